@@ -1,0 +1,69 @@
+//! `branchwise apply`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::arguments::Options;
+use super::explain::require_id;
+use super::input::Input;
+use super::{Status, files, output};
+use crate::engine::{Choice, Choices};
+use crate::text::{Diagnostic, plural};
+
+#[derive(Args)]
+pub struct Apply {
+    /// The input; `-` is standard input
+    pub file: PathBuf,
+    /// Leave this decision's code alone; `all` leaves the file as it is
+    #[arg(long, value_name = "ID")]
+    pub veto: Vec<String>,
+    /// Perform this legal rewrite although the model declined it
+    #[arg(long, value_name = "ID")]
+    pub force: Vec<String>,
+    /// Where to write; `-` is standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+}
+
+pub fn run(apply: &Apply, options: &Options) -> Result<Status, Diagnostic> {
+    let input = Input::open(&apply.file, options)?;
+    let mut choices = Choices { veto_the_rest: apply.veto.iter().any(|id| id == "all"), ..Choices::default() };
+    if let Some(both) = apply.veto.iter().find(|id| apply.force.contains(id)) {
+        return Err(Diagnostic::plain(format!("`{both}` is both vetoed and forced")));
+    }
+    choices.by_id.extend(apply.veto.iter().filter(|id| *id != "all").map(|id| (id.clone(), Choice::Veto)));
+    choices.by_id.extend(apply.force.iter().map(|id| (id.clone(), Choice::Force)));
+    let performed = check_choices(&input, &choices)?;
+    let text = input.document.rewrite(&input.functions, &input.settings, &choices)?;
+    files::write(&apply.output, &input.document.source().encode(&text))?;
+    output::note(&format!(
+        "{}: {} performed; {}",
+        input.document.source().name(),
+        plural(performed, "rewrite"),
+        input.describe()
+    ));
+    Ok(Status::Done)
+}
+
+/// Refuses an id that names nothing and a force that is not legal. Returns how many rewrites are performed.
+fn check_choices(input: &Input, choices: &Choices) -> Result<usize, Diagnostic> {
+    let Input { document, settings, functions, .. } = input;
+    let judged = document.judge_all(functions, settings, choices, |ruling, candidate| {
+        (ruling.choice == Some(Choice::Force) && !ruling.performed)
+            .then(|| candidate.forbidden_by().unwrap_or_default())
+    })?;
+    if let Some((ruling, Some(cause))) = judged.iter().find(|(_, refusal)| refusal.is_some()) {
+        return Err(document
+            .source()
+            .error(ruling.decision.line, format!("cannot force {}: {cause}", document.id(ruling))));
+    }
+    let mut rulings: Vec<_> = judged.into_iter().map(|(ruling, _)| ruling).collect();
+    let performed = rulings.iter().filter(|ruling| ruling.performed).count();
+    if !choices.by_id.is_empty() {
+        // One veto may take away the candidate that another names.
+        rulings.extend(document.rulings(functions, settings, &Choices::default())?);
+        choices.by_id.keys().try_for_each(|id| require_id(input, id, &rulings).map(drop))?;
+    }
+    Ok(performed)
+}

@@ -1,0 +1,68 @@
+//! The command line's grammar.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use super::{apply, explain, report};
+use crate::engine::{find_pass, parse_release};
+use crate::model::{Pass, Release};
+use crate::toolchain::ToolchainChoice;
+
+/// A debugger for LLVM's branch decisions: walk the cost model, turn its knobs, accept or veto.
+#[derive(Parser)]
+#[command(name = "branchwise", version, max_term_width = 100)]
+#[command(after_help = "Exit status: 0 done, 1 a check found a difference, 2 bad input or usage.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print every decision, a line each
+    Report(report::Report),
+    /// Print a decision's whole walk, to paste in a bug report
+    Explain(explain::Explain),
+    /// Write the input with its rewrites performed
+    Apply(apply::Apply),
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Which compiler, and which decisions")]
+pub struct Options {
+    /// Show only this pass's decisions
+    #[arg(long, global = true, value_name = "PASS", value_parser = find_pass)]
+    pub pass: Option<&'static Pass>,
+    /// Decide as this LLVM release does [default: the one that wrote the input, or else the installed one]
+    #[arg(long, global = true, value_name = "N", value_parser = parse_release)]
+    pub llvm: Vec<Release>,
+    /// Decide by this generation of a pass's rule, drafts included
+    #[arg(long, global = true, value_name = "NAME")]
+    pub model: Vec<String>,
+    /// Decide for this processor
+    #[arg(long, global = true, value_name = "CPU")]
+    pub mcpu: Option<String>,
+    /// Show only this function
+    #[arg(long, global = true, value_name = "NAME")]
+    pub function: Option<String>,
+    /// Set a knob
+    #[arg(long, global = true, value_name = "KNOB=VALUE", allow_hyphen_values = true)]
+    pub set: Vec<String>,
+    /// The folder with clang, opt and llc; `none` starts no other program [default: search PATH and ROCm]
+    #[arg(long, global = true, value_name = "DIR|none")]
+    toolchain: Option<OsString>,
+}
+
+impl Options {
+    pub fn toolchain(&self) -> ToolchainChoice {
+        match &self.toolchain {
+            None => ToolchainChoice::Search,
+            Some(word) if word == "none" => ToolchainChoice::None,
+            Some(folder) => ToolchainChoice::Folder(PathBuf::from(folder)),
+        }
+    }
+}

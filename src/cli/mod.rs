@@ -1,0 +1,52 @@
+//! The command line, and all file access.
+
+mod apply;
+mod arguments;
+mod explain;
+mod files;
+mod input;
+mod output;
+mod report;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::text::Diagnostic;
+use arguments::{Arguments, Command};
+
+/// How a command that did its work ends.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Done = 0,
+    /// A check found a difference.
+    Differs = 1,
+    /// Some input was refused, and has been reported.
+    BadInput = 2,
+}
+
+/// Runs branchwise with these command-line arguments, the program's name first.
+///
+/// The exit code is 0 when done, 1 when a check found a difference, and 2 for bad input or usage.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let status = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => dispatch(arguments).unwrap_or_else(|error| output::complain(&error)),
+        Err(usage) => {
+            // There is nowhere left to report a failure to print.
+            let _ = usage.print();
+            if usage.use_stderr() { Status::BadInput } else { Status::Done }
+        }
+    };
+    ExitCode::from(status as u8)
+}
+
+fn dispatch(arguments: Arguments) -> Result<Status, Diagnostic> {
+    let options = &arguments.options;
+    match &arguments.command {
+        Some(Command::Report(report)) => report::run(report, options),
+        Some(Command::Explain(explain)) => explain::run(explain, options),
+        Some(Command::Apply(apply)) => apply::run(apply, options),
+        None => Err(Diagnostic::plain("name a command; see --help")),
+    }
+}

@@ -1,0 +1,31 @@
+//! Results go to standard output, and messages to standard error.
+
+use std::io::{self, BufWriter, Write};
+
+use super::Status;
+use crate::text::{Diagnostic, printable};
+
+/// A reader that has gone, such as `head`, is no error.
+pub fn emit(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Diagnostic::plain(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn emit_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Diagnostic> {
+    emit(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", line.as_ref())))
+}
+
+pub fn note(message: &str) {
+    // There is nowhere left to report a failure to print.
+    let _ = writeln!(io::stderr(), "{}", printable(message));
+}
+
+pub fn complain(error: &Diagnostic) -> Status {
+    let _ = writeln!(io::stderr(), "error: {error}");
+    Status::BadInput
+}

@@ -1,0 +1,66 @@
+//! `branchwise report`
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::arguments::Options;
+use super::input::Input;
+use super::{Status, output};
+use crate::render::json::{self, JsonDecision, JsonFile};
+use crate::render::text;
+use crate::text::Diagnostic;
+
+#[derive(Args)]
+pub struct Report {
+    /// The inputs; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+pub fn run(report: &Report, options: &Options) -> Result<Status, Diagnostic> {
+    let mut status = Status::Done;
+    let mut files = Vec::new();
+    for path in &report.files {
+        let done = Input::open(path, options).and_then(|input| match report.format {
+            Format::Text => print_text(&input),
+            Format::Json => json_file(&input).map(|file| files.push(file)),
+        });
+        if let Err(error) = done {
+            status = output::complain(&error);
+        }
+    }
+    if !files.is_empty() {
+        output::emit(|out| json::write_report(out, &files))?;
+    }
+    Ok(status)
+}
+
+pub fn print_text(input: &Input) -> Result<(), Diagnostic> {
+    let Input { document, settings, .. } = input;
+    let lines =
+        input.judge(|ruling, found| (ruling.decision.verdict, text::report_line(document, ruling, found, settings)))?;
+    output::emit_lines(lines.iter().map(|(_, line)| line))?;
+    let tally = text::tally(lines.iter().map(|(verdict, _)| *verdict));
+    output::note(&format!("{}: {tally}; {}", document.source().name(), input.describe()));
+    Ok(())
+}
+
+fn json_file(input: &Input) -> Result<JsonFile, Diagnostic> {
+    Ok(JsonFile {
+        path: input.document.source().name().into(),
+        target: input.target().and_then(|target| target.name),
+        llvm: input.settings.release,
+        decisions: input
+            .judge(|ruling, candidate| json::to_line(&JsonDecision::new(&input.document, ruling, candidate)))?,
+    })
+}

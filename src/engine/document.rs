@@ -1,0 +1,127 @@
+//! One opened input.
+
+use std::sync::Arc;
+
+use compact_str::{CompactString, format_compact};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::ledger::{self, Ledger};
+use super::{Choices, Ruling};
+use crate::model::{Candidate, Program, Settings};
+use crate::passes;
+use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
+
+pub struct Document {
+    program: Box<dyn Program>,
+    /// Each function's part in ids: its name, numbered where several share one.
+    keys: Vec<CompactString>,
+}
+
+impl Document {
+    /// `pass` is the pass that the user asked for, if any: the input must suit it.
+    pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Self, Diagnostic> {
+        let program = passes::open(source, pass)?;
+        let mut seen = FxHashMap::<&str, u32>::default();
+        let mut keys = Vec::with_capacity(program.functions().len());
+        for function in program.functions() {
+            keys.push(match *seen.entry(&function.name).and_modify(|count| *count += 1).or_insert(1) {
+                1 => function.name.clone(),
+                count => format_compact!("{}~{count}", function.name),
+            });
+        }
+        Ok(Self { program, keys })
+    }
+
+    pub fn program(&self) -> &dyn Program {
+        &*self.program
+    }
+
+    pub fn source(&self) -> &Source {
+        self.program.source()
+    }
+
+    pub fn function_name(&self, function: usize) -> &str {
+        &self.program.functions()[function].name
+    }
+
+    pub fn all_functions(&self) -> Vec<usize> {
+        (0..self.keys.len()).collect()
+    }
+
+    pub fn id(&self, ruling: &Ruling) -> String {
+        ledger::id(&self.keys[ruling.function], &ruling.decision)
+    }
+
+    /// The function that an id lies in. Names may hold colons, so the longest match wins.
+    pub fn function_of(&self, id: &str) -> Option<usize> {
+        let (_, rest) = id.split_once(':')?;
+        let holds = |key: &CompactString| rest.strip_prefix(key.as_str()).is_some_and(|site| site.starts_with(':'));
+        self.keys.iter().enumerate().filter(|(_, key)| holds(key)).max_by_key(|(_, key)| key.len()).map(|(at, _)| at)
+    }
+
+    /// One function's rulings, each with what `detail` took from its candidate.
+    pub fn judge<T>(
+        &self,
+        function: usize,
+        settings: &Settings,
+        choices: &Choices,
+        detail: impl FnMut(&Ruling, &dyn Candidate) -> T,
+    ) -> Result<Vec<(Ruling, T)>, Diagnostic> {
+        let mut ledger = Ledger::new(function, &self.keys[function], choices, false, detail);
+        self.program.run(function, settings, &mut ledger)?;
+        Ok(ledger.entries)
+    }
+
+    /// `judge` for many functions, in parallel. Of several errors, the earliest is reported.
+    pub fn judge_all<T: Send>(
+        &self,
+        functions: &[usize],
+        settings: &Settings,
+        choices: &Choices,
+        detail: impl Fn(&Ruling, &dyn Candidate) -> T + Sync,
+    ) -> Result<Vec<(Ruling, T)>, Diagnostic> {
+        let each: Vec<_> = functions.par_iter().map(|&at| self.judge(at, settings, choices, &detail)).collect();
+        let mut all = Vec::with_capacity(each.iter().flatten().map(Vec::len).sum());
+        for rulings in each {
+            all.extend(rulings?);
+        }
+        Ok(all)
+    }
+
+    pub fn rulings(
+        &self,
+        functions: &[usize],
+        settings: &Settings,
+        choices: &Choices,
+    ) -> Result<Vec<Ruling>, Diagnostic> {
+        Ok(self.judge_all(functions, settings, choices, |_, _| ())?.into_iter().map(|(ruling, ())| ruling).collect())
+    }
+
+    /// The decision called `id`, with what `detail` takes from its candidate.
+    pub fn inspect<T>(
+        &self,
+        id: &str,
+        settings: &Settings,
+        choices: &Choices,
+        detail: impl Fn(&dyn Candidate) -> T,
+    ) -> Result<Option<(Ruling, T)>, Diagnostic> {
+        let Some(function) = self.function_of(id) else { return Ok(None) };
+        let wanted = |ruling: &Ruling| id.ends_with(ruling.decision.site.as_str()) && self.id(ruling) == id;
+        let rulings = self.judge(function, settings, choices, |ruling, found| wanted(ruling).then(|| detail(found)))?;
+        Ok(rulings.into_iter().find_map(|(ruling, detail)| Some((ruling, detail?))))
+    }
+
+    /// The whole input, with the rewrites in `functions` performed.
+    pub fn rewrite(&self, functions: &[usize], settings: &Settings, choices: &Choices) -> Result<String, Diagnostic> {
+        let each: Vec<_> = functions.par_iter().map(|&function| self.edits(function, settings, choices)).collect();
+        let edits = each.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let text = self.source().text();
+        Ok(apply_edits(text, Span::new(0, text.len()), edits.into_iter().flatten().collect()))
+    }
+
+    fn edits(&self, function: usize, settings: &Settings, choices: &Choices) -> Result<Vec<Edit>, Diagnostic> {
+        let no_detail = |_: &Ruling, _: &dyn Candidate| ();
+        self.program.run(function, settings, &mut Ledger::new(function, &self.keys[function], choices, true, no_detail))
+    }
+}

@@ -1,0 +1,73 @@
+//! The observer that applies the user's choices to a run and keeps one entry for each candidate.
+
+use compact_str::{CompactString, format_compact};
+use rustc_hash::FxHashMap;
+
+use super::{Choice, Choices};
+use crate::model::{Candidate, Decision, Observer, Verdict};
+
+/// A decision, and what became of it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ruling {
+    pub function: usize,
+    pub decision: Decision,
+    pub choice: Option<Choice>,
+    pub performed: bool,
+}
+
+pub(super) fn id(function: &str, decision: &Decision) -> String {
+    [decision.pass.name, function, &decision.site].join(":")
+}
+
+pub(super) struct Ledger<'a, T, F> {
+    function: usize,
+    function_key: &'a str,
+    choices: &'a Choices,
+    wants_edits: bool,
+    detail: F,
+    sites: FxHashMap<(&'static str, CompactString), Site>,
+    pub entries: Vec<(Ruling, T)>,
+}
+
+#[derive(Default)]
+struct Site {
+    rewrites: u32,
+    /// The entry of a refusal, which a later judgement of the same site replaces.
+    refusal: Option<usize>,
+}
+
+impl<'a, T, F> Ledger<'a, T, F> {
+    pub fn new(function: usize, function_key: &'a str, choices: &'a Choices, wants_edits: bool, detail: F) -> Self {
+        Self { function, function_key, choices, wants_edits, detail, sites: FxHashMap::default(), entries: Vec::new() }
+    }
+}
+
+impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
+    fn consider(&mut self, mut decision: Decision, candidate: &dyn Candidate) -> bool {
+        let site = self.sites.entry((decision.pass.name, decision.site.clone())).or_default();
+        if site.rewrites > 0 {
+            // What a rewrite leaves of a site is a new candidate.
+            decision.site = format_compact!("{}+{}", decision.site, site.rewrites);
+        }
+        let choice = self.choices.get(|| id(self.function_key, &decision));
+        let performed = match choice {
+            Some(Choice::Veto) => false,
+            Some(Choice::Force) if decision.legal == Some(true) => true,
+            _ => decision.verdict == Verdict::Rewrite,
+        };
+        let ruling = Ruling { function: self.function, decision, choice, performed };
+        let detail = (self.detail)(&ruling, candidate);
+        let at = site.refusal.unwrap_or(self.entries.len());
+        match self.entries.get_mut(at) {
+            Some(entry) => *entry = (ruling, detail),
+            None => self.entries.push((ruling, detail)),
+        }
+        site.rewrites += u32::from(performed);
+        site.refusal = (!performed).then_some(at);
+        performed
+    }
+
+    fn wants_edits(&self) -> bool {
+        self.wants_edits
+    }
+}

@@ -1,0 +1,13 @@
+//! Settings and choices go in; decisions and rewritten text come out. No files, clock or terminal.
+
+mod choices;
+mod configure;
+mod document;
+mod ledger;
+mod scope;
+
+pub use choices::{Choice, Choices};
+pub use configure::{choose_model, find_pass, parse_release, set_knob, split_assignment};
+pub use document::Document;
+pub use ledger::Ruling;
+pub use scope::Scope;

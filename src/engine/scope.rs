@@ -1,0 +1,57 @@
+//! The part of a document that the user asked about.
+
+use super::{Document, Ruling};
+use crate::model::{Pass, Settings};
+use crate::text::{Diagnostic, demangle, nearest_word};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scope {
+    /// Other passes of the same stage still run, as they decide what this one gets to see.
+    pub pass: Option<&'static Pass>,
+    /// A symbol, or a demangled name with or without its parameters.
+    pub function: Option<String>,
+}
+
+impl Scope {
+    pub fn shows(&self, ruling: &Ruling) -> bool {
+        self.pass.is_none_or(|pass| pass == ruling.decision.pass)
+    }
+
+    pub fn functions(&self, document: &Document) -> Result<Vec<usize>, Diagnostic> {
+        let mut functions = document.all_functions();
+        let Some(wanted) = self.function.as_deref().map(|name| name.trim_start_matches('@')) else {
+            return Ok(functions);
+        };
+        functions.retain(|&function| {
+            let symbol = document.function_name(function);
+            symbol == wanted
+                || demangle(symbol).strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
+        });
+        if functions.is_empty() {
+            let names = document.program().functions().iter().map(|function| function.name.as_str());
+            let nearest =
+                nearest_word(wanted, names).map(|name| format!("; the nearest is `{name}`")).unwrap_or_default();
+            return Err(Diagnostic::new(document.source().name(), format!("there is no function `{wanted}`{nearest}")));
+        }
+        Ok(functions)
+    }
+
+    /// Refuses a pass that does not run on this input, and a release that has none of its passes.
+    pub fn check(&self, document: &Document, settings: &Settings) -> Result<(), Diagnostic> {
+        let mut passes = document.program().passes();
+        if let Some(wanted) = self.pass {
+            if !passes.contains(&wanted) {
+                let suited = passes.iter().map(|pass| pass.name).collect::<Vec<_>>().join(", ");
+                let cause = format!("{} does not run on this kind of input, which suits {suited}", wanted.name);
+                return Err(document.source().error(1, cause));
+            }
+            passes = vec![wanted];
+        }
+        match passes.last() {
+            Some(pass) if passes.iter().all(|pass| settings.model(pass).is_none()) => {
+                Err(Diagnostic::new(document.source().name(), format!("LLVM {} {}", settings.release, pass.absent)))
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What a pass says about one candidate.
+
+use compact_str::CompactString;
+
+use super::{KnobState, Model, Pass, Scene, Walk};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Verdict {
+    Rewrite,
+    Keep,
+    /// The input or the tables do not say enough.
+    Unknown,
+}
+
+impl Verdict {
+    pub const ALL: [Self; 3] = [Self::Rewrite, Self::Keep, Self::Unknown];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Rewrite => "rewrite",
+            Self::Keep => "keep",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// What decided a verdict, for grouping.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Cause {
+    /// Short and stable: it is part of the JSON.
+    pub word: &'static str,
+    /// A phrase that fits every decision with this cause.
+    pub meaning: &'static str,
+}
+
+/// The part of a judgement that is cheap enough to make for a whole file on every key press.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decision {
+    pub pass: &'static Pass,
+    pub model: &'static Model,
+    /// Tells the candidate from the pass's others in its function, by the input's own names and
+    /// never by position. It ends the id. Usually the block's label.
+    pub site: CompactString,
+    /// `bb.N` in MIR, the label elsewhere.
+    pub block: CompactString,
+    /// The input line of the branch or block in question.
+    pub line: u32,
+    pub verdict: Verdict,
+    /// Whether the rewrite preserves meaning, and so may be forced. None where that is not known.
+    pub legal: Option<bool>,
+    pub cause: &'static Cause,
+    /// For a refusal that a knob can lift: how far over its limit it is, in the walk's unit.
+    pub excess: Option<u64>,
+}
+
+/// The nearest setting of a knob that changes the verdict.
+pub type Flip = KnobState;
+
+/// A candidate at the moment that it is judged. It explains itself only on request.
+pub trait Candidate {
+    /// One plain sentence, without its full stop. It does not mention the flip.
+    fn reason(&self) -> String;
+
+    fn flip(&self) -> Option<Flip>;
+
+    /// When the decision is not legal: the instruction or fact that forbids the rewrite.
+    fn forbidden_by(&self) -> Option<String>;
+
+    /// The model's steps, with at most `beyond` of those past the point where LLVM stops.
+    fn walk(&self, beyond: usize) -> Walk;
+
+    /// The function as it stands, and as the rewrite would leave it.
+    fn scene(&self) -> Scene;
+}
+
+/// The least number of `range` for which `holds`, which must stay true from there on. For finding flips.
+pub fn first_where(range: std::ops::RangeInclusive<u32>, holds: impl Fn(u32) -> bool) -> Option<u32> {
+    let (mut low, mut high) = range.into_inner();
+    if low > high || !holds(high) {
+        return None;
+    }
+    while low < high {
+        let middle = low + (high - low) / 2;
+        (low, high) = if holds(middle) { (low, middle) } else { (middle + 1, high) };
+    }
+    Some(low)
+}

@@ -1,0 +1,90 @@
+//! A function laid out for display. The code pane, the diff and the graph are all drawn from it.
+
+use super::Probability;
+use crate::text::Span;
+
+/// The code around one decision.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub before: Listing,
+    /// None where the rewrite is not legal.
+    pub after: Option<Listing>,
+    /// Jumps to draw: the key of a branch's row, and the label of the block that it goes to.
+    /// The first is the branch in question.
+    pub arcs: Vec<(u32, String)>,
+    /// The labels of the blocks in question, the decision's own block first.
+    pub marked: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Listing {
+    text: String,
+    pub rows: Vec<Row>,
+    pub blocks: Vec<Block>,
+    /// Shortens a row to what a reader needs; called only for the rows on screen.
+    pub brief: fn(&str) -> String,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    span: Span,
+    pub kind: RowKind,
+    /// What steps and arcs call this row; unique in its listing.
+    pub key: u32,
+    /// Its input line, if it has one.
+    pub line: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RowKind {
+    Label,
+    Instruction,
+    /// An instruction inside a bundle.
+    Member,
+    /// Shown quietly: a successor list, a debug record.
+    Aside,
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub label: String,
+    /// Its label's row. It runs to the next block's.
+    pub row: usize,
+    pub edges: Vec<Edge>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edge {
+    pub to: String,
+    pub probability: Option<Probability>,
+}
+
+impl Listing {
+    pub fn new(brief: fn(&str) -> String) -> Self {
+        Self { text: String::new(), rows: Vec::new(), blocks: Vec::new(), brief }
+    }
+
+    /// Starts a block. Its label's row is the next to be pushed.
+    pub fn open_block(&mut self, label: impl Into<String>, edges: Vec<Edge>) {
+        self.blocks.push(Block { label: label.into(), row: self.rows.len(), edges });
+    }
+
+    /// Adds a row; `text` has no indentation.
+    pub fn push(&mut self, kind: RowKind, key: u32, line: Option<u32>, text: &str) {
+        let span = Span::new(self.text.len(), self.text.len() + text.len());
+        self.text.push_str(text);
+        self.rows.push(Row { span, kind, key, line });
+    }
+
+    pub fn text(&self, row: usize) -> &str {
+        &self.text[self.rows[row].span.range()]
+    }
+
+    pub fn row_of(&self, key: u32) -> Option<usize> {
+        self.rows.iter().position(|row| row.key == key)
+    }
+
+    pub fn block(&self, label: &str) -> Option<&Block> {
+        self.blocks.iter().find(|block| block.label == label)
+    }
+}

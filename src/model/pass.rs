@@ -1,0 +1,57 @@
+//! A pass's description of itself.
+
+use std::ops::RangeInclusive;
+
+use super::Knob;
+
+/// An LLVM major version.
+pub type Release = u8;
+
+pub const OLDEST_RELEASE: Release = 9;
+pub const NEWEST_RELEASE: Release = 22;
+
+/// One kind of rewrite.
+#[derive(Debug)]
+pub struct Pass {
+    /// As in ids and `--pass`.
+    pub name: &'static str,
+    /// What it does, as a short phrase.
+    pub summary: &'static str,
+    /// One word for a site that is rewritten, such as "removed".
+    pub rewritten: &'static str,
+    /// Oldest first. Names are unique across all passes.
+    pub models: &'static [Model],
+    pub knobs: &'static [&'static Knob],
+    /// Completes "LLVM N ...", for a release that no shipped model covers.
+    pub absent: &'static str,
+}
+
+/// One generation of a pass's rule.
+#[derive(Debug)]
+pub struct Model {
+    /// As in `--model`.
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// The releases that ship it; for a draft, those whose tables and other rules it borrows.
+    pub releases: RangeInclusive<Release>,
+    /// Never shipped, so that no compiler can confirm it.
+    pub draft: bool,
+}
+
+impl Pass {
+    pub fn shipped_in(&self, release: Release) -> Option<&'static Model> {
+        self.models.iter().find(|model| !model.draft && model.releases.contains(&release))
+    }
+}
+
+impl PartialEq for Pass {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}

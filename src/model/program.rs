@@ -1,0 +1,138 @@
+//! The one interface between the passes and the rest of branchwise.
+
+use compact_str::CompactString;
+
+use super::{Candidate, Decision, Measurements, Pass, Release, Settings};
+use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
+
+/// An input at some stage of the compiler, together with the passes that run at that stage.
+pub trait Program: Send + Sync {
+    fn source(&self) -> &Source;
+
+    fn passes(&self) -> Vec<&'static Pass>;
+
+    fn functions(&self) -> &[Function];
+
+    fn target(&self, function: usize, settings: &Settings) -> Target;
+
+    /// Runs the passes over one function in LLVM's order. Each candidate goes to `observer`, which
+    /// says whether to perform its rewrite; a candidate may be judged again later in the run.
+    ///
+    /// Returns the edits that turn the input into the result, if the observer wants them. There
+    /// are none unless a rewrite was performed.
+    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic>;
+
+    /// The release that wrote the input, where the input shows it.
+    fn written_by(&self) -> Option<Release> {
+        None
+    }
+
+    /// The knob settings that the input asks for, as `NAME=VALUE`, such as those of a RUN line.
+    fn own_knobs(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The line of the user's source that an input line came from.
+    fn source_line(&self, _line: u32) -> Option<SourceLine> {
+        None
+    }
+
+    /// A smaller input in which `functions` (sorted) have the same decisions.
+    fn excerpt(&self, functions: &[usize]) -> String {
+        let text = self.source().text();
+        let others = self.functions().iter().enumerate().filter(|(index, _)| functions.binary_search(index).is_err());
+        apply_edits(text, Span::new(0, text.len()), others.map(|(_, other)| Edit::delete(other.span)).collect())
+    }
+
+    /// What to ask an installed compiler of release `settings.release`, so that costs are exact.
+    fn cost_probes(&self, _settings: &Settings) -> Vec<Probe> {
+        Vec::new()
+    }
+
+    /// Reads the answers to `cost_probes`, in their order. The caller fills in `origin`.
+    fn read_costs(&self, _settings: &Settings, _outputs: &[ProbeOutput]) -> Measurements {
+        Measurements::default()
+    }
+
+    /// How to run the real pass on `functions` (sorted), with the flags that `settings` amount to.
+    fn trial_probes(&self, _functions: &[usize], _settings: &Settings) -> Vec<Probe> {
+        Vec::new()
+    }
+
+    /// Reads the answers to `trial_probes`. For each function, with its decisions when every
+    /// verdict is accepted: whether the real pass rewrote each site, or None where that does not show.
+    fn read_trial(
+        &self,
+        decided: &[(usize, Vec<Decision>)],
+        _settings: &Settings,
+        _outputs: &[ProbeOutput],
+    ) -> Vec<Vec<Option<bool>>> {
+        decided.iter().map(|(_, decisions)| vec![None; decisions.len()]).collect()
+    }
+}
+
+pub trait Observer {
+    /// Takes note of a judgement, and says whether to perform the rewrite. It never says so for
+    /// one that is not legal.
+    fn consider(&mut self, decision: Decision, candidate: &dyn Candidate) -> bool;
+
+    fn wants_edits(&self) -> bool;
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// The symbol as the input spells it, less `@` and quotes.
+    pub name: CompactString,
+    /// Its whole lines in the input: what the editor opens.
+    pub span: Span,
+    /// The first of those lines.
+    pub line: u32,
+}
+
+/// What a function is compiled for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    /// A processor or an architecture; None where nothing says.
+    pub name: Option<String>,
+    /// Where the name came from, as a phrase: "from the function's attributes".
+    pub origin: String,
+}
+
+impl Target {
+    /// `--mcpu` if it is given, or else the input's `own` processor with its origin.
+    pub fn choose(own: Option<(&str, String)>, settings: &Settings) -> Self {
+        let (name, origin) = match (settings.mcpu.as_deref(), own) {
+            (Some(chosen), Some((own, _))) if chosen != own => {
+                (Some(chosen), format!("from --mcpu, as a what-if: the code is for {own}"))
+            }
+            (Some(chosen), _) => (Some(chosen), "from --mcpu".into()),
+            (None, Some((own, origin))) => (Some(own), origin),
+            (None, None) => (None, "not given: pass --mcpu".into()),
+        };
+        Self { name: name.map(Into::into), origin }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceLine {
+    /// The folder that `path` is relative to, or empty.
+    pub folder: String,
+    pub path: String,
+    pub line: u32,
+}
+
+/// A question for a real LLVM tool. Passes only write these; the toolchain runs them.
+#[derive(Clone, Debug)]
+pub struct Probe {
+    /// `opt` or `llc`.
+    pub tool: &'static str,
+    pub arguments: Vec<String>,
+    /// Its standard input.
+    pub input: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ProbeOutput {
+    pub stdout: String,
+    pub stderr: String,
+}

@@ -1,0 +1,101 @@
+//! A function's instructions, each matched with its row in the opcode table.
+
+use crate::model::{NEWEST_RELEASE, Probability};
+use crate::syntax::mir::{Body, Instruction};
+use crate::target::{AMDGPU, Flags, Opcode};
+use crate::text::Source;
+
+/// Copies into more vector registers than this cost as a 64-bit operation.
+const NARROW_COPY_REGISTERS: usize = 8;
+
+/// What is worth keeping between runs.
+pub struct Indexed {
+    pub body: Body,
+    opcodes: Vec<Option<Opcode>>,
+    /// Each block that holds a `s_cbranch_execz`, with the first of them.
+    pub branches: Vec<(usize, usize)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Code<'a> {
+    pub source: &'a Source,
+    pub body: &'a Body,
+    opcodes: &'a [Option<Opcode>],
+}
+
+impl Indexed {
+    pub fn new(source: &Source, body: Body) -> Self {
+        let opcodes = body.instructions.iter().map(|instruction| resolve(source, instruction)).collect();
+        let is_execz = |at: &usize| source.slice(body.instructions[*at].opcode).eq_ignore_ascii_case("S_CBRANCH_EXECZ");
+        let first = |(position, block)| Some((position, body.top_level(block).find(is_execz)?));
+        let branches = body.blocks.iter().enumerate().filter_map(first).collect();
+        Self { body, opcodes, branches }
+    }
+
+    pub fn code<'a>(&'a self, source: &'a Source) -> Code<'a> {
+        Code { source, body: &self.body, opcodes: &self.opcodes }
+    }
+}
+
+/// The table row, which for a few opcodes depends on the operands.
+fn resolve(source: &Source, instruction: &Instruction) -> Option<Opcode> {
+    let name = source.slice(instruction.opcode);
+    let results = &source.text()[instruction.span.start as usize..instruction.opcode.start as usize];
+    let operands = &source.text()[instruction.opcode.end as usize..instruction.span.end as usize];
+    if name == "COPY" {
+        return AMDGPU.opcode(match results.matches("vgpr").chain(results.matches("agpr")).count() {
+            0 => "COPY",
+            1..=NARROW_COPY_REGISTERS => "COPY/vector",
+            _ => "COPY/wide",
+        });
+    }
+    let narrow = || {
+        let variant = AMDGPU.opcode(&format!("{name}/narrow"))?;
+        let (mut positions, least) = AMDGPU.facts(variant, NEWEST_RELEASE)?.condition()?;
+        let value =
+            |at: usize| operands.split(',').nth(at.checked_sub(results.matches('$').count())?)?.trim().parse().ok();
+        positions.all(|at| value(at).is_some_and(|value: u32| value >= least)).then_some(variant)
+    };
+    name.starts_with("V_MFMA").then(narrow).flatten().or_else(|| AMDGPU.opcode(name))
+}
+
+impl<'a> Code<'a> {
+    pub fn opcode(self, at: usize) -> Option<Opcode> {
+        self.opcodes[at]
+    }
+
+    pub fn name(self, at: usize) -> &'a str {
+        self.source.slice(self.body.instructions[at].opcode)
+    }
+
+    pub fn text(self, at: usize) -> &'a str {
+        self.source.slice(self.body.instructions[at].span)
+    }
+
+    pub fn line(self, at: usize) -> u32 {
+        self.body.instructions[at].line
+    }
+
+    pub fn target(self, at: usize) -> Option<usize> {
+        self.body.instructions[at].target.map(|block| block as usize)
+    }
+
+    pub fn label(self, block: usize) -> &'a str {
+        self.source.slice(self.body.blocks[block].label)
+    }
+
+    /// "S_WAITCNT at line 12"
+    pub fn cite(self, at: usize) -> String {
+        format!("{} at line {}", self.name(at), self.line(at))
+    }
+
+    /// The flags in the newest release that has the opcode, for what no release changes.
+    pub fn latest_flags(self, at: usize) -> Flags {
+        let facts = self.opcode(at).and_then(|opcode| (0..=NEWEST_RELEASE).rev().find_map(|r| AMDGPU.facts(opcode, r)));
+        facts.map(|facts| facts.flags).unwrap_or_default()
+    }
+
+    pub fn edges(self, block: usize) -> Vec<(usize, Probability)> {
+        self.body.edges(block, |last| self.latest_flags(last).has(Flags::BARRIER))
+    }
+}

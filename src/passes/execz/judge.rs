@@ -1,0 +1,141 @@
+//! Deciding one branch.
+
+use super::causes::{BACKWARD, COST, MALFORMED, NO_MODEL, TERMINATORS, UNKNOWN_OPCODE, UNKNOWN_PROCESSOR};
+use super::code::Code;
+use super::rule::{Item, Measure, Rule};
+use crate::model::{Cause, Probability, Verdict};
+use crate::target::Flags;
+
+/// The code that a branch skips.
+#[derive(Clone, Copy)]
+pub struct Region {
+    /// The block that runs when the branch is not taken.
+    pub first: usize,
+    /// The branch's target.
+    pub join: usize,
+    /// The input's own probability of the edge into `first`.
+    pub listed: Probability,
+}
+
+/// Why a branch is no candidate, with the instruction at fault.
+pub type Refusal = (&'static Cause, usize);
+
+/// What the walk found, up to the first instruction that forbids the rewrite.
+#[derive(Clone, Copy, Default)]
+pub struct Findings {
+    pub total: u64,
+    /// The instruction that takes the total over the budget, if no blocker comes first.
+    pub over_at: Option<usize>,
+    pub blocker: Option<(&'static Cause, usize)>,
+    pub hazard: Option<usize>,
+    pub unknown: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Branch<'a> {
+    pub code: Code<'a>,
+    pub rule: &'a Rule<'a>,
+    pub block: usize,
+    /// The `s_cbranch_execz`.
+    pub at: usize,
+    pub region: Result<Region, Refusal>,
+    pub found: Findings,
+}
+
+impl<'a> Branch<'a> {
+    pub fn judge(code: Code<'a>, rule: &'a Rule<'a>, block: usize, at: usize) -> Self {
+        let region = find_region(code, rule, block, at);
+        let mut branch = Self { code, rule, block, at, region, found: Findings::default() };
+        let budget = rule.measure.budget(branch.probability());
+        let mut found = Findings::default();
+        for (_, at, item) in branch.items() {
+            found.unknown = found.unknown.or(item.unknown);
+            found.blocker = found.blocker.or(item.blocker);
+            found.hazard = found.hazard.or(item.hazard);
+            found.total += item.cost.unwrap_or(0);
+            if found.blocker.is_none() && found.over_at.is_none() && budget.is_some_and(|most| found.total > most) {
+                found.over_at = Some(at);
+            }
+            if found.unknown.is_some() || (found.blocker.is_some() && found.hazard.is_some()) {
+                break;
+            }
+        }
+        branch.found = found;
+        branch
+    }
+
+    /// The region's top-level instructions in layout order, each with its block.
+    pub fn items(&self) -> impl Iterator<Item = (usize, usize, Item)> + use<'a> {
+        let (code, rule, blocks) = (self.code, self.rule, &self.code.body.blocks);
+        // LLVM walks on to the function's end when the target lies before the region.
+        let end = |region: Region| if region.join < region.first { blocks.len() } else { region.join };
+        self.region.map_or(0..0, |region| region.first..end(region)).flat_map(move |block| {
+            code.body.top_level(&blocks[block]).map(move |at| (block, at, rule.item(code, block, at)))
+        })
+    }
+
+    /// How often the region runs.
+    pub fn probability(&self) -> Probability {
+        let listed = self.region.map_or(Probability::EVEN, |region| region.listed);
+        self.rule.probability.map_or(listed, |ratio| ratio.probability())
+    }
+
+    pub fn verdict(&self) -> (Verdict, &'static Cause) {
+        let found = self.found;
+        match (self.rule.measure, self.region, found.blocker) {
+            (Measure::UnknownProcessor, ..) => (Verdict::Unknown, &UNKNOWN_PROCESSOR),
+            (_, Err((cause, _)), _) if cause == &MALFORMED || cause == &UNKNOWN_OPCODE => (Verdict::Unknown, cause),
+            (_, Err((cause, _)), _) => (Verdict::Keep, cause),
+            (Measure::NoSchedulingModel, ..) => (Verdict::Keep, &NO_MODEL),
+            (.., Some((cause, _))) => (Verdict::Keep, cause),
+            _ if found.over_at.is_some() => (Verdict::Keep, &COST),
+            _ if found.unknown.is_some() => (Verdict::Unknown, &UNKNOWN_OPCODE),
+            (Measure::NoProcessor, ..) => (Verdict::Unknown, &UNKNOWN_PROCESSOR),
+            _ => (Verdict::Rewrite, &COST),
+        }
+    }
+
+    pub fn is_legal(&self) -> Option<bool> {
+        match (self.verdict().0, self.region) {
+            (Verdict::Rewrite, _) => Some(true),
+            (Verdict::Unknown, Err(_)) => None,
+            (_, Err(_)) => Some(false),
+            _ if self.found.hazard.is_some() => Some(false),
+            _ if self.found.unknown.is_some() => None,
+            (_, Ok(region)) => Some(region.first <= region.join),
+        }
+    }
+
+    /// Whether the region's whole cost is known and is all that matters.
+    pub fn is_decided_by_cost(&self) -> bool {
+        self.verdict().1 == &COST && self.found.unknown.is_none()
+    }
+}
+
+fn find_region(code: Code<'_>, rule: &Rule<'_>, block: usize, branch: usize) -> Result<Region, Refusal> {
+    let in_block = code.body.top_level(&code.body.blocks[block]);
+    for before in in_block.clone().rev().skip_while(|&at| at >= branch) {
+        let flags = rule.facts(code, before).ok_or((&UNKNOWN_OPCODE, before))?.flags;
+        if flags.has(Flags::TERMINATOR) {
+            return Err((&TERMINATORS, before));
+        } else if !flags.has(Flags::DEBUG) {
+            break;
+        }
+    }
+    let first = match in_block.clone().find(|&at| at > branch) {
+        None => block + 1,
+        Some(jump) if code.name(jump).eq_ignore_ascii_case("S_BRANCH") => {
+            code.target(jump).ok_or((&MALFORMED, jump))?
+        }
+        Some(other) => return Err((&TERMINATORS, other)),
+    };
+    let join = code.target(branch).ok_or((&MALFORMED, branch))?;
+    if join <= block {
+        return Err((&BACKWARD, branch));
+    }
+    match code.edges(block).into_iter().find(|(to, _)| *to == first) {
+        Some((_, listed)) => Ok(Region { first, join, listed }),
+        None if rule.counts() => Ok(Region { first, join, listed: Probability::EVEN }),
+        None => Err((&MALFORMED, branch)),
+    }
+}

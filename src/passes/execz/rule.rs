@@ -1,0 +1,204 @@
+//! One generation of the rule with its knobs set: what each instruction costs, and what the region may.
+
+use super::causes::{INNER_BRANCH, JUMP, MEMORY, SIDE_EFFECT, WAIT};
+use super::code::Code;
+use super::{BRANCH_COST, LATENCY, PASS, PROBABILITY, SKIP_THRESHOLD};
+use crate::model::{Cause, Model, Probability, Ratio, Release, Settings};
+use crate::target::{AMDGPU, Facts, Flags, Processor};
+
+const DEFAULT_SKIP_THRESHOLD: u32 = 12;
+const FIRST_TO_IGNORE_META: Release = 18;
+const LAST_TO_COUNT: Release = 19;
+/// LLVM takes one from the number of members, and that wraps.
+const EMPTY_BUNDLE_CYCLES: u64 = u32::MAX as u64;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    Count {
+        threshold: u32,
+    },
+    /// `taken` is the latency of the branch.
+    Latency {
+        taken: u32,
+    },
+    /// `jump` is the latency of an unconditional branch.
+    Draft {
+        taken: u32,
+        jump: u32,
+    },
+    /// From 20, a processor with no latencies never loses a branch.
+    NoSchedulingModel,
+    /// Latencies are needed, and nothing names the processor.
+    NoProcessor,
+    /// The release has no such processor.
+    UnknownProcessor,
+}
+
+#[derive(Clone)]
+pub struct Rule<'a> {
+    pub model: &'static Model,
+    /// The release whose tables apply.
+    pub release: Release,
+    pub measure: Measure,
+    pub processor_name: Option<&'a str>,
+    pub probability: Option<Ratio>,
+    pub latencies: Vec<(&'a str, u32)>,
+    processor: Option<Processor>,
+}
+
+/// What the rule makes of one instruction or bundle.
+#[derive(Clone, Copy, Default)]
+pub struct Item {
+    /// None for one that is ignored or cannot be priced.
+    pub cost: Option<u64>,
+    /// Why it keeps the branch whatever the cost, with the instruction that does.
+    pub blocker: Option<(&'static Cause, usize)>,
+    /// An instruction that must not run with EXEC empty. LLVM misses those inside bundles.
+    pub hazard: Option<usize>,
+    /// An instruction that the tables lack.
+    pub unknown: Option<usize>,
+}
+
+impl<'a> Rule<'a> {
+    /// None where the chosen release lacks the pass.
+    pub fn new(settings: &'a Settings, processor_name: Option<&'a str>) -> Option<Self> {
+        let (model, release) = settings.model(&PASS)?;
+        let count = Measure::Count { threshold: settings.count(&SKIP_THRESHOLD).unwrap_or(DEFAULT_SKIP_THRESHOLD) };
+        let mut rule = Self {
+            model,
+            release,
+            measure: count,
+            processor_name,
+            probability: settings.ratio(&PROBABILITY),
+            latencies: settings.member_counts(&LATENCY).collect(),
+            processor: processor_name.and_then(|name| AMDGPU.processor(name, release)),
+        };
+        let latency = |name| rule.latency(name, AMDGPU.facts_of(name, release)?);
+        let branches = rule.processor.and_then(|processor| {
+            AMDGPU.facts_of("S_BRANCH", release)?.latency(processor)?;
+            Some((settings.count(&BRANCH_COST).or_else(|| latency("S_CBRANCH_EXECZ"))?, latency("S_BRANCH")?))
+        });
+        rule.measure = match branches {
+            _ if processor_name.is_some() && rule.processor.is_none() => Measure::UnknownProcessor,
+            _ if release <= LAST_TO_COUNT => count,
+            Some((taken, jump)) if model.draft => Measure::Draft { taken, jump },
+            Some((taken, _)) => Measure::Latency { taken },
+            None if processor_name.is_none() => Measure::NoProcessor,
+            None if model.draft => {
+                rule.release = LAST_TO_COUNT;
+                count
+            }
+            None => Measure::NoSchedulingModel,
+        };
+        Some(rule)
+    }
+
+    pub fn counts(&self) -> bool {
+        self.release <= LAST_TO_COUNT
+    }
+
+    pub fn facts(&self, code: Code<'_>, at: usize) -> Option<&'static Facts> {
+        AMDGPU.facts(code.opcode(at)?, self.release)
+    }
+
+    fn latency(&self, name: &str, facts: &Facts) -> Option<u32> {
+        let set = self.latencies.iter().rev().find(|(opcode, _)| opcode.eq_ignore_ascii_case(name));
+        set.map(|(_, cycles)| *cycles).or_else(|| facts.latency(self.processor?))
+    }
+
+    pub fn latency_at(&self, code: Code<'_>, at: usize) -> Option<u32> {
+        // Reading the name touches the text, which is slow across a large file.
+        self.latency(if self.latencies.is_empty() { "" } else { code.name(at) }, self.facts(code, at)?)
+    }
+
+    /// `head` is a top-level instruction of the block at `block`.
+    pub fn item(&self, code: Code<'_>, block: usize, head: usize) -> Item {
+        let bundle = code.body.bundle(head);
+        let mut item = Item::default();
+        // A bundle has every descriptor flag of its members, but only its head's opcode.
+        let mut flags = Flags::default();
+        for at in bundle.clone() {
+            let Some(facts) = self.facts(code, at) else { return Item { unknown: Some(at), ..item } };
+            flags = flags | facts.flags;
+            item.hazard = item.hazard.or(facts.flags.has(Flags::ACTS_WITHOUT_EXEC).then_some(at));
+        }
+        let flags_at = |at: usize| self.facts(code, at).map(|facts| facts.flags).unwrap_or_default();
+        let having = |wanted: Flags| bundle.clone().find(|&at| flags_at(at).has(wanted));
+        let own = flags_at(head);
+        let strays = |at: &usize| code.target(*at) != Some(block + 1);
+
+        item.blocker = if flags.is_conditional_branch() {
+            having(Flags::BRANCH).map(|at| (&INNER_BRANCH, at))
+        } else if flags.is_jump() && !self.counts() {
+            having(Flags::BRANCH).filter(strays).map(|at| (&JUMP, at))
+        } else {
+            None
+        };
+        item.hazard = item.hazard.or(item.blocker.map(|(_, at)| at));
+        if flags.is_jump() {
+            item.hazard = item.hazard.or(having(Flags::BRANCH).filter(strays));
+        }
+        if item.blocker.is_none() {
+            if own.has(Flags::META) && self.release >= FIRST_TO_IGNORE_META {
+                return item;
+            }
+            item.blocker = match flags.has(Flags::CALL | Flags::RETURN) {
+                true => having(Flags::CALL | Flags::RETURN).map(|at| (&SIDE_EFFECT, at)),
+                false => self.opcode_blocker(code, head, own, flags).map(|cause| (cause, head)),
+            };
+        }
+        item.cost = self.cost(code, bundle);
+        item
+    }
+
+    fn opcode_blocker(&self, code: Code<'_>, head: usize, own: Flags, bundled: Flags) -> Option<&'static Cause> {
+        let is_scalar_load = || own.has(Flags::LOAD) && code.name(head).starts_with("S_");
+        if own.has(Flags::ACTS_WITHOUT_EXEC)
+            || (bundled.has(Flags::STORE) && !own.has(Flags::STORE) && is_scalar_load())
+        {
+            return Some(&SIDE_EFFECT);
+        }
+        if !own.has(Flags::KEEPS_EXECZ) {
+            return None;
+        }
+        match code.name(head).get(..6) {
+            Some("S_WAIT" | "s_wait") => (!self.model.draft || self.counts()).then_some(&WAIT),
+            _ if own.has(Flags::TERMINATOR) => Some(&SIDE_EFFECT),
+            _ => Some(&MEMORY),
+        }
+    }
+
+    fn cost(&self, code: Code<'_>, bundle: std::ops::Range<usize>) -> Option<u64> {
+        if self.counts() {
+            return Some(1);
+        }
+        let own = self.latency_at(code, bundle.start);
+        if own.is_some() || self.processor.is_none() || code.name(bundle.start) != "BUNDLE" {
+            return own.map(u64::from);
+        }
+        let members = bundle.start + 1..bundle.end;
+        match members.clone().map(|at| self.latency_at(code, at)).max() {
+            Some(longest) => Some(u64::from(longest?) + members.len() as u64 - 1),
+            None => Some(EMPTY_BUNDLE_CYCLES),
+        }
+    }
+}
+
+impl Measure {
+    /// The largest total that passes when the region runs with probability `runs`; None for no limit.
+    pub fn budget(self, runs: Probability) -> Option<u64> {
+        let (enters, skips) = (u64::from(runs.0), u64::from(runs.complement().0));
+        match self {
+            Self::Count { threshold } => Some(threshold.saturating_sub(1).into()),
+            Self::Latency { taken } => Some(u64::from(taken) + enters.checked_div(skips)?),
+            Self::Draft { taken, jump } => {
+                Some(u64::from(jump) + (Probability::DENOMINATOR * u64::from(taken)).checked_div(skips)?)
+            }
+            Self::NoSchedulingModel | Self::NoProcessor | Self::UnknownProcessor => None,
+        }
+    }
+
+    pub fn allows(self, total: u64, runs: Probability) -> bool {
+        self.budget(runs).is_none_or(|budget| total <= budget)
+    }
+}

@@ -1,0 +1,51 @@
+//! Telling what an input is from its contents, and handing it to the passes of that stage.
+
+use std::sync::Arc;
+
+use super::execz;
+use crate::model::Program;
+use crate::syntax::mir;
+use crate::text::{Diagnostic, Lines, Source};
+
+const HOW_TO_MAKE_MIR: &str =
+    "Make MIR with: llc -mcpu=gfx90a -stop-before=si-pre-emit-peephole kernel.ll -o kernel.mir";
+
+enum Format {
+    Mir,
+    Ir,
+    RustMir,
+}
+
+/// The first line that belongs to one format alone decides, so that a log header does no harm.
+fn sniff(text: &str) -> Option<(Format, u32)> {
+    let mut named = false;
+    Lines::new(text).find_map(|line| {
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| line.text.starts_with(prefix));
+        named |= starts(&["name:"]);
+        let format = if starts(&["--- |", "exposesReturnsTwice:"]) || (named && starts(&["body:"])) {
+            Format::Mir
+        } else if starts(&["define ", "declare ", "target triple", "target datalayout", "source_filename"]) {
+            Format::Ir
+        } else if starts(&["// WARNING: This output format is intended for human", "bb0: {"]) {
+            Format::RustMir
+        } else {
+            return None;
+        };
+        Some((format, line.number))
+    })
+}
+
+/// `pass` is the pass that the user asked for, if any.
+pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Box<dyn Program>, Diagnostic> {
+    let refuse = |line: u32, cause: &str| Err(source.error(line, cause).hint(HOW_TO_MAKE_MIR));
+    let _ = pass;
+    match sniff(source.text()) {
+        Some((Format::Mir, _)) => execz::open(mir::Module::parse(source)?),
+        Some((Format::Ir, line)) => refuse(line, "this is LLVM IR, not machine IR"),
+        Some((Format::RustMir, line)) => Err(source
+            .error(line, "this is Rust's own MIR, which comes before LLVM and is not LLVM's machine IR")
+            .hint("Open the .rs file itself, or make LLVM IR with: rustc -O --emit=llvm-ir")),
+        None if source.text().trim().is_empty() => refuse(1, "the file is empty"),
+        None => refuse(1, "this is not LLVM IR, machine IR or AMDGPU assembly"),
+    }
+}

@@ -1,0 +1,4 @@
+//! Decisions as text and JSON.
+
+pub mod json;
+pub mod text;

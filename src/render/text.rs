@@ -1,0 +1,96 @@
+//! Decisions as plain text, fit for a terminal, a pipe or a bug report.
+
+use crate::engine::{Document, Ruling};
+use crate::model::{Candidate, Flip, Mark, Settings, Verdict, Walk};
+use crate::text::{demangle, plural, printable};
+
+/// "Flips at probability=0.8001", marked where `release` has no way to set the knob.
+pub fn flip_sentence(flip: &Flip, settings: &Settings) -> String {
+    let caveat = if flip.knob.is_what_if_in(settings.release) { " (a what-if)" } else { "" };
+    format!("Flips at {}={}{caveat}.", flip.name, flip.value)
+}
+
+/// The reason and the flip.
+pub fn why(candidate: &dyn Candidate, settings: &Settings) -> String {
+    match candidate.flip() {
+        Some(flip) => format!("{}. {}", candidate.reason(), flip_sentence(&flip, settings)),
+        None => candidate.reason() + ".",
+    }
+}
+
+/// A line in the form that editors jump to.
+pub fn report_line(document: &Document, ruling: &Ruling, candidate: &dyn Candidate, settings: &Settings) -> String {
+    let decision = &ruling.decision;
+    let (verdict, cause, why) = (decision.verdict.word(), decision.cause.word, why(candidate, settings));
+    let line =
+        format!("{}:{}: {verdict:7} {}  [{cause}] {why}", document.source().name(), decision.line, document.id(ruling));
+    printable(&line).into_owned()
+}
+
+/// "5 decisions: 2 rewrite, 3 keep"
+pub fn tally(verdicts: impl Iterator<Item = Verdict> + Clone) -> String {
+    let count = |wanted: Verdict| (verdicts.clone().filter(|verdict| *verdict == wanted).count(), wanted.word());
+    let parts: Vec<_> =
+        Verdict::ALL.map(count).iter().filter(|(n, _)| *n > 0).map(|(n, word)| format!("{n} {word}")).collect();
+    match verdicts.count() {
+        0 => "no decisions".into(),
+        all => format!("{}: {}", plural(all, "decision"), parts.join(", ")),
+    }
+}
+
+/// The whole walk.
+pub fn explanation(document: &Document, ruling: &Ruling, candidate: &dyn Candidate, settings: &Settings) -> String {
+    let (decision, walk) = (&ruling.decision, candidate.walk(usize::MAX));
+    let target = document.program().target(ruling.function, settings);
+    let function = demangle(document.function_name(ruling.function));
+    let mut lines = vec![document.id(ruling)];
+    let mut field = |name: &str, value: String| lines.push(format!("  {name:9}{value}"));
+    field("where", format!("{}:{}, {} in {function}", document.source().name(), decision.line, decision.block));
+    if let Some(source) = document.program().source_line(decision.line) {
+        field("source", format!("{}:{}", source.path, source.line));
+    }
+    field("target", format!("{} ({})", target.name.as_deref().unwrap_or("none"), target.origin));
+    let release = settings.model(decision.pass).map_or(settings.release, |(_, release)| release);
+    let shipped = if decision.model.draft { "a draft".into() } else { format!("LLVM {release}") };
+    field("model", format!("{} ({shipped}): {}", decision.model.name, decision.model.summary));
+    let knobs = settings.knobs.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>();
+    if !knobs.is_empty() {
+        field("knobs", knobs.join(" "));
+    }
+    field("verdict", format!("{} [{}]", decision.verdict.word(), decision.cause.word));
+    field("reason", why(candidate, settings));
+    match (decision.legal, candidate.forbidden_by()) {
+        (Some(true), _) => field("legal", "yes".into()),
+        (Some(false), cause) => field("legal", format!("no: {}", cause.unwrap_or_default())),
+        (None, _) => field("legal", "not known".into()),
+    }
+    lines.push(String::new());
+    lines.extend(step_table(&walk));
+    lines.extend(walk.facts.iter().map(|fact| format!("  {fact}")));
+    lines.iter().map(|line| format!("{}\n", printable(line))).collect()
+}
+
+fn step_table(walk: &Walk) -> Vec<String> {
+    if walk.steps.is_empty() {
+        return Vec::new();
+    }
+    let limit = walk.limit.map(|limit| format!(", at most {limit}")).unwrap_or_default();
+    let mut lines = vec![format!("  {} in the model's {}s{limit}: {}", walk.quantity, walk.unit, walk.formula)];
+    lines.push(format!("  {:>7} {:>5} {:>6}", "line", "cost", "total"));
+    let last_real = walk.steps_to_verdict();
+    for (at, step) in walk.steps.iter().enumerate() {
+        if at == last_real {
+            lines.push("  -- LLVM has stopped; the walk goes on to show the rest --".into());
+        }
+        let cost = step.cost.map_or("-".into(), |cost| cost.to_string());
+        lines.push(format!("  {:>7} {cost:>5} {:>6}  {}", step.line, step.total, step.text));
+        let decides = at + 1 == last_real;
+        if matches!(step.mark, Mark::Blocks | Mark::Unknown) || (step.cost.is_none() && !step.note.is_empty()) {
+            lines.push(format!("{:24}^ {}", "", step.note));
+        } else if let (Some(test), true) = (&step.test, decides) {
+            lines.push(format!("{:24}^ {}: {}", "", test.numbers, if test.holds { "holds" } else { "fails" }));
+        }
+    }
+    lines.push(String::new());
+    lines
+}

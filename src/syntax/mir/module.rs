@@ -1,0 +1,269 @@
+//! Finding the functions in a MIR file. Their bodies are parsed on demand.
+
+use std::sync::Arc;
+
+use memchr::memmem;
+use rustc_hash::FxHashSet;
+
+use super::Body;
+use super::embedded_ir::EmbeddedIr;
+use crate::model::{Function, Release, Settings, SourceLine, Target};
+use crate::syntax::debug_info::DebugInfo;
+use crate::syntax::run_line::RunLine;
+use crate::target::Table;
+use crate::text::{Diagnostic, Line, Lines, Source, Span};
+
+pub struct Module {
+    pub source: Arc<Source>,
+    pub functions: Vec<Function>,
+    pub run_line: RunLine,
+    /// The first line that defines a virtual register.
+    pub first_virtual_register: Option<u32>,
+    documents: Vec<Document>,
+    ir: EmbeddedIr,
+    debug_info: DebugInfo,
+}
+
+/// One function's YAML document.
+#[derive(Clone, Copy, Default)]
+struct Document {
+    fields: Span,
+    body: Span,
+    body_line: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Outside,
+    Ir,
+    Fields,
+    Body,
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    place: Place,
+    /// The indentation of the document's own lines, which is not zero in a paste.
+    margin: u32,
+    /// Where the next function's text starts, and its line.
+    opening: Option<(u32, u32)>,
+    functions: Vec<Function>,
+    documents: Vec<Document>,
+    ir: EmbeddedIr,
+    first_virtual_register: Option<u32>,
+}
+
+impl<'a> Scanner<'a> {
+    fn take(&mut self, line: Line<'a>) {
+        if line.indent > self.margin || line.text.is_empty() {
+            match self.place {
+                Place::Ir => return self.ir.take(self.text, line),
+                Place::Body => return self.take_code(line),
+                Place::Fields => return,
+                Place::Outside => {}
+            }
+        }
+        if line.text == "..." {
+            self.close(line.whole.end);
+        } else if let Some(rest) = line.text.strip_prefix("---") {
+            self.close(line.whole.start);
+            self.margin = line.indent;
+            self.opening = Some((line.whole.start, line.number));
+            if rest.trim_start().starts_with('|') {
+                (self.place, self.opening) = (Place::Ir, None);
+                self.ir.span = Span { start: line.whole.end, end: line.whole.end };
+            }
+        } else if let Some(name) = line.text.strip_prefix("name:") {
+            self.open(line, unquote(name));
+        } else if self.place == Place::Fields && line.text.starts_with("body:") {
+            self.start_body(line);
+        } else if self.place == Place::Body && !line.text.starts_with('#') && !is_field(line.text) {
+            // A paste may have lost its indentation.
+            self.take_code(line);
+        } else if self.place == Place::Body && !line.text.starts_with('#') {
+            self.place = Place::Fields;
+        }
+    }
+
+    fn open(&mut self, line: Line<'_>, name: &str) {
+        let (start, number) = self.opening.take().unwrap_or((line.whole.start, line.number));
+        self.close(start);
+        (self.place, self.margin) = (Place::Fields, line.indent);
+        self.functions.push(Function { name: name.into(), span: Span { start, end: start }, line: number });
+        self.documents.push(Document { fields: line.whole, ..Document::default() });
+    }
+
+    fn start_body(&mut self, line: Line<'_>) {
+        if let Some(document) = self.documents.last_mut() {
+            document.fields.end = line.whole.start;
+            document.body = Span { start: line.whole.end, end: line.whole.end };
+            document.body_line = line.number + 1;
+            self.place = Place::Body;
+        }
+    }
+
+    fn take_code(&mut self, line: Line<'_>) {
+        if let Some(document) = self.documents.last_mut() {
+            document.body.end = line.whole.end;
+        }
+        if line.text.starts_with('%') {
+            self.first_virtual_register.get_or_insert(line.number);
+        }
+    }
+
+    fn close(&mut self, end: u32) {
+        if let (Place::Fields | Place::Body, Some(function)) = (self.place, self.functions.last_mut()) {
+            function.span.end = end;
+        }
+        self.place = Place::Outside;
+    }
+}
+
+fn is_field(text: &str) -> bool {
+    text.split_once(':').is_some_and(|(key, _)| {
+        key.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_') && !matches!(key, "successors" | "liveins")
+    })
+}
+
+fn unquote(value: &str) -> &str {
+    let value = value.trim();
+    match value.chars().next() {
+        Some(quote @ ('\'' | '"')) => value[1..].rsplit_once(quote).map_or(value, |(name, _)| name),
+        _ => value.split(" #").next().unwrap_or(value).trim_end(),
+    }
+}
+
+impl Module {
+    pub fn parse(source: Arc<Source>) -> Result<Self, Diagnostic> {
+        let text = source.text();
+        let mut scanner = Scanner {
+            text,
+            place: Place::Outside,
+            margin: 0,
+            opening: None,
+            functions: Vec::new(),
+            documents: Vec::new(),
+            ir: EmbeddedIr::default(),
+            first_virtual_register: None,
+        };
+        let mut last_line = 1;
+        for line in Lines::new(text) {
+            scanner.take(line);
+            last_line = line.number;
+        }
+        let unclosed = scanner.place != Place::Outside;
+        scanner.close(text.len() as u32);
+        let Scanner { functions, documents, ir, first_virtual_register, .. } = scanner;
+        let (run_line, debug_info) = (RunLine::read(text), DebugInfo::new(ir.span));
+        let module = Self { source, functions, run_line, first_virtual_register, documents, ir, debug_info };
+        if module.functions.is_empty() || (unclosed && module.ends_early()) {
+            let cause = match module.functions.last() {
+                Some(function) => format!("the file is cut short inside the function `{}`", function.name),
+                None => "the file ends before its first machine function".into(),
+            };
+            let hint = "Write it again with: llc -stop-before=si-pre-emit-peephole kernel.ll -o kernel.mir";
+            return Err(module.source.error(last_line, cause).hint(hint));
+        }
+        Ok(module)
+    }
+
+    /// For a last function with no closing `...`, which people leave out and `llc` never does.
+    fn ends_early(&self) -> bool {
+        let last = self.functions.len() - 1;
+        let Ok(body) = self.body(last) else { return self.is_printed_by_llc(last) };
+        let Some(closing) = body.blocks.last().and_then(|block| body.code(block).last()) else { return true };
+        let opcode = self.source.slice(closing.opcode);
+        let ends_a_function = ["ENDPGM", "SETPC", "RET", "BRANCH", "JMP"].iter().any(|part| opcode.contains(part));
+        self.is_printed_by_llc(last) && !ends_a_function && !matches!(opcode, "B" | "BR")
+    }
+
+    pub fn is_printed_by_llc(&self, function: usize) -> bool {
+        memmem::find(self.fields(function).as_bytes(), b"exposesReturnsTwice:").is_some()
+    }
+
+    /// The function's YAML fields, up to its body.
+    pub fn fields(&self, function: usize) -> &str {
+        self.source.slice(self.documents[function].fields)
+    }
+
+    /// The body's text, and its first line.
+    pub fn body_span(&self, function: usize) -> (Span, u32) {
+        (self.documents[function].body, self.documents[function].body_line)
+    }
+
+    pub fn body(&self, function: usize) -> Result<Body, Diagnostic> {
+        let (span, line) = self.body_span(function);
+        Body::parse(&self.source, span, line)
+    }
+
+    /// From the embedded IR or else the RUN line, which may give only an architecture.
+    pub fn triple(&self) -> Option<&str> {
+        let from_ir = self.ir.triple.map(|span| self.source.slice(span));
+        from_ir.or_else(|| self.run_line.option("mtriple")).or_else(|| self.run_line.option("march"))
+    }
+
+    /// Whether the functions were compiled from IR, rather than written by hand.
+    pub fn is_compiled(&self) -> bool {
+        self.ir.has_code && self.is_printed_by_llc(0)
+    }
+
+    /// The texts that hold the IR function's attributes: the end of its `define` line, and its groups.
+    pub fn attributes(&self, function: usize) -> impl Iterator<Item = &str> {
+        let position = (self.ir.definition_count() == self.functions.len()).then_some(function);
+        self.ir.attributes(self.source.text(), &self.functions[function].name, position)
+    }
+
+    /// The value of a `"key"="value"` attribute.
+    pub fn attribute(&self, function: usize, key: &str) -> Option<&str> {
+        let pattern = format!("\"{key}\"=\"");
+        self.attributes(function).find_map(|text| {
+            let at = memmem::find(text.as_bytes(), pattern.as_bytes())?;
+            text[at + pattern.len()..].split('"').next()
+        })
+    }
+
+    pub fn processor(&self, function: usize, settings: &Settings) -> Target {
+        let own = match (self.attribute(function, "target-cpu"), self.run_line.option("mcpu")) {
+            (Some(name), _) => Some((name, "from the function's attributes".into())),
+            (None, Some(name)) => Some((name, self.run_line.origin())),
+            (None, None) => None,
+        };
+        Target::choose(own, settings)
+    }
+
+    /// The release that prints this file's set of fields.
+    pub fn written_by(&self, table: &Table) -> Option<Release> {
+        let fields: FxHashSet<&str> =
+            self.fields(0).lines().filter_map(|line| Some(line.split_once(':')?.0.trim())).collect();
+        table.release_printing(|field| fields.contains(field))
+    }
+
+    pub fn source_line(&self, line: u32) -> Option<SourceLine> {
+        self.ir.has_debug_info.then(|| self.debug_info.locate(&self.source, self.source.line(line)))?
+    }
+}
+
+/// Works round what `llc` prints and then refuses to read.
+pub fn mend_for_llc(mir: &str) -> String {
+    let mut mended = String::with_capacity(mir.len());
+    // The slot that this names is gone by the time the file is read back.
+    for line in mir.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("scavengeFI:")) {
+        if !line.contains("$vcc_lo") {
+            mended.push_str(line);
+            continue;
+        }
+        // In wave32 code it prints $vcc_lo for an implicit operand that must be spelt $vcc.
+        for operand in line.split_inclusive(',') {
+            let Some((before, after)) = operand.split_once("$vcc_lo") else {
+                mended.push_str(operand);
+                continue;
+            };
+            match (before.rfind("implicit-def "), before.rfind("implicit ")) {
+                (Some(at), _) => mended.extend([&before[..at], "implicit-def $vcc", after]),
+                (_, Some(at)) => mended.extend([&before[..at], "implicit undef $vcc", after]),
+                _ => mended.push_str(operand),
+            }
+        }
+    }
+    mended
+}

@@ -1,0 +1,89 @@
+//! A block's edges and their probabilities, read as LLVM's MIR parser reads them.
+
+use super::{Block, Body};
+use crate::model::Probability;
+use crate::syntax::debug_info::leading_number;
+use crate::text::{Diagnostic, Edit, Source, Span};
+
+const UNKNOWN_WEIGHT: u32 = u32::MAX;
+
+/// One entry of a `successors:` line.
+#[derive(Clone, Copy, Debug)]
+pub struct Successor {
+    pub block: u32,
+    pub weight: u32,
+    pub span: Span,
+    pub line: u32,
+}
+
+pub(super) fn parse(source: &Source, line: u32, list: &str, into: &mut Vec<Successor>) -> Result<(), Diagnostic> {
+    for entry in list.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
+        let block = entry.strip_prefix("%bb.").and_then(leading_number);
+        let weight =
+            entry.split_once('(').map_or(Some(0), |(_, weight)| parse_weight(weight.strip_suffix(')')?.trim()));
+        let (Some(block), Some(weight)) = (block, weight) else {
+            return Err(source.error(line, "a successor is written `%bb.1` or `%bb.1(0x40000000)`"));
+        };
+        into.push(Successor { block, weight, span: Span::of(source.text(), entry), line });
+    }
+    Ok(())
+}
+
+fn parse_weight(text: &str) -> Option<u32> {
+    text.strip_prefix("0x").map_or_else(|| text.parse().ok(), |digits| u32::from_str_radix(digits, 16).ok())
+}
+
+impl Body {
+    pub fn listed_successors(&self, block: &Block) -> Option<&[Successor]> {
+        block.successors.as_ref().map(|range| &self.successors[range.start as usize..range.end as usize])
+    }
+
+    /// The edges of the block at `position`. Where the input lists none, they are the blocks that
+    /// its instructions name, and the next block unless `is_barrier` holds for its last instruction.
+    pub fn edges(&self, position: usize, is_barrier: impl FnOnce(usize) -> bool) -> Vec<(usize, Probability)> {
+        let block = &self.blocks[position];
+        let mut weighted: Vec<(usize, u32)> = Vec::new();
+        if let Some(listed) = self.listed_successors(block) {
+            weighted.extend(listed.iter().map(|successor| (successor.block as usize, successor.weight)));
+        } else {
+            let falls = position + 1 < self.blocks.len() && !self.top_level(block).next_back().is_some_and(is_barrier);
+            let named = self.code(block).iter().filter_map(|instruction| Some(instruction.target? as usize));
+            let mut seen = rustc_hash::FxHashSet::default();
+            let distinct = named.chain(falls.then_some(position + 1)).filter(|&to| seen.insert(to));
+            weighted.extend(distinct.map(|to| (to, UNKNOWN_WEIGHT)));
+        }
+        normalise(weighted)
+    }
+
+    /// Takes the edge to `target` out of a block's list, if it is listed.
+    pub fn remove_successor(&self, block: &Block, target: usize) -> Option<Edit> {
+        let listed = self.listed_successors(block)?;
+        let at = listed.iter().position(|successor| successor.block as usize == target)?;
+        let neighbour = |at: usize| listed.get(at).copied();
+        let beside = |other: &Successor| other.line == listed[at].line;
+        let own = listed[at].span;
+        Some(Edit::delete(
+            match (neighbour(at + 1).filter(beside), at.checked_sub(1).and_then(neighbour).filter(beside)) {
+                (Some(next), _) => Span { start: own.start, end: next.span.start },
+                (None, Some(previous)) => Span { start: previous.span.end, end: own.end },
+                (None, None) => own,
+            },
+        ))
+    }
+}
+
+fn normalise(weighted: Vec<(usize, u32)>) -> Vec<(usize, Probability)> {
+    const WHOLE: u64 = Probability::DENOMINATOR;
+    let count = weighted.len() as u64;
+    let unknown = weighted.iter().filter(|(_, weight)| *weight == UNKNOWN_WEIGHT).count() as u64;
+    let known: u64 = weighted.iter().filter(|(_, w)| *w != UNKNOWN_WEIGHT).map(|(_, w)| u64::from(*w)).sum();
+    let share = |weight: u32| {
+        let weight = if weight == UNKNOWN_WEIGHT { WHOLE.saturating_sub(known) / unknown } else { weight.into() };
+        match known {
+            ..=WHOLE if unknown > 0 => Probability(weight as u32),
+            0 => Probability::of(1, count),
+            _ => Probability(((weight * WHOLE + known / 2) / known) as u32),
+        }
+    };
+    weighted.iter().map(|&(to, weight)| (to, share(weight))).collect()
+}

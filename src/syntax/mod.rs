@@ -1,0 +1,5 @@
+//! Parsers. Each keeps the text and indexes it with spans.
+
+pub mod debug_info;
+pub mod mir;
+pub mod run_line;

@@ -1,0 +1,7 @@
+//! What LLVM knows about each target, as data generated from real releases.
+
+mod opcode_flags;
+mod table;
+
+pub use opcode_flags::Flags;
+pub use table::{AARCH64, AMDGPU, Facts, Opcode, Processor, Table, X86_64};

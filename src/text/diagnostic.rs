@@ -1,0 +1,83 @@
+//! The one error type for anything that a user can get wrong.
+
+use std::fmt;
+
+use super::{printable, shorten};
+
+/// What is wrong, where, and what to do about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic(Box<Parts>);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Parts {
+    path: String,
+    line: Option<u32>,
+    message: String,
+    quote: String,
+    hint: String,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(path: &str, message: impl Into<String>) -> Self {
+        Self(Box::new(Parts { path: path.into(), message: message.into(), ..Parts::default() }))
+    }
+
+    /// An error that belongs to no file.
+    pub(crate) fn plain(message: impl Into<String>) -> Self {
+        Self::new("", message)
+    }
+
+    pub(crate) fn on_line(mut self, line: u32) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    pub(crate) fn quoting(mut self, line: &str) -> Self {
+        self.0.quote = shorten(line.trim(), 160).into_owned();
+        self
+    }
+
+    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = hint.into();
+        self
+    }
+
+    /// The line at fault, counted from 1.
+    pub fn line(&self) -> Option<u32> {
+        self.0.line
+    }
+
+    /// The cause alone, without its place or advice.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Parts { path, line, message, quote, hint } = &*self.0;
+        match line {
+            _ if path.is_empty() => {}
+            Some(line) => write!(out, "{}:{line}: ", printable(path))?,
+            None => write!(out, "{}: ", printable(path))?,
+        }
+        let indented = |text: &str| text.lines().map(printable).collect::<Vec<_>>().join("\n  ");
+        write!(out, "{}", indented(message))?;
+        if let (Some(line), false) = (line, quote.is_empty()) {
+            write!(out, "\n  {line} | {}", printable(quote))?;
+        }
+        if !hint.is_empty() {
+            write!(out, "\n  {}", indented(hint))?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// The word of `words` that `typed` most resembles.
+pub fn nearest_word<'a>(typed: &str, words: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = shorten(typed, 200);
+    let likeness = |word: &str| strsim::normalized_damerau_levenshtein(&typed, word);
+    words.into_iter().map(|word| (likeness(word), word)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, word)| word)
+}

@@ -1,0 +1,64 @@
+//! Walking a text line by line, keeping each line's place.
+
+use super::Span;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    /// Counts from 1.
+    pub number: u32,
+    /// The whole line, with its line end.
+    pub whole: Span,
+    /// Bytes of leading white space.
+    pub indent: u32,
+    /// The line without white space at either end.
+    pub text: &'a str,
+}
+
+impl Line<'_> {
+    /// Where `text` lies.
+    pub fn span(&self) -> Span {
+        let start = (self.whole.start + self.indent) as usize;
+        Span::new(start, start + self.text.len())
+    }
+}
+
+#[derive(Clone)]
+pub struct Lines<'a> {
+    text: &'a str,
+    at: usize,
+    number: u32,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, at: 0, number: 1 }
+    }
+
+    /// The lines of `span`, the first of which is line `number` of `text`.
+    pub fn within(text: &'a str, span: Span, number: u32) -> Self {
+        Self { text: &text[..span.end as usize], at: span.start as usize, number }
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Line<'a>> {
+        let rest = &self.text[self.at..];
+        if rest.is_empty() {
+            return None;
+        }
+        let length = memchr::memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |at| at + 1);
+        let indent = rest.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        let line = Line {
+            number: self.number,
+            whole: Span::new(self.at, self.at + length),
+            indent: indent as u32,
+            text: rest[indent..length].trim_ascii_end(),
+        };
+        self.at += length;
+        self.number += 1;
+        Some(line)
+    }
+}

@@ -1,0 +1,13 @@
+//! Text as the user gave it: decoding, spans, edits, errors that point at a line.
+
+mod diagnostic;
+mod display;
+mod edit;
+mod lines;
+mod source;
+
+pub use diagnostic::{Diagnostic, nearest_word};
+pub use display::{demangle, is_unprintable, plural, printable, shorten};
+pub use edit::{Edit, Span, apply_edits};
+pub use lines::{Line, Lines};
+pub use source::{MAX_FILE_BYTES, Source};

@@ -1,0 +1,163 @@
+//! A named text, with enough memory of its bytes to write them back.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use super::{Diagnostic, Span};
+
+/// Offsets are 32 bits wide, and the whole file is held in memory.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Encoding {
+    Utf8,
+    Utf8WithMark,
+    Utf16Little,
+    Utf16Big,
+    Latin1,
+}
+
+#[derive(Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+    encoding: Encoding,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        let (name, text) = (name.into(), text.into());
+        Self { name, text, encoding: Encoding::Utf8, line_starts: OnceLock::new() }
+    }
+
+    /// Reads UTF-8, UTF-16 with a byte order mark, or else Latin-1. Line ends stay as they are.
+    pub fn decode(name: &str, mut bytes: Vec<u8>) -> Result<Self, Diagnostic> {
+        let (text, encoding) = match bytes.as_slice() {
+            [0xff, 0xfe, rest @ ..] => (utf16(name, rest, u16::from_le_bytes)?, Encoding::Utf16Little),
+            [0xfe, 0xff, rest @ ..] => (utf16(name, rest, u16::from_be_bytes)?, Encoding::Utf16Big),
+            _ => {
+                let marked = bytes.starts_with(b"\xef\xbb\xbf");
+                match String::from_utf8(std::mem::take(&mut bytes)) {
+                    Ok(mut text) if marked => {
+                        text.remove(0);
+                        (text, Encoding::Utf8WithMark)
+                    }
+                    Ok(text) => (text, Encoding::Utf8),
+                    Err(error) => (error.as_bytes().iter().map(|&byte| char::from(byte)).collect(), Encoding::Latin1),
+                }
+            }
+        };
+        let source = Self { encoding, ..Self::new(name, text) };
+        match memchr::memchr(0, source.text.as_bytes()) {
+            None => Ok(source),
+            Some(offset) => {
+                Err(Diagnostic::new(name, "this is a binary file: it holds a NUL byte").on_line(source.line_of(offset)))
+            }
+        }
+    }
+
+    /// `text` in the encoding that this source was read from.
+    pub fn encode<'a>(&self, text: &'a str) -> Cow<'a, [u8]> {
+        let units = || std::iter::once(0xfeff).chain(text.encode_utf16());
+        match self.encoding {
+            Encoding::Utf8 => text.as_bytes().into(),
+            Encoding::Utf8WithMark => [b"\xef\xbb\xbf", text.as_bytes()].concat().into(),
+            Encoding::Utf16Little => units().flat_map(u16::to_le_bytes).collect(),
+            Encoding::Utf16Big => units().flat_map(u16::to_be_bytes).collect(),
+            // An edit may have added a character that Latin-1 lacks: keep it, in UTF-8.
+            Encoding::Latin1 => match text.chars().map(u8::try_from).collect::<Result<Vec<u8>, _>>() {
+                Ok(bytes) => bytes.into(),
+                Err(_) => text.as_bytes().into(),
+            },
+        }
+    }
+
+    /// The same file with other contents.
+    pub fn with_text(&self, text: String) -> Self {
+        Self { encoding: self.encoding, ..Self::new(self.name.clone(), text) }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        &self.text[span.range()]
+    }
+
+    /// The line end to use in new lines.
+    pub fn newline(&self) -> &'static str {
+        match self.text.find('\n') {
+            Some(at) if self.text[..at].ends_with('\r') => "\r\n",
+            _ => "\n",
+        }
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let after_breaks = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1);
+            std::iter::once(0).chain(after_breaks).collect()
+        })
+    }
+
+    /// Lines count from 1.
+    pub fn line_of(&self, offset: usize) -> u32 {
+        self.line_starts().partition_point(|&start| start as usize <= offset) as u32
+    }
+
+    /// A line without its line end; empty past the end of the text.
+    pub fn line(&self, number: u32) -> &str {
+        let start = (number as usize).checked_sub(1).and_then(|index| self.line_starts().get(index));
+        start.and_then(|&start| self.text[start as usize..].lines().next()).unwrap_or("")
+    }
+
+    /// An error that quotes a line.
+    pub fn error(&self, line: u32, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(&self.name, message).on_line(line).quoting(self.line(line))
+    }
+}
+
+fn utf16(name: &str, bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Diagnostic> {
+    let (pairs, odd) = bytes.as_chunks::<2>();
+    let mut text = String::with_capacity(pairs.len());
+    let whole = char::decode_utf16(pairs.iter().copied().map(unit)).all(|next| next.map(|c| text.push(c)).is_ok());
+    if whole && odd.is_empty() {
+        return Ok(text);
+    }
+    let line = text.matches('\n').count() as u32 + 1;
+    Err(Diagnostic::new(name, "the file starts as UTF-16, and breaks off here").on_line(line))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_reads_alike_and_writes_the_same_bytes_back() {
+        let text = "caf\u{e9}\r\nb\n";
+        let wide = |unit: fn(u16) -> [u8; 2]| "\u{feff}caf\u{e9}\r\nb\n".encode_utf16().flat_map(unit).collect();
+        let files: [Vec<u8>; 5] = [
+            text.into(),
+            format!("\u{feff}{text}").into(),
+            wide(u16::to_le_bytes),
+            wide(u16::to_be_bytes),
+            b"caf\xe9\r\nb\n".into(),
+        ];
+        for bytes in files {
+            let source = Source::decode("a", bytes.clone()).unwrap();
+            assert_eq!(source.text(), text);
+            assert_eq!(source.encode(source.text()), bytes);
+            assert_eq!((source.line(1), source.line(2), source.line(9)), ("caf\u{e9}", "b", ""));
+        }
+    }
+
+    #[test]
+    fn a_nul_byte_is_reported_with_its_line() {
+        assert_eq!(Source::decode("a", b"x\ny\0".to_vec()).unwrap_err().line(), Some(2));
+    }
+}

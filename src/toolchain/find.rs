@@ -1,0 +1,126 @@
+//! Finding an installed LLVM.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::{Cancel, execute};
+use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Probe, ProbeOutput, Release};
+use crate::text::Diagnostic;
+
+/// Versioned names are tried up to this far past the newest release that we model.
+const RELEASES_AHEAD: Release = 8;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum ToolchainChoice {
+    #[default]
+    Search,
+    /// Start no other program.
+    None,
+    Folder(PathBuf),
+}
+
+/// The tools of one LLVM build.
+#[derive(Clone, Debug)]
+pub struct Toolchain {
+    folder: PathBuf,
+    /// As it prints it: "22.1.8", "20.0.0git".
+    pub version: String,
+    pub major: Release,
+}
+
+impl ToolchainChoice {
+    /// The toolchain that has `tool`. A search takes one of release `wanted` or nothing; a folder is
+    /// taken whatever its release.
+    pub fn find(&self, tool: &str, wanted: Option<Release>) -> Result<Option<Toolchain>, Diagnostic> {
+        match self {
+            Self::None => Ok(None),
+            Self::Folder(folder) => match named_in(std::slice::from_ref(folder), tool, wanted).next() {
+                Some(program) => Toolchain::of(&program, folder).map(Some),
+                None => Err(Diagnostic::new(&folder.to_string_lossy(), format!("this folder has no {tool}"))
+                    .hint(install_hint(tool, wanted))),
+            },
+            Self::Search => {
+                let mut folders: Vec<PathBuf> =
+                    std::env::var_os("PATH").iter().flat_map(std::env::split_paths).collect();
+                folders.retain(|folder| folder.is_absolute());
+                let rocm = std::env::var_os("ROCM_PATH").map_or("/opt/rocm".into(), PathBuf::from);
+                folders.extend([rocm.join("llvm/bin"), rocm.join("lib/llvm/bin")]);
+                // Behind a link such as llc-22 is the folder that holds its siblings.
+                let found = |link: PathBuf| Toolchain::of(&link, link.canonicalize().ok()?.parent()?).ok();
+                Ok(named_in(&folders, tool, wanted)
+                    .filter_map(found)
+                    .find(|at| wanted.is_none_or(|release| at.major == release)))
+            }
+        }
+    }
+
+    /// As `find`, for work that cannot go on without it.
+    pub fn require(&self, tool: &str, wanted: Option<Release>) -> Result<Toolchain, Diagnostic> {
+        self.find(tool, wanted)?.ok_or_else(|| match (self, wanted) {
+            (Self::None, _) => {
+                Diagnostic::plain(format!("this needs {tool}, and --toolchain none forbids starting it"))
+            }
+            (_, Some(release)) => {
+                Diagnostic::plain(format!("cannot find {tool} {release}")).hint(install_hint(tool, wanted))
+            }
+            (_, None) => Diagnostic::plain(format!("cannot find {tool}")).hint(install_hint(tool, wanted)),
+        })
+    }
+}
+
+/// Programs called `tool` or `tool-N`: the wanted release, then the plain name, then the newest.
+fn named_in<'a>(folders: &'a [PathBuf], tool: &'a str, wanted: Option<Release>) -> impl Iterator<Item = PathBuf> + 'a {
+    let versioned = move |release: Release| format!("{tool}-{release}");
+    let names = wanted.map(versioned).into_iter().chain([format!("{tool}{}", std::env::consts::EXE_SUFFIX)]);
+    let others = (OLDEST_RELEASE..=NEWEST_RELEASE + RELEASES_AHEAD).rev().filter(move |_| wanted.is_none());
+    let paths =
+        names.chain(others.map(versioned)).flat_map(|name| folders.iter().map(move |folder| folder.join(&name)));
+    paths.filter(|path| path.is_file())
+}
+
+fn install_hint(tool: &str, release: Option<Release>) -> String {
+    let package = if tool.starts_with("clang") { "clang" } else { "llvm" };
+    let release = release.unwrap_or(NEWEST_RELEASE);
+    format!("Install the package {package}-{release} (Debian, Ubuntu), or name the tools' folder with --toolchain DIR.")
+}
+
+impl Toolchain {
+    fn of(program: &Path, folder: &Path) -> Result<Self, Diagnostic> {
+        let banner = execute(Command::new(program).arg("--version"), &[], &Cancel::default())?.succeeded()?.text();
+        let version = banner.split_once("version ").and_then(|(_, rest)| rest.split_whitespace().next());
+        let major = version.and_then(|version| version.split('.').next()?.parse().ok());
+        let (Some(version), Some(major)) = (version, major) else {
+            return Err(Diagnostic::new(&program.to_string_lossy(), "this program does not print an LLVM version"));
+        };
+        let vendor = ["AMD ", "Apple "].into_iter().find(|vendor| banner.starts_with(vendor));
+        let version = vendor.map_or(version.into(), |vendor| format!("{version} ({})", vendor.trim()));
+        Ok(Self { folder: std::path::absolute(folder).unwrap_or(folder.into()), version, major })
+    }
+
+    /// The nearest release that we model.
+    pub fn release(&self) -> Release {
+        self.major.clamp(OLDEST_RELEASE, NEWEST_RELEASE)
+    }
+
+    /// False for a fork, a development build, or a release that we do not model.
+    pub fn is_known(&self) -> bool {
+        self.major == self.release() && self.version.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+    }
+
+    pub fn command(&self, tool: &str) -> Result<Command, Diagnostic> {
+        let program = named_in(std::slice::from_ref(&self.folder), tool, Some(self.major)).next().ok_or_else(|| {
+            Diagnostic::plain(format!("cannot find {tool} {} in {}", self.major, self.folder.display()))
+                .hint(install_hint(tool, Some(self.major)))
+        })?;
+        Ok(Command::new(program))
+    }
+
+    pub fn ask(&self, probes: &[Probe], cancel: &Cancel) -> Result<Vec<ProbeOutput>, Diagnostic> {
+        let ask = |probe: &Probe| {
+            let mut command = self.command(probe.tool)?;
+            let mut finished = execute(command.args(&probe.arguments), probe.input.as_bytes(), cancel)?.succeeded()?;
+            Ok(ProbeOutput { stderr: std::mem::take(&mut finished.stderr), stdout: finished.text() })
+        };
+        probes.iter().map(ask).collect()
+    }
+}

@@ -1,0 +1,9 @@
+//! The only code that starts a process: finding LLVM, and running it so that it can be cancelled.
+
+mod find;
+mod process;
+mod signals;
+
+pub use find::{Toolchain, ToolchainChoice};
+pub use process::{Cancel, Finished, execute};
+pub use signals::Interruptible;

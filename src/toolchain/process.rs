@@ -1,0 +1,96 @@
+//! Running one child, with no shell.
+
+use std::io::{Read, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use super::Interruptible;
+use crate::text::Diagnostic;
+
+/// Shared between whoever waits for a child and whoever may tire of waiting.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed) || Interruptible::received().is_some()
+    }
+}
+
+pub struct Finished {
+    program: String,
+    pub status: ExitStatus,
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+}
+
+impl Finished {
+    /// An error in the program's own words, if it failed.
+    pub fn succeeded(self) -> Result<Self, Diagnostic> {
+        if self.status.success() {
+            return Ok(self);
+        }
+        let lines = self.stderr.lines().take_while(|line| !line.starts_with("PLEASE submit a bug report"));
+        let said: Vec<_> = lines.take(40).map(|line| crate::text::shorten(line, 400)).collect();
+        Err(Diagnostic::plain(format!("{} failed ({}):\n{}", self.program, self.status, said.join("\n"))))
+    }
+
+    pub fn text(self) -> String {
+        lossy(self.stdout)
+    }
+}
+
+fn lossy(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}
+
+/// Runs `command` with `input` on its standard input. Nothing that it starts outlives the call.
+pub fn execute(command: &mut Command, input: &[u8], cancel: &Cancel) -> Result<Finished, Diagnostic> {
+    let _held = Interruptible::hold();
+    let program = command.get_program().to_string_lossy().into_owned();
+    let failed = |error: std::io::Error| Diagnostic::plain(format!("cannot run {program}: {error}"));
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failed)?;
+    let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    // Each pipe gets a thread, or a full one would stall the child.
+    std::thread::scope(|scope| {
+        scope.spawn(|| stdin.map(|mut pipe| pipe.write_all(input)));
+        let (stdout, stderr) = (scope.spawn(|| drain(stdout)), scope.spawn(|| drain(stderr)));
+        let status = wait(&mut child, cancel).map_err(failed)?.ok_or_else(|| Diagnostic::plain("cancelled"))?;
+        let (stdout, stderr) = (stdout.join().unwrap_or_default(), lossy(stderr.join().unwrap_or_default()));
+        Ok(Finished { program: program.clone(), status, stdout, stderr })
+    })
+}
+
+fn drain(pipe: Option<impl Read>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    // What was read before an error is all there is to show.
+    let _ = pipe.map(|mut pipe| pipe.read_to_end(&mut bytes));
+    bytes
+}
+
+/// None if it was cancelled.
+fn wait(child: &mut Child, cancel: &Cancel) -> std::io::Result<Option<ExitStatus>> {
+    let mut pause = Duration::from_micros(200);
+    let status = loop {
+        match child.try_wait() {
+            Ok(None) if !cancel.is_cancelled() => std::thread::sleep(pause),
+            ended => break ended,
+        }
+        pause = (pause * 11 / 10).min(Duration::from_millis(10));
+    };
+    // Either may be gone already.
+    #[cfg(unix)]
+    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
+    let _ = child.kill();
+    child.wait()?;
+    status
+}

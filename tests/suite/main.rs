@@ -1,0 +1,3 @@
+//! Tests of the real binary. Those that need LLVM are ignored unless run by `tests/run`.
+
+mod support;

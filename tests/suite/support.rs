@@ -1,0 +1,123 @@
+//! Running branchwise and real LLVM.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_branchwise");
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    /// Its standard output, once it is known to have succeeded.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{}", self.stderr);
+        self.stdout
+    }
+
+    /// Its message, once it is known to have refused its input.
+    #[track_caller]
+    pub fn refused(self) -> String {
+        assert_eq!(self.code, Some(2), "{}{}", self.stdout, self.stderr);
+        self.stderr
+    }
+}
+
+pub fn run(command: &mut Command, input: &str) -> Ran {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        scope.spawn(move || stdin.write_all(input.as_bytes()));
+        child.wait_with_output().unwrap()
+    });
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Ran { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+}
+
+/// The folder with one release's tools.
+pub fn llvm_folder(release: u8) -> String {
+    run(Command::new(project(".ci/install-llvm")).args(["--where", &release.to_string()]), "").ok().trim().into()
+}
+
+/// Runs a real LLVM tool on `input`.
+pub fn llvm(tool: &str, release: u8, arguments: &[&str], input: &str) -> Ran {
+    let program = Path::new(&llvm_folder(release)).join(tool);
+    assert!(program.exists(), "{tool} {release} is missing: run the tests with tests/run");
+    run(Command::new(program).args(arguments), input)
+}
+
+/// A temporary folder that is branchwise's working folder and its home.
+pub struct Sandbox(tempfile::TempDir);
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(name: &str, contents: impl AsRef<[u8]>) -> Self {
+        let sandbox = Self::new();
+        sandbox.write(name, contents);
+        sandbox
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The variables that keep branchwise from the user's own configuration and state.
+    pub fn environment(&self) -> [(&'static str, PathBuf); 3] {
+        [("HOME", self.path("")), ("XDG_CONFIG_HOME", self.path("config")), ("XDG_STATE_HOME", self.path("state"))]
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(arguments).current_dir(self.path("")).envs(self.environment());
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Ran {
+        run(&mut self.command(arguments), "")
+    }
+
+    /// The decisions of `report FILE --format json OPTIONS`.
+    #[track_caller]
+    pub fn decisions(&self, file: &str, options: &[&str]) -> Vec<Value> {
+        let report = self.run(&[&["report", file, "--format", "json"], options].concat()).ok();
+        serde_json::from_str::<Value>(&report).unwrap()["files"][0]["decisions"].as_array().unwrap().clone()
+    }
+}
+
+/// Holds what the real compiler just said against the copy in `tests/recorded`, which the tests that
+/// need no LLVM read. With RECORD=1 in the environment, writes that copy.
+pub fn check_recording(name: &str, answer: &str) {
+    if std::env::var_os("RECORD").is_some() {
+        std::fs::create_dir_all(project("tests/recorded")).unwrap();
+        std::fs::write(project("tests/recorded").join(name), answer).unwrap();
+    }
+    assert!(recorded(name) == answer, "tests/recorded/{name} is not what the compiler says; RECORD=1 rewrites it");
+}
+
+pub fn recorded(name: &str) -> String {
+    std::fs::read_to_string(project("tests/recorded").join(name)).unwrap()
+}
