@@ -18,6 +18,10 @@ mod engine;
 
 mod render;
 
+mod session;
+
+mod ui;
+
 mod toolchain;
 
 mod cli;

@@ -1,14 +1,16 @@
 //! `branchwise apply`
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::arguments::Options;
 use super::explain::require_id;
 use super::input::Input;
-use super::{Status, files, output};
+use super::{Status, files, output, replay};
 use crate::engine::{Choice, Choices};
+use crate::session::{Action, World};
 use crate::text::{Diagnostic, plural};
 
 #[derive(Args)]
@@ -21,14 +23,22 @@ pub struct Apply {
     /// Perform this legal rewrite although the model declined it
     #[arg(long, value_name = "ID")]
     pub force: Vec<String>,
+    /// Take the settings, choices and edits from the end of this session
+    #[arg(long, value_name = "SESSION")]
+    pub session: Option<PathBuf>,
     /// Where to write; `-` is standard output
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
 }
 
 pub fn run(apply: &Apply, options: &Options) -> Result<Status, Diagnostic> {
-    let input = Input::open(&apply.file, options)?;
-    let mut choices = Choices { veto_the_rest: apply.veto.iter().any(|id| id == "all"), ..Choices::default() };
+    let (input, mut choices) = match &apply.session {
+        Some(session) => after_session(&apply.file, session, options)?,
+        None => (Input::open(&apply.file, options)?, Choices::default()),
+    };
+    if apply.veto.iter().any(|id| id == "all") {
+        choices = Choices { veto_the_rest: true, ..Choices::default() };
+    }
     if let Some(both) = apply.veto.iter().find(|id| apply.force.contains(id)) {
         return Err(Diagnostic::plain(format!("`{both}` is both vetoed and forced")));
     }
@@ -44,6 +54,26 @@ pub fn run(apply: &Apply, options: &Options) -> Result<Status, Diagnostic> {
         input.describe()
     ));
     Ok(Status::Done)
+}
+
+/// The session's steps, taken on `file`, which may be the whole of what the session holds an excerpt of.
+fn after_session(file: &Path, session: &Path, options: &Options) -> Result<(Input, Choices), Diagnostic> {
+    let mut script = replay::read_script(session)?;
+    let given = Input::open(file, &Options { llvm: vec![script.settings.release], ..options.clone() })?;
+    script.input = given.document.shared_source();
+    for step in script.steps.iter_mut().filter(|step| matches!(step, Action::Reload(_))) {
+        // The file is the latest version already. The step stays, as an undo may count on it.
+        *step = Action::Reload(script.input.text().into());
+    }
+    let mut world = World::clone(&replay::final_state(&script)?.world);
+    super::input::configure(&mut world.settings, options)?;
+    // Choices that an edit or a later choice has left without a decision are dropped, as on the screen.
+    let functions = world.scope.functions(&world.document)?;
+    let rulings = world.document.rulings(&functions, &world.settings, &world.choices)?;
+    let effective = rulings.iter().filter(|ruling| ruling.performed || ruling.choice != Some(Choice::Force));
+    let ids: HashSet<_> = effective.map(|ruling| world.document.id(ruling)).collect();
+    world.choices.by_id.retain(|id, _| ids.contains(id));
+    Ok((Input::from_world(&world)?, world.choices))
 }
 
 /// Refuses an id that names nothing and a force that is not legal. Returns how many rewrites are performed.

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::{apply, explain, report};
+use super::{apply, explain, replay, report, stepper};
 use crate::engine::{find_pass, parse_release};
 use crate::model::{Pass, Release};
+use crate::text::Diagnostic;
 use crate::toolchain::ToolchainChoice;
 
 /// A debugger for LLVM's branch decisions: walk the cost model, turn its knobs, accept or veto.
@@ -17,6 +18,8 @@ use crate::toolchain::ToolchainChoice;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
+    #[command(flatten)]
+    pub open: stepper::Open,
     #[command(flatten)]
     pub options: Options,
 }
@@ -29,6 +32,8 @@ pub enum Command {
     Explain(explain::Explain),
     /// Write the input with its rewrites performed
     Apply(apply::Apply),
+    /// Play a session, check it, or turn it into a cast or a page
+    Replay(replay::Replay),
 }
 
 #[derive(Args, Clone, Default)]
@@ -54,10 +59,32 @@ pub struct Options {
     pub set: Vec<String>,
     /// The folder with clang, opt and llc; `none` starts no other program [default: search PATH and ROCm]
     #[arg(long, global = true, value_name = "DIR|none")]
-    toolchain: Option<OsString>,
+    pub toolchain: Option<OsString>,
+    /// dark, light, high-contrast, colour-blind, projector, or a theme file
+    #[arg(long, global = true, value_name = "THEME", help_heading = "The screen")]
+    pub theme: Option<String>,
+    /// Draw with ASCII characters alone
+    #[arg(long, global = true, help_heading = "The screen")]
+    pub ascii: bool,
 }
 
 impl Options {
+    /// A session pins its own settings, so one given beside it would be ignored in silence.
+    pub fn refuse_with_session(&self) -> Result<(), Diagnostic> {
+        let given = [
+            ("pass", self.pass.is_some()),
+            ("llvm", !self.llvm.is_empty()),
+            ("model", !self.model.is_empty()),
+            ("mcpu", self.mcpu.is_some()),
+            ("function", self.function.is_some()),
+            ("set", !self.set.is_empty()),
+        ];
+        given.iter().find(|(_, is_given)| *is_given).map_or(Ok(()), |(flag, _)| {
+            Err(Diagnostic::plain(format!("a session holds its own settings, so --{flag} does not apply"))
+                .hint("Edit its `settings`, or take over the replay and use `:set`."))
+        })
+    }
+
     pub fn toolchain(&self) -> ToolchainChoice {
         match &self.toolchain {
             None => ToolchainChoice::Search,

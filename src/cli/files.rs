@@ -72,3 +72,25 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     draft.persist(&path)?;
     Ok(())
 }
+
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
+/// Keeps a session from being saved over the code that it is about.
+pub fn refuse_same(session: &Path, input: &Path) -> Result<(), Diagnostic> {
+    let is_code = input.extension().is_none_or(|extension| extension != "yaml" && extension != "yml");
+    match is_code && is_same(session, input) {
+        true => Err(Diagnostic::new(&name_of(session), "this is the input, and the session would replace it")),
+        false => Ok(()),
+    }
+}
+
+/// Refuses at the start a file that could not be written at the end.
+pub fn require_folder(path: &Path) -> Result<(), Diagnostic> {
+    let folder = std::path::absolute(path).and_then(|path| match path.is_dir() {
+        true => Err(io::Error::other("it is a folder")),
+        false => fs::metadata(path.parent().unwrap_or(&path)),
+    });
+    folder.map(drop).map_err(|error| failure(path, "write it", &error))
+}

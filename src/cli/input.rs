@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::Options;
-use super::{files, output};
+use super::{files, output, preferences};
 use crate::engine::{Choices, Document, Ruling, Scope, choose_model, set_knob, split_assignment};
-use crate::model::{Candidate, Measurements, NEWEST_RELEASE, Release, Settings};
+use crate::model::{Candidate, Measurements, Release, Settings};
+use crate::session::World;
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, Toolchain, ToolchainChoice};
 
@@ -27,14 +28,9 @@ impl Input {
     pub fn from_source(source: Source, options: &Options) -> Result<Self, Diagnostic> {
         let document = Arc::new(Document::open(Arc::new(source), options.pass.map(|pass| pass.name))?);
         let (release, release_origin) = choose_release(&document, options)?;
-        let mut settings = Settings { release, mcpu: options.mcpu.clone(), ..Settings::default() };
-        for model in &options.model {
-            choose_model(&mut settings, model).map_err(Diagnostic::plain)?;
-        }
-        for assignment in document.program().own_knobs().iter().chain(&options.set) {
-            let (name, value) = split_assignment(assignment).map_err(Diagnostic::plain)?;
-            set_knob(&mut settings, name, value).map_err(Diagnostic::plain)?;
-        }
+        let mut settings = Settings { release, ..Settings::default() };
+        set_knobs(&mut settings, &document.program().own_knobs())?;
+        configure(&mut settings, options)?;
         let scope = Scope { pass: options.pass, function: options.function.clone() };
         scope.check(&document, &settings)?;
         let functions = scope.functions(&document)?;
@@ -45,6 +41,23 @@ impl Input {
             }
         }
         Ok(Self { document, settings, scope, functions, release_origin })
+    }
+
+    /// The input of a session, as it stands in `world`.
+    pub fn from_world(world: &World) -> Result<Self, Diagnostic> {
+        let World { document, settings, scope, .. } = world.clone();
+        let functions = scope.functions(&document)?;
+        Ok(Self { document, settings, scope, functions, release_origin: "by the session".into() })
+    }
+
+    pub fn world(&self) -> World {
+        let Self { document, settings, scope, .. } = self;
+        World {
+            document: document.clone(),
+            settings: settings.clone(),
+            choices: Choices::default(),
+            scope: scope.clone(),
+        }
     }
 
     /// The decisions in scope when every verdict is accepted, each with a detail.
@@ -68,17 +81,38 @@ impl Input {
     }
 }
 
+/// Lays the options over `settings`.
+pub fn configure(settings: &mut Settings, options: &Options) -> Result<(), Diagnostic> {
+    settings.release = options.llvm.last().copied().unwrap_or(settings.release);
+    settings.mcpu = options.mcpu.clone().or(settings.mcpu.take());
+    options.model.iter().try_for_each(|model| choose_model(settings, model)).map_err(Diagnostic::plain)?;
+    set_knobs(settings, &options.set)
+}
+
+fn set_knobs(settings: &mut Settings, assignments: &[String]) -> Result<(), Diagnostic> {
+    let set =
+        |assignment: &String| split_assignment(assignment).and_then(|(name, value)| set_knob(settings, name, value));
+    assignments.iter().try_for_each(set).map_err(Diagnostic::plain)
+}
+
 fn choose_release(document: &Document, options: &Options) -> Result<(Release, String), Diagnostic> {
     let choice = options.toolchain();
     let installed = |toolchain: Toolchain| match toolchain.is_known() {
         true => (toolchain.release(), format!("as the installed {}", toolchain.version)),
         false => (toolchain.release(), format!("the nearest model to the installed {}", toolchain.version)),
     };
-    Ok(match (options.llvm.last(), &choice, document.program().written_by()) {
-        (Some(&release), ..) => (release, "by --llvm".into()),
-        (None, ToolchainChoice::Folder(_), _) => installed(choice.require("llc", None)?),
-        (None, _, Some(release)) => (release, "which wrote the input".into()),
-        _ => choice.find("llc", None)?.map_or((NEWEST_RELEASE, "the newest".into()), installed),
+    let writers = document.program().written_by();
+    Ok(match (options.llvm.last(), &choice) {
+        (Some(&release), _) => (release, "by --llvm".into()),
+        (None, ToolchainChoice::Folder(_)) => installed(choice.require("llc", None)?),
+        _ if writers.start() == writers.end() => (*writers.end(), "which wrote the input".into()),
+        _ => match preferences::config()?.release.filter(|release| writers.contains(release)) {
+            Some(release) => (release, "by the configuration file".into()),
+            None => match choice.find("llc", None)?.filter(|found| writers.contains(&found.release())) {
+                Some(toolchain) => installed(toolchain),
+                None => (*writers.end(), "the newest that fits the input".into()),
+            },
+        },
     })
 }
 

@@ -5,8 +5,14 @@ mod arguments;
 mod explain;
 mod files;
 mod input;
+mod journal;
 mod output;
+mod preferences;
+mod replay;
 mod report;
+mod screen;
+mod stepper;
+mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -47,6 +53,7 @@ fn dispatch(arguments: Arguments) -> Result<Status, Diagnostic> {
         Some(Command::Report(report)) => report::run(report, options),
         Some(Command::Explain(explain)) => explain::run(explain, options),
         Some(Command::Apply(apply)) => apply::run(apply, options),
-        None => Err(Diagnostic::plain("name a command; see --help")),
+        Some(Command::Replay(replay)) => replay::run(replay, options),
+        None => stepper::run(&arguments.open, options),
     }
 }

@@ -11,6 +11,18 @@ pub enum Choice {
     Force,
 }
 
+impl Choice {
+    pub const ALL: [Self; 3] = [Self::Accept, Self::Veto, Self::Force];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Accept => "accept",
+            Self::Veto => "veto",
+            Self::Force => "force",
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choices {
     pub by_id: BTreeMap<String, Choice>,

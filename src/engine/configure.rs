@@ -2,15 +2,10 @@
 
 use crate::model::{Knob, NEWEST_RELEASE, OLDEST_RELEASE, Pass, Release, Settings};
 use crate::passes::PASSES;
-use crate::text::nearest_word;
-
-fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    format!("there is no {kind} `{name}`; the nearest is `{}`", nearest_word(name, known).unwrap_or_default())
-}
+use crate::text::choose_word;
 
 pub fn find_pass(name: &str) -> Result<&'static Pass, String> {
-    let found = PASSES.iter().copied().find(|pass| pass.name == name);
-    found.ok_or_else(|| unknown("pass", name, PASSES.iter().map(|pass| pass.name)))
+    choose_word("pass", name, PASSES.iter().copied(), |pass| pass.name)
 }
 
 /// Takes `19` or `19.1.7`.
@@ -22,25 +17,26 @@ pub fn parse_release(text: &str) -> Result<Release, String> {
 }
 
 pub fn choose_model(settings: &mut Settings, name: &str) -> Result<(), String> {
-    let all = || PASSES.iter().flat_map(|pass| pass.models.iter().map(move |model| (pass, model)));
-    let (pass, model) = all()
-        .find(|(_, model)| model.name == name)
-        .ok_or_else(|| unknown("model", name, all().map(|(_, model)| model.name)))?;
-    settings.models.insert(pass.name, model);
+    let all = PASSES.iter().flat_map(|pass| pass.models.iter().map(move |model| (pass, model)));
+    let (pass, model) = choose_word("model", name, all, |(_, model)| model.name)?;
+    if pass.shipped_in(settings.release) == Some(model) {
+        settings.models.remove(pass.name);
+    } else {
+        settings.models.insert(pass.name, model);
+    }
     Ok(())
 }
 
 pub fn find_knob(name: &str) -> Result<&'static Knob, String> {
-    let all = || PASSES.iter().flat_map(|pass| pass.knobs.iter().copied());
     let (family, member) = name.split_once('.').map_or((name, None), |(family, member)| (family, Some(member)));
     let knob =
-        all().find(|knob| knob.name == family).ok_or_else(|| unknown("knob", name, all().map(|knob| knob.name)))?;
+        choose_word("knob", family, PASSES.iter().flat_map(|pass| pass.knobs.iter().copied()), |knob| knob.name)?;
     match (knob.members, member) {
         (None, None) => Ok(knob),
         (Some(exists), Some(member)) if exists(member) => Ok(knob),
         (Some(_), Some(member)) => Err(format!("there is no knob `{name}`: the tables have no opcode `{member}`")),
         (Some(_), None) => Err(format!("`{name}` needs an opcode: write `{name}.OPCODE`")),
-        (None, Some(_)) => Err(unknown("knob", name, std::iter::once(knob.name))),
+        (None, Some(_)) => Err(format!("there is no knob `{name}`; the nearest is `{family}`")),
     }
 }
 

@@ -13,6 +13,7 @@ use crate::passes;
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
 
 pub struct Document {
+    source: Arc<Source>,
     program: Box<dyn Program>,
     /// Each function's part in ids: its name, numbered where several share one.
     keys: Vec<CompactString>,
@@ -21,7 +22,7 @@ pub struct Document {
 impl Document {
     /// `pass` is the pass that the user asked for, if any: the input must suit it.
     pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Self, Diagnostic> {
-        let program = passes::open(source, pass)?;
+        let program = passes::open(source.clone(), pass)?;
         let mut seen = FxHashMap::<&str, u32>::default();
         let mut keys = Vec::with_capacity(program.functions().len());
         for function in program.functions() {
@@ -30,7 +31,7 @@ impl Document {
                 count => format_compact!("{}~{count}", function.name),
             });
         }
-        Ok(Self { program, keys })
+        Ok(Self { source, program, keys })
     }
 
     pub fn program(&self) -> &dyn Program {
@@ -38,7 +39,20 @@ impl Document {
     }
 
     pub fn source(&self) -> &Source {
-        self.program.source()
+        &self.source
+    }
+
+    pub fn shared_source(&self) -> Arc<Source> {
+        self.source.clone()
+    }
+
+    /// The function's part in ids.
+    pub fn function_key(&self, function: usize) -> &str {
+        &self.keys[function]
+    }
+
+    pub fn function_called(&self, key: &str) -> Option<usize> {
+        self.keys.iter().position(|own| own == key)
     }
 
     pub fn function_name(&self, function: usize) -> &str {

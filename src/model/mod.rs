@@ -11,7 +11,7 @@ mod walk;
 
 pub use decision::{Candidate, Cause, Decision, Flip, Verdict, first_where};
 pub use knob::{Knob, KnobKind, KnobState, Ratio, Value};
-pub use listing::{Block, Edge, Listing, RowKind, Scene};
+pub use listing::{Edge, Listing, RowKind, Scene};
 pub use pass::{Model, NEWEST_RELEASE, OLDEST_RELEASE, Pass, Release};
 pub use probability::Probability;
 pub use program::{Function, Observer, Probe, ProbeOutput, Program, SourceLine, Target};

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Knob;
+use super::{Cause, Knob};
 
 /// An LLVM major version.
 pub type Release = u8;
@@ -22,6 +22,7 @@ pub struct Pass {
     /// Oldest first. Names are unique across all passes.
     pub models: &'static [Model],
     pub knobs: &'static [&'static Knob],
+    pub causes: &'static [&'static Cause],
     /// Completes "LLVM N ...", for a release that no shipped model covers.
     pub absent: &'static str,
 }

@@ -1,5 +1,7 @@
 //! The one interface between the passes and the rest of branchwise.
 
+use std::ops::RangeInclusive;
+
 use compact_str::CompactString;
 
 use super::{Candidate, Decision, Measurements, Pass, Release, Settings};
@@ -22,10 +24,8 @@ pub trait Program: Send + Sync {
     /// are none unless a rewrite was performed.
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic>;
 
-    /// The release that wrote the input, where the input shows it.
-    fn written_by(&self) -> Option<Release> {
-        None
-    }
+    /// The releases that could have written the input.
+    fn written_by(&self) -> RangeInclusive<Release>;
 
     /// The knob settings that the input asks for, as `NAME=VALUE`, such as those of a RUN line.
     fn own_knobs(&self) -> Vec<String> {

@@ -2,4 +2,5 @@
 
 pub mod debug_info;
 pub mod mir;
+pub mod producer;
 pub mod run_line;

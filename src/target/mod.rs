@@ -4,4 +4,4 @@ mod opcode_flags;
 mod table;
 
 pub use opcode_flags::Flags;
-pub use table::{AARCH64, AMDGPU, Facts, Opcode, Processor, Table, X86_64};
+pub use table::{AMDGPU, Facts, Opcode, Processor, Table};

@@ -42,6 +42,11 @@ impl Diagnostic {
         self
     }
 
+    /// The same error, in a text that the file at `path` holds.
+    pub(crate) fn inside(self, path: &str, relation: &str) -> Self {
+        Self::new(path, format!("{relation}, {self}"))
+    }
+
     /// The line at fault, counted from 1.
     pub fn line(&self) -> Option<u32> {
         self.0.line
@@ -80,4 +85,18 @@ pub fn nearest_word<'a>(typed: &str, words: impl IntoIterator<Item = &'a str>) -
     let typed = shorten(typed, 200);
     let likeness = |word: &str| strsim::normalized_damerau_levenshtein(&typed, word);
     words.into_iter().map(|word| (likeness(word), word)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, word)| word)
+}
+
+/// The one of `options` that is called `typed`, or else a complaint that names the nearest.
+pub fn choose_word<T: Copy>(
+    kind: &str,
+    typed: &str,
+    options: impl IntoIterator<Item = T, IntoIter: Clone>,
+    name: impl Fn(T) -> &'static str,
+) -> Result<T, String> {
+    let options = options.into_iter();
+    options.clone().find(|&option| name(option) == typed).ok_or_else(|| {
+        let nearest = nearest_word(typed, options.map(|option| name(option))).unwrap_or_default();
+        format!("there is no {kind} `{}`; the nearest is `{nearest}`", shorten(typed, 80))
+    })
 }

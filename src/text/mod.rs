@@ -5,8 +5,9 @@ mod display;
 mod edit;
 mod lines;
 mod source;
+pub mod yaml;
 
-pub use diagnostic::{Diagnostic, nearest_word};
+pub use diagnostic::{Diagnostic, choose_word, nearest_word};
 pub use display::{demangle, is_unprintable, plural, printable, shorten};
 pub use edit::{Edit, Span, apply_edits};
 pub use lines::{Line, Lines};

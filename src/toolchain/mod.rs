@@ -1,9 +1,11 @@
 //! The only code that starts a process: finding LLVM, and running it so that it can be cancelled.
 
+mod editor;
 mod find;
 mod process;
 mod signals;
 
+pub use editor::edit;
 pub use find::{Toolchain, ToolchainChoice};
-pub use process::{Cancel, Finished, execute};
-pub use signals::Interruptible;
+pub use process::{Cancel, execute};
+pub use signals::{Interruptible, on_signal, suspend};

@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock, Mutex};
 
+#[cfg(unix)]
+use signal_hook::consts::SIGTSTP;
 use signal_hook::consts::TERM_SIGNALS;
 
 struct Watch {
@@ -58,4 +60,21 @@ impl Drop for Interruptible {
             }
         }
     }
+}
+
+/// Calls `heard` from another thread for each signal: with true if it asks us to end, false to suspend.
+pub fn on_signal(heard: impl Fn(bool) + Send + 'static) {
+    #[cfg(unix)]
+    if let Ok(mut signals) = signal_hook::iterator::Signals::new([Interruptible::signals(), vec![SIGTSTP]].concat()) {
+        std::thread::spawn(move || signals.forever().for_each(|signal| heard(signal != SIGTSTP)));
+    }
+    #[cfg(not(unix))]
+    drop(heard);
+}
+
+/// Stops the process until the shell continues it.
+pub fn suspend() {
+    // Where it cannot be stopped, it just carries on.
+    #[cfg(unix)]
+    let _ = signal_hook::low_level::emulate_default_handler(SIGTSTP);
 }

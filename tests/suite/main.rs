@@ -1,3 +1,9 @@
-//! Tests of the real binary. Those that need LLVM are ignored unless run by `tests/run`.
+//! Tests of the real binary. Those that need other programs are ignored unless run by `tests/run`.
 
+mod bad_input;
+mod corpus;
+mod execz;
+mod layers;
+mod sessions;
 mod support;
+mod terminal;

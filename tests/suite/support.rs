@@ -12,6 +12,16 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The input of a built-in session.
+pub fn session_input(name: &str) -> String {
+    let session = std::fs::read_to_string(project(&format!("sessions/{name}.yaml"))).unwrap();
+    serde_yaml::from_str::<Value>(&session).unwrap()["input"]["text"].as_str().unwrap().into()
+}
+
+pub fn example_mir() -> String {
+    session_input("example-gpu")
+}
+
 #[derive(Debug)]
 pub struct Ran {
     pub code: Option<i32>,
@@ -105,6 +115,21 @@ impl Sandbox {
     pub fn decisions(&self, file: &str, options: &[&str]) -> Vec<Value> {
         let report = self.run(&[&["report", file, "--format", "json"], options].concat()).ok();
         serde_json::from_str::<Value>(&report).unwrap()["files"][0]["decisions"].as_array().unwrap().clone()
+    }
+
+    /// Sets each decision's knob to its flip value, and sees its verdict change. Returns the knobs.
+    #[track_caller]
+    pub fn assert_flips(&self, file: &str, options: &[&str]) -> Vec<String> {
+        let mut knobs = Vec::new();
+        for decision in self.decisions(file, options).iter().filter(|decision| !decision["flip"].is_null()) {
+            let (knob, function) = (decision["flip"]["knob"].as_str().unwrap(), decision["function"].as_str().unwrap());
+            let setting = format!("{knob}={}", decision["flip"]["value"].to_string().trim_matches('"'));
+            let turned = self.decisions(file, &[options, &["--set", &setting, "--function", function]].concat());
+            let same = turned.iter().find(|other| other["id"] == decision["id"]);
+            assert!(same.is_some_and(|same| same["verdict"] != decision["verdict"]), "{decision}");
+            knobs.push(knob.into());
+        }
+        knobs
     }
 }
 

@@ -14,3 +14,18 @@ pub static NO_MODEL: Cause = Cause { word: "no-model", meaning: "the processor h
 pub static UNKNOWN_OPCODE: Cause = Cause { word: "unknown-opcode", meaning: "the tables lack an opcode" };
 pub static UNKNOWN_PROCESSOR: Cause = Cause { word: "unknown-processor", meaning: "the processor is not known" };
 pub static MALFORMED: Cause = Cause { word: "malformed", meaning: "the branch and its block's edges disagree" };
+
+pub static ALL: &[&Cause] = &[
+    &COST,
+    &WAIT,
+    &MEMORY,
+    &INNER_BRANCH,
+    &JUMP,
+    &SIDE_EFFECT,
+    &BACKWARD,
+    &TERMINATORS,
+    &NO_MODEL,
+    &UNKNOWN_OPCODE,
+    &UNKNOWN_PROCESSOR,
+    &MALFORMED,
+];

@@ -39,6 +39,7 @@ pub static PASS: Pass = Pass {
         shipped("latency", 20, NEWEST_RELEASE, "the region's latency against the branch's, weighed by probability"),
     ],
     knobs: &[&PROBABILITY, &BRANCH_COST, &LATENCY, &SKIP_THRESHOLD],
+    causes: causes::ALL,
     absent: "has no pass that removes s_cbranch_execz: its si-insert-skips adds the branch instead (11 to 22 have one)",
 };
 

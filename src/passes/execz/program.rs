@@ -9,10 +9,11 @@ use super::judge::Branch;
 use super::rule::Rule;
 use super::{PASS, SKIP_THRESHOLD};
 use crate::model::{
-    Candidate, Decision, Flip, Function, Listing, Observer, Pass, Probe, ProbeOutput, Program, Release, Scene,
-    Settings, SourceLine, Target, Verdict, Walk,
+    Candidate, Decision, Flip, Function, Listing, Observer, Pass, Probe, ProbeOutput, Program, Scene, Settings,
+    SourceLine, Target, Verdict, Walk,
 };
 use crate::syntax::mir::{self, Body, Module};
+use crate::syntax::producer::Releases;
 use crate::target::AMDGPU;
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
 
@@ -91,7 +92,7 @@ impl Program for PreEmit {
         Ok(edits)
     }
 
-    fn written_by(&self) -> Option<Release> {
+    fn written_by(&self) -> Releases {
         self.module.written_by(&AMDGPU)
     }
 

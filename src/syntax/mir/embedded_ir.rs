@@ -10,6 +10,7 @@ use crate::text::{Line, Span};
 pub(super) struct EmbeddedIr {
     pub span: Span,
     pub triple: Option<Span>,
+    pub layout: Span,
     /// Some function does more than the stubs that stand in for hand-written MIR.
     pub has_code: bool,
     pub has_debug_info: bool,
@@ -41,6 +42,7 @@ impl EmbeddedIr {
             Some(b't') if line.text.starts_with("target triple") => {
                 self.triple = line.text.split('"').nth(1).map(|triple| Span::of(text, triple));
             }
+            Some(b't') if line.text.starts_with("target datalayout") => self.layout = line.span(),
             _ => {}
         }
     }

@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::Body;
 use super::embedded_ir::EmbeddedIr;
-use crate::model::{Function, Release, Settings, SourceLine, Target};
+use crate::model::{Function, Settings, SourceLine, Target};
 use crate::syntax::debug_info::DebugInfo;
+use crate::syntax::producer::{ANY_RELEASE, Releases, by_data_layout};
 use crate::syntax::run_line::RunLine;
 use crate::target::Table;
 use crate::text::{Diagnostic, Line, Lines, Source, Span};
@@ -231,11 +232,16 @@ impl Module {
         Target::choose(own, settings)
     }
 
-    /// The release that prints this file's set of fields.
-    pub fn written_by(&self, table: &Table) -> Option<Release> {
+    /// The release that prints this file's set of fields, or else those that write its data layout.
+    pub fn written_by(&self, table: &Table) -> Releases {
         let fields: FxHashSet<&str> =
             self.fields(0).lines().filter_map(|line| Some(line.split_once(':')?.0.trim())).collect();
-        table.release_printing(|field| fields.contains(field))
+        match table.release_printing(|field| fields.contains(field)) {
+            Some(release) => release..=release,
+            // A hand-written test keeps the layout of the year it was written in.
+            None if self.run_line.option("run-pass").is_some() => ANY_RELEASE,
+            None => by_data_layout(self.source.slice(self.ir.layout)),
+        }
     }
 
     pub fn source_line(&self, line: u32) -> Option<SourceLine> {

@@ -1,0 +1,24 @@
+//! A debugging session as data: an input, settings, and the actions taken on them.
+//!
+//! The state is a function of those three. Keys, the `:` line and replay all make [`Action`]s.
+
+mod action;
+mod listing;
+mod read;
+mod recording;
+mod script;
+mod setup;
+mod stepper;
+mod timeline;
+mod words;
+mod write;
+
+pub use action::{Action, Expectation, Question, View};
+pub use listing::{Entry, Group, groups};
+pub use read::{is_session, read_steps};
+pub use recording::Recording;
+pub use script::Script;
+pub use stepper::{Focus, Stepper, World};
+pub use timeline::Timeline;
+pub use words::{STEP_WORDS, parse_step};
+pub use write::write_step;

@@ -1,0 +1,61 @@
+//! A whole session: where it starts, and its steps.
+
+use std::sync::Arc;
+
+use super::{Action, Stepper, World};
+use crate::engine::{Choices, Document, Scope};
+use crate::model::Settings;
+use crate::text::{Diagnostic, Source};
+
+#[derive(Clone, Debug)]
+pub struct Script {
+    /// The file that it was read from, for errors.
+    pub path: String,
+    pub title: String,
+    pub input: Arc<Source>,
+    pub settings: Settings,
+    pub scope: Scope,
+    pub steps: Vec<Action>,
+    /// Each step's line in the file, where that is known.
+    pub lines: Vec<u32>,
+}
+
+/// A step that did not go as the session says.
+pub struct Fault {
+    pub error: Diagnostic,
+    /// An `expect` that does not hold, as opposed to a step that cannot be taken.
+    pub is_difference: bool,
+}
+
+impl Script {
+    /// The state before the first step.
+    pub fn start(&self) -> Result<Stepper, Diagnostic> {
+        let start = || {
+            let document = Document::open(self.input.clone(), self.scope.pass.map(|pass| pass.name))?.into();
+            let (settings, scope) = (self.settings.clone(), self.scope.clone());
+            Stepper::new(World { document, settings, choices: Choices::default(), scope })
+        };
+        start().map_err(|error| error.inside(&self.path, "in its input"))
+    }
+
+    /// Takes step `index`, and words any fault with the step's place.
+    pub fn take(&self, index: usize, stepper: &mut Stepper) -> Result<(), Fault> {
+        stepper.apply(&self.steps[index]).map_err(|cause| {
+            let error = Diagnostic::new(&self.path, format!("step {}: {}", index + 1, cause.message()));
+            let error = self.lines.get(index).into_iter().fold(error, |error, &line| error.on_line(line));
+            Fault { error, is_difference: matches!(self.steps[index], Action::Expect(_)) }
+        })
+    }
+
+    /// The state after the last step, and every fault on the way. A step that cannot be taken ends the run.
+    pub fn run(&self) -> Result<(Stepper, Vec<Fault>), Diagnostic> {
+        let (mut stepper, mut faults) = (self.start()?, Vec::<Fault>::new());
+        for index in 0..self.steps.len() {
+            faults.extend(self.take(index, &mut stepper).err());
+            if faults.last().is_some_and(|fault| !fault.is_difference) {
+                break;
+            }
+        }
+        Ok((stepper, faults))
+    }
+}

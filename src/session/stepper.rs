@@ -1,0 +1,322 @@
+//! The state of a session, and what each action does to it.
+
+use std::sync::Arc;
+
+use super::listing::{Entry, groups, mark_flips};
+use super::setup::assign;
+use super::{Action, Expectation, Question, View};
+use crate::engine::{Choice, Choices, Document, Ruling, Scope};
+use crate::model::{Flip, Scene, Settings, Verdict, Walk};
+use crate::passes::PASSES;
+use crate::text::{Diagnostic, Edit, Span, apply_edits, choose_word, nearest_word};
+
+/// Everything that the output depends on. Undo goes back to an earlier one.
+#[derive(Clone)]
+pub struct World {
+    pub document: Arc<Document>,
+    pub settings: Settings,
+    pub choices: Choices,
+    pub scope: Scope,
+}
+
+/// The current decision, explained.
+pub struct Focus {
+    pub id: String,
+    pub ruling: Ruling,
+    pub reason: String,
+    pub flip: Option<Flip>,
+    pub forbidden_by: Option<String>,
+    pub walk: Walk,
+    pub scene: Scene,
+}
+
+/// A world, and the decision to look at on coming back to it.
+type Moment = (Arc<World>, Option<String>);
+
+#[derive(Clone)]
+pub struct Stepper {
+    pub world: Arc<World>,
+    /// Every decision in scope, by function.
+    pub entries: Arc<Vec<Entry>>,
+    /// An index into `entries`; meaningless without a focus.
+    pub cursor: usize,
+    pub focus: Option<Arc<Focus>>,
+    /// How many steps of the focus's walk are taken.
+    pub taken: usize,
+    pub view: View,
+    pub filter: String,
+    pub narration: String,
+    pub question: Option<Question>,
+    past: Vec<Moment>,
+    future: Vec<Moment>,
+}
+
+impl World {
+    /// The input with the rewrites performed.
+    pub fn output(&self) -> Result<String, Diagnostic> {
+        self.document.rewrite(&self.scope.functions(&self.document)?, &self.settings, &self.choices)
+    }
+
+    fn rulings(&self, functions: &[usize]) -> Result<Vec<Ruling>, Diagnostic> {
+        let mut rulings = self.document.rulings(functions, &self.settings, &self.choices)?;
+        rulings.retain(|ruling| self.scope.shows(ruling));
+        Ok(rulings)
+    }
+
+    pub fn explain(&self, id: &str) -> Result<Option<Focus>, Diagnostic> {
+        let found = self.document.inspect(id, &self.settings, &self.choices, |at| {
+            (at.reason(), at.flip(), at.forbidden_by(), at.walk(usize::MAX), at.scene())
+        })?;
+        Ok(found.map(|(ruling, (reason, flip, forbidden_by, walk, scene))| Focus {
+            id: id.into(),
+            ruling,
+            reason,
+            flip,
+            forbidden_by,
+            walk,
+            scene,
+        }))
+    }
+
+    fn with_text(&self, text: String) -> Result<Self, Diagnostic> {
+        let source = Arc::new(self.document.source().with_text(text));
+        Ok(Self { document: Document::open(source, self.scope.pass.map(|pass| pass.name))?.into(), ..self.clone() })
+    }
+}
+
+impl Stepper {
+    /// On the first decision, before its first step.
+    pub fn new(world: World) -> Result<Self, Diagnostic> {
+        let mut stepper = Self {
+            world: world.into(),
+            entries: Arc::default(),
+            cursor: 0,
+            focus: None,
+            taken: 0,
+            view: View::Code,
+            filter: "all".into(),
+            narration: String::new(),
+            question: None,
+            past: Vec::new(),
+            future: Vec::new(),
+        };
+        stepper.enter(stepper.world.clone(), None)?;
+        Ok(stepper)
+    }
+
+    /// A refused action changes nothing.
+    pub fn apply(&mut self, action: &Action) -> Result<(), Diagnostic> {
+        match action {
+            Action::Say(text) => self.narration.clone_from(text),
+            Action::Ask(_) => drop(self.focused()?),
+            Action::Goto(id) => self.look_at(self.require(id)?, 0)?,
+            Action::Step(count) => {
+                let steps = self.focused()?.walk.steps.len();
+                self.taken = self.taken.saturating_add_signed(*count as isize).min(steps);
+            }
+            Action::Continue => self.taken = self.focused()?.walk.steps_to_verdict(),
+            Action::Expect(expected) => return self.check(expected),
+            Action::Set(pairs) => self.set(pairs)?,
+            Action::Choose(choice, id) => self.choose(*choice, id.as_deref())?,
+            Action::Undo => self.travel(true)?,
+            Action::Redo => self.travel(false)?,
+            Action::Edit { function, text } => self.edit(function, text)?,
+            Action::Reload(text) => self.change(self.world.with_text(text.clone())?)?,
+            Action::View(view) => self.view = *view,
+            Action::Filter(word) => self.filter = self.filter_word(word)?.into(),
+        }
+        self.question = if let Action::Ask(question) = action { Some(question.clone()) } else { None };
+        Ok(())
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.world.document
+    }
+
+    pub fn id(&self, entry: usize) -> String {
+        self.document().id(&self.entries[entry].ruling)
+    }
+
+    pub fn total(&self) -> i64 {
+        self.focus.as_ref().map_or(0, |focus| focus.walk.total_after(self.taken))
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    /// The entries that the filter lets through, and the current one, in the input's order.
+    pub fn listed(&self) -> Vec<usize> {
+        let shown = |at: &usize| *at == self.cursor || self.entries[*at].tags().any(|tag| tag == self.filter);
+        (0..self.entries.len()).filter(shown).collect()
+    }
+
+    /// `listed`, in the order in which the view shows them.
+    pub fn order(&self) -> Vec<usize> {
+        match self.view {
+            View::Overview => groups(&self.entries, &self.listed()).into_iter().flat_map(|at| at.members).collect(),
+            _ => self.listed(),
+        }
+    }
+
+    /// Whether `name=value` changes the current verdict.
+    pub fn flips_at(&self, name: &str, value: &str) -> Result<bool, Diagnostic> {
+        let (focus, mut world) = (self.focused()?, World::clone(&self.world));
+        assign(&mut world.settings, name, value).map_err(Diagnostic::plain)?;
+        let verdict = world.explain(&focus.id)?.map(|turned| turned.ruling.decision.verdict);
+        Ok(verdict.is_some_and(|verdict| verdict != focus.ruling.decision.verdict))
+    }
+
+    fn focused(&self) -> Result<Arc<Focus>, Diagnostic> {
+        self.focus.clone().ok_or_else(|| Diagnostic::plain("this input has no decisions"))
+    }
+
+    fn position(&self, id: &str) -> Option<usize> {
+        let mut candidates = self.entries_of(self.document().function_of(id)?);
+        candidates.find(|&at| id.ends_with(self.entries[at].ruling.decision.site.as_str()) && self.id(at) == id)
+    }
+
+    fn entries_of(&self, function: usize) -> std::ops::Range<usize> {
+        let before = |function: usize| self.entries.partition_point(|entry| entry.ruling.function < function);
+        before(function)..before(function + 1)
+    }
+
+    fn require(&self, id: &str) -> Result<usize, Diagnostic> {
+        self.position(id).ok_or_else(|| {
+            let ids: Vec<_> = (0..self.entries.len()).map(|at| self.id(at)).collect();
+            let nearest = nearest_word(id, ids.iter().map(String::as_str)).map(|id| format!("; the nearest is `{id}`"));
+            Diagnostic::plain(format!("there is no decision `{id}`{}", nearest.unwrap_or_default()))
+        })
+    }
+
+    fn look_at(&mut self, entry: usize, taken: usize) -> Result<(), Diagnostic> {
+        let focus = if entry < self.entries.len() { self.world.explain(&self.id(entry))? } else { None };
+        self.taken = taken.min(focus.as_ref().map_or(0, |focus| focus.walk.steps.len()));
+        (self.cursor, self.focus) = (entry, focus.map(Arc::new));
+        Ok(())
+    }
+
+    /// Looks at `wanted` if it is still there, or else at what has taken its place.
+    fn refocus(&mut self, wanted: Option<&str>) -> Result<(), Diagnostic> {
+        let found = wanted.and_then(|id| self.position(id));
+        let stays = found.is_some() && wanted == self.focus.as_ref().map(|focus| focus.id.as_str());
+        let nearby = self.cursor.min(self.entries.len().saturating_sub(1));
+        self.look_at(found.unwrap_or(nearby), if stays { self.taken } else { 0 })
+    }
+
+    /// Decides the whole file again.
+    fn enter(&mut self, world: Arc<World>, wanted: Option<&str>) -> Result<(), Diagnostic> {
+        world.scope.check(&world.document, &world.settings)?;
+        let rulings = world.rulings(&world.scope.functions(&world.document)?)?;
+        self.entries = mark_flips(&world.document, rulings, (self.document(), &self.entries)).into();
+        self.world = world;
+        self.refocus(wanted)
+    }
+
+    fn moment(&self) -> Moment {
+        (self.world.clone(), self.focus.as_ref().map(|focus| focus.id.clone()))
+    }
+
+    fn remember(&mut self, moment: Moment) {
+        self.past.push(moment);
+        self.future.clear();
+    }
+
+    fn change(&mut self, world: World) -> Result<(), Diagnostic> {
+        let before = self.moment();
+        self.enter(world.into(), before.1.as_deref())?;
+        self.remember(before);
+        Ok(())
+    }
+
+    fn travel(&mut self, back: bool) -> Result<(), Diagnostic> {
+        let (from, word) = if back { (&self.past, "undo") } else { (&self.future, "redo") };
+        let (world, id) = from.last().cloned().ok_or_else(|| Diagnostic::plain(format!("nothing to {word}")))?;
+        let left = self.world.clone();
+        self.enter(world, id.as_deref())?;
+        let (from, to) = if back { (&mut self.past, &mut self.future) } else { (&mut self.future, &mut self.past) };
+        from.pop();
+        to.push((left, id));
+        Ok(())
+    }
+
+    fn set(&mut self, pairs: &[(String, String)]) -> Result<(), Diagnostic> {
+        let mut world = World::clone(&self.world);
+        // A release takes back any chosen model, so it goes first.
+        let (releases, others): (Vec<_>, Vec<_>) = pairs.iter().partition(|(name, _)| name == "llvm");
+        for (name, value) in releases.into_iter().chain(others) {
+            assign(&mut world.settings, name, value).map_err(Diagnostic::plain)?;
+        }
+        self.change(world)
+    }
+
+    fn choose(&mut self, choice: Choice, id: Option<&str>) -> Result<(), Diagnostic> {
+        let mut world = World::clone(&self.world);
+        if id == Some("all") && choice != Choice::Force {
+            world.choices = Choices { veto_the_rest: choice == Choice::Veto, ..Choices::default() };
+            return self.change(world);
+        }
+        let entry = id.map_or_else(|| self.focused().map(|_| self.cursor), |id| self.require(id))?;
+        let (id, ruling) = (self.id(entry), &self.entries[entry].ruling);
+        if choice == Choice::Force && ruling.decision.legal != Some(true) {
+            let cause = world.explain(&id)?.and_then(|focus| focus.forbidden_by);
+            let cause = cause.unwrap_or_else(|| "it is not known to be legal".into());
+            return Err(Diagnostic::plain(format!("cannot force this rewrite: {cause}")));
+        }
+        world.choices.by_id.insert(id, choice);
+        // A choice reaches no further than its own function.
+        let (range, before) = (self.entries_of(ruling.function), self.moment());
+        let rulings = world.rulings(&[ruling.function])?;
+        let mut fresh = mark_flips(self.document(), rulings, (self.document(), &self.entries[range.clone()]));
+        for (new, old) in fresh.iter_mut().zip(&self.entries[range.clone()]) {
+            new.flipped |= old.flipped && new.ruling.decision == old.ruling.decision;
+        }
+        Arc::make_mut(&mut self.entries).splice(range, fresh);
+        self.world = world.into();
+        self.refocus(before.1.as_deref())?;
+        self.remember(before);
+        Ok(())
+    }
+
+    fn edit(&mut self, function: &str, text: &str) -> Result<(), Diagnostic> {
+        let document = self.document();
+        let found = document.function_called(function);
+        let found = found.ok_or_else(|| Diagnostic::plain(format!("there is no function `{function}`")))?;
+        let (whole, span) = (document.source().text(), document.program().functions()[found].span);
+        let mut text = text.to_string();
+        if !text.is_empty() && !text.ends_with('\n') && (span.end as usize) < whole.len() {
+            text.push_str(document.source().newline());
+        }
+        self.change(self.world.with_text(apply_edits(
+            whole,
+            Span::new(0, whole.len()),
+            vec![Edit::replace(span, text)],
+        ))?)
+    }
+
+    fn filter_word(&self, word: &str) -> Result<&'static str, Diagnostic> {
+        let fixed = Verdict::ALL.map(Verdict::word).into_iter().chain(Choice::ALL.map(Choice::word));
+        let causes = PASSES.iter().flat_map(|pass| pass.causes.iter().map(|cause| cause.word).chain([pass.name]));
+        let words: Vec<_> = fixed.chain(["all", "flipped"]).chain(causes).collect();
+        choose_word("verdict or cause", word, words, |word| word).map_err(Diagnostic::plain)
+    }
+
+    fn check(&self, expected: &Expectation) -> Result<(), Diagnostic> {
+        let focus = self.focused()?;
+        let decision = &focus.ruling.decision;
+        let compared = [
+            ("verdict", expected.verdict.map(|verdict| verdict.word().into()), decision.verdict.word().into()),
+            ("cause", expected.cause.clone(), decision.cause.word.into()),
+            ("total", expected.total.map(|total| total.to_string()), self.total().to_string()),
+        ];
+        let differences: Vec<_> = (compared.into_iter())
+            .filter_map(|(what, expected, found): (_, Option<String>, String)| {
+                expected.filter(|wanted| *wanted != found).map(|wanted| format!("{what} {wanted}, but it is {found}"))
+            })
+            .collect();
+        match differences.is_empty() {
+            true => Ok(()),
+            false => Err(Diagnostic::plain(format!("{}: expected {}", focus.id, differences.join("; and ")))),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! A session as a row of frames that can be visited in any order.
+
+use super::{Action, Recording, Script, Stepper};
+use crate::text::Diagnostic;
+
+/// Going back replays from a state saved this many frames apart.
+const FRAMES_PER_CHECKPOINT: usize = 32;
+
+/// A long run of steps is played in at most this many frames.
+const MOST_FRAMES_PER_STEP: i64 = 24;
+
+pub struct Timeline {
+    pub script: Script,
+    /// The moves that lead to each frame from the one before. Each names its step in the script.
+    frames: Vec<Vec<(usize, Option<i64>)>>,
+    checkpoints: Vec<Frame>,
+    current: Frame,
+}
+
+#[derive(Clone)]
+pub struct Frame {
+    pub index: usize,
+    pub stepper: Stepper,
+    /// A step into this frame did not go as the session says.
+    pub fault: Option<Diagnostic>,
+}
+
+impl Timeline {
+    pub fn new(script: Script) -> Result<Self, Diagnostic> {
+        let current = Frame { index: 0, stepper: script.start()?, fault: None };
+        let mut timeline = Self { frames: frames(&script.steps), script, checkpoints: Vec::new(), current };
+        timeline.enter(0);
+        Ok(timeline)
+    }
+
+    pub fn len(&self) -> usize {
+        self.frames.len()
+    }
+
+    pub fn frame(&self) -> &Frame {
+        &self.current
+    }
+
+    /// The steps that lead into a frame.
+    pub fn actions(&self, frame: usize) -> impl Iterator<Item = &Action> {
+        self.frames[frame].iter().map(|(step, _)| &self.script.steps[*step])
+    }
+
+    pub fn seek(&mut self, frame: usize) {
+        let frame = frame.min(self.len() - 1);
+        let nearest = &self.checkpoints[(frame / FRAMES_PER_CHECKPOINT).min(self.checkpoints.len() - 1)];
+        if frame < self.current.index || nearest.index > self.current.index {
+            self.current = nearest.clone();
+        }
+        while self.current.index < frame {
+            self.enter(self.current.index + 1);
+        }
+    }
+
+    fn enter(&mut self, index: usize) {
+        let Frame { stepper, fault, .. } = &mut self.current;
+        *fault = None;
+        for &(step, part) in &self.frames[index] {
+            let failure = match part {
+                Some(count) => stepper.apply(&Action::Step(count)).err(),
+                None => self.script.take(step, stepper).err().map(|fault| fault.error),
+            };
+            *fault = fault.take().or(failure);
+        }
+        self.current.index = index;
+        if index == self.checkpoints.len() * FRAMES_PER_CHECKPOINT {
+            self.checkpoints.push(self.current.clone());
+        }
+    }
+
+    /// A live session that has come as far as the current frame.
+    pub fn take_over(&self) -> Result<Recording, Diagnostic> {
+        let mut recording = Recording::new(self.script.start()?);
+        recording.title.clone_from(&self.script.title);
+        for &(step, part) in self.frames[..=self.current.index].iter().flatten() {
+            let action = part.map_or_else(|| self.script.steps[step].clone(), Action::Step);
+            if !matches!(action, Action::Expect(_) | Action::Ask(_)) {
+                // A step that failed in the replay was shown as failing, and is left out.
+                let _ = recording.perform(action);
+            }
+        }
+        Ok(recording)
+    }
+}
+
+/// A frame for each thing to see. What sets a question up shares its frame, or it would give the answer away.
+fn frames(steps: &[Action]) -> Vec<Vec<(usize, Option<i64>)>> {
+    let mut frames: Vec<Vec<_>> = vec![Vec::new()];
+    let mut since_narration = 0;
+    for (index, step) in steps.iter().enumerate() {
+        match step {
+            Action::Expect(_) => frames.last_mut().into_iter().for_each(|frame| frame.push((index, None))),
+            Action::Step(count) if count.unsigned_abs() > 1 => {
+                let parts = count.saturating_abs().min(MOST_FRAMES_PER_STEP);
+                let part = |at: i64| count / parts + if at < (count % parts).abs() { count.signum() } else { 0 };
+                frames.extend((0..parts).map(|at| vec![(index, Some(part(at)))]));
+            }
+            Action::Ask(_) => {
+                let set_up = frames.drain(since_narration..).flatten().chain([(index, None)]).collect();
+                frames.push(set_up);
+            }
+            _ if index == 0 => frames[0].push((index, None)),
+            _ => frames.push(vec![(index, None)]),
+        }
+        if matches!(step, Action::Say(_) | Action::Ask(_)) {
+            since_narration = frames.len();
+        }
+    }
+    frames
+}

@@ -1,0 +1,278 @@
+//! What is on the screen besides the session itself.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ratatui::layout::Rect;
+
+use super::editor::{Editor, Subject};
+use super::keys::{Command, Keymap};
+use super::player::Player;
+use super::prompt::Prompt;
+use super::{Look, Theme};
+use crate::session::{Action, Recording, Script, Stepper, Timeline, World};
+use crate::text::{Diagnostic, plural};
+
+#[derive(Clone)]
+pub struct Preferences {
+    pub look: Look,
+    pub keys: Keymap,
+}
+
+pub struct App {
+    pub recording: Recording,
+    /// While there is one, its frame is shown in place of the recording.
+    pub(super) player: Option<Player>,
+    pub(super) overlay: Overlay,
+    pub(super) pane: Pane,
+    /// The chosen row of the knob pane.
+    pub(super) knob: usize,
+    /// How far the user has scrolled the pane from where it puts itself.
+    pub(super) scroll: isize,
+    pub(super) message: Option<(Tone, String)>,
+    pub(super) presenting: bool,
+    pub(super) look: Look,
+    /// What the theme key cycles through.
+    pub(super) themes: Vec<Theme>,
+    pub(super) keys: Keymap,
+    /// The last world that was written or saved.
+    saved: Arc<World>,
+    /// Where the session is saved on quitting.
+    pub record_path: Option<String>,
+    pub(super) output_path: Option<String>,
+    /// What the last drawing put where, for the mouse.
+    pub(super) targets: Vec<(Rect, Target)>,
+    pub(super) effects: Vec<Effect>,
+}
+
+pub(super) enum Overlay {
+    None,
+    Help,
+    Menu(usize),
+    Prompt(Box<Prompt>),
+    Confirm(Confirm),
+    Editor(Box<Editor>),
+}
+
+pub(super) enum Confirm {
+    Quit,
+    Overwrite(Effect),
+    Resume(Vec<Action>),
+    /// Leave for the built-in session at this index.
+    Leave(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pane {
+    Decisions,
+    Knobs,
+    Code,
+    Why,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Tone {
+    Plain,
+    Good,
+    Bad,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Target {
+    Pane(Pane),
+    Entry(usize),
+    /// The state with this many steps taken.
+    Step(usize),
+    Knob(usize),
+    TurnKnob(usize, bool),
+    Timeline,
+    MenuItem(usize),
+    Command(Command),
+}
+
+/// What the app wants done in the world outside.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    Quit,
+    Suspend,
+    /// Write the result. Without `replace`, a file that is there already is asked about.
+    Write {
+        path: String,
+        replace: bool,
+    },
+    Record {
+        path: String,
+        replace: bool,
+    },
+    /// Keep this, so that it survives a crash.
+    Journal(Action),
+    /// Keep this too, in place of the last draft.
+    Draft(Option<Action>),
+    /// The offer to resume has been answered.
+    Resumed,
+    /// The user leaves their input for the built-in session at this index.
+    LeftInput(usize),
+    EditOutside(Subject),
+}
+
+impl App {
+    pub fn new(stepper: Stepper, preferences: Preferences) -> Self {
+        let Preferences { look, keys } = preferences;
+        let mut themes = Theme::embedded();
+        if !themes.contains(&look.theme) {
+            themes.push(look.theme.clone());
+        }
+        Self {
+            saved: stepper.world.clone(),
+            recording: Recording::new(stepper),
+            player: None,
+            overlay: Overlay::None,
+            pane: Pane::Decisions,
+            knob: 0,
+            scroll: 0,
+            message: None,
+            presenting: false,
+            look,
+            themes,
+            keys,
+            record_path: None,
+            output_path: None,
+            targets: Vec::new(),
+            effects: Vec::new(),
+        }
+    }
+
+    pub fn replaying(script: Script, preferences: Preferences) -> Result<Self, Diagnostic> {
+        let mut app = Self::new(script.start()?, preferences);
+        app.load(script)?;
+        Ok(app)
+    }
+
+    /// A session with no steps is an example to explore, and is not played.
+    pub fn load(&mut self, script: Script) -> Result<(), Diagnostic> {
+        self.recording = Recording::new(script.start()?);
+        self.recording.title.clone_from(&script.title);
+        self.player = if script.steps.is_empty() { None } else { Some(Player::new(Timeline::new(script)?)) };
+        self.mark_saved();
+        self.show_frame();
+        Ok(())
+    }
+
+    /// The state on the screen.
+    pub fn stepper(&self) -> &Stepper {
+        match (&self.overlay, &self.player) {
+            (Overlay::Editor(editor), _) => &editor.preview,
+            (_, Some(player)) => &player.timeline.frame().stepper,
+            _ => self.recording.stepper(),
+        }
+    }
+
+    /// The session as it would be saved now, an unfinished edit included.
+    pub fn script(&self) -> Script {
+        match (&self.player, &self.overlay) {
+            (Some(player), _) => player.timeline.script.clone(),
+            (_, Overlay::Editor(editor)) => {
+                let mut recording = self.recording.clone();
+                // It was accepted once, as the preview.
+                let _ = editor.good.clone().map(|edit| recording.perform(edit));
+                recording.script()
+            }
+            _ => self.recording.script(),
+        }
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+
+    /// Takes an action in the live session, and says whether it was allowed.
+    pub fn act(&mut self, action: Action) -> bool {
+        let before = self.recording.stepper().entries.clone();
+        let redecides = matches!(action, Action::Set(_) | Action::Edit { .. } | Action::Reload(_));
+        match self.recording.perform(action) {
+            Ok(done) => self.effects.extend(done.map(Effect::Journal)),
+            Err(error) => {
+                self.complain(&error);
+                return false;
+            }
+        }
+        self.scroll = 0;
+        let entries = &self.recording.stepper().entries;
+        if redecides && !Arc::ptr_eq(&before, entries) {
+            let flipped = entries.iter().filter(|entry| entry.flipped).count();
+            self.message = (flipped > 0).then(|| (Tone::Plain, format!("⇄ {} flipped", plural(flipped, "decision"))));
+        }
+        true
+    }
+
+    pub fn tell(&mut self, news: impl Into<String>) {
+        self.message = Some((Tone::Good, news.into()));
+    }
+
+    pub fn complain(&mut self, error: &Diagnostic) {
+        let place = error.line().map(|line| format!("line {line}: ")).unwrap_or_default();
+        let text = if error.line().is_some() { format!("{place}{}", error.message()) } else { error.to_string() };
+        self.message = Some((Tone::Bad, text.replace('\n', " ")));
+    }
+
+    pub fn mark_saved(&mut self) {
+        self.saved = self.recording.stepper().world.clone();
+    }
+
+    /// Whether there are choices or edits that are in no file.
+    pub fn is_unsaved(&self) -> bool {
+        let world = &self.recording.stepper().world;
+        world.choices != self.saved.choices || !Arc::ptr_eq(&world.document, &self.saved.document)
+    }
+
+    /// The input has changed on disk. The choices that still apply are kept.
+    pub fn reload(&mut self, text: String) {
+        let was_saved = !self.is_unsaved();
+        if text != self.recording.stepper().document().source().text() && self.act(Action::Reload(text)) {
+            let (stepper, undo) = (self.recording.stepper(), self.keys.label(Command::Undo, self.look.ascii));
+            let kept = stepper.entries.iter().filter(|entry| entry.ruling.choice.is_some()).count();
+            self.tell(format!(
+                "The file changed and was reloaded, with {} kept; {undo} goes back",
+                plural(kept, "choice")
+            ));
+            if was_saved {
+                self.mark_saved();
+            }
+        }
+    }
+
+    /// Whether the input may be swapped under the user just now.
+    pub fn can_reload(&self) -> bool {
+        self.player.is_none() && !matches!(self.overlay, Overlay::Editor(_) | Overlay::Confirm(_))
+    }
+
+    pub fn open_menu(&mut self) {
+        self.overlay = Overlay::Menu(0);
+    }
+
+    pub fn offer_to_resume(&mut self, steps: Vec<Action>) {
+        self.overlay = Overlay::Confirm(Confirm::Resume(steps));
+    }
+
+    pub fn ask_to_overwrite(&mut self, effect: Effect) {
+        self.effects.clear();
+        self.overlay = Overlay::Confirm(Confirm::Overwrite(effect));
+    }
+
+    /// How long until `tick` is due, counted from the last frame.
+    pub fn next_tick(&self) -> Option<Duration> {
+        let player = self.player.as_ref().filter(|player| player.playing && matches!(self.overlay, Overlay::None))?;
+        Some(player.dwell())
+    }
+
+    pub fn tick(&mut self) {
+        let Some(player) = &mut self.player else { return };
+        player.seek(player.index() + 1);
+        self.show_frame();
+    }
+
+    /// The verdict is hidden while a question about it is open.
+    pub(super) fn is_concealed(&self) -> bool {
+        self.player.as_ref().is_some_and(|player| player.open_question().is_some())
+    }
+}

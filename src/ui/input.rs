@@ -1,0 +1,192 @@
+//! Sending keys, pastes and the mouse to whatever is in front.
+
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::layout::Position;
+
+use super::LIBRARY;
+use super::app::{App, Confirm, Effect, Overlay, Pane, Target, Tone};
+use super::editor::Editor;
+use super::keys::Command;
+use super::prompt::Purpose;
+use crate::session::Action;
+use crate::text::plural;
+
+impl App {
+    pub fn handle(&mut self, event: Event) {
+        match event {
+            Event::Key(key) if key.kind != KeyEventKind::Release => self.key(key),
+            Event::Mouse(mouse) => self.mouse(mouse),
+            Event::Paste(text) => match std::mem::replace(&mut self.overlay, Overlay::None) {
+                Overlay::Editor(mut editor) => {
+                    editor.text.paste(&text);
+                    self.follow(editor);
+                }
+                Overlay::Prompt(mut prompt) => {
+                    prompt.text.paste(&if prompt.purpose == Purpose::Note {
+                        text
+                    } else {
+                        text.replace(['\r', '\n'], " ")
+                    });
+                    self.overlay = Overlay::Prompt(prompt);
+                }
+                other => self.overlay = other,
+            },
+            _ => {}
+        }
+    }
+
+    fn key(&mut self, key: KeyEvent) {
+        let was_warned = self.message.take().is_some();
+        if self.keys.command(key, false) == Some(Command::Suspend) && key.modifiers == KeyModifiers::CONTROL {
+            return self.run(Command::Suspend);
+        }
+        let command = self.keys.command(key, self.player.is_some());
+        match std::mem::replace(&mut self.overlay, Overlay::None) {
+            Overlay::None => match (command, self.keys.command(key, false)) {
+                (Some(command), _) => self.run(command),
+                (None, Some(_)) => {
+                    let key = self.keys.label(Command::TakeOver, self.look.ascii);
+                    self.message = Some((Tone::Plain, format!("This is a replay: {key} takes over from here")));
+                }
+                _ => {}
+            },
+            Overlay::Help => match self.keys.command(key, false) {
+                Some(Command::Move(by)) => (self.overlay, self.scroll) = (Overlay::Help, self.scroll + by),
+                _ => self.scroll = 0,
+            },
+            Overlay::Menu(at) => match (key.code, self.keys.command(key, false)) {
+                (KeyCode::Enter, _) => self.leave_for(at),
+                (_, Some(Command::Move(by))) => {
+                    self.overlay = Overlay::Menu(at.saturating_add_signed(by).min(LIBRARY.len() - 1))
+                }
+                (_, Some(Command::Back | Command::Menu)) => {}
+                // Any other key means what it means on the screen behind.
+                _ => command.into_iter().for_each(|command| self.run(command)),
+            },
+            Overlay::Prompt(prompt) => self.prompt_key(prompt, key),
+            Overlay::Confirm(confirm) => self.confirm_key(confirm, key),
+            Overlay::Editor(editor) => self.editor_key(editor, key, was_warned),
+        }
+    }
+
+    fn editor_key(&mut self, mut editor: Box<Editor>, key: KeyEvent, was_warned: bool) {
+        let leaves =
+            key.code == KeyCode::Esc || (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL);
+        if leaves && (editor.error.is_none() || was_warned) {
+            self.effects.push(Effect::Draft(None));
+            if editor.good.is_some_and(|edit| self.act(edit)) {
+                self.act(Action::Continue);
+            }
+        } else if leaves {
+            self.message = Some((Tone::Bad, "This text does not parse. Esc again keeps the last text that did".into()));
+            self.overlay = Overlay::Editor(editor);
+        } else if editor.text.press(key) {
+            self.follow(editor);
+        } else {
+            self.overlay = Overlay::Editor(editor);
+        }
+    }
+
+    fn follow(&mut self, mut editor: Box<Editor>) {
+        editor.follow(self.recording.stepper());
+        self.effects.push(Effect::Draft(editor.good.clone()));
+        self.overlay = Overlay::Editor(editor);
+    }
+
+    fn confirm_key(&mut self, confirm: Confirm, key: KeyEvent) {
+        let interrupts = (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL);
+        let code = if let KeyCode::Char(c) = key.code { KeyCode::Char(c.to_ascii_lowercase()) } else { key.code };
+        match (confirm, code) {
+            (Confirm::Resume(steps), KeyCode::Char('y' | 'r') | KeyCode::Enter) => self.resume(steps),
+            (Confirm::Resume(_), KeyCode::Char('n')) => self.effects.push(Effect::Resumed),
+            // The unfinished session stays on disk, to be offered again.
+            (Confirm::Resume(_), _) if interrupts || code == KeyCode::Char('q') => self.effects.push(Effect::Quit),
+            (Confirm::Quit, _) if interrupts => self.effects.push(Effect::Quit),
+            (Confirm::Quit, KeyCode::Char('y')) => self.effects.push(Effect::Quit),
+            (Confirm::Quit, KeyCode::Char('w')) => self.prompt(Purpose::Write { then_quit: true }),
+            (Confirm::Quit, KeyCode::Char('r')) => self.prompt(Purpose::Record { then_quit: true }),
+            (Confirm::Overwrite(mut effect), KeyCode::Char('y')) => {
+                if let Effect::Write { replace, .. } | Effect::Record { replace, .. } = &mut effect {
+                    *replace = true;
+                }
+                self.effects.push(effect);
+            }
+            (Confirm::Leave(at), KeyCode::Char('y')) => self.open_built_in(at),
+            (_, KeyCode::Char('n') | KeyCode::Esc) => {}
+            _ if interrupts => {}
+            (confirm, _) => self.overlay = Overlay::Confirm(confirm),
+        }
+    }
+
+    fn resume(&mut self, steps: Vec<Action>) {
+        let live = steps.into_iter().filter(|step| !matches!(step, Action::Expect(_)));
+        self.player = None;
+        let lost = live.filter(|step| !self.act(step.clone())).count();
+        self.effects.push(Effect::Resumed);
+        match lost {
+            0 => self.tell("Resumed"),
+            _ => self.tell(format!("Resumed, without {} that the file no longer fits", plural(lost, "step"))),
+        }
+    }
+
+    fn leave_for(&mut self, at: usize) {
+        if self.is_unsaved() { self.overlay = Overlay::Confirm(Confirm::Leave(at)) } else { self.open_built_in(at) }
+    }
+
+    fn open_built_in(&mut self, at: usize) {
+        self.effects.push(Effect::LeftInput(at));
+    }
+
+    fn mouse(&mut self, mouse: MouseEvent) {
+        let place = Position::new(mouse.column, mouse.row);
+        let mut under = self.targets.iter().rev().filter(|(area, _)| area.contains(place)).copied();
+        let pane =
+            under.clone().find_map(|(_, target)| if let Target::Pane(pane) = target { Some(pane) } else { None });
+        let wheel = [(MouseEventKind::ScrollDown, 1), (MouseEventKind::ScrollUp, -1)];
+        let wheel = wheel.into_iter().find(|(kind, _)| *kind == mouse.kind).map(|(_, by)| by);
+        let is_click = mouse.kind == MouseEventKind::Down(MouseButton::Left);
+        let is_drag = mouse.kind == MouseEventKind::Drag(MouseButton::Left);
+        match (&self.overlay, under.next(), wheel) {
+            (Overlay::None, _, Some(by)) if self.player.is_some() => self.run(Command::Seek(by)),
+            (Overlay::None, _, Some(by)) => self.move_in(pane.unwrap_or(self.pane), by),
+            (Overlay::Confirm(_), ..) => {}
+            (_, _, Some(by)) => self.key(if by > 0 { KeyCode::Down } else { KeyCode::Up }.into()),
+            (Overlay::Help, ..) if is_click => self.overlay = Overlay::None,
+            (Overlay::Menu(_), Some((_, Target::MenuItem(at))), _) if is_click => {
+                self.overlay = Overlay::None;
+                self.leave_for(at);
+            }
+            (Overlay::None | Overlay::Prompt(_), Some((area, Target::Timeline)), _) if is_click || is_drag => {
+                let Some(player) = &mut self.player else { return };
+                let (along, length) = (usize::from(place.x - area.x), usize::from(area.width.max(2) - 1));
+                player.playing = false;
+                player.seek((along * (player.timeline.len() - 1) + length / 2) / length);
+                self.show_frame();
+            }
+            (Overlay::None, Some((_, Target::Command(command))), _) if is_click => self.run(command),
+            (Overlay::None, Some((_, target)), _) if is_click && self.player.is_none() => self.click(target),
+            _ => {}
+        }
+    }
+
+    fn click(&mut self, target: Target) {
+        self.message = None;
+        match target {
+            Target::Pane(pane) => self.focus(pane),
+            Target::Entry(entry) => {
+                self.focus(Pane::Decisions);
+                self.go_to(entry);
+            }
+            Target::Step(taken) => drop(self.act(Action::Step(taken as i64 - self.stepper().taken as i64))),
+            Target::Knob(at) => {
+                self.focus(Pane::Knobs);
+                self.knob = at;
+            }
+            Target::TurnKnob(at, up) => {
+                self.knob = at;
+                self.turn(up);
+            }
+            Target::Timeline | Target::MenuItem(_) | Target::Command(_) => {}
+        }
+    }
+}

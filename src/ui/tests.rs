@@ -1,0 +1,175 @@
+use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use super::app::Overlay;
+use super::keys::{Key, Keymap};
+use super::*;
+use crate::session::{Action, Script};
+use crate::text::Source;
+
+fn preferences() -> Preferences {
+    Preferences {
+        look: Look { theme: Theme::named("dark").unwrap(), depth: Depth::True, ascii: false },
+        keys: Keymap::default(),
+    }
+}
+
+fn open(name: &str) -> App {
+    App::new(built_in(name).unwrap().script().unwrap().start().unwrap(), preferences())
+}
+
+fn press(app: &mut App, keys: &str) {
+    keys.split(' ').for_each(|key| app.handle(Event::Key(Key::parse(key).unwrap().event())));
+}
+
+fn drawn(app: &mut App, (width, height): (u16, u16)) -> Buffer {
+    let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
+    app.draw(&mut buffer);
+    buffer
+}
+
+fn screen(app: &mut App, size: (u16, u16)) -> String {
+    let line =
+        |row: &[ratatui::buffer::Cell]| row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_string();
+    drawn(app, size).content.chunks(size.0.into()).map(line).collect::<Vec<_>>().join("\n")
+}
+
+const SCENES: [(&str, &str); 9] = [
+    ("walk", "l l l"),
+    ("wait", "n n end"),
+    ("flipped-diff", "x d"),
+    ("overview", "o"),
+    ("refused-force", "n n n f"),
+    ("editor-error", "e ctrl-e ctrl-w ctrl-w ctrl-w ctrl-w 9"),
+    ("find", "/ g"),
+    ("help", "?"),
+    ("quit", "v q"),
+];
+
+#[test]
+fn snapshots() {
+    for (name, keys) in SCENES {
+        let mut app = open("example-gpu");
+        press(&mut app, keys);
+        insta::assert_snapshot!(name, screen(&mut app, (80, 24)));
+    }
+    let mut app = open("example-gpu");
+    press(&mut app, "c");
+    insta::assert_snapshot!("wide", screen(&mut app, (140, 40)));
+}
+
+#[test]
+fn every_scene_draws_at_every_size() {
+    for keys in SCENES.map(|(_, keys)| keys).into_iter().chain(["tab", "M", "P N a enter", ": s", "tab tab tab j"]) {
+        let mut app = open("example-gpu");
+        press(&mut app, keys);
+        for width in [1, 2, 39, 40, 41, 63, 64, 119, 120, 300] {
+            for height in [1, 2, 11, 12, 13, 17, 100] {
+                assert!(drawn(&mut app, (width, height)).content.iter().any(|cell| cell.symbol() != " "));
+            }
+        }
+    }
+}
+
+fn click(column: u16, row: u16) -> Event {
+    Event::Mouse(MouseEvent {
+        kind: MouseEventKind::Down(MouseButton::Left),
+        column,
+        row,
+        modifiers: KeyModifiers::NONE,
+    })
+}
+
+#[test]
+fn a_click_picks_a_decision_or_a_step() {
+    let mut app = open("example-gpu");
+    for word in ["clear_edge", "DS_WRITE"] {
+        let shown = screen(&mut app, (140, 40));
+        let place = |(y, line): (usize, &str)| Some((line[..line.rfind(word)?].chars().count() as u16, y as u16));
+        let (x, y) = shown.lines().enumerate().skip(1).find_map(place).unwrap();
+        app.handle(click(x, y));
+    }
+    assert_eq!((app.stepper().id(app.stepper().cursor).as_str(), app.stepper().total()), ("execz:clear_edge:bb.0", 7));
+}
+
+/// Random keys and clicks, with the odd line deleted in the editor or typed as a note.
+fn monkey(app: &mut App, random: &mut fastrand::Rng, presses: usize) {
+    let keys: Vec<_> =
+        "l l l h c n n p a v f u U x + + - [ ] m < > d o g j k tab esc end home backspace".split(' ').collect();
+    for _ in 0..presses {
+        match random.usize(..24) {
+            0 => press(app, &format!("e {}ctrl-k esc esc", "down ".repeat(random.usize(..12)))),
+            1 => press(app, ["N # : space a enter", "s k enter", "s enter", "/ a down enter"][random.usize(..4)]),
+            2 => {
+                drawn(app, (140, 40));
+                app.handle(click(random.u16(..140), random.u16(..39)));
+            }
+            _ => press(app, keys[random.usize(..keys.len())]),
+        }
+    }
+    if !matches!(app.overlay, Overlay::None) {
+        app.handle(Event::Key(KeyCode::Esc.into()));
+    }
+}
+
+#[test]
+fn any_session_replays_to_the_same_screen_and_undoes_to_the_input() {
+    let examples: Vec<_> = LIBRARY.iter().filter(|session| session.name.starts_with("example")).collect();
+    let (mut edits, mut choices) = (0, 0);
+    for seed in 0..24 {
+        let name = examples[seed % examples.len()].name;
+        let mut live = open(name);
+        monkey(&mut live, &mut fastrand::Rng::with_seed(seed as u64), 50);
+        let yaml = live.script().to_yaml();
+        let script = Script::read(&Source::new("s.yaml", &yaml)).unwrap();
+        assert_eq!(script.run().unwrap().1.into_iter().next().map(|fault| fault.error), None, "seed {seed}");
+        edits += script.steps.iter().filter(|step| matches!(step, Action::Edit { .. })).count();
+        choices += script.steps.iter().filter(|step| matches!(step, Action::Choose(..))).count();
+        let mut replayed = App::replaying(script, preferences()).unwrap();
+        press(&mut replayed, "end home ] end enter");
+        let state = |app: &mut App| {
+            // These are how one user looks at the session, and no part of it.
+            (app.pane, app.knob, app.scroll, app.message) = (app::Pane::Decisions, 0, 0, None);
+            app.mark_saved();
+            (app.stepper().world.output().unwrap(), app.stepper().entries.clone(), drawn(app, (140, 40)))
+        };
+        assert!(state(&mut live) == state(&mut replayed), "seed {seed}");
+        while live.act(Action::Undo) {}
+        let (undone, fresh) = (&live.stepper().world, open(name).stepper().world.clone());
+        assert!(undone.document.source().text() == fresh.document.source().text());
+        assert_eq!((&undone.settings, &undone.choices), (&fresh.settings, &fresh.choices));
+    }
+    assert!(edits > 10 && choices > 50, "{edits} {choices}");
+}
+
+#[test]
+fn a_large_input_is_saved_with_only_the_functions_visited() {
+    let mut script = built_in("example-gpu").unwrap().script().unwrap();
+    let function = |name: usize| format!("---\nname: f{name}\nbody: |\n  bb.0:\n    S_ENDPGM 0\n...\n");
+    script.input =
+        Source::new("a.mir", script.input.text().to_string() + &(0..2000).map(function).collect::<String>()).into();
+    let mut app = App::new(script.start().unwrap(), preferences());
+    press(&mut app, "/ g a t enter f");
+    let saved = app.script();
+    let start = saved.start().unwrap();
+    let names: Vec<_> = start.document().program().functions().iter().map(|function| function.name.as_str()).collect();
+    assert_eq!(names, ["tone_map", "gather"]);
+    assert!(saved.run().unwrap().1.is_empty());
+}
+
+#[test]
+fn a_question_hides_the_verdict_until_it_is_answered() {
+    let mut script = built_in("example-gpu").unwrap().script().unwrap();
+    let steps = "- goto: execz:tone_map:bb.0\n- ask: {question: Kept}\n- ask: {question: Where, knob: probability}\n";
+    script.steps = crate::session::read_steps(steps).unwrap();
+    let mut app = App::replaying(script, preferences()).unwrap();
+    let asking = screen(&mut app, (140, 40));
+    assert!(asking.contains("Your turn") && !asking.contains("over the budget") && !asking.contains("removed"));
+    for (keys, mark) in
+        [("r enter", "Not so. The verdict is keep"), ("l . 6 enter", "Not so"), ("h esc l . 7 enter", "Right")]
+    {
+        press(&mut app, keys);
+        assert!(screen(&mut app, (140, 40)).contains(mark), "{keys}");
+    }
+}

@@ -1,0 +1,197 @@
+//! What every pane draws with.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, BorderType, Clear, Widget};
+
+use crate::model::Verdict;
+use crate::text::{printable, shorten};
+use crate::ui::Look;
+use crate::ui::app::{App, Overlay, Pane, Target};
+use crate::ui::theme::Role;
+
+pub type Spans = Vec<Span<'static>>;
+
+pub struct Canvas<'a> {
+    pub app: &'a App,
+    pub look: &'a Look,
+    pub buffer: &'a mut Buffer,
+    pub targets: Vec<(Rect, Target)>,
+    /// The app's scroll, cut back to what the pane has to show.
+    pub scroll: isize,
+}
+
+pub fn width_of(spans: &[Span<'_>]) -> usize {
+    spans.iter().map(Span::width).sum()
+}
+
+/// `spans` cut to `columns`, with an ellipsis where something was cut.
+pub fn fit(spans: Spans, columns: usize) -> Spans {
+    if width_of(&spans) <= columns {
+        return spans;
+    }
+    let (mut kept, mut room) = (Vec::new(), columns);
+    for span in spans {
+        if span.width() >= room {
+            kept.push(Span::styled(shorten(&format!("{}  ", span.content), room).into_owned(), span.style));
+            break;
+        }
+        room -= span.width();
+        kept.push(span);
+    }
+    kept
+}
+
+/// `left` and `right` at the two ends of `columns`; `left` gives way.
+pub fn spread(left: Spans, right: Spans, columns: usize) -> Spans {
+    let room = columns.saturating_sub(width_of(&right));
+    let mut spans = fit(left, room);
+    spans.push(Span::raw(" ".repeat(room.saturating_sub(width_of(&spans)))));
+    spans.extend(right);
+    spans
+}
+
+pub fn row(area: Rect, index: usize) -> Rect {
+    Rect { y: area.y.saturating_add(index as u16), height: 1, ..area }.intersection(area)
+}
+
+/// The first of `height` rows that keep row `wanted` of `count` near the middle.
+pub fn centred(wanted: usize, count: usize, height: u16) -> usize {
+    wanted.saturating_sub(usize::from(height) / 2).min(count.saturating_sub(height.into()))
+}
+
+pub fn verdict_mark(verdict: Verdict) -> (&'static str, Role) {
+    match verdict {
+        Verdict::Rewrite => ("◆", Role::Rewrite),
+        Verdict::Keep => ("■", Role::Keep),
+        Verdict::Unknown => ("?", Role::Unknown),
+    }
+}
+
+impl Canvas<'_> {
+    pub fn put(&mut self, area: Rect, spans: Spans) {
+        if !area.is_empty() {
+            self.buffer.set_line(area.x, area.y, &Line::from(fit(spans, area.width.into())), area.width);
+        }
+    }
+
+    pub fn put_all(&mut self, area: Rect, lines: impl IntoIterator<Item = Spans>) {
+        for (index, spans) in lines.into_iter().take(area.height.into()).enumerate() {
+            self.put(row(area, index), spans);
+        }
+    }
+
+    pub fn highlight(&mut self, area: Rect) {
+        self.buffer.set_style(area, self.look.selected());
+    }
+
+    pub fn clear(&mut self, area: Rect) {
+        let area = area.intersection(self.buffer.area);
+        Clear.render(area, self.buffer);
+        self.buffer.set_style(area, self.look.base());
+    }
+
+    pub fn wrapped(&self, role: Role, text: &str, columns: u16) -> Vec<Spans> {
+        let options =
+            textwrap::Options::new(usize::from(columns).max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+        let wrap = |line: &str| {
+            let line = self.look.span(role, printable(&shorten(line, 4000)));
+            textwrap::wrap(&line.content, &options)
+                .iter()
+                .map(|part| vec![self.look.span(role, part)])
+                .collect::<Vec<_>>()
+        };
+        text.lines().take(200).flat_map(wrap).collect()
+    }
+
+    /// Draws a border with a title and a caption at its right, and returns the inside.
+    pub fn frame(&mut self, area: Rect, title: &str, caption: &str, is_active: bool) -> Rect {
+        let (role, kind) =
+            if is_active { (Role::Accent, BorderType::Thick) } else { (Role::Border, BorderType::Rounded) };
+        // Without colour, only the weight of the line can show which pane is active.
+        let kind =
+            if self.look.style(Role::Accent).fg == self.look.style(Role::Text).fg { kind } else { BorderType::Rounded };
+        let block = Block::bordered().border_type(kind).border_style(self.look.style(role));
+        let inner = block.inner(area);
+        block.render(area, self.buffer);
+        let top = Rect { y: area.y, height: area.height.min(1), ..inner };
+        let room = usize::from(top.width);
+        let title = format!(" {} ", shorten(title, room.saturating_sub(2)));
+        let title = self.look.bold(if is_active { Role::Accent } else { Role::Text }, title);
+        self.caption(top, caption, title.width());
+        self.put(top, vec![title]);
+        inner
+    }
+
+    /// Dim words at the right end of a border, if they fit beside `taken` columns.
+    pub fn caption(&mut self, border: Rect, words: &str, taken: usize) {
+        let caption = self.look.span(Role::Dim, format!(" {words} "));
+        let width = caption.width();
+        if !words.is_empty() && width + taken <= border.width.into() {
+            self.put(Rect { x: border.right() - width as u16, width: width as u16, ..border }, vec![caption]);
+        }
+    }
+
+    pub fn pane(&mut self, area: Rect, pane: Pane, title: &str, caption: &str) -> Rect {
+        self.targets.push((area, Target::Pane(pane)));
+        let is_active = self.app.pane == pane && self.app.player.is_none() && matches!(self.app.overlay, Overlay::None);
+        self.frame(area, title, caption, is_active)
+    }
+
+    /// The first row to show of `count`: `natural`, moved by the user's scrolling if `follows`.
+    pub fn scrolled(&mut self, follows: bool, natural: usize, count: usize, inner: Rect) -> usize {
+        let last = count.saturating_sub(inner.height.into());
+        let mut top = natural.min(last);
+        if follows {
+            let moved = top.saturating_add_signed(self.scroll).min(last);
+            (self.scroll, top) = (moved as isize - top as isize, moved);
+        }
+        self.scrollbar(inner, top, count);
+        top
+    }
+
+    pub fn scrolls(&self, pane: Pane) -> bool {
+        self.app.pane == pane && matches!(self.app.overlay, Overlay::None)
+    }
+
+    /// A thumb on the right border of the pane whose inside is `inner`.
+    pub fn scrollbar(&mut self, inner: Rect, top: usize, count: usize) {
+        let height = usize::from(inner.height);
+        if count <= height || height == 0 {
+            return;
+        }
+        let length = (height * height / count).max(1);
+        let start = top.min(count - height) * (height - length) / (count - height);
+        for y in start..start + length {
+            if let Some(cell) = self.buffer.cell_mut((inner.right(), inner.y + y as u16)) {
+                cell.set_symbol("┃").set_style(self.look.style(Role::Dim));
+            }
+        }
+    }
+
+    /// A few dim words where a pane has nothing else to show.
+    pub fn remark(&mut self, inner: Rect, text: &str) {
+        let inner = inner.inner(ratatui::layout::Margin::new(1, 0));
+        self.put_all(inner, self.wrapped(Role::Dim, text, inner.width));
+    }
+
+    /// A line of code in colour.
+    pub fn coloured(&self, code: &str) -> Spans {
+        let code = shorten(code, 400);
+        let words: Vec<_> = code.split_inclusive([' ', '(']).collect();
+        let opcode = words.iter().position(|word| word.trim() == "=").map_or(0, |at| at + 1);
+        let role = |at: usize, word: &str| {
+            let after_letter = word.strip_prefix(['v', 's', 'a']).unwrap_or("");
+            match word.trim_start_matches(['[', '-']).chars().next() {
+                Some('%' | '$' | '@') => Role::Register,
+                Some('0'..='9') => Role::Number,
+                Some('!' | '#' | ';') => Role::Dim,
+                _ if after_letter.starts_with(|c: char| c == '[' || c.is_ascii_digit()) => Role::Register,
+                _ if at == opcode => Role::Opcode,
+                _ => Role::Text,
+            }
+        };
+        words.iter().enumerate().map(|(at, word)| self.look.span(role(at, word), word)).collect()
+    }
+}
