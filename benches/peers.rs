@@ -2,6 +2,7 @@
 //!
 //! Each figure is the best of several runs of a whole process, taken in turn with its peer's.
 
+#[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/suite/corpus.rs"]
 mod corpus;
 #[allow(dead_code, reason = "the tests use the rest")]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::{apply, explain, replay, report, stepper};
+use super::{apply, explain, replay, report, stepper, verify};
 use crate::engine::{find_pass, parse_release};
 use crate::model::{Pass, Release};
 use crate::text::Diagnostic;
@@ -32,6 +32,8 @@ pub enum Command {
     Explain(explain::Explain),
     /// Write the input with its rewrites performed
     Apply(apply::Apply),
+    /// Hold the verdicts against the installed compiler's
+    Verify(verify::Verify),
     /// Play a session, check it, or turn it into a cast or a page
     Replay(replay::Replay),
 }

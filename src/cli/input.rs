@@ -7,6 +7,7 @@ use super::arguments::Options;
 use super::{files, output, preferences};
 use crate::engine::{Choices, Document, Ruling, Scope, choose_model, set_knob, split_assignment};
 use crate::model::{Candidate, Measurements, Release, Settings};
+use crate::render::json::JsonFile;
 use crate::session::World;
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, Toolchain, ToolchainChoice};
@@ -71,6 +72,11 @@ impl Input {
     /// The first function's processor or architecture.
     pub fn target(&self) -> Option<crate::model::Target> {
         self.functions.first().map(|&function| self.document.program().target(function, &self.settings))
+    }
+
+    pub fn json_file(&self, decisions: Vec<String>) -> JsonFile {
+        let (path, target) = (self.document.source().name().into(), self.target().and_then(|target| target.name));
+        JsonFile { path, target, llvm: self.settings.release, decisions }
     }
 
     /// "gfx90a (from --mcpu), LLVM 22 (by --llvm)"

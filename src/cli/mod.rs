@@ -12,6 +12,7 @@ mod replay;
 mod report;
 mod screen;
 mod stepper;
+mod verify;
 mod watch;
 
 use std::ffi::OsString;
@@ -53,6 +54,7 @@ fn dispatch(arguments: Arguments) -> Result<Status, Diagnostic> {
         Some(Command::Report(report)) => report::run(report, options),
         Some(Command::Explain(explain)) => explain::run(explain, options),
         Some(Command::Apply(apply)) => apply::run(apply, options),
+        Some(Command::Verify(verify)) => verify::run(verify, options),
         Some(Command::Replay(replay)) => replay::run(replay, options),
         None => stepper::run(&arguments.open, options),
     }

@@ -56,11 +56,5 @@ pub fn print_text(input: &Input) -> Result<(), Diagnostic> {
 }
 
 fn json_file(input: &Input) -> Result<JsonFile, Diagnostic> {
-    Ok(JsonFile {
-        path: input.document.source().name().into(),
-        target: input.target().and_then(|target| target.name),
-        llvm: input.settings.release,
-        decisions: input
-            .judge(|ruling, candidate| json::to_line(&JsonDecision::new(&input.document, ruling, candidate)))?,
-    })
+    Ok(input.json_file(input.judge(|ruling, found| json::to_line(&JsonDecision::new(&input.document, ruling, found)))?))
 }

@@ -84,6 +84,7 @@ impl Document {
     ) -> Result<Vec<(Ruling, T)>, Diagnostic> {
         let mut ledger = Ledger::new(function, &self.keys[function], choices, false, detail);
         self.program.run(function, settings, &mut ledger)?;
+        ledger.entries.sort_by_key(|(ruling, _)| ruling.decision.line);
         Ok(ledger.entries)
     }
 

@@ -67,6 +67,14 @@ impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
         performed
     }
 
+    fn forces(&self, decision: &Decision) -> bool {
+        let id = || match self.sites.get(&(decision.pass.name, decision.site.clone())).map_or(0, |site| site.rewrites) {
+            0 => id(self.function_key, decision),
+            rewrites => format!("{}+{rewrites}", id(self.function_key, decision)),
+        };
+        decision.legal == Some(true) && self.choices.get(id) == Some(Choice::Force)
+    }
+
     fn wants_edits(&self) -> bool {
         self.wants_edits
     }

@@ -39,6 +39,12 @@ pub struct Model {
     pub draft: bool,
 }
 
+impl Model {
+    pub const fn shipped(name: &'static str, first: Release, last: Release, summary: &'static str) -> Self {
+        Self { name, summary, releases: first..=last, draft: false }
+    }
+}
+
 impl Pass {
     pub fn shipped_in(&self, release: Release) -> Option<&'static Model> {
         self.models.iter().find(|model| !model.draft && model.releases.contains(&release))

@@ -76,6 +76,10 @@ pub trait Observer {
     /// one that is not legal.
     fn consider(&mut self, decision: Decision, candidate: &dyn Candidate) -> bool;
 
+    /// Whether `consider` would perform a rewrite that the model declines. A run that judges a site
+    /// many times asks this, and tells only of its last refusal.
+    fn forces(&self, decision: &Decision) -> bool;
+
     fn wants_edits(&self) -> bool;
 }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::execz;
+use super::{execz, simplifycfg};
 use crate::model::Program;
-use crate::syntax::mir;
+use crate::syntax::{ir, mir};
 use crate::text::{Diagnostic, Lines, Source};
 
 const HOW_TO_MAKE_MIR: &str =
@@ -38,10 +38,12 @@ fn sniff(text: &str) -> Option<(Format, u32)> {
 /// `pass` is the pass that the user asked for, if any.
 pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Box<dyn Program>, Diagnostic> {
     let refuse = |line: u32, cause: &str| Err(source.error(line, cause).hint(HOW_TO_MAKE_MIR));
-    let _ = pass;
     match sniff(source.text()) {
         Some((Format::Mir, _)) => execz::open(mir::Module::parse(source)?),
-        Some((Format::Ir, line)) => refuse(line, "this is LLVM IR, not machine IR"),
+        Some((Format::Ir, line)) => match pass {
+            Some(pass) if pass == execz::PASS.name => refuse(line, "this is LLVM IR, not machine IR"),
+            _ => Ok(simplifycfg::open(ir::Module::parse(source)?)),
+        },
         Some((Format::RustMir, line)) => Err(source
             .error(line, "this is Rust's own MIR, which comes before LLVM and is not LLVM's machine IR")
             .hint("Open the .rs file itself, or make LLVM IR with: rustc -O --emit=llvm-ir")),

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::engine::{Document, Ruling};
-use crate::model::{Candidate, Flip, Value};
+use crate::model::{Candidate, Flip, Value, Verdict};
 
 pub const SCHEMA: u32 = 1;
 
@@ -29,6 +29,8 @@ pub struct JsonDecision {
     pub outcome: Option<JsonOutcome>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub other: Option<JsonOther>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    compiler: Option<Option<&'static str>>,
 }
 
 #[derive(Serialize)]
@@ -90,7 +92,13 @@ impl JsonDecision {
             source: source.map(|source| JsonSource { path: source.path, line: source.line }),
             outcome: None,
             other: None,
+            compiler: None,
         }
+    }
+
+    /// With the real compiler's verdict, or null where that does not show.
+    pub fn tried(self, real: Option<Verdict>) -> Self {
+        Self { compiler: Some(real.map(Verdict::word)), ..self }
     }
 }
 

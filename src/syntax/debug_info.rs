@@ -38,7 +38,7 @@ impl DebugInfo {
         None
     }
 
-    fn node<'a>(&self, source: &'a Source, reference: &str) -> Option<&'a str> {
+    pub fn node<'a>(&self, source: &'a Source, reference: &str) -> Option<&'a str> {
         let nodes = self.nodes.get_or_init(|| {
             Lines::within(source.text(), self.module, 1)
                 .filter_map(|line| Some((leading_number(line.text.strip_prefix('!')?)?, line.span())))

@@ -1,6 +1,7 @@
 //! Parsers. Each keeps the text and indexes it with spans.
 
 pub mod debug_info;
+pub mod ir;
 pub mod mir;
 pub mod producer;
 pub mod run_line;

@@ -2,6 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use memchr::memmem;
+
+use super::debug_info::leading_number;
 use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Release};
 
 pub type Releases = RangeInclusive<Release>;
@@ -21,4 +24,26 @@ const AMDGPU_LAYOUTS: [(&str, Releases); 6] = [
 pub fn by_data_layout(layout: &str) -> Releases {
     let known = AMDGPU_LAYOUTS.into_iter().find(|(part, _)| layout.contains("-A5") && layout.contains(part));
     known.map_or(ANY_RELEASE, |(_, releases)| releases)
+}
+
+/// The first rustc 1.N of each LLVM release from 9 on, as its makers build it.
+const FIRST_RUSTC: [u32; 14] = [38, 44, 47, 52, 56, 60, 65, 70, 73, 78, 82, 87, 91, 95];
+
+/// The last rustc that is known to use the newest release.
+const LAST_KNOWN_RUSTC: u32 = 95;
+
+/// From the compiler's own signature, or else from the syntax and the data layout.
+pub fn of_ir(text: &str, layout: &str) -> Releases {
+    let after = |marker: &str| leading_number(&text[memmem::rfind(text.as_bytes(), marker.as_bytes())? + marker.len()..]);
+    let by_rustc = |minor: u32| (minor <= LAST_KNOWN_RUSTC).then(|| 8 + FIRST_RUSTC.partition_point(|&first| first <= minor) as u32);
+    // Apple numbers its clang on its own.
+    let signed = after("clang version ").filter(|_| after("Apple clang version ").is_none()).or_else(|| by_rustc(after("rustc version 1.")?));
+    if let Some(release) = signed.and_then(|release| release.try_into().ok()).filter(|release| ANY_RELEASE.contains(release)) {
+        return release..=release;
+    }
+    let signs = [("captures(", 21), ("#dbg_", 19), (" memory(", 16), ("ptr %", 15)];
+    let head = &text.as_bytes()[..text.len().min(1 << 20)];
+    let oldest = signs.iter().find(|(sign, _)| memmem::find(head, sign.as_bytes()).is_some()).map_or(OLDEST_RELEASE, |sign| sign.1);
+    // Hand-written files copy their layout from anywhere, and every later release reads them.
+    oldest.max(*by_data_layout(layout).start())..=NEWEST_RELEASE
 }

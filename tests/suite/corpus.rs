@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::support::{llvm, project};
+use std::process::Command;
+
+use crate::support::{llvm, project, run};
 
 fn cached(name: &str, make: impl FnOnce() -> String) -> PathBuf {
     let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
@@ -17,8 +19,7 @@ fn cached(name: &str, make: impl FnOnce() -> String) -> PathBuf {
 /// One of ROCm's device libraries, `ocml` or `ockl`, optimised for gfx90a with every function kept.
 pub fn device_library_ir(library: &str) -> PathBuf {
     cached(&format!("{library}.ll"), || {
-        let mut list = std::process::Command::new("dpkg-query");
-        let files = crate::support::run(list.args(["-L", "rocm-device-libs"]).current_dir(project("")), "").ok();
+        let files = run(Command::new("dpkg-query").args(["-L", "rocm-device-libs"]), "").ok();
         let bitcode = files.lines().find(|path| path.ends_with(&format!("/{library}.bc"))).unwrap();
         let settings = [("ISA_version", 9010), ("wavefrontsize64", 1), ("ABI_version", 500)];
         let mend = |line: &str| match line.strip_prefix("@__oclc_").and_then(|rest| rest.split_once(" = external ")) {
@@ -51,4 +52,43 @@ pub fn device_library_mir(library: &str, pass: &str) -> PathBuf {
             .filter(|line| !line.contains("scavengeFI:"))
             .collect()
     })
+}
+
+/// The module before each SimplifyCFG run of the -O2 pipeline, taken through the pipeline cut there.
+fn before_each_run(name: &str, unoptimised: impl FnOnce() -> String) -> Vec<PathBuf> {
+    let start = cached(&format!("{name}.ll"), unoptimised);
+    let pipeline = llvm("opt", 22, &["-passes=default<O2>", "-print-pipeline-passes", "-disable-output"], "").ok();
+    let cut = |(run, (at, _)): (usize, (usize, &str))| {
+        let head = pipeline[..at].trim_end_matches(',');
+        let passes = format!("-passes={head}{}", ")".repeat(head.matches('(').count() - head.matches(')').count()));
+        cached(&format!("{name}-{}.ll", run + 1), || llvm("opt", 22, &[&passes, "-S", start.to_str().unwrap()], "").ok())
+    };
+    pipeline.match_indices("simplifycfg<").enumerate().map(cut).collect()
+}
+
+/// Libraries from Debian's libstb-dev, for x86-64.
+pub fn c_before_simplifycfg() -> Vec<PathBuf> {
+    let compile = |library: &str| {
+        let source = format!("#define STB_{}_IMPLEMENTATION\n#include <stb/stb_{library}.h>\n", library.to_uppercase());
+        let flags = ["-O2", "-w", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-x", "c", "-", "-o", "-"];
+        before_each_run(library, || llvm("clang", 22, &flags, &source).ok())
+    };
+    ["image", "image_write", "truetype", "vorbis", "sprintf"].into_iter().flat_map(compile).collect()
+}
+
+/// Crates that this project depends on and that need no others. rustc's LLVM must be 22 or older.
+pub fn rust_before_simplifycfg() -> Vec<PathBuf> {
+    let tool = |name: &str, arguments: &[&str]| run(Command::new(name).args(arguments).current_dir(project("")), "").ok();
+    let compile = |name: &str| {
+        before_each_run(name, || {
+            let host = tool("rustc", &["--print", "host-tuple"]);
+            let metadata = tool("cargo", &["metadata", "--format-version=1", "--filter-platform", host.trim()]);
+            let metadata: serde_json::Value = serde_json::from_str(&metadata).unwrap();
+            let package = metadata["packages"].as_array().unwrap().iter().find(|package| package["name"] == name).unwrap();
+            let (root, edition) = (package["targets"][0]["src_path"].as_str().unwrap(), package["edition"].as_str().unwrap());
+            let flags = ["--crate-type=lib", "-Copt-level=2", "-Cno-prepopulate-passes", "-Ccodegen-units=1", "--cap-lints=allow"];
+            tool("rustc", &[&flags[..], &["--emit=llvm-ir", "-o", "-", "--edition", edition, root]].concat())
+        })
+    };
+    ["memchr", "ryu", "rustc-demangle", "unsafe-libyaml", "strsim"].into_iter().flat_map(compile).collect()
 }

@@ -73,7 +73,10 @@ fn real_pass(mir: &str, release: u8, cpu: &str) -> String {
 
 /// For each block of each function in order, whether it holds the branch.
 fn branches(mir: &str) -> Vec<bool> {
-    mir.split("\n  bb.").skip(1).map(|block| block.contains("S_CBRANCH_EXECZ")).collect()
+    // llc prints functions in the call graph's order, and after one pass in the module's.
+    let mut functions: Vec<_> = mir.split("\nname:").skip(1).map(str::trim_start).collect();
+    functions.sort_by_key(|function| function.lines().next());
+    functions.iter().flat_map(|function| function.split("\n  bb.").skip(1)).map(|block| block.contains("S_CBRANCH_EXECZ")).collect()
 }
 
 /// `r` for each branch that is gone in `after`, and `k` for each that is kept.
@@ -84,6 +87,8 @@ fn outcomes(before: &str, after: &str) -> String {
 }
 
 fn initials(decisions: &[Value]) -> String {
+    let mut decisions: Vec<_> = decisions.iter().collect();
+    decisions.sort_by_key(|decision| decision["function"].as_str());
     decisions.iter().map(|decision| &decision["verdict"].as_str().unwrap()[..1]).collect()
 }
 

@@ -26,26 +26,22 @@ pub static PASS: Pass = Pass {
     summary: "removes the s_cbranch_execz round a short divergent region",
     rewritten: "removed",
     models: &[
-        shipped("short-exec", 11, 12, "SIRemoveShortExecBranches: fewer than 12 instructions, no global memory"),
-        shipped("count", 13, 17, "fewer than 12 instructions, no memory, LDS included"),
-        shipped("count-no-meta", 18, 18, "as count, but debug and other meta instructions are free"),
-        shipped("count-waits", 19, 19, "as count-no-meta, and every wait and barrier keeps the branch"),
+        Model::shipped("short-exec", 11, 12, "SIRemoveShortExecBranches: fewer than 12 instructions, no global memory"),
+        Model::shipped("count", 13, 17, "fewer than 12 instructions, no memory, LDS included"),
+        Model::shipped("count-no-meta", 18, 18, "as count, but debug and other meta instructions are free"),
+        Model::shipped("count-waits", 19, 19, "as count-no-meta, and every wait and barrier keeps the branch"),
         Model {
             name: "pr109818-draft",
             summary: "the draft of PR 109818: BranchWeightCostModel, or TrivialCostModel with no latencies",
             releases: 20..=NEWEST_RELEASE,
             draft: true,
         },
-        shipped("latency", 20, NEWEST_RELEASE, "the region's latency against the branch's, weighed by probability"),
+        Model::shipped("latency", 20, NEWEST_RELEASE, "the region's latency against the branch's, weighed by probability"),
     ],
     knobs: &[&PROBABILITY, &BRANCH_COST, &LATENCY, &SKIP_THRESHOLD],
     causes: causes::ALL,
     absent: "has no pass that removes s_cbranch_execz: its si-insert-skips adds the branch instead (11 to 22 have one)",
 };
-
-const fn shipped(name: &'static str, first: u8, last: u8, summary: &'static str) -> Model {
-    Model { name, summary, releases: first..=last, draft: false }
-}
 
 const MOST_CYCLES: u32 = 1_000_000;
 

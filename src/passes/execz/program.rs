@@ -126,8 +126,9 @@ impl Program for PreEmit {
         outputs: &[ProbeOutput],
     ) -> Vec<Vec<Option<bool>>> {
         let after = outputs.first().and_then(|output| Module::parse(Source::new("llc", &output.stdout).into()).ok());
-        let after = after.filter(|module| module.functions.len() == decided.len());
-        let outcomes = |(position, (function, decisions)): (usize, &(usize, Vec<Decision>))| {
+        let places = after.as_ref().map(Module::places).unwrap_or_default();
+        let outcomes = |(function, decisions): &(usize, Vec<Decision>)| {
+            let position = *places.get(self.module.functions[*function].name.as_str())?;
             let (before, after) = (self.indexed[*function].get()?.as_ref().ok()?, after.as_ref()?);
             let after = Indexed::new(&after.source, after.body(position).ok()?);
             // The pass renumbers blocks, so they are paired by position.
@@ -138,7 +139,7 @@ impl Program for PreEmit {
                 before.body.blocks.len() == after.body.blocks.len() && before.branches.len() == decisions.len();
             comparable.then(|| before.branches.iter().map(removed).collect())
         };
-        decided.iter().enumerate().map(|entry| outcomes(entry).unwrap_or_else(|| vec![None; entry.1.1.len()])).collect()
+        decided.iter().map(|entry| outcomes(entry).unwrap_or_else(|| vec![None; entry.1.len()])).collect()
     }
 }
 

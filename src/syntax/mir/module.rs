@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use memchr::memmem;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Body;
 use super::embedded_ir::EmbeddedIr;
@@ -176,6 +176,11 @@ impl Module {
         let opcode = self.source.slice(closing.opcode);
         let ends_a_function = ["ENDPGM", "SETPC", "RET", "BRANCH", "JMP"].iter().any(|part| opcode.contains(part));
         self.is_printed_by_llc(last) && !ends_a_function && !matches!(opcode, "B" | "BR")
+    }
+
+    /// Where each function stands, by its name. A run of `llc` may change their order.
+    pub fn places(&self) -> FxHashMap<&str, usize> {
+        self.functions.iter().enumerate().map(|(at, function)| (function.name.as_str(), at)).collect()
     }
 
     pub fn is_printed_by_llc(&self, function: usize) -> bool {

@@ -1,0 +1,63 @@
+//! The rewrite.
+
+use rustc_hash::FxHashMap;
+
+use crate::model::Release;
+use crate::passes::merge_branches::Pair;
+use crate::passes::simplifycfg::{forget_promises, hoist, negate, profile, remove_block};
+use crate::syntax::ir::{Graph, Id, Op, Val};
+
+const INTEGER_OPPOSITES: [[&str; 2]; 5] = [["eq", "ne"], ["slt", "sge"], ["sgt", "sle"], ["ult", "uge"], ["ugt", "ule"]];
+
+const FLOAT_OPPOSITES: [[&str; 2]; 8] =
+    [["oeq", "une"], ["one", "ueq"], ["olt", "uge"], ["ole", "ugt"], ["ogt", "ule"], ["oge", "ult"], ["ord", "uno"], ["true", "false"]];
+
+/// The comparison that only the branch of `block` uses, and its opposite predicate.
+pub fn invertible(graph: &Graph<'_>, block: Id) -> Option<(Id, &'static str)> {
+    let id = graph.instruction(graph.branch(block)?.0).filter(|&id| graph[id].op == Op::Compare && graph.users(id).len() == 1)?;
+    let opposites = if graph[id].word() == "icmp" { &INTEGER_OPPOSITES[..] } else { &FLOAT_OPPOSITES };
+    let opposite = |pair: &[&'static str; 2]| Some(pair[1 - pair.iter().position(|own| *own == graph.predicate(id))?]);
+    Some((id, opposites.iter().find_map(opposite)?))
+}
+
+pub fn fold(graph: &mut Graph<'_>, pair: Pair, release: Release) {
+    let Pair { first, second, other, sides, .. } = pair;
+    let (Some((mut early, _)), Some((late, targets))) = (graph.branch(first), graph.branch(second)) else { return };
+    let hint = pair.weights(graph).map(|[by_first, by_second, past]| {
+        let common = by_first.wrapping_add(by_second);
+        profile(if sides[1] == 0 { [common, past] } else { [past, common] })
+    });
+    match invertible(graph, first) {
+        _ if sides[0] == sides[1] => {}
+        Some((test, opposite)) => {
+            let old = format!(" {} ", graph.predicate(test));
+            graph.edit_text(test, |text| text.replacen(&old, &format!(" {opposite} "), 1));
+        }
+        None => early = negate(graph, first, early),
+    }
+    let (mut copies, is_only_way_in) = (FxHashMap::default(), graph.single_predecessor(second).is_some());
+    if is_only_way_in {
+        hoist(graph, second, first, release);
+    }
+    for id in graph.body(second).collect::<Vec<_>>() {
+        let copy = graph.copy_to(id, first, |value| copies.get(&value).copied().unwrap_or(value));
+        forget_promises(graph, copy, release);
+        copies.insert(Val::Local(id), Val::Local(copy));
+    }
+    let copied = |value| copies.get(&value).copied().unwrap_or(value);
+    // The select forms keep poison in the second condition from mattering when the first decides.
+    let logic = match (sides[1], release) {
+        (0, 13..) => "select i1 %?, i1 true, i1 %?",
+        (_, 13..) => "select i1 %?, i1 %?, i1 false",
+        (0, _) => "or i1 %?, %?",
+        _ => "and i1 %?, %?",
+    };
+    let both = graph.append(first, "or.cond", logic, &[early, copied(late)]);
+    graph.phis(other).collect::<Vec<_>>().into_iter().for_each(|phi| graph.add_entry(phi, copied(graph.incoming(phi, second)), first));
+    let [own, theirs] = [first, second].map(|block| &graph[graph.terminator(block)]);
+    let loop_mark = if theirs.attachment("llvm.loop").is_some() { theirs } else { own }.attachments(&["llvm.loop"]);
+    graph.set_branch(first, both, targets, &[own.attachments(&["dbg", "unpredictable"]), loop_mark, hint.unwrap_or_default()].concat());
+    if is_only_way_in {
+        remove_block(graph, second);
+    }
+}

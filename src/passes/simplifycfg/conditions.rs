@@ -1,0 +1,156 @@
+//! Branches that go before any cost model sees them: those whose condition is known on the way in,
+//! and those that become a switch.
+
+use rustc_hash::FxHashMap;
+
+use super::tidy::{can_be_copied, lose_edge};
+use crate::model::Release;
+use crate::syntax::ir::{Graph, Id, Op, Operand, Val};
+
+/// How far LLVM looks into `and` and `or`.
+const DEEPEST_LOGIC: u32 = 6;
+
+/// The most instructions that LLVM copies to thread an edge through a block.
+const LARGEST_THREADED: usize = 10;
+
+fn integer_comparison<'a>(graph: &Graph<'a>, value: Val<'a>) -> Option<(&'a str, Operand<'a>, Operand<'a>)> {
+    let id = graph.instruction(value).filter(|&id| graph[id].op == Op::Compare && graph[id].word() == "icmp")?;
+    let [left, right] = graph.operands(id)[..] else { return None };
+    Some((graph.predicate(id), left, right))
+}
+
+fn constant(operand: Operand<'_>) -> Option<i128> {
+    operand.integer().or((operand.value == Val::Const("null")).then_some(0))
+}
+
+/// The two sides of an `and` (or of an `or`), in either spelling.
+fn logic<'a>(graph: &Graph<'a>, value: Val<'a>, is_and: bool) -> Option<[Val<'a>; 2]> {
+    let id = graph.instruction(value).filter(|&id| matches!(graph[id].op, Op::Binary | Op::Select))?;
+    match (graph[id].word(), is_and, &graph.operands(id).iter().map(|operand| operand.value).collect::<Vec<_>>()[..]) {
+        ("and", true, &[a, b]) | ("or", false, &[a, b]) => Some([a, b]),
+        ("select", true, &[a, b, Val::Const("false")]) | ("select", false, &[a, Val::Const("true"), b]) => Some([a, b]),
+        _ => None,
+    }
+}
+
+/// The numbers are sign-extended, which keeps their unsigned order too.
+fn compare(predicate: &str, left: i128, right: i128) -> bool {
+    let order = if predicate.starts_with('u') { left.cast_unsigned().cmp(&right.cast_unsigned()) } else { left.cmp(&right) };
+    match predicate.trim_start_matches(['u', 's']) {
+        "eq" => order.is_eq(),
+        "ne" => order.is_ne(),
+        "lt" => order.is_lt(),
+        "le" => order.is_le(),
+        "gt" => order.is_gt(),
+        _ => order.is_ge(),
+    }
+}
+
+/// What `asked` must be, given that `known` is `holds`.
+fn implies<'a>(graph: &Graph<'a>, known: Val<'a>, holds: bool, asked: Val<'a>, depth: u32) -> Option<bool> {
+    if known == asked {
+        return Some(holds);
+    }
+    if let Some(sides) = logic(graph, known, holds).filter(|_| depth < DEEPEST_LOGIC) {
+        return sides.into_iter().find_map(|side| implies(graph, side, holds, asked, depth + 1));
+    }
+    let ((first, a, b), (second, c, d)) = (integer_comparison(graph, known)?, integer_comparison(graph, asked)?);
+    // Both tests are steady between these points, so trying the points is a proof.
+    let mut answers = Vec::new();
+    if let (true, Some(one), Some(other)) = (a.value == c.value, constant(b), constant(d)) {
+        let bits = a.kind.strip_prefix('i').map_or(Some(64), |bits| bits.parse::<u32>().ok().filter(|bits| (2..=64).contains(bits)))?;
+        let wrap = |value: i128| value << (128 - bits) >> (128 - bits);
+        let (one, other) = (wrap(one), wrap(other));
+        let points = [one, other, 0, 1 << (bits - 1)].into_iter().flat_map(|point| [point - 1, point, point + 1]).map(wrap);
+        answers.extend(points.filter(|&x| compare(first, x, one) == holds).map(|x| compare(second, x, other)));
+    } else if (a.value, b.value) == (c.value, d.value) || (a.value, b.value) == (d.value, c.value) {
+        let pairs = [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)].into_iter().filter(|&(x, y)| compare(first, x, y) == holds);
+        answers.extend(pairs.map(|(x, y)| if a.value == c.value { compare(second, x, y) } else { compare(second, y, x) }));
+    }
+    answers.first().copied().filter(|first| answers.iter().all(|answer| answer == first))
+}
+
+/// Where the branch that ends `block` must go, given the branch that led to it.
+pub fn implied_target(graph: &Graph<'_>, block: Id) -> Option<Id> {
+    let (asked, targets) = graph.branch(block)?;
+    let (known, [yes, no]) = graph.branch(graph.single_predecessor(block).filter(|&from| from != block)?)?;
+    Some(targets[usize::from(!implies(graph, known, yes == block, asked, 0).filter(|_| yes != no)?)])
+}
+
+/// The value that a terminator tests for equality with constants.
+fn tested_value<'a>(graph: &Graph<'a>, terminator: Id) -> Option<Val<'a>> {
+    let first = graph.values(terminator).next()?;
+    match graph[terminator].word() {
+        "switch" => graph.instruction(first).map(Val::Local).or(Some(first)),
+        "br" if graph.users(first.local()?).len() == 1 => {
+            let (predicate, left, right) = integer_comparison(graph, first)?;
+            constant(right).filter(|_| matches!(predicate, "eq" | "ne")).map(|_| left.value)
+        }
+        _ => None,
+    }
+}
+
+/// The blocks whose branches LLVM turns into one switch when it visits `block`.
+pub fn switch_blocks(graph: &Graph<'_>, block: Id) -> Vec<Id> {
+    let Some((condition, _)) = graph.branch(block) else { return Vec::new() };
+    if graph.body(block).nth(1).is_none() && graph.body(block).all(|only| Val::Local(only) == condition)
+        && let Some(value) = tested_value(graph, graph.terminator(block))
+        && let Some(from) = graph.predecessors(block).find(|&from| from != block && tested_value(graph, graph.terminator(from)) == Some(value))
+    {
+        return vec![block, from];
+    }
+    let is_chain = |is_and: bool| {
+        let (mut leaves, mut work) = (Vec::new(), logic(graph, condition, is_and)?.to_vec());
+        for _ in 0..256 {
+            let Some(value) = work.pop() else { break };
+            match logic(graph, value, is_and) {
+                Some(sides) => work.extend(sides),
+                None => leaves.push(value),
+            }
+        }
+        let tested = |leaf: &Val<'_>| {
+            let (predicate, left, right) = integer_comparison(graph, Val::Local(leaf.local()?))?;
+            constant(right).filter(|_| predicate == if is_and { "ne" } else { "eq" }).and(left.value.local())
+        };
+        let values: Vec<_> = leaves.iter().map(tested).collect();
+        let alike = |value: &Option<Id>| values.iter().filter(|other| *other == value).count();
+        values.iter().filter(|value| value.is_some()).map(alike).max().filter(|&most| most >= 2 && most + 1 >= leaves.len())
+    };
+    is_chain(false).or_else(|| is_chain(true)).map(|_| block).into_iter().collect()
+}
+
+/// Sends one predecessor for which the condition is a constant round the branch, with a copy of the block.
+pub fn thread(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
+    let Some((condition, targets)) = graph.branch(block) else { return false };
+    let own = graph.made_in(condition, block);
+    let known = |from: Id| match own {
+        Some(phi) if graph[phi].op == Op::Phi => ["true", "false"].iter().position(|spelt| graph.incoming(phi, from) == Val::Const(spelt)),
+        None if release >= 15 => {
+            let (_, [yes, no]) = graph.branch(from).filter(|(theirs, _)| *theirs == condition)?;
+            (yes != no).then_some(usize::from(no == block))
+        }
+        _ => None,
+    };
+    let can_leave = |from: &Id| *from != block && graph[graph.terminator(*from)].op != Op::Leave;
+    let found = graph.predecessors(block).filter(can_leave).find_map(|from| Some((from, targets[known(from)?])).filter(|edge| edge.1 != block));
+    let stays_inside = |id: Id| graph.users(id).iter().all(|&user| graph[user].block == block && graph[user].op != Op::Phi);
+    let is_simple = || {
+        graph.body(block).filter(|&id| graph[id].op != Op::Phi).nth(LARGEST_THREADED).is_none()
+            && graph.body(block).all(|id| stays_inside(id) && can_be_copied(graph, id) && graph[id].op != Op::Other)
+    };
+    let Some((from, target)) = found.filter(|_| is_simple()) else { return false };
+    let edge = graph.add_block(&graph.derived_name(Some(target), ".critedge"), target, "br label %?", &[Val::Local(target)]);
+    let mut copies = FxHashMap::default();
+    for id in graph.body(block).collect::<Vec<_>>() {
+        let copy = match graph[id].op {
+            Op::Phi => graph.incoming(id, from),
+            _ => Val::Local(graph.copy_to(id, edge, |value| copies.get(&value).copied().unwrap_or(value))),
+        };
+        copies.insert(Val::Local(id), copy);
+    }
+    graph.phis(target).collect::<Vec<_>>().into_iter().for_each(|phi| graph.add_entry(phi, graph.incoming(phi, block), edge));
+    let edges = graph.successors(from).filter(|&to| to == block).count();
+    graph.replace_in(graph.terminator(from), block, Val::Local(edge));
+    (0..edges).for_each(|_| lose_edge(graph, from, block));
+    true
+}

@@ -1,0 +1,123 @@
+//! What an instruction costs: exactly, if `opt` has said, or else by the embedded tables.
+
+use super::Context;
+use super::shape::{self, type_name};
+use crate::model::Settings;
+use crate::syntax::ir::{Id, Module, Op, has_word};
+use crate::target::CostColumn;
+
+/// What holds for a whole function.
+pub struct Traits {
+    pub column: Option<CostColumn>,
+    pub forbidding: Option<&'static str>,
+    pub is_minsize: bool,
+    pub is_sanitized: bool,
+}
+
+impl Traits {
+    pub fn of(module: &Module, function: usize, settings: &Settings) -> Self {
+        let has = |word: &&str| module.attributes(function).any(|text| has_word(text, word));
+        let processor = settings.mcpu.as_deref().or_else(|| module.attribute(function, "target-cpu"));
+        let features = module.attribute(function, "target-features").filter(|_| settings.mcpu.is_none());
+        Self {
+            column: CostColumn::of(module.triple(), processor.or(module.run_line.option("mcpu")).unwrap_or(""), features.unwrap_or("")),
+            forbidding: ["optnone", "optforfuzzing"].into_iter().find(has),
+            is_minsize: has(&"minsize"),
+            is_sanitized: ["sanitize_address", "sanitize_hwaddress", "sanitize_thread"].iter().any(has),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    Measured,
+    Table,
+    Missing,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub value: i64,
+    pub origin: Origin,
+}
+
+impl Cost {
+    pub fn is_missing(self) -> bool {
+        self.origin == Origin::Missing
+    }
+}
+
+/// What a measured cost is stored under. An edit to the instruction changes it.
+pub fn cost_key(name: &str, text: &str) -> String {
+    let own = text.split(", !").next().unwrap_or(text).bytes().filter(|byte| !byte.is_ascii_whitespace());
+    let hash = own.fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    format!("{name}/{:04x}", hash >> 16)
+}
+
+/// Comes before the key of a cost in code size alone, which `minsize` functions use in places.
+pub const SIZE_ONLY: &str = "size ";
+
+impl Context<'_, '_> {
+    fn measured(self, key: impl FnOnce() -> String) -> Option<Cost> {
+        let measured = &self.settings.measured;
+        let own = measured.values.get(self.graph.module.functions[self.graph.function].name.as_str())?;
+        let fits = measured.release == self.release && measured.mcpu == self.settings.mcpu;
+        fits.then(|| own.get(&key()))?.map(|&value| Cost { value: value.clamp(0, 1 << 40), origin: Origin::Measured })
+    }
+
+    fn looked_up(self, shape: Option<String>) -> Cost {
+        let found = shape.and_then(|shape| self.traits.column?.cost(&shape, self.release));
+        found.map_or(Cost { value: 0, origin: Origin::Missing }, |value| Cost { value, origin: Origin::Table })
+    }
+
+    fn prefix(self, follows_minsize: bool) -> &'static str {
+        if follows_minsize && self.traits.is_minsize { SIZE_ONLY } else { "" }
+    }
+
+    pub fn cost(self, id: Id, follows_minsize: bool) -> Cost {
+        let (graph, node) = (self.graph, &self.graph[id]);
+        if let Some(cost) = self.measured(|| format!("{}{}", self.prefix(follows_minsize), cost_key(node.name, node.text))) {
+            return cost;
+        }
+        if node.op == Op::Call && !graph.callee(id).starts_with("@llvm.") && self.traits.column.is_some() {
+            return Cost { value: graph.operands(id).len() as i64 + 1, origin: Origin::Table };
+        }
+        // What an earlier rewrite has made was not there to be measured, but its like was.
+        let shape = shape::of(graph, id);
+        shape.clone().and_then(|shape| self.measured(|| shape)).unwrap_or_else(|| self.looked_up(shape))
+    }
+
+    pub fn select_cost(self, kind: &str) -> Cost {
+        let shape = format!("select {}", type_name(kind));
+        self.measured(|| format!("{}{shape}", self.prefix(true))).unwrap_or_else(|| self.looked_up(Some(shape)))
+    }
+
+    /// Whether it is an intrinsic that the tables list, all of which are safe to speculate.
+    pub fn is_listed_intrinsic(self, call: Id) -> bool {
+        shape::of(self.graph, call).is_some_and(|shape| CostColumn("none").cost(&shape, self.release).is_some())
+    }
+
+    /// What `!unpredictable` adds to a budget. It is the processor's penalty, which `opt` does not print.
+    pub fn misprediction_penalty(self) -> i64 {
+        if self.traits.column.is_some_and(|column| column.0.starts_with("x86")) { 14 } else { 0 }
+    }
+
+    pub(super) fn describe(self, origin: Origin) -> String {
+        let measurer = &self.settings.measured.origin;
+        match (origin, self.traits.column) {
+            (Origin::Measured, _) if self.release == 11 => {
+                format!("Costs are from {measurer}, and not exact: it prints only code sizes.")
+            }
+            (Origin::Measured, _) => format!("Costs are exact, from {measurer}."),
+            (Origin::Table, Some(CostColumn(column))) => {
+                let target = if column == "none" { "no target" } else { column };
+                format!("Costs from the embedded table ({target}, LLVM {}) are typical, not exact.", self.release)
+            }
+            (_, None) => {
+                let triple = self.graph.module.triple().unwrap_or_default();
+                format!("There are no embedded costs for {triple}: install opt {}.", self.release)
+            }
+            _ => "A cost that the tables lack is counted as 0.".into(),
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! The order in which SimplifyCFG tries its rewrites.
+
+use rustc_hash::FxHashSet;
+
+use super::costs::Traits;
+use super::knobs::KEEP_LOOPS;
+use super::site::Judged;
+use super::{Context, Site, Trace, causes, conditions, forward, tidy};
+use crate::model::{Cause, Decision, KnobState, Observer, Pass, Release, Settings, Verdict};
+use crate::passes::{common_dest, merge_branches, speculate_block, two_entry_phi};
+use crate::syntax::ir::{Graph, Id, Op};
+
+/// LLVM asserts that it never needs more.
+const MOST_SWEEPS: usize = 1000;
+
+pub struct Driver<'r, 'a> {
+    pub graph: Graph<'a>,
+    settings: &'r Settings,
+    traits: Traits,
+    observer: &'r mut dyn Observer,
+    /// Those of the current sweep. Only the last sweep's are told, as only they are final.
+    refusals: Vec<(Box<dyn Site>, Decision)>,
+    loop_headers: FxHashSet<Id>,
+    /// How many more visits may change something. It ends a run on code that is not valid.
+    fuel: usize,
+    pub has_performed: bool,
+}
+
+impl<'r, 'a> Driver<'r, 'a> {
+    pub fn new(graph: Graph<'a>, settings: &'r Settings, observer: &'r mut dyn Observer) -> Self {
+        let (traits, fuel) = (Traits::of(graph.module, graph.function, settings), 8 * graph.len() + 100);
+        Self { graph, settings, traits, observer, refusals: Vec::new(), loop_headers: FxHashSet::default(), fuel, has_performed: false }
+    }
+
+    fn context(&self, pass: &'static Pass) -> Context<'_, 'a> {
+        Context::new(&self.graph, self.settings, &self.traits, pass)
+    }
+
+    pub fn run(&mut self) {
+        self.graph.blocks().collect::<Vec<_>>().into_iter().for_each(|block| drop(self.fold_terminator(block)));
+        tidy::remove_unreachable(&mut self.graph);
+        tidy::share_returns(&mut self.graph, self.settings.release);
+        for _ in 0..MOST_SWEEPS {
+            self.loop_headers = tidy::explore(&self.graph).1;
+            let sweeps = (0..MOST_SWEEPS).take_while(|_| self.sweep()).count();
+            if sweeps == 0 || !tidy::remove_unreachable(&mut self.graph) {
+                break;
+            }
+        }
+        for (site, decision) in std::mem::take(&mut self.refusals).into_iter().filter(|_| self.fuel > 0) {
+            let context = Context::new(&self.graph, self.settings, &self.traits, site.pass());
+            self.observer.consider(decision, &Judged { context, site: &*site });
+        }
+    }
+
+    fn sweep(&mut self) -> bool {
+        self.refusals.clear();
+        let mut changed = false;
+        for block in self.graph.blocks().collect::<Vec<_>>() {
+            while self.graph.is_live(block) && self.fuel > 0 {
+                let (now, again) = self.visit(block);
+                (changed, self.fuel) = (changed || now, self.fuel - usize::from(now));
+                if !again {
+                    break;
+                }
+            }
+        }
+        if changed {
+            self.refusals.clear();
+        }
+        changed
+    }
+
+    /// Whether anything changed, and whether LLVM looks at the block again at once.
+    fn visit(&mut self, block: Id) -> (bool, bool) {
+        let release = self.settings.release;
+        if tidy::remove_if_dead(&mut self.graph, block) {
+            return (true, false);
+        }
+        let mut changed = self.fold_terminator(block) | tidy::merge_equal_phis(&mut self.graph, block);
+        if tidy::merge_into_predecessor(&mut self.graph, block) {
+            return (true, false);
+        }
+        if let Some(fold) = two_entry_phi::Fold::find(&self.graph, block) {
+            if fold.has_real_phis(self.context(&two_entry_phi::PASS)) && self.offer(fold) {
+                return (true, false);
+            }
+            let trivial = fold.trivial_phis(self.context(&two_entry_phi::PASS));
+            changed |= !trivial.is_empty();
+            trivial.into_iter().for_each(|phi| {
+                tidy::trivial_value(&self.graph, phi, release).into_iter().for_each(|value| self.graph.replace(phi, value));
+            });
+        }
+        let ending = self.graph[self.graph.terminator(block)].op;
+        match ending {
+            Op::Branch if self.visit_branch(block) => (true, true),
+            Op::Jump => (changed | (!self.shapes_a_loop(block) && forward::forward(&mut self.graph, block, release)), false),
+            Op::Unreachable => (changed | tidy::avoid_unreachable(&mut self.graph, block, release), false),
+            _ => (changed, false),
+        }
+    }
+
+    fn shapes_a_loop(&self, block: Id) -> bool {
+        let is_header = |block: Id| self.loop_headers.contains(&block);
+        self.graph.predecessors(block).len() >= 2
+            && (is_header(block) || self.graph.successors(block).any(is_header))
+            && self.context(&two_entry_phi::PASS).is_on(&KEEP_LOOPS)
+    }
+
+    fn fold_terminator(&mut self, block: Id) -> bool {
+        if tidy::constant_target(&self.graph, block).is_some() {
+            self.mention(block, &causes::CONSTANT, "its condition is a constant, so it is deleted");
+        }
+        tidy::fold_terminator(&mut self.graph, block)
+    }
+
+    fn visit_branch(&mut self, block: Id) -> bool {
+        if self.traits.forbidding.is_none() {
+            if let Some(target) = conditions::implied_target(&self.graph, block) {
+                self.mention(block, &causes::CONSTANT, "the branch before it settles its condition, so it is deleted");
+                tidy::commit(&mut self.graph, block, target);
+                return true;
+            }
+            let tests = conditions::switch_blocks(&self.graph, block);
+            if !tests.is_empty() {
+                for test in tests.into_iter().filter(|&test| self.graph.branch(test).is_some()).collect::<Vec<_>>() {
+                    self.mention(test, &causes::SWITCH, "it tests one value against constants, and LLVM makes a switch of it (the output keeps the branch)");
+                    self.graph.treat_as_switch(test);
+                }
+                return true;
+            }
+        }
+        if common_dest::Fold::find(self.context(&common_dest::PASS), block).is_some_and(|fold| self.offer(fold)) {
+            return true;
+        }
+        if let Some(arms) = two_entry_phi::Twins::find(self.context(&two_entry_phi::PASS), block) {
+            if !arms.are_whole() {
+                arms.hoist_start(&mut self.graph);
+                return true;
+            } else if self.offer(arms) {
+                return true;
+            }
+        }
+        if speculate_block::Triangle::find(&self.graph, block).is_some_and(|triangle| self.offer(triangle)) {
+            return true;
+        }
+        if self.traits.forbidding.is_none() && conditions::thread(&mut self.graph, block, self.settings.release) {
+            return true;
+        }
+        merge_branches::Pair::find_all(&self.graph, block).into_iter().any(|pair| self.offer(pair))
+    }
+
+    /// Whether it was performed.
+    fn offer(&mut self, site: impl Site + 'static) -> bool {
+        let judged = Judged { context: Context::new(&self.graph, self.settings, &self.traits, site.pass()), site: &site };
+        let (decision, release) = (judged.decision(), judged.context.release);
+        if decision.verdict != Verdict::Rewrite && !self.observer.forces(&decision) {
+            // Where another rule looks at the same branch next, its reason is the better one.
+            if [&causes::COST, &causes::PREDICTABLE].contains(&decision.cause) || site.fallback(judged.context).is_none() {
+                self.refusals.push((Box::new(site), decision));
+            }
+            return false;
+        }
+        let is_performed = self.observer.consider(decision, &judged);
+        if is_performed {
+            site.perform(&mut self.graph, release);
+            self.has_performed = true;
+        }
+        is_performed
+    }
+
+    fn mention(&mut self, block: Id, cause: &'static Cause, fate: &'static str) {
+        let site = NoCandidate { block, cause, fate };
+        let judged = Judged { context: Context::new(&self.graph, self.settings, &self.traits, site.pass()), site: &site };
+        self.observer.consider(judged.decision(), &judged);
+    }
+}
+
+/// A branch that something else takes away.
+struct NoCandidate {
+    block: Id,
+    cause: &'static Cause,
+    fate: &'static str,
+}
+
+impl Site for NoCandidate {
+    fn pass(&self) -> &'static Pass {
+        if *self.cause == causes::SWITCH { &merge_branches::PASS } else { &two_entry_phi::PASS }
+    }
+
+    fn blocks(&self) -> Vec<Id> {
+        vec![self.block]
+    }
+
+    fn owner(&self) -> Id {
+        self.block
+    }
+
+    fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
+        trace.measure("Checks", "check", "another rewrite comes first", None);
+        trace.forbid(context.graph.terminator(self.block), "", self.cause, || format!("This branch is no candidate: {}", self.fate));
+    }
+
+    fn perform(&self, _: &mut Graph<'_>, _: Release) {}
+
+    fn knobs(&self, _: Context<'_, '_>) -> Vec<KnobState> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,36 @@
+//! The knobs that several passes of this stage read.
+
+use crate::model::{Knob, KnobKind, NEWEST_RELEASE, Release, Value};
+
+pub const MOST_COST: KnobKind = KnobKind::Count { max: 1_000_000 };
+
+/// A knob that `opt` takes as a flag from release `since` on.
+pub const fn flag(name: &'static str, kind: KnobKind, since: Release, help: &'static str) -> Knob {
+    Knob { flag_in: Some(since..=NEWEST_RELEASE), ..Knob::new(name, kind, help) }
+}
+
+/// A knob with its default.
+pub struct Tunable(pub Knob, pub Value);
+
+pub static PHI_THRESHOLD: Tunable = Tunable(
+    flag("phi-node-folding-threshold", MOST_COST, 9, "the budget of a speculated block; in LLVM 9, of each PHI entry too"),
+    Value::Count(2),
+);
+
+pub static PREDICTABLE: Tunable = Tunable(
+    flag("predictable-branch-threshold", KnobKind::Count { max: 100 }, 17, "the percentage from which an edge is likely"),
+    Value::Count(99),
+);
+
+pub static WEIGHTS: Knob = Knob {
+    hint_in: Some(9..=NEWEST_RELEASE),
+    ..Knob::new("branch-weights", KnobKind::Weights, "true:false, for every branch; in source, __builtin_expect")
+};
+
+pub static KEEP_LOOPS: Tunable =
+    Tunable(flag("keep-loops", KnobKind::Switch, 9, "leave the empty blocks that give loops their shape"), Value::Switch(true));
+
+pub static HOIST_COMMON: Tunable = Tunable(
+    flag("hoist-common-insts", KnobKind::Switch, 12, "move instructions that start both arms above the branch"),
+    Value::Switch(false),
+);

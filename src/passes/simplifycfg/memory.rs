@@ -1,0 +1,98 @@
+//! Proving that a load cannot fault.
+
+use super::Context;
+use crate::syntax::ir::{Id, Op, Operand, Val, atoms, fields, has_word, number_after, split_type};
+
+/// LLVM gives up on a longer chain of addresses too.
+const DEEPEST: u32 = 16;
+
+/// How many bytes can be read at a pointer, and how it is aligned.
+#[derive(Clone, Copy)]
+struct Room {
+    bytes: u64,
+    alignment: u64,
+}
+
+impl<'a> Context<'_, 'a> {
+    pub(super) fn load_hazard(self, load: Id) -> Option<&'static str> {
+        let (graph, unproven) = (self.graph, "reads memory that is not known to be readable");
+        let Some((pointer, extent)) = graph.operands(load).first().copied().zip(graph.module.extent(graph.first_type(load))) else {
+            return Some(unproven);
+        };
+        match self.room(pointer.value, 0, &mut 64).filter(|room| room.bytes >= extent.bytes) {
+            None => Some(unproven),
+            Some(room) if room.alignment < number_after(graph[load].text, "align").unwrap_or(extent.alignment) => {
+                Some("reads memory that is not known to be aligned")
+            }
+            Some(_) => None,
+        }
+    }
+
+    fn room(self, pointer: Val<'a>, depth: u32, budget: &mut u32) -> Option<Room> {
+        *budget = budget.checked_sub(1).filter(|_| depth < DEEPEST)?;
+        let (graph, module) = (self.graph, self.graph.module);
+        let id = match pointer {
+            Val::Const(text) => return self.constant_room(text, depth, budget),
+            Val::Local(id) => id,
+        };
+        let (node, operands) = (&graph[id], if graph[id].op == Op::Parameter { Default::default() } else { graph.operands(id) });
+        match (node.op, &operands[..]) {
+            (Op::Parameter, _) => self.promised(node.text),
+            (Op::Call, _) => self.promised(graph.call_parts(id)[0]),
+            (Op::Load, _) => {
+                let number = |kind| split_type(module.node(node.attachment(kind)?)?.split_once('{')?.1).2.trim_end_matches([' ', '}']).parse().ok();
+                Some(Room { bytes: number("dereferenceable")?, alignment: number("align").unwrap_or(1) })
+            }
+            (Op::Alloca, count) => {
+                let extent = module.extent(graph.first_type(id))?;
+                let is_single = count.first().is_none_or(|count| count.integer() == Some(1));
+                is_single.then(|| Room { bytes: extent.bytes, alignment: number_after(node.text, "align").unwrap_or(extent.alignment) })
+            }
+            (Op::Cast, [source]) if matches!(node.word(), "bitcast" | "addrspacecast") => self.room(source.value, depth + 1, budget),
+            (Op::Select, [_, one, other]) if self.release >= 13 => {
+                let (one, other) = (self.room(one.value, depth + 1, budget)?, self.room(other.value, depth + 1, budget)?);
+                Some(Room { bytes: one.bytes.min(other.bytes), alignment: one.alignment.min(other.alignment) })
+            }
+            (Op::Address, operands) => self.displaced(graph.first_type(id), operands, depth, budget),
+            _ => None,
+        }
+    }
+
+    fn displaced(self, kind: &str, operands: &[Operand<'a>], depth: u32, budget: &mut u32) -> Option<Room> {
+        let (base, indices) = operands.split_first()?;
+        let (offset, strides) = self.graph.module.displacement(kind, indices.iter().map(Operand::integer))?;
+        let offset = u64::try_from(offset).ok().filter(|_| strides.is_empty())?;
+        let room = self.room(base.value, depth + 1, budget)?;
+        Some(Room { bytes: room.bytes.checked_sub(offset)?, alignment: room.alignment.min(1 << offset.trailing_zeros().min(62)) })
+    }
+
+    fn constant_room(self, text: &'a str, depth: u32, budget: &mut u32) -> Option<Room> {
+        let module = self.graph.module;
+        if let Some(definition) = module.global(text) {
+            let keyword = atoms(definition).find(|atom| matches!(*atom, "global" | "constant"))?;
+            let extent = module.extent(split_type(definition.split_once(keyword)?.1).1)?;
+            let alignment = number_after(definition, "align").unwrap_or(extent.alignment);
+            return (!has_word(definition, "extern_weak")).then_some(Room { bytes: extent.bytes, alignment });
+        }
+        let list = atoms(text).last()?.strip_prefix('(')?.strip_suffix(')')?;
+        let operand = |field: &'a str| Operand { kind: split_type(field).1, value: Val::Const(split_type(field).2) };
+        match (atoms(text).next()?, fields(list).map(operand).collect::<Vec<_>>().split_first()?) {
+            ("getelementptr", (source, operands)) => self.displaced(source.kind, operands, depth, budget),
+            ("bitcast" | "addrspacecast", _) => self.room(Val::Const(split_type(list).2.rsplit_once(" to ")?.0), depth + 1, budget),
+            _ => None,
+        }
+    }
+
+    /// What a parameter's or a result's attributes promise.
+    fn promised(self, attributes: &str) -> Option<Room> {
+        let passed = || {
+            let kind = atoms(attributes).skip_while(|atom| !matches!(*atom, "byval" | "byref" | "sret")).nth(1)?;
+            Some(self.graph.module.extent(kind.strip_prefix('(')?.strip_suffix(')')?)?.bytes)
+        };
+        let unless_null = || number_after(attributes, "dereferenceable_or_null").filter(|_| has_word(attributes, "nonnull"));
+        let bytes = number_after(attributes, "dereferenceable").or_else(passed).or_else(unless_null)?;
+        // Up to 10 a pointer with no stated alignment was taken to have its type's.
+        let typed = || self.graph.module.extent(split_type(attributes).1.strip_suffix('*').filter(|_| self.release <= 10)?);
+        Some(Room { bytes, alignment: number_after(attributes, "align").or_else(|| Some(typed()?.alignment)).unwrap_or(1) })
+    }
+}

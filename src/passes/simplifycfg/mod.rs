@@ -1,0 +1,30 @@
+//! The stage that four passes share: LLVM IR, just before a run of SimplifyCFG.
+//!
+//! The real pass visits the blocks in order until nothing changes, and tries a fixed list of rewrites
+//! on each. `driver` does the same. Those with a cost model are decisions, and have folders of their
+//! own; those that only clear the way (`tidy`, `forward`, `conditions`) are done without asking, and
+//! reach the output only in a function in which a decision is performed.
+
+pub mod causes;
+mod conditions;
+mod costs;
+mod driver;
+mod forward;
+pub mod knobs;
+mod memory;
+mod odds;
+mod probes;
+mod program;
+mod safety;
+mod shape;
+mod site;
+mod tidy;
+mod trace;
+mod trial;
+
+pub use odds::{Odds, merged_weights, profile};
+pub use program::open;
+pub use safety::{can_trap, forget_promises, has_effects, hoist};
+pub use site::{Context, Site};
+pub use tidy::{delete_if_unused, negate, remove_block, trivial_value};
+pub use trace::Trace;

@@ -1,0 +1,99 @@
+//! The four passes over a module of LLVM IR.
+
+use bumpalo::Bump;
+use memchr::memmem;
+
+use super::driver::Driver;
+use super::{probes, trial};
+use crate::model::{Decision, Function, Measurements, Observer, Pass, Probe, ProbeOutput, Program, Settings, SourceLine, Target};
+use crate::passes::{common_dest, merge_branches, speculate_block, two_entry_phi};
+use crate::syntax::ir::Module;
+use crate::syntax::producer::Releases;
+use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
+
+static PASSES: [&Pass; 4] = [&two_entry_phi::PASS, &speculate_block::PASS, &common_dest::PASS, &merge_branches::PASS];
+
+struct SimplifyCfg(Module);
+
+pub fn open(module: Module) -> Box<dyn Program> {
+    Box::new(SimplifyCfg(module))
+}
+
+pub(super) fn has_branches(module: &Module, function: usize) -> bool {
+    let body = module.body(function).as_bytes();
+    memmem::find_iter(body, b"i1").any(|at| body[..at].trim_ascii_end().ends_with(b"br")) || memmem::find(body, b"switch").is_some()
+}
+
+impl Program for SimplifyCfg {
+    fn source(&self) -> &Source {
+        &self.0.source
+    }
+
+    fn passes(&self) -> Vec<&'static Pass> {
+        PASSES.into()
+    }
+
+    fn functions(&self) -> &[Function] {
+        &self.0.functions
+    }
+
+    fn target(&self, function: usize, settings: &Settings) -> Target {
+        let module = &self.0;
+        let architecture = module.triple().and_then(|triple| triple.split('-').next());
+        let own = [
+            (module.attribute(function, "target-cpu").filter(|name| *name != "generic"), "from the function's attributes".into()),
+            (module.run_line.option("mcpu"), module.run_line.origin()),
+            (architecture.filter(|_| settings.mcpu.is_none()), "from the module's triple".into()),
+        ];
+        match own.into_iter().find_map(|(name, origin)| Some((name?, origin))) {
+            None if architecture.is_none() => Target { name: None, origin: "none: the module has no triple".into() },
+            own => Target::choose(own, settings),
+        }
+    }
+
+    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
+        if !has_branches(&self.0, function) {
+            return Ok(Vec::new());
+        }
+        let (arena, wants_edits) = (Bump::new(), observer.wants_edits());
+        let mut driver = Driver::new(self.0.graph(function, &arena)?, settings, observer);
+        driver.run();
+        Ok(if wants_edits && driver.has_performed { driver.graph.edits() } else { Vec::new() })
+    }
+
+    fn written_by(&self) -> Releases {
+        self.0.written_by()
+    }
+
+    fn own_knobs(&self) -> Vec<String> {
+        self.0.run_line.assignments(PASSES.iter().flat_map(|pass| pass.knobs).filter(|knob| knob.flag_in.is_some()).map(|knob| knob.name))
+    }
+
+    fn source_line(&self, line: u32) -> Option<SourceLine> {
+        self.0.source_line(line)
+    }
+
+    /// The other functions stay as declarations, since their attributes say what a call may do.
+    fn excerpt(&self, functions: &[usize]) -> String {
+        let text = self.source().text();
+        let others = (0..self.0.functions.len()).filter(|other| functions.binary_search(other).is_err());
+        let declare = |other: usize| Edit::replace(self.0.functions[other].span, self.0.declaration(other));
+        apply_edits(text, Span::new(0, text.len()), others.map(declare).collect())
+    }
+
+    fn cost_probes(&self, settings: &Settings) -> Vec<Probe> {
+        probes::cost_probes(&self.0, settings)
+    }
+
+    fn read_costs(&self, _: &Settings, outputs: &[ProbeOutput]) -> Measurements {
+        probes::read_costs(&self.0, outputs)
+    }
+
+    fn trial_probes(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
+        vec![trial::probe(&self.0, &PASSES, functions, settings)]
+    }
+
+    fn read_trial(&self, decided: &[(usize, Vec<Decision>)], settings: &Settings, outputs: &[ProbeOutput]) -> Vec<Vec<Option<bool>>> {
+        outputs.iter().flat_map(|output| trial::read(&self.0, decided, settings, output)).collect()
+    }
+}

@@ -1,0 +1,224 @@
+//! A rule's run over one site. The same code gives the verdict, the reason and the steps.
+
+use super::costs::{Cost, Origin};
+use super::{Context, causes};
+use crate::model::{Cause, Mark, Step, Test, Verdict, Walk};
+use crate::syntax::ir::{Graph, Id};
+
+/// How much is written down. Words are made only if they are wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    Verdict,
+    Reason,
+    Steps { beyond: usize },
+}
+
+type Finding = (&'static Cause, String);
+
+pub struct Trace<'c, 'a> {
+    graph: &'c Graph<'a>,
+    depth: Depth,
+    walk: Walk,
+    total: i64,
+    limit: Option<i64>,
+    accepted: Finding,
+    /// LLVM's first refusal.
+    declined: Option<Finding>,
+    /// The first thing that makes the rewrite wrong. It outranks a refusal, since no knob would help.
+    forbidden: Option<Finding>,
+    /// Why there is no verdict, unless something refuses.
+    doubt: Option<Finding>,
+    /// The doubt came before any refusal, and stands whatever follows.
+    is_undefined: bool,
+    cannot_perform: bool,
+    /// Something other than the total has refused.
+    has_other_refusal: bool,
+    origins: Vec<Origin>,
+}
+
+impl<'c, 'a> Trace<'c, 'a> {
+    pub fn new(graph: &'c Graph<'a>, depth: Depth) -> Self {
+        Self {
+            graph,
+            depth,
+            walk: Walk::default(),
+            total: 0,
+            limit: None,
+            accepted: (&causes::COST, String::new()),
+            declined: None,
+            forbidden: None,
+            doubt: None,
+            is_undefined: false,
+            cannot_perform: false,
+            has_other_refusal: false,
+            origins: Vec::new(),
+        }
+    }
+
+    /// Says what adds up, and to how much at most.
+    pub fn measure(&mut self, quantity: &'static str, unit: &'static str, formula: &'static str, limit: Option<i64>) {
+        (self.walk.quantity, self.walk.unit, self.walk.formula, self.walk.limit) = (quantity, unit, formula, limit);
+        self.limit = limit;
+    }
+
+    /// Goes on with another total, for a rule with several budgets.
+    pub fn switch_to(&mut self, total: i64, limit: i64) {
+        (self.total, self.limit) = (total, Some(limit));
+    }
+
+    pub fn total(&self) -> i64 {
+        self.total
+    }
+
+    fn has_stopped(&self) -> bool {
+        self.declined.is_some() || self.forbidden.is_some() || self.is_undefined
+    }
+
+    /// Whether going on could change nothing that is wanted.
+    pub fn is_settled(&self) -> bool {
+        self.forbidden.is_some() && !matches!(self.depth, Depth::Steps { beyond: 1.. })
+    }
+
+    fn words(&self, words: impl FnOnce() -> String) -> String {
+        if self.depth == Depth::Verdict { String::new() } else { words() }
+    }
+
+    /// `check` names a step that is no instruction's own.
+    fn step(&mut self, at: Id, check: &str, mark: Mark, note: impl FnOnce() -> String) -> Option<&mut Step> {
+        let beyond = self.has_stopped();
+        let Depth::Steps { beyond: room } = &mut self.depth else { return None };
+        *room = room.checked_sub(usize::from(beyond))?;
+        let text = if check.is_empty() { self.graph.line_of(at) } else { format!("check: {check}") };
+        let (line, total, limit) = (self.graph[at].line, self.total, self.limit);
+        self.walk.steps.push(Step { key: at, line, text, note: note(), total, limit, mark, beyond, ..Step::default() });
+        self.walk.steps.last_mut()
+    }
+
+    pub fn allow(&mut self, at: Id, check: &str, note: impl FnOnce() -> String) {
+        self.step(at, check, Mark::Passes, note);
+    }
+
+    /// LLVM refuses, though the rewrite would be right.
+    pub fn decline(&mut self, at: Id, check: &str, cause: &'static Cause, reason: impl FnOnce() -> String) {
+        let reason = self.words(reason);
+        self.step(at, check, Mark::Blocks, || reason.clone());
+        self.declined.get_or_insert((cause, reason));
+        self.has_other_refusal = true;
+    }
+
+    /// The rewrite would be wrong.
+    pub fn forbid(&mut self, at: Id, check: &str, cause: &'static Cause, reason: impl FnOnce() -> String) {
+        let reason = self.words(reason);
+        self.step(at, check, Mark::Blocks, || reason.clone());
+        self.forbidden.get_or_insert((cause, reason));
+    }
+
+    /// The compiler's own behaviour is undefined here.
+    pub fn undefined(&mut self, at: Id, check: &str, reason: impl FnOnce() -> String) {
+        let reason = self.words(reason);
+        self.step(at, check, Mark::Unknown, || reason.clone());
+        if !self.has_stopped() {
+            (self.doubt, self.is_undefined) = (Some((&causes::UNDEFINED, reason)), true);
+        }
+    }
+
+    /// We could not perform the rewrite, and so give no verdict for it.
+    pub fn out_of_reach(&mut self, at: Id, cause: &'static Cause, reason: impl FnOnce() -> String) {
+        let reason = self.words(reason);
+        self.step(at, "", Mark::Unknown, || reason.clone());
+        (self.doubt, self.cannot_perform) = (Some((cause, reason)), true);
+    }
+
+    /// Puts numbers to the last step.
+    pub fn test(&mut self, holds: bool, numbers: impl FnOnce() -> String) {
+        if let (Depth::Steps { .. }, Some(step @ Step { test: None, .. })) = (self.depth, self.walk.steps.last_mut()) {
+            step.test = Some(Test { numbers: numbers(), holds });
+        }
+    }
+
+    /// A cost that is not known counts as 0, so that a refusal still stands, and anything else is in doubt.
+    pub fn price(&mut self, at: Id, cost: Cost) -> i64 {
+        if cost.origin == Origin::Missing && self.doubt.is_none() {
+            let reason = || format!("The cost of {} is not in the embedded tables; with opt installed it is exact", self.graph.cite(at));
+            self.doubt = Some((&causes::UNKNOWN_COST, self.words(reason)));
+        }
+        if self.depth != Depth::Verdict && !self.origins.contains(&cost.origin) {
+            self.origins.push(cost.origin);
+        }
+        cost.value
+    }
+
+    /// The costs so far make no difference to the verdict.
+    pub fn forget_missing_costs(&mut self) {
+        self.doubt.take_if(|(cause, _)| **cause == causes::UNKNOWN_COST);
+    }
+
+    /// Adds to the total. Going over the limit refuses, unless `is_excused`.
+    pub fn charge(&mut self, at: Id, cost: i64, is_excused: bool, cause: &'static Cause, note: impl FnOnce() -> String) {
+        self.total += cost;
+        let (total, limit) = (self.total, self.limit.unwrap_or(i64::MAX));
+        let mark = if total <= limit || is_excused { Mark::Passes } else { Mark::Over };
+        if let Some(step) = self.step(at, "", mark, note) {
+            let numbers = format!("{} + {cost} = {total} {} {limit}", total - cost, if total <= limit { "≤" } else { ">" });
+            (step.cost, step.test) = (Some(cost), Some(Test { numbers, holds: total <= limit }));
+        }
+        if mark == Mark::Over {
+            self.declined.get_or_insert((cause, String::new()));
+        }
+    }
+
+    /// Words a refusal by `charge` for this cause, now that the whole total is known.
+    pub fn explain_excess(&mut self, cause: &'static Cause, reason: impl FnOnce() -> String) {
+        if self.declined.as_ref().is_some_and(|(own, words)| *own == cause && words.is_empty()) {
+            self.declined = Some((cause, self.words(reason)));
+        }
+    }
+
+    /// The reason to give if nothing refuses.
+    pub fn conclude(&mut self, cause: &'static Cause, reason: impl FnOnce() -> String) {
+        if !self.has_stopped() {
+            self.accepted = (cause, self.words(reason));
+        }
+    }
+
+    pub fn fact(&mut self, fact: impl FnOnce() -> String) {
+        if matches!(self.depth, Depth::Steps { .. }) {
+            self.walk.facts.push(fact());
+        }
+    }
+
+    fn finding(&self) -> (Verdict, &Finding) {
+        match (self.forbidden.as_ref().or(self.declined.as_ref()), &self.doubt) {
+            (Some(refusal), _) if !self.is_undefined => (Verdict::Keep, refusal),
+            (_, Some(doubt)) => (Verdict::Unknown, doubt),
+            _ => (Verdict::Rewrite, &self.accepted),
+        }
+    }
+
+    pub fn verdict(&self) -> (Verdict, &'static Cause) {
+        let (verdict, (cause, _)) = self.finding();
+        (verdict, cause)
+    }
+
+    pub fn reason(&self) -> String {
+        let mut letters = self.finding().1.1.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+
+    pub fn is_legal(&self) -> Option<bool> {
+        Some(self.forbidden.is_none()).filter(|&legal| !(legal && self.cannot_perform))
+    }
+
+    pub fn excess(&self) -> Option<u64> {
+        let is_liftable = self.verdict() == (Verdict::Keep, &causes::COST) && !self.has_other_refusal;
+        self.limit.filter(|_| is_liftable).map(|limit| (self.total - limit).max(1).unsigned_abs())
+    }
+
+    pub fn into_walk(mut self, context: Context<'_, '_>) -> Walk {
+        self.walk.facts.extend(self.origins.iter().map(|&origin| context.describe(origin)));
+        if context.model.draft {
+            self.walk.facts.push("This is a draft. It never shipped, so no compiler can confirm it.".into());
+        }
+        self.walk
+    }
+}

@@ -1,0 +1,144 @@
+//! Cutting IR text at its top level, outside quotes, brackets and comments.
+
+pub fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'-' | b'$') || byte >= 0x80
+}
+
+/// Where the string that opens at `at` ends.
+pub fn string_end(text: &[u8], at: usize) -> usize {
+    memchr::memchr(b'"', &text[at + 1..]).map_or(text.len(), |end| at + end + 2)
+}
+
+/// Where the name that starts at `at`, after its sigil, ends.
+pub fn name_end(text: &[u8], at: usize) -> usize {
+    match text.get(at) {
+        Some(b'"') => string_end(text, at),
+        _ => at + text[at..].iter().take_while(|&&byte| is_name_byte(byte)).count(),
+    }
+}
+
+fn comment_end(text: &[u8], at: usize) -> usize {
+    memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end)
+}
+
+/// Where the bracket that opens at `at` has closed.
+pub fn group_end(text: &[u8], mut at: usize) -> usize {
+    let mut depth = 0usize;
+    while let Some(byte) = text.get(at) {
+        match byte {
+            b'"' => at = string_end(text, at) - 1,
+            b';' => at = comment_end(text, at) - 1,
+            b'(' | b'[' | b'{' | b'<' => depth += 1,
+            b')' | b']' | b'}' | b'>' if depth <= 1 => return at + 1,
+            b')' | b']' | b'}' | b'>' => depth -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+    text.len()
+}
+
+/// The first atom and what follows it. An atom is a word, a name, a string, a whole bracket or a sign.
+pub fn split_atom(text: &str) -> (&str, &str) {
+    let mut text = text.trim_ascii_start();
+    while text.starts_with(';') {
+        text = text[comment_end(text.as_bytes(), 0)..].trim_ascii_start();
+    }
+    let bytes = text.as_bytes();
+    let end = match bytes.first() {
+        None => 0,
+        Some(b'(' | b'[' | b'{' | b'<') => group_end(bytes, 0),
+        Some(b'%' | b'@' | b'!' | b'#') => name_end(bytes, 1),
+        Some(_) => name_end(bytes, 0).max(1),
+    };
+    text.split_at(end)
+}
+
+pub fn atoms(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let atom;
+        (atom, text) = split_atom(text);
+        Some(atom).filter(|atom| !atom.is_empty())
+    })
+}
+
+/// The parts between commas.
+pub fn fields(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text).filter(|text| !text.trim_ascii().is_empty());
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let comma = atoms(text).find(|atom| *atom == ",").map(|comma| offset(text, comma));
+        rest = comma.map(|at| &text[at + 1..]);
+        Some(text[..comma.unwrap_or(text.len())].trim_ascii())
+    })
+}
+
+/// Where `part`, a slice of `text`, starts in it.
+pub fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// A bracket's contents.
+pub fn inside(group: &str) -> &str {
+    group.get(1..group.len().saturating_sub(1)).unwrap_or("")
+}
+
+pub fn has_word(text: &str, word: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some() && atoms(text).any(|atom| atom == word)
+}
+
+/// The number in `word N` or `word(N)`.
+pub fn number_after(text: &str, word: &str) -> Option<u64> {
+    atoms(text).skip_while(|atom| *atom != word).nth(1)?.trim_matches(['(', ')']).parse().ok()
+}
+
+fn starts_a_type(atom: &str) -> bool {
+    let words = ["ptr", "void", "float", "double", "half", "bfloat", "label", "token", "metadata", "fp128", "target"];
+    atom.starts_with(['%', '[', '{', '<'])
+        || atom.strip_prefix('i').is_some_and(|width| width.starts_with(|c: char| c.is_ascii_digit()))
+        || words.contains(&atom)
+        || atom.starts_with("x86_") && !atom.ends_with("cc")
+        || atom == "ppc_fp128"
+}
+
+/// What comes before the first type, the type, and what follows it.
+pub fn split_type(text: &str) -> (&str, &str, &str) {
+    let Some(first) = atoms(text).find(|atom| starts_a_type(atom)) else { return (text, "", "") };
+    let start = offset(text, first);
+    let mut rest = &text[start + first.len()..];
+    while let (suffix, after) = split_atom(rest)
+        && (suffix == "*" || suffix == "addrspace" || suffix.starts_with('('))
+    {
+        rest = after;
+    }
+    (&text[..start], &text[start..text.len() - rest.len()], rest.trim_ascii_start())
+}
+
+/// An instruction's own text, and its metadata from the comma on.
+pub fn split_metadata(text: &str) -> (&str, &str) {
+    let is_attachment = |comma: &&str| {
+        let next = text[offset(text, comma) + 1..].trim_ascii_start().as_bytes();
+        *comma == "," && next.first() == Some(&b'!') && next.get(1).is_some_and(u8::is_ascii_alphabetic)
+    };
+    let comma = text.contains('!').then(|| atoms(text).filter(|atom| *atom == ",").find(is_attachment)).flatten();
+    text.split_at(comma.map_or(text.len(), |comma| offset(text, comma)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn types_of_every_era_are_cut_out() {
+        let types = ["i32", "ptr addrspace(5)", "{ i32, i1 }", "<4 x i8*>", "%\"a b\"*", "i32 (i8*, ...)*", "[2 x <{ i1 }>]"];
+        for spelt in types {
+            assert_eq!(split_type(&format!("call range(i8 0, 2) align 4 {spelt} %x")).1, spelt);
+        }
+    }
+
+    #[test]
+    fn commas_in_brackets_strings_and_comments_do_not_count() {
+        assert_eq!(fields("a (b, c), \"d, e\" ; f, g\n, h").collect::<Vec<_>>(), ["a (b, c)", "\"d, e\" ; f, g", "h"]);
+        assert_eq!(split_metadata("call void @f(metadata !1, metadata !a), !dbg !2").1, ", !dbg !2");
+    }
+}

@@ -1,0 +1,20 @@
+//! LLVM IR, from release 9 to 22.
+//!
+//! A module is only indexed. A function is parsed on demand into a graph whose nodes keep their own
+//! text, so that what no rewrite touches prints as the bytes that it was read from.
+
+mod graph;
+mod layout;
+mod lex;
+mod module;
+mod op;
+mod operands;
+mod parse;
+mod print;
+mod surgery;
+
+pub use graph::{Graph, Id, Val};
+pub use lex::{atoms, fields, has_word, number_after, split_type};
+pub use module::Module;
+pub use op::Op;
+pub use operands::Operand;

@@ -1,0 +1,159 @@
+//! From a graph back to text.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::lex::{offset, split_metadata, split_type};
+use super::parse::is_numbered;
+use super::{Graph, Id, Op, Val};
+use crate::model::{Edge, Listing, RowKind};
+use crate::text::{Edit, Span};
+
+/// The new numbers of those unnamed values whose number has changed.
+type Numbers = FxHashMap<Id, String>;
+
+impl<'a> Graph<'a> {
+    fn in_order(&self) -> impl Iterator<Item = Id> {
+        let shown = |id: &Id| self[*id].heir.is_none();
+        self.blocks().flat_map(|block| std::iter::once(block).chain(self[block].code.iter().copied())).filter(shown)
+    }
+
+    fn name<'n>(&'n self, id: Id, numbers: &'n Numbers) -> &'n str {
+        numbers.get(&id).map_or(self[id].name, String::as_str)
+    }
+
+    fn spell(&self, mut value: Val<'a>, numbers: &Numbers) -> String {
+        while let Some(heir) = value.local().and_then(|id| self[id].heir) {
+            value = heir;
+        }
+        match value {
+            Val::Local(id) => format!("%{}", self.name(id, numbers)),
+            Val::Const(text) => text.into(),
+        }
+    }
+
+    fn is_as_read(&self, id: Id, numbers: &Numbers) -> bool {
+        let stands = |id: Id| !numbers.contains_key(&id) && self[id].heir.is_none();
+        !self[id].is_changed && stands(id) && self.values(id).filter_map(Val::local).all(stands)
+    }
+
+    fn spell_node(&self, id: Id, numbers: &Numbers) -> Cow<'a, str> {
+        let node = &self[id];
+        if self.is_as_read(id, numbers) && !node.whole.is_empty() {
+            return node.whole[node.own.0 as usize..node.own.1 as usize].into();
+        }
+        let mut text = match (node.op, self.name(id, numbers)) {
+            (Op::Block, name) => return format!("{name}:").into(),
+            (_, "") => String::new(),
+            (_, name) => format!("%{name} = "),
+        };
+        if node.op == Op::Phi {
+            let (flags, kind, _) = split_type(node.text);
+            let entry = |(value, from)| format!("[ {}, %{} ]", self.spell(value, numbers), self.name(from, numbers));
+            text += &format!("{flags}{kind} {}{}", self.entries(id).map(entry).collect::<Vec<_>>().join(", "), split_metadata(node.text).1);
+            return text.into();
+        }
+        let mut copied = 0;
+        for slot in &node.slots {
+            text.extend([&node.text[copied..slot.start as usize], &self.spell(slot.value, numbers)]);
+            copied = slot.end as usize;
+        }
+        (text + &node.text[copied..]).into()
+    }
+
+    /// An instruction on one line.
+    pub fn line_of(&self, id: Id) -> String {
+        let text = self.spell_node(id, &Numbers::default());
+        if text.contains('\n') { text.split_whitespace().collect::<Vec<_>>().join(" ") } else { text.into() }
+    }
+
+    /// The edits that turn the input into this graph. Unnamed values are numbered anew, as LLVM demands.
+    pub fn edits(&self) -> Vec<Edit> {
+        let parameters = (0..self.len() as Id).take_while(|&id| self[id].op == Op::Parameter);
+        let first = parameters.filter_map(|id| self[id].name.parse::<u64>().ok()).last().map_or(0, |last| last.saturating_add(1));
+        let unnamed = self.in_order().filter(|&id| is_numbered(self[id].name)).zip(first..=u64::MAX);
+        let numbers: Numbers = unnamed.map(|(id, number)| (id, number.to_string())).filter(|(id, new)| new != self[*id].name).collect();
+        let (source, body) = (&self.module.source, self.module.definitions[self.function].body);
+        let (newline, mut text) = (source.newline(), String::new());
+        let model = &self[self.terminator(self.entry())];
+        let indent = model.whole[..model.own.0 as usize].rsplit('\n').next().filter(|indent| !indent.is_empty()).unwrap_or("  ");
+        for id in self.in_order() {
+            let (node, own) = (&self[id], self.spell_node(id, &numbers));
+            let (before, after) = (&node.whole[..node.own.0 as usize], &node.whole[node.own.1 as usize..]);
+            let fresh_line = if text.ends_with('\n') { "" } else { newline };
+            match (node.op, node.whole) {
+                (Op::Block, "") if id == self.entry() => {}
+                (Op::Block, "") => text.extend([fresh_line, newline, &own, newline]),
+                (Op::Block, _) => text.extend([before, &own, &self.label_comment(id, after, &numbers)]),
+                (_, "") => text.extend([fresh_line, indent, &own, newline]),
+                _ if text.is_empty() && !before.contains('\n') => text.extend([newline, before, &own, after]),
+                _ => text.extend([before, &own, after]),
+            }
+            if node.op != Op::Block && !text.ends_with('\n') {
+                text += newline;
+            }
+        }
+        let end = self.nodes.iter().rfind(|node| !node.whole.is_empty()).map(|node| offset(source.text(), node.whole) + node.whole.len());
+        let mut edits = vec![Edit::replace(Span::new(body.start as usize, end.unwrap_or(body.end as usize)), text)];
+        self.renumber_addresses(&numbers, &mut edits);
+        edits
+    }
+
+    /// What follows a label, with its list of predecessors brought up to date.
+    fn label_comment(&self, block: Id, after: &'a str, numbers: &Numbers) -> Cow<'a, str> {
+        let Some((start, old)) = after.split_once("; preds = ") else { return after.into() };
+        let now: Vec<_> = self.predecessors(block).map(|from| format!("%{}", self.name(from, numbers))).collect();
+        let (mut was, mut is): (Vec<_>, Vec<_>) = (old.trim_end().split(", ").collect(), now.iter().map(String::as_str).collect());
+        was.sort_unstable();
+        is.sort_unstable();
+        if was == is { after.into() } else { format!("{start}; preds = {}{}", now.join(", "), &old[old.trim_end().len()..]).into() }
+    }
+
+    /// `edits` holds the new body. A `blockaddress` in it, or outside any function, follows its block's number.
+    fn renumber_addresses(&self, numbers: &Numbers, edits: &mut Vec<Edit>) {
+        let (module, mut inside) = (self.module, FxHashMap::default());
+        for &span in module.block_addresses(self.function) {
+            let old = module.source.slice(span);
+            let Some(new) = self.names.get(old).and_then(|block| numbers.get(block)) else { continue };
+            let after = module.functions.partition_point(|function| function.span.end <= span.start);
+            if module.functions.get(after).is_none_or(|function| span.start < function.span.start) {
+                edits.push(Edit::replace(span, new));
+            }
+            inside.insert(old, new);
+        }
+        if !inside.is_empty() {
+            let mend = |(at, part): (usize, &str)| {
+                let found = part.split_once(')').filter(|_| at > 0).and_then(|(own, rest)| Some((own.rsplit_once('%')?, rest)));
+                let mended = found.and_then(|((function, old), rest)| Some(format!("{function}%{}){rest}", inside.get(old)?)));
+                mended.unwrap_or_else(|| part.into())
+            };
+            edits[0].text = edits[0].text.split("blockaddress(").enumerate().map(mend).collect::<Vec<_>>().join("blockaddress(");
+        }
+    }
+
+    /// Values keep their numbers here, so that a diff shows only what has changed.
+    pub fn listing(&self, edges: impl Fn(Id) -> Vec<Edge>) -> Listing {
+        let mut listing = Listing::new(brief);
+        for id in self.in_order() {
+            let kind = match self[id].op {
+                Op::Block => RowKind::Label,
+                Op::Debug => continue,
+                _ => RowKind::Instruction,
+            };
+            if kind == RowKind::Label {
+                listing.open_block(self.label(id), edges(id));
+            }
+            listing.push(kind, id, Some(self[id].line), &self.line_of(id));
+        }
+        listing
+    }
+}
+
+/// A line without the metadata and attributes that no rule here reads.
+fn brief(line: &str) -> String {
+    let (own, metadata) = split_metadata(line);
+    let hints = super::lex::fields(metadata).filter(|field| field.starts_with("!prof") || field.starts_with("!unpredictable"));
+    let own = own.replace(" noundef", "").replace("label %", "%").replace("getelementptr", "gep");
+    hints.fold(own, |line, hint| format!("{line}, {}", hint.replace("!\"branch_weights\", ", "")))
+}

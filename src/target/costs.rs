@@ -1,0 +1,55 @@
+//! The embedded costs of IR instructions, written by `generate/costs.py`.
+//!
+//! Each line is a shape of instruction, then a cell for each column, with tabs between. A cell is the
+//! cost in release 9, then `RELEASE:COST` for each change; `=` repeats the cell before, and `-` is no cost.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::model::Release;
+
+static ROWS: LazyLock<FxHashMap<&str, &str>> =
+    LazyLock::new(|| include_str!("tables/costs.txt").lines().filter_map(|line| line.split_once('\t')).collect());
+
+/// A target and a class of its processors.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CostColumn(pub &'static str);
+
+impl CostColumn {
+    /// None for a target that the tables lack.
+    pub fn of(triple: Option<&str>, processor: &str, features: &str) -> Option<Self> {
+        let has = |feature: &str, level: &str| features.split(',').any(|own| own == feature) || processor == level;
+        let generation = processor.strip_prefix("gfx").map(|number| number.split('-').next().unwrap_or(number));
+        Some(Self(match triple.map(|triple| triple.split('-').next().unwrap_or(triple)) {
+            None => "none",
+            Some("x86_64" | "amd64") if has("+avx512f", "x86-64-v4") => "x86-64-v4",
+            Some("x86_64" | "amd64") if has("+avx2", "x86-64-v3") => "x86-64-v3",
+            Some("x86_64" | "amd64") if has("+sse4.2", "x86-64-v2") => "x86-64-v2",
+            Some("x86_64" | "amd64") => "x86-64",
+            Some("aarch64" | "arm64") => "aarch64",
+            Some("amdgcn") => match generation {
+                Some(number) if number.starts_with("10") => "gfx1030",
+                Some(number) if number.starts_with('1') => "gfx1100",
+                Some(number) if number == "90a" || number.starts_with("94") || number.starts_with("95") => "gfx90a",
+                Some(number) if number.starts_with(['8', '9']) => "gfx900",
+                _ => "amdgcn",
+            },
+            Some(_) => return None,
+        }))
+    }
+
+    /// The size-and-latency cost.
+    pub fn cost(self, shape: &str, release: Release) -> Option<i64> {
+        let cells = ROWS.get(shape)?.split('\t').zip(ROWS.get("columns")?.split('\t'));
+        let mut cell = "";
+        for (own, column) in cells {
+            cell = if own == "=" { cell } else { own };
+            if column == self.0 {
+                break;
+            }
+        }
+        let changes = cell.split(',').map(|change| change.split_once(':').unwrap_or(("0", change)));
+        changes.take_while(|(since, _)| since.parse().is_ok_and(|since: Release| since <= release)).last()?.1.parse().ok()
+    }
+}
