@@ -26,9 +26,12 @@ fn row(name: &str, modules: &[PathBuf], tools: &str, misses: &mut BTreeMap<Strin
                 unchecked += 1;
                 continue;
             };
-            (all, right, kept) = (all + 1, right + usize::from(decision["verdict"] == *real), kept + usize::from(real == "keep"));
+            (all, right, kept) =
+                (all + 1, right + usize::from(decision["verdict"] == *real), kept + usize::from(real == "keep"));
             if decision["verdict"] != *real {
-                *misses.entry(format!("{} {} [{}]", decision["pass"], decision["verdict"], decision["cause"])).or_default() += 1;
+                *misses
+                    .entry(format!("{} {} [{}]", decision["pass"], decision["verdict"], decision["cause"]))
+                    .or_default() += 1;
             }
         }
     }

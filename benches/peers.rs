@@ -61,13 +61,26 @@ fn mir() {
     }
 }
 
+fn ir() {
+    let opt = format!("{}/opt", llvm_folder(22));
+    let modules = [
+        ("ocml IR", corpus::device_library_ir("ocml")),
+        ("stb_image IR", corpus::c_before_simplifycfg().swap_remove(1)),
+    ];
+    for (name, path) in modules {
+        let (what, file) = (format!("`report`, {}", sized(&path, name)), path.to_str().unwrap());
+        let pass = [&opt, "-passes=simplifycfg", "-disable-output", file];
+        row(&what, &[BINARY, "report", file, "--toolchain", "none"], "`opt -passes=simplifycfg`", &pass);
+    }
+}
+
 fn main() {
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-'));
     println!(
         "| branchwise | time, peak memory | peer | time, peak memory | peer's time / ours |\n|{}",
         " --- |".repeat(5)
     );
-    for (name, benchmark) in [("mir", mir as fn())] {
+    for (name, benchmark) in [("mir", mir as fn()), ("ir", ir)] {
         if wanted.as_deref().is_none_or(|wanted| wanted == name) {
             benchmark();
         }

@@ -107,7 +107,12 @@ fn choose_release(document: &Document, options: &Options) -> Result<(Release, St
         true => (toolchain.release(), format!("as the installed {}", toolchain.version)),
         false => (toolchain.release(), format!("the nearest model to the installed {}", toolchain.version)),
     };
-    let writers = document.program().written_by();
+    let (program, mut writers) = (document.program(), document.program().written_by());
+    // A guess is no use if that release has none of the passes.
+    let oldest = program.passes().iter().map(|pass| *pass.models[0].releases.start()).min().unwrap_or(0);
+    if *writers.end() > oldest.max(*writers.start()) {
+        writers = oldest.max(*writers.start())..=*writers.end();
+    }
     Ok(match (options.llvm.last(), &choice) {
         (Some(&release), _) => (release, "by --llvm".into()),
         (None, ToolchainChoice::Folder(_)) => installed(choice.require("llc", None)?),

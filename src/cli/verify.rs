@@ -46,7 +46,8 @@ pub fn try_on_compiler(input: &Input, choice: &ToolchainChoice, cancel: &Cancel)
     let tool = tool.ok_or_else(|| Diagnostic::new(name, "the real pass cannot be run on this kind of input"))?;
     let toolchain = choice.require(tool, Some(settings.release))?;
     if toolchain.release() != settings.release {
-        let cause = format!("the verdicts are those of LLVM {}, and this {tool} is {}", settings.release, toolchain.version);
+        let cause =
+            format!("the verdicts are those of LLVM {}, and this {tool} is {}", settings.release, toolchain.version);
         return Err(Diagnostic::new(name, cause));
     }
     let outputs = if decided.is_empty() { Vec::new() } else { toolchain.ask(&probes, cancel)? };
@@ -82,11 +83,16 @@ fn one_file(input: &Input, format: Format, options: &Options, files: &mut Vec<Js
         output::emit_lines(differences.iter().map(|(ruling, real)| {
             let (decision, id) = (&ruling.decision, document.id(ruling));
             let ours = format!("branchwise says {} [{}]", decision.verdict.word(), decision.cause.word);
-            printable(&format!("{name}:{}: {id}: {ours}, but with {compiler} it is {}", decision.line, real.word())).into_owned()
+            printable(&format!("{name}:{}: {id}: {ours}, but with {compiler} it is {}", decision.line, real.word()))
+                .into_owned()
         }))?;
     }
     let (all, unchecked) = (compared().count(), outcomes.len() - compared().count());
     let rest = if unchecked > 0 { format!("; {unchecked} more could not be checked") } else { String::new() };
-    output::note(&format!("{name}: {compiler} agrees on {} of {}{rest}", all - differences.len(), plural(all, "decision")));
+    output::note(&format!(
+        "{name}: {compiler} agrees on {} of {}{rest}",
+        all - differences.len(),
+        plural(all, "decision")
+    ));
     Ok(if differences.is_empty() { Status::Done } else { Status::Differs })
 }

@@ -14,6 +14,6 @@ pub use knob::{Knob, KnobKind, KnobState, Ratio, Value};
 pub use listing::{Edge, Listing, RowKind, Scene};
 pub use pass::{Model, NEWEST_RELEASE, OLDEST_RELEASE, Pass, Release};
 pub use probability::Probability;
-pub use program::{Function, Observer, Probe, ProbeOutput, Program, SourceLine, Target};
+pub use program::{FollowVerdicts, Function, Observer, Probe, ProbeOutput, Program, SourceLine, Target};
 pub use settings::{Measurements, Settings};
 pub use walk::{Figure, Mark, Step, Test, Walk};

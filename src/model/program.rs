@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use compact_str::CompactString;
 
-use super::{Candidate, Decision, Measurements, Pass, Release, Settings};
+use super::{Candidate, Decision, Measurements, Pass, Release, Settings, Verdict};
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
 
 /// An input at some stage of the compiler, together with the passes that run at that stage.
@@ -139,4 +139,21 @@ pub struct Probe {
 pub struct ProbeOutput {
     pub stdout: String,
     pub stderr: String,
+}
+
+/// Performs what the model accepts, and keeps no notes.
+pub struct FollowVerdicts;
+
+impl Observer for FollowVerdicts {
+    fn consider(&mut self, decision: Decision, _: &dyn Candidate) -> bool {
+        decision.verdict == Verdict::Rewrite
+    }
+
+    fn forces(&self, _: &Decision) -> bool {
+        false
+    }
+
+    fn wants_edits(&self) -> bool {
+        false
+    }
 }

@@ -58,10 +58,15 @@ impl Settings {
 
     /// Why no real compiler can be given these settings for `passes`, if none can.
     pub fn what_if(&self, passes: &[&Pass]) -> Option<String> {
-        let model = passes.iter().find_map(|pass| self.models.get(pass.name).filter(|&&model| pass.shipped_in(self.release) != Some(model)));
+        let model = passes
+            .iter()
+            .find_map(|pass| self.models.get(pass.name).filter(|&&model| pass.shipped_in(self.release) != Some(model)));
         let is_set = |knob: &Knob| self.knobs.keys().any(|name| name.split('.').next() == Some(knob.name));
-        let knob = passes.iter().flat_map(|pass| pass.knobs).find(|knob| is_set(knob) && !knob.is_flag_in(self.release));
-        let lacks = model.map(|model| format!("the model {}", model.name)).or(knob.map(|knob| format!("a flag for {}", knob.name)));
+        let knob =
+            passes.iter().flat_map(|pass| pass.knobs).find(|knob| is_set(knob) && !knob.is_flag_in(self.release));
+        let lacks = model
+            .map(|model| format!("the model {}", model.name))
+            .or(knob.map(|knob| format!("a flag for {}", knob.name)));
         lacks.map(|what| format!("LLVM {} does not have {what}", self.release))
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{execz, simplifycfg};
+use super::{execz, simplifycfg, tail_dup};
 use crate::model::Program;
 use crate::syntax::{ir, mir};
 use crate::text::{Diagnostic, Lines, Source};
@@ -39,9 +39,21 @@ fn sniff(text: &str) -> Option<(Format, u32)> {
 pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Box<dyn Program>, Diagnostic> {
     let refuse = |line: u32, cause: &str| Err(source.error(line, cause).hint(HOW_TO_MAKE_MIR));
     match sniff(source.text()) {
-        Some((Format::Mir, _)) => execz::open(mir::Module::parse(source)?),
+        Some((Format::Mir, _)) => {
+            let module = mir::Module::parse(source)?;
+            let asked = pass.or(module.run_line.option("run-pass"));
+            match asked.is_some_and(|pass| pass.contains("tail"))
+                || module.first_virtual_register.is_some() && pass != Some(execz::PASS.name)
+            {
+                true => tail_dup::open(module),
+                false => execz::open(module),
+            }
+        }
         Some((Format::Ir, line)) => match pass {
             Some(pass) if pass == execz::PASS.name => refuse(line, "this is LLVM IR, not machine IR"),
+            Some(pass) if pass == tail_dup::PASS.name => {
+                Err(source.error(line, "this is LLVM IR, not machine IR").hint(tail_dup::RIGHT_STAGE))
+            }
             _ => Ok(simplifycfg::open(ir::Module::parse(source)?)),
         },
         Some((Format::RustMir, line)) => Err(source

@@ -6,10 +6,18 @@ mod formats;
 mod merge_branches;
 mod simplifycfg;
 mod speculate_block;
+mod tail_dup;
 mod two_entry_phi;
 
 use crate::model::Pass;
 pub use formats::open;
 
 /// In the order in which the compiler runs them.
-pub static PASSES: &[&Pass] = &[&two_entry_phi::PASS, &speculate_block::PASS, &common_dest::PASS, &merge_branches::PASS, &execz::PASS];
+pub static PASSES: &[&Pass] = &[
+    &two_entry_phi::PASS,
+    &speculate_block::PASS,
+    &common_dest::PASS,
+    &merge_branches::PASS,
+    &tail_dup::PASS,
+    &execz::PASS,
+];

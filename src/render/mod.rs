@@ -1,4 +1,5 @@
 //! Decisions as text and JSON.
 
+pub mod graph;
 pub mod json;
 pub mod text;

@@ -55,16 +55,18 @@ pub enum View {
     #[default]
     Code,
     Diff,
+    Graph,
     Overview,
 }
 
 impl View {
-    pub const ALL: [Self; 3] = [Self::Code, Self::Diff, Self::Overview];
+    pub const ALL: [Self; 4] = [Self::Code, Self::Diff, Self::Graph, Self::Overview];
 
     pub fn word(self) -> &'static str {
         match self {
             Self::Code => "code",
             Self::Diff => "diff",
+            Self::Graph => "graph",
             Self::Overview => "overview",
         }
     }

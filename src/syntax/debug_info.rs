@@ -59,6 +59,6 @@ fn quoted(text: &str) -> Option<&str> {
     text.strip_prefix('"')?.split('"').next()
 }
 
-pub(super) fn leading_number(text: &str) -> Option<u32> {
+pub fn leading_number(text: &str) -> Option<u32> {
     text[..text.bytes().take_while(u8::is_ascii_digit).count()].parse().ok()
 }

@@ -50,6 +50,11 @@ impl CostColumn {
             }
         }
         let changes = cell.split(',').map(|change| change.split_once(':').unwrap_or(("0", change)));
-        changes.take_while(|(since, _)| since.parse().is_ok_and(|since: Release| since <= release)).last()?.1.parse().ok()
+        changes
+            .take_while(|(since, _)| since.parse().is_ok_and(|since: Release| since <= release))
+            .last()?
+            .1
+            .parse()
+            .ok()
     }
 }

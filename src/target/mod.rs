@@ -2,8 +2,10 @@
 
 mod costs;
 mod opcode_flags;
+mod registers;
 mod table;
 
-pub use opcode_flags::Flags;
-pub use table::{AMDGPU, Facts, Opcode, Processor, Table};
 pub use costs::CostColumn;
+pub use opcode_flags::Flags;
+pub use registers::{AARCH64_REGISTERS, AMDGPU_REGISTERS, RegisterClasses, X86_64_REGISTERS};
+pub use table::{AARCH64, AMDGPU, Facts, Opcode, Processor, Table, X86_64};

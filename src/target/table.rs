@@ -146,15 +146,14 @@ impl Table {
         self.processors(release).map(|(name, _)| name)
     }
 
-    /// The one release that prints exactly these fields, of those that any release prints.
-    pub fn release_printing(&self, has_field: impl Fn(&str) -> bool) -> Option<Release> {
+    /// The releases that print exactly these fields, of those that any release prints.
+    pub fn releases_printing(&self, has_field: impl Fn(&str) -> bool) -> Option<std::ops::RangeInclusive<Release>> {
         let every_field = || self.releases.iter().flat_map(|line| line.mir_fields.split(' '));
         let matches = |line: &&ReleaseLine| {
             let own: Vec<&str> = line.mir_fields.split(' ').collect();
             every_field().all(|field| own.binary_search(&field).is_ok() == has_field(field))
         };
-        let mut found = self.releases.iter().filter(matches);
-        found.next().filter(|_| found.next().is_none()).map(|line| line.release)
+        Some(self.releases.iter().find(matches)?.release..=self.releases.iter().rfind(matches)?.release)
     }
 }
 

@@ -131,6 +131,7 @@ pub static BINDINGS: &[Binding] = {
         key(Choose, "undo", "u", Do::Undo, "undo").shown("undo", 4),
         key(Choose, "redo", "U ctrl-r", Do::Redo, "redo"),
         key(Look, "diff", "d", Do::Show(View::Diff), "before and after").shown("diff", 5),
+        key(Look, "graph", "g", Do::Show(View::Graph), "control-flow graph").shown("graph", 7),
         key(Look, "overview", "o", Do::Show(View::Overview), "decisions by cause").shown("overview", 8),
         key(Choose, "edit", "e", Do::Edit, "edit the function").shown("edit", 6),
         key(Choose, "edit-outside", "E", Do::EditOutside, "edit it in $EDITOR"),

@@ -35,7 +35,8 @@ fn screen(app: &mut App, size: (u16, u16)) -> String {
     drawn(app, size).content.chunks(size.0.into()).map(line).collect::<Vec<_>>().join("\n")
 }
 
-const SCENES: [(&str, &str); 9] = [
+const SCENES: [(&str, &str); 10] = [
+    ("graph", "g"),
     ("walk", "l l l"),
     ("wait", "n n end"),
     ("flipped-diff", "x d"),
@@ -115,7 +116,7 @@ fn monkey(app: &mut App, random: &mut fastrand::Rng, presses: usize) {
 
 #[test]
 fn any_session_replays_to_the_same_screen_and_undoes_to_the_input() {
-    let examples: Vec<_> = LIBRARY.iter().filter(|session| session.name.starts_with("example")).collect();
+    let examples: Vec<_> = LIBRARY.iter().collect();
     let (mut edits, mut choices) = (0, 0);
     for seed in 0..24 {
         let name = examples[seed % examples.len()].name;

@@ -61,7 +61,9 @@ fn before_each_run(name: &str, unoptimised: impl FnOnce() -> String) -> Vec<Path
     let cut = |(run, (at, _)): (usize, (usize, &str))| {
         let head = pipeline[..at].trim_end_matches(',');
         let passes = format!("-passes={head}{}", ")".repeat(head.matches('(').count() - head.matches(')').count()));
-        cached(&format!("{name}-{}.ll", run + 1), || llvm("opt", 22, &[&passes, "-S", start.to_str().unwrap()], "").ok())
+        cached(&format!("{name}-{}.ll", run + 1), || {
+            llvm("opt", 22, &[&passes, "-S", start.to_str().unwrap()], "").ok()
+        })
     };
     pipeline.match_indices("simplifycfg<").enumerate().map(cut).collect()
 }
@@ -78,15 +80,24 @@ pub fn c_before_simplifycfg() -> Vec<PathBuf> {
 
 /// Crates that this project depends on and that need no others. rustc's LLVM must be 22 or older.
 pub fn rust_before_simplifycfg() -> Vec<PathBuf> {
-    let tool = |name: &str, arguments: &[&str]| run(Command::new(name).args(arguments).current_dir(project("")), "").ok();
+    let tool =
+        |name: &str, arguments: &[&str]| run(Command::new(name).args(arguments).current_dir(project("")), "").ok();
     let compile = |name: &str| {
         before_each_run(name, || {
             let host = tool("rustc", &["--print", "host-tuple"]);
             let metadata = tool("cargo", &["metadata", "--format-version=1", "--filter-platform", host.trim()]);
             let metadata: serde_json::Value = serde_json::from_str(&metadata).unwrap();
-            let package = metadata["packages"].as_array().unwrap().iter().find(|package| package["name"] == name).unwrap();
-            let (root, edition) = (package["targets"][0]["src_path"].as_str().unwrap(), package["edition"].as_str().unwrap());
-            let flags = ["--crate-type=lib", "-Copt-level=2", "-Cno-prepopulate-passes", "-Ccodegen-units=1", "--cap-lints=allow"];
+            let package =
+                metadata["packages"].as_array().unwrap().iter().find(|package| package["name"] == name).unwrap();
+            let (root, edition) =
+                (package["targets"][0]["src_path"].as_str().unwrap(), package["edition"].as_str().unwrap());
+            let flags = [
+                "--crate-type=lib",
+                "-Copt-level=2",
+                "-Cno-prepopulate-passes",
+                "-Ccodegen-units=1",
+                "--cap-lints=allow",
+            ];
             tool("rustc", &[&flags[..], &["--emit=llvm-ir", "-o", "-", "--edition", edition, root]].concat())
         })
     };

@@ -76,7 +76,11 @@ fn branches(mir: &str) -> Vec<bool> {
     // llc prints functions in the call graph's order, and after one pass in the module's.
     let mut functions: Vec<_> = mir.split("\nname:").skip(1).map(str::trim_start).collect();
     functions.sort_by_key(|function| function.lines().next());
-    functions.iter().flat_map(|function| function.split("\n  bb.").skip(1)).map(|block| block.contains("S_CBRANCH_EXECZ")).collect()
+    functions
+        .iter()
+        .flat_map(|function| function.split("\n  bb.").skip(1))
+        .map(|block| block.contains("S_CBRANCH_EXECZ"))
+        .collect()
 }
 
 /// `r` for each branch that is gone in `after`, and `k` for each that is kept.

@@ -3,7 +3,9 @@
 mod bad_input;
 mod corpus;
 mod execz;
+mod ir;
 mod layers;
 mod sessions;
 mod support;
+mod tail_dup;
 mod terminal;

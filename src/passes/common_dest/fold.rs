@@ -67,14 +67,23 @@ impl Fold {
     fn test_predecessor(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
         let (graph, pair) = (context.graph, self.pair);
         if let Some(phi) = conflict(graph, pair) {
-            trace.forbid(phi, "", &causes::PHI_CONFLICT, || format!("{} takes one value from {} and another from {}", graph.cite(phi), graph.label(pair.first), graph.label(pair.second)));
+            trace.forbid(phi, "", &causes::PHI_CONFLICT, || {
+                format!(
+                    "{} takes one value from {} and another from {}",
+                    graph.cite(phi),
+                    graph.label(pair.first),
+                    graph.label(pair.second)
+                )
+            });
         }
         if context.release >= 13 {
             context.test_predictability(pair.first, &pair.sides[..1], true, trace);
         }
         let (cost, budget) = (logic_cost(graph, pair), context.count(&LOGIC_BUDGET));
         if context.release >= 12 && cost > budget {
-            trace.decline(graph.terminator(pair.first), "logic", &causes::COST, || format!("Joining the conditions costs {cost}, over the budget of {budget}"));
+            trace.decline(graph.terminator(pair.first), "logic", &causes::COST, || {
+                format!("Joining the conditions costs {cost}, over the budget of {budget}")
+            });
         }
     }
 
@@ -88,11 +97,15 @@ impl Fold {
         let used = |user: Id| format!("{} is used outside its block, at line {}", graph.cite(id), graph[user].line);
         match (outside, context.release, graph.single_predecessor(second)) {
             (Some(_), 12, Some(_)) => {}
-            (Some(user), 12, None) => trace.out_of_reach(id, &causes::LIVE_OUT, || format!("{}, and the PHIs that LLVM 12 adds for that are not modelled", used(user))),
+            (Some(user), 12, None) => trace.out_of_reach(id, &causes::LIVE_OUT, || {
+                format!("{}, and the PHIs that LLVM 12 adds for that are not modelled", used(user))
+            }),
             (Some(user), _, Some(_)) => trace.decline(id, "uses", &causes::LIVE_OUT, || used(user)),
             (Some(user), _, None) => trace.forbid(id, "uses", &causes::LIVE_OUT, || used(user)),
             (None, ..=11, _) if !matches!(graph.users(id), &[user] if graph[user].block == second) => {
-                trace.decline(id, "uses", &causes::LIVE_OUT, || format!("{} does not have just one use, in its own block", graph.cite(id)));
+                trace.decline(id, "uses", &causes::LIVE_OUT, || {
+                    format!("{} does not have just one use, in its own block", graph.cite(id))
+                });
             }
             (None, ..) => {}
         }
@@ -130,11 +143,16 @@ impl Site for Fold {
         for id in bonus() {
             match context.hazard(id) {
                 _ if trace.is_settled() => break,
-                Some(hazard) => trace.forbid(id, "", &causes::UNSAFE, || format!("{} {hazard}, so it cannot move above the first branch", graph.cite(id))),
+                Some(hazard) => trace.forbid(id, "", &causes::UNSAFE, || {
+                    format!("{} {hazard}, so it cannot move above the first branch", graph.cite(id))
+                }),
                 None => {
                     let cost = (release >= 14).then(|| context.cost(id, true));
                     let counts = cost.is_none_or(|cost| trace.price(id, cost) > 0);
-                    (at_most, counted) = (at_most + copies * i64::from(counts || cost.is_some_and(|cost| cost.is_missing())), counted + usize::from(counts));
+                    (at_most, counted) = (
+                        at_most + copies * i64::from(counts || cost.is_some_and(|cost| cost.is_missing())),
+                        counted + usize::from(counts),
+                    );
                     let note = || match (counts, copies) {
                         (false, _) => format!("%{} is free, and does not count", graph[id].name),
                         (_, 1) => format!("%{} counts as one, whatever it costs", graph[id].name),
@@ -149,11 +167,14 @@ impl Site for Fold {
             trace.forget_missing_costs();
         }
         let needs = || {
-            let each = if copies > 1 && counted > 0 { format!(" for each of {copies} predecessors") } else { String::new() };
+            let each =
+                if copies > 1 && counted > 0 { format!(" for each of {copies} predecessors") } else { String::new() };
             format!("Besides its condition, {} has {}{each}", graph.label(second), plural(counted, "bonus instruction"))
         };
         trace.explain_excess(&causes::COST, || format!("{}, over the threshold of {limit}", needs()));
-        trace.conclude(&causes::COST, || format!("{}, within the threshold of {limit}, so one branch tests both conditions", needs()));
+        trace.conclude(&causes::COST, || {
+            format!("{}, within the threshold of {limit}, so one branch tests both conditions", needs())
+        });
     }
 
     fn perform(&self, graph: &mut Graph<'_>, release: Release) {

@@ -26,17 +26,33 @@ pub static PASS: Pass = Pass {
         Model::shipped("trunc-condition", 21, NEWEST_RELEASE, "as free-bonus, and the condition may be a trunc"),
     ],
     knobs: &[&BONUS.0, &VECTOR_MULTIPLIER.0, &LOGIC_BUDGET.0, &PREDICTABLE.0, &WEIGHTS],
-    causes: &[&cause::COST, &cause::UNSAFE, &cause::PREDICTABLE, &cause::CONDITION, &cause::PHI_CONFLICT, &cause::LIVE_OUT],
+    causes: &[
+        &cause::COST,
+        &cause::UNSAFE,
+        &cause::PREDICTABLE,
+        &cause::CONDITION,
+        &cause::PHI_CONFLICT,
+        &cause::LIVE_OUT,
+    ],
     absent: "",
 };
 
-static BONUS: Tunable =
-    Tunable(flag("bonus-inst-threshold", MOST_COST, 9, "how many instructions besides the condition may move"), Value::Count(1));
+static BONUS: Tunable = Tunable(
+    flag("bonus-inst-threshold", MOST_COST, 9, "how many instructions besides the condition may move"),
+    Value::Count(1),
+);
 
 static VECTOR_MULTIPLIER: Tunable = Tunable(
-    flag("simplifycfg-branch-fold-common-dest-vector-multiplier", KnobKind::Count { max: 1000 }, 14, "multiplies the threshold where vectors are used"),
+    flag(
+        "simplifycfg-branch-fold-common-dest-vector-multiplier",
+        KnobKind::Count { max: 1000 },
+        14,
+        "multiplies the threshold where vectors are used",
+    ),
     Value::Count(2),
 );
 
-static LOGIC_BUDGET: Tunable =
-    Tunable(flag("simplifycfg-branch-fold-threshold", MOST_COST, 12, "the budget for the logic that joins the conditions"), Value::Count(2));
+static LOGIC_BUDGET: Tunable = Tunable(
+    flag("simplifycfg-branch-fold-threshold", MOST_COST, 12, "the budget for the logic that joins the conditions"),
+    Value::Count(2),
+);

@@ -7,14 +7,25 @@ use crate::passes::merge_branches::Pair;
 use crate::passes::simplifycfg::{forget_promises, hoist, negate, profile, remove_block};
 use crate::syntax::ir::{Graph, Id, Op, Val};
 
-const INTEGER_OPPOSITES: [[&str; 2]; 5] = [["eq", "ne"], ["slt", "sge"], ["sgt", "sle"], ["ult", "uge"], ["ugt", "ule"]];
+const INTEGER_OPPOSITES: [[&str; 2]; 5] =
+    [["eq", "ne"], ["slt", "sge"], ["sgt", "sle"], ["ult", "uge"], ["ugt", "ule"]];
 
-const FLOAT_OPPOSITES: [[&str; 2]; 8] =
-    [["oeq", "une"], ["one", "ueq"], ["olt", "uge"], ["ole", "ugt"], ["ogt", "ule"], ["oge", "ult"], ["ord", "uno"], ["true", "false"]];
+const FLOAT_OPPOSITES: [[&str; 2]; 8] = [
+    ["oeq", "une"],
+    ["one", "ueq"],
+    ["olt", "uge"],
+    ["ole", "ugt"],
+    ["ogt", "ule"],
+    ["oge", "ult"],
+    ["ord", "uno"],
+    ["true", "false"],
+];
 
 /// The comparison that only the branch of `block` uses, and its opposite predicate.
 pub fn invertible(graph: &Graph<'_>, block: Id) -> Option<(Id, &'static str)> {
-    let id = graph.instruction(graph.branch(block)?.0).filter(|&id| graph[id].op == Op::Compare && graph.users(id).len() == 1)?;
+    let id = graph
+        .instruction(graph.branch(block)?.0)
+        .filter(|&id| graph[id].op == Op::Compare && graph.users(id).len() == 1)?;
     let opposites = if graph[id].word() == "icmp" { &INTEGER_OPPOSITES[..] } else { &FLOAT_OPPOSITES };
     let opposite = |pair: &[&'static str; 2]| Some(pair[1 - pair.iter().position(|own| *own == graph.predicate(id))?]);
     Some((id, opposites.iter().find_map(opposite)?))
@@ -53,10 +64,19 @@ pub fn fold(graph: &mut Graph<'_>, pair: Pair, release: Release) {
         _ => "and i1 %?, %?",
     };
     let both = graph.append(first, "or.cond", logic, &[early, copied(late)]);
-    graph.phis(other).collect::<Vec<_>>().into_iter().for_each(|phi| graph.add_entry(phi, copied(graph.incoming(phi, second)), first));
+    graph
+        .phis(other)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|phi| graph.add_entry(phi, copied(graph.incoming(phi, second)), first));
     let [own, theirs] = [first, second].map(|block| &graph[graph.terminator(block)]);
     let loop_mark = if theirs.attachment("llvm.loop").is_some() { theirs } else { own }.attachments(&["llvm.loop"]);
-    graph.set_branch(first, both, targets, &[own.attachments(&["dbg", "unpredictable"]), loop_mark, hint.unwrap_or_default()].concat());
+    graph.set_branch(
+        first,
+        both,
+        targets,
+        &[own.attachments(&["dbg", "unpredictable"]), loop_mark, hint.unwrap_or_default()].concat(),
+    );
     if is_only_way_in {
         remove_block(graph, second);
     }

@@ -36,7 +36,12 @@ pub static PASS: Pass = Pass {
             releases: 20..=NEWEST_RELEASE,
             draft: true,
         },
-        Model::shipped("latency", 20, NEWEST_RELEASE, "the region's latency against the branch's, weighed by probability"),
+        Model::shipped(
+            "latency",
+            20,
+            NEWEST_RELEASE,
+            "the region's latency against the branch's, weighed by probability",
+        ),
     ],
     knobs: &[&PROBABILITY, &BRANCH_COST, &LATENCY, &SKIP_THRESHOLD],
     causes: causes::ALL,

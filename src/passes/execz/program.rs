@@ -38,7 +38,8 @@ pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
 fn wrong_stage(module: &Module) -> Option<(u32, String)> {
     let first = &module.functions[0];
     if let Some(triple) = module.triple().filter(|triple| !triple.is_empty() && !triple.starts_with("amdg")) {
-        return Some((first.line, format!("this MIR is for {triple}, and only AMDGPU has s_cbranch_execz")));
+        let other = "for tail duplication, stop before early-tailduplication";
+        return Some((first.line, format!("this MIR is for {triple}, and only AMDGPU has s_cbranch_execz; {other}")));
     }
     if let Some(line) = module.first_virtual_register {
         return Some((line, "this MIR has virtual registers, so it comes from before register allocation".into()));

@@ -19,11 +19,23 @@ pub static PASS: Pass = Pass {
     rewritten: "merged",
     models: &[
         Model::shipped("no-guard", 9, 17, "any weights"),
-        Model { name: "pr69375-draft", summary: "the draft of PR 69375: weights over a ratio of 10000 keep both", releases: 17..=18, draft: true },
+        Model {
+            name: "pr69375-draft",
+            summary: "the draft of PR 69375: weights over a ratio of 10000 keep both",
+            releases: 17..=18,
+            draft: true,
+        },
         Model::shipped("likely-guard", 18, NEWEST_RELEASE, "a first branch that likely skips the second stays"),
     ],
     knobs: &[&PREDICTABLE.0, &WEIGHTS, &RATIO.0],
-    causes: &[&cause::EMPTY, &cause::NOT_EMPTY, &cause::PREDICTABLE, &cause::PHI_COUNT, &cause::SWITCH, &cause::UNDEFINED],
+    causes: &[
+        &cause::EMPTY,
+        &cause::NOT_EMPTY,
+        &cause::PREDICTABLE,
+        &cause::PHI_COUNT,
+        &cause::SWITCH,
+        &cause::UNDEFINED,
+    ],
     absent: "",
 };
 

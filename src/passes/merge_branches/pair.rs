@@ -28,7 +28,8 @@ impl Pair {
         let pair = |first: Id| {
             let (_, theirs) = graph.branch(first).filter(|_| first != second)?;
             let sides = [[0, 0], [0, 1], [1, 0], [1, 1]].into_iter().find(|&[a, b]| theirs[a] == own[b])?;
-            Some(Self { first, second, common: own[sides[1]], other: own[1 - sides[1]], sides }).filter(|pair| pair.common != second)
+            Some(Self { first, second, common: own[sides[1]], other: own[1 - sides[1]], sides })
+                .filter(|pair| pair.common != second)
         };
         graph.predecessors(second).filter_map(pair).collect()
     }
@@ -46,19 +47,28 @@ impl Pair {
     fn test_ratio(self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
         let (branch, most) = (context.graph.terminator(self.first), context.count(&RATIO));
         let Some(odds) = context.odds(self.first) else {
-            return trace.allow(branch, "ratio", || "The branch has no weights, so the draft's guard is skipped".into());
+            return trace
+                .allow(branch, "ratio", || "The branch has no weights, so the draft's guard is skipped".into());
         };
         let (common, onward) = (odds.weights[self.sides[0]], odds.weights[1 - self.sides[0]]);
         let Some(ratio) = common.checked_div(onward).map(i64::from) else {
-            return trace.undefined(branch, "ratio", || format!("The draft divides {common} by a weight of 0, which is undefined in that compiler"));
+            return trace.undefined(branch, "ratio", || {
+                format!("The draft divides {common} by a weight of 0, which is undefined in that compiler")
+            });
         };
-        let words = |relation: &str| format!("The weights towards the common target and the second branch are {common}:{onward}, {relation} the ratio of {most}");
+        let words = |relation: &str| {
+            format!(
+                "The weights towards the common target and the second branch are {common}:{onward}, {relation} the ratio of {most}"
+            )
+        };
         if ratio > most {
             trace.decline(branch, "ratio", &causes::PREDICTABLE, || words("over"));
         } else {
             trace.allow(branch, "ratio", || words("within"));
         }
-        trace.test(ratio <= most, || format!("{common} / {onward} = {ratio} {} {most}", if ratio > most { ">" } else { "≤" }));
+        trace.test(ratio <= most, || {
+            format!("{common} / {onward} = {ratio} {} {most}", if ratio > most { ">" } else { "≤" })
+        });
     }
 }
 
@@ -90,8 +100,12 @@ impl Site for Pair {
         trace.measure("PHIs", "PHI", formula, Some(MOST_PHIS as i64));
         context.state_odds(self.first, trace);
         match graph.body(self.second).next() {
-            Some(id) => trace.forbid(id, "", &causes::NOT_EMPTY, || format!("{} holds {} as well as its branch", label(self.second), graph.cite(id))),
-            None => trace.allow(graph.terminator(self.second), "empty", || format!("{} holds only this branch, and both can go to {}", label(self.second), label(self.common))),
+            Some(id) => trace.forbid(id, "", &causes::NOT_EMPTY, || {
+                format!("{} holds {} as well as its branch", label(self.second), graph.cite(id))
+            }),
+            None => trace.allow(graph.terminator(self.second), "empty", || {
+                format!("{} holds only this branch, and both can go to {}", label(self.second), label(self.common))
+            }),
         }
         if context.model.draft {
             self.test_ratio(context, trace);
@@ -100,31 +114,53 @@ impl Site for Pair {
         }
         for phi in graph.phis(self.common).take_while(|_| !trace.is_settled()).collect::<Vec<_>>() {
             let values = [self.first, self.second].map(|from| graph.incoming(phi, from));
-            let note = if values[0] == values[1] { "This PHI needs no select, but counts" } else { "This PHI needs a select" };
+            let note =
+                if values[0] == values[1] { "This PHI needs no select, but counts" } else { "This PHI needs a select" };
             trace.charge(phi, 1, false, &causes::PHI_COUNT, || note.into());
             if values.iter().any(|value| matches!(value, Val::Const(text) if can_trap(text, context.release))) {
                 trace.forbid(phi, "", &causes::UNSAFE, || format!("{} has a constant that can trap", graph.cite(phi)));
             }
         }
         let phis = trace.total();
-        trace.explain_excess(&causes::PHI_COUNT, || format!("{} has {phis} PHIs, and LLVM allows {MOST_PHIS}", label(self.common)));
-        trace.conclude(&causes::EMPTY, || format!("{} holds only a branch that can go to {} too, so one branch tests both conditions", label(self.second), label(self.common)));
+        trace.explain_excess(&causes::PHI_COUNT, || {
+            format!("{} has {phis} PHIs, and LLVM allows {MOST_PHIS}", label(self.common))
+        });
+        trace.conclude(&causes::EMPTY, || {
+            format!(
+                "{} holds only a branch that can go to {} too, so one branch tests both conditions",
+                label(self.second),
+                label(self.common)
+            )
+        });
     }
 
     fn perform(&self, graph: &mut Graph<'_>, release: Release) {
         let (Some((early, _)), Some((late, _))) = (graph.branch(self.first), graph.branch(self.second)) else { return };
         let (branch, weights) = (graph.terminator(self.first), self.weights(graph));
-        let mut towards_common = |condition, side| if side == 0 { condition } else { negate(graph, self.first, condition) };
+        let mut towards_common =
+            |condition, side| if side == 0 { condition } else { negate(graph, self.first, condition) };
         let (early, late) = (towards_common(early, self.sides[0]), towards_common(late, self.sides[1]));
-        let own = Odds::stated(graph, self.first).map(|odds| [odds.weights[self.sides[0]], odds.weights[1 - self.sides[0]]].map(u64::from));
-        let select_hint = if release >= 22 { own } else { weights.map(|[first, second, _]| [first, second]) }.map(profile).unwrap_or_default();
+        let own = Odds::stated(graph, self.first)
+            .map(|odds| [odds.weights[self.sides[0]], odds.weights[1 - self.sides[0]]].map(u64::from));
+        let select_hint = if release >= 22 { own } else { weights.map(|[first, second, _]| [first, second]) }
+            .map(profile)
+            .unwrap_or_default();
         // The select form keeps poison in the second condition from mattering when the first holds.
         let logic = if release >= 13 { "select i1 %?, i1 true, i1 %?" } else { "or i1 %?, %?" };
-        let merged = graph.append(self.first, "brmerge", &format!("{logic}{}", if release >= 22 { &select_hint } else { "" }), &[early, late]);
+        let merged = graph.append(
+            self.first,
+            "brmerge",
+            &format!("{logic}{}", if release >= 22 { &select_hint } else { "" }),
+            &[early, late],
+        );
         for phi in graph.phis(self.common).collect::<Vec<_>>() {
-            let (kind, [one, other]) = (graph.first_type(phi), [self.first, self.second].map(|from| graph.incoming(phi, from)));
+            let (kind, [one, other]) =
+                (graph.first_type(phi), [self.first, self.second].map(|from| graph.incoming(phi, from)));
             if one != other {
-                let (stem, text) = (graph.derived_name(one.local(), ".mux"), format!("select i1 %?, {kind} %?, {kind} %?{select_hint}"));
+                let (stem, text) = (
+                    graph.derived_name(one.local(), ".mux"),
+                    format!("select i1 %?, {kind} %?, {kind} %?{select_hint}"),
+                );
                 let select = graph.append(self.first, &stem, &text, &[early, one, other]);
                 graph.set_incoming(phi, self.first, select);
             }
@@ -134,9 +170,18 @@ impl Site for Pair {
             other = graph.add_block("infloop", self.second, "unreachable", &[]);
             graph.set_jump(other, other);
         }
-        graph.phis(other).collect::<Vec<_>>().into_iter().for_each(|phi| graph.add_entry(phi, graph.incoming(phi, self.second), self.first));
+        graph
+            .phis(other)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|phi| graph.add_entry(phi, graph.incoming(phi, self.second), self.first));
         let hint = weights.map(|[first, second, past]| profile([first.wrapping_add(second), past])).unwrap_or_default();
-        graph.set_branch(self.first, merged, [self.common, other], &(graph[branch].attachments(&["dbg", "unpredictable", "llvm.loop"]) + &hint));
+        graph.set_branch(
+            self.first,
+            merged,
+            [self.common, other],
+            &(graph[branch].attachments(&["dbg", "unpredictable", "llvm.loop"]) + &hint),
+        );
     }
 
     fn knobs(&self, context: Context<'_, '_>) -> Vec<KnobState> {

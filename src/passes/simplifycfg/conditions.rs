@@ -35,7 +35,8 @@ fn logic<'a>(graph: &Graph<'a>, value: Val<'a>, is_and: bool) -> Option<[Val<'a>
 
 /// The numbers are sign-extended, which keeps their unsigned order too.
 fn compare(predicate: &str, left: i128, right: i128) -> bool {
-    let order = if predicate.starts_with('u') { left.cast_unsigned().cmp(&right.cast_unsigned()) } else { left.cmp(&right) };
+    let order =
+        if predicate.starts_with('u') { left.cast_unsigned().cmp(&right.cast_unsigned()) } else { left.cmp(&right) };
     match predicate.trim_start_matches(['u', 's']) {
         "eq" => order.is_eq(),
         "ne" => order.is_ne(),
@@ -58,14 +59,20 @@ fn implies<'a>(graph: &Graph<'a>, known: Val<'a>, holds: bool, asked: Val<'a>, d
     // Both tests are steady between these points, so trying the points is a proof.
     let mut answers = Vec::new();
     if let (true, Some(one), Some(other)) = (a.value == c.value, constant(b), constant(d)) {
-        let bits = a.kind.strip_prefix('i').map_or(Some(64), |bits| bits.parse::<u32>().ok().filter(|bits| (2..=64).contains(bits)))?;
+        let bits = a
+            .kind
+            .strip_prefix('i')
+            .map_or(Some(64), |bits| bits.parse::<u32>().ok().filter(|bits| (2..=64).contains(bits)))?;
         let wrap = |value: i128| value << (128 - bits) >> (128 - bits);
         let (one, other) = (wrap(one), wrap(other));
-        let points = [one, other, 0, 1 << (bits - 1)].into_iter().flat_map(|point| [point - 1, point, point + 1]).map(wrap);
+        let points =
+            [one, other, 0, 1 << (bits - 1)].into_iter().flat_map(|point| [point - 1, point, point + 1]).map(wrap);
         answers.extend(points.filter(|&x| compare(first, x, one) == holds).map(|x| compare(second, x, other)));
     } else if (a.value, b.value) == (c.value, d.value) || (a.value, b.value) == (d.value, c.value) {
-        let pairs = [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)].into_iter().filter(|&(x, y)| compare(first, x, y) == holds);
-        answers.extend(pairs.map(|(x, y)| if a.value == c.value { compare(second, x, y) } else { compare(second, y, x) }));
+        let pairs =
+            [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)].into_iter().filter(|&(x, y)| compare(first, x, y) == holds);
+        answers
+            .extend(pairs.map(|(x, y)| if a.value == c.value { compare(second, x, y) } else { compare(second, y, x) }));
     }
     answers.first().copied().filter(|first| answers.iter().all(|answer| answer == first))
 }
@@ -93,9 +100,12 @@ fn tested_value<'a>(graph: &Graph<'a>, terminator: Id) -> Option<Val<'a>> {
 /// The blocks whose branches LLVM turns into one switch when it visits `block`.
 pub fn switch_blocks(graph: &Graph<'_>, block: Id) -> Vec<Id> {
     let Some((condition, _)) = graph.branch(block) else { return Vec::new() };
-    if graph.body(block).nth(1).is_none() && graph.body(block).all(|only| Val::Local(only) == condition)
+    if graph.body(block).nth(1).is_none()
+        && graph.body(block).all(|only| Val::Local(only) == condition)
         && let Some(value) = tested_value(graph, graph.terminator(block))
-        && let Some(from) = graph.predecessors(block).find(|&from| from != block && tested_value(graph, graph.terminator(from)) == Some(value))
+        && let Some(from) = graph
+            .predecessors(block)
+            .find(|&from| from != block && tested_value(graph, graph.terminator(from)) == Some(value))
     {
         return vec![block, from];
     }
@@ -114,7 +124,12 @@ pub fn switch_blocks(graph: &Graph<'_>, block: Id) -> Vec<Id> {
         };
         let values: Vec<_> = leaves.iter().map(tested).collect();
         let alike = |value: &Option<Id>| values.iter().filter(|other| *other == value).count();
-        values.iter().filter(|value| value.is_some()).map(alike).max().filter(|&most| most >= 2 && most + 1 >= leaves.len())
+        values
+            .iter()
+            .filter(|value| value.is_some())
+            .map(alike)
+            .max()
+            .filter(|&most| most >= 2 && most + 1 >= leaves.len())
     };
     is_chain(false).or_else(|| is_chain(true)).map(|_| block).into_iter().collect()
 }
@@ -124,7 +139,9 @@ pub fn thread(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
     let Some((condition, targets)) = graph.branch(block) else { return false };
     let own = graph.made_in(condition, block);
     let known = |from: Id| match own {
-        Some(phi) if graph[phi].op == Op::Phi => ["true", "false"].iter().position(|spelt| graph.incoming(phi, from) == Val::Const(spelt)),
+        Some(phi) if graph[phi].op == Op::Phi => {
+            ["true", "false"].iter().position(|spelt| graph.incoming(phi, from) == Val::Const(spelt))
+        }
         None if release >= 15 => {
             let (_, [yes, no]) = graph.branch(from).filter(|(theirs, _)| *theirs == condition)?;
             (yes != no).then_some(usize::from(no == block))
@@ -132,14 +149,19 @@ pub fn thread(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
         _ => None,
     };
     let can_leave = |from: &Id| *from != block && graph[graph.terminator(*from)].op != Op::Leave;
-    let found = graph.predecessors(block).filter(can_leave).find_map(|from| Some((from, targets[known(from)?])).filter(|edge| edge.1 != block));
-    let stays_inside = |id: Id| graph.users(id).iter().all(|&user| graph[user].block == block && graph[user].op != Op::Phi);
+    let found = graph
+        .predecessors(block)
+        .filter(can_leave)
+        .find_map(|from| Some((from, targets[known(from)?])).filter(|edge| edge.1 != block));
+    let stays_inside =
+        |id: Id| graph.users(id).iter().all(|&user| graph[user].block == block && graph[user].op != Op::Phi);
     let is_simple = || {
         graph.body(block).filter(|&id| graph[id].op != Op::Phi).nth(LARGEST_THREADED).is_none()
             && graph.body(block).all(|id| stays_inside(id) && can_be_copied(graph, id) && graph[id].op != Op::Other)
     };
     let Some((from, target)) = found.filter(|_| is_simple()) else { return false };
-    let edge = graph.add_block(&graph.derived_name(Some(target), ".critedge"), target, "br label %?", &[Val::Local(target)]);
+    let edge =
+        graph.add_block(&graph.derived_name(Some(target), ".critedge"), target, "br label %?", &[Val::Local(target)]);
     let mut copies = FxHashMap::default();
     for id in graph.body(block).collect::<Vec<_>>() {
         let copy = match graph[id].op {
@@ -148,7 +170,11 @@ pub fn thread(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
         };
         copies.insert(Val::Local(id), copy);
     }
-    graph.phis(target).collect::<Vec<_>>().into_iter().for_each(|phi| graph.add_entry(phi, graph.incoming(phi, block), edge));
+    graph
+        .phis(target)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|phi| graph.add_entry(phi, graph.incoming(phi, block), edge));
     let edges = graph.successors(from).filter(|&to| to == block).count();
     graph.replace_in(graph.terminator(from), block, Val::Local(edge));
     (0..edges).for_each(|_| lose_edge(graph, from, block));

@@ -20,7 +20,11 @@ impl Traits {
         let processor = settings.mcpu.as_deref().or_else(|| module.attribute(function, "target-cpu"));
         let features = module.attribute(function, "target-features").filter(|_| settings.mcpu.is_none());
         Self {
-            column: CostColumn::of(module.triple(), processor.or(module.run_line.option("mcpu")).unwrap_or(""), features.unwrap_or("")),
+            column: CostColumn::of(
+                module.triple(),
+                processor.or(module.run_line.option("mcpu")).unwrap_or(""),
+                features.unwrap_or(""),
+            ),
             forbidding: ["optnone", "optforfuzzing"].into_iter().find(has),
             is_minsize: has(&"minsize"),
             is_sanitized: ["sanitize_address", "sanitize_hwaddress", "sanitize_thread"].iter().any(has),
@@ -76,7 +80,9 @@ impl Context<'_, '_> {
 
     pub fn cost(self, id: Id, follows_minsize: bool) -> Cost {
         let (graph, node) = (self.graph, &self.graph[id]);
-        if let Some(cost) = self.measured(|| format!("{}{}", self.prefix(follows_minsize), cost_key(node.name, node.text))) {
+        if let Some(cost) =
+            self.measured(|| format!("{}{}", self.prefix(follows_minsize), cost_key(node.name, node.text)))
+        {
             return cost;
         }
         if node.op == Op::Call && !graph.callee(id).starts_with("@llvm.") && self.traits.column.is_some() {

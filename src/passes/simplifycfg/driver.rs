@@ -29,7 +29,16 @@ pub struct Driver<'r, 'a> {
 impl<'r, 'a> Driver<'r, 'a> {
     pub fn new(graph: Graph<'a>, settings: &'r Settings, observer: &'r mut dyn Observer) -> Self {
         let (traits, fuel) = (Traits::of(graph.module, graph.function, settings), 8 * graph.len() + 100);
-        Self { graph, settings, traits, observer, refusals: Vec::new(), loop_headers: FxHashSet::default(), fuel, has_performed: false }
+        Self {
+            graph,
+            settings,
+            traits,
+            observer,
+            refusals: Vec::new(),
+            loop_headers: FxHashSet::default(),
+            fuel,
+            has_performed: false,
+        }
     }
 
     fn context(&self, pass: &'static Pass) -> Context<'_, 'a> {
@@ -88,13 +97,18 @@ impl<'r, 'a> Driver<'r, 'a> {
             let trivial = fold.trivial_phis(self.context(&two_entry_phi::PASS));
             changed |= !trivial.is_empty();
             trivial.into_iter().for_each(|phi| {
-                tidy::trivial_value(&self.graph, phi, release).into_iter().for_each(|value| self.graph.replace(phi, value));
+                tidy::trivial_value(&self.graph, phi, release)
+                    .into_iter()
+                    .for_each(|value| self.graph.replace(phi, value));
             });
         }
         let ending = self.graph[self.graph.terminator(block)].op;
         match ending {
             Op::Branch if self.visit_branch(block) => (true, true),
-            Op::Jump => (changed | (!self.shapes_a_loop(block) && forward::forward(&mut self.graph, block, release)), false),
+            Op::Jump => {
+                (changed | (!self.shapes_a_loop(block) && forward::forward(&mut self.graph, block, release)), false)
+            }
+            Op::Return if release <= 12 => (changed | tidy::return_early(&mut self.graph, block), false),
             Op::Unreachable => (changed | tidy::avoid_unreachable(&mut self.graph, block, release), false),
             _ => (changed, false),
         }
@@ -152,11 +166,14 @@ impl<'r, 'a> Driver<'r, 'a> {
 
     /// Whether it was performed.
     fn offer(&mut self, site: impl Site + 'static) -> bool {
-        let judged = Judged { context: Context::new(&self.graph, self.settings, &self.traits, site.pass()), site: &site };
+        let judged =
+            Judged { context: Context::new(&self.graph, self.settings, &self.traits, site.pass()), site: &site };
         let (decision, release) = (judged.decision(), judged.context.release);
         if decision.verdict != Verdict::Rewrite && !self.observer.forces(&decision) {
             // Where another rule looks at the same branch next, its reason is the better one.
-            if [&causes::COST, &causes::PREDICTABLE].contains(&decision.cause) || site.fallback(judged.context).is_none() {
+            if [&causes::COST, &causes::PREDICTABLE].contains(&decision.cause)
+                || site.fallback(judged.context).is_none()
+            {
                 self.refusals.push((Box::new(site), decision));
             }
             return false;
@@ -171,7 +188,8 @@ impl<'r, 'a> Driver<'r, 'a> {
 
     fn mention(&mut self, block: Id, cause: &'static Cause, fate: &'static str) {
         let site = NoCandidate { block, cause, fate };
-        let judged = Judged { context: Context::new(&self.graph, self.settings, &self.traits, site.pass()), site: &site };
+        let judged =
+            Judged { context: Context::new(&self.graph, self.settings, &self.traits, site.pass()), site: &site };
         self.observer.consider(judged.decision(), &judged);
     }
 }
@@ -198,7 +216,9 @@ impl Site for NoCandidate {
 
     fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
         trace.measure("Checks", "check", "another rewrite comes first", None);
-        trace.forbid(context.graph.terminator(self.block), "", self.cause, || format!("This branch is no candidate: {}", self.fate));
+        trace.forbid(context.graph.terminator(self.block), "", self.cause, || {
+            format!("This branch is no candidate: {}", self.fate)
+        });
     }
 
     fn perform(&self, _: &mut Graph<'_>, _: Release) {}

@@ -12,7 +12,10 @@ pub fn forward(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
     let Some(target) = target.filter(|_| !graph.is_addressed(block)) else { return false };
     let is_only_way_in = graph.single_predecessor(target).is_some();
     let feeds_only_target = |phi: Id| {
-        let is_entry = |&user: &Id| graph[user].op == Op::Phi && graph.entries(user).all(|(value, from)| value != Val::Local(phi) || from == block);
+        let is_entry = |&user: &Id| {
+            graph[user].op == Op::Phi
+                && graph.entries(user).all(|(value, from)| value != Val::Local(phi) || from == block)
+        };
         graph.users(phi).iter().all(is_entry)
     };
     let (jump, mut sources) = (graph.terminator(block), graph.predecessors(block).collect::<Vec<_>>());
@@ -25,7 +28,8 @@ pub fn forward(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
     }
     let has_phis = |block: Id| graph.phis(block).next().is_some();
     let is_shared = |from: &Id| has_phis(target) && graph.successors(*from).any(|to| to == target);
-    let shared: FxHashSet<_> = sources.iter().copied().collect::<FxHashSet<_>>().into_iter().filter(is_shared).collect();
+    let shared: FxHashSet<_> =
+        sources.iter().copied().collect::<FxHashSet<_>>().into_iter().filter(is_shared).collect();
     let agrees = |&from: &Id| {
         graph.phis(target).all(|phi| {
             let (direct, through) = (graph.incoming(phi, from), passed(graph, phi, block, from));
@@ -42,7 +46,12 @@ pub fn forward(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
     }
     for phi in graph.phis(target).collect::<Vec<_>>() {
         let value = graph.incoming(phi, block);
-        let own: FxHashMap<_, _> = graph.made_in(value, block).into_iter().flat_map(|own| graph.entries(own)).map(|(value, from)| (from, value)).collect();
+        let own: FxHashMap<_, _> = graph
+            .made_in(value, block)
+            .into_iter()
+            .flat_map(|own| graph.entries(own))
+            .map(|(value, from)| (from, value))
+            .collect();
         if is_whole {
             graph.remove_entry(phi, block);
         }

@@ -13,12 +13,22 @@ pub const fn flag(name: &'static str, kind: KnobKind, since: Release, help: &'st
 pub struct Tunable(pub Knob, pub Value);
 
 pub static PHI_THRESHOLD: Tunable = Tunable(
-    flag("phi-node-folding-threshold", MOST_COST, 9, "the budget of a speculated block; in LLVM 9, of each PHI entry too"),
+    flag(
+        "phi-node-folding-threshold",
+        MOST_COST,
+        9,
+        "the budget of a speculated block; in LLVM 9, of each PHI entry too",
+    ),
     Value::Count(2),
 );
 
 pub static PREDICTABLE: Tunable = Tunable(
-    flag("predictable-branch-threshold", KnobKind::Count { max: 100 }, 17, "the percentage from which an edge is likely"),
+    flag(
+        "predictable-branch-threshold",
+        KnobKind::Count { max: 100 },
+        17,
+        "the percentage from which an edge is likely",
+    ),
     Value::Count(99),
 );
 
@@ -27,8 +37,10 @@ pub static WEIGHTS: Knob = Knob {
     ..Knob::new("branch-weights", KnobKind::Weights, "true:false, for every branch; in source, __builtin_expect")
 };
 
-pub static KEEP_LOOPS: Tunable =
-    Tunable(flag("keep-loops", KnobKind::Switch, 9, "leave the empty blocks that give loops their shape"), Value::Switch(true));
+pub static KEEP_LOOPS: Tunable = Tunable(
+    flag("keep-loops", KnobKind::Switch, 9, "leave the empty blocks that give loops their shape"),
+    Value::Switch(true),
+);
 
 pub static HOIST_COMMON: Tunable = Tunable(
     flag("hoist-common-insts", KnobKind::Switch, 12, "move instructions that start both arms above the branch"),

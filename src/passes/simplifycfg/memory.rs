@@ -16,7 +16,9 @@ struct Room {
 impl<'a> Context<'_, 'a> {
     pub(super) fn load_hazard(self, load: Id) -> Option<&'static str> {
         let (graph, unproven) = (self.graph, "reads memory that is not known to be readable");
-        let Some((pointer, extent)) = graph.operands(load).first().copied().zip(graph.module.extent(graph.first_type(load))) else {
+        let Some((pointer, extent)) =
+            graph.operands(load).first().copied().zip(graph.module.extent(graph.first_type(load)))
+        else {
             return Some(unproven);
         };
         match self.room(pointer.value, 0, &mut 64).filter(|room| room.bytes >= extent.bytes) {
@@ -35,22 +37,35 @@ impl<'a> Context<'_, 'a> {
             Val::Const(text) => return self.constant_room(text, depth, budget),
             Val::Local(id) => id,
         };
-        let (node, operands) = (&graph[id], if graph[id].op == Op::Parameter { Default::default() } else { graph.operands(id) });
+        let (node, operands) =
+            (&graph[id], if graph[id].op == Op::Parameter { Default::default() } else { graph.operands(id) });
         match (node.op, &operands[..]) {
             (Op::Parameter, _) => self.promised(node.text),
             (Op::Call, _) => self.promised(graph.call_parts(id)[0]),
             (Op::Load, _) => {
-                let number = |kind| split_type(module.node(node.attachment(kind)?)?.split_once('{')?.1).2.trim_end_matches([' ', '}']).parse().ok();
+                let number = |kind| {
+                    split_type(module.node(node.attachment(kind)?)?.split_once('{')?.1)
+                        .2
+                        .trim_end_matches([' ', '}'])
+                        .parse()
+                        .ok()
+                };
                 Some(Room { bytes: number("dereferenceable")?, alignment: number("align").unwrap_or(1) })
             }
             (Op::Alloca, count) => {
                 let extent = module.extent(graph.first_type(id))?;
                 let is_single = count.first().is_none_or(|count| count.integer() == Some(1));
-                is_single.then(|| Room { bytes: extent.bytes, alignment: number_after(node.text, "align").unwrap_or(extent.alignment) })
+                is_single.then(|| Room {
+                    bytes: extent.bytes,
+                    alignment: number_after(node.text, "align").unwrap_or(extent.alignment),
+                })
             }
-            (Op::Cast, [source]) if matches!(node.word(), "bitcast" | "addrspacecast") => self.room(source.value, depth + 1, budget),
+            (Op::Cast, [source]) if matches!(node.word(), "bitcast" | "addrspacecast") => {
+                self.room(source.value, depth + 1, budget)
+            }
             (Op::Select, [_, one, other]) if self.release >= 13 => {
-                let (one, other) = (self.room(one.value, depth + 1, budget)?, self.room(other.value, depth + 1, budget)?);
+                let (one, other) =
+                    (self.room(one.value, depth + 1, budget)?, self.room(other.value, depth + 1, budget)?);
                 Some(Room { bytes: one.bytes.min(other.bytes), alignment: one.alignment.min(other.alignment) })
             }
             (Op::Address, operands) => self.displaced(graph.first_type(id), operands, depth, budget),
@@ -63,7 +78,10 @@ impl<'a> Context<'_, 'a> {
         let (offset, strides) = self.graph.module.displacement(kind, indices.iter().map(Operand::integer))?;
         let offset = u64::try_from(offset).ok().filter(|_| strides.is_empty())?;
         let room = self.room(base.value, depth + 1, budget)?;
-        Some(Room { bytes: room.bytes.checked_sub(offset)?, alignment: room.alignment.min(1 << offset.trailing_zeros().min(62)) })
+        Some(Room {
+            bytes: room.bytes.checked_sub(offset)?,
+            alignment: room.alignment.min(1 << offset.trailing_zeros().min(62)),
+        })
     }
 
     fn constant_room(self, text: &'a str, depth: u32, budget: &mut u32) -> Option<Room> {
@@ -78,7 +96,9 @@ impl<'a> Context<'_, 'a> {
         let operand = |field: &'a str| Operand { kind: split_type(field).1, value: Val::Const(split_type(field).2) };
         match (atoms(text).next()?, fields(list).map(operand).collect::<Vec<_>>().split_first()?) {
             ("getelementptr", (source, operands)) => self.displaced(source.kind, operands, depth, budget),
-            ("bitcast" | "addrspacecast", _) => self.room(Val::Const(split_type(list).2.rsplit_once(" to ")?.0), depth + 1, budget),
+            ("bitcast" | "addrspacecast", _) => {
+                self.room(Val::Const(split_type(list).2.rsplit_once(" to ")?.0), depth + 1, budget)
+            }
             _ => None,
         }
     }
@@ -89,10 +109,15 @@ impl<'a> Context<'_, 'a> {
             let kind = atoms(attributes).skip_while(|atom| !matches!(*atom, "byval" | "byref" | "sret")).nth(1)?;
             Some(self.graph.module.extent(kind.strip_prefix('(')?.strip_suffix(')')?)?.bytes)
         };
-        let unless_null = || number_after(attributes, "dereferenceable_or_null").filter(|_| has_word(attributes, "nonnull"));
+        let unless_null =
+            || number_after(attributes, "dereferenceable_or_null").filter(|_| has_word(attributes, "nonnull"));
         let bytes = number_after(attributes, "dereferenceable").or_else(passed).or_else(unless_null)?;
         // Up to 10 a pointer with no stated alignment was taken to have its type's.
-        let typed = || self.graph.module.extent(split_type(attributes).1.strip_suffix('*').filter(|_| self.release <= 10)?);
-        Some(Room { bytes, alignment: number_after(attributes, "align").or_else(|| Some(typed()?.alignment)).unwrap_or(1) })
+        let typed =
+            || self.graph.module.extent(split_type(attributes).1.strip_suffix('*').filter(|_| self.release <= 10)?);
+        Some(Room {
+            bytes,
+            alignment: number_after(attributes, "align").or_else(|| Some(typed()?.alignment)).unwrap_or(1),
+        })
     }
 }

@@ -18,9 +18,13 @@ impl Odds {
         let node = graph.module.node(graph[graph.terminator(block)].attachment("prof")?)?;
         let list = atoms(node).find(|atom| atom.starts_with('{')).filter(|list| list.contains("branch_weights"))?;
         // They are unsigned, though printed as signed.
-        let mut weights = fields(list.trim_matches(['{', '}'])).filter_map(|field| split_type(field).2.parse::<i64>().ok());
+        let mut weights =
+            fields(list.trim_matches(['{', '}'])).filter_map(|field| split_type(field).2.parse::<i64>().ok());
         let weights = [weights.next()? as u32, weights.next()? as u32];
-        Some(Self { weights, origin: if list.contains("\"expected\"") { "from __builtin_expect" } else { "from the branch's !prof" } })
+        Some(Self {
+            weights,
+            origin: if list.contains("\"expected\"") { "from __builtin_expect" } else { "from the branch's !prof" },
+        })
     }
 
     pub fn of_side(self, side: usize) -> Option<Probability> {
@@ -31,7 +35,8 @@ impl Odds {
 
 impl Context<'_, '_> {
     pub fn odds(self, block: Id) -> Option<Odds> {
-        let set = self.settings.ratio(&WEIGHTS).map(|Ratio(yes, no)| Odds { weights: [yes, no], origin: "by the knob" });
+        let set =
+            self.settings.ratio(&WEIGHTS).map(|Ratio(yes, no)| Odds { weights: [yes, no], origin: "by the knob" });
         set.or_else(|| Odds::stated(self.graph, block))
     }
 
@@ -55,8 +60,11 @@ impl Context<'_, '_> {
     /// With `by_complement` the false edge gets what the true one leaves, which can round otherwise.
     fn likeliest(self, block: Id, sides: &[usize], by_complement: bool) -> Option<(usize, Probability, Probability)> {
         let odds = self.odds(block).filter(|_| !self.is_unpredictable(block))?;
-        let of = |side: usize| if by_complement && side == 1 { odds.of_side(0).map(Probability::complement) } else { odds.of_side(side) };
-        let (side, probability) = sides.iter().filter_map(|&side| Some((side, of(side)?))).max_by_key(|(_, own)| *own)?;
+        let of = |side: usize| {
+            if by_complement && side == 1 { odds.of_side(0).map(Probability::complement) } else { odds.of_side(side) }
+        };
+        let (side, probability) =
+            sides.iter().filter_map(|&side| Some((side, of(side)?))).max_by_key(|(_, own)| *own)?;
         Some((side, probability, Probability::of(self.count(&PREDICTABLE).unsigned_abs(), 100)))
     }
 
@@ -70,14 +78,20 @@ impl Context<'_, '_> {
         let branch = graph.terminator(block);
         let Some((side, probability, least)) = self.likeliest(block, sides, by_complement) else {
             let cause = if self.is_unpredictable(block) { "is marked !unpredictable" } else { "has no weights" };
-            return trace.allow(branch, check, || format!("The branch {cause}, so the test of predictability is skipped"));
+            return trace
+                .allow(branch, check, || format!("The branch {cause}, so the test of predictability is skipped"));
         };
         let edge = || {
             let [yes, no] = self.odds(block).map_or([0, 0], |odds| odds.weights);
-            format!("At weights {yes}:{no} the edge to {}", graph.successors(block).nth(side).map_or("", |to| graph.label(to)))
+            format!(
+                "At weights {yes}:{no} the edge to {}",
+                graph.successors(block).nth(side).map_or("", |to| graph.label(to))
+            )
         };
         if probability >= least {
-            trace.decline(branch, check, &causes::PREDICTABLE, || format!("{} is likely, so LLVM expects the branch to be predicted well", edge()));
+            trace.decline(branch, check, &causes::PREDICTABLE, || {
+                format!("{} is likely, so LLVM expects the branch to be predicted well", edge())
+            });
         } else {
             trace.allow(branch, check, || format!("{} is not likely", edge()));
         }
@@ -98,7 +112,8 @@ pub fn profile(weights: [u64; 2]) -> String {
 /// For two branches, each with its side that leads to their common target: the weights of reaching
 /// that target by the first, of reaching it by the second, and of passing both.
 pub fn merged_weights(graph: &Graph<'_>, branches: [(Id, usize); 2]) -> Option<[u64; 3]> {
-    let odds = branches.map(|(block, side)| Odds::stated(graph, block).map(|odds| [odds.weights[side], odds.weights[1 - side]]));
+    let odds = branches
+        .map(|(block, side)| Odds::stated(graph, block).map(|odds| [odds.weights[side], odds.weights[1 - side]]));
     let [[first, onward], [second, past]] = odds.map(|pair| pair.unwrap_or([1, 1]).map(u64::from));
     odds.iter().any(Option::is_some).then(|| [first.wrapping_mul(second + past), onward * second, onward * past])
 }

@@ -27,13 +27,20 @@ fn wanted(module: &Module) -> Vec<Wanted> {
     let one = |function: usize| {
         let arena = Bump::new();
         let graph = super::program::has_branches(module, function).then(|| module.graph(function, &arena).ok())??;
-        let results = || graph.blocks().flat_map(|block| graph.code(block).iter().copied()).filter(|&id| !graph[id].name.is_empty());
+        let results = || {
+            graph.blocks().flat_map(|block| graph.code(block).iter().copied()).filter(|&id| !graph[id].name.is_empty())
+        };
         let is_priced = |op: Op| op != Op::Phi && (op.only_computes() || matches!(op, Op::Load | Op::Call));
         let attribute = |key: &str| Some(format!(" \"{key}\"=\"{}\"", module.attribute(function, key)?));
         Some(Wanted {
             function,
-            keys: results().map(|id| is_priced(graph[id].op).then(|| cost_key(graph[id].name, graph[id].text))).collect(),
-            phi_types: results().filter(|&id| graph[id].op == Op::Phi).map(|id| graph.first_type(id).to_string()).collect(),
+            keys: results()
+                .map(|id| is_priced(graph[id].op).then(|| cost_key(graph[id].name, graph[id].text)))
+                .collect(),
+            phi_types: results()
+                .filter(|&id| graph[id].op == Op::Phi)
+                .map(|id| graph.first_type(id).to_string())
+                .collect(),
             processor: ["target-cpu", "target-features", "tune-cpu"].into_iter().filter_map(attribute).collect(),
         })
     };
@@ -65,10 +72,13 @@ pub fn cost_probes(module: &Module, settings: &Settings) -> Vec<Probe> {
     let wanted = wanted(module);
     let mut text = module.source.text().to_string();
     for (number, (processor, kinds)) in samples(&wanted).into_iter().enumerate() {
-        let parameters: String = kinds.iter().enumerate().map(|(at, kind)| format!(", {kind} %a{at}, {kind} %b{at}")).collect();
+        let parameters: String =
+            kinds.iter().enumerate().map(|(at, kind)| format!(", {kind} %a{at}, {kind} %b{at}")).collect();
         let select = |(at, kind): (usize, &&str)| format!("  %s{at} = select i1 %c, {kind} %a{at}, {kind} %b{at}\n");
         let selects: String = kinds.iter().enumerate().map(select).collect();
-        text += &format!("\ndefine void @{SAMPLER}{number}(i1 %c, i1 %d{parameters}){processor} {{\n  %both = and i1 %c, %d\n{selects}  ret void\n}}\n");
+        text += &format!(
+            "\ndefine void @{SAMPLER}{number}(i1 %c, i1 %d{parameters}){processor} {{\n  %both = and i1 %c, %d\n{selects}  ret void\n}}\n"
+        );
     }
     let (mut arguments, input) = for_opt(module, settings, &text);
     let how: &[&str] = match settings.release {
@@ -79,7 +89,11 @@ pub fn cost_probes(module: &Module, settings: &Settings) -> Vec<Probe> {
     arguments.extend(how.iter().map(|word| word.to_string()));
     let has_minsize = wanted.iter().any(|wanted| module.has_attribute(wanted.function, "minsize"));
     let kinds = [if settings.release >= 12 { "size-latency" } else { "code-size" }, "code-size"];
-    let probe = |kind: &str| Probe { tool: "opt", arguments: [&arguments[..], &[format!("-cost-kind={kind}")]].concat(), input: input.clone() };
+    let probe = |kind: &str| Probe {
+        tool: "opt",
+        arguments: [&arguments[..], &[format!("-cost-kind={kind}")]].concat(),
+        input: input.clone(),
+    };
     kinds.into_iter().take(usize::from(!wanted.is_empty()) + usize::from(has_minsize)).map(probe).collect()
 }
 
@@ -87,9 +101,12 @@ pub fn cost_probes(module: &Module, settings: &Settings) -> Vec<Probe> {
 fn rows(output: &ProbeOutput) -> FxHashMap<&str, Vec<Option<i64>>> {
     let (mut functions, mut current) = (FxHashMap::<_, Vec<_>>::default(), "");
     for line in output.stdout.lines().chain(output.stderr.lines()) {
-        if let Some((_, name)) = line.strip_prefix("Printing analysis").and_then(|rest| rest.split_once("for function '")) {
+        if let Some((_, name)) =
+            line.strip_prefix("Printing analysis").and_then(|rest| rest.split_once("for function '"))
+        {
             current = name.strip_suffix("':").unwrap_or(name);
-        } else if let Some((cost, instruction)) = line.strip_prefix("Cost Model:").and_then(|rest| rest.split_once(" for instruction:"))
+        } else if let Some((cost, instruction)) =
+            line.strip_prefix("Cost Model:").and_then(|rest| rest.split_once(" for instruction:"))
             && instruction.trim_start().starts_with('%')
         {
             // LLVM takes a cost that it calls invalid for higher than any budget.
@@ -105,15 +122,20 @@ pub fn read_costs(module: &Module, outputs: &[ProbeOutput]) -> Measurements {
     let samples = samples(&wanted);
     for (output, prefix) in outputs.iter().zip(["", SIZE_ONLY]) {
         let rows = rows(output);
-        for function in wanted.iter().filter(|wanted| prefix.is_empty() || module.has_attribute(wanted.function, "minsize")) {
+        for function in
+            wanted.iter().filter(|wanted| prefix.is_empty() || module.has_attribute(wanted.function, "minsize"))
+        {
             let name = module.functions[function.function].name.as_str();
             let own = rows.get(name).filter(|costs| costs.len() == function.keys.len());
             let mut costs: Vec<_> = function.keys.iter().cloned().zip(own.into_iter().flatten()).collect();
-            if let Some((number, (_, kinds))) = samples.iter().enumerate().find(|(_, (processor, _))| **processor == function.processor)
+            if let Some((number, (_, kinds))) =
+                samples.iter().enumerate().find(|(_, (processor, _))| **processor == function.processor)
                 && let Some([logic, selects @ ..]) = rows.get(format!("{SAMPLER}{number}").as_str()).map(Vec::as_slice)
             {
                 costs.extend(["and i1", "or i1", "xor i1"].map(|shape| (Some(shape.to_string()), logic)));
-                let key = |kind: &&str| function.phi_types.iter().any(|own| own == kind).then(|| format!("select {}", type_name(kind)));
+                let key = |kind: &&str| {
+                    function.phi_types.iter().any(|own| own == kind).then(|| format!("select {}", type_name(kind)))
+                };
                 costs.extend(kinds.iter().map(key).zip(selects));
             }
             let known = costs.into_iter().filter_map(|(key, cost)| Some((format!("{prefix}{}", key?), (*cost)?)));

@@ -5,7 +5,9 @@ use memchr::memmem;
 
 use super::driver::Driver;
 use super::{probes, trial};
-use crate::model::{Decision, Function, Measurements, Observer, Pass, Probe, ProbeOutput, Program, Settings, SourceLine, Target};
+use crate::model::{
+    Decision, Function, Measurements, Observer, Pass, Probe, ProbeOutput, Program, Settings, SourceLine, Target,
+};
 use crate::passes::{common_dest, merge_branches, speculate_block, two_entry_phi};
 use crate::syntax::ir::Module;
 use crate::syntax::producer::Releases;
@@ -21,7 +23,8 @@ pub fn open(module: Module) -> Box<dyn Program> {
 
 pub(super) fn has_branches(module: &Module, function: usize) -> bool {
     let body = module.body(function).as_bytes();
-    memmem::find_iter(body, b"i1").any(|at| body[..at].trim_ascii_end().ends_with(b"br")) || memmem::find(body, b"switch").is_some()
+    memmem::find_iter(body, b"i1").any(|at| body[..at].trim_ascii_end().ends_with(b"br"))
+        || memmem::find(body, b"switch").is_some()
 }
 
 impl Program for SimplifyCfg {
@@ -41,7 +44,10 @@ impl Program for SimplifyCfg {
         let module = &self.0;
         let architecture = module.triple().and_then(|triple| triple.split('-').next());
         let own = [
-            (module.attribute(function, "target-cpu").filter(|name| *name != "generic"), "from the function's attributes".into()),
+            (
+                module.attribute(function, "target-cpu").filter(|name| *name != "generic"),
+                "from the function's attributes".into(),
+            ),
             (module.run_line.option("mcpu"), module.run_line.origin()),
             (architecture.filter(|_| settings.mcpu.is_none()), "from the module's triple".into()),
         ];
@@ -66,7 +72,9 @@ impl Program for SimplifyCfg {
     }
 
     fn own_knobs(&self) -> Vec<String> {
-        self.0.run_line.assignments(PASSES.iter().flat_map(|pass| pass.knobs).filter(|knob| knob.flag_in.is_some()).map(|knob| knob.name))
+        self.0.run_line.assignments(
+            PASSES.iter().flat_map(|pass| pass.knobs).filter(|knob| knob.flag_in.is_some()).map(|knob| knob.name),
+        )
     }
 
     fn source_line(&self, line: u32) -> Option<SourceLine> {
@@ -93,7 +101,12 @@ impl Program for SimplifyCfg {
         vec![trial::probe(&self.0, &PASSES, functions, settings)]
     }
 
-    fn read_trial(&self, decided: &[(usize, Vec<Decision>)], settings: &Settings, outputs: &[ProbeOutput]) -> Vec<Vec<Option<bool>>> {
+    fn read_trial(
+        &self,
+        decided: &[(usize, Vec<Decision>)],
+        settings: &Settings,
+        outputs: &[ProbeOutput],
+    ) -> Vec<Vec<Option<bool>>> {
         outputs.iter().flat_map(|output| trial::read(&self.0, decided, settings, output)).collect()
     }
 }

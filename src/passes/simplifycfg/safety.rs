@@ -26,7 +26,7 @@ impl Context<'_, '_> {
                 let callee = graph.callee(id);
                 let is_marked = graph.module.callee_attributes(callee).any(|text| has_word(text, "speculatable"));
                 let is_safe = is_marked || callee.starts_with("@llvm.") && self.is_listed_intrinsic(id);
-                (!is_safe).then_some("is a call that is not marked speculatable")
+                (!is_safe).then_some("is not marked speculatable")
             }
             op if op.only_computes() => None,
             _ => Some("is not known to be safe to speculate"),
@@ -35,7 +35,13 @@ impl Context<'_, '_> {
 
     fn division_hazard(self, id: Id) -> Option<&'static str> {
         let [dividend, divisor] = self.graph.operands(id)[..] else { return Some("is not understood") };
-        let bits = divisor.kind.trim_end_matches('>').rsplit('i').next().and_then(|bits| bits.parse::<u32>().ok()).unwrap_or(128);
+        let bits = divisor
+            .kind
+            .trim_end_matches('>')
+            .rsplit('i')
+            .next()
+            .and_then(|bits| bits.parse::<u32>().ok())
+            .unwrap_or(128);
         let is_least = |value: i128| value.trailing_zeros() + 1 == bits;
         match divisor.integer() {
             None | Some(0) => Some("may divide by zero"),
@@ -57,7 +63,9 @@ pub fn has_effects(graph: &Graph<'_>, id: Id) -> bool {
             let [_, callee, _, own] = graph.call_parts(id);
             let texts = || graph.module.with_groups(own).chain(graph.module.callee_attributes(callee));
             let has = |word: &str| texts().any(|text| has_word(text, word));
-            let only_reads = has("readnone") || has("readonly") || texts().any(|text| text.contains("memory(") && !text.contains("write"));
+            let only_reads = has("readnone")
+                || has("readonly")
+                || texts().any(|text| text.contains("memory(") && !text.contains("write"));
             !(has("speculatable") || only_reads && has("nounwind") && has("willreturn"))
         }
         op => !op.only_computes() && op != Op::Alloca,

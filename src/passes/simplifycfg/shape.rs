@@ -43,10 +43,14 @@ pub fn of(graph: &Graph<'_>, id: Id) -> Option<String> {
         }
         (Op::Load, _) => format!("load {}", type_name(graph.first_type(id))),
         (_, "extractelement" | "insertelement") => {
-            format!("{word} {kind} {}", last.integer().map_or("any", |index| if index == 0 { "first" } else { "const" }))
+            format!(
+                "{word} {kind} {}",
+                last.integer().map_or("any", |index| if index == 0 { "first" } else { "const" })
+            )
         }
         (Op::Address, _) => {
-            let (constant, strides) = graph.module.displacement(graph.first_type(id), operands[1..].iter().map(Operand::integer))?;
+            let (constant, strides) =
+                graph.module.displacement(graph.first_type(id), operands[1..].iter().map(Operand::integer))?;
             let offset = match constant {
                 0 => "none",
                 -256..4096 => "small",
@@ -68,7 +72,11 @@ pub fn of(graph: &Graph<'_>, id: Id) -> Option<String> {
                 ("llvm.ctlz" | "llvm.cttz" | "llvm.abs", Val::Const(flag)) => format!(" {flag}"),
                 ("llvm.fshl" | "llvm.fshr", _) => {
                     let rotates = operands.get(1).is_some_and(|second| second.value == first.value);
-                    [(rotates, " rotate"), (is_constant(last), " const")].iter().filter(|at| at.0).map(|at| at.1).collect()
+                    [(rotates, " rotate"), (is_constant(last), " const")]
+                        .iter()
+                        .filter(|at| at.0)
+                        .map(|at| at.1)
+                        .collect()
                 }
                 _ => String::new(),
             };
@@ -88,7 +96,9 @@ fn is_fused(graph: &Graph<'_>, product: Id) -> bool {
 fn shifts(graph: &Graph<'_>, id: Id) -> bool {
     match graph[id].word() {
         "shl" => graph.operands(id).last().is_some_and(|amount| amount.integer().is_some()),
-        "getelementptr" => graph.module.extent(graph.first_type(id)).is_some_and(|extent| matches!(extent.stride(), 2 | 4 | 8 | 16)),
+        "getelementptr" => {
+            graph.module.extent(graph.first_type(id)).is_some_and(|extent| matches!(extent.stride(), 2 | 4 | 8 | 16))
+        }
         _ => false,
     }
 }

@@ -130,7 +130,9 @@ impl<'c, 'a> Judged<'c, 'a> {
                 let passes = |count| at(Value::Count(count)) == Verdict::Rewrite;
                 let found = match now {
                     // The answer is nearly always close by.
-                    Verdict::Keep => first_where(count..=max.min(count + 16), passes).or_else(|| first_where(count..=max, passes)),
+                    Verdict::Keep => {
+                        first_where(count..=max.min(count + 16), passes).or_else(|| first_where(count..=max, passes))
+                    }
                     _ => first_where(0..=count, passes).and_then(|least| least.checked_sub(1)),
                 };
                 found.map(Value::Count).into_iter().collect()
@@ -139,19 +141,23 @@ impl<'c, 'a> Judged<'c, 'a> {
             _ => {
                 let odds = if now == Verdict::Keep { [10_000, 98, 1] } else { [99, 10_001, u32::MAX] };
                 let Value::Weights(Ratio(yes, no)) = state.value else { return None };
-                let both = |odds| if yes >= no { [Ratio(odds, 1), Ratio(1, odds)] } else { [Ratio(1, odds), Ratio(odds, 1)] };
+                let both =
+                    |odds| if yes >= no { [Ratio(odds, 1), Ratio(1, odds)] } else { [Ratio(1, odds), Ratio(odds, 1)] };
                 let sides = if now == Verdict::Keep { 1 } else { 2 };
                 odds.into_iter().flat_map(|odds| both(odds).into_iter().take(sides)).map(Value::Weights).collect()
             }
         };
-        tries.into_iter().find(|&value| at(value) == wanted && !(wanted == Verdict::Keep && self.goes_anyway(&state.name, value)))
+        tries
+            .into_iter()
+            .find(|&value| at(value) == wanted && !(wanted == Verdict::Keep && self.goes_anyway(&state.name, value)))
     }
 }
 
 fn listing(graph: &Graph<'_>) -> Listing {
     graph.listing(|block| {
         let odds = graph.branch(block).and_then(|_| Odds::stated(graph, block));
-        let edge = |(side, to)| Edge { to: graph.label(to).into(), probability: odds.and_then(|odds| odds.of_side(side)) };
+        let edge =
+            |(side, to)| Edge { to: graph.label(to).into(), probability: odds.and_then(|odds| odds.of_side(side)) };
         graph.successors(block).enumerate().map(edge).collect()
     })
 }
@@ -163,8 +169,12 @@ impl Candidate for Judged<'_, '_> {
 
     fn flip(&self) -> Option<Flip> {
         let trace = self.trace(self.context, Depth::Verdict);
-        let now = Some(trace.verdict().0).filter(|&verdict| verdict != Verdict::Unknown && trace.is_legal() == Some(true))?;
-        self.site.knobs(self.context).into_iter().find_map(|state| Some(Flip { value: self.flip_of(&state, now)?, ..state }))
+        let now =
+            Some(trace.verdict().0).filter(|&verdict| verdict != Verdict::Unknown && trace.is_legal() == Some(true))?;
+        self.site
+            .knobs(self.context)
+            .into_iter()
+            .find_map(|state| Some(Flip { value: self.flip_of(&state, now)?, ..state }))
     }
 
     fn forbidden_by(&self) -> Option<String> {

@@ -16,9 +16,12 @@ fn common_value<'a>(graph: &Graph<'a>, phi: Id, skips: impl Fn(Val<'a>) -> bool)
 pub fn trivial_value<'a>(graph: &Graph<'a>, phi: Id, release: Release) -> Option<Val<'a>> {
     let value = common_value(graph, phi, Val::is_undefined)?;
     let has = |spelt| graph.entries(phi).any(|entry| entry.0 == Val::Const(spelt));
-    let dominates = graph.instruction(value).is_none_or(|id| graph[id].block == graph.entry() && graph[id].op != Op::Leave);
-    let may_be_poison = value.local().is_some_and(|id| !graph[id].text.contains("noundef") && graph[id].word() != "freeze");
-    (!(has("undef") || has("poison")) || dominates && !(release >= 20 && has("undef") && may_be_poison)).then_some(value)
+    let dominates =
+        graph.instruction(value).is_none_or(|id| graph[id].block == graph.entry() && graph[id].op != Op::Leave);
+    let may_be_poison =
+        value.local().is_some_and(|id| !graph[id].text.contains("noundef") && graph[id].word() != "freeze");
+    (!(has("undef") || has("poison")) || dominates && !(release >= 20 && has("undef") && may_be_poison))
+        .then_some(value)
 }
 
 /// Mends the PHIs of `block` after an edge from `from` has gone.
@@ -53,7 +56,8 @@ pub fn remove_if_dead(graph: &mut Graph<'_>, block: Id) -> bool {
 
 /// The blocks that the entry leads to, and those of them that a back edge leads to.
 pub fn explore(graph: &Graph<'_>) -> (Vec<bool>, FxHashSet<Id>) {
-    let (mut seen, mut on_path, mut headers) = (vec![false; graph.len()], vec![false; graph.len()], FxHashSet::default());
+    let (mut seen, mut on_path, mut headers) =
+        (vec![false; graph.len()], vec![false; graph.len()], FxHashSet::default());
     let mut path = vec![(graph.entry(), graph.successors(graph.entry()))];
     seen[graph.entry() as usize] = true;
     while let Some((block, successors)) = path.last_mut() {
@@ -61,7 +65,9 @@ pub fn explore(graph: &Graph<'_>) -> (Vec<bool>, FxHashSet<Id>) {
         on_path[*block as usize] = next.is_some();
         match next {
             None => drop(path.pop()),
-            Some(next) if !std::mem::replace(&mut seen[next as usize], true) => path.push((next, graph.successors(next))),
+            Some(next) if !std::mem::replace(&mut seen[next as usize], true) => {
+                path.push((next, graph.successors(next)))
+            }
             Some(next) if on_path[next as usize] => drop(headers.insert(next)),
             Some(_) => {}
         }
@@ -81,7 +87,10 @@ pub fn remove_unreachable(graph: &mut Graph<'_>) -> bool {
 pub fn delete_if_unused<'a>(graph: &mut Graph<'a>, value: Val<'a>) {
     let mut work = vec![value];
     while let Some(value) = work.pop() {
-        if let Some(id) = graph.instruction(value).filter(|&id| graph.is_live(id) && graph.users(id).is_empty() && !has_effects(graph, id)) {
+        if let Some(id) = graph
+            .instruction(value)
+            .filter(|&id| graph.is_live(id) && graph.users(id).is_empty() && !has_effects(graph, id))
+        {
             work.extend(graph.values(id));
             graph.delete(id);
         }
@@ -90,7 +99,8 @@ pub fn delete_if_unused<'a>(graph: &mut Graph<'a>, value: Val<'a>) {
 
 /// Makes `block` go to `target` alone.
 pub fn commit(graph: &mut Graph<'_>, block: Id, target: Id) {
-    let (condition, mut lost) = (graph.values(graph.terminator(block)).next(), graph.successors(block).collect::<Vec<_>>());
+    let (condition, mut lost) =
+        (graph.values(graph.terminator(block)).next(), graph.successors(block).collect::<Vec<_>>());
     if let Some(kept) = lost.iter().position(|&to| to == target) {
         lost.remove(kept);
     }
@@ -123,10 +133,13 @@ pub fn fold_terminator(graph: &mut Graph<'_>, block: Id) -> bool {
             commit(graph, block, cases.iter().find(|case| case.0 == value).map_or(default, |case| case.1));
         }
         (_, []) => commit(graph, block, default),
-        (_, [(_, only), rest @ ..]) if is_impossible && rest.iter().all(|case| case.1 == *only) => commit(graph, block, *only),
+        (_, [(_, only), rest @ ..]) if is_impossible && rest.iter().all(|case| case.1 == *only) => {
+            commit(graph, block, *only)
+        }
         (_, &[(value, target)]) => {
             let spare = graph.successors(block).count() - 2;
-            let condition = graph.append(block, "cond", &format!("icmp eq {} %?, {value}", tested.kind), &[tested.value]);
+            let condition =
+                graph.append(block, "cond", &format!("icmp eq {} %?, {value}", tested.kind), &[tested.value]);
             graph.set_branch(block, condition, [target, default], &graph[terminator].attachments(&["dbg"]));
             (0..spare).for_each(|_| lose_edge(graph, block, default));
         }
@@ -151,8 +164,14 @@ pub fn merge_equal_phis(graph: &mut Graph<'_>, block: Id) -> bool {
 }
 
 pub fn merge_into_predecessor(graph: &mut Graph<'_>, block: Id) -> bool {
-    let from = graph.single_predecessor(block).filter(|&from| from != block && !graph.is_addressed(block));
-    let Some(from) = from.filter(|&from| graph.jump_target(from).is_some()) else { return false };
+    // A branch with both targets here goes too, and its condition is left behind unused.
+    let leads_only_here =
+        |&from: &Id| graph[graph.terminator(from)].op != Op::Leave && graph.successors(from).all(|to| to == block);
+    let from = graph
+        .predecessors(block)
+        .next()
+        .filter(|&from| from != block && graph.predecessors(block).all(|other| other == from));
+    let Some(from) = from.filter(leads_only_here).filter(|_| !graph.is_addressed(block)) else { return false };
     graph.phis(block).collect::<Vec<_>>().into_iter().for_each(|phi| graph.replace(phi, graph.incoming(phi, from)));
     graph.absorb(from, block);
     true
@@ -179,20 +198,46 @@ pub fn avoid_unreachable(graph: &mut Graph<'_>, block: Id, release: Release) -> 
 /// Gives a function one `ret`. Before 13, only blocks that did nothing else shared it.
 pub fn share_returns(graph: &mut Graph<'_>, release: Release) {
     let can_share = |&block: &Id| {
-        let must_follow = |id: Id| graph[id].text.starts_with("musttail") || graph[id].text.contains("experimental.deoptimize");
+        let must_follow =
+            |id: Id| graph[id].text.starts_with("musttail") || graph[id].text.contains("experimental.deoptimize");
         let returns = graph[graph.terminator(block)].op == Op::Return;
-        returns && graph.body(block).next_back().is_none_or(|last| !must_follow(last) && (release >= 13 || graph[last].op == Op::Phi))
+        returns
+            && graph
+                .body(block)
+                .next_back()
+                .is_none_or(|last| !must_follow(last) && (release >= 13 || graph[last].op == Op::Phi))
     };
     let blocks: Vec<_> = graph.blocks().filter(can_share).collect();
     let [first, _, ..] = blocks[..] else { return };
     let returned = |block: Id| graph.operands(graph.terminator(block)).first().map(|operand| (operand.value, block));
-    let (entries, kind) = (blocks.iter().filter_map(|&block| returned(block)).collect::<Vec<_>>(), graph.first_type(graph.terminator(first)));
+    let (entries, kind) = (
+        blocks.iter().filter_map(|&block| returned(block)).collect::<Vec<_>>(),
+        graph.first_type(graph.terminator(first)),
+    );
     let shared = graph.add_block("common.ret", first, "ret void", &[]);
     if !entries.is_empty() {
         let phi = graph.add_phi(shared, "common.ret.op", kind, &entries);
         graph.rewrite(graph.terminator(shared), &format!("ret {kind} %?"), &[Val::Local(phi)]);
     }
     blocks.into_iter().for_each(|block| graph.set_jump(block, shared));
+}
+
+/// Up to 12, a branch with both targets at a block that only returns becomes a `ret` of its own.
+pub fn return_early(graph: &mut Graph<'_>, block: Id) -> bool {
+    let only_returns = graph.body(block).next_back().is_none_or(|last| graph[last].op == Op::Phi);
+    let both_here =
+        |from: Id| Some((from, graph.branch(from).filter(|(_, targets)| only_returns && *targets == [block; 2])?.0));
+    let Some((from, condition)) = graph.predecessors(block).find_map(both_here) else { return false };
+    let returned = graph.operands(graph.terminator(block)).first().copied();
+    let value = returned.map(|own| graph.made_in(own.value, block).map_or(own.value, |phi| graph.incoming(phi, from)));
+    graph.rewrite(
+        graph.terminator(from),
+        &returned.map_or("ret void".into(), |own| format!("ret {} %?", own.kind)),
+        value.as_slice(),
+    );
+    (0..2).for_each(|_| lose_edge(graph, from, block));
+    delete_if_unused(graph, condition);
+    true
 }
 
 /// The opposite of a condition, made at the end of `block`.

@@ -139,7 +139,12 @@ impl<'c, 'a> Trace<'c, 'a> {
     /// A cost that is not known counts as 0, so that a refusal still stands, and anything else is in doubt.
     pub fn price(&mut self, at: Id, cost: Cost) -> i64 {
         if cost.origin == Origin::Missing && self.doubt.is_none() {
-            let reason = || format!("The cost of {} is not in the embedded tables; with opt installed it is exact", self.graph.cite(at));
+            let reason = || {
+                format!(
+                    "The cost of {} is not in the embedded tables; with opt installed it is exact",
+                    self.graph.cite(at)
+                )
+            };
             self.doubt = Some((&causes::UNKNOWN_COST, self.words(reason)));
         }
         if self.depth != Depth::Verdict && !self.origins.contains(&cost.origin) {
@@ -154,12 +159,20 @@ impl<'c, 'a> Trace<'c, 'a> {
     }
 
     /// Adds to the total. Going over the limit refuses, unless `is_excused`.
-    pub fn charge(&mut self, at: Id, cost: i64, is_excused: bool, cause: &'static Cause, note: impl FnOnce() -> String) {
+    pub fn charge(
+        &mut self,
+        at: Id,
+        cost: i64,
+        is_excused: bool,
+        cause: &'static Cause,
+        note: impl FnOnce() -> String,
+    ) {
         self.total += cost;
         let (total, limit) = (self.total, self.limit.unwrap_or(i64::MAX));
         let mark = if total <= limit || is_excused { Mark::Passes } else { Mark::Over };
         if let Some(step) = self.step(at, "", mark, note) {
-            let numbers = format!("{} + {cost} = {total} {} {limit}", total - cost, if total <= limit { "≤" } else { ">" });
+            let numbers =
+                format!("{} + {cost} = {total} {} {limit}", total - cost, if total <= limit { "≤" } else { ">" });
             (step.cost, step.test) = (Some(cost), Some(Test { numbers, holds: total <= limit }));
         }
         if mark == Mark::Over {

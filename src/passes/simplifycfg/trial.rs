@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::driver::Driver;
 use super::{causes, probes};
-use crate::model::{Candidate, Decision, Observer, Pass, Probe, ProbeOutput, Settings, Verdict};
+use crate::model::{Decision, FollowVerdicts, Pass, Probe, ProbeOutput, Settings, Verdict};
 use crate::syntax::ir::Module;
 use crate::text::{Edit, Span, apply_edits};
 
@@ -18,42 +18,37 @@ pub fn probe(module: &Module, passes: &[&Pass], functions: &[usize], settings: &
     for &function in functions {
         let arena = Bump::new();
         let Ok(graph) = module.graph(function, &arena) else { continue };
-        for branch in graph.blocks().filter(|&block| graph.branch(block).is_some()).map(|block| &graph[graph.terminator(block)]) {
+        for branch in
+            graph.blocks().filter(|&block| graph.branch(block).is_some()).map(|block| &graph[graph.terminator(block)])
+        {
             let end = Span::of(text, branch.text).end;
             tags.push(Edit::replace(Span { start: end, end }, format!(", {TAG}!{{i32 {}}}", branch.line)));
         }
     }
     let (mut arguments, input) = probes::for_opt(module, settings, &apply_edits(text, Span::new(0, text.len()), tags));
-    arguments.extend(["-S", if settings.release >= 13 { "-passes=simplifycfg" } else { "-simplifycfg" }].map(String::from));
+    arguments
+        .extend(["-S", if settings.release >= 13 { "-passes=simplifycfg" } else { "-simplifycfg" }].map(String::from));
     arguments.extend(passes.iter().flat_map(|pass| settings.flags(pass)).collect::<FxHashSet<_>>());
     Probe { tool: "opt", arguments, input }
 }
 
 /// The lines of the branches that are still there.
 fn survivors(output: &str) -> FxHashSet<u32> {
-    let line_of = |line| str::split_once(line, " = !{i32 ").and_then(|(node, rest)| Some((node, rest.strip_suffix('}')?.parse().ok()?)));
+    let line_of = |line| {
+        str::split_once(line, " = !{i32 ").and_then(|(node, rest)| Some((node, rest.strip_suffix('}')?.parse().ok()?)))
+    };
     let nodes: FxHashMap<&str, u32> = output.lines().filter_map(line_of).collect();
-    let tags = output.lines().filter(|line| line.trim_start().starts_with("br i1")).filter_map(|line| line.split_once(TAG));
+    let tags =
+        output.lines().filter(|line| line.trim_start().starts_with("br i1")).filter_map(|line| line.split_once(TAG));
     tags.filter_map(|(_, rest)| nodes.get(rest.split([',', ' ']).next()?).copied()).collect()
 }
 
-struct FollowVerdicts;
-
-impl Observer for FollowVerdicts {
-    fn consider(&mut self, decision: Decision, _: &dyn Candidate) -> bool {
-        decision.verdict == Verdict::Rewrite
-    }
-
-    fn forces(&self, _: &Decision) -> bool {
-        false
-    }
-
-    fn wants_edits(&self) -> bool {
-        false
-    }
-}
-
-pub fn read(module: &Module, decided: &[(usize, Vec<Decision>)], settings: &Settings, output: &ProbeOutput) -> Vec<Vec<Option<bool>>> {
+pub fn read(
+    module: &Module,
+    decided: &[(usize, Vec<Decision>)],
+    settings: &Settings,
+    output: &ProbeOutput,
+) -> Vec<Vec<Option<bool>>> {
     let real = survivors(&output.stdout);
     let outcomes = |(function, decisions): &(usize, Vec<Decision>)| {
         let (arena, mut observer) = (Bump::new(), FollowVerdicts);

@@ -2,10 +2,11 @@
 //!
 //! In a triangle, the arm's instruction moves above the branch, and each PHI that tells the two edges
 //! apart gets a select. The join may have any number of other predecessors. The instruction may also
-//! be a store that repeats one just before the branch.
+//! be a store to an address whose contents are known from just before the branch.
 //!
 //! Mirrors `speculativelyExecuteBB`. Checked against `opt` 9 to 22.
 
+mod store;
 mod triangle;
 
 use super::simplifycfg::causes as cause;

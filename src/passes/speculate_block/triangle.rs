@@ -3,15 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::PASS;
+use super::store::held_before;
 use crate::model::{KnobState, Pass, Release};
 use crate::passes::simplifycfg::knobs::{PHI_THRESHOLD, PREDICTABLE};
 use crate::passes::simplifycfg::{Context, Site, Trace, can_trap, causes, has_effects, hoist};
 use crate::passes::two_entry_phi::Fold;
-use crate::syntax::ir::{Graph, Id, Op, Val, has_word, number_after};
+use crate::syntax::ir::{Graph, Id, Op, Val, number_after};
 use crate::text::plural;
-
-/// How far back from the branch LLVM looks for the store that the arm repeats.
-const STORE_REACH: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Triangle {
@@ -26,7 +24,9 @@ impl Triangle {
     pub fn find(graph: &Graph<'_>, head: Id) -> Option<Self> {
         let (_, targets) = graph.branch(head)?;
         let on = |side: usize| Self { head, arm: targets[side], join: targets[1 - side], side };
-        [on(0), on(1)].into_iter().find(|at| graph.single_predecessor(at.arm).is_some() && graph.jump_target(at.arm) == Some(at.join) && at.arm != head)
+        [on(0), on(1)].into_iter().find(|at| {
+            graph.single_predecessor(at.arm).is_some() && graph.jump_target(at.arm) == Some(at.join) && at.arm != head
+        })
     }
 
     fn differing_phis<'g>(self, graph: &'g Graph<'_>) -> impl Iterator<Item = Id> + 'g {
@@ -45,20 +45,6 @@ impl Triangle {
         idle
     }
 
-    /// What the address of `store` is known to hold at the branch, from a store to it just before.
-    fn stored_before<'a>(self, graph: &Graph<'a>, store: Id) -> Option<Val<'a>> {
-        let plain = |id: Id| {
-            let text = graph[id].text;
-            let is_plain = graph[id].op == Op::Store && !has_word(text, "volatile") && !has_word(text, "atomic");
-            let [value, address] = is_plain.then(|| graph.operands(id))?[..] else { return None };
-            Some((value, address.value, number_after(text, "align")))
-        };
-        let (value, address, alignment) = plain(store)?;
-        let mut earlier = graph.body(self.head).rev().take(STORE_REACH);
-        let (old, same, known) = plain(earlier.find(|&id| has_effects(graph, id))?)?;
-        (same == address && old.kind == value.kind && known >= alignment).then_some(old.value)
-    }
-
     /// Returns the instruction that moves, if there is one.
     fn weigh_the_arm(self, context: Context<'_, '_>, budget: i64, trace: &mut Trace<'_, '_>) -> Option<Id> {
         let (graph, idle) = (context.graph, self.idle(context.graph, context.release));
@@ -67,21 +53,34 @@ impl Triangle {
         for id in std::iter::once(last).chain(moved) {
             match context.hazard(id) {
                 _ if trace.is_settled() => break,
-                Some(_) if count == 1 && self.stored_before(graph, id).is_some() => {
-                    trace.allow(id, "", || "This store repeats one before the branch, so it can store a select".into());
+                Some(_) if count == 1 && held_before(graph, id, self.head, context.release).is_some() => {
+                    trace.allow(id, "", || {
+                        "What this address holds is known from before the branch, so it can store a select".into()
+                    });
                 }
-                Some(hazard) => trace.forbid(id, "", &causes::UNSAFE, || format!("{} {hazard}, so it cannot move above the branch", graph.cite(id))),
-                None if id != last => trace.decline(id, "", &causes::SIZE, || format!("The block has {count} instructions, and LLVM speculates only one")),
+                Some(hazard) => trace.forbid(id, "", &causes::UNSAFE, || {
+                    format!("{} {hazard}, so it cannot move above the branch", graph.cite(id))
+                }),
+                None if id != last => trace.decline(id, "", &causes::SIZE, || {
+                    format!("The block has {count} instructions, and LLVM speculates only one")
+                }),
                 None => {
                     let cost = trace.price(id, context.cost(id, false));
                     trace.charge(id, cost, false, &causes::COST, || format!("%{} costs {cost}", graph[id].name));
-                    trace.explain_excess(&causes::COST, || format!("{} costs {cost}, over the budget of {budget}", graph.cite(id)));
+                    trace.explain_excess(&causes::COST, || {
+                        format!("{} costs {cost}, over the budget of {budget}", graph.cite(id))
+                    });
                 }
             }
         }
         let could_sink = |id: &Id| graph.users(*id).iter().all(|&user| user == last) && !has_effects(graph, *id);
         if let Some(operand) = graph.values(last).filter_map(|value| graph.made_in(value, self.head)).find(could_sink) {
-            trace.decline(operand, "", &causes::SIZE, || format!("Only the block uses {}, which could sink into it and so counts as a second instruction", graph.cite(operand)));
+            trace.decline(operand, "", &causes::SIZE, || {
+                format!(
+                    "Only the block uses {}, which could sink into it and so counts as a second instruction",
+                    graph.cite(operand)
+                )
+            });
         }
         Some(last)
     }
@@ -110,7 +109,9 @@ impl Site for Triangle {
         context.state_odds(self.head, trace);
         let condition = graph.branch(self.head).and_then(|(condition, _)| graph.instruction(condition));
         if let Some(test) = condition.filter(|&id| graph[id].word() == "fcmp") {
-            trace.decline(test, "", &causes::FLOAT_TEST, || format!("The condition is {}, and LLVM speculates no block on a floating-point test", graph.cite(test)));
+            trace.decline(test, "", &causes::FLOAT_TEST, || {
+                format!("The condition is {}, and LLVM speculates no block on a floating-point test", graph.cite(test))
+            });
         }
         if release >= 13 {
             context.test_predictability(self.head, &[1 - self.side], false, trace);
@@ -124,22 +125,33 @@ impl Site for Triangle {
                 trace.forbid(phi, "", &causes::UNSAFE, || format!("{} has a constant that can trap", graph.cite(phi)));
             } else if release >= 12 {
                 let cost = trace.price(phi, context.select_cost(graph.first_type(phi)));
-                trace.charge(phi, cost, false, &causes::COST, || format!("Its select costs {cost}, on a budget that the selects have to themselves"));
+                trace.charge(phi, cost, false, &causes::COST, || {
+                    format!("Its select costs {cost}, on a budget that the selects have to themselves")
+                });
             } else {
                 trace.allow(phi, "", || "This PHI gets a select, which is free".into());
             }
         }
         let total = trace.total();
-        trace.explain_excess(&causes::COST, || format!("The {} cost {total}, over the budget of {budget}", plural(selects, "select")));
+        trace.explain_excess(&causes::COST, || {
+            format!("The {} cost {total}, over the budget of {budget}", plural(selects, "select"))
+        });
         let stores = moved.is_some_and(|id| graph[id].op == Op::Store);
         if selects == 0 && !stores {
-            trace.decline(graph.terminator(self.arm), "selects", &causes::NO_SELECT, || "No PHI tells the two edges apart, so there is no select to make".into());
+            trace.decline(graph.terminator(self.arm), "selects", &causes::NO_SELECT, || {
+                "No PHI tells the two edges apart, so there is no select to make".into()
+            });
         }
         trace.conclude(&causes::COST, || {
             let made = plural(selects + usize::from(stores), "select");
             match moved {
-                Some(id) if stores => format!("{} repeats a store before the branch, so the branch becomes {made}", graph.cite(id)),
-                Some(id) => format!("The block's one instruction, {}, costs {own_cost} of {budget}, so the branch becomes {made}", graph.cite(id)),
+                Some(id) if stores => {
+                    format!("{} can store what was there already, so the branch becomes {made}", graph.cite(id))
+                }
+                Some(id) => format!(
+                    "The block's one instruction, {}, costs {own_cost} of {budget}, so the branch becomes {made}",
+                    graph.cite(id)
+                ),
                 None => format!("The block is empty, so the branch becomes {made}"),
             }
         });
@@ -149,15 +161,27 @@ impl Site for Triangle {
         let Some((condition, _)) = graph.branch(self.head) else { return };
         let hints = graph[graph.terminator(self.head)].attachments(&["dbg", "prof", "unpredictable"]);
         let idle = self.idle(graph, release);
-        graph.body(self.arm).rev().filter(|id| idle.contains(id)).collect::<Vec<_>>().into_iter().for_each(|id| graph.delete(id));
-        let order = |taken, skipped| if self.side == 0 { [condition, taken, skipped] } else { [condition, skipped, taken] };
+        graph
+            .body(self.arm)
+            .rev()
+            .filter(|id| idle.contains(id))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|id| graph.delete(id));
+        let order =
+            |taken, skipped| if self.side == 0 { [condition, taken, skipped] } else { [condition, skipped, taken] };
         let text = |kind: &str| format!("select i1 %?, {kind} %?, {kind} %?{hints}");
-        let store = graph.body(self.arm).find_map(|id| Some((id, self.stored_before(graph, id)?)));
+        let store = graph.body(self.arm).find_map(|id| Some((id, held_before(graph, id, self.head, release)?)));
         if let Some((store, old)) = store {
             let [new, address] = graph.operands(store)[..] else { return };
             let value = graph.append(self.head, "spec.store.select", &text(new.kind), &order(new.value, old));
-            let alignment = number_after(graph[store].text, "align").map(|bytes| format!(", align {bytes}")).unwrap_or_default();
-            graph.rewrite(store, &format!("store {} %?, {} %?{alignment}", new.kind, address.kind), &[value, address.value]);
+            let alignment =
+                number_after(graph[store].text, "align").map(|bytes| format!(", align {bytes}")).unwrap_or_default();
+            graph.rewrite(
+                store,
+                &format!("store {} %?, {} %?{alignment}", new.kind, address.kind),
+                &[value, address.value],
+            );
         }
         hoist(graph, self.arm, self.head, release);
         for phi in self.differing_phis(graph).collect::<Vec<_>>() {

@@ -22,11 +22,16 @@ impl Fold {
     pub fn find(graph: &Graph<'_>, join: Id) -> Option<Self> {
         let mut entries = graph.entries(graph.phis(join).next()?).map(|entry| entry.1);
         let (2, Some(one), Some(other)) = (entries.len(), entries.next(), entries.next()) else { return None };
-        let head_of = |block: Id| if graph.jump_target(block).is_some() { graph.single_predecessor(block) } else { Some(block) };
+        let head_of =
+            |block: Id| if graph.jump_target(block).is_some() { graph.single_predecessor(block) } else { Some(block) };
         let head = head_of(one).filter(|&head| head_of(other) == Some(head) && one != other && head != join)?;
         let (condition, targets) = graph.branch(head)?;
         let is_known = condition.local().is_none() || graph.made_in(condition, join).is_some();
-        (!is_known).then(|| Self { head, join, sides: targets.map(|target| if target == join { head } else { target }) })
+        (!is_known).then(|| Self {
+            head,
+            join,
+            sides: targets.map(|target| if target == join { head } else { target }),
+        })
     }
 
     pub(super) fn arms(self) -> impl Iterator<Item = Id> + Clone {
@@ -41,7 +46,10 @@ impl Fold {
     pub fn trivial_phis(self, context: Context<'_, '_>) -> Vec<Id> {
         let graph = context.graph;
         let is_looked_at = graph.phis(self.join).nth(MOST_PHIS).is_none() && context.traits.forbidding.is_none();
-        graph.phis(self.join).take_while(|&phi| is_looked_at && trivial_value(graph, phi, context.release).is_some()).collect()
+        graph
+            .phis(self.join)
+            .take_while(|&phi| is_looked_at && trivial_value(graph, phi, context.release).is_some())
+            .collect()
     }
 
     fn test_booleans(self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
@@ -50,7 +58,10 @@ impl Fold {
         let Some(phi) = first.filter(|&phi| graph.first_type(phi) == "i1") else { return };
         let is_logic = |id: &Id| match graph[*id].op {
             Op::Binary | Op::Divide => true,
-            Op::Select => context.release >= 13 && graph.operands(*id).iter().skip(1).any(|operand| operand.value.local().is_none()),
+            Op::Select => {
+                context.release >= 13
+                    && graph.operands(*id).iter().skip(1).any(|operand| operand.value.local().is_none())
+            }
             _ => false,
         };
         let is_negation = |value: Val<'_>| {
@@ -63,10 +74,16 @@ impl Fold {
         let condition = graph.branch(self.head).map(|branch| branch.0);
         match values.into_iter().chain(condition).filter_map(|value| graph.instruction(value)).find(is_logic) {
             Some(logic) if !is_waived => trace.decline(phi, "booleans", &causes::BOOLEAN, || {
-                format!("The first PHI is an i1 and {} is logic, which LLVM leaves for a switch to form", graph.cite(logic))
+                format!(
+                    "The first PHI is an i1 and {} is logic, which LLVM leaves for a switch to form",
+                    graph.cite(logic)
+                )
             }),
-            Some(_) => trace.allow(phi, "booleans", || "The PHI is an i1, but the negation can move out of both its values".into()),
-            None => trace.allow(phi, "booleans", || "The PHI is an i1, but neither its values nor the condition are logic".into()),
+            Some(_) => trace
+                .allow(phi, "booleans", || "The PHI is an i1, but the negation can move out of both its values".into()),
+            None => trace.allow(phi, "booleans", || {
+                "The PHI is an i1, but neither its values nor the condition are logic".into()
+            }),
         }
     }
 }
@@ -89,10 +106,17 @@ impl Site for Fold {
         let has_bonus = release >= 19 && context.is_on(&UNPREDICTABLES) && context.is_unpredictable(self.head);
         let bonus = if has_bonus { context.misprediction_penalty() } else { 0 };
         let budget = context.count(if release == 9 { &PHI_THRESHOLD } else { &BUDGET }) + bonus;
-        trace.measure("Cost", "unit", if release == 9 { "each entry's cost ≤ budget" } else { "cost of both arms ≤ budget" }, Some(budget));
+        trace.measure(
+            "Cost",
+            "unit",
+            if release == 9 { "each entry's cost ≤ budget" } else { "cost of both arms ≤ budget" },
+            Some(budget),
+        );
         context.state_odds(self.head, trace);
         if has_bonus {
-            trace.fact(|| format!("!unpredictable adds {bonus} to the budget: the penalty of a generic processor of this target."));
+            trace.fact(|| {
+                format!("!unpredictable adds {bonus} to the budget: the penalty of a generic processor of this target.")
+            });
         }
         if release >= 13 {
             let skips = self.sides.iter().position(|&side| side == self.head);
@@ -100,25 +124,41 @@ impl Site for Fold {
         }
         let phis = graph.phis(self.join).count();
         if let Some(extra) = graph.phis(self.join).nth(MOST_PHIS) {
-            trace.decline(extra, "PHIs", &causes::PHI_COUNT, || format!("The join has {phis} PHIs, and LLVM makes at most {MOST_PHIS} selects"));
+            trace.decline(extra, "PHIs", &causes::PHI_COUNT, || {
+                format!("The join has {phis} PHIs, and LLVM makes at most {MOST_PHIS} selects")
+            });
         }
         let walk = CostWalk::run(*self, context, budget, trace);
         self.test_booleans(context, trace);
         for id in self.arms().flat_map(|arm| graph.body(arm)).filter(|id| !walk.visited.contains(id)) {
             match context.hazard(id) {
                 _ if trace.is_settled() => break,
-                Some(hazard) => trace.forbid(id, "", &causes::UNSAFE, || format!("{} {hazard}, so it cannot move above the branch", graph.cite(id))),
-                None => trace.decline(id, "", &causes::LEFT_OVER, || format!("No PHI needs {}, and LLVM folds only arms that it can empty", graph.cite(id))),
+                Some(hazard) => trace.forbid(id, "", &causes::UNSAFE, || {
+                    format!("{} {hazard}, so it cannot move above the branch", graph.cite(id))
+                }),
+                None => trace.decline(id, "", &causes::LEFT_OVER, || {
+                    format!("No PHI needs {}, and LLVM folds only arms that it can empty", graph.cite(id))
+                }),
             }
         }
         if let Some(arm) = self.arms().find(|&arm| release >= 13 && graph.is_addressed(arm)) {
-            trace.forbid(arm, "addresses", &causes::ADDRESS, || format!("The address of {} is taken, so the block must stay", graph.label(arm)));
+            trace.forbid(arm, "addresses", &causes::ADDRESS, || {
+                format!("The address of {} is taken, so the block must stay", graph.label(arm))
+            });
         }
-        let selects = || plural(graph.phis(self.join).filter(|&phi| trivial_value(graph, phi, release).is_none()).count(), "select");
+        let selects = || {
+            plural(graph.phis(self.join).filter(|&phi| trivial_value(graph, phi, release).is_none()).count(), "select")
+        };
         trace.explain_excess(&causes::COST, || format!("{}, over the budget of {budget}", walk.summary(release)));
         trace.conclude(&causes::COST, || match walk.excused {
-            Some(id) => format!("{} is over the budget of {budget}, but passes as the one expensive instruction; the branch becomes {}", graph.cite(id), selects()),
-            None => format!("{}, within the budget of {budget}, so the branch becomes {}", walk.summary(release), selects()),
+            Some(id) => format!(
+                "{} is over the budget of {budget}, but passes as the one expensive instruction; the branch becomes {}",
+                graph.cite(id),
+                selects()
+            ),
+            None => {
+                format!("{}, within the budget of {budget}, so the branch becomes {}", walk.summary(release), selects())
+            }
         });
         trace.fact(|| "Sinking code from the arms into the join is taken to be off, as it is by default.".into());
     }
@@ -132,16 +172,24 @@ impl Site for Fold {
                 graph.replace(phi, value);
                 continue;
             }
-            let ((words, kind, _), [yes, no]) = (split_type(graph[phi].text), self.sides.map(|side| graph.incoming(phi, side)));
+            let ((words, kind, _), [yes, no]) =
+                (split_type(graph[phi].text), self.sides.map(|side| graph.incoming(phi, side)));
             graph.move_to(phi, self.head);
-            graph.rewrite(phi, &format!("select{}i1 %?, {kind} %?, {kind} %?{hints}", &words[3..]), &[condition, yes, no]);
+            graph.rewrite(
+                phi,
+                &format!("select{}i1 %?, {kind} %?, {kind} %?{hints}", &words[3..]),
+                &[condition, yes, no],
+            );
         }
         graph.set_jump(self.head, self.join);
         self.arms().for_each(|arm| remove_block(graph, arm));
     }
 
     fn knobs(&self, context: Context<'_, '_>) -> Vec<KnobState> {
-        let mut knobs = vec![context.state(if context.release == 9 { &PHI_THRESHOLD } else { &BUDGET }), context.state(&ONE_EXPENSIVE)];
+        let mut knobs = vec![
+            context.state(if context.release == 9 { &PHI_THRESHOLD } else { &BUDGET }),
+            context.state(&ONE_EXPENSIVE),
+        ];
         if context.release >= 13 {
             knobs.extend([context.weights_knob(self.head), context.state(&PREDICTABLE)]);
         }

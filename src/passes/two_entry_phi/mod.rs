@@ -11,7 +11,9 @@ mod twins;
 mod walk;
 
 use super::simplifycfg::causes as cause;
-use super::simplifycfg::knobs::{HOIST_COMMON, KEEP_LOOPS, MOST_COST, PHI_THRESHOLD, PREDICTABLE, Tunable, WEIGHTS, flag};
+use super::simplifycfg::knobs::{
+    HOIST_COMMON, KEEP_LOOPS, MOST_COST, PHI_THRESHOLD, PREDICTABLE, Tunable, WEIGHTS, flag,
+};
 use crate::model::{KnobKind, Model, NEWEST_RELEASE, Pass, Value};
 pub use fold::Fold;
 pub use twins::Twins;
@@ -27,7 +29,17 @@ pub static PASS: Pass = Pass {
         Model::shipped("unpredictable-bonus", 19, 20, "as predictable, and !unpredictable can raise the budget"),
         Model::shipped("overflow-pair", 21, NEWEST_RELEASE, "as unpredictable-bonus, and an overflow check costs 1"),
     ],
-    knobs: &[&BUDGET.0, &PHI_THRESHOLD.0, &ONE_EXPENSIVE.0, &DEPTH.0, &PREDICTABLE.0, &WEIGHTS, &UNPREDICTABLES.0, &HOIST_COMMON.0, &KEEP_LOOPS.0],
+    knobs: &[
+        &BUDGET.0,
+        &PHI_THRESHOLD.0,
+        &ONE_EXPENSIVE.0,
+        &DEPTH.0,
+        &PREDICTABLE.0,
+        &WEIGHTS,
+        &UNPREDICTABLES.0,
+        &HOIST_COMMON.0,
+        &KEEP_LOOPS.0,
+    ],
     causes: &[
         &cause::COST,
         &cause::UNSAFE,
@@ -45,8 +57,10 @@ pub static PASS: Pass = Pass {
     absent: "",
 };
 
-static BUDGET: Tunable =
-    Tunable(flag("two-entry-phi-node-folding-threshold", MOST_COST, 10, "the budget for both arms together"), Value::Count(4));
+static BUDGET: Tunable = Tunable(
+    flag("two-entry-phi-node-folding-threshold", MOST_COST, 10, "the budget for both arms together"),
+    Value::Count(4),
+);
 
 static ONE_EXPENSIVE: Tunable = Tunable(
     flag("speculate-one-expensive-inst", KnobKind::Switch, 9, "let the first instruction cost any amount"),
@@ -59,6 +73,11 @@ static DEPTH: Tunable = Tunable(
 );
 
 static UNPREDICTABLES: Tunable = Tunable(
-    flag("speculate-unpredictables", KnobKind::Switch, 19, "add the misprediction penalty to the budget of an !unpredictable branch"),
+    flag(
+        "speculate-unpredictables",
+        KnobKind::Switch,
+        19,
+        "add the misprediction penalty to the budget of an !unpredictable branch",
+    ),
     Value::Switch(false),
 );

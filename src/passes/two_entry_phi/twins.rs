@@ -35,10 +35,14 @@ impl Twins {
                 && graph.pattern(one) == graph.pattern(other)
         };
         for (one, other) in graph.body(arms[0]).zip(graph.body(arms[1])).filter(|_| takes_any || release >= 20) {
-            if matches!(graph[one].op, Op::Phi | Op::Other) || graph[one].text.starts_with("musttail") || !are_alike(one, other, &twin_of) {
+            if matches!(graph[one].op, Op::Phi | Op::Other)
+                || graph[one].text.starts_with("musttail")
+                || !are_alike(one, other, &twin_of)
+            {
                 break;
             }
-            twin_of.insert(Val::Local(other), Val::Local(one));
+            // Asked for whole arms only, LLVM compares before it moves, so a use of an earlier twin differs.
+            twin_of.extend(takes_any.then_some((Val::Local(other), Val::Local(one))));
             pairs.push((one, other));
         }
         let [one, other] = arms.map(|arm| graph.terminator(arm));
@@ -76,8 +80,12 @@ impl Site for Twins {
 
     fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
         trace.measure("Cost", "unit", "arms that are alike cost nothing", None);
-        self.pairs.iter().for_each(|&(one, _)| trace.allow(one, "", || "Both arms have this, so it moves above the branch".into()));
-        trace.allow(context.graph.terminator(self.arms[0]), "", || "Both arms end alike, so PHIs that differ become selects".into());
+        self.pairs
+            .iter()
+            .for_each(|&(one, _)| trace.allow(one, "", || "Both arms have this, so it moves above the branch".into()));
+        trace.allow(context.graph.terminator(self.arms[0]), "", || {
+            "Both arms end alike, so PHIs that differ become selects".into()
+        });
         trace.conclude(&causes::HOISTING, || match self.pairs.len() {
             0 => "Both arms are empty, so the branch goes and its PHIs become selects, whatever the budget and the weights".into(),
             count => format!("Both arms are the same {}, so the branch goes, whatever the budget and the weights", plural(count, "instruction")),
@@ -92,7 +100,14 @@ impl Site for Twins {
         let mut selects = FxHashMap::default();
         for phi in graph.successors(self.arms[0]).flat_map(|next| graph.phis(next)).collect::<Vec<_>>() {
             let (kind, [yes, no]) = (graph.first_type(phi), self.arms.map(|arm| graph.incoming(phi, arm)));
-            let select = || graph.append(self.head, "hoisted", &format!("select i1 %?, {kind} %?, {kind} %?{hints}"), &[condition, yes, no]);
+            let select = || {
+                graph.append(
+                    self.head,
+                    "hoisted",
+                    &format!("select i1 %?, {kind} %?, {kind} %?{hints}"),
+                    &[condition, yes, no],
+                )
+            };
             let value = if yes == no { yes } else { *selects.entry((kind, yes, no)).or_insert_with(select) };
             graph.add_entry(phi, value, self.head);
         }

@@ -62,7 +62,9 @@ impl Walker<'_, '_, '_, '_, '_> {
             return;
         }
         if matches!(value, Val::Const(text) if can_trap(text, context.release)) {
-            return self.trace.forbid(user, "", &causes::UNSAFE, || format!("{} has a constant that can trap", graph.cite(user)));
+            return self
+                .trace
+                .forbid(user, "", &causes::UNSAFE, || format!("{} has a constant that can trap", graph.cite(user)));
         }
         let Some(id) = graph.instruction(value) else { return };
         if graph[id].block == self.fold.join {
@@ -72,7 +74,9 @@ impl Walker<'_, '_, '_, '_, '_> {
             return;
         }
         if let Some(hazard) = context.hazard(id) {
-            return self.trace.forbid(id, "", &causes::UNSAFE, || format!("{} {hazard}, so it cannot move above the branch", graph.cite(id)));
+            return self.trace.forbid(id, "", &causes::UNSAFE, || {
+                format!("{} {hazard}, so it cannot move above the branch", graph.cite(id))
+            });
         }
         self.charge(id, depth);
         // Constants are visited too, and every instruction has some operand.
@@ -84,7 +88,8 @@ impl Walker<'_, '_, '_, '_, '_> {
     fn is_too_deep(&mut self, user: Id, depth: i64) -> bool {
         let is_too_deep = depth >= self.context.count(&DEPTH);
         if is_too_deep {
-            let reason = || format!("The operands of {} lie {depth} deep, where LLVM gives up", self.context.graph.cite(user));
+            let reason =
+                || format!("The operands of {} lie {depth} deep, where LLVM gives up", self.context.graph.cite(user));
             self.trace.decline(user, "depth", &causes::DEPTH, reason);
         }
         is_too_deep
@@ -116,8 +121,11 @@ impl Walker<'_, '_, '_, '_, '_> {
     /// The `*.with.overflow` call of which `id` takes the flag, as its only use.
     fn overflow_check(&self, id: Id) -> Option<Id> {
         let (graph, node) = (self.context.graph, &self.context.graph[id]);
-        let takes_flag = self.context.release >= 21 && node.word() == "extractvalue" && node.text.split(", !").next()?.ends_with(", 1");
+        let takes_flag = self.context.release >= 21
+            && node.word() == "extractvalue"
+            && node.text.split(", !").next()?.ends_with(", 1");
         let call = graph.instruction(graph.values(id).next().filter(|_| takes_flag)?)?;
-        (graph[call].op == Op::Call && graph.users(call).len() == 1 && graph.callee(call).contains(".with.overflow.")).then_some(call)
+        (graph[call].op == Op::Call && graph.users(call).len() == 1 && graph.callee(call).contains(".with.overflow."))
+            .then_some(call)
     }
 }

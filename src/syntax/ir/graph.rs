@@ -89,7 +89,21 @@ impl<'a> std::ops::Index<Id> for Graph<'a> {
 impl<'a> Node<'a> {
     pub(super) fn new(op: Op, name: &'a str, text: &'a str, block: Id, line: u32) -> Self {
         let (slots, users, code) = Default::default();
-        Self { op, name, text, block, origin: block, line, slots, users, code, whole: "", own: (0, 0), is_changed: false, heir: None }
+        Self {
+            op,
+            name,
+            text,
+            block,
+            origin: block,
+            line,
+            slots,
+            users,
+            code,
+            whole: "",
+            own: (0, 0),
+            is_changed: false,
+            heir: None,
+        }
     }
 
     /// The instruction's first word.
@@ -99,7 +113,8 @@ impl<'a> Node<'a> {
 
     /// The value of the attachment `!kind`.
     pub fn attachment(&self, kind: &str) -> Option<&'a str> {
-        let value = |field: &'a str| Some(field.strip_prefix('!')?.strip_prefix(kind)?.strip_prefix([' ', '\t'])?.trim_ascii());
+        let value =
+            |field: &'a str| Some(field.strip_prefix('!')?.strip_prefix(kind)?.strip_prefix([' ', '\t'])?.trim_ascii());
         self.text.contains(kind).then(|| fields(split_metadata(self.text).1).find_map(value))?
     }
 
@@ -208,7 +223,7 @@ impl<'a> Graph<'a> {
 
     /// "`udiv` at line 12"
     pub fn cite(&self, id: Id) -> String {
-        let what = if self[id].op == Op::Call { self.callee(id) } else { self[id].word() };
+        let what = if self[id].op == Op::Call { &format!("call to {}", self.callee(id)) } else { self[id].word() };
         match self[id].name {
             "" => format!("the {what} at line {}", self[id].line),
             name => format!("%{name} ({what}) at line {}", self[id].line),

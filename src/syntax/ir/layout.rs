@@ -53,9 +53,14 @@ impl Module {
         };
         match kind {
             _ if kind.starts_with("ptr") || kind.ends_with('*') => {
-                let name = number_after(kind, "addrspace").filter(|&space| space > 0).map_or("p".into(), |space| format!("p{space}"));
+                let name = number_after(kind, "addrspace")
+                    .filter(|&space| space > 0)
+                    .map_or("p".into(), |space| format!("p{space}"));
                 let mut stated = self.layout_of(&name);
-                Some(Extent { bytes: stated.next().unwrap_or(64) / 8, alignment: (stated.next().unwrap_or(64) / 8).max(1) })
+                Some(Extent {
+                    bytes: stated.next().unwrap_or(64) / 8,
+                    alignment: (stated.next().unwrap_or(64) / 8).max(1),
+                })
             }
             "half" | "bfloat" => scalar('f', 16, 2),
             "float" => scalar('f', 32, 4),
@@ -67,12 +72,19 @@ impl Module {
                 let widest = self.layout_of("i64").next().map_or(4, |bits| bits / 8);
                 scalar('i', bits.into(), u64::from(bits).div_ceil(8).next_power_of_two().min(widest))
             }
-            _ if kind.starts_with('{') || kind.starts_with("<{") => self.lay_out(kind, usize::MAX, depth, budget).map(|(whole, _)| whole),
+            _ if kind.starts_with('{') || kind.starts_with("<{") => {
+                self.lay_out(kind, usize::MAX, depth, budget).map(|(whole, _)| whole)
+            }
             _ => {
                 let (count, element) = repeated(kind)?;
                 let (is_vector, one) = (kind.starts_with('<'), self.measure(element, depth + 1, budget)?);
-                let bytes = if is_vector && element == "i1" { count.div_ceil(8) } else { count.checked_mul(one.stride())? };
-                if is_vector { scalar('v', bytes.checked_mul(8)?, bytes.checked_next_power_of_two()?) } else { Some(Extent { bytes, ..one }) }
+                let bytes =
+                    if is_vector && element == "i1" { count.div_ceil(8) } else { count.checked_mul(one.stride())? };
+                if is_vector {
+                    scalar('v', bytes.checked_mul(8)?, bytes.checked_next_power_of_two()?)
+                } else {
+                    Some(Extent { bytes, ..one })
+                }
             }
         }
     }
@@ -83,7 +95,10 @@ impl Module {
         for (at, member) in fields(inside(if is_packed { inside(kind) } else { kind })).enumerate() {
             let own = self.measure(member, depth + 1, budget)?;
             let alignment = if is_packed { 1 } else { own.alignment };
-            whole = Extent { bytes: whole.bytes.checked_next_multiple_of(alignment)?, alignment: whole.alignment.max(alignment) };
+            whole = Extent {
+                bytes: whole.bytes.checked_next_multiple_of(alignment)?,
+                alignment: whole.alignment.max(alignment),
+            };
             if at == wanted {
                 return Some((whole, member));
             }
@@ -93,7 +108,11 @@ impl Module {
     }
 
     /// What a `getelementptr` over `kind` adds: a constant, and the stride of each index that is not one.
-    pub fn displacement<'t>(&'t self, mut kind: &'t str, indices: impl Iterator<Item = Option<i128>>) -> Option<(i128, Vec<u64>)> {
+    pub fn displacement<'t>(
+        &'t self,
+        mut kind: &'t str,
+        indices: impl Iterator<Item = Option<i128>>,
+    ) -> Option<(i128, Vec<u64>)> {
         let (mut constant, mut strides) = (0i128, Vec::new());
         for (at, index) in indices.enumerate() {
             let outer = self.resolved(kind);
@@ -105,7 +124,9 @@ impl Module {
             kind = if at == 0 { kind } else { repeated(outer)?.1 };
             match index {
                 Some(0) => {}
-                Some(index) => constant = constant.checked_add(index.checked_mul(self.extent(kind)?.stride().into())?)?,
+                Some(index) => {
+                    constant = constant.checked_add(index.checked_mul(self.extent(kind)?.stride().into())?)?
+                }
                 None => strides.push(self.extent(kind)?.stride()),
             }
         }

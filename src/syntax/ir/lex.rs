@@ -130,7 +130,8 @@ mod tests {
 
     #[test]
     fn types_of_every_era_are_cut_out() {
-        let types = ["i32", "ptr addrspace(5)", "{ i32, i1 }", "<4 x i8*>", "%\"a b\"*", "i32 (i8*, ...)*", "[2 x <{ i1 }>]"];
+        let types =
+            ["i32", "ptr addrspace(5)", "{ i32, i1 }", "<4 x i8*>", "%\"a b\"*", "i32 (i8*, ...)*", "[2 x <{ i1 }>]"];
         for spelt in types {
             assert_eq!(split_type(&format!("call range(i8 0, 2) align 4 {spelt} %x")).1, spelt);
         }

@@ -80,7 +80,10 @@ impl Module {
             let starts = |prefix: &str| line.text.starts_with(prefix);
             let named = || {
                 let end = name_end(line.text.as_bytes(), 1);
-                (CompactString::from(&line.text[1..end]), Span::of(text, line.text[end..].trim_start_matches([' ', '\t', '='])))
+                (
+                    CompactString::from(&line.text[1..end]),
+                    Span::of(text, line.text[end..].trim_start_matches([' ', '\t', '='])),
+                )
             };
             match line.text.as_bytes().first() {
                 Some(b'!') => module.has_debug_info |= starts("!llvm.dbg.cu"),
@@ -93,7 +96,11 @@ impl Module {
                 })),
                 _ if starts("attributes #") => {
                     let group = line.text.split_once('{').map_or("", |(_, group)| group);
-                    module.groups.extend(leading_number(&line.text[12..]).filter(|_| !group.is_empty()).map(|at| (at, Span::of(text, group))));
+                    module.groups.extend(
+                        leading_number(&line.text[12..])
+                            .filter(|_| !group.is_empty())
+                            .map(|at| (at, Span::of(text, group))),
+                    );
                 }
                 _ if starts("target triple") => module.triple = quoted(line, text),
                 _ if starts("target datalayout") => module.layout = quoted(line, text),
@@ -117,7 +124,10 @@ impl Module {
             }
         }
         let (open, body_line) = (open.unwrap_or_default(), line.number);
-        let close = if open.end > open.start + 1 && self.source.slice(open).ends_with('}') && !self.source.slice(open).contains(';') {
+        let close = if open.end > open.start + 1
+            && self.source.slice(open).ends_with('}')
+            && !self.source.slice(open).contains(';')
+        {
             open.end - 1
         } else {
             line = lines.find(|line| line.text.starts_with('}') || line.text.starts_with("define ")).unwrap_or(first);
@@ -128,7 +138,12 @@ impl Module {
             line.span().start
         };
         let attributes = Span { start: parameters.end, end: open.start };
-        self.definitions.push(Definition { parameters, attributes, body: Span { start: open.start + 1, end: close }, body_line });
+        self.definitions.push(Definition {
+            parameters,
+            attributes,
+            body: Span { start: open.start + 1, end: close },
+            body_line,
+        });
         self.symbols.insert(name.into(), Symbol::Function { attributes });
         let span = Span { start: first.whole.start, end: line.whole.end };
         self.functions.push(Function { name: name.trim_matches('"').into(), span, line: first.number });
@@ -144,14 +159,19 @@ impl Module {
         let Definition { parameters, attributes, .. } = self.definitions[function];
         let head = self.source.slice(Span { start: self.functions[function].span.start, end: parameters.start });
         let (_, result, name) = split_type(head);
-        let kinds: Vec<_> = fields(inside(self.source.slice(parameters))).map(|at| if at == "..." { at } else { split_type(at).1 }).collect();
-        let is_kept = |atom: &&str| atom.starts_with('#') || ["speculatable", "convergent", "noduplicate"].contains(atom);
+        let kinds: Vec<_> = fields(inside(self.source.slice(parameters)))
+            .map(|at| if at == "..." { at } else { split_type(at).1 })
+            .collect();
+        let is_kept =
+            |atom: &&str| atom.starts_with('#') || ["speculatable", "convergent", "noduplicate"].contains(atom);
         let kept: String = atoms(self.source.slice(attributes)).filter(is_kept).flat_map(|atom| [" ", atom]).collect();
         format!("declare {result} {name}({}){kept}{}", kinds.join(", "), self.source.newline())
     }
 
     pub fn triple(&self) -> Option<&str> {
-        Some(self.source.slice(self.triple)).filter(|triple| !triple.is_empty()).or_else(|| self.run_line.option("mtriple"))
+        Some(self.source.slice(self.triple))
+            .filter(|triple| !triple.is_empty())
+            .or_else(|| self.run_line.option("mtriple"))
     }
 
     pub fn data_layout(&self) -> &str {

@@ -23,7 +23,9 @@ impl Operand<'_> {
                 let Some(vector) = vector else { return text.parse().ok() };
                 let mut lanes = fields(inside(vector)).map(|lane| split_type(lane).2);
                 let first = lanes.next()?;
-                lanes.all(|lane| lane == first).then(|| Self { value: Val::Const(first), ..*self }.integer().filter(|_| !first.starts_with('<')))?
+                lanes
+                    .all(|lane| lane == first)
+                    .then(|| Self { value: Val::Const(first), ..*self }.integer().filter(|_| !first.starts_with('<')))?
             }
         }
     }
@@ -34,7 +36,9 @@ pub type Switch<'a> = (Operand<'a>, Id, Vec<(&'a str, Id)>);
 /// The words that start a constant, where an attribute could stand too.
 fn starts_a_value(atom: &str) -> bool {
     let words = ["true", "false", "null", "undef", "poison", "zeroinitializer", "none", "splat", "blockaddress"];
-    !atom.starts_with(|c: char| c.is_ascii_lowercase() || c == '(' || c == '"') || words.contains(&atom) || Op::of(atom, "br label").only_computes()
+    !atom.starts_with(|c: char| c.is_ascii_lowercase() || c == '(' || c == '"')
+        || words.contains(&atom)
+        || Op::of(atom, "br label").only_computes()
 }
 
 impl<'a> Graph<'a> {
@@ -49,7 +53,11 @@ impl<'a> Graph<'a> {
         let (before, _, rest) = split_type(split_metadata(self[id].text).0);
         let (callee, after) = split_atom(rest);
         // A cast or inline assembly stands for the callee, up to the last bracket.
-        let arguments = if callee.starts_with(['@', '%']) { atoms(after).next() } else { atoms(after).filter(|atom| atom.starts_with('(')).last() };
+        let arguments = if callee.starts_with(['@', '%']) {
+            atoms(after).next()
+        } else {
+            atoms(after).filter(|atom| atom.starts_with('(')).last()
+        };
         let arguments = arguments.unwrap_or(&after[..0]);
         [before, callee, arguments, &after[offset(after, arguments) + arguments.len()..]]
     }
@@ -78,7 +86,8 @@ impl<'a> Graph<'a> {
             let (_, kind, mut value) = if shares_type { ("", found[0].kind, field) } else { split_type(field) };
             if node.op == Op::Call {
                 let mut after_align = false;
-                let start = atoms(value).find(|atom| !std::mem::replace(&mut after_align, *atom == "align") && starts_a_value(atom));
+                let start = atoms(value)
+                    .find(|atom| !std::mem::replace(&mut after_align, *atom == "align") && starts_a_value(atom));
                 value = start.map_or("", |start| &value[offset(value, start)..]);
             }
             if value.starts_with('%') {

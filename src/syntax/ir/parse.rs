@@ -4,7 +4,9 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Node, Slot};
-use super::lex::{atoms, fields, inside, is_name_byte, name_end, offset, split_atom, split_metadata, split_type, string_end};
+use super::lex::{
+    atoms, fields, inside, is_name_byte, name_end, offset, split_atom, split_metadata, split_type, string_end,
+};
 use super::{Id, Module, Op, Val};
 use crate::text::{Diagnostic, Lines, Span};
 
@@ -41,7 +43,8 @@ impl Module {
         let names = FxHashMap::with_capacity_and_hasher(expected, Default::default());
         let (nodes, layout, addressed) = (Vec::with_capacity(expected), Vec::new(), Vec::new());
         let graph = Graph { module: self, function, arena, nodes, layout, names, addressed };
-        let mut parser = Parser { graph, text, taken: definition.body.start as usize, open: None, next_number: 0, growing: None };
+        let mut parser =
+            Parser { graph, text, taken: definition.body.start as usize, open: None, next_number: 0, growing: None };
         for parameter in fields(inside(self.source.slice(definition.parameters))).filter(|field| *field != "...") {
             let name = atoms(split_type(parameter).2).last().and_then(|last| last.strip_prefix('%'));
             let name = name.unwrap_or_else(|| parser.fresh_number());
@@ -92,7 +95,9 @@ impl<'a> Parser<'a> {
             let last = self.graph.terminator(open);
             let node = &mut self.graph.nodes[last as usize];
             if node.op != Op::Other || node.text.starts_with("landingpad") {
-                return Err(self.error(self.graph[last].line, "this block does not end in a terminator, such as `br` or `ret`"));
+                return Err(
+                    self.error(self.graph[last].line, "this block does not end in a terminator, such as `br` or `ret`")
+                );
             }
             // An instruction from a later release, which stands where a terminator must.
             node.op = Op::Leave;
@@ -106,7 +111,9 @@ impl<'a> Parser<'a> {
     fn line(&mut self, mut line: &'a str, number: u32, whole: Span) -> Result<(), Diagnostic> {
         let word = &line[..name_end(line.as_bytes(), 0)];
         if let Some((id, start, depth)) = self.growing
-            && (depth > 0 || CONTINUATIONS.contains(&word) && !line[word.len()..].starts_with(':') || self.graph[id].text.ends_with(','))
+            && (depth > 0
+                || CONTINUATIONS.contains(&word) && !line[word.len()..].starts_with(':')
+                || self.graph[id].text.ends_with(','))
         {
             self.scan(id, start, depth, line, whole);
             return Ok(());
@@ -114,7 +121,8 @@ impl<'a> Parser<'a> {
         if let Some(rest) = line[word.len()..].strip_prefix(':').filter(|_| !word.is_empty()) {
             let (id, start) = (self.start_block(word, number)?, offset(self.text, line));
             line = rest.trim_ascii_start();
-            let end = if line.is_empty() || line.starts_with(';') { whole.end as usize } else { start + word.len() + 1 };
+            let end =
+                if line.is_empty() || line.starts_with(';') { whole.end as usize } else { start + word.len() + 1 };
             self.claim(id, (start, start + word.len() + 1), end);
         }
         if line.is_empty() || line.starts_with(';') || line.starts_with("uselistorder") {
@@ -128,10 +136,16 @@ impl<'a> Parser<'a> {
         if line.starts_with('%') {
             let end = name_end(line.as_bytes(), 1);
             let rest = line[end..].trim_ascii_start().strip_prefix('=');
-            (name, text) = (&line[1..end], rest.ok_or_else(|| self.error(number, "a name must be followed by `=`"))?.trim_ascii_start());
+            (name, text) = (
+                &line[1..end],
+                rest.ok_or_else(|| self.error(number, "a name must be followed by `=`"))?.trim_ascii_start(),
+            );
         }
         let op = Op::of(&text[..text.bytes().take_while(u8::is_ascii_lowercase).count()], text);
-        if name.is_empty() && (op.only_computes() || matches!(op, Op::Load | Op::Call | Op::Alloca)) && !returns_nothing(op, text) {
+        if name.is_empty()
+            && (op.only_computes() || matches!(op, Op::Load | Op::Call | Op::Alloca))
+            && !returns_nothing(op, text)
+        {
             name = self.fresh_number();
         }
         let id = self.add(Node::new(op, name, &text[..0], block, number))?;
@@ -149,7 +163,11 @@ impl<'a> Parser<'a> {
             at = match byte {
                 b'%' => {
                     let end = name_end(bytes, at + 1);
-                    node.slots.push(Slot { start: (base + at) as u32, end: (base + end) as u32, value: Val::Const("") });
+                    node.slots.push(Slot {
+                        start: (base + at) as u32,
+                        end: (base + end) as u32,
+                        value: Val::Const(""),
+                    });
                     end
                 }
                 b'"' => string_end(bytes, at),
@@ -188,7 +206,8 @@ impl<'a> Parser<'a> {
         self.check_phis()?;
         let (module, mut graph) = (self.graph.module, self.graph);
         let addresses = module.block_addresses(graph.function).iter();
-        graph.addressed = addresses.filter_map(|span| graph.names.get(plain(module.source.slice(*span))).copied()).collect();
+        graph.addressed =
+            addresses.filter_map(|span| graph.names.get(plain(module.source.slice(*span))).copied()).collect();
         Ok(graph)
     }
 
@@ -200,14 +219,17 @@ impl<'a> Parser<'a> {
         let stands_as_type = || {
             let next = split_atom(after).0;
             let leads = ["(", "{", " x", " to", "alloca", "load", "getelementptr", "inbounds", "nuw", "volatile"];
-            leads.iter().any(|lead| before.ends_with(lead)) || !["", ",", ")", "]", "to", "unwind"].contains(&next) && !next.starts_with(['(', '['])
+            leads.iter().any(|lead| before.ends_with(lead))
+                || !["", ",", ")", "]", "to", "unwind"].contains(&next) && !next.starts_with(['(', '['])
         };
         match self.graph.names.get(plain(name)) {
             Some(&found) if self.graph[found].op == Op::Block && !before.ends_with("label") => Ok(Val::Const("")),
             Some(_) if self.graph.module.named_type(name).is_some() && stands_as_type() => Ok(Val::Const("")),
             Some(&found) => Ok(Val::Local(found)),
             None if self.graph.module.named_type(name).is_some() || stands_as_type() => Ok(Val::Const("")),
-            None if before.rsplit_once("blockaddress(").is_some_and(|(_, rest)| !rest.contains(')')) => Ok(Val::Const("")),
+            None if before.rsplit_once("blockaddress(").is_some_and(|(_, rest)| !rest.contains(')')) => {
+                Ok(Val::Const(""))
+            }
             // A type that a paste has left without its definition.
             None if before.ends_with(',') && node.op == Op::Call && name.contains('.') => Ok(Val::Const("")),
             None => Err(self.error(node.line, format!("%{name} is not defined in this function"))),
@@ -229,7 +251,10 @@ impl<'a> Parser<'a> {
                 Some(None) => return Err(self.error(node.line, format!("{part} is not defined in this function"))),
                 Some(Some(found)) if is_block(at) == (self.graph[found].op == Op::Block) => Val::Local(found),
                 None if !is_block(at) && !part.is_empty() => Val::Const(part),
-                _ => return Err(self.error(node.line, format!("expected a {} here", if is_block(at) { "label" } else { "value" }))),
+                _ => {
+                    return Err(self
+                        .error(node.line, format!("expected a {} here", if is_block(at) { "label" } else { "value" })));
+                }
             };
             let span = Span::of(node.text, part);
             Ok(Slot { start: span.start, end: span.end, value })

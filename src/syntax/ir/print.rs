@@ -51,7 +51,11 @@ impl<'a> Graph<'a> {
         if node.op == Op::Phi {
             let (flags, kind, _) = split_type(node.text);
             let entry = |(value, from)| format!("[ {}, %{} ]", self.spell(value, numbers), self.name(from, numbers));
-            text += &format!("{flags}{kind} {}{}", self.entries(id).map(entry).collect::<Vec<_>>().join(", "), split_metadata(node.text).1);
+            text += &format!(
+                "{flags}{kind} {}{}",
+                self.entries(id).map(entry).collect::<Vec<_>>().join(", "),
+                split_metadata(node.text).1
+            );
             return text.into();
         }
         let mut copied = 0;
@@ -71,13 +75,18 @@ impl<'a> Graph<'a> {
     /// The edits that turn the input into this graph. Unnamed values are numbered anew, as LLVM demands.
     pub fn edits(&self) -> Vec<Edit> {
         let parameters = (0..self.len() as Id).take_while(|&id| self[id].op == Op::Parameter);
-        let first = parameters.filter_map(|id| self[id].name.parse::<u64>().ok()).last().map_or(0, |last| last.saturating_add(1));
+        let first = parameters
+            .filter_map(|id| self[id].name.parse::<u64>().ok())
+            .last()
+            .map_or(0, |last| last.saturating_add(1));
         let unnamed = self.in_order().filter(|&id| is_numbered(self[id].name)).zip(first..=u64::MAX);
-        let numbers: Numbers = unnamed.map(|(id, number)| (id, number.to_string())).filter(|(id, new)| new != self[*id].name).collect();
+        let numbers: Numbers =
+            unnamed.map(|(id, number)| (id, number.to_string())).filter(|(id, new)| new != self[*id].name).collect();
         let (source, body) = (&self.module.source, self.module.definitions[self.function].body);
         let (newline, mut text) = (source.newline(), String::new());
         let model = &self[self.terminator(self.entry())];
-        let indent = model.whole[..model.own.0 as usize].rsplit('\n').next().filter(|indent| !indent.is_empty()).unwrap_or("  ");
+        let indent =
+            model.whole[..model.own.0 as usize].rsplit('\n').next().filter(|indent| !indent.is_empty()).unwrap_or("  ");
         for id in self.in_order() {
             let (node, own) = (&self[id], self.spell_node(id, &numbers));
             let (before, after) = (&node.whole[..node.own.0 as usize], &node.whole[node.own.1 as usize..]);
@@ -94,7 +103,11 @@ impl<'a> Graph<'a> {
                 text += newline;
             }
         }
-        let end = self.nodes.iter().rfind(|node| !node.whole.is_empty()).map(|node| offset(source.text(), node.whole) + node.whole.len());
+        let end = self
+            .nodes
+            .iter()
+            .rfind(|node| !node.whole.is_empty())
+            .map(|node| offset(source.text(), node.whole) + node.whole.len());
         let mut edits = vec![Edit::replace(Span::new(body.start as usize, end.unwrap_or(body.end as usize)), text)];
         self.renumber_addresses(&numbers, &mut edits);
         edits
@@ -104,10 +117,15 @@ impl<'a> Graph<'a> {
     fn label_comment(&self, block: Id, after: &'a str, numbers: &Numbers) -> Cow<'a, str> {
         let Some((start, old)) = after.split_once("; preds = ") else { return after.into() };
         let now: Vec<_> = self.predecessors(block).map(|from| format!("%{}", self.name(from, numbers))).collect();
-        let (mut was, mut is): (Vec<_>, Vec<_>) = (old.trim_end().split(", ").collect(), now.iter().map(String::as_str).collect());
+        let (mut was, mut is): (Vec<_>, Vec<_>) =
+            (old.trim_end().split(", ").collect(), now.iter().map(String::as_str).collect());
         was.sort_unstable();
         is.sort_unstable();
-        if was == is { after.into() } else { format!("{start}; preds = {}{}", now.join(", "), &old[old.trim_end().len()..]).into() }
+        if was == is {
+            after.into()
+        } else {
+            format!("{start}; preds = {}{}", now.join(", "), &old[old.trim_end().len()..]).into()
+        }
     }
 
     /// `edits` holds the new body. A `blockaddress` in it, or outside any function, follows its block's number.
@@ -124,11 +142,14 @@ impl<'a> Graph<'a> {
         }
         if !inside.is_empty() {
             let mend = |(at, part): (usize, &str)| {
-                let found = part.split_once(')').filter(|_| at > 0).and_then(|(own, rest)| Some((own.rsplit_once('%')?, rest)));
-                let mended = found.and_then(|((function, old), rest)| Some(format!("{function}%{}){rest}", inside.get(old)?)));
+                let found =
+                    part.split_once(')').filter(|_| at > 0).and_then(|(own, rest)| Some((own.rsplit_once('%')?, rest)));
+                let mended =
+                    found.and_then(|((function, old), rest)| Some(format!("{function}%{}){rest}", inside.get(old)?)));
                 mended.unwrap_or_else(|| part.into())
             };
-            edits[0].text = edits[0].text.split("blockaddress(").enumerate().map(mend).collect::<Vec<_>>().join("blockaddress(");
+            edits[0].text =
+                edits[0].text.split("blockaddress(").enumerate().map(mend).collect::<Vec<_>>().join("blockaddress(");
         }
     }
 
@@ -153,7 +174,8 @@ impl<'a> Graph<'a> {
 /// A line without the metadata and attributes that no rule here reads.
 fn brief(line: &str) -> String {
     let (own, metadata) = split_metadata(line);
-    let hints = super::lex::fields(metadata).filter(|field| field.starts_with("!prof") || field.starts_with("!unpredictable"));
+    let hints =
+        super::lex::fields(metadata).filter(|field| field.starts_with("!prof") || field.starts_with("!unpredictable"));
     let own = own.replace(" noundef", "").replace("label %", "%").replace("getelementptr", "gep");
     hints.fold(own, |line, hint| format!("{line}, {}", hint.replace("!\"branch_weights\", ", "")))
 }

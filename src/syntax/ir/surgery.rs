@@ -72,7 +72,11 @@ impl<'a> Graph<'a> {
     pub fn rewrite(&mut self, id: Id, text: &str, values: &[Val<'a>]) {
         self.unlink(id);
         let text = self.keep(text);
-        let slot = |((at, _), value): ((usize, _), &Val<'a>)| Slot { start: at as u32, end: (at + HOLE.len()) as u32, value: *value };
+        let slot = |((at, _), value): ((usize, _), &Val<'a>)| Slot {
+            start: at as u32,
+            end: (at + HOLE.len()) as u32,
+            value: *value,
+        };
         let node = self.node(id);
         node.slots = text.match_indices(HOLE).zip(values).map(slot).collect();
         (node.op, node.text, node.is_changed) = (Op::of(text.split(' ').next().unwrap_or(""), text), text, true);
@@ -240,7 +244,10 @@ impl<'a> Graph<'a> {
     /// Puts the code of `block`, which has no PHIs, in place of the jump that ends `into`.
     pub fn absorb(&mut self, into: Id, block: Id) {
         for next in self.successors(block).collect::<Vec<_>>() {
-            self.phis(next).collect::<Vec<_>>().into_iter().for_each(|phi| self.replace_in(phi, block, Val::Local(into)));
+            self.phis(next)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|phi| self.replace_in(phi, block, Val::Local(into)));
         }
         self.delete(self.terminator(into));
         let code = std::mem::take(&mut self.node(block).code);
@@ -265,7 +272,8 @@ impl<'a> Graph<'a> {
     }
 
     pub fn set_incoming(&mut self, phi: Id, from: Id, value: Val<'a>) {
-        let places: Vec<_> = self.entries(phi).enumerate().filter(|(_, entry)| entry.1 == from).map(|(at, _)| at).collect();
+        let places: Vec<_> =
+            self.entries(phi).enumerate().filter(|(_, entry)| entry.1 == from).map(|(at, _)| at).collect();
         places.into_iter().for_each(|at| self.set_slot(phi, 2 * at, value));
     }
 

@@ -237,12 +237,12 @@ impl Module {
         Target::choose(own, settings)
     }
 
-    /// The release that prints this file's set of fields, or else those that write its data layout.
+    /// The releases that print this file's set of fields, or else those that write its data layout.
     pub fn written_by(&self, table: &Table) -> Releases {
         let fields: FxHashSet<&str> =
             self.fields(0).lines().filter_map(|line| Some(line.split_once(':')?.0.trim())).collect();
-        match table.release_printing(|field| fields.contains(field)) {
-            Some(release) => release..=release,
+        match table.releases_printing(|field| fields.contains(field)) {
+            Some(releases) => releases,
             // A hand-written test keeps the layout of the year it was written in.
             None if self.run_line.option("run-pass").is_some() => ANY_RELEASE,
             None => by_data_layout(self.source.slice(self.ir.layout)),

@@ -44,16 +44,16 @@ def run(*command: str | Path, text: str = "") -> str:
     return done.stdout or done.stderr
 
 
-def build_probe(tools: Path, probe: Path) -> None:
+def build_probe(tools: Path, probe: Path, linking: list[str]) -> None:
+    """Compiles the source file that is named as `probe` is. `linking` goes to llvm-config."""
+
     def config(*options: str) -> list[str]:
         return run(tools / "llvm-config", *options).split()
 
-    # Linked statically, because the shared library hides the AMDGPU members that the probe calls.
-    libraries = config("--link-static", "--ldflags", "--libs", "--system-libs", "amdgpu", "x86", "aarch64")
-    libraries = [library for library in libraries if not re.search("z3|xml2", library)]
+    libraries = [library for library in config(*linking) if not re.search("z3|xml2", library)]
     # Without --no-relax, older linkers turn a `push` that newer assemblers mark as relaxable into a jump.
-    run("g++", *config("--cxxflags"), "-std=c++17", "-w", "-include", "limits", HERE / "opcodes.cpp", "-o", probe,
-        *libraries, f"-Wl,-rpath,{config('--libdir')[0]}", "-Wl,--allow-shlib-undefined,--no-relax")
+    run("g++", *config("--cxxflags"), "-std=c++17", "-w", "-include", "limits", HERE / f"{probe.name}.cpp",
+        "-o", probe, *libraries, f"-Wl,-rpath,{config('--libdir')[0]}", "-Wl,--allow-shlib-undefined,--no-relax")
 
 
 def mnemonic_rows(opcodes: dict[str, Facts], spellings: dict[str, list[str]]) -> dict[str, Facts]:
@@ -91,7 +91,8 @@ def ask(release: int) -> dict[str, Answer]:
     answers = {}
     with tempfile.TemporaryDirectory() as folder:
         probe = Path(folder) / "opcodes"
-        build_probe(tools, probe)
+        # Linked statically, because the shared library hides the AMDGPU members that the probe calls.
+        build_probe(tools, probe, ["--link-static", "--ldflags", "--libs", "--system-libs", "amdgpu", "x86", "aarch64"])
         for target, triple in TRIPLES.items():
             processors, arguments = [], [triple]
             if target == "amdgpu":

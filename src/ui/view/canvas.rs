@@ -93,8 +93,7 @@ impl Canvas<'_> {
     }
 
     pub fn wrapped(&self, role: Role, text: &str, columns: u16) -> Vec<Spans> {
-        let options =
-            textwrap::Options::new(usize::from(columns).max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+        let options = textwrap::Options::new(usize::from(columns).max(1));
         let wrap = |line: &str| {
             let line = self.look.span(role, printable(&shorten(line, 4000)));
             textwrap::wrap(&line.content, &options)

@@ -7,6 +7,7 @@ mod cost;
 mod decisions;
 mod diff;
 mod editor;
+mod graph;
 mod knobs;
 mod overlays;
 mod overview;
@@ -74,7 +75,12 @@ impl Canvas<'_> {
         let side = match (is_wide, app.pane) {
             (_, Pane::Knobs) => 46.min(top.width / 2 + 6),
             _ if app.presenting || matches!(app.overlay, Overlay::Editor(_)) => 0,
-            _ if area.width < 64 || (takes_the_room && !is_wide) || app.stepper().view == View::Overview => 0,
+            _ if area.width < 64
+                || (takes_the_room && !is_wide)
+                || matches!(app.stepper().view, View::Overview | View::Graph) =>
+            {
+                0
+            }
             (true, _) => (area.width * 3 / 14).min(40),
             (false, _) => 23,
         };
@@ -84,6 +90,7 @@ impl Canvas<'_> {
             (Overlay::Editor(editor), _) => self.editor(main, editor),
             (_, View::Code) => self.code(main),
             (_, View::Diff) => self.diff(main),
+            (_, View::Graph) => self.graph(main),
             (_, View::Overview) => self.overview(main),
         }
         self.cost(cost);

@@ -1,0 +1,282 @@
+//! One block's judgement, in words and steps.
+
+use super::function::{BlockId, Function, InstructionId};
+use super::judge::{Judgement, Refusal, Rule, is_control_flow, unwilling, weight};
+use super::print::block_key;
+use super::{MARKS, PASS, PREDECESSOR_LIMIT, SUCCESSOR_LIMIT};
+use crate::model::{Candidate, Decision, Flip, KnobState, Mark, Model, Scene, Step, Test, Value, Verdict, Walk};
+use crate::text::plural;
+
+pub struct Site<'s, 'a> {
+    pub function: &'s Function<'a>,
+    pub rule: Rule<'s>,
+    pub block: BlockId,
+    pub found: Judgement,
+    /// Performs a rewrite on a copy of the function.
+    pub perform: &'s dyn Fn(&mut Function<'a>, BlockId, Vec<BlockId>),
+}
+
+impl<'a> Site<'_, 'a> {
+    fn label(&self, block: BlockId) -> &'a str {
+        self.function.blocks[block].label
+    }
+
+    fn is_legal(&self) -> Option<bool> {
+        Some(self.found.refusals.iter().all(|refusal| refusal.can_be_forced()))
+            .filter(|&legal| !legal || self.found.unknown.is_none())
+    }
+
+    pub fn decision(&self, model: &'static Model) -> Decision {
+        let (verdict, limit) = (self.found.verdict(), self.rule.size_limit(self.function, self.block).1);
+        let cause = match self.found.decisive() {
+            Some(refusal) => refusal.cause(),
+            None if verdict == Verdict::Unknown => &super::UNKNOWN_OPCODE,
+            None if self.function.is_simple(self.block) => &super::JUMP_ONLY,
+            None => &super::COST,
+        };
+        Decision {
+            pass: &PASS,
+            model,
+            site: self.label(self.block).into(),
+            block: self.label(self.block).into(),
+            line: self.function.blocks[self.block].line,
+            verdict,
+            legal: self.is_legal(),
+            cause,
+            excess: matches!(self.found.refusals[..], [Refusal::Size(_)]).then(|| self.found.size - u64::from(limit)),
+        }
+    }
+
+    fn cite(&self, id: InstructionId) -> String {
+        format!("{} at line {}", self.function.instructions[id].opcode, self.function.instructions[id].line)
+    }
+
+    fn size_against_limit(&self, relation: &str) -> String {
+        let (knob, limit) = self.rule.size_limit(self.function, self.block);
+        let limit = knob.map_or("the limit of 1 for a function that is optimised for size".into(), |knob| {
+            format!("{}={limit}", knob.name)
+        });
+        format!("It has {}, {relation} {limit}", plural(self.found.size, "instruction"))
+    }
+
+    fn refusal(&self, refusal: Refusal) -> String {
+        let (function, own) = (self.function, &self.function.blocks[self.block]);
+        match refusal {
+            Refusal::FallsThrough => {
+                format!("It can fall into {}, the next block", own.next.map_or("", |next| self.label(next)))
+            }
+            Refusal::SelfLoop => "It is a loop of one block".into(),
+            Refusal::Instruction(id, _) if is_control_flow(function.instructions[id].opcode) => {
+                format!(
+                    "{} is marked not duplicable, since a copy would split the region whose EXEC mask it manages",
+                    self.cite(id)
+                )
+            }
+            Refusal::Instruction(id, cause) => format!(
+                "{} {}",
+                self.cite(id),
+                match cause.word {
+                    "convergent" => "is convergent: the lanes that reach it must stay together",
+                    "call" => "is a call, whose copies would strain register allocation",
+                    "return" => "is a return, which grows into an epilogue later",
+                    _ => "is marked not duplicable",
+                }
+            ),
+            Refusal::Size(_) => self.size_against_limit("over"),
+            Refusal::Fan => format!(
+                "It has {} predecessors and {} successors, over both {}={} and {}={}",
+                own.predecessors.len(),
+                own.successors.len(),
+                PREDECESSOR_LIMIT.name,
+                self.rule.limit(&PREDECESSOR_LIMIT),
+                SUCCESSOR_LIMIT.name,
+                self.rule.limit(&SUCCESSOR_LIMIT)
+            ),
+            Refusal::Subregister(phi) => format!("{} takes a subregister from it", self.cite(phi)),
+            Refusal::Incomplete(from) => {
+                format!(
+                    "Its predecessor {} {}, and LLVM copies such a block into all or none",
+                    self.label(from),
+                    unwilling(function, from).unwrap_or("")
+                )
+            }
+            Refusal::NobodyServed => match self.found.predecessors.first() {
+                Some((from, obstacle)) => {
+                    format!("No predecessor can be served: {} {}", self.label(*from), obstacle.unwrap_or(""))
+                }
+                None => "It has no predecessor".into(),
+            },
+        }
+    }
+
+    fn knobs(&self) -> Vec<KnobState> {
+        let (function, rule) = (self.function, self.rule);
+        let fan = [&PREDECESSOR_LIMIT, &SUCCESSOR_LIMIT].into_iter().filter(|_| function.release >= 19);
+        let limits = rule
+            .size_limit(function, self.block)
+            .0
+            .into_iter()
+            .chain(fan)
+            .map(|knob| knob.at(Value::Count(rule.limit(knob))));
+        limits
+            .chain((function.machine.jump == "S_BRANCH").then(|| MARKS.at(Value::Switch(rule.has_marks(function)))))
+            .collect()
+    }
+
+    fn after(&self) -> Option<Function<'a>> {
+        let mut function = (self.is_legal() == Some(true)).then(|| self.function.clone())?;
+        (self.perform)(&mut function, self.block, self.found.served().collect());
+        Some(function)
+    }
+
+    fn steps(&self) -> Vec<Step> {
+        let (function, own) = (self.function, &self.function.blocks[self.block]);
+        let (limit, mut total) = (i64::from(self.rule.size_limit(function, self.block).1), 0);
+        let check = |block: BlockId, name: &str, total, note: String, mark| Step {
+            key: block_key(block),
+            line: function.blocks[block].line,
+            text: format!("check: {name}"),
+            note,
+            total,
+            mark,
+            ..Step::default()
+        };
+        let refused = |refusal: &Refusal, total| {
+            check(self.block, refusal.cause().word, total, self.refusal(*refusal), Mark::Blocks)
+        };
+        let is_early = |refusal: &&Refusal| matches!(refusal, Refusal::FallsThrough | Refusal::SelfLoop);
+        let mut steps: Vec<_> =
+            self.found.refusals.iter().filter(is_early).map(|refusal| refused(refusal, 0)).collect();
+        for (&id, instruction) in own.code.iter().zip(function.code(self.block)) {
+            let cost = weight(instruction) as i64;
+            total += cost;
+            let (mark, note) = match (self.rule.blocker(function, instruction), instruction.unknown) {
+                (Some(cause), _) => (Mark::Blocks, self.refusal(Refusal::Instruction(id, cause))),
+                (_, Some(opcode)) => (Mark::Unknown, format!("The tables of LLVM {} lack {opcode}", function.release)),
+                _ => (
+                    if total > limit { Mark::Over } else { Mark::Passes },
+                    format!("{} counts {cost}", instruction.opcode),
+                ),
+            };
+            let test = Some(Test {
+                numbers: format!("{total} {} {limit}", if total > limit { ">" } else { "≤" }),
+                holds: total <= limit,
+            });
+            let text = function.spell(instruction).lines().next().unwrap_or_default().into();
+            steps.push(Step {
+                key: id as u32,
+                line: instruction.line,
+                text,
+                note,
+                cost: Some(cost),
+                total,
+                test,
+                mark,
+                ..Step::default()
+            });
+        }
+        let is_late =
+            |refusal: &&Refusal| matches!(refusal, Refusal::Fan | Refusal::Subregister(_) | Refusal::Incomplete(_));
+        steps.extend(self.found.refusals.iter().filter(is_late).map(|refusal| refused(refusal, total)));
+        let judged = steps.iter().position(|step| matches!(step.mark, Mark::Blocks | Mark::Over)).map(|at| at + 1);
+        let gift = if function.is_simple(self.block) { "goes straight to the target" } else { "takes a copy" };
+        for (from, obstacle) in &self.found.predecessors {
+            let note = format!(
+                "{} {}",
+                self.label(*from),
+                obstacle.map_or(gift.into(), |obstacle| format!("is not served: it {obstacle}"))
+            );
+            steps.push(check(
+                *from,
+                self.label(*from),
+                total,
+                note,
+                if obstacle.is_some() { Mark::Blocks } else { Mark::Passes },
+            ));
+        }
+        steps.iter_mut().skip(judged.unwrap_or(usize::MAX)).for_each(|step| step.beyond = true);
+        steps
+    }
+}
+
+impl Candidate for Site<'_, '_> {
+    fn reason(&self) -> String {
+        let (served, all) = (self.found.served().count(), plural(self.found.predecessors.len(), "predecessor"));
+        match (self.found.decisive(), self.found.unknown.and_then(|id| self.function.instructions[id].unknown)) {
+            (Some(refusal), _) => format!("{}, so it is not copied early", self.refusal(refusal)),
+            (_, Some(opcode)) => format!("The tables of LLVM {} lack {opcode}", self.function.release),
+            _ if self.function.is_simple(self.block) => {
+                format!("It only jumps, so {served} of its {all} can go straight to its target")
+            }
+            _ => format!("{}, so it is copied into {served} of its {all}", self.size_against_limit("within")),
+        }
+    }
+
+    fn flip(&self) -> Option<Flip> {
+        let (own, now) = (&self.function.blocks[self.block], self.found.verdict());
+        let edge =
+            |count: usize| u32::try_from(count).ok()?.checked_sub(u32::from(now == Verdict::Rewrite)).map(Value::Count);
+        self.knobs().into_iter().filter(|_| now != Verdict::Unknown).find_map(|state| {
+            let value = match state.value {
+                Value::Switch(on) => Value::Switch(!on),
+                _ if state.name == PREDECESSOR_LIMIT.name => edge(own.predecessors.len())?,
+                _ if state.name == SUCCESSOR_LIMIT.name => edge(own.successors.len())?,
+                _ => edge(self.found.size as usize)?,
+            };
+            let is_marked = |refusal: &Refusal| {
+                matches!(refusal, Refusal::Size(_) | Refusal::Fan) || refusal.cause() == &super::NOT_DUPLICABLE
+            };
+            let mut settings = self.found.refusals.iter().all(is_marked).then(|| self.rule.settings.clone())?;
+            settings.knobs.insert(state.name.clone(), value);
+            (Rule { settings: &settings, ..self.rule }.judge(self.function, self.block).verdict() != now)
+                .then_some(Flip { value, ..state })
+        })
+    }
+
+    fn forbidden_by(&self) -> Option<String> {
+        let refusal =
+            self.found.refusals.iter().find(|refusal| !refusal.can_be_forced()).map(|refusal| self.refusal(*refusal));
+        refusal.or_else(|| self.is_legal().is_none().then(|| self.reason()))
+    }
+
+    fn walk(&self, beyond: usize) -> Walk {
+        let (mut steps, mut facts) = (self.steps(), Vec::new());
+        steps.truncate(steps.iter().filter(|step| !step.beyond).count().saturating_add(beyond));
+        // Trying the rewrite copies the function, so it is done only for the whole walk.
+        if let Some(after) = (beyond == usize::MAX).then(|| self.after()).flatten() {
+            let ([a, b, c], [x, y, z]) = (self.function.census(), after.census());
+            facts.push(format!(
+                "What the rewrite adds: instructions {:+}, edges {:+}, PHI inputs {:+}.",
+                x - a,
+                y - b,
+                z - c
+            ));
+        }
+        if self.found.verdict() == Verdict::Keep {
+            facts.push("A later pass may still copy it: tail duplication runs again after register allocation, and in block placement.".into());
+        }
+        let limit = Some(self.rule.size_limit(self.function, self.block).1.into());
+        Walk {
+            quantity: "Instructions",
+            unit: "instruction",
+            limit,
+            formula: "count ≤ limit",
+            steps,
+            facts,
+            knobs: self.knobs(),
+            lanes: None,
+        }
+    }
+
+    fn scene(&self) -> Scene {
+        let jump = |&from: &BlockId| {
+            Some((*self.function.blocks[from].code.last()? as u32, self.label(self.block).to_string()))
+        };
+        Scene {
+            before: self.function.listing(),
+            after: self.after().map(|function| function.listing()),
+            arcs: self.function.blocks[self.block].predecessors.iter().filter_map(jump).take(3).collect(),
+            marked: vec![self.label(self.block).into()],
+        }
+    }
+}

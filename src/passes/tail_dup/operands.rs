@@ -1,0 +1,103 @@
+//! The virtual registers and blocks that an instruction's text names.
+
+use std::ops::Range;
+
+use compact_str::CompactString;
+
+/// What follows `%` in operands that are no registers.
+const OTHER_KINDS: [&str; 8] =
+    ["bb.", "ir.", "ir-block.", "stack.", "fixed-stack.", "const.", "jump-table.", "subreg."];
+
+/// A register or a part of one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Value {
+    pub register: CompactString,
+    /// Empty for the whole.
+    pub part: CompactString,
+}
+
+impl Value {
+    pub fn whole(register: &str) -> Self {
+        Self { register: register.into(), part: CompactString::default() }
+    }
+}
+
+impl std::fmt::Display for Value {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "%{}{}{}", self.register, if self.part.is_empty() { "" } else { "." }, self.part)
+    }
+}
+
+pub struct Mention<'t> {
+    /// From the `%` to the end of the class.
+    pub range: Range<usize>,
+    pub register: &'t str,
+    pub part: &'t str,
+    pub class: &'t str,
+    pub is_definition: bool,
+}
+
+impl Mention<'_> {
+    pub fn value(&self) -> Value {
+        Value { register: self.register.into(), part: self.part.into() }
+    }
+}
+
+fn word(text: &str) -> &str {
+    &text[..text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()]
+}
+
+/// Each `%` outside strings and memory operands, and whether it stands before its line's `=`.
+fn sigils(text: &str) -> Vec<(usize, bool)> {
+    let (mut found, mut base) = (Vec::new(), 0);
+    for line in text.split_inclusive('\n') {
+        let own = line.split(" :: ").next().unwrap_or(line);
+        let (equals, mut is_quoted) = (own.split('"').next().and_then(|start| start.find(" = ")).unwrap_or(0), false);
+        for at in memchr::memchr2_iter(b'%', b'"', own.as_bytes()) {
+            is_quoted ^= own.as_bytes()[at] == b'"';
+            found.extend((!is_quoted && own.as_bytes()[at] == b'%').then_some((base + at, at < equals)));
+        }
+        base += line.len();
+    }
+    found
+}
+
+pub fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
+    sigils(text).into_iter().filter_map(move |(start, is_result)| {
+        let rest = &text[start + 1..];
+        let register = Some(word(rest))
+            .filter(|name| !name.is_empty() && !OTHER_KINDS.iter().any(|kind| rest.starts_with(kind)))?;
+        let mut end = start + 1 + register.len();
+        let mut after =
+            |sign: char| text[end..].strip_prefix(sign).map(word).inspect(|own| end += 1 + own.len()).unwrap_or("");
+        let (part, class) = (after('.'), after(':'));
+        let flags = text[..start].rsplit([',', '\n']).next().unwrap_or("");
+        let is_definition = is_result || flags.split(' ').any(|flag| flag == "def" || flag == "implicit-def");
+        Some(Mention { range: start..end, register, part, class, is_definition })
+    })
+}
+
+/// `text` with each mention for which `change` gives one spelt anew. A changed use is no longer the last.
+pub fn respell(text: &str, mut change: impl FnMut(&Mention<'_>) -> Option<String>) -> String {
+    let (mut result, mut copied) = (String::new(), 0);
+    for mention in mentions(text) {
+        if let Some(new) = change(&mention) {
+            let before = &text[copied..mention.range.start];
+            result.extend([before.strip_suffix("killed ").unwrap_or(before), &new]);
+            copied = mention.range.end;
+        }
+    }
+    result + &text[copied..]
+}
+
+/// `text` with its references to the block `old` turned to `new`. Both are labels such as `bb.3`.
+pub fn retarget(text: &str, old: &str, new: &str) -> String {
+    let mend = |(at, part): (usize, &str)| match part
+        .strip_prefix(old)
+        .filter(|rest| at > 0 && !rest.starts_with(|c: char| c.is_ascii_digit()))
+    {
+        Some(rest) => format!("{new}{}", &rest[rest.find([',', ' ']).unwrap_or(rest.len())..]),
+        None => part.into(),
+    };
+    text.split('%').enumerate().map(mend).collect::<Vec<_>>().join("%")
+}

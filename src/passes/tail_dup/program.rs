@@ -1,0 +1,298 @@
+//! The pass over a file of MIR from just before `early-tailduplication`.
+
+use std::sync::{LazyLock, OnceLock};
+
+use rustc_hash::FxHashSet;
+
+use super::candidate::Site;
+use super::function::{BlockId, Function as Code};
+use super::judge::Rule;
+use super::operands::mentions;
+use super::print::declared_register;
+use super::{PASS, copy};
+use crate::model::{
+    Decision, FollowVerdicts, Function, NEWEST_RELEASE, Observer, Pass, Probe, ProbeOutput, Program, Release, Settings,
+    SourceLine, Target, Verdict,
+};
+use crate::syntax::mir::{self, Module};
+use crate::syntax::producer::Releases;
+use crate::target::{self, Flags, RegisterClasses, Table};
+use crate::text::{Diagnostic, Edit, Source};
+
+pub const RIGHT_STAGE: &str = "Make the right stage with: llc -stop-before=early-tailduplication code.ll -o code.mir\n\
+    or, for s_cbranch_execz: llc -stop-before=si-pre-emit-peephole kernel.ll -o kernel.mir";
+
+/// An endless loop of small blocks could be unrolled for ever. No real function comes near this.
+const MOST_REWRITES_PER_BLOCK: usize = 50;
+
+pub struct Machine {
+    architectures: &'static [&'static str],
+    opcodes: &'static LazyLock<Table>,
+    registers: &'static str,
+    pub jump: &'static str,
+    /// How the names of the conditional branches that LLVM can rebuild start.
+    pub conditions: &'static [&'static str],
+}
+
+static MACHINES: [Machine; 3] = [
+    Machine {
+        architectures: &["amdgcn"],
+        opcodes: &target::AMDGPU,
+        registers: target::AMDGPU_REGISTERS,
+        jump: "S_BRANCH",
+        conditions: &["S_CBRANCH_SCC", "S_CBRANCH_VCC", "S_CBRANCH_EXEC"],
+    },
+    Machine {
+        architectures: &["x86_64", "x86-64", "amd64"],
+        opcodes: &target::X86_64,
+        registers: target::X86_64_REGISTERS,
+        jump: "JMP_1",
+        conditions: &["JCC_1"],
+    },
+    Machine {
+        architectures: &["aarch64", "arm64"],
+        opcodes: &target::AARCH64,
+        registers: target::AARCH64_REGISTERS,
+        jump: "B",
+        conditions: &["Bcc", "CB", "TBZ", "TBNZ"],
+    },
+];
+
+impl Machine {
+    /// MIR of one release is often judged by another's rule, so an opcode may come from any.
+    pub fn flags(&self, name: &str, release: Release) -> Option<Flags> {
+        let opcode = self.opcodes.opcode(name)?;
+        std::iter::once(release)
+            .chain((16..=NEWEST_RELEASE).rev())
+            .find_map(|release| self.opcodes.facts(opcode, release))
+            .map(|facts| facts.flags)
+    }
+}
+
+struct Early {
+    module: Module,
+    machine: &'static Machine,
+    classes: [OnceLock<RegisterClasses>; NEWEST_RELEASE as usize + 1],
+}
+
+pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
+    let refuse = |line: u32, cause: String| Err(module.source.error(line, cause).hint(RIGHT_STAGE));
+    let machine = match module.triple().and_then(|triple| triple.split('-').next()).filter(|name| !name.is_empty()) {
+        Some(name) => MACHINES.iter().find(|machine| machine.architectures.iter().any(|own| own.starts_with(name))),
+        None => {
+            let body = module.body(0)?;
+            let knows = |machine: &&Machine| {
+                body.instructions
+                    .iter()
+                    .filter(|at| machine.opcodes.opcode(module.source.slice(at.opcode)).is_some())
+                    .count()
+            };
+            MACHINES.iter().rev().max_by_key(knows)
+        }
+    };
+    let Some(machine) = machine else {
+        let cause = format!(
+            "this MIR is for {}; there are tables for AMDGPU, x86-64 and AArch64",
+            module.triple().unwrap_or("")
+        );
+        return Err(module.source.error(module.functions[0].line, cause));
+    };
+    if let Some(line) = module
+        .first_virtual_register
+        .filter(|&line| module.source.line(line).split(" = ").next().is_some_and(|own| own.contains('(')))
+    {
+        return refuse(
+            line,
+            "this MIR has generic registers, so it comes from before instruction selection ends".into(),
+        );
+    }
+    let is_late =
+        |function: usize| module.fields(function).lines().any(|line| line.split_whitespace().eq(["isSSA:", "false"]));
+    if let Some(function) = (0..module.functions.len()).find(|&function| is_late(function)) {
+        return refuse(module.functions[function].line, "this MIR is no longer in SSA form".into());
+    }
+    Ok(Box::new(Early { module, machine, classes: std::array::from_fn(|_| OnceLock::new()) }))
+}
+
+impl Early {
+    fn require_ssa(&self, code: &Code<'_>) -> Result<(), Diagnostic> {
+        let mut defined = FxHashSet::default();
+        for instruction in code.instructions.iter().filter(|instruction| instruction.opcode != "BUNDLE") {
+            let results = instruction.text.split_once(" = ").map_or("", |(results, _)| results);
+            if let Some(again) = mentions(results).find(|mention| !defined.insert(mention.register)) {
+                let cause = format!("%{} is defined twice, so this MIR is no longer in SSA form", again.register);
+                return Err(self.source().error(instruction.line, cause).hint(RIGHT_STAGE));
+            }
+        }
+        Ok(())
+    }
+
+    fn has_attribute(&self, function: usize, word: &str) -> bool {
+        self.module.attributes(function).any(|text| text.split([' ', '{', '}']).any(|own| own == word))
+    }
+
+    /// Sweeps to the fixed point. Returns whether anything changed.
+    fn sweep<'a>(
+        &'a self,
+        code: &mut Code<'a>,
+        function: usize,
+        settings: &Settings,
+        observer: &mut dyn Observer,
+    ) -> bool {
+        let Some((model, release)) = settings.model(&PASS) else { return false };
+        let is_optsize = self.has_attribute(function, "optsize") || self.has_attribute(function, "minsize");
+        let rule = Rule {
+            settings,
+            is_optsize,
+            is_darwin: self.module.triple().is_some_and(|triple| triple.contains("-apple-")),
+        };
+        let perform = |code: &mut Code<'a>, block: BlockId, served: Vec<BlockId>| {
+            if !code.has_registers() {
+                code.index_registers(
+                    self.module.fields(function).lines().filter_map(|line| declared_register(line.trim())),
+                );
+            }
+            // The classes are those of the release that wrote the code, whichever rule judges it.
+            let writer = release.clamp(*self.written_by().start(), *self.written_by().end()).max(16);
+            let classes =
+                self.classes[usize::from(writer)].get_or_init(|| RegisterClasses::read(self.machine.registers, writer));
+            copy::duplicate(code, classes, block, served);
+        };
+        let (mut rewrites, mut refusals) = (0, Vec::new());
+        loop {
+            let before = rewrites;
+            refusals.clear();
+            for block in 1..code.blocks.len() {
+                if !code.blocks[block].is_live || rewrites > MOST_REWRITES_PER_BLOCK * code.blocks.len() {
+                    continue;
+                }
+                let site = Site { function: code, rule, block, found: rule.judge(code, block), perform: &perform };
+                let decision = site.decision(model);
+                if decision.verdict != Verdict::Rewrite && !observer.forces(&decision) {
+                    let own = &code.blocks[block];
+                    // A block that is just the next stretch of code is no candidate to speak of.
+                    if own.predecessors.len() > 1 || !own.successors.is_empty() && !code.falls_through(block) {
+                        refusals.push((block, site.found, decision));
+                    }
+                } else if observer.consider(decision, &site) {
+                    let served = site.found.served().collect();
+                    perform(code, block, served);
+                    rewrites += 1;
+                }
+            }
+            if rewrites == before {
+                break;
+            }
+        }
+        for (block, found, decision) in refusals {
+            observer.consider(decision, &Site { function: code, rule, block, found, perform: &perform });
+        }
+        rewrites > 0
+    }
+}
+
+impl Program for Early {
+    fn source(&self) -> &Source {
+        &self.module.source
+    }
+
+    fn passes(&self) -> Vec<&'static Pass> {
+        vec![&PASS]
+    }
+
+    fn functions(&self) -> &[Function] {
+        &self.module.functions
+    }
+
+    fn target(&self, function: usize, settings: &Settings) -> Target {
+        match self.module.processor(function, settings) {
+            Target { name: None, .. } => {
+                Target { name: Some(self.machine.architectures[0].into()), origin: "from the code".into() }
+            }
+            named => named,
+        }
+    }
+
+    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
+        let Some((_, release)) = settings.model(&PASS).filter(|_| !self.has_attribute(function, "optnone")) else {
+            return Ok(Vec::new());
+        };
+        let body = self.module.body(function)?;
+        if body.blocks.len() < 2 {
+            return Ok(Vec::new());
+        }
+        let mut code = Code::new(self.source(), &body, self.machine, release)?;
+        self.require_ssa(&code)?;
+        let before = observer.wants_edits().then(|| code.clone());
+        let has_changed = self.sweep(&mut code, function, settings, observer);
+        Ok(before
+            .filter(|_| has_changed)
+            .map_or(Vec::new(), |before| code.edits(&before, &self.module, function, &body)))
+    }
+
+    fn written_by(&self) -> Releases {
+        self.module.written_by(self.machine.opcodes)
+    }
+
+    fn own_knobs(&self) -> Vec<String> {
+        self.module.run_line.assignments(PASS.knobs.iter().filter(|knob| knob.flag_in.is_some()).map(|knob| knob.name))
+    }
+
+    fn source_line(&self, line: u32) -> Option<SourceLine> {
+        self.module.source_line(line)
+    }
+
+    fn trial_probes(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
+        let triple = self.module.triple().map_or_else(|| format!("{}--", self.machine.architectures[0]), Into::into);
+        let input = mir::mend_for_llc(&self.excerpt(functions));
+        let probe = |pass: &str| {
+            let mut arguments = ["-x", "mir", "-o", "-", &format!("-run-pass={pass}"), &format!("-mtriple={triple}")]
+                .map(String::from)
+                .to_vec();
+            arguments.extend(self.module.run_line.option("mcpu").map(|name| format!("-mcpu={name}")));
+            arguments.extend(settings.flags(&PASS));
+            Probe { tool: "llc", arguments, input: input.clone() }
+        };
+        vec![probe("none"), probe("early-tailduplication")]
+    }
+
+    /// If the real pass leaves the blocks, edges and opcodes that we do, it made our decisions. If not, a
+    /// block counts as copied when it is gone, or a predecessor that it had no longer leads to it.
+    fn read_trial(
+        &self,
+        decided: &[(usize, Vec<Decision>)],
+        settings: &Settings,
+        outputs: &[ProbeOutput],
+    ) -> Vec<Vec<Option<bool>>> {
+        let modules: Vec<_> =
+            outputs.iter().filter_map(|output| Module::parse(Source::new("llc", &output.stdout).into()).ok()).collect();
+        let places: Vec<_> = modules.iter().map(Module::places).collect();
+        let outcomes = |(function, decisions): &(usize, Vec<Decision>)| {
+            let read = |side: usize| {
+                let body =
+                    modules.get(side)?.body(*places[side].get(self.module.functions[*function].name.as_str())?).ok()?;
+                Code::new(&modules[side].source, &body, self.machine, NEWEST_RELEASE).ok()
+            };
+            // llc numbers blocks by their position as it reads them, and the pass keeps the numbers.
+            let (input, before, after) = (self.module.body(*function).ok()?, read(0)?, read(1)?);
+            let mut ours = Code::new(self.source(), &input, self.machine, settings.release).ok()?;
+            self.sweep(&mut ours, *function, settings, &mut FollowVerdicts);
+            if ours.shape() == after.shape() {
+                return Some(decisions.iter().map(|decision| Some(decision.verdict == Verdict::Rewrite)).collect());
+            }
+            let find = |label: &str| after.blocks.iter().position(|block| block.label == label);
+            let outcome = |decision: &Decision| {
+                let own = before
+                    .blocks
+                    .get(input.blocks.iter().position(|block| self.source().slice(block.label) == decision.block)?)?;
+                let Some(now) = find(own.label) else { return Some(true) };
+                let has_left = |from: &BlockId| {
+                    find(before.blocks[*from].label).is_some_and(|from| !after.blocks[from].leads_to(now))
+                };
+                Some(own.predecessors.iter().any(has_left))
+            };
+            Some(decisions.iter().map(outcome).collect())
+        };
+        decided.iter().map(|entry| outcomes(entry).unwrap_or_else(|| vec![None; entry.1.len()])).collect()
+    }
+}

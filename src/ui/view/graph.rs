@@ -1,0 +1,47 @@
+//! The control-flow graph round the decision, before and after the rewrite.
+
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
+
+use super::canvas::{Canvas, Spans, row};
+use crate::render::graph::{self, Ink};
+use crate::ui::app::Pane;
+use crate::ui::theme::Role;
+
+impl Canvas<'_> {
+    pub fn graph(&mut self, area: Rect) {
+        let Some((inner, focus)) = self.main_pane(area, "Graph", "+N↓ edges not drawn, ↑ back edge") else {
+            return;
+        };
+        let (scene, look) = (&focus.scene, self.look);
+        let shown = graph::neighbourhood(&scene.before, &scene.marked);
+        let [left, rule, right] = Layout::horizontal([Fill(1), Length(1), Fill(1)]).areas(inner);
+        let sides = match scene.after.as_ref().filter(|_| !self.app.is_concealed()) {
+            Some(after) => vec![("before", left, &scene.before), ("after", right, after)],
+            None => vec![("", inner, &scene.before)],
+        };
+        let cell = |&(sign, ink): &(char, Ink)| match ink {
+            Ink::Line => look.span(Role::Dim, sign.to_string()),
+            Ink::Block => look.span(Role::Text, sign.to_string()),
+            Ink::Marked => look.bold(Role::Accent, sign.to_string()),
+            Ink::Odds => look.span(Role::Number, sign.to_string()),
+        };
+        let drawn: Vec<_> = sides
+            .iter()
+            .map(|(_, place, listing)| graph::draw(listing, &shown, &scene.marked, place.width.into()))
+            .collect();
+        let height = drawn.iter().map(Vec::len).max().unwrap_or(0);
+        let first_marked = drawn[0].iter().position(|row| row.iter().any(|cell| cell.1 == Ink::Marked)).unwrap_or(0);
+        let margin = usize::from(inner.height).saturating_sub(height) / 2;
+        let above = if scene.marked.len() > 1 { 0 } else { usize::from(inner.height).saturating_sub(3) / 2 };
+        let top = self.scrolled(self.scrolls(Pane::Code), first_marked.saturating_sub(above), height, inner);
+        for ((name, place, _), rows) in sides.iter().zip(&drawn) {
+            let rows = rows.iter().skip(top).map(|row| row.iter().map(cell).collect::<Spans>());
+            self.put_all(*place, std::iter::repeat_n(Vec::new(), margin).chain(rows));
+            self.put(row(*place, 0), vec![look.bold(Role::Dim, *name)]);
+        }
+        if sides.len() > 1 {
+            self.put_all(rule, std::iter::repeat(vec![look.span(Role::Border, "│")]));
+        }
+    }
+}
