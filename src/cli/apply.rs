@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::arguments::Options;
 use super::explain::require_id;
 use super::input::Input;
-use super::{Status, files, output, replay};
+use super::{Status, files, finish, output, replay};
 use crate::engine::{Choice, Choices};
 use crate::session::{Action, World};
 use crate::text::{Diagnostic, plural};
+use crate::toolchain::Cancel;
 
 #[derive(Args)]
 pub struct Apply {
@@ -26,12 +27,37 @@ pub struct Apply {
     /// Take the settings, choices and edits from the end of this session
     #[arg(long, value_name = "SESSION")]
     pub session: Option<PathBuf>,
+    /// What to write
+    #[arg(long, value_enum, default_value_t)]
+    pub emit: Emit,
     /// Where to write; `-` is standard output
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Emit {
+    /// The input's own kind of file
+    #[default]
+    Same,
+    /// The finished assembly
+    Asm,
+    /// An object file
+    Obj,
+}
+
+impl Emit {
+    pub fn write(self, input: &Input, choices: &Choices, options: &Options) -> Result<Vec<u8>, Diagnostic> {
+        let world = World { choices: choices.clone(), ..input.world() };
+        match self {
+            Self::Same => Ok(input.document.source().encode(&world.output()?).into()),
+            _ => finish::emit(input, &world, self == Self::Obj, &options.toolchain(), &Cancel::default()),
+        }
+    }
+}
+
 pub fn run(apply: &Apply, options: &Options) -> Result<Status, Diagnostic> {
+    let options = &Options { stays_in_stage: apply.emit == Emit::Same, ..options.clone() };
     let (input, mut choices) = match &apply.session {
         Some(session) => after_session(&apply.file, session, options)?,
         None => (Input::open(&apply.file, options)?, Choices::default()),
@@ -45,8 +71,12 @@ pub fn run(apply: &Apply, options: &Options) -> Result<Status, Diagnostic> {
     choices.by_id.extend(apply.veto.iter().filter(|id| *id != "all").map(|id| (id.clone(), Choice::Veto)));
     choices.by_id.extend(apply.force.iter().map(|id| (id.clone(), Choice::Force)));
     let performed = check_choices(&input, &choices)?;
-    let text = input.document.rewrite(&input.functions, &input.settings, &choices)?;
-    files::write(&apply.output, &input.document.source().encode(&text))?;
+    files::write(&apply.output, &apply.emit.write(&input, &choices, options)?)?;
+    if apply.emit != Emit::Same && !choices.by_id.is_empty() {
+        let world = World { choices, ..input.world() };
+        let lines = finish::consequence(&input, &world, &options.toolchain(), &Cancel::default())?;
+        lines.iter().take_while(|line| !line.is_empty()).for_each(|line| output::note(line));
+    }
     output::note(&format!(
         "{}: {} performed; {}",
         input.document.source().name(),
@@ -73,7 +103,7 @@ fn after_session(file: &Path, session: &Path, options: &Options) -> Result<(Inpu
     let effective = rulings.iter().filter(|ruling| ruling.performed || ruling.choice != Some(Choice::Force));
     let ids: HashSet<_> = effective.map(|ruling| world.document.id(ruling)).collect();
     world.choices.by_id.retain(|id, _| ids.contains(id));
-    Ok((Input::from_world(&world)?, world.choices))
+    Ok((Input { compiler: given.compiler, ..Input::from_world(&world)? }, world.choices))
 }
 
 /// Refuses an id that names nothing and a force that is not legal. Returns how many rewrites are performed.

@@ -14,7 +14,7 @@ use crate::toolchain::ToolchainChoice;
 /// A debugger for LLVM's branch decisions: walk the cost model, turn its knobs, accept or veto.
 #[derive(Parser)]
 #[command(name = "branchwise", version, max_term_width = 100)]
-#[command(after_help = "Exit status: 0 done, 1 a check found a difference, 2 bad input or usage.")]
+#[command(after_help = "After a source file, `-- FLAGS...` are the compiler's own.\nExit status: 0 done, 1 a check found a difference, 2 bad input or usage.")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -68,6 +68,21 @@ pub struct Options {
     /// Draw with ASCII characters alone
     #[arg(long, global = true, help_heading = "The screen")]
     pub ascii: bool,
+    /// What follows `--`: the compiler's flags, or the command of `bisect`.
+    #[arg(skip)]
+    pub rest: Vec<String>,
+    /// IR is taken as it is, and not on through the back end.
+    #[arg(skip)]
+    pub stays_in_stage: bool,
+}
+
+/// Our own arguments, and those after `--`. A file whose name starts with a dash may stand first there.
+pub fn split_at_dashes(mut words: Vec<OsString>) -> (Vec<OsString>, Vec<String>) {
+    let mut rest = words.iter().position(|word| word == "--").map(|at| words.split_off(at).split_off(1)).unwrap_or_default();
+    if rest.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"-") && PathBuf::from(first).is_file()) {
+        words.push(PathBuf::from(".").join(rest.remove(0)).into());
+    }
+    (words, rest.iter().map(|word| word.to_string_lossy().into_owned()).collect())
 }
 
 impl Options {

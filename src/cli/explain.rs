@@ -6,10 +6,11 @@ use clap::Args;
 
 use super::arguments::Options;
 use super::input::Input;
-use super::{Status, output};
+use super::{Status, advice, capture, output};
 use crate::engine::Ruling;
 use crate::render::text;
-use crate::text::{Diagnostic, nearest_word};
+use crate::text::{Diagnostic, nearest_word, printable};
+use crate::toolchain::Cancel;
 
 #[derive(Args)]
 pub struct Explain {
@@ -33,12 +34,19 @@ pub fn run(explain: &Explain, options: &Options) -> Result<Status, Diagnostic> {
     };
     let texts = input.judge(|ruling, candidate| {
         let is_wanted = wanted.is_empty() || wanted.contains(&document.id(ruling));
-        is_wanted.then(|| text::explanation(document, ruling, candidate, &input.settings))
+        is_wanted.then(|| (document.id(ruling), text::explanation(document, ruling, candidate, &input.settings)))
     })?;
-    if texts.is_empty() {
+    // Each piece of advice takes a compile, so it is given only for decisions that were asked for.
+    let with_advice = |(id, text): (String, String)| {
+        let focus = if wanted.is_empty() { None } else { input.world().explain(&id)? };
+        let advice = focus.map(|focus| advice::advise(&input, &focus, &Cancel::default())).transpose()?.unwrap_or_default();
+        Ok(text + &advice.iter().map(|line| format!("  change   {}\n", printable(line))).collect::<String>())
+    };
+    let texts = texts.into_iter().flatten().map(with_advice).collect::<Result<Vec<_>, Diagnostic>>()?;
+    if texts.is_empty() && wanted.is_empty() {
         output::note(&format!("{}: no decisions; {}", document.source().name(), input.describe()));
     }
-    output::emit_lines(texts.iter().flatten())?;
+    output::emit_lines(texts)?;
     Ok(Status::Done)
 }
 
@@ -67,6 +75,9 @@ fn at_line(input: &Input, line: u32, rulings: &[Ruling]) -> Result<Vec<String>, 
         found = passes.into_iter().flatten().collect();
     }
     if found.is_empty() {
+        if let Some(story) = input.compiler.as_ref().map(|compiler| capture::story(compiler, line)).transpose()?.flatten() {
+            return output::emit_lines([printable(&story)]).map(|()| vec![String::new()]);
+        }
         let nearest = rulings.iter().map(|ruling| ruling.decision.line).min_by_key(|other| other.abs_diff(line));
         let hint = nearest.map(|line| format!("The nearest is on line {line}.")).unwrap_or_default();
         return Err(document.source().error(line, "no decision is taken on this line").hint(hint));

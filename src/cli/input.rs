@@ -4,14 +4,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::Options;
+use super::capture::{capture, with_progress};
 use super::{files, output, preferences};
 use crate::engine::{Choices, Document, Ruling, Scope, choose_model, set_knob, split_assignment};
-use crate::model::{Candidate, Measurements, Release, Settings};
+use crate::model::{Candidate, Form, Measurements, NEWEST_RELEASE, OLDEST_RELEASE, Release, Settings};
 use crate::render::json::JsonFile;
 use crate::session::World;
 use crate::text::{Diagnostic, Source};
-use crate::toolchain::{Cancel, Toolchain, ToolchainChoice};
+use crate::toolchain::{Cancel, Compiler, Language, Toolchain, ToolchainChoice, execute};
 
+#[derive(Clone)]
 pub struct Input {
     pub document: Arc<Document>,
     pub settings: Settings,
@@ -19,11 +21,54 @@ pub struct Input {
     pub functions: Vec<usize>,
     /// Why it is this release, as a phrase.
     pub release_origin: String,
+    /// What compiled it, if it is a source file.
+    pub compiler: Option<Compiler>,
 }
 
 impl Input {
     pub fn open(path: &Path, options: &Options) -> Result<Self, Diagnostic> {
-        Self::from_source(files::read(path)?, options)
+        let source = match Language::of(path) {
+            Some(Language::Ir) => disassemble(path, options)?,
+            _ => files::read(path)?,
+        };
+        Self::from_file(path, source, options)
+    }
+
+    /// Compiles it first, if it is source, or IR that is to go on through the back end.
+    pub fn from_file(path: &Path, source: Source, options: &Options) -> Result<Self, Diagnostic> {
+        let (choice, text) = (options.toolchain(), source.text());
+        let is_ir = path.extension().is_some_and(|own| own == "ll" || own == "llir") && choice != ToolchainChoice::None && !options.stays_in_stage;
+        let is_asked = !options.rest.is_empty() || options.pass.is_some_and(|pass| pass.leaves.is_none_or(|form| form == Form::None));
+        let is_for_a_gpu = || options.pass.is_none() && text.contains("triple = \"amdgcn") && (options.mcpu.is_some() || text.contains("\"target-cpu\"=\"gfx"));
+        let Some(language) = Language::of(path).or((is_ir && (is_asked || is_for_a_gpu())).then_some(Language::Ir)) else {
+            return Self::from_source(source, options);
+        };
+        let wanted = match language {
+            Language::Ir => Some(choose_release(&Document::open(source.with_text(text.into()).into(), None)?, options)?.0),
+            _ => options.llvm.first().copied(),
+        };
+        let find = |wanted| Compiler::find(language, path, &options.rest, options.mcpu.as_deref(), &choice, wanted);
+        // With no compiler of the release that is asked for, its model judges another's code, and the screen names both.
+        let compiler = match find(wanted) {
+            Err(_) if language == Language::Ir && !is_asked => return Self::from_source(source, options),
+            Err(_) if language != Language::Ir && wanted.is_some() => find(None)?,
+            found => found?,
+        };
+        let wants = |name: &str| options.pass.is_none_or(|pass| pass.name == name);
+        let work = || capture(&compiler, &source, options.function.as_deref(), &wants, &Cancel::default());
+        let captured = with_progress(&format!("compiling with {}", compiler.name), work)?;
+        let options = &Options { llvm: [&[compiler.release], &options.llvm[..]].concat(), ..options.clone() };
+        let input = Self::from_source(captured, options)?;
+        let command = format!("{} {}", compiler.name, compiler.flags.join(" "));
+        let release_origin = if input.settings.release == compiler.release { command } else { format!("by --llvm, on the code of {command}") };
+        Ok(Self { release_origin, compiler: Some(compiler), ..input })
+    }
+
+    /// The settings of the real compile: its release and its own flags.
+    pub fn as_compiled(&self) -> Result<Settings, Diagnostic> {
+        let release = self.compiler.as_ref().map_or(self.settings.release, |compiler| compiler.release);
+        let mut settings = Settings { release, models: Default::default(), knobs: Default::default(), ..self.settings.clone() };
+        set_knobs(&mut settings, &self.document.program().own_knobs()).map(|()| settings)
     }
 
     pub fn from_source(source: Source, options: &Options) -> Result<Self, Diagnostic> {
@@ -41,14 +86,14 @@ impl Input {
                 output::note(&format!("note: using the embedded costs, since {}", error.message().replace('\n', " ")))
             }
         }
-        Ok(Self { document, settings, scope, functions, release_origin })
+        Ok(Self { document, settings, scope, functions, release_origin, compiler: None })
     }
 
     /// The input of a session, as it stands in `world`.
     pub fn from_world(world: &World) -> Result<Self, Diagnostic> {
         let World { document, settings, scope, .. } = world.clone();
         let functions = scope.functions(&document)?;
-        Ok(Self { document, settings, scope, functions, release_origin: "by the session".into() })
+        Ok(Self { document, settings, scope, functions, release_origin: "by the session".into(), compiler: None })
     }
 
     pub fn world(&self) -> World {
@@ -87,6 +132,16 @@ impl Input {
     }
 }
 
+fn disassemble(path: &Path, options: &Options) -> Result<Source, Diagnostic> {
+    let bytes = files::read_bytes(path)?;
+    let choice = options.toolchain();
+    // The newest reads the bitcode of all before it.
+    let newest = (OLDEST_RELEASE..=NEWEST_RELEASE).rev().find_map(|release| choice.find("llvm-dis", Some(release)).ok()?);
+    let mut command = newest.map_or_else(|| choice.require("llvm-dis", None), Ok)?.command("llvm-dis")?;
+    let text = execute(command.args(["-", "-o", "-"]), &bytes, &Cancel::default())?.succeeded();
+    Ok(Source::new(files::name_of(path), text.map_err(|error| error.inside(&files::name_of(path), "as bitcode"))?.text()))
+}
+
 /// Lays the options over `settings`.
 pub fn configure(settings: &mut Settings, options: &Options) -> Result<(), Diagnostic> {
     settings.release = options.llvm.last().copied().unwrap_or(settings.release);
@@ -95,7 +150,7 @@ pub fn configure(settings: &mut Settings, options: &Options) -> Result<(), Diagn
     set_knobs(settings, &options.set)
 }
 
-fn set_knobs(settings: &mut Settings, assignments: &[String]) -> Result<(), Diagnostic> {
+pub fn set_knobs(settings: &mut Settings, assignments: &[String]) -> Result<(), Diagnostic> {
     let set =
         |assignment: &String| split_assignment(assignment).and_then(|(name, value)| set_knob(settings, name, value));
     assignments.iter().try_for_each(set).map_err(Diagnostic::plain)

@@ -1,9 +1,13 @@
 //! The command line, and all file access.
 
+mod advice;
 mod apply;
 mod arguments;
+mod capture;
 mod explain;
 mod files;
+mod finish;
+mod helper;
 mod input;
 mod journal;
 mod output;
@@ -21,7 +25,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::text::Diagnostic;
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, Options};
 
 /// How a command that did its work ends.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,8 +41,9 @@ enum Status {
 ///
 /// The exit code is 0 when done, 1 when a check found a difference, and 2 for bad input or usage.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    let status = match Arguments::try_parse_from(arguments) {
-        Ok(arguments) => dispatch(arguments).unwrap_or_else(|error| output::complain(&error)),
+    let (own, rest) = arguments::split_at_dashes(arguments.into_iter().map(Into::into).collect());
+    let status = match Arguments::try_parse_from(own) {
+        Ok(arguments) => dispatch(Arguments { options: Options { rest, ..arguments.options }, ..arguments }).unwrap_or_else(|error| output::complain(&error)),
         Err(usage) => {
             // There is nowhere left to report a failure to print.
             let _ = usage.print();

@@ -29,3 +29,8 @@ pub fn complain(error: &Diagnostic) -> Status {
     let _ = writeln!(io::stderr(), "error: {error}");
     Status::BadInput
 }
+
+/// Replaces the line of progress on a terminal's standard error.
+pub fn progress(message: &str) {
+    let _ = write!(io::stderr(), "\r\x1b[K{}", crate::text::shorten(&printable(message), 78));
+}

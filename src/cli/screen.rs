@@ -7,16 +7,20 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::Event;
 
+use super::arguments::Options;
+use super::helper::Helper;
+use super::input::Input;
 use super::journal::Journal;
 use super::watch::{self, Watch};
 use super::{Status, files, output};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{self, Interruptible};
 use crate::ui::terminal::{self, Terminal};
-use crate::ui::{App, Effect, LIBRARY, Subject};
+use crate::ui::{App, Effect, Finding, LIBRARY, Subject};
 
 enum News {
     Input(Event),
+    Found(Finding),
     /// The terminal has closed, or a signal asks us to end.
     End,
     /// Ctrl-Z has come as a signal.
@@ -33,6 +37,8 @@ pub struct Screen {
     terminal: Terminal,
     journal: Journal,
     watch: Option<Watch>,
+    /// Only for the user's own code: a session never runs a program.
+    helper: Option<Helper>,
     news: Receiver<News>,
 }
 
@@ -40,7 +46,7 @@ impl Screen {
     pub fn show(
         mut app: App,
         mut journal: Journal,
-        watch: Option<Watch>,
+        live: Option<(Input, Options, Option<Watch>)>,
         record: Option<&str>,
     ) -> Result<Status, Diagnostic> {
         app.record_path = record.map(Into::into);
@@ -51,7 +57,11 @@ impl Screen {
         // Dropped last, so that a signal takes its course only once all is saved and restored.
         let _held = Interruptible::hold();
         let (sender, news) = mpsc::channel();
-        let on_signal = sender.clone();
+        let (on_signal, on_finding, mut watch) = (sender.clone(), sender.clone(), None);
+        let helper = live.map(|(input, options, own)| {
+            watch = own;
+            Helper::new(input, options, move |finding| drop(on_finding.send(News::Found(finding))))
+        });
         toolchain::on_signal(move |ends| drop(on_signal.send(if ends { News::End } else { News::Suspend })));
         let report_bug = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
@@ -61,11 +71,11 @@ impl Screen {
         let terminal = Terminal::open(sender, |event| event.map_or(News::End, News::Input)).map_err(|error| {
             Diagnostic::plain(format!("cannot use the terminal: {error}")).hint("`branchwise report FILE` needs none.")
         })?;
-        let mut screen = Self { app, terminal, journal, watch, news };
+        let mut screen = Self { app, terminal, journal, watch, helper, news };
         let ending = screen.run().unwrap_or(Ending::Forced);
-        let Self { app, terminal, mut journal, .. } = screen;
+        let Self { app, terminal, mut journal, helper, .. } = screen;
         let saved = app.record_path.as_ref().map(|path| save_session(&app, Path::new(path)).map(|()| path));
-        drop(terminal);
+        drop((terminal, helper));
         if let Some(path) = saved.transpose()? {
             output::note(&format!("saved the session as {path}"));
         }
@@ -81,6 +91,7 @@ impl Screen {
         loop {
             if std::mem::take(&mut is_stale) {
                 self.terminal.draw(&mut self.app)?;
+                self.helper.iter_mut().for_each(|helper| helper.follow(self.app.recording.stepper()));
             }
             let tick = self.app.next_tick().map(|dwell| dwell.saturating_sub(frame_shown.elapsed()));
             let wait = tick.into_iter().chain(self.watch.as_ref().map(|_| watch::INTERVAL)).min();
@@ -96,6 +107,7 @@ impl Screen {
             loop {
                 match next.take() {
                     Some(News::Input(event)) => self.app.handle(event),
+                    Some(News::Found(finding)) => self.app.learn(finding),
                     Some(News::Suspend) => self.terminal.lend(toolchain::suspend)?,
                     Some(News::End) => return Ok(Ending::Forced),
                     None if !is_stale => break,
@@ -119,7 +131,16 @@ impl Screen {
     /// Whether anything has changed.
     fn reload(&mut self) -> bool {
         match self.watch.as_mut().filter(|_| self.app.can_reload()).and_then(Watch::changed) {
-            Some(Ok(source)) => self.app.reload(source.text().into()),
+            Some(Ok(source)) => match self.helper.as_mut().zip(self.watch.as_ref()).filter(|(helper, _)| helper.input.compiler.is_some()) {
+                Some((helper, watch)) => match Input::open(watch.path(), &helper.options) {
+                    Ok(input) => {
+                        self.app.reload(input.document.source().text().into());
+                        helper.input = Input { document: self.app.stepper().world.document.clone(), ..input };
+                    }
+                    Err(error) => self.app.complain(&error),
+                },
+                None => self.app.reload(source.text().into()),
+            },
             Some(Err(error)) => self.app.complain(&error),
             None => return false,
         }
@@ -134,6 +155,10 @@ impl Screen {
                 let done = match effect {
                     Effect::Quit if may_quit => return Ok(true),
                     Effect::Quit => Ok(()),
+                    Effect::Finish => {
+                        let helper = self.helper.as_mut().ok_or_else(|| Diagnostic::plain("a session runs no compiler: open the file itself"));
+                        helper.map(|helper| helper.finish(self.app.stepper().world.clone()))
+                    }
                     Effect::Suspend => Ok(self.terminal.lend(toolchain::suspend)?),
                     Effect::EditOutside(subject) => self.edit_outside(subject)?,
                     Effect::Write { path, replace: false } | Effect::Record { path, replace: false }
@@ -161,7 +186,8 @@ impl Screen {
 
     fn write(&mut self, typed: &str) -> Result<(), Diagnostic> {
         let (world, path) = (&self.app.stepper().world, expand(typed));
-        files::write(&path, &world.document.source().encode(&world.output()?))?;
+        let compiled = self.helper.as_ref().and_then(|helper| helper.compiled(world, typed.ends_with(".o")));
+        files::write(&path, &compiled.unwrap_or_else(|| Ok(world.document.source().encode(&world.output()?).into()))?)?;
         self.watch.iter_mut().filter(|watch| files::is_same(watch.path(), &path)).for_each(Watch::accept);
         self.app.wrote(typed);
         Ok(())
@@ -187,7 +213,7 @@ impl Screen {
             self.app.record_path = None;
         }
         self.journal.discard();
-        (self.journal, self.watch) = (Journal::new(script.input.text().as_bytes()), None);
+        (self.journal, self.watch, self.helper) = (Journal::new(script.input.text().as_bytes()), None, None);
         self.app.load(script)
     }
 

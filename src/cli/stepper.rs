@@ -12,7 +12,7 @@ use super::screen::Screen;
 use super::watch::Watch;
 use super::{Status, files, preferences, replay, report};
 use crate::session::{Script, Stepper, is_session};
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, Source};
 use crate::ui::{App, LIBRARY, built_in};
 
 #[derive(Args)]
@@ -43,18 +43,19 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
     let script = match path.to_str().and_then(built_in).filter(|_| !path.exists()) {
         Some(session) => session.script()?,
         None => {
-            let (watch, source) = (Watch::new(path), files::read(path)?);
+            let (watch, is_bitcode) = (Watch::new(path), path.extension().is_some_and(|own| own == "bc"));
+            let source = if is_bitcode { Source::new("", "") } else { files::read(path)? };
             if !is_session(&source) {
                 let identity = watch.as_ref().map_or_else(|| source.text().into(), Watch::identity);
                 let preferences = preferences::for_terminal(options)?;
-                let input = Input::from_source(source, options)?;
+                let input = if is_bitcode { Input::open(path, options)? } else { Input::from_file(path, source, options)? };
                 if !has_screen {
                     return report::print_text(&input).map(|()| Status::Done);
                 }
                 return Screen::show(
                     App::new(Stepper::new(input.world())?, preferences),
                     Journal::new(&identity),
-                    watch,
+                    Some((input, options.clone(), watch)),
                     record,
                 );
             }

@@ -42,6 +42,11 @@ impl Document {
         &self.source
     }
 
+    /// Whether it holds a source file's every stage, and so has no output of its own kind.
+    pub fn is_whole_compile(&self) -> bool {
+        self.program.passes().len() == passes::PASSES.len()
+    }
+
     pub fn shared_source(&self) -> Arc<Source> {
         self.source.clone()
     }
@@ -84,7 +89,7 @@ impl Document {
     ) -> Result<Vec<(Ruling, T)>, Diagnostic> {
         let mut ledger = Ledger::new(function, &self.keys[function], choices, false, detail);
         self.program.run(function, settings, &mut ledger)?;
-        ledger.entries.sort_by_key(|(ruling, _)| ruling.decision.line);
+        ledger.entries.sort_by_key(|(ruling, _)| (ruling.decision.stage, ruling.decision.line));
         Ok(ledger.entries)
     }
 

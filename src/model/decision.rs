@@ -45,6 +45,8 @@ pub struct Decision {
     pub block: CompactString,
     /// The input line of the branch or block in question.
     pub line: u32,
+    /// Its place in a whole compile; 0 for an input of one stage.
+    pub stage: u32,
     pub verdict: Verdict,
     /// Whether the rewrite preserves meaning, and so may be forced. None where that is not known.
     pub legal: Option<bool>,

@@ -43,6 +43,8 @@ pub enum RowKind {
     Member,
     /// Shown quietly: a successor list, a debug record.
     Aside,
+    /// A line of the user's source, above what it was compiled to.
+    Source,
 }
 
 #[derive(Clone, Debug)]

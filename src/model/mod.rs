@@ -3,6 +3,7 @@
 mod decision;
 mod knob;
 mod listing;
+mod outcome;
 mod pass;
 mod probability;
 mod program;
@@ -12,8 +13,9 @@ mod walk;
 pub use decision::{Candidate, Cause, Decision, Flip, Verdict, first_where};
 pub use knob::{Knob, KnobKind, KnobState, Ratio, Value};
 pub use listing::{Edge, Listing, RowKind, Scene};
+pub use outcome::{Form, Outcome};
 pub use pass::{Model, NEWEST_RELEASE, OLDEST_RELEASE, Pass, Release};
 pub use probability::Probability;
-pub use program::{FollowVerdicts, Function, Observer, Probe, ProbeOutput, Program, SourceLine, Target};
+pub use program::{FollowVerdicts, Function, Observer, Part, Probe, ProbeOutput, Program, SourceLine, Target};
 pub use settings::{Measurements, Settings};
 pub use walk::{Figure, Mark, Step, Test, Walk};

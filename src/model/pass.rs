@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Cause, Knob};
+use super::{Cause, Form, Knob};
 
 /// An LLVM major version.
 pub type Release = u8;
@@ -19,6 +19,8 @@ pub struct Pass {
     pub summary: &'static str,
     /// One word for a site that is rewritten, such as "removed".
     pub rewritten: &'static str,
+    /// What stands in place of the branch after the rewrite; None for a pass that is not about one branch.
+    pub leaves: Option<Form>,
     /// Oldest first. Names are unique across all passes.
     pub models: &'static [Model],
     pub knobs: &'static [&'static Knob],

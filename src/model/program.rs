@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use compact_str::CompactString;
 
-use super::{Candidate, Decision, Measurements, Pass, Release, Settings, Verdict};
+use super::{Candidate, Decision, Measurements, Outcome, Pass, Release, Settings, Verdict};
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
 
 /// An input at some stage of the compiler, together with the passes that run at that stage.
@@ -44,6 +44,21 @@ pub trait Program: Send + Sync {
         apply_edits(text, Span::new(0, text.len()), others.map(|(_, other)| Edit::delete(other.span)).collect())
     }
 
+    /// What the finished compile made of a decision's source line.
+    fn outcome(&self, _function: usize, _decision: &Decision) -> Option<Outcome> {
+        None
+    }
+
+    /// For a whole compile: the stage that a decision belongs to.
+    fn part(&self, _function: usize, _decision: &Decision, _settings: &Settings) -> Option<Part<'_>> {
+        None
+    }
+
+    /// Leg `leg` of the way from this stage's output to assembly. `text` is what the leg before gave.
+    fn finishing_leg(&self, _leg: usize, _text: &str, _settings: &Settings) -> Option<Probe> {
+        None
+    }
+
     /// What to ask an installed compiler of release `settings.release`, so that costs are exact.
     fn cost_probes(&self, _settings: &Settings) -> Vec<Probe> {
         Vec::new()
@@ -69,6 +84,14 @@ pub trait Program: Send + Sync {
     ) -> Vec<Vec<Option<bool>>> {
         decided.iter().map(|(_, decisions)| vec![None; decisions.len()]).collect()
     }
+}
+
+/// A decision of a whole compile, as its own stage knows it.
+pub struct Part<'p> {
+    pub program: &'p dyn Program,
+    pub function: usize,
+    pub site: String,
+    pub settings: Settings,
 }
 
 pub trait Observer {

@@ -15,6 +15,8 @@ pub struct Settings {
     /// The knobs that the user has set, by their full names.
     pub knobs: BTreeMap<String, Value>,
     pub measured: Arc<Measurements>,
+    /// The output is to be compiled on, so a veto must be made to survive later passes.
+    pub pins_vetoes: bool,
 }
 
 /// Figures that an installed compiler gave for this input, such as instruction costs. They are
@@ -38,6 +40,7 @@ impl Default for Settings {
             mcpu: None,
             knobs: BTreeMap::new(),
             measured: Arc::default(),
+            pins_vetoes: false,
         }
     }
 }

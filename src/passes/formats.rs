@@ -2,18 +2,32 @@
 
 use std::sync::Arc;
 
-use super::{execz, simplifycfg, tail_dup};
+use super::{execz, pipeline, simplifycfg, tail_dup};
 use crate::model::Program;
-use crate::syntax::{ir, mir};
+use crate::syntax::{asm, ir, mir};
 use crate::text::{Diagnostic, Lines, Source};
 
 const HOW_TO_MAKE_MIR: &str =
     "Make MIR with: llc -mcpu=gfx90a -stop-before=si-pre-emit-peephole kernel.ll -o kernel.mir";
 
+const FOREIGN: [(&str, &str); 7] = [
+    (".target sm_", "NVIDIA PTX"),
+    ("code for sm_", "NVIDIA SASS"),
+    ("OpCapability", "SPIR-V"),
+    ("tt.func", "Triton's own IR; open the .llir or .amdgcn file beside it"),
+    (";; Function ", "a dump of GCC's"),
+    ("ACO shader stage", "a dump of ACO's, which has its own rule"),
+    (".cfi_endproc", "assembly for another target than AMDGPU; open its source"),
+];
+
 enum Format {
     Mir,
     Ir,
     RustMir,
+    Assembly,
+    MachineLog,
+    /// Another compiler's output, or assembly for another target.
+    Foreign(&'static str),
 }
 
 /// The first line that belongs to one format alone decides, so that a log header does no harm.
@@ -28,6 +42,12 @@ fn sniff(text: &str) -> Option<(Format, u32)> {
             Format::Ir
         } else if starts(&["// WARNING: This output format is intended for human", "bb0: {"]) {
             Format::RustMir
+        } else if line.text.contains("# Machine code for function") {
+            Format::MachineLog
+        } else if let Some((_, what)) = FOREIGN.iter().find(|(sign, _)| line.text.starts_with(sign)) {
+            Format::Foreign(what)
+        } else if asm::is_assembly(line) {
+            Format::Assembly
         } else {
             return None;
         };
@@ -38,7 +58,15 @@ fn sniff(text: &str) -> Option<(Format, u32)> {
 /// `pass` is the pass that the user asked for, if any.
 pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Box<dyn Program>, Diagnostic> {
     let refuse = |line: u32, cause: &str| Err(source.error(line, cause).hint(HOW_TO_MAKE_MIR));
+    if memchr::memmem::find(source.text().as_bytes(), pipeline::MARKER.as_bytes()).is_some() && !source.name().ends_with("(compiled)") {
+        return pipeline::open(source);
+    }
     match sniff(source.text()) {
+        Some((Format::Assembly, _)) => Ok(execz::open_assembly(source)),
+        Some((Format::MachineLog, line)) => execz::open_log(source.clone()).ok_or_else(|| {
+            source.error(line, "this log has no dump from just before the pass").hint("Make one with: -print-before=si-pre-emit-peephole")
+        }),
+        Some((Format::Foreign(what), line)) => Err(source.error(line, format!("this is {what}")).hint("branchwise reads source, LLVM IR, MIR and AMDGPU assembly.")),
         Some((Format::Mir, _)) => {
             let module = mir::Module::parse(source)?;
             let asked = pass.or(module.run_line.option("run-pass"));

@@ -73,6 +73,7 @@ impl JsonDecision {
     pub fn new(document: &Document, ruling: &Ruling, candidate: &dyn Candidate) -> Self {
         let decision = &ruling.decision;
         let steps = candidate.walk(STEPS_PAST_THE_STOP).steps.into_iter();
+        let outcome = document.program().outcome(ruling.function, decision);
         let source = document.program().source_line(decision.line);
         Self {
             id: document.id(ruling),
@@ -90,7 +91,7 @@ impl JsonDecision {
                 .collect(),
             flip: candidate.flip().map(|Flip { name, value, .. }| JsonFlip { knob: name, value: json_value(value) }),
             source: source.map(|source| JsonSource { path: source.path, line: source.line }),
-            outcome: None,
+            outcome: outcome.map(|own| JsonOutcome { form: own.form.word(), changed_by: own.changed_by }),
             other: None,
             compiler: None,
         }

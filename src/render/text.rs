@@ -64,6 +64,10 @@ pub fn explanation(document: &Document, ruling: &Ruling, candidate: &dyn Candida
         (Some(false), cause) => field("legal", format!("no: {}", cause.unwrap_or_default())),
         (None, _) => field("legal", "not known".into()),
     }
+    if let Some(outcome) = document.program().outcome(ruling.function, decision) {
+        let by = outcome.changed_by.map(|pass| format!(", last changed by {pass}")).unwrap_or_default();
+        field("final", format!("{}: the assembly has {} on this line{by}", outcome.form.word(), outcome.form.phrase()));
+    }
     lines.push(String::new());
     lines.extend(step_table(&walk));
     lines.extend(walk.facts.iter().map(|fact| format!("  {fact}")));

@@ -56,17 +56,19 @@ pub enum View {
     Code,
     Diff,
     Graph,
+    Lanes,
     Overview,
 }
 
 impl View {
-    pub const ALL: [Self; 4] = [Self::Code, Self::Diff, Self::Graph, Self::Overview];
+    pub const ALL: [Self; 5] = [Self::Code, Self::Diff, Self::Graph, Self::Lanes, Self::Overview];
 
     pub fn word(self) -> &'static str {
         match self {
             Self::Code => "code",
             Self::Diff => "diff",
             Self::Graph => "graph",
+            Self::Lanes => "lanes",
             Self::Overview => "overview",
         }
     }

@@ -54,7 +54,15 @@ pub struct Stepper {
 impl World {
     /// The input with the rewrites performed.
     pub fn output(&self) -> Result<String, Diagnostic> {
+        if self.document.is_whole_compile() {
+            return Err(Diagnostic::plain("a source file is written as assembly or an object, by its compiler").hint("Use --emit asm or --emit obj."));
+        }
         self.document.rewrite(&self.scope.functions(&self.document)?, &self.settings, &self.choices)
+    }
+
+    /// Whether the two have the same code and settings, whatever their choices.
+    pub fn decides_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.document, &other.document) && self.settings == other.settings
     }
 
     fn rulings(&self, functions: &[usize]) -> Result<Vec<Ruling>, Diagnostic> {

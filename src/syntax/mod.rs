@@ -1,6 +1,8 @@
 //! Parsers. Each keeps the text and indexes it with spans.
 
 pub mod debug_info;
+pub mod asm;
+pub mod forms;
 pub mod ir;
 pub mod mir;
 pub mod producer;

@@ -96,7 +96,7 @@ pub fn choose_word<T: Copy>(
 ) -> Result<T, String> {
     let options = options.into_iter();
     options.clone().find(|&option| name(option) == typed).ok_or_else(|| {
-        let nearest = nearest_word(typed, options.map(|option| name(option))).unwrap_or_default();
+        let nearest = nearest_word(typed, options.map(&name)).unwrap_or_default();
         format!("there is no {kind} `{}`; the nearest is `{nearest}`", shorten(typed, 80))
     })
 }

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use rayon::prelude::*;
+
 use super::{Cancel, execute};
 use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Probe, ProbeOutput, Release};
 use crate::text::Diagnostic;
@@ -121,6 +123,6 @@ impl Toolchain {
             let mut finished = execute(command.args(&probe.arguments), probe.input.as_bytes(), cancel)?.succeeded()?;
             Ok(ProbeOutput { stderr: std::mem::take(&mut finished.stderr), stdout: finished.text() })
         };
-        probes.iter().map(ask).collect()
+        probes.par_iter().map(ask).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! The only code that starts a process: finding LLVM, and running it so that it can be cancelled.
 
+mod compiler;
 mod editor;
 mod find;
 mod process;
@@ -7,5 +8,6 @@ mod signals;
 
 pub use editor::edit;
 pub use find::{Toolchain, ToolchainChoice};
-pub use process::{Cancel, execute};
+pub use process::{Cancel, Finished, execute};
 pub use signals::{Interruptible, on_signal, suspend};
+pub use compiler::{Compiler, Language};

@@ -9,7 +9,7 @@ use super::editor::{Editor, Subject};
 use super::keys::{Command, Keymap};
 use super::player::Player;
 use super::prompt::Prompt;
-use super::{Look, Theme};
+use super::{Finding, Look, Theme};
 use crate::session::{Action, Recording, Script, Stepper, Timeline, World};
 use crate::text::{Diagnostic, plural};
 
@@ -43,11 +43,14 @@ pub struct App {
     /// What the last drawing put where, for the mouse.
     pub(super) targets: Vec<(Rect, Target)>,
     pub(super) effects: Vec<Effect>,
+    pub(super) findings: Vec<Finding>,
 }
 
 pub(super) enum Overlay {
     None,
     Help,
+    /// A title, and lines to scroll through.
+    Page(&'static str, Vec<String>),
     Menu(usize),
     Prompt(Box<Prompt>),
     Confirm(Confirm),
@@ -95,6 +98,8 @@ pub(super) enum Target {
 pub enum Effect {
     Quit,
     Suspend,
+    /// Finish the compile, and say what the choices have changed.
+    Finish,
     /// Write the result. Without `replace`, a file that is there already is asked about.
     Write {
         path: String,
@@ -139,6 +144,7 @@ impl App {
             output_path: None,
             targets: Vec::new(),
             effects: Vec::new(),
+            findings: Vec::new(),
         }
     }
 

@@ -52,12 +52,16 @@ impl App {
             Command::Undo => drop(self.act(Action::Undo)),
             Command::Redo => drop(self.act(Action::Redo)),
             Command::Show(view) => {
-                drop(self.act(Action::View(if self.stepper().view == view { View::Code } else { view })))
+                self.act(Action::View(if self.stepper().view == view { View::Code } else { view }));
+            }
+            Command::Assembly => {
+                self.message = Some((Tone::Plain, "Finishing the compile…".into()));
+                self.effects.push(Effect::Finish);
             }
             Command::Back => self.back(),
             Command::Find => self.prompt(Purpose::Find),
             Command::Filter => self.prompt(Purpose::Filter),
-            Command::CommandLine => self.prompt(Purpose::Command),
+            Command::Colon => self.prompt(Purpose::Command),
             Command::Note => self.prompt(Purpose::Note),
             Command::Write => self.prompt(Purpose::Write { then_quit: false }),
             Command::Record => self.prompt(Purpose::Record { then_quit: false }),

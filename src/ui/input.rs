@@ -50,8 +50,8 @@ impl App {
                 }
                 _ => {}
             },
-            Overlay::Help => match self.keys.command(key, false) {
-                Some(Command::Move(by)) => (self.overlay, self.scroll) = (Overlay::Help, self.scroll + by),
+            page @ (Overlay::Help | Overlay::Page(..)) => match self.keys.command(key, false) {
+                Some(Command::Move(by)) => (self.overlay, self.scroll) = (page, self.scroll + by),
                 _ => self.scroll = 0,
             },
             Overlay::Menu(at) => match (key.code, self.keys.command(key, false)) {
@@ -151,7 +151,7 @@ impl App {
             (Overlay::None, _, Some(by)) => self.move_in(pane.unwrap_or(self.pane), by),
             (Overlay::Confirm(_), ..) => {}
             (_, _, Some(by)) => self.key(if by > 0 { KeyCode::Down } else { KeyCode::Up }.into()),
-            (Overlay::Help, ..) if is_click => self.overlay = Overlay::None,
+            (Overlay::Help | Overlay::Page(..), ..) if is_click => self.overlay = Overlay::None,
             (Overlay::Menu(_), Some((_, Target::MenuItem(at))), _) if is_click => {
                 self.overlay = Overlay::None;
                 self.leave_for(at);

@@ -15,7 +15,7 @@ macro_rules! embed {
 }
 
 /// The first is what opens when no file is named.
-pub static LIBRARY: &[BuiltIn] = embed!["example-gpu", "example-ir", "7-tail-duplication"];
+pub static LIBRARY: &[BuiltIn] = embed!["example-gpu", "example-ir", "7-copying-si-if"];
 
 pub fn built_in(name: &str) -> Option<&'static BuiltIn> {
     LIBRARY.iter().find(|session| session.name == name)

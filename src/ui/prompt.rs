@@ -128,7 +128,7 @@ impl App {
             part.and_then(|part| part.to_str()).filter(plain).unwrap_or(or).to_string()
         };
         let stem = part(name.file_stem(), "branchwise");
-        extension.map_or_else(|| format!("{stem}.out.{}", part(name.extension(), "txt")), |own| format!("{stem}.{own}"))
+        extension.map_or_else(|| format!("{stem}.out.{}", if self.stepper().document().is_whole_compile() { "s".into() } else { part(name.extension(), "txt") }), |own| format!("{stem}.{own}"))
     }
 
     pub(super) fn prompt_key(&mut self, mut prompt: Box<Prompt>, key: KeyEvent) {

@@ -1,6 +1,7 @@
 //! Tests of the real binary. Those that need other programs are ignored unless run by `tests/run`.
 
 mod bad_input;
+#[allow(dead_code, reason = "the benchmarks use the rest")]
 mod corpus;
 mod execz;
 mod ir;

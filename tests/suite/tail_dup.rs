@@ -162,7 +162,7 @@ fn interpreters_are_copied_as_each_release_copies_them() {
 #[test]
 #[ignore = "needs LLVM"]
 fn a_loop_that_starts_with_si_if_is_copied_only_without_the_marks() {
-    let mir = session_input("7-tail-duplication");
+    let mir = session_input("7-copying-si-if");
     let copies = |mir: &str| mir.matches("= SI_IF ").count();
     let unmarked = applied(&mir, 22, &["--set", "control-flow-not-duplicable=false"]);
     assert_eq!([copies(&applied(&mir, 22, &[])), copies(&llc(22, "early-tailduplication", &mir))], [1, 1]);
@@ -172,7 +172,7 @@ fn a_loop_that_starts_with_si_if_is_copied_only_without_the_marks() {
 
 #[test]
 fn a_knob_at_its_flip_value_flips_the_verdict() {
-    let sandbox = Sandbox::with("a.mir", session_input("7-tail-duplication"));
+    let sandbox = Sandbox::with("a.mir", session_input("7-copying-si-if"));
     let knobs = ["16", "22"].map(|release| sandbox.assert_flips("a.mir", &["--llvm", release])).concat();
     assert!(
         ["tail-dup-size", "control-flow-not-duplicable"].iter().all(|knob| knobs.iter().any(|own| own == knob)),

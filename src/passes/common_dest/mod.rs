@@ -11,13 +11,14 @@ mod rewrite;
 
 use super::simplifycfg::causes as cause;
 use super::simplifycfg::knobs::{MOST_COST, PREDICTABLE, Tunable, WEIGHTS, flag};
-use crate::model::{KnobKind, Model, NEWEST_RELEASE, Pass, Value};
+use crate::model::{Form, KnobKind, Model, NEWEST_RELEASE, Pass, Value};
 pub use fold::Fold;
 
 pub static PASS: Pass = Pass {
     name: "common-dest",
     summary: "folds a block that computes a condition into the branch before it",
     rewritten: "merged",
+    leaves: Some(Form::Branch),
     models: &[
         Model::shipped("one-use", 9, 11, "one bonus instruction, with one use, and the condition last"),
         Model::shipped("any-use", 12, 12, "one bonus instruction, used anywhere"),

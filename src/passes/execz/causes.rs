@@ -14,8 +14,9 @@ pub static NO_MODEL: Cause = Cause { word: "no-model", meaning: "the processor h
 pub static UNKNOWN_OPCODE: Cause = Cause { word: "unknown-opcode", meaning: "the tables lack an opcode" };
 pub static UNKNOWN_PROCESSOR: Cause = Cause { word: "unknown-processor", meaning: "the processor is not known" };
 pub static MALFORMED: Cause = Cause { word: "malformed", meaning: "the branch and its block's edges disagree" };
+pub static GONE: Cause = Cause { word: "gone", meaning: "the assembly has lost this branch already" };
 
-pub static ALL: &[&Cause] = &[
+pub static ALL: &[&Cause] = &[&GONE, 
     &COST,
     &WAIT,
     &MEMORY,

@@ -1,6 +1,7 @@
 //! A function's instructions, each matched with its row in the opcode table.
 
 use crate::model::{NEWEST_RELEASE, Probability};
+use crate::syntax::asm;
 use crate::syntax::mir::{Body, Instruction};
 use crate::target::{AMDGPU, Flags, Opcode};
 use crate::text::Source;
@@ -26,7 +27,10 @@ pub struct Code<'a> {
 impl Indexed {
     pub fn new(source: &Source, body: Body) -> Self {
         let opcodes = body.instructions.iter().map(|instruction| resolve(source, instruction)).collect();
-        let is_execz = |at: &usize| source.slice(body.instructions[*at].opcode).eq_ignore_ascii_case("S_CBRANCH_EXECZ");
+        let is_execz = |at: &usize| {
+            let own = &body.instructions[*at];
+            own.target.is_some() && stands_for_branch(source, own) || source.slice(own.opcode).eq_ignore_ascii_case("S_CBRANCH_EXECZ")
+        };
         let first = |(position, block)| Some((position, body.top_level(block).find(is_execz)?));
         let branches = body.blocks.iter().enumerate().filter_map(first).collect();
         Self { body, opcodes, branches }
@@ -37,9 +41,20 @@ impl Indexed {
     }
 }
 
+fn stands_for_branch(source: &Source, instruction: &Instruction) -> bool {
+    let name = source.slice(instruction.opcode);
+    name.contains("_saveexec") || name.starts_with("v_cmpx")
+}
+
 /// The table row, which for a few opcodes depends on the operands.
 fn resolve(source: &Source, instruction: &Instruction) -> Option<Opcode> {
     let name = source.slice(instruction.opcode);
+    if name == asm::INLINE_ASSEMBLY {
+        return AMDGPU.opcode("INLINEASM");
+    } else if name.starts_with(|c: char| c.is_ascii_lowercase()) {
+        let plain = ["_dpp", "_sdwa", "_e32", "_e64"].iter().fold(name, |name, suffix| name.strip_suffix(suffix).unwrap_or(name));
+        return AMDGPU.opcode(if instruction.target.is_some() && stands_for_branch(source, instruction) { "S_CBRANCH_EXECZ" } else { plain });
+    }
     let results = &source.text()[instruction.span.start as usize..instruction.opcode.start as usize];
     let operands = &source.text()[instruction.opcode.end as usize..instruction.span.end as usize];
     if name == "COPY" {
@@ -66,6 +81,10 @@ impl<'a> Code<'a> {
 
     pub fn name(self, at: usize) -> &'a str {
         self.source.slice(self.body.instructions[at].opcode)
+    }
+
+    pub fn is_assembly(self, at: usize) -> bool {
+        self.name(at).starts_with(|c: char| c.is_ascii_lowercase())
     }
 
     pub fn text(self, at: usize) -> &'a str {

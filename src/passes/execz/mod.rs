@@ -7,6 +7,7 @@
 //!
 //! Mirrors `mustRetainExeczBranch`. Checked against `llc` 11 to 22.
 
+mod bare;
 mod causes;
 mod code;
 mod explain;
@@ -14,17 +15,20 @@ mod flip;
 mod judge;
 mod program;
 mod rule;
+mod site;
 mod steps;
 mod waits;
 
-use crate::model::{Knob, KnobKind, Model, NEWEST_RELEASE, Pass};
+use crate::model::{Form, Knob, KnobKind, Model, NEWEST_RELEASE, Pass};
 use crate::target::AMDGPU;
+pub use bare::{open_assembly, open_log};
 pub use program::open;
 
 pub static PASS: Pass = Pass {
     name: "execz",
     summary: "removes the s_cbranch_execz round a short divergent region",
     rewritten: "removed",
+    leaves: Some(Form::None),
     models: &[
         Model::shipped("short-exec", 11, 12, "SIRemoveShortExecBranches: fewer than 12 instructions, no global memory"),
         Model::shipped("count", 13, 17, "fewer than 12 instructions, no memory, LDS included"),

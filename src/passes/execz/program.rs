@@ -4,18 +4,14 @@ use std::sync::OnceLock;
 
 use memchr::memmem;
 
-use super::code::{Code, Indexed};
-use super::judge::Branch;
-use super::rule::Rule;
+use super::code::Indexed;
+use super::site::run_on;
 use super::{PASS, SKIP_THRESHOLD};
-use crate::model::{
-    Candidate, Decision, Flip, Function, Listing, Observer, Pass, Probe, ProbeOutput, Program, Scene, Settings,
-    SourceLine, Target, Verdict, Walk,
-};
-use crate::syntax::mir::{self, Body, Module};
+use crate::model::{Decision, Function, Observer, Pass, Probe, ProbeOutput, Program, Settings, SourceLine, Target};
+use crate::syntax::mir::{self, Module};
 use crate::syntax::producer::Releases;
 use crate::target::AMDGPU;
-use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
+use crate::text::{Diagnostic, Edit, Source};
 
 const RIGHT_STAGE: &str = "Make the right stage with: llc -stop-before=si-pre-emit-peephole kernel.ll -o kernel.mir";
 
@@ -75,22 +71,12 @@ impl Program for PreEmit {
         let source = self.source();
         let indexed = self.indexed[function].get_or_init(|| Ok(Indexed::new(source, self.module.body(function)?)));
         let indexed = indexed.as_ref().map_err(Clone::clone)?;
-        let mut edits = Vec::new();
         if indexed.branches.is_empty() {
-            return Ok(edits);
+            return Ok(Vec::new());
         }
         let own = self.processors[function].get_or_init(|| self.target(function, &Settings::default()).name);
-        let Some(rule) = Rule::new(settings, settings.mcpu.as_deref().or(own.as_deref())) else { return Ok(edits) };
-        for &(block, at) in &indexed.branches {
-            let site = Site {
-                branch: Branch::judge(indexed.code(source), &rule, block, at),
-                body: self.module.body_span(function).0,
-            };
-            if observer.consider(site.decision(), &site) && observer.wants_edits() {
-                edits.extend(site.edits());
-            }
-        }
-        Ok(edits)
+        let processor = settings.mcpu.as_deref().or(own.as_deref());
+        Ok(run_on(source, indexed, self.module.body_span(function).0, processor, settings, observer))
     }
 
     fn written_by(&self) -> Releases {
@@ -120,6 +106,16 @@ impl Program for PreEmit {
         vec![Probe { tool: "llc", arguments, input }]
     }
 
+    /// The pass has other work to do, so it runs, with the branches that are to stay under another name.
+    fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
+        const DISGUISE: &str = "S_CBRANCH_CDBGSYS ";
+        let mut probe = self.trial_probes(&[0], settings).pop().filter(|_| leg < 2)?;
+        let (old, new) = if leg == 0 { ("S_CBRANCH_EXECZ ", DISGUISE) } else { (DISGUISE, "S_CBRANCH_EXECZ ") };
+        probe.input = mir::mend_for_llc(text).replace(old, new);
+        probe.arguments.iter_mut().filter(|_| leg == 1).for_each(|word| *word = word.replace("-run-pass=", "-start-after="));
+        Some(probe)
+    }
+
     fn read_trial(
         &self,
         decided: &[(usize, Vec<Decision>)],
@@ -144,85 +140,3 @@ impl Program for PreEmit {
     }
 }
 
-struct Site<'a> {
-    branch: Branch<'a>,
-    /// The function's body in the input.
-    body: Span,
-}
-
-impl Site<'_> {
-    fn decision(&self) -> Decision {
-        let Branch { code, rule, block, at, found, .. } = self.branch;
-        let (verdict, cause) = self.branch.verdict();
-        let budget = rule.measure.budget(self.branch.probability());
-        let liftable = verdict == Verdict::Keep && self.branch.is_decided_by_cost();
-        Decision {
-            pass: &PASS,
-            model: rule.model,
-            site: code.label(block).into(),
-            block: code.label(block).into(),
-            line: code.line(at),
-            verdict,
-            legal: self.branch.is_legal(),
-            cause,
-            excess: budget.filter(|_| liftable).map(|budget| found.total - budget),
-        }
-    }
-
-    /// The branch's line goes, and so does its edge unless the block falls into the target anyway.
-    fn edits(&self) -> Vec<Edit> {
-        let Branch { code, block, at, region, .. } = self.branch;
-        let (text, span) = (code.source.text(), code.body.instructions[at].span);
-        let start = text[..span.start as usize].rfind('\n').map_or(0, |at| at + 1);
-        let end = text[span.end as usize..].find('\n').map_or(text.len(), |at| span.end as usize + at + 1);
-        let edge = region.ok().filter(|region| region.first != region.join);
-        let edge = edge.and_then(|region| code.body.remove_successor(&code.body.blocks[block], region.join));
-        edge.into_iter().chain([Edit::delete(Span::new(start, end))]).collect()
-    }
-
-    fn after(&self) -> Option<Listing> {
-        let source = Source::new("", apply_edits(self.branch.code.source.text(), self.body, self.edits()));
-        let body = Body::parse(&source, Span::new(0, source.text().len()), 1).ok()?;
-        Some(listing(Indexed::new(&source, body).code(&source)))
-    }
-}
-
-fn listing(code: Code<'_>) -> Listing {
-    mir::listing(code.source, code.body, mir::brief, |block| code.edges(block))
-}
-
-impl Candidate for Site<'_> {
-    fn reason(&self) -> String {
-        self.branch.reason_text()
-    }
-
-    fn flip(&self) -> Option<Flip> {
-        self.branch.nearest_flip()
-    }
-
-    fn forbidden_by(&self) -> Option<String> {
-        let branch = &self.branch;
-        match (branch.is_legal(), branch.region, branch.found.hazard, branch.found.unknown) {
-            (Some(true), ..) => None,
-            (_, Err(refusal), ..) => Some(branch.refusal(refusal)),
-            (_, _, Some(at), _) => Some(format!("{} {}", branch.code.cite(at), branch.effect(at))),
-            (.., Some(at)) => Some(branch.unknown_opcode(at)),
-            _ => Some("The region lies after the branch's target, and does not lead back to it".into()),
-        }
-    }
-
-    fn walk(&self, beyond: usize) -> Walk {
-        self.branch.whole_walk(beyond)
-    }
-
-    fn scene(&self) -> Scene {
-        let Branch { code, block, at, region, .. } = self.branch;
-        let inside = region.map_or(0..0, |region| region.first..region.join);
-        Scene {
-            before: listing(code),
-            after: (self.branch.is_legal() == Some(true)).then(|| self.after()).flatten(),
-            arcs: code.target(at).map(|target| (code.line(at), code.label(target).into())).into_iter().collect(),
-            marked: std::iter::once(block).chain(inside).map(|block| code.label(block).into()).collect(),
-        }
-    }
-}

@@ -144,6 +144,7 @@ impl Branch<'_> {
         if let (Ok(region), false) = (self.region, self.rule.counts()) {
             let origin = match self.rule.probability {
                 Some(_) => format!("by the knob; the input says {}", region.listed),
+                None if code.is_assembly(self.at) => "assumed: assembly does not hold the odds that LLVM had".into(),
                 None if code.body.blocks[self.block].successors.is_none() => {
                     "assumed, as the input lists no odds".into()
                 }

@@ -10,13 +10,14 @@ mod pair;
 
 use super::simplifycfg::causes as cause;
 use super::simplifycfg::knobs::{PREDICTABLE, Tunable, WEIGHTS};
-use crate::model::{Knob, KnobKind, Model, NEWEST_RELEASE, Pass, Value};
+use crate::model::{Form, Knob, KnobKind, Model, NEWEST_RELEASE, Pass, Value};
 pub use pair::Pair;
 
 pub static PASS: Pass = Pass {
     name: "merge-branches",
     summary: "merges a branch that stands alone in its block into the one before",
     rewritten: "merged",
+    leaves: Some(Form::Branch),
     models: &[
         Model::shipped("no-guard", 9, 17, "any weights"),
         Model {

@@ -28,3 +28,4 @@ pub static CONSTANT: Cause = cause("constant", "no candidate: the condition is k
 pub static SWITCH: Cause = cause("switch", "no candidate: the tests become a switch first");
 pub static UNDEFINED: Cause = cause("undefined", "that compiler would divide by zero");
 pub static UNKNOWN_COST: Cause = cause("unknown-cost", "the tables lack a cost");
+pub static UNKNOWN_WEIGHTS: Cause = cause("unknown-weights", "the input names weights that it does not hold");

@@ -19,9 +19,12 @@ impl Traits {
         let has = |word: &&str| module.attributes(function).any(|text| has_word(text, word));
         let processor = settings.mcpu.as_deref().or_else(|| module.attribute(function, "target-cpu"));
         let features = module.attribute(function, "target-features").filter(|_| settings.mcpu.is_none());
+        // A log's dump of one function does not say what it is for, which is not the same as having no target.
+        let guessed = [("gfx", "amdgcn"), ("x86", "x86_64"), ("aarch64", "aarch64")].into_iter().find(|(start, _)| processor.is_some_and(|name| name.starts_with(start)));
+        let triple = module.triple().or(guessed.map(|guess| guess.1)).or(module.is_log.then_some("unknown"));
         Self {
             column: CostColumn::of(
-                module.triple(),
+                triple,
                 processor.or(module.run_line.option("mcpu")).unwrap_or(""),
                 features.unwrap_or(""),
             ),
@@ -120,7 +123,9 @@ impl Context<'_, '_> {
                 format!("Costs from the embedded table ({target}, LLVM {}) are typical, not exact.", self.release)
             }
             (_, None) => {
-                let triple = self.graph.module.triple().unwrap_or_default();
+                let Some(triple) = self.graph.module.triple() else {
+                    return "This log does not name its target: pass --mcpu x86-64, aarch64 or a gfx name.".into();
+                };
                 format!("There are no embedded costs for {triple}: install opt {}.", self.release)
             }
             _ => "A cost that the tables lack is counted as 0.".into(),

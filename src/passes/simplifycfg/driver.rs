@@ -46,7 +46,9 @@ impl<'r, 'a> Driver<'r, 'a> {
     }
 
     pub fn run(&mut self) {
-        self.graph.blocks().collect::<Vec<_>>().into_iter().for_each(|block| drop(self.fold_terminator(block)));
+        for block in self.graph.blocks().collect::<Vec<_>>() {
+            self.fold_terminator(block);
+        }
         tidy::remove_unreachable(&mut self.graph);
         tidy::share_returns(&mut self.graph, self.settings.release);
         for _ in 0..MOST_SWEEPS {
@@ -181,6 +183,10 @@ impl<'r, 'a> Driver<'r, 'a> {
         let is_performed = self.observer.consider(decision, &judged);
         if is_performed {
             site.perform(&mut self.graph, release);
+            self.has_performed = true;
+        } else if self.settings.pins_vetoes {
+            // It emits no code, and no later pass may run it unconditionally.
+            self.graph.append(site.blocks()[1], "", "call void asm sideeffect \"\", \"\"()", &[]);
             self.has_performed = true;
         }
         is_performed

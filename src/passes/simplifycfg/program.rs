@@ -89,6 +89,13 @@ impl Program for SimplifyCfg {
         apply_edits(text, Span::new(0, text.len()), others.map(declare).collect())
     }
 
+    fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
+        let (mut arguments, input) = probes::for_opt(&self.0, settings, text);
+        let (tool, own) = [("opt", "-S"), ("llc", "-relocation-model=pic")].get(leg)?;
+        arguments.extend(["-O2", own, "-o", "-"].map(String::from));
+        Some(Probe { tool, arguments, input })
+    }
+
     fn cost_probes(&self, settings: &Settings) -> Vec<Probe> {
         probes::cost_probes(&self.0, settings)
     }

@@ -99,6 +99,7 @@ impl<'c, 'a> Judged<'c, 'a> {
             site: self.site.name(graph),
             block: graph.label(branch.origin).into(),
             line: branch.line,
+            stage: 0,
             verdict,
             legal: trace.is_legal(),
             cause,

@@ -222,20 +222,21 @@ pub fn share_returns(graph: &mut Graph<'_>, release: Release) {
     blocks.into_iter().for_each(|block| graph.set_jump(block, shared));
 }
 
-/// Up to 12, a branch with both targets at a block that only returns becomes a `ret` of its own.
+/// Up to 12, a branch between blocks that only return one value becomes a `ret` of its own.
 pub fn return_early(graph: &mut Graph<'_>, block: Id) -> bool {
-    let only_returns = graph.body(block).next_back().is_none_or(|last| graph[last].op == Op::Phi);
-    let both_here =
-        |from: Id| Some((from, graph.branch(from).filter(|(_, targets)| only_returns && *targets == [block; 2])?.0));
-    let Some((from, condition)) = graph.predecessors(block).find_map(both_here) else { return false };
-    let returned = graph.operands(graph.terminator(block)).first().copied();
-    let value = returned.map(|own| graph.made_in(own.value, block).map_or(own.value, |phi| graph.incoming(phi, from)));
-    graph.rewrite(
-        graph.terminator(from),
-        &returned.map_or("ret void".into(), |own| format!("ret {} %?", own.kind)),
-        value.as_slice(),
-    );
-    (0..2).for_each(|_| lose_edge(graph, from, block));
+    let returned = |from: Id, to: Id| {
+        let only_returns = graph[graph.terminator(to)].op == Op::Return && graph.body(to).all(|id| graph[id].op == Op::Phi);
+        let value = only_returns.then(|| graph.operands(graph.terminator(to)))?.first().map(|own| own.value);
+        Some(value.map(|value| graph.made_in(value, to).map_or(value, |phi| graph.incoming(phi, from))))
+    };
+    let either_way = |from: Id| {
+        let (condition, targets) = graph.branch(from)?;
+        Some((from, condition, targets, returned(from, targets[0]).filter(|value| Some(*value) == returned(from, targets[1]))?))
+    };
+    let Some((from, condition, targets, value)) = graph.predecessors(block).find_map(either_way) else { return false };
+    let text = format!("ret {}{}", graph.first_type(graph.terminator(block)), if value.is_some() { " %?" } else { "" });
+    graph.rewrite(graph.terminator(from), &text, value.as_slice());
+    targets.into_iter().for_each(|to| lose_edge(graph, from, to));
     delete_if_unused(graph, condition);
     true
 }

@@ -11,13 +11,14 @@ mod triangle;
 
 use super::simplifycfg::causes as cause;
 use super::simplifycfg::knobs::{PHI_THRESHOLD, PREDICTABLE, WEIGHTS};
-use crate::model::{Model, NEWEST_RELEASE, Pass};
+use crate::model::{Form, Model, NEWEST_RELEASE, Pass};
 pub use triangle::Triangle;
 
 pub static PASS: Pass = Pass {
     name: "speculate-block",
     summary: "runs a block of one cheap instruction unconditionally",
     rewritten: "select",
+    leaves: Some(Form::Select),
     models: &[
         Model::shipped("one-instruction", 9, 11, "one instruction that costs at most 2"),
         Model::shipped("priced-selects", 12, 12, "as one-instruction, and the selects cost at most 2"),

@@ -40,6 +40,7 @@ impl<'a> Site<'_, 'a> {
             site: self.label(self.block).into(),
             block: self.label(self.block).into(),
             line: self.function.blocks[self.block].line,
+            stage: 0,
             verdict,
             legal: self.is_legal(),
             cause,

@@ -23,6 +23,7 @@ pub static PASS: Pass = Pass {
     name: "tail-dup",
     summary: "copies a small block onto the end of its predecessors",
     rewritten: "copied",
+    leaves: None,
     models: &[
         Model::shipped("before-d118250", 16, 16, "AMDGPU's control-flow instructions may be copied"),
         Model::shipped("d118250", 17, 18, "SI_IF, SI_ELSE, SI_LOOP, SI_END_CF and SI_IF_BREAK may not"),

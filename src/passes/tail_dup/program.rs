@@ -242,6 +242,12 @@ impl Program for Early {
         self.module.source_line(line)
     }
 
+    fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
+        let probe = self.trial_probes(&[], settings).pop().filter(|_| leg == 0)?;
+        let resume = |word: String| word.replace("-run-pass=", "-start-after=");
+        Some(Probe { arguments: probe.arguments.into_iter().map(resume).collect(), input: mir::mend_for_llc(text), ..probe })
+    }
+
     fn trial_probes(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
         let triple = self.module.triple().map_or_else(|| format!("{}--", self.machine.architectures[0]), Into::into);
         let input = mir::mend_for_llc(&self.excerpt(functions));

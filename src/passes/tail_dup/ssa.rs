@@ -58,7 +58,12 @@ impl Repair<'_, '_> {
 
     fn define(&mut self, block: BlockId, opcode: &'static str) -> (InstructionId, CompactString) {
         let value = self.function.register_like(self.register);
-        let at = if opcode == "PHI" { 0 } else { self.function.phis(block).len() };
+        let at = match opcode {
+            "PHI" => 0,
+            // Nothing reaches such a block, and LLVM puts the definition after its uses.
+            _ if self.known.contains_key(&block) => self.function.first_terminator(block),
+            _ => self.function.phis(block).len(),
+        };
         (self.function.make(block, at, opcode, format!("{} = {opcode}", self.function.definition(&value))), value)
     }
 
@@ -157,7 +162,7 @@ impl Repair<'_, '_> {
                 if self.known.contains_key(&from) { roots.push(from) } else { work.push(from) }
             }
         }
-        roots.iter().for_each(|root| drop(behind.remove(root)));
+        behind.retain(|own| !self.known.contains_key(own));
         let (mut order, mut stack) = (Vec::new(), roots.into_iter().map(|root| (root, false)).collect::<Vec<_>>());
         while let Some((own, is_finished)) = stack.pop() {
             if is_finished {

@@ -14,7 +14,7 @@ use super::simplifycfg::causes as cause;
 use super::simplifycfg::knobs::{
     HOIST_COMMON, KEEP_LOOPS, MOST_COST, PHI_THRESHOLD, PREDICTABLE, Tunable, WEIGHTS, flag,
 };
-use crate::model::{KnobKind, Model, NEWEST_RELEASE, Pass, Value};
+use crate::model::{Form, KnobKind, Model, NEWEST_RELEASE, Pass, Value};
 pub use fold::Fold;
 pub use twins::Twins;
 
@@ -22,6 +22,7 @@ pub static PASS: Pass = Pass {
     name: "two-entry-phi",
     summary: "turns a short if/else into selects",
     rewritten: "select",
+    leaves: Some(Form::Select),
     models: &[
         Model::shipped("two-budgets", 9, 9, "a budget of 2 for each PHI entry"),
         Model::shipped("one-budget", 10, 12, "D67318: one budget of 4 for both arms"),
@@ -53,6 +54,7 @@ pub static PASS: Pass = Pass {
         &cause::CONSTANT,
         &cause::ATTRIBUTE,
         &cause::UNKNOWN_COST,
+        &cause::UNKNOWN_WEIGHTS,
     ],
     absent: "",
 };

@@ -17,6 +17,8 @@ pub struct Module {
     pub source: Arc<Source>,
     pub functions: Vec<Function>,
     pub run_line: RunLine,
+    /// It is made of the dumps of `-print-before`.
+    pub is_log: bool,
     pub(super) definitions: Vec<Definition>,
     /// For a function, the text after its name; for a global, that after its `=`.
     symbols: FxHashMap<CompactString, Symbol>,
@@ -65,6 +67,7 @@ impl Module {
             source: source.clone(),
             functions: Vec::new(),
             run_line: RunLine::read(text),
+            is_log: false,
             definitions: Vec::new(),
             symbols: FxHashMap::default(),
             types: FxHashMap::default(),
@@ -102,6 +105,7 @@ impl Module {
                             .map(|at| (at, Span::of(text, group))),
                     );
                 }
+                _ if starts("; *** IR Dump") || starts("*** IR Dump") => module.is_log = true,
                 _ if starts("target triple") => module.triple = quoted(line, text),
                 _ if starts("target datalayout") => module.layout = quoted(line, text),
                 _ => {}

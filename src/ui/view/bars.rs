@@ -4,6 +4,7 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Modifier;
 
 use super::canvas::{Canvas, Spans, spread, width_of};
+use crate::model::Verdict;
 use crate::session::Action;
 use crate::text::demangle;
 use crate::ui::app::{Overlay, Target};
@@ -34,6 +35,10 @@ impl Canvas<'_> {
                     look.bold(Role::Text, crate::text::shorten(part, usize::from(area.width) / 3)),
                 ]);
             }
+            right.extend(app.real_verdict().filter(|_| decision.verdict != Verdict::Unknown).map(|(compiler, real)| {
+                let tool = compiler.split(' ').next().unwrap_or(compiler);
+                if real == decision.verdict { look.span(Role::Rewrite, format!("✓ {tool} agrees  ")) } else { look.bold(Role::Danger, format!("✗ {tool} differs  ")) }
+            }));
             right.push(look.span(Role::Text, decision.pass.name));
             right.push(look.span(Role::Dim, format!(" · {} of {}", place + 1, order.len())));
         }
@@ -137,7 +142,7 @@ impl Canvas<'_> {
             Overlay::Editor(_) => {
                 &[("Esc", "done"), ("^U/^R", "undo/redo"), ("^K", "cut to the line's end"), ("^Y", "paste")]
             }
-            Overlay::Help => &[("↓/↑", "scroll"), ("any other key", "closes")],
+            Overlay::Help | Overlay::Page(..) => &[("↓/↑", "scroll"), ("any other key", "closes")],
             Overlay::Menu(_) => &[("↓/↑", "choose"), ("Enter", "open"), ("Esc", "close"), ("q", "quit")],
             Overlay::Prompt(_) | Overlay::Confirm(_) => &[],
         };

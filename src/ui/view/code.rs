@@ -108,6 +108,7 @@ impl Canvas<'_> {
     pub fn row_text(&self, listing: &Listing, at: usize, is_dim: bool) -> Spans {
         let text = (listing.brief)(listing.text(at));
         match listing.rows[at].kind {
+            RowKind::Source => vec![self.look.span(Role::Keep, listing.text(at))],
             RowKind::Label => vec![self.look.bold(Role::Text, text)],
             RowKind::Member if is_dim => vec![self.look.span(Role::Dim, format!("  {text}"))],
             RowKind::Member => self.coloured(&format!("  {text}")),

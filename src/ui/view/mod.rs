@@ -9,6 +9,7 @@ mod diff;
 mod editor;
 mod graph;
 mod knobs;
+mod lanes;
 mod overlays;
 mod overview;
 mod why;
@@ -77,7 +78,7 @@ impl Canvas<'_> {
             _ if app.presenting || matches!(app.overlay, Overlay::Editor(_)) => 0,
             _ if area.width < 64
                 || (takes_the_room && !is_wide)
-                || matches!(app.stepper().view, View::Overview | View::Graph) =>
+                || matches!(app.stepper().view, View::Overview | View::Graph | View::Lanes) =>
             {
                 0
             }
@@ -91,6 +92,7 @@ impl Canvas<'_> {
             (_, View::Code) => self.code(main),
             (_, View::Diff) => self.diff(main),
             (_, View::Graph) => self.graph(main),
+            (_, View::Lanes) => self.lanes(main),
             (_, View::Overview) => self.overview(main),
         }
         self.cost(cost);

@@ -18,6 +18,7 @@ impl Canvas<'_> {
         let mut floor = screen.bottom();
         match &self.app.overlay {
             Overlay::Help => self.help(Rect { height: screen.height - 1, ..screen }),
+            Overlay::Page(title, lines) => self.page(body, title, lines),
             Overlay::Menu(chosen) => self.menu(body, *chosen),
             Overlay::Confirm(confirm) => self.confirm(body, confirm),
             Overlay::Prompt(prompt) => floor = self.prompt(screen, prompt),
@@ -78,6 +79,16 @@ impl Canvas<'_> {
             let place = Rect { x: inner.x + 1 + index as u16 * HELP_COLUMN, width: HELP_COLUMN - 1, ..inner };
             self.put_all(place.intersection(inner), column.into_iter().skip(top));
         }
+    }
+
+    fn page(&mut self, area: Rect, title: &str, lines: &[String]) {
+        let role = |line: &str| [('-', Role::Danger), ('+', Role::Rewrite), (' ', Role::Dim)].iter().find(|(sign, _)| line.starts_with(*sign) && !line.starts_with("  ")).map_or(Role::Text, |at| at.1);
+        let columns = 96.min(area.width - 4);
+        let shown = |line: &String| if line.ends_with('.') { self.wrapped(Role::Text, line, columns) } else { vec![vec![self.look.span(role(line), line)]] };
+        let lines: Vec<_> = lines.iter().flat_map(shown).collect();
+        let inner = self.dialog(area, title, (columns, lines.len().min(1000) as u16));
+        let top = self.scrolled(true, 0, lines.len(), inner);
+        self.put_all(inner.inner(Margin::new(1, 0)), lines.into_iter().skip(top));
     }
 
     fn menu(&mut self, area: Rect, chosen: usize) {

@@ -1,0 +1,129 @@
+//! One branch as a candidate, whatever form its code is in.
+
+use compact_str::format_compact;
+
+use super::PASS;
+use super::causes::GONE;
+use super::code::{Code, Indexed};
+use super::judge::Branch;
+use super::rule::Rule;
+use crate::model::{Candidate, Decision, Flip, Function, Listing, Observer, Scene, Settings, Verdict, Walk};
+use crate::syntax::asm;
+use crate::syntax::mir::{self, Body};
+use crate::text::{Edit, Source, Span, apply_edits};
+
+/// Judges each branch of the function whose code is `body`.
+pub fn run_on(source: &Source, indexed: &Indexed, body: Span, processor: Option<&str>, settings: &Settings, observer: &mut dyn Observer) -> Vec<Edit> {
+    let (Some(rule), mut edits) = (Rule::new(settings, processor), Vec::new()) else { return Vec::new() };
+    for &(block, at) in &indexed.branches {
+        let site = Site { branch: Branch::judge(indexed.code(source), &rule, block, at), body };
+        if observer.consider(site.decision(), &site) && observer.wants_edits() {
+            edits.extend(site.edits());
+        }
+    }
+    edits
+}
+
+struct Site<'a> {
+    branch: Branch<'a>,
+    /// The function's body in the input.
+    body: Span,
+}
+
+impl Site<'_> {
+    /// In assembly, the instruction that narrows EXEC stands for a branch that has been removed.
+    fn is_gone(&self) -> bool {
+        !self.branch.code.name(self.branch.at).eq_ignore_ascii_case("S_CBRANCH_EXECZ")
+    }
+
+    /// Assembly has no odds, so the verdict holds only for some.
+    fn range(&self) -> Option<String> {
+        let branch = &self.branch;
+        let assumes = branch.code.is_assembly(branch.at) && !branch.rule.counts() && branch.rule.probability.is_none();
+        let least = (assumes && branch.is_decided_by_cost()).then(|| branch.turning_probability(false))?;
+        let range = least.map_or("at any odds".into(), |least| format!("if the block runs more than {} of the time", least.probability()));
+        Some(format!(", assuming even odds; the branch goes {range}"))
+    }
+
+    fn decision(&self) -> Decision {
+        let Branch { code, rule, block, at, found, .. } = self.branch;
+        let (verdict, cause) = if self.is_gone() { (Verdict::Rewrite, &GONE) } else { self.branch.verdict() };
+        let budget = rule.measure.budget(self.branch.probability());
+        let liftable = verdict == Verdict::Keep && self.branch.is_decided_by_cost();
+        Decision {
+            pass: &PASS,
+            model: rule.model,
+            site: Some(code.label(block)).filter(|label| !label.is_empty()).map_or_else(|| format_compact!("line{}", code.line(at)), Into::into),
+            block: code.label(block).into(),
+            line: code.line(at),
+            stage: 0,
+            verdict,
+            legal: if self.is_gone() { Some(true) } else { self.branch.is_legal() },
+            cause,
+            excess: budget.filter(|_| liftable).map(|budget| found.total - budget),
+        }
+    }
+
+    /// The branch's line goes, and so does its edge unless the block falls into the target anyway.
+    fn edits(&self) -> Vec<Edit> {
+        let Branch { code, block, at, region, .. } = self.branch;
+        if self.is_gone() {
+            return Vec::new();
+        }
+        let (text, span) = (code.source.text(), code.body.instructions[at].span);
+        let start = text[..span.start as usize].rfind('\n').map_or(0, |at| at + 1);
+        let end = text[span.end as usize..].find('\n').map_or(text.len(), |at| span.end as usize + at + 1);
+        let edge = region.ok().filter(|region| region.first != region.join);
+        let edge = edge.and_then(|region| code.body.remove_successor(&code.body.blocks[block], region.join));
+        edge.into_iter().chain([Edit::delete(Span::new(start, end))]).collect()
+    }
+
+    fn after(&self) -> Option<Listing> {
+        let source = Source::new("", apply_edits(self.branch.code.source.text(), self.body, self.edits()));
+        let whole = Function { name: "".into(), span: Span::new(0, source.text().len()), line: 1 };
+        let is_assembly = self.branch.code.is_assembly(self.branch.at);
+        let body = if is_assembly { asm::body(source.text(), &whole) } else { Body::parse(&source, whole.span, 1).ok()? };
+        Some(listing(Indexed::new(&source, body).code(&source)))
+    }
+}
+
+fn listing(code: Code<'_>) -> Listing {
+    mir::listing(code.source, code.body, mir::brief, |block| code.edges(block))
+}
+
+impl Candidate for Site<'_> {
+    fn reason(&self) -> String {
+        let reason = self.branch.reason_text() + &self.range().unwrap_or_default();
+        if self.is_gone() { format!("This region's branch is gone already. {reason}") } else { reason }
+    }
+
+    fn flip(&self) -> Option<Flip> {
+        self.branch.nearest_flip().filter(|_| !self.is_gone())
+    }
+
+    fn forbidden_by(&self) -> Option<String> {
+        let branch = &self.branch;
+        match (branch.is_legal(), branch.region, branch.found.hazard, branch.found.unknown) {
+            (Some(true), ..) => None,
+            (_, Err(refusal), ..) => Some(branch.refusal(refusal)),
+            (_, _, Some(at), _) => Some(format!("{} {}", branch.code.cite(at), branch.effect(at))),
+            (.., Some(at)) => Some(branch.unknown_opcode(at)),
+            _ => Some("The region lies after the branch's target, and does not lead back to it".into()),
+        }
+    }
+
+    fn walk(&self, beyond: usize) -> Walk {
+        self.branch.whole_walk(beyond)
+    }
+
+    fn scene(&self) -> Scene {
+        let Branch { code, block, at, region, .. } = self.branch;
+        let inside = region.map_or(0..0, |region| region.first..region.join);
+        Scene {
+            before: listing(code),
+            after: (self.branch.is_legal() == Some(true)).then(|| self.after()).flatten(),
+            arcs: code.target(at).map(|target| (code.line(at), code.label(target).into())).into_iter().collect(),
+            marked: std::iter::once(block).chain(inside).map(|block| code.label(block).into()).collect(),
+        }
+    }
+}
