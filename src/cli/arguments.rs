@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::{apply, explain, replay, report, stepper, verify};
+use super::{apply, bisect, compare, explain, replay, report, stepper, sweep, verify};
 use crate::engine::{find_pass, parse_release};
 use crate::model::{Pass, Release};
 use crate::text::Diagnostic;
@@ -14,7 +14,9 @@ use crate::toolchain::ToolchainChoice;
 /// A debugger for LLVM's branch decisions: walk the cost model, turn its knobs, accept or veto.
 #[derive(Parser)]
 #[command(name = "branchwise", version, max_term_width = 100)]
-#[command(after_help = "After a source file, `-- FLAGS...` are the compiler's own.\nExit status: 0 done, 1 a check found a difference, 2 bad input or usage.")]
+#[command(
+    after_help = "After a source file, `-- FLAGS...` are the compiler's own.\nExit status: 0 done, 1 a check found a difference, 2 bad input or usage."
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -36,6 +38,16 @@ pub enum Command {
     Verify(verify::Verify),
     /// Play a session, check it, or turn it into a cast or a page
     Replay(replay::Replay),
+    /// Print the decisions that differ between two releases or models
+    Compare(compare::Compare),
+    /// Count what each value of a knob does to a whole corpus: --set KNOB=FROM..TO
+    Sweep(sweep::Sweep),
+    /// Find the decisions that make a command fail: bisect FILE -- COMMAND, with {} for the emitted file
+    Bisect(bisect::Bisect),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
 }
 
 #[derive(Args, Clone, Default)]
@@ -78,7 +90,8 @@ pub struct Options {
 
 /// Our own arguments, and those after `--`. A file whose name starts with a dash may stand first there.
 pub fn split_at_dashes(mut words: Vec<OsString>) -> (Vec<OsString>, Vec<String>) {
-    let mut rest = words.iter().position(|word| word == "--").map(|at| words.split_off(at).split_off(1)).unwrap_or_default();
+    let mut rest =
+        words.iter().position(|word| word == "--").map(|at| words.split_off(at).split_off(1)).unwrap_or_default();
     if rest.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"-") && PathBuf::from(first).is_file()) {
         words.push(PathBuf::from(".").join(rest.remove(0)).into());
     }

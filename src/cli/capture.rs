@@ -22,7 +22,9 @@ pub fn with_progress<T>(what: &str, work: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
         scope.spawn(move || {
             let (start, mut has_shown) = (Instant::now(), false);
-            while waiting.recv_timeout(Duration::from_millis(500)) == Err(mpsc::RecvTimeoutError::Timeout) && std::io::stderr().is_terminal() {
+            while waiting.recv_timeout(Duration::from_millis(500)) == Err(mpsc::RecvTimeoutError::Timeout)
+                && std::io::stderr().is_terminal()
+            {
                 super::output::progress(&format!("{what}: {:.0} s; Ctrl-C cancels", start.elapsed().as_secs_f32()));
                 has_shown = true;
             }
@@ -53,7 +55,10 @@ fn own_functions(compiler: &Compiler, wanted: Option<&str>, cancel: &Cancel) -> 
     let (module, main) = (ir::Module::parse(Source::new("", &text).into())?, compiler.file.to_string_lossy());
     let is_own = |function: &&crate::model::Function| {
         let is_wanted = wanted.is_none_or(|wanted| crate::text::demangle(&function.name).contains(wanted));
-        is_wanted && (function.line..function.line + 40).find_map(|line| module.source_line(line)).is_some_and(|at| forms::is_same_file(&at.path, &main))
+        is_wanted
+            && (function.line..function.line + 40)
+                .find_map(|line| module.source_line(line))
+                .is_some_and(|at| forms::is_same_file(&at.path, &main))
     };
     let names: Vec<_> = module.functions.iter().filter(is_own).map(|function| function.name.as_str()).collect();
     if names.len() * text.len() * 8 > MOST_DUMP_BYTES {
@@ -81,15 +86,25 @@ fn simplifycfg_stages(log: &str, release: u8) -> Vec<(Section, String)> {
             // Metadata is numbered anew in each dump.
             let code: String = body.lines().flat_map(|line| line.split(", !dbg").next()).collect();
             let from_end = dumps.len() - run;
-            let options = [(from_end == 0 && release >= 19, "speculate-unpredictables=true"), (matches!(from_end, 1 | 2), "hoist-common-insts=true")];
-            let knobs: Vec<_> = options.iter().filter(|option| option.0 && dumps.len() > 5).map(|option| option.1.to_string()).collect();
+            let options = [
+                (from_end == 0 && release >= 19, "speculate-unpredictables=true"),
+                (matches!(from_end, 1 | 2), "hoist-common-insts=true"),
+            ];
+            let knobs: Vec<_> = options
+                .iter()
+                .filter(|option| option.0 && dumps.len() > 5)
+                .map(|option| option.1.to_string())
+                .collect();
             match stages.last_mut() {
                 _ if !code.contains("br i1") => {}
                 Some((section, _)) if code == before => {
                     section.runs.push(run);
                     section.knobs = knobs;
                 }
-                _ => stages.push((Section { function: Some(function.into()), runs: vec![run], knobs, is_source: false }, dump.to_string())),
+                _ => stages.push((
+                    Section { function: Some(function.into()), runs: vec![run], knobs, is_source: false },
+                    dump.to_string(),
+                )),
             }
             before = code;
         }
@@ -98,7 +113,13 @@ fn simplifycfg_stages(log: &str, release: u8) -> Vec<(Section, String)> {
 }
 
 /// `wants` says which passes are asked for.
-pub fn capture(compiler: &Compiler, source: &Source, function: Option<&str>, wants: &(dyn Fn(&str) -> bool + Sync), cancel: &Cancel) -> Result<Source, Diagnostic> {
+pub fn capture(
+    compiler: &Compiler,
+    source: &Source,
+    function: Option<&str>,
+    wants: &(dyn Fn(&str) -> bool + Sync),
+    cancel: &Cancel,
+) -> Result<Source, Diagnostic> {
     let (main, release) = (compiler.file.to_string_lossy(), compiler.release);
     let optimise = || -> Result<_, Diagnostic> {
         if compiler.language == Language::Ir {
@@ -110,28 +131,53 @@ pub fn capture(compiler: &Compiler, source: &Source, function: Option<&str>, wan
         let finished = traced(compiler, &options.filter(|option| !option.is_empty()).collect::<Vec<_>>(), cancel)?;
         Ok((simplifycfg_stages(&finished.stderr, release), finished.text()))
     };
-    let stop_before = |pass: &str| Ok::<_, Diagnostic>((Section::default(), traced(compiler, &[&format!("-stop-before={pass}")], cancel)?.text()));
+    let stop_before = |pass: &str| {
+        Ok::<_, Diagnostic>((Section::default(), traced(compiler, &[&format!("-stop-before={pass}")], cancel)?.text()))
+    };
     let back_end = || -> Result<Vec<_>, Diagnostic> {
         if compiler.language == Language::Rust {
             return Ok(Vec::new());
         }
         let early = stop_before("early-tailduplication")?;
         let pass = if release >= 13 { "si-pre-emit-peephole" } else { "si-remove-short-exec-branches" };
-        let late = (early.1.contains("triple = \"amdgcn") && release >= 11 && wants("execz")).then(|| stop_before(pass)).transpose()?;
+        let late = (early.1.contains("triple = \"amdgcn") && release >= 11 && wants("execz"))
+            .then(|| stop_before(pass))
+            .transpose()?;
         let is_usable = |(_, text): &(Section, String)| Document::open(Source::new("", text).into(), None).is_ok();
-        Ok(Some(early).filter(|early| wants("tail-dup") && early.1.contains("  bb.1") && is_usable(early)).into_iter().chain(late).collect())
+        Ok(Some(early)
+            .filter(|early| wants("tail-dup") && early.1.contains("  bb.1") && is_usable(early))
+            .into_iter()
+            .chain(late)
+            .collect())
     };
     let (front, back) = rayon::join(optimise, back_end);
     let (mut stages, assembly) = front?;
     stages.extend(back?);
     let finals = forms::in_assembly(&assembly, &main);
-    let is_knob = |own: &&str| PASSES.iter().flat_map(|pass| pass.knobs).any(|knob| own.strip_prefix(knob.name).is_some_and(|rest| rest.starts_with('=')));
-    let words = compiler.flags.iter().flat_map(|flag| flag.trim_start_matches("-C").trim_start_matches("llvm-args=").split(' '));
+    let is_knob = |own: &&str| {
+        PASSES
+            .iter()
+            .flat_map(|pass| pass.knobs)
+            .any(|knob| own.strip_prefix(knob.name).is_some_and(|rest| rest.starts_with('=')))
+    };
+    let words = compiler
+        .flags
+        .iter()
+        .flat_map(|flag| flag.trim_start_matches("-C").trim_start_matches("llvm-args=").split(' '));
     let mut capture = Capture {
-        compiler: if compiler.is_known { compiler.name.clone() } else { format!("{}, for which LLVM {release} is the nearest model", compiler.name) },
+        compiler: if compiler.is_known {
+            compiler.name.clone()
+        } else {
+            format!("{}, for which LLVM {release} is the nearest model", compiler.name)
+        },
         llvm: release,
         knobs: words.map(|word| word.trim_start_matches('-')).filter(is_knob).map(Into::into).collect(),
-        finals: finals.iter().flat_map(|(function, lines)| lines.iter().map(|(line, form)| (function.clone(), *line, form.word().into(), None))).collect(),
+        finals: finals
+            .iter()
+            .flat_map(|(function, lines)| {
+                lines.iter().map(|(line, form)| (function.clone(), *line, form.word().into(), None))
+            })
+            .collect(),
         finished: finals.into_keys().collect(),
     };
     let text = |capture: &Capture| source.with_text(capture.write(source.text(), &stages));
@@ -148,15 +194,28 @@ fn surprises(captured: Source, release: u8) -> Result<BTreeSet<(String, u32)>, D
     let mut settings = Settings { release, ..Settings::default() };
     super::input::set_knobs(&mut settings, &document.program().own_knobs())?;
     let mut rulings = document.rulings(&document.all_functions(), &settings, &Choices::default())?;
-    rulings.retain(|at| document.program().outcome(at.function, &at.decision).is_some_and(|outcome| outcome.sequel(&at.decision).is_some()));
+    rulings.retain(|at| {
+        document
+            .program()
+            .outcome(at.function, &at.decision)
+            .is_some_and(|outcome| outcome.sequel(&at.decision).is_some())
+    });
     Ok(rulings.iter().map(|ruling| (document.function_name(ruling.function).into(), ruling.decision.line)).collect())
 }
 
-fn name_the_changers(compiler: &Compiler, capture: &mut Capture, surprises: &BTreeSet<(String, u32)>, cancel: &Cancel) -> Result<(), Diagnostic> {
+fn name_the_changers(
+    compiler: &Compiler,
+    capture: &mut Capture,
+    surprises: &BTreeSet<(String, u32)>,
+    cancel: &Cancel,
+) -> Result<(), Diagnostic> {
     let functions: BTreeSet<_> = surprises.iter().map(|(function, _)| function.as_str()).collect();
     let filter = format!("-filter-print-funcs={}", functions.into_iter().collect::<Vec<_>>().join(","));
     let log = traced(compiler, &["-print-changed=quiet", "-print-module-scope", &filter], cancel)?.stderr;
-    for ((function, line), pass) in forms::last_changes(&log, &compiler.file.to_string_lossy()).into_iter().filter(|(place, _)| surprises.contains(place)) {
+    for ((function, line), pass) in forms::last_changes(&log, &compiler.file.to_string_lossy())
+        .into_iter()
+        .filter(|(place, _)| surprises.contains(place))
+    {
         match capture.finals.iter_mut().find(|row| row.0 == function && row.1 == line) {
             Some(row) => row.3 = Some(pass),
             None => capture.finals.push((function, line, Form::None.word().into(), Some(pass))),
@@ -173,5 +232,6 @@ pub fn story(compiler: &Compiler, line: u32) -> Result<Option<String>, Diagnosti
     let pass = changes.iter().rfind(|((_, own), _)| *own == line).map(|(_, pass)| format!(", last changed by {pass}"));
     let form = forms.values().filter_map(|lines| lines.get(&line).copied()).min();
     let (what, by) = (form.unwrap_or(Form::None).phrase(), pass.as_deref().unwrap_or(""));
-    Ok((form.is_some() || pass.is_some()).then(|| format!("{main}:{line}: no pass that is modelled decides here; the final assembly has {what}{by}")))
+    Ok((form.is_some() || pass.is_some())
+        .then(|| format!("{main}:{line}: no pass that is modelled decides here; the final assembly has {what}{by}")))
 }

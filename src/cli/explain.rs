@@ -39,7 +39,8 @@ pub fn run(explain: &Explain, options: &Options) -> Result<Status, Diagnostic> {
     // Each piece of advice takes a compile, so it is given only for decisions that were asked for.
     let with_advice = |(id, text): (String, String)| {
         let focus = if wanted.is_empty() { None } else { input.world().explain(&id)? };
-        let advice = focus.map(|focus| advice::advise(&input, &focus, &Cancel::default())).transpose()?.unwrap_or_default();
+        let advice =
+            focus.map(|focus| advice::advise(&input, &focus, &Cancel::default())).transpose()?.unwrap_or_default();
         Ok(text + &advice.iter().map(|line| format!("  change   {}\n", printable(line))).collect::<String>())
     };
     let texts = texts.into_iter().flatten().map(with_advice).collect::<Result<Vec<_>, Diagnostic>>()?;
@@ -75,7 +76,9 @@ fn at_line(input: &Input, line: u32, rulings: &[Ruling]) -> Result<Vec<String>, 
         found = passes.into_iter().flatten().collect();
     }
     if found.is_empty() {
-        if let Some(story) = input.compiler.as_ref().map(|compiler| capture::story(compiler, line)).transpose()?.flatten() {
+        if let Some(story) =
+            input.compiler.as_ref().map(|compiler| capture::story(compiler, line)).transpose()?.flatten()
+        {
             return output::emit_lines([printable(&story)]).map(|()| vec![String::new()]);
         }
         let nearest = rulings.iter().map(|ruling| ruling.decision.line).min_by_key(|other| other.abs_diff(line));

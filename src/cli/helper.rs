@@ -56,10 +56,19 @@ impl Helper {
             let (tell, world) = (self.tell.clone(), world.clone());
             self.jobs[0].start(move |cancel| {
                 // A knob that is being turned should not start a compiler at each notch.
-                (0..15).take_while(|_| !cancel.is_cancelled()).for_each(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
-                let tried = Input::from_world(&world).ok().filter(|_| !cancel.is_cancelled()).map(|input| verify::try_on_compiler(&input, &choice, cancel));
+                (0..15)
+                    .take_while(|_| !cancel.is_cancelled())
+                    .for_each(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
+                let tried = Input::from_world(&world)
+                    .ok()
+                    .filter(|_| !cancel.is_cancelled())
+                    .map(|input| verify::try_on_compiler(&input, &choice, cancel));
                 if let Some(Ok(trial)) = tried {
-                    let verdicts = trial.outcomes.iter().filter_map(|(ruling, real)| Some((world.document.id(ruling), (*real)?))).collect();
+                    let verdicts = trial
+                        .outcomes
+                        .iter()
+                        .filter_map(|(ruling, real)| Some((world.document.id(ruling), (*real)?)))
+                        .collect();
                     tell(Finding::Trial { world, compiler: trial.compiler, verdicts });
                 }
             });
@@ -83,6 +92,9 @@ impl Helper {
 
     /// What `w` writes for a source file.
     pub fn compiled(&self, world: &World, is_object: bool) -> Option<Result<Vec<u8>, Diagnostic>> {
-        self.input.compiler.as_ref().map(|_| finish::emit(&self.input, world, is_object, &self.options.toolchain(), &Cancel::default()))
+        self.input
+            .compiler
+            .as_ref()
+            .map(|_| finish::emit(&self.input, world, is_object, &self.options.toolchain(), &Cancel::default()))
     }
 }

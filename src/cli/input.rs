@@ -37,14 +37,24 @@ impl Input {
     /// Compiles it first, if it is source, or IR that is to go on through the back end.
     pub fn from_file(path: &Path, source: Source, options: &Options) -> Result<Self, Diagnostic> {
         let (choice, text) = (options.toolchain(), source.text());
-        let is_ir = path.extension().is_some_and(|own| own == "ll" || own == "llir") && choice != ToolchainChoice::None && !options.stays_in_stage;
-        let is_asked = !options.rest.is_empty() || options.pass.is_some_and(|pass| pass.leaves.is_none_or(|form| form == Form::None));
-        let is_for_a_gpu = || options.pass.is_none() && text.contains("triple = \"amdgcn") && (options.mcpu.is_some() || text.contains("\"target-cpu\"=\"gfx"));
-        let Some(language) = Language::of(path).or((is_ir && (is_asked || is_for_a_gpu())).then_some(Language::Ir)) else {
+        let is_ir = path.extension().is_some_and(|own| own == "ll" || own == "llir")
+            && choice != ToolchainChoice::None
+            && !options.stays_in_stage;
+        let is_asked = !options.rest.is_empty()
+            || options.pass.is_some_and(|pass| pass.leaves.is_none_or(|form| form == Form::None));
+        let is_for_a_gpu = || {
+            options.pass.is_none()
+                && text.contains("triple = \"amdgcn")
+                && (options.mcpu.is_some() || text.contains("\"target-cpu\"=\"gfx"))
+        };
+        let Some(language) = Language::of(path).or((is_ir && (is_asked || is_for_a_gpu())).then_some(Language::Ir))
+        else {
             return Self::from_source(source, options);
         };
         let wanted = match language {
-            Language::Ir => Some(choose_release(&Document::open(source.with_text(text.into()).into(), None)?, options)?.0),
+            Language::Ir => {
+                Some(choose_release(&Document::open(source.with_text(text.into()).into(), None)?, options)?.0)
+            }
             _ => options.llvm.first().copied(),
         };
         let find = |wanted| Compiler::find(language, path, &options.rest, options.mcpu.as_deref(), &choice, wanted);
@@ -60,14 +70,19 @@ impl Input {
         let options = &Options { llvm: [&[compiler.release], &options.llvm[..]].concat(), ..options.clone() };
         let input = Self::from_source(captured, options)?;
         let command = format!("{} {}", compiler.name, compiler.flags.join(" "));
-        let release_origin = if input.settings.release == compiler.release { command } else { format!("by --llvm, on the code of {command}") };
+        let release_origin = if input.settings.release == compiler.release {
+            command
+        } else {
+            format!("by --llvm, on the code of {command}")
+        };
         Ok(Self { release_origin, compiler: Some(compiler), ..input })
     }
 
     /// The settings of the real compile: its release and its own flags.
     pub fn as_compiled(&self) -> Result<Settings, Diagnostic> {
         let release = self.compiler.as_ref().map_or(self.settings.release, |compiler| compiler.release);
-        let mut settings = Settings { release, models: Default::default(), knobs: Default::default(), ..self.settings.clone() };
+        let mut settings =
+            Settings { release, models: Default::default(), knobs: Default::default(), ..self.settings.clone() };
         set_knobs(&mut settings, &self.document.program().own_knobs()).map(|()| settings)
     }
 
@@ -136,10 +151,14 @@ fn disassemble(path: &Path, options: &Options) -> Result<Source, Diagnostic> {
     let bytes = files::read_bytes(path)?;
     let choice = options.toolchain();
     // The newest reads the bitcode of all before it.
-    let newest = (OLDEST_RELEASE..=NEWEST_RELEASE).rev().find_map(|release| choice.find("llvm-dis", Some(release)).ok()?);
+    let newest =
+        (OLDEST_RELEASE..=NEWEST_RELEASE).rev().find_map(|release| choice.find("llvm-dis", Some(release)).ok()?);
     let mut command = newest.map_or_else(|| choice.require("llvm-dis", None), Ok)?.command("llvm-dis")?;
     let text = execute(command.args(["-", "-o", "-"]), &bytes, &Cancel::default())?.succeeded();
-    Ok(Source::new(files::name_of(path), text.map_err(|error| error.inside(&files::name_of(path), "as bitcode"))?.text()))
+    Ok(Source::new(
+        files::name_of(path),
+        text.map_err(|error| error.inside(&files::name_of(path), "as bitcode"))?.text(),
+    ))
 }
 
 /// Lays the options over `settings`.

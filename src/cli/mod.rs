@@ -3,7 +3,10 @@
 mod advice;
 mod apply;
 mod arguments;
+mod baseline;
+mod bisect;
 mod capture;
+mod compare;
 mod explain;
 mod files;
 mod finish;
@@ -16,13 +19,14 @@ mod replay;
 mod report;
 mod screen;
 mod stepper;
+mod sweep;
 mod verify;
 mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::text::Diagnostic;
 use arguments::{Arguments, Command, Options};
@@ -43,7 +47,8 @@ enum Status {
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
     let (own, rest) = arguments::split_at_dashes(arguments.into_iter().map(Into::into).collect());
     let status = match Arguments::try_parse_from(own) {
-        Ok(arguments) => dispatch(Arguments { options: Options { rest, ..arguments.options }, ..arguments }).unwrap_or_else(|error| output::complain(&error)),
+        Ok(arguments) => dispatch(Arguments { options: Options { rest, ..arguments.options }, ..arguments })
+            .unwrap_or_else(|error| output::complain(&error)),
         Err(usage) => {
             // There is nowhere left to report a failure to print.
             let _ = usage.print();
@@ -61,6 +66,18 @@ fn dispatch(arguments: Arguments) -> Result<Status, Diagnostic> {
         Some(Command::Apply(apply)) => apply::run(apply, options),
         Some(Command::Verify(verify)) => verify::run(verify, options),
         Some(Command::Replay(replay)) => replay::run(replay, options),
+        Some(Command::Compare(compare)) => compare::run(compare, options),
+        Some(Command::Sweep(sweep)) => sweep::run(sweep, options),
+        Some(Command::Bisect(bisect)) => bisect::run(bisect, options),
+        Some(Command::Completions { shell }) => output::emit(|out| {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "branchwise", &mut script);
+            out.write_all(&script)
+        })
+        .map(|()| Status::Done),
+        Some(Command::Man) => {
+            output::emit(|out| clap_mangen::Man::new(Arguments::command()).render(out)).map(|()| Status::Done)
+        }
         None => stepper::run(&arguments.open, options),
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::arguments::Options;
+use super::baseline::Baseline;
 use super::input::Input;
 use super::{Status, output};
 use crate::render::json::{self, JsonDecision, JsonFile};
@@ -18,6 +19,9 @@ pub struct Report {
     pub files: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
+    /// Exit 1 if a decision differs from this earlier JSON report, and list those that do
+    #[arg(long, value_name = "OLD.json")]
+    pub baseline: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -30,14 +34,21 @@ pub enum Format {
 pub fn run(report: &Report, options: &Options) -> Result<Status, Diagnostic> {
     let mut status = Status::Done;
     let mut files = Vec::new();
+    let baseline = report.baseline.as_deref().map(Baseline::read).transpose()?;
     for path in &report.files {
-        let done = Input::open(path, options).and_then(|input| match report.format {
-            Format::Text => print_text(&input),
-            Format::Json => json_file(&input).map(|file| files.push(file)),
+        let done = Input::open(path, options).and_then(|input| {
+            let changes = baseline.as_ref().map(|old| old.changes(&input, report.files.len() == 1)).transpose()?;
+            match (report.format, &changes) {
+                (Format::Text, Some(changes)) => output::emit_lines(changes)?,
+                (Format::Text, None) => print_text(&input)?,
+                (Format::Json, _) => {
+                    changes.iter().flatten().for_each(|change| output::note(change));
+                    files.push(json_file(&input)?);
+                }
+            }
+            Ok(if changes.is_some_and(|changes| !changes.is_empty()) { Status::Differs } else { Status::Done })
         });
-        if let Err(error) = done {
-            status = output::complain(&error);
-        }
+        status = status.max(done.unwrap_or_else(|error| output::complain(&error)));
     }
     if !files.is_empty() {
         output::emit(|out| json::write_report(out, &files))?;

@@ -131,7 +131,12 @@ impl Screen {
     /// Whether anything has changed.
     fn reload(&mut self) -> bool {
         match self.watch.as_mut().filter(|_| self.app.can_reload()).and_then(Watch::changed) {
-            Some(Ok(source)) => match self.helper.as_mut().zip(self.watch.as_ref()).filter(|(helper, _)| helper.input.compiler.is_some()) {
+            Some(Ok(source)) => match self
+                .helper
+                .as_mut()
+                .zip(self.watch.as_ref())
+                .filter(|(helper, _)| helper.input.compiler.is_some())
+            {
                 Some((helper, watch)) => match Input::open(watch.path(), &helper.options) {
                     Ok(input) => {
                         self.app.reload(input.document.source().text().into());
@@ -156,7 +161,10 @@ impl Screen {
                     Effect::Quit if may_quit => return Ok(true),
                     Effect::Quit => Ok(()),
                     Effect::Finish => {
-                        let helper = self.helper.as_mut().ok_or_else(|| Diagnostic::plain("a session runs no compiler: open the file itself"));
+                        let helper = self
+                            .helper
+                            .as_mut()
+                            .ok_or_else(|| Diagnostic::plain("a session runs no compiler: open the file itself"));
                         helper.map(|helper| helper.finish(self.app.stepper().world.clone()))
                     }
                     Effect::Suspend => Ok(self.terminal.lend(toolchain::suspend)?),

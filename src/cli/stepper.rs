@@ -48,7 +48,8 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
             if !is_session(&source) {
                 let identity = watch.as_ref().map_or_else(|| source.text().into(), Watch::identity);
                 let preferences = preferences::for_terminal(options)?;
-                let input = if is_bitcode { Input::open(path, options)? } else { Input::from_file(path, source, options)? };
+                let input =
+                    if is_bitcode { Input::open(path, options)? } else { Input::from_file(path, source, options)? };
                 if !has_screen {
                     return report::print_text(&input).map(|()| Status::Done);
                 }

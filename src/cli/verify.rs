@@ -54,6 +54,7 @@ pub fn try_on_compiler(input: &Input, choice: &ToolchainChoice, cancel: &Cancel)
     let found = program.read_trial(&decided, settings, &outputs).into_iter().flatten();
     let verdicts = found.map(|rewritten| rewritten.map(|is| if is { Verdict::Rewrite } else { Verdict::Keep }));
     let outcomes = rulings.into_iter().zip(verdicts).filter(|(ruling, _)| input.scope.shows(ruling)).collect();
+    let tool = if document.is_whole_compile() { "LLVM" } else { tool };
     Ok(Trial { compiler: format!("{tool} {}", toolchain.version), outcomes })
 }
 

@@ -5,9 +5,11 @@ mod configure;
 mod document;
 mod ledger;
 mod scope;
+mod sweep;
 
 pub use choices::{Choice, Choices};
-pub use configure::{choose_model, find_pass, parse_release, set_knob, split_assignment};
+pub use configure::{choose_model, find_knob, find_pass, parse_release, set_knob, split_assignment};
 pub use document::Document;
 pub use ledger::Ruling;
 pub use scope::Scope;
+pub use sweep::sweep;

@@ -1,5 +1,6 @@
 //! The vocabulary that passes share with everything above them. Nothing here knows any one pass.
 
+mod census;
 mod decision;
 mod knob;
 mod listing;
@@ -10,6 +11,7 @@ mod program;
 mod settings;
 mod walk;
 
+pub use census::Census;
 pub use decision::{Candidate, Cause, Decision, Flip, Verdict, first_where};
 pub use knob::{Knob, KnobKind, KnobState, Ratio, Value};
 pub use listing::{Edge, Listing, RowKind, Scene};

@@ -49,6 +49,7 @@ impl Outcome {
             _ => return None,
         };
         let by = self.changed_by.as_ref().map(|pass| format!(", after {pass}")).unwrap_or_default();
-        (jumps != (self.form == Form::Branch)).then(|| format!("; but the final assembly has {} on this line{by}", self.form.phrase()))
+        (jumps != (self.form == Form::Branch))
+            .then(|| format!("; but the final assembly has {} on this line{by}", self.form.phrase()))
     }
 }

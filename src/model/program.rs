@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use compact_str::CompactString;
 
-use super::{Candidate, Decision, Measurements, Outcome, Pass, Release, Settings, Verdict};
+use super::{Candidate, Census, Decision, Measurements, Outcome, Pass, Release, Settings, Verdict};
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
 
 /// An input at some stage of the compiler, together with the passes that run at that stage.
@@ -42,6 +42,11 @@ pub trait Program: Send + Sync {
         let text = self.source().text();
         let others = self.functions().iter().enumerate().filter(|(index, _)| functions.binary_search(index).is_err());
         apply_edits(text, Span::new(0, text.len()), others.map(|(_, other)| Edit::delete(other.span)).collect())
+    }
+
+    /// The size of a function after the passes have run on it.
+    fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
+        self.run(function, settings, observer).map(|_| Census::default())
     }
 
     /// What the finished compile made of a decision's source line.

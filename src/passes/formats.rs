@@ -58,15 +58,21 @@ fn sniff(text: &str) -> Option<(Format, u32)> {
 /// `pass` is the pass that the user asked for, if any.
 pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Box<dyn Program>, Diagnostic> {
     let refuse = |line: u32, cause: &str| Err(source.error(line, cause).hint(HOW_TO_MAKE_MIR));
-    if memchr::memmem::find(source.text().as_bytes(), pipeline::MARKER.as_bytes()).is_some() && !source.name().ends_with("(compiled)") {
+    if memchr::memmem::find(source.text().as_bytes(), pipeline::MARKER.as_bytes()).is_some()
+        && !source.name().ends_with("(compiled)")
+    {
         return pipeline::open(source);
     }
     match sniff(source.text()) {
         Some((Format::Assembly, _)) => Ok(execz::open_assembly(source)),
         Some((Format::MachineLog, line)) => execz::open_log(source.clone()).ok_or_else(|| {
-            source.error(line, "this log has no dump from just before the pass").hint("Make one with: -print-before=si-pre-emit-peephole")
+            source
+                .error(line, "this log has no dump from just before the pass")
+                .hint("Make one with: -print-before=si-pre-emit-peephole")
         }),
-        Some((Format::Foreign(what), line)) => Err(source.error(line, format!("this is {what}")).hint("branchwise reads source, LLVM IR, MIR and AMDGPU assembly.")),
+        Some((Format::Foreign(what), line)) => Err(source
+            .error(line, format!("this is {what}"))
+            .hint("branchwise reads source, LLVM IR, MIR and AMDGPU assembly.")),
         Some((Format::Mir, _)) => {
             let module = mir::Module::parse(source)?;
             let asked = pass.or(module.run_line.option("run-pass"));

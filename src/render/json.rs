@@ -97,6 +97,18 @@ impl JsonDecision {
         }
     }
 
+    /// With the two sides of a comparison.
+    pub fn against(self, own: JsonOther, other: JsonOther) -> Self {
+        Self {
+            model: own.model.unwrap_or(self.model),
+            verdict: own.verdict,
+            cause: own.cause,
+            reason: own.reason,
+            other: Some(other),
+            ..self
+        }
+    }
+
     /// With the real compiler's verdict, or null where that does not show.
     pub fn tried(self, real: Option<Verdict>) -> Self {
         Self { compiler: Some(real.map(Verdict::word)), ..self }

@@ -2,4 +2,5 @@
 
 pub mod graph;
 pub mod json;
+pub mod sweep;
 pub mod text;

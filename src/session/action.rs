@@ -28,6 +28,8 @@ pub enum Action {
     /// Replaces the whole input.
     Reload(String),
     View(View),
+    /// Shows this model or release beside the current one.
+    Compare(String),
     /// Lists only the decisions of one verdict, cause or pass; `all` lists them all.
     Filter(String),
 }
@@ -57,11 +59,14 @@ pub enum View {
     Diff,
     Graph,
     Lanes,
+    Compare,
+    Sweep,
     Overview,
 }
 
 impl View {
-    pub const ALL: [Self; 5] = [Self::Code, Self::Diff, Self::Graph, Self::Lanes, Self::Overview];
+    pub const ALL: [Self; 7] =
+        [Self::Compare, Self::Sweep, Self::Code, Self::Diff, Self::Graph, Self::Lanes, Self::Overview];
 
     pub fn word(self) -> &'static str {
         match self {
@@ -69,6 +74,8 @@ impl View {
             Self::Diff => "diff",
             Self::Graph => "graph",
             Self::Lanes => "lanes",
+            Self::Compare => "compare",
+            Self::Sweep => "sweep",
             Self::Overview => "overview",
         }
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::listing::{Entry, groups, mark_flips};
 use super::setup::assign;
 use super::{Action, Expectation, Question, View};
-use crate::engine::{Choice, Choices, Document, Ruling, Scope};
-use crate::model::{Flip, Scene, Settings, Verdict, Walk};
+use crate::engine::{Choice, Choices, Document, Ruling, Scope, sweep};
+use crate::model::{Flip, NEWEST_RELEASE, OLDEST_RELEASE, Pass, Release, Scene, Settings, Value, Verdict, Walk};
 use crate::passes::PASSES;
 use crate::text::{Diagnostic, Edit, Span, apply_edits, choose_word, nearest_word};
 
@@ -44,6 +44,8 @@ pub struct Stepper {
     /// How many steps of the focus's walk are taken.
     pub taken: usize,
     pub view: View,
+    /// The release or model that the view `Compare` shows, if one was named.
+    pub rival: Option<String>,
     pub filter: String,
     pub narration: String,
     pub question: Option<Question>,
@@ -55,7 +57,8 @@ impl World {
     /// The input with the rewrites performed.
     pub fn output(&self) -> Result<String, Diagnostic> {
         if self.document.is_whole_compile() {
-            return Err(Diagnostic::plain("a source file is written as assembly or an object, by its compiler").hint("Use --emit asm or --emit obj."));
+            return Err(Diagnostic::plain("a source file is written as assembly or an object, by its compiler")
+                .hint("Use --emit asm or --emit obj."));
         }
         self.document.rewrite(&self.scope.functions(&self.document)?, &self.settings, &self.choices)
     }
@@ -86,6 +89,41 @@ impl World {
         }))
     }
 
+    /// The same, under another release or model.
+    pub fn under(&self, other: &str) -> Result<Self, Diagnostic> {
+        let (mut world, is_release) = (self.clone(), other.starts_with(|c: char| c.is_ascii_digit()));
+        assign(&mut world.settings, if is_release { "llvm" } else { "model" }, other).map_err(Diagnostic::plain)?;
+        Ok(world)
+    }
+
+    /// The verdict on `id` in each release that has its pass; None where it is no candidate.
+    pub fn by_release(&self, id: &str, pass: &Pass) -> Vec<(Release, Option<Verdict>)> {
+        let verdict = |release: Release| {
+            let world = self.under(&release.to_string()).ok()?;
+            Some(world.document.inspect(id, &world.settings, &world.choices, |_| ()).ok()??.0.decision.verdict)
+        };
+        (OLDEST_RELEASE..=NEWEST_RELEASE)
+            .filter(|&release| pass.shipped_in(release).is_some())
+            .map(|release| (release, verdict(release)))
+            .collect()
+    }
+
+    /// How many rewrites are made in the whole input at each of these values of a knob.
+    pub fn rewrites_at(&self, knob: &str, values: &[Value]) -> Result<Vec<usize>, Diagnostic> {
+        let at = |value: &Value| {
+            let mut settings = self.settings.clone();
+            settings.knobs.insert(knob.into(), *value);
+            settings
+        };
+        let rows = sweep(
+            &self.document,
+            &self.scope.functions(&self.document)?,
+            &self.scope,
+            &values.iter().map(at).collect::<Vec<_>>(),
+        )?;
+        Ok(rows.into_iter().map(|(rewrites, _)| rewrites).collect())
+    }
+
     fn with_text(&self, text: String) -> Result<Self, Diagnostic> {
         let source = Arc::new(self.document.source().with_text(text));
         Ok(Self { document: Document::open(source, self.scope.pass.map(|pass| pass.name))?.into(), ..self.clone() })
@@ -102,6 +140,7 @@ impl Stepper {
             focus: None,
             taken: 0,
             view: View::Code,
+            rival: None,
             filter: "all".into(),
             narration: String::new(),
             question: None,
@@ -131,6 +170,10 @@ impl Stepper {
             Action::Edit { function, text } => self.edit(function, text)?,
             Action::Reload(text) => self.change(self.world.with_text(text.clone())?)?,
             Action::View(view) => self.view = *view,
+            Action::Compare(other) => {
+                self.world.under(other)?;
+                (self.rival, self.view) = (Some(other.clone()), View::Compare);
+            }
             Action::Filter(word) => self.filter = self.filter_word(word)?.into(),
         }
         self.question = if let Action::Ask(question) = action { Some(question.clone()) } else { None };

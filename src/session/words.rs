@@ -5,9 +5,9 @@ use crate::engine::{Choice, split_assignment};
 use crate::model::Verdict;
 use crate::text::choose_word;
 
-pub const STEP_WORDS: [&str; 16] = [
-    "say", "ask", "goto", "step", "continue", "expect", "set", "accept", "veto", "force", "undo", "redo", "edit",
-    "reload", "view", "filter",
+pub const STEP_WORDS: [&str; 17] = [
+    "compare", "say", "ask", "goto", "step", "continue", "expect", "set", "accept", "veto", "force", "undo", "redo",
+    "edit", "reload", "view", "filter",
 ];
 
 /// `word` with the rest of its line.
@@ -33,6 +33,7 @@ pub fn parse_step(word: &str, rest: &str) -> Result<Action, String> {
         "redo" => alone(Action::Redo)?,
         "reload" => needs("the new input").map(|_| Action::Reload(rest.into()))?,
         "view" => Action::View(choose_word("view", needs("a view's name")?, View::ALL, View::word)?),
+        "compare" => Action::Compare(needs("a release or a model")?.into()),
         "filter" => Action::Filter(if argument.is_empty() { "all" } else { argument }.into()),
         _ => return Err("`edit` needs a `function` and its `text`".into()),
     })

@@ -74,6 +74,7 @@ pub fn write_step(action: &Action) -> String {
         }
         Action::Reload(text) => return format!("  - reload: {}", long_text(text, 4)),
         Action::View(view) => format!("view: {}", view.word()),
+        Action::Compare(other) => format!("compare: {}", scalar(other)),
         Action::Filter(word) => format!("filter: {}", scalar(word)),
     };
     format!("  - {step}\n")

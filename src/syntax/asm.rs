@@ -9,8 +9,10 @@ use crate::text::{Line, Lines, Span};
 /// Later passes add these, so the pass that removes branches never saw them.
 const ADDED_LATER: [&str; 4] = ["s_nop", "s_delay_alu", "s_waitcnt_depctr", "s_wait_alu"];
 
-const FAMILIES: [&str; 13] =
-    ["s_", "v_", "ds_", "global_", "flat_", "buffer_", "tbuffer_", "scratch_", "image_", "exp", "lds_", "tensor_", "cluster_"];
+const FAMILIES: [&str; 13] = [
+    "s_", "v_", "ds_", "global_", "flat_", "buffer_", "tbuffer_", "scratch_", "image_", "exp", "lds_", "tensor_",
+    "cluster_",
+];
 
 /// Stands for a whole piece of inline assembly.
 pub const INLINE_ASSEMBLY: &str = "ASMSTART";
@@ -24,7 +26,12 @@ enum Piece<'a> {
 
 /// What a line holds, less a paste's line number or diff mark.
 fn piece<'a>(line: Line<'a>) -> Option<Piece<'a>> {
-    if let Some((_, name)) = line.text.strip_suffix(">:").and_then(|rest| rest.split_once('<')).filter(|(address, _)| address.trim().bytes().all(|byte| byte.is_ascii_hexdigit())) {
+    if let Some((_, name)) = line
+        .text
+        .strip_suffix(">:")
+        .and_then(|rest| rest.split_once('<'))
+        .filter(|(address, _)| address.trim().bytes().all(|byte| byte.is_ascii_hexdigit()))
+    {
         let is_local = name.strip_prefix('L').is_some_and(|number| number.parse::<u32>().is_ok());
         return Some(if is_local { Piece::Label(name) } else { Piece::Function(name) });
     }
@@ -40,10 +47,17 @@ fn piece<'a>(line: Line<'a>) -> Option<Piece<'a>> {
     let code = code.split(';').next()?.trim_end();
     match code.strip_suffix(':') {
         Some(label) if label.starts_with(".LBB") || label.starts_with("BB") => Some(Piece::Label(label)),
-        Some(name) if !name.starts_with(['.', '-']) && line.indent < 8 && !name.starts_with("amdhsa") && !name.contains("file format") => {
+        Some(name)
+            if !name.starts_with(['.', '-'])
+                && line.indent < 8
+                && !name.starts_with("amdhsa")
+                && !name.contains("file format") =>
+        {
             Some(Piece::Function(name)).filter(|_| !name.starts_with("Disassembly"))
         }
-        None if FAMILIES.iter().any(|family| code.starts_with(family)) && !code.contains(": ") || code.contains(" :: v_") => {
+        None if FAMILIES.iter().any(|family| code.starts_with(family)) && !code.contains(": ")
+            || code.contains(" :: v_") =>
+        {
             Some(Piece::Code(code, comment.split_once(':').map(|(address, _)| address.trim())))
         }
         _ => None,
@@ -55,7 +69,8 @@ fn mnemonic(code: &str) -> &str {
 }
 
 pub fn is_assembly(line: Line<'_>) -> bool {
-    line.text.starts_with(".amdgcn_target") || matches!(piece(line), Some(Piece::Code(code, _)) if code.starts_with("s_cbranch") || code == "s_endpgm" || code.contains("saveexec"))
+    line.text.starts_with(".amdgcn_target")
+        || matches!(piece(line), Some(Piece::Code(code, _)) if code.starts_with("s_cbranch") || code == "s_endpgm" || code.contains("saveexec"))
 }
 
 /// The functions that hold code. Code before any name is called `code`.
@@ -63,12 +78,20 @@ pub fn functions(text: &str) -> Vec<Function> {
     let (mut functions, mut named) = (Vec::<Function>::new(), None);
     for line in Lines::new(text) {
         match piece(line) {
-            Some(Piece::Function(name)) => named = Some(Function { name: name.into(), span: line.whole, line: line.number }),
+            Some(Piece::Function(name)) => {
+                named = Some(Function { name: name.into(), span: line.whole, line: line.number })
+            }
             Some(piece) => {
-                let unnamed = || functions.is_empty().then(|| Function { name: "code".into(), span: line.whole, line: line.number });
+                let unnamed = || {
+                    functions.is_empty().then(|| Function { name: "code".into(), span: line.whole, line: line.number })
+                };
                 let opened = if matches!(piece, Piece::Code(..)) { named.take().or_else(unnamed) } else { None };
                 functions.extend(opened);
-                functions.last_mut().filter(|_| named.is_none()).into_iter().for_each(|last| last.span.end = line.whole.end);
+                functions
+                    .last_mut()
+                    .filter(|_| named.is_none())
+                    .into_iter()
+                    .for_each(|last| last.span.end = line.whole.end);
             }
             None => {}
         }
@@ -79,12 +102,16 @@ pub fn functions(text: &str) -> Vec<Function> {
 /// Whether this instruction narrows EXEC to the lanes that take an `if` or an `else`.
 fn narrows(code: &str) -> bool {
     let name = mnemonic(code);
-    name.contains("_saveexec") && !name.starts_with("s_or_") && !name.starts_with("s_xor_") || name.starts_with("v_cmpx")
+    name.contains("_saveexec") && !name.starts_with("s_or_") && !name.starts_with("s_xor_")
+        || name.starts_with("v_cmpx")
 }
 
 fn restores(code: &str) -> bool {
     let name = mnemonic(code);
-    name.starts_with("s_or_b") && code[name.len()..].trim_start().starts_with("exec") || name.contains("_saveexec") || name == "s_endpgm" || name.starts_with("s_setpc")
+    name.starts_with("s_or_b") && code[name.len()..].trim_start().starts_with("exec")
+        || name.contains("_saveexec")
+        || name == "s_endpgm"
+        || name.starts_with("s_setpc")
 }
 
 /// An instruction whose `target` is set though it is no branch stands for a branch that has been removed.
@@ -102,10 +129,16 @@ pub fn body(text: &str, function: &Function) -> Body {
     let address = |hex: &str| i64::from_str_radix(hex, 16).ok();
     let operand = |code: &'_ str| code.split_whitespace().nth(1).unwrap_or("").to_string();
     // With no labels, a branch counts words from the instruction after it.
-    let leap = |code: &str, own: Option<&str>| Some(address(own?)? + 4 + 4 * i64::from(operand(code).parse::<i32>().ok()? as i16));
+    let leap = |code: &str, own: Option<&str>| {
+        Some(address(own?)? + 4 + 4 * i64::from(operand(code).parse::<i32>().ok()? as i16))
+    };
     let is_branch = |code: &str| code.starts_with("s_cbranch") || code.starts_with("s_branch");
-    let landings: rustc_hash::FxHashSet<_> =
-        pieces.iter().filter_map(|(_, piece)| if let Piece::Code(code, own) = piece { leap(code, *own).filter(|_| is_branch(code)) } else { None }).collect();
+    let landings: rustc_hash::FxHashSet<_> = pieces
+        .iter()
+        .filter_map(|(_, piece)| {
+            if let Piece::Code(code, own) = piece { leap(code, *own).filter(|_| is_branch(code)) } else { None }
+        })
+        .collect();
     let (mut body, mut places, mut wanted) = (Body::default(), FxHashMap::<String, u32>::default(), Vec::new());
     let (mut has_ended, mut open_region) = (true, None::<usize>);
     for (at, (line, piece)) in pieces.iter().enumerate() {
@@ -114,17 +147,26 @@ pub fn body(text: &str, function: &Function) -> Body {
             Piece::Code(code, own) => {
                 let lands = own.and_then(address).is_some_and(|own| landings.contains(&own));
                 let is_fresh = body.blocks.last().is_some_and(|block| block.instructions.is_empty());
-                (!is_fresh && (has_ended || lands || open_region.is_some() && restores(code))).then(|| own.unwrap_or(&code[..0]))
+                (!is_fresh && (has_ended || lands || open_region.is_some() && restores(code)))
+                    .then(|| own.unwrap_or(&code[..0]))
             }
             Piece::Function(_) => None,
         };
         if let Some(label) = label {
             let (label, next) = (Span::of(text, label), body.instructions.len() as u32);
-            body.blocks.push(Block { label, header: label, line: line.number, instructions: next..next, successors: None });
+            body.blocks.push(Block {
+                label,
+                header: label,
+                line: line.number,
+                instructions: next..next,
+                successors: None,
+            });
             places.insert(text[label.range()].into(), body.blocks.len() as u32 - 1);
         }
         let (Piece::Code(code, own), Some(block)) = (piece, body.blocks.len().checked_sub(1)) else { continue };
-        places.extend(own.and_then(address).filter(|own| landings.contains(own)).map(|own| (own.to_string(), block as u32)));
+        places.extend(
+            own.and_then(address).filter(|own| landings.contains(own)).map(|own| (own.to_string(), block as u32)),
+        );
         if let Some(start) = open_region.take_if(|_| restores(code) || is_branch(code)).filter(|_| !is_branch(code)) {
             body.instructions[start].target = Some(block as u32);
         }
@@ -132,11 +174,15 @@ pub fn body(text: &str, function: &Function) -> Body {
         if ADDED_LATER.contains(&mnemonic(code)) {
             continue;
         }
-        let mut following = pieces[at + 1..].iter().take(6).filter_map(|(_, piece)| if let Piece::Code(code, _) = piece { Some(*code) } else { None });
+        let mut following = pieces[at + 1..]
+            .iter()
+            .take(6)
+            .filter_map(|(_, piece)| if let Piece::Code(code, _) = piece { Some(*code) } else { None });
         if narrows(code) && !following.any(|next| next.starts_with("s_cbranch_exec")) {
             (open_region, has_ended) = (Some(body.instructions.len()), true);
         } else if is_branch(code) {
-            wanted.push((body.instructions.len(), leap(code, *own).map_or_else(|| operand(code), |own| own.to_string())));
+            wanted
+                .push((body.instructions.len(), leap(code, *own).map_or_else(|| operand(code), |own| own.to_string())));
         }
         let (span, opcode) = (Span::of(text, code), Span::of(text, mnemonic(code)));
         body.instructions.push(Instruction { span, opcode, line: line.number, is_member: false, target: None });

@@ -1,7 +1,7 @@
 //! Parsers. Each keeps the text and indexes it with spans.
 
-pub mod debug_info;
 pub mod asm;
+pub mod debug_info;
 pub mod forms;
 pub mod ir;
 pub mod mir;

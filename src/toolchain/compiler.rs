@@ -78,11 +78,15 @@ struct DatabaseEntry {
 fn from_database(file: &Path) -> Result<Option<(Vec<String>, PathBuf)>, Diagnostic> {
     let Ok(file) = file.canonicalize() else { return Ok(None) };
     let places = file.ancestors().skip(1).flat_map(|folder| [folder.into(), folder.join("build")]);
-    let mut found = places.map(|folder: PathBuf| folder.join("compile_commands.json")).filter_map(|path| Some((std::fs::read(&path).ok()?, path)));
+    let mut found = places
+        .map(|folder: PathBuf| folder.join("compile_commands.json"))
+        .filter_map(|path| Some((std::fs::read(&path).ok()?, path)));
     let Some((bytes, path)) = found.next() else { return Ok(None) };
     let source = crate::text::Source::decode(&path.to_string_lossy(), bytes)?;
-    let entries: Vec<DatabaseEntry> = serde_json::from_str(source.text()).map_err(|error| source.error(error.line() as u32, error.to_string()))?;
-    let is_file = |entry: &DatabaseEntry, name: &Path| entry.directory.join(name).canonicalize().is_ok_and(|own| own == file);
+    let entries: Vec<DatabaseEntry> =
+        serde_json::from_str(source.text()).map_err(|error| source.error(error.line() as u32, error.to_string()))?;
+    let is_file =
+        |entry: &DatabaseEntry, name: &Path| entry.directory.join(name).canonicalize().is_ok_and(|own| own == file);
     let Some(entry) = entries.iter().find(|entry| is_file(entry, &entry.file)) else { return Ok(None) };
     let words = entry.arguments.clone().or_else(|| shlex::split(entry.command.as_deref()?)).unwrap_or_default();
     let flags = words.into_iter().skip(1).filter(|word| word.starts_with('-') || !is_file(entry, Path::new(word)));
@@ -94,21 +98,40 @@ fn without_outputs(flags: Vec<String>) -> Vec<String> {
     let mut skips = false;
     let keeps = |flag: &String| {
         let is_value = std::mem::replace(&mut skips, ["-o", "-MF", "-MT", "-MQ"].contains(&flag.as_str()));
-        !(is_value || skips || ["-c", "-S", "-MD", "-MMD", "-MP", "-emit-llvm", "--"].contains(&flag.as_str()) || flag.contains("save-temps") || flag.starts_with("--emit"))
+        !(is_value
+            || skips
+            || ["-c", "-S", "-MD", "-MMD", "-MP", "-emit-llvm", "--"].contains(&flag.as_str())
+            || flag.contains("save-temps")
+            || flag.starts_with("--emit"))
     };
     flags.into_iter().filter(keeps).collect()
 }
 
 impl Compiler {
-    pub fn find(language: Language, file: &Path, flags: &[String], processor: Option<&str>, choice: &ToolchainChoice, wanted: Option<Release>) -> Result<Self, Diagnostic> {
-        let listed = if flags.is_empty() && !matches!(language, Language::Rust | Language::Ir) { from_database(file)? } else { None };
+    pub fn find(
+        language: Language,
+        file: &Path,
+        flags: &[String],
+        processor: Option<&str>,
+        choice: &ToolchainChoice,
+        wanted: Option<Release>,
+    ) -> Result<Self, Diagnostic> {
+        let listed = if flags.is_empty() && !matches!(language, Language::Rust | Language::Ir) {
+            from_database(file)?
+        } else {
+            None
+        };
         let (mut flags, folder) = match listed {
             Some((flags, folder)) => (without_outputs(flags), Some(folder)),
-            None if flags.is_empty() => (language.default_flags(processor).split_whitespace().map(Into::into).collect(), None),
+            None if flags.is_empty() => {
+                (language.default_flags(processor).split_whitespace().map(Into::into).collect(), None)
+            }
             None => (without_outputs(flags.into()), None),
         };
         let has = |flags: &[String], part: &str| flags.iter().any(|flag| flag.contains(part));
-        if (language == Language::Hip || flags.iter().any(|flag| flag.trim_start_matches("-x") == "hip")) && !has(&flags, "-device-only") {
+        if (language == Language::Hip || flags.iter().any(|flag| flag.trim_start_matches("-x") == "hip"))
+            && !has(&flags, "-device-only")
+        {
             flags.push("--cuda-device-only".into());
         } else if language == Language::Rust && !has(&flags, "crate-type") {
             flags.push("--crate-type=lib".into());
@@ -137,7 +160,8 @@ impl Compiler {
 
     /// Flags that add line numbers and nothing else, and that keep the names of blocks.
     pub fn line_flags(&self) -> Vec<String> {
-        let has_lines = self.flags.iter().any(|flag| flag.starts_with("-g") && flag != "-g0" || flag.contains("debuginfo"));
+        let has_lines =
+            self.flags.iter().any(|flag| flag.starts_with("-g") && flag != "-g0" || flag.contains("debuginfo"));
         let flags: &[&str] = match (self.language, has_lines) {
             (Language::Rust, false) => &["-Cdebuginfo=line-tables-only"],
             (Language::Rust | Language::Ir, _) => &[],
@@ -150,16 +174,26 @@ impl Compiler {
     /// Compiles to assembly or an object on standard output, with `extra` flags.
     pub fn run(&self, is_object: bool, extra: &[String], cancel: &Cancel) -> Result<Finished, Diagnostic> {
         let _held = super::Interruptible::hold();
-        let scratch = tempfile::tempdir().map_err(|error| Diagnostic::plain(format!("cannot make a temporary folder: {error}")))?;
+        let scratch = tempfile::tempdir()
+            .map_err(|error| Diagnostic::plain(format!("cannot make a temporary folder: {error}")))?;
         let (mut command, output) = match (&self.tools, self.language) {
-            (Some(tools), Language::Ir) => (tools.command("llc")?, if is_object { "-filetype=obj" } else { "-filetype=asm" }),
+            (Some(tools), Language::Ir) => {
+                (tools.command("llc")?, if is_object { "-filetype=obj" } else { "-filetype=asm" })
+            }
             (Some(tools), _) => (tools.command("clang")?, if is_object { "-c" } else { "-S" }),
             (None, _) => (Command::new("rustc"), if is_object { "--emit=obj" } else { "--emit=asm" }),
         };
         // rustc keeps its own temporary files beside its output.
         let written = scratch.path().join("out");
         let place: OsString = if self.tools.is_none() { written.clone().into() } else { "-".into() };
-        command.args(&self.flags).args(extra).arg(output).arg(&self.file).arg("-o").arg(place).env("TMPDIR", scratch.path());
+        command
+            .args(&self.flags)
+            .args(extra)
+            .arg(output)
+            .arg(&self.file)
+            .arg("-o")
+            .arg(place)
+            .env("TMPDIR", scratch.path());
         self.folder.iter().for_each(|folder| _ = command.current_dir(folder));
         let mut finished = execute(&mut command, &[], cancel)?.succeeded()?;
         finished.stdout.extend(std::fs::read(written).unwrap_or_default());

@@ -6,8 +6,8 @@ mod find;
 mod process;
 mod signals;
 
+pub use compiler::{Compiler, Language};
 pub use editor::edit;
 pub use find::{Toolchain, ToolchainChoice};
 pub use process::{Cancel, Finished, execute};
 pub use signals::{Interruptible, on_signal, suspend};
-pub use compiler::{Compiler, Language};

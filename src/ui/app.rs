@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use ratatui::layout::Rect;
 
+use super::chart::Chart;
 use super::editor::{Editor, Subject};
 use super::keys::{Command, Keymap};
 use super::player::Player;
@@ -43,6 +44,7 @@ pub struct App {
     /// What the last drawing put where, for the mouse.
     pub(super) targets: Vec<(Rect, Target)>,
     pub(super) effects: Vec<Effect>,
+    pub(super) chart: Option<Chart>,
     pub(super) findings: Vec<Finding>,
 }
 
@@ -88,6 +90,8 @@ pub(super) enum Target {
     Step(usize),
     Knob(usize),
     TurnKnob(usize, bool),
+    /// The chart's bar at this index.
+    Bar(usize),
     Timeline,
     MenuItem(usize),
     Command(Command),
@@ -144,6 +148,7 @@ impl App {
             output_path: None,
             targets: Vec::new(),
             effects: Vec::new(),
+            chart: None,
             findings: Vec::new(),
         }
     }

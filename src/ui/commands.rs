@@ -32,6 +32,7 @@ impl App {
     pub(super) fn run(&mut self, command: Command) {
         match command {
             Command::Step(by @ (1 | -1)) if self.pane == Pane::Knobs => self.turn(by > 0),
+            Command::Step(by @ (1 | -1)) if self.stepper().view == View::Sweep => self.move_on_chart(by as isize),
             Command::Step(by) => drop(self.act(Action::Step(by))),
             Command::Continue => drop(self.act(Action::Continue)),
             Command::Decision(by) => self.go_by(by),

@@ -10,8 +10,16 @@ use crate::text::Diagnostic;
 
 pub enum Finding {
     /// The real pass's verdicts, by id.
-    Trial { world: Arc<World>, compiler: String, verdicts: HashMap<String, Verdict> },
-    Advice { world: Arc<World>, id: String, lines: Vec<String> },
+    Trial {
+        world: Arc<World>,
+        compiler: String,
+        verdicts: HashMap<String, Verdict>,
+    },
+    Advice {
+        world: Arc<World>,
+        id: String,
+        lines: Vec<String>,
+    },
     Assembly(Result<Vec<String>, Diagnostic>),
 }
 
@@ -35,16 +43,26 @@ impl App {
         let stepper = self.stepper();
         let focus = stepper.focus.as_ref()?;
         // The trial follows every verdict, so it says nothing about code that an override has changed.
-        let own = stepper.entries.iter().filter(|entry| entry.ruling.function == focus.ruling.function && entry.ruling != focus.ruling);
-        own.clone().all(|entry| entry.ruling.performed == (entry.ruling.decision.verdict == Verdict::Rewrite)).then_some(())?;
+        let own = stepper
+            .entries
+            .iter()
+            .filter(|entry| entry.ruling.function == focus.ruling.function && entry.ruling != focus.ruling);
+        own.clone()
+            .all(|entry| entry.ruling.performed == (entry.ruling.decision.verdict == Verdict::Rewrite))
+            .then_some(())?;
         self.findings.iter().find_map(|finding| match finding {
-            Finding::Trial { world, compiler, verdicts } if world.decides_like(&stepper.world) => Some((compiler.as_str(), *verdicts.get(&focus.id)?)),
+            Finding::Trial { world, compiler, verdicts } if world.decides_like(&stepper.world) => {
+                Some((compiler.as_str(), *verdicts.get(&focus.id)?))
+            }
             _ => None,
         })
     }
 
     pub(super) fn advice(&self) -> &[String] {
-        let is_current = |world: &World, id: &str| world.decides_like(&self.stepper().world) && self.stepper().focus.as_ref().is_some_and(|focus| focus.id == id);
+        let is_current = |world: &World, id: &str| {
+            world.decides_like(&self.stepper().world)
+                && self.stepper().focus.as_ref().is_some_and(|focus| focus.id == id)
+        };
         let own = self.findings.iter().find_map(|finding| match finding {
             Finding::Advice { world, id, lines } if is_current(world, id) => Some(lines.as_slice()),
             _ => None,

@@ -186,6 +186,7 @@ impl App {
                 self.knob = at;
                 self.turn(up);
             }
+            Target::Bar(at) => self.open_bar(at),
             Target::Timeline | Target::MenuItem(_) | Target::Command(_) => {}
         }
     }

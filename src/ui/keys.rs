@@ -135,6 +135,8 @@ pub static BINDINGS: &[Binding] = {
         key(Look, "graph", "g", Do::Show(View::Graph), "control-flow graph").shown("graph", 7),
         key(Look, "lanes", "L", Do::Show(View::Lanes), "lanes and whole waves"),
         key(Look, "assembly", "A", Do::Assembly, "the final assembly's diff"),
+        key(Look, "compare", "C", Do::Show(View::Compare), "two models side by side"),
+        key(Look, "sweep", "S", Do::Show(View::Sweep), "chart of the chosen knob"),
         key(Look, "overview", "o", Do::Show(View::Overview), "decisions by cause").shown("overview", 8),
         key(Choose, "edit", "e", Do::Edit, "edit the function").shown("edit", 6),
         key(Choose, "edit-outside", "E", Do::EditOutside, "edit it in $EDITOR"),

@@ -2,6 +2,7 @@
 //! touches the terminal, and nothing here knows any one pass.
 
 mod app;
+mod chart;
 mod commands;
 mod config;
 mod editor;

@@ -128,7 +128,19 @@ impl App {
             part.and_then(|part| part.to_str()).filter(plain).unwrap_or(or).to_string()
         };
         let stem = part(name.file_stem(), "branchwise");
-        extension.map_or_else(|| format!("{stem}.out.{}", if self.stepper().document().is_whole_compile() { "s".into() } else { part(name.extension(), "txt") }), |own| format!("{stem}.{own}"))
+        extension.map_or_else(
+            || {
+                format!(
+                    "{stem}.out.{}",
+                    if self.stepper().document().is_whole_compile() {
+                        "s".into()
+                    } else {
+                        part(name.extension(), "txt")
+                    }
+                )
+            },
+            |own| format!("{stem}.{own}"),
+        )
     }
 
     pub(super) fn prompt_key(&mut self, mut prompt: Box<Prompt>, key: KeyEvent) {
@@ -202,7 +214,7 @@ impl App {
     }
 
     /// After a filter, moves to a decision that it lets through.
-    fn act_and_settle(&mut self, action: Action) {
+    pub(super) fn act_and_settle(&mut self, action: Action) {
         let filters = matches!(action, Action::Filter(_));
         if self.act(action) && filters {
             let stepper = self.stepper();

@@ -35,7 +35,10 @@ fn screen(app: &mut App, size: (u16, u16)) -> String {
     drawn(app, size).content.chunks(size.0.into()).map(line).collect::<Vec<_>>().join("\n")
 }
 
-const SCENES: [(&str, &str); 10] = [
+const SCENES: [(&str, &str); 13] = [
+    ("lanes", "L"),
+    ("compare", "C c"),
+    ("sweep", "S l l l l"),
     ("graph", "g"),
     ("walk", "l l l"),
     ("wait", "n n end"),
@@ -97,7 +100,7 @@ fn a_click_picks_a_decision_or_a_step() {
 /// Random keys and clicks, with the odd line deleted in the editor or typed as a note.
 fn monkey(app: &mut App, random: &mut fastrand::Rng, presses: usize) {
     let keys: Vec<_> =
-        "l l l h c n n p a v f u U x + + - [ ] m < > d o g j k tab esc end home backspace".split(' ').collect();
+        "l l l h c n n p a v f u U x + + - [ ] m < > d o g C L j k tab esc end home backspace".split(' ').collect();
     for _ in 0..presses {
         match random.usize(..24) {
             0 => press(app, &format!("e {}ctrl-k esc esc", "down ".repeat(random.usize(..12)))),

@@ -3,10 +3,12 @@
 mod bad_input;
 #[allow(dead_code, reason = "the benchmarks use the rest")]
 mod corpus;
+mod corpus_tools;
 mod execz;
 mod ir;
 mod layers;
 mod sessions;
+mod source;
 mod support;
 mod tail_dup;
 mod terminal;

@@ -4,11 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use super::PASS;
 use super::code::Indexed;
-use super::site::run_on;
-use crate::model::{Function, Observer, Pass, Program, Settings, Target};
+use super::site::{census_of, run_on};
+use crate::model::{Census, Function, Observer, Pass, Program, Settings, Target};
+use crate::syntax::asm;
 use crate::syntax::mir::Body;
 use crate::syntax::producer::{self, Releases};
-use crate::syntax::asm;
 use crate::text::{Diagnostic, Edit, Lines, Source};
 
 struct Bare {
@@ -20,7 +20,8 @@ struct Bare {
 }
 
 fn open(source: Arc<Source>, functions: Vec<Function>, is_assembly: bool) -> Box<dyn Program> {
-    let target = Lines::new(source.text()).find(|line| line.text.starts_with(".amdgcn_target") || line.text.starts_with("amdhsa.target"));
+    let target = Lines::new(source.text())
+        .find(|line| line.text.starts_with(".amdgcn_target") || line.text.starts_with("amdhsa.target"));
     let name = target.and_then(|line| line.text[line.text.find("gfx")?..].split(['"', ':', '+', '\'']).next());
     let (processor, indexed) = (name.map(Into::into), functions.iter().map(|_| OnceLock::new()).collect());
     Box::new(Bare { source, functions, is_assembly, processor, indexed })
@@ -35,7 +36,10 @@ pub fn open_log(source: Arc<Source>) -> Option<Box<dyn Program>> {
     let (mut functions, mut is_wanted, mut name) = (Vec::<Function>::new(), false, None);
     for line in Lines::new(source.text()) {
         if line.text.contains("*** IR Dump ") {
-            is_wanted = line.text.contains("Before") && ["si-pre-emit-peephole", "short-exec", "SI peephole", "short exec"].iter().any(|pass| line.text.contains(pass));
+            is_wanted = line.text.contains("Before")
+                && ["si-pre-emit-peephole", "short-exec", "SI peephole", "short exec"]
+                    .iter()
+                    .any(|pass| line.text.contains(pass));
         } else if let Some(rest) = line.text.strip_prefix("# Machine code for function ").filter(|_| is_wanted) {
             name = rest.split(": ").next();
         } else if let Some(name) = name.take_if(|_| line.text.starts_with("bb.")) {
@@ -67,10 +71,17 @@ impl Program for Bare {
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
         let (source, own) = (&*self.source, &self.functions[function]);
-        let body = || if self.is_assembly { Ok(asm::body(source.text(), own)) } else { Body::parse(source, own.span, own.line) };
-        let indexed = self.indexed[function].get_or_init(|| Ok(Indexed::new(source, body()?))).as_ref().map_err(Clone::clone)?;
+        let body = || {
+            if self.is_assembly { Ok(asm::body(source.text(), own)) } else { Body::parse(source, own.span, own.line) }
+        };
+        let indexed =
+            self.indexed[function].get_or_init(|| Ok(Indexed::new(source, body()?))).as_ref().map_err(Clone::clone)?;
         let processor = settings.mcpu.as_deref().or(self.processor.as_deref());
         Ok(run_on(source, indexed, own.span, processor, settings, observer))
+    }
+
+    fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
+        census_of(self, &self.indexed[function], function, settings, observer)
     }
 
     fn written_by(&self) -> Releases {

@@ -16,7 +16,8 @@ pub static UNKNOWN_PROCESSOR: Cause = Cause { word: "unknown-processor", meaning
 pub static MALFORMED: Cause = Cause { word: "malformed", meaning: "the branch and its block's edges disagree" };
 pub static GONE: Cause = Cause { word: "gone", meaning: "the assembly has lost this branch already" };
 
-pub static ALL: &[&Cause] = &[&GONE, 
+pub static ALL: &[&Cause] = &[
+    &GONE,
     &COST,
     &WAIT,
     &MEMORY,

@@ -1,7 +1,10 @@
 //! A function's instructions, each matched with its row in the opcode table.
 
-use crate::model::{NEWEST_RELEASE, Probability};
+use std::sync::OnceLock;
+
+use crate::model::{Census, Form, NEWEST_RELEASE, Probability};
 use crate::syntax::asm;
+use crate::syntax::forms::form_of;
 use crate::syntax::mir::{Body, Instruction};
 use crate::target::{AMDGPU, Flags, Opcode};
 use crate::text::Source;
@@ -15,6 +18,7 @@ pub struct Indexed {
     opcodes: Vec<Option<Opcode>>,
     /// Each block that holds a `s_cbranch_execz`, with the first of them.
     pub branches: Vec<(usize, usize)>,
+    census: OnceLock<Census>,
 }
 
 #[derive(Clone, Copy)]
@@ -29,11 +33,33 @@ impl Indexed {
         let opcodes = body.instructions.iter().map(|instruction| resolve(source, instruction)).collect();
         let is_execz = |at: &usize| {
             let own = &body.instructions[*at];
-            own.target.is_some() && stands_for_branch(source, own) || source.slice(own.opcode).eq_ignore_ascii_case("S_CBRANCH_EXECZ")
+            own.target.is_some() && stands_for_branch(source, own)
+                || source.slice(own.opcode).eq_ignore_ascii_case("S_CBRANCH_EXECZ")
         };
         let first = |(position, block)| Some((position, body.top_level(block).find(is_execz)?));
         let branches = body.blocks.iter().enumerate().filter_map(first).collect();
-        Self { body, opcodes, branches }
+        Self { body, opcodes, branches, census: OnceLock::new() }
+    }
+
+    /// Once this many branches are removed.
+    pub fn census(&self, source: &Source, removed: usize) -> Census {
+        let mut census = *self.census.get_or_init(|| {
+            let mut census = Census::of_function(self.body.blocks.len());
+            let names = self
+                .body
+                .instructions
+                .iter()
+                .map(|own| source.slice(own.opcode))
+                .filter(|name| !name.starts_with("DBG_"));
+            for name in names {
+                let is_telling = ["S_C", "V_CN", "s_c", "v_cn"].iter().any(|start| name.starts_with(start));
+                census
+                    .count(if is_telling { form_of(name) } else { Form::None }, name.eq_ignore_ascii_case("S_BRANCH"));
+            }
+            census
+        });
+        [Census::INSTRUCTIONS, Census::CONDITIONAL].into_iter().for_each(|at| census.0[at] -= removed as i64);
+        census
     }
 
     pub fn code<'a>(&'a self, source: &'a Source) -> Code<'a> {
@@ -52,8 +78,14 @@ fn resolve(source: &Source, instruction: &Instruction) -> Option<Opcode> {
     if name == asm::INLINE_ASSEMBLY {
         return AMDGPU.opcode("INLINEASM");
     } else if name.starts_with(|c: char| c.is_ascii_lowercase()) {
-        let plain = ["_dpp", "_sdwa", "_e32", "_e64"].iter().fold(name, |name, suffix| name.strip_suffix(suffix).unwrap_or(name));
-        return AMDGPU.opcode(if instruction.target.is_some() && stands_for_branch(source, instruction) { "S_CBRANCH_EXECZ" } else { plain });
+        let plain = ["_dpp", "_sdwa", "_e32", "_e64"]
+            .iter()
+            .fold(name, |name, suffix| name.strip_suffix(suffix).unwrap_or(name));
+        return AMDGPU.opcode(if instruction.target.is_some() && stands_for_branch(source, instruction) {
+            "S_CBRANCH_EXECZ"
+        } else {
+            plain
+        });
     }
     let results = &source.text()[instruction.span.start as usize..instruction.opcode.start as usize];
     let operands = &source.text()[instruction.opcode.end as usize..instruction.span.end as usize];

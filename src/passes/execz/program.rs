@@ -5,9 +5,11 @@ use std::sync::OnceLock;
 use memchr::memmem;
 
 use super::code::Indexed;
-use super::site::run_on;
+use super::site::{census_of, run_on};
 use super::{PASS, SKIP_THRESHOLD};
-use crate::model::{Decision, Function, Observer, Pass, Probe, ProbeOutput, Program, Settings, SourceLine, Target};
+use crate::model::{
+    Census, Decision, Function, Observer, Pass, Probe, ProbeOutput, Program, Settings, SourceLine, Target,
+};
 use crate::syntax::mir::{self, Module};
 use crate::syntax::producer::Releases;
 use crate::target::AMDGPU;
@@ -79,6 +81,10 @@ impl Program for PreEmit {
         Ok(run_on(source, indexed, self.module.body_span(function).0, processor, settings, observer))
     }
 
+    fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
+        census_of(self, &self.indexed[function], function, settings, observer)
+    }
+
     fn written_by(&self) -> Releases {
         self.module.written_by(&AMDGPU)
     }
@@ -112,7 +118,11 @@ impl Program for PreEmit {
         let mut probe = self.trial_probes(&[0], settings).pop().filter(|_| leg < 2)?;
         let (old, new) = if leg == 0 { ("S_CBRANCH_EXECZ ", DISGUISE) } else { (DISGUISE, "S_CBRANCH_EXECZ ") };
         probe.input = mir::mend_for_llc(text).replace(old, new);
-        probe.arguments.iter_mut().filter(|_| leg == 1).for_each(|word| *word = word.replace("-run-pass=", "-start-after="));
+        probe
+            .arguments
+            .iter_mut()
+            .filter(|_| leg == 1)
+            .for_each(|word| *word = word.replace("-run-pass=", "-start-after="));
         Some(probe)
     }
 
@@ -139,4 +149,3 @@ impl Program for PreEmit {
         decided.iter().map(|entry| outcomes(entry).unwrap_or_else(|| vec![None; entry.1.len()])).collect()
     }
 }
-

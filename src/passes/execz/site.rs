@@ -1,5 +1,7 @@
 //! One branch as a candidate, whatever form its code is in.
 
+use std::sync::OnceLock;
+
 use compact_str::format_compact;
 
 use super::PASS;
@@ -7,13 +9,22 @@ use super::causes::GONE;
 use super::code::{Code, Indexed};
 use super::judge::Branch;
 use super::rule::Rule;
-use crate::model::{Candidate, Decision, Flip, Function, Listing, Observer, Scene, Settings, Verdict, Walk};
+use crate::model::{
+    Candidate, Census, Decision, Flip, Function, Listing, Observer, Program, Scene, Settings, Verdict, Walk,
+};
 use crate::syntax::asm;
 use crate::syntax::mir::{self, Body};
-use crate::text::{Edit, Source, Span, apply_edits};
+use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
 
 /// Judges each branch of the function whose code is `body`.
-pub fn run_on(source: &Source, indexed: &Indexed, body: Span, processor: Option<&str>, settings: &Settings, observer: &mut dyn Observer) -> Vec<Edit> {
+pub fn run_on(
+    source: &Source,
+    indexed: &Indexed,
+    body: Span,
+    processor: Option<&str>,
+    settings: &Settings,
+    observer: &mut dyn Observer,
+) -> Vec<Edit> {
     let (Some(rule), mut edits) = (Rule::new(settings, processor), Vec::new()) else { return Vec::new() };
     for &(block, at) in &indexed.branches {
         let site = Site { branch: Branch::judge(indexed.code(source), &rule, block, at), body };
@@ -41,7 +52,9 @@ impl Site<'_> {
         let branch = &self.branch;
         let assumes = branch.code.is_assembly(branch.at) && !branch.rule.counts() && branch.rule.probability.is_none();
         let least = (assumes && branch.is_decided_by_cost()).then(|| branch.turning_probability(false))?;
-        let range = least.map_or("at any odds".into(), |least| format!("if the block runs more than {} of the time", least.probability()));
+        let range = least.map_or("at any odds".into(), |least| {
+            format!("if the block runs more than {} of the time", least.probability())
+        });
         Some(format!(", assuming even odds; the branch goes {range}"))
     }
 
@@ -53,7 +66,9 @@ impl Site<'_> {
         Decision {
             pass: &PASS,
             model: rule.model,
-            site: Some(code.label(block)).filter(|label| !label.is_empty()).map_or_else(|| format_compact!("line{}", code.line(at)), Into::into),
+            site: Some(code.label(block))
+                .filter(|label| !label.is_empty())
+                .map_or_else(|| format_compact!("line{}", code.line(at)), Into::into),
             block: code.label(block).into(),
             line: code.line(at),
             stage: 0,
@@ -82,7 +97,8 @@ impl Site<'_> {
         let source = Source::new("", apply_edits(self.branch.code.source.text(), self.body, self.edits()));
         let whole = Function { name: "".into(), span: Span::new(0, source.text().len()), line: 1 };
         let is_assembly = self.branch.code.is_assembly(self.branch.at);
-        let body = if is_assembly { asm::body(source.text(), &whole) } else { Body::parse(&source, whole.span, 1).ok()? };
+        let body =
+            if is_assembly { asm::body(source.text(), &whole) } else { Body::parse(&source, whole.span, 1).ok()? };
         Some(listing(Indexed::new(&source, body).code(&source)))
     }
 }
@@ -126,4 +142,41 @@ impl Candidate for Site<'_> {
             marked: std::iter::once(block).chain(inside).map(|block| code.label(block).into()).collect(),
         }
     }
+}
+
+/// Counts what its observer performs.
+struct Removals<'o>(&'o mut dyn Observer, usize);
+
+impl Observer for Removals<'_> {
+    fn consider(&mut self, decision: Decision, candidate: &dyn Candidate) -> bool {
+        let was_there = *decision.cause != GONE;
+        let performs = self.0.consider(decision, candidate);
+        self.1 += usize::from(performs && was_there);
+        performs
+    }
+
+    fn forces(&self, decision: &Decision) -> bool {
+        self.0.forces(decision)
+    }
+
+    fn wants_edits(&self) -> bool {
+        false
+    }
+}
+
+/// `indexed` is where `program` keeps the function once it has run on it.
+pub fn census_of(
+    program: &dyn Program,
+    indexed: &OnceLock<Result<Indexed, Diagnostic>>,
+    function: usize,
+    settings: &Settings,
+    observer: &mut dyn Observer,
+) -> Result<Census, Diagnostic> {
+    let mut removals = Removals(observer, 0);
+    program.run(function, settings, &mut removals)?;
+    Ok(indexed
+        .get()
+        .and_then(|own| own.as_ref().ok())
+        .map(|own| own.census(program.source(), removals.1))
+        .unwrap_or_default())
 }

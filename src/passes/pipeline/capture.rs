@@ -47,12 +47,17 @@ impl Capture {
     pub fn read(source: &Source) -> Result<(Self, Vec<(Section, Span, u32)>), Diagnostic> {
         let (mut capture, mut stages, mut own) = (Self::default(), Vec::<(Section, Span, u32)>::new(), Span::default());
         for line in Lines::new(source.text()) {
-            let broken = |error: serde_json::Error| source.error(line.number, format!("this capture is damaged: {error}"));
+            let broken =
+                |error: serde_json::Error| source.error(line.number, format!("this capture is damaged: {error}"));
             if let Some(json) = line.text.strip_prefix(MARKER) {
                 (capture, own.end) = (serde_json::from_str(json).map_err(broken)?, line.whole.start);
             } else if let Some(json) = line.text.strip_prefix(STAGE) {
                 let section: Section = serde_json::from_str(json).map_err(broken)?;
-                let (span, first) = if section.is_source { (own, 1) } else { (Span { start: line.whole.end, ..line.whole }, line.number + 1) };
+                let (span, first) = if section.is_source {
+                    (own, 1)
+                } else {
+                    (Span { start: line.whole.end, ..line.whole }, line.number + 1)
+                };
                 stages.push((section, span, first));
             } else if let Some((_, span, _)) = stages.last_mut().filter(|(section, ..)| !section.is_source) {
                 span.end = line.whole.end;

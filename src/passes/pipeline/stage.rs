@@ -38,7 +38,13 @@ impl Stage {
     /// A branch that a pass has made has no line of its own, but its condition has.
     pub fn origin_near(&self, line: u32, main: &str) -> Option<u32> {
         let is_label = self.program.source().line(line).trim_end().ends_with(':');
-        (0..8).find_map(|away| self.origin(if is_label { line + away } else { line.checked_sub(away)? }, main))
+        let near =
+            (0..8).find_map(|away| self.origin(if is_label { line + away } else { line.checked_sub(away)? }, main));
+        // Code that the back end has merged has no line at all, so it takes the last one before it.
+        let start = self.program.functions().iter().map(|function| function.line).rfind(|&start| start <= line);
+        near.or_else(|| {
+            (start.filter(|_| self.section.runs.is_empty())?..line).rev().find_map(|line| self.origin(line, main))
+        })
     }
 }
 
@@ -111,6 +117,10 @@ impl Candidate for Sourced<'_> {
 
     fn scene(&self) -> Scene {
         let scene = self.inner.scene();
-        Scene { before: self.with_source(&scene.before), after: scene.after.as_ref().map(|after| self.with_source(after)), ..scene }
+        Scene {
+            before: self.with_source(&scene.before),
+            after: scene.after.as_ref().map(|after| self.with_source(after)),
+            ..scene
+        }
     }
 }

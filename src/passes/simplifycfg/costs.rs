@@ -20,7 +20,9 @@ impl Traits {
         let processor = settings.mcpu.as_deref().or_else(|| module.attribute(function, "target-cpu"));
         let features = module.attribute(function, "target-features").filter(|_| settings.mcpu.is_none());
         // A log's dump of one function does not say what it is for, which is not the same as having no target.
-        let guessed = [("gfx", "amdgcn"), ("x86", "x86_64"), ("aarch64", "aarch64")].into_iter().find(|(start, _)| processor.is_some_and(|name| name.starts_with(start)));
+        let guessed = [("gfx", "amdgcn"), ("x86", "x86_64"), ("aarch64", "aarch64")]
+            .into_iter()
+            .find(|(start, _)| processor.is_some_and(|name| name.starts_with(start)));
         let triple = module.triple().or(guessed.map(|guess| guess.1)).or(module.is_log.then_some("unknown"));
         Self {
             column: CostColumn::of(

@@ -76,8 +76,13 @@ impl Context<'_, '_> {
     pub fn test_predictability(self, block: Id, sides: &[usize], by_complement: bool, trace: &mut Trace<'_, '_>) {
         let (graph, check) = (self.graph, "predictability");
         let branch = graph.terminator(block);
-        if let Some(node) = graph[branch].attachment("prof").filter(|node| self.odds(block).is_none() && graph.module.node(node).is_none()) {
-            return trace.out_of_reach(branch, &causes::UNKNOWN_WEIGHTS, || format!("The weights {node} are not in this input: set branch-weights"));
+        if let Some(node) = graph[branch]
+            .attachment("prof")
+            .filter(|node| self.odds(block).is_none() && graph.module.node(node).is_none())
+        {
+            return trace.out_of_reach(branch, &causes::UNKNOWN_WEIGHTS, || {
+                format!("The weights {node} are not in this input: set branch-weights")
+            });
         }
         let Some((side, probability, least)) = self.likeliest(block, sides, by_complement) else {
             let cause = if self.is_unpredictable(block) { "is marked !unpredictable" } else { "has no weights" };

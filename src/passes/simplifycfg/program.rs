@@ -6,10 +6,11 @@ use memchr::memmem;
 use super::driver::Driver;
 use super::{probes, trial};
 use crate::model::{
-    Decision, Function, Measurements, Observer, Pass, Probe, ProbeOutput, Program, Settings, SourceLine, Target,
+    Census, Decision, Form, Function, Measurements, Observer, Pass, Probe, ProbeOutput, Program, Settings, SourceLine,
+    Target,
 };
 use crate::passes::{common_dest, merge_branches, speculate_block, two_entry_phi};
-use crate::syntax::ir::Module;
+use crate::syntax::ir::{Module, Op};
 use crate::syntax::producer::Releases;
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
 
@@ -67,6 +68,29 @@ impl Program for SimplifyCfg {
         Ok(if wants_edits && driver.has_performed { driver.graph.edits() } else { Vec::new() })
     }
 
+    fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
+        let arena = Bump::new();
+        let mut driver = Driver::new(self.0.graph(function, &arena)?, settings, observer);
+        driver.run();
+        let graph = &driver.graph;
+        let mut census = Census::of_function(graph.blocks().count());
+        for op in
+            graph.blocks().flat_map(|block| graph.code(block)).map(|&id| graph[id].op).filter(|&op| op != Op::Debug)
+        {
+            census.count(
+                if op == Op::Branch {
+                    Form::Branch
+                } else if op == Op::Select {
+                    Form::Select
+                } else {
+                    Form::None
+                },
+                op == Op::Jump,
+            );
+        }
+        Ok(census)
+    }
+
     fn written_by(&self) -> Releases {
         self.0.written_by()
     }
@@ -92,6 +116,14 @@ impl Program for SimplifyCfg {
     fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
         let (mut arguments, input) = probes::for_opt(&self.0, settings, text);
         let (tool, own) = [("opt", "-S"), ("llc", "-relocation-model=pic")].get(leg)?;
+        let processor = self
+            .0
+            .functions
+            .first()
+            .and_then(|_| self.0.attribute(0, "target-cpu"))
+            .filter(|_| settings.mcpu.is_none());
+        arguments
+            .extend(processor.filter(|_| self.0.run_line.option("mcpu").is_none()).map(|name| format!("-mcpu={name}")));
         arguments.extend(["-O2", own, "-o", "-"].map(String::from));
         Some(Probe { tool, arguments, input })
     }

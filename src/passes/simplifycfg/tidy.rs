@@ -225,13 +225,19 @@ pub fn share_returns(graph: &mut Graph<'_>, release: Release) {
 /// Up to 12, a branch between blocks that only return one value becomes a `ret` of its own.
 pub fn return_early(graph: &mut Graph<'_>, block: Id) -> bool {
     let returned = |from: Id, to: Id| {
-        let only_returns = graph[graph.terminator(to)].op == Op::Return && graph.body(to).all(|id| graph[id].op == Op::Phi);
+        let only_returns =
+            graph[graph.terminator(to)].op == Op::Return && graph.body(to).all(|id| graph[id].op == Op::Phi);
         let value = only_returns.then(|| graph.operands(graph.terminator(to)))?.first().map(|own| own.value);
         Some(value.map(|value| graph.made_in(value, to).map_or(value, |phi| graph.incoming(phi, from))))
     };
     let either_way = |from: Id| {
         let (condition, targets) = graph.branch(from)?;
-        Some((from, condition, targets, returned(from, targets[0]).filter(|value| Some(*value) == returned(from, targets[1]))?))
+        Some((
+            from,
+            condition,
+            targets,
+            returned(from, targets[0]).filter(|value| Some(*value) == returned(from, targets[1]))?,
+        ))
     };
     let Some((from, condition, targets, value)) = graph.predecessors(block).find_map(either_way) else { return false };
     let text = format!("ret {}{}", graph.first_type(graph.terminator(block)), if value.is_some() { " %?" } else { "" });

@@ -11,9 +11,10 @@ use super::operands::mentions;
 use super::print::declared_register;
 use super::{PASS, copy};
 use crate::model::{
-    Decision, FollowVerdicts, Function, NEWEST_RELEASE, Observer, Pass, Probe, ProbeOutput, Program, Release, Settings,
-    SourceLine, Target, Verdict,
+    Census, Decision, FollowVerdicts, Function, NEWEST_RELEASE, Observer, Pass, Probe, ProbeOutput, Program, Release,
+    Settings, SourceLine, Target, Verdict,
 };
+use crate::syntax::forms::form_of;
 use crate::syntax::mir::{self, Module};
 use crate::syntax::producer::Releases;
 use crate::target::{self, Flags, RegisterClasses, Table};
@@ -171,7 +172,9 @@ impl Early {
                 if decision.verdict != Verdict::Rewrite && !observer.forces(&decision) {
                     let own = &code.blocks[block];
                     // A block that is just the next stretch of code is no candidate to speak of.
-                    if own.predecessors.len() > 1 || !own.successors.is_empty() && !code.falls_through(block) {
+                    let is_stuck =
+                        decision.cause == &super::PREDECESSOR || own.successors.is_empty() || code.falls_through(block);
+                    if own.predecessors.len() > 1 || !is_stuck {
                         refusals.push((block, site.found, decision));
                     }
                 } else if observer.consider(decision, &site) {
@@ -230,6 +233,18 @@ impl Program for Early {
             .map_or(Vec::new(), |before| code.edits(&before, &self.module, function, &body)))
     }
 
+    fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
+        let mut code = Code::new(self.source(), &self.module.body(function)?, self.machine, settings.release)?;
+        if !self.has_attribute(function, "optnone") {
+            self.sweep(&mut code, function, settings, observer);
+        }
+        let mut census = Census::of_function(code.blocks.iter().filter(|block| block.is_live).count());
+        let live =
+            code.instructions.iter().filter(|instruction| instruction.block.is_some() && !instruction.is_debug());
+        live.for_each(|instruction| census.count(form_of(instruction.opcode), instruction.flags.is_jump()));
+        Ok(census)
+    }
+
     fn written_by(&self) -> Releases {
         self.module.written_by(self.machine.opcodes)
     }
@@ -245,7 +260,11 @@ impl Program for Early {
     fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
         let probe = self.trial_probes(&[], settings).pop().filter(|_| leg == 0)?;
         let resume = |word: String| word.replace("-run-pass=", "-start-after=");
-        Some(Probe { arguments: probe.arguments.into_iter().map(resume).collect(), input: mir::mend_for_llc(text), ..probe })
+        Some(Probe {
+            arguments: probe.arguments.into_iter().map(resume).collect(),
+            input: mir::mend_for_llc(text),
+            ..probe
+        })
     }
 
     fn trial_probes(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {

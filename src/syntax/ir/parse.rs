@@ -252,8 +252,10 @@ impl<'a> Parser<'a> {
                 Some(Some(found)) if is_block(at) == (self.graph[found].op == Op::Block) => Val::Local(found),
                 None if !is_block(at) && !part.is_empty() => Val::Const(part),
                 _ => {
-                    return Err(self
-                        .error(node.line, format!("expected a {} here", if is_block(at) { "label" } else { "value" })));
+                    return Err(self.error(
+                        node.line,
+                        format!("expected a {} here", if is_block(at) { "label" } else { "value" }),
+                    ));
                 }
             };
             let span = Span::of(node.text, part);

@@ -35,10 +35,16 @@ impl Canvas<'_> {
                     look.bold(Role::Text, crate::text::shorten(part, usize::from(area.width) / 3)),
                 ]);
             }
-            right.extend(app.real_verdict().filter(|_| decision.verdict != Verdict::Unknown).map(|(compiler, real)| {
-                let tool = compiler.split(' ').next().unwrap_or(compiler);
-                if real == decision.verdict { look.span(Role::Rewrite, format!("✓ {tool} agrees  ")) } else { look.bold(Role::Danger, format!("✗ {tool} differs  ")) }
-            }));
+            right.extend(app.real_verdict().filter(|_| decision.verdict != Verdict::Unknown).map(
+                |(compiler, real)| {
+                    let tool = compiler.split(' ').next().unwrap_or(compiler);
+                    if real == decision.verdict {
+                        look.span(Role::Rewrite, format!("✓ {tool} agrees  "))
+                    } else {
+                        look.bold(Role::Danger, format!("✗ {tool} differs  "))
+                    }
+                },
+            ));
             right.push(look.span(Role::Text, decision.pass.name));
             right.push(look.span(Role::Dim, format!(" · {} of {}", place + 1, order.len())));
         }

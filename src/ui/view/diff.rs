@@ -44,7 +44,13 @@ impl Canvas<'_> {
                 Some((ChangeTag::Insert, at)) => ('+', Role::Rewrite, after, at),
             };
             let indent = if listing.rows[at].kind == RowKind::Label { "" } else { "  " };
-            vec![self.look.span(role, format!(" {sign} {indent}{}", self.row_text(listing, at, true).iter().map(|span| &*span.content).collect::<String>()))]
+            vec![self.look.span(
+                role,
+                format!(
+                    " {sign} {indent}{}",
+                    self.row_text(listing, at, true).iter().map(|span| &*span.content).collect::<String>()
+                ),
+            )]
         };
         let lines: Vec<_> = rows[top..].iter().take(inner.height.into()).map(line).collect();
         self.put_all(inner, lines);

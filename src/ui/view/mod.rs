@@ -3,6 +3,7 @@
 mod bars;
 mod canvas;
 mod code;
+mod compare;
 mod cost;
 mod decisions;
 mod diff;
@@ -12,6 +13,7 @@ mod knobs;
 mod lanes;
 mod overlays;
 mod overview;
+mod sweep;
 mod why;
 
 use ratatui::buffer::Buffer;
@@ -31,6 +33,7 @@ const SMALLEST: (u16, u16) = (40, 12);
 impl App {
     pub fn draw(&mut self, buffer: &mut Buffer) {
         let area = buffer.area;
+        self.update_chart();
         buffer.set_style(area, self.look.base());
         let mut canvas = Canvas { app: self, look: &self.look, buffer, targets: Vec::new(), scroll: self.scroll };
         canvas.screen(area);
@@ -78,7 +81,7 @@ impl Canvas<'_> {
             _ if app.presenting || matches!(app.overlay, Overlay::Editor(_)) => 0,
             _ if area.width < 64
                 || (takes_the_room && !is_wide)
-                || matches!(app.stepper().view, View::Overview | View::Graph | View::Lanes) =>
+                || matches!(app.stepper().view, View::Overview | View::Graph | View::Lanes | View::Compare) =>
             {
                 0
             }
@@ -93,6 +96,8 @@ impl Canvas<'_> {
             (_, View::Diff) => self.diff(main),
             (_, View::Graph) => self.graph(main),
             (_, View::Lanes) => self.lanes(main),
+            (_, View::Compare) => self.compare(main),
+            (_, View::Sweep) => self.sweep(main),
             (_, View::Overview) => self.overview(main),
         }
         self.cost(cost);

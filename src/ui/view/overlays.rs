@@ -82,9 +82,20 @@ impl Canvas<'_> {
     }
 
     fn page(&mut self, area: Rect, title: &str, lines: &[String]) {
-        let role = |line: &str| [('-', Role::Danger), ('+', Role::Rewrite), (' ', Role::Dim)].iter().find(|(sign, _)| line.starts_with(*sign) && !line.starts_with("  ")).map_or(Role::Text, |at| at.1);
+        let role = |line: &str| {
+            [('-', Role::Danger), ('+', Role::Rewrite), (' ', Role::Dim)]
+                .iter()
+                .find(|(sign, _)| line.starts_with(*sign) && !line.starts_with("  "))
+                .map_or(Role::Text, |at| at.1)
+        };
         let columns = 96.min(area.width - 4);
-        let shown = |line: &String| if line.ends_with('.') { self.wrapped(Role::Text, line, columns) } else { vec![vec![self.look.span(role(line), line)]] };
+        let shown = |line: &String| {
+            if line.ends_with('.') {
+                self.wrapped(Role::Text, line, columns)
+            } else {
+                vec![vec![self.look.span(role(line), line)]]
+            }
+        };
         let lines: Vec<_> = lines.iter().flat_map(shown).collect();
         let inner = self.dialog(area, title, (columns, lines.len().min(1000) as u16));
         let top = self.scrolled(true, 0, lines.len(), inner);

@@ -42,7 +42,10 @@ impl Canvas<'_> {
         paragraphs.extend(focus.flip.iter().map(|flip| (Role::Accent, flip_sentence(flip, &stepper.world.settings))));
         paragraphs.extend(self.app.advice().iter().map(|line| (Role::Rewrite, line.clone())));
         if let Some((compiler, real)) = self.app.real_verdict().filter(|(_, real)| *real != decision.verdict) {
-            paragraphs.insert(0, (Role::Danger, format!("With the real {compiler} it is {}. Trust that over the model.", real.word())));
+            paragraphs.insert(
+                0,
+                (Role::Danger, format!("With the real {compiler} it is {}. Trust that over the model.", real.word())),
+            );
         }
         if self.app.pane == Pane::Knobs {
             paragraphs.insert(0, (Role::Number, self.knob_help()));

@@ -1,0 +1,155 @@
+//! `branchwise bisect`
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use clap::Args;
+
+use super::apply::Emit;
+use super::arguments::Options;
+use super::input::Input;
+use super::{Status, files, output};
+use crate::engine::{Choice, Choices};
+use crate::session::{Action, Recording, Stepper};
+use crate::text::{Diagnostic, plural, printable};
+use crate::toolchain::{Cancel, Interruptible, execute};
+
+/// As for `git bisect run`.
+const SKIP: i32 = 125;
+
+#[derive(Args)]
+pub struct Bisect {
+    pub file: PathBuf,
+    /// What the command gets [default: the input's kind, or assembly for a source file]
+    #[arg(long, value_enum)]
+    pub emit: Option<Emit>,
+    /// Where to save a session that opens on what is found [default: bisect.yaml, or bisect-N.yaml if that is taken]
+    #[arg(long, value_name = "SESSION.yaml")]
+    pub record: Option<PathBuf>,
+}
+
+/// Whether the command fails with just these rewrites; None if it cannot tell.
+type Trial<'t> = dyn FnMut(&[String]) -> Result<Option<bool>, Diagnostic> + 't;
+
+/// A set of `suspects` from which none can be left out. Each member is found as the end of the
+/// shortest run from the start that fails together with those found so far.
+fn culprits(mut suspects: &[String], fails: &mut Trial<'_>) -> Result<Vec<String>, Diagnostic> {
+    let mut found = Vec::new();
+    loop {
+        let (mut passing, mut failing, mut skipped) = (0, suspects.len(), Vec::new());
+        while let Some(middle) = (passing + 1..failing)
+            .filter(|at| !skipped.contains(at))
+            .min_by_key(|at| at.abs_diff((passing + failing) / 2))
+        {
+            match fails(&[&suspects[..middle], &found].concat())? {
+                Some(true) => failing = middle,
+                Some(false) => passing = middle,
+                None => skipped.push(middle),
+            }
+        }
+        // Skips may leave several, of which any could be the one.
+        found.splice(0..0, suspects[passing..failing].iter().cloned());
+        suspects = &suspects[..passing];
+        if suspects.is_empty() || fails(&found)? == Some(true) {
+            return Ok(found);
+        }
+    }
+}
+
+fn only(ids: &[String]) -> Choices {
+    Choices { by_id: ids.iter().map(|id| (id.clone(), Choice::Accept)).collect(), veto_the_rest: true }
+}
+
+pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
+    let Some((program, arguments)) = options.rest.split_first() else {
+        return Err(Diagnostic::plain("bisect needs a command after --, in which {} is the emitted file"));
+    };
+    let options = &Options {
+        rest: Vec::new(),
+        stays_in_stage: bisect.emit.is_none_or(|emit| emit == Emit::Same),
+        ..options.clone()
+    };
+    let input = Input::open(&bisect.file, options)?;
+    let emit = bisect.emit.unwrap_or(if input.compiler.is_some() { Emit::Asm } else { Emit::Same });
+    let rulings = input.document.rulings(&input.functions, &input.settings, &Choices::default())?;
+    let (suspects, others): (Vec<_>, Vec<_>) =
+        rulings.iter().filter(|ruling| ruling.performed).partition(|ruling| input.scope.shows(ruling));
+    let [suspects, others] =
+        [suspects, others].map(|own| own.iter().map(|ruling| input.document.id(ruling)).collect::<Vec<_>>());
+    let _held = Interruptible::hold();
+    let folder =
+        tempfile::tempdir().map_err(|error| Diagnostic::plain(format!("cannot make a temporary folder: {error}")))?;
+    let extension = [(Emit::Asm, "s"), (Emit::Obj, "o")].iter().find(|own| own.0 == emit).map(|own| own.1.as_ref());
+    let (emitted, mut runs) =
+        (folder.path().join("emitted").with_extension(extension.or(bisect.file.extension()).unwrap_or_default()), 0);
+    let mut fails = |ids: &[String]| {
+        let bytes = emit.write(&input, &only(&[ids, &others].concat()), options)?;
+        std::fs::write(&emitted, &bytes).map_err(|error| files::failure(&emitted, "write it", &error))?;
+        let mut command = Command::new(program);
+        command.args(arguments.iter().map(|word| word.replace("{}", &emitted.to_string_lossy())));
+        let code = execute(&mut command, &bytes, &Cancel::default())?.status.code();
+        let answer = (code != Some(SKIP)).then_some(code != Some(0));
+        runs += 1;
+        output::note(&format!(
+            "run {runs}, with {}: {}",
+            plural(ids.len(), "rewrite"),
+            answer.map_or("skipped", |fails| if fails { "fails" } else { "passes" })
+        ));
+        Ok(answer)
+    };
+    if suspects.is_empty() || fails(&suspects)? != Some(true) {
+        return Err(Diagnostic::plain(
+            "the command does not fail with every rewrite performed, so there is nothing to find",
+        ));
+    } else if fails(&[])? != Some(false) {
+        return Err(Diagnostic::plain(
+            "the command does not pass with every rewrite vetoed, so no decision is the cause",
+        ));
+    }
+    let found = culprits(&suspects, &mut fails)?;
+    output::emit_lines(found.iter().map(|id| printable(id)))?;
+    let free = |number: u32| {
+        Some(PathBuf::from(if number == 1 { "bisect.yaml".into() } else { format!("bisect-{number}.yaml") }))
+            .filter(|path| !path.exists())
+    };
+    save_session(
+        &input,
+        &found,
+        &bisect.record.clone().or_else(|| (1..).find_map(free)).unwrap_or_default(),
+        &bisect.file,
+    )?;
+    Ok(Status::Done)
+}
+
+fn save_session(input: &Input, found: &[String], path: &Path, file: &Path) -> Result<(), Diagnostic> {
+    files::refuse_same(path, file)?;
+    let mut recording = Recording::new(Stepper::new(input.world())?);
+    for id in found {
+        recording.perform(Action::Goto(id.clone()))?;
+        recording.perform(Action::Say(format!(
+            "bisect found this rewrite, one of {} that the command needs to fail.",
+            found.len()
+        )))?;
+    }
+    let mut script = recording.script();
+    // It opens on what was found, not on the input's first decision.
+    script.steps.drain(..2);
+    files::write(path, script.to_yaml().as_bytes())?;
+    output::note(&format!("saved a session as {}", files::name_of(path)));
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_set_is_found_whatever_is_skipped() {
+        let all: Vec<_> = (0..300).map(|number: u32| number.to_string()).collect();
+        let mut fails = |ids: &[String]| {
+            Ok((![150, 151, 76].contains(&ids.len()))
+                .then(|| ["7", "212"].iter().all(|id| ids.contains(&id.to_string()))))
+        };
+        assert_eq!(culprits(&all, &mut fails), Ok(vec!["7".into(), "212".into()]));
+    }
+}

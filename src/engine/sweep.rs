@@ -1,0 +1,52 @@
+//! What a knob's value does to a whole input.
+
+use rayon::prelude::*;
+
+use super::{Document, Scope};
+use crate::model::{Candidate, Census, Decision, Observer, Pass, Settings, Verdict};
+use crate::text::Diagnostic;
+
+/// Follows the verdicts, and counts the rewrites of one pass or of all.
+struct Tally {
+    pass: Option<&'static Pass>,
+    rewrites: usize,
+}
+
+impl Observer for Tally {
+    fn consider(&mut self, decision: Decision, _: &dyn Candidate) -> bool {
+        let performs = decision.verdict == Verdict::Rewrite;
+        self.rewrites += usize::from(performs && self.pass.is_none_or(|pass| pass == decision.pass));
+        performs
+    }
+
+    fn forces(&self, _: &Decision) -> bool {
+        false
+    }
+
+    fn wants_edits(&self) -> bool {
+        false
+    }
+}
+
+/// How many rewrites are made in `functions` under each of `settings`, and what is left after them.
+pub fn sweep(
+    document: &Document,
+    functions: &[usize],
+    scope: &Scope,
+    settings: &[Settings],
+) -> Result<Vec<(usize, Census)>, Diagnostic> {
+    let program = document.program();
+    // A function is taken through every value at once, while it is in the cache.
+    let one = |&function: &usize| {
+        let at = |settings: &Settings| {
+            let mut tally = Tally { pass: scope.pass, rewrites: 0 };
+            let census = program.census(function, settings, &mut tally)?;
+            Ok((tally.rewrites, census))
+        };
+        settings.iter().map(at).collect::<Result<Vec<_>, Diagnostic>>()
+    };
+    let add = |one: Vec<(usize, Census)>, other: Vec<(usize, Census)>| {
+        Ok(one.into_iter().zip(other).map(|(a, b)| (a.0 + b.0, [a.1, b.1].into_iter().sum())).collect())
+    };
+    functions.par_iter().map(one).try_reduce(|| vec![Default::default(); settings.len()], add)
+}

@@ -1,0 +1,96 @@
+//! Two models walking the same code, under the verdict of every release.
+
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Margin, Rect};
+
+use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark};
+use super::code::mark_role;
+use crate::session::Focus;
+use crate::ui::theme::Role;
+
+impl Canvas<'_> {
+    pub fn compare(&mut self, area: Rect) {
+        let (stepper, look) = (self.app.stepper(), self.look);
+        let Some((inner, focus)) = self.main_pane(area, "Compare", ":compare RELEASE or MODEL") else { return };
+        let (decision, inner) = (&focus.ruling.decision, inner.inner(Margin::new(1, 0)));
+        let releases = stepper.world.by_release(&focus.id, decision.pass);
+        let cell = |&(release, verdict): &(u8, _)| {
+            let (mark, role) = Option::map_or(verdict, ("·", Role::Dim), verdict_mark);
+            [
+                look.span(
+                    if release == stepper.world.settings.release { Role::Accent } else { Role::Dim },
+                    format!(" {release}"),
+                ),
+                look.bold(role, mark),
+            ]
+        };
+        self.put(
+            row(inner, 0),
+            std::iter::once(look.span(Role::Text, "LLVM")).chain(releases.iter().flat_map(cell)).collect(),
+        );
+        // Unless one is named: the newest release that disagrees, or else the oldest.
+        let differing = releases
+            .iter()
+            .rfind(|(_, verdict)| verdict.is_some_and(|own| own != decision.verdict))
+            .or(releases.first());
+        let rival = stepper.rival.clone().or(differing.map(|(release, _)| release.to_string())).unwrap_or_default();
+        let other = stepper.world.under(&rival).ok().and_then(|world| world.explain(&focus.id).ok()?);
+        let below = Rect { y: inner.y + 1 + u16::from(inner.height > 14), ..inner }.intersection(inner);
+        let [left, _, right] = Layout::horizontal([Fill(1), Length(2), Fill(1)]).areas(below);
+        self.one_walk(left, "now", &focus, stepper.taken);
+        match other {
+            Some(other) => {
+                let taken = if stepper.taken >= focus.walk.steps_to_verdict() {
+                    stepper.taken.max(other.walk.steps_to_verdict())
+                } else {
+                    stepper.taken
+                };
+                self.one_walk(
+                    right,
+                    &if rival.parse::<u8>().is_ok() { format!("LLVM {rival}") } else { "other".into() },
+                    &other,
+                    taken,
+                );
+            }
+            None => self.remark(right, &format!("Under {rival} this is no candidate.")),
+        }
+    }
+
+    fn one_walk(&mut self, area: Rect, name: &str, focus: &Focus, taken: usize) {
+        let (look, decision, walk) = (self.look, &focus.ruling.decision, &focus.walk);
+        let ((mark, role), limit) =
+            (verdict_mark(decision.verdict), walk.limit.map(|limit| format!(" of {limit}")).unwrap_or_default());
+        let heading = vec![
+            look.bold(role, format!("{mark} {}", decision.verdict.word())),
+            look.bold(Role::Text, format!(" {name}: {}", decision.model.name)),
+        ];
+        let mut lines = vec![spread(
+            heading,
+            vec![look.bold(Role::Text, format!(" {}{limit}", walk.total_after(taken)))],
+            area.width.into(),
+        )];
+        lines.extend(
+            self.wrapped(Role::Dim, &format!("{}.", focus.reason), area.width)
+                .into_iter()
+                .chain(std::iter::repeat(Vec::new()))
+                .take(usize::from(area.height / 4).clamp(2, 5)),
+        );
+        let room = area.height.saturating_sub(lines.len() as u16);
+        let step = |(at, step): (usize, &crate::model::Step)| -> Spans {
+            let total = if at < taken {
+                look.bold(if step.beyond { Role::Dim } else { mark_role(step.mark) }, format!(" {:>4}", step.total))
+            } else {
+                look.span(Role::Dim, "    ·")
+            };
+            let left = [
+                vec![look.bold(Role::Accent, if at + 1 == taken { "▶" } else { " " })],
+                self.coloured(&(focus.scene.before.brief)(&step.text)),
+            ];
+            spread(left.concat(), vec![total], area.width.into())
+        };
+        lines.extend(
+            walk.steps.iter().enumerate().skip(centred(taken, walk.steps.len(), room)).take(room.into()).map(step),
+        );
+        self.put_all(area, lines);
+    }
+}

@@ -1,0 +1,47 @@
+//! The rewrites in the whole input at each value of a knob.
+
+use ratatui::layout::{Margin, Rect};
+
+use super::canvas::{Canvas, row, spread};
+use crate::text::plural;
+use crate::ui::app::Target;
+use crate::ui::theme::Role;
+
+impl Canvas<'_> {
+    pub fn sweep(&mut self, area: Rect) {
+        let Some((inner, _)) = self.main_pane(area, "Sweep", "step, or click a bar, to see what flips") else { return };
+        let Some(chart) = self.app.chart.as_ref().filter(|chart| !chart.bars.is_empty() && inner.height > 3) else {
+            return self.remark(inner, "This decision has no knob to sweep.");
+        };
+        let (look, current, inner) = (self.look, self.app.current_bar(), inner.inner(Margin::new(1, 0)));
+        let (rows, width) =
+            (usize::from(inner.height.min(23)) - 3, (usize::from(inner.width) / chart.bars.len()).clamp(1, 6));
+        let counts = || chart.bars.iter().map(|bar| bar.1);
+        let (least, most) = (counts().min().unwrap_or(0), counts().max().unwrap_or(0));
+        let reading = current
+            .map(|at| format!("={}: {}", chart.bars[at].0, plural(chart.bars[at].1, "rewrite")))
+            .unwrap_or_default();
+        let title = vec![look.bold(Role::Text, format!("{}{reading}", chart.knob))];
+        self.put(
+            row(inner, 0),
+            spread(title, vec![look.span(Role::Dim, format!(" from {least} to {most}"))], inner.width.into()),
+        );
+        for (at, (_, count)) in chart.bars.iter().enumerate() {
+            let place =
+                Rect { x: inner.x + (at * width) as u16, y: inner.y + 1, width: width as u16, height: rows as u16 + 1 }
+                    .intersection(inner);
+            let (eighths, role) = (
+                (count * rows * 8).div_ceil(most.max(1)),
+                if current == Some(at) { Role::Accent } else { Role::Rewrite },
+            );
+            let cell =
+                |y: usize| " ▁▂▃▄▅▆▇█".chars().nth(eighths.saturating_sub(8 * y).min(8)).unwrap_or(' ').to_string();
+            let column = (0..rows).rev().map(cell).chain([if current == Some(at) { "▴" } else { "─" }.into()]);
+            self.put_all(place, column.map(|sign| vec![look.span(role, sign.repeat(width.max(2) - 1))]));
+            self.targets.push((place, Target::Bar(at)));
+        }
+        let ends = [0, chart.bars.len() - 1].map(|at| vec![look.span(Role::Dim, chart.bars[at].0.to_string())]);
+        let [first, last] = ends;
+        self.put(row(inner, rows + 2), spread(first, last, (width * chart.bars.len()).min(inner.width.into())));
+    }
+}
