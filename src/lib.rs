@@ -26,4 +26,7 @@ mod toolchain;
 
 mod cli;
 
+#[cfg(test)]
+mod fuzz;
+
 pub use cli::run;

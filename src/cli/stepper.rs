@@ -11,7 +11,7 @@ use super::journal::Journal;
 use super::screen::Screen;
 use super::watch::Watch;
 use super::{Status, files, preferences, replay, report};
-use crate::session::{Script, Stepper, is_session};
+use crate::session::{Recording, Script, Stepper, is_session};
 use crate::text::{Diagnostic, Source};
 use crate::ui::{App, LIBRARY, built_in};
 
@@ -51,6 +51,13 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
                 let input =
                     if is_bitcode { Input::open(path, options)? } else { Input::from_file(path, source, options)? };
                 if !has_screen {
+                    let opening = |path: &str| {
+                        files::write(
+                            Path::new(path),
+                            Recording::new(Stepper::new(input.world())?).script().to_yaml().as_bytes(),
+                        )
+                    };
+                    record.into_iter().try_for_each(opening)?;
                     return report::print_text(&input).map(|()| Status::Done);
                 }
                 return Screen::show(

@@ -102,7 +102,10 @@ pub fn functions(text: &str) -> Vec<Function> {
 /// Whether this instruction narrows EXEC to the lanes that take an `if` or an `else`.
 fn narrows(code: &str) -> bool {
     let name = mnemonic(code);
-    name.contains("_saveexec") && !name.starts_with("s_or_") && !name.starts_with("s_xor_")
+    // A region that ends with the one round it needs no saved mask.
+    let masks = matches!(name, "s_and_b32" | "s_and_b64") && code[name.len()..].trim_start().starts_with("exec");
+    masks
+        || name.contains("_saveexec") && !name.starts_with("s_or_") && !name.starts_with("s_xor_")
         || name.starts_with("v_cmpx")
 }
 

@@ -35,7 +35,7 @@ const LAST_KNOWN_RUSTC: u32 = 95;
 /// From the compiler's own signature, or else from the syntax and the data layout.
 pub fn of_ir(text: &str, layout: &str) -> Releases {
     let after =
-        |marker: &str| leading_number(&text[memmem::rfind(text.as_bytes(), marker.as_bytes())? + marker.len()..]);
+        |marker: &str| leading_number(&text[memmem::find(text.as_bytes(), marker.as_bytes())? + marker.len()..]);
     let by_rustc = |minor: u32| {
         (minor <= LAST_KNOWN_RUSTC).then(|| 8 + FIRST_RUSTC.partition_point(|&first| first <= minor) as u32)
     };
@@ -43,17 +43,14 @@ pub fn of_ir(text: &str, layout: &str) -> Releases {
     let signed = after("clang version ")
         .filter(|_| after("Apple clang version ").is_none())
         .or_else(|| by_rustc(after("rustc version 1.")?));
-    if let Some(release) =
-        signed.and_then(|release| release.try_into().ok()).filter(|release| ANY_RELEASE.contains(release))
-    {
-        return release..=release;
-    }
     let signs = [("captures(", 21), ("#dbg_", 19), (" memory(", 16), ("ptr %", 15)];
-    let head = &text.as_bytes()[..text.len().min(1 << 20)];
+    let head = text.as_bytes();
     let oldest = signs
         .iter()
         .find(|(sign, _)| memmem::find(head, sign.as_bytes()).is_some())
         .map_or(OLDEST_RELEASE, |sign| sign.1);
-    // Hand-written files copy their layout from anywhere, and every later release reads them.
-    oldest.max(*by_data_layout(layout).start())..=NEWEST_RELEASE
+    // Hand-written files copy their layout from anywhere, and a signature outlives later runs of opt.
+    let possible = oldest.max(*by_data_layout(layout).start())..=NEWEST_RELEASE;
+    let signed = signed.and_then(|release| release.try_into().ok()).filter(|release| possible.contains(release));
+    signed.map_or(possible, |release| release..=release)
 }

@@ -12,6 +12,8 @@ use crate::model::Release;
 static ROWS: LazyLock<FxHashMap<&str, &str>> =
     LazyLock::new(|| include_str!("tables/costs.txt").lines().filter_map(|line| line.split_once('\t')).collect());
 
+static COLUMNS: LazyLock<Vec<&str>> = LazyLock::new(|| ROWS["columns"].split('\t').collect());
+
 /// A target and a class of its processors.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CostColumn(pub &'static str);
@@ -41,13 +43,10 @@ impl CostColumn {
 
     /// The size-and-latency cost.
     pub fn cost(self, shape: &str, release: Release) -> Option<i64> {
-        let cells = ROWS.get(shape)?.split('\t').zip(ROWS.get("columns")?.split('\t'));
-        let mut cell = "";
-        for (own, column) in cells {
-            cell = if own == "=" { cell } else { own };
-            if column == self.0 {
-                break;
-            }
+        let cells = ROWS.get(shape)?.split_ascii_whitespace().take(COLUMNS.iter().position(|own| *own == self.0)? + 1);
+        let cell = cells.filter(|cell| *cell != "=").last()?;
+        if let Ok(steady) = cell.parse() {
+            return Some(steady);
         }
         let changes = cell.split(',').map(|change| change.split_once(':').unwrap_or(("0", change)));
         changes

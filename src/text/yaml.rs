@@ -12,6 +12,8 @@ use super::{Diagnostic, Lines, Source, nearest_word};
 /// The YAML reader needs some thirty times a file's size in memory if the file is all short steps.
 const MOST_ITEMS: usize = 500_000;
 
+const MOST_BRACKETS: usize = 128;
+
 /// `version` is the key that holds the file's format, with the newest that we know.
 pub fn read<T: DeserializeOwned>(source: &Source, version: Option<(&str, u32)>) -> Result<T, Diagnostic> {
     refuse_early(source, version)?;
@@ -31,6 +33,20 @@ fn refuse_early(source: &Source, version: Option<(&str, u32)>) -> Result<(), Dia
     }
     if let Some(line) = Lines::new(text).filter(|line| line.text.starts_with("- ")).nth(MOST_ITEMS) {
         return Err(source.error(line.number, format!("there are more than {MOST_ITEMS} items")));
+    }
+    // The YAML scanner takes quadratic time over open brackets, so their depth is bounded before it starts.
+    let is_deep = |line: &super::Line<'_>| {
+        line.text.len() > MOST_BRACKETS && {
+            let depths = line.text.bytes().scan(0usize, |depth, byte| {
+                *depth = (*depth + usize::from(matches!(byte, b'[' | b'{')))
+                    .saturating_sub(usize::from(matches!(byte, b']' | b'}')));
+                Some(*depth)
+            });
+            depths.max() > Some(MOST_BRACKETS)
+        }
+    };
+    if let Some(line) = Lines::new(text).find(is_deep) {
+        return Err(source.error(line.number, format!("brackets nest more than {MOST_BRACKETS} deep")));
     }
     let Some((key, newest)) = version else { return Ok(()) };
     if text.trim().is_empty() {

@@ -15,7 +15,18 @@ macro_rules! embed {
 }
 
 /// The first is what opens when no file is named.
-pub static LIBRARY: &[BuiltIn] = embed!["example-gpu", "example-ir", "7-copying-si-if"];
+pub static LIBRARY: &[BuiltIn] = embed![
+    "example-gpu",
+    "example-ir",
+    "1-tour",
+    "2-exec",
+    "3-counting-to-cycles",
+    "4-legal-first",
+    "5-one-budget",
+    "6-merging-hurts",
+    "7-copying-si-if",
+    "8-a-hunt"
+];
 
 pub fn built_in(name: &str) -> Option<&'static BuiltIn> {
     LIBRARY.iter().find(|session| session.name == name)

@@ -177,3 +177,25 @@ fn a_question_hides_the_verdict_until_it_is_answered() {
         assert!(screen(&mut app, (140, 40)).contains(mark), "{keys}");
     }
 }
+
+#[test]
+fn fuzz_the_keys() {
+    let keys: Vec<_> =
+        super::keys::BINDINGS.iter().filter(|binding| binding.section != keys::Section::Replay).collect();
+    let case = |random: &mut fastrand::Rng| {
+        let mut app = App::replaying(LIBRARY[random.usize(1..LIBRARY.len())].script().unwrap(), preferences()).unwrap();
+        for _ in 0..60 {
+            match random.usize(..5) {
+                0 => press(&mut app, ["enter", "esc", "]", "end", "y", "ctrl-k", "tab", "é", "9"][random.usize(..9)]),
+                1 => app.handle(click(random.u16(..150), random.u16(..45))),
+                2 if app.player.is_none() && matches!(app.overlay, Overlay::None) => {
+                    app.run(keys[random.usize(..keys.len())].command)
+                }
+                2 => press(&mut app, "enter"),
+                3 => monkey(&mut app, random, 1),
+                _ => drop(drawn(&mut app, (random.u16(1..150), random.u16(1..45)))),
+            }
+        }
+    };
+    crate::fuzz::run(case, 20);
+}

@@ -80,7 +80,7 @@ fn a_sweeps_counts_are_those_of_real_runs_with_the_same_flag() {
             &llvm("opt", 22, &["-S", "-O2", &flag], &ir).ok(),
         )
         .ok();
-        assert_eq!(compiled["cmovs"]["new"], assembly.matches("\tcmov").count());
+        assert_eq!(compiled["cmovs"]["new"], assembly.matches("\tcmov").count(), "{compiled}");
     }
 }
 

@@ -28,7 +28,11 @@ fn assert_lacks(layer: &str, words: &[String]) {
 #[test]
 fn a_layer_uses_only_those_before_it_and_the_engine_is_pure() {
     let library = std::fs::read_to_string(project("src/lib.rs")).unwrap();
-    let layers: Vec<_> = library.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect();
+    let layers: Vec<_> = library
+        .lines()
+        .filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'))
+        .filter(|layer| *layer != "fuzz")
+        .collect();
     let pure = layers.iter().position(|layer| *layer == "ui").unwrap();
     for (at, layer) in layers.iter().enumerate() {
         let mut banned: Vec<_> = layers[at + 1..].iter().map(|later| format!("crate::{later}")).collect();

@@ -7,6 +7,8 @@ mod corpus_tools;
 mod execz;
 mod ir;
 mod layers;
+mod lessons;
+mod release;
 mod sessions;
 mod source;
 mod support;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::model::Release;
 use crate::passes::merge_branches::Pair;
-use crate::passes::simplifycfg::{forget_promises, hoist, negate, profile, remove_block};
+use crate::passes::simplifycfg::{forget_promises, hoist, logic, negate, profile, remove_block};
 use crate::syntax::ir::{Graph, Id, Op, Val};
 
 const INTEGER_OPPOSITES: [[&str; 2]; 5] =
@@ -56,13 +56,7 @@ pub fn fold(graph: &mut Graph<'_>, pair: Pair, release: Release) {
         copies.insert(Val::Local(id), Val::Local(copy));
     }
     let copied = |value| copies.get(&value).copied().unwrap_or(value);
-    // The select forms keep poison in the second condition from mattering when the first decides.
-    let logic = match (sides[1], release) {
-        (0, 13..) => "select i1 %?, i1 true, i1 %?",
-        (_, 13..) => "select i1 %?, i1 %?, i1 false",
-        (0, _) => "or i1 %?, %?",
-        _ => "and i1 %?, %?",
-    };
+    let logic = logic(graph, sides[1] == 0, [early, copied(late)], release);
     let both = graph.append(first, "or.cond", logic, &[early, copied(late)]);
     graph
         .phis(other)

@@ -69,7 +69,7 @@ impl Indexed {
 
 fn stands_for_branch(source: &Source, instruction: &Instruction) -> bool {
     let name = source.slice(instruction.opcode);
-    name.contains("_saveexec") || name.starts_with("v_cmpx")
+    name.starts_with(['s', 'v']) && !name.contains("branch")
 }
 
 /// The table row, which for a few opcodes depends on the operands.

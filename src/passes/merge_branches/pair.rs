@@ -5,7 +5,9 @@ use compact_str::{CompactString, format_compact};
 use super::{PASS, RATIO};
 use crate::model::{KnobState, Pass, Release};
 use crate::passes::simplifycfg::knobs::PREDICTABLE;
-use crate::passes::simplifycfg::{Context, Odds, Site, Trace, can_trap, causes, merged_weights, negate, profile};
+use crate::passes::simplifycfg::{
+    Context, Odds, Site, Trace, can_trap, causes, logic, merged_weights, negate, profile,
+};
 use crate::syntax::ir::{Graph, Id, Val};
 
 const MOST_PHIS: usize = 3;
@@ -145,12 +147,11 @@ impl Site for Pair {
         let select_hint = if release >= 22 { own } else { weights.map(|[first, second, _]| [first, second]) }
             .map(profile)
             .unwrap_or_default();
-        // The select form keeps poison in the second condition from mattering when the first holds.
-        let logic = if release >= 13 { "select i1 %?, i1 true, i1 %?" } else { "or i1 %?, %?" };
+        let logic = logic(graph, true, [early, late], release);
         let merged = graph.append(
             self.first,
             "brmerge",
-            &format!("{logic}{}", if release >= 22 { &select_hint } else { "" }),
+            &format!("{logic}{}", if release >= 22 && logic.starts_with("select") { &select_hint } else { "" }),
             &[early, late],
         );
         for phi in graph.phis(self.common).collect::<Vec<_>>() {

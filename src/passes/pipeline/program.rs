@@ -177,6 +177,14 @@ impl Pipeline {
         Some(found).filter(|_| line > 0 && !capture.finished.is_empty())
     }
 
+    /// The stages in which a cost could decide something, since each takes a run of `opt`.
+    fn priced_stages(&self, settings: &Settings) -> impl Iterator<Item = &Stage> {
+        let all = (0..self.functions.len()).flat_map(|function| self.survey(function, settings).unwrap_or_default());
+        let priced: std::collections::BTreeSet<_> =
+            all.filter(|met| met.decision.legal != Some(false)).map(|met| met.stage).collect();
+        priced.into_iter().map(|stage| &self.stages[stage])
+    }
+
     /// Each stage that holds some of `functions`, with their places in that list and in the stage.
     fn by_stage(
         &self,
@@ -288,12 +296,12 @@ impl Program for Pipeline {
     }
 
     fn cost_probes(&self, settings: &Settings) -> Vec<Probe> {
-        self.stages.iter().flat_map(|stage| stage.program.cost_probes(settings)).collect()
+        self.priced_stages(settings).flat_map(|stage| stage.program.cost_probes(settings)).collect()
     }
 
     fn read_costs(&self, settings: &Settings, mut outputs: &[ProbeOutput]) -> Measurements {
         let mut all = Measurements::default();
-        for stage in &self.stages {
+        for stage in self.priced_stages(settings) {
             let own;
             (own, outputs) = outputs.split_at(stage.program.cost_probes(settings).len().min(outputs.len()));
             let values = stage.program.read_costs(settings, own).values.into_iter();

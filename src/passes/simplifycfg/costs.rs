@@ -1,8 +1,12 @@
 //! What an instruction costs: exactly, if `opt` has said, or else by the embedded tables.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
 use super::Context;
 use super::shape::{self, type_name};
-use crate::model::Settings;
+use crate::model::{Release, Settings};
 use crate::syntax::ir::{Id, Module, Op, has_word};
 use crate::target::CostColumn;
 
@@ -12,6 +16,29 @@ pub struct Traits {
     pub forbidding: Option<&'static str>,
     pub is_minsize: bool,
     pub is_sanitized: bool,
+    /// A site is judged many times over, for its flip above all.
+    pub(super) costs: Memo<Cost>,
+    pub(super) hazards: Memo<Option<&'static str>>,
+}
+
+/// Answers about instructions, good until the function changes.
+pub struct Memo<T>(RefCell<FxHashMap<(Id, Release, bool), (u64, T)>>);
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<T: Copy> Memo<T> {
+    pub fn get(&self, context: Context<'_, '_>, id: Id, variant: bool, work_out: impl FnOnce() -> T) -> T {
+        let (key, version) = ((id, context.release, variant), context.graph.version());
+        let known = self.0.borrow().get(&key).copied().filter(|(own, _)| *own == version);
+        known.map_or_else(
+            || self.0.borrow_mut().entry(key).insert_entry((version, work_out())).get().1,
+            |(_, answer)| answer,
+        )
+    }
 }
 
 impl Traits {
@@ -31,6 +58,8 @@ impl Traits {
                 features.unwrap_or(""),
             ),
             forbidding: ["optnone", "optforfuzzing"].into_iter().find(has),
+            costs: Memo::default(),
+            hazards: Memo::default(),
             is_minsize: has(&"minsize"),
             is_sanitized: ["sanitize_address", "sanitize_hwaddress", "sanitize_thread"].iter().any(has),
         }
@@ -84,6 +113,10 @@ impl Context<'_, '_> {
     }
 
     pub fn cost(self, id: Id, follows_minsize: bool) -> Cost {
+        self.traits.costs.get(self, id, follows_minsize, || self.fresh_cost(id, follows_minsize))
+    }
+
+    fn fresh_cost(self, id: Id, follows_minsize: bool) -> Cost {
         let (graph, node) = (self.graph, &self.graph[id]);
         if let Some(cost) =
             self.measured(|| format!("{}{}", self.prefix(follows_minsize), cost_key(node.name, node.text)))
@@ -95,7 +128,7 @@ impl Context<'_, '_> {
         }
         // What an earlier rewrite has made was not there to be measured, but its like was.
         let shape = shape::of(graph, id);
-        shape.clone().and_then(|shape| self.measured(|| shape)).unwrap_or_else(|| self.looked_up(shape))
+        shape.as_ref().and_then(|shape| self.measured(|| shape.clone())).unwrap_or_else(|| self.looked_up(shape))
     }
 
     pub fn select_cost(self, kind: &str) -> Cost {

@@ -13,6 +13,7 @@ mod forward;
 pub mod knobs;
 mod memory;
 mod odds;
+mod poison;
 mod probes;
 mod program;
 mod safety;
@@ -23,6 +24,7 @@ mod trace;
 mod trial;
 
 pub use odds::{Odds, merged_weights, profile};
+pub use poison::logic;
 pub use program::open;
 pub use safety::{can_trap, forget_promises, has_effects, hoist};
 pub use site::{Context, Site};

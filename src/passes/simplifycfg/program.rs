@@ -24,7 +24,7 @@ pub fn open(module: Module) -> Box<dyn Program> {
 
 pub(super) fn has_branches(module: &Module, function: usize) -> bool {
     let body = module.body(function).as_bytes();
-    memmem::find_iter(body, b"i1").any(|at| body[..at].trim_ascii_end().ends_with(b"br"))
+    memmem::find_iter(body, b"br").any(|at| body[at + 2..].trim_ascii_start().starts_with(b"i1"))
         || memmem::find(body, b"switch").is_some()
 }
 

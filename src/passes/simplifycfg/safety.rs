@@ -6,12 +6,21 @@ use crate::syntax::ir::{Graph, Id, Op, has_word};
 
 /// Up to 14 a constant expression could divide.
 pub fn can_trap(text: &str, release: Release) -> bool {
-    release <= 14 && ["div (", "div exact (", "rem ("].iter().any(|part| text.contains(part))
+    release <= 14 && text.contains('(') && ["div (", "div exact (", "rem ("].iter().any(|part| text.contains(part))
 }
 
 impl Context<'_, '_> {
     /// None if it is safe; or else why not, as words to follow its name.
     pub fn hazard(self, id: Id) -> Option<&'static str> {
+        let is_plain = self.release > 14 && !matches!(self.graph[id].op, Op::Load | Op::Call | Op::Divide);
+        if is_plain {
+            self.fresh_hazard(id)
+        } else {
+            self.traits.hazards.get(self, id, false, || self.fresh_hazard(id))
+        }
+    }
+
+    fn fresh_hazard(self, id: Id) -> Option<&'static str> {
         let (graph, node) = (self.graph, &self.graph[id]);
         match node.op {
             _ if can_trap(node.text, self.release) => Some("holds a constant expression that can trap"),

@@ -123,17 +123,19 @@ impl<'c, 'a> Judged<'c, 'a> {
     }
 
     /// Every count here lets more through as it rises.
-    fn flip_of(&self, state: &KnobState, now: Verdict) -> Option<Value> {
+    fn flip_of(&self, state: &KnobState, now: Verdict, excess: Option<u64>) -> Option<Value> {
         let at = |value: Value| self.verdict_with(&state.name, value);
         let wanted = if now == Verdict::Keep { Verdict::Rewrite } else { Verdict::Keep };
         let tries = match (state.value, state.knob.kind) {
             (Value::Count(count), KnobKind::Count { max }) => {
                 let passes = |count| at(Value::Count(count)) == Verdict::Rewrite;
                 let found = match now {
-                    // The answer is nearly always close by.
-                    Verdict::Keep => {
-                        first_where(count..=max.min(count + 16), passes).or_else(|| first_where(count..=max, passes))
-                    }
+                    // The answer is nearly always the excess, or close by.
+                    Verdict::Keep => excess
+                        .and_then(|excess| count.checked_add(excess.try_into().ok()?))
+                        .filter(|&guess| guess <= max && passes(guess) && !passes(guess - 1))
+                        .or_else(|| first_where(count..=max.min(count.saturating_add(16)), passes))
+                        .or_else(|| first_where(count..=max, passes)),
                     _ => first_where(0..=count, passes).and_then(|least| least.checked_sub(1)),
                 };
                 found.map(Value::Count).into_iter().collect()
@@ -175,7 +177,7 @@ impl Candidate for Judged<'_, '_> {
         self.site
             .knobs(self.context)
             .into_iter()
-            .find_map(|state| Some(Flip { value: self.flip_of(&state, now)?, ..state }))
+            .find_map(|state| Some(Flip { value: self.flip_of(&state, now, trace.excess())?, ..state }))
     }
 
     fn forbidden_by(&self) -> Option<String> {

@@ -76,6 +76,7 @@ pub struct Graph<'a> {
     pub(super) names: FxHashMap<&'a str, Id>,
     /// Blocks whose address is taken.
     pub(super) addressed: Vec<Id>,
+    pub(super) version: u64,
 }
 
 impl<'a> std::ops::Index<Id> for Graph<'a> {
@@ -127,6 +128,11 @@ impl<'a> Node<'a> {
 impl<'a> Graph<'a> {
     pub fn len(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// Grows with every change.
+    pub fn version(&self) -> u64 {
+        self.version
     }
 
     pub fn is_live(&self, id: Id) -> bool {

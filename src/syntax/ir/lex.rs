@@ -1,7 +1,16 @@
 //! Cutting IR text at its top level, outside quotes, brackets and comments.
 
+static NAME_BYTES: [bool; 256] = {
+    let (mut table, mut at) = ([true; 256], 0);
+    while at < 128 {
+        table[at] = (at as u8).is_ascii_alphanumeric() || matches!(at as u8, b'.' | b'_' | b'-' | b'$');
+        at += 1;
+    }
+    table
+};
+
 pub fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'-' | b'$') || byte >= 0x80
+    NAME_BYTES[usize::from(byte)]
 }
 
 /// Where the string that opens at `at` ends.
@@ -62,12 +71,25 @@ pub fn atoms(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+fn next_comma(text: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at = match text.get(at)? {
+            b',' => return Some(at),
+            b'"' => string_end(text, at),
+            b';' => comment_end(text, at),
+            b'(' | b'[' | b'{' | b'<' => group_end(text, at),
+            _ => at + 1,
+        };
+    }
+}
+
 /// The parts between commas.
 pub fn fields(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = Some(text).filter(|text| !text.trim_ascii().is_empty());
     std::iter::from_fn(move || {
         let text = rest?;
-        let comma = atoms(text).find(|atom| *atom == ",").map(|comma| offset(text, comma));
+        let comma = next_comma(text.as_bytes());
         rest = comma.map(|at| &text[at + 1..]);
         Some(text[..comma.unwrap_or(text.len())].trim_ascii())
     })
@@ -84,7 +106,7 @@ pub fn inside(group: &str) -> &str {
 }
 
 pub fn has_word(text: &str, word: &str) -> bool {
-    memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some() && atoms(text).any(|atom| atom == word)
+    text.contains(word) && atoms(text).any(|atom| atom == word)
 }
 
 /// The number in `word N` or `word(N)`.
@@ -116,12 +138,9 @@ pub fn split_type(text: &str) -> (&str, &str, &str) {
 
 /// An instruction's own text, and its metadata from the comma on.
 pub fn split_metadata(text: &str) -> (&str, &str) {
-    let is_attachment = |comma: &&str| {
-        let next = text[offset(text, comma) + 1..].trim_ascii_start().as_bytes();
-        *comma == "," && next.first() == Some(&b'!') && next.get(1).is_some_and(u8::is_ascii_alphabetic)
-    };
-    let comma = text.contains('!').then(|| atoms(text).filter(|atom| *atom == ",").find(is_attachment)).flatten();
-    text.split_at(comma.map_or(text.len(), |comma| offset(text, comma)))
+    let is_attachment = |field: &&str| matches!(field.as_bytes(), [b'!', letter, ..] if letter.is_ascii_alphabetic());
+    let first = text.contains('!').then(|| fields(text).skip(1).find(is_attachment)).flatten();
+    text.split_at(first.and_then(|field| text[..offset(text, field)].rfind(',')).unwrap_or(text.len()))
 }
 
 #[cfg(test)]

@@ -22,10 +22,8 @@ impl Operand<'_> {
                 let vector = text.strip_prefix("splat").map(str::trim_ascii).or(text.starts_with('<').then_some(text));
                 let Some(vector) = vector else { return text.parse().ok() };
                 let mut lanes = fields(inside(vector)).map(|lane| split_type(lane).2);
-                let first = lanes.next()?;
-                lanes
-                    .all(|lane| lane == first)
-                    .then(|| Self { value: Val::Const(first), ..*self }.integer().filter(|_| !first.starts_with('<')))?
+                let first = lanes.next().filter(|first| !first.starts_with(['<', 's']))?;
+                lanes.all(|lane| lane == first).then(|| Self { value: Val::Const(first), ..*self }.integer())?
             }
         }
     }

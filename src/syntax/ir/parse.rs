@@ -42,7 +42,7 @@ impl Module {
         let expected = definition.body.range().len() / 40 + 8;
         let names = FxHashMap::with_capacity_and_hasher(expected, Default::default());
         let (nodes, layout, addressed) = (Vec::with_capacity(expected), Vec::new(), Vec::new());
-        let graph = Graph { module: self, function, arena, nodes, layout, names, addressed };
+        let graph = Graph { module: self, function, arena, nodes, layout, names, addressed, version: 0 };
         let mut parser =
             Parser { graph, text, taken: definition.body.start as usize, open: None, next_number: 0, growing: None };
         for parameter in fields(inside(self.source.slice(definition.parameters))).filter(|field| *field != "...") {

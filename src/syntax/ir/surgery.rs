@@ -10,6 +10,7 @@ const HOLE: &str = "%?";
 
 impl<'a> Graph<'a> {
     fn node(&mut self, id: Id) -> &mut Node<'a> {
+        self.version += 1;
         &mut self.nodes[id as usize]
     }
 

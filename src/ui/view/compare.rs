@@ -5,6 +5,7 @@ use ratatui::layout::{Layout, Margin, Rect};
 
 use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark};
 use super::code::mark_role;
+use crate::model::Verdict;
 use crate::session::Focus;
 use crate::ui::theme::Role;
 
@@ -28,10 +29,11 @@ impl Canvas<'_> {
             row(inner, 0),
             std::iter::once(look.span(Role::Text, "LLVM")).chain(releases.iter().flat_map(cell)).collect(),
         );
-        // Unless one is named: the newest release that disagrees, or else the oldest.
-        let differing = releases
-            .iter()
-            .rfind(|(_, verdict)| verdict.is_some_and(|own| own != decision.verdict))
+        // Unless one is named: the newest release that disagrees, or else the newest with another model.
+        let known = || releases.iter().rev().filter(|(_, verdict)| verdict.is_some_and(|own| own != Verdict::Unknown));
+        let differing = known().find(|(_, verdict)| *verdict != Some(decision.verdict));
+        let differing = differing
+            .or_else(|| known().find(|(release, _)| decision.pass.shipped_in(*release) != Some(decision.model)))
             .or(releases.first());
         let rival = stepper.rival.clone().or(differing.map(|(release, _)| release.to_string())).unwrap_or_default();
         let other = stepper.world.under(&rival).ok().and_then(|world| world.explain(&focus.id).ok()?);

@@ -1,0 +1,74 @@
+branchwise: 1
+title: "1. A tour of the keys"
+settings: {llvm: 22}
+steps:
+  - say: "This is a replay. Space pauses it, the arrow keys move a frame at a time, and Enter hands the session over to you."
+  - say: "A compiler decides, branch by branch, whether each is worth keeping. The list holds those decisions; the code shows the current one, with its branch drawn as an arc."
+  - say: "In your own session the right arrow takes one step of the compiler's cost model, and the left arrow takes it back."
+  - step: 2
+  - say: "Each instruction adds its cost to a total. The meter shows that total against the limit, and under it is the compiler's inequality with its numbers filled in."
+  - say: "The key c runs to the verdict."
+  - continue
+  - expect: {verdict: rewrite, total: 3}
+  - say: "Three cycles are well inside the limit of nine, so this branch goes. The Why pane has said so from the start. The key d shows the rewrite."
+  - view: diff
+  - view: code
+  - say: "The keys n and p go to the next and the previous decision. A slash finds a function."
+  - goto: execz:normalise:bb.0
+  - ask: {question: "This region has five instructions, and a square root and a reciprocal cost 4 each. Will the branch go (rewrite) or stay (keep)?"}
+  - continue
+  - expect: {verdict: keep, total: 10}
+  - say: "Knobs are the numbers that the model reads. The keys + and - turn the chosen one, and x jumps to the value that flips the verdict."
+  - set: {probability: 0.8}
+  - expect: {verdict: rewrite}
+  - say: "The whole file is decided again at once, and what flipped is marked in the list. The key u undoes any change."
+  - undo
+  - say: "You have the last word: a accepts a verdict, v vetoes a rewrite, and f forces one that is legal."
+  - force
+  - say: "Then w writes code that LLVM compiles on, e edits the function while the verdict follows, and r saves all of this as a session like this one."
+  - view: graph
+  - say: "The key g shows the graph, o groups a whole file by cause, and ? lists every key. Press Enter to take over, or M for the next lesson."
+input:
+  name: tour.mir
+  text: |2
+    # RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -run-pass=si-pre-emit-peephole %s
+    ---
+    name: soften
+    body: |
+      bb.0:
+        successors: %bb.1, %bb.2
+        V_CMP_LT_F32_e32 $vgpr1, $vgpr0, implicit-def $vcc, implicit $mode, implicit $exec
+        $sgpr0_sgpr1 = S_AND_SAVEEXEC_B64 $vcc, implicit-def $exec, implicit-def $scc, implicit $exec
+        S_CBRANCH_EXECZ %bb.2, implicit $exec
+
+      bb.1:
+        successors: %bb.2
+        $vgpr2 = V_SUB_F32_e32 $vgpr0, $vgpr1, implicit $mode, implicit $exec
+        $vgpr2 = V_MUL_F32_e32 $vgpr2, $vgpr3, implicit $mode, implicit $exec
+        $vgpr0 = V_ADD_F32_e32 $vgpr2, $vgpr1, implicit $mode, implicit $exec
+
+      bb.2:
+        $exec = S_OR_B64 $exec, $sgpr0_sgpr1, implicit-def $scc
+        S_ENDPGM 0
+    ...
+    ---
+    name: normalise
+    body: |
+      bb.0:
+        successors: %bb.1, %bb.2
+        V_CMP_LT_F32_e32 $vgpr1, $vgpr0, implicit-def $vcc, implicit $mode, implicit $exec
+        $sgpr0_sgpr1 = S_AND_SAVEEXEC_B64 $vcc, implicit-def $exec, implicit-def $scc, implicit $exec
+        S_CBRANCH_EXECZ %bb.2, implicit $exec
+
+      bb.1:
+        successors: %bb.2
+        $vgpr2 = V_MUL_F32_e32 $vgpr0, $vgpr0, implicit $mode, implicit $exec
+        $vgpr2 = V_ADD_F32_e32 $vgpr2, $vgpr3, implicit $mode, implicit $exec
+        $vgpr2 = V_SQRT_F32_e32 $vgpr2, implicit $mode, implicit $exec
+        $vgpr2 = V_RCP_F32_e32 $vgpr2, implicit $mode, implicit $exec
+        $vgpr0 = V_MUL_F32_e32 $vgpr0, $vgpr2, implicit $mode, implicit $exec
+
+      bb.2:
+        $exec = S_OR_B64 $exec, $sgpr0_sgpr1, implicit-def $scc
+        S_ENDPGM 0
+    ...
