@@ -19,7 +19,7 @@ pub const FORMAT: u32 = 1;
 #[serde(deny_unknown_fields, expecting = "a session, which starts with `branchwise: 1`")]
 struct SessionFile {
     #[serde(rename = "branchwise")]
-    _format: u32,
+    _format: yaml::Format,
     #[serde(default)]
     title: String,
     input: InputFile,

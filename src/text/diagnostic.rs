@@ -95,7 +95,7 @@ pub fn choose_word<T: Copy>(
     name: impl Fn(T) -> &'static str,
 ) -> Result<T, String> {
     let options = options.into_iter();
-    options.clone().find(|&option| name(option) == typed).ok_or_else(|| {
+    options.clone().find(|&option| name(option).eq_ignore_ascii_case(typed)).ok_or_else(|| {
         let nearest = nearest_word(typed, options.map(&name)).unwrap_or_default();
         format!("there is no {kind} `{}`; the nearest is `{nearest}`", shorten(typed, 80))
     })

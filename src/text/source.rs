@@ -22,16 +22,18 @@ pub struct Source {
     name: String,
     text: String,
     encoding: Encoding,
+    /// Its lines end in a carriage return alone, which `text` has as a line feed.
+    has_bare_returns: bool,
     line_starts: OnceLock<Vec<u32>>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         let (name, text) = (name.into(), text.into());
-        Self { name, text, encoding: Encoding::Utf8, line_starts: OnceLock::new() }
+        Self { name, text, encoding: Encoding::Utf8, has_bare_returns: false, line_starts: OnceLock::new() }
     }
 
-    /// Reads UTF-8, UTF-16 with a byte order mark, or else Latin-1. Line ends stay as they are.
+    /// Reads UTF-8, UTF-16 with a byte order mark, or else Latin-1. Line ends stay as they are, if any is a line feed.
     pub fn decode(name: &str, mut bytes: Vec<u8>) -> Result<Self, Diagnostic> {
         let (text, encoding) = match bytes.as_slice() {
             [0xff, 0xfe, rest @ ..] => (utf16(name, rest, u16::from_le_bytes)?, Encoding::Utf16Little),
@@ -48,7 +50,9 @@ impl Source {
                 }
             }
         };
-        let source = Self { encoding, ..Self::new(name, text) };
+        let has_bare_returns = !text.contains('\n') && text.contains('\r');
+        let text = if has_bare_returns { text.replace('\r', "\n") } else { text };
+        let source = Self { encoding, has_bare_returns, ..Self::new(name, text) };
         match memchr::memchr(0, source.text.as_bytes()) {
             None => Ok(source),
             Some(offset) => {
@@ -59,6 +63,9 @@ impl Source {
 
     /// `text` in the encoding that this source was read from.
     pub fn encode<'a>(&self, text: &'a str) -> Cow<'a, [u8]> {
+        if self.has_bare_returns && text.contains('\n') {
+            return self.encode(&text.replace('\n', "\r")).into_owned().into();
+        }
         let units = || std::iter::once(0xfeff).chain(text.encode_utf16());
         match self.encoding {
             Encoding::Utf8 => text.as_bytes().into(),
@@ -75,7 +82,7 @@ impl Source {
 
     /// The same file with other contents.
     pub fn with_text(&self, text: String) -> Self {
-        Self { encoding: self.encoding, ..Self::new(self.name.clone(), text) }
+        Self { encoding: self.encoding, has_bare_returns: self.has_bare_returns, ..Self::new(self.name.clone(), text) }
     }
 
     pub fn name(&self) -> &str {

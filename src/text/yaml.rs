@@ -21,8 +21,9 @@ pub fn read<T: DeserializeOwned>(source: &Source, version: Option<(&str, u32)>) 
         Census { room: &Cell::new(2 * text.len() + 1024) }.deserialize(serde_yaml::Deserializer::from_str(text))?;
         serde_yaml::from_str(text)
     };
+    let retry = |tab: &str| attempt(&tidied(source.text(), version, tab)).ok();
     attempt(source.text())
-        .or_else(|error| attempt(&tidied(source.text(), version)).map_err(|_| explain(source, &error)))
+        .or_else(|error| ["  ", "    "].into_iter().find_map(retry).ok_or_else(|| explain(source, &error)))
 }
 
 fn refuse_early(source: &Source, version: Option<(&str, u32)>) -> Result<(), Diagnostic> {
@@ -52,7 +53,8 @@ fn refuse_early(source: &Source, version: Option<(&str, u32)>) -> Result<(), Dia
     if text.trim().is_empty() {
         return Err(source.error(1, format!("the file is empty; it should start with `{key}: {newest}`")));
     }
-    let stated = Lines::new(text).find_map(|line| Some((line.number, value_of(line.text, key)?.parse::<u64>().ok()?)));
+    let stated = Lines::new(text)
+        .find_map(|line| Some((line.number, value_of(line.text, key)?.trim_matches(['"', '\'']).parse::<u64>().ok()?)));
     match stated {
         Some((line, 0)) => Err(source.error(line, format!("there is no format 0; write `{key}: {newest}`"))),
         Some((line, format)) if format > newest.into() => Err(source
@@ -68,18 +70,17 @@ fn value_of<'a>(line: &'a str, key: &str) -> Option<&'a str> {
 }
 
 /// The text as it was before an editor or a paste got at it, line for line: without a log's header,
-/// code fences or tabs in its indentation.
-fn tidied(text: &str, version: Option<(&str, u32)>) -> String {
+/// code fences, no-break spaces or tabs in its indentation.
+fn tidied(text: &str, version: Option<(&str, u32)>, tab: &str) -> String {
     let first = version.and_then(|(key, _)| Lines::new(text).find(|line| value_of(line.text, key).is_some()));
     let is_key = |line: &str| line.split_once(':').is_some_and(|(key, _)| key.chars().all(char::is_lowercase));
-    let tab = ["    ", "  "][usize::from(!Lines::new(text).any(|line| text[line.whole.range()].starts_with("  ")))];
     let mut in_header = first.is_some();
     let tidy = |line: super::Line<'_>| {
         let whole = &text[line.whole.range()];
         in_header &= first.is_some_and(|first| line.number < first.number) && !is_key(line.text);
         match whole.trim_start_matches('\t') {
             _ if in_header || whole.starts_with("```") => "\n".into(),
-            rest => tab.repeat(whole.len() - rest.len()) + rest,
+            rest => tab.repeat(whole.len() - rest.len()) + &rest.replace('\u{a0}', " "),
         }
     };
     Lines::new(text).map(tidy).collect()
@@ -95,6 +96,9 @@ fn explain(source: &Source, error: &serde_yaml::Error) -> Diagnostic {
             let mut words = rest.split('`').skip(1).step_by(2);
             let typed = words.next().unwrap_or_default();
             format!("there is no key `{typed}`; the nearest is `{}`", nearest_word(typed, words).unwrap_or_default())
+        }
+        None if cause.contains("cannot start any token") => {
+            "a value that starts with %, @ or ` needs quotes, and a tab cannot indent".into()
         }
         None if cause.starts_with("repetition limit") => EXPANDS.into(),
         None => cause.replace("missing field", "this lacks the key"),
@@ -184,6 +188,19 @@ impl<'de> Visitor<'de> for Census<'_> {
             map.next_value_seed(self)?;
         }
         self.spend(0)
+    }
+}
+
+/// The number of a file's format, in quotes or not. `read` has seen to its value.
+#[derive(Default)]
+pub struct Format;
+
+impl<'de> Deserialize<'de> for Format {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        text.parse::<u32>()
+            .map(|_| Self)
+            .map_err(|_| de::Error::custom(format!("the format is a whole number, not `{text}`")))
     }
 }
 

@@ -23,7 +23,7 @@ pub struct Config {
 #[serde(deny_unknown_fields, default, expecting = "settings such as `theme: light`")]
 struct ConfigFile {
     #[serde(rename = "config")]
-    _format: u32,
+    _format: yaml::Format,
     theme: Option<String>,
     llvm: Option<String>,
     ascii: Option<bool>,

@@ -59,7 +59,7 @@ pub struct Theme {
 #[serde(deny_unknown_fields, expecting = "a theme, which starts with `theme: 1`")]
 struct ThemeFile {
     #[serde(rename = "theme")]
-    _format: u32,
+    _format: yaml::Format,
     base: Option<String>,
     bold: Option<bool>,
     #[serde(default, alias = "colours")]

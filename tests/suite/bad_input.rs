@@ -48,7 +48,8 @@ fn a_file_as_people_save_it_gives_the_same_verdicts() {
         let decisions = Sandbox::with("a.mir", bytes).decisions("a.mir", &[]);
         decisions.iter().map(|at| format!("{} {} {}", at["id"], at["verdict"], at["flip"])).collect::<Vec<_>>()
     };
-    let saved: [Vec<u8>; 5] = [
+    let saved: [Vec<u8>; 6] = [
+        clean.replace('\n', "\r").into(),
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).into(),
         format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         clean.replace("\n    ", "\n\t").into(),

@@ -71,6 +71,7 @@ fn alias_bombs_are_refused() {
 fn a_session_as_people_save_it_still_checks() {
     let clean = handwritten(STORY);
     check(format!("\u{feff}{}", clean.replace('\n', "\r\n"))).ok();
+    check(clean.replace("  - step", "\t- Step").replace("wise: 1", "wise:\u{a0}'1'")).ok();
     check(format!("$ cat s.yaml\n```yaml\n{clean}```\n")).ok();
     check(clean.replace("\n    ", "\n\t\t").replace("\n  ", "\n\t")).ok();
     check(clean.lines().map(|line| format!("   {line}\n")).collect::<String>()).ok();

@@ -36,6 +36,9 @@ pub struct Section {
     pub is_source: bool,
 }
 
+/// A stage, its text and its first line.
+type Placed = (Section, Span, u32);
+
 impl Capture {
     pub fn write(&self, source: &str, stages: &[(Section, String)]) -> String {
         let line = |marker: &str, json: serde_json::Result<String>| format!("\n{marker}{}\n", json.unwrap_or_default());
@@ -43,9 +46,8 @@ impl Capture {
         [source.into(), line(MARKER, serde_json::to_string(self)), stages.iter().map(stage).collect()].concat()
     }
 
-    /// With each stage's place in the text.
-    pub fn read(source: &Source) -> Result<(Self, Vec<(Section, Span, u32)>), Diagnostic> {
-        let (mut capture, mut stages, mut own) = (Self::default(), Vec::<(Section, Span, u32)>::new(), Span::default());
+    pub fn read(source: &Source) -> Result<(Self, Vec<Placed>), Diagnostic> {
+        let (mut capture, mut stages, mut own) = (Self::default(), Vec::<Placed>::new(), Span::default());
         for line in Lines::new(source.text()) {
             let broken =
                 |error: serde_json::Error| source.error(line.number, format!("this capture is damaged: {error}"));

@@ -22,7 +22,9 @@ pub struct Traits {
 }
 
 /// Answers about instructions, good until the function changes.
-pub struct Memo<T>(RefCell<FxHashMap<(Id, Release, bool), (u64, T)>>);
+pub struct Memo<T>(RefCell<FxHashMap<Question, (u64, T)>>);
+
+type Question = (Id, Release, bool);
 
 impl<T> Default for Memo<T> {
     fn default() -> Self {
