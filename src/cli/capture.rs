@@ -9,9 +9,10 @@ use crate::engine::{Choices, Document};
 use crate::model::{Form, Settings};
 use crate::passes::PASSES;
 use crate::passes::pipeline::{Capture, Section};
+use crate::syntax::debug_info::leading_number;
 use crate::syntax::{forms, ir};
 use crate::text::{Diagnostic, Source};
-use crate::toolchain::{Cancel, Compiler, Language};
+use crate::toolchain::{Cancel, Compiler, Interruptible, Language};
 
 /// The compiler prints the whole module for each function and run.
 const MOST_DUMP_BYTES: usize = 600 << 20;
@@ -66,6 +67,30 @@ fn own_functions(compiler: &Compiler, wanted: Option<&str>, cancel: &Cancel) -> 
         return Err(Diagnostic::new(&main, cause).hint("Choose one with --function, or a machine pass with --pass."));
     }
     Ok((!names.is_empty()).then(|| format!("-filter-print-funcs={}", names.join(","))))
+}
+
+/// The log and the assembly. With no `filter`, nothing is dumped.
+fn dump_before_simplifycfg(
+    compiler: &Compiler,
+    filter: Option<&str>,
+    cancel: &Cancel,
+) -> Result<(String, String), Diagnostic> {
+    let _held = Interruptible::hold();
+    // Files are written many times faster than standard error, which LLVM does not buffer.
+    let folder = (compiler.release >= 19)
+        .then(tempfile::tempdir)
+        .and_then(Result::ok)
+        .filter(|folder| !folder.path().to_string_lossy().contains(' '));
+    let place =
+        folder.as_ref().map(|folder| format!("-ir-dump-directory={}", folder.path().display())).unwrap_or_default();
+    let options =
+        filter.into_iter().flat_map(|filter| ["-print-before=simplifycfg", "-print-module-scope", filter, &place]);
+    let mut finished = traced(compiler, &options.filter(|option| !option.is_empty()).collect::<Vec<_>>(), cancel)?;
+    let mut files: Vec<_> = folder.iter().flat_map(|folder| std::fs::read_dir(folder)).flatten().flatten().collect();
+    files.sort_by_cached_key(|file| leading_number(&file.file_name().to_string_lossy()));
+    let mut log = std::mem::take(&mut finished.stderr);
+    log.extend(files.iter().filter_map(|file| std::fs::read_to_string(file.path()).ok()));
+    Ok((log, finished.text()))
 }
 
 /// A stage for each function and run, but for those with no branch or with the code of the run before.
@@ -127,9 +152,8 @@ pub fn capture(
         }
         let wants_ir = PASSES.iter().any(|pass| pass.leaves.is_some_and(|form| form != Form::None) && wants(pass.name));
         let filter = if wants_ir { own_functions(compiler, function, cancel)? } else { None };
-        let options = filter.iter().flat_map(|filter| ["-print-before=simplifycfg", "-print-module-scope", filter]);
-        let finished = traced(compiler, &options.filter(|option| !option.is_empty()).collect::<Vec<_>>(), cancel)?;
-        Ok((simplifycfg_stages(&finished.stderr, release), finished.text()))
+        let (log, assembly) = dump_before_simplifycfg(compiler, filter.as_deref(), cancel)?;
+        Ok((simplifycfg_stages(&log, release), assembly))
     };
     let stop_before = |pass: &str| {
         Ok::<_, Diagnostic>((Section::default(), traced(compiler, &[&format!("-stop-before={pass}")], cancel)?.text()))

@@ -60,7 +60,7 @@ impl<'r, 'a> Driver<'r, 'a> {
         }
         for (site, decision) in std::mem::take(&mut self.refusals).into_iter().filter(|_| self.fuel > 0) {
             let context = Context::new(&self.graph, self.settings, &self.traits, site.pass());
-            self.observer.consider(decision, &Judged { context, site: &*site });
+            self.observer.consider(decision, &Judged::new(context, &*site));
         }
     }
 
@@ -168,8 +168,7 @@ impl<'r, 'a> Driver<'r, 'a> {
 
     /// Whether it was performed.
     fn offer(&mut self, site: impl Site + 'static) -> bool {
-        let judged =
-            Judged { context: Context::new(&self.graph, self.settings, &self.traits, site.pass()), site: &site };
+        let judged = Judged::new(Context::new(&self.graph, self.settings, &self.traits, site.pass()), &site);
         let (decision, release) = (judged.decision(), judged.context.release);
         if decision.verdict != Verdict::Rewrite && !self.observer.forces(&decision) {
             // Where another rule looks at the same branch next, its reason is the better one.
@@ -194,8 +193,7 @@ impl<'r, 'a> Driver<'r, 'a> {
 
     fn mention(&mut self, block: Id, cause: &'static Cause, fate: &'static str) {
         let site = NoCandidate { block, cause, fate };
-        let judged =
-            Judged { context: Context::new(&self.graph, self.settings, &self.traits, site.pass()), site: &site };
+        let judged = Judged::new(Context::new(&self.graph, self.settings, &self.traits, site.pass()), &site);
         self.observer.consider(judged.decision(), &judged);
     }
 }

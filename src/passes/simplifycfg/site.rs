@@ -1,5 +1,7 @@
 //! What a pass of this stage supplies, and how that becomes a decision.
 
+use std::cell::OnceCell;
+
 use compact_str::CompactString;
 
 use super::costs::Traits;
@@ -75,10 +77,20 @@ impl<'c, 'a> Context<'c, 'a> {
 
 pub struct Judged<'c, 'a> {
     pub context: Context<'c, 'a>,
-    pub site: &'c dyn Site,
+    site: &'c dyn Site,
+    /// The reason and the flip both start from it.
+    worded: OnceCell<Trace<'c, 'a>>,
 }
 
 impl<'c, 'a> Judged<'c, 'a> {
+    pub fn new(context: Context<'c, 'a>, site: &'c dyn Site) -> Self {
+        Self { context, site, worded: OnceCell::new() }
+    }
+
+    fn worded(&self) -> &Trace<'c, 'a> {
+        self.worded.get_or_init(|| self.trace(self.context, Depth::Reason))
+    }
+
     fn trace(&self, context: Context<'_, 'a>, depth: Depth) -> Trace<'c, 'a> {
         let (graph, traits) = (self.context.graph, self.context.traits);
         let mut trace = Trace::new(graph, depth);
@@ -110,14 +122,14 @@ impl<'c, 'a> Judged<'c, 'a> {
     fn verdict_with(&self, name: &str, value: Value) -> Verdict {
         let mut settings = self.context.settings.clone();
         settings.knobs.insert(name.into(), value);
-        self.trace(Context { settings: &settings, ..self.context }, Depth::Verdict).verdict().0
+        self.trace(Context { settings: &settings, ..self.context }, Depth::Bare).verdict().0
     }
 
     /// Whether the branch would go all the same, by another pass.
     fn goes_anyway(&self, name: &str, value: Value) -> bool {
         self.site.fallback(self.context).is_some_and(|site| {
             let Context { graph, settings, traits, .. } = self.context;
-            let judged = Judged { context: Context::new(graph, settings, traits, site.pass()), site: &*site };
+            let judged = Judged::new(Context::new(graph, settings, traits, site.pass()), &*site);
             judged.verdict_with(name, value) == Verdict::Rewrite
         })
     }
@@ -167,11 +179,11 @@ fn listing(graph: &Graph<'_>) -> Listing {
 
 impl Candidate for Judged<'_, '_> {
     fn reason(&self) -> String {
-        self.trace(self.context, Depth::Reason).reason()
+        self.worded().reason()
     }
 
     fn flip(&self) -> Option<Flip> {
-        let trace = self.trace(self.context, Depth::Verdict);
+        let trace = self.worded();
         let now =
             Some(trace.verdict().0).filter(|&verdict| verdict != Verdict::Unknown && trace.is_legal() == Some(true))?;
         self.site
@@ -181,7 +193,7 @@ impl Candidate for Judged<'_, '_> {
     }
 
     fn forbidden_by(&self) -> Option<String> {
-        let trace = self.trace(self.context, Depth::Reason);
+        let trace = self.worded();
         (trace.is_legal() != Some(true)).then(|| trace.reason())
     }
 
@@ -193,7 +205,7 @@ impl Candidate for Judged<'_, '_> {
 
     fn scene(&self) -> Scene {
         let (graph, blocks) = (self.context.graph, self.site.blocks());
-        let after = (self.trace(self.context, Depth::Verdict).is_legal() == Some(true)).then(|| {
+        let after = (self.worded().is_legal() == Some(true)).then(|| {
             let mut graph = graph.clone();
             self.site.perform(&mut graph, self.context.release);
             super::tidy::settle(&mut graph, &blocks, self.context.release);

@@ -8,9 +8,13 @@ use crate::syntax::ir::{Graph, Id};
 /// How much is written down. Words are made only if they are wanted.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
+    /// The verdict alone, without its cause or whether it is legal.
+    Bare,
     Verdict,
     Reason,
-    Steps { beyond: usize },
+    Steps {
+        beyond: usize,
+    },
 }
 
 type Finding = (&'static Cause, String);
@@ -76,11 +80,15 @@ impl<'c, 'a> Trace<'c, 'a> {
 
     /// Whether going on could change nothing that is wanted.
     pub fn is_settled(&self) -> bool {
-        self.forbidden.is_some() && !matches!(self.depth, Depth::Steps { beyond: 1.. })
+        match self.depth {
+            Depth::Bare => self.has_stopped(),
+            Depth::Steps { beyond: 1.. } => false,
+            _ => self.forbidden.is_some(),
+        }
     }
 
     fn words(&self, words: impl FnOnce() -> String) -> String {
-        if self.depth == Depth::Verdict { String::new() } else { words() }
+        if matches!(self.depth, Depth::Bare | Depth::Verdict) { String::new() } else { words() }
     }
 
     /// `check` names a step that is no instruction's own.
@@ -147,7 +155,7 @@ impl<'c, 'a> Trace<'c, 'a> {
             };
             self.doubt = Some((&causes::UNKNOWN_COST, self.words(reason)));
         }
-        if self.depth != Depth::Verdict && !self.origins.contains(&cost.origin) {
+        if matches!(self.depth, Depth::Steps { .. }) && !self.origins.contains(&cost.origin) {
             self.origins.push(cost.origin);
         }
         cost.value

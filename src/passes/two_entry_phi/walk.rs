@@ -21,6 +21,7 @@ struct Walker<'w, 'c, 'a, 't, 'g> {
     fold: Fold,
     context: Context<'c, 'a>,
     budget: i64,
+    deepest: i64,
     trace: &'w mut Trace<'t, 'g>,
     state: CostWalk,
 }
@@ -28,7 +29,8 @@ struct Walker<'w, 'c, 'a, 't, 'g> {
 impl CostWalk {
     pub fn run(fold: Fold, context: Context<'_, '_>, budget: i64, trace: &mut Trace<'_, '_>) -> Self {
         let state = Self { visited: FxHashSet::default(), excused: None, totals: [0; 2], paid: Vec::new() };
-        let (graph, mut walker) = (context.graph, Walker { fold, context, budget, trace, state });
+        let (graph, mut walker) =
+            (context.graph, Walker { fold, context, budget, deepest: context.count(&DEPTH), trace, state });
         for phi in graph.phis(fold.join) {
             if trivial_value(graph, phi, context.release).is_some() {
                 walker.trace.allow(phi, "", || "This PHI has one value, and needs no select".into());
@@ -86,7 +88,7 @@ impl Walker<'_, '_, '_, '_, '_> {
     }
 
     fn is_too_deep(&mut self, user: Id, depth: i64) -> bool {
-        let is_too_deep = depth >= self.context.count(&DEPTH);
+        let is_too_deep = depth >= self.deepest;
         if is_too_deep {
             let reason =
                 || format!("The operands of {} lie {depth} deep, where LLVM gives up", self.context.graph.cite(user));
