@@ -86,7 +86,7 @@ fn dump_before_simplifycfg(
     let options =
         filter.into_iter().flat_map(|filter| ["-print-before=simplifycfg", "-print-module-scope", filter, &place]);
     let mut finished = traced(compiler, &options.filter(|option| !option.is_empty()).collect::<Vec<_>>(), cancel)?;
-    let mut files: Vec<_> = folder.iter().flat_map(|folder| std::fs::read_dir(folder)).flatten().flatten().collect();
+    let mut files: Vec<_> = folder.iter().flat_map(std::fs::read_dir).flatten().flatten().collect();
     files.sort_by_cached_key(|file| leading_number(&file.file_name().to_string_lossy()));
     let mut log = std::mem::take(&mut finished.stderr);
     log.extend(files.iter().filter_map(|file| std::fs::read_to_string(file.path()).ok()));

@@ -87,7 +87,9 @@ fn step_table(walk: &Walk) -> Vec<String> {
             lines.push("  -- LLVM has stopped; the walk goes on to show the rest --".into());
         }
         let cost = step.cost.map_or("-".into(), |cost| cost.to_string());
-        lines.push(format!("  {:>7} {cost:>5} {:>6}  {}", step.line, step.total, step.text));
+        // Line 0 is debug info's word for no line.
+        let line = if step.line == 0 { "-".into() } else { step.line.to_string() };
+        lines.push(format!("  {line:>7} {cost:>5} {:>6}  {}", step.total, step.text));
         let decides = at + 1 == last_real;
         if matches!(step.mark, Mark::Blocks | Mark::Unknown) || (step.cost.is_none() && !step.note.is_empty()) {
             lines.push(format!("{:24}^ {}", "", step.note));

@@ -75,7 +75,7 @@ impl Canvas<'_> {
             self.wrapped(Role::Dim, &format!("{}.", focus.reason), area.width)
                 .into_iter()
                 .chain(std::iter::repeat(Vec::new()))
-                .take(usize::from(area.height / 4).clamp(2, 5)),
+                .take(usize::from(area.height / 2).saturating_sub(1).clamp(2, 5)),
         );
         let room = area.height.saturating_sub(lines.len() as u16);
         let step = |(at, step): (usize, &crate::model::Step)| -> Spans {

@@ -34,13 +34,10 @@ impl Canvas<'_> {
         lines.extend([32, 64].map(|width| {
             std::iter::once(look.span(Role::Dim, format!("wave{width} "))).chain((0..width).map(lane)).collect()
         }));
-        lines.extend([
-            Vec::new(),
-            vec![look.span(
-                Role::Dim,
-                format!("{:14}{:>12}{:>13}{:>11}  cheaper", "", "wave enters", "with branch", "without"),
-            )],
-        ]);
+        // Under a lesson's narration there is room for the table only without the gap.
+        lines.extend((text.height > 7).then(Vec::new));
+        let heading = format!("{:14}{:>12}{:>13}{:>11}  cheaper", "", "wave enters", "with branch", "without");
+        lines.push(vec![look.span(Role::Dim, heading)]);
         for (name, width) in [("LLVM assumes", 1), ("wave32", 32), ("wave64", 64)] {
             let enters = 1.0 - (1.0 - p).powi(width);
             let branching = enters * (run + enter) + (1.0 - enters) * skip;
