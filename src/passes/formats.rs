@@ -42,7 +42,7 @@ fn sniff(text: &str) -> Option<(Format, u32)> {
             Format::Ir
         } else if starts(&["// WARNING: This output format is intended for human", "bb0: {"]) {
             Format::RustMir
-        } else if line.text.contains("# Machine code for function") {
+        } else if execz::dumped_function(line.text).is_some() {
             Format::MachineLog
         } else if let Some((_, what)) = FOREIGN.iter().find(|(sign, _)| line.text.starts_with(sign)) {
             Format::Foreign(what)
@@ -65,11 +65,7 @@ pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Box<dyn Program>,
     }
     match sniff(source.text()) {
         Some((Format::Assembly, _)) => Ok(execz::open_assembly(source)),
-        Some((Format::MachineLog, line)) => execz::open_log(source.clone()).ok_or_else(|| {
-            source
-                .error(line, "this log has no dump from just before the pass")
-                .hint("Make one with: -print-before=si-pre-emit-peephole")
-        }),
+        Some((Format::MachineLog, line)) => execz::open_log(source, line),
         Some((Format::Foreign(what), line)) => Err(source
             .error(line, format!("this is {what}"))
             .hint("branchwise reads source, LLVM IR, MIR and AMDGPU assembly.")),

@@ -172,6 +172,24 @@ fn the_stepper_shows_source_the_compilers_word_advice_and_the_consequence() {
 }
 
 #[test]
+fn a_pasted_log_loses_no_dump() {
+    let dump = |title: &str| {
+        let header = "# *** IR Dump Before SI peephole optimizations (si-pre-emit-peephole) ***:";
+        let body = "bb.0:\n  S_CBRANCH_EXECZ %bb.2, implicit $exec\nbb.1:\n  S_NOP 0\nbb.2:\n  S_ENDPGM 0";
+        format!("{header}\n{title}\n{body}\n# End machine code for function.\n")
+    };
+    let title = |name: &str| format!("# Machine code for function {name}: NoPHIs");
+    let titles = [title("a").replace(' ', "\u{a0}"), format!("\x1b[32m{}\x1b[0m", title("b")), title("c")];
+    let sandbox = Sandbox::with("a.log", titles.iter().map(|title| dump(title)).collect::<String>());
+    let decisions = sandbox.decisions("a.log", &["--mcpu", "gfx900", "--toolchain", "none"]);
+    assert_eq!(decisions.iter().map(|at| at["function"].as_str().unwrap()).collect::<Vec<_>>(), ["a", "b", "c"]);
+
+    sandbox.write("a.log", dump(&title("a")) + &dump(""));
+    let refusal = sandbox.run(&["report", "a.log", "--toolchain", "none"]).stderr;
+    assert!(refusal.contains("a.log:12: this dump lacks"), "{refusal}");
+}
+
+#[test]
 fn a_missing_compiler_is_named_with_its_package() {
     let sandbox = Sandbox::with("b.c", BLEND);
     let refusal = crate::support::run(

@@ -31,25 +31,42 @@ pub fn open_assembly(source: Arc<Source>) -> Box<dyn Program> {
     open(source.clone(), asm::functions(source.text()), true)
 }
 
-/// Takes the dumps from just before the pass.
-pub fn open_log(source: Arc<Source>) -> Option<Box<dyn Program>> {
-    let (mut functions, mut is_wanted, mut name) = (Vec::<Function>::new(), false, None);
+/// The function that a dump's title names, whatever a terminal or a web page has put round its words.
+pub fn dumped_function(line: &str) -> Option<&str> {
+    let words = ["#", "Machine", "code", "for", "function"];
+    let name = words.iter().try_fold(&line[line.find('#')?..], |rest, word| rest.trim_start().strip_prefix(word))?;
+    name.trim_start().split(": ").next()?.split(":\u{a0}").next()
+}
+
+/// Takes the dumps from just before the pass. `first` is the line of the first dump of any pass.
+pub fn open_log(source: Arc<Source>, first: u32) -> Result<Box<dyn Program>, Diagnostic> {
+    let (mut functions, mut is_wanted, mut name, mut is_open) = (Vec::<Function>::new(), false, None, false);
     for line in Lines::new(source.text()) {
-        if line.text.contains("*** IR Dump ") {
-            is_wanted = line.text.contains("Before")
+        let words = if line.text.contains("***") { line.text.replace('\u{a0}', " ") } else { String::new() };
+        if words.contains("*** IR Dump ") {
+            is_open = false;
+            is_wanted = words.contains("Before")
                 && ["si-pre-emit-peephole", "short-exec", "SI peephole", "short exec"]
                     .iter()
-                    .any(|pass| line.text.contains(pass));
-        } else if let Some(rest) = line.text.strip_prefix("# Machine code for function ").filter(|_| is_wanted) {
-            name = rest.split(": ").next();
-        } else if let Some(name) = name.take_if(|_| line.text.starts_with("bb.")) {
-            functions.push(Function { name: name.into(), span: line.whole, line: line.number });
-        } else if let Some(last) = functions.last_mut().filter(|_| is_wanted && name.is_none()) {
+                    .any(|pass| words.contains(pass));
+        } else if let Some(title) = dumped_function(line.text).filter(|_| is_wanted) {
+            (name, is_open) = (Some(title), false);
+        } else if let Some(last) = functions.last_mut().filter(|_| is_open) {
             last.span.end = line.whole.end;
-            is_wanted = !line.text.starts_with("# End machine code");
+            is_open = !line.text.starts_with("# End machine code");
+            is_wanted = is_open;
+        } else if is_wanted && line.text.starts_with("bb.") {
+            let missing = || source.error(line.number, "this dump lacks its `# Machine code for function` line");
+            let name = name.take().ok_or_else(missing)?;
+            functions.push(Function { name: name.into(), span: line.whole, line: line.number });
+            is_open = true;
         }
     }
-    (!functions.is_empty()).then(|| open(source, functions, false))
+    if functions.is_empty() {
+        let error = source.error(first, "this log has no dump from just before the pass");
+        return Err(error.hint("Make one with: -print-before=si-pre-emit-peephole"));
+    }
+    Ok(open(source, functions, false))
 }
 
 impl Program for Bare {

@@ -21,7 +21,7 @@ mod waits;
 
 use crate::model::{Form, Knob, KnobKind, Model, NEWEST_RELEASE, Pass};
 use crate::target::AMDGPU;
-pub use bare::{open_assembly, open_log};
+pub use bare::{dumped_function, open_assembly, open_log};
 pub use program::open;
 
 pub static PASS: Pass = Pass {
