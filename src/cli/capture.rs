@@ -17,6 +17,9 @@ use crate::toolchain::{Cancel, Compiler, Interruptible, Language};
 /// The compiler prints the whole module for each function and run.
 const MOST_DUMP_BYTES: usize = 600 << 20;
 
+/// Makes the compiler log each pass that changes the code, as `forms::last_changes` reads it.
+const CHANGE_LOG: [&str; 2] = ["-print-changed=quiet", "-print-module-scope"];
+
 /// Counts the seconds on standard error while `work` takes long.
 pub fn with_progress<T>(what: &str, work: impl FnOnce() -> T) -> T {
     let (done, waiting) = mpsc::channel::<()>();
@@ -205,9 +208,12 @@ pub fn capture(
         finished: finals.into_keys().collect(),
     };
     let text = |capture: &Capture| source.with_text(capture.write(source.text(), &stages));
-    let surprises = surprises(text(&capture), release)?;
-    if !surprises.is_empty() && release >= 16 {
-        name_the_changers(compiler, &mut capture, &surprises, cancel)?;
+    // Older releases keep no change log for machine passes, so their surprises could not be named.
+    if release >= 16 {
+        let surprises = surprises(text(&capture), release)?;
+        if !surprises.is_empty() {
+            name_the_changers(compiler, &mut capture, &surprises, cancel)?;
+        }
     }
     Ok(text(&capture))
 }
@@ -235,7 +241,7 @@ fn name_the_changers(
 ) -> Result<(), Diagnostic> {
     let functions: BTreeSet<_> = surprises.iter().map(|(function, _)| function.as_str()).collect();
     let filter = format!("-filter-print-funcs={}", functions.into_iter().collect::<Vec<_>>().join(","));
-    let log = traced(compiler, &["-print-changed=quiet", "-print-module-scope", &filter], cancel)?.stderr;
+    let log = traced(compiler, &[&CHANGE_LOG[..], &[&filter]].concat(), cancel)?.stderr;
     for ((function, line), pass) in forms::last_changes(&log, &compiler.file.to_string_lossy())
         .into_iter()
         .filter(|(place, _)| surprises.contains(place))
@@ -250,7 +256,7 @@ fn name_the_changers(
 
 /// What became of a source line on which no pass that we model has decided.
 pub fn story(compiler: &Compiler, line: u32) -> Result<Option<String>, Diagnostic> {
-    let finished = traced(compiler, &["-print-changed=quiet", "-print-module-scope"], &Cancel::default())?;
+    let finished = traced(compiler, &CHANGE_LOG, &Cancel::default())?;
     let main = compiler.file.to_string_lossy();
     let (changes, forms) = (forms::last_changes(&finished.stderr, &main), forms::in_assembly(&finished.text(), &main));
     let pass = changes.iter().rfind(|((_, own), _)| *own == line).map(|(_, pass)| format!(", last changed by {pass}"));
