@@ -105,12 +105,11 @@ fn exercise(text: &str, random: &mut Rng) {
     );
     let mut choices = Choices::default();
     for function in document.all_functions() {
-        let explained = document.judge(function, &settings, &choices, |_, at| {
-            drop((at.reason(), at.flip(), at.forbidden_by(), at.walk(usize::MAX), at.scene()))
+        let explained = document.judge(function, &settings, &choices, |ruling, at| {
+            drop((at.reason(), at.flip(), at.forbidden_by(), at.walk(usize::MAX), at.scene()));
+            document.id(ruling)
         });
-        choices.by_id.extend(
-            explained.iter().flatten().map(|(ruling, ())| (document.id(ruling), Choice::ALL[random.usize(..3)])),
-        );
+        choices.by_id.extend(explained.into_iter().flatten().map(|id| (id, Choice::ALL[random.usize(..3)])));
     }
     let _ = document.rewrite(&document.all_functions(), &settings, &choices);
     let _ = document.program().cost_probes(&settings);

@@ -6,5 +6,7 @@ fn main() -> color_eyre::Result<ExitCode> {
     // Bad input gets a plain error from the library. This reports bugs, without colour, as it may go to a file.
     let advice = "This is a bug in branchwise. Your choices are kept: open the same file again to resume.";
     HookBuilder::default().theme(Theme::new()).panic_section(advice).install()?;
+    // This thread works too, where it would sleep and have to be woken. Without the pool, rayon makes its own.
+    std::mem::forget(rayon::ThreadPoolBuilder::new().use_current_thread().build());
     Ok(branchwise::run(std::env::args_os()))
 }

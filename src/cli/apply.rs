@@ -110,8 +110,8 @@ fn after_session(file: &Path, session: &Path, options: &Options) -> Result<(Inpu
 fn check_choices(input: &Input, choices: &Choices) -> Result<usize, Diagnostic> {
     let Input { document, settings, functions, .. } = input;
     let judged = document.judge_all(functions, settings, choices, |ruling, candidate| {
-        (ruling.choice == Some(Choice::Force) && !ruling.performed)
-            .then(|| candidate.forbidden_by().unwrap_or_default())
+        let is_refused = ruling.choice == Some(Choice::Force) && !ruling.performed;
+        (ruling.clone(), is_refused.then(|| candidate.forbidden_by().unwrap_or_default()))
     })?;
     if let Some((ruling, Some(cause))) = judged.iter().find(|(_, refusal)| refusal.is_some()) {
         return Err(document

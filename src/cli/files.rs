@@ -1,10 +1,13 @@
 //! Reading and writing the user's files.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
-use crate::text::{Diagnostic, MAX_FILE_BYTES, Source};
+use bytes::Bytes;
+
+use super::buffer;
+use crate::text::{Diagnostic, Source};
 use crate::toolchain::Interruptible;
 
 pub fn name_of(path: &Path) -> String {
@@ -17,24 +20,13 @@ pub fn failure(path: &Path, doing: &str, error: &io::Error) -> Diagnostic {
 }
 
 /// `-` is standard input.
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+pub fn read_bytes(path: &Path) -> Result<Bytes, Diagnostic> {
     let read = || {
-        let (reader, size): (Box<dyn Read>, u64) = if path == Path::new("-") {
-            (Box::new(io::stdin()), 0)
-        } else {
-            let file = File::open(path)?;
-            let size = file.metadata()?.len();
-            (Box::new(file), size)
-        };
-        let mut bytes = Vec::new();
-        if size <= MAX_FILE_BYTES {
-            bytes.try_reserve_exact(size as usize + 1)?;
-            reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        if path == Path::new("-") {
+            return buffer::fill(io::stdin(), 0);
         }
-        if size.max(bytes.len() as u64) > MAX_FILE_BYTES {
-            return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
-        }
-        Ok(bytes)
+        let file = File::open(path)?;
+        buffer::fill(&file, file.metadata()?.len())
     };
     read().map_err(|error| failure(path, "read it", &error))
 }

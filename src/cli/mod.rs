@@ -5,6 +5,7 @@ mod apply;
 mod arguments;
 mod baseline;
 mod bisect;
+mod buffer;
 mod capture;
 mod compare;
 mod explain;

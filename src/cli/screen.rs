@@ -231,7 +231,7 @@ impl Screen {
             name.extension().and_then(|own| own.to_str()).filter(|own| own.chars().all(char::is_alphanumeric));
         let suffix = format!(".{}", extension.unwrap_or("txt"));
         let edited = self.terminal.lend(|| toolchain::edit(&subject.text, &suffix))?;
-        let source = edited.and_then(|bytes| Source::decode("the edited text", bytes));
+        let source = edited.and_then(|bytes| Source::decode("the edited text", bytes.into()));
         Ok(source.map(|source| self.app.edited_outside(subject, source.text())))
     }
 }

@@ -1,5 +1,6 @@
 //! One opened input.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use compact_str::{CompactString, format_compact};
@@ -79,34 +80,50 @@ impl Document {
         self.keys.iter().enumerate().filter(|(_, key)| holds(key)).max_by_key(|(_, key)| key.len()).map(|(at, _)| at)
     }
 
-    /// One function's rulings, each with what `detail` took from its candidate.
+    /// What `detail` takes from each of one function's rulings and its candidate.
     pub fn judge<T>(
         &self,
         function: usize,
         settings: &Settings,
         choices: &Choices,
         detail: impl FnMut(&Ruling, &dyn Candidate) -> T,
-    ) -> Result<Vec<(Ruling, T)>, Diagnostic> {
+    ) -> Result<Vec<T>, Diagnostic> {
         let mut ledger = Ledger::new(function, &self.keys[function], choices, false, detail);
         self.program.run(function, settings, &mut ledger)?;
-        ledger.entries.sort_by_key(|(ruling, _)| (ruling.decision.stage, ruling.decision.line));
-        Ok(ledger.entries)
+        Ok(ledger.into_details())
     }
 
-    /// `judge` for many functions, in parallel. Of several errors, the earliest is reported.
+    /// `judge` for many functions.
     pub fn judge_all<T: Send>(
         &self,
         functions: &[usize],
         settings: &Settings,
         choices: &Choices,
         detail: impl Fn(&Ruling, &dyn Candidate) -> T + Sync,
-    ) -> Result<Vec<(Ruling, T)>, Diagnostic> {
-        let each: Vec<_> = functions.par_iter().map(|&at| self.judge(at, settings, choices, &detail)).collect();
-        let mut all = Vec::with_capacity(each.iter().flatten().map(Vec::len).sum());
-        for rulings in each {
-            all.extend(rulings?);
+    ) -> Result<Vec<T>, Diagnostic> {
+        let mut each = self.for_each_function(functions, |at| self.judge(at, settings, choices, &detail))?;
+        match each.len() {
+            1 => Ok(each.swap_remove(0)),
+            _ => Ok(each.into_iter().flatten().collect()),
         }
-        Ok(all)
+    }
+
+    /// `work` for each function, in parallel. Of several errors, the earliest is reported.
+    pub(super) fn for_each_function<T: Send>(
+        &self,
+        functions: &[usize],
+        work: impl Fn(usize) -> Result<T, Diagnostic> + Sync,
+    ) -> Result<Vec<T>, Diagnostic> {
+        // The largest start first, so that no thread is left with one at the end.
+        let mut order: Vec<_> = functions.iter().copied().enumerate().collect();
+        order.sort_unstable_by_key(|&(_, function)| Reverse(self.program.functions()[function].span.range().len()));
+        let one = |(at, function): (usize, usize)| (at, work(function));
+        let mut done: Vec<_> = match order[..] {
+            [only] => vec![one(only)],
+            _ => order.into_iter().par_bridge().map(one).collect(),
+        };
+        done.sort_unstable_by_key(|(at, _)| *at);
+        done.into_iter().map(|(_, result)| result).collect()
     }
 
     pub fn rulings(
@@ -115,7 +132,7 @@ impl Document {
         settings: &Settings,
         choices: &Choices,
     ) -> Result<Vec<Ruling>, Diagnostic> {
-        Ok(self.judge_all(functions, settings, choices, |_, _| ())?.into_iter().map(|(ruling, ())| ruling).collect())
+        self.judge_all(functions, settings, choices, |ruling, _| ruling.clone())
     }
 
     /// The decision called `id`, with what `detail` takes from its candidate.
@@ -128,14 +145,14 @@ impl Document {
     ) -> Result<Option<(Ruling, T)>, Diagnostic> {
         let Some(function) = self.function_of(id) else { return Ok(None) };
         let wanted = |ruling: &Ruling| id.ends_with(ruling.decision.site.as_str()) && self.id(ruling) == id;
-        let rulings = self.judge(function, settings, choices, |ruling, found| wanted(ruling).then(|| detail(found)))?;
-        Ok(rulings.into_iter().find_map(|(ruling, detail)| Some((ruling, detail?))))
+        let take =
+            |ruling: &Ruling, found: &dyn Candidate| wanted(ruling).then(|| Box::new((ruling.clone(), detail(found))));
+        Ok(self.judge(function, settings, choices, take)?.into_iter().find_map(|taken| Some(*taken?)))
     }
 
     /// The whole input, with the rewrites in `functions` performed.
     pub fn rewrite(&self, functions: &[usize], settings: &Settings, choices: &Choices) -> Result<String, Diagnostic> {
-        let each: Vec<_> = functions.par_iter().map(|&function| self.edits(function, settings, choices)).collect();
-        let edits = each.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let edits = self.for_each_function(functions, |function| self.edits(function, settings, choices))?;
         let text = self.source().text();
         Ok(apply_edits(text, Span::new(0, text.len()), edits.into_iter().flatten().collect()))
     }

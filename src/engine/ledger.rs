@@ -26,19 +26,28 @@ pub(super) struct Ledger<'a, T, F> {
     wants_edits: bool,
     detail: F,
     sites: FxHashMap<(&'static str, CompactString), Site>,
-    pub entries: Vec<(Ruling, T)>,
+    /// Each after its stage and line.
+    entries: Vec<((u32, u32), T)>,
 }
 
 #[derive(Default)]
 struct Site {
     rewrites: u32,
     /// The entry of a refusal, which a later judgement of the same site replaces.
-    refusal: Option<usize>,
+    refusal: Option<u32>,
 }
 
 impl<'a, T, F> Ledger<'a, T, F> {
     pub fn new(function: usize, function_key: &'a str, choices: &'a Choices, wants_edits: bool, detail: F) -> Self {
         Self { function, function_key, choices, wants_edits, detail, sites: FxHashMap::default(), entries: Vec::new() }
+    }
+
+    /// In the input's order.
+    pub fn into_details(self) -> Vec<T> {
+        let Self { mut entries, sites, .. } = self;
+        drop(sites);
+        entries.sort_by_key(|entry| entry.0);
+        entries.into_iter().map(|entry| entry.1).collect()
     }
 }
 
@@ -56,11 +65,11 @@ impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
             _ => decision.verdict == Verdict::Rewrite,
         };
         let ruling = Ruling { function: self.function, decision, choice, performed };
-        let detail = (self.detail)(&ruling, candidate);
-        let at = site.refusal.unwrap_or(self.entries.len());
-        match self.entries.get_mut(at) {
-            Some(entry) => *entry = (ruling, detail),
-            None => self.entries.push((ruling, detail)),
+        let entry = ((ruling.decision.stage, ruling.decision.line), (self.detail)(&ruling, candidate));
+        let at = site.refusal.unwrap_or(self.entries.len() as u32);
+        match self.entries.get_mut(at as usize) {
+            Some(refusal) => *refusal = entry,
+            None => self.entries.push(entry),
         }
         site.rewrites += u32::from(performed);
         site.refusal = (!performed).then_some(at);

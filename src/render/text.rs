@@ -1,5 +1,9 @@
 //! Decisions as plain text, fit for a terminal, a pipe or a bug report.
 
+use std::borrow::Cow;
+
+use compact_str::ToCompactString;
+
 use crate::engine::{Document, Ruling};
 use crate::model::{Candidate, Flip, Mark, Settings, Verdict, Walk};
 use crate::text::{demangle, plural, printable};
@@ -13,7 +17,7 @@ pub fn flip_sentence(flip: &Flip, settings: &Settings) -> String {
 /// The reason and the flip.
 pub fn why(candidate: &dyn Candidate, settings: &Settings) -> String {
     match candidate.flip() {
-        Some(flip) => format!("{}. {}", candidate.reason(), flip_sentence(&flip, settings)),
+        Some(flip) => [&candidate.reason(), ". ", &flip_sentence(&flip, settings)].concat(),
         None => candidate.reason() + ".",
     }
 }
@@ -22,9 +26,13 @@ pub fn why(candidate: &dyn Candidate, settings: &Settings) -> String {
 pub fn report_line(document: &Document, ruling: &Ruling, candidate: &dyn Candidate, settings: &Settings) -> String {
     let decision = &ruling.decision;
     let (verdict, cause, why) = (decision.verdict.word(), decision.cause.word, why(candidate, settings));
-    let line =
-        format!("{}:{}: {verdict:7} {}  [{cause}] {why}", document.source().name(), decision.line, document.id(ruling));
-    printable(&line).into_owned()
+    let (name, id) = (document.source().name(), document.id(ruling));
+    let (line, gap) = (decision.line.to_compact_string(), &"        "[verdict.len()..]);
+    let line = [name, ":", &line, ": ", verdict, gap, &id, "  [", cause, "] ", &why].concat();
+    match printable(&line) {
+        Cow::Borrowed(_) => line,
+        Cow::Owned(mended) => mended,
+    }
 }
 
 /// "5 decisions: 2 rewrite, 3 keep"

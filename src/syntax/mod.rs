@@ -1,6 +1,7 @@
 //! Parsers. Each keeps the text and indexes it with spans.
 
 pub mod asm;
+mod attributes;
 pub mod debug_info;
 pub mod forms;
 pub mod ir;

@@ -5,14 +5,15 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
-
+use super::sorted;
 use crate::model::Release;
 
-static ROWS: LazyLock<FxHashMap<&str, &str>> =
-    LazyLock::new(|| include_str!("tables/costs.txt").lines().filter_map(|line| line.split_once('\t')).collect());
-
-static COLUMNS: LazyLock<Vec<&str>> = LazyLock::new(|| ROWS["columns"].split('\t').collect());
+/// The names of the columns, and the sorted rows.
+static TABLE: LazyLock<(Vec<&str>, &str)> = LazyLock::new(|| {
+    let parts = include_str!("tables/costs.txt").split_once("\ncolumns\t").and_then(|(_, rest)| rest.split_once('\n'));
+    let (columns, rows) = parts.expect("the generator writes this line");
+    (columns.split('\t').collect(), rows)
+});
 
 /// A target and a class of its processors.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +44,8 @@ impl CostColumn {
 
     /// The size-and-latency cost.
     pub fn cost(self, shape: &str, release: Release) -> Option<i64> {
-        let cells = ROWS.get(shape)?.split_ascii_whitespace().take(COLUMNS.iter().position(|own| *own == self.0)? + 1);
+        let ((_, row), column) = (sorted::find(TABLE.1, b'\t', shape)?, TABLE.0.iter().position(|own| *own == self.0)?);
+        let cells = row.split_ascii_whitespace().take(column + 1);
         let cell = cells.filter(|cell| *cell != "=").last()?;
         if let Ok(steady) = cell.parse() {
             return Some(steady);
@@ -55,5 +57,18 @@ impl CostColumn {
             .1
             .parse()
             .ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_is_found() {
+        assert!(TABLE.1.lines().count() > 1000);
+        for row in TABLE.1.lines().filter_map(|line| line.split_once('\t')) {
+            assert_eq!(sorted::find(TABLE.1, b'\t', row.0), Some(row));
+        }
     }
 }

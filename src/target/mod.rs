@@ -3,6 +3,7 @@
 mod costs;
 mod opcode_flags;
 mod registers;
+mod sorted;
 mod table;
 
 pub use costs::CostColumn;

@@ -7,17 +7,15 @@
 //!   variant the operands that select it.
 //! - `history`: an opcode's `facts` line in each release, or `-` where the release lacks it.
 //! - After `opcodes`: every name with its `history` line, sorted. Lower-case names are assembly mnemonics.
-//!
-//! The names are searched in place, so that starting up costs next to nothing.
 
 use std::cell::RefCell;
-use std::cmp::Ordering;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Flags;
+use super::{Flags, sorted};
 use crate::model::Release;
+use crate::text::Lines;
 
 pub static AMDGPU: LazyLock<Table> = LazyLock::new(|| Table::read(0, include_str!("tables/amdgpu.txt")));
 pub static X86_64: LazyLock<Table> = LazyLock::new(|| Table::read(1, include_str!("tables/x86-64.txt")));
@@ -31,11 +29,14 @@ thread_local! {
 pub struct Table {
     slot: usize,
     releases: Vec<ReleaseLine>,
-    facts: Vec<Facts>,
+    facts: Vec<Row<Facts>>,
     /// For each history, an index into `facts` for each release.
-    histories: Vec<Option<u16>>,
+    histories: Vec<Row<Box<[Option<u16>]>>>,
     names: &'static str,
 }
+
+/// A line's fields, and what they say once that has been asked.
+type Row<T> = (&'static str, OnceLock<T>);
 
 struct ReleaseLine {
     release: Release,
@@ -55,11 +56,27 @@ pub struct Processor(usize);
 #[derive(Debug)]
 pub struct Facts {
     pub flags: Flags,
-    latencies: Vec<Option<u16>>,
+    latencies: Box<[Option<u16>]>,
     condition: &'static str,
 }
 
+/// Empty fields at the end may be missing.
+fn fields<const N: usize>(row: &str) -> [&str; N] {
+    let mut fields = row.split('\t');
+    [(); N].map(|()| fields.next().unwrap_or(""))
+}
+
+fn numbers(text: &str) -> Box<[Option<u16>]> {
+    text.split_ascii_whitespace().map(|number| number.parse().ok()).collect()
+}
+
 impl Facts {
+    fn read(row: &'static str) -> Self {
+        let [flags, latencies, condition] = fields(row);
+        let flags = flags.split(' ').filter_map(Flags::named).fold(Flags::default(), |all, one| all | one);
+        Self { flags, latencies: numbers(latencies), condition }
+    }
+
     /// None on a processor with no scheduling model.
     pub fn latency(&self, processor: Processor) -> Option<u32> {
         self.latencies.get(processor.0).copied().flatten().map(u32::from)
@@ -74,21 +91,19 @@ impl Facts {
 
 impl Table {
     fn read(slot: usize, text: &'static str) -> Self {
-        let (header, names) = text.split_once("\nopcodes\n").expect("the generator writes this line");
-        let mut table = Self { slot, releases: Vec::new(), facts: Vec::new(), histories: Vec::new(), names };
-        let numbers = |text: &'static str| text.split_ascii_whitespace().map(|number| number.parse().ok());
-        for line in header.lines() {
-            match line.split('\t').collect::<Vec<_>>()[..] {
-                ["release", release, _, processors, mir_fields] => {
-                    let release = release.parse().expect("the generator writes a number");
-                    table.releases.push(ReleaseLine { release, processors, mir_fields });
-                }
-                ["facts", flags, latencies, condition] => {
-                    let flags = flags.split(' ').filter_map(Flags::named).fold(Flags::default(), |all, one| all | one);
-                    table.facts.push(Facts { flags, latencies: numbers(latencies).collect(), condition });
-                }
-                ["history", facts] => table.histories.extend(numbers(facts)),
-                _ => {}
+        let mut table = Self { slot, releases: Vec::new(), facts: Vec::new(), histories: Vec::new(), names: "" };
+        for line in Lines::new(text) {
+            if let Some(row) = line.text.strip_prefix("facts\t") {
+                table.facts.push((row, OnceLock::new()));
+            } else if let Some(row) = line.text.strip_prefix("history\t") {
+                table.histories.push((row, OnceLock::new()));
+            } else if let Some(row) = line.text.strip_prefix("release\t") {
+                let [release, _, processors, mir_fields] = fields(row);
+                let release = release.parse().expect("the generator writes a number");
+                table.releases.push(ReleaseLine { release, processors, mir_fields });
+            } else if line.text == "opcodes" {
+                table.names = &text[line.whole.end as usize..];
+                break;
             }
         }
         table
@@ -105,18 +120,8 @@ impl Table {
     }
 
     fn search(&self, wanted: &str) -> Option<(&'static str, Opcode)> {
-        let mut range = self.names;
-        while !range.is_empty() {
-            let start = range[..range.len() / 2].rfind('\n').map_or(0, |at| at + 1);
-            let (line, after) = range[start..].split_once('\n')?;
-            let (name, history) = line.split_once(' ')?;
-            match name.cmp(wanted) {
-                Ordering::Equal => return Some((name, Opcode(history.parse().ok()?))),
-                Ordering::Less => range = after,
-                Ordering::Greater => range = &range[..start],
-            }
-        }
-        None
+        let (name, history) = sorted::find(self.names, b' ', wanted)?;
+        Some((name, Opcode(history.parse().ok()?)))
     }
 
     fn position(&self, release: Release) -> Option<usize> {
@@ -125,8 +130,9 @@ impl Table {
 
     /// None where `release` lacks the opcode.
     pub fn facts(&self, opcode: Opcode, release: Release) -> Option<&Facts> {
-        let at = self.histories[usize::from(opcode.0) * self.releases.len() + self.position(release)?]?;
-        Some(&self.facts[usize::from(at)])
+        let (row, history) = &self.histories[usize::from(opcode.0)];
+        let (row, facts) = &self.facts[usize::from(history.get_or_init(|| numbers(row))[self.position(release)?]?)];
+        Some(facts.get_or_init(|| Facts::read(row)))
     }
 
     pub fn facts_of(&self, name: &str, release: Release) -> Option<&Facts> {
@@ -135,11 +141,13 @@ impl Table {
 
     fn processors(&self, release: Release) -> impl Iterator<Item = (&'static str, &'static str)> {
         let listed = self.position(release).map_or("", |at| self.releases[at].processors);
-        listed.split(' ').filter_map(|entry| entry.split_once('='))
+        listed
+            .split_ascii_whitespace()
+            .filter_map(|entry| Some(entry.split_at(entry.bytes().rposition(|at| at == b'=')?)))
     }
 
     pub fn processor(&self, name: &str, release: Release) -> Option<Processor> {
-        self.processors(release).find(|(known, _)| *known == name)?.1.parse().ok().map(Processor)
+        self.processors(release).find(|(known, _)| *known == name)?.1[1..].parse().ok().map(Processor)
     }
 
     pub fn processor_names(&self, release: Release) -> impl Iterator<Item = &'static str> {
@@ -148,10 +156,10 @@ impl Table {
 
     /// The releases that print exactly these fields, of those that any release prints.
     pub fn releases_printing(&self, has_field: impl Fn(&str) -> bool) -> Option<std::ops::RangeInclusive<Release>> {
-        let every_field = || self.releases.iter().flat_map(|line| line.mir_fields.split(' '));
+        let printed = |line: &ReleaseLine| line.mir_fields.split_ascii_whitespace();
+        let present: FxHashSet<_> = self.releases.iter().flat_map(printed).filter(|field| has_field(field)).collect();
         let matches = |line: &&ReleaseLine| {
-            let own: Vec<&str> = line.mir_fields.split(' ').collect();
-            every_field().all(|field| own.binary_search(&field).is_ok() == has_field(field))
+            printed(line).count() == present.len() && printed(line).all(|field| present.contains(field))
         };
         Some(self.releases.iter().find(matches)?.release..=self.releases.iter().rfind(matches)?.release)
     }

@@ -12,7 +12,9 @@ pub fn is_unprintable(c: char) -> bool {
 
 /// One line of `text` with tabs as spaces and each control character as a visible mark.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(is_unprintable) {
+    // With no early exit, this is vectorised.
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(is_unprintable) {
         return text.into();
     }
     let visible = |c| match c {

@@ -5,6 +5,7 @@ mod display;
 mod edit;
 mod lines;
 mod source;
+mod window;
 pub mod yaml;
 
 pub use diagnostic::{Diagnostic, choose_word, nearest_word};
@@ -12,3 +13,4 @@ pub use display::{demangle, is_unprintable, plural, printable, shorten};
 pub use edit::{Edit, Span, apply_edits};
 pub use lines::{Line, Lines};
 pub use source::{MAX_FILE_BYTES, Source};
+pub use window::positions;

@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use bytes::Bytes;
+use bytestring::ByteString;
+
 use super::{Diagnostic, Span};
 
 /// Offsets are 32 bits wide, and the whole file is held in memory.
@@ -20,7 +23,7 @@ enum Encoding {
 #[derive(Debug)]
 pub struct Source {
     name: String,
-    text: String,
+    text: ByteString,
     encoding: Encoding,
     /// Its lines end in a carriage return alone, which `text` has as a line feed.
     has_bare_returns: bool,
@@ -29,30 +32,31 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let (name, text) = (name.into(), text.into());
+        Self::sharing(name.into(), text.into().into())
+    }
+
+    fn sharing(name: String, text: ByteString) -> Self {
         Self { name, text, encoding: Encoding::Utf8, has_bare_returns: false, line_starts: OnceLock::new() }
     }
 
+    /// `span` of this text as a source of its own, with no copy made.
+    pub fn part(&self, name: impl Into<String>, span: Span) -> Self {
+        Self::sharing(name.into(), self.text.slice_ref(self.slice(span)))
+    }
+
     /// Reads UTF-8, UTF-16 with a byte order mark, or else Latin-1. Line ends stay as they are, if any is a line feed.
-    pub fn decode(name: &str, mut bytes: Vec<u8>) -> Result<Self, Diagnostic> {
-        let (text, encoding) = match bytes.as_slice() {
-            [0xff, 0xfe, rest @ ..] => (utf16(name, rest, u16::from_le_bytes)?, Encoding::Utf16Little),
-            [0xfe, 0xff, rest @ ..] => (utf16(name, rest, u16::from_be_bytes)?, Encoding::Utf16Big),
-            _ => {
-                let marked = bytes.starts_with(b"\xef\xbb\xbf");
-                match String::from_utf8(std::mem::take(&mut bytes)) {
-                    Ok(mut text) if marked => {
-                        text.remove(0);
-                        (text, Encoding::Utf8WithMark)
-                    }
-                    Ok(text) => (text, Encoding::Utf8),
-                    Err(error) => (error.as_bytes().iter().map(|&byte| char::from(byte)).collect(), Encoding::Latin1),
-                }
-            }
+    pub fn decode(name: &str, bytes: Bytes) -> Result<Self, Diagnostic> {
+        let as_utf8 = |bytes: Bytes, encoding| ByteString::try_from(bytes).ok().map(|text| (text, encoding));
+        let as_latin1 = || (bytes.iter().map(|&byte| char::from(byte)).collect::<String>().into(), Encoding::Latin1);
+        let (text, encoding) = match &bytes[..] {
+            [0xff, 0xfe, rest @ ..] => (utf16(name, rest, u16::from_le_bytes)?.into(), Encoding::Utf16Little),
+            [0xfe, 0xff, rest @ ..] => (utf16(name, rest, u16::from_be_bytes)?.into(), Encoding::Utf16Big),
+            [0xef, 0xbb, 0xbf, ..] => as_utf8(bytes.slice(3..), Encoding::Utf8WithMark).unwrap_or_else(as_latin1),
+            _ => as_utf8(bytes.clone(), Encoding::Utf8).unwrap_or_else(as_latin1),
         };
         let has_bare_returns = !text.contains('\n') && text.contains('\r');
-        let text = if has_bare_returns { text.replace('\r', "\n") } else { text };
-        let source = Self { encoding, has_bare_returns, ..Self::new(name, text) };
+        let text = if has_bare_returns { text.replace('\r', "\n").into() } else { text };
+        let source = Self { encoding, has_bare_returns, ..Self::sharing(name.into(), text) };
         match memchr::memchr(0, source.text.as_bytes()) {
             None => Ok(source),
             Some(offset) => {
@@ -156,7 +160,7 @@ mod tests {
             b"caf\xe9\r\nb\n".into(),
         ];
         for bytes in files {
-            let source = Source::decode("a", bytes.clone()).unwrap();
+            let source = Source::decode("a", bytes.clone().into()).unwrap();
             assert_eq!(source.text(), text);
             assert_eq!(source.encode(source.text()), bytes);
             assert_eq!((source.line(1), source.line(2), source.line(9)), ("caf\u{e9}", "b", ""));
@@ -165,6 +169,6 @@ mod tests {
 
     #[test]
     fn a_nul_byte_is_reported_with_its_line() {
-        assert_eq!(Source::decode("a", b"x\ny\0".to_vec()).unwrap_err().line(), Some(2));
+        assert_eq!(Source::decode("a", "x\ny\0".into()).unwrap_err().line(), Some(2));
     }
 }

@@ -47,7 +47,7 @@ impl Fold {
         let folds = match graph[id].op {
             Op::Compare | Op::Binary | Op::Divide => true,
             Op::Select => release >= 15,
-            _ => release >= 21 && graph[id].word() == "trunc",
+            _ => release >= 21 && graph.word(id) == "trunc",
         };
         let cited = |rest: &str| format!("The condition, {}, {rest}", graph.cite(id));
         if let Some(hazard) = context.hazard(id) {
@@ -128,7 +128,7 @@ impl Site for Fold {
     fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
         let (graph, release, second) = (context.graph, context.release, self.pair.second);
         let bonus = || graph.body(second).filter(|&id| id != self.condition);
-        let has_vectors = release >= 14 && bonus().any(|id| is_vector_operation(graph[id].text));
+        let has_vectors = release >= 14 && bonus().any(|id| is_vector_operation(graph.text(id)));
         let limit = context.count(&BONUS) * if has_vectors { context.count(&VECTOR_MULTIPLIER) } else { 1 };
         trace.measure("Bonus", "instruction", "instructions × copies ≤ threshold", Some(limit));
         context.state_odds(self.pair.first, trace);
@@ -154,9 +154,9 @@ impl Site for Fold {
                         counted + usize::from(counts),
                     );
                     let note = || match (counts, copies) {
-                        (false, _) => format!("%{} is free, and does not count", graph[id].name),
-                        (_, 1) => format!("%{} counts as one, whatever it costs", graph[id].name),
-                        _ => format!("%{} counts once for each of {copies} predecessors", graph[id].name),
+                        (false, _) => format!("%{} is free, and does not count", graph.name(id)),
+                        (_, 1) => format!("%{} counts as one, whatever it costs", graph.name(id)),
+                        _ => format!("%{} counts once for each of {copies} predecessors", graph.name(id)),
                     };
                     trace.charge(id, copies * i64::from(counts), false, &causes::COST, note);
                     self.test_uses(context, id, trace);

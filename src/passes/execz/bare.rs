@@ -1,8 +1,9 @@
 //! The pass over code that is not MIR: assembly, and the machine dumps of a `-print-before` log.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::PASS;
+use super::cache::Cache;
 use super::code::Indexed;
 use super::site::{census_of, run_on};
 use crate::model::{Census, Function, Observer, Pass, Program, Settings, Target};
@@ -16,15 +17,24 @@ struct Bare {
     functions: Vec<Function>,
     is_assembly: bool,
     processor: Option<String>,
-    indexed: Vec<OnceLock<Result<Indexed, Diagnostic>>>,
+    cache: Cache,
+}
+
+impl Bare {
+    fn indexed(&self, function: usize) -> Result<&Indexed, Diagnostic> {
+        let (source, own) = (&*self.source, &self.functions[function]);
+        self.cache.get(source, function, || {
+            if self.is_assembly { Ok(asm::body(source.text(), own)) } else { Body::parse(source, own.span, own.line) }
+        })
+    }
 }
 
 fn open(source: Arc<Source>, functions: Vec<Function>, is_assembly: bool) -> Box<dyn Program> {
     let target = Lines::new(source.text())
         .find(|line| line.text.starts_with(".amdgcn_target") || line.text.starts_with("amdhsa.target"));
     let name = target.and_then(|line| line.text[line.text.find("gfx")?..].split(['"', ':', '+', '\'']).next());
-    let (processor, indexed) = (name.map(Into::into), functions.iter().map(|_| OnceLock::new()).collect());
-    Box::new(Bare { source, functions, is_assembly, processor, indexed })
+    let (processor, cache) = (name.map(Into::into), Cache::new(functions.len()));
+    Box::new(Bare { source, functions, is_assembly, processor, cache })
 }
 
 pub fn open_assembly(source: Arc<Source>) -> Box<dyn Program> {
@@ -87,18 +97,12 @@ impl Program for Bare {
     }
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
-        let (source, own) = (&*self.source, &self.functions[function]);
-        let body = || {
-            if self.is_assembly { Ok(asm::body(source.text(), own)) } else { Body::parse(source, own.span, own.line) }
-        };
-        let indexed =
-            self.indexed[function].get_or_init(|| Ok(Indexed::new(source, body()?))).as_ref().map_err(Clone::clone)?;
         let processor = settings.mcpu.as_deref().or(self.processor.as_deref());
-        Ok(run_on(source, indexed, own.span, processor, settings, observer))
+        Ok(run_on(&self.source, self.indexed(function)?, self.functions[function].span, processor, settings, observer))
     }
 
     fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
-        census_of(self, &self.indexed[function], function, settings, observer)
+        census_of(self, self.indexed(function)?, function, settings, observer)
     }
 
     fn written_by(&self) -> Releases {

@@ -1,9 +1,11 @@
 //! The pass over a file of MIR from just before `si-pre-emit-peephole`.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
-use memchr::memmem;
+use compact_str::CompactString;
+use memchr::memmem::{self, Finder};
 
+use super::cache::Cache;
 use super::code::Indexed;
 use super::site::{census_of, run_on};
 use super::{PASS, SKIP_THRESHOLD};
@@ -19,9 +21,33 @@ const RIGHT_STAGE: &str = "Make the right stage with: llc -stop-before=si-pre-em
 
 struct PreEmit {
     module: Module,
-    indexed: Vec<OnceLock<Result<Indexed, Diagnostic>>>,
-    /// Each function's own processor.
-    processors: Vec<OnceLock<Option<String>>>,
+    cache: Cache,
+    summaries: Vec<OnceLock<Summary>>,
+}
+
+/// What is known of a function without parsing it.
+#[derive(Clone)]
+enum Summary {
+    /// Code that `llc` printed is sound, and so is read only if it has a branch.
+    NothingToJudge,
+    Processor(Option<CompactString>),
+}
+
+impl PreEmit {
+    fn indexed(&self, function: usize) -> Result<&Indexed, Diagnostic> {
+        self.cache.get(&self.module.source, function, || self.module.body(function))
+    }
+
+    fn summary(&self, function: usize) -> &Summary {
+        static BRANCH: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("EXECZ"));
+        self.summaries[function].get_or_init(|| {
+            let body = self.module.source.slice(self.module.body_span(function).0);
+            match BRANCH.find(body.as_bytes()).is_none() && self.module.is_printed_by_llc(function) {
+                true => Summary::NothingToJudge,
+                false => Summary::Processor(self.target(function, &Settings::default()).name.map(Into::into)),
+            }
+        })
+    }
 }
 
 pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
@@ -29,8 +55,7 @@ pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
         return Err(module.source.error(line, cause).hint(RIGHT_STAGE));
     }
     let count = module.functions.len();
-    let indexed = std::iter::repeat_with(OnceLock::new).take(count).collect();
-    Ok(Box::new(PreEmit { module, indexed, processors: vec![OnceLock::new(); count] }))
+    Ok(Box::new(PreEmit { module, cache: Cache::new(count), summaries: vec![OnceLock::new(); count] }))
 }
 
 fn wrong_stage(module: &Module) -> Option<(u32, String)> {
@@ -70,19 +95,20 @@ impl Program for PreEmit {
     }
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
-        let source = self.source();
-        let indexed = self.indexed[function].get_or_init(|| Ok(Indexed::new(source, self.module.body(function)?)));
-        let indexed = indexed.as_ref().map_err(Clone::clone)?;
-        if indexed.branches.is_empty() {
-            return Ok(Vec::new());
-        }
-        let own = self.processors[function].get_or_init(|| self.target(function, &Settings::default()).name);
+        let Summary::Processor(own) = self.summary(function) else { return Ok(Vec::new()) };
         let processor = settings.mcpu.as_deref().or(own.as_deref());
-        Ok(run_on(source, indexed, self.module.body_span(function).0, processor, settings, observer))
+        Ok(run_on(
+            self.source(),
+            self.indexed(function)?,
+            self.module.body_span(function).0,
+            processor,
+            settings,
+            observer,
+        ))
     }
 
     fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
-        census_of(self, &self.indexed[function], function, settings, observer)
+        census_of(self, self.indexed(function)?, function, settings, observer)
     }
 
     fn written_by(&self) -> Releases {
@@ -136,7 +162,7 @@ impl Program for PreEmit {
         let places = after.as_ref().map(Module::places).unwrap_or_default();
         let outcomes = |(function, decisions): &(usize, Vec<Decision>)| {
             let position = *places.get(self.module.functions[*function].name.as_str())?;
-            let (before, after) = (self.indexed[*function].get()?.as_ref().ok()?, after.as_ref()?);
+            let (before, after) = (self.indexed(*function).ok()?, after.as_ref()?);
             let after = Indexed::new(&after.source, after.body(position).ok()?);
             // The pass renumbers blocks, so they are paired by position.
             let removed = |(block, _): &(usize, usize)| {

@@ -1,7 +1,5 @@
 //! One branch as a candidate, whatever form its code is in.
 
-use std::sync::OnceLock;
-
 use compact_str::format_compact;
 
 use super::PASS;
@@ -164,19 +162,14 @@ impl Observer for Removals<'_> {
     }
 }
 
-/// `indexed` is where `program` keeps the function once it has run on it.
 pub fn census_of(
     program: &dyn Program,
-    indexed: &OnceLock<Result<Indexed, Diagnostic>>,
+    indexed: &Indexed,
     function: usize,
     settings: &Settings,
     observer: &mut dyn Observer,
 ) -> Result<Census, Diagnostic> {
     let mut removals = Removals(observer, 0);
     program.run(function, settings, &mut removals)?;
-    Ok(indexed
-        .get()
-        .and_then(|own| own.as_ref().ok())
-        .map(|own| own.census(program.source(), removals.1))
-        .unwrap_or_default())
+    Ok(indexed.census(program.source(), removals.1))
 }

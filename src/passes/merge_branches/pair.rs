@@ -88,7 +88,7 @@ impl Site for Pair {
     }
 
     fn name(&self, graph: &Graph<'_>) -> CompactString {
-        let [first, second] = [self.first, self.second].map(|block| graph.label(graph[graph.terminator(block)].origin));
+        let [first, second] = [self.first, self.second].map(|block| graph.label(graph.origin(graph.terminator(block))));
         format_compact!("{first}/{second}")
     }
 
@@ -181,7 +181,7 @@ impl Site for Pair {
             self.first,
             merged,
             [self.common, other],
-            &(graph[branch].attachments(&["dbg", "unpredictable", "llvm.loop"]) + &hint),
+            &(graph.attachments(branch, &["dbg", "unpredictable", "llvm.loop"]) + &hint),
         );
     }
 

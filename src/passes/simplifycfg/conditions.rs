@@ -14,7 +14,7 @@ const DEEPEST_LOGIC: u32 = 6;
 const LARGEST_THREADED: usize = 10;
 
 fn integer_comparison<'a>(graph: &Graph<'a>, value: Val<'a>) -> Option<(&'a str, Operand<'a>, Operand<'a>)> {
-    let id = graph.instruction(value).filter(|&id| graph[id].op == Op::Compare && graph[id].word() == "icmp")?;
+    let id = graph.instruction(value).filter(|&id| graph[id].op == Op::Compare && graph.word(id) == "icmp")?;
     let [left, right] = graph.operands(id)[..] else { return None };
     Some((graph.predicate(id), left, right))
 }
@@ -25,8 +25,12 @@ fn constant(operand: Operand<'_>) -> Option<i128> {
 
 /// The two sides of an `and` (or of an `or`), in either spelling.
 fn logic<'a>(graph: &Graph<'a>, value: Val<'a>, is_and: bool) -> Option<[Val<'a>; 2]> {
-    let id = graph.instruction(value).filter(|&id| matches!(graph[id].op, Op::Binary | Op::Select))?;
-    match (graph[id].word(), is_and, &graph.operands(id).iter().map(|operand| operand.value).collect::<Vec<_>>()[..]) {
+    let may_be = |&id: &Id| match graph[id].op {
+        Op::Binary => graph.word(id) == if is_and { "and" } else { "or" },
+        op => op == Op::Select,
+    };
+    let id = graph.instruction(value).filter(may_be)?;
+    match (graph.word(id), is_and, &graph.operands(id).iter().map(|operand| operand.value).collect::<Vec<_>>()[..]) {
         ("and", true, &[a, b]) | ("or", false, &[a, b]) => Some([a, b]),
         ("select", true, &[a, b, Val::Const("false")]) | ("select", false, &[a, Val::Const("true"), b]) => Some([a, b]),
         _ => None,
@@ -54,6 +58,12 @@ fn implies<'a>(graph: &Graph<'a>, known: Val<'a>, holds: bool, asked: Val<'a>, d
     }
     if let Some(sides) = logic(graph, known, holds).filter(|_| depth < DEEPEST_LOGIC) {
         return sides.into_iter().find_map(|side| implies(graph, side, holds, asked, depth + 1));
+    }
+    // Reading operands is slow, and most tests are of values that have nothing to do with each other.
+    let (one, other) = (graph.instruction(known)?, graph.instruction(asked)?);
+    if graph.values(one).next().is_some() && !graph.values(one).any(|own| graph.values(other).any(|value| value == own))
+    {
+        return None;
     }
     let ((first, a, b), (second, c, d)) = (integer_comparison(graph, known)?, integer_comparison(graph, asked)?);
     // Both tests are steady between these points, so trying the points is a proof.
@@ -87,11 +97,12 @@ pub fn implied_target(graph: &Graph<'_>, block: Id) -> Option<Id> {
 /// The value that a terminator tests for equality with constants.
 fn tested_value<'a>(graph: &Graph<'a>, terminator: Id) -> Option<Val<'a>> {
     let first = graph.values(terminator).next()?;
-    match graph[terminator].word() {
+    match graph.word(terminator) {
         "switch" => graph.instruction(first).map(Val::Local).or(Some(first)),
         "br" if graph.users(first.local()?).len() == 1 => {
-            let (predicate, left, right) = integer_comparison(graph, first)?;
-            constant(right).filter(|_| matches!(predicate, "eq" | "ne")).map(|_| left.value)
+            graph.instruction(first).filter(|&test| matches!(graph.predicate(test), "eq" | "ne"))?;
+            let (_, left, right) = integer_comparison(graph, first)?;
+            constant(right).map(|_| left.value)
         }
         _ => None,
     }

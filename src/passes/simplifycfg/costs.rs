@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Context;
 use super::shape::{self, type_name};
@@ -22,7 +23,7 @@ pub struct Traits {
 }
 
 /// Answers about instructions, good until the function changes.
-pub struct Memo<T>(RefCell<FxHashMap<Question, (u64, T)>>);
+pub struct Memo<T>(RefCell<(u64, FxHashMap<Question, T>)>);
 
 type Question = (Id, Release, bool);
 
@@ -35,17 +36,22 @@ impl<T> Default for Memo<T> {
 impl<T: Copy> Memo<T> {
     pub fn get(&self, context: Context<'_, '_>, id: Id, variant: bool, work_out: impl FnOnce() -> T) -> T {
         let (key, version) = ((id, context.release, variant), context.graph.version());
-        let known = self.0.borrow().get(&key).copied().filter(|(own, _)| *own == version);
-        known.map_or_else(
-            || self.0.borrow_mut().entry(key).insert_entry((version, work_out())).get().1,
-            |(_, answer)| answer,
-        )
+        if self.0.borrow().0 != version {
+            *self.0.borrow_mut() = (version, FxHashMap::default());
+        }
+        let known = self.0.borrow().1.get(&key).copied();
+        known.unwrap_or_else(|| {
+            let answer = work_out();
+            self.0.borrow_mut().1.insert(key, answer);
+            answer
+        })
     }
 }
 
 impl Traits {
     pub fn of(module: &Module, function: usize, settings: &Settings) -> Self {
-        let has = |word: &&str| module.attributes(function).any(|text| has_word(text, word));
+        let attributes: SmallVec<[&str; 2]> = module.attributes(function).collect();
+        let has = |word: &&str| attributes.iter().any(|text| has_word(text, word));
         let processor = settings.mcpu.as_deref().or_else(|| module.attribute(function, "target-cpu"));
         let features = module.attribute(function, "target-features").filter(|_| settings.mcpu.is_none());
         // A log's dump of one function does not say what it is for, which is not the same as having no target.
@@ -121,7 +127,7 @@ impl Context<'_, '_> {
     fn fresh_cost(self, id: Id, follows_minsize: bool) -> Cost {
         let (graph, node) = (self.graph, &self.graph[id]);
         if let Some(cost) =
-            self.measured(|| format!("{}{}", self.prefix(follows_minsize), cost_key(node.name, node.text)))
+            self.measured(|| format!("{}{}", self.prefix(follows_minsize), cost_key(graph.name(id), graph.text(id))))
         {
             return cost;
         }

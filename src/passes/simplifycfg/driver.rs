@@ -49,12 +49,11 @@ impl<'r, 'a> Driver<'r, 'a> {
         for block in self.graph.blocks().collect::<Vec<_>>() {
             self.fold_terminator(block);
         }
-        tidy::remove_unreachable(&mut self.graph);
+        self.remove_unreachable();
         tidy::share_returns(&mut self.graph, self.settings.release);
         for _ in 0..MOST_SWEEPS {
-            self.loop_headers = tidy::explore(&self.graph).1;
             let sweeps = (0..MOST_SWEEPS).take_while(|_| self.sweep()).count();
-            if sweeps == 0 || !tidy::remove_unreachable(&mut self.graph) {
+            if sweeps == 0 || !self.remove_unreachable() {
                 break;
             }
         }
@@ -62,6 +61,13 @@ impl<'r, 'a> Driver<'r, 'a> {
             let context = Context::new(&self.graph, self.settings, &self.traits, site.pass());
             self.observer.consider(decision, &Judged::new(context, &*site));
         }
+    }
+
+    /// Whether there was any such block. The search also finds the loops.
+    fn remove_unreachable(&mut self) -> bool {
+        let reached;
+        (reached, self.loop_headers) = tidy::explore(&self.graph);
+        tidy::remove_unreachable(&mut self.graph, &reached)
     }
 
     fn sweep(&mut self) -> bool {

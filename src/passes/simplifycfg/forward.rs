@@ -19,10 +19,10 @@ pub fn forward(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
         graph.users(phi).iter().all(is_entry)
     };
     let (jump, mut sources) = (graph.terminator(block), graph.predecessors(block).collect::<Vec<_>>());
-    let ends_loop = |block: Id| graph[graph.terminator(block)].attachment("llvm.loop").is_some();
+    let ends_loop = |block: Id| graph.attachment(graph.terminator(block), "llvm.loop").is_some();
     if !is_only_way_in && !graph.phis(block).all(feeds_only_target)
         || release >= 15 && ends_loop(block) && sources.iter().any(|&from| ends_loop(from))
-        || sources.iter().any(|&from| graph[graph.terminator(from)].word() == "callbr")
+        || sources.iter().any(|&from| graph.word(graph.terminator(from)) == "callbr")
     {
         return false;
     }
@@ -64,11 +64,11 @@ pub fn forward(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
             graph.add_entry(phi, value, from);
         }
     }
-    let loop_mark = graph[jump].attachments(&["llvm.loop"]);
+    let loop_mark = graph.attachments(jump, &["llvm.loop"]);
     for from in sources.into_iter() {
         let terminator = graph.terminator(from);
         graph.replace_in(terminator, block, Val::Local(target));
-        if !loop_mark.is_empty() && graph[terminator].attachment("llvm.loop").is_none() {
+        if !loop_mark.is_empty() && graph.attachment(terminator, "llvm.loop").is_none() {
             graph.edit_text(terminator, |text| text + &loop_mark);
         }
         if !is_whole {

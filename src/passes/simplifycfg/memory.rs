@@ -23,7 +23,7 @@ impl<'a> Context<'_, 'a> {
         };
         match self.room(pointer.value, 0, &mut 64).filter(|room| room.bytes >= extent.bytes) {
             None => Some(unproven),
-            Some(room) if room.alignment < number_after(graph[load].text, "align").unwrap_or(extent.alignment) => {
+            Some(room) if room.alignment < number_after(graph.text(load), "align").unwrap_or(extent.alignment) => {
                 Some("reads memory that is not known to be aligned")
             }
             Some(_) => None,
@@ -40,11 +40,11 @@ impl<'a> Context<'_, 'a> {
         let (node, operands) =
             (&graph[id], if graph[id].op == Op::Parameter { Default::default() } else { graph.operands(id) });
         match (node.op, &operands[..]) {
-            (Op::Parameter, _) => self.promised(node.text),
+            (Op::Parameter, _) => self.promised(graph.text(id)),
             (Op::Call, _) => self.promised(graph.call_parts(id)[0]),
             (Op::Load, _) => {
                 let number = |kind| {
-                    split_type(module.node(node.attachment(kind)?)?.split_once('{')?.1)
+                    split_type(module.node(graph.attachment(id, kind)?)?.split_once('{')?.1)
                         .2
                         .trim_end_matches([' ', '}'])
                         .parse()
@@ -57,10 +57,10 @@ impl<'a> Context<'_, 'a> {
                 let is_single = count.first().is_none_or(|count| count.integer() == Some(1));
                 is_single.then(|| Room {
                     bytes: extent.bytes,
-                    alignment: number_after(node.text, "align").unwrap_or(extent.alignment),
+                    alignment: number_after(graph.text(id), "align").unwrap_or(extent.alignment),
                 })
             }
-            (Op::Cast, [source]) if matches!(node.word(), "bitcast" | "addrspacecast") => {
+            (Op::Cast, [source]) if matches!(graph.word(id), "bitcast" | "addrspacecast") => {
                 self.room(source.value, depth + 1, budget)
             }
             (Op::Select, [_, one, other]) if self.release >= 13 => {

@@ -15,7 +15,7 @@ pub struct Odds {
 impl Odds {
     /// Those in the input, for the branch that ends `block`.
     pub fn stated(graph: &Graph<'_>, block: Id) -> Option<Self> {
-        let node = graph.module.node(graph[graph.terminator(block)].attachment("prof")?)?;
+        let node = graph.module.node(graph.attachment(graph.terminator(block), "prof")?)?;
         let list = atoms(node).find(|atom| atom.starts_with('{')).filter(|list| list.contains("branch_weights"))?;
         // They are unsigned, though printed as signed.
         let mut weights =
@@ -41,7 +41,7 @@ impl Context<'_, '_> {
     }
 
     pub fn is_unpredictable(self, block: Id) -> bool {
-        self.graph[self.graph.terminator(block)].attachment("unpredictable").is_some()
+        self.graph.attachment(self.graph.terminator(block), "unpredictable").is_some()
     }
 
     pub fn weights_knob(self, block: Id) -> KnobState {
@@ -76,8 +76,8 @@ impl Context<'_, '_> {
     pub fn test_predictability(self, block: Id, sides: &[usize], by_complement: bool, trace: &mut Trace<'_, '_>) {
         let (graph, check) = (self.graph, "predictability");
         let branch = graph.terminator(block);
-        if let Some(node) = graph[branch]
-            .attachment("prof")
+        if let Some(node) = graph
+            .attachment(branch, "prof")
             .filter(|node| self.odds(block).is_none() && graph.module.node(node).is_none())
         {
             return trace.out_of_reach(branch, &causes::UNKNOWN_WEIGHTS, || {

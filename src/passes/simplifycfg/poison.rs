@@ -12,14 +12,14 @@ const LONGEST_SCAN: usize = 31;
 fn only_passes_poison_on(graph: &Graph<'_>, id: Id) -> bool {
     let flags = ["nsw", "nuw", "exact", "disjoint", "inbounds", "nusw", "samesign", "nneg", "nnan", "ninf", "fast"];
     let node = &graph[id];
-    let is_total = match node.word() {
+    let is_total = match graph.word(id) {
         "shl" | "lshr" | "ashr" => graph.operands(id).last().is_some_and(|amount| amount.integer().is_some()),
         word => {
             node.op.only_computes()
                 && !matches!(word, "fptosi" | "fptoui" | "extractelement" | "insertelement" | "shufflevector")
         }
     };
-    is_total && !atoms(split_type(node.text).0).any(|word| flags.contains(&word))
+    is_total && !atoms(split_type(graph.text(id)).0).any(|word| flags.contains(&word))
 }
 
 /// Whether poison in `id` would soon reach a branch, which is undefined, so that it cannot be there.
@@ -52,9 +52,9 @@ fn reach(op: Op) -> usize {
 fn is_never_poison(graph: &Graph<'_>, value: Val<'_>, depth: u32) -> bool {
     let Some(id) = value.local() else { return value != Val::Const("poison") };
     let node = &graph[id];
-    let promise = if node.op == Op::Call { graph.call_parts(id)[0] } else { node.text };
+    let promise = if node.op == Op::Call { graph.call_parts(id)[0] } else { graph.text(id) };
     promise.contains("noundef")
-        || node.word() == "freeze"
+        || graph.word(id) == "freeze"
         || is_branched_on(graph, id)
         || depth < DEEPEST_PROOF
             && node.op != Op::Phi

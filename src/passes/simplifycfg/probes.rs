@@ -28,14 +28,14 @@ fn wanted(module: &Module) -> Vec<Wanted> {
         let arena = Bump::new();
         let graph = super::program::has_branches(module, function).then(|| module.graph(function, &arena).ok())??;
         let results = || {
-            graph.blocks().flat_map(|block| graph.code(block).iter().copied()).filter(|&id| !graph[id].name.is_empty())
+            graph.blocks().flat_map(|block| graph.code(block).iter().copied()).filter(|&id| !graph.name(id).is_empty())
         };
         let is_priced = |op: Op| op != Op::Phi && (op.only_computes() || matches!(op, Op::Load | Op::Call));
         let attribute = |key: &str| Some(format!(" \"{key}\"=\"{}\"", module.attribute(function, key)?));
         Some(Wanted {
             function,
             keys: results()
-                .map(|id| is_priced(graph[id].op).then(|| cost_key(graph[id].name, graph[id].text)))
+                .map(|id| is_priced(graph[id].op).then(|| cost_key(graph.name(id), graph.text(id))))
                 .collect(),
             phi_types: results()
                 .filter(|&id| graph[id].op == Op::Phi)

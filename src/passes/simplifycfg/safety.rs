@@ -23,11 +23,13 @@ impl Context<'_, '_> {
     fn fresh_hazard(self, id: Id) -> Option<&'static str> {
         let (graph, node) = (self.graph, &self.graph[id]);
         match node.op {
-            _ if can_trap(node.text, self.release) => Some("holds a constant expression that can trap"),
+            _ if can_trap(graph.text(id), self.release) => Some("holds a constant expression that can trap"),
             Op::Phi => Some("belongs to its own block"),
             Op::Divide => self.division_hazard(id),
-            Op::Load if has_word(node.text, "volatile") => Some("is volatile"),
-            Op::Load if has_word(node.text, "atomic") && !has_word(node.text, "unordered") => Some("is ordered"),
+            Op::Load if has_word(graph.text(id), "volatile") => Some("is volatile"),
+            Op::Load if has_word(graph.text(id), "atomic") && !has_word(graph.text(id), "unordered") => {
+                Some("is ordered")
+            }
             Op::Load if self.traits.is_sanitized => Some("is checked by a sanitizer"),
             Op::Load => self.load_hazard(id),
             Op::Store => Some("writes memory"),
@@ -55,7 +57,7 @@ impl Context<'_, '_> {
         match divisor.integer() {
             None | Some(0) => Some("may divide by zero"),
             // Up to 11 the test for -1 was made in 64 bits, and so missed narrower types.
-            Some(-1) if self.graph[id].word().starts_with('s') && (self.release >= 12 || bits >= 64) => {
+            Some(-1) if self.graph.word(id).starts_with('s') && (self.release >= 12 || bits >= 64) => {
                 dividend.integer().is_none_or(is_least).then_some("may overflow, dividing the least integer by -1")
             }
             Some(_) => None,
@@ -67,7 +69,7 @@ impl Context<'_, '_> {
 pub fn has_effects(graph: &Graph<'_>, id: Id) -> bool {
     let node = &graph[id];
     match node.op {
-        Op::Load => has_word(node.text, "volatile") || has_word(node.text, "atomic"),
+        Op::Load => has_word(graph.text(id), "volatile") || has_word(graph.text(id), "atomic"),
         Op::Call => {
             let [_, callee, _, own] = graph.call_parts(id);
             let texts = || graph.module.with_groups(own).chain(graph.module.callee_attributes(callee));

@@ -14,7 +14,7 @@ pub fn type_name(kind: &str) -> String {
 
 pub fn of(graph: &Graph<'_>, id: Id) -> Option<String> {
     let (node, operands) = (&graph[id], graph.operands(id));
-    let (word, first) = (node.word(), operands.first()?);
+    let (word, first) = (graph.word(id), operands.first()?);
     let (kind, last) = (type_name(first.kind), operands.last()?);
     let is_constant = |operand: &Operand<'_>| matches!(operand.value, Val::Const(_));
     Some(match (node.op, word) {
@@ -88,13 +88,13 @@ pub fn of(graph: &Graph<'_>, id: Id) -> Option<String> {
 
 /// A product that the target may fold into its one user, a sum.
 fn is_fused(graph: &Graph<'_>, product: Id) -> bool {
-    let may_contract = |id: Id| has_word(graph[id].text, "contract") || has_word(graph[id].text, "fast");
-    matches!(graph.users(product), &[user] if matches!(graph[user].word(), "fadd" | "fsub") && may_contract(user) && may_contract(product))
+    let may_contract = |id: Id| has_word(graph.text(id), "contract") || has_word(graph.text(id), "fast");
+    matches!(graph.users(product), &[user] if matches!(graph.word(user), "fadd" | "fsub") && may_contract(user) && may_contract(product))
 }
 
 /// Whether an instruction shifts its operand by a constant, as a scaled index does too.
 fn shifts(graph: &Graph<'_>, id: Id) -> bool {
-    match graph[id].word() {
+    match graph.word(id) {
         "shl" => graph.operands(id).last().is_some_and(|amount| amount.integer().is_some()),
         "getelementptr" => {
             graph.module.extent(graph.first_type(id)).is_some_and(|extent| matches!(extent.stride(), 2 | 4 | 8 | 16))

@@ -25,7 +25,7 @@ pub trait Site {
     fn owner(&self) -> Id;
 
     fn name(&self, graph: &Graph<'_>) -> CompactString {
-        graph.label(graph[graph.terminator(self.owner())].origin).into()
+        graph.label(graph.origin(graph.terminator(self.owner()))).into()
     }
 
     /// Another pass's site, which gets the same branch if this one refuses.
@@ -109,7 +109,7 @@ impl<'c, 'a> Judged<'c, 'a> {
             pass: self.site.pass(),
             model: self.context.model,
             site: self.site.name(graph),
-            block: graph.label(branch.origin).into(),
+            block: graph.label(graph.origin(graph.terminator(self.site.owner()))).into(),
             line: branch.line,
             stage: 0,
             verdict,

@@ -19,7 +19,7 @@ pub fn trivial_value<'a>(graph: &Graph<'a>, phi: Id, release: Release) -> Option
     let dominates =
         graph.instruction(value).is_none_or(|id| graph[id].block == graph.entry() && graph[id].op != Op::Leave);
     let may_be_poison =
-        value.local().is_some_and(|id| !graph[id].text.contains("noundef") && graph[id].word() != "freeze");
+        value.local().is_some_and(|id| !graph.text(id).contains("noundef") && graph.word(id) != "freeze");
     (!(has("undef") || has("poison")) || dominates && !(release >= 20 && has("undef") && may_be_poison))
         .then_some(value)
 }
@@ -58,16 +58,14 @@ pub fn remove_if_dead(graph: &mut Graph<'_>, block: Id) -> bool {
 pub fn explore(graph: &Graph<'_>) -> (Vec<bool>, FxHashSet<Id>) {
     let (mut seen, mut on_path, mut headers) =
         (vec![false; graph.len()], vec![false; graph.len()], FxHashSet::default());
-    let mut path = vec![(graph.entry(), graph.successors(graph.entry()))];
+    let mut path = vec![(graph.entry(), 0)];
     seen[graph.entry() as usize] = true;
-    while let Some((block, successors)) = path.last_mut() {
-        let next = successors.next();
+    while let Some((block, place)) = path.last_mut() {
+        let next = graph.next_successor(*block, place);
         on_path[*block as usize] = next.is_some();
         match next {
             None => drop(path.pop()),
-            Some(next) if !std::mem::replace(&mut seen[next as usize], true) => {
-                path.push((next, graph.successors(next)))
-            }
+            Some(next) if !std::mem::replace(&mut seen[next as usize], true) => path.push((next, 0)),
             Some(next) if on_path[next as usize] => drop(headers.insert(next)),
             Some(_) => {}
         }
@@ -75,8 +73,7 @@ pub fn explore(graph: &Graph<'_>) -> (Vec<bool>, FxHashSet<Id>) {
     (seen, headers)
 }
 
-pub fn remove_unreachable(graph: &mut Graph<'_>) -> bool {
-    let seen = explore(graph).0;
+pub fn remove_unreachable(graph: &mut Graph<'_>, seen: &[bool]) -> bool {
     let is_stub = |block: Id| graph.is_addressed(block) && graph.successors(block).next().is_none();
     let dead: Vec<_> = graph.blocks().filter(|&block| !seen[block as usize] && !is_stub(block)).collect();
     dead.iter().for_each(|&block| remove_block(graph, block));
@@ -140,7 +137,7 @@ pub fn fold_terminator(graph: &mut Graph<'_>, block: Id) -> bool {
             let spare = graph.successors(block).count() - 2;
             let condition =
                 graph.append(block, "cond", &format!("icmp eq {} %?, {value}", tested.kind), &[tested.value]);
-            graph.set_branch(block, condition, [target, default], &graph[terminator].attachments(&["dbg"]));
+            graph.set_branch(block, condition, [target, default], &graph.attachments(terminator, &["dbg"]));
             (0..spare).for_each(|_| lose_edge(graph, block, default));
         }
         _ => return false,
@@ -179,7 +176,7 @@ pub fn merge_into_predecessor(graph: &mut Graph<'_>, block: Id) -> bool {
 
 /// A branch to a block that only says `unreachable` becomes a jump the other way.
 pub fn avoid_unreachable(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
-    if graph.body(block).any(|id| has_effects(graph, id) && !graph[id].text.contains("@llvm.lifetime")) {
+    if graph.body(block).any(|id| has_effects(graph, id) && !graph.text(id).contains("@llvm.lifetime")) {
         return false;
     }
     let branches = |from: Id| Some((from, graph.branch(from).filter(|(_, [yes, no])| yes != no)?));
@@ -199,7 +196,7 @@ pub fn avoid_unreachable(graph: &mut Graph<'_>, block: Id, release: Release) -> 
 pub fn share_returns(graph: &mut Graph<'_>, release: Release) {
     let can_share = |&block: &Id| {
         let must_follow =
-            |id: Id| graph[id].text.starts_with("musttail") || graph[id].text.contains("experimental.deoptimize");
+            |id: Id| graph.text(id).starts_with("musttail") || graph.text(id).contains("experimental.deoptimize");
         let returns = graph[graph.terminator(block)].op == Op::Return;
         returns
             && graph

@@ -223,7 +223,7 @@ impl<'c, 'a> Trace<'c, 'a> {
 
     pub fn reason(&self) -> String {
         let mut letters = self.finding().1.1.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+        letters.next().into_iter().flat_map(char::to_uppercase).collect::<String>() + letters.as_str()
     }
 
     pub fn is_legal(&self) -> Option<bool> {

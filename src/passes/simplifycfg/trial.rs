@@ -18,11 +18,10 @@ pub fn probe(module: &Module, passes: &[&Pass], functions: &[usize], settings: &
     for &function in functions {
         let arena = Bump::new();
         let Ok(graph) = module.graph(function, &arena) else { continue };
-        for branch in
-            graph.blocks().filter(|&block| graph.branch(block).is_some()).map(|block| &graph[graph.terminator(block)])
+        for branch in graph.blocks().filter(|&block| graph.branch(block).is_some()).map(|block| graph.terminator(block))
         {
-            let end = Span::of(text, branch.text).end;
-            tags.push(Edit::replace(Span { start: end, end }, format!(", {TAG}!{{i32 {}}}", branch.line)));
+            let end = Span::of(text, graph.text(branch)).end;
+            tags.push(Edit::replace(Span { start: end, end }, format!(", {TAG}!{{i32 {}}}", graph[branch].line)));
         }
     }
     let (mut arguments, input) = probes::for_opt(module, settings, &apply_edits(text, Span::new(0, text.len()), tags));

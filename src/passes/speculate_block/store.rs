@@ -18,7 +18,7 @@ struct Access<'a> {
 }
 
 fn plain_access<'a>(graph: &Graph<'a>, id: Id) -> Option<Access<'a>> {
-    let text = graph[id].text;
+    let text = graph.text(id);
     let is_plain =
         matches!(graph[id].op, Op::Load | Op::Store) && !has_word(text, "volatile") && !has_word(text, "atomic");
     let operands = is_plain.then(|| graph.operands(id))?;
@@ -48,7 +48,7 @@ pub fn held_before<'a>(graph: &Graph<'a>, store: Id, head: Id, release: Release)
 }
 
 fn is_offset(graph: &Graph<'_>, id: Id) -> bool {
-    graph[id].op == Op::Address || graph[id].word() == "bitcast"
+    graph[id].op == Op::Address || graph.word(id) == "bitcast"
 }
 
 /// Whether it lies in an `alloca` whose address goes nowhere.
@@ -61,7 +61,7 @@ fn is_private<'a>(graph: &Graph<'a>, address: Val<'a>) -> bool {
             uses += 1;
             let only_accesses = plain_access(graph, user).is_some_and(|access| access.value != Val::Local(pointer));
             let is_harmless_call =
-                || ["@llvm.lifetime.", "@llvm.mem"].iter().any(|name| graph[user].text.contains(name));
+                || ["@llvm.lifetime.", "@llvm.mem"].iter().any(|name| graph.text(user).contains(name));
             if uses > MOST_USES || !(only_accesses || is_offset(graph, user) || is_harmless_call()) {
                 return false;
             }

@@ -38,7 +38,7 @@ impl Triangle {
         let mut idle = FxHashSet::default();
         for id in graph.body(self.arm).rev().filter(|_| release >= 16) {
             let is_unused = graph.users(id).iter().all(|user| idle.contains(user));
-            if is_unused && (graph[id].text.contains("@llvm.assume(") || !has_effects(graph, id)) {
+            if is_unused && (graph.text(id).contains("@llvm.assume(") || !has_effects(graph, id)) {
                 idle.insert(id);
             }
         }
@@ -66,7 +66,7 @@ impl Triangle {
                 }),
                 None => {
                     let cost = trace.price(id, context.cost(id, false));
-                    trace.charge(id, cost, false, &causes::COST, || format!("%{} costs {cost}", graph[id].name));
+                    trace.charge(id, cost, false, &causes::COST, || format!("%{} costs {cost}", graph.name(id)));
                     trace.explain_excess(&causes::COST, || {
                         format!("{} costs {cost}, over the budget of {budget}", graph.cite(id))
                     });
@@ -108,7 +108,7 @@ impl Site for Triangle {
         trace.measure("Cost", "unit", "instruction ≤ budget; selects ≤ budget", Some(budget));
         context.state_odds(self.head, trace);
         let condition = graph.branch(self.head).and_then(|(condition, _)| graph.instruction(condition));
-        if let Some(test) = condition.filter(|&id| graph[id].word() == "fcmp") {
+        if let Some(test) = condition.filter(|&id| graph.word(id) == "fcmp") {
             trace.decline(test, "", &causes::FLOAT_TEST, || {
                 format!("The condition is {}, and LLVM speculates no block on a floating-point test", graph.cite(test))
             });
@@ -159,7 +159,7 @@ impl Site for Triangle {
 
     fn perform(&self, graph: &mut Graph<'_>, release: Release) {
         let Some((condition, _)) = graph.branch(self.head) else { return };
-        let hints = graph[graph.terminator(self.head)].attachments(&["dbg", "prof", "unpredictable"]);
+        let hints = graph.attachments(graph.terminator(self.head), &["dbg", "prof", "unpredictable"]);
         let idle = self.idle(graph, release);
         graph
             .body(self.arm)
@@ -176,7 +176,7 @@ impl Site for Triangle {
             let [new, address] = graph.operands(store)[..] else { return };
             let value = graph.append(self.head, "spec.store.select", &text(new.kind), &order(new.value, old));
             let alignment =
-                number_after(graph[store].text, "align").map(|bytes| format!(", align {bytes}")).unwrap_or_default();
+                number_after(graph.text(store), "align").map(|bytes| format!(", align {bytes}")).unwrap_or_default();
             graph.rewrite(
                 store,
                 &format!("store {} %?, {} %?{alignment}", new.kind, address.kind),

@@ -65,7 +65,7 @@ impl Fold {
             _ => false,
         };
         let is_negation = |value: Val<'_>| {
-            let xor = graph.instruction(value).filter(|&id| graph[id].word() == "xor");
+            let xor = graph.instruction(value).filter(|&id| graph.word(id) == "xor");
             xor.is_some_and(|id| graph.operands(id).iter().any(|operand| operand.integer() == Some(-1)))
         };
         let values = self.sides.map(|side| graph.incoming(phi, side));
@@ -165,7 +165,7 @@ impl Site for Fold {
 
     fn perform(&self, graph: &mut Graph<'_>, release: Release) {
         let Some((condition, _)) = graph.branch(self.head) else { return };
-        let hints = graph[graph.terminator(self.head)].attachments(&["dbg", "prof", "unpredictable"]);
+        let hints = graph.attachments(graph.terminator(self.head), &["dbg", "prof", "unpredictable"]);
         self.arms().for_each(|arm| hoist(graph, arm, self.head, release));
         for phi in graph.phis(self.join).collect::<Vec<_>>() {
             if let Some(value) = trivial_value(graph, phi, release) {
@@ -173,7 +173,7 @@ impl Site for Fold {
                 continue;
             }
             let ((words, kind, _), [yes, no]) =
-                (split_type(graph[phi].text), self.sides.map(|side| graph.incoming(phi, side)));
+                (split_type(graph.text(phi)), self.sides.map(|side| graph.incoming(phi, side)));
             graph.move_to(phi, self.head);
             graph.rewrite(
                 phi,

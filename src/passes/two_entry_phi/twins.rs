@@ -36,7 +36,7 @@ impl Twins {
         };
         for (one, other) in graph.body(arms[0]).zip(graph.body(arms[1])).filter(|_| takes_any || release >= 20) {
             if matches!(graph[one].op, Op::Phi | Op::Other)
-                || graph[one].text.starts_with("musttail")
+                || graph.text(one).starts_with("musttail")
                 || !are_alike(one, other, &twin_of)
             {
                 break;
@@ -96,7 +96,7 @@ impl Site for Twins {
         self.hoist_start(graph);
         let Some((condition, _)) = graph.branch(self.head) else { return };
         let (branch, ending) = (graph.terminator(self.head), graph.terminator(self.arms[0]));
-        let hints = graph[branch].attachments(&["dbg", "prof", "unpredictable"]);
+        let hints = graph.attachments(branch, &["dbg", "prof", "unpredictable"]);
         let mut selects = FxHashMap::default();
         for phi in graph.successors(self.arms[0]).flat_map(|next| graph.phis(next)).collect::<Vec<_>>() {
             let (kind, [yes, no]) = (graph.first_type(phi), self.arms.map(|arm| graph.incoming(phi, arm)));

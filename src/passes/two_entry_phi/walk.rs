@@ -110,7 +110,7 @@ impl Walker<'_, '_, '_, '_, '_> {
         let is_first = depth == 0 && self.state.visited.len() == 1;
         let is_excused = is_first && cost > self.budget && context.is_on(&ONE_EXPENSIVE);
         let remark = if is_excused { ", but passes as the one expensive instruction" } else { remark };
-        self.trace.charge(id, cost, is_excused, &causes::COST, || format!("%{} costs {cost}{remark}", graph[id].name));
+        self.trace.charge(id, cost, is_excused, &causes::COST, || format!("%{} costs {cost}{remark}", graph.name(id)));
         if is_excused {
             self.state.excused = Some(id);
             if context.release == 9 {
@@ -122,10 +122,10 @@ impl Walker<'_, '_, '_, '_, '_> {
 
     /// The `*.with.overflow` call of which `id` takes the flag, as its only use.
     fn overflow_check(&self, id: Id) -> Option<Id> {
-        let (graph, node) = (self.context.graph, &self.context.graph[id]);
+        let graph = self.context.graph;
         let takes_flag = self.context.release >= 21
-            && node.word() == "extractvalue"
-            && node.text.split(", !").next()?.ends_with(", 1");
+            && graph.word(id) == "extractvalue"
+            && graph.text(id).split(", !").next()?.ends_with(", 1");
         let call = graph.instruction(graph.values(id).next().filter(|_| takes_flag)?)?;
         (graph[call].op == Op::Call && graph.users(call).len() == 1 && graph.callee(call).contains(".with.overflow."))
             .then_some(call)

@@ -1,11 +1,13 @@
 //! One function as blocks, instructions and uses.
 
 use bumpalo::Bump;
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lex::{fields, split_atom, split_metadata};
+use super::lex::{fields, has_metadata, split_atom, split_metadata};
+use super::lists::{List, Lists};
+use super::names::Names;
 use super::{Module, Op};
+use crate::text::Span;
 
 /// A parameter, a block or an instruction.
 pub type Id = u32;
@@ -30,102 +32,191 @@ impl Val<'_> {
     }
 }
 
-/// A place in a node's text, and the value that now stands there.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Slot<'a> {
-    pub start: u32,
-    pub end: u32,
-    pub value: Val<'a>,
+/// A value in 32 bits: a node's id, or `CONSTANT` plus a position in the graph's constants.
+pub(super) type Slot = u32;
+
+pub(super) const CONSTANT: Slot = 1 << 31;
+
+/// The slot of a name that is no value: a type, or a block whose address is taken.
+pub(super) const NO_VALUE: Slot = Slot::MAX - 1;
+
+/// A node's name or text is not where its span says, but in the graph's maps.
+pub(super) const ELSEWHERE: u8 = u8::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum State {
+    AsRead,
+    Changed,
+    /// It counts as there, but is left out of the output.
+    Hidden,
 }
 
-#[derive(Clone, Debug)]
-pub struct Node<'a> {
+/// There is one for each line of a function, so it is kept small.
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
     pub op: Op,
-    /// As it is spelt, less its `%`; empty for none.
-    pub name: &'a str,
-    /// What follows `%name =`. For a parameter, its type and attributes.
-    pub text: &'a str,
     /// A block is its own.
     pub block: Id,
-    /// The block that it was read in, which names it in ids wherever it has moved.
-    pub origin: Id,
     pub line: u32,
-    /// A PHI has a value and a block for each entry; a `Branch` its condition and both targets.
-    pub(super) slots: SmallVec<[Slot<'a>; 2]>,
+    pub(super) state: State,
+    /// Its name and text in the input; empty if they are not there.
+    pub(super) span: Span,
+    pub(super) name_length: u8,
+    /// Where in `span` its text starts.
+    pub(super) text_start: u8,
+    /// A block's instructions; or a slot for each of an instruction's `slots::places`.
+    pub(super) items: List,
     /// Once for each use. Those of a block are the terminators that lead to it, oldest first.
-    pub(super) users: SmallVec<[Id; 4]>,
-    /// A block's instructions.
-    pub(super) code: Vec<Id>,
-    /// The input from the end of the node before to the end of this one, or empty for a new node.
-    pub(super) whole: &'a str,
-    /// Where its name and text lie in `whole`.
-    pub(super) own: (u32, u32),
-    pub(super) is_changed: bool,
-    /// What has taken over its uses; debug records are sent on through this.
-    pub(super) heir: Option<Val<'a>>,
+    pub(super) users: List,
 }
 
 #[derive(Clone)]
 pub struct Graph<'a> {
     pub module: &'a Module,
     pub function: usize,
+    pub(super) input: &'a str,
     pub(super) arena: &'a Bump,
-    pub(super) nodes: Vec<Node<'a>>,
+    /// Those that were read come first, in the input's order.
+    pub(super) nodes: Vec<Node>,
+    pub(super) lists: Lists,
+    pub(super) constants: Vec<&'a str>,
     /// In order, the deleted ones included.
     pub(super) layout: Vec<Id>,
-    pub(super) names: FxHashMap<&'a str, Id>,
+    pub(super) names: Names,
     /// Blocks whose address is taken.
-    pub(super) addressed: Vec<Id>,
+    pub(super) addressed: FxHashSet<Id>,
+    pub(super) other_names: FxHashMap<Id, &'a str>,
+    pub(super) other_texts: FxHashMap<Id, &'a str>,
+    /// The texts in the arena. Most are wanted many times.
+    pub(super) kept: FxHashSet<&'a str>,
+    /// For a terminator that has taken over from another: the block that the other was read in.
+    pub(super) origins: FxHashMap<Id, Id>,
+    /// What has taken over the uses of a deleted node; debug records are sent on through this.
+    pub(super) heirs: FxHashMap<Id, Val<'a>>,
     pub(super) version: u64,
 }
 
-impl<'a> std::ops::Index<Id> for Graph<'a> {
-    type Output = Node<'a>;
+impl std::ops::Index<Id> for Graph<'_> {
+    type Output = Node;
 
-    fn index(&self, id: Id) -> &Node<'a> {
+    #[inline]
+    fn index(&self, id: Id) -> &Node {
         &self.nodes[id as usize]
     }
 }
 
-impl<'a> Node<'a> {
-    pub(super) fn new(op: Op, name: &'a str, text: &'a str, block: Id, line: u32) -> Self {
-        let (slots, users, code) = Default::default();
-        Self {
-            op,
-            name,
-            text,
-            block,
-            origin: block,
-            line,
-            slots,
-            users,
-            code,
-            whole: "",
-            own: (0, 0),
-            is_changed: false,
-            heir: None,
-        }
-    }
-
-    /// The instruction's first word.
-    pub fn word(&self) -> &'a str {
-        if self.op == Op::Call { "call" } else { split_atom(self.text).0 }
-    }
-
-    /// The value of the attachment `!kind`.
-    pub fn attachment(&self, kind: &str) -> Option<&'a str> {
-        let value =
-            |field: &'a str| Some(field.strip_prefix('!')?.strip_prefix(kind)?.strip_prefix([' ', '\t'])?.trim_ascii());
-        self.text.contains(kind).then(|| fields(split_metadata(self.text).1).find_map(value))?
-    }
-
-    /// These attachments, as they would end another instruction.
-    pub fn attachments(&self, kinds: &[&str]) -> String {
-        kinds.iter().filter_map(|kind| Some(format!(", !{kind} {}", self.attachment(kind)?))).collect()
+impl Node {
+    /// With no name and no text.
+    pub(super) fn new(op: Op, block: Id, line: u32) -> Self {
+        let (span, items, users) = Default::default();
+        Self { op, block, line, state: State::AsRead, span, name_length: 0, text_start: 0, items, users }
     }
 }
 
 impl<'a> Graph<'a> {
+    /// With no nodes yet, and room for about `lines` of them.
+    pub(super) fn new(module: &'a Module, function: usize, arena: &'a Bump, lines: usize) -> Self {
+        let (constants, layout, addressed, other_names, other_texts, kept, origins, heirs) = Default::default();
+        Self {
+            module,
+            function,
+            input: module.source.text(),
+            arena,
+            nodes: Vec::with_capacity(lines),
+            lists: Lists::with_capacity(4 * lines),
+            constants,
+            layout,
+            names: Names::new(lines),
+            addressed,
+            other_names,
+            other_texts,
+            kept,
+            origins,
+            heirs,
+            version: 0,
+        }
+    }
+
+    /// As it is spelt, less its `%`; empty for none.
+    #[inline]
+    pub fn name(&self, id: Id) -> &'a str {
+        let start = self[id].span.start as usize + usize::from(self[id].op != Op::Block);
+        match self[id].name_length {
+            0 => "",
+            ELSEWHERE => self.other_names.get(&id).unwrap_or(&""),
+            length => &self.input[start..start + usize::from(length)],
+        }
+    }
+
+    /// What follows `%name =`. For a parameter, its type and attributes.
+    #[inline]
+    pub fn text(&self, id: Id) -> &'a str {
+        match self[id] {
+            Node { op: Op::Block, .. } => "",
+            Node { text_start: ELSEWHERE, .. } => self.other_texts.get(&id).unwrap_or(&""),
+            Node { span, text_start, .. } => {
+                &self.input[span.start as usize + usize::from(text_start)..span.end as usize]
+            }
+        }
+    }
+
+    pub(super) fn set_name(&mut self, id: Id, name: &'a str) {
+        self.nodes[id as usize].name_length = ELSEWHERE;
+        self.other_names.insert(id, name);
+    }
+
+    pub(super) fn set_text(&mut self, id: Id, text: &'a str) {
+        self.nodes[id as usize].text_start = ELSEWHERE;
+        self.other_texts.insert(id, text);
+    }
+
+    /// The instruction's first word.
+    pub fn word(&self, id: Id) -> &'a str {
+        if self[id].op == Op::Call { "call" } else { split_atom(self.text(id)).0 }
+    }
+
+    /// The value of the attachment `!kind`.
+    pub fn attachment(&self, id: Id, kind: &str) -> Option<&'a str> {
+        let value =
+            |field: &'a str| Some(field.strip_prefix('!')?.strip_prefix(kind)?.strip_prefix([' ', '\t'])?.trim_ascii());
+        let text = self.text(id);
+        (has_metadata(text) && text.contains(kind)).then(|| fields(split_metadata(text).1).find_map(value))?
+    }
+
+    /// These attachments, as they would end another instruction.
+    pub fn attachments(&self, id: Id, kinds: &[&str]) -> String {
+        kinds.iter().filter_map(|kind| Some(format!(", !{kind} {}", self.attachment(id, kind)?))).collect()
+    }
+
+    /// The block that an instruction was read in, which names it in ids wherever it has moved.
+    pub fn origin(&self, id: Id) -> Id {
+        let nearest = || (0..=id).rev().find(|&before| self[before].op == Op::Block);
+        self.origins.get(&id).copied().or_else(nearest).unwrap_or(id)
+    }
+
+    #[inline]
+    pub(super) fn slots(&self, id: Id) -> &[Slot] {
+        if self[id].op == Op::Block { &[] } else { &self.lists[self[id].items] }
+    }
+
+    #[inline]
+    pub(super) fn value_in(&self, slot: Slot) -> Option<Val<'a>> {
+        match slot.checked_sub(CONSTANT) {
+            None => Some(Val::Local(slot)),
+            Some(at) => self.constants.get(at as usize).copied().map(Val::Const),
+        }
+    }
+
+    pub(super) fn slot_for(&mut self, value: Val<'a>) -> Slot {
+        match value {
+            Val::Local(id) => id,
+            Val::Const(text) => {
+                self.constants.push(text);
+                CONSTANT + self.constants.len() as Slot - 1
+            }
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.nodes.len()
     }
@@ -152,16 +243,16 @@ impl<'a> Graph<'a> {
     }
 
     pub fn terminator(&self, block: Id) -> Id {
-        self[block].code.last().copied().unwrap_or(block)
+        self.code(block).last().copied().unwrap_or(block)
     }
 
     pub fn code(&self, block: Id) -> &[Id] {
-        &self[block].code
+        &self.lists[self[block].items]
     }
 
     /// A block's instructions but for its terminator and debug records.
     pub fn body(&self, block: Id) -> impl DoubleEndedIterator<Item = Id> + Clone {
-        let code = self[block].code.split_last().map_or(&[][..], |(_, code)| code);
+        let code = self.code(block).split_last().map_or(&[][..], |(_, code)| code);
         code.iter().copied().filter(|&id| self[id].op != Op::Debug)
     }
 
@@ -171,25 +262,35 @@ impl<'a> Graph<'a> {
 
     /// The values that an instruction names, blocks included. Most constants are left out.
     pub fn values(&self, id: Id) -> impl Iterator<Item = Val<'a>> {
-        self[id].slots.iter().map(|slot| slot.value)
+        self.slots(id).iter().filter_map(|&slot| self.value_in(slot))
     }
 
     pub fn users(&self, id: Id) -> &[Id] {
-        &self[id].users
+        &self.lists[self[id].users]
     }
 
     /// Once for each edge.
     pub fn successors(&self, block: Id) -> impl Iterator<Item = Id> {
-        self.values(self.terminator(block)).filter_map(Val::local).filter(|&id| self[id].op == Op::Block)
+        self.slots(self.terminator(block)).iter().copied().filter(|&slot| self.is_block(slot))
+    }
+
+    /// `successors`, for a search that keeps its place in many blocks. `place` starts at 0.
+    pub fn next_successor(&self, block: Id, place: &mut u32) -> Option<Id> {
+        let rest = self.slots(self.terminator(block))[*place as usize..].iter().copied();
+        rest.inspect(|_| *place += 1).find(|&slot| self.is_block(slot))
+    }
+
+    fn is_block(&self, slot: Slot) -> bool {
+        slot < CONSTANT && self[slot].op == Op::Block
     }
 
     /// Once for each edge, in LLVM's order: the newest edge first.
     pub fn predecessors(&self, block: Id) -> impl ExactSizeIterator<Item = Id> + Clone {
-        self[block].users.iter().rev().map(|&terminator| self[terminator].block)
+        self.users(block).iter().rev().map(|&terminator| self[terminator].block)
     }
 
     pub fn single_predecessor(&self, block: Id) -> Option<Id> {
-        if let [only] = self[block].users[..] { Some(self[only].block) } else { None }
+        if let &[only] = self.users(block) { Some(self[only].block) } else { None }
     }
 
     /// Where the block goes, if it ends in a plain jump.
@@ -198,15 +299,17 @@ impl<'a> Graph<'a> {
     }
 
     /// The condition and the two targets, if the block ends in a conditional branch.
+    #[inline]
     pub fn branch(&self, block: Id) -> Option<(Val<'a>, [Id; 2])> {
-        let terminator = &self[self.terminator(block)];
-        let (Op::Branch, [condition, yes, no]) = (terminator.op, &terminator.slots[..]) else { return None };
-        Some((condition.value, [yes.value.local()?, no.value.local()?]))
+        let terminator = self.terminator(block);
+        let (Op::Branch, &[condition, yes, no]) = (self[terminator].op, self.slots(terminator)) else { return None };
+        Some((self.value_in(condition)?, [yes, no]))
     }
 
     /// A PHI's values, each with its block.
     pub fn entries(&self, phi: Id) -> impl ExactSizeIterator<Item = (Val<'a>, Id)> + Clone {
-        self[phi].slots.chunks_exact(2).map(|entry| (entry[0].value, entry[1].value.local().unwrap_or(NOWHERE)))
+        let entry = |&[value, from]: &[Slot; 2]| (self.value_in(value).unwrap_or(Val::Const("undef")), from);
+        self.slots(phi).as_chunks().0.iter().map(entry)
     }
 
     pub fn incoming(&self, phi: Id, from: Id) -> Val<'a> {
@@ -224,13 +327,13 @@ impl<'a> Graph<'a> {
     }
 
     pub fn label(&self, block: Id) -> &'a str {
-        self[block].name.trim_matches('"')
+        self.name(block).trim_matches('"')
     }
 
     /// "`udiv` at line 12"
     pub fn cite(&self, id: Id) -> String {
-        let what = if self[id].op == Op::Call { &format!("call to {}", self.callee(id)) } else { self[id].word() };
-        match self[id].name {
+        let what = if self[id].op == Op::Call { &format!("call to {}", self.callee(id)) } else { self.word(id) };
+        match self.name(id) {
             "" => format!("the {what} at line {}", self[id].line),
             name => format!("%{name} ({what}) at line {}", self[id].line),
         }

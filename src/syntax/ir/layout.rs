@@ -29,13 +29,27 @@ fn repeated(kind: &str) -> Option<(u64, &str)> {
     Some((count.parse().ok()?, rest.trim_ascii_start().strip_prefix('x')?.trim_ascii()))
 }
 
-impl Module {
-    /// The numbers after `name:` in the data layout.
-    fn layout_of(&self, name: &str) -> impl Iterator<Item = u64> {
-        let found = self.data_layout().split('-').find_map(|part| part.strip_prefix(name)?.strip_prefix(':'));
-        found.into_iter().flat_map(|numbers| numbers.split(':')).filter_map(|number| number.parse().ok())
+/// The entries of a data layout: each one's letter and number, and the first two numbers after its colon.
+#[derive(Default)]
+pub(super) struct DataLayout(Vec<((u8, u64), [Option<u64>; 2])>);
+
+impl DataLayout {
+    pub fn read(text: &str) -> Self {
+        let entry = |part: &str| {
+            let (name, numbers) = part.split_once(':')?;
+            let number = if name == "p" { 0 } else { name.get(1..)?.parse().ok()? };
+            let mut numbers = numbers.split(':').filter_map(|number| number.parse().ok());
+            Some(((name.as_bytes()[0], number), [numbers.next(), numbers.next()]))
+        };
+        Self(text.split('-').filter_map(entry).collect())
     }
 
+    fn of(&self, letter: u8, number: u64) -> [Option<u64>; 2] {
+        self.0.iter().find(|entry| entry.0 == (letter, number)).map_or([None; 2], |entry| entry.1)
+    }
+}
+
+impl Module {
     pub fn extent(&self, kind: &str) -> Option<Extent> {
         self.measure(kind, 0, &mut { MOST_TYPES })
     }
@@ -47,30 +61,24 @@ impl Module {
     fn measure(&self, kind: &str, depth: u32, budget: &mut u32) -> Option<Extent> {
         *budget = budget.checked_sub(1).filter(|_| depth < DEEPEST_TYPE)?;
         let kind = self.resolved(kind);
-        let scalar = |letter: char, bits: u64, natural: u64| {
-            let stated = self.layout_of(&format!("{letter}{bits}")).next().map(|bits| bits / 8);
+        let scalar = |letter: u8, bits: u64, natural: u64| {
+            let stated = self.sizes.of(letter, bits)[0].map(|bits| bits / 8);
             Some(Extent { bytes: bits.div_ceil(8), alignment: stated.unwrap_or(natural).max(1) })
         };
         match kind {
             _ if kind.starts_with("ptr") || kind.ends_with('*') => {
-                let name = number_after(kind, "addrspace")
-                    .filter(|&space| space > 0)
-                    .map_or("p".into(), |space| format!("p{space}"));
-                let mut stated = self.layout_of(&name);
-                Some(Extent {
-                    bytes: stated.next().unwrap_or(64) / 8,
-                    alignment: (stated.next().unwrap_or(64) / 8).max(1),
-                })
+                let [size, alignment] = self.sizes.of(b'p', number_after(kind, "addrspace").unwrap_or(0));
+                Some(Extent { bytes: size.unwrap_or(64) / 8, alignment: (alignment.unwrap_or(64) / 8).max(1) })
             }
-            "half" | "bfloat" => scalar('f', 16, 2),
-            "float" => scalar('f', 32, 4),
-            "double" => scalar('f', 64, 8),
-            "x86_fp80" => scalar('f', 80, 16),
-            "fp128" => scalar('f', 128, 16),
+            "half" | "bfloat" => scalar(b'f', 16, 2),
+            "float" => scalar(b'f', 32, 4),
+            "double" => scalar(b'f', 64, 8),
+            "x86_fp80" => scalar(b'f', 80, 16),
+            "fp128" => scalar(b'f', 128, 16),
             _ if kind.starts_with('i') => {
                 let bits: u32 = kind[1..].parse().ok()?;
-                let widest = self.layout_of("i64").next().map_or(4, |bits| bits / 8);
-                scalar('i', bits.into(), u64::from(bits).div_ceil(8).next_power_of_two().min(widest))
+                let widest = self.sizes.of(b'i', 64)[0].map_or(4, |bits| bits / 8);
+                scalar(b'i', bits.into(), u64::from(bits).div_ceil(8).next_power_of_two().min(widest))
             }
             _ if kind.starts_with('{') || kind.starts_with("<{") => {
                 self.lay_out(kind, usize::MAX, depth, budget).map(|(whole, _)| whole)
@@ -81,7 +89,7 @@ impl Module {
                 let bytes =
                     if is_vector && element == "i1" { count.div_ceil(8) } else { count.checked_mul(one.stride())? };
                 if is_vector {
-                    scalar('v', bytes.checked_mul(8)?, bytes.checked_next_power_of_two()?)
+                    scalar(b'v', bytes.checked_mul(8)?, bytes.checked_next_power_of_two()?)
                 } else {
                     Some(Extent { bytes, ..one })
                 }

@@ -19,6 +19,7 @@ pub fn string_end(text: &[u8], at: usize) -> usize {
 }
 
 /// Where the name that starts at `at`, after its sigil, ends.
+#[inline]
 pub fn name_end(text: &[u8], at: usize) -> usize {
     match text.get(at) {
         Some(b'"') => string_end(text, at),
@@ -48,6 +49,7 @@ pub fn group_end(text: &[u8], mut at: usize) -> usize {
 }
 
 /// The first atom and what follows it. An atom is a word, a name, a string, a whole bracket or a sign.
+#[inline]
 pub fn split_atom(text: &str) -> (&str, &str) {
     let mut text = text.trim_ascii_start();
     while text.starts_with(';') {
@@ -115,12 +117,12 @@ pub fn number_after(text: &str, word: &str) -> Option<u64> {
 }
 
 fn starts_a_type(atom: &str) -> bool {
-    let words = ["ptr", "void", "float", "double", "half", "bfloat", "label", "token", "metadata", "fp128", "target"];
-    atom.starts_with(['%', '[', '{', '<'])
-        || atom.strip_prefix('i').is_some_and(|width| width.starts_with(|c: char| c.is_ascii_digit()))
-        || words.contains(&atom)
-        || atom.starts_with("x86_") && !atom.ends_with("cc")
-        || atom == "ppc_fp128"
+    match atom.as_bytes() {
+        [b'%' | b'[' | b'{' | b'<', ..] | [b'i', b'0'..=b'9', ..] => true,
+        b"ptr" | b"void" | b"float" | b"double" | b"half" | b"bfloat" | b"label" | b"token" | b"metadata" => true,
+        b"fp128" | b"ppc_fp128" | b"target" => true,
+        _ => atom.starts_with("x86_") && !atom.ends_with("cc"),
+    }
 }
 
 /// What comes before the first type, the type, and what follows it.
@@ -128,7 +130,8 @@ pub fn split_type(text: &str) -> (&str, &str, &str) {
     let Some(first) = atoms(text).find(|atom| starts_a_type(atom)) else { return (text, "", "") };
     let start = offset(text, first);
     let mut rest = &text[start + first.len()..];
-    while let (suffix, after) = split_atom(rest)
+    while matches!(rest.trim_ascii_start().bytes().next(), Some(b'*' | b'a' | b'(' | b';'))
+        && let (suffix, after) = split_atom(rest)
         && (suffix == "*" || suffix == "addrspace" || suffix.starts_with('('))
     {
         rest = after;
@@ -136,10 +139,14 @@ pub fn split_type(text: &str) -> (&str, &str, &str) {
     (&text[..start], &text[start..text.len() - rest.len()], rest.trim_ascii_start())
 }
 
+pub fn has_metadata(text: &str) -> bool {
+    memchr::memchr(b'!', text.as_bytes()).is_some()
+}
+
 /// An instruction's own text, and its metadata from the comma on.
 pub fn split_metadata(text: &str) -> (&str, &str) {
     let is_attachment = |field: &&str| matches!(field.as_bytes(), [b'!', letter, ..] if letter.is_ascii_alphabetic());
-    let first = text.contains('!').then(|| fields(text).skip(1).find(is_attachment)).flatten();
+    let first = has_metadata(text).then(|| fields(text).skip(1).find(is_attachment)).flatten();
     text.split_at(first.and_then(|field| text[..offset(text, field)].rfind(',')).unwrap_or(text.len()))
 }
 

@@ -6,11 +6,15 @@
 mod graph;
 mod layout;
 mod lex;
+mod link;
+mod lists;
 mod module;
+mod names;
 mod op;
 mod operands;
 mod parse;
 mod print;
+mod slots;
 mod surgery;
 
 pub use graph::{Graph, Id, Val};

@@ -6,8 +6,10 @@ use compact_str::CompactString;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
+use super::layout::DataLayout;
 use super::lex::{atoms, fields, group_end, has_word, inside, name_end, offset, split_type};
 use crate::model::{Function, SourceLine};
+use crate::syntax::attributes;
 use crate::syntax::debug_info::{DebugInfo, leading_number};
 use crate::syntax::producer::{self, Releases};
 use crate::syntax::run_line::RunLine;
@@ -23,9 +25,12 @@ pub struct Module {
     /// For a function, the text after its name; for a global, that after its `=`.
     symbols: FxHashMap<CompactString, Symbol>,
     types: FxHashMap<CompactString, Span>,
+    /// The bytes that start the names in `types`.
+    type_initials: [bool; 256],
     groups: FxHashMap<u32, Span>,
     triple: Span,
     layout: Span,
+    pub(super) sizes: DataLayout,
     has_debug_info: bool,
     metadata: DebugInfo,
     /// Each `blockaddress`: its function, and where the block's name stands.
@@ -40,6 +45,7 @@ pub(super) struct Definition {
     /// Between the braces.
     pub body: Span,
     pub body_line: u32,
+    pub lines: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -71,9 +77,11 @@ impl Module {
             definitions: Vec::new(),
             symbols: FxHashMap::default(),
             types: FxHashMap::default(),
+            type_initials: [false; 256],
             groups: FxHashMap::default(),
             triple: Span::default(),
             layout: Span::default(),
+            sizes: DataLayout::default(),
             has_debug_info: false,
             metadata: DebugInfo::new(Span::new(0, text.len())),
             addresses: OnceLock::new(),
@@ -111,6 +119,12 @@ impl Module {
                 _ => {}
             }
         }
+        module
+            .types
+            .keys()
+            .filter_map(|name| name.bytes().next())
+            .for_each(|at| module.type_initials[at as usize] = true);
+        module.sizes = DataLayout::read(module.data_layout());
         Ok(module)
     }
 
@@ -134,7 +148,11 @@ impl Module {
         {
             open.end - 1
         } else {
-            line = lines.find(|line| line.text.starts_with('}') || line.text.starts_with("define ")).unwrap_or(first);
+            let mut likely = std::iter::from_fn(|| {
+                lines.skip_until([b'}', b'd']);
+                lines.next()
+            });
+            line = likely.find(|line| line.text.starts_with('}') || line.text.starts_with("define ")).unwrap_or(first);
             if !line.text.starts_with('}') {
                 let cause = format!("the function `{name}` is cut short: it has no closing brace");
                 return Err(self.source.error(first.number, cause));
@@ -147,6 +165,7 @@ impl Module {
             attributes,
             body: Span { start: open.start + 1, end: close },
             body_line,
+            lines: line.number - body_line,
         });
         self.symbols.insert(name.into(), Symbol::Function { attributes });
         let span = Span { start: first.whole.start, end: line.whole.end };
@@ -184,8 +203,7 @@ impl Module {
 
     /// `text` itself, and each attribute group that it names.
     pub fn with_groups<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
-        let groups = text.split('#').skip(1).filter_map(|rest| self.groups.get(&leading_number(rest)?));
-        std::iter::once(text).chain(groups.map(|span| self.source.slice(*span)))
+        attributes::with_groups(text, &self.groups, self.source.text())
     }
 
     pub fn attributes(&self, function: usize) -> impl Iterator<Item = &str> {
@@ -198,8 +216,7 @@ impl Module {
 
     /// The value of a `"key"="value"` attribute.
     pub fn attribute(&self, function: usize, key: &str) -> Option<&str> {
-        let pattern = format!("\"{key}\"=\"");
-        self.attributes(function).find_map(|text| text.split_once(&pattern)?.1.split('"').next())
+        attributes::value_of(self.attributes(function), key)
     }
 
     /// The attributes of the function that `@name` declares or defines.
@@ -217,6 +234,11 @@ impl Module {
             Symbol::Global(span) => Some(self.source.slice(*span)),
             Symbol::Function { .. } => None,
         }
+    }
+
+    /// A quick test that lets through few names but those of types.
+    pub(super) fn may_be_type(&self, name: &str) -> bool {
+        name.bytes().next().is_some_and(|initial| self.type_initials[usize::from(initial)])
     }
 
     /// What follows `%name = type`.

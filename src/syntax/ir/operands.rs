@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::lex::{atoms, fields, inside, offset, split_atom, split_metadata, split_type};
+use super::slots::places;
 use super::{Graph, Id, Op, Val};
 
 #[derive(Clone, Copy, Debug)]
@@ -40,15 +41,15 @@ fn starts_a_value(atom: &str) -> bool {
 }
 
 impl<'a> Graph<'a> {
-    fn value_at(&self, id: Id, text: &'a str) -> Val<'a> {
-        let start = text.starts_with('%').then(|| offset(self[id].text, text) as u32);
-        let slot = start.and_then(|start| self[id].slots.binary_search_by_key(&start, |slot| slot.start).ok());
-        slot.map_or(Val::Const(text), |at| self[id].slots[at].value)
+    /// `places` are those of the instruction of whose text `text` is a part.
+    fn value_at(&self, id: Id, places: &[&str], text: &'a str) -> Val<'a> {
+        let at = places.binary_search_by_key(&text.as_ptr(), |place| place.as_ptr()).ok();
+        at.and_then(|at| self.value_in(*self.slots(id).get(at)?)).unwrap_or(Val::Const(text))
     }
 
     /// A call's callee and its bracket of arguments, with the text before and after them.
     pub fn call_parts(&self, id: Id) -> [&'a str; 4] {
-        let (before, _, rest) = split_type(split_metadata(self[id].text).0);
+        let (before, _, rest) = split_type(split_metadata(self.text(id)).0);
         let (callee, after) = split_atom(rest);
         // A cast or inline assembly stands for the callee, up to the last bracket.
         let arguments = if callee.starts_with(['@', '%']) {
@@ -66,19 +67,20 @@ impl<'a> Graph<'a> {
 
     /// The first type in its text: for most instructions, that of the result.
     pub fn first_type(&self, id: Id) -> &'a str {
-        split_type(self[id].text).1
+        split_type(self.text(id)).1
     }
 
     /// What a cast gives.
     pub fn cast_type(&self, id: Id) -> &'a str {
-        let text = self[id].text;
+        let text = self.text(id);
         atoms(text).find(|atom| *atom == "to").map_or("", |to| split_type(&text[offset(text, to)..]).1)
     }
 
     /// In LLVM's order. A call's callee is left out.
     pub fn operands(&self, id: Id) -> SmallVec<[Operand<'a>; 3]> {
         let (node, mut found) = (&self[id], SmallVec::<[Operand<'a>; 3]>::new());
-        let list = if node.op == Op::Call { inside(self.call_parts(id)[2]) } else { split_metadata(node.text).0 };
+        let places = places(node.op, self.text(id));
+        let list = if node.op == Op::Call { inside(self.call_parts(id)[2]) } else { split_metadata(self.text(id)).0 };
         for field in fields(list) {
             let shares_type = matches!(node.op, Op::Binary | Op::Divide | Op::Compare) && found.len() == 1;
             let (_, kind, mut value) = if shares_type { ("", found[0].kind, field) } else { split_type(field) };
@@ -94,7 +96,7 @@ impl<'a> Graph<'a> {
                 value = value[..offset(value, to)].trim_ascii_end();
             }
             if !value.is_empty() {
-                found.push(Operand { kind, value: self.value_at(id, value) });
+                found.push(Operand { kind, value: self.value_at(id, &places, value) });
             }
         }
         found
@@ -102,7 +104,7 @@ impl<'a> Graph<'a> {
 
     /// A switch's value, its default, and its cases.
     pub fn switch(&self, id: Id) -> Option<Switch<'a>> {
-        let text = Some(self[id].text).filter(|text| self[id].op == Op::Switch && text.starts_with("switch"))?;
+        let text = Some(self.text(id)).filter(|text| self[id].op == Op::Switch && text.starts_with("switch"))?;
         let mut targets = self.successors(self[id].block);
         let (default, list) = (targets.next()?, atoms(text).find(|atom| atom.starts_with('['))?);
         let words: Vec<_> = atoms(inside(list)).collect();
@@ -112,6 +114,6 @@ impl<'a> Graph<'a> {
 
     /// A comparison's predicate.
     pub fn predicate(&self, id: Id) -> &'a str {
-        atoms(split_type(self[id].text).0).last().unwrap_or("")
+        atoms(split_type(self.text(id)).0).last().unwrap_or("")
     }
 }

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::lex::{offset, split_metadata, split_type};
-use super::parse::is_numbered;
+use super::graph::State;
+use super::lex::{split_metadata, split_type};
+use super::names::is_numbered;
 use super::{Graph, Id, Op, Val};
 use crate::model::{Edge, Listing, RowKind};
 use crate::text::{Edit, Span};
@@ -15,55 +16,72 @@ type Numbers = FxHashMap<Id, String>;
 
 impl<'a> Graph<'a> {
     fn in_order(&self) -> impl Iterator<Item = Id> {
-        let shown = |id: &Id| self[*id].heir.is_none();
-        self.blocks().flat_map(|block| std::iter::once(block).chain(self[block].code.iter().copied())).filter(shown)
+        let shown = |id: &Id| self[*id].state != State::Hidden;
+        self.blocks().flat_map(|block| std::iter::once(block).chain(self.code(block).iter().copied())).filter(shown)
     }
 
-    fn name<'n>(&'n self, id: Id, numbers: &'n Numbers) -> &'n str {
-        numbers.get(&id).map_or(self[id].name, String::as_str)
+    fn new_name<'n>(&'n self, id: Id, numbers: &'n Numbers) -> &'n str {
+        numbers.get(&id).map_or(self.name(id), String::as_str)
     }
 
     fn spell(&self, mut value: Val<'a>, numbers: &Numbers) -> String {
-        while let Some(heir) = value.local().and_then(|id| self[id].heir) {
+        while let Some(heir) = value.local().and_then(|id| self.heirs.get(&id).copied()) {
             value = heir;
         }
         match value {
-            Val::Local(id) => format!("%{}", self.name(id, numbers)),
+            Val::Local(id) => format!("%{}", self.new_name(id, numbers)),
             Val::Const(text) => text.into(),
         }
     }
 
     fn is_as_read(&self, id: Id, numbers: &Numbers) -> bool {
-        let stands = |id: Id| !numbers.contains_key(&id) && self[id].heir.is_none();
-        !self[id].is_changed && stands(id) && self.values(id).filter_map(Val::local).all(stands)
+        let stands = |id: Id| !numbers.contains_key(&id) && !self.heirs.contains_key(&id);
+        self[id].state == State::AsRead && stands(id) && self.values(id).filter_map(Val::local).all(stands)
     }
 
     fn spell_node(&self, id: Id, numbers: &Numbers) -> Cow<'a, str> {
         let node = &self[id];
-        if self.is_as_read(id, numbers) && !node.whole.is_empty() {
-            return node.whole[node.own.0 as usize..node.own.1 as usize].into();
+        if self.is_as_read(id, numbers) && self.is_in_input(id) {
+            return self.input[node.span.range()].into();
         }
-        let mut text = match (node.op, self.name(id, numbers)) {
+        let mut text = match (node.op, self.new_name(id, numbers)) {
             (Op::Block, name) => return format!("{name}:").into(),
             (_, "") => String::new(),
             (_, name) => format!("%{name} = "),
         };
         if node.op == Op::Phi {
-            let (flags, kind, _) = split_type(node.text);
-            let entry = |(value, from)| format!("[ {}, %{} ]", self.spell(value, numbers), self.name(from, numbers));
+            let (flags, kind, _) = split_type(self.text(id));
+            let entry =
+                |(value, from)| format!("[ {}, %{} ]", self.spell(value, numbers), self.new_name(from, numbers));
             text += &format!(
                 "{flags}{kind} {}{}",
                 self.entries(id).map(entry).collect::<Vec<_>>().join(", "),
-                split_metadata(node.text).1
+                split_metadata(self.text(id)).1
             );
             return text.into();
         }
-        let mut copied = 0;
-        for slot in &node.slots {
-            text.extend([&node.text[copied..slot.start as usize], &self.spell(slot.value, numbers)]);
-            copied = slot.end as usize;
-        }
-        (text + &node.text[copied..]).into()
+        (text + &self.respelt(id, |value| self.spell(value, numbers).into())).into()
+    }
+
+    fn is_in_input(&self, id: Id) -> bool {
+        self[id].op != Op::Parameter && self[id].span != Span::default()
+    }
+
+    /// Where the input's text for the nodes before `id` ends, with the comment and the end of its last line.
+    fn end_before(&self, id: Id) -> usize {
+        let body = self.module.definitions[self.function].body.range();
+        let Some(last) = (0..id).rfind(|&before| self.is_in_input(before)) else { return body.start };
+        let end = self[last].span.end as usize;
+        let rest = self.input[end..body.end].split_inclusive('\n').next().unwrap_or("");
+        let shares_its_line =
+            self[last].op == Op::Block && !matches!(rest.trim_ascii().bytes().next(), None | Some(b';'));
+        if shares_its_line { end } else { end + rest.len() }
+    }
+
+    /// What the input has before and after a node, that belongs to no other.
+    fn surroundings(&self, id: Id) -> Option<(&'a str, &'a str)> {
+        let own = self.is_in_input(id).then(|| self[id].span.range())?;
+        Some((&self.input[self.end_before(id)..own.start], &self.input[own.end..self.end_before(id + 1)]))
     }
 
     /// An instruction on one line.
@@ -76,39 +94,36 @@ impl<'a> Graph<'a> {
     pub fn edits(&self) -> Vec<Edit> {
         let parameters = (0..self.len() as Id).take_while(|&id| self[id].op == Op::Parameter);
         let first = parameters
-            .filter_map(|id| self[id].name.parse::<u64>().ok())
+            .filter_map(|id| self.name(id).parse::<u64>().ok())
             .last()
             .map_or(0, |last| last.saturating_add(1));
-        let unnamed = self.in_order().filter(|&id| is_numbered(self[id].name)).zip(first..=u64::MAX);
+        let unnamed = self.in_order().filter(|&id| is_numbered(self.name(id))).zip(first..=u64::MAX);
         let numbers: Numbers =
-            unnamed.map(|(id, number)| (id, number.to_string())).filter(|(id, new)| new != self[*id].name).collect();
+            unnamed.map(|(id, number)| (id, number.to_string())).filter(|(id, new)| new != self.name(*id)).collect();
         let (source, body) = (&self.module.source, self.module.definitions[self.function].body);
         let (newline, mut text) = (source.newline(), String::new());
-        let model = &self[self.terminator(self.entry())];
-        let indent =
-            model.whole[..model.own.0 as usize].rsplit('\n').next().filter(|indent| !indent.is_empty()).unwrap_or("  ");
+        let before_model = self.surroundings(self.terminator(self.entry())).unwrap_or_default().0;
+        let indent = before_model.rsplit('\n').next().filter(|indent| !indent.is_empty()).unwrap_or("  ");
         for id in self.in_order() {
             let (node, own) = (&self[id], self.spell_node(id, &numbers));
-            let (before, after) = (&node.whole[..node.own.0 as usize], &node.whole[node.own.1 as usize..]);
             let fresh_line = if text.ends_with('\n') { "" } else { newline };
-            match (node.op, node.whole) {
-                (Op::Block, "") if id == self.entry() => {}
-                (Op::Block, "") => text.extend([fresh_line, newline, &own, newline]),
-                (Op::Block, _) => text.extend([before, &own, &self.label_comment(id, after, &numbers)]),
-                (_, "") => text.extend([fresh_line, indent, &own, newline]),
-                _ if text.is_empty() && !before.contains('\n') => text.extend([newline, before, &own, after]),
-                _ => text.extend([before, &own, after]),
+            match (node.op, self.surroundings(id)) {
+                (Op::Block, None) if id == self.entry() => {}
+                (Op::Block, None) => text.extend([fresh_line, newline, &own, newline]),
+                (Op::Block, Some((before, after))) => {
+                    text.extend([before, &own, &self.label_comment(id, after, &numbers)])
+                }
+                (_, None) => text.extend([fresh_line, indent, &own, newline]),
+                (_, Some((before, after))) if text.is_empty() && !before.contains('\n') => {
+                    text.extend([newline, before, &own, after])
+                }
+                (_, Some((before, after))) => text.extend([before, &own, after]),
             }
             if node.op != Op::Block && !text.ends_with('\n') {
                 text += newline;
             }
         }
-        let end = self
-            .nodes
-            .iter()
-            .rfind(|node| !node.whole.is_empty())
-            .map(|node| offset(source.text(), node.whole) + node.whole.len());
-        let mut edits = vec![Edit::replace(Span::new(body.start as usize, end.unwrap_or(body.end as usize)), text)];
+        let mut edits = vec![Edit::replace(Span::new(body.start as usize, self.end_before(self.len() as Id)), text)];
         self.renumber_addresses(&numbers, &mut edits);
         edits
     }
@@ -116,7 +131,7 @@ impl<'a> Graph<'a> {
     /// What follows a label, with its list of predecessors brought up to date.
     fn label_comment(&self, block: Id, after: &'a str, numbers: &Numbers) -> Cow<'a, str> {
         let Some((start, old)) = after.split_once("; preds = ") else { return after.into() };
-        let now: Vec<_> = self.predecessors(block).map(|from| format!("%{}", self.name(from, numbers))).collect();
+        let now: Vec<_> = self.predecessors(block).map(|from| format!("%{}", self.new_name(from, numbers))).collect();
         let (mut was, mut is): (Vec<_>, Vec<_>) =
             (old.trim_end().split(", ").collect(), now.iter().map(String::as_str).collect());
         was.sort_unstable();
@@ -133,7 +148,7 @@ impl<'a> Graph<'a> {
         let (module, mut inside) = (self.module, FxHashMap::default());
         for &span in module.block_addresses(self.function) {
             let old = module.source.slice(span);
-            let Some(new) = self.names.get(old).and_then(|block| numbers.get(block)) else { continue };
+            let Some(new) = self.called(old).and_then(|block| numbers.get(&block)) else { continue };
             let after = module.functions.partition_point(|function| function.span.end <= span.start);
             if module.functions.get(after).is_none_or(|function| span.start < function.span.start) {
                 edits.push(Edit::replace(span, new));

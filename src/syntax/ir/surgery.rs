@@ -1,106 +1,114 @@
 //! Changing a graph, with its uses kept in step.
 
-use super::graph::{NOWHERE, Node, Slot};
-use super::lex::split_metadata;
-use super::parse::is_numbered;
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use super::graph::{ELSEWHERE, NO_VALUE, NOWHERE, Node, Slot, State};
+use super::lex::{has_metadata, offset, split_metadata};
+use super::lists::{List, Lists};
+use super::names::is_numbered;
+use super::slots::{HOLE, places};
 use super::{Graph, Id, Op, Val};
 
-/// Stands for the next value in the text of a new instruction.
-const HOLE: &str = "%?";
+type Ids = SmallVec<[Id; 16]>;
 
 impl<'a> Graph<'a> {
-    fn node(&mut self, id: Id) -> &mut Node<'a> {
+    fn node(&mut self, id: Id) -> &mut Node {
         self.version += 1;
         &mut self.nodes[id as usize]
     }
 
-    fn counts_as_use(&self, user: Id, value: Val<'_>) -> Option<Id> {
-        let op = self[user].op;
-        value.local().filter(|&used| op != Op::Debug && !(op == Op::Phi && self[used].op == Op::Block))
+    /// Changes a block's instructions, or an instruction's slots.
+    fn change_items(&mut self, id: Id, change: impl FnOnce(&mut Lists, &mut List)) {
+        self.version += 1;
+        change(&mut self.lists, &mut self.nodes[id as usize].items);
     }
 
-    fn add_use(&mut self, user: Id, value: Val<'_>) {
-        if let Some(used) = self.counts_as_use(user, value) {
-            self.node(used).users.push(user);
+    fn mark_changed(&mut self, id: Id) {
+        self.node(id).state = self[id].state.max(State::Changed);
+    }
+
+    fn add_use(&mut self, user: Id, slot: Slot) {
+        if let Some(used) = self.used_by(user, slot) {
+            self.lists.push(&mut self.nodes[used as usize].users, user);
         }
     }
 
-    fn drop_use(&mut self, user: Id, value: Val<'_>) {
-        let Some(used) = self.counts_as_use(user, value) else { return };
-        if let Some(at) = self[used].users.iter().rposition(|&other| other == user) {
-            self.node(used).users.remove(at);
+    fn drop_use(&mut self, user: Id, slot: Slot) {
+        let Some(used) = self.used_by(user, slot) else { return };
+        if let Some(at) = self.users(used).iter().rposition(|&other| other == user) {
+            self.lists.remove(&mut self.nodes[used as usize].users, at);
         }
-    }
-
-    pub(super) fn link(&mut self, id: Id) {
-        (0..self[id].slots.len()).for_each(|at| self.add_use(id, self[id].slots[at].value));
     }
 
     fn unlink(&mut self, id: Id) {
-        std::mem::take(&mut self.node(id).slots).into_iter().for_each(|slot| self.drop_use(id, slot.value));
+        self.each_use(id, |graph, used| graph.drop_use(id, used));
+        self.change_items(id, |lists, slots| lists.truncate(slots, 0));
     }
 
-    fn keep(&self, text: &str) -> &'a str {
-        self.arena.alloc_str(text)
+    fn keep(&mut self, text: &str) -> &'a str {
+        let kept = self.kept.get(text).copied().unwrap_or_else(|| self.arena.alloc_str(text));
+        self.kept.insert(kept);
+        kept
     }
 
     /// `stem`, with a number after it if it is taken.
-    fn fresh_name(&mut self, stem: &str, id: Id) -> &'a str {
+    fn fresh_name(&self, stem: &str) -> &'a str {
         let stem = stem.replace('"', "");
         let plain = stem.bytes().all(super::lex::is_name_byte) && !stem.starts_with(|c: char| c.is_ascii_digit());
         let spelt = |suffix: &str| if plain { format!("{stem}{suffix}") } else { format!("\"{stem}{suffix}\"") };
         // Counting on from the number of nodes keeps the search short.
         let numbers = (1..4).chain(self.nodes.len()..).map(|number| number.to_string());
         let mut names = std::iter::once(String::new()).chain(numbers).map(|suffix| spelt(&suffix));
-        let name = self.keep(&names.find(|name| !self.names.contains_key(name.as_str())).unwrap_or_default());
-        self.names.insert(name, id);
-        name
+        self.arena.alloc_str(&names.find(|name| self.called(name).is_none()).unwrap_or_default())
     }
 
     /// A name for something made from `id`.
     pub fn derived_name(&self, id: Option<Id>, suffix: &str) -> String {
-        format!("{}{suffix}", id.map(|id| self[id].name).filter(|name| !is_numbered(name)).unwrap_or(""))
+        format!("{}{suffix}", id.map(|id| self.name(id)).filter(|name| !is_numbered(name)).unwrap_or(""))
     }
 
-    fn push(&mut self, node: Node<'a>, stem: &str) -> Id {
-        let id = self.nodes.len() as Id;
-        let name = if stem.is_empty() { "" } else { self.fresh_name(stem, id) };
-        self.nodes.push(Node { name, is_changed: true, ..node });
+    fn push(&mut self, op: Op, block: Id, line: u32, stem: &str) -> Id {
+        let (id, name) = (self.nodes.len() as Id, (!stem.is_empty()).then(|| self.fresh_name(stem)));
+        self.nodes.push(Node { state: State::Changed, ..Node::new(op, block, line) });
+        if let Some(name) = name {
+            self.set_name(id, name);
+            self.register(id, name);
+        }
         id
     }
 
     /// Gives an instruction other text, in which each `%?` stands for the next of `values`.
     pub fn rewrite(&mut self, id: Id, text: &str, values: &[Val<'a>]) {
         self.unlink(id);
-        let text = self.keep(text);
-        let slot = |((at, _), value): ((usize, _), &Val<'a>)| Slot {
-            start: at as u32,
-            end: (at + HOLE.len()) as u32,
-            value: *value,
-        };
-        let node = self.node(id);
-        node.slots = text.match_indices(HOLE).zip(values).map(slot).collect();
-        (node.op, node.text, node.is_changed) = (Op::of(text.split(' ').next().unwrap_or(""), text), text, true);
+        let (text, mut values) = (self.keep(text), values.iter());
+        self.node(id).op = Op::of(text.split(' ').next().unwrap_or(""), text);
+        self.set_text(id, text);
+        for place in places(self[id].op, text) {
+            let slot = (place == HOLE).then(|| values.next()).flatten().map_or(NO_VALUE, |&value| self.slot_for(value));
+            self.change_items(id, |lists, slots| lists.push(slots, slot));
+        }
+        self.mark_changed(id);
         self.link(id);
     }
 
     /// A new instruction just before the terminator of `block`. An empty `stem` gives it no result.
     pub fn append(&mut self, block: Id, stem: &str, text: &str, values: &[Val<'a>]) -> Val<'a> {
-        let id = self.push(Node::new(Op::Other, "", "", block, self[self.terminator(block)].line), stem);
+        let id = self.push(Op::Other, block, self[self.terminator(block)].line, stem);
         self.place(id, block);
         self.rewrite(id, text, values);
         Val::Local(id)
     }
 
     fn place(&mut self, id: Id, block: Id) {
-        let code = &mut self.node(block).code;
-        code.insert(code.len().saturating_sub(1), id);
+        self.change_items(block, |lists, code| lists.insert(code, code.len().saturating_sub(1), id));
         self.node(id).block = block;
     }
 
     /// A new block before `next`, that holds only this terminator.
     pub fn add_block(&mut self, stem: &str, next: Id, terminator: &str, values: &[Val<'a>]) -> Id {
-        let block = self.push(Node::new(Op::Block, "", "", self.nodes.len() as Id, self[next].line), stem);
+        let block = self.push(Op::Block, self.nodes.len() as Id, self[next].line, stem);
         let at = self.layout.iter().position(|&other| other == next).unwrap_or(0).max(1);
         self.layout.insert(at, block);
         self.append(block, "", terminator, values);
@@ -108,18 +116,25 @@ impl<'a> Graph<'a> {
     }
 
     pub fn add_phi(&mut self, block: Id, stem: &str, kind: &str, entries: &[(Val<'a>, Id)]) -> Id {
-        let id = self.push(Node::new(Op::Phi, "", self.keep(&format!("phi {kind} ")), block, self[block].line), stem);
-        self.node(block).code.insert(0, id);
+        let (id, text) = (self.push(Op::Phi, block, self[block].line, stem), self.keep(&format!("phi {kind} ")));
+        self.set_text(id, text);
+        self.change_items(block, |lists, code| lists.insert(code, 0, id));
         entries.iter().for_each(|&(value, from)| self.add_entry(id, value, from));
         id
     }
 
     /// A copy of `id` just before the terminator of `block`, with `map` applied to its values.
     pub fn copy_to(&mut self, id: Id, block: Id, map: impl Fn(Val<'a>) -> Val<'a>) -> Id {
-        let mut copy = Node { users: Default::default(), whole: "", own: (0, 0), ..self[id].clone() };
-        copy.slots.iter_mut().for_each(|slot| slot.value = map(slot.value));
-        let stem = if copy.name.is_empty() { String::new() } else { self.derived_name(Some(id), ".copy") };
-        let copy = self.push(copy, &stem);
+        let stem = if self.name(id).is_empty() { String::new() } else { self.derived_name(Some(id), ".copy") };
+        let copy = self.push(self[id].op, block, self[id].line, &stem);
+        self.set_text(copy, self.text(id));
+        if self[id].state == State::Hidden {
+            self.hide(copy);
+        }
+        for slot in Ids::from(self.slots(id)) {
+            let slot = self.value_in(slot).map_or(NO_VALUE, |value| self.slot_for(map(value)));
+            self.change_items(copy, |lists, slots| lists.push(slots, slot));
+        }
         self.place(copy, block);
         self.link(copy);
         copy
@@ -127,8 +142,8 @@ impl<'a> Graph<'a> {
 
     fn take_out(&mut self, id: Id) {
         let block = self[id].block;
-        if let Some(at) = self[block].code.iter().rposition(|&other| other == id) {
-            self.node(block).code.remove(at);
+        if let Some(at) = self.code(block).iter().rposition(|&other| other == id) {
+            self.change_items(block, |lists, code| lists.remove(code, at));
         }
     }
 
@@ -141,15 +156,18 @@ impl<'a> Graph<'a> {
     pub fn move_phi_to(&mut self, phi: Id, block: Id) {
         self.take_out(phi);
         let at = self.phis(block).count();
-        self.node(block).code.insert(at, phi);
+        self.change_items(block, |lists, code| lists.insert(code, at, phi));
         self.node(phi).block = block;
     }
 
     /// Moves all of `block` but its terminator to the end of `head`, and drops its debug records.
     pub fn move_body(&mut self, block: Id, head: Id) -> Vec<Id> {
         self.delete_debug_records(block);
-        let code = &mut self.node(block).code;
-        let body: Vec<_> = code.drain(..code.len() - 1).collect();
+        let (body, terminator) = (self.body(block).collect::<Vec<_>>(), self.terminator(block));
+        self.change_items(block, |lists, code| {
+            lists.truncate(code, 0);
+            lists.push(code, terminator);
+        });
         body.iter().for_each(|&id| self.place(id, head));
         body
     }
@@ -160,19 +178,27 @@ impl<'a> Graph<'a> {
     }
 
     fn with_holes(&self, id: Id) -> String {
-        let (node, mut copied) = (&self[id], 0);
-        let mut text = String::new();
-        for slot in &node.slots {
-            text.extend([&node.text[copied..slot.start as usize], HOLE]);
-            copied = slot.end as usize;
+        self.respelt(id, |_| HOLE.into())
+    }
+
+    /// An instruction's text, with each of its values as `spell` has it.
+    pub(super) fn respelt(&self, id: Id, spell: impl Fn(Val<'a>) -> Cow<'a, str>) -> String {
+        let (text, mut copied) = (self.text(id), 0);
+        let mut result = String::with_capacity(text.len());
+        for (place, &slot) in places(self[id].op, text).into_iter().zip(self.slots(id)) {
+            if let Some(value) = self.value_in(slot) {
+                result.extend([&text[copied..offset(text, place)], &spell(value)]);
+                copied = offset(text, place) + place.len();
+            }
         }
-        text + &node.text[copied..]
+        result + &text[copied..]
     }
 
     /// Makes one terminator a copy of another, whose branch it is from now on.
     pub fn take_over_ending(&mut self, id: Id, model: Id) {
         self.rewrite(id, &self.with_holes(model), &self.values(model).collect::<Vec<_>>());
-        (self.node(id).origin, self.node(id).line) = (self[model].origin, self[model].line);
+        self.origins.insert(id, self.origin(model));
+        self.node(id).line = self[model].line;
     }
 
     /// Keeps every rule from taking the branch that ends `block` for one.
@@ -191,22 +217,26 @@ impl<'a> Graph<'a> {
 
     /// Drops every attachment but those of these kinds.
     pub fn keep_attachments(&mut self, id: Id, kinds: &[&str]) {
-        let kept = self[id].attachments(kinds);
+        if !has_metadata(self.text(id)) {
+            return;
+        }
+        let kept = self.attachments(id, kinds);
         self.edit_text(id, |text| format!("{}{kept}", split_metadata(&text).0));
     }
 
     /// Makes `user` name `new` wherever it names `old`.
     pub fn replace_in(&mut self, user: Id, old: Id, new: Val<'a>) {
-        for at in 0..self[user].slots.len() {
-            if self[user].slots[at].value == Val::Local(old) {
+        for at in 0..self.slots(user).len() {
+            if self.slots(user)[at] == old {
                 self.set_slot(user, at, new);
             }
         }
     }
 
     fn set_slot(&mut self, user: Id, at: usize, new: Val<'a>) {
-        let old = std::mem::replace(&mut self.node(user).slots[at].value, new);
-        self.node(user).is_changed = true;
+        let (old, new) = (self.slots(user)[at], self.slot_for(new));
+        self.change_items(user, |lists, slots| lists[*slots][at] = new);
+        self.mark_changed(user);
         self.drop_use(user, old);
         self.add_use(user, new);
     }
@@ -214,14 +244,19 @@ impl<'a> Graph<'a> {
     /// Gives all the uses of an instruction to `heir`, and deletes it.
     pub fn replace(&mut self, id: Id, heir: Val<'a>) {
         let heir = if heir == Val::Local(id) { Val::Const("undef") } else { heir };
-        for user in std::mem::take(&mut self.node(id).users) {
-            self.replace_in(user, id, heir);
+        let users = Ids::from(self.users(id));
+        self.lists.truncate(&mut self.nodes[id as usize].users, 0);
+        users.into_iter().for_each(|user| self.replace_in(user, id, heir));
+        if !self.name(id).is_empty() {
+            self.heirs.insert(id, heir);
         }
-        self.node(id).heir = Some(heir);
         if self.is_live(id) {
             self.unlink(id);
             self.take_out(id);
             self.node(id).block = NOWHERE;
+            if self[id].text_start == ELSEWHERE && self.name(id).is_empty() {
+                self.other_texts.remove(&id);
+            }
         }
     }
 
@@ -231,14 +266,14 @@ impl<'a> Graph<'a> {
 
     /// Deletes a block with all that is in it. The PHIs of its successors are the caller's to mend.
     pub fn delete_block(&mut self, block: Id) {
-        while let Some(&last) = self[block].code.last() {
+        while let Some(&last) = self.code(block).last() {
             self.delete(last);
         }
         self.node(block).block = NOWHERE;
     }
 
     fn delete_debug_records(&mut self, block: Id) {
-        let records: Vec<_> = self[block].code.iter().copied().filter(|&id| self[id].op == Op::Debug).collect();
+        let records: Vec<_> = self.code(block).iter().copied().filter(|&id| self[id].op == Op::Debug).collect();
         records.into_iter().rev().for_each(|id| self.delete(id));
     }
 
@@ -251,25 +286,28 @@ impl<'a> Graph<'a> {
                 .for_each(|phi| self.replace_in(phi, block, Val::Local(into)));
         }
         self.delete(self.terminator(into));
-        let code = std::mem::take(&mut self.node(block).code);
-        code.iter().for_each(|&id| self.node(id).block = into);
-        self.node(into).code.extend(code);
+        let moved = Ids::from(self.code(block));
+        self.change_items(block, |lists, code| lists.truncate(code, 0));
+        for id in moved {
+            self.node(id).block = into;
+            self.change_items(into, |lists, code| lists.push(code, id));
+        }
         self.node(block).block = NOWHERE;
     }
 
     pub fn add_entry(&mut self, phi: Id, value: Val<'a>, from: Id) {
-        let node = self.node(phi);
-        node.slots.extend([value, Val::Local(from)].map(|value| Slot { start: 0, end: 0, value }));
-        node.is_changed = true;
-        self.add_use(phi, value);
+        let slot = self.slot_for(value);
+        self.change_items(phi, |lists, slots| [slot, from].into_iter().for_each(|slot| lists.push(slots, slot)));
+        self.mark_changed(phi);
+        self.add_use(phi, slot);
     }
 
     /// Removes one entry for `from`.
     pub fn remove_entry(&mut self, phi: Id, from: Id) {
         let Some(at) = self.entries(phi).position(|entry| entry.1 == from) else { return };
-        self.drop_use(phi, self[phi].slots[2 * at].value);
-        self.node(phi).slots.drain(2 * at..2 * at + 2);
-        self.node(phi).is_changed = true;
+        self.drop_use(phi, self.slots(phi)[2 * at]);
+        self.change_items(phi, |lists, slots| (0..2).for_each(|_| lists.remove(slots, 2 * at)));
+        self.mark_changed(phi);
     }
 
     pub fn set_incoming(&mut self, phi: Id, from: Id, value: Val<'a>) {
@@ -281,7 +319,7 @@ impl<'a> Graph<'a> {
     /// Ends `block` with a plain jump. The PHIs of its old successors are the caller's to mend.
     pub fn set_jump(&mut self, block: Id, target: Id) {
         let terminator = self.terminator(block);
-        let kept = self[terminator].attachments(&["dbg", "llvm.loop"]);
+        let kept = self.attachments(terminator, &["dbg", "llvm.loop"]);
         self.rewrite(terminator, &format!("br label %?{kept}"), &[Val::Local(target)]);
     }
 
@@ -292,6 +330,6 @@ impl<'a> Graph<'a> {
 
     /// Counts an instruction as there, but leaves it out of the output.
     pub fn hide(&mut self, id: Id) {
-        self.node(id).heir = Some(Val::Const(""));
+        self.node(id).state = State::Hidden;
     }
 }

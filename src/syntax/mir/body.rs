@@ -1,16 +1,12 @@
 //! A machine function's blocks and instructions.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
 use super::successors::{self, Successor};
 use crate::syntax::debug_info::leading_number;
-use crate::text::{Diagnostic, Line, Lines, Source, Span};
-
-static BLOCK_REFERENCE: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("%bb."));
+use crate::text::{Diagnostic, Line, Lines, Source, Span, positions};
 
 /// Blocks are known by their position in the layout; their numbers are only names.
 #[derive(Debug, Default)]
@@ -56,7 +52,8 @@ impl Body {
     pub fn parse(source: &Source, span: Span, first_line: u32) -> Result<Self, Diagnostic> {
         let mut parser = Parser { source, body: Self::default(), positions: FxHashMap::default(), open_bundle: None };
         for line in Lines::within(source.text(), span, first_line) {
-            parser.take(Line { text: without_comment(line.text), ..line })?;
+            let (text, target) = scan(source.text(), line);
+            parser.take(Line { text, ..line }, target)?;
         }
         parser.finish()
     }
@@ -77,7 +74,7 @@ impl Body {
 }
 
 impl Parser<'_> {
-    fn take(&mut self, line: Line<'_>) -> Result<(), Diagnostic> {
+    fn take(&mut self, line: Line<'_>, target: Option<u32>) -> Result<(), Diagnostic> {
         let text = line.text;
         if text.is_empty() || text.starts_with('#') {
             return Ok(());
@@ -103,7 +100,7 @@ impl Parser<'_> {
                 opcode: Span::of(self.source.text(), opcode),
                 line: line.number,
                 is_member: self.open_bundle.is_some(),
-                target: if opcode == "INLINEASM" { None } else { first_block_number(text) },
+                target: target.filter(|_| opcode != "INLINEASM"),
             });
             block.instructions.end += 1;
             if text.ends_with('{') && self.open_bundle.replace(line.number).is_some() {
@@ -153,16 +150,18 @@ impl Parser<'_> {
     }
 }
 
-fn without_comment(text: &str) -> &str {
-    let mut quoted = false;
-    for at in memchr::memchr2_iter(b';', b'"', text.as_bytes()) {
+/// A line of `text` without its comment, and the number of the first block that it names.
+fn scan<'a>(text: &'a str, line: Line<'a>) -> (&'a str, Option<u32>) {
+    let (within, mut quoted, mut block) = (line.span().range(), false, None);
+    for at in positions(text.as_bytes(), within.clone(), [b';', b'"', b'%']) {
         match text.as_bytes()[at] {
             b'"' => quoted = !quoted,
-            _ if !quoted => return text[..at].trim_ascii_end(),
+            b'%' if block.is_none() => block = text[at..].strip_prefix("%bb."),
+            b';' if !quoted => return (text[within.start..at].trim_ascii_end(), block.and_then(leading_number)),
             _ => {}
         }
     }
-    text
+    (line.text, block.and_then(leading_number))
 }
 
 /// Results and flags come first and are in lower case; an opcode starts with a capital.
@@ -172,8 +171,4 @@ fn find_opcode(text: &str) -> Option<&str> {
     let start = (0..bytes.len()).find(|&at| bytes[at].is_ascii_uppercase() && starts_word(at))?;
     let length = bytes[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
     Some(&text[start..start + length])
-}
-
-fn first_block_number(text: &str) -> Option<u32> {
-    leading_number(&text[BLOCK_REFERENCE.find(text.as_bytes())? + "%bb.".len()..])
 }

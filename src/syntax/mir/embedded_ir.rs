@@ -3,8 +3,9 @@
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
+use crate::syntax::attributes::with_groups;
 use crate::syntax::debug_info::leading_number;
-use crate::text::{Line, Span};
+use crate::text::{Line, Lines, Span};
 
 #[derive(Default)]
 pub(super) struct EmbeddedIr {
@@ -21,6 +22,17 @@ pub(super) struct EmbeddedIr {
 }
 
 impl EmbeddedIr {
+    /// Passes over indented lines that tell `take` nothing new.
+    pub fn skip(&mut self, lines: &mut Lines<'_>) {
+        if self.has_code {
+            let start = lines.place().0;
+            lines.skip_indented([b'!', b'd', b'a', b't']);
+            if lines.place().0 > start {
+                self.span.end = lines.place().0;
+            }
+        }
+    }
+
     pub fn take(&mut self, text: &str, line: Line<'_>) {
         self.span.end = line.whole.end;
         match line.text.as_bytes().first() {
@@ -59,8 +71,6 @@ impl EmbeddedIr {
         position: Option<usize>,
     ) -> impl Iterator<Item = &'a str> + use<'a> {
         let definition = self.by_name.get(name).copied().or(position).map(|at| &text[self.definitions[at].range()]);
-        let groups = definition.into_iter().flat_map(|tail| tail.split('#').skip(1));
-        let groups = groups.filter_map(|rest| self.groups.get(&leading_number(rest)?)).map(|span| &text[span.range()]);
-        definition.into_iter().chain(groups)
+        definition.into_iter().flat_map(|tail| with_groups(tail, &self.groups, text))
     }
 }

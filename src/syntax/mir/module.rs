@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Body;
 use super::embedded_ir::EmbeddedIr;
 use crate::model::{Function, Settings, SourceLine, Target};
+use crate::syntax::attributes;
 use crate::syntax::debug_info::DebugInfo;
 use crate::syntax::producer::{ANY_RELEASE, Releases, by_data_layout};
 use crate::syntax::run_line::RunLine;
@@ -55,6 +55,26 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
+    /// Passes over lines of which `take` would note only where they end.
+    fn skip(&mut self, lines: &mut Lines<'a>) {
+        match (self.place, self.margin, self.documents.last_mut()) {
+            (Place::Fields, ..) => lines.skip_until([b'.', b'-', b'n', b'b']),
+            (Place::Ir, 0, _) => self.ir.skip(lines),
+            (Place::Body, 0, Some(document)) => {
+                let start = lines.place().0;
+                if self.first_virtual_register.is_none() {
+                    lines.skip_indented([b'%'])
+                } else {
+                    lines.skip_indented([])
+                }
+                if lines.place().0 > start {
+                    document.body.end = lines.place().0;
+                }
+            }
+            _ => {}
+        }
+    }
+
     fn take(&mut self, line: Line<'a>) {
         if line.indent > self.margin || line.text.is_empty() {
             match self.place {
@@ -147,11 +167,12 @@ impl Module {
             ir: EmbeddedIr::default(),
             first_virtual_register: None,
         };
-        let mut last_line = 1;
-        for line in Lines::new(text) {
+        let mut lines = Lines::new(text);
+        while let Some(line) = lines.next() {
             scanner.take(line);
-            last_line = line.number;
+            scanner.skip(&mut lines);
         }
+        let last_line = (lines.place().1 - 1).max(1);
         let unclosed = scanner.place != Place::Outside;
         scanner.close(text.len() as u32);
         let Scanner { functions, documents, ir, first_virtual_register, .. } = scanner;
@@ -184,7 +205,7 @@ impl Module {
     }
 
     pub fn is_printed_by_llc(&self, function: usize) -> bool {
-        memmem::find(self.fields(function).as_bytes(), b"exposesReturnsTwice:").is_some()
+        self.fields(function).contains("exposesReturnsTwice:")
     }
 
     /// The function's YAML fields, up to its body.
@@ -221,11 +242,7 @@ impl Module {
 
     /// The value of a `"key"="value"` attribute.
     pub fn attribute(&self, function: usize, key: &str) -> Option<&str> {
-        let pattern = format!("\"{key}\"=\"");
-        self.attributes(function).find_map(|text| {
-            let at = memmem::find(text.as_bytes(), pattern.as_bytes())?;
-            text[at + pattern.len()..].split('"').next()
-        })
+        attributes::value_of(self.attributes(function), key)
     }
 
     pub fn processor(&self, function: usize, settings: &Settings) -> Target {

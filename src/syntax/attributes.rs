@@ -1,0 +1,28 @@
+//! A function's attributes, in IR and in the IR at the top of a MIR file.
+
+use memchr::{memchr_iter, memmem};
+use rustc_hash::FxHashMap;
+
+use super::debug_info::leading_number;
+use crate::text::Span;
+
+/// `own` itself, and each attribute group that it names. The groups lie in `module`.
+pub fn with_groups<'a>(
+    own: &'a str,
+    groups: &'a FxHashMap<u32, Span>,
+    module: &'a str,
+) -> impl Iterator<Item = &'a str> {
+    let named = memchr_iter(b'#', own.as_bytes()).filter_map(move |at| groups.get(&leading_number(&own[at + 1..])?));
+    std::iter::once(own).chain(named.map(|span| &module[span.range()]))
+}
+
+/// The value of a `"key"="value"` attribute in any of `texts`.
+pub fn value_of<'a>(mut texts: impl Iterator<Item = &'a str>, key: &str) -> Option<&'a str> {
+    let key = memmem::Finder::new(key);
+    texts.find_map(|text| {
+        let value =
+            |at: usize| text[at + key.needle().len()..].strip_prefix("\"=\"").filter(|_| text[..at].ends_with('"'));
+        let rest = key.find_iter(text.as_bytes()).find_map(value)?;
+        Some(&rest[..memchr::memchr(b'"', rest.as_bytes()).unwrap_or(rest.len())])
+    })
+}

@@ -1,0 +1,78 @@
+//! Finding a function's values and blocks by name.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use rustc_hash::FxBuildHasher;
+
+use super::graph::NOWHERE;
+use super::lex::is_name_byte;
+use super::{Graph, Id};
+
+#[derive(Clone, Default)]
+pub struct Names {
+    /// By number. A number too large for it counts as a word.
+    numbered: Vec<Id>,
+    /// The names themselves stay in the nodes.
+    worded: HashTable<Id>,
+    expected: usize,
+}
+
+pub fn is_numbered(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_digit()) && name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `%"x"` and `%x` are one name.
+fn plain(name: &str) -> &str {
+    let inner = name.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
+    inner.filter(|inner| inner.bytes().all(is_name_byte) && !is_numbered(inner)).unwrap_or(name)
+}
+
+impl Names {
+    pub fn new(expected: usize) -> Self {
+        Self { numbered: Vec::new(), worded: HashTable::with_capacity(expected), expected }
+    }
+
+    #[inline]
+    fn number(&self, name: &str) -> Option<usize> {
+        let digit = |number: usize, byte: u8| byte.is_ascii_digit().then(|| number * 10 + usize::from(byte - b'0'));
+        let number = (1..10).contains(&name.len()).then(|| name.bytes().try_fold(0, digit))?;
+        number.filter(|&number| number < 2 * self.expected)
+    }
+}
+
+impl Graph<'_> {
+    #[inline]
+    pub(super) fn called(&self, name: &str) -> Option<Id> {
+        match self.names.number(name) {
+            Some(number) => self.names.numbered.get(number).copied().filter(|&id| id != NOWHERE),
+            None => {
+                let name = plain(name);
+                self.names.worded.find(FxBuildHasher.hash_one(name), |&id| plain(self.name(id)) == name).copied()
+            }
+        }
+    }
+
+    /// Makes a node known by its name. False if that is taken.
+    #[inline]
+    pub(super) fn register(&mut self, id: Id, name: &str) -> bool {
+        if let Some(number) = self.names.number(name) {
+            if number >= self.names.numbered.len() {
+                self.names.numbered.resize(2 * number + 64, NOWHERE);
+            }
+            return std::mem::replace(&mut self.names.numbered[number], id) == NOWHERE;
+        }
+        let (name, mut worded) = (plain(name), std::mem::take(&mut self.names.worded));
+        let name_of = |&id: &Id| plain(self.name(id));
+        let entry = worded.entry(
+            FxBuildHasher.hash_one(name),
+            |id| name_of(id) == name,
+            |id| FxBuildHasher.hash_one(name_of(id)),
+        );
+        let is_new = matches!(entry, Entry::Vacant(_));
+        entry.or_insert(id);
+        self.names.worded = worded;
+        is_new
+    }
+}
