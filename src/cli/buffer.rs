@@ -3,10 +3,10 @@
 //! Faulting in small pages takes longer than judging the code in them, so a large file goes into huge ones.
 //! The file itself is not mapped: a compiler that rewrote it would then crash this program.
 
+use std::fs::File;
 use std::io::{self, Read};
 
 use bytes::Bytes;
-use memmap2::MmapMut;
 
 use crate::text::MAX_FILE_BYTES;
 
@@ -15,40 +15,42 @@ const HUGE_PAGE: usize = 2 << 20;
 /// Fewer bytes than this do not pay for clearing a huge page.
 const WORTH_A_HUGE_PAGE: usize = HUGE_PAGE / 4;
 
-/// All that `reader` holds, which is likely to be `expected` bytes.
-pub fn fill(mut reader: impl Read, expected: u64) -> io::Result<Bytes> {
-    let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
-    let room = Some(expected).filter(|&size| size <= MAX_FILE_BYTES).ok_or_else(too_large)? as usize + 1;
+fn too_large() -> io::Error {
+    io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))
+}
+
+pub fn from_stream(reader: impl Read, expected: usize) -> io::Result<Bytes> {
     let mut bytes = Vec::new();
-    if room >= WORTH_A_HUGE_PAGE {
-        let start = into_huge_pages(&mut reader, room)?;
-        if start.len() < room {
-            return Ok(start);
-        }
-        bytes = start.into();
-    }
-    bytes.try_reserve_exact(room)?;
-    reader.take(MAX_FILE_BYTES + 1 - bytes.len() as u64).read_to_end(&mut bytes)?;
+    bytes.try_reserve_exact(expected + 1)?;
+    reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     Some(bytes).filter(|bytes| bytes.len() as u64 <= MAX_FILE_BYTES).map(Bytes::from).ok_or_else(too_large)
 }
 
-/// At most `room` bytes.
-fn into_huge_pages(reader: &mut impl Read, room: usize) -> io::Result<Bytes> {
-    let mut pages = MmapMut::map_anon(room + 2 * HUGE_PAGE)?;
+/// All that `file` holds, which was `size` bytes a moment ago.
+pub fn from_file(file: &File, size: u64) -> io::Result<Bytes> {
+    let size = Some(size).filter(|&size| size <= MAX_FILE_BYTES).ok_or_else(too_large)? as usize;
+    #[cfg(target_os = "linux")]
+    if let Some(bytes) = into_huge_pages(file, size) {
+        return Ok(bytes);
+    }
+    from_stream(file, size)
+}
+
+/// None if that does not pay, or fails, or the file no longer has this size.
+#[cfg(target_os = "linux")]
+fn into_huge_pages(file: &File, size: usize) -> Option<Bytes> {
+    use std::os::unix::fs::FileExt;
+
+    use memmap2::{Advice, MmapMut};
+    use rayon::prelude::*;
+
+    let mut pages = (size >= WORTH_A_HUGE_PAGE).then(|| MmapMut::map_anon(size + 2 * HUGE_PAGE))?.ok()?;
     let start = pages.as_ptr().align_offset(HUGE_PAGE);
     // A kernel that has no huge pages refuses, and is only slower.
-    #[cfg(target_os = "linux")]
-    let _ = pages.advise_range(memmap2::Advice::HugePage, start, room + HUGE_PAGE - WORTH_A_HUGE_PAGE);
-    let mut end = start;
-    while end < start + room {
-        match reader.read(&mut pages[end..start + room]) {
-            Ok(0) => break,
-            Ok(count) => end += count,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
-    Ok(Bytes::from_owner(pages).slice(start..end))
+    let _ = pages.advise_range(Advice::HugePage, start, size + HUGE_PAGE - WORTH_A_HUGE_PAGE);
+    let parts = pages[start..start + size].par_chunks_mut(HUGE_PAGE).enumerate();
+    parts.try_for_each(|(at, part)| file.read_exact_at(part, (at * HUGE_PAGE) as u64)).ok()?;
+    (file.read_at(&mut [0], size as u64).ok()? == 0).then(|| Bytes::from_owner(pages).slice(start..start + size))
 }
 
 #[cfg(test)]
@@ -57,9 +59,13 @@ mod tests {
 
     #[test]
     fn a_file_is_read_whole_though_its_size_has_changed() {
-        let file: Vec<u8> = (0..HUGE_PAGE + 5).map(|at| (at % 251) as u8).collect();
-        for expected in [0, WORTH_A_HUGE_PAGE, file.len() - 1, file.len(), 2 * file.len()] {
-            assert!(fill(file[..9].chain(&file[9..]), expected as u64).unwrap() == file, "{expected}");
+        let (bytes, path) = (
+            (0..HUGE_PAGE + 5).map(|at| (at % 251) as u8).collect::<Vec<_>>(),
+            tempfile::NamedTempFile::new().unwrap(),
+        );
+        std::fs::write(&path, &bytes).unwrap();
+        for size in [0, WORTH_A_HUGE_PAGE, bytes.len() - 1, bytes.len(), 2 * bytes.len()] {
+            assert!(from_file(&File::open(&path).unwrap(), size as u64).unwrap() == bytes, "{size}");
         }
     }
 }

@@ -23,10 +23,10 @@ pub fn failure(path: &Path, doing: &str, error: &io::Error) -> Diagnostic {
 pub fn read_bytes(path: &Path) -> Result<Bytes, Diagnostic> {
     let read = || {
         if path == Path::new("-") {
-            return buffer::fill(io::stdin(), 0);
+            return buffer::from_stream(io::stdin(), 0);
         }
         let file = File::open(path)?;
-        buffer::fill(&file, file.metadata()?.len())
+        buffer::from_file(&file, file.metadata()?.len())
     };
     read().map_err(|error| failure(path, "read it", &error))
 }

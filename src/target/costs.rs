@@ -3,7 +3,11 @@
 //! Each line is a shape of instruction, then a cell for each column, with tabs between. A cell is the
 //! cost in release 9, then `RELEASE:COST` for each change; `=` repeats the cell before, and `-` is no cost.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
+
+use compact_str::CompactString;
+use rustc_hash::FxHashMap;
 
 use super::sorted;
 use crate::model::Release;
@@ -15,8 +19,15 @@ static TABLE: LazyLock<(Vec<&str>, &str)> = LazyLock::new(|| {
     (columns.split('\t').collect(), rows)
 });
 
+type Question = (CompactString, CostColumn, Release);
+
+thread_local! {
+    /// The answers so far.
+    static FOUND: RefCell<FxHashMap<Question, Option<i64>>> = RefCell::default();
+}
+
 /// A target and a class of its processors.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CostColumn(pub &'static str);
 
 impl CostColumn {
@@ -44,6 +55,11 @@ impl CostColumn {
 
     /// The size-and-latency cost.
     pub fn cost(self, shape: &str, release: Release) -> Option<i64> {
+        let question = (shape.into(), self, release);
+        FOUND.with_borrow_mut(|found| *found.entry(question).or_insert_with(|| self.look_up(shape, release)))
+    }
+
+    fn look_up(self, shape: &str, release: Release) -> Option<i64> {
         let ((_, row), column) = (sorted::find(TABLE.1, b'\t', shape)?, TABLE.0.iter().position(|own| *own == self.0)?);
         let cells = row.split_ascii_whitespace().take(column + 1);
         let cell = cells.filter(|cell| *cell != "=").last()?;

@@ -21,6 +21,11 @@ impl Window {
     }
 
     #[inline(always)]
+    pub fn within(&self, first: u8, last: u8) -> u64 {
+        self.mask(|part| (part - u8x16::splat(first)).simd_le(u8x16::splat(last - first)))
+    }
+
+    #[inline(always)]
     pub fn any_of<const N: usize>(&self, wanted: [u8; N]) -> u64 {
         self.mask(|part| wanted.iter().fold(u8x16::splat(0), |found, &byte| found | part.simd_eq(u8x16::splat(byte))))
     }

@@ -15,7 +15,8 @@ const NARROW_COPY_REGISTERS: usize = 8;
 /// What is worth keeping between runs.
 pub struct Indexed {
     pub body: Body,
-    opcodes: Vec<Option<Opcode>>,
+    /// Most instructions lie in no region, and are never looked up.
+    opcodes: Vec<OnceLock<Option<Opcode>>>,
     /// Each block that holds a `s_cbranch_execz`, with the first of them.
     pub branches: Vec<(usize, usize)>,
     census: OnceLock<Census>,
@@ -25,12 +26,12 @@ pub struct Indexed {
 pub struct Code<'a> {
     pub source: &'a Source,
     pub body: &'a Body,
-    opcodes: &'a [Option<Opcode>],
+    opcodes: &'a [OnceLock<Option<Opcode>>],
 }
 
 impl Indexed {
     pub fn new(source: &Source, body: Body) -> Self {
-        let opcodes = body.instructions.iter().map(|instruction| resolve(source, instruction)).collect();
+        let opcodes = vec![OnceLock::new(); body.instructions.len()];
         let is_execz = |at: &usize| {
             let own = &body.instructions[*at];
             own.target.is_some() && stands_for_branch(source, own)
@@ -108,7 +109,7 @@ fn resolve(source: &Source, instruction: &Instruction) -> Option<Opcode> {
 
 impl<'a> Code<'a> {
     pub fn opcode(self, at: usize) -> Option<Opcode> {
-        self.opcodes[at]
+        *self.opcodes[at].get_or_init(|| resolve(self.source, &self.body.instructions[at]))
     }
 
     pub fn name(self, at: usize) -> &'a str {

@@ -2,11 +2,12 @@
 
 use std::cell::RefCell;
 
+use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Context;
-use super::shape::{self, type_name};
+use super::shape;
 use crate::model::{Release, Settings};
 use crate::syntax::ir::{Id, Module, Op, has_word};
 use crate::target::CostColumn;
@@ -111,7 +112,7 @@ impl Context<'_, '_> {
         fits.then(|| own.get(&key()))?.map(|&value| Cost { value: value.clamp(0, 1 << 40), origin: Origin::Measured })
     }
 
-    fn looked_up(self, shape: Option<String>) -> Cost {
+    fn looked_up(self, shape: Option<CompactString>) -> Cost {
         let found = shape.and_then(|shape| self.traits.column?.cost(&shape, self.release));
         found.map_or(Cost { value: 0, origin: Origin::Missing }, |value| Cost { value, origin: Origin::Table })
     }
@@ -136,11 +137,11 @@ impl Context<'_, '_> {
         }
         // What an earlier rewrite has made was not there to be measured, but its like was.
         let shape = shape::of(graph, id);
-        shape.as_ref().and_then(|shape| self.measured(|| shape.clone())).unwrap_or_else(|| self.looked_up(shape))
+        shape.as_ref().and_then(|shape| self.measured(|| shape.to_string())).unwrap_or_else(|| self.looked_up(shape))
     }
 
     pub fn select_cost(self, kind: &str) -> Cost {
-        let shape = format!("select {}", type_name(kind));
+        let shape = shape::of_select(kind);
         self.measured(|| format!("{}{shape}", self.prefix(true))).unwrap_or_else(|| self.looked_up(Some(shape)))
     }
 

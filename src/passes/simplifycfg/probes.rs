@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::costs::{SIZE_ONLY, cost_key};
-use super::shape::type_name;
+use super::shape;
 use crate::model::{Measurements, Probe, ProbeOutput, Settings};
 use crate::syntax::ir::{Module, Op};
 
@@ -134,7 +134,7 @@ pub fn read_costs(module: &Module, outputs: &[ProbeOutput]) -> Measurements {
             {
                 costs.extend(["and i1", "or i1", "xor i1"].map(|shape| (Some(shape.to_string()), logic)));
                 let key = |kind: &&str| {
-                    function.phi_types.iter().any(|own| own == kind).then(|| format!("select {}", type_name(kind)))
+                    function.phi_types.iter().any(|own| own == kind).then(|| shape::of_select(kind).to_string())
                 };
                 costs.extend(kinds.iter().map(key).zip(selects));
             }

@@ -1,86 +1,105 @@
 //! The name under which the embedded tables price an instruction.
 
+use compact_str::{CompactString, format_compact};
+
 use crate::syntax::ir::{Graph, Id, Op, Operand, Val, has_word, number_after};
 
 /// Every pointer of one address space costs alike, and every aggregate.
-pub fn type_name(kind: &str) -> String {
-    match number_after(kind, "addrspace") {
-        Some(space @ 1..) if !kind.starts_with(['<', '{', '[']) => format!("ptr{space}"),
+fn type_name(kind: &str) -> CompactString {
+    let is_whole = !kind.starts_with(['<', '{', '[']);
+    match (is_whole && kind.ends_with([')', '*'])).then(|| number_after(kind, "addrspace")).flatten() {
+        Some(space @ 1..) => format_compact!("ptr{space}"),
         _ if kind.ends_with('*') => "ptr".into(),
         _ if kind.starts_with(['{', '[', '%']) => "aggregate".into(),
         _ => kind.into(),
     }
 }
 
-pub fn of(graph: &Graph<'_>, id: Id) -> Option<String> {
-    let (node, operands) = (&graph[id], graph.operands(id));
-    let (word, first) = (graph.word(id), operands.first()?);
-    let (kind, last) = (type_name(first.kind), operands.last()?);
+/// Those that are not empty, with spaces between.
+fn joined(words: &[&str]) -> CompactString {
+    let mut shape = CompactString::new(words[0]);
+    words[1..].iter().filter(|word| !word.is_empty()).for_each(|word| shape.extend([" ", word]));
+    shape
+}
+
+pub fn of_select(kind: &str) -> CompactString {
+    joined(&["select", &type_name(kind)])
+}
+
+pub fn of(graph: &Graph<'_>, id: Id) -> Option<CompactString> {
+    let (word, kind) = (graph.word(id), || type_name(graph.first_type(id)));
+    Some(match word {
+        "freeze" | "extractvalue" | "insertvalue" => word.into(),
+        "fmul" if is_fused(graph, id) => joined(&[word, &kind(), "fused"]),
+        "add" | "sub" | "and" | "or" | "xor" | "fneg" | "fadd" | "fsub" | "frem" | "fmul" | "load" => {
+            joined(&[word, &kind()])
+        }
+        "icmp" | "fcmp" => joined(&[word, graph.predicate(id), &kind()]),
+        _ => by_operands(graph, id, word)?,
+    })
+}
+
+fn by_operands(graph: &Graph<'_>, id: Id, word: &str) -> Option<CompactString> {
+    let operands = graph.operands(id);
+    let (first, last) = (operands.first()?, operands.last()?);
+    let kind = &type_name(first.kind);
     let is_constant = |operand: &Operand<'_>| matches!(operand.value, Val::Const(_));
-    Some(match (node.op, word) {
-        (_, "freeze" | "extractvalue" | "insertvalue") => word.into(),
-        (_, "add" | "sub" | "and" | "or" | "xor" | "fneg" | "fadd" | "fsub" | "frem") => format!("{word} {kind}"),
-        (_, "fdiv") if matches!(first.value, Val::Const("1.0" | "1.000000e+00")) => format!("fdiv {kind} reciprocal"),
-        (_, "fmul") if is_fused(graph, id) => format!("fmul {kind} fused"),
-        (_, "fmul" | "fdiv") => format!("{word} {kind}"),
+    Some(match (graph[id].op, word) {
+        (_, "fdiv") if matches!(first.value, Val::Const("1.0" | "1.000000e+00")) => joined(&[word, kind, "reciprocal"]),
+        (_, "fdiv") => joined(&[word, kind]),
         (Op::Binary | Op::Divide, _) => match last.integer().filter(|_| kind != "i1") {
-            Some(value) if value.count_ones() == 1 => format!("{word} {kind} pow2"),
-            Some(_) => format!("{word} {kind} const"),
-            None => format!("{word} {kind}"),
+            Some(value) if value.count_ones() == 1 => joined(&[word, kind, "pow2"]),
+            Some(_) => joined(&[word, kind, "const"]),
+            None => joined(&[word, kind]),
         },
-        (Op::Compare, _) => format!("{word} {} {kind}", graph.predicate(id)),
         (Op::Select, _) if last.kind == "i1" && operands[1..].iter().any(is_constant) => "and i1".into(),
-        (Op::Select, _) => format!("select {}{}", type_name(last.kind), if kind == "i1" { "" } else { " lanes" }),
+        (Op::Select, _) => joined(&[word, &type_name(last.kind), if kind == "i1" { "" } else { "lanes" }]),
         (Op::Cast, _) => {
             let load = graph.instruction(first.value).filter(|&source| graph[source].op == Op::Load);
             let form = match word {
                 _ if kind.starts_with('<') => "",
-                "zext" | "sext" if load.is_some() => " loaded",
-                "zext" | "sext" if graph.users(id).iter().all(|&user| shifts(graph, user)) => " shifted",
+                "zext" | "sext" if load.is_some() => "loaded",
+                "zext" | "sext" if graph.users(id).iter().all(|&user| shifts(graph, user)) => "shifted",
                 _ => "",
             };
-            format!("{word} {kind} {}{form}", type_name(graph.cast_type(id)))
+            joined(&[word, kind, &type_name(graph.cast_type(id)), form])
         }
-        (Op::Load, _) => format!("load {}", type_name(graph.first_type(id))),
         (_, "extractelement" | "insertelement") => {
-            format!(
-                "{word} {kind} {}",
-                last.integer().map_or("any", |index| if index == 0 { "first" } else { "const" })
-            )
+            joined(&[word, kind, last.integer().map_or("any", |index| if index == 0 { "first" } else { "const" })])
         }
         (Op::Address, _) => {
             let (constant, strides) =
                 graph.module.displacement(graph.first_type(id), operands[1..].iter().map(Operand::integer))?;
             let offset = match constant {
-                0 => "none",
-                -256..4096 => "small",
-                _ => "large",
+                0 => "offset=none",
+                -256..4096 => "offset=small",
+                _ => "offset=large",
             };
             let index = match strides[..] {
                 // A global's address takes a register of its own.
-                _ if is_constant(first) => "other",
-                [] => "none",
-                [1] => "1",
-                [2 | 4 | 8] => "scaled",
-                _ => "other",
+                _ if is_constant(first) => "index=other",
+                [] => "index=none",
+                [1] => "index=1",
+                [2 | 4 | 8] => "index=scaled",
+                _ => "index=other",
             };
-            format!("address {kind} offset={offset} index={index}")
+            joined(&["address", kind, offset, index])
         }
         (Op::Call, _) => {
-            let name = graph.callee(id).strip_prefix('@')?.rsplit_once('.')?.0;
-            let form = match (name, last.value) {
-                ("llvm.ctlz" | "llvm.cttz" | "llvm.abs", Val::Const(flag)) => format!(" {flag}"),
+            let name = graph.callee(id).strip_prefix('@')?.rsplit_once(['.'])?.0;
+            match (name, last.value) {
+                ("llvm.ctlz" | "llvm.cttz" | "llvm.abs", Val::Const(flag)) => joined(&[name, kind, flag]),
                 ("llvm.fshl" | "llvm.fshr", _) => {
                     let rotates = operands.get(1).is_some_and(|second| second.value == first.value);
-                    [(rotates, " rotate"), (is_constant(last), " const")]
-                        .iter()
-                        .filter(|at| at.0)
-                        .map(|at| at.1)
-                        .collect()
+                    joined(&[
+                        name,
+                        kind,
+                        if rotates { "rotate" } else { "" },
+                        if is_constant(last) { "const" } else { "" },
+                    ])
                 }
-                _ => String::new(),
-            };
-            format!("{name} {kind}{form}")
+                _ => joined(&[name, kind]),
+            }
         }
         _ => return None,
     })

@@ -91,6 +91,11 @@ impl<'c, 'a> Trace<'c, 'a> {
         if matches!(self.depth, Depth::Bare | Depth::Verdict) { String::new() } else { words() }
     }
 
+    /// Of a refusal. A later one of its kind is read only as a step.
+    fn words_if(&self, is_first: bool, words: impl FnOnce() -> String) -> String {
+        if is_first || matches!(self.depth, Depth::Steps { .. }) { self.words(words) } else { String::new() }
+    }
+
     /// `check` names a step that is no instruction's own.
     fn step(&mut self, at: Id, check: &str, mark: Mark, note: impl FnOnce() -> String) -> Option<&mut Step> {
         let beyond = self.has_stopped();
@@ -108,7 +113,7 @@ impl<'c, 'a> Trace<'c, 'a> {
 
     /// LLVM refuses, though the rewrite would be right.
     pub fn decline(&mut self, at: Id, check: &str, cause: &'static Cause, reason: impl FnOnce() -> String) {
-        let reason = self.words(reason);
+        let reason = self.words_if(self.declined.is_none(), reason);
         self.step(at, check, Mark::Blocks, || reason.clone());
         self.declined.get_or_insert((cause, reason));
         self.has_other_refusal = true;
@@ -116,7 +121,7 @@ impl<'c, 'a> Trace<'c, 'a> {
 
     /// The rewrite would be wrong.
     pub fn forbid(&mut self, at: Id, check: &str, cause: &'static Cause, reason: impl FnOnce() -> String) {
-        let reason = self.words(reason);
+        let reason = self.words_if(self.forbidden.is_none(), reason);
         self.step(at, check, Mark::Blocks, || reason.clone());
         self.forbidden.get_or_insert((cause, reason));
     }

@@ -25,8 +25,8 @@ pub struct Module {
     /// For a function, the text after its name; for a global, that after its `=`.
     symbols: FxHashMap<CompactString, Symbol>,
     types: FxHashMap<CompactString, Span>,
-    /// The bytes that start the names in `types`.
-    type_initials: [bool; 256],
+    /// For each byte, a bit for the length of each name in `types` that it starts.
+    type_lengths: [u32; 256],
     groups: FxHashMap<u32, Span>,
     triple: Span,
     layout: Span,
@@ -58,6 +58,10 @@ fn quoted(line: Line<'_>, text: &str) -> Span {
     line.text.split('"').nth(1).map_or_else(Span::default, |value| Span::of(text, value))
 }
 
+fn outline(name: &str) -> (usize, u32) {
+    (name.bytes().next().map_or(0, usize::from), 1 << (name.len() % 32))
+}
+
 /// The name of the function that `text` declares or defines, and its parameters.
 fn signature(text: &str) -> Option<(&str, &str)> {
     let line = &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())];
@@ -77,7 +81,7 @@ impl Module {
             definitions: Vec::new(),
             symbols: FxHashMap::default(),
             types: FxHashMap::default(),
-            type_initials: [false; 256],
+            type_lengths: [0; 256],
             groups: FxHashMap::default(),
             triple: Span::default(),
             layout: Span::default(),
@@ -119,11 +123,9 @@ impl Module {
                 _ => {}
             }
         }
-        module
-            .types
-            .keys()
-            .filter_map(|name| name.bytes().next())
-            .for_each(|at| module.type_initials[at as usize] = true);
+        for (initial, length) in module.types.keys().map(|name| outline(name)) {
+            module.type_lengths[initial] |= length;
+        }
         module.sizes = DataLayout::read(module.data_layout());
         Ok(module)
     }
@@ -238,7 +240,8 @@ impl Module {
 
     /// A quick test that lets through few names but those of types.
     pub(super) fn may_be_type(&self, name: &str) -> bool {
-        name.bytes().next().is_some_and(|initial| self.type_initials[usize::from(initial)])
+        let (initial, length) = outline(name);
+        self.type_lengths[initial] & length != 0
     }
 
     /// What follows `%name = type`.

@@ -62,7 +62,7 @@ impl<'a> Graph<'a> {
     }
 
     pub fn callee(&self, id: Id) -> &'a str {
-        self.call_parts(id)[1]
+        split_atom(split_type(self.text(id)).2).0
     }
 
     /// The first type in its text: for most instructions, that of the result.

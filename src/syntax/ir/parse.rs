@@ -7,7 +7,7 @@ use super::lex::{atoms, fields, inside, name_end, offset, split_type, string_end
 use super::names::is_numbered;
 use super::slots::is_structured;
 use super::{Id, Module, Op};
-use crate::text::{Diagnostic, Lines, Span, positions};
+use crate::text::{Diagnostic, Lines, Span, Window, positions};
 
 /// The first words of the lines that go on with an `invoke`, a `callbr` or a `landingpad`.
 const CONTINUATIONS: [&str; 5] = ["to", "unwind", "cleanup", "catch", "filter"];
@@ -103,7 +103,9 @@ impl<'a> Parser<'a> {
         }
         if let Some(rest) = after_label {
             self.start_block(word, Span::of(self.graph.input, &line[..=word.len()]), number)?;
-            line = rest.trim_ascii_start();
+            // LLVM pads a label with some forty spaces.
+            let padding = Window::at(self.graph.input.as_bytes(), offset(self.graph.input, rest)).any_of([b' ']);
+            line = rest[rest.len().min(padding.trailing_ones() as usize)..].trim_ascii_start();
         }
         if line.is_empty() || line.starts_with(';') || line.starts_with("uselistorder") {
             return Ok(());

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::successors::{self, Successor};
 use crate::syntax::debug_info::leading_number;
-use crate::text::{Diagnostic, Line, Lines, Source, Span, positions};
+use crate::text::{Diagnostic, Line, Lines, Source, Span, Window, positions};
 
 /// Blocks are known by their position in the layout; their numbers are only names.
 #[derive(Debug, Default)]
@@ -51,6 +51,7 @@ impl Body {
     /// Parses `span` of `source`, which starts on line `first_line`.
     pub fn parse(source: &Source, span: Span, first_line: u32) -> Result<Self, Diagnostic> {
         let mut parser = Parser { source, body: Self::default(), positions: FxHashMap::default(), open_bundle: None };
+        parser.body.instructions.reserve(memchr::memchr_iter(b'\n', source.slice(span).as_bytes()).count());
         for line in Lines::within(source.text(), span, first_line) {
             let (text, target) = scan(source.text(), line);
             parser.take(Line { text, ..line }, target)?;
@@ -92,7 +93,7 @@ impl Parser<'_> {
         } else if text == "}" {
             self.open_bundle.take().ok_or_else(|| self.source.error(line.number, "this `}` closes no bundle"))?;
         } else if !text.starts_with("liveins:") {
-            let opcode = find_opcode(text).ok_or_else(|| {
+            let opcode = find_opcode(self.source.text(), line.span()).ok_or_else(|| {
                 self.source.error(line.number, "expected an instruction, and found no opcode in capitals")
             })?;
             self.body.instructions.push(Instruction {
@@ -146,6 +147,7 @@ impl Parser<'_> {
             })?;
         }
         self.body.instructions.shrink_to_fit();
+        self.body.blocks.shrink_to_fit();
         Ok(self.body)
     }
 }
@@ -165,10 +167,19 @@ fn scan<'a>(text: &'a str, line: Line<'a>) -> (&'a str, Option<u32>) {
 }
 
 /// Results and flags come first and are in lower case; an opcode starts with a capital.
-fn find_opcode(text: &str) -> Option<&str> {
-    let bytes = text.as_bytes();
-    let starts_word = |at: usize| at == 0 || matches!(bytes[at - 1], b' ' | b'\t' | b'=');
-    let start = (0..bytes.len()).find(|&at| bytes[at].is_ascii_uppercase() && starts_word(at))?;
-    let length = bytes[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
-    Some(&text[start..start + length])
+fn find_opcode(text: &str, line: Span) -> Option<&str> {
+    let (bytes, line) = (text.as_bytes(), line.range());
+    let first_capital = line.start + Window::at(bytes, line.start).within(b'A', b'Z').trailing_zeros() as usize;
+    let starts_word = |at: usize| at == line.start || matches!(bytes[at - 1], b' ' | b'\t' | b'=');
+    let start = (first_capital..line.end).find(|&at| bytes[at].is_ascii_uppercase() && starts_word(at))?;
+    let letters = |at: usize| {
+        let window = Window::at(bytes, at);
+        let word = window.within(b'A', b'Z') | window.within(b'a', b'z') | window.within(b'0', b'9');
+        (word | window.any_of([b'_'])).trailing_ones() as usize
+    };
+    let mut end = start + letters(start);
+    while (end - start) % Window::BYTES == 0 && letters(end) > 0 {
+        end += letters(end);
+    }
+    Some(&text[start..end])
 }

@@ -8,7 +8,7 @@ use crate::syntax::debug_info::leading_number;
 use crate::text::{Line, Lines, Span};
 
 #[derive(Default)]
-pub(super) struct EmbeddedIr {
+pub struct EmbeddedIr {
     pub span: Span,
     pub triple: Option<Span>,
     pub layout: Span,

@@ -7,6 +7,7 @@ mod brief;
 mod embedded_ir;
 mod listing;
 mod module;
+mod scan;
 mod successors;
 
 pub use body::{Block, Body, Instruction};

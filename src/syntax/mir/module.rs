@@ -1,4 +1,4 @@
-//! Finding the functions in a MIR file. Their bodies are parsed on demand.
+//! A MIR file and its functions. Their bodies are parsed on demand.
 
 use std::sync::Arc;
 
@@ -6,13 +6,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Body;
 use super::embedded_ir::EmbeddedIr;
+use super::scan::{Contents, Document};
 use crate::model::{Function, Settings, SourceLine, Target};
 use crate::syntax::attributes;
 use crate::syntax::debug_info::DebugInfo;
 use crate::syntax::producer::{ANY_RELEASE, Releases, by_data_layout};
 use crate::syntax::run_line::RunLine;
 use crate::target::Table;
-use crate::text::{Diagnostic, Line, Lines, Source, Span};
+use crate::text::{Diagnostic, Source, Span};
 
 pub struct Module {
     pub source: Arc<Source>,
@@ -25,166 +26,19 @@ pub struct Module {
     debug_info: DebugInfo,
 }
 
-/// One function's YAML document.
-#[derive(Clone, Copy, Default)]
-struct Document {
-    fields: Span,
-    body: Span,
-    body_line: u32,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Place {
-    Outside,
-    Ir,
-    Fields,
-    Body,
-}
-
-struct Scanner<'a> {
-    text: &'a str,
-    place: Place,
-    /// The indentation of the document's own lines, which is not zero in a paste.
-    margin: u32,
-    /// Where the next function's text starts, and its line.
-    opening: Option<(u32, u32)>,
-    functions: Vec<Function>,
-    documents: Vec<Document>,
-    ir: EmbeddedIr,
-    first_virtual_register: Option<u32>,
-}
-
-impl<'a> Scanner<'a> {
-    /// Passes over lines of which `take` would note only where they end.
-    fn skip(&mut self, lines: &mut Lines<'a>) {
-        match (self.place, self.margin, self.documents.last_mut()) {
-            (Place::Fields, ..) => lines.skip_until([b'.', b'-', b'n', b'b']),
-            (Place::Ir, 0, _) => self.ir.skip(lines),
-            (Place::Body, 0, Some(document)) => {
-                let start = lines.place().0;
-                if self.first_virtual_register.is_none() {
-                    lines.skip_indented([b'%'])
-                } else {
-                    lines.skip_indented([])
-                }
-                if lines.place().0 > start {
-                    document.body.end = lines.place().0;
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn take(&mut self, line: Line<'a>) {
-        if line.indent > self.margin || line.text.is_empty() {
-            match self.place {
-                Place::Ir => return self.ir.take(self.text, line),
-                Place::Body => return self.take_code(line),
-                Place::Fields => return,
-                Place::Outside => {}
-            }
-        }
-        if line.text == "..." {
-            self.close(line.whole.end);
-        } else if let Some(rest) = line.text.strip_prefix("---") {
-            self.close(line.whole.start);
-            self.margin = line.indent;
-            self.opening = Some((line.whole.start, line.number));
-            if rest.trim_start().starts_with('|') {
-                (self.place, self.opening) = (Place::Ir, None);
-                self.ir.span = Span { start: line.whole.end, end: line.whole.end };
-            }
-        } else if let Some(name) = line.text.strip_prefix("name:") {
-            self.open(line, unquote(name));
-        } else if self.place == Place::Fields && line.text.starts_with("body:") {
-            self.start_body(line);
-        } else if self.place == Place::Body && !line.text.starts_with('#') && !is_field(line.text) {
-            // A paste may have lost its indentation.
-            self.take_code(line);
-        } else if self.place == Place::Body && !line.text.starts_with('#') {
-            self.place = Place::Fields;
-        }
-    }
-
-    fn open(&mut self, line: Line<'_>, name: &str) {
-        let (start, number) = self.opening.take().unwrap_or((line.whole.start, line.number));
-        self.close(start);
-        (self.place, self.margin) = (Place::Fields, line.indent);
-        self.functions.push(Function { name: name.into(), span: Span { start, end: start }, line: number });
-        self.documents.push(Document { fields: line.whole, ..Document::default() });
-    }
-
-    fn start_body(&mut self, line: Line<'_>) {
-        if let Some(document) = self.documents.last_mut() {
-            document.fields.end = line.whole.start;
-            document.body = Span { start: line.whole.end, end: line.whole.end };
-            document.body_line = line.number + 1;
-            self.place = Place::Body;
-        }
-    }
-
-    fn take_code(&mut self, line: Line<'_>) {
-        if let Some(document) = self.documents.last_mut() {
-            document.body.end = line.whole.end;
-        }
-        if line.text.starts_with('%') {
-            self.first_virtual_register.get_or_insert(line.number);
-        }
-    }
-
-    fn close(&mut self, end: u32) {
-        if let (Place::Fields | Place::Body, Some(function)) = (self.place, self.functions.last_mut()) {
-            function.span.end = end;
-        }
-        self.place = Place::Outside;
-    }
-}
-
-fn is_field(text: &str) -> bool {
-    text.split_once(':').is_some_and(|(key, _)| {
-        key.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_') && !matches!(key, "successors" | "liveins")
-    })
-}
-
-fn unquote(value: &str) -> &str {
-    let value = value.trim();
-    match value.chars().next() {
-        Some(quote @ ('\'' | '"')) => value[1..].rsplit_once(quote).map_or(value, |(name, _)| name),
-        _ => value.split(" #").next().unwrap_or(value).trim_end(),
-    }
-}
-
 impl Module {
     pub fn parse(source: Arc<Source>) -> Result<Self, Diagnostic> {
         let text = source.text();
-        let mut scanner = Scanner {
-            text,
-            place: Place::Outside,
-            margin: 0,
-            opening: None,
-            functions: Vec::new(),
-            documents: Vec::new(),
-            ir: EmbeddedIr::default(),
-            first_virtual_register: None,
-        };
-        let mut lines = Lines::new(text);
-        while let Some(line) = lines.next() {
-            scanner.take(line);
-            scanner.skip(&mut lines);
-        }
-        let last_line = (lines.place().1 - 1).max(1);
-        let unclosed = scanner.place != Place::Outside;
-        scanner.close(text.len() as u32);
-        let Scanner { functions, documents, ir, first_virtual_register, .. } = scanner;
+        let Contents { functions, documents, ir, first_virtual_register, lines, is_unclosed } = Contents::of(text);
         let (run_line, debug_info) = (RunLine::read(text), DebugInfo::new(ir.span));
         let module = Self { source, functions, run_line, first_virtual_register, documents, ir, debug_info };
-        if module.functions.is_empty() || (unclosed && module.ends_early()) {
+        if module.functions.is_empty() || (is_unclosed && module.ends_early()) {
             let cause = match module.functions.last() {
                 Some(function) => format!("the file is cut short inside the function `{}`", function.name),
                 None => "the file ends before its first machine function".into(),
             };
             let hint = "Write it again with: llc -stop-before=si-pre-emit-peephole kernel.ll -o kernel.mir";
-            return Err(module.source.error(last_line, cause).hint(hint));
+            return Err(module.source.error(lines.max(1), cause).hint(hint));
         }
         Ok(module)
     }

@@ -17,10 +17,10 @@ pub struct Successor {
 }
 
 pub(super) fn parse(source: &Source, line: u32, list: &str, into: &mut Vec<Successor>) -> Result<(), Diagnostic> {
-    for entry in list.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
+    for entry in list.split([',']).map(str::trim).filter(|entry| !entry.is_empty()) {
         let block = entry.strip_prefix("%bb.").and_then(leading_number);
         let weight =
-            entry.split_once('(').map_or(Some(0), |(_, weight)| parse_weight(weight.strip_suffix(')')?.trim()));
+            entry.split_once(['(']).map_or(Some(0), |(_, weight)| parse_weight(weight.strip_suffix(')')?.trim()));
         let (Some(block), Some(weight)) = (block, weight) else {
             return Err(source.error(line, "a successor is written `%bb.1` or `%bb.1(0x40000000)`"));
         };
