@@ -27,6 +27,7 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Print every decision, a line each
     Report(report::Report),

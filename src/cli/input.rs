@@ -126,7 +126,7 @@ impl Input {
         let shown =
             |ruling: &Ruling, candidate: &dyn Candidate| self.scope.shows(ruling).then(|| detail(ruling, candidate));
         let all = self.document.judge_all(&self.functions, &self.settings, &Choices::default(), shown)?;
-        Ok(all.into_iter().filter_map(std::convert::identity).collect())
+        Ok(all.into_iter().flatten().collect())
     }
 
     /// The first function's processor or architecture.

@@ -31,7 +31,9 @@ fn repeated(kind: &str) -> Option<(u64, &str)> {
 
 /// The entries of a data layout: each one's letter and number, and the first two numbers after its colon.
 #[derive(Default)]
-pub(super) struct DataLayout(Vec<((u8, u64), [Option<u64>; 2])>);
+pub(super) struct DataLayout(Vec<Entry>);
+
+type Entry = ((u8, u64), [Option<u64>; 2]);
 
 impl DataLayout {
     pub fn read(text: &str) -> Self {

@@ -1,0 +1,64 @@
+//! Timing whole processes, and printing the figures.
+
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+const LEAST_ROUNDS: usize = 5;
+const LEAST_TIME: Duration = Duration::from_secs(15);
+
+pub const HEADING: &str = "| branchwise | time | peer | time | peer's time / ours | goal | peak memory | allowed |";
+
+fn time(words: &[&str]) -> Duration {
+    let mut command = Command::new(words[0]);
+    command.args(&words[1..]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    let start = Instant::now();
+    assert!(command.status().unwrap().success(), "{words:?}");
+    start.elapsed()
+}
+
+/// The best time of each. They run in turn, equally often, so that a busy spell falls on all alike.
+pub fn race<const N: usize>(commands: [&[&str]; N]) -> [Duration; N] {
+    let (start, mut best, mut rounds) = (Instant::now(), [Duration::MAX; N], 0);
+    while rounds < LEAST_ROUNDS || start.elapsed() < LEAST_TIME {
+        (best, rounds) = (std::array::from_fn(|at| best[at].min(time(commands[at]))), rounds + 1);
+    }
+    best
+}
+
+pub fn megabytes(file: &str) -> f64 {
+    std::fs::metadata(file).unwrap().len() as f64 / 1e6
+}
+
+/// GNU time is the parent, since a child's peak starts at its parent's.
+pub fn peak_kilobytes(words: &[&str]) -> f64 {
+    let report = tempfile::NamedTempFile::new().unwrap();
+    time(&[&["/usr/bin/time", "-f", "%M", "-o", report.path().to_str().unwrap()], words].concat());
+    std::fs::read_to_string(report).unwrap().trim().parse().unwrap()
+}
+
+pub enum Goal {
+    AtLeast(f64),
+    AtMost(f64),
+    None,
+}
+
+fn missed(is_missed: bool) -> &'static str {
+    if is_missed { " **missed**" } else { "" }
+}
+
+/// The cells for a peak, and for twice the input's size plus 20 MB.
+pub fn memory(kilobytes: f64, input: &str) -> String {
+    let (peak, allowed) = (kilobytes * 1024.0 / 1e6, 2.0 * megabytes(input) + 20.0);
+    format!("{peak:.0} MB | {allowed:.0} MB{}", missed(peak > allowed))
+}
+
+pub fn print_row((what, ours): (&str, Duration), (peer, theirs): (&str, Duration), goal: Goal, memory: Option<String>) {
+    let ratio = theirs.div_duration_f64(ours);
+    let goal = match goal {
+        Goal::AtLeast(least) => format!("≥ {least}{}", missed(ratio < least)),
+        Goal::AtMost(most) => format!("≤ {most}{}", missed(ratio > most)),
+        Goal::None => String::new(),
+    };
+    let (digits, memory) = (usize::from(ratio < 100.0) + usize::from(ratio < 1.0), memory.unwrap_or("|".into()));
+    println!("| {what} | {ours:.1?} | {peer} | {theirs:.1?} | {ratio:.digits$} | {goal} | {memory} |");
+}
