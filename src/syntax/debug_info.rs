@@ -59,6 +59,9 @@ fn quoted(text: &str) -> Option<&str> {
     text.strip_prefix('"')?.split('"').next()
 }
 
+#[inline]
 pub fn leading_number(text: &str) -> Option<u32> {
-    text[..text.bytes().take_while(u8::is_ascii_digit).count()].parse().ok()
+    let mut digits = text.bytes().take_while(u8::is_ascii_digit).map(|digit| u32::from(digit - b'0'));
+    let first = digits.next()?;
+    digits.try_fold(first, |number, digit| number.checked_mul(10)?.checked_add(digit))
 }

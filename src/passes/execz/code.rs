@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
-use crate::model::{Census, Form, NEWEST_RELEASE, Probability};
+use crate::model::{Census, Form, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::forms::form_of;
-use crate::syntax::mir::{Body, Instruction};
+use crate::syntax::mir::{Body, Edges, Instruction};
 use crate::target::{AMDGPU, Flags, Opcode};
 use crate::text::Source;
 
@@ -108,6 +108,7 @@ fn resolve(source: &Source, instruction: &Instruction) -> Option<Opcode> {
 }
 
 impl<'a> Code<'a> {
+    #[inline]
     pub fn opcode(self, at: usize) -> Option<Opcode> {
         *self.opcodes[at].get_or_init(|| resolve(self.source, &self.body.instructions[at]))
     }
@@ -122,6 +123,12 @@ impl<'a> Code<'a> {
 
     pub fn text(self, at: usize) -> &'a str {
         self.source.slice(self.body.instructions[at].span)
+    }
+
+    /// What follows the opcode.
+    pub fn operands(self, at: usize) -> &'a str {
+        let Instruction { opcode, span, .. } = self.body.instructions[at];
+        self.source.text().get(opcode.end as usize..span.end as usize).unwrap_or("")
     }
 
     pub fn line(self, at: usize) -> u32 {
@@ -147,7 +154,7 @@ impl<'a> Code<'a> {
         facts.map(|facts| facts.flags).unwrap_or_default()
     }
 
-    pub fn edges(self, block: usize) -> Vec<(usize, Probability)> {
+    pub fn edges(self, block: usize) -> Edges {
         self.body.edges(block, |last| self.latest_flags(last).has(Flags::BARRIER))
     }
 }

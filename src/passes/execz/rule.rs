@@ -97,6 +97,7 @@ impl<'a> Rule<'a> {
         self.release <= LAST_TO_COUNT
     }
 
+    #[inline]
     pub fn facts(&self, code: Code<'_>, at: usize) -> Option<&'static Facts> {
         AMDGPU.facts(code.opcode(at)?, self.release)
     }
@@ -116,15 +117,14 @@ impl<'a> Rule<'a> {
         let bundle = code.body.bundle(head);
         let mut item = Item::default();
         // A bundle has every descriptor flag of its members, but only its head's opcode.
-        let mut flags = Flags::default();
+        let (mut flags, mut own) = (Flags::default(), Flags::default());
         for at in bundle.clone() {
             let Some(facts) = self.facts(code, at) else { return Item { unknown: Some(at), ..item } };
-            flags = flags | facts.flags;
+            (flags, own) = (flags | facts.flags, if at == head { facts.flags } else { own });
             item.hazard = item.hazard.or(facts.flags.has(Flags::ACTS_WITHOUT_EXEC).then_some(at));
         }
         let flags_at = |at: usize| self.facts(code, at).map(|facts| facts.flags).unwrap_or_default();
         let having = |wanted: Flags| bundle.clone().find(|&at| flags_at(at).has(wanted));
-        let own = flags_at(head);
         let strays = |at: &usize| code.target(*at) != Some(block + 1);
 
         item.blocker = if flags.is_conditional_branch() {

@@ -74,7 +74,7 @@ fn counters(code: Code<'_>, at: usize, generation: Option<u32>) -> Vec<Counter> 
     let Some(kind) = opcode.strip_prefix("S_WAIT").map(|kind| kind.trim_end_matches("_SOFT")) else {
         return Vec::new();
     };
-    let operands = code.text(at).split_once(code.name(at)).map_or("", |(_, operands)| operands);
+    let operands = code.operands(at);
     let number = |word: &str| match word.strip_prefix("0x") {
         Some(digits) => u32::from_str_radix(digits, 16).ok(),
         None => word.parse::<i32>().ok().map(i32::cast_unsigned),

@@ -114,6 +114,15 @@ pub fn constant_target(graph: &Graph<'_>, block: Id) -> Option<Id> {
     }
 }
 
+/// Whether a switch tests a variable and has two targets besides its default. This does not read its text.
+fn is_a_real_choice(graph: &Graph<'_>, block: Id) -> bool {
+    let mut targets = graph.successors(block);
+    let default = targets.next();
+    let mut others = targets.filter(|&to| Some(to) != default);
+    graph.values(graph.terminator(block)).next() != default.map(Val::Local)
+        && others.next().is_some_and(|first| others.any(|other| other != first))
+}
+
 /// Turns a terminator with one real target into a jump, and a switch with one case into a branch.
 pub fn fold_terminator(graph: &mut Graph<'_>, block: Id) -> bool {
     let terminator = graph.terminator(block);
@@ -121,6 +130,9 @@ pub fn fold_terminator(graph: &mut Graph<'_>, block: Id) -> bool {
     if let Some(target) = same.or_else(|| constant_target(graph, block)) {
         commit(graph, block, target);
         return true;
+    }
+    if graph[terminator].op != Op::Switch || is_a_real_choice(graph, block) {
+        return false;
     }
     let Some((tested, default, mut cases)) = graph.switch(terminator) else { return false };
     cases.retain(|&(_, to)| to != default);

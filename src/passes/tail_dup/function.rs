@@ -155,7 +155,9 @@ impl<'a> Function<'a> {
                 header: source.slice(block.header),
                 line: block.line,
                 code: (first..function.instructions.len()).collect(),
-                successors: body.edges(position, |last| flags_at(last).is_some_and(|flags| flags.has(Flags::BARRIER))),
+                successors: body
+                    .edges(position, |last| flags_at(last).is_some_and(|flags| flags.has(Flags::BARRIER)))
+                    .into_vec(),
                 predecessors: Vec::new(),
                 previous: position.checked_sub(1),
                 next: Some(position + 1).filter(|&next| next < body.blocks.len()),

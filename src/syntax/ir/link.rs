@@ -1,10 +1,13 @@
 //! Turning names into uses, once every name is known.
 
 use super::graph::{CONSTANT, NO_VALUE, Slot};
-use super::lex::{offset, split_atom};
+use super::lex::{name_end, split_atom};
 use super::slots::{is_structured, places};
 use super::{Graph, Id, Op, Val};
 use crate::text::Diagnostic;
+
+/// Until a function is linked, this plus an offset in the text stands for a name that was not known yet.
+pub const UNLINKED: Slot = CONSTANT;
 
 impl<'a> Graph<'a> {
     pub(super) fn error(&self, id: Id, cause: impl Into<String>) -> Diagnostic {
@@ -16,7 +19,7 @@ impl<'a> Graph<'a> {
         for id in ids.clone() {
             if is_structured(self[id].op) {
                 self.fill_structured(id)?;
-            } else if self.slots(id).contains(&NO_VALUE) {
+            } else {
                 self.fill_unknown(id)?;
             }
             self.each_use(id, |graph, used| graph.nodes[used as usize].users.expect_one_more());
@@ -54,20 +57,20 @@ impl<'a> Graph<'a> {
         self.each_use(user, |graph, used| graph.lists.push(&mut graph.nodes[used as usize].users, user));
     }
 
+    #[inline]
     fn fill_unknown(&mut self, id: Id) -> Result<(), Diagnostic> {
-        let (op, items) = (self[id].op, self[id].items);
-        for (at, place) in places(op, self.text(id)).into_iter().enumerate().take(items.len()) {
-            if self.lists[items][at] == NO_VALUE {
-                self.lists[items][at] = self.resolve(id, place)?;
+        for at in 0..self.slots(id).len() {
+            if let Some(start) = self.slots(id)[at].checked_sub(UNLINKED) {
+                let (slots, slot) = (self[id].items, self.resolve(id, start as usize)?);
+                self.lists[slots][at] = slot;
             }
         }
         Ok(())
     }
 
-    fn resolve(&self, id: Id, place: &str) -> Result<Slot, Diagnostic> {
-        let (text, name) = (self.text(id), &place[1..]);
-        let (before, after) =
-            (text[..offset(text, place)].trim_ascii_end(), &text[offset(text, place) + place.len()..]);
+    fn resolve(&self, id: Id, start: usize) -> Result<Slot, Diagnostic> {
+        let (text, end) = (self.text(id), name_end(self.text(id).as_bytes(), start + 1));
+        let (before, name, after) = (text[..start].trim_ascii_end(), &text[start + 1..end], &text[end..]);
         let stands_as_type = || {
             let next = split_atom(after).0;
             let leads = ["(", "{", " x", " to", "alloca", "load", "getelementptr", "inbounds", "nuw", "volatile"];

@@ -246,7 +246,12 @@ impl Module {
 
     /// What follows `%name = type`.
     pub fn named_type(&self, name: &str) -> Option<&str> {
-        Some(self.source.slice(*self.types.get(name)?).strip_prefix("type")?.trim_ascii())
+        Some(
+            self.source
+                .slice(*self.may_be_type(name).then(|| self.types.get(name))??)
+                .strip_prefix("type")?
+                .trim_ascii(),
+        )
     }
 
     /// The text of `!N`, or of a node that is written in place.

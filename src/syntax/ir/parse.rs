@@ -2,8 +2,9 @@
 
 use bumpalo::Bump;
 
-use super::graph::{ELSEWHERE, Graph, NO_VALUE, Node};
+use super::graph::{ELSEWHERE, Graph, Node, Slot};
 use super::lex::{atoms, fields, inside, name_end, offset, split_type, string_end};
+use super::link::UNLINKED;
 use super::names::is_numbered;
 use super::slots::is_structured;
 use super::{Id, Module, Op};
@@ -151,7 +152,9 @@ impl<'a> Parser<'a> {
                     resume = name_end(bytes, at + 1);
                     let name = &input[at + 1..resume];
                     let known = if graph.module.may_be_type(name) { None } else { graph.called(name) };
-                    let slot = known.filter(|&found| graph[found].op != Op::Block).unwrap_or(NO_VALUE);
+                    let slot = known
+                        .filter(|&found| graph[found].op != Op::Block)
+                        .unwrap_or(UNLINKED + (at - text_start) as Slot);
                     graph.lists.push(&mut items, slot);
                 }
                 b'"' => resume = string_end(bytes, at),

@@ -1,7 +1,7 @@
 //! A machine function as rows to show. A row's key is its line.
 
 use super::Body;
-use crate::model::{Edge, Listing, Probability, RowKind};
+use crate::model::{Edge, Listing, RowKind};
 use crate::text::Source;
 
 /// `edges` gives each block's edges by its position.
@@ -9,7 +9,7 @@ pub fn listing(
     source: &Source,
     body: &Body,
     brief: fn(&str) -> String,
-    edges: impl Fn(usize) -> Vec<(usize, Probability)>,
+    edges: impl Fn(usize) -> super::Edges,
 ) -> Listing {
     let mut listing = Listing::new(brief);
     for (position, block) in body.blocks.iter().enumerate() {

@@ -1,11 +1,16 @@
 //! A block's edges and their probabilities, read as LLVM's MIR parser reads them.
 
+use smallvec::SmallVec;
+
 use super::{Block, Body};
 use crate::model::Probability;
 use crate::syntax::debug_info::leading_number;
 use crate::text::{Diagnostic, Edit, Source, Span};
 
 const UNKNOWN_WEIGHT: u32 = u32::MAX;
+
+/// Each target's position, with its probability.
+pub type Edges = SmallVec<[(usize, Probability); 4]>;
 
 /// One entry of a `successors:` line.
 #[derive(Clone, Copy, Debug)]
@@ -40,9 +45,9 @@ impl Body {
 
     /// The edges of the block at `position`. Where the input lists none, they are the blocks that
     /// its instructions name, and the next block unless `is_barrier` holds for its last instruction.
-    pub fn edges(&self, position: usize, is_barrier: impl FnOnce(usize) -> bool) -> Vec<(usize, Probability)> {
+    pub fn edges(&self, position: usize, is_barrier: impl FnOnce(usize) -> bool) -> Edges {
         let block = &self.blocks[position];
-        let mut weighted: Vec<(usize, u32)> = Vec::new();
+        let mut weighted = SmallVec::<[_; 4]>::new();
         if let Some(listed) = self.listed_successors(block) {
             weighted.extend(listed.iter().map(|successor| (successor.block as usize, successor.weight)));
         } else {
@@ -52,7 +57,7 @@ impl Body {
             let distinct = named.chain(falls.then_some(position + 1)).filter(|&to| seen.insert(to));
             weighted.extend(distinct.map(|to| (to, UNKNOWN_WEIGHT)));
         }
-        normalise(weighted)
+        normalise(&weighted)
     }
 
     /// Takes the edge to `target` out of a block's list, if it is listed.
@@ -72,7 +77,7 @@ impl Body {
     }
 }
 
-fn normalise(weighted: Vec<(usize, u32)>) -> Vec<(usize, Probability)> {
+fn normalise(weighted: &[(usize, u32)]) -> Edges {
     const WHOLE: u64 = Probability::DENOMINATOR;
     let count = weighted.len() as u64;
     let unknown = weighted.iter().filter(|(_, weight)| *weight == UNKNOWN_WEIGHT).count() as u64;
