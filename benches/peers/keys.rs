@@ -40,7 +40,7 @@ fn drive(name: &str, file: &str) {
         while screen.read(&mut [0; 1 << 16]).is_ok_and(|count| count > 0) && heard.send(Instant::now()).is_ok() {}
     });
     let settle = |quiet| while frames.recv_timeout(Duration::from_millis(quiet)).is_ok() {};
-    settle(1000);
+    settle(2000);
     let mut press = |key: &u8| {
         let start = Instant::now();
         keyboard.write_all(&[*key]).unwrap();
@@ -65,6 +65,6 @@ fn drive(name: &str, file: &str) {
 }
 
 pub fn run() {
-    drive("ocml MIR", corpus::device_library_mir("ocml", "si-pre-emit-peephole").to_str().unwrap());
-    drive("ocml IR", corpus::device_library_ir("ocml").to_str().unwrap());
+    drive("libclc MIR", corpus::device_library_mir("libclc", "si-pre-emit-peephole").to_str().unwrap());
+    drive("libclc IR", corpus::device_library_ir("libclc").to_str().unwrap());
 }

@@ -13,9 +13,11 @@ mod support;
 use measure::{Goal, HEADING, megabytes, memory, peak_kilobytes, print_row, race};
 use support::{BINARY, llvm_folder};
 
+const LIBRARIES: [&str; 3] = ["libclc", "ocml", "ockl"];
+
 fn mir() {
     let llc = format!("{}/llc", llvm_folder(22));
-    for library in ["ocml", "ockl"] {
+    for library in LIBRARIES {
         let path = corpus::device_library_mir(library, "si-pre-emit-peephole");
         let file = path.to_str().unwrap();
         let report = [BINARY, "report", file, "--toolchain", "none"];
@@ -35,12 +37,8 @@ fn mir() {
 
 fn ir() {
     let opt = format!("{}/opt", llvm_folder(22));
-    let modules = [
-        ("ocml", corpus::device_library_ir("ocml")),
-        ("ockl", corpus::device_library_ir("ockl")),
-        ("stb_image", corpus::c_before_simplifycfg().swap_remove(1)),
-    ];
-    for (name, path) in modules {
+    let libraries = LIBRARIES.map(|name| (name, corpus::device_library_ir(name)));
+    for (name, path) in libraries.into_iter().chain([("stb_image", corpus::c_before_simplifycfg().swap_remove(1))]) {
         let file = path.to_str().unwrap();
         let report = [BINARY, "report", file, "--toolchain", "none"];
         let [ours, theirs] = race([&report, &[&opt, "-passes=simplifycfg", "-disable-output", file]]);

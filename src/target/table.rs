@@ -11,6 +11,7 @@
 use std::cell::RefCell;
 use std::sync::{LazyLock, OnceLock};
 
+use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Flags, sorted};
@@ -140,19 +141,20 @@ impl Table {
         self.facts(self.opcode(name)?, release)
     }
 
-    fn processors(&self, release: Release) -> impl Iterator<Item = (&'static str, &'static str)> {
-        let listed = self.position(release).map_or("", |at| self.releases[at].processors);
-        listed
-            .split_ascii_whitespace()
-            .filter_map(|entry| Some(entry.split_at(entry.bytes().rposition(|at| at == b'=')?)))
+    fn processors(&self, release: Release) -> &'static str {
+        self.position(release).map_or("", |at| self.releases[at].processors)
     }
 
     pub fn processor(&self, name: &str, release: Release) -> Option<Processor> {
-        self.processors(release).find(|(known, _)| *known == name)?.1[1..].parse().ok().map(Processor)
+        let listed = Some(self.processors(release)).filter(|_| !name.contains([' ', '=']))?;
+        let column =
+            |at: usize| listed[at + name.len()..].strip_prefix('=').filter(|_| at == 0 || listed[..at].ends_with(' '));
+        let column = memmem::find_iter(listed.as_bytes(), name).find_map(column)?;
+        column.split_ascii_whitespace().next()?.parse().ok().map(Processor)
     }
 
     pub fn processor_names(&self, release: Release) -> impl Iterator<Item = &'static str> {
-        self.processors(release).map(|(name, _)| name)
+        self.processors(release).split(' ').filter_map(|entry| Some(entry.split_once('=')?.0))
     }
 
     /// The releases that print exactly these fields, of those that any release prints.

@@ -1,7 +1,9 @@
 //! Walking a text line by line, keeping each line's place.
 
+use fearless_simd::{Level, Simd, dispatch};
+
 use super::Span;
-use super::window::{Window, positions};
+use super::window::{WINDOW, Window, positions};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
@@ -47,19 +49,19 @@ impl<'a> Lines<'a> {
 
     /// Passes over whole lines, up to one whose text starts with any of `initials`.
     pub fn skip_until<const N: usize>(&mut self, initials: [u8; N]) {
-        self.skip(initials, 0);
+        dispatch!(Level::new(), simd => self.skip(simd, initials, 0));
     }
 
     /// `skip_until`, which also stops at a line that has no indentation.
     pub fn skip_indented<const N: usize>(&mut self, initials: [u8; N]) {
-        self.skip(initials, u64::MAX);
+        dispatch!(Level::new(), simd => self.skip(simd, initials, u64::MAX));
     }
 
     #[inline(always)]
-    fn skip<const N: usize>(&mut self, initials: [u8; N], stops_at_margin: u64) {
+    fn skip<const N: usize>(&mut self, simd: impl Simd, initials: [u8; N], stops_at_margin: u64) {
         let (bytes, mut starts_a_line, mut is_in_indent) = (self.text.as_bytes(), 1, false);
-        for at in (self.at..bytes.len()).step_by(Window::BYTES) {
-            let window = Window::at(bytes, at);
+        for at in (self.at..bytes.len()).step_by(WINDOW) {
+            let window = Window::at(simd, bytes, at);
             let (breaks, blanks) = (window.any_of([b'\n']), window.any_of([b' ', b'\t']));
             let starts = breaks << 1 | starts_a_line;
             // Adding one to a run of blanks carries into the byte after it.
@@ -67,7 +69,7 @@ impl<'a> Lines<'a> {
             let stops = (after_indents & window.any_of(initials) | starts & stops_at_margin) & !blanks;
             let passed = breaks & stops.wrapping_sub(1) & !stops;
             self.number += passed.count_ones();
-            self.at = if passed == 0 { self.at } else { at + Window::BYTES - passed.leading_zeros() as usize };
+            self.at = if passed == 0 { self.at } else { at + WINDOW - passed.leading_zeros() as usize };
             if stops != 0 {
                 return;
             }

@@ -1,39 +1,50 @@
 //! Testing 64 bytes of a text at once. Most lines fit, so that a search takes no loop.
 
-use wide::u8x16;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+
+pub const WINDOW: usize = 64;
 
 /// Each test gives a bit for each byte, the lowest for the first.
-pub struct Window([u8x16; 4]);
+pub(super) struct Window<S: Simd>(u8x64<S>);
 
-impl Window {
-    pub const BYTES: usize = 64;
-
+impl<S: Simd> Window<S> {
     /// Past the end of `bytes` it holds zeros.
     #[inline(always)]
-    pub fn at(bytes: &[u8], at: usize) -> Self {
-        let whole = bytes[at..].first_chunk().copied().unwrap_or_else(|| padded(&bytes[at..]));
-        Self(std::array::from_fn(|part| u8x16::new(whole.as_chunks().0[part])))
-    }
-
-    #[inline(always)]
-    fn mask(&self, test: impl Fn(u8x16) -> u8x16) -> u64 {
-        (0..4).fold(0, |mask, part| mask | u64::from(test(self.0[part]).to_bitmask()) << (16 * part))
-    }
-
-    #[inline(always)]
-    pub fn within(&self, first: u8, last: u8) -> u64 {
-        self.mask(|part| (part - u8x16::splat(first)).simd_le(u8x16::splat(last - first)))
+    pub fn at(simd: S, bytes: &[u8], at: usize) -> Self {
+        Self(match bytes[at..].first_chunk::<WINDOW>() {
+            Some(whole) => u8x64::from_slice(simd, whole),
+            None => u8x64::from_slice(simd, &padded(&bytes[at..])),
+        })
     }
 
     #[inline(always)]
     pub fn any_of<const N: usize>(&self, wanted: [u8; N]) -> u64 {
-        self.mask(|part| wanted.iter().fold(u8x16::splat(0), |found, &byte| found | part.simd_eq(u8x16::splat(byte))))
+        let Some((&first, rest)) = wanted.split_first() else { return 0 };
+        let mut found = self.0.simd_eq(first);
+        for &byte in rest {
+            found |= self.0.simd_eq(byte);
+        }
+        found.to_bitmask()
     }
 }
 
+/// A bit for each of the 64 bytes from `at` that is any of `wanted`.
+#[inline(always)]
+pub fn mask_of<const N: usize>(bytes: &[u8], at: usize, wanted: [u8; N]) -> u64 {
+    // For one window, asking what the processor can do would cost more than it saves.
+    dispatch!(Level::baseline(), simd => Window::at(simd, bytes, at).any_of(wanted))
+}
+
+/// The same for the bytes from `first` to `last`.
+#[inline(always)]
+pub fn mask_between(bytes: &[u8], at: usize, first: u8, last: u8) -> u64 {
+    dispatch!(Level::baseline(), simd => (Window::at(simd, bytes, at).0 - first).simd_le(last - first).to_bitmask())
+}
+
 #[cold]
-fn padded(rest: &[u8]) -> [u8; Window::BYTES] {
-    let mut whole = [0; Window::BYTES];
+fn padded(rest: &[u8]) -> [u8; WINDOW] {
+    let mut whole = [0; WINDOW];
     whole[..rest.len()].copy_from_slice(rest);
     whole
 }
@@ -45,13 +56,13 @@ pub fn positions<const N: usize>(
     within: std::ops::Range<usize>,
     wanted: [u8; N],
 ) -> impl Iterator<Item = usize> {
-    let (mut at, mut found) = (within.start, Window::at(bytes, within.start).any_of(wanted));
+    let (mut at, mut found) = (within.start, mask_of(bytes, within.start, wanted));
     std::iter::from_fn(
         #[inline(always)]
         move || {
-            while found == 0 && at + Window::BYTES < within.end {
-                at += Window::BYTES;
-                found = Window::at(bytes, at).any_of(wanted);
+            while found == 0 && at + WINDOW < within.end {
+                at += WINDOW;
+                found = mask_of(bytes, at, wanted);
             }
             let position = at + found.trailing_zeros() as usize;
             found &= found.wrapping_sub(1);

@@ -16,11 +16,33 @@ fn cached(name: &str, make: impl FnOnce() -> String) -> PathBuf {
     path
 }
 
-/// One of ROCm's device libraries, `ocml` or `ockl`, optimised for gfx90a with every function kept.
+fn disassembled(package: &str, name: &str) -> String {
+    let files = run(Command::new("dpkg-query").args(["-L", package]), "").ok();
+    let bitcode = files.lines().find(|path| path.ends_with(&format!("/{name}.bc"))).unwrap();
+    llvm("llvm-dis", 22, &[bitcode, "-o", "-"], "").ok()
+}
+
+/// Its scalar functions that branch. `llc` takes time quadratic in a module's size to print it as MIR.
+fn libclc() -> String {
+    let hide_unless_wanted = |function: &str| {
+        let name = function.split_once('@').and_then(|(_, rest)| rest.split_once('(')).map_or("", |(name, _)| name);
+        let is_wanted = !name.contains("Dv") && [" br i1 ", " switch "].iter().any(|word| function.contains(word));
+        match function.strip_prefix("hidden ") {
+            Some(rest) if !is_wanted => format!("internal {rest}"),
+            _ => function.into(),
+        }
+    };
+    let parts: Vec<_> =
+        disassembled("libclc-22", "amdgcn-amd-amdhsa").split("\ndefine ").map(hide_unless_wanted).collect();
+    llvm("opt", 22, &["-passes=globaldce", "-S"], &parts.join("\ndefine ")).ok()
+}
+
+/// `libclc`; or ROCm's `ocml` or `ockl`, optimised for gfx90a with every function kept.
 pub fn device_library_ir(library: &str) -> PathBuf {
     cached(&format!("{library}.ll"), || {
-        let files = run(Command::new("dpkg-query").args(["-L", "rocm-device-libs"]), "").ok();
-        let bitcode = files.lines().find(|path| path.ends_with(&format!("/{library}.bc"))).unwrap();
+        if library == "libclc" {
+            return libclc();
+        }
         let settings = [("ISA_version", 9010), ("wavefrontsize64", 1), ("ABI_version", 500)];
         let mend = |line: &str| match line.strip_prefix("@__oclc_").and_then(|rest| rest.split_once(" = external ")) {
             Some((name, kind)) => {
@@ -33,7 +55,7 @@ pub fn device_library_ir(library: &str) -> PathBuf {
             }
             None => format!("{}\n", line.replacen("define linkonce_odr ", "define ", 1)),
         };
-        let ir: String = llvm("llvm-dis", 22, &[bitcode, "-o", "-"], "").ok().lines().map(mend).collect();
+        let ir: String = disassembled("rocm-device-libs", library).lines().map(mend).collect();
         llvm("opt", 22, &["-passes=default<O2>,name-anon-globals", "-mcpu=gfx90a", "-S"], &ir).ok()
     })
 }

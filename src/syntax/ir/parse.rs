@@ -8,7 +8,7 @@ use super::link::UNLINKED;
 use super::names::is_numbered;
 use super::slots::is_structured;
 use super::{Id, Module, Op};
-use crate::text::{Diagnostic, Lines, Span, Window, positions};
+use crate::text::{Diagnostic, Lines, Span, mask_of, positions};
 
 /// The first words of the lines that go on with an `invoke`, a `callbr` or a `landingpad`.
 const CONTINUATIONS: [&str; 5] = ["to", "unwind", "cleanup", "catch", "filter"];
@@ -105,7 +105,7 @@ impl<'a> Parser<'a> {
         if let Some(rest) = after_label {
             self.start_block(word, Span::of(self.graph.input, &line[..=word.len()]), number)?;
             // LLVM pads a label with some forty spaces.
-            let padding = Window::at(self.graph.input.as_bytes(), offset(self.graph.input, rest)).any_of([b' ']);
+            let padding = mask_of(self.graph.input.as_bytes(), offset(self.graph.input, rest), [b' ']);
             line = rest[rest.len().min(padding.trailing_ones() as usize)..].trim_ascii_start();
         }
         if line.is_empty() || line.starts_with(';') || line.starts_with("uselistorder") {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::successors::{self, Successor};
 use crate::syntax::debug_info::leading_number;
-use crate::text::{Diagnostic, Line, Lines, Source, Span, Window, positions};
+use crate::text::{Diagnostic, Line, Lines, Source, Span, mask_between, positions};
 
 /// Blocks are known by their position in the layout; their numbers are only names.
 #[derive(Debug, Default)]
@@ -169,17 +169,9 @@ fn scan<'a>(text: &'a str, line: Line<'a>) -> (&'a str, Option<u32>) {
 /// Results and flags come first and are in lower case; an opcode starts with a capital.
 fn find_opcode(text: &str, line: Span) -> Option<&str> {
     let (bytes, line) = (text.as_bytes(), line.range());
-    let first_capital = line.start + Window::at(bytes, line.start).within(b'A', b'Z').trailing_zeros() as usize;
+    let first_capital = line.start + mask_between(bytes, line.start, b'A', b'Z').trailing_zeros() as usize;
     let starts_word = |at: usize| at == line.start || matches!(bytes[at - 1], b' ' | b'\t' | b'=');
     let start = (first_capital..line.end).find(|&at| bytes[at].is_ascii_uppercase() && starts_word(at))?;
-    let letters = |at: usize| {
-        let window = Window::at(bytes, at);
-        let word = window.within(b'A', b'Z') | window.within(b'a', b'z') | window.within(b'0', b'9');
-        (word | window.any_of([b'_'])).trailing_ones() as usize
-    };
-    let mut end = start + letters(start);
-    while (end - start) % Window::BYTES == 0 && letters(end) > 0 {
-        end += letters(end);
-    }
-    Some(&text[start..end])
+    let length = bytes[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
+    Some(&text[start..start + length])
 }

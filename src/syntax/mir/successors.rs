@@ -22,7 +22,7 @@ pub struct Successor {
 }
 
 pub(super) fn parse(source: &Source, line: u32, list: &str, into: &mut Vec<Successor>) -> Result<(), Diagnostic> {
-    for entry in list.split([',']).map(str::trim).filter(|entry| !entry.is_empty()) {
+    for entry in list.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
         let block = entry.strip_prefix("%bb.").and_then(leading_number);
         let weight =
             entry.split_once(['(']).map_or(Some(0), |(_, weight)| parse_weight(weight.strip_suffix(')')?.trim()));
