@@ -105,7 +105,7 @@ fn exercise(text: &str, random: &mut Rng) {
     );
     let mut choices = Choices::default();
     for function in document.all_functions() {
-        let explained = document.judge(function, &settings, &choices, |ruling, at| {
+        let explained = document.judge_once(&[function], &settings, &choices, |ruling, at| {
             drop((at.reason(), at.flip(), at.forbidden_by(), at.walk(usize::MAX), at.scene()));
             document.id(ruling)
         });

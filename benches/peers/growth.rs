@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::corpus;
-use crate::measure::{Goal, megabytes, memory, peak_kilobytes, print_row, race};
+use crate::measure::{Goal, megabytes, memory, peak_kilobytes, print_row, race_in_sets};
 use crate::support::{BINARY, Sandbox, llvm};
 
 /// Makes an input, so many times its least size.
@@ -142,7 +142,7 @@ pub fn run() {
             sandbox.path(&count.to_string()).to_str().unwrap().to_string()
         });
         let report = |file| [BINARY, "report", file, "--toolchain", "none", "--mcpu", "gfx90a", "--llvm", "22"];
-        let [once, tenfold] = race([&report(&small), &report(&large)]);
+        let [once, tenfold] = race_in_sets([(&report(&small), 10), (&report(&large), 1)]);
         print_row(
             (&format!("`report`, {name} as {shape} ({:.1} MB)", megabytes(&small)), once),
             (&format!("ten times that ({:.0} MB)", megabytes(&large)), tenfold),

@@ -30,6 +30,8 @@ fn mir() {
         let peak = |words: &[&str]| Some(memory(peak_kilobytes(words), file));
         print_row(ours, ("`llc -run-pass`", llc_time), Goal::AtLeast(100.0), peak(&report));
         print_row(ours, ("`grep -c`", grep_time), Goal::AtLeast(0.1), None);
+        let json = peak(&[&report[..], &["--format", "json"]].concat()).unwrap();
+        println!("| `report --format json`, {library} MIR | | | | | | {json} |");
         let ours = (&*format!("`sweep` of 32 values, {library} MIR"), sweep_time);
         print_row(ours, ("32 times that `llc` run", 32 * llc_time), Goal::AtLeast(1000.0), peak(&sweep));
     }

@@ -18,9 +18,16 @@ fn time(words: &[&str]) -> Duration {
 
 /// The best time of each. They run in turn, equally often, so that a busy spell falls on all alike.
 pub fn race<const N: usize>(commands: [&[&str]; N]) -> [Duration; N] {
+    race_in_sets(commands.map(|words| (words, 1)))
+}
+
+/// `race`, where a turn is so many runs in a row and counts as their mean. One short run could
+/// slip between two busy spells, where a long one cannot.
+pub fn race_in_sets<const N: usize>(commands: [(&[&str], u32); N]) -> [Duration; N] {
     let (start, mut best, mut rounds) = (Instant::now(), [Duration::MAX; N], 0);
+    let turn = |(words, runs): (&[&str], u32)| (0..runs).map(|_| time(words)).sum::<Duration>() / runs;
     while rounds < LEAST_ROUNDS || start.elapsed() < LEAST_TIME {
-        (best, rounds) = (std::array::from_fn(|at| best[at].min(time(commands[at]))), rounds + 1);
+        (best, rounds) = (std::array::from_fn(|at| best[at].min(turn(commands[at]))), rounds + 1);
     }
     best
 }

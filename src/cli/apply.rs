@@ -109,7 +109,7 @@ fn after_session(file: &Path, session: &Path, options: &Options) -> Result<(Inpu
 /// Refuses an id that names nothing and a force that is not legal. Returns how many rewrites are performed.
 fn check_choices(input: &Input, choices: &Choices) -> Result<usize, Diagnostic> {
     let Input { document, settings, functions, .. } = input;
-    let judged = document.judge_all(functions, settings, choices, |ruling, candidate| {
+    let judged = document.judge_once(functions, settings, choices, |ruling, candidate| {
         let is_refused = ruling.choice == Some(Choice::Force) && !ruling.performed;
         (ruling.clone(), is_refused.then(|| candidate.forbidden_by().unwrap_or_default()))
     })?;

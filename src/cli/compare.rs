@@ -43,13 +43,15 @@ pub fn run(compare: &Compare, options: &Options) -> Result<Status, Diagnostic> {
             status = output::complain(&error);
         }
     }
-    if !reports.is_empty() {
-        output::emit(|out| json::write_report(out, &reports))?;
-    }
+    output::emit(|out| json::write_report(out, &reports))?;
     Ok(status)
 }
 
-fn one_file(path: &Path, sides: &[(String, Options); 2], format: Format) -> Result<Option<json::JsonFile>, Diagnostic> {
+fn one_file(
+    path: &Path,
+    sides: &[(String, Options); 2],
+    format: Format,
+) -> Result<Option<(json::JsonFile, Vec<String>)>, Diagnostic> {
     let [(first_name, first), (second_name, second)] = sides;
     // Both judge the same code: that of the second side's compiler, if it is source.
     let second = match Language::of(path) {
@@ -104,5 +106,9 @@ fn one_file(path: &Path, sides: &[(String, Options); 2], format: Format) -> Resu
         entries.len(),
         plural(ours.len().max(theirs.len()), "decision")
     ));
-    if format == Format::Json { Ok(Some(first.json_file(entries))) } else { output::emit_lines(entries).map(|()| None) }
+    if format == Format::Json {
+        Ok(Some((first.json_file(), entries)))
+    } else {
+        output::emit_lines(entries).map(|()| None)
+    }
 }

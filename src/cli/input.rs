@@ -13,6 +13,9 @@ use crate::session::World;
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, Compiler, Language, Toolchain, ToolchainChoice, execute};
 
+const BATCH_BYTES: u32 = 4 << 20;
+const BATCH_FUNCTIONS: usize = 1024;
+
 #[derive(Clone)]
 pub struct Input {
     pub document: Arc<Document>,
@@ -123,9 +126,29 @@ impl Input {
 
     /// The decisions in scope when every verdict is accepted, each with a detail.
     pub fn judge<T: Send>(&self, detail: impl Fn(&Ruling, &dyn Candidate) -> T + Sync) -> Result<Vec<T>, Diagnostic> {
+        self.judge_some(&self.functions, &detail)
+    }
+
+    /// `judge`, a few megabytes of the input at a time.
+    pub fn judge_in_batches<T: Send>(
+        &self,
+        detail: impl Fn(&Ruling, &dyn Candidate) -> T + Sync,
+    ) -> impl Iterator<Item = Result<Vec<T>, Diagnostic>> {
+        let batch = |&function: &usize| {
+            (self.document.program().functions()[function].span.start / BATCH_BYTES, function / BATCH_FUNCTIONS)
+        };
+        let batches = self.functions.chunk_by(move |one, next| batch(one) == batch(next));
+        batches.map(move |functions| self.judge_some(functions, &detail))
+    }
+
+    fn judge_some<T: Send>(
+        &self,
+        functions: &[usize],
+        detail: &(impl Fn(&Ruling, &dyn Candidate) -> T + Sync),
+    ) -> Result<Vec<T>, Diagnostic> {
         let shown =
             |ruling: &Ruling, candidate: &dyn Candidate| self.scope.shows(ruling).then(|| detail(ruling, candidate));
-        let all = self.document.judge_all(&self.functions, &self.settings, &Choices::default(), shown)?;
+        let all = self.document.judge_once(functions, &self.settings, &Choices::default(), shown)?;
         Ok(all.into_iter().flatten().collect())
     }
 
@@ -134,9 +157,9 @@ impl Input {
         self.functions.first().map(|&function| self.document.program().target(function, &self.settings))
     }
 
-    pub fn json_file(&self, decisions: Vec<String>) -> JsonFile {
+    pub fn json_file(&self) -> JsonFile {
         let (path, target) = (self.document.source().name().into(), self.target().and_then(|target| target.name));
-        JsonFile { path, target, llvm: self.settings.release, decisions }
+        JsonFile { path, target, llvm: self.settings.release }
     }
 
     /// "gfx90a (from --mcpu), LLVM 22 (by --llvm)"

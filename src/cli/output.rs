@@ -1,6 +1,8 @@
 //! Results go to standard output, and messages to standard error.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
+
+use tempfile::SpooledTempFile;
 
 use super::Status;
 use crate::text::{Diagnostic, printable};
@@ -18,6 +20,31 @@ pub fn emit(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), 
 
 pub fn emit_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Diagnostic> {
     emit(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", line.as_ref())))
+}
+
+/// Output that is held back until it is known to be whole. A long one waits in a temporary file.
+pub struct Draft(BufWriter<SpooledTempFile>);
+
+impl Draft {
+    const MOST_IN_MEMORY: usize = 6 << 20;
+
+    pub fn new() -> Self {
+        Self(BufWriter::with_capacity(1 << 14, SpooledTempFile::new(Self::MOST_IN_MEMORY)))
+    }
+
+    pub fn add(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
+        write(&mut self.0).map_err(Self::failure)
+    }
+
+    pub fn emit(mut self) -> Result<(), Diagnostic> {
+        self.0.rewind().map_err(Self::failure)?;
+        emit(|out| io::copy(self.0.get_mut(), out).map(drop))
+    }
+
+    fn failure(error: io::Error) -> Diagnostic {
+        super::files::failure(&std::env::temp_dir(), "keep a long output here", &error)
+            .hint("Set TMPDIR to a folder that has room.")
+    }
 }
 
 pub fn note(message: &str) {

@@ -7,8 +7,11 @@ use clap::{Args, ValueEnum};
 use super::arguments::Options;
 use super::baseline::Baseline;
 use super::input::Input;
+use super::output::Draft;
 use super::{Status, output};
-use crate::render::json::{self, JsonDecision, JsonFile};
+use crate::engine::Ruling;
+use crate::model::Candidate;
+use crate::render::json::{self, JsonDecision, JsonReport};
 use crate::render::text;
 use crate::text::Diagnostic;
 
@@ -33,7 +36,7 @@ pub enum Format {
 
 pub fn run(report: &Report, options: &Options) -> Result<Status, Diagnostic> {
     let mut status = Status::Done;
-    let mut files = Vec::new();
+    let mut written = JsonReport::default();
     let baseline = report.baseline.as_deref().map(Baseline::read).transpose()?;
     for path in &report.files {
         let done = Input::open(path, options).and_then(|input| {
@@ -43,29 +46,41 @@ pub fn run(report: &Report, options: &Options) -> Result<Status, Diagnostic> {
                 (Format::Text, None) => print_text(&input)?,
                 (Format::Json, _) => {
                     changes.iter().flatten().for_each(|change| output::note(change));
-                    files.push(json_file(&input)?);
+                    written = print_json(&input, written)?;
                 }
             }
             Ok(if changes.is_some_and(|changes| !changes.is_empty()) { Status::Differs } else { Status::Done })
         });
         status = status.max(done.unwrap_or_else(|error| output::complain(&error)));
     }
-    if !files.is_empty() {
-        output::emit(|out| json::write_report(out, &files))?;
-    }
-    Ok(status)
+    output::emit(|out| written.finish(out)).map(|()| status)
 }
 
 pub fn print_text(input: &Input) -> Result<(), Diagnostic> {
-    let Input { document, settings, .. } = input;
-    let lines =
-        input.judge(|ruling, found| (ruling.decision.verdict, text::report_line(document, ruling, found, settings)))?;
-    output::emit_lines(lines.iter().map(|(_, line)| line))?;
-    let tally = text::tally(lines.iter().map(|(verdict, _)| *verdict));
+    let (Input { document, settings, .. }, mut draft, mut verdicts) = (input, Draft::new(), Vec::new());
+    let line = |ruling: &Ruling, found: &dyn Candidate| {
+        (ruling.decision.verdict, text::report_line(document, ruling, found, settings).into_boxed_str())
+    };
+    for batch in input.judge_in_batches(line) {
+        for (verdict, line) in batch? {
+            verdicts.push(verdict);
+            draft.add(|out| writeln!(out, "{line}"))?;
+        }
+    }
+    draft.emit()?;
+    let tally = text::tally(verdicts.into_iter());
     output::note(&format!("{}: {tally}; {}", document.source().name(), input.describe()));
     Ok(())
 }
 
-fn json_file(input: &Input) -> Result<JsonFile, Diagnostic> {
-    Ok(input.json_file(input.judge(|ruling, found| json::to_line(&JsonDecision::new(&input.document, ruling, found)))?))
+/// Gives the report with this file added. If the file is refused, nothing is printed.
+fn print_json(input: &Input, mut report: JsonReport) -> Result<JsonReport, Diagnostic> {
+    let mut draft = Draft::new();
+    draft.add(|out| report.start_file(out, &input.json_file()))?;
+    for batch in
+        input.judge_in_batches(|ruling, found| json::to_line(&JsonDecision::new(&input.document, ruling, found)))
+    {
+        batch?.iter().try_for_each(|decision| draft.add(|out| report.add(out, decision)))?;
+    }
+    draft.emit().map(|()| report)
 }

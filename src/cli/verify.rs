@@ -64,13 +64,16 @@ pub fn run(verify: &Verify, options: &Options) -> Result<Status, Diagnostic> {
         let done = Input::open(path, options).and_then(|input| one_file(&input, verify.format, options, &mut files));
         status = status.max(done.unwrap_or_else(|error| output::complain(&error)));
     }
-    if !files.is_empty() {
-        output::emit(|out| json::write_report(out, &files))?;
-    }
+    output::emit(|out| json::write_report(out, &files))?;
     Ok(status)
 }
 
-fn one_file(input: &Input, format: Format, options: &Options, files: &mut Vec<JsonFile>) -> Result<Status, Diagnostic> {
+fn one_file(
+    input: &Input,
+    format: Format,
+    options: &Options,
+    files: &mut Vec<(JsonFile, Vec<String>)>,
+) -> Result<Status, Diagnostic> {
     let Trial { compiler, outcomes } = try_on_compiler(input, &options.toolchain(), &Cancel::default())?;
     let (document, name) = (&input.document, input.document.source().name());
     let compared = || outcomes.iter().filter(|(ruling, _)| ruling.decision.verdict != Verdict::Unknown);
@@ -79,7 +82,7 @@ fn one_file(input: &Input, format: Format, options: &Options, files: &mut Vec<Js
     if format == Format::Json {
         let decisions = input.judge(|ruling, candidate| JsonDecision::new(document, ruling, candidate))?;
         let marked = decisions.into_iter().zip(&outcomes).map(|(decision, (_, real))| decision.tried(*real));
-        files.push(input.json_file(marked.map(|decision| json::to_line(&decision)).collect()));
+        files.push((input.json_file(), marked.map(|decision| json::to_line(&decision)).collect()));
     } else {
         output::emit_lines(differences.iter().map(|(ruling, real)| {
             let (decision, id) = (&ruling.decision, document.id(ruling));

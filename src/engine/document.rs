@@ -7,7 +7,7 @@ use compact_str::{CompactString, format_compact};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::ledger::{self, Ledger};
+use super::ledger::{self, Ledger, Purpose};
 use super::{Choices, Ruling};
 use crate::model::{Candidate, Program, Settings};
 use crate::passes;
@@ -80,39 +80,35 @@ impl Document {
         self.keys.iter().enumerate().filter(|(_, key)| holds(key)).max_by_key(|(_, key)| key.len()).map(|(at, _)| at)
     }
 
-    /// What `detail` takes from each of one function's rulings and its candidate.
-    pub fn judge<T>(
-        &self,
-        function: usize,
-        settings: &Settings,
-        choices: &Choices,
-        detail: impl FnMut(&Ruling, &dyn Candidate) -> T,
-    ) -> Result<Vec<T>, Diagnostic> {
-        let mut ledger = Ledger::new(function, &self.keys[function], choices, false, detail);
-        self.program.run(function, settings, &mut ledger)?;
-        Ok(ledger.into_details())
-    }
-
-    /// `judge` for many functions.
-    pub fn judge_all<T: Send>(
+    /// What `detail` takes from each ruling in `functions` and its candidate. Nothing is kept to speed up another run.
+    pub fn judge_once<T: Send>(
         &self,
         functions: &[usize],
         settings: &Settings,
         choices: &Choices,
         detail: impl Fn(&Ruling, &dyn Candidate) -> T + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
-        let mut each = self.for_each_function(functions, |at| self.judge(at, settings, choices, &detail))?;
-        match each.len() {
-            1 => Ok(each.swap_remove(0)),
-            _ => Ok(each.into_iter().flatten().collect()),
-        }
+        self.for_each_function(functions, |at| self.judge(at, settings, choices, Purpose::LastLook, &detail))
     }
 
-    /// `work` for each function, in parallel. Of several errors, the earliest is reported.
-    pub(super) fn for_each_function<T: Send>(
+    fn judge<T>(
+        &self,
+        function: usize,
+        settings: &Settings,
+        choices: &Choices,
+        purpose: Purpose,
+        detail: impl FnMut(&Ruling, &dyn Candidate) -> T,
+    ) -> Result<Vec<T>, Diagnostic> {
+        let mut ledger = Ledger::new(function, &self.keys[function], choices, purpose, detail);
+        self.program.run(function, settings, &mut ledger)?;
+        Ok(ledger.into_details())
+    }
+
+    /// All that `work` gives for each function, done in parallel. Of several errors, the earliest is reported.
+    fn for_each_function<T: Send>(
         &self,
         functions: &[usize],
-        work: impl Fn(usize) -> Result<T, Diagnostic> + Sync,
+        work: impl Fn(usize) -> Result<Vec<T>, Diagnostic> + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
         // The largest start first, so that no thread is left with one at the end.
         let mut order: Vec<_> = functions.iter().copied().enumerate().collect();
@@ -123,7 +119,11 @@ impl Document {
             _ => order.into_iter().par_bridge().map(one).collect(),
         };
         done.sort_unstable_by_key(|(at, _)| *at);
-        done.into_iter().map(|(_, result)| result).collect()
+        let count: usize = done.iter().flat_map(|(_, result)| result).map(Vec::len).sum();
+        let mut each = done.into_iter().map(|(_, result)| result);
+        let mut all = each.next().transpose()?.unwrap_or_default();
+        all.reserve_exact(count - all.len());
+        each.try_for_each(|own| own.map(|own| all.extend(own))).map(|()| all)
     }
 
     pub fn rulings(
@@ -132,7 +132,9 @@ impl Document {
         settings: &Settings,
         choices: &Choices,
     ) -> Result<Vec<Ruling>, Diagnostic> {
-        self.judge_all(functions, settings, choices, |ruling, _| ruling.clone())
+        self.for_each_function(functions, |at| {
+            self.judge(at, settings, choices, Purpose::Look, |ruling, _| ruling.clone())
+        })
     }
 
     /// The decision called `id`, with what `detail` takes from its candidate.
@@ -147,18 +149,22 @@ impl Document {
         let wanted = |ruling: &Ruling| id.ends_with(ruling.decision.site.as_str()) && self.id(ruling) == id;
         let take =
             |ruling: &Ruling, found: &dyn Candidate| wanted(ruling).then(|| Box::new((ruling.clone(), detail(found))));
-        Ok(self.judge(function, settings, choices, take)?.into_iter().find_map(|taken| Some(*taken?)))
+        Ok(self.judge(function, settings, choices, Purpose::Look, take)?.into_iter().find_map(|taken| Some(*taken?)))
     }
 
     /// The whole input, with the rewrites in `functions` performed.
     pub fn rewrite(&self, functions: &[usize], settings: &Settings, choices: &Choices) -> Result<String, Diagnostic> {
         let edits = self.for_each_function(functions, |function| self.edits(function, settings, choices))?;
         let text = self.source().text();
-        Ok(apply_edits(text, Span::new(0, text.len()), edits.into_iter().flatten().collect()))
+        Ok(apply_edits(text, Span::new(0, text.len()), edits))
     }
 
     fn edits(&self, function: usize, settings: &Settings, choices: &Choices) -> Result<Vec<Edit>, Diagnostic> {
         let no_detail = |_: &Ruling, _: &dyn Candidate| ();
-        self.program.run(function, settings, &mut Ledger::new(function, &self.keys[function], choices, true, no_detail))
+        self.program.run(
+            function,
+            settings,
+            &mut Ledger::new(function, &self.keys[function], choices, Purpose::Edits, no_detail),
+        )
     }
 }

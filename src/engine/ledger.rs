@@ -19,11 +19,18 @@ pub(super) fn id(function: &str, decision: &Decision) -> String {
     [decision.pass.name, function, &decision.site].join(":")
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Look,
+    LastLook,
+    Edits,
+}
+
 pub(super) struct Ledger<'a, T, F> {
     function: usize,
     function_key: &'a str,
     choices: &'a Choices,
-    wants_edits: bool,
+    purpose: Purpose,
     detail: F,
     sites: FxHashMap<(&'static str, CompactString), Site>,
     /// Each after its stage and line.
@@ -38,8 +45,8 @@ struct Site {
 }
 
 impl<'a, T, F> Ledger<'a, T, F> {
-    pub fn new(function: usize, function_key: &'a str, choices: &'a Choices, wants_edits: bool, detail: F) -> Self {
-        Self { function, function_key, choices, wants_edits, detail, sites: FxHashMap::default(), entries: Vec::new() }
+    pub fn new(function: usize, function_key: &'a str, choices: &'a Choices, purpose: Purpose, detail: F) -> Self {
+        Self { function, function_key, choices, purpose, detail, sites: FxHashMap::default(), entries: Vec::new() }
     }
 
     /// In the input's order.
@@ -85,6 +92,10 @@ impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
     }
 
     fn wants_edits(&self) -> bool {
-        self.wants_edits
+        self.purpose == Purpose::Edits
+    }
+
+    fn will_return(&self) -> bool {
+        self.purpose != Purpose::LastLook
     }
 }

@@ -109,6 +109,11 @@ pub trait Observer {
     fn forces(&self, decision: &Decision) -> bool;
 
     fn wants_edits(&self) -> bool;
+
+    /// Whether it pays to keep the function's parse for another run.
+    fn will_return(&self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Debug)]

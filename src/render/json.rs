@@ -1,5 +1,7 @@
 //! The JSON report. Its types are its own, so that no rename elsewhere can change a field.
 
+use std::io::{self, Write};
+
 use serde::Serialize;
 
 use crate::engine::{Document, Ruling};
@@ -134,30 +136,46 @@ pub fn to_line(value: &impl Serialize) -> String {
     json.chars().map(escape).collect()
 }
 
-/// One file's part of the report, with its decisions already in JSON.
+/// What the report says of a file, besides its decisions.
 pub struct JsonFile {
     pub path: String,
     pub target: Option<String>,
     pub llvm: u8,
-    pub decisions: Vec<String>,
 }
 
-/// Writes the report with a decision a line, so that `diff` and `grep` work on it.
-pub fn write_report(out: &mut dyn std::io::Write, files: &[JsonFile]) -> std::io::Result<()> {
-    let comma = |at: usize| if at > 0 { "," } else { "" };
-    write!(out, "{{\"schema\":{SCHEMA},\"files\":[")?;
-    for (at, JsonFile { path, target, llvm, decisions }) in files.iter().enumerate() {
-        write!(
-            out,
-            "{}\n{{\"path\":{},\"target\":{},\"llvm\":{llvm},\"decisions\":[",
-            comma(at),
-            to_line(path),
-            to_line(target)
-        )?;
-        for (at, decision) in decisions.iter().enumerate() {
-            write!(out, "{}\n{decision}", comma(at))?;
+/// Writes the report a piece at a time, with a decision a line, so that `diff` and `grep` work on it.
+#[derive(Clone, Copy, Default)]
+pub struct JsonReport {
+    has_file: bool,
+    file_has_decision: bool,
+}
+
+impl JsonReport {
+    pub fn start_file(&mut self, out: &mut dyn Write, JsonFile { path, target, llvm }: &JsonFile) -> io::Result<()> {
+        match std::mem::replace(self, Self { has_file: true, file_has_decision: false }).has_file {
+            true => write!(out, "]}},")?,
+            false => write!(out, "{{\"schema\":{SCHEMA},\"files\":[")?,
         }
-        write!(out, "]}}")?;
+        write!(out, "\n{{\"path\":{},\"target\":{},\"llvm\":{llvm},\"decisions\":[", to_line(path), to_line(target))
     }
-    writeln!(out, "]}}")
+
+    /// `decision` is from `to_line`.
+    pub fn add(&mut self, out: &mut dyn Write, decision: &str) -> io::Result<()> {
+        write!(out, "{}\n{decision}", if std::mem::replace(&mut self.file_has_decision, true) { "," } else { "" })
+    }
+
+    /// A report of no file is left out whole.
+    pub fn finish(self, out: &mut dyn Write) -> io::Result<()> {
+        if self.has_file { writeln!(out, "]}}]}}") } else { Ok(()) }
+    }
+}
+
+/// The whole report, of files that each come with their decisions.
+pub fn write_report(out: &mut dyn Write, files: &[(JsonFile, Vec<String>)]) -> io::Result<()> {
+    let mut report = JsonReport::default();
+    for (file, decisions) in files {
+        report.start_file(out, file)?;
+        decisions.iter().try_for_each(|decision| report.add(out, decision))?;
+    }
+    report.finish(out)
 }

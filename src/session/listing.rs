@@ -1,5 +1,7 @@
 //! The list of decisions: what flipped, what a filter lets through, and the overview's groups.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashMap;
 
 use crate::engine::{Choice, Document, Ruling};
@@ -26,13 +28,19 @@ pub fn mark_flips(document: &Document, rulings: Vec<Ruling>, (earlier, before): 
     fn key<'a>(document: &'a Document, ruling: &'a Ruling) -> (&'a str, &'static str, &'a str) {
         (document.function_key(ruling.function), ruling.decision.pass.name, &ruling.decision.site)
     }
-    let verdicts: FxHashMap<_, _> =
-        before.iter().map(|entry| (key(earlier, &entry.ruling), entry.ruling.decision.verdict)).collect();
-    let entry = |ruling: Ruling| {
-        let flipped = verdicts.get(&key(document, &ruling)).is_some_and(|&old| old != ruling.decision.verdict);
-        Entry { ruling, flipped }
+    let verdicts = LazyCell::new(|| {
+        let told = before.iter().map(|entry| (key(earlier, &entry.ruling), entry.ruling.decision.verdict));
+        told.collect::<FxHashMap<_, _>>()
+    });
+    let entry = |(at, ruling): (usize, Ruling)| {
+        // A knob mostly leaves each decision in its place.
+        let old = match before.get(at).filter(|old| key(earlier, &old.ruling) == key(document, &ruling)) {
+            Some(old) => Some(old.ruling.decision.verdict),
+            None => verdicts.get(&key(document, &ruling)).copied(),
+        };
+        Entry { flipped: old.is_some_and(|old| old != ruling.decision.verdict), ruling }
     };
-    rulings.into_iter().map(entry).collect()
+    rulings.into_iter().enumerate().map(entry).collect()
 }
 
 /// The decisions of one pass that have one verdict for one cause.

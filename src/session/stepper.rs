@@ -198,7 +198,9 @@ impl Stepper {
 
     /// The entries that the filter lets through, and the current one, in the input's order.
     pub fn listed(&self) -> Vec<usize> {
-        let shown = |at: &usize| *at == self.cursor || self.entries[*at].tags().any(|tag| tag == self.filter);
+        let takes_all = self.filter == "all";
+        let shown =
+            |at: &usize| takes_all || *at == self.cursor || self.entries[*at].tags().any(|tag| tag == self.filter);
         (0..self.entries.len()).filter(shown).collect()
     }
 

@@ -16,8 +16,8 @@ use super::App;
 /// Clicks, drags and the wheel, but not bare motion, which would wake the program for nothing.
 const ENABLE_MOUSE: &str = "\x1b[?1000h\x1b[?1002h\x1b[?1006h";
 
-/// How soon the reader lets go of the terminal when another program needs it.
-const READER_PATIENCE: Duration = Duration::from_millis(200);
+/// How long the reader waits for a key before it looks up. Where a signal can rouse it, there is no need to.
+const READER_PATIENCE: Duration = if cfg!(unix) { Duration::from_secs(3600) } else { Duration::from_millis(200) };
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
@@ -57,6 +57,8 @@ impl Terminal {
             ratatui::Terminal::new(CrosstermBackend::new(io::BufWriter::with_capacity(1 << 16, io::stdout())))?;
         let terminal = Self { screen: std::mem::ManuallyDrop::new(screen), reader: Arc::default() };
         take()?;
+        // This sets up the handler that `lend` counts on.
+        event::poll(Duration::ZERO)?;
         let reader = terminal.reader.clone();
         std::thread::spawn(move || {
             loop {
@@ -80,6 +82,9 @@ impl Terminal {
     /// Gives the terminal back for as long as `work` takes.
     pub fn lend<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
         self.reader.paused.store(true, SeqCst);
+        // The reader takes this for a change of size, and so stops waiting.
+        #[cfg(unix)]
+        signal_hook::low_level::raise(signal_hook::consts::SIGWINCH)?;
         let turn = self.reader.reading.lock().unwrap_or_else(PoisonError::into_inner);
         restore();
         let result = work();

@@ -1,5 +1,6 @@
 //! The pass over code that is not MIR: assembly, and the machine dumps of a `-print-before` log.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::PASS;
@@ -21,9 +22,9 @@ struct Bare {
 }
 
 impl Bare {
-    fn indexed(&self, function: usize) -> Result<&Indexed, Diagnostic> {
+    fn indexed(&self, function: usize, keeps: bool) -> Result<Cow<'_, Indexed>, Diagnostic> {
         let (source, own) = (&*self.source, &self.functions[function]);
-        self.cache.get(source, function, || {
+        self.cache.get(source, function, keeps, || {
             if self.is_assembly { Ok(asm::body(source.text(), own)) } else { Body::parse(source, own.span, own.line) }
         })
     }
@@ -98,11 +99,18 @@ impl Program for Bare {
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
         let processor = settings.mcpu.as_deref().or(self.processor.as_deref());
-        Ok(run_on(&self.source, self.indexed(function)?, self.functions[function].span, processor, settings, observer))
+        Ok(run_on(
+            &self.source,
+            &*self.indexed(function, observer.will_return())?,
+            self.functions[function].span,
+            processor,
+            settings,
+            observer,
+        ))
     }
 
     fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
-        census_of(self, self.indexed(function)?, function, settings, observer)
+        census_of(self, &*self.indexed(function, true)?, function, settings, observer)
     }
 
     fn written_by(&self) -> Releases {

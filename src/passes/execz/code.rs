@@ -13,6 +13,7 @@ use crate::text::Source;
 const NARROW_COPY_REGISTERS: usize = 8;
 
 /// What is worth keeping between runs.
+#[derive(Clone)]
 pub struct Indexed {
     pub body: Body,
     /// Most instructions lie in no region, and are never looked up.

@@ -1,5 +1,6 @@
 //! The pass over a file of MIR from just before `si-pre-emit-peephole`.
 
+use std::borrow::Cow;
 use std::sync::{LazyLock, OnceLock};
 
 use compact_str::CompactString;
@@ -34,8 +35,8 @@ enum Summary {
 }
 
 impl PreEmit {
-    fn indexed(&self, function: usize) -> Result<&Indexed, Diagnostic> {
-        self.cache.get(&self.module.source, function, || self.module.body(function))
+    fn indexed(&self, function: usize, keeps: bool) -> Result<Cow<'_, Indexed>, Diagnostic> {
+        self.cache.get(&self.module.source, function, keeps, || self.module.body(function))
     }
 
     fn summary(&self, function: usize) -> &Summary {
@@ -99,7 +100,7 @@ impl Program for PreEmit {
         let processor = settings.mcpu.as_deref().or(own.as_deref());
         Ok(run_on(
             self.source(),
-            self.indexed(function)?,
+            &*self.indexed(function, observer.will_return())?,
             self.module.body_span(function).0,
             processor,
             settings,
@@ -108,7 +109,7 @@ impl Program for PreEmit {
     }
 
     fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
-        census_of(self, self.indexed(function)?, function, settings, observer)
+        census_of(self, &*self.indexed(function, true)?, function, settings, observer)
     }
 
     fn written_by(&self) -> Releases {
@@ -162,7 +163,7 @@ impl Program for PreEmit {
         let places = after.as_ref().map(Module::places).unwrap_or_default();
         let outcomes = |(function, decisions): &(usize, Vec<Decision>)| {
             let position = *places.get(self.module.functions[*function].name.as_str())?;
-            let (before, after) = (self.indexed(*function).ok()?, after.as_ref()?);
+            let (before, after) = (self.indexed(*function, true).ok()?, after.as_ref()?);
             let after = Indexed::new(&after.source, after.body(position).ok()?);
             // The pass renumbers blocks, so they are paired by position.
             let removed = |(block, _): &(usize, usize)| {

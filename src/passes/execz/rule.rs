@@ -1,5 +1,7 @@
 //! One generation of the rule with its knobs set: what each instruction costs, and what the region may.
 
+use std::ops::Range;
+
 use super::causes::{INNER_BRANCH, JUMP, MEMORY, SIDE_EFFECT, WAIT};
 use super::code::Code;
 use super::{BRANCH_COST, LATENCY, PASS, PROBABILITY, SKIP_THRESHOLD};
@@ -108,13 +110,29 @@ impl<'a> Rule<'a> {
     }
 
     pub fn latency_at(&self, code: Code<'_>, at: usize) -> Option<u32> {
+        self.latency_of(code, at, self.facts(code, at)?)
+    }
+
+    #[inline]
+    fn latency_of(&self, code: Code<'_>, at: usize, facts: &Facts) -> Option<u32> {
         // Reading the name touches the text, which is slow across a large file.
-        self.latency(if self.latencies.is_empty() { "" } else { code.name(at) }, self.facts(code, at)?)
+        self.latency(if self.latencies.is_empty() { "" } else { code.name(at) }, facts)
     }
 
     /// `head` is a top-level instruction of the block at `block`.
+    #[inline]
     pub fn item(&self, code: Code<'_>, block: usize, head: usize) -> Item {
         let bundle = code.body.bundle(head);
+        // Most are lone instructions that only cost.
+        let plain = self.facts(code, head).filter(|facts| facts.flags == Flags::default() && bundle.len() == 1);
+        match plain.and_then(|facts| if self.counts() { Some(1) } else { self.latency_of(code, head, facts) }) {
+            Some(cost) => Item { cost: Some(cost.into()), ..Item::default() },
+            None => self.examine(code, block, bundle),
+        }
+    }
+
+    fn examine(&self, code: Code<'_>, block: usize, bundle: Range<usize>) -> Item {
+        let head = bundle.start;
         let mut item = Item::default();
         // A bundle has every descriptor flag of its members, but only its head's opcode.
         let (mut flags, mut own) = (Flags::default(), Flags::default());
@@ -168,7 +186,7 @@ impl<'a> Rule<'a> {
         }
     }
 
-    fn cost(&self, code: Code<'_>, bundle: std::ops::Range<usize>) -> Option<u64> {
+    fn cost(&self, code: Code<'_>, bundle: Range<usize>) -> Option<u64> {
         if self.counts() {
             return Some(1);
         }

@@ -26,6 +26,9 @@ pub struct Traits {
 /// Answers about instructions, good until the function changes.
 pub struct Memo<T>(RefCell<(u64, FxHashMap<Question, T>)>);
 
+/// Enough for a site, and few enough to stay in the processor's cache.
+const MOST_ANSWERS: usize = 3500;
+
 type Question = (Id, Release, bool);
 
 impl<T> Default for Memo<T> {
@@ -37,7 +40,7 @@ impl<T> Default for Memo<T> {
 impl<T: Copy> Memo<T> {
     pub fn get(&self, context: Context<'_, '_>, id: Id, variant: bool, work_out: impl FnOnce() -> T) -> T {
         let (key, version) = ((id, context.release, variant), context.graph.version());
-        if self.0.borrow().0 != version {
+        if self.0.borrow().0 != version || self.0.borrow().1.len() >= MOST_ANSWERS {
             *self.0.borrow_mut() = (version, FxHashMap::default());
         }
         let known = self.0.borrow().1.get(&key).copied();

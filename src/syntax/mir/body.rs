@@ -9,7 +9,7 @@ use crate::syntax::debug_info::leading_number;
 use crate::text::{Diagnostic, Line, Lines, Source, Span, mask_between, positions};
 
 /// Blocks are known by their position in the layout; their numbers are only names.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Body {
     pub blocks: Vec<Block>,
     pub instructions: Vec<Instruction>,
