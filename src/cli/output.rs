@@ -2,14 +2,14 @@
 
 use std::io::{self, BufWriter, Seek, Write};
 
-use tempfile::SpooledTempFile;
+use tempfile::{SpooledData, SpooledTempFile};
 
 use super::Status;
 use crate::text::{Diagnostic, printable};
 
 /// A reader that has gone, such as `head`, is no error.
 pub fn emit(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut out = BufWriter::with_capacity(1 << 14, io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Diagnostic::plain(format!("cannot write the output: {error}")))
@@ -38,7 +38,10 @@ impl Draft {
 
     pub fn emit(mut self) -> Result<(), Diagnostic> {
         self.0.rewind().map_err(Self::failure)?;
-        emit(|out| io::copy(self.0.get_mut(), out).map(drop))
+        match self.0.into_parts().0.into_inner() {
+            SpooledData::InMemory(bytes) => emit(|out| out.write_all(bytes.get_ref())),
+            SpooledData::OnDisk(mut file) => emit(|out| io::copy(&mut file, out).map(drop)),
+        }
     }
 
     fn failure(error: io::Error) -> Diagnostic {

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use compact_str::{CompactString, format_compact};
 use rayon::prelude::*;
@@ -113,11 +114,13 @@ impl Document {
         // The largest start first, so that no thread is left with one at the end.
         let mut order: Vec<_> = functions.iter().copied().enumerate().collect();
         order.sort_unstable_by_key(|&(_, function)| Reverse(self.program.functions()[function].span.range().len()));
-        let one = |(at, function): (usize, usize)| (at, work(function));
-        let mut done: Vec<_> = match order[..] {
-            [only] => vec![one(only)],
-            _ => order.into_iter().par_bridge().map(one).collect(),
+        let taken = AtomicUsize::new(0);
+        let share = |_| {
+            let own = std::iter::from_fn(|| order.get(taken.fetch_add(1, Relaxed)));
+            own.map(|&(at, function)| (at, work(function)))
         };
+        let threads = rayon::current_num_threads().min(order.len());
+        let mut done: Vec<_> = (0..threads).into_par_iter().flat_map_iter(share).collect();
         done.sort_unstable_by_key(|(at, _)| *at);
         let count: usize = done.iter().flat_map(|(_, result)| result).map(Vec::len).sum();
         let mut each = done.into_iter().map(|(_, result)| result);

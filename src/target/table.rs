@@ -30,7 +30,7 @@ thread_local! {
 pub struct Table {
     slot: usize,
     releases: Vec<ReleaseLine>,
-    facts: Vec<Row<Facts>>,
+    facts: Vec<Row<Box<Facts>>>,
     /// For each history, an index into `facts` for each release.
     histories: Vec<Row<Box<[Option<u16>]>>>,
     names: &'static str,
@@ -134,7 +134,7 @@ impl Table {
     pub fn facts(&self, opcode: Opcode, release: Release) -> Option<&Facts> {
         let (row, history) = &self.histories[usize::from(opcode.0)];
         let (row, facts) = &self.facts[usize::from(history.get_or_init(|| numbers(row))[self.position(release)?]?)];
-        Some(facts.get_or_init(|| Facts::read(row)))
+        Some(facts.get_or_init(|| Facts::read(row).into()))
     }
 
     pub fn facts_of(&self, name: &str, release: Release) -> Option<&Facts> {

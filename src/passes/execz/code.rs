@@ -36,7 +36,7 @@ impl Indexed {
         let is_execz = |at: &usize| {
             let own = &body.instructions[*at];
             own.target.is_some() && stands_for_branch(source, own)
-                || source.slice(own.opcode).eq_ignore_ascii_case("S_CBRANCH_EXECZ")
+                || source.text().as_bytes()[own.opcode.range()].eq_ignore_ascii_case(b"S_CBRANCH_EXECZ")
         };
         let first = |(position, block)| Some((position, body.top_level(block).find(is_execz)?));
         let branches = body.blocks.iter().enumerate().filter_map(first).collect();
