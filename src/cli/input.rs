@@ -129,16 +129,17 @@ impl Input {
         self.judge_some(&self.functions, &detail)
     }
 
-    /// `judge`, a few megabytes of the input at a time.
+    /// `judge`, a few megabytes of the input at a time. There is at least one batch.
     pub fn judge_in_batches<T: Send>(
         &self,
         detail: impl Fn(&Ruling, &dyn Candidate) -> T + Sync,
-    ) -> impl Iterator<Item = Result<Vec<T>, Diagnostic>> {
+    ) -> impl ExactSizeIterator<Item = Result<Vec<T>, Diagnostic>> {
         let batch = |&function: &usize| {
             (self.document.program().functions()[function].span.start / BATCH_BYTES, function / BATCH_FUNCTIONS)
         };
-        let batches = self.functions.chunk_by(move |one, next| batch(one) == batch(next));
-        batches.map(move |functions| self.judge_some(functions, &detail))
+        let mut batches: Vec<_> = self.functions.chunk_by(|one, next| batch(one) == batch(next)).collect();
+        batches.resize(batches.len().max(1), &[]);
+        batches.into_iter().map(move |functions| self.judge_some(functions, &detail))
     }
 
     fn judge_some<T: Send>(

@@ -2,10 +2,12 @@
 
 use std::io::{self, BufWriter, Seek, Write};
 
-use tempfile::{SpooledData, SpooledTempFile};
+use tempfile::SpooledTempFile;
 
-use super::Status;
+use super::{Status, files};
 use crate::text::{Diagnostic, printable};
+
+const MOST_DRAFTED_IN_MEMORY: usize = 4 << 20;
 
 /// A reader that has gone, such as `head`, is no error.
 pub fn emit(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
@@ -22,32 +24,22 @@ pub fn emit_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()
     emit(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", line.as_ref())))
 }
 
-/// Output that is held back until it is known to be whole. A long one waits in a temporary file.
-pub struct Draft(BufWriter<SpooledTempFile>);
-
-impl Draft {
-    const MOST_IN_MEMORY: usize = 6 << 20;
-
-    pub fn new() -> Self {
-        Self(BufWriter::with_capacity(1 << 14, SpooledTempFile::new(Self::MOST_IN_MEMORY)))
-    }
-
-    pub fn add(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
-        write(&mut self.0).map_err(Self::failure)
-    }
-
-    pub fn emit(mut self) -> Result<(), Diagnostic> {
-        self.0.rewind().map_err(Self::failure)?;
-        match self.0.into_parts().0.into_inner() {
-            SpooledData::InMemory(bytes) => emit(|out| out.write_all(bytes.get_ref())),
-            SpooledData::OnDisk(mut file) => emit(|out| io::copy(&mut file, out).map(drop)),
-        }
-    }
-
-    fn failure(error: io::Error) -> Diagnostic {
-        super::files::failure(&std::env::temp_dir(), "keep a long output here", &error)
+/// Prints each batch by `write`, but nothing at all if a batch is an error. A long output waits in a temporary file.
+pub fn emit_whole<T>(
+    mut batches: impl ExactSizeIterator<Item = Result<T, Diagnostic>>,
+    mut write: impl FnMut(&mut dyn Write, T) -> io::Result<()>,
+) -> Result<(), Diagnostic> {
+    let failure = |error: io::Error| {
+        files::failure(&std::env::temp_dir(), "keep a long output here", &error)
             .hint("Set TMPDIR to a folder that has room.")
+    };
+    let mut draft = BufWriter::new(SpooledTempFile::new(MOST_DRAFTED_IN_MEMORY));
+    for batch in (1..batches.len()).zip(&mut batches).map(|(_, batch)| batch) {
+        write(&mut draft, batch?).map_err(failure)?;
     }
+    let last = batches.next().transpose()?;
+    draft.rewind().map_err(failure)?;
+    emit(|out| io::copy(draft.get_mut(), out).and_then(|_| last.map_or(Ok(()), |batch| write(out, batch))))
 }
 
 pub fn note(message: &str) {

@@ -7,7 +7,6 @@ use clap::{Args, ValueEnum};
 use super::arguments::Options;
 use super::baseline::Baseline;
 use super::input::Input;
-use super::output::Draft;
 use super::{Status, output};
 use crate::engine::Ruling;
 use crate::model::Candidate;
@@ -57,17 +56,14 @@ pub fn run(report: &Report, options: &Options) -> Result<Status, Diagnostic> {
 }
 
 pub fn print_text(input: &Input) -> Result<(), Diagnostic> {
-    let (Input { document, settings, .. }, mut draft, mut verdicts) = (input, Draft::new(), Vec::new());
+    let (Input { document, settings, .. }, mut verdicts) = (input, Vec::new());
     let line = |ruling: &Ruling, found: &dyn Candidate| {
         (ruling.decision.verdict, text::report_line(document, ruling, found, settings).into_boxed_str())
     };
-    for batch in input.judge_in_batches(line) {
-        for (verdict, line) in batch? {
-            verdicts.push(verdict);
-            draft.add(|out| writeln!(out, "{line}"))?;
-        }
-    }
-    draft.emit()?;
+    output::emit_whole(input.judge_in_batches(line), |out, batch| {
+        verdicts.extend(batch.iter().map(|(verdict, _)| *verdict));
+        batch.iter().try_for_each(|(_, line)| writeln!(out, "{line}"))
+    })?;
     let tally = text::tally(verdicts.into_iter());
     output::note(&format!("{}: {tally}; {}", document.source().name(), input.describe()));
     Ok(())
@@ -75,12 +71,13 @@ pub fn print_text(input: &Input) -> Result<(), Diagnostic> {
 
 /// Gives the report with this file added. If the file is refused, nothing is printed.
 fn print_json(input: &Input, mut report: JsonReport) -> Result<JsonReport, Diagnostic> {
-    let mut draft = Draft::new();
-    draft.add(|out| report.start_file(out, &input.json_file()))?;
-    for batch in
-        input.judge_in_batches(|ruling, found| json::to_line(&JsonDecision::new(&input.document, ruling, found)))
-    {
-        batch?.iter().try_for_each(|decision| draft.add(|out| report.add(out, decision)))?;
-    }
-    draft.emit().map(|()| report)
+    let (line, mut file) = (
+        |ruling: &Ruling, found: &dyn Candidate| json::to_line(&JsonDecision::new(&input.document, ruling, found)),
+        Some(input.json_file()),
+    );
+    output::emit_whole(input.judge_in_batches(line), |out, batch| {
+        file.take().map_or(Ok(()), |file| report.start_file(out, &file))?;
+        batch.iter().try_for_each(|decision| report.add(out, decision))
+    })?;
+    Ok(report)
 }

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::lex::{fields, has_metadata, split_atom, split_metadata};
 use super::lists::{List, Lists};
 use super::names::Names;
+use super::wide::WidePhis;
 use super::{Module, Op};
 use crate::text::Span;
 
@@ -80,8 +81,10 @@ pub struct Graph<'a> {
     pub(super) nodes: Vec<Node>,
     pub(super) lists: Lists,
     pub(super) constants: Vec<&'a str>,
-    /// In order, the deleted ones included.
+    /// In order, with the deleted blocks and without those in `inserted`.
     pub(super) layout: Vec<Id>,
+    /// The blocks that have been put just before a block, in order.
+    pub(super) inserted: FxHashMap<Id, Vec<Id>>,
     pub(super) names: Names,
     /// Blocks whose address is taken.
     pub(super) addressed: FxHashSet<Id>,
@@ -93,6 +96,7 @@ pub struct Graph<'a> {
     pub(super) origins: FxHashMap<Id, Id>,
     /// What has taken over the uses of a deleted node; debug records are sent on through this.
     pub(super) heirs: FxHashMap<Id, Val<'a>>,
+    pub(super) wide: WidePhis,
     pub(super) version: u64,
 }
 
@@ -126,6 +130,7 @@ impl<'a> Graph<'a> {
             lists: Lists::with_capacity(4 * lines),
             constants,
             layout,
+            inserted: FxHashMap::default(),
             names: Names::new(lines),
             addressed,
             other_names,
@@ -133,6 +138,7 @@ impl<'a> Graph<'a> {
             kept,
             origins,
             heirs,
+            wide: WidePhis::default(),
             version: 0,
         }
     }
@@ -235,7 +241,15 @@ impl<'a> Graph<'a> {
     }
 
     pub fn blocks(&self) -> impl Iterator<Item = Id> {
-        self.layout.iter().copied().filter(|&block| self.is_live(block))
+        let (mut read, mut waiting) = (self.layout.iter().copied(), Vec::new());
+        let all = std::iter::from_fn(move || {
+            loop {
+                let (block, is_next) = waiting.pop().or_else(|| Some((read.next()?, false)))?;
+                let Some(before) = self.inserted.get(&block).filter(|_| !is_next) else { return Some(block) };
+                waiting.extend(std::iter::once((block, true)).chain(before.iter().rev().map(|&own| (own, false))));
+            }
+        });
+        all.filter(|&block| self.is_live(block))
     }
 
     pub fn is_addressed(&self, block: Id) -> bool {
@@ -313,7 +327,8 @@ impl<'a> Graph<'a> {
     }
 
     pub fn incoming(&self, phi: Id, from: Id) -> Val<'a> {
-        self.entries(phi).find(|entry| entry.1 == from).map_or(Val::Const("undef"), |entry| entry.0)
+        let slot = self.wide.value(phi, self.slots(phi).as_chunks().0, from);
+        slot.and_then(|slot| self.value_in(slot)).unwrap_or(Val::Const("undef"))
     }
 
     /// The instruction that makes `value`, if one does.

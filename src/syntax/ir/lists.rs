@@ -3,6 +3,9 @@
 /// A place that no list holds. The list before it may grow into it.
 const FREE: u32 = u32::MAX;
 
+/// Up to this many more items move, so that the freed place is at the end, where the list can use it again.
+const LONG_SHIFT: usize = 8;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct List {
     at: u32,
@@ -89,9 +92,16 @@ impl Lists {
         self[*list][at..].rotate_right(1);
     }
 
+    /// The shorter side moves.
     pub fn remove(&mut self, list: &mut List, at: usize) {
-        self[*list][at..].rotate_left(1);
-        self.truncate(list, list.len() - 1);
+        if at + LONG_SHIFT < list.len() - at {
+            self[*list][..=at].rotate_right(1);
+            self[*list][0] = FREE;
+            *list = List { at: list.at + 1, len: list.len - 1 };
+        } else {
+            self[*list][at..].rotate_left(1);
+            self.truncate(list, list.len() - 1);
+        }
     }
 
     pub fn truncate(&mut self, list: &mut List, len: usize) {
@@ -114,9 +124,9 @@ mod tests {
                 let which = random.usize(..6);
                 let (list, vector) = (&mut lists[which], &mut expected[which]);
                 let at = random.usize(..=vector.len());
-                match random.u8(..8) {
+                match random.u8(..40) {
                     0 => (all.truncate(list, at), vector.truncate(at)),
-                    1 | 2 if at < vector.len() => (all.remove(list, at), _ = vector.remove(at)),
+                    1..12 if at < vector.len() => (all.remove(list, at), _ = vector.remove(at)),
                     _ => (all.insert(list, at, item), vector.insert(at, item)),
                 };
                 assert_eq!(lists.map(|list| all[list].to_vec()), expected[..]);

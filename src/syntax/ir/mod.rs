@@ -16,6 +16,7 @@ mod parse;
 mod print;
 mod slots;
 mod surgery;
+mod wide;
 
 pub use graph::{Graph, Id, Val};
 pub use lex::{atoms, fields, has_word, number_after, split_type};

@@ -9,7 +9,7 @@ use super::lex::{has_metadata, offset, split_metadata};
 use super::lists::{List, Lists};
 use super::names::is_numbered;
 use super::slots::{HOLE, places};
-use super::{Graph, Id, Op, Val};
+use super::{Graph, Id, Op, Val, wide};
 
 type Ids = SmallVec<[Id; 16]>;
 
@@ -22,6 +22,7 @@ impl<'a> Graph<'a> {
     /// Changes a block's instructions, or an instruction's slots.
     fn change_items(&mut self, id: Id, change: impl FnOnce(&mut Lists, &mut List)) {
         self.version += 1;
+        self.wide.forget(id);
         change(&mut self.lists, &mut self.nodes[id as usize].items);
     }
 
@@ -37,7 +38,7 @@ impl<'a> Graph<'a> {
 
     fn drop_use(&mut self, user: Id, slot: Slot) {
         let Some(used) = self.used_by(user, slot) else { return };
-        if let Some(at) = self.users(used).iter().rposition(|&other| other == user) {
+        if let Some(at) = wide::last_position(self.users(used), user) {
             self.lists.remove(&mut self.nodes[used as usize].users, at);
         }
     }
@@ -106,11 +107,13 @@ impl<'a> Graph<'a> {
         self.node(id).block = block;
     }
 
-    /// A new block before `next`, that holds only this terminator.
+    /// A new block before `next`, or after it if that is the entry. It holds only this terminator.
     pub fn add_block(&mut self, stem: &str, next: Id, terminator: &str, values: &[Val<'a>]) -> Id {
         let block = self.push(Op::Block, self.nodes.len() as Id, self[next].line, stem);
-        let at = self.layout.iter().position(|&other| other == next).unwrap_or(0).max(1);
-        self.layout.insert(at, block);
+        match next == self.entry() {
+            true => self.layout.insert(1, block),
+            false => self.inserted.entry(next).or_default().push(block),
+        }
         self.append(block, "", terminator, values);
         block
     }
@@ -142,7 +145,7 @@ impl<'a> Graph<'a> {
 
     fn take_out(&mut self, id: Id) {
         let block = self[id].block;
-        if let Some(at) = self.code(block).iter().rposition(|&other| other == id) {
+        if let Some(at) = wide::last_position(self.code(block), id) {
             self.change_items(block, |lists, code| lists.remove(code, at));
         }
     }
@@ -304,7 +307,7 @@ impl<'a> Graph<'a> {
 
     /// Removes one entry for `from`.
     pub fn remove_entry(&mut self, phi: Id, from: Id) {
-        let Some(at) = self.entries(phi).position(|entry| entry.1 == from) else { return };
+        let Some(at) = wide::position(self.slots(phi).as_chunks::<2>().0, |entry| entry[1] == from) else { return };
         self.drop_use(phi, self.slots(phi)[2 * at]);
         self.change_items(phi, |lists, slots| (0..2).for_each(|_| lists.remove(slots, 2 * at)));
         self.mark_changed(phi);
