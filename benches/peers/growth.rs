@@ -117,6 +117,19 @@ fn dense_ir(functions: usize, triangles: usize) -> String {
         .collect()
 }
 
+/// One function in which every block may leave for the same PHI.
+fn exits(count: usize) -> String {
+    let block = |at: usize| {
+        format!("b{at}:\n  %c{at} = load volatile i1, ptr %p\n  br i1 %c{at}, label %out, label %b{}\n", at + 1)
+    };
+    let entries: Vec<_> = (0..=count).map(|at| format!("[ {at}, %b{at} ]")).collect();
+    format!(
+        "define i32 @f(ptr %p) {{\n{}b{count}:\n  br label %out\nout:\n  %r = phi i32 {}\n  ret i32 %r\n}}\n",
+        (0..count).map(block).collect::<String>(),
+        entries.join(", ")
+    )
+}
+
 pub fn run() {
     let read = |path| std::fs::read_to_string(path).unwrap();
     let (mir, ir) =
@@ -125,7 +138,7 @@ pub fn run() {
     for made in [more_ir(&ir, 1), long_ir(&named, 2)] {
         llvm("opt", 22, &["-passes=verify", "-disable-output"], &made).ok();
     }
-    let cases: [(&str, &str, Maker<'_>); 8] = [
+    let cases: [(&str, &str, Maker<'_>); 9] = [
         ("ocml MIR", "more functions", &|count| more_mir(&mir, count)),
         ("ocml MIR", "one function", &|count| long_mir(&mir, count)),
         ("ocml IR", "more functions", &|count| more_ir(&ir, count)),
@@ -134,6 +147,7 @@ pub fn run() {
         ("dense MIR", "one function", &|count| dense_mir(1, 5000 * count)),
         ("dense IR", "more functions", &|count| dense_ir(500 * count, 10)),
         ("dense IR", "one function", &|count| dense_ir(1, 5000 * count)),
+        ("dense IR", "exits to one block", &|count| exits(5000 * count)),
     ];
     for (name, shape, make) in cases {
         let sandbox = Sandbox::new();

@@ -61,7 +61,6 @@ pub struct Facts {
     condition: &'static str,
 }
 
-/// Empty fields at the end may be missing.
 fn fields<const N: usize>(row: &str) -> [&str; N] {
     let mut fields = row.split('\t');
     [(); N].map(|()| fields.next().unwrap_or(""))
@@ -94,17 +93,16 @@ impl Table {
     fn read(slot: usize, text: &'static str) -> Self {
         let mut table = Self { slot, releases: Vec::new(), facts: Vec::new(), histories: Vec::new(), names: "" };
         for line in Lines::new(text) {
-            if let Some(row) = line.text.strip_prefix("facts\t") {
-                table.facts.push((row, OnceLock::new()));
-            } else if let Some(row) = line.text.strip_prefix("history\t") {
-                table.histories.push((row, OnceLock::new()));
-            } else if let Some(row) = line.text.strip_prefix("release\t") {
-                let [release, _, processors, mir_fields] = fields(row);
-                let release = release.parse().expect("the generator writes a number");
-                table.releases.push(ReleaseLine { release, processors, mir_fields });
-            } else if line.text == "opcodes" {
-                table.names = &text[line.whole.end as usize..];
-                break;
+            match text[line.whole.range()].trim_end_matches('\n').split_once(['\t']) {
+                Some(("facts", row)) => table.facts.push((row, OnceLock::new())),
+                Some(("history", row)) => table.histories.push((row, OnceLock::new())),
+                Some(("release", row)) => {
+                    let [release, _, processors, mir_fields] = fields(row);
+                    let release = release.parse().expect("the generator writes a number");
+                    table.releases.push(ReleaseLine { release, processors, mir_fields });
+                }
+                _ if line.text == "opcodes" => return Self { names: &text[line.whole.end as usize..], ..table },
+                _ => {}
             }
         }
         table
@@ -171,6 +169,18 @@ impl Table {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_row_can_be_read_and_each_target_has_its_jump() {
+        for (table, jump) in [(&*AMDGPU, "S_BRANCH"), (&*X86_64, "JMP_1"), (&*AARCH64, "B")] {
+            for release in table.releases.iter().map(|line| line.release) {
+                assert!(
+                    (0..table.histories.len() as u16).filter_map(|at| table.facts(Opcode(at), release)).count() > 9
+                );
+                assert!(table.facts_of(jump, release).unwrap().flags.is_jump(), "{jump} in {release}");
+            }
+        }
+    }
 
     #[test]
     fn every_name_in_every_table_is_found() {

@@ -117,12 +117,12 @@ pub fn generate(seed: u64, functions: usize) -> String {
         .collect::<String>()
 }
 
-fn simplify(ir: &str, release: u8) -> String {
+pub fn simplify(ir: &str, release: u8) -> String {
     llvm("opt", release, &["-S", if release < 13 { "-simplifycfg" } else { "-passes=simplifycfg" }], ir).ok()
 }
 
 /// For each function, how many conditional branches it has.
-fn branch_counts(ir: &str) -> String {
+pub fn branch_counts(ir: &str) -> String {
     ir.split("define ").skip(1).map(|function| format!(" {}", function.matches("br i1").count())).collect()
 }
 
@@ -153,7 +153,7 @@ fn as_many_branches_are_left_as_were_recorded() {
 }
 
 /// What every function returns, and every effect in order, for many arguments.
-fn behaviour(ir: &str, functions: usize) -> String {
+pub fn behaviour(ir: &str, functions: usize) -> String {
     let mut random = fastrand::Rng::with_seed(1);
     let mut call = |at: usize| {
         let arguments = [(); 4].map(|()| format!("i32 {}", random.i32(..))).join(", ");

@@ -6,6 +6,7 @@ mod corpus;
 mod corpus_tools;
 mod execz;
 mod ir;
+mod large;
 mod layers;
 mod lessons;
 mod release;
