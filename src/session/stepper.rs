@@ -229,7 +229,7 @@ impl Stepper {
         candidates.find(|&at| id.ends_with(self.entries[at].ruling.decision.site.as_str()) && self.id(at) == id)
     }
 
-    fn entries_of(&self, function: usize) -> std::ops::Range<usize> {
+    pub fn entries_of(&self, function: usize) -> std::ops::Range<usize> {
         let before = |function: usize| self.entries.partition_point(|entry| entry.ruling.function < function);
         before(function)..before(function + 1)
     }

@@ -43,12 +43,9 @@ impl App {
         let stepper = self.stepper();
         let focus = stepper.focus.as_ref()?;
         // The trial follows every verdict, so it says nothing about code that an override has changed.
-        let own = stepper
-            .entries
-            .iter()
-            .filter(|entry| entry.ruling.function == focus.ruling.function && entry.ruling != focus.ruling);
-        own.clone()
-            .all(|entry| entry.ruling.performed == (entry.ruling.decision.verdict == Verdict::Rewrite))
+        let own = stepper.entries[stepper.entries_of(focus.ruling.function)].iter().map(|entry| &entry.ruling);
+        own.filter(|ruling| **ruling != focus.ruling)
+            .all(|ruling| ruling.performed == (ruling.decision.verdict == Verdict::Rewrite))
             .then_some(())?;
         self.findings.iter().find_map(|finding| match finding {
             Finding::Trial { world, compiler, verdicts } if world.decides_like(&stepper.world) => {

@@ -1,7 +1,9 @@
 //! A function's instructions, each matched with its row in the opcode table.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use super::fork::Fork;
 use crate::model::{Census, Form, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::forms::form_of;
@@ -17,17 +19,25 @@ const NARROW_COPY_REGISTERS: usize = 8;
 pub struct Indexed {
     pub body: Body,
     /// Most instructions lie in no region, and are never looked up.
-    opcodes: Vec<OnceLock<Option<Opcode>>>,
+    opcodes: Vec<OnceLock<Resolved>>,
     /// Each block that holds a `s_cbranch_execz`, with the first of them.
     pub branches: Vec<(usize, usize)>,
+    forks: OnceLock<Vec<Fork>>,
     census: OnceLock<Census>,
+}
+
+#[derive(Clone, Copy)]
+enum Resolved {
+    Unknown,
+    Wait(Opcode),
+    Other(Opcode),
 }
 
 #[derive(Clone, Copy)]
 pub struct Code<'a> {
     pub source: &'a Source,
     pub body: &'a Body,
-    opcodes: &'a [OnceLock<Option<Opcode>>],
+    opcodes: &'a [OnceLock<Resolved>],
 }
 
 impl Indexed {
@@ -40,7 +50,14 @@ impl Indexed {
         };
         let first = |(position, block)| Some((position, body.top_level(block).find(is_execz)?));
         let branches = body.blocks.iter().enumerate().filter_map(first).collect();
-        Self { body, opcodes, branches, census: OnceLock::new() }
+        Self { body, opcodes, branches, forks: OnceLock::new(), census: OnceLock::new() }
+    }
+
+    /// One for each of `branches`.
+    pub fn forks<'a>(&'a self, source: &'a Source, keeps: bool) -> impl Iterator<Item = Cow<'a, Fork>> {
+        let read = |&(block, at): &(usize, usize)| Fork::read(self.code(source), block, at);
+        let kept = if keeps { &self.forks.get_or_init(|| self.branches.iter().map(read).collect())[..] } else { &[] };
+        kept.iter().map(Cow::Borrowed).chain(self.branches[kept.len()..].iter().map(read).map(Cow::Owned))
     }
 
     /// Once this many branches are removed.
@@ -110,8 +127,23 @@ fn resolve(source: &Source, instruction: &Instruction) -> Option<Opcode> {
 
 impl<'a> Code<'a> {
     #[inline]
+    fn resolved(self, at: usize) -> Resolved {
+        *self.opcodes[at].get_or_init(|| {
+            match (resolve(self.source, &self.body.instructions[at]), self.name(at).get(..6)) {
+                (None, _) => Resolved::Unknown,
+                (Some(opcode), Some("S_WAIT" | "s_wait")) => Resolved::Wait(opcode),
+                (Some(opcode), _) => Resolved::Other(opcode),
+            }
+        })
+    }
+
+    #[inline]
     pub fn opcode(self, at: usize) -> Option<Opcode> {
-        *self.opcodes[at].get_or_init(|| resolve(self.source, &self.body.instructions[at]))
+        if let Resolved::Wait(opcode) | Resolved::Other(opcode) = self.resolved(at) { Some(opcode) } else { None }
+    }
+
+    pub fn is_wait(self, at: usize) -> bool {
+        matches!(self.resolved(at), Resolved::Wait(_))
     }
 
     pub fn name(self, at: usize) -> &'a str {

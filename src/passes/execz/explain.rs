@@ -1,7 +1,8 @@
 //! A verdict in words.
 
 use super::causes::{BACKWARD, INNER_BRANCH, JUMP, MALFORMED, MEMORY, TERMINATORS, WAIT};
-use super::judge::{Branch, Refusal};
+use super::fork::Refusal;
+use super::judge::Branch;
 use super::rule::Measure;
 use super::waits;
 use crate::model::{Cause, NEWEST_RELEASE, Verdict};

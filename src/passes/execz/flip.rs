@@ -55,7 +55,7 @@ impl Branch<'_> {
         let keeps = |cycles: u32| {
             let mut rule = self.rule.clone();
             rule.latencies.push((name, cycles));
-            Branch::judge(self.code, &rule, self.block, self.at).verdict().0 == Verdict::Keep
+            self.under(&rule).verdict().0 == Verdict::Keep
         };
         Some(latency_knob(name, first_where(0..=MOST_CYCLES, keeps)?))
     }

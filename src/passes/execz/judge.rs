@@ -1,7 +1,8 @@
 //! Deciding one branch.
 
-use super::causes::{BACKWARD, COST, MALFORMED, NO_MODEL, TERMINATORS, UNKNOWN_OPCODE, UNKNOWN_PROCESSOR};
+use super::causes::{COST, MALFORMED, NO_MODEL, TERMINATORS, UNKNOWN_OPCODE, UNKNOWN_PROCESSOR};
 use super::code::Code;
+use super::fork::{Fork, Refusal, Ways};
 use super::rule::{Item, Measure, Rule};
 use crate::model::{Cause, Probability, Verdict};
 use crate::target::Flags;
@@ -16,9 +17,6 @@ pub struct Region {
     /// The input's own probability of the edge into `first`.
     pub listed: Probability,
 }
-
-/// Why a branch is no candidate, with the instruction at fault.
-pub type Refusal = (&'static Cause, usize);
 
 /// What the walk found, up to the first instruction that forbids the rewrite.
 #[derive(Clone, Copy, Default)]
@@ -43,25 +41,26 @@ pub struct Branch<'a> {
 }
 
 impl<'a> Branch<'a> {
-    pub fn judge(code: Code<'a>, rule: &'a Rule<'a>, block: usize, at: usize) -> Self {
-        let region = find_region(code, rule, block, at);
-        let mut branch = Self { code, rule, block, at, region, found: Findings::default() };
-        let budget = rule.measure.budget(branch.probability());
-        let mut found = Findings::default();
-        for (_, at, item) in branch.items() {
+    pub fn judge(code: Code<'a>, rule: &'a Rule<'a>, fork: &Fork) -> Self {
+        let (region, found) = (find_region(code, rule, fork), Findings::default());
+        Self { code, rule, block: fork.block, at: fork.at, region, found }.under(rule)
+    }
+
+    /// The same region, walked by a rule of the same release.
+    pub fn under(self, rule: &'a Rule<'a>) -> Self {
+        let (branch, mut found) = (Self { rule, ..self }, Findings::default());
+        let budget = rule.measure.budget(branch.probability()).unwrap_or(u64::MAX);
+        branch.items().all(|(_, at, item)| {
             found.unknown = found.unknown.or(item.unknown);
             found.blocker = found.blocker.or(item.blocker);
             found.hazard = found.hazard.or(item.hazard);
             found.total += item.cost.unwrap_or(0);
-            if found.blocker.is_none() && found.over_at.is_none() && budget.is_some_and(|most| found.total > most) {
+            if found.blocker.is_none() && found.over_at.is_none() && found.total > budget {
                 found.over_at = Some(at);
             }
-            if found.unknown.is_some() || (found.blocker.is_some() && found.hazard.is_some()) {
-                break;
-            }
-        }
-        branch.found = found;
-        branch
+            found.unknown.is_none() && (found.blocker.is_none() || found.hazard.is_none())
+        });
+        Self { found, ..branch }
     }
 
     /// The region's top-level instructions in layout order, each with its block.
@@ -112,9 +111,8 @@ impl<'a> Branch<'a> {
     }
 }
 
-fn find_region(code: Code<'_>, rule: &Rule<'_>, block: usize, branch: usize) -> Result<Region, Refusal> {
-    let in_block = code.body.top_level(&code.body.blocks[block]);
-    for before in in_block.clone().rev().skip_while(|&at| at >= branch) {
+fn find_region(code: Code<'_>, rule: &Rule<'_>, fork: &Fork) -> Result<Region, Refusal> {
+    for before in code.body.top_level(&code.body.blocks[fork.block]).rev().skip_while(|&at| at >= fork.at) {
         let flags = rule.facts(code, before).ok_or((&UNKNOWN_OPCODE, before))?.flags;
         if flags.has(Flags::TERMINATOR) {
             return Err((&TERMINATORS, before));
@@ -122,20 +120,7 @@ fn find_region(code: Code<'_>, rule: &Rule<'_>, block: usize, branch: usize) -> 
             break;
         }
     }
-    let first = match in_block.clone().find(|&at| at > branch) {
-        None => block + 1,
-        Some(jump) if code.name(jump).eq_ignore_ascii_case("S_BRANCH") => {
-            code.target(jump).ok_or((&MALFORMED, jump))?
-        }
-        Some(other) => return Err((&TERMINATORS, other)),
-    };
-    let join = code.target(branch).ok_or((&MALFORMED, branch))?;
-    if join <= block {
-        return Err((&BACKWARD, branch));
-    }
-    match code.edges(block).into_iter().find(|(to, _)| *to == first) {
-        Some((_, listed)) => Ok(Region { first, join, listed }),
-        None if rule.counts() => Ok(Region { first, join, listed: Probability::EVEN }),
-        None => Err((&MALFORMED, branch)),
-    }
+    let Ways { not_taken: first, taken: join, probability } = fork.ways?;
+    let listed = probability.or(rule.counts().then_some(Probability::EVEN)).ok_or((&MALFORMED, fork.at))?;
+    Ok(Region { first, join, listed })
 }

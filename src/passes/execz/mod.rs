@@ -13,6 +13,7 @@ mod causes;
 mod code;
 mod explain;
 mod flip;
+mod fork;
 mod judge;
 mod program;
 mod rule;

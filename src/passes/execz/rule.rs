@@ -179,11 +179,10 @@ impl<'a> Rule<'a> {
         if !own.has(Flags::KEEPS_EXECZ) {
             return None;
         }
-        match code.name(head).get(..6) {
-            Some("S_WAIT" | "s_wait") => (!self.model.draft || self.counts()).then_some(&WAIT),
-            _ if own.has(Flags::TERMINATOR) => Some(&SIDE_EFFECT),
-            _ => Some(&MEMORY),
+        if code.is_wait(head) {
+            return (!self.model.draft || self.counts()).then_some(&WAIT);
         }
+        Some(if own.has(Flags::TERMINATOR) { &SIDE_EFFECT } else { &MEMORY })
     }
 
     fn cost(&self, code: Code<'_>, bundle: Range<usize>) -> Option<u64> {

@@ -5,6 +5,7 @@ use compact_str::format_compact;
 use super::PASS;
 use super::causes::GONE;
 use super::code::{Code, Indexed};
+use super::fork::Fork;
 use super::judge::Branch;
 use super::rule::Rule;
 use crate::model::{
@@ -24,8 +25,8 @@ pub fn run_on(
     observer: &mut dyn Observer,
 ) -> Vec<Edit> {
     let (Some(rule), mut edits) = (Rule::new(settings, processor), Vec::new()) else { return Vec::new() };
-    for &(block, at) in &indexed.branches {
-        let site = Site { branch: Branch::judge(indexed.code(source), &rule, block, at), body };
+    for fork in indexed.forks(source, observer.will_return()) {
+        let site = Site { branch: Branch::judge(indexed.code(source), &rule, &fork), fork: &fork, body };
         if observer.consider(site.decision(), &site) && observer.wants_edits() {
             edits.extend(site.edits());
         }
@@ -35,16 +36,12 @@ pub fn run_on(
 
 struct Site<'a> {
     branch: Branch<'a>,
+    fork: &'a Fork,
     /// The function's body in the input.
     body: Span,
 }
 
 impl Site<'_> {
-    /// In assembly, the instruction that narrows EXEC stands for a branch that has been removed.
-    fn is_gone(&self) -> bool {
-        !self.branch.code.name(self.branch.at).eq_ignore_ascii_case("S_CBRANCH_EXECZ")
-    }
-
     /// Assembly has no odds, so the verdict holds only for some.
     fn range(&self) -> Option<String> {
         let branch = &self.branch;
@@ -57,21 +54,19 @@ impl Site<'_> {
     }
 
     fn decision(&self) -> Decision {
-        let Branch { code, rule, block, at, found, .. } = self.branch;
-        let (verdict, cause) = if self.is_gone() { (Verdict::Rewrite, &GONE) } else { self.branch.verdict() };
+        let (Branch { code, rule, at, found, .. }, label) = (self.branch, &self.fork.label);
+        let (verdict, cause) = if self.fork.is_gone { (Verdict::Rewrite, &GONE) } else { self.branch.verdict() };
         let budget = rule.measure.budget(self.branch.probability());
         let liftable = verdict == Verdict::Keep && self.branch.is_decided_by_cost();
         Decision {
             pass: &PASS,
             model: rule.model,
-            site: Some(code.label(block))
-                .filter(|label| !label.is_empty())
-                .map_or_else(|| format_compact!("line{}", code.line(at)), Into::into),
-            block: code.label(block).into(),
+            site: if label.is_empty() { format_compact!("line{}", code.line(at)) } else { label.clone() },
+            block: label.clone(),
             line: code.line(at),
             stage: 0,
             verdict,
-            legal: if self.is_gone() { Some(true) } else { self.branch.is_legal() },
+            legal: if self.fork.is_gone { Some(true) } else { self.branch.is_legal() },
             cause,
             excess: budget.filter(|_| liftable).map(|budget| found.total - budget),
         }
@@ -80,7 +75,7 @@ impl Site<'_> {
     /// The branch's line goes, and so does its edge unless the block falls into the target anyway.
     fn edits(&self) -> Vec<Edit> {
         let Branch { code, block, at, region, .. } = self.branch;
-        if self.is_gone() {
+        if self.fork.is_gone {
             return Vec::new();
         }
         let (text, span) = (code.source.text(), code.body.instructions[at].span);
@@ -108,11 +103,11 @@ fn listing(code: Code<'_>) -> Listing {
 impl Candidate for Site<'_> {
     fn reason(&self) -> String {
         let reason = self.branch.reason_text() + &self.range().unwrap_or_default();
-        if self.is_gone() { format!("This region's branch is gone already. {reason}") } else { reason }
+        if self.fork.is_gone { format!("This region's branch is gone already. {reason}") } else { reason }
     }
 
     fn flip(&self) -> Option<Flip> {
-        self.branch.nearest_flip().filter(|_| !self.is_gone())
+        self.branch.nearest_flip().filter(|_| !self.fork.is_gone)
     }
 
     fn forbidden_by(&self) -> Option<String> {

@@ -1,0 +1,53 @@
+//! What no setting changes about a branch. Once it is known, judging the branch again reads no text.
+
+use compact_str::CompactString;
+
+use super::causes::{BACKWARD, MALFORMED, TERMINATORS};
+use super::code::Code;
+use crate::model::{Cause, Probability};
+
+/// Why a branch is no candidate, with the instruction at fault.
+pub type Refusal = (&'static Cause, usize);
+
+#[derive(Clone)]
+pub struct Fork {
+    pub block: usize,
+    /// The `s_cbranch_execz`.
+    pub at: usize,
+    pub label: CompactString,
+    /// In assembly, the instruction that narrows EXEC stands for a branch that has been removed.
+    pub is_gone: bool,
+    pub ways: Result<Ways, Refusal>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Ways {
+    pub not_taken: usize,
+    pub taken: usize,
+    /// That of `not_taken`; None if it is no successor.
+    pub probability: Option<Probability>,
+}
+
+impl Fork {
+    pub fn read(code: Code<'_>, block: usize, at: usize) -> Self {
+        let is_gone = !code.name(at).eq_ignore_ascii_case("S_CBRANCH_EXECZ");
+        Self { block, at, label: code.label(block).into(), is_gone, ways: ways(code, block, at) }
+    }
+}
+
+fn ways(code: Code<'_>, block: usize, branch: usize) -> Result<Ways, Refusal> {
+    let after = code.body.top_level(&code.body.blocks[block]).rev().take_while(|&at| at > branch).last();
+    let not_taken = match after {
+        None => block + 1,
+        Some(jump) if code.name(jump).eq_ignore_ascii_case("S_BRANCH") => {
+            code.target(jump).ok_or((&MALFORMED, jump))?
+        }
+        Some(other) => return Err((&TERMINATORS, other)),
+    };
+    let taken = code.target(branch).ok_or((&MALFORMED, branch))?;
+    if taken <= block {
+        return Err((&BACKWARD, branch));
+    }
+    let probability = code.edges(block).into_iter().find(|(to, _)| *to == not_taken).map(|(_, listed)| listed);
+    Ok(Ways { not_taken, taken, probability })
+}
