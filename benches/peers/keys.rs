@@ -1,4 +1,4 @@
-//! The stepper on the largest library: from a key to the first byte of its frame, and left alone.
+//! The stepper on the largest library: from a key to the last byte of its frame, and left alone.
 
 use std::fs;
 use std::io::{Read, Write};
@@ -39,14 +39,13 @@ fn drive(name: &str, file: &str) {
     std::thread::spawn(move || {
         while screen.read(&mut [0; 1 << 16]).is_ok_and(|count| count > 0) && heard.send(Instant::now()).is_ok() {}
     });
-    let settle = |quiet| while frames.recv_timeout(Duration::from_millis(quiet)).is_ok() {};
+    let settle = |quiet| std::iter::from_fn(|| frames.recv_timeout(Duration::from_millis(quiet)).ok()).last();
     settle(2000);
     let mut press = |key: &u8| {
         let start = Instant::now();
         keyboard.write_all(&[*key]).unwrap();
-        let taken = frames.recv().unwrap() - start;
-        settle(3);
-        taken
+        let first = frames.recv().unwrap();
+        settle(3).unwrap_or(first) - start
     };
     let mut times: Vec<_> = b"nlc+-vumu".iter().cycle().take(900).map(&mut press).collect();
     times.sort();

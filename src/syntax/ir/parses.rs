@@ -1,0 +1,92 @@
+//! Functions as they were parsed, kept so that a turn of a knob does not read their text again.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use bumpalo::Bump;
+use compact_str::CompactString;
+use rustc_hash::FxHashSet;
+
+use super::graph::Node;
+use super::lists::Lists;
+use super::names::Names;
+use super::{Graph, Id, Module};
+use crate::text::{Diagnostic, Span};
+
+/// With its lists and its name.
+const BYTES_PER_NODE: usize = 64;
+
+/// Parses may take this much, plus half the input's size. The functions beyond that are parsed each time.
+const LEAST_ROOM: usize = 10 << 20;
+
+pub struct Parses {
+    kept: Vec<OnceLock<Box<Parse>>>,
+    room: AtomicUsize,
+}
+
+/// What parsing fills of a graph, with nothing borrowed.
+struct Parse {
+    nodes: Vec<Node>,
+    lists: Lists,
+    constants: Vec<Span>,
+    layout: Vec<Id>,
+    names: Names,
+    addressed: FxHashSet<Id>,
+    other_names: Vec<(Id, CompactString)>,
+    other_texts: Vec<(Id, Span)>,
+}
+
+impl Parses {
+    pub fn new(module: &Module) -> Self {
+        let kept = module.functions.iter().map(|_| OnceLock::new()).collect();
+        Self { kept, room: (LEAST_ROOM + module.source.text().len() / 2).into() }
+    }
+
+    /// `Module::graph`. `keeps` says that the function is likely to be wanted again.
+    pub fn graph<'a>(
+        &'a self,
+        module: &'a Module,
+        function: usize,
+        arena: &'a Bump,
+        keeps: bool,
+    ) -> Result<Graph<'a>, Diagnostic> {
+        if let Some(parse) = self.kept[function].get() {
+            return Ok(parse.onto(Graph::new(module, function, arena, 0)));
+        }
+        let graph = module.graph(function, arena)?;
+        let take_room = |room: usize| room.checked_sub(graph.len() * BYTES_PER_NODE);
+        if keeps && self.room.fetch_update(Relaxed, Relaxed, take_room).is_ok() {
+            self.kept[function].get_or_init(|| Parse::of(&graph).into());
+        }
+        Ok(graph)
+    }
+}
+
+impl Parse {
+    fn of(graph: &Graph<'_>) -> Self {
+        Self {
+            nodes: graph.nodes.clone(),
+            lists: graph.lists.clone(),
+            constants: graph.constants.iter().map(|text| Span::of(graph.input, text)).collect(),
+            layout: graph.layout.clone(),
+            names: graph.names.clone(),
+            addressed: graph.addressed.clone(),
+            other_names: graph.other_names.iter().map(|(&id, &name)| (id, name.into())).collect(),
+            other_texts: graph.other_texts.iter().map(|(&id, text)| (id, Span::of(graph.input, text))).collect(),
+        }
+    }
+
+    fn onto<'a>(&'a self, empty: Graph<'a>) -> Graph<'a> {
+        Graph {
+            nodes: self.nodes.clone(),
+            lists: self.lists.clone(),
+            constants: self.constants.iter().map(|span| &empty.input[span.range()]).collect(),
+            layout: self.layout.clone(),
+            names: self.names.clone(),
+            addressed: self.addressed.clone(),
+            other_names: self.other_names.iter().map(|(id, name)| (*id, name.as_str())).collect(),
+            other_texts: self.other_texts.iter().map(|(id, span)| (*id, &empty.input[span.range()])).collect(),
+            ..empty
+        }
+    }
+}
