@@ -62,6 +62,10 @@ impl Document {
         self.keys.iter().position(|own| own == key)
     }
 
+    pub fn functions_by_key(&self) -> FxHashMap<&str, usize> {
+        self.keys.iter().map(CompactString::as_str).zip(0..).collect()
+    }
+
     pub fn function_name(&self, function: usize) -> &str {
         &self.program.functions()[function].name
     }
@@ -92,6 +96,17 @@ impl Document {
         self.for_each_function(functions, |at| self.judge(at, settings, choices, Purpose::LastLook, &detail))
     }
 
+    /// What `detail` takes from each ruling in one function.
+    pub fn look<T>(
+        &self,
+        function: usize,
+        settings: &Settings,
+        choices: &Choices,
+        detail: impl Fn(&Ruling) -> T,
+    ) -> Result<Vec<T>, Diagnostic> {
+        self.judge(function, settings, choices, Purpose::Look, |ruling, _| detail(ruling))
+    }
+
     fn judge<T>(
         &self,
         function: usize,
@@ -100,13 +115,13 @@ impl Document {
         purpose: Purpose,
         detail: impl FnMut(&Ruling, &dyn Candidate) -> T,
     ) -> Result<Vec<T>, Diagnostic> {
-        let mut ledger = Ledger::new(function, &self.keys[function], choices, purpose, detail);
+        let mut ledger = Ledger::new(self, function, choices, purpose, detail);
         self.program.run(function, settings, &mut ledger)?;
         Ok(ledger.into_details())
     }
 
     /// All that `work` gives for each function, done in parallel. Of several errors, the earliest is reported.
-    fn for_each_function<T: Send>(
+    pub fn for_each_function<T: Send>(
         &self,
         functions: &[usize],
         work: impl Fn(usize) -> Result<Vec<T>, Diagnostic> + Sync,
@@ -135,9 +150,7 @@ impl Document {
         settings: &Settings,
         choices: &Choices,
     ) -> Result<Vec<Ruling>, Diagnostic> {
-        self.for_each_function(functions, |at| {
-            self.judge(at, settings, choices, Purpose::Look, |ruling, _| ruling.clone())
-        })
+        self.for_each_function(functions, |at| self.look(at, settings, choices, Ruling::clone))
     }
 
     /// The decision called `id`, with what `detail` takes from its candidate.
@@ -164,10 +177,6 @@ impl Document {
 
     fn edits(&self, function: usize, settings: &Settings, choices: &Choices) -> Result<Vec<Edit>, Diagnostic> {
         let no_detail = |_: &Ruling, _: &dyn Candidate| ();
-        self.program.run(
-            function,
-            settings,
-            &mut Ledger::new(function, &self.keys[function], choices, Purpose::Edits, no_detail),
-        )
+        self.program.run(function, settings, &mut Ledger::new(self, function, choices, Purpose::Edits, no_detail))
     }
 }

@@ -3,7 +3,7 @@
 use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashMap;
 
-use super::{Choice, Choices};
+use super::{Choice, Choices, Document};
 use crate::model::{Candidate, Decision, Observer, Verdict};
 
 /// A decision, and what became of it.
@@ -32,9 +32,11 @@ pub(super) struct Ledger<'a, T, F> {
     choices: &'a Choices,
     purpose: Purpose,
     detail: F,
-    sites: FxHashMap<(&'static str, CompactString), Site>,
-    /// Each after its stage and line.
-    entries: Vec<((u32, u32), T)>,
+    /// None where each site comes once.
+    sites: Option<FxHashMap<(&'static str, CompactString), Site>>,
+    details: Vec<T>,
+    /// The stage and line of each.
+    places: Vec<(u32, u32)>,
 }
 
 #[derive(Default)]
@@ -45,22 +47,44 @@ struct Site {
 }
 
 impl<'a, T, F> Ledger<'a, T, F> {
-    pub fn new(function: usize, function_key: &'a str, choices: &'a Choices, purpose: Purpose, detail: F) -> Self {
-        Self { function, function_key, choices, purpose, detail, sites: FxHashMap::default(), entries: Vec::new() }
+    pub fn new(document: &'a Document, function: usize, choices: &'a Choices, purpose: Purpose, detail: F) -> Self {
+        let (function_key, sites) =
+            (document.function_key(function), document.program().revisits_sites().then(FxHashMap::default));
+        Self { function, function_key, choices, purpose, detail, sites, details: Vec::new(), places: Vec::new() }
     }
 
     /// In the input's order.
     pub fn into_details(self) -> Vec<T> {
-        let Self { mut entries, sites, .. } = self;
+        let Self { mut details, places, sites, .. } = self;
         drop(sites);
-        entries.sort_by_key(|entry| entry.0);
-        entries.into_iter().map(|entry| entry.1).collect()
+        if !places.is_sorted() {
+            sort_by_places(&mut details, &places);
+        }
+        details
+    }
+}
+
+/// Stable, and with no second copy of `items`.
+fn sort_by_places<T>(items: &mut [T], places: &[(u32, u32)]) {
+    let mut order: Vec<_> = (0..items.len()).collect();
+    order.sort_by_key(|&at| places[at]);
+    for start in 0..order.len() {
+        let mut at = start;
+        while order[at] != start {
+            let from = std::mem::replace(&mut order[at], at);
+            items.swap(at, from);
+            at = from;
+        }
+        order[at] = at;
     }
 }
 
 impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
     fn consider(&mut self, mut decision: Decision, candidate: &dyn Candidate) -> bool {
-        let site = self.sites.entry((decision.pass.name, decision.site.clone())).or_default();
+        let site = match &mut self.sites {
+            Some(sites) => sites.entry((decision.pass.name, decision.site.clone())).or_default(),
+            None => &mut Site::default(),
+        };
         if site.rewrites > 0 {
             // What a rewrite leaves of a site is a new candidate.
             decision.site = format_compact!("{}+{}", decision.site, site.rewrites);
@@ -72,11 +96,13 @@ impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
             _ => decision.verdict == Verdict::Rewrite,
         };
         let ruling = Ruling { function: self.function, decision, choice, performed };
-        let entry = ((ruling.decision.stage, ruling.decision.line), (self.detail)(&ruling, candidate));
-        let at = site.refusal.unwrap_or(self.entries.len() as u32);
-        match self.entries.get_mut(at as usize) {
-            Some(refusal) => *refusal = entry,
-            None => self.entries.push(entry),
+        let (place, detail) = ((ruling.decision.stage, ruling.decision.line), (self.detail)(&ruling, candidate));
+        let at = site.refusal.unwrap_or(self.details.len() as u32);
+        if site.refusal.is_some() {
+            (self.places[at as usize], self.details[at as usize]) = (place, detail);
+        } else {
+            self.places.push(place);
+            self.details.push(detail);
         }
         site.rewrites += u32::from(performed);
         site.refusal = (!performed).then_some(at);
@@ -84,11 +110,17 @@ impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
     }
 
     fn forces(&self, decision: &Decision) -> bool {
-        let id = || match self.sites.get(&(decision.pass.name, decision.site.clone())).map_or(0, |site| site.rewrites) {
+        let site = || self.sites.as_ref()?.get(&(decision.pass.name, decision.site.clone()));
+        let id = || match site().map_or(0, |site| site.rewrites) {
             0 => id(self.function_key, decision),
             rewrites => format!("{}+{rewrites}", id(self.function_key, decision)),
         };
         decision.legal == Some(true) && self.choices.get(id) == Some(Choice::Force)
+    }
+
+    fn expect(&mut self, candidates: usize) {
+        self.details.reserve(candidates);
+        self.places.reserve(candidates);
     }
 
     fn wants_edits(&self) -> bool {
@@ -97,5 +129,20 @@ impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
 
     fn will_return(&self) -> bool {
         self.purpose != Purpose::LastLook
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn details_are_put_in_the_order_of_a_stable_sort() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for length in 0..100 {
+            let places: Vec<_> = (0..length).map(|_| (random.u32(..2), random.u32(..9))).collect();
+            let (mut found, mut expected): (Vec<_>, Vec<_>) = (0..length).map(|at| (at, at)).unzip();
+            super::sort_by_places(&mut found, &places);
+            expected.sort_by_key(|&at| places[at]);
+            assert_eq!(found, expected);
+        }
     }
 }

@@ -24,6 +24,11 @@ pub trait Program: Send + Sync {
     /// are none unless a rewrite was performed.
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic>;
 
+    /// Whether `run` may offer one site more than once.
+    fn revisits_sites(&self) -> bool {
+        true
+    }
+
     /// The releases that could have written the input.
     fn written_by(&self) -> RangeInclusive<Release>;
 
@@ -109,6 +114,9 @@ pub trait Observer {
     fn forces(&self, decision: &Decision) -> bool;
 
     fn wants_edits(&self) -> bool;
+
+    /// Says that this many candidates are to come.
+    fn expect(&mut self, _candidates: usize) {}
 
     /// Whether it pays to keep the function's parse for another run.
     fn will_return(&self) -> bool {

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Choice, Document, Ruling};
+use crate::engine::{Choice, Ruling};
 use crate::model::{Cause, Pass, Verdict};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,24 +23,17 @@ impl Entry {
     }
 }
 
-/// `rulings` as entries, each held against the same decision in `before`.
-pub fn mark_flips(document: &Document, rulings: Vec<Ruling>, (earlier, before): (&Document, &[Entry])) -> Vec<Entry> {
-    fn key<'a>(document: &'a Document, ruling: &'a Ruling) -> (&'a str, &'static str, &'a str) {
-        (document.function_key(ruling.function), ruling.decision.pass.name, &ruling.decision.site)
+/// Holds each of a function's entries against the same decision in `before`.
+pub fn mark_flips(entries: &mut [Entry], before: &[Entry]) {
+    fn key(entry: &Entry) -> (&'static str, &str) {
+        (entry.ruling.decision.pass.name, &entry.ruling.decision.site)
     }
-    let verdicts = LazyCell::new(|| {
-        let told = before.iter().map(|entry| (key(earlier, &entry.ruling), entry.ruling.decision.verdict));
-        told.collect::<FxHashMap<_, _>>()
-    });
-    let entry = |(at, ruling): (usize, Ruling)| {
+    let by_key = LazyCell::new(|| before.iter().map(|old| (key(old), old)).collect::<FxHashMap<_, _>>());
+    for (at, entry) in entries.iter_mut().enumerate() {
         // A knob mostly leaves each decision in its place.
-        let old = match before.get(at).filter(|old| key(earlier, &old.ruling) == key(document, &ruling)) {
-            Some(old) => Some(old.ruling.decision.verdict),
-            None => verdicts.get(&key(document, &ruling)).copied(),
-        };
-        Entry { flipped: old.is_some_and(|old| old != ruling.decision.verdict), ruling }
-    };
-    rulings.into_iter().enumerate().map(entry).collect()
+        let old = before.get(at).filter(|old| key(old) == key(entry)).or_else(|| by_key.get(&key(entry)).copied());
+        entry.flipped = old.is_some_and(|old| old.ruling.decision.verdict != entry.ruling.decision.verdict);
+    }
 }
 
 /// The decisions of one pass that have one verdict for one cause.

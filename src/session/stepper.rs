@@ -68,10 +68,15 @@ impl World {
         Arc::ptr_eq(&self.document, &other.document) && self.settings == other.settings
     }
 
-    fn rulings(&self, functions: &[usize]) -> Result<Vec<Ruling>, Diagnostic> {
-        let mut rulings = self.document.rulings(functions, &self.settings, &self.choices)?;
-        rulings.retain(|ruling| self.scope.shows(ruling));
-        Ok(rulings)
+    /// The decisions of one function, which were `before`.
+    fn entries(&self, function: usize, before: &[Entry]) -> Result<Vec<Entry>, Diagnostic> {
+        let entry = |ruling: &Ruling| Entry { ruling: ruling.clone(), flipped: false };
+        let mut entries = self.document.look(function, &self.settings, &self.choices, entry)?;
+        if self.scope.pass.is_some() {
+            entries.retain(|entry| self.scope.shows(&entry.ruling));
+        }
+        mark_flips(&mut entries, before);
+        Ok(entries)
     }
 
     pub fn explain(&self, id: &str) -> Result<Option<Focus>, Diagnostic> {
@@ -260,8 +265,13 @@ impl Stepper {
     /// Decides the whole file again.
     fn enter(&mut self, world: Arc<World>, wanted: Option<&str>) -> Result<(), Diagnostic> {
         world.scope.check(&world.document, &world.settings)?;
-        let rulings = world.rulings(&world.scope.functions(&world.document)?)?;
-        self.entries = mark_flips(&world.document, rulings, (self.document(), &self.entries)).into();
+        let (document, earlier) = (&*world.document, self.document());
+        let moved = (!std::ptr::eq(document, earlier)).then(|| earlier.functions_by_key());
+        let entries = |function: usize| {
+            let was = moved.as_ref().map_or(Some(&function), |moved| moved.get(document.function_key(function)));
+            world.entries(function, was.map_or(&[], |&was| &self.entries[self.entries_of(was)]))
+        };
+        self.entries = document.for_each_function(&world.scope.functions(document)?, entries)?.into();
         self.world = world;
         self.refocus(wanted)
     }
@@ -319,8 +329,7 @@ impl Stepper {
         world.choices.by_id.insert(id, choice);
         // A choice reaches no further than its own function.
         let (range, before) = (self.entries_of(ruling.function), self.moment());
-        let rulings = world.rulings(&[ruling.function])?;
-        let mut fresh = mark_flips(self.document(), rulings, (self.document(), &self.entries[range.clone()]));
+        let mut fresh = world.entries(ruling.function, &self.entries[range.clone()])?;
         for (new, old) in fresh.iter_mut().zip(&self.entries[range.clone()]) {
             new.flipped |= old.flipped && new.ruling.decision == old.ruling.decision;
         }

@@ -188,7 +188,7 @@ pub fn body(text: &str, function: &Function) -> Body {
                 .push((body.instructions.len(), leap(code, *own).map_or_else(|| operand(code), |own| own.to_string())));
         }
         let (span, opcode) = (Span::of(text, code), Span::of(text, mnemonic(code)));
-        body.instructions.push(Instruction { span, opcode, line: line.number, is_member: false, target: None });
+        body.instructions.push(Instruction { span, opcode, line: line.number, target: None });
         body.blocks[block].instructions.end += 1;
     }
     wanted.into_iter().for_each(|(at, label)| body.instructions[at].target = places.get(&label).copied());

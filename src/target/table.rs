@@ -47,7 +47,7 @@ struct ReleaseLine {
 
 /// An opcode's place in its table, good for every release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Opcode(u16);
+pub struct Opcode(pub u16);
 
 /// A processor's place in one release's latencies.
 #[derive(Clone, Copy, Debug)]

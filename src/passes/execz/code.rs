@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::fork::Fork;
+use super::resolved::{Remembered, Resolved};
 use crate::model::{Census, Form, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::forms::form_of;
@@ -19,7 +20,7 @@ const NARROW_COPY_REGISTERS: usize = 8;
 pub struct Indexed {
     pub body: Body,
     /// Most instructions lie in no region, and are never looked up.
-    opcodes: Vec<OnceLock<Resolved>>,
+    opcodes: Vec<Remembered>,
     /// Each block that holds a `s_cbranch_execz`, with the first of them.
     pub branches: Vec<(usize, usize)>,
     forks: OnceLock<Vec<Fork>>,
@@ -27,22 +28,15 @@ pub struct Indexed {
 }
 
 #[derive(Clone, Copy)]
-enum Resolved {
-    Unknown,
-    Wait(Opcode),
-    Other(Opcode),
-}
-
-#[derive(Clone, Copy)]
 pub struct Code<'a> {
     pub source: &'a Source,
     pub body: &'a Body,
-    opcodes: &'a [OnceLock<Resolved>],
+    opcodes: &'a [Remembered],
 }
 
 impl Indexed {
     pub fn new(source: &Source, body: Body) -> Self {
-        let opcodes = vec![OnceLock::new(); body.instructions.len()];
+        let opcodes = vec![Remembered::default(); body.instructions.len()];
         let is_execz = |at: &usize| {
             let own = &body.instructions[*at];
             own.target.is_some() && stands_for_branch(source, own)
@@ -127,23 +121,26 @@ fn resolve(source: &Source, instruction: &Instruction) -> Option<Opcode> {
 
 impl<'a> Code<'a> {
     #[inline]
-    fn resolved(self, at: usize) -> Resolved {
-        *self.opcodes[at].get_or_init(|| {
-            match (resolve(self.source, &self.body.instructions[at]), self.name(at).get(..6)) {
-                (None, _) => Resolved::Unknown,
-                (Some(opcode), Some("S_WAIT" | "s_wait")) => Resolved::Wait(opcode),
-                (Some(opcode), _) => Resolved::Other(opcode),
-            }
+    fn resolved(self, at: usize) -> Option<Resolved> {
+        self.opcodes[at].get_or(|| {
+            let opcode = resolve(self.source, &self.body.instructions[at])?;
+            Some(Resolved { opcode, is_wait: matches!(self.name(at).get(..6), Some("S_WAIT" | "s_wait")) })
         })
     }
 
     #[inline]
     pub fn opcode(self, at: usize) -> Option<Opcode> {
-        if let Resolved::Wait(opcode) | Resolved::Other(opcode) = self.resolved(at) { Some(opcode) } else { None }
+        self.resolved(at).map(|own| own.opcode)
     }
 
     pub fn is_wait(self, at: usize) -> bool {
-        matches!(self.resolved(at), Resolved::Wait(_))
+        self.resolved(at).is_some_and(|own| own.is_wait)
+    }
+
+    /// Whether the jump at `at` leads to the block after its own.
+    pub fn jumps_to_next(self, at: usize) -> bool {
+        let before = self.target(at).and_then(|target| target.checked_sub(1));
+        before.is_some_and(|before| self.body.blocks[before].instructions.contains(&(at as u32)))
     }
 
     pub fn name(self, at: usize) -> &'a str {

@@ -32,7 +32,7 @@ impl Branch<'_> {
         let (total, removed) = (self.found.total, self.verdict().0 == Verdict::Rewrite);
         let at_least = if self.found.unknown.is_some() { "at least " } else { "" };
         match (self.rule.measure, self.rule.measure.budget(self.probability())) {
-            _ if self.items().all(|(.., item)| item.cost.is_none()) => "The branch skips no instruction".into(),
+            _ if self.items().all(|(_, item)| item.cost.is_none()) => "The branch skips no instruction".into(),
             (Measure::Count { threshold }, _) => format!(
                 "The region has {at_least}{}, {} the threshold of {threshold}",
                 plural(total, "instruction"),

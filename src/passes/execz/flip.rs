@@ -49,8 +49,7 @@ impl Branch<'_> {
 
     /// For a region that is removed even if the branch is free.
     fn flip_by_latency(&self) -> Option<Flip> {
-        let priced =
-            self.items().filter(|(.., item)| item.cost.is_some()).flat_map(|(_, at, _)| self.code.body.bundle(at));
+        let priced = self.items().filter(|(_, item)| item.cost.is_some()).flat_map(|(at, _)| self.code.body.bundle(at));
         let name = priced.map(|at| self.code.name(at)).find(|name| !matches!(*name, "BUNDLE" | "S_BRANCH"))?;
         let keeps = |cycles: u32| {
             let mut rule = self.rule.clone();

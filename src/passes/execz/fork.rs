@@ -14,6 +14,9 @@ pub struct Fork {
     pub block: usize,
     /// The `s_cbranch_execz`.
     pub at: usize,
+    /// The block's first instruction.
+    pub block_start: u32,
+    pub line: u32,
     pub label: CompactString,
     /// In assembly, the instruction that narrows EXEC stands for a branch that has been removed.
     pub is_gone: bool,
@@ -26,12 +29,23 @@ pub struct Ways {
     pub taken: usize,
     /// That of `not_taken`; None if it is no successor.
     pub probability: Option<Probability>,
+    /// Where the instructions that LLVM walks start and end.
+    pub skipped: [u32; 2],
 }
 
 impl Fork {
     pub fn read(code: Code<'_>, block: usize, at: usize) -> Self {
         let is_gone = !code.name(at).eq_ignore_ascii_case("S_CBRANCH_EXECZ");
-        Self { block, at, label: code.label(block).into(), is_gone, ways: ways(code, block, at) }
+        let block_start = code.body.blocks[block].instructions.start;
+        Self {
+            block,
+            at,
+            block_start,
+            line: code.line(at),
+            label: code.label(block).into(),
+            is_gone,
+            ways: ways(code, block, at),
+        }
     }
 }
 
@@ -49,5 +63,8 @@ fn ways(code: Code<'_>, block: usize, branch: usize) -> Result<Ways, Refusal> {
         return Err((&BACKWARD, branch));
     }
     let probability = code.edges(block).into_iter().find(|(to, _)| *to == not_taken).map(|(_, listed)| listed);
-    Ok(Ways { not_taken, taken, probability })
+    let start = |block: usize| code.body.blocks[block].instructions.start;
+    // LLVM walks on to the function's end when the target lies before the region.
+    let end = if taken < not_taken { code.body.instructions.len() as u32 } else { start(taken) };
+    Ok(Ways { not_taken, taken, probability, skipped: [start(not_taken), end] })
 }

@@ -16,6 +16,7 @@ pub struct Region {
     pub join: usize,
     /// The input's own probability of the edge into `first`.
     pub listed: Probability,
+    skipped: [u32; 2],
 }
 
 /// What the walk found, up to the first instruction that forbids the rewrite.
@@ -50,27 +51,31 @@ impl<'a> Branch<'a> {
     pub fn under(self, rule: &'a Rule<'a>) -> Self {
         let (branch, mut found) = (Self { rule, ..self }, Findings::default());
         let budget = rule.measure.budget(branch.probability()).unwrap_or(u64::MAX);
-        branch.items().all(|(_, at, item)| {
-            found.unknown = found.unknown.or(item.unknown);
+        for at in branch.heads() {
+            let item = rule.item(branch.code, at);
+            found.unknown = item.unknown;
             found.blocker = found.blocker.or(item.blocker);
             found.hazard = found.hazard.or(item.hazard);
             found.total += item.cost.unwrap_or(0);
             if found.blocker.is_none() && found.over_at.is_none() && found.total > budget {
                 found.over_at = Some(at);
             }
-            found.unknown.is_none() && (found.blocker.is_none() || found.hazard.is_none())
-        });
+            if found.unknown.is_some() || found.blocker.is_some() && found.hazard.is_some() {
+                break;
+            }
+        }
         Self { found, ..branch }
     }
 
-    /// The region's top-level instructions in layout order, each with its block.
-    pub fn items(&self) -> impl Iterator<Item = (usize, usize, Item)> + use<'a> {
-        let (code, rule, blocks) = (self.code, self.rule, &self.code.body.blocks);
-        // LLVM walks on to the function's end when the target lies before the region.
-        let end = |region: Region| if region.join < region.first { blocks.len() } else { region.join };
-        self.region.map_or(0..0, |region| region.first..end(region)).flat_map(move |block| {
-            code.body.top_level(&blocks[block]).map(move |at| (block, at, rule.item(code, block, at)))
-        })
+    /// The region's top-level instructions in layout order.
+    fn heads(&self) -> impl Iterator<Item = usize> + use<'a> {
+        let [start, end] = self.region.map_or([0; 2], |region| region.skipped);
+        self.code.body.heads(start..end)
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = (usize, Item)> + use<'a> {
+        let (code, rule) = (self.code, self.rule);
+        self.heads().map(move |at| (at, rule.item(code, at)))
     }
 
     /// How often the region runs.
@@ -112,7 +117,7 @@ impl<'a> Branch<'a> {
 }
 
 fn find_region(code: Code<'_>, rule: &Rule<'_>, fork: &Fork) -> Result<Region, Refusal> {
-    for before in code.body.top_level(&code.body.blocks[fork.block]).rev().skip_while(|&at| at >= fork.at) {
+    for before in code.body.heads(fork.block_start..fork.at as u32).rev() {
         let flags = rule.facts(code, before).ok_or((&UNKNOWN_OPCODE, before))?.flags;
         if flags.has(Flags::TERMINATOR) {
             return Err((&TERMINATORS, before));
@@ -120,7 +125,7 @@ fn find_region(code: Code<'_>, rule: &Rule<'_>, fork: &Fork) -> Result<Region, R
             break;
         }
     }
-    let Ways { not_taken: first, taken: join, probability } = fork.ways?;
+    let Ways { not_taken: first, taken: join, probability, skipped } = fork.ways?;
     let listed = probability.or(rule.counts().then_some(Probability::EVEN)).ok_or((&MALFORMED, fork.at))?;
-    Ok(Region { first, join, listed })
+    Ok(Region { first, join, listed, skipped })
 }

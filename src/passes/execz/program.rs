@@ -112,6 +112,10 @@ impl Program for PreEmit {
         census_of(self, &*self.indexed(function, true)?, function, settings, observer)
     }
 
+    fn revisits_sites(&self) -> bool {
+        false
+    }
+
     fn written_by(&self) -> Releases {
         self.module.written_by(&AMDGPU)
     }

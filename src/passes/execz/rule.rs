@@ -99,7 +99,7 @@ impl<'a> Rule<'a> {
         self.release <= LAST_TO_COUNT
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn facts(&self, code: Code<'_>, at: usize) -> Option<&'static Facts> {
         AMDGPU.facts(code.opcode(at)?, self.release)
     }
@@ -119,19 +119,19 @@ impl<'a> Rule<'a> {
         self.latency(if self.latencies.is_empty() { "" } else { code.name(at) }, facts)
     }
 
-    /// `head` is a top-level instruction of the block at `block`.
-    #[inline]
-    pub fn item(&self, code: Code<'_>, block: usize, head: usize) -> Item {
+    /// `head` is a top-level instruction.
+    #[inline(always)]
+    pub fn item(&self, code: Code<'_>, head: usize) -> Item {
         let bundle = code.body.bundle(head);
         // Most are lone instructions that only cost.
         let plain = self.facts(code, head).filter(|facts| facts.flags == Flags::default() && bundle.len() == 1);
         match plain.and_then(|facts| if self.counts() { Some(1) } else { self.latency_of(code, head, facts) }) {
             Some(cost) => Item { cost: Some(cost.into()), ..Item::default() },
-            None => self.examine(code, block, bundle),
+            None => self.examine(code, bundle),
         }
     }
 
-    fn examine(&self, code: Code<'_>, block: usize, bundle: Range<usize>) -> Item {
+    fn examine(&self, code: Code<'_>, bundle: Range<usize>) -> Item {
         let head = bundle.start;
         let mut item = Item::default();
         // A bundle has every descriptor flag of its members, but only its head's opcode.
@@ -143,7 +143,7 @@ impl<'a> Rule<'a> {
         }
         let flags_at = |at: usize| self.facts(code, at).map(|facts| facts.flags).unwrap_or_default();
         let having = |wanted: Flags| bundle.clone().find(|&at| flags_at(at).has(wanted));
-        let strays = |at: &usize| code.target(*at) != Some(block + 1);
+        let strays = |at: &usize| !code.jumps_to_next(*at);
 
         item.blocker = if flags.is_conditional_branch() {
             having(Flags::BRANCH).map(|at| (&INNER_BRANCH, at))

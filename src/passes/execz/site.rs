@@ -25,6 +25,7 @@ pub fn run_on(
     observer: &mut dyn Observer,
 ) -> Vec<Edit> {
     let (Some(rule), mut edits) = (Rule::new(settings, processor), Vec::new()) else { return Vec::new() };
+    observer.expect(indexed.branches.len());
     for fork in indexed.forks(source, observer.will_return()) {
         let site = Site { branch: Branch::judge(indexed.code(source), &rule, &fork), fork: &fork, body };
         if observer.consider(site.decision(), &site) && observer.wants_edits() {
@@ -54,16 +55,16 @@ impl Site<'_> {
     }
 
     fn decision(&self) -> Decision {
-        let (Branch { code, rule, at, found, .. }, label) = (self.branch, &self.fork.label);
+        let (Branch { rule, found, .. }, Fork { label, line, .. }) = (self.branch, self.fork);
         let (verdict, cause) = if self.fork.is_gone { (Verdict::Rewrite, &GONE) } else { self.branch.verdict() };
         let budget = rule.measure.budget(self.branch.probability());
         let liftable = verdict == Verdict::Keep && self.branch.is_decided_by_cost();
         Decision {
             pass: &PASS,
             model: rule.model,
-            site: if label.is_empty() { format_compact!("line{}", code.line(at)) } else { label.clone() },
+            site: if label.is_empty() { format_compact!("line{line}") } else { label.clone() },
             block: label.clone(),
-            line: code.line(at),
+            line: *line,
             stage: 0,
             verdict,
             legal: if self.fork.is_gone { Some(true) } else { self.branch.is_legal() },

@@ -52,7 +52,7 @@ impl Branch<'_> {
             _ => Vec::new(),
         };
         let (mut total, mut stopped) = (0, !steps.is_empty());
-        for (_, at, item) in self.items() {
+        for (at, item) in self.items() {
             if stopped {
                 let Some(fewer) = beyond.checked_sub(1) else { break };
                 beyond = fewer;
@@ -169,8 +169,8 @@ impl Branch<'_> {
         let odds = self.rule.probability.unwrap_or_else(|| Ratio::near(self.probability()));
         let mut knobs = vec![PROBABILITY.at(Value::Probability(odds)), BRANCH_COST.at(Value::Count(taken))];
         let mut seen = Vec::new();
-        let priced = self.items().take(STEPS_WITH_KNOBS).filter(|(.., item)| item.cost.is_some());
-        for at in priced.flat_map(|(_, head, _)| self.code.body.bundle(head)) {
+        let priced = self.items().take(STEPS_WITH_KNOBS).filter(|(_, item)| item.cost.is_some());
+        for at in priced.flat_map(|(head, _)| self.code.body.bundle(head)) {
             let name = self.code.name(at);
             if let (Some(cycles), false) = (self.rule.latency_at(self.code, at), seen.contains(&name)) {
                 seen.push(name);

@@ -14,6 +14,8 @@ pub struct Body {
     pub blocks: Vec<Block>,
     pub instructions: Vec<Instruction>,
     pub successors: Vec<Successor>,
+    /// See `is_member`. They stand apart, so that a walk need not load each instruction.
+    members: Vec<bool>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,8 +36,6 @@ pub struct Instruction {
     pub span: Span,
     pub opcode: Span,
     pub line: u32,
-    /// Inside a bundle, whose head is the nearest earlier instruction that is not.
-    pub is_member: bool,
     /// The first block among its operands.
     pub target: Option<u32>,
 }
@@ -63,14 +63,26 @@ impl Body {
         &self.instructions[block.instructions.start as usize..block.instructions.end as usize]
     }
 
+    /// Whether the instruction is inside a bundle, whose head is the nearest earlier instruction that is not.
+    #[inline]
+    pub fn is_member(&self, at: usize) -> bool {
+        self.members.get(at) == Some(&true)
+    }
+
     /// The instruction at `head` with the members of its bundle, as positions in `instructions`.
+    #[inline]
     pub fn bundle(&self, head: usize) -> Range<usize> {
-        head..head + 1 + self.instructions[head + 1..].iter().take_while(|next| next.is_member).count()
+        head..head + 1 + (head + 1..).take_while(|&next| self.is_member(next)).count()
     }
 
     /// The positions of a block's instructions, less the members of bundles.
     pub fn top_level(&self, block: &Block) -> impl DoubleEndedIterator<Item = usize> + Clone + use<'_> {
-        block.instructions.clone().map(|at| at as usize).filter(|&at| !self.instructions[at].is_member)
+        self.heads(block.instructions.clone())
+    }
+
+    /// These positions, less the members of bundles.
+    pub fn heads(&self, range: Range<u32>) -> impl DoubleEndedIterator<Item = usize> + Clone + use<'_> {
+        range.map(|at| at as usize).filter(|&at| !self.is_member(at))
     }
 }
 
@@ -100,10 +112,13 @@ impl Parser<'_> {
                 span: line.span(),
                 opcode: Span::of(self.source.text(), opcode),
                 line: line.number,
-                is_member: self.open_bundle.is_some(),
                 target: target.filter(|_| opcode != "INLINEASM"),
             });
             block.instructions.end += 1;
+            if self.open_bundle.is_some() {
+                self.body.members.resize(self.body.instructions.len() - 1, false);
+                self.body.members.push(true);
+            }
             if text.ends_with('{') && self.open_bundle.replace(line.number).is_some() {
                 return Err(self.source.error(line.number, "a bundle cannot hold another"));
             }

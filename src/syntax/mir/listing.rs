@@ -22,9 +22,9 @@ pub fn listing(
             let text = source.text()[start..].lines().next().unwrap_or_default();
             listing.push(RowKind::Aside, first.line, Some(first.line), text.trim());
         }
-        for instruction in body.code(block) {
+        for (instruction, at) in body.code(block).iter().zip(block.instructions.start as usize..) {
             let kind = match source.slice(instruction.opcode) {
-                _ if instruction.is_member => RowKind::Member,
+                _ if body.is_member(at) => RowKind::Member,
                 opcode if opcode.starts_with("DBG_") || opcode == "CFI_INSTRUCTION" => RowKind::Aside,
                 _ => RowKind::Instruction,
             };
