@@ -4,8 +4,9 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashMap;
 
+use super::Entries;
 use crate::engine::{Choice, Ruling};
-use crate::model::{Cause, Pass, Verdict};
+use crate::model::{Cause, Decision, Pass, Verdict};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
@@ -45,19 +46,25 @@ pub struct Group {
     pub members: Vec<usize>,
 }
 
-/// Groups with near misses come first, then the largest.
-pub fn groups(entries: &[Entry], listed: &[usize]) -> Vec<Group> {
-    let mut groups: Vec<Group> = Vec::new();
-    for &at in listed {
-        let decision = &entries[at].ruling.decision;
-        let (pass, verdict, cause) = (decision.pass, decision.verdict, decision.cause);
-        match groups.iter_mut().find(|group| (group.verdict, group.cause, group.pass) == (verdict, cause, pass)) {
-            Some(group) => group.members.push(at),
-            None => groups.push(Group { pass, verdict, cause, members: vec![at] }),
+/// Groups with near misses come first, then the largest. `listed` is sorted.
+pub fn groups(entries: &Entries, listed: &[usize]) -> Vec<Group> {
+    let (mut found, mut listed) = (Vec::<(&Decision, Vec<_>)>::new(), listed.iter().peekable());
+    let kind = |decision: &Decision| (decision.verdict, decision.cause, decision.pass);
+    for (at, entry) in entries.iter().enumerate().filter(|(at, _)| listed.next_if_eq(&at).is_some()) {
+        let decision = &entry.ruling.decision;
+        let member = (decision.excess.unwrap_or(u64::MAX), at);
+        match found.iter_mut().find(|(first, _)| kind(first) == kind(decision)) {
+            Some((_, members)) => members.push(member),
+            None => found.push((decision, vec![member])),
         }
     }
-    let excess = |at: &usize| entries[*at].ruling.decision.excess.unwrap_or(u64::MAX);
-    groups.iter_mut().for_each(|group| group.members.sort_by_key(excess));
-    groups.sort_by_key(|group| (excess(&group.members[0]), std::cmp::Reverse(group.members.len())));
-    groups
+    found.iter_mut().for_each(|(_, members)| members.sort_unstable());
+    found.sort_by_key(|(_, members)| (members[0].0, std::cmp::Reverse(members.len())));
+    let group = |(&Decision { pass, verdict, cause, .. }, members): (&Decision, Vec<(u64, usize)>)| Group {
+        pass,
+        verdict,
+        cause,
+        members: members.into_iter().map(|(_, at)| at).collect(),
+    };
+    found.into_iter().map(group).collect()
 }

@@ -3,6 +3,7 @@
 //! The state is a function of those three. Keys, the `:` line and replay all make [`Action`]s.
 
 mod action;
+mod entries;
 mod listing;
 mod read;
 mod recording;
@@ -14,6 +15,7 @@ mod words;
 mod write;
 
 pub use action::{Action, Expectation, Question, View};
+pub use entries::Entries;
 pub use listing::{Entry, Group, groups};
 pub use read::{is_session, read_steps};
 pub use recording::Recording;

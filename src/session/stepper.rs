@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::entries::{Entries, Piece};
 use super::listing::{Entry, groups, mark_flips};
 use super::setup::assign;
 use super::{Action, Expectation, Question, View};
@@ -37,7 +38,7 @@ type Moment = (Arc<World>, Option<String>);
 pub struct Stepper {
     pub world: Arc<World>,
     /// Every decision in scope, by function.
-    pub entries: Arc<Vec<Entry>>,
+    pub entries: Entries,
     /// An index into `entries`; meaningless without a focus.
     pub cursor: usize,
     pub focus: Option<Arc<Focus>>,
@@ -140,7 +141,7 @@ impl Stepper {
     pub fn new(world: World) -> Result<Self, Diagnostic> {
         let mut stepper = Self {
             world: world.into(),
-            entries: Arc::default(),
+            entries: Entries::default(),
             cursor: 0,
             focus: None,
             taken: 0,
@@ -203,10 +204,11 @@ impl Stepper {
 
     /// The entries that the filter lets through, and the current one, in the input's order.
     pub fn listed(&self) -> Vec<usize> {
-        let takes_all = self.filter == "all";
-        let shown =
-            |at: &usize| takes_all || *at == self.cursor || self.entries[*at].tags().any(|tag| tag == self.filter);
-        (0..self.entries.len()).filter(shown).collect()
+        if self.filter == "all" {
+            return (0..self.entries.len()).collect();
+        }
+        let shown = |&(at, entry): &(usize, &Entry)| at == self.cursor || entry.tags().any(|tag| tag == self.filter);
+        self.entries.iter().enumerate().filter(shown).map(|(at, _)| at).collect()
     }
 
     /// `listed`, in the order in which the view shows them.
@@ -230,13 +232,11 @@ impl Stepper {
     }
 
     fn position(&self, id: &str) -> Option<usize> {
-        let mut candidates = self.entries_of(self.document().function_of(id)?);
-        candidates.find(|&at| id.ends_with(self.entries[at].ruling.decision.site.as_str()) && self.id(at) == id)
-    }
-
-    pub fn entries_of(&self, function: usize) -> std::ops::Range<usize> {
-        let before = |function: usize| self.entries.partition_point(|entry| entry.ruling.function < function);
-        before(function)..before(function + 1)
+        let (first, candidates) = self.entries.of(self.document().function_of(id)?);
+        let is_it = |Entry { ruling, .. }: &Entry| {
+            id.ends_with(ruling.decision.site.as_str()) && self.document().id(ruling) == id
+        };
+        Some(first + candidates.iter().position(is_it)?)
     }
 
     fn require(&self, id: &str) -> Result<usize, Diagnostic> {
@@ -267,11 +267,12 @@ impl Stepper {
         world.scope.check(&world.document, &world.settings)?;
         let (document, earlier) = (&*world.document, self.document());
         let moved = (!std::ptr::eq(document, earlier)).then(|| earlier.functions_by_key());
-        let entries = |function: usize| {
+        let piece = |function: usize| {
             let was = moved.as_ref().map_or(Some(&function), |moved| moved.get(document.function_key(function)));
-            world.entries(function, was.map_or(&[], |&was| &self.entries[self.entries_of(was)]))
+            let entries = world.entries(function, was.map_or(&[], |&was| self.entries.of(was).1))?;
+            Ok(Vec::from_iter(Piece::new(entries)))
         };
-        self.entries = document.for_each_function(&world.scope.functions(document)?, entries)?.into();
+        self.entries = Entries::new(document.for_each_function(&world.scope.functions(document)?, piece)?);
         self.world = world;
         self.refocus(wanted)
     }
@@ -328,12 +329,13 @@ impl Stepper {
         }
         world.choices.by_id.insert(id, choice);
         // A choice reaches no further than its own function.
-        let (range, before) = (self.entries_of(ruling.function), self.moment());
-        let mut fresh = world.entries(ruling.function, &self.entries[range.clone()])?;
-        for (new, old) in fresh.iter_mut().zip(&self.entries[range.clone()]) {
+        let (function, before) = (ruling.function, self.moment());
+        let stale = self.entries.of(function).1;
+        let mut fresh = world.entries(function, stale)?;
+        for (new, old) in fresh.iter_mut().zip(stale) {
             new.flipped |= old.flipped && new.ruling.decision == old.ruling.decision;
         }
-        Arc::make_mut(&mut self.entries).splice(range, fresh);
+        self.entries.replace(function, fresh);
         self.world = world.into();
         self.refocus(before.1.as_deref())?;
         self.remember(before);

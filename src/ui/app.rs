@@ -199,7 +199,7 @@ impl App {
     /// Takes an action in the live session, and says whether it was allowed.
     pub fn act(&mut self, action: Action) -> bool {
         let redecides = matches!(action, Action::Set(_) | Action::Edit { .. } | Action::Reload(_));
-        let before = redecides.then(|| self.recording.stepper().entries.clone());
+        let before = redecides.then(|| self.recording.stepper().world.clone());
         match self.recording.perform(action) {
             Ok(done) => self.effects.extend(done.map(Effect::Journal)),
             Err(error) => {
@@ -208,9 +208,9 @@ impl App {
             }
         }
         self.scroll = 0;
-        let entries = &self.recording.stepper().entries;
-        if before.is_some_and(|before| !Arc::ptr_eq(&before, entries)) {
-            let flipped = entries.iter().filter(|entry| entry.flipped).count();
+        let stepper = self.recording.stepper();
+        if before.is_some_and(|before| !Arc::ptr_eq(&before, &stepper.world)) {
+            let flipped = stepper.entries.flipped();
             self.message = (flipped > 0).then(|| (Tone::Plain, format!("⇄ {} flipped", plural(flipped, "decision"))));
         }
         true

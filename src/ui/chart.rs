@@ -60,7 +60,7 @@ impl App {
     /// Sets the knob, and lists the decisions that flip on the way there.
     pub(super) fn open_bar(&mut self, at: usize) {
         let set = self.chart.as_ref().and_then(|chart| Some(Action::set(&chart.knob, chart.bars.get(at)?.0)));
-        if set.is_some_and(|set| self.act(set)) && self.stepper().entries.iter().any(|entry| entry.flipped) {
+        if set.is_some_and(|set| self.act(set)) && self.stepper().entries.flipped() > 0 {
             self.act_and_settle(Action::Filter("flipped".into()));
         }
     }

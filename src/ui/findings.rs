@@ -43,7 +43,7 @@ impl App {
         let stepper = self.stepper();
         let focus = stepper.focus.as_ref()?;
         // The trial follows every verdict, so it says nothing about code that an override has changed.
-        let own = stepper.entries[stepper.entries_of(focus.ruling.function)].iter().map(|entry| &entry.ruling);
+        let own = stepper.entries.of(focus.ruling.function).1.iter().map(|entry| &entry.ruling);
         own.filter(|ruling| **ruling != focus.ruling)
             .all(|ruling| ruling.performed == (ruling.decision.verdict == Verdict::Rewrite))
             .then_some(())?;

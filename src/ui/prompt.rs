@@ -64,15 +64,13 @@ impl Prompt {
 }
 
 fn functions(stepper: &Stepper) -> Vec<Suggestion> {
-    let mut first = 0;
-    let suggest = |entries: &[crate::session::Entry]| {
-        let symbol = stepper.document().function_name(entries[0].ruling.function);
-        let goto = Some(Action::Goto(stepper.id(first)));
-        first += entries.len();
+    let suggest = |(function, entries): (usize, std::ops::Range<usize>)| {
+        let symbol = stepper.document().function_name(function);
+        let goto = Some(Action::Goto(stepper.id(entries.start)));
         let suggestion = Suggestion::new(demangle(symbol).into(), plural(entries.len(), "decision"), goto);
         Suggestion { haystack: format!("{} {}", suggestion.haystack, symbol.to_lowercase()), ..suggestion }
     };
-    stepper.entries.chunk_by(|a, b| a.ruling.function == b.ruling.function).map(suggest).collect()
+    stepper.entries.by_function().map(suggest).collect()
 }
 
 fn filters(stepper: &Stepper) -> Vec<Suggestion> {

@@ -28,11 +28,11 @@ impl Canvas<'_> {
         let stepper = self.app.stepper();
         let inner =
             self.pane(area, Pane::Decisions, "Decisions", if stepper.filter == "all" { "" } else { &stepper.filter });
-        let (mut rows, mut function) = (Vec::new(), None);
-        for at in stepper.listed() {
-            let own = stepper.entries[at].ruling.function;
-            rows.extend((function.replace(own) != Some(own)).then_some((at, true)));
-            rows.push((at, false));
+        let (mut rows, mut listed) = (Vec::new(), &stepper.listed()[..]);
+        for (_, entries) in stepper.entries.by_function() {
+            let own;
+            (own, listed) = listed.split_at(listed.partition_point(|&at| at < entries.end));
+            rows.extend(own.first().map(|&at| (at, true)).into_iter().chain(own.iter().map(|&at| (at, false))));
         }
         let cursor = rows.iter().position(|&row| row == (stepper.cursor, false)).unwrap_or(0);
         let top = centred(cursor, rows.len(), inner.height);
