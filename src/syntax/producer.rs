@@ -6,6 +6,7 @@ use memchr::memmem;
 
 use super::debug_info::leading_number;
 use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Release};
+use crate::text::Span;
 
 pub type Releases = RangeInclusive<Release>;
 
@@ -32,10 +33,14 @@ const FIRST_RUSTC: [u32; 14] = [38, 44, 47, 52, 56, 60, 65, 70, 73, 78, 82, 87, 
 /// The last rustc that is known to use the newest release.
 const LAST_KNOWN_RUSTC: u32 = 95;
 
-/// From the compiler's own signature, or else from the syntax and the data layout.
-pub fn of_ir(text: &str, layout: &str) -> Releases {
-    let after =
-        |marker: &str| leading_number(&text[memmem::find(text.as_bytes(), marker.as_bytes())? + marker.len()..]);
+/// From the compiler's own signature, which is looked for outside `code`; or else from the syntax and the data layout.
+pub fn of_ir(text: &str, code: Span, layout: &str) -> Releases {
+    let after = |marker: &str| {
+        let found = [&text[..code.start as usize], &text[code.end as usize..]]
+            .into_iter()
+            .find_map(|part| Some(&part[memmem::find(part.as_bytes(), marker.as_bytes())? + marker.len()..]));
+        leading_number(found?)
+    };
     let by_rustc = |minor: u32| {
         (minor <= LAST_KNOWN_RUSTC).then(|| 8 + FIRST_RUSTC.partition_point(|&first| first <= minor) as u32)
     };

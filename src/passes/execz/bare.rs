@@ -11,7 +11,7 @@ use crate::model::{Census, Function, Observer, Pass, Program, Settings, Target};
 use crate::syntax::asm;
 use crate::syntax::mir::Body;
 use crate::syntax::producer::{self, Releases};
-use crate::text::{Diagnostic, Edit, Lines, Source};
+use crate::text::{Diagnostic, Edit, Lines, Source, Span};
 
 struct Bare {
     source: Arc<Source>,
@@ -114,6 +114,6 @@ impl Program for Bare {
     }
 
     fn written_by(&self) -> Releases {
-        producer::of_ir(self.source.text(), "")
+        producer::of_ir(self.source.text(), Span::default(), "")
     }
 }

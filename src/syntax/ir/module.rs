@@ -280,6 +280,10 @@ impl Module {
     }
 
     pub fn written_by(&self) -> Releases {
-        producer::of_ir(self.source.text(), self.data_layout())
+        // A log may have a signature between its dumps.
+        let ends = self.functions.first().zip(self.functions.last()).filter(|_| !self.is_log);
+        let code =
+            ends.map_or_else(Span::default, |(first, last)| Span { start: first.span.start, end: last.span.end });
+        producer::of_ir(self.source.text(), code, self.data_layout())
     }
 }
