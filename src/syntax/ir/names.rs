@@ -29,6 +29,20 @@ fn plain(name: &str) -> &str {
     inner.filter(|inner| inner.bytes().all(is_name_byte) && !is_numbered(inner)).unwrap_or(name)
 }
 
+/// Compilers number names in order. Those that differ in the last two digits alone land close together, so that a
+/// huge function does not miss the processor's cache for each.
+#[inline]
+fn hash(name: &str) -> u64 {
+    // The table takes the place from the low bits, and a tag from the top seven.
+    const STEP: u64 = (1 << 57) + 2;
+    let (stem, number) = match name.as_bytes() {
+        [stem @ .., tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => (stem, 10 * (tens - b'0') + (ones - b'0')),
+        [stem @ .., ones @ b'0'..=b'9'] => (stem, ones - b'0'),
+        whole => (whole, 100),
+    };
+    FxBuildHasher.hash_one(stem).wrapping_add(u64::from(number) * STEP)
+}
+
 impl Names {
     pub fn new(expected: usize) -> Self {
         Self { numbered: Vec::new(), worded: HashTable::with_capacity(expected), expected }
@@ -49,7 +63,7 @@ impl Graph<'_> {
             Some(number) => self.names.numbered.get(number).copied().filter(|&id| id != NOWHERE),
             None => {
                 let name = plain(name);
-                self.names.worded.find(FxBuildHasher.hash_one(name), |&id| plain(self.name(id)) == name).copied()
+                self.names.worded.find(hash(name), |&id| plain(self.name(id)) == name).copied()
             }
         }
     }
@@ -65,11 +79,7 @@ impl Graph<'_> {
         }
         let (name, mut worded) = (plain(name), std::mem::take(&mut self.names.worded));
         let name_of = |&id: &Id| plain(self.name(id));
-        let entry = worded.entry(
-            FxBuildHasher.hash_one(name),
-            |id| name_of(id) == name,
-            |id| FxBuildHasher.hash_one(name_of(id)),
-        );
+        let entry = worded.entry(hash(name), |id| name_of(id) == name, |id| hash(name_of(id)));
         let is_new = matches!(entry, Entry::Vacant(_));
         entry.or_insert(id);
         self.names.worded = worded;
