@@ -90,3 +90,41 @@ impl Parse {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::Source;
+
+    fn module() -> Module {
+        let long = "v".repeat(300);
+        let text = format!(
+            "@p = global ptr blockaddress(@f, %join)\ndefine i32 @f(i32, i1 %c) {{\n  add i32 %0, 1\n  \
+             br i1 %c, label %arm, label %join\narm:\n  %{long} = add i32 %2, 2\n  br label %join\n\
+             join:\n  %r = phi i32 [ 7, %1 ], [ %{long}, %arm ]\n  ret i32 %r\n}}\n"
+        );
+        Module::parse(Source::new("a.ll", text).into()).unwrap()
+    }
+
+    fn described(graph: &Graph<'_>) -> Vec<String> {
+        let describe = |id: Id| {
+            let (name, values) = (graph.name(id), graph.values(id).collect::<Vec<_>>());
+            let links = (graph.called(name), graph.users(id), graph.is_addressed(id), graph.blocks().count());
+            format!("{:?} {name} {} {values:?} {links:?}", graph[id], graph.text(id))
+        };
+        (0..graph.len() as Id).map(describe).collect()
+    }
+
+    #[test]
+    fn a_kept_function_equals_a_fresh_one_and_is_kept_only_while_there_is_room() {
+        let (module, arena) = (module(), Bump::new());
+        let fresh = described(&module.graph(0, &arena).unwrap());
+        for (room, keeps, is_kept) in [(LEAST_ROOM, true, true), (LEAST_ROOM, false, false), (100, true, false)] {
+            let parses = Parses { room: room.into(), ..Parses::new(&module) };
+            for _ in 0..2 {
+                assert_eq!(described(&parses.graph(&module, 0, &arena, keeps).unwrap()), fresh);
+                assert_eq!(parses.kept[0].get().is_some(), is_kept);
+            }
+        }
+    }
+}
