@@ -25,7 +25,8 @@ fn processor_time(process: &Path) -> Duration {
     Duration::from_nanos(threads.map(|path| first_number(&fs::read_to_string(path).unwrap())).sum())
 }
 
-fn drive(name: &str, file: &str) {
+/// `opening` are the keys that choose the view.
+fn drive(name: &str, file: &str, opening: &[u8]) {
     let sandbox = Sandbox::new();
     let pair = portable_pty::native_pty_system()
         .openpty(portable_pty::PtySize { rows: 40, cols: 140, ..Default::default() })
@@ -47,6 +48,7 @@ fn drive(name: &str, file: &str) {
         let first = frames.recv().unwrap();
         settle(3).unwrap_or(first) - start
     };
+    opening.iter().for_each(|key| _ = press(key));
     let mut times: Vec<_> = b"nlc+-vumu".iter().cycle().take(900).map(&mut press).collect();
     times.sort();
     let (slow, frame) = (times[times.len() * 99 / 100], Duration::from_secs(1) / 60);
@@ -64,6 +66,8 @@ fn drive(name: &str, file: &str) {
 }
 
 pub fn run() {
-    drive("libclc MIR", corpus::device_library_mir("libclc", "si-pre-emit-peephole").to_str().unwrap());
-    drive("libclc IR", corpus::device_library_ir("libclc").to_str().unwrap());
+    let mir = corpus::device_library_mir("libclc", "si-pre-emit-peephole");
+    drive("libclc MIR", mir.to_str().unwrap(), b"");
+    drive("libclc MIR's overview", mir.to_str().unwrap(), b"o");
+    drive("libclc IR", corpus::device_library_ir("libclc").to_str().unwrap(), b"");
 }

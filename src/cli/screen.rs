@@ -49,7 +49,7 @@ impl Screen {
         live: Option<(Input, Options, Option<Watch>)>,
         record: Option<&str>,
     ) -> Result<Status, Diagnostic> {
-        app.record_path = record.map(Into::into);
+        (app.record_path, app.counts_between_keys) = (record.map(Into::into), true);
         record.into_iter().try_for_each(|path| files::require_folder(Path::new(path)))?;
         if let Some(steps) = journal.unfinished() {
             app.offer_to_resume(steps);
@@ -94,13 +94,15 @@ impl Screen {
                 self.helper.iter_mut().for_each(|helper| helper.follow(self.app.recording.stepper()));
             }
             let tick = self.app.next_tick().map(|dwell| dwell.saturating_sub(frame_shown.elapsed()));
-            let wait = tick.into_iter().chain(self.watch.as_ref().map(|_| watch::INTERVAL)).min();
+            let chores =
+                [self.watch.as_ref().map(|_| watch::INTERVAL), self.app.is_counting().then_some(Duration::ZERO)];
+            let wait = chores.into_iter().flatten().chain(tick).min();
             let first = self.news.recv_timeout(wait.unwrap_or(Duration::MAX)).ok();
             if first.is_none() && tick.is_some() && tick == wait {
                 self.app.tick();
                 (frame_shown, is_stale) = (Instant::now(), true);
             } else if first.is_none() {
-                is_stale = self.reload();
+                is_stale = self.reload() || self.app.count_on();
             }
             // Keys that have queued up are all taken before the next drawing.
             let mut next = first;

@@ -16,7 +16,7 @@ mod write;
 
 pub use action::{Action, Expectation, Question, View};
 pub use entries::Entries;
-pub use listing::{Entry, Group, groups};
+pub use listing::{Entry, Group};
 pub use read::{is_session, read_steps};
 pub use recording::Recording;
 pub use script::Script;

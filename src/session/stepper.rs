@@ -1,9 +1,9 @@
 //! The state of a session, and what each action does to it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::entries::{Entries, Piece};
-use super::listing::{Entry, groups, mark_flips};
+use super::listing::{Entry, Group, groups, mark_flips};
 use super::setup::assign;
 use super::{Action, Expectation, Question, View};
 use crate::engine::{Choice, Choices, Document, Ruling, Scope, sweep};
@@ -50,6 +50,8 @@ pub struct Stepper {
     pub filter: String,
     pub narration: String,
     pub question: Option<Question>,
+    /// Worked out at most once after each action.
+    groups: OnceLock<Arc<[Group]>>,
     past: Vec<Moment>,
     future: Vec<Moment>,
 }
@@ -150,6 +152,7 @@ impl Stepper {
             filter: "all".into(),
             narration: String::new(),
             question: None,
+            groups: OnceLock::new(),
             past: Vec::new(),
             future: Vec::new(),
         };
@@ -159,6 +162,7 @@ impl Stepper {
 
     /// A refused action changes nothing.
     pub fn apply(&mut self, action: &Action) -> Result<(), Diagnostic> {
+        self.groups.take();
         match action {
             Action::Say(text) => self.narration.clone_from(text),
             Action::Ask(_) => drop(self.focused()?),
@@ -211,10 +215,15 @@ impl Stepper {
         self.entries.iter().enumerate().filter(shown).map(|(at, _)| at).collect()
     }
 
+    /// `listed`, by cause.
+    pub fn groups(&self) -> &[Group] {
+        self.groups.get_or_init(|| groups(&self.entries, &self.listed()).into())
+    }
+
     /// `listed`, in the order in which the view shows them.
     pub fn order(&self) -> Vec<usize> {
         match self.view {
-            View::Overview => groups(&self.entries, &self.listed()).into_iter().flat_map(|at| at.members).collect(),
+            View::Overview => self.groups().iter().flat_map(|group| &group.members).copied().collect(),
             _ => self.listed(),
         }
     }

@@ -45,6 +45,8 @@ pub struct App {
     pub(super) targets: Vec<(Rect, Target)>,
     pub(super) effects: Vec<Effect>,
     pub(super) chart: Option<Chart>,
+    /// Whoever shows it calls `count_on` while `is_counting`.
+    pub counts_between_keys: bool,
     pub(super) findings: Vec<Finding>,
 }
 
@@ -149,6 +151,7 @@ impl App {
             targets: Vec::new(),
             effects: Vec::new(),
             chart: None,
+            counts_between_keys: false,
             findings: Vec::new(),
         }
     }

@@ -199,3 +199,22 @@ fn fuzz_the_keys() {
     };
     crate::fuzz::run(case, 20);
 }
+
+#[test]
+fn a_long_input_is_charted_between_keys_and_ends_as_the_same_chart() {
+    let [mut at_once, mut gradual] = [false, true].map(|between_keys| {
+        let mut app = open("example-gpu");
+        app.counts_between_keys = between_keys;
+        let long = app.stepper().document().source().text().to_string() + &"# padding\n".repeat(20_000);
+        assert!(app.act(Action::Reload(long)));
+        press(&mut app, "S");
+        app
+    });
+    assert!(screen(&mut gradual, (80, 24)).contains("counting…") && gradual.count_on());
+    for app in [&mut at_once, &mut gradual] {
+        press(app, "l l");
+    }
+    assert!(gradual.is_counting() && !at_once.is_counting());
+    while gradual.count_on() {}
+    assert_eq!(screen(&mut gradual, (80, 24)), screen(&mut at_once, (80, 24)));
+}

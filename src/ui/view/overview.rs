@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark};
 use super::decisions::outcome;
-use crate::session::{Group, groups};
+use crate::session::Group;
 use crate::text::demangle;
 use crate::ui::app::Target;
 use crate::ui::theme::Role;
@@ -16,7 +16,7 @@ impl Canvas<'_> {
     pub fn overview(&mut self, area: Rect) {
         let (stepper, look) = (self.app.stepper(), self.look);
         let Some((inner, _)) = self.main_pane(area, "Overview", "by cause, near misses first") else { return };
-        let groups = groups(&stepper.entries, &stepper.listed());
+        let groups = stepper.groups();
         let Some(current) = groups.iter().position(|group| group.members.contains(&stepper.cursor)) else { return };
         let largest = groups.iter().map(|group| group.members.len()).max().unwrap_or(1);
         let heads = Rect { height: (groups.len() as u16).min(inner.height / 2), ..inner };

@@ -10,23 +10,21 @@ use crate::ui::theme::Role;
 impl Canvas<'_> {
     pub fn sweep(&mut self, area: Rect) {
         let Some((inner, _)) = self.main_pane(area, "Sweep", "step, or click a bar, to see what flips") else { return };
-        let Some(chart) = self.app.chart.as_ref().filter(|chart| !chart.bars.is_empty() && inner.height > 3) else {
+        let Some(chart) = self.app.chart.as_ref().filter(|chart| !chart.values.is_empty() && inner.height > 3) else {
             return self.remark(inner, "This decision has no knob to sweep.");
         };
         let (look, current, inner) = (self.look, self.app.current_bar(), inner.inner(Margin::new(1, 0)));
         let (rows, width) =
-            (usize::from(inner.height.min(23)) - 3, (usize::from(inner.width) / chart.bars.len()).clamp(1, 6));
-        let counts = || chart.bars.iter().map(|bar| bar.1);
+            (usize::from(inner.height.min(23)) - 3, (usize::from(inner.width) / chart.values.len()).clamp(1, 6));
+        let counts = || chart.counts.iter().copied();
         let (least, most) = (counts().min().unwrap_or(0), counts().max().unwrap_or(0));
         let reading = current
-            .map(|at| format!("={}: {}", chart.bars[at].0, plural(chart.bars[at].1, "rewrite")))
+            .and_then(|at| Some(format!("={}: {}", chart.values[at], plural(*chart.counts.get(at)?, "rewrite"))))
             .unwrap_or_default();
+        let span = if chart.is_whole() { format!(" from {least} to {most}") } else { " counting…".into() };
         let title = vec![look.bold(Role::Text, format!("{}{reading}", chart.knob))];
-        self.put(
-            row(inner, 0),
-            spread(title, vec![look.span(Role::Dim, format!(" from {least} to {most}"))], inner.width.into()),
-        );
-        for (at, (_, count)) in chart.bars.iter().enumerate() {
+        self.put(row(inner, 0), spread(title, vec![look.span(Role::Dim, span)], inner.width.into()));
+        for (at, count) in counts().chain(std::iter::repeat(0)).take(chart.values.len()).enumerate() {
             let place =
                 Rect { x: inner.x + (at * width) as u16, y: inner.y + 1, width: width as u16, height: rows as u16 + 1 }
                     .intersection(inner);
@@ -40,8 +38,8 @@ impl Canvas<'_> {
             self.put_all(place, column.map(|sign| vec![look.span(role, sign.repeat(width.max(2) - 1))]));
             self.targets.push((place, Target::Bar(at)));
         }
-        let ends = [0, chart.bars.len() - 1].map(|at| vec![look.span(Role::Dim, chart.bars[at].0.to_string())]);
+        let ends = [0, chart.values.len() - 1].map(|at| vec![look.span(Role::Dim, chart.values[at].to_string())]);
         let [first, last] = ends;
-        self.put(row(inner, rows + 2), spread(first, last, (width * chart.bars.len()).min(inner.width.into())));
+        self.put(row(inner, rows + 2), spread(first, last, (width * chart.values.len()).min(inner.width.into())));
     }
 }
