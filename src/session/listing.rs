@@ -1,6 +1,7 @@
 //! The list of decisions: what flipped, what a filter lets through, and the overview's groups.
 
 use std::cell::LazyCell;
+use std::ptr;
 
 use rustc_hash::FxHashMap;
 
@@ -49,7 +50,8 @@ pub struct Group {
 /// Groups with near misses come first, then the largest. `listed` is sorted.
 pub fn groups(entries: &Entries, listed: &[usize]) -> Vec<Group> {
     let (mut found, mut listed) = (Vec::<(&Decision, Vec<_>)>::new(), listed.iter().peekable());
-    let kind = |decision: &Decision| (decision.verdict, decision.cause, decision.pass);
+    // Each pass and cause is one static, so comparing their words would only take longer.
+    let kind = |decision: &Decision| (decision.verdict, ptr::from_ref(decision.cause), ptr::from_ref(decision.pass));
     for (at, entry) in entries.iter().enumerate().filter(|(at, _)| listed.next_if_eq(&at).is_some()) {
         let decision = &entry.ruling.decision;
         let member = (decision.excess.unwrap_or(u64::MAX), at);

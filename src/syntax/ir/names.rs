@@ -48,6 +48,13 @@ impl Names {
         Self { numbered: Vec::new(), worded: HashTable::with_capacity(expected), expected }
     }
 
+    /// A copy without the room that is not in use.
+    pub fn trimmed(&self) -> Self {
+        let used = self.numbered.iter().rposition(|&id| id != NOWHERE).map_or(0, |last| last + 1);
+        let worded = if self.worded.is_empty() { HashTable::new() } else { self.worded.clone() };
+        Self { numbered: self.numbered[..used].into(), worded, expected: self.expected }
+    }
+
     #[inline]
     fn number(&self, name: &str) -> Option<usize> {
         let digit = |number: usize, byte: u8| byte.is_ascii_digit().then(|| number * 10 + usize::from(byte - b'0'));
