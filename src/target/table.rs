@@ -50,7 +50,7 @@ struct ReleaseLine {
 pub struct Opcode(pub u16);
 
 /// A processor's place in one release's latencies.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Processor(usize);
 
 /// An opcode in one release.

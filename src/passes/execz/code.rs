@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::fork::Fork;
 use super::resolved::{Remembered, Resolved};
+use super::walks::Walks;
 use crate::model::{Census, Form, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::forms::form_of;
@@ -24,6 +25,7 @@ pub struct Indexed {
     /// Each block that holds a `s_cbranch_execz`, with the first of them.
     pub branches: Vec<(usize, usize)>,
     forks: OnceLock<Vec<Fork>>,
+    pub walks: Walks,
     census: OnceLock<Census>,
 }
 
@@ -44,7 +46,7 @@ impl Indexed {
         };
         let first = |(position, block)| Some((position, body.top_level(block).find(is_execz)?));
         let branches = body.blocks.iter().enumerate().filter_map(first).collect();
-        Self { body, opcodes, branches, forks: OnceLock::new(), census: OnceLock::new() }
+        Self { body, opcodes, branches, forks: OnceLock::new(), walks: Walks::default(), census: OnceLock::new() }
     }
 
     /// One for each of `branches`.

@@ -20,7 +20,7 @@ impl Branch<'_> {
                 self.rule.processor_name.unwrap_or_default()
             ),
             (.., Some((cause, at)), _) => self.blocker(cause, at),
-            (.., Some(at)) if found.over_at.is_none() => self.unknown_opcode(at),
+            (.., Some(at)) if !self.is_over() => self.unknown_opcode(at),
             (Measure::NoProcessor, ..) => {
                 "The cost depends on the processor, and nothing names one: pass --mcpu".into()
             }

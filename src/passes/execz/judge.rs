@@ -23,8 +23,8 @@ pub struct Region {
 #[derive(Clone, Copy, Default)]
 pub struct Findings {
     pub total: u64,
-    /// The instruction that takes the total over the budget, if no blocker comes first.
-    pub over_at: Option<usize>,
+    /// The part of `total` that comes before any blocker.
+    unblocked: u64,
     pub blocker: Option<(&'static Cause, usize)>,
     pub hazard: Option<usize>,
     pub unknown: Option<usize>,
@@ -43,22 +43,25 @@ pub struct Branch<'a> {
 
 impl<'a> Branch<'a> {
     pub fn judge(code: Code<'a>, rule: &'a Rule<'a>, fork: &Fork) -> Self {
-        let (region, found) = (find_region(code, rule, fork), Findings::default());
-        Self { code, rule, block: fork.block, at: fork.at, region, found }.under(rule)
+        Self::walked(code, rule, fork, Findings::default()).under(rule)
+    }
+
+    /// `judge`, where a rule with the same pricing has walked the region already.
+    pub fn walked(code: Code<'a>, rule: &'a Rule<'a>, fork: &Fork, found: Findings) -> Self {
+        Self { code, rule, block: fork.block, at: fork.at, region: find_region(code, rule, fork), found }
     }
 
     /// The same region, walked by a rule of the same release.
     pub fn under(self, rule: &'a Rule<'a>) -> Self {
         let (branch, mut found) = (Self { rule, ..self }, Findings::default());
-        let budget = rule.measure.budget(branch.probability()).unwrap_or(u64::MAX);
         for at in branch.heads() {
             let item = rule.item(branch.code, at);
             found.unknown = item.unknown;
             found.blocker = found.blocker.or(item.blocker);
             found.hazard = found.hazard.or(item.hazard);
             found.total += item.cost.unwrap_or(0);
-            if found.blocker.is_none() && found.over_at.is_none() && found.total > budget {
-                found.over_at = Some(at);
+            if found.blocker.is_none() {
+                found.unblocked = found.total;
             }
             if found.unknown.is_some() || found.blocker.is_some() && found.hazard.is_some() {
                 break;
@@ -78,6 +81,21 @@ impl<'a> Branch<'a> {
         self.heads().map(move |at| (at, rule.item(code, at)))
     }
 
+    /// Whether the total goes over the budget before any blocker.
+    pub fn is_over(&self) -> bool {
+        !self.rule.measure.allows(self.found.unblocked, self.probability())
+    }
+
+    /// The instruction that takes it there.
+    pub fn over_at(&self) -> Option<usize> {
+        let mut total = 0;
+        let goes_over = |(_, item): &(usize, Item)| {
+            total += item.cost.unwrap_or(0);
+            !self.rule.measure.allows(total, self.probability())
+        };
+        self.is_over().then(|| self.items().find(goes_over))?.map(|(at, _)| at)
+    }
+
     /// How often the region runs.
     pub fn probability(&self) -> Probability {
         let listed = self.region.map_or(Probability::EVEN, |region| region.listed);
@@ -92,7 +110,7 @@ impl<'a> Branch<'a> {
             (_, Err((cause, _)), _) => (Verdict::Keep, cause),
             (Measure::NoSchedulingModel, ..) => (Verdict::Keep, &NO_MODEL),
             (.., Some((cause, _))) => (Verdict::Keep, cause),
-            _ if found.over_at.is_some() => (Verdict::Keep, &COST),
+            _ if self.is_over() => (Verdict::Keep, &COST),
             _ if found.unknown.is_some() => (Verdict::Unknown, &UNKNOWN_OPCODE),
             (Measure::NoProcessor, ..) => (Verdict::Unknown, &UNKNOWN_PROCESSOR),
             _ => (Verdict::Rewrite, &COST),

@@ -48,6 +48,14 @@ pub struct Rule<'a> {
     processor: Option<Processor>,
 }
 
+/// All that `Rule::item` depends on.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Pricing {
+    release: Release,
+    is_draft: bool,
+    processor: Option<Processor>,
+}
+
 /// What the rule makes of one instruction or bundle.
 #[derive(Clone, Copy, Default)]
 pub struct Item {
@@ -93,6 +101,12 @@ impl<'a> Rule<'a> {
             None => Measure::NoSchedulingModel,
         };
         Some(rule)
+    }
+
+    /// None where the user has set latencies.
+    pub fn pricing(&self) -> Option<Pricing> {
+        let pricing = Pricing { release: self.release, is_draft: self.model.draft, processor: self.processor };
+        self.latencies.is_empty().then_some(pricing)
     }
 
     pub fn counts(&self) -> bool {

@@ -26,8 +26,15 @@ pub fn run_on(
 ) -> Vec<Edit> {
     let (Some(rule), mut edits) = (Rule::new(settings, processor), Vec::new()) else { return Vec::new() };
     observer.expect(indexed.branches.len());
-    for fork in indexed.forks(source, observer.will_return()) {
-        let site = Site { branch: Branch::judge(indexed.code(source), &rule, &fork), fork: &fork, body };
+    let (code, keeps) = (indexed.code(source), observer.will_return());
+    let walk = || indexed.forks(source, keeps).map(|fork| Branch::judge(code, &rule, &fork).found).collect();
+    let walks = rule.pricing().filter(|_| keeps).map(|pricing| indexed.walks.get(pricing, walk));
+    for (at, fork) in indexed.forks(source, keeps).enumerate() {
+        let branch = match &walks {
+            Some(walks) => Branch::walked(code, &rule, &fork, walks[at]),
+            None => Branch::judge(code, &rule, &fork),
+        };
+        let site = Site { branch, fork: &fork, body };
         if observer.consider(site.decision(), &site) && observer.wants_edits() {
             edits.extend(site.edits());
         }
