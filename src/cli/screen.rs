@@ -102,7 +102,8 @@ impl Screen {
                 self.app.tick();
                 (frame_shown, is_stale) = (Instant::now(), true);
             } else if first.is_none() {
-                is_stale = self.reload() || self.app.count_on();
+                // The watch takes two looks for an interval apart, so it is not asked between bars.
+                is_stale = self.app.count_on() || self.reload();
             }
             // Keys that have queued up are all taken before the next drawing.
             let mut next = first;
