@@ -78,6 +78,11 @@ impl Document {
         ledger::id(&self.keys[ruling.function], &ruling.decision)
     }
 
+    /// Whether `id` is the ruling's. It seldom has to spell the ruling's id out.
+    pub fn is_called(&self, ruling: &Ruling, id: &str) -> bool {
+        id.ends_with(ruling.decision.site.as_str()) && self.id(ruling) == id
+    }
+
     /// The function that an id lies in. Names may hold colons, so the longest match wins.
     pub fn function_of(&self, id: &str) -> Option<usize> {
         let (_, rest) = id.split_once(':')?;
@@ -162,9 +167,9 @@ impl Document {
         detail: impl Fn(&dyn Candidate) -> T,
     ) -> Result<Option<(Ruling, T)>, Diagnostic> {
         let Some(function) = self.function_of(id) else { return Ok(None) };
-        let wanted = |ruling: &Ruling| id.ends_with(ruling.decision.site.as_str()) && self.id(ruling) == id;
-        let take =
-            |ruling: &Ruling, found: &dyn Candidate| wanted(ruling).then(|| Box::new((ruling.clone(), detail(found))));
+        let take = |ruling: &Ruling, found: &dyn Candidate| {
+            self.is_called(ruling, id).then(|| Box::new((ruling.clone(), detail(found))))
+        };
         Ok(self.judge(function, settings, choices, Purpose::Look, take)?.into_iter().find_map(|taken| Some(*taken?)))
     }
 

@@ -75,9 +75,7 @@ impl World {
     fn entries(&self, function: usize, before: &[Entry]) -> Result<Vec<Entry>, Diagnostic> {
         let entry = |ruling: &Ruling| Entry { ruling: ruling.clone(), flipped: false };
         let mut entries = self.document.look(function, &self.settings, &self.choices, entry)?;
-        if self.scope.pass.is_some() {
-            entries.retain(|entry| self.scope.shows(&entry.ruling));
-        }
+        entries.retain(|entry| self.scope.shows(&entry.ruling));
         mark_flips(&mut entries, before);
         Ok(entries)
     }
@@ -242,10 +240,7 @@ impl Stepper {
 
     fn position(&self, id: &str) -> Option<usize> {
         let (first, candidates) = self.entries.of(self.document().function_of(id)?);
-        let is_it = |Entry { ruling, .. }: &Entry| {
-            id.ends_with(ruling.decision.site.as_str()) && self.document().id(ruling) == id
-        };
-        Some(first + candidates.iter().position(is_it)?)
+        Some(first + candidates.iter().position(|entry| self.document().is_called(&entry.ruling, id))?)
     }
 
     fn require(&self, id: &str) -> Result<usize, Diagnostic> {

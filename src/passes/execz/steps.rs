@@ -135,7 +135,7 @@ impl Branch<'_> {
             }
             _ => {}
         }
-        if let (Some(over), Some(_)) = (self.over_at(), found.blocker) {
+        if let Some(over) = found.blocker.and_then(|_| self.over_at()) {
             facts.push(format!(
                 "LLVM stops earlier, over its limit at line {}, but no knob would help.",
                 code.line(over)
