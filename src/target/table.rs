@@ -6,7 +6,8 @@
 //! - `facts`: flags, a latency for each column (`-` with no scheduling model), and for a `/narrow`
 //!   variant the operands that select it.
 //! - `history`: an opcode's `facts` line in each release, or `-` where the release lacks it.
-//! - After `opcodes`: every name with its `history` line, sorted. Lower-case names are assembly mnemonics.
+//! - `opcodes`: how many bytes the common names take. After it come those and then the rare ones, each list sorted and
+//!   each name with its `history` line. Lower-case names are assembly mnemonics.
 
 use std::cell::RefCell;
 use std::sync::{LazyLock, OnceLock};
@@ -16,11 +17,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Flags, sorted};
 use crate::model::Release;
-use crate::text::Lines;
+use crate::text::positions;
 
 pub static AMDGPU: LazyLock<Table> = LazyLock::new(|| Table::read(0, include_str!("tables/amdgpu.txt")));
 pub static X86_64: LazyLock<Table> = LazyLock::new(|| Table::read(1, include_str!("tables/x86-64.txt")));
 pub static AARCH64: LazyLock<Table> = LazyLock::new(|| Table::read(2, include_str!("tables/aarch64.txt")));
+
+const A_NUMBER: &str = "the generator writes a number";
 
 thread_local! {
     /// The names found so far, for each table.
@@ -33,7 +36,8 @@ pub struct Table {
     facts: Vec<Row<Box<Facts>>>,
     /// For each history, an index into `facts` for each release.
     histories: Vec<Row<Box<[Option<u16>]>>>,
-    names: &'static str,
+    /// Most inputs need only the first list, and so never load the other's many pages.
+    names: [&'static str; 2],
 }
 
 /// A line's fields, and what they say once that has been asked.
@@ -91,21 +95,22 @@ impl Facts {
 
 impl Table {
     fn read(slot: usize, text: &'static str) -> Self {
-        let mut table = Self { slot, releases: Vec::new(), facts: Vec::new(), histories: Vec::new(), names: "" };
-        for line in Lines::new(text) {
-            match text[line.whole.range()].trim_end_matches('\n').split_once(['\t']) {
-                Some(("facts", row)) => table.facts.push((row, OnceLock::new())),
-                Some(("history", row)) => table.histories.push((row, OnceLock::new())),
-                Some(("release", row)) => {
-                    let [release, _, processors, mir_fields] = fields(row);
-                    let release = release.parse().expect("the generator writes a number");
-                    table.releases.push(ReleaseLine { release, processors, mir_fields });
-                }
-                _ if line.text == "opcodes" => return Self { names: &text[line.whole.end as usize..], ..table },
-                _ => {}
+        let (mut releases, mut facts, mut histories, mut start) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        for end in positions(text.as_bytes(), 0..text.len(), [b'\n']) {
+            let line = &text[std::mem::replace(&mut start, end + 1)..end];
+            if let Some(row) = line.strip_prefix("facts\t") {
+                facts.push((row, OnceLock::new()));
+            } else if let Some(row) = line.strip_prefix("history\t") {
+                histories.push((row, OnceLock::new()));
+            } else if let Some(row) = line.strip_prefix("release\t") {
+                let [release, _, processors, mir_fields] = fields(row);
+                releases.push(ReleaseLine { release: release.parse().expect(A_NUMBER), processors, mir_fields });
+            } else if let Some(common) = line.strip_prefix("opcodes\t") {
+                let names = text[start..].split_at(common.parse().expect(A_NUMBER)).into();
+                return Self { slot, releases, facts, histories, names };
             }
         }
-        table
+        unreachable!("the generator writes an `opcodes` line")
     }
 
     pub fn opcode(&self, name: &str) -> Option<Opcode> {
@@ -119,7 +124,7 @@ impl Table {
     }
 
     fn search(&self, wanted: &str) -> Option<(&'static str, Opcode)> {
-        let (name, history) = sorted::find(self.names, b' ', wanted)?;
+        let (name, history) = self.names.iter().find_map(|names| sorted::find(names, b' ', wanted))?;
         Some((name, Opcode(history.parse().ok()?)))
     }
 
@@ -157,12 +162,16 @@ impl Table {
 
     /// The releases that print exactly these fields, of those that any release prints.
     pub fn releases_printing(&self, has_field: impl Fn(&str) -> bool) -> Option<std::ops::RangeInclusive<Release>> {
-        let printed = |line: &ReleaseLine| line.mir_fields.split_ascii_whitespace();
-        let present: FxHashSet<_> = self.releases.iter().flat_map(printed).filter(|field| has_field(field)).collect();
-        let matches = |line: &&ReleaseLine| {
-            printed(line).count() == present.len() && printed(line).all(|field| present.contains(field))
+        let mut present = FxHashSet::default();
+        // For each release: how many fields it prints, if all are there.
+        let mut count = |line: &ReleaseLine| {
+            let mut printed = 0;
+            let there = line.mir_fields.split_ascii_whitespace().inspect(|_| printed += 1).filter(|own| has_field(own));
+            Some(there.map(|field| present.insert(field)).count()).filter(|&there| there == printed)
         };
-        Some(self.releases.iter().find(matches)?.release..=self.releases.iter().rfind(matches)?.release)
+        let counts: Vec<_> = self.releases.iter().map(|line| (line.release, count(line))).collect();
+        let mut matching = counts.into_iter().filter(|own| own.1 == Some(present.len())).map(|own| own.0);
+        matching.next().map(|first| first..=matching.next_back().unwrap_or(first))
     }
 }
 
@@ -185,7 +194,7 @@ mod tests {
     #[test]
     fn every_name_in_every_table_is_found() {
         for table in [&*AMDGPU, &*X86_64, &*AARCH64] {
-            for line in table.names.lines() {
+            for line in table.names.iter().flat_map(|names| names.lines()) {
                 let (name, history) = line.split_once(' ').unwrap();
                 assert_eq!(table.search(name), Some((name, Opcode(history.parse().unwrap()))));
             }

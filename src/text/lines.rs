@@ -17,7 +17,15 @@ pub struct Line<'a> {
     pub text: &'a str,
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
+    /// `whole` of `text`, as line `number`.
+    #[inline(always)]
+    pub fn new(text: &'a str, whole: Span, number: u32) -> Self {
+        let line = &text[whole.range()];
+        let indent = line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        Self { number, whole, indent: indent as u32, text: line[indent..].trim_ascii_end() }
+    }
+
     /// Where `text` lies.
     pub fn span(&self) -> Span {
         let start = (self.whole.start + self.indent) as usize;
@@ -88,13 +96,7 @@ impl<'a> Iterator for Lines<'a> {
             return None;
         }
         let length = positions(rest.as_bytes(), 0..rest.len(), [b'\n']).next().map_or(rest.len(), |at| at + 1);
-        let indent = rest.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-        let line = Line {
-            number: self.number,
-            whole: Span::new(self.at, self.at + length),
-            indent: indent as u32,
-            text: rest[indent..length].trim_ascii_end(),
-        };
+        let line = Line::new(self.text, Span::new(self.at, self.at + length), self.number);
         self.at += length;
         self.number += 1;
         Some(line)

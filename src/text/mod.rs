@@ -13,4 +13,4 @@ pub use display::{demangle, is_unprintable, plural, printable, shorten};
 pub use edit::{Edit, Span, apply_edits};
 pub use lines::{Line, Lines};
 pub use source::{MAX_FILE_BYTES, Source};
-pub use window::{mask_between, mask_of, positions};
+pub use window::{mask_between, mask_of, positions, word_length};

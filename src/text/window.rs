@@ -42,6 +42,22 @@ pub fn mask_between(bytes: &[u8], at: usize, first: u8, last: u8) -> u64 {
     dispatch!(Level::baseline(), simd => (Window::at(simd, bytes, at).0 - first).simd_le(last - first).to_bitmask())
 }
 
+/// How many letters, digits and underscores follow from `at`.
+#[inline(always)]
+pub fn word_length(bytes: &[u8], at: usize) -> usize {
+    let mut length = 0;
+    loop {
+        let more = dispatch!(Level::baseline(), simd => {
+            let own = Window::at(simd, bytes, at + length).0;
+            (((own | 0x20) - b'a').simd_le(25) | (own - b'0').simd_le(9) | own.simd_eq(b'_')).to_bitmask()
+        });
+        length += more.trailing_ones() as usize;
+        if more != u64::MAX {
+            return length;
+        }
+    }
+}
+
 #[cold]
 fn padded(rest: &[u8]) -> [u8; WINDOW] {
     let mut whole = [0; WINDOW];
@@ -74,6 +90,14 @@ pub fn positions<const N: usize>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_word_ends_at_the_first_byte_that_is_no_letter_digit_or_underscore() {
+        for (length, end) in (0..200).flat_map(|length| (0..=u8::MAX).map(move |end| (length, end))) {
+            let bytes: Vec<_> = b"aZ_09zA".iter().copied().cycle().take(1 + length).chain([end]).collect();
+            assert_eq!(word_length(&bytes, 1), length + usize::from(end.is_ascii_alphanumeric() || end == b'_'));
+        }
+    }
 
     #[test]
     fn positions_are_those_of_a_plain_search() {

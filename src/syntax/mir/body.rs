@@ -6,7 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::successors::{self, Successor};
 use crate::syntax::debug_info::leading_number;
-use crate::text::{Diagnostic, Line, Lines, Source, Span, mask_between, positions};
+use crate::text::{Diagnostic, Line, Source, Span, mask_between, positions, word_length};
+
+/// Few functions have lines that average less.
+const SHORT_LINE_BYTES: usize = 48;
 
 /// Blocks are known by their position in the layout; their numbers are only names.
 #[derive(Clone, Debug, Default)]
@@ -51,10 +54,13 @@ impl Body {
     /// Parses `span` of `source`, which starts on line `first_line`.
     pub fn parse(source: &Source, span: Span, first_line: u32) -> Result<Self, Diagnostic> {
         let mut parser = Parser { source, body: Self::default(), positions: FxHashMap::default(), open_bundle: None };
-        parser.body.instructions.reserve(memchr::memchr_iter(b'\n', source.slice(span).as_bytes()).count());
-        for line in Lines::within(source.text(), span, first_line) {
-            let (text, target) = scan(source.text(), line);
-            parser.take(Line { text, ..line }, target)?;
+        parser.body.instructions.reserve(span.range().len() / SHORT_LINE_BYTES);
+        let mut marks = positions(source.text().as_bytes(), span.range(), *b"\n;\"%");
+        let (mut rest, mut number) = (span, first_line);
+        while rest.start < rest.end {
+            let (code, target) = scan(source.text(), &mut rest, &mut marks);
+            parser.take(Line::new(source.text(), code, number), target)?;
+            number += 1;
         }
         parser.finish()
     }
@@ -87,6 +93,7 @@ impl Body {
 }
 
 impl Parser<'_> {
+    #[inline(always)]
     fn take(&mut self, line: Line<'_>, target: Option<u32>) -> Result<(), Diagnostic> {
         let text = line.text;
         if text.is_empty() || text.starts_with('#') {
@@ -167,18 +174,26 @@ impl Parser<'_> {
     }
 }
 
-/// A line of `text` without its comment, and the number of the first block that it names.
-fn scan<'a>(text: &'a str, line: Line<'a>) -> (&'a str, Option<u32>) {
-    let (within, mut quoted, mut block) = (line.span().range(), false, None);
-    for at in positions(text.as_bytes(), within.clone(), [b';', b'"', b'%']) {
+/// Takes the first line off `rest`. Gives it without its comment, and the number of the first block that it names.
+/// `marks` are the line ends, semicolons, quotes and percent signs in `rest`.
+#[inline(always)]
+fn scan(text: &str, rest: &mut Span, marks: impl Iterator<Item = usize>) -> (Span, Option<u32>) {
+    let (mut code, mut quoted, mut block) = (*rest, false, None);
+    rest.start = rest.end;
+    for at in marks {
         match text.as_bytes()[at] {
+            b'\n' => {
+                (code.end, rest.start) = (code.end.min(at as u32), at as u32 + 1);
+                break;
+            }
+            _ if at as u32 > code.end => {}
             b'"' => quoted = !quoted,
             b'%' if block.is_none() => block = text[at..].strip_prefix("%bb."),
-            b';' if !quoted => return (text[within.start..at].trim_ascii_end(), block.and_then(leading_number)),
+            b';' if !quoted => code.end = at as u32,
             _ => {}
         }
     }
-    (line.text, block.and_then(leading_number))
+    (code, block.and_then(leading_number))
 }
 
 /// Results and flags come first and are in lower case; an opcode starts with a capital.
@@ -187,6 +202,5 @@ fn find_opcode(text: &str, line: Span) -> Option<&str> {
     let first_capital = line.start + mask_between(bytes, line.start, b'A', b'Z').trailing_zeros() as usize;
     let starts_word = |at: usize| at == line.start || matches!(bytes[at - 1], b' ' | b'\t' | b'=');
     let start = (first_capital..line.end).find(|&at| bytes[at].is_ascii_uppercase() && starts_word(at))?;
-    let length = bytes[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
-    Some(&text[start..start + length])
+    Some(&text[start..start + word_length(bytes, start)])
 }

@@ -110,6 +110,13 @@ def ask(release: int) -> dict[str, Answer]:
     return answers
 
 
+def name_lines(rows: list[str]) -> list[str]:
+    """The common rows, then the rare: image operations, and the encodings that only come after MIR."""
+    is_rare = re.compile(r"^IMAGE_|^[A-Z]\w*_(gfx\d\w*|vi|si|ci)[_ /]").search
+    common = [row for row in rows if not is_rare(row)]
+    return [f"opcodes\t{sum(len(row) + 1 for row in common)}", *common, *filter(is_rare, rows)]
+
+
 def table(answers: dict[int, Answer]) -> str:
     lines = ["# Written by ../generate/opcodes.py. Do not edit."]
     facts: dict[str, int] = {}
@@ -130,7 +137,7 @@ def table(answers: dict[int, Answer]) -> str:
     for name in sorted(cells):
         history = "history\t" + " ".join(str(cells[name].get(release, "-")) for release in answers)
         opcodes.append(f"{name} {histories.setdefault(history, len(histories))}")
-    return "\n".join([*lines, *facts, *histories, "opcodes", *opcodes, ""])
+    return "\n".join([*lines, *facts, *histories, *name_lines(opcodes), ""])
 
 
 def main() -> None:
