@@ -106,7 +106,7 @@ fn exercise(text: &str, random: &mut Rng) {
     let mut choices = Choices::default();
     for function in document.all_functions() {
         let explained = document.judge_once(&[function], &settings, &choices, |ruling, at| {
-            drop((at.reason(), at.flip(), at.forbidden_by(), at.walk(usize::MAX), at.scene()));
+            drop((at.reason(), at.flip(), at.forbidden_by(), at.walk(usize::MAX), at.scene(), at.rewritten()));
             document.id(ruling)
         });
         choices.by_id.extend(explained.into_iter().flatten().map(|id| (id, Choice::ALL[random.usize(..3)])));

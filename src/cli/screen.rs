@@ -102,8 +102,7 @@ impl Screen {
                 self.app.tick();
                 (frame_shown, is_stale) = (Instant::now(), true);
             } else if first.is_none() {
-                // The watch takes two looks for an interval apart, so it is not asked between bars.
-                is_stale = self.app.count_on() || self.reload();
+                is_stale = self.app.count_on() | self.reload();
             }
             // Keys that have queued up are all taken before the next drawing.
             let mut next = first;
@@ -133,7 +132,7 @@ impl Screen {
 
     /// Whether anything has changed.
     fn reload(&mut self) -> bool {
-        match self.watch.as_mut().filter(|_| self.app.can_reload()).and_then(Watch::changed) {
+        match self.watch.as_mut().filter(|_| self.app.can_reload()).and_then(|watch| watch.changed(Instant::now())) {
             Some(Ok(source)) => match self
                 .helper
                 .as_mut()

@@ -1,6 +1,7 @@
 //! The user's answers to decisions.
 
 use std::collections::BTreeMap;
+use std::ops::Bound;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
@@ -31,9 +32,14 @@ pub struct Choices {
 }
 
 impl Choices {
-    /// `id` is called only if it is needed.
-    pub fn get(&self, id: impl FnOnce() -> String) -> Option<Choice> {
-        let own = if self.by_id.is_empty() { None } else { self.by_id.get(&id()).copied() };
-        own.or(self.veto_the_rest.then_some(Choice::Veto))
+    /// Whether any id that starts so has a choice of its own.
+    pub(super) fn has_any_under(&self, start: &str) -> bool {
+        let mut from = self.by_id.range::<str, _>((Bound::Included(start), Bound::Unbounded));
+        from.next().is_some_and(|(id, _)| id.starts_with(start))
+    }
+
+    /// None stands for an id that has no choice of its own.
+    pub(super) fn get(&self, id: Option<String>) -> Option<Choice> {
+        id.and_then(|id| self.by_id.get(&id).copied()).or(self.veto_the_rest.then_some(Choice::Veto))
     }
 }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Choice, Choices, Document};
 use crate::model::{Candidate, Decision, Observer, Verdict};
+use crate::passes::PASSES;
 
 /// A decision, and what became of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +31,8 @@ pub(super) struct Ledger<'a, T, F> {
     function: usize,
     function_key: &'a str,
     choices: &'a Choices,
+    /// Most functions have none, and then no id need be spelt out.
+    has_choices: bool,
     purpose: Purpose,
     detail: F,
     /// None where each site comes once.
@@ -50,7 +53,10 @@ impl<'a, T, F> Ledger<'a, T, F> {
     pub fn new(document: &'a Document, function: usize, choices: &'a Choices, purpose: Purpose, detail: F) -> Self {
         let (function_key, sites) =
             (document.function_key(function), document.program().revisits_sites().then(FxHashMap::default));
-        Self { function, function_key, choices, purpose, detail, sites, details: Vec::new(), places: Vec::new() }
+        let has_choices = !choices.by_id.is_empty()
+            && PASSES.iter().any(|pass| choices.has_any_under(&[pass.name, function_key, ""].join(":")));
+        let (details, places) = Default::default();
+        Self { function, function_key, choices, has_choices, purpose, detail, sites, details, places }
     }
 
     /// In the input's order.
@@ -89,7 +95,7 @@ impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
             // What a rewrite leaves of a site is a new candidate.
             decision.site = format_compact!("{}+{}", decision.site, site.rewrites);
         }
-        let choice = self.choices.get(|| id(self.function_key, &decision));
+        let choice = self.choices.get(self.has_choices.then(|| id(self.function_key, &decision)));
         let performed = match choice {
             Some(Choice::Veto) => false,
             Some(Choice::Force) if decision.legal == Some(true) => true,
@@ -115,7 +121,7 @@ impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
             0 => id(self.function_key, decision),
             rewrites => format!("{}+{rewrites}", id(self.function_key, decision)),
         };
-        decision.legal == Some(true) && self.choices.get(id) == Some(Choice::Force)
+        decision.legal == Some(true) && self.choices.get(self.has_choices.then(id)) == Some(Choice::Force)
     }
 
     fn expect(&mut self, candidates: usize) {

@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 
-use super::{KnobState, Model, Pass, Scene, Walk};
+use super::{KnobState, Listing, Model, Pass, Scene, Walk};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
@@ -71,8 +71,11 @@ pub trait Candidate {
     /// The model's steps, with at most `beyond` of those past the point where LLVM stops.
     fn walk(&self, beyond: usize) -> Walk;
 
-    /// The function as it stands, and as the rewrite would leave it.
+    /// The function as it stands.
     fn scene(&self) -> Scene;
+
+    /// The function as the rewrite would leave it; None where that is not legal.
+    fn rewritten(&self) -> Option<Listing>;
 }
 
 /// The least number of `range` for which `holds`, which must stay true from there on. For finding flips.

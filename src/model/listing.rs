@@ -1,14 +1,14 @@
 //! A function laid out for display. The code pane, the diff and the graph are all drawn from it.
 
+use std::sync::Arc;
+
 use super::Probability;
 use crate::text::Span;
 
 /// The code around one decision.
 #[derive(Clone, Debug)]
 pub struct Scene {
-    pub before: Listing,
-    /// None where the rewrite is not legal.
-    pub after: Option<Listing>,
+    pub before: Arc<Listing>,
     /// Jumps to draw: the key of a branch's row, and the label of the block that it goes to.
     /// The first is the branch in question.
     pub arcs: Vec<(u32, String)>,

@@ -113,12 +113,15 @@ fn nodes(listing: &Listing, shown: &FxHashSet<String>, marked: &[String]) -> Vec
         let text = if hidden > 0 { format!("{name} +{hidden}↓") } else { name };
         nodes.push(Node { text, is_marked: marked.contains(&block.label), edges, ..Node::default() });
     }
-    for (label, &at) in marked.iter().filter_map(|label| Some((label, place.get(label.as_str())?))) {
-        let others = listing
-            .blocks
-            .iter()
-            .filter(|block| !shown.contains(&block.label) && block.edges.iter().any(|edge| edge.to == *label));
-        if let count @ 1.. = others.count() {
+    let mut hidden_sources = vec![0; blocks.len()];
+    for block in listing.blocks.iter().filter(|block| !shown.contains(&block.label)) {
+        let mut targets: Vec<_> = block.edges.iter().filter_map(|edge| place.get(edge.to.as_str())).collect();
+        targets.sort_unstable();
+        targets.dedup();
+        targets.into_iter().for_each(|&at| hidden_sources[at] += 1);
+    }
+    for &at in marked.iter().filter_map(|label| place.get(label.as_str())) {
+        if let count @ 1.. = hidden_sources[at] {
             nodes.push(Node { text: format!("{count} more"), edges: vec![(at, None)], ..Node::default() });
         }
     }

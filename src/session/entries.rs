@@ -3,7 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::Entry;
+use crate::text::Diagnostic;
 
 /// One function's entries.
 #[derive(Clone, PartialEq)]
@@ -15,18 +18,32 @@ pub struct Piece {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Entries {
-    /// By function. None is empty.
+    /// For each function in scope.
     pieces: Vec<Piece>,
     /// For each piece, the index after its last entry.
     ends: Vec<usize>,
 }
 
 impl Piece {
-    /// None if there are no entries.
-    pub fn new(entries: Vec<Entry>) -> Option<Self> {
-        let (function, flipped) = (entries.first()?.ruling.function, entries.iter().filter(|own| own.flipped).count());
-        Some(Self { function, entries: entries.into(), flipped })
+    pub fn new(function: usize, entries: Vec<Entry>) -> Self {
+        Self { function, flipped: count_flipped(&entries), entries: entries.into() }
     }
+
+    /// The old entries' memory is in the cache by now, and fresh memory would not be.
+    fn refill(&mut self, mut entries: Vec<Entry>) {
+        self.flipped = count_flipped(&entries);
+        match Arc::get_mut(&mut self.entries).filter(|own| own.len() == entries.len()) {
+            Some(own) => {
+                own.clear();
+                own.append(&mut entries);
+            }
+            None => self.entries = entries.into(),
+        }
+    }
+}
+
+fn count_flipped(entries: &[Entry]) -> usize {
+    entries.iter().filter(|own| own.flipped).count()
 }
 
 impl std::ops::Index<usize> for Entries {
@@ -59,25 +76,46 @@ impl Entries {
         self.pieces.iter().flat_map(|piece| piece.entries.iter())
     }
 
+    /// Each function's entries, after the index of the first. A thread takes many functions at a time.
+    pub fn par_functions(&self) -> impl ParallelIterator<Item = (usize, &[Entry])> {
+        let pieces = self.pieces.par_iter().enumerate().with_min_len(self.pieces.len() / 8);
+        pieces.map(|(at, piece)| (self.start(at), &piece.entries[..]))
+    }
+
     pub fn flipped(&self) -> usize {
         self.pieces.iter().map(|piece| piece.flipped).sum()
     }
 
     /// Each function that has entries, with their indices.
     pub fn by_function(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        self.pieces.iter().enumerate().map(|(at, piece)| (piece.function, self.start(at)..self.ends[at]))
+        let all = self.pieces.iter().enumerate().map(|(at, piece)| (piece.function, self.start(at)..self.ends[at]));
+        all.filter(|(_, indices)| !indices.is_empty())
+    }
+
+    fn find(&self, function: usize) -> Option<usize> {
+        self.pieces.binary_search_by_key(&function, |piece| piece.function).ok()
     }
 
     /// A function's entries, after the index of the first.
     pub fn of(&self, function: usize) -> (usize, &[Entry]) {
-        let found = self.pieces.binary_search_by_key(&function, |piece| piece.function);
-        found.map_or((0, &[]), |at| (self.start(at), &self.pieces[at].entries))
+        self.find(function).map_or((0, &[]), |at| (self.start(at), &self.pieces[at].entries))
     }
 
     pub fn replace(&mut self, function: usize, entries: Vec<Entry>) {
-        let mut pieces = std::mem::take(&mut self.pieces);
-        let before = |function: usize| pieces.partition_point(|piece| piece.function < function);
-        pieces.splice(before(function)..before(function + 1), Piece::new(entries));
-        *self = Self::new(pieces);
+        if let Some(at) = self.find(function) {
+            self.pieces[at].refill(entries);
+            *self = Self::new(std::mem::take(&mut self.pieces));
+        }
+    }
+
+    /// Gives each function what `decide` makes of it and its present entries. After an error, only some have it.
+    pub fn renew(
+        &mut self,
+        decide: impl Fn(usize, &[Entry]) -> Result<Vec<Entry>, Diagnostic> + Sync,
+    ) -> Result<(), Diagnostic> {
+        let one = |piece: &mut Piece| decide(piece.function, &piece.entries).map(|entries| piece.refill(entries));
+        let done = self.pieces.par_iter_mut().with_max_len(8).try_for_each(one);
+        *self = Self::new(std::mem::take(&mut self.pieces));
+        done
     }
 }

@@ -1,8 +1,12 @@
 //! The list of decisions: what flipped, what a filter lets through, and the overview's groups.
 
 use std::cell::LazyCell;
+use std::cmp::Reverse;
+use std::ops::Range;
 use std::ptr;
+use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Entries;
@@ -33,9 +37,27 @@ pub fn mark_flips(entries: &mut [Entry], before: &[Entry]) {
     let by_key = LazyCell::new(|| before.iter().map(|old| (key(old), old)).collect::<FxHashMap<_, _>>());
     for (at, entry) in entries.iter_mut().enumerate() {
         // A knob mostly leaves each decision in its place.
-        let old = before.get(at).filter(|old| key(old) == key(entry)).or_else(|| by_key.get(&key(entry)).copied());
+        let is_same = |old: &&Entry| {
+            let (old, new) = (&old.ruling.decision, &entry.ruling.decision);
+            ptr::eq(old.pass, new.pass) && old.site == new.site
+        };
+        let old = before.get(at).filter(is_same).or_else(|| by_key.get(&key(entry)).copied());
         entry.flipped = old.is_some_and(|old| old.ruling.decision.verdict != entry.ruling.decision.verdict);
     }
+}
+
+/// The entries that a filter lets through.
+pub struct Listed {
+    /// Their indices, in the input's order.
+    pub indices: Vec<usize>,
+    by_cause: OnceLock<ByCause>,
+}
+
+pub struct ByCause {
+    /// Those with near misses come first, then the largest.
+    pub groups: Vec<Group>,
+    /// Indices of entries, group by group, and in each the nearest miss first.
+    pub order: Vec<usize>,
 }
 
 /// The decisions of one pass that have one verdict for one cause.
@@ -43,30 +65,73 @@ pub struct Group {
     pub pass: &'static Pass,
     pub verdict: Verdict,
     pub cause: &'static Cause,
-    /// Indices of entries, the nearest miss first.
-    pub members: Vec<usize>,
+    /// Its places in `ByCause::order`.
+    pub places: Range<usize>,
 }
 
-/// Groups with near misses come first, then the largest. `listed` is sorted.
-pub fn groups(entries: &Entries, listed: &[usize]) -> Vec<Group> {
-    let (mut found, mut listed) = (Vec::<(&Decision, Vec<_>)>::new(), listed.iter().peekable());
+impl Listed {
+    /// The entry at `cursor` always passes.
+    pub fn new(entries: &Entries, filter: &str, cursor: usize) -> Self {
+        let shown = |(at, entry): (_, &Entry)| (at == cursor || entry.tags().any(|tag| tag == filter)).then_some(at);
+        let indices = match filter {
+            "all" => (0..entries.len()).collect(),
+            _ => entries.par_functions().flat_map_iter(|(first, own)| (first..).zip(own).filter_map(shown)).collect(),
+        };
+        Self { indices, by_cause: OnceLock::new() }
+    }
+
+    pub fn by_cause(&self, entries: &Entries) -> &ByCause {
+        self.by_cause.get_or_init(|| by_cause(entries, &self.indices))
+    }
+}
+
+/// A group while it is gathered.
+struct Members<'a> {
+    first: &'a Decision,
+    /// Each with its excess.
+    near: Vec<(u64, usize)>,
+    others: Vec<usize>,
+}
+
+#[inline]
+fn group_for<'g, 'a>(groups: &'g mut Vec<Members<'a>>, decision: &'a Decision) -> &'g mut Members<'a> {
     // Each pass and cause is one static, so comparing their words would only take longer.
     let kind = |decision: &Decision| (decision.verdict, ptr::from_ref(decision.cause), ptr::from_ref(decision.pass));
-    for (at, entry) in entries.iter().enumerate().filter(|(at, _)| listed.next_if_eq(&at).is_some()) {
-        let decision = &entry.ruling.decision;
-        let member = (decision.excess.unwrap_or(u64::MAX), at);
-        match found.iter_mut().find(|(first, _)| kind(first) == kind(decision)) {
-            Some((_, members)) => members.push(member),
-            None => found.push((decision, vec![member])),
+    let at = groups.iter().position(|group| kind(group.first) == kind(decision)).unwrap_or_else(|| {
+        groups.push(Members { first: decision, near: Vec::new(), others: Vec::new() });
+        groups.len() - 1
+    });
+    &mut groups[at]
+}
+
+fn by_cause(entries: &Entries, listed: &[usize]) -> ByCause {
+    let parts = entries.par_functions().fold(Vec::new, |mut groups, (first, own)| {
+        let from = listed.partition_point(|&at| at < first);
+        for &at in listed[from..].iter().take_while(|&&at| at < first + own.len()) {
+            let decision = &own[at - first].ruling.decision;
+            let group = group_for(&mut groups, decision);
+            match decision.excess {
+                Some(excess) => group.near.push((excess, at)),
+                None => group.others.push(at),
+            }
         }
+        groups
+    });
+    let mut found = Vec::new();
+    for part in parts.collect::<Vec<_>>().into_iter().flatten() {
+        let group = group_for(&mut found, part.first);
+        group.near.extend(part.near);
+        group.others.extend(part.others);
     }
-    found.iter_mut().for_each(|(_, members)| members.sort_unstable());
-    found.sort_by_key(|(_, members)| (members[0].0, std::cmp::Reverse(members.len())));
-    let group = |(&Decision { pass, verdict, cause, .. }, members): (&Decision, Vec<(u64, usize)>)| Group {
-        pass,
-        verdict,
-        cause,
-        members: members.into_iter().map(|(_, at)| at).collect(),
+    found.iter_mut().for_each(|group| group.near.sort_unstable());
+    found.sort_by_key(|Members { near, others, .. }| {
+        (near.first().map_or(u64::MAX, |nearest| nearest.0), Reverse(near.len() + others.len()))
+    });
+    let mut order = Vec::with_capacity(listed.len());
+    let group = |Members { first: &Decision { pass, verdict, cause, .. }, near, others }| {
+        let start = order.len();
+        order.extend(near.into_iter().map(|(_, at)| at).chain(others));
+        Group { pass, verdict, cause, places: start..order.len() }
     };
-    found.into_iter().map(group).collect()
+    ByCause { groups: found.into_iter().map(group).collect(), order }
 }

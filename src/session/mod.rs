@@ -4,6 +4,7 @@
 
 mod action;
 mod entries;
+mod focus;
 mod listing;
 mod read;
 mod recording;
@@ -16,11 +17,12 @@ mod write;
 
 pub use action::{Action, Expectation, Question, View};
 pub use entries::Entries;
-pub use listing::{Entry, Group};
+pub use focus::Focus;
+pub use listing::{ByCause, Entry, Group};
 pub use read::{is_session, read_steps};
 pub use recording::Recording;
 pub use script::Script;
-pub use stepper::{Focus, Stepper, World};
+pub use stepper::{Stepper, World};
 pub use timeline::Timeline;
 pub use words::{STEP_WORDS, parse_step};
 pub use write::write_step;

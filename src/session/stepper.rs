@@ -3,11 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use super::entries::{Entries, Piece};
-use super::listing::{Entry, Group, groups, mark_flips};
+use super::listing::{ByCause, Entry, Listed, mark_flips};
 use super::setup::assign;
-use super::{Action, Expectation, Question, View};
+use super::{Action, Expectation, Focus, Question, View};
 use crate::engine::{Choice, Choices, Document, Ruling, Scope, sweep};
-use crate::model::{Flip, NEWEST_RELEASE, OLDEST_RELEASE, Pass, Release, Scene, Settings, Value, Verdict, Walk};
+use crate::model::{Settings, Value, Verdict};
 use crate::passes::PASSES;
 use crate::text::{Diagnostic, Edit, Span, apply_edits, choose_word, nearest_word};
 
@@ -18,17 +18,6 @@ pub struct World {
     pub settings: Settings,
     pub choices: Choices,
     pub scope: Scope,
-}
-
-/// The current decision, explained.
-pub struct Focus {
-    pub id: String,
-    pub ruling: Ruling,
-    pub reason: String,
-    pub flip: Option<Flip>,
-    pub forbidden_by: Option<String>,
-    pub walk: Walk,
-    pub scene: Scene,
 }
 
 /// A world, and the decision to look at on coming back to it.
@@ -50,8 +39,8 @@ pub struct Stepper {
     pub filter: String,
     pub narration: String,
     pub question: Option<Question>,
-    /// Worked out at most once after each action.
-    groups: OnceLock<Arc<[Group]>>,
+    /// Emptied whenever it may have changed.
+    listed: OnceLock<Arc<Listed>>,
     past: Vec<Moment>,
     future: Vec<Moment>,
 }
@@ -80,21 +69,6 @@ impl World {
         Ok(entries)
     }
 
-    pub fn explain(&self, id: &str) -> Result<Option<Focus>, Diagnostic> {
-        let found = self.document.inspect(id, &self.settings, &self.choices, |at| {
-            (at.reason(), at.flip(), at.forbidden_by(), at.walk(usize::MAX), at.scene())
-        })?;
-        Ok(found.map(|(ruling, (reason, flip, forbidden_by, walk, scene))| Focus {
-            id: id.into(),
-            ruling,
-            reason,
-            flip,
-            forbidden_by,
-            walk,
-            scene,
-        }))
-    }
-
     /// The same, under another release or model.
     pub fn under(&self, other: &str) -> Result<Self, Diagnostic> {
         let (mut world, is_release) = (self.clone(), other.starts_with(|c: char| c.is_ascii_digit()));
@@ -102,31 +76,14 @@ impl World {
         Ok(world)
     }
 
-    /// The verdict on `id` in each release that has its pass; None where it is no candidate.
-    pub fn by_release(&self, id: &str, pass: &Pass) -> Vec<(Release, Option<Verdict>)> {
-        let verdict = |release: Release| {
-            let world = self.under(&release.to_string()).ok()?;
-            Some(world.document.inspect(id, &world.settings, &world.choices, |_| ()).ok()??.0.decision.verdict)
-        };
-        (OLDEST_RELEASE..=NEWEST_RELEASE)
-            .filter(|&release| pass.shipped_in(release).is_some())
-            .map(|release| (release, verdict(release)))
-            .collect()
-    }
-
-    /// How many rewrites are made in the whole input at each of these values of a knob.
-    pub fn rewrites_at(&self, knob: &str, values: &[Value]) -> Result<Vec<usize>, Diagnostic> {
+    /// How many rewrites are made in `functions` at each of these values of a knob.
+    pub fn rewrites_at(&self, functions: &[usize], knob: &str, values: &[Value]) -> Result<Vec<usize>, Diagnostic> {
         let at = |value: &Value| {
             let mut settings = self.settings.clone();
             settings.knobs.insert(knob.into(), *value);
             settings
         };
-        let rows = sweep(
-            &self.document,
-            &self.scope.functions(&self.document)?,
-            &self.scope,
-            &values.iter().map(at).collect::<Vec<_>>(),
-        )?;
+        let rows = sweep(&self.document, functions, &self.scope, &values.iter().map(at).collect::<Vec<_>>())?;
         Ok(rows.into_iter().map(|(rewrites, _)| rewrites).collect())
     }
 
@@ -150,17 +107,17 @@ impl Stepper {
             filter: "all".into(),
             narration: String::new(),
             question: None,
-            groups: OnceLock::new(),
+            listed: OnceLock::new(),
             past: Vec::new(),
             future: Vec::new(),
         };
-        stepper.enter(stepper.world.clone(), None)?;
+        stepper.entries = stepper.decide_afresh(&stepper.world)?;
+        stepper.refocus(None)?;
         Ok(stepper)
     }
 
     /// A refused action changes nothing.
     pub fn apply(&mut self, action: &Action) -> Result<(), Diagnostic> {
-        self.groups.take();
         match action {
             Action::Say(text) => self.narration.clone_from(text),
             Action::Ask(_) => drop(self.focused()?),
@@ -182,7 +139,7 @@ impl Stepper {
                 self.world.under(other)?;
                 (self.rival, self.view) = (Some(other.clone()), View::Compare);
             }
-            Action::Filter(word) => self.filter = self.filter_word(word)?.into(),
+            Action::Filter(word) => (self.filter, self.listed) = (self.filter_word(word)?.into(), OnceLock::new()),
         }
         self.question = if let Action::Ask(question) = action { Some(question.clone()) } else { None };
         Ok(())
@@ -204,26 +161,27 @@ impl Stepper {
         !self.past.is_empty()
     }
 
-    /// The entries that the filter lets through, and the current one, in the input's order.
-    pub fn listed(&self) -> Vec<usize> {
-        if self.filter == "all" {
-            return (0..self.entries.len()).collect();
-        }
-        let shown = |&(at, entry): &(usize, &Entry)| at == self.cursor || entry.tags().any(|tag| tag == self.filter);
-        self.entries.iter().enumerate().filter(shown).map(|(at, _)| at).collect()
+    fn list(&self) -> &Listed {
+        self.listed.get_or_init(|| Listed::new(&self.entries, &self.filter, self.cursor).into())
     }
 
-    /// `listed`, by cause.
-    pub fn groups(&self) -> &[Group] {
-        self.groups.get_or_init(|| groups(&self.entries, &self.listed()).into())
+    /// The entries that the filter lets through, and the current one, in the input's order.
+    pub fn listed(&self) -> &[usize] {
+        &self.list().indices
+    }
+
+    pub fn listed_by_cause(&self) -> &ByCause {
+        self.list().by_cause(&self.entries)
     }
 
     /// `listed`, in the order in which the view shows them.
-    pub fn order(&self) -> Vec<usize> {
-        match self.view {
-            View::Overview => self.groups().iter().flat_map(|group| &group.members).copied().collect(),
-            _ => self.listed(),
-        }
+    pub fn order(&self) -> &[usize] {
+        if self.view == View::Overview { &self.listed_by_cause().order } else { self.listed() }
+    }
+
+    /// The current decision's place in `order`.
+    pub fn place(&self) -> Option<usize> {
+        self.order().iter().position(|&entry| entry == self.cursor)
     }
 
     /// Whether `name=value` changes the current verdict.
@@ -255,11 +213,15 @@ impl Stepper {
         let focus = if entry < self.entries.len() { self.world.explain(&self.id(entry))? } else { None };
         self.taken = taken.min(focus.as_ref().map_or(0, |focus| focus.walk.steps.len()));
         (self.cursor, self.focus) = (entry, focus.map(Arc::new));
+        if self.filter != "all" {
+            self.listed.take();
+        }
         Ok(())
     }
 
-    /// Looks at `wanted` if it is still there, or else at what has taken its place.
+    /// For when the entries have changed: looks at `wanted` if it is still there, or else at what has taken its place.
     fn refocus(&mut self, wanted: Option<&str>) -> Result<(), Diagnostic> {
+        self.listed.take();
         let found = wanted.and_then(|id| self.position(id));
         let stays = found.is_some() && wanted == self.focus.as_ref().map(|focus| focus.id.as_str());
         let nearby = self.cursor.min(self.entries.len().saturating_sub(1));
@@ -268,17 +230,28 @@ impl Stepper {
 
     /// Decides the whole file again.
     fn enter(&mut self, world: Arc<World>, wanted: Option<&str>) -> Result<(), Diagnostic> {
-        world.scope.check(&world.document, &world.settings)?;
-        let (document, earlier) = (&*world.document, self.document());
-        let moved = (!std::ptr::eq(document, earlier)).then(|| earlier.functions_by_key());
-        let piece = |function: usize| {
-            let was = moved.as_ref().map_or(Some(&function), |moved| moved.get(document.function_key(function)));
-            let entries = world.entries(function, was.map_or(&[], |&was| self.entries.of(was).1))?;
-            Ok(Vec::from_iter(Piece::new(entries)))
-        };
-        self.entries = Entries::new(document.for_each_function(&world.scope.functions(document)?, piece)?);
+        if Arc::ptr_eq(&world.document, &self.world.document) && world.scope == self.world.scope {
+            world.scope.check(&world.document, &world.settings)?;
+            if let Err(error) = self.entries.renew(|function, before| world.entries(function, before)) {
+                self.entries.renew(|function, _| self.world.entries(function, &[]))?;
+                return Err(error);
+            }
+        } else {
+            self.entries = self.decide_afresh(&world)?;
+        }
         self.world = world;
         self.refocus(wanted)
+    }
+
+    /// The entries of another text, held against those of the functions that have the same keys here.
+    fn decide_afresh(&self, world: &World) -> Result<Entries, Diagnostic> {
+        world.scope.check(&world.document, &world.settings)?;
+        let (document, earlier) = (&*world.document, self.document().functions_by_key());
+        let piece = |function: usize| {
+            let before = earlier.get(document.function_key(function)).map_or(&[][..], |&was| self.entries.of(was).1);
+            Ok(vec![Piece::new(function, world.entries(function, before)?)])
+        };
+        document.for_each_function(&world.scope.functions(document)?, piece).map(Entries::new)
     }
 
     fn moment(&self) -> Moment {

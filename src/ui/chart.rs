@@ -10,6 +10,9 @@ const MOST_BARS: usize = 32;
 /// On a longer input the whole sweep would hold up a key.
 const MOST_BYTES_AT_ONCE: usize = 128 << 10;
 
+/// A key waits for at most one such part of a bar.
+const PARTS_OF_A_BAR: usize = 8;
+
 pub struct Chart {
     pub knob: String,
     pub values: Vec<Value>,
@@ -17,6 +20,9 @@ pub struct Chart {
     pub counts: Vec<usize>,
     /// What it was made for, less the knob itself.
     world: World,
+    functions: Vec<usize>,
+    /// For the next bar: how many functions have been counted, and their rewrites.
+    begun: (usize, usize),
 }
 
 impl Chart {
@@ -24,12 +30,33 @@ impl Chart {
         self.counts.len() == self.values.len()
     }
 
-    fn count(&mut self, bars: usize) {
-        let rest = &self.values[self.counts.len()..];
-        match self.world.rewrites_at(&self.knob, &rest[..bars.min(rest.len())]) {
-            Ok(counts) => self.counts.extend(counts),
-            Err(_) => (self.values, self.counts) = Default::default(),
+    fn new(state: KnobState, world: World) -> Self {
+        let functions = world.scope.functions(&world.document).unwrap_or_default();
+        Self { values: stops(&state), knob: state.name, counts: Vec::new(), world, functions, begun: (0, 0) }
+    }
+
+    fn give_up(&mut self) {
+        (self.values, self.counts) = Default::default();
+    }
+
+    fn count_all(&mut self) {
+        match self.world.rewrites_at(&self.functions, &self.knob, &self.values) {
+            Ok(counts) => self.counts = counts,
+            Err(_) => self.give_up(),
         }
+    }
+
+    /// Whether there is more to show.
+    fn count_a_part(&mut self) -> bool {
+        let ((start, rewrites), all) = (self.begun, self.functions.len());
+        let (end, value) = (all.min(start + all.div_ceil(PARTS_OF_A_BAR)), self.values[self.counts.len()]);
+        self.begun = (0, 0);
+        match self.world.rewrites_at(&self.functions[start..end], &self.knob, &[value]) {
+            Ok(more) if end < all => self.begun = (end, rewrites + more[0]),
+            Ok(more) => self.counts.push(rewrites + more[0]),
+            Err(_) => self.give_up(),
+        }
+        self.begun.0 == 0
     }
 }
 
@@ -59,9 +86,9 @@ impl App {
         world.settings.knobs.remove(&state.name);
         if !self.chart.as_ref().is_some_and(|chart| chart.knob == state.name && chart.world.decides_like(&world)) {
             let is_gradual = self.counts_between_keys && world.document.source().text().len() > MOST_BYTES_AT_ONCE;
-            let chart = self.chart.insert(Chart { values: stops(&state), knob: state.name, counts: Vec::new(), world });
+            let chart = self.chart.insert(Chart::new(state, world));
             if !is_gradual {
-                chart.count(MOST_BARS);
+                chart.count_all();
             }
         }
     }
@@ -70,9 +97,9 @@ impl App {
         self.chart.as_ref().is_some_and(|chart| !chart.is_whole())
     }
 
-    /// Adds a bar to the chart, if it lacks any.
+    /// Goes on with the chart, if it lacks any bars. True if it must be drawn again.
     pub fn count_on(&mut self) -> bool {
-        self.chart.as_mut().filter(|chart| !chart.is_whole()).map(|chart| chart.count(1)).is_some()
+        self.chart.as_mut().filter(|chart| !chart.is_whole()).is_some_and(Chart::count_a_part)
     }
 
     /// The bar of the knob's value as it stands.

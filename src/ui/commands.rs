@@ -116,8 +116,7 @@ impl App {
     }
 
     fn go_by(&mut self, by: isize) {
-        let (stepper, order) = (self.stepper(), self.stepper().order());
-        let Some(at) = order.iter().position(|&entry| entry == stepper.cursor) else { return };
+        let (order, Some(at)) = (self.stepper().order(), self.stepper().place()) else { return };
         match at.saturating_add_signed(by).min(order.len() - 1) {
             same if same == at => {
                 self.message =

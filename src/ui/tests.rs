@@ -210,11 +210,59 @@ fn a_long_input_is_charted_between_keys_and_ends_as_the_same_chart() {
         press(&mut app, "S");
         app
     });
-    assert!(screen(&mut gradual, (80, 24)).contains("counting…") && gradual.count_on());
+    assert!(screen(&mut gradual, (80, 24)).contains("counting…"));
+    while !gradual.count_on() {}
     for app in [&mut at_once, &mut gradual] {
         press(app, "l l");
     }
     assert!(gradual.is_counting() && !at_once.is_counting());
-    while gradual.count_on() {}
+    while gradual.is_counting() {
+        gradual.count_on();
+    }
     assert_eq!(screen(&mut gradual, (80, 24)), screen(&mut at_once, (80, 24)));
+}
+
+/// Regions one inside the other, the outermost first.
+fn nested(depth: usize) -> App {
+    let head = |at: usize| format!("  bb.{at}:\n    S_CBRANCH_EXECZ %bb.{}, implicit $exec\n", 2 * depth - at);
+    let blocks = (0..depth).map(head).chain((depth..=2 * depth).map(|at| format!("  bb.{at}:\n    S_NOP 0\n")));
+    let mut app = open("example-gpu");
+    assert!(app.act(Action::Reload(format!("---\nname: f\nbody: |\n{}...\n", blocks.collect::<String>()))));
+    app
+}
+
+#[test]
+fn the_graph_of_a_long_region_says_that_it_is_cut() {
+    for (depth, caption) in [(16, "edges not drawn"), (500, "the first 32 of 1000 blocks")] {
+        let mut app = nested(depth);
+        press(&mut app, "g");
+        assert!(screen(&mut app, (80, 24)).contains(caption), "{}", screen(&mut app, (80, 24)));
+    }
+}
+
+#[test]
+fn the_lists_follow_every_action() {
+    for (seed, example) in LIBRARY.iter().enumerate() {
+        let (mut app, mut random) = (open(example.name), fastrand::Rng::with_seed(seed as u64));
+        for _ in 0..30 {
+            monkey(&mut app, &mut random, 1);
+            let stepper = app.stepper();
+            let is_listed =
+                |&at: &usize| at == stepper.cursor || stepper.entries[at].tags().any(|tag| tag == stepper.filter);
+            let listed: Vec<_> = (0..stepper.entries.len()).filter(is_listed).collect();
+            assert_eq!(stepper.listed(), listed, "{}", example.name);
+            let by_cause = stepper.listed_by_cause();
+            for group in &by_cause.groups {
+                let decision = |at: usize| &stepper.entries[at].ruling.decision;
+                let mut members = listed.clone();
+                members.retain(|&at| {
+                    (decision(at).pass, decision(at).verdict, decision(at).cause)
+                        == (group.pass, group.verdict, group.cause)
+                });
+                members.sort_by_key(|&at| decision(at).excess.unwrap_or(u64::MAX));
+                assert_eq!(by_cause.order[group.places.clone()], members, "{}", example.name);
+            }
+            assert_eq!(by_cause.order.len(), listed.len());
+        }
+    }
 }

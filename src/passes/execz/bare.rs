@@ -1,6 +1,5 @@
 //! The pass over code that is not MIR: assembly, and the machine dumps of a `-print-before` log.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::PASS;
@@ -22,7 +21,7 @@ struct Bare {
 }
 
 impl Bare {
-    fn indexed(&self, function: usize, keeps: bool) -> Result<Cow<'_, Indexed>, Diagnostic> {
+    fn indexed(&self, function: usize, keeps: bool) -> Result<Arc<Indexed>, Diagnostic> {
         let (source, own) = (&*self.source, &self.functions[function]);
         self.cache.get(source, function, keeps, || {
             if self.is_assembly { Ok(asm::body(source.text(), own)) } else { Body::parse(source, own.span, own.line) }

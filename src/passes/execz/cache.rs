@@ -1,13 +1,12 @@
 //! The functions of an input, each parsed when it is first wanted.
 
-use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::code::Indexed;
 use crate::syntax::mir::Body;
 use crate::text::{Diagnostic, Source};
 
-pub struct Cache(Vec<OnceLock<Box<Indexed>>>);
+pub struct Cache(Vec<OnceLock<Arc<Indexed>>>);
 
 impl Cache {
     pub fn new(functions: usize) -> Self {
@@ -20,11 +19,11 @@ impl Cache {
         function: usize,
         keeps: bool,
         parse: impl FnOnce() -> Result<Body, Diagnostic>,
-    ) -> Result<Cow<'_, Indexed>, Diagnostic> {
+    ) -> Result<Arc<Indexed>, Diagnostic> {
         if let Some(kept) = self.0[function].get() {
-            return Ok(Cow::Borrowed(kept));
+            return Ok(kept.clone());
         }
-        let indexed = Indexed::new(source, parse()?);
-        Ok(if keeps { Cow::Borrowed(self.0[function].get_or_init(|| indexed.into())) } else { Cow::Owned(indexed) })
+        let indexed = Arc::new(Indexed::new(source, parse()?));
+        Ok(if keeps { self.0[function].get_or_init(|| indexed).clone() } else { indexed })
     }
 }

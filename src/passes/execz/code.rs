@@ -1,15 +1,15 @@
 //! A function's instructions, each matched with its row in the opcode table.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use super::fork::Fork;
-use super::resolved::{Remembered, Resolved};
+use super::resolved::{NameDigest, Remembered, Resolved};
 use super::walks::Walks;
-use crate::model::{Census, Form, NEWEST_RELEASE};
+use crate::model::{Census, Form, Listing, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::forms::form_of;
-use crate::syntax::mir::{Body, Edges, Instruction};
+use crate::syntax::mir::{self, Body, Edges, Instruction};
 use crate::target::{AMDGPU, Flags, Opcode};
 use crate::text::Source;
 
@@ -17,7 +17,6 @@ use crate::text::Source;
 const NARROW_COPY_REGISTERS: usize = 8;
 
 /// What is worth keeping between runs.
-#[derive(Clone)]
 pub struct Indexed {
     pub body: Body,
     /// Most instructions lie in no region, and are never looked up.
@@ -27,6 +26,8 @@ pub struct Indexed {
     forks: OnceLock<Vec<Fork>>,
     pub walks: Walks,
     census: OnceLock<Census>,
+    /// Lasts as long as somebody looks at it.
+    listing: Mutex<Weak<Listing>>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +39,7 @@ pub struct Code<'a> {
 
 impl Indexed {
     pub fn new(source: &Source, body: Body) -> Self {
-        let opcodes = vec![Remembered::default(); body.instructions.len()];
+        let opcodes = body.instructions.iter().map(|_| Remembered::default()).collect();
         let is_execz = |at: &usize| {
             let own = &body.instructions[*at];
             own.target.is_some() && stands_for_branch(source, own)
@@ -46,13 +47,28 @@ impl Indexed {
         };
         let first = |(position, block)| Some((position, body.top_level(block).find(is_execz)?));
         let branches = body.blocks.iter().enumerate().filter_map(first).collect();
-        Self { body, opcodes, branches, forks: OnceLock::new(), walks: Walks::default(), census: OnceLock::new() }
+        let (forks, walks, census, listing) = Default::default();
+        Self { body, opcodes, branches, forks, walks, census, listing }
+    }
+
+    pub fn listing(&self, source: &Source) -> Listing {
+        mir::listing(source, &self.body, mir::brief, |block| self.code(source).edges(block))
+    }
+
+    pub fn shared_listing(&self, source: &Source) -> Arc<Listing> {
+        let mut last = self.listing.lock().unwrap_or_else(PoisonError::into_inner);
+        let listing = last.upgrade().unwrap_or_else(|| self.listing(source).into());
+        *last = Arc::downgrade(&listing);
+        listing
     }
 
     /// One for each of `branches`.
     pub fn forks<'a>(&'a self, source: &'a Source, keeps: bool) -> impl Iterator<Item = Cow<'a, Fork>> {
         let read = |&(block, at): &(usize, usize)| Fork::read(self.code(source), block, at);
-        let kept = if keeps { &self.forks.get_or_init(|| self.branches.iter().map(read).collect())[..] } else { &[] };
+        let kept = match keeps {
+            true => self.forks.get_or_init(|| self.branches.iter().map(read).collect()),
+            false => self.forks.get().map_or(&[][..], Vec::as_slice),
+        };
         kept.iter().map(Cow::Borrowed).chain(self.branches[kept.len()..].iter().map(read).map(Cow::Owned))
     }
 
@@ -123,10 +139,11 @@ fn resolve(source: &Source, instruction: &Instruction) -> Option<Opcode> {
 
 impl<'a> Code<'a> {
     #[inline]
-    fn resolved(self, at: usize) -> Option<Resolved> {
+    pub fn resolved(self, at: usize) -> Option<Resolved> {
         self.opcodes[at].get_or(|| {
             let opcode = resolve(self.source, &self.body.instructions[at])?;
-            Some(Resolved { opcode, is_wait: matches!(self.name(at).get(..6), Some("S_WAIT" | "s_wait")) })
+            let (name, digest) = (self.name(at), NameDigest::of(self.name(at)));
+            Some(Resolved { opcode, is_wait: matches!(name.get(..6), Some("S_WAIT" | "s_wait")), digest })
         })
     }
 

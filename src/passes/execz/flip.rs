@@ -51,11 +51,7 @@ impl Branch<'_> {
     fn flip_by_latency(&self) -> Option<Flip> {
         let priced = self.items().filter(|(_, item)| item.cost.is_some()).flat_map(|(at, _)| self.code.body.bundle(at));
         let name = priced.map(|at| self.code.name(at)).find(|name| !matches!(*name, "BUNDLE" | "S_BRANCH"))?;
-        let keeps = |cycles: u32| {
-            let mut rule = self.rule.clone();
-            rule.latencies.push((name, cycles));
-            self.under(&rule).verdict().0 == Verdict::Keep
-        };
+        let keeps = |cycles: u32| self.under(&self.rule.with_latency(name, cycles)).verdict().0 == Verdict::Keep;
         Some(latency_knob(name, first_where(0..=MOST_CYCLES, keeps)?))
     }
 }

@@ -5,7 +5,7 @@ use super::code::Code;
 use super::fork::{Fork, Refusal, Ways};
 use super::rule::{Item, Measure, Rule};
 use crate::model::{Cause, Probability, Verdict};
-use crate::target::Flags;
+use crate::target::{AMDGPU, Flags};
 
 /// The code that a branch skips.
 #[derive(Clone, Copy)]
@@ -22,9 +22,8 @@ pub struct Region {
 /// What the walk found, up to the first instruction that forbids the rewrite.
 #[derive(Clone, Copy, Default)]
 pub struct Findings {
+    /// 0 where there is a blocker, since no price can then matter.
     pub total: u64,
-    /// The part of `total` that comes before any blocker.
-    unblocked: u64,
     pub blocker: Option<(&'static Cause, usize)>,
     pub hazard: Option<usize>,
     pub unknown: Option<usize>,
@@ -42,32 +41,27 @@ pub struct Branch<'a> {
 }
 
 impl<'a> Branch<'a> {
+    #[inline(always)]
     pub fn judge(code: Code<'a>, rule: &'a Rule<'a>, fork: &Fork) -> Self {
-        Self::walked(code, rule, fork, Findings::default()).under(rule)
+        Self::new(code, rule, fork, Findings::default()).under(rule)
     }
 
-    /// `judge`, where a rule with the same pricing has walked the region already.
+    /// `judge`, where a rule with the same pricing and no latencies of the user's has walked the region already.
+    #[inline(always)]
     pub fn walked(code: Code<'a>, rule: &'a Rule<'a>, fork: &Fork, found: Findings) -> Self {
+        let branch = Self::new(code, rule, fork, found);
+        if rule.has_own_latencies() && found.blocker.is_none() { branch.under(rule) } else { branch }
+    }
+
+    #[inline(always)]
+    fn new(code: Code<'a>, rule: &'a Rule<'a>, fork: &Fork, found: Findings) -> Self {
         Self { code, rule, block: fork.block, at: fork.at, region: find_region(code, rule, fork), found }
     }
 
     /// The same region, walked by a rule of the same release.
+    #[inline(always)]
     pub fn under(self, rule: &'a Rule<'a>) -> Self {
-        let (branch, mut found) = (Self { rule, ..self }, Findings::default());
-        for at in branch.heads() {
-            let item = rule.item(branch.code, at);
-            found.unknown = item.unknown;
-            found.blocker = found.blocker.or(item.blocker);
-            found.hazard = found.hazard.or(item.hazard);
-            found.total += item.cost.unwrap_or(0);
-            if found.blocker.is_none() {
-                found.unblocked = found.total;
-            }
-            if found.unknown.is_some() || found.blocker.is_some() && found.hazard.is_some() {
-                break;
-            }
-        }
-        Self { found, ..branch }
+        Self { rule, found: walk(self.code, rule, self.heads()), ..self }
     }
 
     /// The region's top-level instructions in layout order.
@@ -81,19 +75,23 @@ impl<'a> Branch<'a> {
         self.heads().map(move |at| (at, rule.item(code, at)))
     }
 
-    /// Whether the total goes over the budget before any blocker.
-    pub fn is_over(&self) -> bool {
-        !self.rule.measure.allows(self.found.unblocked, self.probability())
+    fn allows(&self, total: u64) -> bool {
+        self.rule.measure.allows(total, self.probability())
     }
 
-    /// The instruction that takes it there.
+    pub fn is_over(&self) -> bool {
+        !self.allows(self.found.total)
+    }
+
+    /// The instruction that takes the total over the budget, if one does before any blocker.
     pub fn over_at(&self) -> Option<usize> {
         let mut total = 0;
         let goes_over = |(_, item): &(usize, Item)| {
             total += item.cost.unwrap_or(0);
-            !self.rule.measure.allows(total, self.probability())
+            !self.allows(total)
         };
-        self.is_over().then(|| self.items().find(goes_over))?.map(|(at, _)| at)
+        let mut open = self.items().take_while(|(_, item)| item.blocker.is_none() && item.unknown.is_none());
+        open.find(goes_over).map(|(at, _)| at)
     }
 
     /// How often the region runs.
@@ -134,7 +132,27 @@ impl<'a> Branch<'a> {
     }
 }
 
-fn find_region(code: Code<'_>, rule: &Rule<'_>, fork: &Fork) -> Result<Region, Refusal> {
+fn walk(code: Code<'_>, rule: &Rule<'_>, heads: impl Iterator<Item = usize>) -> Findings {
+    let mut found = Findings::default();
+    for at in heads {
+        if let Some(cost) = rule.plain_cost(code, at) {
+            found.total += u64::from(cost);
+            continue;
+        }
+        let item = rule.examine(code, at);
+        found.unknown = item.unknown;
+        found.blocker = found.blocker.or(item.blocker);
+        found.hazard = found.hazard.or(item.hazard);
+        found.total += item.cost.unwrap_or(0);
+        if found.unknown.is_some() || found.blocker.is_some() && found.hazard.is_some() {
+            break;
+        }
+    }
+    Findings { total: if found.blocker.is_some() { 0 } else { found.total }, ..found }
+}
+
+/// Refuses a branch that follows another terminator.
+fn check_ending(code: Code<'_>, rule: &Rule<'_>, fork: &Fork) -> Result<(), Refusal> {
     for before in code.body.heads(fork.block_start..fork.at as u32).rev() {
         let flags = rule.facts(code, before).ok_or((&UNKNOWN_OPCODE, before))?.flags;
         if flags.has(Flags::TERMINATOR) {
@@ -142,6 +160,16 @@ fn find_region(code: Code<'_>, rule: &Rule<'_>, fork: &Fork) -> Result<Region, R
         } else if !flags.has(Flags::DEBUG) {
             break;
         }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn find_region(code: Code<'_>, rule: &Rule<'_>, fork: &Fork) -> Result<Region, Refusal> {
+    // This mostly spares loading the instructions.
+    let previous = fork.previous.and_then(|opcode| AMDGPU.facts(opcode, rule.release));
+    if previous.is_none_or(|facts| facts.flags.has(Flags::TERMINATOR | Flags::DEBUG)) {
+        check_ending(code, rule, fork)?;
     }
     let Ways { not_taken: first, taken: join, probability, skipped } = fork.ways?;
     let listed = probability.or(rule.counts().then_some(Probability::EVEN)).ok_or((&MALFORMED, fork.at))?;

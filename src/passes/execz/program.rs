@@ -1,7 +1,6 @@
 //! The pass over a file of MIR from just before `si-pre-emit-peephole`.
 
-use std::borrow::Cow;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use compact_str::CompactString;
 use memchr::memmem::{self, Finder};
@@ -35,7 +34,7 @@ enum Summary {
 }
 
 impl PreEmit {
-    fn indexed(&self, function: usize, keeps: bool) -> Result<Cow<'_, Indexed>, Diagnostic> {
+    fn indexed(&self, function: usize, keeps: bool) -> Result<Arc<Indexed>, Diagnostic> {
         self.cache.get(&self.module.source, function, keeps, || self.module.body(function))
     }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::causes::{INNER_BRANCH, JUMP, MEMORY, SIDE_EFFECT, WAIT};
 use super::code::Code;
+use super::resolved::NameDigest;
 use super::{BRANCH_COST, LATENCY, PASS, PROBABILITY, SKIP_THRESHOLD};
 use crate::model::{Cause, Model, Probability, Ratio, Release, Settings};
 use crate::target::{AMDGPU, Facts, Flags, Processor};
@@ -44,11 +45,12 @@ pub struct Rule<'a> {
     pub measure: Measure,
     pub processor_name: Option<&'a str>,
     pub probability: Option<Ratio>,
-    pub latencies: Vec<(&'a str, u32)>,
+    /// Those that the user has set. The last for a name holds.
+    latencies: Vec<(NameDigest, &'a str, u32)>,
     processor: Option<Processor>,
 }
 
-/// All that `Rule::item` depends on.
+/// All that `Rule::item` depends on, but for the latencies that the user has set.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Pricing {
     release: Release,
@@ -80,10 +82,13 @@ impl<'a> Rule<'a> {
             measure: count,
             processor_name,
             probability: settings.ratio(&PROBABILITY),
-            latencies: settings.member_counts(&LATENCY).collect(),
+            latencies: settings
+                .member_counts(&LATENCY)
+                .map(|(name, cycles)| (NameDigest::of(name), name, cycles))
+                .collect(),
             processor: processor_name.and_then(|name| AMDGPU.processor(name, release)),
         };
-        let latency = |name| rule.latency(name, AMDGPU.facts_of(name, release)?);
+        let latency = |name| rule.latency(NameDigest::of(name), || name, AMDGPU.facts_of(name, release)?);
         let branches = rule.processor.and_then(|processor| {
             AMDGPU.facts_of("S_BRANCH", release)?.latency(processor)?;
             Some((settings.count(&BRANCH_COST).or_else(|| latency("S_CBRANCH_EXECZ"))?, latency("S_BRANCH")?))
@@ -103,10 +108,20 @@ impl<'a> Rule<'a> {
         Some(rule)
     }
 
-    /// None where the user has set latencies.
-    pub fn pricing(&self) -> Option<Pricing> {
-        let pricing = Pricing { release: self.release, is_draft: self.model.draft, processor: self.processor };
-        self.latencies.is_empty().then_some(pricing)
+    pub fn with_latency(&self, name: &'a str, cycles: u32) -> Self {
+        Self { latencies: [&self.latencies[..], &[(NameDigest::of(name), name, cycles)]].concat(), ..self.clone() }
+    }
+
+    pub fn has_own_latencies(&self) -> bool {
+        !self.latencies.is_empty()
+    }
+
+    pub fn without_own_latencies(&self) -> Self {
+        Self { latencies: Vec::new(), ..*self }
+    }
+
+    pub fn pricing(&self) -> Pricing {
+        Pricing { release: self.release, is_draft: self.model.draft, processor: self.processor }
     }
 
     pub fn counts(&self) -> bool {
@@ -118,36 +133,36 @@ impl<'a> Rule<'a> {
         AMDGPU.facts(code.opcode(at)?, self.release)
     }
 
-    fn latency(&self, name: &str, facts: &Facts) -> Option<u32> {
-        let set = self.latencies.iter().rev().find(|(opcode, _)| opcode.eq_ignore_ascii_case(name));
-        set.map(|(_, cycles)| *cycles).or_else(|| facts.latency(self.processor?))
+    #[inline(always)]
+    fn latency<'n>(&self, digest: NameDigest, name: impl Fn() -> &'n str, facts: &Facts) -> Option<u32> {
+        let set = self.latencies.iter().rfind(|(own, opcode, _)| *own == digest && opcode.eq_ignore_ascii_case(name()));
+        set.map(|(.., cycles)| *cycles).or_else(|| facts.latency(self.processor?))
     }
 
     pub fn latency_at(&self, code: Code<'_>, at: usize) -> Option<u32> {
-        self.latency_of(code, at, self.facts(code, at)?)
-    }
-
-    #[inline]
-    fn latency_of(&self, code: Code<'_>, at: usize, facts: &Facts) -> Option<u32> {
-        // Reading the name touches the text, which is slow across a large file.
-        self.latency(if self.latencies.is_empty() { "" } else { code.name(at) }, facts)
+        self.latency(code.resolved(at)?.digest, || code.name(at), self.facts(code, at)?)
     }
 
     /// `head` is a top-level instruction.
     #[inline(always)]
     pub fn item(&self, code: Code<'_>, head: usize) -> Item {
-        let bundle = code.body.bundle(head);
-        // Most are lone instructions that only cost.
-        let plain = self.facts(code, head).filter(|facts| facts.flags == Flags::default() && bundle.len() == 1);
-        match plain.and_then(|facts| if self.counts() { Some(1) } else { self.latency_of(code, head, facts) }) {
+        match self.plain_cost(code, head) {
             Some(cost) => Item { cost: Some(cost.into()), ..Item::default() },
-            None => self.examine(code, bundle),
+            None => self.examine(code, head),
         }
     }
 
-    fn examine(&self, code: Code<'_>, bundle: Range<usize>) -> Item {
-        let head = bundle.start;
-        let mut item = Item::default();
+    /// Most are lone instructions that only cost.
+    #[inline(always)]
+    pub fn plain_cost(&self, code: Code<'_>, head: usize) -> Option<u32> {
+        let own = code.resolved(head).filter(|_| !code.body.is_member(head + 1))?;
+        let facts = AMDGPU.facts(own.opcode, self.release).filter(|facts| facts.flags == Flags::default())?;
+        if self.counts() { Some(1) } else { self.latency(own.digest, || code.name(head), facts) }
+    }
+
+    /// `item`, the long way.
+    pub fn examine(&self, code: Code<'_>, head: usize) -> Item {
+        let (bundle, mut item) = (code.body.bundle(head), Item::default());
         // A bundle has every descriptor flag of its members, but only its head's opcode.
         let (mut flags, mut own) = (Flags::default(), Flags::default());
         for at in bundle.clone() {

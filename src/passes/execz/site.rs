@@ -4,7 +4,7 @@ use compact_str::format_compact;
 
 use super::PASS;
 use super::causes::GONE;
-use super::code::{Code, Indexed};
+use super::code::Indexed;
 use super::fork::Fork;
 use super::judge::Branch;
 use super::rule::Rule;
@@ -12,7 +12,7 @@ use crate::model::{
     Candidate, Census, Decision, Flip, Function, Listing, Observer, Program, Scene, Settings, Verdict, Walk,
 };
 use crate::syntax::asm;
-use crate::syntax::mir::{self, Body};
+use crate::syntax::mir::Body;
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
 
 /// Judges each branch of the function whose code is `body`.
@@ -27,14 +27,17 @@ pub fn run_on(
     let (Some(rule), mut edits) = (Rule::new(settings, processor), Vec::new()) else { return Vec::new() };
     observer.expect(indexed.branches.len());
     let (code, keeps) = (indexed.code(source), observer.will_return());
-    let walk = || indexed.forks(source, keeps).map(|fork| Branch::judge(code, &rule, &fork).found).collect();
-    let walks = rule.pricing().filter(|_| keeps).map(|pricing| indexed.walks.get(pricing, walk));
+    let walk = || {
+        let rule = rule.without_own_latencies();
+        indexed.forks(source, keeps).map(|fork| Branch::judge(code, &rule, &fork).found).collect()
+    };
+    let walks = keeps.then(|| indexed.walks.get(rule.pricing(), walk));
     for (at, fork) in indexed.forks(source, keeps).enumerate() {
         let branch = match &walks {
             Some(walks) => Branch::walked(code, &rule, &fork, walks[at]),
             None => Branch::judge(code, &rule, &fork),
         };
-        let site = Site { branch, fork: &fork, body };
+        let site = Site { branch, fork: &fork, indexed, body };
         if observer.consider(site.decision(), &site) && observer.wants_edits() {
             edits.extend(site.edits());
         }
@@ -45,6 +48,7 @@ pub fn run_on(
 struct Site<'a> {
     branch: Branch<'a>,
     fork: &'a Fork,
+    indexed: &'a Indexed,
     /// The function's body in the input.
     body: Span,
 }
@@ -93,19 +97,6 @@ impl Site<'_> {
         let edge = edge.and_then(|region| code.body.remove_successor(&code.body.blocks[block], region.join));
         edge.into_iter().chain([Edit::delete(Span::new(start, end))]).collect()
     }
-
-    fn after(&self) -> Option<Listing> {
-        let source = Source::new("", apply_edits(self.branch.code.source.text(), self.body, self.edits()));
-        let whole = Function { name: "".into(), span: Span::new(0, source.text().len()), line: 1 };
-        let is_assembly = self.branch.code.is_assembly(self.branch.at);
-        let body =
-            if is_assembly { asm::body(source.text(), &whole) } else { Body::parse(&source, whole.span, 1).ok()? };
-        Some(listing(Indexed::new(&source, body).code(&source)))
-    }
-}
-
-fn listing(code: Code<'_>) -> Listing {
-    mir::listing(code.source, code.body, mir::brief, |block| code.edges(block))
 }
 
 impl Candidate for Site<'_> {
@@ -137,11 +128,21 @@ impl Candidate for Site<'_> {
         let Branch { code, block, at, region, .. } = self.branch;
         let inside = region.map_or(0..0, |region| region.first..region.join);
         Scene {
-            before: listing(code),
-            after: (self.branch.is_legal() == Some(true)).then(|| self.after()).flatten(),
+            before: self.indexed.shared_listing(code.source),
             arcs: code.target(at).map(|target| (code.line(at), code.label(target).into())).into_iter().collect(),
             marked: std::iter::once(block).chain(inside).map(|block| code.label(block).into()).collect(),
         }
+    }
+
+    fn rewritten(&self) -> Option<Listing> {
+        let code = (self.branch.is_legal() == Some(true)).then_some(self.branch.code)?;
+        let source = Source::new("", apply_edits(code.source.text(), self.body, self.edits()));
+        let whole = Function { name: "".into(), span: Span::new(0, source.text().len()), line: 1 };
+        let body = match code.is_assembly(self.branch.at) {
+            true => asm::body(source.text(), &whole),
+            false => Body::parse(&source, whole.span, 1).ok()?,
+        };
+        Some(Indexed::new(&source, body).listing(&source))
     }
 }
 

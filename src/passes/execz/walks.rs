@@ -1,4 +1,5 @@
-//! What the walks of a function's regions found. Most knobs move only the budget, and so need no new walk.
+//! What the walks of a function's regions found. Most knobs move only the budget, and so need no new walk;
+//! a latency needs one only where nothing blocks the rewrite.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,8 +10,8 @@ use super::rule::Pricing;
 const MOST_KEPT: usize = 2;
 
 /// For each pricing, the findings of every branch. The one that was last used comes first.
-#[derive(Clone, Default)]
-pub struct Walks(Arc<Mutex<Vec<Walked>>>);
+#[derive(Default)]
+pub struct Walks(Mutex<Vec<Walked>>);
 
 type Walked = (Pricing, Arc<[Findings]>);
 

@@ -117,10 +117,10 @@ impl Candidate for Sourced<'_> {
 
     fn scene(&self) -> Scene {
         let scene = self.inner.scene();
-        Scene {
-            before: self.with_source(&scene.before),
-            after: scene.after.as_ref().map(|after| self.with_source(after)),
-            ..scene
-        }
+        Scene { before: self.with_source(&scene.before).into(), ..scene }
+    }
+
+    fn rewritten(&self) -> Option<Listing> {
+        self.inner.rewritten().map(|after| self.with_source(&after))
     }
 }

@@ -205,22 +205,24 @@ impl Candidate for Judged<'_, '_> {
 
     fn scene(&self) -> Scene {
         let (graph, blocks) = (self.context.graph, self.site.blocks());
-        let after = (self.worded().is_legal() == Some(true)).then(|| {
-            let mut graph = graph.clone();
-            self.site.perform(&mut graph, self.context.release);
-            super::tidy::settle(&mut graph, &blocks, self.context.release);
-            listing(&graph)
-        });
         let leaps = |&block: &Id| {
             let next = graph.blocks().skip_while(|&other| other != block).nth(1);
             let targets = graph.successors(block).filter(move |&to| Some(to) != next).take(2);
             targets.map(move |to| (graph.terminator(block), graph.label(to).to_string()))
         };
         Scene {
-            before: listing(graph),
-            after,
+            before: listing(graph).into(),
             arcs: blocks[..blocks.len().max(2) - 1].iter().flat_map(leaps).collect(),
             marked: blocks.iter().map(|&block| graph.label(block).into()).collect(),
         }
+    }
+
+    fn rewritten(&self) -> Option<Listing> {
+        (self.worded().is_legal() == Some(true)).then(|| {
+            let mut graph = self.context.graph.clone();
+            self.site.perform(&mut graph, self.context.release);
+            super::tidy::settle(&mut graph, &self.site.blocks(), self.context.release);
+            listing(&graph)
+        })
     }
 }

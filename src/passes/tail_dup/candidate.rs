@@ -4,7 +4,9 @@ use super::function::{BlockId, Function, InstructionId};
 use super::judge::{Judgement, Refusal, Rule, is_control_flow, unwilling, weight};
 use super::print::block_key;
 use super::{MARKS, PASS, PREDECESSOR_LIMIT, SUCCESSOR_LIMIT};
-use crate::model::{Candidate, Decision, Flip, KnobState, Mark, Model, Scene, Step, Test, Value, Verdict, Walk};
+use crate::model::{
+    Candidate, Decision, Flip, KnobState, Listing, Mark, Model, Scene, Step, Test, Value, Verdict, Walk,
+};
 use crate::text::plural;
 
 pub struct Site<'s, 'a> {
@@ -274,10 +276,13 @@ impl Candidate for Site<'_, '_> {
             Some((*self.function.blocks[from].code.last()? as u32, self.label(self.block).to_string()))
         };
         Scene {
-            before: self.function.listing(),
-            after: self.after().map(|function| function.listing()),
+            before: self.function.listing().into(),
             arcs: self.function.blocks[self.block].predecessors.iter().filter_map(jump).take(3).collect(),
             marked: vec![self.label(self.block).into()],
         }
+    }
+
+    fn rewritten(&self) -> Option<Listing> {
+        self.after().map(|function| function.listing())
     }
 }

@@ -27,8 +27,7 @@ impl Canvas<'_> {
         let (mut left, mut right) =
             (vec![look.bold(Role::Accent, format!(" {name}"))], vec![look.span(Role::Text, "  ")]);
         if let Some(focus) = &stepper.focus {
-            let (decision, order) = (&focus.ruling.decision, stepper.order());
-            let place = order.iter().position(|&entry| entry == stepper.cursor).unwrap_or(0);
+            let (decision, order, place) = (&focus.ruling.decision, stepper.order(), stepper.place().unwrap_or(0));
             for part in [&*demangle(stepper.document().function_name(focus.ruling.function)), &decision.block] {
                 left.extend([
                     look.span(Role::Dim, " › "),

@@ -14,7 +14,7 @@ impl Canvas<'_> {
         let (stepper, look) = (self.app.stepper(), self.look);
         let Some((inner, focus)) = self.main_pane(area, "Compare", ":compare RELEASE or MODEL") else { return };
         let (decision, inner) = (&focus.ruling.decision, inner.inner(Margin::new(1, 0)));
-        let releases = stepper.world.by_release(&focus.id, decision.pass);
+        let releases = focus.by_release();
         let cell = |&(release, verdict): &(u8, _)| {
             let (mark, role) = Option::map_or(verdict, ("·", Role::Dim), verdict_mark);
             [

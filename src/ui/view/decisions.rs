@@ -28,19 +28,25 @@ impl Canvas<'_> {
         let stepper = self.app.stepper();
         let inner =
             self.pane(area, Pane::Decisions, "Decisions", if stepper.filter == "all" { "" } else { &stepper.filter });
-        let (mut rows, mut listed) = (Vec::new(), &stepper.listed()[..]);
-        for (_, entries) in stepper.entries.by_function() {
-            let own;
-            (own, listed) = listed.split_at(listed.partition_point(|&at| at < entries.end));
-            rows.extend(own.first().map(|&at| (at, true)).into_iter().chain(own.iter().map(|&at| (at, false))));
-        }
-        let cursor = rows.iter().position(|&row| row == (stepper.cursor, false)).unwrap_or(0);
-        let top = centred(cursor, rows.len(), inner.height);
-        self.scrollbar(inner, top, rows.len());
-        if rows.is_empty() {
+        let listed = stepper.listed();
+        // A heading stands before each of these places in `listed`.
+        let first_from = |entry: usize| listed.partition_point(|&at| at < entry);
+        let mut headings: Vec<_> = stepper.entries.by_function().map(|(_, own)| first_from(own.start)).collect();
+        headings.dedup();
+        headings.retain(|&first| first < listed.len());
+        let row_of = |place: usize| place + headings.partition_point(|&first| first <= place);
+        let count = listed.len() + headings.len();
+        let top = centred(row_of(first_from(stepper.cursor)), count, inner.height);
+        self.scrollbar(inner, top, count);
+        if listed.is_empty() {
             self.remark(inner, "None");
         }
-        for (index, &(at, is_heading)) in rows[top..].iter().take(inner.height.into()).enumerate() {
+        let from = top.saturating_sub(headings.len());
+        let rows = (from..listed.len()).flat_map(|place| {
+            let heading = headings.binary_search(&place).is_ok().then(|| (row_of(place) - 1, listed[place], true));
+            heading.into_iter().chain([(row_of(place), listed[place], false)])
+        });
+        for (index, (_, at, is_heading)) in rows.skip_while(|row| row.0 < top).take(inner.height.into()).enumerate() {
             let (place, entry) = (row(inner, index), &stepper.entries[at]);
             self.targets.push((place, Target::Entry(at)));
             if is_heading {

@@ -19,7 +19,7 @@ impl Canvas<'_> {
         let is_performed = self.app.stepper().focus.as_ref().is_some_and(|focus| focus.ruling.performed);
         let caption = if is_performed { "this rewrite is performed" } else { "if it were performed" };
         let Some((inner, focus)) = self.main_pane(area, "Before and after", caption) else { return };
-        let Some(after) = &focus.scene.after else {
+        let Some(after) = focus.rewritten() else {
             let cause = focus.forbidden_by.as_deref().unwrap_or("It is not known to be legal");
             return self.remark(inner, &format!("There is no rewrite to show. {cause}."));
         };

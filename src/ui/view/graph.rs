@@ -8,17 +8,23 @@ use crate::render::graph::{self, Ink};
 use crate::ui::app::Pane;
 use crate::ui::theme::Role;
 
+/// A region can hold thousands of blocks, and drawing them takes quadratic time.
+const MOST_MARKED: usize = 32;
+
 impl Canvas<'_> {
     pub fn graph(&mut self, area: Rect) {
-        let Some((inner, focus)) = self.main_pane(area, "Graph", "+N↓ edges not drawn, ↑ back edge") else {
-            return;
+        let caption = match self.app.stepper().focus.as_ref().map_or(0, |focus| focus.scene.marked.len()) {
+            ..=MOST_MARKED => "+N↓ edges not drawn, ↑ back edge".into(),
+            all => format!("the first {MOST_MARKED} of {all} blocks"),
         };
-        let (scene, look) = (&focus.scene, self.look);
-        let shown = graph::neighbourhood(&scene.before, &scene.marked);
+        let Some((inner, focus)) = self.main_pane(area, "Graph", &caption) else { return };
+        let (before, look) = (&*focus.scene.before, self.look);
+        let marked = &focus.scene.marked[..focus.scene.marked.len().min(MOST_MARKED)];
+        let shown = graph::neighbourhood(before, marked);
         let [left, rule, right] = Layout::horizontal([Fill(1), Length(1), Fill(1)]).areas(inner);
-        let sides = match scene.after.as_ref().filter(|_| !self.app.is_concealed()) {
-            Some(after) => vec![("before", left, &scene.before), ("after", right, after)],
-            None => vec![("", inner, &scene.before)],
+        let sides = match focus.rewritten().filter(|_| !self.app.is_concealed()) {
+            Some(after) => vec![("before", left, before), ("after", right, after)],
+            None => vec![("", inner, before)],
         };
         let cell = |&(sign, ink): &(char, Ink)| match ink {
             Ink::Line => look.span(Role::Dim, sign.to_string()),
@@ -26,14 +32,12 @@ impl Canvas<'_> {
             Ink::Marked => look.bold(Role::Accent, sign.to_string()),
             Ink::Odds => look.span(Role::Number, sign.to_string()),
         };
-        let drawn: Vec<_> = sides
-            .iter()
-            .map(|(_, place, listing)| graph::draw(listing, &shown, &scene.marked, place.width.into()))
-            .collect();
+        let drawn: Vec<_> =
+            sides.iter().map(|(_, place, listing)| graph::draw(listing, &shown, marked, place.width.into())).collect();
         let height = drawn.iter().map(Vec::len).max().unwrap_or(0);
         let first_marked = drawn[0].iter().position(|row| row.iter().any(|cell| cell.1 == Ink::Marked)).unwrap_or(0);
         let margin = usize::from(inner.height).saturating_sub(height) / 2;
-        let above = if scene.marked.len() > 1 { 0 } else { usize::from(inner.height).saturating_sub(3) / 2 };
+        let above = if marked.len() > 1 { 0 } else { usize::from(inner.height).saturating_sub(3) / 2 };
         let top = self.scrolled(self.scrolls(Pane::Code), first_marked.saturating_sub(above), height, inner);
         for ((name, place, _), rows) in sides.iter().zip(&drawn) {
             let rows = rows.iter().skip(top).map(|row| row.iter().map(cell).collect::<Spans>());

@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark};
 use super::decisions::outcome;
-use crate::session::Group;
+use crate::session::{ByCause, Group};
 use crate::text::demangle;
 use crate::ui::app::Target;
 use crate::ui::theme::Role;
@@ -16,19 +16,19 @@ impl Canvas<'_> {
     pub fn overview(&mut self, area: Rect) {
         let (stepper, look) = (self.app.stepper(), self.look);
         let Some((inner, _)) = self.main_pane(area, "Overview", "by cause, near misses first") else { return };
-        let groups = stepper.groups();
-        let Some(current) = groups.iter().position(|group| group.members.contains(&stepper.cursor)) else { return };
-        let largest = groups.iter().map(|group| group.members.len()).max().unwrap_or(1);
+        let (ByCause { groups, order }, Some(own)) = (stepper.listed_by_cause(), stepper.place()) else { return };
+        let current = groups.partition_point(|group| group.places.end <= own);
+        let largest = groups.iter().map(|group| group.places.len()).max().unwrap_or(1);
         let heads = Rect { height: (groups.len() as u16).min(inner.height / 2), ..inner };
         let top = centred(current, groups.len(), heads.height);
         for (index, group) in groups.iter().enumerate().skip(top).take(heads.height.into()) {
             self.put(row(heads, index - top), self.group_row(group, largest, index == current));
-            self.targets.push((row(heads, index - top), Target::Entry(group.members[0])));
+            self.targets.push((row(heads, index - top), Target::Entry(order[group.places.start])));
         }
         self.put(row(inner, heads.height.into()), vec![look.span(Role::Border, "─".repeat(inner.width.into()))]);
         let list = Rect { y: heads.bottom() + 1, height: inner.height.saturating_sub(heads.height + 1), ..inner };
-        let members = &groups[current].members;
-        let top = centred(members.iter().position(|&at| at == stepper.cursor).unwrap_or(0), members.len(), list.height);
+        let members = &order[groups[current].places.clone()];
+        let top = centred(own - groups[current].places.start, members.len(), list.height);
         self.scrollbar(list, top, members.len());
         for (index, &at) in members[top..].iter().take(list.height.into()).enumerate() {
             let (place, ruling) = (row(list, index), &stepper.entries[at].ruling);
@@ -57,7 +57,7 @@ impl Canvas<'_> {
     }
 
     fn group_row(&self, group: &Group, largest: usize, is_current: bool) -> Spans {
-        let (look, (mark, role), count) = (self.look, verdict_mark(group.verdict), group.members.len());
+        let (look, (mark, role), count) = (self.look, verdict_mark(group.verdict), group.places.len());
         let several = self.app.stepper().document().program().passes().len() > 1;
         let pass = if several { format!("{}: ", group.pass.name) } else { String::new() };
         vec![

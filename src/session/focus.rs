@@ -1,0 +1,61 @@
+//! The current decision, explained.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::World;
+use crate::engine::Ruling;
+use crate::model::{Candidate, Flip, Listing, NEWEST_RELEASE, OLDEST_RELEASE, Release, Scene, Verdict, Walk};
+use crate::text::Diagnostic;
+
+pub struct Focus {
+    pub id: String,
+    pub ruling: Ruling,
+    pub reason: String,
+    pub flip: Option<Flip>,
+    pub forbidden_by: Option<String>,
+    pub walk: Walk,
+    pub scene: Scene,
+    world: World,
+    // Only some views want these, and they take a while in a long function.
+    rewritten: OnceLock<Option<Listing>>,
+    by_release: OnceLock<Vec<(Release, Option<Verdict>)>>,
+}
+
+impl World {
+    pub fn explain(&self, id: &str) -> Result<Option<Focus>, Diagnostic> {
+        let found = self.document.inspect(id, &self.settings, &self.choices, |at| {
+            (at.reason(), at.flip(), at.forbidden_by(), at.walk(usize::MAX), at.scene())
+        })?;
+        Ok(found.map(|(ruling, (reason, flip, forbidden_by, walk, scene))| {
+            let (id, world, (rewritten, by_release)) = (id.into(), self.clone(), Default::default());
+            Focus { id, ruling, reason, flip, forbidden_by, walk, scene, world, rewritten, by_release }
+        }))
+    }
+}
+
+impl Focus {
+    /// The function as the rewrite would leave it; None where that is not legal.
+    pub fn rewritten(&self) -> Option<&Listing> {
+        let World { document, settings, choices, .. } = &self.world;
+        let ask = || document.inspect(&self.id, settings, choices, |at| at.rewritten()).ok()??.1;
+        self.rewritten.get_or_init(ask).as_ref()
+    }
+
+    /// Its verdict in each release that has its pass; None where it is no candidate.
+    pub fn by_release(&self) -> &[(Release, Option<Verdict>)] {
+        let verdict = |release: Release| {
+            let World { document, settings, choices, .. } = self.world.under(&release.to_string()).ok()?;
+            let own = |ruling: &Ruling, _: &dyn Candidate| {
+                document.is_called(ruling, &self.id).then_some(ruling.decision.verdict)
+            };
+            document.judge_once(&[self.ruling.function], &settings, &choices, own).ok()?.into_iter().flatten().next()
+        };
+        self.by_release.get_or_init(|| {
+            let releases = (OLDEST_RELEASE..=NEWEST_RELEASE).into_par_iter();
+            let shipped = releases.filter(|&release| self.ruling.decision.pass.shipped_in(release).is_some());
+            shipped.map(|release| (release, verdict(release))).collect()
+        })
+    }
+}
