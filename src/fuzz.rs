@@ -109,7 +109,7 @@ fn exercise(text: &str, random: &mut Rng) {
             drop((at.reason(), at.flip(), at.forbidden_by(), at.walk(usize::MAX), at.scene(), at.rewritten()));
             document.id(ruling)
         });
-        choices.by_id.extend(explained.into_iter().flatten().map(|id| (id, Choice::ALL[random.usize(..3)])));
+        choices.extend(explained.into_iter().flatten().map(|id| (id, Choice::ALL[random.usize(..3)])));
     }
     let _ = document.rewrite(&document.all_functions(), &settings, &choices);
     let _ = document.program().cost_probes(&settings);

@@ -68,8 +68,8 @@ pub fn run(apply: &Apply, options: &Options) -> Result<Status, Diagnostic> {
     if let Some(both) = apply.veto.iter().find(|id| apply.force.contains(id)) {
         return Err(Diagnostic::plain(format!("`{both}` is both vetoed and forced")));
     }
-    choices.by_id.extend(apply.veto.iter().filter(|id| *id != "all").map(|id| (id.clone(), Choice::Veto)));
-    choices.by_id.extend(apply.force.iter().map(|id| (id.clone(), Choice::Force)));
+    choices.extend(apply.veto.iter().filter(|id| *id != "all").map(|id| (id.clone(), Choice::Veto)));
+    choices.extend(apply.force.iter().map(|id| (id.clone(), Choice::Force)));
     let performed = check_choices(&input, &choices)?;
     files::write(&apply.output, &apply.emit.write(&input, &choices, options)?)?;
     if apply.emit != Emit::Same && !choices.by_id.is_empty() {
@@ -102,7 +102,8 @@ fn after_session(file: &Path, session: &Path, options: &Options) -> Result<(Inpu
     let rulings = world.document.rulings(&functions, &world.settings, &world.choices)?;
     let effective = rulings.iter().filter(|ruling| ruling.performed || ruling.choice != Some(Choice::Force));
     let ids: HashSet<_> = effective.map(|ruling| world.document.id(ruling)).collect();
-    world.choices.by_id.retain(|id, _| ids.contains(id));
+    let kept = world.choices.by_id.iter().filter(|(id, _)| ids.contains(*id));
+    world.choices.by_id = kept.map(|(id, &choice)| (id.clone(), choice)).collect();
     Ok((Input { compiler: given.compiler, ..Input::from_world(&world)? }, world.choices))
 }
 

@@ -1,7 +1,8 @@
 //! The user's answers to decisions.
 
-use std::collections::BTreeMap;
 use std::ops::Bound;
+
+use rpds::RedBlackTreeMapSync;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
@@ -26,12 +27,17 @@ impl Choice {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choices {
-    pub by_id: BTreeMap<String, Choice>,
+    /// Every state in the undo history has one, so copies share their nodes.
+    pub by_id: RedBlackTreeMapSync<String, Choice>,
     /// Vetoes every decision that has no choice of its own.
     pub veto_the_rest: bool,
 }
 
 impl Choices {
+    pub fn extend(&mut self, more: impl IntoIterator<Item = (String, Choice)>) {
+        more.into_iter().for_each(|(id, choice)| self.by_id.insert_mut(id, choice));
+    }
+
     /// Whether any id that starts so has a choice of its own.
     pub(super) fn has_any_under(&self, start: &str) -> bool {
         let mut from = self.by_id.range::<str, _>((Bound::Included(start), Bound::Unbounded));

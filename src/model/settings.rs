@@ -21,7 +21,7 @@ pub struct Settings {
 
 /// Figures that an installed compiler gave for this input, such as instruction costs. They are
 /// data, so that a session can store them and replay with no compiler.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Measurements {
     /// Who measured, for the screen: "opt 22.1.8".
     pub origin: String,

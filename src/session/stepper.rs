@@ -304,7 +304,7 @@ impl Stepper {
             let cause = cause.unwrap_or_else(|| "it is not known to be legal".into());
             return Err(Diagnostic::plain(format!("cannot force this rewrite: {cause}")));
         }
-        world.choices.by_id.insert(id, choice);
+        world.choices.by_id.insert_mut(id, choice);
         // A choice reaches no further than its own function.
         let (function, before) = (ruling.function, self.moment());
         let stale = self.entries.of(function).1;

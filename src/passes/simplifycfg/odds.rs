@@ -35,9 +35,10 @@ impl Odds {
 
 impl Context<'_, '_> {
     pub fn odds(self, block: Id) -> Option<Odds> {
-        let set =
-            self.settings.ratio(&WEIGHTS).map(|Ratio(yes, no)| Odds { weights: [yes, no], origin: "by the knob" });
-        set.or_else(|| Odds::stated(self.graph, block))
+        match self.traits.readings.read(self.settings, WEIGHTS.name) {
+            Some(Value::Weights(Ratio(yes, no))) => Some(Odds { weights: [yes, no], origin: "by the knob" }),
+            _ => Odds::stated(self.graph, block),
+        }
     }
 
     pub fn is_unpredictable(self, block: Id) -> bool {

@@ -5,6 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 use bumpalo::Bump;
 use memchr::memmem::Finder;
 
+use super::barren::Barren;
 use super::driver::Driver;
 use super::{probes, trial};
 use crate::model::{
@@ -22,11 +23,13 @@ struct SimplifyCfg {
     module: Module,
     parses: Parses,
     branching: Vec<OnceLock<bool>>,
+    barren: Vec<Barren>,
 }
 
 pub fn open(module: Module) -> Box<dyn Program> {
     let branching = vec![OnceLock::new(); module.functions.len()];
-    Box::new(SimplifyCfg { parses: Parses::new(&module), branching, module })
+    let barren = module.functions.iter().map(|_| Barren::default()).collect();
+    Box::new(SimplifyCfg { parses: Parses::new(&module), branching, barren, module })
 }
 
 pub(super) fn has_branches(module: &Module, function: usize) -> bool {
@@ -66,14 +69,18 @@ impl Program for SimplifyCfg {
     }
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
-        if !self.branching[function].get_or_init(|| has_branches(&self.module, function)) {
+        let has_branches = *self.branching[function].get_or_init(|| has_branches(&self.module, function));
+        if !has_branches || self.barren[function].holds_for(settings) {
             return Ok(Vec::new());
         }
-        let (arena, wants_edits) = (Bump::new(), observer.wants_edits());
-        let graph = self.parses.graph(&self.module, function, &arena, observer.will_return())?;
-        let mut driver = Driver::new(graph, settings, observer);
+        let (arena, wants_edits, keeps) = (Bump::new(), observer.wants_edits(), observer.will_return());
+        let mut driver = Driver::new(self.parses.graph(&self.module, function, &arena, keeps)?, settings, observer);
         driver.run();
-        Ok(if wants_edits && driver.has_performed { driver.graph.edits() } else { Vec::new() })
+        let edits = if wants_edits && driver.has_performed { driver.graph.edits() } else { Vec::new() };
+        if let Some(readings) = driver.into_barren().filter(|_| keeps) {
+            self.barren[function].note(settings, readings);
+        }
+        Ok(edits)
     }
 
     fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {

@@ -45,7 +45,7 @@ pub trait Site {
 #[derive(Clone, Copy)]
 pub struct Context<'c, 'a> {
     pub graph: &'c Graph<'a>,
-    pub settings: &'c Settings,
+    pub(super) settings: &'c Settings,
     pub traits: &'c Traits,
     pub model: &'static Model,
     /// The release that the model stands for.
@@ -63,7 +63,7 @@ impl<'c, 'a> Context<'c, 'a> {
     }
 
     fn value(self, Tunable(knob, default): &Tunable) -> Value {
-        self.settings.knobs.get(knob.name).copied().unwrap_or(*default)
+        self.traits.readings.read(self.settings, knob.name).unwrap_or(*default)
     }
 
     pub fn count(self, tunable: &Tunable) -> i64 {
