@@ -4,10 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use bytes::Bytes;
-
 use super::buffer;
-use crate::text::{Diagnostic, Source};
+use crate::text::{Contents, Diagnostic, Source};
 use crate::toolchain::Interruptible;
 
 pub fn name_of(path: &Path) -> String {
@@ -20,7 +18,7 @@ pub fn failure(path: &Path, doing: &str, error: &io::Error) -> Diagnostic {
 }
 
 /// `-` is standard input.
-pub fn read_bytes(path: &Path) -> Result<Bytes, Diagnostic> {
+pub fn read_bytes(path: &Path) -> Result<Contents, Diagnostic> {
     let read = || {
         if path == Path::new("-") {
             return buffer::from_stream(io::stdin(), 0);

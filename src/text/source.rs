@@ -20,6 +20,30 @@ enum Encoding {
     Latin1,
 }
 
+/// A file's bytes.
+pub enum Contents {
+    /// Known to be ASCII with no NUL.
+    Plain(ByteString),
+    Unchecked(Bytes),
+}
+
+impl From<Vec<u8>> for Contents {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self::Unchecked(bytes.into())
+    }
+}
+
+impl std::ops::Deref for Contents {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Plain(text) => text.as_bytes(),
+            Self::Unchecked(bytes) => bytes,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Source {
     name: String,
@@ -45,19 +69,15 @@ impl Source {
     }
 
     /// Reads UTF-8, UTF-16 with a byte order mark, or else Latin-1. Line ends stay as they are, if any is a line feed.
-    pub fn decode(name: &str, bytes: Bytes) -> Result<Self, Diagnostic> {
-        let as_utf8 = |bytes: Bytes, encoding| ByteString::try_from(bytes).ok().map(|text| (text, encoding));
-        let as_latin1 = || (bytes.iter().map(|&byte| char::from(byte)).collect::<String>().into(), Encoding::Latin1);
-        let (text, encoding) = match &bytes[..] {
-            [0xff, 0xfe, rest @ ..] => (utf16(name, rest, u16::from_le_bytes)?.into(), Encoding::Utf16Little),
-            [0xfe, 0xff, rest @ ..] => (utf16(name, rest, u16::from_be_bytes)?.into(), Encoding::Utf16Big),
-            [0xef, 0xbb, 0xbf, ..] => as_utf8(bytes.slice(3..), Encoding::Utf8WithMark).unwrap_or_else(as_latin1),
-            _ => as_utf8(bytes.clone(), Encoding::Utf8).unwrap_or_else(as_latin1),
+    pub fn decode(name: &str, contents: Contents) -> Result<Self, Diagnostic> {
+        let (is_plain, (text, encoding)) = match contents {
+            Contents::Plain(text) => (true, (text, Encoding::Utf8)),
+            Contents::Unchecked(bytes) => (false, to_text(name, &bytes)?),
         };
         let has_bare_returns = !text.contains('\n') && text.contains('\r');
         let text = if has_bare_returns { text.replace('\r', "\n").into() } else { text };
         let source = Self { encoding, has_bare_returns, ..Self::sharing(name.into(), text) };
-        match memchr::memchr(0, source.text.as_bytes()) {
+        match if is_plain { None } else { memchr::memchr(0, source.text.as_bytes()) } {
             None => Ok(source),
             Some(offset) => {
                 Err(Diagnostic::new(name, "this is a binary file: it holds a NUL byte").on_line(source.line_of(offset)))
@@ -133,6 +153,17 @@ impl Source {
     }
 }
 
+fn to_text(name: &str, bytes: &Bytes) -> Result<(ByteString, Encoding), Diagnostic> {
+    let as_utf8 = |bytes: Bytes, encoding| ByteString::try_from(bytes).ok().map(|text| (text, encoding));
+    let as_latin1 = || (bytes.iter().map(|&byte| char::from(byte)).collect::<String>().into(), Encoding::Latin1);
+    Ok(match &bytes[..] {
+        [0xff, 0xfe, rest @ ..] => (utf16(name, rest, u16::from_le_bytes)?.into(), Encoding::Utf16Little),
+        [0xfe, 0xff, rest @ ..] => (utf16(name, rest, u16::from_be_bytes)?.into(), Encoding::Utf16Big),
+        [0xef, 0xbb, 0xbf, ..] => as_utf8(bytes.slice(3..), Encoding::Utf8WithMark).unwrap_or_else(as_latin1),
+        _ => as_utf8(bytes.clone(), Encoding::Utf8).unwrap_or_else(as_latin1),
+    })
+}
+
 fn utf16(name: &str, bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Diagnostic> {
     let (pairs, odd) = bytes.as_chunks::<2>();
     let mut text = String::with_capacity(pairs.len());
@@ -169,6 +200,6 @@ mod tests {
 
     #[test]
     fn a_nul_byte_is_reported_with_its_line() {
-        assert_eq!(Source::decode("a", "x\ny\0".into()).unwrap_err().line(), Some(2));
+        assert_eq!(Source::decode("a", b"x\ny\0".to_vec().into()).unwrap_err().line(), Some(2));
     }
 }

@@ -19,7 +19,7 @@ type Reading = (&'static str, Option<Value>);
 impl Readings {
     pub fn read(&self, settings: &Settings, knob: &'static str) -> Option<Value> {
         let (value, mut known) = (settings.knobs.get(knob).copied(), self.0.borrow_mut());
-        if known.iter().all(|(name, _)| *name != knob) {
+        if known.iter().all(|(name, _)| !std::ptr::eq(*name, knob)) {
             known.push((knob, value));
         }
         value

@@ -8,9 +8,6 @@ use super::successors::{self, Successor};
 use crate::syntax::debug_info::leading_number;
 use crate::text::{Diagnostic, Line, Source, Span, mask_between, positions, word_length};
 
-/// Few functions have lines that average less.
-const SHORT_LINE_BYTES: usize = 48;
-
 /// Blocks are known by their position in the layout; their numbers are only names.
 #[derive(Clone, Debug, Default)]
 pub struct Body {
@@ -54,7 +51,8 @@ impl Body {
     /// Parses `span` of `source`, which starts on line `first_line`.
     pub fn parse(source: &Source, span: Span, first_line: u32) -> Result<Self, Diagnostic> {
         let mut parser = Parser { source, body: Self::default(), positions: FxHashMap::default(), open_bundle: None };
-        parser.body.instructions.reserve(span.range().len() / SHORT_LINE_BYTES);
+        // Counting also brings the text into the cache, faster than parsing would.
+        parser.body.instructions.reserve(memchr::memchr_iter(b'\n', source.slice(span).as_bytes()).count());
         let mut marks = positions(source.text().as_bytes(), span.range(), *b"\n;\"%");
         let (mut rest, mut number) = (span, first_line);
         while rest.start < rest.end {
