@@ -10,3 +10,16 @@ fn main() -> color_eyre::Result<ExitCode> {
     std::mem::forget(rayon::ThreadPoolBuilder::new().use_current_thread().build());
     Ok(branchwise::run(std::env::args_os()))
 }
+
+/// Loading libgcc_s and libm would take a twentieth of a run on a small library, so what is wanted of them is built in.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod built_in {
+    #[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
+    unsafe extern "C" {}
+
+    // SAFETY: it has the signature and the meaning of the C function whose name it takes.
+    #[unsafe(no_mangle)]
+    extern "C" fn log10(number: f64) -> f64 {
+        libm::log10(number)
+    }
+}
