@@ -52,6 +52,8 @@ fn into_huge_pages(file: &File, size: usize) -> Option<Contents> {
     let _ = pages.advise_range(Advice::HugePage, start, size + HUGE_PAGE - WORTH_A_HUGE_PAGE);
     // Each thread has whole huge pages, so that none waits while another's is cleared.
     let fill = |(page, bytes): (usize, &mut [u8])| {
+        // A page fault inside a read would hold up the other threads' calls to mmap.
+        bytes[0] = 1;
         let mut pieces = bytes.chunks_mut(PIECE).zip((page * HUGE_PAGE..).step_by(PIECE));
         pieces.try_fold(true, |was_plain, (piece, at)| {
             file.read_exact_at(piece, at as u64).ok().map(|()| was_plain && is_plain(piece))

@@ -8,7 +8,7 @@ use crate::model::Function;
 use crate::text::{Line, Lines, Span};
 
 /// About how much one thread reads at a time.
-const PART_BYTES: usize = 1 << 19;
+const PART_BYTES: usize = 1 << 17;
 
 #[derive(Default)]
 pub struct Contents {
