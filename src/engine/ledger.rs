@@ -4,7 +4,7 @@ use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashMap;
 
 use super::{Choice, Choices, Document};
-use crate::model::{Candidate, Decision, Observer, Verdict};
+use crate::model::{Candidate, Decision, Observer, Pass, Verdict};
 use crate::passes::PASSES;
 
 /// A decision, and what became of it.
@@ -17,7 +17,11 @@ pub struct Ruling {
 }
 
 pub(super) fn id(function: &str, decision: &Decision) -> String {
-    [decision.pass.name, function, &decision.site].join(":")
+    join_id(decision.pass, function, &decision.site)
+}
+
+fn join_id(pass: &Pass, function: &str, site: &str) -> String {
+    [pass.name, function, site].join(":")
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +58,7 @@ impl<'a, T, F> Ledger<'a, T, F> {
         let (function_key, sites) =
             (document.function_key(function), document.program().revisits_sites().then(FxHashMap::default));
         let has_choices = !choices.by_id.is_empty()
-            && PASSES.iter().any(|pass| choices.has_any_under(&[pass.name, function_key, ""].join(":")));
+            && PASSES.iter().any(|pass| choices.has_any_under(&join_id(pass, function_key, "")));
         let (details, places) = Default::default();
         Self { function, function_key, choices, has_choices, purpose, detail, sites, details, places }
     }

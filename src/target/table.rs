@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Flags, sorted};
 use crate::model::Release;
-use crate::text::positions;
+use crate::text::Lines;
 
 pub static AMDGPU: LazyLock<Table> = LazyLock::new(|| Table::read(0, include_str!("tables/amdgpu.txt")));
 pub static X86_64: LazyLock<Table> = LazyLock::new(|| Table::read(1, include_str!("tables/x86-64.txt")));
@@ -95,19 +95,20 @@ impl Facts {
 
 impl Table {
     fn read(slot: usize, text: &'static str) -> Self {
-        let (mut releases, mut facts, mut histories, mut start) = (Vec::new(), Vec::new(), Vec::new(), 0);
-        for end in positions(text.as_bytes(), 0..text.len(), [b'\n']) {
-            let line = &text[std::mem::replace(&mut start, end + 1)..end];
-            if let Some(row) = line.strip_prefix("facts\t") {
-                facts.push((row, OnceLock::new()));
-            } else if let Some(row) = line.strip_prefix("history\t") {
-                histories.push((row, OnceLock::new()));
-            } else if let Some(row) = line.strip_prefix("release\t") {
-                let [release, _, processors, mir_fields] = fields(row);
-                releases.push(ReleaseLine { release: release.parse().expect(A_NUMBER), processors, mir_fields });
-            } else if let Some(common) = line.strip_prefix("opcodes\t") {
-                let names = text[start..].split_at(common.parse().expect(A_NUMBER)).into();
-                return Self { slot, releases, facts, histories, names };
+        let (mut releases, mut facts, mut histories) = (Vec::new(), Vec::new(), Vec::new());
+        for line in Lines::new(text) {
+            match text[line.whole.range()].trim_end_matches('\n').split_once(['\t']) {
+                Some(("facts", row)) => facts.push((row, OnceLock::new())),
+                Some(("history", row)) => histories.push((row, OnceLock::new())),
+                Some(("release", row)) => {
+                    let [release, _, processors, mir_fields] = fields(row);
+                    releases.push(ReleaseLine { release: release.parse().expect(A_NUMBER), processors, mir_fields });
+                }
+                Some(("opcodes", common)) => {
+                    let names = text[line.whole.end as usize..].split_at(common.parse().expect(A_NUMBER)).into();
+                    return Self { slot, releases, facts, histories, names };
+                }
+                _ => {}
             }
         }
         unreachable!("the generator writes an `opcodes` line")
@@ -162,15 +163,17 @@ impl Table {
 
     /// The releases that print exactly these fields, of those that any release prints.
     pub fn releases_printing(&self, has_field: impl Fn(&str) -> bool) -> Option<std::ops::RangeInclusive<Release>> {
-        let mut present = FxHashSet::default();
-        // For each release: how many fields it prints, if all are there.
-        let mut count = |line: &ReleaseLine| {
-            let mut printed = 0;
-            let there = line.mir_fields.split_ascii_whitespace().inspect(|_| printed += 1).filter(|own| has_field(own));
-            Some(there.map(|field| present.insert(field)).count()).filter(|&there| there == printed)
-        };
-        let counts: Vec<_> = self.releases.iter().map(|line| (line.release, count(line))).collect();
-        let mut matching = counts.into_iter().filter(|own| own.1 == Some(present.len())).map(|own| own.0);
+        // The releases whose fields are all there, each with their number.
+        let (mut present, mut whole) = (FxHashSet::default(), Vec::new());
+        for line in &self.releases {
+            let printed: Vec<_> = line.mir_fields.split_ascii_whitespace().collect();
+            let there: Vec<_> = printed.iter().copied().filter(|field| has_field(field)).collect();
+            if there.len() == printed.len() {
+                whole.push((line.release, printed.len()));
+            }
+            present.extend(there);
+        }
+        let mut matching = whole.into_iter().filter(|&(_, count)| count == present.len()).map(|(release, _)| release);
         matching.next().map(|first| first..=matching.next_back().unwrap_or(first))
     }
 }

@@ -111,7 +111,7 @@ def ask(release: int) -> dict[str, Answer]:
 
 
 def name_lines(rows: list[str]) -> list[str]:
-    """The common rows, then the rare: image operations, and the encodings that only come after MIR."""
+    """The common rows, then the rare: image operations, and names that carry a processor generation."""
     is_rare = re.compile(r"^IMAGE_|^[A-Z]\w*_(gfx\d\w*|vi|si|ci)[_ /]").search
     common = [row for row in rows if not is_rare(row)]
     return [f"opcodes\t{sum(len(row) + 1 for row in common)}", *common, *filter(is_rare, rows)]
