@@ -50,7 +50,7 @@ impl Emit {
     pub fn write(self, input: &Input, choices: &Choices, options: &Options) -> Result<Vec<u8>, Diagnostic> {
         let world = World { choices: choices.clone(), ..input.world() };
         match self {
-            Self::Same => Ok(input.document.source().encode(&world.output()?).into()),
+            Self::Same => Ok(input.document.source().encode(&world.output()?)),
             _ => finish::emit(input, &world, self == Self::Obj, &options.toolchain(), &Cancel::default()),
         }
     }

@@ -1,11 +1,10 @@
 //! Reading and writing the user's files.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
-use super::buffer;
-use crate::text::{Contents, Diagnostic, Source};
+use crate::text::{Diagnostic, MAX_FILE_BYTES, Source};
 use crate::toolchain::Interruptible;
 
 pub fn name_of(path: &Path) -> String {
@@ -18,19 +17,31 @@ pub fn failure(path: &Path, doing: &str, error: &io::Error) -> Diagnostic {
 }
 
 /// `-` is standard input.
-pub fn read_bytes(path: &Path) -> Result<Contents, Diagnostic> {
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let read = || {
         if path == Path::new("-") {
-            return buffer::from_stream(io::stdin(), 0);
+            return read_within_limit(io::stdin(), 0);
         }
         let file = File::open(path)?;
-        buffer::from_file(&file, file.metadata()?.len())
+        read_within_limit(&file, file.metadata()?.len())
     };
     read().map_err(|error| failure(path, "read it", &error))
 }
 
+fn read_within_limit(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if expected <= MAX_FILE_BYTES {
+        bytes.try_reserve_exact(expected as usize + 1)?;
+        reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    if expected.max(bytes.len() as u64) > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    Ok(bytes)
+}
+
 pub fn read(path: &Path) -> Result<Source, Diagnostic> {
-    Source::decode(&name_of(path), read_bytes(path)?)
+    Source::decode(&name_of(path), &read_bytes(path)?)
 }
 
 /// Replaces the file in one step, so that a failure leaves it whole. `-` is standard output.

@@ -5,7 +5,6 @@ mod apply;
 mod arguments;
 mod baseline;
 mod bisect;
-mod buffer;
 mod capture;
 mod compare;
 mod explain;

@@ -197,7 +197,7 @@ impl Screen {
     fn write(&mut self, typed: &str) -> Result<(), Diagnostic> {
         let (world, path) = (&self.app.stepper().world, expand(typed));
         let compiled = self.helper.as_ref().and_then(|helper| helper.compiled(world, typed.ends_with(".o")));
-        files::write(&path, &compiled.unwrap_or_else(|| Ok(world.document.source().encode(&world.output()?).into()))?)?;
+        files::write(&path, &compiled.unwrap_or_else(|| Ok(world.document.source().encode(&world.output()?)))?)?;
         self.watch.iter_mut().filter(|watch| files::is_same(watch.path(), &path)).for_each(Watch::accept);
         self.app.wrote(typed);
         Ok(())
@@ -233,7 +233,7 @@ impl Screen {
             name.extension().and_then(|own| own.to_str()).filter(|own| own.chars().all(char::is_alphanumeric));
         let suffix = format!(".{}", extension.unwrap_or("txt"));
         let edited = self.terminal.lend(|| toolchain::edit(&subject.text, &suffix))?;
-        let source = edited.and_then(|bytes| Source::decode("the edited text", bytes.into()));
+        let source = edited.and_then(|bytes| Source::decode("the edited text", &bytes));
         Ok(source.map(|source| self.app.edited_outside(subject, source.text())))
     }
 }

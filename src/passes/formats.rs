@@ -1,11 +1,10 @@
 //! Telling what an input is from its contents, and handing it to the passes of that stage.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::{execz, pipeline, simplifycfg, tail_dup};
 use crate::model::Program;
 use crate::syntax::{asm, ir, mir};
-use crate::target::AMDGPU;
 use crate::text::{Diagnostic, Lines, Source};
 
 const HOW_TO_MAKE_MIR: &str =
@@ -71,8 +70,7 @@ pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Box<dyn Program>,
             .error(line, format!("this is {what}"))
             .hint("branchwise reads source, LLVM IR, MIR and AMDGPU assembly.")),
         Some((Format::Mir, _)) => {
-            // Most MIR is for AMDGPU, and its table would otherwise be read with the other threads idle.
-            let module = rayon::join(|| mir::Module::parse(source), || LazyLock::force(&AMDGPU)).0?;
+            let module = mir::Module::parse(source)?;
             let asked = pass.or(module.run_line.option("run-pass"));
             match asked.is_some_and(|pass| pass.contains("tail"))
                 || module.first_virtual_register.is_some() && pass != Some(execz::PASS.name)

@@ -134,7 +134,6 @@ impl Table {
     }
 
     /// None where `release` lacks the opcode.
-    #[inline(always)]
     pub fn facts(&self, opcode: Opcode, release: Release) -> Option<&Facts> {
         let (row, history) = &self.histories[usize::from(opcode.0)];
         let (row, facts) = &self.facts[usize::from(history.get_or_init(|| numbers(row))[self.position(release)?]?)];

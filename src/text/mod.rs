@@ -5,12 +5,10 @@ mod display;
 mod edit;
 mod lines;
 mod source;
-mod window;
 pub mod yaml;
 
 pub use diagnostic::{Diagnostic, choose_word, nearest_word};
 pub use display::{demangle, is_unprintable, plural, printable, shorten};
 pub use edit::{Edit, Span, apply_edits};
 pub use lines::{Line, Lines};
-pub use source::{Contents, MAX_FILE_BYTES, Source};
-pub use window::{mask_between, mask_of, positions, word_length};
+pub use source::{MAX_FILE_BYTES, Source};

@@ -82,7 +82,7 @@ fn from_database(file: &Path) -> Result<Option<(Vec<String>, PathBuf)>, Diagnost
         .map(|folder: PathBuf| folder.join("compile_commands.json"))
         .filter_map(|path| Some((std::fs::read(&path).ok()?, path)));
     let Some((bytes, path)) = found.next() else { return Ok(None) };
-    let source = crate::text::Source::decode(&path.to_string_lossy(), bytes.into())?;
+    let source = crate::text::Source::decode(&path.to_string_lossy(), &bytes)?;
     let entries: Vec<DatabaseEntry> =
         serde_json::from_str(source.text()).map_err(|error| source.error(error.line() as u32, error.to_string()))?;
     let is_file =

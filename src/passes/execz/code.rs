@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use super::fork::Fork;
 use super::resolved::{NameDigest, Remembered, Resolved};
-use super::walks::Walks;
 use crate::model::{Census, Form, Listing, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::forms::form_of;
@@ -24,7 +23,6 @@ pub struct Indexed {
     /// Each block that holds a `s_cbranch_execz`, with the first of them.
     pub branches: Vec<(usize, usize)>,
     forks: OnceLock<Vec<Fork>>,
-    pub walks: Walks,
     census: OnceLock<Census>,
     /// Lasts as long as somebody looks at it.
     listing: Mutex<Weak<Listing>>,
@@ -47,8 +45,7 @@ impl Indexed {
         };
         let first = |(position, block)| Some((position, body.top_level(block).find(is_execz)?));
         let branches = body.blocks.iter().enumerate().filter_map(first).collect();
-        let (forks, walks, census, listing) = Default::default();
-        Self { body, opcodes, branches, forks, walks, census, listing }
+        Self { body, opcodes, branches, forks: OnceLock::new(), census: OnceLock::new(), listing: Mutex::default() }
     }
 
     pub fn listing(&self, source: &Source) -> Listing {

@@ -41,25 +41,12 @@ pub struct Branch<'a> {
 }
 
 impl<'a> Branch<'a> {
-    #[inline(always)]
     pub fn judge(code: Code<'a>, rule: &'a Rule<'a>, fork: &Fork) -> Self {
-        Self::new(code, rule, fork, Findings::default()).under(rule)
-    }
-
-    /// `judge`, where a rule with the same pricing and no latencies of the user's has walked the region already.
-    #[inline(always)]
-    pub fn walked(code: Code<'a>, rule: &'a Rule<'a>, fork: &Fork, found: Findings) -> Self {
-        let branch = Self::new(code, rule, fork, found);
-        if rule.has_own_latencies() && found.blocker.is_none() { branch.under(rule) } else { branch }
-    }
-
-    #[inline(always)]
-    fn new(code: Code<'a>, rule: &'a Rule<'a>, fork: &Fork, found: Findings) -> Self {
-        Self { code, rule, block: fork.block, at: fork.at, region: find_region(code, rule, fork), found }
+        let region = find_region(code, rule, fork);
+        Self { code, rule, block: fork.block, at: fork.at, region, found: Findings::default() }.under(rule)
     }
 
     /// The same region, walked by a rule of the same release.
-    #[inline(always)]
     pub fn under(self, rule: &'a Rule<'a>) -> Self {
         Self { rule, found: walk(self.code, rule, self.heads()), ..self }
     }
@@ -164,7 +151,6 @@ fn check_ending(code: Code<'_>, rule: &Rule<'_>, fork: &Fork) -> Result<(), Refu
     Ok(())
 }
 
-#[inline(always)]
 fn find_region(code: Code<'_>, rule: &Rule<'_>, fork: &Fork) -> Result<Region, Refusal> {
     // This mostly spares loading the instructions.
     let previous = fork.previous.and_then(|opcode| AMDGPU.facts(opcode, rule.release));

@@ -21,7 +21,6 @@ mod rule;
 mod site;
 mod steps;
 mod waits;
-mod walks;
 
 use crate::model::{Form, Knob, KnobKind, Model, NEWEST_RELEASE, Pass};
 use crate::target::AMDGPU;

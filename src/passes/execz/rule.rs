@@ -50,14 +50,6 @@ pub struct Rule<'a> {
     processor: Option<Processor>,
 }
 
-/// All that `Rule::item` depends on, but for the latencies that the user has set.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Pricing {
-    release: Release,
-    is_draft: bool,
-    processor: Option<Processor>,
-}
-
 /// What the rule makes of one instruction or bundle.
 #[derive(Clone, Copy, Default)]
 pub struct Item {
@@ -112,28 +104,14 @@ impl<'a> Rule<'a> {
         Self { latencies: [&self.latencies[..], &[(NameDigest::of(name), name, cycles)]].concat(), ..self.clone() }
     }
 
-    pub fn has_own_latencies(&self) -> bool {
-        !self.latencies.is_empty()
-    }
-
-    pub fn without_own_latencies(&self) -> Self {
-        Self { latencies: Vec::new(), ..*self }
-    }
-
-    pub fn pricing(&self) -> Pricing {
-        Pricing { release: self.release, is_draft: self.model.draft, processor: self.processor }
-    }
-
     pub fn counts(&self) -> bool {
         self.release <= LAST_TO_COUNT
     }
 
-    #[inline(always)]
     pub fn facts(&self, code: Code<'_>, at: usize) -> Option<&'static Facts> {
         AMDGPU.facts(code.opcode(at)?, self.release)
     }
 
-    #[inline(always)]
     fn latency<'n>(&self, digest: NameDigest, name: impl Fn() -> &'n str, facts: &Facts) -> Option<u32> {
         let set = self.latencies.iter().rfind(|(own, opcode, _)| *own == digest && opcode.eq_ignore_ascii_case(name()));
         set.map(|(.., cycles)| *cycles).or_else(|| facts.latency(self.processor?))
@@ -144,7 +122,6 @@ impl<'a> Rule<'a> {
     }
 
     /// `head` is a top-level instruction.
-    #[inline(always)]
     pub fn item(&self, code: Code<'_>, head: usize) -> Item {
         match self.plain_cost(code, head) {
             Some(cost) => Item { cost: Some(cost.into()), ..Item::default() },
@@ -153,7 +130,6 @@ impl<'a> Rule<'a> {
     }
 
     /// Most are lone instructions that only cost.
-    #[inline(always)]
     pub fn plain_cost(&self, code: Code<'_>, head: usize) -> Option<u32> {
         let own = code.resolved(head).filter(|_| !code.body.is_member(head + 1))?;
         let facts = AMDGPU.facts(own.opcode, self.release).filter(|facts| facts.flags == Flags::default())?;

@@ -24,19 +24,12 @@ pub fn run_on(
     settings: &Settings,
     observer: &mut dyn Observer,
 ) -> Vec<Edit> {
-    let (Some(rule), mut edits) = (Rule::new(settings, processor), Vec::new()) else { return Vec::new() };
+    let Some(rule) = Rule::new(settings, processor) else { return Vec::new() };
+    let code = indexed.code(source);
+    let mut edits = Vec::new();
     observer.expect(indexed.branches.len());
-    let (code, keeps) = (indexed.code(source), observer.will_return());
-    let walk = || {
-        let rule = rule.without_own_latencies();
-        indexed.forks(source, keeps).map(|fork| Branch::judge(code, &rule, &fork).found).collect()
-    };
-    let walks = keeps.then(|| indexed.walks.get(rule.pricing(), walk));
-    for (at, fork) in indexed.forks(source, keeps).enumerate() {
-        let branch = match &walks {
-            Some(walks) => Branch::walked(code, &rule, &fork, walks[at]),
-            None => Branch::judge(code, &rule, &fork),
-        };
+    for fork in indexed.forks(source, observer.will_return()) {
+        let branch = Branch::judge(code, &rule, &fork);
         let site = Site { branch, fork: &fork, indexed, body };
         if observer.consider(site.decision(), &site) && observer.wants_edits() {
             edits.extend(site.edits());

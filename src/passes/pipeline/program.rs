@@ -33,7 +33,8 @@ pub fn open(source: Arc<Source>) -> Result<Box<dyn Program>, Diagnostic> {
         Pipeline { source: source.clone(), capture, stages: Vec::new(), functions: Vec::new(), places: Vec::new() };
     let mut known = FxHashMap::<CompactString, usize>::default();
     for (section, span, first) in sections {
-        let program = crate::passes::open(source.part(format!("{} (compiled)", source.name()), span).into(), None)?;
+        let program =
+            crate::passes::open(Source::new(format!("{} (compiled)", source.name()), source.slice(span)).into(), None)?;
         for (index, own) in program.functions().iter().enumerate() {
             let name = own.name.strip_prefix(TWIN).unwrap_or(&own.name);
             if section.function.as_ref().map_or(name == own.name, |only| *only == own.name) {

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Context;
-use super::barren::Readings;
 use super::shape;
 use crate::model::{Release, Settings};
 use crate::syntax::ir::{Id, Module, Op, has_word};
@@ -22,7 +21,6 @@ pub struct Traits {
     /// A site is judged many times over, for its flip above all.
     pub(super) costs: Memo<Cost>,
     pub(super) hazards: Memo<Option<&'static str>>,
-    pub(super) readings: Readings,
 }
 
 /// Answers about instructions, good until the function changes.
@@ -74,7 +72,6 @@ impl Traits {
             forbidding: ["optnone", "optforfuzzing"].into_iter().find(has),
             costs: Memo::default(),
             hazards: Memo::default(),
-            readings: Readings::default(),
             is_minsize: has(&"minsize"),
             is_sanitized: ["sanitize_address", "sanitize_hwaddress", "sanitize_thread"].iter().any(has),
         }

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::barren::Readings;
 use super::costs::Traits;
 use super::knobs::KEEP_LOOPS;
 use super::site::Judged;
@@ -25,7 +24,6 @@ pub struct Driver<'r, 'a> {
     /// How many more visits may change something. It ends a run on code that is not valid.
     fuel: usize,
     pub has_performed: bool,
-    has_found_a_site: bool,
 }
 
 impl<'r, 'a> Driver<'r, 'a> {
@@ -40,7 +38,6 @@ impl<'r, 'a> Driver<'r, 'a> {
             loop_headers: FxHashSet::default(),
             fuel,
             has_performed: false,
-            has_found_a_site: false,
         }
     }
 
@@ -64,11 +61,6 @@ impl<'r, 'a> Driver<'r, 'a> {
             let context = Context::new(&self.graph, self.settings, &self.traits, site.pass());
             self.observer.consider(decision, &Judged::new(context, &*site));
         }
-    }
-
-    /// The knobs that the run read, if it found no site.
-    pub fn into_barren(self) -> Option<Readings> {
-        (!self.has_found_a_site).then_some(self.traits.readings)
     }
 
     /// Whether there was any such block. The search also finds the loops.
@@ -182,7 +174,6 @@ impl<'r, 'a> Driver<'r, 'a> {
 
     /// Whether it was performed.
     fn offer(&mut self, site: impl Site + 'static) -> bool {
-        self.has_found_a_site = true;
         let judged = Judged::new(Context::new(&self.graph, self.settings, &self.traits, site.pass()), &site);
         let (decision, release) = (judged.decision(), judged.context.release);
         if decision.verdict != Verdict::Rewrite && !self.observer.forces(&decision) {
@@ -207,7 +198,6 @@ impl<'r, 'a> Driver<'r, 'a> {
     }
 
     fn mention(&mut self, block: Id, cause: &'static Cause, fate: &'static str) {
-        self.has_found_a_site = true;
         let site = NoCandidate { block, cause, fate };
         let judged = Judged::new(Context::new(&self.graph, self.settings, &self.traits, site.pass()), &site);
         self.observer.consider(judged.decision(), &judged);

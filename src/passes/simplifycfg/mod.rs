@@ -5,7 +5,6 @@
 //! own; those that only clear the way (`tidy`, `forward`, `conditions`) are done without asking, and
 //! reach the output only in a function in which a decision is performed.
 
-mod barren;
 pub mod causes;
 mod conditions;
 mod costs;

@@ -35,7 +35,7 @@ impl Odds {
 
 impl Context<'_, '_> {
     pub fn odds(self, block: Id) -> Option<Odds> {
-        match self.traits.readings.read(self.settings, WEIGHTS.name) {
+        match self.settings.knobs.get(WEIGHTS.name).copied() {
             Some(Value::Weights(Ratio(yes, no))) => Some(Odds { weights: [yes, no], origin: "by the knob" }),
             _ => Odds::stated(self.graph, block),
         }

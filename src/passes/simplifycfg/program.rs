@@ -5,7 +5,6 @@ use std::sync::{LazyLock, OnceLock};
 use bumpalo::Bump;
 use memchr::memmem::Finder;
 
-use super::barren::Barren;
 use super::driver::Driver;
 use super::{probes, trial};
 use crate::model::{
@@ -23,13 +22,11 @@ struct SimplifyCfg {
     module: Module,
     parses: Parses,
     branching: Vec<OnceLock<bool>>,
-    barren: Vec<Barren>,
 }
 
 pub fn open(module: Module) -> Box<dyn Program> {
     let branching = vec![OnceLock::new(); module.functions.len()];
-    let barren = module.functions.iter().map(|_| Barren::default()).collect();
-    Box::new(SimplifyCfg { parses: Parses::new(&module), branching, barren, module })
+    Box::new(SimplifyCfg { parses: Parses::new(&module), branching, module })
 }
 
 pub(super) fn has_branches(module: &Module, function: usize) -> bool {
@@ -70,17 +67,15 @@ impl Program for SimplifyCfg {
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
         let has_branches = *self.branching[function].get_or_init(|| has_branches(&self.module, function));
-        if !has_branches || self.barren[function].holds_for(settings) {
+        if !has_branches {
             return Ok(Vec::new());
         }
-        let (arena, wants_edits, keeps) = (Bump::new(), observer.wants_edits(), observer.will_return());
-        let mut driver = Driver::new(self.parses.graph(&self.module, function, &arena, keeps)?, settings, observer);
+        let arena = Bump::new();
+        let wants_edits = observer.wants_edits();
+        let graph = self.parses.graph(&self.module, function, &arena, observer.will_return())?;
+        let mut driver = Driver::new(graph, settings, observer);
         driver.run();
-        let edits = if wants_edits && driver.has_performed { driver.graph.edits() } else { Vec::new() };
-        if let Some(readings) = driver.into_barren().filter(|_| keeps) {
-            self.barren[function].note(settings, readings);
-        }
-        Ok(edits)
+        Ok(if wants_edits && driver.has_performed { driver.graph.edits() } else { Vec::new() })
     }
 
     fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {

@@ -63,7 +63,7 @@ impl<'c, 'a> Context<'c, 'a> {
     }
 
     fn value(self, Tunable(knob, default): &Tunable) -> Value {
-        self.traits.readings.read(self.settings, knob.name).unwrap_or(*default)
+        self.settings.knobs.get(knob.name).copied().unwrap_or(*default)
     }
 
     pub fn count(self, tunable: &Tunable) -> i64 {

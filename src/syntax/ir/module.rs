@@ -150,11 +150,7 @@ impl Module {
         {
             open.end - 1
         } else {
-            let mut likely = std::iter::from_fn(|| {
-                lines.skip_until([b'}', b'd']);
-                lines.next()
-            });
-            line = likely.find(|line| line.text.starts_with('}') || line.text.starts_with("define ")).unwrap_or(first);
+            line = lines.find(|line| line.text.starts_with('}') || line.text.starts_with("define ")).unwrap_or(first);
             if !line.text.starts_with('}') {
                 let cause = format!("the function `{name}` is cut short: it has no closing brace");
                 return Err(self.source.error(first.number, cause));

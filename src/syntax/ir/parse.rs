@@ -8,7 +8,7 @@ use super::link::UNLINKED;
 use super::names::is_numbered;
 use super::slots::is_structured;
 use super::{Id, Module, Op};
-use crate::text::{Diagnostic, Lines, Span, mask_of, positions};
+use crate::text::{Diagnostic, Lines, Span};
 
 /// The first words of the lines that go on with an `invoke`, a `callbr` or a `landingpad`.
 const CONTINUATIONS: [&str; 5] = ["to", "unwind", "cleanup", "catch", "filter"];
@@ -104,9 +104,7 @@ impl<'a> Parser<'a> {
         }
         if let Some(rest) = after_label {
             self.start_block(word, Span::of(self.graph.input, &line[..=word.len()]), number)?;
-            // LLVM pads a label with some forty spaces.
-            let padding = mask_of(self.graph.input.as_bytes(), offset(self.graph.input, rest), [b' ']);
-            line = rest[rest.len().min(padding.trailing_ones() as usize)..].trim_ascii_start();
+            line = rest.trim_ascii_start();
         }
         if line.is_empty() || line.starts_with(';') || line.starts_with("uselistorder") {
             return Ok(());
@@ -144,7 +142,7 @@ impl<'a> Parser<'a> {
         let (input, graph) = (self.graph.input, &mut self.graph);
         let (within, Node { mut items, op, .. }) = (Span::of(input, part).range(), graph[id]);
         let (bytes, mut resume, mut end) = (&input.as_bytes()[..within.end], 0, within.end);
-        for at in positions(input.as_bytes(), within.clone(), *b"%\";()[]") {
+        for at in within.clone() {
             match bytes[at] {
                 _ if at < resume => {}
                 b'%' if is_structured(op) => {}
@@ -163,7 +161,8 @@ impl<'a> Parser<'a> {
                     break;
                 }
                 b'(' | b'[' => depth += 1,
-                _ => depth -= 1,
+                b')' | b']' => depth -= 1,
+                _ => {}
             }
         }
         let node = &mut graph.nodes[id as usize];

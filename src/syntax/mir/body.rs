@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::successors::{self, Successor};
 use crate::syntax::debug_info::leading_number;
-use crate::text::{Diagnostic, Line, Source, Span, mask_between, positions, word_length};
+use crate::text::{Diagnostic, Line, Lines, Source, Span};
 
 /// Blocks are known by their position in the layout; their numbers are only names.
 #[derive(Clone, Debug, Default)]
@@ -51,14 +51,8 @@ impl Body {
     /// Parses `span` of `source`, which starts on line `first_line`.
     pub fn parse(source: &Source, span: Span, first_line: u32) -> Result<Self, Diagnostic> {
         let mut parser = Parser { source, body: Self::default(), positions: FxHashMap::default(), open_bundle: None };
-        // Counting also brings the text into the cache, faster than parsing would.
-        parser.body.instructions.reserve(memchr::memchr_iter(b'\n', source.slice(span).as_bytes()).count());
-        let mut marks = positions(source.text().as_bytes(), span.range(), *b"\n;\"%");
-        let (mut rest, mut number) = (span, first_line);
-        while rest.start < rest.end {
-            let (code, target) = scan(source.text(), &mut rest, &mut marks);
-            parser.take(Line::new(source.text(), code, number), target)?;
-            number += 1;
+        for line in Lines::within(source.text(), span, first_line) {
+            parser.take(Line { text: without_comment(line.text), ..line })?;
         }
         parser.finish()
     }
@@ -91,8 +85,7 @@ impl Body {
 }
 
 impl Parser<'_> {
-    #[inline(always)]
-    fn take(&mut self, line: Line<'_>, target: Option<u32>) -> Result<(), Diagnostic> {
+    fn take(&mut self, line: Line<'_>) -> Result<(), Diagnostic> {
         let text = line.text;
         if text.is_empty() || text.starts_with('#') {
             return Ok(());
@@ -110,14 +103,14 @@ impl Parser<'_> {
         } else if text == "}" {
             self.open_bundle.take().ok_or_else(|| self.source.error(line.number, "this `}` closes no bundle"))?;
         } else if !text.starts_with("liveins:") {
-            let opcode = find_opcode(self.source.text(), line.span()).ok_or_else(|| {
+            let opcode = find_opcode(text).ok_or_else(|| {
                 self.source.error(line.number, "expected an instruction, and found no opcode in capitals")
             })?;
             self.body.instructions.push(Instruction {
                 span: line.span(),
                 opcode: Span::of(self.source.text(), opcode),
                 line: line.number,
-                target: target.filter(|_| opcode != "INLINEASM"),
+                target: if opcode == "INLINEASM" { None } else { first_block(text) },
             });
             block.instructions.end += 1;
             if self.open_bundle.is_some() {
@@ -133,8 +126,10 @@ impl Parser<'_> {
 
     fn open_block(&mut self, line: Line<'_>, after_prefix: &str) -> Result<(), Diagnostic> {
         self.require_closed_bundle()?;
-        let number = leading_number(after_prefix).filter(|_| line.text.ends_with(':'));
-        let number = number.ok_or_else(|| self.source.error(line.number, "a block's label is written `bb.NUMBER:`"))?;
+        let number = match leading_number(after_prefix) {
+            Some(number) if line.text.ends_with(':') => number,
+            _ => return Err(self.source.error(line.number, "a block's label is written `bb.NUMBER:`")),
+        };
         if self.positions.insert(number, self.body.blocks.len() as u32).is_some() {
             return Err(self.source.error(line.number, format!("bb.{number} is defined twice")));
         }
@@ -172,33 +167,29 @@ impl Parser<'_> {
     }
 }
 
-/// Takes the first line off `rest`. Gives it without its comment, and the number of the first block that it names.
-/// `marks` are the line ends, semicolons, quotes and percent signs in `rest`.
-#[inline(always)]
-fn scan(text: &str, rest: &mut Span, marks: impl Iterator<Item = usize>) -> (Span, Option<u32>) {
-    let (mut code, mut quoted, mut block) = (*rest, false, None);
-    rest.start = rest.end;
-    for at in marks {
-        match text.as_bytes()[at] {
-            b'\n' => {
-                (code.end, rest.start) = (code.end.min(at as u32), at as u32 + 1);
-                break;
-            }
-            _ if at as u32 > code.end => {}
-            b'"' => quoted = !quoted,
-            b'%' if block.is_none() => block = text[at..].strip_prefix("%bb."),
-            b';' if !quoted => code.end = at as u32,
-            _ => {}
+fn without_comment(line: &str) -> &str {
+    let mut is_quoted = false;
+    for at in memchr::memchr2_iter(b';', b'"', line.as_bytes()) {
+        if line.as_bytes()[at] == b'"' {
+            is_quoted = !is_quoted;
+        } else if !is_quoted {
+            return line[..at].trim_ascii_end();
         }
     }
-    (code, block.and_then(leading_number))
+    line
+}
+
+/// The number of the first block that an instruction names.
+fn first_block(instruction: &str) -> Option<u32> {
+    let mut names = memchr::memchr_iter(b'%', instruction.as_bytes()).map(|at| &instruction[at..]);
+    leading_number(names.find_map(|name| name.strip_prefix("%bb."))?)
 }
 
 /// Results and flags come first and are in lower case; an opcode starts with a capital.
-fn find_opcode(text: &str, line: Span) -> Option<&str> {
-    let (bytes, line) = (text.as_bytes(), line.range());
-    let first_capital = line.start + mask_between(bytes, line.start, b'A', b'Z').trailing_zeros() as usize;
-    let starts_word = |at: usize| at == line.start || matches!(bytes[at - 1], b' ' | b'\t' | b'=');
-    let start = (first_capital..line.end).find(|&at| bytes[at].is_ascii_uppercase() && starts_word(at))?;
-    Some(&text[start..start + word_length(bytes, start)])
+fn find_opcode(instruction: &str) -> Option<&str> {
+    let bytes = instruction.as_bytes();
+    let starts_word = |at: usize| at == 0 || matches!(bytes[at - 1], b' ' | b'\t' | b'=');
+    let start = (0..bytes.len()).find(|&at| bytes[at].is_ascii_uppercase() && starts_word(at))?;
+    let length = bytes[start..].iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+    Some(&instruction[start..start + length])
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::syntax::attributes::with_groups;
 use crate::syntax::debug_info::leading_number;
-use crate::text::{Line, Lines, Span};
+use crate::text::{Line, Span};
 
 #[derive(Default)]
 pub struct EmbeddedIr {
@@ -22,17 +22,6 @@ pub struct EmbeddedIr {
 }
 
 impl EmbeddedIr {
-    /// Passes over indented lines that tell `take` nothing new.
-    pub fn skip(&mut self, lines: &mut Lines<'_>) {
-        if self.has_code {
-            let start = lines.place().0;
-            lines.skip_indented([b'!', b'd', b'a', b't']);
-            if lines.place().0 > start {
-                self.span.end = lines.place().0;
-            }
-        }
-    }
-
     pub fn take(&mut self, text: &str, line: Line<'_>) {
         self.span.end = line.whole.end;
         match line.text.as_bytes().first() {

@@ -1,14 +1,8 @@
 //! Finding the documents of a MIR file.
 
-use memchr::memmem;
-use rayon::prelude::*;
-
 use super::embedded_ir::EmbeddedIr;
 use crate::model::Function;
 use crate::text::{Line, Lines, Span};
-
-/// About how much one thread reads at a time.
-const PART_BYTES: usize = 1 << 17;
 
 #[derive(Default)]
 pub struct Contents {
@@ -49,26 +43,6 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    /// Passes over lines of which `take` would note only where they end.
-    fn skip(&mut self, lines: &mut Lines<'a>) {
-        match (self.place, self.margin, self.found.documents.last_mut()) {
-            (Place::Fields, ..) => lines.skip_until([b'.', b'-', b'n', b'b']),
-            (Place::Ir, 0, _) => self.found.ir.skip(lines),
-            (Place::Body, 0, Some(document)) => {
-                let start = lines.place().0;
-                if self.found.first_virtual_register.is_none() {
-                    lines.skip_indented([b'%'])
-                } else {
-                    lines.skip_indented([])
-                }
-                if lines.place().0 > start {
-                    document.body.end = lines.place().0;
-                }
-            }
-            _ => {}
-        }
-    }
-
     fn take(&mut self, line: Line<'a>) {
         if line.indent > self.margin || line.text.is_empty() {
             match self.place {
@@ -150,68 +124,13 @@ fn unquote(value: &str) -> &str {
 
 impl Contents {
     pub fn of(text: &str) -> Self {
-        Self::in_parts(text, PART_BYTES)
-    }
-
-    /// What comes before a `---` at the margin has no bearing on what comes after it.
-    fn in_parts(text: &str, size: usize) -> Self {
-        let next = |&start: &usize| {
-            let rest = text.as_bytes().get(start + size..).unwrap_or_default();
-            (start < text.len()).then(|| memmem::find(rest, b"\n---").map_or(text.len(), |at| start + size + at + 1))
-        };
-        let starts: Vec<_> = std::iter::successors(Some(0), next).collect();
-        let parts: Vec<_> =
-            starts.par_windows(2).map(|ends| Self::of_part(text, Span::new(ends[0], ends[1]))).collect();
-        if parts.iter().skip(1).any(|part| part.ir.span != Span::default()) {
-            return Self::of_part(text, Span::new(0, text.len()));
-        }
-        parts.into_iter().reduce(Self::followed_by).unwrap_or_default()
-    }
-
-    /// Its lines count from the part's start.
-    fn of_part(text: &str, part: Span) -> Self {
         let mut scanner = Scanner { text, place: Place::Outside, margin: 0, opening: None, found: Self::default() };
-        let mut lines = Lines::within(text, part, 1);
-        while let Some(line) = lines.next() {
+        for line in Lines::new(text) {
             scanner.take(line);
-            scanner.skip(&mut lines);
+            scanner.found.lines = line.number;
         }
-        let is_unclosed = scanner.place != Place::Outside;
-        scanner.close(part.end);
-        Self { lines: lines.place().1 - 1, is_unclosed, ..scanner.found }
-    }
-
-    fn followed_by(mut self, next: Self) -> Self {
-        let before = self.lines;
-        self.functions.extend(next.functions.into_iter().map(|own| Function { line: before + own.line, ..own }));
-        self.documents.extend(next.documents.iter().map(|&own| Document { body_line: before + own.body_line, ..own }));
-        let first_virtual_register =
-            self.first_virtual_register.or(next.first_virtual_register.map(|own| before + own));
-        Self { first_virtual_register, lines: before + next.lines, is_unclosed: next.is_unclosed, ..self }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn cutting_a_file_into_parts_changes_nothing() {
-        let mut random = fastrand::Rng::with_seed(1);
-        let lines =
-            ["---", "  ---", "--- |", "...", "name: f", "name: f", "body: |", "body: |", "  %0 = COPY", "  S_NOP", ""];
-        let told = |found: Contents| {
-            let Contents { functions, documents, ir, first_virtual_register, lines, is_unclosed } = found;
-            let bodies =
-                documents.iter().map(|own| (own.fields, own.body, (own.body.end > 0).then_some(own.body_line)));
-            format!(
-                "{:?}",
-                (functions, bodies.collect::<Vec<_>>(), ir.span, first_virtual_register, lines, is_unclosed)
-            )
-        };
-        for _ in 0..2000 {
-            let text = (0..random.usize(..20)).filter_map(|_| random.choice(lines)).collect::<Vec<_>>().join("\n");
-            assert_eq!(told(Contents::in_parts(&text, random.usize(1..30))), told(Contents::of(&text)), "{text}");
-        }
+        scanner.found.is_unclosed = scanner.place != Place::Outside;
+        scanner.close(text.len() as u32);
+        scanner.found
     }
 }
