@@ -1,4 +1,4 @@
-//! The embedded costs of IR instructions, written by `generate/costs.py`.
+//! The embedded costs of IR instructions, written by `generators/costs.py`.
 //!
 //! Each line is a shape of instruction, then a cell for each column, with tabs between. A cell is the
 //! cost in release 9, then `RELEASE:COST` for each change; `=` repeats the cell before, and `-` is no cost.

@@ -1,4 +1,4 @@
-//! Register classes, written by `generate/registers.py`.
+//! Register classes, written by `generators/registers.py`.
 //!
 //! A table has a section for each set of `releases` with the same classes. Its lines, with tabs between fields:
 //!

@@ -1,4 +1,4 @@
-//! The embedded opcode tables, written by `generate/opcodes.py`.
+//! The embedded opcode tables, written by `generators/opcodes.py`.
 //!
 //! A table is text, with tabs between fields:
 //!

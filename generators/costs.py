@@ -1,6 +1,6 @@
 """Write ../tables/costs.txt by asking each installed `opt` what typical instructions cost.
 
-    .ci/install-llvm all && python3 src/target/generate/costs.py
+    .ci/install-llvm all && python3 generators/costs.py
 
 The format is described in ../costs.rs, and the names of the shapes in src/passes/simplifycfg/shape.rs.
 """
@@ -15,7 +15,7 @@ from itertools import groupby, product
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-INSTALLER = HERE.parents[2] / ".ci" / "install-llvm"
+INSTALLER = HERE.parent / ".ci" / "install-llvm"
 RELEASES = range(9, 23)
 X86, ARM, GPU = "x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu", "amdgcn-amd-amdhsa"
 # Name, triple and processor. The x86 levels are named by processors that every release knows.
@@ -203,11 +203,11 @@ def main() -> None:
     shapes = sorted([*arithmetic(), *moves(), *casts(), *intrinsics()])
     with ThreadPoolExecutor(2) as pool:
         answers = list(pool.map(lambda release: ask(release, shapes), RELEASES))
-    lines = ["# Written by ../generate/costs.py. Do not edit.", "\t".join(["columns", *(name for name, _, _ in COLUMNS)])]
+    lines = ["# Written by generators/costs.py. Do not edit.", "\t".join(["columns", *(name for name, _, _ in COLUMNS)])]
     for number, (name, _, _) in enumerate(shapes):
         cells = [history([columns[at].get(number, "-") for columns in answers]) for at in range(len(COLUMNS))]
         lines.append("\t".join([name, *("=" if cell == before else cell for cell, before in zip(cells, ["", *cells]))]))
-    (HERE.parent / "tables" / "costs.txt").write_text("\n".join(lines) + "\n")
+    (HERE.parent / "src/target/tables" / "costs.txt").write_text("\n".join(lines) + "\n")
 
 
 if __name__ == "__main__":

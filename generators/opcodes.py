@@ -1,6 +1,6 @@
 """Write the opcode tables in ../tables from installed LLVM releases.
 
-    .ci/install-llvm --dev all && python3 src/target/generate/opcodes.py
+    .ci/install-llvm --dev all && python3 generators/opcodes.py
 
 The format is described in ../table.rs.
 """
@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-INSTALLER = HERE.parents[2] / ".ci" / "install-llvm"
+INSTALLER = HERE.parent / ".ci" / "install-llvm"
 RELEASES = range(11, 23)
 TRIPLES = {"amdgpu": "amdgcn-amd-amdhsa", "x86-64": "x86_64-unknown-linux-gnu", "aarch64": "aarch64-unknown-linux-gnu"}
 
@@ -118,7 +118,7 @@ def name_lines(rows: list[str]) -> list[str]:
 
 
 def table(answers: dict[int, Answer]) -> str:
-    lines = ["# Written by ../generate/opcodes.py. Do not edit."]
+    lines = ["# Written by generators/opcodes.py. Do not edit."]
     facts: dict[str, int] = {}
     cells: dict[str, dict[int, int]] = {}
     for release, answer in answers.items():
@@ -145,7 +145,7 @@ def main() -> None:
         answers = dict(zip(RELEASES, pool.map(ask, RELEASES)))
     for target in TRIPLES:
         text = table({release: answer[target] for release, answer in answers.items()})
-        (HERE.parent / "tables" / f"{target}.txt").write_text(text)
+        (HERE.parent / "src/target/tables" / f"{target}.txt").write_text(text)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Write the register class tables in ../tables from installed LLVM releases.
 
-    .ci/install-llvm --dev all && python3 src/target/generate/registers.py
+    .ci/install-llvm --dev all && python3 generators/registers.py
 
 The format is described in ../registers.rs.
 """
@@ -67,8 +67,8 @@ def main() -> None:
         for release, answer in answers.items():
             sections["\n".join(answer[target])].append(str(release))
         text = "".join(f"releases\t{' '.join(releases)}\n{lines}\n" for lines, releases in sections.items())
-        header = "# Written by ../generate/registers.py. Do not edit.\n"
-        (HERE.parent / "tables" / f"{target}-registers.txt").write_text(header + text)
+        header = "# Written by generators/registers.py. Do not edit.\n"
+        (HERE.parent / "src/target/tables" / f"{target}-registers.txt").write_text(header + text)
 
 
 if __name__ == "__main__":
