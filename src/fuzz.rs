@@ -5,8 +5,9 @@ use std::time::Instant;
 
 use fastrand::Rng;
 
+use crate::compile::Trace;
 use crate::engine::{Choice, Choices, Document};
-use crate::model::{Ratio, Settings, Value};
+use crate::model::{Places, Ratio, Settings, Value};
 use crate::session::Script;
 use crate::text::Source;
 use crate::ui::built_in;
@@ -112,7 +113,7 @@ fn exercise(text: &str, random: &mut Rng) {
         choices.extend(explained.into_iter().flatten().map(|id| (id, Choice::ALL[random.usize(..3)])));
     }
     let _ = document.rewrite(&document.all_functions(), &settings, &choices);
-    let _ = document.program().cost_probes(&settings);
+    drop(document.program().real_pass().map(|real_pass| real_pass.cost_probes(&settings)));
 }
 
 fn input(name: &str) -> String {
@@ -151,7 +152,7 @@ fn logs_captures_and_sessions() {
     );
     let case = |random: &mut Rng| match texts.get(random.usize(..4)) {
         Some(text) => {
-            crate::syntax::forms::last_changes(&mutated(text, random), "f.c");
+            Trace::read(&mutated(text, random), ["f".into(), "f g".into()].into(), &Places::default(), None);
             exercise(text, random);
         }
         None => {

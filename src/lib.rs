@@ -14,6 +14,10 @@ mod syntax;
 
 mod passes;
 
+mod stages;
+
+mod compile;
+
 mod engine;
 
 mod render;
@@ -23,6 +27,10 @@ mod session;
 mod ui;
 
 mod toolchain;
+
+mod project;
+
+mod driver;
 
 mod cli;
 

@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use super::arguments::Options;
-use super::explain::require_id;
-use super::input::Input;
-use super::{Status, files, finish, output, replay};
+use super::shared::{Emit, Options, Status, files, inputs, output, sessions};
+use crate::driver::{Extent, Finish, Input, Request};
 use crate::engine::{Choice, Choices};
+use crate::model::DecisionId;
 use crate::session::{Action, World};
 use crate::text::{Diagnostic, plural};
 use crate::toolchain::Cancel;
@@ -35,68 +34,68 @@ pub struct Apply {
     pub output: PathBuf,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-pub enum Emit {
-    /// The input's own kind of file
-    #[default]
-    Same,
-    /// The finished assembly
-    Asm,
-    /// An object file
-    Obj,
-}
-
-impl Emit {
-    pub fn write(self, input: &Input, choices: &Choices, options: &Options) -> Result<Vec<u8>, Diagnostic> {
-        let world = World { choices: choices.clone(), ..input.world() };
-        match self {
-            Self::Same => Ok(input.document.source().encode(&world.output()?)),
-            _ => finish::emit(input, &world, self == Self::Obj, &options.toolchain(), &Cancel::default()),
-        }
-    }
-}
-
 pub fn run(apply: &Apply, options: &Options) -> Result<Status, Diagnostic> {
-    let options = &Options { stays_in_stage: apply.emit == Emit::Same, ..options.clone() };
-    let (input, mut choices) = match &apply.session {
-        Some(session) => after_session(&apply.file, session, options)?,
-        None => (Input::open(&apply.file, options)?, Choices::default()),
-    };
-    if apply.veto.iter().any(|id| id == "all") {
-        choices = Choices { veto_the_rest: true, ..Choices::default() };
-    }
     if let Some(both) = apply.veto.iter().find(|id| apply.force.contains(id)) {
         return Err(Diagnostic::plain(format!("`{both}` is both vetoed and forced")));
     }
-    choices.extend(apply.veto.iter().filter(|id| *id != "all").map(|id| (id.clone(), Choice::Veto)));
-    choices.extend(apply.force.iter().map(|id| (id.clone(), Choice::Force)));
-    let performed = check_choices(&input, &choices)?;
-    files::write(&apply.output, &apply.emit.write(&input, &choices, options)?)?;
-    if apply.emit != Emit::Same && !choices.by_id.is_empty() {
-        let world = World { choices, ..input.world() };
-        let lines = finish::consequence(&input, &world, &options.toolchain(), &Cancel::default())?;
-        lines.iter().take_while(|line| !line.is_empty()).for_each(|line| output::note(line));
+    let request = options.request(apply.emit.reach());
+    let vetoes_all = apply.veto.iter().any(|id| id == "all");
+    let vetoed = apply.veto.iter().filter(|id| *id != "all").map(|id| (DecisionId::from(id.as_str()), Choice::Veto));
+    let named: Vec<_> = vetoed.chain(apply.force.iter().map(|id| (id.as_str().into(), Choice::Force))).collect();
+    let (mut input, mut choices) = match &apply.session {
+        Some(session) => after_session(&apply.file, session, &request)?,
+        None if vetoes_all || request.may_turn_any_verdict() => {
+            (inputs::open(&apply.file, &request, Extent::Whole)?, Choices::default())
+        }
+        None => {
+            let ids = named.iter().map(|(id, _)| id.clone()).collect();
+            (inputs::open(&apply.file, &request, Extent::Decisions(ids))?, Choices::default())
+        }
+    };
+    if vetoes_all {
+        choices = Choices { veto_the_rest: true, ..Choices::default() };
     }
-    output::note(&format!(
-        "{}: {} performed; {}",
-        input.document.source().name(),
-        plural(performed, "rewrite"),
-        input.describe()
-    ));
+    choices.extend(named);
+    let performed = check_choices(&input, &choices)?;
+    let world = World { choices, ..input.world() };
+    write(apply, &input, &world)?;
+    output::notes(input.take_notes());
+    let done = if input.compilation.is_some() {
+        format!("compiled with {}", plural(world.choices.by_id.size(), "choice"))
+    } else {
+        format!("{} performed", plural(performed, "rewrite"))
+    };
+    output::note(&format!("{}: {done}; {}", input.document.source().name(), input.describe()));
     Ok(Status::Done)
 }
 
+fn write(apply: &Apply, input: &Input, world: &World) -> Result<(), Diagnostic> {
+    let Some(product) = apply.emit.product() else {
+        return files::write(&apply.output, &input.document.source().encode(&world.output()?));
+    };
+    let cancel = Cancel::default();
+    let finish = output::with_progress("compiling with the choices", || Finish::new(input, world, &cancel))?;
+    files::write(&apply.output, &finish.product(product)?)?;
+    if !world.choices.by_id.is_empty() {
+        for figures in finish.consequence()?.iter().take_while(|line| !line.is_empty()) {
+            output::note(figures);
+        }
+    }
+    Ok(())
+}
+
 /// The session's steps, taken on `file`, which may be the whole of what the session holds an excerpt of.
-fn after_session(file: &Path, session: &Path, options: &Options) -> Result<(Input, Choices), Diagnostic> {
-    let mut script = replay::read_script(session)?;
-    let given = Input::open(file, &Options { llvm: vec![script.settings.release], ..options.clone() })?;
+fn after_session(file: &Path, session: &Path, request: &Request) -> Result<(Input, Choices), Diagnostic> {
+    let mut script = sessions::read_script(session)?;
+    let given =
+        inputs::open(file, &Request { release: Some(script.settings.release), ..request.clone() }, Extent::Whole)?;
     script.input = given.document.shared_source();
     for step in script.steps.iter_mut().filter(|step| matches!(step, Action::Reload(_))) {
         // The file is the latest version already. The step stays, as an undo may count on it.
         *step = Action::Reload(script.input.text().into());
     }
-    let mut world = World::clone(&replay::final_state(&script)?.world);
-    super::input::configure(&mut world.settings, options)?;
+    let mut world = World::clone(&sessions::final_state(&script)?.world);
+    request.configure(&mut world.settings)?;
     // Choices that an edit or a later choice has left without a decision are dropped, as on the screen.
     let functions = world.scope.functions(&world.document)?;
     let rulings = world.document.rulings(&functions, &world.settings, &world.choices)?;
@@ -104,7 +103,7 @@ fn after_session(file: &Path, session: &Path, options: &Options) -> Result<(Inpu
     let ids: HashSet<_> = effective.map(|ruling| world.document.id(ruling)).collect();
     let kept = world.choices.by_id.iter().filter(|(id, _)| ids.contains(*id));
     world.choices.by_id = kept.map(|(id, &choice)| (id.clone(), choice)).collect();
-    Ok((Input { compiler: given.compiler, ..Input::from_world(&world)? }, world.choices))
+    Ok((given.in_world(&world)?, world.choices))
 }
 
 /// Refuses an id that names nothing and a force that is not legal. Returns how many rewrites are performed.
@@ -124,7 +123,7 @@ fn check_choices(input: &Input, choices: &Choices) -> Result<usize, Diagnostic> 
     if !choices.by_id.is_empty() {
         // One veto may take away the candidate that another names.
         rulings.extend(document.rulings(functions, settings, &Choices::default())?);
-        choices.by_id.keys().try_for_each(|id| require_id(input, id, &rulings).map(drop))?;
+        choices.by_id.keys().try_for_each(|id| inputs::require_id(input, id, &rulings))?;
     }
     Ok(performed)
 }

@@ -5,14 +5,14 @@ use std::process::Command;
 
 use clap::Args;
 
-use super::apply::Emit;
-use super::arguments::Options;
-use super::input::Input;
-use super::{Status, files, output};
+use super::shared::{Emit, Options, Status, files, inputs, output};
+use crate::driver::{Extent, Finish, Input, Request};
 use crate::engine::{Choice, Choices};
-use crate::session::{Action, Recording, Stepper};
+use crate::model::DecisionId;
+use crate::project::{failure, name_of};
+use crate::session::{Action, Recording, Stepper, World};
 use crate::text::{Diagnostic, plural, printable};
-use crate::toolchain::{Cancel, Interruptible, execute};
+use crate::toolchain::{Cancel, Scratch, execute};
 
 /// As for `git bisect run`.
 const SKIP: i32 = 125;
@@ -29,14 +29,16 @@ pub struct Bisect {
 }
 
 /// Whether the command fails with just these rewrites; None if it cannot tell.
-type Trial<'t> = dyn FnMut(&[String]) -> Result<Option<bool>, Diagnostic> + 't;
+type Trial<'t> = dyn FnMut(&[DecisionId]) -> Result<Option<bool>, Diagnostic> + 't;
 
 /// A set of `suspects` from which none can be left out. Each member is found as the end of the
 /// shortest run from the start that fails together with those found so far.
-fn culprits(mut suspects: &[String], fails: &mut Trial<'_>) -> Result<Vec<String>, Diagnostic> {
+fn culprits(mut suspects: &[DecisionId], fails: &mut Trial<'_>) -> Result<Vec<DecisionId>, Diagnostic> {
     let mut found = Vec::new();
     loop {
-        let (mut passing, mut failing, mut skipped) = (0, suspects.len(), Vec::new());
+        let mut passing = 0;
+        let mut failing = suspects.len();
+        let mut skipped = Vec::new();
         while let Some(middle) = (passing + 1..failing)
             .filter(|at| !skipped.contains(at))
             .min_by_key(|at| at.abs_diff((passing + failing) / 2))
@@ -56,7 +58,7 @@ fn culprits(mut suspects: &[String], fails: &mut Trial<'_>) -> Result<Vec<String
     }
 }
 
-fn only(ids: &[String]) -> Choices {
+fn only(ids: &[DecisionId]) -> Choices {
     Choices { by_id: ids.iter().map(|id| (id.clone(), Choice::Accept)).collect(), veto_the_rest: true }
 }
 
@@ -64,27 +66,29 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
     let Some((program, arguments)) = options.rest.split_first() else {
         return Err(Diagnostic::plain("bisect needs a command after --, in which {} is the emitted file"));
     };
-    let options = &Options {
-        rest: Vec::new(),
-        stays_in_stage: bisect.emit.is_none_or(|emit| emit == Emit::Same),
-        ..options.clone()
-    };
-    let input = Input::open(&bisect.file, options)?;
-    let emit = bisect.emit.unwrap_or(if input.compiler.is_some() { Emit::Asm } else { Emit::Same });
+    let request = Request { flags: Vec::new(), ..options.request(bisect.emit.unwrap_or_default().reach()) };
+    let input = inputs::open(&bisect.file, &request, Extent::Whole)?;
+    let emit = bisect.emit.unwrap_or(if input.compilation.is_some() { Emit::Asm } else { Emit::Same });
     let rulings = input.document.rulings(&input.functions, &input.settings, &Choices::default())?;
     let (suspects, others): (Vec<_>, Vec<_>) =
         rulings.iter().filter(|ruling| ruling.performed).partition(|ruling| input.scope.shows(ruling));
     let [suspects, others] =
-        [suspects, others].map(|own| own.iter().map(|ruling| input.document.id(ruling)).collect::<Vec<_>>());
-    let _held = Interruptible::hold();
-    let folder =
-        tempfile::tempdir().map_err(|error| Diagnostic::plain(format!("cannot make a temporary folder: {error}")))?;
-    let extension = [(Emit::Asm, "s"), (Emit::Obj, "o")].iter().find(|own| own.0 == emit).map(|own| own.1.as_ref());
-    let (emitted, mut runs) =
-        (folder.path().join("emitted").with_extension(extension.or(bisect.file.extension()).unwrap_or_default()), 0);
-    let mut fails = |ids: &[String]| {
-        let bytes = emit.write(&input, &only(&[ids, &others].concat()), options)?;
-        std::fs::write(&emitted, &bytes).map_err(|error| files::failure(&emitted, "write it", &error))?;
+        [suspects, others].map(|rulings| rulings.iter().map(|ruling| input.document.id(ruling)).collect::<Vec<_>>());
+    let scratch = Scratch::new()?;
+    let extension = match emit {
+        Emit::Same => bisect.file.extension().unwrap_or_default(),
+        Emit::Asm => "s".as_ref(),
+        Emit::Obj => "o".as_ref(),
+    };
+    let emitted = scratch.path().join("emitted").with_extension(extension);
+    let mut runs = 0;
+    let mut fails = |ids: &[DecisionId]| {
+        let world = World { choices: only(&[ids, &others].concat()), ..input.world() };
+        let bytes = match emit.product() {
+            Some(product) => Finish::new(&input, &world, &Cancel::default())?.product(product)?,
+            None => input.document.source().encode(&world.output()?),
+        };
+        std::fs::write(&emitted, &bytes).map_err(|error| failure(&emitted, "write it", &error))?;
         let mut command = Command::new(program);
         command.args(arguments.iter().map(|word| word.replace("{}", &emitted.to_string_lossy())));
         let code = execute(&mut command, &bytes, &Cancel::default())?.status.code();
@@ -121,7 +125,7 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
     Ok(Status::Done)
 }
 
-fn save_session(input: &Input, found: &[String], path: &Path, file: &Path) -> Result<(), Diagnostic> {
+fn save_session(input: &Input, found: &[DecisionId], path: &Path, file: &Path) -> Result<(), Diagnostic> {
     files::refuse_same(path, file)?;
     let mut recording = Recording::new(Stepper::new(input.world())?);
     for id in found {
@@ -135,7 +139,7 @@ fn save_session(input: &Input, found: &[String], path: &Path, file: &Path) -> Re
     // It opens on what was found, not on the input's first decision.
     script.steps.drain(..2);
     files::write(path, script.to_yaml().as_bytes())?;
-    output::note(&format!("saved a session as {}", files::name_of(path)));
+    output::note(&format!("saved a session as {}", name_of(path)));
     Ok(())
 }
 
@@ -145,10 +149,10 @@ mod tests {
 
     #[test]
     fn a_set_is_found_whatever_is_skipped() {
-        let all: Vec<_> = (0..300).map(|number: u32| number.to_string()).collect();
-        let mut fails = |ids: &[String]| {
+        let all: Vec<_> = (0..300).map(|number: u32| DecisionId::from(number.to_string().as_str())).collect();
+        let mut fails = |ids: &[DecisionId]| {
             Ok((![150, 151, 76].contains(&ids.len()))
-                .then(|| ["7", "212"].iter().all(|id| ids.contains(&id.to_string()))))
+                .then(|| ["7", "212"].iter().all(|id| ids.contains(&(*id).into()))))
         };
         assert_eq!(culprits(&all, &mut fails), Ok(vec!["7".into(), "212".into()]));
     }

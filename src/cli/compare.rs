@@ -5,14 +5,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::arguments::Options;
-use super::input::Input;
-use super::report::Format;
-use super::{Status, files, output};
-use crate::model::Verdict;
+use super::shared::{Format, Options, Status, inputs, output};
+use crate::driver::{Extent, Input, Reach, Request};
+use crate::engine::Ruling;
+use crate::model::{Candidate, Decision, DecisionId, Verdict};
 use crate::render::json::{self, JsonDecision, JsonOther};
 use crate::text::{Diagnostic, plural, printable};
-use crate::toolchain::Language;
 
 #[derive(Args)]
 pub struct Compare {
@@ -23,10 +21,13 @@ pub struct Compare {
     pub format: Format,
 }
 
-fn sides(options: &Options) -> Result<[(String, Options); 2], Diagnostic> {
+/// A side's decisions, each with its reason.
+type Judged = BTreeMap<DecisionId, (Decision, String)>;
+
+fn sides(options: &Options) -> Result<[(String, Request); 2], Diagnostic> {
     let side = |llvm: &[u8], model: &[String]| {
         let name = model.first().cloned().or(llvm.first().map(|release| format!("LLVM {release}"))).unwrap_or_default();
-        (name, Options { llvm: llvm.into(), model: model.into(), ..options.clone() })
+        (name, Request { release: llvm.first().copied(), models: model.into(), ..options.request(Reach::Stage) })
     };
     match (&options.llvm[..], &options.model[..]) {
         ([one, other], []) => Ok([side(&[*one], &[]), side(&[*other], &[])]),
@@ -37,7 +38,9 @@ fn sides(options: &Options) -> Result<[(String, Options); 2], Diagnostic> {
 }
 
 pub fn run(compare: &Compare, options: &Options) -> Result<Status, Diagnostic> {
-    let (sides, mut status, mut reports) = (sides(options)?, Status::Done, Vec::new());
+    let sides = sides(options)?;
+    let mut status = Status::Done;
+    let mut reports = Vec::new();
     for path in &compare.files {
         if let Err(error) = one_file(path, &sides, compare.format).map(|report| reports.extend(report)) {
             status = output::complain(&error);
@@ -49,32 +52,29 @@ pub fn run(compare: &Compare, options: &Options) -> Result<Status, Diagnostic> {
 
 fn one_file(
     path: &Path,
-    sides: &[(String, Options); 2],
+    sides: &[(String, Request); 2],
     format: Format,
 ) -> Result<Option<(json::JsonFile, Vec<String>)>, Diagnostic> {
     let [(first_name, first), (second_name, second)] = sides;
     // Both judge the same code: that of the second side's compiler, if it is source.
-    let second = match Language::of(path) {
-        Some(_) => Input::open(path, second)?,
-        None => Input::from_source(files::read(path)?, second)?,
-    };
-    let (document, source) = (&second.document, second.document.source());
-    let first = Input::from_source(source.with_text(source.text().into()), first)?;
+    let second = inputs::open(path, second, Extent::Whole)?;
+    let document = &second.document;
+    let source = document.source();
+    let first = inputs::load(document.shared_source(), None, first, &[])?;
     let judged = |input: &Input| {
         let all = input.judge(|ruling, at| (document.id(ruling), (ruling.decision.clone(), at.reason())))?;
-        Ok::<BTreeMap<_, _>, Diagnostic>(all.into_iter().collect())
+        Ok::<Judged, Diagnostic>(all.into_iter().collect())
     };
-    let (ours, theirs) = (judged(&first)?, judged(&second)?);
+    let ours = judged(&first)?;
+    let theirs = judged(&second)?;
     // What one side rewrites, the other may never meet.
-    let verdict = |side: &BTreeMap<String, (crate::model::Decision, String)>, id: &str| {
-        side.get(id).map_or(Verdict::Keep, |own| own.0.verdict)
-    };
+    let verdict = |side: &Judged, id: &str| side.get(id).map_or(Verdict::Keep, |(decision, _)| decision.verdict);
     let differs = |id: &str| verdict(&ours, id) != verdict(&theirs, id);
-    let describe = |side: &BTreeMap<String, (crate::model::Decision, String)>, id: &str| match side.get(id) {
-        Some((own, reason)) => JsonOther {
-            model: Some(own.model.name),
-            verdict: own.verdict.word(),
-            cause: own.cause.word,
+    let describe = |side: &Judged, id: &str| match side.get(id) {
+        Some((decision, reason)) => JsonOther {
+            model: Some(decision.model.name),
+            verdict: decision.verdict.word(),
+            cause: decision.cause.word,
             reason: reason.clone(),
         },
         None => JsonOther {
@@ -85,13 +85,14 @@ fn one_file(
         },
     };
     let listed = |input: &Input, is_wanted: &(dyn Fn(&str) -> bool + Sync)| {
-        let entry = |ruling: &crate::engine::Ruling, candidate: &dyn crate::model::Candidate| {
+        let entry = |ruling: &Ruling, candidate: &dyn Candidate| {
             let id = Some(document.id(ruling)).filter(|id| differs(id) && is_wanted(id))?;
-            let (one, other) = (describe(&ours, &id), describe(&theirs, &id));
-            let side = |name: &str, own: &JsonOther| {
-                printable(&format!("  {name}: {} [{}] {}.", own.verdict, own.cause, own.reason)).into_owned()
+            let [one, other] = [&ours, &theirs].map(|side| describe(side, &id));
+            let side = |name: &str, said: &JsonOther| {
+                printable(&format!("  {name}: {} [{}] {}.", said.verdict, said.cause, said.reason)).into_owned()
             };
-            let head = printable(&format!("{}:{}: {id}", source.name(), ruling.decision.line)).into_owned();
+            let head = printable(&format!("{}:{}: {id}", document.path_of(&ruling.decision), ruling.decision.line))
+                .into_owned();
             Some(match format {
                 Format::Text => [head, side(first_name, &one), side(second_name, &other)].join("\n"),
                 Format::Json => json::to_line(&JsonDecision::new(document, ruling, candidate).against(one, other)),

@@ -4,13 +4,19 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::arguments::Options;
-use super::input::Input;
-use super::{Status, advice, capture, output};
+use super::shared::quotes::Quotes;
+use super::shared::{Format, Options, Status, inputs, output};
+use crate::compile::{Query, Story};
+use crate::driver::{Compilation, Extent, Input, Reach, Request};
 use crate::engine::Ruling;
-use crate::render::text;
-use crate::text::{Diagnostic, nearest_word, printable};
+use crate::model::{BranchId, DecisionId};
+use crate::render::branches_json::{self, JsonBranch};
+use crate::render::{branches, text};
+use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
+
+/// Each remedy takes compiles, and a macro can put hundreds of branches on a line.
+const MOST_TOLD_IN_TEXT: usize = 4;
 
 #[derive(Args)]
 pub struct Explain {
@@ -18,70 +24,160 @@ pub struct Explain {
     pub file: PathBuf,
     /// The decision, as `report` names it [default: every decision]
     pub id: Option<String>,
-    /// Explain the decisions at this line of the input, or else of its source
+    /// Tell the story of the branches at this place in the source
+    #[arg(long, value_name = "[PATH:]LINE[:COLUMN]", value_parser = Query::parse, conflicts_with_all = ["id", "line"])]
+    pub at: Option<Query>,
+    /// As --at, and then walk each decision at this line
     #[arg(long, value_name = "N", conflicts_with = "id")]
     pub line: Option<u32>,
+    /// Do not try hints and flags on the compiler
+    #[arg(long)]
+    pub no_remedies: bool,
+    /// How to print a story
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
 }
 
 pub fn run(explain: &Explain, options: &Options) -> Result<Status, Diagnostic> {
-    let input = Input::open(&explain.file, options)?;
-    let document = &input.document;
-    let rulings = input.judge(|ruling, _| ruling.clone())?;
-    let wanted: Vec<String> = match (&explain.id, explain.line) {
-        (Some(id), _) => vec![require_id(&input, id, &rulings)?],
-        (None, Some(line)) => at_line(&input, line, &rulings)?,
-        (None, None) => Vec::new(),
-    };
-    let texts = input.judge(|ruling, candidate| {
-        let is_wanted = wanted.is_empty() || wanted.contains(&document.id(ruling));
-        is_wanted.then(|| (document.id(ruling), text::explanation(document, ruling, candidate, &input.settings)))
-    })?;
-    // Each piece of advice takes a compile, so it is given only for decisions that were asked for.
-    let with_advice = |(id, text): (String, String)| {
-        let focus = if wanted.is_empty() { None } else { input.world().explain(&id)? };
-        let advice =
-            focus.map(|focus| advice::advise(&input, &focus, &Cancel::default())).transpose()?.unwrap_or_default();
-        Ok(text + &advice.iter().map(|line| format!("  change   {}\n", printable(line))).collect::<String>())
-    };
-    let texts = texts.into_iter().flatten().map(with_advice).collect::<Result<Vec<_>, Diagnostic>>()?;
-    if texts.is_empty() && wanted.is_empty() {
-        output::note(&format!("{}: no decisions; {}", document.source().name(), input.describe()));
+    let wants_story_alone = explain.at.is_some() || explain.format == Format::Json;
+    let request = options.request(if wants_story_alone { Reach::FinalCode } else { Reach::Usual });
+    let query = explain.at.clone().or(explain.line.map(|line| Query { path: None, line, column: None }));
+    let source = inputs::read(&explain.file, &request)?;
+    let compilation = inputs::compile(&explain.file, &source, &request)?;
+    let mut is_told = false;
+    if let (Some(compilation), Some(query)) = (&compilation, &query) {
+        let found = compilation.branches_at(query, &request.scope)?;
+        if found.is_empty() && wants_story_alone {
+            return Err(compilation.no_branch_at(query));
+        }
+        is_told = !found.is_empty();
+        if is_told {
+            tell(compilation, &found, explain, &request)?;
+        }
+        if wants_story_alone {
+            return Ok(Status::Done);
+        }
+    } else if explain.format == Format::Json {
+        let cause = "JSON is for the story of a source branch, which --at names";
+        return Err(Diagnostic::new(source.name(), cause).hint("`branchwise report --format json` has every walk."));
     }
-    output::emit_lines(texts)?;
+    let id = explain.id.as_deref().map(DecisionId::from);
+    let extent = match (&id, &query) {
+        (Some(id), _) => Extent::Decisions(vec![id.clone()]),
+        (None, Some(query)) => Extent::At(query.clone()),
+        (None, None) => Extent::Whole,
+    };
+    let mut input = inputs::load(source, compilation, &request, &[extent])?;
+    let rulings = input.judge(|ruling, _| ruling.clone())?;
+    let wanted = match (id, query) {
+        (Some(id), _) => {
+            inputs::require_id(&input, &id, &rulings)?;
+            Some(vec![id])
+        }
+        (None, Some(query)) => Some(at_line(&input, query.line, &rulings, is_told)?),
+        (None, None) => None,
+    };
+    let wants_advice = wanted.is_some() && !is_told && !explain.no_remedies;
+    walk(&input, wanted.as_deref(), wants_advice)?;
+    output::notes(input.take_notes());
     Ok(Status::Done)
 }
 
-pub fn require_id(input: &Input, id: &str, rulings: &[Ruling]) -> Result<String, Diagnostic> {
-    let ids: Vec<String> = rulings.iter().map(|ruling| input.document.id(ruling)).collect();
-    if ids.iter().any(|known| known == id) {
-        return Ok(id.into());
+fn tell(compilation: &Compilation, found: &[BranchId], explain: &Explain, request: &Request) -> Result<(), Diagnostic> {
+    let cancel = &Cancel::default();
+    let survey = compilation.survey();
+    let mut found = found.to_vec();
+    let mut untold = Vec::new();
+    if explain.format == Format::Text && found.len() > MOST_TOLD_IN_TEXT {
+        found.sort_by_key(|&id| survey.branch(id).form());
+        untold = found.split_off(MOST_TOLD_IN_TEXT);
     }
-    let nearest = nearest_word(id, ids.iter().map(String::as_str)).map(|id| format!("; the nearest is `{id}`"));
-    let cause = format!("there is no decision `{id}`{}", nearest.unwrap_or_default());
-    Err(Diagnostic::new(input.document.source().name(), cause).hint("`branchwise report` lists them."))
+    let stories = output::with_progress("tracing", || compilation.stories(&found, &request.scope, cancel))?;
+    let remedies = |story: &Story| {
+        if explain.no_remedies {
+            return Ok(Vec::new());
+        }
+        output::with_progress("trying remedies", || compilation.remedies(story.branch, &story.experiments, cancel))
+    };
+    if explain.format == Format::Json {
+        let told = |story: &Story| Ok(JsonBranch::told(survey.branch(story.branch), story, &remedies(story)?));
+        let branches = stories.iter().map(told).collect::<Result<Vec<_>, Diagnostic>>()?;
+        let notes = compilation.take_notes();
+        output::notes(notes.clone());
+        return output::emit_lines([branches_json::report(&[branches_json::file(
+            compilation.source.name(),
+            &notes,
+            &branches,
+        )])]);
+    }
+    let mut quotes = Quotes::default();
+    for story in &stories {
+        let branch = survey.branch(story.branch);
+        output::emit_lines(branches::story(branch, story, quotes.line(&branch.location)))?;
+        if !explain.no_remedies {
+            output::emit_lines(
+                story.experiments.sentences(&remedies(story)?).iter().map(|line| branches::advice_line(line)),
+            )?;
+        }
+        output::emit_lines([""])?;
+    }
+    if !untold.is_empty() {
+        let rest = branches::tally(&untold.iter().map(|&id| survey.branch(id)).collect::<Vec<_>>());
+        output::emit_lines([format!(
+            "This place has {rest} besides. A column picks among them, and --format json tells them all."
+        )])?;
+    }
+    output::notes(compilation.take_notes());
+    Ok(())
 }
 
-/// The branches on that line; failing that, those from that source line, or whose walk passes it.
-fn at_line(input: &Input, line: u32, rulings: &[Ruling]) -> Result<Vec<String>, Diagnostic> {
+/// Prints the walks of the `wanted` decisions, or else of all.
+fn walk(input: &Input, wanted: Option<&[DecisionId]>, wants_advice: bool) -> Result<(), Diagnostic> {
     let document = &input.document;
-    let source_line = |ruling: &Ruling| document.program().source_line(ruling.decision.line).map(|source| source.line);
-    let ids = |test: &dyn Fn(&Ruling) -> bool| rulings.iter().filter(|at| test(at)).map(|at| document.id(at)).collect();
-    let mut found: Vec<String> = ids(&|ruling| ruling.decision.line == line);
-    if found.is_empty() {
-        found = ids(&|ruling| source_line(ruling) == Some(line));
-    }
-    if found.is_empty() {
-        let passes = input
-            .judge(|ruling, at| at.walk(64).steps.iter().any(|step| step.line == line).then(|| document.id(ruling)))?;
-        found = passes.into_iter().flatten().collect();
-    }
-    if found.is_empty() {
-        if let Some(story) =
-            input.compiler.as_ref().map(|compiler| capture::story(compiler, line)).transpose()?.flatten()
-        {
-            return output::emit_lines([printable(&story)]).map(|()| vec![String::new()]);
+    let walks = input.judge(|ruling, candidate| {
+        if wanted.is_some_and(|wanted| !wanted.contains(&document.id(ruling))) {
+            return None;
         }
-        let nearest = rulings.iter().map(|ruling| ruling.decision.line).min_by_key(|other| other.abs_diff(line));
+        Some((
+            text::explanation(document, ruling, candidate, &input.settings),
+            ruling.decision.clone(),
+            candidate.flip(),
+        ))
+    })?;
+    if walks.is_empty() && wanted.is_none() {
+        output::note(&format!("{}: no decisions; {}", document.source().name(), input.describe()));
+    }
+    let mut texts = Vec::new();
+    for (mut text, decision, flip) in walks.into_iter().flatten() {
+        if let Some(compilation) = input.compilation.as_ref().filter(|_| wants_advice) {
+            let advice = compilation.advice(&decision, flip.as_ref(), &Cancel::default())?;
+            text.extend(advice.iter().map(|line| branches::advice_line(line) + "\n"));
+        }
+        texts.push(text);
+    }
+    output::emit_lines(texts)
+}
+
+/// The decisions on that line; failing that, those from that source line, or whose walk passes it.
+fn at_line(input: &Input, line: u32, rulings: &[Ruling], may_be_none: bool) -> Result<Vec<DecisionId>, Diagnostic> {
+    let document = &input.document;
+    let name = document.source().name();
+    let in_input = || rulings.iter().filter(|ruling| document.path_of(&ruling.decision) == name);
+    let mut found: Vec<_> =
+        in_input().filter(|ruling| ruling.decision.line == line).map(|ruling| document.id(ruling)).collect();
+    if found.is_empty() {
+        let is_from_line =
+            |ruling: &&Ruling| document.location(&ruling.decision).is_some_and(|place| place.line == line);
+        found = in_input().filter(is_from_line).map(|ruling| document.id(ruling)).collect();
+    }
+    if !found.is_empty() || may_be_none {
+        return Ok(found);
+    }
+    let passing = input
+        .judge(|ruling, at| at.walk(64).steps.iter().any(|step| step.line == line).then(|| document.id(ruling)))?;
+    found = passing.into_iter().flatten().collect();
+    if found.is_empty() {
+        let nearest = in_input().map(|ruling| ruling.decision.line).min_by_key(|other| other.abs_diff(line));
         let hint = nearest.map(|line| format!("The nearest is on line {line}.")).unwrap_or_default();
         return Err(document.source().error(line, "no decision is taken on this line").hint(hint));
     }

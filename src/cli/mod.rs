@@ -1,54 +1,80 @@
-//! The command line, and all file access.
+//! The command line. Each subcommand is a file that turns arguments into a call, and its result into output.
 
-mod advice;
 mod apply;
-mod arguments;
-mod baseline;
 mod bisect;
-mod capture;
+mod branches;
 mod compare;
 mod explain;
-mod files;
-mod finish;
-mod helper;
-mod input;
-mod journal;
-mod output;
-mod preferences;
+mod open;
 mod replay;
 mod report;
 mod screen;
-mod stepper;
+mod shared;
 mod sweep;
 mod verify;
-mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::text::Diagnostic;
-use arguments::{Arguments, Command, Options};
+use crate::toolchain;
+use shared::options::split_at_dashes;
+use shared::{Options, Status, output};
 
-/// How a command that did its work ends.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Done = 0,
-    /// A check found a difference.
-    Differs = 1,
-    /// Some input was refused, and has been reported.
-    BadInput = 2,
+/// A debugger for LLVM's branch decisions: walk the cost model, turn its knobs, accept or veto.
+#[derive(Parser)]
+#[command(name = "branchwise", version, max_term_width = 100)]
+#[command(
+    after_help = "After a source file, `-- FLAGS...` are the compiler's own.\nExit status: 0 done, 1 a check found a difference, 2 bad input or usage."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    open: open::Open,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+#[command(defer = true)]
+enum Command {
+    /// Print every branch of a source file with what it became, a line each
+    Branches(branches::Branches),
+    /// Print every decision, a line each
+    Report(report::Report),
+    /// Print a branch's story (--at LINE), or a decision's whole walk
+    Explain(explain::Explain),
+    /// Write the input with its rewrites performed
+    Apply(apply::Apply),
+    /// Hold the verdicts against the installed compiler's
+    Verify(verify::Verify),
+    /// Play a session, check it, or turn it into a cast or a page
+    Replay(replay::Replay),
+    /// Print the decisions that differ between two releases or models
+    Compare(compare::Compare),
+    /// Count what each value of a knob does to a whole corpus: --set KNOB=FROM..TO
+    Sweep(sweep::Sweep),
+    /// Find the decisions that make a command fail: bisect FILE -- COMMAND, with {} for the emitted file
+    Bisect(bisect::Bisect),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
 }
 
 /// Runs branchwise with these command-line arguments, the program's name first.
 ///
 /// The exit code is 0 when done, 1 when a check found a difference, and 2 for bad input or usage.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    let (own, rest) = arguments::split_at_dashes(arguments.into_iter().map(Into::into).collect());
-    let status = match Arguments::try_parse_from(own) {
-        Ok(arguments) => dispatch(Arguments { options: Options { rest, ..arguments.options }, ..arguments })
-            .unwrap_or_else(|error| output::complain(&error)),
+    let (ours, rest) = split_at_dashes(arguments.into_iter().map(Into::into).collect());
+    let status = match Arguments::try_parse_from(ours) {
+        Ok(mut arguments) => {
+            arguments.options.rest = rest;
+            dispatch(&arguments).unwrap_or_else(|error| output::complain(&error))
+        }
         Err(usage) => {
             // There is nowhere left to report a failure to print.
             let _ = usage.print();
@@ -58,9 +84,13 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     ExitCode::from(status as u8)
 }
 
-fn dispatch(arguments: Arguments) -> Result<Status, Diagnostic> {
+fn dispatch(arguments: &Arguments) -> Result<Status, Diagnostic> {
     let options = &arguments.options;
+    if options.verbose {
+        toolchain::log::turn_on();
+    }
     match &arguments.command {
+        Some(Command::Branches(branches)) => branches::run(branches, options),
         Some(Command::Report(report)) => report::run(report, options),
         Some(Command::Explain(explain)) => explain::run(explain, options),
         Some(Command::Apply(apply)) => apply::run(apply, options),
@@ -69,15 +99,16 @@ fn dispatch(arguments: Arguments) -> Result<Status, Diagnostic> {
         Some(Command::Compare(compare)) => compare::run(compare, options),
         Some(Command::Sweep(sweep)) => sweep::run(sweep, options),
         Some(Command::Bisect(bisect)) => bisect::run(bisect, options),
-        Some(Command::Completions { shell }) => output::emit(|out| {
+        Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "branchwise", &mut script);
-            out.write_all(&script)
-        })
-        .map(|()| Status::Done),
-        Some(Command::Man) => {
-            output::emit(|out| clap_mangen::Man::new(Arguments::command()).render(out)).map(|()| Status::Done)
+            output::emit(|out| out.write_all(&script))?;
+            Ok(Status::Done)
         }
-        None => stepper::run(&arguments.open, options),
+        Some(Command::Man) => {
+            output::emit(|out| clap_mangen::Man::new(Arguments::command()).render(out))?;
+            Ok(Status::Done)
+        }
+        None => open::run(&arguments.open, options),
     }
 }

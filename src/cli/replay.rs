@@ -1,15 +1,14 @@
 //! `branchwise replay`
 
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
-use super::arguments::Options;
-use super::{Status, files, output, preferences, stepper};
-use crate::session::{Action, Script, Stepper};
-use crate::text::{Diagnostic, plural};
-use crate::ui::built_in;
+use super::screen;
+use super::shared::sessions::{check, read_script};
+use super::shared::{Options, Status, files, preferences};
+use crate::text::Diagnostic;
 use crate::ui::export::Film;
 
 #[derive(Args)]
@@ -41,26 +40,12 @@ fn parse_size(text: &str) -> Result<(u16, u16), String> {
     size.filter(|size| matches!(size, (40..=400, 12..=200))).ok_or_else(|| "write a size from 40x12 to 400x200".into())
 }
 
-/// A file, or else a built-in session of that name.
-pub fn read_script(path: &Path) -> Result<Script, Diagnostic> {
-    match path.to_str().and_then(built_in).filter(|_| !path.exists()) {
-        Some(session) => session.script(),
-        None => Script::read(&files::read(path)?),
-    }
-}
-
-/// The state at the end of a session, which must go just as it says.
-pub fn final_state(script: &Script) -> Result<Stepper, Diagnostic> {
-    let (stepper, faults) = script.run()?;
-    faults.into_iter().next().map_or(Ok(stepper), |fault| Err(fault.error))
-}
-
 pub fn run(replay: &Replay, options: &Options) -> Result<Status, Diagnostic> {
     let script = read_script(&replay.session)?;
     options.refuse_with_session()?;
     let exports = replay.cast.is_some() || replay.html.is_some() || replay.svg.is_some();
     if !replay.check && !exports && std::io::stdout().is_terminal() {
-        return stepper::play(script, replay.record.as_deref(), options);
+        return screen::play(script, replay.record.as_deref(), options);
     }
     let status = check(&script)?;
     if exports && status == Status::Done {
@@ -70,23 +55,4 @@ pub fn run(replay: &Replay, options: &Options) -> Result<Status, Diagnostic> {
         replay.svg.iter().try_for_each(|path| files::write(path, film.to_svg().as_bytes()))?;
     }
     Ok(status)
-}
-
-pub fn check(script: &Script) -> Result<Status, Diagnostic> {
-    let (_, faults) = script.run()?;
-    for fault in &faults {
-        output::complain(&fault.error);
-    }
-    if let Some(last) = faults.last() {
-        // After a difference, a step that fails is most likely its consequence.
-        return Ok(if last.is_difference || faults.len() > 1 { Status::Differs } else { Status::BadInput });
-    }
-    let expected = script.steps.iter().filter(|step| matches!(step, Action::Expect(_))).count();
-    output::note(&format!(
-        "{}: {}, {} met",
-        script.path,
-        plural(script.steps.len(), "step"),
-        plural(expected, "expectation")
-    ));
-    Ok(Status::Done)
 }

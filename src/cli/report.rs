@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use super::arguments::Options;
-use super::baseline::Baseline;
-use super::input::Input;
-use super::{Status, output};
+use super::shared::baseline::Baseline;
+use super::shared::listing::print_text;
+use super::shared::{Format, Options, Status, inputs, output};
+use crate::driver::{Extent, Input, Reach};
 use crate::engine::Ruling;
 use crate::model::Candidate;
 use crate::render::json::{self, JsonDecision, JsonReport};
-use crate::render::text;
 use crate::text::Diagnostic;
 
 #[derive(Args)]
@@ -26,19 +25,12 @@ pub struct Report {
     pub baseline: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
-}
-
 pub fn run(report: &Report, options: &Options) -> Result<Status, Diagnostic> {
     let mut status = Status::Done;
     let mut written = JsonReport::default();
     let baseline = report.baseline.as_deref().map(Baseline::read).transpose()?;
     for path in &report.files {
-        let done = Input::open(path, options).and_then(|input| {
+        let done = inputs::open(path, &options.request(Reach::Usual), Extent::Whole).and_then(|input| {
             let changes = baseline.as_ref().map(|old| old.changes(&input, report.files.len() == 1)).transpose()?;
             match (report.format, &changes) {
                 (Format::Text, Some(changes)) => output::emit_lines(changes)?,
@@ -55,26 +47,11 @@ pub fn run(report: &Report, options: &Options) -> Result<Status, Diagnostic> {
     output::emit(|out| written.finish(out)).map(|()| status)
 }
 
-pub fn print_text(input: &Input) -> Result<(), Diagnostic> {
-    let (Input { document, settings, .. }, mut verdicts) = (input, Vec::new());
-    let line = |ruling: &Ruling, found: &dyn Candidate| {
-        (ruling.decision.verdict, text::report_line(document, ruling, found, settings).into_boxed_str())
-    };
-    output::emit_whole(input.judge_in_batches(line), |out, batch| {
-        verdicts.extend(batch.iter().map(|(verdict, _)| *verdict));
-        batch.iter().try_for_each(|(_, line)| writeln!(out, "{line}"))
-    })?;
-    let tally = text::tally(verdicts.into_iter());
-    output::note(&format!("{}: {tally}; {}", document.source().name(), input.describe()));
-    Ok(())
-}
-
 /// Gives the report with this file added. If the file is refused, nothing is printed.
 fn print_json(input: &Input, mut report: JsonReport) -> Result<JsonReport, Diagnostic> {
-    let (line, mut file) = (
-        |ruling: &Ruling, found: &dyn Candidate| json::to_line(&JsonDecision::new(&input.document, ruling, found)),
-        Some(input.json_file()),
-    );
+    let line =
+        |ruling: &Ruling, found: &dyn Candidate| json::to_line(&JsonDecision::new(&input.document, ruling, found));
+    let mut file = Some(input.json_file());
     output::emit_whole(input.judge_in_batches(line), |out, batch| {
         file.take().map_or(Ok(()), |file| report.start_file(out, &file))?;
         batch.iter().try_for_each(|decision| report.add(out, decision))

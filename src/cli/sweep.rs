@@ -7,16 +7,15 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use clap::{Args, ValueEnum};
 use rayon::prelude::*;
 
-use super::arguments::Options;
-use super::input::Input;
-use super::{Status, files, finish, output};
+use super::shared::{Options, Status, inputs, output};
+use crate::driver::{Extent, Input, Reach, Request, assembly_under};
 use crate::engine::{self, find_knob, split_assignment};
 use crate::model::{Census, KnobKind, Settings, Value};
+use crate::project::{Language, name_of};
 use crate::render::sweep::Table;
-use crate::session::World;
-use crate::syntax::forms;
+use crate::syntax::final_code::census_of;
 use crate::text::Diagnostic;
-use crate::toolchain::{Cancel, Language};
+use crate::toolchain::Cancel;
 
 const MOST_VALUES: usize = 10_000;
 
@@ -74,7 +73,7 @@ fn gather(path: &Path, into: &mut Vec<PathBuf>) {
         let is_code = Language::of(&path).is_some()
             || path
                 .extension()
-                .is_some_and(|own| ["ll", "llir", "mir", "s", "amdgcn"].iter().any(|known| own == *known));
+                .is_some_and(|extension| ["ll", "llir", "mir", "s", "amdgcn"].iter().any(|known| extension == *known));
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) || is_code && path.is_file() {
             gather(&path, into);
         }
@@ -87,9 +86,10 @@ fn one_file(
     knob: &str,
     values: &[Value],
     compile: bool,
-    options: &Options,
+    request: &Request,
 ) -> Result<Vec<(usize, Census)>, Diagnostic> {
-    let input = Input::open(path, options)?;
+    let mut input = Input::open(path, inputs::read(path, request)?, request, &[Extent::Whole], &Cancel::default())?;
+    output::notes(input.take_notes());
     let at = |value: &Value| Settings {
         knobs: input.settings.knobs.clone().into_iter().chain([(knob.into(), *value)]).collect(),
         ..input.settings.clone()
@@ -97,49 +97,41 @@ fn one_file(
     let settings: Vec<_> = std::iter::once(input.settings.clone()).chain(values.iter().map(at)).collect();
     let mut rows = engine::sweep(&input.document, &input.functions, &input.scope, &settings)?;
     // A source file has no one stage to count in.
-    if compile || input.compiler.is_some() {
-        let assembly = |settings: &Settings| {
-            let passes = input.document.program().passes();
-            let flags: std::collections::BTreeSet<_> = passes.iter().flat_map(|pass| settings.flags(pass)).collect();
-            let world = World { settings: settings.clone(), ..input.world() };
-            match settings.what_if(&passes) {
-                None => finish::with_flags(&input, &flags.into_iter().collect::<Vec<_>>(), &options.toolchain()),
-                Some(_) => finish::emit(&input, &world, false, &options.toolchain(), &Cancel::default()),
-            }
+    if compile || input.compilation.is_some() {
+        let count = |((_, census), settings): (&mut (usize, Census), &Settings)| {
+            *census = census_of(&assembly_under(&input, settings, &Cancel::default())?);
+            Ok(())
         };
-        let count = |(row, settings): (&mut (usize, Census), &Settings)| {
-            assembly(settings).map(|bytes| row.1 = forms::census_of(&String::from_utf8_lossy(&bytes)))
-        };
-        rows.par_iter_mut()
-            .zip(&settings)
-            .try_for_each(count)
-            .map_err(|error| error.inside(&files::name_of(path), "in compiling it"))?;
+        let counted = rows.par_iter_mut().zip(&settings).try_for_each(count);
+        counted.map_err(|error: Diagnostic| error.inside(&name_of(path), "in compiling it"))?;
     }
     Ok(rows)
 }
 
 pub fn run(sweep: &Sweep, options: &Options) -> Result<Status, Diagnostic> {
     let (ranges, fixed): (Vec<_>, Vec<_>) =
-        options.set.iter().cloned().partition(|own| own.contains("..") || own.contains(','));
+        options.set.iter().cloned().partition(|knob| knob.contains("..") || knob.contains(','));
     let [range] = &ranges[..] else {
         return Err(Diagnostic::plain("sweep needs one --set KNOB=FROM..TO, or KNOB=A,B,C"));
     };
     let (knob, text) = split_assignment(range).map_err(Diagnostic::plain)?;
-    let (values, mut paths) = (values(knob, text).map_err(Diagnostic::plain)?, Vec::new());
+    let values = values(knob, text).map_err(Diagnostic::plain)?;
+    let mut paths = Vec::new();
     sweep.paths.iter().for_each(|path| gather(path, &mut paths));
-    let (options, done, shows_progress) = (
-        &Options { set: fixed, stays_in_stage: true, ..options.clone() },
-        AtomicUsize::new(0),
-        std::io::stderr().is_terminal(),
-    );
+    let request = Request { knobs: fixed, ..options.request(Reach::Stage) };
+    let done = AtomicUsize::new(0);
+    let shows_progress = std::io::stderr().is_terminal();
     let each = |path: &PathBuf| {
-        let rows = one_file(path, knob, &values, sweep.compile, options);
-        shows_progress
-            .then(|| output::progress(&format!("{} of {} files", done.fetch_add(1, Relaxed) + 1, paths.len())));
+        let rows = one_file(path, knob, &values, sweep.compile, &request);
+        if shows_progress {
+            output::progress(&format!("{} of {} files", done.fetch_add(1, Relaxed) + 1, paths.len()));
+        }
         rows
     };
     let results: Vec<_> = paths.par_iter().map(each).collect();
-    shows_progress.then(|| output::progress(""));
+    if shows_progress {
+        output::progress("");
+    }
     let status =
         results.iter().filter_map(|result| result.as_ref().err()).map(output::complain).max().unwrap_or(Status::Done);
     let good: Vec<_> = results.into_iter().flatten().collect();

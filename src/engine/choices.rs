@@ -4,6 +4,8 @@ use std::ops::Bound;
 
 use rpds::RedBlackTreeMapSync;
 
+use crate::model::DecisionId;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
     /// Go with the verdict, which is also what happens with no choice.
@@ -28,13 +30,13 @@ impl Choice {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choices {
     /// Every state in the undo history has one, so copies share their nodes.
-    pub by_id: RedBlackTreeMapSync<String, Choice>,
+    pub by_id: RedBlackTreeMapSync<DecisionId, Choice>,
     /// Vetoes every decision that has no choice of its own.
     pub veto_the_rest: bool,
 }
 
 impl Choices {
-    pub fn extend(&mut self, more: impl IntoIterator<Item = (String, Choice)>) {
+    pub fn extend(&mut self, more: impl IntoIterator<Item = (DecisionId, Choice)>) {
         more.into_iter().for_each(|(id, choice)| self.by_id.insert_mut(id, choice));
     }
 
@@ -45,7 +47,7 @@ impl Choices {
     }
 
     /// None stands for an id that has no choice of its own.
-    pub(super) fn get(&self, id: Option<String>) -> Option<Choice> {
+    pub(super) fn get(&self, id: Option<DecisionId>) -> Option<Choice> {
         id.and_then(|id| self.by_id.get(&id).copied()).or(self.veto_the_rest.then_some(Choice::Veto))
     }
 }

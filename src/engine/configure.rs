@@ -2,7 +2,7 @@
 
 use crate::model::{Knob, NEWEST_RELEASE, OLDEST_RELEASE, Pass, Release, Settings};
 use crate::passes::PASSES;
-use crate::text::choose_word;
+use crate::text::{Diagnostic, choose_word};
 
 pub fn find_pass(name: &str) -> Result<&'static Pass, String> {
     choose_word("pass", name, PASSES.iter().copied(), |pass| pass.name)
@@ -47,6 +47,15 @@ pub fn set_knob(settings: &mut Settings, name: &str, value: &str) -> Result<(), 
         settings.knobs.remove(name);
     } else {
         settings.knobs.insert(name.into(), knob.parse(value)?);
+    }
+    Ok(())
+}
+
+/// Each of `assignments` is `KNOB=VALUE`.
+pub fn set_knobs(settings: &mut Settings, assignments: &[String]) -> Result<(), Diagnostic> {
+    for assignment in assignments {
+        let (name, value) = split_assignment(assignment).map_err(Diagnostic::plain)?;
+        set_knob(settings, name, value).map_err(Diagnostic::plain)?;
     }
     Ok(())
 }

@@ -8,15 +8,16 @@ use compact_str::{CompactString, format_compact};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::ledger::{self, Ledger, Purpose};
+use super::ledger::{Ledger, Purpose};
 use super::{Choices, Ruling};
-use crate::model::{Candidate, Program, Settings};
-use crate::passes;
+use crate::model::{Candidate, Decision, DecisionId, Location, Program, Settings};
+use crate::stages::{self, Capture};
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
 
 pub struct Document {
     source: Arc<Source>,
     program: Box<dyn Program>,
+    capture: Option<Arc<Capture>>,
     /// Each function's part in ids: its name, numbered where several share one.
     keys: Vec<CompactString>,
 }
@@ -24,7 +25,7 @@ pub struct Document {
 impl Document {
     /// `pass` is the pass that the user asked for, if any: the input must suit it.
     pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Self, Diagnostic> {
-        let program = passes::open(source.clone(), pass)?;
+        let (program, capture) = stages::open(source.clone(), pass)?;
         let mut seen = FxHashMap::<&str, u32>::default();
         let mut keys = Vec::with_capacity(program.functions().len());
         for function in program.functions() {
@@ -33,7 +34,7 @@ impl Document {
                 count => format_compact!("{}~{count}", function.name),
             });
         }
-        Ok(Self { source, program, keys })
+        Ok(Self { source, program, capture, keys })
     }
 
     pub fn program(&self) -> &dyn Program {
@@ -46,7 +47,26 @@ impl Document {
 
     /// Whether it holds a source file's every stage, and so has no output of its own kind.
     pub fn is_whole_compile(&self) -> bool {
-        self.program.passes().len() == passes::PASSES.len()
+        self.capture.is_some()
+    }
+
+    /// What a whole compile holds beside its stages.
+    pub fn capture(&self) -> Option<&Capture> {
+        self.capture.as_deref()
+    }
+
+    /// Where a decision's branch is in the user's source.
+    pub fn location(&self, decision: &Decision) -> Option<Location> {
+        match &decision.origin {
+            Some(origin) => origin.location.clone(),
+            None => self.program.source_line(decision.line),
+        }
+    }
+
+    /// The file that a decision's line counts in: the input, or for a whole compile one of its headers.
+    pub fn path_of<'d>(&'d self, decision: &'d Decision) -> &'d str {
+        let location = decision.origin.as_ref().and_then(|origin| origin.location.as_ref());
+        location.map_or(self.source.name(), |location| &location.path)
     }
 
     pub fn shared_source(&self) -> Arc<Source> {
@@ -59,7 +79,7 @@ impl Document {
     }
 
     pub fn function_called(&self, key: &str) -> Option<usize> {
-        self.keys.iter().position(|own| own == key)
+        self.keys.iter().position(|known| known == key)
     }
 
     pub fn functions_by_key(&self) -> FxHashMap<&str, usize> {
@@ -74,20 +94,19 @@ impl Document {
         (0..self.keys.len()).collect()
     }
 
-    pub fn id(&self, ruling: &Ruling) -> String {
-        ledger::id(&self.keys[ruling.function], &ruling.decision)
+    pub fn id(&self, ruling: &Ruling) -> DecisionId {
+        DecisionId::new(ruling.decision.pass, &self.keys[ruling.function], &ruling.decision.site)
     }
 
     /// Whether `id` is the ruling's. It seldom has to spell the ruling's id out.
-    pub fn is_called(&self, ruling: &Ruling, id: &str) -> bool {
-        id.ends_with(ruling.decision.site.as_str()) && self.id(ruling) == id
+    pub fn is_called(&self, ruling: &Ruling, id: &DecisionId) -> bool {
+        id.ends_with(ruling.decision.site.as_str()) && self.id(ruling) == *id
     }
 
     /// The function that an id lies in. Names may hold colons, so the longest match wins.
-    pub fn function_of(&self, id: &str) -> Option<usize> {
-        let (_, rest) = id.split_once(':')?;
-        let holds = |key: &CompactString| rest.strip_prefix(key.as_str()).is_some_and(|site| site.starts_with(':'));
-        self.keys.iter().enumerate().filter(|(_, key)| holds(key)).max_by_key(|(_, key)| key.len()).map(|(at, _)| at)
+    pub fn function_of(&self, id: &DecisionId) -> Option<usize> {
+        let fitting = (0..self.keys.len()).filter(|&function| id.may_lie_in(&self.keys[function]));
+        fitting.max_by_key(|&function| self.keys[function].len())
     }
 
     /// What `detail` takes from each ruling in `functions` and its candidate. Nothing is kept to speed up another run.
@@ -136,8 +155,8 @@ impl Document {
         order.sort_unstable_by_key(|&(_, function)| Reverse(self.program.functions()[function].span.range().len()));
         let taken = AtomicUsize::new(0);
         let share = |_| {
-            let own = std::iter::from_fn(|| order.get(taken.fetch_add(1, Relaxed)));
-            own.map(|&(at, function)| (at, work(function)))
+            let share = std::iter::from_fn(|| order.get(taken.fetch_add(1, Relaxed)));
+            share.map(|&(at, function)| (at, work(function)))
         };
         let threads = rayon::current_num_threads().min(order.len());
         let mut done: Vec<_> = (0..threads).into_par_iter().flat_map_iter(share).collect();
@@ -146,7 +165,10 @@ impl Document {
         let mut each = done.into_iter().map(|(_, result)| result);
         let mut all = each.next().transpose()?.unwrap_or_default();
         all.reserve_exact(count - all.len());
-        each.try_for_each(|own| own.map(|own| all.extend(own))).map(|()| all)
+        for result in each {
+            all.extend(result?);
+        }
+        Ok(all)
     }
 
     pub fn rulings(
@@ -161,7 +183,7 @@ impl Document {
     /// The decision called `id`, with what `detail` takes from its candidate.
     pub fn inspect<T>(
         &self,
-        id: &str,
+        id: &DecisionId,
         settings: &Settings,
         choices: &Choices,
         detail: impl Fn(&dyn Candidate) -> T,

@@ -4,7 +4,7 @@ use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashMap;
 
 use super::{Choice, Choices, Document};
-use crate::model::{Candidate, Decision, Observer, Pass, Verdict};
+use crate::model::{Candidate, Decision, DecisionId, Observer, StageId, Verdict};
 use crate::passes::PASSES;
 
 /// A decision, and what became of it.
@@ -14,14 +14,6 @@ pub struct Ruling {
     pub decision: Decision,
     pub choice: Option<Choice>,
     pub performed: bool,
-}
-
-pub(super) fn id(function: &str, decision: &Decision) -> String {
-    join_id(decision.pass, function, &decision.site)
-}
-
-fn join_id(pass: &Pass, function: &str, site: &str) -> String {
-    [pass.name, function, site].join(":")
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +35,7 @@ pub(super) struct Ledger<'a, T, F> {
     sites: Option<FxHashMap<(&'static str, CompactString), Site>>,
     details: Vec<T>,
     /// The stage and line of each.
-    places: Vec<(u32, u32)>,
+    places: Vec<(StageId, u32)>,
 }
 
 #[derive(Default)]
@@ -55,12 +47,21 @@ struct Site {
 
 impl<'a, T, F> Ledger<'a, T, F> {
     pub fn new(document: &'a Document, function: usize, choices: &'a Choices, purpose: Purpose, detail: F) -> Self {
-        let (function_key, sites) =
-            (document.function_key(function), document.program().revisits_sites().then(FxHashMap::default));
+        let function_key = document.function_key(function);
+        let sites = document.program().revisits_sites().then(FxHashMap::default);
         let has_choices = !choices.by_id.is_empty()
-            && PASSES.iter().any(|pass| choices.has_any_under(&join_id(pass, function_key, "")));
-        let (details, places) = Default::default();
-        Self { function, function_key, choices, has_choices, purpose, detail, sites, details, places }
+            && PASSES.iter().any(|pass| choices.has_any_under(&DecisionId::new(pass, function_key, "")));
+        Self {
+            function,
+            function_key,
+            choices,
+            has_choices,
+            purpose,
+            detail,
+            sites,
+            details: Vec::new(),
+            places: Vec::new(),
+        }
     }
 
     /// In the input's order.
@@ -75,7 +76,7 @@ impl<'a, T, F> Ledger<'a, T, F> {
 }
 
 /// Stable, and with no second copy of `items`.
-fn sort_by_places<T>(items: &mut [T], places: &[(u32, u32)]) {
+fn sort_by_places<T>(items: &mut [T], places: &[(StageId, u32)]) {
     let mut order: Vec<_> = (0..items.len()).collect();
     order.sort_by_key(|&at| places[at]);
     for start in 0..order.len() {
@@ -99,17 +100,21 @@ impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
             // What a rewrite leaves of a site is a new candidate.
             decision.site = format_compact!("{}+{}", decision.site, site.rewrites);
         }
-        let choice = self.choices.get(self.has_choices.then(|| id(self.function_key, &decision)));
+        let choice = self
+            .choices
+            .get(self.has_choices.then(|| DecisionId::new(decision.pass, self.function_key, &decision.site)));
         let performed = match choice {
             Some(Choice::Veto) => false,
             Some(Choice::Force) if decision.legal == Some(true) => true,
             _ => decision.verdict == Verdict::Rewrite,
         };
         let ruling = Ruling { function: self.function, decision, choice, performed };
-        let (place, detail) = ((ruling.decision.stage, ruling.decision.line), (self.detail)(&ruling, candidate));
+        let place = (ruling.decision.stage, ruling.decision.line);
+        let detail = (self.detail)(&ruling, candidate);
         let at = site.refusal.unwrap_or(self.details.len() as u32);
         if site.refusal.is_some() {
-            (self.places[at as usize], self.details[at as usize]) = (place, detail);
+            self.places[at as usize] = place;
+            self.details[at as usize] = detail;
         } else {
             self.places.push(place);
             self.details.push(detail);
@@ -122,8 +127,8 @@ impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
     fn forces(&self, decision: &Decision) -> bool {
         let site = || self.sites.as_ref()?.get(&(decision.pass.name, decision.site.clone()));
         let id = || match site().map_or(0, |site| site.rewrites) {
-            0 => id(self.function_key, decision),
-            rewrites => format!("{}+{rewrites}", id(self.function_key, decision)),
+            0 => DecisionId::new(decision.pass, self.function_key, &decision.site),
+            rewrites => DecisionId::new(decision.pass, self.function_key, &format!("{}+{rewrites}", decision.site)),
         };
         decision.legal == Some(true) && self.choices.get(self.has_choices.then(id)) == Some(Choice::Force)
     }
@@ -148,7 +153,7 @@ mod tests {
     fn details_are_put_in_the_order_of_a_stable_sort() {
         let mut random = fastrand::Rng::with_seed(1);
         for length in 0..100 {
-            let places: Vec<_> = (0..length).map(|_| (random.u32(..2), random.u32(..9))).collect();
+            let places: Vec<_> = (0..length).map(|_| (super::StageId(random.u32(..2)), random.u32(..9))).collect();
             let (mut found, mut expected): (Vec<_>, Vec<_>) = (0..length).map(|at| (at, at)).unzip();
             super::sort_by_places(&mut found, &places);
             expected.sort_by_key(|&at| places[at]);

@@ -18,22 +18,33 @@ impl Scope {
     }
 
     pub fn functions(&self, document: &Document) -> Result<Vec<usize>, Diagnostic> {
-        let mut functions = document.all_functions();
+        let symbols = document.program().functions().iter().map(|function| function.name.as_str());
+        self.positions_among(symbols, document.source().name())
+    }
+
+    /// Which of the symbols of the file at `path` are meant.
+    pub fn positions_among<'s>(
+        &self,
+        symbols: impl Iterator<Item = &'s str> + Clone,
+        path: &str,
+    ) -> Result<Vec<usize>, Diagnostic> {
         let Some(wanted) = self.function.as_deref().map(|name| name.trim_start_matches('@')) else {
-            return Ok(functions);
+            return Ok((0..symbols.count()).collect());
         };
-        functions.retain(|&function| {
-            let symbol = document.function_name(function);
+        let is_meant = |symbol: &str| {
             symbol == wanted
                 || demangle(symbol).strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
-        });
-        if functions.is_empty() {
-            let names = document.program().functions().iter().map(|function| function.name.as_str());
-            let nearest =
-                nearest_word(wanted, names).map(|name| format!("; the nearest is `{name}`")).unwrap_or_default();
-            return Err(Diagnostic::new(document.source().name(), format!("there is no function `{wanted}`{nearest}")));
+        };
+        let found: Vec<_> =
+            symbols.clone().enumerate().filter(|(_, symbol)| is_meant(symbol)).map(|(at, _)| at).collect();
+        if found.is_empty() {
+            let nearest = nearest_word(wanted, symbols).map(|name| format!("; the nearest is `{name}`"));
+            return Err(Diagnostic::new(
+                path,
+                format!("there is no function `{wanted}`{}", nearest.unwrap_or_default()),
+            ));
         }
-        Ok(functions)
+        Ok(found)
     }
 
     /// Refuses a pass that does not run on this input, and a release that has none of its passes.

@@ -1,8 +1,10 @@
 //! What a pass says about one candidate.
 
+use std::sync::Arc;
+
 use compact_str::CompactString;
 
-use super::{KnobState, Listing, Model, Pass, Scene, Walk};
+use super::{BranchId, KnobState, Listing, Model, Origin, Outcome, Pass, Scene, StageId, Walk};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
@@ -45,14 +47,26 @@ pub struct Decision {
     pub block: CompactString,
     /// The input line of the branch or block in question.
     pub line: u32,
-    /// Its place in a whole compile; 0 for an input of one stage.
-    pub stage: u32,
+    pub stage: StageId,
+    /// Only a decision of a whole compile has one.
+    pub origin: Option<Arc<Origin>>,
     pub verdict: Verdict,
     /// Whether the rewrite preserves meaning, and so may be forced. None where that is not known.
     pub legal: Option<bool>,
     pub cause: &'static Cause,
     /// For a refusal that a knob can lift: how far over its limit it is, in the walk's unit.
     pub excess: Option<u64>,
+}
+
+impl Decision {
+    /// What the finished compile made of its branch.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.origin.as_ref()?.outcome.as_ref()
+    }
+
+    pub fn branch(&self) -> Option<BranchId> {
+        self.origin.as_ref()?.branch
+    }
 }
 
 /// The nearest setting of a knob that changes the verdict.

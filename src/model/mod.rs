@@ -2,22 +2,28 @@
 
 mod census;
 mod decision;
+mod ids;
 mod knob;
 mod listing;
+mod location;
 mod outcome;
 mod pass;
 mod probability;
 mod program;
+mod real_pass;
 mod settings;
 mod walk;
 
 pub use census::Census;
 pub use decision::{Candidate, Cause, Decision, Flip, Verdict, first_where};
+pub use ids::{BranchId, DecisionId, StageId};
 pub use knob::{Knob, KnobKind, KnobState, Ratio, Value};
 pub use listing::{Edge, Listing, RowKind, Scene};
-pub use outcome::{Form, Outcome};
+pub use location::{FIRST_TAG, Location, Places};
+pub use outcome::{Form, Origin, Outcome};
 pub use pass::{Model, NEWEST_RELEASE, OLDEST_RELEASE, Pass, Release};
 pub use probability::Probability;
-pub use program::{FollowVerdicts, Function, Observer, Part, Probe, ProbeOutput, Program, SourceLine, Target};
+pub use program::{FollowVerdicts, Function, Observer, Program, Target};
+pub use real_pass::{Probe, ProbeOutput, RealPass};
 pub use settings::{Measurements, Settings};
 pub use walk::{Figure, Mark, Step, Test, Walk};

@@ -1,10 +1,17 @@
 //! What became of a source branch in the end.
 
-use super::{Decision, Verdict};
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+use super::{BranchId, Decision, Location, Verdict};
+
+/// In the order in which they matter to someone who asks whether there is a jump.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Form {
+    /// Any conditional or indirect jump.
     Branch,
+    /// The evidence does not say.
+    Unknown,
     Select,
     None,
 }
@@ -16,22 +23,36 @@ pub struct Outcome {
     pub changed_by: Option<String>,
 }
 
+/// What a whole compile knows of a decision, beyond what its own stage does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Origin {
+    pub location: Option<Location>,
+    pub branch: Option<BranchId>,
+    /// None unless the compile was finished.
+    pub outcome: Option<Outcome>,
+    /// The decision's site and line in its stage's own text.
+    pub stage_site: CompactString,
+    pub stage_line: u32,
+}
+
 impl Form {
     pub fn word(self) -> &'static str {
         match self {
             Self::Branch => "branch",
+            Self::Unknown => "unknown",
             Self::Select => "select",
             Self::None => "none",
         }
     }
 
     pub fn named(word: &str) -> Self {
-        [Self::Branch, Self::Select].into_iter().find(|form| form.word() == word).unwrap_or(Self::None)
+        [Self::Branch, Self::Select, Self::None].into_iter().find(|form| form.word() == word).unwrap_or(Self::Unknown)
     }
 
     pub fn phrase(self) -> &'static str {
         match self {
             Self::Branch => "a conditional jump",
+            Self::Unknown => "code whose form is not known",
             Self::Select => "a select and no jump",
             Self::None => "neither a jump nor a select",
         }
@@ -39,17 +60,23 @@ impl Form {
 }
 
 impl Outcome {
-    /// The end of a reason, where the final assembly is not what the verdict would lead one to expect.
-    pub fn sequel(&self, decision: &Decision) -> Option<String> {
-        let jumps = match decision.verdict {
-            _ if decision.pass.leaves.is_none() => return None,
-            Verdict::Rewrite if decision.pass.leaves == Some(Form::Branch) => return None,
-            Verdict::Rewrite => false,
+    /// Whether the final assembly is not what the verdict would lead one to expect.
+    pub fn surprises(&self, decision: &Decision) -> bool {
+        let Some(leaves) = decision.pass.leaves else { return false };
+        let expects_jump = match decision.verdict {
             Verdict::Keep => true,
-            _ => return None,
+            Verdict::Rewrite if leaves != Form::Branch => false,
+            _ => return false,
         };
+        self.form != Form::Unknown && expects_jump != (self.form == Form::Branch)
+    }
+
+    /// The end of a reason, where the final assembly is a surprise.
+    pub fn sequel(&self, decision: &Decision) -> Option<String> {
+        if !self.surprises(decision) {
+            return None;
+        }
         let by = self.changed_by.as_ref().map(|pass| format!(", after {pass}")).unwrap_or_default();
-        (jumps != (self.form == Form::Branch))
-            .then(|| format!("; but the final assembly has {} on this line{by}", self.form.phrase()))
+        Some(format!("; but the final assembly has {} here{by}", self.form.phrase()))
     }
 }

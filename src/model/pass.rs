@@ -15,6 +15,8 @@ pub const NEWEST_RELEASE: Release = 22;
 pub struct Pass {
     /// As in ids and `--pass`.
     pub name: &'static str,
+    /// The pass of LLVM's that makes this rewrite, as its command line names it.
+    pub runs_in: &'static str,
     /// What it does, as a short phrase.
     pub summary: &'static str,
     /// One word for a site that is rewritten, such as "removed".

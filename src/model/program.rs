@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use compact_str::CompactString;
 
-use super::{Candidate, Census, Decision, Measurements, Outcome, Pass, Release, Settings, Verdict};
+use super::{Candidate, Census, Decision, Location, Pass, RealPass, Release, Settings, Verdict};
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
 
 /// An input at some stage of the compiler, together with the passes that run at that stage.
@@ -33,12 +33,12 @@ pub trait Program: Send + Sync {
     fn written_by(&self) -> RangeInclusive<Release>;
 
     /// The knob settings that the input asks for, as `NAME=VALUE`, such as those of a RUN line.
-    fn own_knobs(&self) -> Vec<String> {
+    fn preset_knobs(&self) -> Vec<String> {
         Vec::new()
     }
 
     /// The line of the user's source that an input line came from.
-    fn source_line(&self, _line: u32) -> Option<SourceLine> {
+    fn source_line(&self, _line: u32) -> Option<Location> {
         None
     }
 
@@ -54,54 +54,10 @@ pub trait Program: Send + Sync {
         self.run(function, settings, observer).map(|_| Census::default())
     }
 
-    /// What the finished compile made of a decision's source line.
-    fn outcome(&self, _function: usize, _decision: &Decision) -> Option<Outcome> {
+    /// None for an input that no tool of LLVM's can read back.
+    fn real_pass(&self) -> Option<&dyn RealPass> {
         None
     }
-
-    /// For a whole compile: the stage that a decision belongs to.
-    fn part(&self, _function: usize, _decision: &Decision, _settings: &Settings) -> Option<Part<'_>> {
-        None
-    }
-
-    /// Leg `leg` of the way from this stage's output to assembly. `text` is what the leg before gave.
-    fn finishing_leg(&self, _leg: usize, _text: &str, _settings: &Settings) -> Option<Probe> {
-        None
-    }
-
-    /// What to ask an installed compiler of release `settings.release`, so that costs are exact.
-    fn cost_probes(&self, _settings: &Settings) -> Vec<Probe> {
-        Vec::new()
-    }
-
-    /// Reads the answers to `cost_probes`, in their order. The caller fills in `origin`.
-    fn read_costs(&self, _settings: &Settings, _outputs: &[ProbeOutput]) -> Measurements {
-        Measurements::default()
-    }
-
-    /// How to run the real pass on `functions` (sorted), with the flags that `settings` amount to.
-    fn trial_probes(&self, _functions: &[usize], _settings: &Settings) -> Vec<Probe> {
-        Vec::new()
-    }
-
-    /// Reads the answers to `trial_probes`. For each function, with its decisions when every
-    /// verdict is accepted: whether the real pass rewrote each site, or None where that does not show.
-    fn read_trial(
-        &self,
-        decided: &[(usize, Vec<Decision>)],
-        _settings: &Settings,
-        _outputs: &[ProbeOutput],
-    ) -> Vec<Vec<Option<bool>>> {
-        decided.iter().map(|(_, decisions)| vec![None; decisions.len()]).collect()
-    }
-}
-
-/// A decision of a whole compile, as its own stage knows it.
-pub struct Part<'p> {
-    pub program: &'p dyn Program,
-    pub function: usize,
-    pub site: String,
-    pub settings: Settings,
 }
 
 pub trait Observer {
@@ -156,30 +112,6 @@ impl Target {
         };
         Self { name: name.map(Into::into), origin }
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SourceLine {
-    /// The folder that `path` is relative to, or empty.
-    pub folder: String,
-    pub path: String,
-    pub line: u32,
-}
-
-/// A question for a real LLVM tool. Passes only write these; the toolchain runs them.
-#[derive(Clone, Debug)]
-pub struct Probe {
-    /// `opt` or `llc`.
-    pub tool: &'static str,
-    pub arguments: Vec<String>,
-    /// Its standard input.
-    pub input: String,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct ProbeOutput {
-    pub stdout: String,
-    pub stderr: String,
 }
 
 /// Performs what the model accepts, and keeps no notes.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{execz, pipeline, simplifycfg, tail_dup};
+use super::{execz, simplifycfg, tail_dup};
 use crate::model::Program;
 use crate::syntax::{asm, ir, mir};
 use crate::text::{Diagnostic, Lines, Source};
@@ -58,11 +58,6 @@ fn sniff(text: &str) -> Option<(Format, u32)> {
 /// `pass` is the pass that the user asked for, if any.
 pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Box<dyn Program>, Diagnostic> {
     let refuse = |line: u32, cause: &str| Err(source.error(line, cause).hint(HOW_TO_MAKE_MIR));
-    // A capture starts with a source file, which is never MIR.
-    let may_be_capture = !source.text().starts_with("--- |") && !source.name().ends_with("(compiled)");
-    if may_be_capture && memchr::memmem::find(source.text().as_bytes(), pipeline::MARKER.as_bytes()).is_some() {
-        return pipeline::open(source);
-    }
     match sniff(source.text()) {
         Some((Format::Assembly, _)) => Ok(execz::open_assembly(source)),
         Some((Format::MachineLog, line)) => execz::open_log(source, line),

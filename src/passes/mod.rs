@@ -4,7 +4,6 @@ mod common_dest;
 mod execz;
 mod formats;
 mod merge_branches;
-pub mod pipeline;
 mod simplifycfg;
 mod speculate_block;
 mod tail_dup;

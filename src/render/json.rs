@@ -75,10 +75,10 @@ impl JsonDecision {
     pub fn new(document: &Document, ruling: &Ruling, candidate: &dyn Candidate) -> Self {
         let decision = &ruling.decision;
         let steps = candidate.walk(STEPS_PAST_THE_STOP).steps.into_iter();
-        let outcome = document.program().outcome(ruling.function, decision);
-        let source = document.program().source_line(decision.line);
+        let outcome = decision.outcome().cloned();
+        let source = document.location(decision);
         Self {
-            id: document.id(ruling),
+            id: document.id(ruling).to_string(),
             pass: decision.pass.name,
             model: decision.model.name,
             function: document.function_name(ruling.function).into(),
@@ -93,19 +93,19 @@ impl JsonDecision {
                 .collect(),
             flip: candidate.flip().map(|Flip { name, value, .. }| JsonFlip { knob: name, value: json_value(value) }),
             source: source.map(|source| JsonSource { path: source.path, line: source.line }),
-            outcome: outcome.map(|own| JsonOutcome { form: own.form.word(), changed_by: own.changed_by }),
+            outcome: outcome.map(|end| JsonOutcome { form: end.form.word(), changed_by: end.changed_by }),
             other: None,
             compiler: None,
         }
     }
 
     /// With the two sides of a comparison.
-    pub fn against(self, own: JsonOther, other: JsonOther) -> Self {
+    pub fn against(self, first: JsonOther, other: JsonOther) -> Self {
         Self {
-            model: own.model.unwrap_or(self.model),
-            verdict: own.verdict,
-            cause: own.cause,
-            reason: own.reason,
+            model: first.model.unwrap_or(self.model),
+            verdict: first.verdict,
+            cause: first.cause,
+            reason: first.reason,
             other: Some(other),
             ..self
         }

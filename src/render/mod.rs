@@ -1,5 +1,8 @@
 //! Decisions as text and JSON.
 
+pub mod assembly;
+pub mod branches;
+pub mod branches_json;
 pub mod graph;
 pub mod json;
 pub mod sweep;

@@ -25,10 +25,11 @@ pub fn why(candidate: &dyn Candidate, settings: &Settings) -> String {
 /// A line in the form that editors jump to.
 pub fn report_line(document: &Document, ruling: &Ruling, candidate: &dyn Candidate, settings: &Settings) -> String {
     let decision = &ruling.decision;
-    let (verdict, cause, why) = (decision.verdict.word(), decision.cause.word, why(candidate, settings));
-    let (name, id) = (document.source().name(), document.id(ruling));
-    let (line, gap) = (decision.line.to_compact_string(), &"        "[verdict.len()..]);
-    let line = [name, ":", &line, ": ", verdict, gap, &id, "  [", cause, "] ", &why].concat();
+    let verdict = decision.verdict.word();
+    let gap = &"        "[verdict.len()..];
+    let place = [document.path_of(decision), ":", &decision.line.to_compact_string()].concat();
+    let why = why(candidate, settings);
+    let line = [&place, ": ", verdict, gap, &document.id(ruling), "  [", decision.cause.word, "] ", &why].concat();
     match printable(&line) {
         Cow::Borrowed(_) => line,
         Cow::Owned(mended) => mended,
@@ -48,13 +49,14 @@ pub fn tally(verdicts: impl Iterator<Item = Verdict> + Clone) -> String {
 
 /// The whole walk.
 pub fn explanation(document: &Document, ruling: &Ruling, candidate: &dyn Candidate, settings: &Settings) -> String {
-    let (decision, walk) = (&ruling.decision, candidate.walk(usize::MAX));
+    let decision = &ruling.decision;
+    let walk = candidate.walk(usize::MAX);
     let target = document.program().target(ruling.function, settings);
     let function = demangle(document.function_name(ruling.function));
-    let mut lines = vec![document.id(ruling)];
+    let mut lines = vec![document.id(ruling).to_string()];
     let mut field = |name: &str, value: String| lines.push(format!("  {name:9}{value}"));
-    field("where", format!("{}:{}, {} in {function}", document.source().name(), decision.line, decision.block));
-    if let Some(source) = document.program().source_line(decision.line) {
+    field("where", format!("{}:{}, {} in {function}", document.path_of(decision), decision.line, decision.block));
+    if let Some(source) = document.location(decision) {
         field("source", format!("{}:{}", source.path, source.line));
     }
     field("target", format!("{} ({})", target.name.as_deref().unwrap_or("none"), target.origin));
@@ -72,9 +74,9 @@ pub fn explanation(document: &Document, ruling: &Ruling, candidate: &dyn Candida
         (Some(false), cause) => field("legal", format!("no: {}", cause.unwrap_or_default())),
         (None, _) => field("legal", "not known".into()),
     }
-    if let Some(outcome) = document.program().outcome(ruling.function, decision) {
-        let by = outcome.changed_by.map(|pass| format!(", last changed by {pass}")).unwrap_or_default();
-        field("final", format!("{}: the assembly has {} on this line{by}", outcome.form.word(), outcome.form.phrase()));
+    if let Some(outcome) = decision.outcome() {
+        let by = outcome.changed_by.as_ref().map(|pass| format!(", last changed by {pass}")).unwrap_or_default();
+        field("final", format!("{}: the assembly has {} here{by}", outcome.form.word(), outcome.form.phrase()));
     }
     lines.push(String::new());
     lines.extend(step_table(&walk));

@@ -1,14 +1,14 @@
 //! The things that a user can do, which are also the steps of a session file.
 
 use crate::engine::Choice;
-use crate::model::Verdict;
+use crate::model::{DecisionId, Verdict};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// A note, shown until the next one.
     Say(String),
     Ask(Question),
-    Goto(String),
+    Goto(DecisionId),
     /// Forward, or back if negative.
     Step(i64),
     /// Step to where LLVM stops.
@@ -17,7 +17,7 @@ pub enum Action {
     /// Knobs, `llvm`, `model` and `mcpu`, with their values as typed.
     Set(Vec<(String, String)>),
     /// For the decision with this id, `all`, or else the current one.
-    Choose(Choice, Option<String>),
+    Choose(Choice, Option<DecisionId>),
     Undo,
     Redo,
     /// Replaces the text of a function.

@@ -6,11 +6,13 @@ use rayon::prelude::*;
 
 use super::World;
 use crate::engine::Ruling;
-use crate::model::{Candidate, Flip, Listing, NEWEST_RELEASE, OLDEST_RELEASE, Release, Scene, Verdict, Walk};
+use crate::model::{
+    Candidate, DecisionId, Flip, Listing, NEWEST_RELEASE, OLDEST_RELEASE, Release, Scene, Verdict, Walk,
+};
 use crate::text::Diagnostic;
 
 pub struct Focus {
-    pub id: String,
+    pub id: DecisionId,
     pub ruling: Ruling,
     pub reason: String,
     pub flip: Option<Flip>,
@@ -24,13 +26,21 @@ pub struct Focus {
 }
 
 impl World {
-    pub fn explain(&self, id: &str) -> Result<Option<Focus>, Diagnostic> {
+    pub fn explain(&self, id: &DecisionId) -> Result<Option<Focus>, Diagnostic> {
         let found = self.document.inspect(id, &self.settings, &self.choices, |at| {
             (at.reason(), at.flip(), at.forbidden_by(), at.walk(usize::MAX), at.scene())
         })?;
-        Ok(found.map(|(ruling, (reason, flip, forbidden_by, walk, scene))| {
-            let (id, world, (rewritten, by_release)) = (id.into(), self.clone(), Default::default());
-            Focus { id, ruling, reason, flip, forbidden_by, walk, scene, world, rewritten, by_release }
+        Ok(found.map(|(ruling, (reason, flip, forbidden_by, walk, scene))| Focus {
+            id: id.clone(),
+            ruling,
+            reason,
+            flip,
+            forbidden_by,
+            walk,
+            scene,
+            world: self.clone(),
+            rewritten: OnceLock::new(),
+            by_release: OnceLock::new(),
         }))
     }
 }
@@ -47,10 +57,15 @@ impl Focus {
     pub fn by_release(&self) -> &[(Release, Option<Verdict>)] {
         let verdict = |release: Release| {
             let World { document, settings, choices, .. } = self.world.under(&release.to_string()).ok()?;
-            let own = |ruling: &Ruling, _: &dyn Candidate| {
+            let verdict = |ruling: &Ruling, _: &dyn Candidate| {
                 document.is_called(ruling, &self.id).then_some(ruling.decision.verdict)
             };
-            document.judge_once(&[self.ruling.function], &settings, &choices, own).ok()?.into_iter().flatten().next()
+            document
+                .judge_once(&[self.ruling.function], &settings, &choices, verdict)
+                .ok()?
+                .into_iter()
+                .flatten()
+                .next()
         };
         self.by_release.get_or_init(|| {
             let releases = (OLDEST_RELEASE..=NEWEST_RELEASE).into_par_iter();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Action, Expectation, Script, Stepper, World};
 use crate::engine::Document;
-use crate::model::Verdict;
+use crate::model::{DecisionId, Verdict};
 use crate::text::Diagnostic;
 
 /// An input larger than this is saved with only the functions that were visited.
@@ -18,7 +18,7 @@ pub struct Recording {
     start: Arc<World>,
     steps: Vec<Action>,
     /// The last verdict that an `expect` was written for.
-    seen: Option<(String, Verdict)>,
+    seen: Option<(DecisionId, Verdict)>,
     /// By their keys.
     visited: BTreeSet<String>,
 }

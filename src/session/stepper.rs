@@ -7,7 +7,7 @@ use super::listing::{ByCause, Entry, Listed, mark_flips};
 use super::setup::assign;
 use super::{Action, Expectation, Focus, Question, View};
 use crate::engine::{Choice, Choices, Document, Ruling, Scope, sweep};
-use crate::model::{Settings, Value, Verdict};
+use crate::model::{DecisionId, Settings, Value, Verdict};
 use crate::passes::PASSES;
 use crate::text::{Diagnostic, Edit, Span, apply_edits, choose_word, nearest_word};
 
@@ -21,7 +21,7 @@ pub struct World {
 }
 
 /// A world, and the decision to look at on coming back to it.
-type Moment = (Arc<World>, Option<String>);
+type Moment = (Arc<World>, Option<DecisionId>);
 
 #[derive(Clone)]
 pub struct Stepper {
@@ -129,7 +129,7 @@ impl Stepper {
             Action::Continue => self.taken = self.focused()?.walk.steps_to_verdict(),
             Action::Expect(expected) => return self.check(expected),
             Action::Set(pairs) => self.set(pairs)?,
-            Action::Choose(choice, id) => self.choose(*choice, id.as_deref())?,
+            Action::Choose(choice, id) => self.choose(*choice, id.as_ref())?,
             Action::Undo => self.travel(true)?,
             Action::Redo => self.travel(false)?,
             Action::Edit { function, text } => self.edit(function, text)?,
@@ -149,7 +149,7 @@ impl Stepper {
         &self.world.document
     }
 
-    pub fn id(&self, entry: usize) -> String {
+    pub fn id(&self, entry: usize) -> DecisionId {
         self.document().id(&self.entries[entry].ruling)
     }
 
@@ -196,15 +196,15 @@ impl Stepper {
         self.focus.clone().ok_or_else(|| Diagnostic::plain("this input has no decisions"))
     }
 
-    fn position(&self, id: &str) -> Option<usize> {
+    fn position(&self, id: &DecisionId) -> Option<usize> {
         let (first, candidates) = self.entries.of(self.document().function_of(id)?);
         Some(first + candidates.iter().position(|entry| self.document().is_called(&entry.ruling, id))?)
     }
 
-    fn require(&self, id: &str) -> Result<usize, Diagnostic> {
+    fn require(&self, id: &DecisionId) -> Result<usize, Diagnostic> {
         self.position(id).ok_or_else(|| {
             let ids: Vec<_> = (0..self.entries.len()).map(|at| self.id(at)).collect();
-            let nearest = nearest_word(id, ids.iter().map(String::as_str)).map(|id| format!("; the nearest is `{id}`"));
+            let nearest = nearest_word(id, ids.iter().map(|id| &**id)).map(|id| format!("; the nearest is `{id}`"));
             Diagnostic::plain(format!("there is no decision `{id}`{}", nearest.unwrap_or_default()))
         })
     }
@@ -220,16 +220,16 @@ impl Stepper {
     }
 
     /// For when the entries have changed: looks at `wanted` if it is still there, or else at what has taken its place.
-    fn refocus(&mut self, wanted: Option<&str>) -> Result<(), Diagnostic> {
+    fn refocus(&mut self, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
         self.listed.take();
         let found = wanted.and_then(|id| self.position(id));
-        let stays = found.is_some() && wanted == self.focus.as_ref().map(|focus| focus.id.as_str());
+        let stays = found.is_some() && wanted == self.focus.as_ref().map(|focus| &focus.id);
         let nearby = self.cursor.min(self.entries.len().saturating_sub(1));
         self.look_at(found.unwrap_or(nearby), if stays { self.taken } else { 0 })
     }
 
     /// Decides the whole file again.
-    fn enter(&mut self, world: Arc<World>, wanted: Option<&str>) -> Result<(), Diagnostic> {
+    fn enter(&mut self, world: Arc<World>, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
         if Arc::ptr_eq(&world.document, &self.world.document) && world.scope == self.world.scope {
             world.scope.check(&world.document, &world.settings)?;
             if let Err(error) = self.entries.renew(|function, before| world.entries(function, before)) {
@@ -265,7 +265,7 @@ impl Stepper {
 
     fn change(&mut self, world: World) -> Result<(), Diagnostic> {
         let before = self.moment();
-        self.enter(world.into(), before.1.as_deref())?;
+        self.enter(world.into(), before.1.as_ref())?;
         self.remember(before);
         Ok(())
     }
@@ -274,7 +274,7 @@ impl Stepper {
         let (from, word) = if back { (&self.past, "undo") } else { (&self.future, "redo") };
         let (world, id) = from.last().cloned().ok_or_else(|| Diagnostic::plain(format!("nothing to {word}")))?;
         let left = self.world.clone();
-        self.enter(world, id.as_deref())?;
+        self.enter(world, id.as_ref())?;
         let (from, to) = if back { (&mut self.past, &mut self.future) } else { (&mut self.future, &mut self.past) };
         from.pop();
         to.push((left, id));
@@ -291,9 +291,9 @@ impl Stepper {
         self.change(world)
     }
 
-    fn choose(&mut self, choice: Choice, id: Option<&str>) -> Result<(), Diagnostic> {
+    fn choose(&mut self, choice: Choice, id: Option<&DecisionId>) -> Result<(), Diagnostic> {
         let mut world = World::clone(&self.world);
-        if id == Some("all") && choice != Choice::Force {
+        if id.is_some_and(|id| &**id == "all") && choice != Choice::Force {
             world.choices = Choices { veto_the_rest: choice == Choice::Veto, ..Choices::default() };
             return self.change(world);
         }
@@ -314,7 +314,7 @@ impl Stepper {
         }
         self.entries.replace(function, fresh);
         self.world = world.into();
-        self.refocus(before.1.as_deref())?;
+        self.refocus(before.1.as_ref())?;
         self.remember(before);
         Ok(())
     }

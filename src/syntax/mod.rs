@@ -3,7 +3,8 @@
 pub mod asm;
 mod attributes;
 pub mod debug_info;
-pub mod forms;
+pub mod dumps;
+pub mod final_code;
 pub mod ir;
 pub mod mir;
 pub mod producer;

@@ -3,10 +3,12 @@
 mod costs;
 mod opcode_flags;
 mod registers;
+mod roles;
 mod sorted;
 mod table;
 
 pub use costs::CostColumn;
 pub use opcode_flags::Flags;
 pub use registers::{AARCH64_REGISTERS, AMDGPU_REGISTERS, RegisterClasses, X86_64_REGISTERS};
+pub use roles::{Architecture, Role, form_of_opcode, is_machine_select};
 pub use table::{AARCH64, AMDGPU, Facts, Opcode, Processor, Table, X86_64};

@@ -56,6 +56,21 @@ impl ToolchainChoice {
         }
     }
 
+    /// The name of the installed `rustc`, as "rustc 1.95.0", and the release of the LLVM inside it.
+    pub fn rustc(&self) -> Result<(String, Release), Diagnostic> {
+        if *self == Self::None {
+            return Err(Diagnostic::plain("this needs rustc, and --toolchain none forbids starting it"));
+        }
+        let asked = execute(Command::new("rustc").arg("-vV"), &[], &Cancel::default());
+        let banner = asked.map_err(|error| error.hint("Install the package rustc, or rustup."))?.succeeded()?.text();
+        let field = |name: &str| banner.lines().find_map(|line| line.strip_prefix(name));
+        let major = field("LLVM version: ").and_then(|version| version.split('.').next()).map(str::parse);
+        let Some(Ok(major)) = major else {
+            return Err(Diagnostic::plain("this rustc does not print an LLVM version"));
+        };
+        Ok((format!("rustc {}", field("release: ").unwrap_or("")), major))
+    }
+
     /// As `find`, for work that cannot go on without it.
     pub fn require(&self, tool: &str, wanted: Option<Release>) -> Result<Toolchain, Diagnostic> {
         self.find(tool, wanted)?.ok_or_else(|| match (self, wanted) {

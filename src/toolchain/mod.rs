@@ -1,13 +1,14 @@
 //! The only code that starts a process: finding LLVM, and running it so that it can be cancelled.
 
-mod compiler;
 mod editor;
 mod find;
+pub mod log;
 mod process;
+mod scratch;
 mod signals;
 
-pub use compiler::{Compiler, Language};
 pub use editor::edit;
 pub use find::{Toolchain, ToolchainChoice};
 pub use process::{Cancel, Finished, execute};
+pub use scratch::Scratch;
 pub use signals::{Interruptible, on_signal, suspend};

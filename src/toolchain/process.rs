@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::Interruptible;
+use super::{Interruptible, log};
 use crate::text::Diagnostic;
 
 /// Shared between whoever waits for a child and whoever may tire of waiting.
@@ -36,7 +36,11 @@ impl Finished {
         if self.status.success() {
             return Ok(self);
         }
-        let lines = self.stderr.lines().take_while(|line| !line.starts_with("PLEASE submit a bug report"));
+        // Of a crash's report, the pass that was running is worth showing, and the stack is not.
+        let is_noise =
+            |line: &&str| line.starts_with("PLEASE submit a bug report") || line.contains("Program arguments:");
+        let lines =
+            self.stderr.lines().filter(|line| !is_noise(line)).take_while(|line| !line.trim_start().starts_with("#0 "));
         let said: Vec<_> = lines.take(40).map(|line| crate::text::shorten(line, 400)).collect();
         Err(Diagnostic::plain(format!("{} failed ({}):\n{}", self.program, self.status, said.join("\n"))))
     }
@@ -55,26 +59,32 @@ pub fn execute(command: &mut Command, input: &[u8], cancel: &Cancel) -> Result<F
     let _held = Interruptible::hold();
     let program = command.get_program().to_string_lossy().into_owned();
     let failed = |error: std::io::Error| Diagnostic::plain(format!("cannot run {program}: {error}"));
+    log::record(command, input).map_err(failed)?;
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failed)?;
-    let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    let stdin = child.stdin.take();
+    let stdout = child.stdout.take();
+    let stderr = child.stderr.take();
     // Each pipe gets a thread, or a full one would stall the child.
     std::thread::scope(|scope| {
         scope.spawn(|| stdin.map(|mut pipe| pipe.write_all(input)));
-        let (stdout, stderr) = (scope.spawn(|| drain(stdout)), scope.spawn(|| drain(stderr)));
+        let stdout = scope.spawn(|| drain(stdout));
+        let stderr = scope.spawn(|| drain(stderr));
         let status = wait(&mut child, cancel).map_err(failed)?.ok_or_else(|| Diagnostic::plain("cancelled"))?;
-        let (stdout, stderr) = (stdout.join().unwrap_or_default(), lossy(stderr.join().unwrap_or_default()));
+        let stdout = stdout.join().expect("reading a pipe does not panic").map_err(failed)?;
+        let stderr = lossy(stderr.join().expect("reading a pipe does not panic").map_err(failed)?);
         Ok(Finished { program: program.clone(), status, stdout, stderr })
     })
 }
 
-fn drain(pipe: Option<impl Read>) -> Vec<u8> {
+fn drain(pipe: Option<impl Read>) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    // What was read before an error is all there is to show.
-    let _ = pipe.map(|mut pipe| pipe.read_to_end(&mut bytes));
-    bytes
+    if let Some(mut pipe) = pipe {
+        pipe.read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
 }
 
 /// None if it was cancelled.

@@ -12,7 +12,7 @@ use super::player::Player;
 use super::prompt::Prompt;
 use super::{Finding, Look, Theme};
 use crate::session::{Action, Recording, Script, Stepper, Timeline, World};
-use crate::text::{Diagnostic, plural};
+use crate::text::{Diagnostic, demangle, plural};
 
 #[derive(Clone)]
 pub struct Preferences {
@@ -37,7 +37,7 @@ pub struct App {
     pub(super) themes: Vec<Theme>,
     pub(super) keys: Keymap,
     /// The last world that was written or saved.
-    saved: Arc<World>,
+    pub(super) saved: Arc<World>,
     /// Where the session is saved on quitting.
     pub record_path: Option<String>,
     pub(super) output_path: Option<String>,
@@ -106,6 +106,8 @@ pub enum Effect {
     Suspend,
     /// Finish the compile, and say what the choices have changed.
     Finish,
+    /// Add this function of a source file to those on the screen.
+    Load(String),
     /// Write the result. Without `replace`, a file that is there already is asked about.
     Write {
         path: String,
@@ -223,6 +225,15 @@ impl App {
         self.message = Some((Tone::Good, news.into()));
     }
 
+    /// Says something that is neither good nor bad news.
+    pub fn mention(&mut self, news: impl Into<String>) {
+        self.message = Some((Tone::Plain, news.into()));
+    }
+
+    pub fn quit(&mut self) {
+        self.effects.push(Effect::Quit);
+    }
+
     pub fn complain(&mut self, error: &Diagnostic) {
         let place = error.line().map(|line| format!("line {line}: ")).unwrap_or_default();
         let text = if error.line().is_some() { format!("{place}{}", error.message()) } else { error.to_string() };
@@ -252,6 +263,27 @@ impl App {
             if was_saved {
                 self.mark_saved();
             }
+        }
+    }
+
+    /// `text` is the compile with one function more, which the user wants to see.
+    pub fn show_loaded(&mut self, text: String, function: &str) {
+        let has_same_code = Arc::ptr_eq(&self.saved.document, &self.recording.stepper().world.document);
+        if !self.act(Action::Reload(text)) {
+            return;
+        }
+        let stepper = self.recording.stepper();
+        // More of the same compile is nothing to save.
+        if has_same_code {
+            self.saved = World { document: stepper.world.document.clone(), ..World::clone(&self.saved) }.into();
+        }
+        let entries = stepper.document().function_called(function).map(|function| stepper.entries.of(function));
+        match entries {
+            Some((first, [_, ..])) => {
+                self.go_to(first);
+                self.message = None;
+            }
+            _ => self.mention(format!("No pass that branchwise models weighs a branch in {}", demangle(function))),
         }
     }
 

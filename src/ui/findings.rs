@@ -4,37 +4,44 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::app::{App, Overlay};
-use crate::model::Verdict;
+use crate::model::{DecisionId, Verdict};
 use crate::session::World;
-use crate::text::Diagnostic;
 
 pub enum Finding {
     /// The real pass's verdicts, by id.
     Trial {
         world: Arc<World>,
         compiler: String,
-        verdicts: HashMap<String, Verdict>,
+        verdicts: HashMap<DecisionId, Verdict>,
     },
     Advice {
         world: Arc<World>,
-        id: String,
+        id: DecisionId,
         lines: Vec<String>,
     },
-    Assembly(Result<Vec<String>, Diagnostic>),
+    Assembly(Vec<String>),
+    /// Of a branch that has no walk.
+    Story(Vec<String>),
 }
 
 impl App {
     pub fn learn(&mut self, finding: Finding) {
         match finding {
-            Finding::Assembly(Ok(lines)) if matches!(self.overlay, Overlay::None) => {
-                (self.overlay, self.message, self.scroll) = (Overlay::Page("The final assembly", lines), None, 0);
-            }
-            Finding::Assembly(Ok(_)) => {}
-            Finding::Assembly(Err(error)) => self.complain(&error),
+            Finding::Assembly(lines) => self.show_page("The final assembly", lines),
+            Finding::Story(lines) => self.show_page("What became of this branch", lines),
             kept => {
                 self.findings.retain(|old| std::mem::discriminant(old) != std::mem::discriminant(&kept));
                 self.findings.push(kept);
             }
+        }
+    }
+
+    /// Unless the user is busy with something else.
+    fn show_page(&mut self, title: &'static str, lines: Vec<String>) {
+        if matches!(self.overlay, Overlay::None) {
+            self.overlay = Overlay::Page(title, lines);
+            self.message = None;
+            self.scroll = 0;
         }
     }
 
@@ -43,10 +50,11 @@ impl App {
         let stepper = self.stepper();
         let focus = stepper.focus.as_ref()?;
         // The trial follows every verdict, so it says nothing about code that an override has changed.
-        let own = stepper.entries.of(focus.ruling.function).1.iter().map(|entry| &entry.ruling);
-        own.filter(|ruling| **ruling != focus.ruling)
-            .all(|ruling| ruling.performed == (ruling.decision.verdict == Verdict::Rewrite))
-            .then_some(())?;
+        let rulings = stepper.entries.of(focus.ruling.function).1.iter().map(|entry| &entry.ruling);
+        let mut others = rulings.filter(|ruling| **ruling != focus.ruling);
+        if others.any(|ruling| ruling.performed != (ruling.decision.verdict == Verdict::Rewrite)) {
+            return None;
+        }
         self.findings.iter().find_map(|finding| match finding {
             Finding::Trial { world, compiler, verdicts } if world.decides_like(&stepper.world) => {
                 Some((compiler.as_str(), *verdicts.get(&focus.id)?))
@@ -56,14 +64,14 @@ impl App {
     }
 
     pub(super) fn advice(&self) -> &[String] {
-        let is_current = |world: &World, id: &str| {
+        let is_current = |world: &World, id: &DecisionId| {
             world.decides_like(&self.stepper().world)
-                && self.stepper().focus.as_ref().is_some_and(|focus| focus.id == id)
+                && self.stepper().focus.as_ref().is_some_and(|focus| focus.id == *id)
         };
-        let own = self.findings.iter().find_map(|finding| match finding {
+        let lines = self.findings.iter().find_map(|finding| match finding {
             Finding::Advice { world, id, lines } if is_current(world, id) => Some(lines.as_slice()),
             _ => None,
         });
-        own.unwrap_or_default()
+        lines.unwrap_or_default()
     }
 }

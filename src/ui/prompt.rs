@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
@@ -11,7 +12,7 @@ use super::commands::{Dial, dials};
 use super::keys::Command;
 use super::text_box::TextBox;
 use crate::model::Verdict;
-use crate::session::{Action, STEP_WORDS, Stepper, View, parse_step};
+use crate::session::{Action, STEP_WORDS, Stepper, View, World, parse_step};
 use crate::text::{Diagnostic, choose_word, demangle, plural};
 
 const OWN_WORDS: [&str; 5] = ["write", "record", "theme", "help", "quit"];
@@ -41,11 +42,13 @@ pub struct Suggestion {
     /// What it is found by, in lower case.
     haystack: String,
     action: Option<Action>,
+    /// The function to load, where there is no decision to go to yet.
+    unloaded: Option<String>,
 }
 
 impl Suggestion {
     fn new(label: String, detail: String, action: Option<Action>) -> Self {
-        Self { haystack: label.to_lowercase(), label, detail, action }
+        Self { haystack: label.to_lowercase(), label, detail, action, unloaded: None }
     }
 }
 
@@ -64,13 +67,20 @@ impl Prompt {
 }
 
 fn functions(stepper: &Stepper) -> Vec<Suggestion> {
-    let suggest = |(function, entries): (usize, std::ops::Range<usize>)| {
-        let symbol = stepper.document().function_name(function);
-        let goto = Some(Action::Goto(stepper.id(entries.start)));
-        let suggestion = Suggestion::new(demangle(symbol).into(), plural(entries.len(), "decision"), goto);
+    let suggest = |symbol: &str, detail: String, action: Option<Action>| {
+        let suggestion = Suggestion::new(demangle(symbol).into(), detail, action);
         Suggestion { haystack: format!("{} {}", suggestion.haystack, symbol.to_lowercase()), ..suggestion }
     };
-    stepper.entries.by_function().map(suggest).collect()
+    let mut found = Vec::new();
+    for (function, entries) in stepper.entries.by_function() {
+        let goto = Action::Goto(stepper.id(entries.start));
+        found.push(suggest(stepper.document().function_name(function), plural(entries.len(), "decision"), Some(goto)));
+    }
+    let capture = stepper.document().capture().filter(|_| stepper.world.scope.function.is_none());
+    for symbol in capture.iter().flat_map(|capture| &capture.unloaded) {
+        found.push(Suggestion { unloaded: Some(symbol.clone()), ..suggest(symbol, "not loaded yet".into(), None) });
+    }
+    found
 }
 
 fn filters(stepper: &Stepper) -> Vec<Suggestion> {
@@ -126,19 +136,11 @@ impl App {
             part.and_then(|part| part.to_str()).filter(plain).unwrap_or(or).to_string()
         };
         let stem = part(name.file_stem(), "branchwise");
-        extension.map_or_else(
-            || {
-                format!(
-                    "{stem}.out.{}",
-                    if self.stepper().document().is_whole_compile() {
-                        "s".into()
-                    } else {
-                        part(name.extension(), "txt")
-                    }
-                )
-            },
-            |own| format!("{stem}.{own}"),
-        )
+        match extension {
+            Some(extension) => format!("{stem}.{extension}"),
+            None if self.stepper().document().is_whole_compile() => format!("{stem}.out.s"),
+            None => format!("{stem}.out.{}", part(name.extension(), "txt")),
+        }
     }
 
     pub(super) fn prompt_key(&mut self, mut prompt: Box<Prompt>, key: KeyEvent) {
@@ -178,6 +180,10 @@ impl App {
             (Purpose::Note, _) => drop(self.act(Action::Say(text))),
             (Purpose::Find | Purpose::Filter, typed) => match prompt.matches().get(prompt.selected) {
                 Some(Suggestion { action: Some(action), .. }) => self.act_and_settle(action.clone()),
+                Some(Suggestion { unloaded: Some(function), label, .. }) => {
+                    self.mention(format!("Loading {label}…"));
+                    self.effects.push(Effect::Load(function.clone()));
+                }
                 _ => self.complain(&Diagnostic::plain(format!("No decision matches `{typed}`"))),
             },
             (_, "") => {}
@@ -204,11 +210,16 @@ impl App {
         self.effects.extend(then_quit.then_some(Effect::Quit));
     }
 
-    pub fn wrote(&mut self, path: &str) {
-        let performed = self.stepper().entries.iter().filter(|entry| entry.ruling.performed).count();
+    /// The file at `path` now holds what `world` comes to.
+    pub fn wrote(&mut self, path: &str, world: Arc<World>) {
+        let done = if world.document.is_whole_compile() {
+            plural(world.choices.by_id.size(), "choice")
+        } else {
+            plural(self.stepper().entries.iter().filter(|entry| entry.ruling.performed).count(), "rewrite")
+        };
         self.output_path = Some(path.into());
-        self.mark_saved();
-        self.tell(format!("Wrote {path}, with {}", plural(performed, "rewrite")));
+        self.saved = world;
+        self.tell(format!("Wrote {path}, with {done}"));
     }
 
     /// After a filter, moves to a decision that it lets through.

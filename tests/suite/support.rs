@@ -96,8 +96,13 @@ impl Sandbox {
     }
 
     /// The variables that keep branchwise from the user's own configuration and state.
-    pub fn environment(&self) -> [(&'static str, PathBuf); 3] {
-        [("HOME", self.path("")), ("XDG_CONFIG_HOME", self.path("config")), ("XDG_STATE_HOME", self.path("state"))]
+    pub fn environment(&self) -> [(&'static str, PathBuf); 4] {
+        [
+            ("HOME", self.path("")),
+            ("XDG_CONFIG_HOME", self.path("config")),
+            ("XDG_STATE_HOME", self.path("state")),
+            ("XDG_CACHE_HOME", self.path("cache")),
+        ]
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {

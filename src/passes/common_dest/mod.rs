@@ -16,6 +16,7 @@ pub use fold::Fold;
 
 pub static PASS: Pass = Pass {
     name: "common-dest",
+    runs_in: "simplifycfg",
     summary: "folds a block that computes a condition into the branch before it",
     rewritten: "merged",
     leaves: Some(Form::Branch),

@@ -7,8 +7,8 @@ use super::fork::Fork;
 use super::resolved::{NameDigest, Remembered, Resolved};
 use crate::model::{Census, Form, Listing, NEWEST_RELEASE};
 use crate::syntax::asm;
-use crate::syntax::forms::form_of;
 use crate::syntax::mir::{self, Body, Edges, Instruction};
+use crate::target::form_of_opcode;
 use crate::target::{AMDGPU, Flags, Opcode};
 use crate::text::Source;
 
@@ -81,8 +81,10 @@ impl Indexed {
                 .filter(|name| !name.starts_with("DBG_"));
             for name in names {
                 let is_telling = ["S_C", "V_CN", "s_c", "v_cn"].iter().any(|start| name.starts_with(start));
-                census
-                    .count(if is_telling { form_of(name) } else { Form::None }, name.eq_ignore_ascii_case("S_BRANCH"));
+                census.count(
+                    if is_telling { form_of_opcode(name) } else { Form::None },
+                    name.eq_ignore_ascii_case("S_BRANCH"),
+                );
             }
             census
         });

@@ -29,6 +29,7 @@ pub use program::open;
 
 pub static PASS: Pass = Pass {
     name: "execz",
+    runs_in: "si-pre-emit-peephole",
     summary: "removes the s_cbranch_execz round a short divergent region",
     rewritten: "removed",
     leaves: Some(Form::None),

@@ -10,7 +10,7 @@ use super::code::Indexed;
 use super::site::{census_of, run_on};
 use super::{PASS, SKIP_THRESHOLD};
 use crate::model::{
-    Census, Decision, Function, Observer, Pass, Probe, ProbeOutput, Program, Settings, SourceLine, Target,
+    Census, Decision, Function, Location, Observer, Pass, Probe, ProbeOutput, Program, RealPass, Settings, Target,
 };
 use crate::syntax::mir::{self, Module};
 use crate::syntax::producer::Releases;
@@ -119,14 +119,20 @@ impl Program for PreEmit {
         self.module.written_by(&AMDGPU)
     }
 
-    fn own_knobs(&self) -> Vec<String> {
+    fn preset_knobs(&self) -> Vec<String> {
         self.module.run_line.assignments([SKIP_THRESHOLD.name].into_iter())
     }
 
-    fn source_line(&self, line: u32) -> Option<SourceLine> {
+    fn source_line(&self, line: u32) -> Option<Location> {
         self.module.source_line(line)
     }
 
+    fn real_pass(&self) -> Option<&dyn RealPass> {
+        Some(self)
+    }
+}
+
+impl RealPass for PreEmit {
     fn trial_probes(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
         let pass = if settings.release >= 13 { "si-pre-emit-peephole" } else { "si-remove-short-exec-branches" };
         let mut arguments = vec!["-x".into(), "mir".into(), format!("-run-pass={pass}"), "-o".into(), "-".into()];

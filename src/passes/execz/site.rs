@@ -9,7 +9,7 @@ use super::fork::Fork;
 use super::judge::Branch;
 use super::rule::Rule;
 use crate::model::{
-    Candidate, Census, Decision, Flip, Function, Listing, Observer, Program, Scene, Settings, Verdict, Walk,
+    Candidate, Census, Decision, Flip, Function, Listing, Observer, Program, Scene, Settings, StageId, Verdict, Walk,
 };
 use crate::syntax::asm;
 use crate::syntax::mir::Body;
@@ -69,7 +69,8 @@ impl Site<'_> {
             site: if label.is_empty() { format_compact!("line{line}") } else { label.clone() },
             block: label.clone(),
             line: *line,
-            stage: 0,
+            stage: StageId::default(),
+            origin: None,
             verdict,
             legal: if self.fork.is_gone { Some(true) } else { self.branch.is_legal() },
             cause,

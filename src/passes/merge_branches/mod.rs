@@ -15,6 +15,7 @@ pub use pair::Pair;
 
 pub static PASS: Pass = Pass {
     name: "merge-branches",
+    runs_in: "simplifycfg",
     summary: "merges a branch that stands alone in its block into the one before",
     rewritten: "merged",
     leaves: Some(Form::Branch),

@@ -8,8 +8,8 @@ use memchr::memmem::Finder;
 use super::driver::Driver;
 use super::{probes, trial};
 use crate::model::{
-    Census, Decision, Form, Function, Measurements, Observer, Pass, Probe, ProbeOutput, Program, Settings, SourceLine,
-    Target,
+    Census, Decision, Form, Function, Location, Measurements, Observer, Pass, Probe, ProbeOutput, Program, RealPass,
+    Settings, Target,
 };
 use crate::passes::{common_dest, merge_branches, speculate_block, two_entry_phi};
 use crate::syntax::ir::{Module, Op, Parses};
@@ -106,13 +106,13 @@ impl Program for SimplifyCfg {
         self.module.written_by()
     }
 
-    fn own_knobs(&self) -> Vec<String> {
+    fn preset_knobs(&self) -> Vec<String> {
         self.module.run_line.assignments(
             PASSES.iter().flat_map(|pass| pass.knobs).filter(|knob| knob.flag_in.is_some()).map(|knob| knob.name),
         )
     }
 
-    fn source_line(&self, line: u32) -> Option<SourceLine> {
+    fn source_line(&self, line: u32) -> Option<Location> {
         self.module.source_line(line)
     }
 
@@ -124,6 +124,12 @@ impl Program for SimplifyCfg {
         apply_edits(text, Span::new(0, text.len()), others.map(declare).collect())
     }
 
+    fn real_pass(&self) -> Option<&dyn RealPass> {
+        Some(self)
+    }
+}
+
+impl RealPass for SimplifyCfg {
     fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
         let (mut arguments, input) = probes::for_opt(&self.module, settings, text);
         let (tool, own) = [("opt", "-S"), ("llc", "-relocation-model=pic")].get(leg)?;

@@ -9,8 +9,8 @@ use super::knobs::Tunable;
 use super::odds::Odds;
 use super::trace::{Depth, Trace};
 use crate::model::{
-    Candidate, Decision, Edge, Flip, KnobKind, KnobState, Listing, Model, Pass, Ratio, Release, Scene, Settings, Value,
-    Verdict, Walk, first_where,
+    Candidate, Decision, Edge, Flip, KnobKind, KnobState, Listing, Model, Pass, Ratio, Release, Scene, Settings,
+    StageId, Value, Verdict, Walk, first_where,
 };
 use crate::syntax::ir::{Graph, Id};
 
@@ -111,7 +111,8 @@ impl<'c, 'a> Judged<'c, 'a> {
             site: self.site.name(graph),
             block: graph.label(graph.origin(graph.terminator(self.site.owner()))).into(),
             line: branch.line,
-            stage: 0,
+            stage: StageId::default(),
+            origin: None,
             verdict,
             legal: trace.is_legal(),
             cause,

@@ -16,6 +16,7 @@ pub use triangle::Triangle;
 
 pub static PASS: Pass = Pass {
     name: "speculate-block",
+    runs_in: "simplifycfg",
     summary: "runs a block of one cheap instruction unconditionally",
     rewritten: "select",
     leaves: Some(Form::Select),

@@ -5,7 +5,7 @@ use super::judge::{Judgement, Refusal, Rule, is_control_flow, unwilling, weight}
 use super::print::block_key;
 use super::{MARKS, PASS, PREDECESSOR_LIMIT, SUCCESSOR_LIMIT};
 use crate::model::{
-    Candidate, Decision, Flip, KnobState, Listing, Mark, Model, Scene, Step, Test, Value, Verdict, Walk,
+    Candidate, Decision, Flip, KnobState, Listing, Mark, Model, Scene, StageId, Step, Test, Value, Verdict, Walk,
 };
 use crate::text::plural;
 
@@ -42,7 +42,8 @@ impl<'a> Site<'_, 'a> {
             site: self.label(self.block).into(),
             block: self.label(self.block).into(),
             line: self.function.blocks[self.block].line,
-            stage: 0,
+            stage: StageId::default(),
+            origin: None,
             verdict,
             legal: self.is_legal(),
             cause,

@@ -21,6 +21,7 @@ pub use program::{RIGHT_STAGE, open};
 
 pub static PASS: Pass = Pass {
     name: "tail-dup",
+    runs_in: "early-tailduplication",
     summary: "copies a small block onto the end of its predecessors",
     rewritten: "copied",
     leaves: None,

@@ -11,12 +11,12 @@ use super::operands::mentions;
 use super::print::declared_register;
 use super::{PASS, copy};
 use crate::model::{
-    Census, Decision, FollowVerdicts, Function, NEWEST_RELEASE, Observer, Pass, Probe, ProbeOutput, Program, Release,
-    Settings, SourceLine, Target, Verdict,
+    Census, Decision, FollowVerdicts, Function, Location, NEWEST_RELEASE, Observer, Pass, Probe, ProbeOutput, Program,
+    RealPass, Release, Settings, Target, Verdict,
 };
-use crate::syntax::forms::form_of;
 use crate::syntax::mir::{self, Module};
 use crate::syntax::producer::Releases;
+use crate::target::form_of_opcode;
 use crate::target::{self, Flags, RegisterClasses, Table};
 use crate::text::{Diagnostic, Edit, Source};
 
@@ -241,7 +241,7 @@ impl Program for Early {
         let mut census = Census::of_function(code.blocks.iter().filter(|block| block.is_live).count());
         let live =
             code.instructions.iter().filter(|instruction| instruction.block.is_some() && !instruction.is_debug());
-        live.for_each(|instruction| census.count(form_of(instruction.opcode), instruction.flags.is_jump()));
+        live.for_each(|instruction| census.count(form_of_opcode(instruction.opcode), instruction.flags.is_jump()));
         Ok(census)
     }
 
@@ -249,14 +249,20 @@ impl Program for Early {
         self.module.written_by(self.machine.opcodes)
     }
 
-    fn own_knobs(&self) -> Vec<String> {
+    fn preset_knobs(&self) -> Vec<String> {
         self.module.run_line.assignments(PASS.knobs.iter().filter(|knob| knob.flag_in.is_some()).map(|knob| knob.name))
     }
 
-    fn source_line(&self, line: u32) -> Option<SourceLine> {
+    fn source_line(&self, line: u32) -> Option<Location> {
         self.module.source_line(line)
     }
 
+    fn real_pass(&self) -> Option<&dyn RealPass> {
+        Some(self)
+    }
+}
+
+impl RealPass for Early {
     fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
         let probe = self.trial_probes(&[], settings).pop().filter(|_| leg == 0)?;
         let resume = |word: String| word.replace("-run-pass=", "-start-after=");

@@ -20,6 +20,7 @@ pub use twins::Twins;
 
 pub static PASS: Pass = Pass {
     name: "two-entry-phi",
+    runs_in: "simplifycfg",
     summary: "turns a short if/else into selects",
     rewritten: "select",
     leaves: Some(Form::Select),

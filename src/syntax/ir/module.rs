@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::DataLayout;
 use super::lex::{atoms, fields, group_end, has_word, inside, name_end, offset, split_type};
-use crate::model::{Function, SourceLine};
+use crate::model::{Function, Location};
 use crate::syntax::attributes;
 use crate::syntax::debug_info::{DebugInfo, leading_number};
 use crate::syntax::producer::{self, Releases};
@@ -271,7 +271,7 @@ impl Module {
         addresses.get(&self.functions[function].name).map_or(&[], Vec::as_slice)
     }
 
-    pub fn source_line(&self, line: u32) -> Option<SourceLine> {
+    pub fn source_line(&self, line: u32) -> Option<Location> {
         self.has_debug_info.then(|| self.metadata.locate(&self.source, self.source.line(line)))?
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Body;
 use super::embedded_ir::EmbeddedIr;
 use super::scan::{Contents, Document};
-use crate::model::{Function, Settings, SourceLine, Target};
+use crate::model::{Function, Location, Settings, Target};
 use crate::syntax::attributes;
 use crate::syntax::debug_info::DebugInfo;
 use crate::syntax::producer::{ANY_RELEASE, Releases, by_data_layout};
@@ -120,7 +120,7 @@ impl Module {
         }
     }
 
-    pub fn source_line(&self, line: u32) -> Option<SourceLine> {
+    pub fn source_line(&self, line: u32) -> Option<Location> {
         self.ir.has_debug_info.then(|| self.debug_info.locate(&self.source, self.source.line(line)))?
     }
 }

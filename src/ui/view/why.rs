@@ -52,7 +52,7 @@ impl Canvas<'_> {
         }
         if !self.app.presenting {
             paragraphs.extend(focus.walk.facts.iter().map(|fact| (Role::Dim, fact.clone())));
-            let source = stepper.document().program().source_line(decision.line);
+            let source = stepper.document().location(decision);
             paragraphs.extend(source.map(|source| (Role::Dim, format!("From {}:{}.", source.path, source.line))));
         }
         let spaced = |(role, text): (Role, String)| {

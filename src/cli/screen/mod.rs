@@ -1,0 +1,343 @@
+//! The loop behind the stepper: it feeds events to the app and carries out its effects.
+
+mod helper;
+mod journal;
+mod watch;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use crossterm::event::Event;
+
+use super::shared::{Options, Status, files, output, preferences};
+use crate::driver::{Input, Request};
+use crate::project;
+use crate::session::{Script, World};
+use crate::text::{Diagnostic, Source};
+use crate::toolchain::{self, Interruptible};
+use crate::ui::terminal::{self, Terminal};
+use crate::ui::{App, Effect, LIBRARY, Subject};
+use helper::{Done, Helper};
+pub use journal::Journal;
+pub use watch::Watch;
+
+enum News {
+    Input(Event),
+    Done(Done),
+    /// The terminal has closed, or a signal asks us to end.
+    End,
+    /// Ctrl-Z has come as a signal.
+    Suspend,
+}
+
+enum Ending {
+    Quit,
+    Forced,
+}
+
+pub struct Screen {
+    app: App,
+    terminal: Terminal,
+    journal: Journal,
+    watch: Option<Watch>,
+    /// Only for the user's own code: a session never runs a program.
+    helper: Option<Helper>,
+    news: Receiver<News>,
+    /// A load that waits until the input may be swapped.
+    loaded: Option<(Box<Input>, Option<String>)>,
+    writing: Writing,
+}
+
+/// The user's own code, as against a session.
+pub struct Live {
+    pub input: Input,
+    pub request: Request,
+    pub watch: Option<Watch>,
+}
+
+/// Whether a compile is on its way to a file.
+#[derive(Clone, Copy, PartialEq)]
+enum Writing {
+    No,
+    Yes,
+    ThenQuit,
+}
+
+pub fn play(script: Script, record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
+    let journal = Journal::new(script.input.text().as_bytes());
+    Screen::show(App::replaying(script, preferences::for_terminal(options)?)?, journal, None, record)
+}
+
+impl Screen {
+    pub fn show(
+        mut app: App,
+        mut journal: Journal,
+        live: Option<Live>,
+        record: Option<&str>,
+    ) -> Result<Status, Diagnostic> {
+        app.record_path = record.map(Into::into);
+        app.counts_between_keys = true;
+        if let Some(path) = record {
+            files::require_folder(Path::new(path))?;
+        }
+        if let Some(steps) = journal.unfinished() {
+            app.offer_to_resume(steps.into());
+        }
+        // Dropped last, so that a signal takes its course only once all is saved and restored.
+        let _held = Interruptible::hold();
+        let _log = toolchain::log::hold();
+        let (sender, news) = mpsc::channel();
+        let mut watch = None;
+        let mut helper = None;
+        if let Some(live) = live {
+            let on_done = sender.clone();
+            watch = live.watch;
+            helper = Some(Helper::new(live.input, live.request, move |done| drop(on_done.send(News::Done(done)))));
+        }
+        let on_signal = sender.clone();
+        toolchain::on_signal(move |ends| drop(on_signal.send(if ends { News::End } else { News::Suspend })));
+        let report_bug = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            terminal::restore();
+            report_bug(panic);
+        }));
+        let terminal = Terminal::open(sender, |event| event.map_or(News::End, News::Input)).map_err(|error| {
+            Diagnostic::plain(format!("cannot use the terminal: {error}")).hint("`branchwise report FILE` needs none.")
+        })?;
+        let mut screen = Self { app, terminal, journal, watch, helper, news, loaded: None, writing: Writing::No };
+        let ending = screen.run().unwrap_or(Ending::Forced);
+        let Self { app, terminal, mut journal, helper, .. } = screen;
+        let saved = app.record_path.as_ref().map(|path| save_session(&app, Path::new(path)).map(|()| path));
+        drop((terminal, helper));
+        if let Some(path) = saved.transpose()? {
+            output::note(&format!("saved the session as {path}"));
+        }
+        if matches!(ending, Ending::Quit) {
+            journal.discard();
+        }
+        Ok(Status::Done)
+    }
+
+    /// An error is the terminal's: it has gone.
+    fn run(&mut self) -> io::Result<Ending> {
+        let mut frame_shown = Instant::now();
+        let mut is_stale = true;
+        loop {
+            if std::mem::take(&mut is_stale) {
+                self.terminal.draw(&mut self.app)?;
+                self.helper.iter_mut().for_each(|helper| helper.follow(self.app.recording.stepper()));
+            }
+            let tick = self.app.next_tick().map(|dwell| dwell.saturating_sub(frame_shown.elapsed()));
+            let chores =
+                [self.watch.as_ref().map(|_| watch::INTERVAL), self.app.is_counting().then_some(Duration::ZERO)];
+            let wait = chores.into_iter().flatten().chain(tick).min();
+            let first = self.news.recv_timeout(wait.unwrap_or(Duration::MAX)).ok();
+            if first.is_none() && tick.is_some() && tick == wait {
+                self.app.tick();
+                frame_shown = Instant::now();
+                is_stale = true;
+            } else if first.is_none() {
+                is_stale = self.app.count_on() | self.reload();
+            }
+            // Keys that have queued up are all taken before the next drawing.
+            let mut next = first;
+            loop {
+                match next.take() {
+                    Some(News::Input(event)) => self.app.handle(event),
+                    Some(News::Done(done)) => self.take(done),
+                    Some(News::Suspend) => self.terminal.lend(toolchain::suspend)?,
+                    Some(News::End) => return Ok(Ending::Forced),
+                    None if !is_stale => break,
+                    None => {}
+                }
+                is_stale = true;
+                self.show_loaded();
+                if self.perform_effects()? {
+                    return Ok(Ending::Quit);
+                }
+                next = self.news.try_recv().ok();
+                if next.is_none() {
+                    break;
+                }
+            }
+            if tick.is_none() {
+                frame_shown = Instant::now();
+            }
+        }
+    }
+
+    /// Whether anything has changed.
+    fn reload(&mut self) -> bool {
+        let Some(watch) = self.watch.as_mut().filter(|_| self.app.can_reload()) else { return false };
+        let Some(changed) = watch.changed(Instant::now()) else { return false };
+        match (&mut self.helper, changed) {
+            (Some(helper), _) if helper.input.compilation.is_some() => {
+                self.app.mention("The file changed; compiling it again…");
+                helper.reload(watch.path().into(), &self.app.stepper().world);
+            }
+            (_, Ok(source)) => self.app.reload(source.text().into()),
+            (_, Err(error)) => self.app.complain(&error),
+        }
+        true
+    }
+
+    fn take(&mut self, done: Done) {
+        match done {
+            Done::Found(finding) => self.app.learn(finding),
+            Done::Failed(error) => self.app.complain(&error),
+            Done::Loaded(input, function) => self.loaded = Some((input, function)),
+            Done::Compiled(typed, world, compiled) => {
+                let then_quit = std::mem::replace(&mut self.writing, Writing::No) == Writing::ThenQuit;
+                match compiled.and_then(|(bytes, notes)| self.store(&typed, &bytes, world).map(|()| notes)) {
+                    Err(error) => self.app.complain(&error),
+                    Ok(notes) if !notes.is_empty() => self.app.mention(format!("Wrote {typed}. {}", notes.join(" "))),
+                    Ok(_) if then_quit => self.app.quit(),
+                    Ok(_) => {}
+                }
+            }
+        }
+    }
+
+    fn show_loaded(&mut self) {
+        let Some((mut input, function)) = self.loaded.take_if(|_| self.app.can_reload()) else { return };
+        let text = input.document.source().text().into();
+        match function {
+            Some(function) => self.app.show_loaded(text, &function),
+            None => self.app.reload(text),
+        }
+        input.document = self.app.stepper().world.document.clone();
+        if let Some(helper) = &mut self.helper {
+            helper.adopt(*input);
+        }
+    }
+
+    fn with_helper(&mut self, start: impl FnOnce(&mut Helper, Arc<World>)) -> Result<(), Diagnostic> {
+        let helper = self
+            .helper
+            .as_mut()
+            .ok_or_else(|| Diagnostic::plain("a session runs no compiler: open the file itself"))?;
+        start(helper, self.app.stepper().world.clone());
+        Ok(())
+    }
+
+    /// Whether to quit. An effect that fails cancels those after it, such as the quitting after a write.
+    fn perform_effects(&mut self) -> io::Result<bool> {
+        let mut may_quit = true;
+        while let effects @ [_, ..] = self.app.take_effects().as_slice() {
+            for effect in effects {
+                let done = match effect {
+                    Effect::Quit if may_quit && self.writing == Writing::Yes => {
+                        self.writing = Writing::ThenQuit;
+                        self.app.mention("Quitting once the file is written; quit again to leave without it");
+                        Ok(())
+                    }
+                    Effect::Quit if may_quit => return Ok(true),
+                    Effect::Quit => Ok(()),
+                    Effect::Finish => self.with_helper(Helper::finish),
+                    Effect::Load(function) => self.with_helper(|helper, world| helper.load(function, &world)),
+                    Effect::Suspend => Ok(self.terminal.lend(toolchain::suspend)?),
+                    Effect::EditOutside(subject) => self.edit_outside(subject)?,
+                    Effect::Write { path, replace: false } | Effect::Record { path, replace: false }
+                        if expand(path).is_file() =>
+                    {
+                        self.app.ask_to_overwrite(effect.clone());
+                        may_quit = false;
+                        Ok(())
+                    }
+                    Effect::Write { path, .. } => self.write(path),
+                    Effect::Record { path, .. } => self.record(path),
+                    Effect::Journal(action) => self.journal.append(action).map_err(no_journal),
+                    Effect::Draft(action) => self.journal.draft(action.as_ref()).map_err(no_journal),
+                    Effect::Resumed => self.journal.forget_unfinished().map_err(no_journal),
+                    Effect::LeftInput(at) => self.switch_to(*at),
+                };
+                if let Err(error) = done {
+                    self.app.complain(&error);
+                    may_quit = false;
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn write(&mut self, typed: &str) -> Result<(), Diagnostic> {
+        let world = self.app.stepper().world.clone();
+        let Some(helper) = self.helper.as_mut().filter(|helper| helper.input.compilation.is_some()) else {
+            return self.store(typed, &world.document.source().encode(&world.output()?), world.clone());
+        };
+        helper.compile(typed, world);
+        self.writing = Writing::Yes;
+        self.app.mention(format!("Compiling {typed}…"));
+        Ok(())
+    }
+
+    fn store(&mut self, typed: &str, bytes: &[u8], world: Arc<World>) -> Result<(), Diagnostic> {
+        let path = expand(typed);
+        files::write(&path, bytes)?;
+        if let Some(watch) = self.watch.as_mut().filter(|watch| project::is_same(watch.path(), &path)) {
+            watch.accept();
+        }
+        self.app.wrote(typed, world);
+        Ok(())
+    }
+
+    fn record(&mut self, typed: &str) -> Result<(), Diagnostic> {
+        let path = expand(typed);
+        self.watch.iter().try_for_each(|watch| files::refuse_same(&path, watch.path()))?;
+        save_session(&self.app, &path)?;
+        self.app.record_path = Some(project::name_of(&path));
+        self.app.mark_saved();
+        self.app.tell(format!("Saved the session as {typed}; it is saved again on quitting"));
+        Ok(())
+    }
+
+    fn switch_to(&mut self, at: usize) -> Result<(), Diagnostic> {
+        let script = LIBRARY[at].script()?;
+        if let (Some(path), true) =
+            (self.app.record_path.clone(), self.watch.is_some() || self.app.stepper().can_undo())
+        {
+            // The recording of the input that is being left ends here.
+            save_session(&self.app, Path::new(&path))?;
+            self.app.record_path = None;
+        }
+        self.journal.discard();
+        self.journal = Journal::new(script.input.text().as_bytes());
+        self.watch = None;
+        self.helper = None;
+        self.loaded = None;
+        self.writing = Writing::No;
+        self.app.load(script)
+    }
+
+    fn edit_outside(&mut self, subject: &Subject) -> io::Result<Result<(), Diagnostic>> {
+        let name = Path::new(self.app.stepper().document().source().name());
+        let extension = name
+            .extension()
+            .and_then(|extension| extension.to_str())
+            .filter(|extension| extension.chars().all(char::is_alphanumeric));
+        let suffix = format!(".{}", extension.unwrap_or("txt"));
+        let edited = self.terminal.lend(|| toolchain::edit(&subject.text, &suffix))?;
+        let source = edited.and_then(|bytes| Source::decode("the edited text", &bytes));
+        Ok(source.map(|source| self.app.edited_outside(subject, source.text())))
+    }
+}
+
+fn save_session(app: &App, path: &Path) -> Result<(), Diagnostic> {
+    files::write(path, app.script().to_yaml().as_bytes())
+}
+
+fn no_journal(error: io::Error) -> Diagnostic {
+    Diagnostic::plain(format!("this session could not be resumed after a crash: {error}"))
+}
+
+/// A path typed on the screen, where no shell has expanded `~`, and `-` is just a name.
+fn expand(typed: &str) -> PathBuf {
+    match typed.strip_prefix("~/").zip(dirs::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None if typed == "-" => Path::new(".").join(typed),
+        None => typed.into(),
+    }
+}

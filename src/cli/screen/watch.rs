@@ -1,0 +1,74 @@
+//! Noticing that the input has changed on disk. It polls, as a watch goes deaf after a save by rename.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use crate::project;
+use crate::text::{Diagnostic, Source};
+
+pub const INTERVAL: Duration = Duration::from_millis(400);
+
+type Stamp = Option<(SystemTime, u64)>;
+
+pub struct Watch {
+    path: PathBuf,
+    read: Stamp,
+    /// A file is read only once it has stood still for an interval, so not while it is being written.
+    seen: Stamp,
+    seen_at: Instant,
+}
+
+fn stamp(path: &Path) -> Stamp {
+    let about = std::fs::metadata(path).ok().filter(|about| about.is_file())?;
+    Some((about.modified().ok()?, about.len()))
+}
+
+impl Watch {
+    /// None for a pipe.
+    pub fn new(path: &Path) -> Option<Self> {
+        let now = Some(stamp(path).filter(|_| path != Path::new("-"))?);
+        Some(Self { path: path.into(), read: now, seen: now, seen_at: Instant::now() })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn identity(&self) -> Vec<u8> {
+        self.path.canonicalize().unwrap_or_else(|_| self.path.clone()).into_os_string().into_encoded_bytes()
+    }
+
+    /// It may be asked at any rate.
+    pub fn changed(&mut self, time: Instant) -> Option<Result<Source, Diagnostic>> {
+        self.seen_at = Some(time).filter(|&time| time >= self.seen_at + INTERVAL)?;
+        let now = stamp(&self.path);
+        let has_settled = std::mem::replace(&mut self.seen, now) == now;
+        (now.is_some() && has_settled && std::mem::replace(&mut self.read, now) != now)
+            .then(|| project::read(&self.path))
+    }
+
+    /// Takes the file as it stands for known, after we have written it ourselves.
+    pub fn accept(&mut self) {
+        self.read = stamp(&self.path);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_read_only_once_it_has_stood_still_however_often_the_watch_is_asked() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let (mut watch, start) = (Watch::new(file.path()).unwrap(), Instant::now());
+        let mut read = Vec::new();
+        for tenths in 0..60 {
+            if let Some((_, text)) = [(5, "a"), (15, "a half"), (25, "a whole")].iter().find(|(at, _)| *at == tenths) {
+                std::fs::write(&file, text).unwrap();
+            }
+            let source = watch.changed(start + INTERVAL * tenths / 10);
+            read.extend(source.map(|source| (tenths, source.unwrap().text().to_string())));
+        }
+        assert_eq!(read, [(40, "a whole".into())]);
+    }
+}

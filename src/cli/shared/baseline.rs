@@ -1,0 +1,73 @@
+//! `report --baseline`: what has changed since an earlier JSON report.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::driver::Input;
+use crate::project;
+use crate::render::json::SCHEMA;
+use crate::text::{Diagnostic, printable};
+
+#[derive(Deserialize)]
+pub struct Baseline {
+    schema: u32,
+    files: Vec<File>,
+}
+
+#[derive(Deserialize)]
+struct File {
+    path: String,
+    decisions: Vec<Decision>,
+}
+
+#[derive(Deserialize)]
+struct Decision {
+    id: String,
+    verdict: String,
+}
+
+impl Baseline {
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let source = project::read(path)?;
+        let refuse = |line, cause: String| {
+            source.error(line, cause).hint("Make a baseline with: branchwise report FILE --format json")
+        };
+        let read: Self = serde_json::from_str(source.text())
+            .map_err(|error| refuse(error.line().max(1) as u32, format!("this is not a report: {error}")))?;
+        if read.schema > SCHEMA {
+            Err(refuse(1, format!("schema {} is from a newer branchwise", read.schema)))
+        } else {
+            Ok(read)
+        }
+    }
+
+    /// A line for each decision that is new, gone or has another verdict. Files are paired by path, unless each side has one.
+    pub fn changes(&self, input: &Input, is_only_file: bool) -> Result<Vec<String>, Diagnostic> {
+        let document = &input.document;
+        let name = document.source().name();
+        let is_same = |file: &&File| {
+            file.path.trim_start_matches("./") == name.trim_start_matches("./") || is_only_file && self.files.len() == 1
+        };
+        let decisions = self.files.iter().filter(is_same).flat_map(|file| &file.decisions);
+        let mut old: BTreeMap<_, _> =
+            decisions.map(|decision| (decision.id.as_str(), decision.verdict.as_str())).collect();
+        let mut changes = Vec::new();
+        for (id, decision, reason) in
+            input.judge(|ruling, candidate| (document.id(ruling), ruling.decision.clone(), candidate.reason()))?
+        {
+            let was = old.remove(&*id).unwrap_or("absent");
+            let now = decision.verdict.word();
+            if was != now {
+                changes.push(format!(
+                    "{}:{}: {id}: was {was}, is now {now}: {reason}.",
+                    document.path_of(&decision),
+                    decision.line
+                ));
+            }
+        }
+        changes.extend(old.into_iter().map(|(id, was)| format!("{name}: {id}: was {was}, is now absent")));
+        Ok(changes.iter().map(|line| printable(line).into()).collect())
+    }
+}

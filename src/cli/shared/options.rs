@@ -1,0 +1,101 @@
+//! The options that every subcommand takes.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::preferences;
+use crate::driver::{Reach, Request};
+use crate::engine::{Scope, find_pass, parse_release};
+use crate::model::{Pass, Release};
+use crate::text::Diagnostic;
+use crate::toolchain::ToolchainChoice;
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Which compiler, and which decisions")]
+pub struct Options {
+    /// Show only this pass's decisions
+    #[arg(long, global = true, value_name = "PASS", value_parser = find_pass)]
+    pub pass: Option<&'static Pass>,
+    /// Decide as this LLVM release does [default: the one that wrote the input, or else the installed one]
+    #[arg(long, global = true, value_name = "N", value_parser = parse_release)]
+    pub llvm: Vec<Release>,
+    /// Decide by this generation of a pass's rule, drafts included
+    #[arg(long, global = true, value_name = "NAME")]
+    pub model: Vec<String>,
+    /// Decide for this processor
+    #[arg(long, global = true, value_name = "CPU")]
+    pub mcpu: Option<String>,
+    /// Show only this function
+    #[arg(long, global = true, value_name = "NAME")]
+    pub function: Option<String>,
+    /// Set a knob
+    #[arg(long, global = true, value_name = "KNOB=VALUE", allow_hyphen_values = true)]
+    pub set: Vec<String>,
+    /// The folder with clang, opt and llc; `none` starts no other program [default: search PATH and ROCm]
+    #[arg(long, global = true, value_name = "DIR|none")]
+    pub toolchain: Option<OsString>,
+    /// Log each command that runs, ready to paste into a shell
+    #[arg(long, global = true)]
+    pub verbose: bool,
+    /// dark, light, high-contrast, colour-blind, projector, or a theme file
+    #[arg(long, global = true, value_name = "THEME", help_heading = "The screen")]
+    pub theme: Option<String>,
+    /// Draw with ASCII characters alone
+    #[arg(long, global = true, help_heading = "The screen")]
+    pub ascii: bool,
+    /// What follows `--`: the compiler's flags, or the command of `bisect`.
+    #[arg(skip)]
+    pub rest: Vec<String>,
+}
+
+/// Our own arguments, and those after `--`. A file whose name starts with a dash may stand first there.
+pub fn split_at_dashes(mut words: Vec<OsString>) -> (Vec<OsString>, Vec<String>) {
+    let mut rest =
+        words.iter().position(|word| word == "--").map(|at| words.split_off(at).split_off(1)).unwrap_or_default();
+    if rest.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"-") && PathBuf::from(first).is_file()) {
+        words.push(PathBuf::from(".").join(rest.remove(0)).into());
+    }
+    (words, rest.iter().map(|word| word.to_string_lossy().into_owned()).collect())
+}
+
+impl Options {
+    /// A session pins its own settings, so one given beside it would be ignored in silence.
+    pub fn refuse_with_session(&self) -> Result<(), Diagnostic> {
+        let given = [
+            ("pass", self.pass.is_some()),
+            ("llvm", !self.llvm.is_empty()),
+            ("model", !self.model.is_empty()),
+            ("mcpu", self.mcpu.is_some()),
+            ("function", self.function.is_some()),
+            ("set", !self.set.is_empty()),
+        ];
+        given.iter().find(|(_, is_given)| *is_given).map_or(Ok(()), |(flag, _)| {
+            Err(Diagnostic::plain(format!("a session holds its own settings, so --{flag} does not apply"))
+                .hint("Edit its `settings`, or take over the replay and use `:set`."))
+        })
+    }
+
+    pub fn request(&self, reach: Reach) -> Request {
+        Request {
+            scope: Scope { pass: self.pass, function: self.function.clone() },
+            release: self.llvm.last().copied(),
+            preferred_release: preferences::config().map(|config| config.release),
+            models: self.model.clone(),
+            processor: self.mcpu.clone(),
+            knobs: self.set.clone(),
+            toolchain: self.toolchain(),
+            flags: self.rest.clone(),
+            reach,
+        }
+    }
+
+    fn toolchain(&self) -> ToolchainChoice {
+        match &self.toolchain {
+            None => ToolchainChoice::Search,
+            Some(word) if word == "none" => ToolchainChoice::None,
+            Some(folder) => ToolchainChoice::Folder(PathBuf::from(folder)),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Results go to standard output, and messages to standard error.
+
+use std::io::{self, BufWriter, IsTerminal, Seek, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use tempfile::SpooledTempFile;
+
+use super::Status;
+use crate::project;
+use crate::text::{Diagnostic, printable};
+
+const MOST_DRAFTED_IN_MEMORY: usize = 4 << 20;
+
+/// A reader that has gone, such as `head`, is no error.
+pub fn emit(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
+    let mut out = BufWriter::with_capacity(1 << 14, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Diagnostic::plain(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn emit_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Diagnostic> {
+    emit(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", line.as_ref())))
+}
+
+/// Prints each batch by `write`, but nothing at all if a batch is an error. A long output waits in a temporary file.
+pub fn emit_whole<T>(
+    mut batches: impl ExactSizeIterator<Item = Result<T, Diagnostic>>,
+    mut write: impl FnMut(&mut dyn Write, T) -> io::Result<()>,
+) -> Result<(), Diagnostic> {
+    let failure = |error: io::Error| {
+        project::failure(&std::env::temp_dir(), "keep a long output here", &error)
+            .hint("Set TMPDIR to a folder that has room.")
+    };
+    let mut draft = BufWriter::new(SpooledTempFile::new(MOST_DRAFTED_IN_MEMORY));
+    for batch in (1..batches.len()).zip(&mut batches).map(|(_, batch)| batch) {
+        write(&mut draft, batch?).map_err(failure)?;
+    }
+    let last = batches.next().transpose()?;
+    draft.rewind().map_err(failure)?;
+    emit(|out| io::copy(draft.get_mut(), out).and_then(|_| last.map_or(Ok(()), |batch| write(out, batch))))
+}
+
+pub fn note(message: &str) {
+    // There is nowhere left to report a failure to print.
+    let _ = writeln!(io::stderr(), "{}", printable(message));
+}
+
+pub fn notes(sentences: Vec<String>) {
+    for sentence in sentences {
+        note(&format!("note: {sentence}"));
+    }
+}
+
+pub fn complain(error: &Diagnostic) -> Status {
+    let _ = writeln!(io::stderr(), "error: {error}");
+    Status::BadInput
+}
+
+/// Replaces the line of progress on a terminal's standard error.
+pub fn progress(message: &str) {
+    let _ = write!(io::stderr(), "\r\x1b[K{}", crate::text::shorten(&printable(message), 78));
+}
+
+/// Counts the seconds on a terminal's standard error while `work` takes long.
+pub fn with_progress<T>(what: &str, work: impl FnOnce() -> T) -> T {
+    if !io::stderr().is_terminal() {
+        return work();
+    }
+    let (done, waiting) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let start = Instant::now();
+            let mut has_shown = false;
+            while waiting.recv_timeout(Duration::from_millis(500)) == Err(RecvTimeoutError::Timeout) {
+                progress(&format!("{what}: {:.0} s; Ctrl-C cancels", start.elapsed().as_secs_f32()));
+                has_shown = true;
+            }
+            if has_shown {
+                progress("");
+            }
+        });
+        let _done = done;
+        work()
+    })
+}

@@ -1,0 +1,255 @@
+//! A file's source branches, and what each became.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use crate::model::{BranchId, Form, Location, Places};
+use crate::stages::without_twin;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kind {
+    /// The front end wrote a conditional jump: an `if`, a loop's test, `&&`, `||`, or most of `?:`.
+    Jump,
+    Select,
+    Switch,
+    ComputedGoto,
+    /// A jump of the final code that comes from none of those.
+    Added,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Branch {
+    pub location: Location,
+    /// Tells apart those with one location, as a macro's are. It counts from 0.
+    pub ordinal: u32,
+    pub kind: Kind,
+    /// The functions that the front end put it in. A template's branch has several.
+    pub homes: Vec<String>,
+    /// The locations that its instructions carry through the compiler.
+    pub places: Vec<Location>,
+    /// The line of its statement, where the test stands on a later one.
+    pub statement_line: u32,
+    /// The calls through which it was inlined.
+    pub calls: BTreeSet<Location>,
+    /// Where its function starts. Inlined code still names that.
+    pub scope: Option<Location>,
+    /// What it tests a value for equality with, so that it could become a case of a switch.
+    pub constant: Option<i64>,
+    /// The computed gotos of a function all go through the first one's jump.
+    pub shares: Option<BranchId>,
+    pub copies: Vec<BranchCopy>,
+}
+
+/// One instance of a branch in the final code.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BranchCopy {
+    pub symbol: String,
+    pub form: Form,
+    pub instruction: Option<String>,
+    /// What the form rests on, where no instruction of its own shows it. It is a sentence without its full stop.
+    pub remark: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SurveyedFunction {
+    pub symbol: String,
+    pub location: Option<Location>,
+    /// The functions that it refers to in the front end's IR, as indices into the survey's.
+    pub callees: Vec<usize>,
+    /// It still has a body once the optimiser is done.
+    pub is_final: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Survey {
+    pub triple: String,
+    pub branches: Vec<Branch>,
+    pub functions: Vec<SurveyedFunction>,
+    /// What limits the answers, as sentences.
+    pub notes: Vec<String>,
+}
+
+/// `[PATH:]LINE[:COLUMN]`
+#[derive(Clone, Debug, PartialEq)]
+pub struct Query {
+    pub path: Option<String>,
+    pub line: u32,
+    pub column: Option<u32>,
+}
+
+impl Query {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let mut numbers = Vec::new();
+        let mut rest = Some(text);
+        while let Some(start) = rest.filter(|_| numbers.len() < 2) {
+            let (before, last) = start.rsplit_once(':').map_or((None, start), |(before, last)| (Some(before), last));
+            let Ok(number) = last.parse::<u32>() else { break };
+            numbers.insert(0, number);
+            rest = before;
+        }
+        match numbers[..] {
+            [line, ..] if line > 0 => Ok(Self { path: rest.map(Into::into), line, column: numbers.get(1).copied() }),
+            _ => Err("write LINE, LINE:COLUMN, PATH:LINE or PATH:LINE:COLUMN".into()),
+        }
+    }
+}
+
+impl Branch {
+    pub(super) fn new(location: Location, kind: Kind) -> Self {
+        Self {
+            statement_line: location.line,
+            location,
+            ordinal: 0,
+            kind,
+            homes: Vec::new(),
+            places: Vec::new(),
+            calls: BTreeSet::new(),
+            scope: None,
+            constant: None,
+            shares: None,
+            copies: Vec::new(),
+        }
+    }
+
+    /// The name that JSON gives it. It stays the same for as long as the source does.
+    pub fn name(&self) -> String {
+        let added = if self.is_added() { "+added" } else { "" };
+        if self.ordinal == 0 {
+            return format!("{}{added}", self.location);
+        }
+        format!("{}{added}#{}", self.location, self.ordinal + 1)
+    }
+
+    pub fn is_added(&self) -> bool {
+        self.kind == Kind::Added
+    }
+
+    pub fn function(&self) -> &str {
+        self.homes.first().map_or("", |home| without_twin(home))
+    }
+
+    /// The form among its copies that matters most.
+    pub fn form(&self) -> Form {
+        self.copies.iter().map(|copy| copy.form).min().unwrap_or(Form::Unknown)
+    }
+
+    /// The form that the front end gave it.
+    pub fn written_form(&self) -> Form {
+        match self.kind {
+            Kind::Select => Form::Select,
+            Kind::Added => Form::None,
+            _ => Form::Branch,
+        }
+    }
+}
+
+pub(super) fn places_of(branches: &[Branch]) -> Places {
+    let mut places = Places::default();
+    for (branch, id) in branches.iter().zip(0..) {
+        for place in &branch.places {
+            places.insert(place, BranchId(id));
+        }
+    }
+    places
+}
+
+impl Survey {
+    pub fn branch(&self, id: BranchId) -> &Branch {
+        &self.branches[id.index()]
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = BranchId> + use<> {
+        (0..self.branches.len() as u32).map(BranchId)
+    }
+
+    pub fn places(&self) -> Places {
+        places_of(&self.branches)
+    }
+
+    /// Those of the file `main` first, and each file's from the top.
+    pub fn in_source_order(&self, main: &str) -> Vec<BranchId> {
+        let mut ids: Vec<_> = self.ids().collect();
+        ids.sort_by_key(|&id| {
+            let branch = self.branch(id);
+            (branch.location.path != main, &branch.location, branch.is_added(), branch.ordinal)
+        });
+        ids
+    }
+
+    /// The branches on a line of `path`; failing that, those of its statement, or those that a call there brings in.
+    pub fn at(&self, path: &str, line: u32, column: Option<u32>) -> Vec<BranchId> {
+        let is_here = |place: &Location| place.line == line && place.path == path;
+        let tests: [&dyn Fn(&Branch) -> bool; 2] = [
+            &|branch| branch.location.path == path && [branch.location.line, branch.statement_line].contains(&line),
+            &|branch| branch.calls.iter().any(is_here),
+        ];
+        let ordered = self.in_source_order(path);
+        let matching = |test: &&dyn Fn(&Branch) -> bool| -> Vec<_> {
+            ordered.iter().copied().filter(|&id| test(self.branch(id))).collect()
+        };
+        let mut found = tests.iter().map(matching).find(|found| !found.is_empty()).unwrap_or_default();
+        if let Some(column) = column {
+            let distance = |id: BranchId| {
+                let location = &self.branch(id).location;
+                (!is_here(location), location.column.abs_diff(column))
+            };
+            let nearest = found.iter().copied().map(distance).min();
+            found.retain(|&id| Some(distance(id)) == nearest);
+        }
+        found
+    }
+
+    /// These functions, and all that they reach by `step`.
+    fn closure(start: Vec<usize>, step: impl Fn(usize) -> Vec<usize>) -> BTreeSet<usize> {
+        let mut found = BTreeSet::new();
+        let mut waiting = start;
+        while let Some(function) = waiting.pop() {
+            if found.insert(function) {
+                waiting.extend(step(function));
+            }
+        }
+        found
+    }
+
+    fn positions(&self, symbols: &[&str]) -> Vec<usize> {
+        let symbols: FxHashSet<_> = symbols.iter().collect();
+        (0..self.functions.len()).filter(|&at| symbols.contains(&self.functions[at].symbol.as_str())).collect()
+    }
+
+    fn symbols(&self, functions: BTreeSet<usize>) -> BTreeSet<&str> {
+        functions.into_iter().map(|at| self.functions[at].symbol.as_str()).collect()
+    }
+
+    /// These functions, and all that they call, directly or not.
+    pub fn with_callees(&self, symbols: &[&str]) -> BTreeSet<&str> {
+        self.symbols(Self::closure(self.positions(symbols), |at| self.functions[at].callees.clone()))
+    }
+
+    /// These functions, and all that call them, directly or not.
+    pub fn with_callers(&self, symbols: &[&str]) -> BTreeSet<&str> {
+        let mut callers = vec![Vec::new(); self.functions.len()];
+        for (caller, function) in self.functions.iter().enumerate() {
+            for &callee in &function.callees {
+                callers[callee].push(caller);
+            }
+        }
+        self.symbols(Self::closure(self.positions(symbols), |at| callers[at].clone()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_query_takes_at_most_two_numbers_from_its_end() {
+        let query = |path: Option<&str>, line, column| Ok(Query { path: path.map(Into::into), line, column });
+        assert_eq!(Query::parse("12"), query(None, 12, None));
+        assert_eq!(Query::parse("12:3"), query(None, 12, Some(3)));
+        assert_eq!(Query::parse("C:/a:b.h:12"), query(Some("C:/a:b.h"), 12, None));
+        assert_eq!(Query::parse("7:12:3"), query(Some("7"), 12, Some(3)));
+        assert!(["", "a.c", "0", "a.c:x"].iter().all(|text| Query::parse(text).is_err()));
+    }
+}

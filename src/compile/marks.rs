@@ -1,0 +1,237 @@
+//! The jumps and selects in a function, at any stage, and the source branch that each belongs to.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::{BranchId, Form};
+use crate::syntax::final_code::{Instruction, is_block_label};
+use crate::syntax::ir::fields;
+use crate::syntax::ir::outline::{instructions, references, split_result};
+use crate::target::{Architecture, Role, is_machine_select};
+
+/// Conditions are followed through this many `and`s and `or`s.
+const DEEPEST_CONDITION: usize = 12;
+
+/// Each of these picks one of two values by a test of its own.
+const SELECTING_INTRINSICS: [&str; 9] = [
+    "@llvm.smin.",
+    "@llvm.smax.",
+    "@llvm.umin.",
+    "@llvm.umax.",
+    "@llvm.abs.",
+    "@llvm.minnum.",
+    "@llvm.maxnum.",
+    "@llvm.usub.sat.",
+    "@llvm.uadd.sat.",
+];
+
+const FLAG_REGISTERS: [&str; 5] = ["$eflags", "$nzcv", "$cpsr", "$sreg", "$scc"];
+
+/// A jump or a select. `I` is an instruction, in whatever way its stage has one.
+#[derive(Clone, Debug)]
+pub struct Mark<I> {
+    pub form: Form,
+    pub instruction: I,
+    /// The branch whose location the instruction carries.
+    pub carried: Option<BranchId>,
+    /// The branches whose compares make up its condition.
+    pub tests: Vec<BranchId>,
+    /// Its condition is made of several.
+    pub is_combined: bool,
+    /// It is a switch or an indirect jump.
+    pub is_multiway: bool,
+    /// Marks with one number act on the same run of a test.
+    pub run: usize,
+}
+
+impl<I> Mark<I> {
+    fn new(form: Form, instruction: I, carried: Option<BranchId>) -> Self {
+        Self { form, instruction, carried, tests: Vec::new(), is_combined: false, is_multiway: false, run: 0 }
+    }
+}
+
+/// The branch that each mark is a copy of.
+///
+/// When the back end splits a combined condition, every jump gets the location of the whole, and only the
+/// compare before it says which part it is.
+pub fn owners<I>(marks: &[Mark<I>]) -> Vec<Option<BranchId>> {
+    let is_firm = |mark: &&Mark<I>| mark.tests.is_empty() || mark.carried.is_some_and(|id| mark.tests.contains(&id));
+    let jumps = marks.iter().filter(|mark| mark.form == Form::Branch);
+    let with_firm_jump: FxHashSet<_> = jumps.filter(is_firm).filter_map(|mark| mark.carried).collect();
+    let owner = |mark: &Mark<I>| match mark.carried {
+        Some(carried) if mark.form != Form::Branch || is_firm(&mark) || !with_firm_jump.contains(&carried) => {
+            Some(carried)
+        }
+        _ => mark.tests.first().copied(),
+    };
+    marks.iter().map(owner).collect()
+}
+
+/// `identify` gives the branch whose location an instruction carries.
+pub fn in_ir<'a>(body: &'a str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Mark<&'a str>> {
+    let mut definitions = FxHashMap::default();
+    let mut marks = Vec::new();
+    for instruction in instructions(body) {
+        let (result, code) = split_result(instruction);
+        let mut mark = |form: Form, is_multiway: bool| {
+            marks.push(Mark { is_multiway, run: marks.len(), ..Mark::new(form, instruction, identify(instruction)) });
+        };
+        match code.split(' ').next().unwrap_or("") {
+            "br" if code.starts_with("br i1 %") => mark(Form::Branch, false),
+            "switch" | "indirectbr" => mark(Form::Branch, true),
+            "select" if !is_logic(code) => mark(Form::Select, false),
+            "call" | "tail" if SELECTING_INTRINSICS.iter().any(|name| code.contains(name)) => mark(Form::Select, false),
+            "icmp" | "fcmp" | "trunc" | "and" | "or" | "xor" | "select" | "freeze" | "insertelement"
+            | "shufflevector" | "extractelement" => drop(definitions.insert(result, instruction)),
+            _ => {}
+        }
+    }
+    for mark in marks.iter_mut().filter(|mark| !mark.is_multiway) {
+        let code = split_result(mark.instruction).1;
+        if code.starts_with("br ") || code.starts_with("select ") {
+            read_condition(mark, fields(code).next().unwrap_or(""), &definitions, &identify, 0);
+        }
+    }
+    marks
+}
+
+/// A select of truth values is how IR spells `&&` and `||`.
+fn is_logic(select: &str) -> bool {
+    fields(select).nth(1).is_some_and(|value| value.starts_with("i1 ") || value.contains(" x i1> "))
+}
+
+fn read_condition<'a>(
+    mark: &mut Mark<&'a str>,
+    operands: &str,
+    definitions: &FxHashMap<&str, &'a str>,
+    identify: &impl Fn(&str) -> Option<BranchId>,
+    depth: usize,
+) {
+    for &definition in references(operands).filter_map(|name| definitions.get(name)) {
+        let code = split_result(definition).1;
+        let opcode = code.split(' ').next().unwrap_or("");
+        if ["icmp", "fcmp", "trunc"].contains(&opcode) {
+            mark.tests.extend(identify(definition));
+        } else if depth < DEEPEST_CONDITION && mark.tests.len() < DEEPEST_CONDITION {
+            mark.is_combined |= ["and", "or", "select"].contains(&opcode);
+            read_condition(mark, code, definitions, identify, depth + 1);
+        }
+    }
+}
+
+/// In the dump of a machine function. A block with two successors ends in a jump, whatever the target.
+pub fn in_machine_code<'a>(dump: &'a str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Mark<&'a str>> {
+    let mut marks = Vec::new();
+    let mut last_test = None;
+    for block in blocks_of(dump) {
+        let successors = block.iter().find(|line| line.starts_with("successors:"));
+        let is_fork = successors.is_some_and(|line| line.split(';').next().unwrap_or(line).contains(", %bb."));
+        let code: Vec<_> = block.iter().copied().filter_map(|line| Some((line, machine_opcode(line)?))).collect();
+        let names_block =
+            |(line, (opcode, _)): &(&str, (&str, &str))| line.contains("%bb.") && !opcode.ends_with("PHI");
+        let unwinds = code.iter().any(|(_, (opcode, _))| *opcode == "EH_LABEL");
+        let jump = match code.iter().position(names_block) {
+            // With only a landing pad for its other successor, a block ends in a plain jump.
+            Some(at)
+                if is_fork && !(unwinds && code[at].1.1.starts_with("%bb.") && !code[at].0.contains("implicit")) =>
+            {
+                Some(at)
+            }
+            None if is_fork && !unwinds => code.len().checked_sub(1),
+            _ => None,
+        };
+        for (at, &(line, (opcode, operands))) in code.iter().enumerate() {
+            let form = if jump == Some(at) || opcode.starts_with("TCRETURN") && opcode.ends_with("cc") {
+                Form::Branch
+            } else if is_machine_select(opcode, operands) {
+                Form::Select
+            } else {
+                if sets_flags(line) {
+                    last_test = identify(line);
+                }
+                continue;
+            };
+            let mut mark = Mark::new(form, line, identify(line));
+            if FLAG_REGISTERS.iter().any(|flags| operands.contains(flags)) {
+                mark.tests.extend(last_test);
+            }
+            marks.push(mark);
+        }
+    }
+    marks
+}
+
+/// Each block's lines, without the slot numbers that some dumps start them with.
+fn blocks_of(dump: &str) -> Vec<Vec<&str>> {
+    let mut blocks: Vec<Vec<&str>> = Vec::new();
+    for line in dump.lines() {
+        let line = line.rsplit_once('\t').map_or(line, |(_, rest)| rest);
+        if line.starts_with("bb.") {
+            blocks.push(Vec::new());
+        } else if let Some(block) = blocks.last_mut().filter(|_| line.starts_with("  ")) {
+            block.push(line.trim_start());
+        }
+    }
+    blocks
+}
+
+/// The opcode, and what follows it.
+fn machine_opcode(line: &str) -> Option<(&str, &str)> {
+    if line.starts_with("successors:") || line.starts_with("liveins:") || line.starts_with([';', '}']) {
+        return None;
+    }
+    let code = line.split(';').next().unwrap_or(line);
+    let mut rest = code.split_once(" = ").map_or(code, |(_, rest)| rest);
+    loop {
+        let (word, after) = rest.split_once(' ').unwrap_or((rest, ""));
+        // Flags, such as `nsw`, come first and are in lower case.
+        if word.contains(|c: char| c.is_ascii_uppercase()) {
+            return Some((word, after));
+        }
+        rest = Some(after).filter(|after| !after.is_empty())?;
+    }
+}
+
+fn sets_flags(line: &str) -> bool {
+    let definitions = line.split("implicit-def ").skip(1);
+    definitions
+        .map(|rest| rest.trim_start_matches("dead "))
+        .any(|rest| FLAG_REGISTERS.iter().any(|flags| rest.starts_with(flags)))
+}
+
+pub fn in_assembly<'a>(
+    code: &[Instruction<'a>],
+    architecture: Architecture,
+    identify: impl Fn(&Instruction<'a>) -> Option<BranchId>,
+) -> Vec<Mark<Instruction<'a>>> {
+    let mut marks = Vec::new();
+    let mut last_test = None;
+    let mut block_start = 0;
+    for (at, instruction) in code.iter().enumerate() {
+        if instruction.block != code[block_start].block {
+            block_start = at;
+            last_test = None;
+        }
+        let names_block = instruction.operands().rsplit([' ', ',', '\t']).next().is_some_and(is_block_label);
+        let role = architecture.role(instruction.mnemonic(), instruction.operands(), names_block);
+        let form = match role {
+            _ if instruction.is_inline => continue,
+            Role::Jump | Role::IndirectJump => Form::Branch,
+            Role::Select => Form::Select,
+            Role::Test => {
+                last_test = Some(at);
+                continue;
+            }
+            Role::Other => continue,
+        };
+        let mut mark = Mark::new(form, *instruction, identify(instruction));
+        mark.is_multiway = role == Role::IndirectJump;
+        mark.run = if form == Form::Branch { at } else { block_start };
+        if let Some(test) = last_test.filter(|_| !mark.is_multiway && architecture.reads_flags(instruction.mnemonic()))
+        {
+            mark.tests.extend(identify(&code[test]));
+            mark.run = test;
+        }
+        marks.push(mark);
+    }
+    marks
+}

@@ -1,0 +1,30 @@
+//! Following source branches through a compile. Text goes in and data comes out: `driver` runs the compiler.
+
+mod branch;
+mod cc1;
+mod evidence;
+mod graft;
+mod lines_for_ir;
+mod marks;
+mod pass_names;
+mod pins;
+pub mod remedy;
+mod splice;
+mod story;
+mod survey;
+mod tag;
+mod trace;
+
+pub use branch::{Branch, BranchCopy, Query, Survey};
+pub use cc1::{Cc1, LineTables, knobs_among};
+pub use graft::{exported, fits, graft, with_silent_lines};
+pub use lines_for_ir::with_own_lines;
+pub use pins::Pins;
+pub use splice::{splice, without_tags};
+pub use story::{CopyStory, FRONT_END, Story, Weighing, functions_to_trace};
+pub use survey::Compiled;
+pub use tag::{Tagged, tag};
+pub use trace::{Trace, trace_options};
+
+/// Turns a path as the compiler spells it into the one to show, which opens from the working folder.
+pub type ShowPath<'a> = &'a dyn Fn(&str) -> String;

@@ -1,0 +1,84 @@
+//! Making tags readable in the dump of one function, which names its locations without defining them.
+//!
+//! LLVM numbers the nodes that named metadata lists before any others, and in their order. So tags that are
+//! listed there keep their numbers in every dump. The inliner would make new nodes of them, but it leaves
+//! locations alone when the call has none.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use crate::model::{BranchId, Places};
+use crate::syntax::debug_info::{Nodes, attached_location, field, node_number, number};
+use crate::syntax::ir::outline::{Outline, instructions, references};
+use crate::text::{Edit, Span, apply_edits};
+
+/// Each traced function points by this at the node that is listed just before the tags.
+const ANCHOR: &str = "!branchwise.anchor ";
+
+pub struct Pins {
+    pub ir: String,
+    /// The branch of each listed node, in order.
+    branches: Vec<BranchId>,
+}
+
+impl Pins {
+    pub fn new(tagged_ir: &str, places: &Places, traced: &BTreeSet<String>) -> Self {
+        let outline = Outline::new(tagged_ir);
+        let anchor = outline.next_node_number();
+        let mut edits = Vec::new();
+        let mut scopes = BTreeSet::new();
+        let mut listed = Vec::new();
+        let mut branches = Vec::new();
+        // LLVM makes one node of those that are spelt alike.
+        let mut first_spelt_so = FxHashMap::default();
+        for function in outline.functions() {
+            let is_traced = traced.contains(&function.symbol());
+            if let Some(subprogram) = attached_location(function.head()) {
+                let attachment = if is_traced { format!("{ANCHOR}!{anchor}") } else { String::new() };
+                edits.push(Edit::replace(with_prefix(tagged_ir, subprogram, "!dbg "), attachment));
+            }
+            for instruction in instructions(function.body()) {
+                let Some(reference) = attached_location(instruction) else { continue };
+                let may_be_inlined = (instruction.contains("call ") || instruction.contains("invoke "))
+                    && !instruction.contains("@llvm.");
+                let node = outline.node(reference).filter(|_| is_traced && !may_be_inlined);
+                let branch = node.and_then(|node| places.branch_at(&outline.location(node)?));
+                let (Some(node), Some(branch)) = (node, branch) else {
+                    edits.push(Edit::delete(with_prefix(tagged_ir, reference, ", !dbg ")));
+                    continue;
+                };
+                let links =
+                    ["scope", "inlinedAt"].map(|name| field(node, name).and_then(|link| references(link).next()));
+                let spelling = (number(node, "line"), number(node, "column"), links);
+                let first = *first_spelt_so.entry(spelling).or_insert_with(|| {
+                    scopes.extend(links.into_iter().flatten());
+                    listed.push(reference);
+                    branches.push(branch);
+                    reference
+                });
+                edits.push(Edit::replace(Span::of(tagged_ir, reference), first));
+            }
+        }
+        let anchor = format!("!{anchor}");
+        let order: Vec<_> = scopes.into_iter().chain([anchor.as_str()]).chain(listed).collect();
+        let mut ir = apply_edits(tagged_ir, Span::new(0, tagged_ir.len()), edits);
+        ir += &format!("\n!branchwise.pins = !{{{}}}\n{anchor} = distinct !{{}}\n", order.join(", "));
+        Self { ir, branches }
+    }
+
+    /// The number that a dump gives the anchor, from a function's first line.
+    pub(super) fn anchor_in(head: &str) -> Option<u32> {
+        node_number(head.split_once(ANCHOR)?.1)
+    }
+
+    pub(super) fn branch_of(&self, instruction: &str, anchor: u32) -> Option<BranchId> {
+        let after_anchor = node_number(attached_location(instruction)?)?.checked_sub(anchor + 1)?;
+        self.branches.get(after_anchor as usize).copied()
+    }
+}
+
+fn with_prefix(text: &str, part: &str, prefix: &str) -> Span {
+    let span = Span::of(text, part);
+    Span { start: span.start - prefix.len() as u32, ..span }
+}

@@ -1,0 +1,255 @@
+//! Finding every copy of every branch in the final code.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::branch::{Branch, BranchCopy, Kind, Survey, places_of};
+use super::evidence::Evidence;
+use super::marks::{self, Mark};
+use super::tag::{shown_location, shown_paths, subprogram_of};
+use super::{ShowPath, Tagged};
+use crate::model::{BranchId, Form, Location, Places};
+use crate::stages::is_twin;
+use crate::syntax::debug_info::{Nodes, attached_location};
+use crate::syntax::final_code::{FinalCode, FinalFunction, Instruction, Position};
+use crate::syntax::ir::outline::{Item, Outline, instructions};
+use crate::target::Architecture;
+use crate::text::{demangle, plural};
+
+const LINK_DECIDES: &str = "With link-time optimisation there is no final code yet: the link decides it";
+const TAGS_CHANGE_CODE: &str = "Following it changes this function's jumps or selects, so the real ones are not known";
+const NO_LINE: &str = "The compiler gave this jump no line, so it is listed at the nearest line before it";
+
+/// What the compiler made of the tagged IR.
+pub struct Compiled<'a> {
+    pub optimised_ir: &'a str,
+    /// The assembly, and then that of the user's own command. None where the code is made at link time.
+    pub assembly: Option<[&'a str; 2]>,
+}
+
+struct Surveyor<'a> {
+    architecture: Architecture,
+    branches: Vec<Branch>,
+    places: Places,
+    by_scope: FxHashMap<Location, Vec<BranchId>>,
+    added: FxHashMap<Location, BranchId>,
+    optimised: &'a Outline<'a>,
+    ir_paths: FxHashMap<&'a str, String>,
+    assembly_paths: FxHashMap<u32, String>,
+}
+
+impl Survey {
+    pub fn new(tagged: Tagged, compiled: &Compiled<'_>, show_path: ShowPath<'_>) -> Self {
+        let Tagged { triple, branches, mut functions, .. } = tagged;
+        let optimised = Outline::new(compiled.optimised_ir);
+        let [code, plain] = compiled.assembly.unwrap_or_default().map(FinalCode::read);
+        let mut by_scope = FxHashMap::<_, Vec<_>>::default();
+        for (branch, id) in branches.iter().zip(0..) {
+            if let Some(scope) = &branch.scope {
+                by_scope.entry(scope.clone()).or_default().push(BranchId(id));
+            }
+        }
+        let mut surveyor = Surveyor {
+            architecture: Architecture::of(&triple),
+            places: places_of(&branches),
+            branches,
+            by_scope,
+            added: FxHashMap::default(),
+            optimised: &optimised,
+            ir_paths: shown_paths(&optimised, show_path),
+            assembly_paths: code.files.iter().map(|(&number, path)| (number, show_path(path))).collect(),
+        };
+        let in_ir: FxHashMap<_, _> = optimised.functions().map(|function| (function.symbol(), function)).collect();
+        for function in &mut functions {
+            function.is_final = in_ir.contains_key(&function.symbol);
+        }
+        let mut notes = Vec::new();
+        if compiled.assembly.is_some() {
+            notes.extend(surveyor.read_final_code(&code, &plain, &in_ir));
+        } else {
+            surveyor.leave_to_the_link();
+            notes.push(format!("{LINK_DECIDES}."));
+        }
+        Self { triple, branches: surveyor.finish(), functions, notes }
+    }
+}
+
+impl<'a> Surveyor<'a> {
+    /// Gives a note if the tagged compile's code is not the user's own.
+    fn read_final_code(
+        &mut self,
+        code: &FinalCode<'_>,
+        plain: &FinalCode<'_>,
+        in_ir: &FxHashMap<String, &Item<'a>>,
+    ) -> Option<String> {
+        let plain = plain.by_symbol();
+        let mut differing = Vec::new();
+        for function in code.functions.iter().filter(|function| !is_twin(function.symbol)) {
+            // Some object formats put an underscore before every symbol.
+            let spellings = [function.symbol, function.symbol.strip_prefix('_').unwrap_or("")];
+            let ir = spellings.into_iter().find_map(|symbol| in_ir.get_key_value(symbol));
+            let symbol = ir.map_or(function.symbol, |(symbol, _)| symbol);
+            let mut copies = self.copies_in(symbol, function, ir.map_or("", |(_, item)| item.body()));
+            let users = plain.get(function.symbol).copied();
+            if users.is_none_or(|users| self.shape(users) != self.shape(function)) {
+                differing.push(symbol);
+                for (_, copy) in &mut copies {
+                    *copy = unknown(symbol, TAGS_CHANGE_CODE);
+                }
+            }
+            for (id, copy) in copies {
+                self.branches[id.index()].copies.push(copy);
+            }
+        }
+        let first = demangle(differing.first()?);
+        let count = plural(differing.len(), "function");
+        Some(format!(
+            "Following the branches changes the jumps or selects of {count}, such as {first}; their forms are unknown."
+        ))
+    }
+
+    /// How many jumps and how many selects a function has. Line numbers can move registers and swap neighbours.
+    fn shape(&self, function: &FinalFunction<'_>) -> [usize; 2] {
+        let marks = marks::in_assembly(&function.instructions, self.architecture, |_| None);
+        [Form::Branch, Form::Select].map(|form| marks.iter().filter(|mark| mark.form == form).count())
+    }
+
+    fn leave_to_the_link(&mut self) {
+        for branch in &mut self.branches {
+            branch.copies = vec![unknown(branch.function(), LINK_DECIDES)];
+        }
+    }
+
+    fn ir_location(&self, instruction: &str) -> Option<Location> {
+        let node = self.optimised.node(attached_location(instruction)?)?;
+        shown_location(self.optimised, &self.ir_paths, node)
+    }
+
+    fn assembly_location(&self, position: Position) -> Option<Location> {
+        let path = self.assembly_paths.get(&position.file).filter(|_| position.line > 0)?;
+        Some(Location { path: path.clone(), line: position.line, column: position.column })
+    }
+
+    fn copies_in(&mut self, symbol: &str, function: &FinalFunction<'_>, ir: &'a str) -> Vec<(BranchId, BranchCopy)> {
+        let ir_marks = marks::in_ir(ir, |instruction| self.places.branch_at(&self.ir_location(instruction)?));
+        let ir_owners = marks::owners(&ir_marks);
+        let mut evidence = Evidence::new(symbol, &ir_marks, &ir_owners);
+        evidence.knows_selects = self.architecture != Architecture::Other;
+        let stand_ins = self.stand_ins(&ir_marks, &ir_owners);
+        let identify = |instruction: &Instruction<'_>| {
+            let location = self.assembly_location(instruction.position)?;
+            self.places.branch_at(&location).or_else(|| stand_ins.get(&location).copied())
+        };
+        let marks = marks::in_assembly(&function.instructions, self.architecture, identify);
+        let multiway: FxHashSet<_> =
+            ir_marks.iter().filter(|mark| mark.is_multiway).filter_map(|mark| mark.carried).collect();
+        let mut copies = Vec::new();
+        let mut seen = FxHashSet::default();
+        for (mark, owner) in marks.iter().zip(marks::owners(&marks)) {
+            let is_jump = mark.form == Form::Branch;
+            let mut remark = None;
+            let id = match owner {
+                // Any other indirect jump is a tail call.
+                Some(id) if !mark.is_multiway || multiway.contains(&id) => id,
+                None if is_jump && !mark.is_multiway => {
+                    if mark.instruction.position.line == 0 {
+                        evidence.nameless_jumps += 1;
+                        remark = Some(NO_LINE.to_string());
+                    }
+                    let Some(added) = self.added_jump(symbol, function, &mark.instruction) else { continue };
+                    added
+                }
+                _ => continue,
+            };
+            if is_jump {
+                *evidence.jumps.entry(id).or_default() += 1;
+            }
+            // A switch is one copy, however many jumps it takes.
+            let run = if multiway.contains(&id) { 0 } else { mark.run };
+            if seen.insert((id, mark.form, run)) {
+                let instruction = Some(mark.instruction.text.split_whitespace().collect::<Vec<_>>().join(" "));
+                copies.push((id, BranchCopy { symbol: symbol.into(), form: mark.form, instruction, remark }));
+            }
+        }
+        let mut judged: FxHashSet<_> = copies.iter().map(|(id, _)| *id).collect();
+        for id in evidence.branches().chain(self.inlined_branches(ir)) {
+            if judged.insert(id) {
+                copies.push((id, evidence.copy_of(id, &self.branches)));
+            }
+        }
+        self.note_calls(&ir_marks, &ir_owners);
+        copies
+    }
+
+    /// A pass may give a branch's jump or select another location. The IR still shows whose test it uses.
+    fn stand_ins(&self, marks: &[Mark<&str>], owners: &[Option<BranchId>]) -> FxHashMap<Location, BranchId> {
+        let moved = marks.iter().zip(owners).filter(|(mark, _)| mark.carried.is_none());
+        moved.filter_map(|(mark, owner)| Some((self.ir_location(mark.instruction)?, (*owner)?))).collect()
+    }
+
+    fn note_calls(&mut self, marks: &[Mark<&str>], owners: &[Option<BranchId>]) {
+        let optimised = self.optimised;
+        for (mark, owner) in marks.iter().zip(owners) {
+            let Some(owner) = owner else { continue };
+            let Some(node) = attached_location(mark.instruction).and_then(|node| optimised.node(node)) else {
+                continue;
+            };
+            let calls =
+                optimised.inlining(node).skip(1).filter_map(|call| shown_location(optimised, &self.ir_paths, call));
+            self.branches[owner.index()].calls.extend(calls);
+        }
+    }
+
+    /// The branches of each function of which some code is left in `ir`.
+    fn inlined_branches(&self, ir: &'a str) -> Vec<BranchId> {
+        let optimised = self.optimised;
+        let references: FxHashSet<_> = instructions(ir).filter_map(attached_location).collect();
+        let nodes = references.into_iter().filter_map(|reference| optimised.node(reference));
+        let subprograms: FxHashSet<_> =
+            nodes.flat_map(|node| optimised.inlining(node)).filter_map(|node| subprogram_of(optimised, node)).collect();
+        let scopes = subprograms.into_iter().filter_map(|node| shown_location(optimised, &self.ir_paths, node));
+        scopes.filter_map(|scope| self.by_scope.get(&scope)).flatten().copied().collect()
+    }
+
+    fn added_jump(&mut self, symbol: &str, function: &FinalFunction<'_>, jump: &Instruction<'_>) -> Option<BranchId> {
+        let code = &function.instructions;
+        let end = code.partition_point(|other| other.text.as_ptr() <= jump.text.as_ptr());
+        let mut place = code[..end].iter().rev().find_map(|before| self.assembly_location(before.position))?;
+        if let Some(tagged) = self.places.branch_at(&place) {
+            place = self.branches[tagged.index()].location.clone();
+        }
+        let new_id = BranchId(self.branches.len() as u32);
+        let id = *self.added.entry(place.clone()).or_insert(new_id);
+        if id == new_id {
+            self.branches.push(Branch::new(place.clone(), Kind::Added));
+        }
+        let branch = &mut self.branches[id.index()];
+        if branch.homes.last().is_none_or(|last| last != symbol) {
+            branch.homes.push(symbol.into());
+        }
+        if jump.position.line > 0 && branch.places.is_empty() {
+            branch.places.push(place);
+        }
+        Some(id)
+    }
+
+    fn finish(mut self) -> Vec<Branch> {
+        for at in 0..self.branches.len() {
+            if let Some(first) = self.branches[at].shares {
+                self.branches[at].copies = self.branches[first.index()].copies.clone();
+            }
+            let branch = &mut self.branches[at];
+            if branch.places.is_empty() && !branch.is_added() {
+                branch.copies = vec![unknown(branch.function(), "Its line has too many branches to tell apart")];
+            } else if branch.copies.is_empty() {
+                let remark = Some("No code of its function is left".into());
+                branch.copies =
+                    vec![BranchCopy { symbol: branch.function().into(), form: Form::None, instruction: None, remark }];
+            }
+        }
+        self.branches
+    }
+}
+
+fn unknown(symbol: &str, remark: &str) -> BranchCopy {
+    BranchCopy { symbol: symbol.into(), form: Form::Unknown, instruction: None, remark: Some(remark.into()) }
+}

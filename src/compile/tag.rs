@@ -1,0 +1,300 @@
+//! Naming each branch at birth.
+//!
+//! In the front end's IR, each branch and the compare that feeds it get a debug location with a
+//! column that nothing else has. Passes carry locations along, so the column shows where it went.
+
+use rustc_hash::FxHashMap;
+
+use super::ShowPath;
+use super::branch::{Branch, Kind, SurveyedFunction};
+use crate::model::{BranchId, FIRST_TAG, Location};
+use crate::syntax::debug_info::{Nodes, attached_location, escape, field, number, string};
+use crate::syntax::ir::outline::{self, Item, Outline, instructions, references, split_result};
+use crate::syntax::ir::{Uses, fields, split_metadata};
+use crate::text::{Edit, Span, apply_edits};
+
+/// How many instructions may lie between a branch and its compare, as `__builtin_expect` puts there.
+const LONGEST_CHAIN: usize = 10;
+
+pub struct Tagged {
+    /// None for a compiler that cannot take its own IR back. Its branches go by the locations that they have.
+    pub ir: Option<String>,
+    pub triple: String,
+    pub branches: Vec<Branch>,
+    pub functions: Vec<SurveyedFunction>,
+}
+
+struct Tagger<'a> {
+    outline: &'a Outline<'a>,
+    /// The path to show for each `DIFile`, by the node's text.
+    paths: FxHashMap<&'a str, String>,
+    writes_tags: bool,
+    branches: Vec<Branch>,
+    by_identity: FxHashMap<(Location, u32), BranchId>,
+    tags_on_line: FxHashMap<u32, u32>,
+    edits: Vec<Edit>,
+    new_nodes: String,
+    next_node: u32,
+}
+
+/// A branch instruction, with the instructions that compute its condition, nearest first.
+struct Written<'a> {
+    kind: Kind,
+    instruction: &'a str,
+    feeders: Vec<&'a str>,
+}
+
+pub fn tag(front_ir: &str, writes_tags: bool, show_path: ShowPath<'_>) -> Tagged {
+    let outline = Outline::new(front_ir);
+    let mut tagger = Tagger {
+        outline: &outline,
+        paths: shown_paths(&outline, show_path),
+        writes_tags,
+        branches: Vec::new(),
+        by_identity: FxHashMap::default(),
+        tags_on_line: FxHashMap::default(),
+        edits: Vec::new(),
+        new_nodes: String::new(),
+        next_node: outline.next_node_number(),
+    };
+    for function in outline.functions() {
+        tagger.tag_function(function);
+    }
+    let functions = tagger.functions();
+    let ir = if writes_tags { Some(tagger.tagged_ir()) } else { None };
+    Tagged { ir, triple: outline.triple().unwrap_or("").into(), branches: tagger.branches, functions }
+}
+
+pub(super) fn shown_paths<'a>(outline: &Outline<'a>, show_path: ShowPath<'_>) -> FxHashMap<&'a str, String> {
+    let files =
+        outline.items.iter().filter(|item| item.kind == outline::Kind::Metadata && item.text.contains("= !DIFile("));
+    let shown = |node: &str| {
+        let folder = string(node, "directory").unwrap_or_default();
+        let path = std::path::Path::new(&folder).join(string(node, "filename").unwrap_or_default());
+        show_path(&path.to_string_lossy())
+    };
+    files.map(|file| (file.text, shown(file.text))).collect()
+}
+
+/// The location of a node, with the path to show.
+pub(super) fn shown_location<'a>(
+    outline: &Outline<'a>,
+    paths: &FxHashMap<&str, String>,
+    node: &'a str,
+) -> Option<Location> {
+    let line = number(node, "line").filter(|&line| line > 0)?;
+    let path = paths.get(outline.file_of(node)?)?.clone();
+    Some(Location { path, line, column: number(node, "column").unwrap_or(0) })
+}
+
+pub(super) fn subprogram_of<'a>(outline: &Outline<'a>, node: &'a str) -> Option<&'a str> {
+    outline.scopes(node).find(|scope| scope.contains("!DISubprogram("))
+}
+
+impl<'a> Tagger<'a> {
+    fn node_of(&self, instruction: &str) -> Option<&'a str> {
+        self.outline.node(attached_location(instruction)?)
+    }
+
+    fn location(&self, node: &'a str) -> Option<Location> {
+        shown_location(self.outline, &self.paths, node)
+    }
+
+    fn location_of(&self, instruction: &str) -> Option<Location> {
+        self.location(self.node_of(instruction)?)
+    }
+
+    fn tag_function(&mut self, function: &Item<'a>) {
+        let symbol = function.symbol();
+        let mut met_at = FxHashMap::<Location, u32>::default();
+        let mut first_goto = None;
+        for written in written_branches(function.body()) {
+            let Some(statement) = self.location_of(written.instruction) else { continue };
+            let location = self.test_location(&written, &statement).unwrap_or(statement.clone());
+            let met = met_at.entry(location.clone()).or_default();
+            let id = self.branch_at(location, *met, &written);
+            // Without tags, nothing tells two at one location apart.
+            *met += u32::from(self.writes_tags);
+            let branch = &mut self.branches[id.index()];
+            branch.statement_line = statement.line;
+            if branch.homes.last() != Some(&symbol) {
+                branch.homes.push(symbol.clone());
+            }
+            if written.kind == Kind::ComputedGoto {
+                branch.shares = first_goto.map(|(first, _)| first);
+                first_goto.get_or_insert((id, written.instruction));
+            }
+            self.note_calls(id, written.instruction);
+            for instruction in std::iter::once(written.instruction).chain(written.feeders) {
+                self.mark(id, instruction);
+            }
+        }
+        if let Some((id, goto)) = first_goto {
+            self.mark_shared_jump(id, goto, function);
+        }
+    }
+
+    /// A branch is shown at its compare, since a statement's jumps all have the statement's location.
+    fn test_location(&self, written: &Written<'a>, statement: &Location) -> Option<Location> {
+        if written.feeders.iter().any(|feeder| split_result(feeder).1.starts_with("phi ")) {
+            return None;
+        }
+        let test = self.location_of(written.feeders.last()?)?;
+        (test.path == statement.path && self.writes_tags).then_some(test)
+    }
+
+    fn branch_at(&mut self, location: Location, ordinal: u32, written: &Written<'a>) -> BranchId {
+        let new_id = BranchId(self.branches.len() as u32);
+        let id = *self.by_identity.entry((location.clone(), ordinal)).or_insert(new_id);
+        if id != new_id {
+            return id;
+        }
+        let mut branch = Branch::new(location, written.kind);
+        branch.ordinal = ordinal;
+        branch.constant = written.feeders.last().and_then(|compare| equated_constant(compare));
+        let subprogram = self.node_of(written.instruction).and_then(|node| subprogram_of(self.outline, node));
+        branch.scope = subprogram.and_then(|subprogram| self.location(subprogram));
+        if self.writes_tags {
+            let used = self.tags_on_line.entry(branch.location.line).or_default();
+            // Past the last tag a branch has no place, and its form is unknown.
+            if *used < FIRST_TAG {
+                branch.places.push(Location { column: FIRST_TAG + *used, ..branch.location.clone() });
+                *used += 1;
+            }
+        }
+        self.branches.push(branch);
+        id
+    }
+
+    fn note_calls(&mut self, id: BranchId, instruction: &str) {
+        let inlining = self.node_of(instruction).into_iter().flat_map(|node| self.outline.inlining(node).skip(1));
+        let calls: Vec<_> = inlining.filter_map(|call| self.location(call)).collect();
+        self.branches[id.index()].calls.extend(calls);
+    }
+
+    fn mark(&mut self, id: BranchId, instruction: &'a str) {
+        if !self.writes_tags {
+            let place = self.location_of(instruction);
+            let places = &mut self.branches[id.index()].places;
+            places.extend(place.filter(|place| !places.contains(place)));
+        } else if let Some(reference) = attached_location(instruction)
+            && let Some(tag) = self.new_tag(id, instruction)
+        {
+            self.edits.push(Edit::replace(Span::of(self.outline.text, reference), tag));
+        }
+    }
+
+    /// The front end gives the one `indirectbr` of a function no location.
+    fn mark_shared_jump(&mut self, id: BranchId, goto: &'a str, function: &Item<'a>) {
+        for jump in instructions(function.body()).filter(|instruction| instruction.starts_with("indirectbr ")) {
+            if attached_location(jump).is_some() {
+                self.mark(id, jump);
+            } else if let Some(tag) = self.new_tag(id, goto) {
+                let end = Span::of(self.outline.text, jump).end;
+                self.edits.push(Edit::replace(Span { start: end, end }, format!(", !dbg {tag}")));
+            }
+        }
+    }
+
+    /// A reference to a new node: the branch's tag, in the scope of `instruction`.
+    fn new_tag(&mut self, id: BranchId, instruction: &str) -> Option<String> {
+        let node = self.node_of(instruction)?;
+        let place = self.branches[id.index()].places.first()?;
+        let link = |name: &str| Some(format!(", {name}: {}", references(field(node, name)?).next()?));
+        let links = link("scope")? + &link("inlinedAt").unwrap_or_default();
+        let reference = format!("!{}", self.next_node);
+        self.new_nodes +=
+            &format!("{reference} = !DILocation(line: {}, column: {}{links})\n", place.line, place.column);
+        self.next_node += 1;
+        Some(reference)
+    }
+
+    fn tagged_ir(&mut self) -> String {
+        let text = self.outline.text;
+        let mut edits = std::mem::take(&mut self.edits);
+        // One compare may feed two branches.
+        edits.sort_by_key(|edit| edit.span);
+        edits.dedup_by_key(|edit| edit.span);
+        for (node, path) in &self.paths {
+            let reference = split_at_space(node);
+            let file = format!("{reference} = !DIFile(filename: \"{}\", directory: \"\")\n", escape(path));
+            edits.push(Edit::replace(Span::of(text, node), file));
+        }
+        apply_edits(text, Span::new(0, text.len()), edits) + "\n" + &self.new_nodes
+    }
+
+    fn functions(&self) -> Vec<SurveyedFunction> {
+        let outline = self.outline;
+        let uses = Uses::new(outline);
+        let items: Vec<_> =
+            (0..outline.items.len()).filter(|&at| outline.items[at].kind == outline::Kind::Function).collect();
+        let surveyed = |&at: &usize| SurveyedFunction {
+            symbol: outline.items[at].symbol(),
+            location: self.location_of(outline.items[at].head()),
+            callees: uses.used_by(at).iter().filter_map(|used| items.binary_search(used).ok()).collect(),
+            is_final: false,
+        };
+        items.iter().map(surveyed).collect()
+    }
+}
+
+fn split_at_space(text: &str) -> &str {
+    text.split(' ').next().unwrap_or(text)
+}
+
+fn written_branches(body: &str) -> Vec<Written<'_>> {
+    let mut definitions = FxHashMap::default();
+    let mut found = Vec::new();
+    for instruction in instructions(body) {
+        let (result, code) = split_result(instruction);
+        definitions.insert(result, instruction);
+        let kind = match split_at_space(code) {
+            "br" if code.starts_with("br i1 ") => Kind::Jump,
+            "br" if code.starts_with("br label %indirectgoto") => Kind::ComputedGoto,
+            "select" => Kind::Select,
+            // The front end's own way of leaving a scope is no branch of the source's.
+            "switch" if !code.contains("%cleanup.dest") => Kind::Switch,
+            _ => continue,
+        };
+        let has_condition = matches!(kind, Kind::Jump | Kind::Select);
+        let feeders = if has_condition { feeders(code, &definitions) } else { Vec::new() };
+        found.push(Written { kind, instruction, feeders });
+    }
+    found
+}
+
+fn feeders<'a>(branch: &'a str, definitions: &FxHashMap<&str, &'a str>) -> Vec<&'a str> {
+    let first_operand = |code: &'a str| {
+        let operands = if code.starts_with("phi ") { code } else { fields(code).next()? };
+        references(operands).filter(|name| name.starts_with('%')).find_map(|name| definitions.get(name).copied())
+    };
+    let mut chain = Vec::new();
+    let mut next = first_operand(branch);
+    // What follows the last compare computes its operand, and is no part of the test.
+    let mut length = 0;
+    while let Some(instruction) = next.filter(|_| chain.len() < LONGEST_CHAIN) {
+        let code = split_result(instruction).1;
+        let is_compare = code.starts_with("icmp ") || code.starts_with("fcmp ");
+        let is_truth = is_compare || ["xor i1 ", "phi i1 "].iter().any(|start| code.starts_with(start));
+        let is_cast = ["zext ", "sext ", "trunc "].iter().any(|start| code.starts_with(start));
+        if !is_truth && !is_cast && !code.contains("@llvm.expect.") {
+            break;
+        }
+        chain.push(instruction);
+        if is_truth || code.starts_with("trunc ") && code.contains(" to i1") {
+            length = chain.len();
+        }
+        let only_tests_for_zero = code.starts_with("icmp ne ") && equated_constant(instruction) == Some(0);
+        next = if is_compare && !only_tests_for_zero { None } else { first_operand(code) };
+    }
+    chain.truncate(length);
+    chain
+}
+
+fn equated_constant(compare: &str) -> Option<i64> {
+    let (code, _) = split_metadata(split_result(compare).1);
+    if !code.starts_with("icmp eq ") && !code.starts_with("icmp ne ") {
+        return None;
+    }
+    code.rsplit(' ').next()?.parse().ok()
+}

@@ -1,0 +1,238 @@
+//! Reading a compile's change log: which pass did what to which branch.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::Pins;
+use super::marks::{self, Mark};
+use super::pass_names::command_line_name;
+use crate::model::{BranchId, Form, Location, Places, Release};
+use crate::stages::INLINER_IS_DONE;
+use crate::syntax::dumps::{Dump, dumps};
+use crate::syntax::ir::outline::Outline;
+
+/// `-print-changed` does not see the back end's passes over IR.
+const BACK_END_IR_PASSES: &str = "codegenprepare,select-optimize,scalarize-masked-mem-intrin,mergeicmps,expand-memcmp,\
+    atomic-expand,indirectbr-expand,lower-switch,lowerswitch,flattencfg,structurizecfg,amdgpu-codegenprepare,\
+    partially-inline-libcalls,si-annotate-control-flow";
+
+/// Nor does it see a pass that deletes the loop it runs on.
+const LOOP_DELETING_PASSES: &str = "simple-loop-unswitch,loop-deletion,loop-unroll-full,loop-simplifycfg";
+
+/// What there is of one branch in one function.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub jumps: u32,
+    pub selects: u32,
+    /// The branch whose condition its test is a part of.
+    pub joined_to: Option<BranchId>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Event {
+    pub function: String,
+    /// None for a change that the log shows, but not who made it.
+    pub pass: Option<String>,
+    pub branch: BranchId,
+    pub before: Tally,
+    pub after: Tally,
+    /// It comes after the last inlining, and so stays within its function.
+    pub is_late: bool,
+    pub is_in_machine_code: bool,
+}
+
+/// Every change to the form or the number of a branch's copies in some functions, in the compiler's order.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Trace {
+    pub functions: BTreeSet<String>,
+    pub events: Vec<Event>,
+}
+
+type Tallies = BTreeMap<BranchId, Tally>;
+
+/// The options that make LLVM write the log. None for a release that cannot.
+pub fn trace_options(functions: &BTreeSet<String>, release: Release, is_pinned: bool) -> Option<Vec<String>> {
+    if release < if is_pinned { 13 } else { 21 } {
+        return None;
+    }
+    let names: Vec<_> = functions.iter().map(String::as_str).collect();
+    let mut options = vec![
+        "-print-changed=quiet".into(),
+        "-print-before-changed".into(),
+        "-print-isel-input".into(),
+        format!("-filter-print-funcs={}", names.join(",")),
+        format!("-print-before={BACK_END_IR_PASSES}"),
+        format!("-print-after={BACK_END_IR_PASSES},{LOOP_DELETING_PASSES},{INLINER_IS_DONE}"),
+    ];
+    if !is_pinned {
+        options.push("-print-inst-debug-locs".into());
+    }
+    Some(options)
+}
+
+impl Tally {
+    pub fn count(self, form: Form) -> u32 {
+        match form {
+            Form::Branch => self.jumps,
+            Form::Select => self.selects,
+            Form::None => u32::from(self.jumps + self.selects == 0),
+            Form::Unknown => 0,
+        }
+    }
+
+    pub fn form(self) -> Form {
+        [Form::Branch, Form::Select].into_iter().find(|&form| self.count(form) > 0).unwrap_or(Form::None)
+    }
+}
+
+struct Reader<'a> {
+    places: &'a Places,
+    pins: Option<&'a Pins>,
+    trace: Trace,
+    states: FxHashMap<String, Tallies>,
+    /// The function that the optimiser is at, and the number of the anchor there. A loop's dump has neither.
+    function: String,
+    anchor: u32,
+    loop_before: Option<Tallies>,
+    /// A pass that has deleted its loop, and so is behind the next change that no dump claims.
+    unseen_pass: Option<String>,
+    is_late: bool,
+    machine_functions: BTreeSet<String>,
+}
+
+impl Trace {
+    /// Without `pins`, the log has each instruction's location in a comment.
+    pub fn read(log: &str, functions: BTreeSet<String>, places: &Places, pins: Option<&Pins>) -> Self {
+        let mut reader = Reader {
+            places,
+            pins,
+            trace: Self { functions, events: Vec::new() },
+            states: FxHashMap::default(),
+            function: String::new(),
+            anchor: 0,
+            loop_before: None,
+            unseen_pass: None,
+            is_late: false,
+            machine_functions: BTreeSet::new(),
+        };
+        for dump in dumps(log) {
+            reader.read(&dump);
+        }
+        reader.trace
+    }
+}
+
+impl Reader<'_> {
+    fn read(&mut self, dump: &Dump<'_>) {
+        let pass = command_line_name(dump.pass);
+        self.is_late |= pass == INLINER_IS_DONE;
+        if let Some(function) = dump.machine_function() {
+            let marks = marks::in_machine_code(dump.text, |line| self.branch_in_comment(line));
+            self.function = function.into();
+            self.is_late = true;
+            self.machine_functions.insert(function.into());
+            return self.settle(tallies(&marks), (!dump.is_before).then_some(pass));
+        }
+        if dump.unit.contains("invalidated") || dump.pass.contains("invalidated") {
+            self.unseen_pass = Some(command_line_name(dump.pass.split(' ').next().unwrap_or("")));
+            return;
+        }
+        if dump.text.trim_start().starts_with("; Preheader:") || dump.text.starts_with("; Loop:") {
+            return self.read_loop(dump, pass);
+        }
+        let unseen_pass = self.unseen_pass.take();
+        for function in Outline::new(dump.text).functions() {
+            self.function = function.symbol();
+            if !self.trace.functions.contains(&self.function) || self.machine_functions.contains(&self.function) {
+                continue;
+            }
+            self.anchor = Pins::anchor_in(function.head()).unwrap_or(self.anchor);
+            let maker = if dump.is_before { unseen_pass.clone() } else { Some(pass.clone()) };
+            self.settle(self.ir_tallies(function.body()), maker);
+        }
+    }
+
+    /// A loop's dump shows only a part of its function, so what counts is the difference from the dump before.
+    fn read_loop(&mut self, dump: &Dump<'_>, pass: String) {
+        if let Some((_, function)) = dump.unit.split_once(" in function ") {
+            self.function = function.into();
+        }
+        let now = self.ir_tallies(dump.text);
+        if dump.is_before {
+            self.loop_before = Some(now);
+            return;
+        }
+        let (Some(before), Some(state)) = (self.loop_before.take(), self.states.get(&self.function)) else { return };
+        let mut state = state.clone();
+        for branch in before.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
+            let [old, new] = [&before, &now].map(|tallies| tallies.get(branch).copied().unwrap_or_default());
+            let tally = state.entry(*branch).or_default();
+            tally.jumps = (tally.jumps + new.jumps).saturating_sub(old.jumps);
+            tally.selects = (tally.selects + new.selects).saturating_sub(old.selects);
+        }
+        self.settle(state, Some(pass.clone()));
+        // What it did outside the loop shows only in the next dump of the whole function.
+        self.unseen_pass.get_or_insert(pass);
+    }
+
+    fn ir_tallies(&self, code: &str) -> Tallies {
+        let identify = |instruction: &str| match self.pins {
+            Some(pins) => pins.branch_of(instruction, self.anchor),
+            None => self.branch_in_comment(instruction),
+        };
+        tallies(&marks::in_ir(code, identify))
+    }
+
+    /// From a comment such as `; a.c:3:7 @[ a.c:9:2 ]`.
+    fn branch_in_comment(&self, line: &str) -> Option<BranchId> {
+        let (_, comment) = line.rsplit_once("; ")?;
+        let place = comment.split(" @[").next()?.split(" line no:").next()?;
+        let (rest, column) = place.rsplit_once(':')?;
+        let (path, line) = rest.rsplit_once(':')?;
+        self.places.branch_at(&Location {
+            path: path.into(),
+            line: line.parse().ok()?,
+            column: column.trim().parse().ok()?,
+        })
+    }
+
+    /// Takes `now` as the current function's state. Its first state is no change.
+    fn settle(&mut self, now: Tallies, pass: Option<String>) {
+        if let Some(state) = self.states.get(&self.function) {
+            for &branch in state.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
+                let [before, after] = [state, &now].map(|tallies| tallies.get(&branch).copied().unwrap_or_default());
+                if before != after {
+                    self.trace.events.push(Event {
+                        function: self.function.clone(),
+                        pass: pass.clone(),
+                        branch,
+                        before,
+                        after,
+                        is_late: self.is_late,
+                        is_in_machine_code: self.machine_functions.contains(&self.function),
+                    });
+                }
+            }
+        }
+        self.states.insert(self.function.clone(), now);
+    }
+}
+
+fn tallies(marks: &[Mark<&str>]) -> Tallies {
+    let mut tallies = Tallies::new();
+    for (mark, owner) in marks.iter().zip(marks::owners(marks)) {
+        let Some(owner) = owner else { continue };
+        let tally = tallies.entry(owner).or_default();
+        tally.jumps += u32::from(mark.form == Form::Branch);
+        tally.selects += u32::from(mark.form == Form::Select);
+        for &test in mark.tests.iter().filter(|&&test| test != owner && mark.is_combined) {
+            tallies.entry(test).or_default().joined_to = Some(owner);
+        }
+    }
+    for tally in tallies.values_mut().filter(|tally| tally.form() != Form::None) {
+        tally.joined_to = None;
+    }
+    tallies
+}

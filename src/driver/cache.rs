@@ -1,0 +1,179 @@
+//! What compiles have given, kept between runs under a key that stands for all that they depend on.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use super::compiler::Ingredients;
+use crate::project::failure;
+use crate::text::Diagnostic;
+
+const MOST_BYTES: u64 = 256 << 20;
+
+/// A file larger than this, such as the compiler, is known by its size and date.
+const LARGEST_HASHED_FILE: u64 = 8 << 20;
+
+#[derive(Default)]
+pub struct Cache {
+    /// None where nothing is kept.
+    shelf: Option<Shelf>,
+    /// A failure to keep something. It costs only time, so the work goes on.
+    trouble: Mutex<Option<Diagnostic>>,
+}
+
+struct Shelf {
+    folder: PathBuf,
+    ingredients: Ingredients,
+    key: u128,
+}
+
+fn key_of(ingredients: &Ingredients) -> Result<u128, Diagnostic> {
+    let mut hash = Xxh3::new();
+    for word in &ingredients.words {
+        hash.update(&xxh3_128(word.as_bytes()).to_le_bytes());
+    }
+    for path in &ingredients.files {
+        hash.update(path.as_os_str().as_encoded_bytes());
+        hash.update(&identity(path).map_err(|error| failure(path, "read it", &error))?.to_le_bytes());
+    }
+    Ok(hash.digest128())
+}
+
+fn identity(path: &Path) -> io::Result<u128> {
+    let about = fs::metadata(path)?;
+    if about.len() > LARGEST_HASHED_FILE {
+        return Ok(xxh3_128(format!("{} {:?}", about.len(), about.modified()?).as_bytes()));
+    }
+    Ok(xxh3_128(&fs::read(path)?))
+}
+
+impl Cache {
+    pub fn open(ingredients: Option<Ingredients>) -> Self {
+        let (Some(mut ingredients), Some(home)) = (ingredients, dirs::cache_dir()) else { return Self::default() };
+        // Another build of branchwise may read the same compile in another way.
+        let program = std::env::current_exe()
+            .map_err(|error| Diagnostic::plain(format!("cannot find branchwise itself: {error}")));
+        let key = program.and_then(|program| {
+            ingredients.files.push(program);
+            key_of(&ingredients)
+        });
+        match key {
+            Ok(key) => {
+                Self { shelf: Some(Shelf { folder: home.join("branchwise"), ingredients, key }), ..Self::default() }
+            }
+            Err(error) => Self { shelf: None, trouble: Some(error).into() },
+        }
+    }
+
+    pub fn take_trouble(&self) -> Option<Diagnostic> {
+        self.trouble.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+
+    /// An entry that is damaged counts as missing, and so is made again.
+    pub fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        let path = self.shelf.as_ref()?.path(name);
+        let Ok(bytes) = fs::read(&path) else { return None };
+        // The date is what keeps it from being the next to go.
+        self.bear(File::open(&path).and_then(|file| file.set_modified(SystemTime::now())), &path);
+        serde_json::from_slice(&bytes).ok()
+    }
+
+    pub fn put<'v, T: Serialize + 'v>(&self, entries: impl IntoIterator<Item = (String, &'v T)>) {
+        let Some(shelf) = &self.shelf else { return };
+        // A file that was saved during the compile makes its result one that no key stands for.
+        if key_of(&shelf.ingredients) != Ok(shelf.key) {
+            return;
+        }
+        let stored = entries.into_iter().try_for_each(|(name, value)| shelf.store(&name, value));
+        self.bear(stored.and_then(|()| trim(&shelf.folder, MOST_BYTES)), &shelf.folder);
+    }
+
+    pub fn get_or_make<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        make: impl FnOnce() -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        if let Some(kept) = self.get(name) {
+            return Ok(kept);
+        }
+        let made = make()?;
+        self.put([(name.to_string(), &made)]);
+        Ok(made)
+    }
+
+    fn bear(&self, result: io::Result<()>, path: &Path) {
+        if let Err(error) = result {
+            *self.trouble.lock().unwrap_or_else(PoisonError::into_inner) =
+                Some(failure(path, "keep the cache here", &error));
+        }
+    }
+}
+
+impl Shelf {
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("{:032x}-{:032x}", self.key, xxh3_128(name.as_bytes())))
+    }
+
+    fn store(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
+        fs::create_dir_all(&self.folder)?;
+        let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
+        draft.write_all(&serde_json::to_vec(value)?)?;
+        draft.persist(self.path(name))?;
+        Ok(())
+    }
+}
+
+/// Removes the entries that were used longest ago, until the rest fit.
+fn trim(folder: &Path, most_bytes: u64) -> io::Result<()> {
+    // Another run may remove an entry at any moment.
+    let is_gone = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        match entry.metadata() {
+            Ok(about) => entries.push((about.modified()?, about.len(), entry.path())),
+            Err(error) if is_gone(&error) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    entries.sort();
+    let mut total: u64 = entries.iter().map(|(_, bytes, _)| bytes).sum();
+    for (_, bytes, path) in entries {
+        if total <= most_bytes {
+            break;
+        }
+        total -= bytes;
+        match fs::remove_file(path) {
+            Err(error) if !is_gone(&error) => return Err(error),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn the_entries_used_longest_ago_go_first() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, age) in [("new", 1), ("oldest", 30), ("old", 20), ("newer", 10)] {
+            let mut file = File::create(folder.path().join(name)).unwrap();
+            file.write_all(&[0; 100]).unwrap();
+            file.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
+        }
+        trim(folder.path(), 250).unwrap();
+        let mut left: Vec<_> = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+        left.sort();
+        assert_eq!(left, ["new", "newer"]);
+    }
+}

@@ -1,0 +1,249 @@
+//! Putting the stages of some functions in one text, which the engine opens as a whole compile.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Compilation;
+use crate::compile::{Branch, FRONT_END, Query, Story, functions_to_trace};
+use crate::engine::{Choices, Document, Scope};
+use crate::model::{BranchId, DecisionId, Pass};
+use crate::passes::PASSES;
+use crate::project::{self, Language};
+use crate::session::Action;
+use crate::stages::{Capture, CapturedBranch, CapturedCopy, StageText, without_twin};
+use crate::syntax::debug_info::{Nodes, attached_location};
+use crate::syntax::ir::outline::{Outline, instructions};
+use crate::text::Diagnostic;
+use crate::toolchain::Cancel;
+
+/// The screen opens on the first functions, up to about this many branches.
+const BRANCHES_AT_OPENING: usize = 64;
+
+/// Which functions of a source file are loaded.
+#[derive(Clone)]
+pub enum Extent {
+    /// All but those of the system's headers.
+    Whole,
+    Opening,
+    /// Those in which the branches at a place are judged.
+    At(Query),
+    /// Those that hold these decisions.
+    Decisions(Vec<DecisionId>),
+    /// By the names that ids give them.
+    Named(BTreeSet<String>),
+}
+
+impl Extent {
+    /// What the steps of a session need.
+    pub fn visited_by(steps: &[Action]) -> Self {
+        let id = |step: &Action| match step {
+            Action::Goto(id) | Action::Choose(_, Some(id)) => Some(id.clone()),
+            _ => None,
+        };
+        Self::Decisions(steps.iter().filter_map(id).collect())
+    }
+}
+
+impl Compilation {
+    pub(super) fn load(&self, extents: &[Extent], scope: &Scope, cancel: &Cancel) -> Result<Arc<Document>, Diagnostic> {
+        let mut functions = BTreeSet::new();
+        for extent in extents {
+            functions.append(&mut self.functions_of(extent, scope)?);
+        }
+        let passes = scope.pass.map_or(PASSES.into(), |pass| vec![pass]);
+        let (mut capture, stages) = self.capture(&functions, &passes, cancel)?;
+        capture.quotes = self.quotes(&functions)?;
+        let document = self.open_capture(&capture, &stages)?;
+        let surprising = self.surprising_branches(&document)?;
+        if surprising.is_empty() {
+            return Ok(document);
+        }
+        self.name_the_changers(&mut capture, &surprising, cancel)?;
+        self.open_capture(&capture, &stages)
+    }
+
+    pub(super) fn open_capture(&self, capture: &Capture, stages: &[StageText]) -> Result<Arc<Document>, Diagnostic> {
+        let source = self.source.with_text(capture.write(self.source.text(), stages));
+        Document::open(source.into(), None).map(Arc::new)
+    }
+
+    /// Those that have a branch, or that one may be inlined into.
+    fn functions_with_branches(&self) -> BTreeSet<&str> {
+        let homes: Vec<_> =
+            self.survey().branches.iter().flat_map(|branch| &branch.homes).map(String::as_str).collect();
+        self.survey().with_callers(&homes)
+    }
+
+    fn functions_of(&self, extent: &Extent, scope: &Scope) -> Result<BTreeSet<String>, Diagnostic> {
+        let survey = self.survey();
+        let names = survey.functions.iter().map(|function| without_twin(&function.symbol));
+        let in_scope = scope.positions_among(names, &self.paths.main)?.into_iter().map(|at| &survey.functions[at]);
+        let with_branches = self.functions_with_branches();
+        let mut functions: Vec<_> =
+            in_scope.filter(|function| with_branches.contains(function.symbol.as_str())).collect();
+        let is_system = |path: &String| scope.function.is_none() && self.paths.is_system(path);
+        match extent {
+            // The source is itself a stage, and has them all.
+            _ if self.compiler.recipe.language == Language::Ir => {}
+            Extent::Whole | Extent::Opening => {
+                functions.retain(|function| function.location.as_ref().is_none_or(|place| !is_system(&place.path)));
+            }
+            Extent::At(query) => {
+                let traced = self.functions_at(query);
+                functions.retain(|function| traced.contains(&function.symbol));
+            }
+            Extent::Decisions(ids) => {
+                functions.retain(|function| ids.iter().any(|id| id.may_lie_in(without_twin(&function.symbol))));
+            }
+            Extent::Named(names) => functions.retain(|function| names.contains(without_twin(&function.symbol))),
+        }
+        let mut symbols: Vec<_> = functions.iter().map(|function| function.symbol.as_str()).collect();
+        if matches!(extent, Extent::Opening) && self.compiler.recipe.language != Language::Ir {
+            symbols = self.first_few(symbols);
+        }
+        Ok(symbols.into_iter().map(String::from).collect())
+    }
+
+    /// With no branch at the place, the function that it lies in.
+    fn functions_at(&self, query: &Query) -> BTreeSet<String> {
+        let path = self.path_of(query);
+        let branches = self.survey().at(&path, query.line, query.column);
+        if !branches.is_empty() {
+            return functions_to_trace(self.survey(), &branches);
+        }
+        let starts =
+            self.survey().functions.iter().filter_map(|function| Some((function.location.as_ref()?, &function.symbol)));
+        let before = starts.filter(|(start, _)| start.path == path && start.line <= query.line);
+        before.max().map(|(_, symbol)| symbol.clone()).into_iter().collect()
+    }
+
+    /// The first of `symbols`, and as many more as are quick to load.
+    fn first_few<'s>(&self, symbols: Vec<&'s str>) -> Vec<&'s str> {
+        let mut counts = FxHashMap::<_, usize>::default();
+        for branch in &self.survey().branches {
+            let symbols = branch.homes.iter().chain(branch.copies.iter().map(|copy| &copy.symbol));
+            for symbol in symbols.map(|symbol| without_twin(symbol)).collect::<BTreeSet<_>>() {
+                *counts.entry(symbol).or_default() += 1;
+            }
+        }
+        let mut names = BTreeSet::new();
+        let mut total = 0;
+        for name in symbols.iter().map(|symbol| without_twin(symbol)) {
+            let count = counts.get(name).copied().unwrap_or(0).max(1);
+            if (total == 0 || total + count <= BRANCHES_AT_OPENING) && names.insert(name) {
+                total += count;
+            }
+        }
+        symbols.into_iter().filter(|symbol| names.contains(without_twin(symbol))).collect()
+    }
+
+    pub(super) fn capture(
+        &self,
+        functions: &BTreeSet<String>,
+        passes: &[&Pass],
+        cancel: &Cancel,
+    ) -> Result<(Capture, Vec<StageText>), Diagnostic> {
+        let stages = self.stages(functions, passes, cancel)?;
+        let survey = self.survey();
+        let callees = survey.with_callees(&functions.iter().map(String::as_str).collect::<Vec<_>>());
+        let is_met = |&id: &BranchId| survey.branch(id).homes.iter().any(|home| callees.contains(home.as_str()));
+        let unloaded = self.functions_with_branches().into_iter().filter(|symbol| !functions.contains(*symbol));
+        let mut compiler = self.compiler.name.clone();
+        if !self.compiler.is_known {
+            compiler += &format!(", for which LLVM {} is the nearest model", self.release());
+        }
+        let capture = Capture {
+            compiler,
+            llvm: self.release(),
+            knobs: self.knobs(),
+            main: self.paths.main.clone(),
+            branches: survey.ids().filter(is_met).map(|id| captured(id, survey.branch(id))).collect(),
+            unloaded: unloaded.map(without_twin).collect::<BTreeSet<_>>().into_iter().map(String::from).collect(),
+            fingerprint: self.fingerprint(&stages),
+            ..Capture::default()
+        };
+        Ok((capture, stages))
+    }
+
+    pub(super) fn fingerprint(&self, stages: &[StageText]) -> String {
+        let mut hash = Xxh3::new();
+        hash.update(self.followed.front_ir.as_bytes());
+        for stage in stages {
+            hash.update(stage.text.trim().as_bytes());
+        }
+        format!("{:032x}", hash.digest128())
+    }
+
+    /// The lines of headers that these functions' code comes from.
+    fn quotes(&self, functions: &BTreeSet<String>) -> Result<BTreeMap<String, BTreeMap<u32, String>>, Diagnostic> {
+        let module = Outline::new(&self.followed.front_ir);
+        let callees = self.survey().with_callees(&functions.iter().map(String::as_str).collect::<Vec<_>>());
+        let bodies = module.functions().filter(|function| callees.contains(function.symbol().as_str()));
+        let references: BTreeSet<_> =
+            bodies.flat_map(|function| instructions(function.body())).filter_map(attached_location).collect();
+        let mut lines = BTreeMap::<_, BTreeSet<_>>::new();
+        for place in references.into_iter().filter_map(|reference| module.location(module.node(reference)?)) {
+            lines.entry(place.path).or_default().insert(place.line);
+        }
+        let mut quotes = BTreeMap::new();
+        for (path, lines) in lines {
+            if path != self.paths.main && Path::new(&path).is_file() {
+                let file = project::read(Path::new(&path))?;
+                quotes.insert(path, lines.into_iter().map(|line| (line, file.line(line).to_string())).collect());
+            }
+        }
+        Ok(quotes)
+    }
+
+    /// Those whose final form is not what their decisions lead one to expect.
+    fn surprising_branches(&self, document: &Document) -> Result<Vec<BranchId>, Diagnostic> {
+        let rulings = document.rulings(&document.all_functions(), &self.settings()?, &Choices::default())?;
+        let decisions = rulings.iter().map(|ruling| &ruling.decision);
+        let surprising =
+            decisions.filter(|decision| decision.outcome().is_some_and(|outcome| outcome.surprises(decision)));
+        Ok(surprising.filter_map(|decision| decision.branch()).collect::<BTreeSet<_>>().into_iter().collect())
+    }
+
+    fn name_the_changers(
+        &self,
+        capture: &mut Capture,
+        branches: &[BranchId],
+        cancel: &Cancel,
+    ) -> Result<(), Diagnostic> {
+        let trace = self.trace(functions_to_trace(self.survey(), branches), cancel)?;
+        for captured in
+            capture.branches.iter_mut().filter(|captured| branches.binary_search(&BranchId(captured.id)).is_ok())
+        {
+            let story = Story::new(self.survey(), BranchId(captured.id), trace.as_ref(), &[]);
+            for copy in &mut captured.copies {
+                let told = story
+                    .copies
+                    .iter()
+                    .find(|told| told.copy.symbol == copy.symbol && told.copy.form.word() == copy.form);
+                copy.changed_by = told.and_then(|told| told.decided_by.clone()).filter(|pass| pass != FRONT_END);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn captured(id: BranchId, branch: &Branch) -> CapturedBranch {
+    let copies: BTreeSet<_> = branch.copies.iter().map(|copy| (&copy.symbol, copy.form)).collect();
+    let copies = copies.into_iter().map(|(symbol, form)| CapturedCopy {
+        symbol: symbol.clone(),
+        form: form.word().into(),
+        changed_by: None,
+    });
+    CapturedBranch {
+        id: id.0,
+        path: branch.location.path.clone(),
+        line: branch.location.line,
+        column: branch.location.column,
+        places: branch.places.iter().map(|place| (place.path.clone(), place.line, place.column)).collect(),
+        copies: copies.collect(),
+    }
+}

@@ -1,0 +1,116 @@
+//! Clang, which can take back the IR that it wrote.
+
+use std::path::Path;
+use std::process::Command;
+
+use super::{Goal, Ingredients, Job, Output, Product, Route, Start, files_among, prerequisites, run};
+use crate::compile::{Cc1, LineTables};
+use crate::project::Recipe;
+use crate::text::Diagnostic;
+use crate::toolchain::{Cancel, Scratch, Toolchain};
+
+pub struct Clang {
+    recipe: Recipe,
+    tools: Toolchain,
+    cc1: Cc1,
+}
+
+impl Clang {
+    pub fn new(recipe: Recipe, tools: Toolchain, cancel: &Cancel) -> Result<Self, Diagnostic> {
+        let mut command = tools.command("clang")?;
+        command.arg("-###").args(&recipe.flags).arg("-S").arg(&recipe.file).args(["-o", "-"]);
+        let printed = run(command, &recipe, "", cancel)?.stderr;
+        // Some releases print their errors here and still succeed.
+        let errors: Vec<_> =
+            printed.lines().filter(|line| !line.starts_with(' ') && line.contains("error: ")).collect();
+        match Cc1::read(&printed, tools.release()) {
+            Some(cc1) if errors.is_empty() => Ok(Self { recipe, tools, cc1 }),
+            _ => {
+                let cause = format!("clang does not compile it with these flags\n{}", errors.join("\n"));
+                Err(Diagnostic::new(&recipe.file.to_string_lossy(), cause))
+            }
+        }
+    }
+
+    fn cc1_on_source(&self, lines: LineTables) -> Command {
+        let mut command = Command::new(&self.cc1.program);
+        command.args(self.cc1.flags(lines)).args(&self.cc1.input);
+        command
+    }
+}
+
+impl Route for Clang {
+    fn product(&self, product: Product, options: &[String], cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
+        let scratch = Scratch::new()?;
+        let mut command = self.tools.command("clang")?;
+        command.args(&self.recipe.flags).args(options.iter().flat_map(|option| self.flags_for(option)));
+        command.arg(if product == Product::Object { "-c" } else { "-S" }).arg(&self.recipe.file).args(["-o", "-"]);
+        command.env("TMPDIR", scratch.path());
+        Ok(run(command, &self.recipe, "", cancel)?.stdout)
+    }
+
+    fn front_ir(&self, lines: LineTables, edited: Option<&Path>, cancel: &Cancel) -> Result<String, Diagnostic> {
+        let mut command = self.cc1_on_source(lines);
+        command.args(["-emit-llvm", "-disable-llvm-passes", "-o", "-"]);
+        if let Some(edited) = edited {
+            command.arg("-remap-file").arg(format!("{};{}", self.recipe.file.display(), edited.display()));
+        }
+        Ok(run(command, &self.recipe, "", cancel)?.text())
+    }
+
+    fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
+        let mut command = Command::new(&self.cc1.program);
+        let input = match job.start {
+            Start::Source => {
+                command = self.cc1_on_source(job.lines);
+                ""
+            }
+            Start::FrontIr(ir) | Start::OptimisedIr(ir) => {
+                command.args(self.cc1.flags_for_ir(job.lines));
+                ir
+            }
+        };
+        if matches!(job.start, Start::OptimisedIr(_)) {
+            command.arg("-disable-llvm-passes");
+        }
+        command.args(job.options.iter().flat_map(|option| self.flags_for(option)));
+        command.args([if job.goal == Goal::Assembly { "-S" } else { "-emit-llvm" }, "-o", "-"]);
+        Ok(run(command, &self.recipe, input, cancel)?.into())
+    }
+
+    fn assemble(&self, assembly: &str, _triple: &str, cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
+        let mut command = Command::new(&self.cc1.program);
+        command.args(["-cc1as", "-filetype", "obj"]).args(self.cc1.assembler_flags()).args(["-o", "-", "-"]);
+        Ok(run(command, &self.recipe, assembly, cancel)?.stdout)
+    }
+
+    fn ingredients(&self, cancel: &Cancel) -> Result<Option<Ingredients>, Diagnostic> {
+        let mut command = self.cc1_on_source(LineTables::AsGiven);
+        command.args(["-Eonly", "-w", "-sys-header-deps", "-MT", "all", "-dependency-file", "-"]);
+        let mut files = prerequisites(&run(command, &self.recipe, "", cancel)?.text(), &self.recipe);
+        let words = [self.cc1.flags(LineTables::AsGiven), self.cc1.input.clone()].concat();
+        files.extend(files_among(&words, &self.recipe));
+        files.push(self.cc1.program.clone().into());
+        Ok(Some(Ingredients { words, files }))
+    }
+
+    fn flags_for(&self, option: &str) -> Vec<String> {
+        vec!["-mllvm".into(), option.into()]
+    }
+
+    fn llvm_options(&self) -> Vec<String> {
+        self.cc1.llvm_options()
+    }
+
+    fn llc_flags(&self) -> Vec<String> {
+        self.cc1.llc_flags()
+    }
+
+    fn has_debug_info(&self) -> bool {
+        self.cc1.has_debug_info()
+    }
+
+    fn leaves_code_to_the_link(&self) -> bool {
+        self.cc1.stops_at_ir
+    }
+}

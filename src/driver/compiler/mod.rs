@@ -1,0 +1,215 @@
+//! The user's compiler, with their flags, on their file.
+
+mod clang;
+mod llc;
+mod rustc;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::compile::LineTables;
+use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Release};
+use crate::project::{Recipe, failure};
+use crate::syntax::debug_info::leading_number;
+use crate::syntax::dumps::{Dump, dumps};
+use crate::text::Diagnostic;
+use crate::toolchain::{Cancel, Finished, Scratch, Toolchain, ToolchainChoice, execute};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Product {
+    Assembly,
+    Object,
+}
+
+/// Where a compile starts.
+#[derive(Clone, Copy)]
+pub enum Start<'a> {
+    Source,
+    FrontIr(&'a str),
+    OptimisedIr(&'a str),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    OptimisedIr,
+    Assembly,
+}
+
+/// One run of a part of the user's command.
+#[derive(Clone)]
+pub struct Job<'a> {
+    pub start: Start<'a>,
+    pub goal: Goal,
+    pub lines: LineTables,
+    /// For LLVM, after the user's own.
+    pub options: Vec<String>,
+}
+
+pub struct Output {
+    pub code: String,
+    /// What it wrote on standard error.
+    pub log: String,
+}
+
+/// All that a compile's result depends on, beside the compiler's version.
+pub struct Ingredients {
+    pub words: Vec<String>,
+    pub files: Vec<PathBuf>,
+}
+
+/// What differs between clang, rustc and llc.
+pub trait Route: Send + Sync {
+    /// What the user's own command writes, with these options for LLVM.
+    fn product(&self, product: Product, options: &[String], cancel: &Cancel) -> Result<Vec<u8>, Diagnostic>;
+
+    /// The IR before any pass. `edited` is a file to read in place of the source.
+    fn front_ir(&self, lines: LineTables, edited: Option<&Path>, cancel: &Cancel) -> Result<String, Diagnostic>;
+
+    fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic>;
+
+    fn assemble(&self, assembly: &str, triple: &str, cancel: &Cancel) -> Result<Vec<u8>, Diagnostic>;
+
+    /// None where they cannot all be known.
+    fn ingredients(&self, cancel: &Cancel) -> Result<Option<Ingredients>, Diagnostic>;
+
+    /// The flags that bring `option` to LLVM.
+    fn flags_for(&self, option: &str) -> Vec<String>;
+
+    /// The options that the user's flags give LLVM.
+    fn llvm_options(&self) -> Vec<String>;
+
+    /// The flags that make `llc` generate code as the user's command does.
+    fn llc_flags(&self) -> Vec<String>;
+
+    fn has_debug_info(&self) -> bool;
+
+    /// Whether the code is made when the program is linked.
+    fn leaves_code_to_the_link(&self) -> bool {
+        false
+    }
+}
+
+pub struct Compiler {
+    pub recipe: Recipe,
+    /// "clang 22.1.8"
+    pub name: String,
+    pub release: Release,
+    /// False for a fork, or a release that we do not model.
+    pub is_known: bool,
+    pub route: Box<dyn Route>,
+    /// None for rustc, which has its LLVM inside it.
+    tools: Option<Toolchain>,
+    choice: ToolchainChoice,
+}
+
+impl Compiler {
+    pub fn rustc(recipe: Recipe, choice: &ToolchainChoice) -> Result<Self, Diagnostic> {
+        let (name, major) = choice.rustc()?;
+        let release = major.clamp(OLDEST_RELEASE, NEWEST_RELEASE);
+        let route = Box::new(rustc::Rustc { recipe: recipe.clone(), major, choice: choice.clone() });
+        Ok(Self { recipe, name, release, is_known: release == major, route, tools: None, choice: choice.clone() })
+    }
+
+    pub fn clang(recipe: Recipe, tools: Toolchain, cancel: &Cancel) -> Result<Self, Diagnostic> {
+        let route = clang::Clang::new(recipe.clone(), tools.clone(), cancel)?;
+        Ok(Self::among(tools, "clang", recipe, Box::new(route)))
+    }
+
+    /// `ir` is the text of the recipe's file.
+    pub fn llc(recipe: Recipe, tools: Toolchain, ir: &str) -> Self {
+        let route = llc::Llc { recipe: recipe.clone(), tools: tools.clone(), ir: ir.into() };
+        Self::among(tools, "llc", recipe, Box::new(route))
+    }
+
+    fn among(tools: Toolchain, tool: &str, recipe: Recipe, route: Box<dyn Route>) -> Self {
+        let name = format!("{tool} {}", tools.version);
+        let choice = ToolchainChoice::None;
+        Self { recipe, name, release: tools.release(), is_known: tools.is_known(), route, tools: Some(tools), choice }
+    }
+
+    /// "clang 22.1.8 -O2"
+    pub fn describe(&self) -> String {
+        format!("{} {}", self.name, self.recipe.flags.join(" ")).trim_end().into()
+    }
+
+    /// Whether it compiles the IR that it wrote. Only then can branches be tagged.
+    pub fn takes_ir(&self) -> bool {
+        self.tools.is_some()
+    }
+
+    /// The tools of the compiler's own release, if `tool` is installed among them.
+    pub fn tools_with(&self, tool: &str) -> Result<Option<Toolchain>, Diagnostic> {
+        match &self.tools {
+            Some(tools) => Ok(tools.command(tool).is_ok().then(|| tools.clone())),
+            None => Ok(self.choice.find(tool, Some(self.release))?.filter(|tools| tools.release() == self.release)),
+        }
+    }
+
+    pub fn command(&self, tool: &str) -> Result<Command, Diagnostic> {
+        match &self.tools {
+            Some(tools) => tools.command(tool),
+            None => self.choice.require(tool, Some(self.release))?.command(tool),
+        }
+    }
+
+    /// The compile that branches are followed through. `ir` is the front end's, or a part of it.
+    pub fn following<'a>(&self, ir: &'a str, goal: Goal, options: Vec<String>) -> Job<'a> {
+        let start = if self.takes_ir() { Start::FrontIr(ir) } else { Start::Source };
+        Job { start, goal, lines: LineTables::ForFollowing, options }
+    }
+
+    /// Runs a job whose options make the optimiser dump its code, and gives `take` each dump in order.
+    pub fn run_with_dumps(
+        &self,
+        mut job: Job<'_>,
+        cancel: &Cancel,
+        mut take: impl FnMut(&Dump<'_>),
+    ) -> Result<String, Diagnostic> {
+        let scratch = Scratch::new()?;
+        let folder = scratch.path().to_string_lossy();
+        // Files are written many times faster than standard error, which LLVM does not buffer.
+        if self.release >= 19 && !folder.contains(char::is_whitespace) {
+            job.options.push(format!("-ir-dump-directory={folder}"));
+        }
+        let output = self.route.run(&job, cancel)?;
+        dumps(&output.log).for_each(|dump| take(&dump));
+        let unreadable = |error| failure(scratch.path(), "read the compiler's dumps", &error);
+        let mut files: Vec<_> = std::fs::read_dir(scratch.path()).and_then(Iterator::collect).map_err(unreadable)?;
+        files.sort_by_cached_key(|file: &std::fs::DirEntry| leading_number(&file.file_name().to_string_lossy()));
+        for file in files {
+            let bytes = std::fs::read(file.path()).map_err(unreadable)?;
+            dumps(&String::from_utf8_lossy(&bytes)).for_each(|dump| take(&dump));
+        }
+        Ok(output.code)
+    }
+}
+
+/// Runs a compiler where the recipe says.
+fn run(mut command: Command, recipe: &Recipe, input: &str, cancel: &Cancel) -> Result<Finished, Diagnostic> {
+    if let Some(folder) = &recipe.folder {
+        command.current_dir(folder);
+    }
+    execute(&mut command, input.as_bytes(), cancel)?.succeeded()
+}
+
+impl From<Finished> for Output {
+    fn from(mut finished: Finished) -> Self {
+        Self { log: std::mem::take(&mut finished.stderr), code: finished.text() }
+    }
+}
+
+/// The files that a rule of `make`'s depends on.
+fn prerequisites(rule: &str, recipe: &Recipe) -> Vec<PathBuf> {
+    // No path holds a NUL, so it can stand for an escaped space.
+    let joined = rule.replace("\\\n", " ").replace("\\ ", "\0");
+    let first_rule = joined.lines().next().unwrap_or("");
+    let (_, names) = first_rule.split_once(": ").unwrap_or_default();
+    let unescaped = |name: &str| name.replace('\0', " ").replace("\\#", "#").replace("$$", "$");
+    names.split_whitespace().map(|name| recipe.resolve(&unescaped(name))).collect()
+}
+
+/// The files that flags name, such as a profile or a plugin.
+fn files_among(flags: &[String], recipe: &Recipe) -> Vec<PathBuf> {
+    let values = flags.iter().map(|flag| flag.split_once('=').map_or(flag.trim_start_matches('@'), |(_, value)| value));
+    values.map(|value| recipe.resolve(value)).filter(|path| path.is_file()).collect()
+}

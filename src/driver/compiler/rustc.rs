@@ -1,0 +1,150 @@
+//! rustc, which cannot take IR back. Changed IR goes on through `opt` and `llc` of its LLVM's release.
+
+use std::path::Path;
+use std::process::Command;
+
+use super::{Goal, Ingredients, Job, Output, Product, Route, Start, files_among, prerequisites, run};
+use crate::compile::LineTables;
+use crate::model::Release;
+use crate::project::{Recipe, failure};
+use crate::text::Diagnostic;
+use crate::toolchain::{Cancel, Scratch, ToolchainChoice};
+
+pub struct Rustc {
+    pub recipe: Recipe,
+    pub major: Release,
+    pub choice: ToolchainChoice,
+}
+
+impl Rustc {
+    /// The values of a codegen option, in any of its spellings.
+    fn values<'r>(&'r self, option: &'r str) -> impl Iterator<Item = &'r str> {
+        let settings =
+            self.recipe.flags.iter().map(|flag| flag.trim_start_matches("--codegen=").trim_start_matches("-C"));
+        settings.filter_map(move |setting| setting.strip_prefix(option)?.strip_prefix('='))
+    }
+
+    fn level(&self) -> &str {
+        let is_optimised = self.recipe.flags.iter().any(|flag| flag == "-O");
+        self.values("opt-level").last().unwrap_or(if is_optimised { "3" } else { "0" })
+    }
+
+    /// What rustc writes for `--emit=KIND`, and its log.
+    fn emit(
+        &self,
+        kind: &str,
+        lines: LineTables,
+        more: &[String],
+        cancel: &Cancel,
+    ) -> Result<(Vec<u8>, String), Diagnostic> {
+        // rustc keeps its own temporary files beside its output.
+        let scratch = Scratch::new()?;
+        let written = scratch.path().join("out");
+        let mut command = Command::new("rustc");
+        if lines == LineTables::AsGiven {
+            command.args(&self.recipe.flags);
+        } else {
+            command.args(self.recipe.flags.iter().filter(|flag| *flag != "-g")).arg("-Cdebuginfo=line-tables-only");
+        }
+        command.args(more).arg(format!("--emit={kind}")).arg(&self.recipe.file).arg("-o").arg(&written);
+        let log = run(command, &self.recipe, "", cancel)?.stderr;
+        let bytes = std::fs::read(&written)
+            .map_err(|error| failure(&self.recipe.file, "read what rustc made of it", &error))?;
+        Ok((bytes, log))
+    }
+
+    fn emit_text(&self, kind: &str, lines: LineTables, more: &[String], cancel: &Cancel) -> Result<Output, Diagnostic> {
+        let (bytes, log) = self.emit(kind, lines, more, cancel)?;
+        Ok(Output { code: String::from_utf8_lossy(&bytes).into_owned(), log })
+    }
+
+    fn flags_for_all(&self, options: &[String]) -> Vec<String> {
+        options.iter().flat_map(|option| self.flags_for(option)).collect()
+    }
+
+    fn tool(&self, tool: &str) -> Result<Command, Diagnostic> {
+        self.choice.require(tool, Some(self.major))?.command(tool)
+    }
+
+    fn optimise(&self, ir: &str, options: &[String], cancel: &Cancel) -> Result<Output, Diagnostic> {
+        let mut command = self.tool("opt")?;
+        command.arg(format!("-O{}", self.level())).args(self.llvm_options()).args(options).arg("-S");
+        Ok(run(command, &self.recipe, ir, cancel)?.into())
+    }
+
+    fn generate(&self, ir: &str, options: &[String], cancel: &Cancel) -> Result<Output, Diagnostic> {
+        let mut command = self.tool("llc")?;
+        command.args(self.llc_flags()).args(options).args(["-o", "-"]);
+        Ok(run(command, &self.recipe, ir, cancel)?.into())
+    }
+}
+
+impl Route for Rustc {
+    fn product(&self, product: Product, options: &[String], cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
+        let kind = if product == Product::Object { "obj" } else { "asm" };
+        Ok(self.emit(kind, LineTables::AsGiven, &self.flags_for_all(options), cancel)?.0)
+    }
+
+    fn front_ir(&self, lines: LineTables, _edited: Option<&Path>, cancel: &Cancel) -> Result<String, Diagnostic> {
+        Ok(self.emit_text("llvm-ir", lines, &["-Cno-prepopulate-passes".into()], cancel)?.code)
+    }
+
+    fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
+        match (job.start, job.goal) {
+            (Start::Source, Goal::Assembly) => {
+                self.emit_text("asm", job.lines, &self.flags_for_all(&job.options), cancel)
+            }
+            (Start::Source, Goal::OptimisedIr) => {
+                self.emit_text("llvm-ir", job.lines, &self.flags_for_all(&job.options), cancel)
+            }
+            (Start::FrontIr(ir), Goal::OptimisedIr) => self.optimise(ir, &job.options, cancel),
+            (Start::FrontIr(ir), Goal::Assembly) => {
+                self.generate(&self.optimise(ir, &job.options, cancel)?.code, &job.options, cancel)
+            }
+            (Start::OptimisedIr(ir), Goal::OptimisedIr) => Ok(Output { code: ir.into(), log: String::new() }),
+            (Start::OptimisedIr(ir), Goal::Assembly) => self.generate(ir, &job.options, cancel),
+        }
+    }
+
+    fn assemble(&self, assembly: &str, triple: &str, cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
+        let mut command = self.tool("llvm-mc")?;
+        command.args(["-filetype=obj", "-o", "-"]).arg(format!("-triple={triple}"));
+        command.args(self.values("target-cpu").last().map(|name| format!("-mcpu={name}")));
+        command.args(self.values("target-feature").map(|features| format!("-mattr={features}")));
+        Ok(run(command, &self.recipe, assembly, cancel)?.stdout)
+    }
+
+    fn ingredients(&self, cancel: &Cancel) -> Result<Option<Ingredients>, Diagnostic> {
+        // rustc does not list the libraries that it finds in such a folder.
+        if self.recipe.flags.iter().any(|flag| flag.starts_with("-L") || flag.starts_with("--sysroot")) {
+            return Ok(None);
+        }
+        let rule = self.emit_text("dep-info", LineTables::AsGiven, &[], cancel)?.code;
+        let mut files = prerequisites(&rule, &self.recipe);
+        files.extend(files_among(&self.recipe.flags, &self.recipe));
+        let variables = rule.lines().filter(|line| line.starts_with("# env-dep:")).map(String::from);
+        Ok(Some(Ingredients { words: self.recipe.flags.iter().cloned().chain(variables).collect(), files }))
+    }
+
+    fn flags_for(&self, option: &str) -> Vec<String> {
+        vec![format!("-Cllvm-args={option}")]
+    }
+
+    fn llvm_options(&self) -> Vec<String> {
+        self.values("llvm-args").flat_map(str::split_whitespace).map(String::from).collect()
+    }
+
+    fn llc_flags(&self) -> Vec<String> {
+        let level = if ["s", "z"].contains(&self.level()) { "2" } else { self.level() };
+        let model = self.values("relocation-model").last().filter(|&model| model != "pie").unwrap_or("pic");
+        let mut flags = vec![format!("-O{level}"), format!("-relocation-model={model}")];
+        flags.extend(["-function-sections", "-data-sections", "-trap-unreachable"].map(String::from));
+        flags.extend(self.llvm_options());
+        flags
+    }
+
+    fn has_debug_info(&self) -> bool {
+        let level = self.values("debuginfo").last();
+        self.recipe.flags.iter().any(|flag| flag == "-g") || level.is_some_and(|level| level != "0" && level != "none")
+    }
+}

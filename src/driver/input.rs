@@ -1,0 +1,247 @@
+//! From a path and a request to a document and its settings.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Compilation, Extent, Request};
+use crate::engine::{Choices, Document, Ruling, Scope, set_knobs};
+use crate::model::{Candidate, Measurements, NEWEST_RELEASE, OLDEST_RELEASE, Settings, Target};
+use crate::project::{self, Language};
+use crate::render::json::JsonFile;
+use crate::session::World;
+use crate::text::{Diagnostic, Source};
+use crate::toolchain::{Cancel, ToolchainChoice, execute};
+
+const BATCH_BYTES: u32 = 4 << 20;
+const BATCH_FUNCTIONS: usize = 1024;
+
+#[derive(Clone)]
+pub struct Input {
+    pub document: Arc<Document>,
+    pub settings: Settings,
+    pub scope: Scope,
+    pub functions: Vec<usize>,
+    /// None for an input of one stage.
+    pub compilation: Option<Arc<Compilation>>,
+    pub toolchain: ToolchainChoice,
+    /// Why it is this release, as a phrase.
+    release_origin: String,
+    notes: Vec<String>,
+}
+
+impl Input {
+    /// Compiles it first, if it is source, or IR that is to go on through the back end.
+    pub fn open(
+        path: &Path,
+        source: Arc<Source>,
+        request: &Request,
+        extents: &[Extent],
+        cancel: &Cancel,
+    ) -> Result<Self, Diagnostic> {
+        match Compilation::open(path, &source, request, cancel)? {
+            Some(compilation) => Self::of_compilation(compilation.into(), request, extents, cancel),
+            None => Self::of_source(source, request, cancel),
+        }
+    }
+
+    pub fn of_compilation(
+        compilation: Arc<Compilation>,
+        request: &Request,
+        extents: &[Extent],
+        cancel: &Cancel,
+    ) -> Result<Self, Diagnostic> {
+        let mut settings = compilation.settings()?;
+        request.configure(&mut settings)?;
+        let document = compilation.load(extents, &request.scope, cancel)?;
+        let mut release_origin = compilation.describe();
+        if settings.release != compilation.release() {
+            release_origin.insert_str(0, "by --llvm, on the code of ");
+        }
+        let mut scope = request.scope.clone();
+        // The function exists, but no pass has judged anything in it.
+        if document.all_functions().is_empty() {
+            scope.function = None;
+        }
+        let mut input = Self::new(document, settings, scope, release_origin, request)?;
+        if compilation.compiler.recipe.language == Language::Ir {
+            input.measure(&Document::open(compilation.source.clone(), None)?, cancel)?;
+        }
+        Ok(Self { compilation: Some(compilation), ..input })
+    }
+
+    /// The text is judged as it stands.
+    pub fn of_source(source: Arc<Source>, request: &Request, cancel: &Cancel) -> Result<Self, Diagnostic> {
+        let document = Arc::new(Document::open(source, request.scope.pass.map(|pass| pass.name))?);
+        let (release, release_origin) = request.release_for(&document)?;
+        let mut settings = Settings { release, ..Settings::default() };
+        set_knobs(&mut settings, &document.program().preset_knobs())?;
+        request.configure(&mut settings)?;
+        let mut input = Self::new(document.clone(), settings, request.scope.clone(), release_origin, request)?;
+        input.measure(&document, cancel)?;
+        Ok(input)
+    }
+
+    fn new(
+        document: Arc<Document>,
+        settings: Settings,
+        scope: Scope,
+        release_origin: String,
+        request: &Request,
+    ) -> Result<Self, Diagnostic> {
+        scope.check(&document, &settings)?;
+        let functions = scope.functions(&document)?;
+        let toolchain = request.toolchain.clone();
+        Ok(Self {
+            document,
+            settings,
+            scope,
+            functions,
+            compilation: None,
+            toolchain,
+            release_origin,
+            notes: Vec::new(),
+        })
+    }
+
+    /// The input of a session, as it stands in `world`. It starts no program.
+    pub fn of_world(world: &World) -> Result<Self, Diagnostic> {
+        let World { document, settings, scope, .. } = world.clone();
+        Ok(Self {
+            functions: scope.functions(&document)?,
+            document,
+            settings,
+            scope,
+            compilation: None,
+            toolchain: ToolchainChoice::None,
+            release_origin: "by the session".into(),
+            notes: Vec::new(),
+        })
+    }
+
+    /// The same file and tools, with the code and settings of `world`.
+    pub fn in_world(&self, world: &World) -> Result<Self, Diagnostic> {
+        Ok(Self { compilation: self.compilation.clone(), toolchain: self.toolchain.clone(), ..Self::of_world(world)? })
+    }
+
+    /// Takes exact costs from an installed compiler of the chosen release, if `document` needs any and there is one.
+    fn measure(&mut self, document: &Document, cancel: &Cancel) -> Result<(), Diagnostic> {
+        match measure(document, &self.settings, &self.toolchain, cancel) {
+            Ok(measured) => self.settings.measured = measured.unwrap_or_default().into(),
+            Err(error) if cancel.is_cancelled() => return Err(error),
+            Err(error) => {
+                self.notes.push(format!("The embedded costs are used, since {}", error.message().replace('\n', " ")))
+            }
+        }
+        Ok(())
+    }
+
+    /// What limits the answers so far, as sentences. Each is given once.
+    pub fn take_notes(&mut self) -> Vec<String> {
+        let mut notes = std::mem::take(&mut self.notes);
+        notes.extend(self.compilation.iter().flat_map(|compilation| compilation.take_notes()));
+        notes
+    }
+
+    /// The settings of the real compile: its release and its own flags.
+    pub fn as_compiled(&self) -> Result<Settings, Diagnostic> {
+        let release = self.compilation.as_ref().map_or(self.settings.release, |compilation| compilation.release());
+        let mut settings =
+            Settings { release, models: Default::default(), knobs: Default::default(), ..self.settings.clone() };
+        set_knobs(&mut settings, &self.document.program().preset_knobs())?;
+        Ok(settings)
+    }
+
+    pub fn world(&self) -> World {
+        World {
+            document: self.document.clone(),
+            settings: self.settings.clone(),
+            choices: Choices::default(),
+            scope: self.scope.clone(),
+        }
+    }
+
+    /// The decisions in scope when every verdict is accepted, each with a detail.
+    pub fn judge<T: Send>(&self, detail: impl Fn(&Ruling, &dyn Candidate) -> T + Sync) -> Result<Vec<T>, Diagnostic> {
+        self.judge_some(&self.functions, &detail)
+    }
+
+    /// `judge`, a few megabytes of the input at a time. There is at least one batch.
+    pub fn judge_in_batches<T: Send>(
+        &self,
+        detail: impl Fn(&Ruling, &dyn Candidate) -> T + Sync,
+    ) -> impl ExactSizeIterator<Item = Result<Vec<T>, Diagnostic>> {
+        let batch = |&function: &usize| {
+            (self.document.program().functions()[function].span.start / BATCH_BYTES, function / BATCH_FUNCTIONS)
+        };
+        let mut batches: Vec<_> = self.functions.chunk_by(|one, next| batch(one) == batch(next)).collect();
+        batches.resize(batches.len().max(1), &[]);
+        batches.into_iter().map(move |functions| self.judge_some(functions, &detail))
+    }
+
+    fn judge_some<T: Send>(
+        &self,
+        functions: &[usize],
+        detail: &(impl Fn(&Ruling, &dyn Candidate) -> T + Sync),
+    ) -> Result<Vec<T>, Diagnostic> {
+        let shown =
+            |ruling: &Ruling, candidate: &dyn Candidate| self.scope.shows(ruling).then(|| detail(ruling, candidate));
+        let all = self.document.judge_once(functions, &self.settings, &Choices::default(), shown)?;
+        Ok(all.into_iter().flatten().collect())
+    }
+
+    /// The first function's processor or architecture.
+    pub fn target(&self) -> Option<Target> {
+        self.functions.first().map(|&function| self.document.program().target(function, &self.settings))
+    }
+
+    pub fn json_file(&self) -> JsonFile {
+        let target = self.target().and_then(|target| target.name);
+        JsonFile { path: self.document.source().name().into(), target, llvm: self.settings.release }
+    }
+
+    /// "gfx90a (from --mcpu), LLVM 22 (by --llvm)"
+    pub fn describe(&self) -> String {
+        let target = self.target().map(|at| format!("{} ({}), ", at.name.as_deref().unwrap_or("target"), at.origin));
+        let models: String = self.settings.models.values().map(|model| format!(", model {}", model.name)).collect();
+        format!("{}LLVM {} ({}){models}", target.unwrap_or_default(), self.settings.release, self.release_origin)
+    }
+}
+
+/// A file's text. Bitcode is turned into that first.
+pub fn read_code(path: &Path, choice: &ToolchainChoice) -> Result<Source, Diagnostic> {
+    if Language::of(path) != Some(Language::Ir) {
+        return project::read(path);
+    }
+    let bytes = project::read_bytes(path)?;
+    // The newest reads the bitcode of all before it.
+    let mut newest = None;
+    for release in (OLDEST_RELEASE..=NEWEST_RELEASE).rev() {
+        newest = choice.find("llvm-dis", Some(release))?;
+        if newest.is_some() {
+            break;
+        }
+    }
+    let mut command = newest.map_or_else(|| choice.require("llvm-dis", None), Ok)?.command("llvm-dis")?;
+    let name = project::name_of(path);
+    let finished = execute(command.args(["-", "-o", "-"]), &bytes, &Cancel::default())?.succeeded();
+    let text = finished.map_err(|error| error.inside(&name, "as bitcode"))?.text();
+    Ok(Source::new(name, text))
+}
+
+fn measure(
+    document: &Document,
+    settings: &Settings,
+    choice: &ToolchainChoice,
+    cancel: &Cancel,
+) -> Result<Option<Measurements>, Diagnostic> {
+    let Some(real_pass) = document.program().real_pass().filter(|_| *choice != ToolchainChoice::None) else {
+        return Ok(None);
+    };
+    let probes = real_pass.cost_probes(settings);
+    let Some(tool) = probes.first().map(|probe| probe.tool) else { return Ok(None) };
+    let found = choice.find(tool, Some(settings.release))?;
+    let Some(tools) = found.filter(|tools| tools.release() == settings.release) else { return Ok(None) };
+    let measured = real_pass.read_costs(settings, &tools.ask(&probes, cancel)?);
+    let origin = format!("{tool} {}", tools.version);
+    Ok(Some(Measurements { origin, release: settings.release, mcpu: settings.mcpu.clone(), ..measured }))
+}

@@ -1,0 +1,24 @@
+//! Carries out the plans of `compile` and `stages` with real tools, and keeps what they give.
+
+mod cache;
+mod capture;
+mod compilation;
+mod compiler;
+mod finish;
+mod hold;
+mod input;
+mod paths;
+mod remedies;
+mod request;
+mod resume;
+mod stages;
+mod stories;
+mod trial;
+
+pub use capture::Extent;
+pub use compilation::Compilation;
+pub use compiler::Product;
+pub use finish::{Finish, assembly_under};
+pub use input::{Input, read_code};
+pub use request::{Reach, Request};
+pub use trial::Trial;

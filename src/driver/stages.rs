@@ -1,0 +1,171 @@
+//! Getting from the compiler what each modelled pass was given, for just the functions that are asked about.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::Compilation;
+use super::compiler::{Goal, Job, Start};
+use crate::compile::LineTables;
+use crate::model::{Pass, Settings};
+use crate::project::Language;
+use crate::stages::{
+    Batch, Point, Pricing, RunOptions, Runs, Section, StageText, cut_machine_code, is_twin, part_for, run_dump_options,
+};
+use crate::syntax::ir::outline::Outline;
+use crate::text::Diagnostic;
+use crate::toolchain::Cancel;
+
+/// By function.
+pub type Stages = BTreeMap<String, Vec<StageText>>;
+
+/// Before this, the optimiser's dumps do not say which function they are of.
+const FIRST_WITH_NAMED_DUMPS: u8 = 13;
+
+const FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE: u8 = 18;
+
+impl Compilation {
+    /// The stages of `passes` in `functions`, in the compiler's order for each.
+    pub(super) fn stages(
+        &self,
+        functions: &BTreeSet<String>,
+        passes: &[&Pass],
+        cancel: &Cancel,
+    ) -> Result<Vec<StageText>, Diagnostic> {
+        let is_ir = self.compiler.recipe.language == Language::Ir;
+        let optimiser = || {
+            if is_ir || passes.iter().all(|pass| Point::of(pass).is_some()) {
+                return Ok(Stages::new());
+            }
+            self.kept("runs", functions, |missing| self.runs(&self.followed.front_ir, missing, &[], cancel))
+        };
+        let back_end = || {
+            let points = self.points().filter(|point| passes.iter().any(|pass| pass.runs_in == point.name));
+            let stages_at =
+                |point: &Point| self.kept(point.name, functions, |missing| self.machine_code(point, missing, cancel));
+            points.map(stages_at).collect::<Result<Vec<_>, _>>()
+        };
+        let (runs, machine_code) = rayon::join(optimiser, back_end);
+        let mut kinds: Vec<_> = [runs?].into_iter().chain(machine_code?).collect();
+        let mut stages = Vec::new();
+        if is_ir {
+            stages.push(StageText {
+                section: Section { is_source: true, ..Section::default() },
+                text: self.source.text().into(),
+            });
+        }
+        for function in &self.survey().functions {
+            stages.extend(kinds.iter_mut().filter_map(|kind| kind.remove(&function.symbol)).flatten());
+        }
+        Ok(stages)
+    }
+
+    /// The points of the back end that this compile goes through.
+    pub(super) fn points(&self) -> impl Iterator<Item = &'static Point> + use<> {
+        let route = &self.compiler.route;
+        let reaches_them = !route.leaves_code_to_the_link() && !route.llc_flags().contains(&"-O0".into());
+        Point::all_in(&self.survey().triple, self.release()).filter(move |_| reaches_them)
+    }
+
+    /// Takes from the cache what it has of one kind of stage, and makes the rest.
+    fn kept(
+        &self,
+        kind: &str,
+        functions: &BTreeSet<String>,
+        make: impl FnOnce(&[&str]) -> Result<Stages, Diagnostic>,
+    ) -> Result<Stages, Diagnostic> {
+        let name = |function: &str| format!("{kind} {function}");
+        let kept = |function: &String| Some((function.clone(), self.cache.get(&name(function))?));
+        let mut stages: Stages = functions.iter().filter_map(kept).collect();
+        let missing: Vec<_> =
+            functions.iter().filter(|function| !stages.contains_key(*function)).map(String::as_str).collect();
+        if missing.is_empty() {
+            return Ok(stages);
+        }
+        let mut made = make(&missing)?;
+        for function in missing {
+            made.entry(function.into()).or_default();
+        }
+        self.cache.put(made.iter().map(|(function, stages)| (name(function), stages)));
+        stages.append(&mut made);
+        Ok(stages)
+    }
+
+    /// What each run of SimplifyCFG is given when the optimiser starts from `ir`, with these options for LLVM.
+    pub(super) fn runs(
+        &self,
+        ir: &str,
+        functions: &[&str],
+        options: &[String],
+        cancel: &Cancel,
+    ) -> Result<Stages, Diagnostic> {
+        if self.release() < FIRST_WITH_NAMED_DUMPS {
+            self.note(format!("{} is too old to show what SimplifyCFG is given.", self.compiler.name));
+            return Ok(Stages::new());
+        }
+        let outline = Outline::new(ir);
+        let run_options = self.run_options(&outline, cancel)?;
+        let dump = |start: Start<'_>, functions: &[&str]| {
+            // rustc's pipeline is another when it writes IR.
+            let goal = if matches!(start, Start::Source) { Goal::Assembly } else { Goal::OptimisedIr };
+            let options = [options, &run_dump_options(functions)].concat();
+            let mut runs = Runs::new(&run_options);
+            let job = Job { start, goal, lines: LineTables::ForFollowing, options };
+            self.compiler.run_with_dumps(job, cancel, |dump| runs.add(dump))?;
+            let mut stages: Stages = runs.into_stages().collect();
+            self.price(&mut stages, cancel)?;
+            Ok(stages)
+        };
+        if !self.compiler.takes_ir() && ir == self.followed.front_ir {
+            return dump(Start::Source, functions);
+        }
+        let batches = Batch::plan(&outline, functions);
+        let dumped =
+            batches.par_iter().map(|batch| dump(Start::FrontIr(&outline.slice(&batch.items, "")), &batch.functions));
+        Ok(dumped.collect::<Result<Vec<_>, Diagnostic>>()?.into_iter().flatten().collect())
+    }
+
+    fn run_options(&self, outline: &Outline<'_>, cancel: &Cancel) -> Result<RunOptions, Diagnostic> {
+        let usual = || RunOptions::usual(self.release());
+        if !self.compiler.takes_ir() || self.release() < FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE {
+            return Ok(usual());
+        }
+        self.cache.get_or_make("pipeline", || {
+            let no_code = outline.slice(&FxHashSet::default(), "");
+            let job = self.compiler.following(&no_code, Goal::OptimisedIr, vec!["-print-pipeline-passes".into()]);
+            Ok(RunOptions::read(&self.compiler.route.run(&job, cancel)?.code).unwrap_or_else(usual))
+        })
+    }
+
+    /// Gives the stages the compiler's own costs, where its `opt` is installed.
+    fn price(&self, stages: &mut Stages, cancel: &Cancel) -> Result<(), Diagnostic> {
+        let mut stages: Vec<_> = stages.values_mut().flatten().collect();
+        if stages.is_empty() {
+            return Ok(());
+        }
+        let Some(tools) = self.compiler.tools_with("opt")? else { return Ok(()) };
+        let pricing = Pricing::new(&stages, Settings { release: self.release(), ..Settings::default() })?;
+        match tools.ask(&pricing.probes(), cancel) {
+            Ok(outputs) => pricing.store(&outputs, &format!("opt {}", tools.version), &mut stages),
+            Err(error) if cancel.is_cancelled() => return Err(error),
+            Err(error) => {
+                self.note(format!("The embedded costs are used, since {}", error.message().replace('\n', " ")))
+            }
+        }
+        Ok(())
+    }
+
+    fn machine_code(&self, point: &Point, functions: &[&str], cancel: &Cancel) -> Result<Stages, Diagnostic> {
+        let wanted: FxHashSet<_> = functions.iter().copied().filter(|function| !is_twin(function)).collect();
+        let Some(part) = part_for(&self.followed.optimised_ir, wanted.iter().copied()) else {
+            return Ok(Stages::new());
+        };
+        let start = if self.compiler.takes_ir() { Start::OptimisedIr(&part) } else { Start::Source };
+        let options = vec![point.stop_option(self.release())];
+        let job = Job { start, goal: Goal::Assembly, lines: LineTables::ForFollowing, options };
+        let stages =
+            cut_machine_code(self.compiler.route.run(&job, cancel)?.code, point, |function| wanted.contains(function))?;
+        Ok(stages.into_iter().map(|stage| (stage.section.function.clone().unwrap_or_default(), vec![stage])).collect())
+    }
+}

@@ -1,0 +1,75 @@
+//! Tracing the few functions that a question is about.
+
+use std::collections::BTreeSet;
+
+use super::Compilation;
+use super::compiler::Goal;
+use crate::compile::remedy::Experiments;
+use crate::compile::{Pins, Story, Trace, Weighing, functions_to_trace, trace_options};
+use crate::engine::{Choices, Ruling, Scope};
+use crate::model::{BranchId, Candidate};
+use crate::passes::PASSES;
+use crate::stages::part_for;
+use crate::text::Diagnostic;
+use crate::toolchain::Cancel;
+
+impl Compilation {
+    /// Only the copies in `scope` are told.
+    pub fn stories(&self, branches: &[BranchId], scope: &Scope, cancel: &Cancel) -> Result<Vec<Story>, Diagnostic> {
+        let survey = self.survey_within(scope)?;
+        let functions = functions_to_trace(&survey, branches);
+        let (trace, weighings) =
+            rayon::join(|| self.trace(functions.clone(), cancel), || self.weighings(&functions, branches, cancel));
+        let trace = trace?;
+        let weighings = weighings?;
+        Ok(branches.iter().map(|&id| Story::new(&survey, id, trace.as_ref(), &weighings)).collect())
+    }
+
+    /// None where the compiler cannot write one.
+    pub(super) fn trace(&self, functions: BTreeSet<String>, cancel: &Cancel) -> Result<Option<Trace>, Diagnostic> {
+        let is_pinned = self.compiler.takes_ir();
+        let Some(options) = trace_options(&functions, self.release(), is_pinned) else { return Ok(None) };
+        let make = || {
+            let places = self.survey().places();
+            let Some(part) = part_for(&self.followed.front_ir, functions.iter().map(String::as_str)) else {
+                return Ok(Trace { functions: functions.clone(), events: Vec::new() });
+            };
+            let pins = is_pinned.then(|| Pins::new(&part, &places, &functions));
+            let goal = if self.compiler.route.leaves_code_to_the_link() { Goal::OptimisedIr } else { Goal::Assembly };
+            let job = self.compiler.following(pins.as_ref().map_or(&part, |pins| &pins.ir), goal, options);
+            let log = self.compiler.route.run(&job, cancel)?.log;
+            Ok(Trace::read(&log, functions.clone(), &places, pins.as_ref()))
+        };
+        self.cache.get_or_make(&format!("trace {functions:?}"), make).map(Some)
+    }
+
+    /// What the modelled passes decide about these branches.
+    fn weighings(
+        &self,
+        functions: &BTreeSet<String>,
+        branches: &[BranchId],
+        cancel: &Cancel,
+    ) -> Result<Vec<Weighing>, Diagnostic> {
+        let passes: Vec<_> = PASSES.iter().copied().filter(|pass| pass.leaves.is_some()).collect();
+        let (mut capture, mut stages) = self.capture(functions, &passes, cancel)?;
+        // llc runs no optimiser on its input.
+        stages.retain(|stage| !stage.section.is_source);
+        // The story itself says what came of each verdict.
+        capture.branches.iter_mut().for_each(|branch| branch.copies.clear());
+        let document = self.open_capture(&capture, &stages)?;
+        let weigh = |ruling: &Ruling, candidate: &dyn Candidate| {
+            let decision = &ruling.decision;
+            Some(Weighing {
+                branch: decision.branch().filter(|branch| branches.contains(branch))?,
+                id: document.id(ruling),
+                function: document.function_name(ruling.function).into(),
+                pass: decision.pass,
+                verdict: decision.verdict,
+                reason: candidate.reason(),
+                experiments: Experiments::against(decision, candidate.flip().as_ref(), self.release()),
+            })
+        };
+        let weighed = document.judge_once(&document.all_functions(), &self.settings()?, &Choices::default(), weigh)?;
+        Ok(weighed.into_iter().flatten().collect())
+    }
+}

@@ -1,0 +1,48 @@
+//! Reading the user's files.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::text::{Diagnostic, MAX_FILE_BYTES, Source};
+
+pub fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy().into_owned() }
+}
+
+pub fn failure(path: &Path, doing: &str, error: &io::Error) -> Diagnostic {
+    let cause = error.to_string();
+    Diagnostic::new(&name_of(path), format!("cannot {doing}: {}", cause.split(" (os error").next().unwrap_or(&cause)))
+}
+
+/// `-` is standard input.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let read = || {
+        if path == Path::new("-") {
+            return read_within_limit(io::stdin(), 0);
+        }
+        let file = File::open(path)?;
+        read_within_limit(&file, file.metadata()?.len())
+    };
+    read().map_err(|error| failure(path, "read it", &error))
+}
+
+fn read_within_limit(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if expected <= MAX_FILE_BYTES {
+        bytes.try_reserve_exact(expected as usize + 1)?;
+        reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    if expected.max(bytes.len() as u64) > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    Ok(bytes)
+}
+
+pub fn read(path: &Path) -> Result<Source, Diagnostic> {
+    Source::decode(&name_of(path), &read_bytes(path)?)
+}
+
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}

@@ -1,0 +1,114 @@
+//! How one file is compiled: in which language, with which flags, from which folder.
+
+use std::path::{Path, PathBuf};
+
+use super::{database, failure};
+use crate::text::Diagnostic;
+
+const DEFAULT_GPU: &str = "gfx90a";
+
+/// These choose what is written, and where. Each takes a value.
+const OUTPUTS_WITH_VALUE: [&str; 7] = ["-o", "-MF", "-MT", "-MQ", "-MJ", "--emit", "--out-dir"];
+
+const OUTPUTS: [&str; 11] = ["-c", "-S", "-E", "-M", "-MM", "-MD", "-MMD", "-MP", "-emit-llvm", "-fsyntax-only", "--"];
+
+const OUTPUTS_WITH_JOINED_VALUE: [&str; 9] =
+    ["-MF", "-MT", "-MQ", "-MJ", "-Wp,-MD,", "-Wp,-MMD,", "--emit=", "--out-dir=", "-ftime-trace"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Language {
+    C,
+    OpenCl,
+    Hip,
+    Rust,
+    /// Text or bitcode, for the back end alone.
+    Ir,
+}
+
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub language: Language,
+    /// As the compiler is to be given it.
+    pub file: PathBuf,
+    pub flags: Vec<String>,
+    /// Where the compiler runs, if not in our own working folder.
+    pub folder: Option<PathBuf>,
+}
+
+impl Language {
+    pub fn of(path: &Path) -> Option<Self> {
+        Some(match path.extension()?.to_str()? {
+            "c" | "cc" | "cpp" | "cxx" | "c++" | "C" => Self::C,
+            "cl" | "clcpp" => Self::OpenCl,
+            "hip" => Self::Hip,
+            "rs" => Self::Rust,
+            "bc" => Self::Ir,
+            _ => return None,
+        })
+    }
+
+    fn default_flags(self, processor: Option<&str>) -> Vec<String> {
+        let gpu = processor.unwrap_or(DEFAULT_GPU);
+        let flags = match (self, processor) {
+            (Self::Hip, _) => format!("-O2 -x hip --offload-arch={gpu} -nogpulib -nogpuinc"),
+            (Self::OpenCl | Self::C, _) if gpu.starts_with("gfx") && (self == Self::OpenCl || processor.is_some()) => {
+                format!("-O2 -target amdgcn-amd-amdhsa -mcpu={gpu} -nogpulib")
+            }
+            (Self::Rust, Some(name)) => format!("-O -Ctarget-cpu={name}"),
+            (Self::Rust, None) => "-O".into(),
+            (Self::Ir, Some(name)) => format!("-mcpu={name}"),
+            (Self::Ir, None) => String::new(),
+            (_, Some(name)) => format!("-O2 -march={name}"),
+            (_, None) => "-O2".into(),
+        };
+        flags.split_whitespace().map(Into::into).collect()
+    }
+}
+
+impl Recipe {
+    /// With no flags `given`, they are the build's, or else our defaults for the `processor`.
+    pub fn new(language: Language, file: &Path, given: &[String], processor: Option<&str>) -> Result<Self, Diagnostic> {
+        let may_be_listed = given.is_empty() && !matches!(language, Language::Rust | Language::Ir);
+        let listed = if may_be_listed { database::look_up(file)? } else { None };
+        let (mut flags, folder) = match listed {
+            Some((flags, folder)) => (without_outputs(&flags), Some(folder)),
+            None if given.is_empty() => (language.default_flags(processor), None),
+            None => (without_outputs(given), None),
+        };
+        let has = |part: &str| flags.iter().any(|flag| flag.contains(part));
+        let is_hip = language == Language::Hip || flags.iter().any(|flag| flag.trim_start_matches("-x") == "hip");
+        if is_hip && !has("-device-only") {
+            flags.push("--cuda-device-only".into());
+        } else if language == Language::Rust && !has("crate-type") {
+            flags.push("--crate-type=lib".into());
+        }
+        let mut file = PathBuf::from(file);
+        if folder.is_some() || file.to_string_lossy().starts_with(['-', '@']) {
+            file = std::path::absolute(&file).map_err(|error| failure(&file, "find it", &error))?;
+        }
+        Ok(Self { language, file, flags, folder })
+    }
+
+    /// A path that the compiler has printed, as it opens from our own working folder.
+    pub fn resolve(&self, printed: &str) -> PathBuf {
+        self.folder.as_deref().unwrap_or(Path::new("")).join(printed)
+    }
+}
+
+fn without_outputs(flags: &[String]) -> Vec<String> {
+    let mut kept = Vec::new();
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        if OUTPUTS_WITH_VALUE.contains(&flag.as_str()) {
+            flags.next();
+            continue;
+        }
+        let is_output = OUTPUTS.contains(&flag.as_str())
+            || OUTPUTS_WITH_JOINED_VALUE.iter().any(|start| flag.starts_with(start))
+            || flag.contains("save-temps");
+        if !is_output {
+            kept.push(flag.clone());
+        }
+    }
+    kept
+}

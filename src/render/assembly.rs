@@ -1,0 +1,64 @@
+//! What differs between two assemblies: each function's figures, and its diff.
+
+use similar::TextDiff;
+
+use crate::model::Form;
+use crate::syntax::final_code::{FinalCode, FinalFunction, Instruction};
+use crate::target::form_of_opcode;
+use crate::text::demangle;
+
+/// The comments in which the AMDGPU back end gives a function's figures.
+const FIGURES: [(&str, &str); 4] =
+    [("code bytes", "; codeLenInByte"), ("VGPRs", "; NumVgprs"), ("SGPRs", "NumSgprs"), ("occupancy", "; Occupancy")];
+
+/// Empty where every function has the same code.
+pub fn differences(before: &str, after: &str) -> Vec<String> {
+    let [old_code, new_code] = [before, after].map(FinalCode::read);
+    let new_functions = new_code.by_symbol();
+    let mut lines = Vec::new();
+    for old in &old_code.functions {
+        let Some(new) = new_functions.get(old.symbol).filter(|new| !new.has_same_code(old)) else { continue };
+        lines.push(format!("{:22}{:>8}{:>8}", demangle(old.symbol), "before", "after"));
+        let mut row = |what: &str, old: usize, new: usize| lines.push(format!("  {what:20}{old:>8}{new:>8}"));
+        row("instructions", old.instructions.len(), new.instructions.len());
+        row("conditional jumps", jumps(old), jumps(new));
+        for (what, mark) in FIGURES {
+            if let (Some(old), Some(new)) = (figure(before, old.symbol, mark), figure(after, old.symbol, mark)) {
+                row(what, old, new);
+            }
+        }
+        lines.extend(diff(old, new));
+        lines.push(String::new());
+    }
+    lines
+}
+
+fn jumps(function: &FinalFunction<'_>) -> usize {
+    function.instructions.iter().filter(|instruction| form_of_opcode(instruction.mnemonic()) == Form::Branch).count()
+}
+
+fn figure(assembly: &str, symbol: &str, mark: &str) -> Option<usize> {
+    let (_, from_function) = assembly.split_once(&format!("\n{symbol}:"))?;
+    let (_, from_mark) = from_function.split_once(mark)?;
+    from_mark.lines().next()?.trim_start_matches([':', '=', ' ']).parse().ok()
+}
+
+/// Each hunk starts with an empty line.
+fn diff(old: &FinalFunction<'_>, new: &FinalFunction<'_>) -> Vec<String> {
+    let essences =
+        [old, new].map(|function| function.instructions.iter().map(Instruction::essence).collect::<Vec<_>>());
+    let [old_words, new_words] = essences.each_ref().map(|code| code.iter().map(String::as_str).collect::<Vec<_>>());
+    let diff = TextDiff::from_slices(&old_words, &new_words);
+    let mut lines = Vec::new();
+    for hunk in diff.grouped_ops(3) {
+        lines.push(String::new());
+        for change in hunk.iter().flat_map(|step| diff.iter_changes(step)) {
+            let shown = change
+                .new_index()
+                .map(|at| &new.instructions[at])
+                .or(change.old_index().map(|at| &old.instructions[at]));
+            lines.extend(shown.map(|instruction| format!("{}{}", change.tag(), instruction.text.replace('\t', " "))));
+        }
+    }
+    lines
+}

@@ -1,0 +1,119 @@
+//! Source branches and their stories as JSON. Its types are its own, so that no rename elsewhere can change a field.
+
+use serde::Serialize;
+
+use super::json::{SCHEMA, to_line};
+use crate::compile::remedy::Remedy;
+use crate::compile::{Branch, BranchCopy, CopyStory, Story};
+use crate::text::demangle;
+
+#[derive(Serialize)]
+pub struct JsonBranch {
+    id: String,
+    path: String,
+    line: u32,
+    column: u32,
+    function: String,
+    added: bool,
+    copies: Vec<JsonCopy>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remedies: Option<Vec<JsonRemedy>>,
+}
+
+#[derive(Serialize)]
+struct JsonCopy {
+    symbol: String,
+    form: &'static str,
+    instruction: Option<String>,
+    note: Option<String>,
+    #[serde(flatten)]
+    story: Option<JsonStory>,
+}
+
+#[derive(Serialize)]
+struct JsonStory {
+    decided_by: Option<String>,
+    reason: String,
+    history: Vec<JsonStop>,
+}
+
+#[derive(Serialize)]
+struct JsonStop {
+    pass: Option<String>,
+    form: &'static str,
+    reason: String,
+    decision: Option<String>,
+}
+
+#[derive(Serialize)]
+struct JsonRemedy {
+    form: &'static str,
+    flags: Vec<String>,
+    patch: Option<String>,
+}
+
+impl JsonBranch {
+    pub fn new(branch: &Branch) -> Self {
+        Self {
+            id: branch.name(),
+            path: branch.location.path.clone(),
+            line: branch.location.line,
+            column: branch.location.column,
+            function: demangle(branch.function()).into(),
+            added: branch.is_added(),
+            copies: branch.copies.iter().map(JsonCopy::new).collect(),
+            remedies: None,
+        }
+    }
+
+    pub fn told(branch: &Branch, story: &Story, remedies: &[Remedy]) -> Self {
+        let remedy = |remedy: &Remedy| JsonRemedy {
+            form: remedy.form.word(),
+            flags: remedy.flags.clone(),
+            patch: remedy.rewrite.as_ref().map(|rewrite| rewrite.patch.clone()),
+        };
+        Self {
+            copies: story.copies.iter().map(JsonCopy::told).collect(),
+            remedies: Some(remedies.iter().map(remedy).collect()),
+            ..Self::new(branch)
+        }
+    }
+}
+
+impl JsonCopy {
+    fn new(copy: &BranchCopy) -> Self {
+        Self {
+            symbol: copy.symbol.clone(),
+            form: copy.form.word(),
+            instruction: copy.instruction.clone(),
+            note: copy.remark.clone(),
+            story: None,
+        }
+    }
+
+    fn told(story: &CopyStory) -> Self {
+        let history = story.history.iter().map(|stop| JsonStop {
+            pass: stop.pass.clone(),
+            form: stop.form.word(),
+            reason: stop.reason.clone(),
+            decision: stop.decision.as_ref().map(ToString::to_string),
+        });
+        let told = JsonStory {
+            decided_by: story.decided_by.clone(),
+            reason: story.reason.clone(),
+            history: history.collect(),
+        };
+        Self { story: Some(told), ..Self::new(&story.copy) }
+    }
+}
+
+/// A file's entry in the report, with a branch a line, so that `diff` and `grep` work on it.
+pub fn file(path: &str, notes: &[String], branches: &[JsonBranch]) -> String {
+    let branches: Vec<_> = branches.iter().map(|branch| format!("\n{}", to_line(branch))).collect();
+    format!("\n{{\"path\":{},\"notes\":{},\"branches\":[{}]}}", to_line(&path), to_line(&notes), branches.join(","))
+}
+
+/// `files` are from `file`.
+pub fn report(files: &[String]) -> String {
+    format!("{{\"schema\":{SCHEMA},\"files\":[{}]}}", files.join(","))
+}

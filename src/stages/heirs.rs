@@ -1,0 +1,85 @@
+//! One entry for a branch that is judged many times. A refusal that a later run repeats or overturns is history.
+
+use rustc_hash::FxHashMap;
+
+use super::Stage;
+use crate::model::{BranchId, Decision, Location, Verdict};
+
+/// A stage's decision, when every verdict is followed.
+pub struct Met {
+    /// In the pipeline's terms.
+    pub decision: Decision,
+    /// As its stage gave it.
+    pub in_stage: Decision,
+    pub is_listed: bool,
+    /// Each run of SimplifyCFG that has judged it, and what that said.
+    history: Vec<(usize, String)>,
+}
+
+/// What tells that two decisions are about the same branch.
+#[derive(PartialEq, Eq, Hash)]
+enum Subject {
+    Branch(BranchId),
+    Place(Option<Location>),
+}
+
+impl Met {
+    pub fn new(decision: Decision, in_stage: Decision) -> Self {
+        Self { decision, in_stage, is_listed: true, history: Vec::new() }
+    }
+
+    fn subject(&self) -> Subject {
+        let origin = self.decision.origin.as_deref();
+        match origin.and_then(|origin| origin.branch) {
+            Some(branch) => Subject::Branch(branch),
+            None => Subject::Place(origin.and_then(|origin| origin.location.clone())),
+        }
+    }
+
+    pub fn history(&self) -> Vec<String> {
+        let mut history = self.history.clone();
+        history.sort();
+        let sentence = |alike: &[(usize, String)]| match alike {
+            [(first, words), .., (last, _)] if first != last => format!("SimplifyCFG runs {first} to {last}: {words}."),
+            _ => format!("SimplifyCFG run {}: {}.", alike[0].0, alike[0].1),
+        };
+        history.chunk_by(|one, other| one.1 == other.1).map(sentence).collect()
+    }
+}
+
+/// Unlists each refusal that a later decision takes over, and hands its history on.
+pub fn hand_down(all: &mut [Met], stages: &[Stage]) {
+    let mut by_subject = FxHashMap::<_, Vec<_>>::default();
+    for (at, met) in all.iter().enumerate() {
+        by_subject.entry(met.subject()).or_default().push(at);
+    }
+    for at in 0..all.len() {
+        let decision = &all[at].decision;
+        let runs = &stages[decision.stage.index()].section.runs;
+        if runs.is_empty() {
+            continue;
+        }
+        let words = format!("{} [{}], by {}", decision.verdict.word(), decision.cause.word, decision.pass.name);
+        let heir = heir_of(at, all, &by_subject[&all[at].subject()], stages);
+        let mut history = std::mem::take(&mut all[at].history);
+        history.extend(runs.iter().map(|&run| (run, words.clone())));
+        // With no line, nothing tells its branch from others, and the user cannot find it.
+        all[at].is_listed = heir.is_none() && all[at].decision.line > 0;
+        all[heir.unwrap_or(at)].history.extend(history);
+    }
+}
+
+fn heir_of(at: usize, all: &[Met], same_subject: &[usize], stages: &[Stage]) -> Option<usize> {
+    let refusal = &all[at].decision;
+    if refusal.verdict == Verdict::Rewrite {
+        return None;
+    }
+    let takes_over = |&other: &usize| {
+        let later = &all[other].decision;
+        let is_machine_code = stages[later.stage.index()].section.runs.is_empty();
+        // A branch that cannot become a select is next heard of where the back end weighs removing it.
+        later.stage > refusal.stage && (!is_machine_code || refusal.legal == Some(false) && later.pass.leaves.is_some())
+    };
+    let mut heirs = same_subject.iter().copied().filter(takes_over);
+    heirs.clone().find(|&heir| all[heir].decision.pass == refusal.pass).or(heirs.next())
+}

@@ -1,0 +1,54 @@
+//! The points of a compile at which a modelled pass runs, and a whole compile as one input.
+//!
+//! A captured compile is one text, so that a session can hold it: the user's source first, with its own line
+//! numbers, and then each function as it stood before each of those passes.
+
+mod batches;
+mod capture;
+mod heirs;
+mod machine;
+mod pipeline;
+mod pricing;
+mod runs;
+mod sourced;
+mod stage;
+mod trial;
+
+use std::sync::Arc;
+
+pub use batches::{Batch, part_for};
+pub use capture::{Capture, CapturedBranch, CapturedCopy, Costs, Section, StageText};
+pub use machine::{Point, cut_machine_code};
+pub use pricing::Pricing;
+pub use runs::{INLINER_IS_DONE, RunOptions, Runs, run_dump_options};
+use stage::Stage;
+pub use stage::location_near;
+
+use crate::model::Program;
+use crate::passes;
+use crate::text::{Diagnostic, Source};
+
+/// From 21 on, clang puts the body of an OpenCL kernel in a twin of this name, which can be called.
+const TWIN: &str = "__clang_ocl_kern_imp_";
+
+pub fn is_twin(symbol: &str) -> bool {
+    symbol.starts_with(TWIN)
+}
+
+/// The function's name as its author knows it.
+pub fn without_twin(symbol: &str) -> &str {
+    symbol.strip_prefix(TWIN).unwrap_or(symbol)
+}
+
+/// A program, with the capture if it is a whole compile.
+pub type Opened = (Box<dyn Program>, Option<Arc<Capture>>);
+
+/// Opens a whole compile, or else an input of one stage. `pass` is the pass that the user asked for, if any.
+pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Opened, Diagnostic> {
+    if !Capture::is_in(&source) {
+        return Ok((passes::open(source, pass)?, None));
+    }
+    let pipeline = pipeline::Pipeline::open(source)?;
+    let capture = pipeline.capture.clone();
+    Ok((Box::new(pipeline), Some(capture)))
+}

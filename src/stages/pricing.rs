@@ -1,0 +1,96 @@
+//! Exact costs for many stages from one run of `opt`, by putting their functions in one module.
+
+use rustc_hash::FxHashSet;
+
+use super::{Costs, StageText};
+use crate::model::{Probe, ProbeOutput, Program, Settings};
+use crate::passes;
+use crate::syntax::ir::outline::{Item, Kind, Outline, instructions, rename_references};
+use crate::syntax::ir::split_metadata;
+use crate::text::{Diagnostic, Source};
+
+pub struct Pricing {
+    all_stages: Box<dyn Program>,
+    settings: Settings,
+}
+
+fn stand_in(stage: usize) -> String {
+    format!("branchwise.stage.{stage}")
+}
+
+impl Pricing {
+    pub fn new(stages: &[&mut StageText], settings: Settings) -> Result<Self, Diagnostic> {
+        let mut shared = String::new();
+        let mut functions = String::new();
+        let mut seen = FxHashSet::default();
+        for (at, stage) in stages.iter().enumerate() {
+            let module = Outline::new(&stage.text);
+            let priced = stage.section.function.as_deref().and_then(|symbol| module.function(symbol));
+            for item in &module.items {
+                let line = match item.kind {
+                    Kind::Attributes | Kind::Metadata | Kind::NamedMetadata => continue,
+                    _ if !seen.insert(if item.kind == Kind::Header { item.text } else { item.name }) => continue,
+                    Kind::Function => with_attributes(&module, &item.declaration()),
+                    _ => with_attributes(&module, split_metadata(item.text.trim_end()).0),
+                };
+                shared.extend([line.trim_end(), "\n"]);
+            }
+            if let Some(function) = priced {
+                functions += &without_metadata(&module, function, &stand_in(at));
+            }
+        }
+        let all_stages = passes::open(Source::new("the stages to price", shared + &functions).into(), None)?;
+        Ok(Self { all_stages, settings })
+    }
+
+    pub fn probes(&self) -> Vec<Probe> {
+        let mut probes =
+            self.all_stages.real_pass().map_or(Vec::new(), |real_pass| real_pass.cost_probes(&self.settings));
+        // A function may be declared here as an earlier stage knew it, which is all the same to a cost.
+        for probe in &mut probes {
+            probe.arguments.push("-disable-verify".into());
+        }
+        probes
+    }
+
+    /// `stages` are those that it was made from, and `from` names who answered.
+    pub fn store(&self, outputs: &[ProbeOutput], from: &str, stages: &mut [&mut StageText]) {
+        let Some(real_pass) = self.all_stages.real_pass() else { return };
+        let mut measured = real_pass.read_costs(&self.settings, outputs);
+        for (at, stage) in stages.iter_mut().enumerate() {
+            let values = measured.values.remove(&stand_in(at));
+            stage.section.costs = values.map(|values| Costs { from: from.into(), llvm: self.settings.release, values });
+        }
+    }
+}
+
+/// Each stage numbers its attribute groups and metadata in its own way, so `line` gets the one and loses the other.
+fn with_attributes(module: &Outline<'_>, line: &str) -> String {
+    let line = match line.strip_prefix("declare !").and_then(|rest| rest.splitn(3, ' ').nth(2)) {
+        Some(rest) => format!("declare {rest}"),
+        None => line.into(),
+    };
+    let contents = |group: &str| {
+        let (_, contents) = module.get(group).filter(|_| group.starts_with('#'))?.text.split_once('{')?;
+        Some(contents.trim_end().trim_end_matches('}').into())
+    };
+    rename_references(&line, contents).into_owned()
+}
+
+/// Costs are stored by an instruction's text, so a call keeps its `#N`. LLVM ignores a group that is not defined.
+fn without_metadata(module: &Outline<'_>, function: &Item<'_>, name: &str) -> String {
+    let [_, parameters, rest] = function.signature();
+    let rest = rest.split(" !").next().unwrap_or(rest).trim_end_matches('{').replace(" comdat ", " ");
+    let mut text = with_attributes(module, &format!("define {}@{name}{parameters}{rest} {{\n", function.result()));
+    let body = function.body();
+    let mut copied = 0;
+    for instruction in instructions(body) {
+        let span = crate::text::Span::of(body, instruction).range();
+        let (code, _) = split_metadata(instruction);
+        let is_node = |name: &str| name.starts_with('!') && name[1..].starts_with(|c: char| c.is_ascii_digit());
+        text.extend(body[copied..span.start].split_inclusive('\n').filter(|line| !line.contains("#dbg_")));
+        text += &rename_references(code, |name| is_node(name).then(|| "!{}".into()));
+        copied = span.end;
+    }
+    text + "\n}\n"
+}

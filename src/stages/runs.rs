@@ -1,0 +1,142 @@
+//! The optimiser's runs of SimplifyCFG: what each is given, and with which options.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Section, StageText, is_twin};
+use crate::model::Release;
+use crate::passes::PASSES;
+use crate::syntax::dumps::Dump;
+use crate::syntax::ir::outline::{Outline, rename_references};
+
+/// The first pass after the last inlining.
+pub const INLINER_IS_DONE: &str = "rpo-function-attrs";
+
+/// Makes LLVM print the module before each run on one of `functions`.
+pub fn run_dump_options(functions: &[&str]) -> Vec<String> {
+    vec![
+        format!("-print-before=simplifycfg,{INLINER_IS_DONE}"),
+        "-print-module-scope".into(),
+        format!("-filter-print-funcs={}", functions.join(",")),
+    ]
+}
+
+/// For each run, the knobs in which it differs from the first.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RunOptions {
+    before_inlining: Vec<Vec<String>>,
+    /// A function goes through these again whenever inlining turns up new calls.
+    while_inlining: Vec<Vec<String>>,
+    late: Vec<Vec<String>>,
+}
+
+impl RunOptions {
+    /// From what `-print-pipeline-passes` prints.
+    pub fn read(pipeline: &str) -> Option<Self> {
+        let (early, late) = pipeline.split_once(INLINER_IS_DONE)?;
+        let (before_inlining, while_inlining) = early.split_once("devirt<")?;
+        let runs_in = |part: &str| -> Vec<Vec<String>> {
+            let runs = part.split("simplifycfg<").skip(1);
+            runs.map(|rest| rest.split('>').next().unwrap_or("").split(';').filter_map(as_knob).collect()).collect()
+        };
+        let first = runs_in(before_inlining).first()?.clone();
+        let [before_inlining, while_inlining, late] = [before_inlining, while_inlining, late].map(|part| {
+            let mut runs = runs_in(part);
+            for knobs in &mut runs {
+                knobs.retain(|knob| !first.contains(knob));
+            }
+            runs
+        });
+        Some(Self { before_inlining, while_inlining, late })
+    }
+
+    /// LLVM's usual pipeline, for a compiler that cannot print its own.
+    pub fn usual(release: Release) -> Self {
+        let hoisting = vec!["hoist-common-insts=true".to_string()];
+        let last = if release >= 19 { vec!["speculate-unpredictables=true".into()] } else { Vec::new() };
+        Self {
+            before_inlining: vec![Vec::new(); 2],
+            while_inlining: vec![Vec::new(), Vec::new(), Vec::new(), hoisting.clone()],
+            late: vec![hoisting, last],
+        }
+    }
+
+    /// Of the run that follows `earlier` runs on the same side of the inliner's end.
+    fn of_run(&self, earlier: usize, is_late: bool) -> Vec<String> {
+        let knobs = match earlier.checked_sub(self.before_inlining.len()) {
+            _ if is_late => self.late.get(earlier),
+            Some(inside) => self.while_inlining.get(inside % self.while_inlining.len().max(1)),
+            None => self.before_inlining.get(earlier),
+        };
+        knobs.cloned().unwrap_or_default()
+    }
+}
+
+fn as_knob(option: &str) -> Option<String> {
+    let (name, value) = match option.strip_prefix("no-") {
+        Some(name) => (name, "false"),
+        None => option.split_once('=').unwrap_or((option, "true")),
+    };
+    let is_known = PASSES.iter().flat_map(|pass| pass.knobs).any(|knob| knob.name == name);
+    is_known.then(|| format!("{name}={value}"))
+}
+
+/// Takes the dumps of one compile in order, and keeps a stage for each function and run.
+/// Runs that meet no branch have none, and runs that meet the same code share one.
+pub struct Runs<'a> {
+    options: &'a RunOptions,
+    is_late: bool,
+    functions: FxHashMap<String, FunctionRuns>,
+}
+
+#[derive(Default)]
+struct FunctionRuns {
+    count: usize,
+    late_count: usize,
+    last_code: String,
+    stages: Vec<StageText>,
+}
+
+impl<'a> Runs<'a> {
+    pub fn new(options: &'a RunOptions) -> Self {
+        Self { options, is_late: false, functions: FxHashMap::default() }
+    }
+
+    pub fn add(&mut self, dump: &Dump<'_>) {
+        if dump.pass != "SimplifyCFGPass" {
+            self.is_late = true;
+            return;
+        }
+        // By now the twin's code is in its kernel.
+        if self.is_late && is_twin(dump.unit) {
+            return;
+        }
+        let runs = self.functions.entry(dump.unit.into()).or_default();
+        let knobs = self.options.of_run(if self.is_late { runs.late_count } else { runs.count }, self.is_late);
+        runs.count += 1;
+        runs.late_count += usize::from(self.is_late);
+        let module = Outline::new(dump.text);
+        let body = module.function(dump.unit).map_or("", |function| function.body());
+        // Metadata and attributes are numbered anew in each dump.
+        let code = rename_references(body, |name| name.starts_with(['!', '#']).then(String::new));
+        let is_unchanged = code == runs.last_code;
+        runs.last_code = code.into_owned();
+        if !body.contains("br i1") {
+            return;
+        }
+        if !is_unchanged {
+            let section = Section { function: Some(dump.unit.into()), ..Section::default() };
+            runs.stages.push(StageText { section, text: module.slice_of(dump.unit, "").unwrap_or_default() });
+        }
+        if let Some(StageText { section, .. }) = runs.stages.last_mut() {
+            section.runs.push(runs.count);
+            section.knobs = knobs;
+            section.is_late = self.is_late;
+            section.is_last = self.is_late && runs.late_count == self.options.late.len();
+        }
+    }
+
+    pub fn into_stages(self) -> impl Iterator<Item = (String, Vec<StageText>)> + use<> {
+        self.functions.into_iter().map(|(function, runs)| (function, runs.stages))
+    }
+}

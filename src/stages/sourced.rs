@@ -1,0 +1,104 @@
+//! A stage's candidate, in terms of the user's source.
+
+use rustc_hash::FxHashMap;
+
+use super::Stage;
+use super::pipeline::Pipeline;
+use crate::model::{Candidate, Flip, Listing, Location, RowKind, Scene, Walk};
+use crate::syntax::debug_info::leading_number;
+
+pub struct Sourced<'s> {
+    pub inner: &'s dyn Candidate,
+    pub pipeline: &'s Pipeline,
+    pub stage: &'s Stage,
+    /// The file of the decision, which bare line numbers refer to.
+    pub path: Option<&'s str>,
+    pub history: &'s [String],
+    /// What became of it later, where that is not what the verdict says.
+    pub sequel: Option<String>,
+}
+
+impl Sourced<'_> {
+    fn location(&self, line: u32) -> Option<Location> {
+        self.pipeline.shown_location(self.stage, line)
+    }
+
+    fn line_in_file(&self, location: &Location) -> Option<u32> {
+        self.path.is_none_or(|path| path == location.path).then_some(location.line)
+    }
+
+    /// `text` with each "at line N" turned from the stage's line into the source's.
+    fn reworded(&self, text: &str) -> String {
+        let mut parts = text.split(" at line ");
+        let mut reworded = parts.next().unwrap_or("").to_string();
+        for part in parts {
+            match leading_number(part).and_then(|line| self.location(line)) {
+                Some(place) if self.line_in_file(&place).is_some() => reworded += &format!(" at line {}", place.line),
+                Some(place) => reworded += &format!(" at {}:{}", place.path, place.line),
+                None => {}
+            }
+            reworded += part.trim_start_matches(|c: char| c.is_ascii_digit());
+        }
+        reworded
+    }
+
+    fn with_source(&self, listing: &Listing) -> Listing {
+        if self.stage.section.is_source {
+            return listing.clone();
+        }
+        let mut shown = Listing::new(listing.brief);
+        let mut last_quoted = None;
+        let blocks: FxHashMap<_, _> = listing.blocks.iter().map(|block| (block.row, block)).collect();
+        for (at, row) in listing.rows.iter().enumerate() {
+            if let Some(block) = blocks.get(&at) {
+                shown.open_block(&block.label, block.edges.clone());
+            }
+            if row.kind == RowKind::Instruction
+                && let Some(location) = row.line.and_then(|line| self.location(line))
+                && let Some(quote) = self.pipeline.quote(&location)
+            {
+                let place = Some((location.path, location.line));
+                if last_quoted != place {
+                    shown.push(RowKind::Source, u32::MAX, Some(location.line), quote.trim());
+                }
+                last_quoted = place;
+            }
+            shown.push(row.kind, row.key, None, listing.text(at));
+        }
+        shown
+    }
+}
+
+impl Candidate for Sourced<'_> {
+    fn reason(&self) -> String {
+        self.reworded(&self.inner.reason()) + self.sequel.as_deref().unwrap_or("")
+    }
+
+    fn flip(&self) -> Option<Flip> {
+        self.inner.flip()
+    }
+
+    fn forbidden_by(&self) -> Option<String> {
+        self.inner.forbidden_by().map(|cause| self.reworded(&cause))
+    }
+
+    fn walk(&self, beyond: usize) -> Walk {
+        let mut walk = self.inner.walk(beyond);
+        for step in &mut walk.steps {
+            step.line = self.location(step.line).and_then(|location| self.line_in_file(&location)).unwrap_or(0);
+            step.note = self.reworded(&step.note);
+        }
+        let facts = walk.facts.iter().filter(|fact| !fact.starts_with("Sinking")).map(|fact| self.reworded(fact));
+        walk.facts = facts.chain(self.history.iter().cloned()).collect();
+        walk
+    }
+
+    fn scene(&self) -> Scene {
+        let scene = self.inner.scene();
+        Scene { before: self.with_source(&scene.before).into(), ..scene }
+    }
+
+    fn rewritten(&self) -> Option<Listing> {
+        self.inner.rewritten().map(|after| self.with_source(&after))
+    }
+}

@@ -1,0 +1,83 @@
+//! One stage of a compile: some code, and the options with which its pass runs.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Section;
+use crate::model::{Location, Measurements, Program, Settings};
+use crate::passes::{self, PASSES};
+use crate::text::{Diagnostic, Source};
+
+/// How many lines from an instruction with no location to look for one.
+const NEARBY_LINES: u32 = 8;
+
+pub struct Stage {
+    pub section: Section,
+    pub program: Box<dyn Program>,
+    measured: Option<Arc<Measurements>>,
+}
+
+impl Stage {
+    pub fn open(section: Section, source: Source) -> Result<Self, Diagnostic> {
+        Ok(Self { measured: section.measured().map(Arc::new), section, program: passes::open(source.into(), None)? })
+    }
+
+    /// The user's settings over this run's own options.
+    pub fn settings(&self, settings: &Settings) -> Settings {
+        self.section.settings_with(settings, self.measured.clone())
+    }
+
+    /// The location that a line of this stage carries. `main` is the user's file.
+    pub fn location(&self, line: u32, main: &str) -> Option<Location> {
+        if self.section.is_source {
+            return Some(Location { path: main.into(), line, column: 0 });
+        }
+        self.program.source_line(line)
+    }
+
+    /// The lines to ask, in order, for the location of a block or a branch.
+    pub fn lines_to_ask(&self, line: u32) -> impl Iterator<Item = u32> {
+        // Code that the back end has merged has no line at all, so it takes the last one before it.
+        let function_start =
+            self.program.functions().iter().map(|function| function.line).rfind(|&start| start <= line);
+        let earliest = if self.section.runs.is_empty() { function_start.unwrap_or(line) } else { line };
+        lines_near(&*self.program, line).chain((earliest..line).rev())
+    }
+}
+
+fn lines_near(program: &dyn Program, line: u32) -> impl Iterator<Item = u32> + use<> {
+    let is_label = program.source().line(line).trim_end().ends_with(':');
+    (0..NEARBY_LINES).filter_map(move |away| if is_label { Some(line + away) } else { line.checked_sub(away) })
+}
+
+/// The location of the block or the branch at a line, or else of an instruction beside it.
+pub fn location_near(program: &dyn Program, line: u32) -> Option<Location> {
+    lines_near(program, line).find_map(|line| program.source_line(line))
+}
+
+impl Section {
+    fn measured(&self) -> Option<Measurements> {
+        let costs = self.costs.clone()?;
+        let values = BTreeMap::from([(self.function.clone()?, costs.values)]);
+        Some(Measurements { origin: costs.from, release: costs.llvm, mcpu: None, values })
+    }
+
+    /// The user's settings over this run's own options and costs.
+    pub fn settings(&self, settings: &Settings) -> Settings {
+        self.settings_with(settings, self.measured().map(Arc::new))
+    }
+
+    fn settings_with(&self, settings: &Settings, measured: Option<Arc<Measurements>>) -> Settings {
+        let mut settings = settings.clone();
+        for (name, value) in self.knobs.iter().filter_map(|knob| knob.split_once('=')) {
+            let knob = PASSES.iter().flat_map(|pass| pass.knobs).find(|knob| knob.name == name);
+            if let Some(Ok(value)) = knob.map(|knob| knob.parse(value)) {
+                settings.knobs.entry(name.into()).or_insert(value);
+            }
+        }
+        if let Some(measured) = measured.filter(|measured| measured.release == settings.release) {
+            settings.measured = measured;
+        }
+        settings
+    }
+}

@@ -1,0 +1,205 @@
+//! The assembly that a compiler writes, for any target: its functions, their instructions and their lines.
+
+use rustc_hash::FxHashMap;
+
+use super::debug_info::leading_number;
+use crate::model::Census;
+use crate::target::form_of_opcode;
+use crate::text::Lines;
+
+#[derive(Default)]
+pub struct FinalCode<'a> {
+    pub functions: Vec<FinalFunction<'a>>,
+    /// By the numbers that `.file` gives them.
+    pub files: FxHashMap<u32, String>,
+}
+
+pub struct FinalFunction<'a> {
+    /// As the assembly spells it, less quotes.
+    pub symbol: &'a str,
+    pub instructions: Vec<Instruction<'a>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Instruction<'a> {
+    /// Without its comment.
+    pub text: &'a str,
+    pub position: Position,
+    /// Rises at each label that a jump can reach.
+    pub block: u32,
+    /// The user wrote it, as inline assembly.
+    pub is_inline: bool,
+}
+
+/// What `.loc` says. Line 0 means no line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    pub file: u32,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl<'a> Instruction<'a> {
+    pub fn mnemonic(&self) -> &'a str {
+        self.text.split_whitespace().next().unwrap_or("")
+    }
+
+    pub fn operands(&self) -> &'a str {
+        self.text[self.mnemonic().len()..].trim_start()
+    }
+
+    /// With single spaces, and with no numbers in its labels, which depend on the other functions of the file.
+    pub fn essence(&self) -> String {
+        let without_number = |word: &'a str| {
+            let Some(label) = [".L", "LBB", "LCPI", "LJTI", "Ltmp"].iter().find_map(|start| word.find(start)) else {
+                return word.to_string();
+            };
+            let (before, label) = word.split_at(label);
+            before.to_string() + &label.replace(|c: char| c.is_ascii_digit(), "")
+        };
+        self.text.split_whitespace().map(without_number).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl FinalFunction<'_> {
+    pub fn has_same_code(&self, other: &FinalFunction<'_>) -> bool {
+        self.instructions.iter().map(Instruction::essence).eq(other.instructions.iter().map(Instruction::essence))
+    }
+}
+
+impl<'a> FinalCode<'a> {
+    pub fn read(assembly: &'a str) -> Self {
+        let mut code = Self::default();
+        let mut position = Position::default();
+        let mut block = 0;
+        let mut is_inline = false;
+        let mut is_metadata = false;
+        let mut label = None;
+        for line in Lines::new(assembly) {
+            let text = without_comment(line.text);
+            let mut words = text.split_whitespace();
+            match words.next() {
+                None => is_inline = inline_assembly_state(line.text).unwrap_or(is_inline),
+                Some(".amdgpu_metadata") => is_metadata = true,
+                Some(".end_amdgpu_metadata") => is_metadata = false,
+                Some(".file") => code.files.extend(read_file(line.text)),
+                Some(".loc" | ".cv_loc") => {
+                    let mut numbers = words.skip(usize::from(text.starts_with(".cv"))).map_while(leading_number);
+                    let mut next = || numbers.next().unwrap_or(0);
+                    position = Position { file: next(), line: next(), column: next() };
+                }
+                Some(".cv_file") => {
+                    code.files.extend(read_file(line.text).map(|(number, _)| (number, first_string(line.text))))
+                }
+                _ if is_metadata => {}
+                _ if text.ends_with(':') => {
+                    block += u32::from(is_block_label(text));
+                    if line.indent == 0 && !is_inline && !is_local_label(text) {
+                        label = Some(text.trim_end_matches(':').trim_matches('"'));
+                        position = Position::default();
+                    }
+                }
+                Some(word) if word.starts_with('.') || line.indent == 0 => {}
+                Some(_) => {
+                    // A label is a function's once an instruction follows it.
+                    code.functions
+                        .extend(label.take().map(|symbol| FinalFunction { symbol, instructions: Vec::new() }));
+                    if let Some(function) = code.functions.last_mut() {
+                        function.instructions.push(Instruction { text, position, block, is_inline });
+                    }
+                }
+            }
+        }
+        code
+    }
+
+    pub fn by_symbol(&self) -> FxHashMap<&'a str, &FinalFunction<'a>> {
+        self.functions.iter().map(|function| (function.symbol, function)).collect()
+    }
+}
+
+/// Each target has its own sign for a comment, and uses some of the others' in operands.
+fn without_comment(line: &str) -> &str {
+    if line.starts_with(['#', ';', '@']) || line.starts_with("//") {
+        return "";
+    }
+    let end = [";", "# ", "//", "@ "].iter().filter_map(|sign| line.find(sign)).min();
+    line[..end.unwrap_or(line.len())].trim_end_matches([' ', '\t', '#'])
+}
+
+fn inline_assembly_state(comment: &str) -> Option<bool> {
+    match comment.trim_start_matches(['#', ';', '/', '@', ' ']) {
+        "APP" | "ASMSTART" | "InlineAsm Start" => Some(true),
+        "NO_APP" | "ASMEND" | "InlineAsm End" => Some(false),
+        _ => None,
+    }
+}
+
+/// Whether `word` is, or starts with, the label of a basic block.
+pub fn is_block_label(word: &str) -> bool {
+    let numbers = word.trim_start_matches(['.', '$', 'L', '_']).strip_prefix("BB");
+    numbers.is_some_and(|numbers| numbers.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn is_local_label(label: &str) -> bool {
+    let private = [".L", "\".L", "$", "Ltmp", "Lloh", "Lfunc_", "LCPI", "LJTI", "LPC"];
+    is_block_label(label)
+        || private.iter().any(|start| label.starts_with(start))
+        || label.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// `.file N "NAME"` or `.file N "FOLDER" "NAME"`.
+fn read_file(line: &str) -> Option<(u32, String)> {
+    let number = leading_number(line.split_whitespace().nth(1)?)?;
+    let (first, rest) = read_string(line)?;
+    let path = match read_string(rest).filter(|_| rest.trim_start().starts_with('"')) {
+        Some((name, _)) => std::path::Path::new(&first).join(name).to_string_lossy().into_owned(),
+        None => first,
+    };
+    Some((number, path))
+}
+
+fn first_string(line: &str) -> String {
+    read_string(line).map(|(text, _)| text).unwrap_or_default()
+}
+
+/// The first string in `text`, and what follows it.
+fn read_string(text: &str) -> Option<(String, &str)> {
+    let (_, mut rest) = text.split_once('"')?;
+    let mut bytes = Vec::new();
+    loop {
+        let (plain, special) = rest.split_at(rest.find(['"', '\\'])?);
+        bytes.extend(plain.bytes());
+        let Some(escaped) = special.strip_prefix('\\') else {
+            return Some((String::from_utf8_lossy(&bytes).into_owned(), &special[1..]));
+        };
+        if let Some(Ok(byte)) = escaped.get(..3).map(|digits| u8::from_str_radix(digits, 8)) {
+            bytes.push(byte);
+            rest = &escaped[3..];
+            continue;
+        }
+        bytes.push(match escaped.bytes().next()? {
+            b'n' => b'\n',
+            b't' => b'\t',
+            b'r' => b'\r',
+            other => other,
+        });
+        rest = escaped.get(1..)?;
+    }
+}
+
+pub fn census_of(assembly: &str) -> Census {
+    let code = FinalCode::read(assembly);
+    let mut census = Census::default();
+    census.0[Census::FUNCTIONS] = code.functions.len() as i64;
+    for instruction in code.functions.iter().flat_map(|function| &function.instructions) {
+        let name = instruction.mnemonic();
+        census.count(form_of_opcode(name), ["jmp", "b", "s_branch"].contains(&name));
+        census.0[Census::CMOVS] += i64::from(name.starts_with("cmov"));
+        census.0[Census::BLENDS] += i64::from(name.contains("blend"));
+    }
+    let starts_block =
+        |text: &str| is_block_label(text) || text.trim_start_matches([';', '#', '/', ' ']).starts_with("%bb.");
+    census.0[Census::BLOCKS] = Lines::new(assembly).filter(|line| starts_block(line.text)).count() as i64;
+    census
+}
