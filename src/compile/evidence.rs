@@ -7,11 +7,14 @@ use super::marks::Mark;
 use crate::model::{BranchId, Form};
 use crate::syntax::ir::split_metadata;
 
+/// A mark of the optimised IR, with its owner.
+type Owned<'a> = (&'a Mark<&'a str>, Option<BranchId>);
+
 pub struct Evidence<'a> {
     symbol: &'a str,
-    /// The marks of the optimised IR with their owners, under each branch that owns or feeds them.
-    in_ir: FxHashMap<BranchId, Vec<(&'a Mark<&'a str>, Option<BranchId>)>>,
-    switches: Vec<(&'a Mark<&'a str>, Option<BranchId>)>,
+    /// Under each branch that owns or feeds them.
+    in_ir: FxHashMap<BranchId, Vec<Owned<'a>>>,
+    switches: Vec<Owned<'a>>,
     /// How many jumps each branch has in the assembly.
     pub jumps: FxHashMap<BranchId, usize>,
     /// How many jumps there have lost their line, and so could be any branch's.

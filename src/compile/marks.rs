@@ -67,7 +67,7 @@ pub fn owners<I>(marks: &[Mark<I>]) -> Vec<Option<BranchId>> {
 }
 
 /// `identify` gives the branch whose location an instruction carries.
-pub fn in_ir<'a>(body: &'a str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Mark<&'a str>> {
+pub fn in_ir(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Mark<&str>> {
     let mut definitions = FxHashMap::default();
     let mut marks = Vec::new();
     for instruction in instructions(body) {
@@ -119,7 +119,7 @@ fn read_condition<'a>(
 }
 
 /// In the dump of a machine function. A block with two successors ends in a jump, whatever the target.
-pub fn in_machine_code<'a>(dump: &'a str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Mark<&'a str>> {
+pub fn in_machine_code(dump: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Mark<&str>> {
     let mut marks = Vec::new();
     let mut last_test = None;
     for block in blocks_of(dump) {

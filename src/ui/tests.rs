@@ -94,7 +94,7 @@ fn a_click_picks_a_decision_or_a_step() {
         let (x, y) = shown.lines().enumerate().skip(1).find_map(place).unwrap();
         app.handle(click(x, y));
     }
-    assert_eq!((app.stepper().id(app.stepper().cursor).as_str(), app.stepper().total()), ("execz:clear_edge:bb.0", 7));
+    assert_eq!((&*app.stepper().id(app.stepper().cursor), app.stepper().total()), ("execz:clear_edge:bb.0", 7));
 }
 
 /// Random keys and clicks, with the odd line deleted in the editor or typed as a note.
