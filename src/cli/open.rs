@@ -106,7 +106,12 @@ impl Code {
         }
         let input = inputs::load(self.source, compilation, &request, &extents)?;
         let stepper = Stepper::new(input.world())?;
-        let start = self.query.as_ref().and_then(|query| first_decision(&stepper, &branches, query.line));
+        let line = self.query.as_ref().map(|query| query.line);
+        let start = if line.is_some() || input.compilation.is_some() {
+            first_decision(&stepper, &branches, line)
+        } else {
+            None
+        };
         if !has_screen {
             let mut recording = Recording::new(stepper);
             if let Some((id, _)) = start {
@@ -130,14 +135,14 @@ impl Code {
 }
 
 /// The decision to open on, and whether it is about one of `branches`. Failing that it is the nearest to `line`.
-fn first_decision(stepper: &Stepper, branches: &[BranchId], line: u32) -> Option<(DecisionId, bool)> {
+fn first_decision(stepper: &Stepper, branches: &[BranchId], line: Option<u32>) -> Option<(DecisionId, bool)> {
     let rank = |entry: usize| {
         let decision = &stepper.entries[entry].ruling.decision;
         let is_on_it =
             decision.pass.leaves.is_some() && decision.branch().is_some_and(|branch| branches.contains(&branch));
         let has_cost_to_walk = decision.excess.is_some() || decision.verdict == Verdict::Rewrite;
-        let distance = if is_on_it { 0 } else { decision.line.abs_diff(line) };
-        (!is_on_it, distance, !has_cost_to_walk, entry)
+        let distance = line.filter(|_| !is_on_it).map_or(0, |line| decision.line.abs_diff(line));
+        (!is_on_it, decision.pass.leaves.is_none(), distance, !has_cost_to_walk, entry)
     };
     let (is_elsewhere, .., entry) = (0..stepper.entries.len()).map(rank).min()?;
     Some((stepper.id(entry), !is_elsewhere))

@@ -3,10 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{BranchId, Form};
+use crate::syntax::debug_info::attached_location;
 use crate::syntax::final_code::{Instruction, is_block_label};
 use crate::syntax::ir::fields;
 use crate::syntax::ir::outline::{instructions, references, split_result};
 use crate::target::{Architecture, Role, is_machine_select};
+use crate::text::Span;
 
 /// Conditions are followed through this many `and`s and `or`s.
 const DEEPEST_CONDITION: usize = 12;
@@ -41,11 +43,25 @@ pub struct Mark<I> {
     pub is_multiway: bool,
     /// Marks with one number act on the same run of a test.
     pub run: usize,
+    /// The first compare in its condition. Only IR has it.
+    pub compare: Option<I>,
+    /// For a jump with no location: the name of its block, which the back end keeps.
+    pub block: Option<String>,
 }
 
 impl<I> Mark<I> {
     fn new(form: Form, instruction: I, carried: Option<BranchId>) -> Self {
-        Self { form, instruction, carried, tests: Vec::new(), is_combined: false, is_multiway: false, run: 0 }
+        Self {
+            form,
+            instruction,
+            carried,
+            tests: Vec::new(),
+            is_combined: false,
+            is_multiway: false,
+            run: 0,
+            compare: None,
+            block: None,
+        }
     }
 }
 
@@ -64,6 +80,28 @@ pub fn owners<I>(marks: &[Mark<I>]) -> Vec<Option<BranchId>> {
         _ => mark.tests.first().copied(),
     };
     marks.iter().map(owner).collect()
+}
+
+/// The owner of each jump of the IR that has no location, by its block.
+pub fn owners_by_block(marks: &[Mark<&str>], owners: &[Option<BranchId>]) -> FxHashMap<String, BranchId> {
+    marks.iter().zip(owners).filter_map(|(mark, owner)| Some((mark.block.clone()?, (*owner)?))).collect()
+}
+
+/// Gives each jump with no location the branch that its block ended in before the back end.
+pub fn adopt<I>(marks: &mut [Mark<I>], owners_by_block: &FxHashMap<String, BranchId>) {
+    for mark in marks {
+        if let Some(&owner) = mark.block.as_ref().and_then(|block| owners_by_block.get(block)) {
+            mark.carried = Some(owner);
+            mark.tests.clear();
+        }
+    }
+}
+
+/// The label of the block that holds `instruction`, which is a part of `body`.
+fn block_of<'a>(body: &'a str, instruction: &str) -> Option<&'a str> {
+    let before = &body[..Span::of(body, instruction).start as usize];
+    let label = before.lines().rfind(|line| !line.is_empty() && !line.starts_with([' ', ';']))?;
+    label.split(':').next()
 }
 
 /// `identify` gives the branch whose location an instruction carries.
@@ -90,6 +128,9 @@ pub fn in_ir(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Mar
         if code.starts_with("br ") || code.starts_with("select ") {
             read_condition(mark, fields(code).next().unwrap_or(""), &definitions, &identify, 0);
         }
+        if mark.form == Form::Branch && attached_location(code).is_none() {
+            mark.block = block_of(body, code).map(String::from);
+        }
     }
     marks
 }
@@ -111,6 +152,7 @@ fn read_condition<'a>(
         let opcode = code.split(' ').next().unwrap_or("");
         if ["icmp", "fcmp", "trunc"].contains(&opcode) {
             mark.tests.extend(identify(definition));
+            mark.compare.get_or_insert(definition);
         } else if depth < DEEPEST_CONDITION && mark.tests.len() < DEEPEST_CONDITION {
             mark.is_combined |= ["and", "or", "select"].contains(&opcode);
             read_condition(mark, code, definitions, identify, depth + 1);
@@ -122,7 +164,7 @@ fn read_condition<'a>(
 pub fn in_machine_code(dump: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Mark<&str>> {
     let mut marks = Vec::new();
     let mut last_test = None;
-    for block in blocks_of(dump) {
+    for (name, block) in blocks_of(dump) {
         let successors = block.iter().find(|line| line.starts_with("successors:"));
         let is_fork = successors.is_some_and(|line| line.split(';').next().unwrap_or(line).contains(", %bb."));
         let code: Vec<_> = block.iter().copied().filter_map(|line| Some((line, machine_opcode(line)?))).collect();
@@ -154,21 +196,25 @@ pub fn in_machine_code(dump: &str, identify: impl Fn(&str) -> Option<BranchId>) 
             if FLAG_REGISTERS.iter().any(|flags| operands.contains(flags)) {
                 mark.tests.extend(last_test);
             }
+            if form == Form::Branch && !line.contains("debug-location") {
+                mark.block = name.map(String::from);
+            }
             marks.push(mark);
         }
     }
     marks
 }
 
-/// Each block's lines, without the slot numbers that some dumps start them with.
-fn blocks_of(dump: &str) -> Vec<Vec<&str>> {
-    let mut blocks: Vec<Vec<&str>> = Vec::new();
+/// Each block's name in the IR, and its lines without the slot numbers that some dumps start them with.
+fn blocks_of(dump: &str) -> Vec<(Option<&str>, Vec<&str>)> {
+    let mut blocks: Vec<(_, Vec<_>)> = Vec::new();
     for line in dump.lines() {
         let line = line.rsplit_once('\t').map_or(line, |(_, rest)| rest);
         if line.starts_with("bb.") {
-            blocks.push(Vec::new());
-        } else if let Some(block) = blocks.last_mut().filter(|_| line.starts_with("  ")) {
-            block.push(line.trim_start());
+            let label = line.split([':', ' ']).next().unwrap_or(line);
+            blocks.push((label.splitn(3, '.').nth(2), Vec::new()));
+        } else if let Some((_, lines)) = blocks.last_mut().filter(|_| line.starts_with("  ")) {
+            lines.push(line.trim_start());
         }
     }
     blocks
@@ -225,6 +271,9 @@ pub fn in_assembly<'a>(
         };
         let mut mark = Mark::new(form, *instruction, identify(instruction));
         mark.is_multiway = role == Role::IndirectJump;
+        if role == Role::Jump && instruction.position.line == 0 {
+            mark.block = instruction.ir_block.map(String::from);
+        }
         mark.run = if form == Form::Branch { at } else { block_start };
         if let Some(test) = last_test.filter(|_| !mark.is_multiway && architecture.reads_flags(instruction.mnemonic()))
         {

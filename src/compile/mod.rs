@@ -1,5 +1,6 @@
 //! Following source branches through a compile. Text goes in and data comes out: `driver` runs the compiler.
 
+mod birthmarks;
 mod branch;
 mod cc1;
 mod evidence;

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::birthmarks::{birthplace, reference_in};
 use crate::model::{BranchId, Places};
 use crate::syntax::debug_info::{Nodes, attached_location, field, node_number, number};
 use crate::syntax::ir::outline::{Outline, instructions, references};
@@ -28,6 +29,7 @@ impl Pins {
         let anchor = outline.next_node_number();
         let mut edits = Vec::new();
         let mut scopes = BTreeSet::new();
+        let mut birthmarks = BTreeSet::new();
         let mut listed = Vec::new();
         let mut branches = Vec::new();
         // LLVM makes one node of those that are spelt alike.
@@ -39,6 +41,14 @@ impl Pins {
                 edits.push(Edit::replace(with_prefix(tagged_ir, subprogram, "!dbg "), attachment));
             }
             for instruction in instructions(function.body()) {
+                let born = birthplace(&outline, instruction).and_then(|place| places.branch_at(&place));
+                if let Some((reference, branch)) = reference_in(instruction).zip(born)
+                    && is_traced
+                    && birthmarks.insert(reference)
+                {
+                    listed.push(reference);
+                    branches.push(branch);
+                }
                 let Some(reference) = attached_location(instruction) else { continue };
                 let may_be_inlined = (instruction.contains("call ") || instruction.contains("invoke "))
                     && !instruction.contains("@llvm.");
@@ -73,7 +83,8 @@ impl Pins {
     }
 
     pub(super) fn branch_of(&self, instruction: &str, anchor: u32) -> Option<BranchId> {
-        let after_anchor = node_number(attached_location(instruction)?)?.checked_sub(anchor + 1)?;
+        let after_anchor = node_number(attached_location(instruction).or_else(|| reference_in(instruction))?)?
+            .checked_sub(anchor + 1)?;
         self.branches.get(after_anchor as usize).copied()
     }
 }

@@ -6,7 +6,7 @@ use super::branch::{Branch, BranchCopy, Kind, Survey};
 use super::remedy::Experiments;
 use super::trace::{Event, Trace};
 use crate::model::{BranchId, DecisionId, Form, Pass, Verdict};
-use crate::stages::without_twin;
+use crate::stages::{Point, is_twin, without_twin};
 use crate::text::demangle;
 
 /// Tracing takes time for each function, and a small helper may be inlined in hundreds.
@@ -167,10 +167,17 @@ impl<'a> Teller<'a> {
             }
         }
         let weigher = self.add_refusals(&mut history, machine_code_starts);
-        let decider = maker.or(weigher.filter(|_| self.copy.form == Form::Branch)).or(copier);
-        let (decided_by, reason) = match decider {
-            Some(stop) => (stop.pass, stop.reason),
-            None => self.undecided(&history),
+        let weigher = weigher.filter(|_| self.copy.form == Form::Branch);
+        let (decided_by, reason) = match (maker, copier, weigher) {
+            (Some(stop), ..) | (None, Some(stop), None) | (None, None, Some(stop)) => (stop.pass, stop.reason),
+            (None, Some(copier), Some(weigher)) => {
+                let name = weigher.pass.unwrap_or_default();
+                (
+                    copier.pass,
+                    format!("{}. {}", copier.reason, weigher.reason.replacen("Weighed", &format!("{name} weighed"), 1)),
+                )
+            }
+            (None, None, None) => self.undecided(&history),
         };
         let reason = match &self.copy.remark {
             Some(remark) if decided_by.is_none() || self.copy.form == Form::Unknown => remark.clone(),
@@ -199,7 +206,7 @@ impl<'a> Teller<'a> {
                 reason: format!("{outcome}. {}", weighing.reason),
                 decision: Some(weighing.id.clone()),
             };
-            let is_in_ir = crate::stages::Point::of(weighing.pass).is_none();
+            let is_in_ir = Point::of(weighing.pass).is_none();
             let end = machine_code_starts.filter(|_| is_in_ir).unwrap_or(history.len());
             let while_a_jump = history[..end].iter().rposition(|stop| stop.form == Form::Branch).map_or(0, |at| at + 1);
             history.insert(while_a_jump, stop.clone());
@@ -229,7 +236,9 @@ impl<'a> Teller<'a> {
         let Event { before, after, .. } = *event;
         let place = |other: BranchId| &self.survey.branch(other).location;
         let is_selection = event.pass.as_deref().is_some_and(|pass| pass.ends_with("isel"));
+        let is_from_twin = self.branch.homes.iter().any(|home| is_twin(home) && without_twin(home) == event.function);
         let reason = match (before.form(), after.form()) {
+            _ if is_inlining(event) && is_from_twin => return None,
             _ if is_inlining(event) && before.form() == Form::None => {
                 format!("Inlined it into {}", demangle(&event.function))
             }

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::birthmarks::birthplace;
 use super::branch::{Branch, BranchCopy, Kind, Survey, places_of};
 use super::evidence::Evidence;
 use super::marks::{self, Mark};
@@ -124,14 +125,28 @@ impl<'a> Surveyor<'a> {
         shown_location(self.optimised, &self.ir_paths, node)
     }
 
+    /// Where an instruction was written, even if it has lost its location.
+    fn ir_origin(&self, instruction: &str) -> Option<Location> {
+        self.ir_location(instruction).or_else(|| birthplace(self.optimised, instruction))
+    }
+
     fn assembly_location(&self, position: Position) -> Option<Location> {
         let path = self.assembly_paths.get(&position.file).filter(|_| position.line > 0)?;
         Some(Location { path: path.clone(), line: position.line, column: position.column })
     }
 
     fn copies_in(&mut self, symbol: &str, function: &FinalFunction<'_>, ir: &'a str) -> Vec<(BranchId, BranchCopy)> {
-        let ir_marks = marks::in_ir(ir, |instruction| self.places.branch_at(&self.ir_location(instruction)?));
-        let ir_owners = marks::owners(&ir_marks);
+        let ir_marks = marks::in_ir(ir, |instruction| self.places.branch_at(&self.ir_origin(instruction)?));
+        let mut ir_owners = marks::owners(&ir_marks);
+        for (mark, owner) in
+            ir_marks.iter().zip(&mut ir_owners).filter(|(mark, owner)| mark.block.is_some() && owner.is_none())
+        {
+            // An added jump with no line is listed where its test was written.
+            *owner = mark
+                .compare
+                .and_then(|compare| self.ir_origin(compare))
+                .map(|place| self.added_at(place, true, symbol));
+        }
         let mut evidence = Evidence::new(symbol, &ir_marks, &ir_owners);
         evidence.knows_selects = self.architecture != Architecture::Other;
         let stand_ins = self.stand_ins(&ir_marks, &ir_owners);
@@ -139,7 +154,8 @@ impl<'a> Surveyor<'a> {
             let location = self.assembly_location(instruction.position)?;
             self.places.branch_at(&location).or_else(|| stand_ins.get(&location).copied())
         };
-        let marks = marks::in_assembly(&function.instructions, self.architecture, identify);
+        let mut marks = marks::in_assembly(&function.instructions, self.architecture, identify);
+        marks::adopt(&mut marks, &marks::owners_by_block(&ir_marks, &ir_owners));
         let multiway: FxHashSet<_> =
             ir_marks.iter().filter(|mark| mark.is_multiway).filter_map(|mark| mark.carried).collect();
         let mut copies = Vec::new();
@@ -155,7 +171,11 @@ impl<'a> Surveyor<'a> {
                         evidence.nameless_jumps += 1;
                         remark = Some(NO_LINE.to_string());
                     }
-                    let Some(added) = self.added_jump(symbol, function, &mark.instruction) else { continue };
+                    let Some(added) = self.added_mark(symbol, function, &mark.instruction) else { continue };
+                    added
+                }
+                None if !is_jump && mark.instruction.position.line > 0 => {
+                    let Some(added) = self.added_mark(symbol, function, &mark.instruction) else { continue };
                     added
                 }
                 _ => continue,
@@ -210,13 +230,18 @@ impl<'a> Surveyor<'a> {
         scopes.filter_map(|scope| self.by_scope.get(&scope)).flatten().copied().collect()
     }
 
-    fn added_jump(&mut self, symbol: &str, function: &FinalFunction<'_>, jump: &Instruction<'_>) -> Option<BranchId> {
+    fn added_mark(&mut self, symbol: &str, function: &FinalFunction<'_>, mark: &Instruction<'_>) -> Option<BranchId> {
         let code = &function.instructions;
-        let end = code.partition_point(|other| other.text.as_ptr() <= jump.text.as_ptr());
+        let end = code.partition_point(|other| other.text.as_ptr() <= mark.text.as_ptr());
         let mut place = code[..end].iter().rev().find_map(|before| self.assembly_location(before.position))?;
         if let Some(tagged) = self.places.branch_at(&place) {
             place = self.branches[tagged.index()].location.clone();
         }
+        Some(self.added_at(place, mark.position.line > 0, symbol))
+    }
+
+    /// `is_carried` says that its instructions have this place, so that it can be traced.
+    fn added_at(&mut self, place: Location, is_carried: bool, symbol: &str) -> BranchId {
         let new_id = BranchId(self.branches.len() as u32);
         let id = *self.added.entry(place.clone()).or_insert(new_id);
         if id == new_id {
@@ -226,10 +251,10 @@ impl<'a> Surveyor<'a> {
         if branch.homes.last().is_none_or(|last| last != symbol) {
             branch.homes.push(symbol.into());
         }
-        if jump.position.line > 0 && branch.places.is_empty() {
+        if is_carried && branch.places.is_empty() {
             branch.places.push(place);
         }
-        Some(id)
+        id
     }
 
     fn finish(mut self) -> Vec<Branch> {

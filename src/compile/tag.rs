@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::ShowPath;
+use super::birthmarks::with_birthmarks;
 use super::branch::{Branch, Kind, SurveyedFunction};
 use crate::model::{BranchId, FIRST_TAG, Location};
 use crate::syntax::debug_info::{Nodes, attached_location, escape, field, number, string};
@@ -61,7 +62,7 @@ pub fn tag(front_ir: &str, writes_tags: bool, show_path: ShowPath<'_>) -> Tagged
         tagger.tag_function(function);
     }
     let functions = tagger.functions();
-    let ir = if writes_tags { Some(tagger.tagged_ir()) } else { None };
+    let ir = if writes_tags { Some(with_birthmarks(&tagger.tagged_ir())) } else { None };
     Tagged { ir, triple: outline.triple().unwrap_or("").into(), branches: tagger.branches, functions }
 }
 

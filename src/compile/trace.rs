@@ -100,6 +100,8 @@ struct Reader<'a> {
     unseen_pass: Option<String>,
     is_late: bool,
     machine_functions: BTreeSet<String>,
+    /// For each function, as its latest IR has them.
+    owners_by_block: FxHashMap<String, FxHashMap<String, BranchId>>,
 }
 
 impl Trace {
@@ -116,6 +118,7 @@ impl Trace {
             unseen_pass: None,
             is_late: false,
             machine_functions: BTreeSet::new(),
+            owners_by_block: FxHashMap::default(),
         };
         for dump in dumps(log) {
             reader.read(&dump);
@@ -129,7 +132,10 @@ impl Reader<'_> {
         let pass = command_line_name(dump.pass);
         self.is_late |= pass == INLINER_IS_DONE;
         if let Some(function) = dump.machine_function() {
-            let marks = marks::in_machine_code(dump.text, |line| self.branch_in_comment(line));
+            let mut marks = marks::in_machine_code(dump.text, |line| self.branch_in_comment(line));
+            if let Some(owners) = self.owners_by_block.get(function) {
+                marks::adopt(&mut marks, owners);
+            }
             self.function = function.into();
             self.is_late = true;
             self.machine_functions.insert(function.into());
@@ -150,7 +156,9 @@ impl Reader<'_> {
             }
             self.anchor = Pins::anchor_in(function.head()).unwrap_or(self.anchor);
             let maker = if dump.is_before { unseen_pass.clone() } else { Some(pass.clone()) };
-            self.settle(self.ir_tallies(function.body()), maker);
+            let marks = self.ir_marks(function.body());
+            self.owners_by_block.insert(self.function.clone(), marks::owners_by_block(&marks, &marks::owners(&marks)));
+            self.settle(tallies(&marks), maker);
         }
     }
 
@@ -159,7 +167,7 @@ impl Reader<'_> {
         if let Some((_, function)) = dump.unit.split_once(" in function ") {
             self.function = function.into();
         }
-        let now = self.ir_tallies(dump.text);
+        let now = tallies(&self.ir_marks(dump.text));
         if dump.is_before {
             self.loop_before = Some(now);
             return;
@@ -177,12 +185,12 @@ impl Reader<'_> {
         self.unseen_pass.get_or_insert(pass);
     }
 
-    fn ir_tallies(&self, code: &str) -> Tallies {
+    fn ir_marks<'c>(&self, code: &'c str) -> Vec<Mark<&'c str>> {
         let identify = |instruction: &str| match self.pins {
             Some(pins) => pins.branch_of(instruction, self.anchor),
             None => self.branch_in_comment(instruction),
         };
-        tallies(&marks::in_ir(code, identify))
+        marks::in_ir(code, identify)
     }
 
     /// From a comment such as `; a.c:3:7 @[ a.c:9:2 ]`.

@@ -127,7 +127,13 @@ impl Compilation {
             Some(line) => format!("The nearest is on line {line}."),
             None => "This compile has none in that file. `branchwise branches` lists them all.".into(),
         };
-        let cause = "the compiler has no branch on this line";
+        let has_nameless_jump =
+            self.survey().branches.iter().any(|branch| branch.is_added() && branch.places.is_empty());
+        let cause = if has_nameless_jump {
+            "no branch carries this line, but the final code has a jump that has lost its line"
+        } else {
+            "this line has no branch, and the compiler has added none"
+        };
         let error = if path == self.paths.main {
             self.source.error(query.line, cause)
         } else {

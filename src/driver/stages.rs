@@ -47,7 +47,7 @@ impl Compilation {
             points.map(stages_at).collect::<Result<Vec<_>, _>>()
         };
         let (runs, machine_code) = rayon::join(optimiser, back_end);
-        let mut kinds: Vec<_> = [runs?].into_iter().chain(machine_code?).collect();
+        let kinds = [runs?].into_iter().chain(machine_code?);
         let mut stages = Vec::new();
         if is_ir {
             stages.push(StageText {
@@ -55,8 +55,11 @@ impl Compilation {
                 text: self.source.text().into(),
             });
         }
-        for function in &self.survey().functions {
-            stages.extend(kinds.iter_mut().filter_map(|kind| kind.remove(&function.symbol)).flatten());
+        // A kernel's twin is its earlier self.
+        let mut symbols: Vec<_> = self.survey().functions.iter().map(|function| &function.symbol).collect();
+        symbols.sort_by_key(|symbol| !is_twin(symbol));
+        for mut kind in kinds {
+            stages.extend(symbols.iter().filter_map(|symbol| kind.remove(*symbol)).flatten());
         }
         Ok(stages)
     }

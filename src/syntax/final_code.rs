@@ -27,6 +27,8 @@ pub struct Instruction<'a> {
     pub position: Position,
     /// Rises at each label that a jump can reach.
     pub block: u32,
+    /// The name that its block had in the IR, where a comment gives it.
+    pub ir_block: Option<&'a str>,
     /// The user wrote it, as inline assembly.
     pub is_inline: bool,
 }
@@ -75,8 +77,13 @@ impl<'a> FinalCode<'a> {
         let mut is_inline = false;
         let mut is_metadata = false;
         let mut label = None;
+        let mut ir_block = None;
         for line in Lines::new(assembly) {
             let text = without_comment(line.text);
+            if starts_block(line.text) {
+                ir_block =
+                    line.text.split_once(':').and_then(|(_, comment)| comment.split_once(" %")).map(|(_, name)| name);
+            }
             let mut words = text.split_whitespace();
             match words.next() {
                 None => is_inline = inline_assembly_state(line.text).unwrap_or(is_inline),
@@ -105,7 +112,7 @@ impl<'a> FinalCode<'a> {
                     code.functions
                         .extend(label.take().map(|symbol| FinalFunction { symbol, instructions: Vec::new() }));
                     if let Some(function) = code.functions.last_mut() {
-                        function.instructions.push(Instruction { text, position, block, is_inline });
+                        function.instructions.push(Instruction { text, position, block, ir_block, is_inline });
                     }
                 }
             }
@@ -139,6 +146,11 @@ fn inline_assembly_state(comment: &str) -> Option<bool> {
 pub fn is_block_label(word: &str) -> bool {
     let numbers = word.trim_start_matches(['.', '$', 'L', '_']).strip_prefix("BB");
     numbers.is_some_and(|numbers| numbers.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// A block that no jump reaches has its label in a comment.
+fn starts_block(line: &str) -> bool {
+    is_block_label(line) || line.trim_start_matches([';', '#', '/', '@', ' ']).starts_with("%bb.")
 }
 
 fn is_local_label(label: &str) -> bool {
@@ -198,8 +210,6 @@ pub fn census_of(assembly: &str) -> Census {
         census.0[Census::CMOVS] += i64::from(name.starts_with("cmov"));
         census.0[Census::BLENDS] += i64::from(name.contains("blend"));
     }
-    let starts_block =
-        |text: &str| is_block_label(text) || text.trim_start_matches([';', '#', '/', ' ']).starts_with("%bb.");
     census.0[Census::BLOCKS] = Lines::new(assembly).filter(|line| starts_block(line.text)).count() as i64;
     census
 }

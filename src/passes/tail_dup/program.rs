@@ -99,7 +99,8 @@ pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
         return Err(module.source.error(module.functions[0].line, cause));
     };
     // An argument's register can keep its type after selection, so it takes a generic opcode as well.
-    let has_type = |&line: &u32| module.source.line(line).split(" = ").next().is_some_and(|result| result.contains('('));
+    let has_type =
+        |&line: &u32| module.source.line(line).split(" = ").next().is_some_and(|result| result.contains('('));
     if let Some(line) = module.first_virtual_register.filter(has_type)
         && module.source.text().contains(" = G_")
     {
