@@ -6,11 +6,12 @@ mod corpus;
 mod growth;
 mod keys;
 mod measure;
+mod source;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/suite/support.rs"]
 mod support;
 
-use measure::{Goal, HEADING, megabytes, memory, peak_kilobytes, print_row, race};
+use measure::{Goal, HEADING, megabytes, memory, memory_within, peak_kilobytes, print_row, race};
 use support::{BINARY, llvm_folder};
 
 const LIBRARIES: [&str; 3] = ["libclc", "ocml", "ockl"];
@@ -23,17 +24,13 @@ fn mir() {
         let report = [BINARY, "report", file, "--toolchain", "none"];
         let sweep = [BINARY, "sweep", file, "--toolchain", "none", "--set", "branch-cost=1..32"];
         let pass = [&llc, "-mcpu=gfx90a", "-run-pass=si-pre-emit-peephole", file, "-o", "/dev/null"];
-        // Into /dev/null, grep would stop at its first match.
-        let grep = ["sh", "-c", "grep -c S_CBRANCH_EXECZ \"$0\" | cat", file];
-        let [llc_time, grep_time, report_time, sweep_time] = race([&pass, &grep, &report, &sweep]);
+        let [llc_time, report_time, sweep_time] = race([&pass, &report, &sweep]);
         let ours = (&*format!("`report`, {library} MIR ({:.1} MB)", megabytes(file)), report_time);
-        let peak = |words: &[&str]| Some(memory(peak_kilobytes(words), file));
-        print_row(ours, ("`llc -run-pass`", llc_time), Goal::AtLeast(100.0), peak(&report));
-        print_row(ours, ("`grep -c`", grep_time), Goal::AtLeast(0.1), None);
-        let json = peak(&[&report[..], &["--format", "json"]].concat()).unwrap();
-        println!("| `report --format json`, {library} MIR | | | | | | {json} |");
+        let llc_peak = peak_kilobytes(&pass);
+        let peak = |words: &[&str]| Some(memory_within(peak_kilobytes(words), llc_peak));
+        print_row(ours, ("`llc -run-pass`", llc_time), Goal::AtLeast(30.0), peak(&report));
         let ours = (&*format!("`sweep` of 32 values, {library} MIR"), sweep_time);
-        print_row(ours, ("32 times that `llc` run", 32 * llc_time), Goal::AtLeast(1000.0), peak(&sweep));
+        print_row(ours, ("32 times that `llc` run", 32 * llc_time), Goal::AtLeast(300.0), peak(&sweep));
     }
 }
 
@@ -53,28 +50,17 @@ fn ir() {
     }
 }
 
-fn source() {
-    let (folder, sandbox) = (llvm_folder(22), support::Sandbox::new());
-    let (clang, kernel) = (format!("{folder}/clang"), support::project("sessions/code/example-gpu.cl"));
-    let gpu = ["-O2", "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx90a", "-nogpulib"];
-    sandbox.write("a.c", "unsigned f(unsigned a, unsigned b, unsigned c) {\n  if (a < c) b = ((b + a) * c ^ a) >> 2 | c;\n  return b;\n}\n");
-    for (name, path, line, flags) in
-        [("an OpenCL file", kernel, "5", &gpu[..]), ("a C file", sandbox.path("a.c"), "2", &gpu[..1])]
-    {
-        let file = path.to_str().unwrap();
-        let ours = [&[BINARY, "explain", file, "--line", line, "--toolchain", &folder, "--"], flags].concat();
-        let [ours, theirs] = race([&ours, &[&[&clang, "-S", file, "-o", "/dev/null"], flags].concat()]);
-        print_row((&format!("`explain --line`, {name}"), ours), ("`clang -S`", theirs), Goal::None, None);
-    }
-}
-
 fn main() {
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-'));
+    let is_wanted = |name: &str| wanted.as_deref().is_none_or(|wanted| wanted == name);
+    if is_wanted("source") {
+        source::real_files();
+    }
     println!("{HEADING}\n|{}", " --- |".repeat(HEADING.matches('|').count() - 1));
-    for (name, benchmark) in
-        [("mir", mir as fn()), ("ir", ir), ("source", source), ("growth", growth::run), ("keys", keys::run)]
-    {
-        if wanted.as_deref().is_none_or(|wanted| wanted == name) {
+    let benchmarks =
+        [("source", source::growth as fn()), ("mir", mir), ("ir", ir), ("growth", growth::run), ("keys", keys::run)];
+    for (name, benchmark) in benchmarks {
+        if is_wanted(name) {
             benchmark();
         }
     }

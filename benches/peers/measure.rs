@@ -36,27 +36,45 @@ pub fn megabytes(file: &str) -> f64 {
     std::fs::metadata(file).unwrap().len() as f64 / 1e6
 }
 
-/// GNU time is the parent, since a child's peak starts at its parent's.
-pub fn peak_kilobytes(words: &[&str]) -> f64 {
+/// What a command and all that it started have used.
+#[derive(Clone, Copy)]
+pub struct Usage {
+    pub processor_time: Duration,
+    /// That of the largest process.
+    pub peak_kilobytes: f64,
+}
+
+/// GNU time is the parent, since a child's peak starts at its parent's. Bash gives the time, to the millisecond.
+pub fn usage(words: &[&str]) -> Usage {
     let report = tempfile::NamedTempFile::new().unwrap();
-    time(&[&["/usr/bin/time", "-f", "%M", "-o", report.path().to_str().unwrap()], words].concat());
-    std::fs::read_to_string(report).unwrap().trim().parse().unwrap()
+    let script = r#"TIMEFORMAT="%3U %3S"; { time /usr/bin/time -f %M -o "$0" "$@" 2>/dev/null; } 2>>"$0""#;
+    time(&[&["bash", "-c", script, report.path().to_str().unwrap()], words].concat());
+    let report = std::fs::read_to_string(report).unwrap();
+    let figures: Vec<f64> = report.split_whitespace().map(|figure| figure.parse().unwrap()).collect();
+    Usage { processor_time: Duration::from_secs_f64(figures[1] + figures[2]), peak_kilobytes: figures[0] }
+}
+
+pub fn peak_kilobytes(words: &[&str]) -> f64 {
+    usage(words).peak_kilobytes
 }
 
 pub enum Goal {
     AtLeast(f64),
     AtMost(f64),
-    None,
 }
 
-fn missed(is_missed: bool) -> &'static str {
+pub fn missed(is_missed: bool) -> &'static str {
     if is_missed { " **missed**" } else { "" }
 }
 
 /// The cells for a peak, and for twice the input's size plus 20 MB.
 pub fn memory(kilobytes: f64, input: &str) -> String {
-    let (peak, allowed) = (kilobytes * 1024.0 / 1e6, 2.0 * megabytes(input) + 20.0);
-    format!("{peak:.0} MB | {allowed:.0} MB{}", missed(peak > allowed))
+    memory_within(kilobytes, (2.0 * megabytes(input) + 20.0) * 1e6 / 1024.0)
+}
+
+/// The cells for a peak and its limit, which are in kilobytes.
+pub fn memory_within(peak: f64, allowed: f64) -> String {
+    format!("{:.0} MB | {:.0} MB{}", peak * 1024.0 / 1e6, allowed * 1024.0 / 1e6, missed(peak > allowed))
 }
 
 pub fn print_row((what, ours): (&str, Duration), (peer, theirs): (&str, Duration), goal: Goal, memory: Option<String>) {
@@ -64,7 +82,6 @@ pub fn print_row((what, ours): (&str, Duration), (peer, theirs): (&str, Duration
     let goal = match goal {
         Goal::AtLeast(least) => format!("≥ {least}{}", missed(ratio < least)),
         Goal::AtMost(most) => format!("≤ {most}{}", missed(ratio > most)),
-        Goal::None => String::new(),
     };
     let (digits, memory) = (usize::from(ratio < 100.0) + usize::from(ratio < 1.0), memory.unwrap_or("|".into()));
     println!("| {what} | {ours:.1?} | {peer} | {theirs:.1?} | {ratio:.digits$} | {goal} | {memory} |");

@@ -21,7 +21,7 @@ pub use cc1::{Cc1, LineTables, knobs_among};
 pub use graft::{exported, fits, graft, with_silent_lines};
 pub use lines_for_ir::with_own_lines;
 pub use pins::Pins;
-pub use splice::{splice, without_tags};
+pub use splice::{splice, with_block_comments_of, without_tags};
 pub use story::{CopyStory, FRONT_END, Story, Weighing, functions_to_trace};
 pub use survey::Compiled;
 pub use tag::{Tagged, tag};

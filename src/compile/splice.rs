@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::model::FIRST_TAG;
+use crate::syntax::final_code::block_name;
 use crate::text::Lines;
 
 /// `assembly` with the code that `donor` has for `symbol`. Both must come from one module, so that labels agree.
@@ -30,6 +31,28 @@ pub fn without_tags(assembly: &str) -> String {
         }
     };
     assembly.split_inclusive('\n').map(mend).collect()
+}
+
+/// `assembly` without the comments that name its blocks, if `plain` has none. The IR that we edit keeps its names.
+pub fn with_block_comments_of(plain: &str, assembly: &str) -> String {
+    if plain.lines().any(|line| block_name(line).is_some()) {
+        return assembly.into();
+    }
+    let mut mended = String::new();
+    let mut lines = assembly.lines().peekable();
+    while let Some(line) = lines.next() {
+        let Some(name) = block_name(line) else {
+            mended.extend([line, "\n"]);
+            continue;
+        };
+        let label = line[..line.len() - name.len() - 1].trim_end().trim_end_matches(['#', ';', '/', '@']);
+        // The comment on a block's loop moves up beside the label.
+        match lines.next_if(|next| next.starts_with("  ") && next.contains("Loop")) {
+            Some(comment) => mended.extend([label, comment.trim_start(), "\n"]),
+            None => mended.extend([label.trim_end(), "\n"]),
+        }
+    }
+    mended
 }
 
 /// From a function's label to the end of what is said about it.

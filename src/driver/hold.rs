@@ -9,7 +9,9 @@ use std::collections::BTreeSet;
 use super::Compilation;
 use super::compiler::{Goal, Job, Start};
 use super::resume::Legs;
-use crate::compile::{LineTables, exported, fits, graft, splice, with_own_lines, with_silent_lines, without_tags};
+use crate::compile::{
+    LineTables, exported, fits, graft, splice, with_block_comments_of, with_own_lines, with_silent_lines, without_tags,
+};
 use crate::engine::{Document, Wish, grant};
 use crate::model::Settings;
 use crate::project::Language;
@@ -82,7 +84,7 @@ impl<'c> Holder<'c> {
             assembly
         };
         self.note_what_did_not_hold(&wished, plain, &assembly);
-        Ok(without_tags(&assembly))
+        Ok(with_block_comments_of(plain, &without_tags(&assembly)))
     }
 
     fn changed(&self) -> Vec<&str> {

@@ -11,11 +11,12 @@ use crate::text::demangle;
 const FIGURES: [(&str, &str); 4] =
     [("code bytes", "; codeLenInByte"), ("VGPRs", "; NumVgprs"), ("SGPRs", "NumSgprs"), ("occupancy", "; Occupancy")];
 
-/// Empty where every function has the same code.
+/// The figures of every function that differs, and after an empty line their diffs. Empty where none does.
 pub fn differences(before: &str, after: &str) -> Vec<String> {
     let [old_code, new_code] = [before, after].map(FinalCode::read);
     let new_functions = new_code.by_symbol();
     let mut lines = Vec::new();
+    let mut diffs = Vec::new();
     for old in &old_code.functions {
         let Some(new) = new_functions.get(old.symbol).filter(|new| !new.has_same_code(old)) else { continue };
         lines.push(format!("{:22}{:>8}{:>8}", demangle(old.symbol), "before", "after"));
@@ -27,9 +28,10 @@ pub fn differences(before: &str, after: &str) -> Vec<String> {
                 row(what, old, new);
             }
         }
-        lines.extend(diff(old, new));
-        lines.push(String::new());
+        diffs.extend([String::new(), format!("{}:", demangle(old.symbol))]);
+        diffs.extend(diff(old, new).into_iter().skip(1));
     }
+    lines.append(&mut diffs);
     lines
 }
 

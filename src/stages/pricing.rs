@@ -80,7 +80,9 @@ fn with_attributes(module: &Outline<'_>, line: &str) -> String {
 /// Costs are stored by an instruction's text, so a call keeps its `#N`. LLVM ignores a group that is not defined.
 fn without_metadata(module: &Outline<'_>, function: &Item<'_>, name: &str) -> String {
     let [_, parameters, rest] = function.signature();
-    let rest = rest.split(" !").next().unwrap_or(rest).trim_end_matches('{').replace(" comdat ", " ");
+    let rest = rest.split(" !").next().unwrap_or(rest).trim_end_matches('{');
+    // A bare `comdat` takes its name from the function's.
+    let rest = rest.split(' ').filter(|&word| word != "comdat").collect::<Vec<_>>().join(" ");
     let mut text = with_attributes(module, &format!("define {}@{name}{parameters}{rest} {{\n", function.result()));
     let body = function.body();
     let mut copied = 0;

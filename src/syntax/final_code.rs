@@ -81,8 +81,7 @@ impl<'a> FinalCode<'a> {
         for line in Lines::new(assembly) {
             let text = without_comment(line.text);
             if starts_block(line.text) {
-                ir_block =
-                    line.text.split_once(':').and_then(|(_, comment)| comment.split_once(" %")).map(|(_, name)| name);
+                ir_block = block_name(line.text);
             }
             let mut words = text.split_whitespace();
             match words.next() {
@@ -151,6 +150,15 @@ pub fn is_block_label(word: &str) -> bool {
 /// A block that no jump reaches has its label in a comment.
 fn starts_block(line: &str) -> bool {
     is_block_label(line) || line.trim_start_matches([';', '#', '/', '@', ' ']).starts_with("%bb.")
+}
+
+/// The name that the block which starts on `line` had in the IR, where a comment gives it.
+pub fn block_name(line: &str) -> Option<&str> {
+    if !starts_block(line) {
+        return None;
+    }
+    let (_, comment) = line.split_once(':')?;
+    comment.split_once(" %").map(|(_, name)| name)
 }
 
 fn is_local_label(label: &str) -> bool {

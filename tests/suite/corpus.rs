@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use std::process::Command;
 
-use crate::support::{llvm, project, run};
+use crate::support::{Sandbox, llvm, project, run};
 
 fn cached(name: &str, make: impl FnOnce() -> String) -> PathBuf {
     let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
@@ -14,6 +14,17 @@ fn cached(name: &str, make: impl FnOnce() -> String) -> PathBuf {
         draft.persist(&path).unwrap();
     }
     path
+}
+
+/// The folder of a crate that carries a C project's source. Cargo fetches it, and builds nothing.
+pub fn bundled_by(name: &str, version: &str) -> PathBuf {
+    let manifest = format!("[package]\nname = \"user\"\nedition = \"2024\"\n[dependencies]\n{name} = \"={version}\"\n");
+    let user = Sandbox::with("Cargo.toml", manifest);
+    user.write("src/lib.rs", "");
+    let metadata = run(Command::new("cargo").args(["metadata", "--format-version=1"]).current_dir(user.path("")), "");
+    let metadata: serde_json::Value = serde_json::from_str(&metadata.ok()).unwrap();
+    let package = metadata["packages"].as_array().unwrap().iter().find(|package| package["name"] == name).unwrap();
+    PathBuf::from(package["manifest_path"].as_str().unwrap()).with_file_name("")
 }
 
 fn disassembled(package: &str, name: &str) -> String {
