@@ -1,6 +1,6 @@
 //! Questions about source files, as processor time over that of the plain compile.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -9,7 +9,7 @@ use crate::corpus;
 use crate::measure::{Goal, Usage, memory_within, missed, print_row, usage};
 use crate::support::{BINARY, Sandbox, llvm_folder};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 
 /// A story's cost depends on its function, so each file is asked about in several places.
 const PLACES: usize = 3;
@@ -29,12 +29,27 @@ struct Bench {
     sandbox: Sandbox,
     tools: String,
     file: String,
+    flags: Vec<&'static str>,
 }
 
 impl Bench {
+    fn new(file: &Path, flags: &'static str) -> Self {
+        let mut flags: Vec<_> = flags.split_whitespace().collect();
+        // Nothing is linked, so another target can do with this machine's headers.
+        if flags.iter().any(|flag| flag.starts_with("--target")) {
+            flags.extend(["-isystem", "/usr/include/x86_64-linux-gnu", "-isystem", "/usr/include", "-D__x86_64__"]);
+        }
+        flags.push("-O2");
+        Self { sandbox: Sandbox::new(), tools: llvm_folder(22), file: file.to_str().unwrap().into(), flags }
+    }
+
+    fn subject(&self) -> Vec<&str> {
+        [&[&self.file, "--toolchain", &self.tools, "--"], &self.flags[..]].concat()
+    }
+
     fn ask(&self, question: &[&str]) -> Usage {
         let cache = format!("XDG_CACHE_HOME={}", self.sandbox.path("cache").display());
-        usage(&[&["env", &cache, BINARY], question, &[&self.file, "--toolchain", &self.tools, "--", "-O2"]].concat())
+        usage(&[&["env", &cache, BINARY], question, &self.subject()].concat())
     }
 
     fn ask_cold(&self, question: &[&str]) -> Usage {
@@ -46,12 +61,12 @@ impl Bench {
     }
 
     fn compile(&self) -> Usage {
-        usage(&[&format!("{}/clang", self.tools), "-O2", "-S", &self.file, "-o", "/dev/null"])
+        usage(&[&[&format!("{}/clang", self.tools), "-S", &self.file, "-o", "/dev/null"], &self.flags[..]].concat())
     }
 
     /// Pairs of places in one function, spread evenly over those that the file has.
     fn places(&self) -> Vec<[String; 2]> {
-        let listing = ["branches", &self.file, "--format", "json", "--toolchain", &self.tools, "--", "-O2"];
+        let listing = [&["branches", "--format", "json"], &self.subject()[..]].concat();
         let listing: Value = serde_json::from_str(&self.sandbox.run(&listing).ok()).unwrap();
         let mut branches = listing["files"][0]["branches"].as_array().unwrap().clone();
         branches.retain(|branch| branch["added"] == false && branch["copies"][0]["form"] != "none");
@@ -84,11 +99,7 @@ fn least(measure: impl Fn() -> Usage) -> Usage {
 
 fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-fn bench_of(file: PathBuf) -> Bench {
-    Bench { sandbox: Sandbox::new(), tools: llvm_folder(22), file: file.to_str().unwrap().into() }
+    f64::midpoint(values[(values.len() - 1) / 2], values[values.len() / 2])
 }
 
 pub fn real_files() {
@@ -96,15 +107,23 @@ pub fn real_files() {
     written.write("stb_image.c", "#define STB_IMAGE_IMPLEMENTATION\n#include <stb/stb_image.h>\n");
     let zlib = corpus::bundled_by("libz-sys", "1.1.33").join("src/zlib");
     let lua = corpus::bundled_by("lua-src", "551.1.1").join("lua-5.4.9");
-    let mut files = Vec::from(["deflate.c", "inflate.c", "trees.c"].map(|name| zlib.join(name)));
-    files.extend(["ltable.c", "lvm.c"].map(|name| lua.join(name)));
-    files.extend(["containers.cpp", "stb_image.c"].map(|name| written.path(name)));
+    let files = [
+        (zlib.join("deflate.c"), ""),
+        (zlib.join("deflate.c"), "--target=aarch64-linux-gnu"),
+        (zlib.join("inflate.c"), "-fPIC -g"),
+        (zlib.join("trees.c"), "--target=riscv64-linux-gnu -march=rv64gc_zicond"),
+        (lua.join("ltable.c"), ""),
+        (lua.join("lvm.c"), ""),
+        (written.path("containers.cpp"), ""),
+        (written.path("stb_image.c"), ""),
+    ];
     println!("| file | its compile | {} |\n|{}", COLUMNS.map(|(name, _)| name).join(" | "), " --- |".repeat(6));
     let mut rows = Vec::new();
-    for file in files {
-        let (compile, ratios) = bench_of(file.clone()).ratios();
+    for (file, flags) in files {
+        let (compile, ratios) = Bench::new(&file, flags).ratios();
         let cells = ratios.map(|ratio| format!("{ratio:.2}")).join(" | ");
-        println!("| {} | {compile:.1?} | {cells} |", file.file_name().unwrap().display());
+        let name = format!("{} {flags}", file.file_name().unwrap().display());
+        println!("| `{}` | {compile:.1?} | {cells} |", name.trim_end());
         rows.push(ratios);
     }
     print!("| median | |");
@@ -124,7 +143,7 @@ pub fn growth() {
     let [small, large] = [200, 2000].map(|count| {
         let name = format!("{count}.c");
         written.write(&name, (0..count).map(function).collect::<String>());
-        bench_of(written.path(&name))
+        Bench::new(&written.path(&name), "")
     });
     for question in [&["branches"][..], &["explain", "--no-remedies", "--at", "2"], &["report"]] {
         let [few, many] = [&small, &large].map(|bench| least(|| bench.ask_cold(question)));

@@ -15,6 +15,7 @@ mod story;
 mod survey;
 mod tag;
 mod trace;
+mod trace_options;
 
 pub use branch::{Branch, BranchCopy, Query, Survey};
 pub use cc1::{Cc1, LineTables, knobs_among};
@@ -25,7 +26,8 @@ pub use splice::{splice, with_block_comments_of, without_tags};
 pub use story::{CopyStory, FRONT_END, Story, Weighing, functions_to_trace};
 pub use survey::Compiled;
 pub use tag::{Tagged, tag};
-pub use trace::{Trace, trace_options};
+pub use trace::Trace;
+pub use trace_options::{can_trace, pass_filter, trace_options};
 
 /// Turns a path as the compiler spells it into the one to show, which opens from the working folder.
 pub type ShowPath<'a> = &'a dyn Fn(&str) -> String;

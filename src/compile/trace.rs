@@ -8,18 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::Pins;
 use super::marks::{self, Mark};
 use super::pass_names::command_line_name;
-use crate::model::{BranchId, Form, Location, Places, Release};
+use crate::model::{BranchId, Form, Location, Places};
 use crate::stages::INLINER_IS_DONE;
 use crate::syntax::dumps::{Dump, dumps};
 use crate::syntax::ir::outline::Outline;
-
-/// `-print-changed` does not see the back end's passes over IR.
-const BACK_END_IR_PASSES: &str = "codegenprepare,select-optimize,scalarize-masked-mem-intrin,mergeicmps,expand-memcmp,\
-    atomic-expand,indirectbr-expand,lower-switch,lowerswitch,flattencfg,structurizecfg,amdgpu-codegenprepare,\
-    partially-inline-libcalls,si-annotate-control-flow";
-
-/// Nor does it see a pass that deletes the loop it runs on.
-const LOOP_DELETING_PASSES: &str = "simple-loop-unswitch,loop-deletion,loop-unroll-full,loop-simplifycfg";
 
 /// What there is of one branch in one function.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,26 +43,6 @@ pub struct Trace {
 }
 
 type Tallies = BTreeMap<BranchId, Tally>;
-
-/// The options that make LLVM write the log. None for a release that cannot.
-pub fn trace_options(functions: &BTreeSet<String>, release: Release, is_pinned: bool) -> Option<Vec<String>> {
-    if release < if is_pinned { 13 } else { 21 } {
-        return None;
-    }
-    let names: Vec<_> = functions.iter().map(String::as_str).collect();
-    let mut options = vec![
-        "-print-changed=quiet".into(),
-        "-print-before-changed".into(),
-        "-print-isel-input".into(),
-        format!("-filter-print-funcs={}", names.join(",")),
-        format!("-print-before={BACK_END_IR_PASSES}"),
-        format!("-print-after={BACK_END_IR_PASSES},{LOOP_DELETING_PASSES},{INLINER_IS_DONE}"),
-    ];
-    if !is_pinned {
-        options.push("-print-inst-debug-locs".into());
-    }
-    Some(options)
-}
 
 impl Tally {
     pub fn count(self, form: Form) -> u32 {

@@ -8,6 +8,7 @@ mod finish;
 mod hold;
 mod input;
 mod paths;
+mod pipeline;
 mod remedies;
 mod request;
 mod resume;

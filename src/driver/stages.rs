@@ -23,8 +23,6 @@ pub type Stages = BTreeMap<String, Vec<StageText>>;
 /// Before this, the optimiser's dumps do not say which function they are of.
 const FIRST_WITH_NAMED_DUMPS: u8 = 13;
 
-const FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE: u8 = 18;
-
 impl Compilation {
     /// The stages of `passes` in `functions`, in the compiler's order for each.
     pub(super) fn stages(
@@ -108,7 +106,8 @@ impl Compilation {
             return Ok(Stages::new());
         }
         let outline = Outline::new(ir);
-        let run_options = self.run_options(&outline, cancel)?;
+        let run_options = self.pipeline(cancel)?.and_then(|pipeline| RunOptions::read(&pipeline.optimiser));
+        let run_options = run_options.unwrap_or_else(|| RunOptions::usual(self.release()));
         let dump = |start: Start<'_>, functions: &[&str]| {
             // rustc's pipeline is another when it writes IR.
             let goal = if matches!(start, Start::Source) { Goal::Assembly } else { Goal::OptimisedIr };
@@ -127,18 +126,6 @@ impl Compilation {
         let dumped =
             batches.par_iter().map(|batch| dump(Start::FrontIr(&outline.slice(&batch.items, "")), &batch.functions));
         Ok(dumped.collect::<Result<Vec<_>, Diagnostic>>()?.into_iter().flatten().collect())
-    }
-
-    fn run_options(&self, outline: &Outline<'_>, cancel: &Cancel) -> Result<RunOptions, Diagnostic> {
-        let usual = || RunOptions::usual(self.release());
-        if !self.compiler.takes_ir() || self.release() < FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE {
-            return Ok(usual());
-        }
-        self.cache.get_or_make("pipeline", || {
-            let no_code = outline.slice(&FxHashSet::default(), "");
-            let job = self.compiler.following(&no_code, Goal::OptimisedIr, vec!["-print-pipeline-passes".into()]);
-            Ok(RunOptions::read(&self.compiler.route.run(&job, cancel)?.code).unwrap_or_else(usual))
-        })
     }
 
     /// Gives the stages the compiler's own costs, where its `opt` is installed.

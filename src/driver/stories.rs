@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Compilation;
 use super::compiler::Goal;
 use crate::compile::remedy::Experiments;
-use crate::compile::{Pins, Story, Trace, Weighing, functions_to_trace, trace_options};
+use crate::compile::{Pins, Story, Trace, Weighing, can_trace, functions_to_trace, pass_filter, trace_options};
 use crate::engine::{Choices, Ruling, Scope};
 use crate::model::{BranchId, Candidate};
 use crate::passes::PASSES;
@@ -18,6 +18,8 @@ impl Compilation {
     pub fn stories(&self, branches: &[BranchId], scope: &Scope, cancel: &Cancel) -> Result<Vec<Story>, Diagnostic> {
         let survey = self.survey_within(scope)?;
         let functions = functions_to_trace(&survey, branches);
+        // Both halves need it, and would each ask the compiler.
+        self.pipeline(cancel)?;
         let (trace, weighings) =
             rayon::join(|| self.trace(functions.clone(), cancel), || self.weighings(&functions, branches, cancel));
         let trace = trace?;
@@ -28,12 +30,16 @@ impl Compilation {
     /// None where the compiler cannot write one.
     pub(super) fn trace(&self, functions: BTreeSet<String>, cancel: &Cancel) -> Result<Option<Trace>, Diagnostic> {
         let is_pinned = self.compiler.takes_ir();
-        let Some(options) = trace_options(&functions, self.release(), is_pinned) else { return Ok(None) };
+        if !can_trace(self.release(), is_pinned) {
+            return Ok(None);
+        }
         let make = || {
             let places = self.survey().places();
             let Some(part) = part_for(&self.followed.front_ir, functions.iter().map(String::as_str)) else {
                 return Ok(Trace { functions: functions.clone(), events: Vec::new() });
             };
+            let mut options = trace_options(&part, &functions, self.release(), is_pinned);
+            options.extend(self.pipeline(cancel)?.map(|pipeline| pass_filter(&pipeline.optimiser, &pipeline.back_end)));
             let pins = is_pinned.then(|| Pins::new(&part, &places, &functions));
             let goal = if self.compiler.route.leaves_code_to_the_link() { Goal::OptimisedIr } else { Goal::Assembly };
             let job = self.compiler.following(pins.as_ref().map_or(&part, |pins| &pins.ir), goal, options);

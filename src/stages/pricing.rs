@@ -31,6 +31,10 @@ impl Pricing {
                     Kind::Attributes | Kind::Metadata | Kind::NamedMetadata => continue,
                     _ if !seen.insert(if item.kind == Kind::Header { item.text } else { item.name }) => continue,
                     Kind::Function => with_attributes(&module, &item.declaration()),
+                    // Its function is only declared here, and so has no blocks.
+                    Kind::Global if item.text.contains("blockaddress(") => {
+                        format!("{} = external global i8", item.name)
+                    }
                     _ => with_attributes(&module, split_metadata(item.text.trim_end()).0),
                 };
                 shared.extend([line.trim_end(), "\n"]);

@@ -81,10 +81,21 @@ pub fn execute(command: &mut Command, input: &[u8], cancel: &Cancel) -> Result<F
 
 fn drain(pipe: Option<impl Read>) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if let Some(mut pipe) = pipe {
-        pipe.read_to_end(&mut bytes)?;
+    let Some(mut pipe) = pipe else { return Ok(bytes) };
+    let mut chunk = vec![0; 64 << 10];
+    loop {
+        let length = match pipe.read(&mut chunk) {
+            Ok(0) => return Ok(bytes),
+            Ok(length) => length,
+            Err(error) if error.kind() == std::io::ErrorKind::Interrupted => continue,
+            Err(error) => return Err(error),
+        };
+        bytes.extend(&chunk[..length]);
+        // LLVM logs a word at a time, and waking for each would cost more than the compile.
+        if length < 4 << 10 {
+            std::thread::sleep(Duration::from_micros(500));
+        }
     }
-    Ok(bytes)
 }
 
 /// None if it was cancelled.

@@ -1,10 +1,13 @@
 //! Tests of the real binary. Those that need other programs are ignored unless run by `tests/run`.
 
 mod bad_input;
+mod choices;
 #[allow(dead_code, reason = "the benchmarks use the rest")]
 mod corpus;
 mod corpus_tools;
 mod execz;
+mod following;
+mod formats;
 mod ir;
 mod large;
 mod layers;
