@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{BranchId, Form};
 use crate::syntax::debug_info::attached_location;
-use crate::syntax::final_code::{Instruction, is_block_label};
+use crate::syntax::final_code::Instruction;
 use crate::syntax::ir::fields;
 use crate::syntax::ir::outline::{instructions, references, split_result};
 use crate::target::{Architecture, Role, is_machine_select};
@@ -257,8 +257,7 @@ pub fn in_assembly<'a>(
             block_start = at;
             last_test = None;
         }
-        let names_block = instruction.operands().rsplit([' ', ',', '\t']).next().is_some_and(is_block_label);
-        let role = architecture.role(instruction.mnemonic(), instruction.operands(), names_block);
+        let role = instruction.role(architecture);
         let form = match role {
             _ if instruction.is_inline => continue,
             Role::Jump | Role::IndirectJump => Form::Branch,

@@ -15,7 +15,7 @@ use crate::compile::{
 use crate::engine::{Document, Wish, grant};
 use crate::model::Settings;
 use crate::project::Language;
-use crate::stages::{Point, Section, StageText, is_twin};
+use crate::stages::{Point, Section, StageText, functions_that_unwind, is_twin};
 use crate::syntax::final_code::FinalCode;
 use crate::syntax::ir::outline::{Kind, Outline};
 use crate::text::{Diagnostic, Source, demangle, plural};
@@ -71,8 +71,7 @@ impl<'c> Holder<'c> {
         let module = self.with_late_changes(users_ir, LineTables::AsGiven)?;
         let assembly = if in_machine_code.is_empty() {
             self.compile(&module, None)?
-        } else if compiler.route.has_debug_info() || !compiler.takes_ir() {
-            // Debug info refers to the labels in a function, so it cannot be swapped alone.
+        } else if !self.can_splice() {
             self.change_machine_code(&module)?
         } else {
             let tagged = self.with_late_changes(self.tagged_ir.clone(), LineTables::ForFollowing)?;
@@ -85,6 +84,29 @@ impl<'c> Holder<'c> {
         };
         self.note_what_did_not_hold(&wished, plain, &assembly);
         Ok(with_block_comments_of(plain, &without_tags(&assembly)))
+    }
+
+    /// Debug info refers to the labels in a function, so with that a function cannot be swapped alone.
+    fn can_splice(&self) -> bool {
+        let compiler = &self.compilation.compiler;
+        compiler.takes_ir() && !compiler.route.has_debug_info()
+    }
+
+    /// Refuses to lose the tables by which exceptions find their handlers.
+    fn require_no_unwinding(&self, machine_code: &str) -> Result<(), Diagnostic> {
+        let is_wished = |symbol: &str| self.pending.iter().any(|wish| wish.symbol == symbol);
+        let is_finished_by_llc = |symbol: &&str| !self.can_splice() || is_wished(symbol);
+        let Some(symbol) = functions_that_unwind(machine_code).find(is_finished_by_llc) else { return Ok(()) };
+        let name = demangle(symbol);
+        let cause = format!(
+            "a choice in machine code cannot be made to hold: {name} handles exceptions, and LLVM cannot resume it there"
+        );
+        let hint = match self.compilation.compiler.recipe.language {
+            Language::Rust => "Add -Cpanic=abort.",
+            _ if is_wished(symbol) => "Add -fno-exceptions, if the code allows.",
+            _ => "Leave out -g, so that only the functions with choices are resumed.",
+        };
+        Err(Diagnostic::new(&self.compilation.paths.main, cause).hint(hint))
     }
 
     fn changed(&self) -> Vec<&str> {
@@ -239,6 +261,7 @@ impl<'c> Holder<'c> {
         let has_wish = |point: &&Point| self.pending.iter().any(|wish| wish.pass.runs_in == point.name);
         let points: Vec<_> = self.compilation.points().filter(has_wish).collect();
         let mut code = self.compile(module, points.first().copied())?;
+        self.require_no_unwinding(&code)?;
         for (at, point) in points.iter().enumerate() {
             let wished = self.pending.iter().filter(|wish| wish.pass.runs_in == point.name);
             let wished: Vec<_> = wished.map(|wish| wish.symbol.clone()).collect();

@@ -23,6 +23,9 @@ pub type Stages = BTreeMap<String, Vec<StageText>>;
 /// Before this, the optimiser's dumps do not say which function they are of.
 const FIRST_WITH_NAMED_DUMPS: u8 = 13;
 
+/// LLVM goes through the whole module for each function that it prints as MIR.
+const MOST_IN_ONE_MIR: usize = 200;
+
 impl Compilation {
     /// The stages of `passes` in `functions`, in the compiler's order for each.
     pub(super) fn stages(
@@ -147,6 +150,12 @@ impl Compilation {
     }
 
     fn machine_code(&self, point: &Point, functions: &[&str], cancel: &Cancel) -> Result<Stages, Diagnostic> {
+        let most = if self.compiler.takes_ir() { MOST_IN_ONE_MIR } else { usize::MAX };
+        let parts = functions.par_chunks(most).map(|functions| self.machine_code_of_part(point, functions, cancel));
+        Ok(parts.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+
+    fn machine_code_of_part(&self, point: &Point, functions: &[&str], cancel: &Cancel) -> Result<Stages, Diagnostic> {
         let wanted: FxHashSet<_> = functions.iter().copied().filter(|function| !is_twin(function)).collect();
         let Some(part) = part_for(&self.followed.optimised_ir, wanted.iter().copied()) else {
             return Ok(Stages::new());

@@ -4,7 +4,6 @@ use similar::TextDiff;
 
 use crate::model::Form;
 use crate::syntax::final_code::{FinalCode, FinalFunction, Instruction};
-use crate::target::form_of_opcode;
 use crate::text::demangle;
 
 /// The comments in which the AMDGPU back end gives a function's figures.
@@ -36,7 +35,7 @@ pub fn differences(before: &str, after: &str) -> Vec<String> {
 }
 
 fn jumps(function: &FinalFunction<'_>) -> usize {
-    function.instructions.iter().filter(|instruction| form_of_opcode(instruction.mnemonic()) == Form::Branch).count()
+    function.instructions.iter().filter(|instruction| instruction.form() == Form::Branch).count()
 }
 
 fn figure(assembly: &str, symbol: &str, mark: &str) -> Option<usize> {

@@ -61,6 +61,12 @@ impl Point {
     }
 }
 
+/// Those that catch exceptions or clean up after them. MIR does not hold their tables, so `llc` cannot finish them.
+pub fn functions_that_unwind(machine_code: &str) -> impl Iterator<Item = &str> {
+    let documents = machine_code.split("\nname:").skip(1).filter(|document| document.contains("landing-pad"));
+    documents.filter_map(|document| Some(document.lines().next()?.trim().trim_matches(['\'', '"'])))
+}
+
 /// A stage for each function of `machine_code` that is wanted and has work for the pass at `point`.
 pub fn cut_machine_code(
     machine_code: String,

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use batches::{Batch, part_for};
 pub use capture::{Capture, CapturedBranch, CapturedCopy, Costs, Section, StageText};
-pub use machine::{Point, cut_machine_code};
+pub use machine::{Point, cut_machine_code, functions_that_unwind};
 pub use pricing::Pricing;
 pub use runs::{INLINER_IS_DONE, RunOptions, Runs, run_dump_options};
 use stage::Stage;

@@ -1,5 +1,7 @@
 //! Exact costs for many stages from one run of `opt`, by putting their functions in one module.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
 
 use super::{Costs, StageText};
@@ -22,6 +24,7 @@ impl Pricing {
     pub fn new(stages: &[&mut StageText], settings: Settings) -> Result<Self, Diagnostic> {
         let mut shared = String::new();
         let mut functions = String::new();
+        let mut numbered = BTreeMap::new();
         let mut seen = FxHashSet::default();
         for (at, stage) in stages.iter().enumerate() {
             let module = Outline::new(&stage.text);
@@ -37,11 +40,19 @@ impl Pricing {
                     }
                     _ => with_attributes(&module, split_metadata(item.text.trim_end()).0),
                 };
-                shared.extend([line.trim_end(), "\n"]);
+                match item.name.strip_prefix('@').map(str::parse::<u32>) {
+                    Some(Ok(number)) => drop(numbered.insert(number, line)),
+                    _ => shared.extend([line.trim_end(), "\n"]),
+                }
             }
             if let Some(function) = priced {
                 functions += &without_metadata(&module, function, &stand_in(at));
             }
+        }
+        // Globals without a name must come in the order of their numbers, and in older releases without a gap.
+        for number in 0..numbered.keys().last().map_or(0, |last| last + 1) {
+            shared += &numbered.remove(&number).unwrap_or_else(|| format!("@{number} = external global i8"));
+            shared.push('\n');
         }
         let all_stages = passes::open(Source::new("the stages to price", shared + &functions).into(), None)?;
         Ok(Self { all_stages, settings })

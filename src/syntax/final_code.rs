@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::debug_info::leading_number;
-use crate::model::Census;
-use crate::target::form_of_opcode;
+use crate::model::{Census, Form};
+use crate::target::{Architecture, Role, form_of_opcode};
 use crate::text::Lines;
 
 #[derive(Default)]
@@ -50,16 +50,27 @@ impl<'a> Instruction<'a> {
         self.text[self.mnemonic().len()..].trim_start()
     }
 
-    /// With single spaces, and with no numbers in its labels, which depend on the other functions of the file.
+    pub fn role(&self, architecture: Architecture) -> Role {
+        let names_block = self.operands().rsplit([' ', ',', '\t']).next().is_some_and(is_block_label);
+        architecture.role(self.mnemonic(), self.operands(), names_block)
+    }
+
+    /// For counting, where the target is not known.
+    pub fn form(&self) -> Form {
+        if self.role(Architecture::Other) == Role::Jump { Form::Branch } else { form_of_opcode(self.mnemonic()) }
+    }
+
+    /// With single spaces, and without the names of private labels, which depend on the rest of the file.
     pub fn essence(&self) -> String {
-        let without_number = |word: &'a str| {
+        let without_label = |word: &'a str| {
             let Some(label) = [".L", "LBB", "LCPI", "LJTI", "Ltmp"].iter().find_map(|start| word.find(start)) else {
                 return word.to_string();
             };
             let (before, label) = word.split_at(label);
-            before.to_string() + &label.replace(|c: char| c.is_ascii_digit(), "")
+            let after = label.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "._$".contains(c));
+            format!("{before}.L{after}")
         };
-        self.text.split_whitespace().map(without_number).collect::<Vec<_>>().join(" ")
+        self.text.split_whitespace().map(without_label).collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -142,7 +153,7 @@ fn inline_assembly_state(comment: &str) -> Option<bool> {
 }
 
 /// Whether `word` is, or starts with, the label of a basic block.
-pub fn is_block_label(word: &str) -> bool {
+fn is_block_label(word: &str) -> bool {
     let numbers = word.trim_start_matches(['.', '$', 'L', '_']).strip_prefix("BB");
     numbers.is_some_and(|numbers| numbers.starts_with(|c: char| c.is_ascii_digit()))
 }
@@ -214,7 +225,7 @@ pub fn census_of(assembly: &str) -> Census {
     census.0[Census::FUNCTIONS] = code.functions.len() as i64;
     for instruction in code.functions.iter().flat_map(|function| &function.instructions) {
         let name = instruction.mnemonic();
-        census.count(form_of_opcode(name), ["jmp", "b", "s_branch"].contains(&name));
+        census.count(instruction.form(), ["jmp", "b", "j", "rjmp", "s_branch"].contains(&name));
         census.0[Census::CMOVS] += i64::from(name.starts_with("cmov"));
         census.0[Census::BLENDS] += i64::from(name.contains("blend"));
     }

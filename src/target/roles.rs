@@ -218,7 +218,8 @@ pub fn form_of_opcode(opcode: &str) -> Form {
         "g_select",
     ];
     let name = opcode.to_ascii_lowercase();
-    let is_x86_jump = name.starts_with('j') && !starts_with_any(&name, &["jmp", "jump"]);
+    let is_unconditional = starts_with_any(&name, &["jmp", "jump", "jal"]) || name == "j" || name == "jr";
+    let is_x86_jump = name.starts_with('j') && !is_unconditional;
     if starts_with_any(&name, &JUMPS) || name == "si_if" || is_x86_jump {
         Form::Branch
     } else if starts_with_any(&name, &SELECTS) || name.contains("blendv") {

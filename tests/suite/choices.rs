@@ -85,6 +85,24 @@ fn choices_in_several_stages_hold_and_leave_the_rest_as_the_command_has_it() {
 
 #[test]
 #[ignore = "needs LLVM"]
+fn a_choice_in_machine_code_never_costs_a_function_its_exception_tables() {
+    let body = "(int x, int *p) {\n  if (x) { *p = 1; note(1); } else note(x * 7);\n  return p[1];\n}\n";
+    let catching = body.replace("note(1);", "try { note(1); } catch (...) {}");
+    let source = format!("void note(int);\nextern \"C\" {{\nint plain{body}int catching{catching}}}\n");
+    let sandbox = Sandbox::with("e.cpp", source);
+    let decisions = sandbox.decisions("e.cpp", &["--llvm", "22", "--pass", "tail-dup"]);
+    let force = |function: &str, flag: &str| {
+        let decision = decisions.iter().find(|at| at["function"] == function && at["legal"] == true).unwrap();
+        let id = decision["id"].as_str().unwrap();
+        sandbox.run(&["apply", "e.cpp", "--force", id, "--emit", "asm", "-o", "-", "--llvm", "22", "--", "-O2", flag])
+    };
+    assert!(force("plain", "-w").ok().contains(".gcc_except_table"));
+    assert!(force("plain", "-g").refused().contains("catching handles exceptions"));
+    assert!(force("catching", "-w").refused().contains("-fno-exceptions"));
+}
+
+#[test]
+#[ignore = "needs LLVM"]
 fn a_choice_in_the_optimiser_and_one_in_the_back_end_hold_in_one_kernel() {
     let kernel = "kernel void edge(global int *out, int x, int most) {
   int at = __builtin_amdgcn_workitem_id_x();

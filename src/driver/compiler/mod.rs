@@ -168,7 +168,10 @@ impl Compiler {
         let scratch = Scratch::new()?;
         let folder = scratch.path().to_string_lossy();
         // Files are written many times faster than standard error, which LLVM does not buffer.
-        if self.release >= 19 && !folder.contains(char::is_whitespace) {
+        // LLVM 19 can write them too, but crashes at the first function that it is told to leave out.
+        let is_filtered = job.options.iter().any(|option| option.starts_with("-filter-print-funcs"));
+        let writes_files = self.release >= if is_filtered { 20 } else { 19 };
+        if writes_files && !folder.contains(char::is_whitespace) {
             job.options.push(format!("-ir-dump-directory={folder}"));
         }
         let output = self.route.run(&job, cancel)?;

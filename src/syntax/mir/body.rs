@@ -110,7 +110,7 @@ impl Parser<'_> {
                 span: line.span(),
                 opcode: Span::of(self.source.text(), opcode),
                 line: line.number,
-                target: if opcode == "INLINEASM" { None } else { first_block(text) },
+                target: if ["INLINEASM", "PHI", "G_PHI"].contains(&opcode) { None } else { first_block(text) },
             });
             block.instructions.end += 1;
             if self.open_bundle.is_some() {

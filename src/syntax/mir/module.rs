@@ -128,8 +128,19 @@ impl Module {
 /// Works round what `llc` prints and then refuses to read.
 pub fn mend_for_llc(mir: &str) -> String {
     let mut mended = String::with_capacity(mir.len());
-    // The slot that this names is gone by the time the file is read back.
-    for line in mir.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("scavengeFI:")) {
+    let mut is_in_call_sites = false;
+    for line in mir.split_inclusive('\n') {
+        // They serve debug info alone, and are printed by a block's number but read by its position.
+        is_in_call_sites = line.starts_with("callSites:") || is_in_call_sites && line.starts_with(' ');
+        // The slot that this names is gone by the time the file is read back.
+        if is_in_call_sites || line.trim_start().starts_with("scavengeFI:") {
+            continue;
+        }
+        // Temporary labels are printed with no name, and then all clash.
+        if line.contains("<mcsymbol >") {
+            mended += &line.replace("<mcsymbol >", &format!("<mcsymbol .Lunnamed{}>", mended.len()));
+            continue;
+        }
         if !line.contains("$vcc_lo") {
             mended.push_str(line);
             continue;
