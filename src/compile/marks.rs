@@ -45,7 +45,7 @@ pub struct Mark<I> {
     pub run: usize,
     /// The first compare in its condition. Only IR has it.
     pub compare: Option<I>,
-    /// For a jump with no location: the name of its block, which the back end keeps.
+    /// For a switch, or a jump with no location: the name of its block, which the back end keeps.
     pub block: Option<String>,
 }
 
@@ -131,6 +131,10 @@ pub fn in_ir(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Mar
         if mark.form == Form::Branch && attached_location(code).is_none() {
             mark.block = block_of(body, code).map(String::from);
         }
+    }
+    // Some of the jumps that a switch is lowered to get no location.
+    for switch in marks.iter_mut().filter(|mark| mark.instruction.starts_with("switch ")) {
+        switch.block = block_of(body, switch.instruction).map(String::from);
     }
     marks
 }

@@ -142,10 +142,8 @@ impl<'a> Surveyor<'a> {
             ir_marks.iter().zip(&mut ir_owners).filter(|(mark, owner)| mark.block.is_some() && owner.is_none())
         {
             // An added jump with no line is listed where its test was written.
-            *owner = mark
-                .compare
-                .and_then(|compare| self.ir_origin(compare))
-                .map(|place| self.added_at(place, true, symbol));
+            let place = self.ir_origin(mark.compare.unwrap_or(mark.instruction));
+            *owner = place.map(|place| self.added_at(place, true, symbol));
         }
         let mut evidence = Evidence::new(symbol, &ir_marks, &ir_owners);
         evidence.knows_selects = self.architecture != Architecture::Other;

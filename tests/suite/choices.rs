@@ -86,9 +86,9 @@ fn choices_in_several_stages_hold_and_leave_the_rest_as_the_command_has_it() {
 #[test]
 #[ignore = "needs LLVM"]
 fn a_choice_in_machine_code_never_costs_a_function_its_exception_tables() {
-    let body = "(int x, int *p) {\n  if (x) { *p = 1; note(1); } else note(x * 7);\n  return p[1];\n}\n";
-    let catching = body.replace("note(1);", "try { note(1); } catch (...) {}");
-    let source = format!("void note(int);\nextern \"C\" {{\nint plain{body}int catching{catching}}}\n");
+    let body = "(int x, int *p) {\n  if (x) note(1); else other(x * 7);\n  return p[1];\n}\n";
+    let catching = body.replace("{\n", "{\n  try { note(0); } catch (...) { other(0); }\n");
+    let source = format!("void note(int), other(int);\nextern \"C\" {{\nint plain{body}int catching{catching}}}\n");
     let sandbox = Sandbox::with("e.cpp", source);
     let decisions = sandbox.decisions("e.cpp", &["--llvm", "22", "--pass", "tail-dup"]);
     let force = |function: &str, flag: &str| {
