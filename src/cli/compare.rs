@@ -27,7 +27,15 @@ type Judged = BTreeMap<DecisionId, (Decision, String)>;
 fn sides(options: &Options) -> Result<[(String, Request); 2], Diagnostic> {
     let side = |llvm: &[u8], model: &[String]| {
         let name = model.first().cloned().or(llvm.first().map(|release| format!("LLVM {release}"))).unwrap_or_default();
-        (name, Request { release: llvm.first().copied(), models: model.into(), ..options.request(Reach::Stage) })
+        (
+            name,
+            Request {
+                release: llvm.first().copied(),
+                models: model.into(),
+                heeds_real_pass: false,
+                ..options.request(Reach::Stage)
+            },
+        )
     };
     match (&options.llvm[..], &options.model[..]) {
         ([one, other], []) => Ok([side(&[*one], &[]), side(&[*other], &[])]),

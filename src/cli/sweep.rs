@@ -118,7 +118,7 @@ pub fn run(sweep: &Sweep, options: &Options) -> Result<Status, Diagnostic> {
     let values = values(knob, text).map_err(Diagnostic::plain)?;
     let mut paths = Vec::new();
     sweep.paths.iter().for_each(|path| gather(path, &mut paths));
-    let request = Request { knobs: fixed, ..options.request(Reach::Stage) };
+    let request = Request { knobs: fixed, heeds_real_pass: false, ..options.request(Reach::Stage) };
     let done = AtomicUsize::new(0);
     let shows_progress = std::io::stderr().is_terminal();
     let each = |path: &PathBuf| {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::shared::{Format, Options, Status, inputs, output};
-use crate::driver::{Extent, Input, Reach, Trial};
+use crate::driver::{Extent, Input, Reach, Request, Trial};
 use crate::model::Verdict;
 use crate::render::json::{self, JsonDecision, JsonFile};
 use crate::text::{Diagnostic, plural, printable};
@@ -21,7 +21,7 @@ pub struct Verify {
 }
 
 pub fn run(verify: &Verify, options: &Options) -> Result<Status, Diagnostic> {
-    let request = options.request(Reach::Usual);
+    let request = Request { heeds_real_pass: false, ..options.request(Reach::Usual) };
     let mut status = Status::Done;
     let mut files = Vec::new();
     for path in &verify.files {
@@ -39,22 +39,27 @@ fn one_file(input: &Input, format: Format, files: &mut Vec<(JsonFile, Vec<String
     let name = document.source().name();
     let compared = || outcomes.iter().filter(|(ruling, _)| ruling.decision.verdict != Verdict::Unknown);
     let compared = || compared().filter_map(|(ruling, real)| Some((ruling, (*real)?)));
-    let differences: Vec<_> = compared().filter(|(ruling, real)| ruling.decision.verdict != *real).collect();
+    let differences: Vec<_> = compared().filter(|(ruling, real)| !real.bears_out(ruling.decision.verdict)).collect();
     if format == Format::Json {
         let decisions = input.judge(|ruling, candidate| JsonDecision::new(document, ruling, candidate))?;
-        let marked = decisions.into_iter().zip(&outcomes).map(|(decision, (_, real))| decision.tried(*real));
+        let marked = decisions
+            .into_iter()
+            .zip(&outcomes)
+            .map(|(decision, (ruling, real))| decision.tried(ruling.decision.verdict, *real));
         files.push((input.json_file(), marked.map(|decision| json::to_line(&decision)).collect()));
     } else {
         output::emit_lines(differences.iter().map(|(ruling, real)| {
             let decision = &ruling.decision;
             let place = format!("{}:{}: {}", document.path_of(decision), decision.line, document.id(ruling));
             let ours = format!("branchwise says {} [{}]", decision.verdict.word(), decision.cause.word);
-            printable(&format!("{place}: {ours}, but with {compiler} it is {}", real.word())).into_owned()
+            printable(&format!("{place}: {ours}, but with {compiler} it is {}", real.phrase())).into_owned()
         }))?;
     }
     let all = compared().count();
-    let unchecked = outcomes.len() - all;
-    let rest = if unchecked > 0 { format!("; {unchecked} more could not be checked") } else { String::new() };
+    let unknown = outcomes.iter().filter(|(ruling, _)| ruling.decision.verdict == Verdict::Unknown).count();
+    let others = [(unknown, "had no verdict"), (outcomes.len() - all - unknown, "could not be checked")];
+    let others = others.iter().filter(|(count, _)| *count > 0);
+    let rest: String = others.map(|(count, words)| format!("; {count} more {words}")).collect();
     output::note(&format!(
         "{name}: {compiler} agrees on {} of {}{rest}",
         all - differences.len(),

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Compilation;
+use super::{Compilation, Request};
 use crate::compile::{Branch, FRONT_END, Query, Story, functions_to_trace};
 use crate::engine::{Choices, Document, Scope};
-use crate::model::{BranchId, DecisionId, Pass};
+use crate::model::{BranchId, Decision, DecisionId, Pass, Verdict};
 use crate::passes::PASSES;
 use crate::project::{self, Language};
 use crate::session::Action;
@@ -49,20 +49,31 @@ impl Extent {
 }
 
 impl Compilation {
-    pub(super) fn load(&self, extents: &[Extent], scope: &Scope, cancel: &Cancel) -> Result<Arc<Document>, Diagnostic> {
+    pub(super) fn load(
+        &self,
+        extents: &[Extent],
+        request: &Request,
+        cancel: &Cancel,
+    ) -> Result<Arc<Document>, Diagnostic> {
+        let scope = &request.scope;
         let mut functions = BTreeSet::new();
         for extent in extents {
             functions.append(&mut self.functions_of(extent, scope)?);
         }
         let passes = scope.pass.map_or(PASSES.into(), |pass| vec![pass]);
-        let (mut capture, stages) = self.capture(&functions, &passes, cancel)?;
+        let (mut capture, mut stages) = self.capture(&functions, &passes, cancel)?;
         capture.quotes = self.quotes(&functions)?;
         let document = self.open_capture(&capture, &stages)?;
-        let surprising = self.surprising_branches(&document)?;
-        if surprising.is_empty() {
+        let rulings = document.rulings(&document.all_functions(), &self.settings()?, &Choices::default())?;
+        let mut doubtful: Vec<_> = rulings.into_iter().map(|ruling| ruling.decision).collect();
+        doubtful.retain(|decision| decision.verdict == Verdict::Unknown || decision.is_surprising());
+        if doubtful.is_empty() {
             return Ok(document);
         }
-        self.name_the_changers(&mut capture, &surprising, cancel)?;
+        if request.heeds_real_pass {
+            self.correct(&mut stages, &doubtful, cancel)?;
+        }
+        self.name_the_changers(&mut capture, &doubtful, cancel)?;
         self.open_capture(&capture, &stages)
     }
 
@@ -199,22 +210,19 @@ impl Compilation {
         Ok(quotes)
     }
 
-    /// Those whose final form is not what their decisions lead one to expect.
-    fn surprising_branches(&self, document: &Document) -> Result<Vec<BranchId>, Diagnostic> {
-        let rulings = document.rulings(&document.all_functions(), &self.settings()?, &Choices::default())?;
-        let decisions = rulings.iter().map(|ruling| &ruling.decision);
-        let surprising =
-            decisions.filter(|decision| decision.outcome().is_some_and(|outcome| outcome.surprises(decision)));
-        Ok(surprising.filter_map(|decision| decision.branch()).collect::<BTreeSet<_>>().into_iter().collect())
-    }
-
+    /// Finds the passes behind the final forms that `decisions` do not lead one to expect.
     fn name_the_changers(
         &self,
         capture: &mut Capture,
-        branches: &[BranchId],
+        decisions: &[Decision],
         cancel: &Cancel,
     ) -> Result<(), Diagnostic> {
-        let trace = self.trace(functions_to_trace(self.survey(), branches), cancel)?;
+        let surprising = decisions.iter().filter(|decision| decision.is_surprising());
+        let branches = Vec::from_iter(surprising.filter_map(Decision::branch).collect::<BTreeSet<_>>());
+        if branches.is_empty() {
+            return Ok(());
+        }
+        let trace = self.trace(functions_to_trace(self.survey(), &branches), cancel)?;
         for captured in
             capture.branches.iter_mut().filter(|captured| branches.binary_search(&BranchId(captured.id)).is_ok())
         {

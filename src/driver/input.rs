@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::trial::corrections;
 use super::{Compilation, Extent, Request};
 use crate::engine::{Choices, Document, Ruling, Scope, set_knobs};
 use crate::model::{Candidate, Measurements, NEWEST_RELEASE, OLDEST_RELEASE, Settings, Target};
@@ -52,7 +53,7 @@ impl Input {
     ) -> Result<Self, Diagnostic> {
         let mut settings = compilation.settings()?;
         request.configure(&mut settings)?;
-        let document = compilation.load(extents, &request.scope, cancel)?;
+        let document = compilation.load(extents, request, cancel)?;
         let mut release_origin = compilation.describe();
         if settings.release != compilation.release() {
             release_origin.insert_str(0, "by --llvm, on the code of ");
@@ -64,7 +65,7 @@ impl Input {
         }
         let mut input = Self::new(document, settings, scope, release_origin, request)?;
         if compilation.compiler.recipe.language == Language::Ir {
-            input.measure(&Document::open(compilation.source.clone(), None)?, cancel)?;
+            input.measure(&Document::open(compilation.source.clone(), None)?, request, cancel)?;
         }
         Ok(Self { compilation: Some(compilation), ..input })
     }
@@ -77,7 +78,7 @@ impl Input {
         set_knobs(&mut settings, &document.program().preset_knobs())?;
         request.configure(&mut settings)?;
         let mut input = Self::new(document.clone(), settings, request.scope.clone(), release_origin, request)?;
-        input.measure(&document, cancel)?;
+        input.measure(&document, request, cancel)?;
         Ok(input)
     }
 
@@ -124,8 +125,8 @@ impl Input {
     }
 
     /// Takes exact costs from an installed compiler of the chosen release, if `document` needs any and there is one.
-    fn measure(&mut self, document: &Document, cancel: &Cancel) -> Result<(), Diagnostic> {
-        match measure(document, &self.settings, &self.toolchain, cancel) {
+    fn measure(&mut self, document: &Document, request: &Request, cancel: &Cancel) -> Result<(), Diagnostic> {
+        match measure(document, &self.settings, request, cancel) {
             Ok(measured) => self.settings.measured = measured.unwrap_or_default().into(),
             Err(error) if cancel.is_cancelled() => return Err(error),
             Err(error) => {
@@ -231,9 +232,10 @@ pub fn read_code(path: &Path, choice: &ToolchainChoice) -> Result<Source, Diagno
 fn measure(
     document: &Document,
     settings: &Settings,
-    choice: &ToolchainChoice,
+    request: &Request,
     cancel: &Cancel,
 ) -> Result<Option<Measurements>, Diagnostic> {
+    let choice = &request.toolchain;
     let Some(real_pass) = document.program().real_pass().filter(|_| *choice != ToolchainChoice::None) else {
         return Ok(None);
     };
@@ -243,5 +245,12 @@ fn measure(
     let Some(tools) = found.filter(|tools| tools.release() == settings.release) else { return Ok(None) };
     let measured = real_pass.read_costs(settings, &tools.ask(&probes, cancel)?);
     let origin = format!("{tool} {}", tools.version);
-    Ok(Some(Measurements { origin, release: settings.release, mcpu: settings.mcpu.clone(), ..measured }))
+    let mut measured = Measurements { origin, release: settings.release, mcpu: settings.mcpu.clone(), ..measured };
+    if request.heeds_real_pass {
+        let priced = Settings { measured: measured.clone().into(), ..settings.clone() };
+        for (function, entries) in corrections(document, &priced, &tools, cancel)? {
+            measured.values.entry(function).or_default().extend(entries);
+        }
+    }
+    Ok(Some(measured))
 }

@@ -5,13 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use super::Compilation;
 use super::compiler::Goal;
-use crate::model::Release;
+use crate::model::{Probe, Release};
 use crate::project::Language;
+use crate::stages::RunOptions;
 use crate::syntax::ir::outline::Outline;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
 
 const FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE: Release = 18;
+const FIRST_OPT_THAT_PRINTS_ITS_PIPELINE: Release = 14;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Pipeline {
@@ -39,5 +41,28 @@ impl Compilation {
             })
         };
         self.cache.get_or_make("pipeline", make).map(Some)
+    }
+
+    /// From the compiler itself, or else from the `opt` of its release.
+    pub(super) fn run_options(&self, cancel: &Cancel) -> Result<RunOptions, Diagnostic> {
+        let printed = match self.pipeline(cancel)? {
+            Some(pipeline) => pipeline.optimiser,
+            None => self.cache.get_or_make("pipeline of opt", || self.pipeline_of_opt(cancel))?,
+        };
+        Ok(RunOptions::read(&printed).unwrap_or_else(|| RunOptions::usual(self.release())))
+    }
+
+    /// Empty where there is no `opt` to print it.
+    fn pipeline_of_opt(&self, cancel: &Cancel) -> Result<String, Diagnostic> {
+        let tools = self.compiler.tools_with("opt")?;
+        let Some(tools) = tools.filter(|_| self.release() >= FIRST_OPT_THAT_PRINTS_ITS_PIPELINE) else {
+            return Ok(String::new());
+        };
+        let flags = self.compiler.route.llc_flags();
+        let level = flags.iter().rev().find_map(|flag| flag.strip_prefix("-O")).unwrap_or("2");
+        let arguments =
+            vec![format!("-passes=default<O{level}>"), "-print-pipeline-passes".into(), "-disable-output".into()];
+        let outputs = tools.ask(&[Probe { tool: "opt", arguments, input: String::new() }], cancel)?;
+        Ok(outputs.into_iter().map(|output| output.stdout).collect())
     }
 }

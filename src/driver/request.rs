@@ -29,6 +29,8 @@ pub struct Request {
     /// The compiler's.
     pub flags: Vec<String>,
     pub reach: Reach,
+    /// Whether the real pass is run, so that its outcome outranks a verdict that it does not bear out.
+    pub heeds_real_pass: bool,
 }
 
 impl Request {

@@ -7,14 +7,16 @@ use rustc_hash::FxHashSet;
 
 use super::Compilation;
 use super::compiler::{Goal, Job, Start};
+use super::trial::corrections;
 use crate::compile::LineTables;
-use crate::model::{Pass, Settings};
+use crate::engine::Document;
+use crate::model::{Decision, Pass, Settings};
 use crate::project::Language;
 use crate::stages::{
-    Batch, Point, Pricing, RunOptions, Runs, Section, StageText, cut_machine_code, is_twin, part_for, run_dump_options,
+    Batch, Point, Pricing, Runs, Section, StageText, cut_machine_code, is_twin, part_for, run_dump_options,
 };
 use crate::syntax::ir::outline::Outline;
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, Source};
 use crate::toolchain::Cancel;
 
 /// By function.
@@ -109,8 +111,7 @@ impl Compilation {
             return Ok(Stages::new());
         }
         let outline = Outline::new(ir);
-        let run_options = self.pipeline(cancel)?.and_then(|pipeline| RunOptions::read(&pipeline.optimiser));
-        let run_options = run_options.unwrap_or_else(|| RunOptions::usual(self.release()));
+        let run_options = self.run_options(cancel)?;
         let dump = |start: Start<'_>, functions: &[&str]| {
             // rustc's pipeline is another when it writes IR.
             let goal = if matches!(start, Start::Source) { Goal::Assembly } else { Goal::OptimisedIr };
@@ -147,6 +148,40 @@ impl Compilation {
             }
         }
         Ok(())
+    }
+
+    /// Puts the optimiser's stages that hold these decisions to the real pass, and notes in them where it differs.
+    pub(super) fn correct(
+        &self,
+        stages: &mut [StageText],
+        decisions: &[Decision],
+        cancel: &Cancel,
+    ) -> Result<(), Diagnostic> {
+        let Some(tools) = self.compiler.tools_with("opt")? else { return Ok(()) };
+        let settings = self.settings()?;
+        let wanted: BTreeSet<_> = decisions.iter().map(|decision| decision.stage.index()).collect();
+        let correct = |StageText { section, text }: &mut StageText| {
+            let settings = section.settings(&settings);
+            let Some(costs) = &mut section.costs else { return Ok(()) };
+            let found = self.cache.get_or_make(&format!("corrections {:?} {text}", section.options), || {
+                let document = Document::open(Source::new("the compiler's code", text.as_str()).into(), None)?;
+                corrections(&document, &settings, &tools, cancel)
+            });
+            match found {
+                Ok(found) => costs.values.extend(found.into_values().flatten()),
+                Err(error) if cancel.is_cancelled() => return Err(error),
+                Err(error) => self.note(format!(
+                    "Some verdicts were not put to the real pass, since {}",
+                    error.message().replace('\n', " ")
+                )),
+            }
+            Ok(())
+        };
+        stages
+            .par_iter_mut()
+            .enumerate()
+            .filter(|(at, _)| wanted.contains(at))
+            .try_for_each(|(_, stage)| correct(stage))
     }
 
     fn machine_code(&self, point: &Point, functions: &[&str], cancel: &Cancel) -> Result<Stages, Diagnostic> {

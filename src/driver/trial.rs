@@ -1,17 +1,19 @@
 //! Putting an input to the real pass, to see whether it decides as the model does.
 
+use std::collections::BTreeMap;
+
 use super::Input;
-use crate::engine::{Choices, Ruling};
-use crate::model::Verdict;
+use crate::engine::{Choices, Document, Ruling};
+use crate::model::{Decision, Fate, Settings};
 use crate::text::Diagnostic;
-use crate::toolchain::Cancel;
+use crate::toolchain::{Cancel, Toolchain};
 
 /// What the real pass did.
 pub struct Trial {
     /// "llc 22.1.8"
     pub compiler: String,
-    /// Each decision when every verdict is accepted, and the compiler's own verdict where that shows.
-    pub outcomes: Vec<(Ruling, Option<Verdict>)>,
+    /// Each decision when every verdict is accepted, and what the real pass did where that shows.
+    pub outcomes: Vec<(Ruling, Option<Fate>)>,
 }
 
 impl Trial {
@@ -38,10 +40,7 @@ impl Trial {
             return Err(refusal("the real pass cannot be run on this kind of input".into()));
         };
         let rulings = document.rulings(&input.functions, settings, &Choices::default())?;
-        let decided: Vec<(usize, Vec<_>)> = rulings
-            .chunk_by(|one, other| one.function == other.function)
-            .map(|alike| (alike[0].function, alike.iter().map(|ruling| ruling.decision.clone()).collect()))
-            .collect();
+        let decided = by_function(&rulings);
         let functions: Vec<_> = decided.iter().map(|(function, _)| *function).collect();
         let probes = real_pass.trial_probes(&functions, settings);
         let tool = probes.first().map_or("llc", |probe| probe.tool);
@@ -55,9 +54,36 @@ impl Trial {
         }
         let outputs = if decided.is_empty() { Vec::new() } else { tools.ask(&probes, cancel)? };
         let found = real_pass.read_trial(&decided, settings, &outputs).into_iter().flatten();
-        let verdicts = found.map(|rewritten| rewritten.map(|is| if is { Verdict::Rewrite } else { Verdict::Keep }));
-        let outcomes = rulings.into_iter().zip(verdicts).filter(|(ruling, _)| input.scope.shows(ruling)).collect();
+        let outcomes = rulings.into_iter().zip(found).filter(|(ruling, _)| input.scope.shows(ruling)).collect();
         let tool = if document.is_whole_compile() { "LLVM" } else { tool };
         Ok(Self { compiler: format!("{tool} {}", tools.version), outcomes })
     }
+}
+
+fn by_function(rulings: &[Ruling]) -> Vec<(usize, Vec<Decision>)> {
+    let functions = rulings.chunk_by(|one, other| one.function == other.function);
+    functions.map(|alike| (alike[0].function, alike.iter().map(|ruling| ruling.decision.clone()).collect())).collect()
+}
+
+/// By function: what to add to the measurements, where the real pass does not bear out the model.
+pub(super) type Corrections = BTreeMap<String, Vec<(String, i64)>>;
+
+pub(super) fn corrections(
+    document: &Document,
+    settings: &Settings,
+    tools: &Toolchain,
+    cancel: &Cancel,
+) -> Result<Corrections, Diagnostic> {
+    let program = document.program();
+    let Some(real_pass) = program.real_pass().filter(|_| settings.what_if(&program.passes()).is_none()) else {
+        return Ok(Corrections::new());
+    };
+    let decided = by_function(&document.rulings(&document.all_functions(), settings, &Choices::default())?);
+    if decided.is_empty() {
+        return Ok(Corrections::new());
+    }
+    let functions: Vec<_> = decided.iter().map(|(function, _)| *function).collect();
+    let outputs = tools.ask(&real_pass.trial_probes(&functions, settings), cancel)?;
+    let names = functions.iter().map(|&function| document.function_name(function).to_string());
+    Ok(names.zip(real_pass.read_corrections(&decided, settings, &outputs)).collect())
 }

@@ -64,6 +64,11 @@ impl Decision {
         self.origin.as_ref()?.outcome.as_ref()
     }
 
+    /// Whether the final assembly is not what the verdict leads one to expect.
+    pub fn is_surprising(&self) -> bool {
+        self.outcome().is_some_and(|outcome| outcome.surprises(self))
+    }
+
     pub fn branch(&self) -> Option<BranchId> {
         self.origin.as_ref()?.branch
     }

@@ -24,6 +24,6 @@ pub use outcome::{Form, Origin, Outcome};
 pub use pass::{Model, NEWEST_RELEASE, OLDEST_RELEASE, Pass, Release};
 pub use probability::Probability;
 pub use program::{FollowVerdicts, Function, Observer, Program, Target};
-pub use real_pass::{Probe, ProbeOutput, RealPass};
+pub use real_pass::{Fate, Probe, ProbeOutput, RealPass};
 pub use settings::{Measurements, Settings};
 pub use walk::{Figure, Mark, Step, Test, Walk};

@@ -71,12 +71,12 @@ impl Outcome {
         self.form != Form::Unknown && expects_jump != (self.form == Form::Branch)
     }
 
-    /// The end of a reason, where the final assembly is a surprise.
-    pub fn sequel(&self, decision: &Decision) -> Option<String> {
+    /// The sentence that a reason starts with, where the final assembly is a surprise.
+    pub fn headline(&self, decision: &Decision) -> Option<String> {
         if !self.surprises(decision) {
             return None;
         }
         let by = self.changed_by.as_ref().map(|pass| format!(", after {pass}")).unwrap_or_default();
-        Some(format!("; but the final assembly has {} here{by}", self.form.phrase()))
+        Some(format!("The final assembly has {} here{by}. Before that: ", self.form.phrase()))
     }
 }

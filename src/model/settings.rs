@@ -17,6 +17,8 @@ pub struct Settings {
     pub measured: Arc<Measurements>,
     /// The output is to be compiled on, so a veto must be made to survive later passes.
     pub pins_vetoes: bool,
+    /// The options of the real pass's run at this stage, as the compiler prints them.
+    pub run_options: Option<String>,
 }
 
 /// Figures that an installed compiler gave for this input, such as instruction costs. They are
@@ -41,6 +43,7 @@ impl Default for Settings {
             knobs: BTreeMap::new(),
             measured: Arc::default(),
             pins_vetoes: false,
+            run_options: None,
         }
     }
 }

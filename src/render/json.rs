@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::engine::{Document, Ruling};
-use crate::model::{Candidate, Flip, Value, Verdict};
+use crate::model::{Candidate, Fate, Flip, Value, Verdict};
 
 pub const SCHEMA: u32 = 1;
 
@@ -33,6 +33,8 @@ pub struct JsonDecision {
     pub other: Option<JsonOther>,
     #[serde(skip_serializing_if = "Option::is_none")]
     compiler: Option<Option<&'static str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agrees: Option<Option<bool>>,
 }
 
 #[derive(Serialize)]
@@ -96,6 +98,7 @@ impl JsonDecision {
             outcome: outcome.map(|end| JsonOutcome { form: end.form.word(), changed_by: end.changed_by }),
             other: None,
             compiler: None,
+            agrees: None,
         }
     }
 
@@ -112,8 +115,10 @@ impl JsonDecision {
     }
 
     /// With the real compiler's verdict, or null where that does not show.
-    pub fn tried(self, real: Option<Verdict>) -> Self {
-        Self { compiler: Some(real.map(Verdict::word)), ..self }
+    pub fn tried(self, ours: Verdict, real: Option<Fate>) -> Self {
+        let compiler = real.map(|fate| if fate == Fate::Kept { Verdict::Keep } else { Verdict::Rewrite }.word());
+        let agrees = real.filter(|_| ours != Verdict::Unknown).map(|fate| fate.bears_out(ours));
+        Self { compiler: Some(compiler), agrees: Some(agrees), ..self }
     }
 }
 

@@ -71,6 +71,9 @@ pub struct Section {
     pub runs: Vec<usize>,
     /// The options of the last of those.
     pub knobs: Vec<String>,
+    /// All of them, as the compiler prints them, where it does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub options: Option<String>,
     /// The stage's code is the source itself.
     pub is_source: bool,
     /// The last of the runs comes after all inlining.

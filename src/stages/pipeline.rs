@@ -265,7 +265,7 @@ impl Program for Pipeline {
                     stage,
                     path: origin.as_ref().and_then(|origin| origin.location.as_ref()).map(|at| at.path.as_str()),
                     history: &met.map(Met::history).unwrap_or_default(),
-                    sequel: outcome.and_then(|outcome| outcome.sequel(&decision)),
+                    headline: outcome.and_then(|outcome| outcome.headline(&decision)),
                 };
                 observer.borrow_mut().consider(decision, &candidate)
             };

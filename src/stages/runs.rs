@@ -1,7 +1,6 @@
 //! The optimiser's runs of SimplifyCFG: what each is given, and with which options.
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use super::{Section, StageText, is_twin};
 use crate::model::Release;
@@ -21,13 +20,19 @@ pub fn run_dump_options(functions: &[&str]) -> Vec<String> {
     ]
 }
 
-/// For each run, the knobs in which it differs from the first.
-#[derive(Clone, Serialize, Deserialize)]
+/// The options of one run.
+#[derive(Clone, Default)]
+struct Run {
+    /// Those of our knobs in which it differs from the first run.
+    knobs: Vec<String>,
+    printed: Option<String>,
+}
+
 pub struct RunOptions {
-    before_inlining: Vec<Vec<String>>,
+    before_inlining: Vec<Run>,
     /// A function goes through these again whenever inlining turns up new calls.
-    while_inlining: Vec<Vec<String>>,
-    late: Vec<Vec<String>>,
+    while_inlining: Vec<Run>,
+    late: Vec<Run>,
 }
 
 impl RunOptions {
@@ -35,41 +40,42 @@ impl RunOptions {
     pub fn read(pipeline: &str) -> Option<Self> {
         let (early, late) = pipeline.split_once(INLINER_IS_DONE)?;
         let (before_inlining, while_inlining) = early.split_once("devirt<")?;
-        let runs_in = |part: &str| -> Vec<Vec<String>> {
-            let runs = part.split("simplifycfg<").skip(1);
-            runs.map(|rest| rest.split('>').next().unwrap_or("").split(';').filter_map(as_knob).collect()).collect()
+        let first: Vec<_> = printed_runs(before_inlining).next()?.split(';').collect();
+        let run = |printed: &str| Run {
+            knobs: printed.split(';').filter(|option| !first.contains(option)).filter_map(as_knob).collect(),
+            printed: Some(printed.into()),
         };
-        let first = runs_in(before_inlining).first()?.clone();
-        let [before_inlining, while_inlining, late] = [before_inlining, while_inlining, late].map(|part| {
-            let mut runs = runs_in(part);
-            for knobs in &mut runs {
-                knobs.retain(|knob| !first.contains(knob));
-            }
-            runs
-        });
+        let [before_inlining, while_inlining, late] =
+            [before_inlining, while_inlining, late].map(|part| printed_runs(part).map(run).collect());
         Some(Self { before_inlining, while_inlining, late })
     }
 
-    /// LLVM's usual pipeline, for a compiler that cannot print its own.
+    /// LLVM's usual pipeline, where no tool can print it.
     pub fn usual(release: Release) -> Self {
-        let hoisting = vec!["hoist-common-insts=true".to_string()];
-        let last = if release >= 19 { vec!["speculate-unpredictables=true".into()] } else { Vec::new() };
+        let with =
+            |knobs: &[&str]| Run { knobs: knobs.iter().map(|knob| format!("{knob}=true")).collect(), printed: None };
+        let sharing = with(&["hoist-common-insts", "sink-common-insts"]);
+        let last = with(if release >= 19 { &["speculate-unpredictables"] } else { &[] });
         Self {
-            before_inlining: vec![Vec::new(); 2],
-            while_inlining: vec![Vec::new(), Vec::new(), Vec::new(), hoisting.clone()],
-            late: vec![hoisting, last],
+            before_inlining: vec![with(&[]); 2],
+            while_inlining: vec![with(&[]), with(&[]), with(&[]), sharing.clone()],
+            late: vec![sharing, last],
         }
     }
 
-    /// Of the run that follows `earlier` runs on the same side of the inliner's end.
-    fn of_run(&self, earlier: usize, is_late: bool) -> Vec<String> {
-        let knobs = match earlier.checked_sub(self.before_inlining.len()) {
+    /// The run that follows `earlier` runs on the same side of the inliner's end.
+    fn run(&self, earlier: usize, is_late: bool) -> Run {
+        let run = match earlier.checked_sub(self.before_inlining.len()) {
             _ if is_late => self.late.get(earlier),
             Some(inside) => self.while_inlining.get(inside % self.while_inlining.len().max(1)),
             None => self.before_inlining.get(earlier),
         };
-        knobs.cloned().unwrap_or_default()
+        run.cloned().unwrap_or_default()
     }
+}
+
+fn printed_runs(pipeline: &str) -> impl Iterator<Item = &str> {
+    pipeline.split("simplifycfg<").skip(1).filter_map(|rest| rest.split('>').next())
 }
 
 fn as_knob(option: &str) -> Option<String> {
@@ -112,7 +118,7 @@ impl<'a> Runs<'a> {
             return;
         }
         let runs = self.functions.entry(dump.unit.into()).or_default();
-        let knobs = self.options.of_run(if self.is_late { runs.late_count } else { runs.count }, self.is_late);
+        let run = self.options.run(if self.is_late { runs.late_count } else { runs.count }, self.is_late);
         runs.count += 1;
         runs.late_count += usize::from(self.is_late);
         let module = Outline::new(dump.text);
@@ -130,7 +136,8 @@ impl<'a> Runs<'a> {
         }
         if let Some(StageText { section, .. }) = runs.stages.last_mut() {
             section.runs.push(runs.count);
-            section.knobs = knobs;
+            section.knobs = run.knobs;
+            section.options = run.printed;
             section.is_late = self.is_late;
             section.is_last = self.is_late && runs.late_count == self.options.late.len();
         }

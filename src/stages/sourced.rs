@@ -15,7 +15,7 @@ pub struct Sourced<'s> {
     pub path: Option<&'s str>,
     pub history: &'s [String],
     /// What became of it later, where that is not what the verdict says.
-    pub sequel: Option<String>,
+    pub headline: Option<String>,
 }
 
 impl Sourced<'_> {
@@ -71,7 +71,7 @@ impl Sourced<'_> {
 
 impl Candidate for Sourced<'_> {
     fn reason(&self) -> String {
-        self.reworded(&self.inner.reason()) + self.sequel.as_deref().unwrap_or("")
+        self.headline.clone().unwrap_or_default() + &self.reworded(&self.inner.reason())
     }
 
     fn flip(&self) -> Option<Flip> {
@@ -88,7 +88,7 @@ impl Candidate for Sourced<'_> {
             step.line = self.location(step.line).and_then(|location| self.line_in_file(&location)).unwrap_or(0);
             step.note = self.reworded(&step.note);
         }
-        let facts = walk.facts.iter().filter(|fact| !fact.starts_with("Sinking")).map(|fact| self.reworded(fact));
+        let facts = walk.facts.iter().map(|fact| self.reworded(fact));
         walk.facts = facts.chain(self.history.iter().cloned()).collect();
         walk
     }

@@ -68,7 +68,7 @@ impl Section {
     }
 
     fn settings_with(&self, settings: &Settings, measured: Option<Arc<Measurements>>) -> Settings {
-        let mut settings = settings.clone();
+        let mut settings = Settings { run_options: self.options.clone(), ..settings.clone() };
         for (name, value) in self.knobs.iter().filter_map(|knob| knob.split_once('=')) {
             let knob = PASSES.iter().flat_map(|pass| pass.knobs).find(|knob| knob.name == name);
             if let Some(Ok(value)) = knob.map(|knob| knob.parse(value)) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::pipeline::Pipeline;
-use crate::model::{Decision, Probe, ProbeOutput, RealPass, Settings, StageId};
+use crate::model::{Decision, Fate, Probe, ProbeOutput, RealPass, Settings, StageId};
 
 /// A function in one stage.
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ impl RealPass for Pipeline {
         decided: &[(usize, Vec<Decision>)],
         settings: &Settings,
         mut outputs: &[ProbeOutput],
-    ) -> Vec<Vec<Option<bool>>> {
+    ) -> Vec<Vec<Option<Fate>>> {
         // These same runs gave `decided`, so they do not fail.
         let met: Vec<_> =
             decided.iter().map(|(function, _)| self.meet_all(*function, settings).unwrap_or_default()).collect();

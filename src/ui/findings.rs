@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::app::{App, Overlay};
-use crate::model::{DecisionId, Verdict};
+use crate::model::{DecisionId, Fate, Verdict};
 use crate::session::World;
 
 pub enum Finding {
@@ -12,7 +12,7 @@ pub enum Finding {
     Trial {
         world: Arc<World>,
         compiler: String,
-        verdicts: HashMap<DecisionId, Verdict>,
+        verdicts: HashMap<DecisionId, Fate>,
     },
     Advice {
         world: Arc<World>,
@@ -46,7 +46,7 @@ impl App {
     }
 
     /// Who tried the current decision, and with what verdict.
-    pub(super) fn real_verdict(&self) -> Option<(&str, Verdict)> {
+    pub(super) fn real_verdict(&self) -> Option<(&str, Fate)> {
         let stepper = self.stepper();
         let focus = stepper.focus.as_ref()?;
         // The trial follows every verdict, so it says nothing about code that an override has changed.

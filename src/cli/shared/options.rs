@@ -88,6 +88,7 @@ impl Options {
             toolchain: self.toolchain(),
             flags: self.rest.clone(),
             reach,
+            heeds_real_pass: true,
         }
     }
 

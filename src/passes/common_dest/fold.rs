@@ -19,14 +19,18 @@ fn conflict(graph: &Graph<'_>, pair: Pair) -> Option<Id> {
 }
 
 /// An `and` or an `or`, and a `xor` if the first condition must be inverted and cannot be in place.
-fn logic_cost(graph: &Graph<'_>, pair: Pair) -> i64 {
+fn logic_operations(graph: &Graph<'_>, pair: Pair) -> i64 {
     1 + i64::from(pair.sides[0] != pair.sides[1] && rewrite::invertible(graph, pair.first).is_none())
+}
+
+fn logic_cost(context: Context<'_, '_>, pair: Pair) -> i64 {
+    logic_operations(context.graph, pair) * context.logic_cost().value
 }
 
 fn qualifies(context: Context<'_, '_>, pair: Pair) -> bool {
     conflict(context.graph, pair).is_none()
         && !(context.release >= 13 && context.is_likely(pair.first, pair.sides[0], true))
-        && !(context.release >= 12 && logic_cost(context.graph, pair) > context.count(&LOGIC_BUDGET))
+        && !(context.release >= 12 && logic_cost(context, pair) > context.count(&LOGIC_BUDGET))
 }
 
 fn is_vector_operation(text: &str) -> bool {
@@ -79,7 +83,8 @@ impl Fold {
         if context.release >= 13 {
             context.test_predictability(pair.first, &pair.sides[..1], true, trace);
         }
-        let (cost, budget) = (logic_cost(graph, pair), context.count(&LOGIC_BUDGET));
+        let cost = logic_cost(context, pair);
+        let budget = context.count(&LOGIC_BUDGET);
         if context.release >= 12 && cost > budget {
             trace.decline(graph.terminator(pair.first), "logic", &causes::COST, || {
                 format!("Joining the conditions costs {cost}, over the budget of {budget}")
@@ -125,6 +130,10 @@ impl Site for Fold {
         self.pair.second
     }
 
+    fn would_move(&self, block: Id) -> bool {
+        block == self.pair.second
+    }
+
     fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
         let (graph, release, second) = (context.graph, context.release, self.pair.second);
         let bonus = || graph.body(second).filter(|&id| id != self.condition);
@@ -165,6 +174,9 @@ impl Site for Fold {
         }
         if at_most <= limit {
             trace.forget_missing_costs();
+        }
+        if release >= 12 {
+            trace.price(graph.terminator(self.pair.first), context.logic_cost());
         }
         let needs = || {
             let each =

@@ -10,7 +10,7 @@ use super::code::Indexed;
 use super::site::{census_of, run_on};
 use super::{PASS, SKIP_THRESHOLD};
 use crate::model::{
-    Census, Decision, Function, Location, Observer, Pass, Probe, ProbeOutput, Program, RealPass, Settings, Target,
+    Census, Decision, Fate, Function, Location, Observer, Pass, Probe, ProbeOutput, Program, RealPass, Settings, Target,
 };
 use crate::syntax::mir::{self, Module};
 use crate::syntax::producer::Releases;
@@ -148,6 +148,13 @@ impl RealPass for PreEmit {
         vec![Probe { tool: "llc", arguments, input }]
     }
 
+    fn verifier(&self, text: &str, settings: &Settings) -> Option<Probe> {
+        let mut probe = self.trial_probes(&[0], settings).pop()?;
+        probe.arguments.retain(|word| !word.starts_with("-run-pass="));
+        probe.arguments.push("-run-pass=none".into());
+        Some(Probe { input: mir::mend_for_llc(text), ..probe })
+    }
+
     /// The pass has other work to do, so it runs, with the branches that are to stay under another name.
     fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
         const DISGUISE: &str = "S_CBRANCH_CDBGSYS ";
@@ -167,7 +174,7 @@ impl RealPass for PreEmit {
         decided: &[(usize, Vec<Decision>)],
         _: &Settings,
         outputs: &[ProbeOutput],
-    ) -> Vec<Vec<Option<bool>>> {
+    ) -> Vec<Vec<Option<Fate>>> {
         let after = outputs.first().and_then(|output| Module::parse(Source::new("llc", &output.stdout).into()).ok());
         let places = after.as_ref().map(Module::places).unwrap_or_default();
         let outcomes = |(function, decisions): &(usize, Vec<Decision>)| {
@@ -176,7 +183,7 @@ impl RealPass for PreEmit {
             let after = Indexed::new(&after.source, after.body(position).ok()?);
             // The pass renumbers blocks, so they are paired by position.
             let removed = |(block, _): &(usize, usize)| {
-                Some(after.branches.binary_search_by_key(block, |found| found.0).is_err())
+                Some(Fate::of(after.branches.binary_search_by_key(block, |found| found.0).is_err()))
             };
             let comparable =
                 before.body.blocks.len() == after.body.blocks.len() && before.branches.len() == decisions.len();

@@ -4,14 +4,18 @@
 //! branch on both conditions does the same. No cost is weighed, but from 18 a first branch that nearly
 //! always goes to the common target is left to guard the second.
 //!
-//! Mirrors `SimplifyCondBranchToCondBranch`. Checked against `opt` 9 to 22.
+//! Two branches that each guard a store to one address are merged too, if little else is in their arms.
+//!
+//! Mirrors `SimplifyCondBranchToCondBranch` and `mergeConditionalStores`. Checked against `opt` 9 to 22.
 
 mod pair;
+mod stores;
 
 use super::simplifycfg::causes as cause;
-use super::simplifycfg::knobs::{PREDICTABLE, Tunable, WEIGHTS};
+use super::simplifycfg::knobs::{PHI_THRESHOLD, PREDICTABLE, Tunable, WEIGHTS};
 use crate::model::{Form, Knob, KnobKind, Model, NEWEST_RELEASE, Pass, Value};
 pub use pair::Pair;
+pub use stores::Stores;
 
 pub static PASS: Pass = Pass {
     name: "merge-branches",
@@ -29,7 +33,7 @@ pub static PASS: Pass = Pass {
         },
         Model::shipped("likely-guard", 18, NEWEST_RELEASE, "a first branch that likely skips the second stays"),
     ],
-    knobs: &[&PREDICTABLE.0, &WEIGHTS, &RATIO.0],
+    knobs: &[&PREDICTABLE.0, &WEIGHTS, &RATIO.0, &PHI_THRESHOLD.0],
     causes: &[
         &cause::EMPTY,
         &cause::NOT_EMPTY,
@@ -37,6 +41,7 @@ pub static PASS: Pass = Pass {
         &cause::PHI_COUNT,
         &cause::SWITCH,
         &cause::UNDEFINED,
+        &cause::STORES,
     ],
     absent: "",
 };

@@ -29,3 +29,6 @@ pub static SWITCH: Cause = cause("switch", "no candidate: the tests become a swi
 pub static UNDEFINED: Cause = cause("undefined", "that compiler would divide by zero");
 pub static UNKNOWN_COST: Cause = cause("unknown-cost", "the tables lack a cost");
 pub static UNKNOWN_WEIGHTS: Cause = cause("unknown-weights", "the input names weights that it does not hold");
+pub static UNMODELLED: Cause = cause("unmodelled", "a rewrite that is not modelled may get there first");
+pub static COMPILER: Cause = cause("compiler", "the real pass was run, and the model does not explain what it did");
+pub static STORES: Cause = cause("stores", "both branches guard a store to one address");

@@ -3,7 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tidy::{can_be_copied, lose_edge};
+use super::calls::can_be_copied;
+use super::tidy::lose_edge;
 use crate::model::Release;
 use crate::syntax::ir::{Graph, Id, Op, Operand, Val};
 
@@ -13,18 +14,18 @@ const DEEPEST_LOGIC: u32 = 6;
 /// The most instructions that LLVM copies to thread an edge through a block.
 const LARGEST_THREADED: usize = 10;
 
-fn integer_comparison<'a>(graph: &Graph<'a>, value: Val<'a>) -> Option<(&'a str, Operand<'a>, Operand<'a>)> {
+pub(super) fn integer_comparison<'a>(graph: &Graph<'a>, value: Val<'a>) -> Option<(&'a str, Operand<'a>, Operand<'a>)> {
     let id = graph.instruction(value).filter(|&id| graph[id].op == Op::Compare && graph.word(id) == "icmp")?;
     let [left, right] = graph.operands(id)[..] else { return None };
     Some((graph.predicate(id), left, right))
 }
 
-fn constant(operand: Operand<'_>) -> Option<i128> {
+pub(super) fn constant(operand: Operand<'_>) -> Option<i128> {
     operand.integer().or((operand.value == Val::Const("null")).then_some(0))
 }
 
 /// The two sides of an `and` (or of an `or`), in either spelling.
-fn logic<'a>(graph: &Graph<'a>, value: Val<'a>, is_and: bool) -> Option<[Val<'a>; 2]> {
+pub(super) fn logic<'a>(graph: &Graph<'a>, value: Val<'a>, is_and: bool) -> Option<[Val<'a>; 2]> {
     let may_be = |&id: &Id| match graph[id].op {
         Op::Binary => graph.word(id) == if is_and { "and" } else { "or" },
         op => op == Op::Select,
@@ -95,7 +96,7 @@ pub fn implied_target(graph: &Graph<'_>, block: Id) -> Option<Id> {
 }
 
 /// The value that a terminator tests for equality with constants.
-fn tested_value<'a>(graph: &Graph<'a>, terminator: Id) -> Option<Val<'a>> {
+pub(super) fn tested_value<'a>(graph: &Graph<'a>, terminator: Id) -> Option<Val<'a>> {
     let first = graph.values(terminator).next()?;
     match graph.word(terminator) {
         "switch" => graph.instruction(first).map(Val::Local).or(Some(first)),

@@ -1,6 +1,7 @@
 //! What an instruction costs: exactly, if `opt` has said, or else by the embedded tables.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
@@ -107,12 +108,19 @@ pub fn cost_key(name: &str, text: &str) -> String {
 /// Comes before the key of a cost in code size alone, which `minsize` functions use in places.
 pub const SIZE_ONLY: &str = "size ";
 
-impl Context<'_, '_> {
+impl<'c> Context<'c, '_> {
     fn measured(self, key: impl FnOnce() -> String) -> Option<Cost> {
+        let value = self.measurements()?.get(&key())?;
+        Some(Cost { value: (*value).clamp(0, 1 << 40), origin: Origin::Measured })
+    }
+
+    /// What the compiler has said of this function, if it was asked for this release and processor.
+    pub(super) fn measurements(self) -> Option<&'c BTreeMap<String, i64>> {
         let measured = &self.settings.measured;
-        let own = measured.values.get(self.graph.module.functions[self.graph.function].name.as_str())?;
-        let fits = measured.release == self.release && measured.mcpu == self.settings.mcpu;
-        fits.then(|| own.get(&key()))?.map(|&value| Cost { value: value.clamp(0, 1 << 40), origin: Origin::Measured })
+        if measured.release != self.release || measured.mcpu != self.settings.mcpu {
+            return None;
+        }
+        measured.values.get(self.graph.module.functions[self.graph.function].name.as_str())
     }
 
     fn looked_up(self, shape: Option<CompactString>) -> Cost {
@@ -144,7 +152,15 @@ impl Context<'_, '_> {
     }
 
     pub fn select_cost(self, kind: &str) -> Cost {
-        let shape = shape::of_select(kind);
+        self.shape_cost(shape::of_select(kind, self.release))
+    }
+
+    /// Of an `and`, an `or` or a `xor` of two conditions.
+    pub fn logic_cost(self) -> Cost {
+        self.shape_cost("and i1".into())
+    }
+
+    fn shape_cost(self, shape: CompactString) -> Cost {
         self.measured(|| format!("{}{shape}", self.prefix(true))).unwrap_or_else(|| self.looked_up(Some(shape)))
     }
 
@@ -158,13 +174,27 @@ impl Context<'_, '_> {
         if self.traits.column.is_some_and(|column| column.0.starts_with("x86")) { 14 } else { 0 }
     }
 
-    pub(super) fn describe(self, origin: Origin) -> String {
+    /// It is known for x86's generic tuning, and is none on a GPU.
+    pub fn penalty_is_a_guess(self) -> bool {
+        let tuning = self.graph.module.attribute(self.graph.function, "tune-cpu");
+        let processor = self.graph.module.attribute(self.graph.function, "target-cpu");
+        let is_generic = self.settings.mcpu.is_none() && matches!(tuning.or(processor), None | Some("generic"));
+        match self.traits.column {
+            Some(CostColumn(name)) if name.starts_with("x86") => !is_generic,
+            Some(CostColumn(name)) => name == "aarch64" && self.release >= 22,
+            None => true,
+        }
+    }
+
+    /// `is_alone` says that every cost of the walk has this origin.
+    pub(super) fn describe(self, origin: Origin, is_alone: bool) -> String {
         let measurer = &self.settings.measured.origin;
         match (origin, self.traits.column) {
             (Origin::Measured, _) if self.release == 11 => {
                 format!("Costs are from {measurer}, and not exact: it prints only code sizes.")
             }
-            (Origin::Measured, _) => format!("Costs are exact, from {measurer}."),
+            (Origin::Measured, _) if is_alone => format!("Costs are exact, from {measurer}."),
+            (Origin::Measured, _) => format!("Only some of the costs are from {measurer}."),
             (Origin::Table, Some(CostColumn(column))) => {
                 let target = if column == "none" { "no target" } else { column };
                 format!("Costs from the embedded table ({target}, LLVM {}) are typical, not exact.", self.release)

@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
+use super::corrections::Corrections;
 use super::costs::Traits;
 use super::knobs::KEEP_LOOPS;
 use super::site::Judged;
-use super::{Context, Site, Trace, causes, conditions, forward, tidy};
+use super::trace::Headline;
+use super::{Context, Site, Trace, causes, conditions, forward, rivals, tidy};
 use crate::model::{Cause, Decision, KnobState, Observer, Pass, Release, Settings, Verdict};
 use crate::passes::{common_dest, merge_branches, speculate_block, two_entry_phi};
 use crate::syntax::ir::{Graph, Id, Op};
@@ -23,12 +25,15 @@ pub struct Driver<'r, 'a> {
     loop_headers: FxHashSet<Id>,
     /// How many more visits may change something. It ends a run on code that is not valid.
     fuel: usize,
+    corrections: Corrections,
     pub has_performed: bool,
 }
 
 impl<'r, 'a> Driver<'r, 'a> {
     pub fn new(graph: Graph<'a>, settings: &'r Settings, observer: &'r mut dyn Observer) -> Self {
-        let (traits, fuel) = (Traits::of(graph.module, graph.function, settings), 8 * graph.len() + 100);
+        let traits = Traits::of(graph.module, graph.function, settings);
+        let corrections = Corrections::of(Context::new(&graph, settings, &traits, &two_entry_phi::PASS));
+        let fuel = 8 * graph.len() + 100;
         Self {
             graph,
             settings,
@@ -37,6 +42,7 @@ impl<'r, 'a> Driver<'r, 'a> {
             refusals: Vec::new(),
             loop_headers: FxHashSet::default(),
             fuel,
+            corrections,
             has_performed: false,
         }
     }
@@ -59,7 +65,8 @@ impl<'r, 'a> Driver<'r, 'a> {
         }
         for (site, decision) in std::mem::take(&mut self.refusals).into_iter().filter(|_| self.fuel > 0) {
             let context = Context::new(&self.graph, self.settings, &self.traits, site.pass());
-            self.observer.consider(decision, &Judged::new(context, &*site));
+            let (decision, judged) = with_headline(context, &*site, decision, &self.corrections);
+            self.observer.consider(decision, &judged);
         }
     }
 
@@ -169,22 +176,35 @@ impl<'r, 'a> Driver<'r, 'a> {
         if self.traits.forbidding.is_none() && conditions::thread(&mut self.graph, block, self.settings.release) {
             return true;
         }
+        if merge_branches::Stores::find(&self.graph, block).is_some_and(|stores| self.offer(stores)) {
+            return true;
+        }
         merge_branches::Pair::find_all(&self.graph, block).into_iter().any(|pair| self.offer(pair))
     }
 
     /// Whether it was performed.
     fn offer(&mut self, site: impl Site + 'static) -> bool {
-        let judged = Judged::new(Context::new(&self.graph, self.settings, &self.traits, site.pass()), &site);
-        let (decision, release) = (judged.decision(), judged.context.release);
+        let context = Context::new(&self.graph, self.settings, &self.traits, site.pass());
+        let by_rule = Judged::new(context, &site).decision();
+        // Most refusals are made again in a later sweep, so their headlines wait until the end.
+        let may_be_performed =
+            by_rule.verdict == Verdict::Rewrite || self.corrections.has(by_rule.line) || self.observer.forces(&by_rule);
+        let (decision, judged) = if may_be_performed {
+            with_headline(context, &site, by_rule.clone(), &self.corrections)
+        } else {
+            (by_rule.clone(), Judged::new(context, &site))
+        };
         if decision.verdict != Verdict::Rewrite && !self.observer.forces(&decision) {
             // Where another rule looks at the same branch next, its reason is the better one.
-            if [&causes::COST, &causes::PREDICTABLE].contains(&decision.cause)
-                || site.fallback(judged.context).is_none()
-            {
-                self.refusals.push((Box::new(site), decision));
+            let is_telling =
+                [&causes::COST, &causes::PREDICTABLE].contains(&by_rule.cause) || site.fallback(context).is_none();
+            // The user cannot find a branch that only a rewrite has made.
+            if is_telling && !self.graph.is_new(self.graph.terminator(site.owner())) {
+                self.refusals.push((Box::new(site), by_rule));
             }
             return false;
         }
+        let release = context.release;
         let is_performed = self.observer.consider(decision, &judged);
         if is_performed {
             site.perform(&mut self.graph, release);
@@ -202,6 +222,27 @@ impl<'r, 'a> Driver<'r, 'a> {
         let judged = Judged::new(Context::new(&self.graph, self.settings, &self.traits, site.pass()), &site);
         self.observer.consider(judged.decision(), &judged);
     }
+}
+
+/// The rule's decision, under the real pass's outcome where that differs, or else under a rival rewrite.
+fn with_headline<'c, 'a>(
+    context: Context<'c, 'a>,
+    site: &'c dyn Site,
+    by_rule: Decision,
+    corrections: &Corrections,
+) -> (Decision, Judged<'c, 'a>) {
+    let headline = if corrections.has(by_rule.line) {
+        corrections.headline(&by_rule, &context.settings.measured.origin)
+    } else {
+        rivals::rival(context, site).map(|clause| Headline {
+            verdict: Verdict::Unknown,
+            cause: &causes::UNMODELLED,
+            reason: format!("The model cannot tell: {clause}"),
+        })
+    };
+    let is_overruled = headline.is_some();
+    let judged = Judged::new(context, site).under(headline);
+    (if is_overruled { judged.decision() } else { by_rule }, judged)
 }
 
 /// A branch that something else takes away.

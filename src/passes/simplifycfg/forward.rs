@@ -80,6 +80,10 @@ pub fn forward(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
             graph.phis(block).collect::<Vec<_>>().into_iter().for_each(|phi| graph.move_phi_to(phi, target));
         }
         graph.delete_block(block);
+    } else if let Some(only) = graph.single_predecessor(block) {
+        for phi in graph.phis(block).collect::<Vec<_>>() {
+            graph.replace(phi, graph.incoming(phi, only));
+        }
     }
     true
 }

@@ -46,3 +46,8 @@ pub static HOIST_COMMON: Tunable = Tunable(
     flag("hoist-common-insts", KnobKind::Switch, 12, "move instructions that start both arms above the branch"),
     Value::Switch(false),
 );
+
+pub static SINK_COMMON: Tunable = Tunable(
+    flag("sink-common-insts", KnobKind::Switch, 9, "move instructions that end both arms into the join; not modelled"),
+    Value::Switch(false),
+);

@@ -3,10 +3,12 @@
 //! The real pass visits the blocks in order until nothing changes, and tries a fixed list of rewrites
 //! on each. `driver` does the same. Those with a cost model are decisions, and have folders of their
 //! own; those that only clear the way (`tidy`, `forward`, `conditions`) are done without asking, and
-//! reach the output only in a function in which a decision is performed.
+//! reach the output only in a function in which a decision is performed. The rest are `rivals`.
 
+mod calls;
 pub mod causes;
 mod conditions;
+mod corrections;
 mod costs;
 mod driver;
 mod forward;
@@ -16,6 +18,7 @@ mod odds;
 mod poison;
 mod probes;
 mod program;
+mod rivals;
 mod safety;
 mod shape;
 mod site;
@@ -23,6 +26,7 @@ mod tidy;
 mod trace;
 mod trial;
 
+pub use calls::{is_convergent, is_ordered, may_touch_memory, may_write_memory, must_stay_apart};
 pub use odds::{Odds, merged_weights, profile};
 pub use poison::logic;
 pub use program::open;

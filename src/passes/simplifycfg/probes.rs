@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::costs::{SIZE_ONLY, cost_key};
 use super::shape;
-use crate::model::{Measurements, Probe, ProbeOutput, Settings};
+use crate::model::{Measurements, Probe, ProbeOutput, Release, Settings};
 use crate::syntax::ir::{Module, Op};
 
 const SAMPLER: &str = "branchwise.sample.";
@@ -72,10 +72,14 @@ pub fn cost_probes(module: &Module, settings: &Settings) -> Vec<Probe> {
     let wanted = wanted(module);
     let mut text = module.source.text().to_string();
     for (number, (processor, kinds)) in samples(&wanted).into_iter().enumerate() {
-        let parameters: String =
-            kinds.iter().enumerate().map(|(at, kind)| format!(", {kind} %a{at}, {kind} %b{at}")).collect();
-        let select = |(at, kind): (usize, &&str)| format!("  %s{at} = select i1 %c, {kind} %a{at}, {kind} %b{at}\n");
-        let selects: String = kinds.iter().enumerate().map(select).collect();
+        let mut parameters = String::new();
+        let mut selects = String::new();
+        for (at, kind) in kinds.iter().enumerate() {
+            let operands =
+                format!("{} %c{at}, {kind} %a{at}, {kind} %b{at}", shape::condition_type(kind, settings.release));
+            parameters += &format!(", {operands}");
+            selects += &format!("  %s{at} = select {operands}\n");
+        }
         text += &format!(
             "\ndefine void @{SAMPLER}{number}(i1 %c, i1 %d{parameters}){processor} {{\n  %both = and i1 %c, %d\n{selects}  ret void\n}}\n"
         );
@@ -117,7 +121,7 @@ fn rows(output: &ProbeOutput) -> FxHashMap<&str, Vec<Option<i64>>> {
     functions
 }
 
-pub fn read_costs(module: &Module, outputs: &[ProbeOutput]) -> Measurements {
+pub fn read_costs(module: &Module, release: Release, outputs: &[ProbeOutput]) -> Measurements {
     let (wanted, mut measured) = (wanted(module), Measurements::default());
     let samples = samples(&wanted);
     for (output, prefix) in outputs.iter().zip(["", SIZE_ONLY]) {
@@ -134,7 +138,11 @@ pub fn read_costs(module: &Module, outputs: &[ProbeOutput]) -> Measurements {
             {
                 costs.extend(["and i1", "or i1", "xor i1"].map(|shape| (Some(shape.to_string()), logic)));
                 let key = |kind: &&str| {
-                    function.phi_types.iter().any(|own| own == kind).then(|| shape::of_select(kind).to_string())
+                    function
+                        .phi_types
+                        .iter()
+                        .any(|own| own == kind)
+                        .then(|| shape::of_select(kind, release).to_string())
                 };
                 costs.extend(kinds.iter().map(key).zip(selects));
             }

@@ -4,12 +4,14 @@ use std::sync::{LazyLock, OnceLock};
 
 use bumpalo::Bump;
 use memchr::memmem::Finder;
+use rayon::prelude::*;
 
 use super::driver::Driver;
-use super::{probes, trial};
+use super::probes;
+use super::trial::{self, Trial};
 use crate::model::{
-    Census, Decision, Form, Function, Location, Measurements, Observer, Pass, Probe, ProbeOutput, Program, RealPass,
-    Settings, Target,
+    Census, Decision, Fate, Form, Function, Location, Measurements, Observer, Pass, Probe, ProbeOutput, Program,
+    RealPass, Settings, Target,
 };
 use crate::passes::{common_dest, merge_branches, speculate_block, two_entry_phi};
 use crate::syntax::ir::{Module, Op, Parses};
@@ -150,12 +152,12 @@ impl RealPass for SimplifyCfg {
         probes::cost_probes(&self.module, settings)
     }
 
-    fn read_costs(&self, _: &Settings, outputs: &[ProbeOutput]) -> Measurements {
-        probes::read_costs(&self.module, outputs)
+    fn read_costs(&self, settings: &Settings, outputs: &[ProbeOutput]) -> Measurements {
+        probes::read_costs(&self.module, settings.release, outputs)
     }
 
     fn trial_probes(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
-        vec![trial::probe(&self.module, &PASSES, functions, settings)]
+        trial::probes(&self.module, &PASSES, functions, settings)
     }
 
     fn read_trial(
@@ -163,7 +165,24 @@ impl RealPass for SimplifyCfg {
         decided: &[(usize, Vec<Decision>)],
         settings: &Settings,
         outputs: &[ProbeOutput],
-    ) -> Vec<Vec<Option<bool>>> {
-        outputs.iter().flat_map(|output| trial::read(&self.module, decided, settings, output)).collect()
+    ) -> Vec<Vec<Option<Fate>>> {
+        let trial = Trial::read(&self.module, settings, outputs);
+        decided.par_iter().map(|(function, decisions)| trial.fates(*function, decisions)).collect()
+    }
+
+    fn read_corrections(
+        &self,
+        decided: &[(usize, Vec<Decision>)],
+        settings: &Settings,
+        outputs: &[ProbeOutput],
+    ) -> Vec<Vec<(String, i64)>> {
+        let trial = Trial::read(&self.module, settings, outputs);
+        decided.par_iter().map(|(function, decisions)| trial.corrections(*function, decisions)).collect()
+    }
+
+    fn verifier(&self, text: &str, settings: &Settings) -> Option<Probe> {
+        let (mut arguments, input) = probes::for_opt(&self.module, settings, text);
+        arguments.push("-disable-output".into());
+        Some(Probe { tool: "opt", arguments, input })
     }
 }

@@ -1,6 +1,7 @@
 //! Whether an instruction may run when its block would not have.
 
 use super::Context;
+use super::calls::{has_attribute, is_ordered, may_write_memory};
 use crate::model::Release;
 use crate::syntax::ir::{Graph, Id, Op, has_word};
 
@@ -27,9 +28,7 @@ impl Context<'_, '_> {
             Op::Phi => Some("belongs to its own block"),
             Op::Divide => self.division_hazard(id),
             Op::Load if has_word(graph.text(id), "volatile") => Some("is volatile"),
-            Op::Load if has_word(graph.text(id), "atomic") && !has_word(graph.text(id), "unordered") => {
-                Some("is ordered")
-            }
+            Op::Load if is_ordered(graph, id) => Some("is ordered"),
             Op::Load if self.traits.is_sanitized => Some("is checked by a sanitizer"),
             Op::Load => self.load_hazard(id),
             Op::Store => Some("writes memory"),
@@ -54,7 +53,9 @@ impl Context<'_, '_> {
             .and_then(|bits| bits.parse::<u32>().ok())
             .unwrap_or(128);
         let is_least = |value: i128| value.trailing_zeros() + 1 == bits;
-        match divisor.integer() {
+        // A constant may be spelt with or without its sign.
+        let spare = 128 - bits.clamp(1, 128);
+        match divisor.integer().map(|value| value << spare >> spare) {
             None | Some(0) => Some("may divide by zero"),
             // Up to 11 the test for -1 was made in 64 bits, and so missed narrower types.
             Some(-1) if self.graph.word(id).starts_with('s') && (self.release >= 12 || bits >= 64) => {
@@ -67,20 +68,12 @@ impl Context<'_, '_> {
 
 /// Whether deleting it could change what the program does.
 pub fn has_effects(graph: &Graph<'_>, id: Id) -> bool {
-    let node = &graph[id];
-    match node.op {
-        Op::Load => has_word(graph.text(id), "volatile") || has_word(graph.text(id), "atomic"),
-        Op::Call => {
-            let [_, callee, _, own] = graph.call_parts(id);
-            let texts = || graph.module.with_groups(own).chain(graph.module.callee_attributes(callee));
-            let has = |word: &str| texts().any(|text| has_word(text, word));
-            let only_reads = has("readnone")
-                || has("readonly")
-                || texts().any(|text| text.contains("memory(") && !text.contains("write"));
-            !(has("speculatable") || only_reads && has("nounwind") && has("willreturn"))
-        }
-        op => !op.only_computes() && op != Op::Alloca,
+    if graph[id].op != Op::Call {
+        return may_write_memory(graph, id);
     }
+    let has = |word: &str| has_attribute(graph, id, word);
+    let always_returns = has("nounwind") && has("willreturn");
+    !(has("speculatable") || always_returns && !may_write_memory(graph, id))
 }
 
 /// Drops what an instruction may promise only on its own path.

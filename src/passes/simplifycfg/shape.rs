@@ -2,6 +2,7 @@
 
 use compact_str::{CompactString, format_compact};
 
+use crate::model::Release;
 use crate::syntax::ir::{Graph, Id, Op, Operand, Val, has_word, number_after};
 
 /// Every pointer of one address space costs alike, and every aggregate.
@@ -22,8 +23,20 @@ fn joined(words: &[&str]) -> CompactString {
     shape
 }
 
-pub fn of_select(kind: &str) -> CompactString {
-    joined(&["select", &type_name(kind)])
+/// From 22, the select for a PHI of vectors is priced with a condition for each lane.
+pub fn of_select(kind: &str, release: Release) -> CompactString {
+    joined(&["select", &type_name(kind), if lanes(kind, release).is_some() { "lanes" } else { "" }])
+}
+
+/// The type of the condition with which that select is priced.
+pub fn condition_type(kind: &str, release: Release) -> String {
+    lanes(kind, release).map_or("i1".into(), |lanes| format!("{lanes} x i1>"))
+}
+
+fn lanes(kind: &str, release: Release) -> Option<&str> {
+    let is_vector = kind.starts_with('<') && !kind.starts_with("<{") && kind.ends_with('>');
+    let (lanes, _) = kind.rsplit_once(" x ").filter(|_| is_vector && release >= 22)?;
+    Some(lanes)
 }
 
 pub fn of(graph: &Graph<'_>, id: Id) -> Option<CompactString> {

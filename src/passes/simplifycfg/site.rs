@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use super::costs::Traits;
 use super::knobs::Tunable;
 use super::odds::Odds;
-use super::trace::{Depth, Trace};
+use super::trace::{Depth, Headline, Trace};
 use crate::model::{
     Candidate, Decision, Edge, Flip, KnobKind, KnobState, Listing, Model, Pass, Ratio, Release, Scene, Settings,
     StageId, Value, Verdict, Walk, first_where,
@@ -31,6 +31,11 @@ pub trait Site {
     /// Another pass's site, which gets the same branch if this one refuses.
     fn fallback(&self, _context: Context<'_, '_>) -> Option<Box<dyn Site>> {
         None
+    }
+
+    /// Whether the rewrite would run this block's code unconditionally.
+    fn would_move(&self, _block: Id) -> bool {
+        false
     }
 
     fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>);
@@ -78,13 +83,18 @@ impl<'c, 'a> Context<'c, 'a> {
 pub struct Judged<'c, 'a> {
     pub context: Context<'c, 'a>,
     site: &'c dyn Site,
+    headline: Option<Headline>,
     /// The reason and the flip both start from it.
     worded: OnceCell<Trace<'c, 'a>>,
 }
 
 impl<'c, 'a> Judged<'c, 'a> {
     pub fn new(context: Context<'c, 'a>, site: &'c dyn Site) -> Self {
-        Self { context, site, worded: OnceCell::new() }
+        Self { context, site, headline: None, worded: OnceCell::new() }
+    }
+
+    pub fn under(self, headline: Option<Headline>) -> Self {
+        Self { headline, ..self }
     }
 
     fn worded(&self) -> &Trace<'c, 'a> {
@@ -99,6 +109,9 @@ impl<'c, 'a> Judged<'c, 'a> {
             trace.decline(graph.terminator(self.site.owner()), "attributes", &super::causes::ATTRIBUTE, reason);
         }
         self.site.judge(context, &mut trace);
+        if let Some(headline) = &self.headline {
+            trace.overrule(headline.clone());
+        }
         trace
     }
 
@@ -185,8 +198,10 @@ impl Candidate for Judged<'_, '_> {
 
     fn flip(&self) -> Option<Flip> {
         let trace = self.worded();
-        let now =
-            Some(trace.verdict().0).filter(|&verdict| verdict != Verdict::Unknown && trace.is_legal() == Some(true))?;
+        let (now, _) = trace.verdict();
+        if now == Verdict::Unknown || trace.is_legal() != Some(true) || trace.is_overruled() {
+            return None;
+        }
         self.site
             .knobs(self.context)
             .into_iter()
@@ -195,7 +210,7 @@ impl Candidate for Judged<'_, '_> {
 
     fn forbidden_by(&self) -> Option<String> {
         let trace = self.worded();
-        (trace.is_legal() != Some(true)).then(|| trace.reason())
+        (trace.is_legal() != Some(true)).then(|| trace.reason_by_rule())
     }
 
     fn walk(&self, beyond: usize) -> Walk {

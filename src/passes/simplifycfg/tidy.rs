@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::calls::must_precede_return;
 use super::safety::has_effects;
 use crate::model::Release;
-use crate::syntax::ir::{Graph, Id, Op, Val, has_word};
+use crate::syntax::ir::{Graph, Id, Op, Val, split_type};
 
 fn common_value<'a>(graph: &Graph<'a>, phi: Id, skips: impl Fn(Val<'a>) -> bool) -> Option<Val<'a>> {
     let mut values = graph.entries(phi).map(|entry| entry.0).filter(|&value| value != Val::Local(phi) && !skips(value));
@@ -163,7 +164,8 @@ pub fn merge_equal_phis(graph: &mut Graph<'_>, block: Id) -> bool {
     }
     let (mut seen, mut changed) = (FxHashMap::default(), false);
     for phi in graph.phis(block).collect::<Vec<_>>() {
-        let first = *seen.entry((graph.first_type(phi), graph.entries(phi).collect::<Vec<_>>())).or_insert(phi);
+        let (flags, kind, _) = split_type(graph.text(phi));
+        let first = *seen.entry((flags, kind, graph.entries(phi).collect::<Vec<_>>())).or_insert(phi);
         if first != phi {
             graph.replace(phi, Val::Local(first));
             changed = true;
@@ -207,14 +209,10 @@ pub fn avoid_unreachable(graph: &mut Graph<'_>, block: Id, release: Release) -> 
 /// Gives a function one `ret`. Before 13, only blocks that did nothing else shared it.
 pub fn share_returns(graph: &mut Graph<'_>, release: Release) {
     let can_share = |&block: &Id| {
-        let must_follow =
-            |id: Id| graph.text(id).starts_with("musttail") || graph.text(id).contains("experimental.deoptimize");
-        let returns = graph[graph.terminator(block)].op == Op::Return;
-        returns
-            && graph
-                .body(block)
-                .next_back()
-                .is_none_or(|last| !must_follow(last) && (release >= 13 || graph[last].op == Op::Phi))
+        // A cast may stand between such a call and its return.
+        let is_bound = graph.body(block).rev().take(2).any(|id| must_precede_return(graph, id));
+        let only_returns = graph.body(block).all(|id| graph[id].op == Op::Phi);
+        graph[graph.terminator(block)].op == Op::Return && !is_bound && (release >= 13 || only_returns)
     };
     let blocks: Vec<_> = graph.blocks().filter(can_share).collect();
     let [first, _, ..] = blocks[..] else { return };
@@ -259,15 +257,6 @@ pub fn return_early(graph: &mut Graph<'_>, block: Id) -> bool {
 /// The opposite of a condition, made at the end of `block`.
 pub fn negate<'a>(graph: &mut Graph<'a>, block: Id, condition: Val<'a>) -> Val<'a> {
     graph.append(block, &graph.derived_name(condition.local(), ".not"), "xor i1 %?, true", &[condition])
-}
-
-/// Whether code that holds this instruction may be copied into two places.
-pub fn can_be_copied(graph: &Graph<'_>, id: Id) -> bool {
-    graph[id].op != Op::Call || {
-        let [_, callee, _, own] = graph.call_parts(id);
-        let mut texts = graph.module.with_groups(own).chain(graph.module.callee_attributes(callee));
-        !texts.any(|text| has_word(text, "convergent") || has_word(text, "noduplicate"))
-    }
 }
 
 /// Tidies the blocks round one rewrite, to show what it comes to.

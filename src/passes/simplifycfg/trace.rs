@@ -1,5 +1,7 @@
 //! A rule's run over one site. The same code gives the verdict, the reason and the steps.
 
+use std::ops::RangeInclusive;
+
 use super::costs::{Cost, Origin};
 use super::{Context, causes};
 use crate::model::{Cause, Mark, Step, Test, Verdict, Walk};
@@ -38,6 +40,16 @@ pub struct Trace<'c, 'a> {
     /// Something other than the total has refused.
     has_other_refusal: bool,
     origins: Vec<Origin>,
+    headline: Option<Headline>,
+}
+
+/// What outranks the rule: the real pass's outcome, or a rewrite that may come first.
+#[derive(Clone)]
+pub struct Headline {
+    pub verdict: Verdict,
+    pub cause: &'static Cause,
+    /// A sentence, without its full stop.
+    pub reason: String,
 }
 
 impl<'c, 'a> Trace<'c, 'a> {
@@ -56,6 +68,7 @@ impl<'c, 'a> Trace<'c, 'a> {
             cannot_perform: false,
             has_other_refusal: false,
             origins: Vec::new(),
+            headline: None,
         }
     }
 
@@ -171,6 +184,26 @@ impl<'c, 'a> Trace<'c, 'a> {
         self.doubt.take_if(|(cause, _)| **cause == causes::UNKNOWN_COST);
     }
 
+    /// The true budget is somewhere in `budgets`, so a total that some of them allow has no verdict.
+    pub fn doubt_budget(&mut self, budgets: RangeInclusive<i64>, reason: impl FnOnce() -> String) {
+        if self.total > *budgets.start() && self.total <= *budgets.end() && !self.has_other_refusal {
+            self.declined = None;
+            self.doubt = Some((&causes::UNKNOWN_COST, self.words(reason)));
+        }
+    }
+
+    /// A rewrite that the rule cannot perform is never the verdict, whatever the real pass did.
+    pub fn overrule(&mut self, mut headline: Headline) {
+        if headline.verdict == Verdict::Rewrite && self.is_legal() != Some(true) {
+            headline.verdict = Verdict::Unknown;
+        }
+        self.headline = Some(headline);
+    }
+
+    pub fn is_overruled(&self) -> bool {
+        self.headline.is_some()
+    }
+
     /// Adds to the total. Going over the limit refuses, unless `is_excused`.
     pub fn charge(
         &mut self,
@@ -222,11 +255,19 @@ impl<'c, 'a> Trace<'c, 'a> {
     }
 
     pub fn verdict(&self) -> (Verdict, &'static Cause) {
+        if let Some(headline) = &self.headline {
+            return (headline.verdict, headline.cause);
+        }
         let (verdict, (cause, _)) = self.finding();
         (verdict, cause)
     }
 
     pub fn reason(&self) -> String {
+        let Some(headline) = &self.headline else { return self.reason_by_rule() };
+        format!("{}. By this rule alone it is {}: {}", headline.reason, self.finding().0.word(), self.reason_by_rule())
+    }
+
+    pub fn reason_by_rule(&self) -> String {
         let mut letters = self.finding().1.1.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).collect::<String>() + letters.as_str()
     }
@@ -241,7 +282,7 @@ impl<'c, 'a> Trace<'c, 'a> {
     }
 
     pub fn into_walk(mut self, context: Context<'_, '_>) -> Walk {
-        self.walk.facts.extend(self.origins.iter().map(|&origin| context.describe(origin)));
+        self.walk.facts.extend(self.origins.iter().map(|&origin| context.describe(origin, self.origins.len() == 1)));
         if context.model.draft {
             self.walk.facts.push("This is a draft. It never shipped, so no compiler can confirm it.".into());
         }

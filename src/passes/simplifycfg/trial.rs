@@ -1,71 +1,210 @@
-//! Running the real pass, to see which branches it leaves.
+//! Running the real pass, to see which branches it leaves and what takes the place of the others.
 //!
-//! Each conditional branch gets metadata that holds its line. No rule reads it, and it goes with the branch.
+//! Each conditional branch gets metadata that holds its line. No rule reads it, and it goes with the branch. What
+//! became of one that has gone shows in the users of its condition, which keeps its name.
+
+use std::collections::BTreeSet;
 
 use bumpalo::Bump;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::corrections::{self, Successor};
 use super::driver::Driver;
 use super::{causes, probes};
-use crate::model::{Decision, FollowVerdicts, Pass, Probe, ProbeOutput, Settings, Verdict};
-use crate::syntax::ir::Module;
-use crate::text::{Edit, Span, apply_edits};
+use crate::model::{Decision, Fate, FollowVerdicts, Pass, Probe, ProbeOutput, Settings, Verdict};
+use crate::syntax::debug_info::leading_number;
+use crate::syntax::ir::{Graph, Id, Module, Op, Val};
+use crate::text::{Edit, Source, Span, apply_edits};
 
-const TAG: &str = "!branchwise ";
+const TAG: &str = "branchwise";
 
-pub fn probe(module: &Module, passes: &[&Pass], functions: &[usize], settings: &Settings) -> Probe {
-    let (text, mut tags) = (module.source.text(), Vec::new());
+/// The pass's run, and then, if some condition has only a number, one that names it as the first does.
+pub fn probes(module: &Module, passes: &[&Pass], functions: &[usize], settings: &Settings) -> Vec<Probe> {
+    let text = module.source.text();
+    let mut tags = Vec::new();
+    let mut needs_names = false;
     for &function in functions {
         let arena = Bump::new();
+        // Its fault has been reported by the run that gave its decisions.
         let Ok(graph) = module.graph(function, &arena) else { continue };
-        for branch in graph.blocks().filter(|&block| graph.branch(block).is_some()).map(|block| graph.terminator(block))
-        {
+        for (branch, condition) in branches(&graph) {
             let end = Span::of(text, graph.text(branch)).end;
-            tags.push(Edit::replace(Span { start: end, end }, format!(", {TAG}!{{i32 {}}}", graph[branch].line)));
+            tags.push(Edit::replace(Span { start: end, end }, format!(", !{TAG} !{{i32 {}}}", graph[branch].line)));
+            needs_names |= condition.local().is_some_and(|id| leading_number(graph.name(id)).is_some());
         }
     }
-    let (mut arguments, input) = probes::for_opt(module, settings, &apply_edits(text, Span::new(0, text.len()), tags));
-    arguments
-        .extend(["-S", if settings.release >= 13 { "-passes=simplifycfg" } else { "-simplifycfg" }].map(String::from));
-    arguments.extend(passes.iter().flat_map(|pass| settings.flags(pass)).collect::<FxHashSet<_>>());
-    Probe { tool: "opt", arguments, input }
-}
-
-/// The lines of the branches that are still there.
-fn survivors(output: &str) -> FxHashSet<u32> {
-    let line_of = |line| {
-        str::split_once(line, " = !{i32 ").and_then(|(node, rest)| Some((node, rest.strip_suffix('}')?.parse().ok()?)))
+    let (target, input) = probes::for_opt(module, settings, &apply_edits(text, Span::new(0, text.len()), tags));
+    let flags: BTreeSet<_> = passes.iter().flat_map(|pass| settings.flags(pass)).collect();
+    let probe = |pipeline: &[&str]| {
+        let mut arguments = [target.clone(), vec!["-S".into()], Vec::from_iter(flags.clone())].concat();
+        if settings.release >= 13 {
+            arguments.push(format!("-passes={}", pipeline.join(",")));
+        } else {
+            arguments.extend(pipeline.iter().map(|pass| format!("-{pass}")));
+        }
+        Probe { tool: "opt", arguments, input: input.clone() }
     };
-    let nodes: FxHashMap<&str, u32> = output.lines().filter_map(line_of).collect();
-    let tags =
-        output.lines().filter(|line| line.trim_start().starts_with("br i1")).filter_map(|line| line.split_once(TAG));
-    tags.filter_map(|(_, rest)| nodes.get(rest.split([',', ' ']).next()?).copied()).collect()
+    let pass = settings.run_options.as_ref().map_or("simplifycfg".into(), |options| format!("simplifycfg<{options}>"));
+    if needs_names { vec![probe(&["instnamer", &pass]), probe(&["instnamer"])] } else { vec![probe(&[&pass])] }
 }
 
-pub fn read(
-    module: &Module,
-    decided: &[(usize, Vec<Decision>)],
-    settings: &Settings,
-    output: &ProbeOutput,
-) -> Vec<Vec<Option<bool>>> {
-    let real = survivors(&output.stdout);
-    let outcomes = |(function, decisions): &(usize, Vec<Decision>)| {
-        let (arena, mut observer) = (Bump::new(), FollowVerdicts);
-        let Ok(graph) = module.graph(*function, &arena) else { return vec![None; decisions.len()] };
-        let mut driver = Driver::new(graph, settings, &mut observer);
-        driver.run();
-        let graph = &driver.graph;
-        let branches = graph.blocks().filter(|&block| graph.branch(block).is_some());
-        let ours: FxHashSet<_> = branches.map(|block| graph[graph.terminator(block)].line).collect();
-        let outcome = |decision: &Decision| {
-            let is_gone = !real.contains(&decision.line);
-            // A branch that is merged into one of its predecessors stays for the others.
-            let would_not_show = decision.verdict == Verdict::Rewrite && ours.contains(&decision.line) && !is_gone;
-            let is_no_candidate = [&causes::CONSTANT, &causes::SWITCH].contains(&decision.cause);
-            let was_a_switch = !module.source.line(decision.line).contains("br ");
-            (!would_not_show && !is_no_candidate && !was_a_switch).then_some(is_gone)
+/// Each conditional branch, with its condition.
+fn branches<'a>(graph: &Graph<'a>) -> impl Iterator<Item = (Id, Val<'a>)> {
+    graph.blocks().filter_map(|block| Some((graph.terminator(block), graph.branch(block)?.0)))
+}
+
+/// The conditions of the tagged branches, by the line in their tags.
+fn tagged<'a>(graph: &Graph<'a>) -> FxHashMap<u32, Val<'a>> {
+    let line = |branch: Id| leading_number(graph.module.node(graph.attachment(branch, TAG)?)?.split_once("i32 ")?.1);
+    branches(graph).filter_map(|(branch, condition)| Some((line(branch)?, condition))).collect()
+}
+
+/// What goes by a condition or by its opposite.
+#[derive(Clone, Copy, Default)]
+struct Dependants {
+    selects: usize,
+    /// `and` and `or`, in either spelling.
+    logic: usize,
+}
+
+impl Dependants {
+    fn of(graph: &Graph<'_>, condition: Option<Id>) -> Self {
+        let mut found = Self::default();
+        let mut waiting = Vec::from_iter(condition.filter(|&id| graph.is_live(id)));
+        let mut seen = BTreeSet::new();
+        while let Some(value) = waiting.pop() {
+            for &user in graph.users(value).iter().filter(|&&user| seen.insert(user)) {
+                match (graph[user].op, graph.word(user)) {
+                    (_, "xor" | "freeze") => waiting.push(user),
+                    (_, "and" | "or") => found.logic += 1,
+                    (Op::Select, _) => {
+                        found.selects += 1;
+                        found.logic += usize::from(graph.operands(user).last().is_some_and(|last| last.kind == "i1"));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        found
+    }
+
+    fn has_gained(self, before: Self, successor: Successor) -> bool {
+        if successor == Successor::Select { self.selects > before.selects } else { self.logic > before.logic }
+    }
+}
+
+/// One branch, before the pass and after it, and after our model.
+struct Sighting {
+    stays: bool,
+    stays_in_model: bool,
+    before: Dependants,
+    after: Dependants,
+    after_model: Dependants,
+}
+
+impl Sighting {
+    fn fate(&self, decision: &Decision) -> Option<Fate> {
+        let is_rewrite = decision.verdict == Verdict::Rewrite;
+        // A branch that is merged into one of its predecessors stays for the others.
+        let would_not_show = is_rewrite && self.stays && self.stays_in_model;
+        if would_not_show || [&causes::CONSTANT, &causes::SWITCH].contains(&decision.cause) {
+            return None;
+        }
+        if self.stays {
+            return Some(Fate::Kept);
+        }
+        let expected = Successor::made_by(decision.pass);
+        // A rewrite may need no select, or a later one may take it away again.
+        let expects_nothing = is_rewrite && !self.after_model.has_gained(self.before, expected);
+        Some(if expects_nothing || self.after.has_gained(self.before, expected) {
+            Fate::Rewritten
+        } else {
+            Fate::Otherwise
+        })
+    }
+
+    fn successor(&self) -> Successor {
+        if self.stays {
+            return Successor::Itself;
+        }
+        let gains = [Successor::Select, Successor::Merged].into_iter();
+        gains.rev().find(|&successor| self.after.has_gained(self.before, successor)).unwrap_or(Successor::Nothing)
+    }
+}
+
+/// The outputs of `probes`, read.
+pub struct Trial<'m> {
+    module: &'m Module,
+    settings: &'m Settings,
+    /// After the pass, and then with the names that it was given. Each has its functions' places.
+    outputs: Vec<(Module, FxHashMap<String, usize>)>,
+}
+
+impl<'m> Trial<'m> {
+    /// An output that cannot be read shows nothing.
+    pub fn read(module: &'m Module, settings: &'m Settings, outputs: &[ProbeOutput]) -> Self {
+        let read = |output: &ProbeOutput| {
+            let Ok(module) = Module::parse(Source::new("opt", &output.stdout).into()) else { return None };
+            let places = module.functions.iter().map(|function| function.name.to_string()).zip(0..).collect();
+            Some((module, places))
         };
-        decisions.iter().map(outcome).collect()
-    };
-    decided.iter().map(outcomes).collect()
+        Self { module, settings, outputs: outputs.iter().map(read).collect::<Option<_>>().unwrap_or_default() }
+    }
+
+    /// By the branch's line.
+    fn sightings(&self, function: usize) -> Option<FxHashMap<u32, Sighting>> {
+        let arena = Bump::new();
+        let name = self.module.functions[function].name.as_str();
+        let output = |at: usize| {
+            let (module, places) = self.outputs.get(at)?;
+            module.graph(*places.get(name)?, &arena).ok()
+        };
+        let input = self.module.graph(function, &arena).ok()?;
+        let after = output(0)?;
+        let named = output(1);
+        let names = named.as_ref().map(tagged);
+        let survivors = tagged(&after);
+        let mut observer = FollowVerdicts;
+        let mut driver = Driver::new(input.clone(), self.settings, &mut observer);
+        driver.run();
+        let ours = &driver.graph;
+        let left: BTreeSet<_> = branches(ours).map(|(branch, _)| ours[branch].line).collect();
+        let sight = |(branch, condition): (Id, Val<'_>)| {
+            let line = input[branch].line;
+            let name = match named.as_ref().zip(names.as_ref()) {
+                Some((named, names)) => names.get(&line).and_then(|value| value.local()).map(|id| named.name(id)),
+                None => condition.local().map(|id| input.name(id)),
+            };
+            let sighting = Sighting {
+                stays: survivors.contains_key(&line),
+                stays_in_model: left.contains(&line),
+                before: Dependants::of(&input, condition.local()),
+                after: Dependants::of(&after, name.and_then(|name| after.called(name))),
+                after_model: Dependants::of(ours, condition.local()),
+            };
+            (line, sighting)
+        };
+        Some(branches(&input).map(sight).collect())
+    }
+
+    pub fn fates(&self, function: usize, decisions: &[Decision]) -> Vec<Option<Fate>> {
+        let sightings = self.sightings(function).unwrap_or_default();
+        decisions.iter().map(|decision| sightings.get(&decision.line)?.fate(decision)).collect()
+    }
+
+    /// For each branch of which no decision says what the real pass did.
+    pub fn corrections(&self, function: usize, decisions: &[Decision]) -> Vec<(String, i64)> {
+        let mut sightings = self.sightings(function).unwrap_or_default();
+        let mut unexplained = BTreeSet::new();
+        for decision in decisions {
+            let fate = sightings.get(&decision.line).and_then(|sighting| sighting.fate(decision));
+            if fate.is_none_or(|fate| fate.bears_out(decision.verdict)) && decision.verdict != Verdict::Keep {
+                sightings.remove(&decision.line);
+            } else if fate.is_some_and(|fate| !fate.bears_out(decision.verdict)) {
+                unexplained.insert(decision.line);
+            }
+        }
+        let found = unexplained.into_iter().filter_map(|line| Some((line, sightings.get(&line)?.successor())));
+        corrections::entries(self.module, function, self.settings, found)
+    }
 }

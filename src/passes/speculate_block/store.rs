@@ -1,7 +1,7 @@
 //! A store that may run unconditionally, because it can write back what is there already.
 
 use crate::model::Release;
-use crate::passes::simplifycfg::has_effects;
+use crate::passes::simplifycfg::may_write_memory;
 use crate::syntax::ir::{Graph, Id, Op, Val, has_word, number_after};
 
 /// How far back from the branch LLVM looks.
@@ -39,7 +39,7 @@ pub fn held_before<'a>(graph: &Graph<'a>, store: Id, head: Id, release: Release)
         let same = plain_access(graph, id)
             .filter(|at| (at.address, at.kind) == (own.address, own.kind) && at.alignment >= own.alignment);
         match same {
-            _ if has_effects(graph, id) => return same.map(|same| same.value),
+            _ if may_write_memory(graph, id) => return same.map(|same| same.value),
             Some(same) if release >= 14 && is_private(graph, own.address) => return Some(same.value),
             _ => {}
         }

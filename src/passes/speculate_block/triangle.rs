@@ -103,6 +103,10 @@ impl Site for Triangle {
         Some(Box::new(Fold::find(context.graph, self.join).filter(|fold| fold.has_real_phis(context))?))
     }
 
+    fn would_move(&self, block: Id) -> bool {
+        block == self.arm
+    }
+
     fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
         let (graph, release, budget) = (context.graph, context.release, context.count(&PHI_THRESHOLD));
         trace.measure("Cost", "unit", "instruction ≤ budget; selects ≤ budget", Some(budget));

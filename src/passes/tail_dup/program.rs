@@ -11,8 +11,8 @@ use super::operands::mentions;
 use super::print::declared_register;
 use super::{PASS, copy};
 use crate::model::{
-    Census, Decision, FollowVerdicts, Function, Location, NEWEST_RELEASE, Observer, Pass, Probe, ProbeOutput, Program,
-    RealPass, Release, Settings, Target, Verdict,
+    Census, Decision, Fate, FollowVerdicts, Function, Location, NEWEST_RELEASE, Observer, Pass, Probe, ProbeOutput,
+    Program, RealPass, Release, Settings, Target, Verdict,
 };
 use crate::syntax::mir::{self, Module};
 use crate::syntax::producer::Releases;
@@ -275,6 +275,11 @@ impl RealPass for Early {
         })
     }
 
+    fn verifier(&self, text: &str, settings: &Settings) -> Option<Probe> {
+        let reading = self.trial_probes(&[], settings).into_iter().next()?;
+        Some(Probe { input: mir::mend_for_llc(text), ..reading })
+    }
+
     fn trial_probes(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
         let triple = self.module.triple().map_or_else(|| format!("{}--", self.machine.architectures[0]), Into::into);
         let input = mir::mend_for_llc(&self.excerpt(functions));
@@ -296,7 +301,7 @@ impl RealPass for Early {
         decided: &[(usize, Vec<Decision>)],
         settings: &Settings,
         outputs: &[ProbeOutput],
-    ) -> Vec<Vec<Option<bool>>> {
+    ) -> Vec<Vec<Option<Fate>>> {
         let modules: Vec<_> =
             outputs.iter().filter_map(|output| Module::parse(Source::new("llc", &output.stdout).into()).ok()).collect();
         let places: Vec<_> = modules.iter().map(Module::places).collect();
@@ -311,18 +316,20 @@ impl RealPass for Early {
             let mut ours = Code::new(self.source(), &input, self.machine, settings.release).ok()?;
             self.sweep(&mut ours, *function, settings, &mut FollowVerdicts);
             if ours.shape() == after.shape() {
-                return Some(decisions.iter().map(|decision| Some(decision.verdict == Verdict::Rewrite)).collect());
+                return Some(
+                    decisions.iter().map(|decision| Some(Fate::of(decision.verdict == Verdict::Rewrite))).collect(),
+                );
             }
             let find = |label: &str| after.blocks.iter().position(|block| block.label == label);
             let outcome = |decision: &Decision| {
                 let own = before
                     .blocks
                     .get(input.blocks.iter().position(|block| self.source().slice(block.label) == decision.block)?)?;
-                let Some(now) = find(own.label) else { return Some(true) };
+                let Some(now) = find(own.label) else { return Some(Fate::Rewritten) };
                 let has_left = |from: &BlockId| {
                     find(before.blocks[*from].label).is_some_and(|from| !after.blocks[from].leads_to(now))
                 };
-                Some(own.predecessors.iter().any(has_left))
+                Some(Fate::of(own.predecessors.iter().any(has_left)))
             };
             Some(decisions.iter().map(outcome).collect())
         };

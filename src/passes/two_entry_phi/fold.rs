@@ -10,6 +10,9 @@ use crate::text::plural;
 
 const MOST_PHIS: usize = 3;
 
+/// No processor that LLVM describes has a higher one.
+const MOST_PENALTY: i64 = 25;
+
 #[derive(Clone, Copy)]
 pub struct Fold {
     pub(super) head: Id,
@@ -101,6 +104,10 @@ impl Site for Fold {
         self.head
     }
 
+    fn would_move(&self, block: Id) -> bool {
+        self.arms().any(|arm| arm == block)
+    }
+
     fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
         let (graph, release) = (context.graph, context.release);
         let has_bonus = release >= 19 && context.is_on(&UNPREDICTABLES) && context.is_unpredictable(self.head);
@@ -160,7 +167,11 @@ impl Site for Fold {
                 format!("{}, within the budget of {budget}, so the branch becomes {}", walk.summary(release), selects())
             }
         });
-        trace.fact(|| "Sinking code from the arms into the join is taken to be off, as it is by default.".into());
+        if has_bonus && context.penalty_is_a_guess() {
+            trace.doubt_budget(budget - bonus..=budget - bonus + MOST_PENALTY, || {
+                "The verdict rests on this processor's misprediction penalty, which is not known".into()
+            });
+        }
     }
 
     fn perform(&self, graph: &mut Graph<'_>, release: Release) {

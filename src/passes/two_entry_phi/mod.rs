@@ -12,7 +12,7 @@ mod walk;
 
 use super::simplifycfg::causes as cause;
 use super::simplifycfg::knobs::{
-    HOIST_COMMON, KEEP_LOOPS, MOST_COST, PHI_THRESHOLD, PREDICTABLE, Tunable, WEIGHTS, flag,
+    HOIST_COMMON, KEEP_LOOPS, MOST_COST, PHI_THRESHOLD, PREDICTABLE, SINK_COMMON, Tunable, WEIGHTS, flag,
 };
 use crate::model::{Form, KnobKind, Model, NEWEST_RELEASE, Pass, Value};
 pub use fold::Fold;
@@ -40,6 +40,7 @@ pub static PASS: Pass = Pass {
         &WEIGHTS,
         &UNPREDICTABLES.0,
         &HOIST_COMMON.0,
+        &SINK_COMMON.0,
         &KEEP_LOOPS.0,
     ],
     causes: &[
@@ -56,6 +57,8 @@ pub static PASS: Pass = Pass {
         &cause::ATTRIBUTE,
         &cause::UNKNOWN_COST,
         &cause::UNKNOWN_WEIGHTS,
+        &cause::UNMODELLED,
+        &cause::COMPILER,
     ],
     absent: "",
 };

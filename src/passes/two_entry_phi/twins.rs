@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 use super::PASS;
 use crate::model::{KnobState, Pass, Release};
 use crate::passes::simplifycfg::knobs::HOIST_COMMON;
-use crate::passes::simplifycfg::{Context, Site, Trace, causes, delete_if_unused, remove_block};
+use crate::passes::simplifycfg::{
+    Context, Site, Trace, causes, delete_if_unused, is_convergent, must_stay_apart, remove_block,
+};
 use crate::syntax::ir::{Graph, Id, Op, Val};
 use crate::text::plural;
 
@@ -36,7 +38,8 @@ impl Twins {
         };
         for (one, other) in graph.body(arms[0]).zip(graph.body(arms[1])).filter(|_| takes_any || release >= 20) {
             if matches!(graph[one].op, Op::Phi | Op::Other)
-                || graph.text(one).starts_with("musttail")
+                || [one, other].into_iter().any(|id| is_convergent(graph, id).is_none() || must_stay_apart(graph, id))
+                || graph.attachment(one, "mmra") != graph.attachment(other, "mmra")
                 || !are_alike(one, other, &twin_of)
             {
                 break;
@@ -59,7 +62,7 @@ impl Twins {
     pub fn hoist_start(&self, graph: &mut Graph<'_>) {
         for &(one, other) in &self.pairs {
             graph.move_to(one, self.head);
-            graph.keep_attachments(one, &["dbg"]);
+            graph.keep_attachments(one, &["dbg", "mmra", "srcloc"]);
             graph.replace(other, Val::Local(one));
         }
     }

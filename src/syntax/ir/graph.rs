@@ -232,6 +232,11 @@ impl<'a> Graph<'a> {
         self.version
     }
 
+    /// Whether a rewrite has made it, so that the input does not have it.
+    pub fn is_new(&self, instruction: Id) -> bool {
+        self[instruction].span == Span::default()
+    }
+
     pub fn is_live(&self, id: Id) -> bool {
         self[id].block != NOWHERE
     }

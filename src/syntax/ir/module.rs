@@ -15,6 +15,19 @@ use crate::syntax::producer::{self, Releases};
 use crate::syntax::run_line::RunLine;
 use crate::text::{Diagnostic, Line, Lines, Source, Span};
 
+/// Those that bear on what may be done with a call.
+const KEPT_ATTRIBUTES: [&str; 9] = [
+    "speculatable",
+    "convergent",
+    "noduplicate",
+    "nomerge",
+    "nounwind",
+    "willreturn",
+    "nocallback",
+    "readnone",
+    "readonly",
+];
+
 pub struct Module {
     pub source: Arc<Source>,
     pub functions: Vec<Function>,
@@ -175,16 +188,20 @@ impl Module {
         self.source.slice(self.definitions[function].body)
     }
 
+    /// What stands before the function's parameters, its result's attributes among that.
+    pub fn result_of(&self, function: usize) -> &str {
+        let start = self.functions[function].span.start;
+        self.source.slice(Span { start, end: self.definitions[function].parameters.start })
+    }
+
     /// A line that declares the function, with its attribute groups.
     pub fn declaration(&self, function: usize) -> String {
         let Definition { parameters, attributes, .. } = self.definitions[function];
-        let head = self.source.slice(Span { start: self.functions[function].span.start, end: parameters.start });
-        let (_, result, name) = split_type(head);
+        let (_, result, name) = split_type(self.result_of(function));
         let kinds: Vec<_> = fields(inside(self.source.slice(parameters)))
             .map(|at| if at == "..." { at } else { split_type(at).1 })
             .collect();
-        let is_kept =
-            |atom: &&str| atom.starts_with('#') || ["speculatable", "convergent", "noduplicate"].contains(atom);
+        let is_kept = |atom: &&str| atom.starts_with('#') || KEPT_ATTRIBUTES.contains(atom);
         let kept: String = atoms(self.source.slice(attributes)).filter(is_kept).flat_map(|atom| [" ", atom]).collect();
         format!("declare {result} {name}({}){kept}{}", kinds.join(", "), self.source.newline())
     }

@@ -65,7 +65,7 @@ impl Names {
 
 impl Graph<'_> {
     #[inline]
-    pub(super) fn called(&self, name: &str) -> Option<Id> {
+    pub fn called(&self, name: &str) -> Option<Id> {
         match self.names.number(name) {
             Some(number) => self.names.numbered.get(number).copied().filter(|&id| id != NOWHERE),
             None => {

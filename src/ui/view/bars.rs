@@ -37,7 +37,7 @@ impl Canvas<'_> {
             right.extend(app.real_verdict().filter(|_| decision.verdict != Verdict::Unknown).map(
                 |(compiler, real)| {
                     let tool = compiler.split(' ').next().unwrap_or(compiler);
-                    if real == decision.verdict {
+                    if real.bears_out(decision.verdict) {
                         look.span(Role::Rewrite, format!("✓ {tool} agrees  "))
                     } else {
                         look.bold(Role::Danger, format!("✗ {tool} differs  "))

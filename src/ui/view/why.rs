@@ -41,10 +41,15 @@ impl Canvas<'_> {
         let mut paragraphs = vec![(Role::Text, format!("{}.", focus.reason))];
         paragraphs.extend(focus.flip.iter().map(|flip| (Role::Accent, flip_sentence(flip, &stepper.world.settings))));
         paragraphs.extend(self.app.advice().iter().map(|line| (Role::Rewrite, line.clone())));
-        if let Some((compiler, real)) = self.app.real_verdict().filter(|(_, real)| *real != decision.verdict) {
+        // Such a reason already leads with the real outcome.
+        let is_corrected = decision.cause.word == "compiler";
+        if !is_corrected
+            && let Some((compiler, real)) =
+                self.app.real_verdict().filter(|(_, real)| !real.bears_out(decision.verdict))
+        {
             paragraphs.insert(
                 0,
-                (Role::Danger, format!("With the real {compiler} it is {}. Trust that over the model.", real.word())),
+                (Role::Danger, format!("With the real {compiler} it is {}. Trust that over the model.", real.phrase())),
             );
         }
         if self.app.pane == Pane::Knobs {
