@@ -35,7 +35,8 @@ pub struct Apply {
 }
 
 pub fn run(apply: &Apply, options: &Options) -> Result<Status, Diagnostic> {
-    if let Some(both) = apply.veto.iter().find(|id| apply.force.contains(id)) {
+    let forced: HashSet<_> = apply.force.iter().collect();
+    if let Some(both) = apply.veto.iter().find(|id| forced.contains(id)) {
         return Err(Diagnostic::plain(format!("`{both}` is both vetoed and forced")));
     }
     let request = options.request(apply.emit.reach());
@@ -56,9 +57,11 @@ pub fn run(apply: &Apply, options: &Options) -> Result<Status, Diagnostic> {
         choices = Choices { veto_the_rest: true, ..Choices::default() };
     }
     choices.extend(named);
+    files::refuse_inputs(&apply.output, &apply.session)?;
+    files::refuse_inputs(&apply.output, input.files_to_keep(&apply.file, apply.emit.product()))?;
     let performed = check_choices(&input, &choices)?;
     let world = World { choices, ..input.world() };
-    write(apply, &input, &world)?;
+    write(apply, &mut input, &world)?;
     output::notes(input.take_notes());
     let done = if input.compilation.is_some() {
         format!("compiled with {}", plural(world.choices.by_id.size(), "choice"))
@@ -69,11 +72,11 @@ pub fn run(apply: &Apply, options: &Options) -> Result<Status, Diagnostic> {
     Ok(Status::Done)
 }
 
-fn write(apply: &Apply, input: &Input, world: &World) -> Result<(), Diagnostic> {
-    let Some(product) = apply.emit.product() else {
-        return files::write(&apply.output, &input.document.source().encode(&world.output()?));
-    };
+fn write(apply: &Apply, input: &mut Input, world: &World) -> Result<(), Diagnostic> {
     let cancel = Cancel::default();
+    let Some(product) = apply.emit.product() else {
+        return files::write(&apply.output, &input.verified_output(world, &cancel)?);
+    };
     let finish = output::with_progress("compiling with the choices", || Finish::new(input, world, &cancel))?;
     files::write(&apply.output, &finish.product(product)?)?;
     if !world.choices.by_id.is_empty() {
@@ -123,7 +126,7 @@ fn check_choices(input: &Input, choices: &Choices) -> Result<usize, Diagnostic> 
     if !choices.by_id.is_empty() {
         // One veto may take away the candidate that another names.
         rulings.extend(document.rulings(functions, settings, &Choices::default())?);
-        choices.by_id.keys().try_for_each(|id| inputs::require_id(input, id, &rulings))?;
+        inputs::require_ids(input, choices.by_id.keys(), &rulings)?;
     }
     Ok(performed)
 }

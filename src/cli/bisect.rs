@@ -5,7 +5,7 @@ use std::process::Command;
 
 use clap::Args;
 
-use super::shared::{Emit, Options, Status, files, inputs, output};
+use super::shared::{Emit, Options, Status, inputs, output, sessions};
 use crate::driver::{Extent, Finish, Input, Request};
 use crate::engine::{Choice, Choices};
 use crate::model::DecisionId;
@@ -66,6 +66,7 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
     let Some((program, arguments)) = options.rest.split_first() else {
         return Err(Diagnostic::plain("bisect needs a command after --, in which {} is the emitted file"));
     };
+    bisect.record.iter().try_for_each(|path| sessions::require_place(path))?;
     let request = Request { flags: Vec::new(), ..options.request(bisect.emit.unwrap_or_default().reach()) };
     let input = inputs::open(&bisect.file, &request, Extent::Whole)?;
     let emit = bisect.emit.unwrap_or(if input.compilation.is_some() { Emit::Asm } else { Emit::Same });
@@ -116,17 +117,11 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
         Some(PathBuf::from(if number == 1 { "bisect.yaml".into() } else { format!("bisect-{number}.yaml") }))
             .filter(|path| !path.exists())
     };
-    save_session(
-        &input,
-        &found,
-        &bisect.record.clone().or_else(|| (1..).find_map(free)).unwrap_or_default(),
-        &bisect.file,
-    )?;
+    save_session(&input, &found, &bisect.record.clone().or_else(|| (1..).find_map(free)).unwrap_or_default())?;
     Ok(Status::Done)
 }
 
-fn save_session(input: &Input, found: &[DecisionId], path: &Path, file: &Path) -> Result<(), Diagnostic> {
-    files::refuse_same(path, file)?;
+fn save_session(input: &Input, found: &[DecisionId], path: &Path) -> Result<(), Diagnostic> {
     let mut recording = Recording::new(Stepper::new(input.world())?);
     for id in found {
         recording.perform(Action::Goto(id.clone()))?;
@@ -138,7 +133,7 @@ fn save_session(input: &Input, found: &[DecisionId], path: &Path, file: &Path) -
     let mut script = recording.script();
     // It opens on what was found, not on the input's first decision.
     script.steps.drain(..2);
-    files::write(path, script.to_yaml().as_bytes())?;
+    sessions::save(path, &script)?;
     output::note(&format!("saved a session as {}", name_of(path)));
     Ok(())
 }

@@ -53,7 +53,7 @@ fn one_file(path: &Path, request: &Request, format: Format) -> Result<Option<Str
         let branches: Vec<_> = branches.into_iter().map(JsonBranch::new).collect();
         return Ok(Some(branches_json::file(name, &notes, &branches)));
     }
-    let mut quotes = Quotes::default();
+    let mut quotes = Quotes::new(&compilation.source);
     output::emit_lines(branches.iter().map(|branch| list_line(branch, quotes.line(&branch.location))))?;
     output::note(&format!("{name}: {}; {}", tally(&branches), compilation.describe()));
     Ok(None)

@@ -71,7 +71,7 @@ pub fn run(explain: &Explain, options: &Options) -> Result<Status, Diagnostic> {
     let rulings = input.judge(|ruling, _| ruling.clone())?;
     let wanted = match (id, query) {
         (Some(id), _) => {
-            inputs::require_id(&input, &id, &rulings)?;
+            inputs::require_ids(&input, [&id], &rulings)?;
             Some(vec![id])
         }
         (None, Some(query)) => Some(at_line(&input, query.line, &rulings, is_told)?),
@@ -110,7 +110,7 @@ fn tell(compilation: &Compilation, found: &[BranchId], explain: &Explain, reques
             &branches,
         )])]);
     }
-    let mut quotes = Quotes::default();
+    let mut quotes = Quotes::new(&compilation.source);
     for story in &stories {
         let branch = survey.branch(story.branch);
         output::emit_lines(branches::story(branch, story, quotes.line(&branch.location)))?;

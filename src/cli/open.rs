@@ -9,7 +9,7 @@ use clap::Args;
 use super::screen::{self, Journal, Live, Screen, Watch};
 use super::shared::listing::print_text;
 use super::shared::quotes::Quotes;
-use super::shared::{Options, Status, files, inputs, output, preferences, sessions};
+use super::shared::{Options, Status, inputs, output, preferences, sessions};
 use crate::compile::Query;
 use crate::driver::{Extent, Input, Reach, Request};
 use crate::model::{BranchId, DecisionId, Verdict};
@@ -34,7 +34,7 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
     let Some(typed) = &open.file else { return menu(record, options) };
     let (path, query) = split_line(typed);
     if let Some(record) = record {
-        files::refuse_same(Path::new(record), &path)?;
+        sessions::require_place(Path::new(record))?;
     }
     let script = match path.to_str().and_then(built_in).filter(|_| !path.exists()) {
         Some(session) => session.script()?,
@@ -49,8 +49,9 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
     };
     options.refuse_with_session()?;
     if std::io::stdout().is_terminal() {
-        return screen::play(script, record, options);
+        return screen::play(script, &path, record, options);
     }
+    record.iter().try_for_each(|path| sessions::save(Path::new(path), &script))?;
     print_text(&Input::of_world(&script.start()?.world)?)?;
     sessions::check(&script)
 }
@@ -74,7 +75,7 @@ fn menu(record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
     }
     let mut app = App::new(Stepper::new(input.world())?, preferences::for_terminal(options)?);
     app.open_menu();
-    Screen::show(app, Journal::new(example.text().as_bytes()), None, record)
+    Screen::show(app, Journal::new(example.text().as_bytes()), None, Path::new(""), record, options)
 }
 
 /// The user's own code.
@@ -102,7 +103,9 @@ impl Code {
         let mut extents =
             vec![self.query.clone().map_or(if has_screen { Extent::Opening } else { Extent::Whole }, Extent::At)];
         if has_screen {
-            extents.extend(journal.unfinished().map(Extent::visited_by));
+            extents.extend(
+                journal.unfinished().map(|kept| Extent::visited_by(kept.steps.iter().map(|step| &step.action))),
+            );
         }
         let input = inputs::load(self.source, compilation, &request, &extents)?;
         let stepper = Stepper::new(input.world())?;
@@ -118,7 +121,7 @@ impl Code {
                 recording.perform(Action::Goto(id))?;
             }
             if let Some(path) = record {
-                files::write(Path::new(path), recording.script().to_yaml().as_bytes())?;
+                sessions::save(Path::new(path), &recording.script())?;
             }
             print_text(&input)?;
             return Ok(Status::Done);
@@ -130,7 +133,7 @@ impl Code {
         if let Some((id, _)) = start {
             app.act(Action::Goto(id));
         }
-        Screen::show(app, journal, Some(Live { input, request, watch: self.watch }), record)
+        Screen::show(app, journal, Some(Live { input, request, watch: self.watch }), &self.path, record, options)
     }
 }
 
@@ -152,7 +155,7 @@ fn story_of(input: &Input, branches: &[BranchId], request: &Request) -> Result<V
     let Some(compilation) = &input.compilation else { return Ok(Vec::new()) };
     let stories =
         output::with_progress("tracing", || compilation.stories(branches, &request.scope, &Cancel::default()))?;
-    let mut quotes = Quotes::default();
+    let mut quotes = Quotes::new(&compilation.source);
     let mut lines = Vec::new();
     for story in &stories {
         let branch = compilation.survey().branch(story.branch);

@@ -43,9 +43,12 @@ fn parse_size(text: &str) -> Result<(u16, u16), String> {
 pub fn run(replay: &Replay, options: &Options) -> Result<Status, Diagnostic> {
     let script = read_script(&replay.session)?;
     options.refuse_with_session()?;
+    for export in [&replay.cast, &replay.html, &replay.svg].into_iter().flatten() {
+        files::refuse_inputs(export, preferences::files(options).iter().chain([&replay.session]))?;
+    }
     let exports = replay.cast.is_some() || replay.html.is_some() || replay.svg.is_some();
     if !replay.check && !exports && std::io::stdout().is_terminal() {
-        return screen::play(script, replay.record.as_deref(), options);
+        return screen::play(script, &replay.session, replay.record.as_deref(), options);
     }
     let status = check(&script)?;
     if exports && status == Status::Done {

@@ -59,8 +59,8 @@ pub struct Cc1 {
     pub program: String,
     /// Without the action, the outputs and the input.
     flags: Vec<String>,
-    /// `-x LANGUAGE FILE`
-    pub input: Vec<String>,
+    /// As `-x` takes it.
+    pub language: String,
     /// The command writes IR for the linker to compile.
     pub stops_at_ir: bool,
     release: Release,
@@ -86,12 +86,13 @@ impl Cc1 {
     pub fn read(printed: &str, release: Release) -> Option<Self> {
         let line = printed.lines().find(|line| line.contains("\"-cc1\""))?;
         let mut words = shlex::split(line)?;
-        let language = words.iter().rposition(|word| word == "-x")?;
-        let input = words.drain(language..(language + 3).min(words.len())).collect();
+        // `-x LANGUAGE FILE`
+        let input = words.iter().rposition(|word| word == "-x")?;
+        let language = words.drain(input..(input + 3).min(words.len())).nth(1)?;
         let (program, flags) = words.split_first()?;
         let stops_at_ir = flags.iter().any(|flag| flag.starts_with("-emit-llvm"));
         let flags = without(flags, &OUTPUTS_WITH_VALUE, &OUTPUTS);
-        Some(Self { program: program.clone(), flags, input, stops_at_ir, release })
+        Some(Self { program: program.clone(), flags, language, stops_at_ir, release })
     }
 
     pub fn flags(&self, lines: LineTables) -> Vec<String> {

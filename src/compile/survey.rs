@@ -17,6 +17,7 @@ use crate::target::Architecture;
 use crate::text::{demangle, plural};
 
 const LINK_DECIDES: &str = "With link-time optimisation there is no final code yet: the link decides it";
+const UNREADABLE: &str = "branchwise finds no function in this target's assembly, so no form is known";
 const TAGS_CHANGE_CODE: &str = "Following it changes this function's jumps or selects, so the real ones are not known";
 const NO_LINE: &str = "The compiler gave this jump no line, so it is listed at the nearest line before it";
 
@@ -64,11 +65,14 @@ impl Survey {
             function.is_final = in_ir.contains_key(&function.symbol);
         }
         let mut notes = Vec::new();
-        if compiled.assembly.is_some() {
+        let is_unreadable =
+            code.functions.is_empty() && optimised.functions().any(|function| !function.is_discardable());
+        if compiled.assembly.is_some() && !is_unreadable {
             notes.extend(surveyor.read_final_code(&code, &plain, &in_ir));
         } else {
-            surveyor.leave_to_the_link();
-            notes.push(format!("{LINK_DECIDES}."));
+            let cause = if compiled.assembly.is_some() { UNREADABLE } else { LINK_DECIDES };
+            surveyor.leave_unknown(cause);
+            notes.push(format!("{cause}."));
         }
         Self { triple, branches: surveyor.finish(), functions, notes }
     }
@@ -114,9 +118,9 @@ impl<'a> Surveyor<'a> {
         [Form::Branch, Form::Select].map(|form| marks.iter().filter(|mark| mark.form == form).count())
     }
 
-    fn leave_to_the_link(&mut self) {
+    fn leave_unknown(&mut self, cause: &str) {
         for branch in &mut self.branches {
-            branch.copies = vec![unknown(branch.function(), LINK_DECIDES)];
+            branch.copies = vec![unknown(branch.function(), cause)];
         }
     }
 

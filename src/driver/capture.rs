@@ -39,12 +39,12 @@ pub enum Extent {
 
 impl Extent {
     /// What the steps of a session need.
-    pub fn visited_by(steps: &[Action]) -> Self {
+    pub fn visited_by<'s>(steps: impl Iterator<Item = &'s Action>) -> Self {
         let id = |step: &Action| match step {
             Action::Goto(id) | Action::Choose(_, Some(id)) => Some(id.clone()),
             _ => None,
         };
-        Self::Decisions(steps.iter().filter_map(id).collect())
+        Self::Decisions(steps.filter_map(id).collect())
     }
 }
 
@@ -108,7 +108,8 @@ impl Compilation {
                 functions.retain(|function| traced.contains(&function.symbol));
             }
             Extent::Decisions(ids) => {
-                functions.retain(|function| ids.iter().any(|id| id.may_lie_in(without_twin(&function.symbol))));
+                let names: BTreeSet<_> = ids.iter().flat_map(DecisionId::possible_functions).collect();
+                functions.retain(|function| names.contains(without_twin(&function.symbol)));
             }
             Extent::Named(names) => functions.retain(|function| names.contains(without_twin(&function.symbol))),
         }

@@ -1,7 +1,7 @@
 //! One file under the user's command, with every branch followed to the final code.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,8 @@ pub struct Compilation {
     pub(super) cache: Cache,
     pub(super) followed: Followed,
     pub source: Arc<Source>,
+    /// All that the compile reads, where that is known.
+    files: Vec<PathBuf>,
     notes: Mutex<Vec<String>>,
 }
 
@@ -53,10 +55,15 @@ impl Compilation {
             ingredients.words.extend(paths.identity());
             ingredients.words.push(compiler.name.clone());
         }
+        let files = ingredients.as_ref().map(|ingredients| ingredients.files.clone()).unwrap_or_default();
         let cache = Cache::open(ingredients);
         let followed = cache.get_or_make("survey", || follow(&compiler, &paths, cancel))?;
         let notes = followed.survey.notes.clone().into();
-        Ok(Some(Self { compiler, paths, cache, followed, source: source.clone(), notes }))
+        Ok(Some(Self { compiler, paths, cache, followed, source: source.clone(), files, notes }))
+    }
+
+    pub(super) fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     pub fn survey(&self) -> &Survey {
@@ -208,7 +215,7 @@ fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Result<Followe
             return Ok(None);
         }
         let job = Job { start: Start::Source, goal: Goal::Assembly, lines: LineTables::AsGiven, options: Vec::new() };
-        compiler.route.run(&job, cancel).map(|output| Some(output.code))
+        compiler.run(&job, cancel).map(|output| Some(output.code))
     };
     let (with_tags, plain) = rayon::join(with_tags, as_given);
     let (tagged, front_ir, traced) = with_tags?;
@@ -248,13 +255,13 @@ pub(super) fn compile_tagged(
     cancel: &Cancel,
 ) -> Result<Traced, Diagnostic> {
     if compiler.route.leaves_code_to_the_link() {
-        let output = compiler.route.run(&compiler.following(ir, Goal::OptimisedIr, options), cancel)?;
+        let output = compiler.run(&compiler.following(ir, Goal::OptimisedIr, options), cancel)?;
         return Ok(Traced { optimised_ir: output.code, code: String::new() });
     }
     // Without this, an instruction with no line would seem to have that of the one before.
     options.push("-use-unknown-locations=Enable".into());
     if compiler.recipe.language == Language::Ir {
-        let code = compiler.route.run(&compiler.following(ir, Goal::Assembly, options), cancel)?.code;
+        let code = compiler.run(&compiler.following(ir, Goal::Assembly, options), cancel)?.code;
         return Ok(Traced { optimised_ir: ir.into(), code });
     }
     options.push(format!("-print-after={END_OF_OPTIMISER}"));

@@ -53,12 +53,12 @@ impl<'a> Finish<'a> {
     }
 
     fn hold(&self, compilation: &Compilation, wishes: Vec<Wish>, real: &Settings) -> Result<String, Diagnostic> {
-        let route = &compilation.compiler.route;
-        if route.leaves_code_to_the_link() {
+        let compiler = &compilation.compiler;
+        if compiler.route.leaves_code_to_the_link() {
             let cause = "with link-time optimisation the link makes the final code, so a choice cannot be made to hold";
             return Err(Diagnostic::new(&compilation.paths.main, cause).hint("Leave out -flto."));
         }
-        let plain = text_of(&route.product(Product::Assembly, &self.options, self.cancel)?);
+        let plain = text_of(&compiler.product(Product::Assembly, &self.options, self.cancel)?);
         Holder::new(compilation, real, &self.options, self.cancel).hold(wishes, &plain)
     }
 
@@ -67,11 +67,11 @@ impl<'a> Finish<'a> {
         let Some(compilation) = &self.input.compilation else {
             return resume(self.world, product, &self.input.toolchain, self.cancel);
         };
-        let route = &compilation.compiler.route;
+        let compiler = &compilation.compiler;
         match (&self.held, product) {
-            (None, _) => route.product(product, &self.options, self.cancel),
+            (None, _) => compiler.product(product, &self.options, self.cancel),
             (Some(assembly), Product::Assembly) => Ok(assembly.clone().into()),
-            (Some(assembly), Product::Object) => route.assemble(assembly, &compilation.survey().triple, self.cancel),
+            (Some(assembly), Product::Object) => compiler.assemble(assembly, &compilation.survey().triple, self.cancel),
         }
     }
 
@@ -83,7 +83,7 @@ impl<'a> Finish<'a> {
                 "Nothing departs from the real compile yet: veto or force a rewrite, or turn a knob.".into(),
             ]);
         }
-        let plain = compilation.compiler.route.product(Product::Assembly, &[], self.cancel)?;
+        let plain = compilation.compiler.product(Product::Assembly, &[], self.cancel)?;
         let lines = differences(&text_of(&plain), &text_of(&self.product(Product::Assembly)?));
         if lines.is_empty() {
             return Ok(vec![format!("{SAME_EITHER_WAY}.")]);

@@ -13,7 +13,7 @@ use crate::compile::{
     LineTables, exported, fits, graft, splice, with_block_comments_of, with_own_lines, with_silent_lines, without_tags,
 };
 use crate::engine::{Document, Wish, grant};
-use crate::model::Settings;
+use crate::model::{Probe, Settings};
 use crate::project::Language;
 use crate::stages::{Point, Section, StageText, functions_that_unwind, is_twin};
 use crate::syntax::final_code::FinalCode;
@@ -69,6 +69,7 @@ impl<'c> Holder<'c> {
         let in_machine_code: BTreeSet<_> =
             self.pending.iter().filter(|wish| Point::of(wish.pass).is_some()).map(|wish| wish.symbol.clone()).collect();
         let module = self.with_late_changes(users_ir, LineTables::AsGiven)?;
+        self.verify(&module)?;
         let assembly = if in_machine_code.is_empty() {
             self.compile(&module, None)?
         } else if !self.can_splice() {
@@ -84,6 +85,15 @@ impl<'c> Holder<'c> {
         };
         self.note_what_did_not_hold(&wished, plain, &assembly);
         Ok(with_block_comments_of(plain, &without_tags(&assembly)))
+    }
+
+    /// clang is built to skip LLVM's verifier, so `opt` runs it on what we have changed.
+    fn verify(&self, module: &Module) -> Result<(), Diagnostic> {
+        let tools = self.compilation.compiler.tools_with("opt")?;
+        let Some(tools) = tools.filter(|_| !self.changed().is_empty()) else { return Ok(()) };
+        let probe = Probe { tool: "opt", arguments: vec!["-disable-output".into()], input: module.text.clone() };
+        let verified = tools.ask(&[probe], self.cancel);
+        verified.map(drop).map_err(|error| error.inside(&self.compilation.paths.main, "with the choices made"))
     }
 
     /// Debug info refers to the labels in a function, so with that a function cannot be swapped alone.
@@ -243,7 +253,7 @@ impl<'c> Holder<'c> {
 
     fn optimise(&self, ir: &str, lines: LineTables) -> Result<String, Diagnostic> {
         let job = Job { start: Start::FrontIr(ir), goal: Goal::OptimisedIr, lines, options: self.options.into() };
-        Ok(self.compilation.compiler.route.run(&job, self.cancel)?.code)
+        Ok(self.compilation.compiler.run(&job, self.cancel)?.code)
     }
 
     /// To assembly, or else to the machine code at `stop`.
@@ -252,7 +262,7 @@ impl<'c> Holder<'c> {
         let mut options = self.options.to_vec();
         options.extend(stop.map(|point| point.stop_option(self.compilation.release())));
         let job = Job { start, goal: Goal::Assembly, lines: LineTables::AsGiven, options };
-        Ok(self.compilation.compiler.route.run(&job, self.cancel)?.code)
+        Ok(self.compilation.compiler.run(&job, self.cancel)?.code)
     }
 
     /// The module's assembly, by way of each point of the back end that has a wish.

@@ -1,17 +1,18 @@
 //! From a path and a request to a document and its settings.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::trial::corrections;
-use super::{Compilation, Extent, Request};
+use super::verifier::verify;
+use super::{Compilation, Extent, Product, Request};
 use crate::engine::{Choices, Document, Ruling, Scope, set_knobs};
-use crate::model::{Candidate, Measurements, NEWEST_RELEASE, OLDEST_RELEASE, Settings, Target};
+use crate::model::{Candidate, Measurements, Settings, Target};
 use crate::project::{self, Language};
 use crate::render::json::JsonFile;
 use crate::session::World;
 use crate::text::{Diagnostic, Source};
-use crate::toolchain::{Cancel, ToolchainChoice, execute};
+use crate::toolchain::{Cancel, Expected, ToolchainChoice, execute};
 
 const BATCH_BYTES: u32 = 4 << 20;
 const BATCH_FUNCTIONS: usize = 1024;
@@ -136,6 +137,24 @@ impl Input {
         Ok(())
     }
 
+    /// The files that an output of this kind must not replace. None stands for the input's own kind.
+    pub fn files_to_keep(&self, path: &Path, product: Option<Product>) -> Vec<PathBuf> {
+        if let Some(compilation) = &self.compilation {
+            return [&[path.into()], compilation.files()].concat();
+        }
+        let is_assembly = self.document.program().real_pass().is_none();
+        let is_bitcode = Language::of(path).is_some();
+        let is_same_kind = product.is_none_or(|product| product == Product::Assembly && is_assembly) && !is_bitcode;
+        if is_same_kind { Vec::new() } else { vec![path.into()] }
+    }
+
+    /// The input with the rewrites of `world`, once an installed LLVM has found that valid.
+    pub fn verified_output(&mut self, world: &World, cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
+        let output = world.output()?;
+        self.notes.extend(verify(world, &output, &self.toolchain, cancel)?);
+        Ok(world.document.source().encode(&output))
+    }
+
     /// What limits the answers so far, as sentences. Each is given once.
     pub fn take_notes(&mut self) -> Vec<String> {
         let mut notes = std::mem::take(&mut self.notes);
@@ -153,12 +172,7 @@ impl Input {
     }
 
     pub fn world(&self) -> World {
-        World {
-            document: self.document.clone(),
-            settings: self.settings.clone(),
-            choices: Choices::default(),
-            scope: self.scope.clone(),
-        }
+        World::new(self.document.clone(), self.settings.clone(), self.scope.clone())
     }
 
     /// The decisions in scope when every verdict is accepted, each with a detail.
@@ -215,16 +229,10 @@ pub fn read_code(path: &Path, choice: &ToolchainChoice) -> Result<Source, Diagno
     }
     let bytes = project::read_bytes(path)?;
     // The newest reads the bitcode of all before it.
-    let mut newest = None;
-    for release in (OLDEST_RELEASE..=NEWEST_RELEASE).rev() {
-        newest = choice.find("llvm-dis", Some(release))?;
-        if newest.is_some() {
-            break;
-        }
-    }
-    let mut command = newest.map_or_else(|| choice.require("llvm-dis", None), Ok)?.command("llvm-dis")?;
+    let mut command = choice.require("llvm-dis", None)?.command("llvm-dis")?;
     let name = project::name_of(path);
     let finished = execute(command.args(["-", "-o", "-"]), &bytes, &Cancel::default())?.succeeded();
+    let finished = finished.and_then(|finished| finished.having_written(Expected::Ir));
     let text = finished.map_err(|error| error.inside(&name, "as bitcode"))?.text();
     Ok(Source::new(name, text))
 }

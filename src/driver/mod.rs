@@ -15,6 +15,7 @@ mod resume;
 mod stages;
 mod stories;
 mod trial;
+mod verifier;
 
 pub use capture::Extent;
 pub use compilation::Compilation;

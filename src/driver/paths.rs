@@ -12,6 +12,8 @@ pub struct Paths {
     /// The source file, as the user typed it.
     pub main: String,
     real_main: PathBuf,
+    /// Absolute, with its links left as they are.
+    typed_main: PathBuf,
     working_folder: PathBuf,
     compilers_folder: PathBuf,
 }
@@ -22,6 +24,7 @@ impl Paths {
         Ok(Self {
             main: name_of(typed),
             real_main: real(typed)?,
+            typed_main: real(Path::new("."))?.join(typed).components().collect(),
             working_folder: real(Path::new("."))?,
             compilers_folder: real(&recipe.resolve("."))?,
         })
@@ -40,7 +43,12 @@ impl Paths {
     fn show(&self, path: &Path) -> String {
         // A compiler also names files that are not on this machine, such as those of Rust's library.
         let real = path.canonicalize().unwrap_or_else(|_| path.into());
-        if real == self.real_main {
+        // A name that is not text has been printed with its odd bytes replaced.
+        let is_garbled = || {
+            !path.exists()
+                && self.typed_main.to_string_lossy() == path.components().collect::<PathBuf>().to_string_lossy()
+        };
+        if real == self.real_main || is_garbled() {
             return self.main.clone();
         }
         let is_root = self.working_folder.parent().is_none();

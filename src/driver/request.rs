@@ -70,9 +70,9 @@ impl Request {
         if let Some(release) = self.preferred_release.clone()?.filter(|release| writers.contains(release)) {
             return Ok((release, "by the configuration file".into()));
         }
-        match self.toolchain.find("llc", None)? {
-            Some(tools) if writers.contains(&tools.release()) => Ok(as_installed(&tools)),
-            _ => Ok((*writers.end(), "the newest that fits the input".into())),
+        match self.toolchain.newest_among("llc", writers.clone())? {
+            Some(tools) => Ok(as_installed(&tools)),
+            None => Ok((*writers.end(), "the newest that fits the input".into())),
         }
     }
 }

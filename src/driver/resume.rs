@@ -8,7 +8,7 @@ use crate::model::{Probe, Settings};
 use crate::session::World;
 use crate::syntax::dumps::dumps;
 use crate::text::Diagnostic;
-use crate::toolchain::{Cancel, Finished, ToolchainChoice, execute};
+use crate::toolchain::{Cancel, Expected, Finished, ToolchainChoice, execute};
 
 /// The runs that lead from after a document's pass to assembly.
 pub struct Legs<'a> {
@@ -46,9 +46,14 @@ impl Legs<'_> {
             command.args(&probe.arguments).args(&self.flags).args(self.last_flag.as_ref().filter(|_| is_last));
             let finished = execute(&mut command, probe.input.as_bytes(), cancel)?.succeeded()?;
             if is_last {
-                return Ok(Some(finished));
+                let expected = match self.last_flag.as_deref() {
+                    Some("-filetype=obj") => Expected::Object,
+                    Some(flag) if flag.starts_with("-stop-") => Expected::MachineCode,
+                    _ => Expected::Assembly,
+                };
+                return finished.having_written(expected).map(Some);
             }
-            text = finished.text();
+            text = finished.having_written(Expected::of_step(probe.tool))?.text();
         }
         Ok(None)
     }
@@ -134,7 +139,9 @@ pub fn by_real_passes(
                 .map_or(probe.input, |trial| trial.input);
         }
         let mut command = choice.require(probe.tool, Some(settings.release))?.command(probe.tool)?;
-        text = execute(command.args(&probe.arguments).args(flags), probe.input.as_bytes(), cancel)?.succeeded()?.text();
+        let finished =
+            execute(command.args(&probe.arguments).args(flags), probe.input.as_bytes(), cancel)?.succeeded()?;
+        text = finished.having_written(if probe.tool == "llc" { Expected::Assembly } else { Expected::Ir })?.text();
         if probe.tool == "llc" {
             return Ok(text.into());
         }

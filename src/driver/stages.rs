@@ -199,7 +199,7 @@ impl Compilation {
         let options = vec![point.stop_option(self.release())];
         let job = Job { start, goal: Goal::Assembly, lines: LineTables::ForFollowing, options };
         let stages =
-            cut_machine_code(self.compiler.route.run(&job, cancel)?.code, point, |function| wanted.contains(function))?;
+            cut_machine_code(self.compiler.run(&job, cancel)?.code, point, |function| wanted.contains(function))?;
         Ok(stages.into_iter().map(|stage| (stage.section.function.clone().unwrap_or_default(), vec![stage])).collect())
     }
 }

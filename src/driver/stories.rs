@@ -43,7 +43,7 @@ impl Compilation {
             let pins = is_pinned.then(|| Pins::new(&part, &places, &functions));
             let goal = if self.compiler.route.leaves_code_to_the_link() { Goal::OptimisedIr } else { Goal::Assembly };
             let job = self.compiler.following(pins.as_ref().map_or(&part, |pins| &pins.ir), goal, options);
-            let log = self.compiler.route.run(&job, cancel)?.log;
+            let log = self.compiler.run(&job, cancel)?.log;
             Ok(Trace::read(&log, functions.clone(), &places, pins.as_ref()))
         };
         self.cache.get_or_make(&format!("trace {functions:?}"), make).map(Some)

@@ -52,7 +52,7 @@ impl Trial {
                 tools.version
             )));
         }
-        let outputs = if decided.is_empty() { Vec::new() } else { tools.ask(&probes, cancel)? };
+        let outputs = if decided.is_empty() { Vec::new() } else { tools.ask_for_code(&probes, cancel)? };
         let found = real_pass.read_trial(&decided, settings, &outputs).into_iter().flatten();
         let outcomes = rulings.into_iter().zip(found).filter(|(ruling, _)| input.scope.shows(ruling)).collect();
         let tool = if document.is_whole_compile() { "LLVM" } else { tool };
@@ -83,7 +83,7 @@ pub(super) fn corrections(
         return Ok(Corrections::new());
     }
     let functions: Vec<_> = decided.iter().map(|(function, _)| *function).collect();
-    let outputs = tools.ask(&real_pass.trial_probes(&functions, settings), cancel)?;
+    let outputs = tools.ask_for_code(&real_pass.trial_probes(&functions, settings), cancel)?;
     let names = functions.iter().map(|&function| document.function_name(function).to_string());
     Ok(names.zip(real_pass.read_corrections(&decided, settings, &outputs)).collect())
 }

@@ -1,8 +1,8 @@
 //! One opened input.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use compact_str::{CompactString, format_compact};
 use rayon::prelude::*;
@@ -20,6 +20,8 @@ pub struct Document {
     capture: Option<Arc<Capture>>,
     /// Each function's part in ids: its name, numbered where several share one.
     keys: Vec<CompactString>,
+    /// Made when it is first wanted.
+    by_key: OnceLock<FxHashMap<CompactString, usize>>,
 }
 
 impl Document {
@@ -34,7 +36,7 @@ impl Document {
                 count => format_compact!("{}~{count}", function.name),
             });
         }
-        Ok(Self { source, program, capture, keys })
+        Ok(Self { source, program, capture, keys, by_key: OnceLock::new() })
     }
 
     pub fn program(&self) -> &dyn Program {
@@ -79,11 +81,7 @@ impl Document {
     }
 
     pub fn function_called(&self, key: &str) -> Option<usize> {
-        self.keys.iter().position(|known| known == key)
-    }
-
-    pub fn functions_by_key(&self) -> FxHashMap<&str, usize> {
-        self.keys.iter().map(CompactString::as_str).zip(0..).collect()
+        self.by_key.get_or_init(|| self.keys.iter().cloned().zip(0..).collect()).get(key).copied()
     }
 
     pub fn function_name(&self, function: usize) -> &str {
@@ -105,8 +103,7 @@ impl Document {
 
     /// The function that an id lies in. Names may hold colons, so the longest match wins.
     pub fn function_of(&self, id: &DecisionId) -> Option<usize> {
-        let fitting = (0..self.keys.len()).filter(|&function| id.may_lie_in(&self.keys[function]));
-        fitting.max_by_key(|&function| self.keys[function].len())
+        id.possible_functions().rev().find_map(|key| self.function_called(key))
     }
 
     /// What `detail` takes from each ruling in `functions` and its candidate. Nothing is kept to speed up another run.

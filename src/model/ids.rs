@@ -25,10 +25,10 @@ impl DecisionId {
         Self([pass.name, function, site].join(":"))
     }
 
-    /// Whether the decision lies in the function with this key. Names may hold colons, so several can fit.
-    pub fn may_lie_in(&self, function: &str) -> bool {
-        let Some((_, after_pass)) = self.0.split_once(':') else { return false };
-        after_pass.strip_prefix(function).is_some_and(|site| site.starts_with(':'))
+    /// The functions that it may lie in, the shortest name first. Names and sites may both hold colons.
+    pub fn possible_functions(&self) -> impl DoubleEndedIterator<Item = &str> {
+        let (_, rest) = self.split_once(':').unwrap_or_default();
+        rest.match_indices(':').map(move |(end, _)| &rest[..end])
     }
 }
 

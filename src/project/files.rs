@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use same_file::Handle;
+
 use crate::text::{Diagnostic, MAX_FILE_BYTES, Source};
 
 pub fn name_of(path: &Path) -> String {
@@ -43,6 +45,10 @@ pub fn read(path: &Path) -> Result<Source, Diagnostic> {
     Source::decode(&name_of(path), &read_bytes(path)?)
 }
 
+/// Whether two paths lead to one file, by any kind of link. `-` stands for what is on standard input.
 pub fn is_same(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+    let open = |path: &Path| if path == Path::new("-") { Handle::stdin() } else { Handle::from_path(path) };
+    // Opening a pipe would wait for its other end.
+    let is_file = |path: &Path| path == Path::new("-") || path.is_file();
+    is_file(one) && is_file(other) && open(one).is_ok_and(|one| open(other).is_ok_and(|other| one == other))
 }

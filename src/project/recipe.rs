@@ -37,10 +37,10 @@ pub struct Recipe {
 
 impl Language {
     pub fn of(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_str()? {
-            "c" | "cc" | "cpp" | "cxx" | "c++" | "C" => Self::C,
+        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "c" | "cc" | "cp" | "cpp" | "cxx" | "c++" | "i" | "ii" | "h" | "hh" | "hpp" | "hxx" | "h++" => Self::C,
             "cl" | "clcpp" => Self::OpenCl,
-            "hip" => Self::Hip,
+            "hip" | "cu" | "cuh" => Self::Hip,
             "rs" => Self::Rust,
             "bc" => Self::Ir,
             _ => return None,
@@ -82,6 +82,9 @@ impl Recipe {
         } else if language == Language::Rust && !has("crate-type") {
             flags.push("--crate-type=lib".into());
         }
+        if !flags.iter().any(|flag| flag.starts_with("-x")) {
+            flags.extend(language_flags(file, &flags));
+        }
         let mut file = PathBuf::from(file);
         if folder.is_some() || file.to_string_lossy().starts_with(['-', '@']) {
             file = std::path::absolute(&file).map_err(|error| failure(&file, "find it", &error))?;
@@ -95,12 +98,31 @@ impl Recipe {
     }
 }
 
+/// Left to itself, clang would precompile a header, and take a name that it does not know for an object's.
+fn language_flags(file: &Path, flags: &[String]) -> Vec<String> {
+    let asks_for_cpp = flags.iter().any(|flag| flag.starts_with("-std") && flag.contains("++"));
+    let language = match file.extension().and_then(|extension| extension.to_str()) {
+        Some("h") if !asks_for_cpp => "c",
+        Some("h" | "H" | "hh" | "hpp" | "hxx" | "h++" | "HH" | "HPP" | "HXX" | "Cpp") => "c++",
+        Some("CL") => "cl",
+        Some("cuh" | "CU" | "HIP") => "hip",
+        _ => return Vec::new(),
+    };
+    vec!["-x".into(), language.into()]
+}
+
 fn without_outputs(flags: &[String]) -> Vec<String> {
     let mut kept = Vec::new();
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         if OUTPUTS_WITH_VALUE.contains(&flag.as_str()) {
             flags.next();
+            continue;
+        }
+        // What is passed on to another program is a value, whatever it looks like.
+        if ["-Xclang", "-mllvm"].contains(&flag.as_str()) {
+            let value = flags.next().filter(|value| !OUTPUTS.contains(&value.as_str()));
+            kept.extend(value.into_iter().flat_map(|value| [flag.clone(), value.clone()]));
             continue;
         }
         let is_output = OUTPUTS.contains(&flag.as_str())

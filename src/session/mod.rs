@@ -19,7 +19,7 @@ pub use action::{Action, Expectation, Question, View};
 pub use entries::Entries;
 pub use focus::Focus;
 pub use listing::{ByCause, Entry, Group};
-pub use read::{is_session, read_steps};
+pub use read::{declares_a_session, is_session, read_steps};
 pub use recording::Recording;
 pub use script::Script;
 pub use stepper::{Stepper, World};

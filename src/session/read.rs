@@ -11,7 +11,7 @@ use super::words::parse_expectation;
 use super::{Action, Question, STEP_WORDS, Script, parse_step};
 use crate::engine::{Scope, find_pass};
 use crate::model::{Measurements, Settings};
-use crate::text::{Diagnostic, Lines, Source, choose_word, yaml};
+use crate::text::{Diagnostic, Line, Lines, Source, choose_word, yaml};
 
 pub const FORMAT: u32 = 1;
 
@@ -82,8 +82,24 @@ struct QuestionFile {
 
 /// Whether a file is meant as a session, and so gets a session's errors.
 pub fn is_session(source: &Source) -> bool {
-    [".yaml", ".yml"].iter().any(|ending| source.name().ends_with(ending))
-        || Lines::new(source.text()).take(50).any(|line| line.text.starts_with("branchwise:"))
+    let is_named_so = [".yaml", ".yml"].iter().any(|ending| source.name().ends_with(ending));
+    // MIR is YAML too.
+    let is_mir = || Lines::new(source.text()).any(|line| line.indent == 0 && line.text.starts_with("body:"));
+    let opens_so = |line: Line<'_>| line.text.strip_prefix("branchwise:").is_some_and(starts_with_a_version);
+    Lines::new(source.text()).take(50).any(opens_so) || is_named_so && !is_mir()
+}
+
+fn starts_with_a_version(text: &str) -> bool {
+    text.trim_start_matches([' ', '\t', '"']).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Whether a file's own text says that it is a session, of any format.
+pub fn declares_a_session(source: &Source) -> bool {
+    let declares = |line: Line<'_>| {
+        let key = line.text.trim_start_matches(['{', ' ', '"']).strip_prefix("branchwise");
+        key.and_then(|rest| rest.trim_start_matches('"').strip_prefix(':')).is_some_and(starts_with_a_version)
+    };
+    Lines::new(source.text()).filter(|line| line.indent == 0).any(declares)
 }
 
 /// A bare list of steps.
@@ -117,6 +133,7 @@ impl Script {
             scope: Scope { pass, function },
             steps: file.steps.into_iter().map(|step| step.0).collect(),
             lines: lines.unwrap_or_default(),
+            as_read: Some(source.text().into()),
         })
     }
 }

@@ -21,17 +21,46 @@ pub struct Recording {
     seen: Option<(DecisionId, Verdict)>,
     /// By their keys.
     visited: BTreeSet<String>,
+    /// The session that it goes on from, until an action changes that.
+    unchanged: Option<Arc<Script>>,
+    /// The input is a session's, and so is saved whole however large it is.
+    keeps_whole_input: bool,
 }
 
 impl Recording {
     pub fn new(stepper: Stepper) -> Self {
-        let (title, start) = (stepper.document().source().name().into(), stepper.world.clone());
-        let mut recording = Self { title, stepper, start, steps: Vec::new(), seen: None, visited: BTreeSet::new() };
+        let mut recording = Self {
+            title: stepper.document().source().name().into(),
+            start: stepper.world.clone(),
+            stepper,
+            steps: Vec::new(),
+            seen: None,
+            visited: BTreeSet::new(),
+            unchanged: None,
+            keeps_whole_input: false,
+        };
         if let Some(focus) = &recording.stepper.focus {
             recording.steps.push(Action::Goto(focus.id.clone()));
         }
         recording.note_the_verdict(false);
         recording
+    }
+
+    /// At the start of `script`.
+    pub fn of_session(script: &Script) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            title: script.title.clone(),
+            unchanged: Some(script.clone().into()),
+            keeps_whole_input: true,
+            ..Self::new(script.start()?)
+        })
+    }
+
+    /// Goes on from `stepper`, to which the first of the session's own `steps` have led.
+    pub(super) fn after(self, steps: Vec<Action>, mut stepper: Stepper) -> Self {
+        stepper.question = None;
+        let seen = stepper.focus.as_ref().map(|focus| (focus.id.clone(), focus.ruling.decision.verdict));
+        Self { stepper, steps, seen, ..self }
     }
 
     pub fn stepper(&self) -> &Stepper {
@@ -53,13 +82,16 @@ impl Recording {
             Action::Choose(choice, None) => Action::Choose(choice, id.clone()),
             other => other,
         };
+        let is_first_of_its_own = self.unchanged.take().is_some();
         match &action {
             Action::Edit { function, .. } => drop(self.visited.insert(function.clone())),
             Action::Choose(_, Some(id)) => self.visit(self.stepper.document().function_of(id)),
             _ => {}
         }
         match (&action, self.steps.as_mut_slice()) {
-            (Action::Step(more), [.., Action::Step(count), Action::Expect(_)]) if more.signum() == count.signum() => {
+            (Action::Step(more), [.., Action::Step(count), Action::Expect(_)])
+                if more.signum() == count.signum() && !is_first_of_its_own =>
+            {
                 *count += more;
                 self.steps.pop();
             }
@@ -88,6 +120,9 @@ impl Recording {
     }
 
     pub fn script(&self) -> Script {
+        if let Some(script) = &self.unchanged {
+            return Script::clone(script);
+        }
         let whole = Script {
             path: String::new(),
             title: self.title.clone(),
@@ -96,8 +131,9 @@ impl Recording {
             scope: self.start.scope.clone(),
             steps: self.steps.clone(),
             lines: Vec::new(),
+            as_read: None,
         };
-        if whole.input.text().len() <= LARGE_INPUT_BYTES || self.visited.is_empty() {
+        if self.keeps_whole_input || whole.input.text().len() <= LARGE_INPUT_BYTES || self.visited.is_empty() {
             return whole;
         }
         // The excerpt is used only if it is seen to tell the same story.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Action, Stepper, World};
-use crate::engine::{Choices, Document, Scope};
+use crate::engine::{Document, Scope};
 use crate::model::Settings;
 use crate::text::{Diagnostic, Source};
 
@@ -18,6 +18,8 @@ pub struct Script {
     pub steps: Vec<Action>,
     /// Each step's line in the file, where that is known.
     pub lines: Vec<u32>,
+    /// The file's own text, with its comments, for as long as the session is as that has it.
+    pub as_read: Option<Arc<str>>,
 }
 
 /// A step that did not go as the session says.
@@ -32,8 +34,7 @@ impl Script {
     pub fn start(&self) -> Result<Stepper, Diagnostic> {
         let start = || {
             let document = Document::open(self.input.clone(), self.scope.pass.map(|pass| pass.name))?.into();
-            let (settings, scope) = (self.settings.clone(), self.scope.clone());
-            Stepper::new(World { document, settings, choices: Choices::default(), scope })
+            Stepper::new(World::new(document, self.settings.clone(), self.scope.clone()))
         };
         start().map_err(|error| error.inside(&self.path, "in its input"))
     }

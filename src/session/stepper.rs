@@ -15,6 +15,8 @@ use crate::text::{Diagnostic, Edit, Span, apply_edits, choose_word, nearest_word
 #[derive(Clone)]
 pub struct World {
     pub document: Arc<Document>,
+    /// The document as it was opened or last reloaded, before any edit.
+    pub unedited: Arc<Document>,
     pub settings: Settings,
     pub choices: Choices,
     pub scope: Scope,
@@ -46,6 +48,11 @@ pub struct Stepper {
 }
 
 impl World {
+    /// With no choices yet.
+    pub fn new(document: Arc<Document>, settings: Settings, scope: Scope) -> Self {
+        Self { unedited: document.clone(), document, settings, choices: Choices::default(), scope }
+    }
+
     /// The input with the rewrites performed.
     pub fn output(&self) -> Result<String, Diagnostic> {
         if self.document.is_whole_compile() {
@@ -133,7 +140,10 @@ impl Stepper {
             Action::Undo => self.travel(true)?,
             Action::Redo => self.travel(false)?,
             Action::Edit { function, text } => self.edit(function, text)?,
-            Action::Reload(text) => self.change(self.world.with_text(text.clone())?)?,
+            Action::Reload(text) => {
+                let world = self.world.with_text(text.clone())?;
+                self.change(World { unedited: world.document.clone(), ..world })?;
+            }
             Action::View(view) => self.view = *view,
             Action::Compare(other) => {
                 self.world.under(other)?;
@@ -246,9 +256,10 @@ impl Stepper {
     /// The entries of another text, held against those of the functions that have the same keys here.
     fn decide_afresh(&self, world: &World) -> Result<Entries, Diagnostic> {
         world.scope.check(&world.document, &world.settings)?;
-        let (document, earlier) = (&*world.document, self.document().functions_by_key());
+        let document = &*world.document;
         let piece = |function: usize| {
-            let before = earlier.get(document.function_key(function)).map_or(&[][..], |&was| self.entries.of(was).1);
+            let earlier = self.document().function_called(document.function_key(function));
+            let before = earlier.map_or(&[][..], |was| self.entries.of(was).1);
             Ok(vec![Piece::new(function, world.entries(function, before)?)])
         };
         document.for_each_function(&world.scope.functions(document)?, piece).map(Entries::new)

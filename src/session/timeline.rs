@@ -75,16 +75,14 @@ impl Timeline {
 
     /// A live session that has come as far as the current frame.
     pub fn take_over(&self) -> Result<Recording, Diagnostic> {
-        let mut recording = Recording::new(self.script.start()?);
-        recording.title.clone_from(&self.script.title);
-        for &(step, part) in self.frames[..=self.current.index].iter().flatten() {
-            let action = part.map_or_else(|| self.script.steps[step].clone(), Action::Step);
-            if !matches!(action, Action::Expect(_) | Action::Ask(_)) {
-                // A step that failed in the replay was shown as failing, and is left out.
-                let _ = recording.perform(action);
-            }
-        }
-        Ok(recording)
+        let moves: Vec<_> = self.frames[..=self.current.index].iter().flatten().collect();
+        // A run of steps may have been played in parts, and not all of them yet.
+        let taken = |parts: &[&(usize, Option<i64>)]| match parts.iter().map(|(_, count)| *count).sum() {
+            Some(count) => Action::Step(count),
+            None => self.script.steps[parts[0].0].clone(),
+        };
+        let steps = moves.chunk_by(|one, other| one.0 == other.0).map(taken).collect();
+        Ok(Recording::of_session(&self.script)?.after(steps, self.current.stepper.clone()))
     }
 }
 

@@ -10,6 +10,9 @@ use crate::text::is_unprintable;
 
 impl Script {
     pub fn to_yaml(&self) -> String {
+        if let Some(text) = &self.as_read {
+            return text.to_string();
+        }
         let mut out = format!("branchwise: {FORMAT}\ntitle: {}\n", scalar(&self.title));
         out += &format!("settings:\n{}", self.settings_yaml());
         out += if self.steps.is_empty() { "steps: []\n" } else { "steps:\n" };

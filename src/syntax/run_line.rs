@@ -1,5 +1,6 @@
 //! The options on a lit test's `RUN:` lines. They are read, never executed.
 
+use crate::model::{Knob, KnobKind};
 use crate::text::Lines;
 
 /// RUN lines stand at the top of a test.
@@ -46,9 +47,14 @@ impl RunLine {
         if self.count > 1 { format!("from the first of {} RUN lines", self.count) } else { "from the RUN line".into() }
     }
 
-    /// `NAME=VALUE` for each of `flags` that the line sets.
-    pub fn assignments<'a>(&self, flags: impl Iterator<Item = &'a str>) -> Vec<String> {
-        flags.filter_map(|flag| Some(format!("{flag}={}", self.option(flag)?))).collect()
+    /// `NAME=VALUE` for each of `knobs` that the line sets. A switch needs no value.
+    pub fn assignments<'a>(&self, knobs: impl Iterator<Item = &'a Knob>) -> Vec<String> {
+        let assignment = |knob: &Knob| {
+            let is_bare = |word: &String| word.starts_with('-') && word.trim_start_matches('-') == knob.name;
+            let is_switched_on = knob.kind == KnobKind::Switch && self.words.iter().any(is_bare);
+            Some(format!("{}={}", knob.name, if is_switched_on { "true" } else { self.option(knob.name)? }))
+        };
+        knobs.filter_map(assignment).collect()
     }
 }
 

@@ -1,16 +1,21 @@
 //! Finding an installed LLVM.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::{Cancel, execute};
+use super::banner::Banner;
+use super::{Cancel, Expected, execute};
 use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Probe, ProbeOutput, Release};
 use crate::text::Diagnostic;
 
 /// Versioned names are tried up to this far past the newest release that we model.
 const RELEASES_AHEAD: Release = 8;
+
+const MOST_TIME_FOR_A_BANNER: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum ToolchainChoice {
@@ -41,19 +46,20 @@ impl ToolchainChoice {
                 None => Err(Diagnostic::new(&folder.to_string_lossy(), format!("this folder has no {tool}"))
                     .hint(install_hint(tool, wanted))),
             },
-            Self::Search => {
-                let mut folders: Vec<PathBuf> =
-                    std::env::var_os("PATH").iter().flat_map(std::env::split_paths).collect();
-                folders.retain(|folder| folder.is_absolute());
-                let rocm = std::env::var_os("ROCM_PATH").map_or("/opt/rocm".into(), PathBuf::from);
-                folders.extend([rocm.join("llvm/bin"), rocm.join("lib/llvm/bin")]);
-                // Behind a link such as llc-22 is the folder that holds its siblings.
-                let found = |link: PathBuf| Toolchain::of(&link, link.canonicalize().ok()?.parent()?).ok();
-                Ok(named_in(&folders, tool, wanted)
-                    .filter_map(found)
-                    .find(|at| wanted.is_none_or(|release| at.major == release)))
-            }
+            Self::Search => Ok(search(tool, wanted)),
         }
+    }
+
+    /// The newest that has `tool` and is of one of these releases. A folder is taken whatever its release.
+    pub fn newest_among(&self, tool: &str, releases: RangeInclusive<Release>) -> Result<Option<Toolchain>, Diagnostic> {
+        let newest = match self {
+            Self::Folder(folder) if named_in(std::slice::from_ref(folder), tool, None).next().is_none() => None,
+            _ => self.find(tool, None)?,
+        };
+        if *self != Self::Search || newest.as_ref().is_none_or(|tools| releases.contains(&tools.release())) {
+            return Ok(newest);
+        }
+        Ok(releases.rev().find_map(|release| search(tool, Some(release))))
     }
 
     /// The name of the installed `rustc`, as "rustc 1.95.0", and the release of the LLVM inside it.
@@ -61,8 +67,8 @@ impl ToolchainChoice {
         if *self == Self::None {
             return Err(Diagnostic::plain("this needs rustc, and --toolchain none forbids starting it"));
         }
-        let asked = execute(Command::new("rustc").arg("-vV"), &[], &Cancel::default());
-        let banner = asked.map_err(|error| error.hint("Install the package rustc, or rustup."))?.succeeded()?.text();
+        let asked = quick_answer(Path::new("rustc"), "-vV");
+        let banner = asked.map_err(|error| error.hint("Install the package rustc, or rustup."))?;
         let field = |name: &str| banner.lines().find_map(|line| line.strip_prefix(name));
         let major = field("LLVM version: ").and_then(|version| version.split('.').next()).map(str::parse);
         let Some(Ok(major)) = major else {
@@ -85,6 +91,36 @@ impl ToolchainChoice {
     }
 }
 
+/// Looks on PATH and in ROCm. With no release `wanted`, it takes the newest, and of equals the plain name.
+fn search(tool: &str, wanted: Option<Release>) -> Option<Toolchain> {
+    let mut folders: Vec<PathBuf> = std::env::var_os("PATH").iter().flat_map(std::env::split_paths).collect();
+    folders.retain(|folder| folder.is_absolute());
+    let rocm = std::env::var_os("ROCM_PATH").map_or("/opt/rocm".into(), PathBuf::from);
+    folders.extend([rocm.join("llvm/bin"), rocm.join("lib/llvm/bin")]);
+    // Behind a link such as llc-22 is the folder that holds its siblings. A program that does not answer is no LLVM.
+    let tools_of = |link: PathBuf| Toolchain::of(&link, link.canonicalize().ok()?.parent()?).ok();
+    let programs: Vec<_> = named_in(&folders, tool, wanted).collect();
+    if wanted.is_some() {
+        return programs.into_iter().filter_map(tools_of).find(|tools| Some(tools.major) == wanted);
+    }
+    let (plain, numbered): (Vec<_>, Vec<_>) =
+        programs.into_iter().partition(|path| path.file_stem() == Some(tool.as_ref()));
+    let plain = plain.into_iter().find_map(tools_of);
+    let newest = numbered.into_iter().find_map(tools_of);
+    newest.into_iter().chain(plain).max_by_key(|tools| tools.major)
+}
+
+/// What a program prints for a question that takes it no work.
+fn quick_answer(program: &Path, question: &str) -> Result<String, Diagnostic> {
+    let patience = Cancel::after(MOST_TIME_FOR_A_BANNER);
+    match execute(Command::new(program).arg(question), &[], &patience) {
+        Err(_) if patience.is_cancelled() => {
+            Err(Diagnostic::new(&program.to_string_lossy(), format!("it does not answer {question}")))
+        }
+        finished => Ok(finished?.succeeded()?.text()),
+    }
+}
+
 /// Programs called `tool` or `tool-N`: the wanted release, then the plain name, then the newest.
 fn named_in<'a>(folders: &'a [PathBuf], tool: &'a str, wanted: Option<Release>) -> impl Iterator<Item = PathBuf> + 'a {
     let versioned = move |release: Release| format!("{tool}-{release}");
@@ -103,14 +139,9 @@ fn install_hint(tool: &str, release: Option<Release>) -> String {
 
 impl Toolchain {
     fn of(program: &Path, folder: &Path) -> Result<Self, Diagnostic> {
-        let banner = execute(Command::new(program).arg("--version"), &[], &Cancel::default())?.succeeded()?.text();
-        let version = banner.split_once("version ").and_then(|(_, rest)| rest.split_whitespace().next());
-        let major = version.and_then(|version| version.split('.').next()?.parse().ok());
-        let (Some(version), Some(major)) = (version, major) else {
+        let Some(Banner { version, major }) = Banner::read(&quick_answer(program, "--version")?) else {
             return Err(Diagnostic::new(&program.to_string_lossy(), "this program does not print an LLVM version"));
         };
-        let vendor = ["AMD ", "Apple "].into_iter().find(|vendor| banner.starts_with(vendor));
-        let version = vendor.map_or(version.into(), |vendor| format!("{version} ({})", vendor.trim()));
         Ok(Self { folder: std::path::absolute(folder).unwrap_or(folder.into()), version, major })
     }
 
@@ -139,5 +170,15 @@ impl Toolchain {
             Ok(ProbeOutput { stderr: std::mem::take(&mut finished.stderr), stdout: finished.text() })
         };
         probes.par_iter().map(ask).collect()
+    }
+
+    /// `ask`, where each is to print the code after its pass.
+    pub fn ask_for_code(&self, probes: &[Probe], cancel: &Cancel) -> Result<Vec<ProbeOutput>, Diagnostic> {
+        let outputs = self.ask(probes, cancel)?;
+        for (probe, output) in probes.iter().zip(&outputs) {
+            let program = format!("{} {}", probe.tool, self.version);
+            Expected::of_step(probe.tool).require(&program, output.stdout.as_bytes())?;
+        }
+        Ok(outputs)
     }
 }

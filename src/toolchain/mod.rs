@@ -1,6 +1,8 @@
 //! The only code that starts a process: finding LLVM, and running it so that it can be cancelled.
 
+mod banner;
 mod editor;
+mod expected;
 mod find;
 pub mod log;
 mod process;
@@ -8,6 +10,7 @@ mod scratch;
 mod signals;
 
 pub use editor::edit;
+pub use expected::Expected;
 pub use find::{Toolchain, ToolchainChoice};
 pub use process::{Cancel, Finished, execute};
 pub use scratch::Scratch;

@@ -4,22 +4,34 @@ use std::io::{Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::{Interruptible, log};
+use super::{Expected, Interruptible, log};
 use crate::text::Diagnostic;
+
+/// On each of its outputs, a program may print this much, beside a multiple of its input.
+const MOST_OUTPUT: usize = 500 << 20;
+const MOST_GROWTH: usize = 4;
 
 /// Shared between whoever waits for a child and whoever may tire of waiting.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    is_asked: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+}
 
 impl Cancel {
+    pub(super) fn after(time: Duration) -> Self {
+        Self { deadline: Some(Instant::now() + time), ..Self::default() }
+    }
+
     pub fn cancel(&self) {
-        self.0.store(true, Relaxed);
+        self.is_asked.store(true, Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Relaxed) || Interruptible::received().is_some()
+        let is_overdue = self.deadline.is_some_and(|deadline| Instant::now() > deadline);
+        self.is_asked.load(Relaxed) || is_overdue || Interruptible::received().is_some()
     }
 }
 
@@ -45,6 +57,11 @@ impl Finished {
         Err(Diagnostic::plain(format!("{} failed ({}):\n{}", self.program, self.status, said.join("\n"))))
     }
 
+    pub fn having_written(self, expected: Expected) -> Result<Self, Diagnostic> {
+        expected.require(&self.program, &self.stdout)?;
+        Ok(self)
+    }
+
     pub fn text(self) -> String {
         lossy(self.stdout)
     }
@@ -67,19 +84,25 @@ pub fn execute(command: &mut Command, input: &[u8], cancel: &Cancel) -> Result<F
     let stdin = child.stdin.take();
     let stdout = child.stdout.take();
     let stderr = child.stderr.take();
+    let limit = MOST_OUTPUT + MOST_GROWTH * input.len();
+    let overflows = AtomicBool::new(false);
     // Each pipe gets a thread, or a full one would stall the child.
     std::thread::scope(|scope| {
         scope.spawn(|| stdin.map(|mut pipe| pipe.write_all(input)));
-        let stdout = scope.spawn(|| drain(stdout));
-        let stderr = scope.spawn(|| drain(stderr));
-        let status = wait(&mut child, cancel).map_err(failed)?.ok_or_else(|| Diagnostic::plain("cancelled"))?;
+        let stdout = scope.spawn(|| drain(stdout, limit, &overflows));
+        let stderr = scope.spawn(|| drain(stderr, limit, &overflows));
+        let status = wait(&mut child, || cancel.is_cancelled() || overflows.load(Relaxed)).map_err(failed)?;
         let stdout = stdout.join().expect("reading a pipe does not panic").map_err(failed)?;
-        let stderr = lossy(stderr.join().expect("reading a pipe does not panic").map_err(failed)?);
-        Ok(Finished { program: program.clone(), status, stdout, stderr })
+        let stderr = stderr.join().expect("reading a pipe does not panic").map_err(failed)?;
+        if overflows.load(Relaxed) {
+            return Err(Diagnostic::plain(format!("{program} was stopped, having printed over {} MiB", limit >> 20)));
+        }
+        let status = status.ok_or_else(|| Diagnostic::plain("cancelled"))?;
+        Ok(Finished { program: program.clone(), status, stdout, stderr: lossy(stderr) })
     })
 }
 
-fn drain(pipe: Option<impl Read>) -> std::io::Result<Vec<u8>> {
+fn drain(pipe: Option<impl Read>, limit: usize, overflows: &AtomicBool) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let Some(mut pipe) = pipe else { return Ok(bytes) };
     let mut chunk = vec![0; 64 << 10];
@@ -90,6 +113,10 @@ fn drain(pipe: Option<impl Read>) -> std::io::Result<Vec<u8>> {
             Err(error) if error.kind() == std::io::ErrorKind::Interrupted => continue,
             Err(error) => return Err(error),
         };
+        if bytes.len() + length > limit {
+            overflows.store(true, Relaxed);
+            return Ok(Vec::new());
+        }
         bytes.extend(&chunk[..length]);
         // LLVM logs a word at a time, and waking for each would cost more than the compile.
         if length < 4 << 10 {
@@ -98,12 +125,12 @@ fn drain(pipe: Option<impl Read>) -> std::io::Result<Vec<u8>> {
     }
 }
 
-/// None if it was cancelled.
-fn wait(child: &mut Child, cancel: &Cancel) -> std::io::Result<Option<ExitStatus>> {
+/// None if it was stopped.
+fn wait(child: &mut Child, must_stop: impl Fn() -> bool) -> std::io::Result<Option<ExitStatus>> {
     let mut pause = Duration::from_micros(200);
     let status = loop {
         match child.try_wait() {
-            Ok(None) if !cancel.is_cancelled() => std::thread::sleep(pause),
+            Ok(None) if !must_stop() => std::thread::sleep(pause),
             ended => break ended,
         }
         pause = (pause * 11 / 10).min(Duration::from_millis(10));

@@ -10,9 +10,10 @@ use super::editor::{Editor, Subject};
 use super::keys::{Command, Keymap};
 use super::player::Player;
 use super::prompt::Prompt;
+use super::reload::InputFile;
 use super::{Finding, Look, Theme};
 use crate::session::{Action, Recording, Script, Stepper, Timeline, World};
-use crate::text::{Diagnostic, demangle, plural};
+use crate::text::{Diagnostic, plural};
 
 #[derive(Clone)]
 pub struct Preferences {
@@ -38,6 +39,8 @@ pub struct App {
     pub(super) keys: Keymap,
     /// The last world that was written or saved.
     pub(super) saved: Arc<World>,
+    pub(super) has_unsaved_notes: bool,
+    pub(super) file: InputFile,
     /// Where the session is saved on quitting.
     pub record_path: Option<String>,
     pub(super) output_path: Option<String>,
@@ -64,7 +67,8 @@ pub(super) enum Overlay {
 pub(super) enum Confirm {
     Quit,
     Overwrite(Effect),
-    Resume(Vec<Action>),
+    /// An unfinished session of so many actions.
+    Resume(usize),
     /// Leave for the built-in session at this index.
     Leave(usize),
 }
@@ -121,8 +125,15 @@ pub enum Effect {
     Journal(Action),
     /// Keep this too, in place of the last draft.
     Draft(Option<Action>),
-    /// The offer to resume has been answered.
+    /// Take up the unfinished session.
+    Resume,
+    /// The unfinished session has been taken up, or turned down.
     Resumed,
+    /// Keep this edit, which the input no longer has room for, where the user can find it.
+    SetAside {
+        function: String,
+        text: String,
+    },
     /// The user leaves their input for the built-in session at this index.
     LeftInput(usize),
     EditOutside(Subject),
@@ -137,6 +148,8 @@ impl App {
         }
         Self {
             saved: stepper.world.clone(),
+            has_unsaved_notes: false,
+            file: InputFile::holding(&stepper.world),
             recording: Recording::new(stepper),
             player: None,
             overlay: Overlay::None,
@@ -166,8 +179,9 @@ impl App {
 
     /// A session with no steps is an example to explore, and is not played.
     pub fn load(&mut self, script: Script) -> Result<(), Diagnostic> {
-        self.recording = Recording::new(script.start()?);
-        self.recording.title.clone_from(&script.title);
+        self.recording = Recording::of_session(&script)?;
+        self.file = InputFile::holding(&self.recording.stepper().world);
+        self.has_unsaved_notes = false;
         self.player = if script.steps.is_empty() { None } else { Some(Player::new(Timeline::new(script)?)) };
         self.mark_saved();
         self.show_frame();
@@ -204,6 +218,7 @@ impl App {
     /// Takes an action in the live session, and says whether it was allowed.
     pub fn act(&mut self, action: Action) -> bool {
         let redecides = matches!(action, Action::Set(_) | Action::Edit { .. } | Action::Reload(_));
+        self.has_unsaved_notes |= matches!(&action, Action::Say(note) if !note.is_empty());
         let before = redecides.then(|| self.recording.stepper().world.clone());
         match self.recording.perform(action) {
             Ok(done) => self.effects.extend(done.map(Effect::Journal)),
@@ -230,6 +245,10 @@ impl App {
         self.message = Some((Tone::Plain, news.into()));
     }
 
+    pub fn warn(&mut self, news: String) {
+        self.message = Some((Tone::Bad, news));
+    }
+
     pub fn quit(&mut self) {
         self.effects.push(Effect::Quit);
     }
@@ -244,47 +263,20 @@ impl App {
         self.saved = self.recording.stepper().world.clone();
     }
 
-    /// Whether there are choices or edits that are in no file.
+    /// The whole session is in a file.
+    pub fn mark_recorded(&mut self) {
+        self.mark_saved();
+        self.has_unsaved_notes = false;
+    }
+
+    /// Whether there are choices, edits or notes that are in no file.
     pub fn is_unsaved(&self) -> bool {
+        self.has_unsaved_notes || self.has_unsaved_code()
+    }
+
+    pub(super) fn has_unsaved_code(&self) -> bool {
         let world = &self.recording.stepper().world;
         world.choices != self.saved.choices || !Arc::ptr_eq(&world.document, &self.saved.document)
-    }
-
-    /// The input has changed on disk. The choices that still apply are kept.
-    pub fn reload(&mut self, text: String) {
-        let was_saved = !self.is_unsaved();
-        if text != self.recording.stepper().document().source().text() && self.act(Action::Reload(text)) {
-            let (stepper, undo) = (self.recording.stepper(), self.keys.label(Command::Undo, self.look.ascii));
-            let kept = stepper.entries.iter().filter(|entry| entry.ruling.choice.is_some()).count();
-            self.tell(format!(
-                "The file changed and was reloaded, with {} kept; {undo} goes back",
-                plural(kept, "choice")
-            ));
-            if was_saved {
-                self.mark_saved();
-            }
-        }
-    }
-
-    /// `text` is the compile with one function more, which the user wants to see.
-    pub fn show_loaded(&mut self, text: String, function: &str) {
-        let has_same_code = Arc::ptr_eq(&self.saved.document, &self.recording.stepper().world.document);
-        if !self.act(Action::Reload(text)) {
-            return;
-        }
-        let stepper = self.recording.stepper();
-        // More of the same compile is nothing to save.
-        if has_same_code {
-            self.saved = World { document: stepper.world.document.clone(), ..World::clone(&self.saved) }.into();
-        }
-        let entries = stepper.document().function_called(function).map(|function| stepper.entries.of(function));
-        match entries {
-            Some((first, [_, ..])) => {
-                self.go_to(first);
-                self.message = None;
-            }
-            _ => self.mention(format!("No pass that branchwise models weighs a branch in {}", demangle(function))),
-        }
     }
 
     /// Whether the input may be swapped under the user just now.
@@ -296,8 +288,8 @@ impl App {
         self.overlay = Overlay::Menu(0);
     }
 
-    pub fn offer_to_resume(&mut self, steps: Vec<Action>) {
-        self.overlay = Overlay::Confirm(Confirm::Resume(steps));
+    pub fn offer_to_resume(&mut self, actions: usize) {
+        self.overlay = Overlay::Confirm(Confirm::Resume(actions));
     }
 
     pub fn ask_to_overwrite(&mut self, effect: Effect) {

@@ -193,6 +193,7 @@ impl App {
             if let Overlay::Editor(editor) = &mut self.overlay {
                 editor.text = super::text_box::TextBox::new(text);
                 editor.follow(self.recording.stepper());
+                self.effects.push(Effect::Draft(editor.typed.clone()));
                 let line = editor.error.as_ref().and_then(Diagnostic::line).unwrap_or(0);
                 editor.text.go_to_row(line.saturating_sub(subject.first_line) as usize);
             }

@@ -44,6 +44,8 @@ pub struct Editor {
     pub preview: Stepper,
     /// The edit that leads to `preview`, if the text differs.
     pub good: Option<Action>,
+    /// The edit as it stands, whether it parses or not.
+    pub typed: Option<Action>,
     pub error: Option<Diagnostic>,
 }
 
@@ -57,7 +59,7 @@ impl Editor {
         let row = subject.line.saturating_sub(subject.first_line) as usize;
         text.scroll_to(row.saturating_sub(3));
         text.go_to_row(row);
-        let mut editor = Self { subject, text, preview: stepper.clone(), good: None, error: None };
+        let mut editor = Self { subject, text, preview: stepper.clone(), good: None, typed: None, error: None };
         editor.follow(stepper);
         Ok(editor)
     }
@@ -66,6 +68,7 @@ impl Editor {
     pub fn follow(&mut self, before: &Stepper) {
         let lines = self.text.lines().iter().map(String::as_str);
         let edit = self.subject.edit(lines, before.document().source().newline());
+        self.typed.clone_from(&edit);
         let mut preview = before.clone();
         self.error = edit.as_ref().and_then(|edit| preview.apply(edit).err());
         if self.error.is_none() {

@@ -9,7 +9,6 @@ use super::editor::Editor;
 use super::keys::Command;
 use super::prompt::Purpose;
 use crate::session::Action;
-use crate::text::plural;
 
 impl App {
     pub fn handle(&mut self, event: Event) {
@@ -89,7 +88,7 @@ impl App {
 
     fn follow(&mut self, mut editor: Box<Editor>) {
         editor.follow(self.recording.stepper());
-        self.effects.push(Effect::Draft(editor.good.clone()));
+        self.effects.push(Effect::Draft(editor.typed.clone()));
         self.overlay = Overlay::Editor(editor);
     }
 
@@ -97,7 +96,7 @@ impl App {
         let interrupts = (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL);
         let code = if let KeyCode::Char(c) = key.code { KeyCode::Char(c.to_ascii_lowercase()) } else { key.code };
         match (confirm, code) {
-            (Confirm::Resume(steps), KeyCode::Char('y' | 'r') | KeyCode::Enter) => self.resume(steps),
+            (Confirm::Resume(_), KeyCode::Char('y' | 'r') | KeyCode::Enter) => self.effects.push(Effect::Resume),
             (Confirm::Resume(_), KeyCode::Char('n')) => self.effects.push(Effect::Resumed),
             // The unfinished session stays on disk, to be offered again.
             (Confirm::Resume(_), _) if interrupts || code == KeyCode::Char('q') => self.effects.push(Effect::Quit),
@@ -115,17 +114,6 @@ impl App {
             (_, KeyCode::Char('n') | KeyCode::Esc) => {}
             _ if interrupts => {}
             (confirm, _) => self.overlay = Overlay::Confirm(confirm),
-        }
-    }
-
-    fn resume(&mut self, steps: Vec<Action>) {
-        let live = steps.into_iter().filter(|step| !matches!(step, Action::Expect(_)));
-        self.player = None;
-        let lost = live.filter(|step| !self.act(step.clone())).count();
-        self.effects.push(Effect::Resumed);
-        match lost {
-            0 => self.tell("Resumed"),
-            _ => self.tell(format!("Resumed, without {} that the file no longer fits", plural(lost, "step"))),
         }
     }
 

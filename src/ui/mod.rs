@@ -14,6 +14,7 @@ mod library;
 mod look;
 mod player;
 mod prompt;
+mod reload;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
@@ -27,4 +28,5 @@ pub use editor::Subject;
 pub use findings::Finding;
 pub use library::{LIBRARY, built_in};
 pub use look::{Depth, Look};
+pub use reload::KeptStep;
 pub use theme::Theme;

@@ -68,12 +68,17 @@ impl Terminal {
         self.until(text, |terminal| terminal.screen().contents().contains(text))
     }
 
+    #[track_caller]
+    pub fn sees_either(&mut self, texts: [&str; 2]) -> &mut Self {
+        self.until(texts[0], |terminal| texts.iter().any(|text| terminal.screen().contents().contains(text)))
+    }
+
     pub fn types(&mut self, keys: &str) -> &mut Self {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         self
     }
 
-    fn signal(&mut self, name: &str) -> &mut Self {
+    pub fn signal(&mut self, name: &str) -> &mut Self {
         let command = format!("kill -{name} {}", self.child.process_id().unwrap());
         assert!(std::process::Command::new("sh").args(["-c", &command]).status().unwrap().success());
         self

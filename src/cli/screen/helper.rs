@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::driver::{Extent, Finish, Input, Product, Request, Trial, read_code};
 use crate::model::DecisionId;
 use crate::session::{Focus, Stepper, World};
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, ToolchainChoice};
 use crate::ui::Finding;
 
@@ -20,6 +20,8 @@ pub enum Done {
     Found(Finding),
     /// The file has been compiled again, or this function has been added.
     Loaded(Box<Input>, Option<String>),
+    /// The input, opened with the options of an unfinished session.
+    Reopened(Box<Input>),
     /// What is to be written at the path that was typed.
     Compiled(String, Arc<World>, Result<(Vec<u8>, Vec<String>), Diagnostic>),
     Failed(Diagnostic),
@@ -153,12 +155,21 @@ impl Helper {
         });
     }
 
-    pub fn compile(&mut self, typed: &str, world: Arc<World>) {
+    /// What a file of this name is to hold. None for the input's own kind.
+    pub fn product_for(&self, typed: &str) -> Option<Product> {
+        self.input.compilation.as_ref()?;
+        Some(if typed.ends_with(".o") { Product::Object } else { Product::Assembly })
+    }
+
+    pub fn write(&mut self, typed: &str, world: Arc<World>) {
         let mut input = self.input.clone();
         let typed = typed.to_string();
-        let product = if typed.ends_with(".o") { Product::Object } else { Product::Assembly };
+        let product = self.product_for(&typed);
         self.writing.start(&self.tell, move |cancel| {
-            let bytes = Finish::new(&input, &world, cancel).and_then(|finish| finish.product(product));
+            let bytes = match product {
+                Some(product) => Finish::new(&input, &world, cancel).and_then(|finish| finish.product(product)),
+                None => input.verified_output(&world, cancel),
+            };
             Ok(Done::Compiled(typed, world, bytes.map(|bytes| (bytes, input.take_notes()))))
         });
     }
@@ -171,6 +182,14 @@ impl Helper {
         let extents = [loaded_in(world), Extent::Named([function.clone()].into())];
         self.loading.start(&self.tell, move |cancel| {
             Ok(Done::Loaded(Input::of_compilation(compilation, &request, &extents, cancel)?.into(), Some(function)))
+        });
+    }
+
+    /// Opens the same text with another request.
+    pub fn reopen(&mut self, path: PathBuf, source: Arc<Source>, request: Request, visited: Extent) {
+        self.request = request.clone();
+        self.loading.start(&self.tell, move |cancel| {
+            Ok(Done::Reopened(Input::open(&path, source, &request, &[Extent::Opening, visited], cancel)?.into()))
         });
     }
 

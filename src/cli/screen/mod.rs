@@ -2,6 +2,7 @@
 
 mod helper;
 mod journal;
+mod saving;
 mod watch;
 
 use std::io;
@@ -12,16 +13,16 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::Event;
 
-use super::shared::{Options, Status, files, output, preferences};
+use super::shared::{Options, Status, output, preferences, sessions};
 use crate::driver::{Input, Request};
-use crate::project;
-use crate::session::{Script, World};
+use crate::session::{Script, Stepper, World};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{self, Interruptible};
 use crate::ui::terminal::{self, Terminal};
 use crate::ui::{App, Effect, LIBRARY, Subject};
 use helper::{Done, Helper};
 pub use journal::Journal;
+use saving::expand;
 pub use watch::Watch;
 
 enum News {
@@ -49,6 +50,13 @@ pub struct Screen {
     /// A load that waits until the input may be swapped.
     loaded: Option<(Box<Input>, Option<String>)>,
     writing: Writing,
+    /// The file that the input or the session came from.
+    path: PathBuf,
+    options: Options,
+    /// The file has been read, but its new text is not on the screen.
+    is_behind: bool,
+    /// Where this run has saved the session. What it finds there later is its own.
+    recorded: Vec<PathBuf>,
 }
 
 /// The user's own code, as against a session.
@@ -66,9 +74,9 @@ enum Writing {
     ThenQuit,
 }
 
-pub fn play(script: Script, record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
+pub fn play(script: Script, path: &Path, record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
     let journal = Journal::new(script.input.text().as_bytes());
-    Screen::show(App::replaying(script, preferences::for_terminal(options)?)?, journal, None, record)
+    Screen::show(App::replaying(script, preferences::for_terminal(options)?)?, journal, None, path, record, options)
 }
 
 impl Screen {
@@ -76,15 +84,18 @@ impl Screen {
         mut app: App,
         mut journal: Journal,
         live: Option<Live>,
+        path: &Path,
         record: Option<&str>,
+        options: &Options,
     ) -> Result<Status, Diagnostic> {
         app.record_path = record.map(Into::into);
         app.counts_between_keys = true;
         if let Some(path) = record {
-            files::require_folder(Path::new(path))?;
+            sessions::require_place(Path::new(path))?;
         }
-        if let Some(steps) = journal.unfinished() {
-            app.offer_to_resume(steps.into());
+        journal.options = options.decisive();
+        if let Some(unfinished) = journal.unfinished() {
+            app.offer_to_resume(unfinished.steps.len());
         }
         // Dropped last, so that a signal takes its course only once all is saved and restored.
         let _held = Interruptible::hold();
@@ -107,10 +118,23 @@ impl Screen {
         let terminal = Terminal::open(sender, |event| event.map_or(News::End, News::Input)).map_err(|error| {
             Diagnostic::plain(format!("cannot use the terminal: {error}")).hint("`branchwise report FILE` needs none.")
         })?;
-        let mut screen = Self { app, terminal, journal, watch, helper, news, loaded: None, writing: Writing::No };
+        let mut screen = Self {
+            app,
+            terminal,
+            journal,
+            watch,
+            helper,
+            news,
+            loaded: None,
+            writing: Writing::No,
+            path: path.into(),
+            options: options.clone(),
+            is_behind: false,
+            recorded: Vec::new(),
+        };
         let ending = screen.run().unwrap_or(Ending::Forced);
-        let Self { app, terminal, mut journal, helper, .. } = screen;
-        let saved = app.record_path.as_ref().map(|path| save_session(&app, Path::new(path)).map(|()| path));
+        let saved = screen.app.record_path.clone().map(|path| screen.save_session(Path::new(&path)).map(|()| path));
+        let Self { terminal, mut journal, helper, .. } = screen;
         drop((terminal, helper));
         if let Some(path) = saved.transpose()? {
             output::note(&format!("saved the session as {path}"));
@@ -178,8 +202,11 @@ impl Screen {
                 self.app.mention("The file changed; compiling it again…");
                 helper.reload(watch.path().into(), &self.app.stepper().world);
             }
-            (_, Ok(source)) => self.app.reload(source.text().into()),
-            (_, Err(error)) => self.app.complain(&error),
+            (_, Ok(source)) => self.is_behind = !self.app.reload(source.text().into()),
+            (_, Err(error)) => {
+                self.is_behind = true;
+                self.app.complain(&error);
+            }
         }
         true
     }
@@ -189,6 +216,14 @@ impl Screen {
             Done::Found(finding) => self.app.learn(finding),
             Done::Failed(error) => self.app.complain(&error),
             Done::Loaded(input, function) => self.loaded = Some((input, function)),
+            Done::Reopened(input) => match Stepper::new(input.world()) {
+                Ok(stepper) => {
+                    self.app.start_over(stepper);
+                    self.helper.iter_mut().for_each(|helper| helper.adopt((*input).clone()));
+                    self.take_unfinished_steps();
+                }
+                Err(error) => self.app.complain(&error),
+            },
             Done::Compiled(typed, world, compiled) => {
                 let then_quit = std::mem::replace(&mut self.writing, Writing::No) == Writing::ThenQuit;
                 match compiled.and_then(|(bytes, notes)| self.store(&typed, &bytes, world).map(|()| notes)) {
@@ -206,7 +241,7 @@ impl Screen {
         let text = input.document.source().text().into();
         match function {
             Some(function) => self.app.show_loaded(text, &function),
-            None => self.app.reload(text),
+            None => self.is_behind = !self.app.reload(text),
         }
         input.document = self.app.stepper().world.document.clone();
         if let Some(helper) = &mut self.helper {
@@ -225,16 +260,16 @@ impl Screen {
 
     /// Whether to quit. An effect that fails cancels those after it, such as the quitting after a write.
     fn perform_effects(&mut self) -> io::Result<bool> {
-        let mut may_quit = true;
+        let mut all_went_well = true;
         while let effects @ [_, ..] = self.app.take_effects().as_slice() {
             for effect in effects {
                 let done = match effect {
-                    Effect::Quit if may_quit && self.writing == Writing::Yes => {
+                    Effect::Quit if all_went_well && self.writing == Writing::Yes => {
                         self.writing = Writing::ThenQuit;
                         self.app.mention("Quitting once the file is written; quit again to leave without it");
                         Ok(())
                     }
-                    Effect::Quit if may_quit => return Ok(true),
+                    Effect::Quit if all_went_well => return Ok(true),
                     Effect::Quit => Ok(()),
                     Effect::Finish => self.with_helper(Helper::finish),
                     Effect::Load(function) => self.with_helper(|helper, world| helper.load(function, &world)),
@@ -244,54 +279,28 @@ impl Screen {
                         if expand(path).is_file() =>
                     {
                         self.app.ask_to_overwrite(effect.clone());
-                        may_quit = false;
+                        all_went_well = false;
                         Ok(())
                     }
                     Effect::Write { path, .. } => self.write(path),
                     Effect::Record { path, .. } => self.record(path),
-                    Effect::Journal(action) => self.journal.append(action).map_err(no_journal),
-                    Effect::Draft(action) => self.journal.draft(action.as_ref()).map_err(no_journal),
+                    Effect::Journal(action) => self.journal.append(&self.kept(action)).map_err(no_journal),
+                    Effect::Draft(action) => {
+                        self.journal.draft(action.as_ref().map(|action| self.kept(action)).as_ref()).map_err(no_journal)
+                    }
+                    Effect::SetAside { function, text } => self.set_aside(function, text),
+                    Effect::Resume => self.resume(),
+                    Effect::Resumed if !all_went_well => Ok(()),
                     Effect::Resumed => self.journal.forget_unfinished().map_err(no_journal),
                     Effect::LeftInput(at) => self.switch_to(*at),
                 };
                 if let Err(error) = done {
                     self.app.complain(&error);
-                    may_quit = false;
+                    all_went_well = false;
                 }
             }
         }
         Ok(false)
-    }
-
-    fn write(&mut self, typed: &str) -> Result<(), Diagnostic> {
-        let world = self.app.stepper().world.clone();
-        let Some(helper) = self.helper.as_mut().filter(|helper| helper.input.compilation.is_some()) else {
-            return self.store(typed, &world.document.source().encode(&world.output()?), world.clone());
-        };
-        helper.compile(typed, world);
-        self.writing = Writing::Yes;
-        self.app.mention(format!("Compiling {typed}…"));
-        Ok(())
-    }
-
-    fn store(&mut self, typed: &str, bytes: &[u8], world: Arc<World>) -> Result<(), Diagnostic> {
-        let path = expand(typed);
-        files::write(&path, bytes)?;
-        if let Some(watch) = self.watch.as_mut().filter(|watch| project::is_same(watch.path(), &path)) {
-            watch.accept();
-        }
-        self.app.wrote(typed, world);
-        Ok(())
-    }
-
-    fn record(&mut self, typed: &str) -> Result<(), Diagnostic> {
-        let path = expand(typed);
-        self.watch.iter().try_for_each(|watch| files::refuse_same(&path, watch.path()))?;
-        save_session(&self.app, &path)?;
-        self.app.record_path = Some(project::name_of(&path));
-        self.app.mark_saved();
-        self.app.tell(format!("Saved the session as {typed}; it is saved again on quitting"));
-        Ok(())
     }
 
     fn switch_to(&mut self, at: usize) -> Result<(), Diagnostic> {
@@ -300,7 +309,7 @@ impl Screen {
             (self.app.record_path.clone(), self.watch.is_some() || self.app.stepper().can_undo())
         {
             // The recording of the input that is being left ends here.
-            save_session(&self.app, Path::new(&path))?;
+            self.save_session(Path::new(&path))?;
             self.app.record_path = None;
         }
         self.journal.discard();
@@ -325,19 +334,6 @@ impl Screen {
     }
 }
 
-fn save_session(app: &App, path: &Path) -> Result<(), Diagnostic> {
-    files::write(path, app.script().to_yaml().as_bytes())
-}
-
 fn no_journal(error: io::Error) -> Diagnostic {
     Diagnostic::plain(format!("this session could not be resumed after a crash: {error}"))
-}
-
-/// A path typed on the screen, where no shell has expanded `~`, and `-` is just a name.
-fn expand(typed: &str) -> PathBuf {
-    match typed.strip_prefix("~/").zip(dirs::home_dir()) {
-        Some((rest, home)) => home.join(rest),
-        None if typed == "-" => Path::new(".").join(typed),
-        None => typed.into(),
-    }
 }

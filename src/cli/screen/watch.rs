@@ -47,6 +47,11 @@ impl Watch {
             .then(|| project::read(&self.path))
     }
 
+    /// Whether the file holds something that has not been read yet.
+    pub fn is_ahead(&self) -> bool {
+        stamp(&self.path).is_some_and(|now| Some(now) != self.read)
+    }
+
     /// Takes the file as it stands for known, after we have written it ourselves.
     pub fn accept(&mut self) {
         self.read = stamp(&self.path);

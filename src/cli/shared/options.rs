@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::{Deserialize, Serialize};
 
 use super::preferences;
 use crate::driver::{Reach, Request};
@@ -50,6 +51,20 @@ pub struct Options {
     pub rest: Vec<String>,
 }
 
+/// The options that bear on verdicts, as an unfinished session keeps them. A field here is never renamed.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Decisive {
+    pass: Option<String>,
+    llvm: Vec<Release>,
+    model: Vec<String>,
+    mcpu: Option<String>,
+    function: Option<String>,
+    set: Vec<String>,
+    toolchain: Option<String>,
+    flags: Vec<String>,
+}
+
 /// Our own arguments, and those after `--`. A file whose name starts with a dash may stand first there.
 pub fn split_at_dashes(mut words: Vec<OsString>) -> (Vec<OsString>, Vec<String>) {
     let mut rest =
@@ -74,6 +89,39 @@ impl Options {
         given.iter().find(|(_, is_given)| *is_given).map_or(Ok(()), |(flag, _)| {
             Err(Diagnostic::plain(format!("a session holds its own settings, so --{flag} does not apply"))
                 .hint("Edit its `settings`, or take over the replay and use `:set`."))
+        })
+    }
+
+    pub fn decisive(&self) -> Decisive {
+        Decisive {
+            pass: self.pass.map(|pass| pass.name.into()),
+            llvm: self.llvm.clone(),
+            model: self.model.clone(),
+            mcpu: self.mcpu.clone(),
+            function: self.function.clone(),
+            set: self.set.clone(),
+            toolchain: self.toolchain.as_ref().map(|folder| folder.to_string_lossy().into_owned()),
+            flags: self.rest.clone(),
+        }
+    }
+
+    /// These, with `earlier` for whatever they leave unsaid.
+    pub fn over(&self, earlier: Decisive) -> Result<Self, Diagnostic> {
+        fn or_else<T: Clone>(given: &[T], earlier: Vec<T>) -> Vec<T> {
+            if given.is_empty() { earlier } else { given.into() }
+        }
+        let name = |assignment: &String| assignment.split('=').next().map(String::from);
+        let is_unsaid = |old: &String| self.set.iter().all(|new| name(new) != name(old));
+        Ok(Self {
+            pass: self.pass.or(earlier.pass.as_deref().map(find_pass).transpose().map_err(Diagnostic::plain)?),
+            llvm: or_else(&self.llvm, earlier.llvm),
+            model: or_else(&self.model, earlier.model),
+            mcpu: self.mcpu.clone().or(earlier.mcpu),
+            function: self.function.clone().or(earlier.function),
+            set: earlier.set.into_iter().filter(is_unsaid).chain(self.set.clone()).collect(),
+            toolchain: self.toolchain.clone().or(earlier.toolchain.map(Into::into)),
+            rest: or_else(&self.rest, earlier.flags),
+            ..self.clone()
         })
     }
 

@@ -64,3 +64,8 @@ pub fn for_terminal(options: &Options) -> Result<Preferences, Diagnostic> {
     preferences.look.ascii |= config()?.ascii.unwrap_or_else(lacks_unicode);
     Ok(preferences)
 }
+
+/// The files that the preferences may be read from.
+pub fn files(options: &Options) -> Vec<PathBuf> {
+    options.theme.iter().map(PathBuf::from).chain([folder().join("config.yaml")]).collect()
+}

@@ -1,11 +1,11 @@
-//! Reading sessions, and taking their steps with no screen.
+//! Reading and saving sessions, and taking their steps with no screen.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Status, output};
+use super::{Status, files, output};
 use crate::project;
-use crate::session::{Action, Script, Stepper};
-use crate::text::{Diagnostic, plural};
+use crate::session::{Action, Script, Stepper, declares_a_session};
+use crate::text::{Diagnostic, Source, plural};
 use crate::ui::built_in;
 
 /// A file, or else a built-in session of that name.
@@ -14,6 +14,48 @@ pub fn read_script(path: &Path) -> Result<Script, Diagnostic> {
         Some(session) => session.script(),
         None => Script::read(&project::read(path)?),
     }
+}
+
+/// The session that is at `path` already, if any. Any other file there is refused.
+fn older_session(path: &Path) -> Result<Option<Vec<u8>>, Diagnostic> {
+    if path == Path::new("-") || !path.is_file() {
+        return Ok(None);
+    }
+    let bytes = project::read_bytes(path)?;
+    if bytes.is_empty() {
+        return Ok(None);
+    }
+    let name = project::name_of(path);
+    if Source::decode(&name, &bytes).is_ok_and(|source| declares_a_session(&source)) {
+        return Ok(Some(bytes));
+    }
+    Err(Diagnostic::new(&name, "this file is not a session, so no session is saved over it")
+        .hint("Choose another name."))
+}
+
+fn backup_of(path: &Path) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push("~");
+    name.into()
+}
+
+/// Refuses at the start a place where the session could not be saved at the end.
+pub fn require_place(path: &Path) -> Result<(), Diagnostic> {
+    files::require_folder(path)?;
+    if older_session(path)?.is_some() {
+        older_session(&backup_of(path))?;
+    }
+    Ok(())
+}
+
+/// A different session that is there already is kept, with `~` after its name.
+pub fn save(path: &Path, script: &Script) -> Result<(), Diagnostic> {
+    let text = script.to_yaml();
+    require_place(path)?;
+    if let Some(older) = older_session(path)?.filter(|older| older != text.as_bytes()) {
+        files::write(&backup_of(path), &older)?;
+    }
+    files::write(path, text.as_bytes())
 }
 
 /// The state at the end of a session, which must go just as it says.

@@ -34,7 +34,7 @@ impl Clang {
 
     fn cc1_on_source(&self, lines: LineTables) -> Command {
         let mut command = Command::new(&self.cc1.program);
-        command.args(self.cc1.flags(lines)).args(&self.cc1.input);
+        command.args(self.cc1.flags(lines)).args(["-x", &self.cc1.language]).arg(&self.recipe.file);
         command
     }
 }
@@ -88,7 +88,7 @@ impl Route for Clang {
         let mut command = self.cc1_on_source(LineTables::AsGiven);
         command.args(["-Eonly", "-w", "-sys-header-deps", "-MT", "all", "-dependency-file", "-"]);
         let mut files = prerequisites(&run(command, &self.recipe, "", cancel)?.text(), &self.recipe);
-        let words = [self.cc1.flags(LineTables::AsGiven), self.cc1.input.clone()].concat();
+        let words = [self.cc1.flags(LineTables::AsGiven), vec![self.cc1.language.clone()]].concat();
         files.extend(files_among(&words, &self.recipe));
         files.push(self.cc1.program.clone().into());
         Ok(Some(Ingredients { words, files }))

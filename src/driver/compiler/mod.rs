@@ -13,7 +13,7 @@ use crate::project::{Recipe, failure};
 use crate::syntax::debug_info::leading_number;
 use crate::syntax::dumps::{Dump, dumps};
 use crate::text::Diagnostic;
-use crate::toolchain::{Cancel, Finished, Scratch, Toolchain, ToolchainChoice, execute};
+use crate::toolchain::{Cancel, Expected, Finished, Scratch, Toolchain, ToolchainChoice, execute};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Product {
@@ -152,6 +152,35 @@ impl Compiler {
         }
     }
 
+    pub fn product(&self, product: Product, options: &[String], cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
+        let bytes = self.route.product(product, options, cancel)?;
+        let is_ir = self.route.leaves_code_to_the_link() && product == Product::Assembly;
+        self.require(if is_ir { Expected::Ir } else { product.into() }, &bytes)?;
+        Ok(bytes)
+    }
+
+    pub fn assemble(&self, assembly: &str, triple: &str, cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
+        let object = self.route.assemble(assembly, triple, cancel)?;
+        self.require(Expected::Object, &object)?;
+        Ok(object)
+    }
+
+    pub fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
+        let output = self.route.run(job, cancel)?;
+        let expected = match job.goal {
+            Goal::OptimisedIr => Expected::Ir,
+            Goal::Assembly if job.options.iter().any(|option| option.starts_with("-stop-")) => Expected::MachineCode,
+            Goal::Assembly => Expected::Assembly,
+        };
+        self.require(expected, output.code.as_bytes())?;
+        Ok(output)
+    }
+
+    fn require(&self, expected: Expected, output: &[u8]) -> Result<(), Diagnostic> {
+        let name = self.recipe.file.to_string_lossy();
+        expected.require(&self.name, output).map_err(|error| error.inside(&name, "in compiling it"))
+    }
+
     /// The compile that branches are followed through. `ir` is the front end's, or a part of it.
     pub fn following<'a>(&self, ir: &'a str, goal: Goal, options: Vec<String>) -> Job<'a> {
         let start = if self.takes_ir() { Start::FrontIr(ir) } else { Start::Source };
@@ -174,7 +203,7 @@ impl Compiler {
         if writes_files && !folder.contains(char::is_whitespace) {
             job.options.push(format!("-ir-dump-directory={folder}"));
         }
-        let output = self.route.run(&job, cancel)?;
+        let output = self.run(&job, cancel)?;
         dumps(&output.log).for_each(|dump| take(&dump));
         let unreadable = |error| failure(scratch.path(), "read the compiler's dumps", &error);
         let mut files: Vec<_> = std::fs::read_dir(scratch.path()).and_then(Iterator::collect).map_err(unreadable)?;
@@ -195,6 +224,12 @@ fn run(mut command: Command, recipe: &Recipe, input: &str, cancel: &Cancel) -> R
     execute(&mut command, input.as_bytes(), cancel)?.succeeded()
 }
 
+impl From<Product> for Expected {
+    fn from(product: Product) -> Self {
+        if product == Product::Object { Self::Object } else { Self::Assembly }
+    }
+}
+
 impl From<Finished> for Output {
     fn from(mut finished: Finished) -> Self {
         Self { log: std::mem::take(&mut finished.stderr), code: finished.text() }
@@ -208,7 +243,14 @@ fn prerequisites(rule: &str, recipe: &Recipe) -> Vec<PathBuf> {
     let first_rule = joined.lines().next().unwrap_or("");
     let (_, names) = first_rule.split_once(": ").unwrap_or_default();
     let unescaped = |name: &str| name.replace('\0', " ").replace("\\#", "#").replace("$$", "$");
-    names.split_whitespace().map(|name| recipe.resolve(&unescaped(name))).collect()
+    // The source's own name may not be text.
+    let is_source =
+        |name: &String| Path::new(name).file_name() == Path::new(&*recipe.file.to_string_lossy()).file_name();
+    let path = |name: String| {
+        let path = recipe.resolve(&name);
+        if !path.exists() && is_source(&name) { recipe.file.clone() } else { path }
+    };
+    names.split_whitespace().map(unescaped).map(path).collect()
 }
 
 /// The files that flags name, such as a profile or a plugin.

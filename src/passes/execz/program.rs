@@ -120,7 +120,7 @@ impl Program for PreEmit {
     }
 
     fn preset_knobs(&self) -> Vec<String> {
-        self.module.run_line.assignments([SKIP_THRESHOLD.name].into_iter())
+        self.module.run_line.assignments([&SKIP_THRESHOLD].into_iter())
     }
 
     fn source_line(&self, line: u32) -> Option<Location> {

@@ -11,9 +11,12 @@ use super::{Context, Site, Trace, causes, conditions, forward, rivals, tidy};
 use crate::model::{Cause, Decision, KnobState, Observer, Pass, Release, Settings, Verdict};
 use crate::passes::{common_dest, merge_branches, speculate_block, two_entry_phi};
 use crate::syntax::ir::{Graph, Id, Op};
+use crate::text::Diagnostic;
 
-/// LLVM asserts that it never needs more.
-const MOST_SWEEPS: usize = 1000;
+/// Each level of nested ifs can take a sweep, or move every edge of those inside it, as it does in LLVM. This allows
+/// 2,000 levels, beside so much for each instruction.
+const MOST_WORK: usize = 10_000_000;
+const WORK_PER_NODE: usize = 20;
 
 pub struct Driver<'r, 'a> {
     pub graph: Graph<'a>,
@@ -25,6 +28,8 @@ pub struct Driver<'r, 'a> {
     loop_headers: FxHashSet<Id>,
     /// How many more visits may change something. It ends a run on code that is not valid.
     fuel: usize,
+    /// Blocks visited and edges moved.
+    work: usize,
     corrections: Corrections,
     pub has_performed: bool,
 }
@@ -42,6 +47,7 @@ impl<'r, 'a> Driver<'r, 'a> {
             refusals: Vec::new(),
             loop_headers: FxHashSet::default(),
             fuel,
+            work: 0,
             corrections,
             has_performed: false,
         }
@@ -51,15 +57,18 @@ impl<'r, 'a> Driver<'r, 'a> {
         Context::new(&self.graph, self.settings, &self.traits, pass)
     }
 
-    pub fn run(&mut self) {
+    pub fn run(&mut self) -> Result<(), Diagnostic> {
         for block in self.graph.blocks().collect::<Vec<_>>() {
             self.fold_terminator(block);
         }
         self.remove_unreachable();
         tidy::share_returns(&mut self.graph, self.settings.release);
-        for _ in 0..MOST_SWEEPS {
-            let sweeps = (0..MOST_SWEEPS).take_while(|_| self.sweep()).count();
-            if sweeps == 0 || !self.remove_unreachable() {
+        loop {
+            let mut has_changed = false;
+            while self.sweep()? {
+                has_changed = true;
+            }
+            if !has_changed || !self.remove_unreachable() {
                 break;
             }
         }
@@ -68,6 +77,16 @@ impl<'r, 'a> Driver<'r, 'a> {
             let (decision, judged) = with_headline(context, &*site, decision, &self.corrections);
             self.observer.consider(decision, &judged);
         }
+        Ok(())
+    }
+
+    fn require_work_left(&self) -> Result<(), Diagnostic> {
+        if self.work <= MOST_WORK + WORK_PER_NODE * self.graph.len() {
+            return Ok(());
+        }
+        let function = &self.graph.module.functions[self.graph.function];
+        let cause = format!("the ifs of `{}` nest deeper than the limit of 2,000", function.name);
+        Err(self.graph.module.source.error(function.line, cause))
     }
 
     /// Whether there was any such block. The search also finds the loops.
@@ -77,13 +96,16 @@ impl<'r, 'a> Driver<'r, 'a> {
         tidy::remove_unreachable(&mut self.graph, &reached)
     }
 
-    fn sweep(&mut self) -> bool {
+    fn sweep(&mut self) -> Result<bool, Diagnostic> {
         self.refusals.clear();
         let mut changed = false;
         for block in self.graph.blocks().collect::<Vec<_>>() {
             while self.graph.is_live(block) && self.fuel > 0 {
+                self.require_work_left()?;
+                self.work += 1;
                 let (now, again) = self.visit(block);
-                (changed, self.fuel) = (changed || now, self.fuel - usize::from(now));
+                changed |= now;
+                self.fuel -= usize::from(now);
                 if !again {
                     break;
                 }
@@ -92,7 +114,7 @@ impl<'r, 'a> Driver<'r, 'a> {
         if changed {
             self.refusals.clear();
         }
-        changed
+        Ok(changed)
     }
 
     /// Whether anything changed, and whether LLVM looks at the block again at once.
@@ -121,7 +143,10 @@ impl<'r, 'a> Driver<'r, 'a> {
         match ending {
             Op::Branch if self.visit_branch(block) => (true, true),
             Op::Jump => {
-                (changed | (!self.shapes_a_loop(block) && forward::forward(&mut self.graph, block, release)), false)
+                let edges = self.graph.predecessors(block).len();
+                let is_forwarded = !self.shapes_a_loop(block) && forward::forward(&mut self.graph, block, release);
+                self.work += if is_forwarded { edges } else { 0 };
+                (changed || is_forwarded, false)
             }
             Op::Return if release <= 12 => (changed | tidy::return_early(&mut self.graph, block), false),
             Op::Unreachable => (changed | tidy::avoid_unreachable(&mut self.graph, block, release), false),

@@ -76,7 +76,7 @@ impl Program for SimplifyCfg {
         let wants_edits = observer.wants_edits();
         let graph = self.parses.graph(&self.module, function, &arena, observer.will_return())?;
         let mut driver = Driver::new(graph, settings, observer);
-        driver.run();
+        driver.run()?;
         Ok(if wants_edits && driver.has_performed { driver.graph.edits() } else { Vec::new() })
     }
 
@@ -84,7 +84,7 @@ impl Program for SimplifyCfg {
         let arena = Bump::new();
         let graph = self.parses.graph(&self.module, function, &arena, observer.will_return())?;
         let mut driver = Driver::new(graph, settings, observer);
-        driver.run();
+        driver.run()?;
         let graph = &driver.graph;
         let mut census = Census::of_function(graph.blocks().count());
         for op in
@@ -109,9 +109,9 @@ impl Program for SimplifyCfg {
     }
 
     fn preset_knobs(&self) -> Vec<String> {
-        self.module.run_line.assignments(
-            PASSES.iter().flat_map(|pass| pass.knobs).filter(|knob| knob.flag_in.is_some()).map(|knob| knob.name),
-        )
+        self.module
+            .run_line
+            .assignments(PASSES.iter().flat_map(|pass| pass.knobs).copied().filter(|knob| knob.flag_in.is_some()))
     }
 
     fn source_line(&self, line: u32) -> Option<Location> {

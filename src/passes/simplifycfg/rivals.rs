@@ -107,7 +107,10 @@ fn misuse(graph: &Graph<'_>, id: Id, value: Val<'_>, horizon: u32) -> Option<Id>
         return None;
     }
     let is_last_operand = |user: Id| graph.operands(user).last().is_some_and(|last| last.value == Val::Local(id));
-    let is_promised = |text: &str| !is_zero && text.contains("noundef") && (!is_null || text.contains("nonnull"));
+    let is_promised = |text: &str| {
+        let is_defined = text.contains("noundef") && (!is_null || text.contains("nonnull"));
+        !is_zero && (is_defined || text.contains("dereferenceable"))
+    };
     let judge = |user: Id| {
         let is_misuse = match graph[user].op {
             Op::Address | Op::Cast if !is_zero => return misuse(graph, user, value, horizon.checked_sub(1)?),

@@ -53,6 +53,11 @@ fn branches<'a>(graph: &Graph<'a>) -> impl Iterator<Item = (Id, Val<'a>)> {
     graph.blocks().filter_map(|block| Some((graph.terminator(block), graph.branch(block)?.0)))
 }
 
+fn cases(graph: &Graph<'_>) -> usize {
+    let switches = graph.blocks().filter(|&block| graph[graph.terminator(block)].op == Op::Switch);
+    switches.map(|block| graph.successors(block).count()).sum()
+}
+
 /// The conditions of the tagged branches, by the line in their tags.
 fn tagged<'a>(graph: &Graph<'a>) -> FxHashMap<u32, Val<'a>> {
     let line = |branch: Id| leading_number(graph.module.node(graph.attachment(branch, TAG)?)?.split_once("i32 ")?.1);
@@ -97,6 +102,8 @@ impl Dependants {
 struct Sighting {
     stays: bool,
     stays_in_model: bool,
+    /// Its test has gone where there is a new switch, which is what LLVM goes on to make of some merged tests.
+    may_be_a_case: bool,
     before: Dependants,
     after: Dependants,
     after_model: Dependants,
@@ -114,6 +121,9 @@ impl Sighting {
             return Some(Fate::Kept);
         }
         let expected = Successor::made_by(decision.pass);
+        if is_rewrite && self.may_be_a_case && expected == Successor::Merged {
+            return Some(Fate::Rewritten);
+        }
         // A rewrite may need no select, or a later one may take it away again.
         let expects_nothing = is_rewrite && !self.after_model.has_gained(self.before, expected);
         Some(if expects_nothing || self.after.has_gained(self.before, expected) {
@@ -164,9 +174,10 @@ impl<'m> Trial<'m> {
         let named = output(1);
         let names = named.as_ref().map(tagged);
         let survivors = tagged(&after);
+        let has_new_cases = cases(&after) > cases(&input);
         let mut observer = FollowVerdicts;
         let mut driver = Driver::new(input.clone(), self.settings, &mut observer);
-        driver.run();
+        driver.run().ok()?;
         let ours = &driver.graph;
         let left: BTreeSet<_> = branches(ours).map(|(branch, _)| ours[branch].line).collect();
         let sight = |(branch, condition): (Id, Val<'_>)| {
@@ -175,11 +186,13 @@ impl<'m> Trial<'m> {
                 Some((named, names)) => names.get(&line).and_then(|value| value.local()).map(|id| named.name(id)),
                 None => condition.local().map(|id| input.name(id)),
             };
+            let test = name.and_then(|name| after.called(name));
             let sighting = Sighting {
+                may_be_a_case: test.is_none() && has_new_cases,
                 stays: survivors.contains_key(&line),
                 stays_in_model: left.contains(&line),
                 before: Dependants::of(&input, condition.local()),
-                after: Dependants::of(&after, name.and_then(|name| after.called(name))),
+                after: Dependants::of(&after, test),
                 after_model: Dependants::of(ours, condition.local()),
             };
             (line, sighting)

@@ -138,7 +138,7 @@ impl Site for Triangle {
         }
         let total = trace.total();
         trace.explain_excess(&causes::COST, || {
-            format!("The {} cost {total}, over the budget of {budget}", plural(selects, "select"))
+            format!("It needs {}, at a cost of {total}, over the budget of {budget}", plural(selects, "select"))
         });
         let stores = moved.is_some_and(|id| graph[id].op == Op::Store);
         if selects == 0 && !stores {

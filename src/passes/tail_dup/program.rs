@@ -252,7 +252,7 @@ impl Program for Early {
     }
 
     fn preset_knobs(&self) -> Vec<String> {
-        self.module.run_line.assignments(PASS.knobs.iter().filter(|knob| knob.flag_in.is_some()).map(|knob| knob.name))
+        self.module.run_line.assignments(PASS.knobs.iter().copied().filter(|knob| knob.flag_in.is_some()))
     }
 
     fn source_line(&self, line: u32) -> Option<Location> {

@@ -37,7 +37,12 @@ impl Module {
             parser.add(Node { span, ..Node::new(Op::Parameter, 0, self.functions[function].line) }, name, false)?;
         }
         for line in Lines::within(self.source.text(), definition.body, definition.body_line) {
-            parser.line(line.text, line.number)?;
+            let mut rest = line.text;
+            while let Some(label) = inner_label(rest) {
+                parser.line(rest[..label].trim_ascii_end(), line.number)?;
+                rest = &rest[label..];
+            }
+            parser.line(rest, line.number)?;
         }
         if parser.open.is_some() || parser.graph.layout.is_empty() {
             let line = parser.graph.nodes.last().map_or(definition.body_line, |node| node.line);
@@ -172,6 +177,28 @@ impl<'a> Parser<'a> {
         }
         self.growing = Some((id, text_start, depth));
     }
+}
+
+/// Where a label starts that has something before it on its line.
+fn inner_label(line: &str) -> Option<usize> {
+    let bytes = line.as_bytes();
+    memchr::memchr(b':', bytes)?;
+    let mut depth = 0;
+    let mut at = 0;
+    while at < bytes.len() && bytes[at] != b';' {
+        let end = name_end(bytes, at);
+        let is_word = at > 0 && bytes[at - 1].is_ascii_whitespace() && end > at;
+        if is_word && depth <= 0 && bytes.get(end) == Some(&b':') {
+            return Some(at);
+        }
+        match bytes[at] {
+            b'(' | b'{' => depth += 1,
+            b')' | b'}' => depth -= 1,
+            _ => {}
+        }
+        at = end.max(at + 1);
+    }
+    None
 }
 
 fn returns_nothing(op: Op, text: &str) -> bool {

@@ -73,8 +73,7 @@ impl<'a> Graph<'a> {
         let Some(last) = (0..id).rfind(|&before| self.is_in_input(before)) else { return body.start };
         let end = self[last].span.end as usize;
         let rest = self.input[end..body.end].split_inclusive('\n').next().unwrap_or("");
-        let shares_its_line =
-            self[last].op == Op::Block && !matches!(rest.trim_ascii().bytes().next(), None | Some(b';'));
+        let shares_its_line = !matches!(rest.trim_ascii().bytes().next(), None | Some(b';'));
         if shares_its_line { end } else { end + rest.len() }
     }
 

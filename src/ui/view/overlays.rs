@@ -122,16 +122,16 @@ impl Canvas<'_> {
     }
 
     fn confirm(&mut self, area: Rect, confirm: &Confirm) {
-        let unsaved = "Your choices and edits are in no file yet.";
+        let unsaved = "Your choices, edits or notes are in no file yet.";
         let (title, text, keys): (_, _, &[_]) = match confirm {
             Confirm::Quit => {
                 ("Quit?", unsaved.into(), &[("y", "quit"), ("w", "write"), ("r", "save the session"), ("n", "stay")])
             }
             Confirm::Leave(_) => ("Leave this file?", unsaved.into(), &[("y", "leave"), ("n", "stay")]),
-            Confirm::Resume(steps) => {
+            Confirm::Resume(actions) => {
                 let text = format!(
                     "An earlier session on this file ended without being saved, after {}.",
-                    plural(steps.len(), "action")
+                    plural(*actions, "action")
                 );
                 ("Resume?", text, &[("y", "resume"), ("n", "discard it"), ("q", "quit")])
             }

@@ -1,0 +1,112 @@
+//! The screen's effects that write files, and taking up what an earlier run has kept.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Screen, Writing};
+use crate::cli::shared::{files, sessions};
+use crate::driver::{Extent, Reach};
+use crate::project::{self, name_of};
+use crate::session::{Action, World};
+use crate::text::{Diagnostic, demangle};
+use crate::ui::KeptStep;
+
+/// A path typed on the screen, where no shell has expanded `~`, and `-` is just a name.
+pub fn expand(typed: &str) -> PathBuf {
+    match typed.strip_prefix("~/").zip(dirs::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None if typed == "-" => Path::new(".").join(typed),
+        None => typed.into(),
+    }
+}
+
+impl Screen {
+    pub(super) fn write(&mut self, typed: &str) -> Result<(), Diagnostic> {
+        let path = expand(typed);
+        let world = self.app.stepper().world.clone();
+        files::refuse_inputs(&path, &self.app.record_path)?;
+        let Some(helper) = &mut self.helper else {
+            files::refuse_inputs(&path, [&self.path])?;
+            return self.store(typed, &world.document.source().encode(&world.output()?), world.clone());
+        };
+        files::refuse_inputs(&path, helper.input.files_to_keep(&self.path, helper.product_for(typed)))?;
+        helper.write(typed, world);
+        self.writing = Writing::Yes;
+        self.app.mention(format!("Writing {typed}…"));
+        Ok(())
+    }
+
+    pub(super) fn store(&mut self, typed: &str, bytes: &[u8], world: Arc<World>) -> Result<(), Diagnostic> {
+        let path = expand(typed);
+        let Some(watch) = self.watch.as_mut().filter(|watch| project::is_same(watch.path(), &path)) else {
+            files::write(&path, bytes)?;
+            self.app.wrote(typed, world);
+            return Ok(());
+        };
+        if watch.is_ahead() || self.is_behind || !self.app.is_based_on_the_file(&world) {
+            let cause = "it has changes that are not on the screen, so it was not replaced; write to another name";
+            return Err(Diagnostic::new(typed, cause));
+        }
+        files::write(&path, bytes)?;
+        watch.accept();
+        self.app.wrote_over_input(&world);
+        self.app.wrote(typed, world);
+        Ok(())
+    }
+
+    pub(super) fn record(&mut self, typed: &str) -> Result<(), Diagnostic> {
+        let path = expand(typed);
+        self.save_session(&path)?;
+        self.app.record_path = Some(name_of(&path));
+        self.app.mark_recorded();
+        self.app.tell(format!("Saved the session as {typed}; it is saved again on quitting"));
+        Ok(())
+    }
+
+    pub(super) fn save_session(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        let script = self.app.script();
+        if self.recorded.iter().any(|own| own == path) {
+            sessions::require_place(path)?;
+            return files::write(path, script.to_yaml().as_bytes());
+        }
+        sessions::save(path, &script)?;
+        self.recorded.push(path.into());
+        Ok(())
+    }
+
+    pub(super) fn kept(&self, action: &Action) -> KeptStep {
+        let made_on = if let Action::Edit { function, .. } = action { self.app.fingerprint(function) } else { None };
+        KeptStep { action: action.clone(), made_on }
+    }
+
+    pub(super) fn set_aside(&mut self, function: &str, text: &str) -> Result<(), Diagnostic> {
+        let name = demangle(function);
+        let path = self.journal.set_aside(text).map_err(|error| {
+            Diagnostic::plain(format!("your edit of {name} no longer fits the file, and cannot be set aside: {error}"))
+        })?;
+        self.app.warn(format!("Your edit of {name} no longer fits the file. It is kept in {}", name_of(&path)));
+        Ok(())
+    }
+
+    /// Where the unfinished session had options that this one lacks, the input is opened with those first.
+    pub(super) fn resume(&mut self) -> Result<(), Diagnostic> {
+        let Some(unfinished) = self.journal.unfinished() else { return Ok(()) };
+        let options = self.options.over(unfinished.options.clone())?;
+        let Some(helper) = self.helper.as_mut().filter(|_| options.decisive() != self.options.decisive()) else {
+            self.take_unfinished_steps();
+            return Ok(());
+        };
+        let visited = Extent::visited_by(unfinished.steps.iter().map(|step| &step.action));
+        let compiled = helper.input.compilation.as_ref().map(|compilation| compilation.source.clone());
+        let source = compiled.unwrap_or_else(|| self.app.stepper().document().shared_source());
+        helper.reopen(self.path.clone(), source, options.request(Reach::Usual), visited);
+        self.journal.options = options.decisive();
+        self.app.mention("Opening the file with that session's options…");
+        Ok(())
+    }
+
+    pub(super) fn take_unfinished_steps(&mut self) {
+        let Some(unfinished) = self.journal.unfinished() else { return };
+        self.app.resume(unfinished.steps.clone(), self.watch.is_some(), unfinished.is_later_than(&self.path));
+    }
+}

@@ -1,0 +1,27 @@
+//! Showing what we write to LLVM's verifier, before the user sees it.
+
+use crate::session::World;
+use crate::text::Diagnostic;
+use crate::toolchain::{Cancel, ToolchainChoice};
+
+/// Refuses an `output` that is invalid although the input of `world` is not. Gives a note where that cannot be told.
+pub fn verify(
+    world: &World,
+    output: &str,
+    choice: &ToolchainChoice,
+    cancel: &Cancel,
+) -> Result<Option<String>, Diagnostic> {
+    let program = world.document.program();
+    let source = world.document.source();
+    let verifier = |text: &str| program.real_pass()?.verifier(text, &world.settings);
+    let Some(probe) = verifier(output).filter(|_| output != source.text()) else { return Ok(None) };
+    let Some(tools) = choice.newest_among(probe.tool, program.written_by())? else { return Ok(None) };
+    let name = format!("{} {}", probe.tool, tools.version);
+    let Err(fault) = tools.ask(&[probe], cancel) else { return Ok(None) };
+    if tools.ask(verifier(source.text()).as_slice(), cancel).is_err() && !cancel.is_cancelled() {
+        return Ok(Some(format!("The output was not verified, since {name} does not take the input either.")));
+    }
+    let cause = format!("the rewritten code is not valid, so it was not written\n{}", fault.message());
+    Err(Diagnostic::new(source.name(), cause)
+        .hint("This is a fault of branchwise's. Veto the rewrites in that function."))
+}

@@ -1,0 +1,185 @@
+//! Carrying the user's work over to another version of the input: after a change on disk, or after a crash.
+//!
+//! An edit replaces a whole function. It is made again only where the file still has the function that it was made
+//! on. Otherwise the file's newer text stands, and the edit is set aside.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::app::{App, Effect};
+use super::keys::Command;
+use crate::engine::Document;
+use crate::session::{Action, Recording, Stepper, World};
+use crate::text::{demangle, plural};
+
+/// A step of a session that ended without quitting.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeptStep {
+    pub action: Action,
+    /// For an edit: the `fingerprint` that its function had in the file. None where that is not known.
+    pub made_on: Option<u64>,
+}
+
+/// What the screen knows of the input's file.
+pub(super) struct InputFile {
+    last_read: Arc<Document>,
+    /// The same, with the edits that have since been written to it.
+    with_written_edits: Arc<Document>,
+}
+
+impl InputFile {
+    pub fn holding(world: &World) -> Self {
+        Self { last_read: world.unedited.clone(), with_written_edits: world.unedited.clone() }
+    }
+}
+
+fn text_of<'d>(document: &'d Document, function: &str) -> Option<&'d str> {
+    Some(document.source().slice(document.program().functions()[document.function_called(function)?].span))
+}
+
+impl App {
+    /// Stands for a function's text in the file.
+    pub fn fingerprint(&self, function: &str) -> Option<u64> {
+        text_of(&self.file.last_read, function).map(|text| xxh3_64(text.as_bytes()))
+    }
+
+    /// False where an undo has gone back past a reload, so that `world` lacks changes that the file has.
+    pub fn is_based_on_the_file(&self, world: &World) -> bool {
+        world.unedited.source().text() == self.file.last_read.source().text()
+    }
+
+    /// The input file now holds what `world` comes to, so its edits need no carrying.
+    pub fn wrote_over_input(&mut self, world: &World) {
+        self.file.with_written_edits = world.document.clone();
+    }
+
+    /// Replaces the input, and makes again the edits that still fit. Gives how many those are, unless it is refused.
+    fn swap_input(&mut self, text: String) -> Option<usize> {
+        let world = self.recording.stepper().world.clone();
+        let edited = world.document.clone();
+        let old =
+            if self.is_based_on_the_file(&world) { &self.file.with_written_edits } else { &world.unedited }.clone();
+        if !self.act(Action::Reload(text)) {
+            return None;
+        }
+        self.file = InputFile::holding(&self.recording.stepper().world);
+        let new = self.file.last_read.clone();
+        if Arc::ptr_eq(&old, &edited) {
+            return Some(0);
+        }
+        let mut carried = 0;
+        for function in old.all_functions().into_iter().map(|function| old.function_key(function)) {
+            let [was, ours, theirs] = [&old, &edited, &new].map(|document| text_of(document, function));
+            if ours == was || ours == theirs {
+                continue;
+            }
+            let text = ours.unwrap_or_default().to_string();
+            if theirs == was && self.act(Action::Edit { function: function.into(), text: text.clone() }) {
+                carried += 1;
+            } else {
+                self.effects.push(Effect::SetAside { function: function.into(), text });
+            }
+        }
+        // An edit can also rename a function, or add one.
+        for function in edited.all_functions().into_iter().map(|function| edited.function_key(function)) {
+            let text = text_of(&edited, function);
+            if text_of(&old, function).is_none() && text_of(&new, function) != text {
+                self.effects
+                    .push(Effect::SetAside { function: function.into(), text: text.unwrap_or_default().into() });
+            }
+        }
+        Some(carried)
+    }
+
+    /// The input has changed on disk. The choices and edits that still apply are kept.
+    /// Says whether the screen now has the file's text.
+    pub fn reload(&mut self, text: String) -> bool {
+        let was_saved = !self.has_unsaved_code();
+        let world = &self.recording.stepper().world;
+        if text == world.unedited.source().text() {
+            self.file = InputFile::holding(world);
+            return true;
+        }
+        let Some(edits) = self.swap_input(text) else { return false };
+        let choices = self.recording.stepper().entries.iter().filter(|entry| entry.ruling.choice.is_some()).count();
+        let mut kept = plural(choices, "choice");
+        if edits > 0 {
+            kept += &format!(" and {}", plural(edits, "edit"));
+        }
+        let undo = self.keys.label(Command::Undo, self.look.ascii);
+        self.tell(format!("The file changed and was reloaded, with {kept} kept; {undo} goes back"));
+        if was_saved {
+            self.mark_saved();
+        }
+        true
+    }
+
+    /// `text` is the compile with one function more, which the user wants to see.
+    pub fn show_loaded(&mut self, text: String, function: &str) {
+        let has_same_code = Arc::ptr_eq(&self.saved.document, &self.recording.stepper().world.document);
+        if self.swap_input(text).is_none() {
+            return;
+        }
+        let stepper = self.recording.stepper();
+        // More of the same compile is nothing to save.
+        if has_same_code {
+            self.saved = World { document: stepper.world.document.clone(), ..World::clone(&self.saved) }.into();
+        }
+        let entries = stepper.document().function_called(function).map(|function| stepper.entries.of(function));
+        match entries {
+            Some((first, [_, ..])) => {
+                self.go_to(first);
+                self.message = None;
+            }
+            _ => self.mention(format!("No pass that branchwise models weighs a branch in {}", demangle(function))),
+        }
+    }
+
+    /// Starts again on the same file, opened with other options.
+    pub fn start_over(&mut self, stepper: Stepper) {
+        self.file = InputFile::holding(&stepper.world);
+        self.recording = Recording::new(stepper);
+        self.mark_saved();
+    }
+
+    /// Takes the steps of an unfinished session. Where `is_live`, the input is a file, which may have changed since.
+    /// `is_unchanged` says that it has not, for the edits that do not say what they were made on.
+    pub fn resume(&mut self, steps: Vec<KeptStep>, is_live: bool, is_unchanged: bool) {
+        self.player = None;
+        let mut misfits = BTreeMap::new();
+        let mut standing = BTreeMap::new();
+        let mut lost = 0;
+        for KeptStep { action, made_on } in steps {
+            match action {
+                Action::Expect(_) => {}
+                // The file is the latest version already. The step stays, as an undo may count on it.
+                Action::Reload(_) if is_live => {
+                    self.act(Action::Reload(self.file.last_read.source().text().into()));
+                    misfits.append(&mut standing);
+                }
+                Action::Edit { function, text } => {
+                    let fits = !is_live || made_on.map_or(is_unchanged, |_| made_on == self.fingerprint(&function));
+                    if fits && self.act(Action::Edit { function: function.clone(), text: text.clone() }) {
+                        misfits.remove(&function);
+                        standing.insert(function, text);
+                    } else {
+                        // This changes nothing, and takes the edit's place for an undo.
+                        self.act(Action::Set(Vec::new()));
+                        misfits.insert(function, text);
+                    }
+                }
+                other => lost += usize::from(!self.act(other)),
+            }
+        }
+        match lost {
+            0 => self.tell("Resumed"),
+            _ => self.tell(format!("Resumed, without {} that the file no longer fits", plural(lost, "step"))),
+        }
+        let document = self.recording.stepper().world.document.clone();
+        misfits.retain(|function, text| text_of(&document, function) != Some(text));
+        self.effects.extend(misfits.into_iter().map(|(function, text)| Effect::SetAside { function, text }));
+        self.effects.push(Effect::Resumed);
+    }
+}
