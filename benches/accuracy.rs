@@ -1,4 +1,6 @@
-//! How often a verdict on real C and Rust is the real pass's outcome: `cargo bench --bench accuracy`.
+//! How often a verdict on real code is the real pass's outcome: `cargo bench --bench accuracy`.
+//!
+//! The rules were not developed on this code. Keep it so: mend a miss on other code, or change the libraries here.
 
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/suite/corpus.rs"]
@@ -10,42 +12,105 @@ mod support;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use corpus::{bundled_by, clang_before_simplifycfg, rust_before_simplifycfg};
+use serde_json::Value;
 use support::{Sandbox, llvm_folder};
 
-fn row(name: &str, modules: &[PathBuf], tools: &str, misses: &mut BTreeMap<String, usize>) {
-    let (sandbox, folder) = (Sandbox::new(), llvm_folder(22));
-    let (mut all, mut right, mut kept, mut unchecked) = (0, 0, 0, 0);
+#[derive(Default)]
+struct Tally {
+    said: usize,
+    wrong: usize,
+}
+
+#[derive(Default)]
+struct Score {
+    rewrite: Tally,
+    keep: Tally,
+    unknown: usize,
+    really_kept: usize,
+    unchecked: usize,
+}
+
+impl Score {
+    /// `tried` is what `verify` says of the same decision.
+    fn add(&mut self, decision: &Value, tried: Option<&Value>) {
+        let Some(tried) = tried.filter(|tried| !tried["compiler"].is_null()) else {
+            self.unchecked += 1;
+            return;
+        };
+        self.really_kept += usize::from(tried["compiler"] == "keep");
+        let tally = match decision["verdict"].as_str().unwrap() {
+            "rewrite" => &mut self.rewrite,
+            "keep" => &mut self.keep,
+            _ => return self.unknown += 1,
+        };
+        let is_replaced_otherwise = tried["verdict"] == "rewrite" && tried["agrees"] == false;
+        tally.said += 1;
+        tally.wrong += usize::from(
+            decision["verdict"] != tried["compiler"] || decision["verdict"] == "rewrite" && is_replaced_otherwise,
+        );
+    }
+
+    fn print(&self, name: &str) {
+        let Self { rewrite, keep, unknown, really_kept, unchecked } = self;
+        let all = rewrite.said + keep.said + unknown;
+        let per = |part: usize, whole: f64| whole * part as f64 / all as f64;
+        let [rewrites, keeps] = [rewrite, keep].map(|tally| format!("{} of {}", tally.wrong, tally.said));
+        let wrong = per(rewrite.wrong + keep.wrong, 1000.0);
+        let (unknown, baseline) = (per(*unknown, 100.0), per(all - really_kept, 1000.0));
+        println!(
+            "| {name} | {all} | {rewrites} | {keeps} | {wrong:.2} | {baseline:.0} | {unknown:.1}% | {unchecked} |"
+        );
+    }
+}
+
+fn rows(language: &str, modules: &[PathBuf]) {
+    let sandbox = Sandbox::new();
+    let tools = llvm_folder(22);
+    let mut scores =
+        [(", no LLVM", "none"), (", with `opt`", &tools)].map(|(words, tools)| (words, tools, Score::default()));
     for module in modules {
         let file = module.to_str().unwrap();
-        let tried = sandbox.run(&["verify", file, "--format", "json", "--llvm", "22", "--toolchain", &folder]);
-        let tried: serde_json::Value = serde_json::from_str(&tried.stdout).expect(&tried.stderr);
-        let real = |decision: &serde_json::Value| (decision["line"].as_u64(), decision["compiler"].clone());
-        let real: BTreeMap<_, _> = tried["files"][0]["decisions"].as_array().unwrap().iter().map(real).collect();
-        for decision in sandbox.decisions(file, &["--llvm", "22", "--toolchain", tools]) {
-            let Some(real) = real.get(&decision["line"].as_u64()).filter(|real| !real.is_null()) else {
-                unchecked += 1;
-                continue;
-            };
-            (all, right, kept) =
-                (all + 1, right + usize::from(decision["verdict"] == *real), kept + usize::from(real == "keep"));
-            if decision["verdict"] != *real {
-                *misses
-                    .entry(format!("{} {} [{}]", decision["pass"], decision["verdict"], decision["cause"]))
-                    .or_default() += 1;
+        let tried = sandbox.run(&["verify", file, "--format", "json", "--llvm", "22", "--toolchain", &tools]);
+        let tried: Value = serde_json::from_str(&tried.stdout).expect(&tried.stderr);
+        let tried = tried["files"][0]["decisions"].as_array().unwrap();
+        let by_id: BTreeMap<_, _> = tried.iter().map(|decision| (decision["id"].as_str(), decision)).collect();
+        for (_, tools, score) in &mut scores {
+            for decision in sandbox.decisions(file, &["--llvm", "22", "--toolchain", tools]) {
+                score.add(&decision, by_id.get(&decision["id"].as_str()).copied());
             }
         }
     }
-    let share = |part: usize| 100.0 * part as f64 / all as f64;
-    println!("| {name} | {all} | {:.2}% | {:.1}% | {unchecked} |", share(right), share(kept));
+    for (words, _, score) in scores {
+        score.print(&format!("{language}{words}"));
+    }
+}
+
+fn compiled(name: &str, version: &str, files: &[&str]) -> Vec<PathBuf> {
+    let folder = bundled_by(name, version);
+    files.iter().flat_map(|file| clang_before_simplifycfg(&folder.join(file))).collect()
 }
 
 fn main() {
-    let (mut misses, exact) = (BTreeMap::new(), llvm_folder(22));
-    println!("| input | decisions | right | always \"keep\" | not checked |\n|{}", " --- |".repeat(5));
-    for (language, modules) in [("C", corpus::c_before_simplifycfg()), ("Rust", corpus::rust_before_simplifycfg())] {
-        row(&format!("{language}, costs from `opt`"), &modules, &exact, &mut misses);
-        row(&format!("{language}, embedded costs"), &modules, "none", &mut BTreeMap::new());
-    }
-    println!("\nWrong with costs from `opt`:");
-    misses.iter().for_each(|(kind, count)| println!("{count:5} {}", kind.replace('"', "")));
+    let heading = "| code | decisions | wrong `rewrite` | wrong `keep` | wrong in 1,000 | always `keep` | `unknown` | not checked |";
+    println!("{heading}\n|{}", " --- |".repeat(8));
+    let lz4 = compiled("lz4-sys", "1.11.1", &["liblz4/lib/lz4frame.c", "liblz4/lib/lz4hc.c"]);
+    let bzip2 = compiled(
+        "bzip2-sys",
+        "0.1.13",
+        &["bzip2-1.0.8/bzlib.c", "bzip2-1.0.8/decompress.c", "bzip2-1.0.8/blocksort.c"],
+    );
+    let zstd =
+        compiled("zstd-sys", "2.0.15", &["zstd/lib/compress/zstd_compress.c", "zstd/lib/decompress/zstd_decompress.c"]);
+    rows("C", &[lz4, bzip2, zstd].concat());
+    let meshes = ["simplifier", "clusterizer", "indexcodec", "indexgenerator", "vertexcodec", "stripifier"];
+    let meshes = meshes.map(|name| format!("vendor/src/{name}.cpp"));
+    let meshes = compiled("meshopt", "0.4.1", &meshes.each_ref().map(String::as_str));
+    rows("C++", &[meshes, compiled("ada-url", "3.2.1", &["deps/ada.cpp"])].concat());
+    let crates = [
+        rust_before_simplifycfg("regex-syntax", "0.8.5", "2021", &["std"]),
+        rust_before_simplifycfg("httparse", "1.10.1", "2018", &["std"]),
+        rust_before_simplifycfg("semver", "1.0.26", "2018", &["std"]),
+    ];
+    rows("Rust", &crates.concat());
 }

@@ -37,7 +37,9 @@ fn mir() {
 fn ir() {
     let opt = format!("{}/opt", llvm_folder(22));
     let libraries = LIBRARIES.map(|name| (name, corpus::device_library_ir(name)));
-    for (name, path) in libraries.into_iter().chain([("stb_image", corpus::c_before_simplifycfg().swap_remove(1))]) {
+    for (name, path) in
+        libraries.into_iter().chain([("stb_image", corpus::stb_image_before_simplifycfg().swap_remove(1))])
+    {
         let file = path.to_str().unwrap();
         let report = [BINARY, "report", file, "--toolchain", "none"];
         let [ours, theirs] = race([&report, &[&opt, "-passes=simplifycfg", "-disable-output", file]]);

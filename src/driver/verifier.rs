@@ -15,7 +15,13 @@ pub fn verify(
     let source = world.document.source();
     let verifier = |text: &str| program.real_pass()?.verifier(text, &world.settings);
     let Some(probe) = verifier(output).filter(|_| output != source.text()) else { return Ok(None) };
-    let Some(tools) = choice.newest_among(probe.tool, program.written_by())? else { return Ok(None) };
+    let writers = program.written_by();
+    let likeliest = world.settings.release.clamp(*writers.start(), *writers.end());
+    let tools = match choice.newest_among(probe.tool, likeliest..=likeliest)? {
+        Some(tools) => Some(tools),
+        None => choice.newest_among(probe.tool, writers)?,
+    };
+    let Some(tools) = tools else { return Ok(None) };
     let name = format!("{} {}", probe.tool, tools.version);
     let Err(fault) = tools.ask(&[probe], cancel) else { return Ok(None) };
     if tools.ask(verifier(source.text()).as_slice(), cancel).is_err() && !cancel.is_cancelled() {

@@ -135,7 +135,7 @@ fn any_session_replays_to_the_same_screen_and_undoes_to_the_input() {
         let state = |app: &mut App| {
             // These are how one user looks at the session, and no part of it.
             (app.pane, app.knob, app.scroll, app.message) = (app::Pane::Decisions, 0, 0, None);
-            app.mark_saved();
+            app.mark_recorded();
             (app.stepper().world.output().ok(), app.stepper().entries.clone(), drawn(app, (140, 40)))
         };
         assert!(state(&mut live) == state(&mut replayed), "seed {seed}");

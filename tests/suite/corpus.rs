@@ -1,10 +1,9 @@
 //! Real code, compiled from installed packages and kept in the build folder.
 
-use std::path::PathBuf;
-
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::support::{Sandbox, llvm, project, run};
+use crate::support::{Sandbox, llvm, run};
 
 fn cached(name: &str, make: impl FnOnce() -> String) -> PathBuf {
     let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
@@ -16,7 +15,7 @@ fn cached(name: &str, make: impl FnOnce() -> String) -> PathBuf {
     path
 }
 
-/// The folder of a crate that carries a C project's source. Cargo fetches it, and builds nothing.
+/// The folder of a crate, which may carry a C project's source. Cargo fetches it, and builds nothing.
 pub fn bundled_by(name: &str, version: &str) -> PathBuf {
     let manifest = format!("[package]\nname = \"user\"\nedition = \"2024\"\n[dependencies]\n{name} = \"={version}\"\n");
     let user = Sandbox::with("Cargo.toml", manifest);
@@ -101,38 +100,27 @@ fn before_each_run(name: &str, unoptimised: impl FnOnce() -> String) -> Vec<Path
     pipeline.match_indices("simplifycfg<").enumerate().map(cut).collect()
 }
 
-/// Libraries from Debian's libstb-dev, for x86-64.
-pub fn c_before_simplifycfg() -> Vec<PathBuf> {
-    let compile = |library: &str| {
-        let source = format!("#define STB_{}_IMPLEMENTATION\n#include <stb/stb_{library}.h>\n", library.to_uppercase());
-        let flags = ["-O2", "-w", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-x", "c", "-", "-o", "-"];
-        before_each_run(library, || llvm("clang", 22, &flags, &source).ok())
-    };
-    ["image", "image_write", "truetype", "vorbis", "sprintf"].into_iter().flat_map(compile).collect()
+/// From Debian's libstb-dev, for x86-64.
+pub fn stb_image_before_simplifycfg() -> Vec<PathBuf> {
+    let user = Sandbox::with("stb_image.c", "#define STB_IMAGE_IMPLEMENTATION\n#include <stb/stb_image.h>\n");
+    clang_before_simplifycfg(&user.path("stb_image.c"))
 }
 
-/// Crates that this project depends on and that need no others. rustc's LLVM must be 22 or older.
-pub fn rust_before_simplifycfg() -> Vec<PathBuf> {
-    let tool =
-        |name: &str, arguments: &[&str]| run(Command::new(name).args(arguments).current_dir(project("")), "").ok();
-    let compile = |name: &str| {
-        before_each_run(name, || {
-            let host = tool("rustc", &["--print", "host-tuple"]);
-            let metadata = tool("cargo", &["metadata", "--format-version=1", "--filter-platform", host.trim()]);
-            let metadata: serde_json::Value = serde_json::from_str(&metadata).unwrap();
-            let package =
-                metadata["packages"].as_array().unwrap().iter().find(|package| package["name"] == name).unwrap();
-            let (root, edition) =
-                (package["targets"][0]["src_path"].as_str().unwrap(), package["edition"].as_str().unwrap());
-            let flags = [
-                "--crate-type=lib",
-                "-Copt-level=2",
-                "-Cno-prepopulate-passes",
-                "-Ccodegen-units=1",
-                "--cap-lints=allow",
-            ];
-            tool("rustc", &[&flags[..], &["--emit=llvm-ir", "-o", "-", "--edition", edition, root]].concat())
-        })
-    };
-    ["memchr", "ryu", "rustc-demangle", "unsafe-libyaml", "strsim"].into_iter().flat_map(compile).collect()
+/// The front end's IR of a C or C++ file, before each run.
+pub fn clang_before_simplifycfg(file: &Path) -> Vec<PathBuf> {
+    let flags = ["-O2", "-w", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", file.to_str().unwrap(), "-o", "-"];
+    let standard = if file.extension().unwrap() == "c" { "-std=gnu11" } else { "-std=c++20" };
+    let compile = || llvm("clang", 22, &[&flags[..], &[standard]].concat(), "").ok();
+    before_each_run(file.file_stem().unwrap().to_str().unwrap(), compile)
+}
+
+/// Of a crate that needs no others. rustc's LLVM must be 22 or older.
+pub fn rust_before_simplifycfg(name: &str, version: &str, edition: &str, features: &[&str]) -> Vec<PathBuf> {
+    before_each_run(name, || {
+        let mut rustc = Command::new("rustc");
+        rustc.args(["--crate-type=lib", "-Copt-level=2", "-Cno-prepopulate-passes", "-Ccodegen-units=1"]);
+        rustc.args(features.iter().map(|feature| format!("--cfg=feature=\"{feature}\"")));
+        rustc.args(["--cap-lints=allow", "--emit=llvm-ir", "-o", "-", "--edition", edition]);
+        run(rustc.arg(bundled_by(name, version).join("src/lib.rs")), "").ok()
+    })
 }

@@ -91,7 +91,7 @@ fn no_instruction_is_merged_moved_or_copied_unless_llvm_does_the_same() {
 fn a_call_that_must_precede_its_return_keeps_it() {
     let ir = "declare i8* @next(i32)\ndefine i32* @f(i32 %x) {\nentry:\n  %c = icmp eq i32 %x, 0\n\
         br i1 %c, label %tail, label %rest\ntail:\n  %t = musttail call i8* @next(i32 %x)\n\
-        %u = bitcast i8* %t to i32*\n  ret i32* %u\nrest:\n  %d = icmp eq i32 %x, 1\n  br i1 %d, label %a, label %b\n\
+        %u = bitcast i8* %t to i32*\n  ret i32* %u\nrest:\n  %d = icmp slt i32 %x, -9\n  br i1 %d, label %a, label %b\n\
         a:\n  ret i32* null\nb:\n  ret i32* inttoptr (i64 4 to i32*)\n}\n";
     let ours = Sandbox::with("a.ll", ir).run(&["apply", "a.ll", "--llvm", "14", "--toolchain", "none", "-o", "-"]).ok();
     assert!(ours.contains("select"));
@@ -151,5 +151,26 @@ fn stores_are_merged_where_llvm_merges_them_and_the_program_behaves_as_before() 
         assert!(branch_counts(&ours) != branch_counts(&ir) && behaviour(&ours, 80) == behaviour(&ir, 80), "{release}");
         let merged = sandbox.decisions("a.ll", &options).iter().filter(|at| at["cause"] == "stores").count();
         assert!(merged > 15, "{merged}");
+    }
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_copied_block_leaves_machine_code_that_llc_takes() {
+    // A PHI of another register class has the same inputs as the value that the copies split.
+    let other_class = "bb.0:\n    liveins: $w0\n    %0:gpr32 = COPY $w0\n    CBZW %0, %bb.2\n  bb.1:\n    %1:gpr32 = MOVi32imm 1\n\
+        \x20   B %bb.4\n  bb.2:\n    %2:gpr32 = MOVi32imm 2\n    B %bb.4\n\
+        \x20 bb.3:\n    %4:fpr32 = PHI %3, %bb.4\n    %5:gpr32 = ADDWrr %3, %3\n    $s0 = COPY %4\n    RET_ReallyLR implicit $s0\n\
+        \x20 bb.4:\n    %3:gpr32 = PHI %1, %bb.1, %2, %bb.2\n    B %bb.3";
+    // The block before it ends in a terminator that is no branch.
+    let after_terminator = "bb.0:\n    S_BRANCH %bb.2\n  bb.1:\n    S_ENDPGM 0\n\
+        \x20 bb.2:\n    %0:sreg_64 = S_MOV_B64_term $exec\n  bb.3:\n    S_NOP 0\n    S_BRANCH %bb.1";
+    for (triple, body) in [("aarch64", other_class), ("amdgcn", after_terminator)] {
+        let mir =
+            format!("# RUN: llc -mtriple={triple}\n---\nname: f\ntracksRegLiveness: true\nbody: |\n  {body}\n...\n");
+        let sandbox = Sandbox::with("a.mir", mir);
+        let ours = sandbox.run(&["apply", "a.mir", "--llvm", "22", "--toolchain", "none", "-o", "-"]).ok();
+        llvm("llc", 22, &["-x", "mir", &format!("-mtriple={triple}"), "-run-pass=none", "-o", "-"], &ours).ok();
+        sandbox.run(&["verify", "a.mir", "--llvm", "22"]).ok();
     }
 }

@@ -116,7 +116,7 @@ fn source_is_known_by_any_usual_extension_and_its_name_need_not_be_text() {
     let sandbox = Sandbox::new();
     let names = [&b"a.h"[..], b"a.hpp", b"a.C", b"a.CPP", b"a.cu", b"caf\xe9.c"].map(OsStr::from_bytes);
     for name in names {
-        let code = if name == "a.cu" { format!("__attribute__((device)) {CODE}") } else { CODE.into() };
+        let code = if name == "a.cu" { format!("__attribute__((device, used)) {CODE}") } else { CODE.into() };
         std::fs::write(sandbox.path("").join(name), code).unwrap();
         let ran = run(sandbox.command(&["explain", "--at", "2", "--no-remedies"]).arg(name), "");
         assert!(ran.stdout.contains("a select and no jump") && ran.stdout.contains("a += 5"), "{name:?} {ran:?}");

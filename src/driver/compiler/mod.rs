@@ -45,6 +45,12 @@ pub struct Job<'a> {
     pub options: Vec<String>,
 }
 
+impl Job<'_> {
+    fn filters_functions(&self) -> bool {
+        self.options.iter().any(|option| option.starts_with("-filter-print-funcs"))
+    }
+}
+
 pub struct Output {
     pub code: String,
     /// What it wrote on standard error.
@@ -168,6 +174,8 @@ impl Compiler {
     pub fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
         let output = self.route.run(job, cancel)?;
         let expected = match job.goal {
+            // The filter applies to the output too, and may leave nothing of it.
+            Goal::OptimisedIr if job.filters_functions() => return Ok(output),
             Goal::OptimisedIr => Expected::Ir,
             Goal::Assembly if job.options.iter().any(|option| option.starts_with("-stop-")) => Expected::MachineCode,
             Goal::Assembly => Expected::Assembly,
@@ -198,8 +206,7 @@ impl Compiler {
         let folder = scratch.path().to_string_lossy();
         // Files are written many times faster than standard error, which LLVM does not buffer.
         // LLVM 19 can write them too, but crashes at the first function that it is told to leave out.
-        let is_filtered = job.options.iter().any(|option| option.starts_with("-filter-print-funcs"));
-        let writes_files = self.release >= if is_filtered { 20 } else { 19 };
+        let writes_files = self.release >= if job.filters_functions() { 20 } else { 19 };
         if writes_files && !folder.contains(char::is_whitespace) {
             job.options.push(format!("-ir-dump-directory={folder}"));
         }

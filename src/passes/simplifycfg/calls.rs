@@ -63,7 +63,8 @@ pub fn is_convergent(graph: &Graph<'_>, id: Id) -> Option<bool> {
 
 /// Whether code that holds this instruction may be copied into two places.
 pub fn can_be_copied(graph: &Graph<'_>, id: Id) -> bool {
-    is_convergent(graph, id) == Some(false) && !has_attribute(graph, id, "noduplicate")
+    let is_known = graph[id].op != Op::Other || matches!(graph.word(id), "atomicrmw" | "cmpxchg" | "fence" | "va_arg");
+    is_known && is_convergent(graph, id) == Some(false) && !has_attribute(graph, id, "noduplicate")
 }
 
 /// Whether it must not become one with its like in another arm, whatever else holds.

@@ -169,7 +169,7 @@ pub fn thread(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
         |id: Id| graph.users(id).iter().all(|&user| graph[user].block == block && graph[user].op != Op::Phi);
     let is_simple = || {
         graph.body(block).filter(|&id| graph[id].op != Op::Phi).nth(LARGEST_THREADED).is_none()
-            && graph.body(block).all(|id| stays_inside(id) && can_be_copied(graph, id) && graph[id].op != Op::Other)
+            && graph.body(block).all(|id| stays_inside(id) && can_be_copied(graph, id))
     };
     let Some((from, target)) = found.filter(|_| is_simple()) else { return false };
     let edge =

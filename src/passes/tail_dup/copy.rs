@@ -52,7 +52,7 @@ pub fn duplicate(function: &mut Function<'_>, classes: &RegisterClasses, block: 
         copier.function.delete_block(block);
     }
     for (register, versions) in std::mem::take(&mut copier.versions) {
-        ssa::repair(copier.function, &register, (!is_dead).then_some(block), versions);
+        ssa::repair(copier.function, classes, &register, (!is_dead).then_some(block), versions);
     }
     // LLVM leaves debug uses of what has gone dangling, which it could not read back.
     for register in defined.iter().filter(|_| is_dead) {

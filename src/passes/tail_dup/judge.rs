@@ -218,8 +218,12 @@ pub fn unwilling(function: &Function<'_>, from: BlockId) -> Option<Obstacle> {
 
 fn copy_obstacle(function: &Function<'_>, from: BlockId, block: BlockId) -> Option<Obstacle> {
     let is_asm_target = function.blocks[block].header.contains("inlineasm-br-indirect-target");
-    unwilling(function, from)
-        .or((is_asm_target && function.blocks[block].previous != Some(from)).then_some("may reach it by asm goto"))
+    if is_asm_target && function.blocks[block].previous != Some(from) {
+        return unwilling(function, from).or(Some("may reach it by asm goto"));
+    }
+    let mut terminators = function.code(from).skip(function.first_terminator(from));
+    let keeps_one = terminators.any(|instruction| !instruction.is_debug() && instruction.target.is_none());
+    unwilling(function, from).or(keeps_one.then_some("ends in an instruction that nothing may follow"))
 }
 
 fn bypass_obstacle(function: &Function<'_>, from: BlockId, block: BlockId) -> Option<Obstacle> {

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::function::{BlockId, Function, InstructionId};
 use super::operands::Value;
+use crate::target::RegisterClasses;
 
 struct Repair<'f, 'a> {
     function: &'f mut Function<'a>,
@@ -20,6 +21,7 @@ struct Repair<'f, 'a> {
 /// `home` is the block that still has the original definition.
 pub fn repair(
     function: &mut Function<'_>,
+    classes: &RegisterClasses,
     register: &str,
     home: Option<BlockId>,
     versions: Vec<(BlockId, CompactString)>,
@@ -35,7 +37,10 @@ pub fn repair(
             _ if user.is_debug() => repair.on_entry_if_known(block),
             Some(from) => Some(repair.at_end(from)),
             None if Some(block) == home => continue,
-            None => Some(repair.on_entry(block)),
+            None => {
+                let value = repair.on_entry(block);
+                Some(repair.in_own_class(value, block, classes))
+            }
         };
         if value.as_deref() != Some(register) {
             repair.function.rename_use(own, register, value.as_deref());
@@ -65,6 +70,22 @@ impl Repair<'_, '_> {
             _ => self.function.phis(block).len(),
         };
         (self.function.make(block, at, opcode, format!("{} = {opcode}", self.function.definition(&value))), value)
+    }
+
+    /// A PHI that was there already may be of another class. It is narrowed, or else copied at the top of `block`.
+    fn in_own_class(&mut self, value: CompactString, block: BlockId, classes: &RegisterClasses) -> CompactString {
+        let [class, wanted] = [&value, self.register].map(|register| self.function.class(register));
+        if class == wanted {
+            return value;
+        }
+        if let Some(common) = classes.common(&class, &wanted) {
+            self.function.narrow(&value, common);
+            return value;
+        }
+        let copy = self.function.register_like(self.register);
+        let text = format!("{} = COPY %{value}", self.function.definition(&copy));
+        self.function.make(block, self.function.phis(block).len(), "COPY", text);
+        copy
     }
 
     fn fill(&mut self, phi: InstructionId, inputs: Vec<(CompactString, BlockId)>) {
