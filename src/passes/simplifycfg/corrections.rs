@@ -77,9 +77,12 @@ impl Corrections {
     /// None where the model's own verdict stands.
     pub fn headline(&self, decision: &Decision, measurer: &str) -> Option<Headline> {
         let successor = *self.0.get(&decision.line)?;
+        // Only then does making the rewrite all the same give what LLVM gave.
+        let is_a_matter_of_cost =
+            decision.verdict == Verdict::Rewrite || [&causes::COST, &causes::UNKNOWN_COST].contains(&decision.cause);
         let verdict = match successor {
             Successor::Itself => Verdict::Keep,
-            _ if successor == Successor::made_by(decision.pass) => Verdict::Rewrite,
+            _ if successor == Successor::made_by(decision.pass) && is_a_matter_of_cost => Verdict::Rewrite,
             _ => Verdict::Unknown,
         };
         if verdict == decision.verdict && verdict != Verdict::Unknown {

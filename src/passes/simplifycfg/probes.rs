@@ -70,7 +70,10 @@ pub fn for_opt(module: &Module, settings: &Settings, text: &str) -> (Vec<String>
 
 pub fn cost_probes(module: &Module, settings: &Settings) -> Vec<Probe> {
     let wanted = wanted(module);
-    let mut text = module.source.text().to_string();
+    // To print one of these, opt goes through all the module's metadata. They have no result to price.
+    let is_annotation = |line: &&str| line.contains("call void @llvm.") && line.contains("(metadata ");
+    let lines = module.source.text().split_inclusive('\n');
+    let mut text: String = lines.filter(|line| !is_annotation(line) || line.contains("define ")).collect();
     for (number, (processor, kinds)) in samples(&wanted).into_iter().enumerate() {
         let mut parameters = String::new();
         let mut selects = String::new();
