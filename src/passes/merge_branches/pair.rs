@@ -103,10 +103,14 @@ impl Site for Pair {
         context.state_odds(self.first, trace);
         match graph.body(self.second).next() {
             Some(id) => trace.forbid(id, "", &causes::NOT_EMPTY, || {
-                format!("{} holds {} as well as its branch", label(self.second), graph.cite(id))
+                format!("Block {} holds {} as well as its branch", label(self.second), graph.cite(id))
             }),
             None => trace.allow(graph.terminator(self.second), "empty", || {
-                format!("{} holds only this branch, and both can go to {}", label(self.second), label(self.common))
+                format!(
+                    "Block {} holds only this branch, and both can go to {}",
+                    label(self.second),
+                    label(self.common)
+                )
             }),
         }
         if context.model.draft {
@@ -125,11 +129,11 @@ impl Site for Pair {
         }
         let phis = trace.total();
         trace.explain_excess(&causes::PHI_COUNT, || {
-            format!("{} has {phis} PHIs, and LLVM allows {MOST_PHIS}", label(self.common))
+            format!("Block {} has {phis} PHIs, and LLVM allows {MOST_PHIS}", label(self.common))
         });
         trace.conclude(&causes::EMPTY, || {
             format!(
-                "{} holds only a branch that can go to {} too, so one branch tests both conditions",
+                "Block {} holds only a branch that can go to {} too, so one branch tests both conditions",
                 label(self.second),
                 label(self.common)
             )
