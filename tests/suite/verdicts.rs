@@ -15,6 +15,9 @@ const THROUGH_NULL: &str = "define void @f(i1 %c, ptr %p) {\nentry:\n  br i1 %c,
 const CASES: &str = "define void @f(i32 %x) {\nentry:\n  %low = icmp ult i32 %x, 3\n  %far = icmp eq i32 %x, 40\n\
     %c = or i1 %low, %far\n  br i1 %c, label %arm, label %end\narm:\n  call void @note()\n  br label %end\nend:\n  ret void\n}\n";
 
+const AFTER_A_FAULT: &str = "define void @f(i1 %c) {\nentry:\n  store i8 0, ptr null\n\
+    br i1 %c, label %arm, label %end\narm:\n  call void @note()\n  br label %end\nend:\n  ret void\n}\n";
+
 fn first(sandbox: &Sandbox, tools: &str) -> Value {
     sandbox.decisions("a.ll", &["--llvm", "22", "--toolchain", tools, "--pass", "speculate-block"]).remove(0)
 }
@@ -22,7 +25,9 @@ fn first(sandbox: &Sandbox, tools: &str) -> Value {
 #[test]
 #[ignore = "needs LLVM"]
 fn a_branch_that_another_rewrite_takes_is_never_called_kept() {
-    for (function, clause) in [(THROUGH_NULL, "undefined behaviour"), (CASES, "switch")] {
+    for (function, clause) in
+        [(THROUGH_NULL, "undefined behaviour"), (AFTER_A_FAULT, "undefined behaviour"), (CASES, "switch")]
+    {
         let ir = [X86, function].concat();
         assert!(!simplify(&ir, 22).contains("br i1"));
         let sandbox = Sandbox::with("a.ll", ir);
@@ -158,4 +163,76 @@ fn ifs_that_nest_past_the_limit_are_refused() {
     let report = |depth: usize| Sandbox::with("a.ll", nested(depth)).run(&["report", "a.ll", "--toolchain", "none"]);
     report(2000).ok();
     assert!(report(6000).refused().contains("a.ll:3: the ifs of `f` nest deeper than the limit"));
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_condition_follows_from_the_one_before_it_where_llvm_sees_that() {
+    let mut random = fastrand::Rng::with_seed(19);
+    let mut test = || {
+        let predicate = random.choice(["eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"]).unwrap();
+        let bound = random.choice(["%y", "%y", "%z", "0", "1", "5", "-1", "127", "-128"]).unwrap();
+        if random.bool() { format!("{predicate} i8 %x, {bound}") } else { format!("{predicate} i8 {bound}, %x") }
+    };
+    let function = |at: usize| {
+        let [known, asked] = [test(), test()];
+        format!(
+            "define void @f{at}(i8 %x, i8 %y, i8 %z) {{\nentry:\n  %known = icmp {known}\n\
+             br i1 %known, label %next, label %end\nnext:\n  call void @note()\n  %asked = icmp {asked}\n\
+             br i1 %asked, label %arm, label %end\narm:\n  call void @note()\n  br label %end\nend:\n  ret void\n}}\n"
+        )
+    };
+    let ir = X86.to_string() + &(0..600).map(function).collect::<String>();
+    let sandbox = Sandbox::with("a.ll", &ir);
+    for release in [18, 19, 22] {
+        let decisions = sandbox.decisions("a.ll", &["--llvm", &release.to_string(), "--toolchain", "none"]);
+        let mut settled = 0;
+        for (at, after) in simplify(&ir, release).split("define ").skip(1).enumerate() {
+            let is_own = |decision: &&Value| decision["function"] == format!("f{at}") && decision["block"] == "next";
+            let cause = decisions.iter().find(is_own).unwrap()["cause"].as_str().unwrap();
+            if matches!(cause, "constant" | "unsafe") {
+                assert_eq!(cause == "constant", !after.contains("br i1 %asked"), "{release}: {cause} of {after}");
+                settled += usize::from(cause == "constant");
+            }
+        }
+        assert!(settled > 30, "{settled}");
+    }
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_store_to_memory_that_may_be_private_is_never_called_kept() {
+    for (parameter, making) in [
+        ("", "%p = alloca i64"),
+        ("", "%p = call noalias ptr @make()"),
+        (", ptr noalias writable dereferenceable(8) %p", ""),
+    ] {
+        let ir = format!(
+            "{X86}declare void @peek(ptr nocapture)\ndeclare ptr @make()\n\
+             define void @f(i1 %c{parameter}) {{\nentry:\n  {making}\n  %v = load i64, ptr %p, align 8\n\
+             br i1 %c, label %arm, label %end\narm:\n  store i64 0, ptr %p, align 8\n  br label %end\n\
+             end:\n  call void @peek(ptr %p)\n  ret void\n}}\n"
+        );
+        assert!(!simplify(&ir, 22).contains("br i1"));
+        assert_eq!(first(&Sandbox::with("a.ll", ir), "none")["verdict"], "unknown");
+    }
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_load_through_a_select_is_safe_only_between_two_objects() {
+    for (other, verdict) in [("%q", "rewrite"), ("%field", "keep")] {
+        let ir = format!(
+            "{X86}define i8 @f(i1 %c, i1 %d, ptr dereferenceable(9) %p, ptr dereferenceable(9) %q) {{\nentry:\n\
+             %field = getelementptr inbounds i8, ptr %p, i64 4\n  %at = select i1 %d, ptr %p, ptr {other}\n\
+             br i1 %c, label %arm, label %end\narm:\n  %v = load i8, ptr %at\n  br label %end\n\
+             end:\n  %r = phi i8 [ %v, %arm ], [ 0, %entry ]\n  ret i8 %r\n}}\n"
+        );
+        let sandbox = Sandbox::with("a.ll", &ir);
+        for release in [15, 19, 22] {
+            assert_eq!(simplify(&ir, release).contains("br i1"), verdict == "keep", "{release}");
+            let decisions = sandbox.decisions("a.ll", &["--llvm", &release.to_string(), "--toolchain", "none"]);
+            assert_eq!(decisions.last().unwrap()["verdict"], verdict, "{release}");
+        }
+    }
 }

@@ -8,9 +8,6 @@ use super::tidy::lose_edge;
 use crate::model::Release;
 use crate::syntax::ir::{Graph, Id, Op, Operand, Val};
 
-/// How far LLVM looks into `and` and `or`.
-const DEEPEST_LOGIC: u32 = 6;
-
 /// The most instructions that LLVM copies to thread an edge through a block.
 const LARGEST_THREADED: usize = 10;
 
@@ -36,63 +33,6 @@ pub(super) fn logic<'a>(graph: &Graph<'a>, value: Val<'a>, is_and: bool) -> Opti
         ("select", true, &[a, b, Val::Const("false")]) | ("select", false, &[a, Val::Const("true"), b]) => Some([a, b]),
         _ => None,
     }
-}
-
-/// The numbers are sign-extended, which keeps their unsigned order too.
-fn compare(predicate: &str, left: i128, right: i128) -> bool {
-    let order =
-        if predicate.starts_with('u') { left.cast_unsigned().cmp(&right.cast_unsigned()) } else { left.cmp(&right) };
-    match predicate.trim_start_matches(['u', 's']) {
-        "eq" => order.is_eq(),
-        "ne" => order.is_ne(),
-        "lt" => order.is_lt(),
-        "le" => order.is_le(),
-        "gt" => order.is_gt(),
-        _ => order.is_ge(),
-    }
-}
-
-/// What `asked` must be, given that `known` is `holds`.
-fn implies<'a>(graph: &Graph<'a>, known: Val<'a>, holds: bool, asked: Val<'a>, depth: u32) -> Option<bool> {
-    if known == asked {
-        return Some(holds);
-    }
-    if let Some(sides) = logic(graph, known, holds).filter(|_| depth < DEEPEST_LOGIC) {
-        return sides.into_iter().find_map(|side| implies(graph, side, holds, asked, depth + 1));
-    }
-    // Reading operands is slow, and most tests are of values that have nothing to do with each other.
-    let (one, other) = (graph.instruction(known)?, graph.instruction(asked)?);
-    if graph.values(one).next().is_some() && !graph.values(one).any(|own| graph.values(other).any(|value| value == own))
-    {
-        return None;
-    }
-    let ((first, a, b), (second, c, d)) = (integer_comparison(graph, known)?, integer_comparison(graph, asked)?);
-    // Both tests are steady between these points, so trying the points is a proof.
-    let mut answers = Vec::new();
-    if let (true, Some(one), Some(other)) = (a.value == c.value, constant(b), constant(d)) {
-        let bits = a
-            .kind
-            .strip_prefix('i')
-            .map_or(Some(64), |bits| bits.parse::<u32>().ok().filter(|bits| (2..=64).contains(bits)))?;
-        let wrap = |value: i128| value << (128 - bits) >> (128 - bits);
-        let (one, other) = (wrap(one), wrap(other));
-        let points =
-            [one, other, 0, 1 << (bits - 1)].into_iter().flat_map(|point| [point - 1, point, point + 1]).map(wrap);
-        answers.extend(points.filter(|&x| compare(first, x, one) == holds).map(|x| compare(second, x, other)));
-    } else if (a.value, b.value) == (c.value, d.value) || (a.value, b.value) == (d.value, c.value) {
-        let pairs =
-            [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)].into_iter().filter(|&(x, y)| compare(first, x, y) == holds);
-        answers
-            .extend(pairs.map(|(x, y)| if a.value == c.value { compare(second, x, y) } else { compare(second, y, x) }));
-    }
-    answers.first().copied().filter(|first| answers.iter().all(|answer| answer == first))
-}
-
-/// Where the branch that ends `block` must go, given the branch that led to it.
-pub fn implied_target(graph: &Graph<'_>, block: Id) -> Option<Id> {
-    let (asked, targets) = graph.branch(block)?;
-    let (known, [yes, no]) = graph.branch(graph.single_predecessor(block).filter(|&from| from != block)?)?;
-    Some(targets[usize::from(!implies(graph, known, yes == block, asked, 0).filter(|_| yes != no)?)])
 }
 
 /// The value that a terminator tests for equality with constants.

@@ -7,7 +7,7 @@ use super::costs::Traits;
 use super::knobs::KEEP_LOOPS;
 use super::site::Judged;
 use super::trace::Headline;
-use super::{Context, Site, Trace, causes, conditions, forward, rivals, tidy};
+use super::{Context, Site, Trace, causes, conditions, forward, implication, rivals, tidy};
 use crate::model::{Cause, Decision, KnobState, Observer, Pass, Release, Settings, Verdict};
 use crate::passes::{common_dest, merge_branches, speculate_block, two_entry_phi};
 use crate::syntax::ir::{Graph, Id, Op};
@@ -170,7 +170,7 @@ impl<'r, 'a> Driver<'r, 'a> {
 
     fn visit_branch(&mut self, block: Id) -> bool {
         if self.traits.forbidding.is_none() {
-            if let Some(target) = conditions::implied_target(&self.graph, block) {
+            if let Some(target) = implication::implied_target(&self.graph, block, self.settings.release) {
                 self.mention(block, &causes::CONSTANT, "the branch before it settles its condition, so it is deleted");
                 tidy::commit(&mut self.graph, block, target);
                 return true;

@@ -6,6 +6,8 @@ use crate::syntax::ir::{Id, Op, Operand, Val, atoms, fields, has_word, number_af
 /// LLVM gives up on a longer chain of addresses too.
 const DEEPEST: u32 = 16;
 
+const MOST_POINTERS: usize = 64;
+
 /// How many bytes can be read at a pointer, and how it is aligned.
 #[derive(Clone, Copy)]
 struct Room {
@@ -21,7 +23,7 @@ impl<'a> Context<'_, 'a> {
         else {
             return Some(unproven);
         };
-        match self.room(pointer.value, 0, &mut 64).filter(|room| room.bytes >= extent.bytes) {
+        match self.room(pointer.value, 0, &mut Vec::new()).filter(|room| room.bytes >= extent.bytes) {
             None => Some(unproven),
             Some(room) if room.alignment < number_after(graph.text(load), "align").unwrap_or(extent.alignment) => {
                 Some("reads memory that is not known to be aligned")
@@ -30,11 +32,15 @@ impl<'a> Context<'_, 'a> {
         }
     }
 
-    fn room(self, pointer: Val<'a>, depth: u32, budget: &mut u32) -> Option<Room> {
-        *budget = budget.checked_sub(1).filter(|_| depth < DEEPEST)?;
+    fn room(self, pointer: Val<'a>, depth: u32, seen: &mut Vec<Val<'a>>) -> Option<Room> {
+        // LLVM gives up on a pointer that it meets twice, as in a select between two fields of one object.
+        if depth >= DEEPEST || seen.len() >= MOST_POINTERS || seen.contains(&pointer) {
+            return None;
+        }
+        seen.push(pointer);
         let (graph, module) = (self.graph, self.graph.module);
         let id = match pointer {
-            Val::Const(text) => return self.constant_room(text, depth, budget),
+            Val::Const(text) => return self.constant_room(text, depth, seen),
             Val::Local(id) => id,
         };
         let (node, operands) =
@@ -61,30 +67,29 @@ impl<'a> Context<'_, 'a> {
                 })
             }
             (Op::Cast, [source]) if matches!(graph.word(id), "bitcast" | "addrspacecast") => {
-                self.room(source.value, depth + 1, budget)
+                self.room(source.value, depth + 1, seen)
             }
             (Op::Select, [_, one, other]) if self.release >= 13 => {
-                let (one, other) =
-                    (self.room(one.value, depth + 1, budget)?, self.room(other.value, depth + 1, budget)?);
+                let (one, other) = (self.room(one.value, depth + 1, seen)?, self.room(other.value, depth + 1, seen)?);
                 Some(Room { bytes: one.bytes.min(other.bytes), alignment: one.alignment.min(other.alignment) })
             }
-            (Op::Address, operands) => self.displaced(graph.first_type(id), operands, depth, budget),
+            (Op::Address, operands) => self.displaced(graph.first_type(id), operands, depth, seen),
             _ => None,
         }
     }
 
-    fn displaced(self, kind: &str, operands: &[Operand<'a>], depth: u32, budget: &mut u32) -> Option<Room> {
+    fn displaced(self, kind: &str, operands: &[Operand<'a>], depth: u32, seen: &mut Vec<Val<'a>>) -> Option<Room> {
         let (base, indices) = operands.split_first()?;
         let (offset, strides) = self.graph.module.displacement(kind, indices.iter().map(Operand::integer))?;
         let offset = u64::try_from(offset).ok().filter(|_| strides.is_empty())?;
-        let room = self.room(base.value, depth + 1, budget)?;
+        let room = self.room(base.value, depth + 1, seen)?;
         Some(Room {
             bytes: room.bytes.checked_sub(offset)?,
             alignment: room.alignment.min(1 << offset.trailing_zeros().min(62)),
         })
     }
 
-    fn constant_room(self, text: &'a str, depth: u32, budget: &mut u32) -> Option<Room> {
+    fn constant_room(self, text: &'a str, depth: u32, seen: &mut Vec<Val<'a>>) -> Option<Room> {
         let module = self.graph.module;
         if let Some(definition) = module.global(text) {
             let keyword = atoms(definition).find(|atom| matches!(*atom, "global" | "constant"))?;
@@ -95,9 +100,9 @@ impl<'a> Context<'_, 'a> {
         let list = atoms(text).last()?.strip_prefix('(')?.strip_suffix(')')?;
         let operand = |field: &'a str| Operand { kind: split_type(field).1, value: Val::Const(split_type(field).2) };
         match (atoms(text).next()?, fields(list).map(operand).collect::<Vec<_>>().split_first()?) {
-            ("getelementptr", (source, operands)) => self.displaced(source.kind, operands, depth, budget),
+            ("getelementptr", (source, operands)) => self.displaced(source.kind, operands, depth, seen),
             ("bitcast" | "addrspacecast", _) => {
-                self.room(Val::Const(split_type(list).2.rsplit_once(" to ")?.0), depth + 1, budget)
+                self.room(Val::Const(split_type(list).2.rsplit_once(" to ")?.0), depth + 1, seen)
             }
             _ => None,
         }

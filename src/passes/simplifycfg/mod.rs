@@ -2,8 +2,8 @@
 //!
 //! The real pass visits the blocks in order until nothing changes, and tries a fixed list of rewrites
 //! on each. `driver` does the same. Those with a cost model are decisions, and have folders of their
-//! own; those that only clear the way (`tidy`, `forward`, `conditions`) are done without asking, and
-//! reach the output only in a function in which a decision is performed. The rest are `rivals`.
+//! own; those that only clear the way (`tidy`, `forward`, `implication`, `conditions`) are done without
+//! asking, and reach the output only in a function in which a decision is performed. The rest are `rivals`.
 
 mod calls;
 pub mod causes;
@@ -12,6 +12,7 @@ mod corrections;
 mod costs;
 mod driver;
 mod forward;
+mod implication;
 pub mod knobs;
 mod memory;
 mod odds;

@@ -11,6 +11,9 @@ use crate::syntax::ir::{Graph, Id, Op, Val, has_word};
 /// How many blocks ahead undefined behaviour is looked for.
 const HORIZON: u32 = 3;
 
+/// And how many back.
+const LONGEST_WAY_IN: usize = 8;
+
 /// LLVM takes a range of up to this many values for so many cases.
 const WIDEST_CASE: i128 = 8;
 
@@ -26,6 +29,9 @@ pub fn rival(context: Context<'_, '_>, site: &dyn Site) -> Option<String> {
     let (condition, targets) = graph.branch(block).filter(|_| context.traits.forbidding.is_none())?;
     if let Some(fault) = targets.into_iter().find_map(|target| doom(graph, block, target, HORIZON)) {
         return Some(format!("one way leads to undefined behaviour in {}, so LLVM may delete it", graph.cite(fault)));
+    }
+    if let Some(fault) = fault_on_the_way(graph, block) {
+        return Some(format!("it comes after undefined behaviour in {}, so LLVM may delete it", graph.cite(fault)));
     }
     let mut code = site.blocks().into_iter().flat_map(|block| graph.body(block));
     if let Some(call) = code.find(|&id| is_obscure(context, site, id)) {
@@ -85,6 +91,12 @@ fn doom(graph: &Graph<'_>, from: Id, block: Id, horizon: u32) -> Option<Id> {
         }
         _ => None,
     }
+}
+
+/// An instruction with undefined behaviour that must run before the branch of `block` does.
+fn fault_on_the_way(graph: &Graph<'_>, block: Id) -> Option<Id> {
+    let way_in = std::iter::successors(Some(block), |&block| graph.single_predecessor(block));
+    way_in.take(LONGEST_WAY_IN).flat_map(|block| graph.body(block)).find(|&id| is_undefined(graph, id))
 }
 
 fn is_undefined(graph: &Graph<'_>, id: Id) -> bool {

@@ -31,31 +31,67 @@ fn plain_access<'a>(graph: &Graph<'a>, id: Id) -> Option<Access<'a>> {
     })
 }
 
-/// What the address of `store` holds at the end of `head`, by a store there; or from 14, by a load
-/// of memory that no other thread can see.
-pub fn held_before<'a>(graph: &Graph<'a>, store: Id, head: Id, release: Release) -> Option<Val<'a>> {
+/// The last access before the branch that shows what the address of `store` holds.
+fn witness<'a>(graph: &Graph<'a>, store: Id, head: Id, release: Release) -> Option<(Op, Access<'a>)> {
     let own = plain_access(graph, store).filter(|_| graph[store].op == Op::Store)?;
+    let mut load = None;
     for id in graph.body(head).rev().take(REACH - 1) {
         let same = plain_access(graph, id)
             .filter(|at| (at.address, at.kind) == (own.address, own.kind) && at.alignment >= own.alignment);
-        match same {
-            _ if may_write_memory(graph, id) => return same.map(|same| same.value),
-            Some(same) if release >= 14 && is_private(graph, own.address) => return Some(same.value),
-            _ => {}
+        if may_write_memory(graph, id) {
+            return same.map(|same| (Op::Store, same)).or(load);
+        }
+        if release >= 14 && load.is_none() {
+            load = same.map(|same| (Op::Load, same));
+        }
+        if load.is_some() && is_private(graph, own.address) {
+            break;
         }
     }
-    None
+    load
+}
+
+/// What the address of `store` holds at the end of `head`, by a store there; or from 14, by a load
+/// of memory that no other thread can see.
+pub fn held_before<'a>(graph: &Graph<'a>, store: Id, head: Id, release: Release) -> Option<Val<'a>> {
+    let (op, access) = witness(graph, store, head, release)?;
+    (op == Op::Store || is_private(graph, access.address)).then_some(access.value)
+}
+
+/// Whether the address was just loaded, and LLVM may prove it private where we cannot.
+pub fn may_be_held_before(graph: &Graph<'_>, store: Id, head: Id, release: Release) -> bool {
+    let Some(object) = witness(graph, store, head, release).and_then(|(_, load)| object_of(graph, load.address)) else {
+        return false;
+    };
+    let has = |word: &str| has_word(graph.text(object), word);
+    match graph[object].op {
+        Op::Alloca => !is_given_away(graph, object),
+        Op::Parameter => release >= 20 && (has("writable") && has("noalias") || has("byval")),
+        Op::Call => release >= 20 && has_word(graph.call_parts(object)[0], "noalias"),
+        _ => false,
+    }
+}
+
+/// Whether the pointer itself is stored somewhere. A call that gets it may have promised not to keep it.
+fn is_given_away(graph: &Graph<'_>, pointer: Id) -> bool {
+    let is_stored = |&user: &Id| plain_access(graph, user).is_some_and(|access| access.value == Val::Local(pointer));
+    graph.users(pointer).iter().any(is_stored)
 }
 
 fn is_offset(graph: &Graph<'_>, id: Id) -> bool {
     graph[id].op == Op::Address || graph.word(id) == "bitcast"
 }
 
+/// The instruction or parameter that `address` is an offset of.
+fn object_of<'a>(graph: &Graph<'a>, address: Val<'a>) -> Option<Id> {
+    let base = |&id: &Id| graph.values(id).next().filter(|_| is_offset(graph, id))?.local();
+    std::iter::successors(address.local(), base).take(7).last()
+}
+
 /// Whether it lies in an `alloca` whose address goes nowhere.
 fn is_private<'a>(graph: &Graph<'a>, address: Val<'a>) -> bool {
-    let base = |&id: &Id| graph.instruction(graph.values(id).next().filter(|_| is_offset(graph, id))?);
-    let object = std::iter::successors(graph.instruction(address), base).take(7).last();
-    let (mut work, mut uses) = (Vec::from_iter(object.filter(|&id| graph[id].op == Op::Alloca)), 0);
+    let mut work = Vec::from_iter(object_of(graph, address).filter(|&id| graph[id].op == Op::Alloca));
+    let mut uses = 0;
     while let Some(pointer) = work.pop() {
         for &user in graph.users(pointer) {
             uses += 1;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::PASS;
-use super::store::held_before;
+use super::store::{held_before, may_be_held_before};
 use crate::model::{KnobState, Pass, Release};
 use crate::passes::simplifycfg::knobs::{PHI_THRESHOLD, PREDICTABLE};
 use crate::passes::simplifycfg::{Context, Site, Trace, can_trap, causes, has_effects, hoist};
@@ -56,6 +56,14 @@ impl Triangle {
                 Some(_) if count == 1 && held_before(graph, id, self.head, context.release).is_some() => {
                     trace.allow(id, "", || {
                         "What this address holds is known from before the branch, so it can store a select".into()
+                    });
+                }
+                Some(_) if count == 1 && may_be_held_before(graph, id, self.head, context.release) => {
+                    trace.out_of_reach(id, &causes::UNMODELLED, || {
+                        format!(
+                            "{} may always run if no other code can see its memory, which is not known",
+                            graph.cite(id)
+                        )
                     });
                 }
                 Some(hazard) => trace.forbid(id, "", &causes::UNSAFE, || {
