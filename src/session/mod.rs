@@ -12,6 +12,7 @@ mod script;
 mod setup;
 mod stepper;
 mod timeline;
+mod vetoes;
 mod words;
 mod write;
 

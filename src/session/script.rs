@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::vetoes::leading_vetoes;
 use super::{Action, Stepper, World};
 use crate::engine::{Document, Scope};
 use crate::model::Settings;
@@ -50,11 +51,22 @@ impl Script {
 
     /// The state after the last step, and every fault on the way. A step that cannot be taken ends the run.
     pub fn run(&self) -> Result<(Stepper, Vec<Fault>), Diagnostic> {
-        let (mut stepper, mut faults) = (self.start()?, Vec::<Fault>::new());
-        for index in 0..self.steps.len() {
-            faults.extend(self.take(index, &mut stepper).err());
-            if faults.last().is_some_and(|fault| !fault.is_difference) {
-                break;
+        let mut stepper = self.start()?;
+        let mut faults = Vec::<Fault>::new();
+        let mut next = 0;
+        while next < self.steps.len() {
+            let vetoes = leading_vetoes(&self.steps[next..]);
+            let row = next..next + vetoes.len().max(1);
+            next = row.end;
+            if let Some(after) = stepper.after_vetoes(&vetoes) {
+                stepper = after;
+                continue;
+            }
+            for index in row {
+                faults.extend(self.take(index, &mut stepper).err());
+                if faults.last().is_some_and(|fault| !fault.is_difference) {
+                    return Ok((stepper, faults));
+                }
             }
         }
         Ok((stepper, faults))

@@ -23,7 +23,7 @@ pub struct World {
 }
 
 /// A world, and the decision to look at on coming back to it.
-type Moment = (Arc<World>, Option<DecisionId>);
+pub(super) type Moment = (Arc<World>, Option<DecisionId>);
 
 #[derive(Clone)]
 pub struct Stepper {
@@ -239,7 +239,7 @@ impl Stepper {
     }
 
     /// Decides the whole file again.
-    fn enter(&mut self, world: Arc<World>, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
+    pub(super) fn enter(&mut self, world: Arc<World>, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
         if Arc::ptr_eq(&world.document, &self.world.document) && world.scope == self.world.scope {
             world.scope.check(&world.document, &world.settings)?;
             if let Err(error) = self.entries.renew(|function, before| world.entries(function, before)) {
@@ -265,11 +265,11 @@ impl Stepper {
         document.for_each_function(&world.scope.functions(document)?, piece).map(Entries::new)
     }
 
-    fn moment(&self) -> Moment {
+    pub(super) fn moment(&self) -> Moment {
         (self.world.clone(), self.focus.as_ref().map(|focus| focus.id.clone()))
     }
 
-    fn remember(&mut self, moment: Moment) {
+    pub(super) fn remember(&mut self, moment: Moment) {
         self.past.push(moment);
         self.future.clear();
     }

@@ -161,3 +161,31 @@ fn the_page_steps_with_the_arrow_keys_in_a_browser_and_its_text_stays_text() {
             && page.contains("&amp;amp;")
     );
 }
+
+#[test]
+fn a_long_row_of_vetoes_ends_as_it_does_step_by_step() {
+    let branch = |at: usize| {
+        let next = at + 1;
+        format!(
+            "  %c{at} = call i1 @test(i32 %r{at})\n  br i1 %c{at}, label %a{at}, label %j{next}\n\
+             a{at}:\n  %y{at} = add i32 %r{at}, 1\n  br label %j{next}\n\
+             j{next}:\n  %r{next} = phi i32 [ %y{at}, %a{at} ], [ %r{at}, %j{at} ]\n"
+        )
+    };
+    let body: String = (0..40).map(branch).collect();
+    let ir = format!("declare i1 @test(i32)\ndefine i32 @f(i32 %r0) {{\nj0:\n{body}  ret i32 %r40\n}}\n");
+    let sandbox = Sandbox::with("a.ll", &ir);
+    let apply = |passes: [&str; 2], between: &str| {
+        let vetoes = |at: usize| passes.map(|pass| format!("  - veto: {pass}:f:j{at}\n{between}")).concat();
+        let steps = (0..30).map(vetoes).collect::<String>() + "  - undo\n  - undo\n";
+        let text: String = ir.lines().map(|line| format!("    {line}\n")).collect();
+        sandbox.write("s.yaml", format!("branchwise: 1\nsteps:\n{steps}input:\n  name: a.ll\n  text: |2\n{text}"));
+        sandbox.run(&["apply", "a.ll", "--session", "s.yaml", "--toolchain", "none", "-o", "-"])
+    };
+    let at_once = apply(["speculate-block", "two-entry-phi"], "").ok();
+    assert_eq!(at_once.matches("br i1").count(), 29);
+    assert_eq!(at_once, apply(["speculate-block", "two-entry-phi"], "  - say: And\n").ok());
+    // The second pass is asked only after the first one's veto.
+    let too_early = apply(["two-entry-phi", "speculate-block"], "").refused();
+    assert!(too_early.contains("step 1: there is no decision `two-entry-phi:f:j0`"), "{too_early}");
+}
