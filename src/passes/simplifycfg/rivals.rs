@@ -2,7 +2,7 @@
 //!
 //! Each test is wider than LLVM's own: a needless `unknown` costs less than a wrong verdict.
 
-use super::calls::{has_attribute, has_hidden_attributes, is_intrinsic, must_stay_apart};
+use super::calls::{has_attribute, has_hidden_attributes, must_stay_apart};
 use super::conditions::{constant, integer_comparison, logic, tested_value};
 use super::knobs::{HOIST_COMMON, SINK_COMMON};
 use super::{Context, Site};
@@ -33,8 +33,8 @@ pub fn rival(context: Context<'_, '_>, site: &dyn Site) -> Option<String> {
     if let Some(fault) = fault_on_the_way(graph, block) {
         return Some(format!("it comes after undefined behaviour in {}, so LLVM may delete it", graph.cite(fault)));
     }
-    let mut code = site.blocks().into_iter().flat_map(|block| graph.body(block));
-    if let Some(call) = code.find(|&id| is_obscure(context, site, id)) {
+    let moving = site.blocks().into_iter().filter(|&block| site.would_move(block));
+    if let Some(call) = moving.flat_map(|block| graph.body(block)).find(|&id| is_obscure(context, id)) {
         return Some(format!("the input does not give the attributes that LLVM has for {}", graph.cite(call)));
     }
     let clause = if is_chain_of_cases(graph, condition) || meets_a_switch(graph, block, condition) {
@@ -53,15 +53,18 @@ pub fn rival(context: Context<'_, '_>, site: &dyn Site) -> Option<String> {
     Some(clause.into())
 }
 
-/// An intrinsic that would have to move, and that may be safer than its declaration says.
-fn is_obscure(context: Context<'_, '_>, site: &dyn Site, id: Id) -> bool {
+/// An intrinsic that may be safer to move than its declaration says.
+fn is_obscure(context: Context<'_, '_>, id: Id) -> bool {
     let graph = context.graph;
-    if !is_intrinsic(graph, id) || must_stay_apart(graph, id) || !site.would_move(graph[id].block) {
+    if graph[id].op != Op::Call {
         return false;
     }
-    let has_result = !graph.name(id).is_empty();
-    graph.callee(id) == "@llvm.pseudoprobe"
-        || has_result && has_hidden_attributes(graph, id, context.release) && context.hazard(id).is_some()
+    let may_be_safer = if graph.name(id).is_empty() {
+        graph.callee(id) == "@llvm.pseudoprobe"
+    } else {
+        context.hazard(id).is_some() && has_hidden_attributes(graph, id, context.release)
+    };
+    may_be_safer && !must_stay_apart(graph, id)
 }
 
 fn is_of_constants(graph: &Graph<'_>, test: Id) -> bool {
