@@ -2,7 +2,7 @@
 //!
 //! Each test is wider than LLVM's own: a needless `unknown` costs less than a wrong verdict.
 
-use super::calls::{has_attribute, has_hidden_attributes, must_stay_apart};
+use super::calls::{has_attribute, has_hidden_attributes, is_intrinsic, must_stay_apart};
 use super::conditions::{constant, integer_comparison, logic, tested_value};
 use super::knobs::{HOIST_COMMON, SINK_COMMON};
 use super::{Context, Site};
@@ -56,14 +56,12 @@ pub fn rival(context: Context<'_, '_>, site: &dyn Site) -> Option<String> {
 /// An intrinsic that may be safer to move than its declaration says.
 fn is_obscure(context: Context<'_, '_>, id: Id) -> bool {
     let graph = context.graph;
-    if graph[id].op != Op::Call {
+    if !is_intrinsic(graph, id) {
         return false;
     }
-    let may_be_safer = if graph.name(id).is_empty() {
-        graph.callee(id) == "@llvm.pseudoprobe"
-    } else {
-        context.hazard(id).is_some() && has_hidden_attributes(graph, id, context.release)
-    };
+    let has_result = !graph.name(id).is_empty();
+    let may_be_safer = graph.callee(id) == "@llvm.pseudoprobe"
+        || has_result && context.hazard(id).is_some() && has_hidden_attributes(graph, id, context.release);
     may_be_safer && !must_stay_apart(graph, id)
 }
 
