@@ -1,19 +1,22 @@
 // Asks one LLVM release about every opcode of one target. `opcodes.py` builds and runs it.
 //
-//     opcodes TRIPLE [PASS PROCESSOR...]
+//     opcodes TRIPLE PASS [PROCESSOR...]
 //
 // Prints a line an opcode, with tabs between its name, its flags, its latency on each processor, its
 // mnemonic on each processor, and for an operand-dependent latency the operands that select it.
+// PASS is AMDGPU's pass that removes s_cbranch_execz; other targets ignore it.
 
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSchedule.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCInst.h"
 #include "llvm/MC/MCInstPrinter.h"
@@ -62,7 +65,7 @@ struct Bench {
   MachineBasicBlock *head, *region, *join;
   unsigned anyRegister;
 
-  Bench(const std::string &tripleName, const std::string &processor) {
+  Bench(const std::string &tripleName, const std::string &processor, const std::string &tuning = "") {
 #if LLVM_VERSION_MAJOR >= 21
     Triple triple(tripleName);
 #else
@@ -74,7 +77,10 @@ struct Bench {
     module.setDataLayout(machine->createDataLayout());
     auto *type = FunctionType::get(Type::getVoidTy(context), false);
     auto *info = new MachineModuleInfo(machine);
-    function = &info->getOrCreateMachineFunction(*Function::Create(type, Function::ExternalLinkage, "f", module));
+    Function *empty = Function::Create(type, Function::ExternalLinkage, "f", module);
+    if (!tuning.empty())
+      empty->addFnAttr("tune-cpu", tuning);
+    function = &info->getOrCreateMachineFunction(*empty);
     instructions = function->getSubtarget().getInstrInfo();
     schedule.init(&function->getSubtarget());
     printer = target->createMCInstPrinter(Triple(tripleName), 0, *machine->getMCAsmInfo(), *machine->getMCInstrInfo(),
@@ -211,16 +217,80 @@ static std::string variantCondition(const Benches &benches, unsigned opcode, int
   return operands + ">=" + std::to_string(threshold);
 }
 
+// x86 prices some opcodes by their operands. `change` makes the instruction that is asked about.
+static std::string x86Latencies(const Benches &benches, unsigned opcode, function_ref<void(MachineInstr &)> change) {
+  std::string text;
+  for (Bench *bench : benches) {
+    MachineInstr &instruction = bench->place(opcode, 2);
+    unsigned distinct = 0;
+    for (MachineOperand &operand : instruction.explicit_operands())
+      if (operand.isReg())
+        operand.setReg(++distinct);
+    change(instruction);
+    text += (instruction.isBundle() ? "-" : std::to_string(bench->schedule.computeInstrLatency(&instruction))) + " ";
+  }
+  return text;
+}
+
+static bool dependsOnOperands(const Benches &benches, unsigned opcode) {
+  return any_of(benches, [&](Bench *bench) {
+    const MCSchedModel &model = *bench->schedule.getMCSchedModel();
+    unsigned schedulingClass = bench->instructions->get(opcode).getSchedClass();
+    return model.hasInstrSchedModel() && model.getSchedClassDesc(schedulingClass)->isVariant();
+  });
+}
+
+// The opcode's row, and one for each shape of its operands that changes the latency.
+static void printX86(const Benches &benches, unsigned opcode, StringRef name, const std::string &flags) {
+  std::string usual = x86Latencies(benches, opcode, [](MachineInstr &) {});
+  outs() << name << '\t' << flags << '\t' << usual << "\t\t\n";
+  auto variant = [&](const std::string &suffix, function_ref<void(MachineInstr &)> change) {
+    std::string cycles = x86Latencies(benches, opcode, change);
+    if (cycles != usual)
+      outs() << name << '/' << suffix << '\t' << flags << '\t' << cycles << "\t\t\n";
+  };
+  if (benches.empty())
+    return;
+  MachineInstr &model = benches[0]->place(opcode);
+  unsigned count = model.getNumExplicitOperands();
+  if (model.isInlineAsm())
+    variant("load", [](MachineInstr &assembly) { assembly.getOperand(1).setImm(InlineAsm::Extra_MayLoad); });
+  if (!dependsOnOperands(benches, opcode))
+    return;
+  if (name.substr(0, 3) == "LEA") {
+    for (unsigned shape = 0; shape < 16; ++shape) {
+      bool base = shape & 1, scale = shape & 2, index = shape & 4, offset = shape & 8;
+      std::string parts = std::string(base ? "b" : "") + (scale ? "s" : "") + (index ? "i" : "") + (offset ? "o" : "");
+      variant("address-" + parts, [&](MachineInstr &lea) {
+        lea.getOperand(1).ChangeToRegister(base ? 1 : 0, false);
+        lea.getOperand(2).setImm(scale ? 2 : 1);
+        lea.getOperand(3).ChangeToRegister(index ? 2 : 0, false);
+        lea.getOperand(4).setImm(offset);
+      });
+    }
+    return;
+  }
+  int lastImmediate = -1;
+  for (unsigned at = 0; at < count; ++at)
+    if (model.getOperand(at).isImm())
+      lastImmediate = at;
+  if (count > 2 && model.getOperand(1).isReg() && model.getOperand(2).isReg())
+    variant("same", [](MachineInstr &idiom) { idiom.getOperand(2).setReg(idiom.getOperand(1).getReg()); });
+  for (int value = 0; lastImmediate >= 0 && value < 16; ++value)
+    variant("=" + std::to_string(value), [&](MachineInstr &with) { with.getOperand(lastImmediate).setImm(value); });
+}
+
 int main(int count, char **arguments) {
 #define INITIALISE(name)                                                                                               \
   LLVMInitialize##name##TargetInfo(), LLVMInitialize##name##Target(), LLVMInitialize##name##TargetMC()
   INITIALISE(AMDGPU), INITIALISE(X86), INITIALISE(AArch64);
 
-  bool amdgpu = count > 2;
+  bool amdgpu = Triple(arguments[1]).getArch() == Triple::amdgcn;
+  bool x86 = Triple(arguments[1]).getArch() == Triple::x86_64;
   Bench main(arguments[1], amdgpu ? "gfx900" : "");
   Benches benches;
   for (int at = 3; at < count; ++at)
-    benches.push_back(new Bench(arguments[1], arguments[at]));
+    benches.push_back(x86 ? new Bench(arguments[1], "x86-64", arguments[at]) : new Bench(arguments[1], arguments[at]));
   Pass *pass = amdgpu ? PassRegistry::getPassRegistry()->getPassInfo(StringRef(arguments[2]))->createPass() : nullptr;
   unsigned skip = amdgpu ? main.opcodeNamed("S_CBRANCH_EXECZ") : 0;
 
@@ -228,6 +298,10 @@ int main(int count, char **arguments) {
     StringRef name = main.instructions->getName(opcode);
     MachineInstr &instruction = main.place(opcode);
     std::string flags = descriptorFlags(instruction);
+    if (x86) {
+      printX86(benches, opcode, name, flags);
+      continue;
+    }
     if (amdgpu && main.amdgpu().hasUnwantedEffectsWhenEXECEmpty(instruction))
       flags += "acts-without-exec ";
     bool jumps = instruction.isBranch() && !instruction.isIndirectBranch();
@@ -252,6 +326,12 @@ int main(int count, char **arguments) {
     } else if (name.contains("MFMA") && latencies(benches, opcode, high) != usual) {
       variant("/narrow", latencies(benches, opcode, high), variantCondition(benches, opcode, high));
     }
+  }
+  if (x86 && !benches.empty()) {
+    outs() << "JCC_1/mispredicted\t\t";
+    for (Bench *bench : benches)
+      outs() << bench->schedule.getMCSchedModel()->MispredictPenalty << ' ';
+    outs() << "\t\t\n";
   }
   outs().flush();
   std::_Exit(0);

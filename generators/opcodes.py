@@ -17,6 +17,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 INSTALLER = HERE.parent / ".ci" / "install-llvm"
 RELEASES = range(11, 23)
+FIRST_WITH_CMOV_MODEL = 19
 TRIPLES = {"amdgpu": "amdgcn-amd-amdhsa", "x86-64": "x86_64-unknown-linux-gnu", "aarch64": "aarch64-unknown-linux-gnu"}
 
 
@@ -94,13 +95,13 @@ def ask(release: int) -> dict[str, Answer]:
         # Linked statically, because the shared library hides the AMDGPU members that the probe calls.
         build_probe(tools, probe, ["--link-static", "--ldflags", "--libs", "--system-libs", "amdgpu", "x86", "aarch64"])
         for target, triple in TRIPLES.items():
-            processors, arguments = [], [triple]
-            if target == "amdgpu":
+            processors = []
+            if target == "amdgpu" or target == "x86-64" and release >= FIRST_WITH_CMOV_MODEL:
                 listing = run(tools / "llc", f"-mtriple={triple}", "-mcpu=help")
                 processors = sorted(set(re.findall(r"^ +(\S+) +- Select the \1 processor", listing, re.M)))
-                arguments += ["si-pre-emit-peephole" if release >= 13 else "si-remove-short-exec-branches", *processors]
+            execz_pass = "si-pre-emit-peephole" if release >= 13 else "si-remove-short-exec-branches"
             opcodes, spellings = {}, {}
-            for line in run(probe, *arguments).splitlines():
+            for line in run(probe, triple, execz_pass, *processors).splitlines():
                 name, flags, cycles, mnemonics, condition = line.split("\t")
                 opcodes[name] = Facts(flags.strip(), tuple(cycles.split()), condition)
                 spellings[name] = mnemonics.split(",")[:-1]

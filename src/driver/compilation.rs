@@ -12,9 +12,9 @@ use super::paths::Paths;
 use super::{Reach, Request};
 use crate::compile::{Compiled, LineTables, Query, Survey, Tagged, knobs_among, tag};
 use crate::engine::{Document, Scope, set_knobs};
-use crate::model::{BranchId, Form, Release, Settings};
+use crate::model::{BranchId, Release, Settings};
 use crate::project::{Language, Recipe};
-use crate::stages::without_twin;
+use crate::stages::{Point, without_twin};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, ToolchainChoice};
 
@@ -171,7 +171,7 @@ fn compiler_for(
     cancel: &Cancel,
 ) -> Result<Option<Compiler>, Diagnostic> {
     let choice = &request.toolchain;
-    let wants_machine_pass = request.scope.pass.is_some_and(|pass| pass.leaves.is_none_or(|form| form == Form::None));
+    let wants_machine_pass = request.scope.pass.is_some_and(|pass| Point::of(pass).is_some());
     let is_asked = request.reach == Reach::FinalCode || !request.flags.is_empty() || wants_machine_pass;
     let is_ir = path.extension().is_some_and(|extension| extension == "ll" || extension == "llir");
     let may_go_on =

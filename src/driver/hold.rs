@@ -275,10 +275,11 @@ impl<'c> Holder<'c> {
         for (at, point) in points.iter().enumerate() {
             let wished = self.pending.iter().filter(|wish| wish.pass.runs_in == point.name);
             let wished: Vec<_> = wished.map(|wish| wish.symbol.clone()).collect();
-            let stage = StageText { section: Section::default(), text: code };
+            let stage = StageText { section: point.section(), text: code };
             let changed = self.grant(&stage)?.unwrap_or(stage.text.clone());
+            let source = Source::new("the compiler's machine code", stage.text);
             let legs = Legs {
-                document: &Document::open(Source::new("the compiler's machine code", stage.text).into(), None)?,
+                document: &Document::open(source.into(), stage.section.pass.as_deref())?,
                 settings: self.settings,
                 flags: [compiler.route.llc_flags(), self.options.into()].concat(),
                 last_flag: points.get(at + 1).map(|next| next.stop_option(compiler.release)),

@@ -33,7 +33,8 @@ struct Judged {
 
 impl Judged {
     fn open(stage: &StageText, settings: &Settings) -> Result<Self, Diagnostic> {
-        let document = Document::open(Source::new("the compiler's code", &stage.text).into(), None)?;
+        let document =
+            Document::open(Source::new("the compiler's code", &stage.text).into(), stage.section.pass.as_deref())?;
         Ok(Self { document, settings: stage.section.settings(settings) })
     }
 

@@ -64,8 +64,8 @@ impl Outcome {
     pub fn surprises(&self, decision: &Decision) -> bool {
         let Some(leaves) = decision.pass.leaves else { return false };
         let expects_jump = match decision.verdict {
-            Verdict::Keep => true,
-            Verdict::Rewrite if leaves != Form::Branch => false,
+            Verdict::Keep => decision.pass.finds == Form::Branch,
+            Verdict::Rewrite if leaves != decision.pass.finds => leaves == Form::Branch,
             _ => return false,
         };
         self.form != Form::Unknown && expects_jump != (self.form == Form::Branch)

@@ -21,6 +21,8 @@ pub struct Pass {
     pub summary: &'static str,
     /// One word for a site that is rewritten, such as "removed".
     pub rewritten: &'static str,
+    /// The form of what it judges.
+    pub finds: Form,
     /// What stands in place of the branch after the rewrite; None for a pass that is not about one branch.
     pub leaves: Option<Form>,
     /// Oldest first. Names are unique across all passes.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{execz, simplifycfg, tail_dup};
+use super::{cmov, execz, simplifycfg, tail_dup};
 use crate::model::Program;
 use crate::syntax::{asm, ir, mir};
 use crate::text::{Diagnostic, Lines, Source};
@@ -67,6 +67,9 @@ pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Box<dyn Program>,
         Some((Format::Mir, _)) => {
             let module = mir::Module::parse(source)?;
             let asked = pass.or(module.run_line.option("run-pass"));
+            if asked.is_some_and(|pass| pass.contains(cmov::PASS.name)) {
+                return cmov::open(module);
+            }
             match asked.is_some_and(|pass| pass.contains("tail"))
                 || module.first_virtual_register.is_some() && pass != Some(execz::PASS.name)
             {
@@ -78,6 +81,9 @@ pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Box<dyn Program>,
             Some(pass) if pass == execz::PASS.name => refuse(line, "this is LLVM IR, not machine IR"),
             Some(pass) if pass == tail_dup::PASS.name => {
                 Err(source.error(line, "this is LLVM IR, not machine IR").hint(tail_dup::RIGHT_STAGE))
+            }
+            Some(pass) if pass == cmov::PASS.name => {
+                Err(source.error(line, "this is LLVM IR, not machine IR").hint(cmov::RIGHT_STAGE))
             }
             _ => Ok(simplifycfg::open(ir::Module::parse(source)?)),
         },

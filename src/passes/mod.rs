@@ -1,5 +1,6 @@
 //! The passes, one folder each.
 
+mod cmov;
 mod common_dest;
 mod execz;
 mod formats;
@@ -19,5 +20,6 @@ pub static PASSES: &[&Pass] = &[
     &common_dest::PASS,
     &merge_branches::PASS,
     &tail_dup::PASS,
+    &cmov::PASS,
     &execz::PASS,
 ];

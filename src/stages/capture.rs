@@ -67,6 +67,9 @@ pub struct CapturedCopy {
 pub struct Section {
     /// The one function that this stage is about, if it is not about all.
     pub function: Option<String>,
+    /// The modelled pass that machine code is given to. Without it, the code itself tells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pass: Option<String>,
     /// Which runs of SimplifyCFG met this same code, counted from 1. Empty for machine code.
     pub runs: Vec<usize>,
     /// The options of the last of those.

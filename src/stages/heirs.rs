@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Stage;
-use crate::model::{BranchId, Decision, Location, Verdict};
+use crate::model::{BranchId, Decision, Form, Location, Verdict};
 
 /// A stage's decision, when every verdict is followed.
 pub struct Met {
@@ -78,7 +78,8 @@ fn heir_of(at: usize, all: &[Met], same_subject: &[usize], stages: &[Stage]) -> 
         let later = &all[other].decision;
         let is_machine_code = stages[later.stage.index()].section.runs.is_empty();
         // A branch that cannot become a select is next heard of where the back end weighs removing it.
-        later.stage > refusal.stage && (!is_machine_code || refusal.legal == Some(false) && later.pass.leaves.is_some())
+        let weighs_the_jump = later.pass.finds == Form::Branch && later.pass.leaves.is_some();
+        later.stage > refusal.stage && (!is_machine_code || refusal.legal == Some(false) && weighs_the_jump)
     };
     let mut heirs = same_subject.iter().copied().filter(takes_over);
     heirs.clone().find(|&heir| all[heir].decision.pass == refusal.pass).or(heirs.next())

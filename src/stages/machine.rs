@@ -4,6 +4,7 @@ use std::ops::RangeFrom;
 
 use super::{Section, StageText};
 use crate::model::{Pass, Release};
+use crate::passes::PASSES;
 use crate::syntax::ir::outline::Outline;
 use crate::syntax::mir;
 use crate::target::Architecture;
@@ -21,13 +22,20 @@ pub struct Point {
 }
 
 /// In the order in which the compiler reaches them.
-static POINTS: [Point; 2] = [
+static POINTS: [Point; 3] = [
     Point {
         name: "early-tailduplication",
         former_name: None,
         releases: 9..,
         architectures: &[Architecture::X86, Architecture::AArch64, Architecture::Amdgpu],
         sign_of_work: "  bb.1",
+    },
+    Point {
+        name: "x86-cmov-conversion",
+        former_name: None,
+        releases: 19..,
+        architectures: &[Architecture::X86],
+        sign_of_work: "CMOV",
     },
     Point {
         name: "si-pre-emit-peephole",
@@ -52,6 +60,12 @@ impl Point {
         POINTS
             .iter()
             .filter(move |point| point.releases.contains(&release) && point.architectures.contains(&architecture))
+    }
+
+    /// For the code of all functions here.
+    pub fn section(&self) -> Section {
+        let pass = PASSES.iter().find(|pass| pass.runs_in == self.name);
+        Section { pass: pass.map(|pass| pass.name.into()), ..Section::default() }
     }
 
     /// The option that makes LLVM write its machine code here, and stop.
@@ -90,7 +104,7 @@ pub fn cut_machine_code(
         let Some(needed_ir) = outline.slice_of(&function.name, code) else { continue };
         let indented: String = needed_ir.lines().flat_map(|line| ["  ", line, "\n"]).collect();
         let opening = if code.starts_with("---") { "" } else { "---\n" };
-        let section = Section { function: Some(function.name.to_string()), ..Section::default() };
+        let section = Section { function: Some(function.name.to_string()), ..point.section() };
         stages.push(StageText { section, text: format!("--- |\n{indented}...\n{opening}{code}") });
     }
     Ok(stages)

@@ -19,7 +19,8 @@ pub struct Stage {
 
 impl Stage {
     pub fn open(section: Section, source: Source) -> Result<Self, Diagnostic> {
-        Ok(Self { measured: section.measured().map(Arc::new), section, program: passes::open(source.into(), None)? })
+        let program = passes::open(source.into(), section.pass.as_deref())?;
+        Ok(Self { measured: section.measured().map(Arc::new), section, program })
     }
 
     /// The user's settings over this run's own options.

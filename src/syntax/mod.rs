@@ -6,6 +6,7 @@ pub mod debug_info;
 pub mod dumps;
 pub mod final_code;
 pub mod ir;
+pub mod loops;
 pub mod mir;
 pub mod producer;
 pub mod run_line;

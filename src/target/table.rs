@@ -5,6 +5,8 @@
 //! - `release`: its number, its full version, each `processor=column`, and the MIR fields it prints.
 //! - `facts`: flags, a latency for each column (`-` with no scheduling model), and for a `/narrow`
 //!   variant the operands that select it.
+//!   x86 has a variant for each shape of operands with its own latency: `/same` register twice, `/=N` as the last
+//!   immediate, `/address-` with a LEA's base, scale, index and offset, and `/load`. `JCC_1/mispredicted` is the penalty.
 //! - `history`: an opcode's `facts` line in each release, or `-` where the release lacks it.
 //! - `opcodes`: how many bytes the common names take. After it come those and then the rare ones, each list sorted and
 //!   each name with its `history` line. Lower-case names are assembly mnemonics.

@@ -142,7 +142,7 @@ fn the_screen_and_the_command_line_name_no_pass() {
     for file in ["ui", "cli"].into_iter().flat_map(files) {
         let code = std::fs::read_to_string(&file).unwrap();
         let code = code.split("#[cfg(test)]").next().unwrap();
-        let names = ["execz", "two-entry", "speculate-block", "tail-dup", "merge-branches", "common-dest"];
+        let names = ["execz", "two-entry", "speculate-block", "tail-dup", "merge-branches", "common-dest", "cmov-conv"];
         assert_eq!(names.iter().find(|name| code.contains(*name)), None, "{}", file.display());
     }
 }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod choices;
+mod cmov;
 #[allow(dead_code, reason = "the benchmarks use the rest")]
 mod corpus;
 mod corpus_tools;

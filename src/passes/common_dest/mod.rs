@@ -19,6 +19,7 @@ pub static PASS: Pass = Pass {
     runs_in: "simplifycfg",
     summary: "folds a block that computes a condition into the branch before it",
     rewritten: "merged",
+    finds: Form::Branch,
     leaves: Some(Form::Branch),
     models: &[
         Model::shipped("one-use", 9, 11, "one bonus instruction, with one use, and the condition last"),

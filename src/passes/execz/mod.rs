@@ -32,6 +32,7 @@ pub static PASS: Pass = Pass {
     runs_in: "si-pre-emit-peephole",
     summary: "removes the s_cbranch_execz round a short divergent region",
     rewritten: "removed",
+    finds: Form::Branch,
     leaves: Some(Form::None),
     models: &[
         Model::shipped("short-exec", 11, 12, "SIRemoveShortExecBranches: fewer than 12 instructions, no global memory"),

@@ -22,6 +22,7 @@ pub static PASS: Pass = Pass {
     runs_in: "simplifycfg",
     summary: "merges a branch that stands alone in its block into the one before",
     rewritten: "merged",
+    finds: Form::Branch,
     leaves: Some(Form::Branch),
     models: &[
         Model::shipped("no-guard", 9, 17, "any weights"),

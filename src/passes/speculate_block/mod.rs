@@ -19,6 +19,7 @@ pub static PASS: Pass = Pass {
     runs_in: "simplifycfg",
     summary: "runs a block of one cheap instruction unconditionally",
     rewritten: "select",
+    finds: Form::Branch,
     leaves: Some(Form::Select),
     models: &[
         Model::shipped("one-instruction", 9, 11, "one instruction that costs at most 2"),

@@ -66,6 +66,14 @@ impl Triangle {
                         )
                     });
                 }
+                Some(_) if held_before(graph, id, self.head, context.release).is_some() => {
+                    trace.forbid(id, "", &causes::UNSAFE, || {
+                        format!(
+                            "{} could store a select, but only as the block's one instruction, and the block has {count}",
+                            graph.cite(id)
+                        )
+                    });
+                }
                 Some(hazard) => trace.forbid(id, "", &causes::UNSAFE, || {
                     format!("{} {hazard}, so it cannot move above the branch", graph.cite(id))
                 }),

@@ -4,9 +4,9 @@ use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::function::{BlockId, Function, Instruction, InstructionId};
-use super::operands::{Value, mentions, respell, retarget};
 use super::ssa;
 use crate::model::Probability;
+use crate::syntax::mir::operands::{Value, mentions, respell, retarget};
 use crate::target::RegisterClasses;
 
 struct Copier<'f, 'a> {

@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use compact_str::{CompactString, ToCompactString};
 use rustc_hash::FxHashMap;
 
-use super::operands::{Value, mentions, respell};
 use super::program::Machine;
 use crate::model::{Probability, Release};
 use crate::syntax::debug_info::leading_number;
 use crate::syntax::mir::Body;
+use crate::syntax::mir::operands::{Value, mentions, respell};
 use crate::target::Flags;
 use crate::text::{Diagnostic, Source, Span};
 

@@ -11,12 +11,11 @@ mod copy;
 mod ending;
 mod function;
 mod judge;
-mod operands;
 mod print;
 mod program;
 mod ssa;
 
-use crate::model::{Cause, Knob, KnobKind, Model, NEWEST_RELEASE, Pass, Release};
+use crate::model::{Cause, Form, Knob, KnobKind, Model, NEWEST_RELEASE, Pass, Release};
 pub use program::{RIGHT_STAGE, open};
 
 pub static PASS: Pass = Pass {
@@ -24,6 +23,7 @@ pub static PASS: Pass = Pass {
     runs_in: "early-tailduplication",
     summary: "copies a small block onto the end of its predecessors",
     rewritten: "copied",
+    finds: Form::Branch,
     leaves: None,
     models: &[
         Model::shipped("before-d118250", 16, 16, "AMDGPU's control-flow instructions may be copied"),

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::function::{BlockId, Function, Instruction};
-use super::operands::{mentions, respell};
 use crate::model::{Edge, Listing, RowKind};
+use crate::syntax::mir::operands::{mentions, respell};
 use crate::syntax::mir::{self, Body, Module};
 use crate::text::{Edit, Lines, Span};
 

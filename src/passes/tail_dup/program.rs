@@ -7,13 +7,13 @@ use rustc_hash::FxHashSet;
 use super::candidate::Site;
 use super::function::{BlockId, Function as Code};
 use super::judge::Rule;
-use super::operands::mentions;
 use super::print::declared_register;
 use super::{PASS, copy};
 use crate::model::{
     Census, Decision, Fate, FollowVerdicts, Function, Location, NEWEST_RELEASE, Observer, Pass, Probe, ProbeOutput,
     Program, RealPass, Release, Settings, Target, Verdict,
 };
+use crate::syntax::mir::operands::mentions;
 use crate::syntax::mir::{self, Module};
 use crate::syntax::producer::Releases;
 use crate::target::form_of_opcode;
@@ -109,9 +109,7 @@ pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
             "this MIR has generic registers, so it comes from before instruction selection ends".into(),
         );
     }
-    let is_late =
-        |function: usize| module.fields(function).lines().any(|line| line.split_whitespace().eq(["isSSA:", "false"]));
-    if let Some(function) = (0..module.functions.len()).find(|&function| is_late(function)) {
+    if let Some(function) = (0..module.functions.len()).find(|&function| module.is_past_ssa(function)) {
         return refuse(module.functions[function].line, "this MIR is no longer in SSA form".into());
     }
     Ok(Box::new(Early { module, machine, classes: std::array::from_fn(|_| OnceLock::new()) }))
@@ -130,10 +128,6 @@ impl Early {
         Ok(())
     }
 
-    fn has_attribute(&self, function: usize, word: &str) -> bool {
-        self.module.attributes(function).any(|text| text.split([' ', '{', '}']).any(|own| own == word))
-    }
-
     /// Sweeps to the fixed point. Returns whether anything changed.
     fn sweep<'a>(
         &'a self,
@@ -143,7 +137,8 @@ impl Early {
         observer: &mut dyn Observer,
     ) -> bool {
         let Some((model, release)) = settings.model(&PASS) else { return false };
-        let is_optsize = self.has_attribute(function, "optsize") || self.has_attribute(function, "minsize");
+        let is_optsize =
+            self.module.has_attribute(function, "optsize") || self.module.has_attribute(function, "minsize");
         let rule = Rule {
             settings,
             is_optsize,
@@ -219,7 +214,8 @@ impl Program for Early {
     }
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
-        let Some((_, release)) = settings.model(&PASS).filter(|_| !self.has_attribute(function, "optnone")) else {
+        let Some((_, release)) = settings.model(&PASS).filter(|_| !self.module.has_attribute(function, "optnone"))
+        else {
             return Ok(Vec::new());
         };
         let body = self.module.body(function)?;
@@ -237,7 +233,7 @@ impl Program for Early {
 
     fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
         let mut code = Code::new(self.source(), &self.module.body(function)?, self.machine, settings.release)?;
-        if !self.has_attribute(function, "optnone") {
+        if !self.module.has_attribute(function, "optnone") {
             self.sweep(&mut code, function, settings, observer);
         }
         let mut census = Census::of_function(code.blocks.iter().filter(|block| block.is_live).count());

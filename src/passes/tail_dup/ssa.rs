@@ -8,7 +8,7 @@ use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::function::{BlockId, Function, InstructionId};
-use super::operands::Value;
+use crate::syntax::mir::operands::Value;
 use crate::target::RegisterClasses;
 
 struct Repair<'f, 'a> {

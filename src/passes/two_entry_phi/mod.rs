@@ -23,6 +23,7 @@ pub static PASS: Pass = Pass {
     runs_in: "simplifycfg",
     summary: "turns a short if/else into selects",
     rewritten: "select",
+    finds: Form::Branch,
     leaves: Some(Form::Select),
     models: &[
         Model::shipped("two-budgets", 9, 9, "a budget of 2 for each PHI entry"),

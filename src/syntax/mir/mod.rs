@@ -7,6 +7,7 @@ mod brief;
 mod embedded_ir;
 mod listing;
 mod module;
+pub mod operands;
 mod scan;
 mod successors;
 

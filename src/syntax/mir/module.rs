@@ -94,6 +94,14 @@ impl Module {
         self.ir.attributes(self.source.text(), &self.functions[function].name, position)
     }
 
+    pub fn has_attribute(&self, function: usize, word: &str) -> bool {
+        self.attributes(function).any(|text| text.split([' ', '{', '}']).any(|own| own == word))
+    }
+
+    pub fn is_past_ssa(&self, function: usize) -> bool {
+        self.fields(function).lines().any(|line| line.split_whitespace().eq(["isSSA:", "false"]))
+    }
+
     /// The value of a `"key"="value"` attribute.
     pub fn attribute(&self, function: usize, key: &str) -> Option<&str> {
         attributes::value_of(self.attributes(function), key)

@@ -1,0 +1,269 @@
+//! The pass over a file of MIR from just before `x86-cmov-conversion`.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::PASS;
+use super::candidate::Site;
+use super::code::{Code, InstructionId};
+use super::depth::Depths;
+use super::groups::{Cmov, Group, Readers, groups_in};
+use super::judge::{Finding, Rule};
+use super::latency::Latencies;
+use crate::model::{
+    Census, Decision, Fate, Function, Location, Model, Observer, Pass, Probe, ProbeOutput, Program, RealPass, Settings,
+    Target,
+};
+use crate::syntax::mir::{self, Module};
+use crate::syntax::producer::Releases;
+use crate::target::{Architecture, X86_64, form_of_opcode};
+use crate::text::{Diagnostic, Edit, Source};
+
+pub const RIGHT_STAGE: &str = "Make the right stage with: llc -stop-before=x86-cmov-conversion code.ll -o code.mir";
+
+struct Converter {
+    module: Module,
+}
+
+/// The pass at work on one function.
+struct Run<'r, 'a> {
+    code: Code<'a>,
+    rule: Rule<'r>,
+    model: &'static Model,
+    observer: &'r mut dyn Observer,
+    judged: FxHashSet<InstructionId>,
+}
+
+pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
+    let refuse = |function: usize, cause: String| {
+        Err(module.source.error(module.functions[function].line, cause).hint(RIGHT_STAGE))
+    };
+    if let Some(triple) = module.triple().filter(|triple| Architecture::of(triple) != Architecture::X86) {
+        return refuse(0, format!("this MIR is for {triple}, and only x86 has this pass"));
+    }
+    if let Some(function) = (0..module.functions.len()).find(|&function| module.is_past_ssa(function)) {
+        return refuse(function, "this MIR is no longer in SSA form".into());
+    }
+    Ok(Box::new(Converter { module }))
+}
+
+impl<'a> Run<'_, 'a> {
+    fn groups(&self, readers: &Readers<'a>, member: impl Fn(&Cmov) -> bool) -> Vec<Group> {
+        let is_member = |cmov: &Cmov| !self.judged.contains(&cmov.id) && member(cmov);
+        self.code.layout.iter().flat_map(|&block| groups_in(&self.code, block, readers, is_member)).collect()
+    }
+
+    fn offer(&mut self, group: &Group, finding: Finding, readers: &Readers<'a>, depths: Option<&Depths>) {
+        self.judged.extend(group.members.iter().map(|member| member.id));
+        let site = Site { code: &self.code, readers, rule: self.rule, group, finding, depths };
+        if self.observer.consider(site.decision(self.model), &site) {
+            self.code.convert(group);
+        }
+    }
+
+    fn judge_all(&mut self) {
+        let readers = Readers::new(&self.code);
+        if let Some(knob) = self.rule.turned_off_by {
+            return self.offer_each(&readers, |_| true, Finding::Off(knob));
+        }
+        for group in self.groups(&readers, |cmov| !cmov.is_unpredictable) {
+            match group.flaw {
+                Some(flaw) if self.rule.converts_all => self.offer(&group, Finding::Flawed(flaw), &readers, None),
+                None if self.rule.converts_all => self.offer(&group, Finding::Forced, &readers, None),
+                None if self.rule.converts_loads && group.loads() => self.offer(&group, Finding::Loads, &readers, None),
+                _ => {}
+            }
+        }
+        let readers = Readers::new(&self.code);
+        self.judge_loops(&readers);
+        self.offer_each(&readers, |cmov| cmov.is_unpredictable, Finding::Unpredictable);
+        self.offer_each(&readers, |_| true, Finding::LoadIsNotWeighed);
+    }
+
+    fn offer_each(&mut self, readers: &Readers<'a>, member: impl Fn(&Cmov) -> bool, finding: Finding) {
+        for group in self.groups(readers, member) {
+            self.offer(&group, finding, readers, None);
+        }
+    }
+
+    /// Every loop is weighed before the first of its groups becomes a jump.
+    fn judge_loops(&mut self, readers: &Readers<'a>) {
+        let groups = self.groups(readers, |cmov| !cmov.is_unpredictable && !cmov.loads);
+        let blocks: Vec<_> = groups.iter().map(|group| self.code.block_of(group.first())).collect();
+        let mut by_loop = FxHashMap::<_, FxHashSet<_>>::default();
+        for (group, &block) in groups.iter().zip(&blocks).filter(|(group, _)| group.flaw.is_none()) {
+            if let Some(innermost) = self.code.blocks[block].innermost_loop {
+                by_loop.entry(innermost).or_default().extend(group.members.iter().map(|member| member.id));
+            }
+        }
+        let weigh = |(innermost, cmovs): (usize, _)| {
+            (innermost, Depths::new(&self.code, &self.code.loops[innermost], &cmovs, self.rule.latencies))
+        };
+        let weighed: FxHashMap<_, _> = by_loop.into_iter().map(weigh).collect();
+        for (group, block) in groups.iter().zip(blocks) {
+            let block = &self.code.blocks[block];
+            let (finding, depths) = match (group.flaw, block.innermost_loop.and_then(|at| weighed.get(&at))) {
+                (Some(flaw), _) => (Finding::Flawed(flaw), None),
+                (None, Some(Ok(depths))) => (self.rule.in_loop(group, depths, readers), Some(depths)),
+                (None, Some(Err(unpriced))) => (Finding::NoLatency(*unpriced), None),
+                (None, None) if block.is_in_a_loop => (Finding::OuterLoop, None),
+                (None, None) => (Finding::NoLoop, None),
+            };
+            self.offer(group, finding, readers, depths);
+        }
+    }
+}
+
+impl Converter {
+    fn code(&self, function: usize) -> Result<Option<Code<'_>>, Diagnostic> {
+        let body = self.module.body(function)?;
+        Ok((!body.blocks.is_empty()).then(|| Code::new(self.source(), &body, self.module.fields(function))))
+    }
+
+    /// The processor whose latencies count, which need not be the one whose instructions may be used.
+    fn tuning<'s>(&'s self, function: usize, settings: &'s Settings) -> &'s str {
+        let own = self.module.attribute(function, "target-cpu").or(self.module.run_line.option("mcpu"));
+        let chosen = settings.mcpu.as_deref().filter(|&chosen| Some(chosen) != own);
+        match (chosen, self.module.attribute(function, "tune-cpu")) {
+            (None, Some(tuning)) => tuning,
+            _ => match chosen.or(own) {
+                Some("x86-64") => "generic",
+                Some(processor) => processor,
+                None => "i586",
+            },
+        }
+    }
+
+    /// The function after the pass.
+    fn judged<'s>(
+        &'s self,
+        code: Code<'s>,
+        function: usize,
+        settings: &Settings,
+        observer: &mut dyn Observer,
+    ) -> Code<'s> {
+        let Some((model, release)) = settings.model(&PASS) else { return code };
+        if self.module.has_attribute(function, "optnone") {
+            return code;
+        }
+        let rule = Rule::new(settings, Latencies::new(self.tuning(function, settings), release));
+        let mut run = Run { code, rule, model, observer, judged: FxHashSet::default() };
+        run.judge_all();
+        run.code
+    }
+}
+
+impl Program for Converter {
+    fn source(&self) -> &Source {
+        &self.module.source
+    }
+
+    fn passes(&self) -> Vec<&'static Pass> {
+        vec![&PASS]
+    }
+
+    fn functions(&self) -> &[Function] {
+        &self.module.functions
+    }
+
+    fn target(&self, function: usize, settings: &Settings) -> Target {
+        match self.module.processor(function, settings) {
+            Target { name: None, .. } => Target { name: Some("x86-64".into()), origin: "from the code".into() },
+            named => named,
+        }
+    }
+
+    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
+        if !self.source().slice(self.module.body_span(function).0).contains("CMOV") {
+            return Ok(Vec::new());
+        }
+        let Some(code) = self.code(function)? else { return Ok(Vec::new()) };
+        let before = observer.wants_edits().then(|| code.clone());
+        let after = self.judged(code, function, settings, observer);
+        Ok(before.map_or(Vec::new(), |before| after.edits(&before, self.source())))
+    }
+
+    fn revisits_sites(&self) -> bool {
+        false
+    }
+
+    fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
+        let Some(code) = self.code(function)? else { return Ok(Census::of_function(0)) };
+        let code = self.judged(code, function, settings, observer);
+        let mut census = Census::of_function(code.blocks.len());
+        for (_, instruction) in code.layout.iter().flat_map(|&block| code.code_of(block)) {
+            census.count(form_of_opcode(instruction.opcode), instruction.opcode == "JMP_1");
+        }
+        Ok(census)
+    }
+
+    fn written_by(&self) -> Releases {
+        self.module.written_by(&X86_64)
+    }
+
+    fn preset_knobs(&self) -> Vec<String> {
+        self.module.run_line.assignments(PASS.knobs.iter().copied().filter(|knob| knob.flag_in.is_some()))
+    }
+
+    fn source_line(&self, line: u32) -> Option<Location> {
+        self.module.source_line(line)
+    }
+
+    fn real_pass(&self) -> Option<&dyn RealPass> {
+        Some(self)
+    }
+}
+
+impl Converter {
+    /// `action` says which passes run.
+    fn probe(&self, action: String, text: &str, settings: &Settings) -> Probe {
+        let mut arguments = ["-x", "mir", "-o", "-"].map(String::from).to_vec();
+        arguments.extend([action, format!("-mtriple={}", self.module.triple().unwrap_or("x86_64--"))]);
+        let processor = settings.mcpu.as_deref().or(self.module.run_line.option("mcpu"));
+        arguments.extend(processor.map(|name| format!("-mcpu={name}")));
+        arguments.extend(settings.flags(&PASS));
+        Probe { tool: "llc", arguments, input: mir::mend_for_llc(text) }
+    }
+}
+
+/// The results of a function's conditional moves, in order.
+fn cmov_results(module: &Module, function: usize) -> Option<Vec<&str>> {
+    let body = module.body(function).ok()?;
+    let cmovs = body.instructions.iter().filter(|at| module.source.slice(at.opcode).starts_with("CMOV"));
+    cmovs.map(|cmov| module.source.slice(cmov.span).split([':', ' ']).find(|word| word.starts_with('%'))).collect()
+}
+
+impl RealPass for Converter {
+    fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
+        (leg == 0).then(|| self.probe(format!("-start-after={}", PASS.runs_in), text, settings))
+    }
+
+    fn verifier(&self, text: &str, settings: &Settings) -> Option<Probe> {
+        Some(self.probe("-run-pass=none".into(), text, settings))
+    }
+
+    fn trial_probes(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
+        let input = self.excerpt(functions);
+        ["none", PASS.runs_in].map(|pass| self.probe(format!("-run-pass={pass}"), &input, settings)).into()
+    }
+
+    /// llc may number the registers anew as it reads them, and the pass keeps those numbers.
+    fn read_trial(
+        &self,
+        decided: &[(usize, Vec<Decision>)],
+        _: &Settings,
+        outputs: &[ProbeOutput],
+    ) -> Vec<Vec<Option<Fate>>> {
+        let modules: Vec<_> =
+            outputs.iter().filter_map(|output| Module::parse(Source::new("llc", &output.stdout).into()).ok()).collect();
+        let places: Vec<_> = modules.iter().map(Module::places).collect();
+        let fates = |(function, decisions): &(usize, Vec<Decision>)| {
+            let name = self.module.functions[*function].name.as_str();
+            let read = |side: usize| cmov_results(modules.get(side)?, *places[side].get(name)?);
+            let renamed: FxHashMap<_, _> = cmov_results(&self.module, *function)?.into_iter().zip(read(0)?).collect();
+            let left: FxHashSet<_> = read(1)?.into_iter().collect();
+            let fate = |decision: &Decision| Some(Fate::of(!left.contains(renamed.get(decision.site.as_str())?)));
+            Some(decisions.iter().map(fate).collect())
+        };
+        decided.iter().map(|entry| fates(entry).unwrap_or_else(|| vec![None; entry.1.len()])).collect()
+    }
+}
