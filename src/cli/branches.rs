@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::shared::quotes::Quotes;
 use super::shared::{Format, Options, Status, inputs, output};
 use crate::driver::{Reach, Request};
 use crate::render::branches::{list_line, tally};
@@ -53,8 +52,9 @@ fn one_file(path: &Path, request: &Request, format: Format) -> Result<Option<Str
         let branches: Vec<_> = branches.into_iter().map(JsonBranch::new).collect();
         return Ok(Some(branches_json::file(name, &notes, &branches)));
     }
-    let mut quotes = Quotes::new(&compilation.source);
-    output::emit_lines(branches.iter().map(|branch| list_line(branch, quotes.line(&branch.location))))?;
+    output::emit_lines(
+        branches.iter().map(|branch| list_line(branch, compilation.file(&branch.location.path).as_deref())),
+    )?;
     output::note(&format!("{name}: {}; {}", tally(&branches), compilation.describe()));
     Ok(None)
 }

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::shared::quotes::Quotes;
 use super::shared::{Format, Options, Status, inputs, output};
 use crate::compile::{Query, Story};
 use crate::driver::{Compilation, Extent, Input, Reach, Request};
@@ -86,39 +85,41 @@ pub fn run(explain: &Explain, options: &Options) -> Result<Status, Diagnostic> {
 fn tell(compilation: &Compilation, found: &[BranchId], explain: &Explain, request: &Request) -> Result<(), Diagnostic> {
     let cancel = &Cancel::default();
     let survey = compilation.survey();
-    let mut found = found.to_vec();
+    let mut conditions = compilation.by_condition(found);
     let mut untold = Vec::new();
-    if explain.format == Format::Text && found.len() > MOST_TOLD_IN_TEXT {
-        found.sort_by_key(|&id| survey.branch(id).form());
-        untold = found.split_off(MOST_TOLD_IN_TEXT);
+    if explain.format == Format::Text && conditions.len() > MOST_TOLD_IN_TEXT {
+        conditions.sort_by_key(|kin| survey.branch(kin[0]).form());
+        untold = conditions.split_off(MOST_TOLD_IN_TEXT).concat();
     }
-    let stories = output::with_progress("tracing", || compilation.stories(&found, &request.scope, cancel))?;
-    let remedies = |story: &Story| {
+    let told = conditions.concat();
+    let stories = output::with_progress("tracing", || compilation.stories(&told, &request.scope, cancel))?;
+    let stories_of = |kin: &[BranchId]| stories.iter().filter(|story| kin.contains(&story.branch)).collect::<Vec<_>>();
+    let advise = |kin: &[&Story]| {
         if explain.no_remedies {
-            return Ok(Vec::new());
+            return Ok(None);
         }
-        output::with_progress("trying remedies", || compilation.remedies(story.branch, &story.experiments, cancel))
+        output::with_progress("trying remedies", || compilation.advise(kin, cancel))
     };
     if explain.format == Format::Json {
-        let told = |story: &Story| Ok(JsonBranch::told(survey.branch(story.branch), story, &remedies(story)?));
-        let branches = stories.iter().map(told).collect::<Result<Vec<_>, Diagnostic>>()?;
+        let mut branches = Vec::new();
+        for kin in conditions.iter().map(|kin| stories_of(kin)) {
+            branches.extend(kin.iter().map(|story| story.branch).zip(JsonBranch::told(survey, &kin, advise(&kin)?)));
+        }
+        branches.sort_by_key(|(id, _)| found.iter().position(|other| other == id));
+        let branches: Vec<_> = branches.into_iter().map(|(_, branch)| branch).collect();
         let notes = compilation.take_notes();
         output::notes(notes.clone());
-        return output::emit_lines([branches_json::report(&[branches_json::file(
-            compilation.source.name(),
-            &notes,
-            &branches,
-        )])]);
+        let file = branches_json::file(compilation.source.name(), &notes, &branches);
+        return output::emit_lines([branches_json::report(&[file])]);
     }
-    let mut quotes = Quotes::new(&compilation.source);
-    for story in &stories {
-        let branch = survey.branch(story.branch);
-        output::emit_lines(branches::story(branch, story, quotes.line(&branch.location)))?;
-        if !explain.no_remedies {
-            output::emit_lines(
-                story.experiments.sentences(&remedies(story)?).iter().map(|line| branches::advice_line(line)),
-            )?;
+    for kin in conditions.iter().map(|kin| stories_of(kin)) {
+        let first = survey.branch(kin[0].branch);
+        let file = compilation.file(&first.location.path);
+        output::emit_lines(branches::story(first, kin[0], file.as_deref()))?;
+        for other in &kin[1..] {
+            output::emit_lines(branches::other_test(survey.branch(other.branch), other, file.as_deref()))?;
         }
+        output::emit_lines(advise(&kin)?.iter().flat_map(branches::advice))?;
         output::emit_lines([""])?;
     }
     if !untold.is_empty() {
@@ -138,19 +139,15 @@ fn walk(input: &Input, wanted: Option<&[DecisionId]>, wants_advice: bool) -> Res
         if wanted.is_some_and(|wanted| !wanted.contains(&document.id(ruling))) {
             return None;
         }
-        Some((
-            text::explanation(document, ruling, candidate, &input.settings),
-            ruling.decision.clone(),
-            candidate.flip(),
-        ))
+        Some((text::explanation(document, ruling, candidate, &input.settings), ruling.decision.clone()))
     })?;
     if walks.is_empty() && wanted.is_none() {
         output::note(&format!("{}: no decisions; {}", document.source().name(), input.describe()));
     }
     let mut texts = Vec::new();
-    for (mut text, decision, flip) in walks.into_iter().flatten() {
+    for (mut text, decision) in walks.into_iter().flatten() {
         if let Some(compilation) = input.compilation.as_ref().filter(|_| wants_advice) {
-            let advice = compilation.advice(&decision, flip.as_ref(), &Cancel::default())?;
+            let advice = compilation.advice(&decision, &Cancel::default())?;
             text.extend(advice.iter().map(|line| branches::advice_line(line) + "\n"));
         }
         texts.push(text);

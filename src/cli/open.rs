@@ -8,7 +8,6 @@ use clap::Args;
 
 use super::screen::{self, Journal, Live, Screen, Watch};
 use super::shared::listing::print_text;
-use super::shared::quotes::Quotes;
 use super::shared::{Options, Status, inputs, output, preferences, sessions};
 use crate::compile::Query;
 use crate::driver::{Extent, Input, Reach, Request};
@@ -155,11 +154,10 @@ fn story_of(input: &Input, branches: &[BranchId], request: &Request) -> Result<V
     let Some(compilation) = &input.compilation else { return Ok(Vec::new()) };
     let stories =
         output::with_progress("tracing", || compilation.stories(branches, &request.scope, &Cancel::default()))?;
-    let mut quotes = Quotes::new(&compilation.source);
     let mut lines = Vec::new();
     for story in &stories {
         let branch = compilation.survey().branch(story.branch);
-        lines.extend(branches::story(branch, story, quotes.line(&branch.location)));
+        lines.extend(branches::story(branch, story, compilation.file(&branch.location.path).as_deref()));
         lines.push(String::new());
     }
     lines.push("No pass that branchwise models weighs this branch, so it has no walk. Behind this page is the nearest that has one.".into());

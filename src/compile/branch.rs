@@ -126,6 +126,10 @@ impl Branch {
         self.kind == Kind::Added
     }
 
+    pub fn is_computed_goto(&self) -> bool {
+        self.kind == Kind::ComputedGoto
+    }
+
     pub fn function(&self) -> &str {
         self.homes.first().map_or("", |home| without_twin(home))
     }

@@ -139,6 +139,11 @@ pub fn in_ir(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Mar
     marks
 }
 
+/// Whether an instruction of the IR says how it is likely to go.
+pub fn has_hint(instruction: &str) -> bool {
+    instruction.contains(", !prof !") || instruction.contains(", !unpredictable !")
+}
+
 /// A select of truth values is how IR spells `&&` and `||`.
 fn is_logic(select: &str) -> bool {
     fields(select).nth(1).is_some_and(|value| value.starts_with("i1 ") || value.contains(" x i1> "))

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::ShowPath;
 use super::birthmarks::with_birthmarks;
-use super::branch::{Branch, Kind, SurveyedFunction};
+use super::branch::{Branch, Kind, Survey, SurveyedFunction};
 use crate::model::{BranchId, FIRST_TAG, Location};
 use crate::syntax::debug_info::{Nodes, attached_location, escape, field, number, string};
 use crate::syntax::ir::outline::{self, Item, Outline, instructions, references, split_result};
@@ -17,12 +17,22 @@ use crate::text::{Edit, Span, apply_edits};
 /// How many instructions may lie between a branch and its compare, as `__builtin_expect` puts there.
 const LONGEST_CHAIN: usize = 10;
 
+#[derive(Clone)]
 pub struct Tagged {
     /// None for a compiler that cannot take its own IR back. Its branches go by the locations that they have.
     pub ir: Option<String>,
     pub triple: String,
     pub branches: Vec<Branch>,
     pub functions: Vec<SurveyedFunction>,
+}
+
+impl Tagged {
+    /// What `survey` was made from, less the IR.
+    pub fn of(survey: &Survey) -> Self {
+        let written = survey.branches.iter().filter(|branch| !branch.is_added());
+        let branches = written.map(|branch| Branch { copies: Vec::new(), ..branch.clone() }).collect();
+        Self { ir: None, triple: survey.triple.clone(), branches, functions: survey.functions.clone() }
+    }
 }
 
 struct Tagger<'a> {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Pins;
 use super::marks::{self, Mark};
 use super::pass_names::command_line_name;
+use super::reasons::{Clue, Passage, Remark};
 use crate::model::{BranchId, Form, Location, Places};
 use crate::stages::INLINER_IS_DONE;
 use crate::syntax::dumps::{Dump, dumps};
@@ -18,6 +19,10 @@ use crate::syntax::ir::outline::Outline;
 pub struct Tally {
     pub jumps: u32,
     pub selects: u32,
+    /// Those of the jumps that are still switches.
+    pub switches: u32,
+    /// How many of them all carry a hint. Only IR shows that.
+    pub hints: u32,
     /// The branch whose condition its test is a part of.
     pub joined_to: Option<BranchId>,
 }
@@ -33,6 +38,13 @@ pub struct Event {
     /// It comes after the last inlining, and so stays within its function.
     pub is_late: bool,
     pub is_in_machine_code: bool,
+    pub clue: Option<Clue>,
+}
+
+impl Event {
+    pub fn loses_hint(&self) -> bool {
+        !self.is_in_machine_code && self.before.hints > 0 && self.after.hints == 0 && self.after.form() != Form::None
+    }
 }
 
 /// Every change to the form or the number of a branch's copies in some functions, in the compiler's order.
@@ -40,6 +52,7 @@ pub struct Event {
 pub struct Trace {
     pub functions: BTreeSet<String>,
     pub events: Vec<Event>,
+    pub remarks: Vec<Remark>,
 }
 
 type Tallies = BTreeMap<BranchId, Tally>;
@@ -64,6 +77,8 @@ struct Reader<'a> {
     pins: Option<&'a Pins>,
     trace: Trace,
     states: FxHashMap<String, Tallies>,
+    /// Each function's IR, as it was last dumped.
+    bodies: FxHashMap<String, &'a str>,
     /// The function that the optimiser is at, and the number of the anchor there. A loop's dump has neither.
     function: String,
     anchor: u32,
@@ -82,8 +97,9 @@ impl Trace {
         let mut reader = Reader {
             places,
             pins,
-            trace: Self { functions, events: Vec::new() },
+            trace: Self { functions, ..Self::default() },
             states: FxHashMap::default(),
+            bodies: FxHashMap::default(),
             function: String::new(),
             anchor: 0,
             loop_before: None,
@@ -94,13 +110,14 @@ impl Trace {
         };
         for dump in dumps(log) {
             reader.read(&dump);
+            reader.read_remarks(dump.text);
         }
         reader.trace
     }
 }
 
-impl Reader<'_> {
-    fn read(&mut self, dump: &Dump<'_>) {
+impl<'a> Reader<'a> {
+    fn read(&mut self, dump: &Dump<'a>) {
         let pass = command_line_name(dump.pass);
         self.is_late |= pass == INLINER_IS_DONE;
         if let Some(function) = dump.machine_function() {
@@ -111,7 +128,9 @@ impl Reader<'_> {
             self.function = function.into();
             self.is_late = true;
             self.machine_functions.insert(function.into());
-            return self.settle(tallies(&marks), (!dump.is_before).then_some(pass));
+            let first_event = self.trace.events.len();
+            self.settle(tallies(&marks), (!dump.is_before).then_some(pass));
+            return self.add_clues(first_event, "", dump.text);
         }
         if dump.unit.contains("invalidated") || dump.pass.contains("invalidated") {
             self.unseen_pass = Some(command_line_name(dump.pass.split(' ').next().unwrap_or("")));
@@ -130,7 +149,32 @@ impl Reader<'_> {
             let maker = if dump.is_before { unseen_pass.clone() } else { Some(pass.clone()) };
             let marks = self.ir_marks(function.body());
             self.owners_by_block.insert(self.function.clone(), marks::owners_by_block(&marks, &marks::owners(&marks)));
+            let first_event = self.trace.events.len();
             self.settle(tallies(&marks), maker);
+            let before = self.bodies.insert(self.function.clone(), function.body());
+            self.add_clues(first_event, before.unwrap_or(""), function.body());
+        }
+    }
+
+    /// For the events from `first` on, which are of one pass on one function.
+    fn add_clues(&mut self, first: usize, before: &str, after: &str) {
+        let Some(Event { pass: Some(pass), is_in_machine_code, .. }) = self.trace.events.get(first) else { return };
+        let clues = if *is_in_machine_code {
+            Passage { pass, before, after, identify: &|line| self.branch_in_comment(line) }.clues_in_machine_code()
+        } else {
+            Passage { pass, before, after, identify: &|instruction| self.branch_of(instruction) }.clues_in_ir()
+        };
+        for event in &mut self.trace.events[first..] {
+            event.clue = clues.get(&event.branch).copied();
+        }
+    }
+
+    /// A remark is printed as its pass runs, and so follows a dump of its function. rustc holds them back to the end.
+    fn read_remarks(&mut self, text: &str) {
+        let lines = text.lines().filter(|line| line.starts_with("remark: ") || line.starts_with("note: "));
+        for mut remark in lines.filter_map(Remark::read) {
+            remark.function = self.pins.map(|_| self.function.clone());
+            self.trace.remarks.push(remark);
         }
     }
 
@@ -151,6 +195,8 @@ impl Reader<'_> {
             let tally = state.entry(*branch).or_default();
             tally.jumps = (tally.jumps + new.jumps).saturating_sub(old.jumps);
             tally.selects = (tally.selects + new.selects).saturating_sub(old.selects);
+            tally.switches = (tally.switches + new.switches).saturating_sub(old.switches);
+            tally.hints = (tally.hints + new.hints).saturating_sub(old.hints);
         }
         self.settle(state, Some(pass.clone()));
         // What it did outside the loop shows only in the next dump of the whole function.
@@ -158,24 +204,21 @@ impl Reader<'_> {
     }
 
     fn ir_marks<'c>(&self, code: &'c str) -> Vec<Mark<&'c str>> {
-        let identify = |instruction: &str| match self.pins {
+        marks::in_ir(code, |instruction| self.branch_of(instruction))
+    }
+
+    fn branch_of(&self, instruction: &str) -> Option<BranchId> {
+        match self.pins {
             Some(pins) => pins.branch_of(instruction, self.anchor),
             None => self.branch_in_comment(instruction),
-        };
-        marks::in_ir(code, identify)
+        }
     }
 
     /// From a comment such as `; a.c:3:7 @[ a.c:9:2 ]`.
     fn branch_in_comment(&self, line: &str) -> Option<BranchId> {
         let (_, comment) = line.rsplit_once("; ")?;
         let place = comment.split(" @[").next()?.split(" line no:").next()?;
-        let (rest, column) = place.rsplit_once(':')?;
-        let (path, line) = rest.rsplit_once(':')?;
-        self.places.branch_at(&Location {
-            path: path.into(),
-            line: line.parse().ok()?,
-            column: column.trim().parse().ok()?,
-        })
+        self.places.branch_at(&Location::parse(place)?)
     }
 
     /// Takes `now` as the current function's state. Its first state is no change.
@@ -192,6 +235,7 @@ impl Reader<'_> {
                         after,
                         is_late: self.is_late,
                         is_in_machine_code: self.machine_functions.contains(&self.function),
+                        clue: None,
                     });
                 }
             }
@@ -207,6 +251,8 @@ fn tallies(marks: &[Mark<&str>]) -> Tallies {
         let tally = tallies.entry(owner).or_default();
         tally.jumps += u32::from(mark.form == Form::Branch);
         tally.selects += u32::from(mark.form == Form::Select);
+        tally.switches += u32::from(mark.instruction.starts_with("switch "));
+        tally.hints += u32::from(marks::has_hint(mark.instruction));
         for &test in mark.tests.iter().filter(|&&test| test != owner && mark.is_combined) {
             tallies.entry(test).or_default().joined_to = Some(owner);
         }

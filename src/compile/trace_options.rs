@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::reasons::remark_options;
 use crate::model::Release;
 use crate::stages::INLINER_IS_DONE;
 use crate::syntax::ir::outline::{Outline, instructions};
@@ -42,6 +43,7 @@ pub fn trace_options(ir: &str, functions: &BTreeSet<String>, release: Release, i
         format!("-print-before={BACK_END_IR_PASSES}"),
         format!("-print-after={BACK_END_IR_PASSES},{LOOP_DELETING_PASSES},{INLINER_IS_DONE}"),
     ];
+    options.extend(remark_options());
     if !is_pinned {
         options.push("-print-inst-debug-locs".into());
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Compilation, Request};
-use crate::compile::{Branch, FRONT_END, Query, Story, functions_to_trace};
+use crate::compile::{Branch, FRONT_END, Query, functions_to_trace};
 use crate::engine::{Choices, Document, Scope};
 use crate::model::{BranchId, Decision, DecisionId, Pass, Verdict};
 use crate::passes::PASSES;
@@ -224,10 +224,9 @@ impl Compilation {
             return Ok(());
         }
         let trace = self.trace(functions_to_trace(self.survey(), &branches), cancel)?;
-        for captured in
-            capture.branches.iter_mut().filter(|captured| branches.binary_search(&BranchId(captured.id)).is_ok())
-        {
-            let story = Story::new(self.survey(), BranchId(captured.id), trace.as_ref(), &[]);
+        let stories = self.tell(self.survey(), &branches, trace.as_ref(), &[]);
+        for captured in &mut capture.branches {
+            let Some(story) = stories.iter().find(|story| story.branch == BranchId(captured.id)) else { continue };
             for copy in &mut captured.copies {
                 let told = story
                     .copies

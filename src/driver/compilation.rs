@@ -4,17 +4,20 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::cache::Cache;
 use super::compiler::{Compiler, Goal, Job, Start};
 use super::paths::Paths;
 use super::{Reach, Request};
+use crate::compile::remedy::Footprints;
 use crate::compile::{Compiled, LineTables, Query, Survey, Tagged, knobs_among, tag};
 use crate::engine::{Document, Scope, set_knobs};
 use crate::model::{BranchId, Release, Settings};
-use crate::project::{Language, Recipe};
+use crate::project::{self, Language, Recipe};
 use crate::stages::{Point, without_twin};
+use crate::syntax::source::{Dialect, SourceFile};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, ToolchainChoice};
 
@@ -29,6 +32,8 @@ pub struct Compilation {
     pub source: Arc<Source>,
     /// All that the compile reads, where that is known.
     files: Vec<PathBuf>,
+    /// By the paths that are shown. None for one that cannot be read.
+    opened: Mutex<FxHashMap<String, Option<Arc<SourceFile>>>>,
     notes: Mutex<Vec<String>>,
 }
 
@@ -38,6 +43,8 @@ pub(super) struct Followed {
     /// With the tags, where the compiler takes them.
     pub front_ir: String,
     pub optimised_ir: String,
+    /// Of the user's own command.
+    pub footprints: Footprints,
 }
 
 impl Compilation {
@@ -59,11 +66,43 @@ impl Compilation {
         let cache = Cache::open(ingredients);
         let followed = cache.get_or_make("survey", || follow(&compiler, &paths, cancel))?;
         let notes = followed.survey.notes.clone().into();
-        Ok(Some(Self { compiler, paths, cache, followed, source: source.clone(), files, notes }))
+        Ok(Some(Self {
+            compiler,
+            paths,
+            cache,
+            followed,
+            source: source.clone(),
+            files,
+            opened: Mutex::default(),
+            notes,
+        }))
     }
 
     pub(super) fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// The file that a location names. None for one that is not on this machine, as those of Rust's library may not be.
+    pub fn file(&self, path: &str) -> Option<Arc<SourceFile>> {
+        let open = || {
+            let source = if path == self.paths.main {
+                self.source.clone()
+            } else {
+                let path = Some(Path::new(path)).filter(|path| path.is_file())?;
+                Arc::new(project::read(path).inspect_err(|error| self.note(error.to_string())).ok()?)
+            };
+            Some(Arc::new(SourceFile::new(source, self.dialect())))
+        };
+        self.opened.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert_with(open).clone()
+    }
+
+    fn dialect(&self) -> Dialect {
+        match self.compiler.recipe.language {
+            Language::Rust => Dialect::Rust,
+            _ if self.followed.front_ir.contains("language: DW_LANG_C_plus_plus") => Dialect::Cpp,
+            Language::Hip => Dialect::Cpp,
+            _ => Dialect::C,
+        }
     }
 
     pub fn survey(&self) -> &Survey {
@@ -206,7 +245,7 @@ fn is_for_a_gpu(ir: &str, request: &Request) -> bool {
 
 fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Result<Followed, Diagnostic> {
     let with_tags = || {
-        let (tagged, front_ir) = tagged_front(compiler, paths, None, cancel)?;
+        let (tagged, front_ir) = tagged_front(compiler, paths, cancel)?;
         let traced = compile_tagged(compiler, &front_ir, Vec::new(), cancel)?;
         Ok::<_, Diagnostic>((tagged, front_ir, traced))
     };
@@ -223,17 +262,17 @@ fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Result<Followe
     let assembly = plain.as_deref().map(|plain| [traced.code.as_str(), plain]);
     let survey =
         Survey::new(tagged, &Compiled { optimised_ir: &traced.optimised_ir, assembly }, &|path| paths.typed(path));
-    Ok(Followed { survey, front_ir, optimised_ir: traced.optimised_ir })
+    let footprints = Footprints::new(plain.as_deref().unwrap_or(""), &survey.triple);
+    Ok(Followed { survey, front_ir, optimised_ir: traced.optimised_ir, footprints })
 }
 
-/// The front end's branches, and its IR with their tags. `edited` is a file to read in place of the source.
+/// The front end's branches, and its IR with their tags.
 pub(super) fn tagged_front(
     compiler: &Compiler,
     paths: &Paths,
-    edited: Option<&Path>,
     cancel: &Cancel,
 ) -> Result<(Tagged, String), Diagnostic> {
-    let front_ir = compiler.route.front_ir(LineTables::ForFollowing, edited, cancel)?;
+    let front_ir = compiler.route.front_ir(LineTables::ForFollowing, cancel)?;
     if !front_ir.contains("target triple") && compiler.recipe.language != Language::Ir {
         return Err(Diagnostic::new(&paths.main, format!("{} gave no IR for it", compiler.name)));
     }

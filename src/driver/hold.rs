@@ -165,7 +165,7 @@ impl<'c> Holder<'c> {
                 settled.insert(symbol.clone());
             }
         }
-        let mut users_ir = self.compilation.compiler.route.front_ir(LineTables::AsGiven, None, self.cancel)?;
+        let mut users_ir = self.compilation.compiler.route.front_ir(LineTables::AsGiven, self.cancel)?;
         let tagged = Outline::new(&self.tagged_ir);
         for symbol in &self.changed_early {
             users_ir = self.grafted(&users_ir, &tagged.slice_of(symbol, "").unwrap_or_default(), symbol)?;

@@ -61,6 +61,16 @@ impl Paths {
         shown != self.main && (is_in_clang || SYSTEM_FOLDERS.iter().any(|folder| shown.starts_with(folder)))
     }
 
+    /// Whether a file is the user's own, and has a path that a patch can name.
+    pub fn is_patchable(&self, shown: &str) -> bool {
+        shown == self.main || Path::new(shown).is_relative()
+    }
+
+    /// Absolute, with no link in it.
+    pub fn real(&self, shown: &str) -> PathBuf {
+        if shown == self.main { self.real_main.clone() } else { self.working_folder.join(shown) }
+    }
+
     /// What the shown paths depend on.
     pub fn identity(&self) -> [String; 3] {
         [

@@ -1,127 +1,214 @@
 //! Trying changes on the compiler, and keeping those that give a branch another form.
 
-use std::collections::BTreeSet;
+use rayon::prelude::*;
 
 use super::Compilation;
-use super::compilation::{compile_tagged, tagged_front};
-use crate::compile::remedy::{Experiments, Remedy};
-use crate::compile::{Branch, Compiled, Survey, functions_to_trace};
-use crate::model::{BranchId, Decision, Flip, Form};
-use crate::project::{Language, failure};
+use super::compilation::{Traced, compile_tagged, tagged_front};
+use super::compiler::{Compiler, Product, StandIn};
+use crate::compile::remedy::{Advice, Case, Experiment, Footprints, Plan, Remedy, Rewrite, Sighting};
+use crate::compile::{Compiled, Optimised, Story, Survey, Tagged};
+use crate::engine::Scope;
+use crate::model::{BranchId, Decision, Form};
+use crate::project::Language;
 use crate::stages::part_for;
 use crate::text::Diagnostic;
-use crate::toolchain::{Cancel, Scratch};
+use crate::toolchain::Cancel;
 
-/// One branch, and the functions that are compiled to see what becomes of it.
-struct Subject<'c> {
+/// One plan, on its way through the compiler.
+struct Laboratory<'c> {
     compilation: &'c Compilation,
-    branch: &'c Branch,
-    functions: BTreeSet<String>,
+    plan: &'c Plan,
+    before: Sighting<'c>,
     cancel: &'c Cancel,
 }
 
+enum Finding {
+    Works(Remedy),
+    Fails,
+    /// It works in the optimiser, and the back end undoes that.
+    IsUndone,
+}
+
 impl Compilation {
-    /// The first hint that works, and the first option.
-    pub fn remedies(
-        &self,
-        id: BranchId,
-        experiments: &Experiments,
-        cancel: &Cancel,
-    ) -> Result<Vec<Remedy>, Diagnostic> {
-        let branch = self.survey().branch(id);
-        if branch.form() == Form::Unknown {
-            return Ok(Vec::new());
-        }
-        let subject =
-            Subject { compilation: self, branch, functions: functions_to_trace(self.survey(), &[id]), cancel };
-        let make = || {
-            let (hint, option) = rayon::join(|| subject.first_hint(experiments), || subject.first_option(experiments));
-            Ok(hint?.into_iter().chain(option?).collect())
+    /// The branches in groups, one for each condition. In each, the one whose form matters most is first.
+    pub fn by_condition(&self, ids: &[BranchId]) -> Vec<Vec<BranchId>> {
+        let condition = |id: BranchId| {
+            let branch = Some(self.survey().branch(id)).filter(|branch| !branch.is_added())?;
+            let file = self.file(&branch.location.path)?;
+            let condition = file.condition_at(&branch.location).filter(|condition| condition.tests().len() > 1)?;
+            Some((&branch.location.path, condition.expression.byte_range()))
         };
-        self.cache.get_or_make(&format!("remedies {id:?} {experiments:?}"), make)
+        let mut groups = Vec::<(_, Vec<_>)>::new();
+        for &id in ids {
+            let key = condition(id);
+            match groups.iter_mut().find(|(other, _)| key.is_some() && *other == key) {
+                Some((_, group)) => group.push(id),
+                None => groups.push((key, vec![id])),
+            }
+        }
+        let in_order = |(_, mut group): (_, Vec<BranchId>)| {
+            group.sort_by_key(|&id| self.survey().branch(id).form());
+            group
+        };
+        groups.into_iter().map(in_order).collect()
     }
 
-    /// Sentences on what turns a decision's branch into something else.
-    pub fn advice(&self, decision: &Decision, flip: Option<&Flip>, cancel: &Cancel) -> Result<Vec<String>, Diagnostic> {
+    /// For the stories of one condition. None where there is nothing to change, or the form is not known.
+    pub fn advise(&self, stories: &[&Story], cancel: &Cancel) -> Result<Option<Advice>, Diagnostic> {
+        let survey = self.survey();
+        let path = &survey.branch(stories[0].branch).location.path;
+        let language = self.compiler.recipe.language;
+        let file = self.file(path).filter(|_| language != Language::Ir && self.paths.is_patchable(path));
+        let case = Case { survey, front_ir: &self.followed.front_ir, stories, file, language, release: self.release() };
+        let footprints = &self.followed.footprints;
+        let Some(plan) = case.plan().filter(|plan| footprints.jumps_in(&plan.goal.hosts).is_some()) else {
+            return Ok(None);
+        };
+        let make = || {
+            let optimised = self.optimised(&self.followed.optimised_ir, survey);
+            let before = Sighting { survey, footprints, optimised: &optimised };
+            Laboratory { compilation: self, plan: &plan, before, cancel }.run()
+        };
+        self.cache.get_or_make(&format!("remedies {:?} {:?}", plan.goal, plan.ladders), make).map(Some)
+    }
+
+    /// Paragraphs on what turns a decision's branch into something else.
+    pub fn advice(&self, decision: &Decision, cancel: &Cancel) -> Result<Vec<String>, Diagnostic> {
         let Some(branch) = decision.branch().filter(|_| decision.pass.leaves.is_some()) else { return Ok(Vec::new()) };
-        let mut experiments = Experiments::against(decision, flip, self.release());
-        experiments.begin_with_turning_off(decision.outcome().and_then(|outcome| outcome.changed_by.as_deref()));
-        Ok(experiments.sentences(&self.remedies(branch, &experiments, cancel)?))
+        let stories = self.stories(&[branch], &Scope::default(), cancel)?;
+        Ok(self.advise(&[&stories[0]], cancel)?.map(|advice| advice.paragraphs()).unwrap_or_default())
+    }
+
+    pub(super) fn optimised<'a>(&self, ir: &'a str, survey: &'a Survey) -> Optimised<'a> {
+        Optimised::new(ir, survey, &|path| self.paths.typed(path))
     }
 }
 
-impl Subject<'_> {
-    fn first_hint(&self, experiments: &Experiments) -> Result<Option<Remedy>, Diagnostic> {
-        let Compilation { compiler, source, paths, .. } = self.compilation;
-        let place = &self.branch.location;
-        if matches!(compiler.recipe.language, Language::Rust | Language::Ir) || place.path != paths.main {
-            return Ok(None);
+impl Laboratory<'_> {
+    fn run(&self) -> Result<Advice, Diagnostic> {
+        let climbed = self.plan.ladders.par_iter().map(|ladder| self.climb(ladder));
+        let mut advice = Advice::default();
+        for part in climbed.collect::<Result<Vec<_>, _>>()? {
+            advice.remedies.extend(part.remedies);
+            advice.tried.extend(part.tried);
         }
-        for hint in &experiments.hints {
-            let Some((text, rewrite)) = hint.write(&place.path, source.text(), place.line, place.column) else {
-                continue;
-            };
-            let scratch = Scratch::new()?;
-            let edited = scratch.path().join("edited");
-            std::fs::write(&edited, source.encode(&text)).map_err(|error| failure(&edited, "write it", &error))?;
-            match self.changed_form(Some(&edited), Vec::new()) {
-                Ok(Some(form)) => return Ok(Some(Remedy { form, flags: Vec::new(), rewrite: Some(rewrite) })),
-                Ok(None) => {}
-                Err(error) if self.cancel.is_cancelled() => return Err(error),
-                // A condition can be of a kind that a builtin does not take.
-                Err(error) => {
-                    let said = error.message().lines().find(|line| line.contains("error")).unwrap_or(error.message());
-                    self.compilation.note(format!("A hint at {place} could not be tried: {said}"));
-                    break;
+        advice.tried.dedup();
+        // One that needs a flag as well as a patch is as wide as the flag.
+        advice.remedies.sort_by_key(|remedy| !remedy.flags.is_empty());
+        Ok(advice)
+    }
+
+    fn climb(&self, ladder: &[Experiment]) -> Result<Advice, Diagnostic> {
+        let mut tried = Vec::new();
+        for experiment in ladder {
+            let mut finding = self.attempt(experiment, &mut tried)?;
+            let undoers = if matches!(finding, Finding::IsUndone) { &self.plan.undoers[..] } else { &[] };
+            for undoer in undoers {
+                if !matches!(finding, Finding::Works(_)) {
+                    finding = self.attempt(&experiment.with_option(undoer), &mut tried)?;
                 }
             }
-        }
-        Ok(None)
-    }
-
-    fn first_option(&self, experiments: &Experiments) -> Result<Option<Remedy>, Diagnostic> {
-        for option in &experiments.options {
-            if let Some(form) = self.changed_form(None, vec![option.clone()])? {
-                return Ok(Some(Remedy {
-                    form,
-                    flags: self.compilation.compiler.route.flags_for(option),
-                    rewrite: None,
-                }));
+            if let Finding::Works(remedy) = finding {
+                return Ok(Advice { remedies: vec![remedy], tried });
             }
         }
-        Ok(None)
+        Ok(Advice { remedies: Vec::new(), tried })
     }
 
-    /// The branch's form with another source or more options, if it gains or loses its jump by them.
-    fn changed_form(&self, edited: Option<&std::path::Path>, options: Vec<String>) -> Result<Option<Form>, Diagnostic> {
-        let Compilation { compiler, paths, .. } = self.compilation;
-        let (tagged, ir) = tagged_front(compiler, paths, edited, self.cancel)?;
-        let Some(part) = part_for(&ir, self.functions.iter().map(String::as_str)) else { return Ok(None) };
-        let traced = compile_tagged(compiler, &part, options, self.cancel)?;
-        let compiled = Compiled { optimised_ir: &traced.optimised_ir, assembly: Some([&traced.code, &traced.code]) };
-        let survey = Survey::new(tagged, &compiled, &|path| paths.typed(path));
-        let before = self.neighbours(self.compilation.survey());
-        let mut after = self.neighbours(&survey);
-        // A hint moves the columns. It may also change how many branches the line has, and then they all count.
-        if let Some(at) = before.iter().position(|other| std::ptr::eq(*other, self.branch))
-            && before.len() == after.len()
-        {
-            after = vec![after[at]];
+    /// Notes a failure in `tried`. A patch may not fit the types, and a flag may not be this compiler's.
+    fn attempt(&self, experiment: &Experiment, tried: &mut Vec<String>) -> Result<Finding, Diagnostic> {
+        match self.compile(experiment) {
+            Ok(works @ Finding::Works(_)) => Ok(works),
+            Ok(failure) => {
+                tried.push(experiment.name.clone());
+                Ok(failure)
+            }
+            Err(error) if self.cancel.is_cancelled() => Err(error),
+            Err(error) => {
+                let said = error.message().lines().find(|line| line.contains("error")).unwrap_or(error.message());
+                let said = said.rsplit("error: ").next().unwrap_or(said);
+                tried.push(format!("{}, which the compiler refused ({said})", experiment.name));
+                Ok(Finding::Fails)
+            }
         }
-        let old = self.form_of(&[self.branch]);
-        let new = self.form_of(&after);
-        Ok((new != Form::Unknown && (old == Form::Branch) != (new == Form::Branch)).then_some(new))
     }
 
-    /// The branches on its line.
-    fn neighbours<'s>(&self, survey: &'s Survey) -> Vec<&'s Branch> {
-        let place = &self.branch.location;
-        let is_beside = |other: &&Branch| other.location.path == place.path && other.location.line == place.line;
-        survey.branches.iter().filter(is_beside).collect()
+    /// Only the functions in question are compiled at first. What works there is put to the user's whole command.
+    fn compile(&self, experiment: &Experiment) -> Result<Finding, Diagnostic> {
+        let Compilation { compiler, paths, .. } = self.compilation;
+        let Plan { goal, file, .. } = self.plan;
+        let mut rewrite = None;
+        let mut stand_in = None;
+        if let Some(file) = file.as_ref().filter(|_| !experiment.edits.is_empty()) {
+            let (written, text) = Rewrite::new(file, &experiment.edits, &paths.main);
+            stand_in = Some(StandIn::new(&paths.real(&written.path), &file.source.encode(&text))?);
+            rewrite = Some(written);
+        }
+        let is_varied = stand_in.is_some() || !experiment.flags.is_empty();
+        let varied = is_varied.then(|| compiler.varied(&experiment.flags, stand_in, self.cancel)).transpose()?;
+        let compiler = varied.as_ref().unwrap_or(compiler);
+        let Some((tagged, traced)) = self.follow(compiler, is_varied, experiment)? else { return Ok(Finding::Fails) };
+        if let Err(finding) = self.judge(experiment, tagged.clone(), &traced, &traced.code) {
+            return Ok(finding);
+        }
+        let product = compiler.product(Product::Assembly, &experiment.options, self.cancel)?;
+        let (form, outcome, footprints) =
+            match self.judge(experiment, tagged, &traced, &String::from_utf8_lossy(&product)) {
+                Ok(proof) => proof,
+                Err(finding) => return Ok(finding),
+            };
+        let options = experiment.options.iter().flat_map(|option| compiler.route.flags_for(option));
+        Ok(Finding::Works(Remedy {
+            form,
+            outcome,
+            flags: experiment.flags.iter().cloned().chain(options).collect(),
+            rewrite,
+            caveat: experiment.caveat.clone(),
+            effects: goal
+                .hosts
+                .first()
+                .map(|host| self.before.footprints.effects(&footprints, host))
+                .unwrap_or_default(),
+        }))
     }
 
-    fn form_of(&self, branches: &[&Branch]) -> Form {
-        let copies = branches.iter().flat_map(|branch| &branch.copies);
-        copies.filter(|copy| self.functions.contains(&copy.symbol)).map(|copy| copy.form).min().unwrap_or(Form::Unknown)
+    /// None if the change leaves none of the functions.
+    fn follow(
+        &self,
+        compiler: &Compiler,
+        is_varied: bool,
+        experiment: &Experiment,
+    ) -> Result<Option<(Tagged, Traced)>, Diagnostic> {
+        let Compilation { paths, followed, .. } = self.compilation;
+        let functions = self.plan.goal.functions.iter().map(String::as_str);
+        let (tagged, part) = if is_varied {
+            let (tagged, ir) = tagged_front(compiler, paths, self.cancel)?;
+            (tagged, part_for(&ir, functions))
+        } else {
+            (Tagged::of(&followed.survey), part_for(&followed.front_ir, functions))
+        };
+        let traced = part.map(|part| compile_tagged(compiler, &part, experiment.options.clone(), self.cancel));
+        Ok(traced.transpose()?.map(|traced| (tagged, traced)))
+    }
+
+    /// `real` is the assembly that the traced one must agree with.
+    fn judge(
+        &self,
+        experiment: &Experiment,
+        tagged: Tagged,
+        traced: &Traced,
+        real: &str,
+    ) -> Result<(Form, String, Footprints), Finding> {
+        let compiled = Compiled { optimised_ir: &traced.optimised_ir, assembly: Some([&traced.code, real]) };
+        let survey = Survey::new(tagged, &compiled, &|path| self.compilation.paths.typed(path));
+        let footprints = Footprints::new(real, &survey.triple);
+        let optimised = self.compilation.optimised(&traced.optimised_ir, &survey);
+        let after = Sighting { survey: &survey, footprints: &footprints, optimised: &optimised };
+        let goal = &self.plan.goal;
+        match goal.outcome(experiment.aim, self.before, after) {
+            Some((form, outcome)) => Ok((form, outcome, footprints)),
+            None if goal.is_undone(experiment.aim, self.before, after) => Err(Finding::IsUndone),
+            None => Err(Finding::Fails),
+        }
     }
 }

@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use super::Compilation;
 use super::compiler::Goal;
-use crate::compile::remedy::Experiments;
-use crate::compile::{Pins, Story, Trace, Weighing, can_trace, functions_to_trace, pass_filter, trace_options};
+use crate::compile::remedy::Lead;
+use crate::compile::{
+    Pins, Story, Survey, Trace, Weighing, Witnesses, can_trace, functions_to_trace, pass_filter, trace_options,
+};
 use crate::engine::{Choices, Ruling, Scope};
-use crate::model::{BranchId, Candidate};
+use crate::model::{BranchId, Candidate, Form, Pass};
 use crate::passes::PASSES;
 use crate::stages::part_for;
 use crate::text::Diagnostic;
@@ -24,7 +26,19 @@ impl Compilation {
             rayon::join(|| self.trace(functions.clone(), cancel), || self.weighings(&functions, branches, cancel));
         let trace = trace?;
         let weighings = weighings?;
-        Ok(branches.iter().map(|&id| Story::new(&survey, id, trace.as_ref(), &weighings)).collect())
+        Ok(self.tell(&survey, branches, trace.as_ref(), &weighings))
+    }
+
+    pub(super) fn tell(
+        &self,
+        survey: &Survey,
+        ids: &[BranchId],
+        trace: Option<&Trace>,
+        weighings: &[Weighing],
+    ) -> Vec<Story> {
+        let optimised = &self.optimised(&self.followed.optimised_ir, survey);
+        let witnesses = Witnesses { survey, trace, weighings, optimised, open: &|path| self.file(path) };
+        ids.iter().map(|&id| Story::new(&witnesses, id)).collect()
     }
 
     /// None where the compiler cannot write one.
@@ -36,7 +50,7 @@ impl Compilation {
         let make = || {
             let places = self.survey().places();
             let Some(part) = part_for(&self.followed.front_ir, functions.iter().map(String::as_str)) else {
-                return Ok(Trace { functions: functions.clone(), events: Vec::new() });
+                return Ok(Trace { functions: functions.clone(), ..Trace::default() });
             };
             let mut options = trace_options(&part, &functions, self.release(), is_pinned);
             options.extend(self.pipeline(cancel)?.map(|pipeline| pass_filter(&pipeline.optimiser, &pipeline.back_end)));
@@ -49,6 +63,21 @@ impl Compilation {
         self.cache.get_or_make(&format!("trace {functions:?}"), make).map(Some)
     }
 
+    /// Each point of the back end costs a compile, so those that cannot bear on these branches are left out.
+    fn passes_that_may_weigh(&self, branches: &[BranchId], functions: &BTreeSet<String>) -> Vec<&'static Pass> {
+        let survey = self.survey();
+        let optimised = self.optimised(&self.followed.optimised_ir, survey);
+        let is_select = |&id: &BranchId| {
+            survey.branch(id).copies.iter().any(|copy| copy.form == Form::Select)
+                || functions.iter().any(|function| optimised.standing(id, function).picks.is_some())
+        };
+        let may_weigh = |pass: &&Pass| match pass.leaves {
+            None => branches.iter().any(|&id| survey.branch(id).is_computed_goto()),
+            Some(_) => pass.finds != Form::Select || branches.iter().any(is_select),
+        };
+        PASSES.iter().copied().filter(may_weigh).collect()
+    }
+
     /// What the modelled passes decide about these branches.
     fn weighings(
         &self,
@@ -56,7 +85,9 @@ impl Compilation {
         branches: &[BranchId],
         cancel: &Cancel,
     ) -> Result<Vec<Weighing>, Diagnostic> {
-        let passes: Vec<_> = PASSES.iter().copied().filter(|pass| pass.leaves.is_some()).collect();
+        let survey = self.survey();
+        let branches: Vec<_> = branches.iter().map(|&id| survey.branch(id).shares.unwrap_or(id)).collect();
+        let passes = self.passes_that_may_weigh(&branches, functions);
         let (mut capture, mut stages) = self.capture(functions, &passes, cancel)?;
         // llc runs no optimiser on its input.
         stages.retain(|stage| !stage.section.is_source);
@@ -65,14 +96,19 @@ impl Compilation {
         let document = self.open_capture(&capture, &stages)?;
         let weigh = |ruling: &Ruling, candidate: &dyn Candidate| {
             let decision = &ruling.decision;
+            let branch = decision.branch().filter(|branch| branches.contains(branch))?;
+            if decision.pass.leaves.is_none() && !survey.branch(branch).is_computed_goto() {
+                return None;
+            }
             Some(Weighing {
-                branch: decision.branch().filter(|branch| branches.contains(branch))?,
+                branch,
                 id: document.id(ruling),
                 function: document.function_name(ruling.function).into(),
                 pass: decision.pass,
                 verdict: decision.verdict,
                 reason: candidate.reason(),
-                experiments: Experiments::against(decision, candidate.flip().as_ref(), self.release()),
+                is_legal: decision.legal == Some(true),
+                lead: Lead::against(decision, candidate.flip().as_ref(), self.release()),
             })
         };
         let weighed = document.judge_once(&document.all_functions(), &self.settings()?, &Choices::default(), weigh)?;

@@ -20,6 +20,13 @@ pub struct Location {
 }
 
 impl Location {
+    /// From `PATH:LINE:COLUMN`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (rest, column) = text.rsplit_once(':')?;
+        let (path, line) = rest.rsplit_once(':')?;
+        Some(Self { path: path.into(), line: line.parse().ok()?, column: column.trim().parse().ok()? })
+    }
+
     /// Whether this may be in the file at `path`. A compiler's log gives a file's name without its folder.
     pub fn may_be_in(&self, path: &str) -> bool {
         let one = Path::new(self.path.trim_start_matches("./"));

@@ -6,10 +6,6 @@ use crate::model::Form;
 use crate::syntax::final_code::{FinalCode, FinalFunction, Instruction};
 use crate::text::demangle;
 
-/// The comments in which the AMDGPU back end gives a function's figures.
-const FIGURES: [(&str, &str); 4] =
-    [("code bytes", "; codeLenInByte"), ("VGPRs", "; NumVgprs"), ("SGPRs", "NumSgprs"), ("occupancy", "; Occupancy")];
-
 /// The figures of every function that differs, and after an empty line their diffs. Empty where none does.
 pub fn differences(before: &str, after: &str) -> Vec<String> {
     let [old_code, new_code] = [before, after].map(FinalCode::read);
@@ -22,10 +18,8 @@ pub fn differences(before: &str, after: &str) -> Vec<String> {
         let mut row = |what: &str, old: usize, new: usize| lines.push(format!("  {what:20}{old:>8}{new:>8}"));
         row("instructions", old.instructions.len(), new.instructions.len());
         row("conditional jumps", jumps(old), jumps(new));
-        for (what, mark) in FIGURES {
-            if let (Some(old), Some(new)) = (figure(before, old.symbol, mark), figure(after, old.symbol, mark)) {
-                row(what, old, new);
-            }
+        for (&(what, old), &(_, new)) in old.figures.iter().zip(&new.figures) {
+            row(what, old, new);
         }
         diffs.extend([String::new(), format!("{}:", demangle(old.symbol))]);
         diffs.extend(diff(old, new).into_iter().skip(1));
@@ -36,12 +30,6 @@ pub fn differences(before: &str, after: &str) -> Vec<String> {
 
 fn jumps(function: &FinalFunction<'_>) -> usize {
     function.instructions.iter().filter(|instruction| instruction.form() == Form::Branch).count()
-}
-
-fn figure(assembly: &str, symbol: &str, mark: &str) -> Option<usize> {
-    let (_, from_function) = assembly.split_once(&format!("\n{symbol}:"))?;
-    let (_, from_mark) = from_function.split_once(mark)?;
-    from_mark.lines().next()?.trim_start_matches([':', '=', ' ']).parse().ok()
 }
 
 /// Each hunk starts with an empty line.

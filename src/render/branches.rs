@@ -1,8 +1,12 @@
 //! Source branches and their stories as plain text.
 
-use crate::compile::{Branch, CopyStory, FRONT_END, Story};
-use crate::model::Form;
-use crate::text::{demangle, plural, printable, shorten};
+use unicode_width::UnicodeWidthStr;
+
+use crate::compile::remedy::Advice;
+use crate::compile::{Branch, CopyStory, Reason, Story};
+use crate::model::{Form, Location};
+use crate::syntax::source::SourceFile;
+use crate::text::{Span, demangle, plural, printable, shorten};
 
 const FORMS: [Form; 4] = [Form::Branch, Form::Select, Form::None, Form::Unknown];
 
@@ -34,8 +38,9 @@ pub fn tally(branches: &[&Branch]) -> String {
     format!("{}: {}", plural(branches.len(), "branch"), counts(branches.iter().map(|branch| branch.form())))
 }
 
-/// A line in the form that editors jump to. `quote` is the branch's line of source.
-pub fn list_line(branch: &Branch, quote: &str) -> String {
+/// A line in the form that editors jump to.
+pub fn list_line(branch: &Branch, file: Option<&SourceFile>) -> String {
+    let quote = file.map_or("", |file| file.source.line(branch.location.line));
     let mut line = format!("{}: {:7} in {}", branch.location, branch.form().word(), name(branch.function()));
     if branch.is_added() {
         line += ", added by the compiler";
@@ -71,7 +76,7 @@ fn fates(story: &Story) -> Vec<Fate<'_>> {
 
 impl Fate<'_> {
     /// "a conditional jump (jle .LBB0_2) in f"
-    fn headline(&self) -> String {
+    fn headline(&self, branch: &Branch) -> String {
         let first = &self.copies[0].copy;
         let mut symbols: Vec<_> = Vec::new();
         for symbol in self.copies.iter().map(|story| story.copy.symbol.as_str()) {
@@ -85,15 +90,21 @@ impl Fate<'_> {
         }
         let instruction = first.instruction.as_ref().map(|text| format!(" ({text})")).unwrap_or_default();
         let times = if self.copies.len() > 1 { format!(", {} times", self.copies.len()) } else { String::new() };
-        format!("{}{instruction} in {}{times}", first.form.phrase(), places.join(" and "))
+        let is_indirect = branch.is_computed_goto() && first.form == Form::Branch;
+        let phrase = if is_indirect { "an indirect jump" } else { first.form.phrase() };
+        format!("{phrase}{instruction} in {}{times}", places.join(" and "))
     }
 
-    fn cause(&self) -> String {
+    fn causes(&self) -> impl Iterator<Item = String> {
         let story = self.copies[0];
-        match story.decided_by.as_deref() {
-            Some(FRONT_END) | None => format!("  {}.", story.reason),
-            Some(pass) => format!("  Decided by {pass}: {}.", lower_first(&story.reason)),
-        }
+        story.reasons.iter().enumerate().map(move |(at, Reason { basis, pass, text })| {
+            let sentence = match pass {
+                Some(pass) if at == 0 => format!("Decided by {pass}: {}", lower_first(text)),
+                Some(pass) => format!("Besides, {pass} {}", lower_first(text)),
+                None => text.clone(),
+            };
+            format!("  {sentence}.  [{}]", basis.label())
+        })
     }
 
     fn history(&self) -> Vec<String> {
@@ -108,7 +119,8 @@ impl Fate<'_> {
         let width = names.iter().map(|name| name.len()).max().unwrap_or(0);
         for (stop, pass) in history[skipped..].iter().zip(names) {
             let what = stop.reason.split(". ").next().unwrap_or(&stop.reason);
-            let shown = if stop.reason == self.copies[0].reason { what } else { &stop.reason };
+            let is_told = self.copies[0].reasons.iter().any(|reason| reason.text == stop.reason);
+            let shown = if is_told { what } else { &stop.reason };
             let walk = stop.decision.as_ref().map(|id| format!("  [{id}]")).unwrap_or_default();
             lines.push(format!("    {pass:width$}  {:7} {shown}.{walk}", stop.form.word()));
         }
@@ -116,30 +128,73 @@ impl Fate<'_> {
     }
 }
 
+/// The line of source, and under it a mark on the branch's own test.
+fn quotation(place: &Location, file: &SourceFile) -> Vec<String> {
+    let line = file.source.line(place.line).trim();
+    if line.is_empty() {
+        return Vec::new();
+    }
+    let gutter = format!("  {}", place.line);
+    let mut lines = vec![format!("{gutter} | {}", shorten(line, QUOTE_COLUMNS))];
+    if let Some(test) = file.test_at(place) {
+        let whole = Span::of(file.source.text(), line).range();
+        let [start, end] =
+            [test.start_byte(), test.end_byte()].map(|at| at.clamp(whole.start, whole.end) - whole.start);
+        let [start, end] = [start, end].map(|at| printable(&line[..at]).width());
+        if start < end && end < QUOTE_COLUMNS {
+            lines.push(format!("{:1$} | {2:start$}{3}", "", gutter.len(), "", "^".repeat(end - start)));
+        }
+    }
+    lines
+}
+
 fn lower_first(sentence: &str) -> String {
     let mut letters = sentence.chars();
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }
 
-/// The answer in three lines, and then the passes that changed or weighed the branch.
-pub fn story(branch: &Branch, story: &Story, quote: &str) -> Vec<String> {
+/// The answer, and then the passes that changed or weighed the branch.
+pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>) -> Vec<String> {
     let fates = fates(story);
     let mut lines = Vec::new();
     for (at, fate) in fates.iter().take(MOST_TOLD_FATES).enumerate() {
         if at == 0 {
             let origin = if branch.is_added() { "the compiler added " } else { "" };
-            lines.push(format!("{}: {origin}{}", branch.location, fate.headline()));
-            if !quote.trim().is_empty() {
-                lines.push(format!("  {} | {}", branch.location.line, shorten(quote.trim(), QUOTE_COLUMNS)));
-            }
+            lines.push(format!("{}: {origin}{}", branch.location, fate.headline(branch)));
+            lines.extend(file.into_iter().flat_map(|file| quotation(&branch.location, file)));
         } else {
-            lines.push(format!("  It is also {}", fate.headline()));
+            lines.push(format!("  It is also {}", fate.headline(branch)));
         }
-        lines.push(fate.cause());
+        lines.extend(fate.causes());
         lines.extend(fate.history());
     }
-    lines.extend(fates.iter().skip(MOST_TOLD_FATES).map(|fate| format!("  It is also {}.", fate.headline())));
+    lines.extend(fates.iter().skip(MOST_TOLD_FATES).map(|fate| format!("  It is also {}.", fate.headline(branch))));
     lines.iter().map(|line| printable(line).into_owned()).collect()
+}
+
+/// In short, the story of another test in the same condition.
+pub fn other_test(branch: &Branch, story: &Story, file: Option<&SourceFile>) -> Vec<String> {
+    let test = file.and_then(|file| Some(format!("`{}` ", file.quote(file.test_at(&branch.location)?))));
+    let Location { line, column, .. } = branch.location;
+    let mut lines = Vec::new();
+    if let Some(fate) = fates(story).first() {
+        lines.push(format!("  Its test {}at {line}:{column} has {}", test.unwrap_or_default(), fate.headline(branch)));
+        lines.extend(fate.causes().take(1).map(|cause| format!("  {cause}")));
+    }
+    lines.iter().map(|line| printable(line).into_owned()).collect()
+}
+
+pub fn advice(advice: &Advice) -> Vec<String> {
+    let mut lines = Vec::new();
+    for remedy in &advice.remedies {
+        for (at, step) in remedy.steps().into_iter().chain([remedy.consequences()]).enumerate() {
+            lines.push(if at == 0 { advice_line(&step) } else { format!("{:11}{}", "", printable(&step)) });
+        }
+    }
+    if lines.is_empty() {
+        lines.push(advice_line(&advice.apology()));
+    }
+    lines
 }
 
 pub fn advice_line(sentence: &str) -> String {

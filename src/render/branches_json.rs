@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::json::{SCHEMA, to_line};
-use crate::compile::remedy::Remedy;
-use crate::compile::{Branch, BranchCopy, CopyStory, Story};
+use crate::compile::remedy::{Advice, Remedy};
+use crate::compile::{Branch, BranchCopy, CopyStory, Story, Survey};
 use crate::text::demangle;
 
 #[derive(Serialize)]
@@ -18,6 +18,11 @@ pub struct JsonBranch {
     copies: Vec<JsonCopy>,
     #[serde(skip_serializing_if = "Option::is_none")]
     remedies: Option<Vec<JsonRemedy>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tried: Option<Vec<String>>,
+    /// The branch of the same condition that holds the remedies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answered_at: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -34,6 +39,7 @@ struct JsonCopy {
 struct JsonStory {
     decided_by: Option<String>,
     reason: String,
+    basis: &'static str,
     history: Vec<JsonStop>,
 }
 
@@ -42,6 +48,7 @@ struct JsonStop {
     pass: Option<String>,
     form: &'static str,
     reason: String,
+    basis: &'static str,
     decision: Option<String>,
 }
 
@@ -50,6 +57,9 @@ struct JsonRemedy {
     form: &'static str,
     flags: Vec<String>,
     patch: Option<String>,
+    outcome: String,
+    effects: Vec<String>,
+    caveat: Option<String>,
 }
 
 impl JsonBranch {
@@ -63,20 +73,32 @@ impl JsonBranch {
             added: branch.is_added(),
             copies: branch.copies.iter().map(JsonCopy::new).collect(),
             remedies: None,
+            tried: None,
+            answered_at: None,
         }
     }
 
-    pub fn told(branch: &Branch, story: &Story, remedies: &[Remedy]) -> Self {
-        let remedy = |remedy: &Remedy| JsonRemedy {
-            form: remedy.form.word(),
-            flags: remedy.flags.clone(),
-            patch: remedy.rewrite.as_ref().map(|rewrite| rewrite.patch.clone()),
-        };
-        Self {
+    /// The branches of one condition. The first gets the advice.
+    pub fn told(survey: &Survey, stories: &[&Story], advice: Option<Advice>) -> Vec<Self> {
+        let told = |story: &&Story| Self {
             copies: story.copies.iter().map(JsonCopy::told).collect(),
-            remedies: Some(remedies.iter().map(remedy).collect()),
-            ..Self::new(branch)
-        }
+            remedies: Some(Vec::new()),
+            answered_at: Some(survey.branch(stories[0].branch).name()),
+            ..Self::new(survey.branch(story.branch))
+        };
+        let mut branches: Vec<_> = stories.iter().map(told).collect();
+        let Advice { remedies, tried } = advice.unwrap_or_default();
+        branches[0].remedies = Some(remedies.into_iter().map(JsonRemedy::new).collect());
+        branches[0].tried = Some(tried);
+        branches[0].answered_at = None;
+        branches
+    }
+}
+
+impl JsonRemedy {
+    fn new(remedy: Remedy) -> Self {
+        let Remedy { form, outcome, flags, rewrite, caveat, effects } = remedy;
+        Self { form: form.word(), flags, patch: rewrite.map(|rewrite| rewrite.patch), outcome, effects, caveat }
     }
 }
 
@@ -96,11 +118,13 @@ impl JsonCopy {
             pass: stop.pass.clone(),
             form: stop.form.word(),
             reason: stop.reason.clone(),
+            basis: stop.basis.word(),
             decision: stop.decision.as_ref().map(ToString::to_string),
         });
         let told = JsonStory {
             decided_by: story.decided_by.clone(),
-            reason: story.reason.clone(),
+            reason: story.reason(),
+            basis: story.reasons[0].basis.word(),
             history: history.collect(),
         };
         Self { story: Some(told), ..Self::new(&story.copy) }

@@ -7,6 +7,15 @@ use crate::model::{Census, Form};
 use crate::target::{Architecture, Role, form_of_opcode};
 use crate::text::Lines;
 
+/// The comments in which the AMDGPU back end gives a function's figures.
+const FIGURES: [(&str, &str); 5] = [
+    ("code bytes", "; codeLenInByte = "),
+    ("SGPRs", "; NumSgprs: "),
+    ("SGPRs", "; TotalNumSgprs: "),
+    ("VGPRs", "; NumVgprs: "),
+    ("occupancy", "; Occupancy: "),
+];
+
 #[derive(Default)]
 pub struct FinalCode<'a> {
     pub functions: Vec<FinalFunction<'a>>,
@@ -18,6 +27,8 @@ pub struct FinalFunction<'a> {
     /// As the assembly spells it, less quotes.
     pub symbol: &'a str,
     pub instructions: Vec<Instruction<'a>>,
+    /// What the back end's comments say of it, by the names in `FIGURES`.
+    pub figures: Vec<(&'static str, usize)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -96,7 +107,12 @@ impl<'a> FinalCode<'a> {
             }
             let mut words = text.split_whitespace();
             match words.next() {
-                None => is_inline = inline_assembly_state(line.text).unwrap_or(is_inline),
+                None => {
+                    is_inline = inline_assembly_state(line.text).unwrap_or(is_inline);
+                    if let Some(function) = code.functions.last_mut() {
+                        function.figures.extend(figure(line.text));
+                    }
+                }
                 Some(".amdgpu_metadata") => is_metadata = true,
                 Some(".end_amdgpu_metadata") => is_metadata = false,
                 Some(".file") => code.files.extend(read_file(line.text)),
@@ -119,8 +135,11 @@ impl<'a> FinalCode<'a> {
                 Some(word) if word.starts_with('.') || line.indent == 0 => {}
                 Some(_) => {
                     // A label is a function's once an instruction follows it.
-                    code.functions
-                        .extend(label.take().map(|symbol| FinalFunction { symbol, instructions: Vec::new() }));
+                    code.functions.extend(label.take().map(|symbol| FinalFunction {
+                        symbol,
+                        instructions: Vec::new(),
+                        figures: Vec::new(),
+                    }));
                     if let Some(function) = code.functions.last_mut() {
                         function.instructions.push(Instruction { text, position, block, ir_block, is_inline });
                     }
@@ -142,6 +161,10 @@ fn without_comment(line: &str) -> &str {
     }
     let end = [";", "# ", "//", "@ "].iter().filter_map(|sign| line.find(sign)).min();
     line[..end.unwrap_or(line.len())].trim_end_matches([' ', '\t', '#'])
+}
+
+fn figure(comment: &str) -> Option<(&'static str, usize)> {
+    FIGURES.iter().find_map(|&(name, mark)| Some((name, comment.strip_prefix(mark)?.parse().ok()?)))
 }
 
 fn inline_assembly_state(comment: &str) -> Option<bool> {

@@ -30,10 +30,6 @@ impl<'s> Flow<'s> {
         Self { successors, predecessors, dominators: simple_fast(&graph, nodes[0]) }
     }
 
-    pub fn predecessors(&self, block: usize) -> &[usize] {
-        &self.predecessors[block]
-    }
-
     /// Whether every way to `block` goes through `above`.
     pub fn dominates(&self, above: usize, block: usize) -> bool {
         let chain = self.dominators.dominators(NodeIndex::new(block));
@@ -72,7 +68,7 @@ impl<'s> Flow<'s> {
     }
 
     /// Successors are visited in the order in which they are listed, which petgraph's walks do not promise.
-    fn reverse_post_order(&self) -> Vec<usize> {
+    pub fn reverse_post_order(&self) -> Vec<usize> {
         let mut is_seen = vec![false; self.successors.len()];
         is_seen[0] = true;
         let mut order = Vec::new();

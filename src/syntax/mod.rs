@@ -10,3 +10,4 @@ pub mod loops;
 pub mod mir;
 pub mod producer;
 pub mod run_line;
+pub mod source;

@@ -37,16 +37,14 @@ fn generate(seed: u64, functions: usize) -> String {
         };
         let mut body = String::new();
         for _ in 0..random.usize(1..4) {
-            let mut test = format!("x {} y", ["<", ">", "<=", "=="][random.usize(..4)]);
-            if random.usize(..10) == 0 {
-                test = format!("__builtin_unpredictable({test})");
-            }
+            let test = format!("x {} y", ["<", ">", "<=", "=="][random.usize(..4)]);
+            let t = if random.usize(..10) == 0 { "__builtin_unpredictable(t)" } else { "t" };
             let values = [(); 4].map(|()| value(&mut random));
             let [x, y, yes, no] = &values;
             let also = if random.bool() { "c = t ? b : c + 1;" } else { "" };
             let target = ["a", "b"][random.usize(..2)];
             body += &format!(
-                "{{ {kind} x = {x}, y = {y}, yes = {yes}, no = {no}; int t = {test}; {target} = t ? yes : no; {also} }}\n"
+                "{{ {kind} x = {x}, y = {y}, yes = {yes}, no = {no}; int t = {test}; {target} = {t} ? yes : no; {also} }}\n"
             );
             body += ["if (p[i] == 3) p[a] = b;\n", "if (a == 9) break;\n"].get(random.usize(..6)).unwrap_or(&"");
         }

@@ -141,7 +141,7 @@ impl Helper {
         let Some(compilation) = self.input.compilation.clone() else { return };
         self.advice.start(&self.tell, move |cancel| {
             pause(cancel)?;
-            let mut lines = compilation.advice(&focus.ruling.decision, focus.flip.as_ref(), cancel)?;
+            let mut lines = compilation.advice(&focus.ruling.decision, cancel)?;
             lines.extend(compilation.take_notes());
             Ok(Done::Found(Finding::Advice { world, id: focus.id.clone(), lines }))
         });

@@ -7,7 +7,6 @@ pub mod listing;
 pub mod options;
 pub mod output;
 pub mod preferences;
-pub mod quotes;
 pub mod sessions;
 
 use clap::ValueEnum;

@@ -1,9 +1,8 @@
 //! Clang, which can take back the IR that it wrote.
 
-use std::path::Path;
 use std::process::Command;
 
-use super::{Goal, Ingredients, Job, Output, Product, Route, Start, files_among, prerequisites, run};
+use super::{Goal, Ingredients, Job, Output, Product, Route, StandIn, Start, files_among, prerequisites, run};
 use crate::compile::{Cc1, LineTables};
 use crate::project::Recipe;
 use crate::text::Diagnostic;
@@ -13,6 +12,8 @@ pub struct Clang {
     recipe: Recipe,
     tools: Toolchain,
     cc1: Cc1,
+    /// Held for as long as the flags name it.
+    _stand_in: Option<StandIn>,
 }
 
 impl Clang {
@@ -24,7 +25,7 @@ impl Clang {
         let errors: Vec<_> =
             printed.lines().filter(|line| !line.starts_with(' ') && line.contains("error: ")).collect();
         match Cc1::read(&printed, tools.release()) {
-            Some(cc1) if errors.is_empty() => Ok(Self { recipe, tools, cc1 }),
+            Some(cc1) if errors.is_empty() => Ok(Self { recipe, tools, cc1, _stand_in: None }),
             _ => {
                 let cause = format!("clang does not compile it with these flags\n{}", errors.join("\n"));
                 Err(Diagnostic::new(&recipe.file.to_string_lossy(), cause))
@@ -49,13 +50,23 @@ impl Route for Clang {
         Ok(run(command, &self.recipe, "", cancel)?.stdout)
     }
 
-    fn front_ir(&self, lines: LineTables, edited: Option<&Path>, cancel: &Cancel) -> Result<String, Diagnostic> {
+    fn front_ir(&self, lines: LineTables, cancel: &Cancel) -> Result<String, Diagnostic> {
         let mut command = self.cc1_on_source(lines);
         command.args(["-emit-llvm", "-disable-llvm-passes", "-o", "-"]);
-        if let Some(edited) = edited {
-            command.arg("-remap-file").arg(format!("{};{}", self.recipe.file.display(), edited.display()));
-        }
         Ok(run(command, &self.recipe, "", cancel)?.text())
+    }
+
+    fn varied(
+        &self,
+        mut recipe: Recipe,
+        stand_in: Option<StandIn>,
+        cancel: &Cancel,
+    ) -> Result<Box<dyn Route>, Diagnostic> {
+        if let Some(stand_in) = &stand_in {
+            let pair = format!("{};{}", stand_in.original.display(), stand_in.copy().display());
+            recipe.flags.extend(["-Xclang", "-remap-file", "-Xclang", &pair].map(String::from));
+        }
+        Ok(Box::new(Self { _stand_in: stand_in, ..Self::new(recipe, self.tools.clone(), cancel)? }))
     }
 
     fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
@@ -95,7 +106,11 @@ impl Route for Clang {
     }
 
     fn flags_for(&self, option: &str) -> Vec<String> {
-        vec!["-mllvm".into(), option.into()]
+        match option.strip_prefix("-pass-remarks") {
+            // clang prints only the remarks that its own flags ask for.
+            Some(rest) => vec![format!("-Rpass{rest}")],
+            None => vec!["-mllvm".into(), option.into()],
+        }
     }
 
     fn llvm_options(&self) -> Vec<String> {

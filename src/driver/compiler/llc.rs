@@ -1,8 +1,6 @@
 //! IR, which goes through the back end alone.
 
-use std::path::Path;
-
-use super::{Goal, Ingredients, Job, Output, Product, Route, Start, files_among, run};
+use super::{Goal, Ingredients, Job, Output, Product, Route, StandIn, Start, files_among, run};
 use crate::compile::{LineTables, with_own_lines};
 use crate::project::Recipe;
 use crate::text::Diagnostic;
@@ -23,11 +21,15 @@ impl Route for Llc {
         Ok(run(command, &self.recipe, "", cancel)?.stdout)
     }
 
-    fn front_ir(&self, lines: LineTables, _edited: Option<&Path>, _: &Cancel) -> Result<String, Diagnostic> {
+    fn front_ir(&self, lines: LineTables, _: &Cancel) -> Result<String, Diagnostic> {
         if lines == LineTables::AsGiven {
             return Ok(self.ir.clone());
         }
         Ok(with_own_lines(&self.ir, &self.recipe.file.to_string_lossy()))
+    }
+
+    fn varied(&self, recipe: Recipe, _: Option<StandIn>, _: &Cancel) -> Result<Box<dyn Route>, Diagnostic> {
+        Ok(Box::new(Self { recipe, tools: self.tools.clone(), ir: self.ir.clone() }))
     }
 
     fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {

@@ -3,6 +3,7 @@
 mod clang;
 mod llc;
 mod rustc;
+mod stand_in;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -14,6 +15,7 @@ use crate::syntax::debug_info::leading_number;
 use crate::syntax::dumps::{Dump, dumps};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Expected, Finished, Scratch, Toolchain, ToolchainChoice, execute};
+pub use stand_in::StandIn;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Product {
@@ -68,8 +70,11 @@ pub trait Route: Send + Sync {
     /// What the user's own command writes, with these options for LLVM.
     fn product(&self, product: Product, options: &[String], cancel: &Cancel) -> Result<Vec<u8>, Diagnostic>;
 
-    /// The IR before any pass. `edited` is a file to read in place of the source.
-    fn front_ir(&self, lines: LineTables, edited: Option<&Path>, cancel: &Cancel) -> Result<String, Diagnostic>;
+    /// The IR before any pass.
+    fn front_ir(&self, lines: LineTables, cancel: &Cancel) -> Result<String, Diagnostic>;
+
+    /// The same compiler under another recipe, and with one file read from elsewhere.
+    fn varied(&self, recipe: Recipe, stand_in: Option<StandIn>, cancel: &Cancel) -> Result<Box<dyn Route>, Diagnostic>;
 
     fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic>;
 
@@ -112,7 +117,7 @@ impl Compiler {
     pub fn rustc(recipe: Recipe, choice: &ToolchainChoice) -> Result<Self, Diagnostic> {
         let (name, major) = choice.rustc()?;
         let release = major.clamp(OLDEST_RELEASE, NEWEST_RELEASE);
-        let route = Box::new(rustc::Rustc { recipe: recipe.clone(), major, choice: choice.clone() });
+        let route = Box::new(rustc::Rustc { recipe: recipe.clone(), major, choice: choice.clone(), stand_in: None });
         Ok(Self { recipe, name, release, is_known: release == major, route, tools: None, choice: choice.clone() })
     }
 
@@ -131,6 +136,19 @@ impl Compiler {
         let name = format!("{tool} {}", tools.version);
         let choice = ToolchainChoice::None;
         Self { recipe, name, release: tools.release(), is_known: tools.is_known(), route, tools: Some(tools), choice }
+    }
+
+    /// With more flags after the user's own, and with one file read from elsewhere.
+    pub fn varied(&self, flags: &[String], stand_in: Option<StandIn>, cancel: &Cancel) -> Result<Self, Diagnostic> {
+        let recipe = Recipe { flags: [&self.recipe.flags, flags].concat(), ..self.recipe.clone() };
+        Ok(Self {
+            route: self.route.varied(recipe.clone(), stand_in, cancel)?,
+            recipe,
+            name: self.name.clone(),
+            tools: self.tools.clone(),
+            choice: self.choice.clone(),
+            ..*self
+        })
     }
 
     /// "clang 22.1.8 -O2"

@@ -1,9 +1,8 @@
 //! rustc, which cannot take IR back. Changed IR goes on through `opt` and `llc` of its LLVM's release.
 
-use std::path::Path;
 use std::process::Command;
 
-use super::{Goal, Ingredients, Job, Output, Product, Route, Start, files_among, prerequisites, run};
+use super::{Goal, Ingredients, Job, Output, Product, Route, StandIn, Start, files_among, prerequisites, run};
 use crate::compile::LineTables;
 use crate::model::Release;
 use crate::project::{Recipe, failure};
@@ -14,6 +13,7 @@ pub struct Rustc {
     pub recipe: Recipe,
     pub major: Release,
     pub choice: ToolchainChoice,
+    pub stand_in: Option<StandIn>,
 }
 
 impl Rustc {
@@ -46,6 +46,8 @@ impl Rustc {
         } else {
             command.args(self.recipe.flags.iter().filter(|flag| *flag != "-g")).arg("-Cdebuginfo=line-tables-only");
         }
+        let unmirror = |stand_in: &StandIn| format!("--remap-path-prefix={}=/", stand_in.root().display());
+        command.args(self.stand_in.as_ref().map(unmirror));
         command.args(more).arg(format!("--emit={kind}")).arg(&self.recipe.file).arg("-o").arg(&written);
         let log = run(command, &self.recipe, "", cancel)?.stderr;
         let bytes = std::fs::read(&written)
@@ -85,8 +87,17 @@ impl Route for Rustc {
         Ok(self.emit(kind, LineTables::AsGiven, &self.flags_for_all(options), cancel)?.0)
     }
 
-    fn front_ir(&self, lines: LineTables, _edited: Option<&Path>, cancel: &Cancel) -> Result<String, Diagnostic> {
+    fn front_ir(&self, lines: LineTables, cancel: &Cancel) -> Result<String, Diagnostic> {
         Ok(self.emit_text("llvm-ir", lines, &["-Cno-prepopulate-passes".into()], cancel)?.code)
+    }
+
+    fn varied(&self, mut recipe: Recipe, stand_in: Option<StandIn>, _: &Cancel) -> Result<Box<dyn Route>, Diagnostic> {
+        if let Some(stand_in) = &stand_in {
+            stand_in.link_surroundings()?;
+            let root = recipe.resolve(".").join(&recipe.file);
+            recipe.file = stand_in.mirrored(&root.canonicalize().map_err(|error| failure(&root, "find it", &error))?);
+        }
+        Ok(Box::new(Self { recipe, major: self.major, choice: self.choice.clone(), stand_in }))
     }
 
     fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
@@ -127,7 +138,10 @@ impl Route for Rustc {
     }
 
     fn flags_for(&self, option: &str) -> Vec<String> {
-        vec![format!("-Cllvm-args={option}")]
+        match option.strip_prefix("-pass-remarks").and_then(|rest| rest.split_once('=')) {
+            Some((_, passes)) => vec![format!("-Cremark={}", passes.replace('|', " "))],
+            None => vec![format!("-Cllvm-args={option}")],
+        }
     }
 
     fn llvm_options(&self) -> Vec<String> {

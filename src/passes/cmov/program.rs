@@ -241,9 +241,10 @@ impl RealPass for Converter {
         Some(self.probe("-run-pass=none".into(), text, settings))
     }
 
-    fn trial_probes(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
-        let input = self.excerpt(functions);
-        ["none", PASS.runs_in].map(|pass| self.probe(format!("-run-pass={pass}"), &input, settings)).into()
+    /// They take the whole file, since the pass crashes on a function that has IR and no machine code.
+    fn trial_probes(&self, _: &[usize], settings: &Settings) -> Vec<Probe> {
+        let input = self.source().text();
+        ["none", PASS.runs_in].map(|pass| self.probe(format!("-run-pass={pass}"), input, settings)).into()
     }
 
     /// llc may number the registers anew as it reads them, and the pass keeps those numbers.

@@ -3,6 +3,7 @@
 //! A module is only indexed. A function is parsed on demand into a graph whose nodes keep their own
 //! text, so that what no rewrite touches prints as the bytes that it was read from.
 
+mod blocks;
 mod graph;
 mod layout;
 mod lex;
@@ -21,6 +22,7 @@ mod slots;
 mod surgery;
 mod wide;
 
+pub use blocks::Blocks;
 pub use graph::{Graph, Id, Val};
 pub use lex::{atoms, fields, has_word, inside, number_after, split_metadata, split_type};
 pub use module::Module;

@@ -1,0 +1,216 @@
+//! What keeps a jump from becoming a select, named as the source has it.
+
+use std::collections::BTreeSet;
+
+use crate::model::Location;
+use crate::syntax::ir::outline::{Outline, references, split_result, symbol_of};
+use crate::syntax::ir::{Blocks, fields, has_word};
+use crate::syntax::loops::{Flow, Loop};
+use crate::syntax::source::OpenFile;
+use crate::text::{demangle, shorten};
+
+const NAME_COLUMNS: usize = 40;
+
+/// These give no code, or none that has an effect.
+const IDLE_INTRINSICS: [&str; 4] = ["@llvm.lifetime.", "@llvm.assume", "@llvm.dbg.", "@llvm.experimental.noalias."];
+
+/// The functions of `<math.h>` that report by `errno`, without their `f` or `l`. LLVM marks them itself from 21 on.
+const ERRNO_SETTERS: &str = "sqrt pow exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos sinh cosh fmod";
+
+/// The weakest first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Obstacle {
+    SetsErrno(String),
+    Load,
+    Division,
+    Store,
+    /// A volatile or atomic access.
+    Ordered,
+    Assembly,
+    /// None for a call through a pointer.
+    Call(Option<String>),
+    GuardsLoop,
+    EndsLoop,
+    NeverReturns(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Blocker {
+    pub obstacle: Obstacle,
+    pub place: Option<Location>,
+}
+
+/// A function of the optimised module.
+pub struct Shape<'s, 'a> {
+    pub module: &'s Outline<'a>,
+    pub blocks: &'s Blocks<'a>,
+    pub flow: &'s Flow<'s>,
+    pub loops: &'s [Loop],
+    pub locate: &'s dyn Fn(&str) -> Option<Location>,
+}
+
+fn callee(code: &str) -> Option<&str> {
+    references(code).find(|name| code.contains(&format!("{name}("))).filter(|name| name.starts_with('@'))
+}
+
+fn opcode(instruction: &str) -> &str {
+    let mut words = split_result(instruction).1.split(' ');
+    words.find(|word| !word.ends_with("tail")).unwrap_or("")
+}
+
+impl Shape<'_, '_> {
+    pub fn innermost_loop(&self, block: usize) -> Option<&Loop> {
+        self.loops.iter().rfind(|found| found.blocks.contains(&block))
+    }
+
+    /// Of the jump that ends `head`.
+    pub fn blocker(&self, head: usize) -> Option<Blocker> {
+        let targets = &self.blocks.successors[head];
+        if let Some(blocker) = targets.iter().find_map(|&target| self.dead_end(target)) {
+            return Some(blocker);
+        }
+        let leaves = |inner: &Loop| targets.iter().any(|target| !inner.blocks.contains(target));
+        if self.innermost_loop(head).is_some_and(leaves) {
+            return Some(Blocker { obstacle: Obstacle::EndsLoop, place: None });
+        }
+        let mut found = self.guarded_by(head).into_iter().filter_map(|block| self.worst_in(block)).peekable();
+        let first = found.peek()?.clone();
+        // A flag lifts that one, so it is the answer only if it is alone.
+        let is_errno = |blocker: &Blocker| matches!(blocker.obstacle, Obstacle::SetsErrno(_));
+        found.find(|blocker| !is_errno(blocker)).or(Some(first))
+    }
+
+    fn dead_end(&self, block: usize) -> Option<Blocker> {
+        let code: Vec<_> = self.blocks.code(block).collect();
+        let [.., call, end] = code[..] else { return None };
+        let name = callee(call).filter(|_| end.starts_with("unreachable"))?;
+        Some(Blocker { obstacle: Obstacle::NeverReturns(symbol_of(name)), place: (self.locate)(call) })
+    }
+
+    /// The blocks after `head` that do not run on every way from it, nearest first.
+    fn guarded_by(&self, head: usize) -> Vec<usize> {
+        let order = self.flow.reverse_post_order();
+        let mut rank = vec![0; self.blocks.successors.len()];
+        for (at, &block) in order.iter().enumerate() {
+            rank[block] = at;
+        }
+        let mut guarded = Vec::new();
+        let mut waiting = BTreeSet::new();
+        let mut may_leave = false;
+        let mut block = head;
+        loop {
+            let targets = &self.blocks.successors[block];
+            may_leave |= targets.is_empty() || targets.iter().any(|&target| rank[target] <= rank[head]);
+            waiting.extend(targets.iter().map(|&target| rank[target]).filter(|&at| at > rank[block]));
+            match waiting.pop_first() {
+                Some(at) if may_leave || !waiting.is_empty() => block = order[at],
+                _ => return guarded,
+            }
+            guarded.push(block);
+        }
+    }
+
+    fn worst_in(&self, block: usize) -> Option<Blocker> {
+        let found = self.blocks.code(block).filter_map(|code| Some((self.obstacle(code)?, code)));
+        // Of equals, the first.
+        let worst = found.reduce(|worst, other| if other.0.weight() > worst.0.weight() { other } else { worst });
+        if self.loops.iter().any(|inner| inner.blocks[0] == block) {
+            return Some(Blocker { obstacle: Obstacle::GuardsLoop, place: None });
+        }
+        worst.map(|(obstacle, code)| Blocker { obstacle, place: (self.locate)(code) })
+    }
+
+    fn obstacle(&self, instruction: &str) -> Option<Obstacle> {
+        let code = split_result(instruction).1;
+        match opcode(instruction) {
+            "load" | "store" if has_word(code, "volatile") || has_word(code, "atomic") => Some(Obstacle::Ordered),
+            "atomicrmw" | "cmpxchg" | "fence" => Some(Obstacle::Ordered),
+            "store" => Some(Obstacle::Store),
+            "load" => fields(code).nth(1)?.contains('%').then_some(Obstacle::Load),
+            "udiv" | "sdiv" | "urem" | "srem" => fields(code).nth(1)?.starts_with('%').then_some(Obstacle::Division),
+            "call" | "invoke" | "callbr" => self.obstacle_of_call(code),
+            _ => None,
+        }
+    }
+
+    fn obstacle_of_call(&self, code: &str) -> Option<Obstacle> {
+        if has_word(code, "asm") {
+            return Some(Obstacle::Assembly);
+        }
+        let Some(name) = callee(code) else { return Some(Obstacle::Call(None)) };
+        let head = self.module.get(name).map_or("", |item| item.head());
+        let groups = references(head).filter(|group| group.starts_with('#'));
+        let attributes: String = groups.filter_map(|group| Some(self.module.get(group)?.text)).collect();
+        if attributes.contains("speculatable") || IDLE_INTRINSICS.iter().any(|start| name.starts_with(start)) {
+            return None;
+        }
+        let symbol = symbol_of(name);
+        let is_of_math = |known: &str| symbol.strip_prefix(known).is_some_and(|rest| ["", "f", "l"].contains(&rest));
+        let only_writes = attributes.contains("memory(write)") || attributes.contains("writeonly");
+        if attributes.contains("memory(errnomem: write)") || only_writes && ERRNO_SETTERS.split(' ').any(is_of_math) {
+            return Some(Obstacle::SetsErrno(symbol));
+        }
+        Some(Obstacle::Call(Some(symbol)))
+    }
+}
+
+impl Obstacle {
+    /// Orders the kinds, whatever they name.
+    fn weight(&self) -> Self {
+        match self {
+            Self::SetsErrno(_) => Self::SetsErrno(String::new()),
+            Self::Call(_) => Self::Call(None),
+            other => other.clone(),
+        }
+    }
+}
+
+fn function_name(symbol: &str) -> String {
+    let plain = symbol.strip_prefix("llvm.").filter(|name| name.starts_with("mem"));
+    let name = demangle(plain.and_then(|name| name.split('.').next()).unwrap_or(symbol));
+    format!("`{}`", shorten(name.trim_end_matches("()"), NAME_COLUMNS))
+}
+
+impl Blocker {
+    /// For a branch in the file at `path`.
+    pub fn sentence(&self, path: &str, open: OpenFile<'_>) -> String {
+        let at = match &self.place {
+            Some(place) if place.path == path => format!(" at line {}", place.line),
+            Some(place) => format!(" at {}:{}", place.path, place.line),
+            None => String::new(),
+        };
+        let quote = |place: &Location| {
+            let file = open(&place.path)?;
+            Some(format!(" in `{}`", file.quote(file.expression_at(place)?)))
+        };
+        let named = |what: &str| format!("{what}{}{at}", self.place.as_ref().and_then(quote).unwrap_or_default());
+        let guards = |what: String, why: &str| format!("It decides whether {what} runs. {why}");
+        let has_effects = "A select would run it always, and LLVM must take it to have effects";
+        match &self.obstacle {
+            Obstacle::SetsErrno(name) => format!(
+                "The call of {}{at} may set errno, so it must not run when the test says no",
+                function_name(name)
+            ),
+            Obstacle::Load => guards(named("a load"), "A select would load always, and that memory may not be there"),
+            Obstacle::Division => guards(named("a division"), "A select would divide always, perhaps by zero"),
+            Obstacle::Store => guards(named("a store"), "A select would store always, which other code could see"),
+            Obstacle::Ordered => guards(named("a volatile or atomic access"), "That must happen just as written"),
+            Obstacle::Assembly => guards(format!("the `asm` statement{at}"), has_effects),
+            Obstacle::Call(None) => guards(named("a call through a pointer"), has_effects),
+            Obstacle::Call(Some(name)) => guards(format!("the call of {}{at}", function_name(name)), has_effects),
+            Obstacle::GuardsLoop => "It decides whether a loop runs, and a select cannot skip a loop".into(),
+            Obstacle::EndsLoop => "It decides whether the loop goes on, which only a jump can do".into(),
+            Obstacle::NeverReturns(name) if is_bounds_check(name) => {
+                "It is a bounds check, which panics when it fails, and LLVM has not proved that it always passes".into()
+            }
+            Obstacle::NeverReturns(name) => format!(
+                "One way calls {}{at}, which does not return, and LLVM has not ruled that way out",
+                function_name(name)
+            ),
+        }
+    }
+}
+
+fn is_bounds_check(symbol: &str) -> bool {
+    symbol.contains("panic_bounds_check") || symbol.contains("slice") && symbol.contains("_fail")
+}

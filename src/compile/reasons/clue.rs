@@ -1,0 +1,102 @@
+//! What the code before and after a pass shows of how it changed a branch.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::model::BranchId;
+use crate::syntax::ir::outline::{instructions, references, split_result};
+use crate::syntax::ir::{Blocks, fields};
+
+const ASSUMPTION: &str = "@llvm.assume(";
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Clue {
+    /// Its test became `true` or `false`.
+    Constant,
+    /// One way handed on a value that was never set, and LLVM now assumes the other.
+    Uninitialised,
+    /// The same, with a null pointer.
+    Null,
+    /// One way could not be reached without undefined behaviour.
+    Unreachable,
+    LookupTable,
+    JumpTable,
+    /// A value's own instruction moved behind the new jump.
+    SunkValue,
+    /// One of the select's values settles a later test.
+    Unfolded,
+    /// It has a jump for each lane of a vector.
+    LaneJumps,
+}
+
+/// One function on its way through one pass.
+pub struct Passage<'a> {
+    pub pass: &'a str,
+    pub before: &'a str,
+    pub after: &'a str,
+    pub identify: &'a dyn Fn(&str) -> Option<BranchId>,
+}
+
+impl Passage<'_> {
+    pub fn clues_in_ir(&self) -> FxHashMap<BranchId, Clue> {
+        let mut clues = FxHashMap::default();
+        for instruction in instructions(self.after) {
+            if let Some(clue) = self.clue_after(instruction) {
+                clues.extend((self.identify)(instruction).map(|branch| (branch, clue)));
+            }
+        }
+        let assumes_more = || self.after.matches(ASSUMPTION).count() > self.before.matches(ASSUMPTION).count();
+        if self.pass == "simplifycfg" && assumes_more() {
+            let blocks = Blocks::new(self.before);
+            for jump in instructions(self.before).filter(|code| code.starts_with("br i1 %") && self.now_assumes(code)) {
+                clues.extend((self.identify)(jump).zip(undefined_way(&blocks, blocks.holding(jump))));
+            }
+        }
+        clues
+    }
+
+    pub fn clues_in_machine_code(&self) -> FxHashMap<BranchId, Clue> {
+        let tables = self.after.lines().filter(|line| self.pass.ends_with("isel") && line.contains("%jump-table."));
+        tables.filter_map(|line| Some(((self.identify)(line)?, Clue::JumpTable))).collect()
+    }
+
+    fn clue_after(&self, instruction: &str) -> Option<Clue> {
+        let (result, code) = split_result(instruction);
+        if ["%switch.load", "%switch.masked", "%switch.offset"].iter().any(|name| result.starts_with(name)) {
+            return Some(Clue::LookupTable).filter(|_| self.pass == "simplifycfg");
+        }
+        let jump = code.strip_prefix("br i1 ")?;
+        match self.pass {
+            _ if jump.starts_with("true") || jump.starts_with("false") => Some(Clue::Constant),
+            "codegenprepare" if jump.contains(".sink") => Some(Clue::SunkValue),
+            "jump-threading" if jump.contains("%select.unfold") => Some(Clue::Unfolded),
+            "loop-vectorize" if jump.contains("label %pred.") => Some(Clue::LaneJumps),
+            _ => None,
+        }
+    }
+
+    fn now_assumes(&self, jump: &str) -> bool {
+        let condition = references(jump).next().unwrap_or("");
+        let spellings = [format!("{ASSUMPTION}i1 {condition})"), format!("xor i1 {condition}, true")];
+        spellings.iter().any(|spelling| self.after.contains(spelling))
+    }
+}
+
+fn undefined_way(blocks: &Blocks<'_>, head: usize) -> Option<Clue> {
+    let handed_on = |from: usize, to: usize| {
+        let label = format!("%{} ]", blocks.labels[from]);
+        let phis = blocks.code(to).map(|code| split_result(code).1).take_while(|code| code.starts_with("phi "));
+        phis.flat_map(fields).filter(|entry| entry.ends_with(&label)).find_map(|entry| {
+            match entry.rsplit_once("[ ")?.1.split(',').next()? {
+                "undef" | "poison" => Some(Clue::Uninitialised),
+                "null" => Some(Clue::Null),
+                _ => None,
+            }
+        })
+    };
+    blocks.successors[head].iter().find_map(|&arm| match blocks.successors[arm][..] {
+        [] if blocks.code(arm).last()?.starts_with("unreachable") => Some(Clue::Unreachable),
+        [join] => handed_on(head, arm).or_else(|| handed_on(arm, join)),
+        _ => handed_on(head, arm),
+    })
+}

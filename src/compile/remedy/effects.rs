@@ -1,0 +1,100 @@
+//! What else a change does to the final code.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::syntax::final_code::{FinalCode, FinalFunction};
+use crate::target::{Architecture, Role};
+use crate::text::{demangle, plural, shorten};
+
+const NAME_COLUMNS: usize = 40;
+
+/// The measures of each function in an assembly.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Footprints(BTreeMap<String, Footprint>);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Footprint {
+    instructions: usize,
+    jumps: usize,
+    figures: Vec<(String, usize)>,
+    mnemonics_hash: u64,
+}
+
+impl Footprint {
+    fn new(function: &FinalFunction<'_>, architecture: Architecture) -> Self {
+        let mut hash = Xxh3::new();
+        let mut jumps = 0;
+        for instruction in &function.instructions {
+            hash.update(instruction.mnemonic().as_bytes());
+            jumps += usize::from(matches!(instruction.role(architecture), Role::Jump | Role::IndirectJump));
+        }
+        Self {
+            instructions: function.instructions.len(),
+            jumps,
+            figures: function.figures.iter().map(|&(name, value)| (name.into(), value)).collect(),
+            mnemonics_hash: hash.digest(),
+        }
+    }
+
+    fn measures(&self) -> impl Iterator<Item = (&str, usize)> {
+        let figures = self.figures.iter().map(|(name, value)| (name.as_str(), *value));
+        [("instructions", self.instructions), ("jumps", self.jumps)].into_iter().chain(figures)
+    }
+}
+
+impl Footprints {
+    pub fn new(assembly: &str, triple: &str) -> Self {
+        let architecture = Architecture::of(triple);
+        let measured = |function: &FinalFunction<'_>| (function.symbol.into(), Footprint::new(function, architecture));
+        Self(FinalCode::read(assembly).functions.iter().map(measured).collect())
+    }
+
+    /// Some object formats put an underscore before every symbol.
+    fn get(&self, symbol: &str) -> Option<&Footprint> {
+        self.0.get(symbol).or_else(|| self.0.get(&format!("_{symbol}")))
+    }
+
+    /// None if one of these functions has no code.
+    pub fn jumps_in(&self, symbols: &BTreeSet<String>) -> Option<usize> {
+        symbols.iter().map(|symbol| Some(self.get(symbol)?.jumps)).sum()
+    }
+
+    pub fn differs_in(&self, other: &Self, symbols: &BTreeSet<String>) -> bool {
+        let hash = |side: &Self, symbol: &str| side.get(symbol).map(|footprint| footprint.mnemonics_hash);
+        symbols.iter().any(|symbol| hash(self, symbol) != hash(other, symbol))
+    }
+
+    /// Sentences on how `after` differs: in `host` figure by figure, and elsewhere by count.
+    pub fn effects(&self, after: &Self, host: &str) -> Vec<String> {
+        let mut sentences = Vec::new();
+        if let (Some(old), Some(new)) = (self.get(host), after.get(host)) {
+            let change = |((name, old), (_, new)): ((&str, usize), (&str, usize))| {
+                if old == new { format!("{name} {old}") } else { format!("{name} {old} to {new}") }
+            };
+            let changes: Vec<_> = old.measures().zip(new.measures()).map(change).collect();
+            sentences.push(format!("In {}: {}", shorten(&demangle(host), NAME_COLUMNS), changes.join(", ")));
+        }
+        let mut others: BTreeSet<_> = self.0.keys().chain(after.0.keys()).cloned().collect();
+        others.retain(|symbol| symbol != host && symbol.strip_prefix('_') != Some(host));
+        let has_others = !others.is_empty();
+        others.retain(|symbol| self.differs_in(after, &[symbol.clone()].into()));
+        let total = |side: &Self, measure: fn(&Footprint) -> usize| -> isize {
+            others.iter().filter_map(|symbol| side.get(symbol)).map(measure).sum::<usize>() as isize
+        };
+        let gain = |measure: fn(&Footprint) -> usize| total(after, measure) - total(self, measure);
+        if !others.is_empty() {
+            sentences.push(format!(
+                "It also changes {}: instructions {:+}, jumps {:+}",
+                plural(others.len(), "other function"),
+                gain(|footprint| footprint.instructions),
+                gain(|footprint| footprint.jumps)
+            ));
+        } else if has_others {
+            sentences.push("No other function changes".into());
+        }
+        sentences
+    }
+}

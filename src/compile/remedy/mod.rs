@@ -1,0 +1,82 @@
+//! Changes that might give a branch another form. None is shown before the compiler has proved it.
+
+mod eager;
+mod effects;
+mod flags;
+mod goal;
+mod lead;
+mod patch;
+mod plan;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Form;
+pub use effects::Footprints;
+pub use goal::{Aim, Goal, Sighting};
+pub use lead::Lead;
+pub use patch::Rewrite;
+pub use plan::{Case, Experiment, Plan};
+
+/// A change that the user's own command compiled, with what came of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Remedy {
+    pub form: Form,
+    /// Completes "Compiled so, ...".
+    pub outcome: String,
+    pub flags: Vec<String>,
+    pub rewrite: Option<Rewrite>,
+    /// What it asserts about the data, or allows the compiler. A sentence without its full stop.
+    pub caveat: Option<String>,
+    /// What else it changed, as sentences without their full stops.
+    pub effects: Vec<String>,
+}
+
+/// What came of a plan.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Advice {
+    /// The narrowest first.
+    pub remedies: Vec<Remedy>,
+    /// The names of the experiments that failed.
+    pub tried: Vec<String>,
+}
+
+impl Remedy {
+    /// What to do, a step a line.
+    pub fn steps(&self) -> Vec<String> {
+        let mut steps = Vec::new();
+        if let Some(rewrite) = &self.rewrite {
+            let file = if rewrite.is_in_header { format!(" of {}", rewrite.path) } else { String::new() };
+            let written = |(line, text): &(u32, String)| format!("Write at line {line}{file}: {}", text.trim());
+            steps.extend(rewrite.lines.iter().map(written));
+        }
+        if !self.flags.is_empty() {
+            let verb = if steps.is_empty() { "Compile" } else { "And compile" };
+            steps.push(format!("{verb} with {}", self.flags.join(" ")));
+        }
+        steps
+    }
+
+    pub fn consequences(&self) -> String {
+        let outcome = format!("Compiled so, {}", self.outcome);
+        let sentences: Vec<_> = [&outcome].into_iter().chain(&self.effects).chain(&self.caveat).cloned().collect();
+        sentences.join(". ") + "."
+    }
+}
+
+impl Advice {
+    /// For advice with no remedy.
+    pub fn apology(&self) -> String {
+        if self.tried.is_empty() {
+            return "None was tried: branchwise knows no change that could apply here and keep the meaning.".into();
+        }
+        format!("None was found. These were compiled, and did not help: {}.", self.tried.join("; "))
+    }
+
+    /// A paragraph for each remedy.
+    pub fn paragraphs(&self) -> Vec<String> {
+        if self.remedies.is_empty() {
+            return vec![format!("Is there a remedy? {}", self.apology())];
+        }
+        self.remedies.iter().map(|remedy| format!("{}  {}", remedy.steps().join("  "), remedy.consequences())).collect()
+    }
+}

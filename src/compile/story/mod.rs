@@ -1,0 +1,180 @@
+//! A branch's way through the passes: only those that changed it or weighed it.
+
+mod teller;
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::branch::{Branch, BranchCopy, Survey};
+use super::reasons::{Basis, Clue, Optimised, Reason, Standing};
+use super::remedy::Lead;
+use super::trace::{Tally, Trace};
+use crate::model::{BranchId, DecisionId, Form, Pass, Verdict};
+use crate::syntax::source::OpenFile;
+use teller::Teller;
+
+/// Tracing takes time for each function, and a small helper may be inlined in hundreds.
+const MOST_TRACED_HOSTS: usize = 6;
+
+/// Stands for a pass, where the form is the one that the branch was born with.
+pub const FRONT_END: &str = "front-end";
+
+pub struct Story {
+    pub branch: BranchId,
+    pub copies: Vec<CopyStory>,
+    /// What the models suggest trying, the latest decision's first.
+    pub leads: Vec<Lead>,
+}
+
+pub struct CopyStory {
+    pub copy: BranchCopy,
+    pub is_traced: bool,
+    pub decided_by: Option<String>,
+    /// The one that is most to the point first. There is always one.
+    pub reasons: Vec<Reason>,
+    pub history: Vec<Stop>,
+    pub standing: Standing,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stop {
+    /// None for a pass that the compiler's log does not name.
+    pub pass: Option<String>,
+    /// The form that the pass left.
+    pub form: Form,
+    /// Sentences without the last full stop.
+    pub reason: String,
+    pub basis: Basis,
+    /// The decision that can be walked, if the pass is modelled.
+    pub decision: Option<DecisionId>,
+    /// What there was of the branch before the pass and after it. None where the pass only weighed it.
+    pub event: Option<[Tally; 2]>,
+    pub clue: Option<Clue>,
+    loses_hint: bool,
+}
+
+/// A modelled pass's decision on a branch.
+pub struct Weighing {
+    pub id: DecisionId,
+    pub function: String,
+    pub branch: BranchId,
+    pub pass: &'static Pass,
+    pub verdict: Verdict,
+    pub reason: String,
+    pub is_legal: bool,
+    pub lead: Lead,
+}
+
+/// All that stories are told from.
+pub struct Witnesses<'a> {
+    pub survey: &'a Survey,
+    /// None where the compiler cannot write one.
+    pub trace: Option<&'a Trace>,
+    pub weighings: &'a [Weighing],
+    pub optimised: &'a Optimised<'a>,
+    pub open: OpenFile<'a>,
+}
+
+/// The functions in which these branches are born or end up, and those through which they are inlined.
+pub fn functions_to_trace(survey: &Survey, branches: &[BranchId]) -> BTreeSet<String> {
+    let mut functions = BTreeSet::new();
+    for branch in branches.iter().map(|&id| survey.branch(id)) {
+        let homes: Vec<_> = branch.homes.iter().map(String::as_str).collect();
+        let above_homes = survey.with_callers(&homes);
+        let hosts = hosts_to_trace(branch);
+        functions.extend(survey.with_callees(&hosts).intersection(&above_homes).map(|name| name.to_string()));
+        functions.extend(hosts.into_iter().map(String::from));
+    }
+    functions
+}
+
+/// One for each form first.
+fn hosts_to_trace(branch: &Branch) -> Vec<&str> {
+    let first_of = |form: Form| branch.copies.iter().find(|copy| copy.form == form);
+    let firsts = [Form::Branch, Form::Select, Form::None, Form::Unknown].into_iter().filter_map(first_of);
+    let mut hosts = Vec::new();
+    for copy in firsts.chain(&branch.copies) {
+        if hosts.len() < MOST_TRACED_HOSTS && !hosts.contains(&copy.symbol.as_str()) {
+            hosts.push(copy.symbol.as_str());
+        }
+    }
+    hosts
+}
+
+impl Story {
+    pub fn new(witnesses: &Witnesses<'_>, id: BranchId) -> Self {
+        let branch = witnesses.survey.branch(id);
+        let mut standings = FxHashMap::default();
+        let mut copies = Vec::new();
+        for copy in &branch.copies {
+            copies.push(match witnesses.trace {
+                Some(trace) if trace.functions.contains(&copy.symbol) => {
+                    let stands = || witnesses.optimised.standing(branch.shares.unwrap_or(id), &copy.symbol);
+                    let standing = standings.entry(&copy.symbol).or_insert_with(stands);
+                    Teller::new(witnesses, trace, id, copy, standing).tell()
+                }
+                Some(_) => {
+                    untold(copy, &format!("This copy was not traced; ask for it with --function {}", copy.symbol))
+                }
+                None => untold(copy, "This compiler is too old to log what its passes change"),
+            });
+        }
+        copies.sort_by_key(|story| (story.copy.form, !story.is_traced));
+        let history = copies.first().map_or(&[][..], |story| &story.history);
+        let weighed = history.iter().rev().filter_map(|stop| witnesses.weighings.iter().find(|it| stop.is_of(it)));
+        Self { branch: id, leads: weighed.map(|weighing| weighing.lead.clone()).collect(), copies }
+    }
+}
+
+fn untold(copy: &BranchCopy, reason: &str) -> CopyStory {
+    CopyStory {
+        copy: copy.clone(),
+        is_traced: false,
+        decided_by: None,
+        reasons: vec![Reason::new(Basis::Code, reason)],
+        history: Vec::new(),
+        standing: Standing::default(),
+    }
+}
+
+impl CopyStory {
+    /// All its reasons as one text, without the last full stop.
+    pub fn reason(&self) -> String {
+        let told = |reason: &Reason| match &reason.pass {
+            Some(pass) if reason.pass != self.decided_by => format!("In {pass}: {}", reason.text),
+            _ => reason.text.clone(),
+        };
+        self.reasons.iter().map(told).collect::<Vec<_>>().join(". ")
+    }
+
+    pub(super) fn was_merged(&self) -> bool {
+        self.history.iter().any(|stop| stop.event.is_some_and(|[_, after]| after.joined_to.is_some()))
+    }
+
+    /// Whether the pass that decided made more jumps of it.
+    pub(super) fn was_copied(&self) -> bool {
+        let its_own = self.history.iter().filter(|stop| stop.pass == self.decided_by);
+        its_own.filter_map(|stop| stop.event).any(|[before, after]| after.jumps > before.jumps)
+    }
+}
+
+impl Stop {
+    fn new(pass: Option<String>, form: Form, basis: Basis, reason: String) -> Self {
+        Self { pass, form, reason, basis, decision: None, event: None, clue: None, loses_hint: false }
+    }
+
+    /// Adds a sentence, on which the stop now rests.
+    fn add(&mut self, basis: Basis, sentence: &str) {
+        self.reason = format!("{}. {sentence}", self.reason);
+        self.basis = basis;
+    }
+
+    fn is_of(&self, weighing: &Weighing) -> bool {
+        self.decision.as_ref() == Some(&weighing.id)
+    }
+
+    fn as_reason(&self) -> Reason {
+        Reason { basis: self.basis, pass: self.pass.clone(), text: self.reason.clone() }
+    }
+}
