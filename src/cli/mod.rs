@@ -53,7 +53,7 @@ enum Command {
     Verify(verify::Verify),
     /// Play a session, check it, or turn it into a cast or a page
     Replay(replay::Replay),
-    /// Print the decisions that differ between two releases or models
+    /// Print the branches and decisions that differ between two releases or models
     Compare(compare::Compare),
     /// Count what each value of a knob does to a whole corpus: --set KNOB=FROM..TO
     Sweep(sweep::Sweep),

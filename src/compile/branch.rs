@@ -173,13 +173,18 @@ impl Survey {
     }
 
     /// Those of the file `main` first, and each file's from the top.
-    pub fn in_source_order(&self, main: &str) -> Vec<BranchId> {
+    fn in_source_order(&self, main: &str) -> Vec<BranchId> {
         let mut ids: Vec<_> = self.ids().collect();
         ids.sort_by_key(|&id| {
             let branch = self.branch(id);
             (branch.location.path != main, &branch.location, branch.is_added(), branch.ordinal)
         });
         ids
+    }
+
+    /// Those that have a copy, in the order of the source.
+    pub fn listed(&self, main: &str) -> Vec<BranchId> {
+        self.in_source_order(main).into_iter().filter(|&id| !self.branch(id).copies.is_empty()).collect()
     }
 
     /// The branches on a line of `path`; failing that, those of its statement, or those that a call there brings in.

@@ -3,6 +3,7 @@
 mod birthmarks;
 mod branch;
 mod cc1;
+mod drift;
 mod evidence;
 mod graft;
 mod lines_for_ir;
@@ -18,14 +19,15 @@ mod tag;
 mod trace;
 mod trace_options;
 
-pub use branch::{Branch, BranchCopy, Query, Survey};
+pub use branch::{Branch, BranchCopy, Query, Survey, SurveyedFunction};
 pub use cc1::{Cc1, LineTables, knobs_among};
+pub use drift::{Drift, Snapshot, drifts};
 pub use graft::{exported, fits, graft, with_silent_lines};
 pub use lines_for_ir::with_own_lines;
 pub use pins::Pins;
 pub use reasons::{Optimised, Reason};
 pub use splice::{splice, with_block_comments_of, without_tags};
-pub use story::{CopyStory, FRONT_END, Story, Weighing, Witnesses, functions_to_trace};
+pub use story::{CopyStory, FRONT_END, Stop, Story, Weighing, Witnesses, functions_to_trace};
 pub use survey::Compiled;
 pub use tag::{Tagged, tag};
 pub use trace::Trace;

@@ -12,11 +12,13 @@ use super::compiler::{Compiler, Goal, Job, Start};
 use super::paths::Paths;
 use super::{Reach, Request};
 use crate::compile::remedy::Footprints;
-use crate::compile::{Compiled, LineTables, Query, Survey, Tagged, knobs_among, tag};
+use crate::compile::{
+    Branch, Compiled, LineTables, Query, Snapshot, Survey, SurveyedFunction, Tagged, knobs_among, tag,
+};
 use crate::engine::{Document, Scope, set_knobs};
 use crate::model::{BranchId, Release, Settings};
 use crate::project::{self, Language, Recipe};
-use crate::stages::{Point, without_twin};
+use crate::stages::{Point, is_twin, without_twin};
 use crate::syntax::source::{Dialect, SourceFile};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, ToolchainChoice};
@@ -125,6 +127,25 @@ impl Compilation {
             }
         }
         Ok(Cow::Owned(survey))
+    }
+
+    pub fn snapshot(&self, branch: &Branch) -> Snapshot {
+        let file = self.file(&branch.location.path);
+        Snapshot::new(branch, file.as_ref().map_or("", |file| file.source.line(branch.location.line)))
+    }
+
+    /// The functions in `scope`, each with the jumps in its final code, if it has any code.
+    pub fn jumps_by_function(&self, scope: &Scope) -> Result<Vec<(&SurveyedFunction, Option<usize>)>, Diagnostic> {
+        let functions: Vec<_> = self.survey().functions.iter().filter(|function| !is_twin(&function.symbol)).collect();
+        let meant =
+            scope.positions_among(functions.iter().map(|function| function.symbol.as_str()), &self.paths.main)?;
+        let jumps = |symbol: &String| self.followed.footprints.jumps_in(&[symbol.clone()].into());
+        Ok(meant.into_iter().map(|at| (functions[at], jumps(&functions[at].symbol))).collect())
+    }
+
+    /// "clang 22.1.8"
+    pub fn name(&self) -> &str {
+        &self.compiler.name
     }
 
     /// "clang 22.1.8 -O2"

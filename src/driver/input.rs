@@ -211,7 +211,7 @@ impl Input {
 
     pub fn json_file(&self) -> JsonFile {
         let target = self.target().and_then(|target| target.name);
-        JsonFile { path: self.document.source().name().into(), target, llvm: self.settings.release }
+        JsonFile { path: self.document.source().name().into(), target, llvm: self.settings.release, branches: None }
     }
 
     /// "gfx90a (from --mcpu), LLVM 22 (by --llvm)"

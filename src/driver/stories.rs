@@ -107,7 +107,7 @@ impl Compilation {
                 pass: decision.pass,
                 verdict: decision.verdict,
                 reason: candidate.reason(),
-                is_legal: decision.legal == Some(true),
+                is_only_a_limit: decision.legal == Some(true) || decision.cause.word == "size",
                 lead: Lead::against(decision, candidate.flip().as_ref(), self.release()),
             })
         };

@@ -15,6 +15,8 @@ pub struct JsonBranch {
     column: u32,
     function: String,
     added: bool,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    source: String,
     copies: Vec<JsonCopy>,
     #[serde(skip_serializing_if = "Option::is_none")]
     remedies: Option<Vec<JsonRemedy>>,
@@ -63,7 +65,8 @@ struct JsonRemedy {
 }
 
 impl JsonBranch {
-    pub fn new(branch: &Branch) -> Self {
+    /// `source` is its line, by which a later list finds it again.
+    pub fn new(branch: &Branch, source: String) -> Self {
         Self {
             id: branch.name(),
             path: branch.location.path.clone(),
@@ -71,6 +74,7 @@ impl JsonBranch {
             column: branch.location.column,
             function: demangle(branch.function()).into(),
             added: branch.is_added(),
+            source,
             copies: branch.copies.iter().map(JsonCopy::new).collect(),
             remedies: None,
             tried: None,
@@ -84,7 +88,7 @@ impl JsonBranch {
             copies: story.copies.iter().map(JsonCopy::told).collect(),
             remedies: Some(Vec::new()),
             answered_at: Some(survey.branch(stories[0].branch).name()),
-            ..Self::new(survey.branch(story.branch))
+            ..Self::new(survey.branch(story.branch), String::new())
         };
         let mut branches: Vec<_> = stories.iter().map(told).collect();
         let Advice { remedies, tried } = advice.unwrap_or_default();

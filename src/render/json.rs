@@ -146,6 +146,8 @@ pub struct JsonFile {
     pub path: String,
     pub target: Option<String>,
     pub llvm: u8,
+    /// For `compare`, as JSON.
+    pub branches: Option<String>,
 }
 
 /// Writes the report a piece at a time, with a decision a line, so that `diff` and `grep` work on it.
@@ -156,12 +158,17 @@ pub struct JsonReport {
 }
 
 impl JsonReport {
-    pub fn start_file(&mut self, out: &mut dyn Write, JsonFile { path, target, llvm }: &JsonFile) -> io::Result<()> {
+    pub fn start_file(&mut self, out: &mut dyn Write, file: &JsonFile) -> io::Result<()> {
+        let JsonFile { path, target, llvm, branches } = file;
         match std::mem::replace(self, Self { has_file: true, file_has_decision: false }).has_file {
             true => write!(out, "]}},")?,
             false => write!(out, "{{\"schema\":{SCHEMA},\"files\":[")?,
         }
-        write!(out, "\n{{\"path\":{},\"target\":{},\"llvm\":{llvm},\"decisions\":[", to_line(path), to_line(target))
+        write!(out, "\n{{\"path\":{},\"target\":{},\"llvm\":{llvm},", to_line(path), to_line(target))?;
+        if let Some(branches) = branches {
+            write!(out, "\"branches\":{branches},")?;
+        }
+        write!(out, "\"decisions\":[")
     }
 
     /// `decision` is from `to_line`.

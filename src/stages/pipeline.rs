@@ -159,6 +159,10 @@ impl Pipeline {
             origin.outcome = self.outcome(function, branch, &decision);
             origin.location = Some(location);
         }
+        if decision.pass.leaves.is_none() && origin.branch.is_none() {
+            let ending = stage.end_of_machine_block(in_stage.line).and_then(|line| self.identify(stage, line)?.0);
+            origin.branch = ending.map(|branch| BranchId(branch.id));
+        }
         if let Some(outcome) = origin.outcome.as_mut().filter(|outcome| !outcome.surprises(&decision)) {
             outcome.changed_by = None;
         }

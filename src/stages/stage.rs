@@ -36,6 +36,13 @@ impl Stage {
         self.program.source_line(line)
     }
 
+    /// The line of the last instruction in the block whose label is at `label`.
+    pub fn end_of_machine_block(&self, label: u32) -> Option<u32> {
+        let source = self.program.source();
+        let is_within = |&line: &u32| source.line(line).starts_with("    ") || source.line(line) == "  ";
+        (label + 1..).take_while(is_within).filter(|&line| !source.line(line).trim().is_empty()).last()
+    }
+
     /// The lines to ask, in order, for the location of a block or a branch.
     pub fn lines_to_ask(&self, line: u32) -> impl Iterator<Item = u32> {
         // Code that the back end has merged has no line at all, so it takes the last one before it.

@@ -56,7 +56,7 @@ impl Passage<'_> {
     }
 
     pub fn clues_in_machine_code(&self) -> FxHashMap<BranchId, Clue> {
-        let tables = self.after.lines().filter(|line| self.pass.ends_with("isel") && line.contains("%jump-table."));
+        let tables = self.after.lines().filter(|line| self.pass.ends_with("isel") && line.contains("jump-table"));
         tables.filter_map(|line| Some(((self.identify)(line)?, Clue::JumpTable))).collect()
     }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::stages::is_twin;
 use crate::syntax::final_code::{FinalCode, FinalFunction};
 use crate::target::{Architecture, Role};
 use crate::text::{demangle, plural, shorten};
@@ -72,13 +73,13 @@ impl Footprints {
         let mut sentences = Vec::new();
         if let (Some(old), Some(new)) = (self.get(host), after.get(host)) {
             let change = |((name, old), (_, new)): ((&str, usize), (&str, usize))| {
-                if old == new { format!("{name} {old}") } else { format!("{name} {old} to {new}") }
+                if old == new { format!("{name} still {old}") } else { format!("{name} {old} to {new}") }
             };
             let changes: Vec<_> = old.measures().zip(new.measures()).map(change).collect();
             sentences.push(format!("In {}: {}", shorten(&demangle(host), NAME_COLUMNS), changes.join(", ")));
         }
         let mut others: BTreeSet<_> = self.0.keys().chain(after.0.keys()).cloned().collect();
-        others.retain(|symbol| symbol != host && symbol.strip_prefix('_') != Some(host));
+        others.retain(|symbol| !is_twin(symbol) && symbol != host && symbol.strip_prefix('_') != Some(host));
         let has_others = !others.is_empty();
         others.retain(|symbol| self.differs_in(after, &[symbol.clone()].into()));
         let total = |side: &Self, measure: fn(&Footprint) -> usize| -> isize {

@@ -123,7 +123,9 @@ impl<'a> Case<'a> {
         let hint = self.unpredictable().filter(|_| aim == Aim::NoJump && !self.branch().is_added());
         flags.extend(flags.first().zip(hint).map(|(flag, hint)| hint.with(flag)));
         let mut options: Vec<_> = self.leads_options(aim).collect();
-        options.extend(self.off_switches(told, aim));
+        if self.branch().kind != Kind::Switch {
+            options.extend(self.off_switches(told, aim));
+        }
         ladders.extend([flags, options]);
         if told.copy.form == Form::Branch && told.standing.is_invariant {
             ladders.push(self.driver_flags(told, Aim::LeaveLoop));

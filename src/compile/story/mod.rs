@@ -23,7 +23,7 @@ pub const FRONT_END: &str = "front-end";
 pub struct Story {
     pub branch: BranchId,
     pub copies: Vec<CopyStory>,
-    /// What the models suggest trying, the latest decision's first.
+    /// What the models suggest trying, the deciding pass's first.
     pub leads: Vec<Lead>,
 }
 
@@ -62,7 +62,8 @@ pub struct Weighing {
     pub pass: &'static Pass,
     pub verdict: Verdict,
     pub reason: String,
-    pub is_legal: bool,
+    /// A refusal is a matter of cost or size, and not of safety.
+    pub is_only_a_limit: bool,
     pub lead: Lead,
 }
 
@@ -122,7 +123,9 @@ impl Story {
         }
         copies.sort_by_key(|story| (story.copy.form, !story.is_traced));
         let history = copies.first().map_or(&[][..], |story| &story.history);
-        let weighed = history.iter().rev().filter_map(|stop| witnesses.weighings.iter().find(|it| stop.is_of(it)));
+        let mut stops: Vec<_> = history.iter().rev().collect();
+        stops.sort_by_key(|stop| stop.pass != copies[0].decided_by);
+        let weighed = stops.into_iter().filter_map(|stop| witnesses.weighings.iter().find(|it| stop.is_of(it)));
         Self { branch: id, leads: weighed.map(|weighing| weighing.lead.clone()).collect(), copies }
     }
 }

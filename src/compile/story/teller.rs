@@ -82,7 +82,9 @@ impl<'a> Teller<'a> {
         if decider.is_none() && self.copy.form == Form::Select && self.branch.written_form() == Form::Select {
             decided_by = Some(FRONT_END.into());
         }
-        if let Some(remark) = &self.copy.remark {
+        let is_told =
+            way.maker.as_ref().and_then(|stop| stop.event).is_some_and(|[_, after]| after.joined_to.is_some());
+        if let Some(remark) = self.copy.remark.as_ref().filter(|_| !is_told) {
             if decided_by.is_none() || self.copy.form == Form::Unknown {
                 reasons.clear();
             }
@@ -273,13 +275,16 @@ impl<'a> Teller<'a> {
     fn could_have_been_a_select(&self) -> bool {
         let obstacle = self.standing.blocker.as_ref().map(|blocker| &blocker.obstacle);
         let is_only_a_limit = |weighing: &&Weighing| {
-            weighing.pass.leaves == Some(Form::Select) && weighing.verdict == Verdict::Keep && weighing.is_legal
+            weighing.pass.leaves == Some(Form::Select) && weighing.verdict == Verdict::Keep && weighing.is_only_a_limit
         };
         matches!(obstacle, Some(Obstacle::Load | Obstacle::Store | Obstacle::Division))
             && self.weighings.iter().any(is_only_a_limit)
     }
 
     fn undecided(&self, history: &[Stop]) -> String {
+        if self.events.iter().any(|event| self.changes().only_lends_its_line(event)) {
+            return "It belongs to a test of the vectoriser's, which only carries this line".into();
+        }
         if self.copy.form != self.branch.written_form() {
             return "The compiler's log does not show which pass gave it this form".into();
         }

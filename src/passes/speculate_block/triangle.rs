@@ -67,7 +67,7 @@ impl Triangle {
                     });
                 }
                 Some(_) if held_before(graph, id, self.head, context.release).is_some() => {
-                    trace.forbid(id, "", &causes::UNSAFE, || {
+                    trace.forbid(id, "", &causes::SIZE, || {
                         format!(
                             "{} could store a select, but only as the block's one instruction, and the block has {count}",
                             graph.cite(id)

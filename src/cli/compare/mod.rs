@@ -1,5 +1,7 @@
 //! `branchwise compare`
 
+mod compilers;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +13,7 @@ use crate::engine::Ruling;
 use crate::model::{Candidate, Decision, DecisionId, Verdict};
 use crate::render::json::{self, JsonDecision, JsonOther};
 use crate::text::{Diagnostic, plural, printable};
+use compilers::Difference;
 
 #[derive(Args)]
 pub struct Compare {
@@ -63,12 +66,13 @@ fn one_file(
     sides: &[(String, Request); 2],
     format: Format,
 ) -> Result<Option<(json::JsonFile, Vec<String>)>, Diagnostic> {
-    let [(first_name, first), (second_name, second)] = sides;
+    let [(first_name, first_request), (second_name, second)] = sides;
     // Both judge the same code: that of the second side's compiler, if it is source.
     let second = inputs::open(path, second, Extent::Whole)?;
     let document = &second.document;
     let source = document.source();
-    let first = inputs::load(document.shared_source(), None, first, &[])?;
+    let first = inputs::load(document.shared_source(), None, first_request, &[])?;
+    let branches = by_both_compilers(path, first_request, &second)?;
     let judged = |input: &Input| {
         let all = input.judge(|ruling, at| (document.id(ruling), (ruling.decision.clone(), at.reason())))?;
         Ok::<Judged, Diagnostic>(all.into_iter().collect())
@@ -116,8 +120,30 @@ fn one_file(
         plural(ours.len().max(theirs.len()), "decision")
     ));
     if format == Format::Json {
-        Ok(Some((first.json_file(), entries)))
-    } else {
-        output::emit_lines(entries).map(|()| None)
+        let branches = branches.map(|branches| json::to_line(&branches));
+        return Ok(Some((json::JsonFile { branches, ..first.json_file() }, entries)));
     }
+    output::emit_lines(branches.iter().flatten().flat_map(Difference::lines).chain(entries))?;
+    Ok(None)
+}
+
+/// The branches that the two sides' own compilers give different forms. None unless there are two such compilers.
+fn by_both_compilers(path: &Path, first: &Request, second: &Input) -> Result<Option<Vec<Difference>>, Diagnostic> {
+    let Some(second) = second.compilation.as_ref().filter(|second| first.release != Some(second.release())) else {
+        return Ok(None);
+    };
+    let compiled = inputs::compile(path, &second.source, first)?;
+    let name = second.source.name();
+    let Some(compiled) = compiled.filter(|compiled| first.release == Some(compiled.release())) else {
+        if let Some(release) = first.release {
+            output::note(&format!(
+                "{name}: no compiler of LLVM {release} is installed for it, so only models are compared"
+            ));
+        }
+        return Ok(None);
+    };
+    let differences = compilers::differences([&compiled, second], &first.scope)?;
+    let count = plural(differences.len(), "branch");
+    output::note(&format!("{name}: {} and {} give {count} different forms", compiled.name(), second.name()));
+    Ok(Some(differences))
 }

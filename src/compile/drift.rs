@@ -1,0 +1,103 @@
+//! Which branches have another form in another compile, of a source that may have been edited since.
+
+use std::collections::BTreeMap;
+
+use super::Branch;
+use crate::model::{Form, Location};
+use crate::text::demangle;
+
+/// A branch, as much as a saved report says of it.
+pub struct Snapshot {
+    pub location: Location,
+    pub function: String,
+    pub is_added: bool,
+    /// Its line of source, with single spaces. Empty where that is not known.
+    pub source: String,
+    /// The symbol and the form of each copy.
+    pub copies: Vec<(String, Form)>,
+}
+
+/// A change of form. A jump that the compiler adds may be on one side only.
+pub struct Drift {
+    /// Positions in the two lists.
+    pub sides: [Option<usize>; 2],
+    pub forms: [Form; 2],
+    /// Where only the copy in this function has changed.
+    pub symbol: Option<String>,
+}
+
+impl Snapshot {
+    pub fn new(branch: &Branch, line: &str) -> Self {
+        Self {
+            location: branch.location.clone(),
+            function: demangle(branch.function()).into(),
+            is_added: branch.is_added(),
+            source: line.split_whitespace().collect::<Vec<_>>().join(" "),
+            copies: branch.copies.iter().map(|copy| (copy.symbol.clone(), copy.form)).collect(),
+        }
+    }
+
+    /// In one function, or else in all.
+    fn form(&self, symbol: Option<&String>) -> Option<Form> {
+        let copies = self.copies.iter().filter(|(own, _)| symbol.is_none_or(|symbol| symbol == own));
+        copies.map(|(_, form)| *form).min()
+    }
+}
+
+/// In the order of the new list. A branch that was written or deleted since has not changed form.
+pub fn drifts(old: &[Snapshot], new: &[Snapshot]) -> Vec<Drift> {
+    let mut drifts = Vec::new();
+    for sides in pairs(old, new) {
+        let [one, other] = [sides[0].map(|at| &old[at]), sides[1].map(|at| &new[at])];
+        let forms = |symbol: Option<&String>| [one, other].map(|side| side.and_then(|side| side.form(symbol)));
+        let symbols = other.into_iter().flat_map(|other| &other.copies).map(|(symbol, _)| Some(symbol));
+        let drift = |symbol: Option<&String>| {
+            let forms = match forms(symbol) {
+                [Some(was), Some(is)] => [was, is],
+                // The selects that the compiler adds come and go with every change of its arithmetic.
+                [was, is] if symbol.is_none() && one.or(other)?.is_added && was.or(is) == Some(Form::Branch) => {
+                    [was, is].map(|form| form.unwrap_or(Form::None))
+                }
+                _ => return None,
+            };
+            (forms[0] != forms[1]).then(|| Drift { sides, forms, symbol: symbol.cloned() })
+        };
+        drifts.extend([None].into_iter().chain(symbols).find_map(drift));
+    }
+    drifts.sort_by_key(|drift| (drift.sides[1].is_none(), drift.sides[1], drift.sides[0]));
+    drifts
+}
+
+/// Within a function, those on lines that read alike go together. The rest do if there are as many on each side.
+fn pairs(old: &[Snapshot], new: &[Snapshot]) -> Vec<[Option<usize>; 2]> {
+    let mut groups = BTreeMap::<_, [Vec<usize>; 2]>::new();
+    for (side, snapshots) in [old, new].into_iter().enumerate() {
+        for (at, snapshot) in snapshots.iter().enumerate() {
+            let path = snapshot.location.path.trim_start_matches("./");
+            groups.entry((path, &snapshot.function, snapshot.is_added)).or_default()[side].push(at);
+        }
+    }
+    let mut pairs = Vec::new();
+    for ((.., is_added), [mut olds, mut news]) in groups {
+        let mut pair_off = |is_alike: &dyn Fn(&Snapshot, &Snapshot) -> bool| {
+            news.retain(|&other| {
+                let Some(at) = olds.iter().position(|&one| is_alike(&old[one], &new[other])) else { return true };
+                pairs.push([Some(olds.remove(at)), Some(other)]);
+                false
+            });
+        };
+        if is_added {
+            // These move from line to line, and one jump is as good as another.
+            pair_off(&|one, other| one.source == other.source && one.form(None) == other.form(None));
+            pair_off(&|one, other| one.form(None) == other.form(None));
+        }
+        pair_off(&|one, other| !one.source.is_empty() && one.source == other.source);
+        if olds.len() == news.len() && !is_added {
+            pairs.extend(olds.into_iter().zip(news).map(|(one, other)| [Some(one), Some(other)]));
+        } else {
+            pairs.extend(olds.into_iter().map(|one| [Some(one), None]));
+            pairs.extend(news.into_iter().map(|other| [None, Some(other)]));
+        }
+    }
+    pairs
+}
