@@ -14,7 +14,8 @@ const ROUNDS: usize = 2;
 /// A story's cost depends on its function, so each file is asked about in several places.
 const PLACES: usize = 3;
 
-const COLUMNS: [(&str, f64); 4] = [("`branches`", 3.0), ("a story", 6.0), ("a second story", 0.5), ("`report`", 20.0)];
+const COLUMNS: [(&str, f64); 5] =
+    [("`branches`", 3.0), ("a story", 6.0), ("a second story", 0.5), ("with remedies", 15.0), ("`report`", 20.0)];
 
 const CONTAINERS: &str = "#include <algorithm>
 #include <string>
@@ -79,17 +80,19 @@ impl Bench {
     }
 
     /// The compile's time, and each column's over that.
-    fn ratios(&self) -> (Duration, [f64; 4]) {
+    fn ratios(&self) -> (Duration, [f64; 5]) {
         let compile = least(|| self.compile()).processor_time;
         let ratio = |usage: Usage| usage.processor_time.div_duration_f64(compile);
         let mut firsts = Vec::new();
         let mut seconds = Vec::new();
+        let mut advised = Vec::new();
         for [first, second] in self.places() {
             firsts.push(ratio(self.ask_cold(&["explain", "--no-remedies", "--at", &first])));
             seconds.push(ratio(self.ask(&["explain", "--no-remedies", "--at", &second])));
+            advised.push(ratio(self.ask_cold(&["explain", "--at", &first])));
         }
         let [branches, report] = ["branches", "report"].map(|command| ratio(least(|| self.ask_cold(&[command]))));
-        (compile, [branches, median(firsts), median(seconds), report])
+        (compile, [branches, median(firsts), median(seconds), median(advised), report])
     }
 }
 
@@ -117,7 +120,7 @@ pub fn real_files() {
         (written.path("containers.cpp"), ""),
         (written.path("stb_image.c"), ""),
     ];
-    println!("| file | its compile | {} |\n|{}", COLUMNS.map(|(name, _)| name).join(" | "), " --- |".repeat(6));
+    println!("| file | its compile | {} |\n|{}", COLUMNS.map(|(name, _)| name).join(" | "), " --- |".repeat(7));
     let mut rows = Vec::new();
     for (file, flags) in files {
         let (compile, ratios) = Bench::new(&file, flags).ratios();

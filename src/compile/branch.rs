@@ -210,6 +210,16 @@ impl Survey {
         found
     }
 
+    /// The functions that start last before `place` in its file. A template gives several.
+    pub fn functions_around(&self, place: &Location) -> Vec<&str> {
+        let start = |function: &SurveyedFunction| {
+            let start = function.location.as_ref()?;
+            (start.path == place.path && start.line <= place.line).then_some(start.line)
+        };
+        let Some(last) = self.functions.iter().filter_map(start).max() else { return Vec::new() };
+        self.functions.iter().filter(|it| start(it) == Some(last)).map(|it| it.symbol.as_str()).collect()
+    }
+
     /// These functions, and all that they reach by `step`.
     fn closure(start: Vec<usize>, step: impl Fn(usize) -> Vec<usize>) -> BTreeSet<usize> {
         let mut found = BTreeSet::new();

@@ -87,7 +87,7 @@ impl Compilation {
 impl Laboratory<'_> {
     fn run(&self) -> Result<Advice, Diagnostic> {
         let climbed = self.plan.ladders.par_iter().map(|ladder| self.climb(ladder));
-        let mut advice = Advice::default();
+        let mut advice = Advice { hindrance: self.plan.hindrance.map(String::from), ..Advice::default() };
         for part in climbed.collect::<Result<Vec<_>, _>>()? {
             advice.remedies.extend(part.remedies);
             advice.tried.extend(part.tried);
@@ -109,10 +109,10 @@ impl Laboratory<'_> {
                 }
             }
             if let Finding::Works(remedy) = finding {
-                return Ok(Advice { remedies: vec![remedy], tried });
+                return Ok(Advice { remedies: vec![remedy], tried, hindrance: None });
             }
         }
-        Ok(Advice { remedies: Vec::new(), tried })
+        Ok(Advice { remedies: Vec::new(), tried, hindrance: None })
     }
 
     /// Notes a failure in `tried`. A patch may not fit the types, and a flag may not be this compiler's.

@@ -91,7 +91,7 @@ impl JsonBranch {
             ..Self::new(survey.branch(story.branch), String::new())
         };
         let mut branches: Vec<_> = stories.iter().map(told).collect();
-        let Advice { remedies, tried } = advice.unwrap_or_default();
+        let Advice { remedies, tried, .. } = advice.unwrap_or_default();
         branches[0].remedies = Some(remedies.into_iter().map(JsonRemedy::new).collect());
         branches[0].tried = Some(tried);
         branches[0].answered_at = None;

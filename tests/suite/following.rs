@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Sandbox, llvm, run};
+use crate::support::{Sandbox, ask, count, mnemonics, run};
 use crate::terminal::Terminal;
 
 /// Each function has one branch, on the line after its first.
@@ -32,13 +32,6 @@ int limit(int level, int most) {
 }
 ";
 
-fn ask(sandbox: &Sandbox, question: &[&str], release: u8, flags: &str) -> Value {
-    let release = release.to_string();
-    let mut arguments = [question, &["--format", "json", "--llvm", &release, "--"]].concat();
-    arguments.extend(flags.split_whitespace());
-    serde_json::from_str::<Value>(&sandbox.run(&arguments).ok()).unwrap()["files"][0].clone()
-}
-
 /// "PATH:LINE FORM" for each copy.
 fn copies(answer: &Value) -> Vec<String> {
     let mut listed = Vec::new();
@@ -52,19 +45,6 @@ fn copies(answer: &Value) -> Vec<String> {
 
 fn forms(sandbox: &Sandbox, file: &str, flags: &str) -> Vec<String> {
     copies(&ask(sandbox, &["branches", file], 22, flags))
-}
-
-/// The mnemonics that clang itself writes for a file.
-fn mnemonics(sandbox: &Sandbox, file: &str, release: u8, flags: &str) -> Vec<String> {
-    let path = sandbox.path(file);
-    let arguments: Vec<_> = flags.split_whitespace().chain(["-S", path.to_str().unwrap(), "-o", "-"]).collect();
-    let assembly = llvm("clang", release, &arguments, "").ok();
-    let instructions = assembly.lines().filter(|line| line.starts_with('\t'));
-    instructions.filter_map(|line| line.split_whitespace().next()).map(String::from).collect()
-}
-
-fn count(mnemonics: &[String], starts: &str) -> usize {
-    mnemonics.iter().filter(|name| starts.split_whitespace().any(|start| name.starts_with(start))).count()
 }
 
 #[test]

@@ -151,3 +151,24 @@ pub fn check_recording(name: &str, answer: &str) {
 pub fn recorded(name: &str) -> String {
     std::fs::read_to_string(project("tests/recorded").join(name)).unwrap()
 }
+
+/// The one file of a question's JSON answer.
+pub fn ask(sandbox: &Sandbox, question: &[&str], release: u8, flags: &str) -> Value {
+    let release = release.to_string();
+    let mut arguments = [question, &["--format", "json", "--llvm", &release, "--"]].concat();
+    arguments.extend(flags.split_whitespace());
+    serde_json::from_str::<Value>(&sandbox.run(&arguments).ok()).unwrap()["files"][0].clone()
+}
+
+/// The mnemonics that clang itself writes for a file.
+pub fn mnemonics(sandbox: &Sandbox, file: &str, release: u8, flags: &str) -> Vec<String> {
+    let path = sandbox.path(file);
+    let arguments: Vec<_> = flags.split_whitespace().chain(["-S", path.to_str().unwrap(), "-o", "-"]).collect();
+    let assembly = llvm("clang", release, &arguments, "").ok();
+    let instructions = assembly.lines().filter(|line| line.starts_with('\t'));
+    instructions.filter_map(|line| line.split_whitespace().next()).map(String::from).collect()
+}
+
+pub fn count(mnemonics: &[String], starts: &str) -> usize {
+    mnemonics.iter().filter(|name| starts.split_whitespace().any(|start| name.starts_with(start))).count()
+}

@@ -1,5 +1,6 @@
 //! What keeps a jump from becoming a select, named as the source has it.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use crate::model::Location;
@@ -10,6 +11,9 @@ use crate::syntax::source::OpenFile;
 use crate::text::{demangle, shorten};
 
 const NAME_COLUMNS: usize = 40;
+
+/// Past these, an obstacle is too far from the test to be what its author has in mind.
+const MOST_WEIGHED_BLOCKS: usize = 4;
 
 /// These give no code, or none that has an effect.
 const IDLE_INTRINSICS: [&str; 4] = ["@llvm.lifetime.", "@llvm.assume", "@llvm.dbg.", "@llvm.experimental.noalias."];
@@ -73,11 +77,20 @@ impl Shape<'_, '_> {
         if self.innermost_loop(head).is_some_and(leaves) {
             return Some(Blocker { obstacle: Obstacle::EndsLoop, place: None });
         }
-        let mut found = self.guarded_by(head).into_iter().filter_map(|block| self.worst_in(block)).peekable();
-        let first = found.peek()?.clone();
-        // A flag lifts that one, so it is the answer only if it is alone.
-        let is_errno = |blocker: &Blocker| matches!(blocker.obstacle, Obstacle::SetsErrno(_));
-        found.find(|blocker| !is_errno(blocker)).or(Some(first))
+        let found = self.guarded_by(head).into_iter().filter_map(|block| self.worst_in(block));
+        let nearest: Vec<_> = found.take(MOST_WEIGHED_BLOCKS).collect();
+        let line_of = |place: Option<Location>| place.map(|place| (place.path, place.line));
+        let own_line = line_of(self.blocks.code(head).last().and_then(self.locate));
+        // As in `p && *p`: the test is there to guard it.
+        let is_what_it_guards = |blocker: &&Blocker| {
+            matches!(blocker.obstacle, Obstacle::Load | Obstacle::Division)
+                && own_line.is_some()
+                && line_of(blocker.place.clone()) == own_line
+        };
+        if let Some(guarded) = nearest.first().filter(is_what_it_guards) {
+            return Some(guarded.clone());
+        }
+        nearest.into_iter().min_by_key(|blocker| Reverse(blocker.obstacle.weight()))
     }
 
     fn dead_end(&self, block: usize) -> Option<Blocker> {

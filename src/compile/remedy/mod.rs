@@ -38,6 +38,8 @@ pub struct Advice {
     pub remedies: Vec<Remedy>,
     /// The names of the experiments that failed.
     pub tried: Vec<String>,
+    /// Why no patch could be among them, as a sentence.
+    pub hindrance: Option<String>,
 }
 
 impl Remedy {
@@ -66,10 +68,13 @@ impl Remedy {
 impl Advice {
     /// For advice with no remedy.
     pub fn apology(&self) -> String {
-        if self.tried.is_empty() {
-            return "None was tried: branchwise knows no change that could apply here and keep the meaning.".into();
-        }
-        format!("None was found. These were compiled, and did not help: {}.", self.tried.join("; "))
+        let mut apology = if self.tried.is_empty() {
+            "None was tried: branchwise knows no change that could apply here and keep the meaning.".into()
+        } else {
+            format!("None was found. These were compiled, and did not help: {}.", self.tried.join("; "))
+        };
+        apology.extend(self.hindrance.iter().map(|hindrance| format!(" {hindrance}")));
+        apology
     }
 
     /// A paragraph for each remedy.

@@ -42,6 +42,8 @@ pub struct Plan {
     pub ladders: Vec<Vec<Experiment>>,
     /// Options to add, one at a time, where the back end undoes an experiment.
     pub undoers: Vec<&'static str>,
+    /// Why it has no patch, where the source is the cause.
+    pub hindrance: Option<&'static str>,
 }
 
 /// All that a plan is made from.
@@ -131,7 +133,17 @@ impl<'a> Case<'a> {
             ladders.push(self.driver_flags(told, Aim::LeaveLoop));
         }
         ladders.retain(|ladder| !ladder.is_empty());
-        Some(Plan { goal: self.goal(told), file: self.file.clone(), ladders, undoers: self.undoers(aim) })
+        let (goal, undoers) = (self.goal(told), self.undoers(aim));
+        Some(Plan { goal, file: self.file.clone(), ladders, undoers, hindrance: self.hindrance() })
+    }
+
+    fn hindrance(&self) -> Option<&'static str> {
+        if self.language == Language::Ir || self.branch().is_added() || self.condition().is_some() {
+            return None;
+        }
+        let Some(file) = &self.file else { return Some("The test is in a file that is not yours to change.") };
+        let is_name = file.token_at(&self.branch().location)?.kind().ends_with("identifier");
+        is_name.then_some("The test seems to be inside a macro, and branchwise does not rewrite macros.")
     }
 
     fn aim(&self, told: &CopyStory) -> Aim {

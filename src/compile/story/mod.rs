@@ -81,7 +81,11 @@ pub struct Witnesses<'a> {
 pub fn functions_to_trace(survey: &Survey, branches: &[BranchId]) -> BTreeSet<String> {
     let mut functions = BTreeSet::new();
     for branch in branches.iter().map(|&id| survey.branch(id)) {
-        let homes: Vec<_> = branch.homes.iter().map(String::as_str).collect();
+        let mut homes: Vec<_> = branch.homes.iter().map(String::as_str).collect();
+        // An added jump is found in the final code, but what it came from may have been inlined there.
+        if branch.is_added() {
+            homes.extend(survey.functions_around(&branch.location));
+        }
         let above_homes = survey.with_callers(&homes);
         let hosts = hosts_to_trace(branch);
         functions.extend(survey.with_callees(&hosts).intersection(&above_homes).map(|name| name.to_string()));

@@ -3,7 +3,7 @@
 use super::{CopyStory, FRONT_END, Stop, Weighing, Witnesses};
 use crate::compile::branch::{Branch, BranchCopy, Kind, Survey};
 use crate::compile::reasons::{Basis, Changes, Clue, Obstacle, Reason, Remark, Standing};
-use crate::compile::trace::{Event, Trace};
+use crate::compile::trace::{Event, Tally, Trace};
 use crate::model::{BranchId, Form, Verdict};
 use crate::stages::{Point, is_twin, without_twin};
 use crate::syntax::source::OpenFile;
@@ -11,6 +11,8 @@ use crate::text::demangle;
 
 const NOT_UNSWITCHED: &str = "Its loop does not change its test, but was not unswitched: \
     LLVM copies a loop for each outcome only at -O3, and only if the loop is small";
+
+const LOOP_PASSES: [&str; 5] = ["loop-rotate", "licm", "loop-simplifycfg", "loop-instsimplify", "indvars"];
 
 pub struct Teller<'a> {
     survey: &'a Survey,
@@ -60,13 +62,14 @@ impl<'a> Teller<'a> {
             let is_here = places.iter().any(|own| (own.line, own.column) == (place.line, place.column));
             function.as_ref().is_none_or(|function| *function == copy.symbol) && (is_here || remark.is_of_a_loop())
         };
+        let events = trace.events.iter().filter(|event| event.branch == followed && is_on_the_way(event));
         Self {
             survey,
             branch: survey.branch(id),
             copy,
             standing,
             open,
-            events: trace.events.iter().filter(|event| event.branch == followed && is_on_the_way(event)).collect(),
+            events: without_flickers(events),
             weighings: weighings.iter().filter(is_near).collect(),
             remarks: trace.remarks.iter().filter(is_about_it).collect(),
         }
@@ -299,6 +302,26 @@ impl<'a> Teller<'a> {
         let since = if history.is_empty() { "no pass changed it" } else { "it stayed one" };
         format!("It was written as {written}, and {since}")
     }
+}
+
+/// A loop's dump shows only the loop. A jump that a pass moves out of it seems to go, and then to be made anew.
+fn without_flickers<'e>(events: impl Iterator<Item = &'e Event>) -> Vec<&'e Event> {
+    let mut kept = Vec::<&Event>::new();
+    for event in events {
+        let is_undone = |last: &&Event| {
+            last.pass.as_deref().is_some_and(|pass| LOOP_PASSES.contains(&pass))
+                && last.after == Tally::default()
+                && last.function == event.function
+                && last.before.form() == event.after.form()
+                && !is_inlining(event)
+        };
+        if kept.last().is_some_and(is_undone) {
+            kept.pop();
+        } else {
+            kept.push(event);
+        }
+    }
+    kept
 }
 
 fn explains(weighing: &Weighing, event: &Event) -> bool {
