@@ -17,8 +17,9 @@ use crate::compile::{
 };
 use crate::engine::{Document, Scope, set_knobs};
 use crate::model::{BranchId, Release, Settings};
-use crate::project::{self, Language, Recipe};
+use crate::project::{self, Recipe};
 use crate::stages::{Point, is_twin, without_twin};
+use crate::syntax::Language;
 use crate::syntax::source::{Dialect, SourceFile};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, ToolchainChoice};

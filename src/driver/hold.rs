@@ -14,8 +14,8 @@ use crate::compile::{
 };
 use crate::engine::{Document, Wish, grant};
 use crate::model::{Probe, Settings};
-use crate::project::Language;
 use crate::stages::{Point, Section, StageText, functions_that_unwind, is_twin};
+use crate::syntax::Language;
 use crate::syntax::final_code::FinalCode;
 use crate::syntax::ir::outline::{Kind, Outline};
 use crate::text::{Diagnostic, Source, demangle, plural};

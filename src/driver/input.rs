@@ -8,9 +8,10 @@ use super::verifier::verify;
 use super::{Compilation, Extent, Product, Request};
 use crate::engine::{Choices, Document, Ruling, Scope, set_knobs};
 use crate::model::{Candidate, Measurements, Settings, Target};
-use crate::project::{self, Language};
+use crate::project::{self};
 use crate::render::json::JsonFile;
 use crate::session::World;
+use crate::syntax::Language;
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, Expected, ToolchainChoice, execute};
 

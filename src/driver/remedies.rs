@@ -9,8 +9,8 @@ use crate::compile::remedy::{Advice, Case, Experiment, Footprints, Plan, Remedy,
 use crate::compile::{Compiled, Optimised, Story, Survey, Tagged};
 use crate::engine::Scope;
 use crate::model::{BranchId, Decision, Form};
-use crate::project::Language;
 use crate::stages::part_for;
+use crate::syntax::Language;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
 

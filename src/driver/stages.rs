@@ -11,10 +11,10 @@ use super::trial::corrections;
 use crate::compile::LineTables;
 use crate::engine::Document;
 use crate::model::{Decision, Pass, Settings};
-use crate::project::Language;
 use crate::stages::{
     Batch, Point, Pricing, Runs, Section, StageText, cut_machine_code, is_twin, part_for, run_dump_options,
 };
+use crate::syntax::Language;
 use crate::syntax::ir::outline::Outline;
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::Cancel;

@@ -5,4 +5,4 @@ mod files;
 mod recipe;
 
 pub use files::{failure, is_same, name_of, read, read_bytes};
-pub use recipe::{Language, Recipe};
+pub use recipe::Recipe;

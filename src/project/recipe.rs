@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{database, failure};
+use crate::syntax::Language;
 use crate::text::Diagnostic;
 
 const DEFAULT_GPU: &str = "gfx90a";
@@ -15,16 +16,6 @@ const OUTPUTS: [&str; 11] = ["-c", "-S", "-E", "-M", "-MM", "-MD", "-MMD", "-MP"
 const OUTPUTS_WITH_JOINED_VALUE: [&str; 9] =
     ["-MF", "-MT", "-MQ", "-MJ", "-Wp,-MD,", "-Wp,-MMD,", "--emit=", "--out-dir=", "-ftime-trace"];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Language {
-    C,
-    OpenCl,
-    Hip,
-    Rust,
-    /// Text or bitcode, for the back end alone.
-    Ir,
-}
-
 #[derive(Clone, Debug)]
 pub struct Recipe {
     pub language: Language,
@@ -35,34 +26,23 @@ pub struct Recipe {
     pub folder: Option<PathBuf>,
 }
 
-impl Language {
-    pub fn of(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "c" | "cc" | "cp" | "cpp" | "cxx" | "c++" | "i" | "ii" | "h" | "hh" | "hpp" | "hxx" | "h++" => Self::C,
-            "cl" | "clcpp" => Self::OpenCl,
-            "hip" | "cu" | "cuh" => Self::Hip,
-            "rs" => Self::Rust,
-            "bc" => Self::Ir,
-            _ => return None,
-        })
-    }
-
-    fn default_flags(self, processor: Option<&str>) -> Vec<String> {
-        let gpu = processor.unwrap_or(DEFAULT_GPU);
-        let flags = match (self, processor) {
-            (Self::Hip, _) => format!("-O2 -x hip --offload-arch={gpu} -nogpulib -nogpuinc"),
-            (Self::OpenCl | Self::C, _) if gpu.starts_with("gfx") && (self == Self::OpenCl || processor.is_some()) => {
-                format!("-O2 -target amdgcn-amd-amdhsa -mcpu={gpu} -nogpulib")
-            }
-            (Self::Rust, Some(name)) => format!("-O -Ctarget-cpu={name}"),
-            (Self::Rust, None) => "-O".into(),
-            (Self::Ir, Some(name)) => format!("-mcpu={name}"),
-            (Self::Ir, None) => String::new(),
-            (_, Some(name)) => format!("-O2 -march={name}"),
-            (_, None) => "-O2".into(),
-        };
-        flags.split_whitespace().map(Into::into).collect()
-    }
+fn default_flags(language: Language, processor: Option<&str>) -> Vec<String> {
+    let gpu = processor.unwrap_or(DEFAULT_GPU);
+    let flags = match (language, processor) {
+        (Language::Hip, _) => format!("-O2 -x hip --offload-arch={gpu} -nogpulib -nogpuinc"),
+        (Language::OpenCl | Language::C, _)
+            if gpu.starts_with("gfx") && (language == Language::OpenCl || processor.is_some()) =>
+        {
+            format!("-O2 -target amdgcn-amd-amdhsa -mcpu={gpu} -nogpulib")
+        }
+        (Language::Rust, Some(name)) => format!("-O -Ctarget-cpu={name}"),
+        (Language::Rust, None) => "-O".into(),
+        (Language::Ir, Some(name)) => format!("-mcpu={name}"),
+        (Language::Ir, None) => String::new(),
+        (_, Some(name)) => format!("-O2 -march={name}"),
+        (_, None) => "-O2".into(),
+    };
+    flags.split_whitespace().map(Into::into).collect()
 }
 
 impl Recipe {
@@ -72,7 +52,7 @@ impl Recipe {
         let listed = if may_be_listed { database::look_up(file)? } else { None };
         let (mut flags, folder) = match listed {
             Some((flags, folder)) => (without_outputs(&flags), Some(folder)),
-            None if given.is_empty() => (language.default_flags(processor), None),
+            None if given.is_empty() => (default_flags(language, processor), None),
             None => (without_outputs(given), None),
         };
         let has = |part: &str| flags.iter().any(|flag| flag.contains(part));

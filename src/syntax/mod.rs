@@ -6,8 +6,11 @@ pub mod debug_info;
 pub mod dumps;
 pub mod final_code;
 pub mod ir;
+mod language;
 pub mod loops;
 pub mod mir;
 pub mod producer;
 pub mod run_line;
 pub mod source;
+
+pub use language::Language;

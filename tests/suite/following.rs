@@ -80,7 +80,9 @@ fn two_on_a_line_are_two_and_each_story_names_only_its_own_passes() {
     assert_eq!(copies(&told), ["a.c:3 select", "a.c:3 branch"]);
     for branch in told["branches"].as_array().unwrap() {
         let history = branch["copies"][0]["history"].as_array().unwrap();
-        assert!(!history.is_empty() && history.iter().all(|stop| stop["pass"] == "simplifycfg"), "{branch}");
+        let passes: Vec<_> = history.iter().map(|stop| stop["pass"].as_str().unwrap()).collect();
+        let is_select = branch["copies"][0]["form"] == "select";
+        assert_eq!(passes, if is_select { &["simplifycfg", "x86-cmov-conversion"][..] } else { &["simplifycfg"] });
     }
     let second = ask(&sandbox, &["explain", "a.c", "--at", "3:40", "--no-remedies"], 22, flags);
     assert_eq!(copies(&second), ["a.c:3 branch"]);

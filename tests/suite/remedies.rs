@@ -184,3 +184,14 @@ fn rust_gets_its_own_spellings() {
         assert_eq!(rust_jumps(), 1, "{remedy}");
     }
 }
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_jump_before_a_division_in_a_macro_is_put_down_to_the_division() {
+    let text = "#define SLOT(size, key) ((key) % ((*(size) - 1) | 1))\n\
+                unsigned long slot(unsigned long *size, unsigned long key) {\n  return SLOT(size, key);\n}\n";
+    let sandbox = Sandbox::with("a.c", text);
+    assert_eq!(jumps(&sandbox, "a.c", X86), 1);
+    let copy = &explain(&sandbox, "a.c", "3", X86)["copies"][0];
+    assert!(copy["reason"].as_str().unwrap().contains("wide division"), "{copy}");
+}

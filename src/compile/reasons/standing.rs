@@ -97,8 +97,11 @@ impl<'a> Optimised<'a> {
             standing.constant_divisor = constant_divisor(select, body);
         }
         if own.is_empty() && self.survey.branch(id).is_added() {
-            let made_for = instructions(body).find(|instruction| self.identify(instruction) == Some(id));
-            standing.instruction = made_for.map(|instruction| split_result(instruction).1.into());
+            let at_its_place = instructions(body).filter(|instruction| self.identify(instruction) == Some(id));
+            // All the code of a macro has one place, and a load or a sum never needs a jump.
+            let may_need_a_jump = |code: &&str| is_division(code) || code.contains("@llvm.");
+            let codes = at_its_place.map(|instruction| split_result(instruction).1);
+            standing.instruction = codes.min_by_key(|code| !may_need_a_jump(code)).map(String::from);
         }
         let blocks = Blocks::new(body);
         let flow = Flow::new(&blocks.successors);

@@ -4,7 +4,7 @@ use super::Aim;
 use super::plan::{Case, Experiment};
 use crate::compile::CopyStory;
 use crate::compile::reasons::{Clue, Obstacle};
-use crate::project::Language;
+use crate::syntax::Language;
 use crate::target::Architecture;
 
 const NO_ERRNO: &str = "This relaxes the language: the functions of <math.h> no longer set errno";

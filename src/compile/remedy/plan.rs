@@ -9,8 +9,8 @@ use crate::compile::branch::Kind;
 use crate::compile::reasons::{Clue, Obstacle};
 use crate::compile::{Branch, CopyStory, Story, Survey, functions_to_trace};
 use crate::model::{Form, Release};
-use crate::project::Language;
-use crate::syntax::source::{Condition, Dialect, SourceFile};
+use crate::syntax::Language;
+use crate::syntax::source::{Condition, Dialect, SourceFile, upwards};
 use crate::target::Architecture;
 use crate::text::Edit;
 
@@ -142,8 +142,11 @@ impl<'a> Case<'a> {
             return None;
         }
         let Some(file) = &self.file else { return Some("The test is in a file that is not yours to change.") };
-        let is_name = file.token_at(&self.branch().location)?.kind().ends_with("identifier");
-        is_name.then_some("The test seems to be inside a macro, and branchwise does not rewrite macros.")
+        let token = file.token_at(&self.branch().location)?;
+        // A macro's name, or one of its arguments.
+        let may_be_macro =
+            token.kind().ends_with("identifier") || upwards(token).any(|it| it.kind() == "argument_list");
+        may_be_macro.then_some("The test seems to be inside a macro, and branchwise does not rewrite macros.")
     }
 
     fn aim(&self, told: &CopyStory) -> Aim {
