@@ -204,6 +204,15 @@ impl Helper {
     }
 }
 
+impl Drop for Helper {
+    /// Jobs share a pool of threads, so one may be waiting behind another. All are told before any is waited for.
+    fn drop(&mut self) {
+        for job in [&self.trial, &self.advice, &self.assembly, &self.loading, &self.writing] {
+            job.cancel.cancel();
+        }
+    }
+}
+
 fn loaded_in(world: &World) -> Extent {
     let functions = world.document.program().functions().iter();
     let names: BTreeSet<_> = functions.map(|function| function.name.to_string()).collect();
