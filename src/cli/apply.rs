@@ -9,7 +9,7 @@ use super::shared::{Emit, Options, Status, files, inputs, output, sessions};
 use crate::driver::{Extent, Finish, Input, Request};
 use crate::engine::{Choice, Choices};
 use crate::model::DecisionId;
-use crate::session::{Action, World};
+use crate::session::{Action, Script, World};
 use crate::text::{Diagnostic, plural};
 use crate::toolchain::Cancel;
 
@@ -90,14 +90,18 @@ fn write(apply: &Apply, input: &mut Input, world: &World) -> Result<(), Diagnost
 /// The session's steps, taken on `file`, which may be the whole of what the session holds an excerpt of.
 fn after_session(file: &Path, session: &Path, request: &Request) -> Result<(Input, Choices), Diagnostic> {
     let mut script = sessions::read_script(session)?;
-    let given =
-        inputs::open(file, &Request { release: Some(script.settings.release), ..request.clone() }, Extent::Whole)?;
-    script.input = given.document.shared_source();
-    for step in script.steps.iter_mut().filter(|step| matches!(step, Action::Reload(_))) {
-        // The file is the latest version already. The step stays, as an undo may count on it.
-        *step = Action::Reload(script.input.text().into());
-    }
-    let mut world = World::clone(&sessions::final_state(&script)?.world);
+    let on_file = &Request { release: Some(script.settings.release), ..request.clone() };
+    let (given, mut world) = if script.known.is_some() {
+        after_steps_on_source(file, &script, on_file)?
+    } else {
+        let given = inputs::open(file, on_file, Extent::Whole)?;
+        script.input = given.document.shared_source();
+        for step in script.steps.iter_mut().filter(|step| matches!(step, Action::Reload(_))) {
+            // The file is the latest version already. The step stays, as an undo may count on it.
+            *step = Action::Reload(script.input.text().into());
+        }
+        (given, World::clone(&sessions::final_state(&script)?.world))
+    };
     request.configure(&mut world.settings)?;
     // Choices that an edit or a later choice has left without a decision are dropped, as on the screen.
     let functions = world.scope.functions(&world.document)?;
@@ -107,6 +111,18 @@ fn after_session(file: &Path, session: &Path, request: &Request) -> Result<(Inpu
     let kept = world.choices.by_id.iter().filter(|(id, _)| ids.contains(*id));
     world.choices.by_id = kept.map(|(id, &choice)| (id.clone(), choice)).collect();
     Ok((given.in_world(&world)?, world.choices))
+}
+
+/// The session holds only some stages, so its settings and choices are put to a whole compile of the text that it ends on.
+fn after_steps_on_source(file: &Path, script: &Script, request: &Request) -> Result<(Input, World), Diagnostic> {
+    let end = sessions::final_state(script)?.world;
+    let source = inputs::read(file, request)?;
+    if end.revision.as_ref().is_some_and(|revision| !revision.main.source.text().lines().eq(source.text().lines())) {
+        return Err(Diagnostic::new(source.name(), format!("this is not the text that {} ends on", script.path)));
+    }
+    let given = inputs::open(file, request, Extent::Whole)?;
+    let world = World { settings: end.settings.clone(), choices: end.choices.clone(), ..given.world() };
+    Ok((given, world))
 }
 
 /// Refuses an id that names nothing and a force that is not legal. Returns how many rewrites are performed.

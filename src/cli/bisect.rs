@@ -133,7 +133,7 @@ fn save_session(input: &Input, found: &[DecisionId], path: &Path) -> Result<(), 
     let mut script = recording.script();
     // It opens on what was found, not on the input's first decision.
     script.steps.drain(..2);
-    sessions::save(path, &script)?;
+    sessions::save(path, &script, Path::new(input.document.source().name()))?;
     output::note(&format!("saved a session as {}", name_of(path)));
     Ok(())
 }

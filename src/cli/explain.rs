@@ -115,11 +115,11 @@ fn tell(compilation: &Compilation, found: &[BranchId], explain: &Explain, reques
     for kin in conditions.iter().map(|kin| stories_of(kin)) {
         let first = survey.branch(kin[0].branch);
         let file = compilation.file(&first.location.path);
-        output::emit_lines(branches::story(first, kin[0], file.as_deref()))?;
+        output::emit_painted(branches::story(first, kin[0], file.as_deref()))?;
         for other in &kin[1..] {
-            output::emit_lines(branches::other_test(survey.branch(other.branch), other, file.as_deref()))?;
+            output::emit_painted(branches::other_test(survey.branch(other.branch), other, file.as_deref()))?;
         }
-        output::emit_lines(advise(&kin)?.iter().flat_map(branches::advice))?;
+        output::emit_painted(advise(&kin)?.iter().flat_map(branches::advice))?;
         output::emit_lines([""])?;
     }
     if !untold.is_empty() {
@@ -152,7 +152,7 @@ fn walk(input: &Input, wanted: Option<&[DecisionId]>, wants_advice: bool) -> Res
         }
         texts.push(text);
     }
-    output::emit_lines(texts)
+    output::emit_painted(texts)
 }
 
 /// The decisions on that line; failing that, those from that source line, or whose walk passes it.

@@ -6,6 +6,7 @@ mod branches;
 mod compare;
 mod explain;
 mod open;
+mod pack;
 mod replay;
 mod report;
 mod screen;
@@ -41,7 +42,7 @@ struct Arguments {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Print every branch of a source file with what it became, a line each
+    /// Print every branch of a source file with what it became
     Branches(branches::Branches),
     /// Print every decision, a line each
     Report(report::Report),
@@ -53,6 +54,8 @@ enum Command {
     Verify(verify::Verify),
     /// Play a session, check it, or turn it into a cast or a page
     Replay(replay::Replay),
+    /// Compile the file that a session names, into a session that stands alone
+    Pack(pack::Pack),
     /// Print the branches and decisions that differ between two releases or models
     Compare(compare::Compare),
     /// Count what each value of a knob does to a whole corpus: --set KNOB=FROM..TO
@@ -96,6 +99,7 @@ fn dispatch(arguments: &Arguments) -> Result<Status, Diagnostic> {
         Some(Command::Apply(apply)) => apply::run(apply, options),
         Some(Command::Verify(verify)) => verify::run(verify, options),
         Some(Command::Replay(replay)) => replay::run(replay, options),
+        Some(Command::Pack(pack)) => pack::run(pack, options),
         Some(Command::Compare(compare)) => compare::run(compare, options),
         Some(Command::Sweep(sweep)) => sweep::run(sweep, options),
         Some(Command::Bisect(bisect)) => bisect::run(bisect, options),

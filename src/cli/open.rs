@@ -6,17 +6,18 @@ use std::sync::Arc;
 
 use clap::Args;
 
-use super::screen::{self, Journal, Live, Screen, Watch};
+use super::pack::with_its_compile;
+use super::screen::{self, Journal, Live, Origin, Screen, Watch};
+use super::shared::fetching::Fetcher;
 use super::shared::listing::print_text;
 use super::shared::{Options, Status, inputs, output, preferences, sessions};
-use crate::compile::Query;
-use crate::driver::{Extent, Input, Reach, Request};
-use crate::model::{BranchId, DecisionId, Verdict};
-use crate::render::branches;
+use crate::compile::{Query, Spot};
+use crate::driver::{Extent, Input, Reach, Request, Workshop};
+use crate::model::{DecisionId, Verdict};
 use crate::session::{Action, Recording, Script, Stepper, is_session};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::Cancel;
-use crate::ui::{App, Finding, LIBRARY, built_in};
+use crate::ui::{App, LIBRARY, built_in};
 
 #[derive(Args)]
 pub struct Open {
@@ -50,9 +51,9 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
     if std::io::stdout().is_terminal() {
         return screen::play(script, &path, record, options);
     }
-    record.iter().try_for_each(|path| sessions::save(Path::new(path), &script))?;
+    record.iter().try_for_each(|path| sessions::save(Path::new(path), &script, typed))?;
     print_text(&Input::of_world(&script.start()?.world)?)?;
-    sessions::check(&script)
+    sessions::check(&script, false)
 }
 
 /// A file whose own name ends like a line number is taken as it is.
@@ -89,77 +90,77 @@ impl Code {
     fn open(self, record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
         let request = options.request(Reach::Usual);
         let preferences = preferences::for_terminal(options)?;
-        let has_screen = std::io::stdout().is_terminal();
-        let mut journal = Journal::new(&self.watch.as_ref().map_or_else(|| self.source.text().into(), Watch::identity));
-        let compilation = inputs::compile(&self.path, &self.source, &request)?;
-        let mut branches = Vec::new();
-        if let (Some(compilation), Some(query)) = (&compilation, &self.query) {
-            branches = compilation.branches_at(query, &request.scope)?;
-            if branches.is_empty() {
-                return Err(compilation.no_branch_at(query));
+        let find = || Workshop::open(&self.path, &self.source, &request, &Cancel::default());
+        let workshop = output::with_progress("finding the compiler", find)?;
+        if !std::io::stdout().is_terminal() {
+            return self.print(workshop, record, &request);
+        }
+        let journal = Journal::new(&self.watch.as_ref().map_or_else(|| self.source.text().into(), Watch::identity));
+        let (app, origin) = match workshop {
+            Some(workshop) => {
+                let mut app = App::new(Stepper::new(workshop.world(self.source.clone())?)?, preferences);
+                self.spot().into_iter().for_each(|spot| app.open_at(spot));
+                (app, Origin::Source(workshop.into()))
             }
-        }
-        let mut extents =
-            vec![self.query.clone().map_or(if has_screen { Extent::Opening } else { Extent::Whole }, Extent::At)];
-        if has_screen {
-            extents.extend(
-                journal.unfinished().map(|kept| Extent::visited_by(kept.steps.iter().map(|step| &step.action))),
-            );
-        }
-        let input = inputs::load(self.source, compilation, &request, &extents)?;
-        let stepper = Stepper::new(input.world())?;
-        let line = self.query.as_ref().map(|query| query.line);
-        let start = if line.is_some() || input.compilation.is_some() {
-            first_decision(&stepper, &branches, line)
-        } else {
-            None
+            None => {
+                let input = self.load(&request)?;
+                let mut app = App::new(Stepper::new(input.world())?, preferences);
+                if let Some(id) = self.first_decision(&input, app.stepper()) {
+                    app.act(Action::Goto(id));
+                }
+                (app, Origin::Code(input.into()))
+            }
         };
-        if !has_screen {
-            let mut recording = Recording::new(stepper);
-            if let Some((id, _)) = start {
-                recording.perform(Action::Goto(id))?;
-            }
-            if let Some(path) = record {
-                sessions::save(Path::new(path), &recording.script())?;
-            }
-            print_text(&input)?;
-            return Ok(Status::Done);
-        }
-        let mut app = App::new(stepper, preferences);
-        if !branches.is_empty() && !start.as_ref().is_some_and(|(_, is_on_it)| *is_on_it) {
-            app.learn(Finding::Story(story_of(&input, &branches, &request)?));
-        }
-        if let Some((id, _)) = start {
-            app.act(Action::Goto(id));
-        }
-        Screen::show(app, journal, Some(Live { input, request, watch: self.watch }), &self.path, record, options)
+        Screen::show(app, journal, Some(Live { origin, request, watch: self.watch }), &self.path, record, options)
     }
-}
 
-/// The decision to open on, and whether it is about one of `branches`. Failing that it is the nearest to `line`.
-fn first_decision(stepper: &Stepper, branches: &[BranchId], line: Option<u32>) -> Option<(DecisionId, bool)> {
-    let rank = |entry: usize| {
-        let decision = &stepper.entries[entry].ruling.decision;
-        let is_on_it =
-            decision.pass.leaves.is_some() && decision.branch().is_some_and(|branch| branches.contains(&branch));
-        let has_cost_to_walk = decision.excess.is_some() || decision.verdict == Verdict::Rewrite;
-        let distance = line.filter(|_| !is_on_it).map_or(0, |line| decision.line.abs_diff(line));
-        (!is_on_it, decision.pass.leaves.is_none(), distance, !has_cost_to_walk, entry)
-    };
-    let (is_elsewhere, .., entry) = (0..stepper.entries.len()).map(rank).min()?;
-    Some((stepper.id(entry), !is_elsewhere))
-}
-
-fn story_of(input: &Input, branches: &[BranchId], request: &Request) -> Result<Vec<String>, Diagnostic> {
-    let Some(compilation) = &input.compilation else { return Ok(Vec::new()) };
-    let stories =
-        output::with_progress("tracing", || compilation.stories(branches, &request.scope, &Cancel::default()))?;
-    let mut lines = Vec::new();
-    for story in &stories {
-        let branch = compilation.survey().branch(story.branch);
-        lines.extend(branches::story(branch, story, compilation.file(&branch.location.path).as_deref()));
-        lines.push(String::new());
+    fn spot(&self) -> Option<Spot> {
+        self.query.clone().map(|Query { path, line, column }| Spot { path, line, column, nth: None })
     }
-    lines.push("No pass that branchwise models weighs this branch, so it has no walk. Behind this page is the nearest that has one.".into());
-    Ok(lines)
+
+    fn load(&self, request: &Request) -> Result<Input, Diagnostic> {
+        let compilation = inputs::compile(&self.path, &self.source, request)?;
+        if let (Some(compilation), Some(query)) = (&compilation, &self.query)
+            && compilation.branches_at(query, &request.scope)?.is_empty()
+        {
+            return Err(compilation.no_branch_at(query));
+        }
+        inputs::load(self.source.clone(), compilation, request, &[self.query.clone().map_or(Extent::Whole, Extent::At)])
+    }
+
+    /// With no screen, the decisions are listed, and a recording holds what the screen would have opened on.
+    fn print(&self, workshop: Option<Workshop>, record: Option<&str>, request: &Request) -> Result<Status, Diagnostic> {
+        let input = self.load(request)?;
+        if let Some(path) = record {
+            let mut recording = Recording::new(Stepper::new(input.world())?);
+            let script = match &workshop {
+                Some(workshop) => {
+                    let script = Script::new(self.source.clone(), self.spot().map(Action::Pick).into_iter().collect());
+                    let fetcher = Fetcher { workshop, cancel: &Cancel::default(), is_loud: true };
+                    with_its_compile(script, self.source.clone(), &fetcher)?.with_expectations()?
+                }
+                None => {
+                    if let Some(id) = self.first_decision(&input, recording.stepper()) {
+                        recording.perform(Action::Goto(id))?;
+                    }
+                    recording.script()
+                }
+            };
+            sessions::save(Path::new(path), &script, &self.path)?;
+        }
+        print_text(&input)?;
+        Ok(Status::Done)
+    }
+
+    /// The nearest to the line that was named. Of a whole compile, one that has a cost to walk.
+    fn first_decision(&self, input: &Input, stepper: &Stepper) -> Option<DecisionId> {
+        let line = self.query.as_ref().map(|query| query.line);
+        let rank = |&entry: &usize| {
+            let decision = &stepper.entries[entry].ruling.decision;
+            let has_cost_to_walk = decision.excess.is_some() || decision.verdict == Verdict::Rewrite;
+            (decision.pass.leaves.is_none(), line.map(|line| decision.line.abs_diff(line)), !has_cost_to_walk)
+        };
+        let entries = (0..stepper.entries.len()).filter(|_| line.is_some() || input.compilation.is_some());
+        entries.min_by_key(rank).map(|entry| stepper.id(entry))
+    }
 }

@@ -9,19 +9,19 @@ use super::screen;
 use super::shared::sessions::{check, read_script};
 use super::shared::{Options, Status, files, preferences};
 use crate::text::Diagnostic;
-use crate::ui::export::Film;
+use crate::ui::export::{Film, lesson_page};
 
 #[derive(Args)]
 pub struct Replay {
     /// A session file, or the name of a built-in one
     pub session: PathBuf,
-    /// Test each `expect` with no screen, and exit 1 if one differs
+    /// Take the steps with no screen, and exit 1 if an `expect` differs or a question gives its answer away
     #[arg(long)]
     pub check: bool,
     /// Write an asciicast, for asciinema
     #[arg(long, value_name = "OUT")]
     pub cast: Option<PathBuf>,
-    /// Write one page that steps through the screens, and works offline
+    /// Write the lesson as one page, with working questions, that needs no network
     #[arg(long, value_name = "OUT")]
     pub html: Option<PathBuf>,
     /// Write an animated picture
@@ -50,11 +50,14 @@ pub fn run(replay: &Replay, options: &Options) -> Result<Status, Diagnostic> {
     if !replay.check && !exports && std::io::stdout().is_terminal() {
         return screen::play(script, &replay.session, replay.record.as_deref(), options);
     }
-    let status = check(&script)?;
+    let status = check(&script, replay.check)?;
     if exports && status == Status::Done {
-        let film = Film::shoot(script, preferences::for_export(options)?, replay.size)?;
+        let preferences = preferences::for_export(options)?;
+        if let Some(path) = &replay.html {
+            files::write(path, lesson_page(script.clone(), preferences.clone(), replay.size)?.as_bytes())?;
+        }
+        let film = Film::shoot(script, preferences, replay.size)?;
         replay.cast.iter().try_for_each(|path| files::write(path, film.to_cast().as_bytes()))?;
-        replay.html.iter().try_for_each(|path| files::write(path, film.to_html().as_bytes()))?;
         replay.svg.iter().try_for_each(|path| files::write(path, film.to_svg().as_bytes()))?;
     }
     Ok(status)

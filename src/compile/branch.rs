@@ -39,6 +39,8 @@ pub struct Branch {
     pub constant: Option<i64>,
     /// The computed gotos of a function all go through the first one's jump.
     pub shares: Option<BranchId>,
+    /// By the profile: how often its test was true, and how often false.
+    pub counts: Option<[u64; 2]>,
     pub copies: Vec<BranchCopy>,
 }
 
@@ -48,6 +50,8 @@ pub struct BranchCopy {
     pub symbol: String,
     pub form: Form,
     pub instruction: Option<String>,
+    /// Of that instruction, among those of its function in the followed compile.
+    pub position: Option<usize>,
     /// What the form rests on, where no instruction of its own shows it. It is a sentence without its full stop.
     pub remark: Option<String>,
 }
@@ -96,6 +100,13 @@ impl Query {
     }
 }
 
+impl BranchCopy {
+    /// One that no instruction of its own shows.
+    pub(super) fn unseen(symbol: &str, form: Form, remark: Option<String>) -> Self {
+        Self { symbol: symbol.into(), form, instruction: None, position: None, remark }
+    }
+}
+
 impl Branch {
     pub(super) fn new(location: Location, kind: Kind) -> Self {
         Self {
@@ -109,6 +120,7 @@ impl Branch {
             scope: None,
             constant: None,
             shares: None,
+            counts: None,
             copies: Vec::new(),
         }
     }

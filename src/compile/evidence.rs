@@ -43,7 +43,7 @@ impl<'a> Evidence<'a> {
 
     pub fn copy_of(&self, id: BranchId, branches: &[Branch]) -> BranchCopy {
         let (form, remark) = self.judge(id, branches);
-        BranchCopy { symbol: self.symbol.into(), form, instruction: None, remark }
+        BranchCopy::unseen(self.symbol, form, remark)
     }
 
     fn judge(&self, id: BranchId, branches: &[Branch]) -> (Form, Option<String>) {

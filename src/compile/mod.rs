@@ -1,10 +1,13 @@
 //! Following source branches through a compile. Text goes in and data comes out: `driver` runs the compiler.
 
+mod atlas;
 mod birthmarks;
 mod branch;
 mod cc1;
 mod drift;
 mod evidence;
+mod excerpt;
+mod final_listing;
 mod graft;
 mod lines_for_ir;
 mod marks;
@@ -19,9 +22,12 @@ mod tag;
 mod trace;
 mod trace_options;
 
+pub use atlas::{Atlas, Landmark, Spot, Terrain, test_in_line};
 pub use branch::{Branch, BranchCopy, Query, Survey, SurveyedFunction};
 pub use cc1::{Cc1, LineTables, knobs_among};
 pub use drift::{Drift, Snapshot, drifts};
+pub use excerpt::ExcerptLine;
+pub use final_listing::{Divergence, FinalListing};
 pub use graft::{exported, fits, graft, with_silent_lines};
 pub use lines_for_ir::with_own_lines;
 pub use pins::Pins;

@@ -188,8 +188,9 @@ impl<'a> Surveyor<'a> {
             // A switch is one copy, however many jumps it takes.
             let run = if multiway.contains(&id) { 0 } else { mark.run };
             if seen.insert((id, mark.form, run)) {
-                let instruction = Some(mark.instruction.text.split_whitespace().collect::<Vec<_>>().join(" "));
-                copies.push((id, BranchCopy { symbol: symbol.into(), form: mark.form, instruction, remark }));
+                let instruction = Some(mark.instruction.spelt());
+                let position = Some(function.position_of(&mark.instruction));
+                copies.push((id, BranchCopy { symbol: symbol.into(), form: mark.form, instruction, position, remark }));
             }
         }
         let mut judged: FxHashSet<_> = copies.iter().map(|(id, _)| *id).collect();
@@ -233,9 +234,8 @@ impl<'a> Surveyor<'a> {
     }
 
     fn added_mark(&mut self, symbol: &str, function: &FinalFunction<'_>, mark: &Instruction<'_>) -> Option<BranchId> {
-        let code = &function.instructions;
-        let end = code.partition_point(|other| other.text.as_ptr() <= mark.text.as_ptr());
-        let mut place = code[..end].iter().rev().find_map(|before| self.assembly_location(before.position))?;
+        let code = &function.instructions[..=function.position_of(mark)];
+        let mut place = code.iter().rev().find_map(|before| self.assembly_location(before.position))?;
         if let Some(tagged) = self.places.branch_at(&place) {
             place = self.branches[tagged.index()].location.clone();
         }
@@ -269,8 +269,7 @@ impl<'a> Surveyor<'a> {
                 branch.copies = vec![unknown(branch.function(), "Its line has too many branches to tell apart")];
             } else if branch.copies.is_empty() {
                 let remark = Some("No code of its function is left".into());
-                branch.copies =
-                    vec![BranchCopy { symbol: branch.function().into(), form: Form::None, instruction: None, remark }];
+                branch.copies = vec![BranchCopy::unseen(branch.function(), Form::None, remark)];
             }
         }
         self.branches
@@ -278,5 +277,5 @@ impl<'a> Surveyor<'a> {
 }
 
 fn unknown(symbol: &str, remark: &str) -> BranchCopy {
-    BranchCopy { symbol: symbol.into(), form: Form::Unknown, instruction: None, remark: Some(remark.into()) }
+    BranchCopy::unseen(symbol, Form::Unknown, Some(remark.into()))
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Pins;
+use super::excerpt::{ExcerptLine, Sight};
 use super::marks::{self, Mark};
 use super::pass_names::command_line_name;
 use super::reasons::{Clue, Passage, Remark};
@@ -39,6 +40,8 @@ pub struct Event {
     pub is_late: bool,
     pub is_in_machine_code: bool,
     pub clue: Option<Clue>,
+    /// The code round the branch, before the pass and after it.
+    pub excerpts: [Vec<ExcerptLine>; 2],
 }
 
 impl Event {
@@ -79,10 +82,11 @@ struct Reader<'a> {
     states: FxHashMap<String, Tallies>,
     /// Each function's IR, as it was last dumped.
     bodies: FxHashMap<String, &'a str>,
+    sights: FxHashMap<String, Sight<'a>>,
     /// The function that the optimiser is at, and the number of the anchor there. A loop's dump has neither.
     function: String,
     anchor: u32,
-    loop_before: Option<Tallies>,
+    loop_before: Option<(Tallies, Sight<'a>)>,
     /// A pass that has deleted its loop, and so is behind the next change that no dump claims.
     unseen_pass: Option<String>,
     is_late: bool,
@@ -100,6 +104,7 @@ impl Trace {
             trace: Self { functions, ..Self::default() },
             states: FxHashMap::default(),
             bodies: FxHashMap::default(),
+            sights: FxHashMap::default(),
             function: String::new(),
             anchor: 0,
             loop_before: None,
@@ -129,7 +134,7 @@ impl<'a> Reader<'a> {
             self.is_late = true;
             self.machine_functions.insert(function.into());
             let first_event = self.trace.events.len();
-            self.settle(tallies(&marks), (!dump.is_before).then_some(pass));
+            self.settle_function(dump.text, &marks, (!dump.is_before).then_some(pass));
             return self.add_clues(first_event, "", dump.text);
         }
         if dump.unit.contains("invalidated") || dump.pass.contains("invalidated") {
@@ -150,7 +155,7 @@ impl<'a> Reader<'a> {
             let marks = self.ir_marks(function.body());
             self.owners_by_block.insert(self.function.clone(), marks::owners_by_block(&marks, &marks::owners(&marks)));
             let first_event = self.trace.events.len();
-            self.settle(tallies(&marks), maker);
+            self.settle_function(function.body(), &marks, maker);
             let before = self.bodies.insert(self.function.clone(), function.body());
             self.add_clues(first_event, before.unwrap_or(""), function.body());
         }
@@ -179,16 +184,19 @@ impl<'a> Reader<'a> {
     }
 
     /// A loop's dump shows only a part of its function, so what counts is the difference from the dump before.
-    fn read_loop(&mut self, dump: &Dump<'_>, pass: String) {
+    fn read_loop(&mut self, dump: &Dump<'a>, pass: String) {
         if let Some((_, function)) = dump.unit.split_once(" in function ") {
             self.function = function.into();
         }
-        let now = tallies(&self.ir_marks(dump.text));
+        let marks = self.ir_marks(dump.text);
+        let now = tallies(&marks);
+        let sight = Sight::new(dump.text, &marks, false);
         if dump.is_before {
-            self.loop_before = Some(now);
+            self.loop_before = Some((now, sight));
             return;
         }
-        let (Some(before), Some(state)) = (self.loop_before.take(), self.states.get(&self.function)) else { return };
+        let Some((before, sight_before)) = self.loop_before.take() else { return };
+        let Some(state) = self.states.get(&self.function) else { return };
         let mut state = state.clone();
         for branch in before.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
             let [old, new] = [&before, &now].map(|tallies| tallies.get(branch).copied().unwrap_or_default());
@@ -198,7 +206,7 @@ impl<'a> Reader<'a> {
             tally.switches = (tally.switches + new.switches).saturating_sub(old.switches);
             tally.hints = (tally.hints + new.hints).saturating_sub(old.hints);
         }
-        self.settle(state, Some(pass.clone()));
+        self.settle(state, Some(pass.clone()), [&sight_before, &sight]);
         // What it did outside the loop shows only in the next dump of the whole function.
         self.unseen_pass.get_or_insert(pass);
     }
@@ -221,8 +229,15 @@ impl<'a> Reader<'a> {
         self.places.branch_at(&Location::parse(place)?)
     }
 
+    fn settle_function(&mut self, code: &'a str, marks: &[Mark<&str>], pass: Option<String>) {
+        let before = self.sights.remove(&self.function).unwrap_or_default();
+        let after = Sight::new(code, marks, self.machine_functions.contains(&self.function));
+        self.settle(tallies(marks), pass, [&before, &after]);
+        self.sights.insert(self.function.clone(), after);
+    }
+
     /// Takes `now` as the current function's state. Its first state is no change.
-    fn settle(&mut self, now: Tallies, pass: Option<String>) {
+    fn settle(&mut self, now: Tallies, pass: Option<String>, sights: [&Sight<'_>; 2]) {
         if let Some(state) = self.states.get(&self.function) {
             for &branch in state.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
                 let [before, after] = [state, &now].map(|tallies| tallies.get(&branch).copied().unwrap_or_default());
@@ -236,6 +251,7 @@ impl<'a> Reader<'a> {
                         is_late: self.is_late,
                         is_in_machine_code: self.machine_functions.contains(&self.function),
                         clue: None,
+                        excerpts: sights.map(|sight| sight.excerpt(branch)),
                     });
                 }
             }

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Compilation, Request};
@@ -13,7 +12,6 @@ use crate::engine::{Choices, Document, Scope};
 use crate::model::{BranchId, Decision, DecisionId, Pass, Verdict};
 use crate::passes::PASSES;
 use crate::project::{self};
-use crate::session::Action;
 use crate::stages::{Capture, CapturedBranch, CapturedCopy, StageText, without_twin};
 use crate::syntax::Language;
 use crate::syntax::debug_info::{Nodes, attached_location};
@@ -21,32 +19,15 @@ use crate::syntax::ir::outline::{Outline, instructions};
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
 
-/// The screen opens on the first functions, up to about this many branches.
-const BRANCHES_AT_OPENING: usize = 64;
-
 /// Which functions of a source file are loaded.
 #[derive(Clone)]
 pub enum Extent {
     /// All but those of the system's headers.
     Whole,
-    Opening,
     /// Those in which the branches at a place are judged.
     At(Query),
     /// Those that hold these decisions.
     Decisions(Vec<DecisionId>),
-    /// By the names that ids give them.
-    Named(BTreeSet<String>),
-}
-
-impl Extent {
-    /// What the steps of a session need.
-    pub fn visited_by<'s>(steps: impl Iterator<Item = &'s Action>) -> Self {
-        let id = |step: &Action| match step {
-            Action::Goto(id) | Action::Choose(_, Some(id)) => Some(id.clone()),
-            _ => None,
-        };
-        Self::Decisions(steps.filter_map(id).collect())
-    }
 }
 
 impl Compilation {
@@ -101,7 +82,7 @@ impl Compilation {
         match extent {
             // The source is itself a stage, and has them all.
             _ if self.compiler.recipe.language == Language::Ir => {}
-            Extent::Whole | Extent::Opening => {
+            Extent::Whole => {
                 functions.retain(|function| function.location.as_ref().is_none_or(|place| !is_system(&place.path)));
             }
             Extent::At(query) => {
@@ -112,13 +93,8 @@ impl Compilation {
                 let names: BTreeSet<_> = ids.iter().flat_map(DecisionId::possible_functions).collect();
                 functions.retain(|function| names.contains(without_twin(&function.symbol)));
             }
-            Extent::Named(names) => functions.retain(|function| names.contains(without_twin(&function.symbol))),
         }
-        let mut symbols: Vec<_> = functions.iter().map(|function| function.symbol.as_str()).collect();
-        if matches!(extent, Extent::Opening) && self.compiler.recipe.language != Language::Ir {
-            symbols = self.first_few(symbols);
-        }
-        Ok(symbols.into_iter().map(String::from).collect())
+        Ok(functions.into_iter().map(|function| function.symbol.clone()).collect())
     }
 
     /// With no branch at the place, the function that it lies in.
@@ -134,26 +110,6 @@ impl Compilation {
         before.max().map(|(_, symbol)| symbol.clone()).into_iter().collect()
     }
 
-    /// The first of `symbols`, and as many more as are quick to load.
-    fn first_few<'s>(&self, symbols: Vec<&'s str>) -> Vec<&'s str> {
-        let mut counts = FxHashMap::<_, usize>::default();
-        for branch in &self.survey().branches {
-            let symbols = branch.homes.iter().chain(branch.copies.iter().map(|copy| &copy.symbol));
-            for symbol in symbols.map(|symbol| without_twin(symbol)).collect::<BTreeSet<_>>() {
-                *counts.entry(symbol).or_default() += 1;
-            }
-        }
-        let mut names = BTreeSet::new();
-        let mut total = 0;
-        for name in symbols.iter().map(|symbol| without_twin(symbol)) {
-            let count = counts.get(name).copied().unwrap_or(0).max(1);
-            if (total == 0 || total + count <= BRANCHES_AT_OPENING) && names.insert(name) {
-                total += count;
-            }
-        }
-        symbols.into_iter().filter(|symbol| names.contains(without_twin(symbol))).collect()
-    }
-
     pub(super) fn capture(
         &self,
         functions: &BTreeSet<String>,
@@ -164,7 +120,6 @@ impl Compilation {
         let survey = self.survey();
         let callees = survey.with_callees(&functions.iter().map(String::as_str).collect::<Vec<_>>());
         let is_met = |&id: &BranchId| survey.branch(id).homes.iter().any(|home| callees.contains(home.as_str()));
-        let unloaded = self.functions_with_branches().into_iter().filter(|symbol| !functions.contains(*symbol));
         let mut compiler = self.compiler.name.clone();
         if !self.compiler.is_known {
             compiler += &format!(", for which LLVM {} is the nearest model", self.release());
@@ -172,10 +127,9 @@ impl Compilation {
         let capture = Capture {
             compiler,
             llvm: self.release(),
-            knobs: self.knobs(),
+            knobs: self.compiler.knobs(),
             main: self.paths.main.clone(),
             branches: survey.ids().filter(is_met).map(|id| captured(id, survey.branch(id))).collect(),
-            unloaded: unloaded.map(without_twin).collect::<BTreeSet<_>>().into_iter().map(String::from).collect(),
             fingerprint: self.fingerprint(&stages),
             ..Capture::default()
         };

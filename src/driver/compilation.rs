@@ -5,27 +5,22 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
+use super::Request;
 use super::cache::Cache;
-use super::compiler::{Compiler, Goal, Job, Start};
+use super::compiler::{Compiler, compiler_for};
+use super::follow::{Followed, follow};
 use super::paths::Paths;
-use super::{Reach, Request};
-use crate::compile::remedy::Footprints;
-use crate::compile::{
-    Branch, Compiled, LineTables, Query, Snapshot, Survey, SurveyedFunction, Tagged, knobs_among, tag,
-};
-use crate::engine::{Document, Scope, set_knobs};
+use crate::compile::{Branch, Query, Snapshot, Survey, SurveyedFunction};
+use crate::engine::Scope;
 use crate::model::{BranchId, Release, Settings};
-use crate::project::{self, Recipe};
-use crate::stages::{Point, is_twin, without_twin};
+use crate::project;
+use crate::session::Revision;
+use crate::stages::{is_twin, without_twin};
 use crate::syntax::Language;
 use crate::syntax::source::{Dialect, SourceFile};
 use crate::text::{Diagnostic, Source};
-use crate::toolchain::{Cancel, ToolchainChoice};
-
-/// The last pass over the whole module in every release's optimiser.
-const END_OF_OPTIMISER: &str = "constmerge";
+use crate::toolchain::Cancel;
 
 pub struct Compilation {
     pub(super) compiler: Compiler,
@@ -40,16 +35,6 @@ pub struct Compilation {
     notes: Mutex<Vec<String>>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Followed {
-    pub survey: Survey,
-    /// With the tags, where the compiler takes them.
-    pub front_ir: String,
-    pub optimised_ir: String,
-    /// Of the user's own command.
-    pub footprints: Footprints,
-}
-
 impl Compilation {
     /// None for an input that is judged as it stands, with no compiler.
     pub fn open(
@@ -60,7 +45,33 @@ impl Compilation {
     ) -> Result<Option<Self>, Diagnostic> {
         let Some(compiler) = compiler_for(path, source, request, cancel)? else { return Ok(None) };
         let paths = Paths::new(path, &compiler.recipe)?;
-        let mut ingredients = compiler.route.ingredients(cancel)?;
+        Self::new(compiler, paths, source.clone(), true, cancel).map(Some)
+    }
+
+    /// Where it is not saved, `compiler` reads the file that differs from elsewhere.
+    pub(super) fn of_revision(
+        compiler: Compiler,
+        paths: Paths,
+        revision: &Revision,
+        is_saved: bool,
+        cancel: &Cancel,
+    ) -> Result<Self, Diagnostic> {
+        let compilation = Self::new(compiler, paths, revision.main.source.clone(), is_saved, cancel)?;
+        let header = |(path, file): (&String, &Arc<SourceFile>)| {
+            (path.clone(), Some(Arc::new(SourceFile::new(file.source.clone(), compilation.dialect()))))
+        };
+        let opened = Mutex::new(revision.headers.iter().map(header).collect());
+        Ok(Self { opened, ..compilation })
+    }
+
+    fn new(
+        compiler: Compiler,
+        paths: Paths,
+        source: Arc<Source>,
+        is_saved: bool,
+        cancel: &Cancel,
+    ) -> Result<Self, Diagnostic> {
+        let mut ingredients = if is_saved { compiler.route.ingredients(cancel)? } else { None };
         if let Some(ingredients) = &mut ingredients {
             ingredients.words.extend(paths.identity());
             ingredients.words.push(compiler.name.clone());
@@ -69,20 +80,27 @@ impl Compilation {
         let cache = Cache::open(ingredients);
         let followed = cache.get_or_make("survey", || follow(&compiler, &paths, cancel))?;
         let notes = followed.survey.notes.clone().into();
-        Ok(Some(Self {
-            compiler,
-            paths,
-            cache,
-            followed,
-            source: source.clone(),
-            files,
-            opened: Mutex::default(),
-            notes,
-        }))
+        Ok(Self { compiler, paths, cache, followed, source, files, opened: Mutex::default(), notes })
     }
 
     pub(super) fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// Those of `files` that are written in the source's language, and not the compiler or a profile.
+    pub(super) fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        let is_included =
+            |path: &Path| path.extension().is_some_and(|it| ["inc", "def", "inl"].iter().any(|own| it == *own));
+        self.files
+            .iter()
+            .filter(move |path| Language::of(path).is_some_and(|it| it != Language::Ir) || is_included(path))
+    }
+
+    /// The processor, or else the architecture.
+    pub fn target(&self) -> String {
+        let named = self.followed.front_ir.split("\"target-cpu\"=\"").nth(1).and_then(|rest| rest.split('"').next());
+        let architecture = self.survey().triple.split('-').next().unwrap_or("");
+        named.filter(|name| !name.starts_with("generic")).unwrap_or(architecture).into()
     }
 
     /// The file that a location names. None for one that is not on this machine, as those of Rust's library may not be.
@@ -158,15 +176,8 @@ impl Compilation {
         self.compiler.release
     }
 
-    /// The knobs that the user's flags set, as `KNOB=VALUE`.
-    pub(super) fn knobs(&self) -> Vec<String> {
-        knobs_among(&self.compiler.route.llvm_options())
-    }
-
     pub(super) fn settings(&self) -> Result<Settings, Diagnostic> {
-        let mut settings = Settings { release: self.release(), ..Settings::default() };
-        set_knobs(&mut settings, &self.knobs())?;
-        Ok(settings)
+        self.compiler.settings()
     }
 
     /// The path that a query means, as the survey spells it. The end of a header's path is enough.
@@ -223,112 +234,4 @@ impl Compilation {
         notes.extend(self.cache.take_trouble().map(|error| format!("The next question will be no quicker: {error}.")));
         notes
     }
-}
-
-fn compiler_for(
-    path: &Path,
-    source: &Arc<Source>,
-    request: &Request,
-    cancel: &Cancel,
-) -> Result<Option<Compiler>, Diagnostic> {
-    let choice = &request.toolchain;
-    let wants_machine_pass = request.scope.pass.is_some_and(|pass| Point::of(pass).is_some());
-    let is_asked = request.reach == Reach::FinalCode || !request.flags.is_empty() || wants_machine_pass;
-    let is_ir = path.extension().is_some_and(|extension| extension == "ll" || extension == "llir");
-    let may_go_on =
-        request.reach == Reach::FinalCode || request.reach == Reach::Usual && *choice != ToolchainChoice::None;
-    let language = match Language::of(path) {
-        Some(language) => language,
-        None if is_ir && may_go_on && (is_asked || is_for_a_gpu(source.text(), request)) => Language::Ir,
-        None => return Ok(None),
-    };
-    let recipe = Recipe::new(language, path, &request.flags, request.processor.as_deref())?;
-    if language == Language::Rust {
-        return Compiler::rustc(recipe, choice).map(Some);
-    }
-    if language == Language::Ir {
-        let (release, _) = request.release_for(&Document::open(source.clone(), None)?)?;
-        let tools =
-            if is_asked { Some(choice.require("llc", Some(release))?) } else { choice.find("llc", Some(release))? };
-        return Ok(tools.map(|tools| Compiler::llc(recipe, tools, source.text())));
-    }
-    // With no compiler of the release that is asked for, its model judges another's code, and the screen names both.
-    let tools = match choice.find("clang", request.release)? {
-        Some(tools) => tools,
-        None => choice.require("clang", None)?,
-    };
-    Compiler::clang(recipe, tools, cancel).map(Some)
-}
-
-fn is_for_a_gpu(ir: &str, request: &Request) -> bool {
-    let has_processor = request.processor.is_some() || ir.contains("\"target-cpu\"=\"gfx");
-    request.scope.pass.is_none() && ir.contains("triple = \"amdgcn") && has_processor
-}
-
-fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Result<Followed, Diagnostic> {
-    let with_tags = || {
-        let (tagged, front_ir) = tagged_front(compiler, paths, cancel)?;
-        let traced = compile_tagged(compiler, &front_ir, Vec::new(), cancel)?;
-        Ok::<_, Diagnostic>((tagged, front_ir, traced))
-    };
-    let as_given = || {
-        if compiler.route.leaves_code_to_the_link() {
-            return Ok(None);
-        }
-        let job = Job { start: Start::Source, goal: Goal::Assembly, lines: LineTables::AsGiven, options: Vec::new() };
-        compiler.run(&job, cancel).map(|output| Some(output.code))
-    };
-    let (with_tags, plain) = rayon::join(with_tags, as_given);
-    let (tagged, front_ir, traced) = with_tags?;
-    let plain = plain?;
-    let assembly = plain.as_deref().map(|plain| [traced.code.as_str(), plain]);
-    let survey =
-        Survey::new(tagged, &Compiled { optimised_ir: &traced.optimised_ir, assembly }, &|path| paths.typed(path));
-    let footprints = Footprints::new(plain.as_deref().unwrap_or(""), &survey.triple);
-    Ok(Followed { survey, front_ir, optimised_ir: traced.optimised_ir, footprints })
-}
-
-/// The front end's branches, and its IR with their tags.
-pub(super) fn tagged_front(
-    compiler: &Compiler,
-    paths: &Paths,
-    cancel: &Cancel,
-) -> Result<(Tagged, String), Diagnostic> {
-    let front_ir = compiler.route.front_ir(LineTables::ForFollowing, cancel)?;
-    if !front_ir.contains("target triple") && compiler.recipe.language != Language::Ir {
-        return Err(Diagnostic::new(&paths.main, format!("{} gave no IR for it", compiler.name)));
-    }
-    let mut tagged = tag(&front_ir, compiler.takes_ir(), &|path| paths.printed(path));
-    let ir = tagged.ir.take().unwrap_or(front_ir);
-    Ok((tagged, ir))
-}
-
-pub(super) struct Traced {
-    pub optimised_ir: String,
-    /// The assembly, unless the link makes it.
-    pub code: String,
-}
-
-pub(super) fn compile_tagged(
-    compiler: &Compiler,
-    ir: &str,
-    mut options: Vec<String>,
-    cancel: &Cancel,
-) -> Result<Traced, Diagnostic> {
-    if compiler.route.leaves_code_to_the_link() {
-        let output = compiler.run(&compiler.following(ir, Goal::OptimisedIr, options), cancel)?;
-        return Ok(Traced { optimised_ir: output.code, code: String::new() });
-    }
-    // Without this, an instruction with no line would seem to have that of the one before.
-    options.push("-use-unknown-locations=Enable".into());
-    if compiler.recipe.language == Language::Ir {
-        let code = compiler.run(&compiler.following(ir, Goal::Assembly, options), cancel)?.code;
-        return Ok(Traced { optimised_ir: ir.into(), code });
-    }
-    options.push(format!("-print-after={END_OF_OPTIMISER}"));
-    let mut optimised_ir = None;
-    let job = compiler.following(ir, Goal::Assembly, options);
-    let code = compiler.run_with_dumps(job, cancel, |dump| optimised_ir = Some(dump.text.to_string()))?;
-    // At -O0 there is no such pass.
-    Ok(Traced { optimised_ir: optimised_ir.unwrap_or_else(|| ir.into()), code })
 }

@@ -8,6 +8,7 @@ use crate::text::Diagnostic;
 /// Code from these folders is the system's or the language's own.
 const SYSTEM_FOLDERS: [&str; 4] = ["/usr/", "/opt/", "/rustc/", "/Library/Developer/"];
 
+#[derive(Clone)]
 pub struct Paths {
     /// The source file, as the user typed it.
     pub main: String,

@@ -3,16 +3,20 @@
 use rayon::prelude::*;
 
 use super::Compilation;
-use super::compilation::{Traced, compile_tagged, tagged_front};
 use super::compiler::{Compiler, Product, StandIn};
+use super::follow::{Traced, compile_tagged, tagged_front};
 use crate::compile::remedy::{Advice, Case, Experiment, Footprints, Plan, Remedy, Rewrite, Sighting};
 use crate::compile::{Compiled, Optimised, Story, Survey, Tagged};
 use crate::engine::Scope;
 use crate::model::{BranchId, Decision, Form};
+use crate::render::assembly::difference_in;
 use crate::stages::part_for;
 use crate::syntax::Language;
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, plural};
 use crate::toolchain::Cancel;
+
+/// One changed jump can move registers all through a long function.
+const LONGEST_DIFF: usize = 400;
 
 /// One plan, on its way through the compiler.
 struct Laboratory<'c> {
@@ -152,23 +156,27 @@ impl Laboratory<'_> {
             return Ok(finding);
         }
         let product = compiler.product(Product::Assembly, &experiment.options, self.cancel)?;
-        let (form, outcome, footprints) =
-            match self.judge(experiment, tagged, &traced, &String::from_utf8_lossy(&product)) {
-                Ok(proof) => proof,
-                Err(finding) => return Ok(finding),
-            };
+        let assembly = String::from_utf8_lossy(&product);
+        let (form, outcome, footprints) = match self.judge(experiment, tagged, &traced, &assembly) {
+            Ok(proof) => proof,
+            Err(finding) => return Ok(finding),
+        };
         let options = experiment.options.iter().flat_map(|option| compiler.route.flags_for(option));
+        let host = goal.hosts.first().map_or("", String::as_str);
+        let mut diff = difference_in(host, &self.compilation.followed.own_code, &assembly);
+        if diff.len() > LONGEST_DIFF {
+            let rest = diff.split_off(LONGEST_DIFF).len();
+            diff.push(format!(" … and {} more", plural(rest, "line")));
+        }
         Ok(Finding::Works(Remedy {
+            name: experiment.name.clone(),
             form,
             outcome,
             flags: experiment.flags.iter().cloned().chain(options).collect(),
             rewrite,
             caveat: experiment.caveat.clone(),
-            effects: goal
-                .hosts
-                .first()
-                .map(|host| self.before.footprints.effects(&footprints, host))
-                .unwrap_or_default(),
+            effects: self.before.footprints.effects(&footprints, host),
+            diff,
         }))
     }
 

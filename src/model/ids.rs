@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Pass;
 
 /// `PASS:FUNCTION:SITE`. Users type these and sessions store them, so the spelling never changes.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct DecisionId(String);
 
 /// A stage's place in a whole compile. An input of one stage has only the first.

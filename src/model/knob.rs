@@ -113,6 +113,31 @@ impl Knob {
     }
 }
 
+impl KnobState {
+    /// The values that turning it passes through, round the one that it has.
+    pub fn stops(&self) -> Vec<Value> {
+        const MOST_STOPS: usize = 32;
+        let onward = |from: Value, up: bool| {
+            std::iter::successors(Some(from), move |&value| {
+                Some(self.knob.turn(value, up)).filter(|&next| next != value && next != from)
+            })
+        };
+        let lowest = onward(self.value, false).take(MOST_STOPS / 2 + 4).last().unwrap_or(self.value);
+        onward(lowest, true).take(MOST_STOPS).collect()
+    }
+}
+
+impl Value {
+    /// A count itself, and anything else as a share from 0 to 1.
+    pub fn magnitude(self) -> f64 {
+        match self {
+            Self::Count(count) => count.into(),
+            Self::Switch(is_on) => u8::from(is_on).into(),
+            Self::Probability(ratio) | Self::Weights(ratio) => ratio.probability().fraction(),
+        }
+    }
+}
+
 fn parse_switch(text: &str) -> Option<bool> {
     match text.to_ascii_lowercase().as_str() {
         "true" | "on" | "yes" | "1" => Some(true),

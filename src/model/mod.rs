@@ -18,7 +18,7 @@ pub use census::Census;
 pub use decision::{Candidate, Cause, Decision, Flip, Verdict, first_where};
 pub use ids::{BranchId, DecisionId, StageId};
 pub use knob::{Knob, KnobKind, KnobState, Ratio, Value};
-pub use listing::{Edge, Listing, RowKind, Scene};
+pub use listing::{Block, Edge, Listing, RowKind, Scene};
 pub use location::{FIRST_TAG, Location, Places};
 pub use outcome::{Form, Origin, Outcome};
 pub use pass::{Model, NEWEST_RELEASE, OLDEST_RELEASE, Pass, Release};

@@ -36,6 +36,8 @@ pub struct Origin {
 }
 
 impl Form {
+    pub const ALL: [Self; 4] = [Self::Branch, Self::Select, Self::None, Self::Unknown];
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Branch => "branch",
@@ -43,6 +45,11 @@ impl Form {
             Self::Select => "select",
             Self::None => "none",
         }
+    }
+
+    /// The word that the screen uses, on which every source construct is a branch.
+    pub fn plain_word(self) -> &'static str {
+        if self == Self::Branch { "jump" } else { self.word() }
     }
 
     pub fn named(word: &str) -> Self {

@@ -10,6 +10,8 @@ pub struct Walk {
     pub unit: &'static str,
     /// The largest total that passes, where there is one.
     pub limit: Option<i64>,
+    /// What the total and its rival stand for, where the rule weighs one way of compiling against another.
+    pub sides: Option<[&'static str; 2]>,
     /// The rule in symbols; each step's `test` fills in the numbers.
     pub formula: &'static str,
     pub steps: Vec<Step>,
@@ -38,6 +40,8 @@ pub struct Step {
     pub total: i64,
     /// Replaces the walk's limit, for a rule with several budgets.
     pub limit: Option<i64>,
+    /// What the other side costs after this step, where that is more than the limit itself.
+    pub rival: Option<f64>,
     pub test: Option<Test>,
     pub figures: Vec<Figure>,
     pub mark: Mark,
@@ -72,6 +76,8 @@ pub struct Figure {
 }
 
 impl Walk {
+    pub const RUN_OR_BRANCH: [&str; 2] = ["always run it", "branch round it"];
+
     /// How many steps LLVM itself takes.
     pub fn steps_to_verdict(&self) -> usize {
         self.steps.iter().take_while(|step| !step.beyond).count()

@@ -28,6 +28,17 @@ pub fn differences(before: &str, after: &str) -> Vec<String> {
     lines
 }
 
+/// The diff of one function. An empty line stands between two hunks.
+pub fn difference_in(symbol: &str, before: &str, after: &str) -> Vec<String> {
+    let [old_code, new_code] = [before, after].map(FinalCode::read);
+    let is_it =
+        |function: &&FinalFunction<'_>| [function.symbol, function.symbol.trim_start_matches('_')].contains(&symbol);
+    let (Some(old), Some(new)) = (old_code.functions.iter().find(is_it), new_code.functions.iter().find(is_it)) else {
+        return Vec::new();
+    };
+    diff(old, new).into_iter().skip(1).collect()
+}
+
 fn jumps(function: &FinalFunction<'_>) -> usize {
     function.instructions.iter().filter(|instruction| instruction.form() == Form::Branch).count()
 }

@@ -1,14 +1,13 @@
-//! Source branches and their stories as plain text.
+//! Source branches and their stories as text, in colour.
 
 use unicode_width::UnicodeWidthStr;
 
+use super::paint::{FAINT, GUTTER, REMEDY, STRONG, paint, style_of};
 use crate::compile::remedy::Advice;
-use crate::compile::{Branch, CopyStory, Reason, Story};
+use crate::compile::{Branch, CopyStory, Reason, Story, test_in_line};
 use crate::model::{Form, Location};
 use crate::syntax::source::SourceFile;
-use crate::text::{Span, demangle, plural, printable, shorten};
-
-const FORMS: [Form; 4] = [Form::Branch, Form::Select, Form::None, Form::Unknown];
+use crate::text::{demangle, plural, printable, shorten};
 
 /// More than these are only counted.
 const MOST_NAMED_FUNCTIONS: usize = 2;
@@ -17,6 +16,7 @@ const MOST_STOPS: usize = 7;
 
 const NAME_COLUMNS: usize = 60;
 const QUOTE_COLUMNS: usize = 100;
+const LEAD_COLUMNS: usize = 20;
 
 fn name(symbol: &str) -> String {
     shorten(&demangle(symbol), NAME_COLUMNS).into_owned()
@@ -24,7 +24,7 @@ fn name(symbol: &str) -> String {
 
 /// "2 branch, 1 select"
 fn counts(forms: impl Iterator<Item = Form> + Clone) -> String {
-    let counted = FORMS.map(|form| (forms.clone().filter(|other| *other == form).count(), form.word()));
+    let counted = Form::ALL.map(|form| (forms.clone().filter(|other| *other == form).count(), form.word()));
     let parts: Vec<_> =
         counted.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
     parts.join(", ")
@@ -38,28 +38,42 @@ pub fn tally(branches: &[&Branch]) -> String {
     format!("{}: {}", plural(branches.len(), "branch"), counts(branches.iter().map(|branch| branch.form())))
 }
 
-/// A line in the form that editors jump to.
-pub fn list_line(branch: &Branch, file: Option<&SourceFile>) -> String {
-    let quote = file.map_or("", |file| file.source.line(branch.location.line));
-    let mut line = format!("{}: {:7} in {}", branch.location, branch.form().word(), name(branch.function()));
+/// What follows a branch's place and form in a list.
+fn whereabouts(branch: &Branch) -> String {
+    let mut words = format!("in {}", name(branch.function()));
     if branch.is_added() {
-        line += ", added by the compiler";
+        words += ", added by the compiler";
     }
     if branch.copies.len() > 1 {
-        line += &format!(" ({} copies: {})", branch.copies.len(), counts(branch.copies.iter().map(|copy| copy.form)));
+        words += &format!(" ({} copies: {})", branch.copies.len(), counts(branch.copies.iter().map(|copy| copy.form)));
     }
+    printable(&words).into_owned()
+}
+
+/// One line in the form that editors jump to, with no colour.
+pub fn list_line(branch: &Branch, file: Option<&SourceFile>) -> String {
+    let quote = file.map_or("", |file| file.source.line(branch.location.line));
+    let mut line = format!("{}: {:7} {}", branch.location, branch.form().word(), whereabouts(branch));
     if !quote.trim().is_empty() {
         line += &format!("  | {}", shorten(quote.trim(), QUOTE_COLUMNS));
     }
     printable(&line).into_owned()
 }
 
+/// A line in the form that editors jump to, and then the branch's source with a mark under its test.
+pub fn list_entry(branch: &Branch, file: Option<&SourceFile>) -> Vec<String> {
+    let place = paint(STRONG, &format!("{}:", branch.location));
+    let form = paint(style_of(branch.form()), &format!("{:7}", branch.form().word()));
+    let heading = format!("{place} {form} {}", whereabouts(branch));
+    std::iter::once(heading).chain(file.into_iter().flat_map(|file| quotation(branch, file))).collect()
+}
+
 /// Copies that came to the same form in the same way.
-struct Fate<'s> {
+pub(super) struct Fate<'s> {
     copies: Vec<&'s CopyStory>,
 }
 
-fn fates(story: &Story) -> Vec<Fate<'_>> {
+pub(super) fn fates(story: &Story) -> Vec<Fate<'_>> {
     let mut fates = Vec::<Fate<'_>>::new();
     for copy in &story.copies {
         // A copy that was not traced has nothing to tell but its form.
@@ -76,7 +90,7 @@ fn fates(story: &Story) -> Vec<Fate<'_>> {
 
 impl Fate<'_> {
     /// "a conditional jump (jle .LBB0_2) in f"
-    fn headline(&self, branch: &Branch) -> String {
+    pub(super) fn headline(&self, branch: &Branch) -> String {
         let first = &self.copies[0].copy;
         let mut symbols: Vec<_> = Vec::new();
         for symbol in self.copies.iter().map(|story| story.copy.symbol.as_str()) {
@@ -95,6 +109,10 @@ impl Fate<'_> {
         format!("{phrase}{instruction} in {}{times}", places.join(" and "))
     }
 
+    fn painted_headline(&self, branch: &Branch) -> String {
+        paint(style_of(self.copies[0].copy.form), &self.headline(branch))
+    }
+
     fn causes(&self) -> impl Iterator<Item = String> {
         let story = self.copies[0];
         story.reasons.iter().enumerate().map(move |(at, Reason { basis, pass, text })| {
@@ -103,7 +121,7 @@ impl Fate<'_> {
                 Some(pass) => format!("Besides, {pass} {}", lower_first(text)),
                 None => text.clone(),
             };
-            format!("  {sentence}.  [{}]", basis.label())
+            format!("  {}.  {}", printable(&sentence), paint(FAINT, &format!("[{}]", basis.label())))
         })
     }
 
@@ -121,29 +139,42 @@ impl Fate<'_> {
             let what = stop.reason.split(". ").next().unwrap_or(&stop.reason);
             let is_told = self.copies[0].reasons.iter().any(|reason| reason.text == stop.reason);
             let shown = if is_told { what } else { &stop.reason };
-            let walk = stop.decision.as_ref().map(|id| format!("  [{id}]")).unwrap_or_default();
-            lines.push(format!("    {pass:width$}  {:7} {shown}.{walk}", stop.form.word()));
+            let walk = stop.decision.as_ref().map(|id| paint(FAINT, &format!("  [{id}]"))).unwrap_or_default();
+            let form = paint(style_of(stop.form), &format!("{:7}", stop.form.word()));
+            lines.push(format!("    {:width$}  {form} {}.{walk}", printable(pass), printable(shown)));
         }
         lines
     }
 }
 
 /// The line of source, and under it a mark on the branch's own test.
-fn quotation(place: &Location, file: &SourceFile) -> Vec<String> {
-    let line = file.source.line(place.line).trim();
-    if line.is_empty() {
+fn quotation(branch: &Branch, file: &SourceFile) -> Vec<String> {
+    let place = &branch.location;
+    let line = file.source.line(place.line);
+    if line.trim().is_empty() {
         return Vec::new();
     }
-    let gutter = format!("  {}", place.line);
-    let mut lines = vec![format!("{gutter} | {}", shorten(line, QUOTE_COLUMNS))];
-    if let Some(test) = file.test_at(place) {
-        let whole = Span::of(file.source.text(), line).range();
+    let at_its_column = || {
+        let start = file.offset(place)? - file.source.offset_of(place.line);
+        Some(start..start)
+    };
+    let test = test_in_line(file, place).or_else(at_its_column);
+    let indentation = line.len() - line.trim_start().len();
+    let mut first = indentation;
+    // A test far along a long line is brought into sight.
+    if let Some(test) = test.as_ref().filter(|test| test.start > indentation + QUOTE_COLUMNS - LEAD_COLUMNS) {
+        first = (test.start - LEAD_COLUMNS..test.start).find(|&at| line.is_char_boundary(at)).unwrap_or(test.start);
+    }
+    let cut = if first > indentation { "…" } else { "" };
+    let number = format!("  {} |", place.line);
+    let quote = format!("{cut}{}", printable(&shorten(line[first..].trim_end(), QUOTE_COLUMNS)));
+    let mut lines = vec![format!("{} {quote}", paint(GUTTER, &number))];
+    if let Some(test) = test {
         let [start, end] =
-            [test.start_byte(), test.end_byte()].map(|at| at.clamp(whole.start, whole.end) - whole.start);
-        let [start, end] = [start, end].map(|at| printable(&line[..at]).width());
-        if start < end && end < QUOTE_COLUMNS {
-            lines.push(format!("{:1$} | {2:start$}{3}", "", gutter.len(), "", "^".repeat(end - start)));
-        }
+            [test.start, test.end].map(|at| cut.width() + printable(&line[first..at.max(first)]).width());
+        let carets = "^".repeat(end.min(quote.width()).saturating_sub(start).max(1));
+        let gutter = paint(GUTTER, &format!("{:>1$}", "|", number.len()));
+        lines.push(format!("{gutter} {:start$}{}", "", paint(style_of(branch.form()), &carets)));
     }
     lines
 }
@@ -160,16 +191,19 @@ pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>) -> Vec<S
     for (at, fate) in fates.iter().take(MOST_TOLD_FATES).enumerate() {
         if at == 0 {
             let origin = if branch.is_added() { "the compiler added " } else { "" };
-            lines.push(format!("{}: {origin}{}", branch.location, fate.headline(branch)));
-            lines.extend(file.into_iter().flat_map(|file| quotation(&branch.location, file)));
+            let place = paint(STRONG, &format!("{}:", branch.location));
+            lines.push(format!("{place} {origin}{}", fate.painted_headline(branch)));
+            lines.extend(file.into_iter().flat_map(|file| quotation(branch, file)));
         } else {
-            lines.push(format!("  It is also {}", fate.headline(branch)));
+            lines.push(format!("  It is also {}", fate.painted_headline(branch)));
         }
         lines.extend(fate.causes());
         lines.extend(fate.history());
     }
-    lines.extend(fates.iter().skip(MOST_TOLD_FATES).map(|fate| format!("  It is also {}.", fate.headline(branch))));
-    lines.iter().map(|line| printable(line).into_owned()).collect()
+    lines.extend(
+        fates.iter().skip(MOST_TOLD_FATES).map(|fate| format!("  It is also {}.", fate.painted_headline(branch))),
+    );
+    lines
 }
 
 /// In short, the story of another test in the same condition.
@@ -178,10 +212,11 @@ pub fn other_test(branch: &Branch, story: &Story, file: Option<&SourceFile>) -> 
     let Location { line, column, .. } = branch.location;
     let mut lines = Vec::new();
     if let Some(fate) = fates(story).first() {
-        lines.push(format!("  Its test {}at {line}:{column} has {}", test.unwrap_or_default(), fate.headline(branch)));
+        let test = test.unwrap_or_default();
+        lines.push(format!("  Its test {}at {line}:{column} has {}", printable(&test), fate.painted_headline(branch)));
         lines.extend(fate.causes().take(1).map(|cause| format!("  {cause}")));
     }
-    lines.iter().map(|line| printable(line).into_owned()).collect()
+    lines
 }
 
 pub fn advice(advice: &Advice) -> Vec<String> {
@@ -198,5 +233,5 @@ pub fn advice(advice: &Advice) -> Vec<String> {
 }
 
 pub fn advice_line(sentence: &str) -> String {
-    format!("  change   {}", printable(sentence))
+    format!("  {}   {}", paint(REMEDY, "change"), printable(sentence))
 }

@@ -101,7 +101,7 @@ impl JsonBranch {
 
 impl JsonRemedy {
     fn new(remedy: Remedy) -> Self {
-        let Remedy { form, outcome, flags, rewrite, caveat, effects } = remedy;
+        let Remedy { form, outcome, flags, rewrite, caveat, effects, .. } = remedy;
         Self { form: form.word(), flags, patch: rewrite.map(|rewrite| rewrite.patch), outcome, effects, caveat }
     }
 }

@@ -7,7 +7,8 @@ use std::cmp::Ordering;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Listing, Probability};
+use crate::model::{Block, Listing, Probability};
+use crate::syntax::loops::Flow;
 use crate::text::{printable, shorten};
 
 /// How many predecessors, and how many successors, of a marked block get boxes of their own.
@@ -96,9 +97,28 @@ pub fn neighbourhood(listing: &Listing, marked: &[String]) -> FxHashSet<String> 
     shown
 }
 
+/// For each block in a loop: " ↻2" for one that lies two deep, and " loop ↻2" if that loop starts with it.
+fn loop_labels(listing: &Listing) -> FxHashMap<&str, String> {
+    let places: FxHashMap<_, _> = listing.blocks.iter().map(|block| block.label.as_str()).zip(0..).collect();
+    let targets = |block: &Block| block.edges.iter().filter_map(|edge| places.get(edge.to.as_str()).copied()).collect();
+    let successors: Vec<Vec<usize>> = listing.blocks.iter().map(targets).collect();
+    if successors.is_empty() {
+        return FxHashMap::default();
+    }
+    let flow = Flow::new(&successors);
+    let headers: FxHashSet<_> = flow.loops().iter().map(|found| found.blocks[0]).collect();
+    let in_loops = flow.depths().into_iter().enumerate().filter(|&(_, depth)| depth > 0);
+    let label = |(block, depth): (usize, usize)| {
+        let start = if headers.contains(&block) { " loop" } else { "" };
+        (listing.blocks[block].label.as_str(), format!("{start} ↻{depth}"))
+    };
+    in_loops.map(label).collect()
+}
+
 fn nodes(listing: &Listing, shown: &FxHashSet<String>, marked: &[String]) -> Vec<Node> {
     let blocks: Vec<_> = listing.blocks.iter().filter(|block| shown.contains(&block.label)).collect();
     let place: FxHashMap<_, _> = blocks.iter().enumerate().map(|(at, block)| (block.label.as_str(), at)).collect();
+    let loops = loop_labels(listing);
     let mut nodes = Vec::new();
     for block in &blocks {
         let mut edges: Vec<_> =
@@ -110,7 +130,8 @@ fn nodes(listing: &Listing, shown: &FxHashSet<String>, marked: &[String]) -> Vec
             .chars()
             .map(|c| if c.is_ascii() || c == '…' { c } else { '?' })
             .collect();
-        let text = if hidden > 0 { format!("{name} +{hidden}↓") } else { name };
+        let mut text = if hidden > 0 { format!("{name} +{hidden}↓") } else { name };
+        text.extend(loops.get(block.label.as_str()).cloned());
         nodes.push(Node { text, is_marked: marked.contains(&block.label), edges, ..Node::default() });
     }
     let mut hidden_sources = vec![0; blocks.len()];

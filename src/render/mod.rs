@@ -5,5 +5,7 @@ pub mod branches;
 pub mod branches_json;
 pub mod graph;
 pub mod json;
+mod paint;
 pub mod sweep;
 pub mod text;
+pub mod told;

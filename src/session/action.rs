@@ -1,14 +1,29 @@
 //! The things that a user can do, which are also the steps of a session file.
 
+use super::{LineEdit, Question, Sort};
+use crate::compile::Spot;
 use crate::engine::Choice;
-use crate::model::{DecisionId, Verdict};
+use crate::model::{DecisionId, Form, Verdict};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    /// A note, shown until the next one.
+    /// A note, shown until the next one, or until its subject has gone.
     Say(String),
     Ask(Question),
+    /// Starts the chapter of this title.
+    Chapter(String),
     Goto(DecisionId),
+    /// Opens a branch of the source.
+    Pick(Spot),
+    /// Opens this stop of the branch's story, counted from 1.
+    Stop(usize),
+    /// Shows what this remedy does, counted from 1.
+    Remedy(usize),
+    /// Makes this remedy's change, counted from 1.
+    Apply(usize),
+    /// Changes lines of a source file.
+    Rewrite(LineEdit),
+    Sort(Sort),
     /// Forward, or back if negative.
     Step(i64),
     /// Step to where LLVM stops.
@@ -34,21 +49,15 @@ pub enum Action {
     Filter(String),
 }
 
-/// What the current decision must be.
+/// What the current decision and branch must be.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Expectation {
     pub verdict: Option<Verdict>,
     pub cause: Option<String>,
     /// The running total at the current step.
     pub total: Option<i64>,
-}
-
-/// A pause in a replay, with the verdict hidden. The engine marks the answer.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Question {
-    pub text: String,
-    /// Asks for a value of this knob that flips the verdict, rather than for the verdict.
-    pub knob: Option<String>,
+    /// Of the open branch, in the final code.
+    pub form: Option<Form>,
 }
 
 /// What the main pane shows.
@@ -62,11 +71,13 @@ pub enum View {
     Compare,
     Sweep,
     Overview,
+    Assembly,
 }
 
 impl View {
-    pub const ALL: [Self; 7] =
-        [Self::Compare, Self::Sweep, Self::Code, Self::Diff, Self::Graph, Self::Lanes, Self::Overview];
+    /// In the order of their tabs.
+    pub const ALL: [Self; 8] =
+        [Self::Code, Self::Diff, Self::Graph, Self::Lanes, Self::Assembly, Self::Compare, Self::Sweep, Self::Overview];
 
     pub fn word(self) -> &'static str {
         match self {
@@ -77,11 +88,30 @@ impl View {
             Self::Compare => "compare",
             Self::Sweep => "sweep",
             Self::Overview => "overview",
+            Self::Assembly => "assembly",
         }
     }
 }
 
+impl Expectation {
+    /// Each part that is stated, by its key.
+    pub fn pairs(&self) -> Vec<(&'static str, String)> {
+        let parts = [
+            ("verdict", self.verdict.map(|verdict| verdict.word().into())),
+            ("cause", self.cause.clone()),
+            ("total", self.total.map(|total| total.to_string())),
+            ("form", self.form.map(|form| form.word().into())),
+        ];
+        parts.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+    }
+}
+
 impl Action {
+    /// Whether it holds words that someone has written for a lesson.
+    pub fn is_authors_text(&self) -> bool {
+        matches!(self, Self::Ask(_) | Self::Chapter(_)) || matches!(self, Self::Say(note) if !note.is_empty())
+    }
+
     pub fn set(name: &str, value: impl ToString) -> Self {
         Self::Set(vec![(name.into(), value.to_string())])
     }

@@ -1,25 +1,24 @@
 //! Reading a session file. These types are the format: a field here is never renamed.
 
 use std::collections::BTreeMap;
-use std::fmt;
+use std::sync::Arc;
 
 use serde::Deserialize;
-use serde::de::{self, Deserializer, MapAccess, Visitor};
 
+use super::read_step::Step;
 use super::setup::assign;
-use super::words::parse_expectation;
-use super::{Action, Question, STEP_WORDS, Script, parse_step};
+use super::{Action, Script, archive};
 use crate::engine::{Scope, find_pass};
 use crate::model::{Measurements, Settings};
-use crate::text::{Diagnostic, Line, Lines, Source, choose_word, yaml};
+use crate::text::{Diagnostic, Line, Lines, Source, yaml};
 
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a session, which starts with `branchwise: 1`")]
+#[serde(deny_unknown_fields, expecting = "a session, which starts with `branchwise: 2`")]
 struct SessionFile {
     #[serde(rename = "branchwise")]
-    _format: yaml::Format,
+    format: yaml::Format,
     #[serde(default)]
     title: String,
     input: InputFile,
@@ -27,13 +26,28 @@ struct SessionFile {
     settings: SettingsFile,
     #[serde(default)]
     steps: Vec<Step>,
+    /// What the compiler said about a source file, as `archive` packs it.
+    compiled: Option<String>,
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a `name` and a `text`")]
+#[serde(deny_unknown_fields, expecting = "a `name` and a `text`, or a `file` and its `flags`")]
 struct InputFile {
     name: Option<String>,
-    text: String,
+    text: Option<String>,
+    file: Option<String>,
+    flags: Option<yaml::Words>,
+}
+
+/// A session that names its input, and does not hold it yet.
+pub struct Draft {
+    /// Its input is empty.
+    pub script: Script,
+    /// From the session's folder.
+    pub file: String,
+    pub flags: Vec<String>,
+    /// Whether its settings name a release.
+    pub names_release: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -66,20 +80,6 @@ struct FunctionCosts {
     costs: BTreeMap<String, i64>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a `function` and its `text`")]
-struct EditFile {
-    function: String,
-    text: String,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a `question`, and perhaps a `knob`")]
-struct QuestionFile {
-    question: String,
-    knob: Option<String>,
-}
-
 /// Whether a file is meant as a session, and so gets a session's errors.
 pub fn is_session(source: &Source) -> bool {
     let is_named_so = [".yaml", ".yml"].iter().any(|ending| source.name().ends_with(ending));
@@ -108,9 +108,42 @@ pub fn read_steps(text: &str) -> Result<Vec<Action>, Diagnostic> {
     Ok(steps.into_iter().map(|step| step.0).collect())
 }
 
+fn read_file(source: &Source) -> Result<SessionFile, Diagnostic> {
+    yaml::read(source, Some(("branchwise", FORMAT)))
+}
+
+fn at_input(source: &Source, key: &str, cause: &str) -> Diagnostic {
+    yaml::error_at_key(source, &["input", key], cause.into())
+}
+
+impl Draft {
+    pub fn read(source: &Source) -> Result<Self, Diagnostic> {
+        let mut session = read_file(source)?;
+        let (Some(file), None) = (session.input.file.take(), &session.input.text) else {
+            let cause = "this session holds its input already; to be packed, it must name a `file` and have no `text`";
+            return Err(at_input(source, "text", cause));
+        };
+        let flags = session.input.flags.take().unwrap_or_default().0;
+        let names_release = session.settings.llvm.is_some();
+        session.input.name.get_or_insert_with(|| file.clone());
+        Ok(Self { script: Script { as_read: None, ..Script::of_file(session, source)? }, file, flags, names_release })
+    }
+}
+
 impl Script {
     pub fn read(source: &Source) -> Result<Self, Diagnostic> {
-        let file: SessionFile = yaml::read(source, Some(("branchwise", FORMAT)))?;
+        let session = read_file(source)?;
+        if session.input.file.is_some() || session.input.flags.is_some() {
+            let hint = format!("`branchwise pack {} -o OUT.yaml` compiles it into one that does.", source.name());
+            return Err(at_input(source, "file", "this session names its input, and does not hold it").hint(hint));
+        }
+        if session.input.text.is_none() {
+            return Err(at_input(source, "name", "the input has no `text`"));
+        }
+        Self::of_file(session, source)
+    }
+
+    fn of_file(file: SessionFile, source: &Source) -> Result<Self, Diagnostic> {
         let at = |key: &str, cause: String| yaml::error_at_key(source, &["settings", key], cause);
         let SettingsFile { llvm, model, mcpu, pass, function, set, costs } = file.settings;
         let mut settings = Settings { mcpu, ..Settings::default() };
@@ -124,59 +157,20 @@ impl Script {
         }
         let pass = pass.as_deref().map(find_pass).transpose().map_err(|cause| at("pass", cause))?;
         let name = file.input.name.unwrap_or_else(|| "input".into());
+        let input = Arc::new(Source::new(&name, file.input.text.unwrap_or_default()));
+        let known = file.compiled.map(|packed| archive::unpack(&packed, &input)).transpose();
         let lines = Some(yaml::item_lines(source, "steps")).filter(|lines| lines.len() == file.steps.len());
         Ok(Self {
             path: source.name().into(),
-            title: if file.title.is_empty() { name.clone() } else { file.title },
-            input: Source::new(name, file.input.text).into(),
+            format: file.format.0,
+            title: if file.title.is_empty() { name } else { file.title },
+            known: known.map_err(|cause| yaml::error_at_key(source, &["compiled"], cause))?,
+            input,
             settings,
             scope: Scope { pass, function },
             steps: file.steps.into_iter().map(|step| step.0).collect(),
             lines: lines.unwrap_or_default(),
             as_read: Some(source.text().into()),
         })
-    }
-}
-
-/// A word alone, or a word with its value.
-struct Step(Action);
-
-impl<'de> Deserialize<'de> for Step {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(StepVisitor).map(Self)
-    }
-}
-
-struct StepVisitor;
-
-impl<'de> Visitor<'de> for StepVisitor {
-    type Value = Action;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a step such as `step: 3` or `undo`")
-    }
-
-    fn visit_str<E: de::Error>(self, line: &str) -> Result<Action, E> {
-        let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
-        parse_step(word, rest).map_err(E::custom)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Action, A::Error> {
-        let word: String = map.next_key()?.ok_or_else(|| de::Error::custom("this step is empty"))?;
-        let action = match choose_word("step", &word, STEP_WORDS, |word| word).map_err(de::Error::custom)? {
-            "set" => Action::Set(map.next_value::<yaml::Pairs>()?.0),
-            "expect" => {
-                Action::Expect(parse_expectation(&map.next_value::<yaml::Pairs>()?.0).map_err(de::Error::custom)?)
-            }
-            "edit" => map.next_value().map(|EditFile { function, text }| Action::Edit { function, text })?,
-            "ask" => map
-                .next_value()
-                .map(|QuestionFile { question, knob }| Action::Ask(Question { text: question, knob }))?,
-            word => parse_step(word, &map.next_value::<String>()?).map_err(de::Error::custom)?,
-        };
-        match map.next_key::<String>()? {
-            Some(second) => Err(de::Error::custom(format!("a step has one word: put a dash before `{second}`"))),
-            None => Ok(action),
-        }
     }
 }

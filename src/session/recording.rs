@@ -3,13 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Action, Expectation, Script, Stepper, World};
-use crate::engine::Document;
-use crate::model::{DecisionId, Verdict};
+use super::{Action, Compiled, Expectation, Fact, RevisionKey, Script, Stepper, World};
+use crate::model::{BranchId, DecisionId, Form, Verdict};
 use crate::text::Diagnostic;
-
-/// An input larger than this is saved with only the functions that were visited.
-const LARGE_INPUT_BYTES: usize = 64 << 10;
 
 #[derive(Clone)]
 pub struct Recording {
@@ -17,14 +13,29 @@ pub struct Recording {
     stepper: Stepper,
     start: Arc<World>,
     steps: Vec<Action>,
-    /// The last verdict that an `expect` was written for.
-    seen: Option<(DecisionId, Verdict)>,
+    /// What the last `expect` was written for.
+    seen: Seen,
     /// By their keys.
     visited: BTreeSet<String>,
     /// The session that it goes on from, until an action changes that.
     unchanged: Option<Arc<Script>>,
     /// The input is a session's, and so is saved whole however large it is.
     keeps_whole_input: bool,
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Seen {
+    verdict: Option<(DecisionId, Verdict)>,
+    form: Option<(BranchId, Form)>,
+}
+
+impl Seen {
+    fn in_sight(stepper: &Stepper) -> Self {
+        Self {
+            verdict: stepper.focus.as_ref().map(|focus| (focus.id.clone(), focus.ruling.decision.verdict)),
+            form: stepper.landmark().map(|branch| (branch.id, branch.form)),
+        }
+    }
 }
 
 impl Recording {
@@ -34,15 +45,15 @@ impl Recording {
             start: stepper.world.clone(),
             stepper,
             steps: Vec::new(),
-            seen: None,
+            seen: Seen::default(),
             visited: BTreeSet::new(),
             unchanged: None,
             keeps_whole_input: false,
         };
-        if let Some(focus) = &recording.stepper.focus {
-            recording.steps.push(Action::Goto(focus.id.clone()));
+        if recording.start.revision.is_none() {
+            recording.steps.extend(recording.stepper.focus.as_ref().map(|focus| Action::Goto(focus.id.clone())));
+            recording.note_the_outcome(false);
         }
-        recording.note_the_verdict(false);
         recording
     }
 
@@ -59,8 +70,7 @@ impl Recording {
     /// Goes on from `stepper`, to which the first of the session's own `steps` have led.
     pub(super) fn after(self, steps: Vec<Action>, mut stepper: Stepper) -> Self {
         stepper.question = None;
-        let seen = stepper.focus.as_ref().map(|focus| (focus.id.clone(), focus.ruling.decision.verdict));
-        Self { stepper, steps, seen, ..self }
+        Self { seen: Seen::in_sight(&stepper), stepper, steps, ..self }
     }
 
     pub fn stepper(&self) -> &Stepper {
@@ -74,7 +84,9 @@ impl Recording {
     /// Takes the action and writes it down, unless it is refused or moves nothing.
     /// Returns it as a session file would hold it.
     pub fn perform(&mut self, action: Action) -> Result<Option<Action>, Diagnostic> {
-        let (taken, id) = (self.stepper.taken, self.stepper.focus.as_ref().map(|focus| focus.id.clone()));
+        let taken = self.stepper.taken;
+        let id = self.stepper.focus.as_ref().map(|focus| focus.id.clone());
+        let was_passed_over = self.stepper.story().is_none();
         self.stepper.apply(&action)?;
         let action = match action {
             Action::Step(_) | Action::Continue if self.stepper.taken == taken => return Ok(None),
@@ -82,7 +94,7 @@ impl Recording {
             Action::Choose(choice, None) => Action::Choose(choice, id.clone()),
             other => other,
         };
-        let is_first_of_its_own = self.unchanged.take().is_some();
+        let may_merge = self.unchanged.take().is_none();
         match &action {
             Action::Edit { function, .. } => drop(self.visited.insert(function.clone())),
             Action::Choose(_, Some(id)) => self.visit(self.stepper.document().function_of(id)),
@@ -90,70 +102,90 @@ impl Recording {
         }
         match (&action, self.steps.as_mut_slice()) {
             (Action::Step(more), [.., Action::Step(count), Action::Expect(_)])
-                if more.signum() == count.signum() && !is_first_of_its_own =>
+                if more.signum() == count.signum() && may_merge =>
             {
                 *count += more;
                 self.steps.pop();
             }
+            (Action::Pick(spot), [.., Action::Pick(last), Action::Expect(_)]) if was_passed_over && may_merge => {
+                last.clone_from(spot);
+                self.steps.pop();
+            }
             _ => self.steps.push(action.clone()),
         }
-        let quiet = matches!(action, Action::Say(_) | Action::Ask(_) | Action::Expect(_) | Action::View(_));
-        self.note_the_verdict(!quiet && !matches!(action, Action::Choose(..) | Action::Filter(_)));
+        use Action::*;
+        let is_quiet = matches!(
+            action,
+            Say(_) | Ask(_) | Chapter(_) | Expect(_) | View(_) | Choose(..) | Filter(_) | Sort(_) | Remedy(_)
+        );
+        self.note_the_outcome(!is_quiet);
         Ok(Some(action))
+    }
+
+    pub fn learn(&mut self, key: RevisionKey, fact: Fact) -> Result<(), Diagnostic> {
+        self.stepper.learn(key, fact)?;
+        if !self.steps.is_empty() {
+            self.note_the_outcome(false);
+        }
+        Ok(())
+    }
+
+    /// Starts again with these steps in place of its own. Gives how many `expect` steps no longer held, and went.
+    pub fn rearrange(&mut self, steps: Vec<Action>) -> Result<usize, Diagnostic> {
+        let mut stepper = Stepper::knowing(World::clone(&self.start), self.stepper.trail.known.clone())?;
+        let count = steps.len();
+        let mut kept = Vec::new();
+        for step in steps {
+            match stepper.apply(&step) {
+                Ok(()) => kept.push(step),
+                Err(_) if matches!(step, Action::Expect(_)) => {}
+                Err(error) => return Err(Diagnostic::plain(format!("a later step would fail: {}", error.message()))),
+            }
+        }
+        let dropped = count - kept.len();
+        *self = Self { unchanged: None, ..self.clone().after(kept, stepper) };
+        Ok(dropped)
     }
 
     fn visit(&mut self, function: Option<usize>) {
         self.visited.extend(function.map(|function| self.stepper.document().function_key(function).to_string()));
     }
 
-    /// Writes an `expect` if there is a verdict on the screen that has none yet, or else if `anyway`.
-    fn note_the_verdict(&mut self, anyway: bool) {
-        let Some(focus) = self.stepper.focus.clone() else { return };
-        let verdict = focus.ruling.decision.verdict;
-        let seen = Some((focus.id.clone(), verdict));
-        if anyway || seen != self.seen {
-            let total = (self.stepper.taken > 0).then(|| self.stepper.total());
-            self.steps.push(Action::Expect(Expectation { verdict: Some(verdict), cause: None, total }));
+    /// Writes an `expect` if there is a verdict or a form on the screen that has none yet, or else if `anyway`.
+    fn note_the_outcome(&mut self, anyway: bool) {
+        let seen = Seen::in_sight(&self.stepper);
+        let observed = self.stepper.observed();
+        let expected = Expectation {
+            cause: None,
+            total: observed.total.filter(|_| self.stepper.taken > 0),
+            form: observed.form.filter(|_| seen.form != self.seen.form || seen.verdict.is_none()),
+            ..observed
+        };
+        if (anyway || seen != self.seen) && expected != Expectation::default() {
+            self.steps.push(Action::Expect(expected));
         }
         self.seen = seen;
-        self.visit(Some(focus.ruling.function));
+        self.visit(self.stepper.focus.as_ref().map(|focus| focus.ruling.function));
     }
 
     pub fn script(&self) -> Script {
         if let Some(script) = &self.unchanged {
             return Script::clone(script);
         }
-        let whole = Script {
-            path: String::new(),
+        let mut script = Script {
             title: self.title.clone(),
-            input: self.start.document.shared_source(),
             settings: self.start.settings.clone(),
             scope: self.start.scope.clone(),
-            steps: self.steps.clone(),
-            lines: Vec::new(),
-            as_read: None,
+            ..Script::new(self.start.document.shared_source(), self.steps.clone())
         };
-        if self.keeps_whole_input || whole.input.text().len() <= LARGE_INPUT_BYTES || self.visited.is_empty() {
-            return whole;
-        }
-        // The excerpt is used only if it is seen to tell the same story.
-        self.excerpt(&whole).filter(|cut| cut.run().is_ok_and(|(_, faults)| faults.is_empty())).unwrap_or(whole)
-    }
-
-    fn excerpt(&self, whole: &Script) -> Option<Script> {
-        let cut = |document: &Document| {
-            let mut functions = document.all_functions();
-            functions.retain(|&function| self.visited.contains(document.function_key(function)));
-            document.program().excerpt(&functions)
-        };
-        let mut script = Script { input: whole.input.with_text(cut(&self.start.document)).into(), ..whole.clone() };
-        for step in &mut script.steps {
-            if let Action::Reload(text) = step {
-                let source = whole.input.with_text(std::mem::take(text));
-                *text = cut(&Document::open(source.into(), whole.scope.pass.map(|pass| pass.name)).ok()?);
+        if let Some(revision) = &self.start.revision {
+            let mut known = self.stepper.trail.known.clone();
+            if !known.contains_key(&revision.key) {
+                known.insert_mut(revision.key, Compiled::default());
             }
+            script.input = revision.main.source.clone();
+            script.known = Some(known);
         }
-        Arc::make_mut(&mut script.settings.measured).values.retain(|function, _| self.visited.contains(function));
-        Some(script)
+        if self.keeps_whole_input { script } else { script.trimmed(&self.visited) }
     }
 }

@@ -2,18 +2,22 @@
 
 use std::sync::Arc;
 
+use super::read::FORMAT;
 use super::vetoes::leading_vetoes;
-use super::{Action, Stepper, World};
+use super::{Action, Expectation, Known, Stepper, World};
 use crate::engine::{Document, Scope};
 use crate::model::Settings;
 use crate::text::{Diagnostic, Source};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Script {
     /// The file that it was read from, for errors.
     pub path: String,
+    pub format: u32,
     pub title: String,
     pub input: Arc<Source>,
+    /// What the compiler said, where the input is a source file.
+    pub known: Option<Known>,
     pub settings: Settings,
     pub scope: Scope,
     pub steps: Vec<Action>,
@@ -31,9 +35,36 @@ pub struct Fault {
 }
 
 impl Script {
+    /// With the default settings, and titled by its input.
+    pub fn new(input: Arc<Source>, steps: Vec<Action>) -> Self {
+        Self {
+            path: String::new(),
+            format: FORMAT,
+            title: input.name().into(),
+            input,
+            known: None,
+            settings: Settings::default(),
+            scope: Scope::default(),
+            steps,
+            lines: Vec::new(),
+            as_read: None,
+        }
+    }
+
+    /// With a last step that expects what its steps end on.
+    pub fn with_expectations(mut self) -> Result<Self, Diagnostic> {
+        let expected = Expectation { cause: None, total: None, ..self.run()?.0.observed() };
+        self.steps.extend((expected != Expectation::default()).then_some(Action::Expect(expected)));
+        Ok(self)
+    }
+
     /// The state before the first step.
     pub fn start(&self) -> Result<Stepper, Diagnostic> {
         let start = || {
+            if let Some(known) = &self.known {
+                let world = World::of_source(self.input.clone(), self.settings.clone(), self.scope.clone())?;
+                return Stepper::knowing(world, known.clone());
+            }
             let document = Document::open(self.input.clone(), self.scope.pass.map(|pass| pass.name))?.into();
             Stepper::new(World::new(document, self.settings.clone(), self.scope.clone()))
         };
@@ -42,11 +73,18 @@ impl Script {
 
     /// Takes step `index`, and words any fault with the step's place.
     pub fn take(&self, index: usize, stepper: &mut Stepper) -> Result<(), Fault> {
-        stepper.apply(&self.steps[index]).map_err(|cause| {
-            let error = Diagnostic::new(&self.path, format!("step {}: {}", index + 1, cause.message()));
-            let error = self.lines.get(index).into_iter().fold(error, |error, &line| error.on_line(line));
-            Fault { error, is_difference: matches!(self.steps[index], Action::Expect(_)) }
+        stepper.apply(&self.steps[index]).map_err(|cause| Fault {
+            error: self.error_at(index, cause.message()),
+            is_difference: matches!(self.steps[index], Action::Expect(_)),
         })
+    }
+
+    pub fn error_at(&self, index: usize, cause: &str) -> Diagnostic {
+        let error = Diagnostic::new(&self.path, format!("step {}: {cause}", index + 1));
+        match self.lines.get(index) {
+            Some(&line) => error.on_line(line),
+            None => error,
+        }
     }
 
     /// The state after the last step, and every fault on the way. A step that cannot be taken ends the run.

@@ -3,27 +3,23 @@
 use std::sync::{Arc, OnceLock};
 
 use super::entries::{Entries, Piece};
-use super::listing::{ByCause, Entry, Listed, mark_flips};
+use super::listing::{ByCause, Listed};
+use super::roster::{BRANCH_TAGS, Rewrites};
 use super::setup::assign;
-use super::{Action, Expectation, Focus, Question, View};
-use crate::engine::{Choice, Choices, Document, Ruling, Scope, sweep};
-use crate::model::{DecisionId, Settings, Value, Verdict};
+use super::trail::{Place, Trail};
+use super::{Action, Expectation, Focus, Known, Question, View, World};
+use crate::engine::{Choice, Choices, Document};
+use crate::model::{DecisionId, Verdict};
 use crate::passes::PASSES;
 use crate::text::{Diagnostic, Edit, Span, apply_edits, choose_word, nearest_word};
 
-/// Everything that the output depends on. Undo goes back to an earlier one.
+/// A world, and where to look on coming back to it.
 #[derive(Clone)]
-pub struct World {
-    pub document: Arc<Document>,
-    /// The document as it was opened or last reloaded, before any edit.
-    pub unedited: Arc<Document>,
-    pub settings: Settings,
-    pub choices: Choices,
-    pub scope: Scope,
+pub(super) struct Moment {
+    pub world: Arc<World>,
+    pub decision: Option<DecisionId>,
+    place: Place,
 }
-
-/// A world, and the decision to look at on coming back to it.
-pub(super) type Moment = (Arc<World>, Option<DecisionId>);
 
 #[derive(Clone)]
 pub struct Stepper {
@@ -40,69 +36,27 @@ pub struct Stepper {
     pub rival: Option<String>,
     pub filter: String,
     pub narration: String,
+    /// Nothing has been done since the note, so it is about what comes next.
+    is_note_new: bool,
     pub question: Option<Question>,
+    /// Used only on source.
+    pub trail: Trail,
+    /// Under the real compile's settings. Made anew for each document.
+    pub(super) real_rewrites: Arc<OnceLock<Option<Rewrites>>>,
     /// Emptied whenever it may have changed.
     listed: OnceLock<Arc<Listed>>,
     past: Vec<Moment>,
     future: Vec<Moment>,
 }
 
-impl World {
-    /// With no choices yet.
-    pub fn new(document: Arc<Document>, settings: Settings, scope: Scope) -> Self {
-        Self { unedited: document.clone(), document, settings, choices: Choices::default(), scope }
-    }
-
-    /// The input with the rewrites performed.
-    pub fn output(&self) -> Result<String, Diagnostic> {
-        if self.document.is_whole_compile() {
-            return Err(Diagnostic::plain("a source file is written as assembly or an object, by its compiler")
-                .hint("Use --emit asm or --emit obj."));
-        }
-        self.document.rewrite(&self.scope.functions(&self.document)?, &self.settings, &self.choices)
-    }
-
-    /// Whether the two have the same code and settings, whatever their choices.
-    pub fn decides_like(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.document, &other.document) && self.settings == other.settings
-    }
-
-    /// The decisions of one function, which were `before`.
-    fn entries(&self, function: usize, before: &[Entry]) -> Result<Vec<Entry>, Diagnostic> {
-        let entry = |ruling: &Ruling| Entry { ruling: ruling.clone(), flipped: false };
-        let mut entries = self.document.look(function, &self.settings, &self.choices, entry)?;
-        entries.retain(|entry| self.scope.shows(&entry.ruling));
-        mark_flips(&mut entries, before);
-        Ok(entries)
-    }
-
-    /// The same, under another release or model.
-    pub fn under(&self, other: &str) -> Result<Self, Diagnostic> {
-        let (mut world, is_release) = (self.clone(), other.starts_with(|c: char| c.is_ascii_digit()));
-        assign(&mut world.settings, if is_release { "llvm" } else { "model" }, other).map_err(Diagnostic::plain)?;
-        Ok(world)
-    }
-
-    /// How many rewrites are made in `functions` at each of these values of a knob.
-    pub fn rewrites_at(&self, functions: &[usize], knob: &str, values: &[Value]) -> Result<Vec<usize>, Diagnostic> {
-        let at = |value: &Value| {
-            let mut settings = self.settings.clone();
-            settings.knobs.insert(knob.into(), *value);
-            settings
-        };
-        let rows = sweep(&self.document, functions, &self.scope, &values.iter().map(at).collect::<Vec<_>>())?;
-        Ok(rows.into_iter().map(|(rewrites, _)| rewrites).collect())
-    }
-
-    fn with_text(&self, text: String) -> Result<Self, Diagnostic> {
-        let source = Arc::new(self.document.source().with_text(text));
-        Ok(Self { document: Document::open(source, self.scope.pass.map(|pass| pass.name))?.into(), ..self.clone() })
-    }
-}
-
 impl Stepper {
     /// On the first decision, before its first step.
     pub fn new(world: World) -> Result<Self, Diagnostic> {
+        Self::knowing(world, Known::default())
+    }
+
+    /// `known` is what the compiler has said about the source already.
+    pub fn knowing(world: World, known: Known) -> Result<Self, Diagnostic> {
         let mut stepper = Self {
             world: world.into(),
             entries: Entries::default(),
@@ -113,11 +67,15 @@ impl Stepper {
             rival: None,
             filter: "all".into(),
             narration: String::new(),
+            is_note_new: false,
             question: None,
+            trail: Trail { known, ..Trail::default() },
+            real_rewrites: Arc::default(),
             listed: OnceLock::new(),
             past: Vec::new(),
             future: Vec::new(),
         };
+        stepper.world = stepper.with_latest_stages(stepper.world.clone())?;
         stepper.entries = stepper.decide_afresh(&stepper.world)?;
         stepper.refocus(None)?;
         Ok(stepper)
@@ -126,9 +84,19 @@ impl Stepper {
     /// A refused action changes nothing.
     pub fn apply(&mut self, action: &Action) -> Result<(), Diagnostic> {
         match action {
-            Action::Say(text) => self.narration.clone_from(text),
-            Action::Ask(_) => drop(self.focused()?),
+            Action::Say(_) | Action::Chapter(_) => {}
+            Action::Ask(question) => self.require_answer(question)?,
+            Action::Goto(id) if self.revision().is_some() => self.pin(self.require(id)?)?,
             Action::Goto(id) => self.look_at(self.require(id)?, 0)?,
+            Action::Pick(spot) => self.pick(spot)?,
+            Action::Stop(number) => self.halt_at(*number)?,
+            Action::Remedy(number) => drop(self.require_remedy(*number)?),
+            Action::Apply(number) => self.apply_remedy(*number)?,
+            Action::Rewrite(edit) => self.rewrite(edit)?,
+            Action::Sort(sort) => {
+                self.trail.sort = *sort;
+                self.trail.roster.take();
+            }
             Action::Step(count) => {
                 let steps = self.focused()?.walk.steps.len();
                 self.taken = self.taken.saturating_add_signed(*count as isize).min(steps);
@@ -140,6 +108,9 @@ impl Stepper {
             Action::Undo => self.travel(true)?,
             Action::Redo => self.travel(false)?,
             Action::Edit { function, text } => self.edit(function, text)?,
+            Action::Reload(_) if self.revision().is_some() => {
+                return Err(Diagnostic::plain("a source file is changed by `rewrite`, not by `reload`"));
+            }
             Action::Reload(text) => {
                 let world = self.world.with_text(text.clone())?;
                 self.change(World { unedited: world.document.clone(), ..world })?;
@@ -147,12 +118,33 @@ impl Stepper {
             Action::View(view) => self.view = *view,
             Action::Compare(other) => {
                 self.world.under(other)?;
-                (self.rival, self.view) = (Some(other.clone()), View::Compare);
+                self.rival = Some(other.clone());
+                self.view = View::Compare;
             }
-            Action::Filter(word) => (self.filter, self.listed) = (self.filter_word(word)?.into(), OnceLock::new()),
+            Action::Filter(word) => self.set_filter(word)?,
         }
-        self.question = if let Action::Ask(question) = action { Some(question.clone()) } else { None };
+        self.narrate(action);
         Ok(())
+    }
+
+    /// Puts up or takes down the note, the question and the remedy, after an action.
+    fn narrate(&mut self, action: &Action) {
+        use Action::*;
+        match action {
+            Say(text) => self.narration.clone_from(text),
+            Ask(_) | Chapter(_) => self.narration.clear(),
+            Goto(_) | Pick(_) | Stop(_) | Apply(_) | Rewrite(_) | Edit { .. } | Reload(_) if !self.is_note_new => {
+                self.narration.clear();
+            }
+            _ => {}
+        }
+        self.is_note_new = matches!(action, Say(_));
+        self.question = if let Ask(question) = action { Some(question.clone()) } else { None };
+        match action {
+            Remedy(number) => self.trail.remedy = Some(number - 1),
+            Say(_) | Ask(_) | Sort(_) | Filter(_) => {}
+            _ => self.trail.remedy = None,
+        }
     }
 
     pub fn document(&self) -> &Document {
@@ -165,6 +157,11 @@ impl Stepper {
 
     pub fn total(&self) -> i64 {
         self.focus.as_ref().map_or(0, |focus| focus.walk.total_after(self.taken))
+    }
+
+    /// The world that an undo, or else a redo, leads to.
+    pub(super) fn neighbour(&self, back: bool) -> Option<&Arc<World>> {
+        Some(&if back { &self.past } else { &self.future }.last()?.world)
     }
 
     pub fn can_undo(&self) -> bool {
@@ -194,19 +191,13 @@ impl Stepper {
         self.order().iter().position(|&entry| entry == self.cursor)
     }
 
-    /// Whether `name=value` changes the current verdict.
-    pub fn flips_at(&self, name: &str, value: &str) -> Result<bool, Diagnostic> {
-        let (focus, mut world) = (self.focused()?, World::clone(&self.world));
-        assign(&mut world.settings, name, value).map_err(Diagnostic::plain)?;
-        let verdict = world.explain(&focus.id)?.map(|turned| turned.ruling.decision.verdict);
-        Ok(verdict.is_some_and(|verdict| verdict != focus.ruling.decision.verdict))
+    pub(super) fn focused(&self) -> Result<Arc<Focus>, Diagnostic> {
+        let cause =
+            if self.revision().is_some() { "no cost model is open here" } else { "this input has no decisions" };
+        self.focus.clone().ok_or_else(|| Diagnostic::plain(cause))
     }
 
-    fn focused(&self) -> Result<Arc<Focus>, Diagnostic> {
-        self.focus.clone().ok_or_else(|| Diagnostic::plain("this input has no decisions"))
-    }
-
-    fn position(&self, id: &DecisionId) -> Option<usize> {
+    pub(super) fn position(&self, id: &DecisionId) -> Option<usize> {
         let (first, candidates) = self.entries.of(self.document().function_of(id)?);
         Some(first + candidates.iter().position(|entry| self.document().is_called(&entry.ruling, id))?)
     }
@@ -219,10 +210,11 @@ impl Stepper {
         })
     }
 
-    fn look_at(&mut self, entry: usize, taken: usize) -> Result<(), Diagnostic> {
+    pub(super) fn look_at(&mut self, entry: usize, taken: usize) -> Result<(), Diagnostic> {
         let focus = if entry < self.entries.len() { self.world.explain(&self.id(entry))? } else { None };
         self.taken = taken.min(focus.as_ref().map_or(0, |focus| focus.walk.steps.len()));
-        (self.cursor, self.focus) = (entry, focus.map(Arc::new));
+        self.cursor = entry;
+        self.focus = focus.map(Arc::new);
         if self.filter != "all" {
             self.listed.take();
         }
@@ -232,6 +224,9 @@ impl Stepper {
     /// For when the entries have changed: looks at `wanted` if it is still there, or else at what has taken its place.
     fn refocus(&mut self, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
         self.listed.take();
+        if self.revision().is_some() {
+            return self.locate(self.taken);
+        }
         let found = wanted.and_then(|id| self.position(id));
         let stays = found.is_some() && wanted == self.focus.as_ref().map(|focus| &focus.id);
         let nearby = self.cursor.min(self.entries.len().saturating_sub(1));
@@ -240,6 +235,7 @@ impl Stepper {
 
     /// Decides the whole file again.
     pub(super) fn enter(&mut self, world: Arc<World>, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
+        let world = self.with_latest_stages(world)?;
         if Arc::ptr_eq(&world.document, &self.world.document) && world.scope == self.world.scope {
             world.scope.check(&world.document, &world.settings)?;
             if let Err(error) = self.entries.renew(|function, before| world.entries(function, before)) {
@@ -248,6 +244,7 @@ impl Stepper {
             }
         } else {
             self.entries = self.decide_afresh(&world)?;
+            self.real_rewrites = Arc::default();
         }
         self.world = world;
         self.refocus(wanted)
@@ -266,7 +263,8 @@ impl Stepper {
     }
 
     pub(super) fn moment(&self) -> Moment {
-        (self.world.clone(), self.focus.as_ref().map(|focus| focus.id.clone()))
+        let decision = self.focus.as_ref().map(|focus| focus.id.clone());
+        Moment { world: self.world.clone(), decision, place: self.trail.place.clone() }
     }
 
     pub(super) fn remember(&mut self, moment: Moment) {
@@ -276,19 +274,24 @@ impl Stepper {
 
     fn change(&mut self, world: World) -> Result<(), Diagnostic> {
         let before = self.moment();
-        self.enter(world.into(), before.1.as_ref())?;
+        self.enter(world.into(), before.decision.as_ref())?;
         self.remember(before);
         Ok(())
     }
 
     fn travel(&mut self, back: bool) -> Result<(), Diagnostic> {
         let (from, word) = if back { (&self.past, "undo") } else { (&self.future, "redo") };
-        let (world, id) = from.last().cloned().ok_or_else(|| Diagnostic::plain(format!("nothing to {word}")))?;
-        let left = self.world.clone();
-        self.enter(world, id.as_ref())?;
+        let moment = from.last().cloned().ok_or_else(|| Diagnostic::plain(format!("nothing to {word}")))?;
+        let mut left = self.moment();
+        self.trail.place = moment.place.clone();
+        self.enter(moment.world.clone(), moment.decision.as_ref())?;
+        // Lines may have moved between two revisions. Otherwise the way back leads to what was changed.
+        if left.world.revision.is_none() || left.world.has_same_input(&moment.world) {
+            left = Moment { world: left.world, ..moment };
+        }
         let (from, to) = if back { (&mut self.past, &mut self.future) } else { (&mut self.future, &mut self.past) };
         from.pop();
-        to.push((left, id));
+        to.push(left);
         Ok(())
     }
 
@@ -325,7 +328,7 @@ impl Stepper {
         }
         self.entries.replace(function, fresh);
         self.world = world.into();
-        self.refocus(before.1.as_ref())?;
+        self.refocus(before.decision.as_ref())?;
         self.remember(before);
         Ok(())
     }
@@ -346,29 +349,48 @@ impl Stepper {
         ))?)
     }
 
-    fn filter_word(&self, word: &str) -> Result<&'static str, Diagnostic> {
+    /// On source, a word for branches narrows their list, and one for decisions narrows the overview.
+    fn set_filter(&mut self, typed: &str) -> Result<(), Diagnostic> {
         let fixed = Verdict::ALL.map(Verdict::word).into_iter().chain(Choice::ALL.map(Choice::word));
         let causes = PASSES.iter().flat_map(|pass| pass.causes.iter().map(|cause| cause.word).chain([pass.name]));
-        let words: Vec<_> = fixed.chain(["all", "flipped"]).chain(causes).collect();
-        choose_word("verdict or cause", word, words, |word| word).map_err(Diagnostic::plain)
+        let for_decisions: Vec<_> = fixed.chain(["all", "flipped"]).chain(causes).collect();
+        let for_branches = if self.revision().is_some() { &BRANCH_TAGS[..] } else { &[] };
+        let words = [&for_decisions, for_branches].concat();
+        let word = choose_word("verdict or cause", typed, words, |word| word).map_err(Diagnostic::plain)?;
+        self.filter = if for_decisions.contains(&word) { word } else { "all" }.into();
+        self.trail.filter = for_branches.contains(&word).then_some(word);
+        self.listed.take();
+        self.trail.roster.take();
+        Ok(())
     }
 
-    fn check(&self, expected: &Expectation) -> Result<(), Diagnostic> {
-        let focus = self.focused()?;
-        let decision = &focus.ruling.decision;
-        let compared = [
-            ("verdict", expected.verdict.map(|verdict| verdict.word().into()), decision.verdict.word().into()),
-            ("cause", expected.cause.clone(), decision.cause.word.into()),
-            ("total", expected.total.map(|total| total.to_string()), self.total().to_string()),
-        ];
-        let differences: Vec<_> = (compared.into_iter())
-            .filter_map(|(what, expected, found): (_, Option<String>, String)| {
-                expected.filter(|wanted| *wanted != found).map(|wanted| format!("{what} {wanted}, but it is {found}"))
-            })
-            .collect();
-        match differences.is_empty() {
-            true => Ok(()),
-            false => Err(Diagnostic::plain(format!("{}: expected {}", focus.id, differences.join("; and ")))),
+    /// What there is to expect just now.
+    pub(super) fn observed(&self) -> Expectation {
+        let decision = self.focus.as_ref().map(|focus| &focus.ruling.decision);
+        Expectation {
+            verdict: decision.map(|decision| decision.verdict),
+            cause: decision.map(|decision| decision.cause.word.into()),
+            total: decision.map(|_| self.total()),
+            form: self.landmark().map(|branch| branch.form),
         }
+    }
+
+    pub fn check(&self, expected: &Expectation) -> Result<(), Diagnostic> {
+        let found = self.observed().pairs();
+        let mut differences = Vec::new();
+        for (what, wanted) in expected.pairs() {
+            match found.iter().find(|(key, _)| *key == what) {
+                Some((_, found)) if *found == wanted => {}
+                Some((_, found)) => differences.push(format!("{what} {wanted}, but it is {found}")),
+                None => differences.push(format!("{what} {wanted}, but there is none here")),
+            }
+        }
+        if differences.is_empty() {
+            return Ok(());
+        }
+        let decision = self.focus.as_ref().map(|focus| focus.id.to_string());
+        let subject = decision.or_else(|| Some(self.landmark()?.location.to_string()));
+        let subject = subject.unwrap_or_else(|| self.main_path().into());
+        Err(Diagnostic::plain(format!("{subject}: expected {}", differences.join("; and "))))
     }
 }

@@ -1,6 +1,6 @@
 //! A session as a row of frames that can be visited in any order.
 
-use super::{Action, Recording, Script, Stepper};
+use super::{Action, Recording, Rehearsal, Script, Secret, Stepper};
 use crate::text::Diagnostic;
 
 /// Going back replays from a state saved this many frames apart.
@@ -13,6 +13,7 @@ pub struct Timeline {
     pub script: Script,
     /// The moves that lead to each frame from the one before. Each names its step in the script.
     frames: Vec<Vec<(usize, Option<i64>)>>,
+    rehearsal: Rehearsal,
     checkpoints: Vec<Frame>,
     current: Frame,
 }
@@ -28,7 +29,8 @@ pub struct Frame {
 impl Timeline {
     pub fn new(script: Script) -> Result<Self, Diagnostic> {
         let current = Frame { index: 0, stepper: script.start()?, fault: None };
-        let mut timeline = Self { frames: frames(&script.steps), script, checkpoints: Vec::new(), current };
+        let rehearsal = Rehearsal::of(&script)?;
+        let mut timeline = Self { frames: frames(&script.steps), script, rehearsal, checkpoints: Vec::new(), current };
         timeline.enter(0);
         Ok(timeline)
     }
@@ -44,6 +46,26 @@ impl Timeline {
     /// The steps that lead into a frame.
     pub fn actions(&self, frame: usize) -> impl Iterator<Item = &Action> {
         self.frames[frame].iter().map(|(step, _)| &self.script.steps[*step])
+    }
+
+    /// What the current frame must not show, since it is asked for later.
+    pub fn secrets(&self) -> impl Iterator<Item = &Secret> {
+        let mut moves = self.frames[..=self.current.index].iter().flatten().map(|(step, _)| *step);
+        // An `expect` shares the frame of the question before it.
+        let last = moves.rfind(|&step| !matches!(self.script.steps[step], Action::Expect(_)));
+        self.rehearsal.secrets_after(last.unwrap_or(0))
+    }
+
+    /// Each chapter's first frame and its title.
+    pub fn chapters(&self) -> impl Iterator<Item = (usize, &str)> {
+        let title = |action| if let &Action::Chapter(ref title) = action { Some(title.as_str()) } else { None };
+        (0..self.len()).filter_map(move |frame| Some((frame, self.actions(frame).filter_map(title).last()?)))
+    }
+
+    /// Each question's frame and its text.
+    pub fn questions(&self) -> impl Iterator<Item = (usize, &str)> {
+        let text = |action| if let &Action::Ask(ref question) = action { Some(question.text.as_str()) } else { None };
+        (0..self.len()).filter_map(move |frame| Some((frame, self.actions(frame).find_map(text)?)))
     }
 
     pub fn seek(&mut self, frame: usize) {
@@ -102,7 +124,9 @@ fn frames(steps: &[Action]) -> Vec<Vec<(usize, Option<i64>)>> {
                 let set_up = frames.drain(since_narration..).flatten().chain([(index, None)]).collect();
                 frames.push(set_up);
             }
-            _ if index == 0 => frames[0].push((index, None)),
+            _ if is_opening(&steps[..index], step) => {
+                frames.last_mut().into_iter().for_each(|it| it.push((index, None)))
+            }
             _ => frames.push(vec![(index, None)]),
         }
         if matches!(step, Action::Say(_) | Action::Ask(_)) {
@@ -110,4 +134,11 @@ fn frames(steps: &[Action]) -> Vec<Vec<(usize, Option<i64>)>> {
         }
     }
     frames
+}
+
+/// Whether `step` shares the frame of those before it. A title, or the first `goto`, is nothing to stop for.
+fn is_opening(before: &[Action], step: &Action) -> bool {
+    let is_a_title = |step: &Action| matches!(step, Action::Chapter(_));
+    let only_sets_up = |step: &Action| is_a_title(step) || matches!(step, Action::Pick(_) | Action::Expect(_));
+    before.last().is_none_or(is_a_title) || matches!(step, Action::Say(_)) && before.iter().all(only_sets_up)
 }

@@ -31,17 +31,17 @@ impl Stepper {
         if ids.len() < SHORTEST_ROW {
             return None;
         }
-        let (mut world, focus) = self.moment();
+        let mut moment = self.moment();
         let mut after = self.clone();
         for &id in ids {
-            after.remember((world.clone(), focus.clone()));
-            let mut next = World::clone(&world);
+            after.remember(moment.clone());
+            let mut next = World::clone(&moment.world);
             next.choices.by_id.insert_mut(id.clone(), Choice::Veto);
-            world = Arc::new(next);
+            moment.world = Arc::new(next);
         }
-        after.enter(world, focus.as_ref()).ok()?;
+        after.enter(moment.world, moment.decision.as_ref()).ok()?;
         after.question = None;
-        let has_kept_focus = after.moment().1 == focus;
+        let has_kept_focus = after.moment().decision == moment.decision;
         (has_kept_focus && were_all_there(ids, &self.places(), &after.places())).then_some(after)
     }
 

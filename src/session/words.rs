@@ -1,13 +1,15 @@
 //! A step as one line of words, as typed after `:`.
 
-use super::{Action, Expectation, Question, View};
-use crate::engine::{Choice, split_assignment};
-use crate::model::Verdict;
+use super::read::read_steps;
+use super::{Action, Asks, Expectation, Question, Sort, View};
+use crate::compile::{Query, Spot};
+use crate::engine::{Choice, find_pass, split_assignment};
+use crate::model::{Form, Verdict};
 use crate::text::choose_word;
 
-pub const STEP_WORDS: [&str; 17] = [
+pub const STEP_WORDS: [&str; 23] = [
     "compare", "say", "ask", "goto", "step", "continue", "expect", "set", "accept", "veto", "force", "undo", "redo",
-    "edit", "reload", "view", "filter",
+    "edit", "reload", "view", "filter", "chapter", "stop", "remedy", "apply", "rewrite", "sort",
 ];
 
 /// `word` with the rest of its line.
@@ -17,14 +19,20 @@ pub fn parse_step(word: &str, rest: &str) -> Result<Action, String> {
     let needs = |what: &str| if argument.is_empty() { Err(format!("`{word}` needs {what}")) } else { Ok(argument) };
     let alone = |action| if argument.is_empty() { Ok(action) } else { Err(format!("`{word}` takes nothing after it")) };
     let choose = |choice| Action::Choose(choice, Some(argument).filter(|id| !id.is_empty()).map(Into::into));
+    let number = || if argument.is_empty() { Ok(1) } else { whole_number(word, argument) };
     Ok(match word {
+        "ask" | "goto" | "rewrite" if argument.starts_with('{') => as_in_a_file(word, argument)?,
         "say" => Action::Say(rest.into()),
-        "ask" => Action::Ask(Question { text: needs("a question")?.into(), knob: None }),
-        "goto" => Action::Goto(needs("a decision's id")?.into()),
+        "ask" => Action::Ask(Question { text: needs("a question")?.into(), asks: Asks::Verdict, why: None }),
+        "chapter" => Action::Chapter(needs("a title")?.into()),
+        "goto" => destination(needs("a line or a decision's id")?),
         "step" if argument.is_empty() => Action::Step(1),
         "step" => Action::Step(whole_number(word, argument)?),
         "continue" => alone(Action::Continue)?,
-        "expect" => Action::Expect(parse_expectation(&assignments(needs("verdict=, cause= or total=")?)?)?),
+        "stop" => Action::Stop(number()?),
+        "remedy" => Action::Remedy(number()?),
+        "apply" => Action::Apply(number()?),
+        "expect" => Action::Expect(parse_expectation(&assignments(needs("verdict=, cause=, total= or form=")?)?)?),
         "set" => Action::Set(assignments(needs("KNOB=VALUE")?)?),
         "accept" => choose(Choice::Accept),
         "veto" => choose(Choice::Veto),
@@ -32,14 +40,31 @@ pub fn parse_step(word: &str, rest: &str) -> Result<Action, String> {
         "undo" => alone(Action::Undo)?,
         "redo" => alone(Action::Redo)?,
         "reload" => needs("the new input").map(|_| Action::Reload(rest.into()))?,
+        "view" if argument == "walk" => Action::View(View::Code),
         "view" => Action::View(choose_word("view", needs("a view's name")?, View::ALL, View::word)?),
+        "sort" => Action::Sort(choose_word("order", needs("an order's name")?, Sort::ALL, Sort::word)?),
         "compare" => Action::Compare(needs("a release or a model")?.into()),
         "filter" => Action::Filter(if argument.is_empty() { "all" } else { argument }.into()),
+        "rewrite" => return Err("`rewrite` needs a `line` and its new `text`".into()),
         _ => return Err("`edit` needs a `function` and its `text`".into()),
     })
 }
 
-fn whole_number(word: &str, text: &str) -> Result<i64, String> {
+fn as_in_a_file(word: &str, mapping: &str) -> Result<Action, String> {
+    let steps = read_steps(&format!("- {word}: {mapping}")).map_err(|error| error.message().to_string())?;
+    steps.into_iter().next().ok_or_else(|| "this step is empty".into())
+}
+
+/// An id may end in a number too, but starts with its pass.
+pub(super) fn destination(typed: &str) -> Action {
+    let is_an_id = typed.split(':').next().is_some_and(|first| find_pass(first).is_ok());
+    match Query::parse(typed) {
+        Ok(Query { path, line, column }) if !is_an_id => Action::Pick(Spot { path, line, column, nth: None }),
+        _ => Action::Goto(typed.into()),
+    }
+}
+
+fn whole_number<N: std::str::FromStr>(word: &str, text: &str) -> Result<N, String> {
     text.parse().map_err(|_| format!("`{word}` takes a whole number, not `{text}`"))
 }
 
@@ -56,11 +81,13 @@ fn assignments(text: &str) -> Result<Vec<(String, String)>, String> {
 pub fn parse_expectation(pairs: &[(String, String)]) -> Result<Expectation, String> {
     let mut expected = Expectation::default();
     for (key, value) in pairs {
-        match choose_word("key", key, ["verdict", "cause", "total"], |word| word)? {
+        match choose_word("key", key, ["verdict", "cause", "total", "form"], |word| word)? {
             "verdict" => expected.verdict = Some(choose_word("verdict", value, Verdict::ALL, Verdict::word)?),
             "cause" => expected.cause = Some(value.clone()),
+            "form" if value == Form::Branch.plain_word() => expected.form = Some(Form::Branch),
+            "form" => expected.form = Some(choose_word("form", value, Form::ALL, Form::word)?),
             _ => expected.total = Some(whole_number("total", value)?),
         }
     }
-    if pairs.is_empty() { Err("`expect` needs a verdict, a cause or a total".into()) } else { Ok(expected) }
+    if pairs.is_empty() { Err("`expect` needs a verdict, a cause, a total or a form".into()) } else { Ok(expected) }
 }

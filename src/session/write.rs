@@ -4,20 +4,26 @@
 use std::fmt::Write;
 
 use super::read::FORMAT;
-use super::{Action, Script};
+use super::{Action, Answer, Asks, LineEdit, Privacy, Question, Script, archive};
+use crate::compile::Spot;
 use crate::passes::PASSES;
 use crate::text::is_unprintable;
 
 impl Script {
-    pub fn to_yaml(&self) -> String {
+    pub fn to_yaml(&self, privacy: &Privacy) -> String {
         if let Some(text) = &self.as_read {
             return text.to_string();
         }
-        let mut out = format!("branchwise: {FORMAT}\ntitle: {}\n", scalar(&self.title));
+        let mut out = format!("branchwise: {FORMAT}\ntitle: {}\n", scalar(&privacy.scrub(&self.title)));
         out += &format!("settings:\n{}", self.settings_yaml());
         out += if self.steps.is_empty() { "steps: []\n" } else { "steps:\n" };
-        out.extend(self.steps.iter().map(write_step));
-        out + &format!("input:\n  name: {}\n  text: {}", scalar(self.input.name()), long_text(self.input.text(), 2))
+        out.extend(self.steps.iter().map(|step| write_step_with(step, privacy)));
+        let name = scalar(&privacy.scrub(self.input.name()));
+        out += &format!("input:\n  name: {name}\n  text: {}", long_text(self.input.text(), 2));
+        if let Some(known) = &self.known {
+            out += &format!("compiled: {}", long_text(&archive::pack(known, privacy), 0));
+        }
+        out
     }
 
     fn settings_yaml(&self) -> String {
@@ -25,7 +31,12 @@ impl Script {
         let mut lines = vec![format!("llvm: {}", settings.release)];
         let passes = self.start().map_or(PASSES.to_vec(), |start| start.document().program().passes());
         let models: Vec<_> = passes.iter().filter_map(|pass| Some(settings.model(pass)?.0.name)).collect();
-        lines.push(format!("model: [{}]", models.join(", ")));
+        let chosen: Vec<_> = settings.models.values().map(|model| model.name).collect();
+        // A source file's models are those of the compiler that it names.
+        let models = if self.known.is_some() { chosen } else { models };
+        if !models.is_empty() {
+            lines.push(format!("model: [{}]", models.join(", ")));
+        }
         let named = [
             ("mcpu", settings.mcpu.as_deref()),
             ("pass", self.scope.pass.map(|pass| pass.name)),
@@ -50,23 +61,37 @@ impl Script {
 
 /// One item of `steps`, with its line end.
 pub fn write_step(action: &Action) -> String {
+    write_step_with(action, &Privacy::default())
+}
+
+fn write_step_with(action: &Action, privacy: &Privacy) -> String {
     let step = match action {
         Action::Say(text) => format!("say: {}", scalar(text)),
-        Action::Ask(question) => {
-            let knob = question.knob.iter().map(|knob| ("knob", knob));
-            format!("ask: {}", mapping([("question", &question.text)].into_iter().chain(knob)))
-        }
+        Action::Ask(question) => format!("ask: {}", write_question(question)),
         Action::Goto(id) => format!("goto: {}", scalar(id)),
+        Action::Chapter(title) => format!("chapter: {}", scalar(title)),
+        Action::Pick(Spot { path, line, column, nth }) => {
+            let parts = [
+                ("path", path.as_deref().map(|path| privacy.scrub(path))),
+                ("line", Some(line.to_string())),
+                ("column", column.map(|column| column.to_string())),
+                ("nth", nth.map(|nth| nth.to_string())),
+            ];
+            format!("goto: {}", mapping(parts.into_iter().filter_map(|(key, value)| Some((key, value?)))))
+        }
+        Action::Stop(number) => format!("stop: {number}"),
+        Action::Remedy(number) => format!("remedy: {number}"),
+        Action::Apply(number) => format!("apply: {number}"),
+        Action::Rewrite(LineEdit { path, line, count, text }) => {
+            let path: String =
+                path.iter().map(|path| format!("      path: {}\n", scalar(&privacy.scrub(path)))).collect();
+            let text = long_text(text, 6);
+            return format!("  - rewrite:\n{path}      line: {line}\n      count: {count}\n      text: {text}");
+        }
+        Action::Sort(sort) => format!("sort: {}", sort.word()),
         Action::Step(count) => format!("step: {count}"),
         Action::Continue => "continue".into(),
-        Action::Expect(expected) => {
-            let parts = [
-                ("verdict", expected.verdict.map(|verdict| verdict.word().into())),
-                ("cause", expected.cause.clone()),
-                ("total", expected.total.map(|total| total.to_string())),
-            ];
-            format!("expect: {}", mapping(parts.into_iter().filter_map(|(key, value)| Some((key, value?)))))
-        }
+        Action::Expect(expected) => format!("expect: {}", mapping(expected.pairs())),
         Action::Set(pairs) => format!("set: {}", mapping(pairs.iter().map(|(name, value)| (name, value)))),
         Action::Choose(choice, Some(id)) => format!("{}: {}", choice.word(), scalar(id)),
         Action::Choose(choice, None) => choice.word().into(),
@@ -83,10 +108,31 @@ pub fn write_step(action: &Action) -> String {
     format!("  - {step}\n")
 }
 
+/// As one line, which `:ask` takes too.
+fn write_question(question: &Question) -> String {
+    let mut parts = vec![format!("question: {}", flow_word(&question.text))];
+    match &question.asks {
+        Asks::Verdict => {}
+        Asks::Form => parts.push("predict: form".into()),
+        Asks::Value(knob) => parts.push(format!("knob: {}", flow_word(knob))),
+        Asks::Choice { answers, right } => {
+            let pair = |Answer { text, reason }: &Answer| (text.clone(), reason.clone().unwrap_or_default());
+            parts.push(format!("choices: {}", mapping(answers.iter().map(pair))));
+            parts.push(format!("answer: {}", flow_word(&answers[*right].text)));
+        }
+        Asks::Goal(goal) => parts.push(format!("goal: {}", mapping(goal.pairs()))),
+    }
+    parts.extend(question.why.iter().map(|why| format!("why: {}", flow_word(why))));
+    format!("{{{}}}", parts.join(", "))
+}
+
+/// A colon is safe in a plain scalar, but YAML 1.1 readers take 9:1 for a number in base 60.
+fn flow_word(text: &str) -> String {
+    if text.contains([':', ',']) { quoted(text) } else { scalar(text) }
+}
+
 fn mapping(pairs: impl IntoIterator<Item = (impl AsRef<str>, impl ToString)>) -> String {
-    // A colon is safe in a plain scalar, but YAML 1.1 readers take 9:1 for a number in base 60.
-    let word = |text: &str| if text.contains([':', ',']) { quoted(text) } else { scalar(text) };
-    let pair = |(key, value): (&str, String)| format!("{}: {}", word(key), word(&value));
+    let pair = |(key, value): (&str, String)| format!("{}: {}", flow_word(key), flow_word(&value));
     let pairs: Vec<_> = pairs.into_iter().map(|(key, value)| pair((key.as_ref(), value.to_string()))).collect();
     format!("{{{}}}", pairs.join(", "))
 }
@@ -148,7 +194,16 @@ mod tests {
         for _ in 0..3000 {
             let text: String = (0..random.usize(..9)).map(|_| pieces[random.usize(..pieces.len())]).collect();
             let edit = Action::Edit { function: text.clone(), text: text.clone() };
-            let steps = [Action::Say(text.clone()), edit, Action::Reload(format!("{text}x")), Action::set("k", &text)];
+            let answer = |text: String| Answer { reason: Some(format!("{text}.")), text };
+            let asks = Asks::Choice { answers: vec![answer(text.clone()), answer("other".into())], right: 0 };
+            let steps = [
+                Action::Say(text.clone()),
+                edit,
+                Action::Reload(format!("{text}x")),
+                Action::set("k", &text),
+                Action::Rewrite(LineEdit { path: Some(text.clone()), line: 3, count: 0, text: text.clone() }),
+                Action::Ask(Question { text: text.clone(), asks, why: Some(text.clone()) }),
+            ];
             let yaml: String = steps.iter().map(write_step).collect();
             assert_eq!(read_steps(&yaml).as_deref(), Ok(steps.as_slice()), "{yaml}");
         }

@@ -32,8 +32,6 @@ pub struct Capture {
     pub branches: Vec<CapturedBranch>,
     /// The lines of other files that the stages refer to, by path and line.
     pub quotes: BTreeMap<String, BTreeMap<u32, String>>,
-    /// The functions with branches that have no stages here.
-    pub unloaded: Vec<String>,
     /// Stands for the compile and its stages, so that an edit or a later compile can be told.
     pub fingerprint: String,
     /// Version 1 only. For each function and source line of the final assembly: its form, and the last pass to change that.
@@ -131,6 +129,11 @@ impl Capture {
             }
         }
         text
+    }
+
+    /// The source that a capture starts with.
+    pub fn users_text(source: &Source) -> &str {
+        source.text().split(MARKER).next().unwrap_or("")
     }
 
     /// The stages of a capture, in the order of their ids.

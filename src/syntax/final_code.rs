@@ -38,6 +38,8 @@ pub struct Instruction<'a> {
     pub position: Position,
     /// Rises at each label that a jump can reach.
     pub block: u32,
+    /// The label of the block that it starts, with its colon.
+    pub label: Option<&'a str>,
     /// The name that its block had in the IR, where a comment gives it.
     pub ir_block: Option<&'a str>,
     /// The user wrote it, as inline assembly.
@@ -66,6 +68,11 @@ impl<'a> Instruction<'a> {
         architecture.role(self.mnemonic(), self.operands(), names_block)
     }
 
+    /// With single spaces.
+    pub fn spelt(&self) -> String {
+        self.text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
     /// For counting, where the target is not known.
     pub fn form(&self) -> Form {
         if self.role(Architecture::Other) == Role::Jump { Form::Branch } else { form_of_opcode(self.mnemonic()) }
@@ -86,6 +93,11 @@ impl<'a> Instruction<'a> {
 }
 
 impl FinalFunction<'_> {
+    /// `instruction` must be one of its own.
+    pub fn position_of(&self, instruction: &Instruction<'_>) -> usize {
+        self.instructions.partition_point(|other| other.text.as_ptr() < instruction.text.as_ptr())
+    }
+
     pub fn has_same_code(&self, other: &FinalFunction<'_>) -> bool {
         self.instructions.iter().map(Instruction::essence).eq(other.instructions.iter().map(Instruction::essence))
     }
@@ -99,6 +111,7 @@ impl<'a> FinalCode<'a> {
         let mut is_inline = false;
         let mut is_metadata = false;
         let mut label = None;
+        let mut block_label = None;
         let mut ir_block = None;
         for line in Lines::new(assembly) {
             let text = without_comment(line.text);
@@ -126,7 +139,10 @@ impl<'a> FinalCode<'a> {
                 }
                 _ if is_metadata => {}
                 _ if text.ends_with(':') => {
-                    block += u32::from(is_block_label(text));
+                    if is_block_label(text) {
+                        block += 1;
+                        block_label = Some(text);
+                    }
                     if line.indent == 0 && !is_inline && !is_local_label(text) {
                         label = Some(text.trim_end_matches(':').trim_matches('"'));
                         position = Position::default();
@@ -141,7 +157,8 @@ impl<'a> FinalCode<'a> {
                         figures: Vec::new(),
                     }));
                     if let Some(function) = code.functions.last_mut() {
-                        function.instructions.push(Instruction { text, position, block, ir_block, is_inline });
+                        let label = block_label.take();
+                        function.instructions.push(Instruction { text, position, block, label, ir_block, is_inline });
                     }
                 }
             }

@@ -67,6 +67,15 @@ impl<'s> Flow<'s> {
         loops
     }
 
+    /// How many loops each block is in.
+    pub fn depths(&self) -> Vec<usize> {
+        let mut depths = vec![0; self.successors.len()];
+        for block in self.loops().into_iter().flat_map(|found| found.blocks) {
+            depths[block] += 1;
+        }
+        depths
+    }
+
     /// Successors are visited in the order in which they are listed, which petgraph's walks do not promise.
     pub fn reverse_post_order(&self) -> Vec<usize> {
         let mut is_seen = vec![false; self.successors.len()];

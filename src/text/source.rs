@@ -112,6 +112,16 @@ impl Source {
         self.line_starts().partition_point(|&start| start as usize <= offset) as u32
     }
 
+    /// An empty text has one line.
+    pub fn line_count(&self) -> u32 {
+        self.line_of(self.text.len().saturating_sub(1))
+    }
+
+    /// Where a line starts; the end of the text for one past it.
+    pub fn offset_of(&self, line: u32) -> usize {
+        self.line_starts().get((line as usize).saturating_sub(1)).map_or(self.text.len(), |&start| start as usize)
+    }
+
     /// A line without its line end; empty past the end of the text.
     pub fn line(&self, number: u32) -> &str {
         let start = (number as usize).checked_sub(1).and_then(|index| self.line_starts().get(index));

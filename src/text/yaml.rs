@@ -193,13 +193,13 @@ impl<'de> Visitor<'de> for Census<'_> {
 
 /// The number of a file's format, in quotes or not. `read` has seen to its value.
 #[derive(Default)]
-pub struct Format;
+pub struct Format(pub u32);
 
 impl<'de> Deserialize<'de> for Format {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
         text.parse::<u32>()
-            .map(|_| Self)
+            .map(Self)
             .map_err(|_| de::Error::custom(format!("the format is a whole number, not `{text}`")))
     }
 }

@@ -9,7 +9,7 @@ mod process;
 mod scratch;
 mod signals;
 
-pub use editor::edit;
+pub use editor::{edit, edit_file};
 pub use expected::Expected;
 pub use find::{Toolchain, ToolchainChoice};
 pub use process::{Cancel, Finished, execute};

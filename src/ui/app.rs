@@ -6,26 +6,41 @@ use std::time::Duration;
 use ratatui::layout::Rect;
 
 use super::chart::Chart;
-use super::editor::{Editor, Subject};
-use super::keys::{Command, Keymap};
+use super::editor::Editor;
+use super::keymap::Keymap;
+use super::keys::Command;
+use super::lesson::Exercise;
+use super::navigation::Bearings;
 use super::player::Player;
 use super::prompt::Prompt;
 use super::reload::InputFile;
-use super::{Finding, Look, Theme};
-use crate::session::{Action, Recording, Script, Stepper, Timeline, World};
+use super::{Effect, Finding, Look, Theme};
+use crate::session::{Action, Recording, Script, Stepper, Timeline, View, World};
 use crate::text::{Diagnostic, plural};
 
 #[derive(Clone)]
 pub struct Preferences {
     pub look: Look,
     pub keys: Keymap,
+    pub hides_verdicts: bool,
 }
 
 pub struct App {
     pub recording: Recording,
     /// While there is one, its frame is shown in place of the recording.
     pub(super) player: Option<Player>,
+    /// While there is one, keys act on it, and the lesson waits.
+    pub(super) exercise: Option<Exercise>,
     pub(super) overlay: Overlay,
+    pub(super) bearings: Bearings,
+    /// The input is the user's own, so there is a compiler to ask, and edits of source go to its files.
+    pub is_live: bool,
+    /// What the compiler is doing.
+    pub work: Option<String>,
+    /// A presenter has hidden the verdicts.
+    pub(super) is_veiled: bool,
+    /// Only the panes are drawn, for a page that has its own notes and controls.
+    pub(super) is_bare: bool,
     pub(super) pane: Pane,
     /// The chosen row of the knob pane.
     pub(super) knob: usize,
@@ -56,6 +71,9 @@ pub struct App {
 pub(super) enum Overlay {
     None,
     Help,
+    Glossary,
+    /// The session's steps, with the position of the chosen one among those that are listed.
+    Steps(usize),
     /// A title, and lines to scroll through.
     Page(&'static str, Vec<String>),
     Menu(usize),
@@ -75,9 +93,13 @@ pub(super) enum Confirm {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pane {
-    Decisions,
+    Source,
+    /// Of branches on source, and else of decisions.
+    List,
     Knobs,
+    /// The one with the tabs.
     Code,
+    Assembly,
     Why,
 }
 
@@ -92,6 +114,13 @@ pub(super) enum Tone {
 pub(super) enum Target {
     Pane(Pane),
     Entry(usize),
+    /// By its position in the atlas.
+    Branch(usize),
+    /// Of the file that the source pane shows.
+    Line(u32),
+    AssemblyRow(usize),
+    Stop(usize),
+    Tab(View),
     /// The state with this many steps taken.
     Step(usize),
     Knob(usize),
@@ -103,45 +132,16 @@ pub(super) enum Target {
     Command(Command),
 }
 
-/// What the app wants done in the world outside.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Effect {
-    Quit,
-    Suspend,
-    /// Finish the compile, and say what the choices have changed.
-    Finish,
-    /// Add this function of a source file to those on the screen.
-    Load(String),
-    /// Write the result. Without `replace`, a file that is there already is asked about.
-    Write {
-        path: String,
-        replace: bool,
-    },
-    Record {
-        path: String,
-        replace: bool,
-    },
-    /// Keep this, so that it survives a crash.
-    Journal(Action),
-    /// Keep this too, in place of the last draft.
-    Draft(Option<Action>),
-    /// Take up the unfinished session.
-    Resume,
-    /// The unfinished session has been taken up, or turned down.
-    Resumed,
-    /// Keep this edit, which the input no longer has room for, where the user can find it.
-    SetAside {
-        function: String,
-        text: String,
-    },
-    /// The user leaves their input for the built-in session at this index.
-    LeftInput(usize),
-    EditOutside(Subject),
+impl Pane {
+    /// The one that has the keys at first.
+    pub fn home(stepper: &Stepper) -> Self {
+        if stepper.revision().is_some() { Self::Source } else { Self::List }
+    }
 }
 
 impl App {
     pub fn new(stepper: Stepper, preferences: Preferences) -> Self {
-        let Preferences { look, keys } = preferences;
+        let Preferences { look, keys, hides_verdicts } = preferences;
         let mut themes = Theme::embedded();
         if !themes.contains(&look.theme) {
             themes.push(look.theme.clone());
@@ -150,10 +150,16 @@ impl App {
             saved: stepper.world.clone(),
             has_unsaved_notes: false,
             file: InputFile::holding(&stepper.world),
+            pane: Pane::home(&stepper),
             recording: Recording::new(stepper),
             player: None,
+            exercise: None,
             overlay: Overlay::None,
-            pane: Pane::Decisions,
+            bearings: Bearings::default(),
+            is_live: false,
+            work: None,
+            is_veiled: hides_verdicts,
+            is_bare: false,
             knob: 0,
             scroll: 0,
             message: None,
@@ -182,6 +188,11 @@ impl App {
         self.recording = Recording::of_session(&script)?;
         self.file = InputFile::holding(&self.recording.stepper().world);
         self.has_unsaved_notes = false;
+        self.is_live = false;
+        self.work = None;
+        self.exercise = None;
+        self.bearings = Bearings::default();
+        self.pane = Pane::home(self.recording.stepper());
         self.player = if script.steps.is_empty() { None } else { Some(Player::new(Timeline::new(script)?)) };
         self.mark_saved();
         self.show_frame();
@@ -192,14 +203,19 @@ impl App {
     pub fn stepper(&self) -> &Stepper {
         match (&self.overlay, &self.player) {
             (Overlay::Editor(editor), _) => &editor.preview,
-            (_, Some(player)) => &player.timeline.frame().stepper,
-            _ => self.recording.stepper(),
+            (_, Some(player)) => player.stepper(),
+            _ => self.own_stepper(),
         }
+    }
+
+    /// The state that the user's actions change.
+    pub fn own_stepper(&self) -> &Stepper {
+        self.exercise.as_ref().map_or(self.recording.stepper(), |exercise| &exercise.stepper)
     }
 
     /// The session as it would be saved now, an unfinished edit included.
     pub fn script(&self) -> Script {
-        match (&self.player, &self.overlay) {
+        match (self.lesson(), &self.overlay) {
             (Some(player), _) => player.timeline.script.clone(),
             (_, Overlay::Editor(editor)) => {
                 let mut recording = self.recording.clone();
@@ -215,25 +231,45 @@ impl App {
         std::mem::take(&mut self.effects)
     }
 
-    /// Takes an action in the live session, and says whether it was allowed.
+    /// Takes an action in the live session, and says whether it was allowed. One that changes a file waits for that.
     pub fn act(&mut self, action: Action) -> bool {
+        if self.is_live && self.own_stepper().file_changes(&action).is_some() {
+            self.effects.push(Effect::Change(action));
+            return true;
+        }
+        self.perform(action)
+    }
+
+    /// `act`, with no regard for the user's files.
+    pub fn perform(&mut self, action: Action) -> bool {
         let redecides = matches!(action, Action::Set(_) | Action::Edit { .. } | Action::Reload(_));
-        self.has_unsaved_notes |= matches!(&action, Action::Say(note) if !note.is_empty());
-        let before = redecides.then(|| self.recording.stepper().world.clone());
-        match self.recording.perform(action) {
-            Ok(done) => self.effects.extend(done.map(Effect::Journal)),
+        let done = match &mut self.exercise {
+            Some(exercise) => exercise.stepper.apply(&action).map(|()| None),
+            None => self.recording.perform(action.clone()),
+        };
+        match done {
+            Ok(done) => {
+                self.has_unsaved_notes |= done.as_ref().is_some_and(Action::is_authors_text);
+                self.effects.extend(done.map(Effect::Journal));
+            }
             Err(error) => {
                 self.complain(&error);
                 return false;
             }
         }
         self.scroll = 0;
-        let stepper = self.recording.stepper();
-        if before.is_some_and(|before| !Arc::ptr_eq(&before, &stepper.world)) {
-            let flipped = stepper.entries.flipped();
+        self.bearings.after(&action);
+        if redecides && !self.is_veiled {
+            let flipped = self.own_stepper().entries.flipped();
             self.message = (flipped > 0).then(|| (Tone::Plain, format!("⇄ {} flipped", plural(flipped, "decision"))));
         }
+        self.mark_exercise();
         true
+    }
+
+    /// The first key of a command, for a hint.
+    pub(super) fn key_for(&self, command: Command) -> String {
+        self.keys.label(command, self.look.ascii)
     }
 
     pub fn tell(&mut self, news: impl Into<String>) {
@@ -276,12 +312,18 @@ impl App {
 
     pub(super) fn has_unsaved_code(&self) -> bool {
         let world = &self.recording.stepper().world;
-        world.choices != self.saved.choices || !Arc::ptr_eq(&world.document, &self.saved.document)
+        // An edit of source is in its file already.
+        let saved = if world.revision.is_some() { &world.unedited } else { &self.saved.document };
+        world.choices != self.saved.choices || !Arc::ptr_eq(&world.document, saved)
     }
 
     /// Whether the input may be swapped under the user just now.
     pub fn can_reload(&self) -> bool {
         self.player.is_none() && !matches!(self.overlay, Overlay::Editor(_) | Overlay::Confirm(_))
+    }
+
+    pub fn is_editing(&self) -> bool {
+        matches!(self.overlay, Overlay::Editor(_))
     }
 
     pub fn open_menu(&mut self) {
@@ -307,10 +349,5 @@ impl App {
         let Some(player) = &mut self.player else { return };
         player.seek(player.index() + 1);
         self.show_frame();
-    }
-
-    /// The verdict is hidden while a question about it is open.
-    pub(super) fn is_concealed(&self) -> bool {
-        self.player.as_ref().is_some_and(|player| player.open_question().is_some())
     }
 }

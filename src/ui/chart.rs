@@ -5,8 +5,6 @@ use super::commands::{Dial, dials};
 use crate::model::{KnobState, Value};
 use crate::session::{Action, View, World};
 
-const MOST_BARS: usize = 32;
-
 /// On a longer input the whole sweep would hold up a key.
 const MOST_BYTES_AT_ONCE: usize = 128 << 10;
 
@@ -32,7 +30,7 @@ impl Chart {
 
     fn new(state: KnobState, world: World) -> Self {
         let functions = world.scope.functions(&world.document).unwrap_or_default();
-        Self { values: stops(&state), knob: state.name, counts: Vec::new(), world, functions, begun: (0, 0) }
+        Self { values: state.stops(), knob: state.name, counts: Vec::new(), world, functions, begun: (0, 0) }
     }
 
     fn give_up(&mut self) {
@@ -58,17 +56,6 @@ impl Chart {
         }
         self.begun.0 == 0
     }
-}
-
-/// The stops of a knob round its value.
-fn stops(state: &KnobState) -> Vec<Value> {
-    let onward = |from: Value, up: bool| {
-        std::iter::successors(Some(from), move |&value| {
-            Some(state.knob.turn(value, up)).filter(|&next| next != value && next != from)
-        })
-    };
-    let lowest = onward(state.value, false).take(MOST_BARS / 2 + 4).last().unwrap_or(state.value);
-    onward(lowest, true).take(MOST_BARS).collect()
 }
 
 impl App {

@@ -1,11 +1,14 @@
 //! What each command of the key table does.
 
-use super::app::{App, Confirm, Effect, Overlay, Pane, Tone};
+use super::Effect;
+use super::app::{App, Confirm, Overlay, Pane, Tone};
 use super::editor::{Editor, Subject};
 use super::keys::Command;
 use super::prompt::Purpose;
-use crate::model::{KnobState, NEWEST_RELEASE, OLDEST_RELEASE};
-use crate::session::{Action, Stepper, View};
+use crate::model::{Candidate, KnobState, NEWEST_RELEASE, OLDEST_RELEASE};
+use crate::render::text::explanation;
+use crate::render::told::{code_span, fenced};
+use crate::session::{Action, Stepper, View, World};
 use crate::text::Diagnostic;
 
 /// A row of the knob pane.
@@ -23,7 +26,17 @@ pub(super) fn dials(stepper: &Stepper) -> Vec<Dial> {
     own.chain([Dial::Model, Dial::Release]).chain(members).collect()
 }
 
-fn cycled<T: PartialEq + Clone>(items: &[T], current: &T, by: isize) -> T {
+/// The views that have a tab.
+pub(super) fn tabs(stepper: &Stepper) -> Vec<View> {
+    View::ALL.into_iter().filter(|&view| view != View::Assembly || stepper.revision().is_some()).collect()
+}
+
+fn panes(stepper: &Stepper) -> &'static [Pane] {
+    use Pane::*;
+    if stepper.revision().is_some() { &[Source, Code, Assembly, List, Knobs, Why] } else { &[List, Knobs, Code, Why] }
+}
+
+pub(super) fn cycled<T: PartialEq + Clone>(items: &[T], current: &T, by: isize) -> T {
     let at = items.iter().position(|item| item == current).unwrap_or(0);
     items[(at as isize + by).rem_euclid(items.len() as isize) as usize].clone()
 }
@@ -36,10 +49,28 @@ impl App {
             Command::Step(by) => drop(self.act(Action::Step(by))),
             Command::Continue => drop(self.act(Action::Continue)),
             Command::Decision(by) => self.go_by(by),
+            Command::Move(by) if self.stepper().trail.remedy.is_some() => self.move_in(Pane::Code, by),
+            Command::Move(by) if self.stepper().view == View::Overview => self.go_by(by),
             Command::Move(by) => self.move_in(self.pane, by),
-            Command::Pane(by) => {
-                self.focus(cycled(&[Pane::Decisions, Pane::Knobs, Pane::Code, Pane::Why], &self.pane, by))
+            Command::Pane(by) => self.focus(cycled(panes(self.stepper()), &self.pane, by)),
+            Command::Stop(by) => self.next_stop(by),
+            Command::Remedy(at) => self.try_remedy(at),
+            Command::Open => self.open(),
+            Command::List => self.focus(if self.pane == Pane::List { Pane::home(self.stepper()) } else { Pane::List }),
+            Command::Sort if self.stepper().revision().is_some() => self.next_sort(),
+            Command::Sort => self.mention("Decisions are listed in the compiler's order"),
+            Command::Tab(by) => drop(self.act(Action::View(cycled(&tabs(self.stepper()), &self.stepper().view, by)))),
+            Command::Copy => match self.markdown() {
+                Ok(text) => self.effects.push(Effect::Copy(text)),
+                Err(error) => self.complain(&error),
+            },
+            Command::Steps if self.exercise.is_some() || self.recording.steps().is_empty() => {
+                self.mention("This session has no steps of yours yet");
             }
+            Command::Steps => self.overlay = Overlay::Steps(usize::MAX),
+            Command::Veil => self.is_veiled ^= true,
+            Command::Score if self.lesson().is_some_and(|it| it.score().is_some()) => self.prompt(Purpose::Score),
+            Command::Score => self.mention("This session has no questions, and so no score"),
             Command::Knob(by) => self.choose_dial(by),
             Command::Turn(up) => self.turn(up),
             Command::Flip => self.flip(),
@@ -65,9 +96,10 @@ impl App {
             Command::Colon => self.prompt(Purpose::Command),
             Command::Note => self.prompt(Purpose::Note),
             Command::Write => self.prompt(Purpose::Write { then_quit: false }),
+            Command::Record if self.exercise.is_some() => self.mention("Finish the exercise first"),
             Command::Record => self.prompt(Purpose::Record { then_quit: false }),
             Command::Edit => self.open_editor(),
-            Command::EditOutside => match Subject::of(self.stepper()) {
+            Command::EditOutside => match self.subject() {
                 Ok(subject) => self.effects.push(Effect::EditOutside(subject)),
                 Err(error) => self.complain(&error),
             },
@@ -77,36 +109,59 @@ impl App {
             }
             Command::Presenter => self.presenting ^= true,
             Command::Menu => self.open_menu(),
-            Command::Help => (self.overlay, self.scroll) = (Overlay::Help, 0),
+            Command::Help | Command::Glossary => {
+                self.overlay = if command == Command::Help { Overlay::Help } else { Overlay::Glossary };
+                self.scroll = 0;
+            }
             Command::Suspend => self.effects.push(Effect::Suspend),
             Command::Quit if self.is_unsaved() && self.record_path.is_none() => {
                 self.overlay = Overlay::Confirm(Confirm::Quit)
             }
             Command::Quit => self.effects.push(Effect::Quit),
-            Command::Play | Command::Seek(_) | Command::Scrub(_) | Command::Speed(_) => self.steer_replay(command),
+            Command::Play | Command::Seek(_) | Command::Scrub(_) | Command::Speed(_) | Command::Chapter(_) => {
+                self.steer_replay(command)
+            }
             Command::TakeOver => self.take_over(),
         }
     }
 
     pub(super) fn focus(&mut self, pane: Pane) {
         if pane != self.pane {
-            (self.pane, self.scroll) = (pane, 0);
+            self.pane = pane;
+            self.scroll = 0;
         }
     }
 
+    /// Undoes the latest way in which the user has strayed.
     fn back(&mut self) {
-        self.focus(Pane::Decisions);
-        if self.stepper().view != View::Code {
+        let stepper = self.stepper();
+        let home = Pane::home(stepper);
+        if stepper.trail.remedy.is_some() {
+            self.act(Action::View(stepper.view));
+        } else if stepper.view != View::Code {
             self.act(Action::View(View::Code));
+        } else if self.pane != home || self.go_back() {
+            self.scroll = 0;
+        } else if self.exercise.is_some() {
+            self.give_up();
+        } else if self.work.is_some() {
+            self.effects.push(Effect::Cancel);
         } else if !self.stepper().narration.is_empty() {
             self.act(Action::Say(String::new()));
         }
+        self.focus(home);
     }
 
     pub(super) fn move_in(&mut self, pane: Pane, by: isize) {
         match pane {
-            Pane::Decisions => self.go_by(by),
+            Pane::Source => self.move_to_line(self.cursor().line.saturating_add_signed(by as i32)),
+            Pane::List => self.go_by(by),
+            Pane::Code if self.stepper().trail.remedy.is_some() => self.scroll += by,
             Pane::Code if self.stepper().view == View::Overview => self.go_by(by),
+            Pane::Code if self.stepper().view == View::Assembly => self.move_in(Pane::Assembly, by),
+            Pane::Assembly => {
+                self.move_to_row(self.assembly_place().map_or(0, |(_, row)| row.saturating_add_signed(by)))
+            }
             Pane::Knobs => self.choose_dial(by),
             Pane::Code | Pane::Why => {
                 self.focus(pane);
@@ -116,7 +171,13 @@ impl App {
     }
 
     fn go_by(&mut self, by: isize) {
-        let (order, Some(at)) = (self.stepper().order(), self.stepper().place()) else { return };
+        if self.stepper().revision().is_some() && self.stepper().view != View::Overview {
+            return self.next_branch(by);
+        }
+        let order = self.stepper().order();
+        let Some(at) = self.stepper().place() else {
+            return order.first().copied().into_iter().for_each(|it| self.go_to(it));
+        };
         match at.saturating_add_signed(by).min(order.len() - 1) {
             same if same == at => {
                 self.message =
@@ -172,14 +233,25 @@ impl App {
     }
 
     fn flip(&mut self) {
+        if self.hides_flip() {
+            return self.mention("That would give the answer away");
+        }
         match self.stepper().focus.as_ref().and_then(|focus| focus.flip.clone()) {
             Some(flip) => drop(self.act(Action::set(&flip.name, flip.value))),
             None => self.complain(&Diagnostic::plain("No knob flips this verdict")),
         }
     }
 
+    /// What `e` edits: on source the file that the user is in, and else the current function.
+    fn subject(&self) -> Result<Subject, Diagnostic> {
+        if self.stepper().revision().is_some() {
+            return Subject::of_file(self.stepper(), &self.cursor());
+        }
+        Subject::of_function(self.stepper())
+    }
+
     pub(super) fn open_editor(&mut self) {
-        match Editor::open(self.stepper()) {
+        match self.subject().and_then(|subject| Editor::open(subject, self.stepper())) {
             Ok(editor) => self.overlay = Overlay::Editor(editor.into()),
             Err(error) => self.complain(&error),
         }
@@ -187,12 +259,13 @@ impl App {
 
     /// Takes what the user's own editor left. Text that does not parse opens in ours, so that it is not lost.
     pub fn edited_outside(&mut self, subject: &Subject, text: &str) {
-        let edit = subject.edit(text.lines(), self.stepper().document().source().newline());
+        let edit = subject.edit(text.lines());
         if edit.is_some_and(|edit| !self.act(edit)) {
             self.open_editor();
+            let before = self.own_stepper().clone();
             if let Overlay::Editor(editor) = &mut self.overlay {
                 editor.text = super::text_box::TextBox::new(text);
-                editor.follow(self.recording.stepper());
+                editor.follow(&before);
                 self.effects.push(Effect::Draft(editor.typed.clone()));
                 let line = editor.error.as_ref().and_then(Diagnostic::line).unwrap_or(0);
                 editor.text.go_to_row(line.saturating_sub(subject.first_line) as usize);
@@ -200,42 +273,35 @@ impl App {
         }
     }
 
-    fn steer_replay(&mut self, command: Command) {
-        let Some(player) = &mut self.player else { return };
-        let frames = match command {
-            Command::Speed(by) => return player.change_speed(by),
-            Command::Play if !player.is_at_end() => return player.playing ^= true,
-            Command::Seek(by) => by,
-            Command::Scrub(tenths) => tenths * player.timeline.len().div_ceil(10) as isize,
-            _ => isize::MIN,
-        };
-        player.playing = command == Command::Play;
-        player.seek(player.index().saturating_add_signed(frames));
-        self.show_frame();
-    }
-
-    /// Brings up what the replay's current frame has to say or ask.
-    pub(super) fn show_frame(&mut self) {
-        let Some(player) = &self.player else { return };
-        (self.message, self.scroll, self.overlay) = (None, 0, Overlay::None);
-        let (fault, asks) = (player.timeline.frame().fault.clone(), player.open_question().is_some());
-        if let Some(fault) = fault {
-            self.message = Some((Tone::Bad, format!("The session differs here, at {}", fault.message())));
-        } else if asks {
-            self.prompt(Purpose::Answer);
+    /// The story, or else the walk, as Markdown.
+    pub(super) fn markdown(&self) -> Result<String, Diagnostic> {
+        let stepper = self.stepper();
+        if self.is_concealed() {
+            return Err(Diagnostic::plain(self.excuse()));
         }
+        if let (Some(atlas), Some(branch), Some(story)) = (stepper.atlas(), stepper.landmark(), stepper.story()) {
+            let quote = stepper.file(&branch.location.path).map_or("", |file| file.source.line(branch.location.line));
+            return Ok(story.markdown(atlas, branch, quote, stepper.advice()));
+        }
+        let focus = stepper.focus.as_ref().ok_or_else(|| Diagnostic::plain("there is no story to copy yet"))?;
+        let World { document, settings, choices, .. } = &*stepper.world;
+        let walk = |candidate: &dyn Candidate| explanation(document, &focus.ruling, candidate, settings);
+        let text = document.inspect(&focus.id, settings, choices, walk)?.map(|(_, text)| text).unwrap_or_default();
+        Ok(format!("### {}\n\n{}\n", code_span(&focus.id), fenced("text", text.lines())))
     }
 
-    fn take_over(&mut self) {
-        match self.player.as_ref().map(|player| player.timeline.take_over()) {
-            Some(Ok(recording)) => {
-                (self.recording, self.player) = (recording, None);
-                self.effects.extend(self.recording.steps().iter().cloned().map(Effect::Journal));
-                self.mark_saved();
-                self.tell("The session is yours from here");
-            }
-            Some(Err(error)) => self.complain(&error),
-            None => {}
+    /// Whether a command would do anything just now, and so is worth a place in the footer.
+    pub(super) fn offers(&self, command: Command) -> bool {
+        let stepper = self.stepper();
+        match command {
+            Command::Step(_) | Command::Continue | Command::Turn(_) | Command::Choose(_) => stepper.focus.is_some(),
+            Command::Flip => !self.hides_flip() && stepper.focus.as_ref().is_some_and(|focus| focus.flip.is_some()),
+            Command::Stop(_) => !self.is_concealed() && stepper.story().is_some_and(|story| story.stops.len() > 1),
+            Command::Remedy(_) => !self.hides_remedies() && stepper.advice().is_some_and(|it| !it.remedies.is_empty()),
+            Command::List => stepper.revision().is_some(),
+            Command::Undo => stepper.can_undo(),
+            Command::Chapter(_) => self.lesson().is_some_and(|player| player.timeline.chapters().count() > 1),
+            _ => true,
         }
     }
 }

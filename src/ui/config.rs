@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::keys::Keymap;
+use super::keymap::Keymap;
 use crate::engine::parse_release;
 use crate::model::Release;
 use crate::text::{Diagnostic, Source, yaml};

@@ -20,15 +20,12 @@ pub enum Finding {
         lines: Vec<String>,
     },
     Assembly(Vec<String>),
-    /// Of a branch that has no walk.
-    Story(Vec<String>),
 }
 
 impl App {
     pub fn learn(&mut self, finding: Finding) {
         match finding {
             Finding::Assembly(lines) => self.show_page("The final assembly", lines),
-            Finding::Story(lines) => self.show_page("What became of this branch", lines),
             kept => {
                 self.findings.retain(|old| std::mem::discriminant(old) != std::mem::discriminant(&kept));
                 self.findings.push(kept);

@@ -3,11 +3,11 @@
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
-use super::LIBRARY;
-use super::app::{App, Confirm, Effect, Overlay, Pane, Target, Tone};
+use super::app::{App, Confirm, Overlay, Pane, Target, Tone};
 use super::editor::Editor;
 use super::keys::Command;
 use super::prompt::Purpose;
+use super::{Effect, LIBRARY};
 use crate::session::Action;
 
 impl App {
@@ -21,7 +21,7 @@ impl App {
                     self.follow(editor);
                 }
                 Overlay::Prompt(mut prompt) => {
-                    prompt.text.paste(&if prompt.purpose == Purpose::Note {
+                    prompt.text.paste(&if prompt.purpose.takes_lines() {
                         text
                     } else {
                         text.replace(['\r', '\n'], " ")
@@ -44,14 +44,18 @@ impl App {
             Overlay::None => match (command, self.keys.command(key, false)) {
                 (Some(command), _) => self.run(command),
                 (None, Some(_)) => {
-                    let key = self.keys.label(Command::TakeOver, self.look.ascii);
+                    let key = self.key_for(Command::TakeOver);
                     self.message = Some((Tone::Plain, format!("This is a replay: {key} takes over from here")));
                 }
                 _ => {}
             },
-            page @ (Overlay::Help | Overlay::Page(..)) => match self.keys.command(key, false) {
+            Overlay::Steps(at) => self.steps_key(at, key),
+            page @ (Overlay::Help | Overlay::Glossary | Overlay::Page(..)) => match self.keys.command(key, false) {
                 Some(Command::Move(by)) => (self.overlay, self.scroll) = (page, self.scroll + by),
-                _ => self.scroll = 0,
+                _ => {
+                    self.scroll = 0;
+                    self.ask_again();
+                }
             },
             Overlay::Menu(at) => match (key.code, self.keys.command(key, false)) {
                 (KeyCode::Enter, _) => self.leave_for(at),
@@ -73,7 +77,8 @@ impl App {
             key.code == KeyCode::Esc || (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL);
         if leaves && (editor.error.is_none() || was_warned) {
             self.effects.push(Effect::Draft(None));
-            if editor.good.is_some_and(|edit| self.act(edit)) {
+            let is_a_function = !editor.subject.is_a_file();
+            if editor.good.is_some_and(|edit| self.act(edit)) && is_a_function && self.player.is_none() {
                 self.act(Action::Continue);
             }
         } else if leaves {
@@ -87,8 +92,10 @@ impl App {
     }
 
     fn follow(&mut self, mut editor: Box<Editor>) {
-        editor.follow(self.recording.stepper());
-        self.effects.push(Effect::Draft(editor.typed.clone()));
+        editor.follow(self.own_stepper());
+        if self.exercise.is_none() {
+            self.effects.push(Effect::Draft(editor.typed.clone()));
+        }
         self.overlay = Overlay::Editor(editor);
     }
 
@@ -105,7 +112,7 @@ impl App {
             (Confirm::Quit, KeyCode::Char('w')) => self.prompt(Purpose::Write { then_quit: true }),
             (Confirm::Quit, KeyCode::Char('r')) => self.prompt(Purpose::Record { then_quit: true }),
             (Confirm::Overwrite(mut effect), KeyCode::Char('y')) => {
-                if let Effect::Write { replace, .. } | Effect::Record { replace, .. } = &mut effect {
+                if let Effect::Save { replace, .. } = &mut effect {
                     *replace = true;
                 }
                 self.effects.push(effect);
@@ -139,7 +146,7 @@ impl App {
             (Overlay::None, _, Some(by)) => self.move_in(pane.unwrap_or(self.pane), by),
             (Overlay::Confirm(_), ..) => {}
             (_, _, Some(by)) => self.key(if by > 0 { KeyCode::Down } else { KeyCode::Up }.into()),
-            (Overlay::Help | Overlay::Page(..), ..) if is_click => self.overlay = Overlay::None,
+            (Overlay::Help | Overlay::Glossary | Overlay::Page(..), ..) if is_click => self.key(KeyCode::Esc.into()),
             (Overlay::Menu(_), Some((_, Target::MenuItem(at))), _) if is_click => {
                 self.overlay = Overlay::None;
                 self.leave_for(at);
@@ -162,9 +169,23 @@ impl App {
         match target {
             Target::Pane(pane) => self.focus(pane),
             Target::Entry(entry) => {
-                self.focus(Pane::Decisions);
+                self.focus(Pane::home(self.stepper()));
                 self.go_to(entry);
             }
+            Target::Branch(branch) => {
+                self.focus(Pane::List);
+                self.pick(branch);
+            }
+            Target::Line(line) => {
+                self.focus(Pane::Source);
+                self.move_to_line(line);
+            }
+            Target::AssemblyRow(row) => {
+                self.focus(Pane::Assembly);
+                self.move_to_row(row);
+            }
+            Target::Stop(at) => drop(self.act(Action::Stop(at + 1))),
+            Target::Tab(view) => drop(self.act(Action::View(view))),
             Target::Step(taken) => drop(self.act(Action::Step(taken as i64 - self.stepper().taken as i64))),
             Target::Knob(at) => {
                 self.focus(Pane::Knobs);

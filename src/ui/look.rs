@@ -26,7 +26,7 @@ impl Look {
     pub fn style(&self, role: Role) -> Style {
         let style = Style::new().fg(self.color(role));
         match role {
-            Role::Dim | Role::Border if self.is_plain() => style.add_modifier(Modifier::DIM),
+            Role::Dim | Role::Border | Role::Comment if self.is_plain() => style.add_modifier(Modifier::DIM),
             _ => style,
         }
     }
@@ -52,7 +52,7 @@ impl Look {
         if self.is_plain() { Modifier::BOLD.into() } else { Style::new().bg(self.color(Role::Selection)) }
     }
 
-    fn is_plain(&self) -> bool {
+    pub fn is_plain(&self) -> bool {
         matches!(self.depth, Depth::NoColor | Depth::Sixteen)
     }
 
@@ -60,7 +60,7 @@ impl Look {
         match (self.depth, self.theme.color(role)) {
             (Depth::NoColor, _) => Color::Reset,
             // The terminal's own background is unknown, so only hues that show on black and on white are used.
-            (Depth::Sixteen, _) => match role {
+            (Depth::Sixteen, _) => match role.stand_in() {
                 Role::Accent | Role::Opcode => Color::Cyan,
                 Role::Rewrite => Color::Green,
                 Role::Keep => Color::Yellow,
@@ -88,19 +88,20 @@ impl Look {
 
 fn to_ascii(c: char) -> char {
     match c {
-        '─' | '╌' | '–' => '-',
+        '─' | '╌' | '–' | '−' => '-',
         '━' => '=',
-        '│' | '┃' | '‖' => '|',
+        '│' | '┃' | '‖' | '▎' => '|',
         '\u{2500}'..='\u{257f}' | '✓' => '+',
-        '▸' | '›' | '▶' | '→' => '>',
+        '▸' | '›' | '▶' | '→' | '↳' => '>',
         '‹' | '←' | '◂' => '<',
         '▾' | '▼' | '↓' => 'v',
         '▴' | '↑' => '^',
         '░' => '.',
         '▁'..='▃' => '_',
         '▄'..='█' | '▒' | '■' => '#',
-        '◆' | '●' | '·' => '*',
-        '✗' => 'x',
+        '◆' | '●' | '·' | '◐' | '◓' | '◑' | '◒' => '*',
+        '↻' => '@',
+        '✗' | '×' => 'x',
         '⇄' | '…' => '~',
         _ => '?',
     }

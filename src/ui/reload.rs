@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::app::{App, Effect};
+use super::Effect;
+use super::app::App;
 use super::keys::Command;
 use crate::engine::Document;
-use crate::session::{Action, Recording, Stepper, World};
-use crate::text::{demangle, plural};
+use crate::session::{Action, LineEdit, Recording, Stepper, World};
+use crate::text::plural;
 
 /// A step of a session that ended without quitting.
 #[derive(Clone, Debug, PartialEq)]
@@ -108,33 +109,12 @@ impl App {
         if edits > 0 {
             kept += &format!(" and {}", plural(edits, "edit"));
         }
-        let undo = self.keys.label(Command::Undo, self.look.ascii);
+        let undo = self.key_for(Command::Undo);
         self.tell(format!("The file changed and was reloaded, with {kept} kept; {undo} goes back"));
         if was_saved {
             self.mark_saved();
         }
         true
-    }
-
-    /// `text` is the compile with one function more, which the user wants to see.
-    pub fn show_loaded(&mut self, text: String, function: &str) {
-        let has_same_code = Arc::ptr_eq(&self.saved.document, &self.recording.stepper().world.document);
-        if self.swap_input(text).is_none() {
-            return;
-        }
-        let stepper = self.recording.stepper();
-        // More of the same compile is nothing to save.
-        if has_same_code {
-            self.saved = World { document: stepper.world.document.clone(), ..World::clone(&self.saved) }.into();
-        }
-        let entries = stepper.document().function_called(function).map(|function| stepper.entries.of(function));
-        match entries {
-            Some((first, [_, ..])) => {
-                self.go_to(first);
-                self.message = None;
-            }
-            _ => self.mention(format!("No pass that branchwise models weighs a branch in {}", demangle(function))),
-        }
     }
 
     /// Starts again on the same file, opened with other options.
@@ -144,16 +124,39 @@ impl App {
         self.mark_saved();
     }
 
+    /// The path and the text of an edit that its file does not hold, as one that was still being typed.
+    fn unsaved_part(&self, edit: &LineEdit) -> Option<(String, String)> {
+        let path = edit.path.as_deref().unwrap_or(self.stepper().main_path());
+        let is_saved = self.stepper().file(path).is_some_and(|file| file.source.text().contains(&edit.text));
+        (!is_saved).then(|| (path.into(), edit.text.clone()))
+    }
+
     /// Takes the steps of an unfinished session. Where `is_live`, the input is a file, which may have changed since.
     /// `is_unchanged` says that it has not, for the edits that do not say what they were made on.
     pub fn resume(&mut self, steps: Vec<KeptStep>, is_live: bool, is_unchanged: bool) {
         self.player = None;
+        self.exercise = None;
         let mut misfits = BTreeMap::new();
         let mut standing = BTreeMap::new();
         let mut lost = 0;
-        for KeptStep { action, made_on } in steps {
+        let is_source = self.stepper().revision().is_some();
+        let count = steps.len();
+        for (KeptStep { action, made_on }, number) in steps.into_iter().zip(1..) {
+            let is_last = number == count;
             match action {
                 Action::Expect(_) => {}
+                Action::Rewrite(edit) if is_live => {
+                    misfits.extend(self.unsaved_part(&edit).filter(|_| is_last));
+                    self.act(Action::Set(Vec::new()));
+                }
+                // The files are the latest version already. This changes nothing, and takes its place for an undo.
+                Action::Apply(_) | Action::Reload(_) if is_live && is_source => drop(self.act(Action::Set(Vec::new()))),
+                // These only look at things, which need not have been compiled again yet.
+                Action::Pick(_) | Action::Stop(_) | Action::Remedy(_) | Action::Step(_) | Action::Continue
+                    if is_source =>
+                {
+                    self.act(action);
+                }
                 // The file is the latest version already. The step stays, as an undo may count on it.
                 Action::Reload(_) if is_live => {
                     self.act(Action::Reload(self.file.last_read.source().text().into()));

@@ -6,6 +6,7 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use crossterm::event::{self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, Event};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, style};
@@ -77,6 +78,11 @@ impl Terminal {
 
     pub fn draw(&mut self, app: &mut App) -> io::Result<()> {
         self.screen.draw(|frame| app.draw(frame.buffer_mut())).map(drop)
+    }
+
+    /// Asks the terminal to put `text` on the clipboard. One that cannot does nothing, and does not say so.
+    pub fn copy(&mut self, text: &str) -> io::Result<()> {
+        execute!(io::stdout(), style::Print(format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text))))
     }
 
     /// Gives the terminal back for as long as `work` takes.

@@ -3,7 +3,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::app::Overlay;
-use super::keys::{Key, Keymap};
+use super::keymap::{Key, Keymap};
 use super::*;
 use crate::session::{Action, Script};
 use crate::text::Source;
@@ -12,6 +12,7 @@ fn preferences() -> Preferences {
     Preferences {
         look: Look { theme: Theme::named("dark").unwrap(), depth: Depth::True, ascii: false },
         keys: Keymap::default(),
+        hides_verdicts: false,
     }
 }
 
@@ -125,7 +126,7 @@ fn any_session_replays_to_the_same_screen_and_undoes_to_the_input() {
         let name = examples[seed % examples.len()].name;
         let mut live = open(name);
         monkey(&mut live, &mut fastrand::Rng::with_seed(seed as u64), 50);
-        let yaml = live.script().to_yaml();
+        let yaml = live.script().to_yaml(&Default::default());
         let script = Script::read(&Source::new("s.yaml", &yaml)).unwrap();
         assert_eq!(script.run().unwrap().1.into_iter().next().map(|fault| fault.error), None, "seed {seed}");
         edits += script.steps.iter().filter(|step| matches!(step, Action::Edit { .. })).count();
@@ -134,7 +135,7 @@ fn any_session_replays_to_the_same_screen_and_undoes_to_the_input() {
         press(&mut replayed, "end home ] end enter");
         let state = |app: &mut App| {
             // These are how one user looks at the session, and no part of it.
-            (app.pane, app.knob, app.scroll, app.message) = (app::Pane::Decisions, 0, 0, None);
+            (app.pane, app.knob, app.scroll, app.message) = (app::Pane::home(app.stepper()), 0, 0, None);
             app.mark_recorded();
             (app.stepper().world.output().ok(), app.stepper().entries.clone(), drawn(app, (140, 40)))
         };

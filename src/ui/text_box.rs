@@ -1,6 +1,6 @@
 //! The text widget. Only this file names it, so that it can be swapped for its successor.
 
-use crossterm::event::KeyEvent;
+use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Modifier, Style};
@@ -9,6 +9,8 @@ use tui_textarea::{CursorMove, TextArea};
 
 /// The widget counts its rows in 16 bits.
 pub const MOST_LINES: usize = 60_000;
+
+const PAGE_ROWS: usize = 10;
 
 pub struct TextBox(TextArea<'static>);
 
@@ -41,6 +43,17 @@ impl TextBox {
         self.0.move_cursor(CursorMove::Jump(row.min(MOST_LINES) as u16, 0));
     }
 
+    pub fn go_past_indentation(&mut self) {
+        let (row, _) = self.cursor();
+        let column = self.lines()[row].chars().take_while(|c| c.is_whitespace()).count();
+        self.0.move_cursor(CursorMove::Jump(row as u16, column as u16));
+    }
+
+    /// From one row and column to another, the end left out.
+    pub fn selection(&self) -> Option<((usize, usize), (usize, usize))> {
+        self.0.selection_range()
+    }
+
     /// Puts `row` at the top of a box that has not been drawn yet.
     pub fn scroll_to(&mut self, row: usize) {
         for rows in [row / 2, row - row / 2] {
@@ -50,7 +63,13 @@ impl TextBox {
 
     /// Whether the text changed.
     pub fn press(&mut self, key: KeyEvent) -> bool {
-        self.0.input(key)
+        // The widget pages by the rows that it last drew, and source is not drawn by it.
+        match key.code {
+            KeyCode::PageDown => self.go_to_row(self.cursor().0 + PAGE_ROWS),
+            KeyCode::PageUp => self.go_to_row(self.cursor().0.saturating_sub(PAGE_ROWS)),
+            _ => return self.0.input(key),
+        }
+        false
     }
 
     pub fn paste(&mut self, text: &str) {

@@ -30,9 +30,28 @@ pub enum Role {
     Opcode,
     Register,
     Number,
+    Keyword,
+    Type,
+    Function,
+    String,
+    Comment,
 }
 
-const ROLES: [(&str, Role); 13] = [
+impl Role {
+    /// The role whose colour it has in a theme that gives it none.
+    pub fn stand_in(self) -> Self {
+        match self {
+            Self::Keyword => Self::Unknown,
+            Self::Type => Self::Register,
+            Self::Function => Self::Opcode,
+            Self::String => Self::Rewrite,
+            Self::Comment => Self::Dim,
+            own => own,
+        }
+    }
+}
+
+const ROLES: [(&str, Role); 18] = [
     ("background", Role::Background),
     ("text", Role::Text),
     ("dim", Role::Dim),
@@ -46,12 +65,17 @@ const ROLES: [(&str, Role); 13] = [
     ("opcode", Role::Opcode),
     ("register", Role::Register),
     ("number", Role::Number),
+    ("keyword", Role::Keyword),
+    ("type", Role::Type),
+    ("function", Role::Function),
+    ("string", Role::String),
+    ("comment", Role::Comment),
 ];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Theme {
     pub name: String,
-    colors: [Color; ROLES.len()],
+    colors: [Option<Color>; ROLES.len()],
     pub bold: bool,
 }
 
@@ -73,7 +97,7 @@ impl Theme {
 
     pub fn named(name: &str) -> Result<Self, String> {
         let (name, text) = choose_word("theme", name, EMBEDDED, |(name, _)| name)?;
-        let blank = Self { name: String::new(), colors: [Color::Reset; ROLES.len()], bold: false };
+        let blank = Self { name: String::new(), colors: [None; ROLES.len()], bold: false };
         Self::read_over(&Source::new(name, text), Some(blank)).map_err(|error| error.to_string())
     }
 
@@ -90,13 +114,13 @@ impl Theme {
         theme.bold = file.bold.unwrap_or(theme.bold);
         for (key, value) in &file.colors.0 {
             let (_, role) = choose_word("colour role", key, ROLES, |(name, _)| name).map_err(|cause| at(key, cause))?;
-            theme.colors[role as usize] = parse_color(value).map_err(|cause| at(key, cause))?;
+            theme.colors[role as usize] = Some(parse_color(value).map_err(|cause| at(key, cause))?);
         }
         Ok(theme)
     }
 
     pub fn color(&self, role: Role) -> Color {
-        self.colors[role as usize]
+        self.colors[role as usize].or(self.colors[role.stand_in() as usize]).unwrap_or(Color::Reset)
     }
 }
 

@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 
 use super::shared::{Format, Options, Status, inputs, output};
 use crate::driver::{Reach, Request};
-use crate::render::branches::{list_line, tally};
+use crate::render::branches::{list_entry, tally};
 use crate::render::branches_json::{self, JsonBranch};
 use crate::text::{Diagnostic, plural};
 use baseline::Baseline;
@@ -90,7 +90,9 @@ fn one_file(
         output::emit_lines(findings)?;
     } else {
         let file = |path: &str| compilation.file(path);
-        output::emit_lines(branches.iter().map(|branch| list_line(branch, file(&branch.location.path).as_deref())))?;
+        output::emit_painted(
+            branches.iter().flat_map(|branch| list_entry(branch, file(&branch.location.path).as_deref())),
+        )?;
     }
     output::note(&format!("{name}: {}; {}", summary.join("; "), compilation.describe()));
     Ok(status)

@@ -1,135 +1,176 @@
-//! The compiler's work behind the live stepper, done on other threads so that keys never wait.
+//! The compiler's work behind the live stepper.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use crate::driver::{Extent, Finish, Input, Product, Request, Trial, read_code};
+use super::job::{Job, Tell};
+use crate::cli::shared::fetching::Fetcher;
+use crate::cli::shared::files::refuse_inputs;
+use crate::driver::{Extent, Finish, Input, Order, Product, Request, Trial, Workshop, read_code};
 use crate::model::DecisionId;
-use crate::session::{Focus, Stepper, World};
+use crate::session::{Fact, Focus, Stepper, Want, World};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, ToolchainChoice};
 use crate::ui::Finding;
 
-/// A knob that is being turned, or a list that is being scrolled, should not start a compiler at each notch.
-const PAUSE: Duration = Duration::from_millis(150);
+const AT_ONCE: Duration = Duration::ZERO;
+const AFTER_A_KEY: Duration = Duration::from_millis(150);
+const AFTER_TYPING: Duration = Duration::from_millis(400);
+
+/// How often the sign of progress turns.
+pub const TURN: Duration = Duration::from_millis(200);
+
+/// Where the code on the screen comes from.
+#[derive(Clone)]
+pub enum Origin {
+    /// IR, MIR or assembly.
+    Code(Arc<Input>),
+    Source(Arc<Workshop>),
+}
 
 pub enum Done {
     Found(Finding),
-    /// The file has been compiled again, or this function has been added.
-    Loaded(Box<Input>, Option<String>),
-    /// The input, opened with the options of an unfinished session.
-    Reopened(Box<Input>),
+    /// With sentences on what limits it.
+    Answered(Order, Result<(Fact, Vec<String>), Diagnostic>),
+    /// IR that goes on through the back end has been compiled again.
+    Reloaded(Input),
+    /// The input, opened for an unfinished session.
+    Reopened(Origin, Box<Stepper>),
     /// What is to be written at the path that was typed.
     Compiled(String, Arc<World>, Result<(Vec<u8>, Vec<String>), Diagnostic>),
-    Failed(Diagnostic),
-}
-
-type Tell = Arc<dyn Fn(Done) + Send + Sync>;
-
-/// One kind of work. Starting it again cancels what it was doing.
-#[derive(Default)]
-struct Job {
-    cancel: Cancel,
-    threads: Vec<JoinHandle<()>>,
-}
-
-impl Job {
-    fn start(&mut self, tell: &Tell, work: impl FnOnce(&Cancel) -> Result<Done, Diagnostic> + Send + 'static) {
-        std::mem::take(&mut self.cancel).cancel();
-        let cancel = self.cancel.clone();
-        let tell = tell.clone();
-        self.threads.retain(|thread| !thread.is_finished());
-        self.threads.push(std::thread::spawn(move || {
-            let done = work(&cancel);
-            if !cancel.is_cancelled() {
-                tell(done.unwrap_or_else(Done::Failed));
-            }
-        }));
-    }
-}
-
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.cancel.cancel();
-        // A panic there has been reported already.
-        self.threads.drain(..).for_each(|thread| drop(thread.join()));
-    }
-}
-
-fn pause(cancel: &Cancel) -> Result<(), Diagnostic> {
-    const SLICES: u32 = 15;
-    for _ in 0..SLICES {
-        if cancel.is_cancelled() {
-            return Err(Diagnostic::plain("cancelled"));
-        }
-        std::thread::sleep(PAUSE / SLICES);
-    }
-    Ok(())
 }
 
 pub struct Helper {
-    pub input: Input,
+    pub origin: Origin,
     request: Request,
-    tell: Tell,
+    tell: Tell<Done>,
+    /// The last one that was started. One that failed or was cancelled is not started again unasked.
+    order: Option<Order>,
+    /// While that is being worked on.
+    started: Option<Instant>,
     checked: Option<Arc<World>>,
     advised: Option<DecisionId>,
+    answering: Job,
     trial: Job,
-    advice: Job,
     assembly: Job,
     loading: Job,
     writing: Job,
 }
 
+impl Origin {
+    /// The file and its tools, with the code and settings of `world`.
+    fn input(&self, world: &World, cancel: &Cancel) -> Result<Input, Diagnostic> {
+        match self {
+            Self::Code(input) => input.in_world(world),
+            Self::Source(workshop) => workshop.input(world, cancel),
+        }
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        !matches!(self, Self::Code(input) if input.compilation.is_none())
+    }
+}
+
 impl Helper {
-    pub fn new(input: Input, request: Request, tell: impl Fn(Done) + Send + Sync + 'static) -> Self {
-        let [trial, advice, assembly, loading, writing] = Default::default();
+    pub fn new(origin: Origin, request: Request, tell: Tell<Done>) -> Self {
+        let [answering, trial, assembly, loading, writing] = Default::default();
         Self {
-            input,
+            origin,
             request,
-            tell: Arc::new(tell),
+            tell,
+            order: None,
+            started: None,
             checked: None,
             advised: None,
+            answering,
             trial,
-            advice,
             assembly,
             loading,
             writing,
         }
     }
 
-    /// Takes what a load has given, once the screen shows it.
-    pub fn adopt(&mut self, input: Input) {
-        self.input = input;
-        self.advised = None;
+    pub fn workshop(&self) -> Option<&Arc<Workshop>> {
+        if let Origin::Source(workshop) = &self.origin { Some(workshop) } else { None }
     }
 
-    /// Starts what the state on the screen calls for.
-    pub fn follow(&mut self, stepper: &Stepper) {
-        let world = &stepper.world;
-        if self.input.toolchain == ToolchainChoice::None {
+    /// Takes what a load has given, once the screen shows it.
+    pub fn adopt(&mut self, origin: Origin) {
+        self.origin = origin;
+        self.advised = None;
+        self.retry();
+    }
+
+    /// Starts what the state on the screen calls for. A draft is an edit that is still being typed.
+    pub fn follow(&mut self, stepper: &Stepper, is_draft: bool) {
+        if self.request.toolchain == ToolchainChoice::None {
             return;
         }
+        if let Some(workshop) = self.workshop().cloned() {
+            let order = Order::next(stepper).filter(|order| !is_draft || !matches!(order.want, Want::Advice(_)));
+            if order != self.order {
+                self.answer(workshop, order, is_draft);
+            }
+        }
+        let world = &stepper.world;
+        let Some(focus) = stepper.focus.as_ref().filter(|_| self.order.is_none() && !is_draft) else { return };
         if self.checked.as_ref().is_none_or(|checked| !checked.decides_like(world)) {
             self.checked = Some(world.clone());
             self.check(world.clone());
         }
-        if let Some(focus) = &stepper.focus
+        if let Origin::Code(input) = &self.origin
             && self.advised.as_ref() != Some(&focus.id)
-            && world.decides_like(&self.input.world())
+            && world.decides_like(&input.world())
         {
             self.advised = Some(focus.id.clone());
-            self.advise(world.clone(), focus.clone());
+            self.advise(input.clone(), world.clone(), focus.clone());
         }
     }
 
+    fn answer(&mut self, workshop: Arc<Workshop>, order: Option<Order>, is_draft: bool) {
+        self.cancel();
+        self.order.clone_from(&order);
+        let Some(order) = order else { return };
+        let pause = match order.want {
+            Want::Atlas if is_draft => AFTER_TYPING,
+            Want::Story(_) => AFTER_A_KEY,
+            _ => AT_ONCE,
+        };
+        self.started = Some(Instant::now());
+        self.answering.start(pause, &self.tell, move |cancel| {
+            let answer = workshop.answer(&order, cancel);
+            Ok(Done::Answered(order, answer))
+        });
+    }
+
+    pub fn has_answered(&mut self, order: &Order) {
+        self.started.take_if(|_| self.order.as_ref() == Some(order));
+    }
+
+    pub fn cancel(&mut self) {
+        self.answering.stop();
+        self.started = None;
+    }
+
+    pub fn retry(&mut self) {
+        self.cancel();
+        self.order = None;
+    }
+
+    /// "◐ compiling 3 s"
+    pub fn progress(&self) -> Option<String> {
+        let time = self.started?.elapsed();
+        let sign = ['◐', '◓', '◑', '◒'][(time.as_millis() / TURN.as_millis() % 4) as usize];
+        let seconds = if time.as_secs() > 0 { format!(" {} s", time.as_secs()) } else { String::new() };
+        Some(format!("{sign} {}{seconds}", self.order.as_ref()?.want.activity()))
+    }
+
     fn check(&mut self, world: Arc<World>) {
-        let input = self.input.clone();
-        self.trial.start(&self.tell, move |cancel| {
-            pause(cancel)?;
-            let trial = Trial::if_possible(&input.in_world(&world)?, cancel)?;
+        let origin = self.origin.clone();
+        self.trial.start(AFTER_A_KEY, &self.tell, move |cancel| {
+            let trial = Trial::if_possible(&origin.input(&world, cancel)?, cancel)?;
             let compiler = trial.as_ref().map(|trial| trial.compiler.clone()).unwrap_or_default();
             let outcomes = trial.iter().flat_map(|trial| &trial.outcomes);
             let verdicts = outcomes.filter_map(|(ruling, real)| Some((world.document.id(ruling), (*real)?))).collect();
@@ -137,10 +178,9 @@ impl Helper {
         });
     }
 
-    fn advise(&mut self, world: Arc<World>, focus: Arc<Focus>) {
-        let Some(compilation) = self.input.compilation.clone() else { return };
-        self.advice.start(&self.tell, move |cancel| {
-            pause(cancel)?;
+    fn advise(&mut self, input: Arc<Input>, world: Arc<World>, focus: Arc<Focus>) {
+        let Some(compilation) = input.compilation.clone() else { return };
+        self.answering.start(AFTER_A_KEY, &self.tell, move |cancel| {
             let mut lines = compilation.advice(&focus.ruling.decision, cancel)?;
             lines.extend(compilation.take_notes());
             Ok(Done::Found(Finding::Advice { world, id: focus.id.clone(), lines }))
@@ -148,73 +188,57 @@ impl Helper {
     }
 
     pub fn finish(&mut self, world: Arc<World>) {
-        let mut input = self.input.clone();
-        self.assembly.start(&self.tell, move |cancel| {
+        let origin = self.origin.clone();
+        self.assembly.start(AT_ONCE, &self.tell, move |cancel| {
+            let mut input = origin.input(&world, cancel)?;
             let lines = Finish::new(&input, &world, cancel)?.consequence()?;
             Ok(Done::Found(Finding::Assembly([input.take_notes(), lines].concat())))
         });
     }
 
-    /// What a file of this name is to hold. None for the input's own kind.
-    pub fn product_for(&self, typed: &str) -> Option<Product> {
-        self.input.compilation.as_ref()?;
-        Some(if typed.ends_with(".o") { Product::Object } else { Product::Assembly })
-    }
-
-    pub fn write(&mut self, typed: &str, world: Arc<World>) {
-        let mut input = self.input.clone();
+    /// `path` is the file that was typed, and `own` the input.
+    pub fn write(&mut self, typed: &str, path: PathBuf, own: PathBuf, world: Arc<World>) {
+        let origin = self.origin.clone();
         let typed = typed.to_string();
-        let product = self.product_for(&typed);
-        self.writing.start(&self.tell, move |cancel| {
-            let bytes = match product {
-                Some(product) => Finish::new(&input, &world, cancel).and_then(|finish| finish.product(product)),
-                None => input.verified_output(&world, cancel),
+        let product = if typed.ends_with(".o") { Product::Object } else { Product::Assembly };
+        let product = origin.is_compiled().then_some(product);
+        self.writing.start(AT_ONCE, &self.tell, move |cancel| {
+            let compile = || {
+                let mut input = origin.input(&world, cancel)?;
+                refuse_inputs(&path, input.files_to_keep(&own, product))?;
+                let bytes = match product {
+                    Some(product) => Finish::new(&input, &world, cancel)?.product(product)?,
+                    None => input.verified_output(&world, cancel)?,
+                };
+                Ok((bytes, input.take_notes()))
             };
-            Ok(Done::Compiled(typed, world, bytes.map(|bytes| (bytes, input.take_notes()))))
+            let compiled = compile();
+            Ok(Done::Compiled(typed, world, compiled))
         });
     }
 
-    /// Adds a function to those that `world` has.
-    pub fn load(&mut self, function: &str, world: &World) {
-        let Some(compilation) = self.input.compilation.clone() else { return };
-        let request = self.request.clone();
-        let function = function.to_string();
-        let extents = [loaded_in(world), Extent::Named([function.clone()].into())];
-        self.loading.start(&self.tell, move |cancel| {
-            Ok(Done::Loaded(Input::of_compilation(compilation, &request, &extents, cancel)?.into(), Some(function)))
-        });
-    }
-
-    /// Opens the same text with another request.
-    pub fn reopen(&mut self, path: PathBuf, source: Arc<Source>, request: Request, visited: Extent) {
+    /// Opens the same text with another request, and with these decisions loaded.
+    pub fn reopen(&mut self, path: PathBuf, source: Arc<Source>, request: Request, visited: BTreeSet<DecisionId>) {
         self.request = request.clone();
-        self.loading.start(&self.tell, move |cancel| {
-            Ok(Done::Reopened(Input::open(&path, source, &request, &[Extent::Opening, visited], cancel)?.into()))
+        self.loading.start(AT_ONCE, &self.tell, move |cancel| {
+            let Some(workshop) = Workshop::open(&path, &source, &request, cancel)? else {
+                let input = Input::open(&path, source, &request, &[Extent::Whole], cancel)?;
+                let stepper = Stepper::new(input.world())?;
+                return Ok(Done::Reopened(Origin::Code(input.into()), stepper.into()));
+            };
+            let mut stepper = Stepper::new(workshop.world(source)?)?;
+            let fetcher = Fetcher { workshop: &workshop, cancel, is_loud: false };
+            fetcher.atlas(&mut stepper)?;
+            fetcher.decisions(&mut stepper, visited)?;
+            Ok(Done::Reopened(Origin::Source(workshop.into()), stepper.into()))
         });
     }
 
-    /// Compiles the file again, for the functions that `world` has.
-    pub fn reload(&mut self, path: PathBuf, world: &World) {
+    pub fn reload(&mut self, path: PathBuf) {
         let request = self.request.clone();
-        let extents = [loaded_in(world)];
-        self.loading.start(&self.tell, move |cancel| {
+        self.loading.start(AT_ONCE, &self.tell, move |cancel| {
             let source = read_code(&path, &request.toolchain)?;
-            Ok(Done::Loaded(Input::open(&path, source.into(), &request, &extents, cancel)?.into(), None))
+            Input::open(&path, source.into(), &request, &[Extent::Whole], cancel).map(Done::Reloaded)
         });
     }
-}
-
-impl Drop for Helper {
-    /// Jobs share a pool of threads, so one may be waiting behind another. All are told before any is waited for.
-    fn drop(&mut self) {
-        for job in [&self.trial, &self.advice, &self.assembly, &self.loading, &self.writing] {
-            job.cancel.cancel();
-        }
-    }
-}
-
-fn loaded_in(world: &World) -> Extent {
-    let functions = world.document.program().functions().iter();
-    let names: BTreeSet<_> = functions.map(|function| function.name.to_string()).collect();
-    if names.is_empty() { Extent::Opening } else { Extent::Named(names) }
 }

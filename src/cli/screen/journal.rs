@@ -84,8 +84,16 @@ impl Journal {
 
     pub fn append(&mut self, step: &KeptStep) -> io::Result<()> {
         self.waiting += &entry(step);
-        let is_work = matches!(step.action, Action::Choose(..) | Action::Edit { .. } | Action::Set(_) | Action::Say(_));
+        let is_work = matches!(step.action, Action::Choose(..) | Action::Edit { .. } | Action::Set(_))
+            || step.action.is_authors_text();
         if is_work || self.file.is_some() { self.flush("") } else { Ok(()) }
+    }
+
+    /// The steps that follow replace those that are kept.
+    pub fn start_again(&mut self) {
+        self.discard();
+        self.length = 0;
+        self.waiting.clear();
     }
 
     pub fn draft(&mut self, step: Option<&KeptStep>) -> io::Result<()> {

@@ -1,8 +1,10 @@
 //! The loop behind the stepper: it feeds events to the app and carries out its effects.
 
 mod helper;
+mod job;
 mod journal;
 mod saving;
+mod sources;
 mod watch;
 
 use std::io;
@@ -14,20 +16,22 @@ use std::time::{Duration, Instant};
 use crossterm::event::Event;
 
 use super::shared::{Options, Status, output, preferences, sessions};
-use crate::driver::{Input, Request};
-use crate::session::{Script, Stepper, World};
-use crate::text::{Diagnostic, Source};
+use crate::driver::{Input, Order, Request};
+use crate::session::{Fact, Script, World};
+use crate::text::Diagnostic;
 use crate::toolchain::{self, Interruptible};
 use crate::ui::terminal::{self, Terminal};
-use crate::ui::{App, Effect, LIBRARY, Subject};
+use crate::ui::{App, Effect, LIBRARY, Saved};
+pub use helper::Origin;
 use helper::{Done, Helper};
 pub use journal::Journal;
 use saving::expand;
+use sources::Sources;
 pub use watch::Watch;
 
 enum News {
     Input(Event),
-    Done(Done),
+    Done(Result<Done, Diagnostic>),
     /// The terminal has closed, or a signal asks us to end.
     End,
     /// Ctrl-Z has come as a signal.
@@ -48,7 +52,8 @@ pub struct Screen {
     helper: Option<Helper>,
     news: Receiver<News>,
     /// A load that waits until the input may be swapped.
-    loaded: Option<(Box<Input>, Option<String>)>,
+    loaded: Option<Input>,
+    sources: Sources,
     writing: Writing,
     /// The file that the input or the session came from.
     path: PathBuf,
@@ -61,7 +66,7 @@ pub struct Screen {
 
 /// The user's own code, as against a session.
 pub struct Live {
-    pub input: Input,
+    pub origin: Origin,
     pub request: Request,
     pub watch: Option<Watch>,
 }
@@ -106,7 +111,9 @@ impl Screen {
         if let Some(live) = live {
             let on_done = sender.clone();
             watch = live.watch;
-            helper = Some(Helper::new(live.input, live.request, move |done| drop(on_done.send(News::Done(done)))));
+            app.is_live = true;
+            let tell = Arc::new(move |done| drop(on_done.send(News::Done(done))));
+            helper = Some(Helper::new(live.origin, live.request, tell));
         }
         let on_signal = sender.clone();
         toolchain::on_signal(move |ends| drop(on_signal.send(if ends { News::End } else { News::Suspend })));
@@ -126,6 +133,7 @@ impl Screen {
             helper,
             news,
             loaded: None,
+            sources: Sources::default(),
             writing: Writing::No,
             path: path.into(),
             options: options.clone(),
@@ -151,12 +159,18 @@ impl Screen {
         let mut is_stale = true;
         loop {
             if std::mem::take(&mut is_stale) {
+                if let Some(helper) = &mut self.helper {
+                    helper.follow(self.app.stepper(), self.app.is_editing());
+                    self.app.work = helper.progress();
+                }
                 self.terminal.draw(&mut self.app)?;
-                self.helper.iter_mut().for_each(|helper| helper.follow(self.app.recording.stepper()));
             }
             let tick = self.app.next_tick().map(|dwell| dwell.saturating_sub(frame_shown.elapsed()));
-            let chores =
-                [self.watch.as_ref().map(|_| watch::INTERVAL), self.app.is_counting().then_some(Duration::ZERO)];
+            let chores = [
+                self.watch.as_ref().map(|_| watch::INTERVAL),
+                self.app.is_counting().then_some(Duration::ZERO),
+                self.app.work.as_ref().map(|_| helper::TURN),
+            ];
             let wait = chores.into_iter().flatten().chain(tick).min();
             let first = self.news.recv_timeout(wait.unwrap_or(Duration::MAX)).ok();
             if first.is_none() && tick.is_some() && tick == wait {
@@ -164,14 +178,15 @@ impl Screen {
                 frame_shown = Instant::now();
                 is_stale = true;
             } else if first.is_none() {
-                is_stale = self.app.count_on() | self.reload();
+                is_stale = self.app.count_on() | self.reload() | self.app.work.is_some();
             }
             // Keys that have queued up are all taken before the next drawing.
             let mut next = first;
             loop {
                 match next.take() {
                     Some(News::Input(event)) => self.app.handle(event),
-                    Some(News::Done(done)) => self.take(done),
+                    Some(News::Done(Ok(done))) => self.take(done),
+                    Some(News::Done(Err(error))) => self.app.complain(&error),
                     Some(News::Suspend) => self.terminal.lend(toolchain::suspend)?,
                     Some(News::End) => return Ok(Ending::Forced),
                     None if !is_stale => break,
@@ -195,12 +210,15 @@ impl Screen {
 
     /// Whether anything has changed.
     fn reload(&mut self) -> bool {
+        if self.app.can_reload() && self.app.stepper().revision().is_some() {
+            return self.reload_sources();
+        }
         let Some(watch) = self.watch.as_mut().filter(|_| self.app.can_reload()) else { return false };
         let Some(changed) = watch.changed(Instant::now()) else { return false };
         match (&mut self.helper, changed) {
-            (Some(helper), _) if helper.input.compilation.is_some() => {
+            (Some(helper), _) if helper.origin.is_compiled() => {
                 self.app.mention("The file changed; compiling it again…");
-                helper.reload(watch.path().into(), &self.app.stepper().world);
+                helper.reload(watch.path().into());
             }
             (_, Ok(source)) => self.is_behind = !self.app.reload(source.text().into()),
             (_, Err(error)) => {
@@ -214,16 +232,14 @@ impl Screen {
     fn take(&mut self, done: Done) {
         match done {
             Done::Found(finding) => self.app.learn(finding),
-            Done::Failed(error) => self.app.complain(&error),
-            Done::Loaded(input, function) => self.loaded = Some((input, function)),
-            Done::Reopened(input) => match Stepper::new(input.world()) {
-                Ok(stepper) => {
-                    self.app.start_over(stepper);
-                    self.helper.iter_mut().for_each(|helper| helper.adopt((*input).clone()));
-                    self.take_unfinished_steps();
-                }
-                Err(error) => self.app.complain(&error),
-            },
+            Done::Answered(order, answer) => self.take_answer(&order, answer),
+            Done::Reloaded(input) => self.loaded = Some(input),
+            Done::Reopened(origin, stepper) => {
+                self.app.start_over(*stepper);
+                self.helper.iter_mut().for_each(|helper| helper.adopt(origin.clone()));
+                self.watch_headers();
+                self.take_unfinished_steps();
+            }
             Done::Compiled(typed, world, compiled) => {
                 let then_quit = std::mem::replace(&mut self.writing, Writing::No) == Writing::ThenQuit;
                 match compiled.and_then(|(bytes, notes)| self.store(&typed, &bytes, world).map(|()| notes)) {
@@ -236,16 +252,27 @@ impl Screen {
         }
     }
 
-    fn show_loaded(&mut self) {
-        let Some((mut input, function)) = self.loaded.take_if(|_| self.app.can_reload()) else { return };
-        let text = input.document.source().text().into();
-        match function {
-            Some(function) => self.app.show_loaded(text, &function),
-            None => self.is_behind = !self.app.reload(text),
+    fn take_answer(&mut self, order: &Order, answer: Result<(Fact, Vec<String>), Diagnostic>) {
+        self.helper.iter_mut().for_each(|helper| helper.has_answered(order));
+        let (fact, notes) = match answer {
+            Ok(answer) => answer,
+            Err(error) => return self.app.complain(&error),
+        };
+        if matches!(fact, Fact::Atlas(..)) {
+            self.watch_headers();
         }
+        self.app.hear(order.revision.key, fact);
+        if !notes.is_empty() {
+            self.app.mention(notes.join(" "));
+        }
+    }
+
+    fn show_loaded(&mut self) {
+        let Some(mut input) = self.loaded.take_if(|_| self.app.can_reload()) else { return };
+        self.is_behind = !self.app.reload(input.document.source().text().into());
         input.document = self.app.stepper().world.document.clone();
         if let Some(helper) = &mut self.helper {
-            helper.adopt(*input);
+            helper.adopt(Origin::Code(input.into()));
         }
     }
 
@@ -272,18 +299,29 @@ impl Screen {
                     Effect::Quit if all_went_well => return Ok(true),
                     Effect::Quit => Ok(()),
                     Effect::Finish => self.with_helper(Helper::finish),
-                    Effect::Load(function) => self.with_helper(|helper, world| helper.load(function, &world)),
+                    Effect::Cancel => self.with_helper(|helper, _| helper.cancel()),
+                    Effect::Retry => self.with_helper(|helper, _| helper.retry()),
+                    Effect::Change(action) => self.change(action),
+                    Effect::Copy(text) => {
+                        self.terminal.copy(text)?;
+                        self.app
+                            .tell("Sent it to the clipboard as Markdown. If your terminal has none, use :copy FILE");
+                        Ok(())
+                    }
                     Effect::Suspend => Ok(self.terminal.lend(toolchain::suspend)?),
                     Effect::EditOutside(subject) => self.edit_outside(subject)?,
-                    Effect::Write { path, replace: false } | Effect::Record { path, replace: false }
-                        if expand(path).is_file() =>
-                    {
+                    Effect::Save { path, replace: false, .. } if expand(path).is_file() => {
                         self.app.ask_to_overwrite(effect.clone());
                         all_went_well = false;
                         Ok(())
                     }
-                    Effect::Write { path, .. } => self.write(path),
-                    Effect::Record { path, .. } => self.record(path),
+                    Effect::Save { what: Saved::Result, path, .. } => self.write(path),
+                    Effect::Save { what: Saved::Session, path, .. } => self.record(path),
+                    Effect::Save { what: Saved::Text(text), path, .. } => self.save_text(path, text),
+                    Effect::ForgetJournal => {
+                        self.journal.start_again();
+                        Ok(())
+                    }
                     Effect::Journal(action) => self.journal.append(&self.kept(action)).map_err(no_journal),
                     Effect::Draft(action) => {
                         self.journal.draft(action.as_ref().map(|action| self.kept(action)).as_ref()).map_err(no_journal)
@@ -317,20 +355,9 @@ impl Screen {
         self.watch = None;
         self.helper = None;
         self.loaded = None;
+        self.sources = Sources::default();
         self.writing = Writing::No;
         self.app.load(script)
-    }
-
-    fn edit_outside(&mut self, subject: &Subject) -> io::Result<Result<(), Diagnostic>> {
-        let name = Path::new(self.app.stepper().document().source().name());
-        let extension = name
-            .extension()
-            .and_then(|extension| extension.to_str())
-            .filter(|extension| extension.chars().all(char::is_alphanumeric));
-        let suffix = format!(".{}", extension.unwrap_or("txt"));
-        let edited = self.terminal.lend(|| toolchain::edit(&subject.text, &suffix))?;
-        let source = edited.and_then(|bytes| Source::decode("the edited text", &bytes));
-        Ok(source.map(|source| self.app.edited_outside(subject, source.text())))
     }
 }
 

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Screen, Writing};
+use super::{Origin, Screen, Writing};
+use crate::cli::shared::fetching::named_in;
 use crate::cli::shared::{files, sessions};
-use crate::driver::{Extent, Reach};
+use crate::driver::Reach;
 use crate::project::{self, name_of};
 use crate::session::{Action, World};
 use crate::text::{Diagnostic, demangle};
@@ -29,8 +30,7 @@ impl Screen {
             files::refuse_inputs(&path, [&self.path])?;
             return self.store(typed, &world.document.source().encode(&world.output()?), world.clone());
         };
-        files::refuse_inputs(&path, helper.input.files_to_keep(&self.path, helper.product_for(typed)))?;
-        helper.write(typed, world);
+        helper.write(typed, path, self.path.clone(), world);
         self.writing = Writing::Yes;
         self.app.mention(format!("Writing {typed}…"));
         Ok(())
@@ -54,6 +54,14 @@ impl Screen {
         Ok(())
     }
 
+    pub(super) fn save_text(&mut self, typed: &str, text: &str) -> Result<(), Diagnostic> {
+        let path = expand(typed);
+        files::refuse_inputs(&path, [&self.path])?;
+        files::write(&path, text.as_bytes())?;
+        self.app.tell(format!("Wrote {typed}"));
+        Ok(())
+    }
+
     pub(super) fn record(&mut self, typed: &str) -> Result<(), Diagnostic> {
         let path = expand(typed);
         self.save_session(&path)?;
@@ -67,9 +75,9 @@ impl Screen {
         let script = self.app.script();
         if self.recorded.iter().any(|own| own == path) {
             sessions::require_place(path)?;
-            return files::write(path, script.to_yaml().as_bytes());
+            return files::write(path, sessions::text_of(&script, &self.path).as_bytes());
         }
-        sessions::save(path, &script)?;
+        sessions::save(path, &script, &self.path)?;
         self.recorded.push(path.into());
         Ok(())
     }
@@ -88,20 +96,25 @@ impl Screen {
         Ok(())
     }
 
-    /// Where the unfinished session had options that this one lacks, the input is opened with those first.
+    /// The input is first opened again if it is source, or if the unfinished session had options that this one lacks.
     pub(super) fn resume(&mut self) -> Result<(), Diagnostic> {
         let Some(unfinished) = self.journal.unfinished() else { return Ok(()) };
         let options = self.options.over(unfinished.options.clone())?;
-        let Some(helper) = self.helper.as_mut().filter(|_| options.decisive() != self.options.decisive()) else {
+        let stepper = self.app.stepper();
+        let must_reopen = options.decisive() != self.options.decisive() || stepper.revision().is_some();
+        let Some(helper) = self.helper.as_mut().filter(|_| must_reopen) else {
             self.take_unfinished_steps();
             return Ok(());
         };
-        let visited = Extent::visited_by(unfinished.steps.iter().map(|step| &step.action));
-        let compiled = helper.input.compilation.as_ref().map(|compilation| compilation.source.clone());
-        let source = compiled.unwrap_or_else(|| self.app.stepper().document().shared_source());
+        let compiled = match &helper.origin {
+            Origin::Source(_) => stepper.revision().map(|revision| revision.main.source.clone()),
+            Origin::Code(input) => input.compilation.as_ref().map(|compilation| compilation.source.clone()),
+        };
+        let source = compiled.unwrap_or_else(|| stepper.document().shared_source());
+        let visited = named_in(unfinished.steps.iter().map(|step| &step.action));
         helper.reopen(self.path.clone(), source, options.request(Reach::Usual), visited);
         self.journal.options = options.decisive();
-        self.app.mention("Opening the file with that session's options…");
+        self.app.mention("Opening the file as that session had it…");
         Ok(())
     }
 

@@ -46,6 +46,9 @@ pub struct Options {
     /// Draw with ASCII characters alone
     #[arg(long, global = true, help_heading = "The screen")]
     pub ascii: bool,
+    /// Open with the verdicts and forms hidden, to ask an audience first
+    #[arg(long, global = true, help_heading = "The screen")]
+    pub hide_verdicts: bool,
     /// What follows `--`: the compiler's flags, or the command of `bisect`.
     #[arg(skip)]
     pub rest: Vec<String>,

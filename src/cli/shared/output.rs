@@ -27,6 +27,14 @@ pub fn emit_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()
     emit(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", line.as_ref())))
 }
 
+/// For lines in colour, which only a terminal gets.
+pub fn emit_painted(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Diagnostic> {
+    if anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never {
+        return emit_lines(lines);
+    }
+    emit_lines(lines.into_iter().map(|line| anstream::adapter::strip_str(line.as_ref()).to_string()))
+}
+
 /// Prints each batch by `write`, but nothing at all if a batch is an error. A long output waits in a temporary file.
 pub fn emit_whole<T>(
     mut batches: impl ExactSizeIterator<Item = Result<T, Diagnostic>>,

@@ -55,7 +55,8 @@ pub fn for_export(options: &Options) -> Result<Preferences, Diagnostic> {
             .map_err(|error| error.inside(&project::name_of(&folder().join("config.yaml")), "in its theme"))?,
         (None, None) => theme("dark", Path::new(""))?,
     };
-    Ok(Preferences { look: Look { theme, depth: Depth::True, ascii: options.ascii }, keys: config.keys })
+    let look = Look { theme, depth: Depth::True, ascii: options.ascii };
+    Ok(Preferences { look, keys: config.keys, hides_verdicts: options.hide_verdicts })
 }
 
 pub fn for_terminal(options: &Options) -> Result<Preferences, Diagnostic> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Status, files, output};
 use crate::project;
-use crate::session::{Action, Script, Stepper, declares_a_session};
+use crate::session::{Action, Privacy, Rehearsal, Script, Stepper, declares_a_session};
 use crate::text::{Diagnostic, Source, plural};
 use crate::ui::built_in;
 
@@ -48,9 +48,17 @@ pub fn require_place(path: &Path) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// The session's text, with no name of the folders that `input` and the user are in.
+pub fn text_of(script: &Script, input: &Path) -> String {
+    let spellings = |path: &Path| [std::path::absolute(path), path.canonicalize()].into_iter().flatten();
+    let of_input = spellings(input).filter_map(|path| Some(path.parent()?.into()));
+    let places: Vec<PathBuf> = spellings(Path::new(".")).chain(of_input).collect();
+    script.to_yaml(&Privacy::new(places.iter().map(PathBuf::as_path), dirs::home_dir().as_deref()))
+}
+
 /// A different session that is there already is kept, with `~` after its name.
-pub fn save(path: &Path, script: &Script) -> Result<(), Diagnostic> {
-    let text = script.to_yaml();
+pub fn save(path: &Path, script: &Script, input: &Path) -> Result<(), Diagnostic> {
+    let text = text_of(script, input);
     require_place(path)?;
     if let Some(older) = older_session(path)?.filter(|older| older != text.as_bytes()) {
         files::write(&backup_of(path), &older)?;
@@ -64,7 +72,8 @@ pub fn final_state(script: &Script) -> Result<Stepper, Diagnostic> {
     faults.into_iter().next().map_or(Ok(stepper), |fault| Err(fault.error))
 }
 
-pub fn check(script: &Script) -> Result<Status, Diagnostic> {
+/// Where it `is_strict`, a question that is not fair fails it, unless the session is of format 1, which had no such rule.
+pub fn check(script: &Script, is_strict: bool) -> Result<Status, Diagnostic> {
     let (_, faults) = script.run()?;
     for fault in &faults {
         output::complain(&fault.error);
@@ -72,6 +81,18 @@ pub fn check(script: &Script) -> Result<Status, Diagnostic> {
     if let Some(last) = faults.last() {
         // After a difference, a step that fails is most likely its consequence.
         return Ok(if last.is_difference || faults.len() > 1 { Status::Differs } else { Status::BadInput });
+    }
+    let unfair = Rehearsal::of(script)?.faults;
+    let is_fatal = is_strict && script.format > 1;
+    for error in unfair.iter().map(|(step, cause)| script.error_at(*step, cause)) {
+        if is_fatal {
+            output::complain(&error);
+        } else {
+            output::note(&format!("warning: {error}"));
+        }
+    }
+    if is_fatal && !unfair.is_empty() {
+        return Ok(Status::Differs);
     }
     let expected = script.steps.iter().filter(|step| matches!(step, Action::Expect(_))).count();
     output::note(&format!(

@@ -43,6 +43,16 @@ pub struct Standing {
     pub instruction: Option<String>,
 }
 
+/// How many loops stand round each line's code, by function.
+#[derive(Default)]
+pub struct LoopDepths(FxHashMap<(String, String, u32), usize>);
+
+impl LoopDepths {
+    pub fn at(&self, symbol: &str, place: &Location) -> usize {
+        self.0.get(&(symbol.into(), place.path.clone(), place.line)).copied().unwrap_or(0)
+    }
+}
+
 impl Standing {
     pub fn is_for_a_division(&self) -> bool {
         self.instruction.as_deref().is_some_and(is_division)
@@ -74,6 +84,22 @@ impl<'a> Optimised<'a> {
             return Some(place);
         }
         Some(self.survey.branch(self.places.branch_at(&place)?).location.clone())
+    }
+
+    pub fn loop_depths(&self) -> LoopDepths {
+        let mut depths = LoopDepths::default();
+        for function in self.module.functions() {
+            let blocks = Blocks::new(function.body());
+            let symbol = function.symbol();
+            for (block, depth) in Flow::new(&blocks.successors).depths().into_iter().enumerate() {
+                let code = blocks.code(block).filter(|_| depth > 0);
+                for place in code.filter_map(|instruction| self.carried(instruction)) {
+                    let deepest = depths.0.entry((symbol.clone(), place.path, place.line)).or_default();
+                    *deepest = depth.max(*deepest);
+                }
+            }
+        }
+        depths
     }
 
     pub fn standing(&self, id: BranchId, symbol: &str) -> Standing {

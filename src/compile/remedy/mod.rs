@@ -17,9 +17,11 @@ pub use lead::Lead;
 pub use patch::Rewrite;
 pub use plan::{Case, Experiment, Plan};
 
-/// A change that the user's own command compiled, with what came of it.
+/// A change that the user's own command compiled, with what came of it. Sessions hold it, so no field is renamed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Remedy {
+    /// What it is, in a few words.
+    pub name: String,
     pub form: Form,
     /// Completes "Compiled so, ...".
     pub outcome: String,
@@ -29,6 +31,8 @@ pub struct Remedy {
     pub caveat: Option<String>,
     /// What else it changed, as sentences without their full stops.
     pub effects: Vec<String>,
+    /// How the branch's function changes in the final assembly. Each line starts with `-`, `+` or a space.
+    pub diff: Vec<String>,
 }
 
 /// What came of a plan.

@@ -1,5 +1,7 @@
 //! Edits of the user's source that keep its meaning. None adds or removes a line.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
 use tree_sitter::Node;
@@ -8,7 +10,7 @@ use crate::model::Location;
 use crate::syntax::source::{
     Condition, Dialect, Owner, SourceFile, downwards, is_truth, span_of, upwards, without_brackets,
 };
-use crate::text::{Edit, Span, apply_edits};
+use crate::text::{Edit, Source, Span, apply_edits};
 
 const BARRIER: &str = "__asm__ volatile(\"\");";
 const HINTS: [&str; 3] = ["__builtin_expect", "__builtin_expect_with_probability", "__builtin_unpredictable"];
@@ -38,6 +40,15 @@ impl Rewrite {
         let diff = TextDiff::from_lines(&old_saved, &new_saved);
         let patch = diff.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string();
         (Self { path: path.into(), is_in_header: path != main, lines, patch }, new)
+    }
+
+    pub fn made_on(&self, source: &Source) -> Source {
+        let edit = |(number, text): &(u32, String)| {
+            let old = Some(source.line(*number)).filter(|line| !line.is_empty())?;
+            Some(Edit::replace(Span::of(source.text(), old), text))
+        };
+        let edits: BTreeMap<_, _> = self.lines.iter().filter_map(|line| Some((line.0, edit(line)?))).collect();
+        source.with_text(apply_edits(source.text(), Span::new(0, source.text().len()), edits.into_values().collect()))
     }
 }
 

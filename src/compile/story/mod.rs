@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::branch::{Branch, BranchCopy, Survey};
+use super::excerpt::ExcerptLine;
 use super::reasons::{Basis, Clue, Optimised, Reason, Standing};
 use super::remedy::Lead;
 use super::trace::{Tally, Trace};
@@ -51,6 +52,8 @@ pub struct Stop {
     /// What there was of the branch before the pass and after it. None where the pass only weighed it.
     pub event: Option<[Tally; 2]>,
     pub clue: Option<Clue>,
+    /// The code round the branch, before the pass and after it.
+    pub excerpts: [Vec<ExcerptLine>; 2],
     loses_hint: bool,
 }
 
@@ -168,7 +171,8 @@ impl CopyStory {
 
 impl Stop {
     fn new(pass: Option<String>, form: Form, basis: Basis, reason: String) -> Self {
-        Self { pass, form, reason, basis, decision: None, event: None, clue: None, loses_hint: false }
+        let excerpts = Default::default();
+        Self { pass, form, reason, basis, decision: None, event: None, clue: None, excerpts, loses_hint: false }
     }
 
     /// Adds a sentence, on which the stop now rests.
@@ -181,7 +185,7 @@ impl Stop {
         self.decision.as_ref() == Some(&weighing.id)
     }
 
-    fn as_reason(&self) -> Reason {
+    pub fn as_reason(&self) -> Reason {
         Reason { basis: self.basis, pass: self.pass.clone(), text: self.reason.clone() }
     }
 }

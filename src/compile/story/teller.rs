@@ -143,6 +143,7 @@ impl<'a> Teller<'a> {
         let mut stop = Stop::new(event.pass.clone(), event.after.form(), Basis::Change, what);
         stop.event = Some([event.before, event.after]);
         stop.clue = event.clue;
+        stop.excerpts.clone_from(&event.excerpts);
         stop.loses_hint = event.loses_hint() && event.before.form() == event.after.form() && !self.standing.has_hint;
         if let Some(at) = unused.iter().position(|weighing| explains(weighing, event)) {
             let weighing = unused.remove(at);

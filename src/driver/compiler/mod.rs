@@ -1,5 +1,6 @@
 //! The user's compiler, with their flags, on their file.
 
+mod choose;
 mod clang;
 mod llc;
 mod rustc;
@@ -8,13 +9,15 @@ mod stand_in;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::compile::LineTables;
-use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Release};
+use crate::compile::{LineTables, knobs_among};
+use crate::engine::set_knobs;
+use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Release, Settings};
 use crate::project::{Recipe, failure};
 use crate::syntax::debug_info::leading_number;
 use crate::syntax::dumps::{Dump, dumps};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Expected, Finished, Scratch, Toolchain, ToolchainChoice, execute};
+pub use choose::compiler_for;
 pub use stand_in::StandIn;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -154,6 +157,25 @@ impl Compiler {
     /// "clang 22.1.8 -O2"
     pub fn describe(&self) -> String {
         format!("{} {}", self.name, self.recipe.flags.join(" ")).trim_end().into()
+    }
+
+    /// As a shell would take it.
+    pub fn command_line(&self) -> String {
+        let file = self.recipe.file.to_string_lossy();
+        let program = self.name.split(' ').next().unwrap_or(&self.name);
+        let words = [program].into_iter().chain(self.recipe.flags.iter().map(String::as_str)).chain([&*file]);
+        words.map(|word| shlex::try_quote(word).unwrap_or(word.into())).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The knobs that the user's flags set, as `KNOB=VALUE`.
+    pub fn knobs(&self) -> Vec<String> {
+        knobs_among(&self.route.llvm_options())
+    }
+
+    pub fn settings(&self) -> Result<Settings, Diagnostic> {
+        let mut settings = Settings { release: self.release, ..Settings::default() };
+        set_knobs(&mut settings, &self.knobs())?;
+        Ok(settings)
     }
 
     /// Whether it compiles the IR that it wrote. Only then can branches be tagged.

@@ -24,6 +24,7 @@ impl Site<'_, '_> {
         };
         let limit = i64::from(wait.values) + self.rule.least_wait() - 1;
         walk.limit = Some(limit);
+        walk.sides = Some(["wait for the test", "guess and jump"]);
         walk.steps = self.steps_to_inputs(depths, wait, limit);
         walk.steps.extend(self.steps_of_the_loop(depths, wait));
         let latencies = self.rule.latencies;

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use super::fork::Fork;
 use super::resolved::{NameDigest, Remembered, Resolved};
+use super::waits::brief_for;
 use crate::model::{Census, Form, Listing, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::mir::{self, Body, Edges, Instruction};
@@ -24,8 +25,8 @@ pub struct Indexed {
     pub branches: Vec<(usize, usize)>,
     forks: OnceLock<Vec<Fork>>,
     census: OnceLock<Census>,
-    /// Lasts as long as somebody looks at it.
-    listing: Mutex<Weak<Listing>>,
+    /// With the processor that it is for. It lasts as long as somebody looks at it.
+    listing: Mutex<(Option<String>, Weak<Listing>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -48,14 +49,15 @@ impl Indexed {
         Self { body, opcodes, branches, forks: OnceLock::new(), census: OnceLock::new(), listing: Mutex::default() }
     }
 
-    pub fn listing(&self, source: &Source) -> Listing {
-        mir::listing(source, &self.body, mir::brief, |block| self.code(source).edges(block))
+    pub fn listing(&self, source: &Source, processor: Option<&str>) -> Listing {
+        mir::listing(source, &self.body, brief_for(processor), |block| self.code(source).edges(block))
     }
 
-    pub fn shared_listing(&self, source: &Source) -> Arc<Listing> {
+    pub fn shared_listing(&self, source: &Source, processor: Option<&str>) -> Arc<Listing> {
         let mut last = self.listing.lock().unwrap_or_else(PoisonError::into_inner);
-        let listing = last.upgrade().unwrap_or_else(|| self.listing(source).into());
-        *last = Arc::downgrade(&listing);
+        let kept = last.1.upgrade().filter(|_| last.0.as_deref() == processor);
+        let listing = kept.unwrap_or_else(|| self.listing(source, processor).into());
+        *last = (processor.map(Into::into), Arc::downgrade(&listing));
         listing
     }
 

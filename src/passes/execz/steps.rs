@@ -4,7 +4,7 @@ use super::flip::latency_knob;
 use super::judge::Branch;
 use super::rule::{Item, Measure};
 use super::{BRANCH_COST, PROBABILITY, SKIP_THRESHOLD};
-use crate::model::{Figure, KnobState, Mark, Probability, Ratio, Step, Test, Value, Verdict, Walk};
+use crate::model::{KnobState, Mark, Probability, Ratio, Step, Test, Value, Verdict, Walk};
 use crate::target::Flags;
 use crate::text::plural;
 
@@ -29,6 +29,7 @@ impl Branch<'_> {
             quantity,
             unit,
             limit,
+            sides: Some(Walk::RUN_OR_BRANCH),
             formula,
             steps: self.steps(beyond),
             facts: self.facts(),
@@ -76,14 +77,14 @@ impl Branch<'_> {
             }
             _ => (Mark::Passes, "Its latency depends on the processor".into()),
         };
-        let (test, figures) = self.weigh(total, holds);
+        let (test, rival) = self.weigh(total, holds);
         Step {
             note,
             mark,
             cost: item.cost.map(u64::cast_signed),
             total: total.cast_signed(),
             test,
-            figures,
+            rival,
             ..self.step_at(at)
         }
     }
@@ -98,28 +99,27 @@ impl Branch<'_> {
         }
     }
 
-    fn weigh(&self, total: u64, holds: bool) -> (Option<Test>, Vec<Figure>) {
+    /// LLVM's test, and what the region costs with its branch.
+    fn weigh(&self, total: u64, holds: bool) -> (Option<Test>, Option<f64>) {
         let (p, then) = (self.probability().fraction(), total as f64);
         let q = 1.0 - p;
         let (right, branching) = match self.rule.measure {
             Measure::Count { threshold } => {
                 let numbers = format!("{total} {} {threshold}", if holds { "<" } else { "≥" });
-                return ((total > 0).then_some(Test { numbers, holds }), Vec::new());
+                return ((total > 0).then_some(Test { numbers, holds }), None);
             }
             Measure::Latency { taken } => (q * f64::from(taken) + p, format!("{}·{taken} + {}", short(q), short(p))),
             Measure::Draft { taken, jump } => {
                 (f64::from(taken) + q * f64::from(jump), format!("{taken} + {}·{jump}", short(q)))
             }
-            _ => return (None, Vec::new()),
+            _ => return (None, None),
         };
         // Enough digits that two sides which differ never print alike.
         let differ = |digits: &usize| format!("{:.digits$}", q * then) != format!("{right:.digits$}");
         let digits = if holds { 4 } else { (4..12).find(differ).unwrap_or(12) };
         let (left, sign) = (trimmed(q * then, digits), if holds { "≤" } else { ">" });
         let numbers = format!("{}·{total} = {left} {sign} {} = {branching}", short(q), trimmed(right, digits));
-        let figures = [("always run it", then), ("branch round it", p * then + right)];
-        let figures = figures.map(|(label, cycles)| Figure { label, value: format!("{cycles:.1} model cycles") });
-        (Some(Test { numbers, holds }), figures.into())
+        (Some(Test { numbers, holds }), Some(p * then + right))
     }
 
     fn facts(&self) -> Vec<String> {

@@ -4,6 +4,7 @@
 //! one that it waits for is found by counting backwards.
 
 use super::code::Code;
+use crate::syntax::mir;
 use crate::target::Flags;
 
 /// How far back to look, which keeps a huge function linear.
@@ -79,7 +80,7 @@ fn counters(code: Code<'_>, at: usize, generation: Option<u32>) -> Vec<Counter> 
         Some(digits) => u32::from_str_radix(digits, 16).ok(),
         None => word.parse::<i32>().ok().map(i32::cast_unsigned),
     };
-    let vector = VECTOR_LOAD | SAMPLE | if generation.is_some_and(|g| g >= 10) { 0 } else { VECTOR_STORE };
+    let vector = vector_kinds(generation);
     if kind == "CNT" && operands.contains("cnt(") {
         let named = |(name, kinds): (&str, u8)| Some((kinds, number(operands.split_once(name)?.1.split(')').next()?)?));
         return [("vmcnt(", vector), ("lgkmcnt(", LDS | SCALAR), ("expcnt(", EXPORT)]
@@ -88,30 +89,88 @@ fn counters(code: Code<'_>, at: usize, generation: Option<u32>) -> Vec<Counter> 
             .collect();
     }
     let Some(value) = operands.split([',', ' ', '\t']).find_map(number) else { return Vec::new() };
+    fields(kind, value, generation).into_iter().map(|(_, counter)| counter).collect()
+}
+
+/// The counters that the operand of `S_WAIT{kind}` names, each with its name in assembly.
+fn fields(kind: &str, value: u32, generation: Option<u32>) -> Vec<(&'static str, Counter)> {
+    let vector = vector_kinds(generation);
     // A field with all its bits set waits for nothing.
-    let field =
-        |kinds: u8, bits: u32, width: u32| Some((kinds, bits & ((1 << width) - 1))).filter(|(_, n)| n + 1 < 1 << width);
+    let field = |name: &'static str, kinds: u8, bits: u32, width: u32| {
+        let left = bits & ((1 << width) - 1);
+        (left + 1 < 1 << width).then_some((name, (kinds, left)))
+    };
     let fields = match (kind, generation) {
         ("CNT", None) if value != 0 => vec![],
-        ("CNT", Some(11..)) => {
-            vec![field(vector, value >> 10, 6), field(LDS | SCALAR, value >> 4, 6), field(EXPORT, value, 3)]
-        }
-        ("CNT", _) => vec![
-            field(vector, value & 0xf | (value >> 14) << 4, if generation >= Some(9) { 6 } else { 4 }),
-            field(LDS | SCALAR, value >> 8, if generation == Some(10) { 6 } else { 4 }),
-            field(EXPORT, value >> 4, 3),
+        ("CNT", Some(11..)) => vec![
+            field("vmcnt", vector, value >> 10, 6),
+            field("expcnt", EXPORT, value, 3),
+            field("lgkmcnt", LDS | SCALAR, value >> 4, 6),
         ],
-        ("_LOADCNT_DSCNT", _) => vec![field(VECTOR_LOAD, value >> 8, 6), field(LDS, value, 6)],
-        ("_STORECNT_DSCNT", _) => vec![field(VECTOR_STORE, value >> 8, 6), field(LDS, value, 6)],
-        ("_LOADCNT", _) => vec![field(VECTOR_LOAD, value, 6)],
-        ("CNT_VMCNT", _) => vec![field(vector, value, 6)],
-        ("_STORECNT" | "CNT_VSCNT", _) => vec![field(VECTOR_STORE, value, 6)],
-        ("_SAMPLECNT", _) => vec![field(SAMPLE, value, 6)],
-        ("_DSCNT", _) => vec![field(LDS, value, 6)],
-        ("_KMCNT", _) => vec![field(SCALAR, value, 5)],
-        ("CNT_LGKMCNT", _) => vec![field(LDS | SCALAR, value, 6)],
-        ("_EXPCNT" | "CNT_EXPCNT", _) => vec![field(EXPORT, value, 3)],
+        ("CNT", _) => vec![
+            field("vmcnt", vector, value & 0xf | (value >> 14) << 4, if generation >= Some(9) { 6 } else { 4 }),
+            field("expcnt", EXPORT, value >> 4, 3),
+            field("lgkmcnt", LDS | SCALAR, value >> 8, if generation == Some(10) { 6 } else { 4 }),
+        ],
+        ("_LOADCNT_DSCNT", _) => vec![field("loadcnt", VECTOR_LOAD, value >> 8, 6), field("dscnt", LDS, value, 6)],
+        ("_STORECNT_DSCNT", _) => vec![field("storecnt", VECTOR_STORE, value >> 8, 6), field("dscnt", LDS, value, 6)],
+        ("_LOADCNT", _) => vec![field("loadcnt", VECTOR_LOAD, value, 6)],
+        ("CNT_VMCNT", _) => vec![field("vmcnt", vector, value, 6)],
+        ("_STORECNT" | "CNT_VSCNT", _) => vec![field("storecnt", VECTOR_STORE, value, 6)],
+        ("_SAMPLECNT", _) => vec![field("samplecnt", SAMPLE, value, 6)],
+        ("_DSCNT", _) => vec![field("dscnt", LDS, value, 6)],
+        ("_KMCNT", _) => vec![field("kmcnt", SCALAR, value, 5)],
+        ("CNT_LGKMCNT", _) => vec![field("lgkmcnt", LDS | SCALAR, value, 6)],
+        ("_EXPCNT" | "CNT_EXPCNT", _) => vec![field("expcnt", EXPORT, value, 3)],
         _ => vec![],
     };
     fields.into_iter().flatten().collect()
+}
+
+fn vector_kinds(generation: Option<u32>) -> u8 {
+    VECTOR_LOAD | SAMPLE | if generation >= Some(10) { 0 } else { VECTOR_STORE }
+}
+
+/// How to shorten a row for this processor. Each generation packs a wait's counters in its own way.
+pub fn brief_for(processor: Option<&str>) -> fn(&str) -> String {
+    match processor.map(generation) {
+        None => |line| brief(line, None),
+        Some(..=8) => |line| brief(line, Some(8)),
+        Some(9) => |line| brief(line, Some(9)),
+        Some(10) => |line| brief(line, Some(10)),
+        Some(11..) => |line| brief(line, Some(11)),
+    }
+}
+
+fn brief(line: &str, generation: Option<u32>) -> String {
+    let brief = mir::brief(line);
+    let decoded = || {
+        let (opcode, operand) = brief.split_once(' ')?;
+        let kind = opcode.strip_prefix("S_WAIT")?.trim_end_matches("_soft");
+        let fields = fields(kind, operand.parse::<i32>().ok()?.cast_unsigned(), generation);
+        let counters: String = fields.iter().map(|(name, (_, left))| format!(" {name}({left})")).collect();
+        (!counters.is_empty()).then(|| format!("{opcode}{counters}"))
+    };
+    decoded().unwrap_or(brief)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The right sides are what `llvm-mc` prints for these operands.
+    #[test]
+    fn a_wait_is_spelt_as_in_assembly() {
+        for (processor, operand, spelt) in [
+            ("gfx90a", 49279, "lgkmcnt(0)"),
+            ("gfx90a", 3953, "vmcnt(1)"),
+            ("gfx803", 127, "lgkmcnt(0)"),
+            ("gfx1030", 16240, "vmcnt(0)"),
+            ("gfx1100", 64519, "lgkmcnt(0)"),
+            ("gfx1100", 0, "vmcnt(0) expcnt(0) lgkmcnt(0)"),
+        ] {
+            assert_eq!(brief_for(Some(processor))(&format!("S_WAITCNT {operand}")), format!("S_WAITCNT {spelt}"));
+        }
+        assert_eq!(brief_for(None)("S_WAITCNT 49279"), "S_WAITCNT 49279");
+    }
 }

@@ -78,6 +78,11 @@ impl<'c, 'a> Trace<'c, 'a> {
         self.limit = limit;
     }
 
+    /// The total is what running the arm costs, and the budget what LLVM takes the branch to be worth.
+    pub fn weigh_against_the_branch(&mut self) {
+        self.walk.sides = Some(Walk::RUN_OR_BRANCH);
+    }
+
     /// Goes on with another total, for a rule with several budgets.
     pub fn switch_to(&mut self, total: i64, limit: i64) {
         (self.total, self.limit) = (total, Some(limit));

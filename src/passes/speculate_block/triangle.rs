@@ -126,6 +126,7 @@ impl Site for Triangle {
     fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
         let (graph, release, budget) = (context.graph, context.release, context.count(&PHI_THRESHOLD));
         trace.measure("Cost", "unit", "instruction ≤ budget; selects ≤ budget", Some(budget));
+        trace.weigh_against_the_branch();
         context.state_odds(self.head, trace);
         let condition = graph.branch(self.head).and_then(|(condition, _)| graph.instruction(condition));
         if let Some(test) = condition.filter(|&id| graph.word(id) == "fcmp") {

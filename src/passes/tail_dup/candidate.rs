@@ -264,6 +264,7 @@ impl Candidate for Site<'_, '_> {
             quantity: "Instructions",
             unit: "instruction",
             limit,
+            sides: None,
             formula: "count ≤ limit",
             steps,
             facts,

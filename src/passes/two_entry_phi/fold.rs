@@ -119,6 +119,7 @@ impl Site for Fold {
             if release == 9 { "each entry's cost ≤ budget" } else { "cost of both arms ≤ budget" },
             Some(budget),
         );
+        trace.weigh_against_the_branch();
         context.state_odds(self.head, trace);
         if has_bonus {
             trace.fact(|| {

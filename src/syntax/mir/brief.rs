@@ -25,6 +25,25 @@ const BOOKKEEPING: [&str; 20] = [
     "frame-destroy",
 ];
 
+const X86_CONDITIONS: [&str; 16] = [
+    "overflow",
+    "no-overflow",
+    "below",
+    "not-below",
+    "equal",
+    "not-equal",
+    "not-above",
+    "above",
+    "negative",
+    "not-negative",
+    "parity",
+    "no-parity",
+    "less",
+    "not-less",
+    "not-greater",
+    "greater",
+];
+
 pub fn brief(line: &str) -> String {
     if let Some(list) = line.strip_prefix("successors:") {
         let entries = list.split(';').next().unwrap_or(list).split(',');
@@ -41,7 +60,20 @@ pub fn brief(line: &str) -> String {
     let end = hidden.iter().filter_map(|word| code.find(&format!(" {word}"))).min().unwrap_or(code.len());
     let words =
         code[..end].trim_end_matches([',', '{', ' ']).split_whitespace().filter(|word| !BOOKKEEPING.contains(word));
-    words.map(operand).collect::<Vec<_>>().join(" ")
+    let mut words: Vec<_> = words.map(operand).collect();
+    name_the_condition(&mut words);
+    words.join(" ")
+}
+
+/// x86 gives the condition of a jump or a conditional move as a number, in the last operand.
+fn name_the_condition(words: &mut [String]) {
+    let is_conditional = |word: &String| ["JCC_", "CMOV", "SETCC"].iter().any(|start| word.starts_with(start));
+    if let [before @ .., last] = words
+        && before.iter().any(is_conditional)
+        && let Some(name) = last.parse::<usize>().ok().and_then(|number| X86_CONDITIONS.get(number))
+    {
+        *last = format!("if-{name}");
+    }
 }
 
 fn successor(entry: &str) -> String {
@@ -80,6 +112,7 @@ mod tests {
         assert_eq!(brief(load), "v0 = GLOBAL_LOAD_DWORD v[2:3], 0");
         assert_eq!(brief("S_CBRANCH_EXECZ %bb.2, implicit $exec"), "S_CBRANCH_EXECZ bb.2");
         assert_eq!(brief("successors: %bb.1(0x60000000), %bb.2(0x20000000)"), "to bb.1 75%, bb.2 25%");
+        assert_eq!(brief("JCC_1 %bb.2, 12, implicit $eflags"), "JCC_1 bb.2, if-less");
         assert_eq!(brief("bb.1.then (%ir-block.3):"), "bb.1.then:");
         assert_eq!(brief("INLINEASM &\"s_nop 0\", 1 /* sideeffect */"), "INLINEASM \"s_nop 0\"");
     }

@@ -1,6 +1,7 @@
 //! The user's own C, C++, OpenCL, HIP or Rust, parsed as it is written: macros are not expanded.
 
 mod condition;
+mod tokens;
 
 use std::sync::{Arc, OnceLock};
 
@@ -9,6 +10,7 @@ use tree_sitter::{Node, Parser, Tree};
 use crate::model::Location;
 use crate::text::{Source, Span, shorten};
 pub use condition::{Condition, Owner, is_truth, without_brackets};
+pub use tokens::Token;
 
 const QUOTE_COLUMNS: usize = 44;
 
@@ -61,6 +63,12 @@ pub fn downwards(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 impl SourceFile {
     pub fn new(source: Arc<Source>, dialect: Dialect) -> Self {
         Self { source, dialect, tree: OnceLock::new() }
+    }
+
+    /// For a file that no compiler has read yet. C and C++ have one grammar, so only Rust needs telling.
+    pub fn by_its_name(source: Arc<Source>) -> Self {
+        let dialect = if source.name().ends_with(".rs") { Dialect::Rust } else { Dialect::Cpp };
+        Self::new(source, dialect)
     }
 
     fn root(&self) -> Node<'_> {

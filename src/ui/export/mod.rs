@@ -11,11 +11,13 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
+use super::app::Overlay;
 use super::look::indexed_rgb;
 use super::theme::Role;
 use super::{App, Preferences};
 use crate::session::Script;
 use crate::text::Diagnostic;
+pub use html::lesson_page;
 
 pub struct Film {
     title: String,
@@ -50,12 +52,12 @@ impl Film {
         let mut film = Self { title: script.title.clone(), size, paper, frames: Vec::new() };
         let mut app = App::replaying(script, preferences)?;
         loop {
-            let mut buffer = Buffer::empty(Rect::new(0, 0, size.0, size.1));
-            app.draw(&mut buffer);
-            let dwell = app.player.as_ref().map_or(Duration::from_secs(2), |player| player.dwell());
-            film.frames.push(Still { rows: buffer.content.chunks(size.0.into()).map(runs).collect(), dwell });
-            match &app.player {
-                Some(player) if player.open_question().is_some() => app.handle(pass_the_question()),
+            film.frames.push(Still { rows: rows_of(&mut app, size), dwell: dwell_of(&app) });
+            match app.lesson() {
+                Some(player) if player.open_question().is_some() => {
+                    app.overlay = Overlay::None;
+                    app.give_up();
+                }
                 Some(player) if !player.is_at_end() => app.tick(),
                 _ => return Ok(film),
             }
@@ -63,8 +65,14 @@ impl Film {
     }
 }
 
-fn pass_the_question() -> crossterm::event::Event {
-    crossterm::event::Event::Key(crossterm::event::KeyCode::Esc.into())
+fn rows_of(app: &mut App, (width, height): (u16, u16)) -> Vec<Vec<Run>> {
+    let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
+    app.draw(&mut buffer);
+    buffer.content.chunks(width.into()).map(runs).collect()
+}
+
+fn dwell_of(app: &App) -> Duration {
+    app.lesson().map_or(Duration::from_secs(2), |player| player.dwell())
 }
 
 fn runs(cells: &[ratatui::buffer::Cell]) -> Vec<Run> {

@@ -1,14 +1,13 @@
-//! The rows round the panes: header, narration, timeline and footer.
+//! The rows round the panes: the header, where the code came from, and the footer.
 
 use ratatui::layout::{Margin, Rect};
-use ratatui::style::Modifier;
 
-use super::canvas::{Canvas, Spans, spread, width_of};
+use super::canvas::{Canvas, Spans, fit, spread, width_of};
 use crate::model::Verdict;
-use crate::session::Action;
-use crate::text::demangle;
+use crate::text::{demangle, plural, shorten};
 use crate::ui::app::{Overlay, Target};
-use crate::ui::keys::BINDINGS;
+use crate::ui::keymap::Hint;
+use crate::ui::keys::Command;
 use crate::ui::theme::Role;
 
 impl Canvas<'_> {
@@ -19,118 +18,101 @@ impl Canvas<'_> {
         );
     }
 
-    pub fn header(&mut self, area: Rect) {
-        let (app, look, stepper) = (self.app, self.look, self.app.stepper());
-        let name = stepper.document().source().name();
-        let name =
-            app.player.as_ref().map_or(name.rsplit('/').next().unwrap_or(name), |player| &player.timeline.script.title);
-        let (mut left, mut right) =
-            (vec![look.bold(Role::Accent, format!(" {name}"))], vec![look.span(Role::Text, "  ")]);
-        if let Some(focus) = &stepper.focus {
-            let (decision, order, place) = (&focus.ruling.decision, stepper.order(), stepper.place().unwrap_or(0));
-            for part in [&*demangle(stepper.document().function_name(focus.ruling.function)), &decision.block] {
-                left.extend([
-                    look.span(Role::Dim, " › "),
-                    look.bold(Role::Text, crate::text::shorten(part, usize::from(area.width) / 3)),
-                ]);
-            }
-            right.extend(app.real_verdict().filter(|_| decision.verdict != Verdict::Unknown).map(
-                |(compiler, real)| {
-                    let tool = compiler.split(' ').next().unwrap_or(compiler);
-                    if real.bears_out(decision.verdict) {
-                        look.span(Role::Rewrite, format!("✓ {tool} agrees  "))
-                    } else {
-                        look.bold(Role::Danger, format!("✗ {tool} differs  "))
-                    }
-                },
-            ));
-            right.push(look.span(Role::Text, decision.pass.name));
-            right.push(look.span(Role::Dim, format!(" · {} of {}", place + 1, order.len())));
+    pub fn header(&mut self, mut area: Rect) {
+        let (app, look) = (self.app, self.look);
+        if self.has_tabs_in_header {
+            let width = self.tabs_width();
+            area.width -= width + 1;
+            self.tabs(Rect { x: area.right(), width, ..area }, app.stepper().view);
         }
-        if app.record_path.is_some() && app.player.is_none() {
+        let mut right = vec![look.span(Role::Text, " ")];
+        if let Some(work) = &app.work {
+            right.push(look.span(Role::Accent, format!(" {work}")));
+        }
+        if app.record_path.is_some() && app.lesson().is_none() {
             right.push(look.bold(Role::Danger, " ● rec"));
         } else if app.is_unsaved() {
-            right.push(look.span(Role::Keep, " · unsaved"));
+            right.push(look.span(Role::Keep, " unsaved"));
         }
         right.push(look.span(Role::Text, " "));
-        self.put(area, spread(left, right, area.width.into()));
+        self.put(area, spread(self.whereabouts(usize::from(area.width) / 2), right, area.width.into()));
     }
 
-    /// The processor and the release, on the bottom border of the main pane.
-    pub fn provenance(&mut self, pane: Rect) {
-        let stepper = self.app.stepper();
-        let Some(focus) = &stepper.focus else { return };
-        let (settings, decision) = (&stepper.world.settings, &focus.ruling.decision);
-        let target = stepper.document().program().target(focus.ruling.function, settings);
-        let release = match settings.models.contains_key(decision.pass.name) {
-            true => format!("model {}", decision.model.name),
-            false => format!("LLVM {}", settings.release),
+    fn whereabouts(&self, longest: usize) -> Spans {
+        let (stepper, look) = (self.app.stepper(), self.look);
+        let name = stepper.main_path().rsplit('/').next().unwrap_or("");
+        let name = self.app.lesson().map_or(name, |player| &player.timeline.script.title);
+        let mut parts = Vec::new();
+        let mut place = String::new();
+        match (stepper.landmark(), &stepper.focus) {
+            (Some(branch), _) => parts.push(demangle(&branch.function)),
+            (None, Some(focus)) => {
+                parts.push(demangle(stepper.document().function_name(focus.ruling.function)));
+                parts.push(focus.ruling.decision.block.as_str().into());
+                let number = stepper.place().unwrap_or(0) + 1;
+                place = format!("  {} · {number} of {}", focus.ruling.decision.pass.name, stepper.order().len());
+            }
+            (None, None) => {}
+        }
+        let mut spans = vec![look.bold(Role::Accent, format!(" {name}"))];
+        for part in parts {
+            spans.extend([look.span(Role::Dim, " › "), look.bold(Role::Text, shorten(&part, longest))]);
+        }
+        spans.push(look.span(Role::Dim, place));
+        spans
+    }
+
+    /// On the bottom border: the compiler and the processor, and the remedies if they have no pane.
+    pub fn provenance(&mut self, body: Rect, names_remedies: bool) {
+        let look = self.look;
+        let border = Rect { y: body.bottom().saturating_sub(1), height: 1, ..body.inner(Margin::new(1, 0)) };
+        let mut right = Vec::new();
+        let remedies = self.app.stepper().advice().map_or(0, |advice| advice.remedies.len());
+        if names_remedies && self.app.offers(Command::Remedy(0)) && self.app.lesson().is_none() {
+            let words = format!("✓ {remedies} {} proved", if remedies == 1 { "remedy" } else { "remedies" });
+            right.push(look.bold(Role::Rewrite, words));
+        }
+        let room = usize::from(border.width).saturating_sub(width_of(&right) + 3).min(usize::from(border.width));
+        let mut left = self.compiler_and_target();
+        if !left.is_empty() {
+            left = fit(left, room);
+            left.push(look.span(Role::Dim, " "));
+        }
+        self.caption(border, right, 0);
+        self.put(border, left);
+    }
+
+    fn compiler_and_target(&self) -> Spans {
+        let (stepper, look) = (self.app.stepper(), self.look);
+        let settings = &stepper.world.settings;
+        let decision = stepper.focus.as_ref().map(|focus| &focus.ruling.decision);
+        let rules = match decision.filter(|decision| settings.models.contains_key(decision.pass.name)) {
+            Some(decision) => format!("model {}", decision.model.name),
+            None => format!("LLVM {}", settings.release),
         };
-        let border =
-            Rect { y: pane.bottom().saturating_sub(1), height: 1, ..pane.inner(Margin::new(1, 0)) }.intersection(pane);
-        let name = self.look.span(Role::Text, format!(" {release} · {} ", target.name.as_deref().unwrap_or("target")));
-        self.put(border, vec![name, self.look.span(Role::Dim, format!("{} ", target.origin))]);
-    }
-
-    fn narration_lines(&self, columns: u16) -> Vec<Spans> {
-        let stepper = self.app.stepper();
-        let text = stepper.question.as_ref().map_or(&stepper.narration, |question| &question.text);
-        self.wrapped(Role::Text, text, columns.saturating_sub(4).min(if self.app.presenting { 72 } else { 120 }))
-    }
-
-    pub fn narration_height(&self, screen: Rect) -> u16 {
-        let lines = self.narration_lines(screen.width).len() as u16;
-        let spaced = if self.app.presenting { 2 * lines + 3 } else { lines + 2 };
-        match lines {
-            0 => 0,
-            _ if spaced <= screen.height / 3 => spaced,
-            _ => (lines + 2).min(screen.height / 3),
-        }
-    }
-
-    pub fn narration(&mut self, area: Rect) {
-        if area.is_empty() {
-            return;
-        }
-        let title = if self.app.stepper().question.is_some() { "Your turn" } else { "Note" };
-        let inner = self.frame(area, title, "", self.app.player.is_some()).inner(Margin::new(1, 0));
-        let lines = self.narration_lines(area.width);
-        if !self.app.presenting {
-            return self.put_all(inner, lines);
-        }
-        let gap = usize::from(usize::from(inner.height) > 2 * lines.len());
-        let margin =
-            usize::from(inner.width).saturating_sub(lines.iter().map(|line| width_of(line)).max().unwrap_or(0)) / 2;
-        let inner = inner.inner(Margin::new(margin as u16, 0));
-        self.put_all(inner, lines.into_iter().flat_map(|line| std::iter::repeat_n(Vec::new(), gap).chain([line])));
-        self.buffer.set_style(inner, Modifier::BOLD);
-    }
-
-    pub fn timeline(&mut self, area: Rect) {
-        let (Some(player), look) = (&self.app.player, self.look) else { return };
-        let (at, count) = (player.index(), player.timeline.len());
-        let state = match (player.playing, player.is_at_end()) {
-            (_, true) => "■ the end",
-            (true, _) => "▶ playing",
-            _ => "‖ paused ",
+        let (words, detail) = match (stepper.atlas(), &stepper.focus) {
+            (Some(atlas), _) => {
+                let what_if =
+                    if stepper.world.is_what_if() { format!(" · what-if under {rules}") } else { String::new() };
+                (format!("{} · {}{what_if}", atlas.compiler, atlas.target), flags_in_short(&atlas.flags))
+            }
+            (None, Some(focus)) => {
+                let target = stepper.document().program().target(focus.ruling.function, settings);
+                (format!("{rules} · {}", target.name.as_deref().unwrap_or("target")), target.origin)
+            }
+            (None, None) => return Vec::new(),
         };
-        let left = look.bold(Role::Accent, format!(" {state} "));
-        let right = look.span(
-            Role::Dim,
-            format!(" {:>digits$}/{count} {:>4}x ", at + 1, player.speed(), digits = count.to_string().len()),
-        );
-        let length = usize::from(area.width).saturating_sub(left.width() + right.width()).max(1);
-        let column = |frame: usize| frame * (length - 1) / (count - 1).max(1);
-        let mut track: Vec<_> = (0..length).map(|x| if x < column(at) { "━" } else { "─" }).collect();
-        for frame in
-            (0..count).filter(|&frame| player.timeline.actions(frame).any(|action| matches!(action, Action::Ask(_))))
-        {
-            track[column(frame)] = "?";
+        let mut spans = vec![look.span(Role::Text, format!(" {words}"))];
+        let verdict = decision.map(|decision| decision.verdict).filter(|&verdict| verdict != Verdict::Unknown);
+        if let (Some(verdict), Some((compiler, real))) = (verdict, self.app.real_verdict()) {
+            let tool = compiler.split(' ').next().unwrap_or(compiler);
+            spans.push(match real.bears_out(verdict) {
+                true => look.span(Role::Rewrite, format!(" ✓ {tool} agrees")),
+                false => look.bold(Role::Danger, format!(" ✗ {tool} differs")),
+            });
         }
-        track[column(at)] = "●";
-        let (done, rest) = track.split_at(column(at) + 1);
-        self.targets.push((Rect { x: area.x + left.width() as u16, width: length as u16, ..area }, Target::Timeline));
-        self.put(area, vec![left, look.span(Role::Accent, done.concat()), look.span(Role::Dim, rest.concat()), right]);
+        spans.push(look.span(Role::Dim, format!(" {detail}")));
+        spans
     }
 
     pub fn hints(&self, hints: &[(&str, &str)]) -> Spans {
@@ -141,35 +123,64 @@ impl Canvas<'_> {
     }
 
     pub fn footer(&mut self, area: Rect) {
+        let [open, back] = [Command::Open, Command::Back].map(|command| self.app.key_for(command));
         let own: &[(&str, &str)] = match &self.app.overlay {
-            Overlay::None if !self.app.presenting => return self.key_hints(area),
-            Overlay::None => &[],
-            Overlay::Editor(_) => {
-                &[("Esc", "done"), ("^U/^R", "undo/redo"), ("^K", "cut to the line's end"), ("^Y", "paste")]
+            Overlay::None if self.app.stepper().remedy().is_some() && self.app.player.is_none() => {
+                &[(&open, "apply it"), ("↓/↑", "scroll"), (&back, "back")]
             }
-            Overlay::Help | Overlay::Page(..) => &[("↓/↑", "scroll"), ("any other key", "closes")],
+            Overlay::None if !self.app.presenting => return self.key_hints(area),
+            Overlay::Editor(editor) => {
+                let done = if editor.subject.is_a_file() && self.app.is_live { "save" } else { "done" };
+                &[("Esc", done), ("^U/^R", "undo/redo"), ("^K", "cut to the line's end"), ("^Y", "paste")]
+            }
+            Overlay::Help | Overlay::Glossary | Overlay::Page(..) => &[("↓/↑", "scroll"), ("any other key", "closes")],
+            Overlay::Steps(_) => &[
+                ("↓/↑", "choose"),
+                ("Enter", "reword"),
+                ("J/K", "move"),
+                ("d", "delete"),
+                ("c", "chapter"),
+                ("Esc", "close"),
+            ],
             Overlay::Menu(_) => &[("↓/↑", "choose"), ("Enter", "open"), ("Esc", "close"), ("q", "quit")],
-            Overlay::Prompt(_) | Overlay::Confirm(_) => &[],
+            Overlay::None | Overlay::Prompt(_) | Overlay::Confirm(_) => &[],
         };
         self.put(area, self.hints(own));
     }
 
     fn key_hints(&mut self, area: Rect) {
         let mut hints = self.app.keys.footer(self.app.player.is_some(), self.look.ascii);
-        let width = |canvas: &Self, (keys, words, _): &(String, &str, u8)| width_of(&canvas.hints(&[(keys, words)]));
+        hints.retain(|hint| self.app.offers(hint.command));
+        if self.app.work.is_some() {
+            hints.push(Hint {
+                keys: self.app.key_for(Command::Back),
+                words: "cancel",
+                rank: 2,
+                command: Command::Back,
+            });
+        }
+        let width = |canvas: &Self, hint: &Hint| width_of(&canvas.hints(&[(&hint.keys, hint.words)]));
         while hints.iter().map(|hint| width(self, hint)).sum::<usize>() > area.width.into() {
-            let Some((least, _)) = hints.iter().enumerate().max_by_key(|(_, hint)| hint.2) else { break };
+            let Some((least, _)) = hints.iter().enumerate().max_by_key(|(_, hint)| hint.rank) else { break };
             hints.remove(least);
         }
         let mut x = area.x;
         for hint in &hints {
             let place = Rect { x, width: width(self, hint) as u16, ..area };
-            let works = |binding: &&crate::ui::keys::Binding| binding.works(self.app.player.is_some());
-            let binding =
-                BINDINGS.iter().filter(works).find(|binding| binding.footer.is_some_and(|(words, _)| words == hint.1));
-            self.targets.extend(binding.map(|binding| (place, Target::Command(binding.command))));
-            self.put(place, self.hints(&[(&hint.0, hint.1)]));
+            self.targets.push((place, Target::Command(hint.command)));
+            self.put(place, self.hints(&[(&hint.keys, hint.words)]));
             x = place.right();
         }
     }
+}
+
+/// A build's flags are mostly paths, macros and warnings, which are only counted.
+fn flags_in_short(flags: &[String]) -> String {
+    let bears_on_code =
+        |flag: &&String| ["-O", "-m", "-f", "-Copt", "-Ctarget", "-Cllvm"].iter().any(|it| flag.starts_with(it));
+    if flags.len() <= 8 {
+        return flags.join(" ");
+    }
+    let shown: Vec<_> = flags.iter().filter(bears_on_code).take(5).map(String::as_str).collect();
+    format!("{} and {}", shown.join(" "), plural(flags.len() - shown.len(), "more word"))
 }

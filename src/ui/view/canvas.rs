@@ -1,11 +1,14 @@
 //! What every pane draws with.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Rect};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, BorderType, Clear, Widget};
+use ratatui::widgets::{Clear, Widget};
 
-use crate::model::Verdict;
+use textwrap::WordSplitter;
+
+use super::layout::Plan;
+use crate::model::{Form, Verdict};
 use crate::text::{printable, shorten};
 use crate::ui::Look;
 use crate::ui::app::{App, Overlay, Pane, Target};
@@ -20,6 +23,10 @@ pub struct Canvas<'a> {
     pub targets: Vec<(Rect, Target)>,
     /// The app's scroll, cut back to what the pane has to show.
     pub scroll: isize,
+    pub plan: Plan,
+    pub has_tabs_in_header: bool,
+    /// The pane that has the keys.
+    pub active: Rect,
 }
 
 pub fn width_of(spans: &[Span<'_>]) -> usize {
@@ -69,7 +76,34 @@ pub fn verdict_mark(verdict: Verdict) -> (&'static str, Role) {
     }
 }
 
-impl Canvas<'_> {
+pub fn form_role(form: Form) -> Role {
+    match form {
+        Form::Branch => Role::Keep,
+        Form::Select => Role::Rewrite,
+        Form::None => Role::Dim,
+        Form::Unknown => Role::Unknown,
+    }
+}
+
+/// With a column free on each side.
+pub fn padded(inner: Rect) -> Rect {
+    inner.inner(Margin::new(1, 0))
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(app: &'a App, buffer: &'a mut Buffer) -> Self {
+        Self {
+            app,
+            look: &app.look,
+            buffer,
+            targets: Vec::new(),
+            scroll: app.scroll,
+            plan: Plan::default(),
+            has_tabs_in_header: false,
+            active: Rect::ZERO,
+        }
+    }
+
     pub fn put(&mut self, area: Rect, spans: Spans) {
         if !area.is_empty() {
             self.buffer.set_line(area.x, area.y, &Line::from(fit(spans, area.width.into())), area.width);
@@ -93,7 +127,7 @@ impl Canvas<'_> {
     }
 
     pub fn wrapped(&self, role: Role, text: &str, columns: u16) -> Vec<Spans> {
-        let options = textwrap::Options::new(usize::from(columns).max(1));
+        let options = textwrap::Options::new(usize::from(columns).max(1)).word_splitter(WordSplitter::NoHyphenation);
         let wrap = |line: &str| {
             let line = self.look.span(role, printable(&shorten(line, 4000)));
             textwrap::wrap(&line.content, &options)
@@ -104,38 +138,28 @@ impl Canvas<'_> {
         text.lines().take(200).flat_map(wrap).collect()
     }
 
-    /// Draws a border with a title and a caption at its right, and returns the inside.
-    pub fn frame(&mut self, area: Rect, title: &str, caption: &str, is_active: bool) -> Rect {
-        let (role, kind) =
-            if is_active { (Role::Accent, BorderType::Thick) } else { (Role::Border, BorderType::Rounded) };
-        // Without colour, only the weight of the line can show which pane is active.
-        let kind =
-            if self.look.style(Role::Accent).fg == self.look.style(Role::Text).fg { kind } else { BorderType::Rounded };
-        let block = Block::bordered().border_type(kind).border_style(self.look.style(role));
-        let inner = block.inner(area);
-        block.render(area, self.buffer);
-        let top = Rect { y: area.y, height: area.height.min(1), ..inner };
-        let room = usize::from(top.width);
-        let title = format!(" {} ", shorten(title, room.saturating_sub(2)));
-        let title = self.look.bold(if is_active { Role::Accent } else { Role::Text }, title);
-        self.caption(top, caption, title.width());
-        self.put(top, vec![title]);
-        inner
+    pub fn dim(&self, text: &str) -> Spans {
+        vec![self.look.span(Role::Dim, text)]
     }
 
-    /// Dim words at the right end of a border, if they fit beside `taken` columns.
-    pub fn caption(&mut self, border: Rect, words: &str, taken: usize) {
-        let caption = self.look.span(Role::Dim, format!(" {words} "));
-        let width = caption.width();
-        if !words.is_empty() && width + taken <= border.width.into() {
-            self.put(Rect { x: border.right() - width as u16, width: width as u16, ..border }, vec![caption]);
+    /// `text` wrapped beside `lead`, and under itself from then on.
+    pub fn hanging(&self, lead: Spans, role: Role, text: &str, columns: u16) -> Vec<Spans> {
+        let indent = width_of(&lead);
+        let lines = self.wrapped(role, text, columns.saturating_sub(indent as u16));
+        let leads = std::iter::once(lead).chain(std::iter::repeat(vec![Span::raw(" ".repeat(indent))]));
+        leads.zip(lines).map(|(lead, line)| [lead, line].concat()).collect()
+    }
+
+    /// Lines of sentences in a pane. Where they do not all fit, its border says so, and `pane` can scroll them.
+    pub fn prose(&mut self, inner: Rect, pane: Pane, lines: Vec<Spans>) {
+        let top = self.scrolled(self.scrolls(pane), 0, lines.len(), inner);
+        let hidden = lines.len().saturating_sub(top + usize::from(inner.height));
+        self.put_all(padded(inner), lines.into_iter().skip(top));
+        if hidden > 0 {
+            let end =
+                Rect { x: inner.right().saturating_sub(1), y: inner.bottom().saturating_sub(1), width: 1, height: 1 };
+            self.put(end.intersection(inner), vec![self.look.bold(Role::Accent, "▾")]);
         }
-    }
-
-    pub fn pane(&mut self, area: Rect, pane: Pane, title: &str, caption: &str) -> Rect {
-        self.targets.push((area, Target::Pane(pane)));
-        let is_active = self.app.pane == pane && self.app.player.is_none() && matches!(self.app.overlay, Overlay::None);
-        self.frame(area, title, caption, is_active)
     }
 
     /// The first row to show of `count`: `natural`, moved by the user's scrolling if `follows`.
@@ -171,7 +195,7 @@ impl Canvas<'_> {
 
     /// A few dim words where a pane has nothing else to show.
     pub fn remark(&mut self, inner: Rect, text: &str) {
-        let inner = inner.inner(ratatui::layout::Margin::new(1, 0));
+        let inner = padded(inner);
         self.put_all(inner, self.wrapped(Role::Dim, text, inner.width));
     }
 
@@ -183,6 +207,9 @@ impl Canvas<'_> {
         let role = |at: usize, word: &str| {
             let after_letter = word.strip_prefix(['v', 's', 'a']).unwrap_or("");
             match word.trim_start_matches(['[', '-']).chars().next() {
+                Some('$') if word.trim_start_matches(['$', '-']).starts_with(|c: char| c.is_ascii_digit()) => {
+                    Role::Number
+                }
                 Some('%' | '$' | '@') => Role::Register,
                 Some('0'..='9') => Role::Number,
                 Some('!' | '#' | ';') => Role::Dim,

@@ -4,7 +4,7 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
 use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark};
-use super::code::mark_role;
+use super::walk::mark_role;
 use crate::model::Verdict;
 use crate::session::Focus;
 use crate::ui::theme::Role;

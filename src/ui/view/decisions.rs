@@ -27,7 +27,7 @@ impl Canvas<'_> {
     pub fn decisions(&mut self, area: Rect) {
         let stepper = self.app.stepper();
         let inner =
-            self.pane(area, Pane::Decisions, "Decisions", if stepper.filter == "all" { "" } else { &stepper.filter });
+            self.pane(area, Pane::List, "Decisions", if stepper.filter == "all" { "" } else { &stepper.filter });
         let listed = stepper.listed();
         // A heading stands before each of these places in `listed`.
         let first_from = |entry: usize| listed.partition_point(|&at| at < entry);
@@ -54,22 +54,25 @@ impl Canvas<'_> {
                 self.put(place, vec![self.look.span(Role::Dim, format!(" {name}"))]);
                 continue;
             }
-            self.put(place, self.entry_row(entry, at == stepper.cursor, inner.width.into()));
+            self.put(place, self.entry_row(at, inner.width.into()));
             if at == stepper.cursor {
                 self.highlight(place);
             }
         }
     }
 
-    fn entry_row(&self, entry: &Entry, is_current: bool, columns: usize) -> Spans {
-        let look = self.look;
-        let (mark, role, words) = if self.app.is_concealed() { ("·", Role::Dim, "") } else { outcome(entry) };
+    fn entry_row(&self, at: usize, columns: usize) -> Spans {
+        let (stepper, look) = (self.app.stepper(), self.look);
+        let entry = &stepper.entries[at];
+        let is_current = at == stepper.cursor;
+        let is_hidden = self.app.hides_decision(&stepper.id(at));
+        let (mark, role, words) = if is_hidden { ("·", Role::Dim, "") } else { outcome(entry) };
         let left = vec![
             look.bold(Role::Accent, if is_current { "▸" } else { " " }),
             look.bold(role, format!("{mark} ")),
             look.span(Role::Text, &entry.ruling.decision.site),
         ];
-        let flipped = if entry.flipped && !self.app.is_concealed() { "⇄" } else { " " };
+        let flipped = if entry.flipped && !is_hidden { "⇄" } else { " " };
         let words = look.span(role, format!(" {}", shorten(words, columns.saturating_sub(9))));
         spread(left, vec![words, look.bold(Role::Accent, flipped)], columns)
     }

@@ -4,7 +4,7 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 
 use super::canvas::{Canvas, row};
-use super::code::mark_role;
+use super::walk::mark_role;
 use crate::text::demangle;
 use crate::ui::editor::Editor;
 use crate::ui::theme::Role;
@@ -17,7 +17,7 @@ impl Canvas<'_> {
         } else {
             "the verdict follows the text"
         };
-        let inner = self.frame(area, &format!("Edit {}", demangle(&editor.subject.key)), caption, true);
+        let inner = self.frame(area, &format!("Edit {}", demangle(&editor.subject.key)), self.dim(caption), true);
         let complaint = editor.error.as_ref().map(|error| {
             let place = error.line().map(|line| format!("line {line}: ")).unwrap_or_default();
             self.wrapped(Role::Danger, &format!("✗ {place}{}", error.message()), inner.width)

@@ -14,10 +14,12 @@ const MOST_MARKED: usize = 32;
 impl Canvas<'_> {
     pub fn graph(&mut self, area: Rect) {
         let caption = match self.app.stepper().focus.as_ref().map_or(0, |focus| focus.scene.marked.len()) {
-            ..=MOST_MARKED => "+N↓ edges not drawn, ↑ back edge".into(),
+            ..=MOST_MARKED => "↻ depth in loops, ↑ back edge, +N↓ edges not drawn".into(),
             all => format!("the first {MOST_MARKED} of {all} blocks"),
         };
-        let Some((inner, focus)) = self.main_pane(area, "Graph", &caption) else { return };
+        let Some((inner, focus)) = self.main_pane(area, "Graph", "") else { return };
+        let [inner, legend] = Layout::vertical([Fill(1), Length(u16::from(inner.height > 3))]).areas(inner);
+        self.put(legend, self.dim(&format!(" {caption}")));
         let (before, look) = (&*focus.scene.before, self.look);
         let marked = &focus.scene.marked[..focus.scene.marked.len().min(MOST_MARKED)];
         let shown = graph::neighbourhood(before, marked);

@@ -1,19 +1,29 @@
 //! Drawing. It changes nothing but the mouse's targets and how far a pane can scroll.
 
+mod assembly;
 mod bars;
+mod borders;
+mod branches;
 mod canvas;
-mod code;
 mod compare;
-mod cost;
+mod contest;
 mod decisions;
 mod diff;
 mod editor;
 mod graph;
 mod knobs;
 mod lanes;
+mod layout;
+mod narration;
 mod overlays;
 mod overview;
+mod pages;
+mod remedies;
+mod source;
+mod story;
 mod sweep;
+mod tabs;
+mod walk;
 mod why;
 
 use ratatui::buffer::Buffer;
@@ -23,9 +33,7 @@ use ratatui::layout::{Layout, Rect};
 use super::app::{App, Overlay, Pane};
 use crate::session::View;
 use canvas::Canvas;
-
-/// From this width on, the panes stand in three columns.
-const WIDE: u16 = 120;
+use layout::Plan;
 
 /// Below this the panes would hold nothing.
 const SMALLEST: (u16, u16) = (40, 12);
@@ -35,10 +43,11 @@ impl App {
         let area = buffer.area;
         self.update_chart();
         buffer.set_style(area, self.look.base());
-        let mut canvas = Canvas { app: self, look: &self.look, buffer, targets: Vec::new(), scroll: self.scroll };
+        let mut canvas = Canvas::new(self, buffer);
         canvas.screen(area);
         let Canvas { targets, scroll, .. } = canvas;
-        (self.targets, self.scroll) = (targets, scroll);
+        self.targets = targets;
+        self.scroll = scroll;
         self.look.finish(buffer);
     }
 }
@@ -48,72 +57,66 @@ impl Canvas<'_> {
         if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
             return self.too_small(area, SMALLEST);
         }
-        let timeline = u16::from(self.app.player.is_some());
+        let has_controls = u16::from(!self.app.is_bare);
+        let heights =
+            [self.narration_height(area), u16::from(self.app.player.is_some()), 1].map(|it| it * has_controls);
+        let [narration, timeline, footer] = heights.map(Length);
         let [header, body, narration, timeline, footer] =
-            Layout::vertical([Length(1), Fill(1), Length(self.narration_height(area)), Length(timeline), Length(1)])
-                .areas(area);
+            Layout::vertical([Length(1), Fill(1), narration, timeline, footer]).areas(area);
+        let plan = self.plan(body);
+        self.has_tabs_in_header = plan.is_wide;
         self.header(header);
-        self.body(body);
-        self.narration(narration);
-        self.timeline(timeline);
-        self.footer(footer);
-        self.overlay(area, body);
-    }
-
-    fn body(&mut self, area: Rect) {
-        let (app, is_wide) = (self.app, area.width >= WIDE);
-        let takes_the_room = matches!(app.overlay, Overlay::Editor(_)) || app.stepper().view != View::Code;
-        let (top, cost, why) = if is_wide {
-            let [top, right] = Layout::horizontal([Fill(1), Length((area.width * 3 / 10).min(60))]).areas(area);
-            let why = self.why_height(right.width).min(right.height.saturating_sub(cost::SHORTEST + 3));
-            let cost = (right.height - why).min(cost::TALLEST);
-            let [cost, why] = Layout::vertical([Length(cost), Fill(1)]).areas(right);
-            (top, cost, why)
-        } else {
-            let height = if app.pane == Pane::Why { area.height * 2 / 3 } else { (area.height * 2 / 5).clamp(7, 12) };
-            let height = height.max(cost::SHORTEST.min(area.height / 2));
-            let [top, bottom] = Layout::vertical([Fill(1), Length(height)]).areas(area);
-            let [cost, why] = Layout::horizontal([Fill(10), Fill(11)]).areas(bottom);
-            (top, cost, why)
-        };
-        let side = match (is_wide, app.pane) {
-            (_, Pane::Knobs) => 46.min(top.width / 2 + 6),
-            _ if app.presenting || matches!(app.overlay, Overlay::Editor(_)) => 0,
-            _ if area.width < 64
-                || (takes_the_room && !is_wide)
-                || matches!(app.stepper().view, View::Overview | View::Graph | View::Lanes | View::Compare) =>
-            {
-                0
-            }
-            (true, _) => (area.width * 3 / 14).min(40),
-            (false, _) => 23,
-        };
-        let [side, main] = Layout::horizontal([Length(side), Fill(1)]).areas(top);
-        self.side(side);
-        match (&app.overlay, app.stepper().view) {
-            (Overlay::Editor(editor), _) => self.editor(main, editor),
-            (_, View::Code) => self.code(main),
-            (_, View::Diff) => self.diff(main),
-            (_, View::Graph) => self.graph(main),
-            (_, View::Lanes) => self.lanes(main),
-            (_, View::Compare) => self.compare(main),
-            (_, View::Sweep) => self.sweep(main),
-            (_, View::Overview) => self.overview(main),
+        self.panes(&plan);
+        self.provenance(body, plan.remedies.is_empty());
+        self.outline_active_pane();
+        if !self.app.is_bare {
+            self.narration(narration);
+            self.timeline(timeline);
+            self.footer(footer);
+            self.overlay(area, body);
         }
-        self.cost(cost);
-        self.why(why);
     }
 
-    fn side(&mut self, area: Rect) {
-        let wanted = super::commands::dials(self.app.stepper()).len() as u16 + 2;
-        let knobs = match self.app.pane {
-            Pane::Knobs => wanted.min(area.height.saturating_sub(4).max(5)),
-            _ => wanted.min(area.height * 2 / 5).max(3),
-        };
-        let [decisions, knobs] = Layout::vertical([Fill(1), Length(knobs)]).areas(area);
-        if !area.is_empty() {
-            self.decisions(decisions);
-            self.knobs(knobs);
+    /// A pane is drawn after those above it, since it writes its title on the border that they share.
+    fn panes(&mut self, plan: &Plan) {
+        let is_source = self.app.stepper().revision().is_some();
+        let list: fn(&mut Self, Rect) = if is_source { Self::branches } else { Self::decisions };
+        let mut panes: [(Rect, fn(&mut Self, Rect)); 8] = [
+            (plan.source, Self::source),
+            (plan.list, list),
+            (plan.main, Self::main),
+            (plan.assembly, Self::assembly_pane),
+            (plan.contest, Self::contest),
+            (plan.knobs, Self::knobs),
+            (plan.why, Self::why),
+            (plan.remedies, Self::remedies),
+        ];
+        self.plan = *plan;
+        panes.sort_by_key(|(area, _)| area.y);
+        for (area, draw) in panes.into_iter().filter(|(area, _)| area.width > 2 && area.height > 2) {
+            draw(self, area);
+        }
+        self.strip(plan.strip);
+    }
+
+    fn main(&mut self, area: Rect) {
+        let stepper = self.app.stepper();
+        let is_assembly_focused = self.app.pane == Pane::Assembly && self.plan.assembly.is_empty();
+        match (&self.app.overlay, stepper.view) {
+            (Overlay::Editor(editor), _) if !editor.subject.is_a_file() => self.editor(area, editor),
+            _ if stepper.remedy().is_some() => self.remedy(area),
+            (_, View::Assembly) => self.assembly_tab(area),
+            _ if is_assembly_focused => self.assembly_tab(area),
+            (_, View::Code | View::Diff) if stepper.focus.is_none() && stepper.revision().is_some() => {
+                self.passage(area)
+            }
+            (_, View::Code) => self.walk(area),
+            (_, View::Diff) => self.diff(area),
+            (_, View::Graph) => self.graph(area),
+            (_, View::Lanes) => self.lanes(area),
+            (_, View::Compare) => self.compare(area),
+            (_, View::Sweep) => self.sweep(area),
+            (_, View::Overview) => self.overview(area),
         }
     }
 }

@@ -1,16 +1,16 @@
-//! What stands in front of the panes: help, the menu, questions, the prompt and messages.
+//! What stands in front of the panes: the menu, questions, the prompt and messages.
 
 use ratatui::layout::{Margin, Rect};
 
-use super::canvas::{Canvas, Spans, centred, fit, row, spread, width_of};
+use super::canvas::{Canvas, centred, fit, row, spread, width_of};
+use super::narration::tone_mark;
+use crate::session::Asks;
 use crate::text::plural;
-use crate::ui::LIBRARY;
-use crate::ui::app::{Confirm, Effect, Overlay, Target, Tone};
-use crate::ui::keys::Section;
+use crate::ui::app::{Confirm, Overlay, Target};
 use crate::ui::prompt::{Prompt, Purpose};
 use crate::ui::theme::Role;
+use crate::ui::{Effect, LIBRARY};
 
-const HELP_COLUMN: u16 = 38;
 const MOST_SUGGESTIONS: usize = 8;
 
 impl Canvas<'_> {
@@ -18,6 +18,8 @@ impl Canvas<'_> {
         let mut floor = screen.bottom();
         match &self.app.overlay {
             Overlay::Help => self.help(Rect { height: screen.height - 1, ..screen }),
+            Overlay::Glossary => self.glossary(Rect { height: screen.height - 1, ..screen }),
+            Overlay::Steps(chosen) => self.steps(body, *chosen),
             Overlay::Page(title, lines) => self.page(body, title, lines),
             Overlay::Menu(chosen) => self.menu(body, *chosen),
             Overlay::Confirm(confirm) => self.confirm(body, confirm),
@@ -25,15 +27,14 @@ impl Canvas<'_> {
             Overlay::None | Overlay::Editor(_) => {}
         }
         let Some((tone, text)) = &self.app.message else { return };
-        let (sign, role) = match tone {
-            Tone::Plain => ("", Role::Accent),
-            Tone::Good => ("✓ ", Role::Rewrite),
-            Tone::Bad => ("✗ ", Role::Danger),
-        };
+        let (sign, role) = tone_mark(*tone);
+        // A file's name keeps its case.
+        let starts_with_a_path = text.split([' ', ':']).next().is_some_and(|word| word.contains(['.', '/']));
         let mut letters = text.chars();
-        let text: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        let capital: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        let text = if starts_with_a_path { text } else { &capital };
         let lines = self.wrapped(role, &format!("{sign}{text}"), screen.width - 2);
-        let height = (lines.len() as u16).min(4).min(floor);
+        let height = (lines.len() as u16).min(screen.height / 3).min(floor);
         let area = Rect { y: floor - height, height, ..screen };
         self.clear(area);
         self.highlight(area);
@@ -41,65 +42,14 @@ impl Canvas<'_> {
     }
 
     /// A box in the middle of `area`, with room for this much inside. Returns the inside.
-    fn dialog(&mut self, area: Rect, title: &str, (columns, rows): (u16, u16)) -> Rect {
+    pub fn dialog(&mut self, area: Rect, title: &str, (columns, rows): (u16, u16)) -> Rect {
         let (width, height) = ((columns + 4).min(area.width), (rows + 2).min(area.height));
         let place =
             Rect { x: area.x + (area.width - width) / 2, y: area.y + (area.height - height) / 2, width, height };
         self.clear(place);
-        self.frame(place, title, "", true)
-    }
-
-    fn help(&mut self, area: Rect) {
-        let look = self.look;
-        let section = |(section, title): (Section, &str)| {
-            let bindings = self.app.keys.labelled(look.ascii).filter(|(binding, _)| binding.section == section);
-            let line = |(binding, keys): (&crate::ui::keys::Binding, Vec<String>)| {
-                vec![look.bold(Role::Accent, format!("{:9} ", keys.join(" "))), look.span(Role::Text, binding.help)]
-            };
-            let heading = vec![look.bold(Role::Dim, title.to_uppercase())];
-            std::iter::once(heading).chain(bindings.map(line)).chain([Vec::new()]).collect::<Vec<Spans>>()
-        };
-        let count = usize::from((area.width - 4) / HELP_COLUMN).clamp(1, 3);
-        let mut columns = vec![Vec::new(); count];
-        let marks =
-            ["◆ rewrite   ■ keep   ? unknown", "✓ accepted  ✗ vetoed  ! forced", "⇄ flipped   * a knob you have set"];
-        let marks = std::iter::once(vec![look.bold(Role::Dim, "MARKS")])
-            .chain(marks.map(|line| vec![look.span(Role::Text, line)]));
-        for lines in Section::ALL.map(section).into_iter().chain([marks.collect()]) {
-            columns
-                .iter_mut()
-                .min_by_key(|column| column.len())
-                .into_iter()
-                .for_each(|column| column.extend(lines.clone()));
-        }
-        let rows = columns.iter().map(Vec::len).max().unwrap_or(0);
-        let inner = self.dialog(area, "Keys", (count as u16 * HELP_COLUMN, rows as u16));
-        let top = self.scrolled(true, 0, rows, inner);
-        for (index, column) in columns.into_iter().enumerate() {
-            let place = Rect { x: inner.x + 1 + index as u16 * HELP_COLUMN, width: HELP_COLUMN - 1, ..inner };
-            self.put_all(place.intersection(inner), column.into_iter().skip(top));
-        }
-    }
-
-    fn page(&mut self, area: Rect, title: &str, lines: &[String]) {
-        let role = |line: &str| {
-            [('-', Role::Danger), ('+', Role::Rewrite), (' ', Role::Dim)]
-                .iter()
-                .find(|(sign, _)| line.starts_with(*sign) && !line.starts_with("  "))
-                .map_or(Role::Text, |at| at.1)
-        };
-        let columns = 96.min(area.width - 4);
-        let shown = |line: &String| {
-            if line.ends_with('.') {
-                self.wrapped(Role::Text, line, columns)
-            } else {
-                vec![vec![self.look.span(role(line), line)]]
-            }
-        };
-        let lines: Vec<_> = lines.iter().flat_map(shown).collect();
-        let inner = self.dialog(area, title, (columns, lines.len().min(1000) as u16));
-        let top = self.scrolled(true, 0, lines.len(), inner);
-        self.put_all(inner.inner(Margin::new(1, 0)), lines.into_iter().skip(top));
+        let inner = self.frame(place, title, Vec::new(), true);
+        self.outline_active_pane();
+        inner
     }
 
     fn menu(&mut self, area: Rect, chosen: usize) {
@@ -136,8 +86,7 @@ impl Canvas<'_> {
                 ("Resume?", text, &[("y", "resume"), ("n", "discard it"), ("q", "quit")])
             }
             Confirm::Overwrite(effect) => {
-                let path =
-                    if let Effect::Write { path, .. } | Effect::Record { path, .. } = effect { path } else { "It" };
+                let path = if let Effect::Save { path, .. } = effect { path } else { "It" };
                 ("Replace?", format!("{path} is there already."), &[("y", "replace it"), ("n", "leave it")])
             }
         };
@@ -152,23 +101,27 @@ impl Canvas<'_> {
     /// Returns the first row that it covers.
     fn prompt(&mut self, screen: Rect, prompt: &Prompt) -> u16 {
         let look = self.look;
-        let asks_for_knob = self.app.stepper().question.as_ref().and_then(|question| question.knob.as_deref());
+        let answer = match self.app.open_question().map(|question| &question.asks) {
+            Some(Asks::Value(knob)) => format!("{knob}="),
+            _ => "Your answer: ".into(),
+        };
         let (label, hints): (String, &[_]) = match prompt.purpose {
             Purpose::Command => (":".into(), &[("Tab", "complete")]),
-            Purpose::Find => ("Find function /".into(), &[]),
+            Purpose::Find => ("Find /".into(), &[]),
             Purpose::Filter => ("Show only: ".into(), &[]),
             Purpose::Note => ("Note: ".into(), &[("Alt-Enter", "new line")]),
             Purpose::Write { .. } => ("Write to: ".into(), &[("^U", "clear")]),
             Purpose::Record { .. } => ("Save the session as: ".into(), &[("^U", "clear")]),
-            Purpose::Answer => (
-                asks_for_knob.map_or("rewrite or keep? ".into(), |knob| format!("{knob}=")),
-                &[("Enter", "answer"), ("Esc", "show me")],
-            ),
+            Purpose::Score => ("Save your score as: ".into(), &[("^U", "clear")]),
+            Purpose::Reword(_) => ("Step: ".into(), &[("Alt-Enter", "new line")]),
+            Purpose::Chapter(_) => ("Chapter: ".into(), &[]),
+            Purpose::Answer => (answer, &[("Enter", "answer"), ("Esc", "show me")]),
         };
         let height = prompt.text.lines().len().min(5) as u16;
         let line = Rect { y: screen.bottom() - height, height, ..screen };
-        let label = fit(vec![look.bold(Role::Accent, format!(" {label}"))], usize::from(screen.width) / 2);
-        let hints = if screen.width >= 72 { self.hints(hints) } else { Vec::new() };
+        let label =
+            fit(vec![look.bold(Role::Accent, format!(" {label}"))], usize::from(screen.width).saturating_sub(12));
+        let hints = if usize::from(screen.width) >= width_of(&label) + 40 { self.hints(hints) } else { Vec::new() };
         let (before, after) = (width_of(&label) as u16, width_of(&hints) as u16);
         self.clear(line);
         self.put(row(line, 0), spread(label, hints, line.width.into()));
@@ -182,7 +135,7 @@ impl Canvas<'_> {
         }
         let list = Rect { y: line.y - rows - 2, height: rows + 2, width: screen.width.min(90), ..screen };
         self.clear(list);
-        let inner = self.frame(list, &plural(matches.len(), "match"), "", false);
+        let inner = self.frame(list, &plural(matches.len(), "match"), Vec::new(), false);
         let top = centred(prompt.selected, matches.len(), rows);
         self.scrollbar(inner, top, matches.len());
         for (index, option) in matches.iter().enumerate().skip(top).take(rows.into()) {

@@ -4,8 +4,9 @@ use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark};
 use super::decisions::outcome;
-use crate::session::{ByCause, Group};
-use crate::text::demangle;
+use crate::model::Decision;
+use crate::session::{ByCause, Group, View};
+use crate::text::{demangle, shorten};
 use crate::ui::app::Target;
 use crate::ui::theme::Role;
 
@@ -15,8 +16,15 @@ impl Canvas<'_> {
     /// The groups stay in sight, and the current one is listed below them.
     pub fn overview(&mut self, area: Rect) {
         let (stepper, look) = (self.app.stepper(), self.look);
-        let Some((inner, _)) = self.main_pane(area, "Overview", "by cause, near misses first") else { return };
-        let (ByCause { groups, order }, Some(own)) = (stepper.listed_by_cause(), stepper.place()) else { return };
+        let inner = self.main_frame(area, View::Overview, "Overview", "by cause, near misses first");
+        let ByCause { groups, order } = stepper.listed_by_cause();
+        if self.app.hides_anything() {
+            return self.remark(inner, &self.app.excuse());
+        }
+        if groups.is_empty() {
+            return self.remark(inner, &self.why_no_walk());
+        }
+        let own = stepper.place().unwrap_or(0);
         let current = groups.partition_point(|group| group.places.end <= own);
         let largest = groups.iter().map(|group| group.places.len()).max().unwrap_or(1);
         let heads = Rect { height: (groups.len() as u16).min(inner.height / 2), ..inner };
@@ -36,7 +44,7 @@ impl Canvas<'_> {
             let left = vec![
                 look.bold(Role::Accent, if at == stepper.cursor { "▸" } else { " " }),
                 look.bold(role, format!("{mark} ")),
-                look.span(Role::Text, format!("{:7} ", ruling.decision.site)),
+                look.span(Role::Text, format!("{:7} ", self.name_of(&ruling.decision))),
                 look.span(Role::Dim, demangle(stepper.document().function_name(ruling.function))),
             ];
             let miss =
@@ -54,6 +62,13 @@ impl Canvas<'_> {
                 self.highlight(place);
             }
         }
+    }
+
+    /// On source, its branch's line and text.
+    fn name_of(&self, decision: &Decision) -> String {
+        let Some(atlas) = self.app.stepper().atlas() else { return decision.site.to_string() };
+        let branch = decision.branch().and_then(|id| atlas.position(id));
+        format!("{:>4} {:32}", decision.line, shorten(branch.map_or("", |at| &atlas.branches[at].text), 32))
     }
 
     fn group_row(&self, group: &Group, largest: usize, is_current: bool) -> Spans {

@@ -1,68 +1,159 @@
-//! The verdict, its reason, and what it rests on.
+//! The answer in sentences: the branch's form or the verdict, its reasons, and what they rest on.
 
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::Rect;
 
-use super::canvas::{Canvas, Spans, verdict_mark};
+use super::canvas::{Canvas, Spans, form_role, verdict_mark, width_of};
 use super::decisions::outcome;
 use crate::render::text::flip_sentence;
+use crate::render::told::Told;
+use crate::session::Focus;
 use crate::ui::app::Pane;
+use crate::ui::keys::Command;
 use crate::ui::theme::Role;
 
+type Paragraph = Vec<Spans>;
+
 impl Canvas<'_> {
-    pub fn why_height(&self, width: u16) -> u16 {
-        self.why_lines(width.saturating_sub(4), true).len().min(100) as u16 + 2
+    pub fn why_rows(&self, width: u16, with_remedies: bool) -> u16 {
+        let paragraphs = self.paragraphs(width.saturating_sub(4), with_remedies);
+        paragraphs.iter().map(Vec::len).sum::<usize>().clamp(1, 100) as u16
     }
 
     pub fn why(&mut self, area: Rect) {
-        let inner = self.pane(area, Pane::Why, "Why", "");
-        let text = inner.inner(Margin::new(1, 0));
-        let mut lines = self.why_lines(text.width, true);
-        if lines.len() > inner.height.into() {
-            lines = self.why_lines(text.width, false);
-        }
-        let top = self.scrolled(self.scrolls(Pane::Why), 0, lines.len(), inner);
-        self.put_all(text, lines.into_iter().skip(top));
+        let stepper = self.app.stepper();
+        let title = match stepper.landmark().filter(|_| !self.app.is_concealed()) {
+            Some(_) if self.app.is_on_a_jump() => "Why is it a jump?",
+            _ if !stepper.compiled().complaints.is_empty() => "It does not compile",
+            _ => "Why",
+        };
+        let paragraphs = self.paragraphs(area.width.saturating_sub(4), self.plan.remedies.is_empty());
+        let rows: usize = paragraphs.iter().map(Vec::len).sum();
+        let room = usize::from(area.height - 2);
+        let is_cut = rows > room && self.app.lesson().is_none() && !self.app.is_bare && !self.is_active(Pane::Why);
+        let caption = if is_cut { format!("{} reads on", self.app.key_for(Command::Pane(-1))) } else { String::new() };
+        let inner = self.pane(area, Pane::Why, title, if self.app.pane == Pane::home(stepper) { &caption } else { "" });
+        let gap = if rows + paragraphs.len() <= room + 1 { vec![Vec::new()] } else { Vec::new() };
+        self.prose(inner, Pane::Why, paragraphs.join(&gap[..]));
     }
 
-    fn why_lines(&self, columns: u16, is_spaced: bool) -> Vec<Spans> {
-        let (stepper, look) = (self.app.stepper(), self.look);
-        let Some(focus) = &stepper.focus else { return Vec::new() };
+    fn paragraphs(&self, columns: u16, with_remedies: bool) -> Vec<Paragraph> {
+        let stepper = self.app.stepper();
         if self.app.is_concealed() {
-            return self.wrapped(Role::Dim, "Hidden until you answer.", columns);
+            return vec![self.wrapped(Role::Dim, &self.app.excuse(), columns)];
         }
+        let mut paragraphs = self.complaints(columns);
+        let focus = stepper.focus.as_deref();
+        let told = stepper.story();
+        let is_told = |story: &Told| {
+            stepper.stop().is_some_and(|(_, stop)| story.reasons.iter().any(|reason| reason.text == stop.reason.text))
+        };
+        // The story is the real compile's, so it gives way to a verdict that it does not hold.
+        let leads =
+            focus.filter(|it| stepper.world.is_what_if() || it.ruling.choice.is_some() || !told.is_some_and(is_told));
+        paragraphs.extend(focus.and_then(|focus| self.contradiction(focus, columns)));
+        let is_the_main_reason = stepper.stop().zip(told).is_some_and(|((at, _), story)| at == story.deciding);
+        let is_first =
+            stepper.world.is_what_if() || !is_the_main_reason || focus.is_some_and(|it| it.ruling.choice.is_some());
+        let verdict = leads.map(|focus| self.verdict(focus, columns));
+        let story = self.story_paragraphs(columns);
+        if is_first {
+            paragraphs.extend(verdict.into_iter().chain(story));
+        } else {
+            paragraphs.extend(story.into_iter().chain(verdict));
+        }
+        let flip = focus.and_then(|focus| focus.flip.as_ref()).filter(|_| !self.app.hides_flip() && told.is_none());
+        paragraphs.extend(
+            flip.map(|flip| self.wrapped(Role::Accent, &flip_sentence(flip, &stepper.world.settings), columns)),
+        );
+        paragraphs.extend(self.app.advice().iter().map(|line| self.wrapped(Role::Rewrite, line, columns)));
+        if (with_remedies || self.app.pane == Pane::Why) && stepper.landmark().is_some() && !self.app.hides_remedies() {
+            paragraphs.push(self.remedy_lines(columns));
+        }
+        let notes = stepper.atlas().into_iter().flat_map(|atlas| &atlas.notes);
+        paragraphs.extend(notes.map(|note| self.wrapped(Role::Unknown, note, columns)));
+        if !self.app.presenting && (with_remedies || self.app.pane == Pane::Why) {
+            paragraphs.extend(self.facts().iter().map(|fact| self.wrapped(Role::Dim, fact, columns)));
+        }
+        paragraphs.retain(|paragraph| !paragraph.is_empty());
+        paragraphs
+    }
+
+    fn complaints(&self, columns: u16) -> Vec<Paragraph> {
+        let complaints = self.app.stepper().compiled().complaints.iter();
+        let placed = complaints.map(|complaint| {
+            let place = complaint.location.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
+            self.hanging(vec![self.look.bold(Role::Danger, "✗ ")], Role::Text, &(place + &complaint.message), columns)
+        });
+        placed.collect()
+    }
+
+    fn contradiction(&self, focus: &Focus, columns: u16) -> Option<Paragraph> {
+        let decision = &focus.ruling.decision;
+        // Such a reason already leads with the real outcome.
+        let is_corrected = decision.cause.word == "compiler";
+        let (compiler, real) =
+            self.app.real_verdict().filter(|(_, real)| !real.bears_out(decision.verdict) && !is_corrected)?;
+        let text = format!("With the real {compiler} it is {}. Trust that over the model.", real.phrase());
+        Some(self.wrapped(Role::Danger, &text, columns))
+    }
+
+    fn verdict(&self, focus: &Focus, columns: u16) -> Paragraph {
+        let (stepper, look) = (self.app.stepper(), self.look);
         let decision = &focus.ruling.decision;
         let (mark, role) = verdict_mark(decision.verdict);
         let mut headline = vec![look.bold(role, format!("{mark} {}", decision.verdict.word()))];
-        headline.push(look.span(Role::Dim, format!(" · {}", decision.cause.word)));
+        let what_if =
+            if stepper.revision().is_some() && stepper.world.is_what_if() { " · with your settings" } else { "" };
+        headline.push(look.span(Role::Dim, format!(" · {}{what_if}", decision.cause.word)));
         if focus.ruling.choice.is_some() {
             let (mark, role, words) = outcome(&stepper.entries[stepper.cursor]);
             headline.push(look.bold(role, format!("  {mark} {}", if mark == "✓" { "accepted" } else { words })));
         }
-        let mut paragraphs = vec![(Role::Text, format!("{}.", focus.reason))];
-        paragraphs.extend(focus.flip.iter().map(|flip| (Role::Accent, flip_sentence(flip, &stepper.world.settings))));
-        paragraphs.extend(self.app.advice().iter().map(|line| (Role::Rewrite, line.clone())));
-        // Such a reason already leads with the real outcome.
-        let is_corrected = decision.cause.word == "compiler";
-        if !is_corrected
-            && let Some((compiler, real)) =
-                self.app.real_verdict().filter(|(_, real)| !real.bears_out(decision.verdict))
-        {
-            paragraphs.insert(
-                0,
-                (Role::Danger, format!("With the real {compiler} it is {}. Trust that over the model.", real.phrase())),
-            );
+        [vec![headline], self.wrapped(Role::Text, &format!("{}.", focus.reason), columns)].concat()
+    }
+
+    fn story_paragraphs(&self, columns: u16) -> Vec<Paragraph> {
+        let stepper = self.app.stepper();
+        if stepper.revision().is_none() || !stepper.compiled().complaints.is_empty() {
+            return Vec::new();
         }
-        if self.app.pane == Pane::Knobs {
-            paragraphs.insert(0, (Role::Number, self.knob_help()));
-        }
-        if !self.app.presenting {
-            paragraphs.extend(focus.walk.facts.iter().map(|fact| (Role::Dim, fact.clone())));
-            let source = stepper.document().location(decision);
-            paragraphs.extend(source.map(|source| (Role::Dim, format!("From {}:{}.", source.path, source.line))));
-        }
-        let spaced = |(role, text): (Role, String)| {
-            is_spaced.then(Vec::new).into_iter().chain(self.wrapped(role, &text, columns))
+        let (Some(branch), Some(story)) = (stepper.landmark(), stepper.story()) else {
+            return vec![self.wrapped(Role::Dim, &self.why_no_story(), columns)];
         };
-        std::iter::once(headline).chain(paragraphs.into_iter().flat_map(spaced)).collect()
+        let mut paragraphs = Vec::new();
+        for reason in &story.reasons {
+            let mut lines = self.wrapped(Role::Text, &reason.sentence(), columns);
+            self.append_or_add(&mut lines, &format!("[{}]", reason.basis), columns);
+            paragraphs.push(lines);
+        }
+        let as_compiled = if stepper.world.is_what_if() { "As compiled, it" } else { "It" };
+        let headlines = story.headlines.iter().enumerate().map(|(at, headline)| match at {
+            0 => self.wrapped(form_role(branch.form), &format!("{as_compiled} is {headline}."), columns),
+            _ => self.wrapped(Role::Dim, &format!("It is also {headline}."), columns),
+        });
+        paragraphs.extend(headlines);
+        if let Some([taken, not_taken]) = branch.counts {
+            let text = format!("By the profile, its test was true {taken} times and false {not_taken} times.");
+            paragraphs.push(self.wrapped(Role::Text, &text, columns));
+        }
+        paragraphs
+    }
+
+    /// Puts dim words at the end of the last line, or else on one of their own.
+    fn append_or_add(&self, lines: &mut Paragraph, words: &str, columns: u16) {
+        match lines.last_mut().filter(|last| width_of(last) + words.len() < columns.into()) {
+            Some(last) => last.extend(self.dim(&format!(" {words}"))),
+            None => lines.extend(self.wrapped(Role::Dim, words, columns)),
+        }
+    }
+
+    fn facts(&self) -> Vec<String> {
+        let stepper = self.app.stepper();
+        let mut facts: Vec<_> = stepper.focus.iter().flat_map(|focus| focus.walk.facts.clone()).collect();
+        let decision =
+            stepper.focus.as_ref().map(|focus| &focus.ruling.decision).filter(|_| stepper.revision().is_none());
+        let place = decision.and_then(|decision| stepper.document().location(decision));
+        facts.extend(place.map(|place| format!("From {}:{}.", place.path, place.line)));
+        facts
     }
 }

@@ -1,0 +1,69 @@
+//! One kind of work behind the screen, done on other threads so that keys never wait.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use crate::text::Diagnostic;
+use crate::toolchain::Cancel;
+
+pub type Tell<T> = Arc<dyn Fn(Result<T, Diagnostic>) + Send + Sync>;
+
+/// Starting it again cancels what it was doing.
+#[derive(Default)]
+pub struct Job {
+    cancel: Cancel,
+    threads: Vec<JoinHandle<()>>,
+}
+
+impl Job {
+    /// `work` starts after `pause`, so that a key that is held down does not start a compiler at each repeat.
+    pub fn start<T: Send + 'static>(
+        &mut self,
+        pause: Duration,
+        tell: &Tell<T>,
+        work: impl FnOnce(&Cancel) -> Result<T, Diagnostic> + Send + 'static,
+    ) {
+        self.stop();
+        let cancel = self.cancel.clone();
+        let tell = tell.clone();
+        self.threads.retain(|thread| !thread.is_finished());
+        self.threads.push(std::thread::spawn(move || {
+            if !wait(pause, &cancel) {
+                return;
+            }
+            // In the shared pool, a thread that waits for a compiler would hold up the work of a key.
+            let done = match rayon::ThreadPoolBuilder::new().build() {
+                Ok(pool) => pool.install(|| work(&cancel)),
+                Err(error) => Err(Diagnostic::plain(format!("cannot start a thread: {error}"))),
+            };
+            if !cancel.is_cancelled() {
+                tell(done);
+            }
+        }));
+    }
+
+    pub fn stop(&mut self) {
+        std::mem::take(&mut self.cancel).cancel();
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.stop();
+        // A panic there has been reported already.
+        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+    }
+}
+
+/// False if it was cancelled meanwhile.
+fn wait(pause: Duration, cancel: &Cancel) -> bool {
+    const SLICE: Duration = Duration::from_millis(10);
+    for _ in 0..pause.as_millis() / SLICE.as_millis() {
+        if cancel.is_cancelled() {
+            return false;
+        }
+        std::thread::sleep(SLICE);
+    }
+    true
+}

@@ -1,0 +1,238 @@
+//! A compile as a map to move about in: its branches by their source text, and its final code with source lines.
+//!
+//! Sessions hold these types, so a field here is never renamed.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::final_listing::{Divergence, FinalListing, FinalRow};
+use super::{Branch, BranchCopy, Optimised, Survey};
+use crate::model::{BranchId, Form, Location};
+use crate::stages::without_twin;
+use crate::syntax::source::{OpenFile, Owner, SourceFile};
+use crate::text::{Span, shorten};
+
+const NAME_COLUMNS: usize = 80;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Atlas {
+    /// "clang 22.1.8"
+    pub compiler: String,
+    pub flags: Vec<String>,
+    pub target: String,
+    /// Stands for the compiled code. A branch's id means something only beside it.
+    pub fingerprint: u64,
+    /// What limits the answers, as sentences.
+    pub notes: Vec<String>,
+    /// In the order of the source.
+    pub branches: Vec<Landmark>,
+    pub code: Vec<FinalListing>,
+    /// The files that the code's rows refer to by position.
+    pub paths: Vec<String>,
+}
+
+/// A branch, as a list or a margin shows it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Landmark {
+    pub id: BranchId,
+    pub location: Location,
+    /// The line of its statement, where the test stands on a later one.
+    pub statement_line: u32,
+    /// Its test, or else its line.
+    pub text: String,
+    /// The bytes of its line that hold the test.
+    pub test: Option<Range<usize>>,
+    /// The function that it is written in.
+    pub function: String,
+    /// The function that holds the copy which matters most.
+    pub symbol: String,
+    pub written: Form,
+    pub form: Form,
+    /// How many loops stand round that copy.
+    pub depth: usize,
+    pub divergence: Option<Divergence>,
+    pub is_loop_test: bool,
+    pub is_system: bool,
+    /// The calls through which it was inlined.
+    pub calls: Vec<Location>,
+    /// By the profile: how often its test was true, and how often false.
+    pub counts: Option<[u64; 2]>,
+}
+
+/// A way to name a branch that outlasts an edit of its line.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a `line`, and perhaps a `path`, a `column` and an `nth`")]
+pub struct Spot {
+    /// None for the main file.
+    pub path: Option<String>,
+    pub line: u32,
+    pub column: Option<u32>,
+    /// Picks among those of one column, as a macro's are. It counts from 1.
+    pub nth: Option<usize>,
+}
+
+/// All that landmarks are made from.
+pub struct Terrain<'a> {
+    pub survey: &'a Survey,
+    pub optimised: &'a Optimised<'a>,
+    pub code: &'a [FinalListing],
+    pub open: OpenFile<'a>,
+    pub is_system: &'a dyn Fn(&str) -> bool,
+}
+
+impl Terrain<'_> {
+    /// For the branches that have a copy, those of the file `main` first.
+    pub fn landmarks(&self, main: &str) -> Vec<Landmark> {
+        let depths = self.optimised.loop_depths();
+        let landmark = |id: BranchId| {
+            let branch = self.survey.branch(id);
+            let depth = |copy: &BranchCopy| depths.at(&copy.symbol, &branch.location);
+            let weight = |copy: &&BranchCopy| (copy.form, self.divergence(copy), Reverse(depth(copy)));
+            let copy = branch.copies.iter().min_by_key(weight)?;
+            Some(self.landmark(id, branch, copy, depth(copy)))
+        };
+        self.survey.listed(main).into_iter().filter_map(landmark).collect()
+    }
+
+    fn divergence(&self, copy: &BranchCopy) -> Option<Divergence> {
+        self.code.iter().find(|listing| listing.symbol == copy.symbol)?.divergence(copy.position?)
+    }
+
+    fn landmark(&self, id: BranchId, branch: &Branch, copy: &BranchCopy, depth: usize) -> Landmark {
+        let location = &branch.location;
+        let file = (self.open)(&location.path);
+        let file = file.as_deref();
+        let owner = file.and_then(|file| Some(file.condition_at(location)?.owner));
+        Landmark {
+            id,
+            location: location.clone(),
+            statement_line: branch.statement_line,
+            text: file.map(|file| name_in(file, location)).unwrap_or_default(),
+            test: file.and_then(|file| test_in_line(file, location)),
+            function: branch.function().into(),
+            symbol: without_twin(&copy.symbol).into(),
+            written: branch.written_form(),
+            form: copy.form,
+            depth,
+            divergence: self.divergence(copy),
+            is_loop_test: owner == Some(Owner::Loop),
+            is_system: (self.is_system)(&location.path),
+            calls: branch.calls.iter().cloned().collect(),
+            counts: branch.counts,
+        }
+    }
+}
+
+fn name_in(file: &SourceFile, place: &Location) -> String {
+    let text = file.test_at(place).map_or(file.source.line(place.line), |test| file.text(test));
+    let words: Vec<_> = text.split_whitespace().take(NAME_COLUMNS).collect();
+    shorten(&words.join(" "), NAME_COLUMNS).into_owned()
+}
+
+/// The bytes of a branch's line that hold its test.
+pub fn test_in_line(file: &SourceFile, place: &Location) -> Option<Range<usize>> {
+    let test = file.test_at(place)?;
+    let line = Span::of(file.source.text(), file.source.line(place.line)).range();
+    let [start, end] = [test.start_byte(), test.end_byte()].map(|at| at.clamp(line.start, line.end) - line.start);
+    (start < end).then_some(start..end)
+}
+
+impl Landmark {
+    pub fn is_added(&self) -> bool {
+        self.written == Form::None
+    }
+
+    /// By the profile: how often its test ran.
+    pub fn runs(&self) -> Option<u64> {
+        self.counts.map(|[one, other]| one.saturating_add(other))
+    }
+
+    pub fn is_on(&self, path: &str, line: u32) -> bool {
+        self.location.line == line && self.location.path == path
+    }
+
+    /// The least is the one that someone who tunes the code should see first.
+    pub fn rank(&self) -> impl Ord + use<> {
+        let is_divergent = self.divergence == Some(Divergence::Divergent);
+        (self.is_system, self.form == Form::None, !is_divergent, Reverse(self.depth), self.is_loop_test, self.form)
+    }
+}
+
+impl Atlas {
+    /// The branches on a line; failing that, those of its statement, or those that a call there brings in.
+    pub fn on_line(&self, path: &str, line: u32) -> Vec<usize> {
+        let tests: [&dyn Fn(&Landmark) -> bool; 3] = [
+            &|branch| branch.is_on(path, line),
+            &|branch| branch.statement_line == line && branch.location.path == path,
+            &|branch| branch.calls.iter().any(|call| call.line == line && call.path == path),
+        ];
+        let passing = |test: &&dyn Fn(&Landmark) -> bool| -> Vec<_> {
+            (0..self.branches.len()).filter(|&at| test(&self.branches[at])).collect()
+        };
+        tests.iter().map(passing).find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    /// The path that a spot means. The end of a header's path is enough.
+    pub fn path_of<'s>(&'s self, spot: &'s Spot, main: &'s str) -> &'s str {
+        let Some(typed) = spot.path.as_deref().filter(|typed| *typed != main) else { return main };
+        let mut known = self.branches.iter().map(|branch| branch.location.path.as_str());
+        let exact = known.clone().find(|path| *path == typed);
+        exact.or_else(|| known.find(|path| std::path::Path::new(path).ends_with(typed))).unwrap_or(typed)
+    }
+
+    pub fn find(&self, spot: &Spot, main: &str) -> Option<usize> {
+        let mut found = self.on_line(self.path_of(spot, main), spot.line);
+        let Some(column) = spot.column else {
+            return found.into_iter().min_by_key(|&at| self.branches[at].rank());
+        };
+        let distance = |at: usize| self.branches[at].location.column.abs_diff(column);
+        let nearest = found.iter().copied().map(distance).min()?;
+        found.retain(|&at| distance(at) == nearest);
+        found.get(spot.nth.unwrap_or(1).saturating_sub(1)).or(found.last()).copied()
+    }
+
+    /// The branch of a spot's file that is the fewest lines away.
+    pub fn nearest(&self, spot: &Spot, main: &str) -> Option<usize> {
+        let path = self.path_of(spot, main);
+        let in_file = (0..self.branches.len()).filter(|&at| self.branches[at].location.path == path);
+        in_file.min_by_key(|&at| self.branches[at].location.line.abs_diff(spot.line))
+    }
+
+    /// The shortest spot that `find` takes to this branch.
+    pub fn spot_of(&self, at: usize, main: &str) -> Spot {
+        let place = &self.branches[at].location;
+        let before = self.branches[..at].iter().filter(|other| other.location == *place).count();
+        let is_alone = self.on_line(&place.path, place.line).len() == 1;
+        Spot {
+            path: (place.path != main).then(|| place.path.clone()),
+            line: place.line,
+            column: (!is_alone).then_some(place.column),
+            nth: (before > 0).then_some(before + 1),
+        }
+    }
+
+    pub fn position(&self, id: BranchId) -> Option<usize> {
+        self.branches.iter().position(|branch| branch.id == id)
+    }
+
+    pub fn place_of(&self, row: &FinalRow) -> Option<Location> {
+        let (file, line) = row.place?;
+        Some(Location { path: self.paths.get(file)?.clone(), line, column: 0 })
+    }
+
+    pub fn is_from(&self, row: &FinalRow, place: &Location) -> bool {
+        row.place.is_some_and(|(file, line)| line == place.line && self.paths.get(file) == Some(&place.path))
+    }
+
+    /// The positions of the rows that come from a line.
+    pub fn rows_of(&self, listing: &FinalListing, place: &Location) -> impl Iterator<Item = usize> {
+        (0..listing.rows.len()).filter(move |&row| self.is_from(&listing.rows[row], place))
+    }
+
+    pub fn listing(&self, symbol: &str) -> Option<&FinalListing> {
+        self.code.iter().find(|listing| listing.symbol == symbol)
+    }
+}

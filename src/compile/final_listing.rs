@@ -1,0 +1,141 @@
+//! The user's own assembly, function by function, with the source lines that the followed compile gives it.
+//!
+//! Sessions hold these types, so a field here is never renamed.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+use similar::{Algorithm, DiffOp};
+
+use super::{ShowPath, Survey};
+use crate::model::BranchId;
+use crate::stages::is_twin;
+use crate::syntax::final_code::{FinalCode, FinalFunction, Instruction};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FinalListing {
+    pub symbol: String,
+    pub rows: Vec<FinalRow>,
+    /// What the back end says of the function, such as its registers.
+    pub figures: Vec<(String, usize)>,
+    /// The row of each instruction of the followed compile that the user's own has too.
+    #[serde(skip)]
+    rows_of_followed: FxHashMap<usize, usize>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FinalRow {
+    /// An instruction, or a label with its colon.
+    pub text: String,
+    /// The position of a file among the atlas's paths, and a line in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<(usize, u32)>,
+    /// The branch of which this is the jump or the select.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<BranchId>,
+}
+
+/// Whether the lanes of a GPU's wave may go different ways.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Divergence {
+    Divergent,
+    Uniform,
+}
+
+impl Divergence {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Divergent => "divergent",
+            Self::Uniform => "uniform",
+        }
+    }
+}
+
+impl FinalRow {
+    pub fn is_label(&self) -> bool {
+        self.text.ends_with(':')
+    }
+
+    fn writes_exec(&self) -> bool {
+        let (mnemonic, operands) = self.text.split_once(' ').unwrap_or((&self.text, ""));
+        mnemonic.contains("saveexec") || mnemonic.starts_with("v_cmpx") || operands.starts_with("exec")
+    }
+}
+
+impl FinalListing {
+    /// With the paths that the rows refer to.
+    pub fn all(survey: &Survey, [followed, own]: [&str; 2], show_path: ShowPath<'_>) -> (Vec<Self>, Vec<String>) {
+        let [followed, own] = [followed, own].map(FinalCode::read);
+        let twins = followed.by_symbol();
+        let mut numbers: Vec<_> = followed.files.keys().copied().collect();
+        numbers.sort_unstable();
+        let known: FxHashSet<_> = survey.functions.iter().map(|function| function.symbol.as_str()).collect();
+        let mut listings = Vec::new();
+        for function in own.functions.iter().filter(|function| !is_twin(function.symbol)) {
+            let mut listing = Self::new(function, twins.get(function.symbol).copied(), &numbers);
+            // Some object formats put an underscore before every symbol.
+            let bare = function.symbol.strip_prefix('_').filter(|_| !known.contains(function.symbol));
+            listing.symbol = bare.filter(|bare| known.contains(bare)).unwrap_or(function.symbol).into();
+            listings.push(listing);
+        }
+        mark_branches(&mut listings, survey);
+        (listings, numbers.iter().map(|number| show_path(&followed.files[number])).collect())
+    }
+
+    fn new(own: &FinalFunction<'_>, followed: Option<&FinalFunction<'_>>, file_numbers: &[u32]) -> Self {
+        let followed = followed.map_or(&[][..], |function| &function.instructions);
+        let twins = twins(&own.instructions, followed);
+        let figures = own.figures.iter().map(|&(name, value)| (name.into(), value)).collect();
+        let mut listing = Self { figures, ..Self::default() };
+        for (at, instruction) in own.instructions.iter().enumerate() {
+            listing.rows.extend(instruction.label.map(|label| FinalRow { text: label.into(), ..FinalRow::default() }));
+            let mut row = FinalRow { text: instruction.spelt(), ..FinalRow::default() };
+            if let Some(&twin) = twins.get(&at) {
+                listing.rows_of_followed.insert(twin, listing.rows.len());
+                let position = followed[twin].position;
+                let file = file_numbers.binary_search(&position.file).ok().filter(|_| position.line > 0);
+                row.place = file.map(|file| (file, position.line));
+            }
+            listing.rows.push(row);
+        }
+        listing
+    }
+
+    /// For the jump at this position of the followed compile. None for another target's, or where the code does not say.
+    pub(super) fn divergence(&self, position: usize) -> Option<Divergence> {
+        self.divergence_at(*self.rows_of_followed.get(&position)?)
+    }
+
+    pub fn divergence_at(&self, row: usize) -> Option<Divergence> {
+        let test = self.rows[row].text.strip_prefix("s_cbranch_")?;
+        if !test.starts_with("exec") {
+            return Some(Divergence::Uniform);
+        }
+        // A uniform jump whose test is known to be true is also written as one on EXEC, which is then left alone.
+        let before = self.rows[..row].iter().rev();
+        let mut block = before.take_while(|row| !row.is_label() && !row.text.starts_with("s_cbranch"));
+        block.any(FinalRow::writes_exec).then_some(Divergence::Divergent)
+    }
+}
+
+/// For each instruction of `own` that `followed` has too, its position there. Line numbers can swap neighbours.
+fn twins(own: &[Instruction<'_>], followed: &[Instruction<'_>]) -> FxHashMap<usize, usize> {
+    let own: Vec<_> = own.iter().map(Instruction::mnemonic).collect();
+    let followed: Vec<_> = followed.iter().map(Instruction::mnemonic).collect();
+    let steps = similar::capture_diff_slices(Algorithm::Myers, &own, &followed).into_iter();
+    let same = steps.filter(|step| matches!(step, DiffOp::Equal { .. }));
+    same.flat_map(|step| step.old_range().zip(step.new_range())).collect()
+}
+
+fn mark_branches(listings: &mut [FinalListing], survey: &Survey) {
+    let mut by_symbol: FxHashMap<_, _> = listings.iter_mut().map(|listing| (listing.symbol.clone(), listing)).collect();
+    for id in survey.ids() {
+        for copy in &survey.branch(id).copies {
+            let Some(listing) = by_symbol.get_mut(&copy.symbol) else { continue };
+            if let Some(&row) = copy.position.and_then(|position| listing.rows_of_followed.get(&position)) {
+                listing.rows[row].branch.get_or_insert(id);
+            }
+        }
+    }
+}

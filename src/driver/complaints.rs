@@ -1,0 +1,47 @@
+//! A compiler's errors, each at its line.
+
+use super::paths::Paths;
+use crate::model::Location;
+use crate::session::Complaint;
+use crate::text::Diagnostic;
+
+/// There is always one.
+pub fn complaints_in(failure: &Diagnostic, paths: &Paths) -> Vec<Complaint> {
+    let mut complaints = read(failure.message());
+    for location in complaints.iter_mut().filter_map(|complaint| complaint.location.as_mut()) {
+        location.path = paths.printed(&location.path);
+    }
+    if complaints.is_empty() {
+        complaints.push(Complaint { location: None, message: failure.to_string() });
+    }
+    complaints
+}
+
+/// clang writes `PLACE: error: CAUSE`. rustc writes `error: CAUSE`, and `--> PLACE` on the next line.
+fn read(log: &str) -> Vec<Complaint> {
+    let mut complaints = Vec::new();
+    let mut lines = log.lines().peekable();
+    while let Some(line) = lines.next() {
+        let as_clang = [": error: ", ": fatal error: "].iter().find_map(|sign| line.split_once(sign));
+        let arrow = lines.peek().and_then(|next| next.trim_start().strip_prefix("--> "));
+        let cause = line.split_once(": ").filter(|(word, _)| word.starts_with("error")).map(|(_, cause)| cause);
+        if let Some((place, message)) = as_clang.or(arrow.zip(cause)) {
+            complaints.push(Complaint { location: Location::parse(place), message: message.into() });
+        }
+    }
+    complaints
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_compilers_errors_are_placed_and_warnings_are_not_among_them() {
+        let log = "a.c:1:2: warning: w\na.c:3:7: error: no `x`\n  3 | x;\nwarning: v\n --> b.rs:1:1\n\
+                   error[E0425]: no `y`\n --> b.rs:9:5\nerror: aborting";
+        let found: Vec<_> =
+            read(log).into_iter().map(|it| format!("{} {}", it.location.unwrap(), it.message)).collect();
+        assert_eq!(found, ["a.c:3:7 no `x`", "b.rs:9:5 no `y`"]);
+    }
+}

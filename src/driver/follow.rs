@@ -1,0 +1,103 @@
+//! The compiles that follow every branch of a file to the final code.
+
+use serde::{Deserialize, Serialize};
+
+use super::compiler::{Compiler, Goal, Job, Start};
+use super::paths::Paths;
+use crate::compile::remedy::Footprints;
+use crate::compile::{Compiled, LineTables, Survey, Tagged, tag};
+use crate::syntax::Language;
+use crate::text::Diagnostic;
+use crate::toolchain::Cancel;
+
+/// The last pass over the whole module in every release's optimiser.
+const END_OF_OPTIMISER: &str = "constmerge";
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Followed {
+    pub survey: Survey,
+    /// With the tags, where the compiler takes them.
+    pub front_ir: String,
+    pub optimised_ir: String,
+    /// The assembly that comes of it. Empty where the link makes the code.
+    pub followed_code: String,
+    /// The assembly of the user's own command.
+    pub own_code: String,
+    pub footprints: Footprints,
+}
+
+pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Result<Followed, Diagnostic> {
+    let with_tags = || {
+        let (tagged, front_ir) = tagged_front(compiler, paths, cancel)?;
+        let traced = compile_tagged(compiler, &front_ir, Vec::new(), cancel)?;
+        Ok::<_, Diagnostic>((tagged, front_ir, traced))
+    };
+    let as_given = || {
+        if compiler.route.leaves_code_to_the_link() {
+            return Ok(None);
+        }
+        let job = Job { start: Start::Source, goal: Goal::Assembly, lines: LineTables::AsGiven, options: Vec::new() };
+        compiler.run(&job, cancel).map(|output| Some(output.code))
+    };
+    let (with_tags, plain) = rayon::join(with_tags, as_given);
+    let (tagged, front_ir, traced) = with_tags?;
+    let plain = plain?;
+    let assembly = plain.as_deref().map(|plain| [traced.code.as_str(), plain]);
+    let survey =
+        Survey::new(tagged, &Compiled { optimised_ir: &traced.optimised_ir, assembly }, &|path| paths.typed(path));
+    let own_code = plain.unwrap_or_default();
+    let footprints = Footprints::new(&own_code, &survey.triple);
+    Ok(Followed {
+        survey,
+        front_ir,
+        optimised_ir: traced.optimised_ir,
+        followed_code: traced.code,
+        own_code,
+        footprints,
+    })
+}
+
+/// The front end's branches, and its IR with their tags.
+pub(super) fn tagged_front(
+    compiler: &Compiler,
+    paths: &Paths,
+    cancel: &Cancel,
+) -> Result<(Tagged, String), Diagnostic> {
+    let front_ir = compiler.route.front_ir(LineTables::ForFollowing, cancel)?;
+    if !front_ir.contains("target triple") && compiler.recipe.language != Language::Ir {
+        return Err(Diagnostic::new(&paths.main, format!("{} gave no IR for it", compiler.name)));
+    }
+    let mut tagged = tag(&front_ir, compiler.takes_ir(), &|path| paths.printed(path));
+    let ir = tagged.ir.take().unwrap_or(front_ir);
+    Ok((tagged, ir))
+}
+
+pub(super) struct Traced {
+    pub optimised_ir: String,
+    /// The assembly, unless the link makes it.
+    pub code: String,
+}
+
+pub(super) fn compile_tagged(
+    compiler: &Compiler,
+    ir: &str,
+    mut options: Vec<String>,
+    cancel: &Cancel,
+) -> Result<Traced, Diagnostic> {
+    if compiler.route.leaves_code_to_the_link() {
+        let output = compiler.run(&compiler.following(ir, Goal::OptimisedIr, options), cancel)?;
+        return Ok(Traced { optimised_ir: output.code, code: String::new() });
+    }
+    // Without this, an instruction with no line would seem to have that of the one before.
+    options.push("-use-unknown-locations=Enable".into());
+    if compiler.recipe.language == Language::Ir {
+        let code = compiler.run(&compiler.following(ir, Goal::Assembly, options), cancel)?.code;
+        return Ok(Traced { optimised_ir: ir.into(), code });
+    }
+    options.push(format!("-print-after={END_OF_OPTIMISER}"));
+    let mut optimised_ir = None;
+    let job = compiler.following(ir, Goal::Assembly, options);
+    let code = compiler.run_with_dumps(job, cancel, |dump| optimised_ir = Some(dump.text.to_string()))?;
+    // At -O0 there is no such pass.
+    Ok(Traced { optimised_ir: optimised_ir.unwrap_or_else(|| ir.into()), code })
+}

@@ -1,0 +1,154 @@
+//! A story in words, as the screen shows it and a bug report quotes it.
+//!
+//! Sessions hold these types, so a field here is never renamed.
+
+use serde::{Deserialize, Serialize};
+
+use super::branches::fates;
+use crate::compile::remedy::Advice;
+use crate::compile::{Atlas, Branch, ExcerptLine, Landmark, Reason, Stop, Story};
+use crate::model::{DecisionId, Form};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Told {
+    /// "a conditional jump (jle .LBB0_2) in f", for the copies that matter most. The others' follow.
+    pub headlines: Vec<String>,
+    /// The one that is most to the point first.
+    pub reasons: Vec<ToldReason>,
+    pub stops: Vec<ToldStop>,
+    /// The position of the stop to open on.
+    pub deciding: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ToldReason {
+    pub pass: Option<String>,
+    /// Sentences without the last full stop.
+    pub text: String,
+    /// What it rests on, as a phrase.
+    pub basis: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ToldStop {
+    pub reason: ToldReason,
+    /// The form that the pass left.
+    pub form: Form,
+    /// False where the pass only weighed the branch.
+    pub is_change: bool,
+    pub decision: Option<DecisionId>,
+    /// The code round the branch, before the pass and after it.
+    pub excerpts: [Vec<ExcerptLine>; 2],
+}
+
+impl Told {
+    pub fn new(branch: &Branch, story: &Story) -> Self {
+        let Some(copy) = story.copies.first() else { return Self::default() };
+        let reason = |Reason { basis, pass, text }: &Reason| ToldReason {
+            pass: pass.clone(),
+            text: text.clone(),
+            basis: basis.label().into(),
+        };
+        let stop = |stop: &Stop| ToldStop {
+            reason: reason(&stop.as_reason()),
+            form: stop.form,
+            is_change: stop.event.is_some(),
+            decision: stop.decision.clone(),
+            excerpts: stop.excerpts.clone(),
+        };
+        let weight = |&at: &usize| {
+            let stop = &copy.history[at];
+            let is_a_reason = copy.reasons.iter().any(|reason| reason.text == stop.reason);
+            let is_decider = stop.pass == copy.decided_by;
+            (is_a_reason && is_decider, is_a_reason, is_decider, stop.decision.is_some())
+        };
+        Self {
+            headlines: fates(story).iter().map(|fate| fate.headline(branch)).collect(),
+            reasons: copy.reasons.iter().map(reason).collect(),
+            stops: copy.history.iter().map(stop).collect(),
+            deciding: (0..copy.history.len()).max_by_key(weight).unwrap_or(0),
+        }
+    }
+
+    /// `quote` is the branch's line.
+    pub fn markdown(&self, atlas: &Atlas, branch: &Landmark, quote: &str, advice: Option<&Advice>) -> String {
+        let command = format!("{} {}", atlas.compiler, atlas.flags.join(" "));
+        let mut parts = vec![format!("### {} is {}", code_span(&branch.location.to_string()), branch.form.phrase())];
+        parts.push(fenced("", [quote.trim()]));
+        parts.push(format!("Compiled by {} for {}:", code_span(command.trim()), code_span(&atlas.target)));
+        parts.push(fenced("text", &self.headlines));
+        parts.extend(self.reasons.iter().map(|reason| format!("{} ({})", prose(&reason.sentence()), reason.basis)));
+        let item = |(stop, number): (&ToldStop, usize)| format!("{number}. {}", prose(&stop.reason.sentence()));
+        if !self.stops.is_empty() {
+            parts.push("#### The passes that changed or weighed it".into());
+            parts.push(self.stops.iter().zip(1..).map(item).collect::<Vec<_>>().join("\n"));
+        }
+        for (remedy, number) in advice.iter().flat_map(|advice| &advice.remedies).zip(1..) {
+            parts.push(format!("#### Remedy {number}: {}", prose(&remedy.name)));
+            parts.extend(remedy.rewrite.iter().map(|rewrite| fenced("diff", rewrite.patch.lines())));
+            if !remedy.flags.is_empty() {
+                parts.push(format!("Compile with {}.", code_span(&remedy.flags.join(" "))));
+            }
+            parts.push(prose(&remedy.consequences()));
+        }
+        if let Some(advice) = advice.filter(|advice| advice.remedies.is_empty()) {
+            parts.extend(["#### Remedies".into(), prose(&advice.apology())]);
+        }
+        parts.join("\n\n") + "\n"
+    }
+}
+
+impl ToldReason {
+    /// With its pass and its full stop.
+    pub fn sentence(&self) -> String {
+        let pass = self.pass.as_ref().map(|pass| format!("{pass}: ")).unwrap_or_default();
+        format!("{pass}{}.", self.text)
+    }
+}
+
+/// More backticks than `text` has in a row.
+fn fence_for(text: &str, least: usize) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
+}
+
+pub fn fenced(language: &str, lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let text: String = lines.into_iter().map(|line| format!("{}\n", line.as_ref())).collect();
+    let fence = fence_for(&text, 3);
+    format!("{fence}{language}\n{text}{fence}")
+}
+
+pub fn code_span(text: &str) -> String {
+    let fence = fence_for(text, 1);
+    let gap = if fence.len() > 1 { " " } else { "" };
+    format!("{fence}{gap}{text}{gap}{fence}")
+}
+
+/// Our sentences quote code in backticks. A name outside them must not turn into markup.
+pub fn prose(sentence: &str) -> String {
+    let has_pairs = sentence.matches('`').count().is_multiple_of(2);
+    let mut is_code = false;
+    let mut text = String::new();
+    for c in sentence.chars() {
+        is_code ^= c == '`' && has_pairs;
+        if !is_code && ("\\<>*_[]&~".contains(c) || c == '`' && !has_pairs) {
+            text.push('\\');
+        }
+        text.push(c);
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_users_text_stays_text_in_markdown() {
+        assert_eq!(prose("In f<T*>: `a<b` stays"), "In f\\<T\\*\\>: `a<b` stays");
+        assert_eq!(prose("one ` and <b>"), "one \\` and \\<b\\>");
+        assert_eq!(fenced("c", ["// ```"]), "````c\n// ```\n````");
+        assert_eq!(code_span("a`b"), "`` a`b ``");
+    }
+}

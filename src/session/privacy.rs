@@ -1,0 +1,79 @@
+//! Keeping the names of the author's folders out of a session.
+
+use std::path::Path;
+
+use crate::syntax::debug_info::escape;
+
+#[derive(Default)]
+pub struct Privacy {
+    /// Each folder with what stands for it, the longest first.
+    folders: Vec<(String, String)>,
+}
+
+impl Privacy {
+    /// All are absolute. Paths in or near one of `places` become relative to it, and others in `home` start with `~`.
+    pub fn new<'p>(places: impl IntoIterator<Item = &'p Path>, home: Option<&Path>) -> Self {
+        let mut folders = Vec::<(String, String)>::new();
+        let mut add = |folder: &Path, stand_in: String| {
+            let folder = folder.to_string_lossy().into_owned();
+            if folder != "/" && folders.iter().all(|(known, _)| *known != folder) {
+                // IR spells some characters as escapes.
+                folders.extend([(escape(&folder), stand_in.clone()), (folder, stand_in)]);
+            }
+        };
+        for place in places {
+            add(place, ".".into());
+            // A folder at the top, such as /usr, is nobody's own.
+            let above = place.ancestors().skip(1).filter(|folder| folder.components().count() > 2);
+            for (folder, steps) in above.zip(1..) {
+                add(folder, vec![".."; steps].join("/"));
+            }
+        }
+        if let Some(home) = home {
+            add(home, "~".into());
+        }
+        folders.sort_by_key(|(folder, _)| std::cmp::Reverse(folder.len()));
+        Self { folders }
+    }
+
+    pub fn scrub(&self, text: &str) -> String {
+        self.folders.iter().fold(text.into(), |text, (folder, stand_in)| without(&text, folder, stand_in))
+    }
+
+    pub(super) fn scrub_json(&self, json: &mut serde_json::Value) {
+        match json {
+            serde_json::Value::String(text) => *text = self.scrub(text),
+            serde_json::Value::Array(items) => items.iter_mut().for_each(|item| self.scrub_json(item)),
+            serde_json::Value::Object(fields) => fields.values_mut().for_each(|field| self.scrub_json(field)),
+            _ => {}
+        }
+    }
+}
+
+fn without(text: &str, folder: &str, stand_in: &str) -> String {
+    let mut parts = text.split(folder);
+    let mut scrubbed = parts.next().unwrap_or("").to_string();
+    for rest in parts {
+        let is_another_name = rest.starts_with(|c: char| c.is_alphanumeric() || "-_.".contains(c));
+        let inside = rest.strip_prefix('/').filter(|_| stand_in == "." && !scrubbed.ends_with("-I"));
+        match inside {
+            Some(inside) => scrubbed += inside,
+            None => scrubbed.extend([if is_another_name { folder } else { stand_in }, rest]),
+        }
+    }
+    scrubbed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_near_the_project_become_relative_and_the_systems_stay() {
+        let privacy = Privacy::new([Path::new("/home/user/zlib/src")], Some(Path::new("/home/user")));
+        let text = "/home/user/zlib/src/a.c -I/home/user/zlib/src/x \"/home/user/zlib/build\" /usr/include/b.h";
+        assert_eq!(privacy.scrub(text), "a.c -I./x \"../build\" /usr/include/b.h");
+        assert_eq!(privacy.scrub("directory: \"/home/user/zlib/src\""), "directory: \".\"");
+        assert_eq!(privacy.scrub("/home/user/zlib/src2/c.h"), "../src2/c.h");
+    }
+}

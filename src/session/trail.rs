@@ -1,0 +1,343 @@
+//! A session on source: which branch is open, which stop of its story, and what the compiler is still to be asked.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use super::roster::{Roster, Sort};
+use super::{Action, Compiled, Fact, Known, LineEdit, Revision, RevisionKey, Stepper, View, Want, World};
+use crate::compile::remedy::{Advice, Remedy};
+use crate::compile::{Atlas, Landmark, Spot, knobs_among};
+use crate::engine::{Document, Scope, set_knobs};
+use crate::model::{DecisionId, Settings};
+use crate::render::told::{Told, ToldStop};
+use crate::stages::Capture;
+use crate::syntax::source::SourceFile;
+use crate::text::{Diagnostic, Source, plural};
+
+static NOTHING_YET: LazyLock<Compiled> = LazyLock::new(Compiled::default);
+
+#[derive(Clone, Default)]
+pub struct Trail {
+    pub known: Known,
+    pub(super) place: Place,
+    /// The position of the open branch in the atlas.
+    pub branch: Option<usize>,
+    /// The remedy that is being looked at.
+    pub remedy: Option<usize>,
+    pub sort: Sort,
+    /// The one kind of branch that is listed. None lists them all.
+    pub filter: Option<&'static str>,
+    /// Emptied whenever it may have changed.
+    pub(super) roster: OnceLock<Arc<Roster>>,
+}
+
+pub struct FileChanges {
+    /// Of the two revisions, the lesser first, so that an undo has those of what it takes back.
+    pub keys: [RevisionKey; 2],
+    /// Each as it is and as it would be.
+    pub files: Vec<[Arc<Source>; 2]>,
+}
+
+/// Where the user is, in terms that hold before the compile is done.
+#[derive(Clone, Default)]
+pub(super) struct Place {
+    /// None stands for the branch that matters most.
+    spot: Option<Spot>,
+    halt: Halt,
+}
+
+#[derive(Clone, Default)]
+enum Halt {
+    #[default]
+    Deciding,
+    Stop(usize),
+    /// It need not be one of the story's.
+    Decision(DecisionId),
+}
+
+impl World {
+    /// A source file, of which nothing is compiled yet.
+    pub fn of_source(main: Arc<Source>, settings: Settings, scope: Scope) -> Result<Self, Diagnostic> {
+        // Which functions there are is the atlas's business.
+        let scope = Scope { function: None, ..scope };
+        let document = no_stages(&main)?;
+        Ok(Self { revision: Some(Revision::new(main).into()), ..Self::new(document, settings, scope) })
+    }
+
+    fn revised(&self, revision: Revision) -> Result<Self, Diagnostic> {
+        let document = no_stages(&revision.main.source)?;
+        Ok(Self { revision: Some(revision.into()), unedited: document.clone(), document, ..self.clone() })
+    }
+
+    /// The settings of the real compile, where the stages tell them.
+    pub(super) fn as_compiled(&self) -> Option<Settings> {
+        let capture = self.document.capture().filter(|capture| !capture.compiler.is_empty())?;
+        let mut settings = Settings { release: capture.llvm, mcpu: self.settings.mcpu.clone(), ..Settings::default() };
+        set_knobs(&mut settings, &capture.knobs).ok()?;
+        Some(settings)
+    }
+
+    /// Whether a knob, a model or the release is not that of the real compile.
+    pub fn is_what_if(&self) -> bool {
+        self.as_compiled().is_some_and(|real| real != self.settings)
+    }
+}
+
+fn no_stages(main: &Source) -> Result<Arc<Document>, Diagnostic> {
+    Document::open(Source::new(main.name(), Capture::default().write("", [])).into(), None).map(Arc::new)
+}
+
+impl Stepper {
+    pub fn revision(&self) -> Option<&Arc<Revision>> {
+        self.world.revision.as_ref()
+    }
+
+    pub fn compiled(&self) -> &Compiled {
+        self.revision().and_then(|revision| self.trail.known.get(&revision.key)).unwrap_or(&NOTHING_YET)
+    }
+
+    pub fn atlas(&self) -> Option<&Atlas> {
+        self.compiled().atlas.as_deref()
+    }
+
+    pub fn main_path(&self) -> &str {
+        self.document().source().name()
+    }
+
+    pub fn file(&self, path: &str) -> Option<&Arc<SourceFile>> {
+        self.file_in(self.revision()?, path)
+    }
+
+    fn file_in<'s>(&'s self, revision: &'s Revision, path: &str) -> Option<&'s Arc<SourceFile>> {
+        revision.file(path).or_else(|| self.trail.known.get(&revision.key)?.files.get(path))
+    }
+
+    /// What an action would do to the source files. None where it leaves the revision alone, or is refused.
+    pub fn file_changes(&self, action: &Action) -> Option<FileChanges> {
+        let before = self.revision()?;
+        let after = match action {
+            Action::Undo | Action::Redo => self.neighbour(*action == Action::Undo)?.revision.clone()?,
+            Action::Apply(_) | Action::Rewrite(_) => {
+                let mut after = self.clone();
+                after.apply(action).ok()?;
+                after.revision()?.clone()
+            }
+            _ => return None,
+        };
+        let paths: BTreeSet<_> = before.files().chain(after.files()).map(|file| file.source.name()).collect();
+        let texts =
+            |path| Some([self.file_in(before, path)?.source.clone(), self.file_in(&after, path)?.source.clone()]);
+        let files = paths.into_iter().filter_map(texts).filter(|[old, new]| old.text() != new.text()).collect();
+        let mut keys = [before.key, after.key];
+        keys.sort_unstable();
+        (before.key != after.key).then_some(FileChanges { keys, files })
+    }
+
+    pub fn landmark(&self) -> Option<&Landmark> {
+        self.atlas()?.branches.get(self.trail.branch?)
+    }
+
+    /// Where the open branch is, or was before an edit.
+    pub fn spot(&self) -> Option<&Spot> {
+        self.trail.place.spot.as_ref()
+    }
+
+    pub fn story(&self) -> Option<&Told> {
+        self.compiled().stories.get(&self.landmark()?.id).map(Arc::as_ref)
+    }
+
+    pub fn advice(&self) -> Option<&Advice> {
+        self.compiled().advice.get(&self.landmark()?.id).map(Arc::as_ref)
+    }
+
+    /// The open stop, with its position in the story.
+    pub fn stop(&self) -> Option<(usize, &ToldStop)> {
+        let story = self.story()?;
+        let at = match &self.trail.place.halt {
+            Halt::Deciding => story.deciding,
+            Halt::Stop(at) => *at,
+            Halt::Decision(id) => story.stops.iter().position(|stop| stop.decision.as_ref() == Some(id))?,
+        };
+        Some((at, story.stops.get(at)?))
+    }
+
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.advice()?.remedies.get(self.trail.remedy?)
+    }
+
+    /// The most pressing thing that is not known yet.
+    pub fn want(&self) -> Option<Want> {
+        let compiled = self.compiled();
+        if self.revision().is_none() || !compiled.complaints.is_empty() {
+            return None;
+        }
+        if compiled.atlas.is_none() {
+            return Some(Want::Atlas);
+        }
+        let branch = self.landmark().map(|branch| branch.id);
+        if self.story().is_none() && branch.is_some() {
+            return branch.map(Want::Story);
+        }
+        let mut coverage = compiled.coverage.clone();
+        let told = self.story().into_iter().flat_map(|story| &story.stops).filter_map(|stop| stop.decision.as_ref());
+        let needed = told.chain(self.world.choices.by_id.keys());
+        coverage.decisions.extend(needed.filter(|id| self.document().function_of(id).is_none()).cloned());
+        coverage.is_whole |= matches!(self.view, View::Overview | View::Sweep);
+        if coverage == compiled.coverage && self.advice().is_none() && branch.is_some() {
+            return branch.map(Want::Advice);
+        }
+        // Then the list can show what else a knob flips.
+        coverage.is_whole |= coverage == compiled.coverage && self.world.is_what_if();
+        (coverage != compiled.coverage).then_some(Want::Stages(coverage))
+    }
+
+    pub fn learn(&mut self, key: RevisionKey, fact: Fact) -> Result<(), Diagnostic> {
+        let compiled = self.trail.known.get(&key).unwrap_or(&NOTHING_YET).with(fact);
+        self.trail.known.insert_mut(key, compiled);
+        if self.revision().is_none_or(|revision| revision.key != key) {
+            return Ok(());
+        }
+        let world = self.with_latest_stages(self.world.clone())?;
+        if Arc::ptr_eq(&world, &self.world) { self.locate(self.taken) } else { self.enter(world, None) }
+    }
+
+    /// An edit of a stage, which only a session of format 1 can hold, keeps its own.
+    pub(super) fn with_latest_stages(&self, world: Arc<World>) -> Result<Arc<World>, Diagnostic> {
+        let Some(revision) = world.revision.as_ref().filter(|_| Arc::ptr_eq(&world.document, &world.unedited)) else {
+            return Ok(world);
+        };
+        let document = match self.trail.known.get(&revision.key).and_then(|compiled| compiled.stages.clone()) {
+            Some(latest) if !Arc::ptr_eq(&latest, &world.document) => latest,
+            None if !world.document.all_functions().is_empty() => no_stages(&revision.main.source)?,
+            _ => return Ok(world),
+        };
+        Ok(World { unedited: document.clone(), document, ..World::clone(&world) }.into())
+    }
+
+    /// Finds the branch and the decision that the place stands for, as far as they are known.
+    pub(super) fn locate(&mut self, taken: usize) -> Result<(), Diagnostic> {
+        self.trail.roster.take();
+        let first = |atlas: &Atlas| (0..atlas.branches.len()).min_by_key(|&at| atlas.branches[at].rank());
+        self.trail.branch = self.atlas().and_then(|atlas| match self.spot() {
+            Some(spot) => atlas.find(spot, self.main_path()),
+            None => first(atlas),
+        });
+        let wanted = match &self.trail.place.halt {
+            Halt::Decision(id) => Some(id),
+            _ => self.stop().and_then(|(_, stop)| stop.decision.as_ref()),
+        };
+        let entry = wanted.and_then(|id| self.position(id).or_else(|| self.heir_of(id)));
+        self.look_at(entry.unwrap_or(self.entries.len()), taken)
+    }
+
+    /// A knob can move a decision to another run of its pass, which gives it another id.
+    fn heir_of(&self, id: &DecisionId) -> Option<usize> {
+        let (first, entries) = self.entries.of(self.document().function_of(id)?);
+        let branch = self.landmark()?.id;
+        let mut decisions = entries.iter().map(|entry| &entry.ruling.decision);
+        let pass = id.split(':').next()?;
+        Some(first + decisions.position(|decision| decision.pass.name == pass && decision.branch() == Some(branch))?)
+    }
+
+    fn require_atlas(&self) -> Result<&Atlas, Diagnostic> {
+        let cause = if self.revision().is_some() { "this text has not been compiled" } else { NO_SOURCE };
+        self.atlas().ok_or_else(|| Diagnostic::plain(cause))
+    }
+
+    pub(super) fn pick(&mut self, spot: &Spot) -> Result<(), Diagnostic> {
+        if self.revision().is_none() {
+            return self.pick_by_line(spot);
+        }
+        let atlas = self.require_atlas()?;
+        if atlas.find(spot, self.main_path()).is_none() {
+            let line = |at: usize| format!("; the nearest is on line {}", atlas.branches[at].location.line);
+            let nearest = atlas.nearest(spot, self.main_path()).map(line).unwrap_or_default();
+            let path = atlas.path_of(spot, self.main_path());
+            return Err(Diagnostic::plain(format!("line {} of {path} has no branch{nearest}", spot.line)));
+        }
+        self.trail.place = Place { spot: Some(spot.clone()), halt: Halt::Deciding };
+        self.locate(0)
+    }
+
+    fn pick_by_line(&mut self, spot: &Spot) -> Result<(), Diagnostic> {
+        let found = self.entries.iter().position(|entry| entry.ruling.decision.line == spot.line);
+        self.look_at(found.ok_or_else(|| Diagnostic::plain(format!("line {} has no decision", spot.line)))?, 0)
+    }
+
+    /// Opens a decision, with the branch that it is about.
+    pub(super) fn pin(&mut self, entry: usize) -> Result<(), Diagnostic> {
+        let decision = &self.entries[entry].ruling.decision;
+        let main = self.main_path();
+        let of_branch = |atlas: &Atlas| Some(atlas.spot_of(atlas.position(decision.branch()?)?, main));
+        let path = Some(self.document().path_of(decision)).filter(|path| *path != main).map(String::from);
+        let spot = self.atlas().and_then(of_branch).unwrap_or(Spot { path, line: decision.line, ..Spot::default() });
+        self.trail.place = Place { spot: Some(spot), halt: Halt::Decision(self.id(entry)) };
+        self.locate(0)
+    }
+
+    /// `number` counts from 1.
+    pub(super) fn halt_at(&mut self, number: usize) -> Result<(), Diagnostic> {
+        self.require_atlas()?;
+        let stops = self.story().ok_or_else(|| Diagnostic::plain("this branch has no story yet"))?.stops.len();
+        if !(1..=stops).contains(&number) {
+            return Err(Diagnostic::plain(format!("this story has {}, and no stop {number}", plural(stops, "stop"))));
+        }
+        self.trail.place.halt = Halt::Stop(number - 1);
+        self.locate(0)
+    }
+
+    /// `number` counts from 1.
+    pub(super) fn require_remedy(&self, number: usize) -> Result<&Remedy, Diagnostic> {
+        self.require_atlas()?;
+        let advice = self.advice().ok_or_else(|| Diagnostic::plain("no remedy has been tried on this branch yet"))?;
+        let found = number.checked_sub(1).and_then(|at| advice.remedies.get(at));
+        found.ok_or_else(|| match advice.remedies.len() {
+            0 => Diagnostic::plain("no remedy was found for this branch"),
+            last => Diagnostic::plain(format!("there is no remedy {number}; the last is {last}")),
+        })
+    }
+
+    pub(super) fn apply_remedy(&mut self, number: usize) -> Result<(), Diagnostic> {
+        let remedy = self.require_remedy(number)?;
+        let mut revision = self.revision().ok_or_else(|| Diagnostic::plain(NO_SOURCE))?.with_flags(&remedy.flags);
+        if let Some(rewrite) = &remedy.rewrite {
+            let lacks = || Diagnostic::plain(format!("this session does not hold {}", rewrite.path));
+            revision = revision.with_file(rewrite.made_on(&self.file(&rewrite.path).ok_or_else(lacks)?.source));
+        }
+        let mut world = self.world.revised(revision)?;
+        let options: Vec<_> = remedy.flags.iter().map(|flag| flag.trim_start_matches("-Cllvm-args=").into()).collect();
+        set_knobs(&mut world.settings, &knobs_among(&options))?;
+        self.revise(world, self.own_spot())
+    }
+
+    pub(super) fn rewrite(&mut self, edit: &LineEdit) -> Result<(), Diagnostic> {
+        let revision = self.revision().ok_or_else(|| Diagnostic::plain(NO_SOURCE))?;
+        let path = edit.path.as_deref().unwrap_or(self.main_path());
+        // A header that holds no code is not known until it changes.
+        let unknown = Source::new(path, "");
+        let old = self.file(path).map_or(&unknown, |file| &file.source);
+        let world = self.world.revised(revision.with_file(edit.made_on(old)?))?;
+        let mut spot = self.own_spot();
+        if let Some(spot) = spot.as_mut().filter(|spot| spot.path == edit.path) {
+            spot.line = edit.moved(spot.line);
+        }
+        self.revise(world, spot)
+    }
+
+    /// The open branch's spot, also where it is open only because it matters most.
+    fn own_spot(&self) -> Option<Spot> {
+        let found = self.atlas().zip(self.trail.branch).map(|(atlas, at)| atlas.spot_of(at, self.main_path()));
+        found.or_else(|| self.spot().cloned())
+    }
+
+    fn revise(&mut self, world: World, spot: Option<Spot>) -> Result<(), Diagnostic> {
+        let before = self.moment();
+        self.trail.place = Place { spot, halt: Halt::Deciding };
+        self.taken = 0;
+        self.enter(world.into(), None)?;
+        self.remember(before);
+        Ok(())
+    }
+}
+
+const NO_SOURCE: &str = "this input is not a source file";

@@ -1,0 +1,88 @@
+//! The final assembly of the open branch's function, with the rows of the linked line marked.
+
+use ratatui::layout::Rect;
+
+use super::canvas::{Canvas, Spans, centred, row, spread};
+use crate::compile::{Atlas, FinalListing};
+use crate::model::Location;
+use crate::session::View;
+use crate::text::demangle;
+use crate::ui::app::{Pane, Target};
+use crate::ui::theme::Role;
+
+/// From this width on, a row says which line it comes from.
+const NARROWEST_WITH_LINES: u16 = 44;
+
+impl Canvas<'_> {
+    pub fn assembly_pane(&mut self, area: Rect) {
+        let inner = self.pane(area, Pane::Assembly, "Assembly", &self.assembly_caption(area.width.saturating_sub(15)));
+        self.assembly(inner);
+    }
+
+    pub fn assembly_tab(&mut self, area: Rect) {
+        let inner = self.main_frame(area, View::Assembly, "Assembly", &self.assembly_caption(area.width / 2));
+        self.assembly(inner);
+    }
+
+    /// A GPU kernel's registers and occupancy, and else the function's name.
+    fn assembly_caption(&self, columns: u16) -> String {
+        let Some((listing, _)) = self.app.assembly_place() else { return String::new() };
+        let figures = listing.figures.iter().filter(|(name, _)| name != "code bytes");
+        let mut parts: Vec<_> = figures.map(|(name, value)| format!("{name} {value}")).collect();
+        parts.insert(0, demangle(&listing.symbol).into());
+        while parts.len() > 1 && parts.join(" · ").chars().count() > columns.into() {
+            parts.remove(0);
+        }
+        crate::text::shorten(&parts.join(" · "), columns.into()).into_owned()
+    }
+
+    fn assembly(&mut self, inner: Rect) {
+        let stepper = self.app.stepper();
+        if stepper.revision().is_none() {
+            return self.remark(inner, "The final assembly is shown for a source file.");
+        }
+        if self.app.hides_anything() {
+            return self.remark(inner, &self.app.excuse());
+        }
+        let Some(atlas) = stepper.atlas() else { return };
+        let Some((listing, chosen)) = self.app.assembly_place() else {
+            let is_in_session = !self.app.is_live && stepper.story().is_none();
+            let remark = if is_in_session { self.awaited("this function") } else { "Its function has no code.".into() };
+            return self.remark(inner, &remark);
+        };
+        let linked = self.app.linked_line();
+        let top = centred(chosen, listing.rows.len(), inner.height);
+        self.scrollbar(inner, top, listing.rows.len());
+        for at in (top..listing.rows.len()).take(inner.height.into()) {
+            let place = row(inner, at - top);
+            self.put(place, self.assembly_row(atlas, listing, at, &linked, inner.width));
+            self.targets.push((place, Target::AssemblyRow(at)));
+            let is_own = listing.rows[at].branch.is_some() || atlas.is_from(&listing.rows[at], &linked);
+            if at == chosen && (is_own || self.app.pane == Pane::Assembly) {
+                self.highlight(place);
+            }
+        }
+    }
+
+    fn assembly_row(&self, atlas: &Atlas, listing: &FinalListing, at: usize, linked: &Location, columns: u16) -> Spans {
+        let (look, row) = (self.look, &listing.rows[at]);
+        if row.is_label() {
+            return vec![look.bold(Role::Text, format!(" {}", row.text))];
+        }
+        let is_own = row.branch.is_some() && row.branch == self.app.stepper().landmark().map(|branch| branch.id);
+        let mut left = vec![
+            look.span(Role::Accent, if atlas.is_from(row, linked) { "▎" } else { " " }),
+            look.bold(Role::Accent, if is_own { "▸ " } else { "  " }),
+        ];
+        left.extend(self.coloured(&row.text));
+        let mut right = String::new();
+        if columns >= NARROWEST_WITH_LINES {
+            right.extend(listing.divergence_at(at).map(|divergence| format!(" {}", divergence.word())));
+            right.extend(atlas.place_of(row).map(|place| match place.path.rsplit('/').next() {
+                Some(name) if place.path != linked.path => format!(" {name}:{} ", place.line),
+                _ => format!(" {} ", place.line),
+            }));
+        }
+        spread(left, self.dim(&right), columns.into())
+    }
+}

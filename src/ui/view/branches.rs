@@ -1,0 +1,87 @@
+//! The list of a source file's branches, by their own text, under the names of their functions.
+
+use ratatui::layout::Rect;
+
+use super::canvas::{Canvas, Spans, centred, form_role, row, spread};
+use crate::compile::{Divergence, Landmark};
+use crate::text::demangle;
+use crate::ui::app::{Pane, Target};
+use crate::ui::theme::Role;
+
+/// "950", "12k", "3M"
+fn rounded(count: u64) -> String {
+    let units = [(1_000_000_000, "G"), (1_000_000, "M"), (1_000, "k")];
+    let (unit, letter) = units.into_iter().find(|&(unit, _)| count >= unit).unwrap_or((1, ""));
+    format!("{}{letter}", count / unit)
+}
+
+impl Canvas<'_> {
+    pub fn branches(&mut self, area: Rect) {
+        let stepper = self.app.stepper();
+        let order = &stepper.roster().order;
+        let place = order.iter().position(|&branch| Some(branch) == stepper.trail.branch);
+        let filter = stepper.trail.filter.map(|tag| format!("{tag} · ")).unwrap_or_default();
+        let caption =
+            format!("{filter}by {} · {}/{}", stepper.trail.sort.word(), place.map_or(0, |at| at + 1), order.len());
+        let Some(atlas) = stepper.atlas() else {
+            self.pane(area, Pane::List, "Branches", "");
+            return;
+        };
+        let inner = self.pane(area, Pane::List, "Branches", &caption);
+        // Each row is a branch, or the heading that stands before it.
+        let mut rows = Vec::new();
+        for function in order.chunk_by(|&one, &other| atlas.branches[one].function == atlas.branches[other].function) {
+            rows.push((function[0], true));
+            rows.extend(function.iter().map(|&branch| (branch, false)));
+        }
+        let open = rows.iter().rposition(|&(branch, _)| Some(branch) == stepper.trail.branch);
+        let top = centred(open.unwrap_or(0), rows.len(), inner.height);
+        self.scrollbar(inner, top, rows.len());
+        let digits = atlas.branches.iter().map(|branch| branch.location.line).max().unwrap_or(0).to_string().len();
+        for (index, &(at, is_heading)) in rows.iter().enumerate().skip(top).take(inner.height.into()) {
+            let place = row(inner, index - top);
+            let branch = &atlas.branches[at];
+            self.targets.push((place, Target::Branch(at)));
+            if is_heading {
+                self.put(place, self.heading(branch));
+                continue;
+            }
+            self.put(place, self.branch_row(branch, Some(index) == open, digits, inner.width.into()));
+            if Some(index) == open {
+                self.highlight(place);
+            }
+        }
+    }
+
+    fn heading(&self, branch: &Landmark) -> Spans {
+        let path = &branch.location.path;
+        let file = path.rsplit('/').next().filter(|_| path != self.app.stepper().main_path());
+        let file = file.map(|name| format!(" {name} ›")).unwrap_or_default();
+        vec![self.look.span(Role::Dim, file), self.look.bold(Role::Dim, format!(" {}", demangle(&branch.function)))]
+    }
+
+    fn branch_row(&self, branch: &Landmark, is_open: bool, digits: usize, columns: usize) -> Spans {
+        let look = self.look;
+        let is_hidden = self.app.hides_branch(branch.id);
+        let (role, form) =
+            if is_hidden { (Role::Dim, "·") } else { (form_role(branch.form), branch.form.plain_word()) };
+        let left = vec![
+            look.bold(Role::Accent, if is_open { "▸" } else { " " }),
+            look.span(Role::Dim, format!("{:>digits$} ", branch.location.line)),
+            look.span(role, format!("{form:6} ")),
+            look.span(Role::Dim, if branch.is_added() { "+" } else { "" }),
+            look.span(Role::Text, &branch.text),
+        ];
+        let mut right = Vec::new();
+        right.extend(branch.runs().map(|runs| look.span(Role::Number, format!(" {}", rounded(runs)))));
+        if branch.divergence == Some(Divergence::Divergent) && !is_hidden {
+            right.push(look.span(Role::Unknown, " div"));
+        }
+        if branch.depth > 0 {
+            right.push(look.span(Role::Dim, format!(" ↻{}", branch.depth)));
+        }
+        let is_flipped = self.app.stepper().roster().flipped.contains(&branch.id) && !is_hidden;
+        right.push(look.bold(Role::Accent, if is_flipped { "⇄" } else { " " }));
+        spread(left, right, columns)
+    }
+}

@@ -1,0 +1,112 @@
+//! The remedies that the compiler has proved, and one of them in full.
+
+use ratatui::layout::Rect;
+
+use super::canvas::{Canvas, Spans, padded, row};
+use crate::compile::remedy::Remedy;
+use crate::session::View;
+use crate::text::plural;
+use crate::ui::app::Target;
+use crate::ui::keys::Command;
+use crate::ui::theme::Role;
+
+impl Canvas<'_> {
+    pub fn remedy_rows(&self, width: u16) -> u16 {
+        self.remedy_lines(width.saturating_sub(4)).len().clamp(1, 100) as u16
+    }
+
+    pub fn remedies(&mut self, area: Rect) {
+        let is_shown = !self.app.hides_remedies();
+        let title = if self.app.is_on_a_jump() && is_shown { "To remove the jump" } else { "To change it" };
+        let inner = self.frame(area, title, Vec::new(), false);
+        let columns = padded(inner).width;
+        let advice = self.app.stepper().advice().filter(|advice| is_shown && !advice.remedies.is_empty());
+        let Some(advice) = advice else {
+            return self.put_all(padded(inner), self.short_remedy_lines(columns, inner.height));
+        };
+        let has_room = self.remedy_lines(columns).len() <= inner.height.into();
+        let mut shown = 0;
+        for (at, remedy) in advice.remedies.iter().enumerate() {
+            for line in self.remedy_item(at, remedy, has_room, columns) {
+                self.put(row(padded(inner), shown), line);
+                self.targets.push((row(inner, shown), Target::Command(Command::Remedy(at))));
+                shown += 1;
+            }
+        }
+    }
+
+    /// What was tried in vain can be long. Then it is only counted, and the Why pane has it all.
+    fn short_remedy_lines(&self, columns: u16, rows: u16) -> Vec<Spans> {
+        let lines = self.remedy_lines(columns);
+        let Some(advice) = self.app.stepper().advice().filter(|_| lines.len() > rows.into()) else { return lines };
+        let text = format!("No remedy, after {}. The Why pane lists them.", plural(advice.tried.len(), "experiment"));
+        self.wrapped(Role::Dim, &text, columns)
+    }
+
+    pub fn remedy_lines(&self, columns: u16) -> Vec<Spans> {
+        let stepper = self.app.stepper();
+        match stepper.advice() {
+            _ if stepper.landmark().is_none() => Vec::new(),
+            _ if self.app.hides_remedies() => self.wrapped(Role::Dim, &self.app.excuse(), columns),
+            None => self.wrapped(Role::Dim, &self.awaited("its remedies"), columns),
+            Some(advice) if advice.remedies.is_empty() => {
+                self.wrapped(Role::Dim, &format!("No remedy. {}", advice.apology()), columns)
+            }
+            Some(advice) => advice
+                .remedies
+                .iter()
+                .enumerate()
+                .flat_map(|(at, it)| self.remedy_item(at, it, true, columns))
+                .collect(),
+        }
+    }
+
+    fn remedy_item(&self, at: usize, remedy: &Remedy, with_outcome: bool, columns: u16) -> Vec<Spans> {
+        let look = self.look;
+        let key = look.bold(Role::Accent, format!("{:1} ", self.app.key_for(Command::Remedy(at))));
+        let mut lines = self.hanging(vec![key], Role::Text, &remedy.name, columns);
+        if with_outcome {
+            let outcome = format!("compiled so, {}", remedy.outcome);
+            lines.extend(self.hanging(vec![look.span(Role::Rewrite, "  ✓ ")], Role::Dim, &outcome, columns));
+        }
+        lines
+    }
+
+    /// The patch or the flags, what else they do, and the assembly's diff.
+    pub fn remedy(&mut self, area: Rect) {
+        let (stepper, look) = (self.app.stepper(), self.look);
+        let (Some(at), Some(remedy)) = (stepper.trail.remedy, stepper.remedy()) else { return };
+        let inner = self.main_frame(area, View::Code, &format!("Remedy {}", at + 1), "proved by compiling");
+        let columns = padded(inner).width;
+        let mut lines = self.wrapped(Role::Accent, &remedy.name, columns);
+        if let Some(rewrite) = &remedy.rewrite {
+            let file = stepper.file(&rewrite.path);
+            for (number, new) in &rewrite.lines {
+                let old = file.map_or("", |file| file.source.line(*number));
+                for (sign, role, text) in [('-', Role::Danger, old), ('+', Role::Rewrite, new)] {
+                    let lead = vec![look.span(Role::Dim, format!("{number} ")), look.bold(role, format!("{sign} "))];
+                    lines.extend(self.hanging(lead, role, text.trim(), columns));
+                }
+            }
+        }
+        if !remedy.flags.is_empty() {
+            lines.extend(self.hanging(self.dim("compile with "), Role::Rewrite, &remedy.flags.join(" "), columns));
+        }
+        lines.push(Vec::new());
+        lines.extend(self.wrapped(Role::Text, &remedy.consequences(), columns));
+        lines.extend([Vec::new(), vec![look.bold(Role::Dim, "The assembly")]]);
+        lines.extend(remedy.diff.iter().map(|line| self.diff_line(line)));
+        let top = self.scrolled(true, 0, lines.len(), inner);
+        self.put_all(padded(inner), lines.into_iter().skip(top));
+    }
+
+    fn diff_line(&self, line: &str) -> Spans {
+        let (sign, code) = line.split_at_checked(1).unwrap_or((" ", "…"));
+        let role = match sign {
+            "-" => Role::Danger,
+            "+" => Role::Rewrite,
+            _ => Role::Dim,
+        };
+        vec![self.look.span(role, format!("{sign} {code}"))]
+    }
+}

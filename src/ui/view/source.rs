@@ -1,0 +1,236 @@
+//! The user's file in colour, with each branch's form in the margin and each error under its line.
+
+use std::ops::Range;
+
+use ratatui::layout::Rect;
+use ratatui::style::{Modifier, Style};
+use ratatui::text::Span;
+use unicode_width::UnicodeWidthChar;
+
+use super::canvas::{Canvas, Spans, form_role, row, width_of};
+use crate::compile::Landmark;
+use crate::model::Location;
+use crate::syntax::source::{SourceFile, Token};
+use crate::text::{Source, printable};
+use crate::ui::app::{Overlay, Pane, Target};
+use crate::ui::editor::Editor;
+use crate::ui::theme::Role;
+
+const TAB_COLUMNS: usize = 4;
+
+/// The lines that are in sight.
+struct Page<'f> {
+    source: &'f Source,
+    /// By their bytes in the whole file.
+    tokens: Vec<(Range<usize>, Token)>,
+    cursor: Location,
+    /// The bytes of the cursor's line that must be in sight: its branch's test, or the editor's cursor.
+    wanted: Range<usize>,
+    /// The columns of indentation that every line gives up, to bring that into sight.
+    outdent: usize,
+    editor: Option<&'f Editor>,
+}
+
+fn role_of(token: Token) -> Role {
+    match token {
+        Token::Keyword => Role::Keyword,
+        Token::Type => Role::Type,
+        Token::Function => Role::Function,
+        Token::Number => Role::Number,
+        Token::String => Role::String,
+        Token::Comment => Role::Comment,
+    }
+}
+
+fn columns_of(c: char) -> usize {
+    if c == '\t' { TAB_COLUMNS } else { c.width().unwrap_or(1) }
+}
+
+fn columns_before(line: &str, byte: usize) -> usize {
+    line.char_indices().take_while(|&(at, _)| at < byte).map(|(_, c)| columns_of(c)).sum()
+}
+
+fn indentation(line: &str) -> usize {
+    columns_before(line, line.len() - line.trim_start().len())
+}
+
+fn byte_of(line: &str, column: usize) -> usize {
+    line.char_indices().nth(column).map_or(line.len(), |(at, _)| at)
+}
+
+impl<'f> Page<'f> {
+    fn new(canvas: &Canvas<'f>, file: &'f SourceFile, lines: Range<u32>, columns: usize) -> Self {
+        let source = &*file.source;
+        let cursor = canvas.app.cursor();
+        let editor = if let Overlay::Editor(editor) = &canvas.app.overlay { Some(&**editor) } else { None };
+        let bytes = source.offset_of(lines.start)..source.offset_of(lines.end);
+        let tokens = match editor {
+            // Parsing the whole file anew would hold up each key.
+            Some(_) => {
+                let part = SourceFile::new(Source::new("", &source.text()[bytes.clone()]).into(), file.dialect);
+                let moved = |(at, token): (Range<usize>, _)| (at.start + bytes.start..at.end + bytes.start, token);
+                part.tokens(0..bytes.len()).into_iter().map(moved).collect()
+            }
+            None => file.tokens(bytes),
+        };
+        let line = source.line(cursor.line);
+        let branch = canvas.app.stepper().landmark().filter(|branch| branch.is_on(&cursor.path, cursor.line));
+        let wanted = match editor.map(|editor| byte_of(line, editor.text.cursor().1)) {
+            Some(byte) => byte..byte + 1,
+            None => branch.and_then(|branch| branch.test.clone()).unwrap_or(0..0),
+        };
+        let overflow = (columns_before(line, line.len()) + 1).saturating_sub(columns);
+        let spare = if editor.is_some() { columns_before(line, wanted.start) } else { usize::MAX };
+        Self { source, tokens, cursor, wanted, outdent: overflow.min(indentation(line)).min(spare), editor }
+    }
+
+    /// The first of a line's columns that is shown.
+    fn first_column(&self, number: u32, columns: usize) -> usize {
+        let line = self.source.line(number);
+        let outdent = self.outdent.min(indentation(line));
+        if number != self.cursor.line || self.wanted.is_empty() {
+            return outdent;
+        }
+        let [start, end] = [self.wanted.start, self.wanted.end].map(|byte| columns_before(line, byte));
+        (end + 2).saturating_sub(columns).min(start.saturating_sub(4)).max(outdent)
+    }
+
+    /// What marks a byte of a line, beside its colour.
+    fn emphasis(&self, number: u32, byte: usize) -> Modifier {
+        let is_wanted = number == self.cursor.line && self.wanted.contains(&byte);
+        let Some(editor) = self.editor else {
+            return if is_wanted { Modifier::BOLD | Modifier::UNDERLINED } else { Modifier::empty() };
+        };
+        let line = self.source.line(number);
+        let place = || (number as usize - 1, line[..byte.min(line.len())].chars().count());
+        match editor.text.selection() {
+            _ if is_wanted => Modifier::REVERSED,
+            Some((start, end)) if (start..end).contains(&place()) => Modifier::UNDERLINED,
+            _ => Modifier::empty(),
+        }
+    }
+}
+
+impl<'f> Canvas<'f> {
+    pub fn source(&mut self, area: Rect) {
+        let app = self.app;
+        let stepper = app.stepper();
+        let cursor = app.cursor();
+        let name = cursor.path.rsplit('/').next().unwrap_or(&cursor.path);
+        let mut inner = if app.is_editing() {
+            self.frame(area, &format!("Edit {name}"), self.dim("the forms follow the text"), true)
+        } else {
+            self.pane(area, Pane::Source, name, if cursor.path == stepper.main_path() { "" } else { "a header" })
+        };
+        if self.plan.strip.intersects(inner) && stepper.landmark().is_some() {
+            inner.height -= 1;
+        }
+        let Some(file) = stepper.file(&cursor.path) else {
+            return self.remark(inner, &format!("The text of {} is not at hand.", cursor.path));
+        };
+        let count = file.source.line_count().max(cursor.line);
+        let linked = app.linked_line().line;
+        let top = first_line(cursor.line, linked, count, inner.height.into());
+        self.scrollbar(inner, top as usize - 1, count as usize);
+        let lines = top..(top + u32::from(inner.height)).min(count + 1);
+        let digits = count.to_string().len();
+        let columns = usize::from(inner.width).saturating_sub(digits + 10);
+        let page = Page::new(self, file, lines.clone(), columns);
+        let mut shown = 0;
+        for number in lines {
+            let place = row(inner, shown);
+            let mut spans = self.margin(&cursor, number, linked, digits);
+            let indent = width_of(&spans);
+            spans.extend(self.source_line(&page, number, columns));
+            self.put(place, spans);
+            self.targets.push((place, Target::Line(number)));
+            if number == cursor.line {
+                self.highlight(place);
+            }
+            shown += 1;
+            for line in self.errors_at(&cursor.path, number, indent, inner.width) {
+                self.put(row(inner, shown), line);
+                shown += 1;
+            }
+        }
+    }
+
+    fn errors_at(&self, path: &str, line: u32, indent: usize, columns: u16) -> Vec<Spans> {
+        let is_here = |place: &Location| place.line == line && place.path == path;
+        let mut complaints = self.app.stepper().compiled().complaints.iter();
+        let Some(first) = complaints.find(|it| it.location.as_ref().is_some_and(is_here)) else { return Vec::new() };
+        let lead = self.look.bold(Role::Danger, format!("{:>indent$}", "✗ "));
+        self.hanging(vec![lead], Role::Danger, &first.message, columns)
+    }
+
+    fn margin(&self, cursor: &Location, number: u32, linked: u32, digits: usize) -> Spans {
+        let (stepper, look) = (self.app.stepper(), self.look);
+        let branches = stepper.atlas().map_or(&[][..], |atlas| &atlas.branches);
+        let own: Vec<_> = branches.iter().filter(|branch| branch.is_on(&cursor.path, number)).collect();
+        let is_called =
+            |branch: &&Landmark| branch.calls.iter().any(|call| call.line == number && call.path == cursor.path);
+        let called: Vec<_> = branches.iter().filter(|_| own.is_empty()).filter(is_called).collect();
+        let open = stepper.landmark().filter(|branch| branch.is_on(&cursor.path, number));
+        let is_hidden = own.iter().chain(&called).any(|branch| self.app.hides_branch(branch.id));
+        let worst = own.iter().chain(&called).map(|branch| branch.form).min();
+        let (role, words) = match open.map(|branch| branch.form).or(worst) {
+            None => (Role::Dim, String::new()),
+            Some(_) if is_hidden => (Role::Dim, "?".into()),
+            Some(form) if own.is_empty() => (Role::Dim, format!("↳{}", form.plain_word())),
+            Some(form) => (form_role(form), format!("{}{}", form.plain_word(), if own.len() > 1 { "+" } else { "" })),
+        };
+        let is_flipped = !is_hidden && own.iter().any(|branch| stepper.roster().flipped.contains(&branch.id));
+        let sign = match number {
+            _ if number == cursor.line => "▸",
+            _ if number == linked => "▎",
+            _ if is_flipped => "⇄",
+            _ => " ",
+        };
+        vec![
+            look.span(if number == cursor.line { Role::Text } else { Role::Dim }, format!(" {number:>digits$} ")),
+            look.span(role, format!("{words:7.7}")),
+            look.bold(Role::Accent, sign),
+        ]
+    }
+
+    /// One more column than `columns` is given where the line goes on, so that it is seen to be cut.
+    fn source_line(&self, page: &Page<'_>, number: u32, columns: usize) -> Spans {
+        let line = page.source.line(number);
+        let start = page.source.offset_of(number);
+        let first = page.first_column(number, columns);
+        let mut runs = Vec::<(Style, String)>::new();
+        let mut column = 0;
+        // The editor's cursor may stand after the last character.
+        let end = page.editor.filter(|_| number == page.cursor.line).map(|_| (line.len(), ' '));
+        for (byte, c) in line.char_indices().chain(end) {
+            column += columns_of(c);
+            if column <= first {
+                continue;
+            }
+            let token = page.tokens.get(page.tokens.partition_point(|(bytes, _)| bytes.end <= start + byte));
+            let role = token.filter(|(bytes, _)| bytes.start <= start + byte).map_or(Role::Text, |it| role_of(it.1));
+            let style = self.look.style(role).add_modifier(page.emphasis(number, byte));
+            let is_after_a_cut = runs.is_empty() && first > indentation(line);
+            let text = match c {
+                _ if is_after_a_cut => "…".into(),
+                '\t' => " ".repeat(TAB_COLUMNS.min(column - first)),
+                _ => c.to_string(),
+            };
+            match runs.last_mut().filter(|(last, _)| *last == style) {
+                Some((_, run)) => *run += &text,
+                None => runs.push((style, text)),
+            }
+            if column - first > columns {
+                break;
+            }
+        }
+        runs.into_iter().map(|(style, text)| Span::styled(printable(&text).into_owned(), style)).collect()
+    }
+}
+
+/// The cursor stands a third of the way down, since an arm follows its test. The linked line is kept in sight first.
+fn first_line(cursor: u32, linked: u32, count: u32, height: u32) -> u32 {
+    let top = cursor.saturating_sub(height / 3).min((count + 2).saturating_sub(height.min(count + 1)));
+    let top = top.min(linked).max((linked + 1).saturating_sub(height));
+    if count < height { 1 } else { top.max(1) }
+}

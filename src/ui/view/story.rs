@@ -1,0 +1,171 @@
+//! A branch's way through the passes as a strip, and what one pass did to it.
+
+use ratatui::layout::Rect;
+
+use super::canvas::{Canvas, Spans, form_role, padded, width_of};
+use crate::compile::{ExcerptLine, Landmark};
+use crate::model::Form;
+use crate::render::told::ToldStop;
+use crate::session::View;
+use crate::ui::app::{Pane, Target};
+use crate::ui::keys::Command;
+use crate::ui::theme::Role;
+
+const ARROW: &str = " ─▸ ";
+
+/// A part of the strip, with the position of the stop that it opens.
+type Link = (Spans, Option<usize>);
+
+fn noun(form: Form) -> &'static str {
+    match form {
+        Form::Branch => "a jump",
+        Form::Select => "a select",
+        Form::None => "no code",
+        Form::Unknown => "not known",
+    }
+}
+
+/// `before` is the form that the pass was given.
+fn deed(stop: &ToldStop, before: Form) -> &'static str {
+    match stop.form {
+        _ if !stop.is_change => "kept it",
+        form if form == before => "reworked it",
+        Form::Branch => "made a jump",
+        Form::Select => "made a select",
+        Form::None | Form::Unknown => "removed it",
+    }
+}
+
+impl Canvas<'_> {
+    pub fn strip(&mut self, area: Rect) {
+        let stepper = self.app.stepper();
+        let Some(branch) = stepper.landmark().filter(|_| !area.is_empty()) else { return };
+        let mut links = self.links(branch);
+        let open = stepper.stop().map(|(at, _)| at);
+        let width =
+            |links: &[Link]| links.iter().map(|(spans, _)| width_of(spans) + ARROW.chars().count()).sum::<usize>();
+        // The stops that are farthest from the open one give way first, and then the start.
+        while width(&links) > usize::from(area.width) + 2 {
+            let distance = |link: &Link| link.1.filter(|&at| Some(at) != open).map(|at| at.abs_diff(open.unwrap_or(0)));
+            match (0..links.len()).filter(|&at| distance(&links[at]).is_some()).max_by_key(|&at| distance(&links[at])) {
+                Some(farthest) => links[farthest] = (self.dim("…"), None),
+                None if links.len() > 2 && links[0].1.is_none() => drop(links.remove(0)),
+                None => break,
+            }
+            links.dedup_by(|one, other| one.1.is_none() && *one == *other);
+        }
+        let mut x = area.x + 1;
+        for (index, (mut spans, stop)) in links.into_iter().enumerate() {
+            if index > 0 {
+                spans.insert(0, self.look.span(Role::Dim, ARROW));
+            }
+            let place = Rect { x, width: width_of(&spans) as u16, ..area }.intersection(area);
+            self.targets.extend(stop.map(|at| (place, Target::Stop(at))));
+            self.put(place, spans);
+            x = place.right();
+        }
+        if !self.plan.is_wide {
+            self.highlight(area);
+        }
+    }
+
+    fn links(&self, branch: &Landmark) -> Vec<Link> {
+        let (stepper, look) = (self.app.stepper(), self.look);
+        let start = match branch.written {
+            Form::None => "not in the source",
+            _ if branch.is_loop_test => "written as a loop",
+            Form::Select => "written as a choice",
+            _ => "written as a branch",
+        };
+        if self.app.is_concealed() {
+            return vec![(self.dim(start), None), (self.dim("?"), None)];
+        }
+        let mut links = vec![(self.dim(start), None)];
+        let mut before = branch.written;
+        for (at, stop) in stepper.story().iter().flat_map(|story| &story.stops).enumerate() {
+            let pass = stop.reason.pass.as_deref().unwrap_or("a pass");
+            let deed = look.span(
+                if stop.is_change { form_role(stop.form) } else { Role::Dim },
+                format!(" {}", deed(stop, before)),
+            );
+            let spans = if stepper.stop().is_some_and(|(open, _)| open == at) {
+                vec![look.bold(Role::Accent, format!("[{pass}")), deed, look.bold(Role::Accent, "]")]
+            } else {
+                vec![look.span(Role::Text, pass), deed]
+            };
+            links.push((spans, Some(at)));
+            before = stop.form;
+        }
+        links.extend(stepper.story().is_none().then(|| (self.dim("…"), None)));
+        let kind = branch.divergence.map(|it| format!(", {}", it.word())).unwrap_or_default();
+        links.push((vec![look.bold(form_role(branch.form), noun(branch.form)), look.span(Role::Dim, kind)], None));
+        links
+    }
+
+    /// What the open stop's pass did, where there is no walk of it.
+    pub fn passage(&mut self, area: Rect) {
+        let stepper = self.app.stepper();
+        let stop = stepper.stop().map(|(_, stop)| stop).filter(|_| !self.app.is_concealed());
+        let pass =
+            stop.and_then(|stop| stop.reason.pass.as_deref()).map(|pass| format!(" · {pass}")).unwrap_or_default();
+        let has_code = stop.is_some_and(|stop| stop.is_change);
+        let title = if has_code { format!("Before and after{pass}") } else { format!("Walk{pass}") };
+        let view = if stepper.view == View::Diff { View::Diff } else { View::Code };
+        let inner = self.main_frame(area, view, &title, "");
+        let columns = padded(inner).width;
+        let Some(stop) = stop else {
+            let is_untouched = stepper.story().is_some() && !self.app.is_concealed();
+            let untouched = "No pass changed this branch, and no cost model that branchwise knows weighed it.";
+            return self.remark(inner, &if is_untouched { untouched.into() } else { self.why_no_walk() });
+        };
+        let is_in_why = stepper.story().is_some_and(|story| story.reasons.iter().any(|it| it.text == stop.reason.text));
+        let mut lines = Vec::new();
+        if !is_in_why || !has_code {
+            lines = self.wrapped(Role::Text, &format!("{}.", stop.reason.text), columns);
+            lines.push(Vec::new());
+        }
+        if stop.decision.is_some() {
+            lines.extend(self.wrapped(Role::Dim, &self.why_no_walk(), columns));
+        }
+        for (name, excerpt) in ["before", "after"].into_iter().zip(&stop.excerpts).filter(|_| has_code) {
+            lines.push(vec![self.look.bold(Role::Dim, name)]);
+            lines.extend(excerpt.iter().map(|line| self.excerpt_row(line)));
+            if excerpt.is_empty() {
+                lines.push(self.dim("  It has no jump and no select of its own."));
+            }
+        }
+        self.prose(inner, Pane::Code, lines);
+    }
+
+    fn excerpt_row(&self, line: &ExcerptLine) -> Spans {
+        if !line.is_own {
+            return self.dim(&format!("  {}", line.text));
+        }
+        [vec![self.look.bold(Role::Accent, "▸ ")], self.coloured(&line.text)].concat()
+    }
+
+    /// Says why something that only the compiler can tell is not here.
+    pub fn awaited(&self, what: &str) -> String {
+        match (&self.app.work, self.app.is_live) {
+            (Some(_), _) => format!("Working on {what}…"),
+            (None, true) if self.app.is_editing() => "This waits until the file is saved.".into(),
+            (None, true) => {
+                format!("The work on {what} was stopped. {} takes it up again.", self.app.key_for(Command::Open))
+            }
+            (None, false) => format!("This session does not hold {what}, and runs no compiler."),
+        }
+    }
+
+    pub fn why_no_story(&self) -> String {
+        let stepper = self.app.stepper();
+        match (stepper.atlas(), stepper.landmark()) {
+            _ if !stepper.compiled().complaints.is_empty() => "The file does not compile.".into(),
+            (None, _) => self.awaited("the compile of this text"),
+            (Some(atlas), None) if atlas.branches.is_empty() => {
+                "This file has no branch, and the compiler adds none.".into()
+            }
+            (Some(_), None) => "This line has no branch now.".into(),
+            (Some(_), Some(_)) => self.awaited("this branch's story"),
+        }
+    }
+}
