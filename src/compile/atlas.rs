@@ -105,6 +105,12 @@ impl Terrain<'_> {
         let location = &branch.location;
         let file = (self.open)(&location.path);
         let file = file.as_deref();
+        // An OpenCL kernel calls its own body, from the line that it starts on.
+        let is_of_a_twin =
+            |call: &Location| branch.scope.as_ref().is_some_and(|it| it.line == call.line && it.path == call.path);
+        // A loop's jump back may carry the place of its keyword or its closing brace, and not of its test.
+        let line = file.map_or("", |file| file.source.line(location.line)).trim_start_matches([' ', '\t', '}']);
+        let starts_a_loop = || ["while", "for", "do"].contains(&line.split([' ', '(', '{']).next().unwrap_or(""));
         let owner = file.and_then(|file| Some(file.condition_at(location)?.owner));
         Landmark {
             id,
@@ -118,9 +124,9 @@ impl Terrain<'_> {
             form: copy.form,
             depth,
             divergence: self.divergence(copy),
-            is_loop_test: owner == Some(Owner::Loop),
+            is_loop_test: owner.map_or_else(starts_a_loop, |owner| owner == Owner::Loop),
             is_system: (self.is_system)(&location.path),
-            calls: branch.calls.iter().cloned().collect(),
+            calls: branch.calls.iter().filter(|call| !is_of_a_twin(call)).cloned().collect(),
             counts: branch.counts,
         }
     }

@@ -46,6 +46,9 @@ impl App {
         match command {
             Command::Step(by @ (1 | -1)) if self.pane == Pane::Knobs => self.turn(by > 0),
             Command::Step(by @ (1 | -1)) if self.stepper().view == View::Sweep => self.move_on_chart(by as isize),
+            Command::Step(_) | Command::Continue if self.stepper().focus.is_none() && self.work.is_some() => {
+                self.mention("The walk is not loaded yet");
+            }
             Command::Step(by) => drop(self.act(Action::Step(by))),
             Command::Continue => drop(self.act(Action::Continue)),
             Command::Decision(by) => self.go_by(by),

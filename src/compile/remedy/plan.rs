@@ -198,7 +198,7 @@ impl<'a> Case<'a> {
         }
         let mut experiments = Vec::<Experiment>::new();
         for share in shares {
-            let name = format!("odds of {share}");
+            let name = format!("a hint with odds of {share}");
             let edits = patcher.hint(&condition, "__builtin_expect_with_probability", &format!(", 1, {share}"));
             let asserts = format!("The hint asserts that the test holds {}% of the time", (share * 1e4).round() / 1e2);
             if experiments.iter().all(|known| known.name != name) {

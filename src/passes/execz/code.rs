@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
+use super::brief::brief_for;
 use super::fork::Fork;
 use super::resolved::{NameDigest, Remembered, Resolved};
-use super::waits::brief_for;
 use crate::model::{Census, Form, Listing, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::mir::{self, Body, Edges, Instruction};

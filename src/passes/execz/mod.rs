@@ -8,6 +8,7 @@
 //! Mirrors `mustRetainExeczBranch`. Checked against `llc` 11 to 22.
 
 mod bare;
+mod brief;
 mod cache;
 mod causes;
 mod code;

@@ -4,7 +4,6 @@
 //! one that it waits for is found by counting backwards.
 
 use super::code::Code;
-use crate::syntax::mir;
 use crate::target::Flags;
 
 /// How far back to look, which keeps a huge function linear.
@@ -50,7 +49,7 @@ pub fn awaited(code: Code<'_>, wait: usize, processor: Option<&str>) -> Option<u
 }
 
 /// 9 for gfx90a, 11 for gfx1100 and gfx11-generic. The named processors are all gfx8 or older.
-fn generation(processor: &str) -> u32 {
+pub(super) fn generation(processor: &str) -> u32 {
     let number = processor.strip_prefix("gfx").unwrap_or_default();
     let major = number.split_once('-').map_or(number.get(..number.len().saturating_sub(2)), |(major, _)| Some(major));
     major.and_then(|major| major.parse().ok()).unwrap_or(8)
@@ -93,7 +92,7 @@ fn counters(code: Code<'_>, at: usize, generation: Option<u32>) -> Vec<Counter> 
 }
 
 /// The counters that the operand of `S_WAIT{kind}` names, each with its name in assembly.
-fn fields(kind: &str, value: u32, generation: Option<u32>) -> Vec<(&'static str, Counter)> {
+pub(super) fn fields(kind: &str, value: u32, generation: Option<u32>) -> Vec<(&'static str, Counter)> {
     let vector = vector_kinds(generation);
     // A field with all its bits set waits for nothing.
     let field = |name: &'static str, kinds: u8, bits: u32, width: u32| {
@@ -129,48 +128,4 @@ fn fields(kind: &str, value: u32, generation: Option<u32>) -> Vec<(&'static str,
 
 fn vector_kinds(generation: Option<u32>) -> u8 {
     VECTOR_LOAD | SAMPLE | if generation >= Some(10) { 0 } else { VECTOR_STORE }
-}
-
-/// How to shorten a row for this processor. Each generation packs a wait's counters in its own way.
-pub fn brief_for(processor: Option<&str>) -> fn(&str) -> String {
-    match processor.map(generation) {
-        None => |line| brief(line, None),
-        Some(..=8) => |line| brief(line, Some(8)),
-        Some(9) => |line| brief(line, Some(9)),
-        Some(10) => |line| brief(line, Some(10)),
-        Some(11..) => |line| brief(line, Some(11)),
-    }
-}
-
-fn brief(line: &str, generation: Option<u32>) -> String {
-    let brief = mir::brief(line);
-    let decoded = || {
-        let (opcode, operand) = brief.split_once(' ')?;
-        let kind = opcode.strip_prefix("S_WAIT")?.trim_end_matches("_soft");
-        let fields = fields(kind, operand.parse::<i32>().ok()?.cast_unsigned(), generation);
-        let counters: String = fields.iter().map(|(name, (_, left))| format!(" {name}({left})")).collect();
-        (!counters.is_empty()).then(|| format!("{opcode}{counters}"))
-    };
-    decoded().unwrap_or(brief)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The right sides are what `llvm-mc` prints for these operands.
-    #[test]
-    fn a_wait_is_spelt_as_in_assembly() {
-        for (processor, operand, spelt) in [
-            ("gfx90a", 49279, "lgkmcnt(0)"),
-            ("gfx90a", 3953, "vmcnt(1)"),
-            ("gfx803", 127, "lgkmcnt(0)"),
-            ("gfx1030", 16240, "vmcnt(0)"),
-            ("gfx1100", 64519, "lgkmcnt(0)"),
-            ("gfx1100", 0, "vmcnt(0) expcnt(0) lgkmcnt(0)"),
-        ] {
-            assert_eq!(brief_for(Some(processor))(&format!("S_WAITCNT {operand}")), format!("S_WAITCNT {spelt}"));
-        }
-        assert_eq!(brief_for(None)("S_WAITCNT 49279"), "S_WAITCNT 49279");
-    }
 }

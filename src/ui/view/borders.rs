@@ -39,7 +39,9 @@ impl Canvas<'_> {
         let style = self.look.style(Role::Border);
         for (place, ways) in outline(area) {
             let Some(cell) = self.buffer.cell_mut(place) else { continue };
-            if let Some(drawn) = JOINTS.iter().position(|joint| *joint == cell.symbol()) {
+            // A scrollbar's thumb gives way only to a corner.
+            let symbol = if cell.symbol() == "┃" && ways != UP | DOWN { "│" } else { cell.symbol() };
+            if let Some(drawn) = JOINTS.iter().position(|joint| *joint == symbol) {
                 cell.set_symbol(JOINTS[drawn | ways]).set_style(style);
             }
         }

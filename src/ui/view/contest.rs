@@ -86,7 +86,7 @@ impl Canvas<'_> {
         let filled = if total > limit { cells(total as f64).max(within + 1).min(length) } else { cells(total as f64) };
         let bar = |role: Role, filled: usize, from: usize, to: usize| {
             let filled = filled.clamp(from, to);
-            [look.span(role, "█".repeat(filled - from)), look.span(Role::Border, "░".repeat(to - filled))]
+            [look.span(role, "▇".repeat(filled - from)), look.span(Role::Border, "▁".repeat(to - filled))]
         };
         let side = |at: usize, [near, far]: [Role; 2], filled: usize| {
             let mut spans = vec![look.span(Role::Text, format!("{:name_width$}", names[at]))];

@@ -10,6 +10,7 @@ use crate::ui::theme::Role;
 
 const SHORTEST_TRACK: usize = 10;
 const LONGEST_TRACK: usize = 32;
+const SWITCH_TRACK: usize = 3;
 
 /// Values share a column, so that the tracks line up.
 const VALUE_COLUMNS: usize = 6;
@@ -25,6 +26,7 @@ struct Reading {
     is_set: bool,
     /// How far along its track it stands, and where the verdict flips, from 0 to 1. None for a dial with no track.
     shares: Option<(f64, Option<f64>)>,
+    longest_track: usize,
     help: String,
 }
 
@@ -131,13 +133,13 @@ impl Canvas<'_> {
             format!(" {:>VALUE_COLUMNS$}", format!("{}{}", if reading.is_set { "*" } else { "" }, reading.value));
         let value = if reading.is_set { look.bold(Role::Accent, value) } else { look.span(Role::Number, value) };
         let mut rows = Vec::new();
-        let needed = value.width() + if reading.shares.is_some() { SHORTEST_TRACK } else { 0 };
+        let needed = value.width() + reading.longest_track.min(SHORTEST_TRACK);
         if width_of(&name) + needed > columns {
             let lines = self.hanging(name[..1].to_vec(), Role::Text, &reading.name, columns as u16);
             rows.extend(lines.into_iter().map(|spans| KnobRow { dial, spans, track: None }));
             name = self.dim("  ");
         }
-        let length = columns.saturating_sub(width_of(&name) + value.width()).min(LONGEST_TRACK);
+        let length = columns.saturating_sub(width_of(&name) + value.width()).min(reading.longest_track);
         let mut right = Vec::new();
         let mut track = None;
         if let Some((share, flip)) = reading.shares.filter(|_| length > 1) {
@@ -171,6 +173,7 @@ impl Canvas<'_> {
                 value: decision.model.name.into(),
                 is_set: settings.models.contains_key(decision.pass.name),
                 shares: None,
+                longest_track: 0,
                 help: format!("{}.", decision.model.summary),
             },
             _ => Reading {
@@ -181,6 +184,7 @@ impl Canvas<'_> {
                     f64::from(settings.release - OLDEST_RELEASE) / f64::from(NEWEST_RELEASE - OLDEST_RELEASE),
                     None,
                 )),
+                longest_track: LONGEST_TRACK,
                 help: "the release whose rules and tables decide.".into(),
             },
         }
@@ -207,6 +211,7 @@ impl Canvas<'_> {
             value: spelt(state.value),
             is_set: settings.knobs.contains_key(&state.name),
             shares: Some((state.value.magnitude() / range, flip.map(|flip| flip.magnitude() / range))),
+            longest_track: if matches!(state.value, Value::Switch(_)) { SWITCH_TRACK } else { LONGEST_TRACK },
             help: help + ".",
         }
     }

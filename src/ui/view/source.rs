@@ -17,6 +17,7 @@ use crate::ui::editor::Editor;
 use crate::ui::theme::Role;
 
 const TAB_COLUMNS: usize = 4;
+const KEPT_INDENTATION: usize = 4;
 
 /// The lines that are in sight.
 struct Page<'f> {
@@ -79,9 +80,12 @@ impl<'f> Page<'f> {
             Some(byte) => byte..byte + 1,
             None => branch.and_then(|branch| branch.test.clone()).unwrap_or(0..0),
         };
-        let overflow = (columns_before(line, line.len()) + 1).saturating_sub(columns);
+        let overflow = |byte: usize| (columns_before(line, byte) + 2).saturating_sub(columns);
+        // The rest of the line is worth only the indentation that nobody would miss.
+        let for_the_rest = overflow(line.len()).min(indentation(line).saturating_sub(KEPT_INDENTATION));
+        let outdent = overflow(wanted.end).max(for_the_rest).min(indentation(line));
         let spare = if editor.is_some() { columns_before(line, wanted.start) } else { usize::MAX };
-        Self { source, tokens, cursor, wanted, outdent: overflow.min(indentation(line)).min(spare), editor }
+        Self { source, tokens, cursor, wanted, outdent: outdent.min(spare), editor }
     }
 
     /// The first of a line's columns that is shown.

@@ -44,7 +44,10 @@ impl Canvas<'_> {
         let open = stepper.stop().map(|(at, _)| at);
         let width =
             |links: &[Link]| links.iter().map(|(spans, _)| width_of(spans) + ARROW.chars().count()).sum::<usize>();
-        // The stops that are farthest from the open one give way first, and then the start.
+        // The start gives way first, and then the stops that are farthest from the open one.
+        if width(&links) > usize::from(area.width) + 2 {
+            links.remove(0);
+        }
         while width(&links) > usize::from(area.width) + 2 {
             let distance = |link: &Link| link.1.filter(|&at| Some(at) != open).map(|at| at.abs_diff(open.unwrap_or(0)));
             match (0..links.len()).filter(|&at| distance(&links[at]).is_some()).max_by_key(|&at| distance(&links[at])) {

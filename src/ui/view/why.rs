@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::canvas::{Canvas, Spans, form_role, verdict_mark, width_of};
 use super::decisions::outcome;
 use crate::render::text::flip_sentence;
-use crate::render::told::Told;
+use crate::render::told::{Told, ToldReason};
 use crate::session::Focus;
 use crate::ui::app::Pane;
 use crate::ui::keys::Command;
@@ -104,7 +104,7 @@ impl Canvas<'_> {
         let mut headline = vec![look.bold(role, format!("{mark} {}", decision.verdict.word()))];
         let what_if =
             if stepper.revision().is_some() && stepper.world.is_what_if() { " · with your settings" } else { "" };
-        headline.push(look.span(Role::Dim, format!(" · {}{what_if}", decision.cause.word)));
+        headline.push(look.span(Role::Dim, format!(" · {}{what_if}{}", decision.cause.word, self.after_the_walk())));
         if focus.ruling.choice.is_some() {
             let (mark, role, words) = outcome(&stepper.entries[stepper.cursor]);
             headline.push(look.bold(role, format!("  {mark} {}", if mark == "✓" { "accepted" } else { words })));
@@ -121,9 +121,15 @@ impl Canvas<'_> {
             return vec![self.wrapped(Role::Dim, &self.why_no_story(), columns)];
         };
         let mut paragraphs = Vec::new();
+        let is_walked = |reason: &ToldReason| stepper.stop().is_some_and(|(_, stop)| stop.reason.text == reason.text);
+        let when = self.after_the_walk();
         for reason in &story.reasons {
             let mut lines = self.wrapped(Role::Text, &reason.sentence(), columns);
-            self.append_or_add(&mut lines, &format!("[{}]", reason.basis), columns);
+            self.append_or_add(
+                &mut lines,
+                &format!("[{}{}]", reason.basis, if is_walked(reason) { &when } else { "" }),
+                columns,
+            );
             paragraphs.push(lines);
         }
         let as_compiled = if stepper.world.is_what_if() { "As compiled, it" } else { "It" };
@@ -137,6 +143,14 @@ impl Canvas<'_> {
             paragraphs.push(self.wrapped(Role::Text, &text, columns));
         }
         paragraphs
+    }
+
+    /// A reason gives the walk's last total, which must not be taken for the running one.
+    fn after_the_walk(&self) -> String {
+        let stepper = self.app.stepper();
+        let walk = stepper.focus.as_ref().map(|focus| &focus.walk);
+        let steps = walk.filter(|walk| walk.total_after(usize::MAX) != stepper.total()).map(|walk| walk.steps.len());
+        steps.map(|steps| format!(", after step {steps}")).unwrap_or_default()
     }
 
     /// Puts dim words at the end of the last line, or else on one of their own.
