@@ -1,12 +1,13 @@
-branchwise: 1
+branchwise: 2
 title: "1. A tour of the keys"
 settings: {llvm: 22}
 steps:
+  - chapter: Walking
   - say: "This is a replay. Space pauses it, the arrow keys move a frame at a time, and Enter hands the session over to you."
-  - say: "A compiler decides, branch by branch, whether each is worth keeping. The list holds those decisions; the code shows the current one, with its branch drawn as an arc."
+  - say: "A compiler decides, branch by branch, whether each is worth keeping. The list holds those decisions; the walk shows the current one, with its branch drawn as an arc."
   - say: "In your own session the right arrow takes one step of the compiler's cost model, and the left arrow takes it back."
   - step: 2
-  - say: "Each instruction adds its cost to a total. The meter shows that total against the limit, and under it is the compiler's inequality with its numbers filled in."
+  - say: "Each instruction adds its cost to a total. The two bars weigh always running the arm against branching round it, and under them is the sum that the compiler tests."
   - say: "The key c runs to the verdict."
   - continue
   - expect: {verdict: rewrite, total: 3}
@@ -18,16 +19,19 @@ steps:
   - ask: {question: "This region has five instructions, and a square root and a reciprocal cost 4 each. Will the branch go (rewrite) or stay (keep)?"}
   - continue
   - expect: {verdict: keep, total: 10}
-  - say: "Knobs are the numbers that the model reads. The keys + and - turn the chosen one, and x jumps to the value that flips the verdict."
+  - chapter: Turning knobs
+  - say: "Knobs are the numbers that the model reads. The keys + and - move the chosen slider, and x jumps to the mark where the verdict flips."
+  - ask: {question: "Now you try: press + until this branch goes.", goal: {verdict: rewrite}, why: "The more often the arm runs, the less a jump round it saves."}
   - set: {probability: 0.8}
   - expect: {verdict: rewrite}
   - say: "The whole file is decided again at once, and what flipped is marked in the list. The key u undoes any change."
   - undo
+  - chapter: Choosing
   - say: "You have the last word: a accepts a verdict, v vetoes a rewrite, and f forces one that is legal."
   - force
   - say: "Then w writes code that LLVM compiles on, e edits the function while the verdict follows, and r saves all of this as a session like this one."
   - view: graph
-  - say: "The key g shows the graph, o groups a whole file by cause, and ? lists every key. Press Enter to take over, or M for the next lesson."
+  - say: "The tabs show other views, such as this graph. K explains the words on the screen, and ? lists every key. Press Enter to take over, or M for the next lesson."
 input:
   name: tour.mir
   text: |2

@@ -1,7 +1,8 @@
-branchwise: 1
+branchwise: 2
 title: "2. EXEC and divergence"
 settings: {llvm: 22}
 steps:
+  - chapter: Lanes and the mask
   - say: "A GPU runs 32 or 64 lanes as one wave, with one instruction pointer. So what happens at an if that only some lanes take?"
   - say: "The wave keeps a mask called EXEC, a bit for each lane. The comparison sets a bit for each lane that wants the block, and S_AND_SAVEEXEC narrows EXEC to those."
   - view: lanes
@@ -11,6 +12,7 @@ steps:
   - view: code
   - say: "That makes S_CBRANCH_EXECZ an optimisation, and no part of the meaning. It jumps over the block when EXEC is empty, only to save time."
   - set: {probability: default}
+  - chapter: What the jump is worth
   - say: "But a taken branch costs 8 of the model's cycles on this GPU. For a short block, jumping is dearer than running it for nobody."
   - goto: execz:soften:bb.0
   - ask: {question: "This block is three additions and multiplications, of 1 cycle each. Is the branch removed (rewrite) or kept (keep)?"}

@@ -1,22 +1,25 @@
-branchwise: 1
+branchwise: 2
 title: "3. From counting instructions to weighing cycles"
 settings: {llvm: 19}
 steps:
+  - chapter: Few but slow
   - say: "Up to LLVM 19 the rule was a count: a region of fewer than 12 instructions loses its branch, whatever they are."
   - continue
   - expect: {verdict: rewrite, total: 4}
   - say: "Four instructions, so the branch goes. But these four are a square root, a reciprocal, a logarithm and an exponential."
   - say: "LLVM 20 adds up latencies instead, and weighs them against the branch: (1-p) times the region may not exceed (1-p) times a taken branch, plus p for one not taken."
+  - step: -4
   - set: {llvm: 22}
   - ask: {question: "Each of the four costs 4 cycles, a taken branch costs 8, and the odds are even. What does LLVM 22 say: rewrite or keep?"}
   - continue
   - expect: {verdict: keep}
   - compare: 19
-  - say: "Side by side: the same code, and opposite verdicts. The strip on top shows the release in which it changed."
+  - say: "Side by side: the same code, and opposite verdicts. The row of releases on top shows the release in which it changed."
   - say: "Between the two lies a draft, from pull request 109818. It charged the branch in full and a jump besides, which allows 24 cycles at even odds."
   - compare: pr109818-draft
   - say: "The draft would have removed this branch. It never shipped, so no compiler can confirm that, and branchwise says so."
   - view: code
+  - chapter: Many but likely
   - goto: execz:many_and_likely:bb.0
   - say: "Now the other way round: 14 cheap instructions, in a block that a hint says runs 95% of the time."
   - continue

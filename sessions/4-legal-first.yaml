@@ -1,7 +1,8 @@
-branchwise: 1
+branchwise: 2
 title: "4. Legal before profitable"
 settings: {llvm: 22}
 steps:
+  - chapter: Side effects
   - say: "Removing the branch means that the block runs even when EXEC is empty. For most instructions that is harmless. This lesson is about the others."
   - say: "A scalar instruction belongs to the whole wave, and takes no notice of EXEC."
   - goto: execz:signal:bb.0
@@ -13,12 +14,14 @@ steps:
   - continue
   - expect: {verdict: keep, cause: side-effect}
   - say: "V_READFIRSTLANE copies the first active lane's value to a scalar register. With no active lane it reads one anyway, and hands on rubbish."
+  - chapter: Stores
   - say: "A store looks more dangerous than either. Is it?"
   - goto: execz:store:bb.0
   - continue
   - expect: {verdict: keep, cause: cost}
   - say: "No: a vector store obeys EXEC, and with no lanes writes nothing. The cause here is cost, since the model prices it at 80 cycles."
   - ask: {question: "So a knob can flip this one. At what probability does the branch round the store go?", knob: probability}
+  - chapter: Waits
   - goto: execz:fetch:bb.0
   - step: 2
   - expect: {verdict: keep, cause: wait}

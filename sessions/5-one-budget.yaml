@@ -1,7 +1,8 @@
-branchwise: 1
+branchwise: 2
 title: "5. One budget or two"
 settings: {llvm: 9}
 steps:
+  - chapter: Two budgets
   - say: "Every JPEG decoder has this function. A coefficient arrives as t bits; if the top one is clear, the number is negative and must be adjusted."
   - say: "Signs are close to random, so a branch here is mispredicted about half the time. A select would compute both results and pick one."
   - say: "SimplifyCFG makes that select if the work it must always do is cheap. It starts from the PHI, and walks back through the operands."
@@ -10,6 +11,7 @@ steps:
   - continue
   - expect: {verdict: keep, total: 3}
   - say: "Three is over two. The other entry's budget goes unused: an if/else with two instructions on each side would have passed, though it does more work."
+  - chapter: One budget
   - say: "Review D67318 pooled the two budgets into one of 4, and shipped in LLVM 10."
   - set: {llvm: 10}
   - continue
@@ -17,7 +19,7 @@ steps:
   - view: diff
   - say: "The arm moves up, the PHI becomes a select, and the branch is gone."
   - compare: 9
-  - say: "The strip shows that every release since agrees."
+  - say: "The row of releases shows that every release since agrees."
   - view: code
   - set: {llvm: 22}
   - goto: two-entry-phi:mix:entry

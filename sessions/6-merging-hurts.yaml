@@ -1,7 +1,8 @@
-branchwise: 1
+branchwise: 2
 title: "6. When merging two branches hurts"
 settings: {llvm: 17}
 steps:
+  - chapter: The merge
   - goto: merge-branches:rare_gate:entry/pick
   - say: "Two tests in a row. The first asks whether tracing is on: all lanes agree, and it hardly ever is. The second picks lanes."
   - view: graph
@@ -11,6 +12,7 @@ steps:
   - say: "One branch for two looks like a gain. But the first was uniform, a cheap scalar jump that nearly always skipped the rest."
   - say: "The merged condition depends on the lane. Now every wave computes it, and saves, narrows and restores EXEC, only to do nothing."
   - view: code
+  - chapter: The guard
   - say: "Pull request 69375 set out to stop this. Its draft divided one weight by the other, and refused the merge above a ratio of 10000."
   - set: {model: pr69375-draft}
   - ask: {question: "The weights here are 1:1000. Under the draft, is it rewrite or keep?"}

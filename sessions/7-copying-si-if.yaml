@@ -1,7 +1,8 @@
-branchwise: 1
+branchwise: 2
 title: "7. Why SI_IF is not copied"
 settings: {llvm: 16}
 steps:
+  - chapter: The copy
   - goto: tail-dup:count_hits:bb.2
   - view: graph
   - say: "This loop counts, in some lanes. Its header, bb.2, holds a PHI and an SI_IF: the instruction that narrows EXEC and saves the old mask."
@@ -17,6 +18,7 @@ steps:
   - say: "The counter suffers too. Finished by LLVM 19, this function needs 3 VGPRs with the copy and 2 without. Fewer registers can mean more waves at once."
   - say: "LLVM 22 allocates better. On the simpler loop in the review itself, 19 needs 2 VGPRs for 1, and 22 needs no extra one. On this loop it still needs 3."
   - view: code
+  - chapter: The fix
   - say: "Review D118250 marked the control-flow instructions as not duplicable, and shipped in LLVM 17."
   - set: {llvm: 17}
   - continue
@@ -24,7 +26,7 @@ steps:
   - compare: 16
   - say: "The same walk, stopped at its second step. No size limit would change that."
   - view: code
-  - ask: {question: "The marks are a knob here, though no release has a flag for them. Which value, true or false, brings the copy back?", knob: control-flow-not-duplicable}
+  - ask: {question: "The marks are a knob here, though no release has a flag for them. Now you try: choose a knob with ] and turn it with + until the copy is back.", goal: {verdict: rewrite}}
   - say: "On a file of your own, switch the marks off and press A: your compiler finishes both versions and counts the registers."
 input:
   name: count_hits.mir

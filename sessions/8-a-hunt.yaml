@@ -1,32 +1,35 @@
-branchwise: 1
-title: "8. A real hunt, from source to the hint"
-settings: {llvm: 22}
+branchwise: 2
+title: 8. A real hunt, from source to the hint
+settings:
+  llvm: 22
 steps:
-  - say: "A profile shows an s_cbranch_execz in a hot kernel. Nearly every ray hits, so the branch is almost never taken. Why is it there?"
-  - say: "This session is what one command showed: branchwise hunt.cl. The source lines stand above the instructions that they became."
-  - goto: execz:shade:bb.0
-  - ask: {question: "The region is a multiplication, an address and one store to global memory. Rewrite or keep?"}
+  - chapter: The cause
+  - goto: {line: 4}
+  - say: A profile shows time at this if, in a hot GPU kernel. Nearly every ray hits, so a jump round line 5 would almost never be taken. This is what branchwise hunt.cl shows.
+  - ask: {question: "The arm is a multiplication, an address and one store to global memory. Does LLVM remove the jump round it (rewrite) or leave it (keep)?"}
   - continue
-  - expect: {verdict: keep, cause: cost}
-  - say: "Kept, and the cause is cost. That is good news: a blocker would need other code, but cost only needs other odds."
+  - expect: {verdict: keep, cause: cost, form: branch}
+  - say: "It stays, and the cause is cost. That is good news: a blocker would need other code, but cost only needs other odds."
   - say: "The store alone is 80 of the model's cycles, against a budget of 9. The budget is so low because no hint arrived, and LLVM guesses even odds."
   - view: lanes
-  - say: "Even that guess misleads. If half the lanes hit, a whole wave practically never skips."
+  - say: Even that guess misleads. If half the lanes hit, a whole wave practically never skips.
   - view: code
-  - ask: {question: "How likely must the region be for the branch to go?", knob: probability}
+  - chapter: The hint
+  - ask: {question: "How likely must the arm be for the jump to go?", knob: probability}
   - set: {probability: 0.9}
   - expect: {verdict: keep}
   - say: "A first try of 90% would have changed nothing, and left you thinking that hints do not work."
   - set: {probability: default}
-  - say: "On your own file, the Why pane gives the line to write, after compiling a copy to prove it. The second kernel has that hint, at 99%."
-  - goto: execz:shade_hinted:bb.0
+  - say: So branchwise works out the odds, writes the hint into a copy, and compiles that to prove it. The key 1 shows the result.
+  - remedy: 1
+  - goto: {line: 9}
   - continue
   - expect: {verdict: rewrite}
-  - say: "The same instructions, a budget of 106, and the branch is gone."
-  - say: "These are the model's cycles, not a measurement. The last step is always to time both on the GPU: apply --emit obj writes either."
+  - say: "The second function has such a hint, at 99%. It has the same instructions and a budget of 106, and its jump is gone."
+  - say: "These are the model's cycles, not a measurement. The last step is always to time both versions on the GPU."
 input:
   name: hunt.cl
-  text: |2
+  text: |2+
     #define RAY __builtin_amdgcn_workitem_id_x()
 
     void shade(global float *image, float depth, float light) {
@@ -38,378 +41,67 @@ input:
       if (__builtin_expect_with_probability(depth > 0.0f, 1, 0.99))
         image[RAY] = depth * light;
     }
-
-    ;;; branchwise capture 1 {"compiler":"clang 22.1.8","llvm":22,"knobs":[],"finals":[["shade",4,"branch",null]],"finished":["shade","shade_hinted"]}
-
-    ;;; branchwise stage {"function":null,"runs":[],"knobs":[],"is_source":false}
-    --- |
-      ; ModuleID = 'hunt.cl'
-      source_filename = "hunt.cl"
-      target datalayout = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
-      target triple = "amdgcn-amd-amdhsa"
-
-      ; Function Attrs: mustprogress nofree norecurse nosync nounwind willreturn memory(argmem: write)
-      define hidden void @shade(ptr addrspace(1) noundef writeonly captures(none) %image, float noundef %depth, float noundef %light) local_unnamed_addr #0 !dbg !12 {
-      entry:
-        %cmp = fcmp ogt float %depth, 0.000000e+00, !dbg !15
-        %0 = call { i1, i64 } @llvm.amdgcn.if.i64(i1 %cmp), !dbg !15
-        %1 = extractvalue { i1, i64 } %0, 0, !dbg !15
-        %2 = extractvalue { i1, i64 } %0, 1, !dbg !15
-        br i1 %1, label %if.then, label %if.end, !dbg !15
-
-      if.then:                                          ; preds = %entry
-        %3 = tail call i32 @llvm.amdgcn.workitem.id.x()
-        %idxprom = zext nneg i32 %3 to i64
-        %arrayidx = getelementptr inbounds nuw float, ptr addrspace(1) %image, i64 %idxprom
-        %mul = fmul float %depth, %light
-        store float %mul, ptr addrspace(1) %arrayidx, align 4, !dbg !16, !tbaa !17
-        br label %if.end, !dbg !19, !amdgpu.uniform !14
-
-      if.end:                                           ; preds = %if.then, %entry
-        call void @llvm.amdgcn.end.cf.i64(i64 %2)
-        ret void, !dbg !20
-      }
-
-      ; Function Attrs: mustprogress nocallback nofree nosync nounwind speculatable willreturn memory(none)
-      declare noundef range(i32 0, 1024) i32 @llvm.amdgcn.workitem.id.x() #1
-
-      ; Function Attrs: mustprogress nofree norecurse nosync nounwind willreturn memory(argmem: write)
-      define hidden void @shade_hinted(ptr addrspace(1) noundef writeonly captures(none) %image, float noundef %depth, float noundef %light) local_unnamed_addr #0 !dbg !21 {
-      entry:
-        %cmp = fcmp ogt float %depth, 0.000000e+00, !dbg !22
-        %0 = call { i1, i64 } @llvm.amdgcn.if.i64(i1 %cmp), !dbg !23
-        %1 = extractvalue { i1, i64 } %0, 0, !dbg !23
-        %2 = extractvalue { i1, i64 } %0, 1, !dbg !23
-        br i1 %1, label %if.then, label %if.end, !dbg !23, !prof !24
-
-      if.then:                                          ; preds = %entry
-        %3 = tail call i32 @llvm.amdgcn.workitem.id.x()
-        %idxprom = zext nneg i32 %3 to i64
-        %arrayidx = getelementptr inbounds nuw float, ptr addrspace(1) %image, i64 %idxprom
-        %mul = fmul float %depth, %light
-        store float %mul, ptr addrspace(1) %arrayidx, align 4, !dbg !25, !tbaa !17
-        br label %if.end, !dbg !26, !amdgpu.uniform !14
-
-      if.end:                                           ; preds = %if.then, %entry
-        call void @llvm.amdgcn.end.cf.i64(i64 %2)
-        ret void, !dbg !27
-      }
-
-      ; Function Attrs: nocallback nofree nounwind willreturn
-      declare { i1, i64 } @llvm.amdgcn.if.i64(i1) #2
-
-      ; Function Attrs: nocallback nofree nounwind willreturn
-      declare void @llvm.amdgcn.end.cf.i64(i64) #2
-
-      attributes #0 = { mustprogress nofree norecurse nosync nounwind willreturn memory(argmem: write) "amdgpu-agpr-alloc"="0" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z" "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-flat-scratch-init" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-lds-kernel-id" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-cpu"="gfx90a" "target-features"="+16-bit-insts,+atomic-buffer-global-pk-add-f16-insts,+atomic-fadd-rtn-insts,+atomic-fmin-fmax-global-f64,+ci-insts,+cube-insts,+cvt-pknorm-vop2-insts,+dl-insts,+dot1-insts,+dot10-insts,+dot2-insts,+dot3-insts,+dot4-insts,+dot5-insts,+dot6-insts,+dot7-insts,+dpp,+gfx8-insts,+gfx9-insts,+gfx90a-insts,+lerp-inst,+mai-insts,+qsad-insts,+s-memrealtime,+s-memtime-inst,+sad-insts,+wavefrontsize64" "uniform-work-group-size"="false" }
-      attributes #1 = { mustprogress nocallback nofree nosync nounwind speculatable willreturn memory(none) }
-      attributes #2 = { nocallback nofree nounwind willreturn }
-
-      !llvm.dbg.cu = !{!0}
-      !llvm.module.flags = !{!2, !3, !4, !5, !6}
-      !opencl.ocl.version = !{!7}
-      !llvm.errno.tbaa = !{!8}
-
-      !0 = distinct !DICompileUnit(language: DW_LANG_OpenCL, file: !1, isOptimized: true, runtimeVersion: 0, emissionKind: LineTablesOnly, splitDebugInlining: false, nameTableKind: None)
-      !1 = !DIFile(filename: "hunt.cl", directory: ".", checksumkind: CSK_MD5, checksum: "65bb02434a8ddce85d3b32388cc752e3")
-      !2 = !{i32 1, !"amdhsa_code_object_version", i32 600}
-      !3 = !{i32 7, !"Dwarf Version", i32 5}
-      !4 = !{i32 2, !"Debug Info Version", i32 3}
-      !5 = !{i32 1, !"wchar_size", i32 4}
-      !6 = !{i32 8, !"PIC Level", i32 2}
-      !7 = !{i32 1, i32 2}
-      !8 = !{!9, !9, i64 0}
-      !9 = !{!"int", !10, i64 0}
-      !10 = !{!"omnipotent char", !11, i64 0}
-      !11 = !{!"Simple C/C++ TBAA"}
-      !12 = distinct !DISubprogram(name: "shade", scope: !1, file: !1, line: 3, type: !13, scopeLine: 3, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !0)
-      !13 = !DISubroutineType(types: !14)
-      !14 = !{}
-      !15 = !DILocation(line: 4, column: 13, scope: !12)
-      !16 = !DILocation(line: 5, column: 16, scope: !12)
-      !17 = !{!18, !18, i64 0}
-      !18 = !{!"float", !10, i64 0}
-      !19 = !DILocation(line: 5, column: 5, scope: !12)
-      !20 = !DILocation(line: 6, column: 1, scope: !12)
-      !21 = distinct !DISubprogram(name: "shade_hinted", scope: !1, file: !1, line: 8, type: !13, scopeLine: 8, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !0)
-      !22 = !DILocation(line: 9, column: 47, scope: !21)
-      !23 = !DILocation(line: 9, column: 7, scope: !21)
-      !24 = !{!"branch_weights", i32 2126008811, i32 21474838}
-      !25 = !DILocation(line: 10, column: 16, scope: !21)
-      !26 = !DILocation(line: 10, column: 5, scope: !21)
-      !27 = !DILocation(line: 11, column: 1, scope: !21)
-    ...
-    ---
-    name:            shade
-    alignment:       1
-    exposesReturnsTwice: false
-    legalized:       false
-    regBankSelected: false
-    selected:        false
-    failedISel:      false
-    tracksRegLiveness: true
-    hasWinCFI:       false
-    noPhis:          true
-    isSSA:           false
-    noVRegs:         true
-    hasFakeUses:     false
-    callsEHReturn:   false
-    callsUnwindInit: false
-    hasEHContTarget: false
-    hasEHScopes:     false
-    hasEHFunclets:   false
-    isOutlined:      false
-    debugInstrRef:   false
-    failsVerification: false
-    tracksDebugUserValues: true
-    registers:       []
-    liveins:
-      - { reg: '$vgpr0', virtual-reg: '' }
-      - { reg: '$vgpr1', virtual-reg: '' }
-      - { reg: '$vgpr2', virtual-reg: '' }
-      - { reg: '$vgpr3', virtual-reg: '' }
-      - { reg: '$vgpr31', virtual-reg: '' }
-    frameInfo:
-      isFrameAddressTaken: false
-      isReturnAddressTaken: false
-      hasStackMap:     false
-      hasPatchPoint:   false
-      stackSize:       0
-      offsetAdjustment: 0
-      maxAlignment:    1
-      adjustsStack:    false
-      hasCalls:        false
-      stackProtector:  ''
-      functionContext: ''
-      maxCallFrameSize: 0
-      cvBytesOfCalleeSavedRegisters: 0
-      hasOpaqueSPAdjustment: false
-      hasVAStart:      false
-      hasMustTailInVarArgFunc: false
-      hasTailCall:     false
-      isCalleeSavedInfoValid: true
-      localFrameSize:  0
-    fixedStack:      []
-    stack:           []
-    entry_values:    []
-    callSites:       []
-    debugValueSubstitutions: []
-    constants:       []
-    machineFunctionInfo:
-      explicitKernArgSize: 0
-      maxKernArgAlign: 1
-      ldsSize:         0
-      gdsSize:         0
-      dynLDSAlign:     1
-      isEntryFunction: false
-      isChainFunction: false
-      noSignedZerosFPMath: false
-      memoryBound:     false
-      waveLimiter:     false
-      hasSpilledSGPRs: false
-      hasSpilledVGPRs: false
-      numWaveDispatchSGPRs: 4
-      numWaveDispatchVGPRs: 4
-      scratchRSrcReg:  '$sgpr0_sgpr1_sgpr2_sgpr3'
-      frameOffsetReg:  '$sgpr33'
-      stackPtrOffsetReg: '$sgpr32'
-      bytesInStackArgArea: 0
-      returnsVoid:     true
-      argumentInfo:
-        privateSegmentBuffer: { reg: '$sgpr0_sgpr1_sgpr2_sgpr3' }
-        dispatchPtr:     { reg: '$sgpr4_sgpr5' }
-        queuePtr:        { reg: '$sgpr6_sgpr7' }
-        dispatchID:      { reg: '$sgpr10_sgpr11' }
-        workGroupIDX:    { reg: '$sgpr12' }
-        workGroupIDY:    { reg: '$sgpr13' }
-        workGroupIDZ:    { reg: '$sgpr14' }
-        LDSKernelId:     { reg: '$sgpr15' }
-        implicitArgPtr:  { reg: '$sgpr8_sgpr9' }
-        workItemIDX:     { reg: '$vgpr31', mask: 1023 }
-        workItemIDY:     { reg: '$vgpr31', mask: 1047552 }
-        workItemIDZ:     { reg: '$vgpr31', mask: 1072693248 }
-      psInputAddr:     0
-      psInputEnable:   0
-      maxMemoryClusterDWords: 8
-      mode:
-        ieee:            true
-        dx10-clamp:      true
-        fp32-input-denormals: true
-        fp32-output-denormals: true
-        fp64-fp16-input-denormals: true
-        fp64-fp16-output-denormals: true
-      highBitsOf32BitAddress: 0
-      occupancy:       8
-      vgprForAGPRCopy: ''
-      sgprForEXECCopy: ''
-      longBranchReservedReg: ''
-      hasInitWholeWave: false
-      dynamicVGPRBlockSize: 0
-      scratchReservedForDynamicVGPRs: 0
-      numKernargPreloadSGPRs: 0
-      isWholeWaveFunction: false
-    body:             |
-      bb.0.entry:
-        successors: %bb.1(0x40000000), %bb.2(0x40000000)
-        liveins: $vgpr0, $vgpr1, $vgpr2, $vgpr3, $vgpr31
-
-        S_WAITCNT 0
-        nofpexcept V_CMP_LT_F32_e32 0, $vgpr2, implicit-def $vcc, implicit $mode, implicit $exec, debug-location !15
-        $sgpr4_sgpr5 = S_AND_SAVEEXEC_B64 killed $vcc, implicit-def $exec, implicit-def $scc, implicit $exec, debug-location !15
-        S_CBRANCH_EXECZ %bb.2, implicit $exec, debug-location !15
-
-      bb.1.if.then:
-        successors: %bb.2(0x80000000)
-        liveins: $vgpr0, $vgpr1, $vgpr2, $vgpr3, $vgpr31, $sgpr4_sgpr5
-
-        renamable $vgpr4 = V_AND_B32_e32 1023, killed $vgpr31, implicit $exec
-        renamable $vgpr4 = nuw nsw V_LSHLREV_B32_e32 2, killed $vgpr4, implicit $exec
-        renamable $vgpr0 = V_ADD_CO_U32_e32 killed $vgpr0, killed $vgpr4, implicit-def $vcc, implicit $exec
-        renamable $vgpr1 = V_ADDC_U32_e32 0, killed $vgpr1, implicit-def dead $vcc, implicit killed $vcc, implicit $exec
-        renamable $vgpr2 = nofpexcept V_MUL_F32_e32 killed $vgpr2, killed $vgpr3, implicit $mode, implicit $exec
-        GLOBAL_STORE_DWORD killed renamable $vgpr0_vgpr1, killed renamable $vgpr2, 0, 0, implicit $exec, debug-location !16 :: (store (s32) into %ir.arrayidx, !tbaa !17, addrspace 1)
-
-      bb.2.if.end:
-        liveins: $sgpr4_sgpr5
-
-        $exec = S_OR_B64 $exec, killed renamable $sgpr4_sgpr5, implicit-def $scc
-        S_WAITCNT 3952, debug-location !20
-        S_SETPC_B64_return undef $sgpr30_sgpr31, debug-location !20
-    ...
-    ---
-    name:            shade_hinted
-    alignment:       1
-    exposesReturnsTwice: false
-    legalized:       false
-    regBankSelected: false
-    selected:        false
-    failedISel:      false
-    tracksRegLiveness: true
-    hasWinCFI:       false
-    noPhis:          true
-    isSSA:           false
-    noVRegs:         true
-    hasFakeUses:     false
-    callsEHReturn:   false
-    callsUnwindInit: false
-    hasEHContTarget: false
-    hasEHScopes:     false
-    hasEHFunclets:   false
-    isOutlined:      false
-    debugInstrRef:   false
-    failsVerification: false
-    tracksDebugUserValues: true
-    registers:       []
-    liveins:
-      - { reg: '$vgpr0', virtual-reg: '' }
-      - { reg: '$vgpr1', virtual-reg: '' }
-      - { reg: '$vgpr2', virtual-reg: '' }
-      - { reg: '$vgpr3', virtual-reg: '' }
-      - { reg: '$vgpr31', virtual-reg: '' }
-    frameInfo:
-      isFrameAddressTaken: false
-      isReturnAddressTaken: false
-      hasStackMap:     false
-      hasPatchPoint:   false
-      stackSize:       0
-      offsetAdjustment: 0
-      maxAlignment:    1
-      adjustsStack:    false
-      hasCalls:        false
-      stackProtector:  ''
-      functionContext: ''
-      maxCallFrameSize: 0
-      cvBytesOfCalleeSavedRegisters: 0
-      hasOpaqueSPAdjustment: false
-      hasVAStart:      false
-      hasMustTailInVarArgFunc: false
-      hasTailCall:     false
-      isCalleeSavedInfoValid: true
-      localFrameSize:  0
-    fixedStack:      []
-    stack:           []
-    entry_values:    []
-    callSites:       []
-    debugValueSubstitutions: []
-    constants:       []
-    machineFunctionInfo:
-      explicitKernArgSize: 0
-      maxKernArgAlign: 1
-      ldsSize:         0
-      gdsSize:         0
-      dynLDSAlign:     1
-      isEntryFunction: false
-      isChainFunction: false
-      noSignedZerosFPMath: false
-      memoryBound:     false
-      waveLimiter:     false
-      hasSpilledSGPRs: false
-      hasSpilledVGPRs: false
-      numWaveDispatchSGPRs: 4
-      numWaveDispatchVGPRs: 4
-      scratchRSrcReg:  '$sgpr0_sgpr1_sgpr2_sgpr3'
-      frameOffsetReg:  '$sgpr33'
-      stackPtrOffsetReg: '$sgpr32'
-      bytesInStackArgArea: 0
-      returnsVoid:     true
-      argumentInfo:
-        privateSegmentBuffer: { reg: '$sgpr0_sgpr1_sgpr2_sgpr3' }
-        dispatchPtr:     { reg: '$sgpr4_sgpr5' }
-        queuePtr:        { reg: '$sgpr6_sgpr7' }
-        dispatchID:      { reg: '$sgpr10_sgpr11' }
-        workGroupIDX:    { reg: '$sgpr12' }
-        workGroupIDY:    { reg: '$sgpr13' }
-        workGroupIDZ:    { reg: '$sgpr14' }
-        LDSKernelId:     { reg: '$sgpr15' }
-        implicitArgPtr:  { reg: '$sgpr8_sgpr9' }
-        workItemIDX:     { reg: '$vgpr31', mask: 1023 }
-        workItemIDY:     { reg: '$vgpr31', mask: 1047552 }
-        workItemIDZ:     { reg: '$vgpr31', mask: 1072693248 }
-      psInputAddr:     0
-      psInputEnable:   0
-      maxMemoryClusterDWords: 8
-      mode:
-        ieee:            true
-        dx10-clamp:      true
-        fp32-input-denormals: true
-        fp32-output-denormals: true
-        fp64-fp16-input-denormals: true
-        fp64-fp16-output-denormals: true
-      highBitsOf32BitAddress: 0
-      occupancy:       8
-      vgprForAGPRCopy: ''
-      sgprForEXECCopy: ''
-      longBranchReservedReg: ''
-      hasInitWholeWave: false
-      dynamicVGPRBlockSize: 0
-      scratchReservedForDynamicVGPRs: 0
-      numKernargPreloadSGPRs: 0
-      isWholeWaveFunction: false
-    body:             |
-      bb.0.entry:
-        successors: %bb.1(0x7eb851ea), %bb.2(0x0147ae16)
-        liveins: $vgpr0, $vgpr1, $vgpr2, $vgpr3, $vgpr31
-
-        S_WAITCNT 0
-        nofpexcept V_CMP_LT_F32_e32 0, $vgpr2, implicit-def $vcc, implicit $mode, implicit $exec, debug-location !22
-        $sgpr4_sgpr5 = S_AND_SAVEEXEC_B64 killed $vcc, implicit-def $exec, implicit-def $scc, implicit $exec, debug-location !23
-        S_CBRANCH_EXECZ %bb.2, implicit $exec, debug-location !23
-
-      bb.1.if.then:
-        successors: %bb.2(0x80000000)
-        liveins: $vgpr0, $vgpr1, $vgpr2, $vgpr3, $vgpr31, $sgpr4_sgpr5
-
-        renamable $vgpr4 = V_AND_B32_e32 1023, killed $vgpr31, implicit $exec
-        renamable $vgpr4 = nuw nsw V_LSHLREV_B32_e32 2, killed $vgpr4, implicit $exec
-        renamable $vgpr0 = V_ADD_CO_U32_e32 killed $vgpr0, killed $vgpr4, implicit-def $vcc, implicit $exec
-        renamable $vgpr1 = V_ADDC_U32_e32 0, killed $vgpr1, implicit-def dead $vcc, implicit killed $vcc, implicit $exec
-        renamable $vgpr2 = nofpexcept V_MUL_F32_e32 killed $vgpr2, killed $vgpr3, implicit $mode, implicit $exec
-        GLOBAL_STORE_DWORD killed renamable $vgpr0_vgpr1, killed renamable $vgpr2, 0, 0, implicit $exec, debug-location !25 :: (store (s32) into %ir.arrayidx, !tbaa !17, addrspace 1)
-
-      bb.2.if.end:
-        liveins: $sgpr4_sgpr5
-
-        $exec = S_OR_B64 $exec, killed renamable $sgpr4_sgpr5, implicit-def $scc
-        S_WAITCNT 3952, debug-location !27
-        S_SETPC_B64_return undef $sgpr30_sgpr31, debug-location !27
-    ...
+compiled: |2+
+  KLUv/WBQaeWpAPrFUCQtkJCReZvODHBSteUTGrINfh0xt6kY98c9DtChW8WwERveXvR/VgEAAAAAAABAKQIxAjkCGqO3/n11GFtamy3RvJb/g6xG42mt
+  lnbLxsk8PP7gEmeS8QMOjaWxQN7WLS3+/Lo4La/LP9zdGweCckvqYUy6tumV7uDr+r+qef6as8QgSsIBIwuKuv3ayfhKqkhlq8ych8yDT85EVVZWeiUF
+  AU2TBIoi/Qs+ULBxMvRr3o3Dkck0TeZAAUfgHBsPz7V8uMPetGqd1yRXC/iW2GZuJYatBqEVfw4Qj4vWi/tdOzK+XHdqlJNOgYLhf2v2NIBfiwIFDz5x
+  4OMKFGD+8PBwLXZG9vU2A9Kf52msZptbdo3DwdE4ODjQnQxK4NvunkIwu9qKSQzn7rr2/M7jt60edl0Qz6p740gbt9rGeW1lZjX5qfztuvXSddd8afZ8
+  +xpfl/Wva7n5rnhuDzdOU1URSFOKfdv1IhureU7eazVcxpq0mX7tym369TLPv23sGIJG5NbWrV1jXDCouDNJoMn1bwzmT/F0B+o474I7ETreHkHXF9c9
+  vbz1rW49lZv2S6H3/Cz7xuFoJAfyLjwvSqX4fbabtjD63MmyyANyR8K+C4KAqIh4hmvD5qWfxmkcDoklbWiXJuya7/H/SX3RK50mfu5A7sz5eYz+ilF2
+  bXt13Lw+b5ymQ7Odx7sDBNl3cp/vO3eVl0t7s2E1WVZp4zTP1Qz7gKpyTS3efOvf/ltu2/XOr7X0fevmv2U0VrPlf3I2HxtWo7/S5z43jrXevTLTWzeo
+  +bCan/WjsvnYCBaosSBoLBNbK5/cafLxOgdLyxKCyZh7zm/29mdr68XprZd5MVpnb37+nOHrWn/WtvY4BPq3h9W8t4wwgDtA8mdpZybuz3FG3JLU60W8
+  LlZSYpuS/Ep3rMe5c/Gua+xW+xiZs8Rb+3s9A4dz50FrhNZIjKqtckcDNP3c+QG36P372x7g9jFpPWMwvmflt6fM0AFWSCSrkYgCz7g7sPqHQ5ON75WT
+  A0EPvzWcddwcYGHyvh9BAK5hFIBDAfyi17vsgAHuANEYe7FfD193gJCfstOZUul5dwqe0rrZruZdWZQ1sep9IINHQqnE6D4QZEUomSpK+j4pfs8Evxor
+  aFXdQ0kRWtQkiRY0QWsySaSoeyIrwu6RJqt73uKe3x7GSHtp2HpLa/mZPXy9rLXsGkuEk5LZJIuPRZSSqCSjKAjhjHGaVFBOlo09DH/xrSZSBZ2MpXYc
+  HNQ0kTYsFgmi9TmLxvDtiJH7rG0sTmOxWI0l+mdvd3L663rxAwcOZK6l0SJKkqgqRpGKFKwmKKomVoP5jo9M2kxj/ca3war1Og1fqPLINAReNzmpt2e/
+  luV+osXTQIkkklQUjKppMk3VNEEJvDV3+bVbqQiMxOjalXbmt7XjIIRgVVGThCMzWVmGOaAFbXxOM77Q6zPe+pJETrQeB6fkZDgiB/opbXfBOWpMkdM0
+  Gw4HNDlNkz2tZk/jVFUTCTqZ+7vxyEyZovctxjiMvvZ97rfcunEkq4kg51ksJ+Z+B5StvQuUsl9nGYYq2tq34ouLTj6oZFBKmdD1OZmzKMKME3is9Hau
+  nzsEoNxpnwACbvmHP5a+lWND1/es1MhWzaq2ssfIW1O6Pb3fzutNVDL2xREUEawGC+brCN8hJzQolYquum4X+FJMRNwqQctN67//1Qqtw6Kgb6vM9J5v
+  v9JxJYT22Urt7c96ydAY+jXuPP5a4L2WSCQCpxglMcZYTVBCuTSJ3IJUTBIN2ZAncVGhP/VLaGtlhLUUDU7xxvnCrQoJszs8tUM4iXmVCFIoEBn+8BBh
+  IMK/EuPGXb0chhBWAKhJtP99hUdQXFDTleU2L5IIZ5fCoyRpeJblRWISQdN1AcPX1VhiY8FktyYgBE5ed0u79VZ7KTRvV9tpdzD2WuiMv7XiVge6cm9p
+  XC+7w9XdWejqTmNxgF6E2NMNEOJ+ZcVewso/s5W5UxFxv7O4GECgVFwSJNx6TXqQXW+ECAoJAL7nrbuK4JvzU/s+rZOLq87/4Yid9zs8SaQoRt56FHMQ
+  gA8A3owAiG8xuaX15ncawxdmHmnaF+fsP3l5rm4rP3PPPZpKjUFyD06X30qIenC6bjJJpChCcGNLY4e/h9vfY96s88GRpsxD3srdnbMJZg+l8unonlk5
+  vOWDo7feFXsm+CA/87r5UJ+h6id/lnnYk/Gev3Huno4pt85725J7tFu7TuaN6TyctSdrddu/+TseTW2dtW6Nt07+tuvNUz9b2kzX997D8GzrySmfz4Dx
+  eGh98tv54NsEHJnMh7eXd/wGONDxvhf8MUFw1wvlHiNz6cqxsbtsWbr7x77N6miMvFhJrUfxiJa4b+kWLPx28U1xK+bSyTSVZ9j3a9TD8n/YdXUJ5frt
+  xETc3zI80rGrhKb7755duX8+d0/V2v62ncM5a6qW2MVafoZ4Q+Vv2q20zqf6a+M0UQTFaoIvIflQQmE/gZEkQgihWFERJU0kCCkqQv2Xq6ooCkYRilWG
+  cwcheEHXRcaCSoxRUkUYFtEBuhPJdYDjfas7xAjiluUUdElgWEiQuBZgWGRUrgoKhEUFgyhOXBURHkT5FEZAKMJlEXFJSEBS1FiAUdGgUnHR14HQyA4V
+  I7DC1SACAgUDIkJ3uDRBXAs0KJVLAgIFgT8CfE5o4sqouC4eRFwavrufHt9lGRAiMigoEq4KjCJ0PDoOkOQBQeCAjLX+OT0dgSIYhqEY07VCJbafpQSE
+  LcSsnHyLNwn59WNoF9uIBRMWaEyHIygZT2DmlZ03J47RrhCbVrcue6Rpe9h6+nSZ1XHSzgeCHv/WU0y5pWnGEiQiHtwF0Pa6jpJiVE1xUiFKJBOJQmR1
+  aMlxvykqyqIU9qUKEYVoTZCgYAChJUExmSQStSC0r/yWX82dV7FGlp8vBRbzjiyiCC8tYOYKhoYkIYHzroZF39raVfLvytUKiG3LBxcTGuevQL+C761y
+  sxbAikTFxVBNU2vd/A48fuJv3abk9sXerlv/rpXv0vQ9aua06qplSpYal8JWmfFgZ4rGRUV2FhAG/U9W/jML/RsD8U1re7xbF5aEAYWJqOM2nB4HFUM0
+  MlKQJMMYs5EgJCYoTWUDXk57YyIjqlwe4zCOgpQjRhlDCCFEKBIRERERkZE06TSBAGv55pl89KRnpvHNz88lbSYdB3MWidQg9DJkKM2Y9eNgXeN8cv+6
+  9VJwel6LplikBaAkJ5VrTaZstS1ieQMPrDSpVm9/ChMJWLaQS82LH6Kr4Xr5lH3aNkWPkVmLc6C2jGbRTePM5COCUjJLC8owao9A9aLCWLd0owhjXaqZ
+  WDfqZZj7pwMUSaEjz0X942059Y6Y2pTCLBXkSBEBoiLjIH0PSgaiYjgK9HSkBz+sFinDQ3bhfRw1qVJvvIC/ewj2Q3aLekOM104H5knwVY2kNrGiHw7k
+  HVnakvAe2Z+qavW0Z3LNLQbq+81bVtX6i4CBfXrNemhAMd1uSYknvFdORJsrtbpyZ1ZnfkvUAQokG2sJEbDFX2aNDm4BW3A117O7WQQjmhF3o//+fxG5
+  zj+MZ8XcROiZNIabUhfJncwPU3oLZnO+ejlvPoLGHwXvYlHhyp3HLgaJPIj7w6Y13N0X5VJHli7Veg49eEG26ZcVl4B/0/YsjARvKx2VIzw1XWxFtmh0
+  SZ5IrBjEXyxiXEAi+pGg4/gPNDRI6hABpi3uJENrF4Z7lcjxjjUyO690HMsYsFW4LlSC6A6gcYF0kOZWE9jfmWdbHpBI67DvJgrc5gTT/VfVuXjryTna
+  NREAkuCuvEVt+YxEFqebnwhBQVRvJRRG084fc+7IFGwOHppVb7CZBfEarGREK7LaOA2RblTbBY/T1mHhyGGTcY4R70NWin4fSbsNQvSzAABsewZJYfl9
+  uIUqfLdakPmCvCyEtMo4GywIKiPKnDxSBABq5Kfz2ugHatyjyiTwK6oY8FIcf27xlqYl59XqPHwwLZvFqHVBtJvbbd5wan5P/IFAKBw0YvTcbcmHUMmi
+  ZdKDskTKn8jM3AoREPASi2N+brMn2ztUV2J3LIAt2AKzYWm7p4CMv/jBAw40bTAYTbsDLHOZZ42aG0D7Cm1HgrbBIGLonK2nnHWSsOIez5pPQZTGCiDZ
+  ldejY+MnmxVabhXQoRxUXqKl2keWD3Hp1c0ju845mpXU6hoNluzlKC7aymkD3EOlLuPGbfD224Vua9ZzmatdSHQzei9AiG8o95D4FRJV0iQdSlT6DkBb
+  k2T3wpYWmcEiwwKjyAUQ1fon7+TCeW8Tl0mtPtRxA4+TaR5qXvYc10fy4RJzgslCwOjY+P5wC1dSCRuCytwL+emDC/ynjjFcY8ESKDvHsVtHhkKb1xpJ
+  C3pBkKPGE+XkECLgxlICEFm32hXk3uX/vjBhdZvLIq+RTWSHgbK7YzgLuqEV6kKiqo+UpN8z7FmI0yPOckESWyopVxDQQvyw3lqYSg2RdcUjdnQOxiMP
+  3jJpb0IMhA9TIwr0ZGKBBuLu+S+c1FrGbhMVEVS3mfaw9reWrdrLInamtn7ITSMz6lk8iM89QPRcFQn5hTCpRHdUFG+nbwF4PmTRZW4fEITs/8yJWJ3D
+  A270ta9NE6STZh20bw26Lzo+AS5Iri+pB35R7X42WpVb6FXWqSAmq+MZov0hXHNKXeO7qqrJTcxov+VUYVTYO5VjNCc4PXUxJalrbKpxJp13VUuMhU28
+  b3CQMdmnKcZ3NjjsdkdlG7zMa+gx9IJ4pXtSJaKyd/B9QZpjNJVGUnP1JBY4HLo0DVMp7Ae+v9YjUhIuqQUROcTBfEJeDhw4x/qeddwals0gthbU8Orc
+  IL3NbSIHfoRpDsZFhuXOArAAQklbuQ33spB5Lzwee5X30zVXZ/+M8EleJK+Bw9klR3tcafagLWUWDkEAmGMzufNAET1LCHhcRFe07MdEJTaou8vwFSfe
+  MKAjHjMDUQMzoyppfY7vKNeQEkVTTIc6abkmKhOoXCtazAujqHmuojZb6X40GLlIrh6mT31Z51AiP2qDwuPYtaYBkAY3Hc/kiKFmUsx7rpwqQ+Iys1uG
+  oqQ4EgOkY0IFzQCPm8p8Fhgw4OyhiBrv4zHquRk+30IGx/dGeofX134orszPfe9gi3wNbrzIHyfQ0M75OkmE4z8uGGIieuBms3vQxSZdM6BwmvWFbxDl
+  u5EUKbqNKb1PM4d3kyN7wXDxqRj/tPJ92Y0SdP3T/FiCSQZkLCJPdRUcqbb15WQCHOFrVXkBQ/E36Vya1F/eSWbWk3KLWYX2ovv8qwqpOUAZ5O5dkgtW
+  5wy4L0iVBZ59ehR1j30NrPQ/g/gDBicnTSB9NP8W6XTIiOhdlHgrA7cgKUlVDMldOd98j3iOJDpxydLQ9dZAOWFvPmyH0f2iAXdaaCs8cXjFGdeOwYSD
+  Fqa+nJPYdqpXFcB8ky26NADPs6LHASLfMaS4jnD3Js2qfqkWVVX10gkuUoIfZ9e4SZxTxratiYKu1zzKaUBceGC40Zxq1d4zOs3/8Oo4iKoDrEvrf27l
+  LY2Rkt3G6dJFjo9j3tJe+jUMRf0i6Wsz6qpHPo1cPNzU8Os5RHF6IQszHOAeRtWiaWDZfEOEihDIdlGD4MxpvEqlENunuMVVOf3/8I0WBYOq8fI4OR+O
+  3s0NIuqqM+R7nfYMs4qomNPFDiIT4DPne9iL6f+JmGKcz4esDuclwl1yzZcxMG21SwmD5jxkLsxRC2Auzm4OlAXDJjrhfs6ELxL78t2zCeNt6yxXtCi7
+  2kAvmzpV6CtxOp+ncPMniE0TEg7Q9Q+zhXHcTLH2NmbiBNsn3q8c3c2T7lp6WfOr4+NlPKHJ+ec2KXBJfAsg7hxbYwq7Ay+Y+nEdDQwJID2ZNmXLleUE
+  l+sdR1HluTqHnc9jPkm6WiymxNaYY7q2D955TDBHR4aFaIehfccZ7Ex9f0FIf+EoVJtK2Ubfw2YhdDCXIn3L+LuoeVmMz1qsjexzwGMMXUciVUtYt69+
+  J5UiFqeSM8TMQuE0pcav2MnNWTJfXn0PnyTHUJsI+SIlz3othxnx8wILrIChL6N6KHWAHc1LW+yjuR2jBfx+BwLH9IOiq06DRwg7YP+dTqTyYdLiKQeV
+  IYbnWBUAYwmEk4TIY8axC29sMFTwO78yOsMZCUi0LePqFfqbuMmimnSvVNJNhOBKEGSVd+IsmMXsZNWKm931UtHr3vTMOSdugsx4nJAorp9LRY9dVZaY
+  2Hud1+RTKr+7BGriqNgzbyIlPHTRM4CEPsmogrm4kM+jDXlKWkYDUYOoA6AT9LqkahzwQ4NwKXQyqWI22tgIG/js2LffwKfHQiNPURx10LbjcVkATet7
+  vnj1baiGWDSKl0EH2TpAXGZuu2g3q3+/tUD0iHaQyrzmP6NXJX0jTHvY1QrIUR36B8QuTsHSBhB+xx4bZbHsmv2BE3KoQIZ4PrUklymLWuCrCkLQ1Ea9
+  u3XrLn4/YXDXx7VWOmE6AKWc8yTkXqeewzWV6B/aEPdClEUucSBxzmOdz4Tu9/iMhlfr6kG+rR+NyEiN69p+Qm1j/AJxx5b+SHHKwn9ZAoeqv5rI7oQC
+  5uTmcbWGW5RxfKQ0FejXQPyIPfZ2qs8Kf/FZnfZWixEA8lCGTIaiwVBbpkIMfwAcPzS1RFddEBsn+VFN9AtBdSK4fG0m7UP9+TxUkEx9LNk3SVPCcNSV
+  Xkqki+QNDsZ915uCR5d6wArBpZoKljIPTyKi5Yitgh4SFbxZmVN7hNDLIwSnqlJF/cbUXvI+d3/QkqSipfBF7dd68zfrY+15/5WMMCraHUtqldv2GHg6
+  6NWCE/xPMoj6oqu3Oz7wgyZ4c7RRtQq/tbZ6v2O1eaO4gMmMNGaFv9GvCrWv+SnYYwPu/+h8Tw5RsMWnT/BGh84ohQNFyX4F39BYvlz2a3mDyy/HIeQR
+  fGPDex4ErOUEma+GiDi6/ue8ckGLBZ/NhAGPldzD/xYAF3AB6tU0DKOVAlGS4MBvlTN+WdnNFEuw6YnYeRflVgDR6Qs0RA56MDpKuewR/gpefuxFoHmX
+  oAIOTgqtAETLp2mYfuODnBd19ajjsv8aXqQ/ugXGBWhaJlbdA01UmVHCD+32Ra74t2XBOlTKXrpst44WRIqE3y22LScN8kszdTxgyDqTvq+zjIrsLjqB
+  QeKOSpdnnSQ5eBjyhCh0WAe4NYbjdAwdOFq4y0rPYdxFmoHi7X7roDshXMLR1XoFCGTQAw==

@@ -9,11 +9,13 @@ use std::time::{Duration, Instant};
 
 use crate::corpus;
 use crate::measure::{Goal, memory, print_row};
-use crate::support::{BINARY, Sandbox};
+use crate::support::{BINARY, Sandbox, llvm_folder};
 
 const IDLE: Duration = Duration::from_secs(5);
 
 const VIEWS: [&str; 7] = ["code", "diff", "graph", "lanes", "compare", "overview", "sweep"];
+
+const FRAME: (&str, Duration) = ("a 60 Hz frame", Duration::from_micros(16_667));
 
 const ROUNDS: usize = 20;
 
@@ -48,11 +50,11 @@ struct Session {
 }
 
 impl Session {
-    fn open(file: &str, sandbox: &Sandbox) -> Self {
+    fn open(arguments: &[&str], sandbox: &Sandbox) -> Self {
         let size = portable_pty::PtySize { rows: 40, cols: 140, ..Default::default() };
         let pair = portable_pty::native_pty_system().openpty(size).unwrap();
         let mut command = portable_pty::CommandBuilder::new(BINARY);
-        command.args([file, "--toolchain", "none"]);
+        command.args(arguments);
         sandbox.environment().into_iter().for_each(|(name, value)| command.env(name, value));
         let (child, keyboard) = (pair.slave.spawn_command(command).unwrap(), pair.master.take_writer().unwrap());
         let (mut screen, (heard, frames)) = (pair.master.try_clone_reader().unwrap(), std::sync::mpsc::channel());
@@ -112,9 +114,45 @@ fn in_the_longest_function(file: &str) -> String {
     longest[0]["id"].as_str().unwrap().into()
 }
 
+/// The words for a row, and the 99th percentile.
+fn slowest(name: &str, mut times: Vec<Duration>) -> (String, Duration) {
+    times.sort();
+    let what = format!("a key, {name}: 99th percentile of {} (median {:.1?})", times.len(), times[times.len() / 2]);
+    (what, times[times.len() * 99 / 100])
+}
+
+/// Lua's interpreter, which is one huge function. A copy is opened, since an edit is saved.
+fn drive_source() {
+    let sandbox = Sandbox::new();
+    let folder = corpus::lua();
+    let code = fs::read_to_string(folder.join("lvm.c")).unwrap();
+    sandbox.write("lvm.c", &code);
+    let in_the_interpreter = code.lines().position(|line| line.contains("if (b != 0)")).unwrap() + 1;
+    let place = format!("{}:{in_the_interpreter}", sandbox.path("lvm.c").display());
+    let arguments = [&place, "--toolchain", &llvm_folder(22), "--", "-O2", "-I", folder.to_str().unwrap()];
+    let mut session = Session::open(&arguments, &sandbox);
+    session.frames.recv().unwrap();
+    let report = |name: &str, session: &mut Session, keys: &[u8], rounds: usize| {
+        let presses = keys.iter().cycle().take(keys.len() * rounds);
+        let times = presses.map(|&key| session.press(&[key], Duration::from_millis(3))).collect();
+        let (what, slow) = slowest(&format!("lvm.c, {name}"), times);
+        print_row((&what, slow), FRAME, Goal::AtLeast(1.0), None);
+    };
+    report("moving while it first compiles", &mut session, b"jjkk", 100);
+    session.enter(&format!("goto {in_the_interpreter}"));
+    session.settle(Duration::from_secs(3));
+    report("walking, and changing tabs and panes", &mut session, b"lc0ddggzzLL\t\t\t\t\t\t", 30);
+    report("turning a knob, vetoing and undoing", &mut session, b"+-vu", 25);
+    session.settle(Duration::from_secs(3));
+    report("moving from branch to branch, which starts compiles", &mut session, b"nnjjjjjjkkkp", 50);
+    session.press(b"e", Duration::from_millis(50));
+    report("typing in the editor", &mut session, b"x = 1;\x7f\x7f\x7f\x7f\x7f\x7f", 40);
+    session.child.kill().unwrap();
+}
+
 fn drive(name: &str, file: &str) {
     let (sandbox, longest) = (Sandbox::new(), in_the_longest_function(file));
-    let mut session = Session::open(file, &sandbox);
+    let mut session = Session::open(&[file, "--toolchain", "none"], &sandbox);
     let process = PathBuf::from(format!("/proc/{}", session.child.process_id().unwrap()));
     session.settle(Duration::from_secs(2));
     for (place, start, moves) in [("from the top", None, &b"n"[..]), ("in the longest function", Some(longest), b"np")]
@@ -124,14 +162,8 @@ fn drive(name: &str, file: &str) {
             start.iter().for_each(|id| session.enter(&format!("goto {id}")));
             times.extend(session.time_keys(view, moves));
         }
-        times.sort();
-        let what = format!(
-            "a key, {name}, {place}: 99th percentile of {} (median {:.1?})",
-            times.len(),
-            times[times.len() / 2]
-        );
-        let (slow, peak) = (times[times.len() * 99 / 100], memory(peak_kilobytes(&process), file));
-        print_row((&what, slow), ("a 60 Hz frame", Duration::from_secs(1) / 60), Goal::AtLeast(1.0), Some(peak));
+        let (what, slow) = slowest(&format!("{name}, {place}"), times);
+        print_row((&what, slow), FRAME, Goal::AtLeast(1.0), Some(memory(peak_kilobytes(&process), file)));
     }
     session.settle(Duration::from_secs(1));
     let before = processor_time(&process);
@@ -142,6 +174,7 @@ fn drive(name: &str, file: &str) {
 }
 
 pub fn run() {
+    drive_source();
     drive("libclc MIR", corpus::device_library_mir("libclc", "si-pre-emit-peephole").to_str().unwrap());
     drive("libclc IR", corpus::device_library_ir("libclc").to_str().unwrap());
 }

@@ -108,8 +108,8 @@ fn median(mut values: Vec<f64>) -> f64 {
 pub fn real_files() {
     let written = Sandbox::with("containers.cpp", CONTAINERS);
     written.write("stb_image.c", "#define STB_IMAGE_IMPLEMENTATION\n#include <stb/stb_image.h>\n");
-    let zlib = corpus::bundled_by("libz-sys", "1.1.33").join("src/zlib");
-    let lua = corpus::bundled_by("lua-src", "551.1.1").join("lua-5.4.9");
+    let zlib = corpus::zlib();
+    let lua = corpus::lua();
     let files = [
         (zlib.join("deflate.c"), ""),
         (zlib.join("deflate.c"), "--target=aarch64-linux-gnu"),

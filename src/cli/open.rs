@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use clap::Args;
 
-use super::pack::with_its_compile;
 use super::screen::{self, Journal, Live, Origin, Screen, Watch};
 use super::shared::fetching::Fetcher;
 use super::shared::listing::print_text;
@@ -17,7 +16,7 @@ use crate::model::{DecisionId, Verdict};
 use crate::session::{Action, Recording, Script, Stepper, is_session};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::Cancel;
-use crate::ui::{App, LIBRARY, built_in};
+use crate::ui::{App, EXAMPLE, built_in};
 
 #[derive(Args)]
 pub struct Open {
@@ -67,7 +66,7 @@ fn split_line(typed: &Path) -> (PathBuf, Option<Query>) {
 }
 
 fn menu(record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
-    let example = LIBRARY[0].script()?.input;
+    let example = sessions::read_built_in(EXAMPLE)?.input;
     let input = inputs::load(example.clone(), None, &options.request(Reach::Stage), &[])?;
     if !std::io::stdout().is_terminal() {
         print_text(&input)?;
@@ -137,7 +136,7 @@ impl Code {
                 Some(workshop) => {
                     let script = Script::new(self.source.clone(), self.spot().map(Action::Pick).into_iter().collect());
                     let fetcher = Fetcher { workshop, cancel: &Cancel::default(), is_loud: true };
-                    with_its_compile(script, self.source.clone(), &fetcher)?.with_expectations()?
+                    fetcher.fill(script, self.source.clone())?.with_expectations()?
                 }
                 None => {
                     if let Some(id) = self.first_decision(&input, recording.stepper()) {

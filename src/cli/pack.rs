@@ -1,16 +1,15 @@
 //! `branchwise pack`
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::Args;
 
-use super::shared::fetching::{Fetcher, named_in};
+use super::shared::fetching::Fetcher;
 use super::shared::{Options, Status, files, inputs, output, sessions};
 use crate::driver::{Extent, Reach, Request, Workshop};
 use crate::project::{self, failure};
-use crate::session::{Action, Draft, Script, Stepper};
-use crate::text::{Diagnostic, Source};
+use crate::session::{Draft, Script};
+use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, ToolchainChoice};
 
 #[derive(Args)]
@@ -74,34 +73,5 @@ fn compile(draft: Draft, request: &Request) -> Result<Script, Diagnostic> {
         return Ok(Script { input: text, settings: input.settings, scope: input.scope, ..draft.script });
     };
     output::note(&format!("running: {}", workshop.command_line()));
-    with_its_compile(draft.script, source, &Fetcher { workshop: &workshop, cancel, is_loud: true })
-}
-
-/// Takes the steps, and asks the compiler for whatever each brings into sight.
-pub fn with_its_compile(script: Script, source: Arc<Source>, fetcher: &Fetcher<'_>) -> Result<Script, Diagnostic> {
-    let world = fetcher.workshop.world(source.clone())?;
-    let mut script = Script { input: source, settings: world.settings.clone(), scope: world.scope.clone(), ..script };
-    let mut stepper = Stepper::new(world)?;
-    fetcher.atlas(&mut stepper)?;
-    if !script.names_its_first_branch() {
-        fetcher.branch(&mut stepper)?;
-    }
-    for (index, step) in script.steps.iter().enumerate() {
-        fetcher.decisions(&mut stepper, named_in([step].into_iter()))?;
-        // An `expect` that does not hold is reported with the others, once the session is whole.
-        if let Some(fault) = script.take(index, &mut stepper).err().filter(|fault| !fault.is_difference) {
-            return Err(fault.error);
-        }
-        if !matches!(step, Action::Chapter(_)) {
-            fetcher.branch(&mut stepper)?;
-        }
-        let moves = stepper.question.as_ref().map(|question| stepper.moves(question)).unwrap_or_default();
-        for (_, mut after) in moves.into_iter().filter(|(_, after)| after.atlas().is_none()).collect::<Vec<_>>() {
-            after.trail.known = stepper.trail.known.clone();
-            fetcher.branch(&mut after)?;
-            stepper.trail.known = after.trail.known;
-        }
-    }
-    script.known = Some(stepper.trail.known);
-    Ok(script.trimmed(&Default::default()))
+    Fetcher { workshop: &workshop, cancel, is_loud: true }.fill(draft.script, source)
 }

@@ -301,7 +301,7 @@ impl App {
             Command::Flip => !self.hides_flip() && stepper.focus.as_ref().is_some_and(|focus| focus.flip.is_some()),
             Command::Stop(_) => !self.is_concealed() && stepper.story().is_some_and(|story| story.stops.len() > 1),
             Command::Remedy(_) => !self.hides_remedies() && stepper.advice().is_some_and(|it| !it.remedies.is_empty()),
-            Command::List => stepper.revision().is_some(),
+            Command::List | Command::Find => stepper.revision().is_some(),
             Command::Undo => stepper.can_undo(),
             Command::Chapter(_) => self.lesson().is_some_and(|player| player.timeline.chapters().count() > 1),
             _ => true,

@@ -14,10 +14,12 @@ macro_rules! embed {
     };
 }
 
-/// The first is what opens when no file is named.
+/// What stands behind the menu when no file is named.
+pub const EXAMPLE: &str = "example-gpu";
+
+/// In the order of the menu.
 pub static LIBRARY: &[BuiltIn] = embed![
-    "example-gpu",
-    "example-ir",
+    "0-start-here",
     "1-tour",
     "2-exec",
     "3-counting-to-cycles",
@@ -25,7 +27,11 @@ pub static LIBRARY: &[BuiltIn] = embed![
     "5-one-budget",
     "6-merging-hurts",
     "7-copying-si-if",
-    "8-a-hunt"
+    "8-a-hunt",
+    "9-binary-search",
+    "10-constant-time",
+    "example-gpu",
+    "example-ir"
 ];
 
 pub fn built_in(name: &str) -> Option<&'static BuiltIn> {

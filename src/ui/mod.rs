@@ -34,7 +34,7 @@ pub use config::Config;
 pub use editor::Subject;
 pub use effect::{Effect, Saved};
 pub use findings::Finding;
-pub use library::{LIBRARY, built_in};
+pub use library::{EXAMPLE, LIBRARY, built_in};
 pub use look::{Depth, Look};
 pub use reload::KeptStep;
 pub use theme::Theme;

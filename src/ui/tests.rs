@@ -2,6 +2,8 @@ use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, Mo
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
+mod lessons;
+
 use super::app::Overlay;
 use super::keymap::{Key, Keymap};
 use super::*;
@@ -62,15 +64,81 @@ fn snapshots() {
     let mut app = open("example-gpu");
     press(&mut app, "c");
     insta::assert_snapshot!("wide", screen(&mut app, (140, 40)));
+    for (name, keys, size) in
+        [("source", "l l", (140, 40)), ("source-stacked", "l l", (80, 24)), ("remedy", "1", (80, 24))]
+    {
+        let mut app = open("9-binary-search");
+        press(&mut app, keys);
+        insta::assert_snapshot!(name, screen(&mut app, size));
+    }
+}
+
+#[test]
+fn the_instruction_the_total_the_limit_and_the_verdict_are_always_in_sight() {
+    let note = Action::Say("A note that takes two lines of a narrow screen, ".repeat(3));
+    for (name, is_presenting) in ["example-gpu", "example-ir", "8-a-hunt", "9-binary-search"]
+        .into_iter()
+        .flat_map(|name| [(name, false), (name, true)])
+    {
+        let mut app = open(name);
+        app.presenting = is_presenting;
+        app.act(note.clone());
+        let focus = app.stepper().focus.clone().unwrap();
+        for (step, theme) in focus.walk.steps.iter().zip(Theme::embedded().into_iter().cycle()) {
+            app.look.theme = theme;
+            press(&mut app, "l");
+            let reading = step
+                .limit
+                .or(focus.walk.limit)
+                .map_or(" with no limit".into(), |it| format!(" {} of {it}", step.total));
+            for size in [(80, 24), (100, 30), (140, 40), (200, 50)] {
+                let shown = screen(&mut app, size);
+                let verdict = format!(" {} ", focus.ruling.decision.verdict.word());
+                assert!(["▶ ", &reading, &verdict].iter().all(|part| shown.contains(part)), "{reading}\n{shown}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_line_picked_in_one_pane_is_marked_in_the_others() {
+    let mut app = open("9-binary-search");
+    let marked = |app: &mut App, code: &str| {
+        screen(app, (200, 50)).split(['│', '┃']).any(|cell| cell.starts_with('▎') && cell.contains(code))
+    };
+    assert!(marked(&mut app, "cmpl %edx, (%rcx") && marked(&mut app, "CMOV64rr") && !marked(&mut app, "shrq"));
+    press(&mut app, "k");
+    assert!(marked(&mut app, "shrq") && marked(&mut app, "SHR64ri") && !marked(&mut app, "CMOV64rr"));
+    press(&mut app, "tab tab j j");
+    assert_eq!(app.cursor().line, 8);
+}
+
+#[test]
+fn a_tab_and_a_stop_can_be_clicked_and_the_glossary_starts_with_the_words_in_sight() {
+    let mut app = open("9-binary-search");
+    for word in ["simplifycfg made", "Graph"] {
+        click_on(&mut app, word);
+    }
+    let stepper = app.stepper();
+    assert_eq!((stepper.stop().unwrap().0, stepper.view), (0, crate::session::View::Graph));
+    assert!(screen(&mut app, (140, 40)).contains("↻1"));
+    let mut app = open("example-gpu");
+    press(&mut app, "K");
+    let shown = screen(&mut app, (140, 200));
+    let [then_cycles, others, phi] =
+        ["│ ThenCycles  ", "OTHER WORDS", "│ PHI  "].map(|words| shown.find(words).unwrap());
+    assert!(then_cycles < others && others < phi);
 }
 
 #[test]
 fn every_scene_draws_at_every_size() {
-    for keys in SCENES.map(|(_, keys)| keys).into_iter().chain(["tab", "M", "P N a enter", ": s", "tab tab tab j"]) {
-        let mut app = open("example-gpu");
+    let more = ["tab", "M", "P N a enter", ": s", "tab tab tab j", "1", "b", "z", "K", "T", ", d", "backtab backtab"];
+    let scenes = SCENES.map(|(_, keys)| keys).into_iter().chain(more);
+    for (name, keys) in scenes.flat_map(|keys| [("example-gpu", keys), ("9-binary-search", keys)]) {
+        let mut app = open(name);
         press(&mut app, keys);
-        for width in [1, 2, 39, 40, 41, 63, 64, 119, 120, 300] {
-            for height in [1, 2, 11, 12, 13, 17, 100] {
+        for width in [1, 39, 40, 63, 64, 100, 119, 120, 300] {
+            for height in [1, 11, 12, 13, 17, 24, 60] {
                 assert!(drawn(&mut app, (width, height)).content.iter().any(|cell| cell.symbol() != " "));
             }
         }
@@ -86,14 +154,18 @@ fn click(column: u16, row: u16) -> Event {
     })
 }
 
+fn click_on(app: &mut App, words: &str) {
+    let shown = screen(app, (140, 40));
+    let place = |(y, line): (usize, &str)| Some((line[..line.rfind(words)?].chars().count() as u16, y as u16));
+    let (x, y) = shown.lines().enumerate().find_map(place).unwrap();
+    app.handle(click(x, y));
+}
+
 #[test]
 fn a_click_picks_a_decision_or_a_step() {
     let mut app = open("example-gpu");
-    for word in ["clear_edge", "DS_WRITE"] {
-        let shown = screen(&mut app, (140, 40));
-        let place = |(y, line): (usize, &str)| Some((line[..line.rfind(word)?].chars().count() as u16, y as u16));
-        let (x, y) = shown.lines().enumerate().skip(1).find_map(place).unwrap();
-        app.handle(click(x, y));
+    for word in ["clear_edge", "DS_WRITE_B32_gfx9 v"] {
+        click_on(&mut app, word);
     }
     assert_eq!((&*app.stepper().id(app.stepper().cursor), app.stepper().total()), ("execz:clear_edge:bb.0", 7));
 }
@@ -101,7 +173,9 @@ fn a_click_picks_a_decision_or_a_step() {
 /// Random keys and clicks, with the odd line deleted in the editor or typed as a note.
 fn monkey(app: &mut App, random: &mut fastrand::Rng, presses: usize) {
     let keys: Vec<_> =
-        "l l l h c n n p a v f u U x + + - [ ] m < > d o g C L j k tab esc end home backspace".split(' ').collect();
+        "l l l h c n n p a v f u U x + + - [ ] m < > d o g C L j k , . 1 O z } tab esc end home backspace"
+            .split(' ')
+            .collect();
     for _ in 0..presses {
         match random.usize(..24) {
             0 => press(app, &format!("e {}ctrl-k esc esc", "down ".repeat(random.usize(..12)))),
@@ -136,11 +210,15 @@ fn any_session_replays_to_the_same_screen_and_undoes_to_the_input() {
         let state = |app: &mut App| {
             // These are how one user looks at the session, and no part of it.
             (app.pane, app.knob, app.scroll, app.message) = (app::Pane::home(app.stepper()), 0, 0, None);
+            app.bearings = Default::default();
             app.mark_recorded();
             (app.stepper().world.output().ok(), app.stepper().entries.clone(), drawn(app, (140, 40)))
         };
         assert!(state(&mut live) == state(&mut replayed), "seed {seed}");
         while live.act(Action::Undo) {}
+        assert!(
+            live.stepper().world.has_same_input(&open(name).stepper().world) || live.stepper().revision().is_none()
+        );
         let (undone, fresh) = (&live.stepper().world, open(name).stepper().world.clone());
         assert!(undone.document.source().text() == fresh.document.source().text());
         assert_eq!((&undone.settings, &undone.choices), (&fresh.settings, &fresh.choices));
@@ -161,22 +239,6 @@ fn a_large_input_is_saved_with_only_the_functions_visited() {
     let names: Vec<_> = start.document().program().functions().iter().map(|function| function.name.as_str()).collect();
     assert_eq!(names, ["tone_map", "gather"]);
     assert!(saved.run().unwrap().1.is_empty());
-}
-
-#[test]
-fn a_question_hides_the_verdict_until_it_is_answered() {
-    let mut script = built_in("example-gpu").unwrap().script().unwrap();
-    let steps = "- goto: execz:tone_map:bb.0\n- ask: {question: Kept}\n- ask: {question: Where, knob: probability}\n";
-    script.steps = crate::session::read_steps(steps).unwrap();
-    let mut app = App::replaying(script, preferences()).unwrap();
-    let asking = screen(&mut app, (140, 40));
-    assert!(asking.contains("Your turn") && !asking.contains("over the budget") && !asking.contains("removed"));
-    for (keys, mark) in
-        [("r enter", "Not so. The verdict is keep"), ("l . 6 enter", "Not so"), ("h esc l . 7 enter", "Right")]
-    {
-        press(&mut app, keys);
-        assert!(screen(&mut app, (140, 40)).contains(mark), "{keys}");
-    }
 }
 
 #[test]

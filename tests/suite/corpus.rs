@@ -124,3 +124,11 @@ pub fn rust_before_simplifycfg(name: &str, version: &str, edition: &str, feature
         run(rustc.arg(bundled_by(name, version).join("src/lib.rs")), "").ok()
     })
 }
+
+pub fn zlib() -> PathBuf {
+    bundled_by("libz-sys", "1.1.33").join("src/zlib")
+}
+
+pub fn lua() -> PathBuf {
+    bundled_by("lua-src", "551.1.1").join("lua-5.4.9")
+}

@@ -217,7 +217,7 @@ fn the_stepper_opens_on_a_line_and_loads_another_function_when_asked() {
     let function = |at: usize| format!("int f{at}(int a, int b) {{\n  if (a < b) a += {at};\n  return a;\n}}\n");
     let sandbox = Sandbox::with("a.c", (1..=400).map(function).collect::<String>());
     let mut terminal = Terminal::start(&sandbox, &["a.c:1198", "--llvm", "22"]);
-    terminal.sees("a += 300;").types("v").sees("vetoed").types("/f17\r").sees("a += 17;");
+    terminal.sees("a += 300;").sees("◆ rewrite").types("v").sees("vetoed").types("/f17\r").sees("a += 17;");
     terminal.types(":write a.s\r").sees("Wrote a.s").types("q");
     assert!(terminal.ends());
     assert_eq!(sandbox.read("a.s").matches("cmov").count() + sandbox.read("a.s").matches("setl").count(), 399);

@@ -18,6 +18,16 @@ fn a_session_with_a_captured_compile_replays_with_no_compiler() {
 }
 
 #[test]
+fn a_lesson_of_format_1_still_passes_though_it_shows_an_answer_early() {
+    let checked = Sandbox::with("s.yaml", stored("session-1-lesson.yaml")).run(&["replay", "s.yaml", "--check"]);
+    assert!(
+        checked.stderr.contains("warning: s.yaml:") && checked.stderr.contains("4 expectations met"),
+        "{checked:?}"
+    );
+    checked.ok();
+}
+
+#[test]
 #[ignore = "needs LLVM"]
 fn its_choices_still_hold_in_the_source_file() {
     let sandbox = Sandbox::with("s.yaml", stored("session-1-captured.yaml"));
@@ -38,7 +48,7 @@ fn an_unfinished_recording_is_offered_and_resumes() {
     let hash = path.as_os_str().as_bytes().iter().fold(0xcbf2_9ce4_8422_2325, mix);
     sandbox.write(&format!("state/branchwise/unfinished/{hash:016x}-kept.yaml"), stored("unfinished-1.yaml"));
     let mut terminal = Terminal::start(&sandbox, &["clamp.c", "--llvm", "22", "--record", "s.yaml"]);
-    terminal.sees("Resume?").types("y").sees("if.end@2").types("q");
+    terminal.sees("Resume?").types("y").sees("Resumed").types("q");
     assert!(terminal.ends());
     assert!(sandbox.read("s.yaml").contains("veto: \"speculate-block:clamp:entry@2\""));
 }

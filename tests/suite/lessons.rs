@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::support::{Sandbox, llvm, llvm_folder, project, session_input};
+use crate::support::{Sandbox, count, llvm, llvm_folder, mnemonics, project, session_input};
 
 /// Holds each expected verdict against the compiler that the lesson has chosen by then. Returns how many it could.
 fn confirm(name: &str) -> usize {
@@ -52,13 +52,40 @@ fn confirm(name: &str) -> usize {
 #[ignore = "needs LLVM"]
 fn every_lesson_asks_a_question_and_its_verdicts_are_the_compilers() {
     let files = std::fs::read_dir(project("sessions")).unwrap().map(|entry| entry.unwrap().path());
-    let lessons: Vec<_> =
+    let mut lessons: Vec<_> =
         files.filter(|path| path.file_name().unwrap().to_str().unwrap().starts_with(char::is_numeric)).collect();
-    assert_eq!(lessons.len(), 8);
+    lessons.retain(|path| !project("sessions/drafts").join(path.file_name().unwrap()).exists());
+    assert_eq!(lessons.len(), 7);
     for path in lessons {
         assert!(std::fs::read_to_string(&path).unwrap().contains("- ask:"));
         assert!(confirm(path.file_stem().unwrap().to_str().unwrap()) >= 2, "{path:?}");
     }
+}
+
+/// Packing holds each `expect` against a fresh compile.
+#[test]
+#[ignore = "needs LLVM"]
+fn every_lesson_on_source_packs_anew_into_the_same_steps() {
+    for name in ["0-start-here", "8-a-hunt", "9-binary-search", "10-constant-time"] {
+        let draft = project(&format!("sessions/drafts/{name}.yaml"));
+        let packed = Sandbox::new().run(&["pack", draft.to_str().unwrap(), "-o", "-"]).ok();
+        let built_in = std::fs::read_to_string(project(&format!("sessions/{name}.yaml"))).unwrap();
+        let [fresh, kept] = [&packed, &built_in].map(|text| text.split_once("\ncompiled:").unwrap().0);
+        assert_eq!(fresh, kept, "sessions/drafts/pack rebuilds it");
+        assert!(kept.matches("- expect:").count() >= 2 && kept.contains("- ask:"));
+    }
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn the_barrier_of_lesson_10_leaves_only_the_loops_own_jumps() {
+    let code = std::fs::read_to_string(project("sessions/drafts/lookup.c")).unwrap();
+    let hidden = code.replace("(i == secret);", "(i == secret); __asm__(\"\" : \"+r\"(mask));");
+    let jumps = |code: &str| {
+        let names = mnemonics(&Sandbox::with("a.c", code), "a.c", 22, "-O2");
+        count(&names, "j") - count(&names, "jmp")
+    };
+    assert_eq!([jumps(&code), jumps(&hidden)], [3, 2]);
 }
 
 #[test]

@@ -65,17 +65,11 @@ fn a_compiler_that_hangs_leaves_the_keys_working() {
     let sandbox = Sandbox::with("a.c", CODE);
     let tools = stand_in(&sandbox, "clang", "[ -e hang ] && exec sleep 1000\nexec REAL \"$@\"");
     let mut terminal = Terminal::start(&sandbox, &["a.c", "--toolchain", &tools]);
-    terminal.sees("a += 5");
+    terminal.sees("a += 5").sees("◆ rewrite");
     sandbox.write("hang", "");
     terminal.types(":write a.s\r").sees("Writing a.s").types("v").sees("vetoed");
     sandbox.write("a.c", CODE.replace('5', "66"));
-    terminal
-        .sees("compiling it again")
-        .types("?")
-        .sees("Keys")
-        .types("q:quit!\r")
-        .sees("Quitting once")
-        .types(":quit!\r");
+    terminal.sees("was reloaded").types("?").sees("Keys").types("q:quit!\r").sees("Quitting once").types(":quit!\r");
     assert!(terminal.ends() && !sandbox.path("a.s").exists());
 }
 

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{Sandbox, example_mir, project, run};
+use crate::support::{Sandbox, example_mir, in_browser, project, run};
 
 /// A session on the built-in example. Its steps start on line 5.
 pub fn handwritten(steps: &str) -> String {
@@ -49,7 +49,7 @@ fn a_mistake_gets_its_line_and_the_nearest_word() {
         ("llvm: 22", "lvm: 22", "s.yaml:3:", "`llvm`"),
         ("llvm: 22", "model: latncy", "s.yaml:3:", "`latency`"),
         ("90%}", "90%, probability: 1}", "s.yaml:9:", "twice"),
-        ("branchwise: 1", "branchwise: 2\nnovel: 1", "s.yaml:1:", "upgrade"),
+        ("branchwise: 1", "branchwise: 3\nnovel: 1", "s.yaml:1:", "upgrade"),
     ];
     for (right, wrong, place, advice) in cases {
         let refusal = check(handwritten(STORY).replacen(right, wrong, 1)).refused();
@@ -136,29 +136,15 @@ fn asciinema_plays_the_cast() {
 fn the_page_steps_with_the_arrow_keys_in_a_browser_and_its_text_stays_text() {
     let sandbox = Sandbox::with("s.yaml", handwritten(HOSTILE));
     sandbox.run(&["replay", "s.yaml", "--html", "a.html"]).ok();
-    let viewer = r#"<script>
+    let viewer = r#"
         for (const key of ["ArrowRight", "ArrowRight", "ArrowLeft"]) dispatchEvent(new KeyboardEvent("keydown", {key}));
-        const shown = [...document.querySelectorAll("pre")].filter(pre => pre.offsetHeight).map(pre => pre.textContent);
-        document.body.textContent = [document.title, shown.length, document.scripts.length, shown].join("|");
-    </script>"#;
-    sandbox.write("viewed.html", sandbox.read("a.html") + viewer);
-    let mut browser = Command::new("chromium");
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-    ]);
-    browser
-        .args(["--disable-sync", "--disable-quic", "--dump-dom"])
-        .arg(format!("--user-data-dir={}", sandbox.path("profile").display()));
-    browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    let page = run(browser.arg(sandbox.path("viewed.html")).envs(sandbox.environment()), "").ok();
+        return [document.title, shown("pre").length, document.scripts.length, shown("pre"), shown(".note")].join("|");"#;
+    let page = in_browser(&sandbox, "a.html", 1280, viewer);
     assert!(page.contains("By hand|1|2|") && page.contains("1 of 9"), "{page}");
     assert!(
         page.contains("&lt;/pre&gt;&lt;script&gt;document.title='owned'&lt;/script&gt; {{}}")
-            && page.contains("&amp;amp;")
+            && page.contains("&amp;amp;"),
+        "{page}"
     );
 }
 

@@ -165,9 +165,9 @@ fn assembly_dumps_and_logs_give_the_same_verdicts_as_mir() {
 #[ignore = "needs LLVM"]
 fn the_stepper_shows_source_the_compilers_word_advice_and_the_consequence() {
     let sandbox = kernel("k.cl");
-    let mut terminal = Terminal::start(&sandbox, &["k.cl", "--llvm", "22"]);
-    terminal.sees("if (light > knee) {").sees("LLVM agrees").sees("Write at line 5").types("L").sees("wave64");
-    terminal.types("Lf").sees("forced").types("A").sees("occupancy").sees("-s_cbranch_execz").types("qqy");
+    let mut terminal = Terminal::start(&sandbox, &["k.cl:5", "--llvm", "22"]);
+    terminal.sees("if (light > knee) {").sees("LLVM agrees").sees("a hint with odds").types("L").sees("wave64");
+    terminal.types("Lf").sees("forced").types("A").sees("-s_cbranch_execz").types("qqy");
     assert!(terminal.ends());
 }
 

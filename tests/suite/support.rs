@@ -172,3 +172,22 @@ pub fn mnemonics(sandbox: &Sandbox, file: &str, release: u8, flags: &str) -> Vec
 pub fn count(mnemonics: &[String], starts: &str) -> usize {
     mnemonics.iter().filter(|name| starts.split_whitespace().any(|start| name.starts_with(start))).count()
 }
+
+/// Opens a page in Chromium, in a window so many pixels wide, and gives what the function body `viewer` returns there.
+/// It may call `shown(selector)` for the texts of the matching elements that can be seen.
+pub fn in_browser(sandbox: &Sandbox, page: &str, width: u32, viewer: &str) -> String {
+    let script = format!(
+        "<script>{{ const shown = selector => [...document.querySelectorAll(selector)]\
+         .filter(element => element.offsetHeight).map(element => element.textContent);\
+         document.body.textContent = (() => {{ {viewer} }})(); }}</script>"
+    );
+    sandbox.write("viewed.html", sandbox.read(page) + &script);
+    let mut browser = Command::new("chromium");
+    browser.args(["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]);
+    browser.args(["--disable-component-update", "--disable-sync", "--disable-quic", "--dump-dom"]);
+    browser.arg(format!("--window-size={width},900"));
+    browser.arg(format!("--user-data-dir={}", sandbox.path("profile").display()));
+    browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+    let dom = run(browser.arg(sandbox.path("viewed.html")).envs(sandbox.environment()), "").ok();
+    dom.split_once("<body>").unwrap().1.into()
+}

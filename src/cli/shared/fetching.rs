@@ -1,12 +1,13 @@
 //! Asking the compiler for all that a session needs, and waiting for it.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::output;
 use crate::driver::{Order, Workshop};
 use crate::model::DecisionId;
-use crate::session::{Action, Coverage, Stepper, Want};
-use crate::text::Diagnostic;
+use crate::session::{Action, Coverage, Script, Stepper, Want};
+use crate::text::{Diagnostic, Source};
 use crate::toolchain::Cancel;
 
 pub struct Fetcher<'a> {
@@ -58,7 +59,7 @@ impl Fetcher<'_> {
     }
 
     /// All that the screen would show of the open branch.
-    pub fn branch(&self, stepper: &mut Stepper) -> Result<(), Diagnostic> {
+    fn branch(&self, stepper: &mut Stepper) -> Result<(), Diagnostic> {
         while let Some(want) = stepper.want() {
             let is_saved = stepper.revision().is_some_and(|revision| self.workshop.is_saved(revision));
             if matches!(want, Want::Advice(_)) && !is_saved {
@@ -67,5 +68,35 @@ impl Fetcher<'_> {
             self.fetch(stepper, want)?;
         }
         Ok(())
+    }
+
+    /// Takes the steps, and asks the compiler for whatever each brings into sight.
+    pub fn fill(&self, script: Script, source: Arc<Source>) -> Result<Script, Diagnostic> {
+        let world = self.workshop.world(source.clone())?;
+        let mut script =
+            Script { input: source, settings: world.settings.clone(), scope: world.scope.clone(), ..script };
+        let mut stepper = Stepper::new(world)?;
+        self.atlas(&mut stepper)?;
+        if !script.names_its_first_branch() {
+            self.branch(&mut stepper)?;
+        }
+        for (index, step) in script.steps.iter().enumerate() {
+            self.decisions(&mut stepper, named_in([step].into_iter()))?;
+            // An `expect` that does not hold is reported with the others, once the session is whole.
+            if let Some(fault) = script.take(index, &mut stepper).err().filter(|fault| !fault.is_difference) {
+                return Err(fault.error);
+            }
+            if !matches!(step, Action::Chapter(_)) {
+                self.branch(&mut stepper)?;
+            }
+            let moves = stepper.question.as_ref().map(|question| stepper.moves(question)).unwrap_or_default();
+            for (_, mut after) in moves.into_iter().filter(|(_, after)| after.atlas().is_none()).collect::<Vec<_>>() {
+                after.trail.known = stepper.trail.known.clone();
+                self.branch(&mut after)?;
+                stepper.trail.known = after.trail.known;
+            }
+        }
+        script.known = Some(stepper.trail.known);
+        Ok(script.trimmed(&Default::default()))
     }
 }

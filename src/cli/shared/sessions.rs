@@ -16,6 +16,10 @@ pub fn read_script(path: &Path) -> Result<Script, Diagnostic> {
     }
 }
 
+pub fn read_built_in(name: &str) -> Result<Script, Diagnostic> {
+    built_in(name).ok_or_else(|| Diagnostic::plain(format!("there is no built-in session `{name}`")))?.script()
+}
+
 /// The session that is at `path` already, if any. Any other file there is refused.
 fn older_session(path: &Path) -> Result<Option<Vec<u8>>, Diagnostic> {
     if path == Path::new("-") || !path.is_file() {

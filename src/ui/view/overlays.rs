@@ -55,10 +55,8 @@ impl Canvas<'_> {
     fn menu(&mut self, area: Rect, chosen: usize) {
         let look = self.look;
         let inner = self.dialog(area, "branchwise", (66, LIBRARY.len() as u16 + 4));
-        let mut lines = vec![
-            vec![look.span(Role::Text, " Why is this branch still here? Walk LLVM's cost models and see.")],
-            Vec::new(),
-        ];
+        let mut lines =
+            vec![vec![look.span(Role::Text, " Why is this a jump, and what do I change? Pick a lesson.")], Vec::new()];
         let list = Rect { y: inner.y + 2, height: inner.height.saturating_sub(4), ..inner };
         let top = centred(chosen, LIBRARY.len(), list.height);
         for (index, session) in LIBRARY.iter().enumerate().skip(top).take(list.height.into()) {

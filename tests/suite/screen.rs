@@ -1,0 +1,163 @@
+//! The screen on source, in a real terminal and with a real compiler.
+
+use std::os::unix::fs::PermissionsExt;
+
+use crate::corpus;
+use crate::support::{Sandbox, count, llvm_folder, mnemonics, project, run};
+use crate::terminal::Terminal;
+
+const GPU: &str = "-O2 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib";
+
+const KERNEL: &str = "kernel void tone_map(global float *pixels, float gain, float knee) {
+  unsigned i = __builtin_amdgcn_workitem_id_x();
+  float y = gain * pixels[i];
+  if (y < 0) y = 0;
+  if (y > knee) {
+    y = y / (1 + y * y);
+  }
+  pixels[i] = y;
+}
+";
+
+fn search() -> String {
+    std::fs::read_to_string(project("sessions/drafts/search.c")).unwrap()
+}
+
+fn open(sandbox: &Sandbox, file: &str) -> Terminal {
+    Terminal::start(sandbox, &[file, "--llvm", "22"])
+}
+
+/// Each key that is pressed is one that the screen has just offered.
+#[test]
+#[ignore = "needs LLVM"]
+fn a_new_user_removes_a_jump_from_a_c_file_with_two_keys_and_takes_it_back() {
+    let saved = search().replace('\n', "\r\n");
+    let sandbox = Sandbox::with("search.c", &saved);
+    let cmovs = || count(&mnemonics(&sandbox, "search.c", 22, "-O2"), "cmov");
+    assert_eq!(cmovs(), 0);
+    let mut terminal = open(&sandbox, "search.c");
+    terminal.sees("8 jump").sees("/ find").types("/base[half]\r").sees("Why is it a jump?");
+    terminal.sees("x86-cmov-conversion: Turned the select into a jump").sees("1 try remedy");
+    terminal.types("1").sees("+ base = __builtin_unpredictable(").sees("+ cmov").sees("Enter apply it");
+    terminal.types("\r").sees("Applied it to search.c").sees("8 select");
+    assert_eq!(cmovs(), 1);
+    assert_eq!(sandbox.read("search.c").matches("\r\n").count(), saved.lines().count());
+    terminal.types("u").sees("8 jump").types("q");
+    assert!(terminal.ends());
+    assert_eq!(sandbox.read("search.c"), saved);
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_new_user_removes_a_jump_from_a_gpu_kernel_with_two_keys() {
+    let sandbox = Sandbox::with("shade.cl", KERNEL);
+    let jumps = || count(&mnemonics(&sandbox, "shade.cl", 22, GPU), "s_cbranch");
+    assert_eq!(jumps(), 1);
+    let mut terminal = open(&sandbox, "shade.cl");
+    terminal.sees("5 jump").sees("a jump, divergent").sees("over the budget of 9").sees("1 try remedy");
+    terminal.types("1").sees("- s_cbranch_execz").sees("Enter apply it").types("\r").sees("5 none").types("q");
+    assert!(terminal.ends());
+    assert_eq!(jumps(), 0);
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn an_edit_shows_its_error_and_then_its_form_and_is_saved_only_on_leaving() {
+    let code = "void f(int a, int *p) {\n  if (a > *p) *p = a;\n}\n";
+    let sandbox = Sandbox::with("a.c", code);
+    let mut terminal = open(&sandbox, "a.c");
+    terminal.sees("2 jump").types("e").sees("Edit a.c").types("\x0b*p = a > *p ? b : *p;");
+    terminal.sees("✗ use of undeclared identifier 'b'").types(&"\x7f".repeat(7)).types("1 : *p;").sees("2 select");
+    assert_eq!(sandbox.read("a.c"), code);
+    terminal.types("\x1b").sees("Saved a.c");
+    assert_eq!(sandbox.read("a.c"), "void f(int a, int *p) {\n  *p = a > *p ? 1 : *p;\n}\n");
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn an_edit_never_replaces_what_another_program_saved_meanwhile() {
+    let sandbox = Sandbox::with("search.c", search());
+    let mut terminal = open(&sandbox, "search.c");
+    terminal.sees("8 jump").types("e").sees("Edit search.c").types("/* mine */").sees("/* mine */");
+    sandbox.write("search.c", search() + "/* theirs */\n");
+    terminal.types("\x1b").sees("/* theirs */").types("u").sees("stays as your editor saved it");
+    assert_eq!(sandbox.read("search.c"), search() + "/* theirs */\n");
+    let mut kept = std::fs::read_dir(sandbox.path("state/branchwise/set-aside")).unwrap();
+    assert!(std::fs::read_to_string(kept.next().unwrap().unwrap().path()).unwrap().contains("/* mine */"));
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_call_leads_into_its_header_and_back_and_both_follow_the_users_own_editor() {
+    let sandbox = Sandbox::with("a.c", "#include \"cap.h\"\n\nvoid f(int *p, int n) {\n  cap(p, n);\n}\n");
+    sandbox.write("cap.h", "static inline void cap(int *p, int n) {\n  if (*p > n) *p = n;\n}\n");
+    sandbox.write("editor", "#!/bin/sh\nsed -i 's/if (.*/*p = *p > n ? n : *p;/' \"$1\"\n");
+    std::fs::set_permissions(sandbox.path("editor"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    let editor = sandbox.path("editor");
+    let mut terminal =
+        Terminal::with_variables(&sandbox, &["a.c", "--llvm", "22"], &[("EDITOR", editor.to_str().unwrap())]);
+    terminal.sees("4 ↳jump").sees("[a blocker").types("jjj\r").sees("a header").types("E").sees("2 select");
+    terminal.types("\x1b").sees("4 ↳select");
+    sandbox.write("cap.h", "static inline void cap(int *p, int n) {\n  if (*p > n) *p = 0;\n}\n");
+    terminal.sees("cap.h changed").sees("4 ↳jump");
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn the_source_shows_before_the_compiler_answers_and_its_work_can_be_cancelled() {
+    let sandbox = Sandbox::with("search.c", search());
+    // The compiler proper reads its input only once this pipe has a writer.
+    sandbox.write("search.c", format!("#include \"slow.h\"\n{}", search()));
+    run(std::process::Command::new("mkfifo").arg(sandbox.path("slow.h")), "").ok();
+    let mut terminal = open(&sandbox, "search.c");
+    terminal.sees("size_t lower_bound").sees("compiling").sees("Esc cancel").types("\x1b").sees("was stopped");
+    std::fs::remove_file(sandbox.path("slow.h")).unwrap();
+    sandbox.write("slow.h", "");
+    terminal.types("\r").sees("9 jump");
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_knob_shows_what_else_it_flips_and_a_story_is_copied_as_markdown() {
+    let other = KERNEL.replace("tone_map", "again");
+    let sandbox = Sandbox::with("shade.cl", format!("{KERNEL}{other}"));
+    let mut terminal = open(&sandbox, "shade.cl:5");
+    terminal.sees("1 try remedy").types("y").sees("clipboard").types(":copy story.md\r").sees("Wrote story.md");
+    assert!(terminal.raw().contains("\x1b]52;c;IyMj"));
+    let story = sandbox.read("story.md");
+    assert!(story.starts_with("### `shade.cl:5:9` is a conditional jump") && story.contains("```diff\n--- a/shade.cl"));
+    terminal.types("x").sees("with your settings").sees("14 jump   ⇄");
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_recording_of_one_branch_in_zlib_is_small_names_no_folder_and_replays_with_no_compiler() {
+    let sandbox = Sandbox::new();
+    let file = corpus::zlib().join("deflate.c");
+    let folder = file.parent().unwrap().to_str().unwrap();
+    let code = std::fs::read_to_string(&file).unwrap();
+    let line = code.lines().position(|line| line.contains("if (s->wrap <= 0) return Z_STREAM_END;")).unwrap() + 1;
+    let place = format!("{}:{line}", file.display());
+    sandbox.run(&[&place, "--toolchain", &llvm_folder(22), "--record", "s.yaml", "--", "-O2", "-I", folder]).ok();
+    let session = sandbox.read("s.yaml");
+    assert!(session.len() < 200_000, "{}", session.len());
+    let packed: String = session.split_once("\ncompiled: |2+\n").unwrap().1.split_whitespace().collect();
+    let bytes = base64::Engine::decode(&base64::prelude::BASE64_STANDARD, packed).unwrap();
+    let whole = session.clone() + &String::from_utf8(zstd::decode_all(bytes.as_slice()).unwrap()).unwrap();
+    assert!(
+        whole.contains("deflate.c") && !whole.contains(folder) && !whole.contains(sandbox.path("").to_str().unwrap())
+    );
+    let mut terminal = Terminal::with_variables(&sandbox, &["s.yaml"], &[("PATH", "")]);
+    terminal.sees("Why is it a jump?").sees("flush_pending").sees("No remedy");
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn text_output_has_a_caret_always_and_colour_only_on_a_terminal() {
+    let sandbox = Sandbox::with("search.c", search());
+    let piped = sandbox.run(&["branches", "search.c", "--llvm", "22"]).ok();
+    assert!(piped.contains("  8 | base = base[half] < key ? base + half : base;\n    |        ^^^^^^^^^^^^^^^^\n"));
+    assert!(!piped.contains('\x1b'));
+    let mut terminal = Terminal::start(&sandbox, &["branches", "search.c", "--llvm", "22"]);
+    assert!(terminal.sees("^^^^^^^^^^^^^^^^").raw().contains("\x1b[33m^^^"));
+}
