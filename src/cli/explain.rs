@@ -6,12 +6,13 @@ use clap::Args;
 
 use super::shared::{Format, Options, Status, inputs, output};
 use crate::compile::{Query, Story};
-use crate::driver::{Compilation, Extent, Input, Reach, Request};
+use crate::driver::{Compilation, Errand, Extent, Input, Reach, Request};
 use crate::engine::Ruling;
-use crate::model::{BranchId, DecisionId};
+use crate::model::{BranchId, Candidate, DecisionId};
 use crate::render::branches_json::{self, JsonBranch};
+use crate::render::json::{self, JsonDecision, JsonReport};
 use crate::render::{branches, text};
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, printable};
 use crate::toolchain::Cancel;
 
 /// Each remedy takes compiles, and a macro can put hundreds of branches on a line.
@@ -19,7 +20,7 @@ const MOST_TOLD_IN_TEXT: usize = 4;
 
 #[derive(Args)]
 pub struct Explain {
-    /// The input; `-` is standard input
+    /// The input, or the folder of a project; `-` is standard input
     pub file: PathBuf,
     /// The decision, as `report` names it [default: every decision]
     pub id: Option<String>,
@@ -29,6 +30,9 @@ pub struct Explain {
     /// As --at, and then walk each decision at this line
     #[arg(long, value_name = "N", conflicts_with = "id")]
     pub line: Option<u32>,
+    /// In a GPU's code object: walk the decisions at this address
+    #[arg(long, value_name = "ADDRESS", value_parser = inputs::parse_address, conflicts_with_all = ["id", "at", "line"])]
+    pub pc: Option<u64>,
     /// Do not try hints and flags on the compiler
     #[arg(long)]
     pub no_remedies: bool,
@@ -41,8 +45,36 @@ pub fn run(explain: &Explain, options: &Options) -> Result<Status, Diagnostic> {
     let wants_story_alone = explain.at.is_some() || explain.format == Format::Json;
     let request = options.request(if wants_story_alone { Reach::FinalCode } else { Reach::Usual });
     let query = explain.at.clone().or(explain.line.map(|line| Query { path: None, line, column: None }));
-    let source = inputs::read(&explain.file, &request)?;
-    let compilation = inputs::compile(&explain.file, &source, &request)?;
+    let (errand, query) = inputs::errand_for(&explain.file, query, &request)?;
+    if errand.path.is_dir() {
+        let cause = "this is a folder, so name a place in one of its files with --at FILE:LINE";
+        return Err(Diagnostic::new(&errand.path.to_string_lossy(), cause));
+    }
+    let errands = if wants_story_alone { errand.for_each_device(&Cancel::default()) } else { vec![errand] };
+    let mut entries = Vec::new();
+    for errand in &errands {
+        if errands.len() > 1 && explain.format == Format::Text {
+            output::emit_lines(errand.request.processor.iter().map(|device| format!("For {}:", printable(device))))?;
+        }
+        one_compile(explain, errand, query.clone(), &mut entries)?;
+    }
+    if !entries.is_empty() {
+        output::emit_lines([branches_json::report(&entries)])?;
+    }
+    Ok(Status::Done)
+}
+
+/// Prints the text, or adds the file's JSON to `entries`.
+fn one_compile(
+    explain: &Explain,
+    errand: &Errand,
+    query: Option<Query>,
+    entries: &mut Vec<String>,
+) -> Result<(), Diagnostic> {
+    let Errand { path, request } = errand;
+    let wants_story_alone = request.reach == Reach::FinalCode;
+    let source = inputs::read(path, request)?;
+    let compilation = inputs::compile(path, &source, request)?;
     let mut is_told = false;
     if let (Some(compilation), Some(query)) = (&compilation, &query) {
         let found = compilation.branches_at(query, &request.scope)?;
@@ -51,12 +83,12 @@ pub fn run(explain: &Explain, options: &Options) -> Result<Status, Diagnostic> {
         }
         is_told = !found.is_empty();
         if is_told {
-            tell(compilation, &found, explain, &request)?;
+            entries.extend(tell(compilation, &found, explain, request)?);
         }
         if wants_story_alone {
-            return Ok(Status::Done);
+            return Ok(());
         }
-    } else if explain.format == Format::Json {
+    } else if explain.format == Format::Json && explain.pc.is_none() {
         let cause = "JSON is for the story of a source branch, which --at names";
         return Err(Diagnostic::new(source.name(), cause).hint("`branchwise report --format json` has every walk."));
     }
@@ -66,7 +98,8 @@ pub fn run(explain: &Explain, options: &Options) -> Result<Status, Diagnostic> {
         (None, Some(query)) => Extent::At(query.clone()),
         (None, None) => Extent::Whole,
     };
-    let mut input = inputs::load(source, compilation, &request, &[extent])?;
+    let address_line = explain.pc.map(|address| inputs::line_at(&source, address)).transpose()?;
+    let mut input = inputs::load(source, compilation, request, &[extent])?;
     let rulings = input.judge(|ruling, _| ruling.clone())?;
     let wanted = match (id, query) {
         (Some(id), _) => {
@@ -74,15 +107,55 @@ pub fn run(explain: &Explain, options: &Options) -> Result<Status, Diagnostic> {
             Some(vec![id])
         }
         (None, Some(query)) => Some(at_line(&input, query.line, &rulings, is_told)?),
-        (None, None) => None,
+        (None, None) => address_line.map(|line| at_address(&input, line)).transpose()?,
     };
+    if let (Some(wanted), Format::Json) = (&wanted, explain.format) {
+        return print_json(&input, wanted);
+    }
     let wants_advice = wanted.is_some() && !is_told && !explain.no_remedies;
     walk(&input, wanted.as_deref(), wants_advice)?;
     output::notes(input.take_notes());
-    Ok(Status::Done)
+    Ok(())
 }
 
-fn tell(compilation: &Compilation, found: &[BranchId], explain: &Explain, request: &Request) -> Result<(), Diagnostic> {
+/// The decisions whose branch or whose region has this line of a disassembly.
+fn at_address(input: &Input, line: u32) -> Result<Vec<DecisionId>, Diagnostic> {
+    let holds_it = |ruling: &Ruling, candidate: &dyn Candidate| {
+        let is_here =
+            ruling.decision.line == line || candidate.walk(usize::MAX).steps.iter().any(|step| step.line == line);
+        (ruling.decision.line.abs_diff(line), is_here, input.document.id(ruling))
+    };
+    let mut all = input.judge(holds_it)?;
+    all.sort_by_key(|(distance, ..)| *distance);
+    if all.iter().any(|(_, is_here, _)| *is_here) {
+        return Ok(all.into_iter().filter(|(_, is_here, _)| *is_here).map(|(.., id)| id).collect());
+    }
+    let hint = all.first().map(|(.., id)| format!("The nearest is {id}.")).unwrap_or_default();
+    Err(input.document.source().error(line, "this instruction is in no region that a branch may skip").hint(hint))
+}
+
+/// As `report` prints them.
+fn print_json(input: &Input, wanted: &[DecisionId]) -> Result<(), Diagnostic> {
+    let document = &input.document;
+    let line = |ruling: &Ruling, found: &dyn Candidate| {
+        wanted.contains(&document.id(ruling)).then(|| json::to_line(&JsonDecision::new(document, ruling, found)))
+    };
+    let lines = input.judge(line)?;
+    let mut report = JsonReport::default();
+    output::emit(|out| {
+        report.start_file(out, &input.json_file())?;
+        lines.iter().flatten().try_for_each(|line| report.add(out, line))?;
+        report.finish(out)
+    })
+}
+
+/// Prints the text, or gives the file's JSON.
+fn tell(
+    compilation: &Compilation,
+    found: &[BranchId],
+    explain: &Explain,
+    request: &Request,
+) -> Result<Option<String>, Diagnostic> {
     let cancel = &Cancel::default();
     let survey = compilation.survey();
     let mut conditions = compilation.by_condition(found);
@@ -109,8 +182,7 @@ fn tell(compilation: &Compilation, found: &[BranchId], explain: &Explain, reques
         let branches: Vec<_> = branches.into_iter().map(|(_, branch)| branch).collect();
         let notes = compilation.take_notes();
         output::notes(notes.clone());
-        let file = branches_json::file(compilation.source.name(), &notes, &branches);
-        return output::emit_lines([branches_json::report(&[file])]);
+        return Ok(Some(branches_json::file(compilation.source.name(), &compilation.target(), &notes, &branches)));
     }
     for kin in conditions.iter().map(|kin| stories_of(kin)) {
         let first = survey.branch(kin[0].branch);
@@ -129,7 +201,7 @@ fn tell(compilation: &Compilation, found: &[BranchId], explain: &Explain, reques
         )])?;
     }
     output::notes(compilation.take_notes());
-    Ok(())
+    Ok(None)
 }
 
 /// Prints the walks of the `wanted` decisions, or else of all.

@@ -5,6 +5,7 @@ mod bisect;
 mod branches;
 mod compare;
 mod explain;
+mod kernels;
 mod open;
 mod pack;
 mod replay;
@@ -44,6 +45,8 @@ struct Arguments {
 enum Command {
     /// Print every branch of a source file with what it became
     Branches(branches::Branches),
+    /// Print each GPU function's registers and jumps, uniform or divergent, with what keeps each
+    Kernels(kernels::Kernels),
     /// Print every decision, a line each
     Report(report::Report),
     /// Print a branch's story (--at LINE), or a decision's whole walk
@@ -94,6 +97,7 @@ fn dispatch(arguments: &Arguments) -> Result<Status, Diagnostic> {
     }
     match &arguments.command {
         Some(Command::Branches(branches)) => branches::run(branches, options),
+        Some(Command::Kernels(kernels)) => kernels::run(kernels, options),
         Some(Command::Report(report)) => report::run(report, options),
         Some(Command::Explain(explain)) => explain::run(explain, options),
         Some(Command::Apply(apply)) => apply::run(apply, options),

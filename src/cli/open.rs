@@ -11,18 +11,21 @@ use super::shared::fetching::Fetcher;
 use super::shared::listing::print_text;
 use super::shared::{Options, Status, inputs, output, preferences, sessions};
 use crate::compile::{Query, Spot};
-use crate::driver::{Extent, Input, Reach, Request, Workshop};
+use crate::driver::{Errand, Extent, Input, Reach, Request, Workshop};
 use crate::model::{DecisionId, Verdict};
 use crate::session::{Action, Recording, Script, Stepper, is_session};
-use crate::text::{Diagnostic, Source};
+use crate::text::{Diagnostic, Source, printable};
 use crate::toolchain::Cancel;
 use crate::ui::{App, EXAMPLE, built_in};
 
 #[derive(Args)]
 pub struct Open {
-    /// The code or the session to open; `-` is standard input [default: a menu of lessons and examples]
+    /// The code, the project's folder or the session to open; `-` is standard input [default: a menu of lessons and examples]
     #[arg(value_name = "FILE[:LINE]")]
     pub file: Option<PathBuf>,
+    /// In a GPU's code object: open on the decision that is nearest to this address
+    #[arg(long, value_name = "ADDRESS", value_parser = inputs::parse_address, requires = "file")]
+    pub pc: Option<u64>,
     /// Save the session here on quitting
     #[arg(long, value_name = "SESSION.yaml")]
     pub record: Option<String>,
@@ -37,12 +40,17 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
     }
     let script = match path.to_str().and_then(built_in).filter(|_| !path.exists()) {
         Some(session) => session.script()?,
+        None if path.is_dir() => return folder(&path, record, options),
         None => {
-            let watch = Watch::new(&path);
-            let source = inputs::read(&path, &options.request(Reach::Usual))?;
-            if !is_session(&source) {
-                return Code { path, source, watch, query }.open(record, options);
+            let (errand, query) = inputs::errand_for(&path, query, &options.request(Reach::Usual))?;
+            let mut code = Code::read(errand, query)?;
+            if let Some(address) = open.pc {
+                code.query = Some(Query { path: None, line: inputs::line_at(&code.source, address)?, column: None });
             }
+            if !is_session(&code.source) {
+                return code.open(Vec::new(), record, options);
+            }
+            let source = code.source;
             Script::read(&source)?
         }
     };
@@ -77,25 +85,43 @@ fn menu(record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
     Screen::show(app, Journal::new(example.text().as_bytes()), None, Path::new(""), record, options)
 }
 
+/// The screen opens on the folder's first file, behind a list of all its files and functions.
+fn folder(path: &Path, record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
+    let errands = inputs::errands(path, &options.request(Reach::Usual))?;
+    if std::io::stdout().is_terminal() {
+        let first = errands.iter().find(|errand| errand.path.is_file()).unwrap_or(&errands[0]);
+        return Code::read(first.clone(), None)?.open(errands, record, options);
+    }
+    output::emit_lines(errands.iter().map(|errand| printable(&errand.path.to_string_lossy()).into_owned()))?;
+    output::note("There is no terminal, so these are only its files. `branchwise branches` takes the folder too.");
+    Ok(Status::Done)
+}
+
 /// The user's own code.
 struct Code {
     path: PathBuf,
     source: Arc<Source>,
     watch: Option<Watch>,
     query: Option<Query>,
+    request: Request,
 }
 
 impl Code {
-    fn open(self, record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
-        let request = options.request(Reach::Usual);
+    fn read(Errand { path, request }: Errand, query: Option<Query>) -> Result<Self, Diagnostic> {
+        let watch = Watch::new(&path);
+        Ok(Self { source: inputs::read(&path, &request)?, path, watch, query, request })
+    }
+
+    fn open(self, project: Vec<Errand>, record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
+        let request = self.request.clone();
         let preferences = preferences::for_terminal(options)?;
         let find = || Workshop::open(&self.path, &self.source, &request, &Cancel::default());
-        let workshop = output::with_progress("finding the compiler", find)?;
+        let workshop = output::with_progress("finding how it is compiled", find)?;
         if !std::io::stdout().is_terminal() {
             return self.print(workshop, record, &request);
         }
         let journal = Journal::new(&self.watch.as_ref().map_or_else(|| self.source.text().into(), Watch::identity));
-        let (app, origin) = match workshop {
+        let (mut app, origin) = match workshop {
             Some(workshop) => {
                 let mut app = App::new(Stepper::new(workshop.world(self.source.clone())?)?, preferences);
                 self.spot().into_iter().for_each(|spot| app.open_at(spot));
@@ -110,7 +136,18 @@ impl Code {
                 (app, Origin::Code(input.into()))
             }
         };
-        Screen::show(app, journal, Some(Live { origin, request, watch: self.watch }), &self.path, record, options)
+        app.elsewhere = output::with_progress("listing its functions", || screen::places_in(&project));
+        if project.len() > 1 {
+            app.open_picker();
+        }
+        Screen::show(
+            app,
+            journal,
+            Some(Live { origin, request, watch: self.watch, project }),
+            &self.path,
+            record,
+            options,
+        )
     }
 
     fn spot(&self) -> Option<Spot> {

@@ -15,8 +15,8 @@ use crate::text::Diagnostic;
 
 #[derive(Args)]
 pub struct Report {
-    /// The inputs; `-` is standard input
-    #[arg(required = true, value_name = "FILE")]
+    /// The inputs, or the folder of a project; `-` is standard input
+    #[arg(required = true, value_name = "PATH")]
     pub files: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
@@ -29,9 +29,16 @@ pub fn run(report: &Report, options: &Options) -> Result<Status, Diagnostic> {
     let mut status = Status::Done;
     let mut written = JsonReport::default();
     let baseline = report.baseline.as_deref().map(Baseline::read).transpose()?;
+    let mut errands = Vec::new();
     for path in &report.files {
-        let done = inputs::open(path, &options.request(Reach::Usual), Extent::Whole).and_then(|input| {
-            let changes = baseline.as_ref().map(|old| old.changes(&input, report.files.len() == 1)).transpose()?;
+        match inputs::errands_by_device(path, &options.request(Reach::Usual)) {
+            Ok(found) => errands.extend(found),
+            Err(error) => status = output::complain(&error),
+        }
+    }
+    for errand in &errands {
+        let done = inputs::open(&errand.path, &errand.request, Extent::Whole).and_then(|input| {
+            let changes = baseline.as_ref().map(|old| old.changes(&input, errands.len() == 1)).transpose()?;
             match (report.format, &changes) {
                 (Format::Text, Some(changes)) => output::emit_lines(changes)?,
                 (Format::Text, None) => print_text(&input)?,

@@ -58,7 +58,7 @@ pub struct Landmark {
     pub is_system: bool,
     /// The calls through which it was inlined.
     pub calls: Vec<Location>,
-    /// By the profile: how often its test was true, and how often false.
+    /// By the profile: how often it went each of its two ways.
     pub counts: Option<[u64; 2]>,
 }
 
@@ -105,9 +105,6 @@ impl Terrain<'_> {
         let location = &branch.location;
         let file = (self.open)(&location.path);
         let file = file.as_deref();
-        // An OpenCL kernel calls its own body, from the line that it starts on.
-        let is_of_a_twin =
-            |call: &Location| branch.scope.as_ref().is_some_and(|it| it.line == call.line && it.path == call.path);
         // A loop's jump back may carry the place of its keyword or its closing brace, and not of its test.
         let line = file.map_or("", |file| file.source.line(location.line)).trim_start_matches([' ', '\t', '}']);
         let starts_a_loop = || ["while", "for", "do"].contains(&line.split([' ', '(', '{']).next().unwrap_or(""));
@@ -126,7 +123,7 @@ impl Terrain<'_> {
             divergence: self.divergence(copy),
             is_loop_test: owner.map_or_else(starts_a_loop, |owner| owner == Owner::Loop),
             is_system: (self.is_system)(&location.path),
-            calls: branch.calls.iter().filter(|call| !is_of_a_twin(call)).cloned().collect(),
+            calls: branch.calls.iter().filter(|call| !self.survey.is_a_twins_call(call)).cloned().collect(),
             counts: branch.counts,
         }
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{BranchId, Form, Location, Places};
-use crate::stages::without_twin;
+use crate::stages::{is_twin, without_twin};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
@@ -39,7 +39,7 @@ pub struct Branch {
     pub constant: Option<i64>,
     /// The computed gotos of a function all go through the first one's jump.
     pub shares: Option<BranchId>,
-    /// By the profile: how often its test was true, and how often false.
+    /// By the profile: how often it went each of its two ways.
     pub counts: Option<[u64; 2]>,
     pub copies: Vec<BranchCopy>,
 }
@@ -230,6 +230,12 @@ impl Survey {
         };
         let Some(last) = self.functions.iter().filter_map(start).max() else { return Vec::new() };
         self.functions.iter().filter(|it| start(it) == Some(last)).map(|it| it.symbol.as_str()).collect()
+    }
+
+    /// An OpenCL kernel calls its own body, from the line that it starts on.
+    pub fn is_a_twins_call(&self, call: &Location) -> bool {
+        let mut starts = self.functions.iter().filter(|it| is_twin(&it.symbol)).filter_map(|it| it.location.as_ref());
+        starts.any(|start| start.line == call.line && start.path == call.path)
     }
 
     /// These functions, and all that they reach by `step`.

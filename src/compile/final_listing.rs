@@ -10,6 +10,7 @@ use super::{ShowPath, Survey};
 use crate::model::BranchId;
 use crate::stages::is_twin;
 use crate::syntax::final_code::{FinalCode, FinalFunction, Instruction};
+use crate::syntax::loops::Flow;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -105,6 +106,19 @@ impl FinalListing {
     /// For the jump at this position of the followed compile. None for another target's, or where the code does not say.
     pub(super) fn divergence(&self, position: usize) -> Option<Divergence> {
         self.divergence_at(*self.rows_of_followed.get(&position)?)
+    }
+
+    /// For each row of a GPU's function, how many loops it is in. Such code has no indirect jump.
+    pub fn loop_depths(&self) -> Vec<usize> {
+        let is_label = |(at, row): (usize, &'_ FinalRow)| Some((row.text.strip_suffix(':')?.to_string(), at));
+        let labels: FxHashMap<_, _> = self.rows.iter().enumerate().filter_map(is_label).collect();
+        let successors = |(at, row): (usize, &FinalRow)| {
+            let (mnemonic, operand) = row.text.split_once(' ').unwrap_or((&row.text, ""));
+            let ends = ["s_branch", "s_endpgm", "s_setpc_b64"].contains(&mnemonic) || at + 1 == self.rows.len();
+            labels.get(operand).copied().into_iter().chain((!ends).then_some(at + 1)).collect()
+        };
+        let successors: Vec<Vec<usize>> = self.rows.iter().enumerate().map(successors).collect();
+        if successors.is_empty() { Vec::new() } else { Flow::new(&successors).depths() }
     }
 
     pub fn divergence_at(&self, row: usize) -> Option<Divergence> {

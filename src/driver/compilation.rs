@@ -78,7 +78,8 @@ impl Compilation {
         }
         let files = ingredients.as_ref().map(|ingredients| ingredients.files.clone()).unwrap_or_default();
         let cache = Cache::open(ingredients);
-        let followed = cache.get_or_make("survey", || follow(&compiler, &paths, cancel))?;
+        let mut followed = cache.get_or_make("survey", || follow(&compiler, &paths, cancel))?;
+        followed.survey.notes.splice(0..0, compiler.recipe.notes.iter().cloned());
         let notes = followed.survey.notes.clone().into();
         Ok(Self { compiler, paths, cache, followed, source, files, opened: Mutex::default(), notes })
     }
@@ -98,7 +99,8 @@ impl Compilation {
 
     /// The processor, or else the architecture.
     pub fn target(&self) -> String {
-        let named = self.followed.front_ir.split("\"target-cpu\"=\"").nth(1).and_then(|rest| rest.split('"').next());
+        let stated = self.followed.front_ir.split("\"target-cpu\"=\"").nth(1).and_then(|rest| rest.split('"').next());
+        let named = stated.or_else(|| self.compiler.recipe.flags.iter().find_map(|flag| flag.strip_prefix("-mcpu=")));
         let architecture = self.survey().triple.split('-').next().unwrap_or("");
         named.filter(|name| !name.starts_with("generic")).unwrap_or(architecture).into()
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::compiler::{Compiler, Goal, Job, Start};
 use super::paths::Paths;
 use crate::compile::remedy::Footprints;
-use crate::compile::{Compiled, LineTables, Survey, Tagged, tag};
+use crate::compile::{Compiled, LineTables, PROFILE_MARK, PROFILE_READER, Survey, Tagged, tag};
 use crate::syntax::Language;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
@@ -43,8 +43,13 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
     let (tagged, front_ir, traced) = with_tags?;
     let plain = plain?;
     let assembly = plain.as_deref().map(|plain| [traced.code.as_str(), plain]);
-    let survey =
-        Survey::new(tagged, &Compiled { optimised_ir: &traced.optimised_ir, assembly }, &|path| paths.typed(path));
+    let show_path = &|path: &str| paths.typed(path);
+    let mut survey = Survey::new(tagged, &Compiled { optimised_ir: &traced.optimised_ir, assembly }, show_path);
+    if front_ir.contains(PROFILE_MARK) {
+        survey.count(&front_ir, 1, show_path);
+    } else if traced.optimised_ir.contains(PROFILE_MARK) {
+        survey.count(&with_its_profile(compiler, &front_ir, cancel)?, 0, show_path);
+    }
     let own_code = plain.unwrap_or_default();
     let footprints = Footprints::new(&own_code, &survey.triple);
     Ok(Followed {
@@ -55,6 +60,14 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
         own_code,
         footprints,
     })
+}
+
+/// The module just after a profile that was made from IR is read into it. Empty for another kind of profile.
+fn with_its_profile(compiler: &Compiler, front_ir: &str, cancel: &Cancel) -> Result<String, Diagnostic> {
+    let job = compiler.following(front_ir, Goal::OptimisedIr, vec![format!("-print-after={PROFILE_READER}")]);
+    let mut first = None;
+    compiler.run_with_dumps(job, cancel, |dump| drop(first.get_or_insert_with(|| dump.text.to_string())))?;
+    Ok(first.unwrap_or_default())
 }
 
 /// The front end's branches, and its IR with their tags.

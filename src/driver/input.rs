@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::object::{disassemble, is_object};
 use super::trial::corrections;
 use super::verifier::verify;
 use super::{Compilation, Extent, Product, Request};
@@ -12,11 +13,13 @@ use crate::project::{self};
 use crate::render::json::JsonFile;
 use crate::session::World;
 use crate::syntax::Language;
+use crate::syntax::triple::{NEWER_LLVM, newer_architecture};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, Expected, ToolchainChoice, execute};
 
 const BATCH_BYTES: u32 = 4 << 20;
 const BATCH_FUNCTIONS: usize = 1024;
+const LARGEST_QUOTED_FILE: u64 = 16 << 20;
 
 #[derive(Clone)]
 pub struct Input {
@@ -74,13 +77,15 @@ impl Input {
 
     /// The text is judged as it stands.
     pub fn of_source(source: Arc<Source>, request: &Request, cancel: &Cancel) -> Result<Self, Diagnostic> {
-        let document = Arc::new(Document::open(source, request.scope.pass.map(|pass| pass.name))?);
+        let document = Document::open(source, request.scope.pass.map(|pass| pass.name))?;
+        let document = Arc::new(document.quoting(Arc::new(quoted_file)));
         let (release, release_origin) = request.release_for(&document)?;
         let mut settings = Settings { release, ..Settings::default() };
         set_knobs(&mut settings, &document.program().preset_knobs())?;
         request.configure(&mut settings)?;
         let mut input = Self::new(document.clone(), settings, request.scope.clone(), release_origin, request)?;
         input.measure(&document, request, cancel)?;
+        input.notes.extend(newer_architecture(document.source().text()).map(|_| NEWER_LLVM.into()));
         Ok(input)
     }
 
@@ -144,8 +149,8 @@ impl Input {
             return [&[path.into()], compilation.files()].concat();
         }
         let is_assembly = self.document.program().real_pass().is_none();
-        let is_bitcode = Language::of(path).is_some();
-        let is_same_kind = product.is_none_or(|product| product == Product::Assembly && is_assembly) && !is_bitcode;
+        let is_binary = Language::of(path).is_some() || is_object(path);
+        let is_same_kind = product.is_none_or(|product| product == Product::Assembly && is_assembly) && !is_binary;
         if is_same_kind { Vec::new() } else { vec![path.into()] }
     }
 
@@ -223,8 +228,18 @@ impl Input {
     }
 }
 
-/// A file's text. Bitcode is turned into that first.
-pub fn read_code(path: &Path, choice: &ToolchainChoice) -> Result<Source, Diagnostic> {
+/// A file that an input's line information names. The input is judged just the same where it cannot be read.
+fn quoted_file(path: &str) -> Option<Source> {
+    let about = std::fs::metadata(path).ok().filter(|about| about.is_file() && about.len() <= LARGEST_QUOTED_FILE);
+    about.and_then(|_| project::read(Path::new(path)).ok())
+}
+
+/// A file's text. Bitcode and a GPU's object are turned into that first.
+pub fn read_code(path: &Path, request: &Request) -> Result<Source, Diagnostic> {
+    let choice = &request.toolchain;
+    if is_object(path) {
+        return disassemble(path, request.processor.as_deref(), choice);
+    }
     if Language::of(path) != Some(Language::Ir) {
         return project::read(path);
     }

@@ -1,7 +1,11 @@
 //! What the user has asked for, beside the file.
 
+use std::path::Path;
+
 use crate::engine::{Document, Scope, choose_model, set_knobs};
 use crate::model::{Release, Settings};
+use crate::project::Unit;
+use crate::syntax::Language;
 use crate::text::Diagnostic;
 use crate::toolchain::{Toolchain, ToolchainChoice};
 
@@ -28,12 +32,27 @@ pub struct Request {
     pub toolchain: ToolchainChoice,
     /// The compiler's.
     pub flags: Vec<String>,
+    /// How the file is built, where its project has been opened already.
+    pub unit: Option<Unit>,
     pub reach: Reach,
     /// Whether the real pass is run, so that its outcome outranks a verdict that it does not bear out.
     pub heeds_real_pass: bool,
 }
 
 impl Request {
+    /// Finding out how a file is built may run its build tool.
+    pub(super) fn unit(&self, path: &Path) -> Result<Unit, Diagnostic> {
+        if self.toolchain == ToolchainChoice::None {
+            let tool = match Language::of(path) {
+                Some(Language::Rust) => "rustc",
+                None | Some(Language::Ir) => "llc",
+                Some(_) => "clang",
+            };
+            self.toolchain.require(tool, None)?;
+        }
+        Ok(self.unit.clone().unwrap_or_else(|| Unit::alone(path)))
+    }
+
     /// Lays the request over `settings`.
     pub fn configure(&self, settings: &mut Settings) -> Result<(), Diagnostic> {
         settings.release = self.release.unwrap_or(settings.release);

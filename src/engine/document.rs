@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::ledger::{Ledger, Purpose};
+use super::quotes::{Opener, Quotes};
 use super::{Choices, Ruling};
 use crate::model::{Candidate, Decision, DecisionId, Location, Program, Settings};
 use crate::stages::{self, Capture};
@@ -22,6 +23,7 @@ pub struct Document {
     keys: Vec<CompactString>,
     /// Made when it is first wanted.
     by_key: OnceLock<FxHashMap<CompactString, usize>>,
+    quotes: Quotes,
 }
 
 impl Document {
@@ -36,7 +38,26 @@ impl Document {
                 count => format_compact!("{}~{count}", function.name),
             });
         }
-        Ok(Self { source, program, capture, keys, by_key: OnceLock::new() })
+        Ok(Self { source, program, capture, keys, by_key: OnceLock::new(), quotes: Quotes::default() })
+    }
+
+    pub fn quoting(mut self, opener: Opener) -> Self {
+        self.quotes.opener = Some(opener);
+        self
+    }
+
+    /// The same file with other contents.
+    pub fn with_text(&self, text: String, pass: Option<&str>) -> Result<Self, Diagnostic> {
+        let mut document = Self::open(self.source.with_text(text).into(), pass)?;
+        document.quotes.opener.clone_from(&self.quotes.opener);
+        Ok(document)
+    }
+
+    /// The place that an input line came from, and what stands there. A whole compile's listings quote for themselves.
+    pub fn quote(&self, line: u32) -> Option<(Location, String)> {
+        let place = self.program.source_line(line).filter(|_| !self.is_whole_compile())?;
+        let text = self.quotes.at(&place);
+        Some((place, text))
     }
 
     pub fn program(&self) -> &dyn Program {

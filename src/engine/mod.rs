@@ -4,6 +4,7 @@ mod choices;
 mod configure;
 mod document;
 mod ledger;
+mod quotes;
 mod scope;
 mod sweep;
 mod wishes;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Probability;
+use super::{Location, Probability};
 use crate::text::Span;
 
 /// The code around one decision.
@@ -76,6 +76,29 @@ impl Listing {
         let span = Span::new(self.text.len(), self.text.len() + text.len());
         self.text.push_str(text);
         self.rows.push(Row { span, kind, key, line });
+    }
+
+    /// With a row of source above each run of instructions that come from one line. `quote` is given an input line.
+    /// Without `keeps_lines`, the other rows lose their input lines.
+    pub fn with_source<Q: AsRef<str>>(&self, keeps_lines: bool, quote: impl Fn(u32) -> Option<(Location, Q)>) -> Self {
+        let mut shown = Self::new(self.brief);
+        let mut last_quoted = None;
+        let mut blocks = self.blocks.iter().peekable();
+        for (at, row) in self.rows.iter().enumerate() {
+            while let Some(block) = blocks.next_if(|block| block.row == at) {
+                shown.open_block(&block.label, block.edges.clone());
+            }
+            if let Some((place, text)) = row.line.filter(|_| row.kind == RowKind::Instruction).and_then(&quote) {
+                let line = place.line;
+                let place = Some((place.path, line));
+                if last_quoted != place {
+                    shown.push(RowKind::Source, u32::MAX, Some(line), text.as_ref().trim());
+                }
+                last_quoted = place;
+            }
+            shown.push(row.kind, row.key, row.line.filter(|_| keeps_lines), self.text(at));
+        }
+        shown
     }
 
     pub fn text(&self, row: usize) -> &str {

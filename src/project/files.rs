@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
@@ -51,4 +51,11 @@ pub fn is_same(one: &Path, other: &Path) -> bool {
     // Opening a pipe would wait for its other end.
     let is_file = |path: &Path| path == Path::new("-") || path.is_file();
     is_file(one) && is_file(other) && open(one).is_ok_and(|one| open(other).is_ok_and(|other| one == other))
+}
+
+/// An absolute path, spelt from the working folder if it lies there.
+pub fn shown(path: &Path) -> PathBuf {
+    let real = path.canonicalize().unwrap_or_else(|_| path.into());
+    let here = Path::new(".").canonicalize().ok().filter(|here| here.parent().is_some());
+    here.and_then(|here| Some(real.strip_prefix(here).ok()?.into())).unwrap_or(real)
 }

@@ -1,8 +1,13 @@
 //! The user's files, and where the command that compiles one comes from.
 
+mod cargo;
+mod command;
 mod database;
 mod files;
+mod folder;
+mod outputs;
 mod recipe;
 
-pub use files::{failure, is_same, name_of, read, read_bytes};
+pub use files::{failure, is_same, name_of, read, read_bytes, shown};
+pub use folder::{Folder, Unit};
 pub use recipe::Recipe;

@@ -2,19 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{database, failure};
+use super::cargo::Crate;
+use super::command::{BuildCommand, with_response_files};
+use super::database::Entry;
+use super::failure;
+use super::outputs::without_outputs;
 use crate::syntax::Language;
 use crate::text::Diagnostic;
+use crate::toolchain::Cancel;
 
 const DEFAULT_GPU: &str = "gfx90a";
 
-/// These choose what is written, and where. Each takes a value.
-const OUTPUTS_WITH_VALUE: [&str; 7] = ["-o", "-MF", "-MT", "-MQ", "-MJ", "--emit", "--out-dir"];
+const DEVICE_FLAGS: [&str; 3] = ["--offload-arch=", "--cuda-gpu-arch=", "--amdgpu-target="];
 
-const OUTPUTS: [&str; 11] = ["-c", "-S", "-E", "-M", "-MM", "-MD", "-MMD", "-MP", "-emit-llvm", "-fsyntax-only", "--"];
-
-const OUTPUTS_WITH_JOINED_VALUE: [&str; 9] =
-    ["-MF", "-MT", "-MQ", "-MJ", "-Wp,-MD,", "-Wp,-MMD,", "--emit=", "--out-dir=", "-ftime-trace"];
+const SPLIT_CRATE: &str = "This is the crate as one codegen unit. The release build splits it into several, \
+    so it may inline less; `codegen-units = 1` in the profile makes them agree.";
+const LINKED_CRATE: &str = "The release profile has link-time optimisation, which may change this code again.";
 
 #[derive(Clone, Debug)]
 pub struct Recipe {
@@ -24,6 +27,15 @@ pub struct Recipe {
     pub flags: Vec<String>,
     /// Where the compiler runs, if not in our own working folder.
     pub folder: Option<PathBuf>,
+    /// The build's own clang or rustc.
+    pub program: Option<PathBuf>,
+    pub environment: Vec<(String, String)>,
+    /// The flags were meant for another compiler than clang.
+    pub is_foreign: bool,
+    /// The GPUs that the user's command builds for, if it names several.
+    pub devices: Vec<String>,
+    /// How the real build may differ, as sentences.
+    pub notes: Vec<String>,
 }
 
 fn default_flags(language: Language, processor: Option<&str>) -> Vec<String> {
@@ -46,30 +58,119 @@ fn default_flags(language: Language, processor: Option<&str>) -> Vec<String> {
 }
 
 impl Recipe {
-    /// With no flags `given`, they are the build's, or else our defaults for the `processor`.
-    pub fn new(language: Language, file: &Path, given: &[String], processor: Option<&str>) -> Result<Self, Diagnostic> {
-        let may_be_listed = given.is_empty() && !matches!(language, Language::Rust | Language::Ir);
-        let listed = if may_be_listed { database::look_up(file)? } else { None };
-        let (mut flags, folder) = match listed {
-            Some((flags, folder)) => (without_outputs(&flags), Some(folder)),
-            None if given.is_empty() => (default_flags(language, processor), None),
-            None => (without_outputs(given), None),
-        };
+    fn new(language: Language, file: PathBuf, flags: &[String], folder: Option<PathBuf>) -> Self {
+        let mut flags = without_outputs(flags);
         let has = |part: &str| flags.iter().any(|flag| flag.contains(part));
         let is_hip = language == Language::Hip || flags.iter().any(|flag| flag.trim_start_matches("-x") == "hip");
-        if is_hip && !has("-device-only") {
+        if is_hip && !has("-device-only") && !has("-host-only") {
             flags.push("--cuda-device-only".into());
         } else if language == Language::Rust && !has("crate-type") {
             flags.push("--crate-type=lib".into());
         }
         if !flags.iter().any(|flag| flag.starts_with("-x")) {
-            flags.extend(language_flags(file, &flags));
+            flags.extend(language_flags(&file, &flags));
         }
+        Self {
+            language,
+            file,
+            flags,
+            folder,
+            program: None,
+            environment: Vec::new(),
+            is_foreign: false,
+            devices: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// For a file of no build. With no flags `given`, they are our defaults for the `processor`.
+    pub(super) fn alone(
+        language: Language,
+        file: &Path,
+        given: &[String],
+        processor: Option<&str>,
+    ) -> Result<Self, Diagnostic> {
+        let flags = match language {
+            _ if given.is_empty() => default_flags(language, processor),
+            Language::Rust => given.into(),
+            _ => with_response_files(given, Path::new(""))?,
+        };
         let mut file = PathBuf::from(file);
-        if folder.is_some() || file.to_string_lossy().starts_with(['-', '@']) {
+        if file.to_string_lossy().starts_with(['-', '@']) {
             file = std::path::absolute(&file).map_err(|error| failure(&file, "find it", &error))?;
         }
-        Ok(Self { language, file, flags, folder })
+        Ok(Self::new(language, file, &flags, None))
+    }
+
+    /// `more` follow the build's own flags.
+    pub(super) fn of_entry(
+        language: Language,
+        entry: &Entry,
+        more: &[String],
+        cancel: &Cancel,
+    ) -> Result<Self, Diagnostic> {
+        let words = [&entry.words.clone()?, more].concat();
+        let BuildCommand { clang, flags, is_foreign, notes } =
+            BuildCommand::new(&words, &entry.file, &entry.folder, cancel)?;
+        // A build folder that has been cleaned away is no reason to give up on a command with absolute paths.
+        let folder = entry.folder.ancestors().find(|folder| folder.is_dir()).map(PathBuf::from);
+        Ok(Self { program: clang, is_foreign, notes, ..Self::new(language, entry.file.clone(), &flags, folder) })
+    }
+
+    /// rustc writes one assembly only for one codegen unit, and the link's work is not this crate's.
+    pub(super) fn of_crate(own: Crate, more: &[String]) -> Self {
+        let mut flags = Vec::new();
+        let mut words = own.flags.iter().chain(more);
+        while let Some(word) = words.next() {
+            flags.push(if word == "-C" {
+                format!("-C{}", words.next().map_or("", String::as_str))
+            } else {
+                word.clone()
+            });
+        }
+        let is_lto = |flag: &String| flag == "-Clinker-plugin-lto" || flag.starts_with("-Clto") && flag != "-Clto=off";
+        let mut notes = Vec::new();
+        notes.extend((!flags.iter().any(|flag| flag == "-Ccodegen-units=1")).then(|| SPLIT_CRATE.into()));
+        notes.extend(flags.iter().any(is_lto).then(|| LINKED_CRATE.into()));
+        let is_the_builds = |flag: &String| {
+            ["-Ccodegen-units", "-Cincremental", "-Cextra-filename"].iter().any(|it| flag.starts_with(it))
+        };
+        flags.retain(|flag| !is_lto(flag) && !is_the_builds(flag));
+        flags.push("-Ccodegen-units=1".into());
+        let recipe = Self::new(Language::Rust, own.root, &flags, Some(own.folder));
+        Self { program: Some(own.rustc), environment: own.environment, notes, ..recipe }
+    }
+
+    /// One compile makes one GPU's code: that of `processor`, or else the first that the flags name.
+    pub(super) fn for_one_device(mut self, processor: Option<&str>) -> Result<Self, Diagnostic> {
+        let list = |flag: &str| DEVICE_FLAGS.iter().find_map(|start| flag.strip_prefix(start)).map(String::from);
+        let lists: Vec<_> = self.flags.iter().filter_map(|flag| list(flag)).collect();
+        let mut devices = Vec::<&str>::new();
+        for device in lists.iter().flat_map(|list| list.split(',')) {
+            devices.extend((!devices.contains(&device)).then_some(device));
+        }
+        let Some(first) = devices.first() else { return Ok(self) };
+        // A name may be followed by features, as in gfx90a:xnack-.
+        let bare = |device: &str| device.split(':').next().unwrap_or(device).to_string();
+        let names: Vec<_> = devices.iter().map(|device| bare(device)).collect();
+        let chosen = match processor.map(|wanted| devices.iter().find(|device| bare(device) == bare(wanted))) {
+            Some(Some(device)) => device,
+            Some(None) if devices.len() > 1 => {
+                let cause = format!("--mcpu must be one that its command builds for: {}", names.join(", "));
+                return Err(Diagnostic::new(&self.file.to_string_lossy(), cause));
+            }
+            _ => first,
+        };
+        if devices.len() > 1 {
+            let note =
+                format!("Its command builds for {}. This is {chosen}; --mcpu picks another.", names.join(" and "));
+            self.notes.extend(processor.is_none().then_some(note));
+            self.devices = names;
+            self.devices.dedup();
+        }
+        self.flags.retain(|flag| list(flag).is_none());
+        self.flags.push(format!("--offload-arch={chosen}"));
+        Ok(self)
     }
 
     /// A path that the compiler has printed, as it opens from our own working folder.
@@ -89,28 +190,4 @@ fn language_flags(file: &Path, flags: &[String]) -> Vec<String> {
         _ => return Vec::new(),
     };
     vec!["-x".into(), language.into()]
-}
-
-fn without_outputs(flags: &[String]) -> Vec<String> {
-    let mut kept = Vec::new();
-    let mut flags = flags.iter();
-    while let Some(flag) = flags.next() {
-        if OUTPUTS_WITH_VALUE.contains(&flag.as_str()) {
-            flags.next();
-            continue;
-        }
-        // What is passed on to another program is a value, whatever it looks like.
-        if ["-Xclang", "-mllvm"].contains(&flag.as_str()) {
-            let value = flags.next().filter(|value| !OUTPUTS.contains(&value.as_str()));
-            kept.extend(value.into_iter().flat_map(|value| [flag.clone(), value.clone()]));
-            continue;
-        }
-        let is_output = OUTPUTS.contains(&flag.as_str())
-            || OUTPUTS_WITH_JOINED_VALUE.iter().any(|start| flag.starts_with(start))
-            || flag.contains("save-temps");
-        if !is_output {
-            kept.push(flag.clone());
-        }
-    }
-    kept
 }

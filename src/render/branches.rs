@@ -18,7 +18,7 @@ const NAME_COLUMNS: usize = 60;
 const QUOTE_COLUMNS: usize = 100;
 const LEAD_COLUMNS: usize = 20;
 
-fn name(symbol: &str) -> String {
+pub(super) fn name(symbol: &str) -> String {
     shorten(&demangle(symbol), NAME_COLUMNS).into_owned()
 }
 
@@ -38,6 +38,11 @@ pub fn tally(branches: &[&Branch]) -> String {
     format!("{}: {}", plural(branches.len(), "branch"), counts(branches.iter().map(|branch| branch.form())))
 }
 
+/// "a.h:3, in b.c:9"
+pub fn inline_chain(calls: &[Location]) -> String {
+    calls.iter().map(|call| format!("{}:{}", call.path, call.line)).collect::<Vec<_>>().join(", in ")
+}
+
 /// What follows a branch's place and form in a list.
 fn whereabouts(branch: &Branch) -> String {
     let mut words = format!("in {}", name(branch.function()));
@@ -46,6 +51,9 @@ fn whereabouts(branch: &Branch) -> String {
     }
     if branch.copies.len() > 1 {
         words += &format!(" ({} copies: {})", branch.copies.len(), counts(branch.copies.iter().map(|copy| copy.form)));
+    }
+    if let Some([one, other]) = branch.counts {
+        words += &format!(", which ran {one} times one way and {other} the other");
     }
     printable(&words).into_owned()
 }
@@ -60,12 +68,11 @@ pub fn list_line(branch: &Branch, file: Option<&SourceFile>) -> String {
     printable(&line).into_owned()
 }
 
-/// A line in the form that editors jump to, and then the branch's source with a mark under its test.
-pub fn list_entry(branch: &Branch, file: Option<&SourceFile>) -> Vec<String> {
+/// A line in the form that editors jump to, to stand above the branch's `quotation`.
+pub fn list_heading(branch: &Branch) -> String {
     let place = paint(STRONG, &format!("{}:", branch.location));
     let form = paint(style_of(branch.form()), &format!("{:7}", branch.form().word()));
-    let heading = format!("{place} {form} {}", whereabouts(branch));
-    std::iter::once(heading).chain(file.into_iter().flat_map(|file| quotation(branch, file))).collect()
+    format!("{place} {form} {}", whereabouts(branch))
 }
 
 /// Copies that came to the same form in the same way.
@@ -148,7 +155,7 @@ impl Fate<'_> {
 }
 
 /// The line of source, and under it a mark on the branch's own test.
-fn quotation(branch: &Branch, file: &SourceFile) -> Vec<String> {
+pub fn quotation(branch: &Branch, file: &SourceFile) -> Vec<String> {
     let place = &branch.location;
     let line = file.source.line(place.line);
     if line.trim().is_empty() {

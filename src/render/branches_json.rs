@@ -17,6 +17,8 @@ pub struct JsonBranch {
     added: bool,
     #[serde(skip_serializing_if = "String::is_empty")]
     source: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    counts: Option<[u64; 2]>,
     copies: Vec<JsonCopy>,
     #[serde(skip_serializing_if = "Option::is_none")]
     remedies: Option<Vec<JsonRemedy>>,
@@ -75,6 +77,7 @@ impl JsonBranch {
             function: demangle(branch.function()).into(),
             added: branch.is_added(),
             source,
+            counts: branch.counts,
             copies: branch.copies.iter().map(JsonCopy::new).collect(),
             remedies: None,
             tried: None,
@@ -136,9 +139,14 @@ impl JsonCopy {
 }
 
 /// A file's entry in the report, with a branch a line, so that `diff` and `grep` work on it.
-pub fn file(path: &str, notes: &[String], branches: &[JsonBranch]) -> String {
+pub fn file(path: &str, target: &str, notes: &[String], branches: &[JsonBranch]) -> String {
     let branches: Vec<_> = branches.iter().map(|branch| format!("\n{}", to_line(branch))).collect();
-    format!("\n{{\"path\":{},\"notes\":{},\"branches\":[{}]}}", to_line(&path), to_line(&notes), branches.join(","))
+    let [path, target] = [path, target].map(|text| to_line(&text));
+    format!(
+        "\n{{\"path\":{path},\"target\":{target},\"notes\":{},\"branches\":[{}]}}",
+        to_line(&notes),
+        branches.join(",")
+    )
 }
 
 /// `files` are from `file`.

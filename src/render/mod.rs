@@ -5,6 +5,7 @@ pub mod branches;
 pub mod branches_json;
 pub mod graph;
 pub mod json;
+pub mod kernels;
 mod paint;
 pub mod sweep;
 pub mod text;

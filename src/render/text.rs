@@ -79,12 +79,12 @@ pub fn explanation(document: &Document, ruling: &Ruling, candidate: &dyn Candida
         field("final", format!("{}: the assembly has {} here{by}", outcome.form.word(), outcome.form.phrase()));
     }
     lines.push(String::new());
-    lines.extend(step_table(&walk));
+    lines.extend(step_table(&walk, document));
     lines.extend(walk.facts.iter().map(|fact| format!("  {fact}")));
     lines.iter().map(|line| format!("{}\n", printable(line))).collect()
 }
 
-fn step_table(walk: &Walk) -> Vec<String> {
+fn step_table(walk: &Walk, document: &Document) -> Vec<String> {
     if walk.steps.is_empty() {
         return Vec::new();
     }
@@ -92,9 +92,15 @@ fn step_table(walk: &Walk) -> Vec<String> {
     let mut lines = vec![format!("  {} in the model's {}s{limit}: {}", walk.quantity, walk.unit, walk.formula)];
     lines.push(format!("  {:>7} {:>5} {:>6}", "line", "cost", "total"));
     let last_real = walk.steps_to_verdict();
+    let mut last_quote = None;
     for (at, step) in walk.steps.iter().enumerate() {
         if at == last_real {
             lines.push("  -- LLVM has stopped; the walk goes on to show the rest --".into());
+        }
+        let quote = document.quote(step.line).map(|(place, text)| format!("{:24}; {}: {text}", "", place.line));
+        if quote.is_some() && quote != last_quote {
+            lines.extend(quote.clone());
+            last_quote = quote;
         }
         let cost = step.cost.map_or("-".into(), |cost| cost.to_string());
         // Line 0 is debug info's word for no line.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::branches::fates;
 use crate::compile::remedy::Advice;
 use crate::compile::{Atlas, Branch, ExcerptLine, Landmark, Reason, Stop, Story};
-use crate::model::{DecisionId, Form};
+use crate::model::{DecisionId, Form, Location};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -17,6 +17,8 @@ pub struct Told {
     /// The one that is most to the point first.
     pub reasons: Vec<ToldReason>,
     pub stops: Vec<ToldStop>,
+    /// The calls through which it was inlined, the innermost first.
+    pub calls: Vec<Location>,
     /// The position of the stop to open on.
     pub deciding: usize,
 }
@@ -67,6 +69,7 @@ impl Told {
             headlines: fates(story).iter().map(|fate| fate.headline(branch)).collect(),
             reasons: copy.reasons.iter().map(reason).collect(),
             stops: copy.history.iter().map(stop).collect(),
+            calls: copy.standing.calls.clone(),
             deciding: (0..copy.history.len()).max_by_key(weight).unwrap_or(0),
         }
     }

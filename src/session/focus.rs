@@ -37,11 +37,24 @@ impl World {
             flip,
             forbidden_by,
             walk,
-            scene,
+            scene: self.with_source(scene),
             world: self.clone(),
             rewritten: OnceLock::new(),
             by_release: OnceLock::new(),
         }))
+    }
+
+    /// Only where the branch itself has a source line, so that an input with none costs nothing.
+    fn with_source(&self, scene: Scene) -> Scene {
+        let branch = scene.arcs.first().and_then(|(key, _)| scene.before.rows[scene.before.row_of(*key)?].line);
+        if branch.is_none_or(|line| self.document.quote(line).is_none()) {
+            return scene;
+        }
+        Scene { before: self.quoted(&scene.before).into(), ..scene }
+    }
+
+    fn quoted(&self, listing: &Listing) -> Listing {
+        listing.with_source(true, |line| self.document.quote(line))
     }
 }
 

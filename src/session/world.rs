@@ -79,7 +79,9 @@ impl World {
     }
 
     pub(super) fn with_text(&self, text: String) -> Result<Self, Diagnostic> {
-        let source = Arc::new(self.document.source().with_text(text));
-        Ok(Self { document: Document::open(source, self.scope.pass.map(|pass| pass.name))?.into(), ..self.clone() })
+        Ok(Self {
+            document: self.document.with_text(text, self.scope.pass.map(|pass| pass.name))?.into(),
+            ..self.clone()
+        })
     }
 }

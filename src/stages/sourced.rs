@@ -1,10 +1,8 @@
 //! A stage's candidate, in terms of the user's source.
 
-use rustc_hash::FxHashMap;
-
 use super::Stage;
 use super::pipeline::Pipeline;
-use crate::model::{Candidate, Flip, Listing, Location, RowKind, Scene, Walk};
+use crate::model::{Candidate, Flip, Listing, Location, Scene, Walk};
 use crate::syntax::debug_info::leading_number;
 
 pub struct Sourced<'s> {
@@ -46,26 +44,12 @@ impl Sourced<'_> {
         if self.stage.section.is_source {
             return listing.clone();
         }
-        let mut shown = Listing::new(listing.brief);
-        let mut last_quoted = None;
-        let blocks: FxHashMap<_, _> = listing.blocks.iter().map(|block| (block.row, block)).collect();
-        for (at, row) in listing.rows.iter().enumerate() {
-            if let Some(block) = blocks.get(&at) {
-                shown.open_block(&block.label, block.edges.clone());
-            }
-            if row.kind == RowKind::Instruction
-                && let Some(location) = row.line.and_then(|line| self.location(line))
-                && let Some(quote) = self.pipeline.quote(&location)
-            {
-                let place = Some((location.path, location.line));
-                if last_quoted != place {
-                    shown.push(RowKind::Source, u32::MAX, Some(location.line), quote.trim());
-                }
-                last_quoted = place;
-            }
-            shown.push(row.kind, row.key, None, listing.text(at));
-        }
-        shown
+        let quote = |line: u32| {
+            let place = self.location(line)?;
+            let text = self.pipeline.quote(&place)?;
+            Some((place, text))
+        };
+        listing.with_source(false, quote)
     }
 }
 

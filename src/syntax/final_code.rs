@@ -220,7 +220,7 @@ fn is_local_label(label: &str) -> bool {
 }
 
 /// `.file N "NAME"` or `.file N "FOLDER" "NAME"`.
-fn read_file(line: &str) -> Option<(u32, String)> {
+pub fn read_file(line: &str) -> Option<(u32, String)> {
     let number = leading_number(line.split_whitespace().nth(1)?)?;
     let (first, rest) = read_string(line)?;
     let path = match read_string(rest).filter(|_| rest.trim_start().starts_with('"')) {

@@ -1,6 +1,7 @@
 //! Parsers. Each keeps the text and indexes it with spans.
 
 pub mod asm;
+pub mod asm_lines;
 mod attributes;
 pub mod debug_info;
 pub mod dumps;
@@ -12,5 +13,6 @@ pub mod mir;
 pub mod producer;
 pub mod run_line;
 pub mod source;
+pub mod triple;
 
 pub use language::Language;

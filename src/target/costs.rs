@@ -42,7 +42,7 @@ impl CostColumn {
             Some("x86_64" | "amd64") if has("+sse4.2", "x86-64-v2") => "x86-64-v2",
             Some("x86_64" | "amd64") => "x86-64",
             Some("aarch64" | "arm64") => "aarch64",
-            Some("amdgcn") => match generation {
+            Some(gpu) if gpu.starts_with("amdg") => match generation {
                 Some(number) if number.starts_with("10") => "gfx1030",
                 Some(number) if number.starts_with('1') => "gfx1100",
                 Some(number) if number == "90a" || number.starts_with("94") || number.starts_with("95") => "gfx90a",

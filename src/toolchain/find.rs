@@ -10,10 +10,14 @@ use rayon::prelude::*;
 use super::banner::Banner;
 use super::{Cancel, Expected, execute};
 use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Probe, ProbeOutput, Release};
+use crate::syntax::triple::with_known_triple;
 use crate::text::Diagnostic;
 
 /// Versioned names are tried up to this far past the newest release that we model.
 const RELEASES_AHEAD: Release = 8;
+
+/// Programs that a build puts before its compiler.
+pub const LAUNCHERS: [&str; 5] = ["ccache", "sccache", "distcc", "icecc", "buildcache"];
 
 const MOST_TIME_FOR_A_BANNER: Duration = Duration::from_secs(20);
 
@@ -62,12 +66,12 @@ impl ToolchainChoice {
         Ok(releases.rev().find_map(|release| search(tool, Some(release))))
     }
 
-    /// The name of the installed `rustc`, as "rustc 1.95.0", and the release of the LLVM inside it.
-    pub fn rustc(&self) -> Result<(String, Release), Diagnostic> {
+    /// The name of a `rustc`, as "rustc 1.95.0", and the release of the LLVM inside it.
+    pub fn rustc(&self, program: &Path) -> Result<(String, Release), Diagnostic> {
         if *self == Self::None {
             return Err(Diagnostic::plain("this needs rustc, and --toolchain none forbids starting it"));
         }
-        let asked = quick_answer(Path::new("rustc"), "-vV");
+        let asked = quick_answer(program, "-vV");
         let banner = asked.map_err(|error| error.hint("Install the package rustc, or rustup."))?;
         let field = |name: &str| banner.lines().find_map(|line| line.strip_prefix(name));
         let major = field("LLVM version: ").and_then(|version| version.split('.').next()).map(str::parse);
@@ -91,6 +95,20 @@ impl ToolchainChoice {
     }
 }
 
+/// The program that a build's command names, behind any links. None if it is not on this machine.
+pub fn real_program(word: &str, folder: &Path) -> Option<PathBuf> {
+    let name = Path::new(word).file_name()?;
+    let on_path = std::env::var_os("PATH").iter().flat_map(std::env::split_paths).collect::<Vec<_>>();
+    let named = word.contains('/').then(|| folder.join(word));
+    // A launcher may stand in under the compiler's name, and then runs the next of that name on PATH.
+    let is_launcher = |real: &PathBuf| LAUNCHERS.iter().any(|launcher| real.ends_with(launcher));
+    if named.as_ref().is_some_and(|path| !path.exists()) {
+        return None;
+    }
+    let paths = named.into_iter().chain(on_path.iter().map(|folder| folder.join(name)));
+    paths.filter_map(|path| path.canonicalize().ok()).find(|real| real.is_file() && !is_launcher(real))
+}
+
 /// Looks on PATH and in ROCm. With no release `wanted`, it takes the newest, and of equals the plain name.
 fn search(tool: &str, wanted: Option<Release>) -> Option<Toolchain> {
     let mut folders: Vec<PathBuf> = std::env::var_os("PATH").iter().flat_map(std::env::split_paths).collect();
@@ -98,7 +116,7 @@ fn search(tool: &str, wanted: Option<Release>) -> Option<Toolchain> {
     let rocm = std::env::var_os("ROCM_PATH").map_or("/opt/rocm".into(), PathBuf::from);
     folders.extend([rocm.join("llvm/bin"), rocm.join("lib/llvm/bin")]);
     // Behind a link such as llc-22 is the folder that holds its siblings. A program that does not answer is no LLVM.
-    let tools_of = |link: PathBuf| Toolchain::of(&link, link.canonicalize().ok()?.parent()?).ok();
+    let tools_of = |link: PathBuf| Toolchain::of(&link, real_program(link.to_str()?, Path::new(""))?.parent()?).ok();
     let programs: Vec<_> = named_in(&folders, tool, wanted).collect();
     if wanted.is_some() {
         return programs.into_iter().filter_map(tools_of).find(|tools| Some(tools.major) == wanted);
@@ -166,7 +184,9 @@ impl Toolchain {
     pub fn ask(&self, probes: &[Probe], cancel: &Cancel) -> Result<Vec<ProbeOutput>, Diagnostic> {
         let ask = |probe: &Probe| {
             let mut command = self.command(probe.tool)?;
-            let mut finished = execute(command.args(&probe.arguments), probe.input.as_bytes(), cancel)?.succeeded()?;
+            let mut finished =
+                execute(command.args(&probe.arguments), with_known_triple(&probe.input).as_bytes(), cancel)?
+                    .succeeded()?;
             Ok(ProbeOutput { stderr: std::mem::take(&mut finished.stderr), stdout: finished.text() })
         };
         probes.par_iter().map(ask).collect()

@@ -11,7 +11,7 @@ mod signals;
 
 pub use editor::{edit, edit_file};
 pub use expected::Expected;
-pub use find::{Toolchain, ToolchainChoice};
+pub use find::{LAUNCHERS, Toolchain, ToolchainChoice, real_program};
 pub use process::{Cancel, Finished, execute};
 pub use scratch::Scratch;
 pub use signals::{Interruptible, on_signal, suspend};

@@ -12,9 +12,9 @@ use super::keys::Command;
 use super::lesson::Exercise;
 use super::navigation::Bearings;
 use super::player::Player;
-use super::prompt::Prompt;
+use super::prompt::{Prompt, Purpose};
 use super::reload::InputFile;
-use super::{Effect, Finding, Look, Theme};
+use super::{Effect, Elsewhere, Finding, Look, Theme};
 use crate::session::{Action, Recording, Script, Stepper, Timeline, View, World};
 use crate::text::{Diagnostic, plural};
 
@@ -37,6 +37,8 @@ pub struct App {
     pub is_live: bool,
     /// What the compiler is doing.
     pub work: Option<String>,
+    /// The rest of the project, where a folder was opened.
+    pub elsewhere: Vec<Elsewhere>,
     /// A presenter has hidden the verdicts.
     pub(super) is_veiled: bool,
     /// Only the panes are drawn, for a page that has its own notes and controls.
@@ -87,8 +89,8 @@ pub(super) enum Confirm {
     Overwrite(Effect),
     /// An unfinished session of so many actions.
     Resume(usize),
-    /// Leave for the built-in session at this index.
-    Leave(usize),
+    /// Leave the input by this effect.
+    Leave(Effect),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,6 +160,7 @@ impl App {
             bearings: Bearings::default(),
             is_live: false,
             work: None,
+            elsewhere: Vec::new(),
             is_veiled: hides_verdicts,
             is_bare: false,
             knob: 0,
@@ -190,6 +193,7 @@ impl App {
         self.has_unsaved_notes = false;
         self.is_live = false;
         self.work = None;
+        self.elsewhere.clear();
         self.exercise = None;
         self.bearings = Bearings::default();
         self.pane = Pane::home(self.recording.stepper());
@@ -320,6 +324,10 @@ impl App {
     /// Whether the input may be swapped under the user just now.
     pub fn can_reload(&self) -> bool {
         self.player.is_none() && !matches!(self.overlay, Overlay::Editor(_) | Overlay::Confirm(_))
+    }
+
+    pub fn open_picker(&mut self) {
+        self.prompt(Purpose::Find);
     }
 
     pub fn is_editing(&self) -> bool {

@@ -41,6 +41,8 @@ pub enum Effect {
     /// The user leaves their input for the built-in session at this index.
     LeftInput(usize),
     EditOutside(Subject),
+    /// The user leaves their file for another of its project.
+    Open(Elsewhere),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,4 +51,14 @@ pub enum Saved {
     Result,
     Session,
     Text(String),
+}
+
+/// A file of the project, or a function in one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Elsewhere {
+    /// The position of its compile among the project's.
+    pub unit: usize,
+    pub path: String,
+    /// With the line that it starts on.
+    pub function: Option<(String, u32)>,
 }

@@ -58,7 +58,7 @@ impl App {
                 }
             },
             Overlay::Menu(at) => match (key.code, self.keys.command(key, false)) {
-                (KeyCode::Enter, _) => self.leave_for(at),
+                (KeyCode::Enter, _) => self.leave_by(Effect::LeftInput(at)),
                 (_, Some(Command::Move(by))) => {
                     self.overlay = Overlay::Menu(at.saturating_add_signed(by).min(LIBRARY.len() - 1))
                 }
@@ -117,19 +117,19 @@ impl App {
                 }
                 self.effects.push(effect);
             }
-            (Confirm::Leave(at), KeyCode::Char('y')) => self.open_built_in(at),
+            (Confirm::Leave(effect), KeyCode::Char('y')) => self.effects.push(effect),
             (_, KeyCode::Char('n') | KeyCode::Esc) => {}
             _ if interrupts => {}
             (confirm, _) => self.overlay = Overlay::Confirm(confirm),
         }
     }
 
-    fn leave_for(&mut self, at: usize) {
-        if self.is_unsaved() { self.overlay = Overlay::Confirm(Confirm::Leave(at)) } else { self.open_built_in(at) }
-    }
-
-    fn open_built_in(&mut self, at: usize) {
-        self.effects.push(Effect::LeftInput(at));
+    pub(super) fn leave_by(&mut self, effect: Effect) {
+        if self.is_unsaved() {
+            self.overlay = Overlay::Confirm(Confirm::Leave(effect))
+        } else {
+            self.effects.push(effect)
+        }
     }
 
     fn mouse(&mut self, mouse: MouseEvent) {
@@ -149,7 +149,7 @@ impl App {
             (Overlay::Help | Overlay::Glossary | Overlay::Page(..), ..) if is_click => self.key(KeyCode::Esc.into()),
             (Overlay::Menu(_), Some((_, Target::MenuItem(at))), _) if is_click => {
                 self.overlay = Overlay::None;
-                self.leave_for(at);
+                self.leave_by(Effect::LeftInput(at));
             }
             (Overlay::None | Overlay::Prompt(_), Some((area, Target::Timeline)), _) if is_click || is_drag => {
                 let Some(player) = &mut self.player else { return };

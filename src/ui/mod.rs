@@ -32,7 +32,7 @@ mod view;
 pub use app::{App, Preferences};
 pub use config::Config;
 pub use editor::Subject;
-pub use effect::{Effect, Saved};
+pub use effect::{Effect, Elsewhere, Saved};
 pub use findings::Finding;
 pub use library::{EXAMPLE, LIBRARY, built_in};
 pub use look::{Depth, Look};

@@ -45,6 +45,11 @@ impl App {
         self.bearings.opening = Some(spot);
     }
 
+    /// Shows a line, with the branch that is nearest to it open.
+    pub fn browse_to(&mut self, path: &str, line: u32) {
+        self.bearings.line = Some(line_in(path, line));
+    }
+
     /// The line that the source pane is on.
     pub(super) fn cursor(&self) -> Location {
         if let Overlay::Editor(editor) = &self.overlay {
@@ -224,9 +229,17 @@ impl App {
         }
     }
 
+    /// From a header that was not entered by a line, the way out is the call that brings its branch in.
+    fn way_out(&self) -> Option<Location> {
+        let main = self.stepper().main_path();
+        let mut calls = self.stepper().landmark().into_iter().flat_map(|branch| &branch.calls);
+        let line = calls.find(|call| call.path == main).map_or(1, |call| call.line);
+        (self.stepper().revision().is_some() && self.cursor().path != main).then(|| line_in(main, line))
+    }
+
     /// Says whether there was a line to go back to.
     pub(super) fn go_back(&mut self) -> bool {
-        let Some(place) = self.bearings.way_back.pop() else { return false };
+        let Some(place) = self.bearings.way_back.pop().or_else(|| self.way_out()) else { return false };
         self.bearings.line = Some(place);
         self.bearings.row = None;
         true
@@ -251,7 +264,8 @@ impl App {
         let main = stepper.main_path();
         let moved_to = self.bearings.line.clone();
         let asked = self.bearings.opening.take();
-        let looked_at = moved_to.as_ref().map(|place| Spot { line: place.line, ..Spot::default() });
+        let spot = |place: &Location| Spot { path: Some(place.path.clone()), line: place.line, ..Spot::default() };
+        let looked_at = moved_to.as_ref().map(spot);
         let near = looked_at.as_ref().or(asked.as_ref());
         let exact = near.and_then(|spot| atlas.find(spot, main));
         let Some(branch) = exact.or_else(|| atlas.nearest(near?, main)).or(stepper.trail.branch) else { return };

@@ -56,7 +56,7 @@ impl Prompt {
             _ => typed.split_whitespace().all(|part| option.haystack.contains(part)),
         };
         let mut found: Vec<_> = self.options.iter().filter(fits).collect();
-        found.sort_by_key(|option| (option.label.to_lowercase() != typed, !option.haystack.starts_with(&typed)));
+        found.sort_by_key(|option| (!option.label.eq_ignore_ascii_case(&typed), !option.haystack.starts_with(&typed)));
         found
     }
 }
@@ -76,7 +76,10 @@ impl App {
     pub(super) fn prompt_with(&mut self, purpose: Purpose, text: &str) {
         let options = match purpose {
             Purpose::Command => suggestions::commands(self.stepper()),
-            Purpose::Find => suggestions::destinations(self.stepper(), self.hides_anything()),
+            Purpose::Find => {
+                let here = suggestions::destinations(self.stepper(), self.hides_anything());
+                here.into_iter().chain(self.elsewhere.iter().map(suggestions::in_the_project)).collect()
+            }
             Purpose::Filter if self.hides_anything() => return self.mention(self.excuse()),
             Purpose::Filter => suggestions::filters(self.stepper()),
             _ => Vec::new(),
@@ -144,12 +147,11 @@ impl App {
             (Purpose::Answer, "") => self.prompt(Purpose::Answer),
             (Purpose::Answer, answer) => self.answer(answer),
             (Purpose::Note, _) => drop(self.act(Action::Say(text))),
-            (Purpose::Find | Purpose::Filter, typed) => {
-                match prompt.matches().get(prompt.selected).and_then(|option| option.action.clone()) {
-                    Some(action) => self.act_and_settle(action),
-                    None => self.complain(&Diagnostic::plain(format!("Nothing matches `{typed}`"))),
-                }
-            }
+            (Purpose::Find | Purpose::Filter, typed) => match prompt.matches().get(prompt.selected) {
+                Some(Suggestion { action: Some(action), .. }) => self.act_and_settle(action.clone()),
+                Some(Suggestion { elsewhere: Some(place), .. }) => self.leave_by(Effect::Open(place.clone())),
+                _ => self.complain(&Diagnostic::plain(format!("Nothing matches `{typed}`"))),
+            },
             (purpose, "") => self.dismiss(purpose),
             (Purpose::Reword(at), _) => self.reword_step(at, text),
             (Purpose::Chapter(at), title) => self.start_chapter(at, title.into()),

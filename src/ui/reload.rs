@@ -9,7 +9,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Effect;
-use super::app::App;
+use super::app::{App, Pane};
 use super::keys::Command;
 use crate::engine::Document;
 use crate::session::{Action, LineEdit, Recording, Stepper, World};
@@ -117,8 +117,13 @@ impl App {
         true
     }
 
-    /// Starts again on the same file, opened with other options.
+    /// Starts again on another file, or on the same one opened with other options.
     pub fn start_over(&mut self, stepper: Stepper) {
+        self.bearings = Default::default();
+        self.pane = Pane::home(&stepper);
+        self.has_unsaved_notes = false;
+        self.message = None;
+        self.output_path = None;
         self.file = InputFile::holding(&stepper.world);
         self.recording = Recording::new(stepper);
         self.mark_saved();

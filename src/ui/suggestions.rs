@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Theme;
 use super::commands::{Dial, dials, tabs};
+use super::{Elsewhere, Theme};
 use crate::compile::Landmark;
 use crate::session::{Action, BRANCH_TAGS, STEP_WORDS, Sort, Stepper, View};
 use crate::text::{demangle, plural};
@@ -24,11 +24,12 @@ pub struct Suggestion {
     /// What it is found by, in lower case.
     pub haystack: String,
     pub action: Option<Action>,
+    pub elsewhere: Option<Elsewhere>,
 }
 
 impl Suggestion {
     fn new(label: String, detail: String, action: Option<Action>) -> Self {
-        Self { haystack: label.to_lowercase(), label, detail, action }
+        Self { haystack: label.to_lowercase(), label, detail, action, elsewhere: None }
     }
 
     fn also_found_by(self, words: &str) -> Self {
@@ -56,6 +57,14 @@ pub fn destinations(stepper: &Stepper, hides_forms: bool) -> Vec<Suggestion> {
         Suggestion::new(demangle(symbol).into(), plural(entries.len(), "decision"), Some(goto)).also_found_by(symbol)
     };
     stepper.entries.by_function().map(suggest).collect()
+}
+
+pub fn in_the_project(place: &Elsewhere) -> Suggestion {
+    let (label, detail) = match &place.function {
+        Some((name, line)) => (name.clone(), format!("{}:{line}", place.path)),
+        None => (place.path.clone(), "a file".into()),
+    };
+    Suggestion { elsewhere: Some(place.clone()), ..Suggestion::new(label, detail, None).also_found_by(&place.path) }
 }
 
 pub fn filters(stepper: &Stepper) -> Vec<Suggestion> {

@@ -214,7 +214,8 @@ fn any_session_replays_to_the_same_screen_and_undoes_to_the_input() {
             app.mark_recorded();
             (app.stepper().world.output().ok(), app.stepper().entries.clone(), drawn(app, (140, 40)))
         };
-        assert!(state(&mut live) == state(&mut replayed), "seed {seed}");
+        let is_same = state(&mut live) == state(&mut replayed);
+        assert!(is_same, "seed {seed}\n{}\n{}", screen(&mut live, (140, 40)), screen(&mut replayed, (140, 40)));
         while live.act(Action::Undo) {}
         assert!(
             live.stepper().world.has_same_input(&open(name).stepper().world) || live.stepper().revision().is_none()

@@ -75,7 +75,9 @@ fn files(module: &str) -> Vec<PathBuf> {
         return vec![path.with_extension("rs")];
     }
     let mut entries: Vec<_> = std::fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()).collect();
-    entries.retain(|entry| entry.extension().is_none_or(|extension| extension == "rs") && !entry.ends_with("tests.rs"));
+    entries.retain(|entry| {
+        entry.extension().is_none_or(|extension| extension == "rs") && !entry.to_string_lossy().contains("ui/tests")
+    });
     entries.iter().flat_map(|entry| files(entry.to_str().unwrap())).collect()
 }
 

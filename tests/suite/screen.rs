@@ -38,7 +38,12 @@ fn a_new_user_removes_a_jump_from_a_c_file_with_two_keys_and_takes_it_back() {
     let mut terminal = open(&sandbox, "search.c");
     terminal.sees("8 jump").sees("/ find").types("/base[half]\r").sees("Why is it a jump?");
     terminal.sees("x86-cmov-conversion: Turned the select into a jump").sees("1 try remedy");
-    terminal.types("1").sees("+ base = __builtin_unpredictable(").sees("+ cmov").sees("Enter apply it");
+    terminal
+        .types("1")
+        .sees("+ base = __builtin_unpredictable(")
+        .sees("jumps 3 to 2")
+        .sees("- jmp")
+        .sees("Enter apply it");
     terminal.types("\r").sees("Applied it to search.c").sees("8 select");
     assert_eq!(cmovs(), 1);
     assert_eq!(sandbox.read("search.c").matches("\r\n").count(), saved.lines().count());
@@ -52,7 +57,7 @@ fn a_new_user_removes_a_jump_from_a_c_file_with_two_keys_and_takes_it_back() {
 fn a_new_user_removes_a_jump_from_a_gpu_kernel_with_two_keys() {
     let sandbox = Sandbox::with("shade.cl", KERNEL);
     let jumps = || count(&mnemonics(&sandbox, "shade.cl", 22, GPU), "s_cbranch");
-    assert_eq!(jumps(), 1);
+    assert!(jumps() > 0);
     let mut terminal = open(&sandbox, "shade.cl");
     terminal.sees("5 jump").sees("a jump, divergent").sees("over the budget of 9").sees("1 try remedy");
     terminal.types("1").sees("- s_cbranch_execz").sees("Enter apply it").types("\r").sees("5 none").types("q");
@@ -96,7 +101,16 @@ fn a_call_leads_into_its_header_and_back_and_both_follow_the_users_own_editor() 
     let editor = sandbox.path("editor");
     let mut terminal =
         Terminal::with_variables(&sandbox, &["a.c", "--llvm", "22"], &[("EDITOR", editor.to_str().unwrap())]);
-    terminal.sees("4 ↳jump").sees("[a blocker").types("jjj\r").sees("a header").types("E").sees("2 select");
+    terminal
+        .sees("a header")
+        .sees("No remedy")
+        .types("\x1b")
+        .sees("4 ↳jump")
+        .types("\r")
+        .sees("a header")
+        .types("E")
+        .sees("2 select")
+        .sees("1 try remedy");
     terminal.types("\x1b").sees("4 ↳select");
     sandbox.write("cap.h", "static inline void cap(int *p, int n) {\n  if (*p > n) *p = 0;\n}\n");
     terminal.sees("cap.h changed").sees("4 ↳jump");

@@ -17,6 +17,7 @@ pub struct Baseline {
 #[derive(Deserialize)]
 struct File {
     path: String,
+    target: Option<String>,
     branches: Vec<Branch>,
 }
 
@@ -44,12 +45,19 @@ impl Baseline {
     }
 
     /// A line for each of the branches of the file `name` that has another form. Files are paired by path, unless
-    /// each side has one.
-    pub fn changes(&self, name: &str, now: &[Snapshot], is_only_file: bool) -> Result<Vec<String>, Diagnostic> {
+    /// each side has one, and a file that is built for several GPUs by its target too.
+    pub fn changes(
+        &self,
+        name: &str,
+        target: &str,
+        now: &[Snapshot],
+        is_only_file: bool,
+    ) -> Result<Vec<String>, Diagnostic> {
         let is_same = |file: &&File| {
             file.path.trim_start_matches("./") == name.trim_start_matches("./") || is_only_file && self.files.len() == 1
         };
-        let Some(file) = self.files.iter().find(is_same) else {
+        let Some(file) = self.files.iter().filter(is_same).min_by_key(|file| file.target.as_deref() != Some(target))
+        else {
             return Err(Diagnostic::new(name, format!("the baseline {} does not have this file", self.path)));
         };
         let snapshot = |branch: &Branch| Snapshot {

@@ -1,7 +1,7 @@
 //! The compiler's work behind the live stepper.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,7 @@ use crate::model::DecisionId;
 use crate::session::{Fact, Focus, Stepper, Want, World};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, ToolchainChoice};
-use crate::ui::Finding;
+use crate::ui::{Elsewhere, Finding};
 
 const AT_ONCE: Duration = Duration::ZERO;
 const AFTER_A_KEY: Duration = Duration::from_millis(150);
@@ -34,10 +34,12 @@ pub enum Done {
     Found(Finding),
     /// With sentences on what limits it.
     Answered(Order, Result<(Fact, Vec<String>), Diagnostic>),
-    /// IR that goes on through the back end has been compiled again.
+    /// A code object, or IR that goes on through the back end, has been read again.
     Reloaded(Input),
     /// The input, opened for an unfinished session.
     Reopened(Origin, Box<Stepper>),
+    /// Another file of the project.
+    Opened(Elsewhere, Origin, Box<Stepper>),
     /// What is to be written at the path that was typed.
     Compiled(String, Arc<World>, Result<(Vec<u8>, Vec<String>), Diagnostic>),
 }
@@ -60,6 +62,22 @@ pub struct Helper {
 }
 
 impl Origin {
+    /// Source is not compiled yet.
+    fn open(
+        path: &Path,
+        source: Arc<Source>,
+        request: &Request,
+        cancel: &Cancel,
+    ) -> Result<(Self, Stepper), Diagnostic> {
+        if let Some(workshop) = Workshop::open(path, &source, request, cancel)? {
+            let stepper = Stepper::new(workshop.world(source)?)?;
+            return Ok((Self::Source(workshop.into()), stepper));
+        }
+        let input = Input::open(path, source, request, &[Extent::Whole], cancel)?;
+        let stepper = Stepper::new(input.world())?;
+        Ok((Self::Code(input.into()), stepper))
+    }
+
     /// The file and its tools, with the code and settings of `world`.
     fn input(&self, world: &World, cancel: &Cancel) -> Result<Input, Diagnostic> {
         match self {
@@ -219,25 +237,31 @@ impl Helper {
 
     /// Opens the same text with another request, and with these decisions loaded.
     pub fn reopen(&mut self, path: PathBuf, source: Arc<Source>, request: Request, visited: BTreeSet<DecisionId>) {
+        let request = Request { unit: self.request.unit.take(), ..request };
         self.request = request.clone();
         self.loading.start(AT_ONCE, &self.tell, move |cancel| {
-            let Some(workshop) = Workshop::open(&path, &source, &request, cancel)? else {
-                let input = Input::open(&path, source, &request, &[Extent::Whole], cancel)?;
-                let stepper = Stepper::new(input.world())?;
-                return Ok(Done::Reopened(Origin::Code(input.into()), stepper.into()));
-            };
-            let mut stepper = Stepper::new(workshop.world(source)?)?;
-            let fetcher = Fetcher { workshop: &workshop, cancel, is_loud: false };
-            fetcher.atlas(&mut stepper)?;
-            fetcher.decisions(&mut stepper, visited)?;
-            Ok(Done::Reopened(Origin::Source(workshop.into()), stepper.into()))
+            let (origin, mut stepper) = Origin::open(&path, source, &request, cancel)?;
+            if let Origin::Source(workshop) = &origin {
+                let fetcher = Fetcher { workshop, cancel, is_loud: false };
+                fetcher.atlas(&mut stepper)?;
+                fetcher.decisions(&mut stepper, visited)?;
+            }
+            Ok(Done::Reopened(origin, stepper.into()))
+        });
+    }
+
+    pub fn open(&mut self, place: Elsewhere, source: Arc<Source>, request: Request) {
+        self.request = request.clone();
+        self.loading.start(AT_ONCE, &self.tell, move |cancel| {
+            let (origin, stepper) = Origin::open(Path::new(&place.path), source, &request, cancel)?;
+            Ok(Done::Opened(place, origin, stepper.into()))
         });
     }
 
     pub fn reload(&mut self, path: PathBuf) {
         let request = self.request.clone();
         self.loading.start(AT_ONCE, &self.tell, move |cancel| {
-            let source = read_code(&path, &request.toolchain)?;
+            let source = read_code(&path, &request)?;
             Input::open(&path, source.into(), &request, &[Extent::Whole], cancel).map(Done::Reloaded)
         });
     }

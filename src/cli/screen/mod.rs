@@ -3,6 +3,7 @@
 mod helper;
 mod job;
 mod journal;
+mod picking;
 mod saving;
 mod sources;
 mod watch;
@@ -16,7 +17,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::Event;
 
 use super::shared::{Options, Status, output, preferences, sessions};
-use crate::driver::{Input, Order, Request};
+use crate::driver::{Errand, Input, Order, Request, is_object};
 use crate::session::{Fact, Script, World};
 use crate::text::Diagnostic;
 use crate::toolchain::{self, Interruptible};
@@ -25,6 +26,7 @@ use crate::ui::{App, Effect, LIBRARY, Saved};
 pub use helper::Origin;
 use helper::{Done, Helper};
 pub use journal::Journal;
+pub use picking::places_in;
 use saving::expand;
 use sources::Sources;
 pub use watch::Watch;
@@ -54,6 +56,7 @@ pub struct Screen {
     /// A load that waits until the input may be swapped.
     loaded: Option<Input>,
     sources: Sources,
+    project: Vec<Errand>,
     writing: Writing,
     /// The file that the input or the session came from.
     path: PathBuf,
@@ -69,6 +72,8 @@ pub struct Live {
     pub origin: Origin,
     pub request: Request,
     pub watch: Option<Watch>,
+    /// The compiles of the folder that was opened, if one was.
+    pub project: Vec<Errand>,
 }
 
 /// Whether a compile is on its way to a file.
@@ -108,9 +113,11 @@ impl Screen {
         let (sender, news) = mpsc::channel();
         let mut watch = None;
         let mut helper = None;
+        let mut project = Vec::new();
         if let Some(live) = live {
             let on_done = sender.clone();
             watch = live.watch;
+            project = live.project;
             app.is_live = true;
             let tell = Arc::new(move |done| drop(on_done.send(News::Done(done))));
             helper = Some(Helper::new(live.origin, live.request, tell));
@@ -134,6 +141,7 @@ impl Screen {
             news,
             loaded: None,
             sources: Sources::default(),
+            project,
             writing: Writing::No,
             path: path.into(),
             options: options.clone(),
@@ -216,7 +224,7 @@ impl Screen {
         let Some(watch) = self.watch.as_mut().filter(|_| self.app.can_reload()) else { return false };
         let Some(changed) = watch.changed(Instant::now()) else { return false };
         match (&mut self.helper, changed) {
-            (Some(helper), _) if helper.origin.is_compiled() => {
+            (Some(helper), _) if helper.origin.is_compiled() || is_object(watch.path()) => {
                 self.app.mention("The file changed; compiling it again…");
                 helper.reload(watch.path().into());
             }
@@ -233,6 +241,11 @@ impl Screen {
         match done {
             Done::Found(finding) => self.app.learn(finding),
             Done::Answered(order, answer) => self.take_answer(&order, answer),
+            Done::Opened(place, origin, stepper) => {
+                if let Err(error) = self.arrive(&place, origin, *stepper) {
+                    self.app.complain(&error);
+                }
+            }
             Done::Reloaded(input) => self.loaded = Some(input),
             Done::Reopened(origin, stepper) => {
                 self.app.start_over(*stepper);
@@ -330,6 +343,7 @@ impl Screen {
                     Effect::Resume => self.resume(),
                     Effect::Resumed if !all_went_well => Ok(()),
                     Effect::Resumed => self.journal.forget_unfinished().map_err(no_journal),
+                    Effect::Open(place) => self.open_elsewhere(place),
                     Effect::LeftInput(at) => self.switch_to(*at),
                 };
                 if let Err(error) = done {
@@ -341,22 +355,28 @@ impl Screen {
         Ok(false)
     }
 
-    fn switch_to(&mut self, at: usize) -> Result<(), Diagnostic> {
-        let script = LIBRARY[at].script()?;
-        if let (Some(path), true) =
-            (self.app.record_path.clone(), self.watch.is_some() || self.app.stepper().can_undo())
-        {
+    fn leave_input(&mut self) -> Result<(), Diagnostic> {
+        let is_the_users =
+            self.watch.is_some() && !self.app.recording.steps().is_empty() || self.app.stepper().can_undo();
+        if let Some(path) = self.app.record_path.clone().filter(|_| is_the_users) {
             // The recording of the input that is being left ends here.
             self.save_session(Path::new(&path))?;
             self.app.record_path = None;
         }
         self.journal.discard();
-        self.journal = Journal::new(script.input.text().as_bytes());
-        self.watch = None;
-        self.helper = None;
         self.loaded = None;
         self.sources = Sources::default();
         self.writing = Writing::No;
+        self.is_behind = false;
+        Ok(())
+    }
+
+    fn switch_to(&mut self, at: usize) -> Result<(), Diagnostic> {
+        let script = LIBRARY[at].script()?;
+        self.leave_input()?;
+        self.journal = Journal::new(script.input.text().as_bytes());
+        self.watch = None;
+        self.helper = None;
         self.app.load(script)
     }
 }

@@ -9,6 +9,7 @@ pub mod options;
 pub mod output;
 pub mod preferences;
 pub mod sessions;
+pub mod side_by_side;
 
 use clap::ValueEnum;
 

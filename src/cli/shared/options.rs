@@ -138,6 +138,7 @@ impl Options {
             knobs: self.set.clone(),
             toolchain: self.toolchain(),
             flags: self.rest.clone(),
+            unit: None,
             reach,
             heeds_real_pass: true,
         }

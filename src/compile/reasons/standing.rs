@@ -27,6 +27,8 @@ pub struct Optimised<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Standing {
     pub jumps: usize,
+    /// The calls through which its first copy was inlined, the innermost first.
+    pub calls: Vec<Location>,
     pub blocker: Option<Blocker>,
     /// Its jump is in a loop that does not change its test.
     pub is_invariant: bool,
@@ -114,8 +116,10 @@ impl<'a> Optimised<'a> {
             jumps: of_form(Form::Branch).count(),
             likelier_share: own.iter().find_map(|mark| self.likelier_share(mark.instruction)),
             has_hint: own.iter().any(|mark| marks::has_hint(mark.instruction)),
+            calls: own.first().map(|mark| self.calls_of(mark.instruction)).unwrap_or_default(),
             ..Standing::default()
         };
+        standing.calls.retain(|call| !self.survey.is_a_twins_call(call));
         if let Some(select) = of_form(Form::Select).next() {
             let (_, code) = split_result(select);
             let value = if code.starts_with("select ") { fields(code).nth(1) } else { Some(code) };
@@ -150,13 +154,39 @@ impl<'a> Optimised<'a> {
         standing
     }
 
+    /// The weights of each jump and select that a profile has counted. A hint's are left out.
+    pub fn profile_weights(&self) -> Vec<(BranchId, [u64; 2])> {
+        let mut found = Vec::new();
+        for function in self.module.functions().filter(|function| function.head().contains("!prof")) {
+            let marks = marks::in_ir(function.body(), |instruction| self.identify(instruction));
+            for (mark, owner) in marks.iter().zip(marks::owners(&marks)) {
+                let counted = self.weights_node(mark.instruction).filter(|node| !node.contains("\"expected\""));
+                found.extend(owner.zip(counted.and_then(two_weights)));
+            }
+        }
+        found
+    }
+
+    fn weights_node(&self, instruction: &str) -> Option<&'a str> {
+        self.module.node(references(instruction.split_once("!prof ")?.1).next()?)
+    }
+
     fn likelier_share(&self, instruction: &str) -> Option<f64> {
-        let node = self.module.node(references(instruction.split_once("!prof ")?.1).next()?)?;
-        let weight = |rest: &str| rest.split([',', '}']).next()?.parse::<i64>().ok().map(|weight| weight as u32);
-        let weights: Vec<_> = node.split("i32 ").skip(1).filter_map(weight).map(f64::from).collect();
-        let [one, other] = weights[..] else { return None };
+        let [one, other] = two_weights(self.weights_node(instruction)?)?.map(|weight| weight as f64);
         (one + other > 0.0).then(|| one.max(other) / (one + other))
     }
+
+    /// The calls through which an instruction was inlined, the innermost first.
+    fn calls_of(&self, instruction: &str) -> Vec<Location> {
+        let node = attached_location(instruction).and_then(|reference| self.module.node(reference));
+        let calls = node.into_iter().flat_map(|node| self.module.inlining(node).skip(1));
+        calls.filter_map(|call| shown_location(&self.module, &self.paths, call)).collect()
+    }
+}
+
+fn two_weights(node: &str) -> Option<[u64; 2]> {
+    let weight = |rest: &str| rest.split([',', '}']).next()?.parse::<i64>().ok().map(|weight| u64::from(weight as u32));
+    node.split("i32 ").skip(1).filter_map(weight).collect::<Vec<_>>().try_into().ok()
 }
 
 fn constant_divisor(select: &str, body: &str) -> Option<String> {

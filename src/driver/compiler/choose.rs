@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::Compiler;
 use crate::driver::{Reach, Request};
 use crate::engine::Document;
-use crate::project::Recipe;
 use crate::stages::Point;
 use crate::syntax::Language;
+use crate::syntax::triple::{NEWER_LLVM, newer_architecture, processor_of};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, ToolchainChoice};
 
@@ -30,7 +30,10 @@ pub fn compiler_for(
         None if is_ir && may_go_on && (is_asked || is_for_a_gpu(source.text(), request)) => Language::Ir,
         None => return Ok(None),
     };
-    let recipe = Recipe::new(language, path, &request.flags, request.processor.as_deref())?;
+    let newer = newer_architecture(source.text()).filter(|_| language == Language::Ir);
+    let processor = request.processor.clone().or_else(|| processor_of(newer?));
+    let mut recipe = request.unit(path)?.recipe(language, &request.flags, processor.as_deref(), cancel)?;
+    recipe.notes.extend(newer.map(|_| NEWER_LLVM.into()));
     if language == Language::Rust {
         return Compiler::rustc(recipe, choice).map(Some);
     }
@@ -40,6 +43,9 @@ pub fn compiler_for(
             if is_asked { Some(choice.require("llc", Some(release))?) } else { choice.find("llc", Some(release))? };
         return Ok(tools.map(|tools| Compiler::llc(recipe, tools, source.text())));
     }
+    let is_free_to_choose = *choice == ToolchainChoice::Search && request.release.is_none();
+    let builds_own = recipe.program.as_deref().and_then(Path::parent).filter(|_| is_free_to_choose);
+    let choice = &builds_own.map_or(choice.clone(), |folder| ToolchainChoice::Folder(folder.into()));
     // With no compiler of the release that is asked for, its model judges another's code, and the screen names both.
     let tools = match choice.find("clang", request.release)? {
         Some(tools) => tools,
@@ -49,6 +55,7 @@ pub fn compiler_for(
 }
 
 fn is_for_a_gpu(ir: &str, request: &Request) -> bool {
-    let has_processor = request.processor.is_some() || ir.contains("\"target-cpu\"=\"gfx");
-    request.scope.pass.is_none() && ir.contains("triple = \"amdgcn") && has_processor
+    let is_in_the_triple = newer_architecture(ir).and_then(processor_of).is_some();
+    let has_processor = request.processor.is_some() || is_in_the_triple || ir.contains("\"target-cpu\"=\"gfx");
+    request.scope.pass.is_none() && ir.contains("triple = \"amdg") && has_processor
 }

@@ -6,7 +6,7 @@ use super::{Goal, Ingredients, Job, Output, Product, Route, StandIn, Start, file
 use crate::compile::{Cc1, LineTables};
 use crate::project::Recipe;
 use crate::text::Diagnostic;
-use crate::toolchain::{Cancel, Scratch, Toolchain};
+use crate::toolchain::{Cancel, Scratch, Toolchain, execute};
 
 pub struct Clang {
     recipe: Recipe,
@@ -14,6 +14,27 @@ pub struct Clang {
     cc1: Cc1,
     /// Held for as long as the flags name it.
     _stand_in: Option<StandIn>,
+}
+
+/// Leaves out the flags of another compiler's that clang refuses, and says which those were.
+pub fn without_foreign_flags(mut recipe: Recipe, tools: &Toolchain, cancel: &Cancel) -> Result<Recipe, Diagnostic> {
+    let mut command = tools.command("clang")?;
+    command.arg("-###").args(&recipe.flags).arg("-S").arg(&recipe.file).current_dir(recipe.resolve("."));
+    let printed = execute(&mut command, &[], cancel)?.stderr;
+    let errors: Vec<_> = printed.lines().filter(|line| !line.starts_with(' ') && line.contains("error: ")).collect();
+    let is_refused = |flag: &String| {
+        let (option, value) = flag.split_once('=').unwrap_or((flag, flag));
+        let names_both = |line: &str| line.contains(&format!("'{value}'")) && line.contains(&format!("'{option}="));
+        // Without its target the answer would be about another processor.
+        let is_dispensable = ["-f", "-m", "-g", "--param"].iter().any(|start| flag.starts_with(start));
+        is_dispensable && errors.iter().any(|line| line.contains(&format!("'{flag}'")) || names_both(line))
+    };
+    let (refused, kept): (Vec<_>, Vec<_>) = recipe.flags.into_iter().partition(is_refused);
+    recipe.flags = kept;
+    if !refused.is_empty() {
+        recipe.notes.push(format!("clang does not take {}, which was left out.", refused.join(" ")));
+    }
+    Ok(recipe)
 }
 
 impl Clang {

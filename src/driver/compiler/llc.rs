@@ -10,6 +10,8 @@ pub struct Llc {
     pub recipe: Recipe,
     pub tools: Toolchain,
     pub ir: String,
+    /// The file itself has a triple that this llc does not know.
+    pub is_reworded: bool,
 }
 
 impl Route for Llc {
@@ -17,7 +19,11 @@ impl Route for Llc {
         let mut command = self.tools.command("llc")?;
         command.args(&self.recipe.flags).args(options);
         command.arg(if product == Product::Object { "-filetype=obj" } else { "-filetype=asm" });
-        command.arg(&self.recipe.file).args(["-o", "-"]);
+        command.args(["-o", "-"]);
+        if self.is_reworded {
+            return Ok(run(command, &self.recipe, &self.ir, cancel)?.stdout);
+        }
+        command.arg(&self.recipe.file);
         Ok(run(command, &self.recipe, "", cancel)?.stdout)
     }
 
@@ -29,7 +35,7 @@ impl Route for Llc {
     }
 
     fn varied(&self, recipe: Recipe, _: Option<StandIn>, _: &Cancel) -> Result<Box<dyn Route>, Diagnostic> {
-        Ok(Box::new(Self { recipe, tools: self.tools.clone(), ir: self.ir.clone() }))
+        Ok(Box::new(Self { recipe, tools: self.tools.clone(), ir: self.ir.clone(), ..*self }))
     }
 
     fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {

@@ -15,6 +15,7 @@ use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Release, Settings};
 use crate::project::{Recipe, failure};
 use crate::syntax::debug_info::leading_number;
 use crate::syntax::dumps::{Dump, dumps};
+use crate::syntax::triple::{newer_architecture, with_known_triple};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Expected, Finished, Scratch, Toolchain, ToolchainChoice, execute};
 pub use choose::compiler_for;
@@ -118,20 +119,23 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn rustc(recipe: Recipe, choice: &ToolchainChoice) -> Result<Self, Diagnostic> {
-        let (name, major) = choice.rustc()?;
+        let (name, major) = choice.rustc(rustc::program_of(&recipe))?;
         let release = major.clamp(OLDEST_RELEASE, NEWEST_RELEASE);
         let route = Box::new(rustc::Rustc { recipe: recipe.clone(), major, choice: choice.clone(), stand_in: None });
         Ok(Self { recipe, name, release, is_known: release == major, route, tools: None, choice: choice.clone() })
     }
 
     pub fn clang(recipe: Recipe, tools: Toolchain, cancel: &Cancel) -> Result<Self, Diagnostic> {
+        let recipe = if recipe.is_foreign { clang::without_foreign_flags(recipe, &tools, cancel)? } else { recipe };
         let route = clang::Clang::new(recipe.clone(), tools.clone(), cancel)?;
         Ok(Self::among(tools, "clang", recipe, Box::new(route)))
     }
 
     /// `ir` is the text of the recipe's file.
     pub fn llc(recipe: Recipe, tools: Toolchain, ir: &str) -> Self {
-        let route = llc::Llc { recipe: recipe.clone(), tools: tools.clone(), ir: ir.into() };
+        let is_reworded = newer_architecture(ir).is_some();
+        let route =
+            llc::Llc { recipe: recipe.clone(), tools: tools.clone(), ir: with_known_triple(ir).into(), is_reworded };
         Self::among(tools, "llc", recipe, Box::new(route))
     }
 
@@ -268,6 +272,7 @@ fn run(mut command: Command, recipe: &Recipe, input: &str, cancel: &Cancel) -> R
     if let Some(folder) = &recipe.folder {
         command.current_dir(folder);
     }
+    command.envs(recipe.environment.iter().cloned());
     execute(&mut command, input.as_bytes(), cancel)?.succeeded()
 }
 

@@ -1,5 +1,6 @@
 //! rustc, which cannot take IR back. Changed IR goes on through `opt` and `llc` of its LLVM's release.
 
+use std::path::Path;
 use std::process::Command;
 
 use super::{Goal, Ingredients, Job, Output, Product, Route, StandIn, Start, files_among, prerequisites, run};
@@ -14,6 +15,10 @@ pub struct Rustc {
     pub major: Release,
     pub choice: ToolchainChoice,
     pub stand_in: Option<StandIn>,
+}
+
+pub fn program_of(recipe: &Recipe) -> &Path {
+    recipe.program.as_deref().unwrap_or(Path::new("rustc"))
 }
 
 impl Rustc {
@@ -40,7 +45,7 @@ impl Rustc {
         // rustc keeps its own temporary files beside its output.
         let scratch = Scratch::new()?;
         let written = scratch.path().join("out");
-        let mut command = Command::new("rustc");
+        let mut command = Command::new(program_of(&self.recipe));
         if lines == LineTables::AsGiven {
             command.args(&self.recipe.flags);
         } else {
@@ -126,8 +131,9 @@ impl Route for Rustc {
     }
 
     fn ingredients(&self, cancel: &Cancel) -> Result<Option<Ingredients>, Diagnostic> {
-        // rustc does not list the libraries that it finds in such a folder.
-        if self.recipe.flags.iter().any(|flag| flag.starts_with("-L") || flag.starts_with("--sysroot")) {
+        // rustc does not list the libraries that it finds in such a folder. Cargo names each that it uses.
+        let has_folders = self.recipe.flags.iter().any(|flag| flag.starts_with("-L") || flag.starts_with("--sysroot"));
+        if has_folders && self.recipe.program.is_none() {
             return Ok(None);
         }
         let rule = self.emit_text("dep-info", LineTables::AsGiven, &[], cancel)?.code;

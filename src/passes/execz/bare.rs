@@ -1,13 +1,14 @@
 //! The pass over code that is not MIR: assembly, and the machine dumps of a `-print-before` log.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::PASS;
 use super::cache::Cache;
 use super::code::Indexed;
 use super::site::{census_of, run_on};
-use crate::model::{Census, Function, Observer, Pass, Program, Settings, Target};
+use crate::model::{Census, Function, Location, Observer, Pass, Program, Settings, Target};
 use crate::syntax::asm;
+use crate::syntax::asm_lines::SourceLines;
 use crate::syntax::mir::Body;
 use crate::syntax::producer::{self, Releases};
 use crate::text::{Diagnostic, Edit, Lines, Source, Span};
@@ -18,6 +19,7 @@ struct Bare {
     is_assembly: bool,
     processor: Option<String>,
     cache: Cache,
+    source_lines: OnceLock<SourceLines>,
 }
 
 impl Bare {
@@ -34,7 +36,7 @@ fn open(source: Arc<Source>, functions: Vec<Function>, is_assembly: bool) -> Box
         .find(|line| line.text.starts_with(".amdgcn_target") || line.text.starts_with("amdhsa.target"));
     let name = target.and_then(|line| line.text[line.text.find("gfx")?..].split(['"', ':', '+', '\'']).next());
     let (processor, cache) = (name.map(Into::into), Cache::new(functions.len()));
-    Box::new(Bare { source, functions, is_assembly, processor, cache })
+    Box::new(Bare { source, functions, is_assembly, processor, cache, source_lines: OnceLock::new() })
 }
 
 pub fn open_assembly(source: Arc<Source>) -> Box<dyn Program> {
@@ -110,6 +112,10 @@ impl Program for Bare {
 
     fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
         census_of(self, &*self.indexed(function, true)?, function, settings, observer)
+    }
+
+    fn source_line(&self, line: u32) -> Option<Location> {
+        self.source_lines.get_or_init(|| SourceLines::new(self.source.text())).at(line)
     }
 
     fn written_by(&self) -> Releases {

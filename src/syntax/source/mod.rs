@@ -1,6 +1,7 @@
 //! The user's own C, C++, OpenCL, HIP or Rust, parsed as it is written: macros are not expanded.
 
 mod condition;
+mod outline;
 mod tokens;
 
 use std::sync::{Arc, OnceLock};

@@ -10,8 +10,9 @@ use crate::ui::theme::Role;
 
 const CONTEXT_ROWS: usize = 6;
 
-fn texts(listing: &Listing) -> Vec<&str> {
-    (0..listing.rows.len()).map(|row| listing.text(row)).collect()
+/// The source that is quoted between them is no part of the change.
+fn code_rows(listing: &Listing) -> Vec<usize> {
+    (0..listing.rows.len()).filter(|&row| listing.rows[row].kind != RowKind::Source).collect()
 }
 
 impl Canvas<'_> {
@@ -27,7 +28,9 @@ impl Canvas<'_> {
     }
 
     pub fn differences(&mut self, inner: Rect, before: &Listing, after: &Listing) {
-        let (old, new) = (texts(before), texts(after));
+        let [old_rows, new_rows] = [before, after].map(code_rows);
+        let old: Vec<_> = old_rows.iter().map(|&row| before.text(row)).collect();
+        let new: Vec<_> = new_rows.iter().map(|&row| after.text(row)).collect();
         let mut rows = Vec::new();
         for hunk in group_diff_ops(capture_diff_slices(Algorithm::Patience, &old, &new), CONTEXT_ROWS) {
             rows.extend((!rows.is_empty()).then_some(None));
@@ -39,9 +42,9 @@ impl Canvas<'_> {
         let line = |row: &Option<(ChangeTag, usize)>| -> Spans {
             let (sign, role, listing, at) = match *row {
                 None => return vec![self.look.span(Role::Dim, "   …")],
-                Some((ChangeTag::Equal, at)) => (' ', Role::Dim, before, at),
-                Some((ChangeTag::Delete, at)) => ('-', Role::Danger, before, at),
-                Some((ChangeTag::Insert, at)) => ('+', Role::Rewrite, after, at),
+                Some((ChangeTag::Equal, at)) => (' ', Role::Dim, before, old_rows[at]),
+                Some((ChangeTag::Delete, at)) => ('-', Role::Danger, before, old_rows[at]),
+                Some((ChangeTag::Insert, at)) => ('+', Role::Rewrite, after, new_rows[at]),
             };
             let indent = if listing.rows[at].kind == RowKind::Label { "" } else { "  " };
             vec![self.look.span(

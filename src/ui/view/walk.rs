@@ -148,7 +148,11 @@ impl Canvas<'_> {
         let is_input = !self.app.stepper().document().is_whole_compile();
         if is_input && columns >= NARROWEST_WITH_LINE_NUMBERS && !self.app.presenting {
             let digits = listing.rows.iter().rev().find_map(|row| row.line).unwrap_or(0).to_string().len();
-            let number = listing.rows[at].line.map(|line| line.to_string()).unwrap_or_default();
+            let number = listing.rows[at]
+                .line
+                .filter(|_| listing.rows[at].kind != RowKind::Source)
+                .map(|line| line.to_string())
+                .unwrap_or_default();
             left.push(look.span(Role::Dim, format!("{number:>digits$} ")));
         }
         left.push(look.span(Role::Accent, gutter(&walker.arcs, at)));

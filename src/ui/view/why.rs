@@ -4,6 +4,7 @@ use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, form_role, verdict_mark, width_of};
 use super::decisions::outcome;
+use crate::render::branches::inline_chain;
 use crate::render::text::flip_sentence;
 use crate::render::told::{Told, ToldReason};
 use crate::session::Focus;
@@ -138,8 +139,15 @@ impl Canvas<'_> {
             _ => self.wrapped(Role::Dim, &format!("It is also {headline}."), columns),
         });
         paragraphs.extend(headlines);
-        if let Some([taken, not_taken]) = branch.counts {
-            let text = format!("By the profile, its test was true {taken} times and false {not_taken} times.");
+        if !story.calls.is_empty() {
+            paragraphs.push(self.wrapped(
+                Role::Dim,
+                &format!("It was inlined at {}.", inline_chain(&story.calls)),
+                columns,
+            ));
+        }
+        if let Some([one, other]) = branch.counts {
+            let text = format!("By the profile, it went one way {one} times, and the other {other}.");
             paragraphs.push(self.wrapped(Role::Text, &text, columns));
         }
         paragraphs

@@ -1,0 +1,92 @@
+//! `branchwise kernels`
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::shared::{Format, Options, Status, inputs, output};
+use crate::driver::{Errand, Reach};
+use crate::engine::Scope;
+use crate::project::name_of;
+use crate::render::branches_json;
+use crate::render::json::to_line;
+use crate::render::kernels::Kernel;
+use crate::text::Diagnostic;
+use crate::toolchain::Cancel;
+
+#[derive(Args)]
+pub struct Kernels {
+    /// OpenCL, HIP or LLVM IR for an AMD GPU, or the folder of a project
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+/// Its fields are those of the JSON.
+#[derive(Serialize)]
+struct File {
+    path: String,
+    target: String,
+    notes: Vec<String>,
+    kernels: Vec<Kernel>,
+}
+
+pub fn run(asked: &Kernels, options: &Options) -> Result<Status, Diagnostic> {
+    let mut status = Status::Done;
+    let mut entries = Vec::new();
+    for path in &asked.paths {
+        let mut has_any = false;
+        for errand in inputs::errands_by_device(path, &options.request(Reach::FinalCode))? {
+            let file = match one_file(&errand, path.is_dir()) {
+                Ok(Some(file)) => file,
+                Ok(None) => continue,
+                Err(error) => {
+                    status = output::complain(&error);
+                    continue;
+                }
+            };
+            has_any = true;
+            output::notes(file.notes.clone());
+            match asked.format {
+                Format::Json => entries.push(to_line(&file)),
+                Format::Text => {
+                    output::emit_painted(file.kernels.iter().flat_map(|kernel| kernel.lines(&file.target)))?
+                }
+            }
+        }
+        if !has_any && status == Status::Done {
+            let error =
+                Diagnostic::new(&name_of(path), "nothing here is source or IR with such a function for an AMD GPU");
+            status = output::complain(&error.hint("`branchwise report` takes assembly and code objects."));
+        }
+    }
+    if !entries.is_empty() {
+        output::emit_lines([branches_json::report(&entries)])?;
+    }
+    Ok(status)
+}
+
+/// None for a file that is not compiled for a GPU, or for one of many that lacks the function asked for.
+fn one_file(errand: &Errand, is_one_of_many: bool) -> Result<Option<File>, Diagnostic> {
+    let Errand { path, request } = errand;
+    let compilation = inputs::compile(path, &inputs::read(path, request)?, request)?;
+    let Some(compilation) = compilation.filter(|it| it.survey().triple.starts_with("amdg")) else { return Ok(None) };
+    let atlas = compilation.chart(&Scope::default())?;
+    let meant = match request.scope.positions_among(atlas.code.iter().map(|it| it.symbol.as_str()), &name_of(path)) {
+        Err(_) if is_one_of_many => return Ok(None),
+        meant => meant?,
+    };
+    let mut kernels = Vec::new();
+    for listing in meant.into_iter().map(|at| &atlas.code[at]) {
+        let jumps = listing.rows.iter().filter(|row| row.text.starts_with("s_cbranch"));
+        let branches = Vec::from_iter(jumps.filter_map(|row| row.branch).collect::<BTreeSet<_>>());
+        let scope = Scope { pass: None, function: Some(listing.symbol.clone()) };
+        let trace = || compilation.stories(&branches, &scope, &Cancel::default());
+        let stories = if branches.is_empty() { Vec::new() } else { output::with_progress("tracing", trace)? };
+        kernels.push(Kernel::new(&atlas, listing, &stories));
+    }
+    Ok(Some(File { path: name_of(path), target: atlas.target, notes: compilation.take_notes(), kernels }))
+}

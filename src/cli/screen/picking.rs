@@ -1,0 +1,61 @@
+//! Going from one file of a project to another.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::{Journal, Origin, Screen, Watch};
+use crate::driver::{Errand, read_code};
+use crate::project::{self, name_of};
+use crate::session::Stepper;
+use crate::syntax::Language;
+use crate::syntax::source::SourceFile;
+use crate::text::Diagnostic;
+use crate::ui::Elsewhere;
+
+/// Every file of the project, and then every function. No compiler is run.
+pub fn places_in(errands: &[Errand]) -> Vec<Elsewhere> {
+    let in_unit = |(unit, errand): (usize, &Errand)| {
+        let files = errand.request.unit.as_ref().map_or_else(|| vec![errand.path.clone()], |unit| unit.files());
+        let places = |file: &Path| {
+            let place = |function| Elsewhere { unit, path: name_of(file), function };
+            [None].into_iter().chain(functions_in(file).into_iter().map(Some)).map(place).collect::<Vec<_>>()
+        };
+        files.iter().flat_map(|file| places(file)).collect::<Vec<_>>()
+    };
+    let mut places: Vec<_> = errands.par_iter().enumerate().flat_map_iter(in_unit).collect();
+    places.sort_by_key(|place| place.function.is_some());
+    places
+}
+
+/// A file that cannot be read is still listed, and says what is wrong when it is picked.
+fn functions_in(file: &Path) -> Vec<(String, u32)> {
+    let source = Language::of(file).and_then(|_| project::read(file).ok());
+    source.map(|source| SourceFile::by_its_name(source.into()).functions()).unwrap_or_default()
+}
+
+impl Screen {
+    pub(super) fn open_elsewhere(&mut self, place: &Elsewhere) -> Result<(), Diagnostic> {
+        let (Some(helper), Some(errand)) = (&mut self.helper, self.project.get(place.unit)) else { return Ok(()) };
+        let path = Path::new(&place.path);
+        let mut request = errand.request.clone();
+        request.unit = request.unit.map(|unit| unit.about(path));
+        helper.open(place.clone(), read_code(path, &request)?.into(), request);
+        self.app.mention(format!("Opening {}…", place.path));
+        Ok(())
+    }
+
+    pub(super) fn arrive(&mut self, place: &Elsewhere, origin: Origin, stepper: Stepper) -> Result<(), Diagnostic> {
+        self.leave_input()?;
+        self.path = place.path.clone().into();
+        self.watch = Watch::new(&self.path);
+        self.journal = Journal::new(&self.watch.as_ref().map(Watch::identity).unwrap_or_default());
+        self.journal.options = self.options.decisive();
+        self.app.start_over(stepper);
+        if let Some((_, line)) = place.function {
+            self.app.browse_to(&place.path, line);
+        }
+        self.helper.iter_mut().for_each(|helper| helper.adopt(origin.clone()));
+        Ok(())
+    }
+}

@@ -1,0 +1,61 @@
+//! An AMD GPU's code object, read as its disassembly.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::project::{self, failure};
+use crate::text::{Diagnostic, Source};
+use crate::toolchain::{Cancel, Scratch, ToolchainChoice, execute};
+
+const ELF: &[u8] = b"\x7fELF";
+
+/// clang packs a HIP file's device code so, also where there is one device.
+const BUNDLE: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
+
+/// Those of Mach-O, of an archive, and of WebAssembly.
+const OTHER_OBJECTS: [&[u8]; 3] = [b"\xcf\xfa\xed\xfe", b"!<arch>\n", b"\0asm"];
+
+/// Where an ELF header names the processor, and how it names an AMD GPU.
+const MACHINE: (usize, &[u8]) = (18, &[224, 0]);
+
+/// A pipe is never taken for one, since looking would use up its first bytes.
+pub fn is_object(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = |file: std::fs::File| file.take(BUNDLE.len() as u64).read_to_end(&mut start);
+    let is_read = path.is_file() && std::fs::File::open(path).and_then(read).is_ok();
+    is_read && [ELF, BUNDLE].iter().chain(&OTHER_OBJECTS).any(|magic| start.starts_with(magic))
+}
+
+fn is_for_a_gpu(elf: &[u8]) -> bool {
+    elf.starts_with(ELF) && elf.get(MACHINE.0..).is_some_and(|rest| rest.starts_with(MACHINE.1))
+}
+
+/// From the metadata, which names the target as `amdgcn-amd-amdhsa--gfx90a`.
+fn processor_of(elf: &[u8]) -> Option<String> {
+    let name =
+        |at: usize| elf[at + 1..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).map(|&it| char::from(it));
+    let after_the_triple = memchr::memmem::find(elf, b"-amd-amd")?;
+    Some(name(after_the_triple + memchr::memmem::find(&elf[after_the_triple..], b"-gfx")?).collect())
+}
+
+/// Of a bundle, the code for `processor` is taken, or else the first.
+pub fn disassemble(path: &Path, processor: Option<&str>, choice: &ToolchainChoice) -> Result<Source, Diagnostic> {
+    let name = project::name_of(path);
+    let bytes = project::read_bytes(path)?;
+    let starts = memchr::memmem::find_iter(&bytes, ELF).filter(|&at| at == 0 || bytes.starts_with(BUNDLE));
+    let mut objects: Vec<_> = starts.map(|at| &bytes[at..]).filter(|elf| is_for_a_gpu(elf)).collect();
+    objects.sort_by_key(|elf| processor.is_some() && processor_of(elf).as_deref() != processor);
+    let Some(elf) = objects.first() else {
+        return Err(Diagnostic::new(&name, "this is an object for another target than an AMD GPU")
+            .hint("Open its source, with the flags that it was compiled with: branchwise FILE -- FLAGS"));
+    };
+    let scratch = Scratch::new()?;
+    let copy = scratch.path().join("object");
+    std::fs::write(&copy, elf).map_err(|error| failure(&copy, "write it", &error))?;
+    let mut command = choice.require("llvm-objdump", None)?.command("llvm-objdump")?;
+    command.args(["--disassemble", "--line-numbers", "object"]).current_dir(scratch.path());
+    let finished = execute(&mut command, &[], &Cancel::default())?.succeeded();
+    let code = finished.map_err(|error| error.inside(&name, "as a code object"))?.text();
+    let target = processor_of(elf).map(|processor| format!("\t.amdgcn_target \"amdgcn-amd-amdhsa--{processor}\"\n"));
+    Ok(Source::new(name, target.unwrap_or_default() + &code))
+}
