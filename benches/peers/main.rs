@@ -6,6 +6,7 @@ mod corpus;
 mod growth;
 mod keys;
 mod measure;
+mod project;
 mod source;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/suite/support.rs"]
@@ -59,8 +60,14 @@ fn main() {
         source::real_files();
     }
     println!("{HEADING}\n|{}", " --- |".repeat(HEADING.matches('|').count() - 1));
-    let benchmarks =
-        [("source", source::growth as fn()), ("mir", mir), ("ir", ir), ("growth", growth::run), ("keys", keys::run)];
+    let benchmarks = [
+        ("source", source::growth as fn()),
+        ("project", project::run),
+        ("mir", mir),
+        ("ir", ir),
+        ("growth", growth::run),
+        ("keys", keys::run),
+    ];
     for (name, benchmark) in benchmarks {
         if is_wanted(name) {
             benchmark();

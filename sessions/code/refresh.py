@@ -6,8 +6,6 @@ Run it after changing a file here. It needs the compilers that `.ci/install-llvm
 
 import re
 import subprocess
-import tempfile
-import textwrap
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -26,21 +24,11 @@ def machine_ir(source: Path) -> str:
     return run("llc-22", "-stop-before=si-pre-emit-peephole", "-simplify-mir", "-o", "-", given=ir)
 
 
-def whole_compile(source: Path) -> str:
-    """The input of a session that branchwise records for the source file itself."""
-    flags = "-O2 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -fno-ident -fdebug-compilation-dir=.".split()
-    with tempfile.TemporaryDirectory() as folder:
-        session = Path(folder) / "session.yaml"
-        run("cargo", "run", "--quiet", "--", source.name, "--llvm", "22", "--pass", "execz", "--record", str(session), "--", *flags)
-        text = textwrap.dedent(session.read_text().partition("  text: |2+\n")[2])
-    return text.replace(source.name, source.name.rpartition("-")[2])
-
-
 def main() -> None:
     for source in sorted(HERE.glob("*.cl")):
         session = HERE.parent / f"{source.stem}.yaml"
         head, marker, _ = session.read_text().partition("  text: |2\n")
-        lines = (machine_ir if source.name.startswith("example") else whole_compile)(source).splitlines()
+        lines = machine_ir(source).splitlines()
         session.write_text(head + marker + "".join(f"    {line}".rstrip() + "\n" for line in lines))
 
 

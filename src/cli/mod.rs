@@ -5,7 +5,7 @@ mod bisect;
 mod branches;
 mod compare;
 mod explain;
-mod kernels;
+mod glance;
 mod open;
 mod pack;
 mod replay;
@@ -46,7 +46,7 @@ enum Command {
     /// Print every branch of a source file with what it became
     Branches(branches::Branches),
     /// Print each GPU function's registers and jumps, uniform or divergent, with what keeps each
-    Kernels(kernels::Kernels),
+    Glance(glance::Glance),
     /// Print every decision, a line each
     Report(report::Report),
     /// Print a branch's story (--at LINE), or a decision's whole walk
@@ -97,7 +97,7 @@ fn dispatch(arguments: &Arguments) -> Result<Status, Diagnostic> {
     }
     match &arguments.command {
         Some(Command::Branches(branches)) => branches::run(branches, options),
-        Some(Command::Kernels(kernels)) => kernels::run(kernels, options),
+        Some(Command::Glance(glance)) => glance::run(glance, options),
         Some(Command::Report(report)) => report::run(report, options),
         Some(Command::Explain(explain)) => explain::run(explain, options),
         Some(Command::Apply(apply)) => apply::run(apply, options),

@@ -66,7 +66,9 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
 fn with_its_profile(compiler: &Compiler, front_ir: &str, cancel: &Cancel) -> Result<String, Diagnostic> {
     let job = compiler.following(front_ir, Goal::OptimisedIr, vec![format!("-print-after={PROFILE_READER}")]);
     let mut first = None;
-    compiler.run_with_dumps(job, cancel, |dump| drop(first.get_or_insert_with(|| dump.text.to_string())))?;
+    compiler.run_with_dumps(job, cancel, |dump| {
+        first.get_or_insert_with(|| dump.text.to_string());
+    })?;
     Ok(first.unwrap_or_default())
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Action, Compiled, Known, RevisionKey, Script, Stepper};
+use super::{Action, Compiled, Known, RevisionKey, Script, Stepper, View};
 use crate::compile::Atlas;
 use crate::engine::Document;
 use crate::model::BranchId;
@@ -86,7 +86,8 @@ fn note_visit(stepper: &Stepper, visits: &mut BTreeMap<RevisionKey, Visits>) {
     let visits = visits.entry(revision.key).or_default();
     visits.branches.extend(stepper.landmark().map(|branch| branch.id));
     visits.paths.extend(stepper.landmark().map(|branch| branch.location.path.clone()));
-    let chosen = stepper.entries.iter().map(|entry| &entry.ruling).filter(|ruling| ruling.choice.is_some());
+    let shows_all = matches!(stepper.view, View::Overview | View::Sweep);
+    let chosen = stepper.entries.iter().map(|entry| &entry.ruling).filter(|it| shows_all || it.choice.is_some());
     let rulings = chosen.chain(stepper.focus.as_ref().map(|focus| &focus.ruling));
     visits.stages.extend(rulings.map(|ruling| ruling.decision.stage.index()));
 }

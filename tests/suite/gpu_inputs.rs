@@ -76,9 +76,9 @@ fn each_offload_architecture_is_answered_and_mcpu_picks_one() {
 #[ignore = "needs LLVM"]
 fn a_kernel_at_a_glance_has_the_compilers_own_jumps_and_registers() {
     let sandbox = hip();
-    let flags = [&HIP[..6], &["-fno-unroll-loops"]].concat();
+    let flags = [&HIP[..6], &["-fno-unroll-loops", "-fno-vectorize"]].concat();
     let glance =
-        sandbox.run(&[&["kernels", "scale.hip", "--format", "json", "--llvm", "22", "--"], &flags[..]].concat());
+        sandbox.run(&[&["glance", "scale.hip", "--format", "json", "--llvm", "22", "--"], &flags[..]].concat());
     let kernel = files_of(glance)[0]["kernels"][0].clone();
     let file = sandbox.path("scale.hip");
     let real =

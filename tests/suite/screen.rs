@@ -41,7 +41,7 @@ fn a_new_user_removes_a_jump_from_a_c_file_with_two_keys_and_takes_it_back() {
     terminal
         .types("1")
         .sees("+ base = __builtin_unpredictable(")
-        .sees("jumps 3 to 2")
+        .sees("Compiled so")
         .sees("- jmp")
         .sees("Enter apply it");
     terminal.types("\r").sees("Applied it to search.c").sees("8 select");
@@ -110,7 +110,7 @@ fn a_call_leads_into_its_header_and_back_and_both_follow_the_users_own_editor() 
         .sees("a header")
         .types("E")
         .sees("2 select")
-        .sees("1 try remedy");
+        .sees("It is a select");
     terminal.types("\x1b").sees("4 ↳select");
     sandbox.write("cap.h", "static inline void cap(int *p, int n) {\n  if (*p > n) *p = 0;\n}\n");
     terminal.sees("cap.h changed").sees("4 ↳jump");

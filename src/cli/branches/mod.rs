@@ -97,7 +97,7 @@ impl Printer<'_> {
             output::note(&format!("{}: {}, {}{failed}", name_of(path), plural(files.len(), "file"), tally(&branches)));
         }
         if files.iter().any(|file| file.is_for_a_gpu) && self.asked.format == Format::Text {
-            output::note("`branchwise kernels` shows which jumps are divergent, and what keeps each.");
+            output::note("`branchwise glance` shows which jumps are divergent, and what keeps each.");
         }
         for failure in failures {
             self.status = output::complain(&failure);

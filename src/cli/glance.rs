@@ -1,4 +1,4 @@
-//! `branchwise kernels`
+//! `branchwise glance`
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -17,7 +17,7 @@ use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
 
 #[derive(Args)]
-pub struct Kernels {
+pub struct Glance {
     /// OpenCL, HIP or LLVM IR for an AMD GPU, or the folder of a project
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -34,7 +34,7 @@ struct File {
     kernels: Vec<Kernel>,
 }
 
-pub fn run(asked: &Kernels, options: &Options) -> Result<Status, Diagnostic> {
+pub fn run(asked: &Glance, options: &Options) -> Result<Status, Diagnostic> {
     let mut status = Status::Done;
     let mut entries = Vec::new();
     for path in &asked.paths {
