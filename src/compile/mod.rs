@@ -22,6 +22,7 @@ mod survey;
 mod tag;
 mod trace;
 mod trace_options;
+mod written;
 
 pub use atlas::{Atlas, Landmark, Spot, Terrain, test_in_line};
 pub use branch::{Branch, BranchCopy, Query, Survey, SurveyedFunction};

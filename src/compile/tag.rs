@@ -8,14 +8,12 @@ use rustc_hash::FxHashMap;
 use super::ShowPath;
 use super::birthmarks::with_birthmarks;
 use super::branch::{Branch, Kind, Survey, SurveyedFunction};
+use super::written::{Written, equated_constant, exits_of_diamond, terminators, written_branches};
 use crate::model::{BranchId, FIRST_TAG, Location};
 use crate::syntax::debug_info::{Nodes, attached_location, escape, field, number, string};
+use crate::syntax::ir::Uses;
 use crate::syntax::ir::outline::{self, Item, Outline, instructions, references, split_result};
-use crate::syntax::ir::{Uses, fields, split_metadata};
 use crate::text::{Edit, Span, apply_edits};
-
-/// How many instructions may lie between a branch and its compare, as `__builtin_expect` puts there.
-const LONGEST_CHAIN: usize = 10;
 
 #[derive(Clone)]
 pub struct Tagged {
@@ -46,13 +44,6 @@ struct Tagger<'a> {
     edits: Vec<Edit>,
     new_nodes: String,
     next_node: u32,
-}
-
-/// A branch instruction, with the instructions that compute its condition, nearest first.
-struct Written<'a> {
-    kind: Kind,
-    instruction: &'a str,
-    feeders: Vec<&'a str>,
 }
 
 pub fn tag(front_ir: &str, writes_tags: bool, show_path: ShowPath<'_>) -> Tagged {
@@ -119,6 +110,7 @@ impl<'a> Tagger<'a> {
         let symbol = function.symbol();
         let mut met_at = FxHashMap::<Location, u32>::default();
         let mut first_goto = None;
+        let ends = terminators(function.body());
         for written in written_branches(function.body()) {
             let Some(statement) = self.location_of(written.instruction) else { continue };
             let location = self.test_location(&written, &statement).unwrap_or(statement.clone());
@@ -139,9 +131,14 @@ impl<'a> Tagger<'a> {
             for instruction in std::iter::once(written.instruction).chain(written.feeders) {
                 self.mark(id, instruction);
             }
+            if let Some(exits) = exits_of_diamond(written.instruction, &ends) {
+                self.mark_exits(id, written.instruction, exits);
+            }
         }
         if let Some((id, goto)) = first_goto {
-            self.mark_shared_jump(id, goto, function);
+            for jump in instructions(function.body()).filter(|instruction| instruction.starts_with("indirectbr ")) {
+                self.mark_jump(id, goto, jump);
+            }
         }
     }
 
@@ -195,15 +192,24 @@ impl<'a> Tagger<'a> {
         }
     }
 
-    /// The front end gives the one `indirectbr` of a function no location.
-    fn mark_shared_jump(&mut self, id: BranchId, goto: &'a str, function: &Item<'a>) {
-        for jump in instructions(function.body()).filter(|instruction| instruction.starts_with("indirectbr ")) {
-            if attached_location(jump).is_some() {
-                self.mark(id, jump);
-            } else if let Some(tag) = self.new_tag(id, goto) {
-                let end = Span::of(self.outline.text, jump).end;
-                self.edits.push(Edit::replace(Span { start: end, end }, format!(", !dbg {tag}")));
+    /// Once both arms are empty, LLVM makes a select with the location that their jumps share. If that goes on to
+    /// be a minimum or a maximum, it has no compare left to be known by.
+    fn mark_exits(&mut self, id: BranchId, branch: &'a str, exits: [&'a str; 2]) {
+        if self.writes_tags || self.location_of(exits[0]) == self.location_of(exits[1]) {
+            for exit in exits {
+                self.mark_jump(id, branch, exit);
             }
+        }
+    }
+
+    /// The front end gives no location to some jumps, such as the one `indirectbr` of a function. They get the scope
+    /// of `branch`.
+    fn mark_jump(&mut self, id: BranchId, branch: &'a str, jump: &'a str) {
+        if attached_location(jump).is_some() {
+            self.mark(id, jump);
+        } else if let Some(tag) = self.new_tag(id, branch) {
+            let end = Span::of(self.outline.text, jump).end;
+            self.edits.push(Edit::replace(Span { start: end, end }, format!(", !dbg {tag}")));
         }
     }
 
@@ -227,7 +233,7 @@ impl<'a> Tagger<'a> {
         edits.sort_by_key(|edit| edit.span);
         edits.dedup_by_key(|edit| edit.span);
         for (node, path) in &self.paths {
-            let reference = split_at_space(node);
+            let reference = node.split(' ').next().unwrap_or(node);
             let file = format!("{reference} = !DIFile(filename: \"{}\", directory: \"\")\n", escape(path));
             edits.push(Edit::replace(Span::of(text, node), file));
         }
@@ -247,65 +253,4 @@ impl<'a> Tagger<'a> {
         };
         items.iter().map(surveyed).collect()
     }
-}
-
-fn split_at_space(text: &str) -> &str {
-    text.split(' ').next().unwrap_or(text)
-}
-
-fn written_branches(body: &str) -> Vec<Written<'_>> {
-    let mut definitions = FxHashMap::default();
-    let mut found = Vec::new();
-    for instruction in instructions(body) {
-        let (result, code) = split_result(instruction);
-        definitions.insert(result, instruction);
-        let kind = match split_at_space(code) {
-            "br" if code.starts_with("br i1 ") => Kind::Jump,
-            "br" if code.starts_with("br label %indirectgoto") => Kind::ComputedGoto,
-            "select" => Kind::Select,
-            // The front end's own way of leaving a scope is no branch of the source's.
-            "switch" if !code.contains("%cleanup.dest") => Kind::Switch,
-            _ => continue,
-        };
-        let has_condition = matches!(kind, Kind::Jump | Kind::Select);
-        let feeders = if has_condition { feeders(code, &definitions) } else { Vec::new() };
-        found.push(Written { kind, instruction, feeders });
-    }
-    found
-}
-
-fn feeders<'a>(branch: &'a str, definitions: &FxHashMap<&str, &'a str>) -> Vec<&'a str> {
-    let first_operand = |code: &'a str| {
-        let operands = if code.starts_with("phi ") { code } else { fields(code).next()? };
-        references(operands).filter(|name| name.starts_with('%')).find_map(|name| definitions.get(name).copied())
-    };
-    let mut chain = Vec::new();
-    let mut next = first_operand(branch);
-    // What follows the last compare computes its operand, and is no part of the test.
-    let mut length = 0;
-    while let Some(instruction) = next.filter(|_| chain.len() < LONGEST_CHAIN) {
-        let code = split_result(instruction).1;
-        let is_compare = code.starts_with("icmp ") || code.starts_with("fcmp ");
-        let is_truth = is_compare || ["xor i1 ", "phi i1 "].iter().any(|start| code.starts_with(start));
-        let is_cast = ["zext ", "sext ", "trunc "].iter().any(|start| code.starts_with(start));
-        if !is_truth && !is_cast && !code.contains("@llvm.expect.") {
-            break;
-        }
-        chain.push(instruction);
-        if is_truth || code.starts_with("trunc ") && code.contains(" to i1") {
-            length = chain.len();
-        }
-        let only_tests_for_zero = code.starts_with("icmp ne ") && equated_constant(instruction) == Some(0);
-        next = if is_compare && !only_tests_for_zero { None } else { first_operand(code) };
-    }
-    chain.truncate(length);
-    chain
-}
-
-fn equated_constant(compare: &str) -> Option<i64> {
-    let (code, _) = split_metadata(split_result(compare).1);
-    if !code.starts_with("icmp eq ") && !code.starts_with("icmp ne ") {
-        return None;
-    }
-    code.rsplit(' ').next()?.parse().ok()
 }

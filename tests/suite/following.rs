@@ -49,6 +49,22 @@ fn forms(sandbox: &Sandbox, file: &str, flags: &str) -> Vec<String> {
 
 #[test]
 #[ignore = "needs LLVM"]
+fn a_minimum_is_its_branchs_select_however_it_is_spelt() {
+    let spellings = [
+        "int f(int *p, int n) {\n  return *p > n ? n : *p;\n}\n",
+        "int f(int *p, int n) {\n  if (*p > n)\n    return n;\n  return *p;\n}\n",
+        "int f(int *p, int n) {\n  int x; if (*p > n) {\n    x = n;\n  } else {\n    x = *p;\n  }\n  return x;\n}\n",
+    ];
+    for (code, flags) in spellings.into_iter().flat_map(|it| [(it, "-O2"), (it, "-O2 -g")]) {
+        let sandbox = Sandbox::with("a.c", code);
+        let flags = format!("{flags} --target=x86_64-linux-gnu");
+        assert_eq!(count(&mnemonics(&sandbox, "a.c", 22, &flags), "cmov"), 1);
+        assert_eq!(forms(&sandbox, "a.c", &flags), ["a.c:2 select"], "{code}");
+    }
+}
+
+#[test]
+#[ignore = "needs LLVM"]
 fn a_branch_has_the_form_that_each_targets_assembly_shows() {
     let mut seen = Vec::new();
     for (target, jumps, selects) in TARGETS {

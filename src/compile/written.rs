@@ -1,0 +1,97 @@
+//! The branches that a front end has written into a function, with the instructions that belong to each.
+
+use rustc_hash::FxHashMap;
+
+use super::branch::Kind;
+use crate::syntax::ir::outline::{instructions, references, split_result};
+use crate::syntax::ir::{fields, split_metadata};
+
+/// How many instructions may lie between a branch and its compare, as `__builtin_expect` puts there.
+const LONGEST_CHAIN: usize = 10;
+
+/// A branch instruction, with the instructions that compute its condition, nearest first.
+pub struct Written<'a> {
+    pub kind: Kind,
+    pub instruction: &'a str,
+    pub feeders: Vec<&'a str>,
+}
+
+pub fn written_branches(body: &str) -> Vec<Written<'_>> {
+    let mut definitions = FxHashMap::default();
+    let mut found = Vec::new();
+    for instruction in instructions(body) {
+        let (result, code) = split_result(instruction);
+        definitions.insert(result, instruction);
+        let kind = match code.split(' ').next().unwrap_or(code) {
+            "br" if code.starts_with("br i1 ") => Kind::Jump,
+            "br" if code.starts_with("br label %indirectgoto") => Kind::ComputedGoto,
+            "select" => Kind::Select,
+            // The front end's own way of leaving a scope is no branch of the source's.
+            "switch" if !code.contains("%cleanup.dest") => Kind::Switch,
+            _ => continue,
+        };
+        let has_condition = matches!(kind, Kind::Jump | Kind::Select);
+        let feeders = if has_condition { feeders(code, &definitions) } else { Vec::new() };
+        found.push(Written { kind, instruction, feeders });
+    }
+    found
+}
+
+fn feeders<'a>(branch: &'a str, definitions: &FxHashMap<&str, &'a str>) -> Vec<&'a str> {
+    let first_operand = |code: &'a str| {
+        let operands = if code.starts_with("phi ") { code } else { fields(code).next()? };
+        references(operands).filter(|name| name.starts_with('%')).find_map(|name| definitions.get(name).copied())
+    };
+    let mut chain = Vec::new();
+    let mut next = first_operand(branch);
+    // What follows the last compare computes its operand, and is no part of the test.
+    let mut length = 0;
+    while let Some(instruction) = next.filter(|_| chain.len() < LONGEST_CHAIN) {
+        let code = split_result(instruction).1;
+        let is_compare = code.starts_with("icmp ") || code.starts_with("fcmp ");
+        let is_truth = is_compare || ["xor i1 ", "phi i1 "].iter().any(|start| code.starts_with(start));
+        let is_cast = ["zext ", "sext ", "trunc "].iter().any(|start| code.starts_with(start));
+        if !is_truth && !is_cast && !code.contains("@llvm.expect.") {
+            break;
+        }
+        chain.push(instruction);
+        if is_truth || code.starts_with("trunc ") && code.contains(" to i1") {
+            length = chain.len();
+        }
+        let only_tests_for_zero = code.starts_with("icmp ne ") && equated_constant(instruction) == Some(0);
+        next = if is_compare && !only_tests_for_zero { None } else { first_operand(code) };
+    }
+    chain.truncate(length);
+    chain
+}
+
+pub fn equated_constant(compare: &str) -> Option<i64> {
+    let (code, _) = split_metadata(split_result(compare).1);
+    if !code.starts_with("icmp eq ") && !code.starts_with("icmp ne ") {
+        return None;
+    }
+    code.rsplit(' ').next()?.parse().ok()
+}
+
+/// The last instruction of each block that has a label, by that label.
+pub fn terminators(body: &str) -> FxHashMap<&str, &str> {
+    let mut found = FxHashMap::default();
+    let mut label = None;
+    for line in body.lines().filter(|line| !line.is_empty()) {
+        if !line.starts_with([' ', ';', '}']) {
+            label = line.split(':').next();
+        } else if let Some(label) = label.filter(|_| line.starts_with(' ')) {
+            found.insert(label, line.trim_start());
+        }
+    }
+    found
+}
+
+/// The jumps that end the two arms of `branch`, if each arm is one block and both go on to the same place.
+pub fn exits_of_diamond<'a>(branch: &str, terminators: &FxHashMap<&str, &'a str>) -> Option<[&'a str; 2]> {
+    let mut targets = fields(branch.strip_prefix("br i1 ")?).filter_map(|field| field.strip_prefix("label %"));
+    let mut exit = || terminators.get(targets.next()?).copied();
+    let exits = [exit()?, exit()?];
+    let [one, other] = exits.map(|exit| split_metadata(exit).0);
+    (one.starts_with("br label ") && one == other).then_some(exits)
+}
