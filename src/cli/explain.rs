@@ -184,14 +184,15 @@ fn tell(
         output::notes(notes.clone());
         return Ok(Some(branches_json::file(compilation.source.name(), &compilation.target(), &notes, &branches)));
     }
+    let columns = output::columns();
     for kin in conditions.iter().map(|kin| stories_of(kin)) {
         let first = survey.branch(kin[0].branch);
         let file = compilation.file(&first.location.path);
-        output::emit_painted(branches::story(first, kin[0], file.as_deref()))?;
+        output::emit_painted(branches::story(first, kin[0], file.as_deref(), columns))?;
         for other in &kin[1..] {
-            output::emit_painted(branches::other_test(survey.branch(other.branch), other, file.as_deref()))?;
+            output::emit_painted(branches::other_test(survey.branch(other.branch), other, file.as_deref(), columns))?;
         }
-        output::emit_painted(advise(&kin)?.iter().flat_map(branches::advice))?;
+        output::emit_painted(advise(&kin)?.iter().flat_map(|advice| branches::advice(advice, columns)))?;
         output::emit_lines([""])?;
     }
     if !untold.is_empty() {
@@ -201,6 +202,7 @@ fn tell(
         )])?;
     }
     output::notes(compilation.take_notes());
+    output::note(&format!("{}: {}", compilation.source.name(), compilation.describe()));
     Ok(None)
 }
 
@@ -220,7 +222,7 @@ fn walk(input: &Input, wanted: Option<&[DecisionId]>, wants_advice: bool) -> Res
     for (mut text, decision) in walks.into_iter().flatten() {
         if let Some(compilation) = input.compilation.as_ref().filter(|_| wants_advice) {
             let advice = compilation.advice(&decision, &Cancel::default())?;
-            text.extend(advice.iter().map(|line| branches::advice_line(line) + "\n"));
+            text.extend(advice.iter().map(|line| branches::advice_line(line, output::columns()) + "\n"));
         }
         texts.push(text);
     }

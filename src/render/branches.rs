@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::paint::{FAINT, GUTTER, REMEDY, STRONG, paint, style_of};
+use super::paint::{FAINT, GUTTER, REMEDY, STRONG, hang, paint, style_of};
 use crate::compile::remedy::Advice;
 use crate::compile::{Branch, CopyStory, Reason, Story, test_in_line};
 use crate::model::{Form, Location};
@@ -128,11 +128,11 @@ impl Fate<'_> {
                 Some(pass) => format!("Besides, {pass} {}", lower_first(text)),
                 None => text.clone(),
             };
-            format!("  {}.  {}", printable(&sentence), paint(FAINT, &format!("[{}]", basis.label())))
+            format!("{}.  {}", printable(&sentence), paint(FAINT, &format!("[{}]", basis.label())))
         })
     }
 
-    fn history(&self) -> Vec<String> {
+    fn history(&self, columns: usize) -> Vec<String> {
         let history = &self.copies[0].history;
         let skipped = history.len().saturating_sub(MOST_STOPS);
         let mut lines = Vec::new();
@@ -148,7 +148,8 @@ impl Fate<'_> {
             let shown = if is_told { what } else { &stop.reason };
             let walk = stop.decision.as_ref().map(|id| paint(FAINT, &format!("  [{id}]"))).unwrap_or_default();
             let form = paint(style_of(stop.form), &format!("{:7}", stop.form.word()));
-            lines.push(format!("    {:width$}  {form} {}.{walk}", printable(pass), printable(shown)));
+            let lead = format!("    {:width$}  {form} ", printable(pass));
+            lines.push(hang(&lead, &format!("{}.{walk}", printable(shown)), columns));
         }
         lines
     }
@@ -192,7 +193,7 @@ fn lower_first(sentence: &str) -> String {
 }
 
 /// The answer, and then the passes that changed or weighed the branch.
-pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>) -> Vec<String> {
+pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns: usize) -> Vec<String> {
     let fates = fates(story);
     let mut lines = Vec::new();
     for (at, fate) in fates.iter().take(MOST_TOLD_FATES).enumerate() {
@@ -204,8 +205,8 @@ pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>) -> Vec<S
         } else {
             lines.push(format!("  It is also {}", fate.painted_headline(branch)));
         }
-        lines.extend(fate.causes());
-        lines.extend(fate.history());
+        lines.extend(fate.causes().map(|cause| hang("  ", &cause, columns)));
+        lines.extend(fate.history(columns));
     }
     lines.extend(
         fates.iter().skip(MOST_TOLD_FATES).map(|fate| format!("  It is also {}.", fate.painted_headline(branch))),
@@ -214,31 +215,35 @@ pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>) -> Vec<S
 }
 
 /// In short, the story of another test in the same condition.
-pub fn other_test(branch: &Branch, story: &Story, file: Option<&SourceFile>) -> Vec<String> {
+pub fn other_test(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns: usize) -> Vec<String> {
     let test = file.and_then(|file| Some(format!("`{}` ", file.quote(file.test_at(&branch.location)?))));
     let Location { line, column, .. } = branch.location;
     let mut lines = Vec::new();
     if let Some(fate) = fates(story).first() {
         let test = test.unwrap_or_default();
         lines.push(format!("  Its test {}at {line}:{column} has {}", printable(&test), fate.painted_headline(branch)));
-        lines.extend(fate.causes().take(1).map(|cause| format!("  {cause}")));
+        lines.extend(fate.causes().take(1).map(|cause| hang("    ", &cause, columns)));
     }
     lines
 }
 
-pub fn advice(advice: &Advice) -> Vec<String> {
+pub fn advice(advice: &Advice, columns: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for remedy in &advice.remedies {
         for (at, step) in remedy.steps().into_iter().chain([remedy.consequences()]).enumerate() {
-            lines.push(if at == 0 { advice_line(&step) } else { format!("{:11}{}", "", printable(&step)) });
+            lines.push(if at == 0 {
+                advice_line(&step, columns)
+            } else {
+                hang(&" ".repeat(11), &printable(&step), columns)
+            });
         }
     }
     if lines.is_empty() {
-        lines.push(advice_line(&advice.apology()));
+        lines.push(advice_line(&advice.apology(), columns));
     }
     lines
 }
 
-pub fn advice_line(sentence: &str) -> String {
-    format!("  {}   {}", paint(REMEDY, "change"), printable(sentence))
+pub fn advice_line(sentence: &str, columns: usize) -> String {
+    hang(&format!("  {}   ", paint(REMEDY, "change")), &printable(sentence), columns)
 }

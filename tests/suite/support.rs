@@ -107,7 +107,7 @@ impl Sandbox {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(arguments).current_dir(self.path("")).envs(self.environment());
+        command.args(arguments).current_dir(self.path("")).envs(self.environment()).env_remove("COLUMNS");
         command
     }
 

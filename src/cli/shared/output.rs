@@ -10,6 +10,9 @@ use super::Status;
 use crate::project;
 use crate::text::{Diagnostic, printable};
 
+/// Any narrower, and little would fit beside a pass's name.
+const FEWEST_COLUMNS: usize = 60;
+
 const MOST_DRAFTED_IN_MEMORY: usize = 4 << 20;
 
 /// A reader that has gone, such as `head`, is no error.
@@ -25,6 +28,13 @@ pub fn emit(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), 
 
 pub fn emit_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Diagnostic> {
     emit(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", line.as_ref())))
+}
+
+/// Where sentences are folded: at `COLUMNS`, or else at the terminal's edge. A pipe gets each on one line.
+pub fn columns() -> usize {
+    let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured = || crossterm::terminal::size().ok().filter(|_| io::stdout().is_terminal()).map(|size| size.0.into());
+    stated.or_else(measured).filter(|&columns| columns >= FEWEST_COLUMNS).unwrap_or(usize::MAX)
 }
 
 /// For lines in colour, which only a terminal gets.

@@ -51,6 +51,10 @@ pub fn compiler_for(
         Some(tools) => tools,
         None => choice.require("clang", None)?,
     };
+    if let Some(asked) = request.release.filter(|&asked| asked != tools.release()) {
+        let found = tools.release();
+        recipe.notes.push(format!("No clang {asked} was found, so forms and stories are those of clang {found}."));
+    }
     Compiler::clang(recipe, tools, cancel).map(Some)
 }
 
