@@ -71,3 +71,14 @@ fn two_compilers_differ_where_their_assembly_does() {
     let [old, new] = [0, 1].map(|side| &listed[0]["sides"][side]);
     assert_eq!([&old["form"], &new["form"], &old["parts_at"]], ["select", "branch", "simplifycfg"]);
 }
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_release_that_a_pass_has_no_model_for_is_not_said_to_decide_otherwise() {
+    let search = std::fs::read_to_string(crate::support::project("sessions/drafts/search.c")).unwrap();
+    let sandbox = Sandbox::with("a.c", search);
+    let question = ["compare", "a.c", "--llvm", "14", "--llvm", "22", "--", "-O2", "--target=x86_64-linux-gnu"];
+    let compared = sandbox.run(&question);
+    assert!(compared.stderr.contains("cmov conversion is modelled (19 to 22), so those decisions are not compared"));
+    assert!(!compared.ok().contains("cmov:"));
+}

@@ -3,6 +3,7 @@
 mod compilers;
 
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -77,8 +78,10 @@ fn one_file(
         let all = input.judge(|ruling, at| (document.id(ruling), (ruling.decision.clone(), at.reason())))?;
         Ok::<Judged, Diagnostic>(all.into_iter().collect())
     };
-    let ours = judged(&first)?;
-    let theirs = judged(&second)?;
+    let mut ours = judged(&first)?;
+    let mut theirs = judged(&second)?;
+    leave_out_unmodelled(&mut ours, &second);
+    leave_out_unmodelled(&mut theirs, &first);
     // What one side rewrites, the other may never meet.
     let verdict = |side: &Judged, id: &str| side.get(id).map_or(Verdict::Keep, |(decision, _)| decision.verdict);
     let differs = |id: &str| verdict(&ours, id) != verdict(&theirs, id);
@@ -125,6 +128,18 @@ fn one_file(
     }
     output::emit_lines(branches.iter().flatten().flat_map(Difference::lines).chain(entries))?;
     Ok(None)
+}
+
+/// A release for which a pass has no model may well run that pass, so nothing is known of its verdicts.
+fn leave_out_unmodelled(judged: &mut Judged, other: &Input) {
+    let mut causes = BTreeSet::new();
+    judged.retain(|_, (decision, _)| {
+        let is_modelled = other.settings.model(decision.pass).is_some();
+        causes.extend((!is_modelled).then_some(decision.pass.absent));
+        is_modelled
+    });
+    let note = |cause| format!("LLVM {} {cause}, so those decisions are not compared.", other.settings.release);
+    output::notes(causes.into_iter().map(note).collect());
 }
 
 /// The branches that the two sides' own compilers give different forms. None unless there are two such compilers.
