@@ -15,6 +15,7 @@ mod ir;
 mod large;
 mod layers;
 mod lessons;
+mod manual;
 mod meaning;
 mod nothing_lost;
 mod other_programs;

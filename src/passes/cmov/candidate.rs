@@ -73,7 +73,7 @@ impl Site<'_, '_> {
 
     fn penalty(&self) -> String {
         let Rule { penalty, latencies, .. } = self.rule;
-        format!("a quarter of the {} that a wrong guess costs on {}", cycles(penalty), latencies.name)
+        format!("a quarter of the {} that a wrong guess costs on {}", cycles(penalty), latencies.phrase())
     }
 
     fn knobs(&self) -> Vec<KnobState> {

@@ -17,6 +17,11 @@ impl<'n> Latencies<'n> {
         Self { name, release, processor: X86_64.processor(name, release) }
     }
 
+    /// The processor's name, for use in a sentence.
+    pub fn phrase(&self) -> &'n str {
+        if self.name == "generic" { "a generic processor" } else { self.name }
+    }
+
     /// None for a processor that the tables lack.
     pub fn penalty(&self) -> Option<u32> {
         self.row("JCC_1/mispredicted")

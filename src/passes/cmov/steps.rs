@@ -28,7 +28,7 @@ impl Site<'_, '_> {
         walk.steps = self.steps_to_inputs(depths, wait, limit);
         walk.steps.extend(self.steps_of_the_loop(depths, wait));
         let latencies = self.rule.latencies;
-        walk.facts.push(format!("The latencies are LLVM {}'s for {}.", latencies.release, latencies.name));
+        walk.facts.push(format!("The latencies are LLVM {}'s for {}.", latencies.release, latencies.phrase()));
         walk.facts.push("Depths are counted over two turns of the loop, so that what one turn hands on shows.".into());
         if self.group.members.len() > 1 {
             let count = plural(self.group.members.len(), "cmov");
