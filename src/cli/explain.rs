@@ -201,8 +201,8 @@ fn tell(
             "This place has {rest} besides. A column picks among them, and --format json tells them all."
         )])?;
     }
+    output::emit_lines([printable(&format!("Compiled by {}", compilation.describe()))])?;
     output::notes(compilation.take_notes());
-    output::note(&format!("{}: {}", compilation.source.name(), compilation.describe()));
     Ok(None)
 }
 

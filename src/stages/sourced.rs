@@ -41,12 +41,11 @@ impl Sourced<'_> {
     }
 
     fn with_source(&self, listing: &Listing) -> Listing {
-        if self.stage.section.is_source {
-            return listing.clone();
-        }
         let quote = |line: u32| {
-            let place = self.location(line)?;
-            let text = self.pipeline.quote(&place)?;
+            // An input that is itself a stage may name a source of its own, as Triton's IR names its Python.
+            let is_input = self.stage.section.is_source;
+            let place = if is_input { self.stage.program.source_line(line)? } else { self.location(line)? };
+            let text = self.pipeline.quote(&place).filter(|_| !is_input || Some(&*place.path) != self.path)?;
             Some((place, text))
         };
         listing.with_source(false, quote)

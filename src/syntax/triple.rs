@@ -26,3 +26,11 @@ pub fn with_known_triple(ir: &str) -> Cow<'_, str> {
         None => ir.into(),
     }
 }
+
+/// A tool's argument as those releases can take it.
+pub fn with_known_architecture(argument: &str) -> String {
+    match argument.strip_prefix("-mtriple=amdgpu").and_then(|rest| rest.split_once('-')) {
+        Some((_, system)) => format!("-mtriple=amdgcn-{system}"),
+        None => argument.into(),
+    }
+}

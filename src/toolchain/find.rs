@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::banner::Banner;
 use super::{Cancel, Expected, execute};
 use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Probe, ProbeOutput, Release};
-use crate::syntax::triple::with_known_triple;
+use crate::syntax::triple::{with_known_architecture, with_known_triple};
 use crate::text::Diagnostic;
 
 /// Versioned names are tried up to this far past the newest release that we model.
@@ -184,9 +184,9 @@ impl Toolchain {
     pub fn ask(&self, probes: &[Probe], cancel: &Cancel) -> Result<Vec<ProbeOutput>, Diagnostic> {
         let ask = |probe: &Probe| {
             let mut command = self.command(probe.tool)?;
+            let arguments = probe.arguments.iter().map(|argument| with_known_architecture(argument));
             let mut finished =
-                execute(command.args(&probe.arguments), with_known_triple(&probe.input).as_bytes(), cancel)?
-                    .succeeded()?;
+                execute(command.args(arguments), with_known_triple(&probe.input).as_bytes(), cancel)?.succeeded()?;
             Ok(ProbeOutput { stderr: std::mem::take(&mut finished.stderr), stdout: finished.text() })
         };
         probes.par_iter().map(ask).collect()

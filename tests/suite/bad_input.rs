@@ -10,7 +10,7 @@ fn a_bad_file_gets_its_line_and_what_to_do() {
     let cases: [(&[u8], &str); 5] = [
         (b"", "-stop-before=si-pre-emit-peephole"),
         (b"hello\n", "-stop-before=si-pre-emit-peephole"),
-        (b"\x7fELF\n\x02\0\0", "binary"),
+        (b"\x89PNG\n\x02\0\0", "binary"),
         (cut.as_bytes(), "bb.2"),
         (b"// WARNING: This output format is intended for human consumers only\n", "Rust's own MIR"),
     ];

@@ -93,10 +93,11 @@ fn a_kernel_at_a_glance_has_the_compilers_own_jumps_and_registers() {
         first["divergence"] == "divergent" && first["loop_depth"] == 1 && first["test"] == "*value > limit",
         "{first}"
     );
-    assert!(
-        first["inlined_at"][0]["line"] == 4 && first["reason"].as_str().unwrap().contains("over the budget"),
-        "{first}"
-    );
+    assert_eq!(first["inlined_at"][0]["line"], 4);
+    let instruction = first["instruction"].as_str().unwrap();
+    let target = format!("\n{}:", instruction.split(' ').nth(1).unwrap());
+    assert!(real.find(&target).unwrap() < real.find(instruction).unwrap());
+    assert!(first["reason"].as_str().unwrap().contains("jumps backward"), "{first}");
     assert!(jumps[1..].iter().all(|jump| jump["divergence"] == "uniform"), "{kernel}");
 }
 
@@ -170,6 +171,7 @@ fn a_real_triton_cache_opens_with_its_python_beside_the_instructions() {
         );
         Terminal::start(&sandbox, &[input]).sees("10: values = tl.load(");
     }
+    sandbox.run(&["verify", file("llir")]).ok();
     let listed = sandbox.run(&["branches", "kernels"]);
     assert!(
         listed.stderr.contains("A newer LLVM wrote this input") && listed.stdout.contains("kernel.py:10:"),

@@ -113,7 +113,7 @@ fn a_call_leads_into_its_header_and_back_and_both_follow_the_users_own_editor() 
         .sees("It is a select");
     terminal.types("\x1b").sees("4 ↳select");
     sandbox.write("cap.h", "static inline void cap(int *p, int n) {\n  if (*p > n) *p = 0;\n}\n");
-    terminal.sees("cap.h changed").sees("4 ↳jump");
+    terminal.sees("cap.h changed").sees("2 jump");
 }
 
 #[test]

@@ -140,7 +140,7 @@ fn writing_over_a_file_asks_first() {
 fn with_no_file_the_example_opens_under_a_menu() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::start(&sandbox, &[]);
-    terminal.sees("For your own code").types("\rc").sees("10 of 9").types("q");
+    terminal.sees("For your own code").types("\x1b").sees("step 0/").types("c").sees("10 of 9").types("q");
     assert!(terminal.ends());
 }
 
