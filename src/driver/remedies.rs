@@ -27,7 +27,7 @@ struct Laboratory<'c> {
 }
 
 enum Finding {
-    Works(Remedy),
+    Works(Box<Remedy>),
     Fails,
     /// It works in the optimiser, and the back end undoes that.
     IsUndone,
@@ -113,7 +113,7 @@ impl Laboratory<'_> {
                 }
             }
             if let Finding::Works(remedy) = finding {
-                return Ok(Advice { remedies: vec![remedy], tried, hindrance: None });
+                return Ok(Advice { remedies: vec![*remedy], tried, hindrance: None });
             }
         }
         Ok(Advice { remedies: Vec::new(), tried, hindrance: None })
@@ -168,7 +168,7 @@ impl Laboratory<'_> {
             let rest = diff.split_off(LONGEST_DIFF).len();
             diff.push(format!(" … and {} more", plural(rest, "line")));
         }
-        Ok(Finding::Works(Remedy {
+        Ok(Finding::Works(Box::new(Remedy {
             name: experiment.name.clone(),
             form,
             outcome,
@@ -177,7 +177,7 @@ impl Laboratory<'_> {
             caveat: experiment.caveat.clone(),
             effects: self.before.footprints.effects(&footprints, host),
             diff,
-        }))
+        })))
     }
 
     /// None if the change leaves none of the functions.

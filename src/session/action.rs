@@ -112,6 +112,14 @@ impl Action {
         matches!(self, Self::Ask(_) | Self::Chapter(_)) || matches!(self, Self::Say(note) if !note.is_empty())
     }
 
+    pub fn chapter_title(&self) -> Option<&str> {
+        if let Self::Chapter(title) = self { Some(title) } else { None }
+    }
+
+    pub fn question_text(&self) -> Option<&str> {
+        if let Self::Ask(question) = self { Some(&question.text) } else { None }
+    }
+
     pub fn set(name: &str, value: impl ToString) -> Self {
         Self::Set(vec![(name.into(), value.to_string())])
     }

@@ -58,14 +58,13 @@ impl Timeline {
 
     /// Each chapter's first frame and its title.
     pub fn chapters(&self) -> impl Iterator<Item = (usize, &str)> {
-        let title = |action| if let &Action::Chapter(ref title) = action { Some(title.as_str()) } else { None };
-        (0..self.len()).filter_map(move |frame| Some((frame, self.actions(frame).filter_map(title).last()?)))
+        (0..self.len())
+            .filter_map(move |frame| Some((frame, self.actions(frame).filter_map(Action::chapter_title).last()?)))
     }
 
     /// Each question's frame and its text.
     pub fn questions(&self) -> impl Iterator<Item = (usize, &str)> {
-        let text = |action| if let &Action::Ask(ref question) = action { Some(question.text.as_str()) } else { None };
-        (0..self.len()).filter_map(move |frame| Some((frame, self.actions(frame).find_map(text)?)))
+        (0..self.len()).filter_map(move |frame| Some((frame, self.actions(frame).find_map(Action::question_text)?)))
     }
 
     pub fn seek(&mut self, frame: usize) {

@@ -1,4 +1,4 @@
-//! Files that the release 399cded wrote.
+//! Files that releases have written. Those of format 1 are from 399cded.
 
 use std::os::unix::ffi::OsStrExt;
 
@@ -51,4 +51,11 @@ fn an_unfinished_recording_is_offered_and_resumes() {
     terminal.sees("Resume?").types("y").sees("Resumed").types("q");
     assert!(terminal.ends());
     assert!(sandbox.read("s.yaml").contains("veto: \"speculate-block:clamp:entry@2\""));
+}
+
+#[test]
+fn a_session_of_format_2_replays_with_no_compiler() {
+    let sandbox = Sandbox::with("s.yaml", stored("session-2.yaml"));
+    let checked = crate::support::run(sandbox.command(&["replay", "s.yaml", "--check"]).env("PATH", ""), "");
+    assert!(checked.stderr.contains("4 expectations met"), "{}", checked.stderr);
 }

@@ -1,5 +1,6 @@
 //! The loop behind the stepper: it feeds events to the app and carries out its effects.
 
+mod effects;
 mod helper;
 mod job;
 mod journal;
@@ -21,19 +22,18 @@ use crate::driver::{Errand, Input, Order, Request, is_object};
 use crate::session::{Fact, Script, World};
 use crate::text::Diagnostic;
 use crate::toolchain::{self, Interruptible};
+use crate::ui::App;
 use crate::ui::terminal::{self, Terminal};
-use crate::ui::{App, Effect, LIBRARY, Saved};
 pub use helper::Origin;
 use helper::{Done, Helper};
 pub use journal::Journal;
 pub use picking::places_in;
-use saving::expand;
 use sources::Sources;
 pub use watch::Watch;
 
 enum News {
     Input(Event),
-    Done(Result<Done, Diagnostic>),
+    Done(Box<Result<Done, Diagnostic>>),
     /// The terminal has closed, or a signal asks us to end.
     End,
     /// Ctrl-Z has come as a signal.
@@ -119,7 +119,7 @@ impl Screen {
             watch = live.watch;
             project = live.project;
             app.is_live = true;
-            let tell = Arc::new(move |done| drop(on_done.send(News::Done(done))));
+            let tell = Arc::new(move |done| drop(on_done.send(News::Done(Box::new(done)))));
             helper = Some(Helper::new(live.origin, live.request, tell));
         }
         let on_signal = sender.clone();
@@ -193,8 +193,10 @@ impl Screen {
             loop {
                 match next.take() {
                     Some(News::Input(event)) => self.app.handle(event),
-                    Some(News::Done(Ok(done))) => self.take(done),
-                    Some(News::Done(Err(error))) => self.app.complain(&error),
+                    Some(News::Done(done)) => match *done {
+                        Ok(done) => self.take(done),
+                        Err(error) => self.app.complain(&error),
+                    },
                     Some(News::Suspend) => self.terminal.lend(toolchain::suspend)?,
                     Some(News::End) => return Ok(Ending::Forced),
                     None if !is_stale => break,
@@ -296,88 +298,6 @@ impl Screen {
             .ok_or_else(|| Diagnostic::plain("a session runs no compiler: open the file itself"))?;
         start(helper, self.app.stepper().world.clone());
         Ok(())
-    }
-
-    /// Whether to quit. An effect that fails cancels those after it, such as the quitting after a write.
-    fn perform_effects(&mut self) -> io::Result<bool> {
-        let mut all_went_well = true;
-        while let effects @ [_, ..] = self.app.take_effects().as_slice() {
-            for effect in effects {
-                let done = match effect {
-                    Effect::Quit if all_went_well && self.writing == Writing::Yes => {
-                        self.writing = Writing::ThenQuit;
-                        self.app.mention("Quitting once the file is written; quit again to leave without it");
-                        Ok(())
-                    }
-                    Effect::Quit if all_went_well => return Ok(true),
-                    Effect::Quit => Ok(()),
-                    Effect::Finish => self.with_helper(Helper::finish),
-                    Effect::Cancel => self.with_helper(|helper, _| helper.cancel()),
-                    Effect::Retry => self.with_helper(|helper, _| helper.retry()),
-                    Effect::Change(action) => self.change(action),
-                    Effect::Copy(text) => {
-                        self.terminal.copy(text)?;
-                        self.app
-                            .tell("Sent it to the clipboard as Markdown. If your terminal has none, use :copy FILE");
-                        Ok(())
-                    }
-                    Effect::Suspend => Ok(self.terminal.lend(toolchain::suspend)?),
-                    Effect::EditOutside(subject) => self.edit_outside(subject)?,
-                    Effect::Save { path, replace: false, .. } if expand(path).is_file() => {
-                        self.app.ask_to_overwrite(effect.clone());
-                        all_went_well = false;
-                        Ok(())
-                    }
-                    Effect::Save { what: Saved::Result, path, .. } => self.write(path),
-                    Effect::Save { what: Saved::Session, path, .. } => self.record(path),
-                    Effect::Save { what: Saved::Text(text), path, .. } => self.save_text(path, text),
-                    Effect::ForgetJournal => {
-                        self.journal.start_again();
-                        Ok(())
-                    }
-                    Effect::Journal(action) => self.journal.append(&self.kept(action)).map_err(no_journal),
-                    Effect::Draft(action) => {
-                        self.journal.draft(action.as_ref().map(|action| self.kept(action)).as_ref()).map_err(no_journal)
-                    }
-                    Effect::SetAside { function, text } => self.set_aside(function, text),
-                    Effect::Resume => self.resume(),
-                    Effect::Resumed if !all_went_well => Ok(()),
-                    Effect::Resumed => self.journal.forget_unfinished().map_err(no_journal),
-                    Effect::Open(place) => self.open_elsewhere(place),
-                    Effect::LeftInput(at) => self.switch_to(*at),
-                };
-                if let Err(error) = done {
-                    self.app.complain(&error);
-                    all_went_well = false;
-                }
-            }
-        }
-        Ok(false)
-    }
-
-    fn leave_input(&mut self) -> Result<(), Diagnostic> {
-        let is_the_users =
-            self.watch.is_some() && !self.app.recording.steps().is_empty() || self.app.stepper().can_undo();
-        if let Some(path) = self.app.record_path.clone().filter(|_| is_the_users) {
-            // The recording of the input that is being left ends here.
-            self.save_session(Path::new(&path))?;
-            self.app.record_path = None;
-        }
-        self.journal.discard();
-        self.loaded = None;
-        self.sources = Sources::default();
-        self.writing = Writing::No;
-        self.is_behind = false;
-        Ok(())
-    }
-
-    fn switch_to(&mut self, at: usize) -> Result<(), Diagnostic> {
-        let script = LIBRARY[at].script()?;
-        self.leave_input()?;
-        self.journal = Journal::new(script.input.text().as_bytes());
-        self.watch = None;
-        self.helper = None;
-        self.app.load(script)
     }
 }
 

@@ -35,6 +35,9 @@ use crate::session::View;
 use canvas::Canvas;
 use layout::Plan;
 
+/// Draws one pane in its area.
+type Draw<P> = fn(&mut P, Rect);
+
 /// Below this the panes would hold nothing.
 const SMALLEST: (u16, u16) = (40, 12);
 
@@ -80,8 +83,8 @@ impl Canvas<'_> {
     /// A pane is drawn after those above it, since it writes its title on the border that they share.
     fn panes(&mut self, plan: &Plan) {
         let is_source = self.app.stepper().revision().is_some();
-        let list: fn(&mut Self, Rect) = if is_source { Self::branches } else { Self::decisions };
-        let mut panes: [(Rect, fn(&mut Self, Rect)); 8] = [
+        let list: Draw<Self> = if is_source { Self::branches } else { Self::decisions };
+        let mut panes: [(Rect, Draw<Self>); 8] = [
             (plan.source, Self::source),
             (plan.list, list),
             (plan.main, Self::main),

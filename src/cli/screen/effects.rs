@@ -1,0 +1,94 @@
+//! Carrying out what the app asks for: saving, opening, compiling and leaving.
+
+use std::io;
+use std::path::Path;
+
+use super::saving::expand;
+use super::{Helper, Journal, Screen, Sources, Writing, no_journal};
+use crate::text::Diagnostic;
+use crate::toolchain;
+use crate::ui::{Effect, LIBRARY, Saved};
+
+impl Screen {
+    /// Whether to quit. An effect that fails cancels those after it, such as the quitting after a write.
+    pub(super) fn perform_effects(&mut self) -> io::Result<bool> {
+        let mut all_went_well = true;
+        while let effects @ [_, ..] = self.app.take_effects().as_slice() {
+            for effect in effects {
+                let done = match effect {
+                    Effect::Quit if all_went_well && self.writing == Writing::Yes => {
+                        self.writing = Writing::ThenQuit;
+                        self.app.mention("Quitting once the file is written; quit again to leave without it");
+                        Ok(())
+                    }
+                    Effect::Quit if all_went_well => return Ok(true),
+                    Effect::Quit => Ok(()),
+                    Effect::Finish => self.with_helper(Helper::finish),
+                    Effect::Cancel => self.with_helper(|helper, _| helper.cancel()),
+                    Effect::Retry => self.with_helper(|helper, _| helper.retry()),
+                    Effect::Change(action) => self.change(action),
+                    Effect::Copy(text) => {
+                        self.terminal.copy(text)?;
+                        self.app
+                            .tell("Sent it to the clipboard as Markdown. If your terminal has none, use :copy FILE");
+                        Ok(())
+                    }
+                    Effect::Suspend => Ok(self.terminal.lend(toolchain::suspend)?),
+                    Effect::EditOutside(subject) => self.edit_outside(subject)?,
+                    Effect::Save { path, replace: false, .. } if expand(path).is_file() => {
+                        self.app.ask_to_overwrite(effect.clone());
+                        all_went_well = false;
+                        Ok(())
+                    }
+                    Effect::Save { what: Saved::Result, path, .. } => self.write(path),
+                    Effect::Save { what: Saved::Session, path, .. } => self.record(path),
+                    Effect::Save { what: Saved::Text(text), path, .. } => self.save_text(path, text),
+                    Effect::ForgetJournal => {
+                        self.journal.start_again();
+                        Ok(())
+                    }
+                    Effect::Journal(action) => self.journal.append(&self.kept(action)).map_err(no_journal),
+                    Effect::Draft(action) => {
+                        self.journal.draft(action.as_ref().map(|action| self.kept(action)).as_ref()).map_err(no_journal)
+                    }
+                    Effect::SetAside { function, text } => self.set_aside(function, text),
+                    Effect::Resume => self.resume(),
+                    Effect::Resumed if !all_went_well => Ok(()),
+                    Effect::Resumed => self.journal.forget_unfinished().map_err(no_journal),
+                    Effect::Open(place) => self.open_elsewhere(place),
+                    Effect::LeftInput(at) => self.switch_to(*at),
+                };
+                if let Err(error) = done {
+                    self.app.complain(&error);
+                    all_went_well = false;
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    pub(super) fn leave_input(&mut self) -> Result<(), Diagnostic> {
+        let is_the_users =
+            self.watch.is_some() && !self.app.recording.steps().is_empty() || self.app.stepper().can_undo();
+        if let Some(path) = self.app.record_path.clone().filter(|_| is_the_users) {
+            // The recording of the input that is being left ends here.
+            self.save_session(Path::new(&path))?;
+            self.app.record_path = None;
+        }
+        self.journal.discard();
+        self.loaded = None;
+        self.sources = Sources::default();
+        self.writing = Writing::No;
+        self.is_behind = false;
+        Ok(())
+    }
+
+    pub(super) fn switch_to(&mut self, at: usize) -> Result<(), Diagnostic> {
+        let script = LIBRARY[at].script()?;
+        self.leave_input()?;
+        self.journal = Journal::new(script.input.text().as_bytes());
+        self.watch = None;
+        self.helper = None;
+        self.app.load(script)
+    }
+}
