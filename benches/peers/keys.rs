@@ -122,7 +122,7 @@ fn slowest(name: &str, mut times: Vec<Duration>) -> (String, Duration) {
 }
 
 /// Lua's interpreter, which is one huge function. A copy is opened, since an edit is saved.
-fn drive_source() {
+pub fn drive_source() {
     let sandbox = Sandbox::new();
     let folder = corpus::lua();
     let code = fs::read_to_string(folder.join("lvm.c")).unwrap();
@@ -174,7 +174,6 @@ fn drive(name: &str, file: &str) {
 }
 
 pub fn run() {
-    drive_source();
     drive("libclc MIR", corpus::device_library_mir("libclc", "si-pre-emit-peephole").to_str().unwrap());
     drive("libclc IR", corpus::device_library_ir("libclc").to_str().unwrap());
 }

@@ -66,6 +66,7 @@ fn main() {
         ("mir", mir),
         ("ir", ir),
         ("growth", growth::run),
+        ("screen", keys::drive_source),
         ("keys", keys::run),
     ];
     for (name, benchmark) in benchmarks {

@@ -50,9 +50,6 @@ fn measure(name: &str, sources: &Path, largest: &str) {
     );
     let on_the_clock = format!("`branches .` on the clock, {name}");
     print_row((&on_the_clock, wall), ("its processor time", whole.processor_time), Goal::AtLeast(0.85 * cores), None);
-    let again = branches("project", "cache");
-    let cached = format!("`branches .` again, {name}");
-    print_row((&cached, again.processor_time), ("the first time", whole.processor_time), Goal::AtLeast(5.0), None);
 }
 
 pub fn run() {

@@ -210,7 +210,10 @@ impl Document {
         let take = |ruling: &Ruling, found: &dyn Candidate| {
             self.is_called(ruling, id).then(|| Box::new((ruling.clone(), detail(found))))
         };
-        Ok(self.judge(function, settings, choices, Purpose::Look, take)?.into_iter().find_map(|taken| Some(*taken?)))
+        let mut ledger = Ledger::new(self, function, choices, Purpose::Look, take);
+        ledger.sought = Some(id);
+        self.program.run(function, settings, &mut ledger)?;
+        Ok(ledger.into_details().into_iter().find_map(|taken| Some(*taken?)))
     }
 
     /// The whole input, with the rewrites in `functions` performed.

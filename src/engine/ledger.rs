@@ -30,6 +30,7 @@ pub(super) struct Ledger<'a, T, F> {
     /// Most functions have none, and then no id need be spelt out.
     has_choices: bool,
     purpose: Purpose,
+    pub sought: Option<&'a DecisionId>,
     detail: F,
     /// None where each site comes once.
     sites: Option<FxHashMap<(&'static str, CompactString), Site>>,
@@ -57,6 +58,7 @@ impl<'a, T, F> Ledger<'a, T, F> {
             choices,
             has_choices,
             purpose,
+            sought: None,
             detail,
             sites,
             details: Vec::new(),
@@ -122,6 +124,10 @@ impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
         site.rewrites += u32::from(performed);
         site.refusal = (!performed).then_some(at);
         performed
+    }
+
+    fn sought(&self) -> Option<&DecisionId> {
+        self.sought
     }
 
     fn forces(&self, decision: &Decision) -> bool {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use compact_str::CompactString;
 
-use super::{Candidate, Census, Decision, Location, Pass, RealPass, Release, Settings, Verdict};
+use super::{Candidate, Census, Decision, DecisionId, Location, Pass, RealPass, Release, Settings, Verdict};
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
 
 /// An input at some stage of the compiler, together with the passes that run at that stage.
@@ -70,6 +70,11 @@ pub trait Observer {
     fn forces(&self, decision: &Decision) -> bool;
 
     fn wants_edits(&self) -> bool;
+
+    /// The only decision that it wants to hear of. A program may then leave out what cannot bear on that one.
+    fn sought(&self) -> Option<&DecisionId> {
+        None
+    }
 
     /// Says that this many candidates are to come.
     fn expect(&mut self, _candidates: usize) {}

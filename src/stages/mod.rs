@@ -9,6 +9,7 @@ mod heirs;
 mod machine;
 mod pipeline;
 mod pricing;
+mod recent;
 mod runs;
 mod sourced;
 mod stage;

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::capture::Placed;
 use super::heirs::{Met, hand_down};
+use super::recent::Recent;
 use super::sourced::Sourced;
 use super::{Capture, CapturedBranch, Stage, is_twin, without_twin};
 use crate::model::{
@@ -28,6 +29,7 @@ pub struct Pipeline {
     branches: FxHashMap<BranchId, usize>,
     pub stages: Vec<Stage>,
     functions: Vec<Function>,
+    recent: Recent,
     /// For each function: its stages in order, each with its index there.
     pub appearances: Vec<Vec<(StageId, usize)>>,
 }
@@ -63,6 +65,7 @@ impl Pipeline {
             branches: capture.branches.iter().enumerate().map(|(at, branch)| (BranchId(branch.id), at)).collect(),
             capture: capture.into(),
             functions: Vec::new(),
+            recent: Recent::default(),
             appearances: Vec::new(),
         };
         for branch in &pipeline.capture.branches {
@@ -201,19 +204,25 @@ impl Pipeline {
     }
 
     /// What every stage says when each verdict is followed.
-    pub fn meet_all(&self, function: usize, settings: &Settings) -> Result<Vec<Met>, Diagnostic> {
-        let mut all = Vec::new();
-        for &(id, index) in &self.appearances[function] {
+    pub fn meet_all(&self, function: usize, settings: &Settings) -> Result<Arc<[Met]>, Diagnostic> {
+        if let Some(all) = self.recent.find(function, settings) {
+            return Ok(all);
+        }
+        let meet = |&(id, index): &(StageId, usize)| {
             let stage = &self.stages[id.index()];
+            let mut met = Vec::new();
             let note = |in_stage: Decision, _: &dyn Candidate| {
                 let performs = in_stage.verdict == Verdict::Rewrite;
-                all.push(Met::new(self.translate(function, id, &in_stage), in_stage));
+                met.push(Met::new(self.translate(function, id, &in_stage), in_stage));
                 performs
             };
             stage.program.run(index, &stage.settings(settings), &mut Relay(note, &|_| false))?;
-        }
+            Ok(met)
+        };
+        let by_stage = self.appearances[function].par_iter().map(meet).collect::<Result<Vec<_>, Diagnostic>>()?;
+        let mut all: Vec<_> = by_stage.into_iter().flatten().collect();
         hand_down(&mut all, &self.stages);
-        Ok(all)
+        Ok(self.recent.keep(function, settings, all))
     }
 
     fn is_as_compiled(&self, settings: &Settings) -> bool {
@@ -245,7 +254,7 @@ impl Program for Pipeline {
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
         let all = self.meet_all(function, settings)?;
         let mut by_site = FxHashMap::default();
-        for met in &all {
+        for met in all.iter() {
             by_site.entry((met.decision.stage, met.in_stage.pass.name, &met.in_stage.site)).or_insert(met);
         }
         let observer = RefCell::new(observer);
@@ -255,6 +264,9 @@ impl Program for Pipeline {
                 continue;
             }
             let stage = &self.stages[id.index()];
+            if observer.borrow().sought().is_some_and(|sought| !stage.may_hold(sought)) {
+                continue;
+            }
             let relay = |in_stage: Decision, inner: &dyn Candidate| {
                 let met = by_site.get(&(id, in_stage.pass.name, &in_stage.site)).copied();
                 if met.is_some_and(|met| !met.is_listed) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Section;
-use crate::model::{Location, Measurements, Program, Settings};
+use crate::model::{DecisionId, Location, Measurements, Program, Settings};
 use crate::passes::{self, PASSES};
 use crate::text::{Diagnostic, Source};
 
@@ -26,6 +26,12 @@ impl Stage {
     /// The user's settings over this run's own options.
     pub fn settings(&self, settings: &Settings) -> Settings {
         self.section.settings_with(settings, self.measured.clone())
+    }
+
+    /// False where the id's pass or its run shows that it is another stage's.
+    pub fn may_hold(&self, id: &DecisionId) -> bool {
+        let has_its_pass = self.program.passes().iter().any(|pass| id.starts_with(pass.name));
+        has_its_pass && self.section.runs.last().is_none_or(|run| id.contains(&format!("@{run}")))
     }
 
     /// The location that a line of this stage carries. `main` is the user's file.

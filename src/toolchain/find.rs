@@ -1,8 +1,10 @@
 //! Finding an installed LLVM.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use rayon::prelude::*;
@@ -128,6 +130,18 @@ fn search(tool: &str, wanted: Option<Release>) -> Option<Toolchain> {
     newest.into_iter().chain(plain).max_by_key(|tools| tools.major)
 }
 
+/// A program is asked once, though each file of a project looks for it.
+fn version_of(program: &Path) -> Result<String, Diagnostic> {
+    static KNOWN: Mutex<BTreeMap<PathBuf, String>> = Mutex::new(BTreeMap::new());
+    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(banner) = known().get(program) {
+        return Ok(banner.clone());
+    }
+    let banner = quick_answer(program, "--version")?;
+    known().insert(program.into(), banner.clone());
+    Ok(banner)
+}
+
 /// What a program prints for a question that takes it no work.
 fn quick_answer(program: &Path, question: &str) -> Result<String, Diagnostic> {
     let patience = Cancel::after(MOST_TIME_FOR_A_BANNER);
@@ -157,7 +171,7 @@ fn install_hint(tool: &str, release: Option<Release>) -> String {
 
 impl Toolchain {
     fn of(program: &Path, folder: &Path) -> Result<Self, Diagnostic> {
-        let Some(Banner { version, major }) = Banner::read(&quick_answer(program, "--version")?) else {
+        let Some(Banner { version, major }) = Banner::read(&version_of(program)?) else {
             return Err(Diagnostic::new(&program.to_string_lossy(), "this program does not print an LLVM version"));
         };
         Ok(Self { folder: std::path::absolute(folder).unwrap_or(folder.into()), version, major })
