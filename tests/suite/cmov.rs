@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use crate::corpus;
 use crate::support::{Sandbox, llvm, llvm_folder};
 
 const PROCESSORS: [&str; 3] = ["x86-64", "skylake", "znver3"];
@@ -166,4 +167,32 @@ fn a_veto_in_source_keeps_the_cmov_of_a_search() {
 fn a_processor_with_no_data_gives_unknown_in_a_loop() {
     let sandbox = Sandbox::with("a.mir", machine_code(SEARCH, 22, "znver3").replace("znver3", "znver99"));
     assert_eq!(sandbox.decisions("a.mir", &["--pass", "cmov"])[0]["verdict"], "unknown");
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn zlib_and_lua_get_the_real_passs_verdicts() {
+    let entries = [corpus::zlib(), corpus::lua()].into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    let paths = entries.map(|entry| entry.unwrap().path().display().to_string());
+    let files: Vec<_> = paths.filter(|path| path.ends_with(".c")).collect();
+    let tools = llvm_folder(22);
+    for processor in PROCESSORS {
+        let march = format!("-march={processor}");
+        let flags = ["--target=x86_64-linux-gnu", "-O2", &march, "-DHAVE_UNISTD_H", "-S", "-o", "-"];
+        let mut decisions = Vec::new();
+        for file in &files {
+            let stop = ["-mllvm", "-stop-before=x86-cmov-conversion", file];
+            let mir = llvm("clang", 22, &[&flags[..], &stop].concat(), "").ok();
+            if mir.contains(" = CMOV") {
+                let question = ["verify", "a.mir", "--pass", "cmov", "--toolchain", &tools, "--format", "json"];
+                let report: serde_json::Value =
+                    serde_json::from_str(&Sandbox::with("a.mir", mir).run(&question).ok()).unwrap();
+                decisions.extend(report["files"][0]["decisions"].as_array().unwrap().clone());
+            }
+        }
+        let rewrites = decisions.iter().filter(|decision| decision["compiler"] == "rewrite").count();
+        let agreed = decisions.iter().filter(|decision| decision["agrees"] == true).count();
+        println!("{processor}: {agreed} of {} agree; the real pass rewrites {rewrites}", decisions.len());
+        assert!(rewrites > 0 && agreed * 100 >= decisions.len() * 99);
+    }
 }

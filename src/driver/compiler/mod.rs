@@ -160,7 +160,7 @@ impl Compiler {
 
     /// "clang 22.1.8 -O2"
     pub fn describe(&self) -> String {
-        format!("{} {}", self.name, self.recipe.flags.join(" ")).trim_end().into()
+        format!("{} {}", self.name, flags_in_short(&self.recipe.flags)).trim_end().into()
     }
 
     /// As a shell would take it.
@@ -309,4 +309,28 @@ fn prerequisites(rule: &str, recipe: &Recipe) -> Vec<PathBuf> {
 fn files_among(flags: &[String], recipe: &Recipe) -> Vec<PathBuf> {
     let values = flags.iter().map(|flag| flag.split_once('=').map_or(flag.trim_start_matches('@'), |(_, value)| value));
     values.map(|value| recipe.resolve(value)).filter(|path| path.is_file()).collect()
+}
+
+/// A build's flags can fill the screen. Of so many, only those that most shape the code are named.
+fn flags_in_short(flags: &[String]) -> String {
+    const MOST_COLUMNS: usize = 120;
+    const SHAPING: [&str; 8] = ["-O", "-march", "-mcpu", "-mtune", "--target=", "--offload", "-Copt-level", "-Ctarget"];
+    let whole = flags.join(" ");
+    if whole.len() <= MOST_COLUMNS {
+        return whole;
+    }
+    let is_shaping = |flag: &&str| SHAPING.iter().any(|start| flag.starts_with(start));
+    let named: Vec<_> = flags.iter().map(String::as_str).filter(is_shaping).collect();
+    format!("{} and more, which --verbose shows", named.join(" ")).trim_start().into()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_long_command_is_named_by_the_flags_that_shape_the_code() {
+        let mut flags = vec!["-DNDEBUG".to_string(), "-O3".into()];
+        assert_eq!(super::flags_in_short(&flags), "-DNDEBUG -O3");
+        flags.extend(vec!["-I/a/folder".to_string(); 12]);
+        assert_eq!(super::flags_in_short(&flags), "-O3 and more, which --verbose shows");
+    }
 }
