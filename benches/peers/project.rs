@@ -1,13 +1,11 @@
 //! Whole projects, built by CMake, beside their own compile.
 
-use std::fs;
 use std::path::Path;
-use std::process::Command;
 use std::time::Instant;
 
 use crate::corpus;
 use crate::measure::{Goal, memory_within, print_row, usage};
-use crate::support::{self, BINARY, Sandbox, llvm_folder};
+use crate::support::{BINARY, Sandbox, cmake, llvm_folder};
 
 const LISTS: &str = "cmake_minimum_required(VERSION 3.16)
 project(library C)
@@ -18,15 +16,10 @@ target_compile_definitions(library PRIVATE HAVE_UNISTD_H)
 
 /// A copy of the files that stand in `sources` itself, with a build folder.
 fn configure(sources: &Path) -> Sandbox {
-    let sandbox = Sandbox::with("project/CMakeLists.txt", LISTS);
-    for path in fs::read_dir(sources).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.extension().is_some_and(|extension| extension == "c" || extension == "h") {
-            sandbox.write(&format!("project/{}", path.file_name().unwrap().display()), fs::read(&path).unwrap());
-        }
-    }
-    let compiler = format!("-DCMAKE_C_COMPILER={}/clang", llvm_folder(22));
-    let options = ["-S.", "-Bbuild", "-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", &compiler];
-    support::run(Command::new("cmake").args(options).current_dir(sandbox.path("project")), "").ok();
+    let sandbox = Sandbox::new();
+    sandbox.copy_files(sources, "project");
+    sandbox.write("project/CMakeLists.txt", LISTS);
+    cmake(&sandbox, &[&format!("-DCMAKE_C_COMPILER={}/clang", llvm_folder(22))]);
     sandbox
 }
 

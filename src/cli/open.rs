@@ -151,7 +151,7 @@ impl Code {
     }
 
     fn spot(&self) -> Option<Spot> {
-        self.query.clone().map(|Query { path, line, column }| Spot { path, line, column, nth: None })
+        self.query.clone().map(Spot::from)
     }
 
     fn load(&self, request: &Request) -> Result<Input, Diagnostic> {

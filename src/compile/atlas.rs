@@ -8,7 +8,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::final_listing::{Divergence, FinalListing, FinalRow};
-use super::{Branch, BranchCopy, Optimised, Survey};
+use super::{Branch, BranchCopy, Optimised, Query, Survey};
 use crate::model::{BranchId, Form, Location};
 use crate::stages::without_twin;
 use crate::syntax::source::{OpenFile, Owner, SourceFile};
@@ -72,6 +72,12 @@ pub struct Spot {
     pub column: Option<u32>,
     /// Picks among those of one column, as a macro's are. It counts from 1.
     pub nth: Option<usize>,
+}
+
+impl From<Query> for Spot {
+    fn from(Query { path, line, column }: Query) -> Self {
+        Self { path, line, column, nth: None }
+    }
 }
 
 /// All that landmarks are made from.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{BranchId, Form, Location, Places};
+use crate::model::{BranchId, FIRST_TAG, Form, Location, Places};
 use crate::stages::{is_twin, without_twin};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -192,6 +192,14 @@ impl Survey {
             (branch.location.path != main, &branch.location, branch.is_added(), branch.ordinal)
         });
         ids
+    }
+
+    /// A tag stands for its branch's place, and any other place for itself. `places` are this survey's own.
+    pub(super) fn untagged(&self, places: &Places, place: Location) -> Option<Location> {
+        if place.column < FIRST_TAG {
+            return Some(place);
+        }
+        Some(self.branch(places.branch_at(&place)?).location.clone())
     }
 
     /// Those that have a copy, in the order of the source.

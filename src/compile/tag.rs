@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 use super::ShowPath;
 use super::birthmarks::with_birthmarks;
 use super::branch::{Branch, Kind, Survey, SurveyedFunction};
-use super::written::{Written, equated_constant, exits_of_diamond, terminators, written_branches};
+use super::written::{Written, equated_constant, exits_of_diamond, written_branches};
 use crate::model::{BranchId, FIRST_TAG, Location};
 use crate::syntax::debug_info::{Nodes, attached_location, escape, field, number, string};
+use crate::syntax::ir::Blocks;
 use crate::syntax::ir::Uses;
 use crate::syntax::ir::outline::{self, Item, Outline, instructions, references, split_result};
 use crate::text::{Edit, Span, apply_edits};
@@ -110,7 +111,7 @@ impl<'a> Tagger<'a> {
         let symbol = function.symbol();
         let mut met_at = FxHashMap::<Location, u32>::default();
         let mut first_goto = None;
-        let ends = terminators(function.body());
+        let blocks = Blocks::new(function.body());
         for written in written_branches(function.body()) {
             let Some(statement) = self.location_of(written.instruction) else { continue };
             let location = self.test_location(&written, &statement).unwrap_or(statement.clone());
@@ -131,7 +132,7 @@ impl<'a> Tagger<'a> {
             for instruction in std::iter::once(written.instruction).chain(written.feeders) {
                 self.mark(id, instruction);
             }
-            if let Some(exits) = exits_of_diamond(written.instruction, &ends) {
+            if let Some(exits) = exits_of_diamond(written.instruction, &blocks) {
                 self.mark_exits(id, written.instruction, exits);
             }
         }

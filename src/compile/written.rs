@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::branch::Kind;
+use crate::syntax::ir::Blocks;
 use crate::syntax::ir::outline::{instructions, references, split_result};
 use crate::syntax::ir::{fields, split_metadata};
 
@@ -73,25 +74,13 @@ pub fn equated_constant(compare: &str) -> Option<i64> {
     code.rsplit(' ').next()?.parse().ok()
 }
 
-/// The last instruction of each block that has a label, by that label.
-pub fn terminators(body: &str) -> FxHashMap<&str, &str> {
-    let mut found = FxHashMap::default();
-    let mut label = None;
-    for line in body.lines().filter(|line| !line.is_empty()) {
-        if !line.starts_with([' ', ';', '}']) {
-            label = line.split(':').next();
-        } else if let Some(label) = label.filter(|_| line.starts_with(' ')) {
-            found.insert(label, line.trim_start());
-        }
-    }
-    found
-}
-
 /// The jumps that end the two arms of `branch`, if each arm is one block and both go on to the same place.
-pub fn exits_of_diamond<'a>(branch: &str, terminators: &FxHashMap<&str, &'a str>) -> Option<[&'a str; 2]> {
-    let mut targets = fields(branch.strip_prefix("br i1 ")?).filter_map(|field| field.strip_prefix("label %"));
-    let mut exit = || terminators.get(targets.next()?).copied();
-    let exits = [exit()?, exit()?];
+pub fn exits_of_diamond<'a>(branch: &str, blocks: &Blocks<'a>) -> Option<[&'a str; 2]> {
+    if !branch.starts_with("br i1 ") {
+        return None;
+    }
+    let [first, second] = blocks.successors[blocks.holding(branch)][..] else { return None };
+    let exits = [blocks.code(first).last()?, blocks.code(second).last()?];
     let [one, other] = exits.map(|exit| split_metadata(exit).0);
     (one.starts_with("br label ") && one == other).then_some(exits)
 }

@@ -2,7 +2,7 @@
 
 use super::read::read_steps;
 use super::{Action, Asks, Expectation, Question, Sort, View};
-use crate::compile::{Query, Spot};
+use crate::compile::Query;
 use crate::engine::{Choice, find_pass, split_assignment};
 use crate::model::{Form, Verdict};
 use crate::text::choose_word;
@@ -59,7 +59,7 @@ fn as_in_a_file(word: &str, mapping: &str) -> Result<Action, String> {
 pub(super) fn destination(typed: &str) -> Action {
     let is_an_id = typed.split(':').next().is_some_and(|first| find_pass(first).is_ok());
     match Query::parse(typed) {
-        Ok(Query { path, line, column }) if !is_an_id => Action::Pick(Spot { path, line, column, nth: None }),
+        Ok(query) if !is_an_id => Action::Pick(query.into()),
         _ => Action::Goto(typed.into()),
     }
 }

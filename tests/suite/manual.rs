@@ -14,7 +14,7 @@ use crate::support::{BINARY, Sandbox, llvm, llvm_folder, project, run};
 /// The releases that the manual was written with. Another patch release may be installed.
 const VERSIONS: [(u8, &str); 2] = [(19, "19.1.7"), (22, "22.1.8")];
 
-const OTHER_PROGRAMS: [&str; 7] = ["cat", "grep", "head", "ls", "patch", "python3", "sed"];
+const OTHER_PROGRAMS: [&str; 3] = ["grep", "head", "sed"];
 
 /// Each fenced block's first line, and its text.
 fn blocks(page: &str) -> Vec<(String, String)> {
@@ -28,12 +28,6 @@ fn save_files(sandbox: &Sandbox, page: &str) {
         if let Some(name) = head.split('"').nth(1) {
             sandbox.write(name, body);
         }
-    }
-}
-
-fn copy_files(sandbox: &Sandbox, folder: &Path) {
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
-        sandbox.write(path.file_name().unwrap().to_str().unwrap(), fs::read(&path).unwrap());
     }
 }
 
@@ -111,7 +105,7 @@ fn the_tutorials_work_as_written_with_only_clang() {
 #[ignore = "needs LLVM"]
 fn the_readmes_answer_is_what_lua_gets() {
     let sandbox = with_only_clang();
-    copy_files(&sandbox, &corpus::lua());
+    sandbox.copy_files(&corpus::lua(), ".");
     follow(&sandbox, "README.md");
 }
 
@@ -120,7 +114,7 @@ fn the_readmes_answer_is_what_lua_gets() {
 fn each_example_of_the_reference_prints_what_is_shown() {
     for page in ["docs/command-line.md", "docs/branches.md", "docs/sessions.md"] {
         let sandbox = with_llvm();
-        copy_files(&sandbox, &corpus::zlib());
+        sandbox.copy_files(&corpus::zlib(), ".");
         save_files(&sandbox, "docs/tutorial.md");
         save_files(&sandbox, "docs/tutorial-gpu.md");
         follow(&sandbox, page);

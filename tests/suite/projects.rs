@@ -8,7 +8,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::corpus;
-use crate::support::{Ran, Sandbox, llvm, llvm_folder, run};
+use crate::support::{Ran, Sandbox, cmake, llvm, llvm_folder, run};
 use crate::terminal::Terminal;
 
 const UTIL: &str = "static inline void cap(int *p, int n) {\n  if (*p > n) *p = n;\n}\n";
@@ -28,14 +28,6 @@ pub fn within(sandbox: &Sandbox, arguments: &[&str]) -> Ran {
 
 pub fn files_of(ran: Ran) -> Vec<Value> {
     serde_json::from_str::<Value>(&ran.ok()).unwrap()["files"].as_array().unwrap().clone()
-}
-
-pub fn cmake(sandbox: &Sandbox, definitions: &[&str]) {
-    let mut cmake = Command::new("cmake");
-    cmake
-        .args(["-S.", "-Bbuild", "-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"])
-        .args(definitions);
-    run(cmake.current_dir(sandbox.path("project")).envs(sandbox.environment()), "").ok();
 }
 
 /// Two files that share a header, in a database whose first entry has this command.
@@ -59,9 +51,7 @@ fn with_command(command: &str) -> Sandbox {
 #[ignore = "needs LLVM and CMake"]
 fn zlib_as_cmake_builds_it_is_listed_and_explained_and_only_a_changed_file_compiles_again() {
     let sandbox = Sandbox::new();
-    for (path, bytes) in tree(&corpus::zlib()).into_iter().filter(|(path, _)| path.parent() == Some(&corpus::zlib())) {
-        sandbox.write(&format!("project/{}", path.file_name().unwrap().display()), bytes);
-    }
+    sandbox.copy_files(&corpus::zlib(), "project");
     let list = "cmake_minimum_required(VERSION 3.16)\nproject(zlib C)\nadd_library(z adler32.c inffast.c trees.c zutil.c)\n\
         target_precompile_headers(z PRIVATE <string.h>)\n";
     sandbox.write("project/CMakeLists.txt", list);

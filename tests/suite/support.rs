@@ -91,6 +91,14 @@ impl Sandbox {
         std::fs::write(self.path(name), contents).unwrap();
     }
 
+    /// The files that stand in `folder` itself.
+    pub fn copy_files(&self, folder: &Path, into: &str) {
+        let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        for path in paths.filter(|path| path.is_file()) {
+            self.write(&format!("{into}/{}", path.file_name().unwrap().display()), std::fs::read(&path).unwrap());
+        }
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
@@ -190,4 +198,13 @@ pub fn in_browser(sandbox: &Sandbox, page: &str, width: u32, viewer: &str) -> St
     browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     let dom = run(browser.arg(sandbox.path("viewed.html")).envs(sandbox.environment()), "").ok();
     dom.split_once("<body>").unwrap().1.into()
+}
+
+/// Sets up a release build of the folder `project`.
+pub fn cmake(sandbox: &Sandbox, definitions: &[&str]) {
+    let mut cmake = Command::new("cmake");
+    cmake
+        .args(["-S.", "-Bbuild", "-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"])
+        .args(definitions);
+    run(cmake.current_dir(sandbox.path("project")).envs(sandbox.environment()), "").ok();
 }

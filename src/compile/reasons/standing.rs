@@ -7,7 +7,7 @@ use crate::compile::birthmarks::birthplace;
 use crate::compile::marks;
 use crate::compile::tag::{shown_location, shown_paths};
 use crate::compile::{ShowPath, Survey};
-use crate::model::{BranchId, FIRST_TAG, Form, Location, Places};
+use crate::model::{BranchId, Form, Location, Places};
 use crate::syntax::debug_info::{Nodes, attached_location};
 use crate::syntax::ir::outline::{Outline, instructions, references, split_result};
 use crate::syntax::ir::{Blocks, fields, split_type};
@@ -79,13 +79,8 @@ impl<'a> Optimised<'a> {
         self.places.branch_at(&self.carried(instruction).or_else(|| birthplace(&self.module, instruction))?)
     }
 
-    /// A tag stands for its branch's place.
     fn locate(&self, instruction: &str) -> Option<Location> {
-        let place = self.carried(instruction)?;
-        if place.column < FIRST_TAG {
-            return Some(place);
-        }
-        Some(self.survey.branch(self.places.branch_at(&place)?).location.clone())
+        self.survey.untagged(&self.places, self.carried(instruction)?)
     }
 
     pub fn loop_depths(&self) -> LoopDepths {

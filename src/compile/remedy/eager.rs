@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::compile::Survey;
 use crate::compile::tag::{shown_location, shown_paths};
-use crate::model::{FIRST_TAG, Location, Places};
+use crate::model::Places;
 use crate::syntax::debug_info::{Nodes, attached_location};
 use crate::syntax::ir::outline::{Outline, instructions, references, split_result};
 use crate::syntax::ir::{Blocks, fields, has_word};
@@ -42,7 +42,7 @@ impl<'a> Homes<'a> {
         let paths = shown_paths(&self.module, &str::to_string);
         let offset_of = |instruction: &str| {
             let place = shown_location(&self.module, &paths, self.module.node(attached_location(instruction)?)?)?;
-            file.offset(&self.untagged(place).filter(|place| place.path == file.source.name())?)
+            file.offset(&self.survey.untagged(&self.places, place).filter(|place| place.path == file.source.name())?)
         };
         self.bodies().all(|body| {
             let within = |range: &Range<usize>| -> Vec<_> {
@@ -53,13 +53,6 @@ impl<'a> Homes<'a> {
                 && within(&first).into_iter().all(changes_nothing)
                 && rest.into_iter().all(|instruction| is_total(instruction) || reads_a_set_variable(instruction, body))
         })
-    }
-
-    fn untagged(&self, place: Location) -> Option<Location> {
-        if place.column < FIRST_TAG {
-            return Some(place);
-        }
-        Some(self.survey.branch(self.places.branch_at(&place)?).location.clone())
     }
 }
 
