@@ -64,7 +64,7 @@ pub fn run(apply: &Apply, options: &Options) -> Result<Status, Diagnostic> {
     write(apply, &mut input, &world)?;
     output::notes(input.take_notes());
     let done = if input.compilation.is_some() {
-        format!("compiled with {}", plural(world.choices.by_id.size(), "choice"))
+        format!("compiled with {}", world.choices.in_words())
     } else {
         format!("{} performed", plural(performed, "rewrite"))
     };

@@ -192,11 +192,11 @@ impl Code {
     fn first_decision(&self, input: &Input, stepper: &Stepper) -> Option<DecisionId> {
         let line = self.query.as_ref().map(|query| query.line);
         let rank = |&entry: &usize| {
-            let decision = &stepper.entries[entry].ruling.decision;
+            let decision = &stepper.entries()[entry].ruling.decision;
             let has_cost_to_walk = decision.excess.is_some() || decision.verdict == Verdict::Rewrite;
             (decision.pass.leaves.is_none(), line.map(|line| decision.line.abs_diff(line)), !has_cost_to_walk)
         };
-        let entries = (0..stepper.entries.len()).filter(|_| line.is_some() || input.compilation.is_some());
+        let entries = (0..stepper.entries().len()).filter(|_| line.is_some() || input.compilation.is_some());
         entries.min_by_key(rank).map(|entry| stepper.id(entry))
     }
 }

@@ -24,7 +24,7 @@ impl Trial {
         if input.settings.what_if(&program.passes()).is_some() || program.real_pass().is_none() {
             return Ok(None);
         }
-        if input.toolchain.find("llc", Some(release))?.is_none_or(|tools| tools.release() != release) {
+        if input.toolchain.find_if_there("llc", Some(release))?.is_none_or(|tools| tools.release() != release) {
             return Ok(None);
         }
         Self::run(input, cancel).map(Some)

@@ -5,6 +5,7 @@ use std::ops::Bound;
 use rpds::RedBlackTreeMapSync;
 
 use crate::model::DecisionId;
+use crate::text::plural;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
@@ -44,6 +45,19 @@ impl Choices {
     pub(super) fn has_any_under(&self, start: &str) -> bool {
         let mut from = self.by_id.range::<str, _>((Bound::Included(start), Bound::Unbounded));
         from.next().is_some_and(|(id, _)| id.starts_with(start))
+    }
+
+    /// "2 choices"
+    pub fn in_words(&self) -> String {
+        match (self.by_id.size(), self.veto_the_rest) {
+            (0, true) => "every rewrite vetoed".into(),
+            (count, true) => format!("{} and every other rewrite vetoed", plural(count, "choice")),
+            (count, false) => plural(count, "choice"),
+        }
+    }
+
+    pub(super) fn forces_any(&self) -> bool {
+        self.by_id.values().any(|&choice| choice == Choice::Force)
     }
 
     /// None stands for an id that has no choice of its own.

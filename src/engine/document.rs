@@ -56,8 +56,12 @@ impl Document {
     /// The place that an input line came from, and what stands there. A whole compile's listings quote for themselves.
     pub fn quote(&self, line: u32) -> Option<(Location, String)> {
         let place = self.program.source_line(line).filter(|_| !self.is_whole_compile())?;
-        let text = self.quotes.at(&place);
+        let text = self.text_at(&place);
         Some((place, text))
+    }
+
+    pub fn text_at(&self, place: &Location) -> String {
+        self.quotes.at(place)
     }
 
     pub fn program(&self) -> &dyn Program {
@@ -210,8 +214,7 @@ impl Document {
         let take = |ruling: &Ruling, found: &dyn Candidate| {
             self.is_called(ruling, id).then(|| Box::new((ruling.clone(), detail(found))))
         };
-        let mut ledger = Ledger::new(self, function, choices, Purpose::Look, take);
-        ledger.sought = Some(id);
+        let mut ledger = Ledger::new(self, function, choices, Purpose::Look, take).seeking(id);
         self.program.run(function, settings, &mut ledger)?;
         Ok(ledger.into_details().into_iter().find_map(|taken| Some(*taken?)))
     }

@@ -30,7 +30,9 @@ pub(super) struct Ledger<'a, T, F> {
     /// Most functions have none, and then no id need be spelt out.
     has_choices: bool,
     purpose: Purpose,
-    pub sought: Option<&'a DecisionId>,
+    sought: Option<&'a DecisionId>,
+    /// Without it, only refusals at the sought site matter.
+    heeds_every_refusal: bool,
     detail: F,
     /// None where each site comes once.
     sites: Option<FxHashMap<(&'static str, CompactString), Site>>,
@@ -59,11 +61,16 @@ impl<'a, T, F> Ledger<'a, T, F> {
             has_choices,
             purpose,
             sought: None,
+            heeds_every_refusal: true,
             detail,
             sites,
             details: Vec::new(),
             places: Vec::new(),
         }
+    }
+
+    pub fn seeking(self, id: &'a DecisionId) -> Self {
+        Self { sought: Some(id), heeds_every_refusal: self.has_choices && self.choices.forces_any(), ..self }
     }
 
     /// In the input's order.
@@ -128,6 +135,10 @@ impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
 
     fn sought(&self) -> Option<&DecisionId> {
         self.sought
+    }
+
+    fn heeds_refusal_at(&self, site: &str) -> bool {
+        self.heeds_every_refusal || self.sought.is_some_and(|id| id.contains(site))
     }
 
     fn forces(&self, decision: &Decision) -> bool {

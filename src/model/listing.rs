@@ -1,6 +1,9 @@
 //! A function laid out for display. The code pane, the diff and the graph are all drawn from it.
 
+use std::borrow::Borrow;
 use std::sync::Arc;
+
+use compact_str::CompactString;
 
 use super::{Location, Probability};
 use crate::text::Span;
@@ -49,7 +52,7 @@ pub enum RowKind {
 
 #[derive(Clone, Debug)]
 pub struct Block {
-    pub label: String,
+    pub label: CompactString,
     /// Its label's row. It runs to the next block's.
     pub row: usize,
     pub edges: Vec<Edge>,
@@ -57,7 +60,7 @@ pub struct Block {
 
 #[derive(Clone, Debug)]
 pub struct Edge {
-    pub to: String,
+    pub to: CompactString,
     pub probability: Option<Probability>,
 }
 
@@ -67,7 +70,7 @@ impl Listing {
     }
 
     /// Starts a block. Its label's row is the next to be pushed.
-    pub fn open_block(&mut self, label: impl Into<String>, edges: Vec<Edge>) {
+    pub fn open_block(&mut self, label: impl Into<CompactString>, edges: Vec<Edge>) {
         self.blocks.push(Block { label: label.into(), row: self.rows.len(), edges });
     }
 
@@ -78,27 +81,31 @@ impl Listing {
         self.rows.push(Row { span, kind, key, line });
     }
 
-    /// With a row of source above each run of instructions that come from one line. `quote` is given an input line.
+    /// With a row of source above each run of instructions that come from one line. `place` is given an input line.
     /// Without `keeps_lines`, the other rows lose their input lines.
-    pub fn with_source<Q: AsRef<str>>(&self, keeps_lines: bool, quote: impl Fn(u32) -> Option<(Location, Q)>) -> Self {
-        let mut shown = Self::new(self.brief);
-        let mut last_quoted = None;
-        let mut blocks = self.blocks.iter().peekable();
-        for (at, row) in self.rows.iter().enumerate() {
+    pub fn with_source<P: Borrow<Location>, Q: AsRef<str>>(
+        mut self,
+        keeps_lines: bool,
+        place: impl Fn(u32) -> Option<P>,
+        quote: impl Fn(&Location) -> Option<Q>,
+    ) -> Self {
+        let rows = std::mem::take(&mut self.rows);
+        let mut blocks = std::mem::take(&mut self.blocks).into_iter().peekable();
+        let mut last_quoted = None::<P>;
+        for (at, row) in rows.into_iter().enumerate() {
             while let Some(block) = blocks.next_if(|block| block.row == at) {
-                shown.open_block(&block.label, block.edges.clone());
+                self.open_block(block.label, block.edges);
             }
-            if let Some((place, text)) = row.line.filter(|_| row.kind == RowKind::Instruction).and_then(&quote) {
-                let line = place.line;
-                let place = Some((place.path, line));
-                if last_quoted != place {
-                    shown.push(RowKind::Source, u32::MAX, Some(line), text.as_ref().trim());
-                }
-                last_quoted = place;
+            let is_new = |place: &P| last_quoted.as_ref().is_none_or(|last| !last.borrow().has_line_of(place.borrow()));
+            if let Some(place) = row.line.filter(|_| row.kind == RowKind::Instruction).and_then(&place).filter(is_new)
+                && let Some(text) = quote(place.borrow())
+            {
+                self.push(RowKind::Source, u32::MAX, Some(place.borrow().line), text.as_ref().trim());
+                last_quoted = Some(place);
             }
-            shown.push(row.kind, row.key, row.line.filter(|_| keeps_lines), self.text(at));
+            self.rows.push(Row { line: row.line.filter(|_| keeps_lines), ..row });
         }
-        shown
+        self
     }
 
     pub fn text(&self, row: usize) -> &str {

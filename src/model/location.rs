@@ -27,6 +27,10 @@ impl Location {
         Some(Self { path: path.into(), line: line.parse().ok()?, column: column.trim().parse().ok()? })
     }
 
+    pub fn has_line_of(&self, other: &Self) -> bool {
+        self.line == other.line && self.path == other.path
+    }
+
     /// Whether this may be in the file at `path`. A compiler's log gives a file's name without its folder.
     pub fn may_be_in(&self, path: &str) -> bool {
         let one = Path::new(self.path.trim_start_matches("./"));

@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use super::{BranchId, Decision, Location, Verdict};
+use super::{BranchId, Cause, Decision, Location, Pass, Verdict};
 
 /// In the order in which they matter to someone who asks whether there is a jump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -33,6 +33,17 @@ pub struct Origin {
     /// The decision's site and line in its stage's own text.
     pub stage_site: CompactString,
     pub stage_line: u32,
+    /// Empty for a decision that was sought by itself, since that asks no other stage.
+    pub history: Vec<Hearing>,
+}
+
+/// What one run of a pass has said about a branch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hearing {
+    pub run: usize,
+    pub pass: &'static Pass,
+    pub verdict: Verdict,
+    pub cause: &'static Cause,
 }
 
 impl Form {

@@ -76,6 +76,11 @@ pub trait Observer {
         None
     }
 
+    /// False where it would neither force a refusal at this site nor miss it. A program may then keep that to itself.
+    fn heeds_refusal_at(&self, _site: &str) -> bool {
+        true
+    }
+
     /// Says that this many candidates are to come.
     fn expect(&mut self, _candidates: usize) {}
 

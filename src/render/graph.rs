@@ -5,6 +5,7 @@
 
 use std::cmp::Ordering;
 
+use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Block, Listing, Probability};
@@ -24,6 +25,9 @@ const UP: u8 = 1;
 const DOWN: u8 = 2;
 const LEFT: u8 = 4;
 const RIGHT: u8 = 8;
+
+/// By the label of the block.
+pub type LoopLabels = FxHashMap<CompactString, String>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Ink {
@@ -77,17 +81,17 @@ impl Node {
 pub fn neighbourhood(listing: &Listing, marked: &[String]) -> FxHashSet<String> {
     let mut shown: FxHashSet<_> = marked.iter().cloned().collect();
     if listing.blocks.len() <= SMALL_FUNCTION {
-        shown.extend(listing.blocks.iter().map(|block| block.label.clone()));
+        shown.extend(listing.blocks.iter().map(|block| block.label.to_string()));
     }
-    let few = |all: Vec<&String>| {
+    let few = |all: Vec<&CompactString>| {
         let room = if all.len() > MOST_NEIGHBOURS { MOST_NEIGHBOURS - 1 } else { MOST_NEIGHBOURS };
-        all.into_iter().take(room).cloned().collect::<Vec<_>>()
+        all.into_iter().take(room).map(CompactString::to_string).collect::<Vec<_>>()
     };
     let first = marked.first();
     shown.extend(few(listing
         .blocks
         .iter()
-        .filter(|block| block.edges.iter().any(|edge| Some(&edge.to) == first))
+        .filter(|block| block.edges.iter().any(|edge| first.is_some_and(|first| edge.to == first)))
         .map(|block| &block.label)
         .collect()));
     // The last of several is where they meet, and what follows it is another story.
@@ -98,7 +102,7 @@ pub fn neighbourhood(listing: &Listing, marked: &[String]) -> FxHashSet<String> 
 }
 
 /// For each block in a loop: " ↻2" for one that lies two deep, and " loop ↻2" if that loop starts with it.
-fn loop_labels(listing: &Listing) -> FxHashMap<&str, String> {
+pub fn loop_labels(listing: &Listing) -> LoopLabels {
     let places: FxHashMap<_, _> = listing.blocks.iter().map(|block| block.label.as_str()).zip(0..).collect();
     let targets = |block: &Block| block.edges.iter().filter_map(|edge| places.get(edge.to.as_str()).copied()).collect();
     let successors: Vec<Vec<usize>> = listing.blocks.iter().map(targets).collect();
@@ -110,15 +114,14 @@ fn loop_labels(listing: &Listing) -> FxHashMap<&str, String> {
     let in_loops = flow.depths().into_iter().enumerate().filter(|&(_, depth)| depth > 0);
     let label = |(block, depth): (usize, usize)| {
         let start = if headers.contains(&block) { " loop" } else { "" };
-        (listing.blocks[block].label.as_str(), format!("{start} ↻{depth}"))
+        (listing.blocks[block].label.clone(), format!("{start} ↻{depth}"))
     };
     in_loops.map(label).collect()
 }
 
-fn nodes(listing: &Listing, shown: &FxHashSet<String>, marked: &[String]) -> Vec<Node> {
-    let blocks: Vec<_> = listing.blocks.iter().filter(|block| shown.contains(&block.label)).collect();
+fn nodes(listing: &Listing, loops: &LoopLabels, shown: &FxHashSet<String>, marked: &[String]) -> Vec<Node> {
+    let blocks: Vec<_> = listing.blocks.iter().filter(|block| shown.contains(block.label.as_str())).collect();
     let place: FxHashMap<_, _> = blocks.iter().enumerate().map(|(at, block)| (block.label.as_str(), at)).collect();
-    let loops = loop_labels(listing);
     let mut nodes = Vec::new();
     for block in &blocks {
         let mut edges: Vec<_> =
@@ -132,10 +135,10 @@ fn nodes(listing: &Listing, shown: &FxHashSet<String>, marked: &[String]) -> Vec
             .collect();
         let mut text = if hidden > 0 { format!("{name} +{hidden}↓") } else { name };
         text.extend(loops.get(block.label.as_str()).cloned());
-        nodes.push(Node { text, is_marked: marked.contains(&block.label), edges, ..Node::default() });
+        nodes.push(Node { text, is_marked: marked.iter().any(|label| block.label == label), edges, ..Node::default() });
     }
     let mut hidden_sources = vec![0; blocks.len()];
-    for block in listing.blocks.iter().filter(|block| !shown.contains(&block.label)) {
+    for block in listing.blocks.iter().filter(|block| !shown.contains(block.label.as_str())) {
         let mut targets: Vec<_> = block.edges.iter().filter_map(|edge| place.get(edge.to.as_str())).collect();
         targets.sort_unstable();
         targets.dedup();
@@ -308,8 +311,14 @@ impl Sheet {
 }
 
 /// Rows of cells, centred in `columns` if they fit.
-pub fn draw(listing: &Listing, shown: &FxHashSet<String>, marked: &[String], columns: usize) -> Vec<Vec<(char, Ink)>> {
-    let mut nodes = nodes(listing, shown, marked);
+pub fn draw(
+    listing: &Listing,
+    loops: &LoopLabels,
+    shown: &FxHashSet<String>,
+    marked: &[String],
+    columns: usize,
+) -> Vec<Vec<(char, Ink)>> {
+    let mut nodes = nodes(listing, loops, shown, marked);
     assign_layers(&mut nodes);
     let (layers, mut sheet, mut y) = (arrange(&mut nodes, columns), Sheet::default(), 0);
     let is_entered = |at: usize| nodes.iter().any(|node| node.edges.iter().any(|edge| edge.0 == at));
@@ -358,7 +367,7 @@ mod tests {
     #[test]
     fn a_hub_among_hundreds_of_blocks_stays_small() {
         let mut listing = Listing::new(str::to_string);
-        let edge = |to: String| Edge { to, probability: Some(Probability::of(1, 400)) };
+        let edge = |to: String| Edge { to: to.into(), probability: Some(Probability::of(1, 400)) };
         listing.open_block("hub", (0..400).map(|at| edge(format!("out{at}"))).collect());
         for at in 0..400 {
             listing.open_block(format!("in{at}"), vec![edge("hub".into())]);
@@ -366,7 +375,7 @@ mod tests {
             listing.push(RowKind::Label, at, None, "");
         }
         let marked = ["hub".to_string()];
-        let rows = draw(&listing, &neighbourhood(&listing, &marked), &marked, 60);
+        let rows = draw(&listing, &loop_labels(&listing), &neighbourhood(&listing, &marked), &marked, 60);
         let text: String = rows.iter().flatten().map(|cell| cell.0).collect();
         assert!(rows.len() < 30 && rows.iter().all(|row| row.len() <= 60), "{}", rows.len());
         assert!(text.contains("398 more") && text.contains("hub +398↓") && text.contains("<1%"), "{text}");

@@ -6,6 +6,7 @@ use compact_str::ToCompactString;
 
 use crate::engine::{Document, Ruling};
 use crate::model::{Candidate, Flip, Mark, Settings, Verdict, Walk};
+use crate::stages::history_of;
 use crate::text::{demangle, plural, printable};
 
 /// "Flips at probability=0.8001", marked where `release` has no way to set the knob.
@@ -80,7 +81,7 @@ pub fn explanation(document: &Document, ruling: &Ruling, candidate: &dyn Candida
     }
     lines.push(String::new());
     lines.extend(step_table(&walk, document));
-    lines.extend(walk.facts.iter().map(|fact| format!("  {fact}")));
+    lines.extend(walk.facts.iter().chain(&history_of(decision)).map(|fact| format!("  {fact}")));
     lines.iter().map(|line| format!("{}\n", printable(line))).collect()
 }
 

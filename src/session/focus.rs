@@ -1,14 +1,10 @@
 //! The current decision, explained.
 
-use std::sync::OnceLock;
-
-use rayon::prelude::*;
+use std::sync::Arc;
 
 use super::World;
 use crate::engine::Ruling;
-use crate::model::{
-    Candidate, DecisionId, Flip, Listing, NEWEST_RELEASE, OLDEST_RELEASE, Release, Scene, Verdict, Walk,
-};
+use crate::model::{DecisionId, Flip, Listing, Scene, Walk};
 use crate::text::Diagnostic;
 
 pub struct Focus {
@@ -19,10 +15,7 @@ pub struct Focus {
     pub forbidden_by: Option<String>,
     pub walk: Walk,
     pub scene: Scene,
-    world: World,
-    // Only some views want these, and they take a while in a long function.
-    rewritten: OnceLock<Option<Listing>>,
-    by_release: OnceLock<Vec<(Release, Option<Verdict>)>>,
+    pub(super) world: World,
 }
 
 impl World {
@@ -39,8 +32,6 @@ impl World {
             walk,
             scene: self.with_source(scene),
             world: self.clone(),
-            rewritten: OnceLock::new(),
-            by_release: OnceLock::new(),
         }))
     }
 
@@ -50,40 +41,25 @@ impl World {
         if branch.is_none_or(|line| self.document.quote(line).is_none()) {
             return scene;
         }
-        Scene { before: self.quoted(&scene.before).into(), ..scene }
-    }
-
-    fn quoted(&self, listing: &Listing) -> Listing {
-        listing.with_source(true, |line| self.document.quote(line))
+        let place = |line: u32| self.document.program().source_line(line);
+        let before = Arc::unwrap_or_clone(scene.before);
+        Scene { before: before.with_source(true, place, |place| Some(self.document.text_at(place))).into(), ..scene }
     }
 }
 
 impl Focus {
-    /// The function as the rewrite would leave it; None where that is not legal.
-    pub fn rewritten(&self) -> Option<&Listing> {
-        let World { document, settings, choices, .. } = &self.world;
-        let ask = || document.inspect(&self.id, settings, choices, |at| at.rewritten()).ok()??.1;
-        self.rewritten.get_or_init(ask).as_ref()
+    pub(super) fn is_of(&self, world: &World) -> bool {
+        self.world.decides_like(world) && self.world.choices == world.choices
     }
 
-    /// Its verdict in each release that has its pass; None where it is no candidate.
-    pub fn by_release(&self) -> &[(Release, Option<Verdict>)] {
-        let verdict = |release: Release| {
-            let World { document, settings, choices, .. } = self.world.under(&release.to_string()).ok()?;
-            let verdict = |ruling: &Ruling, _: &dyn Candidate| {
-                document.is_called(ruling, &self.id).then_some(ruling.decision.verdict)
-            };
-            document
-                .judge_once(&[self.ruling.function], &settings, &choices, verdict)
-                .ok()?
-                .into_iter()
-                .flatten()
-                .next()
-        };
-        self.by_release.get_or_init(|| {
-            let releases = (OLDEST_RELEASE..=NEWEST_RELEASE).into_par_iter();
-            let shipped = releases.filter(|&release| self.ruling.decision.pass.shipped_in(release).is_some());
-            shipped.map(|release| (release, verdict(release))).collect()
-        })
+    /// Whatever the settings and the choices.
+    pub fn is_about_the_same_as(&self, other: &Self) -> bool {
+        self.id == other.id && self.world.has_same_input(&other.world)
+    }
+
+    /// The function as the rewrite would leave it; None where that is not legal.
+    pub fn rewritten(&self) -> Option<Listing> {
+        let World { document, settings, choices, .. } = &self.world;
+        document.inspect(&self.id, settings, choices, |at| at.rewritten()).ok()??.1
     }
 }

@@ -5,7 +5,10 @@
 
 mod action;
 mod archive;
+mod choosing;
+mod comparison;
 mod compiled;
+mod docket;
 mod entries;
 mod fairness;
 mod focus;
@@ -29,6 +32,7 @@ mod world;
 mod write;
 
 pub use action::{Action, Expectation, View};
+pub use comparison::Comparison;
 pub use compiled::{Compiled, Complaint, Coverage, Fact, Known, Want};
 pub use entries::Entries;
 pub use fairness::{Rehearsal, Secret};
@@ -39,7 +43,7 @@ pub use question::{Answer, Asks, Marking, Question};
 pub use read::{Draft, declares_a_session, is_session, read_steps};
 pub use recording::Recording;
 pub use revision::{LineEdit, Revision, RevisionKey};
-pub use roster::{BRANCH_TAGS, Sort};
+pub use roster::{BRANCH_TAGS, Sort, has_tag};
 pub use script::Script;
 pub use stepper::Stepper;
 pub use timeline::Timeline;

@@ -110,7 +110,7 @@ impl LineEdit {
     }
 
     /// Where a line of the old text is in the new.
-    pub(super) fn moved(&self, line: u32) -> u32 {
+    pub fn moved(&self, line: u32) -> u32 {
         if self.line == 0 || line < self.line.saturating_add(self.count) {
             return line;
         }

@@ -1,15 +1,13 @@
-//! The list of a source file's branches: its order, what a filter lets through, and what a knob has flipped.
+//! The list of a source file's branches: its order, and what a filter lets through.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Stepper, World};
+use super::Stepper;
 use crate::compile::{Divergence, Landmark};
-use crate::engine::{Choices, Document, Ruling};
-use crate::model::{BranchId, Settings, Verdict};
+use crate::model::BranchId;
 
 pub const BRANCH_TAGS: [&str; 9] =
     ["jump", "select", "none", "unknown", "in-loop", "divergent", "uniform", "added", "flipped"];
@@ -38,70 +36,40 @@ impl Sort {
     }
 }
 
-pub struct Roster {
-    /// Positions in the atlas. A function's branches stand together, where its first would.
-    pub order: Vec<usize>,
-    /// Those that some pass would now treat otherwise than the real compile does.
-    pub flipped: BTreeSet<BranchId>,
-}
-
-/// Which pass rewrites which branch.
-pub(super) type Rewrites = BTreeSet<(BranchId, &'static str)>;
-
-fn rewrite_in(ruling: &Ruling) -> Option<(BranchId, &'static str)> {
-    let decision = &ruling.decision;
-    Some((decision.branch()?, decision.pass.name)).filter(|_| decision.verdict == Verdict::Rewrite)
-}
-
-/// None where the stages cannot be judged, which opening them reports.
-fn rewrites_under(document: &Document, settings: &Settings, world: &World) -> Option<Rewrites> {
-    let rulings = document.rulings(&document.all_functions(), settings, &Choices::default()).ok()?;
-    Some(rulings.iter().filter(|ruling| world.scope.shows(ruling)).filter_map(rewrite_in).collect())
-}
-
-impl Roster {
-    pub fn has_tag(&self, branch: &Landmark, tag: &str) -> bool {
-        match tag {
-            "in-loop" => branch.depth > 0,
-            "added" => branch.is_added(),
-            "flipped" => self.flipped.contains(&branch.id),
-            _ => branch.form.plain_word() == tag || branch.divergence.map(Divergence::word) == Some(tag),
-        }
+pub fn has_tag(branch: &Landmark, tag: &str, flipped: &BTreeSet<BranchId>) -> bool {
+    match tag {
+        "in-loop" => branch.depth > 0,
+        "added" => branch.is_added(),
+        "flipped" => flipped.contains(&branch.id),
+        _ => branch.form.plain_word() == tag || branch.divergence.map(Divergence::word) == Some(tag),
     }
 }
 
 impl Stepper {
-    pub fn roster(&self) -> &Roster {
-        self.trail.roster.get_or_init(|| Arc::new(self.new_roster()))
-    }
-
-    fn new_roster(&self) -> Roster {
+    /// The positions in the atlas of the open branch and of those that the filter lets through.
+    pub fn roster(&self, flipped: &BTreeSet<BranchId>) -> Vec<usize> {
         let branches = self.atlas().map_or(&[][..], |atlas| &atlas.branches);
-        let mut roster = Roster { order: Vec::new(), flipped: self.flipped_branches() };
         let is_listed = |&at: &usize| {
-            Some(at) == self.trail.branch || self.trail.filter.is_none_or(|tag| roster.has_tag(&branches[at], tag))
+            Some(at) == self.trail.branch || self.trail.filter.is_none_or(|tag| has_tag(&branches[at], tag, flipped))
         };
-        let mut order: Vec<_> = (0..branches.len()).filter(is_listed).collect();
-        match self.trail.sort {
-            Sort::Weight => order.sort_by_key(|&at| branches[at].rank()),
-            Sort::Line => {}
-            Sort::Form => order.sort_by_key(|&at| branches[at].form),
-            Sort::Heat => order.sort_by_key(|&at| Reverse(branches[at].runs())),
-        }
-        let mut firsts = FxHashMap::default();
-        for (place, &at) in order.iter().enumerate() {
-            firsts.entry(&branches[at].function).or_insert(place);
-        }
-        order.sort_by_cached_key(|&at| firsts[&branches[at].function]);
-        roster.order = order;
-        roster
+        let sorted = self.trail.sorted.get_or_init(|| sorted(branches, self.trail.sort).into());
+        sorted.iter().copied().filter(is_listed).collect()
     }
+}
 
-    fn flipped_branches(&self) -> BTreeSet<BranchId> {
-        let Some(real) = self.world.as_compiled().filter(|_| self.world.is_what_if()) else { return BTreeSet::new() };
-        let before = self.real_rewrites.get_or_init(|| rewrites_under(self.document(), &real, &self.world));
-        let Some(before) = before else { return BTreeSet::new() };
-        let now: Rewrites = self.entries.iter().filter_map(|entry| rewrite_in(&entry.ruling)).collect();
-        now.symmetric_difference(before).map(|&(branch, _)| branch).collect()
+/// A function's branches stand together, where its first would.
+fn sorted(branches: &[Landmark], sort: Sort) -> Vec<usize> {
+    let mut order: Vec<_> = (0..branches.len()).collect();
+    match sort {
+        Sort::Weight => order.sort_by_key(|&at| branches[at].rank()),
+        Sort::Line => {}
+        Sort::Form => order.sort_by_key(|&at| branches[at].form),
+        Sort::Heat => order.sort_by_key(|&at| Reverse(branches[at].runs())),
     }
+    let mut firsts = FxHashMap::default();
+    for (place, &at) in order.iter().enumerate() {
+        firsts.entry(&branches[at].function).or_insert(place);
+    }
+    order.sort_by_cached_key(|&at| firsts[&branches[at].function]);
+    order
 }

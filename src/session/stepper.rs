@@ -2,13 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::entries::{Entries, Piece};
+use super::docket::Docket;
+use super::entries::Entries;
 use super::listing::{ByCause, Listed};
-use super::roster::{BRANCH_TAGS, Rewrites};
+use super::roster::BRANCH_TAGS;
 use super::setup::assign;
 use super::trail::{Place, Trail};
 use super::{Action, Expectation, Focus, Known, Question, View, World};
-use crate::engine::{Choice, Choices, Document};
+use crate::engine::{Choice, Document, Ruling};
 use crate::model::{DecisionId, Verdict};
 use crate::passes::PASSES;
 use crate::text::{Diagnostic, Edit, Span, apply_edits, choose_word, nearest_word};
@@ -24,10 +25,9 @@ pub(super) struct Moment {
 #[derive(Clone)]
 pub struct Stepper {
     pub world: Arc<World>,
-    /// Every decision in scope, by function.
-    pub entries: Entries,
-    /// An index into `entries`; meaningless without a focus.
-    pub cursor: usize,
+    /// On source, the trail's docket stands in for these two.
+    pub(super) entries: Entries,
+    cursor: usize,
     pub focus: Option<Arc<Focus>>,
     /// How many steps of the focus's walk are taken.
     pub taken: usize,
@@ -41,8 +41,6 @@ pub struct Stepper {
     pub question: Option<Question>,
     /// Used only on source.
     pub trail: Trail,
-    /// Under the real compile's settings. Made anew for each document.
-    pub(super) real_rewrites: Arc<OnceLock<Option<Rewrites>>>,
     /// Emptied whenever it may have changed.
     listed: OnceLock<Arc<Listed>>,
     past: Vec<Moment>,
@@ -70,13 +68,20 @@ impl Stepper {
             is_note_new: false,
             question: None,
             trail: Trail { known, ..Trail::default() },
-            real_rewrites: Arc::default(),
             listed: OnceLock::new(),
             past: Vec::new(),
             future: Vec::new(),
         };
         stepper.world = stepper.with_latest_stages(stepper.world.clone())?;
-        stepper.entries = stepper.decide_afresh(&stepper.world)?;
+        stepper.world.scope.check(&stepper.world.document, &stepper.world.settings)?;
+        if stepper.revision().is_some() {
+            stepper.trail.docket = Some(Docket::new(stepper.world.clone()).into());
+        } else {
+            stepper.entries = stepper.decide_afresh(&stepper.world)?;
+        }
+        if let Some(fault) = stepper.fault() {
+            return Err(fault.clone());
+        }
         stepper.refocus(None)?;
         Ok(stepper)
     }
@@ -86,7 +91,7 @@ impl Stepper {
         match action {
             Action::Say(_) | Action::Chapter(_) => {}
             Action::Ask(question) => self.require_answer(question)?,
-            Action::Goto(id) if self.revision().is_some() => self.pin(self.require(id)?)?,
+            Action::Goto(id) if self.revision().is_some() => self.pin(self.require(id)?),
             Action::Goto(id) => self.look_at(self.require(id)?, 0)?,
             Action::Pick(spot) => self.pick(spot)?,
             Action::Stop(number) => self.halt_at(*number)?,
@@ -95,7 +100,7 @@ impl Stepper {
             Action::Rewrite(edit) => self.rewrite(edit)?,
             Action::Sort(sort) => {
                 self.trail.sort = *sort;
-                self.trail.roster.take();
+                self.trail.sorted.take();
             }
             Action::Step(count) => {
                 let steps = self.focused()?.walk.steps.len();
@@ -151,8 +156,26 @@ impl Stepper {
         &self.world.document
     }
 
+    /// Every decision in scope, by function. It takes long unless `is_decided`.
+    pub fn entries(&self) -> &Entries {
+        self.trail.docket.as_ref().map_or(&self.entries, |docket| &docket.decided().entries)
+    }
+
+    /// The open decision's index among the entries, or else one past their end.
+    pub fn cursor(&self) -> usize {
+        if self.revision().is_none() {
+            return self.cursor;
+        }
+        self.focus.as_ref().and_then(|focus| self.position(&focus.id)).unwrap_or(self.entries().len())
+    }
+
+    /// The open decision as the list has it, which is with its history.
+    pub fn listed_ruling(&self) -> Option<&Ruling> {
+        Some(&self.entries()[self.position(&self.focus.as_ref()?.id)?].ruling)
+    }
+
     pub fn id(&self, entry: usize) -> DecisionId {
-        self.document().id(&self.entries[entry].ruling)
+        self.document().id(&self.entries()[entry].ruling)
     }
 
     pub fn total(&self) -> i64 {
@@ -169,7 +192,7 @@ impl Stepper {
     }
 
     fn list(&self) -> &Listed {
-        self.listed.get_or_init(|| Listed::new(&self.entries, &self.filter, self.cursor).into())
+        self.listed.get_or_init(|| Listed::new(self.entries(), &self.filter, self.cursor()).into())
     }
 
     /// The entries that the filter lets through, and the current one, in the input's order.
@@ -178,7 +201,7 @@ impl Stepper {
     }
 
     pub fn listed_by_cause(&self) -> &ByCause {
-        self.list().by_cause(&self.entries)
+        self.list().by_cause(self.entries())
     }
 
     /// `listed`, in the order in which the view shows them.
@@ -188,23 +211,28 @@ impl Stepper {
 
     /// The current decision's place in `order`.
     pub fn place(&self) -> Option<usize> {
-        self.order().iter().position(|&entry| entry == self.cursor)
+        let cursor = self.cursor();
+        self.order().iter().position(|&entry| entry == cursor)
     }
 
     pub(super) fn focused(&self) -> Result<Arc<Focus>, Diagnostic> {
         let cause =
             if self.revision().is_some() { "no cost model is open here" } else { "this input has no decisions" };
-        self.focus.clone().ok_or_else(|| Diagnostic::plain(cause))
+        self.focus.clone().ok_or_else(|| self.fault().cloned().unwrap_or_else(|| Diagnostic::plain(cause)))
     }
 
     pub(super) fn position(&self, id: &DecisionId) -> Option<usize> {
-        let (first, candidates) = self.entries.of(self.document().function_of(id)?);
+        let function = self.document().function_of(id)?;
+        let (first, candidates) = self.entries().of(function);
         Some(first + candidates.iter().position(|entry| self.document().is_called(&entry.ruling, id))?)
     }
 
-    fn require(&self, id: &DecisionId) -> Result<usize, Diagnostic> {
+    pub(super) fn require(&self, id: &DecisionId) -> Result<usize, Diagnostic> {
+        if let Some(fault) = self.fault() {
+            return Err(fault.clone());
+        }
         self.position(id).ok_or_else(|| {
-            let ids: Vec<_> = (0..self.entries.len()).map(|at| self.id(at)).collect();
+            let ids: Vec<_> = (0..self.entries().len()).map(|at| self.id(at)).collect();
             let nearest = nearest_word(id, ids.iter().map(|id| &**id)).map(|id| format!("; the nearest is `{id}`"));
             Diagnostic::plain(format!("there is no decision `{id}`{}", nearest.unwrap_or_default()))
         })
@@ -212,20 +240,25 @@ impl Stepper {
 
     pub(super) fn look_at(&mut self, entry: usize, taken: usize) -> Result<(), Diagnostic> {
         let focus = if entry < self.entries.len() { self.world.explain(&self.id(entry))? } else { None };
-        self.taken = taken.min(focus.as_ref().map_or(0, |focus| focus.walk.steps.len()));
         self.cursor = entry;
-        self.focus = focus.map(Arc::new);
-        if self.filter != "all" {
-            self.listed.take();
-        }
+        self.open(focus.map(Arc::new), taken);
         Ok(())
     }
 
+    pub(super) fn open(&mut self, focus: Option<Arc<Focus>>, taken: usize) {
+        self.taken = taken.min(focus.as_ref().map_or(0, |focus| focus.walk.steps.len()));
+        self.focus = focus;
+        if self.filter != "all" {
+            self.listed.take();
+        }
+    }
+
     /// For when the entries have changed: looks at `wanted` if it is still there, or else at what has taken its place.
-    fn refocus(&mut self, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
+    pub(super) fn refocus(&mut self, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
         self.listed.take();
         if self.revision().is_some() {
-            return self.locate(self.taken);
+            self.locate(self.taken);
+            return Ok(());
         }
         let found = wanted.and_then(|id| self.position(id));
         let stays = found.is_some() && wanted == self.focus.as_ref().map(|focus| &focus.id);
@@ -236,15 +269,16 @@ impl Stepper {
     /// Decides the whole file again.
     pub(super) fn enter(&mut self, world: Arc<World>, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
         let world = self.with_latest_stages(world)?;
-        if Arc::ptr_eq(&world.document, &self.world.document) && world.scope == self.world.scope {
-            world.scope.check(&world.document, &world.settings)?;
+        world.scope.check(&world.document, &world.settings)?;
+        if let Some(docket) = &mut self.trail.docket {
+            *docket = docket.followed_by(world.clone()).into();
+        } else if Arc::ptr_eq(&world.document, &self.world.document) && world.scope == self.world.scope {
             if let Err(error) = self.entries.renew(|function, before| world.entries(function, before)) {
                 self.entries.renew(|function, _| self.world.entries(function, &[]))?;
                 return Err(error);
             }
         } else {
             self.entries = self.decide_afresh(&world)?;
-            self.real_rewrites = Arc::default();
         }
         self.world = world;
         self.refocus(wanted)
@@ -252,14 +286,10 @@ impl Stepper {
 
     /// The entries of another text, held against those of the functions that have the same keys here.
     fn decide_afresh(&self, world: &World) -> Result<Entries, Diagnostic> {
-        world.scope.check(&world.document, &world.settings)?;
-        let document = &*world.document;
-        let piece = |function: usize| {
-            let earlier = self.document().function_called(document.function_key(function));
-            let before = earlier.map_or(&[][..], |was| self.entries.of(was).1);
-            Ok(vec![Piece::new(function, world.entries(function, before)?)])
-        };
-        document.for_each_function(&world.scope.functions(document)?, piece).map(Entries::new)
+        world.all_entries(|key| {
+            let earlier = self.document().function_called(key);
+            Ok(earlier.map_or(&[][..], |was| self.entries.of(was).1).into())
+        })
     }
 
     pub(super) fn moment(&self) -> Moment {
@@ -272,7 +302,7 @@ impl Stepper {
         self.future.clear();
     }
 
-    fn change(&mut self, world: World) -> Result<(), Diagnostic> {
+    pub(super) fn change(&mut self, world: World) -> Result<(), Diagnostic> {
         let before = self.moment();
         self.enter(world.into(), before.decision.as_ref())?;
         self.remember(before);
@@ -305,34 +335,6 @@ impl Stepper {
         self.change(world)
     }
 
-    fn choose(&mut self, choice: Choice, id: Option<&DecisionId>) -> Result<(), Diagnostic> {
-        let mut world = World::clone(&self.world);
-        if id.is_some_and(|id| &**id == "all") && choice != Choice::Force {
-            world.choices = Choices { veto_the_rest: choice == Choice::Veto, ..Choices::default() };
-            return self.change(world);
-        }
-        let entry = id.map_or_else(|| self.focused().map(|_| self.cursor), |id| self.require(id))?;
-        let (id, ruling) = (self.id(entry), &self.entries[entry].ruling);
-        if choice == Choice::Force && ruling.decision.legal != Some(true) {
-            let cause = world.explain(&id)?.and_then(|focus| focus.forbidden_by);
-            let cause = cause.unwrap_or_else(|| "it is not known to be legal".into());
-            return Err(Diagnostic::plain(format!("cannot force this rewrite: {cause}")));
-        }
-        world.choices.by_id.insert_mut(id, choice);
-        // A choice reaches no further than its own function.
-        let (function, before) = (ruling.function, self.moment());
-        let stale = self.entries.of(function).1;
-        let mut fresh = world.entries(function, stale)?;
-        for (new, old) in fresh.iter_mut().zip(stale) {
-            new.flipped |= old.flipped && new.ruling.decision == old.ruling.decision;
-        }
-        self.entries.replace(function, fresh);
-        self.world = world.into();
-        self.refocus(before.decision.as_ref())?;
-        self.remember(before);
-        Ok(())
-    }
-
     fn edit(&mut self, function: &str, text: &str) -> Result<(), Diagnostic> {
         let document = self.document();
         let found = document.function_called(function);
@@ -360,7 +362,6 @@ impl Stepper {
         self.filter = if for_decisions.contains(&word) { word } else { "all" }.into();
         self.trail.filter = for_branches.contains(&word).then_some(word);
         self.listed.take();
-        self.trail.roster.take();
         Ok(())
     }
 

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::roster::{Roster, Sort};
-use super::{Action, Compiled, Fact, Known, LineEdit, Revision, RevisionKey, Stepper, View, Want, World};
+use super::docket::Docket;
+use super::roster::Sort;
+use super::{Action, Compiled, Fact, Focus, Known, LineEdit, Revision, RevisionKey, Stepper, View, Want, World};
 use crate::compile::remedy::{Advice, Remedy};
 use crate::compile::{Atlas, Landmark, Spot, knobs_among};
 use crate::engine::{Document, Scope, set_knobs};
-use crate::model::{DecisionId, Settings};
+use crate::model::{BranchId, DecisionId, Settings};
 use crate::render::told::{Told, ToldStop};
 use crate::stages::Capture;
 use crate::syntax::source::SourceFile;
@@ -27,8 +28,9 @@ pub struct Trail {
     pub sort: Sort,
     /// The one kind of branch that is listed. None lists them all.
     pub filter: Option<&'static str>,
-    /// Emptied whenever it may have changed.
-    pub(super) roster: OnceLock<Arc<Roster>>,
+    /// The atlas's positions in the order of `sort`. Emptied whenever it may have changed.
+    pub(super) sorted: OnceLock<Arc<[usize]>>,
+    pub(super) docket: Option<Arc<Docket>>,
 }
 
 pub struct FileChanges {
@@ -165,6 +167,22 @@ impl Stepper {
         self.advice()?.remedies.get(self.trail.remedy?)
     }
 
+    /// Whether `entries`, `flipped_branches` and `fault` answer at once.
+    pub fn is_decided(&self) -> bool {
+        self.trail.docket.as_ref().is_none_or(|docket| docket.is_decided())
+    }
+
+    /// Those that some pass would now treat otherwise than the real compile does.
+    pub fn flipped_branches(&self) -> &BTreeSet<BranchId> {
+        static NONE: BTreeSet<BranchId> = BTreeSet::new();
+        self.trail.docket.as_ref().map_or(&NONE, |docket| &docket.decided().flipped_branches)
+    }
+
+    /// Why the stages of a source file cannot be judged. Other inputs refuse the action that would lead there.
+    pub fn fault(&self) -> Option<&Diagnostic> {
+        self.trail.docket.as_ref()?.fault()
+    }
+
     /// The most pressing thing that is not known yet.
     pub fn want(&self) -> Option<Want> {
         let compiled = self.compiled();
@@ -198,7 +216,12 @@ impl Stepper {
             return Ok(());
         }
         let world = self.with_latest_stages(self.world.clone())?;
-        if Arc::ptr_eq(&world, &self.world) { self.locate(self.taken) } else { self.enter(world, None) }
+        if !Arc::ptr_eq(&world, &self.world) {
+            world.scope.check(&world.document, &world.settings)?;
+            self.trail.docket = self.trail.docket.as_ref().map(|docket| docket.with_stages_of(world.clone()).into());
+            self.world = world;
+        }
+        self.refocus(None)
     }
 
     /// An edit of a stage, which only a session of format 1 can hold, keeps its own.
@@ -215,8 +238,8 @@ impl Stepper {
     }
 
     /// Finds the branch and the decision that the place stands for, as far as they are known.
-    pub(super) fn locate(&mut self, taken: usize) -> Result<(), Diagnostic> {
-        self.trail.roster.take();
+    pub(super) fn locate(&mut self, taken: usize) {
+        self.trail.sorted.take();
         let first = |atlas: &Atlas| (0..atlas.branches.len()).min_by_key(|&at| atlas.branches[at].rank());
         self.trail.branch = self.atlas().and_then(|atlas| match self.spot() {
             Some(spot) => atlas.find(spot, self.main_path()),
@@ -226,13 +249,25 @@ impl Stepper {
             Halt::Decision(id) => Some(id),
             _ => self.stop().and_then(|(_, stop)| stop.decision.as_ref()),
         };
-        let entry = wanted.and_then(|id| self.position(id).or_else(|| self.heir_of(id)));
-        self.look_at(entry.unwrap_or(self.entries.len()), taken)
+        let focus = wanted.and_then(|id| self.focus_for(id));
+        self.open(focus, taken);
+    }
+
+    /// A decision stays open for as long as its own stage meets it, so a knob's turn need ask no other stage.
+    fn focus_for(&self, id: &DecisionId) -> Option<Arc<Focus>> {
+        if let Some(focus) = self.focus.as_ref().filter(|focus| focus.id == *id && focus.is_of(&self.world)) {
+            return Some(focus.clone());
+        }
+        // A stage that cannot be judged is the docket's `fault`.
+        let explain = |id: &DecisionId| self.world.explain(id).ok()?;
+        let own = explain(id).filter(|focus| self.world.scope.shows(&focus.ruling));
+        own.or_else(|| explain(&self.id(self.heir_of(id)?))).map(Arc::new)
     }
 
     /// A knob can move a decision to another run of its pass, which gives it another id.
     fn heir_of(&self, id: &DecisionId) -> Option<usize> {
-        let (first, entries) = self.entries.of(self.document().function_of(id)?);
+        let function = self.document().function_of(id)?;
+        let (first, entries) = self.entries().of(function);
         let branch = self.landmark()?.id;
         let mut decisions = entries.iter().map(|entry| &entry.ruling.decision);
         let pass = id.split(':').next()?;
@@ -256,23 +291,24 @@ impl Stepper {
             return Err(Diagnostic::plain(format!("line {} of {path} has no branch{nearest}", spot.line)));
         }
         self.trail.place = Place { spot: Some(spot.clone()), halt: Halt::Deciding };
-        self.locate(0)
+        self.locate(0);
+        Ok(())
     }
 
     fn pick_by_line(&mut self, spot: &Spot) -> Result<(), Diagnostic> {
-        let found = self.entries.iter().position(|entry| entry.ruling.decision.line == spot.line);
+        let found = self.entries().iter().position(|entry| entry.ruling.decision.line == spot.line);
         self.look_at(found.ok_or_else(|| Diagnostic::plain(format!("line {} has no decision", spot.line)))?, 0)
     }
 
     /// Opens a decision, with the branch that it is about.
-    pub(super) fn pin(&mut self, entry: usize) -> Result<(), Diagnostic> {
-        let decision = &self.entries[entry].ruling.decision;
+    pub(super) fn pin(&mut self, entry: usize) {
+        let decision = &self.entries()[entry].ruling.decision;
         let main = self.main_path();
         let of_branch = |atlas: &Atlas| Some(atlas.spot_of(atlas.position(decision.branch()?)?, main));
         let path = Some(self.document().path_of(decision)).filter(|path| *path != main).map(String::from);
         let spot = self.atlas().and_then(of_branch).unwrap_or(Spot { path, line: decision.line, ..Spot::default() });
         self.trail.place = Place { spot: Some(spot), halt: Halt::Decision(self.id(entry)) };
-        self.locate(0)
+        self.locate(0);
     }
 
     /// `number` counts from 1.
@@ -283,7 +319,8 @@ impl Stepper {
             return Err(Diagnostic::plain(format!("this story has {}, and no stop {number}", plural(stops, "stop"))));
         }
         self.trail.place.halt = Halt::Stop(number - 1);
-        self.locate(0)
+        self.locate(0);
+        Ok(())
     }
 
     /// `number` counts from 1.

@@ -87,7 +87,7 @@ fn note_visit(stepper: &Stepper, visits: &mut BTreeMap<RevisionKey, Visits>) {
     visits.branches.extend(stepper.landmark().map(|branch| branch.id));
     visits.paths.extend(stepper.landmark().map(|branch| branch.location.path.clone()));
     let shows_all = matches!(stepper.view, View::Overview | View::Sweep);
-    let chosen = stepper.entries.iter().map(|entry| &entry.ruling).filter(|it| shows_all || it.choice.is_some());
+    let chosen = stepper.entries().iter().map(|entry| &entry.ruling).filter(|it| shows_all || it.choice.is_some());
     let rulings = chosen.chain(stepper.focus.as_ref().map(|focus| &focus.ruling));
     visits.stages.extend(rulings.map(|ruling| ruling.decision.stage.index()));
 }

@@ -46,7 +46,7 @@ impl Stepper {
     }
 
     fn places(&self) -> Places {
-        (0..self.entries.len()).map(|entry| (self.id(entry), entry)).collect()
+        (0..self.entries().len()).map(|entry| (self.id(entry), entry)).collect()
     }
 }
 

@@ -1,8 +1,10 @@
 //! The code, the settings and the choices at one moment of a session.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Revision;
+use super::entries::{Entries, Piece};
 use super::listing::{Entry, mark_flips};
 use super::setup::assign;
 use crate::engine::{Choices, Document, Ruling, Scope, sweep};
@@ -59,6 +61,19 @@ impl World {
         Ok(entries)
     }
 
+    /// The decisions of every function in scope. `before` gives those that the function with a key had.
+    pub(super) fn all_entries<'b>(
+        &self,
+        before: impl Fn(&str) -> Result<Cow<'b, [Entry]>, Diagnostic> + Sync,
+    ) -> Result<Entries, Diagnostic> {
+        let document = &*self.document;
+        let piece = |function: usize| {
+            let before = before(document.function_key(function))?;
+            Ok(vec![Piece::new(function, self.entries(function, &before)?)])
+        };
+        document.for_each_function(&self.scope.functions(document)?, piece).map(Entries::new)
+    }
+
     /// The same, under another release or model.
     pub fn under(&self, other: &str) -> Result<Self, Diagnostic> {
         let mut world = self.clone();
@@ -67,14 +82,15 @@ impl World {
         Ok(world)
     }
 
-    /// How many rewrites are made in `functions` at each of these values of a knob.
-    pub fn rewrites_at(&self, functions: &[usize], knob: &str, values: &[Value]) -> Result<Vec<usize>, Diagnostic> {
+    /// How many rewrites are made in scope at each of these values of a knob.
+    pub fn rewrites_at(&self, knob: &str, values: &[Value]) -> Result<Vec<usize>, Diagnostic> {
         let at = |value: &Value| {
             let mut settings = self.settings.clone();
             settings.knobs.insert(knob.into(), *value);
             settings
         };
-        let rows = sweep(&self.document, functions, &self.scope, &values.iter().map(at).collect::<Vec<_>>())?;
+        let functions = self.scope.functions(&self.document)?;
+        let rows = sweep(&self.document, &functions, &self.scope, &values.iter().map(at).collect::<Vec<_>>())?;
         Ok(rows.into_iter().map(|(rewrites, _)| rewrites).collect())
     }
 

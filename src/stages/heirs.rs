@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Stage;
-use crate::model::{BranchId, Decision, Form, Location, Verdict};
+use crate::model::{BranchId, Decision, Form, Hearing, Location, Verdict};
 
 /// A stage's decision, when every verdict is followed.
 pub struct Met {
@@ -12,8 +12,8 @@ pub struct Met {
     /// As its stage gave it.
     pub in_stage: Decision,
     pub is_listed: bool,
-    /// Each run of SimplifyCFG that has judged it, and what that said.
-    history: Vec<(usize, String)>,
+    /// What each run of SimplifyCFG has said about its branch.
+    pub history: Vec<Hearing>,
 }
 
 /// What tells that two decisions are about the same branch.
@@ -35,16 +35,25 @@ impl Met {
             None => Subject::Place(origin.and_then(|origin| origin.location.clone())),
         }
     }
+}
 
-    pub fn history(&self) -> Vec<String> {
-        let mut history = self.history.clone();
-        history.sort();
-        let sentence = |alike: &[(usize, String)]| match alike {
-            [(first, words), .., (last, _)] if first != last => format!("SimplifyCFG runs {first} to {last}: {words}."),
-            _ => format!("SimplifyCFG run {}: {}.", alike[0].0, alike[0].1),
-        };
-        history.chunk_by(|one, other| one.1 == other.1).map(sentence).collect()
-    }
+/// A sentence for each stretch of runs that said the same about a decision's branch.
+pub fn history_of(decision: &Decision) -> Vec<String> {
+    let in_words = |&Hearing { run, pass, verdict, cause }: &Hearing| {
+        (run, format!("{} [{}], by {}", verdict.word(), cause.word, pass.name))
+    };
+    let mut history: Vec<_> = decision.origin.iter().flat_map(|origin| &origin.history).map(in_words).collect();
+    history.sort();
+    let sentence = |alike: &[(usize, String)]| match alike {
+        [(first, words), .., (last, _)] if first != last => format!("SimplifyCFG runs {first} to {last}: {words}."),
+        _ => format!("SimplifyCFG run {}: {}.", alike[0].0, alike[0].1),
+    };
+    history.chunk_by(|one, other| one.1 == other.1).map(sentence).collect()
+}
+
+/// With no line, nothing tells a branch of the IR from others, and the user cannot find it.
+pub fn is_nameless(decision: &Decision, stages: &[Stage]) -> bool {
+    decision.line == 0 && !stages[decision.stage.index()].section.runs.is_empty()
 }
 
 /// Unlists each refusal that a later decision takes over, and hands its history on.
@@ -59,12 +68,11 @@ pub fn hand_down(all: &mut [Met], stages: &[Stage]) {
         if runs.is_empty() {
             continue;
         }
-        let words = format!("{} [{}], by {}", decision.verdict.word(), decision.cause.word, decision.pass.name);
+        let &Decision { pass, verdict, cause, .. } = decision;
         let heir = heir_of(at, all, &by_subject[&all[at].subject()], stages);
         let mut history = std::mem::take(&mut all[at].history);
-        history.extend(runs.iter().map(|&run| (run, words.clone())));
-        // With no line, nothing tells its branch from others, and the user cannot find it.
-        all[at].is_listed = heir.is_none() && all[at].decision.line > 0;
+        history.extend(runs.iter().map(|&run| Hearing { run, pass, verdict, cause }));
+        all[at].is_listed = heir.is_none() && !is_nameless(&all[at].decision, stages);
         all[heir.unwrap_or(at)].history.extend(history);
     }
 }

@@ -10,6 +10,7 @@ mod machine;
 mod pipeline;
 mod pricing;
 mod recent;
+mod relay;
 mod runs;
 mod sourced;
 mod stage;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 
 pub use batches::{Batch, part_for};
 pub use capture::{Capture, CapturedBranch, CapturedCopy, Costs, Section, StageText};
+pub use heirs::history_of;
 pub use machine::{Point, cut_machine_code, functions_that_unwind};
 pub use pricing::Pricing;
 pub use runs::{INLINER_IS_DONE, RunOptions, Runs, run_dump_options};

@@ -1,6 +1,5 @@
 //! Every stage's decisions, in the compiler's order, and in terms of the user's source.
 
-use std::cell::RefCell;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
@@ -10,13 +9,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::capture::Placed;
-use super::heirs::{Met, hand_down};
 use super::recent::Recent;
-use super::sourced::Sourced;
 use super::{Capture, CapturedBranch, Stage, is_twin, without_twin};
 use crate::model::{
-    BranchId, Candidate, Decision, FIRST_TAG, Form, Function, Location, Observer, Origin, Outcome, Pass, Places,
-    Program, RealPass, Release, Settings, StageId, Target, Verdict,
+    BranchId, Decision, FIRST_TAG, Form, Function, Hearing, Location, Observer, Origin, Outcome, Pass, Places, Program,
+    RealPass, Release, Settings, StageId, Target,
 };
 use crate::passes::PASSES;
 use crate::text::{Diagnostic, Edit, Source, Span};
@@ -29,26 +26,9 @@ pub struct Pipeline {
     branches: FxHashMap<BranchId, usize>,
     pub stages: Vec<Stage>,
     functions: Vec<Function>,
-    recent: Recent,
+    pub recent: Recent,
     /// For each function: its stages in order, each with its index there.
     pub appearances: Vec<Vec<(StageId, usize)>>,
-}
-
-/// An observer made of two closures: `consider` and `forces`.
-struct Relay<'r, F>(F, &'r dyn Fn(&Decision) -> bool);
-
-impl<F: FnMut(Decision, &dyn Candidate) -> bool> Observer for Relay<'_, F> {
-    fn consider(&mut self, decision: Decision, candidate: &dyn Candidate) -> bool {
-        self.0(decision, candidate)
-    }
-
-    fn forces(&self, decision: &Decision) -> bool {
-        self.1(decision)
-    }
-
-    fn wants_edits(&self) -> bool {
-        false
-    }
 }
 
 impl Pipeline {
@@ -131,8 +111,8 @@ impl Pipeline {
         Some((branch, location))
     }
 
-    pub fn shown_location(&self, stage: &Stage, line: u32) -> Option<Location> {
-        self.identify(stage, line).map(|(_, location)| location)
+    pub fn shown_location<'s>(&self, stage: &'s Stage, line: u32) -> Option<&'s Location> {
+        stage.shown_location(line, || self.identify(stage, line).map(|(_, location)| location))
     }
 
     pub fn quote(&self, location: &Location) -> Option<&str> {
@@ -142,18 +122,25 @@ impl Pipeline {
         self.capture.quotes.get(&location.path)?.get(&location.line).map(String::as_str)
     }
 
-    fn translate(&self, function: usize, id: StageId, in_stage: &Decision) -> Decision {
-        let stage = &self.stages[id.index()];
+    /// With the site that its id has in the whole compile, but no place in the source yet.
+    pub fn renamed(&self, id: StageId, in_stage: &Decision) -> Decision {
         let mut decision = Decision { stage: id, line: 0, ..in_stage.clone() };
-        if let Some(run) = stage.section.runs.last() {
+        if let Some(run) = self.stages[id.index()].section.runs.last() {
             decision.site = format_compact!("{}@{run}", in_stage.site);
         }
+        decision
+    }
+
+    pub fn translate(&self, function: usize, id: StageId, in_stage: &Decision, history: Vec<Hearing>) -> Decision {
+        let stage = &self.stages[id.index()];
+        let mut decision = self.renamed(id, in_stage);
         let mut origin = Origin {
             location: None,
             branch: None,
             outcome: None,
             stage_site: in_stage.site.clone(),
             stage_line: in_stage.line,
+            history,
         };
         if let Some((branch, location)) = stage.lines_to_ask(in_stage.line).find_map(|line| self.identify(stage, line))
         {
@@ -202,33 +189,6 @@ impl Pipeline {
         let outcomes = rows.map(|(_, _, form, pass)| Outcome { form: Form::named(form), changed_by: pass.clone() });
         Some(outcomes.min_by_key(|outcome| outcome.form).unwrap_or(Outcome { form: Form::None, changed_by: None }))
     }
-
-    /// What every stage says when each verdict is followed.
-    pub fn meet_all(&self, function: usize, settings: &Settings) -> Result<Arc<[Met]>, Diagnostic> {
-        if let Some(all) = self.recent.find(function, settings) {
-            return Ok(all);
-        }
-        let meet = |&(id, index): &(StageId, usize)| {
-            let stage = &self.stages[id.index()];
-            let mut met = Vec::new();
-            let note = |in_stage: Decision, _: &dyn Candidate| {
-                let performs = in_stage.verdict == Verdict::Rewrite;
-                met.push(Met::new(self.translate(function, id, &in_stage), in_stage));
-                performs
-            };
-            stage.program.run(index, &stage.settings(settings), &mut Relay(note, &|_| false))?;
-            Ok(met)
-        };
-        let by_stage = self.appearances[function].par_iter().map(meet).collect::<Result<Vec<_>, Diagnostic>>()?;
-        let mut all: Vec<_> = by_stage.into_iter().flatten().collect();
-        hand_down(&mut all, &self.stages);
-        Ok(self.recent.keep(function, settings, all))
-    }
-
-    fn is_as_compiled(&self, settings: &Settings) -> bool {
-        let is_preset = |(name, value): (&String, _)| self.capture.knobs.contains(&format!("{name}={value}"));
-        settings.release == self.capture.llvm && settings.models.is_empty() && settings.knobs.iter().all(is_preset)
-    }
 }
 
 impl Program for Pipeline {
@@ -252,41 +212,9 @@ impl Program for Pipeline {
     }
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
-        let all = self.meet_all(function, settings)?;
-        let mut by_site = FxHashMap::default();
-        for met in all.iter() {
-            by_site.entry((met.decision.stage, met.in_stage.pass.name, &met.in_stage.site)).or_insert(met);
-        }
-        let observer = RefCell::new(observer);
-        let is_as_compiled = self.is_as_compiled(settings);
-        for &(id, index) in &self.appearances[function] {
-            if !all.iter().any(|met| met.decision.stage == id && met.is_listed) {
-                continue;
-            }
-            let stage = &self.stages[id.index()];
-            if observer.borrow().sought().is_some_and(|sought| !stage.may_hold(sought)) {
-                continue;
-            }
-            let relay = |in_stage: Decision, inner: &dyn Candidate| {
-                let met = by_site.get(&(id, in_stage.pass.name, &in_stage.site)).copied();
-                if met.is_some_and(|met| !met.is_listed) {
-                    return in_stage.verdict == Verdict::Rewrite;
-                }
-                let decision = self.translate(function, id, &in_stage);
-                let origin = decision.origin.clone();
-                let outcome = decision.outcome().filter(|_| is_as_compiled);
-                let candidate = Sourced {
-                    inner,
-                    pipeline: self,
-                    stage,
-                    path: origin.as_ref().and_then(|origin| origin.location.as_ref()).map(|at| at.path.as_str()),
-                    history: &met.map(Met::history).unwrap_or_default(),
-                    headline: outcome.and_then(|outcome| outcome.headline(&decision)),
-                };
-                observer.borrow_mut().consider(decision, &candidate)
-            };
-            let forces = |in_stage: &Decision| observer.borrow().forces(&self.translate(function, id, in_stage));
-            stage.program.run(index, &stage.settings(settings), &mut Relay(relay, &forces))?;
+        match observer.sought().cloned() {
+            Some(sought) => self.run_own_stage(function, &sought, settings, observer)?,
+            None => self.run_all(function, settings, observer)?,
         }
         Ok(Vec::new())
     }

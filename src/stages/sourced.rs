@@ -1,5 +1,7 @@
 //! A stage's candidate, in terms of the user's source.
 
+use std::sync::Arc;
+
 use super::Stage;
 use super::pipeline::Pipeline;
 use crate::model::{Candidate, Flip, Listing, Location, Scene, Walk};
@@ -11,13 +13,12 @@ pub struct Sourced<'s> {
     pub stage: &'s Stage,
     /// The file of the decision, which bare line numbers refer to.
     pub path: Option<&'s str>,
-    pub history: &'s [String],
     /// What became of it later, where that is not what the verdict says.
     pub headline: Option<String>,
 }
 
 impl Sourced<'_> {
-    fn location(&self, line: u32) -> Option<Location> {
+    fn location(&self, line: u32) -> Option<&Location> {
         self.pipeline.shown_location(self.stage, line)
     }
 
@@ -31,7 +32,7 @@ impl Sourced<'_> {
         let mut reworded = parts.next().unwrap_or("").to_string();
         for part in parts {
             match leading_number(part).and_then(|line| self.location(line)) {
-                Some(place) if self.line_in_file(&place).is_some() => reworded += &format!(" at line {}", place.line),
+                Some(place) if self.line_in_file(place).is_some() => reworded += &format!(" at line {}", place.line),
                 Some(place) => reworded += &format!(" at {}:{}", place.path, place.line),
                 None => {}
             }
@@ -40,15 +41,14 @@ impl Sourced<'_> {
         reworded
     }
 
-    fn with_source(&self, listing: &Listing) -> Listing {
-        let quote = |line: u32| {
-            // An input that is itself a stage may name a source of its own, as Triton's IR names its Python.
-            let is_input = self.stage.section.is_source;
-            let place = if is_input { self.stage.program.source_line(line)? } else { self.location(line)? };
-            let text = self.pipeline.quote(&place).filter(|_| !is_input || Some(&*place.path) != self.path)?;
-            Some((place, text))
-        };
-        listing.with_source(false, quote)
+    fn with_source(&self, listing: Listing) -> Listing {
+        let quote = |place: &Location| self.pipeline.quote(place);
+        if !self.stage.section.is_source {
+            return listing.with_source(false, |line| self.location(line), quote);
+        }
+        // An input that is itself a stage may name a source of its own, as Triton's IR names its Python.
+        let place = |line: u32| self.stage.program.source_line(line).filter(|place| Some(&*place.path) != self.path);
+        listing.with_source(false, place, quote)
     }
 }
 
@@ -68,20 +68,19 @@ impl Candidate for Sourced<'_> {
     fn walk(&self, beyond: usize) -> Walk {
         let mut walk = self.inner.walk(beyond);
         for step in &mut walk.steps {
-            step.line = self.location(step.line).and_then(|location| self.line_in_file(&location)).unwrap_or(0);
+            step.line = self.location(step.line).and_then(|location| self.line_in_file(location)).unwrap_or(0);
             step.note = self.reworded(&step.note);
         }
-        let facts = walk.facts.iter().map(|fact| self.reworded(fact));
-        walk.facts = facts.chain(self.history.iter().cloned()).collect();
+        walk.facts = walk.facts.iter().map(|fact| self.reworded(fact)).collect();
         walk
     }
 
     fn scene(&self) -> Scene {
         let scene = self.inner.scene();
-        Scene { before: self.with_source(&scene.before).into(), ..scene }
+        Scene { before: self.with_source(Arc::unwrap_or_clone(scene.before)).into(), ..scene }
     }
 
     fn rewritten(&self) -> Option<Listing> {
-        self.inner.rewritten().map(|after| self.with_source(&after))
+        self.inner.rewritten().map(|after| self.with_source(after))
     }
 }

@@ -1,7 +1,7 @@
 //! One stage of a compile: some code, and the options with which its pass runs.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Section;
 use crate::model::{DecisionId, Location, Measurements, Program, Settings};
@@ -15,12 +15,14 @@ pub struct Stage {
     pub section: Section,
     pub program: Box<dyn Program>,
     measured: Option<Arc<Measurements>>,
+    /// By line. Each turn of a knob lists the open function again, with every instruction's place in the source.
+    shown: OnceLock<Vec<OnceLock<Option<Box<Location>>>>>,
 }
 
 impl Stage {
     pub fn open(section: Section, source: Source) -> Result<Self, Diagnostic> {
         let program = passes::open(source.into(), section.pass.as_deref())?;
-        Ok(Self { measured: section.measured().map(Arc::new), section, program })
+        Ok(Self { measured: section.measured().map(Arc::new), section, program, shown: OnceLock::new() })
     }
 
     /// The user's settings over this run's own options.
@@ -31,7 +33,9 @@ impl Stage {
     /// False where the id's pass or its run shows that it is another stage's.
     pub fn may_hold(&self, id: &DecisionId) -> bool {
         let has_its_pass = self.program.passes().iter().any(|pass| id.starts_with(pass.name));
-        has_its_pass && self.section.runs.last().is_none_or(|run| id.contains(&format!("@{run}")))
+        // What follows the run is the count of a site that has been rewritten before.
+        let own_run = id.rsplit_once('@').and_then(|(_, rest)| rest.split('+').next()?.parse().ok());
+        has_its_pass && self.section.runs.last().is_none_or(|&run| own_run == Some(run))
     }
 
     /// The location that a line of this stage carries. `main` is the user's file.
@@ -40,6 +44,12 @@ impl Stage {
             return Some(Location { path: main.into(), line, column: 0 });
         }
         self.program.source_line(line)
+    }
+
+    /// What `find` gives for a line when it is first asked.
+    pub fn shown_location(&self, line: u32, find: impl FnOnce() -> Option<Location>) -> Option<&Location> {
+        let lines = self.shown.get_or_init(|| vec![OnceLock::new(); self.program.source().line_count() as usize + 1]);
+        lines.get(line as usize)?.get_or_init(|| find().map(Box::new)).as_deref()
     }
 
     /// The line of the last instruction in the block whose label is at `label`.

@@ -13,6 +13,12 @@ struct Appearance {
     in_stage: usize,
 }
 
+/// Whatever history either has been given.
+fn is_same(one: &Decision, other: &Decision) -> bool {
+    let alone = |decision: &Decision| Decision { origin: None, ..decision.clone() };
+    one.site == other.site && alone(one) == alone(other)
+}
+
 impl Pipeline {
     fn by_stage(&self, functions: impl Iterator<Item = usize>) -> BTreeMap<StageId, Vec<Appearance>> {
         let mut stages = BTreeMap::<_, Vec<_>>::new();
@@ -67,7 +73,7 @@ impl RealPass for Pipeline {
             for (appearance, outcomes) in appearances.iter().zip(outcomes) {
                 let (_, decisions) = &decided[appearance.in_list];
                 for (met, outcome) in met_here(appearance).zip(outcomes) {
-                    if let Some(at) = decisions.iter().position(|decision| *decision == met.decision) {
+                    if let Some(at) = decisions.iter().position(|decision| is_same(decision, &met.decision)) {
                         results[appearance.in_list][at] = outcome;
                     }
                 }

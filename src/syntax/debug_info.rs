@@ -88,9 +88,8 @@ pub fn attached_location(instruction: &str) -> Option<&str> {
 
 /// The text from a field's value onwards.
 pub fn field<'a>(node: &'a str, name: &str) -> Option<&'a str> {
-    node.match_indices(name)
-        .filter(|(at, _)| node[..*at].ends_with(['(', ' ']))
-        .find_map(|(at, _)| node[at + name.len()..].strip_prefix(": "))
+    let is_named = |&colon: &usize| node[..colon].strip_suffix(name).is_some_and(|before| before.ends_with(['(', ' ']));
+    memchr::memchr_iter(b':', node.as_bytes()).filter(is_named).find_map(|colon| node[colon..].strip_prefix(": "))
 }
 
 pub fn number(node: &str, name: &str) -> Option<u32> {

@@ -25,6 +25,14 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(visible).collect()
 }
 
+/// An instruction may run over several lines, and a listing has one row for it.
+pub fn on_one_line(text: Cow<'_, str>) -> Cow<'_, str> {
+    if memchr::memchr(b'\n', text.as_bytes()).is_none() {
+        return text;
+    }
+    text.split_whitespace().collect::<Vec<_>>().join(" ").into()
+}
+
 /// `text` cut to `columns`, with an ellipsis where something was cut.
 pub fn shorten(text: &str, columns: usize) -> Cow<'_, str> {
     let (mut width, mut fits) = (0, 0);

@@ -56,12 +56,17 @@ impl ToolchainChoice {
         }
     }
 
+    /// As `find`, for work that the user has not asked for: a folder need not have the tool.
+    pub fn find_if_there(&self, tool: &str, wanted: Option<Release>) -> Result<Option<Toolchain>, Diagnostic> {
+        match self {
+            Self::Folder(folder) if named_in(std::slice::from_ref(folder), tool, wanted).next().is_none() => Ok(None),
+            _ => self.find(tool, wanted),
+        }
+    }
+
     /// The newest that has `tool` and is of one of these releases. A folder is taken whatever its release.
     pub fn newest_among(&self, tool: &str, releases: RangeInclusive<Release>) -> Result<Option<Toolchain>, Diagnostic> {
-        let newest = match self {
-            Self::Folder(folder) if named_in(std::slice::from_ref(folder), tool, None).next().is_none() => None,
-            _ => self.find(tool, None)?,
-        };
+        let newest = self.find_if_there(tool, None)?;
         if *self != Self::Search || newest.as_ref().is_none_or(|tools| releases.contains(&tools.release())) {
             return Ok(newest);
         }
@@ -214,5 +219,18 @@ impl Toolchain {
             Expected::of_step(probe.tool).require(&program, output.stdout.as_bytes())?;
         }
         Ok(outputs)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_lacks_a_tool_is_an_error_only_where_the_tool_is_asked_for() {
+        let folder = tempfile::tempdir().unwrap();
+        let choice = ToolchainChoice::Folder(folder.path().into());
+        assert!(choice.find("llc", Some(22)).is_err());
+        assert!(choice.find_if_there("llc", Some(22)).unwrap().is_none());
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use ratatui::layout::Rect;
 
 use super::chart::Chart;
+use super::chores::Chores;
 use super::editor::Editor;
 use super::keymap::Keymap;
 use super::keys::Command;
@@ -16,7 +17,7 @@ use super::prompt::{Prompt, Purpose};
 use super::reload::InputFile;
 use super::{Effect, Elsewhere, Finding, Look, Theme};
 use crate::session::{Action, Recording, Script, Stepper, Timeline, View, World};
-use crate::text::{Diagnostic, plural};
+use crate::text::Diagnostic;
 
 #[derive(Clone)]
 pub struct Preferences {
@@ -64,9 +65,8 @@ pub struct App {
     /// What the last drawing put where, for the mouse.
     pub(super) targets: Vec<(Rect, Target)>,
     pub(super) effects: Vec<Effect>,
-    pub(super) chart: Option<Chart>,
-    /// Whoever shows it calls `count_on` while `is_counting`.
-    pub counts_between_keys: bool,
+    pub(super) chart: Option<Arc<Chart>>,
+    pub(super) chores: Chores,
     pub(super) findings: Vec<Finding>,
 }
 
@@ -175,7 +175,7 @@ impl App {
             targets: Vec::new(),
             effects: Vec::new(),
             chart: None,
-            counts_between_keys: false,
+            chores: Chores::default(),
             findings: Vec::new(),
         }
     }
@@ -263,10 +263,7 @@ impl App {
         }
         self.scroll = 0;
         self.bearings.after(&action);
-        if redecides && !self.is_veiled {
-            let flipped = self.own_stepper().entries.flipped();
-            self.message = (flipped > 0).then(|| (Tone::Plain, format!("⇄ {} flipped", plural(flipped, "decision"))));
-        }
+        self.count_flips(redecides);
         self.mark_exercise();
         true
     }

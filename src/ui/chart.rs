@@ -1,60 +1,47 @@
 //! The sweep of the chosen knob over the whole input.
 
+use std::sync::{Arc, OnceLock};
+
 use super::app::App;
 use super::commands::{Dial, dials};
 use crate::model::{KnobState, Value};
 use crate::session::{Action, View, World};
-
-/// On a longer input the whole sweep would hold up a key.
-const MOST_BYTES_AT_ONCE: usize = 128 << 10;
-
-/// A key waits for at most one such part of a bar.
-const PARTS_OF_A_BAR: usize = 8;
+use crate::text::Diagnostic;
 
 pub struct Chart {
     pub knob: String,
     pub values: Vec<Value>,
-    /// The rewrites at each value, as far as they have been counted.
-    pub counts: Vec<usize>,
+    /// The rewrites at each value. They are counted from the first on.
+    counts: Vec<OnceLock<usize>>,
+    /// Why the counting has stopped short.
+    pub fault: OnceLock<Diagnostic>,
     /// What it was made for, less the knob itself.
     world: World,
-    functions: Vec<usize>,
-    /// For the next bar: how many functions have been counted, and their rewrites.
-    begun: (usize, usize),
 }
 
 impl Chart {
-    pub fn is_whole(&self) -> bool {
-        self.counts.len() == self.values.len()
-    }
-
     fn new(state: KnobState, world: World) -> Self {
-        let functions = world.scope.functions(&world.document).unwrap_or_default();
-        Self { values: state.stops(), knob: state.name, counts: Vec::new(), world, functions, begun: (0, 0) }
+        let values = state.stops();
+        Self { counts: vec![OnceLock::new(); values.len()], values, knob: state.name, fault: OnceLock::new(), world }
     }
 
-    fn give_up(&mut self) {
-        (self.values, self.counts) = Default::default();
+    /// As far as they have been counted.
+    pub fn counts(&self) -> Vec<usize> {
+        self.counts.iter().map_while(|count| count.get().copied()).collect()
     }
 
-    fn count_all(&mut self) {
-        match self.world.rewrites_at(&self.functions, &self.knob, &self.values) {
-            Ok(counts) => self.counts = counts,
-            Err(_) => self.give_up(),
+    pub fn is_whole(&self) -> bool {
+        self.counts().len() == self.values.len() || self.fault.get().is_some()
+    }
+
+    /// Counts so many more bars.
+    pub(super) fn count(&self, bars: usize) {
+        let start = self.counts().len();
+        let end = self.values.len().min(start + bars);
+        match self.world.rewrites_at(&self.knob, &self.values[start..end]) {
+            Ok(counts) => self.counts[start..].iter().zip(counts).for_each(|(bar, count)| _ = bar.set(count)),
+            Err(error) => _ = self.fault.set(error),
         }
-    }
-
-    /// Whether there is more to show.
-    fn count_a_part(&mut self) -> bool {
-        let ((start, rewrites), all) = (self.begun, self.functions.len());
-        let (end, value) = (all.min(start + all.div_ceil(PARTS_OF_A_BAR)), self.values[self.counts.len()]);
-        self.begun = (0, 0);
-        match self.world.rewrites_at(&self.functions[start..end], &self.knob, &[value]) {
-            Ok(more) if end < all => self.begun = (end, rewrites + more[0]),
-            Ok(more) => self.counts.push(rewrites + more[0]),
-            Err(_) => self.give_up(),
-        }
-        self.begun.0 == 0
     }
 }
 
@@ -72,21 +59,12 @@ impl App {
         let mut world = World::clone(&self.stepper().world);
         world.settings.knobs.remove(&state.name);
         if !self.chart.as_ref().is_some_and(|chart| chart.knob == state.name && chart.world.decides_like(&world)) {
-            let is_gradual = self.counts_between_keys && world.document.source().text().len() > MOST_BYTES_AT_ONCE;
-            let chart = self.chart.insert(Chart::new(state, world));
-            if !is_gradual {
-                chart.count_all();
+            let chart = Chart::new(state, world);
+            if !self.hands_out_chores(self.stepper()) {
+                chart.count(chart.values.len());
             }
+            self.chart = Some(Arc::new(chart));
         }
-    }
-
-    pub fn is_counting(&self) -> bool {
-        self.chart.as_ref().is_some_and(|chart| !chart.is_whole())
-    }
-
-    /// Goes on with the chart, if it lacks any bars. True if it must be drawn again.
-    pub fn count_on(&mut self) -> bool {
-        self.chart.as_mut().filter(|chart| !chart.is_whole()).is_some_and(Chart::count_a_part)
     }
 
     /// The bar of the knob's value as it stands.
@@ -103,7 +81,12 @@ impl App {
     /// Sets the knob, and lists the decisions that flip on the way there.
     pub(super) fn open_bar(&mut self, at: usize) {
         let set = self.chart.as_ref().and_then(|chart| Some(Action::set(&chart.knob, chart.values.get(at)?)));
-        if set.is_some_and(|set| self.act(set)) && self.stepper().entries.flipped() > 0 {
+        if !set.is_some_and(|set| self.act(set)) {
+            return;
+        }
+        if self.is_deciding() {
+            self.act(Action::Filter("flipped".into()));
+        } else if self.stepper().entries().flipped() > 0 {
             self.act_and_settle(Action::Filter("flipped".into()));
         }
     }

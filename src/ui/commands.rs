@@ -288,7 +288,8 @@ impl App {
         }
         let focus = stepper.focus.as_ref().ok_or_else(|| Diagnostic::plain("there is no story to copy yet"))?;
         let World { document, settings, choices, .. } = &*stepper.world;
-        let walk = |candidate: &dyn Candidate| explanation(document, &focus.ruling, candidate, settings);
+        let ruling = stepper.listed_ruling().unwrap_or(&focus.ruling);
+        let walk = |candidate: &dyn Candidate| explanation(document, ruling, candidate, settings);
         let text = document.inspect(&focus.id, settings, choices, walk)?.map(|(_, text)| text).unwrap_or_default();
         Ok(format!("### {}\n\n{}\n", code_span(&focus.id), fenced("text", text.lines())))
     }

@@ -45,10 +45,10 @@ impl App {
     /// Who tried the current decision, and with what verdict.
     pub(super) fn real_verdict(&self) -> Option<(&str, Fate)> {
         let stepper = self.stepper();
-        let focus = stepper.focus.as_ref()?;
+        let focus = stepper.focus.as_ref().filter(|_| !self.is_deciding())?;
         // The trial follows every verdict, so it says nothing about code that an override has changed.
-        let rulings = stepper.entries.of(focus.ruling.function).1.iter().map(|entry| &entry.ruling);
-        let mut others = rulings.filter(|ruling| **ruling != focus.ruling);
+        let rulings = stepper.entries().of(focus.ruling.function).1.iter().map(|entry| &entry.ruling);
+        let mut others = rulings.filter(|ruling| !stepper.document().is_called(ruling, &focus.id));
         if others.any(|ruling| ruling.performed != (ruling.decision.verdict == Verdict::Rewrite)) {
             return None;
         }

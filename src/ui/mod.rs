@@ -3,6 +3,7 @@
 
 mod app;
 mod chart;
+mod chores;
 mod commands;
 mod config;
 mod editor;
@@ -21,6 +22,7 @@ mod player;
 mod prompt;
 mod reload;
 mod steps;
+mod study;
 mod suggestions;
 pub mod terminal;
 #[cfg(test)]

@@ -6,7 +6,7 @@ use super::keys::Command;
 use crate::compile::remedy::Advice;
 use crate::compile::{FinalListing, Spot};
 use crate::model::{Form, Location};
-use crate::session::{Action, Fact, LineEdit, RevisionKey, Sort};
+use crate::session::{Action, Fact, LineEdit, RevisionKey, Sort, has_tag};
 use crate::text::Source;
 
 /// Where the user is looking. It is no part of the session.
@@ -134,7 +134,7 @@ impl App {
 
     pub(super) fn next_branch(&mut self, by: isize) {
         let stepper = self.stepper();
-        let order = &stepper.roster().order;
+        let order = stepper.roster(self.flipped_branches());
         let place = order.iter().position(|&branch| Some(branch) == stepper.trail.branch);
         let next = place.map_or(0, |place| place.saturating_add_signed(by).min(order.len() - 1));
         match order.get(next) {
@@ -150,9 +150,9 @@ impl App {
     pub(super) fn settle_on_a_listed_branch(&mut self) {
         let stepper = self.stepper();
         let (Some(atlas), Some(tag)) = (stepper.atlas(), stepper.trail.filter) else { return };
-        let roster = stepper.roster();
-        let passes = |&at: &usize| roster.has_tag(&atlas.branches[at], tag);
-        match stepper.trail.branch.filter(passes).or(roster.order.iter().copied().find(passes)) {
+        let flipped = self.flipped_branches();
+        let passes = |&at: &usize| has_tag(&atlas.branches[at], tag, flipped);
+        match stepper.trail.branch.filter(passes).or(stepper.roster(flipped).into_iter().find(passes)) {
             Some(branch) if Some(branch) == stepper.trail.branch => {}
             Some(branch) => self.pick(branch),
             None => self.mention(format!("No branch is `{tag}` now")),
@@ -285,7 +285,14 @@ impl App {
             Some(old) => LineEdit::between(named, old.source.text(), now.text()),
             None => Some(LineEdit { path: named, line: 0, count: 0, text: now.text().into() }),
         };
-        if edit.is_some_and(|edit| self.perform(Action::Rewrite(edit))) {
+        let Some(edit) = edit else { return };
+        // The user stays where they were reading.
+        let mut line = self.bearings.line.clone();
+        if let Some(place) = line.as_mut().filter(|place| place.path == path) {
+            place.line = edit.moved(place.line).min(now.line_count());
+        }
+        if self.perform(Action::Rewrite(edit)) {
+            self.bearings.line = line;
             self.tell(format!("{path} changed and was reloaded; {} goes back", self.key_for(Command::Undo)));
         }
     }

@@ -185,9 +185,9 @@ impl App {
     /// The file at `path` now holds what `world` comes to.
     pub fn wrote(&mut self, path: &str, world: Arc<World>) {
         let done = if world.document.is_whole_compile() {
-            plural(world.choices.by_id.size(), "choice")
+            world.choices.in_words()
         } else {
-            plural(self.stepper().entries.iter().filter(|entry| entry.ruling.performed).count(), "rewrite")
+            plural(self.stepper().entries().iter().filter(|entry| entry.ruling.performed).count(), "rewrite")
         };
         self.output_path = Some(path.into());
         self.saved = world;
@@ -204,9 +204,9 @@ impl App {
             self.settle_on_a_listed_branch();
         } else {
             let stepper = self.stepper();
-            let shown = |at: &usize| stepper.entries[*at].tags().any(|tag| tag == stepper.filter);
-            match (stepper.cursor..stepper.entries.len()).chain(0..stepper.cursor).find(shown) {
-                Some(entry) if entry == stepper.cursor => {}
+            let shown = |at: &usize| stepper.entries()[*at].tags().any(|tag| tag == stepper.filter);
+            match (stepper.cursor()..stepper.entries().len()).chain(0..stepper.cursor()).find(shown) {
+                Some(entry) if entry == stepper.cursor() => {}
                 Some(entry) => self.go_to(entry),
                 None => self.message = Some((Tone::Plain, format!("No decision is `{}` now", stepper.filter))),
             }

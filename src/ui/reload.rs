@@ -104,7 +104,7 @@ impl App {
             return true;
         }
         let Some(edits) = self.swap_input(text) else { return false };
-        let choices = self.recording.stepper().entries.iter().filter(|entry| entry.ruling.choice.is_some()).count();
+        let choices = self.recording.stepper().entries().iter().filter(|entry| entry.ruling.choice.is_some()).count();
         let mut kept = plural(choices, "choice");
         if edits > 0 {
             kept += &format!(" and {}", plural(edits, "edit"));

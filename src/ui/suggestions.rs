@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::commands::{Dial, dials, tabs};
 use super::{Elsewhere, Theme};
 use crate::compile::Landmark;
-use crate::session::{Action, BRANCH_TAGS, STEP_WORDS, Sort, Stepper, View};
+use crate::session::{Action, BRANCH_TAGS, STEP_WORDS, Sort, Stepper, View, has_tag};
 use crate::text::{demangle, plural};
 
 pub const OWN_WORDS: [&str; 7] = ["write", "record", "copy", "hide", "theme", "help", "quit"];
@@ -56,7 +56,7 @@ pub fn destinations(stepper: &Stepper, hides_forms: bool) -> Vec<Suggestion> {
         let goto = Action::Goto(stepper.id(entries.start));
         Suggestion::new(demangle(symbol).into(), plural(entries.len(), "decision"), Some(goto)).also_found_by(symbol)
     };
-    stepper.entries.by_function().map(suggest).collect()
+    stepper.entries().by_function().map(suggest).collect()
 }
 
 pub fn in_the_project(place: &Elsewhere) -> Suggestion {
@@ -71,11 +71,12 @@ pub fn filters(stepper: &Stepper) -> Vec<Suggestion> {
     let mut counts = BTreeMap::<_, usize>::new();
     let branches = stepper.atlas().filter(|_| stepper.view != View::Overview).map(|atlas| &atlas.branches);
     if let Some(branches) = branches {
-        let count = |tag| (tag, branches.iter().filter(|branch| stepper.roster().has_tag(branch, tag)).count());
+        let count =
+            |tag| (tag, branches.iter().filter(|branch| has_tag(branch, tag, stepper.flipped_branches())).count());
         counts.extend(BRANCH_TAGS.map(count).into_iter().filter(|&(_, count)| count > 0));
         counts.insert("all", branches.len());
     } else {
-        stepper.entries.iter().flat_map(|entry| entry.tags()).for_each(|tag| *counts.entry(tag).or_default() += 1);
+        stepper.entries().iter().flat_map(|entry| entry.tags()).for_each(|tag| *counts.entry(tag).or_default() += 1);
     }
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(tag, count)| (tag != "all", std::cmp::Reverse(count)));

@@ -2,6 +2,7 @@ use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, Mo
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
+mod chores;
 mod lessons;
 
 use super::app::Overlay;
@@ -114,6 +115,27 @@ fn a_line_picked_in_one_pane_is_marked_in_the_others() {
 }
 
 #[test]
+fn a_veto_under_the_users_settings_is_named_in_full_at_every_size() {
+    let mut app = open("9-binary-search");
+    press(&mut app, "- v");
+    for size in [(80, 24), (100, 30), (140, 40), (200, 50)] {
+        let shown = screen(&mut app, size);
+        assert!(shown.contains("✗ vetoed") && shown.contains("with your settings"), "{shown}");
+    }
+}
+
+#[test]
+fn the_user_stays_on_their_line_when_a_file_changes_on_disk() {
+    let mut app = open("9-binary-search");
+    press(&mut app, "k k");
+    let (here, main) = (app.cursor(), app.stepper().revision().unwrap().main.source.clone());
+    app.file_changed("other.h", &Source::new("other.h", "int x;\n"));
+    assert_eq!(app.cursor(), here);
+    app.file_changed(main.name(), &main.with_text(format!("// one\n// two\n{}", main.text())));
+    assert_eq!(app.cursor().line, here.line + 2);
+}
+
+#[test]
 fn a_tab_and_a_stop_can_be_clicked_and_the_glossary_starts_with_the_words_in_sight() {
     let mut app = open("9-binary-search");
     for word in ["simplifycfg made", "Graph"] {
@@ -167,7 +189,7 @@ fn a_click_picks_a_decision_or_a_step() {
     for word in ["clear_edge", "DS_WRITE_B32_gfx9 v"] {
         click_on(&mut app, word);
     }
-    assert_eq!((&*app.stepper().id(app.stepper().cursor), app.stepper().total()), ("execz:clear_edge:bb.0", 7));
+    assert_eq!((&*app.stepper().id(app.stepper().cursor()), app.stepper().total()), ("execz:clear_edge:bb.0", 7));
 }
 
 /// Random keys and clicks, with the odd line deleted in the editor or typed as a note.
@@ -212,7 +234,7 @@ fn any_session_replays_to_the_same_screen_and_undoes_to_the_input() {
             (app.pane, app.knob, app.scroll, app.message) = (app::Pane::home(app.stepper()), 0, 0, None);
             app.bearings = Default::default();
             app.mark_recorded();
-            (app.stepper().world.output().ok(), app.stepper().entries.clone(), drawn(app, (140, 40)))
+            (app.stepper().world.output().ok(), app.stepper().entries().clone(), drawn(app, (140, 40)))
         };
         let is_same = state(&mut live) == state(&mut replayed);
         assert!(is_same, "seed {seed}\n{}\n{}", screen(&mut live, (140, 40)), screen(&mut replayed, (140, 40)));
@@ -264,29 +286,6 @@ fn fuzz_the_keys() {
     crate::fuzz::run(case, 20);
 }
 
-#[test]
-fn a_long_input_is_charted_between_keys_and_ends_as_the_same_chart() {
-    let [mut at_once, mut gradual] = [false, true].map(|between_keys| {
-        let mut app = open("example-gpu");
-        app.counts_between_keys = between_keys;
-        let long = app.stepper().document().source().text().to_string() + &"# padding\n".repeat(20_000);
-        assert!(app.act(Action::Reload(long)));
-        press(&mut app, "S");
-        app
-    });
-    assert!(screen(&mut gradual, (80, 24)).contains("counting…"));
-    while !gradual.count_on() {}
-    for app in [&mut at_once, &mut gradual] {
-        press(app, "l l");
-    }
-    assert!(gradual.is_counting() && !at_once.is_counting());
-    while gradual.is_counting() {
-        gradual.count_on();
-    }
-    assert_eq!(screen(&mut gradual, (80, 24)), screen(&mut at_once, (80, 24)));
-}
-
-/// Regions one inside the other, the outermost first.
 fn nested(depth: usize) -> App {
     let head = |at: usize| format!("  bb.{at}:\n    S_CBRANCH_EXECZ %bb.{}, implicit $exec\n", 2 * depth - at);
     let blocks = (0..depth).map(head).chain((depth..=2 * depth).map(|at| format!("  bb.{at}:\n    S_NOP 0\n")));
@@ -312,12 +311,12 @@ fn the_lists_follow_every_action() {
             monkey(&mut app, &mut random, 1);
             let stepper = app.stepper();
             let is_listed =
-                |&at: &usize| at == stepper.cursor || stepper.entries[at].tags().any(|tag| tag == stepper.filter);
-            let listed: Vec<_> = (0..stepper.entries.len()).filter(is_listed).collect();
+                |&at: &usize| at == stepper.cursor() || stepper.entries()[at].tags().any(|tag| tag == stepper.filter);
+            let listed: Vec<_> = (0..stepper.entries().len()).filter(is_listed).collect();
             assert_eq!(stepper.listed(), listed, "{}", example.name);
             let by_cause = stepper.listed_by_cause();
             for group in &by_cause.groups {
-                let decision = |at: usize| &stepper.entries[at].ruling.decision;
+                let decision = |at: usize| &stepper.entries()[at].ruling.decision;
                 let mut members = listed.clone();
                 members.retain(|&at| {
                     (decision(at).pass, decision(at).verdict, decision(at).cause)

@@ -85,6 +85,15 @@ fn choices_in_several_stages_hold_and_leave_the_rest_as_the_command_has_it() {
 
 #[test]
 #[ignore = "needs LLVM"]
+fn a_veto_of_all_is_not_reported_as_no_choice() {
+    let sandbox = Sandbox::with("p.c", PROGRAM);
+    let ran =
+        sandbox.run(&["apply", "p.c", "--veto", "all", "--emit", "asm", "-o", "p.s", "--toolchain", &llvm_folder(22)]);
+    assert!(ran.stderr.contains("compiled with every rewrite vetoed"), "{}", ran.stderr);
+}
+
+#[test]
+#[ignore = "needs LLVM"]
 fn a_choice_in_machine_code_never_costs_a_function_its_exception_tables() {
     let body = "(int x, int *p) {\n  if (x) note(1); else other(x * 7);\n  return p[1];\n}\n";
     let catching = body.replace("{\n", "{\n  try { note(0); } catch (...) { other(0); }\n");

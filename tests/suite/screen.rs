@@ -145,6 +145,21 @@ fn a_knob_shows_what_else_it_flips_and_a_story_is_copied_as_markdown() {
 
 #[test]
 #[ignore = "needs LLVM"]
+fn in_a_large_file_the_list_follows_a_knob_from_another_thread_and_the_session_replays() {
+    let functions = (0..40).map(|number| KERNEL.replace("tone_map", &format!("again{number}")));
+    let sandbox = Sandbox::with("shade.cl", functions.collect::<String>());
+    let mut terminal = Terminal::start(&sandbox, &["shade.cl:5", "--llvm", "22", "--record", "s.yaml"]);
+    terminal.sees("1 try remedy");
+    terminal.types("x").sees("with your settings").sees("14 jump   ⇄").sees("40 decisions flipped");
+    assert!(terminal.has_shown("deciding the rest"));
+    terminal.types("v").sees("vetoed");
+    assert!(terminal.types("q").ends());
+    sandbox.run(&["replay", "s.yaml", "--check"]).ok();
+    assert!(sandbox.read("s.yaml").contains("verdict: rewrite"));
+}
+
+#[test]
+#[ignore = "needs LLVM"]
 fn a_recording_of_one_branch_in_zlib_is_small_names_no_folder_and_replays_with_no_compiler() {
     let sandbox = Sandbox::new();
     let file = corpus::zlib().join("deflate.c");
@@ -174,4 +189,12 @@ fn text_output_has_a_caret_always_and_colour_only_on_a_terminal() {
     assert!(!piped.contains('\x1b'));
     let mut terminal = Terminal::start(&sandbox, &["branches", "search.c", "--llvm", "22"]);
     assert!(terminal.sees("^^^^^^^^^^^^^^^^").raw().contains("\x1b[33m^^^"));
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_branch_with_nothing_to_walk_shows_the_slider_that_minus_turns() {
+    let sandbox = Sandbox::with("a.c", "int more(void);\nvoid f(void) {\n  while (more()) {}\n}\n");
+    let mut terminal = open(&sandbox, "a.c");
+    terminal.sees("3 jump").sees("nothing to walk").sees("▸ llvm").sees(" 22 │").types("-").sees(" 21 │");
 }

@@ -49,6 +49,15 @@ impl Terminal {
         parser.screen().clone()
     }
 
+    /// In any frame so far, however briefly. Each ends by hiding the cursor.
+    pub fn has_shown(&self, text: &str) -> bool {
+        let mut parser = vt100::Parser::new(40, 140, 0);
+        self.raw().split_inclusive("\x1b[?25l").any(|frame| {
+            parser.process(frame.as_bytes());
+            parser.screen().contents().contains(text)
+        })
+    }
+
     pub fn raw(&self) -> String {
         String::from_utf8_lossy(&self.heard.lock().unwrap()).into_owned()
     }

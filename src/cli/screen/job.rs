@@ -5,7 +5,7 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use crate::text::Diagnostic;
-use crate::toolchain::Cancel;
+use crate::toolchain::{Cancel, give_way};
 
 pub type Tell<T> = Arc<dyn Fn(Result<T, Diagnostic>) + Send + Sync>;
 
@@ -14,9 +14,18 @@ pub type Tell<T> = Arc<dyn Fn(Result<T, Diagnostic>) + Send + Sync>;
 pub struct Job {
     cancel: Cancel,
     threads: Vec<JoinHandle<()>>,
+    /// How many threads share the work. 0 stands for one on each core.
+    pool_size: usize,
 }
 
 impl Job {
+    /// For work that keeps its threads busy between keys. A key that found no core free would wait for the
+    /// scheduler's next tick, which can be a quarter of a frame away.
+    pub fn sparing_a_core() -> Self {
+        let cores = rayon::current_num_threads();
+        Self { cancel: Cancel::default(), threads: Vec::new(), pool_size: (cores - 1).max(1) }
+    }
+
     /// `work` starts after `pause`, so that a key that is held down does not start a compiler at each repeat.
     pub fn start<T: Send + 'static>(
         &mut self,
@@ -27,13 +36,15 @@ impl Job {
         self.stop();
         let cancel = self.cancel.clone();
         let tell = tell.clone();
+        let pool_size = self.pool_size;
         self.threads.retain(|thread| !thread.is_finished());
         self.threads.push(std::thread::spawn(move || {
             if !wait(pause, &cancel) {
                 return;
             }
+            give_way();
             // In the shared pool, a thread that waits for a compiler would hold up the work of a key.
-            let done = match rayon::ThreadPoolBuilder::new().build() {
+            let done = match rayon::ThreadPoolBuilder::new().num_threads(pool_size).build() {
                 Ok(pool) => pool.install(|| work(&cancel)),
                 Err(error) => Err(Diagnostic::plain(format!("cannot start a thread: {error}"))),
             };

@@ -26,6 +26,7 @@ use crate::ui::App;
 use crate::ui::terminal::{self, Terminal};
 pub use helper::Origin;
 use helper::{Done, Helper};
+use job::{Job, Tell};
 pub use journal::Journal;
 pub use picking::places_in;
 use sources::Sources;
@@ -34,6 +35,7 @@ pub use watch::Watch;
 enum News {
     Input(Event),
     Done(Box<Result<Done, Diagnostic>>),
+    ChoreDone(Result<(), Diagnostic>),
     /// The terminal has closed, or a signal asks us to end.
     End,
     /// Ctrl-Z has come as a signal.
@@ -53,6 +55,10 @@ pub struct Screen {
     /// Only for the user's own code: a session never runs a program.
     helper: Option<Helper>,
     news: Receiver<News>,
+    /// It does one chore at a time, so that a key that is held down does not pile them up.
+    chores: Job,
+    tell_chore_done: Tell<()>,
+    is_at_a_chore: bool,
     /// A load that waits until the input may be swapped.
     loaded: Option<Input>,
     sources: Sources,
@@ -99,7 +105,7 @@ impl Screen {
         options: &Options,
     ) -> Result<Status, Diagnostic> {
         app.record_path = record.map(Into::into);
-        app.counts_between_keys = true;
+        app.hand_out_chores();
         if let Some(path) = record {
             sessions::require_place(Path::new(path))?;
         }
@@ -122,6 +128,7 @@ impl Screen {
             let tell = Arc::new(move |done| drop(on_done.send(News::Done(Box::new(done)))));
             helper = Some(Helper::new(live.origin, live.request, tell));
         }
+        let on_chore_done = sender.clone();
         let on_signal = sender.clone();
         toolchain::on_signal(move |ends| drop(on_signal.send(if ends { News::End } else { News::Suspend })));
         let report_bug = std::panic::take_hook();
@@ -139,6 +146,9 @@ impl Screen {
             watch,
             helper,
             news,
+            chores: Job::sparing_a_core(),
+            tell_chore_done: Arc::new(move |done| drop(on_chore_done.send(News::ChoreDone(done)))),
+            is_at_a_chore: false,
             loaded: None,
             sources: Sources::default(),
             project,
@@ -172,21 +182,18 @@ impl Screen {
                     self.app.work = helper.progress();
                 }
                 self.terminal.draw(&mut self.app)?;
+                self.start_a_chore();
             }
             let tick = self.app.next_tick().map(|dwell| dwell.saturating_sub(frame_shown.elapsed()));
-            let chores = [
-                self.watch.as_ref().map(|_| watch::INTERVAL),
-                self.app.is_counting().then_some(Duration::ZERO),
-                self.app.work.as_ref().map(|_| helper::TURN),
-            ];
-            let wait = chores.into_iter().flatten().chain(tick).min();
+            let timers = [self.watch.as_ref().map(|_| watch::INTERVAL), self.app.work.as_ref().map(|_| helper::TURN)];
+            let wait = timers.into_iter().flatten().chain(tick).min();
             let first = self.news.recv_timeout(wait.unwrap_or(Duration::MAX)).ok();
             if first.is_none() && tick.is_some() && tick == wait {
                 self.app.tick();
                 frame_shown = Instant::now();
                 is_stale = true;
             } else if first.is_none() {
-                is_stale = self.app.count_on() | self.reload() | self.app.work.is_some();
+                is_stale = self.reload() || self.app.work.is_some();
             }
             // Keys that have queued up are all taken before the next drawing.
             let mut next = first;
@@ -197,6 +204,10 @@ impl Screen {
                         Ok(done) => self.take(done),
                         Err(error) => self.app.complain(&error),
                     },
+                    Some(News::ChoreDone(done)) => {
+                        self.is_at_a_chore = false;
+                        done.unwrap_or_else(|error| self.app.complain(&error));
+                    }
                     Some(News::Suspend) => self.terminal.lend(toolchain::suspend)?,
                     Some(News::End) => return Ok(Ending::Forced),
                     None if !is_stale => break,
@@ -216,6 +227,18 @@ impl Screen {
                 frame_shown = Instant::now();
             }
         }
+    }
+
+    fn start_a_chore(&mut self) {
+        if self.is_at_a_chore {
+            return;
+        }
+        let Some(chore) = self.app.next_chore() else { return };
+        self.is_at_a_chore = true;
+        self.chores.start(Duration::ZERO, &self.tell_chore_done, |_| {
+            chore();
+            Ok(())
+        });
     }
 
     /// Whether anything has changed.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::model::{Edge, Listing, RowKind};
 use crate::syntax::loops::Flow;
-use crate::syntax::mir::operands::mentions;
+use crate::syntax::mir::operands::{mentions, names};
 use crate::syntax::mir::{self, Body, Edges};
 use crate::text::{Source, Span};
 
@@ -149,7 +149,7 @@ impl<'a> Code<'a> {
             }
         };
         let blocks: Vec<_> = body.blocks.iter().enumerate().map(block).collect();
-        let named = instructions.iter().flat_map(|instruction| mentions(&instruction.text)).map(|at| at.register);
+        let named = instructions.iter().flat_map(|instruction| names(&instruction.text));
         let declared = fields.lines().filter_map(|line| line.trim().strip_prefix("- { id: ")?.split(',').next());
         let mut code = Self {
             last_block: highest(blocks.iter().map(|block| block.label.trim_start_matches("bb."))),
@@ -184,10 +184,7 @@ impl<'a> Code<'a> {
     }
 
     pub fn successor_list(&self, block: BlockId) -> String {
-        let edges = self.blocks[block].edges.iter();
-        let listed: Vec<_> =
-            edges.map(|(to, odds)| format!(" %{}({:#010x})", self.blocks[*to].label, odds.0)).collect();
-        format!("successors:{}", listed.join(","))
+        mir::successor_list(&self.blocks[block].edges, |to| &self.blocks[to].label)
     }
 
     /// A row's key is its instruction's id.
@@ -195,8 +192,10 @@ impl<'a> Code<'a> {
         let mut listing = Listing::new(mir::brief);
         for &position in &self.layout {
             let block = &self.blocks[position];
-            let edge =
-                |(to, odds): &(BlockId, _)| Edge { to: self.blocks[*to].label.to_string(), probability: Some(*odds) };
+            let edge = |(to, odds): &(BlockId, _)| Edge {
+                to: self.blocks[*to].label.as_ref().into(),
+                probability: Some(*odds),
+            };
             let key = BLOCK_KEYS + 2 * position as u32;
             listing.open_block(&*block.label, block.edges.iter().map(edge).collect());
             listing.push(RowKind::Label, key, Some(block.line), &block.header);

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{BlockId, Code, FLAGS, Instruction, InstructionId};
+use crate::syntax::mir::operands::{mentions, names};
 
 #[derive(Clone, Copy)]
 pub struct Cmov {
@@ -36,7 +37,8 @@ pub struct Readers<'a>(FxHashMap<InstructionId, Vec<&'a str>>);
 
 impl Cmov {
     pub fn read(id: InstructionId, instruction: &Instruction<'_>) -> Option<Self> {
-        let form = ["CMOV16", "CMOV32", "CMOV64"].iter().find_map(|width| instruction.opcode.strip_prefix(width))?;
+        let sized = instruction.opcode.strip_prefix("CMOV")?;
+        let form = ["16", "32", "64"].iter().find_map(|width| sized.strip_prefix(width))?;
         let loads = form.starts_with("rm");
         let operands = instruction.operands();
         if operands.len() != if loads { 7 } else { 3 } || !instruction.result().starts_with('%') {
@@ -78,11 +80,13 @@ impl<'a> Readers<'a> {
     pub fn new(code: &Code<'a>) -> Self {
         let live = || code.blocks.iter().flat_map(|block| &block.code).map(|&id| (id, &code.instructions[id]));
         let cmovs = live().filter(|(id, instruction)| Cmov::read(*id, instruction).is_some());
-        let results: FxHashMap<_, _> = cmovs.map(|(id, instruction)| (instruction.result(), id)).collect();
+        let results: FxHashMap<_, _> =
+            cmovs.map(|(id, instruction)| (instruction.result().trim_start_matches('%'), id)).collect();
         let mut readers = FxHashMap::<_, Vec<_>>::default();
-        for (_, reader) in live() {
-            let read = reader.registers().filter(|register| !register.is_definition);
-            for &cmov in read.filter_map(|register| results.get(register.name)).collect::<FxHashSet<_>>() {
+        let may_read = |reader: &Instruction<'_>| names(&reader.text).any(|name| results.contains_key(name));
+        for (_, reader) in live().filter(|(_, reader)| may_read(reader)) {
+            let read = mentions(&reader.text).filter(|mention| !mention.is_definition);
+            for &cmov in read.filter_map(|mention| results.get(mention.register)).collect::<FxHashSet<_>>() {
                 readers.entry(cmov).or_default().push(reader.opcode);
             }
         }

@@ -1,5 +1,7 @@
 //! The pass over a file of MIR from just before `x86-cmov-conversion`.
 
+use std::sync::OnceLock;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::PASS;
@@ -13,7 +15,7 @@ use crate::model::{
     Census, Decision, Fate, Function, Location, Model, Observer, Pass, Probe, ProbeOutput, Program, RealPass, Settings,
     Target,
 };
-use crate::syntax::mir::{self, Module};
+use crate::syntax::mir::{self, Body, Module};
 use crate::syntax::producer::Releases;
 use crate::target::{Architecture, X86_64, form_of_opcode};
 use crate::text::{Diagnostic, Edit, Source};
@@ -22,6 +24,8 @@ pub const RIGHT_STAGE: &str = "Make the right stage with: llc -stop-before=x86-c
 
 struct Converter {
     module: Module,
+    /// Those that are likely to be wanted again.
+    bodies: Vec<OnceLock<Body>>,
 }
 
 /// The pass at work on one function.
@@ -43,7 +47,7 @@ pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
     if let Some(function) = (0..module.functions.len()).find(|&function| module.is_past_ssa(function)) {
         return refuse(function, "this MIR is no longer in SSA form".into());
     }
-    Ok(Box::new(Converter { module }))
+    Ok(Box::new(Converter { bodies: module.functions.iter().map(|_| OnceLock::new()).collect(), module }))
 }
 
 impl<'a> Run<'_, 'a> {
@@ -61,7 +65,7 @@ impl<'a> Run<'_, 'a> {
     }
 
     fn judge_all(&mut self) {
-        let readers = Readers::new(&self.code);
+        let mut readers = Readers::new(&self.code);
         if let Some(knob) = self.rule.turned_off_by {
             return self.offer_each(&readers, |_| true, Finding::Off(knob));
         }
@@ -73,7 +77,9 @@ impl<'a> Run<'_, 'a> {
                 _ => {}
             }
         }
-        let readers = Readers::new(&self.code);
+        if !self.judged.is_empty() {
+            readers = Readers::new(&self.code);
+        }
         self.judge_loops(&readers);
         self.offer_each(&readers, |cmov| cmov.is_unpredictable, Finding::Unpredictable);
         self.offer_each(&readers, |_| true, Finding::LoadIsNotWeighed);
@@ -114,9 +120,15 @@ impl<'a> Run<'_, 'a> {
 }
 
 impl Converter {
-    fn code(&self, function: usize) -> Result<Option<Code<'_>>, Diagnostic> {
+    fn code(&self, function: usize, keeps: bool) -> Result<Option<Code<'_>>, Diagnostic> {
+        let read = |body: &Body| {
+            (!body.blocks.is_empty()).then(|| Code::new(self.source(), body, self.module.fields(function)))
+        };
+        if let Some(body) = self.bodies[function].get() {
+            return Ok(read(body));
+        }
         let body = self.module.body(function)?;
-        Ok((!body.blocks.is_empty()).then(|| Code::new(self.source(), &body, self.module.fields(function))))
+        Ok(if keeps { read(self.bodies[function].get_or_init(|| body)) } else { read(&body) })
     }
 
     /// The processor whose latencies count, which need not be the one whose instructions may be used.
@@ -176,7 +188,7 @@ impl Program for Converter {
         if !self.source().slice(self.module.body_span(function).0).contains("CMOV") {
             return Ok(Vec::new());
         }
-        let Some(code) = self.code(function)? else { return Ok(Vec::new()) };
+        let Some(code) = self.code(function, observer.will_return())? else { return Ok(Vec::new()) };
         let before = observer.wants_edits().then(|| code.clone());
         let after = self.judged(code, function, settings, observer);
         Ok(before.map_or(Vec::new(), |before| after.edits(&before, self.source())))
@@ -187,7 +199,7 @@ impl Program for Converter {
     }
 
     fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
-        let Some(code) = self.code(function)? else { return Ok(Census::of_function(0)) };
+        let Some(code) = self.code(function, observer.will_return())? else { return Ok(Census::of_function(0)) };
         let code = self.judged(code, function, settings, observer);
         let mut census = Census::of_function(code.blocks.len());
         for (_, instruction) in code.layout.iter().flat_map(|&block| code.code_of(block)) {

@@ -210,6 +210,11 @@ impl<'r, 'a> Driver<'r, 'a> {
     /// Whether it was performed.
     fn offer(&mut self, site: impl Site + 'static) -> bool {
         let context = Context::new(&self.graph, self.settings, &self.traits, site.pass());
+        let is_heeded = self.observer.heeds_refusal_at(&site.name(&self.graph))
+            || self.corrections.has(self.graph[self.graph.terminator(site.owner())].line);
+        if !is_heeded && !Judged::new(context, &site).is_accepted() {
+            return false;
+        }
         let by_rule = Judged::new(context, &site).decision();
         // Most refusals are made again in a later sweep, so their headlines wait until the end.
         let may_be_performed =
@@ -244,6 +249,9 @@ impl<'r, 'a> Driver<'r, 'a> {
 
     fn mention(&mut self, block: Id, cause: &'static Cause, fate: &'static str) {
         let site = NoCandidate { block, cause, fate };
+        if !self.observer.heeds_refusal_at(&site.name(&self.graph)) {
+            return;
+        }
         let judged = Judged::new(Context::new(&self.graph, self.settings, &self.traits, site.pass()), &site);
         self.observer.consider(judged.decision(), &judged);
     }

@@ -133,6 +133,11 @@ impl<'c, 'a> Judged<'c, 'a> {
         }
     }
 
+    /// It stops at the first refusal, where `decision` goes on to find the weightiest.
+    pub fn is_accepted(&self) -> bool {
+        self.trace(self.context, Depth::Bare).verdict().0 == Verdict::Rewrite
+    }
+
     fn verdict_with(&self, name: &str, value: Value) -> Verdict {
         let mut settings = self.context.settings.clone();
         settings.knobs.insert(name.into(), value);

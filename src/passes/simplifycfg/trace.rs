@@ -119,7 +119,7 @@ impl<'c, 'a> Trace<'c, 'a> {
         let beyond = self.has_stopped();
         let Depth::Steps { beyond: room } = &mut self.depth else { return None };
         *room = room.checked_sub(usize::from(beyond))?;
-        let text = if check.is_empty() { self.graph.line_of(at) } else { format!("check: {check}") };
+        let text = if check.is_empty() { self.graph.line_of(at).into() } else { format!("check: {check}") };
         let (line, total, limit) = (self.graph[at].line, self.total, self.limit);
         self.walk.steps.push(Step { key: at, line, text, note: note(), total, limit, mark, beyond, ..Step::default() });
         self.walk.steps.last_mut()

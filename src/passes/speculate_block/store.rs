@@ -17,17 +17,23 @@ struct Access<'a> {
     alignment: Option<u64>,
 }
 
+fn is_plain(graph: &Graph<'_>, id: Id) -> bool {
+    matches!(graph[id].op, Op::Load | Op::Store)
+        && !["volatile", "atomic"].iter().any(|word| has_word(graph.text(id), word))
+}
+
+/// What a load gives, or a store writes.
+fn value_of<'a>(graph: &Graph<'a>, access: Id) -> Option<Val<'a>> {
+    if graph[access].op == Op::Load { Some(Val::Local(access)) } else { Some(graph.operands(access).first()?.value) }
+}
+
 fn plain_access<'a>(graph: &Graph<'a>, id: Id) -> Option<Access<'a>> {
-    let text = graph.text(id);
-    let is_plain =
-        matches!(graph[id].op, Op::Load | Op::Store) && !has_word(text, "volatile") && !has_word(text, "atomic");
-    let operands = is_plain.then(|| graph.operands(id))?;
-    let value = if graph[id].op == Op::Load { Val::Local(id) } else { operands.first()?.value };
+    let address = is_plain(graph, id).then(|| graph.operands(id))?.last()?.value;
     Some(Access {
-        value,
+        value: value_of(graph, id)?,
         kind: graph.first_type(id),
-        address: operands.last()?.value,
-        alignment: number_after(text, "align"),
+        address,
+        alignment: number_after(graph.text(id), "align"),
     })
 }
 
@@ -74,7 +80,7 @@ pub fn may_be_held_before(graph: &Graph<'_>, store: Id, head: Id, release: Relea
 
 /// Whether the pointer itself is stored somewhere. A call that gets it may have promised not to keep it.
 fn is_given_away(graph: &Graph<'_>, pointer: Id) -> bool {
-    let is_stored = |&user: &Id| plain_access(graph, user).is_some_and(|access| access.value == Val::Local(pointer));
+    let is_stored = |&user: &Id| is_plain(graph, user) && value_of(graph, user) == Some(Val::Local(pointer));
     graph.users(pointer).iter().any(is_stored)
 }
 
@@ -95,7 +101,7 @@ fn is_private<'a>(graph: &Graph<'a>, address: Val<'a>) -> bool {
     while let Some(pointer) = work.pop() {
         for &user in graph.users(pointer) {
             uses += 1;
-            let only_accesses = plain_access(graph, user).is_some_and(|access| access.value != Val::Local(pointer));
+            let only_accesses = is_plain(graph, user) && value_of(graph, user) != Some(Val::Local(pointer));
             let is_harmless_call =
                 || ["@llvm.lifetime.", "@llvm.mem"].iter().any(|name| graph.text(user).contains(name));
             if uses > MOST_USES || !(only_accesses || is_offset(graph, user) || is_harmless_call()) {

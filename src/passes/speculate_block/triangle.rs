@@ -51,8 +51,10 @@ impl Triangle {
         let mut moved = graph.body(self.arm).rev().filter(|id| !idle.contains(id));
         let (count, last) = (moved.clone().count(), moved.next()?);
         for id in std::iter::once(last).chain(moved) {
+            if trace.is_settled() {
+                break;
+            }
             match context.hazard(id) {
-                _ if trace.is_settled() => break,
                 Some(_) if count == 1 && held_before(graph, id, self.head, context.release).is_some() => {
                     trace.allow(id, "", || {
                         "What this address holds is known from before the branch, so it can store a select".into()

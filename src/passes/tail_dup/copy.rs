@@ -2,6 +2,7 @@
 
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::smallvec;
 
 use super::function::{BlockId, Function, Instruction, InstructionId};
 use super::ssa;
@@ -93,7 +94,7 @@ fn bypass(function: &mut Function<'_>, from: BlockId, block: BlockId) {
         _ => {}
     }
     let successors = match function.blocks[from].leads_to(target) {
-        true => vec![(target, Probability::CERTAIN)],
+        true => smallvec![(target, Probability::CERTAIN)],
         false => function.blocks[from]
             .successors
             .iter()
@@ -109,7 +110,7 @@ type Input = (CompactString, Value, CompactString);
 impl Copier<'_, '_> {
     /// A new register to stand for `register` in `from`.
     fn new_version(&mut self, register: &str, from: BlockId) -> CompactString {
-        let version = self.function.register_like(register);
+        let version = self.function.registers.add_like(register);
         let known = self.versions.iter().position(|(own, _)| own == register);
         let is_outside = |(id, _): (InstructionId, _)| {
             let user = &self.function.instructions[id];
@@ -141,7 +142,7 @@ impl Copier<'_, '_> {
                         self.block,
                         at,
                         "IMPLICIT_DEF",
-                        format!("{} = IMPLICIT_DEF", self.function.definition(&result)),
+                        format!("{} = IMPLICIT_DEF", self.function.registers.definition(&result)),
                     );
                 }
             }
@@ -151,7 +152,7 @@ impl Copier<'_, '_> {
 
     fn copy_inputs(&mut self, from: BlockId, inputs: Vec<Input>) {
         for (at, (_, value, version)) in (self.function.first_terminator(from)..).zip(inputs) {
-            let text = format!("{} = COPY {value}", self.function.definition(&version));
+            let text = format!("{} = COPY {value}", self.function.registers.definition(&version));
             self.copies.push(self.function.make(from, at, "COPY", text));
         }
     }
@@ -172,13 +173,13 @@ impl Copier<'_, '_> {
                 if mention.is_definition {
                     let version = self.new_version(mention.register, from);
                     renamed.insert(mention.register.into(), Value::whole(&version));
-                    return Some(self.function.definition(&version));
+                    return Some(self.function.registers.definition(&version));
                 }
                 let value = renamed.get_mut(mention.register)?;
                 let is_free = original.is_debug() && self.function.release >= 17 && value.part.is_empty();
                 if !is_free && !self.fit(value, mention.register) {
-                    let copy = self.function.register_like(mention.register);
-                    let text = format!("{} = COPY {value}", self.function.definition(&copy));
+                    let copy = self.function.registers.add_like(mention.register);
+                    let text = format!("{} = COPY {value}", self.function.registers.definition(&copy));
                     self.function.make(from, self.function.blocks[from].code.len(), "COPY", text);
                     *value = Value::whole(&copy);
                 }
@@ -200,13 +201,13 @@ impl Copier<'_, '_> {
 
     /// Narrows the class of `value` so that it can stand for `register`, if that can be done.
     fn fit(&mut self, value: &Value, register: &str) -> bool {
-        let (own, wanted) = (self.function.class(&value.register), self.function.class(register));
+        let (own, wanted) = (self.function.registers.class(&value.register), self.function.registers.class(register));
         let class = match value.part.as_str() {
             "" if own == wanted => return true,
             "" => self.classes.common(&own, &wanted),
             part => self.classes.with_part(&own, part, &wanted),
         };
-        class.inspect(|class| self.function.narrow(&value.register, class)).is_some()
+        class.inspect(|class| self.function.registers.narrow(&value.register, class)).is_some()
     }
 
     /// Gives each PHI of `successor` an input for each predecessor that now leads there.

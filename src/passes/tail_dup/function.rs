@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 
-use compact_str::{CompactString, ToCompactString};
+use compact_str::CompactString;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::program::Machine;
+use super::registers::{Registers, Use};
 use crate::model::{Probability, Release};
 use crate::syntax::debug_info::leading_number;
-use crate::syntax::mir::Body;
 use crate::syntax::mir::operands::{Value, mentions, respell};
+use crate::syntax::mir::{self, Body, Edges};
 use crate::target::Flags;
 use crate::text::{Diagnostic, Source, Span};
 
@@ -44,9 +46,9 @@ pub struct Block<'a> {
     pub header: &'a str,
     pub line: u32,
     pub code: Vec<InstructionId>,
-    pub successors: Vec<(BlockId, Probability)>,
+    pub successors: Edges,
     /// The oldest edge first.
-    pub predecessors: Vec<BlockId>,
+    pub predecessors: SmallVec<[BlockId; 4]>,
     pub previous: Option<BlockId>,
     pub next: Option<BlockId>,
     pub is_live: bool,
@@ -61,19 +63,6 @@ pub struct Function<'a> {
     pub instructions: Vec<Instruction<'a>>,
     /// Built by the first rewrite, as most functions need none.
     pub registers: Registers,
-}
-
-/// A use: by an instruction, and if that is a PHI, for the edge from this block.
-pub type Use = (InstructionId, Option<BlockId>);
-
-#[derive(Clone, Default)]
-pub struct Registers {
-    pub classes: FxHashMap<CompactString, CompactString>,
-    /// Those of the input whose class has been narrowed.
-    pub narrowed: Vec<CompactString>,
-    /// The oldest first. Some may have gone since.
-    uses: FxHashMap<CompactString, Vec<Use>>,
-    next_number: u64,
 }
 
 impl Instruction<'_> {
@@ -112,7 +101,15 @@ impl<'a> Function<'a> {
         let labels =
             body.blocks.iter().enumerate().map(|(at, block)| (leading_number(&source.slice(block.label)[3..]), at));
         let positions: FxHashMap<_, _> = labels.collect();
-        let flags_at = |at: usize| machine.flags(source.slice(body.instructions[at].opcode), release);
+        let mut by_opcode = FxHashMap::default();
+        let flags_of = |instruction: &mir::Instruction| {
+            let opcode = source.slice(instruction.opcode);
+            *by_opcode.entry(opcode).or_insert_with(|| machine.flags(opcode, release))
+        };
+        let flags: Vec<_> = body.instructions.iter().map(flags_of).collect();
+        let flags_at = |at: usize| flags[at];
+        function.instructions.reserve(body.instructions.len());
+        function.blocks.reserve(body.blocks.len());
         for (position, block) in body.blocks.iter().enumerate() {
             let first = function.instructions.len();
             for head in body.top_level(block) {
@@ -141,11 +138,12 @@ impl<'a> Function<'a> {
                     let list = source.slice(Span { start: own.opcode.end, end: span.end });
                     let from = |reference: &str| positions.get(&leading_number(reference)).copied();
                     let blocks: Option<Vec<_>> = list.split("%bb.").skip(1).map(from).collect();
-                    let blocks = blocks.filter(|blocks| blocks.len() == mentions(list).count());
+                    let values: Vec<_> = mentions(list).map(|mention| mention.value()).collect();
+                    let blocks = blocks.filter(|blocks| blocks.len() == values.len());
                     let blocks = blocks.ok_or_else(|| {
                         source.error(own.line, "a PHI takes a register and a block of this function for each input")
                     })?;
-                    instruction.inputs = mentions(list).map(|mention| mention.value()).zip(blocks).collect();
+                    instruction.inputs = values.into_iter().zip(blocks).collect();
                     instruction.text = source.slice(Span { start: span.start, end: own.opcode.end }).into();
                 }
                 function.instructions.push(instruction);
@@ -155,10 +153,8 @@ impl<'a> Function<'a> {
                 header: source.slice(block.header),
                 line: block.line,
                 code: (first..function.instructions.len()).collect(),
-                successors: body
-                    .edges(position, |last| flags_at(last).is_some_and(|flags| flags.has(Flags::BARRIER)))
-                    .into_vec(),
-                predecessors: Vec::new(),
+                successors: body.edges(position, |last| flags_at(last).is_some_and(|flags| flags.has(Flags::BARRIER))),
+                predecessors: SmallVec::new(),
                 previous: position.checked_sub(1),
                 next: Some(position + 1).filter(|&next| next < body.blocks.len()),
                 is_live: true,
@@ -175,23 +171,6 @@ impl<'a> Function<'a> {
         Ok(function)
     }
 
-    /// Lists the registers' classes and uses. `declared` is the classes that the function's fields give.
-    pub fn index_registers<'d>(&mut self, declared: impl Iterator<Item = (&'d str, &'d str)>) {
-        let registers = &mut self.registers;
-        registers.classes.extend(declared.map(|(register, class)| (register.into(), class.into())));
-        for instruction in &self.instructions {
-            let stated = mentions(&instruction.text).filter(|mention| !mention.class.is_empty());
-            registers.classes.extend(stated.map(|mention| (mention.register.into(), mention.class.into())));
-        }
-        let highest = registers.classes.keys().filter_map(|register| register.parse::<u32>().ok()).max();
-        registers.next_number = highest.map_or(1, |highest| u64::from(highest) + 1);
-        (0..self.instructions.len()).for_each(|id| self.note_uses(id));
-    }
-
-    pub fn has_registers(&self) -> bool {
-        self.registers.next_number > 0
-    }
-
     pub fn code(&self, block: BlockId) -> impl DoubleEndedIterator<Item = &Instruction<'a>> + Clone {
         self.blocks[block].code.iter().map(|&id| &self.instructions[id])
     }
@@ -202,43 +181,6 @@ impl<'a> Function<'a> {
 
     pub fn has_phis(&self, block: BlockId) -> bool {
         self.code(block).next().is_some_and(Instruction::is_phi)
-    }
-
-    pub fn class(&self, register: &str) -> CompactString {
-        self.registers.classes.get(register).cloned().unwrap_or_default()
-    }
-
-    pub fn narrow(&mut self, register: &str, class: &str) {
-        if self.registers.classes.insert(register.into(), class.into()).is_some_and(|old| old != class) {
-            self.registers.narrowed.push(register.into());
-        }
-    }
-
-    /// A new register of the same class as `model`.
-    pub fn register_like(&mut self, model: &str) -> CompactString {
-        let register = self.registers.next_number.to_compact_string();
-        self.registers.next_number += 1;
-        self.registers.classes.insert(register.clone(), self.class(model));
-        register
-    }
-
-    /// How a register is spelt where it is defined.
-    pub fn definition(&self, register: &str) -> String {
-        format!("%{register}:{}", self.class(register))
-    }
-
-    fn note_use(&mut self, register: &str, own: Use) {
-        self.registers.uses.entry(register.into()).or_default().push(own);
-    }
-
-    fn note_uses(&mut self, id: InstructionId) {
-        let instruction = &self.instructions[id];
-        let named = mentions(&instruction.text)
-            .filter(|mention| !mention.is_definition)
-            .map(|mention| (mention.register.into(), None));
-        let all: Vec<(CompactString, _)> =
-            named.chain(instruction.inputs.iter().map(|(value, from)| (value.register.clone(), Some(*from)))).collect();
-        all.into_iter().for_each(|(register, from)| self.note_use(&register, (id, from)));
     }
 
     /// How many operands of this use name the register now.
@@ -257,8 +199,7 @@ impl<'a> Function<'a> {
 
     /// The oldest first; some may be there twice.
     pub fn uses(&self, register: &str) -> impl Iterator<Item = Use> {
-        let noted = self.registers.uses.get(register).into_iter().flatten().copied();
-        noted.filter(move |&own| self.operands_of(register, own) > 0)
+        self.registers.noted_uses(register).filter(move |&own| self.operands_of(register, own) > 0)
     }
 
     /// Makes one use of `old` read `new`; None is `$noreg`.
@@ -272,7 +213,7 @@ impl<'a> Function<'a> {
                 (!mention.is_definition && mention.register == old).then(|| spelt(mention.part))
             });
             (instruction.text, instruction.span) = (text.into(), None);
-            return new.into_iter().for_each(|new| self.note_use(new, (id, None)));
+            return new.into_iter().for_each(|new| self.registers.note_use(new, (id, None)));
         };
         let new = new.unwrap_or(old);
         instruction
@@ -281,7 +222,7 @@ impl<'a> Function<'a> {
             .filter(|(value, own)| *own == from && value.register == old)
             .for_each(|input| input.0.register = new.into());
         instruction.span = None;
-        self.note_use(new, (id, Some(from)));
+        self.registers.note_use(new, (id, Some(from)));
     }
 
     pub fn inputs_mut(&mut self, phi: InstructionId) -> &mut Vec<(Value, BlockId)> {
@@ -290,7 +231,7 @@ impl<'a> Function<'a> {
     }
 
     pub fn insert_input(&mut self, phi: InstructionId, at: usize, value: Value, from: BlockId) {
-        self.note_use(&value.register, (phi, Some(from)));
+        self.registers.note_use(&value.register, (phi, Some(from)));
         self.inputs_mut(phi).insert(at, (value, from));
     }
 
@@ -298,7 +239,7 @@ impl<'a> Function<'a> {
         let id = self.instructions.len();
         self.instructions.push(Instruction { block: Some(block), span: None, ..instruction });
         self.blocks[block].code.insert(at, id);
-        self.note_uses(id);
+        self.registers.note_uses(id, &self.instructions[id]);
         id
     }
 
@@ -330,11 +271,11 @@ impl<'a> Function<'a> {
         }
     }
 
-    pub fn set_successors(&mut self, block: BlockId, successors: Vec<(BlockId, Probability)>) {
+    pub fn set_successors(&mut self, block: BlockId, successors: Edges) {
         let old = std::mem::replace(&mut self.blocks[block].successors, successors.clone());
         let is_in = |list: &[(BlockId, Probability)], wanted| list.iter().any(|(to, _)| *to == wanted);
         for &(gone, _) in old.iter().filter(|(to, _)| !is_in(&successors, *to)) {
-            self.blocks[gone].predecessors.retain(|&from| from != block);
+            self.blocks[gone].predecessors.retain(|from| *from != block);
         }
         for &(new, _) in successors.iter().filter(|(to, _)| !is_in(&old, *to)) {
             self.blocks[new].predecessors.push(block);
@@ -343,7 +284,7 @@ impl<'a> Function<'a> {
     }
 
     pub fn delete_block(&mut self, block: BlockId) {
-        self.set_successors(block, Vec::new());
+        self.set_successors(block, Edges::new());
         std::mem::take(&mut self.blocks[block].code).into_iter().for_each(|id| self.instructions[id].block = None);
         let Block { previous, next, .. } = self.blocks[block];
         previous.into_iter().for_each(|previous| self.blocks[previous].next = next);

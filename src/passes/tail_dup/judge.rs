@@ -151,6 +151,11 @@ impl Rule<'_> {
             }
     }
 
+    /// Enough to refuse it, and far quicker than `judge`.
+    pub fn is_too_long(self, function: &Function<'_>, block: BlockId) -> bool {
+        function.code(block).map(weight).sum::<u64>() > self.size_limit(function, block).1.into()
+    }
+
     pub fn judge(self, function: &Function<'_>, block: BlockId) -> Judgement {
         let own = &function.blocks[block];
         let (limit, mut size, mut refusals) = (self.size_limit(function, block).1.into(), 0, Vec::new());

@@ -13,6 +13,7 @@ mod function;
 mod judge;
 mod print;
 mod program;
+mod registers;
 mod ssa;
 
 use crate::model::{Cause, Form, Knob, KnobKind, Model, NEWEST_RELEASE, Pass, Release};

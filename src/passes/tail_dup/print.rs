@@ -1,12 +1,15 @@
 //! From a changed function back to text.
 
+use std::borrow::Cow;
+
+use compact_str::ToCompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::function::{BlockId, Function, Instruction};
 use crate::model::{Edge, Listing, RowKind};
-use crate::syntax::mir::operands::{mentions, respell};
+use crate::syntax::mir::operands::{Mention, mentions, respell};
 use crate::syntax::mir::{self, Body, Module};
-use crate::text::{Edit, Lines, Span};
+use crate::text::{Edit, Lines, Span, on_one_line};
 
 /// Keys of rows that are no instructions start here.
 const BLOCK_KEYS: u32 = 1 << 31;
@@ -22,21 +25,24 @@ pub fn declared_register(line: &str) -> Option<(&str, &str)> {
 }
 
 impl Function<'_> {
-    pub fn spell(&self, instruction: &Instruction<'_>) -> String {
-        let input = |(value, from): &(_, BlockId)| format!(" {value}, %{}", self.blocks[*from].label);
-        let is_stale =
-            |register: &str, class: &str| !class.is_empty() && self.has_registers() && self.class(register) != class;
-        let text = respell(&instruction.text, |at| {
-            is_stale(at.register, at.class).then(|| format!("{}:{}", at.value(), self.class(at.register)))
-        });
-        text + &instruction.inputs.iter().map(input).collect::<Vec<_>>().join(",")
+    pub fn spell<'i>(&self, instruction: &'i Instruction<'_>) -> Cow<'i, str> {
+        let is_stale = |register: &str, class: &str| {
+            !class.is_empty() && self.registers.are_indexed() && self.registers.class(register) != class
+        };
+        let mut text = Cow::Borrowed(&*instruction.text);
+        if instruction.span.is_none() || !self.registers.narrowed.is_empty() {
+            let with_its_class = |at: &Mention<'_>| format!("{}:{}", at.value(), self.registers.class(at.register));
+            text = respell(&text, |at| is_stale(at.register, at.class).then(|| with_its_class(at))).into();
+        }
+        for (at, (value, from)) in instruction.inputs.iter().enumerate() {
+            let comma = if at == 0 { "" } else { "," };
+            text.to_mut().extend([comma, " ", &value.to_compact_string(), ", %", self.blocks[*from].label]);
+        }
+        text
     }
 
     fn successor_list(&self, block: BlockId) -> String {
-        let edge = |(to, odds): &(BlockId, crate::model::Probability)| {
-            format!(" %{}({:#010x})", self.blocks[*to].label, odds.0)
-        };
-        format!("successors:{}", self.blocks[block].successors.iter().map(edge).collect::<Vec<_>>().join(","))
+        mir::successor_list(&self.blocks[block].successors, |to| self.blocks[to].label)
     }
 
     pub fn listing(&self) -> Listing {
@@ -50,12 +56,7 @@ impl Function<'_> {
             }
             for (&id, instruction) in block.code.iter().zip(self.code(position)) {
                 let kind = if instruction.is_debug() { RowKind::Aside } else { RowKind::Instruction };
-                listing.push(
-                    kind,
-                    id as u32,
-                    Some(instruction.line),
-                    &self.spell(instruction).split_whitespace().collect::<Vec<_>>().join(" "),
-                );
+                listing.push(kind, id as u32, Some(instruction.line), &on_one_line(self.spell(instruction)));
             }
         }
         listing
@@ -140,7 +141,7 @@ impl Function<'_> {
             } else if let Some((register, class)) =
                 declared_register(line.text).filter(|(register, _)| narrowed.contains(register))
             {
-                edits.push(Edit::replace(Span::of(text, class), self.class(register)));
+                edits.push(Edit::replace(Span::of(text, class), self.registers.class(register)));
             }
         }
         edits

@@ -1,6 +1,6 @@
 //! The pass over a file of MIR from just before `early-tailduplication`.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use rustc_hash::FxHashSet;
 
@@ -8,13 +8,14 @@ use super::candidate::Site;
 use super::function::{BlockId, Function as Code};
 use super::judge::Rule;
 use super::print::declared_register;
+use super::registers::{Index, Registers};
 use super::{PASS, copy};
 use crate::model::{
     Census, Decision, Fate, FollowVerdicts, Function, Location, NEWEST_RELEASE, Observer, Pass, Probe, ProbeOutput,
     Program, RealPass, Release, Settings, Target, Verdict,
 };
 use crate::syntax::mir::operands::mentions;
-use crate::syntax::mir::{self, Module};
+use crate::syntax::mir::{self, Body, Module};
 use crate::syntax::producer::Releases;
 use crate::target::form_of_opcode;
 use crate::target::{self, Flags, RegisterClasses, Table};
@@ -25,6 +26,9 @@ pub const RIGHT_STAGE: &str = "Make the right stage with: llc -stop-before=early
 
 /// An endless loop of small blocks could be unrolled for ever. No real function comes near this.
 const MOST_REWRITES_PER_BLOCK: usize = 50;
+
+/// A function with fewer instructions is read again in no time.
+const FEWEST_WORTH_KEEPING: usize = 1000;
 
 pub struct Machine {
     architectures: &'static [&'static str],
@@ -74,6 +78,21 @@ struct Early {
     module: Module,
     machine: &'static Machine,
     classes: [OnceLock<RegisterClasses>; NEWEST_RELEASE as usize + 1],
+    written_by: OnceLock<Releases>,
+    /// For each function that is long, in SSA form, and likely to be wanted again.
+    kept: Vec<OnceLock<Arc<Parse>>>,
+}
+
+struct Parse {
+    body: Body,
+    /// Made by the first rewrite, as most functions need none.
+    registers: OnceLock<Arc<Index>>,
+}
+
+impl Parse {
+    fn new(body: Body) -> Self {
+        Self { body, registers: OnceLock::new() }
+    }
 }
 
 pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
@@ -112,7 +131,9 @@ pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
     if let Some(function) = (0..module.functions.len()).find(|&function| module.is_past_ssa(function)) {
         return refuse(module.functions[function].line, "this MIR is no longer in SSA form".into());
     }
-    Ok(Box::new(Early { module, machine, classes: std::array::from_fn(|_| OnceLock::new()) }))
+    let kept = vec![OnceLock::new(); module.functions.len()];
+    let classes = std::array::from_fn(|_| OnceLock::new());
+    Ok(Box::new(Early { module, machine, classes, written_by: OnceLock::new(), kept }))
 }
 
 impl Early {
@@ -133,6 +154,7 @@ impl Early {
         &'a self,
         code: &mut Code<'a>,
         function: usize,
+        parse: &Parse,
         settings: &Settings,
         observer: &mut dyn Observer,
     ) -> bool {
@@ -145,10 +167,10 @@ impl Early {
             is_darwin: self.module.triple().is_some_and(|triple| triple.contains("-apple-")),
         };
         let perform = |code: &mut Code<'a>, block: BlockId, served: Vec<BlockId>| {
-            if !code.has_registers() {
-                code.index_registers(
-                    self.module.fields(function).lines().filter_map(|line| declared_register(line.trim())),
-                );
+            if !code.registers.are_indexed() {
+                let declared = self.module.fields(function).lines().filter_map(|line| declared_register(line.trim()));
+                let index = parse.registers.get_or_init(|| Index::new(&code.instructions, declared).into());
+                code.registers = Registers::new(index.clone());
             }
             // The classes are those of the release that wrote the code, whichever rule judges it.
             let writer = release.clamp(*self.written_by().start(), *self.written_by().end()).max(16);
@@ -164,14 +186,20 @@ impl Early {
                 if !code.blocks[block].is_live || rewrites > MOST_REWRITES_PER_BLOCK * code.blocks.len() {
                     continue;
                 }
+                let own = &code.blocks[block];
+                let is_heeded = observer.heeds_refusal_at(own.label);
+                if !is_heeded && rule.is_too_long(code, block) {
+                    continue;
+                }
+                // A block that is just the next stretch of code is no candidate to speak of.
+                if (!is_heeded || own.predecessors.len() < 2) && code.falls_through(block) {
+                    continue;
+                }
                 let site = Site { function: code, rule, block, found: rule.judge(code, block), perform: &perform };
                 let decision = site.decision(model);
                 if decision.verdict != Verdict::Rewrite && !observer.forces(&decision) {
-                    let own = &code.blocks[block];
-                    // A block that is just the next stretch of code is no candidate to speak of.
-                    let is_stuck =
-                        decision.cause == &super::PREDECESSOR || own.successors.is_empty() || code.falls_through(block);
-                    if own.predecessors.len() > 1 || !is_stuck {
+                    let is_stuck = decision.cause == &super::PREDECESSOR || own.successors.is_empty();
+                    if (own.predecessors.len() > 1 || !is_stuck) && is_heeded {
                         refusals.push((block, site.found, decision));
                     }
                 } else if observer.consider(decision, &site) {
@@ -218,23 +246,31 @@ impl Program for Early {
         else {
             return Ok(Vec::new());
         };
-        let body = self.module.body(function)?;
+        let kept = self.kept[function].get();
+        let parse = kept.cloned().map_or_else(|| self.module.body(function).map(|body| Parse::new(body).into()), Ok)?;
+        let body = &parse.body;
         if body.blocks.len() < 2 {
             return Ok(Vec::new());
         }
-        let mut code = Code::new(self.source(), &body, self.machine, release)?;
-        self.require_ssa(&code)?;
+        let mut code = Code::new(self.source(), body, self.machine, release)?;
+        if kept.is_none() {
+            self.require_ssa(&code)?;
+        }
+        if observer.will_return() && body.instructions.len() >= FEWEST_WORTH_KEEPING {
+            self.kept[function].get_or_init(|| parse.clone());
+        }
         let before = observer.wants_edits().then(|| code.clone());
-        let has_changed = self.sweep(&mut code, function, settings, observer);
+        let has_changed = self.sweep(&mut code, function, &parse, settings, observer);
         Ok(before
             .filter(|_| has_changed)
-            .map_or(Vec::new(), |before| code.edits(&before, &self.module, function, &body)))
+            .map_or(Vec::new(), |before| code.edits(&before, &self.module, function, body)))
     }
 
     fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
-        let mut code = Code::new(self.source(), &self.module.body(function)?, self.machine, settings.release)?;
+        let parse = Parse::new(self.module.body(function)?);
+        let mut code = Code::new(self.source(), &parse.body, self.machine, settings.release)?;
         if !self.module.has_attribute(function, "optnone") {
-            self.sweep(&mut code, function, settings, observer);
+            self.sweep(&mut code, function, &parse, settings, observer);
         }
         let mut census = Census::of_function(code.blocks.iter().filter(|block| block.is_live).count());
         let live =
@@ -244,7 +280,7 @@ impl Program for Early {
     }
 
     fn written_by(&self) -> Releases {
-        self.module.written_by(self.machine.opcodes)
+        self.written_by.get_or_init(|| self.module.written_by(self.machine.opcodes)).clone()
     }
 
     fn preset_knobs(&self) -> Vec<String> {
@@ -308,9 +344,9 @@ impl RealPass for Early {
                 Code::new(&modules[side].source, &body, self.machine, NEWEST_RELEASE).ok()
             };
             // llc numbers blocks by their position as it reads them, and the pass keeps the numbers.
-            let (input, before, after) = (self.module.body(*function).ok()?, read(0)?, read(1)?);
-            let mut ours = Code::new(self.source(), &input, self.machine, settings.release).ok()?;
-            self.sweep(&mut ours, *function, settings, &mut FollowVerdicts);
+            let (input, before, after) = (Parse::new(self.module.body(*function).ok()?), read(0)?, read(1)?);
+            let mut ours = Code::new(self.source(), &input.body, self.machine, settings.release).ok()?;
+            self.sweep(&mut ours, *function, &input, settings, &mut FollowVerdicts);
             if ours.shape() == after.shape() {
                 return Some(
                     decisions.iter().map(|decision| Some(Fate::of(decision.verdict == Verdict::Rewrite))).collect(),
@@ -318,9 +354,9 @@ impl RealPass for Early {
             }
             let find = |label: &str| after.blocks.iter().position(|block| block.label == label);
             let outcome = |decision: &Decision| {
-                let own = before
-                    .blocks
-                    .get(input.blocks.iter().position(|block| self.source().slice(block.label) == decision.block)?)?;
+                let own = before.blocks.get(
+                    input.body.blocks.iter().position(|block| self.source().slice(block.label) == decision.block)?,
+                )?;
                 let Some(now) = find(own.label) else { return Some(Fate::Rewritten) };
                 let has_left = |from: &BlockId| {
                     find(before.blocks[*from].label).is_some_and(|from| !after.blocks[from].leads_to(now))

@@ -58,32 +58,35 @@ struct Region {
 
 impl Repair<'_, '_> {
     fn predecessors(&self, block: BlockId) -> Vec<BlockId> {
-        self.function.blocks[block].predecessors.clone()
+        self.function.blocks[block].predecessors.to_vec()
     }
 
     fn define(&mut self, block: BlockId, opcode: &'static str) -> (InstructionId, CompactString) {
-        let value = self.function.register_like(self.register);
+        let value = self.function.registers.add_like(self.register);
         let at = match opcode {
             "PHI" => 0,
             // Nothing reaches such a block, and LLVM puts the definition after its uses.
             _ if self.known.contains_key(&block) => self.function.first_terminator(block),
             _ => self.function.phis(block).len(),
         };
-        (self.function.make(block, at, opcode, format!("{} = {opcode}", self.function.definition(&value))), value)
+        (
+            self.function.make(block, at, opcode, format!("{} = {opcode}", self.function.registers.definition(&value))),
+            value,
+        )
     }
 
     /// A PHI that was there already may be of another class. It is narrowed, or else copied at the top of `block`.
     fn in_own_class(&mut self, value: CompactString, block: BlockId, classes: &RegisterClasses) -> CompactString {
-        let [class, wanted] = [&value, self.register].map(|register| self.function.class(register));
+        let [class, wanted] = [&value, self.register].map(|register| self.function.registers.class(register));
         if class == wanted {
             return value;
         }
         if let Some(common) = classes.common(&class, &wanted) {
-            self.function.narrow(&value, common);
+            self.function.registers.narrow(&value, common);
             return value;
         }
-        let copy = self.function.register_like(self.register);
-        let text = format!("{} = COPY %{value}", self.function.definition(&copy));
+        let copy = self.function.registers.add_like(self.register);
+        let text = format!("{} = COPY %{value}", self.function.registers.definition(&copy));
         self.function.make(block, self.function.phis(block).len(), "COPY", text);
         copy
     }

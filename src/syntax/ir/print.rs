@@ -9,7 +9,7 @@ use super::lex::{split_metadata, split_type};
 use super::names::is_numbered;
 use super::{Graph, Id, Op, Val};
 use crate::model::{Edge, Listing, RowKind};
-use crate::text::{Edit, Span};
+use crate::text::{Edit, Span, on_one_line};
 
 /// The new numbers of those unnamed values whose number has changed.
 type Numbers = FxHashMap<Id, String>;
@@ -84,9 +84,8 @@ impl<'a> Graph<'a> {
     }
 
     /// An instruction on one line.
-    pub fn line_of(&self, id: Id) -> String {
-        let text = self.spell_node(id, &Numbers::default());
-        if text.contains('\n') { text.split_whitespace().collect::<Vec<_>>().join(" ") } else { text.into() }
+    pub fn line_of(&self, id: Id) -> Cow<'a, str> {
+        on_one_line(self.spell_node(id, &Numbers::default()))
     }
 
     /// The edits that turn the input into this graph. Unnamed values are numbered anew, as LLVM demands.

@@ -15,4 +15,4 @@ pub use body::{Block, Body, Instruction};
 pub use brief::brief;
 pub use listing::listing;
 pub use module::{Module, mend_for_llc};
-pub use successors::Edges;
+pub use successors::{Edges, successor_list};

@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use compact_str::CompactString;
+use memchr::{memchr_iter, memchr2_iter};
+use smallvec::SmallVec;
 
 /// What follows `%` in operands that are no registers.
 const OTHER_KINDS: [&str; 8] =
@@ -47,32 +49,51 @@ fn word(text: &str) -> &str {
     &text[..text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()]
 }
 
+/// Where `sign` first stands between two spaces. This is far quicker on a short line than a search for all three.
+fn spaced(line: &[u8], sign: &[u8]) -> Option<usize> {
+    let is_spaced = |&at: &usize| {
+        line[..at].ends_with(b" ") && line[at..].strip_prefix(sign).is_some_and(|rest| rest.starts_with(b" "))
+    };
+    memchr_iter(sign[0], line).find(is_spaced)
+}
+
 /// Each `%` outside strings and memory operands, and whether it stands before its line's `=`.
-fn sigils(text: &str) -> Vec<(usize, bool)> {
-    let (mut found, mut base) = (Vec::new(), 0);
-    for line in text.split_inclusive('\n') {
-        let own = line.split(" :: ").next().unwrap_or(line);
-        let (equals, mut is_quoted) = (own.split('"').next().and_then(|start| start.find(" = ")).unwrap_or(0), false);
-        for at in memchr::memchr2_iter(b'%', b'"', own.as_bytes()) {
-            is_quoted ^= own.as_bytes()[at] == b'"';
-            found.extend((!is_quoted && own.as_bytes()[at] == b'%').then_some((base + at, at < equals)));
+fn sigils(text: &str) -> SmallVec<[(usize, bool); 8]> {
+    let (text, mut found, mut base) = (text.as_bytes(), SmallVec::new(), 0);
+    for end in memchr_iter(b'\n', text).chain([text.len()]) {
+        let line = &text[base..end];
+        let own = &line[..spaced(line, b"::").unwrap_or(line.len())];
+        let equals = spaced(own, b"=").filter(|&at| !own[..at].contains(&b'"')).unwrap_or(0);
+        let mut is_quoted = false;
+        for at in memchr2_iter(b'%', b'"', own) {
+            is_quoted ^= own[at] == b'"';
+            found.extend((!is_quoted && own[at] == b'%').then_some((base + at, at < equals)));
         }
-        base += line.len();
+        base = end;
     }
     found
+}
+
+/// The name after each `%`, whatever it stands for. It has every register of `mentions`, and is far quicker.
+pub fn names(text: &str) -> impl Iterator<Item = &str> {
+    memchr_iter(b'%', text.as_bytes()).map(|at| word(&text[at + 1..]))
 }
 
 pub fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
     sigils(text).into_iter().filter_map(move |(start, is_result)| {
         let rest = &text[start + 1..];
-        let register = Some(word(rest))
-            .filter(|name| !name.is_empty() && !OTHER_KINDS.iter().any(|kind| rest.starts_with(kind)))?;
+        let register = word(rest);
+        let is_numbered = register.bytes().next()?.is_ascii_digit();
+        if !is_numbered && OTHER_KINDS.iter().any(|kind| rest.starts_with(kind)) {
+            return None;
+        }
         let mut end = start + 1 + register.len();
         let mut after =
             |sign: char| text[end..].strip_prefix(sign).map(word).inspect(|own| end += 1 + own.len()).unwrap_or("");
         let (part, class) = (after('.'), after(':'));
-        let flags = text[..start].rsplit([',', '\n']).next().unwrap_or("");
-        let is_definition = is_result || flags.split(' ').any(|flag| flag == "def" || flag == "implicit-def");
+        let flags = text.as_bytes()[..start].rsplit(|byte| matches!(byte, b',' | b'\n')).next().unwrap_or_default();
+        let defines = |flag: &[u8]| matches!(flag, b"def" | b"implicit-def");
+        let is_definition = is_result || flags.split(|&byte| byte == b' ').any(defines);
         Some(Mention { range: start..end, register, part, class, is_definition })
     })
 }

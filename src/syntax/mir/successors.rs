@@ -1,5 +1,6 @@
 //! A block's edges and their probabilities, read as LLVM's MIR parser reads them.
 
+use compact_str::format_compact;
 use smallvec::SmallVec;
 
 use super::{Block, Body};
@@ -11,6 +12,17 @@ const UNKNOWN_WEIGHT: u32 = u32::MAX;
 
 /// Each target's position, with its probability.
 pub type Edges = SmallVec<[(usize, Probability); 4]>;
+
+/// The line that states these edges. `label` names a block.
+pub fn successor_list<'l>(edges: &Edges, label: impl Fn(usize) -> &'l str) -> String {
+    let mut list = String::with_capacity(80);
+    list += "successors:";
+    for (at, (to, odds)) in edges.iter().enumerate() {
+        let comma = if at == 0 { "" } else { "," };
+        list.extend([comma, " %", label(*to), "(", &format_compact!("{:#010x}", odds.0), ")"]);
+    }
+    list
+}
 
 /// One entry of a `successors:` line.
 #[derive(Clone, Copy, Debug)]

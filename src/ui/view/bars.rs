@@ -26,7 +26,9 @@ impl Canvas<'_> {
             self.tabs(Rect { x: area.right(), width, ..area }, app.stepper().view);
         }
         let mut right = vec![look.span(Role::Text, " ")];
-        if let Some(work) = &app.work {
+        if app.is_catching_up() {
+            right.push(look.span(Role::Accent, " ⇄ deciding the rest"));
+        } else if let Some(work) = &app.work {
             right.push(look.span(Role::Accent, format!(" {work}")));
         }
         if app.record_path.is_some() && app.lesson().is_none() {
@@ -49,8 +51,10 @@ impl Canvas<'_> {
             (None, Some(focus)) => {
                 parts.push(demangle(stepper.document().function_name(focus.ruling.function)));
                 parts.push(focus.ruling.decision.block.as_str().into());
-                let number = stepper.place().unwrap_or(0) + 1;
-                place = format!("  {} · {number} of {}", focus.ruling.decision.pass.name, stepper.order().len());
+                place = format!("  {}", focus.ruling.decision.pass.name);
+                if !self.app.is_deciding() {
+                    place += &format!(" · {} of {}", stepper.place().unwrap_or(0) + 1, stepper.order().len());
+                }
             }
             (None, None) => {}
         }

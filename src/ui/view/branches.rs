@@ -18,7 +18,7 @@ fn rounded(count: u64) -> String {
 impl Canvas<'_> {
     pub fn branches(&mut self, area: Rect) {
         let stepper = self.app.stepper();
-        let order = &stepper.roster().order;
+        let order = stepper.roster(self.app.flipped_branches());
         let place = order.iter().position(|&branch| Some(branch) == stepper.trail.branch);
         let filter = stepper.trail.filter.map(|tag| format!("{tag} · ")).unwrap_or_default();
         let caption =
@@ -80,7 +80,7 @@ impl Canvas<'_> {
         if branch.depth > 0 {
             right.push(look.span(Role::Dim, format!(" ↻{}", branch.depth)));
         }
-        let is_flipped = self.app.stepper().roster().flipped.contains(&branch.id) && !is_hidden;
+        let is_flipped = self.app.flipped_branches().contains(&branch.id) && !is_hidden;
         right.push(look.bold(Role::Accent, if is_flipped { "⇄" } else { " " }));
         spread(left, right, columns)
     }

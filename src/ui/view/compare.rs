@@ -5,16 +5,19 @@ use ratatui::layout::{Layout, Margin, Rect};
 
 use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark};
 use super::walk::mark_role;
-use crate::model::Verdict;
-use crate::session::Focus;
+use crate::session::{Comparison, Focus};
+use crate::ui::study::Findings;
 use crate::ui::theme::Role;
 
 impl Canvas<'_> {
     pub fn compare(&mut self, area: Rect) {
         let (stepper, look) = (self.app.stepper(), self.look);
         let Some((inner, focus)) = self.main_pane(area, "Compare", ":compare RELEASE or MODEL") else { return };
-        let (decision, inner) = (&focus.ruling.decision, inner.inner(Margin::new(1, 0)));
-        let releases = focus.by_release();
+        let Some((_, Findings::Comparison(comparison))) = self.app.study() else {
+            return self.remark(inner, "Deciding it under every release…");
+        };
+        let Comparison { by_release: releases, rival, other } = &**comparison;
+        let inner = inner.inner(Margin::new(1, 0));
         let cell = |&(release, verdict): &(u8, _)| {
             let (mark, role) = Option::map_or(verdict, ("·", Role::Dim), verdict_mark);
             [
@@ -29,14 +32,6 @@ impl Canvas<'_> {
             row(inner, 0),
             std::iter::once(look.span(Role::Text, "LLVM")).chain(releases.iter().flat_map(cell)).collect(),
         );
-        // Unless one is named: the newest release that disagrees, or else the newest with another model.
-        let known = || releases.iter().rev().filter(|(_, verdict)| verdict.is_some_and(|own| own != Verdict::Unknown));
-        let differing = known().find(|(_, verdict)| *verdict != Some(decision.verdict));
-        let differing = differing
-            .or_else(|| known().find(|(release, _)| decision.pass.shipped_in(*release) != Some(decision.model)))
-            .or(releases.first());
-        let rival = stepper.rival.clone().or(differing.map(|(release, _)| release.to_string())).unwrap_or_default();
-        let other = stepper.world.under(&rival).ok().and_then(|world| world.explain(&focus.id).ok()?);
         let below = Rect { y: inner.y + 1 + u16::from(inner.height > 14), ..inner }.intersection(inner);
         let [left, _, right] = Layout::horizontal([Fill(1), Length(2), Fill(1)]).areas(below);
         self.one_walk(left, "now", &focus, stepper.taken);
@@ -50,7 +45,7 @@ impl Canvas<'_> {
                 self.one_walk(
                     right,
                     &if rival.parse::<u8>().is_ok() { format!("LLVM {rival}") } else { "other".into() },
-                    &other,
+                    other,
                     taken,
                 );
             }

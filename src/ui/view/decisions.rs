@@ -3,21 +3,20 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark};
-use crate::engine::Choice;
+use crate::engine::{Choice, Ruling};
 use crate::model::Verdict;
-use crate::session::Entry;
 use crate::text::{demangle, shorten};
 use crate::ui::app::{Pane, Target};
 use crate::ui::theme::Role;
 
 /// A mark, its colour, and what has become of the decision.
-pub fn outcome(entry: &Entry) -> (&'static str, Role, &'static str) {
-    let decision = &entry.ruling.decision;
+pub fn outcome(ruling: &Ruling) -> (&'static str, Role, &'static str) {
+    let decision = &ruling.decision;
     let (mark, role) = verdict_mark(decision.verdict);
     let words = if decision.verdict == Verdict::Rewrite { decision.pass.rewritten } else { decision.cause.word };
-    match entry.ruling.choice {
+    match ruling.choice {
         Some(Choice::Veto) => ("✗", Role::Danger, "vetoed"),
-        Some(Choice::Force) if entry.ruling.performed => ("!", Role::Danger, "forced"),
+        Some(Choice::Force) if ruling.performed => ("!", Role::Danger, "forced"),
         Some(Choice::Accept) => ("✓", role, words),
         _ => (mark, role, words),
     }
@@ -31,12 +30,12 @@ impl Canvas<'_> {
         let listed = stepper.listed();
         // A heading stands before each of these places in `listed`.
         let first_from = |entry: usize| listed.partition_point(|&at| at < entry);
-        let mut headings: Vec<_> = stepper.entries.by_function().map(|(_, own)| first_from(own.start)).collect();
+        let mut headings: Vec<_> = stepper.entries().by_function().map(|(_, own)| first_from(own.start)).collect();
         headings.dedup();
         headings.retain(|&first| first < listed.len());
         let row_of = |place: usize| place + headings.partition_point(|&first| first <= place);
         let count = listed.len() + headings.len();
-        let top = centred(row_of(first_from(stepper.cursor)), count, inner.height);
+        let top = centred(row_of(first_from(stepper.cursor())), count, inner.height);
         self.scrollbar(inner, top, count);
         if listed.is_empty() {
             self.remark(inner, "None");
@@ -47,7 +46,7 @@ impl Canvas<'_> {
             heading.into_iter().chain([(row_of(place), listed[place], false)])
         });
         for (index, (_, at, is_heading)) in rows.skip_while(|row| row.0 < top).take(inner.height.into()).enumerate() {
-            let (place, entry) = (row(inner, index), &stepper.entries[at]);
+            let (place, entry) = (row(inner, index), &stepper.entries()[at]);
             self.targets.push((place, Target::Entry(at)));
             if is_heading {
                 let name = demangle(stepper.document().function_name(entry.ruling.function));
@@ -55,7 +54,7 @@ impl Canvas<'_> {
                 continue;
             }
             self.put(place, self.entry_row(at, inner.width.into()));
-            if at == stepper.cursor {
+            if at == stepper.cursor() {
                 self.highlight(place);
             }
         }
@@ -63,10 +62,10 @@ impl Canvas<'_> {
 
     fn entry_row(&self, at: usize, columns: usize) -> Spans {
         let (stepper, look) = (self.app.stepper(), self.look);
-        let entry = &stepper.entries[at];
-        let is_current = at == stepper.cursor;
+        let entry = &stepper.entries()[at];
+        let is_current = at == stepper.cursor();
         let is_hidden = self.app.hides_decision(&stepper.id(at));
-        let (mark, role, words) = if is_hidden { ("·", Role::Dim, "") } else { outcome(entry) };
+        let (mark, role, words) = if is_hidden { ("·", Role::Dim, "") } else { outcome(&entry.ruling) };
         let left = vec![
             look.bold(Role::Accent, if is_current { "▸" } else { " " }),
             look.bold(role, format!("{mark} ")),

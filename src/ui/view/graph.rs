@@ -6,6 +6,7 @@ use ratatui::layout::{Layout, Rect};
 use super::canvas::{Canvas, Spans, row};
 use crate::render::graph::{self, Ink};
 use crate::ui::app::Pane;
+use crate::ui::study::Findings;
 use crate::ui::theme::Role;
 
 /// A region can hold thousands of blocks, and drawing them takes quadratic time.
@@ -17,16 +18,19 @@ impl Canvas<'_> {
             ..=MOST_MARKED => "↻ depth in loops, ↑ back edge, +N↓ edges not drawn".into(),
             all => format!("the first {MOST_MARKED} of {all} blocks"),
         };
-        let Some((inner, focus)) = self.main_pane(area, "Graph", "") else { return };
+        let Some((inner, _)) = self.main_pane(area, "Graph", "") else { return };
+        let Some((focus, Findings::Graph { before: loops, after })) = self.app.study() else {
+            return self.remark(inner, "Trying the rewrite…");
+        };
         let [inner, legend] = Layout::vertical([Fill(1), Length(u16::from(inner.height > 3))]).areas(inner);
         self.put(legend, self.dim(&format!(" {caption}")));
         let (before, look) = (&*focus.scene.before, self.look);
         let marked = &focus.scene.marked[..focus.scene.marked.len().min(MOST_MARKED)];
         let shown = graph::neighbourhood(before, marked);
         let [left, rule, right] = Layout::horizontal([Fill(1), Length(1), Fill(1)]).areas(inner);
-        let sides = match focus.rewritten().filter(|_| !self.app.is_concealed()) {
-            Some(after) => vec![("before", left, before), ("after", right, after)],
-            None => vec![("", inner, before)],
+        let sides = match after.as_ref().filter(|_| !self.app.is_concealed()) {
+            Some((after, loops_after)) => vec![("before", left, before, loops), ("after", right, after, loops_after)],
+            None => vec![("", inner, before, loops)],
         };
         let cell = |&(sign, ink): &(char, Ink)| match ink {
             Ink::Line => look.span(Role::Dim, sign.to_string()),
@@ -34,14 +38,16 @@ impl Canvas<'_> {
             Ink::Marked => look.bold(Role::Accent, sign.to_string()),
             Ink::Odds => look.span(Role::Number, sign.to_string()),
         };
-        let drawn: Vec<_> =
-            sides.iter().map(|(_, place, listing)| graph::draw(listing, &shown, marked, place.width.into())).collect();
+        let drawn: Vec<_> = sides
+            .iter()
+            .map(|(_, place, listing, loops)| graph::draw(listing, loops, &shown, marked, place.width.into()))
+            .collect();
         let height = drawn.iter().map(Vec::len).max().unwrap_or(0);
         let first_marked = drawn[0].iter().position(|row| row.iter().any(|cell| cell.1 == Ink::Marked)).unwrap_or(0);
         let margin = usize::from(inner.height).saturating_sub(height) / 2;
         let above = if marked.len() > 1 { 0 } else { usize::from(inner.height).saturating_sub(3) / 2 };
         let top = self.scrolled(self.scrolls(Pane::Code), first_marked.saturating_sub(above), height, inner);
-        for ((name, place, _), rows) in sides.iter().zip(&drawn) {
+        for ((name, place, ..), rows) in sides.iter().zip(&drawn) {
             let rows = rows.iter().skip(top).map(|row| row.iter().map(cell).collect::<Spans>());
             self.put_all(*place, std::iter::repeat_n(Vec::new(), margin).chain(rows));
             self.put(row(*place, 0), vec![look.bold(Role::Dim, *name)]);

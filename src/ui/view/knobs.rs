@@ -52,9 +52,6 @@ impl Canvas<'_> {
 
     pub fn knobs(&mut self, area: Rect) {
         let inner = self.pane(area, Pane::Knobs, "Knobs", "");
-        if self.app.stepper().focus.is_none() && self.app.stepper().revision().is_some() {
-            return;
-        }
         let rows = self.all_knob_rows(padded(inner).width);
         let chosen = self.chosen_dial();
         let first = rows.iter().position(|row| row.dial == chosen).unwrap_or(0);

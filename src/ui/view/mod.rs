@@ -44,7 +44,7 @@ const SMALLEST: (u16, u16) = (40, 12);
 impl App {
     pub fn draw(&mut self, buffer: &mut Buffer) {
         let area = buffer.area;
-        self.update_chart();
+        self.catch_up();
         buffer.set_style(area, self.look.base());
         let mut canvas = Canvas::new(self, buffer);
         canvas.screen(area);

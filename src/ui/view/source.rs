@@ -183,7 +183,7 @@ impl<'f> Canvas<'f> {
             Some(form) if own.is_empty() => (Role::Dim, format!("↳{}", form.plain_word())),
             Some(form) => (form_role(form), format!("{}{}", form.plain_word(), if own.len() > 1 { "+" } else { "" })),
         };
-        let is_flipped = !is_hidden && own.iter().any(|branch| stepper.roster().flipped.contains(&branch.id));
+        let is_flipped = !is_hidden && own.iter().any(|branch| self.app.flipped_branches().contains(&branch.id));
         let sign = match number {
             _ if number == cursor.line => "▸",
             _ if number == linked => "▎",

@@ -13,13 +13,17 @@ impl Canvas<'_> {
         let Some(chart) = self.app.chart.as_ref().filter(|chart| !chart.values.is_empty() && inner.height > 3) else {
             return self.remark(inner, "This decision has no knob to sweep.");
         };
+        if let Some(fault) = chart.fault.get() {
+            return self.remark(inner, &format!("The sweep has failed: {}.", fault.message()));
+        }
         let (look, current, inner) = (self.look, self.app.current_bar(), inner.inner(Margin::new(1, 0)));
         let (rows, width) =
             (usize::from(inner.height.min(23)) - 3, (usize::from(inner.width) / chart.values.len()).clamp(1, 6));
-        let counts = || chart.counts.iter().copied();
+        let counted = chart.counts();
+        let counts = || counted.iter().copied();
         let (least, most) = (counts().min().unwrap_or(0), counts().max().unwrap_or(0));
         let reading = current
-            .and_then(|at| Some(format!("={}: {}", chart.values[at], plural(*chart.counts.get(at)?, "rewrite"))))
+            .and_then(|at| Some(format!("={}: {}", chart.values[at], plural(*counted.get(at)?, "rewrite"))))
             .unwrap_or_default();
         let span = if chart.is_whole() { format!(" from {least} to {most}") } else { " counting…".into() };
         let title = vec![look.bold(Role::Text, format!("{}{reading}", chart.knob))];

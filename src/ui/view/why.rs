@@ -8,6 +8,7 @@ use crate::render::branches::inline_chain;
 use crate::render::text::flip_sentence;
 use crate::render::told::{Told, ToldReason};
 use crate::session::Focus;
+use crate::stages::history_of;
 use crate::ui::app::Pane;
 use crate::ui::keys::Command;
 use crate::ui::theme::Role;
@@ -43,6 +44,7 @@ impl Canvas<'_> {
             return vec![self.wrapped(Role::Dim, &self.app.excuse(), columns)];
         }
         let mut paragraphs = self.complaints(columns);
+        paragraphs.extend(self.fault(columns));
         let focus = stepper.focus.as_deref();
         let told = stepper.story();
         let is_told = |story: &Told| {
@@ -88,6 +90,14 @@ impl Canvas<'_> {
         placed.collect()
     }
 
+    fn fault(&self, columns: u16) -> Option<Paragraph> {
+        if self.app.is_deciding() {
+            return None;
+        }
+        let text = format!("The passes cannot be judged on this file: {}.", self.app.stepper().fault()?.message());
+        Some(self.wrapped(Role::Danger, &text, columns))
+    }
+
     fn contradiction(&self, focus: &Focus, columns: u16) -> Option<Paragraph> {
         let decision = &focus.ruling.decision;
         // Such a reason already leads with the real outcome.
@@ -102,15 +112,24 @@ impl Canvas<'_> {
         let (stepper, look) = (self.app.stepper(), self.look);
         let decision = &focus.ruling.decision;
         let (mark, role) = verdict_mark(decision.verdict);
-        let mut headline = vec![look.bold(role, format!("{mark} {}", decision.verdict.word()))];
+        let verdict = look.bold(role, format!("{mark} {}", decision.verdict.word()));
         let what_if =
             if stepper.revision().is_some() && stepper.world.is_what_if() { " · with your settings" } else { "" };
-        headline.push(look.span(Role::Dim, format!(" · {}{what_if}{}", decision.cause.word, self.after_the_walk())));
-        if focus.ruling.choice.is_some() {
-            let (mark, role, words) = outcome(&stepper.entries[stepper.cursor]);
-            headline.push(look.bold(role, format!("  {mark} {}", if mark == "✓" { "accepted" } else { words })));
-        }
-        [vec![headline], self.wrapped(Role::Text, &format!("{}.", focus.reason), columns)].concat()
+        let details = format!("{}{what_if}{}", decision.cause.word, self.after_the_walk());
+        let choice = focus.ruling.choice.map(|_| {
+            let (mark, role, words) = outcome(&focus.ruling);
+            look.bold(role, format!("  {mark} {}", if mark == "✓" { "accepted" } else { words }))
+        });
+        let mut one_line = vec![verdict.clone(), look.span(Role::Dim, format!(" · {details}"))];
+        one_line.extend(choice.clone());
+        let mut lines = if width_of(&one_line) <= columns.into() {
+            vec![one_line]
+        } else {
+            [vec![std::iter::once(verdict).chain(choice).collect()], self.wrapped(Role::Dim, &details, columns)]
+                .concat()
+        };
+        lines.extend(self.wrapped(Role::Text, &format!("{}.", focus.reason), columns));
+        lines
     }
 
     fn story_paragraphs(&self, columns: u16) -> Vec<Paragraph> {
@@ -172,6 +191,9 @@ impl Canvas<'_> {
     fn facts(&self) -> Vec<String> {
         let stepper = self.app.stepper();
         let mut facts: Vec<_> = stepper.focus.iter().flat_map(|focus| focus.walk.facts.clone()).collect();
+        if stepper.document().is_whole_compile() && !self.app.is_deciding() {
+            facts.extend(stepper.listed_ruling().into_iter().flat_map(|ruling| history_of(&ruling.decision)));
+        }
         let decision =
             stepper.focus.as_ref().map(|focus| &focus.ruling.decision).filter(|_| stepper.revision().is_none());
         let place = decision.and_then(|decision| stepper.document().location(decision));

@@ -1,0 +1,131 @@
+//! Every decision in the stages of a source file, made only when they are first wanted.
+//!
+//! In a large function that takes far longer than a frame, and the open decision needs none of the others. Copies of a
+//! stepper share their docket, so another thread can fill it.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use super::{Entries, Entry, World};
+use crate::engine::{Choices, Ruling};
+use crate::model::{BranchId, Settings, Verdict};
+use crate::text::Diagnostic;
+
+static NOTHING: LazyLock<Decided> = LazyLock::new(Decided::default);
+
+pub(super) struct Docket {
+    world: Arc<World>,
+    before: Option<Before>,
+    /// Under the real compile's settings. The dockets of one document share it.
+    real_rewrites: Arc<OnceLock<Result<Rewrites, Diagnostic>>>,
+    decided: OnceLock<Result<Decided, Diagnostic>>,
+}
+
+/// The world before the last change of settings or code, which flips are held against.
+#[derive(Clone)]
+struct Before {
+    world: Arc<World>,
+    /// None where nothing had wanted them.
+    entries: Option<Entries>,
+}
+
+#[derive(Default)]
+pub(super) struct Decided {
+    pub entries: Entries,
+    /// Those that some pass would now treat otherwise than the real compile does.
+    pub flipped_branches: BTreeSet<BranchId>,
+}
+
+/// Which pass rewrites which branch.
+type Rewrites = BTreeSet<(BranchId, &'static str)>;
+
+fn rewrite_in(ruling: &Ruling) -> Option<(BranchId, &'static str)> {
+    let decision = &ruling.decision;
+    Some((decision.branch()?, decision.pass.name)).filter(|_| decision.verdict == Verdict::Rewrite)
+}
+
+impl Before {
+    fn entries_of(&self, key: &str) -> Result<Cow<'_, [Entry]>, Diagnostic> {
+        match (self.world.document.function_called(key), &self.entries) {
+            (None, _) => Ok(Cow::default()),
+            (Some(function), Some(entries)) => Ok(entries.of(function).1.into()),
+            (Some(function), None) => self.world.entries(function, &[]).map(Cow::from),
+        }
+    }
+}
+
+impl Docket {
+    pub fn new(world: Arc<World>) -> Self {
+        Self { world, before: None, real_rewrites: Arc::default(), decided: OnceLock::new() }
+    }
+
+    /// After a change of settings or code.
+    pub fn followed_by(&self, world: Arc<World>) -> Self {
+        let decided = self.decided.get().and_then(|decided| decided.as_ref().ok());
+        let before = Before { world: self.world.clone(), entries: decided.map(|decided| decided.entries.clone()) };
+        Self { before: Some(before), ..self.with_choices_of(world) }
+    }
+
+    /// What had flipped stays so.
+    pub fn with_choices_of(&self, world: Arc<World>) -> Self {
+        let mut next = Self { before: self.before.clone(), ..Self::new(world) };
+        let (old, new) = (&self.world, &next.world);
+        if Arc::ptr_eq(&old.document, &new.document) && old.settings.mcpu == new.settings.mcpu {
+            next.real_rewrites = self.real_rewrites.clone();
+        }
+        next
+    }
+
+    /// More of the same compile has been loaded, which is no change: its flips are those of the last one.
+    pub fn with_stages_of(&self, world: Arc<World>) -> Self {
+        let mut before = self.before.clone();
+        if let Some(before) = before.as_mut().filter(|before| before.world.has_same_input(&world)) {
+            let World { document, unedited, .. } = World::clone(&world);
+            *before =
+                Before { world: World { document, unedited, ..World::clone(&before.world) }.into(), entries: None };
+        }
+        Self { before, ..Self::new(world) }
+    }
+
+    pub fn is_decided(&self) -> bool {
+        self.decided.get().is_some()
+    }
+
+    /// It is empty where there is a `fault`.
+    pub fn decided(&self) -> &Decided {
+        self.outcome().as_ref().unwrap_or(&NOTHING)
+    }
+
+    /// Why the stages cannot be judged.
+    pub fn fault(&self) -> Option<&Diagnostic> {
+        self.outcome().as_ref().err()
+    }
+
+    fn outcome(&self) -> &Result<Decided, Diagnostic> {
+        self.decided.get_or_init(|| self.decide())
+    }
+
+    fn decide(&self) -> Result<Decided, Diagnostic> {
+        let entries = self.world.all_entries(|key| match &self.before {
+            Some(before) => before.entries_of(key),
+            None => Ok(Cow::default()),
+        })?;
+        Ok(Decided { flipped_branches: self.flipped_branches(&entries)?, entries })
+    }
+
+    fn flipped_branches(&self, entries: &Entries) -> Result<BTreeSet<BranchId>, Diagnostic> {
+        let Some(real) = self.world.as_compiled().filter(|_| self.world.is_what_if()) else {
+            return Ok(BTreeSet::new());
+        };
+        let before = self.real_rewrites.get_or_init(|| self.rewrites_under(&real)).as_ref().map_err(Clone::clone)?;
+        let now: Rewrites = entries.iter().filter_map(|entry| rewrite_in(&entry.ruling)).collect();
+        Ok(now.symmetric_difference(before).map(|&(branch, _)| branch).collect())
+    }
+
+    fn rewrites_under(&self, settings: &Settings) -> Result<Rewrites, Diagnostic> {
+        let World { document, scope, .. } = &*self.world;
+        let rulings = document.rulings(&document.all_functions(), settings, &Choices::default())?;
+        Ok(rulings.iter().filter(|ruling| scope.shows(ruling)).filter_map(rewrite_in).collect())
+    }
+}
