@@ -4,9 +4,11 @@
 #[path = "../../tests/suite/corpus.rs"]
 mod corpus;
 mod growth;
+mod keyboard;
 mod keys;
 mod measure;
 mod project;
+mod screen;
 mod source;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/suite/support.rs"]
@@ -66,7 +68,7 @@ fn main() {
         ("mir", mir),
         ("ir", ir),
         ("growth", growth::run),
-        ("screen", keys::drive_source),
+        ("screen", screen::run),
         ("keys", keys::run),
     ];
     for (name, benchmark) in benchmarks {
