@@ -180,6 +180,10 @@ impl Survey {
         (0..self.branches.len() as u32).map(BranchId)
     }
 
+    pub fn symbols(&self) -> impl Iterator<Item = &str> {
+        self.functions.iter().map(|function| function.symbol.as_str())
+    }
+
     pub fn places(&self) -> Places {
         places_of(&self.branches)
     }
@@ -263,13 +267,13 @@ impl Survey {
         (0..self.functions.len()).filter(|&at| symbols.contains(&self.functions[at].symbol.as_str())).collect()
     }
 
-    fn symbols(&self, functions: BTreeSet<usize>) -> BTreeSet<&str> {
+    fn symbols_at(&self, functions: BTreeSet<usize>) -> BTreeSet<&str> {
         functions.into_iter().map(|at| self.functions[at].symbol.as_str()).collect()
     }
 
     /// These functions, and all that they call, directly or not.
     pub fn with_callees(&self, symbols: &[&str]) -> BTreeSet<&str> {
-        self.symbols(Self::closure(self.positions(symbols), |at| self.functions[at].callees.clone()))
+        self.symbols_at(Self::closure(self.positions(symbols), |at| self.functions[at].callees.clone()))
     }
 
     /// These functions, and all that call them, directly or not.
@@ -280,7 +284,7 @@ impl Survey {
                 callers[callee].push(caller);
             }
         }
-        self.symbols(Self::closure(self.positions(symbols), |at| callers[at].clone()))
+        self.symbols_at(Self::closure(self.positions(symbols), |at| callers[at].clone()))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Branch;
 use crate::model::{Form, Location};
-use crate::text::demangle;
+use crate::text::{demangle, unmarked};
 
 /// A branch, as much as a saved report says of it.
 pub struct Snapshot {
@@ -33,7 +33,7 @@ impl Snapshot {
             function: demangle(branch.function()).into(),
             is_added: branch.is_added(),
             source: line.split_whitespace().collect::<Vec<_>>().join(" "),
-            copies: branch.copies.iter().map(|copy| (copy.symbol.clone(), copy.form)).collect(),
+            copies: branch.copies.iter().map(|copy| (unmarked(&copy.symbol).into(), copy.form)).collect(),
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Sessions hold these types, so a field here is never renamed.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffOp};
 
@@ -67,19 +67,13 @@ impl FinalRow {
 impl FinalListing {
     /// With the paths that the rows refer to.
     pub fn all(survey: &Survey, [followed, own]: [&str; 2], show_path: ShowPath<'_>) -> (Vec<Self>, Vec<String>) {
-        let [followed, own] = [followed, own].map(FinalCode::read);
+        let [followed, own] = [followed, own].map(|assembly| FinalCode::read_for(assembly, survey.symbols()));
         let twins = followed.by_symbol();
         let mut numbers: Vec<_> = followed.files.keys().copied().collect();
         numbers.sort_unstable();
-        let known: FxHashSet<_> = survey.functions.iter().map(|function| function.symbol.as_str()).collect();
-        let mut listings = Vec::new();
-        for function in own.functions.iter().filter(|function| !is_twin(function.symbol)) {
-            let mut listing = Self::new(function, twins.get(function.symbol).copied(), &numbers);
-            // Some object formats put an underscore before every symbol.
-            let bare = function.symbol.strip_prefix('_').filter(|_| !known.contains(function.symbol));
-            listing.symbol = bare.filter(|bare| known.contains(bare)).unwrap_or(function.symbol).into();
-            listings.push(listing);
-        }
+        let listed = |function: &FinalFunction<'_>| Self::new(function, twins.get(function.symbol).copied(), &numbers);
+        let mut listings: Vec<_> =
+            own.functions.iter().filter(|function| !is_twin(function.symbol)).map(listed).collect();
         mark_branches(&mut listings, survey);
         (listings, numbers.iter().map(|number| show_path(&followed.files[number])).collect())
     }
@@ -88,7 +82,7 @@ impl FinalListing {
         let followed = followed.map_or(&[][..], |function| &function.instructions);
         let twins = twins(&own.instructions, followed);
         let figures = own.figures.iter().map(|&(name, value)| (name.into(), value)).collect();
-        let mut listing = Self { figures, ..Self::default() };
+        let mut listing = Self { symbol: own.symbol.into(), figures, ..Self::default() };
         for (at, instruction) in own.instructions.iter().enumerate() {
             listing.rows.extend(instruction.label.map(|label| FinalRow { text: label.into(), ..FinalRow::default() }));
             let mut row = FinalRow { text: instruction.spelt(), ..FinalRow::default() };

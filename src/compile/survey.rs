@@ -43,7 +43,9 @@ impl Survey {
     pub fn new(tagged: Tagged, compiled: &Compiled<'_>, show_path: ShowPath<'_>) -> Self {
         let Tagged { triple, branches, mut functions, .. } = tagged;
         let optimised = Outline::new(compiled.optimised_ir);
-        let [code, plain] = compiled.assembly.unwrap_or_default().map(FinalCode::read);
+        let in_ir: FxHashMap<_, _> = optimised.functions().map(|function| (function.symbol(), function)).collect();
+        let read = |assembly| FinalCode::read_for(assembly, in_ir.keys().map(String::as_str));
+        let [code, plain] = compiled.assembly.unwrap_or_default().map(read);
         let mut by_scope = FxHashMap::<_, Vec<_>>::default();
         for (branch, id) in branches.iter().zip(0..) {
             if let Some(scope) = &branch.scope {
@@ -60,7 +62,6 @@ impl Survey {
             ir_paths: shown_paths(&optimised, show_path),
             assembly_paths: code.files.iter().map(|(&number, path)| (number, show_path(path))).collect(),
         };
-        let in_ir: FxHashMap<_, _> = optimised.functions().map(|function| (function.symbol(), function)).collect();
         for function in &mut functions {
             function.is_final = in_ir.contains_key(&function.symbol);
         }
@@ -89,12 +90,9 @@ impl<'a> Surveyor<'a> {
         let plain = plain.by_symbol();
         let mut differing = Vec::new();
         for function in code.functions.iter().filter(|function| !is_twin(function.symbol)) {
-            // Some object formats put an underscore before every symbol.
-            let spellings = [function.symbol, function.symbol.strip_prefix('_').unwrap_or("")];
-            let ir = spellings.into_iter().find_map(|symbol| in_ir.get_key_value(symbol));
-            let symbol = ir.map_or(function.symbol, |(symbol, _)| symbol);
-            let mut copies = self.copies_in(symbol, function, ir.map_or("", |(_, item)| item.body()));
-            let users = plain.get(function.symbol).copied();
+            let symbol = function.symbol;
+            let mut copies = self.copies_in(symbol, function, in_ir.get(symbol).map_or("", |item| item.body()));
+            let users = plain.get(symbol).copied();
             if users.is_none_or(|users| self.shape(users) != self.shape(function)) {
                 differing.push(symbol);
                 for (_, copy) in &mut copies {

@@ -51,7 +51,7 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
         survey.count(&with_its_profile(compiler, &front_ir, cancel)?, 0, show_path);
     }
     let own_code = plain.unwrap_or_default();
-    let footprints = Footprints::new(&own_code, &survey.triple);
+    let footprints = Footprints::new(&own_code, &survey);
     Ok(Followed {
         survey,
         front_ir,

@@ -304,11 +304,9 @@ impl<'c> Holder<'c> {
             ));
         }
         let reached = compilation.survey().with_callers(&wished.iter().map(String::as_str).collect::<Vec<_>>());
-        let [plain, held] = [plain, assembly].map(FinalCode::read);
+        let [plain, held] = [plain, assembly].map(|code| FinalCode::read_for(code, compilation.survey().symbols()));
         let held = held.by_symbol();
-        let is_reached = |symbol: &str| {
-            is_twin(symbol) || reached.contains(symbol) || reached.contains(symbol.strip_prefix('_').unwrap_or(symbol))
-        };
+        let is_reached = |symbol: &str| is_twin(symbol) || reached.contains(symbol);
         let others = plain.functions.iter().filter(|function| !is_reached(function.symbol));
         let differing: Vec<_> = others
             .filter(|function| held.get(function.symbol).is_some_and(|new| !new.has_same_code(function)))

@@ -209,7 +209,7 @@ impl Laboratory<'_> {
     ) -> Result<(Form, String, Footprints), Finding> {
         let compiled = Compiled { optimised_ir: &traced.optimised_ir, assembly: Some([&traced.code, real]) };
         let survey = Survey::new(tagged, &compiled, &|path| self.compilation.paths.typed(path));
-        let footprints = Footprints::new(real, &survey.triple);
+        let footprints = Footprints::new(real, &survey);
         let optimised = self.compilation.optimised(&traced.optimised_ir, &survey);
         let after = Sighting { survey: &survey, footprints: &footprints, optimised: &optimised };
         let goal = &self.plan.goal;

@@ -30,9 +30,8 @@ pub fn differences(before: &str, after: &str) -> Vec<String> {
 
 /// The diff of one function. An empty line stands between two hunks.
 pub fn difference_in(symbol: &str, before: &str, after: &str) -> Vec<String> {
-    let [old_code, new_code] = [before, after].map(FinalCode::read);
-    let is_it =
-        |function: &&FinalFunction<'_>| [function.symbol, function.symbol.trim_start_matches('_')].contains(&symbol);
+    let [old_code, new_code] = [before, after].map(|assembly| FinalCode::read_for(assembly, [symbol]));
+    let is_it = |function: &&FinalFunction<'_>| function.symbol == symbol;
     let (Some(old), Some(new)) = (old_code.functions.iter().find(is_it), new_code.functions.iter().find(is_it)) else {
         return Vec::new();
     };

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::json::{SCHEMA, to_line};
 use crate::compile::remedy::{Advice, Remedy};
 use crate::compile::{Branch, BranchCopy, CopyStory, Story, Survey};
-use crate::text::demangle;
+use crate::text::{demangle, unmarked};
 
 #[derive(Serialize)]
 pub struct JsonBranch {
@@ -112,7 +112,7 @@ impl JsonRemedy {
 impl JsonCopy {
     fn new(copy: &BranchCopy) -> Self {
         Self {
-            symbol: copy.symbol.clone(),
+            symbol: unmarked(&copy.symbol).into(),
             form: copy.form.word(),
             instruction: copy.instruction.clone(),
             note: copy.remark.clone(),

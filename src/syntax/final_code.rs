@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::debug_info::leading_number;
 use crate::model::{Census, Form};
 use crate::target::{Architecture, Role, form_of_opcode};
-use crate::text::Lines;
+use crate::text::{Lines, VERBATIM};
 
 /// The comments in which the AMDGPU back end gives a function's figures.
 const FIGURES: [(&str, &str); 5] = [
@@ -24,7 +24,7 @@ pub struct FinalCode<'a> {
 }
 
 pub struct FinalFunction<'a> {
-    /// As the assembly spells it, less quotes.
+    /// As the IR spells it.
     pub symbol: &'a str,
     pub instructions: Vec<Instruction<'a>>,
     /// What the back end's comments say of it, by the names in `FIGURES`.
@@ -105,6 +105,24 @@ impl FinalFunction<'_> {
 
 impl<'a> FinalCode<'a> {
     pub fn read(assembly: &'a str) -> Self {
+        Self::read_for(assembly, [])
+    }
+
+    /// A name that the source fixes, as with `asm("name")`, has a mark in the IR that only `ir_symbols` can give back.
+    pub fn read_for(assembly: &'a str, ir_symbols: impl IntoIterator<Item = &'a str>) -> Self {
+        let by_label = |symbol: &'a str| Some((symbol.strip_prefix(VERBATIM)?, symbol));
+        let verbatim: FxHashMap<_, _> = ir_symbols.into_iter().filter_map(by_label).collect();
+        let mut code = Self::with_labels(assembly);
+        let prefix = if has_underscores(assembly) { "_" } else { "" };
+        for FinalFunction { symbol, .. } in &mut code.functions {
+            let bare = symbol.strip_prefix(prefix).unwrap_or(symbol);
+            *symbol = verbatim.get(symbol).unwrap_or(&bare);
+        }
+        code
+    }
+
+    /// Each function's symbol is still its label.
+    fn with_labels(assembly: &'a str) -> Self {
         let mut code = Self::default();
         let mut position = Position::default();
         let mut block = 0;
@@ -169,6 +187,16 @@ impl<'a> FinalCode<'a> {
     pub fn by_symbol(&self) -> FxHashMap<&'a str, &FinalFunction<'a>> {
         self.functions.iter().map(|function| (function.symbol, function)).collect()
     }
+}
+
+/// Mach-O and 32-bit x86 COFF put an underscore before every symbol. Only the latter sets the low bit of `@feat.00`.
+fn has_underscores(assembly: &str) -> bool {
+    let line_after = |mark: &str| {
+        let start = memchr::memmem::find(assembly.as_bytes(), mark.as_bytes())?;
+        assembly[start + mark.len()..].lines().next()
+    };
+    let features = line_after("\n@feat.00 = ").or_else(|| line_after("\n.set @feat.00, ")).and_then(leading_number);
+    features.is_some_and(|bits| bits % 2 == 1) || line_after("\n.subsections_via_symbols").is_some()
 }
 
 /// Each target has its own sign for a comment, and uses some of the others' in operands.

@@ -58,10 +58,18 @@ pub fn plural(count: impl TryInto<u8> + std::fmt::Display + Copy, noun: &str) ->
     format!("{count} {noun}{ending}")
 }
 
+/// LLVM starts a symbol with this where the assembly is to spell the rest just so.
+pub const VERBATIM: char = '\x01';
+
+pub fn unmarked(symbol: &str) -> &str {
+    symbol.strip_prefix(VERBATIM).unwrap_or(symbol)
+}
+
 /// A Rust or C++ symbol as its source spells it; any other name unchanged.
 pub fn demangle(symbol: &str) -> Cow<'_, str> {
     // Substitutions can make a short symbol expand without bound.
     const LONGEST: usize = 1024;
+    let symbol = unmarked(symbol);
     if symbol.len() > LONGEST || !(symbol.starts_with("_Z") || symbol.starts_with("_R")) {
         return symbol.into();
     }

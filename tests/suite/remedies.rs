@@ -195,3 +195,21 @@ fn a_jump_before_a_division_in_a_macro_is_put_down_to_the_division() {
     let copy = &explain(&sandbox, "a.c", "3", X86)["copies"][0];
     assert!(copy["reason"].as_str().unwrap().contains("wide division"), "{copy}");
 }
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_function_is_told_from_its_namesakes_in_every_object_format() {
+    let function = |head: &str| {
+        format!("{head}(int a, int b, int c) {{\n  if (a > 3) b = b * c + (a ^ c) + c * c * a;\n  return b;\n}}\n")
+    };
+    let mut text = ["int _mix", "int mix", "int renamed"].map(function).concat();
+    text.insert_str(0, "int renamed(int, int, int) __asm__(\"fixed\");\n");
+    for target in ["x86_64-linux-gnu", "x86_64-apple-darwin", "i686-pc-windows-msvc"] {
+        for (line, name) in [("3", "_mix"), ("7", "mix"), ("11", "fixed")] {
+            let branch = assert_remedies_hold("a.c", &text, line, &format!("-O2 --target={target}"));
+            assert_eq!(branch["copies"][0]["symbol"], name, "{target}");
+            let effect = remedies(&branch)[0]["effects"][0].to_string();
+            assert!(effect.contains(&format!("In {name}: ")) && effect.contains("jumps 1 to 0"), "{target}: {effect}");
+        }
+    }
+}

@@ -54,6 +54,15 @@ fn a_new_user_removes_a_jump_from_a_c_file_with_two_keys_and_takes_it_back() {
 
 #[test]
 #[ignore = "needs LLVM"]
+fn a_remedy_shows_its_assembly_where_symbols_get_an_underscore() {
+    let sandbox = Sandbox::with("search.cpp", search());
+    let mut terminal =
+        Terminal::start(&sandbox, &["search.cpp", "--llvm", "22", "--", "-O2", "--target=x86_64-apple-darwin"]);
+    terminal.sees("8 jump").types("/base[half]\r").sees("1 try remedy").types("1").sees("Compiled so").sees("- jmp");
+}
+
+#[test]
+#[ignore = "needs LLVM"]
 fn a_new_user_removes_a_jump_from_a_gpu_kernel_with_two_keys() {
     let sandbox = Sandbox::with("shade.cl", KERNEL);
     let jumps = || count(&mnemonics(&sandbox, "shade.cl", 22, GPU), "s_cbranch");

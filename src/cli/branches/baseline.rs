@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::cli::shared::baseline::read_report;
 use crate::compile::{Snapshot, drifts};
 use crate::model::{Form, Location};
-use crate::text::{Diagnostic, demangle, printable};
+use crate::text::{Diagnostic, demangle, printable, unmarked};
 
 pub struct Baseline {
     path: String,
@@ -66,7 +66,7 @@ impl Baseline {
                 line: branch.line,
                 column: branch.column,
             },
-            function: branch.function.clone(),
+            function: unmarked(&branch.function).into(),
             is_added: branch.added,
             source: branch.source.clone(),
             copies: branch.copies.iter().map(|copy| (copy.symbol.clone(), Form::named(&copy.form))).collect(),

@@ -7,7 +7,7 @@ use crate::compile::{CopyStory, Drift, Snapshot, Stop, Story, drifts};
 use crate::driver::Compilation;
 use crate::engine::Scope;
 use crate::model::{BranchId, Form};
-use crate::text::{Diagnostic, printable};
+use crate::text::{Diagnostic, printable, unmarked};
 use crate::toolchain::Cancel;
 
 /// Its fields are those of the JSON.
@@ -66,7 +66,7 @@ pub fn differences(sides: [&Compilation; 2], scope: &Scope) -> Result<Vec<Differ
         let copies = [0, 1].map(|side| {
             let id = listings[side].ids[drift.sides[side]?];
             let copies = &stories[side].iter().find(|story| story.branch == id)?.copies;
-            copies.iter().find(|told| drift.symbol.as_ref().is_none_or(|symbol| *symbol == told.copy.symbol))
+            copies.iter().find(|told| drift.symbol.as_ref().is_none_or(|symbol| symbol == unmarked(&told.copy.symbol)))
         });
         let changes = copies.map(|told| told.map_or(Vec::new(), changes_of_form));
         let is_alike = |(one, other): &(&&Stop, &&Stop)| (&one.pass, one.form) == (&other.pass, other.form);

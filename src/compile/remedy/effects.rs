@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::compile::Survey;
 use crate::stages::is_twin;
 use crate::syntax::final_code::{FinalCode, FinalFunction};
 use crate::target::{Architecture, Role};
@@ -47,31 +48,26 @@ impl Footprint {
 }
 
 impl Footprints {
-    pub fn new(assembly: &str, triple: &str) -> Self {
-        let architecture = Architecture::of(triple);
+    pub fn new(assembly: &str, survey: &Survey) -> Self {
+        let architecture = Architecture::of(&survey.triple);
         let measured = |function: &FinalFunction<'_>| (function.symbol.into(), Footprint::new(function, architecture));
-        Self(FinalCode::read(assembly).functions.iter().map(measured).collect())
-    }
-
-    /// Some object formats put an underscore before every symbol.
-    fn get(&self, symbol: &str) -> Option<&Footprint> {
-        self.0.get(symbol).or_else(|| self.0.get(&format!("_{symbol}")))
+        Self(FinalCode::read_for(assembly, survey.symbols()).functions.iter().map(measured).collect())
     }
 
     /// None if one of these functions has no code.
     pub fn jumps_in(&self, symbols: &BTreeSet<String>) -> Option<usize> {
-        symbols.iter().map(|symbol| Some(self.get(symbol)?.jumps)).sum()
+        symbols.iter().map(|symbol| Some(self.0.get(symbol)?.jumps)).sum()
     }
 
     pub fn differs_in(&self, other: &Self, symbols: &BTreeSet<String>) -> bool {
-        let hash = |side: &Self, symbol: &str| side.get(symbol).map(|footprint| footprint.mnemonics_hash);
+        let hash = |side: &Self, symbol: &str| side.0.get(symbol).map(|footprint| footprint.mnemonics_hash);
         symbols.iter().any(|symbol| hash(self, symbol) != hash(other, symbol))
     }
 
     /// Sentences on how `after` differs: in `host` figure by figure, and elsewhere by count.
     pub fn effects(&self, after: &Self, host: &str) -> Vec<String> {
         let mut sentences = Vec::new();
-        if let (Some(old), Some(new)) = (self.get(host), after.get(host)) {
+        if let (Some(old), Some(new)) = (self.0.get(host), after.0.get(host)) {
             let change = |((name, old), (_, new)): ((&str, usize), (&str, usize))| {
                 if old == new { format!("{name} still {old}") } else { format!("{name} {old} to {new}") }
             };
@@ -79,11 +75,11 @@ impl Footprints {
             sentences.push(format!("In {}: {}", shorten(&demangle(host), NAME_COLUMNS), changes.join(", ")));
         }
         let mut others: BTreeSet<_> = self.0.keys().chain(after.0.keys()).cloned().collect();
-        others.retain(|symbol| !is_twin(symbol) && symbol != host && symbol.strip_prefix('_') != Some(host));
+        others.retain(|symbol| !is_twin(symbol) && symbol != host);
         let has_others = !others.is_empty();
         others.retain(|symbol| self.differs_in(after, &[symbol.clone()].into()));
         let total = |side: &Self, measure: fn(&Footprint) -> usize| -> isize {
-            others.iter().filter_map(|symbol| side.get(symbol)).map(measure).sum::<usize>() as isize
+            others.iter().filter_map(|symbol| side.0.get(symbol)).map(measure).sum::<usize>() as isize
         };
         let gain = |measure: fn(&Footprint) -> usize| total(after, measure) - total(self, measure);
         if !others.is_empty() {
