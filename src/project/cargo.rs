@@ -5,14 +5,14 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{failure, is_same, read_bytes};
+use super::{failure, is_same, link_surroundings, mirrored, read_bytes};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, execute};
 
@@ -151,20 +151,12 @@ impl Build {
 
     /// Links to all that surrounds the lock file, with a copy of that. Gives the folder that stands for the root.
     fn make_mirror(&self) -> std::io::Result<PathBuf> {
-        let mirrored = |path: &Path| self.mirror.join(path.strip_prefix("/").unwrap_or(path));
         let lock_file = self.root.join(LOCK_FILE);
-        fs::create_dir_all(mirrored(&self.root))?;
-        // A folder far above may be one to pass through, and not to list.
-        for entry in self.root.ancestors().filter_map(|folder| fs::read_dir(folder).ok()).flatten() {
-            let path = entry?.path();
-            if !lock_file.starts_with(&path) && !mirrored(&path).is_symlink() {
-                symlink(&path, mirrored(&path))?;
-            }
-        }
+        link_surroundings(&self.mirror, &lock_file)?;
         if lock_file.exists() {
-            fs::copy(&lock_file, mirrored(&lock_file))?;
+            fs::copy(&lock_file, mirrored(&self.mirror, &lock_file))?;
         }
-        Ok(mirrored(&self.root))
+        Ok(mirrored(&self.mirror, &self.root))
     }
 
     fn cargo(&self, folder: &Path) -> Command {

@@ -1,10 +1,9 @@
 //! An edited copy of one of the user's files, for a compiler to read in its place.
 
-use std::os::unix::fs::symlink;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use crate::project::failure;
+use crate::project::{self, failure};
 use crate::text::Diagnostic;
 use crate::toolchain::Scratch;
 
@@ -29,7 +28,7 @@ impl StandIn {
     }
 
     pub fn mirrored(&self, absolute: &Path) -> PathBuf {
-        self.root().join(absolute.strip_prefix("/").unwrap_or(absolute))
+        project::mirrored(self.root(), absolute)
     }
 
     pub fn copy(&self) -> PathBuf {
@@ -38,22 +37,7 @@ impl StandIn {
 
     /// Surrounds the copy with links to all that surrounds the original, for a compiler that cannot swap one file.
     pub fn link_surroundings(&self) -> Result<(), Diagnostic> {
-        let link_all_in = |folder: &Path| -> io::Result<()> {
-            for entry in fs::read_dir(folder)? {
-                let path = entry?.path();
-                if !self.original.starts_with(&path) {
-                    symlink(&path, self.mirrored(&path))?;
-                }
-            }
-            Ok(())
-        };
-        for folder in self.original.ancestors().skip(1) {
-            match link_all_in(folder) {
-                // A folder far above may be one to pass through, and not to list.
-                Err(error) if error.kind() == io::ErrorKind::PermissionDenied => break,
-                linked => linked.map_err(|error| failure(folder, "mirror it", &error))?,
-            }
-        }
-        Ok(())
+        let linked = project::link_surroundings(self.root(), &self.original);
+        linked.map_err(|error| failure(&self.original, "mirror its folders", &error))
     }
 }
