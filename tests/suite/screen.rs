@@ -63,6 +63,17 @@ fn a_remedy_shows_its_assembly_where_symbols_get_an_underscore() {
 
 #[test]
 #[ignore = "needs LLVM"]
+fn the_hints_for_the_two_ways_of_a_test_have_different_names() {
+    let sandbox = Sandbox::with(
+        "a.c",
+        "int pick(int a, int b, int c) {\n  if (a > 3) b = c * 5;\n  else b = b * 3;\n  return b;\n}\n",
+    );
+    let mut terminal = open(&sandbox, "a.c");
+    terminal.sees("2 select").sees("__builtin_expect (the test holds)").sees("__builtin_expect (the test fails)");
+}
+
+#[test]
+#[ignore = "needs LLVM"]
 fn a_new_user_removes_a_jump_from_a_gpu_kernel_with_two_keys() {
     let sandbox = Sandbox::with("shade.cl", KERNEL);
     let jumps = || count(&mnemonics(&sandbox, "shade.cl", 22, GPU), "s_cbranch");

@@ -266,7 +266,7 @@ impl<'a> Case<'a> {
             };
             let way = if holds { "holds" } else { "fails" };
             let asserts = format!("The hint asserts that the test {way} {EXPECTED_SHARE} of the time");
-            Experiment::patch(Aim::Jump, name, edits).map(|hint| hint.warning(asserts))
+            Experiment::patch(Aim::Jump, &format!("{name} (the test {way})"), edits).map(|hint| hint.warning(asserts))
         };
         let barriers = [
             patcher.barrier_in_arm(&condition).filter(|_| !told.was_merged()),

@@ -134,7 +134,7 @@ impl Canvas<'_> {
             lines.push(vec![self.look.bold(Role::Dim, name)]);
             lines.extend(excerpt.iter().map(|line| self.excerpt_row(line)));
             if excerpt.is_empty() {
-                lines.push(self.dim("  It has no jump and no select of its own."));
+                lines.push(self.dim("  This function has no jump and no select for it."));
             }
         }
         self.prose(inner, Pane::Code, lines);
