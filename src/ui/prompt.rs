@@ -1,5 +1,6 @@
 //! The line at the bottom that takes text: commands, names, notes and answers.
 
+use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -48,7 +49,7 @@ impl Purpose {
 }
 
 impl Prompt {
-    /// The suggestions that fit what is typed, those that start with it first.
+    /// The suggestions that fit what is typed. Those that have its words only apart come last.
     pub fn matches(&self) -> Vec<&Suggestion> {
         let typed = self.text.text().to_lowercase();
         let fits = |option: &&Suggestion| match self.purpose {
@@ -56,7 +57,9 @@ impl Prompt {
             _ => typed.split_whitespace().all(|part| option.haystack.contains(part)),
         };
         let mut found: Vec<_> = self.options.iter().filter(fits).collect();
-        found.sort_by_key(|option| (!option.label.eq_ignore_ascii_case(&typed), !option.haystack.starts_with(&typed)));
+        found.sort_by_key(|Suggestion { label, haystack, .. }| {
+            Reverse((label.eq_ignore_ascii_case(&typed), haystack.starts_with(&typed), haystack.contains(&typed)))
+        });
         found
     }
 }

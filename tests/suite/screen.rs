@@ -74,6 +74,15 @@ fn the_hints_for_the_two_ways_of_a_test_have_different_names() {
 
 #[test]
 #[ignore = "needs LLVM"]
+fn a_test_that_is_typed_whole_is_found_before_one_that_only_has_its_words() {
+    let text =
+        "void warn(void);\nvoid bar(int n) { if (n > 3) warn(); }\nvoid order(int a, int b) { if (a > b) warn(); }\n";
+    let sandbox = Sandbox::with("a.c", text);
+    open(&sandbox, "a.c").sees("3 jump").sees("› bar").types("/a > b\r").sees("› order");
+}
+
+#[test]
+#[ignore = "needs LLVM"]
 fn a_new_user_removes_a_jump_from_a_gpu_kernel_with_two_keys() {
     let sandbox = Sandbox::with("shade.cl", KERNEL);
     let jumps = || count(&mnemonics(&sandbox, "shade.cl", 22, GPU), "s_cbranch");
