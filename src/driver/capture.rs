@@ -16,7 +16,7 @@ use crate::stages::{Capture, CapturedBranch, CapturedCopy, StageText, without_tw
 use crate::syntax::Language;
 use crate::syntax::debug_info::{Nodes, attached_location};
 use crate::syntax::ir::outline::{Outline, instructions};
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, unmarked};
 use crate::toolchain::Cancel;
 
 /// Which functions of a source file are loaded.
@@ -91,7 +91,7 @@ impl Compilation {
             }
             Extent::Decisions(ids) => {
                 let names: BTreeSet<_> = ids.iter().flat_map(DecisionId::possible_functions).collect();
-                functions.retain(|function| names.contains(without_twin(&function.symbol)));
+                functions.retain(|function| names.contains(unmarked(without_twin(&function.symbol))));
             }
         }
         Ok(functions.into_iter().map(|function| function.symbol.clone()).collect())

@@ -12,6 +12,7 @@ use crate::engine::{Choices, Ruling, Scope};
 use crate::model::{BranchId, Candidate, Form, Pass};
 use crate::passes::PASSES;
 use crate::stages::part_for;
+use crate::syntax::debug_info::symbol_behind;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
 
@@ -103,7 +104,7 @@ impl Compilation {
             Some(Weighing {
                 branch,
                 id: document.id(ruling),
-                function: document.function_name(ruling.function).into(),
+                function: symbol_behind(document.function_name(ruling.function)),
                 pass: decision.pass,
                 verdict: decision.verdict,
                 reason: candidate.reason(),

@@ -13,7 +13,7 @@ use super::quotes::{Opener, Quotes};
 use super::{Choices, Ruling};
 use crate::model::{Candidate, Decision, DecisionId, Location, Program, Settings};
 use crate::stages::{self, Capture};
-use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
+use crate::text::{Diagnostic, Edit, Source, Span, apply_edits, unmarked};
 
 pub struct Document {
     source: Arc<Source>,
@@ -33,9 +33,11 @@ impl Document {
         let mut seen = FxHashMap::<&str, u32>::default();
         let mut keys = Vec::with_capacity(program.functions().len());
         for function in program.functions() {
-            keys.push(match *seen.entry(&function.name).and_modify(|count| *count += 1).or_insert(1) {
-                1 => function.name.clone(),
-                count => format_compact!("{}~{count}", function.name),
+            // Ids are typed, which a control character cannot be.
+            let name = unmarked(&function.name);
+            keys.push(match *seen.entry(name).and_modify(|count| *count += 1).or_insert(1) {
+                1 => name.into(),
+                count => format_compact!("{name}~{count}"),
             });
         }
         Ok(Self { source, program, capture, keys, by_key: OnceLock::new(), quotes: Quotes::default() })

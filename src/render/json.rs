@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::engine::{Document, Ruling};
 use crate::model::{Candidate, Fate, Flip, Value, Verdict};
+use crate::text::unmarked;
 
 pub const SCHEMA: u32 = 1;
 
@@ -83,7 +84,7 @@ impl JsonDecision {
             id: document.id(ruling).to_string(),
             pass: decision.pass.name,
             model: decision.model.name,
-            function: document.function_name(ruling.function).into(),
+            function: unmarked(document.function_name(ruling.function)).into(),
             block: decision.block.to_string(),
             line: decision.line,
             verdict: decision.verdict.word(),

@@ -5,6 +5,7 @@ use std::ops::RangeFrom;
 use super::{Section, StageText};
 use crate::model::{Pass, Release};
 use crate::passes::PASSES;
+use crate::syntax::debug_info::symbol_behind;
 use crate::syntax::ir::outline::Outline;
 use crate::syntax::mir;
 use crate::target::Architecture;
@@ -96,15 +97,16 @@ pub fn cut_machine_code(
     let ir: String = indented_ir.flat_map(|line| [line.strip_prefix("  ").unwrap_or(line), "\n"]).collect();
     let outline = Outline::new(&ir);
     let mut stages = Vec::new();
-    for function in module.functions.iter().filter(|function| is_wanted(&function.name)) {
+    for function in &module.functions {
+        let symbol = symbol_behind(&function.name);
         let code = module.source.slice(function.span);
-        if !code.contains(point.sign_of_work) {
+        if !is_wanted(&symbol) || !code.contains(point.sign_of_work) {
             continue;
         }
-        let Some(needed_ir) = outline.slice_of(&function.name, code) else { continue };
+        let Some(needed_ir) = outline.slice_of(&symbol, code) else { continue };
         let indented: String = needed_ir.lines().flat_map(|line| ["  ", line, "\n"]).collect();
         let opening = if code.starts_with("---") { "" } else { "---\n" };
-        let section = Section { function: Some(function.name.to_string()), ..point.section() };
+        let section = Section { function: Some(symbol), ..point.section() };
         stages.push(StageText { section, text: format!("--- |\n{indented}...\n{opening}{code}") });
     }
     Ok(stages)

@@ -16,6 +16,7 @@ use crate::model::{
     RealPass, Release, Settings, StageId, Target,
 };
 use crate::passes::PASSES;
+use crate::syntax::debug_info::symbol_behind;
 use crate::text::{Diagnostic, Edit, Source, Span};
 
 pub struct Pipeline {
@@ -61,14 +62,14 @@ impl Pipeline {
         let mut known = FxHashMap::<CompactString, usize>::default();
         for ((stage, placed), id) in self.stages.iter().zip(placed).zip(0..) {
             for (index, in_stage) in stage.program.functions().iter().enumerate() {
-                let is_wanted =
-                    stage.section.function.as_ref().map_or(!is_twin(&in_stage.name), |only| *only == in_stage.name);
-                if !is_wanted {
-                    continue;
-                }
+                let name = match &stage.section.function {
+                    Some(only) if *only == symbol_behind(&in_stage.name) => without_twin(only),
+                    None if !is_twin(&in_stage.name) => &in_stage.name,
+                    _ => continue,
+                };
                 let start = placed.span.start;
                 let function = Function {
-                    name: without_twin(&in_stage.name).into(),
+                    name: name.into(),
                     span: Span { start: start + in_stage.span.start, end: start + in_stage.span.end },
                     line: placed.first_line + in_stage.line - 1,
                 };

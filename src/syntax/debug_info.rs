@@ -119,6 +119,11 @@ pub fn unescape(spelt: &str) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
+/// The symbol behind a function's name, in which IR spells an odd byte as `\01` and MIR as `\x01`.
+pub fn symbol_behind(name: &str) -> String {
+    unescape(&name.replace("\\x", "\\"))
+}
+
 /// The contents of an IR string that holds `text`.
 pub fn escape(text: &str) -> String {
     let spell = |byte: u8| match byte {

@@ -137,3 +137,25 @@ kernel void other(global int *out, int most) {
     assert_eq!([has(&plain), has(&held)], [[false, true], [true, false]]);
     assert_eq!(function(&held, "other"), function(&plain, "other"));
 }
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_function_whose_name_llvm_escapes_has_its_decisions_and_takes_choices() {
+    let function = |name: &str| {
+        format!("int {name}(int a, int b, int c) {{\n  if (a > 3) b = b * c + (a ^ c) + c * c * a;\n  return b;\n}}\n")
+    };
+    let functions = ["plain", "größe", "renamed"].map(function).concat();
+    let sandbox = Sandbox::with("a.c", format!("int renamed(int, int, int) __asm__(\"fixed\");\n{functions}"));
+    let options = ["--llvm", "22", "--", "-O2", "--target=x86_64-apple-darwin"];
+    let decisions = sandbox.decisions("a.c", &options);
+    let ids = |name: &str| -> Vec<_> {
+        let own = decisions.iter().filter(|decision| decision["function"] == name);
+        own.map(|decision| decision["id"].as_str().unwrap().to_string()).collect()
+    };
+    for name in ["plain", "größe", "fixed"] {
+        assert_eq!(ids(name), [format!("two-entry-phi:{name}:entry@8"), format!("tail-dup:{name}:bb.2")]);
+        let force = ["apply", "a.c", "--force", &ids(name)[0], "--emit", "asm", "-o", "held.s"];
+        sandbox.run(&[&force[..], &options].concat()).ok();
+        assert_eq!(sandbox.read("held.s").matches("cmov").count(), 1, "{name}");
+    }
+}
