@@ -180,7 +180,7 @@ impl Survey {
         (0..self.branches.len() as u32).map(BranchId)
     }
 
-    pub fn symbols(&self) -> impl Iterator<Item = &str> {
+    pub fn symbols(&self) -> impl Iterator<Item = &str> + Clone {
         self.functions.iter().map(|function| function.symbol.as_str())
     }
 

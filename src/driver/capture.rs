@@ -73,7 +73,7 @@ impl Compilation {
 
     fn functions_of(&self, extent: &Extent, scope: &Scope) -> Result<BTreeSet<String>, Diagnostic> {
         let survey = self.survey();
-        let names = survey.functions.iter().map(|function| without_twin(&function.symbol));
+        let names = survey.symbols().map(without_twin);
         let in_scope = scope.positions_among(names, &self.paths.main)?.into_iter().map(|at| &survey.functions[at]);
         let with_branches = self.functions_with_branches();
         let mut functions: Vec<_> =

@@ -59,7 +59,7 @@ impl Compilation {
             });
         }
         // A kernel's twin is its earlier self.
-        let mut symbols: Vec<_> = self.survey().functions.iter().map(|function| &function.symbol).collect();
+        let mut symbols: Vec<_> = self.survey().symbols().collect();
         symbols.sort_by_key(|symbol| !is_twin(symbol));
         for mut kind in kinds {
             stages.extend(symbols.iter().filter_map(|symbol| kind.remove(*symbol)).flatten());

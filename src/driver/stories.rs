@@ -12,7 +12,6 @@ use crate::engine::{Choices, Ruling, Scope};
 use crate::model::{BranchId, Candidate, Form, Pass};
 use crate::passes::PASSES;
 use crate::stages::part_for;
-use crate::syntax::debug_info::symbol_behind;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
 
@@ -104,7 +103,7 @@ impl Compilation {
             Some(Weighing {
                 branch,
                 id: document.id(ruling),
-                function: symbol_behind(document.function_name(ruling.function)),
+                function: document.function_symbol(ruling.function),
                 pass: decision.pass,
                 verdict: decision.verdict,
                 reason: candidate.reason(),

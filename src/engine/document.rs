@@ -13,6 +13,7 @@ use super::quotes::{Opener, Quotes};
 use super::{Choices, Ruling};
 use crate::model::{Candidate, Decision, DecisionId, Location, Program, Settings};
 use crate::stages::{self, Capture};
+use crate::syntax::debug_info::symbol_behind;
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits, unmarked};
 
 pub struct Document {
@@ -113,6 +114,17 @@ impl Document {
 
     pub fn function_name(&self, function: usize) -> &str {
         &self.program.functions()[function].name
+    }
+
+    /// Its name as the compiler's log and the assembly have it, which is with no escapes.
+    pub fn function_symbol(&self, function: usize) -> String {
+        symbol_behind(self.function_name(function))
+    }
+
+    /// Only a name with escapes differs from its key, and has to be searched for.
+    pub fn function_with_symbol(&self, symbol: &str) -> Option<usize> {
+        let search = || (0..self.keys.len()).find(|&function| self.function_symbol(function) == symbol);
+        self.function_called(symbol).or_else(search)
     }
 
     pub fn all_functions(&self) -> Vec<usize> {

@@ -5,7 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Choice, Choices, Document, Ruling};
 use crate::model::{DecisionId, Location, Pass, Settings, Verdict};
 use crate::stages::{Capture, Section, StageText, location_near};
-use crate::syntax::debug_info::symbol_behind;
 use crate::text::{Diagnostic, Source};
 
 /// A rewrite that is to be made although the compiler declines it, or the other way round.
@@ -41,8 +40,7 @@ impl Judged {
 
     /// The decisions of a wish's pass and function, each with its place.
     fn decisions(&self, wish: &Wish, choices: &Choices) -> Result<Vec<(Ruling, Option<Location>)>, Diagnostic> {
-        let mut symbols = self.document.program().functions().iter().map(|function| symbol_behind(&function.name));
-        let Some(function) = symbols.position(|symbol| symbol == wish.symbol) else { return Ok(Vec::new()) };
+        let Some(function) = self.document.function_with_symbol(&wish.symbol) else { return Ok(Vec::new()) };
         let mut rulings = self.document.rulings(&[function], &self.settings, choices)?;
         rulings.retain(|ruling| ruling.decision.pass == wish.pass);
         let place = |ruling: &Ruling| location_near(self.document.program(), ruling.decision.line);
@@ -84,11 +82,7 @@ pub fn wishes(
         let mut wish = Wish {
             id: document.id(&ruling),
             pass: ruling.decision.pass,
-            symbol: stage
-                .section
-                .function
-                .clone()
-                .unwrap_or_else(|| symbol_behind(document.function_name(ruling.function))),
+            symbol: stage.section.function.clone().unwrap_or_else(|| document.function_symbol(ruling.function)),
             performs: ruling.performed,
             run,
             site: ruling.decision.site.replacen(&format!("@{run}"), "", 1),

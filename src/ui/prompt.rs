@@ -208,8 +208,9 @@ impl App {
         } else {
             let stepper = self.stepper();
             let shown = |at: &usize| stepper.entries()[*at].tags().any(|tag| tag == stepper.filter);
-            match (stepper.cursor()..stepper.entries().len()).chain(0..stepper.cursor()).find(shown) {
-                Some(entry) if entry == stepper.cursor() => {}
+            let cursor = stepper.cursor();
+            match (cursor..stepper.entries().len()).chain(0..cursor).find(shown) {
+                Some(entry) if entry == cursor => {}
                 Some(entry) => self.go_to(entry),
                 None => self.message = Some((Tone::Plain, format!("No decision is `{}` now", stepper.filter))),
             }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{Sandbox, llvm, llvm_folder, run};
+use crate::support::{Sandbox, llvm, llvm_folder, one_jump_under_three_names, run};
 
 const PROGRAM: &str = r#"int printf(const char *, ...);
 int bias = 3;
@@ -141,11 +141,7 @@ kernel void other(global int *out, int most) {
 #[test]
 #[ignore = "needs LLVM"]
 fn a_function_whose_name_llvm_escapes_has_its_decisions_and_takes_choices() {
-    let function = |name: &str| {
-        format!("int {name}(int a, int b, int c) {{\n  if (a > 3) b = b * c + (a ^ c) + c * c * a;\n  return b;\n}}\n")
-    };
-    let functions = ["plain", "größe", "renamed"].map(function).concat();
-    let sandbox = Sandbox::with("a.c", format!("int renamed(int, int, int) __asm__(\"fixed\");\n{functions}"));
+    let sandbox = Sandbox::with("a.c", one_jump_under_three_names(["plain", "größe"]));
     let options = ["--llvm", "22", "--", "-O2", "--target=x86_64-apple-darwin"];
     let decisions = sandbox.decisions("a.c", &options);
     let ids = |name: &str| -> Vec<_> {

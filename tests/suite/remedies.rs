@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Sandbox, ask, count, llvm, mnemonics, run};
+use crate::support::{Sandbox, ask, count, llvm, mnemonics, one_jump_under_three_names, run};
 
 const X86: &str = "-O2 --target=x86_64-linux-gnu";
 const GPU: &str = "-O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib";
@@ -199,11 +199,7 @@ fn a_jump_before_a_division_in_a_macro_is_put_down_to_the_division() {
 #[test]
 #[ignore = "needs LLVM"]
 fn a_function_is_told_from_its_namesakes_in_every_object_format() {
-    let function = |head: &str| {
-        format!("{head}(int a, int b, int c) {{\n  if (a > 3) b = b * c + (a ^ c) + c * c * a;\n  return b;\n}}\n")
-    };
-    let mut text = ["int _mix", "int mix", "int renamed"].map(function).concat();
-    text.insert_str(0, "int renamed(int, int, int) __asm__(\"fixed\");\n");
+    let text = one_jump_under_three_names(["_mix", "mix"]);
     for target in ["x86_64-linux-gnu", "x86_64-apple-darwin", "i686-pc-windows-msvc"] {
         for (line, name) in [("3", "_mix"), ("7", "mix"), ("11", "fixed")] {
             let branch = assert_remedies_hold("a.c", &text, line, &format!("-O2 --target={target}"));

@@ -160,6 +160,14 @@ pub fn recorded(name: &str) -> String {
     std::fs::read_to_string(project("tests/recorded").join(name)).unwrap()
 }
 
+/// C with the same jump in functions of these names, and in a third that `asm` calls `fixed`: at lines 3, 7 and 11.
+pub fn one_jump_under_three_names([first, second]: [&str; 2]) -> String {
+    let function = |name: &str| {
+        format!("int {name}(int a, int b, int c) {{\n  if (a > 3) b = b * c + (a ^ c) + c * c * a;\n  return b;\n}}\n")
+    };
+    format!("int renamed(int, int, int) __asm__(\"fixed\");\n{}", [first, second, "renamed"].map(function).concat())
+}
+
 /// The one file of a question's JSON answer.
 pub fn ask(sandbox: &Sandbox, question: &[&str], release: u8, flags: &str) -> Value {
     let release = release.to_string();
