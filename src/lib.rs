@@ -32,6 +32,8 @@ mod project;
 
 mod driver;
 
+mod analysis;
+
 mod cli;
 
 #[cfg(test)]

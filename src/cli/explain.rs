@@ -182,7 +182,7 @@ fn tell(
         let branches: Vec<_> = branches.into_iter().map(|(_, branch)| branch).collect();
         let notes = compilation.take_notes();
         output::notes(notes.clone());
-        return Ok(Some(branches_json::file(compilation.source.name(), &compilation.target(), &notes, &branches)));
+        return Ok(Some(branches_json::file(compilation.source.name(), &compilation.target(), &notes, &[], &branches)));
     }
     let columns = output::columns();
     for kin in conditions.iter().map(|kin| stories_of(kin)) {

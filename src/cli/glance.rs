@@ -39,7 +39,9 @@ pub fn run(asked: &Glance, options: &Options) -> Result<Status, Diagnostic> {
     let mut entries = Vec::new();
     for path in &asked.paths {
         let mut has_any = false;
-        for errand in inputs::errands_by_device(path, &options.request(Reach::FinalCode))? {
+        let project = inputs::project_by_device(path, &options.request(Reach::FinalCode))?;
+        status = project.failure.map_or(status, |error| output::complain(&error));
+        for errand in project.errands {
             let file = match one_file(&errand, path.is_dir()) {
                 Ok(Some(file)) => file,
                 Ok(None) => continue,

@@ -11,8 +11,9 @@ use super::shared::fetching::Fetcher;
 use super::shared::listing::print_text;
 use super::shared::{Options, Status, inputs, output, preferences, sessions};
 use crate::compile::{Query, Spot};
-use crate::driver::{Errand, Extent, Input, Reach, Request, Workshop};
+use crate::driver::{Errand, Extent, Input, Project, Reach, Request, Workshop};
 use crate::model::{DecisionId, Verdict};
+use crate::project::{Folder, name_of, shown};
 use crate::session::{Action, Recording, Script, Stepper, is_session};
 use crate::text::{Diagnostic, Source, printable};
 use crate::toolchain::Cancel;
@@ -37,6 +38,9 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
     let (path, query) = split_line(typed);
     if let Some(record) = record {
         sessions::require_place(Path::new(record))?;
+    }
+    if let Some(notice) = cargo_notice(&path, options) {
+        output::note(&notice);
     }
     let script = match path.to_str().and_then(built_in).filter(|_| !path.exists()) {
         Some(session) => session.script()?,
@@ -63,6 +67,13 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
     sessions::check(&script, false)
 }
 
+/// Cargo is the one way in which opening a file runs code of its project's.
+fn cargo_notice(path: &Path, options: &Options) -> Option<String> {
+    let folder = Folder::built_by_cargo(path, !options.rest.is_empty())?;
+    let manifest = name_of(&shown(&folder.join("Cargo.toml")));
+    Some(format!("Cargo builds {manifest}, which runs its build scripts and procedural macros"))
+}
+
 /// A file whose own name ends like a line number is taken as it is.
 fn split_line(typed: &Path) -> (PathBuf, Option<Query>) {
     match typed.to_str().map(Query::parse) {
@@ -87,14 +98,15 @@ fn menu(record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
 
 /// The screen opens on the folder's first file, behind a list of all its files and functions.
 fn folder(path: &Path, record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
-    let errands = inputs::errands(path, &options.request(Reach::Usual))?;
+    let Project { errands, failure, .. } = inputs::project(path, &options.request(Reach::Usual))?;
+    let status = failure.map_or(Status::Done, |error| output::complain(&error));
     if std::io::stdout().is_terminal() {
         let first = errands.iter().find(|errand| errand.path.is_file()).unwrap_or(&errands[0]);
         return Code::read(first.clone(), None)?.open(errands, record, options);
     }
     output::emit_lines(errands.iter().map(|errand| printable(&errand.path.to_string_lossy()).into_owned()))?;
     output::note("There is no terminal, so these are only its files. `branchwise branches` takes the folder too.");
-    Ok(Status::Done)
+    Ok(status)
 }
 
 /// The user's own code.
@@ -137,6 +149,9 @@ impl Code {
             }
         };
         app.elsewhere = output::with_progress("listing its functions", || screen::places_in(&project));
+        if let Some(notice) = cargo_notice(&self.path, options) {
+            app.mention(notice);
+        }
         if project.len() > 1 {
             app.open_picker();
         }

@@ -31,8 +31,11 @@ pub fn run(report: &Report, options: &Options) -> Result<Status, Diagnostic> {
     let baseline = report.baseline.as_deref().map(Baseline::read).transpose()?;
     let mut errands = Vec::new();
     for path in &report.files {
-        match inputs::errands_by_device(path, &options.request(Reach::Usual)) {
-            Ok(found) => errands.extend(found),
+        match inputs::project_by_device(path, &options.request(Reach::Usual)) {
+            Ok(project) => {
+                errands.extend(project.errands);
+                status = project.failure.map_or(status, |error| output::complain(&error));
+            }
             Err(error) => status = output::complain(&error),
         }
     }

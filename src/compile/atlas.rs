@@ -16,6 +16,9 @@ use crate::text::{Span, shorten};
 
 const NAME_COLUMNS: usize = 80;
 
+/// Each is followed by `NAME=VALUE`, in the same word or the next.
+const DEFINERS: [&str; 4] = ["-D", "--define-macro", "--cfg", "--env-set"];
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Atlas {
@@ -171,6 +174,22 @@ impl Landmark {
 }
 
 impl Atlas {
+    /// For sharing. A macro's value may be a key or a password, in whichever way a flag defines it.
+    pub fn flags_without_values(&self) -> Vec<String> {
+        let mut flags = Vec::new();
+        let mut is_definition = false;
+        for flag in &self.flags {
+            let definer = DEFINERS.iter().filter_map(|definer| Some(flag.find(definer)? + definer.len())).min();
+            let name_start = if is_definition { Some(0) } else { definer };
+            // The name has at least one character, and `--define-macro=` has a sign of its own before it.
+            let equals = name_start.and_then(|start| Some(start + 1 + flag.get(start + 1..)?.find('=')?));
+            flags.push(equals.map_or_else(|| flag.clone(), |equals| format!("{}=…", &flag[..equals])));
+            // A flag such as -Xclang may stand between a definer and its definition.
+            is_definition = definer == Some(flag.len()) || is_definition && flag.starts_with("-X");
+        }
+        flags
+    }
+
     /// The branches on a line; failing that, those of its statement, or those that a call there brings in.
     pub fn on_line(&self, path: &str, line: u32) -> Vec<usize> {
         let tests: [&dyn Fn(&Landmark) -> bool; 3] = [
@@ -243,5 +262,18 @@ impl Atlas {
 
     pub fn listing(&self, symbol: &str) -> Option<&FinalListing> {
         self.code.iter().find(|listing| listing.symbol == symbol)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_spelling_of_a_definition_keeps_its_value() {
+        let given = "-O2 -DA=1 -D B=2 -DC -Wp,-DD=3,-DE=4 -Xclang -D -Xclang F=5 --define-macro=G=6 -march=x --cfg h=7";
+        let atlas = Atlas { flags: given.split(' ').map(String::from).collect(), ..Atlas::default() };
+        let shared = "-O2 -DA=… -D B=… -DC -Wp,-DD=… -Xclang -D -Xclang F=… --define-macro=G=… -march=x --cfg h=…";
+        assert_eq!(atlas.flags_without_values().join(" "), shared);
     }
 }

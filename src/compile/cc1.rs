@@ -19,7 +19,8 @@ const OUTPUTS_WITH_VALUE: [&str; 10] = [
     "-header-include-file",
 ];
 
-const OUTPUTS: [&str; 10] = [
+const OUTPUTS: [&str; 11] = [
+    "-ffat-lto-objects",
     "-S",
     "-emit-",
     "-MP",
@@ -42,6 +43,21 @@ const DEBUG_FLAGS: [&str; 9] = [
     "-gcodeview",
     "-gembed-source",
     "-debug-info-macro",
+];
+
+/// The last two would copy the whole command into the IR, which a recording holds.
+const DEBUG_FLAGS_WITH_VALUE: [&str; 3] = ["-fdebug-compilation-dir", "-dwarf-debug-flags", "-record-command-line"];
+
+/// Each names a folder of headers that are not the user's own.
+const SYSTEM_FOLDER_FLAGS: [&str; 8] = [
+    "-isystem",
+    "-c-isystem",
+    "-cxx-isystem",
+    "-internal-isystem",
+    "-internal-externc-isystem",
+    "-idirafter",
+    "-iframework",
+    "-isysroot",
 ];
 
 /// These bring in code that the front end's IR already holds.
@@ -90,7 +106,7 @@ impl Cc1 {
         let input = words.iter().rposition(|word| word == "-x")?;
         let language = words.drain(input..(input + 3).min(words.len())).nth(1)?;
         let (program, flags) = words.split_first()?;
-        let stops_at_ir = flags.iter().any(|flag| flag.starts_with("-emit-llvm"));
+        let stops_at_ir = flags.iter().any(|flag| flag.starts_with("-emit-llvm") || flag.starts_with("-flto="));
         let flags = without(flags, &OUTPUTS_WITH_VALUE, &OUTPUTS);
         Some(Self { program: program.clone(), flags, language, stops_at_ir, release })
     }
@@ -99,7 +115,7 @@ impl Cc1 {
         if lines == LineTables::AsGiven {
             return self.flags.clone();
         }
-        let mut flags = without(&self.flags, &["-fdebug-compilation-dir"], &DEBUG_FLAGS);
+        let mut flags = without(&self.flags, &DEBUG_FLAGS_WITH_VALUE, &DEBUG_FLAGS);
         flags.extend(["-debug-info-kind=line-tables-only", "-dwarf-version=4"].map(String::from));
         if self.release <= 10 {
             flags.push("-dwarf-column-info".into());
@@ -116,6 +132,20 @@ impl Cc1 {
 
     fn values(&self, flag: &'static str) -> impl Iterator<Item = &str> {
         self.flags.windows(2).filter(move |pair| pair[0] == flag).map(|pair| pair[1].as_str())
+    }
+
+    pub fn triple(&self) -> &str {
+        self.values("-triple").last().unwrap_or("")
+    }
+
+    pub fn processor(&self) -> Option<&str> {
+        self.values("-target-cpu").last()
+    }
+
+    pub fn system_folders(&self) -> impl Iterator<Item = &str> {
+        let joined = self.flags.iter().filter_map(|flag| flag.strip_prefix("-isystem"));
+        let apart = SYSTEM_FOLDER_FLAGS.into_iter().flat_map(|flag| self.values(flag));
+        apart.chain(joined).filter(|folder| !["", "/"].contains(folder))
     }
 
     pub fn llvm_options(&self) -> Vec<String> {

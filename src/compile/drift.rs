@@ -1,9 +1,10 @@
 //! Which branches have another form in another compile, of a source that may have been edited since.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Branch;
 use crate::model::{Form, Location};
+use crate::text::bytes::to_bytes;
 use crate::text::{demangle, unmarked};
 
 /// A branch, as much as a saved report says of it.
@@ -17,7 +18,7 @@ pub struct Snapshot {
     pub copies: Vec<(String, Form)>,
 }
 
-/// A change of form. A jump that the compiler adds may be on one side only.
+/// A change of form. A jump may be on one side only.
 pub struct Drift {
     /// Positions in the two lists.
     pub sides: [Option<usize>; 2],
@@ -32,7 +33,7 @@ impl Snapshot {
             location: branch.location.clone(),
             function: demangle(branch.function()).into(),
             is_added: branch.is_added(),
-            source: line.split_whitespace().collect::<Vec<_>>().join(" "),
+            source: String::from_utf8_lossy(&to_bytes(line)).split_whitespace().collect::<Vec<_>>().join(" "),
             copies: branch.copies.iter().map(|copy| (unmarked(&copy.symbol).into(), copy.form)).collect(),
         }
     }
@@ -44,7 +45,8 @@ impl Snapshot {
     }
 }
 
-/// In the order of the new list. A branch that was written or deleted since has not changed form.
+/// In the order of the new list. A branch that was written since counts if it may be a jump, and one that was deleted
+/// does not.
 pub fn drifts(old: &[Snapshot], new: &[Snapshot]) -> Vec<Drift> {
     let mut drifts = Vec::new();
     for sides in pairs(old, new) {
@@ -58,6 +60,9 @@ pub fn drifts(old: &[Snapshot], new: &[Snapshot]) -> Vec<Drift> {
                 [was, is] if symbol.is_none() && one.or(other)?.is_added && was.or(is) == Some(Form::Branch) => {
                     [was, is].map(|form| form.unwrap_or(Form::None))
                 }
+                [None, Some(is @ (Form::Branch | Form::Unknown))] if one.is_none() || has_spread(one?, other?) => {
+                    [Form::None, is]
+                }
                 _ => return None,
             };
             (forms[0] != forms[1]).then(|| Drift { sides, forms, symbol: symbol.cloned() })
@@ -68,13 +73,44 @@ pub fn drifts(old: &[Snapshot], new: &[Snapshot]) -> Vec<Drift> {
     drifts
 }
 
+/// Whether more functions have its jump than before. One that has only been renamed is no more.
+fn has_spread(old: &Snapshot, new: &Snapshot) -> bool {
+    let functions = |snapshot: &Snapshot| {
+        let jumps = snapshot.copies.iter().filter(|(_, form)| [Form::Branch, Form::Unknown].contains(form));
+        jumps.map(|(symbol, _)| symbol).collect::<BTreeSet<_>>().len()
+    };
+    functions(new) > functions(old)
+}
+
+/// A function that is gone has been renamed if a new one has a branch on a line that reads like one of its own.
+fn renamed_functions<'s>(old: &'s [Snapshot], new: &'s [Snapshot]) -> BTreeMap<&'s str, &'s str> {
+    let functions = |side: &'s [Snapshot]| side.iter().map(|it| it.function.as_str()).collect::<BTreeSet<_>>();
+    let (mut gone, before) = (&functions(old) - &functions(new), functions(old));
+    let mut earlier_names = BTreeMap::new();
+    for other in new.iter().filter(|it| !before.contains(it.function.as_str()) && !it.source.is_empty()) {
+        // A short function has its name on the line of its branch.
+        let reads_alike = |one: &&Snapshot| {
+            gone.contains(one.function.as_str()) && one.source.replace(&one.function, &other.function) == other.source
+        };
+        if !earlier_names.contains_key(other.function.as_str())
+            && let Some(one) = old.iter().find(reads_alike)
+        {
+            gone.remove(one.function.as_str());
+            earlier_names.insert(other.function.as_str(), one.function.as_str());
+        }
+    }
+    earlier_names
+}
+
 /// Within a function, those on lines that read alike go together. The rest do if there are as many on each side.
 fn pairs(old: &[Snapshot], new: &[Snapshot]) -> Vec<[Option<usize>; 2]> {
     let mut groups = BTreeMap::<_, [Vec<usize>; 2]>::new();
+    let earlier_names = renamed_functions(old, new);
     for (side, snapshots) in [old, new].into_iter().enumerate() {
         for (at, snapshot) in snapshots.iter().enumerate() {
             let path = snapshot.location.path.trim_start_matches("./");
-            groups.entry((path, &snapshot.function, snapshot.is_added)).or_default()[side].push(at);
+            let function = earlier_names.get(snapshot.function.as_str()).copied().unwrap_or(&snapshot.function);
+            groups.entry((path, function, snapshot.is_added)).or_default()[side].push(at);
         }
     }
     let mut pairs = Vec::new();

@@ -16,12 +16,14 @@ mod pass_names;
 mod pins;
 mod reasons;
 pub mod remedy;
+pub mod rust_functions;
 mod splice;
 mod story;
 mod survey;
 mod tag;
 mod trace;
 mod trace_options;
+mod unchecked;
 mod written;
 
 pub use atlas::{Atlas, Landmark, Spot, Terrain, test_in_line};
@@ -41,6 +43,7 @@ pub use survey::Compiled;
 pub use tag::{Tagged, tag};
 pub use trace::Trace;
 pub use trace_options::{can_trace, pass_filter, trace_options};
+pub use unchecked::{Gap, Unchecked};
 
 /// Turns a path as the compiler spells it into the one to show, which opens from the working folder.
 pub type ShowPath<'a> = &'a dyn Fn(&str) -> String;

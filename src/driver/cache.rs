@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
@@ -11,18 +12,19 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::compiler::Ingredients;
-use crate::project::failure;
+use crate::project::{FileStamp, failure, make_private_folder};
 use crate::text::Diagnostic;
 
 const MOST_BYTES: u64 = 256 << 20;
 
-/// A file larger than this, such as the compiler, is known by its size and date.
+/// A file larger than this, such as the compiler, is known by when it last changed.
 const LARGEST_HASHED_FILE: u64 = 8 << 20;
 
 #[derive(Default)]
 pub struct Cache {
     /// None where nothing is kept.
     shelf: Option<Shelf>,
+    is_closed: AtomicBool,
     /// A failure to keep something. It costs only time, so the work goes on.
     trouble: Mutex<Option<Diagnostic>>,
 }
@@ -38,7 +40,7 @@ fn key_of(ingredients: &Ingredients) -> Result<u128, Diagnostic> {
     for word in &ingredients.words {
         hash.update(&xxh3_128(word.as_bytes()).to_le_bytes());
     }
-    for path in &ingredients.files {
+    for path in ingredients.files() {
         hash.update(path.as_os_str().as_encoded_bytes());
         hash.update(&identity(path).map_err(|error| failure(path, "read it", &error))?.to_le_bytes());
     }
@@ -48,27 +50,32 @@ fn key_of(ingredients: &Ingredients) -> Result<u128, Diagnostic> {
 fn identity(path: &Path) -> io::Result<u128> {
     let about = fs::metadata(path)?;
     if about.len() > LARGEST_HASHED_FILE {
-        return Ok(xxh3_128(format!("{} {:?}", about.len(), about.modified()?).as_bytes()));
+        return Ok(xxh3_128(format!("{:?}", FileStamp::of(&about)).as_bytes()));
     }
     Ok(xxh3_128(&fs::read(path)?))
 }
 
 impl Cache {
-    pub fn open(ingredients: Option<Ingredients>) -> Self {
-        let (Some(mut ingredients), Some(home)) = (ingredients, dirs::cache_dir()) else { return Self::default() };
+    pub fn open(mut ingredients: Ingredients) -> Self {
+        let (true, Some(home)) = (ingredients.is_complete, dirs::cache_dir()) else { return Self::default() };
         // Another build of branchwise may read the same compile in another way.
         let program = std::env::current_exe()
             .map_err(|error| Diagnostic::plain(format!("cannot find branchwise itself: {error}")));
         let key = program.and_then(|program| {
-            ingredients.files.push(program);
+            ingredients.other_files.push(program);
             key_of(&ingredients)
         });
         match key {
             Ok(key) => {
                 Self { shelf: Some(Shelf { folder: home.join("branchwise"), ingredients, key }), ..Self::default() }
             }
-            Err(error) => Self { shelf: None, trouble: Some(error).into() },
+            Err(error) => Self { trouble: Some(error).into(), ..Self::default() },
         }
+    }
+
+    /// Nothing more is kept: what follows rests on a failure that may pass, or on an input that the key lacks.
+    pub fn close(&self) {
+        self.is_closed.store(true, Relaxed);
     }
 
     pub fn take_trouble(&self) -> Option<Diagnostic> {
@@ -87,7 +94,7 @@ impl Cache {
     pub fn put<'v, T: Serialize + 'v>(&self, entries: impl IntoIterator<Item = (String, &'v T)>) {
         let Some(shelf) = &self.shelf else { return };
         // A file that was saved during the compile makes its result one that no key stands for.
-        if key_of(&shelf.ingredients) != Ok(shelf.key) {
+        if self.is_closed.load(Relaxed) || key_of(&shelf.ingredients) != Ok(shelf.key) {
             return;
         }
         let stored = entries.into_iter().try_for_each(|(name, value)| shelf.store(&name, value));
@@ -121,7 +128,7 @@ impl Shelf {
     }
 
     fn store(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
-        fs::create_dir_all(&self.folder)?;
+        make_private_folder(&self.folder)?;
         let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
         draft.write_all(&serde_json::to_vec(value)?)?;
         draft.persist(self.path(name))?;

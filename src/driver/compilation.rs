@@ -8,15 +8,15 @@ use rustc_hash::FxHashMap;
 
 use super::Request;
 use super::cache::Cache;
-use super::compiler::{Compiler, compiler_for};
+use super::compiler::{Compiler, Ingredients, compiler_for};
 use super::follow::{Followed, follow};
 use super::paths::Paths;
-use crate::compile::{Branch, Query, Snapshot, Survey, SurveyedFunction};
+use crate::compile::{Branch, Query, Snapshot, Survey};
 use crate::engine::Scope;
 use crate::model::{BranchId, Release, Settings};
-use crate::project;
+use crate::project::{self, Recipe};
 use crate::session::Revision;
-use crate::stages::{is_twin, without_twin};
+use crate::stages::without_twin;
 use crate::syntax::Language;
 use crate::syntax::source::{Dialect, SourceFile};
 use crate::text::{Diagnostic, Source};
@@ -28,8 +28,8 @@ pub struct Compilation {
     pub(super) cache: Cache,
     pub(super) followed: Followed,
     pub source: Arc<Source>,
-    /// All that the compile reads, where that is known.
-    files: Vec<PathBuf>,
+    /// Empty for a text that is not saved.
+    pub(super) ingredients: Ingredients,
     /// By the paths that are shown. None for one that cannot be read.
     opened: Mutex<FxHashMap<String, Option<Arc<SourceFile>>>>,
     notes: Mutex<Vec<String>>,
@@ -44,7 +44,7 @@ impl Compilation {
         cancel: &Cancel,
     ) -> Result<Option<Self>, Diagnostic> {
         let Some(compiler) = compiler_for(path, source, request, cancel)? else { return Ok(None) };
-        let paths = Paths::new(path, &compiler.recipe)?;
+        let paths = Paths::new(path, &compiler)?;
         Self::new(compiler, paths, source.clone(), true, cancel).map(Some)
     }
 
@@ -71,30 +71,39 @@ impl Compilation {
         is_saved: bool,
         cancel: &Cancel,
     ) -> Result<Self, Diagnostic> {
-        let mut ingredients = if is_saved { compiler.route.ingredients(cancel)? } else { None };
-        if let Some(ingredients) = &mut ingredients {
+        let mut ingredients = Ingredients::default();
+        if is_saved {
+            ingredients = compiler.route.ingredients(cancel)?;
             ingredients.words.extend(paths.identity());
             ingredients.words.push(compiler.name.clone());
+            // Costs come from `opt` where there is one, and remedies depend on what the user's own compiler accepts.
+            ingredients.words.extend(compiler.tools_with("opt")?.map(|tools| tools.version));
+            ingredients.words.push(format!("{:?} {:?}", compiler.recipe.substitution, compiler.recipe.oldest_rust));
         }
-        let files = ingredients.as_ref().map(|ingredients| ingredients.files.clone()).unwrap_or_default();
-        let cache = Cache::open(ingredients);
-        let mut followed = cache.get_or_make("survey", || follow(&compiler, &paths, cancel))?;
+        let cache = Cache::open(Ingredients { preprocessed: String::new(), ..ingredients.clone() });
+        let mut followed = cache.get_or_make("survey", || {
+            let followed = follow(&compiler, &paths, cancel)?;
+            if has_assembly_that_reads_a_file(&followed.front_ir) {
+                cache.close();
+            }
+            Ok(followed)
+        })?;
         followed.survey.notes.splice(0..0, compiler.recipe.notes.iter().cloned());
         let notes = followed.survey.notes.clone().into();
-        Ok(Self { compiler, paths, cache, followed, source, files, opened: Mutex::default(), notes })
+        Ok(Self { compiler, paths, cache, followed, source, ingredients, opened: Mutex::default(), notes })
     }
 
-    pub(super) fn files(&self) -> &[PathBuf] {
-        &self.files
+    /// All that the compile is known to read.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        self.ingredients.files().cloned().collect()
     }
 
-    /// Those of `files` that are written in the source's language, and not the compiler or a profile.
-    pub(super) fn sources(&self) -> impl Iterator<Item = &PathBuf> {
-        let is_included =
-            |path: &Path| path.extension().is_some_and(|it| ["inc", "def", "inl"].iter().any(|own| it == *own));
-        self.files
-            .iter()
-            .filter(move |path| Language::of(path).is_some_and(|it| it != Language::Ir) || is_included(path))
+    pub fn recipe(&self) -> &Recipe {
+        &self.compiler.recipe
+    }
+
+    pub fn leaves_code_to_the_link(&self) -> bool {
+        self.compiler.route.leaves_code_to_the_link()
     }
 
     /// The processor, or else the architecture.
@@ -155,13 +164,9 @@ impl Compilation {
         Snapshot::new(branch, file.as_ref().map_or("", |file| file.source.line(branch.location.line)))
     }
 
-    /// The functions in `scope`, each with the jumps in its final code, if it has any code.
-    pub fn jumps_by_function(&self, scope: &Scope) -> Result<Vec<(&SurveyedFunction, Option<usize>)>, Diagnostic> {
-        let functions: Vec<_> = self.survey().functions.iter().filter(|function| !is_twin(&function.symbol)).collect();
-        let meant =
-            scope.positions_among(functions.iter().map(|function| function.symbol.as_str()), &self.paths.main)?;
-        let jumps = |symbol: &String| self.followed.footprints.jumps_in(&[symbol.clone()].into());
-        Ok(meant.into_iter().map(|at| (functions[at], jumps(&functions[at].symbol))).collect())
+    /// Each function of the user's own assembly, with the number of its jumps.
+    pub fn jumps_by_function(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.followed.footprints.jumps()
     }
 
     /// "clang 22.1.8"
@@ -236,4 +241,10 @@ impl Compilation {
         notes.extend(self.cache.take_trouble().map(|error| format!("The next question will be no quicker: {error}.")));
         notes
     }
+}
+
+/// The assembler looks for such a file itself, so no list of the compile's inputs has it.
+fn has_assembly_that_reads_a_file(ir: &str) -> bool {
+    let reads_a_file = |line: &str| [".include", ".incbin"].iter().any(|word| line.to_ascii_lowercase().contains(word));
+    ir.lines().any(|line| line.contains(" asm ") && reads_a_file(line))
 }

@@ -146,7 +146,7 @@ impl Input {
     /// The files that an output of this kind must not replace. None stands for the input's own kind.
     pub fn files_to_keep(&self, path: &Path, product: Option<Product>) -> Vec<PathBuf> {
         if let Some(compilation) = &self.compilation {
-            return [&[path.into()], compilation.files()].concat();
+            return [vec![path.into()], compilation.files()].concat();
         }
         let is_assembly = self.document.program().real_pass().is_none();
         let is_binary = Language::of(path).is_some() || is_object(path);

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::project::{Recipe, failure, name_of};
+use super::compiler::Compiler;
+use crate::compile::remedy::PatchPath;
+use crate::project::{failure, is_installed, name_of, package_of_a_dependency};
+use crate::syntax::is_header;
 use crate::text::Diagnostic;
-
-/// Code from these folders is the system's or the language's own.
-const SYSTEM_FOLDERS: [&str; 4] = ["/usr/", "/opt/", "/rustc/", "/Library/Developer/"];
 
 #[derive(Clone)]
 pub struct Paths {
@@ -17,17 +17,24 @@ pub struct Paths {
     typed_main: PathBuf,
     working_folder: PathBuf,
     compilers_folder: PathBuf,
+    /// Those that the compile takes for the system's.
+    system_folders: Vec<PathBuf>,
 }
 
 impl Paths {
-    pub fn new(typed: &Path, recipe: &Recipe) -> Result<Self, Diagnostic> {
+    pub fn new(typed: &Path, compiler: &Compiler) -> Result<Self, Diagnostic> {
         let real = |path: &Path| path.canonicalize().map_err(|error| failure(path, "find it", &error));
+        let real_main = real(typed)?;
+        // A folder that is missing holds no header. One that holds the source itself is the user's project.
+        let mut system_folders: Vec<_> = compiler.route.system_folders().iter().flat_map(|it| real(it)).collect();
+        system_folders.retain(|folder| is_header(&real_main) || !real_main.starts_with(folder));
         Ok(Self {
             main: name_of(typed),
-            real_main: real(typed)?,
+            real_main,
+            system_folders,
             typed_main: real(Path::new("."))?.join(typed).components().collect(),
             working_folder: real(Path::new("."))?,
-            compilers_folder: real(&recipe.resolve("."))?,
+            compilers_folder: real(&compiler.recipe.resolve("."))?,
         })
     }
 
@@ -57,14 +64,28 @@ impl Paths {
         inside.unwrap_or(&real).to_string_lossy().into_owned()
     }
 
-    pub fn is_system(&self, shown: &str) -> bool {
-        let is_in_clang = shown.contains("/lib/clang/");
-        shown != self.main && (is_in_clang || SYSTEM_FOLDERS.iter().any(|folder| shown.starts_with(folder)))
+    /// Whether a file is the user's to change.
+    pub fn is_own(&self, shown: &str) -> bool {
+        let real = self.real(shown);
+        let is_in_system_folder = self.system_folders.iter().any(|folder| real.starts_with(folder));
+        !is_in_system_folder && !is_installed(&real) && package_of_a_dependency(&real).is_none()
     }
 
-    /// Whether a file is the user's own, and has a path that a patch can name.
-    pub fn is_patchable(&self, shown: &str) -> bool {
-        shown == self.main || Path::new(shown).is_relative()
+    /// Whether a file is no part of what was opened, and is only used by it.
+    pub fn is_system(&self, shown: &str) -> bool {
+        let package = package_of_a_dependency(&self.real_main);
+        shown != self.main
+            && !self.is_own(shown)
+            && package.is_none_or(|package| !self.real(shown).starts_with(package))
+    }
+
+    /// `patch` and `git apply` follow no link, and never leave the folder that they run in.
+    pub fn in_a_patch(&self, shown: &str) -> PatchPath {
+        let real = self.real(shown);
+        let inside = |(steps, folder): (usize, &Path)| Some((steps, real.strip_prefix(folder).ok()?));
+        let (steps, name) = self.working_folder.ancestors().enumerate().find_map(inside).unwrap_or((0, &real));
+        let folder = if steps == 0 { None } else { Some(vec![".."; steps].join("/")) };
+        PatchPath { folder, name: name.as_os_str().as_encoded_bytes().into() }
     }
 
     /// Absolute, with no link in it.

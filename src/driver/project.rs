@@ -7,7 +7,7 @@ use super::compiler::compiler_for;
 use super::{Compilation, Reach, Request, read_code};
 use crate::compile::Query;
 use crate::project::{Folder, Unit, is_same, name_of};
-use crate::syntax::Language;
+use crate::syntax::{Language, is_header};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, ToolchainChoice};
 
@@ -26,70 +26,104 @@ impl Errand {
         Self { path: unit.path.clone(), request: Request { unit: Some(unit.clone()), ..request.clone() } }
     }
 
+    /// One for each command with which its project's build compiles it.
+    pub fn for_each_command(self, cancel: &Cancel) -> Result<Vec<Self>, Diagnostic> {
+        if Language::of(&self.path).is_none_or(|language| language == Language::Ir) || !self.path.is_file() {
+            return Ok(vec![self]);
+        }
+        let units = self.request.unit(&self.path)?.in_each_build(&self.request.asked(), cancel)?;
+        Ok(units.iter().map(|unit| Self::of(unit, &self.request)).collect())
+    }
+
     /// One for each GPU that its command builds for, unless --mcpu has picked one.
     pub fn for_each_device(self, cancel: &Cancel) -> Vec<Self> {
         if self.request.processor.is_some() {
             return vec![self];
         }
         // A command that cannot be read is reported when the file is compiled.
-        let devices = self.request.unit(&self.path).and_then(|unit| unit.devices(&self.request.flags, cancel));
+        let devices = self.request.unit(&self.path).and_then(|unit| unit.devices(&self.request.asked(), cancel));
         let on = |device| Self { request: Request { processor: Some(device), ..self.request.clone() }, ..self.clone() };
         let errands: Vec<_> = devices.unwrap_or_default().into_iter().map(on).collect();
         if errands.is_empty() { vec![self] } else { errands }
     }
+
+    pub fn with_inline_functions(&self) -> Self {
+        Self { request: Request { compiles_inline_functions: true, ..self.request.clone() }, ..self.clone() }
+    }
 }
 
-/// The files of a folder, or else the one file. With them, sentences on what was left out.
-pub fn errands(path: &Path, request: &Request, cancel: &Cancel) -> Result<(Vec<Errand>, Vec<String>), Diagnostic> {
+/// The compiles that a file or a folder stands for.
+#[derive(Default)]
+pub struct Project {
+    pub errands: Vec<Errand>,
+    /// The files that the build compiles, in a language that branchwise does not follow.
+    pub left_out: Vec<PathBuf>,
+    /// The folders of the workspace's members that its build leaves out.
+    pub other_members: Vec<PathBuf>,
+    /// Why a part of the build could not be made.
+    pub failure: Option<Diagnostic>,
+}
+
+pub fn open_project(path: &Path, request: &Request, cancel: &Cancel) -> Result<Project, Diagnostic> {
     if !path.is_dir() {
-        return Ok((vec![Errand { path: path.into(), request: request.clone() }], Vec::new()));
+        let errands = Errand { path: path.into(), request: request.clone() }.for_each_command(cancel)?;
+        return Ok(Project { errands, ..Project::default() });
     }
     if request.toolchain == ToolchainChoice::None && path.join("Cargo.toml").is_file() {
         return Err(Diagnostic::new(&name_of(path), "this needs cargo, and --toolchain none forbids starting it"));
     }
     // Triton's assembly is what really runs, but only its IR can be followed through a compile.
     let kernel_kind = if request.reach == Reach::FinalCode { "llir" } else { "amdgcn" };
-    let Folder { units, notes } = Folder::open(path, kernel_kind, cancel)?;
-    Ok((units.iter().map(|unit| Errand::of(unit, request)).collect(), notes))
+    let Folder { units, left_out, other_members, failure } = Folder::open(path, kernel_kind, cancel)?;
+    Ok(Project {
+        errands: units.iter().map(|unit| Errand::of(unit, request)).collect(),
+        left_out,
+        other_members,
+        failure,
+    })
 }
 
-/// For a header or a Rust module: the compile in its project that has code for a line of it, and that line as the
-/// compile knows it. None where the file is to be opened by itself.
-pub fn holder_of(
+/// The compile that has code for a line of `file`, and that line as the compile knows it. `opened` are the compiles of
+/// the folder that the user has named; with none, the file's own project is looked for.
+pub fn compile_holding(
     file: &Path,
-    query: &Query,
+    query: Query,
+    opened: Vec<Errand>,
     request: &Request,
     cancel: &Cancel,
-) -> Result<Option<(Errand, Query)>, Diagnostic> {
-    let is_header = file.extension().is_some_and(|extension| {
-        ["h", "hh", "hpp", "hxx", "h++", "cuh", "inc", "inl", "ipp", "tcc", "def"]
-            .iter()
-            .any(|own| extension.eq_ignore_ascii_case(own))
-    });
-    let is_held = is_header || Language::of(file) == Some(Language::Rust);
-    if !is_held || query.path.is_some() || !request.flags.is_empty() || request.toolchain == ToolchainChoice::None {
-        return Ok(None);
+) -> Result<(Errand, Query), Diagnostic> {
+    let is_rust = Language::of(file) == Some(Language::Rust);
+    let alone = Errand { path: file.into(), request: request.clone() };
+    let itself = opened.iter().find(|errand| is_same(&errand.path, file)).cloned();
+    if !is_rust && (itself.is_some() || !is_header(file)) || request.toolchain == ToolchainChoice::None {
+        return Ok((itself.unwrap_or(alone), query));
     }
-    let Some(Folder { mut units, .. }) = Folder::around(file, cancel)? else { return Ok(None) };
-    if !is_header && !units.iter().any(|unit| unit.has_module(file)) {
-        return Ok(None);
+    let mut units: Vec<_> = opened.into_iter().filter_map(|errand| errand.request.unit).collect();
+    if units.is_empty() && query.path.is_none() && request.flags.is_empty() {
+        units = Folder::around(file, cancel)?.map(|folder| folder.units).unwrap_or_default();
+    }
+    if is_rust && !units.iter().any(|unit| unit.has_module(file)) {
+        units.clear();
     }
     units.sort_by_cached_key(|unit| (!unit.has_module(file), unit.path.file_stem() != file.file_stem()));
-    let mut first = None;
-    let holders = units.iter().filter(|unit| unit.is_a_crate() || includes(&Errand::of(unit, request), file, cancel));
-    for unit in holders.take(MOST_HOLDERS_TRIED) {
-        // A generic function has code only in the crates that use it.
-        let (errand, query) = match unit.has_module(file) {
-            true => (Errand::of(&unit.about(file), request), query.clone()),
-            false => (Errand::of(unit, request), Query { path: Some(name_of(file)), ..query.clone() }),
-        };
-        // Where no other has the line either, the first is opened again, and its error is reported then.
-        if has_code_at(&errand, &query, cancel).unwrap_or(false) {
-            return Ok(Some((errand, query)));
+    // A generic function has code only in the crates that use it.
+    let through = |unit: &Unit| {
+        if unit.has_module(file) {
+            return (Errand::of(&unit.about(file), request), query.clone());
         }
-        first.get_or_insert((errand, query));
-    }
-    Ok(first)
+        (Errand::of(unit, request), Query { path: Some(name_of(file)), ..query.clone() })
+    };
+    let holders = units.iter().filter(|unit| unit.is_a_crate() || includes(&Errand::of(unit, request), file, cancel));
+    let mut holders = holders.take(MOST_HOLDERS_TRIED).map(through);
+    let first = match holders.next() {
+        Some(first) => first,
+        None if is_rust => (alone, query.clone()),
+        None => return Ok((alone, query)),
+    };
+    let inline = if is_rust { Some((first.0.with_inline_functions(), first.1.clone())) } else { None };
+    let mut candidates = [first.clone()].into_iter().chain(holders).chain(inline);
+    // Where none has the line, the first is opened again, and its error is reported then.
+    Ok(candidates.find(|(errand, query)| has_code_at(errand, query, cancel).unwrap_or(false)).unwrap_or(first))
 }
 
 /// False for a file that does not compile.
@@ -99,7 +133,7 @@ fn includes(errand: &Errand, header: &Path, cancel: &Cancel) -> bool {
         let compiler = compiler_for(&errand.path, &source, &errand.request, cancel)?;
         compiler.map(|compiler| compiler.route.ingredients(cancel)).transpose()
     };
-    files().into_iter().flatten().flatten().any(|found| found.files.iter().any(|file| is_same(file, header)))
+    files().into_iter().flatten().any(|found| found.sources.iter().any(|file| is_same(file, header)))
 }
 
 fn has_code_at(errand: &Errand, query: &Query, cancel: &Cancel) -> Result<bool, Diagnostic> {

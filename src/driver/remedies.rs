@@ -5,14 +5,16 @@ use rayon::prelude::*;
 use super::Compilation;
 use super::compiler::{Compiler, Product, StandIn};
 use super::follow::{Traced, compile_tagged, tagged_front};
-use crate::compile::remedy::{Advice, Case, Experiment, Footprints, Plan, Remedy, Rewrite, Sighting};
+use super::vetting::Objection;
+use crate::compile::remedy::{Advice, Case, Experiment, Footprints, Plan, Remedy, Rewrite, Sighting, edited};
 use crate::compile::{Compiled, Optimised, Story, Survey, Tagged};
 use crate::engine::Scope;
 use crate::model::{BranchId, Decision, Form};
 use crate::render::assembly::difference_in;
 use crate::stages::part_for;
-use crate::syntax::Language;
-use crate::text::{Diagnostic, plural};
+use crate::syntax::source::Macros;
+use crate::syntax::{Language, is_header};
+use crate::text::{Diagnostic, demangle, plural};
 use crate::toolchain::Cancel;
 
 /// One changed jump can move registers all through a long function.
@@ -31,6 +33,7 @@ enum Finding {
     Fails,
     /// It works in the optimiser, and the back end undoes that.
     IsUndone,
+    IsUnfit(Objection),
 }
 
 impl Compilation {
@@ -62,8 +65,17 @@ impl Compilation {
         let survey = self.survey();
         let path = &survey.branch(stories[0].branch).location.path;
         let language = self.compiler.recipe.language;
-        let file = self.file(path).filter(|_| language != Language::Ir && self.paths.is_patchable(path));
-        let case = Case { survey, front_ir: &self.followed.front_ir, stories, file, language, release: self.release() };
+        let file = if language != Language::Ir && self.paths.is_own(path) { self.file(path) } else { None };
+        let case = Case {
+            survey,
+            front_ir: &self.followed.front_ir,
+            stories,
+            file,
+            is_header: *path != self.paths.main || is_header(path.as_ref()),
+            macros: &Macros::new(&self.ingredients.preprocessed),
+            language,
+            release: self.release(),
+        };
         let footprints = &self.followed.footprints;
         let Some(plan) = case.plan().filter(|plan| footprints.jumps_in(&plan.goal.hosts).is_some()) else {
             return Ok(None);
@@ -123,17 +135,23 @@ impl Laboratory<'_> {
     fn attempt(&self, experiment: &Experiment, tried: &mut Vec<String>) -> Result<Finding, Diagnostic> {
         match self.compile(experiment) {
             Ok(works @ Finding::Works(_)) => Ok(works),
+            Ok(Finding::IsUnfit(objection)) => {
+                tried.push(format!("{}, {}", experiment.name, clause(&objection)));
+                Ok(Finding::Fails)
+            }
             Ok(failure) => {
                 tried.push(experiment.name.clone());
                 Ok(failure)
             }
-            Err(error) if self.cancel.is_cancelled() => Err(error),
-            Err(error) => {
+            Err(error) if error.is_of_a_tool() => {
+                // The compiler may have failed for want of room, and would not the next time.
+                self.compilation.cache.close();
                 let said = error.message().lines().find(|line| line.contains("error")).unwrap_or(error.message());
                 let said = said.rsplit("error: ").next().unwrap_or(said);
                 tried.push(format!("{}, which the compiler refused ({said})", experiment.name));
                 Ok(Finding::Fails)
             }
+            Err(error) => Err(error),
         }
     }
 
@@ -141,12 +159,16 @@ impl Laboratory<'_> {
     fn compile(&self, experiment: &Experiment) -> Result<Finding, Diagnostic> {
         let Compilation { compiler, paths, .. } = self.compilation;
         let Plan { goal, file, .. } = self.plan;
+        if let Some(objection) = self.compilation.objection_of_the_build(experiment, self.cancel)? {
+            return Ok(Finding::IsUnfit(objection));
+        }
+        let patched = if experiment.edits.is_empty() { None } else { file.as_ref().map(|file| &file.source) };
         let mut rewrite = None;
         let mut stand_in = None;
-        if let Some(file) = file.as_ref().filter(|_| !experiment.edits.is_empty()) {
-            let (written, text) = Rewrite::new(file, &experiment.edits, &paths.main);
-            stand_in = Some(StandIn::new(&paths.real(&written.path), &file.source.encode(&text))?);
-            rewrite = Some(written);
+        if let Some(old) = patched {
+            let (path, new) = (old.name(), edited(old, &experiment.edits));
+            stand_in = Some(StandIn::new(&paths.real(path), &new.bytes())?);
+            rewrite = Some(Rewrite::new(old, &new, paths.in_a_patch(path), path != paths.main));
         }
         let is_varied = stand_in.is_some() || !experiment.flags.is_empty();
         let varied = is_varied.then(|| compiler.varied(&experiment.flags, stand_in, self.cancel)).transpose()?;
@@ -154,6 +176,11 @@ impl Laboratory<'_> {
         let Some((tagged, traced)) = self.follow(compiler, is_varied, experiment)? else { return Ok(Finding::Fails) };
         if let Err(finding) = self.judge(experiment, tagged.clone(), &traced, &traced.code) {
             return Ok(finding);
+        }
+        if let Some(old) = patched
+            && let Some(objection) = self.compilation.objection_to_the_patch(experiment, old, compiler, self.cancel)?
+        {
+            return Ok(Finding::IsUnfit(objection));
         }
         let product = compiler.product(Product::Assembly, &experiment.options, self.cancel)?;
         let assembly = String::from_utf8_lossy(&product);
@@ -218,5 +245,15 @@ impl Laboratory<'_> {
             None if goal.is_undone(experiment.aim, self.before, after) => Err(Finding::IsUndone),
             None => Err(Finding::Fails),
         }
+    }
+}
+
+/// It follows an experiment's name.
+fn clause(objection: &Objection) -> String {
+    match objection {
+        Objection::TooNew { oldest_rust } => format!("which is newer than the crate's rust-version of 1.{oldest_rust}"),
+        Objection::NotAccepted { compiler } => format!("which the build's {compiler} is not known to accept"),
+        Objection::Changes { symbol } => format!("which could change the meaning of {}", demangle(symbol)),
+        Objection::MovesAValue => "which would move a value that is not Copy".into(),
     }
 }

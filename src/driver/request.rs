@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::engine::{Document, Scope, choose_model, set_knobs};
 use crate::model::{Release, Settings};
-use crate::project::Unit;
+use crate::project::{Asked, Unit};
 use crate::syntax::Language;
 use crate::text::Diagnostic;
 use crate::toolchain::{Toolchain, ToolchainChoice};
@@ -35,6 +35,8 @@ pub struct Request {
     /// How the file is built, where its project has been opened already.
     pub unit: Option<Unit>,
     pub reach: Reach,
+    /// Whether rustc gives code to the functions that it would leave to other crates.
+    pub compiles_inline_functions: bool,
     /// Whether the real pass is run, so that its outcome outranks a verdict that it does not bear out.
     pub heeds_real_pass: bool,
 }
@@ -51,6 +53,16 @@ impl Request {
             self.toolchain.require(tool, None)?;
         }
         Ok(self.unit.clone().unwrap_or_else(|| Unit::alone(path)))
+    }
+
+    pub(super) fn asked(&self) -> Asked<'_> {
+        let processor = self.processor.as_deref();
+        Asked { flags: &self.flags, processor, toolchain: &self.toolchain, release: self.release }
+    }
+
+    /// Whether the user has chosen the compiler, in place of the build's own.
+    pub fn names_a_compiler(&self) -> bool {
+        self.release.is_some() || matches!(self.toolchain, ToolchainChoice::Folder(_))
     }
 
     /// Lays the request over `settings`.

@@ -144,6 +144,7 @@ impl Compilation {
             Ok(outputs) => pricing.store(&outputs, &format!("opt {}", tools.version), &mut stages),
             Err(error) if cancel.is_cancelled() => return Err(error),
             Err(error) => {
+                self.cache.close();
                 self.note(format!("The embedded costs are used, since {}", error.message().replace('\n', " ")))
             }
         }

@@ -67,7 +67,7 @@ impl Workshop {
             return Ok(None);
         }
         let Some(compiler) = compiler_for(path, source, request, cancel)? else { return Ok(None) };
-        let paths = Paths::new(path, &compiler.recipe)?;
+        let paths = Paths::new(path, &compiler)?;
         Ok(Some(Self { compiler, paths, request: request.clone(), latest: Mutex::default() }))
     }
 
@@ -90,9 +90,22 @@ impl Workshop {
     /// The user's own files that the last compile read, as they are shown.
     pub fn own_files(&self) -> Vec<String> {
         let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let files = latest.iter().flat_map(|(.., compilation)| compilation.sources());
+        let files = latest.iter().flat_map(|(.., compilation)| &compilation.ingredients.sources);
         let shown = files.map(|path| self.paths.typed(&path.to_string_lossy()));
         shown.filter(|path| !self.paths.is_system(path)).collect()
+    }
+
+    /// All that the last compile read.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        latest.as_ref().map(|(.., compilation)| compilation.files()).unwrap_or_default()
+    }
+
+    pub fn require_own(&self, shown: &str) -> Result<(), Diagnostic> {
+        if self.paths.is_own(shown) {
+            return Ok(());
+        }
+        Err(Diagnostic::new(shown, "this file belongs to the system or to a dependency, so it is read-only here"))
     }
 
     pub fn input(&self, world: &World, cancel: &Cancel) -> Result<Input, Diagnostic> {
@@ -112,7 +125,7 @@ impl Workshop {
     fn unsaved<'r>(&self, revision: &'r Revision) -> Vec<&'r Arc<SourceFile>> {
         let is_saved = |file: &SourceFile| {
             let on_disk = project::read(&self.paths.real(file.source.name()));
-            on_disk.is_ok_and(|on_disk| on_disk.text() == file.source.text())
+            on_disk.is_ok_and(|on_disk| on_disk.has_text(file.source.text()))
         };
         revision.files().filter(|file| !is_saved(file)).collect()
     }
@@ -126,9 +139,7 @@ impl Workshop {
         }
         let stand_in = match unsaved[..] {
             [] => None,
-            [file] => {
-                Some(StandIn::new(&self.paths.real(file.source.name()), &file.source.encode(file.source.text()))?)
-            }
+            [file] => Some(StandIn::new(&self.paths.real(file.source.name()), &file.source.bytes())?),
             _ => return Err(Diagnostic::plain("several files on disk have changed since this text; redo to see them")),
         };
         let compiler = self.compiler.varied(&revision.flags, stand_in, cancel)?;

@@ -3,106 +3,221 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{is_same, read};
+use super::database::Entry;
+use super::flag_files::with_flag_files;
+use super::recipe::Asked;
+use super::trust::Untrusted;
+use super::{is_same, name_of, shown};
+use crate::syntax::Language;
 use crate::text::Diagnostic;
-use crate::toolchain::{Cancel, LAUNCHERS, execute, real_program};
+use crate::toolchain::{Cancel, LAUNCHERS, Toolchain, ToolchainChoice, execute, find_program, target_of};
 
-/// One response file may name another. A deeper chain is taken for a circle.
-const DEEPEST_RESPONSE_FILE: usize = 8;
+/// How the targets that LLVM knows start.
+const ARCHITECTURES: &str = "aarch64 amdgcn arm avr bpf csky hexagon i386 i486 i586 i686 loongarch m68k mips msp430 \
+    nvptx powerpc ppc riscv s390x sparc thumb ve wasm x86_64 xtensa";
 
-const GCC_DIFFERS: &str = "The build uses GCC, and this is what clang makes of the same command. GCC may differ.";
-const NO_HIPCC: &str = "hipcc is not installed here, so the flags that it would add are missing.";
+/// Each takes the next word, which is then no input of the command.
+const TAKE_A_FILE: [&str; 8] =
+    ["-include", "--include", "-imacros", "-Xclang", "-Xpreprocessor", "-Xlinker", "-mllvm", "-main-file-name"];
+
+const LINKED: [&str; 7] = ["o", "a", "so", "dylib", "lib", "s", "S"];
+
+/// Why the compiler that runs is not the one that the build names.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Substitution {
+    /// It is no clang. Where it is installed, it can still be asked what it accepts.
+    OtherCompiler {
+        name: String,
+        program: Option<PathBuf>,
+    },
+    NotInstalled {
+        name: String,
+    },
+    /// The build runs its compiler through this program, which may change the flags.
+    Wrapped {
+        name: String,
+    },
+}
 
 pub struct BuildCommand {
     /// The build's own compiler, where that is a clang.
-    pub clang: Option<PathBuf>,
+    pub clang: Option<Toolchain>,
     /// Without the file itself.
     pub flags: Vec<String>,
-    /// Its flags were meant for another compiler, so clang may not know them all.
-    pub is_foreign: bool,
-    pub notes: Vec<String>,
+    pub environment: Vec<(String, String)>,
+    pub substitution: Option<Substitution>,
+}
+
+/// `NAME=VALUE` before a command.
+pub(super) fn assignment(word: &str) -> Option<(String, String)> {
+    let (name, value) = word.split_once('=')?;
+    if name.contains('/') { None } else { Some((name.into(), value.into())) }
+}
+
+/// A command, up to its compiler.
+struct Start<'w> {
+    environment: Vec<(String, String)>,
+    wrapper: Option<&'w str>,
+    program: &'w str,
+    rest: &'w [String],
+}
+
+impl<'w> Start<'w> {
+    fn of(words: &'w [String]) -> Self {
+        let mut start = Self { environment: Vec::new(), wrapper: None, program: "", rest: words };
+        while let [word, rest @ ..] = start.rest {
+            start.rest = rest;
+            let is_launcher = ["env"].iter().chain(&LAUNCHERS).any(|launcher| name_of_program(word) == *launcher);
+            let is_wrapper = rest.first().is_some_and(|next| tool_and_prefix(&name_of_program(next)).is_some());
+            if let Some(variable) = assignment(word) {
+                start.environment.push(variable);
+            } else if is_wrapper && !is_launcher {
+                start.wrapper = Some(word);
+            } else if !is_launcher {
+                start.program = word;
+                break;
+            }
+        }
+        start
+    }
 }
 
 impl BuildCommand {
-    /// `words` compile `file`, and are run in `folder`.
-    pub fn new(words: &[String], file: &Path, folder: &Path, cancel: &Cancel) -> Result<Self, Diagnostic> {
-        let is_before_the_compiler = |word: &&String| {
-            let is_assignment = word.split_once('=').is_some_and(|(name, _)| !name.contains('/'));
-            is_assignment || ["env"].iter().chain(&LAUNCHERS).any(|launcher| name_of_program(word) == *launcher)
-        };
-        let mut words = words.iter().skip_while(is_before_the_compiler).cloned();
-        let program = words.next().unwrap_or_default();
-        let mut flags = with_response_files(&words.collect::<Vec<_>>(), folder)?;
-        let name = name_of_program(&program);
-        let real = real_program(&program, folder);
-        let mut notes = Vec::new();
+    pub fn new(entry: &Entry, asked: &Asked<'_>, cancel: &Cancel) -> Result<Self, Diagnostic> {
+        Self::of_words(&[&entry.words.clone()?, asked.flags].concat(), entry, asked, cancel)
+    }
+
+    fn of_words(words: &[String], entry: &Entry, asked: &Asked<'_>, cancel: &Cancel) -> Result<Self, Diagnostic> {
+        let Start { environment, wrapper, program, rest } = Start::of(words);
+        let name = name_of_program(program);
+        let refusal = |cause: String| Diagnostic::new(&name_of(&shown(&entry.file)), cause);
+        if name.starts_with("clang-cl") || name == "cl" || rest.iter().any(|flag| flag == "--driver-mode=cl") {
+            return Err(refusal(format!("its command is for {name}, whose options branchwise does not read"))
+                .hint("Name the file, and give its flags after `--` as clang spells them."));
+        }
+        let mut flags = with_flag_files(rest, &entry.folder)?;
+        let mut found = find_program(program, &entry.folder);
+        let names_toolchain = matches!(asked.toolchain, ToolchainChoice::Folder(_));
+        if !entry.is_trusted && !names_toolchain {
+            found = checked_program(entry, program, found, asked.release.is_some())?;
+            require_safe(entry, &environment, &flags, name == "hipcc")?;
+        }
         if name == "hipcc" {
-            if let Some(words) =
-                real.as_deref().map(|hipcc| ask_hipcc(hipcc, &flags, folder, cancel)).transpose()?.flatten()
+            if let Some(hipcc) = &found
+                && let Some(words) = ask_hipcc(hipcc, &flags, &entry.folder, cancel)?
             {
-                return Self::new(&words, file, folder, cancel);
+                return Self::of_words(&words, entry, asked, cancel);
             }
             flags.splice(0..0, ["-O3", "-x", "hip"].map(String::from));
-            notes.push(NO_HIPCC.into());
+            found = None;
         }
-        flags.retain(|word| word.starts_with('-') || !is_same(&folder.join(word), file));
-        // `cc` and `c++` are links to the real compiler.
-        let real_name = real.as_deref().map(|real| name_of_program(&real.to_string_lossy())).unwrap_or_default();
-        let is_clang = [&name, &real_name].iter().any(|name| name.contains("clang"));
-        let is_foreign = !is_clang && name != "hipcc";
-        if is_foreign {
-            notes.push(GCC_DIFFERS.into());
-            // GCC's warnings are not clang's, and -Werror would make errors of the difference.
+        flags = without_precompiled_headers(without_inputs(&flags, entry));
+        let clang = found.as_deref().and_then(Toolchain::of_clang);
+        let mut target = target_in_name(&name);
+        let substitution = if clang.is_some() {
+            wrapper.map(|wrapper| Substitution::Wrapped { name: wrapper.into() })
+        } else if found.is_none() && (name.contains("clang") || name == "hipcc") {
+            Some(Substitution::NotInstalled { name: name.clone() })
+        } else {
+            target = found.as_deref().and_then(target_of).or(target);
+            // Another compiler's warnings are not clang's, and -Werror would make errors of the difference.
             flags.push("-w".into());
+            Some(Substitution::OtherCompiler { name: name.clone(), program: found.clone() })
+        };
+        let has_target = target.is_some() || flags.iter().any(|flag| flag == "-target" || flag.starts_with("--target"));
+        let is_for_this_machine =
+            name == "hipcc" || tool_and_prefix(&name).is_some_and(|(_, prefix)| prefix.is_empty());
+        if clang.is_none() && !has_target && !is_for_this_machine && !names_toolchain {
+            let state = if found.is_some() { "does not say" } else { "is not installed, and its name does not tell" };
+            return Err(refusal(format!("its compiler, {name}, {state} which target it compiles for"))
+                .hint("Name the file, and give its flags after `--`, with --target=TRIPLE among them."));
         }
-        flags.splice(0..0, implied_by_name(&name));
-        let clang = real.filter(|_| real_name.starts_with("clang"));
-        Ok(Self { clang, flags: without_precompiled_headers(flags), is_foreign, notes })
+        let language = if name.contains("++") { Some("--driver-mode=g++".into()) } else { None };
+        flags.splice(0..0, target.map(|target| format!("--target={target}")).into_iter().chain(language));
+        Ok(Self { clang, flags, environment, substitution })
     }
+}
+
+fn not_trusted(entry: &Entry, what: &str) -> Diagnostic {
+    let cause =
+        format!("its command in compile_commands.json {what}, and opening a file runs nothing of its project's");
+    let folder = name_of(&shown(&entry.database_folder));
+    let folder = if folder.is_empty() { "." } else { &folder };
+    Diagnostic::new(&name_of(&shown(&entry.file)), cause).hint(format!(
+        "If you trust the project, open the folder `{folder}`, or name the compiler's folder with --toolchain DIR."
+    ))
+}
+
+/// A compiler inside the project is refused, unless the user has chosen a release to stand in for it.
+fn checked_program(
+    entry: &Entry,
+    word: &str,
+    found: Option<PathBuf>,
+    has_other_compiler: bool,
+) -> Result<Option<PathBuf>, Diagnostic> {
+    let untrusted = Untrusted { project: &entry.project, folder: &entry.folder };
+    match found {
+        Some(path) if untrusted.holds_program(word, &path) && has_other_compiler => Ok(None),
+        Some(path) if untrusted.holds_program(word, &path) => Err(not_trusted(entry, &format!("runs {word}"))),
+        found => Ok(found),
+    }
+}
+
+/// hipcc hands its flags to a shell.
+fn require_safe(
+    entry: &Entry,
+    environment: &[(String, String)],
+    flags: &[String],
+    uses_a_shell: bool,
+) -> Result<(), Diagnostic> {
+    let untrusted = Untrusted { project: &entry.project, folder: &entry.folder };
+    if let Some(variable) = untrusted.first_unsafe_variable(environment) {
+        return Err(not_trusted(entry, &format!("sets {variable}")));
+    }
+    let flags = without_inputs(&super::outputs::without_outputs(flags), entry);
+    let for_a_shell = flags.iter().find(|flag| uses_a_shell && flag.contains(['$', '`', ';', '|', '&', '\n']));
+    match untrusted.first_unsafe_flag(&flags).or(for_a_shell.map(String::as_str)) {
+        Some(flag) => Err(not_trusted(entry, &format!("may load or run a program by `{flag}`"))),
+        None => Ok(()),
+    }
+}
+
+/// A command may compile several files, and link them with others.
+fn without_inputs(flags: &[String], entry: &Entry) -> Vec<String> {
+    let mut kept = Vec::new();
+    let mut is_a_value = false;
+    for flag in flags {
+        let path = Path::new(flag);
+        let is_linked = path.extension().is_some_and(|extension| LINKED.iter().any(|linked| extension == *linked));
+        let is_file = is_linked || Language::of(path).is_some() || is_same(&entry.folder.join(path), &entry.file);
+        let is_for_the_linker = flag.starts_with("-Wl,");
+        if is_a_value || !is_for_the_linker && (flag.starts_with('-') || !is_file) {
+            kept.push(flag.clone());
+        }
+        is_a_value = !is_a_value && (TAKE_A_FILE.contains(&flag.as_str()) || super::outputs::takes_a_value(flag));
+    }
+    kept
 }
 
 fn name_of_program(word: &str) -> String {
     Path::new(word).file_name().map_or(word.into(), |name| name.to_string_lossy().trim_end_matches(".exe").into())
 }
 
-/// `aarch64-linux-gnu-g++-12` is a C++ compiler for that target.
-fn implied_by_name(name: &str) -> Vec<String> {
+/// `aarch64-linux-gnu-g++-12` is `g++`, after `aarch64-linux-gnu`. None for a name that is no usual compiler's.
+fn tool_and_prefix(name: &str) -> Option<(&str, &str)> {
     let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
     let (prefix, tool) = name.rsplit_once('-').unwrap_or(("", name));
-    let mut flags = Vec::new();
-    if prefix.contains('-') || prefix == "avr" {
-        flags.push(format!("--target={prefix}"));
-    }
-    if tool.ends_with("++") {
-        flags.push("--driver-mode=g++".into());
-    }
-    flags
+    let is_usual = ["cc", "c++", "gcc", "g++", "clang", "clang++"].contains(&tool) && !prefix.starts_with('-');
+    if is_usual && !name.contains('=') { Some((tool, prefix)) } else { None }
 }
 
-/// Each `@FILE` is replaced by the words in that file.
-pub fn with_response_files(words: &[String], folder: &Path) -> Result<Vec<String>, Diagnostic> {
-    let mut words = words.to_vec();
-    for _ in 0..DEEPEST_RESPONSE_FILE {
-        let mut expanded = Vec::new();
-        for word in &words {
-            let Some(path) = word.strip_prefix('@').map(|name| folder.join(name)) else {
-                expanded.push(word.clone());
-                continue;
-            };
-            // CMake names a map of C++ modules that is written only once the build runs.
-            if !path.exists() && word.ends_with(".modmap") {
-                continue;
-            }
-            let source = read(&path)?;
-            let inside = shlex::split(&source.text().replace('\r', ""));
-            expanded.extend(inside.ok_or_else(|| source.error(1, "a quote in this response file is not closed"))?);
-        }
-        words = expanded;
+fn target_in_name(name: &str) -> Option<String> {
+    if ["emcc", "em++"].contains(&name) {
+        return Some("wasm32-unknown-emscripten".into());
     }
-    match words.iter().find(|word| word.starts_with('@')) {
-        Some(word) => Err(Diagnostic::new(&word[1..], "these response files name each other in a circle")),
-        None => Ok(words),
-    }
+    let (_, prefix) = tool_and_prefix(name)?;
+    let is_known = ARCHITECTURES.split_whitespace().any(|architecture| prefix.starts_with(architecture));
+    if is_known { Some(prefix.into()) } else { None }
 }
 
 /// The clang command that hipcc would run. None if it does not say.
@@ -149,16 +264,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_compilers_name_gives_its_target_and_its_language() {
-        for (name, flags) in [
-            ("aarch64-linux-gnu-g++-12", "--target=aarch64-linux-gnu --driver-mode=g++"),
-            ("arm-none-eabi-gcc", "--target=arm-none-eabi"),
-            ("avr-gcc", "--target=avr"),
-            ("clang++-19", "--driver-mode=g++"),
-            ("gcc-12", ""),
-            ("afl-clang", ""),
+    fn a_compilers_name_gives_its_target() {
+        for (name, target) in [
+            ("aarch64-linux-gnu-g++-12", Some("aarch64-linux-gnu")),
+            ("arm-none-eabi-gcc", Some("arm-none-eabi")),
+            ("msp430-gcc", Some("msp430")),
+            ("emcc", Some("wasm32-unknown-emscripten")),
+            ("clang++-19", None),
+            ("musl-gcc", None),
+            ("afl-clang-fast", None),
         ] {
-            assert_eq!(implied_by_name(name).join(" "), flags);
+            assert_eq!(target_in_name(name).as_deref(), target);
         }
     }
 }

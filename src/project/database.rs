@@ -1,10 +1,13 @@
 //! `compile_commands.json`, in which a build says how it compiles each file.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{is_same, read};
+use super::outputs::without_outputs;
+use super::trust::project_around;
+use super::{failure, is_same, read};
 use crate::text::Diagnostic;
 
 const NAME: &str = "compile_commands.json";
@@ -25,10 +28,22 @@ pub struct Entry {
     pub file: PathBuf,
     /// An error where a shell could not read the command.
     pub words: Result<Vec<String>, Diagnostic>,
+    pub database_folder: PathBuf,
+    /// The tree that the database belongs to.
+    pub project: PathBuf,
+    /// The user has opened the folder that holds the database, and so is willing to run what it names.
+    pub is_trusted: bool,
+}
+
+pub struct Database {
+    pub path: PathBuf,
+    /// The folder in which it was looked for. It lies there, or in a build folder there.
+    found_in: PathBuf,
+    is_trusted: bool,
 }
 
 /// The database in a folder, or else in one of its build folders.
-pub fn find_in(folder: &Path) -> Option<PathBuf> {
+fn find_in(folder: &Path) -> Option<PathBuf> {
     let is_for_a_build = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         name.contains("build") || name == "out"
@@ -46,30 +61,68 @@ pub fn find_in(folder: &Path) -> Option<PathBuf> {
     folders.map(|folder: PathBuf| folder.join(NAME)).find(|path| path.is_file())
 }
 
-/// The database that is nearest above a file. `file` must be absolute.
-pub fn find_above(file: &Path) -> Option<PathBuf> {
-    file.ancestors().skip(1).find_map(find_in)
-}
+impl Database {
+    /// That of a folder which the user has opened.
+    pub fn of_folder(folder: &Path) -> Option<Self> {
+        Some(Self { path: find_in(folder)?, found_in: folder.into(), is_trusted: true })
+    }
 
-pub fn entries(path: &Path) -> Result<Vec<Entry>, Diagnostic> {
-    let source = read(path)?;
-    let written: Vec<Written> =
-        serde_json::from_str(source.text()).map_err(|error| source.error(error.line() as u32, error.to_string()))?;
-    let home = std::path::absolute(path).map_err(|error| super::failure(path, "find it", &error))?.with_file_name("");
-    let entry = |Written { directory, file, arguments, command }| {
-        let folder = home.join(directory);
-        let unreadable = || {
-            let cause = format!("the entry for {} has no command that a shell could read", file.display());
-            Diagnostic::new(source.name(), cause)
+    /// The nearest in a folder or above it. `folder` must be absolute.
+    pub fn around(folder: &Path) -> Option<Self> {
+        folder.ancestors().find_map(|above| Some(Self { is_trusted: false, ..Self::of_folder(above)? }))
+    }
+
+    pub fn entries(&self) -> Result<Vec<Entry>, Diagnostic> {
+        let source = read(&self.path)?;
+        let written: Vec<Written> = serde_json::from_str(source.text())
+            .map_err(|error| source.error(error.line() as u32, error.to_string()))?;
+        let absolute = std::path::absolute(&self.path).map_err(|error| failure(&self.path, "find it", &error))?;
+        let database_folder = absolute.with_file_name("");
+        let project = project_around(&self.found_in);
+        let entry = |Written { directory, file, arguments, command }| {
+            let folder = database_folder.join(directory);
+            let unreadable = || {
+                let cause = format!("the entry for {} has no command that a shell could read", file.display());
+                Diagnostic::new(source.name(), cause)
+            };
+            Entry {
+                words: arguments.or_else(|| shlex::split(&command?)).ok_or_else(unreadable),
+                file: folder.join(&file),
+                folder,
+                database_folder: database_folder.clone(),
+                project: project.clone(),
+                is_trusted: self.is_trusted,
+            }
         };
-        let words = arguments.or_else(|| shlex::split(&command?)).ok_or_else(unreadable);
-        Entry { file: folder.join(&file), folder, words }
-    };
-    Ok(written.into_iter().map(entry).collect())
+        let mut entries: Vec<_> = written.into_iter().map(entry).collect();
+        entries.retain(|entry| !entry.precompiles_a_header());
+        let mut seen = BTreeSet::new();
+        entries.retain(|entry| seen.insert(entry.identity()));
+        Ok(entries)
+    }
 }
 
-/// The entry that the nearest database has for a file.
-pub fn look_up(file: &Path) -> Result<Option<Entry>, Diagnostic> {
-    let Some(path) = file.canonicalize().ok().and_then(|file| find_above(&file)) else { return Ok(None) };
-    Ok(entries(&path)?.into_iter().find(|entry| is_same(&entry.file, file)))
+impl Entry {
+    /// Such a command makes no code.
+    fn precompiles_a_header(&self) -> bool {
+        let words = self.words.as_deref().unwrap_or_default();
+        let is_for_headers = |pair: &[String]| {
+            let language = if pair[0] == "-x" { Some(pair[1].as_str()) } else { pair[0].strip_prefix("-x") };
+            language.is_some_and(|language| language.ends_with("-header"))
+        };
+        words.iter().any(|word| word == "-emit-pch") || words.windows(2).any(is_for_headers)
+    }
+
+    /// Two commands that differ only in what they write give the same code.
+    fn identity(&self) -> (PathBuf, PathBuf, Vec<String>) {
+        (self.file.clone(), self.folder.clone(), without_outputs(self.words.as_deref().unwrap_or_default()))
+    }
+}
+
+/// Every entry that the nearest database has for a file.
+pub fn look_up(file: &Path) -> Result<Vec<Entry>, Diagnostic> {
+    let database = file.canonicalize().ok().and_then(|file| Database::around(file.parent()?));
+    let mut entries = database.map(|database| database.entries()).transpose()?.unwrap_or_default();
+    entries.retain(|entry| is_same(&entry.file, file));
+    Ok(entries)
 }

@@ -1,7 +1,8 @@
 //! Reading the user's files.
 
-use std::fs::File;
+use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::{self, Read};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -58,4 +59,25 @@ pub fn shown(path: &Path) -> PathBuf {
     let real = path.canonicalize().unwrap_or_else(|_| path.into());
     let here = Path::new(".").canonicalize().ok().filter(|here| here.parent().is_some());
     here.and_then(|here| Some(real.strip_prefix(here).ok()?.into())).unwrap_or(real)
+}
+
+/// Makes a folder that only its owner can enter. One that is there already is closed to others.
+pub fn make_private_folder(folder: &Path) -> io::Result<()> {
+    const OWNER_ONLY: u32 = 0o700;
+    DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(folder)?;
+    fs::set_permissions(folder, Permissions::from_mode(OWNER_ONLY))
+}
+
+/// Changes whenever a file is written or replaced, even by one of the same size whose date is set back.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub struct FileStamp {
+    inode: u64,
+    length: u64,
+    changed: (i64, i64),
+}
+
+impl FileStamp {
+    pub fn of(about: &fs::Metadata) -> Self {
+        Self { inode: about.ino(), length: about.len(), changed: (about.ctime(), about.ctime_nsec()) }
+    }
 }

@@ -1,10 +1,10 @@
 //! A folder as it is built: the files that its compilation database, its Cargo manifest or Triton's cache holds.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::cargo::{self, Crate};
-use super::database::{self, Entry};
+use super::cargo::{self, Built, Crate};
+use super::database::{self, Database, Entry};
+use super::recipe::Asked;
 use super::{Recipe, name_of, shown};
 use crate::syntax::Language;
 use crate::text::Diagnostic;
@@ -13,10 +13,16 @@ use crate::toolchain::Cancel;
 /// Triton keeps each kernel in a folder of its own, inside its cache.
 const DEEPEST_KERNEL: usize = 3;
 
+#[derive(Default)]
 pub struct Folder {
+    /// A file that the build compiles in several ways has one for each.
     pub units: Vec<Unit>,
-    /// What was left out or taken for granted, as sentences.
-    pub notes: Vec<String>,
+    /// The files that the build compiles, in a language that branchwise does not follow.
+    pub left_out: Vec<PathBuf>,
+    /// The folders of the workspace's members that its build leaves out.
+    pub other_members: Vec<PathBuf>,
+    /// Why a part of the build could not be made.
+    pub failure: Option<Diagnostic>,
 }
 
 /// One file that is compiled, or for Rust one crate by its root.
@@ -31,6 +37,8 @@ pub struct Unit {
 enum Build {
     /// It is opened like a file that the user names.
     None,
+    /// It lies in a Cargo package, whose build does not compile it.
+    Outside,
     Entry(Entry),
     Crate(Crate),
 }
@@ -62,59 +70,73 @@ impl Unit {
         matches!(&self.build, Build::Crate(own) if own.holds(file))
     }
 
-    /// With no flags `given`, they are the build's, or else our defaults for the `processor`.
-    pub fn recipe(
-        &self,
-        language: Language,
-        given: &[String],
-        processor: Option<&str>,
-        cancel: &Cancel,
-    ) -> Result<Recipe, Diagnostic> {
-        let looked_up = match &self.build {
-            Build::None if given.is_empty() => look_up(&self.path, language, cancel)?,
-            build => build.clone(),
+    /// Each way in which its project's build compiles it. There is at least one.
+    pub fn in_each_build(&self, asked: &Asked<'_>, cancel: &Cancel) -> Result<Vec<Self>, Diagnostic> {
+        let builds = match (&self.build, Language::of(&self.path)) {
+            (Build::None, Some(Language::Rust)) if asked.flags.is_empty() => builds_of_module(&self.path, cancel)?,
+            (Build::None, Some(language)) if asked.flags.is_empty() && language != Language::Ir => {
+                database::look_up(&self.path)?.into_iter().map(Build::Entry).collect()
+            }
+            _ => Vec::new(),
         };
-        let recipe = match looked_up {
-            Build::None => Recipe::alone(language, &self.path, given, processor)?,
-            Build::Entry(entry) => Recipe::of_entry(language, &entry, given, cancel)?,
-            Build::Crate(own) => Recipe::of_crate(own, given),
+        if builds.is_empty() {
+            return Ok(vec![self.clone()]);
+        }
+        Ok(builds.into_iter().map(|build| Self { path: self.path.clone(), build }).collect())
+    }
+
+    /// With no flags given, they are those of the build's first command for it, or else our defaults.
+    pub fn recipe(&self, language: Language, asked: &Asked<'_>, cancel: &Cancel) -> Result<Recipe, Diagnostic> {
+        let mut units = self.in_each_build(asked, cancel)?;
+        let count = units.len();
+        let mut recipe = match units.swap_remove(0).build {
+            Build::None => Recipe::alone(language, &self.path, asked)?,
+            Build::Outside => Recipe::alone(language, &self.path, asked)?.outside_the_build(),
+            Build::Entry(entry) => Recipe::of_entry(language, &entry, asked, cancel)?,
+            Build::Crate(own) => Recipe::of_crate(own, asked.flags),
         };
-        recipe.for_one_device(processor)
+        if count > 1 {
+            recipe.notes.push(format!("The build compiles this file in {count} ways, and this is the first."));
+        }
+        recipe.for_one_device(asked.processor)
     }
 
     /// The GPUs that its command builds for, if it names several.
-    pub fn devices(&self, given: &[String], cancel: &Cancel) -> Result<Vec<String>, Diagnostic> {
+    pub fn devices(&self, asked: &Asked<'_>, cancel: &Cancel) -> Result<Vec<String>, Diagnostic> {
         let Some(language @ (Language::C | Language::Hip)) = Language::of(&self.path) else { return Ok(Vec::new()) };
-        Ok(self.recipe(language, given, None, cancel)?.devices)
+        Ok(self.recipe(language, asked, cancel)?.devices)
     }
 }
 
-fn look_up(file: &Path, language: Language, cancel: &Cancel) -> Result<Build, Diagnostic> {
-    match language {
-        Language::Ir => Ok(Build::None),
-        Language::Rust => {
-            let Ok(file) = file.canonicalize() else { return Ok(Build::None) };
-            let crates = cargo::find_above(&file).map(|manifest| cargo::crates(&manifest, cancel)).transpose()?;
-            Ok(crates.into_iter().flatten().find(|own| own.holds(&file)).map_or(Build::None, Build::Crate))
-        }
-        _ => Ok(database::look_up(file)?.map_or(Build::None, Build::Entry)),
+/// Empty for a file that lies in no package.
+fn builds_of_module(file: &Path, cancel: &Cancel) -> Result<Vec<Build>, Diagnostic> {
+    let Some(Folder { mut units, failure, .. }) = Folder::around(file, cancel)? else { return Ok(Vec::new()) };
+    units.retain(|unit| unit.has_module(file));
+    if !units.is_empty() {
+        return Ok(units.into_iter().map(|unit| unit.build).collect());
     }
+    failure.map_or(Ok(vec![Build::Outside]), Err)
 }
 
 impl Folder {
     /// Of a kernel of Triton's, the file with the extension `kernel_kind` is taken.
     pub fn open(folder: &Path, kernel_kind: &str, cancel: &Cancel) -> Result<Self, Diagnostic> {
-        if let Some(database) = database::find_in(folder) {
+        if let Some(database) = Database::of_folder(folder) {
             return Self::of_database(&database);
         }
-        if let Some(manifest) = cargo::find_in(folder) {
-            return Self::of_manifest(&manifest, cancel);
+        if cargo::has_manifest(folder) {
+            let built = Self::of_cargo(folder, cancel)?;
+            if built.units.is_empty() {
+                let has_nothing = Diagnostic::new(&name_of(folder), "its build has no library and no program");
+                return Err(built.failure.unwrap_or(has_nothing));
+            }
+            return Ok(built);
         }
         let files = walkdir::WalkDir::new(folder).max_depth(DEEPEST_KERNEL).sort_by_file_name().into_iter().flatten();
         let kernels = files.filter(|file| file.path().extension().is_some_and(|extension| extension == kernel_kind));
         let units: Vec<_> = kernels.map(|file| Unit::alone(&shown(file.path()))).collect();
         if !units.is_empty() {
-            return Ok(Self { units, notes: Vec::new() });
+            return Ok(Self { units, ..Self::default() });
         }
         let Some(mut above) = Self::around(&folder.join("file"), cancel)? else {
             let cause = "this folder has no compile_commands.json, no Cargo.toml and no kernel of Triton's";
@@ -124,6 +146,7 @@ impl Folder {
         };
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
         above.units.retain(|unit| real(&unit.path).starts_with(real(folder)));
+        above.left_out.retain(|path| real(path).starts_with(real(folder)));
         if above.units.is_empty() {
             return Err(Diagnostic::new(
                 &name_of(folder),
@@ -135,49 +158,53 @@ impl Folder {
 
     /// The project that a file lies in, if any.
     pub fn around(file: &Path, cancel: &Cancel) -> Result<Option<Self>, Diagnostic> {
-        let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let Ok(inside) = folder.canonicalize().map(|folder| folder.join("file")) else { return Ok(None) };
         if Language::of(file) == Some(Language::Rust) {
-            return cargo::find_above(&inside).map(|manifest| Self::of_manifest(&manifest, cancel)).transpose();
+            let mut last = None;
+            for folder in cargo::folders_for(file) {
+                let built = Self::of_cargo(&folder, cancel)?;
+                if built.units.iter().any(|unit| unit.has_module(file)) {
+                    return Ok(Some(built));
+                }
+                last = Some(built);
+            }
+            return Ok(last);
         }
-        database::find_above(&inside).map(|database| Self::of_database(&database)).transpose()
+        let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let database = folder.canonicalize().ok().and_then(|folder| Database::around(&folder));
+        database.map(|database| Self::of_database(&database)).transpose()
     }
 
-    fn of_database(path: &Path) -> Result<Self, Diagnostic> {
-        let mut seen = BTreeSet::new();
-        let mut repeated = BTreeSet::new();
-        let mut units = Vec::new();
-        for entry in database::entries(path)? {
+    /// The folder in which opening `path` would run Cargo, if it would.
+    pub fn built_by_cargo(path: &Path, has_flags: bool) -> Option<PathBuf> {
+        if path.is_dir() {
+            let is_cargos = Database::of_folder(path).is_none() && cargo::has_manifest(path);
+            return if is_cargos { Some(path.into()) } else { None };
+        }
+        if has_flags || Language::of(path) != Some(Language::Rust) {
+            return None;
+        }
+        cargo::folders_for(path).into_iter().next()
+    }
+
+    fn of_database(database: &Database) -> Result<Self, Diagnostic> {
+        let mut folder = Self::default();
+        for entry in database.entries()? {
             let path = shown(&entry.file);
-            let makes_a_header = |word: &String| word == "-emit-pch" || word.ends_with("-header");
-            if Language::of(&path).is_none() || entry.words.iter().flatten().any(makes_a_header) {
-                continue;
-            }
-            if seen.insert(path.clone()) {
-                units.push(Unit { path, build: Build::Entry(entry) });
-            } else {
-                repeated.insert(path);
+            if Language::of(&path).is_some() {
+                folder.units.push(Unit { path, build: Build::Entry(entry) });
+            } else if !folder.left_out.contains(&path) {
+                folder.left_out.push(path);
             }
         }
-        if units.is_empty() {
-            return Err(Diagnostic::new(&name_of(path), "it lists no file of C, C++, OpenCL or HIP"));
+        if folder.units.is_empty() {
+            return Err(Diagnostic::new(&name_of(&database.path), "it lists no file of C, C++, OpenCL or HIP"));
         }
-        let note = |first: &PathBuf| {
-            format!(
-                "The build compiles {} of its files more than once, such as {}; the first command of each is used.",
-                repeated.len(),
-                first.display()
-            )
-        };
-        Ok(Self { units, notes: repeated.first().map(note).into_iter().collect() })
+        Ok(folder)
     }
 
-    fn of_manifest(path: &Path, cancel: &Cancel) -> Result<Self, Diagnostic> {
+    fn of_cargo(folder: &Path, cancel: &Cancel) -> Result<Self, Diagnostic> {
+        let Built { crates, other_members, failure } = cargo::build(folder, cancel)?;
         let unit = |own: Crate| Unit { path: shown(&own.root), build: Build::Crate(own) };
-        let units: Vec<_> = cargo::crates(path, cancel)?.into_iter().map(unit).collect();
-        if units.is_empty() {
-            return Err(Diagnostic::new(&name_of(path), "its build has no library and no program"));
-        }
-        Ok(Self { units, notes: Vec::new() })
+        Ok(Self { units: crates.into_iter().map(unit).collect(), left_out: Vec::new(), other_members, failure })
     }
 }

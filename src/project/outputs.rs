@@ -1,7 +1,8 @@
 //! The flags that choose what a compiler writes. They are left out, so that nothing is written into the user's tree.
 
 /// Each takes the next word as its value.
-const WITH_VALUE: [&str; 15] = [
+const WITH_VALUE: [&str; 16] = [
+    "-index-store-path",
     "-o",
     "--output",
     "-MF",
@@ -19,7 +20,8 @@ const WITH_VALUE: [&str; 15] = [
     "-aux-info",
 ];
 
-const ALONE: [&str; 15] = [
+const ALONE: [&str; 16] = [
+    "--precompile",
     "-c",
     "-S",
     "-E",
@@ -37,7 +39,9 @@ const ALONE: [&str; 15] = [
     "--",
 ];
 
-const BY_THEIR_START: [&str; 22] = [
+const BY_THEIR_START: [&str; 24] = [
+    "-fmodules-cache-path=",
+    "-fcrash-diagnostics-dir",
     "-MF",
     "-MT",
     "-MQ",
@@ -64,6 +68,10 @@ const BY_THEIR_START: [&str; 22] = [
 
 /// Each hands its next word to another program.
 const RELAYS: [&str; 5] = ["-Xclang", "-Xpreprocessor", "-Xarch_device", "-Xarch_host", "-mllvm"];
+
+pub(super) fn takes_a_value(flag: &str) -> bool {
+    WITH_VALUE.contains(&flag)
+}
 
 fn is_output(flag: &str) -> bool {
     let is_joined_output = flag.starts_with("-o") && flag.contains(['.', '/']) && !flag.contains('=');

@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::cargo::Crate;
-use super::command::{BuildCommand, with_response_files};
+use super::command::{BuildCommand, Substitution};
 use super::database::Entry;
 use super::failure;
+use super::flag_files::with_flag_files;
 use super::outputs::without_outputs;
+use crate::model::Release;
 use crate::syntax::Language;
 use crate::text::Diagnostic;
-use crate::toolchain::Cancel;
+use crate::toolchain::{Cancel, Toolchain, ToolchainChoice};
 
 const DEFAULT_GPU: &str = "gfx90a";
 
@@ -19,6 +21,20 @@ const SPLIT_CRATE: &str = "This is the crate as one codegen unit. The release bu
     so it may inline less; `codegen-units = 1` in the profile makes them agree.";
 const LINKED_CRATE: &str = "The release profile has link-time optimisation, which may change this code again.";
 
+const OUTSIDE_BUILD: &str = "`cargo build --release` does not compile this file, so it is compiled by itself.";
+
+/// The newest that takes `#[no_mangle]` as most code writes it.
+const DEFAULT_EDITION: &str = "--edition=2021";
+
+/// What the command line says of how a file is compiled.
+pub struct Asked<'a> {
+    /// They follow the build's own, if the file is opened as a part of its project.
+    pub flags: &'a [String],
+    pub processor: Option<&'a str>,
+    pub toolchain: &'a ToolchainChoice,
+    pub release: Option<Release>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Recipe {
     pub language: Language,
@@ -27,11 +43,18 @@ pub struct Recipe {
     pub flags: Vec<String>,
     /// Where the compiler runs, if not in our own working folder.
     pub folder: Option<PathBuf>,
-    /// The build's own clang or rustc.
-    pub program: Option<PathBuf>,
+    /// The build's own, if it is installed.
+    pub clang: Option<Toolchain>,
+    /// The build's own, after the programs that it is run through.
+    pub rustc: Vec<PathBuf>,
     pub environment: Vec<(String, String)>,
-    /// The flags were meant for another compiler than clang.
-    pub is_foreign: bool,
+    pub substitution: Option<Substitution>,
+    /// The oldest Rust that the crate promises to work with, as 88 for 1.88.
+    pub oldest_rust: Option<u32>,
+    /// The build has link-time optimisation, and this compile does not.
+    pub omits_lto: bool,
+    /// The file lies in a Cargo package whose release build does not compile it.
+    pub is_outside_build: bool,
     /// The GPUs that the user's command builds for, if it names several.
     pub devices: Vec<String>,
     /// How the real build may differ, as sentences.
@@ -67,6 +90,10 @@ impl Recipe {
         } else if language == Language::Rust && !has("crate-type") {
             flags.push("--crate-type=lib".into());
         }
+        // clang would first precompile a module, and the code is the same without that.
+        for flag in flags.iter_mut().filter(|flag| flag.ends_with("c++-module")) {
+            *flag = flag.replace("c++-module", "c++");
+        }
         if !flags.iter().any(|flag| flag.starts_with("-x")) {
             flags.extend(language_flags(&file, &flags));
         }
@@ -75,26 +102,30 @@ impl Recipe {
             file,
             flags,
             folder,
-            program: None,
+            clang: None,
+            rustc: vec!["rustc".into()],
             environment: Vec::new(),
-            is_foreign: false,
+            substitution: None,
+            oldest_rust: None,
+            omits_lto: false,
+            is_outside_build: false,
             devices: Vec::new(),
             notes: Vec::new(),
         }
     }
 
-    /// For a file of no build. With no flags `given`, they are our defaults for the `processor`.
-    pub(super) fn alone(
-        language: Language,
-        file: &Path,
-        given: &[String],
-        processor: Option<&str>,
-    ) -> Result<Self, Diagnostic> {
-        let flags = match language {
-            _ if given.is_empty() => default_flags(language, processor),
-            Language::Rust => given.into(),
-            _ => with_response_files(given, Path::new(""))?,
+    /// For a file of no build. With no flags given, they are our defaults for the processor.
+    pub(super) fn alone(language: Language, file: &Path, asked: &Asked<'_>) -> Result<Self, Diagnostic> {
+        let mut flags = match language {
+            _ if asked.flags.is_empty() => default_flags(language, asked.processor),
+            Language::Rust => asked.flags.into(),
+            _ => with_flag_files(asked.flags, Path::new(""))?,
         };
+        if language == Language::Rust
+            && !flags.iter().any(|flag| flag.starts_with("--edition") || flag.starts_with('@'))
+        {
+            flags.push(DEFAULT_EDITION.into());
+        }
         let mut file = PathBuf::from(file);
         if file.to_string_lossy().starts_with(['-', '@']) {
             file = std::path::absolute(&file).map_err(|error| failure(&file, "find it", &error))?;
@@ -102,19 +133,21 @@ impl Recipe {
         Ok(Self::new(language, file, &flags, None))
     }
 
-    /// `more` follow the build's own flags.
+    pub(super) fn outside_the_build(mut self) -> Self {
+        self.notes.push(OUTSIDE_BUILD.into());
+        Self { is_outside_build: true, ..self }
+    }
+
     pub(super) fn of_entry(
         language: Language,
         entry: &Entry,
-        more: &[String],
+        asked: &Asked<'_>,
         cancel: &Cancel,
     ) -> Result<Self, Diagnostic> {
-        let words = [&entry.words.clone()?, more].concat();
-        let BuildCommand { clang, flags, is_foreign, notes } =
-            BuildCommand::new(&words, &entry.file, &entry.folder, cancel)?;
+        let BuildCommand { clang, flags, environment, substitution } = BuildCommand::new(entry, asked, cancel)?;
         // A build folder that has been cleaned away is no reason to give up on a command with absolute paths.
         let folder = entry.folder.ancestors().find(|folder| folder.is_dir()).map(PathBuf::from);
-        Ok(Self { program: clang, is_foreign, notes, ..Self::new(language, entry.file.clone(), &flags, folder) })
+        Ok(Self { clang, environment, substitution, ..Self::new(language, entry.file.clone(), &flags, folder) })
     }
 
     /// rustc writes one assembly only for one codegen unit, and the link's work is not this crate's.
@@ -129,16 +162,30 @@ impl Recipe {
             });
         }
         let is_lto = |flag: &String| flag == "-Clinker-plugin-lto" || flag.starts_with("-Clto") && flag != "-Clto=off";
+        let omits_lto = flags.iter().any(is_lto);
         let mut notes = Vec::new();
-        notes.extend((!flags.iter().any(|flag| flag == "-Ccodegen-units=1")).then(|| SPLIT_CRATE.into()));
-        notes.extend(flags.iter().any(is_lto).then(|| LINKED_CRATE.into()));
+        if !flags.iter().any(|flag| flag == "-Ccodegen-units=1") {
+            notes.push(SPLIT_CRATE.into());
+        }
+        if omits_lto {
+            notes.push(LINKED_CRATE.into());
+        }
         let is_the_builds = |flag: &String| {
-            ["-Ccodegen-units", "-Cincremental", "-Cextra-filename"].iter().any(|it| flag.starts_with(it))
+            ["-Ccodegen-units", "-Cincremental", "-Cextra-filename", "--verbose"].iter().any(|it| flag.starts_with(it))
         };
         flags.retain(|flag| !is_lto(flag) && !is_the_builds(flag));
         flags.push("-Ccodegen-units=1".into());
         let recipe = Self::new(Language::Rust, own.root, &flags, Some(own.folder));
-        Self { program: Some(own.rustc), environment: own.environment, notes, ..recipe }
+        let rustc = [own.wrappers, vec![own.rustc]].concat();
+        Self { rustc, environment: own.environment, oldest_rust: own.oldest_rust, omits_lto, notes, ..recipe }
+    }
+
+    /// Whether other crates are compiled against it, and make their own copies of its small functions.
+    pub fn is_a_rust_library(&self) -> bool {
+        let is_library = |flag: &String| {
+            flag.trim_start_matches("--crate-type=").split(',').any(|kind| ["lib", "rlib", "dylib"].contains(&kind))
+        };
+        self.language == Language::Rust && self.flags.iter().any(is_library)
     }
 
     /// One compile makes one GPU's code: that of `processor`, or else the first that the flags name.
@@ -153,13 +200,15 @@ impl Recipe {
         // A name may be followed by features, as in gfx90a:xnack-.
         let bare = |device: &str| device.split(':').next().unwrap_or(device).to_string();
         let names: Vec<_> = devices.iter().map(|device| bare(device)).collect();
-        let chosen = match processor.map(|wanted| devices.iter().find(|device| bare(device) == bare(wanted))) {
-            Some(Some(device)) => device,
-            Some(None) if devices.len() > 1 => {
+        let listed = |wanted: &str| devices.iter().find(|device| bare(device) == bare(wanted));
+        let chosen = match processor.map(|wanted| (wanted, listed(wanted))) {
+            Some((_, Some(device))) => device,
+            Some(_) if devices.len() > 1 => {
                 let cause = format!("--mcpu must be one that its command builds for: {}", names.join(", "));
                 return Err(Diagnostic::new(&self.file.to_string_lossy(), cause));
             }
-            _ => first,
+            Some((wanted, None)) => wanted,
+            None => first,
         };
         if devices.len() > 1 {
             let note =
@@ -185,6 +234,7 @@ fn language_flags(file: &Path, flags: &[String]) -> Vec<String> {
     let language = match file.extension().and_then(|extension| extension.to_str()) {
         Some("h") if !asks_for_cpp => "c",
         Some("h" | "H" | "hh" | "hpp" | "hxx" | "h++" | "HH" | "HPP" | "HXX" | "Cpp") => "c++",
+        Some("cppm" | "ccm" | "cxxm" | "c++m" | "ixx") => "c++",
         Some("CL") => "cl",
         Some("cuh" | "CU" | "HIP") => "hip",
         _ => return Vec::new(),

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::paint::{FAINT, GUTTER, REMEDY, STRONG, hang, paint, style_of};
 use crate::compile::remedy::Advice;
-use crate::compile::{Branch, CopyStory, Reason, Story, test_in_line};
+use crate::compile::{Branch, CopyStory, Gap, Reason, Story, Unchecked, test_in_line};
 use crate::model::{Form, Location};
 use crate::syntax::source::SourceFile;
 use crate::text::{demangle, plural, printable, shorten};
@@ -246,4 +246,25 @@ pub fn advice(advice: &Advice, columns: usize) -> Vec<String> {
 
 pub fn advice_line(sentence: &str, columns: usize) -> String {
     hang(&format!("  {}   ", paint(REMEDY, "change")), &printable(sentence), columns)
+}
+
+pub fn gap_reason(gap: &Gap) -> String {
+    match gap {
+        Gap::NoCode => "it has no code in this compile, since nothing here uses it; check a file that does".into(),
+        Gap::OnlyInlined => "it has no code of its own, so name a function that it is inlined into".into(),
+        Gap::Unreadable => "its code is not found in the assembly".into(),
+        Gap::UnownedJumps(count) => {
+            format!("it has {}, such as in inline assembly, that no branch accounts for", plural(*count, "jump"))
+        }
+        Gap::OtherLanguage => "the build compiles this file, and branchwise does not follow its language".into(),
+        Gap::OtherCompiler(name) => format!("the build uses {name}, which did not run; --llvm N checks clang instead"),
+        Gap::LinkTimeOptimisation => "with link-time optimisation, the link makes the final code".into(),
+        Gap::OutsideBuild => "the release build does not compile this file; give its flags after `--`".into(),
+    }
+}
+
+pub fn unchecked_line(Unchecked { path, line, function, gap }: &Unchecked) -> String {
+    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+    let function = function.as_ref().map(|function| format!("{function}: ")).unwrap_or_default();
+    printable(&format!("{path}{line}: unchecked: {function}{}", gap_reason(gap))).into_owned()
 }

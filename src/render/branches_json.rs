@@ -1,10 +1,13 @@
 //! Source branches and their stories as JSON. Its types are its own, so that no rename elsewhere can change a field.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
+use super::branches::gap_reason;
 use super::json::{SCHEMA, to_line};
 use crate::compile::remedy::{Advice, Remedy};
-use crate::compile::{Branch, BranchCopy, CopyStory, Story, Survey};
+use crate::compile::{Branch, BranchCopy, CopyStory, Story, Survey, Unchecked};
+use crate::text::bytes::to_bytes;
 use crate::text::{demangle, unmarked};
 
 #[derive(Serialize)]
@@ -61,6 +64,11 @@ struct JsonRemedy {
     form: &'static str,
     flags: Vec<String>,
     patch: Option<String>,
+    /// In place of a patch that has bytes which are no UTF-8.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch_base64: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch_folder: Option<String>,
     outcome: String,
     effects: Vec<String>,
     caveat: Option<String>,
@@ -105,7 +113,13 @@ impl JsonBranch {
 impl JsonRemedy {
     fn new(remedy: Remedy) -> Self {
         let Remedy { form, outcome, flags, rewrite, caveat, effects, .. } = remedy;
-        Self { form: form.word(), flags, patch: rewrite.map(|rewrite| rewrite.patch), outcome, effects, caveat }
+        let (patch, patch_base64) = match rewrite.as_ref().map(|it| String::from_utf8(to_bytes(&it.patch).into())) {
+            Some(Ok(text)) => (Some(text), None),
+            Some(Err(not_text)) => (None, Some(BASE64_STANDARD.encode(not_text.as_bytes()))),
+            None => (None, None),
+        };
+        let patch_folder = rewrite.and_then(|rewrite| rewrite.folder);
+        Self { form: form.word(), flags, patch, patch_base64, patch_folder, outcome, effects, caveat }
     }
 }
 
@@ -138,15 +152,42 @@ impl JsonCopy {
     }
 }
 
+#[derive(Serialize)]
+struct JsonUnchecked<'a> {
+    path: &'a str,
+    line: Option<u32>,
+    function: Option<&'a str>,
+    kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    jumps: Option<usize>,
+    reason: String,
+}
+
 /// A file's entry in the report, with a branch a line, so that `diff` and `grep` work on it.
-pub fn file(path: &str, target: &str, notes: &[String], branches: &[JsonBranch]) -> String {
+pub fn file(path: &str, target: &str, notes: &[String], unchecked: &[Unchecked], branches: &[JsonBranch]) -> String {
+    let unchecked: Vec<_> = unchecked.iter().map(JsonUnchecked::new).collect();
     let branches: Vec<_> = branches.iter().map(|branch| format!("\n{}", to_line(branch))).collect();
     let [path, target] = [path, target].map(|text| to_line(&text));
     format!(
-        "\n{{\"path\":{path},\"target\":{target},\"notes\":{},\"branches\":[{}]}}",
+        "\n{{\"path\":{path},\"target\":{target},\"notes\":{},\"unchecked\":{},\"branches\":[{}]}}",
         to_line(&notes),
+        to_line(&unchecked),
         branches.join(",")
     )
+}
+
+impl<'a> JsonUnchecked<'a> {
+    fn new(unchecked: &'a Unchecked) -> Self {
+        let Unchecked { path, line, function, gap } = unchecked;
+        Self {
+            path,
+            line: *line,
+            function: function.as_deref(),
+            kind: gap.word(),
+            jumps: gap.jumps(),
+            reason: gap_reason(gap),
+        }
+    }
 }
 
 /// `files` are from `file`.

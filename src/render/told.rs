@@ -5,9 +5,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::branches::fates;
-use crate::compile::remedy::Advice;
+use crate::compile::remedy::{Advice, Rewrite};
 use crate::compile::{Atlas, Branch, ExcerptLine, Landmark, Reason, Stop, Story};
 use crate::model::{DecisionId, Form, Location};
+use crate::text::printable;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -76,7 +77,7 @@ impl Told {
 
     /// `quote` is the branch's line.
     pub fn markdown(&self, atlas: &Atlas, branch: &Landmark, quote: &str, advice: Option<&Advice>) -> String {
-        let command = format!("{} {}", atlas.compiler, atlas.flags.join(" "));
+        let command = format!("{} {}", atlas.compiler, atlas.flags_without_values().join(" "));
         let mut parts = vec![format!("### {} is {}", code_span(&branch.location.to_string()), branch.form.phrase())];
         parts.push(fenced("", [quote.trim()]));
         parts.push(format!("Compiled by {} for {}:", code_span(command.trim()), code_span(&atlas.target)));
@@ -89,7 +90,7 @@ impl Told {
         }
         for (remedy, number) in advice.iter().flat_map(|advice| &advice.remedies).zip(1..) {
             parts.push(format!("#### Remedy {number}: {}", prose(&remedy.name)));
-            parts.extend(remedy.rewrite.iter().map(|rewrite| fenced("diff", rewrite.patch.lines())));
+            parts.extend(remedy.rewrite.iter().map(patch_in_markdown));
             if !remedy.flags.is_empty() {
                 parts.push(format!("Compile with {}.", code_span(&remedy.flags.join(" "))));
             }
@@ -100,6 +101,22 @@ impl Told {
         }
         parts.join("\n\n") + "\n"
     }
+}
+
+/// A patch that has a character which cannot be shown would not apply without it, so its new lines are given instead.
+fn patch_in_markdown(rewrite: &Rewrite) -> String {
+    if rewrite.patch.lines().any(|line| visible(line) != line) {
+        let written = |(line, text): &(u32, String)| format!("Write at line {line}:\n\n{}", fenced("", [text]));
+        return rewrite.lines.iter().map(written).collect::<Vec<_>>().join("\n\n");
+    }
+    let fence = fence_for(&rewrite.patch, 3);
+    let folder = rewrite.folder.as_ref().map(|folder| format!("In the folder {}:\n\n", code_span(folder)));
+    format!("{}{fence}diff\n{}{fence}", folder.unwrap_or_default(), rewrite.patch)
+}
+
+/// One line, with its tabs.
+fn visible(line: &str) -> String {
+    line.split('\t').map(printable).collect::<Vec<_>>().join("\t")
 }
 
 impl ToldReason {
@@ -117,7 +134,7 @@ fn fence_for(text: &str, least: usize) -> String {
 }
 
 pub fn fenced(language: &str, lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let text: String = lines.into_iter().map(|line| format!("{}\n", line.as_ref())).collect();
+    let text: String = lines.into_iter().map(|line| visible(line.as_ref()) + "\n").collect();
     let fence = fence_for(&text, 3);
     format!("{fence}{language}\n{text}{fence}")
 }
@@ -125,7 +142,7 @@ pub fn fenced(language: &str, lines: impl IntoIterator<Item = impl AsRef<str>>) 
 pub fn code_span(text: &str) -> String {
     let fence = fence_for(text, 1);
     let gap = if fence.len() > 1 { " " } else { "" };
-    format!("{fence}{gap}{text}{gap}{fence}")
+    format!("{fence}{gap}{}{gap}{fence}", printable(text))
 }
 
 /// Our sentences quote code in backticks. A name outside them must not turn into markup.
@@ -133,7 +150,7 @@ pub fn prose(sentence: &str) -> String {
     let has_pairs = sentence.matches('`').count().is_multiple_of(2);
     let mut is_code = false;
     let mut text = String::new();
-    for c in sentence.chars() {
+    for c in printable(sentence).chars() {
         is_code ^= c == '`' && has_pairs;
         if !is_code && ("\\<>*_[]&~".contains(c) || c == '`' && !has_pairs) {
             text.push('\\');

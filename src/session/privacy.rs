@@ -1,8 +1,8 @@
 //! Keeping the names of the author's folders out of a session.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::syntax::debug_info::escape;
+use crate::syntax::debug_info::{escape, unescape};
 
 #[derive(Default)]
 pub struct Privacy {
@@ -11,8 +11,8 @@ pub struct Privacy {
 }
 
 impl Privacy {
-    /// All are absolute. Paths in or near one of `places` become relative to it, and others in `home` start with `~`.
-    pub fn new<'p>(places: impl IntoIterator<Item = &'p Path>, home: Option<&Path>) -> Self {
+    /// All are absolute. Paths in or near one of `places` become relative to it, and those in `homes` start with `~`.
+    pub fn new(places: &[PathBuf], homes: &[PathBuf]) -> Self {
         let mut folders = Vec::<(String, String)>::new();
         let mut add = |folder: &Path, stand_in: String| {
             let folder = folder.to_string_lossy().into_owned();
@@ -29,7 +29,7 @@ impl Privacy {
                 add(folder, vec![".."; steps].join("/"));
             }
         }
-        if let Some(home) = home {
+        for home in homes {
             add(home, "~".into());
         }
         folders.sort_by_key(|(folder, _)| std::cmp::Reverse(folder.len()));
@@ -38,6 +38,17 @@ impl Privacy {
 
     pub fn scrub(&self, text: &str) -> String {
         self.folders.iter().fold(text.into(), |text, (folder, stand_in)| without(&text, folder, stand_in))
+    }
+
+    /// For IR, MIR or assembly. A string in IR has its length in its type, so there a folder's name is written over.
+    pub(super) fn scrub_code(&self, code: &str) -> String {
+        let overwrite = |line: String, (folder, _): &(String, String)| {
+            line.replace(folder, &format!("~{}", "/".repeat(unescape(folder).len() - 1)))
+        };
+        let scrub_line = |line: &str| {
+            if line.contains("i8] c\"") { self.folders.iter().fold(line.into(), overwrite) } else { self.scrub(line) }
+        };
+        code.split_inclusive('\n').map(scrub_line).collect()
     }
 
     pub(super) fn scrub_json(&self, json: &mut serde_json::Value) {
@@ -70,10 +81,11 @@ mod tests {
 
     #[test]
     fn paths_near_the_project_become_relative_and_the_systems_stay() {
-        let privacy = Privacy::new([Path::new("/home/user/zlib/src")], Some(Path::new("/home/user")));
+        let privacy = Privacy::new(&["/home/user/zlib/src".into()], &["/home/user".into()]);
         let text = "/home/user/zlib/src/a.c -I/home/user/zlib/src/x \"/home/user/zlib/build\" /usr/include/b.h";
         assert_eq!(privacy.scrub(text), "a.c -I./x \"../build\" /usr/include/b.h");
         assert_eq!(privacy.scrub("directory: \"/home/user/zlib/src\""), "directory: \".\"");
         assert_eq!(privacy.scrub("/home/user/zlib/src2/c.h"), "../src2/c.h");
+        assert_eq!(privacy.scrub_code("[13 x i8] c\"/home/user/a\\00\""), "[13 x i8] c\"~//////////a\\00\"");
     }
 }

@@ -97,7 +97,7 @@ impl LineEdit {
         (count > 0 || !text.is_empty()).then_some(Self { path, line: before as u32 + 1, count: count as u32, text })
     }
 
-    pub(super) fn made_on(&self, source: &Source) -> Result<Source, Diagnostic> {
+    pub fn made_on(&self, source: &Source) -> Result<Source, Diagnostic> {
         let Some(start) = (self.line as usize).checked_sub(1) else { return Ok(source.with_text(self.text.clone())) };
         let lines: Vec<_> = source.text().split_inclusive('\n').collect();
         let Some(rest) = lines.get(start + self.count as usize..) else {

@@ -34,7 +34,7 @@ pub struct Trail {
 }
 
 pub struct FileChanges {
-    /// Of the two revisions, the lesser first, so that an undo has those of what it takes back.
+    /// Of the revision as it is, and as it would be.
     pub keys: [RevisionKey; 2],
     /// Each as it is and as it would be.
     pub files: Vec<[Arc<Source>; 2]>,
@@ -130,8 +130,7 @@ impl Stepper {
         let texts =
             |path| Some([self.file_in(before, path)?.source.clone(), self.file_in(&after, path)?.source.clone()]);
         let files = paths.into_iter().filter_map(texts).filter(|[old, new]| old.text() != new.text()).collect();
-        let mut keys = [before.key, after.key];
-        keys.sort_unstable();
+        let keys = [before.key, after.key];
         (before.key != after.key).then_some(FileChanges { keys, files })
     }
 

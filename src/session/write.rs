@@ -1,8 +1,6 @@
 //! Writing a session file. It is done by hand, since a YAML writer puts any text with a tab or a
 //! trailing space on one quoted line.
 
-use std::fmt::Write;
-
 use super::read::FORMAT;
 use super::{Action, Answer, Asks, LineEdit, Privacy, Question, Script, archive};
 use crate::compile::Spot;
@@ -19,7 +17,9 @@ impl Script {
         out += if self.steps.is_empty() { "steps: []\n" } else { "steps:\n" };
         out.extend(self.steps.iter().map(|step| write_step_with(step, privacy)));
         let name = scalar(&privacy.scrub(self.input.name()));
-        out += &format!("input:\n  name: {name}\n  text: {}", long_text(self.input.text(), 2));
+        // What the compiler said is found by the text of the source, so that must stay as it is.
+        let text = if self.known.is_some() { self.input.text().into() } else { privacy.scrub_code(self.input.text()) };
+        out += &format!("input:\n  name: {name}\n  text: {}", long_text(&text, 2));
         if let Some(known) = &self.known {
             out += &format!("compiled: {}", long_text(&archive::pack(known, privacy), 0));
         }
@@ -100,7 +100,7 @@ fn write_step_with(action: &Action, privacy: &Privacy) -> String {
         Action::Edit { function, text } => {
             return format!("  - edit:\n      function: {}\n      text: {}", scalar(function), long_text(text, 6));
         }
-        Action::Reload(text) => return format!("  - reload: {}", long_text(text, 4)),
+        Action::Reload(text) => return format!("  - reload: {}", long_text(&privacy.scrub_code(text), 4)),
         Action::View(view) => format!("view: {}", view.word()),
         Action::Compare(other) => format!("compare: {}", scalar(other)),
         Action::Filter(word) => format!("filter: {}", scalar(word)),
@@ -159,11 +159,18 @@ fn escaped(text: &str) -> String {
     for c in text.chars() {
         match c {
             '"' | '\\' | '\n' | '\r' | '\t' => out.extend(c.escape_default()),
-            _ if needs_escape(c) => drop(write!(out, "\\u{:04x}", u32::from(c))),
+            _ if needs_escape(c) => out += &escape_by_number(c),
             _ => out.push(c),
         }
     }
     out
+}
+
+fn escape_by_number(c: char) -> String {
+    match u16::try_from(c) {
+        Ok(number) => format!("\\u{number:04x}"),
+        Err(_) => format!("\\U{:08x}", u32::from(c)),
+    }
 }
 
 /// The value of a key that is indented by `indent`, a line for each of its lines, with its line end.
@@ -188,8 +195,25 @@ mod tests {
 
     #[test]
     fn any_text_reads_back_exactly() {
-        let pieces =
-            ["a", " ", "  ", "\t", "\n", "\r\n", "#", ": ", "- ", "\"", "\\", "\x1b", "\u{85}", "é", "---", "null"];
+        let pieces = [
+            "a",
+            " ",
+            "  ",
+            "\t",
+            "\n",
+            "\r\n",
+            "#",
+            ": ",
+            "- ",
+            "\"",
+            "\\",
+            "\x1b",
+            "\u{85}",
+            "é",
+            "---",
+            "null",
+            "\u{10fee9}",
+        ];
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..3000 {
             let text: String = (0..random.usize(..9)).map(|_| pieces[random.usize(..pieces.len())]).collect();

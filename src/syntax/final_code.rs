@@ -263,7 +263,7 @@ fn first_string(line: &str) -> String {
 }
 
 /// The first string in `text`, and what follows it.
-fn read_string(text: &str) -> Option<(String, &str)> {
+pub fn read_string(text: &str) -> Option<(String, &str)> {
     let (_, mut rest) = text.split_once('"')?;
     let mut bytes = Vec::new();
     loop {

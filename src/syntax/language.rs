@@ -16,6 +16,7 @@ impl Language {
     pub fn of(path: &Path) -> Option<Self> {
         Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "c" | "cc" | "cp" | "cpp" | "cxx" | "c++" | "i" | "ii" | "h" | "hh" | "hpp" | "hxx" | "h++" => Self::C,
+            "cppm" | "ccm" | "cxxm" | "c++m" | "ixx" => Self::C,
             "cl" | "clcpp" => Self::OpenCl,
             "hip" | "cu" | "cuh" => Self::Hip,
             "rs" => Self::Rust,
@@ -23,4 +24,10 @@ impl Language {
             _ => return None,
         })
     }
+}
+
+/// Whether a file of the C family is one that others include.
+pub fn is_header(path: &Path) -> bool {
+    const HEADERS: [&str; 11] = ["h", "hh", "hpp", "hxx", "h++", "cuh", "inc", "inl", "ipp", "tcc", "def"];
+    path.extension().is_some_and(|extension| HEADERS.iter().any(|header| extension.eq_ignore_ascii_case(header)))
 }

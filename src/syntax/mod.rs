@@ -15,4 +15,4 @@ pub mod run_line;
 pub mod source;
 pub mod triple;
 
-pub use language::Language;
+pub use language::{Language, is_header};

@@ -15,6 +15,7 @@ struct Parts {
     message: String,
     quote: String,
     hint: String,
+    is_of_a_tool: bool,
 }
 
 impl Diagnostic {
@@ -42,9 +43,21 @@ impl Diagnostic {
         self
     }
 
+    /// Marks it as another program's refusal of what it was given.
+    pub(crate) fn of_a_tool(mut self) -> Self {
+        self.0.is_of_a_tool = true;
+        self
+    }
+
+    pub fn is_of_a_tool(&self) -> bool {
+        self.0.is_of_a_tool
+    }
+
     /// The same error, in a text that the file at `path` holds.
     pub(crate) fn inside(self, path: &str, relation: &str) -> Self {
-        Self::new(path, format!("{relation}, {self}"))
+        let mut outer = Self::new(path, format!("{relation}, {self}"));
+        outer.0.is_of_a_tool = self.0.is_of_a_tool;
+        outer
     }
 
     /// The line at fault, counted from 1.
@@ -60,7 +73,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Parts { path, line, message, quote, hint } = &*self.0;
+        let Parts { path, line, message, quote, hint, .. } = &*self.0;
         match line {
             _ if path.is_empty() => {}
             Some(line) => write!(out, "{}:{line}: ", printable(path))?,

@@ -4,9 +4,12 @@ use std::borrow::Cow;
 
 use unicode_width::UnicodeWidthChar;
 
+use super::bytes::raw_byte;
+
 /// Whether a terminal would act on `c`, or reorder its neighbours, instead of showing it.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control()
+        || raw_byte(c).is_some()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

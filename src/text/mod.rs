@@ -1,5 +1,6 @@
 //! Text as the user gave it: decoding, spans, edits, errors that point at a line.
 
+pub mod bytes;
 mod diagnostic;
 mod display;
 mod edit;

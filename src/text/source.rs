@@ -1,11 +1,10 @@
 //! A named text, with enough memory of its bytes to write them back.
 
-use std::borrow::Cow;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use similar::{Algorithm, DiffOp};
 
+use super::bytes::{from_bytes, to_bytes};
 use super::{Diagnostic, Span};
 
 /// Offsets are 32 bits wide, and the whole file is held in memory.
@@ -18,8 +17,6 @@ struct Storage {
     has_mark: bool,
     /// Its lines end in a carriage return alone, which the text has as a line feed.
     has_bare_returns: bool,
-    /// The file itself, where some of it is no UTF-8, so that the text does not tell its bytes.
-    original: Option<Arc<[u8]>>,
 }
 
 #[derive(Debug)]
@@ -32,30 +29,37 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let storage = Storage { encoding: UTF_8, has_mark: false, has_bare_returns: false, original: None };
+        let storage = Storage { encoding: UTF_8, has_mark: false, has_bare_returns: false };
         Self { name: name.into(), text: text.into(), storage, line_starts: OnceLock::new() }
     }
 
     /// Reads UTF-8, or what a byte order mark names. Line ends stay as they are, if any is a line feed.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let (text, encoding, is_lossy) = UTF_8.decode(bytes);
+        let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+        let (mut text, is_broken) = if encoding == UTF_8 {
+            (from_bytes(&bytes[mark_length..]), false)
+        } else {
+            let (text, is_broken) = encoding.decode_without_bom_handling(&bytes[mark_length..]);
+            (text.into_owned(), is_broken)
+        };
         let has_bare_returns = !text.contains('\n') && text.contains('\r');
-        let text = if has_bare_returns { text.replace('\r', "\n") } else { text.into_owned() };
-        let has_mark = Encoding::for_bom(bytes).is_some();
-        let storage = Storage { encoding, has_mark, has_bare_returns, original: is_lossy.then(|| bytes.into()) };
+        if has_bare_returns {
+            text = text.replace('\r', "\n");
+        }
+        let storage = Storage { encoding, has_mark: mark_length > 0, has_bare_returns };
         let source = Self { storage, ..Self::new(name, text) };
         let refuse = |offset: usize, cause: &str| Err(Diagnostic::new(name, cause).on_line(source.line_of(offset)));
         if let Some(offset) = source.text.find('\0') {
             return refuse(offset, "this is a binary file: it holds a NUL byte");
         }
-        if is_lossy && encoding != UTF_8 {
+        if is_broken {
             let offset = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             return refuse(offset, "the file starts as UTF-16, and breaks off here");
         }
         Ok(source)
     }
 
-    /// `text` as this source was stored. A line that it shares with the file keeps its bytes.
+    /// `text` as this source was stored.
     pub fn encode(&self, text: &str) -> Vec<u8> {
         let storage = &self.storage;
         let line_end = if storage.has_bare_returns { '\r' } else { '\n' };
@@ -69,10 +73,17 @@ impl Source {
         if storage.encoding == UTF_16BE {
             return text.encode_utf16().flat_map(u16::to_be_bytes).collect();
         }
-        match &storage.original {
-            Some(original) => with_original_lines(&text, original, line_end),
-            None => text.into_bytes(),
-        }
+        to_bytes(&text).into_owned()
+    }
+
+    /// Its own text, as it is stored.
+    pub fn bytes(&self) -> Vec<u8> {
+        self.encode(&self.text)
+    }
+
+    /// Whether `text` would be stored as its own is. An edit can join two stray bytes into one character.
+    pub fn has_text(&self, text: &str) -> bool {
+        to_bytes(&self.text) == to_bytes(text)
     }
 
     /// The same file with other contents.
@@ -134,20 +145,6 @@ impl Source {
     }
 }
 
-fn with_original_lines(text: &str, original: &[u8], line_end: char) -> Vec<u8> {
-    let stored: Vec<&[u8]> = original.split_inclusive(|&byte| char::from(byte) == line_end).collect();
-    let read: Vec<Cow<str>> = stored.iter().map(|line| UTF_8.decode_without_bom_handling(line).0).collect();
-    let written: Vec<Cow<str>> = text.split_inclusive(line_end).map(Cow::from).collect();
-    let mut bytes = Vec::with_capacity(text.len());
-    for step in similar::capture_diff_slices(Algorithm::Myers, &read, &written) {
-        match step {
-            DiffOp::Equal { .. } => bytes.extend(stored[step.old_range()].concat()),
-            _ => bytes.extend(written[step.new_range()].concat().bytes()),
-        }
-    }
-    bytes
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -167,12 +164,10 @@ mod tests {
     }
 
     #[test]
-    fn lines_that_are_no_utf8_keep_their_bytes_round_an_edit() {
-        let source = Source::decode("a", b"; caf\xe9\nold\n; caf\xe8\n").unwrap();
-        assert_eq!(
-            source.encode(&source.text().replace("old", "new\n\u{3bb}")),
-            b"; caf\xe9\nnew\n\xce\xbb\n; caf\xe8\n"
-        );
+    fn bytes_that_are_no_utf8_survive_an_edit_of_their_own_line() {
+        let source = Source::decode("a", b"; caf\xe9\nold \xe7\n; caf\xe8\n").unwrap();
+        let edited = source.text().replace("old", "new\n\u{3bb}");
+        assert_eq!(source.encode(&edited), b"; caf\xe9\nnew\n\xce\xbb \xe7\n; caf\xe8\n");
     }
 
     #[test]

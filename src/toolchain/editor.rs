@@ -11,7 +11,7 @@ use crate::text::Diagnostic;
 const TAKE_A_LINE: [&str; 9] = ["vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "hx", "kak"];
 
 /// Lets the user edit `text`, and returns what they saved.
-pub fn edit(text: &str, suffix: &str) -> Result<Vec<u8>, Diagnostic> {
+pub fn edit(text: &[u8], suffix: &str) -> Result<Vec<u8>, Diagnostic> {
     let failed = |error: io::Error| Diagnostic::plain(format!("cannot keep the text for your editor: {error}"));
     let _held = Interruptible::hold();
     let file = tempfile::Builder::new().prefix("branchwise-").suffix(suffix).tempfile().map_err(failed)?;

@@ -36,9 +36,20 @@ pub enum ToolchainChoice {
 #[derive(Clone, Debug)]
 pub struct Toolchain {
     folder: PathBuf,
+    /// The program that a build names, where that stands for the folder's clang.
+    clang: Option<PathBuf>,
     /// As it prints it: "22.1.8", "20.0.0git".
     pub version: String,
     pub major: Release,
+}
+
+#[derive(Clone)]
+pub struct RustcVersion {
+    /// "1.95.0"
+    pub release: String,
+    /// It tells one nightly build from another.
+    pub commit: String,
+    pub llvm: Release,
 }
 
 impl ToolchainChoice {
@@ -73,19 +84,19 @@ impl ToolchainChoice {
         Ok(releases.rev().find_map(|release| search(tool, Some(release))))
     }
 
-    /// The name of a `rustc`, as "rustc 1.95.0", and the release of the LLVM inside it.
-    pub fn rustc(&self, program: &Path) -> Result<(String, Release), Diagnostic> {
+    pub fn rustc(&self, program: &Path) -> Result<RustcVersion, Diagnostic> {
         if *self == Self::None {
             return Err(Diagnostic::plain("this needs rustc, and --toolchain none forbids starting it"));
         }
-        let asked = quick_answer(program, "-vV");
+        let asked = remembered_answer(program, "-vV");
         let banner = asked.map_err(|error| error.hint("Install the package rustc, or rustup."))?;
         let field = |name: &str| banner.lines().find_map(|line| line.strip_prefix(name));
         let major = field("LLVM version: ").and_then(|version| version.split('.').next()).map(str::parse);
         let Some(Ok(major)) = major else {
             return Err(Diagnostic::plain("this rustc does not print an LLVM version"));
         };
-        Ok((format!("rustc {}", field("release: ").unwrap_or("")), major))
+        let [release, commit] = ["release: ", "commit-hash: "].map(|name| field(name).unwrap_or("").to_string());
+        Ok(RustcVersion { release, commit, llvm: major })
     }
 
     /// As `find`, for work that cannot go on without it.
@@ -102,28 +113,41 @@ impl ToolchainChoice {
     }
 }
 
-/// The program that a build's command names, behind any links. None if it is not on this machine.
-pub fn real_program(word: &str, folder: &Path) -> Option<PathBuf> {
+/// The program that a build's command names. None if it is not on this machine.
+pub fn find_program(word: &str, folder: &Path) -> Option<PathBuf> {
     let name = Path::new(word).file_name()?;
-    let on_path = std::env::var_os("PATH").iter().flat_map(std::env::split_paths).collect::<Vec<_>>();
-    let named = word.contains('/').then(|| folder.join(word));
-    // A launcher may stand in under the compiler's name, and then runs the next of that name on PATH.
-    let is_launcher = |real: &PathBuf| LAUNCHERS.iter().any(|launcher| real.ends_with(launcher));
-    if named.as_ref().is_some_and(|path| !path.exists()) {
-        return None;
+    let mut paths = Vec::new();
+    if word.contains('/') {
+        paths.push(Some(folder.join(word)).filter(|path| path.exists())?);
     }
-    let paths = named.into_iter().chain(on_path.iter().map(|folder| folder.join(name)));
-    paths.filter_map(|path| path.canonicalize().ok()).find(|real| real.is_file() && !is_launcher(real))
+    paths.extend(folders_on_path().iter().map(|folder| folder.join(name)));
+    // A launcher may stand in under the compiler's name, and then runs the next of that name on PATH.
+    let is_compiler = |real: PathBuf| real.is_file() && !LAUNCHERS.iter().any(|launcher| real.ends_with(launcher));
+    paths.into_iter().find(|path| path.canonicalize().is_ok_and(is_compiler))
+}
+
+/// A relative one would find programs in whichever project is open.
+fn folders_on_path() -> Vec<PathBuf> {
+    std::env::var_os("PATH").iter().flat_map(std::env::split_paths).filter(|folder| folder.is_absolute()).collect()
+}
+
+/// The target of a compiler that takes GCC's options. None if it does not say.
+pub fn target_of(compiler: &Path) -> Option<String> {
+    let answer = remembered_answer(compiler, "-dumpmachine").ok()?;
+    let [target] = answer.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    Some(target.into())
 }
 
 /// Looks on PATH and in ROCm. With no release `wanted`, it takes the newest, and of equals the plain name.
 fn search(tool: &str, wanted: Option<Release>) -> Option<Toolchain> {
-    let mut folders: Vec<PathBuf> = std::env::var_os("PATH").iter().flat_map(std::env::split_paths).collect();
-    folders.retain(|folder| folder.is_absolute());
+    let mut folders = folders_on_path();
     let rocm = std::env::var_os("ROCM_PATH").map_or("/opt/rocm".into(), PathBuf::from);
     folders.extend([rocm.join("llvm/bin"), rocm.join("lib/llvm/bin")]);
     // Behind a link such as llc-22 is the folder that holds its siblings. A program that does not answer is no LLVM.
-    let tools_of = |link: PathBuf| Toolchain::of(&link, real_program(link.to_str()?, Path::new(""))?.parent()?).ok();
+    let tools_of = |link: PathBuf| {
+        let real = find_program(link.to_str()?, Path::new(""))?.canonicalize().ok()?;
+        Toolchain::of(&link, real.parent()?).ok()
+    };
     let programs: Vec<_> = named_in(&folders, tool, wanted).collect();
     if wanted.is_some() {
         return programs.into_iter().filter_map(tools_of).find(|tools| Some(tools.major) == wanted);
@@ -136,15 +160,16 @@ fn search(tool: &str, wanted: Option<Release>) -> Option<Toolchain> {
 }
 
 /// A program is asked once, though each file of a project looks for it.
-fn version_of(program: &Path) -> Result<String, Diagnostic> {
-    static KNOWN: Mutex<BTreeMap<PathBuf, String>> = Mutex::new(BTreeMap::new());
+fn remembered_answer(program: &Path, question: &'static str) -> Result<String, Diagnostic> {
+    static KNOWN: Mutex<BTreeMap<(PathBuf, &str), String>> = Mutex::new(BTreeMap::new());
     let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(banner) = known().get(program) {
-        return Ok(banner.clone());
+    let key = (program.into(), question);
+    if let Some(answer) = known().get(&key) {
+        return Ok(answer.clone());
     }
-    let banner = quick_answer(program, "--version")?;
-    known().insert(program.into(), banner.clone());
-    Ok(banner)
+    let answer = quick_answer(program, question)?;
+    known().insert(key, answer.clone());
+    Ok(answer)
 }
 
 /// What a program prints for a question that takes it no work.
@@ -161,7 +186,7 @@ fn quick_answer(program: &Path, question: &str) -> Result<String, Diagnostic> {
 /// Programs called `tool` or `tool-N`: the wanted release, then the plain name, then the newest.
 fn named_in<'a>(folders: &'a [PathBuf], tool: &'a str, wanted: Option<Release>) -> impl Iterator<Item = PathBuf> + 'a {
     let versioned = move |release: Release| format!("{tool}-{release}");
-    let names = wanted.map(versioned).into_iter().chain([format!("{tool}{}", std::env::consts::EXE_SUFFIX)]);
+    let names = wanted.map(versioned).into_iter().chain([tool.to_string()]);
     let others = (OLDEST_RELEASE..=NEWEST_RELEASE + RELEASES_AHEAD).rev().filter(move |_| wanted.is_none());
     let paths =
         names.chain(others.map(versioned)).flat_map(|name| folders.iter().map(move |folder| folder.join(&name)));
@@ -176,10 +201,23 @@ fn install_hint(tool: &str, release: Option<Release>) -> String {
 
 impl Toolchain {
     fn of(program: &Path, folder: &Path) -> Result<Self, Diagnostic> {
-        let Some(Banner { version, major }) = Banner::read(&version_of(program)?) else {
+        let Some(Banner { version, major }) = Banner::read(&remembered_answer(program, "--version")?) else {
             return Err(Diagnostic::new(&program.to_string_lossy(), "this program does not print an LLVM version"));
         };
-        Ok(Self { folder: std::path::absolute(folder).unwrap_or(folder.into()), version, major })
+        Ok(Self { folder: std::path::absolute(folder).unwrap_or(folder.into()), clang: None, version, major })
+    }
+
+    /// That of a program which a build runs as its compiler. None if it is no clang, and no wrapper of one.
+    pub fn of_clang(program: &Path) -> Option<Self> {
+        let banner = remembered_answer(program, "--version").ok()?;
+        let folder = banner.lines().find_map(|line| line.strip_prefix("InstalledDir: "))?;
+        Some(Self { clang: Some(program.into()), ..Self::of(program, Path::new(folder)).ok()? })
+    }
+
+    /// Whether its clang is a program in this folder.
+    pub fn has_clang_in(&self, folder: &Path) -> bool {
+        let own_folder = self.clang.as_deref().and_then(Path::parent);
+        own_folder.is_some_and(|own| same_file::is_same_file(own, folder).unwrap_or(false))
     }
 
     /// The nearest release that we model.
@@ -193,6 +231,9 @@ impl Toolchain {
     }
 
     pub fn command(&self, tool: &str) -> Result<Command, Diagnostic> {
+        if let (Some(program), "clang") = (&self.clang, tool) {
+            return Ok(Command::new(program));
+        }
         let program = named_in(std::slice::from_ref(&self.folder), tool, Some(self.major)).next().ok_or_else(|| {
             Diagnostic::plain(format!("cannot find {tool} {} in {}", self.major, self.folder.display()))
                 .hint(install_hint(tool, Some(self.major)))

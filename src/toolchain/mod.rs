@@ -12,8 +12,8 @@ mod signals;
 
 pub use editor::{edit, edit_file};
 pub use expected::Expected;
-pub use find::{LAUNCHERS, Toolchain, ToolchainChoice, real_program};
+pub use find::{LAUNCHERS, RustcVersion, Toolchain, ToolchainChoice, find_program, target_of};
 pub use priority::give_way;
-pub use process::{Cancel, Finished, execute};
+pub use process::{Cancel, Finished, errors_in, execute};
 pub use scratch::Scratch;
 pub use signals::{Interruptible, on_signal, suspend};

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::{Expected, Interruptible, log};
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, shorten};
 
 /// On each of its outputs, a program may print this much, beside a multiple of its input.
 const MOST_OUTPUT: usize = 500 << 20;
@@ -48,13 +48,8 @@ impl Finished {
         if self.status.success() {
             return Ok(self);
         }
-        // Of a crash's report, the pass that was running is worth showing, and the stack is not.
-        let is_noise =
-            |line: &&str| line.starts_with("PLEASE submit a bug report") || line.contains("Program arguments:");
-        let lines =
-            self.stderr.lines().filter(|line| !is_noise(line)).take_while(|line| !line.trim_start().starts_with("#0 "));
-        let said: Vec<_> = lines.take(40).map(|line| crate::text::shorten(line, 400)).collect();
-        Err(Diagnostic::plain(format!("{} failed ({}):\n{}", self.program, self.status, said.join("\n"))))
+        Err(Diagnostic::plain(format!("{} failed ({}):\n{}", self.program, self.status, errors_in(&self.stderr)))
+            .of_a_tool())
     }
 
     pub fn having_written(self, expected: Expected) -> Result<Self, Diagnostic> {
@@ -67,6 +62,31 @@ impl Finished {
     }
 }
 
+/// The part of a log that says why a program failed.
+pub fn errors_in(log: &str) -> String {
+    const MOST_LINES: usize = 40;
+    const MOST_COLUMNS: usize = 400;
+    let starts = |line: &str, kind: &str| {
+        !line.starts_with(' ') && (line.starts_with(kind) || line.contains(&format!(" {kind}: ")))
+    };
+    let has_errors = log.lines().any(|line| starts(line, "error"));
+    let mut is_wanted = !has_errors;
+    let mut said = Vec::new();
+    // Of a crash's report, the pass that was running is worth showing, and the stack is not.
+    for line in log.lines().take_while(|line| !line.trim_start().starts_with("#0 ")) {
+        if starts(line, "error") {
+            is_wanted = true;
+        } else if has_errors && (starts(line, "warning") || starts(line, "remark")) {
+            is_wanted = false;
+        }
+        let is_noise = line.starts_with("PLEASE submit a bug report") || line.contains("Program arguments:");
+        if is_wanted && !is_noise && said.len() < MOST_LINES {
+            said.push(shorten(line, MOST_COLUMNS));
+        }
+    }
+    said.join("\n")
+}
+
 fn lossy(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
@@ -77,7 +97,6 @@ pub fn execute(command: &mut Command, input: &[u8], cancel: &Cancel) -> Result<F
     let program = command.get_program().to_string_lossy().into_owned();
     let failed = |error: std::io::Error| Diagnostic::plain(format!("cannot run {program}: {error}"));
     log::record(command, input).map_err(failed)?;
-    #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failed)?;
@@ -136,7 +155,6 @@ fn wait(child: &mut Child, must_stop: impl Fn() -> bool) -> std::io::Result<Opti
         pause = (pause * 11 / 10).min(Duration::from_millis(10));
     };
     // Either may be gone already.
-    #[cfg(unix)]
     let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
     let _ = child.kill();
     child.wait()?;

@@ -87,6 +87,8 @@ pub(super) enum Overlay {
 pub(super) enum Confirm {
     Quit,
     Overwrite(Effect),
+    /// An edit that is not saved.
+    Discard(Box<Editor>),
     /// An unfinished session of so many actions.
     Resume(usize),
     /// Leave the input by this effect.
@@ -191,6 +193,7 @@ impl App {
         self.recording = Recording::of_session(&script)?;
         self.file = InputFile::holding(&self.recording.stepper().world);
         self.has_unsaved_notes = false;
+        self.output_path = None;
         self.is_live = false;
         self.work = None;
         self.elsewhere.clear();
@@ -237,11 +240,15 @@ impl App {
 
     /// Takes an action in the live session, and says whether it was allowed. One that changes a file waits for that.
     pub fn act(&mut self, action: Action) -> bool {
-        if self.is_live && self.own_stepper().file_changes(&action).is_some() {
+        if self.changes_files(&action) {
             self.effects.push(Effect::Change(action));
             return true;
         }
         self.perform(action)
+    }
+
+    pub(super) fn changes_files(&self, action: &Action) -> bool {
+        self.is_live && self.own_stepper().file_changes(action).is_some()
     }
 
     /// `act`, with no regard for the user's files.

@@ -2,7 +2,6 @@
 
 use super::Effect;
 use super::app::{App, Confirm, Overlay, Pane, Tone};
-use super::editor::{Editor, Subject};
 use super::keys::Command;
 use super::prompt::Purpose;
 use crate::model::{Candidate, KnobState, NEWEST_RELEASE, OLDEST_RELEASE};
@@ -101,7 +100,7 @@ impl App {
             Command::Write => self.prompt(Purpose::Write { then_quit: false }),
             Command::Record if self.exercise.is_some() => self.mention("Finish the exercise first"),
             Command::Record => self.prompt(Purpose::Record { then_quit: false }),
-            Command::Edit => self.open_editor(),
+            Command::Edit => self.ask_to_edit(),
             Command::EditOutside => match self.subject() {
                 Ok(subject) => self.effects.push(Effect::EditOutside(subject)),
                 Err(error) => self.complain(&error),
@@ -242,37 +241,6 @@ impl App {
         match self.stepper().focus.as_ref().and_then(|focus| focus.flip.clone()) {
             Some(flip) => drop(self.act(Action::set(&flip.name, flip.value))),
             None => self.complain(&Diagnostic::plain("No knob flips this verdict")),
-        }
-    }
-
-    /// What `e` edits: on source the file that the user is in, and else the current function.
-    fn subject(&self) -> Result<Subject, Diagnostic> {
-        if self.stepper().revision().is_some() {
-            return Subject::of_file(self.stepper(), &self.cursor());
-        }
-        Subject::of_function(self.stepper())
-    }
-
-    pub(super) fn open_editor(&mut self) {
-        match self.subject().and_then(|subject| Editor::open(subject, self.stepper())) {
-            Ok(editor) => self.overlay = Overlay::Editor(editor.into()),
-            Err(error) => self.complain(&error),
-        }
-    }
-
-    /// Takes what the user's own editor left. Text that does not parse opens in ours, so that it is not lost.
-    pub fn edited_outside(&mut self, subject: &Subject, text: &str) {
-        let edit = subject.edit(text.lines());
-        if edit.is_some_and(|edit| !self.act(edit)) {
-            self.open_editor();
-            let before = self.own_stepper().clone();
-            if let Overlay::Editor(editor) = &mut self.overlay {
-                editor.text = super::text_box::TextBox::new(text);
-                editor.follow(&before);
-                self.effects.push(Effect::Draft(editor.typed.clone()));
-                let line = editor.error.as_ref().and_then(Diagnostic::line).unwrap_or(0);
-                editor.text.go_to_row(line.saturating_sub(subject.first_line) as usize);
-            }
         }
     }
 

@@ -1,6 +1,9 @@
 //! Editing a source file or one function, with the forms and the walk following the text.
 
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
 use super::text_box::{MOST_LINES, TextBox};
+use crate::engine::Document;
 use crate::model::Location;
 use crate::session::{Action, LineEdit, Stepper};
 use crate::text::Diagnostic;
@@ -33,23 +36,24 @@ impl Subject {
         let first = || stepper.world.scope.functions(document).ok()?.first().copied();
         let at = ruling.map(|ruling| ruling.function).or_else(first);
         let at = at.ok_or_else(|| Diagnostic::plain("there is no function to edit"))?;
+        let subject = Self::of_function_at(document, at);
+        Ok(Self { line: ruling.map_or(subject.line, |ruling| ruling.decision.line), ..subject })
+    }
+
+    pub fn of_function_at(document: &Document, at: usize) -> Self {
         let function = &document.program().functions()[at];
-        Ok(Self {
+        Self {
             kind: Kind::Function,
             key: document.function_key(at).into(),
             text: document.source().slice(function.span).into(),
             newline: document.source().newline(),
             first_line: function.line,
-            line: ruling.map_or(function.line, |ruling| ruling.decision.line),
-        })
+            line: function.line,
+        }
     }
 
     pub fn of_file(stepper: &Stepper, place: &Location) -> Result<Self, Diagnostic> {
         let file = stepper.file(&place.path).ok_or_else(|| Diagnostic::new(&place.path, "its text is not at hand"))?;
-        let branches = stepper.atlas().into_iter().flat_map(|atlas| &atlas.branches);
-        if branches.filter(|branch| branch.is_system).any(|branch| branch.location.path == place.path) {
-            return Err(Diagnostic::new(&place.path, "this is one of the system's headers, so it is not edited here"));
-        }
         Ok(Self {
             kind: if place.path == stepper.main_path() { Kind::MainFile } else { Kind::Header },
             key: place.path.clone(),
@@ -64,23 +68,38 @@ impl Subject {
         self.kind != Kind::Function
     }
 
-    /// The edit that gives it these lines, with the input's own line ends; None if it has them already.
-    pub fn edit<'a>(&self, lines: impl Iterator<Item = &'a str> + Clone) -> Option<Action> {
-        if !self.is_a_file() {
-            let text = lines.clone().flat_map(|line| [line, self.newline]).collect();
-            return (!lines.eq(self.text.lines())).then(|| Action::Edit { function: self.key.clone(), text });
+    /// Its text with these lines. Each line that stays, or that takes another's place, has that one's line end.
+    pub fn with_lines(&self, lines: &[&str]) -> String {
+        let old: Vec<_> = self.text.lines().collect();
+        let old_ends: Vec<_> =
+            self.text.split_inclusive('\n').zip(&old).map(|(whole, it)| &whole[it.len()..]).collect();
+        let mut ends = vec![self.newline; lines.len()];
+        for step in capture_diff_slices(Algorithm::Myers, &old, lines) {
+            if matches!(step, DiffOp::Equal { .. } | DiffOp::Replace { .. }) {
+                for (old_row, row) in step.old_range().zip(step.new_range()) {
+                    if !old_ends[old_row].is_empty() {
+                        ends[row] = old_ends[old_row];
+                    }
+                }
+            }
         }
-        // Lines that are not touched keep their own ends, even in a file that mixes them.
-        let old: String = self.text.lines().flat_map(|line| [line, "\n"]).collect();
-        let new: String = lines.flat_map(|line| [line, "\n"]).collect();
-        let mut edit = LineEdit::between((self.kind == Kind::Header).then(|| self.key.clone()), &old, &new)?;
-        let follows_an_open_line =
-            !self.text.ends_with('\n') && edit.line > 1 && edit.line as usize > old.lines().count();
-        if follows_an_open_line {
-            edit.text.insert(0, '\n');
+        if let (Some(last), Some(&"") | None) = (ends.last_mut(), old_ends.last()) {
+            *last = "";
         }
-        edit.text = edit.text.replace('\n', self.newline);
-        Some(Action::Rewrite(edit))
+        lines.iter().zip(ends).flat_map(|(line, end)| [*line, end]).collect()
+    }
+
+    /// The edit that gives it these lines; None if it has them already.
+    pub fn edit(&self, lines: &[&str]) -> Option<Action> {
+        if self.text.lines().eq(lines.iter().copied()) {
+            return None;
+        }
+        let text = self.with_lines(lines);
+        match self.kind {
+            Kind::Function => Some(Action::Edit { function: self.key.clone(), text }),
+            Kind::MainFile => LineEdit::between(None, &self.text, &text).map(Action::Rewrite),
+            Kind::Header => LineEdit::between(Some(self.key.clone()), &self.text, &text).map(Action::Rewrite),
+        }
     }
 }
 
@@ -94,6 +113,8 @@ pub struct Editor {
     /// The edit as it stands, whether it parses or not.
     pub typed: Option<Action>,
     pub error: Option<Diagnostic>,
+    /// The user has been told that leaving now gives up the text that does not parse.
+    pub is_warned: bool,
 }
 
 impl Editor {
@@ -108,15 +129,38 @@ impl Editor {
         if subject.is_a_file() {
             text.go_past_indentation();
         }
-        let mut editor = Self { subject, text, preview: stepper.clone(), good: None, typed: None, error: None };
+        let mut editor =
+            Self { subject, text, preview: stepper.clone(), good: None, typed: None, error: None, is_warned: false };
         editor.follow(stepper);
         Ok(editor)
     }
 
+    pub fn lines(&self) -> Vec<&str> {
+        self.text.lines().iter().map(String::as_str).collect()
+    }
+
+    /// Puts `text` in place of all that it holds, with the cursor on this line of the input.
+    pub fn replace_text(&mut self, text: &str, line: u32) {
+        let row = line.saturating_sub(self.subject.first_line) as usize;
+        self.text = TextBox::new(text);
+        self.text.scroll_to(row.saturating_sub(3));
+        self.text.go_to_row(row);
+    }
+
+    /// The line on which a merge has left a conflict that is not settled yet.
+    pub fn conflict(&self) -> Option<u32> {
+        let starts_conflict = |line: &str| line.starts_with("<<<<<<< ");
+        if self.subject.text.lines().any(starts_conflict) {
+            return None;
+        }
+        let row = self.lines().into_iter().position(starts_conflict)?;
+        Some(self.subject.first_line + row as u32)
+    }
+
     /// Judges the text as it now stands. `before` is the state without the edit.
     pub fn follow(&mut self, before: &Stepper) {
-        let lines = self.text.lines().iter().map(String::as_str);
-        let edit = self.subject.edit(lines);
+        let edit = self.subject.edit(&self.lines());
+        self.is_warned = false;
         self.typed.clone_from(&edit);
         let mut preview = before.clone();
         self.error = edit.as_ref().and_then(|edit| preview.apply(edit).err());

@@ -40,6 +40,8 @@ pub enum Effect {
     },
     /// The user leaves their input for the built-in session at this index.
     LeftInput(usize),
+    /// Open the editor on this file, if it is the user's to change.
+    Edit(Subject),
     EditOutside(Subject),
     /// The user leaves their file for another of its project.
     Open(Elsewhere),

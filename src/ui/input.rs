@@ -4,7 +4,6 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, Mou
 use ratatui::layout::Position;
 
 use super::app::{App, Confirm, Overlay, Pane, Target, Tone};
-use super::editor::Editor;
 use super::keys::Command;
 use super::prompt::Purpose;
 use super::{Effect, LIBRARY};
@@ -35,7 +34,7 @@ impl App {
     }
 
     fn key(&mut self, key: KeyEvent) {
-        let was_warned = self.message.take().is_some();
+        self.message = None;
         if self.keys.command(key, false) == Some(Command::Suspend) && key.modifiers == KeyModifiers::CONTROL {
             return self.run(Command::Suspend);
         }
@@ -68,35 +67,8 @@ impl App {
             },
             Overlay::Prompt(prompt) => self.prompt_key(prompt, key),
             Overlay::Confirm(confirm) => self.confirm_key(confirm, key),
-            Overlay::Editor(editor) => self.editor_key(editor, key, was_warned),
+            Overlay::Editor(editor) => self.editor_key(editor, key),
         }
-    }
-
-    fn editor_key(&mut self, mut editor: Box<Editor>, key: KeyEvent, was_warned: bool) {
-        let leaves =
-            key.code == KeyCode::Esc || (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL);
-        if leaves && (editor.error.is_none() || was_warned) {
-            self.effects.push(Effect::Draft(None));
-            let is_a_function = !editor.subject.is_a_file();
-            if editor.good.is_some_and(|edit| self.act(edit)) && is_a_function && self.player.is_none() {
-                self.act(Action::Continue);
-            }
-        } else if leaves {
-            self.message = Some((Tone::Bad, "This text does not parse. Esc again keeps the last text that did".into()));
-            self.overlay = Overlay::Editor(editor);
-        } else if editor.text.press(key) {
-            self.follow(editor);
-        } else {
-            self.overlay = Overlay::Editor(editor);
-        }
-    }
-
-    fn follow(&mut self, mut editor: Box<Editor>) {
-        editor.follow(self.own_stepper());
-        if self.exercise.is_none() {
-            self.effects.push(Effect::Draft(editor.typed.clone()));
-        }
-        self.overlay = Overlay::Editor(editor);
     }
 
     fn confirm_key(&mut self, confirm: Confirm, key: KeyEvent) {
@@ -107,6 +79,13 @@ impl App {
             (Confirm::Resume(_), KeyCode::Char('n')) => self.effects.push(Effect::Resumed),
             // The unfinished session stays on disk, to be offered again.
             (Confirm::Resume(_), _) if interrupts || code == KeyCode::Char('q') => self.effects.push(Effect::Quit),
+            (Confirm::Discard(editor), KeyCode::Char('s')) => self.finish_edit(editor),
+            (Confirm::Discard(_), KeyCode::Char('d')) if key.modifiers != KeyModifiers::CONTROL => {
+                self.effects.push(Effect::Draft(None));
+            }
+            (Confirm::Discard(editor), _) if interrupts || matches!(code, KeyCode::Char('n') | KeyCode::Esc) => {
+                self.follow(editor);
+            }
             (Confirm::Quit, _) if interrupts => self.effects.push(Effect::Quit),
             (Confirm::Quit, KeyCode::Char('y')) => self.effects.push(Effect::Quit),
             (Confirm::Quit, KeyCode::Char('w')) => self.prompt(Purpose::Write { then_quit: true }),

@@ -6,6 +6,7 @@ mod chart;
 mod chores;
 mod commands;
 mod config;
+mod editing;
 mod editor;
 mod effect;
 pub mod export;

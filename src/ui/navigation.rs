@@ -282,6 +282,7 @@ impl App {
         let stepper = self.recording.stepper();
         let named = (path != stepper.main_path()).then(|| path.to_string());
         let edit = match stepper.file(path) {
+            Some(old) if old.source.has_text(now.text()) => None,
             Some(old) => LineEdit::between(named, old.source.text(), now.text()),
             None => Some(LineEdit { path: named, line: 0, count: 0, text: now.text().into() }),
         };
@@ -307,6 +308,10 @@ impl App {
         let edited = if let Action::Rewrite(edit) = &action { Some(edit.clone()) } else { None };
         if !self.perform(action) {
             return;
+        }
+        if self.is_editing() {
+            self.overlay = Overlay::None;
+            self.effects.push(Effect::Draft(None));
         }
         let undo = format!("{} takes it back", self.key_for(Command::Undo));
         let flags = remedy.as_ref().map(|remedy| remedy.flags.join(" ")).unwrap_or_default();

@@ -175,14 +175,8 @@ impl App {
         }
     }
 
-    /// A file that this run has written is replaced without asking.
     fn save(&mut self, what: Saved, path: &str, is_forced: bool) {
-        let own = match what {
-            Saved::Result => self.output_path.as_deref(),
-            Saved::Session => self.record_path.as_deref(),
-            Saved::Text(_) => None,
-        };
-        self.effects.push(Effect::Save { replace: is_forced || own == Some(path), what, path: path.into() });
+        self.effects.push(Effect::Save { replace: is_forced, what, path: path.into() });
     }
 
     /// The file at `path` now holds what `world` comes to.

@@ -19,7 +19,7 @@ use crate::text::plural;
 #[derive(Clone, Debug, PartialEq)]
 pub struct KeptStep {
     pub action: Action,
-    /// For an edit: the `fingerprint` that its function had in the file. None where that is not known.
+    /// For an edit: its `fingerprint`. None where that is not known, or the edit is saved in its source file.
     pub made_on: Option<u64>,
 }
 
@@ -41,9 +41,19 @@ fn text_of<'d>(document: &'d Document, function: &str) -> Option<&'d str> {
 }
 
 impl App {
-    /// Stands for a function's text in the file.
-    pub fn fingerprint(&self, function: &str) -> Option<u64> {
-        text_of(&self.file.last_read, function).map(|text| xxh3_64(text.as_bytes()))
+    /// Stands for the text that an edit is made on: that of its function, or else of its source file.
+    pub fn fingerprint(&self, edit: &Action) -> Option<u64> {
+        let text = match edit {
+            Action::Edit { function, .. } => text_of(&self.file.last_read, function)?,
+            Action::Rewrite(edit) => self.text_before(edit)?,
+            _ => return None,
+        };
+        Some(xxh3_64(text.as_bytes()))
+    }
+
+    fn text_before(&self, edit: &LineEdit) -> Option<&str> {
+        let stepper = self.recording.stepper();
+        Some(stepper.file(edit.path.as_deref().unwrap_or(stepper.main_path()))?.source.text())
     }
 
     /// False where an undo has gone back past a reload, so that `world` lacks changes that the file has.
@@ -129,13 +139,6 @@ impl App {
         self.mark_saved();
     }
 
-    /// The path and the text of an edit that its file does not hold, as one that was still being typed.
-    fn unsaved_part(&self, edit: &LineEdit) -> Option<(String, String)> {
-        let path = edit.path.as_deref().unwrap_or(self.stepper().main_path());
-        let is_saved = self.stepper().file(path).is_some_and(|file| file.source.text().contains(&edit.text));
-        (!is_saved).then(|| (path.into(), edit.text.clone()))
-    }
-
     /// Takes the steps of an unfinished session. Where `is_live`, the input is a file, which may have changed since.
     /// `is_unchanged` says that it has not, for the edits that do not say what they were made on.
     pub fn resume(&mut self, steps: Vec<KeptStep>, is_live: bool, is_unchanged: bool) {
@@ -144,14 +147,19 @@ impl App {
         let mut misfits = BTreeMap::new();
         let mut standing = BTreeMap::new();
         let mut lost = 0;
+        let mut unsaved = None;
         let is_source = self.stepper().revision().is_some();
         let count = steps.len();
         for (KeptStep { action, made_on }, number) in steps.into_iter().zip(1..) {
             let is_last = number == count;
+            let fits = made_on.map_or(is_unchanged, |_| made_on == self.fingerprint(&action));
             match action {
                 Action::Expect(_) => {}
                 Action::Rewrite(edit) if is_live => {
-                    misfits.extend(self.unsaved_part(&edit).filter(|_| is_last));
+                    let is_in_file = self.text_before(&edit).is_some_and(|text| text.contains(&edit.text));
+                    if is_last && (made_on.is_some() || !is_in_file) {
+                        unsaved = Some((edit, fits));
+                    }
                     self.act(Action::Set(Vec::new()));
                 }
                 // The files are the latest version already. This changes nothing, and takes its place for an undo.
@@ -168,10 +176,11 @@ impl App {
                     misfits.append(&mut standing);
                 }
                 Action::Edit { function, text } => {
-                    let fits = !is_live || made_on.map_or(is_unchanged, |_| made_on == self.fingerprint(&function));
-                    if fits && self.act(Action::Edit { function: function.clone(), text: text.clone() }) {
+                    if (fits || !is_live) && self.act(Action::Edit { function: function.clone(), text: text.clone() }) {
                         misfits.remove(&function);
                         standing.insert(function, text);
+                    } else if fits && is_last && self.resume_edit_of_function(&function, &text) {
+                        standing.remove(&function);
                     } else {
                         // This changes nothing, and takes the edit's place for an undo.
                         self.act(Action::Set(Vec::new()));
@@ -184,6 +193,11 @@ impl App {
         match lost {
             0 => self.tell("Resumed"),
             _ => self.tell(format!("Resumed, without {} that the file no longer fits", plural(lost, "step"))),
+        }
+        if let Some((edit, fits)) = unsaved
+            && !(fits && self.resume_edit(&edit))
+        {
+            misfits.insert(edit.path.unwrap_or_else(|| self.stepper().main_path().into()), edit.text);
         }
         let document = self.recording.stepper().world.document.clone();
         misfits.retain(|function, text| text_of(&document, function) != Some(text));

@@ -8,7 +8,7 @@ use syn::visit::{self, Visit};
 use crate::support::project;
 
 /// Each may use those before it, as `docs/architecture.md` lists them.
-const ROOMS: [&str; 15] = [
+const ROOMS: [&str; 16] = [
     "text",
     "model",
     "target",
@@ -23,6 +23,7 @@ const ROOMS: [&str; 15] = [
     "toolchain",
     "project",
     "driver",
+    "analysis",
     "cli",
 ];
 
@@ -115,7 +116,7 @@ fn the_engine_is_pure_and_only_the_toolchain_starts_a_process() {
     }
     assert_never_uses("ui", &["std::fs", "std::process", "std::env"]);
     // The driver fills in a command, but running one takes its pipes or its child.
-    for room in ["project", "driver", "cli"] {
+    for room in ["project", "driver", "analysis", "cli"] {
         assert_never_uses(room, &["std::process::Stdio", "std::process::Child", "std::process::Output"]);
         for file in files(room) {
             let code = std::fs::read_to_string(&file).unwrap();

@@ -1,6 +1,7 @@
 //! Tests of the real binary. Those that need other programs are ignored unless run by `tests/run`.
 
 mod bad_input;
+mod checks;
 mod choices;
 mod cmov;
 #[allow(dead_code, reason = "the benchmarks use the rest")]
@@ -19,9 +20,11 @@ mod manual;
 mod meaning;
 mod nothing_lost;
 mod other_programs;
+mod patches;
 mod projects;
 mod release;
 mod remedies;
+mod saving;
 mod screen;
 mod sessions;
 mod source;

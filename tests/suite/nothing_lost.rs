@@ -96,12 +96,15 @@ impl User {
         match self.random.usize(..9) {
             0 | 1 => {
                 self.start_editing(true);
-                self.terminal.types("\x03");
+                self.terminal.types("\x03").sees("Leave the editor?").types("s");
             }
             2 => {
                 let does_parse = self.random.bool();
                 self.start_editing(does_parse);
                 self.kill_and_resume();
+                if self.terminal.screen().contents().contains("Edit f") {
+                    self.terminal.sees(&self.typed.pop().unwrap()).types("\x03").sees("Leave the editor?").types("d");
+                }
             }
             3 | 4 => {
                 self.save_outside();

@@ -99,7 +99,7 @@ fn a_builds_command_is_understood_and_nothing_is_written_into_its_tree() {
         (format!("ccache CLANG -O2 -I../include {outputs} -c ../a.c"), "x86-64", ""),
         ("CCACHE_DIR=x sccache CLANG @flags.rsp -c ../a.c".into(), "x86-64", ""),
         ("bin/clang-22 -O2 -I../include -c ../a.c".into(), "x86-64", ""),
-        ("aarch64-linux-gnu-gcc -O2 -I../include -c ../a.c".into(), "aarch64", "GCC may differ"),
+        ("aarch64-linux-gnu-gcc -O2 -I../include -c ../a.c".into(), "aarch64", "gcc may differ"),
         (
             "gcc -O2 -I../include -fconserve-stack -Werror -Wlogical-op -include pch.h -c ../a.c".into(),
             "x86-64",

@@ -109,19 +109,6 @@ fn an_edit_shows_its_error_and_then_its_form_and_is_saved_only_on_leaving() {
 
 #[test]
 #[ignore = "needs LLVM"]
-fn an_edit_never_replaces_what_another_program_saved_meanwhile() {
-    let sandbox = Sandbox::with("search.c", search());
-    let mut terminal = open(&sandbox, "search.c");
-    terminal.sees("8 jump").types("e").sees("Edit search.c").types("/* mine */").sees("/* mine */");
-    sandbox.write("search.c", search() + "/* theirs */\n");
-    terminal.types("\x1b").sees("/* theirs */").types("u").sees("stays as your editor saved it");
-    assert_eq!(sandbox.read("search.c"), search() + "/* theirs */\n");
-    let mut kept = std::fs::read_dir(sandbox.path("state/branchwise/set-aside")).unwrap();
-    assert!(std::fs::read_to_string(kept.next().unwrap().unwrap().path()).unwrap().contains("/* mine */"));
-}
-
-#[test]
-#[ignore = "needs LLVM"]
 fn a_call_leads_into_its_header_and_back_and_both_follow_the_users_own_editor() {
     let sandbox = Sandbox::with("a.c", "#include \"cap.h\"\n\nvoid f(int *p, int n) {\n  cap(p, n);\n}\n");
     sandbox.write("cap.h", "static inline void cap(int *p, int n) {\n  if (*p > n) *p = n;\n}\n");

@@ -43,7 +43,7 @@ impl Terminal {
         Self { child, keyboard: pair.master.take_writer().unwrap(), heard, master: pair.master }
     }
 
-    fn screen(&self) -> vt100::Screen {
+    pub fn screen(&self) -> vt100::Screen {
         let mut parser = vt100::Parser::new(40, 140, 0);
         parser.process(&self.heard.lock().unwrap());
         parser.screen().clone()

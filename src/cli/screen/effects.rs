@@ -3,11 +3,11 @@
 use std::io;
 use std::path::Path;
 
-use super::saving::expand;
 use super::{Helper, Journal, Screen, Sources, Writing, no_journal};
+use crate::cli::shared::sessions;
 use crate::text::Diagnostic;
 use crate::toolchain;
-use crate::ui::{Effect, LIBRARY, Saved};
+use crate::ui::{Effect, LIBRARY};
 
 impl Screen {
     /// Whether to quit. An effect that fails cancels those after it, such as the quitting after a write.
@@ -28,29 +28,29 @@ impl Screen {
                     Effect::Retry => self.with_helper(|helper, _| helper.retry()),
                     Effect::Change(action) => self.change(action),
                     Effect::Copy(text) => {
-                        self.terminal.copy(text)?;
+                        self.terminal.copy(&sessions::privacy_for(&self.path).scrub(text))?;
                         self.app
                             .tell("Sent it to the clipboard as Markdown. If your terminal has none, use :copy FILE");
                         Ok(())
                     }
                     Effect::Suspend => Ok(self.terminal.lend(toolchain::suspend)?),
+                    Effect::Edit(subject) => self.edit(subject),
                     Effect::EditOutside(subject) => self.edit_outside(subject)?,
-                    Effect::Save { path, replace: false, .. } if expand(path).is_file() => {
-                        self.app.ask_to_overwrite(effect.clone());
-                        all_went_well = false;
-                        Ok(())
-                    }
-                    Effect::Save { what: Saved::Result, path, .. } => self.write(path),
-                    Effect::Save { what: Saved::Session, path, .. } => self.record(path),
-                    Effect::Save { what: Saved::Text(text), path, .. } => self.save_text(path, text),
+                    Effect::Save { what, path, replace } => match self.needs_consent(what, path) {
+                        Err(error) => Err(error),
+                        Ok(true) if !replace => {
+                            self.app.ask_to_overwrite(effect.clone());
+                            all_went_well = false;
+                            Ok(())
+                        }
+                        Ok(_) => self.save(what, path),
+                    },
                     Effect::ForgetJournal => {
                         self.journal.start_again();
                         Ok(())
                     }
-                    Effect::Journal(action) => self.journal.append(&self.kept(action)).map_err(no_journal),
-                    Effect::Draft(action) => {
-                        self.journal.draft(action.as_ref().map(|action| self.kept(action)).as_ref()).map_err(no_journal)
-                    }
+                    Effect::Journal(action) => self.keep_step(action).map_err(no_journal),
+                    Effect::Draft(action) => self.keep_draft(action.as_ref()).map_err(no_journal),
                     Effect::SetAside { function, text } => self.set_aside(function, text),
                     Effect::Resume => self.resume(),
                     Effect::Resumed if !all_went_well => Ok(()),
@@ -76,6 +76,7 @@ impl Screen {
             self.app.record_path = None;
         }
         self.journal.discard();
+        self.outputs.clear();
         self.loaded = None;
         self.sources = Sources::default();
         self.writing = Writing::No;

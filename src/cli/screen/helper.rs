@@ -243,7 +243,8 @@ impl Helper {
             let (origin, mut stepper) = Origin::open(&path, source, &request, cancel)?;
             if let Origin::Source(workshop) = &origin {
                 let fetcher = Fetcher { workshop, cancel, is_loud: false };
-                fetcher.atlas(&mut stepper)?;
+                // The user's work is taken up even on a file that does not compile.
+                fetcher.fetch(&mut stepper, Want::Atlas)?;
                 fetcher.decisions(&mut stepper, visited)?;
             }
             Ok(Done::Reopened(origin, stepper.into()))

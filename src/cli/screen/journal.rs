@@ -4,7 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use crate::cli::shared::files::state_folder;
 use crate::cli::shared::options::Decisive;
+use crate::project::make_private_folder;
 use crate::session::{Action, read_steps, write_step};
 use crate::ui::KeptStep;
 
@@ -38,7 +40,7 @@ pub struct Journal {
     key: String,
     /// Made on the first step that is worth keeping, and locked for as long as the program runs.
     file: Option<(PathBuf, File)>,
-    /// The bytes of whole steps in the file. A draft may follow them.
+    /// The bytes of whole steps in the file.
     length: u64,
     waiting: String,
     /// Those that the input was opened with.
@@ -53,10 +55,8 @@ impl Journal {
         let hash = identity
             .iter()
             .fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-        let home = dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir);
-        let folder = home.join("branchwise").join("unfinished");
         Self {
-            folder,
+            folder: state_folder().join("unfinished"),
             key: format!("{hash:016x}-"),
             file: None,
             length: 0,
@@ -72,6 +72,7 @@ impl Journal {
         if let (None, Ok(entries)) = (&self.orphan, fs::read_dir(&self.folder)) {
             let mut found: Vec<_> = entries.flatten().collect();
             found.retain(|entry| entry.file_name().to_string_lossy().starts_with(&self.key));
+            found.retain(|entry| entry.path() != draft_of(&entry.path()));
             found.sort_by_key(|entry| std::cmp::Reverse(entry.metadata().and_then(|about| about.modified()).ok()));
             self.orphan = found.iter().find_map(|entry| adopt(&entry.path()));
         }
@@ -79,14 +80,14 @@ impl Journal {
     }
 
     pub fn forget_unfinished(&mut self) -> io::Result<()> {
-        self.orphan.take().map_or(Ok(()), |orphan| fs::remove_file(orphan.path))
+        self.orphan.take().map_or(Ok(()), |orphan| remove(&orphan.path))
     }
 
     pub fn append(&mut self, step: &KeptStep) -> io::Result<()> {
         self.waiting += &entry(step);
         let is_work = matches!(step.action, Action::Choose(..) | Action::Edit { .. } | Action::Set(_))
             || step.action.is_authors_text();
-        if is_work || self.file.is_some() { self.flush("") } else { Ok(()) }
+        if is_work || self.file.is_some() { self.flush().map(drop) } else { Ok(()) }
     }
 
     /// The steps that follow replace those that are kept.
@@ -96,19 +97,25 @@ impl Journal {
         self.waiting.clear();
     }
 
+    /// Keeps an edit that is still being typed, in place of the last. It has a file of its own, which is replaced in
+    /// one step, so that there is no moment without it.
     pub fn draft(&mut self, step: Option<&KeptStep>) -> io::Result<()> {
-        match step {
-            Some(step) => self.flush(&entry(step)),
-            None if self.file.is_some() => self.flush(""),
-            None => Ok(()),
-        }
+        let Some(step) = step else {
+            return self.file.as_ref().map_or(Ok(()), |(path, _)| remove_draft(path));
+        };
+        let path = draft_of(self.flush()?);
+        let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
+        draft.write_all(entry(step).as_bytes())?;
+        draft.persist(path)?;
+        Ok(())
     }
 
-    fn flush(&mut self, draft: &str) -> io::Result<()> {
-        let (_, file) = match &mut self.file {
-            Some(open) => open,
+    /// Gives the path of the file.
+    fn flush(&mut self) -> io::Result<&Path> {
+        let (path, file) = match self.file {
+            Some(ref mut open) => open,
             None => {
-                fs::create_dir_all(&self.folder)?;
+                make_private_folder(&self.folder)?;
                 let (file, path) =
                     tempfile::Builder::new().prefix(&self.key).suffix(".yaml").tempfile_in(&self.folder)?.keep()?;
                 file.lock()?;
@@ -118,25 +125,32 @@ impl Journal {
         };
         file.set_len(self.length)?;
         file.seek(SeekFrom::End(0))?;
-        file.write_all([&self.waiting, draft].concat().as_bytes())?;
+        file.write_all(self.waiting.as_bytes())?;
         self.length += std::mem::take(&mut self.waiting).len() as u64;
-        Ok(())
-    }
-
-    /// Keeps the text of an edit in a file of its own, which nothing removes.
-    pub fn set_aside(&self, text: &str) -> io::Result<PathBuf> {
-        let folder = self.folder.with_file_name("set-aside");
-        fs::create_dir_all(&folder)?;
-        let (mut file, path) = tempfile::Builder::new().prefix("edit-").suffix(".txt").tempfile_in(folder)?.keep()?;
-        file.write_all(text.as_bytes())?;
         Ok(path)
     }
 
     /// The session has ended as the user wanted.
     pub fn discard(&mut self) {
         // At worst it is offered again.
-        let _ = self.file.take().map(|(path, _)| fs::remove_file(path));
+        let _ = self.file.take().map(|(path, _)| remove(&path));
     }
+}
+
+fn draft_of(journal: &Path) -> PathBuf {
+    journal.with_extension("draft")
+}
+
+fn remove_draft(journal: &Path) -> io::Result<()> {
+    match fs::remove_file(draft_of(journal)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
+}
+
+fn remove(journal: &Path) -> io::Result<()> {
+    remove_draft(journal)?;
+    fs::remove_file(journal)
 }
 
 fn entry(step: &KeptStep) -> String {
@@ -149,7 +163,9 @@ fn adopt(path: &Path) -> Option<Unfinished> {
     let file = File::open(path).ok().filter(|file| file.try_lock().is_ok())?;
     let bytes = fs::read(path).ok()?;
     let text = String::from_utf8_lossy(&bytes);
-    let whole = &text[..=text.rfind(&format!("\n{STEP_END}"))?];
+    let end = text.rfind(&format!("\n{STEP_END}")).map_or(0, |at| at + 1 + STEP_END.len());
+    let whole = text[..end].to_string() + &fs::read_to_string(draft_of(path)).unwrap_or_default();
+    let whole = whole.strip_suffix(STEP_END)?;
     let made_on = |entry: &str| entry.lines().find_map(|line| line.strip_prefix(MADE_ON)?.parse().ok());
     let fingerprints: Vec<_> = whole.split(&format!("\n{STEP_END}")).map(made_on).collect();
     let actions = read_steps(whole).ok()?.into_iter();

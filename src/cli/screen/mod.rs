@@ -9,6 +9,7 @@ mod saving;
 mod sources;
 mod watch;
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use crossterm::event::Event;
 
 use super::shared::{Options, Status, output, preferences, sessions};
 use crate::driver::{Errand, Input, Order, Request, is_object};
+use crate::project::FileStamp;
 use crate::session::{Fact, Script, World};
 use crate::text::Diagnostic;
 use crate::toolchain::{self, Interruptible};
@@ -69,8 +71,8 @@ pub struct Screen {
     options: Options,
     /// The file has been read, but its new text is not on the screen.
     is_behind: bool,
-    /// Where this run has saved the session. What it finds there later is its own.
-    recorded: Vec<PathBuf>,
+    /// What has been written for this input, by path. A file that is still so is replaced without asking.
+    outputs: BTreeMap<PathBuf, FileStamp>,
 }
 
 /// The user's own code, as against a session.
@@ -156,7 +158,7 @@ impl Screen {
             path: path.into(),
             options: options.clone(),
             is_behind: false,
-            recorded: Vec::new(),
+            outputs: BTreeMap::new(),
         };
         let ending = screen.run().unwrap_or(Ending::Forced);
         let saved = screen.app.record_path.clone().map(|path| screen.save_session(Path::new(&path)).map(|()| path));
@@ -266,6 +268,9 @@ impl Screen {
         match done {
             Done::Found(finding) => self.app.learn(finding),
             Done::Answered(order, answer) => self.take_answer(&order, answer),
+            Done::Opened(..) | Done::Reopened(..) if !self.app.can_reload() => {
+                self.app.mention("The other file was not opened, since you have gone on with this one");
+            }
             Done::Opened(place, origin, stepper) => {
                 if let Err(error) = self.arrive(&place, origin, *stepper) {
                     self.app.complain(&error);
@@ -296,10 +301,11 @@ impl Screen {
             Ok(answer) => answer,
             Err(error) => return self.app.complain(&error),
         };
-        if matches!(fact, Fact::Atlas(..)) {
+        let may_name_headers = matches!(fact, Fact::Atlas(..) | Fact::Complaints(_));
+        self.app.hear(order.revision.key, fact);
+        if may_name_headers {
             self.watch_headers();
         }
-        self.app.hear(order.revision.key, fact);
         if !notes.is_empty() {
             self.app.mention(notes.join(" "));
         }

@@ -56,6 +56,9 @@ impl Screen {
             self.app.browse_to(&place.path, line);
         }
         self.helper.iter_mut().for_each(|helper| helper.adopt(origin.clone()));
+        if let Some(unfinished) = self.journal.unfinished() {
+            self.app.offer_to_resume(unfinished.steps.len());
+        }
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! The screen's effects that write files, and taking up what an earlier run has kept.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,10 +8,10 @@ use super::{Origin, Screen, Writing};
 use crate::cli::shared::fetching::named_in;
 use crate::cli::shared::{files, sessions};
 use crate::driver::Reach;
-use crate::project::{self, name_of};
+use crate::project::{self, FileStamp, name_of};
 use crate::session::{Action, World};
 use crate::text::{Diagnostic, demangle};
-use crate::ui::KeptStep;
+use crate::ui::{KeptStep, Saved};
 
 /// A path typed on the screen, where no shell has expanded `~`, and `-` is just a name.
 pub fn expand(typed: &str) -> PathBuf {
@@ -21,8 +22,36 @@ pub fn expand(typed: &str) -> PathBuf {
     }
 }
 
+fn stamp(path: &Path) -> Option<FileStamp> {
+    path.metadata().ok().map(|about| FileStamp::of(&about))
+}
+
 impl Screen {
-    pub(super) fn write(&mut self, typed: &str) -> Result<(), Diagnostic> {
+    /// Whether saving there would replace something that the user may want. A file of the compile is refused.
+    pub(super) fn needs_consent(&self, what: &Saved, typed: &str) -> Result<bool, Diagnostic> {
+        let path = expand(typed);
+        files::refuse_inputs(&path, self.source_files())?;
+        let is_the_recording = *what == Saved::Session && self.app.record_path.as_deref() == Some(typed);
+        Ok(path.is_file() && !self.is_own_output(&path) && !is_the_recording)
+    }
+
+    fn is_own_output(&self, path: &Path) -> bool {
+        self.outputs.get(path).is_some_and(|&written| stamp(path) == Some(written))
+    }
+
+    fn note_output(&mut self, path: &Path) {
+        self.outputs.extend(stamp(path).map(|stamp| (path.into(), stamp)));
+    }
+
+    pub(super) fn save(&mut self, what: &Saved, typed: &str) -> Result<(), Diagnostic> {
+        match what {
+            Saved::Result => self.write(typed),
+            Saved::Session => self.record(typed),
+            Saved::Text(text) => self.save_text(typed, text),
+        }
+    }
+
+    fn write(&mut self, typed: &str) -> Result<(), Diagnostic> {
         let path = expand(typed);
         let world = self.app.stepper().world.clone();
         files::refuse_inputs(&path, &self.app.record_path)?;
@@ -40,6 +69,7 @@ impl Screen {
         let path = expand(typed);
         let Some(watch) = self.watch.as_mut().filter(|watch| project::is_same(watch.path(), &path)) else {
             files::write(&path, bytes)?;
+            self.note_output(&path);
             self.app.wrote(typed, world);
             return Ok(());
         };
@@ -49,20 +79,21 @@ impl Screen {
         }
         files::write(&path, bytes)?;
         watch.accept();
+        self.note_output(&path);
         self.app.wrote_over_input(&world);
         self.app.wrote(typed, world);
         Ok(())
     }
 
-    pub(super) fn save_text(&mut self, typed: &str, text: &str) -> Result<(), Diagnostic> {
+    fn save_text(&mut self, typed: &str, text: &str) -> Result<(), Diagnostic> {
         let path = expand(typed);
         files::refuse_inputs(&path, [&self.path])?;
-        files::write(&path, text.as_bytes())?;
+        files::write(&path, sessions::privacy_for(&self.path).scrub(text).as_bytes())?;
         self.app.tell(format!("Wrote {typed}"));
         Ok(())
     }
 
-    pub(super) fn record(&mut self, typed: &str) -> Result<(), Diagnostic> {
+    fn record(&mut self, typed: &str) -> Result<(), Diagnostic> {
         let path = expand(typed);
         self.save_session(&path)?;
         self.app.record_path = Some(name_of(&path));
@@ -73,23 +104,29 @@ impl Screen {
 
     pub(super) fn save_session(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let script = self.app.script();
-        if self.recorded.iter().any(|own| own == path) {
-            sessions::require_place(path)?;
-            return files::write(path, sessions::text_of(&script, &self.path).as_bytes());
+        if self.is_own_output(path) {
+            files::write(path, sessions::text_of(&script, &self.path).as_bytes())?;
+        } else {
+            sessions::save(path, &script, &self.path)?;
         }
-        sessions::save(path, &script, &self.path)?;
-        self.recorded.push(path.into());
+        self.note_output(path);
         Ok(())
     }
 
-    pub(super) fn kept(&self, action: &Action) -> KeptStep {
-        let made_on = if let Action::Edit { function, .. } = action { self.app.fingerprint(function) } else { None };
-        KeptStep { action: action.clone(), made_on }
+    pub(super) fn keep_step(&mut self, action: &Action) -> io::Result<()> {
+        let is_saved = matches!(action, Action::Rewrite(_));
+        let made_on = if is_saved { None } else { self.app.fingerprint(action) };
+        self.journal.append(&KeptStep { action: action.clone(), made_on })
+    }
+
+    pub(super) fn keep_draft(&mut self, edit: Option<&Action>) -> io::Result<()> {
+        let draft = edit.map(|edit| KeptStep { action: edit.clone(), made_on: self.app.fingerprint(edit) });
+        self.journal.draft(draft.as_ref())
     }
 
     pub(super) fn set_aside(&mut self, function: &str, text: &str) -> Result<(), Diagnostic> {
         let name = demangle(function);
-        let path = self.journal.set_aside(text).map_err(|error| {
+        let path = files::set_aside(text).map_err(|error| {
             Diagnostic::plain(format!("your edit of {name} no longer fits the file, and cannot be set aside: {error}"))
         })?;
         self.app.warn(format!("Your edit of {name} no longer fits the file. It is kept in {}", name_of(&path)));

@@ -1,8 +1,8 @@
 //! Keeping the user's source files and the screen in step, whichever of them changes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -10,7 +10,8 @@ use super::{Screen, Watch};
 use crate::cli::shared::files;
 use crate::driver::Workshop;
 use crate::project;
-use crate::session::{Action, RevisionKey};
+use crate::session::{Action, FileChanges, RevisionKey};
+use crate::text::bytes::to_bytes;
 use crate::text::{Diagnostic, Source};
 use crate::toolchain;
 use crate::ui::Subject;
@@ -19,8 +20,32 @@ use crate::ui::Subject;
 pub struct Sources {
     /// The user's own headers, by the paths that are shown.
     watches: BTreeMap<String, Watch>,
-    /// The pairs of revisions between which the screen has written the files itself. Only those are undone on disk.
-    written: BTreeSet<[RevisionKey; 2]>,
+    /// For each file, what the screen has written there since another program last did. Only that is undone on disk.
+    saves: BTreeMap<String, Vec<Save>>,
+}
+
+/// A file's bytes before and after the screen went from one revision to another.
+struct Save {
+    keys: [RevisionKey; 2],
+    bytes: [Vec<u8>; 2],
+}
+
+impl Sources {
+    /// The bytes that a file must hold, and those that it gets, for an undo or a redo from one revision to another.
+    fn bytes_between(&self, path: &str, [from, to]: [RevisionKey; 2]) -> Option<[&[u8]; 2]> {
+        self.saves.get(path)?.iter().rev().find_map(|Save { keys, bytes: [before, after] }| match *keys {
+            keys if keys == [from, to] => Some([before.as_slice(), after]),
+            keys if keys == [to, from] => Some([after.as_slice(), before]),
+            _ => None,
+        })
+    }
+
+    /// Forgets the saves of a file that holds something other than the screen left there.
+    fn note_contents(&mut self, path: &str, on_disk: &Source, on_screen: Option<&Source>) {
+        if on_screen.is_none_or(|on_screen| !on_disk.has_text(on_screen.text())) {
+            self.saves.remove(path);
+        }
+    }
 }
 
 impl Screen {
@@ -28,11 +53,21 @@ impl Screen {
         self.helper.as_ref()?.workshop().cloned()
     }
 
+    /// Every file that the compile is known to read, where the input is source.
+    pub(super) fn source_files(&self) -> Vec<PathBuf> {
+        let Some(workshop) = self.workshop() else { return Vec::new() };
+        let watched = self.watch.iter().chain(self.sources.watches.values()).map(|watch| watch.path().into());
+        watched.chain(workshop.files()).collect()
+    }
+
     pub(super) fn watch_headers(&mut self) {
         let Some(workshop) = self.workshop() else { return };
-        for path in workshop.own_files().into_iter().filter(|path| path != self.app.stepper().main_path()) {
-            if let (false, Some(watch)) =
-                (self.sources.watches.contains_key(&path), Watch::new(&workshop.real_path(&path)))
+        let stepper = self.app.stepper();
+        let at_fault = stepper.compiled().complaints.iter().filter_map(|error| Some(error.location.clone()?.path));
+        for path in workshop.own_files().into_iter().chain(at_fault) {
+            if path != stepper.main_path()
+                && !self.sources.watches.contains_key(&path)
+                && let Some(watch) = Watch::new(&workshop.real_path(&path))
             {
                 self.sources.watches.insert(path, watch);
             }
@@ -43,16 +78,21 @@ impl Screen {
     pub(super) fn reload_sources(&mut self) -> bool {
         let main = self.watch.as_mut().map(|watch| (self.app.stepper().main_path().to_string(), watch));
         let headers = self.sources.watches.iter_mut().map(|(path, watch)| (path.clone(), watch));
-        let mut has_changed = false;
-        for (path, watch) in main.into_iter().chain(headers) {
-            match watch.changed(Instant::now()) {
-                Some(Ok(source)) => self.app.file_changed(&path, &source),
-                Some(Err(error)) => self.app.complain(&error),
-                None => continue,
+        let changed = |(path, watch): (String, &mut Watch)| Some((path, watch.changed(Instant::now())?));
+        let changes: Vec<_> = main.into_iter().chain(headers).filter_map(changed).collect();
+        for (path, source) in &changes {
+            match source {
+                Ok(source) => self.take_from_disk(path, source),
+                Err(error) => self.app.complain(error),
             }
-            has_changed = true;
         }
-        has_changed
+        !changes.is_empty()
+    }
+
+    fn take_from_disk(&mut self, path: &str, on_disk: &Source) {
+        let on_screen = self.app.own_stepper().file(path).map(|file| &*file.source);
+        self.sources.note_contents(path, on_disk, on_screen);
+        self.app.file_changed(path, on_disk);
     }
 
     /// Writes what an action does to the source files, and then has the app take it.
@@ -60,45 +100,77 @@ impl Screen {
         let (Some(workshop), Some(changes)) = (self.workshop(), self.app.own_stepper().file_changes(action)) else {
             return Ok(());
         };
-        let writes = !matches!(action, Action::Undo | Action::Redo) || self.sources.written.contains(&changes.keys);
-        for [old, new] in changes.files.iter().filter(|_| writes) {
-            let Err(error) = replace(&workshop.real_path(old.name()), old, new) else { continue };
-            if !matches!(action, Action::Rewrite(_)) {
-                return Err(error);
+        let FileChanges { keys, files } = changes;
+        let mut is_written = None;
+        for [old, new] in &files {
+            let path = workshop.real_path(old.name());
+            if matches!(action, Action::Undo | Action::Redo) {
+                is_written = Some(self.restore(old.name(), &path, keys)?);
+                continue;
             }
-            let kept = self.journal.set_aside(new.text()).map_err(super::no_journal)?;
-            return Err(error.hint(format!("Your text is kept in {}", project::name_of(&kept))));
+            workshop.require_own(old.name())?;
+            // A file that has been deleted meanwhile is written anew.
+            let before = if path.exists() { project::read_bytes(&path)? } else { old.bytes() };
+            let on_disk = Source::decode(old.name(), &before)?;
+            if !on_disk.has_text(old.text()) && !on_disk.has_text(new.text()) {
+                return self.refuse_change(&on_disk);
+            }
+            let after = on_disk.encode(new.text());
+            files::write(&path, &after)?;
+            if on_disk.has_text(old.text()) {
+                self.sources.saves.entry(old.name().into()).or_default().push(Save { keys, bytes: [before, after] });
+            }
+            is_written = Some(true);
         }
-        self.sources.written.extend(writes.then_some(changes.keys));
-        self.app.files_changed(action.clone(), (!changes.files.is_empty()).then_some(writes));
+        self.app.files_changed(action.clone(), is_written);
+        Ok(())
+    }
+
+    /// Takes back or repeats a save of our own. Says whether the file was written.
+    fn restore(&self, shown: &str, path: &Path, keys: [RevisionKey; 2]) -> Result<bool, Diagnostic> {
+        let Some([expected, wanted]) = self.sources.bytes_between(shown, keys) else { return Ok(false) };
+        if project::read_bytes(path)? != expected {
+            return Ok(false);
+        }
+        files::write(path, wanted)?;
+        Ok(true)
+    }
+
+    /// The file has changes that are not on the screen.
+    fn refuse_change(&mut self, on_disk: &Source) -> Result<(), Diagnostic> {
+        self.sources.saves.remove(on_disk.name());
+        if self.app.is_editing() {
+            self.app.merge_into_editor(on_disk);
+            return Ok(());
+        }
+        self.app.file_changed(on_disk.name(), on_disk);
+        Err(Diagnostic::new(on_disk.name(), "it had changes that were not on the screen, so it was not patched"))
+    }
+
+    pub(super) fn edit(&mut self, subject: &Subject) -> Result<(), Diagnostic> {
+        if let Some(workshop) = self.workshop() {
+            workshop.require_own(&subject.key)?;
+        }
+        self.app.open_editor(subject.clone());
         Ok(())
     }
 
     pub(super) fn edit_outside(&mut self, subject: &Subject) -> io::Result<Result<(), Diagnostic>> {
         if let Some(workshop) = self.workshop() {
+            if let Err(error) = workshop.require_own(&subject.key) {
+                return Ok(Err(error));
+            }
             let path = workshop.real_path(&subject.key);
             let edited = self.terminal.lend(|| toolchain::edit_file(&path, Some(subject.line)))?;
             let source = edited.and_then(|()| project::read(&path));
-            return Ok(source.map(|source| self.app.file_changed(&subject.key, &source)));
+            return Ok(source.map(|source| self.take_from_disk(&subject.key, &source)));
         }
         let name = Path::new(self.app.stepper().main_path());
         let extension = name.extension().and_then(|extension| extension.to_str());
         let extension = extension.filter(|extension| extension.chars().all(char::is_alphanumeric));
         let suffix = format!(".{}", extension.unwrap_or("txt"));
-        let edited = self.terminal.lend(|| toolchain::edit(&subject.text, &suffix))?;
+        let edited = self.terminal.lend(|| toolchain::edit(&to_bytes(&subject.text), &suffix))?;
         let source = edited.and_then(|bytes| Source::decode("the edited text", &bytes));
         Ok(source.map(|source| self.app.edited_outside(subject, source.text())))
     }
-}
-
-/// Only a file that still holds `old` is replaced.
-fn replace(path: &Path, old: &Source, new: &Source) -> Result<(), Diagnostic> {
-    let on_disk = project::read(path)?;
-    if on_disk.text() == new.text() {
-        return Ok(());
-    }
-    if on_disk.text() != old.text() {
-        return Err(Diagnostic::new(old.name(), "it has changes that are not on the screen, so it was not replaced."));
-    }
-    files::write(path, &on_disk.encode(new.text()))
 }

@@ -1,14 +1,15 @@
 //! Noticing that the input has changed on disk. It polls, as a watch goes deaf after a save by rename.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
-use crate::project;
+use crate::project::{self, FileStamp};
 use crate::text::{Diagnostic, Source};
 
 pub const INTERVAL: Duration = Duration::from_millis(400);
 
-type Stamp = Option<(SystemTime, u64)>;
+/// None while there is no such file.
+type Stamp = Option<FileStamp>;
 
 pub struct Watch {
     path: PathBuf,
@@ -20,7 +21,7 @@ pub struct Watch {
 
 fn stamp(path: &Path) -> Stamp {
     let about = std::fs::metadata(path).ok().filter(|about| about.is_file())?;
-    Some((about.modified().ok()?, about.len()))
+    Some(FileStamp::of(&about))
 }
 
 impl Watch {
@@ -40,11 +41,18 @@ impl Watch {
 
     /// It may be asked at any rate.
     pub fn changed(&mut self, time: Instant) -> Option<Result<Source, Diagnostic>> {
-        self.seen_at = Some(time).filter(|&time| time >= self.seen_at + INTERVAL)?;
+        if time < self.seen_at + INTERVAL {
+            return None;
+        }
+        self.seen_at = time;
         let now = stamp(&self.path);
-        let has_settled = std::mem::replace(&mut self.seen, now) == now;
-        (now.is_some() && has_settled && std::mem::replace(&mut self.read, now) != now)
-            .then(|| project::read(&self.path))
+        let has_settled = self.seen == now;
+        self.seen = now;
+        if now.is_none() || !has_settled || self.read == now {
+            return None;
+        }
+        self.read = now;
+        Some(project::read(&self.path))
     }
 
     /// Whether the file holds something that has not been read yet.

@@ -27,7 +27,7 @@ pub fn named_in<'s>(steps: impl Iterator<Item = &'s Action>) -> BTreeSet<Decisio
 }
 
 impl Fetcher<'_> {
-    fn fetch(&self, stepper: &mut Stepper, want: Want) -> Result<(), Diagnostic> {
+    pub fn fetch(&self, stepper: &mut Stepper, want: Want) -> Result<(), Diagnostic> {
         let Some(order) = Order::new(stepper, want) else { return Ok(()) };
         let answer = || self.workshop.answer(&order, self.cancel);
         let (fact, notes) = if self.is_loud { output::with_progress(order.want.activity(), answer) } else { answer() }?;
@@ -38,7 +38,7 @@ impl Fetcher<'_> {
     }
 
     /// A file that does not compile is an error here.
-    pub fn atlas(&self, stepper: &mut Stepper) -> Result<(), Diagnostic> {
+    fn atlas(&self, stepper: &mut Stepper) -> Result<(), Diagnostic> {
         self.fetch(stepper, Want::Atlas)?;
         let Some(complaint) = stepper.compiled().complaints.first() else { return Ok(()) };
         Err(match &complaint.location {

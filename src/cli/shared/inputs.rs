@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::output;
 use crate::compile::Query;
-use crate::driver::{self, Compilation, Errand, Extent, Input, Request, read_code};
+use crate::driver::{self, Compilation, Errand, Extent, Input, Project, Request, read_code};
 use crate::engine::Ruling;
 use crate::model::DecisionId;
-use crate::project::{is_same, name_of};
+use crate::project::name_of;
 use crate::session::is_session;
 use crate::syntax::asm_lines::line_at_address;
 use crate::text::{Diagnostic, Source, nearest_word};
@@ -24,35 +24,37 @@ pub fn open(path: &Path, request: &Request, extent: Extent) -> Result<Input, Dia
     load(source.clone(), compile(path, &source, request)?, request, &[extent])
 }
 
-/// The compiles that a file or a folder stands for.
-pub fn errands(path: &Path, request: &Request) -> Result<Vec<Errand>, Diagnostic> {
-    let find = || driver::errands(path, request, &Cancel::default());
-    let (errands, notes) = output::with_progress(&format!("reading the build of {}", name_of(path)), find)?;
-    output::notes(notes);
-    Ok(errands)
+pub fn project(path: &Path, request: &Request) -> Result<Project, Diagnostic> {
+    let find = || driver::open_project(path, request, &Cancel::default());
+    let project = output::with_progress(&format!("reading the build of {}", name_of(path)), find)?;
+    if !project.other_members.is_empty() {
+        let members: Vec<_> = project.other_members.iter().map(|folder| name_of(folder)).collect();
+        let members = members.join(" ");
+        output::notes(vec![format!("`cargo build --release` leaves out these members, so name them too: {members}")]);
+    }
+    Ok(project)
 }
 
-/// `errands`, with one for each GPU that a file is built for.
-pub fn errands_by_device(path: &Path, request: &Request) -> Result<Vec<Errand>, Diagnostic> {
-    Ok(errands(path, request)?.into_iter().flat_map(|errand| errand.for_each_device(&Cancel::default())).collect())
+/// With a compile for each GPU that a file is built for.
+pub fn project_by_device(path: &Path, request: &Request) -> Result<Project, Diagnostic> {
+    let project = project(path, request)?;
+    let errands = project.errands.into_iter().flat_map(|errand| errand.for_each_device(&Cancel::default())).collect();
+    Ok(Project { errands, ..project })
 }
 
 /// The compile that answers a question about a place in a file or a folder, and that place as the compile knows it.
 pub fn errand_for(path: &Path, query: Option<Query>, request: &Request) -> Result<(Errand, Option<Query>), Diagnostic> {
-    let alone = |path: &Path, query| Ok((Errand { path: path.into(), request: request.clone() }, query));
-    let Some(mut query) = query else { return alone(path, None) };
+    let alone = Errand { path: path.into(), request: request.clone() };
+    let Some(mut query) = query else { return Ok((alone, None)) };
     let mut file = path.to_path_buf();
+    let mut opened = Vec::new();
     if let Some(named) = query.path.take_if(|_| path.is_dir()) {
         file = if Path::new(&named).exists() { named.into() } else { path.join(named) };
-        if let Some(errand) = errands(path, request)?.into_iter().find(|errand| is_same(&errand.path, &file)) {
-            return Ok((errand, Some(query)));
-        }
+        opened = project(path, request)?.errands;
     }
-    let find = || driver::holder_of(&file, &query, request, &Cancel::default());
-    match output::with_progress(&format!("looking for a compile that has {}", name_of(&file)), find)? {
-        Some((errand, query)) => Ok((errand, Some(query))),
-        None => alone(&file, Some(query)),
-    }
+    let find = || driver::compile_holding(&file, query, opened, request, &Cancel::default());
+    let (errand, query) = output::with_progress(&format!("looking for a compile that has {}", name_of(&file)), find)?;
+    Ok((errand, Some(query)))
 }
 
 /// The line of a disassembly that an address is on.

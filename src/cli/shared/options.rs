@@ -140,6 +140,7 @@ impl Options {
             flags: self.rest.clone(),
             unit: None,
             reach,
+            compiles_inline_functions: false,
             heeds_real_pass: true,
         }
     }

@@ -52,12 +52,17 @@ pub fn require_place(path: &Path) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// The session's text, with no name of the folders that `input` and the user are in.
-pub fn text_of(script: &Script, input: &Path) -> String {
+/// Keeps out the names of the folders that `input` and the user are in.
+pub fn privacy_for(input: &Path) -> Privacy {
     let spellings = |path: &Path| [std::path::absolute(path), path.canonicalize()].into_iter().flatten();
     let of_input = spellings(input).filter_map(|path| Some(path.parent()?.into()));
     let places: Vec<PathBuf> = spellings(Path::new(".")).chain(of_input).collect();
-    script.to_yaml(&Privacy::new(places.iter().map(PathBuf::as_path), dirs::home_dir().as_deref()))
+    let homes: Vec<_> = dirs::home_dir().iter().flat_map(|home| spellings(home)).collect();
+    Privacy::new(&places, &homes)
+}
+
+pub fn text_of(script: &Script, input: &Path) -> String {
+    script.to_yaml(&privacy_for(input))
 }
 
 /// A different session that is there already is kept, with `~` after its name.

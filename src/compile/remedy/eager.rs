@@ -32,11 +32,6 @@ impl<'a> Homes<'a> {
         self.symbols.iter().filter_map(|symbol| self.module.function(symbol)).map(|function| function.body())
     }
 
-    /// Whether a value of Rust's may be dropped there, so that it would matter when it is moved.
-    pub fn may_drop(&self) -> bool {
-        self.bodies().any(|body| body.contains("drop_in_place"))
-    }
-
     /// For a condition of `file`, as byte ranges: its first test changes nothing, and the rest is harmless.
     pub fn may_run_eagerly(&self, file: &SourceFile, first: Range<usize>, rest: Range<usize>) -> bool {
         let paths = shown_paths(&self.module, &str::to_string);

@@ -59,6 +59,10 @@ impl Footprints {
         symbols.iter().map(|symbol| Some(self.0.get(symbol)?.jumps)).sum()
     }
 
+    pub fn jumps(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.0.iter().map(|(symbol, footprint)| (symbol.as_str(), footprint.jumps))
+    }
+
     pub fn differs_in(&self, other: &Self, symbols: &BTreeSet<String>) -> bool {
         let hash = |side: &Self, symbol: &str| side.0.get(symbol).map(|footprint| footprint.mnemonics_hash);
         symbols.iter().any(|symbol| hash(self, symbol) != hash(other, symbol))

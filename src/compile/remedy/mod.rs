@@ -2,20 +2,25 @@
 
 mod eager;
 mod effects;
+mod feature;
 mod flags;
 mod goal;
 mod lead;
+mod meaning;
 mod patch;
 mod plan;
+mod rewrite;
 
 use serde::{Deserialize, Serialize};
 
 use crate::model::Form;
 pub use effects::Footprints;
+pub use feature::Feature;
 pub use goal::{Aim, Goal, Sighting};
 pub use lead::Lead;
-pub use patch::Rewrite;
+pub use meaning::first_difference;
 pub use plan::{Case, Experiment, Plan};
+pub use rewrite::{PatchPath, Rewrite, edited};
 
 /// A change that the user's own command compiled, with what came of it. Sessions hold it, so no field is renamed.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::eager::Homes;
 use super::patch::Patcher;
-use super::{Aim, Goal};
+use super::{Aim, Feature, Goal};
 use crate::compile::branch::Kind;
 use crate::compile::reasons::{Clue, Obstacle};
 use crate::compile::{Branch, CopyStory, Story, Survey, functions_to_trace};
 use crate::model::{Form, Release};
 use crate::syntax::Language;
-use crate::syntax::source::{Condition, Dialect, SourceFile, upwards};
+use crate::syntax::source::{Condition, Dialect, Macros, SourceFile, upwards};
 use crate::target::Architecture;
 use crate::text::Edit;
 
@@ -28,6 +28,10 @@ pub struct Experiment {
     pub aim: Aim,
     /// Of the plan's file.
     pub edits: Vec<Edit>,
+    /// What those edits use.
+    pub feature: Option<Feature>,
+    /// Other edits in their place, which compile only if they keep the meaning.
+    pub proof: Vec<Edit>,
     /// For the compiler.
     pub flags: Vec<String>,
     /// For LLVM.
@@ -54,13 +58,25 @@ pub struct Case<'a> {
     pub stories: &'a [&'a Story],
     /// The file that holds the condition, if it is the user's to change.
     pub file: Option<Arc<SourceFile>>,
+    /// Whether that is another than the file which is compiled, or one that others include.
+    pub is_header: bool,
+    pub macros: &'a Macros<'a>,
     pub language: Language,
     pub release: Release,
 }
 
 impl Experiment {
     fn new(aim: Aim, name: &str) -> Self {
-        Self { name: name.into(), aim, edits: Vec::new(), flags: Vec::new(), options: Vec::new(), caveat: None }
+        Self {
+            name: name.into(),
+            aim,
+            edits: Vec::new(),
+            feature: None,
+            proof: Vec::new(),
+            flags: Vec::new(),
+            options: Vec::new(),
+            caveat: None,
+        }
     }
 
     pub(super) fn flags(aim: Aim, flags: &str) -> Self {
@@ -71,8 +87,8 @@ impl Experiment {
         Self { options: options.split(' ').map(String::from).collect(), ..Self::new(aim, options) }
     }
 
-    fn patch(aim: Aim, name: &str, edits: Option<Vec<Edit>>) -> Option<Self> {
-        Some(Self { edits: edits?, ..Self::new(aim, name) })
+    fn patch(aim: Aim, name: &str, feature: Option<Feature>, edits: Option<Vec<Edit>>) -> Option<Self> {
+        Some(Self { edits: edits?, feature, ..Self::new(aim, name) })
     }
 
     pub(super) fn warning(self, caveat: impl Into<String>) -> Self {
@@ -86,6 +102,8 @@ impl Experiment {
             name: format!("{} with {}", self.name, other.name),
             aim: self.aim,
             edits: [&self.edits[..], &other.edits].concat(),
+            feature: self.feature.or(other.feature),
+            proof: [&self.proof[..], &other.proof].concat(),
             flags: [&self.flags[..], &other.flags].concat(),
             options: [&self.options[..], &other.options].concat(),
             caveat: Some(caveats.join(". ")).filter(|text| !text.is_empty()),
@@ -106,9 +124,17 @@ impl<'a> Case<'a> {
         Architecture::of(&self.survey.triple)
     }
 
+    fn patcher(&self) -> Option<Patcher<'_>> {
+        Some(Patcher { file: self.file.as_deref()?, macros: self.macros, is_header: self.is_header })
+    }
+
     fn condition(&self) -> Option<(Patcher<'_>, Condition<'_>)> {
-        let file = self.file.as_deref().filter(|_| !self.branch().is_added())?;
-        Some((Patcher(file), file.condition_at(&self.branch().location)?))
+        let patcher = self.patcher()?;
+        let condition = patcher.file.condition_at(&self.branch().location)?;
+        if self.branch().is_added() || patcher.is_in_macro_arguments(condition.expression) {
+            return None;
+        }
+        Some((patcher, condition))
     }
 
     /// None where the form is not known, or no code is left.
@@ -141,12 +167,12 @@ impl<'a> Case<'a> {
         if self.language == Language::Ir || self.branch().is_added() || self.condition().is_some() {
             return None;
         }
-        let Some(file) = &self.file else { return Some("The test is in a file that is not yours to change.") };
-        let token = file.token_at(&self.branch().location)?;
-        // A macro's name, or one of its arguments.
-        let may_be_macro =
-            token.kind().ends_with("identifier") || upwards(token).any(|it| it.kind() == "argument_list");
-        may_be_macro.then_some("The test seems to be inside a macro, and branchwise does not rewrite macros.")
+        let Some(patcher) = self.patcher() else { return Some("The test is in a file that is not yours to change.") };
+        let token = patcher.file.token_at(&self.branch().location)?;
+        let is_of_a_macro = self.macros.has(patcher.file.text(token))
+            || patcher.is_in_macro_arguments(token)
+            || upwards(token).any(|above| above.kind() == "token_tree" || above.kind() == "macro_invocation");
+        is_of_a_macro.then_some("The test is inside a macro, and branchwise does not rewrite macros.")
     }
 
     fn aim(&self, told: &CopyStory) -> Aim {
@@ -202,7 +228,10 @@ impl<'a> Case<'a> {
             let edits = patcher.hint(&condition, "__builtin_expect_with_probability", &format!(", 1, {share}"));
             let asserts = format!("The hint asserts that the test holds {}% of the time", (share * 1e4).round() / 1e2);
             if experiments.iter().all(|known| known.name != name) {
-                experiments.extend(Experiment::patch(aim, &name, edits).map(|hint| hint.warning(asserts)));
+                experiments.extend(
+                    Experiment::patch(aim, &name, Some(Feature::ExpectWithProbability), edits)
+                        .map(|hint| hint.warning(asserts)),
+                );
             }
         }
         experiments
@@ -210,12 +239,14 @@ impl<'a> Case<'a> {
 
     fn unpredictable(&self) -> Option<Experiment> {
         let (patcher, condition) = self.condition()?;
-        let hint = if patcher.0.dialect == Dialect::Rust {
-            let edits = patcher.unpredictable_select(&condition).filter(|_| !self.homes().may_drop());
-            Experiment::patch(Aim::NoJump, "select_unpredictable", edits)
+        let hint = if patcher.file.dialect == Dialect::Rust {
+            let [edit, proof] = patcher.unpredictable_select(&condition)?;
+            let feature = Some(Feature::SelectUnpredictable);
+            let hint = Experiment::patch(Aim::NoJump, "select_unpredictable", feature, Some(vec![edit]))?;
+            Some(Experiment { proof: vec![proof], ..hint })
         } else {
             let builtin = "__builtin_unpredictable";
-            Experiment::patch(Aim::NoJump, builtin, patcher.hint(&condition, builtin, ""))
+            Experiment::patch(Aim::NoJump, builtin, Some(Feature::Unpredictable), patcher.hint(&condition, builtin, ""))
         };
         Some(hint?.warning(IS_UNPREDICTABLE))
     }
@@ -225,11 +256,13 @@ impl<'a> Case<'a> {
     }
 
     fn eager(&self) -> Option<Experiment> {
-        let (patcher, condition) = self.condition().filter(|(patcher, _)| patcher.0.dialect != Dialect::Rust)?;
+        let (patcher, condition) = self.condition().filter(|(patcher, _)| patcher.file.dialect != Dialect::Rust)?;
         let [first, second, ..] = condition.tests()[..] else { return None };
         let rest = second.start_byte()..condition.expression.end_byte();
-        let is_proved = self.homes().may_run_eagerly(patcher.0, first.byte_range(), rest);
-        let eager = Experiment::patch(Aim::NoJump, "`&` for `&&`", is_proved.then(|| patcher.eager(&condition)))?;
+        if !self.homes().may_run_eagerly(patcher.file, first.byte_range(), rest) {
+            return None;
+        }
+        let eager = Experiment::patch(Aim::NoJump, "`&` for `&&`", None, patcher.eager(&condition))?;
         Some(eager.warning("Every test then runs. None of them has an effect or can fail"))
     }
 
@@ -241,10 +274,11 @@ impl<'a> Case<'a> {
         patches.extend(self.eager());
         let sees_through = ["simple-loop-unswitch", "jump-threading", "finalize-isel"];
         let is_seen_through = told.decided_by.as_deref().is_some_and(|pass| sees_through.contains(&pass));
-        if let Some(file) = self.file.as_deref().filter(|_| is_seen_through) {
+        if is_seen_through && let Some(patcher) = self.patcher() {
             let constraint = if self.architecture() == Architecture::Amdgpu { "v" } else { "r" };
-            for (name, edits) in Patcher(file).value_barriers(&self.branch().location, constraint) {
-                let barrier = Experiment::patch(Aim::NoJump, &format!("a barrier on `{name}`"), Some(edits));
+            for (name, edits) in patcher.value_barriers(&self.branch().location, constraint) {
+                let barrier =
+                    Experiment::patch(Aim::NoJump, &format!("a barrier on `{name}`"), Some(Feature::Asm), Some(edits));
                 patches.extend(barrier.map(|barrier| barrier.warning(IS_A_BARRIER)));
             }
         }
@@ -259,20 +293,28 @@ impl<'a> Case<'a> {
             return Vec::new();
         }
         let expect = |holds: bool| {
-            let (name, edits) = if patcher.0.dialect == Dialect::Rust {
-                ("cold_path", patcher.start_arm(&condition, usize::from(holds), "core::hint::cold_path();"))
+            let (name, feature, edits) = if patcher.file.dialect == Dialect::Rust {
+                (
+                    "cold_path",
+                    Feature::ColdPath,
+                    patcher.start_arm(&condition, usize::from(holds), "core::hint::cold_path();"),
+                )
             } else {
-                ("__builtin_expect", patcher.hint(&condition, "__builtin_expect", if holds { ", 1" } else { ", 0" }))
+                let edits = patcher.hint(&condition, "__builtin_expect", if holds { ", 1" } else { ", 0" });
+                ("__builtin_expect", Feature::Expect, edits)
             };
             let way = if holds { "holds" } else { "fails" };
             let asserts = format!("The hint asserts that the test {way} {EXPECTED_SHARE} of the time");
-            Experiment::patch(Aim::Jump, &format!("{name} (the test {way})"), edits).map(|hint| hint.warning(asserts))
+            let hint = Experiment::patch(Aim::Jump, &format!("{name} (the test {way})"), Some(feature), edits)?;
+            Some(hint.warning(asserts))
         };
         let barriers = [
             patcher.barrier_in_arm(&condition).filter(|_| !told.was_merged()),
             patcher.barrier_before_test(&condition, &self.branch().location).filter(|_| told.was_merged()),
         ];
-        let barriers = barriers.into_iter().filter_map(|edits| Experiment::patch(Aim::Jump, "a barrier", edits));
+        let feature = Some(patcher.barrier_feature(&condition));
+        let barriers =
+            barriers.into_iter().filter_map(|edits| Experiment::patch(Aim::Jump, "a barrier", feature, edits));
         vec![
             self.odds(Aim::Jump).into_iter().chain(expect(true)).collect(),
             expect(false).into_iter().collect(),

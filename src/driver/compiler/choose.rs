@@ -6,11 +6,15 @@ use std::sync::Arc;
 use super::Compiler;
 use crate::driver::{Reach, Request};
 use crate::engine::Document;
+use crate::project::{Asked, Recipe, Substitution};
 use crate::stages::Point;
 use crate::syntax::Language;
 use crate::syntax::triple::{NEWER_LLVM, newer_architecture, processor_of};
 use crate::text::{Diagnostic, Source};
-use crate::toolchain::{Cancel, ToolchainChoice};
+use crate::toolchain::{Cancel, Toolchain, ToolchainChoice};
+
+const INLINE_FUNCTIONS: &str = "rustc leaves a small or #[inline] function to the crates that call it. \
+    Here each is compiled by itself, and a caller's copy may differ.";
 
 /// None for an input that is judged as it stands.
 pub fn compiler_for(
@@ -32,9 +36,22 @@ pub fn compiler_for(
     };
     let newer = newer_architecture(source.text()).filter(|_| language == Language::Ir);
     let processor = request.processor.clone().or_else(|| processor_of(newer?));
-    let mut recipe = request.unit(path)?.recipe(language, &request.flags, processor.as_deref(), cancel)?;
+    let asked = Asked { processor: processor.as_deref(), ..request.asked() };
+    let mut recipe = request.unit(path)?.recipe(language, &asked, cancel)?;
     recipe.notes.extend(newer.map(|_| NEWER_LLVM.into()));
+    if let Some(processor) = &request.processor {
+        let flag = match language {
+            Language::Rust => Some(format!("-Ctarget-cpu={processor}")),
+            Language::Ir => Some(format!("-mcpu={processor}")),
+            Language::C | Language::OpenCl | Language::Hip => None,
+        };
+        recipe.flags.extend(flag.filter(|flag| !recipe.flags.contains(flag)));
+    }
     if language == Language::Rust {
+        if request.compiles_inline_functions {
+            recipe.flags.push("-Clink-dead-code".into());
+            recipe.notes.push(INLINE_FUNCTIONS.into());
+        }
         return Compiler::rustc(recipe, choice).map(Some);
     }
     if language == Language::Ir {
@@ -43,19 +60,39 @@ pub fn compiler_for(
             if is_asked { Some(choice.require("llc", Some(release))?) } else { choice.find("llc", Some(release))? };
         return Ok(tools.map(|tools| Compiler::llc(recipe, tools, source.text())));
     }
-    let is_free_to_choose = *choice == ToolchainChoice::Search && request.release.is_none();
-    let builds_own = recipe.program.as_deref().and_then(Path::parent).filter(|_| is_free_to_choose);
-    let choice = &builds_own.map_or(choice.clone(), |folder| ToolchainChoice::Folder(folder.into()));
-    // With no compiler of the release that is asked for, its model judges another's code, and the screen names both.
-    let tools = match choice.find("clang", request.release)? {
-        Some(tools) => tools,
-        None => choice.require("clang", None)?,
-    };
+    let tools = clang_for(&recipe, request)?;
+    recipe.notes.extend(recipe.substitution.as_ref().map(|it| substitution_note(it, &tools.version)));
     if let Some(asked) = request.release.filter(|&asked| asked != tools.release()) {
         let found = tools.release();
         recipe.notes.push(format!("No clang {asked} was found, so forms and stories are those of clang {found}."));
     }
-    Compiler::clang(recipe, tools, cancel).map(Some)
+    Compiler::clang(recipe, tools, request.processor.as_deref(), cancel).map(Some)
+}
+
+/// The build's own, unless the options name another.
+fn clang_for(recipe: &Recipe, request: &Request) -> Result<Toolchain, Diagnostic> {
+    let is_as_asked = |own: &&Toolchain| match &request.toolchain {
+        ToolchainChoice::Folder(folder) => own.has_clang_in(folder),
+        _ => true,
+    } && request.release.is_none_or(|release| release == own.release());
+    if let Some(own) = recipe.clang.as_ref().filter(is_as_asked) {
+        return Ok(own.clone());
+    }
+    // With no compiler of the release that is asked for, its model judges another's code, and the screen names both.
+    match request.toolchain.find("clang", request.release)? {
+        Some(tools) => Ok(tools),
+        None => request.toolchain.require("clang", None),
+    }
+}
+
+fn substitution_note(substitution: &Substitution, version: &str) -> String {
+    match substitution {
+        Substitution::OtherCompiler { name, .. } => {
+            format!("The build uses {name}, and this is what clang makes of the same command. {name} may differ.")
+        }
+        Substitution::NotInstalled { name } => format!("The build's {name} was not run, so this is clang {version}."),
+        Substitution::Wrapped { name } => format!("The build runs clang through {name}, which was passed over."),
+    }
 }
 
 fn is_for_a_gpu(ir: &str, request: &Request) -> bool {

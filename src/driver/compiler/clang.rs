@@ -1,12 +1,23 @@
 //! Clang, which can take back the IR that it wrote.
 
+use std::path::PathBuf;
 use std::process::Command;
+
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Goal, Ingredients, Job, Output, Product, Route, StandIn, Start, files_among, prerequisites, run};
 use crate::compile::{Cc1, LineTables};
-use crate::project::Recipe;
+use crate::project::{Recipe, failure};
+use crate::target::Architecture;
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Scratch, Toolchain, execute};
+
+/// A build's command may also link, and -Werror would make errors of the flags for that.
+const QUIET: &str = "-Qunused-arguments";
+
+/// With any of these, the compile reads precompiled code, and clang does not list all that went into it.
+const PRECOMPILED_INPUTS: [&str; 5] =
+    ["-fmodule-file", "-fprebuilt-module-path", "-fmodules", "-include-pch", "-fimplicit-module-maps"];
 
 pub struct Clang {
     recipe: Recipe,
@@ -40,7 +51,7 @@ pub fn without_foreign_flags(mut recipe: Recipe, tools: &Toolchain, cancel: &Can
 impl Clang {
     pub fn new(recipe: Recipe, tools: Toolchain, cancel: &Cancel) -> Result<Self, Diagnostic> {
         let mut command = tools.command("clang")?;
-        command.arg("-###").args(&recipe.flags).arg("-S").arg(&recipe.file).args(["-o", "-"]);
+        command.args(["-###", QUIET]).args(&recipe.flags).arg("-S").arg(&recipe.file).args(["-o", "-"]);
         let printed = run(command, &recipe, "", cancel)?.stderr;
         // Some releases print their errors here and still succeed.
         let errors: Vec<_> =
@@ -49,9 +60,20 @@ impl Clang {
             Some(cc1) if errors.is_empty() => Ok(Self { recipe, tools, cc1, _stand_in: None }),
             _ => {
                 let cause = format!("clang does not compile it with these flags\n{}", errors.join("\n"));
-                Err(Diagnostic::new(&recipe.file.to_string_lossy(), cause))
+                Err(Diagnostic::new(&recipe.file.to_string_lossy(), cause).of_a_tool())
             }
         }
+    }
+
+    /// None if it compiles for that processor already.
+    pub fn flag_for_processor(&self, processor: &str) -> Option<String> {
+        let is_chosen_by_device = self.recipe.flags.iter().any(|flag| flag.starts_with("--offload-arch="));
+        if self.cc1.processor() == Some(processor) || is_chosen_by_device {
+            return None;
+        }
+        let triple = self.cc1.triple();
+        let goes_by_march = Architecture::of(triple) == Architecture::X86 || triple.starts_with("mips");
+        Some(format!("{}={processor}", if goes_by_march || triple.starts_with("s390") { "-march" } else { "-mcpu" }))
     }
 
     fn cc1_on_source(&self, lines: LineTables) -> Command {
@@ -65,8 +87,12 @@ impl Route for Clang {
     fn product(&self, product: Product, options: &[String], cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
         let scratch = Scratch::new()?;
         let mut command = self.tools.command("clang")?;
-        command.args(&self.recipe.flags).args(options.iter().flat_map(|option| self.flags_for(option)));
+        command.arg(QUIET).args(&self.recipe.flags).args(options.iter().flat_map(|option| self.flags_for(option)));
         command.arg(if product == Product::Object { "-c" } else { "-S" }).arg(&self.recipe.file).args(["-o", "-"]);
+        if self.cc1.stops_at_ir && product == Product::Assembly {
+            // A fat object has assembly too, which the link throws away.
+            command.arg("-emit-llvm");
+        }
         command.env("TMPDIR", scratch.path());
         Ok(run(command, &self.recipe, "", cancel)?.stdout)
     }
@@ -116,14 +142,25 @@ impl Route for Clang {
         Ok(run(command, &self.recipe, assembly, cancel)?.stdout)
     }
 
-    fn ingredients(&self, cancel: &Cancel) -> Result<Option<Ingredients>, Diagnostic> {
+    fn ingredients(&self, cancel: &Cancel) -> Result<Ingredients, Diagnostic> {
+        let scratch = Scratch::new()?;
+        let rule = scratch.path().join("rule");
         let mut command = self.cc1_on_source(LineTables::AsGiven);
-        command.args(["-Eonly", "-w", "-sys-header-deps", "-MT", "all", "-dependency-file", "-"]);
-        let mut files = prerequisites(&run(command, &self.recipe, "", cancel)?.text(), &self.recipe);
-        let words = [self.cc1.flags(LineTables::AsGiven), vec![self.cc1.language.clone()]].concat();
-        files.extend(files_among(&words, &self.recipe));
-        files.push(self.cc1.program.clone().into());
-        Ok(Some(Ingredients { words, files }))
+        command.args(["-E", "-dD", "-o", "-", "-w", "-sys-header-deps", "-MT", "all", "-dependency-file"]).arg(&rule);
+        let preprocessed = run(command, &self.recipe, "", cancel)?.text();
+        let rule = std::fs::read(&rule).map_err(|error| failure(&rule, "read it", &error))?;
+        let mut words = [self.cc1.flags(LineTables::AsGiven), vec![self.cc1.language.clone()]].concat();
+        let mut other_files = files_among(&words, &self.recipe);
+        other_files.push(self.cc1.program.clone().into());
+        let is_complete = !words.iter().any(|word| PRECOMPILED_INPUTS.iter().any(|start| word.starts_with(start)));
+        // The text has what no file shows, such as the value of __TIMESTAMP__.
+        words.push(xxh3_128(preprocessed.as_bytes()).to_string());
+        let sources = prerequisites(&String::from_utf8_lossy(&rule), &self.recipe);
+        Ok(Ingredients { words, sources, other_files, is_complete, preprocessed })
+    }
+
+    fn system_folders(&self) -> Vec<PathBuf> {
+        self.cc1.system_folders().map(|folder| self.recipe.resolve(folder)).collect()
     }
 
     fn flags_for(&self, option: &str) -> Vec<String> {

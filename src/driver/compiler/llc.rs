@@ -1,5 +1,7 @@
 //! IR, which goes through the back end alone.
 
+use xxhash_rust::xxh3::xxh3_128;
+
 use super::{Goal, Ingredients, Job, Output, Product, Route, StandIn, Start, files_among, run};
 use crate::compile::{LineTables, with_own_lines};
 use crate::project::Recipe;
@@ -64,10 +66,17 @@ impl Route for Llc {
         Ok(run(command, &self.recipe, assembly, cancel)?.stdout)
     }
 
-    fn ingredients(&self, _: &Cancel) -> Result<Option<Ingredients>, Diagnostic> {
-        let mut files = files_among(&self.recipe.flags, &self.recipe);
-        files.extend([self.recipe.file.clone(), self.tools.command("llc")?.get_program().into()]);
-        Ok(Some(Ingredients { words: self.recipe.flags.clone(), files }))
+    fn ingredients(&self, _: &Cancel) -> Result<Ingredients, Diagnostic> {
+        let mut other_files = files_among(&self.recipe.flags, &self.recipe);
+        other_files.push(self.tools.command("llc")?.get_program().into());
+        Ok(Ingredients {
+            // The file may be a pipe, which cannot be read again.
+            words: [self.recipe.flags.clone(), vec![xxh3_128(self.ir.as_bytes()).to_string()]].concat(),
+            sources: vec![self.recipe.file.clone()],
+            other_files,
+            is_complete: true,
+            preprocessed: String::new(),
+        })
     }
 
     fn flags_for(&self, option: &str) -> Vec<String> {

@@ -12,7 +12,7 @@ use std::process::Command;
 use crate::compile::{LineTables, knobs_among};
 use crate::engine::set_knobs;
 use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Release, Settings};
-use crate::project::{Recipe, failure};
+use crate::project::{Recipe, Substitution, failure, paths_in};
 use crate::syntax::debug_info::leading_number;
 use crate::syntax::dumps::{Dump, dumps};
 use crate::syntax::triple::{newer_architecture, with_known_triple};
@@ -63,10 +63,24 @@ pub struct Output {
     pub log: String,
 }
 
-/// All that a compile's result depends on, beside the compiler's version.
+/// What a compile's result depends on, beside the compiler's version.
+#[derive(Clone, Default)]
 pub struct Ingredients {
     pub words: Vec<String>,
-    pub files: Vec<PathBuf>,
+    /// The source, and all that it includes.
+    pub sources: Vec<PathBuf>,
+    /// Such as the compiler, a profile or a library.
+    pub other_files: Vec<PathBuf>,
+    /// False where the compile may read more, which cannot be listed.
+    pub is_complete: bool,
+    /// For the C family: the source as the compiler proper sees it, with the definition of each macro.
+    pub preprocessed: String,
+}
+
+impl Ingredients {
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.sources.iter().chain(&self.other_files)
+    }
 }
 
 /// What differs between clang, rustc and llc.
@@ -84,8 +98,17 @@ pub trait Route: Send + Sync {
 
     fn assemble(&self, assembly: &str, triple: &str, cancel: &Cancel) -> Result<Vec<u8>, Diagnostic>;
 
-    /// None where they cannot all be known.
-    fn ingredients(&self, cancel: &Cancel) -> Result<Option<Ingredients>, Diagnostic>;
+    fn ingredients(&self, cancel: &Cancel) -> Result<Ingredients, Diagnostic>;
+
+    /// The folders whose headers the command takes for the system's.
+    fn system_folders(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// rustc's own form of each function, which the generic ones have too. Empty for another compiler.
+    fn rust_mir(&self, _cancel: &Cancel) -> Result<String, Diagnostic> {
+        Ok(String::new())
+    }
 
     /// The flags that bring `option` to LLVM.
     fn flags_for(&self, option: &str) -> Vec<String>;
@@ -119,15 +142,29 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn rustc(recipe: Recipe, choice: &ToolchainChoice) -> Result<Self, Diagnostic> {
-        let (name, major) = choice.rustc(rustc::program_of(&recipe))?;
-        let release = major.clamp(OLDEST_RELEASE, NEWEST_RELEASE);
-        let route = Box::new(rustc::Rustc { recipe: recipe.clone(), major, choice: choice.clone(), stand_in: None });
-        Ok(Self { recipe, name, release, is_known: release == major, route, tools: None, choice: choice.clone() })
+        let version = choice.rustc(recipe.rustc.last().expect("a recipe names its rustc"))?;
+        let name = format!("rustc {}", version.release);
+        let release = version.llvm.clamp(OLDEST_RELEASE, NEWEST_RELEASE);
+        let is_known = release == version.llvm;
+        let route = Box::new(rustc::Rustc { recipe: recipe.clone(), version, choice: choice.clone(), stand_in: None });
+        Ok(Self { recipe, name, release, is_known, route, tools: None, choice: choice.clone() })
     }
 
-    pub fn clang(recipe: Recipe, tools: Toolchain, cancel: &Cancel) -> Result<Self, Diagnostic> {
-        let recipe = if recipe.is_foreign { clang::without_foreign_flags(recipe, &tools, cancel)? } else { recipe };
-        let route = clang::Clang::new(recipe.clone(), tools.clone(), cancel)?;
+    /// `processor` takes the place of the one that the flags choose.
+    pub fn clang(
+        mut recipe: Recipe,
+        tools: Toolchain,
+        processor: Option<&str>,
+        cancel: &Cancel,
+    ) -> Result<Self, Diagnostic> {
+        if matches!(recipe.substitution, Some(Substitution::OtherCompiler { .. })) {
+            recipe = clang::without_foreign_flags(recipe, &tools, cancel)?;
+        }
+        let mut route = clang::Clang::new(recipe.clone(), tools.clone(), cancel)?;
+        if let Some(flag) = processor.and_then(|processor| route.flag_for_processor(processor)) {
+            recipe.flags.push(flag);
+            route = clang::Clang::new(recipe.clone(), tools.clone(), cancel)?;
+        }
         Ok(Self::among(tools, "clang", recipe, Box::new(route)))
     }
 
@@ -307,7 +344,7 @@ fn prerequisites(rule: &str, recipe: &Recipe) -> Vec<PathBuf> {
 
 /// The files that flags name, such as a profile or a plugin.
 fn files_among(flags: &[String], recipe: &Recipe) -> Vec<PathBuf> {
-    let values = flags.iter().map(|flag| flag.split_once('=').map_or(flag.trim_start_matches('@'), |(_, value)| value));
+    let values = flags.iter().flat_map(|flag| paths_in(flag.trim_start_matches('@')));
     values.map(|value| recipe.resolve(value)).filter(|path| path.is_file()).collect()
 }
 

@@ -1,24 +1,18 @@
 //! rustc, which cannot take IR back. Changed IR goes on through `opt` and `llc` of its LLVM's release.
 
-use std::path::Path;
 use std::process::Command;
 
 use super::{Goal, Ingredients, Job, Output, Product, Route, StandIn, Start, files_among, prerequisites, run};
 use crate::compile::LineTables;
-use crate::model::Release;
 use crate::project::{Recipe, failure};
 use crate::text::Diagnostic;
-use crate::toolchain::{Cancel, Scratch, ToolchainChoice};
+use crate::toolchain::{Cancel, RustcVersion, Scratch, ToolchainChoice};
 
 pub struct Rustc {
     pub recipe: Recipe,
-    pub major: Release,
+    pub version: RustcVersion,
     pub choice: ToolchainChoice,
     pub stand_in: Option<StandIn>,
-}
-
-pub fn program_of(recipe: &Recipe) -> &Path {
-    recipe.program.as_deref().unwrap_or(Path::new("rustc"))
 }
 
 impl Rustc {
@@ -45,7 +39,8 @@ impl Rustc {
         // rustc keeps its own temporary files beside its output.
         let scratch = Scratch::new()?;
         let written = scratch.path().join("out");
-        let mut command = Command::new(program_of(&self.recipe));
+        let mut command = Command::new(&self.recipe.rustc[0]);
+        command.args(&self.recipe.rustc[1..]);
         if lines == LineTables::AsGiven {
             command.args(&self.recipe.flags);
         } else {
@@ -55,6 +50,13 @@ impl Rustc {
         command.args(self.stand_in.as_ref().map(unmirror));
         command.args(more).arg(format!("--emit={kind}")).arg(&self.recipe.file).arg("-o").arg(&written);
         let log = run(command, &self.recipe, "", cancel)?.stderr;
+        // LLVM would go on with its default processor.
+        if let Some(warning) = log.lines().find(|line| line.contains("is not a recognized processor")) {
+            return Err(Diagnostic::new(
+                &self.recipe.file.to_string_lossy(),
+                warning.replace(" (ignoring processor)", ""),
+            ));
+        }
         let bytes = std::fs::read(&written)
             .map_err(|error| failure(&self.recipe.file, "read what rustc made of it", &error))?;
         Ok((bytes, log))
@@ -70,7 +72,7 @@ impl Rustc {
     }
 
     fn tool(&self, tool: &str) -> Result<Command, Diagnostic> {
-        self.choice.require(tool, Some(self.major))?.command(tool)
+        self.choice.require(tool, Some(self.version.llvm))?.command(tool)
     }
 
     fn optimise(&self, ir: &str, options: &[String], cancel: &Cancel) -> Result<Output, Diagnostic> {
@@ -102,7 +104,7 @@ impl Route for Rustc {
             let root = recipe.resolve(".").join(&recipe.file);
             recipe.file = stand_in.mirrored(&root.canonicalize().map_err(|error| failure(&root, "find it", &error))?);
         }
-        Ok(Box::new(Self { recipe, major: self.major, choice: self.choice.clone(), stand_in }))
+        Ok(Box::new(Self { recipe, version: self.version.clone(), choice: self.choice.clone(), stand_in }))
     }
 
     fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
@@ -130,17 +132,25 @@ impl Route for Rustc {
         Ok(run(command, &self.recipe, assembly, cancel)?.stdout)
     }
 
-    fn ingredients(&self, cancel: &Cancel) -> Result<Option<Ingredients>, Diagnostic> {
+    fn ingredients(&self, cancel: &Cancel) -> Result<Ingredients, Diagnostic> {
+        let flags = &self.recipe.flags;
         // rustc does not list the libraries that it finds in such a folder. Cargo names each that it uses.
-        let has_folders = self.recipe.flags.iter().any(|flag| flag.starts_with("-L") || flag.starts_with("--sysroot"));
-        if has_folders && self.recipe.program.is_none() {
-            return Ok(None);
-        }
+        let is_cargos = self.recipe.folder.is_some();
+        let hides_inputs = |flag: &String| ["-L", "--sysroot", "@"].iter().any(|start| flag.starts_with(start));
         let rule = self.emit_text("dep-info", LineTables::AsGiven, &[], cancel)?.code;
-        let mut files = prerequisites(&rule, &self.recipe);
-        files.extend(files_among(&self.recipe.flags, &self.recipe));
         let variables = rule.lines().filter(|line| line.starts_with("# env-dep:")).map(String::from);
-        Ok(Some(Ingredients { words: self.recipe.flags.iter().cloned().chain(variables).collect(), files }))
+        Ok(Ingredients {
+            words: flags.iter().cloned().chain(variables).chain([self.version.commit.clone()]).collect(),
+            sources: prerequisites(&rule, &self.recipe),
+            other_files: files_among(flags, &self.recipe),
+            // A wrapper may add flags of its own.
+            is_complete: self.recipe.rustc.len() == 1 && (is_cargos || !flags.iter().any(hides_inputs)),
+            preprocessed: String::new(),
+        })
+    }
+
+    fn rust_mir(&self, cancel: &Cancel) -> Result<String, Diagnostic> {
+        Ok(self.emit_text("mir", LineTables::AsGiven, &[], cancel)?.code)
     }
 
     fn flags_for(&self, option: &str) -> Vec<String> {

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod graph;
+mod initialisers;
 mod layout;
 mod lex;
 mod link;
@@ -24,6 +25,7 @@ mod wide;
 
 pub use blocks::Blocks;
 pub use graph::{Graph, Id, Val};
+pub use initialisers::without_initialisers;
 pub use lex::{atoms, fields, has_word, inside, number_after, split_metadata, split_type};
 pub use module::Module;
 pub use op::Op;

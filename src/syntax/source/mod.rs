@@ -2,6 +2,7 @@
 
 mod condition;
 mod outline;
+mod preprocessed;
 mod tokens;
 
 use std::sync::{Arc, OnceLock};
@@ -9,8 +10,10 @@ use std::sync::{Arc, OnceLock};
 use tree_sitter::{Node, Parser, Tree};
 
 use crate::model::Location;
+use crate::text::bytes::offset_in_text;
 use crate::text::{Source, Span, shorten};
 pub use condition::{Condition, Owner, is_truth, without_brackets};
+pub use preprocessed::{Macros, functions_in};
 pub use tokens::Token;
 
 const QUOTE_COLUMNS: usize = 44;
@@ -91,9 +94,11 @@ impl SourceFile {
     pub fn offset(&self, place: &Location) -> Option<usize> {
         let line = self.source.line(place.line);
         let before = place.column.checked_sub(1)? as usize;
-        let within = if self.dialect == Dialect::Rust { line.char_indices().nth(before)?.0 } else { before };
-        let is_in_line = within < line.len() && line.is_char_boundary(within);
-        is_in_line.then(|| Span::of(self.source.text(), line).start as usize + within)
+        let within = match self.dialect {
+            Dialect::Rust => line.char_indices().nth(before)?.0,
+            Dialect::C | Dialect::Cpp => offset_in_text(line, before)?,
+        };
+        Some(Span::of(self.source.text(), line).start as usize + within)
     }
 
     pub fn token_at(&self, place: &Location) -> Option<Node<'_>> {

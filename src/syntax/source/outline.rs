@@ -14,6 +14,11 @@ impl SourceFile {
         let mut waiting = vec![self.root()];
         while let Some(node) = waiting.pop() {
             if DEFINITIONS.contains(&node.kind()) {
+                // One that is deleted, defaulted or `consteval` has no code to ask about.
+                let head = self.text(node).split('(').next().unwrap_or("");
+                if node.child_by_field_name("body").is_none() || head.split_whitespace().any(|it| it == "consteval") {
+                    continue;
+                }
                 found.extend(name_of(node).map(|name| (self.quote(name), name.start_position().row as u32 + 1)));
             } else {
                 waiting.extend(node.named_children(&mut node.walk()));

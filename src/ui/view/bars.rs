@@ -135,7 +135,13 @@ impl Canvas<'_> {
             Overlay::None if !self.app.presenting => return self.key_hints(area),
             Overlay::Editor(editor) => {
                 let done = if editor.subject.is_a_file() && self.app.is_live { "save" } else { "done" };
-                &[("Esc", done), ("^U/^R", "undo/redo"), ("^K", "cut to the line's end"), ("^Y", "paste")]
+                &[
+                    ("Esc", done),
+                    ("^C", "discard"),
+                    ("^U/^R", "undo/redo"),
+                    ("^K", "cut to the line's end"),
+                    ("^Y", "paste"),
+                ]
             }
             Overlay::Help | Overlay::Glossary | Overlay::Page(..) => &[("↓/↑", "scroll"), ("any other key", "closes")],
             Overlay::Steps(_) => &[

@@ -75,6 +75,11 @@ impl Canvas<'_> {
             Confirm::Quit => {
                 ("Quit?", unsaved.into(), &[("y", "quit"), ("w", "write"), ("r", "save the session"), ("n", "stay")])
             }
+            Confirm::Discard(_) => (
+                "Leave the editor?",
+                "Your edit is not saved.".into(),
+                &[("s", "save it"), ("d", "discard it"), ("Esc", "go on")],
+            ),
             Confirm::Leave(_) => ("Leave this file?", unsaved.into(), &[("y", "leave"), ("n", "stay")]),
             Confirm::Resume(actions) => {
                 let text = format!(

@@ -1,0 +1,301 @@
+//! What is kept of a compile once its branches are known. It is small, so a whole project's are held at once.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::compile::{Branch, Gap, Snapshot, Survey, Unchecked};
+use crate::driver::{Compilation, Errand, Request, read_code};
+use crate::engine::Scope;
+use crate::model::Form;
+use crate::project::{Substitution, name_of};
+use crate::render::branches::{list_line, quotation};
+use crate::stages::is_twin;
+use crate::syntax::Language;
+use crate::target::Architecture;
+use crate::text::{Diagnostic, demangle};
+use crate::toolchain::Cancel;
+
+/// How much of a file a list stands for.
+#[derive(Clone, Copy)]
+pub struct Coverage {
+    /// The file is one of a folder's: its own headers count too, and it need not have the function that is asked for.
+    pub is_in_folder: bool,
+    /// Whether to find what has no code, which a check must name.
+    pub finds_unchecked: bool,
+}
+
+#[derive(Default)]
+pub struct FileBranches {
+    pub name: String,
+    pub target: String,
+    /// "clang 22.1.8 -O2"
+    pub compiler: String,
+    pub is_for_a_gpu: bool,
+    pub notes: Vec<String>,
+    pub branches: Vec<ListedBranch>,
+    pub unchecked: Vec<Unchecked>,
+    /// The functions of the source that do have code here. Another file may have left them unchecked.
+    compiled: Vec<Unchecked>,
+}
+
+pub struct ListedBranch {
+    pub branch: Branch,
+    /// Its line, by which a later list finds it again.
+    pub source: String,
+    pub quotation: Vec<String>,
+    /// As a check names it.
+    pub one_line: String,
+}
+
+fn may_be_a_jump(form: Form) -> bool {
+    form == Form::Branch || form == Form::Unknown
+}
+
+impl FileBranches {
+    /// For a file of the build that is in another language.
+    pub fn left_out(path: &Path) -> Self {
+        let name = name_of(path);
+        Self { unchecked: vec![Unchecked::file(&name, Gap::OtherLanguage)], name, ..Self::default() }
+    }
+
+    /// None for a file of a folder that does not have the function asked for.
+    pub fn new(errand: &Errand, coverage: Coverage, cancel: &Cancel) -> Result<Option<Self>, Diagnostic> {
+        let request = &errand.request;
+        let as_built = compile(errand, cancel)?;
+        require_options_to_apply(&as_built, request)?;
+        let mut file = Self {
+            name: as_built.source.name().into(),
+            target: as_built.target(),
+            compiler: as_built.describe(),
+            is_for_a_gpu: Architecture::of(&as_built.survey().triple) == Architecture::Amdgpu,
+            notes: as_built.take_notes(),
+            ..Self::default()
+        };
+        let mut found = file.add(&as_built, &request.scope, |_| true);
+        let mut without_code = Vec::new();
+        if as_built.recipe().is_a_rust_library() {
+            let with_inline = compile(&errand.with_inline_functions(), cancel)?;
+            found = file.add_inline_functions(&with_inline, &as_built, &request.scope).or(found);
+            if coverage.finds_unchecked {
+                without_code = as_built.generic_functions_without_code(&with_inline, cancel)?;
+            }
+        } else if coverage.finds_unchecked {
+            for (function, has_code) in as_built.written_functions(coverage.is_in_folder) {
+                if has_code { file.compiled.push(function) } else { without_code.push(function) }
+            }
+        }
+        without_code.retain(|function| is_asked_for(function, &request.scope));
+        match found {
+            Err(_) if !without_code.is_empty() => {}
+            // Another compiler may have the function where ours does not.
+            Err(_) if coverage.is_in_folder && as_built.recipe().substitution.is_none() => return Ok(None),
+            Err(_) if coverage.is_in_folder => {}
+            found => found?,
+        }
+        file.unchecked.extend(without_code);
+        file.unchecked.extend(gaps_of_the_file(&as_built, request).map(|gap| Unchecked::file(&file.name, gap)));
+        Ok(Some(file))
+    }
+
+    fn add_inline_functions(
+        &mut self,
+        with_inline: &Compilation,
+        as_built: &Compilation,
+        scope: &Scope,
+    ) -> Result<(), Diagnostic> {
+        let functions = with_inline.functions_beyond(as_built);
+        let names: BTreeSet<_> = functions.iter().map(|symbol| demangle(symbol)).collect();
+        let has_code_now = |it: &Unchecked| it.function.as_deref().is_some_and(|name| names.contains(name));
+        self.unchecked.retain(|it| it.gap != Gap::OnlyInlined || !has_code_now(it));
+        let count_copies = |file: &Self| file.branches.iter().map(|it| it.branch.copies.len()).sum::<usize>();
+        let copies_before = count_copies(self);
+        self.add(with_inline, scope, |symbol| functions.contains(symbol))?;
+        if count_copies(self) > copies_before {
+            let new_notes: Vec<_> =
+                with_inline.take_notes().into_iter().filter(|it| !self.notes.contains(it)).collect();
+            self.notes.extend(new_notes);
+        }
+        self.branches.sort_by_cached_key(|it| (it.branch.location.path != self.name, it.branch.location.clone()));
+        Ok(())
+    }
+
+    /// Takes in the copies in the functions that are wanted. It is an error if `scope` names no function of the compile.
+    fn add(
+        &mut self,
+        compilation: &Compilation,
+        scope: &Scope,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<(), Diagnostic> {
+        let survey = compilation.survey_within(scope)?;
+        let known: HashMap<_, _> = self.branches.iter().enumerate().map(|(at, it)| (it.branch.name(), at)).collect();
+        for id in survey.listed(&self.name) {
+            let mut branch = survey.branch(id).clone();
+            branch.copies.retain(|copy| is_wanted(&copy.symbol));
+            if branch.copies.is_empty() {
+                continue;
+            }
+            if let Some(&at) = known.get(&branch.name()) {
+                let mut earlier = std::mem::take(&mut self.branches[at].branch.copies);
+                earlier.retain(|copy| !is_wanted(&copy.symbol));
+                branch.copies.splice(0..0, earlier);
+                self.branches[at] = ListedBranch::new(branch, compilation);
+            } else {
+                self.branches.push(ListedBranch::new(branch, compilation));
+            }
+        }
+        self.unchecked.extend(gaps_in_functions(compilation, &survey, scope, is_wanted)?);
+        Ok(())
+    }
+
+    pub fn snapshots(&self) -> Vec<Snapshot> {
+        self.branches.iter().map(|entry| Snapshot::new(&entry.branch, &entry.source)).collect()
+    }
+
+    /// Those that are a jump, or may be one.
+    pub fn jumps(&self) -> impl Iterator<Item = &ListedBranch> {
+        self.branches.iter().filter(|it| it.branch.copies.iter().any(|copy| may_be_a_jump(copy.form)))
+    }
+}
+
+impl ListedBranch {
+    fn new(branch: Branch, compilation: &Compilation) -> Self {
+        let file = compilation.file(&branch.location.path);
+        Self {
+            source: compilation.snapshot(&branch).source,
+            quotation: file.as_ref().map(|file| quotation(&branch, file)).unwrap_or_default(),
+            one_line: list_line(&branch, file.as_deref()),
+            branch,
+        }
+    }
+}
+
+fn compile(errand: &Errand, cancel: &Cancel) -> Result<Compilation, Diagnostic> {
+    let source = Arc::new(read_code(&errand.path, &errand.request)?);
+    Compilation::open(&errand.path, &source, &errand.request, cancel)?.ok_or_else(|| {
+        let cause = "branches are followed from a file of source or LLVM IR, which is known by its extension";
+        Diagnostic::new(source.name(), cause).hint("`branchwise report` lists the decisions of any input.")
+    })
+}
+
+/// Forms come from the compiler alone, so an option that does not reach it would change nothing.
+fn require_options_to_apply(compilation: &Compilation, request: &Request) -> Result<(), Diagnostic> {
+    let refuse = |cause: String| Err(Diagnostic::new(compilation.source.name(), cause));
+    let language = compilation.recipe().language;
+    if let Some(release) = request.release.filter(|&release| release != compilation.release()) {
+        let cause = match language {
+            Language::Rust => format!("{} has LLVM {} inside it", compilation.name(), compilation.release()),
+            _ => format!("the compiler that was found is {}", compilation.name()),
+        };
+        return refuse(format!("--llvm {release} cannot take effect: {cause}"));
+    }
+    match &request.processor {
+        Some(processor) if language == Language::Ir && compilation.target() != *processor => {
+            refuse(format!("--mcpu {processor} cannot take effect: its functions are for {}", compilation.target()))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A function with no code has no symbol, so it goes by the last part of its name.
+fn is_asked_for(function: &Unchecked, scope: &Scope) -> bool {
+    let last_part = |name: &str| name.split(['(', '<']).next().and_then(|it| it.rsplit("::").next()).map(String::from);
+    scope.function.as_deref().is_none_or(|asked| function.function.as_deref().and_then(last_part) == last_part(asked))
+}
+
+fn gaps_of_the_file(compilation: &Compilation, request: &Request) -> impl Iterator<Item = Gap> + use<> {
+    let recipe = compilation.recipe();
+    let mut gaps = Vec::new();
+    if let Some(
+        Substitution::OtherCompiler { name, .. } | Substitution::NotInstalled { name } | Substitution::Wrapped { name },
+    ) = &recipe.substitution
+        && !request.names_a_compiler()
+    {
+        gaps.push(Gap::OtherCompiler(name.clone()));
+    }
+    if recipe.omits_lto || compilation.leaves_code_to_the_link() {
+        gaps.push(Gap::LinkTimeOptimisation);
+    }
+    if recipe.is_outside_build {
+        gaps.push(Gap::OutsideBuild);
+    }
+    gaps.into_iter()
+}
+
+/// The user's own assembly has the last word, whatever has been followed.
+fn gaps_in_functions(
+    compilation: &Compilation,
+    survey: &Survey,
+    scope: &Scope,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<Vec<Unchecked>, Diagnostic> {
+    if compilation.leaves_code_to_the_link() {
+        return Ok(Vec::new());
+    }
+    let copies = survey.branches.iter().flat_map(|branch| &branch.copies);
+    let with_jumps: BTreeSet<_> = copies.filter(|copy| may_be_a_jump(copy.form)).map(|copy| &copy.symbol).collect();
+    let mut jumps: HashMap<_, _> = compilation.jumps_by_function().collect();
+    let name = compilation.source.name();
+    let mut unchecked = Vec::new();
+    for at in scope.positions_among(survey.symbols(), name)? {
+        let function = &survey.functions[at];
+        let gap = match jumps.remove(function.symbol.as_str()) {
+            _ if with_jumps.contains(&function.symbol) || is_twin(&function.symbol) => continue,
+            _ if !is_wanted(&function.symbol) => continue,
+            Some(0) => continue,
+            Some(count) => Gap::UnownedJumps(count),
+            None if function.is_final => Gap::Unreadable,
+            None if scope.function.is_some() => Gap::OnlyInlined,
+            None => continue,
+        };
+        let place = function.location.as_ref();
+        unchecked.push(Unchecked {
+            path: place.map_or(name, |place| &place.path).into(),
+            line: place.map(|place| place.line),
+            function: Some(demangle(&function.symbol).into()),
+            gap,
+        });
+    }
+    // These are written in assembly, or split off by the compiler.
+    let mut others: Vec<_> = jumps.into_iter().filter(|&(symbol, count)| count > 0 && is_wanted(symbol)).collect();
+    others.retain(|(symbol, _)| {
+        scope.function.is_none() && !is_twin(symbol) && !with_jumps.contains(&symbol.to_string())
+    });
+    others.sort_unstable();
+    for (symbol, count) in others {
+        let function = Some(demangle(symbol).into());
+        unchecked.push(Unchecked { function, ..Unchecked::file(name, Gap::UnownedJumps(count)) });
+    }
+    Ok(unchecked)
+}
+
+/// A header's branch stays only in the first file that has it, with the copies from every file of the same target.
+/// A header's function is unchecked only if no file has code for it.
+pub fn merge_headers(files: &mut [FileBranches]) {
+    let place = |it: &Unchecked| (it.path.clone(), it.line, it.function.clone());
+    let mut settled: BTreeSet<_> = files.iter().flat_map(|file| &file.compiled).map(place).collect();
+    let mut firsts = HashMap::<_, (usize, usize)>::new();
+    for at in 0..files.len() {
+        files[at].unchecked.retain(|it| it.gap != Gap::NoCode || settled.insert(place(it)));
+        for entry in std::mem::take(&mut files[at].branches) {
+            let place = (at, files[at].branches.len());
+            // A file that is compiled in two ways has its own branches twice.
+            let own_of = if entry.branch.location.path == files[at].name { Some(at) } else { None };
+            let key = (files[at].target.clone(), entry.branch.name(), own_of);
+            let &mut (file, position) = firsts.entry(key).or_insert(place);
+            if (file, position) == place {
+                files[at].branches.push(entry);
+                continue;
+            }
+            let first = &mut files[file].branches[position];
+            if entry.branch.form() < first.branch.form() {
+                first.one_line = entry.one_line;
+            }
+            first.branch.copies.extend(entry.branch.copies);
+            if let Some([one, other]) = entry.branch.counts {
+                let [ours, others] = first.branch.counts.unwrap_or_default();
+                first.branch.counts = Some([ours + one, others + other]);
+            }
+        }
+    }
+}

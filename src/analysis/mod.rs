@@ -1,0 +1,7 @@
+//! The questions that users ask of their code, answered as data.
+
+mod baseline;
+mod listing;
+
+pub use baseline::{Baseline, FormChange};
+pub use listing::{Coverage, FileBranches, merge_headers};

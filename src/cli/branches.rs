@@ -1,0 +1,214 @@
+//! `branchwise branches`
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+
+use super::shared::baseline::read_report;
+use super::shared::side_by_side::side_by_side;
+use super::shared::{Format, Options, Status, inputs, output};
+use crate::analysis::{Baseline, Coverage, FileBranches, FormChange, merge_headers};
+use crate::compile::Gap;
+use crate::driver::{Errand, Project, Reach, Request};
+use crate::project::name_of;
+use crate::render::branches::{list_heading, tally, unchecked_line};
+use crate::render::branches_json::{self, JsonBranch};
+use crate::text::{Diagnostic, plural, printable};
+use crate::toolchain::Cancel;
+
+#[derive(Args)]
+pub struct Branches {
+    /// C, C++, OpenCL, HIP, Rust or LLVM IR, or the folder of a project
+    #[arg(required = true, value_name = "PATH")]
+    pub files: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// With a profile among the flags, list the branches that ran most often first
+    #[arg(long)]
+    pub hottest_first: bool,
+    /// Exit 1 if the code, or that of --function, has a jump or may have one, and list those
+    #[arg(long, value_enum, value_name = "FORM")]
+    pub forbid: Option<Forbidden>,
+    /// Exit 1 if there is a new jump, or a branch has another form than in this earlier JSON list, and list those
+    #[arg(long, value_name = "OLD.json")]
+    pub baseline: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Forbidden {
+    Branch,
+}
+
+pub fn run(branches: &Branches, options: &Options) -> Result<Status, Diagnostic> {
+    refuse_options_of_the_models(options)?;
+    let request = options.request(Reach::FinalCode);
+    let read = |path: &Path| Ok(Baseline { path: name_of(path), files: read_report(path, "branches")? });
+    let baseline = branches.baseline.as_deref().map(read).transpose()?;
+    let mut printer =
+        Printer { asked: branches, baseline, entries: Vec::new(), said: BTreeSet::new(), status: Status::Done };
+    for path in &branches.files {
+        if let Err(error) = printer.one_path(path, &request) {
+            printer.status = output::complain(&error);
+        }
+    }
+    if !printer.entries.is_empty() {
+        output::emit_lines([branches_json::report(&printer.entries)])?;
+    }
+    Ok(printer.status)
+}
+
+/// Forms come from the real compiler, and no model has a part in them.
+fn refuse_options_of_the_models(options: &Options) -> Result<(), Diagnostic> {
+    let given = [
+        ("--set", !options.set.is_empty()),
+        ("--model", !options.model.is_empty()),
+        ("--pass", options.pass.is_some()),
+        ("a second --llvm", options.llvm.len() > 1),
+    ];
+    let Some((option, _)) = given.into_iter().find(|(_, is_given)| *is_given) else { return Ok(()) };
+    Err(Diagnostic::plain(format!("{option} cannot take effect: `branches` lists what one real compile does"))
+        .hint("Give the compiler its own flag after `--`, such as `-mllvm -KNOB=VALUE`, or use `compare`."))
+}
+
+fn change_line(FormChange { location, function, is_added, source, was, is }: &FormChange) -> String {
+    let was = was.map_or("new".into(), |was| format!("was {}", was.word()));
+    let origin = if *is_added { ", added by the compiler" } else { "" };
+    let line = format!("{location}: {was}, is now {} in {function}{origin}  | {source}", is.word());
+    printable(line.trim_end_matches([' ', '|'])).into_owned()
+}
+
+struct Printer<'a> {
+    asked: &'a Branches,
+    baseline: Option<Baseline>,
+    /// Each file's JSON.
+    entries: Vec<String>,
+    /// The notes that have been printed. A project's files mostly have the same.
+    said: BTreeSet<String>,
+    status: Status,
+}
+
+/// What the checks say of one file.
+#[derive(Default)]
+struct Findings {
+    lines: Vec<String>,
+    summary: Vec<String>,
+}
+
+impl Printer<'_> {
+    fn is_a_check(&self) -> bool {
+        self.asked.forbid.is_some() || self.baseline.is_some()
+    }
+
+    /// A file that fails is reported, and the rest go on.
+    fn one_path(&mut self, path: &Path, request: &Request) -> Result<(), Diagnostic> {
+        let Project { errands, left_out, failure, .. } = inputs::project_by_device(path, request)?;
+        let finds_unchecked = self.is_a_check() || self.asked.format == Format::Json;
+        let coverage = Coverage { is_in_folder: path.is_dir(), finds_unchecked };
+        let list = |errand: &Errand| FileBranches::new(errand, coverage, &Cancel::default());
+        let results = if path.is_dir() {
+            side_by_side(&errands, list)
+        } else {
+            output::with_progress(&format!("compiling {}", name_of(path)), || errands.iter().map(list).collect())
+        };
+        let mut files = Vec::new();
+        let mut failures = Vec::from_iter(failure);
+        for (errand, result) in errands.iter().zip(results) {
+            match result {
+                Ok(listed) => files.extend(listed),
+                Err(error) if path.is_dir() => failures.push(error.inside(&name_of(&errand.path), "left out")),
+                Err(error) => failures.push(error),
+            }
+        }
+        if let (Some(function), [], []) = (&request.scope.function, &files[..], &failures[..]) {
+            return Err(Diagnostic::new(&name_of(path), format!("none of its files has a function `{function}`")));
+        }
+        let has_counts = files.iter().flat_map(|file| &file.branches).any(|it| it.branch.counts.is_some());
+        if self.asked.hottest_first && !has_counts && failures.is_empty() {
+            return Err(Diagnostic::new(&name_of(path), "--hottest-first cannot take effect: no profile gives counts")
+                .hint("Compile with -fprofile-use=FILE."));
+        }
+        merge_headers(&mut files);
+        files.extend(left_out.iter().map(|path| FileBranches::left_out(path)));
+        let is_only_file = self.asked.files.len() == 1 && files.len() == 1;
+        for at in 0..files.len() {
+            match self.check(&files, at, is_only_file) {
+                Ok(findings) => self.print(&mut files[at], findings, errands.len() > 1)?,
+                Err(error) => failures.push(error),
+            }
+        }
+        if path.is_dir() {
+            let branches: Vec<_> = files.iter().flat_map(|file| &file.branches).map(|entry| &entry.branch).collect();
+            let failed = if failures.is_empty() { String::new() } else { format!("; {} failed", failures.len()) };
+            output::note(&format!("{}: {}, {}{failed}", name_of(path), plural(files.len(), "file"), tally(&branches)));
+        }
+        if files.iter().any(|file| file.is_for_a_gpu) && self.asked.format == Format::Text {
+            output::note("`branchwise glance` shows which jumps are divergent, and what keeps each.");
+        }
+        for failure in failures {
+            self.status = output::complain(&failure);
+        }
+        Ok(())
+    }
+
+    /// Sets the status by what the checks find in the file at this position.
+    fn check(&mut self, files: &[FileBranches], at: usize, is_only_file: bool) -> Result<Findings, Diagnostic> {
+        let file = &files[at];
+        let saved = self.baseline.as_ref().map(|baseline| baseline.entry_for(files, at, is_only_file)).transpose()?;
+        let mut findings = Findings::default();
+        if self.asked.forbid.is_some() {
+            findings.lines.extend(file.jumps().map(|jump| jump.one_line.clone()));
+            findings.summary.push(format!("{} forbidden", findings.lines.len()));
+        }
+        if let Some(saved) = saved {
+            let changes = saved.changes(file);
+            findings.summary.push(format!("{} of form", plural(changes.len(), "change")));
+            findings.lines.extend(changes.iter().map(change_line));
+        }
+        let is_accepted = |it| self.asked.forbid.is_none() && saved.is_none_or(|saved| saved.accepts(it));
+        let unchecked: Vec<_> = file.unchecked.iter().filter(|it| !is_accepted(it)).collect();
+        if !unchecked.is_empty() {
+            findings.summary.push(format!("{} unchecked", unchecked.len()));
+            findings.lines.extend(unchecked.iter().map(|it| unchecked_line(it)));
+        }
+        if unchecked.iter().any(|it| matches!(it.gap, Gap::OtherCompiler(_))) {
+            self.status = Status::BadInput;
+        } else if !findings.lines.is_empty() {
+            self.status = self.status.max(Status::Differs);
+        }
+        Ok(findings)
+    }
+
+    /// Prints the text, or keeps the file's JSON.
+    fn print(&mut self, file: &mut FileBranches, findings: Findings, names_target: bool) -> Result<(), Diagnostic> {
+        if self.asked.hottest_first {
+            file.branches.sort_by_key(|entry| std::cmp::Reverse(entry.branch.counts.map(|[one, other]| one + other)));
+        }
+        output::notes(file.notes.iter().filter(|note| self.said.insert(note.to_string())).cloned().collect());
+        if self.asked.format == Format::Json {
+            findings.lines.iter().for_each(|finding| output::note(finding));
+            let listed: Vec<_> =
+                file.branches.iter().map(|it| JsonBranch::new(&it.branch, it.source.clone())).collect();
+            self.entries.push(branches_json::file(&file.name, &file.target, &file.notes, &file.unchecked, &listed));
+            return Ok(());
+        }
+        if self.is_a_check() {
+            output::emit_lines(findings.lines)?;
+        } else {
+            if names_target && file.is_for_a_gpu {
+                output::emit_lines([printable(&format!("{}, for {}:", file.name, file.target))])?;
+            }
+            let lines =
+                file.branches.iter().flat_map(|it| [list_heading(&it.branch)].into_iter().chain(it.quotation.clone()));
+            output::emit_painted(lines)?;
+        }
+        if file.compiler.is_empty() {
+            output::note(&format!("{}: left out, since branchwise does not follow its language", file.name));
+            return Ok(());
+        }
+        let count = tally(&file.branches.iter().map(|entry| &entry.branch).collect::<Vec<_>>());
+        let summary = [vec![count], findings.summary, vec![file.compiler.clone()]].concat();
+        output::note(&format!("{}: {}", file.name, summary.join("; ")));
+        Ok(())
+    }
+}

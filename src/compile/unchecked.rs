@@ -1,0 +1,53 @@
+//! What a check could not see.
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unchecked {
+    pub path: String,
+    pub line: Option<u32>,
+    /// None where it is the whole file.
+    pub function: Option<String>,
+    pub gap: Gap,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Gap {
+    /// Nothing in this compile uses the function, or gives it its types.
+    NoCode,
+    /// Its code is only in the functions that it was inlined into, and those were not asked about.
+    OnlyInlined,
+    /// The function is not found in the assembly.
+    Unreadable,
+    /// So many of the function's jumps belong to no branch.
+    UnownedJumps(usize),
+    OtherLanguage,
+    /// The build uses this compiler, and another has run.
+    OtherCompiler(String),
+    LinkTimeOptimisation,
+    /// The release build does not compile the file.
+    OutsideBuild,
+}
+
+impl Unchecked {
+    pub fn file(path: &str, gap: Gap) -> Self {
+        Self { path: path.into(), line: None, function: None, gap }
+    }
+}
+
+impl Gap {
+    pub fn jumps(&self) -> Option<usize> {
+        if let Self::UnownedJumps(count) = self { Some(*count) } else { None }
+    }
+
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::NoCode => "no-code",
+            Self::OnlyInlined => "only-inlined",
+            Self::Unreadable => "unreadable",
+            Self::UnownedJumps(_) => "unowned-jumps",
+            Self::OtherLanguage => "other-language",
+            Self::OtherCompiler(_) => "other-compiler",
+            Self::LinkTimeOptimisation => "link-time-optimisation",
+            Self::OutsideBuild => "outside-build",
+        }
+    }
+}

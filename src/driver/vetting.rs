@@ -1,0 +1,103 @@
+//! What an experiment must pass, beside changing the branch, to be offered as a remedy.
+
+use std::process::Command;
+
+use super::Compilation;
+use super::compiler::{Compiler, StandIn};
+use crate::compile::LineTables;
+use crate::compile::remedy::{Experiment, edited, first_difference};
+use crate::project::Substitution;
+use crate::syntax::Language;
+use crate::text::{Diagnostic, Source};
+use crate::toolchain::{Cancel, execute};
+
+/// Why an experiment is not offered, whatever it does to the branch.
+pub(super) enum Objection {
+    /// The crate promises to work with this Rust, as 88 for 1.88.
+    TooNew { oldest_rust: u32 },
+    /// The build's compiler, which is not the one that ran, refuses it or cannot be asked.
+    NotAccepted { compiler: String },
+    /// This function or variable is not the same with it.
+    Changes { symbol: String },
+    /// It would read a value that is not `Copy`.
+    MovesAValue,
+}
+
+impl Compilation {
+    /// Whether the user's own build could not take it.
+    pub(super) fn objection_of_the_build(
+        &self,
+        experiment: &Experiment,
+        cancel: &Cancel,
+    ) -> Result<Option<Objection>, Diagnostic> {
+        let recipe = self.recipe();
+        let first_rust = experiment.feature.and_then(|feature| feature.first_rust());
+        if let (Some(oldest_rust), Some(first_rust)) = (recipe.oldest_rust, first_rust)
+            && oldest_rust < first_rust
+        {
+            return Ok(Some(Objection::TooNew { oldest_rust }));
+        }
+        let (name, is_accepted) = match &recipe.substitution {
+            None | Some(Substitution::Wrapped { .. }) => return Ok(None),
+            // LLVM's options come and go between releases, and the hints do not.
+            Some(Substitution::NotInstalled { name }) => (name, experiment.options.is_empty()),
+            Some(Substitution::OtherCompiler { name, program: None }) => (name, false),
+            Some(Substitution::OtherCompiler { name, program: Some(program) }) => {
+                (name, experiment.options.is_empty() && self.accepts(Command::new(program), experiment, cancel)?)
+            }
+        };
+        Ok(if is_accepted { None } else { Some(Objection::NotAccepted { compiler: name.clone() }) })
+    }
+
+    /// Puts a sample of the experiment to a compiler that takes GCC's options, with the build's own strictness.
+    fn accepts(&self, mut compiler: Command, experiment: &Experiment, cancel: &Cancel) -> Result<bool, Diagnostic> {
+        let expression = experiment.feature.and_then(|feature| feature.sample()).unwrap_or("x");
+        let sample = format!("long sample(int x) {{ return {expression}; }}\n");
+        let strictness = ["-pedantic", "-pedantic-errors", "-Wpedantic", "-Werror", "-Werror=pedantic"];
+        compiler.args(self.recipe().flags.iter().filter(|flag| strictness.contains(&flag.as_str())));
+        compiler.args(&experiment.flags).args(["-Werror=implicit-function-declaration", "-fsyntax-only", "-xc", "-"]);
+        Ok(execute(&mut compiler, sample.as_bytes(), cancel)?.status.success())
+    }
+
+    /// Whether its edits of `source` change what the program computes. `patched` compiles the file with them.
+    pub(super) fn objection_to_the_patch(
+        &self,
+        experiment: &Experiment,
+        source: &Source,
+        patched: &Compiler,
+        cancel: &Cancel,
+    ) -> Result<Option<Objection>, Diagnostic> {
+        if self.recipe().language == Language::Rust {
+            return self.objection_in_rust(experiment, source, cancel);
+        }
+        let after = patched.route.front_ir(LineTables::ForFollowing, cancel)?;
+        let difference = if experiment.flags.is_empty() {
+            first_difference(&self.followed.front_ir, &after)
+        } else {
+            let unpatched = self.compiler.varied(&experiment.flags, None, cancel)?;
+            first_difference(&unpatched.route.front_ir(LineTables::ForFollowing, cancel)?, &after)
+        };
+        Ok(difference.map(|symbol| Objection::Changes { symbol }))
+    }
+
+    /// rustc optimises before it writes IR, so the two cannot be compared. Its type checker gives the proof instead.
+    fn objection_in_rust(
+        &self,
+        experiment: &Experiment,
+        source: &Source,
+        cancel: &Cancel,
+    ) -> Result<Option<Objection>, Diagnostic> {
+        if experiment.proof.is_empty() {
+            return Ok(None);
+        }
+        let stand_in = StandIn::new(&self.paths.real(source.name()), &edited(source, &experiment.proof).bytes())?;
+        let lenient = ["--cap-lints=allow".to_string()];
+        let has_cap = self.recipe().flags.iter().any(|flag| flag.starts_with("--cap-lints"));
+        let compiler = self.compiler.varied(if has_cap { &[] } else { &lenient }, Some(stand_in), cancel)?;
+        match compiler.route.rust_mir(cancel) {
+            Ok(_) => Ok(None),
+            Err(error) if error.is_of_a_tool() && error.message().contains("E0277") => Ok(Some(Objection::MovesAValue)),
+            Err(error) => Err(error),
+        }
+    }
+}
