@@ -106,9 +106,9 @@ fn exercise(text: &str, random: &mut Rng) {
     );
     let mut choices = Choices::default();
     for function in document.all_functions() {
-        let explained = document.judge_once(&[function], &settings, &choices, |ruling, at| {
+        let explained = document.judge_once(&[function], &settings, &choices, |result, at| {
             drop((at.reason(), at.flip(), at.forbidden_by(), at.walk(usize::MAX), at.scene(), at.rewritten()));
-            document.id(ruling)
+            document.id(result)
         });
         choices.extend(explained.into_iter().flatten().map(|id| (id, Choice::ALL[random.usize(..3)])));
     }
@@ -167,7 +167,7 @@ fn the_seeds_themselves_have_decisions() {
     for text in [ASSEMBLY, AWKWARD_IR] {
         let document = Document::open(Source::new("seed", text).into(), None).unwrap();
         assert!(
-            document.rulings(&document.all_functions(), &Settings::default(), &Choices::default()).unwrap().len() >= 2,
+            document.results(&document.all_functions(), &Settings::default(), &Choices::default()).unwrap().len() >= 2,
             "{text}"
         );
     }

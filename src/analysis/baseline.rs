@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::FileBranches;
-use crate::compile::{Gap, Snapshot, Unchecked, drifts};
+use crate::compile::{Gap, Snapshot, Unchecked, form_changes};
 use crate::model::{Form, Location};
 use crate::text::{Diagnostic, demangle, unmarked};
 
@@ -47,7 +47,7 @@ struct SavedCopy {
     form: String,
 }
 
-pub struct FormChange {
+pub struct BaselineChange {
     pub location: Location,
     pub function: String,
     pub is_added: bool,
@@ -80,7 +80,7 @@ impl Baseline {
 }
 
 impl SavedFile {
-    pub fn changes(&self, file: &FileBranches) -> Vec<FormChange> {
+    pub fn changes(&self, file: &FileBranches) -> Vec<BaselineChange> {
         let snapshot = |branch: &SavedBranch| Snapshot {
             location: Location {
                 path: if branch.path == self.path { file.name.clone() } else { branch.path.clone() },
@@ -95,17 +95,21 @@ impl SavedFile {
         let old: Vec<_> = self.branches.iter().map(snapshot).collect();
         let now = file.snapshots();
         let mut changes = Vec::new();
-        for drift in drifts(&old, &now) {
-            let Some(branch) = drift.sides[1].map(|at| &now[at]).or(drift.sides[0].map(|at| &old[at])) else {
+        for form_change in form_changes(&old, &now) {
+            let Some(branch) = form_change.sides[1].map(|at| &now[at]).or(form_change.sides[0].map(|at| &old[at]))
+            else {
                 continue;
             };
-            changes.push(FormChange {
+            changes.push(BaselineChange {
                 location: branch.location.clone(),
-                function: drift.symbol.as_deref().map_or(branch.function.clone(), |symbol| demangle(symbol).into()),
+                function: form_change
+                    .symbol
+                    .as_deref()
+                    .map_or(branch.function.clone(), |symbol| demangle(symbol).into()),
                 is_added: branch.is_added,
                 source: branch.source.clone(),
-                was: if drift.sides[0].is_some() || branch.is_added { Some(drift.forms[0]) } else { None },
-                is: drift.forms[1],
+                was: if form_change.sides[0].is_some() || branch.is_added { Some(form_change.forms[0]) } else { None },
+                is: form_change.forms[1],
             });
         }
         changes

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::compile::{Branch, Gap, Snapshot, Survey, Unchecked};
-use crate::driver::{Compilation, Errand, Request, read_code};
+use crate::driver::{Compilation, CompileJob, Request, read_code};
 use crate::engine::Scope;
 use crate::model::Form;
 use crate::project::{Substitution, name_of};
@@ -60,9 +60,9 @@ impl FileBranches {
     }
 
     /// None for a file of a folder that does not have the function asked for.
-    pub fn new(errand: &Errand, coverage: Coverage, cancel: &Cancel) -> Result<Option<Self>, Diagnostic> {
-        let request = &errand.request;
-        let as_built = compile(errand, cancel)?;
+    pub fn new(job: &CompileJob, coverage: Coverage, cancel: &Cancel) -> Result<Option<Self>, Diagnostic> {
+        let request = &job.request;
+        let as_built = compile(job, cancel)?;
         require_options_to_apply(&as_built, request)?;
         let mut file = Self {
             name: as_built.source.name().into(),
@@ -74,8 +74,8 @@ impl FileBranches {
         };
         let mut found = file.add(&as_built, &request.scope, |_| true);
         let mut without_code = Vec::new();
-        if as_built.recipe().is_a_rust_library() {
-            let with_inline = compile(&errand.with_inline_functions(), cancel)?;
+        if as_built.invocation().is_a_rust_library() {
+            let with_inline = compile(&job.with_inline_functions(), cancel)?;
             found = file.add_inline_functions(&with_inline, &as_built, &request.scope).or(found);
             if coverage.finds_unchecked {
                 without_code = as_built.generic_functions_without_code(&with_inline, cancel)?;
@@ -89,7 +89,7 @@ impl FileBranches {
         match found {
             Err(_) if !without_code.is_empty() => {}
             // Another compiler may have the function where ours does not.
-            Err(_) if coverage.is_in_folder && as_built.recipe().substitution.is_none() => return Ok(None),
+            Err(_) if coverage.is_in_folder && as_built.invocation().substitution.is_none() => return Ok(None),
             Err(_) if coverage.is_in_folder => {}
             found => found?,
         }
@@ -170,9 +170,9 @@ impl ListedBranch {
     }
 }
 
-fn compile(errand: &Errand, cancel: &Cancel) -> Result<Compilation, Diagnostic> {
-    let source = Arc::new(read_code(&errand.path, &errand.request)?);
-    Compilation::open(&errand.path, &source, &errand.request, cancel)?.ok_or_else(|| {
+fn compile(job: &CompileJob, cancel: &Cancel) -> Result<Compilation, Diagnostic> {
+    let source = Arc::new(read_code(&job.path, &job.request)?);
+    Compilation::open(&job.path, &source, &job.request, cancel)?.ok_or_else(|| {
         let cause = "branches are followed from a file of source or LLVM IR, which is known by its extension";
         Diagnostic::new(source.name(), cause).hint("`branchwise report` lists the decisions of any input.")
     })
@@ -181,7 +181,7 @@ fn compile(errand: &Errand, cancel: &Cancel) -> Result<Compilation, Diagnostic> 
 /// Forms come from the compiler alone, so an option that does not reach it would change nothing.
 fn require_options_to_apply(compilation: &Compilation, request: &Request) -> Result<(), Diagnostic> {
     let refuse = |cause: String| Err(Diagnostic::new(compilation.source.name(), cause));
-    let language = compilation.recipe().language;
+    let language = compilation.invocation().language;
     if let Some(release) = request.release.filter(|&release| release != compilation.release()) {
         let cause = match language {
             Language::Rust => format!("{} has LLVM {} inside it", compilation.name(), compilation.release()),
@@ -204,19 +204,19 @@ fn is_asked_for(function: &Unchecked, scope: &Scope) -> bool {
 }
 
 fn gaps_of_the_file(compilation: &Compilation, request: &Request) -> impl Iterator<Item = Gap> + use<> {
-    let recipe = compilation.recipe();
+    let invocation = compilation.invocation();
     let mut gaps = Vec::new();
     if let Some(
         Substitution::OtherCompiler { name, .. } | Substitution::NotInstalled { name } | Substitution::Wrapped { name },
-    ) = &recipe.substitution
+    ) = &invocation.substitution
         && !request.names_a_compiler()
     {
         gaps.push(Gap::OtherCompiler(name.clone()));
     }
-    if recipe.omits_lto || compilation.leaves_code_to_the_link() {
+    if invocation.omits_lto || compilation.leaves_code_to_the_link() {
         gaps.push(Gap::LinkTimeOptimisation);
     }
-    if recipe.is_outside_build {
+    if invocation.is_outside_build {
         gaps.push(Gap::OutsideBuild);
     }
     gaps.into_iter()

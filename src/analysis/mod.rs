@@ -3,5 +3,5 @@
 mod baseline;
 mod listing;
 
-pub use baseline::{Baseline, FormChange};
+pub use baseline::{Baseline, BaselineChange};
 pub use listing::{Coverage, FileBranches, merge_headers};

@@ -9,7 +9,7 @@ use super::shared::{Emit, Options, Status, files, inputs, output, sessions};
 use crate::driver::{Extent, Finish, Input, Request};
 use crate::engine::{Choice, Choices};
 use crate::model::DecisionId;
-use crate::session::{Action, Script, World};
+use crate::session::{Action, Scenario, Script};
 use crate::text::{Diagnostic, plural};
 use crate::toolchain::Cancel;
 
@@ -60,11 +60,11 @@ pub fn run(apply: &Apply, options: &Options) -> Result<Status, Diagnostic> {
     files::refuse_inputs(&apply.output, &apply.session)?;
     files::refuse_inputs(&apply.output, input.files_to_keep(&apply.file, apply.emit.product()))?;
     let performed = check_choices(&input, &choices)?;
-    let world = World { choices, ..input.world() };
-    write(apply, &mut input, &world)?;
+    let scenario = Scenario { choices, ..input.scenario() };
+    write(apply, &mut input, &scenario)?;
     output::notes(input.take_notes());
     let done = if input.compilation.is_some() {
-        format!("compiled with {}", world.choices.in_words())
+        format!("compiled with {}", scenario.choices.in_words())
     } else {
         format!("{} performed", plural(performed, "rewrite"))
     };
@@ -72,14 +72,14 @@ pub fn run(apply: &Apply, options: &Options) -> Result<Status, Diagnostic> {
     Ok(Status::Done)
 }
 
-fn write(apply: &Apply, input: &mut Input, world: &World) -> Result<(), Diagnostic> {
+fn write(apply: &Apply, input: &mut Input, scenario: &Scenario) -> Result<(), Diagnostic> {
     let cancel = Cancel::default();
     let Some(product) = apply.emit.product() else {
-        return files::write(&apply.output, &input.verified_output(world, &cancel)?);
+        return files::write(&apply.output, &input.verified_output(scenario, &cancel)?);
     };
-    let finish = output::with_progress("compiling with the choices", || Finish::new(input, world, &cancel))?;
+    let finish = output::with_progress("compiling with the choices", || Finish::new(input, scenario, &cancel))?;
     files::write(&apply.output, &finish.product(product)?)?;
-    if !world.choices.by_id.is_empty() {
+    if !scenario.choices.by_id.is_empty() {
         for figures in finish.consequence()?.iter().take_while(|line| !line.is_empty()) {
             output::note(figures);
         }
@@ -91,7 +91,7 @@ fn write(apply: &Apply, input: &mut Input, world: &World) -> Result<(), Diagnost
 fn after_session(file: &Path, session: &Path, request: &Request) -> Result<(Input, Choices), Diagnostic> {
     let mut script = sessions::read_script(session)?;
     let on_file = &Request { release: Some(script.settings.release), ..request.clone() };
-    let (given, mut world) = if script.known.is_some() {
+    let (given, mut scenario) = if script.known.is_some() {
         after_steps_on_source(file, &script, on_file)?
     } else {
         let given = inputs::open(file, on_file, Extent::Whole)?;
@@ -100,49 +100,49 @@ fn after_session(file: &Path, session: &Path, request: &Request) -> Result<(Inpu
             // The file is the latest version already. The step stays, as an undo may count on it.
             *step = Action::Reload(script.input.text().into());
         }
-        (given, World::clone(&sessions::final_state(&script)?.world))
+        (given, Scenario::clone(&sessions::final_state(&script)?.scenario))
     };
-    request.configure(&mut world.settings)?;
+    request.configure(&mut scenario.settings)?;
     // Choices that an edit or a later choice has left without a decision are dropped, as on the screen.
-    let functions = world.scope.functions(&world.document)?;
-    let rulings = world.document.rulings(&functions, &world.settings, &world.choices)?;
-    let effective = rulings.iter().filter(|ruling| ruling.performed || ruling.choice != Some(Choice::Force));
-    let ids: HashSet<_> = effective.map(|ruling| world.document.id(ruling)).collect();
-    let kept = world.choices.by_id.iter().filter(|(id, _)| ids.contains(*id));
-    world.choices.by_id = kept.map(|(id, &choice)| (id.clone(), choice)).collect();
-    Ok((given.in_world(&world)?, world.choices))
+    let functions = scenario.scope.functions(&scenario.document)?;
+    let results = scenario.document.results(&functions, &scenario.settings, &scenario.choices)?;
+    let effective = results.iter().filter(|result| result.performed || result.choice != Some(Choice::Force));
+    let ids: HashSet<_> = effective.map(|result| scenario.document.id(result)).collect();
+    let kept = scenario.choices.by_id.iter().filter(|(id, _)| ids.contains(*id));
+    scenario.choices.by_id = kept.map(|(id, &choice)| (id.clone(), choice)).collect();
+    Ok((given.in_scenario(&scenario)?, scenario.choices))
 }
 
 /// The session holds only some stages, so its settings and choices are put to a whole compile of the text that it ends on.
-fn after_steps_on_source(file: &Path, script: &Script, request: &Request) -> Result<(Input, World), Diagnostic> {
-    let end = sessions::final_state(script)?.world;
+fn after_steps_on_source(file: &Path, script: &Script, request: &Request) -> Result<(Input, Scenario), Diagnostic> {
+    let end = sessions::final_state(script)?.scenario;
     let source = inputs::read(file, request)?;
     if end.revision.as_ref().is_some_and(|revision| !revision.main.source.text().lines().eq(source.text().lines())) {
         return Err(Diagnostic::new(source.name(), format!("this is not the text that {} ends on", script.path)));
     }
     let given = inputs::open(file, request, Extent::Whole)?;
-    let world = World { settings: end.settings.clone(), choices: end.choices.clone(), ..given.world() };
-    Ok((given, world))
+    let scenario = Scenario { settings: end.settings.clone(), choices: end.choices.clone(), ..given.scenario() };
+    Ok((given, scenario))
 }
 
 /// Refuses an id that names nothing and a force that is not legal. Returns how many rewrites are performed.
 fn check_choices(input: &Input, choices: &Choices) -> Result<usize, Diagnostic> {
     let Input { document, settings, functions, .. } = input;
-    let judged = document.judge_once(functions, settings, choices, |ruling, candidate| {
-        let is_refused = ruling.choice == Some(Choice::Force) && !ruling.performed;
-        (ruling.clone(), is_refused.then(|| candidate.forbidden_by().unwrap_or_default()))
+    let judged = document.judge_once(functions, settings, choices, |result, candidate| {
+        let is_refused = result.choice == Some(Choice::Force) && !result.performed;
+        (result.clone(), is_refused.then(|| candidate.forbidden_by().unwrap_or_default()))
     })?;
-    if let Some((ruling, Some(cause))) = judged.iter().find(|(_, refusal)| refusal.is_some()) {
+    if let Some((result, Some(cause))) = judged.iter().find(|(_, refusal)| refusal.is_some()) {
         return Err(document
             .source()
-            .error(ruling.decision.line, format!("cannot force {}: {cause}", document.id(ruling))));
+            .error(result.decision.line, format!("cannot force {}: {cause}", document.id(result))));
     }
-    let mut rulings: Vec<_> = judged.into_iter().map(|(ruling, _)| ruling).collect();
-    let performed = rulings.iter().filter(|ruling| ruling.performed).count();
+    let mut results: Vec<_> = judged.into_iter().map(|(result, _)| result).collect();
+    let performed = results.iter().filter(|result| result.performed).count();
     if !choices.by_id.is_empty() {
         // One veto may take away the candidate that another names.
-        rulings.extend(document.rulings(functions, settings, &Choices::default())?);
-        inputs::require_ids(input, choices.by_id.keys(), &rulings)?;
+        results.extend(document.results(functions, settings, &Choices::default())?);
+        inputs::require_ids(input, choices.by_id.keys(), &results)?;
     }
     Ok(performed)
 }

@@ -10,7 +10,7 @@ use crate::driver::{Extent, Finish, Input, Request};
 use crate::engine::{Choice, Choices};
 use crate::model::DecisionId;
 use crate::project::{failure, name_of};
-use crate::session::{Action, Recording, Stepper, World};
+use crate::session::{Action, Recording, Scenario, Session};
 use crate::text::{Diagnostic, plural, printable};
 use crate::toolchain::{Cancel, Scratch, execute};
 
@@ -70,11 +70,11 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
     let request = Request { flags: Vec::new(), ..options.request(bisect.emit.unwrap_or_default().reach()) };
     let input = inputs::open(&bisect.file, &request, Extent::Whole)?;
     let emit = bisect.emit.unwrap_or(if input.compilation.is_some() { Emit::Asm } else { Emit::Same });
-    let rulings = input.document.rulings(&input.functions, &input.settings, &Choices::default())?;
+    let results = input.document.results(&input.functions, &input.settings, &Choices::default())?;
     let (suspects, others): (Vec<_>, Vec<_>) =
-        rulings.iter().filter(|ruling| ruling.performed).partition(|ruling| input.scope.shows(ruling));
+        results.iter().filter(|result| result.performed).partition(|result| input.scope.shows(result));
     let [suspects, others] =
-        [suspects, others].map(|rulings| rulings.iter().map(|ruling| input.document.id(ruling)).collect::<Vec<_>>());
+        [suspects, others].map(|results| results.iter().map(|result| input.document.id(result)).collect::<Vec<_>>());
     let scratch = Scratch::new()?;
     let extension = match emit {
         Emit::Same => bisect.file.extension().unwrap_or_default(),
@@ -84,10 +84,10 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
     let emitted = scratch.path().join("emitted").with_extension(extension);
     let mut runs = 0;
     let mut fails = |ids: &[DecisionId]| {
-        let world = World { choices: only(&[ids, &others].concat()), ..input.world() };
+        let scenario = Scenario { choices: only(&[ids, &others].concat()), ..input.scenario() };
         let bytes = match emit.product() {
-            Some(product) => Finish::new(&input, &world, &Cancel::default())?.product(product)?,
-            None => input.document.source().encode(&world.output()?),
+            Some(product) => Finish::new(&input, &scenario, &Cancel::default())?.product(product)?,
+            None => input.document.source().encode(&scenario.output()?),
         };
         std::fs::write(&emitted, &bytes).map_err(|error| failure(&emitted, "write it", &error))?;
         let mut command = Command::new(program);
@@ -122,7 +122,7 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
 }
 
 fn save_session(input: &Input, found: &[DecisionId], path: &Path) -> Result<(), Diagnostic> {
-    let mut recording = Recording::new(Stepper::new(input.world())?);
+    let mut recording = Recording::new(Session::new(input.scenario())?);
     for id in found {
         recording.perform(Action::Goto(id.clone()))?;
         recording.perform(Action::Say(format!(

@@ -8,9 +8,9 @@ use clap::{Args, ValueEnum};
 use super::shared::baseline::read_report;
 use super::shared::side_by_side::side_by_side;
 use super::shared::{Format, Options, Status, inputs, output};
-use crate::analysis::{Baseline, Coverage, FileBranches, FormChange, merge_headers};
+use crate::analysis::{Baseline, BaselineChange, Coverage, FileBranches, merge_headers};
 use crate::compile::Gap;
-use crate::driver::{Errand, Project, Reach, Request};
+use crate::driver::{CompileDepth, CompileJob, Project, Request};
 use crate::project::name_of;
 use crate::render::branches::{list_heading, tally, unchecked_line};
 use crate::render::branches_json::{self, JsonBranch};
@@ -42,14 +42,14 @@ pub enum Forbidden {
 
 pub fn run(branches: &Branches, options: &Options) -> Result<Status, Diagnostic> {
     refuse_options_of_the_models(options)?;
-    let request = options.request(Reach::FinalCode);
+    let request = options.request(CompileDepth::FinalCode);
     let read = |path: &Path| Ok(Baseline { path: name_of(path), files: read_report(path, "branches")? });
     let baseline = branches.baseline.as_deref().map(read).transpose()?;
     let mut printer =
         Printer { asked: branches, baseline, entries: Vec::new(), said: BTreeSet::new(), status: Status::Done };
     for path in &branches.files {
         if let Err(error) = printer.one_path(path, &request) {
-            printer.status = output::complain(&error);
+            printer.status = output::report_error(&error);
         }
     }
     if !printer.entries.is_empty() {
@@ -71,7 +71,7 @@ fn refuse_options_of_the_models(options: &Options) -> Result<(), Diagnostic> {
         .hint("Give the compiler its own flag after `--`, such as `-mllvm -KNOB=VALUE`, or use `compare`."))
 }
 
-fn change_line(FormChange { location, function, is_added, source, was, is }: &FormChange) -> String {
+fn change_line(BaselineChange { location, function, is_added, source, was, is }: &BaselineChange) -> String {
     let was = was.map_or("new".into(), |was| format!("was {}", was.word()));
     let origin = if *is_added { ", added by the compiler" } else { "" };
     let line = format!("{location}: {was}, is now {} in {function}{origin}  | {source}", is.word());
@@ -102,21 +102,21 @@ impl Printer<'_> {
 
     /// A file that fails is reported, and the rest go on.
     fn one_path(&mut self, path: &Path, request: &Request) -> Result<(), Diagnostic> {
-        let Project { errands, left_out, failure, .. } = inputs::project_by_device(path, request)?;
+        let Project { jobs, left_out, failure, .. } = inputs::project_by_device(path, request)?;
         let finds_unchecked = self.is_a_check() || self.asked.format == Format::Json;
         let coverage = Coverage { is_in_folder: path.is_dir(), finds_unchecked };
-        let list = |errand: &Errand| FileBranches::new(errand, coverage, &Cancel::default());
+        let list = |job: &CompileJob| FileBranches::new(job, coverage, &Cancel::default());
         let results = if path.is_dir() {
-            side_by_side(&errands, list)
+            side_by_side(&jobs, list)
         } else {
-            output::with_progress(&format!("compiling {}", name_of(path)), || errands.iter().map(list).collect())
+            output::with_progress(&format!("compiling {}", name_of(path)), || jobs.iter().map(list).collect())
         };
         let mut files = Vec::new();
         let mut failures = Vec::from_iter(failure);
-        for (errand, result) in errands.iter().zip(results) {
+        for (job, result) in jobs.iter().zip(results) {
             match result {
                 Ok(listed) => files.extend(listed),
-                Err(error) if path.is_dir() => failures.push(error.inside(&name_of(&errand.path), "left out")),
+                Err(error) if path.is_dir() => failures.push(error.inside(&name_of(&job.path), "left out")),
                 Err(error) => failures.push(error),
             }
         }
@@ -133,7 +133,7 @@ impl Printer<'_> {
         let is_only_file = self.asked.files.len() == 1 && files.len() == 1;
         for at in 0..files.len() {
             match self.check(&files, at, is_only_file) {
-                Ok(findings) => self.print(&mut files[at], findings, errands.len() > 1)?,
+                Ok(findings) => self.print(&mut files[at], findings, jobs.len() > 1)?,
                 Err(error) => failures.push(error),
             }
         }
@@ -146,7 +146,7 @@ impl Printer<'_> {
             output::note("`branchwise glance` shows which jumps are divergent, and what keeps each.");
         }
         for failure in failures {
-            self.status = output::complain(&failure);
+            self.status = output::report_error(&failure);
         }
         Ok(())
     }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::shared::{Format, Options, Status, inputs, output};
-use crate::compile::{Query, Story};
-use crate::driver::{Compilation, Errand, Extent, Input, Reach, Request};
-use crate::engine::Ruling;
+use crate::compile::{LineQuery, Story};
+use crate::driver::{Compilation, CompileDepth, CompileJob, Extent, Input, Request};
+use crate::engine::DecisionResult;
 use crate::model::{BranchId, Candidate, DecisionId};
 use crate::render::branches_json::{self, JsonBranch};
 use crate::render::json::{self, JsonDecision, JsonReport};
@@ -25,8 +25,8 @@ pub struct Explain {
     /// The decision, as `report` names it [default: every decision]
     pub id: Option<String>,
     /// Tell the story of the branches at this place in the source
-    #[arg(long, value_name = "[PATH:]LINE[:COLUMN]", value_parser = Query::parse, conflicts_with_all = ["id", "line"])]
-    pub at: Option<Query>,
+    #[arg(long, value_name = "[PATH:]LINE[:COLUMN]", value_parser = LineQuery::parse, conflicts_with_all = ["id", "line"])]
+    pub at: Option<LineQuery>,
     /// As --at, and then walk each decision at this line
     #[arg(long, value_name = "N", conflicts_with = "id")]
     pub line: Option<u32>,
@@ -43,20 +43,20 @@ pub struct Explain {
 
 pub fn run(explain: &Explain, options: &Options) -> Result<Status, Diagnostic> {
     let wants_story_alone = explain.at.is_some() || explain.format == Format::Json;
-    let request = options.request(if wants_story_alone { Reach::FinalCode } else { Reach::Usual });
-    let query = explain.at.clone().or(explain.line.map(|line| Query { path: None, line, column: None }));
-    let (errand, query) = inputs::errand_for(&explain.file, query, &request)?;
-    if errand.path.is_dir() {
+    let request = options.request(if wants_story_alone { CompileDepth::FinalCode } else { CompileDepth::Usual });
+    let query = explain.at.clone().or(explain.line.map(|line| LineQuery { path: None, line, column: None }));
+    let (job, query) = inputs::job_for(&explain.file, query, &request)?;
+    if job.path.is_dir() {
         let cause = "this is a folder, so name a place in one of its files with --at FILE:LINE";
-        return Err(Diagnostic::new(&errand.path.to_string_lossy(), cause));
+        return Err(Diagnostic::new(&job.path.to_string_lossy(), cause));
     }
-    let errands = if wants_story_alone { errand.for_each_device(&Cancel::default()) } else { vec![errand] };
+    let jobs = if wants_story_alone { job.for_each_device(&Cancel::default()) } else { vec![job] };
     let mut entries = Vec::new();
-    for errand in &errands {
-        if errands.len() > 1 && explain.format == Format::Text {
-            output::emit_lines(errand.request.processor.iter().map(|device| format!("For {}:", printable(device))))?;
+    for job in &jobs {
+        if jobs.len() > 1 && explain.format == Format::Text {
+            output::emit_lines(job.request.processor.iter().map(|device| format!("For {}:", printable(device))))?;
         }
-        one_compile(explain, errand, query.clone(), &mut entries)?;
+        one_compile(explain, job, query.clone(), &mut entries)?;
     }
     if !entries.is_empty() {
         output::emit_lines([branches_json::report(&entries)])?;
@@ -67,12 +67,12 @@ pub fn run(explain: &Explain, options: &Options) -> Result<Status, Diagnostic> {
 /// Prints the text, or adds the file's JSON to `entries`.
 fn one_compile(
     explain: &Explain,
-    errand: &Errand,
-    query: Option<Query>,
+    job: &CompileJob,
+    query: Option<LineQuery>,
     entries: &mut Vec<String>,
 ) -> Result<(), Diagnostic> {
-    let Errand { path, request } = errand;
-    let wants_story_alone = request.reach == Reach::FinalCode;
+    let CompileJob { path, request } = job;
+    let wants_story_alone = request.reach == CompileDepth::FinalCode;
     let source = inputs::read(path, request)?;
     let compilation = inputs::compile(path, &source, request)?;
     let mut is_told = false;
@@ -100,13 +100,13 @@ fn one_compile(
     };
     let address_line = explain.pc.map(|address| inputs::line_at(&source, address)).transpose()?;
     let mut input = inputs::load(source, compilation, request, &[extent])?;
-    let rulings = input.judge(|ruling, _| ruling.clone())?;
+    let results = input.judge(|result, _| result.clone())?;
     let wanted = match (id, query) {
         (Some(id), _) => {
-            inputs::require_ids(&input, [&id], &rulings)?;
+            inputs::require_ids(&input, [&id], &results)?;
             Some(vec![id])
         }
-        (None, Some(query)) => Some(at_line(&input, query.line, &rulings, is_told)?),
+        (None, Some(query)) => Some(at_line(&input, query.line, &results, is_told)?),
         (None, None) => address_line.map(|line| at_address(&input, line)).transpose()?,
     };
     if let (Some(wanted), Format::Json) = (&wanted, explain.format) {
@@ -120,10 +120,10 @@ fn one_compile(
 
 /// The decisions whose branch or whose region has this line of a disassembly.
 fn at_address(input: &Input, line: u32) -> Result<Vec<DecisionId>, Diagnostic> {
-    let holds_it = |ruling: &Ruling, candidate: &dyn Candidate| {
+    let holds_it = |result: &DecisionResult, candidate: &dyn Candidate| {
         let is_here =
-            ruling.decision.line == line || candidate.walk(usize::MAX).steps.iter().any(|step| step.line == line);
-        (ruling.decision.line.abs_diff(line), is_here, input.document.id(ruling))
+            result.decision.line == line || candidate.walk(usize::MAX).steps.iter().any(|step| step.line == line);
+        (result.decision.line.abs_diff(line), is_here, input.document.id(result))
     };
     let mut all = input.judge(holds_it)?;
     all.sort_by_key(|(distance, ..)| *distance);
@@ -137,8 +137,8 @@ fn at_address(input: &Input, line: u32) -> Result<Vec<DecisionId>, Diagnostic> {
 /// As `report` prints them.
 fn print_json(input: &Input, wanted: &[DecisionId]) -> Result<(), Diagnostic> {
     let document = &input.document;
-    let line = |ruling: &Ruling, found: &dyn Candidate| {
-        wanted.contains(&document.id(ruling)).then(|| json::to_line(&JsonDecision::new(document, ruling, found)))
+    let line = |result: &DecisionResult, found: &dyn Candidate| {
+        wanted.contains(&document.id(result)).then(|| json::to_line(&JsonDecision::new(document, result, found)))
     };
     let lines = input.judge(line)?;
     let mut report = JsonReport::default();
@@ -161,22 +161,28 @@ fn tell(
     let mut conditions = compilation.by_condition(found);
     let mut untold = Vec::new();
     if explain.format == Format::Text && conditions.len() > MOST_TOLD_IN_TEXT {
-        conditions.sort_by_key(|kin| survey.branch(kin[0]).form());
+        conditions.sort_by_key(|same_condition| survey.branch(same_condition[0]).form());
         untold = conditions.split_off(MOST_TOLD_IN_TEXT).concat();
     }
     let told = conditions.concat();
     let stories = output::with_progress("tracing", || compilation.stories(&told, &request.scope, cancel))?;
-    let stories_of = |kin: &[BranchId]| stories.iter().filter(|story| kin.contains(&story.branch)).collect::<Vec<_>>();
-    let advise = |kin: &[&Story]| {
+    let stories_of = |same_condition: &[BranchId]| {
+        stories.iter().filter(|story| same_condition.contains(&story.branch)).collect::<Vec<_>>()
+    };
+    let advise = |same_condition: &[&Story]| {
         if explain.no_remedies {
             return Ok(None);
         }
-        output::with_progress("trying remedies", || compilation.advise(kin, cancel))
+        output::with_progress("trying remedies", || compilation.advise(same_condition, cancel))
     };
     if explain.format == Format::Json {
         let mut branches = Vec::new();
-        for kin in conditions.iter().map(|kin| stories_of(kin)) {
-            branches.extend(kin.iter().map(|story| story.branch).zip(JsonBranch::told(survey, &kin, advise(&kin)?)));
+        for same_condition in conditions.iter().map(|same_condition| stories_of(same_condition)) {
+            branches.extend(same_condition.iter().map(|story| story.branch).zip(JsonBranch::told(
+                survey,
+                &same_condition,
+                advise(&same_condition)?,
+            )));
         }
         branches.sort_by_key(|(id, _)| found.iter().position(|other| other == id));
         let branches: Vec<_> = branches.into_iter().map(|(_, branch)| branch).collect();
@@ -185,14 +191,14 @@ fn tell(
         return Ok(Some(branches_json::file(compilation.source.name(), &compilation.target(), &notes, &[], &branches)));
     }
     let columns = output::columns();
-    for kin in conditions.iter().map(|kin| stories_of(kin)) {
-        let first = survey.branch(kin[0].branch);
+    for same_condition in conditions.iter().map(|same_condition| stories_of(same_condition)) {
+        let first = survey.branch(same_condition[0].branch);
         let file = compilation.file(&first.location.path);
-        output::emit_painted(branches::story(first, kin[0], file.as_deref(), columns))?;
-        for other in &kin[1..] {
+        output::emit_painted(branches::story(first, same_condition[0], file.as_deref(), columns))?;
+        for other in &same_condition[1..] {
             output::emit_painted(branches::other_test(survey.branch(other.branch), other, file.as_deref(), columns))?;
         }
-        output::emit_painted(advise(&kin)?.iter().flat_map(|advice| branches::advice(advice, columns)))?;
+        output::emit_painted(advise(&same_condition)?.iter().flat_map(|advice| branches::advice(advice, columns)))?;
         output::emit_lines([""])?;
     }
     if !untold.is_empty() {
@@ -209,11 +215,11 @@ fn tell(
 /// Prints the walks of the `wanted` decisions, or else of all.
 fn walk(input: &Input, wanted: Option<&[DecisionId]>, wants_advice: bool) -> Result<(), Diagnostic> {
     let document = &input.document;
-    let walks = input.judge(|ruling, candidate| {
-        if wanted.is_some_and(|wanted| !wanted.contains(&document.id(ruling))) {
+    let walks = input.judge(|result, candidate| {
+        if wanted.is_some_and(|wanted| !wanted.contains(&document.id(result))) {
             return None;
         }
-        Some((text::explanation(document, ruling, candidate, &input.settings), ruling.decision.clone()))
+        Some((text::explanation(document, result, candidate, &input.settings), result.decision.clone()))
     })?;
     if walks.is_empty() && wanted.is_none() {
         output::note(&format!("{}: no decisions; {}", document.source().name(), input.describe()));
@@ -230,25 +236,30 @@ fn walk(input: &Input, wanted: Option<&[DecisionId]>, wants_advice: bool) -> Res
 }
 
 /// The decisions on that line; failing that, those from that source line, or whose walk passes it.
-fn at_line(input: &Input, line: u32, rulings: &[Ruling], may_be_none: bool) -> Result<Vec<DecisionId>, Diagnostic> {
+fn at_line(
+    input: &Input,
+    line: u32,
+    results: &[DecisionResult],
+    may_be_none: bool,
+) -> Result<Vec<DecisionId>, Diagnostic> {
     let document = &input.document;
     let name = document.source().name();
-    let in_input = || rulings.iter().filter(|ruling| document.path_of(&ruling.decision) == name);
+    let in_input = || results.iter().filter(|result| document.path_of(&result.decision) == name);
     let mut found: Vec<_> =
-        in_input().filter(|ruling| ruling.decision.line == line).map(|ruling| document.id(ruling)).collect();
+        in_input().filter(|result| result.decision.line == line).map(|result| document.id(result)).collect();
     if found.is_empty() {
         let is_from_line =
-            |ruling: &&Ruling| document.location(&ruling.decision).is_some_and(|place| place.line == line);
-        found = in_input().filter(is_from_line).map(|ruling| document.id(ruling)).collect();
+            |result: &&DecisionResult| document.location(&result.decision).is_some_and(|place| place.line == line);
+        found = in_input().filter(is_from_line).map(|result| document.id(result)).collect();
     }
     if !found.is_empty() || may_be_none {
         return Ok(found);
     }
     let passing = input
-        .judge(|ruling, at| at.walk(64).steps.iter().any(|step| step.line == line).then(|| document.id(ruling)))?;
+        .judge(|result, at| at.walk(64).steps.iter().any(|step| step.line == line).then(|| document.id(result)))?;
     found = passing.into_iter().flatten().collect();
     if found.is_empty() {
-        let nearest = in_input().map(|ruling| ruling.decision.line).min_by_key(|other| other.abs_diff(line));
+        let nearest = in_input().map(|result| result.decision.line).min_by_key(|other| other.abs_diff(line));
         let hint = nearest.map(|line| format!("The nearest is on line {line}.")).unwrap_or_default();
         return Err(document.source().error(line, "no decision is taken on this line").hint(hint));
     }

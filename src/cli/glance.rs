@@ -7,7 +7,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::shared::{Format, Options, Status, inputs, output};
-use crate::driver::{Errand, Reach};
+use crate::driver::{CompileDepth, CompileJob};
 use crate::engine::Scope;
 use crate::project::name_of;
 use crate::render::branches_json;
@@ -39,14 +39,14 @@ pub fn run(asked: &Glance, options: &Options) -> Result<Status, Diagnostic> {
     let mut entries = Vec::new();
     for path in &asked.paths {
         let mut has_any = false;
-        let project = inputs::project_by_device(path, &options.request(Reach::FinalCode))?;
-        status = project.failure.map_or(status, |error| output::complain(&error));
-        for errand in project.errands {
-            let file = match one_file(&errand, path.is_dir()) {
+        let project = inputs::project_by_device(path, &options.request(CompileDepth::FinalCode))?;
+        status = project.failure.map_or(status, |error| output::report_error(&error));
+        for job in project.jobs {
+            let file = match one_file(&job, path.is_dir()) {
                 Ok(Some(file)) => file,
                 Ok(None) => continue,
                 Err(error) => {
-                    status = output::complain(&error);
+                    status = output::report_error(&error);
                     continue;
                 }
             };
@@ -62,7 +62,7 @@ pub fn run(asked: &Glance, options: &Options) -> Result<Status, Diagnostic> {
         if !has_any && status == Status::Done {
             let error =
                 Diagnostic::new(&name_of(path), "nothing here is source or IR with such a function for an AMD GPU");
-            status = output::complain(&error.hint("`branchwise report` takes assembly and code objects."));
+            status = output::report_error(&error.hint("`branchwise report` takes assembly and code objects."));
         }
     }
     if !entries.is_empty() {
@@ -72,23 +72,24 @@ pub fn run(asked: &Glance, options: &Options) -> Result<Status, Diagnostic> {
 }
 
 /// None for a file that is not compiled for a GPU, or for one of many that lacks the function asked for.
-fn one_file(errand: &Errand, is_one_of_many: bool) -> Result<Option<File>, Diagnostic> {
-    let Errand { path, request } = errand;
+fn one_file(job: &CompileJob, is_one_of_many: bool) -> Result<Option<File>, Diagnostic> {
+    let CompileJob { path, request } = job;
     let compilation = inputs::compile(path, &inputs::read(path, request)?, request)?;
     let Some(compilation) = compilation.filter(|it| it.survey().triple.starts_with("amdg")) else { return Ok(None) };
-    let atlas = compilation.chart(&Scope::default())?;
-    let meant = match request.scope.positions_among(atlas.code.iter().map(|it| it.symbol.as_str()), &name_of(path)) {
-        Err(_) if is_one_of_many => return Ok(None),
-        meant => meant?,
-    };
+    let branch_table = compilation.branch_table(&Scope::default())?;
+    let meant =
+        match request.scope.positions_among(branch_table.code.iter().map(|it| it.symbol.as_str()), &name_of(path)) {
+            Err(_) if is_one_of_many => return Ok(None),
+            meant => meant?,
+        };
     let mut kernels = Vec::new();
-    for listing in meant.into_iter().map(|at| &atlas.code[at]) {
+    for listing in meant.into_iter().map(|at| &branch_table.code[at]) {
         let jumps = listing.rows.iter().filter(|row| row.text.starts_with("s_cbranch"));
         let branches = Vec::from_iter(jumps.filter_map(|row| row.branch).collect::<BTreeSet<_>>());
         let scope = Scope { pass: None, function: Some(listing.symbol.clone()) };
         let trace = || compilation.stories(&branches, &scope, &Cancel::default());
         let stories = if branches.is_empty() { Vec::new() } else { output::with_progress("tracing", trace)? };
-        kernels.push(Kernel::new(&atlas, listing, &stories));
+        kernels.push(Kernel::new(&branch_table, listing, &stories));
     }
-    Ok(Some(File { path: name_of(path), target: atlas.target, notes: compilation.take_notes(), kernels }))
+    Ok(Some(File { path: name_of(path), target: branch_table.target, notes: compilation.take_notes(), kernels }))
 }

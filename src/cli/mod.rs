@@ -79,7 +79,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     let status = match Arguments::try_parse_from(ours) {
         Ok(mut arguments) => {
             arguments.options.rest = rest;
-            dispatch(&arguments).unwrap_or_else(|error| output::complain(&error))
+            dispatch(&arguments).unwrap_or_else(|error| output::report_error(&error))
         }
         Err(usage) => {
             // There is nowhere left to report a failure to print.

@@ -10,11 +10,11 @@ use super::screen::{self, Journal, Live, Origin, Screen, Watch};
 use super::shared::fetching::Fetcher;
 use super::shared::listing::print_text;
 use super::shared::{Options, Status, inputs, output, preferences, sessions};
-use crate::compile::{Query, Spot};
-use crate::driver::{Errand, Extent, Input, Project, Reach, Request, Workshop};
+use crate::compile::{BranchSelector, LineQuery};
+use crate::driver::{Analysis, CompileDepth, CompileJob, Extent, Input, Project, Request};
 use crate::model::{DecisionId, Verdict};
 use crate::project::{Folder, name_of, shown};
-use crate::session::{Action, Recording, Script, Stepper, is_session};
+use crate::session::{Action, Recording, Script, Session, is_session};
 use crate::text::{Diagnostic, Source, printable};
 use crate::toolchain::Cancel;
 use crate::ui::{App, EXAMPLE, built_in};
@@ -46,10 +46,11 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
         Some(session) => session.script()?,
         None if path.is_dir() => return folder(&path, record, options),
         None => {
-            let (errand, query) = inputs::errand_for(&path, query, &options.request(Reach::Usual))?;
-            let mut code = Code::read(errand, query)?;
+            let (job, query) = inputs::job_for(&path, query, &options.request(CompileDepth::Usual))?;
+            let mut code = Code::read(job, query)?;
             if let Some(address) = open.pc {
-                code.query = Some(Query { path: None, line: inputs::line_at(&code.source, address)?, column: None });
+                code.query =
+                    Some(LineQuery { path: None, line: inputs::line_at(&code.source, address)?, column: None });
             }
             if !is_session(&code.source) {
                 return code.open(Vec::new(), record, options);
@@ -63,7 +64,7 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
         return screen::play(script, &path, record, options);
     }
     record.iter().try_for_each(|path| sessions::save(Path::new(path), &script, typed))?;
-    print_text(&Input::of_world(&script.start()?.world)?)?;
+    print_text(&Input::of_scenario(&script.start()?.scenario)?)?;
     sessions::check(&script, false)
 }
 
@@ -75,10 +76,10 @@ fn cargo_notice(path: &Path, options: &Options) -> Option<String> {
 }
 
 /// A file whose own name ends like a line number is taken as it is.
-fn split_line(typed: &Path) -> (PathBuf, Option<Query>) {
-    match typed.to_str().map(Query::parse) {
-        Some(Ok(Query { path: Some(path), line, column })) if !typed.exists() => {
-            (path.into(), Some(Query { path: None, line, column }))
+fn split_line(typed: &Path) -> (PathBuf, Option<LineQuery>) {
+    match typed.to_str().map(LineQuery::parse) {
+        Some(Ok(LineQuery { path: Some(path), line, column })) if !typed.exists() => {
+            (path.into(), Some(LineQuery { path: None, line, column }))
         }
         _ => (typed.into(), None),
     }
@@ -86,25 +87,25 @@ fn split_line(typed: &Path) -> (PathBuf, Option<Query>) {
 
 fn menu(record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
     let example = sessions::read_built_in(EXAMPLE)?.input;
-    let input = inputs::load(example.clone(), None, &options.request(Reach::Stage), &[])?;
+    let input = inputs::load(example.clone(), None, &options.request(CompileDepth::Stage), &[])?;
     if !std::io::stdout().is_terminal() {
         print_text(&input)?;
         return Ok(Status::Done);
     }
-    let mut app = App::new(Stepper::new(input.world())?, preferences::for_terminal(options)?);
+    let mut app = App::new(Session::new(input.scenario())?, preferences::for_terminal(options)?);
     app.open_menu();
     Screen::show(app, Journal::new(example.text().as_bytes()), None, Path::new(""), record, options)
 }
 
 /// The screen opens on the folder's first file, behind a list of all its files and functions.
 fn folder(path: &Path, record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
-    let Project { errands, failure, .. } = inputs::project(path, &options.request(Reach::Usual))?;
-    let status = failure.map_or(Status::Done, |error| output::complain(&error));
+    let Project { jobs, failure, .. } = inputs::project(path, &options.request(CompileDepth::Usual))?;
+    let status = failure.map_or(Status::Done, |error| output::report_error(&error));
     if std::io::stdout().is_terminal() {
-        let first = errands.iter().find(|errand| errand.path.is_file()).unwrap_or(&errands[0]);
-        return Code::read(first.clone(), None)?.open(errands, record, options);
+        let first = jobs.iter().find(|job| job.path.is_file()).unwrap_or(&jobs[0]);
+        return Code::read(first.clone(), None)?.open(jobs, record, options);
     }
-    output::emit_lines(errands.iter().map(|errand| printable(&errand.path.to_string_lossy()).into_owned()))?;
+    output::emit_lines(jobs.iter().map(|job| printable(&job.path.to_string_lossy()).into_owned()))?;
     output::note("There is no terminal, so these are only its files. `branchwise branches` takes the folder too.");
     Ok(status)
 }
@@ -114,35 +115,35 @@ struct Code {
     path: PathBuf,
     source: Arc<Source>,
     watch: Option<Watch>,
-    query: Option<Query>,
+    query: Option<LineQuery>,
     request: Request,
 }
 
 impl Code {
-    fn read(Errand { path, request }: Errand, query: Option<Query>) -> Result<Self, Diagnostic> {
+    fn read(CompileJob { path, request }: CompileJob, query: Option<LineQuery>) -> Result<Self, Diagnostic> {
         let watch = Watch::new(&path);
         Ok(Self { source: inputs::read(&path, &request)?, path, watch, query, request })
     }
 
-    fn open(self, project: Vec<Errand>, record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
+    fn open(self, project: Vec<CompileJob>, record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
         let request = self.request.clone();
         let preferences = preferences::for_terminal(options)?;
-        let find = || Workshop::open(&self.path, &self.source, &request, &Cancel::default());
-        let workshop = output::with_progress("finding how it is compiled", find)?;
+        let find = || Analysis::open(&self.path, &self.source, &request, &Cancel::default());
+        let analysis = output::with_progress("finding how it is compiled", find)?;
         if !std::io::stdout().is_terminal() {
-            return self.print(workshop, record, &request);
+            return self.print(analysis, record, &request);
         }
         let journal = Journal::new(&self.watch.as_ref().map_or_else(|| self.source.text().into(), Watch::identity));
-        let (mut app, origin) = match workshop {
-            Some(workshop) => {
-                let mut app = App::new(Stepper::new(workshop.world(self.source.clone())?)?, preferences);
-                self.spot().into_iter().for_each(|spot| app.open_at(spot));
-                (app, Origin::Source(workshop.into()))
+        let (mut app, origin) = match analysis {
+            Some(analysis) => {
+                let mut app = App::new(Session::new(analysis.scenario(self.source.clone())?)?, preferences);
+                self.selector().into_iter().for_each(|selector| app.open_at(selector));
+                (app, Origin::Source(analysis.into()))
             }
             None => {
                 let input = self.load(&request)?;
-                let mut app = App::new(Stepper::new(input.world())?, preferences);
-                if let Some(id) = self.first_decision(&input, app.stepper()) {
+                let mut app = App::new(Session::new(input.scenario())?, preferences);
+                if let Some(id) = self.first_decision(&input, app.session()) {
                     app.act(Action::Goto(id));
                 }
                 (app, Origin::Code(input.into()))
@@ -165,8 +166,8 @@ impl Code {
         )
     }
 
-    fn spot(&self) -> Option<Spot> {
-        self.query.clone().map(Spot::from)
+    fn selector(&self) -> Option<BranchSelector> {
+        self.query.clone().map(BranchSelector::from)
     }
 
     fn load(&self, request: &Request) -> Result<Input, Diagnostic> {
@@ -180,18 +181,19 @@ impl Code {
     }
 
     /// With no screen, the decisions are listed, and a recording holds what the screen would have opened on.
-    fn print(&self, workshop: Option<Workshop>, record: Option<&str>, request: &Request) -> Result<Status, Diagnostic> {
+    fn print(&self, analysis: Option<Analysis>, record: Option<&str>, request: &Request) -> Result<Status, Diagnostic> {
         let input = self.load(request)?;
         if let Some(path) = record {
-            let mut recording = Recording::new(Stepper::new(input.world())?);
-            let script = match &workshop {
-                Some(workshop) => {
-                    let script = Script::new(self.source.clone(), self.spot().map(Action::Pick).into_iter().collect());
-                    let fetcher = Fetcher { workshop, cancel: &Cancel::default(), is_loud: true };
+            let mut recording = Recording::new(Session::new(input.scenario())?);
+            let script = match &analysis {
+                Some(analysis) => {
+                    let script =
+                        Script::new(self.source.clone(), self.selector().map(Action::Pick).into_iter().collect());
+                    let fetcher = Fetcher { analysis, cancel: &Cancel::default(), is_loud: true };
                     fetcher.fill(script, self.source.clone())?.with_expectations()?
                 }
                 None => {
-                    if let Some(id) = self.first_decision(&input, recording.stepper()) {
+                    if let Some(id) = self.first_decision(&input, recording.session()) {
                         recording.perform(Action::Goto(id))?;
                     }
                     recording.script()
@@ -204,14 +206,14 @@ impl Code {
     }
 
     /// The nearest to the line that was named. Of a whole compile, one that has a cost to walk.
-    fn first_decision(&self, input: &Input, stepper: &Stepper) -> Option<DecisionId> {
+    fn first_decision(&self, input: &Input, session: &Session) -> Option<DecisionId> {
         let line = self.query.as_ref().map(|query| query.line);
         let rank = |&entry: &usize| {
-            let decision = &stepper.entries()[entry].ruling.decision;
+            let decision = &session.entries()[entry].result.decision;
             let has_cost_to_walk = decision.excess.is_some() || decision.verdict == Verdict::Rewrite;
             (decision.pass.leaves.is_none(), line.map(|line| decision.line.abs_diff(line)), !has_cost_to_walk)
         };
-        let entries = (0..stepper.entries().len()).filter(|_| line.is_some() || input.compilation.is_some());
-        entries.min_by_key(rank).map(|entry| stepper.id(entry))
+        let entries = (0..session.entries().len()).filter(|_| line.is_some() || input.compilation.is_some());
+        entries.min_by_key(rank).map(|entry| session.id(entry))
     }
 }

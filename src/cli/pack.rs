@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::shared::fetching::Fetcher;
 use super::shared::{Options, Status, files, inputs, output, sessions};
-use crate::driver::{Extent, Reach, Request, Workshop};
+use crate::driver::{Analysis, CompileDepth, Extent, Request};
 use crate::project::{self, failure};
 use crate::session::{Draft, Script};
 use crate::text::Diagnostic;
@@ -38,7 +38,7 @@ pub fn run(pack: &Pack, options: &Options) -> Result<Status, Diagnostic> {
 
 /// What the session says goes before the command line's options.
 fn request_for(draft: &Draft, options: &Options) -> Result<Request, Diagnostic> {
-    let mut request = options.request(Reach::Usual);
+    let mut request = options.request(CompileDepth::Usual);
     let Script { settings, scope, .. } = &draft.script;
     request.release = draft.names_release.then_some(settings.release).or(request.release);
     request.processor = settings.mcpu.clone().or(request.processor);
@@ -67,11 +67,11 @@ fn compile(draft: Draft, request: &Request) -> Result<Script, Diagnostic> {
     let path = Path::new(&draft.file);
     let source = inputs::read(path, request)?;
     let cancel = &Cancel::default();
-    let Some(workshop) = Workshop::open(path, &source, request, cancel)? else {
+    let Some(analysis) = Analysis::open(path, &source, request, cancel)? else {
         let input = inputs::open(path, request, Extent::Whole)?;
         let text = input.document.shared_source();
         return Ok(Script { input: text, settings: input.settings, scope: input.scope, ..draft.script });
     };
-    output::note(&format!("running: {}", workshop.command_line()));
-    Fetcher { workshop: &workshop, cancel, is_loud: true }.fill(draft.script, source)
+    output::note(&format!("running: {}", analysis.command_line()));
+    Fetcher { analysis: &analysis, cancel, is_loud: true }.fill(draft.script, source)
 }

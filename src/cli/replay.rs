@@ -9,7 +9,7 @@ use super::screen;
 use super::shared::sessions::{check, read_script};
 use super::shared::{Options, Status, files, preferences};
 use crate::text::Diagnostic;
-use crate::ui::export::{Film, lesson_page};
+use crate::ui::export::{Animation, lesson_page};
 
 #[derive(Args)]
 pub struct Replay {
@@ -56,9 +56,9 @@ pub fn run(replay: &Replay, options: &Options) -> Result<Status, Diagnostic> {
         if let Some(path) = &replay.html {
             files::write(path, lesson_page(script.clone(), preferences.clone(), replay.size)?.as_bytes())?;
         }
-        let film = Film::shoot(script, preferences, replay.size)?;
-        replay.cast.iter().try_for_each(|path| files::write(path, film.to_cast().as_bytes()))?;
-        replay.svg.iter().try_for_each(|path| files::write(path, film.to_svg().as_bytes()))?;
+        let animation = Animation::shoot(script, preferences, replay.size)?;
+        replay.cast.iter().try_for_each(|path| files::write(path, animation.to_cast().as_bytes()))?;
+        replay.svg.iter().try_for_each(|path| files::write(path, animation.to_svg().as_bytes()))?;
     }
     Ok(status)
 }

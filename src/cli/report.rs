@@ -7,8 +7,8 @@ use clap::Args;
 use super::shared::baseline::Baseline;
 use super::shared::listing::print_text;
 use super::shared::{Format, Options, Status, inputs, output};
-use crate::driver::{Extent, Input, Reach};
-use crate::engine::Ruling;
+use crate::driver::{CompileDepth, Extent, Input};
+use crate::engine::DecisionResult;
 use crate::model::Candidate;
 use crate::render::json::{self, JsonDecision, JsonReport};
 use crate::text::Diagnostic;
@@ -29,19 +29,19 @@ pub fn run(report: &Report, options: &Options) -> Result<Status, Diagnostic> {
     let mut status = Status::Done;
     let mut written = JsonReport::default();
     let baseline = report.baseline.as_deref().map(Baseline::read).transpose()?;
-    let mut errands = Vec::new();
+    let mut jobs = Vec::new();
     for path in &report.files {
-        match inputs::project_by_device(path, &options.request(Reach::Usual)) {
+        match inputs::project_by_device(path, &options.request(CompileDepth::Usual)) {
             Ok(project) => {
-                errands.extend(project.errands);
-                status = project.failure.map_or(status, |error| output::complain(&error));
+                jobs.extend(project.jobs);
+                status = project.failure.map_or(status, |error| output::report_error(&error));
             }
-            Err(error) => status = output::complain(&error),
+            Err(error) => status = output::report_error(&error),
         }
     }
-    for errand in &errands {
-        let done = inputs::open(&errand.path, &errand.request, Extent::Whole).and_then(|input| {
-            let changes = baseline.as_ref().map(|old| old.changes(&input, errands.len() == 1)).transpose()?;
+    for job in &jobs {
+        let done = inputs::open(&job.path, &job.request, Extent::Whole).and_then(|input| {
+            let changes = baseline.as_ref().map(|old| old.changes(&input, jobs.len() == 1)).transpose()?;
             match (report.format, &changes) {
                 (Format::Text, Some(changes)) => output::emit_lines(changes)?,
                 (Format::Text, None) => print_text(&input)?,
@@ -52,15 +52,16 @@ pub fn run(report: &Report, options: &Options) -> Result<Status, Diagnostic> {
             }
             Ok(if changes.is_some_and(|changes| !changes.is_empty()) { Status::Differs } else { Status::Done })
         });
-        status = status.max(done.unwrap_or_else(|error| output::complain(&error)));
+        status = status.max(done.unwrap_or_else(|error| output::report_error(&error)));
     }
     output::emit(|out| written.finish(out)).map(|()| status)
 }
 
 /// Gives the report with this file added. If the file is refused, nothing is printed.
 fn print_json(input: &Input, mut report: JsonReport) -> Result<JsonReport, Diagnostic> {
-    let line =
-        |ruling: &Ruling, found: &dyn Candidate| json::to_line(&JsonDecision::new(&input.document, ruling, found));
+    let line = |result: &DecisionResult, found: &dyn Candidate| {
+        json::to_line(&JsonDecision::new(&input.document, result, found))
+    };
     let mut file = Some(input.json_file());
     output::emit_whole(input.judge_in_batches(line), |out, batch| {
         file.take().map_or(Ok(()), |file| report.start_file(out, &file))?;

@@ -8,13 +8,13 @@ use clap::{Args, ValueEnum};
 use rayon::prelude::*;
 
 use super::shared::{Options, Status, inputs, output};
-use crate::driver::{Extent, Input, Reach, Request, assembly_under};
+use crate::driver::{CompileDepth, Extent, Input, Request, assembly_under};
 use crate::engine::{self, find_knob, split_assignment};
-use crate::model::{Census, KnobKind, Settings, Value};
+use crate::model::{CodeCounts, KnobKind, Settings, Value};
 use crate::project::name_of;
 use crate::render::sweep::Table;
 use crate::syntax::Language;
-use crate::syntax::final_code::census_of;
+use crate::syntax::final_code::code_counts_of;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
 
@@ -88,7 +88,7 @@ fn one_file(
     values: &[Value],
     compile: bool,
     request: &Request,
-) -> Result<Vec<(usize, Census)>, Diagnostic> {
+) -> Result<Vec<(usize, CodeCounts)>, Diagnostic> {
     let mut input = Input::open(path, inputs::read(path, request)?, request, &[Extent::Whole], &Cancel::default())?;
     output::notes(input.take_notes());
     let at = |value: &Value| Settings {
@@ -99,8 +99,8 @@ fn one_file(
     let mut rows = engine::sweep(&input.document, &input.functions, &input.scope, &settings)?;
     // A source file has no one stage to count in.
     if compile || input.compilation.is_some() {
-        let count = |((_, census), settings): (&mut (usize, Census), &Settings)| {
-            *census = census_of(&assembly_under(&input, settings, &Cancel::default())?);
+        let count = |((_, code_counts), settings): (&mut (usize, CodeCounts), &Settings)| {
+            *code_counts = code_counts_of(&assembly_under(&input, settings, &Cancel::default())?);
             Ok(())
         };
         let counted = rows.par_iter_mut().zip(&settings).try_for_each(count);
@@ -119,7 +119,7 @@ pub fn run(sweep: &Sweep, options: &Options) -> Result<Status, Diagnostic> {
     let values = values(knob, text).map_err(Diagnostic::plain)?;
     let mut paths = Vec::new();
     sweep.paths.iter().for_each(|path| gather(path, &mut paths));
-    let request = Request { knobs: fixed, heeds_real_pass: false, ..options.request(Reach::Stage) };
+    let request = Request { knobs: fixed, heeds_real_pass: false, ..options.request(CompileDepth::Stage) };
     let done = AtomicUsize::new(0);
     let shows_progress = std::io::stderr().is_terminal();
     let each = |path: &PathBuf| {
@@ -133,8 +133,12 @@ pub fn run(sweep: &Sweep, options: &Options) -> Result<Status, Diagnostic> {
     if shows_progress {
         output::progress("");
     }
-    let status =
-        results.iter().filter_map(|result| result.as_ref().err()).map(output::complain).max().unwrap_or(Status::Done);
+    let status = results
+        .iter()
+        .filter_map(|result| result.as_ref().err())
+        .map(output::report_error)
+        .max()
+        .unwrap_or(Status::Done);
     let good: Vec<_> = results.into_iter().flatten().collect();
     if good.is_empty() {
         return Err(Diagnostic::plain("there is no file to sweep"));

@@ -26,7 +26,7 @@ pub struct Branch {
     pub ordinal: u32,
     pub kind: Kind,
     /// The functions that the front end put it in. A template's branch has several.
-    pub homes: Vec<String>,
+    pub defined_in: Vec<String>,
     /// The locations that its instructions carry through the compiler.
     pub places: Vec<Location>,
     /// The line of its statement, where the test stands on a later one.
@@ -77,13 +77,13 @@ pub struct Survey {
 
 /// `[PATH:]LINE[:COLUMN]`
 #[derive(Clone, Debug, PartialEq)]
-pub struct Query {
+pub struct LineQuery {
     pub path: Option<String>,
     pub line: u32,
     pub column: Option<u32>,
 }
 
-impl Query {
+impl LineQuery {
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut numbers = Vec::new();
         let mut rest = Some(text);
@@ -114,7 +114,7 @@ impl Branch {
             location,
             ordinal: 0,
             kind,
-            homes: Vec::new(),
+            defined_in: Vec::new(),
             places: Vec::new(),
             calls: BTreeSet::new(),
             scope: None,
@@ -143,7 +143,7 @@ impl Branch {
     }
 
     pub fn function(&self) -> &str {
-        self.homes.first().map_or("", |home| without_twin(home))
+        self.defined_in.first().map_or("", |home| without_twin(home))
     }
 
     /// The form among its copies that matters most.
@@ -294,11 +294,11 @@ mod tests {
 
     #[test]
     fn a_query_takes_at_most_two_numbers_from_its_end() {
-        let query = |path: Option<&str>, line, column| Ok(Query { path: path.map(Into::into), line, column });
-        assert_eq!(Query::parse("12"), query(None, 12, None));
-        assert_eq!(Query::parse("12:3"), query(None, 12, Some(3)));
-        assert_eq!(Query::parse("C:/a:b.h:12"), query(Some("C:/a:b.h"), 12, None));
-        assert_eq!(Query::parse("7:12:3"), query(Some("7"), 12, Some(3)));
-        assert!(["", "a.c", "0", "a.c:x"].iter().all(|text| Query::parse(text).is_err()));
+        let query = |path: Option<&str>, line, column| Ok(LineQuery { path: path.map(Into::into), line, column });
+        assert_eq!(LineQuery::parse("12"), query(None, 12, None));
+        assert_eq!(LineQuery::parse("12:3"), query(None, 12, Some(3)));
+        assert_eq!(LineQuery::parse("C:/a:b.h:12"), query(Some("C:/a:b.h"), 12, None));
+        assert_eq!(LineQuery::parse("7:12:3"), query(Some("7"), 12, Some(3)));
+        assert!(["", "a.c", "0", "a.c:x"].iter().all(|text| LineQuery::parse(text).is_err()));
     }
 }

@@ -29,7 +29,7 @@ pub struct FinalListing {
 pub struct FinalRow {
     /// An instruction, or a label with its colon.
     pub text: String,
-    /// The position of a file among the atlas's paths, and a line in it.
+    /// The position of a file among the branch table's paths, and a line in it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<(usize, u32)>,
     /// The branch of which this is the jump or the select.

@@ -1,14 +1,14 @@
 //! Following source branches through a compile. Text goes in and data comes out: `driver` runs the compiler.
 
-mod atlas;
-mod birthmarks;
+mod annotations;
 mod branch;
+mod branch_table;
 mod cc1;
 mod counts;
-mod drift;
 mod evidence;
 mod excerpt;
 mod final_listing;
+mod form_change;
 mod graft;
 mod lines_for_ir;
 mod marks;
@@ -26,19 +26,19 @@ mod trace_options;
 mod unchecked;
 mod written;
 
-pub use atlas::{Atlas, Landmark, Spot, Terrain, test_in_line};
-pub use branch::{Branch, BranchCopy, Query, Survey, SurveyedFunction};
+pub use branch::{Branch, BranchCopy, LineQuery, Survey, SurveyedFunction};
+pub use branch_table::{BranchSelector, BranchSummary, BranchTable, TableInputs, test_in_line};
 pub use cc1::{Cc1, LineTables, knobs_among};
 pub use counts::{PROFILE_MARK, PROFILE_READER};
-pub use drift::{Drift, Snapshot, drifts};
 pub use excerpt::ExcerptLine;
 pub use final_listing::{Divergence, FinalListing};
+pub use form_change::{FormChange, Snapshot, form_changes};
 pub use graft::{exported, fits, graft, with_silent_lines};
 pub use lines_for_ir::with_own_lines;
-pub use pins::Pins;
+pub use pins::StableNodeIds;
 pub use reasons::{Optimised, Reason};
 pub use splice::{splice, with_block_comments_of, without_tags};
-pub use story::{CopyStory, FRONT_END, Stop, Story, Weighing, Witnesses, functions_to_trace};
+pub use story::{CopyStory, FRONT_END, ModelVerdict, Stop, Story, StoryInputs, functions_to_trace};
 pub use survey::Compiled;
 pub use tag::{Tagged, tag};
 pub use trace::Trace;

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::birthmarks::{birthplace, reference_in};
+use super::annotations::{annotated_location, reference_in};
 use crate::model::{BranchId, Places};
 use crate::syntax::debug_info::{Nodes, attached_location, field, node_number, number};
 use crate::syntax::ir::outline::{Outline, instructions, references};
@@ -17,19 +17,19 @@ use crate::text::{Edit, Span, apply_edits};
 /// Each traced function points by this at the node that is listed just before the tags.
 const ANCHOR: &str = "!branchwise.anchor ";
 
-pub struct Pins {
+pub struct StableNodeIds {
     pub ir: String,
     /// The branch of each listed node, in order.
     branches: Vec<BranchId>,
 }
 
-impl Pins {
+impl StableNodeIds {
     pub fn new(tagged_ir: &str, places: &Places, traced: &BTreeSet<String>) -> Self {
         let outline = Outline::new(tagged_ir);
         let anchor = outline.next_node_number();
         let mut edits = Vec::new();
         let mut scopes = BTreeSet::new();
-        let mut birthmarks = BTreeSet::new();
+        let mut annotations = BTreeSet::new();
         let mut listed = Vec::new();
         let mut branches = Vec::new();
         // LLVM makes one node of those that are spelt alike.
@@ -41,10 +41,10 @@ impl Pins {
                 edits.push(Edit::replace(with_prefix(tagged_ir, subprogram, "!dbg "), attachment));
             }
             for instruction in instructions(function.body()) {
-                let born = birthplace(&outline, instruction).and_then(|place| places.branch_at(&place));
+                let born = annotated_location(&outline, instruction).and_then(|place| places.branch_at(&place));
                 if let Some((reference, branch)) = reference_in(instruction).zip(born)
                     && is_traced
-                    && birthmarks.insert(reference)
+                    && annotations.insert(reference)
                 {
                     listed.push(reference);
                     branches.push(branch);

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::birthmarks::birthplace;
+use super::annotations::annotated_location;
 use super::branch::{Branch, BranchCopy, Kind, Survey, places_of};
 use super::evidence::Evidence;
 use super::marks::{self, Mark};
@@ -129,7 +129,7 @@ impl<'a> Surveyor<'a> {
 
     /// Where an instruction was written, even if it has lost its location.
     fn ir_origin(&self, instruction: &str) -> Option<Location> {
-        self.ir_location(instruction).or_else(|| birthplace(self.optimised, instruction))
+        self.ir_location(instruction).or_else(|| annotated_location(self.optimised, instruction))
     }
 
     fn assembly_location(&self, position: Position) -> Option<Location> {
@@ -149,10 +149,10 @@ impl<'a> Surveyor<'a> {
         }
         let mut evidence = Evidence::new(symbol, &ir_marks, &ir_owners);
         evidence.knows_selects = self.architecture != Architecture::Other;
-        let stand_ins = self.stand_ins(&ir_marks, &ir_owners);
+        let moved_locations = self.moved_locations(&ir_marks, &ir_owners);
         let identify = |instruction: &Instruction<'_>| {
             let location = self.assembly_location(instruction.position)?;
-            self.places.branch_at(&location).or_else(|| stand_ins.get(&location).copied())
+            self.places.branch_at(&location).or_else(|| moved_locations.get(&location).copied())
         };
         let mut marks = marks::in_assembly(&function.instructions, self.architecture, identify);
         marks::adopt(&mut marks, &marks::owners_by_block(&ir_marks, &ir_owners));
@@ -202,7 +202,7 @@ impl<'a> Surveyor<'a> {
     }
 
     /// A pass may give a branch's jump or select another location. The IR still shows whose test it uses.
-    fn stand_ins(&self, marks: &[Mark<&str>], owners: &[Option<BranchId>]) -> FxHashMap<Location, BranchId> {
+    fn moved_locations(&self, marks: &[Mark<&str>], owners: &[Option<BranchId>]) -> FxHashMap<Location, BranchId> {
         let moved = marks.iter().zip(owners).filter(|(mark, _)| mark.carried.is_none());
         moved.filter_map(|(mark, owner)| Some((self.ir_location(mark.instruction)?, (*owner)?))).collect()
     }
@@ -248,8 +248,8 @@ impl<'a> Surveyor<'a> {
             self.branches.push(Branch::new(place.clone(), Kind::Added));
         }
         let branch = &mut self.branches[id.index()];
-        if branch.homes.last().is_none_or(|last| last != symbol) {
-            branch.homes.push(symbol.into());
+        if branch.defined_in.last().is_none_or(|last| last != symbol) {
+            branch.defined_in.push(symbol.into());
         }
         if is_carried && branch.places.is_empty() {
             branch.places.push(place);

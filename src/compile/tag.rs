@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::ShowPath;
-use super::birthmarks::with_birthmarks;
+use super::annotations::with_annotations;
 use super::branch::{Branch, Kind, Survey, SurveyedFunction};
 use super::written::{Written, equated_constant, exits_of_diamond, written_branches};
 use crate::model::{BranchId, FIRST_TAG, Location};
@@ -64,7 +64,7 @@ pub fn tag(front_ir: &str, writes_tags: bool, show_path: ShowPath<'_>) -> Tagged
         tagger.tag_function(function);
     }
     let functions = tagger.functions();
-    let ir = if writes_tags { Some(with_birthmarks(&tagger.tagged_ir())) } else { None };
+    let ir = if writes_tags { Some(with_annotations(&tagger.tagged_ir())) } else { None };
     Tagged { ir, triple: outline.triple().unwrap_or("").into(), branches: tagger.branches, functions }
 }
 
@@ -121,8 +121,8 @@ impl<'a> Tagger<'a> {
             *met += u32::from(self.writes_tags);
             let branch = &mut self.branches[id.index()];
             branch.statement_line = statement.line;
-            if branch.homes.last() != Some(&symbol) {
-                branch.homes.push(symbol.clone());
+            if branch.defined_in.last() != Some(&symbol) {
+                branch.defined_in.push(symbol.clone());
             }
             if written.kind == Kind::ComputedGoto {
                 branch.shares = first_goto.map(|(first, _)| first);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Pins;
+use super::StableNodeIds;
 use super::excerpt::{ExcerptLine, Sight};
 use super::marks::{self, Mark};
 use super::pass_names::command_line_name;
@@ -77,7 +77,7 @@ impl Tally {
 
 struct Reader<'a> {
     places: &'a Places,
-    pins: Option<&'a Pins>,
+    pins: Option<&'a StableNodeIds>,
     trace: Trace,
     states: FxHashMap<String, Tallies>,
     /// Each function's IR, as it was last dumped.
@@ -97,7 +97,7 @@ struct Reader<'a> {
 
 impl Trace {
     /// Without `pins`, the log has each instruction's location in a comment.
-    pub fn read(log: &str, functions: BTreeSet<String>, places: &Places, pins: Option<&Pins>) -> Self {
+    pub fn read(log: &str, functions: BTreeSet<String>, places: &Places, pins: Option<&StableNodeIds>) -> Self {
         let mut reader = Reader {
             places,
             pins,
@@ -150,7 +150,7 @@ impl<'a> Reader<'a> {
             if !self.trace.functions.contains(&self.function) || self.machine_functions.contains(&self.function) {
                 continue;
             }
-            self.anchor = Pins::anchor_in(function.head()).unwrap_or(self.anchor);
+            self.anchor = StableNodeIds::anchor_in(function.head()).unwrap_or(self.anchor);
             let maker = if dump.is_before { unseen_pass.clone() } else { Some(pass.clone()) };
             let marks = self.ir_marks(function.body());
             self.owners_by_block.insert(self.function.clone(), marks::owners_by_block(&marks, &marks::owners(&marks)));

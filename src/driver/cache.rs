@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::compiler::Ingredients;
+use super::compiler::CompileInputs;
 use crate::project::{FileStamp, failure, make_private_folder};
 use crate::text::Diagnostic;
 
@@ -23,24 +23,24 @@ const LARGEST_HASHED_FILE: u64 = 8 << 20;
 #[derive(Default)]
 pub struct Cache {
     /// None where nothing is kept.
-    shelf: Option<Shelf>,
+    dir: Option<CacheDir>,
     is_closed: AtomicBool,
     /// A failure to keep something. It costs only time, so the work goes on.
     trouble: Mutex<Option<Diagnostic>>,
 }
 
-struct Shelf {
+struct CacheDir {
     folder: PathBuf,
-    ingredients: Ingredients,
+    compile_inputs: CompileInputs,
     key: u128,
 }
 
-fn key_of(ingredients: &Ingredients) -> Result<u128, Diagnostic> {
+fn key_of(compile_inputs: &CompileInputs) -> Result<u128, Diagnostic> {
     let mut hash = Xxh3::new();
-    for word in &ingredients.words {
+    for word in &compile_inputs.words {
         hash.update(&xxh3_128(word.as_bytes()).to_le_bytes());
     }
-    for path in ingredients.files() {
+    for path in compile_inputs.files() {
         hash.update(path.as_os_str().as_encoded_bytes());
         hash.update(&identity(path).map_err(|error| failure(path, "read it", &error))?.to_le_bytes());
     }
@@ -56,18 +56,18 @@ fn identity(path: &Path) -> io::Result<u128> {
 }
 
 impl Cache {
-    pub fn open(mut ingredients: Ingredients) -> Self {
-        let (true, Some(home)) = (ingredients.is_complete, dirs::cache_dir()) else { return Self::default() };
+    pub fn open(mut compile_inputs: CompileInputs) -> Self {
+        let (true, Some(home)) = (compile_inputs.is_complete, dirs::cache_dir()) else { return Self::default() };
         // Another build of branchwise may read the same compile in another way.
         let program = std::env::current_exe()
             .map_err(|error| Diagnostic::plain(format!("cannot find branchwise itself: {error}")));
         let key = program.and_then(|program| {
-            ingredients.other_files.push(program);
-            key_of(&ingredients)
+            compile_inputs.other_files.push(program);
+            key_of(&compile_inputs)
         });
         match key {
             Ok(key) => {
-                Self { shelf: Some(Shelf { folder: home.join("branchwise"), ingredients, key }), ..Self::default() }
+                Self { dir: Some(CacheDir { folder: home.join("branchwise"), compile_inputs, key }), ..Self::default() }
             }
             Err(error) => Self { trouble: Some(error).into(), ..Self::default() },
         }
@@ -84,21 +84,21 @@ impl Cache {
 
     /// An entry that is damaged counts as missing, and so is made again.
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        let path = self.shelf.as_ref()?.path(name);
+        let path = self.dir.as_ref()?.path(name);
         let Ok(bytes) = fs::read(&path) else { return None };
         // The date is what keeps it from being the next to go.
-        self.bear(File::open(&path).and_then(|file| file.set_modified(SystemTime::now())), &path);
+        self.note_failure(File::open(&path).and_then(|file| file.set_modified(SystemTime::now())), &path);
         serde_json::from_slice(&bytes).ok()
     }
 
     pub fn put<'v, T: Serialize + 'v>(&self, entries: impl IntoIterator<Item = (String, &'v T)>) {
-        let Some(shelf) = &self.shelf else { return };
+        let Some(dir) = &self.dir else { return };
         // A file that was saved during the compile makes its result one that no key stands for.
-        if self.is_closed.load(Relaxed) || key_of(&shelf.ingredients) != Ok(shelf.key) {
+        if self.is_closed.load(Relaxed) || key_of(&dir.compile_inputs) != Ok(dir.key) {
             return;
         }
-        let stored = entries.into_iter().try_for_each(|(name, value)| shelf.store(&name, value));
-        self.bear(stored.and_then(|()| trim(&shelf.folder, MOST_BYTES)), &shelf.folder);
+        let stored = entries.into_iter().try_for_each(|(name, value)| dir.store(&name, value));
+        self.note_failure(stored.and_then(|()| trim(&dir.folder, MOST_BYTES)), &dir.folder);
     }
 
     pub fn get_or_make<T: Serialize + DeserializeOwned>(
@@ -114,7 +114,7 @@ impl Cache {
         Ok(made)
     }
 
-    fn bear(&self, result: io::Result<()>, path: &Path) {
+    fn note_failure(&self, result: io::Result<()>, path: &Path) {
         if let Err(error) = result {
             *self.trouble.lock().unwrap_or_else(PoisonError::into_inner) =
                 Some(failure(path, "keep the cache here", &error));
@@ -122,7 +122,7 @@ impl Cache {
     }
 }
 
-impl Shelf {
+impl CacheDir {
     fn path(&self, name: &str) -> PathBuf {
         self.folder.join(format!("{:032x}-{:032x}", self.key, xxh3_128(name.as_bytes())))
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Compilation, Request};
-use crate::compile::{Branch, FRONT_END, Query, functions_to_trace};
+use crate::compile::{Branch, FRONT_END, LineQuery, functions_to_trace};
 use crate::engine::{Choices, Document, Scope};
 use crate::model::{BranchId, Decision, DecisionId, Pass, Verdict};
 use crate::passes::PASSES;
@@ -25,7 +25,7 @@ pub enum Extent {
     /// All but those of the system's headers.
     Whole,
     /// Those in which the branches at a place are judged.
-    At(Query),
+    At(LineQuery),
     /// Those that hold these decisions.
     Decisions(Vec<DecisionId>),
 }
@@ -46,8 +46,8 @@ impl Compilation {
         let (mut capture, mut stages) = self.capture(&functions, &passes, cancel)?;
         capture.quotes = self.quotes(&functions)?;
         let document = self.open_capture(&capture, &stages)?;
-        let rulings = document.rulings(&document.all_functions(), &self.settings()?, &Choices::default())?;
-        let mut doubtful: Vec<_> = rulings.into_iter().map(|ruling| ruling.decision).collect();
+        let results = document.results(&document.all_functions(), &self.settings()?, &Choices::default())?;
+        let mut doubtful: Vec<_> = results.into_iter().map(|result| result.decision).collect();
         doubtful.retain(|decision| decision.verdict == Verdict::Unknown || decision.is_surprising());
         if doubtful.is_empty() {
             return Ok(document);
@@ -66,9 +66,9 @@ impl Compilation {
 
     /// Those that have a branch, or that one may be inlined into.
     fn functions_with_branches(&self) -> BTreeSet<&str> {
-        let homes: Vec<_> =
-            self.survey().branches.iter().flat_map(|branch| &branch.homes).map(String::as_str).collect();
-        self.survey().with_callers(&homes)
+        let defined_in: Vec<_> =
+            self.survey().branches.iter().flat_map(|branch| &branch.defined_in).map(String::as_str).collect();
+        self.survey().with_callers(&defined_in)
     }
 
     fn functions_of(&self, extent: &Extent, scope: &Scope) -> Result<BTreeSet<String>, Diagnostic> {
@@ -81,7 +81,7 @@ impl Compilation {
         let is_system = |path: &String| scope.function.is_none() && self.paths.is_system(path);
         match extent {
             // The source is itself a stage, and has them all.
-            _ if self.compiler.recipe.language == Language::Ir => {}
+            _ if self.compiler.invocation.language == Language::Ir => {}
             Extent::Whole => {
                 functions.retain(|function| function.location.as_ref().is_none_or(|place| !is_system(&place.path)));
             }
@@ -98,7 +98,7 @@ impl Compilation {
     }
 
     /// With no branch at the place, the function that it lies in.
-    fn functions_at(&self, query: &Query) -> BTreeSet<String> {
+    fn functions_at(&self, query: &LineQuery) -> BTreeSet<String> {
         let path = self.path_of(query);
         let branches = self.survey().at(&path, query.line, query.column);
         if !branches.is_empty() {
@@ -119,7 +119,7 @@ impl Compilation {
         let stages = self.stages(functions, passes, cancel)?;
         let survey = self.survey();
         let callees = survey.with_callees(&functions.iter().map(String::as_str).collect::<Vec<_>>());
-        let is_met = |&id: &BranchId| survey.branch(id).homes.iter().any(|home| callees.contains(home.as_str()));
+        let is_met = |&id: &BranchId| survey.branch(id).defined_in.iter().any(|home| callees.contains(home.as_str()));
         let mut compiler = self.compiler.name.clone();
         if !self.compiler.is_known {
             compiler += &format!(", for which LLVM {} is the nearest model", self.release());

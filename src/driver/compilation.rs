@@ -8,13 +8,13 @@ use rustc_hash::FxHashMap;
 
 use super::Request;
 use super::cache::Cache;
-use super::compiler::{Compiler, Ingredients, compiler_for};
+use super::compiler::{CompileInputs, Compiler, compiler_for};
 use super::follow::{Followed, follow};
 use super::paths::Paths;
-use crate::compile::{Branch, Query, Snapshot, Survey};
+use crate::compile::{Branch, LineQuery, Snapshot, Survey};
 use crate::engine::Scope;
 use crate::model::{BranchId, Release, Settings};
-use crate::project::{self, Recipe};
+use crate::project::{self, Invocation};
 use crate::session::Revision;
 use crate::stages::without_twin;
 use crate::syntax::Language;
@@ -29,7 +29,7 @@ pub struct Compilation {
     pub(super) followed: Followed,
     pub source: Arc<Source>,
     /// Empty for a text that is not saved.
-    pub(super) ingredients: Ingredients,
+    pub(super) compile_inputs: CompileInputs,
     /// By the paths that are shown. None for one that cannot be read.
     opened: Mutex<FxHashMap<String, Option<Arc<SourceFile>>>>,
     notes: Mutex<Vec<String>>,
@@ -71,16 +71,18 @@ impl Compilation {
         is_saved: bool,
         cancel: &Cancel,
     ) -> Result<Self, Diagnostic> {
-        let mut ingredients = Ingredients::default();
+        let mut compile_inputs = CompileInputs::default();
         if is_saved {
-            ingredients = compiler.route.ingredients(cancel)?;
-            ingredients.words.extend(paths.identity());
-            ingredients.words.push(compiler.name.clone());
+            compile_inputs = compiler.adapter.compile_inputs(cancel)?;
+            compile_inputs.words.extend(paths.identity());
+            compile_inputs.words.push(compiler.name.clone());
             // Costs come from `opt` where there is one, and remedies depend on what the user's own compiler accepts.
-            ingredients.words.extend(compiler.tools_with("opt")?.map(|tools| tools.version));
-            ingredients.words.push(format!("{:?} {:?}", compiler.recipe.substitution, compiler.recipe.oldest_rust));
+            compile_inputs.words.extend(compiler.tools_with("opt")?.map(|tools| tools.version));
+            compile_inputs
+                .words
+                .push(format!("{:?} {:?}", compiler.invocation.substitution, compiler.invocation.oldest_rust));
         }
-        let cache = Cache::open(Ingredients { preprocessed: String::new(), ..ingredients.clone() });
+        let cache = Cache::open(CompileInputs { preprocessed: String::new(), ..compile_inputs.clone() });
         let mut followed = cache.get_or_make("survey", || {
             let followed = follow(&compiler, &paths, cancel)?;
             if has_assembly_that_reads_a_file(&followed.front_ir) {
@@ -88,28 +90,29 @@ impl Compilation {
             }
             Ok(followed)
         })?;
-        followed.survey.notes.splice(0..0, compiler.recipe.notes.iter().cloned());
+        followed.survey.notes.splice(0..0, compiler.invocation.notes.iter().cloned());
         let notes = followed.survey.notes.clone().into();
-        Ok(Self { compiler, paths, cache, followed, source, ingredients, opened: Mutex::default(), notes })
+        Ok(Self { compiler, paths, cache, followed, source, compile_inputs, opened: Mutex::default(), notes })
     }
 
     /// All that the compile is known to read.
     pub(super) fn files(&self) -> Vec<PathBuf> {
-        self.ingredients.files().cloned().collect()
+        self.compile_inputs.files().cloned().collect()
     }
 
-    pub fn recipe(&self) -> &Recipe {
-        &self.compiler.recipe
+    pub fn invocation(&self) -> &Invocation {
+        &self.compiler.invocation
     }
 
     pub fn leaves_code_to_the_link(&self) -> bool {
-        self.compiler.route.leaves_code_to_the_link()
+        self.compiler.adapter.leaves_code_to_the_link()
     }
 
     /// The processor, or else the architecture.
     pub fn target(&self) -> String {
         let stated = self.followed.front_ir.split("\"target-cpu\"=\"").nth(1).and_then(|rest| rest.split('"').next());
-        let named = stated.or_else(|| self.compiler.recipe.flags.iter().find_map(|flag| flag.strip_prefix("-mcpu=")));
+        let named =
+            stated.or_else(|| self.compiler.invocation.flags.iter().find_map(|flag| flag.strip_prefix("-mcpu=")));
         let architecture = self.survey().triple.split('-').next().unwrap_or("");
         named.filter(|name| !name.starts_with("generic")).unwrap_or(architecture).into()
     }
@@ -129,7 +132,7 @@ impl Compilation {
     }
 
     fn dialect(&self) -> Dialect {
-        match self.compiler.recipe.language {
+        match self.compiler.invocation.language {
             Language::Rust => Dialect::Rust,
             _ if self.followed.front_ir.contains("language: DW_LANG_C_plus_plus") => Dialect::Cpp,
             Language::Hip => Dialect::Cpp,
@@ -152,7 +155,7 @@ impl Compilation {
         let is_meant = |symbol: &String| meant.iter().any(|&at| functions[at].symbol == *symbol);
         let mut survey = self.survey().clone();
         for branch in &mut survey.branches {
-            if branch.copies.iter().any(|copy| is_meant(&copy.symbol)) || !branch.homes.iter().any(is_meant) {
+            if branch.copies.iter().any(|copy| is_meant(&copy.symbol)) || !branch.defined_in.iter().any(is_meant) {
                 branch.copies.retain(|copy| is_meant(&copy.symbol));
             }
         }
@@ -166,7 +169,7 @@ impl Compilation {
 
     /// Each function of the user's own assembly, with the number of its jumps.
     pub fn jumps_by_function(&self) -> impl Iterator<Item = (&str, usize)> {
-        self.followed.footprints.jumps()
+        self.followed.assembly_stats.jumps()
     }
 
     /// "clang 22.1.8"
@@ -188,7 +191,7 @@ impl Compilation {
     }
 
     /// The path that a query means, as the survey spells it. The end of a header's path is enough.
-    pub(super) fn path_of(&self, query: &Query) -> String {
+    pub(super) fn path_of(&self, query: &LineQuery) -> String {
         let Some(typed) = &query.path else { return self.paths.main.clone() };
         let exact = self.paths.typed(typed);
         let mut known = self.survey().branches.iter().map(|branch| &branch.location.path);
@@ -198,14 +201,14 @@ impl Compilation {
         known.find(|path| Path::new(path).ends_with(typed)).cloned().unwrap_or(exact)
     }
 
-    pub fn branches_at(&self, query: &Query, scope: &Scope) -> Result<Vec<BranchId>, Diagnostic> {
+    pub fn branches_at(&self, query: &LineQuery, scope: &Scope) -> Result<Vec<BranchId>, Diagnostic> {
         let survey = self.survey_within(scope)?;
         let mut found = survey.at(&self.path_of(query), query.line, query.column);
         found.retain(|&id| !survey.branch(id).copies.is_empty());
         Ok(found)
     }
 
-    pub fn no_branch_at(&self, query: &Query) -> Diagnostic {
+    pub fn no_branch_at(&self, query: &LineQuery) -> Diagnostic {
         let path = self.path_of(query);
         let in_file = self.survey().branches.iter().map(|branch| &branch.location).filter(|place| place.path == path);
         let hint = match in_file.map(|place| place.line).min_by_key(|line| line.abs_diff(query.line)) {

@@ -25,7 +25,7 @@ impl Compilation {
             };
             shown.entry(printed.into()).or_insert_with(show).is_some()
         };
-        let written = functions_in(&self.ingredients.preprocessed, is_wanted);
+        let written = functions_in(&self.compile_inputs.preprocessed, is_wanted);
         let mut by_place = FxHashMap::<_, Vec<_>>::default();
         for function in &self.survey().functions {
             let place = function.location.as_ref().map(|place| (place.path.as_str(), place.line));
@@ -58,7 +58,7 @@ impl Compilation {
         with_inline: &Self,
         cancel: &Cancel,
     ) -> Result<Vec<Unchecked>, Diagnostic> {
-        let mir: String = self.cache.get_or_make("mir", || self.compiler.route.rust_mir(cancel))?;
+        let mir: String = self.cache.get_or_make("mir", || self.compiler.adapter.rust_mir(cancel))?;
         let compiled = [self, with_inline].map(|compilation| subprograms(&compilation.followed.front_ir));
         let unchecked = |function: &MirFunction| {
             let place = function.place_of_impl();

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::hold::Holder;
+use super::hold::OverrideCompiler;
 use super::resume::{by_real_passes, resume, undoer};
 use super::{Compilation, Input, Product};
-use crate::engine::{Choices, Wish, wishes};
+use crate::engine::{Choices, VerdictOverride, overrides};
 use crate::model::Settings;
 use crate::passes::PASSES;
 use crate::render::assembly::differences;
-use crate::session::World;
+use crate::session::Scenario;
 use crate::stages::Capture;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
@@ -18,7 +18,7 @@ const SAME_EITHER_WAY: &str = "The final assembly is the same either way";
 
 pub struct Finish<'a> {
     input: &'a Input,
-    world: &'a World,
+    scenario: &'a Scenario,
     cancel: &'a Cancel,
     /// The turned knobs that the compiler has options for.
     options: Vec<String>,
@@ -35,37 +35,42 @@ fn flags_of(settings: &Settings) -> BTreeSet<String> {
 }
 
 impl<'a> Finish<'a> {
-    pub fn new(input: &'a Input, world: &'a World, cancel: &'a Cancel) -> Result<Self, Diagnostic> {
-        let mut finish = Self { input, world, cancel, options: Vec::new(), held: None };
+    pub fn new(input: &'a Input, scenario: &'a Scenario, cancel: &'a Cancel) -> Result<Self, Diagnostic> {
+        let mut finish = Self { input, scenario, cancel, options: Vec::new(), held: None };
         let Some(compilation) = &input.compilation else { return Ok(finish) };
         let as_compiled = input.as_compiled()?;
         let mut real = as_compiled.clone();
         for knob in PASSES.iter().flat_map(|pass| pass.knobs).filter(|knob| knob.is_flag_in(as_compiled.release)) {
-            real.knobs.extend(world.settings.knobs.get(knob.name).map(|value| (knob.name.into(), *value)));
+            real.knobs.extend(scenario.settings.knobs.get(knob.name).map(|value| (knob.name.into(), *value)));
         }
         finish.options = flags_of(&real).difference(&flags_of(&as_compiled)).cloned().collect();
-        require_unedited(compilation, world)?;
-        let wishes = wishes(&world.document, &world.settings, &world.choices, &real)?;
-        if !wishes.is_empty() {
-            finish.held = Some(finish.hold(compilation, wishes, &real)?);
+        require_unedited(compilation, scenario)?;
+        let overrides = overrides(&scenario.document, &scenario.settings, &scenario.choices, &real)?;
+        if !overrides.is_empty() {
+            finish.held = Some(finish.hold(compilation, overrides, &real)?);
         }
         Ok(finish)
     }
 
-    fn hold(&self, compilation: &Compilation, wishes: Vec<Wish>, real: &Settings) -> Result<String, Diagnostic> {
+    fn hold(
+        &self,
+        compilation: &Compilation,
+        overrides: Vec<VerdictOverride>,
+        real: &Settings,
+    ) -> Result<String, Diagnostic> {
         let compiler = &compilation.compiler;
-        if compiler.route.leaves_code_to_the_link() {
+        if compiler.adapter.leaves_code_to_the_link() {
             let cause = "with link-time optimisation the link makes the final code, so a choice cannot be made to hold";
             return Err(Diagnostic::new(&compilation.paths.main, cause).hint("Leave out -flto."));
         }
         let plain = text_of(&compiler.product(Product::Assembly, &self.options, self.cancel)?);
-        Holder::new(compilation, real, &self.options, self.cancel).hold(wishes, &plain)
+        OverrideCompiler::new(compilation, real, &self.options, self.cancel).hold(overrides, &plain)
     }
 
     /// With no departure from the real compile, it is the compiler's own.
     pub fn product(&self, product: Product) -> Result<Vec<u8>, Diagnostic> {
         let Some(compilation) = &self.input.compilation else {
-            return resume(self.world, product, &self.input.toolchain, self.cancel);
+            return resume(self.scenario, product, &self.input.toolchain, self.cancel);
         };
         let compiler = &compilation.compiler;
         match (&self.held, product) {
@@ -94,22 +99,23 @@ impl<'a> Finish<'a> {
     /// Stopping and resuming can itself move registers, so both sides go the same way.
     fn consequence_in_one_stage(&self) -> Result<Vec<String>, Diagnostic> {
         let toolchain = &self.input.toolchain;
-        let plain = World { settings: self.input.as_compiled()?, choices: Choices::default(), ..self.world.clone() };
-        let finish = |world: &World| resume(world, Product::Assembly, toolchain, self.cancel);
-        let (before, after) = rayon::join(|| finish(&plain), || finish(self.world));
+        let plain =
+            Scenario { settings: self.input.as_compiled()?, choices: Choices::default(), ..self.scenario.clone() };
+        let finish = |scenario: &Scenario| resume(scenario, Product::Assembly, toolchain, self.cancel);
+        let (before, after) = rayon::join(|| finish(&plain), || finish(self.scenario));
         let lines = differences(&text_of(&before?), &text_of(&after?));
         if !lines.is_empty() {
             return Ok(lines);
         }
-        let by =
-            undoer([&plain, self.world], toolchain, self.cancel)?.map(|pass| format!(": {pass} undoes the difference"));
+        let by = undoer([&plain, self.scenario], toolchain, self.cancel)?
+            .map(|pass| format!(": {pass} undoes the difference"));
         Ok(vec![format!("{SAME_EITHER_WAY}{}.", by.unwrap_or_default())])
     }
 }
 
-fn require_unedited(compilation: &Compilation, world: &World) -> Result<(), Diagnostic> {
-    let fingerprint = compilation.fingerprint(&Capture::stages(world.document.source())?);
-    if world.document.capture().is_some_and(|capture| capture.fingerprint == fingerprint) {
+fn require_unedited(compilation: &Compilation, scenario: &Scenario) -> Result<(), Diagnostic> {
+    let fingerprint = compilation.fingerprint(&Capture::stages(scenario.document.source())?);
+    if scenario.document.capture().is_some_and(|capture| capture.fingerprint == fingerprint) {
         return Ok(());
     }
     let cause = "the code on the screen is not what the compiler now makes of this file, so it cannot be compiled on";
@@ -118,11 +124,11 @@ fn require_unedited(compilation: &Compilation, world: &World) -> Result<(), Diag
 
 /// The final assembly under other settings, by the real passes wherever they have flags for them.
 pub fn assembly_under(input: &Input, settings: &Settings, cancel: &Cancel) -> Result<String, Diagnostic> {
-    let world = World { settings: settings.clone(), ..input.world() };
+    let scenario = Scenario { settings: settings.clone(), ..input.scenario() };
     let passes = input.document.program().passes();
     if input.compilation.is_none() && settings.what_if(&passes).is_none() {
         let flags: BTreeSet<_> = passes.iter().flat_map(|pass| settings.flags(pass)).collect();
-        return Ok(text_of(&by_real_passes(&world, &Vec::from_iter(flags), &input.toolchain, cancel)?));
+        return Ok(text_of(&by_real_passes(&scenario, &Vec::from_iter(flags), &input.toolchain, cancel)?));
     }
-    Ok(text_of(&Finish::new(input, &world, cancel)?.product(Product::Assembly)?))
+    Ok(text_of(&Finish::new(input, &scenario, cancel)?.product(Product::Assembly)?))
 }

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::compiler::{Compiler, Goal, Job, Start};
+use super::compiler::{CompileStep, Compiler, Goal, Start};
 use super::paths::Paths;
-use crate::compile::remedy::Footprints;
+use crate::compile::remedy::AssemblyStats;
 use crate::compile::{Compiled, LineTables, PROFILE_MARK, PROFILE_READER, Survey, Tagged, tag};
 use crate::syntax::Language;
 use crate::text::Diagnostic;
@@ -23,7 +23,7 @@ pub(super) struct Followed {
     pub followed_code: String,
     /// The assembly of the user's own command.
     pub own_code: String,
-    pub footprints: Footprints,
+    pub assembly_stats: AssemblyStats,
 }
 
 pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Result<Followed, Diagnostic> {
@@ -33,11 +33,12 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
         Ok::<_, Diagnostic>((tagged, front_ir, traced))
     };
     let as_given = || {
-        if compiler.route.leaves_code_to_the_link() {
+        if compiler.adapter.leaves_code_to_the_link() {
             return Ok(None);
         }
-        let job = Job { start: Start::Source, goal: Goal::Assembly, lines: LineTables::AsGiven, options: Vec::new() };
-        compiler.run(&job, cancel).map(|output| Some(output.code))
+        let step =
+            CompileStep { start: Start::Source, goal: Goal::Assembly, lines: LineTables::AsGiven, options: Vec::new() };
+        compiler.run(&step, cancel).map(|output| Some(output.code))
     };
     let (with_tags, plain) = rayon::join(with_tags, as_given);
     let (tagged, front_ir, traced) = with_tags?;
@@ -51,22 +52,22 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
         survey.count(&with_its_profile(compiler, &front_ir, cancel)?, 0, show_path);
     }
     let own_code = plain.unwrap_or_default();
-    let footprints = Footprints::new(&own_code, &survey);
+    let assembly_stats = AssemblyStats::new(&own_code, &survey);
     Ok(Followed {
         survey,
         front_ir,
         optimised_ir: traced.optimised_ir,
         followed_code: traced.code,
         own_code,
-        footprints,
+        assembly_stats,
     })
 }
 
 /// The module just after a profile that was made from IR is read into it. Empty for another kind of profile.
 fn with_its_profile(compiler: &Compiler, front_ir: &str, cancel: &Cancel) -> Result<String, Diagnostic> {
-    let job = compiler.following(front_ir, Goal::OptimisedIr, vec![format!("-print-after={PROFILE_READER}")]);
+    let step = compiler.following(front_ir, Goal::OptimisedIr, vec![format!("-print-after={PROFILE_READER}")]);
     let mut first = None;
-    compiler.run_with_dumps(job, cancel, |dump| {
+    compiler.run_with_dumps(step, cancel, |dump| {
         first.get_or_insert_with(|| dump.text.to_string());
     })?;
     Ok(first.unwrap_or_default())
@@ -78,8 +79,8 @@ pub(super) fn tagged_front(
     paths: &Paths,
     cancel: &Cancel,
 ) -> Result<(Tagged, String), Diagnostic> {
-    let front_ir = compiler.route.front_ir(LineTables::ForFollowing, cancel)?;
-    if !front_ir.contains("target triple") && compiler.recipe.language != Language::Ir {
+    let front_ir = compiler.adapter.front_ir(LineTables::ForFollowing, cancel)?;
+    if !front_ir.contains("target triple") && compiler.invocation.language != Language::Ir {
         return Err(Diagnostic::new(&paths.main, format!("{} gave no IR for it", compiler.name)));
     }
     let mut tagged = tag(&front_ir, compiler.takes_ir(), &|path| paths.printed(path));
@@ -99,20 +100,20 @@ pub(super) fn compile_tagged(
     mut options: Vec<String>,
     cancel: &Cancel,
 ) -> Result<Traced, Diagnostic> {
-    if compiler.route.leaves_code_to_the_link() {
+    if compiler.adapter.leaves_code_to_the_link() {
         let output = compiler.run(&compiler.following(ir, Goal::OptimisedIr, options), cancel)?;
         return Ok(Traced { optimised_ir: output.code, code: String::new() });
     }
     // Without this, an instruction with no line would seem to have that of the one before.
     options.push("-use-unknown-locations=Enable".into());
-    if compiler.recipe.language == Language::Ir {
+    if compiler.invocation.language == Language::Ir {
         let code = compiler.run(&compiler.following(ir, Goal::Assembly, options), cancel)?.code;
         return Ok(Traced { optimised_ir: ir.into(), code });
     }
     options.push(format!("-print-after={END_OF_OPTIMISER}"));
     let mut optimised_ir = None;
-    let job = compiler.following(ir, Goal::Assembly, options);
-    let code = compiler.run_with_dumps(job, cancel, |dump| optimised_ir = Some(dump.text.to_string()))?;
+    let step = compiler.following(ir, Goal::Assembly, options);
+    let code = compiler.run_with_dumps(step, cancel, |dump| optimised_ir = Some(dump.text.to_string()))?;
     // At -O0 there is no such pass.
     Ok(Traced { optimised_ir: optimised_ir.unwrap_or_else(|| ir.into()), code })
 }

@@ -7,12 +7,12 @@
 use std::collections::BTreeSet;
 
 use super::Compilation;
-use super::compiler::{Goal, Job, Start};
-use super::resume::Legs;
+use super::compiler::{CompileStep, Goal, Start};
+use super::resume::ResumeSteps;
 use crate::compile::{
     LineTables, exported, fits, graft, splice, with_block_comments_of, with_own_lines, with_silent_lines, without_tags,
 };
-use crate::engine::{Document, Wish, grant};
+use crate::engine::{Document, VerdictOverride, apply_overrides};
 use crate::model::{Probe, Settings};
 use crate::stages::{Point, Section, StageText, functions_that_unwind, is_twin};
 use crate::syntax::Language;
@@ -21,13 +21,13 @@ use crate::syntax::ir::outline::{Kind, Outline};
 use crate::text::{Diagnostic, Source, demangle, plural};
 use crate::toolchain::Cancel;
 
-pub struct Holder<'c> {
+pub struct OverrideCompiler<'c> {
     compilation: &'c Compilation,
     /// Those of the compile, with `options`.
     settings: &'c Settings,
     options: &'c [String],
     cancel: &'c Cancel,
-    pending: Vec<Wish>,
+    pending: Vec<VerdictOverride>,
     /// The front end's IR with its tags, and with the functions that were changed early.
     tagged_ir: String,
     changed_early: BTreeSet<String>,
@@ -41,7 +41,7 @@ struct Module {
     is_optimised: bool,
 }
 
-impl<'c> Holder<'c> {
+impl<'c> OverrideCompiler<'c> {
     pub fn new(
         compilation: &'c Compilation,
         settings: &'c Settings,
@@ -60,14 +60,19 @@ impl<'c> Holder<'c> {
         }
     }
 
-    /// The assembly with the wishes granted. `plain` is what the command gives without them.
-    pub fn hold(mut self, wishes: Vec<Wish>, plain: &str) -> Result<String, Diagnostic> {
+    /// The assembly with the overrides granted. `plain` is what the command gives without them.
+    pub fn hold(mut self, overrides: Vec<VerdictOverride>, plain: &str) -> Result<String, Diagnostic> {
         let compiler = &self.compilation.compiler;
-        let wished: Vec<_> = wishes.iter().map(|wish| wish.symbol.clone()).collect();
-        self.pending = wishes;
-        let users_ir = if compiler.recipe.language == Language::Ir { self.change_source()? } else { self.change_ir()? };
-        let in_machine_code: BTreeSet<_> =
-            self.pending.iter().filter(|wish| Point::of(wish.pass).is_some()).map(|wish| wish.symbol.clone()).collect();
+        let wished: Vec<_> = overrides.iter().map(|wanted| wanted.symbol.clone()).collect();
+        self.pending = overrides;
+        let users_ir =
+            if compiler.invocation.language == Language::Ir { self.change_source()? } else { self.change_ir()? };
+        let in_machine_code: BTreeSet<_> = self
+            .pending
+            .iter()
+            .filter(|wanted| Point::of(wanted.pass).is_some())
+            .map(|wanted| wanted.symbol.clone())
+            .collect();
         let module = self.with_late_changes(users_ir, LineTables::AsGiven)?;
         self.verify(&module)?;
         let assembly = if in_machine_code.is_empty() {
@@ -99,19 +104,19 @@ impl<'c> Holder<'c> {
     /// Debug info refers to the labels in a function, so with that a function cannot be swapped alone.
     fn can_splice(&self) -> bool {
         let compiler = &self.compilation.compiler;
-        compiler.takes_ir() && !compiler.route.has_debug_info()
+        compiler.takes_ir() && !compiler.adapter.has_debug_info()
     }
 
     /// Refuses to lose the tables by which exceptions find their handlers.
     fn require_no_unwinding(&self, machine_code: &str) -> Result<(), Diagnostic> {
-        let is_wished = |symbol: &str| self.pending.iter().any(|wish| wish.symbol == symbol);
+        let is_wished = |symbol: &str| self.pending.iter().any(|wanted| wanted.symbol == symbol);
         let is_finished_by_llc = |symbol: &&str| !self.can_splice() || is_wished(symbol);
         let Some(symbol) = functions_that_unwind(machine_code).find(is_finished_by_llc) else { return Ok(()) };
         let name = demangle(symbol);
         let cause = format!(
             "a choice in machine code cannot be made to hold: {name} handles exceptions, and LLVM cannot resume it there"
         );
-        let hint = match self.compilation.compiler.recipe.language {
+        let hint = match self.compilation.compiler.invocation.language {
             Language::Rust => "Add -Cpanic=abort.",
             _ if is_wished(symbol) => "Add -fno-exceptions, if the code allows.",
             _ => "Leave out -g, so that only the functions with choices are resumed.",
@@ -128,25 +133,29 @@ impl<'c> Holder<'c> {
     }
 
     /// Grants what it can in one stage.
-    fn grant(&mut self, stage: &StageText) -> Result<Option<String>, Diagnostic> {
+    fn apply_overrides(&mut self, stage: &StageText) -> Result<Option<String>, Diagnostic> {
         let touched = self.compilation.survey().with_callers(&self.changed());
         let is_touched = |symbol: &str| !self.options.is_empty() || touched.contains(symbol);
-        grant(stage, &mut self.pending, self.settings, &is_touched)
+        apply_overrides(stage, &mut self.pending, self.settings, &is_touched)
     }
 
     /// For an input of IR, which is its own first stage. Gives it as it is to be compiled.
     fn change_source(&mut self) -> Result<String, Diagnostic> {
         let source = self.compilation.source.text();
-        let in_source: Vec<_> =
-            self.pending.iter().filter(|wish| Point::of(wish.pass).is_none()).map(|wish| wish.symbol.clone()).collect();
+        let in_source: Vec<_> = self
+            .pending
+            .iter()
+            .filter(|wanted| Point::of(wanted.pass).is_none())
+            .map(|wanted| wanted.symbol.clone())
+            .collect();
         let stage = StageText { section: Section { is_source: true, ..Section::default() }, text: source.into() };
-        let Some(changed) = self.grant(&stage)? else { return Ok(source.into()) };
+        let Some(changed) = self.apply_overrides(&stage)? else { return Ok(source.into()) };
         self.changed_early.extend(in_source);
         self.tagged_ir = with_own_lines(&changed, &self.compilation.paths.main);
         Ok(changed)
     }
 
-    /// Grants the wishes in the optimiser, and gives the user's own front end's IR with the early ones.
+    /// Grants the overrides in the optimiser, and gives the user's own front end's IR with the early ones.
     fn change_ir(&mut self) -> Result<String, Diagnostic> {
         let mut settled = BTreeSet::new();
         while let functions @ [_, ..] = &self.next_functions(&settled)[..] {
@@ -165,7 +174,7 @@ impl<'c> Holder<'c> {
                 settled.insert(symbol.clone());
             }
         }
-        let mut users_ir = self.compilation.compiler.route.front_ir(LineTables::AsGiven, self.cancel)?;
+        let mut users_ir = self.compilation.compiler.adapter.front_ir(LineTables::AsGiven, self.cancel)?;
         let tagged = Outline::new(&self.tagged_ir);
         for symbol in &self.changed_early {
             users_ir = self.grafted(&users_ir, &tagged.slice_of(symbol, "").unwrap_or_default(), symbol)?;
@@ -173,11 +182,11 @@ impl<'c> Holder<'c> {
         Ok(users_ir)
     }
 
-    /// The functions with wishes left whose callees have none, since a caller takes in its callees as they then are.
+    /// The functions with overrides left whose callees have none, since a caller takes in its callees as they then are.
     fn next_functions(&self, settled: &BTreeSet<String>) -> Vec<String> {
         let in_ir =
-            self.pending.iter().filter(|wish| Point::of(wish.pass).is_none() && !settled.contains(&wish.symbol));
-        let waiting: BTreeSet<_> = in_ir.map(|wish| wish.symbol.as_str()).collect();
+            self.pending.iter().filter(|wanted| Point::of(wanted.pass).is_none() && !settled.contains(&wanted.symbol));
+        let waiting: BTreeSet<_> = in_ir.map(|wanted| wanted.symbol.as_str()).collect();
         let is_ready =
             |symbol: &&str| self.compilation.survey().with_callees(&[symbol]).intersection(&waiting).count() == 1;
         let mut ready: Vec<_> = waiting.iter().copied().filter(is_ready).collect();
@@ -188,19 +197,19 @@ impl<'c> Holder<'c> {
         ready.into_iter().map(String::from).collect()
     }
 
-    /// The first stage at which a wish overrides the pass, with its code after that.
+    /// The first stage at which an override overrides the pass, with its code after that.
     fn first_grant(&mut self, stages: Vec<StageText>) -> Result<Option<StageText>, Diagnostic> {
         for stage in stages {
-            if let Some(text) = self.grant(&stage)? {
+            if let Some(text) = self.apply_overrides(&stage)? {
                 return Ok(Some(StageText { text, ..stage }));
             }
         }
         Ok(None)
     }
 
-    /// Takes one function through the rest of the optimiser on its own, with the wishes that it has left.
+    /// Takes one function through the rest of the optimiser on its own, with the overrides that it has left.
     fn finish_alone(&mut self, symbol: &str, mut stage: StageText) -> Result<(), Diagnostic> {
-        // Listed at once, so that its other wishes know that the code has changed.
+        // Listed at once, so that its other overrides know that the code has changed.
         self.changed_late.push((symbol.into(), String::new()));
         while !stage.section.is_last {
             let alone = exported(&stage.text);
@@ -252,8 +261,9 @@ impl<'c> Holder<'c> {
     }
 
     fn optimise(&self, ir: &str, lines: LineTables) -> Result<String, Diagnostic> {
-        let job = Job { start: Start::FrontIr(ir), goal: Goal::OptimisedIr, lines, options: self.options.into() };
-        Ok(self.compilation.compiler.run(&job, self.cancel)?.code)
+        let step =
+            CompileStep { start: Start::FrontIr(ir), goal: Goal::OptimisedIr, lines, options: self.options.into() };
+        Ok(self.compilation.compiler.run(&step, self.cancel)?.code)
     }
 
     /// To assembly, or else to the machine code at `stop`.
@@ -261,27 +271,27 @@ impl<'c> Holder<'c> {
         let start = if module.is_optimised { Start::OptimisedIr(&module.text) } else { Start::FrontIr(&module.text) };
         let mut options = self.options.to_vec();
         options.extend(stop.map(|point| point.stop_option(self.compilation.release())));
-        let job = Job { start, goal: Goal::Assembly, lines: LineTables::AsGiven, options };
-        Ok(self.compilation.compiler.run(&job, self.cancel)?.code)
+        let step = CompileStep { start, goal: Goal::Assembly, lines: LineTables::AsGiven, options };
+        Ok(self.compilation.compiler.run(&step, self.cancel)?.code)
     }
 
-    /// The module's assembly, by way of each point of the back end that has a wish.
+    /// The module's assembly, by way of each point of the back end that has an override.
     fn change_machine_code(&mut self, module: &Module) -> Result<String, Diagnostic> {
         let compiler = &self.compilation.compiler;
-        let has_wish = |point: &&Point| self.pending.iter().any(|wish| wish.pass.runs_in == point.name);
+        let has_wish = |point: &&Point| self.pending.iter().any(|wanted| wanted.pass.runs_in == point.name);
         let points: Vec<_> = self.compilation.points().filter(has_wish).collect();
         let mut code = self.compile(module, points.first().copied())?;
         self.require_no_unwinding(&code)?;
         for (at, point) in points.iter().enumerate() {
-            let wished = self.pending.iter().filter(|wish| wish.pass.runs_in == point.name);
-            let wished: Vec<_> = wished.map(|wish| wish.symbol.clone()).collect();
+            let wished = self.pending.iter().filter(|wanted| wanted.pass.runs_in == point.name);
+            let wished: Vec<_> = wished.map(|wanted| wanted.symbol.clone()).collect();
             let stage = StageText { section: point.section(), text: code };
-            let changed = self.grant(&stage)?.unwrap_or(stage.text.clone());
+            let changed = self.apply_overrides(&stage)?.unwrap_or(stage.text.clone());
             let source = Source::new("the compiler's machine code", stage.text);
-            let legs = Legs {
+            let legs = ResumeSteps {
                 document: &Document::open(source.into(), stage.section.pass.as_deref())?,
                 settings: self.settings,
-                flags: [compiler.route.llc_flags(), self.options.into()].concat(),
+                flags: [compiler.adapter.llc_flags(), self.options.into()].concat(),
                 last_flag: points.get(at + 1).map(|next| next.stop_option(compiler.release)),
             };
             code = legs

@@ -7,11 +7,11 @@ use super::object::{disassemble, is_object};
 use super::trial::corrections;
 use super::verifier::verify;
 use super::{Compilation, Extent, Product, Request};
-use crate::engine::{Choices, Document, Ruling, Scope, set_knobs};
+use crate::engine::{Choices, DecisionResult, Document, Scope, set_knobs};
 use crate::model::{Candidate, Measurements, Settings, Target};
 use crate::project::{self};
 use crate::render::json::JsonFile;
-use crate::session::World;
+use crate::session::Scenario;
 use crate::syntax::Language;
 use crate::syntax::triple::{NEWER_LLVM, newer_architecture};
 use crate::text::{Diagnostic, Source};
@@ -69,7 +69,7 @@ impl Input {
             scope.function = None;
         }
         let mut input = Self::new(document, settings, scope, release_origin, request)?;
-        if compilation.compiler.recipe.language == Language::Ir {
+        if compilation.compiler.invocation.language == Language::Ir {
             input.measure(&Document::open(compilation.source.clone(), None)?, request, cancel)?;
         }
         Ok(Self { compilation: Some(compilation), ..input })
@@ -111,9 +111,9 @@ impl Input {
         })
     }
 
-    /// The input of a session, as it stands in `world`. It starts no program.
-    pub fn of_world(world: &World) -> Result<Self, Diagnostic> {
-        let World { document, settings, scope, .. } = world.clone();
+    /// The input of a session, as it stands in `scenario`. It starts no program.
+    pub fn of_scenario(scenario: &Scenario) -> Result<Self, Diagnostic> {
+        let Scenario { document, settings, scope, .. } = scenario.clone();
         Ok(Self {
             functions: scope.functions(&document)?,
             document,
@@ -126,9 +126,13 @@ impl Input {
         })
     }
 
-    /// The same file and tools, with the code and settings of `world`.
-    pub fn in_world(&self, world: &World) -> Result<Self, Diagnostic> {
-        Ok(Self { compilation: self.compilation.clone(), toolchain: self.toolchain.clone(), ..Self::of_world(world)? })
+    /// The same file and tools, with the code and settings of `scenario`.
+    pub fn in_scenario(&self, scenario: &Scenario) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            compilation: self.compilation.clone(),
+            toolchain: self.toolchain.clone(),
+            ..Self::of_scenario(scenario)?
+        })
     }
 
     /// Takes exact costs from an installed compiler of the chosen release, if `document` needs any and there is one.
@@ -154,11 +158,11 @@ impl Input {
         if is_same_kind { Vec::new() } else { vec![path.into()] }
     }
 
-    /// The input with the rewrites of `world`, once an installed LLVM has found that valid.
-    pub fn verified_output(&mut self, world: &World, cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
-        let output = world.output()?;
-        self.notes.extend(verify(world, &output, &self.toolchain, cancel)?);
-        Ok(world.document.source().encode(&output))
+    /// The input with the rewrites of `scenario`, once an installed LLVM has found that valid.
+    pub fn verified_output(&mut self, scenario: &Scenario, cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
+        let output = scenario.output()?;
+        self.notes.extend(verify(scenario, &output, &self.toolchain, cancel)?);
+        Ok(scenario.document.source().encode(&output))
     }
 
     /// What limits the answers so far, as sentences. Each is given once.
@@ -177,19 +181,22 @@ impl Input {
         Ok(settings)
     }
 
-    pub fn world(&self) -> World {
-        World::new(self.document.clone(), self.settings.clone(), self.scope.clone())
+    pub fn scenario(&self) -> Scenario {
+        Scenario::new(self.document.clone(), self.settings.clone(), self.scope.clone())
     }
 
     /// The decisions in scope when every verdict is accepted, each with a detail.
-    pub fn judge<T: Send>(&self, detail: impl Fn(&Ruling, &dyn Candidate) -> T + Sync) -> Result<Vec<T>, Diagnostic> {
+    pub fn judge<T: Send>(
+        &self,
+        detail: impl Fn(&DecisionResult, &dyn Candidate) -> T + Sync,
+    ) -> Result<Vec<T>, Diagnostic> {
         self.judge_some(&self.functions, &detail)
     }
 
     /// `judge`, a few megabytes of the input at a time. There is at least one batch.
     pub fn judge_in_batches<T: Send>(
         &self,
-        detail: impl Fn(&Ruling, &dyn Candidate) -> T + Sync,
+        detail: impl Fn(&DecisionResult, &dyn Candidate) -> T + Sync,
     ) -> impl ExactSizeIterator<Item = Result<Vec<T>, Diagnostic>> {
         let batch = |&function: &usize| {
             (self.document.program().functions()[function].span.start / BATCH_BYTES, function / BATCH_FUNCTIONS)
@@ -202,10 +209,11 @@ impl Input {
     fn judge_some<T: Send>(
         &self,
         functions: &[usize],
-        detail: &(impl Fn(&Ruling, &dyn Candidate) -> T + Sync),
+        detail: &(impl Fn(&DecisionResult, &dyn Candidate) -> T + Sync),
     ) -> Result<Vec<T>, Diagnostic> {
-        let shown =
-            |ruling: &Ruling, candidate: &dyn Candidate| self.scope.shows(ruling).then(|| detail(ruling, candidate));
+        let shown = |result: &DecisionResult, candidate: &dyn Candidate| {
+            self.scope.shows(result).then(|| detail(result, candidate))
+        };
         let all = self.document.judge_once(functions, &self.settings, &Choices::default(), shown)?;
         Ok(all.into_iter().flatten().collect())
     }

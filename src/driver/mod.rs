@@ -1,10 +1,11 @@
 //! Carries out the plans of `compile` and `stages` with real tools, and keeps what they give.
 
+mod analysis;
 mod cache;
 mod capture;
 mod compilation;
+mod compile_errors;
 mod compiler;
-mod complaints;
 mod definitions;
 mod finish;
 mod follow;
@@ -22,15 +23,14 @@ mod stories;
 mod trial;
 mod verifier;
 mod vetting;
-mod workshop;
 
+pub use analysis::{Analysis, PendingQuery};
 pub use capture::Extent;
 pub use compilation::Compilation;
 pub use compiler::Product;
 pub use finish::{Finish, assembly_under};
 pub use input::{Input, read_code};
 pub use object::is_object;
-pub use project::{Errand, Project, compile_holding, open_project};
-pub use request::{Reach, Request};
+pub use project::{CompileJob, Project, compile_holding, open_project};
+pub use request::{CompileDepth, Request};
 pub use trial::Trial;
-pub use workshop::{Order, Workshop};

@@ -26,7 +26,7 @@ impl Paths {
         let real = |path: &Path| path.canonicalize().map_err(|error| failure(path, "find it", &error));
         let real_main = real(typed)?;
         // A folder that is missing holds no header. One that holds the source itself is the user's project.
-        let mut system_folders: Vec<_> = compiler.route.system_folders().iter().flat_map(|it| real(it)).collect();
+        let mut system_folders: Vec<_> = compiler.adapter.system_folders().iter().flat_map(|it| real(it)).collect();
         system_folders.retain(|folder| is_header(&real_main) || !real_main.starts_with(folder));
         Ok(Self {
             main: name_of(typed),
@@ -34,7 +34,7 @@ impl Paths {
             system_folders,
             typed_main: real(Path::new("."))?.join(typed).components().collect(),
             working_folder: real(Path::new("."))?,
-            compilers_folder: real(&compiler.recipe.resolve("."))?,
+            compilers_folder: real(&compiler.invocation.resolve("."))?,
         })
     }
 

@@ -26,14 +26,14 @@ pub(super) struct Pipeline {
 impl Compilation {
     /// None for a compiler that cannot print it.
     pub(super) fn pipeline(&self, cancel: &Cancel) -> Result<Option<Pipeline>, Diagnostic> {
-        let is_clang = !matches!(self.compiler.recipe.language, Language::Rust | Language::Ir);
+        let is_clang = !matches!(self.compiler.invocation.language, Language::Rust | Language::Ir);
         if !is_clang || self.release() < FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE {
             return Ok(None);
         }
         let make = || {
             let no_code = Outline::new(&self.followed.front_ir).slice(&FxHashSet::default(), "");
             let ask = |goal: Goal, option: &str| {
-                self.compiler.route.run(&self.compiler.following(&no_code, goal, vec![option.into()]), cancel)
+                self.compiler.adapter.run(&self.compiler.following(&no_code, goal, vec![option.into()]), cancel)
             };
             Ok(Pipeline {
                 optimiser: ask(Goal::OptimisedIr, "-print-pipeline-passes")?.code.lines().next().unwrap_or("").into(),
@@ -58,7 +58,7 @@ impl Compilation {
         let Some(tools) = tools.filter(|_| self.release() >= FIRST_OPT_THAT_PRINTS_ITS_PIPELINE) else {
             return Ok(String::new());
         };
-        let flags = self.compiler.route.llc_flags();
+        let flags = self.compiler.adapter.llc_flags();
         let level = flags.iter().rev().find_map(|flag| flag.strip_prefix("-O")).unwrap_or("2");
         let arguments =
             vec![format!("-passes=default<O{level}>"), "-print-pipeline-passes".into(), "-disable-output".into()];

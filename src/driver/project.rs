@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::compiler::compiler_for;
-use super::{Compilation, Reach, Request, read_code};
-use crate::compile::Query;
+use super::{Compilation, CompileDepth, Request, read_code};
+use crate::compile::LineQuery;
 use crate::project::{Folder, Unit, is_same, name_of};
 use crate::syntax::{Language, is_header};
 use crate::text::Diagnostic;
@@ -16,12 +16,12 @@ const MOST_HOLDERS_TRIED: usize = 12;
 
 /// One compile: a file, for one processor.
 #[derive(Clone)]
-pub struct Errand {
+pub struct CompileJob {
     pub path: PathBuf,
     pub request: Request,
 }
 
-impl Errand {
+impl CompileJob {
     fn of(unit: &Unit, request: &Request) -> Self {
         Self { path: unit.path.clone(), request: Request { unit: Some(unit.clone()), ..request.clone() } }
     }
@@ -43,8 +43,8 @@ impl Errand {
         // A command that cannot be read is reported when the file is compiled.
         let devices = self.request.unit(&self.path).and_then(|unit| unit.devices(&self.request.asked(), cancel));
         let on = |device| Self { request: Request { processor: Some(device), ..self.request.clone() }, ..self.clone() };
-        let errands: Vec<_> = devices.unwrap_or_default().into_iter().map(on).collect();
-        if errands.is_empty() { vec![self] } else { errands }
+        let jobs: Vec<_> = devices.unwrap_or_default().into_iter().map(on).collect();
+        if jobs.is_empty() { vec![self] } else { jobs }
     }
 
     pub fn with_inline_functions(&self) -> Self {
@@ -55,7 +55,7 @@ impl Errand {
 /// The compiles that a file or a folder stands for.
 #[derive(Default)]
 pub struct Project {
-    pub errands: Vec<Errand>,
+    pub jobs: Vec<CompileJob>,
     /// The files that the build compiles, in a language that branchwise does not follow.
     pub left_out: Vec<PathBuf>,
     /// The folders of the workspace's members that its build leaves out.
@@ -66,17 +66,17 @@ pub struct Project {
 
 pub fn open_project(path: &Path, request: &Request, cancel: &Cancel) -> Result<Project, Diagnostic> {
     if !path.is_dir() {
-        let errands = Errand { path: path.into(), request: request.clone() }.for_each_command(cancel)?;
-        return Ok(Project { errands, ..Project::default() });
+        let jobs = CompileJob { path: path.into(), request: request.clone() }.for_each_command(cancel)?;
+        return Ok(Project { jobs, ..Project::default() });
     }
     if request.toolchain == ToolchainChoice::None && path.join("Cargo.toml").is_file() {
         return Err(Diagnostic::new(&name_of(path), "this needs cargo, and --toolchain none forbids starting it"));
     }
     // Triton's assembly is what really runs, but only its IR can be followed through a compile.
-    let kernel_kind = if request.reach == Reach::FinalCode { "llir" } else { "amdgcn" };
+    let kernel_kind = if request.reach == CompileDepth::FinalCode { "llir" } else { "amdgcn" };
     let Folder { units, left_out, other_members, failure } = Folder::open(path, kernel_kind, cancel)?;
     Ok(Project {
-        errands: units.iter().map(|unit| Errand::of(unit, request)).collect(),
+        jobs: units.iter().map(|unit| CompileJob::of(unit, request)).collect(),
         left_out,
         other_members,
         failure,
@@ -87,18 +87,18 @@ pub fn open_project(path: &Path, request: &Request, cancel: &Cancel) -> Result<P
 /// the folder that the user has named; with none, the file's own project is looked for.
 pub fn compile_holding(
     file: &Path,
-    query: Query,
-    opened: Vec<Errand>,
+    query: LineQuery,
+    opened: Vec<CompileJob>,
     request: &Request,
     cancel: &Cancel,
-) -> Result<(Errand, Query), Diagnostic> {
+) -> Result<(CompileJob, LineQuery), Diagnostic> {
     let is_rust = Language::of(file) == Some(Language::Rust);
-    let alone = Errand { path: file.into(), request: request.clone() };
-    let itself = opened.iter().find(|errand| is_same(&errand.path, file)).cloned();
+    let alone = CompileJob { path: file.into(), request: request.clone() };
+    let itself = opened.iter().find(|job| is_same(&job.path, file)).cloned();
     if !is_rust && (itself.is_some() || !is_header(file)) || request.toolchain == ToolchainChoice::None {
         return Ok((itself.unwrap_or(alone), query));
     }
-    let mut units: Vec<_> = opened.into_iter().filter_map(|errand| errand.request.unit).collect();
+    let mut units: Vec<_> = opened.into_iter().filter_map(|job| job.request.unit).collect();
     if units.is_empty() && query.path.is_none() && request.flags.is_empty() {
         units = Folder::around(file, cancel)?.map(|folder| folder.units).unwrap_or_default();
     }
@@ -109,11 +109,12 @@ pub fn compile_holding(
     // A generic function has code only in the crates that use it.
     let through = |unit: &Unit| {
         if unit.has_module(file) {
-            return (Errand::of(&unit.about(file), request), query.clone());
+            return (CompileJob::of(&unit.about(file), request), query.clone());
         }
-        (Errand::of(unit, request), Query { path: Some(name_of(file)), ..query.clone() })
+        (CompileJob::of(unit, request), LineQuery { path: Some(name_of(file)), ..query.clone() })
     };
-    let holders = units.iter().filter(|unit| unit.is_a_crate() || includes(&Errand::of(unit, request), file, cancel));
+    let holders =
+        units.iter().filter(|unit| unit.is_a_crate() || includes(&CompileJob::of(unit, request), file, cancel));
     let mut holders = holders.take(MOST_HOLDERS_TRIED).map(through);
     let first = match holders.next() {
         Some(first) => first,
@@ -123,23 +124,23 @@ pub fn compile_holding(
     let inline = if is_rust { Some((first.0.with_inline_functions(), first.1.clone())) } else { None };
     let mut candidates = [first.clone()].into_iter().chain(holders).chain(inline);
     // Where none has the line, the first is opened again, and its error is reported then.
-    Ok(candidates.find(|(errand, query)| has_code_at(errand, query, cancel).unwrap_or(false)).unwrap_or(first))
+    Ok(candidates.find(|(job, query)| has_code_at(job, query, cancel).unwrap_or(false)).unwrap_or(first))
 }
 
 /// False for a file that does not compile.
-fn includes(errand: &Errand, header: &Path, cancel: &Cancel) -> bool {
+fn includes(job: &CompileJob, header: &Path, cancel: &Cancel) -> bool {
     let files = || {
-        let source = Arc::new(read_code(&errand.path, &errand.request)?);
-        let compiler = compiler_for(&errand.path, &source, &errand.request, cancel)?;
-        compiler.map(|compiler| compiler.route.ingredients(cancel)).transpose()
+        let source = Arc::new(read_code(&job.path, &job.request)?);
+        let compiler = compiler_for(&job.path, &source, &job.request, cancel)?;
+        compiler.map(|compiler| compiler.adapter.compile_inputs(cancel)).transpose()
     };
     files().into_iter().flatten().any(|found| found.sources.iter().any(|file| is_same(file, header)))
 }
 
-fn has_code_at(errand: &Errand, query: &Query, cancel: &Cancel) -> Result<bool, Diagnostic> {
-    let source = Arc::new(read_code(&errand.path, &errand.request)?);
-    let Some(compilation) = Compilation::open(&errand.path, &source, &errand.request, cancel)? else {
+fn has_code_at(job: &CompileJob, query: &LineQuery, cancel: &Cancel) -> Result<bool, Diagnostic> {
+    let source = Arc::new(read_code(&job.path, &job.request)?);
+    let Some(compilation) = Compilation::open(&job.path, &source, &job.request, cancel)? else {
         return Ok(false);
     };
-    Ok(!compilation.branches_at(query, &errand.request.scope)?.is_empty())
+    Ok(!compilation.branches_at(query, &job.request.scope)?.is_empty())
 }

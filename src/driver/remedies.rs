@@ -3,13 +3,14 @@
 use rayon::prelude::*;
 
 use super::Compilation;
-use super::compiler::{Compiler, Product, StandIn};
+use super::compiler::{Compiler, FileOverlay, Product};
 use super::follow::{Traced, compile_tagged, tagged_front};
 use super::vetting::Objection;
-use crate::compile::remedy::{Advice, Case, Experiment, Footprints, Plan, Remedy, Rewrite, Sighting, edited};
+use crate::compile::remedy::{Advice, AssemblyStats, Experiment, Plan, PlanInputs, Remedy, Rewrite, Sighting, edited};
 use crate::compile::{Compiled, Optimised, Story, Survey, Tagged};
 use crate::engine::Scope;
 use crate::model::{BranchId, Decision, Form};
+use crate::render::advice_view::AdviceView;
 use crate::render::assembly::difference_in;
 use crate::stages::part_for;
 use crate::syntax::source::Macros;
@@ -21,7 +22,7 @@ use crate::toolchain::Cancel;
 const LONGEST_DIFF: usize = 400;
 
 /// One plan, on its way through the compiler.
-struct Laboratory<'c> {
+struct RemedySearch<'c> {
     compilation: &'c Compilation,
     plan: &'c Plan,
     before: Sighting<'c>,
@@ -64,35 +65,35 @@ impl Compilation {
     pub fn advise(&self, stories: &[&Story], cancel: &Cancel) -> Result<Option<Advice>, Diagnostic> {
         let survey = self.survey();
         let path = &survey.branch(stories[0].branch).location.path;
-        let language = self.compiler.recipe.language;
+        let language = self.compiler.invocation.language;
         let file = if language != Language::Ir && self.paths.is_own(path) { self.file(path) } else { None };
-        let case = Case {
+        let case = PlanInputs {
             survey,
             front_ir: &self.followed.front_ir,
             stories,
             file,
             is_header: *path != self.paths.main || is_header(path.as_ref()),
-            macros: &Macros::new(&self.ingredients.preprocessed),
+            macros: &Macros::new(&self.compile_inputs.preprocessed),
             language,
             release: self.release(),
         };
-        let footprints = &self.followed.footprints;
-        let Some(plan) = case.plan().filter(|plan| footprints.jumps_in(&plan.goal.hosts).is_some()) else {
+        let assembly_stats = &self.followed.assembly_stats;
+        let Some(plan) = case.plan().filter(|plan| assembly_stats.jumps_in(&plan.goal.emitted_in).is_some()) else {
             return Ok(None);
         };
         let make = || {
             let optimised = self.optimised(&self.followed.optimised_ir, survey);
-            let before = Sighting { survey, footprints, optimised: &optimised };
-            Laboratory { compilation: self, plan: &plan, before, cancel }.run()
+            let before = Sighting { survey, assembly_stats, optimised: &optimised };
+            RemedySearch { compilation: self, plan: &plan, before, cancel }.run()
         };
-        self.cache.get_or_make(&format!("remedies {:?} {:?}", plan.goal, plan.ladders), make).map(Some)
+        self.cache.get_or_make(&format!("remedies {:?} {:?}", plan.goal, plan.series), make).map(Some)
     }
 
     /// Paragraphs on what turns a decision's branch into something else.
     pub fn advice(&self, decision: &Decision, cancel: &Cancel) -> Result<Vec<String>, Diagnostic> {
         let Some(branch) = decision.branch().filter(|_| decision.pass.leaves.is_some()) else { return Ok(Vec::new()) };
         let stories = self.stories(&[branch], &Scope::default(), cancel)?;
-        Ok(self.advise(&[&stories[0]], cancel)?.map(|advice| advice.paragraphs()).unwrap_or_default())
+        Ok(self.advise(&[&stories[0]], cancel)?.map(|advice| AdviceView::new(&advice).paragraphs()).unwrap_or_default())
     }
 
     pub(super) fn optimised<'a>(&self, ir: &'a str, survey: &'a Survey) -> Optimised<'a> {
@@ -100,11 +101,11 @@ impl Compilation {
     }
 }
 
-impl Laboratory<'_> {
+impl RemedySearch<'_> {
     fn run(&self) -> Result<Advice, Diagnostic> {
-        let climbed = self.plan.ladders.par_iter().map(|ladder| self.climb(ladder));
-        let mut advice = Advice { hindrance: self.plan.hindrance.map(String::from), ..Advice::default() };
-        for part in climbed.collect::<Result<Vec<_>, _>>()? {
+        let outcomes = self.plan.series.par_iter().map(|experiments| self.try_in_order(experiments));
+        let mut advice = Advice { no_patch_reason: self.plan.no_patch_reason.map(String::from), ..Advice::default() };
+        for part in outcomes.collect::<Result<Vec<_>, _>>()? {
             advice.remedies.extend(part.remedies);
             advice.tried.extend(part.tried);
         }
@@ -114,9 +115,9 @@ impl Laboratory<'_> {
         Ok(advice)
     }
 
-    fn climb(&self, ladder: &[Experiment]) -> Result<Advice, Diagnostic> {
+    fn try_in_order(&self, experiments: &[Experiment]) -> Result<Advice, Diagnostic> {
         let mut tried = Vec::new();
-        for experiment in ladder {
+        for experiment in experiments {
             let mut finding = self.attempt(experiment, &mut tried)?;
             let undoers = if matches!(finding, Finding::IsUndone) { &self.plan.undoers[..] } else { &[] };
             for undoer in undoers {
@@ -125,10 +126,10 @@ impl Laboratory<'_> {
                 }
             }
             if let Finding::Works(remedy) = finding {
-                return Ok(Advice { remedies: vec![*remedy], tried, hindrance: None });
+                return Ok(Advice { remedies: vec![*remedy], tried, no_patch_reason: None });
             }
         }
-        Ok(Advice { remedies: Vec::new(), tried, hindrance: None })
+        Ok(Advice { remedies: Vec::new(), tried, no_patch_reason: None })
     }
 
     /// Notes a failure in `tried`. A patch may not fit the types, and a flag may not be this compiler's.
@@ -164,14 +165,14 @@ impl Laboratory<'_> {
         }
         let patched = if experiment.edits.is_empty() { None } else { file.as_ref().map(|file| &file.source) };
         let mut rewrite = None;
-        let mut stand_in = None;
+        let mut file_overlay = None;
         if let Some(old) = patched {
             let (path, new) = (old.name(), edited(old, &experiment.edits));
-            stand_in = Some(StandIn::new(&paths.real(path), &new.bytes())?);
+            file_overlay = Some(FileOverlay::new(&paths.real(path), &new.bytes())?);
             rewrite = Some(Rewrite::new(old, &new, paths.in_a_patch(path), path != paths.main));
         }
-        let is_varied = stand_in.is_some() || !experiment.flags.is_empty();
-        let varied = is_varied.then(|| compiler.varied(&experiment.flags, stand_in, self.cancel)).transpose()?;
+        let is_varied = file_overlay.is_some() || !experiment.flags.is_empty();
+        let varied = is_varied.then(|| compiler.varied(&experiment.flags, file_overlay, self.cancel)).transpose()?;
         let compiler = varied.as_ref().unwrap_or(compiler);
         let Some((tagged, traced)) = self.follow(compiler, is_varied, experiment)? else { return Ok(Finding::Fails) };
         if let Err(finding) = self.judge(experiment, tagged.clone(), &traced, &traced.code) {
@@ -184,12 +185,12 @@ impl Laboratory<'_> {
         }
         let product = compiler.product(Product::Assembly, &experiment.options, self.cancel)?;
         let assembly = String::from_utf8_lossy(&product);
-        let (form, outcome, footprints) = match self.judge(experiment, tagged, &traced, &assembly) {
+        let (form, outcome, assembly_stats) = match self.judge(experiment, tagged, &traced, &assembly) {
             Ok(proof) => proof,
             Err(finding) => return Ok(finding),
         };
-        let options = experiment.options.iter().flat_map(|option| compiler.route.flags_for(option));
-        let host = goal.hosts.first().map_or("", String::as_str);
+        let options = experiment.options.iter().flat_map(|option| compiler.adapter.flags_for(option));
+        let host = goal.emitted_in.first().map_or("", String::as_str);
         let mut diff = difference_in(host, &self.compilation.followed.own_code, &assembly);
         if diff.len() > LONGEST_DIFF {
             let rest = diff.split_off(LONGEST_DIFF).len();
@@ -202,7 +203,7 @@ impl Laboratory<'_> {
             flags: experiment.flags.iter().cloned().chain(options).collect(),
             rewrite,
             caveat: experiment.caveat.clone(),
-            effects: self.before.footprints.effects(&footprints, host),
+            effects: self.before.assembly_stats.effects(&assembly_stats, host),
             diff,
         })))
     }
@@ -233,15 +234,15 @@ impl Laboratory<'_> {
         tagged: Tagged,
         traced: &Traced,
         real: &str,
-    ) -> Result<(Form, String, Footprints), Finding> {
+    ) -> Result<(Form, String, AssemblyStats), Finding> {
         let compiled = Compiled { optimised_ir: &traced.optimised_ir, assembly: Some([&traced.code, real]) };
         let survey = Survey::new(tagged, &compiled, &|path| self.compilation.paths.typed(path));
-        let footprints = Footprints::new(real, &survey);
+        let assembly_stats = AssemblyStats::new(real, &survey);
         let optimised = self.compilation.optimised(&traced.optimised_ir, &survey);
-        let after = Sighting { survey: &survey, footprints: &footprints, optimised: &optimised };
+        let after = Sighting { survey: &survey, assembly_stats: &assembly_stats, optimised: &optimised };
         let goal = &self.plan.goal;
         match goal.outcome(experiment.aim, self.before, after) {
-            Some((form, outcome)) => Ok((form, outcome, footprints)),
+            Some((form, outcome)) => Ok((form, outcome, assembly_stats)),
             None if goal.is_undone(experiment.aim, self.before, after) => Err(Finding::IsUndone),
             None => Err(Finding::Fails),
         }

@@ -11,7 +11,7 @@ use crate::toolchain::{Toolchain, ToolchainChoice};
 
 /// How far an input of IR is taken.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reach {
+pub enum CompileDepth {
     /// It is judged as it stands.
     Stage,
     /// On through the back end, if it is for a GPU or the options call for that.
@@ -34,7 +34,7 @@ pub struct Request {
     pub flags: Vec<String>,
     /// How the file is built, where its project has been opened already.
     pub unit: Option<Unit>,
-    pub reach: Reach,
+    pub reach: CompileDepth,
     /// Whether rustc gives code to the functions that it would leave to other crates.
     pub compiles_inline_functions: bool,
     /// Whether the real pass is run, so that its outcome outranks a verdict that it does not bear out.

@@ -5,13 +5,13 @@ use std::process::Command;
 use super::Product;
 use crate::engine::Document;
 use crate::model::{Probe, Settings};
-use crate::session::World;
+use crate::session::Scenario;
 use crate::syntax::dumps::dumps;
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Expected, Finished, ToolchainChoice, execute};
 
 /// The runs that lead from after a document's pass to assembly.
-pub struct Legs<'a> {
+pub struct ResumeSteps<'a> {
     pub document: &'a Document,
     pub settings: &'a Settings,
     /// For each leg. They take the place of its own flags of the same names.
@@ -23,7 +23,7 @@ fn name_of(flag: &str) -> &str {
     flag.split('=').next().unwrap_or(flag).trim_start_matches('-')
 }
 
-impl Legs<'_> {
+impl ResumeSteps<'_> {
     fn leg(&self, leg: usize, text: &str) -> Option<Probe> {
         self.document.program().real_pass()?.finishing_leg(leg, text, self.settings)
     }
@@ -64,46 +64,47 @@ fn cannot_go_on(document: &Document) -> Diagnostic {
 }
 
 fn run_legs(
-    world: &World,
+    scenario: &Scenario,
     last_flag: Option<&str>,
     choice: &ToolchainChoice,
     cancel: &Cancel,
 ) -> Result<Option<Finished>, Diagnostic> {
-    let world = World { settings: Settings { pins_vetoes: true, ..world.settings.clone() }, ..world.clone() };
-    let writers = world.document.program().written_by();
-    let writer = world.settings.release.clamp(*writers.start(), *writers.end());
-    let legs = Legs {
-        document: &world.document,
-        settings: &world.settings,
+    let scenario =
+        Scenario { settings: Settings { pins_vetoes: true, ..scenario.settings.clone() }, ..scenario.clone() };
+    let writers = scenario.document.program().written_by();
+    let writer = scenario.settings.release.clamp(*writers.start(), *writers.end());
+    let legs = ResumeSteps {
+        document: &scenario.document,
+        settings: &scenario.settings,
         flags: Vec::new(),
         last_flag: last_flag.map(Into::into),
     };
-    legs.run(world.output()?, &|tool| choice.require(tool, Some(writer))?.command(tool), cancel)
+    legs.run(scenario.output()?, &|tool| choice.require(tool, Some(writer))?.command(tool), cancel)
 }
 
 pub fn resume(
-    world: &World,
+    scenario: &Scenario,
     product: Product,
     choice: &ToolchainChoice,
     cancel: &Cancel,
 ) -> Result<Vec<u8>, Diagnostic> {
     let last_flag = (product == Product::Object).then_some("-filetype=obj");
-    if let Some(last) = run_legs(world, last_flag, choice, cancel)? {
+    if let Some(last) = run_legs(scenario, last_flag, choice, cancel)? {
         return Ok(last.stdout);
     }
-    let output = world.output()?;
+    let output = scenario.output()?;
     let is_assembly = output.lines().any(|line| line.trim_start().starts_with("s_"));
     if product == Product::Object || !is_assembly {
-        return Err(cannot_go_on(&world.document));
+        return Err(cannot_go_on(&scenario.document));
     }
     Ok(output.into())
 }
 
 /// The pass after which the machine code of the two has the same instructions for good.
-pub fn undoer(worlds: [&World; 2], choice: &ToolchainChoice, cancel: &Cancel) -> Result<Option<String>, Diagnostic> {
+pub fn undoer(worlds: [&Scenario; 2], choice: &ToolchainChoice, cancel: &Cancel) -> Result<Option<String>, Diagnostic> {
     let mut logs = Vec::new();
-    for world in worlds {
-        logs.extend(run_legs(world, Some("-print-after-all"), choice, cancel)?.map(|last| last.stderr));
+    for scenario in worlds {
+        logs.extend(run_legs(scenario, Some("-print-after-all"), choice, cancel)?.map(|last| last.stderr));
     }
     let [old, new] = &logs[..] else { return Ok(None) };
     let is_opcode = |word: &&str| {
@@ -117,14 +118,14 @@ pub fn undoer(worlds: [&World; 2], choice: &ToolchainChoice, cancel: &Cancel) ->
 
 /// The assembly that the real passes alone make of the input, with the settings as their flags.
 pub fn by_real_passes(
-    world: &World,
+    scenario: &Scenario,
     flags: &[String],
     choice: &ToolchainChoice,
     cancel: &Cancel,
 ) -> Result<Vec<u8>, Diagnostic> {
-    let document = &world.document;
+    let document = &scenario.document;
     let real_pass = document.program().real_pass().ok_or_else(|| cannot_go_on(document))?;
-    let settings = Settings { knobs: Default::default(), ..world.settings.clone() };
+    let settings = Settings { knobs: Default::default(), ..scenario.settings.clone() };
     let mut text = document.source().text().to_string();
     let mut leg = 0;
     while let Some(mut probe) = real_pass.finishing_leg(leg, &text, &settings) {

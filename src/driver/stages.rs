@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Compilation;
-use super::compiler::{Goal, Job, Start};
+use super::compiler::{CompileStep, Goal, Start};
 use super::trial::corrections;
 use crate::compile::LineTables;
 use crate::engine::Document;
@@ -36,7 +36,7 @@ impl Compilation {
         passes: &[&Pass],
         cancel: &Cancel,
     ) -> Result<Vec<StageText>, Diagnostic> {
-        let is_ir = self.compiler.recipe.language == Language::Ir;
+        let is_ir = self.compiler.invocation.language == Language::Ir;
         let optimiser = || {
             if is_ir || passes.iter().all(|pass| Point::of(pass).is_some()) {
                 return Ok(Stages::new());
@@ -69,8 +69,8 @@ impl Compilation {
 
     /// The points of the back end that this compile goes through.
     pub(super) fn points(&self) -> impl Iterator<Item = &'static Point> + use<> {
-        let route = &self.compiler.route;
-        let reaches_them = !route.leaves_code_to_the_link() && !route.llc_flags().contains(&"-O0".into());
+        let adapter = &self.compiler.adapter;
+        let reaches_them = !adapter.leaves_code_to_the_link() && !adapter.llc_flags().contains(&"-O0".into());
         Point::all_in(&self.survey().triple, self.release()).filter(move |_| reaches_them)
     }
 
@@ -117,8 +117,8 @@ impl Compilation {
             let goal = if matches!(start, Start::Source) { Goal::Assembly } else { Goal::OptimisedIr };
             let options = [options, &run_dump_options(functions)].concat();
             let mut runs = Runs::new(&run_options);
-            let job = Job { start, goal, lines: LineTables::ForFollowing, options };
-            self.compiler.run_with_dumps(job, cancel, |dump| runs.add(dump))?;
+            let step = CompileStep { start, goal, lines: LineTables::ForFollowing, options };
+            self.compiler.run_with_dumps(step, cancel, |dump| runs.add(dump))?;
             let mut stages: Stages = runs.into_stages().collect();
             self.price(&mut stages, cancel)?;
             Ok(stages)
@@ -198,9 +198,9 @@ impl Compilation {
         };
         let start = if self.compiler.takes_ir() { Start::OptimisedIr(&part) } else { Start::Source };
         let options = vec![point.stop_option(self.release())];
-        let job = Job { start, goal: Goal::Assembly, lines: LineTables::ForFollowing, options };
+        let step = CompileStep { start, goal: Goal::Assembly, lines: LineTables::ForFollowing, options };
         let stages =
-            cut_machine_code(self.compiler.run(&job, cancel)?.code, point, |function| wanted.contains(function))?;
+            cut_machine_code(self.compiler.run(&step, cancel)?.code, point, |function| wanted.contains(function))?;
         Ok(stages.into_iter().map(|stage| (stage.section.function.clone().unwrap_or_default(), vec![stage])).collect())
     }
 }

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use super::Compilation;
 use super::compiler::Goal;
-use crate::compile::remedy::Lead;
+use crate::compile::remedy::FlipSuggestion;
 use crate::compile::{
-    Pins, Story, Survey, Trace, Weighing, Witnesses, can_trace, functions_to_trace, pass_filter, trace_options,
+    ModelVerdict, StableNodeIds, Story, StoryInputs, Survey, Trace, can_trace, functions_to_trace, pass_filter,
+    trace_options,
 };
-use crate::engine::{Choices, Ruling, Scope};
+use crate::engine::{Choices, DecisionResult, Scope};
 use crate::model::{BranchId, Candidate, Form, Pass};
 use crate::passes::PASSES;
 use crate::stages::part_for;
@@ -22,11 +23,11 @@ impl Compilation {
         let functions = functions_to_trace(&survey, branches);
         // Both halves need it, and would each ask the compiler.
         self.pipeline(cancel)?;
-        let (trace, weighings) =
-            rayon::join(|| self.trace(functions.clone(), cancel), || self.weighings(&functions, branches, cancel));
+        let (trace, model_verdicts) =
+            rayon::join(|| self.trace(functions.clone(), cancel), || self.model_verdicts(&functions, branches, cancel));
         let trace = trace?;
-        let weighings = weighings?;
-        Ok(self.tell(&survey, branches, trace.as_ref(), &weighings))
+        let model_verdicts = model_verdicts?;
+        Ok(self.tell(&survey, branches, trace.as_ref(), &model_verdicts))
     }
 
     pub(super) fn tell(
@@ -34,11 +35,11 @@ impl Compilation {
         survey: &Survey,
         ids: &[BranchId],
         trace: Option<&Trace>,
-        weighings: &[Weighing],
+        model_verdicts: &[ModelVerdict],
     ) -> Vec<Story> {
         let optimised = &self.optimised(&self.followed.optimised_ir, survey);
-        let witnesses = Witnesses { survey, trace, weighings, optimised, open: &|path| self.file(path) };
-        ids.iter().map(|&id| Story::new(&witnesses, id)).collect()
+        let inputs = StoryInputs { survey, trace, model_verdicts, optimised, open: &|path| self.file(path) };
+        ids.iter().map(|&id| Story::new(&inputs, id)).collect()
     }
 
     /// None where the compiler cannot write one.
@@ -54,10 +55,10 @@ impl Compilation {
             };
             let mut options = trace_options(&part, &functions, self.release(), is_pinned);
             options.extend(self.pipeline(cancel)?.map(|pipeline| pass_filter(&pipeline.optimiser, &pipeline.back_end)));
-            let pins = is_pinned.then(|| Pins::new(&part, &places, &functions));
-            let goal = if self.compiler.route.leaves_code_to_the_link() { Goal::OptimisedIr } else { Goal::Assembly };
-            let job = self.compiler.following(pins.as_ref().map_or(&part, |pins| &pins.ir), goal, options);
-            let log = self.compiler.run(&job, cancel)?.log;
+            let pins = is_pinned.then(|| StableNodeIds::new(&part, &places, &functions));
+            let goal = if self.compiler.adapter.leaves_code_to_the_link() { Goal::OptimisedIr } else { Goal::Assembly };
+            let step = self.compiler.following(pins.as_ref().map_or(&part, |pins| &pins.ir), goal, options);
+            let log = self.compiler.run(&step, cancel)?.log;
             Ok(Trace::read(&log, functions.clone(), &places, pins.as_ref()))
         };
         self.cache.get_or_make(&format!("trace {functions:?}"), make).map(Some)
@@ -79,12 +80,12 @@ impl Compilation {
     }
 
     /// What the modelled passes decide about these branches.
-    fn weighings(
+    fn model_verdicts(
         &self,
         functions: &BTreeSet<String>,
         branches: &[BranchId],
         cancel: &Cancel,
-    ) -> Result<Vec<Weighing>, Diagnostic> {
+    ) -> Result<Vec<ModelVerdict>, Diagnostic> {
         let survey = self.survey();
         let branches: Vec<_> = branches.iter().map(|&id| survey.branch(id).shares.unwrap_or(id)).collect();
         let passes = self.passes_that_may_weigh(&branches, functions);
@@ -94,21 +95,21 @@ impl Compilation {
         // The story itself says what came of each verdict.
         capture.branches.iter_mut().for_each(|branch| branch.copies.clear());
         let document = self.open_capture(&capture, &stages)?;
-        let weigh = |ruling: &Ruling, candidate: &dyn Candidate| {
-            let decision = &ruling.decision;
+        let weigh = |result: &DecisionResult, candidate: &dyn Candidate| {
+            let decision = &result.decision;
             let branch = decision.branch().filter(|branch| branches.contains(branch))?;
             if decision.pass.leaves.is_none() && !survey.branch(branch).is_computed_goto() {
                 return None;
             }
-            Some(Weighing {
+            Some(ModelVerdict {
                 branch,
-                id: document.id(ruling),
-                function: document.function_symbol(ruling.function),
+                id: document.id(result),
+                function: document.function_symbol(result.function),
                 pass: decision.pass,
                 verdict: decision.verdict,
                 reason: candidate.reason(),
                 is_only_a_limit: decision.legal == Some(true) || decision.cause.word == "size",
-                lead: Lead::against(decision, candidate.flip().as_ref(), self.release()),
+                lead: FlipSuggestion::against(decision, candidate.flip().as_ref(), self.release()),
             })
         };
         let weighed = document.judge_once(&document.all_functions(), &self.settings()?, &Choices::default(), weigh)?;

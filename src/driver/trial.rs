@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Input;
-use crate::engine::{Choices, Document, Ruling};
-use crate::model::{Decision, Fate, Settings};
+use crate::engine::{Choices, DecisionResult, Document};
+use crate::model::{Decision, RealOutcome, Settings};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Toolchain};
 
@@ -13,7 +13,7 @@ pub struct Trial {
     /// "llc 22.1.8"
     pub compiler: String,
     /// Each decision when every verdict is accepted, and what the real pass did where that shows.
-    pub outcomes: Vec<(Ruling, Option<Fate>)>,
+    pub outcomes: Vec<(DecisionResult, Option<RealOutcome>)>,
 }
 
 impl Trial {
@@ -39,8 +39,8 @@ impl Trial {
         let Some(real_pass) = document.program().real_pass() else {
             return Err(refusal("the real pass cannot be run on this kind of input".into()));
         };
-        let rulings = document.rulings(&input.functions, settings, &Choices::default())?;
-        let decided = by_function(&rulings);
+        let results = document.results(&input.functions, settings, &Choices::default())?;
+        let decided = by_function(&results);
         let functions: Vec<_> = decided.iter().map(|(function, _)| *function).collect();
         let probes = real_pass.trial_probes(&functions, settings);
         let tool = probes.first().map_or("llc", |probe| probe.tool);
@@ -54,15 +54,15 @@ impl Trial {
         }
         let outputs = if decided.is_empty() { Vec::new() } else { tools.ask_for_code(&probes, cancel)? };
         let found = real_pass.read_trial(&decided, settings, &outputs).into_iter().flatten();
-        let outcomes = rulings.into_iter().zip(found).filter(|(ruling, _)| input.scope.shows(ruling)).collect();
+        let outcomes = results.into_iter().zip(found).filter(|(result, _)| input.scope.shows(result)).collect();
         let tool = if document.is_whole_compile() { "LLVM" } else { tool };
         Ok(Self { compiler: format!("{tool} {}", tools.version), outcomes })
     }
 }
 
-fn by_function(rulings: &[Ruling]) -> Vec<(usize, Vec<Decision>)> {
-    let functions = rulings.chunk_by(|one, other| one.function == other.function);
-    functions.map(|alike| (alike[0].function, alike.iter().map(|ruling| ruling.decision.clone()).collect())).collect()
+fn by_function(results: &[DecisionResult]) -> Vec<(usize, Vec<Decision>)> {
+    let functions = results.chunk_by(|one, other| one.function == other.function);
+    functions.map(|alike| (alike[0].function, alike.iter().map(|result| result.decision.clone()).collect())).collect()
 }
 
 /// By function: what to add to the measurements, where the real pass does not bear out the model.
@@ -78,7 +78,7 @@ pub(super) fn corrections(
     let Some(real_pass) = program.real_pass().filter(|_| settings.what_if(&program.passes()).is_none()) else {
         return Ok(Corrections::new());
     };
-    let decided = by_function(&document.rulings(&document.all_functions(), settings, &Choices::default())?);
+    let decided = by_function(&document.results(&document.all_functions(), settings, &Choices::default())?);
     if decided.is_empty() {
         return Ok(Corrections::new());
     }

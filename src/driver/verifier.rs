@@ -1,22 +1,22 @@
 //! Showing what we write to LLVM's verifier, before the user sees it.
 
-use crate::session::World;
+use crate::session::Scenario;
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, ToolchainChoice};
 
-/// Refuses an `output` that is invalid although the input of `world` is not. Gives a note where that cannot be told.
+/// Refuses an `output` that is invalid although the input of `scenario` is not. Gives a note where that cannot be told.
 pub fn verify(
-    world: &World,
+    scenario: &Scenario,
     output: &str,
     choice: &ToolchainChoice,
     cancel: &Cancel,
 ) -> Result<Option<String>, Diagnostic> {
-    let program = world.document.program();
-    let source = world.document.source();
-    let verifier = |text: &str| program.real_pass()?.verifier(text, &world.settings);
+    let program = scenario.document.program();
+    let source = scenario.document.source();
+    let verifier = |text: &str| program.real_pass()?.verifier(text, &scenario.settings);
     let Some(probe) = verifier(output).filter(|_| output != source.text()) else { return Ok(None) };
     let writers = program.written_by();
-    let likeliest = world.settings.release.clamp(*writers.start(), *writers.end());
+    let likeliest = scenario.settings.release.clamp(*writers.start(), *writers.end());
     let tools = match choice.newest_among(probe.tool, likeliest..=likeliest)? {
         Some(tools) => Some(tools),
         None => choice.newest_among(probe.tool, writers)?,

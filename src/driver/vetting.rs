@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use super::Compilation;
-use super::compiler::{Compiler, StandIn};
+use super::compiler::{Compiler, FileOverlay};
 use crate::compile::LineTables;
 use crate::compile::remedy::{Experiment, edited, first_difference};
 use crate::project::Substitution;
@@ -30,14 +30,14 @@ impl Compilation {
         experiment: &Experiment,
         cancel: &Cancel,
     ) -> Result<Option<Objection>, Diagnostic> {
-        let recipe = self.recipe();
+        let invocation = self.invocation();
         let first_rust = experiment.feature.and_then(|feature| feature.first_rust());
-        if let (Some(oldest_rust), Some(first_rust)) = (recipe.oldest_rust, first_rust)
+        if let (Some(oldest_rust), Some(first_rust)) = (invocation.oldest_rust, first_rust)
             && oldest_rust < first_rust
         {
             return Ok(Some(Objection::TooNew { oldest_rust }));
         }
-        let (name, is_accepted) = match &recipe.substitution {
+        let (name, is_accepted) = match &invocation.substitution {
             None | Some(Substitution::Wrapped { .. }) => return Ok(None),
             // LLVM's options come and go between releases, and the hints do not.
             Some(Substitution::NotInstalled { name }) => (name, experiment.options.is_empty()),
@@ -54,7 +54,7 @@ impl Compilation {
         let expression = experiment.feature.and_then(|feature| feature.sample()).unwrap_or("x");
         let sample = format!("long sample(int x) {{ return {expression}; }}\n");
         let strictness = ["-pedantic", "-pedantic-errors", "-Wpedantic", "-Werror", "-Werror=pedantic"];
-        compiler.args(self.recipe().flags.iter().filter(|flag| strictness.contains(&flag.as_str())));
+        compiler.args(self.invocation().flags.iter().filter(|flag| strictness.contains(&flag.as_str())));
         compiler.args(&experiment.flags).args(["-Werror=implicit-function-declaration", "-fsyntax-only", "-xc", "-"]);
         Ok(execute(&mut compiler, sample.as_bytes(), cancel)?.status.success())
     }
@@ -67,15 +67,15 @@ impl Compilation {
         patched: &Compiler,
         cancel: &Cancel,
     ) -> Result<Option<Objection>, Diagnostic> {
-        if self.recipe().language == Language::Rust {
+        if self.invocation().language == Language::Rust {
             return self.objection_in_rust(experiment, source, cancel);
         }
-        let after = patched.route.front_ir(LineTables::ForFollowing, cancel)?;
+        let after = patched.adapter.front_ir(LineTables::ForFollowing, cancel)?;
         let difference = if experiment.flags.is_empty() {
             first_difference(&self.followed.front_ir, &after)
         } else {
             let unpatched = self.compiler.varied(&experiment.flags, None, cancel)?;
-            first_difference(&unpatched.route.front_ir(LineTables::ForFollowing, cancel)?, &after)
+            first_difference(&unpatched.adapter.front_ir(LineTables::ForFollowing, cancel)?, &after)
         };
         Ok(difference.map(|symbol| Objection::Changes { symbol }))
     }
@@ -90,11 +90,12 @@ impl Compilation {
         if experiment.proof.is_empty() {
             return Ok(None);
         }
-        let stand_in = StandIn::new(&self.paths.real(source.name()), &edited(source, &experiment.proof).bytes())?;
+        let file_overlay =
+            FileOverlay::new(&self.paths.real(source.name()), &edited(source, &experiment.proof).bytes())?;
         let lenient = ["--cap-lints=allow".to_string()];
-        let has_cap = self.recipe().flags.iter().any(|flag| flag.starts_with("--cap-lints"));
-        let compiler = self.compiler.varied(if has_cap { &[] } else { &lenient }, Some(stand_in), cancel)?;
-        match compiler.route.rust_mir(cancel) {
+        let has_cap = self.invocation().flags.iter().any(|flag| flag.starts_with("--cap-lints"));
+        let compiler = self.compiler.varied(if has_cap { &[] } else { &lenient }, Some(file_overlay), cancel)?;
+        match compiler.adapter.rust_mir(cancel) {
             Ok(_) => Ok(None),
             Err(error) if error.is_of_a_tool() && error.message().contains("E0277") => Ok(Some(Objection::MovesAValue)),
             Err(error) => Err(error),

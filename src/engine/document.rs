@@ -8,9 +8,9 @@ use compact_str::{CompactString, format_compact};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::ledger::{Ledger, Purpose};
 use super::quotes::{Opener, Quotes};
-use super::{Choices, Ruling};
+use super::recorder::{Purpose, Recorder};
+use super::{Choices, DecisionResult};
 use crate::model::{Candidate, Decision, DecisionId, Location, Program, Settings};
 use crate::stages::{self, Capture};
 use crate::syntax::debug_info::symbol_behind;
@@ -131,13 +131,13 @@ impl Document {
         (0..self.keys.len()).collect()
     }
 
-    pub fn id(&self, ruling: &Ruling) -> DecisionId {
-        DecisionId::new(ruling.decision.pass, &self.keys[ruling.function], &ruling.decision.site)
+    pub fn id(&self, result: &DecisionResult) -> DecisionId {
+        DecisionId::new(result.decision.pass, &self.keys[result.function], &result.decision.site)
     }
 
-    /// Whether `id` is the ruling's. It seldom has to spell the ruling's id out.
-    pub fn is_called(&self, ruling: &Ruling, id: &DecisionId) -> bool {
-        id.ends_with(ruling.decision.site.as_str()) && self.id(ruling) == *id
+    /// Whether `id` is the result's. It seldom has to spell the result's id out.
+    pub fn is_called(&self, result: &DecisionResult, id: &DecisionId) -> bool {
+        id.ends_with(result.decision.site.as_str()) && self.id(result) == *id
     }
 
     /// The function that an id lies in. Names may hold colons, so the longest match wins.
@@ -145,26 +145,26 @@ impl Document {
         id.possible_functions().rev().find_map(|key| self.function_called(key))
     }
 
-    /// What `detail` takes from each ruling in `functions` and its candidate. Nothing is kept to speed up another run.
+    /// What `detail` takes from each result in `functions` and its candidate. Nothing is kept to speed up another run.
     pub fn judge_once<T: Send>(
         &self,
         functions: &[usize],
         settings: &Settings,
         choices: &Choices,
-        detail: impl Fn(&Ruling, &dyn Candidate) -> T + Sync,
+        detail: impl Fn(&DecisionResult, &dyn Candidate) -> T + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
         self.for_each_function(functions, |at| self.judge(at, settings, choices, Purpose::LastLook, &detail))
     }
 
-    /// What `detail` takes from each ruling in one function.
+    /// What `detail` takes from each result in one function.
     pub fn look<T>(
         &self,
         function: usize,
         settings: &Settings,
         choices: &Choices,
-        detail: impl Fn(&Ruling) -> T,
+        detail: impl Fn(&DecisionResult) -> T,
     ) -> Result<Vec<T>, Diagnostic> {
-        self.judge(function, settings, choices, Purpose::Look, |ruling, _| detail(ruling))
+        self.judge(function, settings, choices, Purpose::Look, |result, _| detail(result))
     }
 
     fn judge<T>(
@@ -173,11 +173,11 @@ impl Document {
         settings: &Settings,
         choices: &Choices,
         purpose: Purpose,
-        detail: impl FnMut(&Ruling, &dyn Candidate) -> T,
+        detail: impl FnMut(&DecisionResult, &dyn Candidate) -> T,
     ) -> Result<Vec<T>, Diagnostic> {
-        let mut ledger = Ledger::new(self, function, choices, purpose, detail);
-        self.program.run(function, settings, &mut ledger)?;
-        Ok(ledger.into_details())
+        let mut recorder = Recorder::new(self, function, choices, purpose, detail);
+        self.program.run(function, settings, &mut recorder)?;
+        Ok(recorder.into_details())
     }
 
     /// All that `work` gives for each function, done in parallel. Of several errors, the earliest is reported.
@@ -207,13 +207,13 @@ impl Document {
         Ok(all)
     }
 
-    pub fn rulings(
+    pub fn results(
         &self,
         functions: &[usize],
         settings: &Settings,
         choices: &Choices,
-    ) -> Result<Vec<Ruling>, Diagnostic> {
-        self.for_each_function(functions, |at| self.look(at, settings, choices, Ruling::clone))
+    ) -> Result<Vec<DecisionResult>, Diagnostic> {
+        self.for_each_function(functions, |at| self.look(at, settings, choices, DecisionResult::clone))
     }
 
     /// The decision called `id`, with what `detail` takes from its candidate.
@@ -223,14 +223,14 @@ impl Document {
         settings: &Settings,
         choices: &Choices,
         detail: impl Fn(&dyn Candidate) -> T,
-    ) -> Result<Option<(Ruling, T)>, Diagnostic> {
+    ) -> Result<Option<(DecisionResult, T)>, Diagnostic> {
         let Some(function) = self.function_of(id) else { return Ok(None) };
-        let take = |ruling: &Ruling, found: &dyn Candidate| {
-            self.is_called(ruling, id).then(|| Box::new((ruling.clone(), detail(found))))
+        let take = |result: &DecisionResult, found: &dyn Candidate| {
+            self.is_called(result, id).then(|| Box::new((result.clone(), detail(found))))
         };
-        let mut ledger = Ledger::new(self, function, choices, Purpose::Look, take).seeking(id);
-        self.program.run(function, settings, &mut ledger)?;
-        Ok(ledger.into_details().into_iter().find_map(|taken| Some(*taken?)))
+        let mut recorder = Recorder::new(self, function, choices, Purpose::Look, take).seeking(id);
+        self.program.run(function, settings, &mut recorder)?;
+        Ok(recorder.into_details().into_iter().find_map(|taken| Some(*taken?)))
     }
 
     /// The whole input, with the rewrites in `functions` performed.
@@ -241,7 +241,7 @@ impl Document {
     }
 
     fn edits(&self, function: usize, settings: &Settings, choices: &Choices) -> Result<Vec<Edit>, Diagnostic> {
-        let no_detail = |_: &Ruling, _: &dyn Candidate| ();
-        self.program.run(function, settings, &mut Ledger::new(self, function, choices, Purpose::Edits, no_detail))
+        let no_detail = |_: &DecisionResult, _: &dyn Candidate| ();
+        self.program.run(function, settings, &mut Recorder::new(self, function, choices, Purpose::Edits, no_detail))
     }
 }

@@ -1,6 +1,6 @@
 //! The part of a document that the user asked about.
 
-use super::{Document, Ruling};
+use super::{DecisionResult, Document};
 use crate::model::{Pass, Settings};
 use crate::text::{Diagnostic, demangle, nearest_word};
 
@@ -13,8 +13,8 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn shows(&self, ruling: &Ruling) -> bool {
-        self.pass.is_none_or(|pass| pass == ruling.decision.pass)
+    pub fn shows(&self, result: &DecisionResult) -> bool {
+        self.pass.is_none_or(|pass| pass == result.decision.pass)
     }
 
     pub fn functions(&self, document: &Document) -> Result<Vec<usize>, Diagnostic> {

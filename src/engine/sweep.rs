@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Document, Scope};
-use crate::model::{Candidate, Census, Decision, Observer, Pass, Settings, Verdict};
+use crate::model::{Candidate, CodeCounts, Decision, Observer, Pass, Settings, Verdict};
 use crate::text::Diagnostic;
 
 /// Follows the verdicts, and counts the rewrites of one pass or of all.
@@ -34,18 +34,18 @@ pub fn sweep(
     functions: &[usize],
     scope: &Scope,
     settings: &[Settings],
-) -> Result<Vec<(usize, Census)>, Diagnostic> {
+) -> Result<Vec<(usize, CodeCounts)>, Diagnostic> {
     let program = document.program();
     // A function is taken through every value at once, while it is in the cache.
     let one = |&function: &usize| {
         let at = |settings: &Settings| {
             let mut tally = Tally { pass: scope.pass, rewrites: 0 };
-            let census = program.census(function, settings, &mut tally)?;
-            Ok((tally.rewrites, census))
+            let code_counts = program.code_counts(function, settings, &mut tally)?;
+            Ok((tally.rewrites, code_counts))
         };
         settings.iter().map(at).collect::<Result<Vec<_>, Diagnostic>>()
     };
-    let add = |one: Vec<(usize, Census)>, other: Vec<(usize, Census)>| {
+    let add = |one: Vec<(usize, CodeCounts)>, other: Vec<(usize, CodeCounts)>| {
         Ok(one.into_iter().zip(other).map(|(a, b)| (a.0 + b.0, [a.1, b.1].into_iter().sum())).collect())
     };
     functions.par_iter().map(one).try_reduce(|| vec![Default::default(); settings.len()], add)

@@ -1,6 +1,6 @@
 //! The vocabulary that passes share with everything above them. Nothing here knows any one pass.
 
-mod census;
+mod code_counts;
 mod decision;
 mod ids;
 mod knob;
@@ -14,7 +14,7 @@ mod real_pass;
 mod settings;
 mod walk;
 
-pub use census::Census;
+pub use code_counts::CodeCounts;
 pub use decision::{Candidate, Cause, Decision, Flip, Verdict, first_where};
 pub use ids::{BranchId, DecisionId, StageId};
 pub use knob::{Knob, KnobKind, KnobState, Ratio, Value};
@@ -24,6 +24,6 @@ pub use outcome::{Form, Hearing, Origin, Outcome};
 pub use pass::{Model, NEWEST_RELEASE, OLDEST_RELEASE, Pass, Release};
 pub use probability::Probability;
 pub use program::{FollowVerdicts, Function, Observer, Program, Target};
-pub use real_pass::{Fate, Probe, ProbeOutput, RealPass};
+pub use real_pass::{Probe, ProbeOutput, RealOutcome, RealPass};
 pub use settings::{Measurements, Settings};
 pub use walk::{Figure, Mark, Step, Test, Walk};

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use compact_str::CompactString;
 
-use super::{Candidate, Census, Decision, DecisionId, Location, Pass, RealPass, Release, Settings, Verdict};
+use super::{Candidate, CodeCounts, Decision, DecisionId, Location, Pass, RealPass, Release, Settings, Verdict};
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
 
 /// An input at some stage of the compiler, together with the passes that run at that stage.
@@ -50,8 +50,13 @@ pub trait Program: Send + Sync {
     }
 
     /// The size of a function after the passes have run on it.
-    fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
-        self.run(function, settings, observer).map(|_| Census::default())
+    fn code_counts(
+        &self,
+        function: usize,
+        settings: &Settings,
+        observer: &mut dyn Observer,
+    ) -> Result<CodeCounts, Diagnostic> {
+        self.run(function, settings, observer).map(|_| CodeCounts::default())
     }
 
     /// None for an input that no tool of LLVM's can read back.

@@ -14,7 +14,7 @@ pub trait RealPass {
         decided: &[(usize, Vec<Decision>)],
         settings: &Settings,
         outputs: &[ProbeOutput],
-    ) -> Vec<Vec<Option<Fate>>>;
+    ) -> Vec<Vec<Option<RealOutcome>>>;
 
     /// Reads the same answers. For each function: what to add to its measurements, so that its decisions lead with
     /// the real outcome where the model does not give it. Only a model of a part of its pass has any.
@@ -50,14 +50,14 @@ pub trait RealPass {
 
 /// What the real pass did at a site.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fate {
+pub enum RealOutcome {
     Kept,
     Rewritten,
     /// The branch has gone, but what took its place is not what this pass makes.
     Otherwise,
 }
 
-impl Fate {
+impl RealOutcome {
     pub fn of(is_rewritten: bool) -> Self {
         if is_rewritten { Self::Rewritten } else { Self::Kept }
     }

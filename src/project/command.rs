@@ -5,7 +5,7 @@ use std::process::Command;
 
 use super::database::Entry;
 use super::flag_files::with_flag_files;
-use super::recipe::Asked;
+use super::invocation::Asked;
 use super::trust::Untrusted;
 use super::{is_same, name_of, shown};
 use crate::syntax::Language;

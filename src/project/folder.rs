@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::cargo::{self, Built, Crate};
 use super::database::{self, Database, Entry};
-use super::recipe::Asked;
-use super::{Recipe, name_of, shown};
+use super::invocation::Asked;
+use super::{Invocation, name_of, shown};
 use crate::syntax::Language;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
@@ -86,25 +86,25 @@ impl Unit {
     }
 
     /// With no flags given, they are those of the build's first command for it, or else our defaults.
-    pub fn recipe(&self, language: Language, asked: &Asked<'_>, cancel: &Cancel) -> Result<Recipe, Diagnostic> {
+    pub fn invocation(&self, language: Language, asked: &Asked<'_>, cancel: &Cancel) -> Result<Invocation, Diagnostic> {
         let mut units = self.in_each_build(asked, cancel)?;
         let count = units.len();
-        let mut recipe = match units.swap_remove(0).build {
-            Build::None => Recipe::alone(language, &self.path, asked)?,
-            Build::Outside => Recipe::alone(language, &self.path, asked)?.outside_the_build(),
-            Build::Entry(entry) => Recipe::of_entry(language, &entry, asked, cancel)?,
-            Build::Crate(own) => Recipe::of_crate(own, asked.flags),
+        let mut invocation = match units.swap_remove(0).build {
+            Build::None => Invocation::alone(language, &self.path, asked)?,
+            Build::Outside => Invocation::alone(language, &self.path, asked)?.outside_the_build(),
+            Build::Entry(entry) => Invocation::of_entry(language, &entry, asked, cancel)?,
+            Build::Crate(own) => Invocation::of_crate(own, asked.flags),
         };
         if count > 1 {
-            recipe.notes.push(format!("The build compiles this file in {count} ways, and this is the first."));
+            invocation.notes.push(format!("The build compiles this file in {count} ways, and this is the first."));
         }
-        recipe.for_one_device(asked.processor)
+        invocation.for_one_device(asked.processor)
     }
 
     /// The GPUs that its command builds for, if it names several.
     pub fn devices(&self, asked: &Asked<'_>, cancel: &Cancel) -> Result<Vec<String>, Diagnostic> {
         let Some(language @ (Language::C | Language::Hip)) = Language::of(&self.path) else { return Ok(Vec::new()) };
-        Ok(self.recipe(language, asked, cancel)?.devices)
+        Ok(self.invocation(language, asked, cancel)?.devices)
     }
 }
 

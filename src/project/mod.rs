@@ -6,16 +6,16 @@ mod database;
 mod files;
 mod flag_files;
 mod folder;
+mod invocation;
 mod mirror;
 mod outputs;
 mod ownership;
-mod recipe;
 mod trust;
 
 pub use command::Substitution;
 pub use files::{FileStamp, failure, is_same, make_private_folder, name_of, read, read_bytes, shown};
 pub use folder::{Folder, Unit};
+pub use invocation::{Asked, Invocation};
 pub use mirror::{link_surroundings, mirrored};
 pub use ownership::{is_installed, package_of_a_dependency};
-pub use recipe::{Asked, Recipe};
 pub use trust::paths_in;

@@ -2,6 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::advice_view::AdviceView;
 use super::paint::{FAINT, GUTTER, REMEDY, STRONG, hang, paint, style_of};
 use crate::compile::remedy::Advice;
 use crate::compile::{Branch, CopyStory, Gap, Reason, Story, Unchecked, test_in_line};
@@ -76,26 +77,26 @@ pub fn list_heading(branch: &Branch) -> String {
 }
 
 /// Copies that came to the same form in the same way.
-pub(super) struct Fate<'s> {
+pub(super) struct CopyGroup<'s> {
     copies: Vec<&'s CopyStory>,
 }
 
-pub(super) fn fates(story: &Story) -> Vec<Fate<'_>> {
-    let mut fates = Vec::<Fate<'_>>::new();
+pub(super) fn copy_groups(story: &Story) -> Vec<CopyGroup<'_>> {
+    let mut copy_groups = Vec::<CopyGroup<'_>>::new();
     for copy in &story.copies {
         // A copy that was not traced has nothing to tell but its form.
         let is_alike = |other: &CopyStory| {
             other.copy.form == copy.copy.form && (other.decided_by == copy.decided_by || !copy.is_traced)
         };
-        match fates.iter_mut().find(|fate| is_alike(fate.copies[0])) {
-            Some(fate) => fate.copies.push(copy),
-            None => fates.push(Fate { copies: vec![copy] }),
+        match copy_groups.iter_mut().find(|group| is_alike(group.copies[0])) {
+            Some(group) => group.copies.push(copy),
+            None => copy_groups.push(CopyGroup { copies: vec![copy] }),
         }
     }
-    fates
+    copy_groups
 }
 
-impl Fate<'_> {
+impl CopyGroup<'_> {
     /// "a conditional jump (jle .LBB0_2) in f"
     pub(super) fn headline(&self, branch: &Branch) -> String {
         let first = &self.copies[0].copy;
@@ -194,22 +195,25 @@ fn lower_first(sentence: &str) -> String {
 
 /// The answer, and then the passes that changed or weighed the branch.
 pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns: usize) -> Vec<String> {
-    let fates = fates(story);
+    let copy_groups = copy_groups(story);
     let mut lines = Vec::new();
-    for (at, fate) in fates.iter().take(MOST_TOLD_FATES).enumerate() {
+    for (at, group) in copy_groups.iter().take(MOST_TOLD_FATES).enumerate() {
         if at == 0 {
             let origin = if branch.is_added() { "the compiler added " } else { "" };
             let place = paint(STRONG, &format!("{}:", branch.location));
-            lines.push(format!("{place} {origin}{}", fate.painted_headline(branch)));
+            lines.push(format!("{place} {origin}{}", group.painted_headline(branch)));
             lines.extend(file.into_iter().flat_map(|file| quotation(branch, file)));
         } else {
-            lines.push(format!("  It is also {}", fate.painted_headline(branch)));
+            lines.push(format!("  It is also {}", group.painted_headline(branch)));
         }
-        lines.extend(fate.causes().map(|cause| hang("  ", &cause, columns)));
-        lines.extend(fate.history(columns));
+        lines.extend(group.causes().map(|cause| hang("  ", &cause, columns)));
+        lines.extend(group.history(columns));
     }
     lines.extend(
-        fates.iter().skip(MOST_TOLD_FATES).map(|fate| format!("  It is also {}.", fate.painted_headline(branch))),
+        copy_groups
+            .iter()
+            .skip(MOST_TOLD_FATES)
+            .map(|group| format!("  It is also {}.", group.painted_headline(branch))),
     );
     lines
 }
@@ -219,15 +223,16 @@ pub fn other_test(branch: &Branch, story: &Story, file: Option<&SourceFile>, col
     let test = file.and_then(|file| Some(format!("`{}` ", file.quote(file.test_at(&branch.location)?))));
     let Location { line, column, .. } = branch.location;
     let mut lines = Vec::new();
-    if let Some(fate) = fates(story).first() {
+    if let Some(group) = copy_groups(story).first() {
         let test = test.unwrap_or_default();
-        lines.push(format!("  Its test {}at {line}:{column} has {}", printable(&test), fate.painted_headline(branch)));
-        lines.extend(fate.causes().take(1).map(|cause| hang("    ", &cause, columns)));
+        lines.push(format!("  Its test {}at {line}:{column} has {}", printable(&test), group.painted_headline(branch)));
+        lines.extend(group.causes().take(1).map(|cause| hang("    ", &cause, columns)));
     }
     lines
 }
 
 pub fn advice(advice: &Advice, columns: usize) -> Vec<String> {
+    let advice = AdviceView::new(advice);
     let mut lines = Vec::new();
     for remedy in &advice.remedies {
         for (at, step) in remedy.steps().into_iter().chain([remedy.consequences()]).enumerate() {
@@ -239,7 +244,7 @@ pub fn advice(advice: &Advice, columns: usize) -> Vec<String> {
         }
     }
     if lines.is_empty() {
-        lines.push(advice_line(&advice.apology(), columns));
+        lines.push(advice_line(&advice.no_remedy_text(), columns));
     }
     lines
 }

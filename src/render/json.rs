@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::engine::{Document, Ruling};
-use crate::model::{Candidate, Fate, Flip, Value, Verdict};
+use crate::engine::{DecisionResult, Document};
+use crate::model::{Candidate, Flip, RealOutcome, Value, Verdict};
 use crate::text::unmarked;
 
 pub const SCHEMA: u32 = 1;
@@ -75,16 +75,16 @@ pub struct JsonOther {
 }
 
 impl JsonDecision {
-    pub fn new(document: &Document, ruling: &Ruling, candidate: &dyn Candidate) -> Self {
-        let decision = &ruling.decision;
+    pub fn new(document: &Document, result: &DecisionResult, candidate: &dyn Candidate) -> Self {
+        let decision = &result.decision;
         let steps = candidate.walk(STEPS_PAST_THE_STOP).steps.into_iter();
         let outcome = decision.outcome().cloned();
         let source = document.location(decision);
         Self {
-            id: document.id(ruling).to_string(),
+            id: document.id(result).to_string(),
             pass: decision.pass.name,
             model: decision.model.name,
-            function: unmarked(document.function_name(ruling.function)).into(),
+            function: unmarked(document.function_name(result.function)).into(),
             block: decision.block.to_string(),
             line: decision.line,
             verdict: decision.verdict.word(),
@@ -116,8 +116,8 @@ impl JsonDecision {
     }
 
     /// With the real compiler's verdict, or null where that does not show.
-    pub fn tried(self, ours: Verdict, real: Option<Fate>) -> Self {
-        let compiler = real.map(|fate| if fate == Fate::Kept { Verdict::Keep } else { Verdict::Rewrite }.word());
+    pub fn tried(self, ours: Verdict, real: Option<RealOutcome>) -> Self {
+        let compiler = real.map(|fate| if fate == RealOutcome::Kept { Verdict::Keep } else { Verdict::Rewrite }.word());
         let agrees = real.filter(|_| ours != Verdict::Unknown).map(|fate| fate.bears_out(ours));
         Self { compiler: Some(compiler), agrees: Some(agrees), ..self }
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::branches::{inline_chain, name};
 use super::paint::{FAINT, STRONG, paint, style_of};
-use crate::compile::{Atlas, Divergence, FinalListing, Story};
+use crate::compile::{BranchTable, Divergence, FinalListing, Story};
 use crate::model::{Form, Location};
 use crate::text::{demangle, plural, printable};
 
@@ -32,11 +32,11 @@ struct Jump {
 
 impl Kernel {
     /// The divergent jumps come first, and then those in the deepest loops.
-    pub fn new(atlas: &Atlas, listing: &FinalListing, stories: &[Story]) -> Self {
+    pub fn new(branch_table: &BranchTable, listing: &FinalListing, stories: &[Story]) -> Self {
         let depths = listing.loop_depths();
         let jump = |at: usize| {
             let row = &listing.rows[at];
-            let branch = row.branch.and_then(|id| atlas.position(id)).map(|at| &atlas.branches[at]);
+            let branch = row.branch.and_then(|id| branch_table.position(id)).map(|at| &branch_table.branches[at]);
             let story = stories.iter().find(|story| Some(story.branch) == row.branch);
             let mut copies = story.into_iter().flat_map(|story| &story.copies);
             let copy = copies.find(|it| it.copy.symbol == listing.symbol && it.copy.form == Form::Branch);
@@ -44,7 +44,7 @@ impl Kernel {
                 instruction: row.text.clone(),
                 divergence: listing.divergence_at(at).map(Divergence::word),
                 loop_depth: depths[at],
-                location: branch.map(|branch| branch.location.clone()).or_else(|| atlas.place_of(row)),
+                location: branch.map(|branch| branch.location.clone()).or_else(|| branch_table.place_of(row)),
                 test: branch.map(|branch| branch.text.clone()).unwrap_or_default(),
                 inlined_at: copy.map(|copy| copy.standing.calls.clone()).unwrap_or_default(),
                 reason: copy.and_then(|copy| Some(copy.reasons.first()?.text.clone())),

@@ -1,5 +1,6 @@
 //! Decisions as text and JSON.
 
+pub mod advice_view;
 pub mod assembly;
 pub mod branches;
 pub mod branches_json;
@@ -7,6 +8,6 @@ pub mod graph;
 pub mod json;
 pub mod kernels;
 mod paint;
+pub mod story_view;
 pub mod sweep;
 pub mod text;
-pub mod told;

@@ -3,13 +3,13 @@
 use serde_json::json;
 
 use super::json::{SCHEMA, json_value};
-use crate::model::{Census, Value};
+use crate::model::{CodeCounts, Value};
 use crate::text::plural;
 
 const HEADINGS: [&str; 6] = ["value", "statistic", "old", "new", "delta", "percent"];
 
 /// Rewrites, and what is left after them.
-type Counts = (usize, Census);
+type Counts = (usize, CodeCounts);
 
 pub struct Table<'t> {
     pub knob: &'t str,
@@ -23,9 +23,9 @@ impl Table<'_> {
     /// Each statistic with its old and new count. Those of x86-64 alone are left out where there are none.
     fn statistics(&self, new: &Counts) -> impl Iterator<Item = (&'static str, i64, i64, Option<f64>)> {
         let is_x86 =
-            self.rows.iter().map(|row| &row.1).chain([&self.old]).any(|own| own.1.0[Census::CMOVS..] != [0, 0]);
-        let counted = (0..if is_x86 { Census::NAMES.len() } else { Census::CMOVS })
-            .map(|at| (Census::NAMES[at], self.old.1.0[at], new.1.0[at]));
+            self.rows.iter().map(|row| &row.1).chain([&self.old]).any(|own| own.1.0[CodeCounts::CMOVS..] != [0, 0]);
+        let counted = (0..if is_x86 { CodeCounts::NAMES.len() } else { CodeCounts::CMOVS })
+            .map(|at| (CodeCounts::NAMES[at], self.old.1.0[at], new.1.0[at]));
         let all = std::iter::once(("rewrites", self.old.0 as i64, new.0 as i64)).chain(counted);
         all.map(|(name, old, new)| {
             (name, old, new, (old != 0).then(|| (1e4 * (new - old) as f64 / old as f64).round() / 100.0))

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use compact_str::ToCompactString;
 
-use crate::engine::{Document, Ruling};
+use crate::engine::{DecisionResult, Document};
 use crate::model::{Candidate, Flip, Mark, Settings, Verdict, Walk};
 use crate::stages::history_of;
 use crate::text::{demangle, plural, printable};
@@ -24,13 +24,18 @@ pub fn why(candidate: &dyn Candidate, settings: &Settings) -> String {
 }
 
 /// A line in the form that editors jump to.
-pub fn report_line(document: &Document, ruling: &Ruling, candidate: &dyn Candidate, settings: &Settings) -> String {
-    let decision = &ruling.decision;
+pub fn report_line(
+    document: &Document,
+    result: &DecisionResult,
+    candidate: &dyn Candidate,
+    settings: &Settings,
+) -> String {
+    let decision = &result.decision;
     let verdict = decision.verdict.word();
     let gap = &"        "[verdict.len()..];
     let place = [document.path_of(decision), ":", &decision.line.to_compact_string()].concat();
     let why = why(candidate, settings);
-    let line = [&place, ": ", verdict, gap, &document.id(ruling), "  [", decision.cause.word, "] ", &why].concat();
+    let line = [&place, ": ", verdict, gap, &document.id(result), "  [", decision.cause.word, "] ", &why].concat();
     match printable(&line) {
         Cow::Borrowed(_) => line,
         Cow::Owned(mended) => mended,
@@ -49,12 +54,17 @@ pub fn tally(verdicts: impl Iterator<Item = Verdict> + Clone) -> String {
 }
 
 /// The whole walk.
-pub fn explanation(document: &Document, ruling: &Ruling, candidate: &dyn Candidate, settings: &Settings) -> String {
-    let decision = &ruling.decision;
+pub fn explanation(
+    document: &Document,
+    result: &DecisionResult,
+    candidate: &dyn Candidate,
+    settings: &Settings,
+) -> String {
+    let decision = &result.decision;
     let walk = candidate.walk(usize::MAX);
-    let target = document.program().target(ruling.function, settings);
-    let function = demangle(document.function_name(ruling.function));
-    let mut lines = vec![document.id(ruling).to_string()];
+    let target = document.program().target(result.function, settings);
+    let function = demangle(document.function_name(result.function));
+    let mut lines = vec![document.id(result).to_string()];
     let mut field = |name: &str, value: String| lines.push(format!("  {name:9}{value}"));
     field("where", format!("{}:{}, {} in {function}", document.path_of(decision), decision.line, decision.block));
     if let Some(source) = document.location(decision) {

@@ -1,7 +1,7 @@
 //! The things that a user can do, which are also the steps of a session file.
 
 use super::{LineEdit, Question, Sort};
-use crate::compile::Spot;
+use crate::compile::BranchSelector;
 use crate::engine::Choice;
 use crate::model::{DecisionId, Form, Verdict};
 
@@ -14,7 +14,7 @@ pub enum Action {
     Chapter(String),
     Goto(DecisionId),
     /// Opens a branch of the source.
-    Pick(Spot),
+    Pick(BranchSelector),
     /// Opens this stop of the branch's story, counted from 1.
     Stop(usize),
     /// Shows what this remedy does, counted from 1.

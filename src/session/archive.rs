@@ -9,12 +9,12 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use super::{Compiled, Complaint, Known, Privacy, Revision, RevisionKey};
-use crate::compile::Atlas;
-use crate::compile::remedy::Advice;
+use super::{CompileError, CompileResults, Compiled, Privacy, Revision, RevisionKey};
+use crate::compile::BranchTable;
 use crate::engine::Document;
 use crate::model::BranchId;
-use crate::render::told::Told;
+use crate::render::advice_view::AdviceView;
+use crate::render::story_view::StoryView;
 use crate::syntax::source::SourceFile;
 use crate::text::Source;
 
@@ -29,11 +29,13 @@ const LINE_LENGTH: usize = 116;
 #[serde(default)]
 struct Stored {
     key: RevisionKey,
-    atlas: Option<Atlas>,
+    #[serde(rename = "atlas")]
+    branch_table: Option<BranchTable>,
     files: BTreeMap<String, String>,
-    complaints: Vec<Complaint>,
-    stories: BTreeMap<BranchId, Told>,
-    advice: BTreeMap<BranchId, Advice>,
+    #[serde(rename = "complaints")]
+    compile_errors: Vec<CompileError>,
+    stories: BTreeMap<BranchId, StoryView>,
+    advice: BTreeMap<BranchId, AdviceView>,
     stages: Option<String>,
 }
 
@@ -49,9 +51,9 @@ impl Stored {
     fn new(key: RevisionKey, compiled: &Compiled) -> Self {
         Self {
             key,
-            atlas: compiled.atlas.as_deref().cloned(),
+            branch_table: compiled.branch_table.as_deref().cloned(),
             files: compiled.files.iter().map(|(path, file)| (path.clone(), file.source.text().into())).collect(),
-            complaints: compiled.complaints.clone(),
+            compile_errors: compiled.compile_errors.clone(),
             stories: owned(&compiled.stories),
             advice: owned(&compiled.advice),
             stages: compiled.stages.as_ref().map(|document| document.source().text().into()),
@@ -65,9 +67,9 @@ impl Stored {
         };
         let stages = self.stages.map(|text| Document::open(Source::new(main, text).into(), None)).transpose();
         let compiled = Compiled {
-            atlas: self.atlas.map(Arc::new),
+            branch_table: self.branch_table.map(Arc::new),
             files: self.files.into_iter().map(file).collect(),
-            complaints: self.complaints,
+            compile_errors: self.compile_errors,
             stories: shared(self.stories),
             advice: shared(self.advice),
             stages: stages.map_err(|error| damaged(error.message()))?.map(Arc::new),
@@ -82,7 +84,7 @@ fn damaged(cause: impl std::fmt::Display) -> String {
 }
 
 /// In lines, each with its line end.
-pub fn pack(known: &Known, privacy: &Privacy) -> String {
+pub fn pack(known: &CompileResults, privacy: &Privacy) -> String {
     let stored = |(&key, compiled): (&RevisionKey, &Compiled)| {
         let mut stored = Stored::new(key, compiled);
         // A header's text is the user's own, and edits are made on it, so only its path may change.
@@ -97,13 +99,13 @@ pub fn pack(known: &Known, privacy: &Privacy) -> String {
     bytes.chunks(LINE_LENGTH / 4 * 3).map(|line| BASE64_STANDARD.encode(line) + "\n").collect()
 }
 
-pub fn unpack(packed: &str, input: &Arc<Source>) -> Result<Known, String> {
+pub fn unpack(packed: &str, input: &Arc<Source>) -> Result<CompileResults, String> {
     let bytes = BASE64_STANDARD.decode(packed.split_whitespace().collect::<String>()).map_err(damaged)?;
     let mut json = Vec::new();
     let reader = zstd::Decoder::new(bytes.as_slice()).map_err(damaged)?;
     reader.take(MOST_UNPACKED_BYTES).read_to_end(&mut json).map_err(damaged)?;
     let stored: Vec<Stored> = serde_json::from_slice(&json).map_err(damaged)?;
-    let known: Known = stored.into_iter().map(|stored| stored.open(input.name())).collect::<Result<_, _>>()?;
+    let known: CompileResults = stored.into_iter().map(|stored| stored.open(input.name())).collect::<Result<_, _>>()?;
     if !known.contains_key(&Revision::new(input.clone()).key) {
         return Err("this was compiled from another text than the input's; record or pack the session again".into());
     }

@@ -16,7 +16,7 @@ pub struct Comparison {
 impl Focus {
     /// Unless a rival is `named`, that is the newest release that disagrees, or else the newest with another model.
     pub fn compare(&self, named: Option<&str>) -> Comparison {
-        let decision = &self.ruling.decision;
+        let decision = &self.result.decision;
         let releases = (OLDEST_RELEASE..=NEWEST_RELEASE).into_par_iter();
         let shipped = releases.filter(|&release| decision.pass.shipped_in(release).is_some());
         let by_release: Vec<_> = shipped.map(|release| (release, self.verdict_in(release))).collect();
@@ -27,13 +27,14 @@ impl Focus {
             .or_else(|| known().find(|(release, _)| decision.pass.shipped_in(*release) != Some(decision.model)))
             .or(by_release.first());
         let rival = named.map(String::from).or(differing.map(|(release, _)| release.to_string())).unwrap_or_default();
-        let other = self.world.under(&rival).ok().and_then(|world| world.explain(&self.id).ok()?);
+        let other = self.scenario.under(&rival).ok().and_then(|scenario| scenario.explain(&self.id).ok()?);
         Comparison { by_release, rival, other }
     }
 
     fn verdict_in(&self, release: Release) -> Option<Verdict> {
-        let world = self.world.under(&release.to_string()).ok()?;
-        let (ruling, ()) = world.document.inspect(&self.id, &world.settings, &world.choices, |_| ()).ok()??;
-        Some(ruling.decision.verdict)
+        let scenario = self.scenario.under(&release.to_string()).ok()?;
+        let (result, ()) =
+            scenario.document.inspect(&self.id, &scenario.settings, &scenario.choices, |_| ()).ok()??;
+        Some(result.decision.verdict)
     }
 }

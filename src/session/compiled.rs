@@ -6,25 +6,25 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::RevisionKey;
-use crate::compile::Atlas;
-use crate::compile::remedy::Advice;
+use crate::compile::BranchTable;
 use crate::engine::Document;
 use crate::model::{BranchId, DecisionId, Location};
-use crate::render::told::Told;
+use crate::render::advice_view::AdviceView;
+use crate::render::story_view::StoryView;
 use crate::syntax::source::SourceFile;
 
 /// Every state of a session has one, so copies share their nodes.
-pub type Known = rpds::RedBlackTreeMapSync<RevisionKey, Compiled>;
+pub type CompileResults = rpds::RedBlackTreeMapSync<RevisionKey, Compiled>;
 
 #[derive(Clone, Default)]
 pub struct Compiled {
-    pub atlas: Option<Arc<Atlas>>,
-    /// The headers that the atlas refers to, by path.
+    pub branch_table: Option<Arc<BranchTable>>,
+    /// The headers that the branch table refers to, by path.
     pub files: BTreeMap<String, Arc<SourceFile>>,
     /// Why it does not compile.
-    pub complaints: Vec<Complaint>,
-    pub stories: BTreeMap<BranchId, Arc<Told>>,
-    pub advice: BTreeMap<BranchId, Arc<Advice>>,
+    pub compile_errors: Vec<CompileError>,
+    pub stories: BTreeMap<BranchId, Arc<StoryView>>,
+    pub advice: BTreeMap<BranchId, Arc<AdviceView>>,
     /// Some functions as they stood before each modelled pass.
     pub stages: Option<Arc<Document>>,
     pub coverage: Coverage,
@@ -32,7 +32,7 @@ pub struct Compiled {
 
 /// One of the compiler's errors. Sessions hold it, so a field here is never renamed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Complaint {
+pub struct CompileError {
     pub location: Option<Location>,
     pub message: String,
 }
@@ -48,28 +48,28 @@ pub struct Coverage {
 
 /// The next thing to ask the compiler.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Want {
-    Atlas,
+pub enum Query {
+    BranchTable,
     Story(BranchId),
     Stages(Coverage),
     Advice(BranchId),
 }
 
-/// The answer to a `Want`.
+/// The answer to a `Query`.
 #[derive(Clone)]
-pub enum Fact {
-    Atlas(Arc<Atlas>, BTreeMap<String, Arc<SourceFile>>),
-    Complaints(Vec<Complaint>),
-    Story(BranchId, Arc<Told>),
+pub enum Response {
+    BranchTable(Arc<BranchTable>, BTreeMap<String, Arc<SourceFile>>),
+    CompileErrors(Vec<CompileError>),
+    Story(BranchId, Arc<StoryView>),
     Stages(Coverage, Arc<Document>),
-    Advice(BranchId, Arc<Advice>),
+    Advice(BranchId, Arc<AdviceView>),
 }
 
-impl Want {
+impl Query {
     /// What is being done meanwhile.
     pub fn activity(&self) -> &'static str {
         match self {
-            Self::Atlas => "compiling",
+            Self::BranchTable => "compiling",
             Self::Story(_) => "tracing the branch",
             Self::Stages(coverage) if coverage.is_whole => "walking the whole file",
             Self::Stages(_) => "loading the walk",
@@ -79,18 +79,20 @@ impl Want {
 }
 
 impl Compiled {
-    pub(super) fn with(&self, fact: Fact) -> Self {
+    pub(super) fn with(&self, fact: Response) -> Self {
         let mut compiled = self.clone();
         match fact {
             // What was known of other code says nothing about this.
-            Fact::Atlas(atlas, files) => compiled = Self { atlas: Some(atlas), files, ..Self::default() },
-            Fact::Complaints(complaints) => compiled = Self { complaints, ..Self::default() },
-            Fact::Story(branch, told) => drop(compiled.stories.insert(branch, told)),
-            Fact::Stages(coverage, document) => {
+            Response::BranchTable(branch_table, files) => {
+                compiled = Self { branch_table: Some(branch_table), files, ..Self::default() }
+            }
+            Response::CompileErrors(compile_errors) => compiled = Self { compile_errors, ..Self::default() },
+            Response::Story(branch, told) => drop(compiled.stories.insert(branch, told)),
+            Response::Stages(coverage, document) => {
                 compiled.coverage = coverage;
                 compiled.stages = Some(document);
             }
-            Fact::Advice(branch, advice) => drop(compiled.advice.insert(branch, advice)),
+            Response::Advice(branch, advice) => drop(compiled.advice.insert(branch, advice)),
         }
         compiled
     }

@@ -10,21 +10,21 @@ use crate::text::Diagnostic;
 
 /// One function's entries.
 #[derive(Clone, PartialEq)]
-pub struct Piece {
+pub struct FunctionDecisions {
     function: usize,
     entries: Arc<Vec<Entry>>,
     flipped: usize,
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Entries {
+pub struct DecisionList {
     /// For each function in scope.
-    pieces: Vec<Piece>,
+    pieces: Vec<FunctionDecisions>,
     /// For each piece, the index after its last entry.
     ends: Vec<usize>,
 }
 
-impl Piece {
+impl FunctionDecisions {
     pub fn new(function: usize, entries: Vec<Entry>) -> Self {
         Self { function, flipped: count_flipped(&entries), entries: entries.into() }
     }
@@ -46,7 +46,7 @@ fn count_flipped(entries: &[Entry]) -> usize {
     entries.iter().filter(|own| own.flipped).count()
 }
 
-impl std::ops::Index<usize> for Entries {
+impl std::ops::Index<usize> for DecisionList {
     type Output = Entry;
 
     fn index(&self, at: usize) -> &Entry {
@@ -55,9 +55,9 @@ impl std::ops::Index<usize> for Entries {
     }
 }
 
-impl Entries {
-    pub fn new(pieces: Vec<Piece>) -> Self {
-        let add = |end: &mut usize, piece: &Piece| {
+impl DecisionList {
+    pub fn new(pieces: Vec<FunctionDecisions>) -> Self {
+        let add = |end: &mut usize, piece: &FunctionDecisions| {
             *end += piece.entries.len();
             Some(*end)
         };
@@ -113,7 +113,8 @@ impl Entries {
         &mut self,
         decide: impl Fn(usize, &[Entry]) -> Result<Vec<Entry>, Diagnostic> + Sync,
     ) -> Result<(), Diagnostic> {
-        let one = |piece: &mut Piece| decide(piece.function, &piece.entries).map(|entries| piece.refill(entries));
+        let one =
+            |piece: &mut FunctionDecisions| decide(piece.function, &piece.entries).map(|entries| piece.refill(entries));
         let done = self.pieces.par_iter_mut().with_max_len(8).try_for_each(one);
         *self = Self::new(std::mem::take(&mut self.pieces));
         done

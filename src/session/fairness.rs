@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, Asks, Question, Script, Stepper, View, World};
+use super::{Action, Asks, Question, Scenario, Script, Session, View};
 use crate::model::{BranchId, DecisionId, Form, Verdict};
 use crate::text::Diagnostic;
 
@@ -11,7 +11,7 @@ const SHORTEST_TELLING_ANSWER: usize = 5;
 
 /// What a question is about.
 #[derive(Clone)]
-pub struct Secret {
+pub struct HiddenAnswer {
     pub decision: Option<DecisionId>,
     pub branch: Option<BranchId>,
     /// The verdict may be seen, but not what would change it.
@@ -20,7 +20,7 @@ pub struct Secret {
 
 /// What the screen holds after one step.
 struct Sight {
-    world: Arc<World>,
+    scenario: Arc<Scenario>,
     decision: Option<DecisionId>,
     branch: Option<BranchId>,
     verdict: Option<Verdict>,
@@ -33,54 +33,54 @@ struct Sight {
 
 /// A script's questions, as they stand when its steps are taken.
 #[derive(Default)]
-pub struct Rehearsal {
+pub struct SpoilerCheck {
     /// Each with the steps after which it is hidden. The last of them asks for it.
-    secrets: Vec<(Secret, Vec<usize>)>,
+    secrets: Vec<(HiddenAnswer, Vec<usize>)>,
     /// The questions that cannot fairly be asked: each one's step, and why.
     pub faults: Vec<(usize, String)>,
 }
 
 impl Sight {
-    fn of(stepper: &Stepper) -> Self {
-        let focus = stepper.focus.as_ref();
+    fn of(session: &Session) -> Self {
+        let focus = session.focus.as_ref();
         Self {
-            world: stepper.world.clone(),
+            scenario: session.scenario.clone(),
             decision: focus.map(|focus| focus.id.clone()),
-            branch: stepper.landmark().map(|branch| branch.id),
-            verdict: focus.map(|focus| focus.ruling.decision.verdict),
-            is_walked_out: focus.is_some_and(|it| stepper.taken > 0 && stepper.taken >= it.walk.steps_to_verdict()),
-            view: stepper.view,
-            shows_remedy: stepper.trail.remedy.is_some(),
-            note: stepper.narration.to_lowercase(),
+            branch: session.open_branch().map(|branch| branch.id),
+            verdict: focus.map(|focus| focus.result.decision.verdict),
+            is_walked_out: focus.is_some_and(|it| session.taken > 0 && session.taken >= it.walk.steps_to_verdict()),
+            view: session.view,
+            shows_remedy: session.source_state.remedy.is_some(),
+            note: session.narration.to_lowercase(),
         }
     }
 
     fn has_same_subject(&self, other: &Self) -> bool {
         let is_same_branch = self.branch.is_some() && self.branch == other.branch;
-        self.world.has_same_input(&other.world) && (is_same_branch || self.decision == other.decision)
+        self.scenario.has_same_input(&other.scenario) && (is_same_branch || self.decision == other.decision)
     }
 
     fn is_judged_alike(&self, other: &Self) -> bool {
-        self.world.has_same_input(&other.world) && self.world.settings == other.world.settings
+        self.scenario.has_same_input(&other.scenario) && self.scenario.settings == other.scenario.settings
     }
 }
 
-impl Rehearsal {
+impl SpoilerCheck {
     /// It ends at a step that cannot be taken, which running the script reports.
     pub fn of(script: &Script) -> Result<Self, Diagnostic> {
         let mut rehearsal = Self::default();
         let Some(last) = script.steps.iter().rposition(|step| matches!(step, Action::Ask(_))) else {
             return Ok(rehearsal);
         };
-        let mut stepper = script.start()?;
+        let mut session = script.start()?;
         let mut sights = Vec::new();
         for index in 0..=last {
-            if script.take(index, &mut stepper).is_err_and(|fault| !fault.is_difference) {
+            if script.take(index, &mut session).is_err_and(|fault| !fault.is_difference) {
                 break;
             }
-            sights.push(Sight::of(&stepper));
+            sights.push(Sight::of(&session));
             if let Action::Ask(question) = &script.steps[index] {
-                let asked = Asked { question, stepper: &stepper, sights: &sights, steps: &script.steps };
+                let asked = Asked { question, session: &session, sights: &sights, steps: &script.steps };
                 rehearsal.faults.extend(asked.fault().map(|cause| (index, cause)));
                 rehearsal.secrets.push(asked.secret());
             }
@@ -89,7 +89,7 @@ impl Rehearsal {
     }
 
     /// What later questions are about. That of a question at `step` itself is left out.
-    pub fn secrets_after(&self, step: usize) -> impl Iterator<Item = &Secret> {
+    pub fn secrets_after(&self, step: usize) -> impl Iterator<Item = &HiddenAnswer> {
         let holds = move |steps: &[usize]| steps.last() != Some(&step) && steps.binary_search(&step).is_ok();
         self.secrets.iter().filter(move |(_, steps)| holds(steps)).map(|(secret, _)| secret)
     }
@@ -98,7 +98,7 @@ impl Rehearsal {
 /// A question, with all that has been seen up to it.
 struct Asked<'a> {
     question: &'a Question,
-    stepper: &'a Stepper,
+    session: &'a Session,
     sights: &'a [Sight],
     steps: &'a [Action],
 }
@@ -122,7 +122,7 @@ impl Asked<'_> {
         self.on_the_subject().find(revealed).map(|(step, _)| step)
     }
 
-    fn secret(&self) -> (Secret, Vec<usize>) {
+    fn secret(&self) -> (HiddenAnswer, Vec<usize>) {
         let now = self.now();
         let is_only_the_flip = matches!(self.question.asks, Asks::Value(_) | Asks::Goal(_));
         let is_out = self.earlier_question().is_some() || self.on_the_subject().any(|(_, it)| it.is_walked_out);
@@ -130,10 +130,10 @@ impl Asked<'_> {
             Asks::Verdict => sight.is_judged_alike(now),
             // It builds on what the learner has been shown.
             Asks::Choice { .. } if is_out => std::ptr::eq(sight, now),
-            _ => sight.world.has_same_input(&now.world),
+            _ => sight.scenario.has_same_input(&now.scenario),
         };
         let steps = (0..self.sights.len()).filter(|&step| is_hidden(&self.sights[step])).collect();
-        (Secret { decision: now.decision.clone(), branch: now.branch, is_only_the_flip }, steps)
+        (HiddenAnswer { decision: now.decision.clone(), branch: now.branch, is_only_the_flip }, steps)
     }
 
     fn fault(&self) -> Option<String> {
@@ -143,11 +143,11 @@ impl Asked<'_> {
             Asks::Verdict if self.now().verdict == Some(Verdict::Unknown) => {
                 Some("the verdict is unknown here, so it cannot be predicted".into())
             }
-            Asks::Form if self.stepper.observed().form == Some(Form::Unknown) => {
+            Asks::Form if self.session.observed().form == Some(Form::Unknown) => {
                 Some("the form is unknown here, so it cannot be predicted".into())
             }
             Asks::Verdict | Asks::Form => self.shown_outcome().map(given_away),
-            Asks::Value(knob) => match self.stepper.knob(knob) {
+            Asks::Value(knob) => match self.session.knob(knob) {
                 Err(error) => Some(error.message().into()),
                 Ok(_) => self.shown_flip(knob).map(given_away),
             },
@@ -158,7 +158,7 @@ impl Asked<'_> {
                 said.map(given_away)
             }
             Asks::Goal(goal) => {
-                self.stepper.check(goal).is_ok().then(|| "the goal holds before anything is done".into())
+                self.session.check(goal).is_ok().then(|| "the goal holds before anything is done".into())
             }
         }
     }
@@ -200,10 +200,10 @@ impl Asked<'_> {
     fn shown_flip(&self, knob: &str) -> Option<(usize, &'static str)> {
         let now = self.now();
         let differs_by_the_knob_alone = |sight: &Sight| {
-            let mut settings = sight.world.settings.clone();
+            let mut settings = sight.scenario.settings.clone();
             settings.knobs.remove(knob);
-            settings.knobs.extend(now.world.settings.knobs.get(knob).map(|value| (knob.into(), *value)));
-            settings == now.world.settings
+            settings.knobs.extend(now.scenario.settings.knobs.get(knob).map(|value| (knob.into(), *value)));
+            settings == now.scenario.settings
         };
         let shown = |(step, sight): (usize, &Sight)| match sight.view {
             _ if sight.shows_remedy => Some((step, "shows a remedy for it")),
@@ -213,7 +213,7 @@ impl Asked<'_> {
             View::Sweep => Some((step, "shows the chart of its values")),
             _ => None,
         };
-        let flip = self.stepper.focus.as_ref()?.flip.as_ref().filter(|flip| flip.name == knob);
+        let flip = self.session.focus.as_ref()?.flip.as_ref().filter(|flip| flip.name == knob);
         let stated =
             || self.said(&format!("{knob}={}", flip?.value)).or_else(|| self.said(&format!("at {}", flip?.value)));
         self.on_the_subject().find_map(shown).or_else(stated)

@@ -2,36 +2,36 @@
 
 use std::sync::Arc;
 
-use super::World;
-use crate::engine::Ruling;
+use super::Scenario;
+use crate::engine::DecisionResult;
 use crate::model::{DecisionId, Flip, Listing, Scene, Walk};
 use crate::text::Diagnostic;
 
 pub struct Focus {
     pub id: DecisionId,
-    pub ruling: Ruling,
+    pub result: DecisionResult,
     pub reason: String,
     pub flip: Option<Flip>,
     pub forbidden_by: Option<String>,
     pub walk: Walk,
     pub scene: Scene,
-    pub(super) world: World,
+    pub(super) scenario: Scenario,
 }
 
-impl World {
+impl Scenario {
     pub fn explain(&self, id: &DecisionId) -> Result<Option<Focus>, Diagnostic> {
         let found = self.document.inspect(id, &self.settings, &self.choices, |at| {
             (at.reason(), at.flip(), at.forbidden_by(), at.walk(usize::MAX), at.scene())
         })?;
-        Ok(found.map(|(ruling, (reason, flip, forbidden_by, walk, scene))| Focus {
+        Ok(found.map(|(result, (reason, flip, forbidden_by, walk, scene))| Focus {
             id: id.clone(),
-            ruling,
+            result,
             reason,
             flip,
             forbidden_by,
             walk,
             scene: self.with_source(scene),
-            world: self.clone(),
+            scenario: self.clone(),
         }))
     }
 
@@ -48,18 +48,18 @@ impl World {
 }
 
 impl Focus {
-    pub(super) fn is_of(&self, world: &World) -> bool {
-        self.world.decides_like(world) && self.world.choices == world.choices
+    pub(super) fn is_of(&self, scenario: &Scenario) -> bool {
+        self.scenario.decides_like(scenario) && self.scenario.choices == scenario.choices
     }
 
     /// Whatever the settings and the choices.
     pub fn is_about_the_same_as(&self, other: &Self) -> bool {
-        self.id == other.id && self.world.has_same_input(&other.world)
+        self.id == other.id && self.scenario.has_same_input(&other.scenario)
     }
 
     /// The function as the rewrite would leave it; None where that is not legal.
     pub fn rewritten(&self) -> Option<Listing> {
-        let World { document, settings, choices, .. } = &self.world;
+        let Scenario { document, settings, choices, .. } = &self.scenario;
         document.inspect(&self.id, settings, choices, |at| at.rewritten()).ok()??.1
     }
 }

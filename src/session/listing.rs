@@ -9,13 +9,13 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Entries;
-use crate::engine::{Choice, Ruling};
+use super::DecisionList;
+use crate::engine::{Choice, DecisionResult};
 use crate::model::{Cause, Decision, Pass, Verdict};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
-    pub ruling: Ruling,
+    pub result: DecisionResult,
     /// The last change of settings or code changed its verdict.
     pub flipped: bool,
 }
@@ -23,26 +23,26 @@ pub struct Entry {
 impl Entry {
     /// The words that a filter finds it by.
     pub fn tags(&self) -> impl Iterator<Item = &'static str> {
-        let decision = &self.ruling.decision;
+        let decision = &self.result.decision;
         let own = [decision.verdict.word(), decision.cause.word, decision.pass.name, "all"];
-        own.into_iter().chain(self.flipped.then_some("flipped")).chain(self.ruling.choice.map(Choice::word))
+        own.into_iter().chain(self.flipped.then_some("flipped")).chain(self.result.choice.map(Choice::word))
     }
 }
 
 /// Holds each of a function's entries against the same decision in `before`.
 pub fn mark_flips(entries: &mut [Entry], before: &[Entry]) {
     fn key(entry: &Entry) -> (&'static str, &str) {
-        (entry.ruling.decision.pass.name, &entry.ruling.decision.site)
+        (entry.result.decision.pass.name, &entry.result.decision.site)
     }
     let by_key = LazyCell::new(|| before.iter().map(|old| (key(old), old)).collect::<FxHashMap<_, _>>());
     for (at, entry) in entries.iter_mut().enumerate() {
         // A knob mostly leaves each decision in its place.
         let is_same = |old: &&Entry| {
-            let (old, new) = (&old.ruling.decision, &entry.ruling.decision);
+            let (old, new) = (&old.result.decision, &entry.result.decision);
             ptr::eq(old.pass, new.pass) && old.site == new.site
         };
         let old = before.get(at).filter(is_same).or_else(|| by_key.get(&key(entry)).copied());
-        entry.flipped = old.is_some_and(|old| old.ruling.decision.verdict != entry.ruling.decision.verdict);
+        entry.flipped = old.is_some_and(|old| old.result.decision.verdict != entry.result.decision.verdict);
     }
 }
 
@@ -71,7 +71,7 @@ pub struct Group {
 
 impl Listed {
     /// The entry at `cursor` always passes.
-    pub fn new(entries: &Entries, filter: &str, cursor: usize) -> Self {
+    pub fn new(entries: &DecisionList, filter: &str, cursor: usize) -> Self {
         let shown = |(at, entry): (_, &Entry)| (at == cursor || entry.tags().any(|tag| tag == filter)).then_some(at);
         let indices = match filter {
             "all" => (0..entries.len()).collect(),
@@ -80,7 +80,7 @@ impl Listed {
         Self { indices, by_cause: OnceLock::new() }
     }
 
-    pub fn by_cause(&self, entries: &Entries) -> &ByCause {
+    pub fn by_cause(&self, entries: &DecisionList) -> &ByCause {
         self.by_cause.get_or_init(|| by_cause(entries, &self.indices))
     }
 }
@@ -104,11 +104,11 @@ fn group_for<'g, 'a>(groups: &'g mut Vec<Members<'a>>, decision: &'a Decision) -
     &mut groups[at]
 }
 
-fn by_cause(entries: &Entries, listed: &[usize]) -> ByCause {
+fn by_cause(entries: &DecisionList, listed: &[usize]) -> ByCause {
     let parts = entries.par_functions().fold(Vec::new, |mut groups, (first, own)| {
         let from = listed.partition_point(|&at| at < first);
         for &at in listed[from..].iter().take_while(|&&at| at < first + own.len()) {
-            let decision = &own[at - first].ruling.decision;
+            let decision = &own[at - first].result.decision;
             let group = group_for(&mut groups, decision);
             match decision.excess {
                 Some(excess) => group.near.push((excess, at)),

@@ -11,14 +11,14 @@ pub struct Privacy {
 }
 
 impl Privacy {
-    /// All are absolute. Paths in or near one of `places` become relative to it, and those in `homes` start with `~`.
-    pub fn new(places: &[PathBuf], homes: &[PathBuf]) -> Self {
+    /// All are absolute. Paths in or near one of `places` become relative to it, and those in `defined_in` start with `~`.
+    pub fn new(places: &[PathBuf], defined_in: &[PathBuf]) -> Self {
         let mut folders = Vec::<(String, String)>::new();
-        let mut add = |folder: &Path, stand_in: String| {
+        let mut add = |folder: &Path, replacement: String| {
             let folder = folder.to_string_lossy().into_owned();
             if folder != "/" && folders.iter().all(|(known, _)| *known != folder) {
                 // IR spells some characters as escapes.
-                folders.extend([(escape(&folder), stand_in.clone()), (folder, stand_in)]);
+                folders.extend([(escape(&folder), replacement.clone()), (folder, replacement)]);
             }
         };
         for place in places {
@@ -29,7 +29,7 @@ impl Privacy {
                 add(folder, vec![".."; steps].join("/"));
             }
         }
-        for home in homes {
+        for home in defined_in {
             add(home, "~".into());
         }
         folders.sort_by_key(|(folder, _)| std::cmp::Reverse(folder.len()));
@@ -37,7 +37,7 @@ impl Privacy {
     }
 
     pub fn scrub(&self, text: &str) -> String {
-        self.folders.iter().fold(text.into(), |text, (folder, stand_in)| without(&text, folder, stand_in))
+        self.folders.iter().fold(text.into(), |text, (folder, replacement)| without(&text, folder, replacement))
     }
 
     /// For IR, MIR or assembly. A string in IR has its length in its type, so there a folder's name is written over.
@@ -61,15 +61,15 @@ impl Privacy {
     }
 }
 
-fn without(text: &str, folder: &str, stand_in: &str) -> String {
+fn without(text: &str, folder: &str, replacement: &str) -> String {
     let mut parts = text.split(folder);
     let mut scrubbed = parts.next().unwrap_or("").to_string();
     for rest in parts {
         let is_another_name = rest.starts_with(|c: char| c.is_alphanumeric() || "-_.".contains(c));
-        let inside = rest.strip_prefix('/').filter(|_| stand_in == "." && !scrubbed.ends_with("-I"));
+        let inside = rest.strip_prefix('/').filter(|_| replacement == "." && !scrubbed.ends_with("-I"));
         match inside {
             Some(inside) => scrubbed += inside,
-            None => scrubbed.extend([if is_another_name { folder } else { stand_in }, rest]),
+            None => scrubbed.extend([if is_another_name { folder } else { replacement }, rest]),
         }
     }
     scrubbed

@@ -1,6 +1,6 @@
 //! A lesson's questions, and how an answer is marked.
 
-use super::{Action, Expectation, Stepper};
+use super::{Action, Expectation, Session};
 use crate::engine::find_knob;
 use crate::model::{Form, KnobState, Verdict};
 use crate::text::Diagnostic;
@@ -70,16 +70,16 @@ fn sentences(parts: impl IntoIterator<Item = Option<String>>) -> String {
     parts.into_iter().flatten().map(closed).collect::<Vec<_>>().join(" ")
 }
 
-impl Stepper {
+impl Session {
     /// Refuses a question that has no answer here.
     pub(super) fn require_answer(&self, question: &Question) -> Result<(), Diagnostic> {
         match &question.asks {
-            Asks::Verdict if self.focus.is_none() && self.landmark().is_some() => {
+            Asks::Verdict if self.focus.is_none() && self.open_branch().is_some() => {
                 Err(Diagnostic::plain("no cost model is open here, so there is no verdict; ask with `predict: form`"))
             }
             Asks::Verdict => self.focused().map(drop),
             Asks::Value(knob) => find_knob(knob).map_err(Diagnostic::plain).and(self.focused()).map(drop),
-            Asks::Form if self.landmark().is_none() => Err(Diagnostic::plain("no branch of a source file is open")),
+            Asks::Form if self.open_branch().is_none() => Err(Diagnostic::plain("no branch of a source file is open")),
             Asks::Form | Asks::Choice { .. } | Asks::Goal(_) => Ok(()),
         }
     }
@@ -119,10 +119,10 @@ impl Stepper {
         let mut turned = self.clone();
         turned.apply(&Action::set(knob, value))?;
         let before = self.focused()?;
-        let verdict = before.ruling.decision.verdict;
-        let after = turned.focus.filter(|after| after.ruling.decision.pass == before.ruling.decision.pass);
+        let verdict = before.result.decision.verdict;
+        let after = turned.focus.filter(|after| after.result.decision.pass == before.result.decision.pass);
         let Some(after) = after else { return Ok((false, Some(format!("At {knob}={value} this is no candidate")))) };
-        let now = after.ruling.decision.verdict;
+        let now = after.result.decision.verdict;
         let still = if now == verdict { "still " } else { "" };
         let mut reason = format!("At {knob}={value} the verdict is {still}{}: {}", now.word(), after.reason);
         if now != verdict {

@@ -157,7 +157,7 @@ impl<'de> Visitor<'de> for StepVisitor {
             "rewrite" => Action::Rewrite(map.next_value()?),
             "goto" => match map.next_value()? {
                 Spelt::Short(typed) => destination(typed.trim()),
-                Spelt::Long(spot) => Action::Pick(spot),
+                Spelt::Long(selector) => Action::Pick(selector),
             },
             "ask" => {
                 let file = match map.next_value()? {

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Action, Compiled, Expectation, Fact, RevisionKey, Script, Stepper, World};
+use super::{Action, Compiled, Expectation, Response, RevisionKey, Scenario, Script, Session};
 use crate::model::{BranchId, DecisionId, Form, Verdict};
 use crate::text::Diagnostic;
 
 #[derive(Clone)]
 pub struct Recording {
     pub title: String,
-    stepper: Stepper,
-    start: Arc<World>,
+    session: Session,
+    start: Arc<Scenario>,
     steps: Vec<Action>,
     /// What the last `expect` was written for.
     seen: Seen,
@@ -30,20 +30,20 @@ struct Seen {
 }
 
 impl Seen {
-    fn in_sight(stepper: &Stepper) -> Self {
+    fn in_sight(session: &Session) -> Self {
         Self {
-            verdict: stepper.focus.as_ref().map(|focus| (focus.id.clone(), focus.ruling.decision.verdict)),
-            form: stepper.landmark().map(|branch| (branch.id, branch.form)),
+            verdict: session.focus.as_ref().map(|focus| (focus.id.clone(), focus.result.decision.verdict)),
+            form: session.open_branch().map(|branch| (branch.id, branch.form)),
         }
     }
 }
 
 impl Recording {
-    pub fn new(stepper: Stepper) -> Self {
+    pub fn new(session: Session) -> Self {
         let mut recording = Self {
-            title: stepper.document().source().name().into(),
-            start: stepper.world.clone(),
-            stepper,
+            title: session.document().source().name().into(),
+            start: session.scenario.clone(),
+            session,
             steps: Vec::new(),
             seen: Seen::default(),
             visited: BTreeSet::new(),
@@ -51,7 +51,7 @@ impl Recording {
             keeps_whole_input: false,
         };
         if recording.start.revision.is_none() {
-            recording.steps.extend(recording.stepper.focus.as_ref().map(|focus| Action::Goto(focus.id.clone())));
+            recording.steps.extend(recording.session.focus.as_ref().map(|focus| Action::Goto(focus.id.clone())));
             recording.note_the_outcome(false);
         }
         recording
@@ -67,14 +67,14 @@ impl Recording {
         })
     }
 
-    /// Goes on from `stepper`, to which the first of the session's own `steps` have led.
-    pub(super) fn after(self, steps: Vec<Action>, mut stepper: Stepper) -> Self {
-        stepper.question = None;
-        Self { seen: Seen::in_sight(&stepper), stepper, steps, ..self }
+    /// Goes on from `session`, to which the first of the session's own `steps` have led.
+    pub(super) fn after(self, steps: Vec<Action>, mut session: Session) -> Self {
+        session.question = None;
+        Self { seen: Seen::in_sight(&session), session, steps, ..self }
     }
 
-    pub fn stepper(&self) -> &Stepper {
-        &self.stepper
+    pub fn session(&self) -> &Session {
+        &self.session
     }
 
     pub fn steps(&self) -> &[Action] {
@@ -84,20 +84,20 @@ impl Recording {
     /// Takes the action and writes it down, unless it is refused or moves nothing.
     /// Returns it as a session file would hold it.
     pub fn perform(&mut self, action: Action) -> Result<Option<Action>, Diagnostic> {
-        let taken = self.stepper.taken;
-        let id = self.stepper.focus.as_ref().map(|focus| focus.id.clone());
-        let was_passed_over = self.stepper.story().is_none();
-        self.stepper.apply(&action)?;
+        let taken = self.session.taken;
+        let id = self.session.focus.as_ref().map(|focus| focus.id.clone());
+        let was_passed_over = self.session.story().is_none();
+        self.session.apply(&action)?;
         let action = match action {
-            Action::Step(_) | Action::Continue if self.stepper.taken == taken => return Ok(None),
-            Action::Step(_) => Action::Step(self.stepper.taken as i64 - taken as i64),
+            Action::Step(_) | Action::Continue if self.session.taken == taken => return Ok(None),
+            Action::Step(_) => Action::Step(self.session.taken as i64 - taken as i64),
             Action::Choose(choice, None) => Action::Choose(choice, id.clone()),
             other => other,
         };
         let may_merge = self.unchanged.take().is_none();
         match &action {
             Action::Edit { function, .. } => drop(self.visited.insert(function.clone())),
-            Action::Choose(_, Some(id)) => self.visit(self.stepper.document().function_of(id)),
+            Action::Choose(_, Some(id)) => self.visit(self.session.document().function_of(id)),
             _ => {}
         }
         match (&action, self.steps.as_mut_slice()) {
@@ -107,8 +107,8 @@ impl Recording {
                 *count += more;
                 self.steps.pop();
             }
-            (Action::Pick(spot), [.., Action::Pick(last), Action::Expect(_)]) if was_passed_over && may_merge => {
-                last.clone_from(spot);
+            (Action::Pick(selector), [.., Action::Pick(last), Action::Expect(_)]) if was_passed_over && may_merge => {
+                last.clone_from(selector);
                 self.steps.pop();
             }
             _ => self.steps.push(action.clone()),
@@ -122,8 +122,8 @@ impl Recording {
         Ok(Some(action))
     }
 
-    pub fn learn(&mut self, key: RevisionKey, fact: Fact) -> Result<(), Diagnostic> {
-        self.stepper.learn(key, fact)?;
+    pub fn learn(&mut self, key: RevisionKey, fact: Response) -> Result<(), Diagnostic> {
+        self.session.learn(key, fact)?;
         if !self.steps.is_empty() {
             self.note_the_outcome(false);
         }
@@ -132,32 +132,32 @@ impl Recording {
 
     /// Starts again with these steps in place of its own. Gives how many `expect` steps no longer held, and went.
     pub fn rearrange(&mut self, steps: Vec<Action>) -> Result<usize, Diagnostic> {
-        let mut stepper = Stepper::knowing(World::clone(&self.start), self.stepper.trail.known.clone())?;
+        let mut session = Session::knowing(Scenario::clone(&self.start), self.session.source_state.known.clone())?;
         let count = steps.len();
         let mut kept = Vec::new();
         for step in steps {
-            match stepper.apply(&step) {
+            match session.apply(&step) {
                 Ok(()) => kept.push(step),
                 Err(_) if matches!(step, Action::Expect(_)) => {}
                 Err(error) => return Err(Diagnostic::plain(format!("a later step would fail: {}", error.message()))),
             }
         }
         let dropped = count - kept.len();
-        *self = Self { unchanged: None, ..self.clone().after(kept, stepper) };
+        *self = Self { unchanged: None, ..self.clone().after(kept, session) };
         Ok(dropped)
     }
 
     fn visit(&mut self, function: Option<usize>) {
-        self.visited.extend(function.map(|function| self.stepper.document().function_key(function).to_string()));
+        self.visited.extend(function.map(|function| self.session.document().function_key(function).to_string()));
     }
 
     /// Writes an `expect` if there is a verdict or a form on the screen that has none yet, or else if `anyway`.
     fn note_the_outcome(&mut self, anyway: bool) {
-        let seen = Seen::in_sight(&self.stepper);
-        let observed = self.stepper.observed();
+        let seen = Seen::in_sight(&self.session);
+        let observed = self.session.observed();
         let expected = Expectation {
             cause: None,
-            total: observed.total.filter(|_| self.stepper.taken > 0),
+            total: observed.total.filter(|_| self.session.taken > 0),
             form: observed.form.filter(|_| seen.form != self.seen.form || seen.verdict.is_none()),
             ..observed
         };
@@ -165,7 +165,7 @@ impl Recording {
             self.steps.push(Action::Expect(expected));
         }
         self.seen = seen;
-        self.visit(self.stepper.focus.as_ref().map(|focus| focus.ruling.function));
+        self.visit(self.session.focus.as_ref().map(|focus| focus.result.function));
     }
 
     pub fn script(&self) -> Script {
@@ -179,7 +179,7 @@ impl Recording {
             ..Script::new(self.start.document.shared_source(), self.steps.clone())
         };
         if let Some(revision) = &self.start.revision {
-            let mut known = self.stepper.trail.known.clone();
+            let mut known = self.session.source_state.known.clone();
             if !known.contains_key(&revision.key) {
                 known.insert_mut(revision.key, Compiled::default());
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::read::FORMAT;
 use super::vetoes::leading_vetoes;
-use super::{Action, Expectation, Known, Stepper, World};
+use super::{Action, CompileResults, Expectation, Scenario, Session};
 use crate::engine::{Document, Scope};
 use crate::model::Settings;
 use crate::text::{Diagnostic, Source};
@@ -17,7 +17,7 @@ pub struct Script {
     pub title: String,
     pub input: Arc<Source>,
     /// What the compiler said, where the input is a source file.
-    pub known: Option<Known>,
+    pub known: Option<CompileResults>,
     pub settings: Settings,
     pub scope: Scope,
     pub steps: Vec<Action>,
@@ -59,21 +59,21 @@ impl Script {
     }
 
     /// The state before the first step.
-    pub fn start(&self) -> Result<Stepper, Diagnostic> {
+    pub fn start(&self) -> Result<Session, Diagnostic> {
         let start = || {
             if let Some(known) = &self.known {
-                let world = World::of_source(self.input.clone(), self.settings.clone(), self.scope.clone())?;
-                return Stepper::knowing(world, known.clone());
+                let scenario = Scenario::of_source(self.input.clone(), self.settings.clone(), self.scope.clone())?;
+                return Session::knowing(scenario, known.clone());
             }
             let document = Document::open(self.input.clone(), self.scope.pass.map(|pass| pass.name))?.into();
-            Stepper::new(World::new(document, self.settings.clone(), self.scope.clone()))
+            Session::new(Scenario::new(document, self.settings.clone(), self.scope.clone()))
         };
         start().map_err(|error| error.inside(&self.path, "in its input"))
     }
 
     /// Takes step `index`, and words any fault with the step's place.
-    pub fn take(&self, index: usize, stepper: &mut Stepper) -> Result<(), Fault> {
-        stepper.apply(&self.steps[index]).map_err(|cause| Fault {
+    pub fn take(&self, index: usize, session: &mut Session) -> Result<(), Fault> {
+        session.apply(&self.steps[index]).map_err(|cause| Fault {
             error: self.error_at(index, cause.message()),
             is_difference: matches!(self.steps[index], Action::Expect(_)),
         })
@@ -88,25 +88,25 @@ impl Script {
     }
 
     /// The state after the last step, and every fault on the way. A step that cannot be taken ends the run.
-    pub fn run(&self) -> Result<(Stepper, Vec<Fault>), Diagnostic> {
-        let mut stepper = self.start()?;
+    pub fn run(&self) -> Result<(Session, Vec<Fault>), Diagnostic> {
+        let mut session = self.start()?;
         let mut faults = Vec::<Fault>::new();
         let mut next = 0;
         while next < self.steps.len() {
             let vetoes = leading_vetoes(&self.steps[next..]);
             let row = next..next + vetoes.len().max(1);
             next = row.end;
-            if let Some(after) = stepper.after_vetoes(&vetoes) {
-                stepper = after;
+            if let Some(after) = session.after_vetoes(&vetoes) {
+                session = after;
                 continue;
             }
             for index in row {
-                faults.extend(self.take(index, &mut stepper).err());
+                faults.extend(self.take(index, &mut session).err());
                 if faults.last().is_some_and(|fault| !fault.is_difference) {
-                    return Ok((stepper, faults));
+                    return Ok((session, faults));
                 }
             }
         }
-        Ok((stepper, faults))
+        Ok((session, faults))
     }
 }

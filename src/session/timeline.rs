@@ -1,6 +1,6 @@
 //! A session as a row of frames that can be visited in any order.
 
-use super::{Action, Recording, Rehearsal, Script, Secret, Stepper};
+use super::{Action, HiddenAnswer, Recording, Script, Session, SpoilerCheck};
 use crate::text::Diagnostic;
 
 /// Going back replays from a state saved this many frames apart.
@@ -13,7 +13,7 @@ pub struct Timeline {
     pub script: Script,
     /// The moves that lead to each frame from the one before. Each names its step in the script.
     frames: Vec<Vec<(usize, Option<i64>)>>,
-    rehearsal: Rehearsal,
+    rehearsal: SpoilerCheck,
     checkpoints: Vec<Frame>,
     current: Frame,
 }
@@ -21,15 +21,15 @@ pub struct Timeline {
 #[derive(Clone)]
 pub struct Frame {
     pub index: usize,
-    pub stepper: Stepper,
+    pub session: Session,
     /// A step into this frame did not go as the session says.
     pub fault: Option<Diagnostic>,
 }
 
 impl Timeline {
     pub fn new(script: Script) -> Result<Self, Diagnostic> {
-        let current = Frame { index: 0, stepper: script.start()?, fault: None };
-        let rehearsal = Rehearsal::of(&script)?;
+        let current = Frame { index: 0, session: script.start()?, fault: None };
+        let rehearsal = SpoilerCheck::of(&script)?;
         let mut timeline = Self { frames: frames(&script.steps), script, rehearsal, checkpoints: Vec::new(), current };
         timeline.enter(0);
         Ok(timeline)
@@ -49,7 +49,7 @@ impl Timeline {
     }
 
     /// What the current frame must not show, since it is asked for later.
-    pub fn secrets(&self) -> impl Iterator<Item = &Secret> {
+    pub fn secrets(&self) -> impl Iterator<Item = &HiddenAnswer> {
         let mut moves = self.frames[..=self.current.index].iter().flatten().map(|(step, _)| *step);
         // An `expect` shares the frame of the question before it.
         let last = moves.rfind(|&step| !matches!(self.script.steps[step], Action::Expect(_)));
@@ -79,12 +79,12 @@ impl Timeline {
     }
 
     fn enter(&mut self, index: usize) {
-        let Frame { stepper, fault, .. } = &mut self.current;
+        let Frame { session, fault, .. } = &mut self.current;
         *fault = None;
         for &(step, part) in &self.frames[index] {
             let failure = match part {
-                Some(count) => stepper.apply(&Action::Step(count)).err(),
-                None => self.script.take(step, stepper).err().map(|fault| fault.error),
+                Some(count) => session.apply(&Action::Step(count)).err(),
+                None => self.script.take(step, session).err().map(|fault| fault.error),
             };
             *fault = fault.take().or(failure);
         }
@@ -103,7 +103,7 @@ impl Timeline {
             None => self.script.steps[parts[0].0].clone(),
         };
         let steps = moves.chunk_by(|one, other| one.0 == other.0).map(taken).collect();
-        Ok(Recording::of_session(&self.script)?.after(steps, self.current.stepper.clone()))
+        Ok(Recording::of_session(&self.script)?.after(steps, self.current.session.clone()))
     }
 }
 

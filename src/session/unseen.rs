@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Action, Compiled, Known, LineEdit, Revision, RevisionKey, Script, Stepper, View};
-use crate::compile::Atlas;
+use super::{Action, CompileResults, Compiled, LineEdit, Revision, RevisionKey, Script, Session, View};
+use crate::compile::BranchTable;
 use crate::engine::Document;
 use crate::model::BranchId;
 use crate::stages::{Capture, StageText};
@@ -30,7 +30,7 @@ struct Visits {
 
 impl Script {
     /// `known` is its own.
-    pub(super) fn without_the_unseen(&self, known: &Known) -> Self {
+    pub(super) fn without_the_unseen(&self, known: &CompileResults) -> Self {
         let seen = Seen::in_script(self);
         let cut = |keeps_all_stages: bool| {
             let compiled = |(key, visits): (&RevisionKey, &Visits)| {
@@ -49,44 +49,44 @@ impl Seen {
     fn in_script(script: &Script) -> Self {
         let mut seen = Self::default();
         // A session that cannot start shows nothing.
-        let Ok(mut stepper) = script.start() else { return seen };
-        seen.paths.insert(stepper.main_path().into());
-        seen.visits_of(&stepper);
+        let Ok(mut session) = script.start() else { return seen };
+        seen.paths.insert(session.main_path().into());
+        seen.visits_of(&session);
         if !script.names_its_first_branch() {
-            seen.note(&stepper);
+            seen.note(&session);
         }
         for (at, step) in script.steps.iter().enumerate() {
             // A step that fails is reported by whoever takes the session.
-            if stepper.apply(step).is_err() || matches!(step, Action::Chapter(_)) {
+            if session.apply(step).is_err() || matches!(step, Action::Chapter(_)) {
                 continue;
             }
             if let Action::Rewrite(LineEdit { path: Some(path), .. }) = step
-                && let Some(header) = stepper.file(path)
+                && let Some(header) = session.file(path)
             {
                 seen.changed_headers.insert(at, header.source.clone());
             }
-            seen.note(&stepper);
-            for (_, after) in stepper.question.iter().flat_map(|question| stepper.moves(question)) {
+            seen.note(&session);
+            for (_, after) in session.question.iter().flat_map(|question| session.moves(question)) {
                 seen.note(&after);
             }
         }
         seen
     }
 
-    fn visits_of(&mut self, stepper: &Stepper) -> Option<&mut Visits> {
-        let revision = stepper.revision()?;
+    fn visits_of(&mut self, session: &Session) -> Option<&mut Visits> {
+        let revision = session.revision()?;
         let none_yet = || Visits { revision: revision.clone(), branches: BTreeSet::new(), stages: BTreeSet::new() };
         Some(self.revisions.entry(revision.key).or_insert_with(none_yet))
     }
 
-    fn note(&mut self, stepper: &Stepper) {
-        self.paths.extend(stepper.landmark().map(|branch| branch.location.path.clone()));
-        let Some(visits) = self.visits_of(stepper) else { return };
-        visits.branches.extend(stepper.landmark().map(|branch| branch.id));
-        let shows_all = matches!(stepper.view, View::Overview | View::Sweep);
-        let chosen = stepper.entries().iter().map(|entry| &entry.ruling).filter(|it| shows_all || it.choice.is_some());
-        let rulings = chosen.chain(stepper.focus.as_ref().map(|focus| &focus.ruling));
-        visits.stages.extend(rulings.map(|ruling| ruling.decision.stage.index()));
+    fn note(&mut self, session: &Session) {
+        self.paths.extend(session.open_branch().map(|branch| branch.location.path.clone()));
+        let Some(visits) = self.visits_of(session) else { return };
+        visits.branches.extend(session.open_branch().map(|branch| branch.id));
+        let shows_all = matches!(session.view, View::Overview | View::Sweep);
+        let chosen = session.entries().iter().map(|entry| &entry.result).filter(|it| shows_all || it.choice.is_some());
+        let results = chosen.chain(session.focus.as_ref().map(|focus| &focus.result));
+        visits.stages.extend(results.map(|result| result.decision.stage.index()));
     }
 
     /// What stands for one version of a header that was never shown. None for any other file.
@@ -124,22 +124,23 @@ impl Seen {
         compiled.stories.retain(|branch, _| visits.branches.contains(branch));
         compiled.advice.retain(|branch, _| visits.branches.contains(branch));
         compiled.files.retain(|path, _| self.paths.contains(path));
-        compiled.atlas = whole.atlas.as_deref().map(|atlas| self.cut_atlas(atlas, visits).into());
+        compiled.branch_table =
+            whole.branch_table.as_deref().map(|branch_table| self.cut_branch_table(branch_table, visits).into());
         let is_kept = |stage: usize| keeps_all_stages || visits.stages.contains(&stage);
         compiled.stages = whole.stages.as_deref().and_then(|stages| self.cut_stages(stages, is_kept)).map(Arc::new);
         compiled
     }
 
     /// A branch of another file stays for the margin and the list, without its text.
-    fn cut_atlas(&self, whole: &Atlas, visits: &Visits) -> Atlas {
-        let mut atlas = Atlas { flags: whole.flags_without_values(), ..whole.clone() };
-        atlas.branches.retain(|branch| !branch.is_system || self.paths.contains(&branch.location.path));
-        for branch in atlas.branches.iter_mut().filter(|branch| !self.paths.contains(&branch.location.path)) {
+    fn cut_branch_table(&self, whole: &BranchTable, visits: &Visits) -> BranchTable {
+        let mut branch_table = BranchTable { flags: whole.flags_without_values(), ..whole.clone() };
+        branch_table.branches.retain(|branch| !branch.is_system || self.paths.contains(&branch.location.path));
+        for branch in branch_table.branches.iter_mut().filter(|branch| !self.paths.contains(&branch.location.path)) {
             branch.text.clear();
         }
-        let visited = || atlas.branches.iter().filter(|branch| visits.branches.contains(&branch.id));
-        atlas.code.retain(|listing| visited().any(|branch| branch.symbol == listing.symbol));
-        atlas
+        let visited = || branch_table.branches.iter().filter(|branch| visits.branches.contains(&branch.id));
+        branch_table.code.retain(|listing| visited().any(|branch| branch.symbol == listing.symbol));
+        branch_table
     }
 
     fn cut_stages(&self, whole: &Document, is_kept: impl Fn(usize) -> bool) -> Option<Document> {

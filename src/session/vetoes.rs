@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Action, Stepper, World};
+use super::{Action, Scenario, Session};
 use crate::engine::Choice;
 use crate::model::DecisionId;
 
@@ -25,7 +25,7 @@ fn vetoed_by(step: &Action) -> Option<&DecisionId> {
     }
 }
 
-impl Stepper {
+impl Session {
     /// The state after these vetoes. None where they must be taken one at a time, which also finds any fault.
     pub(super) fn after_vetoes(&self, ids: &[&DecisionId]) -> Option<Self> {
         if ids.len() < SHORTEST_ROW {
@@ -35,11 +35,11 @@ impl Stepper {
         let mut after = self.clone();
         for &id in ids {
             after.remember(moment.clone());
-            let mut next = World::clone(&moment.world);
+            let mut next = Scenario::clone(&moment.scenario);
             next.choices.by_id.insert_mut(id.clone(), Choice::Veto);
-            moment.world = Arc::new(next);
+            moment.scenario = Arc::new(next);
         }
-        after.enter(moment.world, moment.decision.as_ref()).ok()?;
+        after.enter(moment.scenario, moment.decision.as_ref()).ok()?;
         after.question = None;
         let has_kept_focus = after.moment().decision == moment.decision;
         (has_kept_focus && were_all_there(ids, &self.places(), &after.places())).then_some(after)

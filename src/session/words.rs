@@ -2,7 +2,7 @@
 
 use super::read::read_steps;
 use super::{Action, Asks, Expectation, Question, Sort, View};
-use crate::compile::Query;
+use crate::compile::LineQuery;
 use crate::engine::{Choice, find_pass, split_assignment};
 use crate::model::{Form, Verdict};
 use crate::text::choose_word;
@@ -58,7 +58,7 @@ fn as_in_a_file(word: &str, mapping: &str) -> Result<Action, String> {
 /// An id may end in a number too, but starts with its pass.
 pub(super) fn destination(typed: &str) -> Action {
     let is_an_id = typed.split(':').next().is_some_and(|first| find_pass(first).is_ok());
-    match Query::parse(typed) {
+    match LineQuery::parse(typed) {
         Ok(query) if !is_an_id => Action::Pick(query.into()),
         _ => Action::Goto(typed.into()),
     }

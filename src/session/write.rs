@@ -3,7 +3,7 @@
 
 use super::read::FORMAT;
 use super::{Action, Answer, Asks, LineEdit, Privacy, Question, Script, archive};
-use crate::compile::Spot;
+use crate::compile::BranchSelector;
 use crate::passes::PASSES;
 use crate::text::is_unprintable;
 
@@ -70,7 +70,7 @@ fn write_step_with(action: &Action, privacy: &Privacy) -> String {
         Action::Ask(question) => format!("ask: {}", write_question(question)),
         Action::Goto(id) => format!("goto: {}", scalar(id)),
         Action::Chapter(title) => format!("chapter: {}", scalar(title)),
-        Action::Pick(Spot { path, line, column, nth }) => {
+        Action::Pick(BranchSelector { path, line, column, nth }) => {
             let parts = [
                 ("path", path.as_deref().map(|path| privacy.scrub(path))),
                 ("line", Some(line.to_string())),

@@ -16,7 +16,7 @@ pub struct Pricing {
     settings: Settings,
 }
 
-fn stand_in(stage: usize) -> String {
+fn file_overlay(stage: usize) -> String {
     format!("branchwise.stage.{stage}")
 }
 
@@ -46,7 +46,7 @@ impl Pricing {
                 }
             }
             if let Some(function) = priced {
-                functions += &without_metadata(&module, function, &stand_in(at));
+                functions += &without_metadata(&module, function, &file_overlay(at));
             }
         }
         // Globals without a name must come in the order of their numbers, and in older releases without a gap.
@@ -73,7 +73,7 @@ impl Pricing {
         let Some(real_pass) = self.all_stages.real_pass() else { return };
         let mut measured = real_pass.read_costs(&self.settings, outputs);
         for (at, stage) in stages.iter_mut().enumerate() {
-            let values = measured.values.remove(&stand_in(at));
+            let values = measured.values.remove(&file_overlay(at));
             stage.section.costs = values.map(|values| Costs { from: from.into(), llvm: self.settings.release, values });
         }
     }

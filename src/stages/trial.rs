@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::pipeline::Pipeline;
-use crate::model::{Decision, Fate, Probe, ProbeOutput, RealPass, Settings, StageId};
+use crate::model::{Decision, Probe, ProbeOutput, RealOutcome, RealPass, Settings, StageId};
 
 /// A function in one stage.
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ impl RealPass for Pipeline {
         decided: &[(usize, Vec<Decision>)],
         settings: &Settings,
         mut outputs: &[ProbeOutput],
-    ) -> Vec<Vec<Option<Fate>>> {
+    ) -> Vec<Vec<Option<RealOutcome>>> {
         // These same runs gave `decided`, so they do not fail.
         let met: Vec<_> =
             decided.iter().map(|(function, _)| self.meet_all(*function, settings).unwrap_or_default()).collect();

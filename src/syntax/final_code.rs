@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::debug_info::leading_number;
-use crate::model::{Census, Form};
+use crate::model::{CodeCounts, Form};
 use crate::target::{Architecture, Role, form_of_opcode};
 use crate::text::{Lines, VERBATIM};
 
@@ -287,16 +287,16 @@ pub fn read_string(text: &str) -> Option<(String, &str)> {
     }
 }
 
-pub fn census_of(assembly: &str) -> Census {
+pub fn code_counts_of(assembly: &str) -> CodeCounts {
     let code = FinalCode::read(assembly);
-    let mut census = Census::default();
-    census.0[Census::FUNCTIONS] = code.functions.len() as i64;
+    let mut code_counts = CodeCounts::default();
+    code_counts.0[CodeCounts::FUNCTIONS] = code.functions.len() as i64;
     for instruction in code.functions.iter().flat_map(|function| &function.instructions) {
         let name = instruction.mnemonic();
-        census.count(instruction.form(), ["jmp", "b", "j", "rjmp", "s_branch"].contains(&name));
-        census.0[Census::CMOVS] += i64::from(name.starts_with("cmov"));
-        census.0[Census::BLENDS] += i64::from(name.contains("blend"));
+        code_counts.count(instruction.form(), ["jmp", "b", "j", "rjmp", "s_branch"].contains(&name));
+        code_counts.0[CodeCounts::CMOVS] += i64::from(name.starts_with("cmov"));
+        code_counts.0[CodeCounts::BLENDS] += i64::from(name.contains("blend"));
     }
-    census.0[Census::BLOCKS] = Lines::new(assembly).filter(|line| starts_block(line.text)).count() as i64;
-    census
+    code_counts.0[CodeCounts::BLOCKS] = Lines::new(assembly).filter(|line| starts_block(line.text)).count() as i64;
+    code_counts
 }

@@ -100,7 +100,7 @@ pub fn nearest_word<'a>(typed: &str, words: impl IntoIterator<Item = &'a str>) -
     words.into_iter().map(|word| (likeness(word), word)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, word)| word)
 }
 
-/// The one of `options` that is called `typed`, or else a complaint that names the nearest.
+/// The one of `options` that is called `typed`, or else an error that names the nearest.
 pub fn choose_word<T: Copy>(
     kind: &str,
     typed: &str,

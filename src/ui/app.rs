@@ -6,17 +6,17 @@ use std::time::Duration;
 use ratatui::layout::Rect;
 
 use super::chart::Chart;
-use super::chores::Chores;
 use super::editor::Editor;
 use super::keymap::Keymap;
 use super::keys::Command;
 use super::lesson::Exercise;
-use super::navigation::Bearings;
+use super::navigation::SourceCursor;
 use super::player::Player;
 use super::prompt::{Prompt, Purpose};
 use super::reload::InputFile;
-use super::{Effect, Elsewhere, Finding, Look, Theme};
-use crate::session::{Action, Recording, Script, Stepper, Timeline, View, World};
+use super::tasks::Tasks;
+use super::{Effect, Finding, Look, ProjectItem, Theme};
+use crate::session::{Action, Recording, Scenario, Script, Session, Timeline, View};
 use crate::text::Diagnostic;
 
 #[derive(Clone)]
@@ -33,15 +33,15 @@ pub struct App {
     /// While there is one, keys act on it, and the lesson waits.
     pub(super) exercise: Option<Exercise>,
     pub(super) overlay: Overlay,
-    pub(super) bearings: Bearings,
+    pub(super) source_cursor: SourceCursor,
     /// The input is the user's own, so there is a compiler to ask, and edits of source go to its files.
     pub is_live: bool,
     /// What the compiler is doing.
     pub work: Option<String>,
     /// The rest of the project, where a folder was opened.
-    pub elsewhere: Vec<Elsewhere>,
+    pub elsewhere: Vec<ProjectItem>,
     /// A presenter has hidden the verdicts.
-    pub(super) is_veiled: bool,
+    pub(super) hides_verdicts: bool,
     /// Only the panes are drawn, for a page that has its own notes and controls.
     pub(super) is_bare: bool,
     pub(super) pane: Pane,
@@ -55,8 +55,8 @@ pub struct App {
     /// What the theme key cycles through.
     pub(super) themes: Vec<Theme>,
     pub(super) keys: Keymap,
-    /// The last world that was written or saved.
-    pub(super) saved: Arc<World>,
+    /// The last scenario that was written or saved.
+    pub(super) saved: Arc<Scenario>,
     pub(super) has_unsaved_notes: bool,
     pub(super) file: InputFile,
     /// Where the session is saved on quitting.
@@ -66,7 +66,7 @@ pub struct App {
     pub(super) targets: Vec<(Rect, Target)>,
     pub(super) effects: Vec<Effect>,
     pub(super) chart: Option<Arc<Chart>>,
-    pub(super) chores: Chores,
+    pub(super) tasks: Tasks,
     pub(super) findings: Vec<Finding>,
 }
 
@@ -118,7 +118,7 @@ pub(super) enum Tone {
 pub(super) enum Target {
     Pane(Pane),
     Entry(usize),
-    /// By its position in the atlas.
+    /// By its position in the branch table.
     Branch(usize),
     /// Of the file that the source pane shows.
     Line(u32),
@@ -138,32 +138,32 @@ pub(super) enum Target {
 
 impl Pane {
     /// The one that has the keys at first.
-    pub fn home(stepper: &Stepper) -> Self {
-        if stepper.revision().is_some() { Self::Source } else { Self::List }
+    pub fn home(session: &Session) -> Self {
+        if session.revision().is_some() { Self::Source } else { Self::List }
     }
 }
 
 impl App {
-    pub fn new(stepper: Stepper, preferences: Preferences) -> Self {
+    pub fn new(session: Session, preferences: Preferences) -> Self {
         let Preferences { look, keys, hides_verdicts } = preferences;
         let mut themes = Theme::embedded();
         if !themes.contains(&look.theme) {
             themes.push(look.theme.clone());
         }
         Self {
-            saved: stepper.world.clone(),
+            saved: session.scenario.clone(),
             has_unsaved_notes: false,
-            file: InputFile::holding(&stepper.world),
-            pane: Pane::home(&stepper),
-            recording: Recording::new(stepper),
+            file: InputFile::holding(&session.scenario),
+            pane: Pane::home(&session),
+            recording: Recording::new(session),
             player: None,
             exercise: None,
             overlay: Overlay::None,
-            bearings: Bearings::default(),
+            source_cursor: SourceCursor::default(),
             is_live: false,
             work: None,
             elsewhere: Vec::new(),
-            is_veiled: hides_verdicts,
+            hides_verdicts: hides_verdicts,
             is_bare: false,
             knob: 0,
             scroll: 0,
@@ -177,7 +177,7 @@ impl App {
             targets: Vec::new(),
             effects: Vec::new(),
             chart: None,
-            chores: Chores::default(),
+            tasks: Tasks::default(),
             findings: Vec::new(),
         }
     }
@@ -191,15 +191,15 @@ impl App {
     /// A session with no steps is an example to explore, and is not played.
     pub fn load(&mut self, script: Script) -> Result<(), Diagnostic> {
         self.recording = Recording::of_session(&script)?;
-        self.file = InputFile::holding(&self.recording.stepper().world);
+        self.file = InputFile::holding(&self.recording.session().scenario);
         self.has_unsaved_notes = false;
         self.output_path = None;
         self.is_live = false;
         self.work = None;
         self.elsewhere.clear();
         self.exercise = None;
-        self.bearings = Bearings::default();
-        self.pane = Pane::home(self.recording.stepper());
+        self.source_cursor = SourceCursor::default();
+        self.pane = Pane::home(self.recording.session());
         self.player = if script.steps.is_empty() { None } else { Some(Player::new(Timeline::new(script)?)) };
         self.mark_saved();
         self.show_frame();
@@ -207,17 +207,17 @@ impl App {
     }
 
     /// The state on the screen.
-    pub fn stepper(&self) -> &Stepper {
+    pub fn session(&self) -> &Session {
         match (&self.overlay, &self.player) {
             (Overlay::Editor(editor), _) => &editor.preview,
-            (_, Some(player)) => player.stepper(),
-            _ => self.own_stepper(),
+            (_, Some(player)) => player.session(),
+            _ => self.own_session(),
         }
     }
 
     /// The state that the user's actions change.
-    pub fn own_stepper(&self) -> &Stepper {
-        self.exercise.as_ref().map_or(self.recording.stepper(), |exercise| &exercise.stepper)
+    pub fn own_session(&self) -> &Session {
+        self.exercise.as_ref().map_or(self.recording.session(), |exercise| &exercise.session)
     }
 
     /// The session as it would be saved now, an unfinished edit included.
@@ -248,14 +248,14 @@ impl App {
     }
 
     pub(super) fn changes_files(&self, action: &Action) -> bool {
-        self.is_live && self.own_stepper().file_changes(action).is_some()
+        self.is_live && self.own_session().file_changes(action).is_some()
     }
 
     /// `act`, with no regard for the user's files.
     pub fn perform(&mut self, action: Action) -> bool {
         let redecides = matches!(action, Action::Set(_) | Action::Edit { .. } | Action::Reload(_));
         let done = match &mut self.exercise {
-            Some(exercise) => exercise.stepper.apply(&action).map(|()| None),
+            Some(exercise) => exercise.session.apply(&action).map(|()| None),
             None => self.recording.perform(action.clone()),
         };
         match done {
@@ -264,12 +264,12 @@ impl App {
                 self.effects.extend(done.map(Effect::Journal));
             }
             Err(error) => {
-                self.complain(&error);
+                self.report_error(&error);
                 return false;
             }
         }
         self.scroll = 0;
-        self.bearings.after(&action);
+        self.source_cursor.after(&action);
         self.count_flips(redecides);
         self.mark_exercise();
         true
@@ -297,14 +297,14 @@ impl App {
         self.effects.push(Effect::Quit);
     }
 
-    pub fn complain(&mut self, error: &Diagnostic) {
+    pub fn report_error(&mut self, error: &Diagnostic) {
         let place = error.line().map(|line| format!("line {line}: ")).unwrap_or_default();
         let text = if error.line().is_some() { format!("{place}{}", error.message()) } else { error.to_string() };
         self.message = Some((Tone::Bad, text.replace('\n', " ")));
     }
 
     pub fn mark_saved(&mut self) {
-        self.saved = self.recording.stepper().world.clone();
+        self.saved = self.recording.session().scenario.clone();
     }
 
     /// The whole session is in a file.
@@ -319,10 +319,10 @@ impl App {
     }
 
     pub(super) fn has_unsaved_code(&self) -> bool {
-        let world = &self.recording.stepper().world;
+        let scenario = &self.recording.session().scenario;
         // An edit of source is in its file already.
-        let saved = if world.revision.is_some() { &world.unedited } else { &self.saved.document };
-        world.choices != self.saved.choices || !Arc::ptr_eq(&world.document, saved)
+        let saved = if scenario.revision.is_some() { &scenario.unedited } else { &self.saved.document };
+        scenario.choices != self.saved.choices || !Arc::ptr_eq(&scenario.document, saved)
     }
 
     /// Whether the input may be swapped under the user just now.

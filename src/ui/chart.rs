@@ -3,9 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::app::App;
-use super::commands::{Dial, dials};
+use super::commands::{Control, controls};
 use crate::model::{KnobState, Value};
-use crate::session::{Action, View, World};
+use crate::session::{Action, Scenario, View};
 use crate::text::Diagnostic;
 
 pub struct Chart {
@@ -16,13 +16,13 @@ pub struct Chart {
     /// Why the counting has stopped short.
     pub fault: OnceLock<Diagnostic>,
     /// What it was made for, less the knob itself.
-    world: World,
+    scenario: Scenario,
 }
 
 impl Chart {
-    fn new(state: KnobState, world: World) -> Self {
+    fn new(state: KnobState, scenario: Scenario) -> Self {
         let values = state.stops();
-        Self { counts: vec![OnceLock::new(); values.len()], values, knob: state.name, fault: OnceLock::new(), world }
+        Self { counts: vec![OnceLock::new(); values.len()], values, knob: state.name, fault: OnceLock::new(), scenario }
     }
 
     /// As far as they have been counted.
@@ -38,7 +38,7 @@ impl Chart {
     pub(super) fn count(&self, bars: usize) {
         let start = self.counts().len();
         let end = self.values.len().min(start + bars);
-        match self.world.rewrites_at(&self.knob, &self.values[start..end]) {
+        match self.scenario.rewrites_at(&self.knob, &self.values[start..end]) {
             Ok(counts) => self.counts[start..].iter().zip(counts).for_each(|(bar, count)| _ = bar.set(count)),
             Err(error) => _ = self.fault.set(error),
         }
@@ -48,19 +48,20 @@ impl Chart {
 impl App {
     /// The chosen knob, or else the first.
     pub(super) fn charted(&self) -> Option<KnobState> {
-        let knob = |dial| if let Dial::Knob(state) = dial { Some(state) } else { None };
-        knob(self.dial()).or_else(|| dials(self.stepper()).into_iter().find_map(knob))
+        let knob = |control| if let Control::Knob(state) = control { Some(state) } else { None };
+        knob(self.control()).or_else(|| controls(self.session()).into_iter().find_map(knob))
     }
 
     pub(super) fn update_chart(&mut self) {
-        let Some(state) = self.charted().filter(|_| self.stepper().view == View::Sweep) else {
+        let Some(state) = self.charted().filter(|_| self.session().view == View::Sweep) else {
             return self.chart = None;
         };
-        let mut world = World::clone(&self.stepper().world);
-        world.settings.knobs.remove(&state.name);
-        if !self.chart.as_ref().is_some_and(|chart| chart.knob == state.name && chart.world.decides_like(&world)) {
-            let chart = Chart::new(state, world);
-            if !self.hands_out_chores(self.stepper()) {
+        let mut scenario = Scenario::clone(&self.session().scenario);
+        scenario.settings.knobs.remove(&state.name);
+        if !self.chart.as_ref().is_some_and(|chart| chart.knob == state.name && chart.scenario.decides_like(&scenario))
+        {
+            let chart = Chart::new(state, scenario);
+            if !self.hands_out_tasks(self.session()) {
                 chart.count(chart.values.len());
             }
             self.chart = Some(Arc::new(chart));
@@ -86,7 +87,7 @@ impl App {
         }
         if self.is_deciding() {
             self.act(Action::Filter("flipped".into()));
-        } else if self.stepper().entries().flipped() > 0 {
+        } else if self.session().entries().flipped() > 0 {
             self.act_and_settle(Action::Filter("flipped".into()));
         }
     }

@@ -5,34 +5,34 @@ use super::app::{App, Confirm, Overlay, Pane, Tone};
 use super::keys::Command;
 use super::prompt::Purpose;
 use crate::model::{Candidate, KnobState, NEWEST_RELEASE, OLDEST_RELEASE};
+use crate::render::story_view::{code_span, fenced};
 use crate::render::text::explanation;
-use crate::render::told::{code_span, fenced};
-use crate::session::{Action, Stepper, View, World};
+use crate::session::{Action, Scenario, Session, View};
 use crate::text::Diagnostic;
 
 /// A row of the knob pane.
 #[derive(Clone)]
-pub(super) enum Dial {
+pub(super) enum Control {
     Knob(KnobState),
     Model,
     Release,
 }
 
-pub(super) fn dials(stepper: &Stepper) -> Vec<Dial> {
-    let Some(focus) = &stepper.focus else { return vec![Dial::Release] };
+pub(super) fn controls(session: &Session) -> Vec<Control> {
+    let Some(focus) = &session.focus else { return vec![Control::Release] };
     let (members, own): (Vec<_>, Vec<_>) = focus.walk.knobs.iter().cloned().partition(|at| at.knob.members.is_some());
-    let (own, members) = (own.into_iter().map(Dial::Knob), members.into_iter().map(Dial::Knob));
-    own.chain([Dial::Model, Dial::Release]).chain(members).collect()
+    let (own, members) = (own.into_iter().map(Control::Knob), members.into_iter().map(Control::Knob));
+    own.chain([Control::Model, Control::Release]).chain(members).collect()
 }
 
 /// The views that have a tab.
-pub(super) fn tabs(stepper: &Stepper) -> Vec<View> {
-    View::ALL.into_iter().filter(|&view| view != View::Assembly || stepper.revision().is_some()).collect()
+pub(super) fn tabs(session: &Session) -> Vec<View> {
+    View::ALL.into_iter().filter(|&view| view != View::Assembly || session.revision().is_some()).collect()
 }
 
-fn panes(stepper: &Stepper) -> &'static [Pane] {
+fn panes(session: &Session) -> &'static [Pane] {
     use Pane::*;
-    if stepper.revision().is_some() { &[Source, Code, Assembly, List, Knobs, Why] } else { &[List, Knobs, Code, Why] }
+    if session.revision().is_some() { &[Source, Code, Assembly, List, Knobs, Why] } else { &[List, Knobs, Code, Why] }
 }
 
 pub(super) fn cycled<T: PartialEq + Clone>(items: &[T], current: &T, by: isize) -> T {
@@ -44,49 +44,49 @@ impl App {
     pub(super) fn run(&mut self, command: Command) {
         match command {
             Command::Step(by @ (1 | -1)) if self.pane == Pane::Knobs => self.turn(by > 0),
-            Command::Step(by @ (1 | -1)) if self.stepper().view == View::Sweep => self.move_on_chart(by as isize),
-            Command::Step(_) | Command::Continue if self.stepper().focus.is_none() && self.work.is_some() => {
+            Command::Step(by @ (1 | -1)) if self.session().view == View::Sweep => self.move_on_chart(by as isize),
+            Command::Step(_) | Command::Continue if self.session().focus.is_none() && self.work.is_some() => {
                 self.mention("The walk is not loaded yet");
             }
             Command::Step(by) => drop(self.act(Action::Step(by))),
             Command::Continue => drop(self.act(Action::Continue)),
             Command::Decision(by) => self.go_by(by),
-            Command::Move(by) if self.stepper().trail.remedy.is_some() => self.move_in(Pane::Code, by),
-            Command::Move(by) if self.stepper().view == View::Overview => self.go_by(by),
+            Command::Move(by) if self.session().source_state.remedy.is_some() => self.move_in(Pane::Code, by),
+            Command::Move(by) if self.session().view == View::Overview => self.go_by(by),
             Command::Move(by) => self.move_in(self.pane, by),
-            Command::Pane(by) => self.focus(cycled(panes(self.stepper()), &self.pane, by)),
+            Command::Pane(by) => self.focus(cycled(panes(self.session()), &self.pane, by)),
             Command::Stop(by) => self.next_stop(by),
             Command::Remedy(at) => self.try_remedy(at),
             Command::Open => self.open(),
-            Command::List => self.focus(if self.pane == Pane::List { Pane::home(self.stepper()) } else { Pane::List }),
-            Command::Sort if self.stepper().revision().is_some() => self.next_sort(),
+            Command::List => self.focus(if self.pane == Pane::List { Pane::home(self.session()) } else { Pane::List }),
+            Command::Sort if self.session().revision().is_some() => self.next_sort(),
             Command::Sort => self.mention("Decisions are listed in the compiler's order"),
-            Command::Tab(by) => drop(self.act(Action::View(cycled(&tabs(self.stepper()), &self.stepper().view, by)))),
+            Command::Tab(by) => drop(self.act(Action::View(cycled(&tabs(self.session()), &self.session().view, by)))),
             Command::Copy => match self.markdown() {
                 Ok(text) => self.effects.push(Effect::Copy(text)),
-                Err(error) => self.complain(&error),
+                Err(error) => self.report_error(&error),
             },
             Command::Steps if self.exercise.is_some() || self.recording.steps().is_empty() => {
                 self.mention("This session has no steps of yours yet");
             }
             Command::Steps => self.overlay = Overlay::Steps(usize::MAX),
-            Command::Veil => self.is_veiled ^= true,
+            Command::HideVerdicts => self.hides_verdicts ^= true,
             Command::Score if self.lesson().is_some_and(|it| it.score().is_some()) => self.prompt(Purpose::Score),
             Command::Score => self.mention("This session has no questions, and so no score"),
-            Command::Knob(by) => self.choose_dial(by),
+            Command::Knob(by) => self.choose_control(by),
             Command::Turn(up) => self.turn(up),
             Command::Flip => self.flip(),
-            Command::ResetKnob => match self.dial() {
-                Dial::Knob(knob) => drop(self.act(Action::set(&knob.name, "default"))),
+            Command::ResetKnob => match self.control() {
+                Control::Knob(knob) => drop(self.act(Action::set(&knob.name, "default"))),
                 _ => drop(self.act(Action::set("model", "default"))),
             },
-            Command::Model => self.turn_dial(Dial::Model, true),
-            Command::Release(up) => self.turn_dial(Dial::Release, up),
+            Command::Model => self.turn_control(Control::Model, true),
+            Command::Release(up) => self.turn_control(Control::Release, up),
             Command::Choose(choice) => drop(self.act(Action::Choose(choice, None))),
             Command::Undo => drop(self.act(Action::Undo)),
             Command::Redo => drop(self.act(Action::Redo)),
             Command::Show(view) => {
-                self.act(Action::View(if self.stepper().view == view { View::Code } else { view }));
+                self.act(Action::View(if self.session().view == view { View::Code } else { view }));
             }
             Command::Assembly => {
                 self.message = Some((Tone::Plain, "Finishing the compile…".into()));
@@ -103,7 +103,7 @@ impl App {
             Command::Edit => self.ask_to_edit(),
             Command::EditOutside => match self.subject() {
                 Ok(subject) => self.effects.push(Effect::EditOutside(subject)),
-                Err(error) => self.complain(&error),
+                Err(error) => self.report_error(&error),
             },
             Command::Theme => {
                 self.look.theme = cycled(&self.themes, &self.look.theme, 1);
@@ -136,11 +136,11 @@ impl App {
 
     /// Undoes the latest way in which the user has strayed.
     fn back(&mut self) {
-        let stepper = self.stepper();
-        let home = Pane::home(stepper);
-        if stepper.trail.remedy.is_some() {
-            self.act(Action::View(stepper.view));
-        } else if stepper.view != View::Code {
+        let session = self.session();
+        let home = Pane::home(session);
+        if session.source_state.remedy.is_some() {
+            self.act(Action::View(session.view));
+        } else if session.view != View::Code {
             self.act(Action::View(View::Code));
         } else if self.pane != home || self.go_back() {
             self.scroll = 0;
@@ -148,7 +148,7 @@ impl App {
             self.give_up();
         } else if self.work.is_some() {
             self.effects.push(Effect::Cancel);
-        } else if !self.stepper().narration.is_empty() {
+        } else if !self.session().narration.is_empty() {
             self.act(Action::Say(String::new()));
         }
         self.focus(home);
@@ -158,13 +158,13 @@ impl App {
         match pane {
             Pane::Source => self.move_to_line(self.cursor().line.saturating_add_signed(by as i32)),
             Pane::List => self.go_by(by),
-            Pane::Code if self.stepper().trail.remedy.is_some() => self.scroll += by,
-            Pane::Code if self.stepper().view == View::Overview => self.go_by(by),
-            Pane::Code if self.stepper().view == View::Assembly => self.move_in(Pane::Assembly, by),
+            Pane::Code if self.session().source_state.remedy.is_some() => self.scroll += by,
+            Pane::Code if self.session().view == View::Overview => self.go_by(by),
+            Pane::Code if self.session().view == View::Assembly => self.move_in(Pane::Assembly, by),
             Pane::Assembly => {
                 self.move_to_row(self.assembly_place().map_or(0, |(_, row)| row.saturating_add_signed(by)))
             }
-            Pane::Knobs => self.choose_dial(by),
+            Pane::Knobs => self.choose_control(by),
             Pane::Code | Pane::Why => {
                 self.focus(pane);
                 self.scroll += by;
@@ -173,11 +173,11 @@ impl App {
     }
 
     fn go_by(&mut self, by: isize) {
-        if self.stepper().revision().is_some() && self.stepper().view != View::Overview {
+        if self.session().revision().is_some() && self.session().view != View::Overview {
             return self.next_branch(by);
         }
-        let order = self.stepper().order();
-        let Some(at) = self.stepper().place() else {
+        let order = self.session().order();
+        let Some(at) = self.session().place() else {
             return order.first().copied().into_iter().for_each(|it| self.go_to(it));
         };
         match at.saturating_add_signed(by).min(order.len() - 1) {
@@ -190,41 +190,41 @@ impl App {
     }
 
     pub(super) fn go_to(&mut self, entry: usize) {
-        self.act(Action::Goto(self.stepper().id(entry)));
+        self.act(Action::Goto(self.session().id(entry)));
     }
 
-    pub(super) fn dial(&self) -> Dial {
-        let dials = dials(self.stepper());
-        dials[self.knob.min(dials.len() - 1)].clone()
+    pub(super) fn control(&self) -> Control {
+        let controls = controls(self.session());
+        controls[self.knob.min(controls.len() - 1)].clone()
     }
 
-    fn choose_dial(&mut self, by: isize) {
-        let last = dials(self.stepper()).len() - 1;
+    fn choose_control(&mut self, by: isize) {
+        let last = controls(self.session()).len() - 1;
         self.knob = self.knob.min(last).saturating_add_signed(by).min(last);
     }
 
-    /// The choice stays on the same dial, though a new model may bring other knobs.
+    /// The choice stays on the same control, though a new model may bring other knobs.
     pub(super) fn turn(&mut self, up: bool) {
-        let dial = self.dial();
-        self.turn_dial(dial.clone(), up);
-        let same = |other: &Dial| match (&dial, other) {
-            (Dial::Knob(knob), Dial::Knob(other)) => knob.name == other.name,
-            _ => std::mem::discriminant(&dial) == std::mem::discriminant(other),
+        let control = self.control();
+        self.turn_control(control.clone(), up);
+        let same = |other: &Control| match (&control, other) {
+            (Control::Knob(knob), Control::Knob(other)) => knob.name == other.name,
+            _ => std::mem::discriminant(&control) == std::mem::discriminant(other),
         };
-        self.knob = dials(self.stepper()).iter().position(same).unwrap_or(self.knob);
+        self.knob = controls(self.session()).iter().position(same).unwrap_or(self.knob);
     }
 
-    fn turn_dial(&mut self, dial: Dial, up: bool) {
-        let (stepper, by) = (self.stepper(), if up { 1 } else { -1 });
-        let action = match dial {
-            Dial::Knob(KnobState { name, knob, value }) => {
+    fn turn_control(&mut self, control: Control, up: bool) {
+        let (session, by) = (self.session(), if up { 1 } else { -1 });
+        let action = match control {
+            Control::Knob(KnobState { name, knob, value }) => {
                 Some(knob.turn(value, up)).filter(|turned| *turned != value).map(|turned| Action::set(&name, turned))
             }
-            Dial::Model => stepper.focus.as_ref().map(|focus| {
-                let decision = &focus.ruling.decision;
+            Control::Model => session.focus.as_ref().map(|focus| {
+                let decision = &focus.result.decision;
                 Action::set("model", cycled(&decision.pass.models.iter().collect::<Vec<_>>(), &decision.model, by).name)
             }),
-            Dial::Release => Some(stepper.world.settings.release.saturating_add_signed(by as i8))
+            Control::Release => Some(session.scenario.settings.release.saturating_add_signed(by as i8))
                 .filter(|release| (OLDEST_RELEASE..=NEWEST_RELEASE).contains(release))
                 .map(|release| Action::set("llvm", release)),
         };
@@ -238,40 +238,42 @@ impl App {
         if self.hides_flip() {
             return self.mention("That would give the answer away");
         }
-        match self.stepper().focus.as_ref().and_then(|focus| focus.flip.clone()) {
+        match self.session().focus.as_ref().and_then(|focus| focus.flip.clone()) {
             Some(flip) => drop(self.act(Action::set(&flip.name, flip.value))),
-            None => self.complain(&Diagnostic::plain("No knob flips this verdict")),
+            None => self.report_error(&Diagnostic::plain("No knob flips this verdict")),
         }
     }
 
     /// The story, or else the walk, as Markdown.
     pub(super) fn markdown(&self) -> Result<String, Diagnostic> {
-        let stepper = self.stepper();
+        let session = self.session();
         if self.is_concealed() {
-            return Err(Diagnostic::plain(self.excuse()));
+            return Err(Diagnostic::plain(self.hidden_text()));
         }
-        if let (Some(atlas), Some(branch), Some(story)) = (stepper.atlas(), stepper.landmark(), stepper.story()) {
-            let quote = stepper.file(&branch.location.path).map_or("", |file| file.source.line(branch.location.line));
-            return Ok(story.markdown(atlas, branch, quote, stepper.advice()));
+        if let (Some(branch_table), Some(branch), Some(story)) =
+            (session.branch_table(), session.open_branch(), session.story())
+        {
+            let quote = session.file(&branch.location.path).map_or("", |file| file.source.line(branch.location.line));
+            return Ok(story.markdown(branch_table, branch, quote, session.advice()));
         }
-        let focus = stepper.focus.as_ref().ok_or_else(|| Diagnostic::plain("there is no story to copy yet"))?;
-        let World { document, settings, choices, .. } = &*stepper.world;
-        let ruling = stepper.listed_ruling().unwrap_or(&focus.ruling);
-        let walk = |candidate: &dyn Candidate| explanation(document, ruling, candidate, settings);
+        let focus = session.focus.as_ref().ok_or_else(|| Diagnostic::plain("there is no story to copy yet"))?;
+        let Scenario { document, settings, choices, .. } = &*session.scenario;
+        let result = session.listed_result().unwrap_or(&focus.result);
+        let walk = |candidate: &dyn Candidate| explanation(document, result, candidate, settings);
         let text = document.inspect(&focus.id, settings, choices, walk)?.map(|(_, text)| text).unwrap_or_default();
         Ok(format!("### {}\n\n{}\n", code_span(&focus.id), fenced("text", text.lines())))
     }
 
     /// Whether a command would do anything just now, and so is worth a place in the footer.
     pub(super) fn offers(&self, command: Command) -> bool {
-        let stepper = self.stepper();
+        let session = self.session();
         match command {
-            Command::Step(_) | Command::Continue | Command::Turn(_) | Command::Choose(_) => stepper.focus.is_some(),
-            Command::Flip => !self.hides_flip() && stepper.focus.as_ref().is_some_and(|focus| focus.flip.is_some()),
-            Command::Stop(_) => !self.is_concealed() && stepper.story().is_some_and(|story| story.stops.len() > 1),
-            Command::Remedy(_) => !self.hides_remedies() && stepper.advice().is_some_and(|it| !it.remedies.is_empty()),
-            Command::List | Command::Find => stepper.revision().is_some(),
-            Command::Undo => stepper.can_undo(),
+            Command::Step(_) | Command::Continue | Command::Turn(_) | Command::Choose(_) => session.focus.is_some(),
+            Command::Flip => !self.hides_flip() && session.focus.as_ref().is_some_and(|focus| focus.flip.is_some()),
+            Command::Stop(_) => !self.is_concealed() && session.story().is_some_and(|story| story.stops.len() > 1),
+            Command::Remedy(_) => !self.hides_remedies() && session.advice().is_some_and(|it| !it.remedies.is_empty()),
+            Command::List | Command::Find => session.revision().is_some(),
+            Command::Undo => session.can_undo(),
             Command::Chapter(_) => self.lesson().is_some_and(|player| player.timeline.chapters().count() > 1),
             _ => true,
         }

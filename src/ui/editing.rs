@@ -12,35 +12,35 @@ use crate::text::{Diagnostic, Source};
 impl App {
     /// What `e` edits: on source the file that the user is in, and else the current function.
     pub(super) fn subject(&self) -> Result<Subject, Diagnostic> {
-        if self.stepper().revision().is_some() {
-            return Subject::of_file(self.stepper(), &self.cursor());
+        if self.session().revision().is_some() {
+            return Subject::of_file(self.session(), &self.cursor());
         }
-        Subject::of_function(self.stepper())
+        Subject::of_function(self.session())
     }
 
     pub(super) fn ask_to_edit(&mut self) {
         match self.subject() {
             Ok(subject) if self.is_live && subject.is_a_file() => self.effects.push(Effect::Edit(subject)),
             Ok(subject) => self.open_editor(subject),
-            Err(error) => self.complain(&error),
+            Err(error) => self.report_error(&error),
         }
     }
 
     pub fn open_editor(&mut self, subject: Subject) {
-        match Editor::open(subject, self.stepper()) {
+        match Editor::open(subject, self.session()) {
             Ok(editor) => self.overlay = Overlay::Editor(editor.into()),
-            Err(error) => self.complain(&error),
+            Err(error) => self.report_error(&error),
         }
     }
 
     /// Opens the editor on `text`, which is not saved. If it cannot open, the text is set aside.
     fn open_editor_with(&mut self, subject: Subject, text: &str) {
         let (key, line) = (subject.key.clone(), subject.line);
-        let Ok(mut editor) = Editor::open(subject, self.own_stepper()) else {
+        let Ok(mut editor) = Editor::open(subject, self.own_session()) else {
             return self.effects.push(Effect::SetAside { function: key, text: text.into() });
         };
         editor.replace_text(text, line);
-        editor.follow(self.own_stepper());
+        editor.follow(self.own_session());
         if let Some(line) = editor.conflict().or(editor.error.as_ref().and_then(Diagnostic::line)) {
             editor.replace_text(text, line);
         }
@@ -49,10 +49,10 @@ impl App {
 
     /// Takes up an edit of a file that an earlier run left unsaved. Says whether it fits that file.
     pub(super) fn resume_edit(&mut self, edit: &LineEdit) -> bool {
-        let stepper = self.own_stepper();
-        let path = edit.path.as_deref().unwrap_or(stepper.main_path());
+        let session = self.own_session();
+        let path = edit.path.as_deref().unwrap_or(session.main_path());
         let place = Location { path: path.into(), line: edit.line, column: 0 };
-        let (Ok(subject), Some(file)) = (Subject::of_file(stepper, &place), stepper.file(path)) else { return false };
+        let (Ok(subject), Some(file)) = (Subject::of_file(session, &place), session.file(path)) else { return false };
         let Ok(edited) = edit.made_on(&file.source) else { return false };
         self.open_editor_with(subject, edited.text());
         true
@@ -60,7 +60,7 @@ impl App {
 
     /// The same for a function, whose text need not parse. Says whether the input has that function.
     pub(super) fn resume_edit_of_function(&mut self, key: &str, text: &str) -> bool {
-        let document = self.own_stepper().document();
+        let document = self.own_session().document();
         let Some(function) = document.function_called(key) else { return false };
         self.open_editor_with(Subject::of_function_at(document, function), text);
         true
@@ -81,9 +81,9 @@ impl App {
         let ours = base.with_lines(&editor.lines());
         let place = self.cursor();
         self.file_changed(&base.key, theirs);
-        let subject = match Subject::of_file(self.own_stepper(), &place) {
+        let subject = match Subject::of_file(self.own_session(), &place) {
             Ok(subject) => subject,
-            Err(error) => return self.complain(&error),
+            Err(error) => return self.report_error(&error),
         };
         let (merged, advice) = match diffy::merge(&base.text, &ours, theirs.text()) {
             Ok(merged) => (merged, "The editor now has both changes; Esc saves them"),
@@ -127,7 +127,7 @@ impl App {
 
     /// Shows the editor, with the verdict and the journal following its text.
     pub(super) fn follow(&mut self, mut editor: Box<Editor>) {
-        editor.follow(self.own_stepper());
+        editor.follow(self.own_session());
         if self.exercise.is_none() {
             self.effects.push(Effect::Draft(editor.typed.clone()));
         }

@@ -5,7 +5,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 use super::text_box::{MOST_LINES, TextBox};
 use crate::engine::Document;
 use crate::model::Location;
-use crate::session::{Action, LineEdit, Stepper};
+use crate::session::{Action, LineEdit, Session};
 use crate::text::Diagnostic;
 
 /// What an edit is about.
@@ -30,14 +30,14 @@ pub enum Kind {
 
 impl Subject {
     /// The current decision's function, or else the first.
-    pub fn of_function(stepper: &Stepper) -> Result<Self, Diagnostic> {
-        let document = stepper.document();
-        let ruling = stepper.focus.as_ref().map(|focus| &focus.ruling);
-        let first = || stepper.world.scope.functions(document).ok()?.first().copied();
-        let at = ruling.map(|ruling| ruling.function).or_else(first);
+    pub fn of_function(session: &Session) -> Result<Self, Diagnostic> {
+        let document = session.document();
+        let result = session.focus.as_ref().map(|focus| &focus.result);
+        let first = || session.scenario.scope.functions(document).ok()?.first().copied();
+        let at = result.map(|result| result.function).or_else(first);
         let at = at.ok_or_else(|| Diagnostic::plain("there is no function to edit"))?;
         let subject = Self::of_function_at(document, at);
-        Ok(Self { line: ruling.map_or(subject.line, |ruling| ruling.decision.line), ..subject })
+        Ok(Self { line: result.map_or(subject.line, |result| result.decision.line), ..subject })
     }
 
     pub fn of_function_at(document: &Document, at: usize) -> Self {
@@ -52,10 +52,10 @@ impl Subject {
         }
     }
 
-    pub fn of_file(stepper: &Stepper, place: &Location) -> Result<Self, Diagnostic> {
-        let file = stepper.file(&place.path).ok_or_else(|| Diagnostic::new(&place.path, "its text is not at hand"))?;
+    pub fn of_file(session: &Session, place: &Location) -> Result<Self, Diagnostic> {
+        let file = session.file(&place.path).ok_or_else(|| Diagnostic::new(&place.path, "its text is not at hand"))?;
         Ok(Self {
-            kind: if place.path == stepper.main_path() { Kind::MainFile } else { Kind::Header },
+            kind: if place.path == session.main_path() { Kind::MainFile } else { Kind::Header },
             key: place.path.clone(),
             text: file.source.text().into(),
             newline: file.source.newline(),
@@ -107,7 +107,7 @@ pub struct Editor {
     pub subject: Subject,
     pub text: TextBox,
     /// The state with the last text that parsed.
-    pub preview: Stepper,
+    pub preview: Session,
     /// The edit that leads to `preview`, if the text differs.
     pub good: Option<Action>,
     /// The edit as it stands, whether it parses or not.
@@ -118,7 +118,7 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn open(subject: Subject, stepper: &Stepper) -> Result<Self, Diagnostic> {
+    pub fn open(subject: Subject, session: &Session) -> Result<Self, Diagnostic> {
         let mut text = TextBox::new(&subject.text);
         if text.lines().len() > MOST_LINES {
             return Err(Diagnostic::plain(format!("this has over {MOST_LINES} lines: use your own editor")));
@@ -130,8 +130,8 @@ impl Editor {
             text.go_past_indentation();
         }
         let mut editor =
-            Self { subject, text, preview: stepper.clone(), good: None, typed: None, error: None, is_warned: false };
-        editor.follow(stepper);
+            Self { subject, text, preview: session.clone(), good: None, typed: None, error: None, is_warned: false };
+        editor.follow(session);
         Ok(editor)
     }
 
@@ -158,7 +158,7 @@ impl Editor {
     }
 
     /// Judges the text as it now stands. `before` is the state without the edit.
-    pub fn follow(&mut self, before: &Stepper) {
+    pub fn follow(&mut self, before: &Session) {
         let edit = self.subject.edit(&self.lines());
         self.is_warned = false;
         self.typed.clone_from(&edit);

@@ -1,4 +1,4 @@
-//! What the app wants done in the world outside.
+//! What the app wants done in the scenario outside.
 
 use super::editor::Subject;
 use crate::session::Action;
@@ -44,7 +44,7 @@ pub enum Effect {
     Edit(Subject),
     EditOutside(Subject),
     /// The user leaves their file for another of its project.
-    Open(Elsewhere),
+    Open(ProjectItem),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +57,7 @@ pub enum Saved {
 
 /// A file of the project, or a function in one.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Elsewhere {
+pub struct ProjectItem {
     /// The position of its compile among the project's.
     pub unit: usize,
     pub path: String,

@@ -4,18 +4,18 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::app::{App, Overlay};
-use crate::model::{DecisionId, Fate, Verdict};
-use crate::session::World;
+use crate::model::{DecisionId, RealOutcome, Verdict};
+use crate::session::Scenario;
 
 pub enum Finding {
     /// The real pass's verdicts, by id.
     Trial {
-        world: Arc<World>,
+        scenario: Arc<Scenario>,
         compiler: String,
-        verdicts: HashMap<DecisionId, Fate>,
+        verdicts: HashMap<DecisionId, RealOutcome>,
     },
     Advice {
-        world: Arc<World>,
+        scenario: Arc<Scenario>,
         id: DecisionId,
         lines: Vec<String>,
     },
@@ -43,17 +43,17 @@ impl App {
     }
 
     /// Who tried the current decision, and with what verdict.
-    pub(super) fn real_verdict(&self) -> Option<(&str, Fate)> {
-        let stepper = self.stepper();
-        let focus = stepper.focus.as_ref().filter(|_| !self.is_deciding())?;
+    pub(super) fn real_verdict(&self) -> Option<(&str, RealOutcome)> {
+        let session = self.session();
+        let focus = session.focus.as_ref().filter(|_| !self.is_deciding())?;
         // The trial follows every verdict, so it says nothing about code that an override has changed.
-        let rulings = stepper.entries().of(focus.ruling.function).1.iter().map(|entry| &entry.ruling);
-        let mut others = rulings.filter(|ruling| !stepper.document().is_called(ruling, &focus.id));
-        if others.any(|ruling| ruling.performed != (ruling.decision.verdict == Verdict::Rewrite)) {
+        let results = session.entries().of(focus.result.function).1.iter().map(|entry| &entry.result);
+        let mut others = results.filter(|result| !session.document().is_called(result, &focus.id));
+        if others.any(|result| result.performed != (result.decision.verdict == Verdict::Rewrite)) {
             return None;
         }
         self.findings.iter().find_map(|finding| match finding {
-            Finding::Trial { world, compiler, verdicts } if world.decides_like(&stepper.world) => {
+            Finding::Trial { scenario, compiler, verdicts } if scenario.decides_like(&session.scenario) => {
                 Some((compiler.as_str(), *verdicts.get(&focus.id)?))
             }
             _ => None,
@@ -61,12 +61,12 @@ impl App {
     }
 
     pub(super) fn advice(&self) -> &[String] {
-        let is_current = |world: &World, id: &DecisionId| {
-            world.decides_like(&self.stepper().world)
-                && self.stepper().focus.as_ref().is_some_and(|focus| focus.id == *id)
+        let is_current = |scenario: &Scenario, id: &DecisionId| {
+            scenario.decides_like(&self.session().scenario)
+                && self.session().focus.as_ref().is_some_and(|focus| focus.id == *id)
         };
         let lines = self.findings.iter().find_map(|finding| match finding {
-            Finding::Advice { world, id, lines } if is_current(world, id) => Some(lines.as_slice()),
+            Finding::Advice { scenario, id, lines } if is_current(scenario, id) => Some(lines.as_slice()),
             _ => None,
         });
         lines.unwrap_or_default()

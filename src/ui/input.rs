@@ -148,7 +148,7 @@ impl App {
         match target {
             Target::Pane(pane) => self.focus(pane),
             Target::Entry(entry) => {
-                self.focus(Pane::home(self.stepper()));
+                self.focus(Pane::home(self.session()));
                 self.go_to(entry);
             }
             Target::Branch(branch) => {
@@ -165,7 +165,7 @@ impl App {
             }
             Target::Stop(at) => drop(self.act(Action::Stop(at + 1))),
             Target::Tab(view) => drop(self.act(Action::View(view))),
-            Target::Step(taken) => drop(self.act(Action::Step(taken as i64 - self.stepper().taken as i64))),
+            Target::Step(taken) => drop(self.act(Action::Step(taken as i64 - self.session().taken as i64))),
             Target::Knob(at) => {
                 self.focus(Pane::Knobs);
                 self.knob = at;

@@ -3,16 +3,16 @@
 use super::Effect;
 use super::app::{App, Overlay, Pane, Tone};
 use super::keys::Command;
-use super::navigation::Bearings;
+use super::navigation::SourceCursor;
 use super::player::{Ending, Player};
 use super::prompt::Purpose;
 use crate::model::{BranchId, DecisionId};
-use crate::session::{Asks, Question, Secret, Stepper};
+use crate::session::{Asks, HiddenAnswer, Question, Session};
 
 /// A question that is answered by doing.
 pub struct Exercise {
     player: Player,
-    pub stepper: Stepper,
+    pub session: Session,
 }
 
 impl App {
@@ -53,14 +53,14 @@ impl App {
         self.message = None;
         self.scroll = 0;
         self.overlay = Overlay::None;
-        self.bearings = Bearings::default();
+        self.source_cursor = SourceCursor::default();
         if let Some(fault) = &player.timeline.frame().fault {
             self.message = Some((Tone::Bad, format!("The session differs here, at {}", fault.message())));
             return;
         }
         match player.open_question().map(|question| &question.asks) {
             Some(Asks::Goal(_)) => {
-                self.exercise = self.player.take().map(|player| Exercise { stepper: player.stepper().clone(), player });
+                self.exercise = self.player.take().map(|player| Exercise { session: player.session().clone(), player });
             }
             Some(_) => self.prompt(Purpose::Answer),
             None => {}
@@ -83,7 +83,7 @@ impl App {
                 self.mark_saved();
                 self.tell("The session is yours from here");
             }
-            Some(Err(error)) => self.complain(&error),
+            Some(Err(error)) => self.report_error(&error),
             None => {}
         }
     }
@@ -91,7 +91,7 @@ impl App {
     pub(super) fn answer(&mut self, typed: &str) {
         let Some(player) = &mut self.player else { return };
         let Some(question) = player.open_question() else { return };
-        match player.stepper().mark(question, typed) {
+        match player.session().mark(question, typed) {
             Ok(marking) if marking.is_right => player.close_question(Ending::Right, &marking.reason),
             Ok(marking) => {
                 player.refuse_answer(&marking.reason);
@@ -99,7 +99,7 @@ impl App {
             }
             Err(error) => {
                 self.prompt(Purpose::Answer);
-                self.complain(&error);
+                self.report_error(&error);
             }
         }
     }
@@ -108,16 +108,16 @@ impl App {
     pub(super) fn give_up(&mut self) {
         self.leave_exercise();
         let Some(player) = &mut self.player else { return };
-        if let Some(truth) = player.open_question().map(|question| player.stepper().truth(question)) {
+        if let Some(truth) = player.open_question().map(|question| player.session().truth(question)) {
             player.close_question(Ending::Shown, &truth);
         }
     }
 
-    fn leave_exercise(&mut self) -> Option<Stepper> {
-        let Exercise { player, stepper } = self.exercise.take()?;
+    fn leave_exercise(&mut self) -> Option<Session> {
+        let Exercise { player, session } = self.exercise.take()?;
         self.player = Some(player);
-        self.focus(Pane::home(&stepper));
-        Some(stepper)
+        self.focus(Pane::home(&session));
+        Some(session)
     }
 
     /// Goes back to the lesson if the exercise's goal now holds.
@@ -127,7 +127,7 @@ impl App {
         else {
             return;
         };
-        if exercise.stepper.check(goal).is_err() {
+        if exercise.session.check(goal).is_err() {
             return;
         }
         let reason = why.clone().unwrap_or_else(|| "The goal holds.".into());
@@ -140,13 +140,13 @@ impl App {
         self.message = None;
     }
 
-    fn secrets(&self) -> impl Iterator<Item = &Secret> {
+    fn secrets(&self) -> impl Iterator<Item = &HiddenAnswer> {
         self.lesson().into_iter().flat_map(|player| player.timeline.secrets())
     }
 
     fn hides_everything(&self) -> bool {
         let is_about_the_outcome = |question: &Question| !matches!(question.asks, Asks::Value(_) | Asks::Goal(_));
-        self.is_veiled || self.open_question().is_some_and(is_about_the_outcome)
+        self.hides_verdicts || self.open_question().is_some_and(is_about_the_outcome)
     }
 
     /// Whether some verdict or form is hidden.
@@ -164,15 +164,15 @@ impl App {
 
     /// Whether the verdict and the form of what is open are hidden.
     pub(super) fn is_concealed(&self) -> bool {
-        let stepper = self.stepper();
+        let session = self.session();
         self.hides_everything()
-            || stepper.focus.as_ref().is_some_and(|focus| self.hides_decision(&focus.id))
-            || stepper.landmark().is_some_and(|branch| self.hides_branch(branch.id))
+            || session.focus.as_ref().is_some_and(|focus| self.hides_decision(&focus.id))
+            || session.open_branch().is_some_and(|branch| self.hides_branch(branch.id))
     }
 
     /// Whether the value that would change the verdict is hidden.
     pub(super) fn hides_flip(&self) -> bool {
-        let open = self.stepper().focus.as_ref().map(|focus| &focus.id);
+        let open = self.session().focus.as_ref().map(|focus| &focus.id);
         self.is_concealed() || self.open_question().is_some() || self.secrets().any(|it| it.decision.as_ref() == open)
     }
 
@@ -183,9 +183,9 @@ impl App {
     }
 
     /// What a pane says in place of what it hides.
-    pub(super) fn excuse(&self) -> String {
-        if self.is_veiled {
-            return format!("Hidden. {} shows it.", self.key_for(Command::Veil));
+    pub(super) fn hidden_text(&self) -> String {
+        if self.hides_verdicts {
+            return format!("Hidden. {} shows it.", self.key_for(Command::HideVerdicts));
         }
         "Hidden until you have answered.".into()
     }

@@ -3,7 +3,6 @@
 
 mod app;
 mod chart;
-mod chores;
 mod commands;
 mod config;
 mod editing;
@@ -23,8 +22,9 @@ mod player;
 mod prompt;
 mod reload;
 mod steps;
-mod study;
 mod suggestions;
+mod tab_data;
+mod tasks;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
@@ -35,7 +35,7 @@ mod view;
 pub use app::{App, Preferences};
 pub use config::Config;
 pub use editor::Subject;
-pub use effect::{Effect, Elsewhere, Saved};
+pub use effect::{Effect, ProjectItem, Saved};
 pub use findings::Finding;
 pub use library::{EXAMPLE, LIBRARY, built_in};
 pub use look::{Depth, Look};

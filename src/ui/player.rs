@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::app::Tone;
-use crate::session::{Action, Question, Stepper, Timeline};
+use crate::session::{Action, Question, Session, Timeline};
 use crate::text::{plural, printable};
 
 const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -21,7 +21,7 @@ pub struct Player {
     /// What was said to the last answer in this frame.
     pub feedback: Option<(Tone, String)>,
     /// The state in which the learner reached this frame's goal.
-    pub solution: Option<Stepper>,
+    pub solution: Option<Session>,
     /// By frame. Coming back to a question that is closed changes nothing.
     marks: BTreeMap<usize, Mark>,
 }
@@ -47,8 +47,8 @@ impl Player {
         player
     }
 
-    pub fn stepper(&self) -> &Stepper {
-        self.solution.as_ref().unwrap_or(&self.timeline.frame().stepper)
+    pub fn session(&self) -> &Session {
+        self.solution.as_ref().unwrap_or(&self.timeline.frame().session)
     }
 
     pub fn index(&self) -> usize {
@@ -82,7 +82,7 @@ impl Player {
     }
 
     pub fn question(&self) -> Option<&Question> {
-        self.timeline.frame().stepper.question.as_ref()
+        self.timeline.frame().session.question.as_ref()
     }
 
     pub fn open_question(&self) -> Option<&Question> {

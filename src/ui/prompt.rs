@@ -11,7 +11,7 @@ use super::keys::Command;
 use super::suggestions::{self, OWN_WORDS, Suggestion};
 use super::text_box::TextBox;
 use super::{Effect, Saved, Theme};
-use crate::session::{Action, STEP_WORDS, View, World, parse_step};
+use crate::session::{Action, STEP_WORDS, Scenario, View, parse_step};
 use crate::text::{Diagnostic, choose_word, plural};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,13 +78,13 @@ impl App {
 
     pub(super) fn prompt_with(&mut self, purpose: Purpose, text: &str) {
         let options = match purpose {
-            Purpose::Command => suggestions::commands(self.stepper()),
+            Purpose::Command => suggestions::commands(self.session()),
             Purpose::Find => {
-                let here = suggestions::destinations(self.stepper(), self.hides_anything());
+                let here = suggestions::destinations(self.session(), self.hides_anything());
                 here.into_iter().chain(self.elsewhere.iter().map(suggestions::in_the_project)).collect()
             }
-            Purpose::Filter if self.hides_anything() => return self.mention(self.excuse()),
-            Purpose::Filter => suggestions::filters(self.stepper()),
+            Purpose::Filter if self.hides_anything() => return self.mention(self.hidden_text()),
+            Purpose::Filter => suggestions::filters(self.session()),
             _ => Vec::new(),
         };
         self.overlay = Overlay::Prompt(Prompt { purpose, text: TextBox::new(text), options, selected: 0 }.into());
@@ -92,7 +92,7 @@ impl App {
 
     /// A name in the working folder: a session's own input name must not choose where files go.
     fn beside_input(&self, extension: Option<&str>) -> String {
-        let name = Path::new(self.stepper().document().source().name());
+        let name = Path::new(self.session().document().source().name());
         let part = |part: Option<&std::ffi::OsStr>, or: &str| {
             let plain = |part: &&str| part.chars().all(|c| c.is_alphanumeric() || " ._-".contains(c));
             part.and_then(|part| part.to_str()).filter(plain).unwrap_or(or).to_string()
@@ -100,7 +100,7 @@ impl App {
         let stem = part(name.file_stem(), "branchwise");
         match extension {
             Some(extension) => format!("{stem}.{extension}"),
-            None if self.stepper().document().is_whole_compile() => format!("{stem}.out.s"),
+            None if self.session().document().is_whole_compile() => format!("{stem}.out.s"),
             None => format!("{stem}.out.{}", part(name.extension(), "txt")),
         }
     }
@@ -153,14 +153,14 @@ impl App {
             (Purpose::Find | Purpose::Filter, typed) => match prompt.matches().get(prompt.selected) {
                 Some(Suggestion { action: Some(action), .. }) => self.act_and_settle(action.clone()),
                 Some(Suggestion { elsewhere: Some(place), .. }) => self.leave_by(Effect::Open(place.clone())),
-                _ => self.complain(&Diagnostic::plain(format!("Nothing matches `{typed}`"))),
+                _ => self.report_error(&Diagnostic::plain(format!("Nothing matches `{typed}`"))),
             },
             (purpose, "") => self.dismiss(purpose),
             (Purpose::Reword(at), _) => self.reword_step(at, text),
             (Purpose::Chapter(at), title) => self.start_chapter(at, title.into()),
             (Purpose::Command, line) => {
                 if let Err(cause) = self.command_line(line) {
-                    self.complain(&Diagnostic::plain(cause));
+                    self.report_error(&Diagnostic::plain(cause));
                 }
             }
             (Purpose::Score, path) => {
@@ -179,15 +179,15 @@ impl App {
         self.effects.push(Effect::Save { replace: is_forced, what, path: path.into() });
     }
 
-    /// The file at `path` now holds what `world` comes to.
-    pub fn wrote(&mut self, path: &str, world: Arc<World>) {
-        let done = if world.document.is_whole_compile() {
-            world.choices.in_words()
+    /// The file at `path` now holds what `scenario` comes to.
+    pub fn wrote(&mut self, path: &str, scenario: Arc<Scenario>) {
+        let done = if scenario.document.is_whole_compile() {
+            scenario.choices.in_words()
         } else {
-            plural(self.stepper().entries().iter().filter(|entry| entry.ruling.performed).count(), "rewrite")
+            plural(self.session().entries().iter().filter(|entry| entry.result.performed).count(), "rewrite")
         };
         self.output_path = Some(path.into());
-        self.saved = world;
+        self.saved = scenario;
         self.tell(format!("Wrote {path}, with {done}"));
     }
 
@@ -197,16 +197,16 @@ impl App {
         if !self.act(action) || !filters {
             return;
         }
-        if self.stepper().revision().is_some() && self.stepper().view != View::Overview {
+        if self.session().revision().is_some() && self.session().view != View::Overview {
             self.settle_on_a_listed_branch();
         } else {
-            let stepper = self.stepper();
-            let shown = |at: &usize| stepper.entries()[*at].tags().any(|tag| tag == stepper.filter);
-            let cursor = stepper.cursor();
-            match (cursor..stepper.entries().len()).chain(0..cursor).find(shown) {
+            let session = self.session();
+            let shown = |at: &usize| session.entries()[*at].tags().any(|tag| tag == session.filter);
+            let cursor = session.cursor();
+            match (cursor..session.entries().len()).chain(0..cursor).find(shown) {
                 Some(entry) if entry == cursor => {}
                 Some(entry) => self.go_to(entry),
-                None => self.message = Some((Tone::Plain, format!("No decision is `{}` now", stepper.filter))),
+                None => self.message = Some((Tone::Plain, format!("No decision is `{}` now", session.filter))),
             }
         }
     }
@@ -222,7 +222,7 @@ impl App {
             ("record", path) => self.save(Saved::Session, path, forced),
             ("copy", "") => self.run(Command::Copy),
             ("copy", path) => self.save(Saved::Text(self.markdown().map_err(|error| error.to_string())?), path, forced),
-            ("hide", _) => self.run(Command::Veil),
+            ("hide", _) => self.run(Command::HideVerdicts),
             ("theme", "") => self.run(Command::Theme),
             ("theme", name) => self.look.theme = Theme::named(name)?,
             ("help", _) => self.run(Command::Help),

@@ -12,7 +12,7 @@ use super::Effect;
 use super::app::{App, Pane};
 use super::keys::Command;
 use crate::engine::Document;
-use crate::session::{Action, LineEdit, Recording, Stepper, World};
+use crate::session::{Action, LineEdit, Recording, Scenario, Session};
 use crate::text::plural;
 
 /// A step of a session that ended without quitting.
@@ -31,8 +31,8 @@ pub(super) struct InputFile {
 }
 
 impl InputFile {
-    pub fn holding(world: &World) -> Self {
-        Self { last_read: world.unedited.clone(), with_written_edits: world.unedited.clone() }
+    pub fn holding(scenario: &Scenario) -> Self {
+        Self { last_read: scenario.unedited.clone(), with_written_edits: scenario.unedited.clone() }
     }
 }
 
@@ -52,30 +52,30 @@ impl App {
     }
 
     fn text_before(&self, edit: &LineEdit) -> Option<&str> {
-        let stepper = self.recording.stepper();
-        Some(stepper.file(edit.path.as_deref().unwrap_or(stepper.main_path()))?.source.text())
+        let session = self.recording.session();
+        Some(session.file(edit.path.as_deref().unwrap_or(session.main_path()))?.source.text())
     }
 
-    /// False where an undo has gone back past a reload, so that `world` lacks changes that the file has.
-    pub fn is_based_on_the_file(&self, world: &World) -> bool {
-        world.unedited.source().text() == self.file.last_read.source().text()
+    /// False where an undo has gone back past a reload, so that `scenario` lacks changes that the file has.
+    pub fn is_based_on_the_file(&self, scenario: &Scenario) -> bool {
+        scenario.unedited.source().text() == self.file.last_read.source().text()
     }
 
-    /// The input file now holds what `world` comes to, so its edits need no carrying.
-    pub fn wrote_over_input(&mut self, world: &World) {
-        self.file.with_written_edits = world.document.clone();
+    /// The input file now holds what `scenario` comes to, so its edits need no carrying.
+    pub fn wrote_over_input(&mut self, scenario: &Scenario) {
+        self.file.with_written_edits = scenario.document.clone();
     }
 
     /// Replaces the input, and makes again the edits that still fit. Gives how many those are, unless it is refused.
     fn swap_input(&mut self, text: String) -> Option<usize> {
-        let world = self.recording.stepper().world.clone();
-        let edited = world.document.clone();
-        let old =
-            if self.is_based_on_the_file(&world) { &self.file.with_written_edits } else { &world.unedited }.clone();
+        let scenario = self.recording.session().scenario.clone();
+        let edited = scenario.document.clone();
+        let old = if self.is_based_on_the_file(&scenario) { &self.file.with_written_edits } else { &scenario.unedited }
+            .clone();
         if !self.act(Action::Reload(text)) {
             return None;
         }
-        self.file = InputFile::holding(&self.recording.stepper().world);
+        self.file = InputFile::holding(&self.recording.session().scenario);
         let new = self.file.last_read.clone();
         if Arc::ptr_eq(&old, &edited) {
             return Some(0);
@@ -108,13 +108,13 @@ impl App {
     /// Says whether the screen now has the file's text.
     pub fn reload(&mut self, text: String) -> bool {
         let was_saved = !self.has_unsaved_code();
-        let world = &self.recording.stepper().world;
-        if text == world.unedited.source().text() {
-            self.file = InputFile::holding(world);
+        let scenario = &self.recording.session().scenario;
+        if text == scenario.unedited.source().text() {
+            self.file = InputFile::holding(scenario);
             return true;
         }
         let Some(edits) = self.swap_input(text) else { return false };
-        let choices = self.recording.stepper().entries().iter().filter(|entry| entry.ruling.choice.is_some()).count();
+        let choices = self.recording.session().entries().iter().filter(|entry| entry.result.choice.is_some()).count();
         let mut kept = plural(choices, "choice");
         if edits > 0 {
             kept += &format!(" and {}", plural(edits, "edit"));
@@ -128,14 +128,14 @@ impl App {
     }
 
     /// Starts again on another file, or on the same one opened with other options.
-    pub fn start_over(&mut self, stepper: Stepper) {
-        self.bearings = Default::default();
-        self.pane = Pane::home(&stepper);
+    pub fn start_over(&mut self, session: Session) {
+        self.source_cursor = Default::default();
+        self.pane = Pane::home(&session);
         self.has_unsaved_notes = false;
         self.message = None;
         self.output_path = None;
-        self.file = InputFile::holding(&stepper.world);
-        self.recording = Recording::new(stepper);
+        self.file = InputFile::holding(&session.scenario);
+        self.recording = Recording::new(session);
         self.mark_saved();
     }
 
@@ -148,7 +148,7 @@ impl App {
         let mut standing = BTreeMap::new();
         let mut lost = 0;
         let mut unsaved = None;
-        let is_source = self.stepper().revision().is_some();
+        let is_source = self.session().revision().is_some();
         let count = steps.len();
         for (KeptStep { action, made_on }, number) in steps.into_iter().zip(1..) {
             let is_last = number == count;
@@ -197,9 +197,9 @@ impl App {
         if let Some((edit, fits)) = unsaved
             && !(fits && self.resume_edit(&edit))
         {
-            misfits.insert(edit.path.unwrap_or_else(|| self.stepper().main_path().into()), edit.text);
+            misfits.insert(edit.path.unwrap_or_else(|| self.session().main_path().into()), edit.text);
         }
-        let document = self.recording.stepper().world.document.clone();
+        let document = self.recording.session().scenario.document.clone();
         misfits.retain(|function, text| text_of(&document, function) != Some(text));
         self.effects.extend(misfits.into_iter().map(|(function, text)| Effect::SetAside { function, text }));
         self.effects.push(Effect::Resumed);

@@ -85,7 +85,7 @@ impl App {
                     self.mention(format!("{} no longer held, and went", plural(dropped, "expectation")));
                 }
             }
-            Err(error) => self.complain(&error),
+            Err(error) => self.report_error(&error),
         }
     }
 }

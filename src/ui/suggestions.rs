@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::commands::{Dial, dials, tabs};
-use super::{Elsewhere, Theme};
-use crate::compile::Landmark;
-use crate::session::{Action, BRANCH_TAGS, STEP_WORDS, Sort, Stepper, View, has_tag};
+use super::commands::{Control, controls, tabs};
+use super::{ProjectItem, Theme};
+use crate::compile::BranchSummary;
+use crate::session::{Action, BRANCH_TAGS, STEP_WORDS, Session, Sort, View, has_tag};
 use crate::text::{demangle, plural};
 
 pub const OWN_WORDS: [&str; 7] = ["write", "record", "copy", "hide", "theme", "help", "quit"];
@@ -24,7 +24,7 @@ pub struct Suggestion {
     /// What it is found by, in lower case.
     pub haystack: String,
     pub action: Option<Action>,
-    pub elsewhere: Option<Elsewhere>,
+    pub elsewhere: Option<ProjectItem>,
 }
 
 impl Suggestion {
@@ -38,28 +38,28 @@ impl Suggestion {
 }
 
 /// On source the branches, and else the functions.
-pub fn destinations(stepper: &Stepper, hides_forms: bool) -> Vec<Suggestion> {
-    if let Some(atlas) = stepper.atlas() {
-        let suggest = |(at, branch): (usize, &Landmark)| {
-            let spot = atlas.spot_of(at, stepper.main_path());
-            let file = spot.path.as_ref().map(|path| format!("{}:", path.rsplit('/').next().unwrap_or(path)));
-            let label = format!("{}{}  {}", file.unwrap_or_default(), spot.line, branch.text);
+pub fn destinations(session: &Session, hides_forms: bool) -> Vec<Suggestion> {
+    if let Some(branch_table) = session.branch_table() {
+        let suggest = |(at, branch): (usize, &BranchSummary)| {
+            let selector = branch_table.selector_of(at, session.main_path());
+            let file = selector.path.as_ref().map(|path| format!("{}:", path.rsplit('/').next().unwrap_or(path)));
+            let label = format!("{}{}  {}", file.unwrap_or_default(), selector.line, branch.text);
             let function = demangle(&branch.function);
             let form = if hides_forms { "" } else { branch.form.plain_word() };
             let detail = format!("{form} in {function}");
-            Suggestion::new(label, detail.clone(), Some(Action::Pick(spot))).also_found_by(&detail)
+            Suggestion::new(label, detail.clone(), Some(Action::Pick(selector))).also_found_by(&detail)
         };
-        return atlas.branches.iter().enumerate().map(suggest).collect();
+        return branch_table.branches.iter().enumerate().map(suggest).collect();
     }
     let suggest = |(function, entries): (usize, std::ops::Range<usize>)| {
-        let symbol = stepper.document().function_name(function);
-        let goto = Action::Goto(stepper.id(entries.start));
+        let symbol = session.document().function_name(function);
+        let goto = Action::Goto(session.id(entries.start));
         Suggestion::new(demangle(symbol).into(), plural(entries.len(), "decision"), Some(goto)).also_found_by(symbol)
     };
-    stepper.entries().by_function().map(suggest).collect()
+    session.entries().by_function().map(suggest).collect()
 }
 
-pub fn in_the_project(place: &Elsewhere) -> Suggestion {
+pub fn in_the_project(place: &ProjectItem) -> Suggestion {
     let (label, detail) = match &place.function {
         Some((name, line)) => (name.clone(), format!("{}:{line}", place.path)),
         None => (place.path.clone(), "a file".into()),
@@ -67,16 +67,17 @@ pub fn in_the_project(place: &Elsewhere) -> Suggestion {
     Suggestion { elsewhere: Some(place.clone()), ..Suggestion::new(label, detail, None).also_found_by(&place.path) }
 }
 
-pub fn filters(stepper: &Stepper) -> Vec<Suggestion> {
+pub fn filters(session: &Session) -> Vec<Suggestion> {
     let mut counts = BTreeMap::<_, usize>::new();
-    let branches = stepper.atlas().filter(|_| stepper.view != View::Overview).map(|atlas| &atlas.branches);
+    let branches =
+        session.branch_table().filter(|_| session.view != View::Overview).map(|branch_table| &branch_table.branches);
     if let Some(branches) = branches {
         let count =
-            |tag| (tag, branches.iter().filter(|branch| has_tag(branch, tag, stepper.flipped_branches())).count());
+            |tag| (tag, branches.iter().filter(|branch| has_tag(branch, tag, session.flipped_branches())).count());
         counts.extend(BRANCH_TAGS.map(count).into_iter().filter(|&(_, count)| count > 0));
         counts.insert("all", branches.len());
     } else {
-        stepper.entries().iter().flat_map(|entry| entry.tags()).for_each(|tag| *counts.entry(tag).or_default() += 1);
+        session.entries().iter().flat_map(|entry| entry.tags()).for_each(|tag| *counts.entry(tag).or_default() += 1);
     }
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(tag, count)| (tag != "all", std::cmp::Reverse(count)));
@@ -87,20 +88,20 @@ pub fn filters(stepper: &Stepper) -> Vec<Suggestion> {
     counts.into_iter().map(suggest).collect()
 }
 
-pub fn commands(stepper: &Stepper) -> Vec<Suggestion> {
+pub fn commands(session: &Session) -> Vec<Suggestion> {
     let words = STEP_WORDS.into_iter().chain(OWN_WORDS).filter(|word| !["rewrite", "reload"].contains(word));
     let mut lines: Vec<_> = words.map(|word| (format!("{word} "), "")).collect();
-    for dial in dials(stepper) {
-        match (dial, &stepper.focus) {
-            (Dial::Knob(state), _) => lines.push((format!("set {}=", state.name), state.knob.help)),
-            (Dial::Model, Some(focus)) => {
-                let models = focus.ruling.decision.pass.models.iter();
+    for control in controls(session) {
+        match (control, &session.focus) {
+            (Control::Knob(state), _) => lines.push((format!("set {}=", state.name), state.knob.help)),
+            (Control::Model, Some(focus)) => {
+                let models = focus.result.decision.pass.models.iter();
                 lines.extend(models.map(|model| (format!("set model={}", model.name), model.summary)));
             }
             _ => lines.extend([("set llvm=".into(), "the release"), ("set mcpu=".into(), "the processor")]),
         }
     }
-    lines.extend(tabs(stepper).iter().map(|view| (format!("view {}", view.word()), "a view")));
+    lines.extend(tabs(session).iter().map(|view| (format!("view {}", view.word()), "a view")));
     lines.extend(Sort::ALL.map(|sort| (format!("sort {}", sort.word()), "an order of branches")));
     lines.extend(QUESTIONS.map(|(line, kind)| (line.into(), kind)));
     lines.extend(Theme::embedded().iter().map(|theme| (format!("theme {}", theme.name), "a theme")));

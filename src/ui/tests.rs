@@ -2,8 +2,8 @@ use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, Mo
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-mod chores;
 mod lessons;
+mod tasks;
 
 use super::app::Overlay;
 use super::keymap::{Key, Keymap};
@@ -84,7 +84,7 @@ fn the_instruction_the_total_the_limit_and_the_verdict_are_always_in_sight() {
         let mut app = open(name);
         app.presenting = is_presenting;
         app.act(note.clone());
-        let focus = app.stepper().focus.clone().unwrap();
+        let focus = app.session().focus.clone().unwrap();
         for (step, theme) in focus.walk.steps.iter().zip(Theme::embedded().into_iter().cycle()) {
             app.look.theme = theme;
             press(&mut app, "l");
@@ -94,7 +94,7 @@ fn the_instruction_the_total_the_limit_and_the_verdict_are_always_in_sight() {
                 .map_or(" with no limit".into(), |it| format!(" {} of {it}", step.total));
             for size in [(80, 24), (100, 30), (140, 40), (200, 50)] {
                 let shown = screen(&mut app, size);
-                let verdict = format!(" {} ", focus.ruling.decision.verdict.word());
+                let verdict = format!(" {} ", focus.result.decision.verdict.word());
                 assert!(["▶ ", &reading, &verdict].iter().all(|part| shown.contains(part)), "{reading}\n{shown}");
             }
         }
@@ -128,7 +128,7 @@ fn a_veto_under_the_users_settings_is_named_in_full_at_every_size() {
 fn the_user_stays_on_their_line_when_a_file_changes_on_disk() {
     let mut app = open("9-binary-search");
     press(&mut app, "k k");
-    let (here, main) = (app.cursor(), app.stepper().revision().unwrap().main.source.clone());
+    let (here, main) = (app.cursor(), app.session().revision().unwrap().main.source.clone());
     app.file_changed("other.h", &Source::new("other.h", "int x;\n"));
     assert_eq!(app.cursor(), here);
     app.file_changed(main.name(), &main.with_text(format!("// one\n// two\n{}", main.text())));
@@ -141,8 +141,8 @@ fn a_tab_and_a_stop_can_be_clicked_and_the_glossary_starts_with_the_words_in_sig
     for word in ["simplifycfg made", "Graph"] {
         click_on(&mut app, word);
     }
-    let stepper = app.stepper();
-    assert_eq!((stepper.stop().unwrap().0, stepper.view), (0, crate::session::View::Graph));
+    let session = app.session();
+    assert_eq!((session.stop().unwrap().0, session.view), (0, crate::session::View::Graph));
     assert!(screen(&mut app, (140, 40)).contains("↻1"));
     let mut app = open("example-gpu");
     press(&mut app, "K");
@@ -189,7 +189,7 @@ fn a_click_picks_a_decision_or_a_step() {
     for word in ["clear_edge", "DS_WRITE_B32_gfx9 v"] {
         click_on(&mut app, word);
     }
-    assert_eq!((&*app.stepper().id(app.stepper().cursor()), app.stepper().total()), ("execz:clear_edge:bb.0", 7));
+    assert_eq!((&*app.session().id(app.session().cursor()), app.session().total()), ("execz:clear_edge:bb.0", 7));
 }
 
 /// Random keys and clicks, with the odd line deleted in the editor or typed as a note.
@@ -231,18 +231,19 @@ fn any_session_replays_to_the_same_screen_and_undoes_to_the_input() {
         press(&mut replayed, "end home ] end enter");
         let state = |app: &mut App| {
             // These are how one user looks at the session, and no part of it.
-            (app.pane, app.knob, app.scroll, app.message) = (app::Pane::home(app.stepper()), 0, 0, None);
-            app.bearings = Default::default();
+            (app.pane, app.knob, app.scroll, app.message) = (app::Pane::home(app.session()), 0, 0, None);
+            app.source_cursor = Default::default();
             app.mark_recorded();
-            (app.stepper().world.output().ok(), app.stepper().entries().clone(), drawn(app, (140, 40)))
+            (app.session().scenario.output().ok(), app.session().entries().clone(), drawn(app, (140, 40)))
         };
         let is_same = state(&mut live) == state(&mut replayed);
         assert!(is_same, "seed {seed}\n{}\n{}", screen(&mut live, (140, 40)), screen(&mut replayed, (140, 40)));
         while live.act(Action::Undo) {}
         assert!(
-            live.stepper().world.has_same_input(&open(name).stepper().world) || live.stepper().revision().is_none()
+            live.session().scenario.has_same_input(&open(name).session().scenario)
+                || live.session().revision().is_none()
         );
-        let (undone, fresh) = (&live.stepper().world, open(name).stepper().world.clone());
+        let (undone, fresh) = (&live.session().scenario, open(name).session().scenario.clone());
         assert!(undone.document.source().text() == fresh.document.source().text());
         assert_eq!((&undone.settings, &undone.choices), (&fresh.settings, &fresh.choices));
     }
@@ -309,14 +310,14 @@ fn the_lists_follow_every_action() {
         let (mut app, mut random) = (open(example.name), fastrand::Rng::with_seed(seed as u64));
         for _ in 0..30 {
             monkey(&mut app, &mut random, 1);
-            let stepper = app.stepper();
+            let session = app.session();
             let is_listed =
-                |&at: &usize| at == stepper.cursor() || stepper.entries()[at].tags().any(|tag| tag == stepper.filter);
-            let listed: Vec<_> = (0..stepper.entries().len()).filter(is_listed).collect();
-            assert_eq!(stepper.listed(), listed, "{}", example.name);
-            let by_cause = stepper.listed_by_cause();
+                |&at: &usize| at == session.cursor() || session.entries()[at].tags().any(|tag| tag == session.filter);
+            let listed: Vec<_> = (0..session.entries().len()).filter(is_listed).collect();
+            assert_eq!(session.listed(), listed, "{}", example.name);
+            let by_cause = session.listed_by_cause();
             for group in &by_cause.groups {
-                let decision = |at: usize| &stepper.entries()[at].ruling.decision;
+                let decision = |at: usize| &session.entries()[at].result.decision;
                 let mut members = listed.clone();
                 members.retain(|&at| {
                     (decision(at).pass, decision(at).verdict, decision(at).cause)

@@ -39,7 +39,7 @@ pub enum Role {
 
 impl Role {
     /// The role whose colour it has in a theme that gives it none.
-    pub fn stand_in(self) -> Self {
+    pub fn file_overlay(self) -> Self {
         match self {
             Self::Keyword => Self::Unknown,
             Self::Type => Self::Register,
@@ -120,7 +120,7 @@ impl Theme {
     }
 
     pub fn color(&self, role: Role) -> Color {
-        self.colors[role as usize].or(self.colors[role.stand_in() as usize]).unwrap_or(Color::Reset)
+        self.colors[role as usize].or(self.colors[role.file_overlay() as usize]).unwrap_or(Color::Reset)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which room of the source may import which.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use syn::visit::{self, Visit};
@@ -31,6 +31,8 @@ const ROOMS: [&str; 16] = [
 struct Paths {
     module: Vec<String>,
     found: BTreeSet<String>,
+    /// Those that it only hands on, by `pub use`.
+    exported: BTreeSet<String>,
 }
 
 impl Paths {
@@ -54,7 +56,11 @@ impl Paths {
 
 impl Visit<'_> for Paths {
     fn visit_item_use(&mut self, item: &syn::ItemUse) {
+        let earlier = std::mem::take(&mut self.found);
         self.add_tree(&[], &item.tree);
+        let own = std::mem::replace(&mut self.found, earlier);
+        let is_private = matches!(item.vis, syn::Visibility::Inherited);
+        if is_private { self.found.extend(own) } else { self.exported.extend(own) }
     }
 
     fn visit_path(&mut self, path: &syn::Path) {
@@ -82,12 +88,59 @@ fn files(module: &str) -> Vec<PathBuf> {
     entries.iter().flat_map(|entry| files(entry.to_str().unwrap())).collect()
 }
 
-fn paths_in(file: &Path) -> BTreeSet<String> {
+fn read_paths(file: &Path) -> Paths {
     let inside = file.strip_prefix(project("src")).unwrap().with_extension("");
     let parts = inside.iter().map(|part| part.to_str().unwrap()).filter(|&part| part != "mod");
-    let mut paths = Paths { module: ["crate"].into_iter().chain(parts).map(String::from).collect(), found: [].into() };
+    let module = ["crate"].into_iter().chain(parts).map(String::from).collect();
+    let mut paths = Paths { module, found: [].into(), exported: [].into() };
     paths.visit_file(&syn::parse_file(&std::fs::read_to_string(file).unwrap()).unwrap());
-    paths.found
+    paths
+}
+
+fn paths_in(file: &Path) -> BTreeSet<String> {
+    let Paths { found, exported, .. } = read_paths(file);
+    &found | &exported
+}
+
+/// The file that defines what `path` names, as its module. None for a path outside the room.
+fn home_of<'r>(path: &str, from: &str, room: &'r BTreeMap<String, Paths>) -> Option<&'r str> {
+    let path = if path.starts_with("crate::") { path.into() } else { format!("{from}{path}") };
+    let (module, paths) = room.iter().filter(|(module, _)| path.starts_with(*module)).max_by_key(|(it, _)| it.len())?;
+    let name = format!("::{}::", path[module.len()..].split("::").next()?);
+    match paths.exported.iter().find(|exported| exported.ends_with(&name)) {
+        Some(exported) => home_of(exported, module, room),
+        None => Some(module),
+    }
+}
+
+#[test]
+fn the_files_of_a_room_do_not_import_each_other_in_a_circle() {
+    let mut circles = Vec::new();
+    let mut import_count = 0;
+    for room in ROOMS {
+        let by_module = |file: PathBuf| {
+            let paths = read_paths(&file);
+            (paths.module.join("::") + "::", paths)
+        };
+        let room: BTreeMap<_, _> = files(room).into_iter().map(by_module).collect();
+        let mut imports = petgraph::graphmap::DiGraphMap::<&str, ()>::new();
+        for (module, paths) in &room {
+            for home in paths.found.iter().filter_map(|path| home_of(path, module, &room)) {
+                imports.add_edge(module, home, ());
+            }
+        }
+        import_count += imports.edge_count();
+        // The files of one pass are one piece of work.
+        let pass_of = |module: &&str| Some(module.strip_prefix("crate::passes::")?.split("::").next()?.to_string());
+        for circle in petgraph::algo::tarjan_scc(&imports).into_iter().filter(|circle| circle.len() > 1) {
+            let passes: BTreeSet<_> = circle.iter().map(pass_of).collect();
+            if passes.len() > 1 || passes.contains(&None) {
+                circles.push(circle.join(" ").replace("crate::", ""));
+            }
+        }
+    }
+    assert!(import_count > 500);
+    assert!(circles.is_empty(), "{}", circles.join("\n"));
 }
 
 fn assert_never_uses(module: &str, banned: &[impl AsRef<str>]) {
@@ -120,7 +173,11 @@ fn the_engine_is_pure_and_only_the_toolchain_starts_a_process() {
         assert_never_uses(room, &["std::process::Stdio", "std::process::Child", "std::process::Output"]);
         for file in files(room) {
             let code = std::fs::read_to_string(&file).unwrap();
-            assert!(!code.contains(".spawn()") && !code.contains(".status()"), "{}", file.display());
+            assert!(
+                ![".spawn()", ".status()", "command.output()", ").output()"].iter().any(|it| code.contains(it)),
+                "{}",
+                file.display()
+            );
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::cli::shared::output;
-use crate::compile::{CopyStory, Drift, Snapshot, Stop, Story, drifts};
+use crate::compile::{CopyStory, FormChange, Snapshot, Stop, Story, form_changes};
 use crate::driver::Compilation;
 use crate::engine::Scope;
 use crate::model::{BranchId, Form};
@@ -59,14 +59,18 @@ impl<'c> Listing<'c> {
 
 pub fn differences(sides: [&Compilation; 2], scope: &Scope) -> Result<Vec<Difference>, Diagnostic> {
     let listings = [Listing::new(sides[0], scope)?, Listing::new(sides[1], scope)?];
-    let drifts = drifts(&listings[0].snapshots, &listings[1].snapshots);
-    let told = |side: usize| listings[side].stories(drifts.iter().filter_map(|drift| drift.sides[side]), scope);
+    let form_changes = form_changes(&listings[0].snapshots, &listings[1].snapshots);
+    let told = |side: usize| {
+        listings[side].stories(form_changes.iter().filter_map(|form_change| form_change.sides[side]), scope)
+    };
     let stories = [told(0)?, told(1)?];
-    let difference = |drift: &Drift| {
+    let difference = |form_change: &FormChange| {
         let copies = [0, 1].map(|side| {
-            let id = listings[side].ids[drift.sides[side]?];
+            let id = listings[side].ids[form_change.sides[side]?];
             let copies = &stories[side].iter().find(|story| story.branch == id)?.copies;
-            copies.iter().find(|told| drift.symbol.as_ref().is_none_or(|symbol| symbol == unmarked(&told.copy.symbol)))
+            copies
+                .iter()
+                .find(|told| form_change.symbol.as_ref().is_none_or(|symbol| symbol == unmarked(&told.copy.symbol)))
         });
         let changes = copies.map(|told| told.map_or(Vec::new(), changes_of_form));
         let is_alike = |(one, other): &(&&Stop, &&Stop)| (&one.pass, one.form) == (&other.pass, other.form);
@@ -76,12 +80,12 @@ pub fn differences(sides: [&Compilation; 2], scope: &Scope) -> Result<Vec<Differ
             let ending = || copies[side].map_or("It adds no jump here".into(), CopyStory::reason);
             Side {
                 compiler: sides[side].name().into(),
-                form: drift.forms[side].word(),
+                form: form_change.forms[side].word(),
                 parts_at: next.and_then(|stop| stop.pass.clone()),
                 reason: next.map_or_else(ending, |stop| stop.reason.clone()),
             }
         };
-        let branch = [1, 0].into_iter().find_map(|side| Some(&listings[side].snapshots[drift.sides[side]?]))?;
+        let branch = [1, 0].into_iter().find_map(|side| Some(&listings[side].snapshots[form_change.sides[side]?]))?;
         Some(Difference {
             path: branch.location.path.clone(),
             line: branch.location.line,
@@ -93,7 +97,7 @@ pub fn differences(sides: [&Compilation; 2], scope: &Scope) -> Result<Vec<Differ
             sides: [side(0), side(1)],
         })
     };
-    Ok(drifts.iter().filter_map(difference).collect())
+    Ok(form_changes.iter().filter_map(difference).collect())
 }
 
 fn changes_of_form(told: &CopyStory) -> Vec<&Stop> {

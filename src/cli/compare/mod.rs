@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::shared::{Format, Options, Status, inputs, output};
-use crate::driver::{Extent, Input, Reach, Request};
-use crate::engine::Ruling;
+use crate::driver::{CompileDepth, Extent, Input, Request};
+use crate::engine::DecisionResult;
 use crate::model::{Candidate, Decision, DecisionId, Verdict};
 use crate::render::json::{self, JsonDecision, JsonOther};
 use crate::text::{Diagnostic, plural, printable};
@@ -37,7 +37,7 @@ fn sides(options: &Options) -> Result<[(String, Request); 2], Diagnostic> {
                 release: llvm.first().copied(),
                 models: model.into(),
                 heeds_real_pass: false,
-                ..options.request(Reach::Stage)
+                ..options.request(CompileDepth::Stage)
             },
         )
     };
@@ -55,7 +55,7 @@ pub fn run(compare: &Compare, options: &Options) -> Result<Status, Diagnostic> {
     let mut reports = Vec::new();
     for path in &compare.files {
         if let Err(error) = one_file(path, &sides, compare.format).map(|report| reports.extend(report)) {
-            status = output::complain(&error);
+            status = output::report_error(&error);
         }
     }
     output::emit(|out| json::write_report(out, &reports))?;
@@ -75,7 +75,7 @@ fn one_file(
     let first = inputs::load(document.shared_source(), None, first_request, &[])?;
     let branches = by_both_compilers(path, first_request, &second)?;
     let judged = |input: &Input| {
-        let all = input.judge(|ruling, at| (document.id(ruling), (ruling.decision.clone(), at.reason())))?;
+        let all = input.judge(|result, at| (document.id(result), (result.decision.clone(), at.reason())))?;
         Ok::<Judged, Diagnostic>(all.into_iter().collect())
     };
     let mut ours = judged(&first)?;
@@ -100,17 +100,17 @@ fn one_file(
         },
     };
     let listed = |input: &Input, is_wanted: &(dyn Fn(&str) -> bool + Sync)| {
-        let entry = |ruling: &Ruling, candidate: &dyn Candidate| {
-            let id = Some(document.id(ruling)).filter(|id| differs(id) && is_wanted(id))?;
+        let entry = |result: &DecisionResult, candidate: &dyn Candidate| {
+            let id = Some(document.id(result)).filter(|id| differs(id) && is_wanted(id))?;
             let [one, other] = [&ours, &theirs].map(|side| describe(side, &id));
             let side = |name: &str, said: &JsonOther| {
                 printable(&format!("  {name}: {} [{}] {}.", said.verdict, said.cause, said.reason)).into_owned()
             };
-            let head = printable(&format!("{}:{}: {id}", document.path_of(&ruling.decision), ruling.decision.line))
+            let head = printable(&format!("{}:{}: {id}", document.path_of(&result.decision), result.decision.line))
                 .into_owned();
             Some(match format {
                 Format::Text => [head, side(first_name, &one), side(second_name, &other)].join("\n"),
-                Format::Json => json::to_line(&JsonDecision::new(document, ruling, candidate).against(one, other)),
+                Format::Json => json::to_line(&JsonDecision::new(document, result, candidate).against(one, other)),
             })
         };
         input.judge(entry).map(|all| all.into_iter().flatten().collect::<Vec<_>>())

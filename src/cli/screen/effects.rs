@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::{Helper, Journal, Screen, Sources, Writing, no_journal};
+use super::{Journal, Screen, Sources, Workers, Writing, no_journal};
 use crate::cli::shared::sessions;
 use crate::text::Diagnostic;
 use crate::toolchain;
@@ -23,9 +23,9 @@ impl Screen {
                     }
                     Effect::Quit if all_went_well => return Ok(true),
                     Effect::Quit => Ok(()),
-                    Effect::Finish => self.with_helper(Helper::finish),
-                    Effect::Cancel => self.with_helper(|helper, _| helper.cancel()),
-                    Effect::Retry => self.with_helper(|helper, _| helper.retry()),
+                    Effect::Finish => self.with_workers(Workers::finish),
+                    Effect::Cancel => self.with_workers(|workers, _| workers.cancel()),
+                    Effect::Retry => self.with_workers(|workers, _| workers.retry()),
                     Effect::Change(action) => self.change(action),
                     Effect::Copy(text) => {
                         self.terminal.copy(&sessions::privacy_for(&self.path).scrub(text))?;
@@ -59,7 +59,7 @@ impl Screen {
                     Effect::LeftInput(at) => self.switch_to(*at),
                 };
                 if let Err(error) = done {
-                    self.app.complain(&error);
+                    self.app.report_error(&error);
                     all_went_well = false;
                 }
             }
@@ -69,7 +69,7 @@ impl Screen {
 
     pub(super) fn leave_input(&mut self) -> Result<(), Diagnostic> {
         let is_the_users =
-            self.watch.is_some() && !self.app.recording.steps().is_empty() || self.app.stepper().can_undo();
+            self.watch.is_some() && !self.app.recording.steps().is_empty() || self.app.session().can_undo();
         if let Some(path) = self.app.record_path.clone().filter(|_| is_the_users) {
             // The recording of the input that is being left ends here.
             self.save_session(Path::new(&path))?;
@@ -89,7 +89,7 @@ impl Screen {
         self.leave_input()?;
         self.journal = Journal::new(script.input.text().as_bytes());
         self.watch = None;
-        self.helper = None;
+        self.workers = None;
         self.app.load(script)
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crate::cli::shared::files::state_folder;
-use crate::cli::shared::options::Decisive;
+use crate::cli::shared::options::SavedOptions;
 use crate::project::make_private_folder;
 use crate::session::{Action, read_steps, write_step};
 use crate::ui::KeptStep;
@@ -23,7 +23,7 @@ pub struct Unfinished {
     /// Held locked until the user has answered the offer to resume it.
     file: File,
     pub steps: Vec<KeptStep>,
-    pub options: Decisive,
+    pub options: SavedOptions,
 }
 
 impl Unfinished {
@@ -44,7 +44,7 @@ pub struct Journal {
     length: u64,
     waiting: String,
     /// Those that the input was opened with.
-    pub options: Decisive,
+    pub options: SavedOptions,
     orphan: Option<Unfinished>,
 }
 
@@ -61,7 +61,7 @@ impl Journal {
             file: None,
             length: 0,
             waiting: String::new(),
-            options: Decisive::default(),
+            options: SavedOptions::default(),
             orphan: None,
         }
     }

@@ -1,13 +1,13 @@
-//! The loop behind the stepper: it feeds events to the app and carries out its effects.
+//! The loop behind the screen: it feeds events to the app and carries out its effects.
 
 mod effects;
-mod helper;
-mod job;
 mod journal;
 mod picking;
 mod saving;
 mod sources;
 mod watch;
+mod worker;
+mod workers;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -19,22 +19,22 @@ use std::time::{Duration, Instant};
 use crossterm::event::Event;
 
 use super::shared::{Options, Status, output, preferences, sessions};
-use crate::driver::{Errand, Input, Order, Request, is_object};
+use crate::driver::{CompileJob, Input, PendingQuery, Request, is_object};
 use crate::project::FileStamp;
-use crate::session::{Fact, Script, World};
+use crate::session::{Response, Scenario, Script};
 use crate::text::Diagnostic;
 use crate::toolchain::{self, Interruptible};
 use crate::ui::App;
 use crate::ui::terminal::{self, Terminal};
-pub use helper::Origin;
-use helper::{Done, Helper};
-use job::{Job, Tell};
 pub use journal::Journal;
 pub use picking::places_in;
 use sources::Sources;
 pub use watch::Watch;
+use worker::{Reply, Worker};
+pub use workers::Origin;
+use workers::{Done, Workers};
 
-enum News {
+enum LoopEvent {
     Input(Event),
     Done(Box<Result<Done, Diagnostic>>),
     ChoreDone(Result<(), Diagnostic>),
@@ -55,16 +55,16 @@ pub struct Screen {
     journal: Journal,
     watch: Option<Watch>,
     /// Only for the user's own code: a session never runs a program.
-    helper: Option<Helper>,
-    news: Receiver<News>,
-    /// It does one chore at a time, so that a key that is held down does not pile them up.
-    chores: Job,
-    tell_chore_done: Tell<()>,
-    is_at_a_chore: bool,
+    workers: Option<Workers>,
+    news: Receiver<LoopEvent>,
+    /// It does one task at a time, so that a key that is held down does not pile them up.
+    tasks: Worker,
+    tell_task_done: Reply<()>,
+    is_at_a_task: bool,
     /// A load that waits until the input may be swapped.
     loaded: Option<Input>,
     sources: Sources,
-    project: Vec<Errand>,
+    project: Vec<CompileJob>,
     writing: Writing,
     /// The file that the input or the session came from.
     path: PathBuf,
@@ -81,7 +81,7 @@ pub struct Live {
     pub request: Request,
     pub watch: Option<Watch>,
     /// The compiles of the folder that was opened, if one was.
-    pub project: Vec<Errand>,
+    pub project: Vec<CompileJob>,
 }
 
 /// Whether a compile is on its way to a file.
@@ -107,11 +107,11 @@ impl Screen {
         options: &Options,
     ) -> Result<Status, Diagnostic> {
         app.record_path = record.map(Into::into);
-        app.hand_out_chores();
+        app.hand_out_tasks();
         if let Some(path) = record {
             sessions::require_place(Path::new(path))?;
         }
-        journal.options = options.decisive();
+        journal.options = options.saved();
         if let Some(unfinished) = journal.unfinished() {
             app.offer_to_resume(unfinished.steps.len());
         }
@@ -120,37 +120,39 @@ impl Screen {
         let _log = toolchain::log::hold();
         let (sender, news) = mpsc::channel();
         let mut watch = None;
-        let mut helper = None;
+        let mut workers = None;
         let mut project = Vec::new();
         if let Some(live) = live {
             let on_done = sender.clone();
             watch = live.watch;
             project = live.project;
             app.is_live = true;
-            let tell = Arc::new(move |done| drop(on_done.send(News::Done(Box::new(done)))));
-            helper = Some(Helper::new(live.origin, live.request, tell));
+            let tell = Arc::new(move |done| drop(on_done.send(LoopEvent::Done(Box::new(done)))));
+            workers = Some(Workers::new(live.origin, live.request, tell));
         }
-        let on_chore_done = sender.clone();
+        let on_task_done = sender.clone();
         let on_signal = sender.clone();
-        toolchain::on_signal(move |ends| drop(on_signal.send(if ends { News::End } else { News::Suspend })));
+        toolchain::on_signal(move |ends| drop(on_signal.send(if ends { LoopEvent::End } else { LoopEvent::Suspend })));
         let report_bug = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             terminal::restore();
             report_bug(panic);
         }));
-        let terminal = Terminal::open(sender, |event| event.map_or(News::End, News::Input)).map_err(|error| {
-            Diagnostic::plain(format!("cannot use the terminal: {error}")).hint("`branchwise report FILE` needs none.")
-        })?;
+        let terminal =
+            Terminal::open(sender, |event| event.map_or(LoopEvent::End, LoopEvent::Input)).map_err(|error| {
+                Diagnostic::plain(format!("cannot use the terminal: {error}"))
+                    .hint("`branchwise report FILE` needs none.")
+            })?;
         let mut screen = Self {
             app,
             terminal,
             journal,
             watch,
-            helper,
+            workers,
             news,
-            chores: Job::sparing_a_core(),
-            tell_chore_done: Arc::new(move |done| drop(on_chore_done.send(News::ChoreDone(done)))),
-            is_at_a_chore: false,
+            tasks: Worker::sparing_a_core(),
+            tell_task_done: Arc::new(move |done| drop(on_task_done.send(LoopEvent::ChoreDone(done)))),
+            is_at_a_task: false,
             loaded: None,
             sources: Sources::default(),
             project,
@@ -162,8 +164,8 @@ impl Screen {
         };
         let ending = screen.run().unwrap_or(Ending::Forced);
         let saved = screen.app.record_path.clone().map(|path| screen.save_session(Path::new(&path)).map(|()| path));
-        let Self { terminal, mut journal, helper, .. } = screen;
-        drop((terminal, helper));
+        let Self { terminal, mut journal, workers, .. } = screen;
+        drop((terminal, workers));
         if let Some(path) = saved.transpose()? {
             output::note(&format!("saved the session as {path}"));
         }
@@ -179,15 +181,15 @@ impl Screen {
         let mut is_stale = true;
         loop {
             if std::mem::take(&mut is_stale) {
-                if let Some(helper) = &mut self.helper {
-                    helper.follow(self.app.stepper(), self.app.is_editing());
-                    self.app.work = helper.progress();
+                if let Some(workers) = &mut self.workers {
+                    workers.follow(self.app.session(), self.app.is_editing());
+                    self.app.work = workers.progress();
                 }
                 self.terminal.draw(&mut self.app)?;
-                self.start_a_chore();
+                self.start_a_task();
             }
             let tick = self.app.next_tick().map(|dwell| dwell.saturating_sub(frame_shown.elapsed()));
-            let timers = [self.watch.as_ref().map(|_| watch::INTERVAL), self.app.work.as_ref().map(|_| helper::TURN)];
+            let timers = [self.watch.as_ref().map(|_| watch::INTERVAL), self.app.work.as_ref().map(|_| workers::TURN)];
             let wait = timers.into_iter().flatten().chain(tick).min();
             let first = self.news.recv_timeout(wait.unwrap_or(Duration::MAX)).ok();
             if first.is_none() && tick.is_some() && tick == wait {
@@ -201,17 +203,17 @@ impl Screen {
             let mut next = first;
             loop {
                 match next.take() {
-                    Some(News::Input(event)) => self.app.handle(event),
-                    Some(News::Done(done)) => match *done {
+                    Some(LoopEvent::Input(event)) => self.app.handle(event),
+                    Some(LoopEvent::Done(done)) => match *done {
                         Ok(done) => self.take(done),
-                        Err(error) => self.app.complain(&error),
+                        Err(error) => self.app.report_error(&error),
                     },
-                    Some(News::ChoreDone(done)) => {
-                        self.is_at_a_chore = false;
-                        done.unwrap_or_else(|error| self.app.complain(&error));
+                    Some(LoopEvent::ChoreDone(done)) => {
+                        self.is_at_a_task = false;
+                        done.unwrap_or_else(|error| self.app.report_error(&error));
                     }
-                    Some(News::Suspend) => self.terminal.lend(toolchain::suspend)?,
-                    Some(News::End) => return Ok(Ending::Forced),
+                    Some(LoopEvent::Suspend) => self.terminal.lend(toolchain::suspend)?,
+                    Some(LoopEvent::End) => return Ok(Ending::Forced),
                     None if !is_stale => break,
                     None => {}
                 }
@@ -231,34 +233,34 @@ impl Screen {
         }
     }
 
-    fn start_a_chore(&mut self) {
-        if self.is_at_a_chore {
+    fn start_a_task(&mut self) {
+        if self.is_at_a_task {
             return;
         }
-        let Some(chore) = self.app.next_chore() else { return };
-        self.is_at_a_chore = true;
-        self.chores.start(Duration::ZERO, &self.tell_chore_done, |_| {
-            chore();
+        let Some(task) = self.app.next_task() else { return };
+        self.is_at_a_task = true;
+        self.tasks.start(Duration::ZERO, &self.tell_task_done, |_| {
+            task();
             Ok(())
         });
     }
 
     /// Whether anything has changed.
     fn reload(&mut self) -> bool {
-        if self.app.can_reload() && self.app.stepper().revision().is_some() {
+        if self.app.can_reload() && self.app.session().revision().is_some() {
             return self.reload_sources();
         }
         let Some(watch) = self.watch.as_mut().filter(|_| self.app.can_reload()) else { return false };
         let Some(changed) = watch.changed(Instant::now()) else { return false };
-        match (&mut self.helper, changed) {
-            (Some(helper), _) if helper.origin.is_compiled() || is_object(watch.path()) => {
+        match (&mut self.workers, changed) {
+            (Some(workers), _) if workers.origin.is_compiled() || is_object(watch.path()) => {
                 self.app.mention("The file changed; compiling it again…");
-                helper.reload(watch.path().into());
+                workers.reload(watch.path().into());
             }
             (_, Ok(source)) => self.is_behind = !self.app.reload(source.text().into()),
             (_, Err(error)) => {
                 self.is_behind = true;
-                self.app.complain(&error);
+                self.app.report_error(&error);
             }
         }
         true
@@ -271,22 +273,22 @@ impl Screen {
             Done::Opened(..) | Done::Reopened(..) if !self.app.can_reload() => {
                 self.app.mention("The other file was not opened, since you have gone on with this one");
             }
-            Done::Opened(place, origin, stepper) => {
-                if let Err(error) = self.arrive(&place, origin, *stepper) {
-                    self.app.complain(&error);
+            Done::Opened(place, origin, session) => {
+                if let Err(error) = self.arrive(&place, origin, *session) {
+                    self.app.report_error(&error);
                 }
             }
             Done::Reloaded(input) => self.loaded = Some(input),
-            Done::Reopened(origin, stepper) => {
-                self.app.start_over(*stepper);
-                self.helper.iter_mut().for_each(|helper| helper.adopt(origin.clone()));
+            Done::Reopened(origin, session) => {
+                self.app.start_over(*session);
+                self.workers.iter_mut().for_each(|workers| workers.adopt(origin.clone()));
                 self.watch_headers();
                 self.take_unfinished_steps();
             }
-            Done::Compiled(typed, world, compiled) => {
+            Done::Compiled(typed, scenario, compiled) => {
                 let then_quit = std::mem::replace(&mut self.writing, Writing::No) == Writing::ThenQuit;
-                match compiled.and_then(|(bytes, notes)| self.store(&typed, &bytes, world).map(|()| notes)) {
-                    Err(error) => self.app.complain(&error),
+                match compiled.and_then(|(bytes, notes)| self.store(&typed, &bytes, scenario).map(|()| notes)) {
+                    Err(error) => self.app.report_error(&error),
                     Ok(notes) if !notes.is_empty() => self.app.mention(format!("Wrote {typed}. {}", notes.join(" "))),
                     Ok(_) if then_quit => self.app.quit(),
                     Ok(_) => {}
@@ -295,13 +297,13 @@ impl Screen {
         }
     }
 
-    fn take_answer(&mut self, order: &Order, answer: Result<(Fact, Vec<String>), Diagnostic>) {
-        self.helper.iter_mut().for_each(|helper| helper.has_answered(order));
+    fn take_answer(&mut self, order: &PendingQuery, answer: Result<(Response, Vec<String>), Diagnostic>) {
+        self.workers.iter_mut().for_each(|workers| workers.has_answered(order));
         let (fact, notes) = match answer {
             Ok(answer) => answer,
-            Err(error) => return self.app.complain(&error),
+            Err(error) => return self.app.report_error(&error),
         };
-        let may_name_headers = matches!(fact, Fact::Atlas(..) | Fact::Complaints(_));
+        let may_name_headers = matches!(fact, Response::BranchTable(..) | Response::CompileErrors(_));
         self.app.hear(order.revision.key, fact);
         if may_name_headers {
             self.watch_headers();
@@ -314,18 +316,18 @@ impl Screen {
     fn show_loaded(&mut self) {
         let Some(mut input) = self.loaded.take_if(|_| self.app.can_reload()) else { return };
         self.is_behind = !self.app.reload(input.document.source().text().into());
-        input.document = self.app.stepper().world.document.clone();
-        if let Some(helper) = &mut self.helper {
-            helper.adopt(Origin::Code(input.into()));
+        input.document = self.app.session().scenario.document.clone();
+        if let Some(workers) = &mut self.workers {
+            workers.adopt(Origin::Code(input.into()));
         }
     }
 
-    fn with_helper(&mut self, start: impl FnOnce(&mut Helper, Arc<World>)) -> Result<(), Diagnostic> {
-        let helper = self
-            .helper
+    fn with_workers(&mut self, start: impl FnOnce(&mut Workers, Arc<Scenario>)) -> Result<(), Diagnostic> {
+        let workers = self
+            .workers
             .as_mut()
             .ok_or_else(|| Diagnostic::plain("a session runs no compiler: open the file itself"))?;
-        start(helper, self.app.stepper().world.clone());
+        start(workers, self.app.session().scenario.clone());
         Ok(())
     }
 }

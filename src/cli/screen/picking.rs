@@ -5,25 +5,25 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::{Journal, Origin, Screen, Watch};
-use crate::driver::{Errand, read_code};
+use crate::driver::{CompileJob, read_code};
 use crate::project::{self, name_of};
-use crate::session::Stepper;
+use crate::session::Session;
 use crate::syntax::Language;
 use crate::syntax::source::SourceFile;
 use crate::text::Diagnostic;
-use crate::ui::Elsewhere;
+use crate::ui::ProjectItem;
 
 /// Every file of the project, and then every function. No compiler is run.
-pub fn places_in(errands: &[Errand]) -> Vec<Elsewhere> {
-    let in_unit = |(unit, errand): (usize, &Errand)| {
-        let files = errand.request.unit.as_ref().map_or_else(|| vec![errand.path.clone()], |unit| unit.files());
+pub fn places_in(jobs: &[CompileJob]) -> Vec<ProjectItem> {
+    let in_unit = |(unit, job): (usize, &CompileJob)| {
+        let files = job.request.unit.as_ref().map_or_else(|| vec![job.path.clone()], |unit| unit.files());
         let places = |file: &Path| {
-            let place = |function| Elsewhere { unit, path: name_of(file), function };
+            let place = |function| ProjectItem { unit, path: name_of(file), function };
             [None].into_iter().chain(functions_in(file).into_iter().map(Some)).map(place).collect::<Vec<_>>()
         };
         files.iter().flat_map(|file| places(file)).collect::<Vec<_>>()
     };
-    let mut places: Vec<_> = errands.par_iter().enumerate().flat_map_iter(in_unit).collect();
+    let mut places: Vec<_> = jobs.par_iter().enumerate().flat_map_iter(in_unit).collect();
     places.sort_by_key(|place| place.function.is_some());
     places
 }
@@ -35,27 +35,27 @@ fn functions_in(file: &Path) -> Vec<(String, u32)> {
 }
 
 impl Screen {
-    pub(super) fn open_elsewhere(&mut self, place: &Elsewhere) -> Result<(), Diagnostic> {
-        let (Some(helper), Some(errand)) = (&mut self.helper, self.project.get(place.unit)) else { return Ok(()) };
+    pub(super) fn open_elsewhere(&mut self, place: &ProjectItem) -> Result<(), Diagnostic> {
+        let (Some(workers), Some(job)) = (&mut self.workers, self.project.get(place.unit)) else { return Ok(()) };
         let path = Path::new(&place.path);
-        let mut request = errand.request.clone();
+        let mut request = job.request.clone();
         request.unit = request.unit.map(|unit| unit.about(path));
-        helper.open(place.clone(), read_code(path, &request)?.into(), request);
+        workers.open(place.clone(), read_code(path, &request)?.into(), request);
         self.app.mention(format!("Opening {}…", place.path));
         Ok(())
     }
 
-    pub(super) fn arrive(&mut self, place: &Elsewhere, origin: Origin, stepper: Stepper) -> Result<(), Diagnostic> {
+    pub(super) fn arrive(&mut self, place: &ProjectItem, origin: Origin, session: Session) -> Result<(), Diagnostic> {
         self.leave_input()?;
         self.path = place.path.clone().into();
         self.watch = Watch::new(&self.path);
         self.journal = Journal::new(&self.watch.as_ref().map(Watch::identity).unwrap_or_default());
-        self.journal.options = self.options.decisive();
-        self.app.start_over(stepper);
+        self.journal.options = self.options.saved();
+        self.app.start_over(session);
         if let Some((_, line)) = place.function {
             self.app.browse_to(&place.path, line);
         }
-        self.helper.iter_mut().for_each(|helper| helper.adopt(origin.clone()));
+        self.workers.iter_mut().for_each(|workers| workers.adopt(origin.clone()));
         if let Some(unfinished) = self.journal.unfinished() {
             self.app.offer_to_resume(unfinished.steps.len());
         }

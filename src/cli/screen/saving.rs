@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::{Origin, Screen, Writing};
 use crate::cli::shared::fetching::named_in;
 use crate::cli::shared::{files, sessions};
-use crate::driver::Reach;
+use crate::driver::CompileDepth;
 use crate::project::{self, FileStamp, name_of};
-use crate::session::{Action, World};
+use crate::session::{Action, Scenario};
 use crate::text::{Diagnostic, demangle};
 use crate::ui::{KeptStep, Saved};
 
@@ -53,35 +53,35 @@ impl Screen {
 
     fn write(&mut self, typed: &str) -> Result<(), Diagnostic> {
         let path = expand(typed);
-        let world = self.app.stepper().world.clone();
+        let scenario = self.app.session().scenario.clone();
         files::refuse_inputs(&path, &self.app.record_path)?;
-        let Some(helper) = &mut self.helper else {
+        let Some(workers) = &mut self.workers else {
             files::refuse_inputs(&path, [&self.path])?;
-            return self.store(typed, &world.document.source().encode(&world.output()?), world.clone());
+            return self.store(typed, &scenario.document.source().encode(&scenario.output()?), scenario.clone());
         };
-        helper.write(typed, path, self.path.clone(), world);
+        workers.write(typed, path, self.path.clone(), scenario);
         self.writing = Writing::Yes;
         self.app.mention(format!("Writing {typed}…"));
         Ok(())
     }
 
-    pub(super) fn store(&mut self, typed: &str, bytes: &[u8], world: Arc<World>) -> Result<(), Diagnostic> {
+    pub(super) fn store(&mut self, typed: &str, bytes: &[u8], scenario: Arc<Scenario>) -> Result<(), Diagnostic> {
         let path = expand(typed);
         let Some(watch) = self.watch.as_mut().filter(|watch| project::is_same(watch.path(), &path)) else {
             files::write(&path, bytes)?;
             self.note_output(&path);
-            self.app.wrote(typed, world);
+            self.app.wrote(typed, scenario);
             return Ok(());
         };
-        if watch.is_ahead() || self.is_behind || !self.app.is_based_on_the_file(&world) {
+        if watch.is_ahead() || self.is_behind || !self.app.is_based_on_the_file(&scenario) {
             let cause = "it has changes that are not on the screen, so it was not replaced; write to another name";
             return Err(Diagnostic::new(typed, cause));
         }
         files::write(&path, bytes)?;
         watch.accept();
         self.note_output(&path);
-        self.app.wrote_over_input(&world);
-        self.app.wrote(typed, world);
+        self.app.wrote_over_input(&scenario);
+        self.app.wrote(typed, scenario);
         Ok(())
     }
 
@@ -137,20 +137,20 @@ impl Screen {
     pub(super) fn resume(&mut self) -> Result<(), Diagnostic> {
         let Some(unfinished) = self.journal.unfinished() else { return Ok(()) };
         let options = self.options.over(unfinished.options.clone())?;
-        let stepper = self.app.stepper();
-        let must_reopen = options.decisive() != self.options.decisive() || stepper.revision().is_some();
-        let Some(helper) = self.helper.as_mut().filter(|_| must_reopen) else {
+        let session = self.app.session();
+        let must_reopen = options.saved() != self.options.saved() || session.revision().is_some();
+        let Some(workers) = self.workers.as_mut().filter(|_| must_reopen) else {
             self.take_unfinished_steps();
             return Ok(());
         };
-        let compiled = match &helper.origin {
-            Origin::Source(_) => stepper.revision().map(|revision| revision.main.source.clone()),
+        let compiled = match &workers.origin {
+            Origin::Source(_) => session.revision().map(|revision| revision.main.source.clone()),
             Origin::Code(input) => input.compilation.as_ref().map(|compilation| compilation.source.clone()),
         };
-        let source = compiled.unwrap_or_else(|| stepper.document().shared_source());
+        let source = compiled.unwrap_or_else(|| session.document().shared_source());
         let visited = named_in(unfinished.steps.iter().map(|step| &step.action));
-        helper.reopen(self.path.clone(), source, options.request(Reach::Usual), visited);
-        self.journal.options = options.decisive();
+        workers.reopen(self.path.clone(), source, options.request(CompileDepth::Usual), visited);
+        self.journal.options = options.saved();
         self.app.mention("Opening the file as that session had it…");
         Ok(())
     }

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use super::{Screen, Watch};
 use crate::cli::shared::files;
-use crate::driver::Workshop;
+use crate::driver::Analysis;
 use crate::project;
 use crate::session::{Action, FileChanges, RevisionKey};
 use crate::text::bytes::to_bytes;
@@ -49,25 +49,25 @@ impl Sources {
 }
 
 impl Screen {
-    fn workshop(&self) -> Option<Arc<Workshop>> {
-        self.helper.as_ref()?.workshop().cloned()
+    fn analysis(&self) -> Option<Arc<Analysis>> {
+        self.workers.as_ref()?.analysis().cloned()
     }
 
     /// Every file that the compile is known to read, where the input is source.
     pub(super) fn source_files(&self) -> Vec<PathBuf> {
-        let Some(workshop) = self.workshop() else { return Vec::new() };
+        let Some(analysis) = self.analysis() else { return Vec::new() };
         let watched = self.watch.iter().chain(self.sources.watches.values()).map(|watch| watch.path().into());
-        watched.chain(workshop.files()).collect()
+        watched.chain(analysis.files()).collect()
     }
 
     pub(super) fn watch_headers(&mut self) {
-        let Some(workshop) = self.workshop() else { return };
-        let stepper = self.app.stepper();
-        let at_fault = stepper.compiled().complaints.iter().filter_map(|error| Some(error.location.clone()?.path));
-        for path in workshop.own_files().into_iter().chain(at_fault) {
-            if path != stepper.main_path()
+        let Some(analysis) = self.analysis() else { return };
+        let session = self.app.session();
+        let at_fault = session.compiled().compile_errors.iter().filter_map(|error| Some(error.location.clone()?.path));
+        for path in analysis.own_files().into_iter().chain(at_fault) {
+            if path != session.main_path()
                 && !self.sources.watches.contains_key(&path)
-                && let Some(watch) = Watch::new(&workshop.real_path(&path))
+                && let Some(watch) = Watch::new(&analysis.real_path(&path))
             {
                 self.sources.watches.insert(path, watch);
             }
@@ -76,39 +76,39 @@ impl Screen {
 
     /// Whether anything has changed.
     pub(super) fn reload_sources(&mut self) -> bool {
-        let main = self.watch.as_mut().map(|watch| (self.app.stepper().main_path().to_string(), watch));
+        let main = self.watch.as_mut().map(|watch| (self.app.session().main_path().to_string(), watch));
         let headers = self.sources.watches.iter_mut().map(|(path, watch)| (path.clone(), watch));
         let changed = |(path, watch): (String, &mut Watch)| Some((path, watch.changed(Instant::now())?));
         let changes: Vec<_> = main.into_iter().chain(headers).filter_map(changed).collect();
         for (path, source) in &changes {
             match source {
                 Ok(source) => self.take_from_disk(path, source),
-                Err(error) => self.app.complain(error),
+                Err(error) => self.app.report_error(error),
             }
         }
         !changes.is_empty()
     }
 
     fn take_from_disk(&mut self, path: &str, on_disk: &Source) {
-        let on_screen = self.app.own_stepper().file(path).map(|file| &*file.source);
+        let on_screen = self.app.own_session().file(path).map(|file| &*file.source);
         self.sources.note_contents(path, on_disk, on_screen);
         self.app.file_changed(path, on_disk);
     }
 
     /// Writes what an action does to the source files, and then has the app take it.
     pub(super) fn change(&mut self, action: &Action) -> Result<(), Diagnostic> {
-        let (Some(workshop), Some(changes)) = (self.workshop(), self.app.own_stepper().file_changes(action)) else {
+        let (Some(analysis), Some(changes)) = (self.analysis(), self.app.own_session().file_changes(action)) else {
             return Ok(());
         };
         let FileChanges { keys, files } = changes;
         let mut is_written = None;
         for [old, new] in &files {
-            let path = workshop.real_path(old.name());
+            let path = analysis.real_path(old.name());
             if matches!(action, Action::Undo | Action::Redo) {
                 is_written = Some(self.restore(old.name(), &path, keys)?);
                 continue;
             }
-            workshop.require_own(old.name())?;
+            analysis.require_own(old.name())?;
             // A file that has been deleted meanwhile is written anew.
             let before = if path.exists() { project::read_bytes(&path)? } else { old.bytes() };
             let on_disk = Source::decode(old.name(), &before)?;
@@ -148,24 +148,24 @@ impl Screen {
     }
 
     pub(super) fn edit(&mut self, subject: &Subject) -> Result<(), Diagnostic> {
-        if let Some(workshop) = self.workshop() {
-            workshop.require_own(&subject.key)?;
+        if let Some(analysis) = self.analysis() {
+            analysis.require_own(&subject.key)?;
         }
         self.app.open_editor(subject.clone());
         Ok(())
     }
 
     pub(super) fn edit_outside(&mut self, subject: &Subject) -> io::Result<Result<(), Diagnostic>> {
-        if let Some(workshop) = self.workshop() {
-            if let Err(error) = workshop.require_own(&subject.key) {
+        if let Some(analysis) = self.analysis() {
+            if let Err(error) = analysis.require_own(&subject.key) {
                 return Ok(Err(error));
             }
-            let path = workshop.real_path(&subject.key);
+            let path = analysis.real_path(&subject.key);
             let edited = self.terminal.lend(|| toolchain::edit_file(&path, Some(subject.line)))?;
             let source = edited.and_then(|()| project::read(&path));
             return Ok(source.map(|source| self.take_from_disk(&subject.key, &source)));
         }
-        let name = Path::new(self.app.stepper().main_path());
+        let name = Path::new(self.app.session().main_path());
         let extension = name.extension().and_then(|extension| extension.to_str());
         let extension = extension.filter(|extension| extension.chars().all(char::is_alphanumeric));
         let suffix = format!(".{}", extension.unwrap_or("txt"));

@@ -64,7 +64,7 @@ impl Baseline {
             decisions.map(|decision| (decision.id.as_str(), decision.verdict.as_str())).collect();
         let mut changes = Vec::new();
         for (id, decision, reason) in
-            input.judge(|ruling, candidate| (document.id(ruling), ruling.decision.clone(), candidate.reason()))?
+            input.judge(|result, candidate| (document.id(result), result.decision.clone(), candidate.reason()))?
         {
             let was = old.remove(&*id).unwrap_or("absent");
             let now = decision.verdict.word();

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::output;
-use crate::compile::Query;
-use crate::driver::{self, Compilation, Errand, Extent, Input, Project, Request, read_code};
-use crate::engine::Ruling;
+use crate::compile::LineQuery;
+use crate::driver::{self, Compilation, CompileJob, Extent, Input, Project, Request, read_code};
+use crate::engine::DecisionResult;
 use crate::model::DecisionId;
 use crate::project::name_of;
 use crate::session::is_session;
@@ -38,23 +38,27 @@ pub fn project(path: &Path, request: &Request) -> Result<Project, Diagnostic> {
 /// With a compile for each GPU that a file is built for.
 pub fn project_by_device(path: &Path, request: &Request) -> Result<Project, Diagnostic> {
     let project = project(path, request)?;
-    let errands = project.errands.into_iter().flat_map(|errand| errand.for_each_device(&Cancel::default())).collect();
-    Ok(Project { errands, ..project })
+    let jobs = project.jobs.into_iter().flat_map(|job| job.for_each_device(&Cancel::default())).collect();
+    Ok(Project { jobs, ..project })
 }
 
 /// The compile that answers a question about a place in a file or a folder, and that place as the compile knows it.
-pub fn errand_for(path: &Path, query: Option<Query>, request: &Request) -> Result<(Errand, Option<Query>), Diagnostic> {
-    let alone = Errand { path: path.into(), request: request.clone() };
+pub fn job_for(
+    path: &Path,
+    query: Option<LineQuery>,
+    request: &Request,
+) -> Result<(CompileJob, Option<LineQuery>), Diagnostic> {
+    let alone = CompileJob { path: path.into(), request: request.clone() };
     let Some(mut query) = query else { return Ok((alone, None)) };
     let mut file = path.to_path_buf();
     let mut opened = Vec::new();
     if let Some(named) = query.path.take_if(|_| path.is_dir()) {
         file = if Path::new(&named).exists() { named.into() } else { path.join(named) };
-        opened = project(path, request)?.errands;
+        opened = project(path, request)?.jobs;
     }
     let find = || driver::compile_holding(&file, query, opened, request, &Cancel::default());
-    let (errand, query) = output::with_progress(&format!("looking for a compile that has {}", name_of(&file)), find)?;
-    Ok((errand, Some(query)))
+    let (job, query) = output::with_progress(&format!("looking for a compile that has {}", name_of(&file)), find)?;
+    Ok((job, Some(query)))
 }
 
 /// The line of a disassembly that an address is on.
@@ -97,13 +101,13 @@ pub fn load(
     Ok(input)
 }
 
-/// Refuses an id that none of `rulings` has.
+/// Refuses an id that none of `results` has.
 pub fn require_ids<'i>(
     input: &Input,
     wanted: impl IntoIterator<Item = &'i DecisionId>,
-    rulings: &[Ruling],
+    results: &[DecisionResult],
 ) -> Result<(), Diagnostic> {
-    let ids: BTreeSet<_> = rulings.iter().map(|ruling| input.document.id(ruling)).collect();
+    let ids: BTreeSet<_> = results.iter().map(|result| input.document.id(result)).collect();
     let Some(id) = wanted.into_iter().find(|id| !ids.contains(*id)) else { return Ok(()) };
     let nearest = nearest_word(id, ids.iter().map(|id| &**id)).map(|id| format!("; the nearest is `{id}`"));
     let cause = format!("there is no decision `{id}`{}", nearest.unwrap_or_default());

@@ -2,7 +2,7 @@
 
 use super::output;
 use crate::driver::Input;
-use crate::engine::Ruling;
+use crate::engine::DecisionResult;
 use crate::model::Candidate;
 use crate::render::text;
 use crate::text::Diagnostic;
@@ -10,8 +10,8 @@ use crate::text::Diagnostic;
 pub fn print_text(input: &Input) -> Result<(), Diagnostic> {
     let Input { document, settings, .. } = input;
     let mut verdicts = Vec::new();
-    let line = |ruling: &Ruling, found: &dyn Candidate| {
-        (ruling.decision.verdict, text::report_line(document, ruling, found, settings).into_boxed_str())
+    let line = |result: &DecisionResult, found: &dyn Candidate| {
+        (result.decision.verdict, text::report_line(document, result, found, settings).into_boxed_str())
     };
     output::emit_whole(input.judge_in_batches(line), |out, batch| {
         verdicts.extend(batch.iter().map(|(verdict, _)| *verdict));

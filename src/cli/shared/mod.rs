@@ -13,7 +13,7 @@ pub mod side_by_side;
 
 use clap::ValueEnum;
 
-use crate::driver::{Product, Reach};
+use crate::driver::{CompileDepth, Product};
 pub use options::Options;
 
 /// How a command that did its work ends.
@@ -54,7 +54,7 @@ impl Emit {
         }
     }
 
-    pub fn reach(self) -> Reach {
-        if self == Self::Same { Reach::Stage } else { Reach::Usual }
+    pub fn reach(self) -> CompileDepth {
+        if self == Self::Same { CompileDepth::Stage } else { CompileDepth::Usual }
     }
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 
 use super::preferences;
-use crate::driver::{Reach, Request};
+use crate::driver::{CompileDepth, Request};
 use crate::engine::{Scope, find_pass, parse_release};
 use crate::model::{Pass, Release};
 use crate::text::Diagnostic;
@@ -57,7 +57,7 @@ pub struct Options {
 /// The options that bear on verdicts, as an unfinished session keeps them. A field here is never renamed.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Decisive {
+pub struct SavedOptions {
     pass: Option<String>,
     llvm: Vec<Release>,
     model: Vec<String>,
@@ -95,8 +95,8 @@ impl Options {
         })
     }
 
-    pub fn decisive(&self) -> Decisive {
-        Decisive {
+    pub fn saved(&self) -> SavedOptions {
+        SavedOptions {
             pass: self.pass.map(|pass| pass.name.into()),
             llvm: self.llvm.clone(),
             model: self.model.clone(),
@@ -109,7 +109,7 @@ impl Options {
     }
 
     /// These, with `earlier` for whatever they leave unsaid.
-    pub fn over(&self, earlier: Decisive) -> Result<Self, Diagnostic> {
+    pub fn over(&self, earlier: SavedOptions) -> Result<Self, Diagnostic> {
         fn or_else<T: Clone>(given: &[T], earlier: Vec<T>) -> Vec<T> {
             if given.is_empty() { earlier } else { given.into() }
         }
@@ -128,7 +128,7 @@ impl Options {
         })
     }
 
-    pub fn request(&self, reach: Reach) -> Request {
+    pub fn request(&self, reach: CompileDepth) -> Request {
         Request {
             scope: Scope { pass: self.pass, function: self.function.clone() },
             release: self.llvm.last().copied(),

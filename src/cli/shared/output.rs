@@ -74,7 +74,7 @@ pub fn notes(sentences: Vec<String>) {
     }
 }
 
-pub fn complain(error: &Diagnostic) -> Status {
+pub fn report_error(error: &Diagnostic) -> Status {
     let _ = writeln!(io::stderr(), "error: {error}");
     Status::BadInput
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Status, files, output};
 use crate::project;
-use crate::session::{Action, Privacy, Rehearsal, Script, Stepper, declares_a_session};
+use crate::session::{Action, Privacy, Script, Session, SpoilerCheck, declares_a_session};
 use crate::text::{Diagnostic, Source, plural};
 use crate::ui::built_in;
 
@@ -57,8 +57,8 @@ pub fn privacy_for(input: &Path) -> Privacy {
     let spellings = |path: &Path| [std::path::absolute(path), path.canonicalize()].into_iter().flatten();
     let of_input = spellings(input).filter_map(|path| Some(path.parent()?.into()));
     let places: Vec<PathBuf> = spellings(Path::new(".")).chain(of_input).collect();
-    let homes: Vec<_> = dirs::home_dir().iter().flat_map(|home| spellings(home)).collect();
-    Privacy::new(&places, &homes)
+    let defined_in: Vec<_> = dirs::home_dir().iter().flat_map(|home| spellings(home)).collect();
+    Privacy::new(&places, &defined_in)
 }
 
 pub fn text_of(script: &Script, input: &Path) -> String {
@@ -76,26 +76,26 @@ pub fn save(path: &Path, script: &Script, input: &Path) -> Result<(), Diagnostic
 }
 
 /// The state at the end of a session, which must go just as it says.
-pub fn final_state(script: &Script) -> Result<Stepper, Diagnostic> {
-    let (stepper, faults) = script.run()?;
-    faults.into_iter().next().map_or(Ok(stepper), |fault| Err(fault.error))
+pub fn final_state(script: &Script) -> Result<Session, Diagnostic> {
+    let (session, faults) = script.run()?;
+    faults.into_iter().next().map_or(Ok(session), |fault| Err(fault.error))
 }
 
 /// Where it `is_strict`, a question that is not fair fails it, unless the session is of format 1, which had no such rule.
 pub fn check(script: &Script, is_strict: bool) -> Result<Status, Diagnostic> {
     let (_, faults) = script.run()?;
     for fault in &faults {
-        output::complain(&fault.error);
+        output::report_error(&fault.error);
     }
     if let Some(last) = faults.last() {
         // After a difference, a step that fails is most likely its consequence.
         return Ok(if last.is_difference || faults.len() > 1 { Status::Differs } else { Status::BadInput });
     }
-    let unfair = Rehearsal::of(script)?.faults;
+    let unfair = SpoilerCheck::of(script)?.faults;
     let is_fatal = is_strict && script.format > 1;
     for error in unfair.iter().map(|(step, cause)| script.error_at(*step, cause)) {
         if is_fatal {
-            output::complain(&error);
+            output::report_error(&error);
         } else {
             output::note(&format!("warning: {error}"));
         }

@@ -1,6 +1,6 @@
 //! Words for what a pass did to a branch.
 
-use super::{Clue, Obstacle, Standing};
+use super::{Clue, IrFacts, Obstacle};
 use crate::compile::Survey;
 use crate::compile::trace::Event;
 use crate::model::Form;
@@ -11,7 +11,7 @@ const PREDICTABLE_SHARE: f64 = 0.99;
 
 pub struct Changes<'a> {
     pub survey: &'a Survey,
-    pub standing: &'a Standing,
+    pub standing: &'a IrFacts,
     /// The form of the copy whose story is told.
     pub form: Form,
 }

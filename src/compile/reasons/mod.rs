@@ -12,7 +12,7 @@ pub use blocker::Obstacle;
 pub use changes::Changes;
 pub use clue::{Clue, Passage};
 pub use remark::{Remark, remark_options};
-pub use standing::{Optimised, Standing};
+pub use standing::{IrFacts, Optimised};
 
 /// Where a reason comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

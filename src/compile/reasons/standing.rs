@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::blocker::{Blocker, Shape};
-use crate::compile::birthmarks::birthplace;
+use crate::compile::annotations::annotated_location;
 use crate::compile::marks;
 use crate::compile::tag::{shown_location, shown_paths};
 use crate::compile::{ShowPath, Survey};
@@ -25,7 +25,7 @@ pub struct Optimised<'a> {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Standing {
+pub struct IrFacts {
     pub jumps: usize,
     /// The calls through which its first copy was inlined, the innermost first.
     pub calls: Vec<Location>,
@@ -55,7 +55,7 @@ impl LoopDepths {
     }
 }
 
-impl Standing {
+impl IrFacts {
     pub fn is_for_a_division(&self) -> bool {
         self.instruction.as_deref().is_some_and(is_division)
     }
@@ -76,7 +76,7 @@ impl<'a> Optimised<'a> {
     }
 
     fn identify(&self, instruction: &str) -> Option<BranchId> {
-        self.places.branch_at(&self.carried(instruction).or_else(|| birthplace(&self.module, instruction))?)
+        self.places.branch_at(&self.carried(instruction).or_else(|| annotated_location(&self.module, instruction))?)
     }
 
     fn locate(&self, instruction: &str) -> Option<Location> {
@@ -99,20 +99,20 @@ impl<'a> Optimised<'a> {
         depths
     }
 
-    pub fn standing(&self, id: BranchId, symbol: &str) -> Standing {
-        let Some(function) = self.module.function(symbol) else { return Standing::default() };
+    pub fn standing(&self, id: BranchId, symbol: &str) -> IrFacts {
+        let Some(function) = self.module.function(symbol) else { return IrFacts::default() };
         let body = function.body();
         let all = marks::in_ir(body, |instruction| self.identify(instruction));
         let owners = marks::owners(&all);
         let own: Vec<_> =
             all.iter().zip(owners).filter(|(_, owner)| *owner == Some(id)).map(|(mark, _)| mark).collect();
         let of_form = |form: Form| own.iter().filter(move |mark| mark.form == form).map(|mark| mark.instruction);
-        let mut standing = Standing {
+        let mut standing = IrFacts {
             jumps: of_form(Form::Branch).count(),
             likelier_share: own.iter().find_map(|mark| self.likelier_share(mark.instruction)),
             has_hint: own.iter().any(|mark| marks::has_hint(mark.instruction)),
             calls: own.first().map(|mark| self.calls_of(mark.instruction)).unwrap_or_default(),
-            ..Standing::default()
+            ..IrFacts::default()
         };
         standing.calls.retain(|call| !self.survey.is_a_twins_call(call));
         if let Some(select) = of_form(Form::Select).next() {

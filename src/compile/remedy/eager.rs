@@ -16,14 +16,14 @@ const TOTAL: &str = "icmp fcmp and or xor add sub mul fadd fsub fmul fdiv fneg z
     sitofp uitofp ptrtoint select phi br";
 
 /// The functions that the front end put a branch in.
-pub struct Homes<'a> {
+pub struct DefiningFunctions<'a> {
     module: Outline<'a>,
     symbols: &'a [String],
     survey: &'a Survey,
     places: Places,
 }
 
-impl<'a> Homes<'a> {
+impl<'a> DefiningFunctions<'a> {
     pub fn new(front_ir: &'a str, symbols: &'a [String], survey: &'a Survey) -> Self {
         Self { module: Outline::new(front_ir), symbols, survey, places: survey.places() }
     }

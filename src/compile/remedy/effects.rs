@@ -15,17 +15,17 @@ const NAME_COLUMNS: usize = 40;
 
 /// The measures of each function in an assembly.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Footprints(BTreeMap<String, Footprint>);
+pub struct AssemblyStats(BTreeMap<String, FunctionStats>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Footprint {
+struct FunctionStats {
     instructions: usize,
     jumps: usize,
     figures: Vec<(String, usize)>,
     mnemonics_hash: u64,
 }
 
-impl Footprint {
+impl FunctionStats {
     fn new(function: &FinalFunction<'_>, architecture: Architecture) -> Self {
         let mut hash = Xxh3::new();
         let mut jumps = 0;
@@ -47,10 +47,11 @@ impl Footprint {
     }
 }
 
-impl Footprints {
+impl AssemblyStats {
     pub fn new(assembly: &str, survey: &Survey) -> Self {
         let architecture = Architecture::of(&survey.triple);
-        let measured = |function: &FinalFunction<'_>| (function.symbol.into(), Footprint::new(function, architecture));
+        let measured =
+            |function: &FinalFunction<'_>| (function.symbol.into(), FunctionStats::new(function, architecture));
         Self(FinalCode::read_for(assembly, survey.symbols()).functions.iter().map(measured).collect())
     }
 
@@ -60,11 +61,11 @@ impl Footprints {
     }
 
     pub fn jumps(&self) -> impl Iterator<Item = (&str, usize)> {
-        self.0.iter().map(|(symbol, footprint)| (symbol.as_str(), footprint.jumps))
+        self.0.iter().map(|(symbol, stats)| (symbol.as_str(), stats.jumps))
     }
 
     pub fn differs_in(&self, other: &Self, symbols: &BTreeSet<String>) -> bool {
-        let hash = |side: &Self, symbol: &str| side.0.get(symbol).map(|footprint| footprint.mnemonics_hash);
+        let hash = |side: &Self, symbol: &str| side.0.get(symbol).map(|stats| stats.mnemonics_hash);
         symbols.iter().any(|symbol| hash(self, symbol) != hash(other, symbol))
     }
 
@@ -82,16 +83,16 @@ impl Footprints {
         others.retain(|symbol| !is_twin(symbol) && symbol != host);
         let has_others = !others.is_empty();
         others.retain(|symbol| self.differs_in(after, &[symbol.clone()].into()));
-        let total = |side: &Self, measure: fn(&Footprint) -> usize| -> isize {
+        let total = |side: &Self, measure: fn(&FunctionStats) -> usize| -> isize {
             others.iter().filter_map(|symbol| side.0.get(symbol)).map(measure).sum::<usize>() as isize
         };
-        let gain = |measure: fn(&Footprint) -> usize| total(after, measure) - total(self, measure);
+        let gain = |measure: fn(&FunctionStats) -> usize| total(after, measure) - total(self, measure);
         if !others.is_empty() {
             sentences.push(format!(
                 "It also changes {}: instructions {:+}, jumps {:+}",
                 plural(others.len(), "other function"),
-                gain(|footprint| footprint.instructions),
-                gain(|footprint| footprint.jumps)
+                gain(|stats| stats.instructions),
+                gain(|stats| stats.jumps)
             ));
         } else if has_others {
             sentences.push("No other function changes".into());

@@ -1,7 +1,7 @@
 //! The flags that are worth trying against a pass, or against what stands in the way.
 
 use super::Aim;
-use super::plan::{Case, Experiment};
+use super::plan::{Experiment, PlanInputs};
 use crate::compile::CopyStory;
 use crate::compile::reasons::{Clue, Obstacle};
 use crate::syntax::Language;
@@ -31,7 +31,7 @@ const OFF_SWITCHES: [(&str, &str); 13] = [
 /// `-opt-disable` came with this release.
 const FIRST_THAT_DISABLES_ANY_PASS: u8 = 22;
 
-impl Case<'_> {
+impl PlanInputs<'_> {
     fn is_clang(&self) -> bool {
         !matches!(self.language, Language::Rust | Language::Ir)
     }

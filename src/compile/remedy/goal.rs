@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::Footprints;
+use super::AssemblyStats;
 use crate::compile::reasons::Optimised;
 use crate::compile::{Branch, Survey};
 use crate::model::{BranchId, Form};
@@ -24,20 +24,20 @@ pub enum Aim {
 #[derive(Clone, Debug)]
 pub struct Goal {
     /// The branch that is asked about, and then the others of its condition.
-    pub kin: Vec<BranchId>,
+    pub same_condition: Vec<BranchId>,
     pub path: String,
     pub lines: RangeInclusive<u32>,
     /// The functions in which its copies count.
     pub functions: BTreeSet<String>,
     /// Those of them that have a copy now.
-    pub hosts: BTreeSet<String>,
+    pub emitted_in: BTreeSet<String>,
 }
 
 /// A compile, as far as a goal looks at it.
 #[derive(Clone, Copy)]
 pub struct Sighting<'a> {
     pub survey: &'a Survey,
-    pub footprints: &'a Footprints,
+    pub assembly_stats: &'a AssemblyStats,
     pub optimised: &'a Optimised<'a>,
 }
 
@@ -59,10 +59,10 @@ impl Goal {
 
     /// The branches to compare, in each survey. Where the lines have gained or lost some, all of them count.
     fn counterparts(&self, before: &Survey, after: &Survey) -> [Vec<BranchId>; 2] {
-        let is_added = before.branch(self.kin[0]).is_added();
+        let is_added = before.branch(self.same_condition[0]).is_added();
         let [mut old, mut new] = [before, after].map(|survey| self.on_its_lines(survey, is_added));
         if !is_added && old.len() == new.len() {
-            (old, new) = old.into_iter().zip(new).filter(|(id, _)| self.kin.contains(id)).unzip();
+            (old, new) = old.into_iter().zip(new).filter(|(id, _)| self.same_condition.contains(id)).unzip();
         }
         // A jump that has only lost its name is still there.
         if !is_added {
@@ -96,8 +96,8 @@ impl Goal {
         let [old_ids, new_ids] = self.counterparts(before.survey, after.survey);
         let old = self.count(before.survey, &old_ids)?;
         let new = self.count(after.survey, &new_ids)?;
-        let all_before = before.footprints.jumps_in(&self.hosts)?;
-        let all_after = after.footprints.jumps_in(&self.hosts)?;
+        let all_before = before.assembly_stats.jumps_in(&self.emitted_in)?;
+        let all_after = after.assembly_stats.jumps_in(&self.emitted_in)?;
         // Else the jump may have gone on under another branch's name.
         let has_lost_a_jump = all_after < all_before || new.selects > old.selects;
         let is_met = match aim {
@@ -107,7 +107,7 @@ impl Goal {
             Aim::MoreJumps => all_after > all_before && new.jumps >= old.jumps,
             Aim::LeaveLoop => new.jumps > 0 && !self.is_invariant_in(after, &new_ids),
         };
-        if !is_met || !before.footprints.differs_in(after.footprints, &self.hosts) {
+        if !is_met || !before.assembly_stats.differs_in(after.assembly_stats, &self.emitted_in) {
             return None;
         }
         let phrase = match aim {
@@ -121,7 +121,7 @@ impl Goal {
 
     fn is_invariant_in(&self, sighting: Sighting<'_>, ids: &[BranchId]) -> bool {
         let is_invariant =
-            |&id: &BranchId| self.hosts.iter().any(|host| sighting.optimised.standing(id, host).is_invariant);
+            |&id: &BranchId| self.emitted_in.iter().any(|host| sighting.optimised.standing(id, host).is_invariant);
         ids.iter().any(is_invariant)
     }
 
@@ -129,7 +129,7 @@ impl Goal {
     pub fn is_undone(&self, aim: Aim, before: Sighting<'_>, after: Sighting<'_>) -> bool {
         let [old, new] = self.counterparts(before.survey, after.survey);
         let has_jump = |sighting: Sighting<'_>, ids: &[BranchId]| {
-            ids.iter().any(|&id| self.hosts.iter().any(|host| sighting.optimised.standing(id, host).jumps > 0))
+            ids.iter().any(|&id| self.emitted_in.iter().any(|host| sighting.optimised.standing(id, host).jumps > 0))
         };
         match aim {
             Aim::NoJump => has_jump(before, &old) && !has_jump(after, &new),

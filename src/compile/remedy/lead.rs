@@ -3,7 +3,7 @@
 use crate::model::{Decision, Flip, Form, Release, Value, Verdict};
 
 #[derive(Clone, Debug, Default)]
-pub struct Lead {
+pub struct FlipSuggestion {
     /// Turning the decision round would take a jump away, and not bring one.
     pub removes_jump: bool,
     /// For a condition to hold this often would turn it.
@@ -12,7 +12,7 @@ pub struct Lead {
     pub option: Option<String>,
 }
 
-impl Lead {
+impl FlipSuggestion {
     pub fn against(decision: &Decision, flip: Option<&Flip>, release: Release) -> Self {
         let is_kept = decision.verdict == Verdict::Keep;
         let shares = match flip.map(|flip| flip.value) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::eager::Homes;
+use super::eager::DefiningFunctions;
 use super::patch::Patcher;
 use super::{Aim, Feature, Goal};
 use crate::compile::branch::Kind;
@@ -43,15 +43,15 @@ pub struct Plan {
     pub goal: Goal,
     pub file: Option<Arc<SourceFile>>,
     /// Of each, the first experiment that works is kept. The narrowest come first.
-    pub ladders: Vec<Vec<Experiment>>,
+    pub series: Vec<Vec<Experiment>>,
     /// Options to add, one at a time, where the back end undoes an experiment.
     pub undoers: Vec<&'static str>,
     /// Why it has no patch, where the source is the cause.
-    pub hindrance: Option<&'static str>,
+    pub no_patch_reason: Option<&'static str>,
 }
 
 /// All that a plan is made from.
-pub struct Case<'a> {
+pub struct PlanInputs<'a> {
     pub survey: &'a Survey,
     pub front_ir: &'a str,
     /// Those of one condition, with the one that is asked about first.
@@ -115,7 +115,7 @@ impl Experiment {
     }
 }
 
-impl<'a> Case<'a> {
+impl<'a> PlanInputs<'a> {
     fn branch(&self) -> &'a Branch {
         self.survey.branch(self.stories[0].branch)
     }
@@ -141,7 +141,7 @@ impl<'a> Case<'a> {
     pub fn plan(&self) -> Option<Plan> {
         let told = self.stories[0].copies.first().filter(|told| told.copy.form != Form::Unknown)?;
         let aim = self.aim(told);
-        let mut ladders = match aim {
+        let mut series = match aim {
             Aim::NoJump => vec![self.patches_against_a_jump(told)],
             Aim::Jump => self.patches_for_a_jump(told),
             _ => Vec::new(),
@@ -154,16 +154,16 @@ impl<'a> Case<'a> {
         if self.branch().kind != Kind::Switch {
             options.extend(self.off_switches(told, aim));
         }
-        ladders.extend([flags, options]);
+        series.extend([flags, options]);
         if told.copy.form == Form::Branch && told.standing.is_invariant {
-            ladders.push(self.driver_flags(told, Aim::LeaveLoop));
+            series.push(self.driver_flags(told, Aim::LeaveLoop));
         }
-        ladders.retain(|ladder| !ladder.is_empty());
+        series.retain(|experiments| !experiments.is_empty());
         let (goal, undoers) = (self.goal(told), self.undoers(aim));
-        Some(Plan { goal, file: self.file.clone(), ladders, undoers, hindrance: self.hindrance() })
+        Some(Plan { goal, file: self.file.clone(), series, undoers, no_patch_reason: self.no_patch_reason() })
     }
 
-    fn hindrance(&self) -> Option<&'static str> {
+    fn no_patch_reason(&self) -> Option<&'static str> {
         if self.language == Language::Ir || self.branch().is_added() || self.condition().is_some() {
             return None;
         }
@@ -187,20 +187,26 @@ impl<'a> Case<'a> {
     }
 
     fn goal(&self, told: &CopyStory) -> Goal {
-        let kin: Vec<_> = self.stories.iter().map(|story| story.branch).collect();
+        let same_condition: Vec<_> = self.stories.iter().map(|story| story.branch).collect();
         let place = &self.branch().location;
-        let mut lines: Vec<_> = kin.iter().map(|&id| self.survey.branch(id).location.line).collect();
+        let mut lines: Vec<_> = same_condition.iter().map(|&id| self.survey.branch(id).location.line).collect();
         if let Some((_, Condition { expression, .. })) = self.condition() {
             lines.extend([expression.start_position(), expression.end_position()].map(|point| point.row as u32 + 1));
         }
         lines.sort_unstable();
-        let functions = functions_to_trace(self.survey, &kin);
+        let functions = functions_to_trace(self.survey, &same_condition);
         let copies = self.branch().copies.iter().filter(|copy| copy.form == told.copy.form);
-        let hosts = copies.map(|copy| copy.symbol.clone()).filter(|symbol| functions.contains(symbol)).collect();
-        Goal { kin, path: place.path.clone(), lines: lines[0]..=lines[lines.len() - 1], functions, hosts }
+        let emitted_in = copies.map(|copy| copy.symbol.clone()).filter(|symbol| functions.contains(symbol)).collect();
+        Goal {
+            same_condition,
+            path: place.path.clone(),
+            lines: lines[0]..=lines[lines.len() - 1],
+            functions,
+            emitted_in,
+        }
     }
 
-    fn leads(&self, aim: Aim) -> impl Iterator<Item = &'a super::Lead> {
+    fn leads(&self, aim: Aim) -> impl Iterator<Item = &'a super::FlipSuggestion> {
         let removes_jump = matches!(aim, Aim::NoJump | Aim::FewerJumps);
         self.stories.iter().flat_map(|story| &story.leads).filter(move |lead| lead.removes_jump == removes_jump)
     }
@@ -251,15 +257,15 @@ impl<'a> Case<'a> {
         Some(hint?.warning(IS_UNPREDICTABLE))
     }
 
-    fn homes(&self) -> Homes<'a> {
-        Homes::new(self.front_ir, &self.branch().homes, self.survey)
+    fn defined_in(&self) -> DefiningFunctions<'a> {
+        DefiningFunctions::new(self.front_ir, &self.branch().defined_in, self.survey)
     }
 
     fn eager(&self) -> Option<Experiment> {
         let (patcher, condition) = self.condition().filter(|(patcher, _)| patcher.file.dialect != Dialect::Rust)?;
         let [first, second, ..] = condition.tests()[..] else { return None };
         let rest = second.start_byte()..condition.expression.end_byte();
-        if !self.homes().may_run_eagerly(patcher.file, first.byte_range(), rest) {
+        if !self.defined_in().may_run_eagerly(patcher.file, first.byte_range(), rest) {
             return None;
         }
         let eager = Experiment::patch(Aim::NoJump, "`&` for `&&`", None, patcher.eager(&condition))?;
@@ -285,7 +291,7 @@ impl<'a> Case<'a> {
         patches
     }
 
-    /// Only the user knows which way the test goes, so each way has a ladder.
+    /// Only the user knows which way the test goes, so each way has a series.
     fn patches_for_a_jump(&self, told: &CopyStory) -> Vec<Vec<Experiment>> {
         let Some((patcher, condition)) = self.condition() else { return Vec::new() };
         let is_settled = told.history.iter().any(|stop| stop.form == Form::None && stop.clue.is_some());

@@ -1,6 +1,6 @@
 //! A branch's way through the passes: only those that changed it or weighed it.
 
-mod teller;
+mod story_builder;
 
 use std::collections::BTreeSet;
 
@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 
 use super::branch::{Branch, BranchCopy, Survey};
 use super::excerpt::ExcerptLine;
-use super::reasons::{Basis, Clue, Optimised, Reason, Standing};
-use super::remedy::Lead;
+use super::reasons::{Basis, Clue, IrFacts, Optimised, Reason};
+use super::remedy::FlipSuggestion;
 use super::trace::{Tally, Trace};
 use crate::model::{BranchId, DecisionId, Form, Pass, Verdict};
 use crate::syntax::source::OpenFile;
-use teller::Teller;
+use story_builder::StoryBuilder;
 
 /// Tracing takes time for each function, and a small helper may be inlined in hundreds.
 const MOST_TRACED_HOSTS: usize = 6;
@@ -25,7 +25,7 @@ pub struct Story {
     pub branch: BranchId,
     pub copies: Vec<CopyStory>,
     /// What the models suggest trying, the deciding pass's first.
-    pub leads: Vec<Lead>,
+    pub leads: Vec<FlipSuggestion>,
 }
 
 pub struct CopyStory {
@@ -35,7 +35,7 @@ pub struct CopyStory {
     /// The one that is most to the point first. There is always one.
     pub reasons: Vec<Reason>,
     pub history: Vec<Stop>,
-    pub standing: Standing,
+    pub standing: IrFacts,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,7 +58,7 @@ pub struct Stop {
 }
 
 /// A modelled pass's decision on a branch.
-pub struct Weighing {
+pub struct ModelVerdict {
     pub id: DecisionId,
     pub function: String,
     pub branch: BranchId,
@@ -67,15 +67,15 @@ pub struct Weighing {
     pub reason: String,
     /// A refusal is a matter of cost or size, and not of safety.
     pub is_only_a_limit: bool,
-    pub lead: Lead,
+    pub lead: FlipSuggestion,
 }
 
 /// All that stories are told from.
-pub struct Witnesses<'a> {
+pub struct StoryInputs<'a> {
     pub survey: &'a Survey,
     /// None where the compiler cannot write one.
     pub trace: Option<&'a Trace>,
-    pub weighings: &'a [Weighing],
+    pub model_verdicts: &'a [ModelVerdict],
     pub optimised: &'a Optimised<'a>,
     pub open: OpenFile<'a>,
 }
@@ -84,15 +84,15 @@ pub struct Witnesses<'a> {
 pub fn functions_to_trace(survey: &Survey, branches: &[BranchId]) -> BTreeSet<String> {
     let mut functions = BTreeSet::new();
     for branch in branches.iter().map(|&id| survey.branch(id)) {
-        let mut homes: Vec<_> = branch.homes.iter().map(String::as_str).collect();
+        let mut defined_in: Vec<_> = branch.defined_in.iter().map(String::as_str).collect();
         // An added jump is found in the final code, but what it came from may have been inlined there.
         if branch.is_added() {
-            homes.extend(survey.functions_around(&branch.location));
+            defined_in.extend(survey.functions_around(&branch.location));
         }
-        let above_homes = survey.with_callers(&homes);
-        let hosts = hosts_to_trace(branch);
-        functions.extend(survey.with_callees(&hosts).intersection(&above_homes).map(|name| name.to_string()));
-        functions.extend(hosts.into_iter().map(String::from));
+        let above_homes = survey.with_callers(&defined_in);
+        let emitted_in = hosts_to_trace(branch);
+        functions.extend(survey.with_callees(&emitted_in).intersection(&above_homes).map(|name| name.to_string()));
+        functions.extend(emitted_in.into_iter().map(String::from));
     }
     functions
 }
@@ -101,26 +101,26 @@ pub fn functions_to_trace(survey: &Survey, branches: &[BranchId]) -> BTreeSet<St
 fn hosts_to_trace(branch: &Branch) -> Vec<&str> {
     let first_of = |form: Form| branch.copies.iter().find(|copy| copy.form == form);
     let firsts = [Form::Branch, Form::Select, Form::None, Form::Unknown].into_iter().filter_map(first_of);
-    let mut hosts = Vec::new();
+    let mut emitted_in = Vec::new();
     for copy in firsts.chain(&branch.copies) {
-        if hosts.len() < MOST_TRACED_HOSTS && !hosts.contains(&copy.symbol.as_str()) {
-            hosts.push(copy.symbol.as_str());
+        if emitted_in.len() < MOST_TRACED_HOSTS && !emitted_in.contains(&copy.symbol.as_str()) {
+            emitted_in.push(copy.symbol.as_str());
         }
     }
-    hosts
+    emitted_in
 }
 
 impl Story {
-    pub fn new(witnesses: &Witnesses<'_>, id: BranchId) -> Self {
-        let branch = witnesses.survey.branch(id);
+    pub fn new(inputs: &StoryInputs<'_>, id: BranchId) -> Self {
+        let branch = inputs.survey.branch(id);
         let mut standings = FxHashMap::default();
         let mut copies = Vec::new();
         for copy in &branch.copies {
-            copies.push(match witnesses.trace {
+            copies.push(match inputs.trace {
                 Some(trace) if trace.functions.contains(&copy.symbol) => {
-                    let stands = || witnesses.optimised.standing(branch.shares.unwrap_or(id), &copy.symbol);
+                    let stands = || inputs.optimised.standing(branch.shares.unwrap_or(id), &copy.symbol);
                     let standing = standings.entry(&copy.symbol).or_insert_with(stands);
-                    Teller::new(witnesses, trace, id, copy, standing).tell()
+                    StoryBuilder::new(inputs, trace, id, copy, standing).tell()
                 }
                 Some(_) => {
                     untold(copy, &format!("This copy was not traced; ask for it with --function {}", copy.symbol))
@@ -132,8 +132,8 @@ impl Story {
         let history = copies.first().map_or(&[][..], |story| &story.history);
         let mut stops: Vec<_> = history.iter().rev().collect();
         stops.sort_by_key(|stop| stop.pass != copies[0].decided_by);
-        let weighed = stops.into_iter().filter_map(|stop| witnesses.weighings.iter().find(|it| stop.is_of(it)));
-        Self { branch: id, leads: weighed.map(|weighing| weighing.lead.clone()).collect(), copies }
+        let weighed = stops.into_iter().filter_map(|stop| inputs.model_verdicts.iter().find(|it| stop.is_of(it)));
+        Self { branch: id, leads: weighed.map(|model_verdict| model_verdict.lead.clone()).collect(), copies }
     }
 }
 
@@ -144,7 +144,7 @@ fn untold(copy: &BranchCopy, reason: &str) -> CopyStory {
         decided_by: None,
         reasons: vec![Reason::new(Basis::Code, reason)],
         history: Vec::new(),
-        standing: Standing::default(),
+        standing: IrFacts::default(),
     }
 }
 
@@ -181,8 +181,8 @@ impl Stop {
         self.basis = basis;
     }
 
-    fn is_of(&self, weighing: &Weighing) -> bool {
-        self.decision.as_ref() == Some(&weighing.id)
+    fn is_of(&self, model_verdict: &ModelVerdict) -> bool {
+        self.decision.as_ref() == Some(&model_verdict.id)
     }
 
     pub fn as_reason(&self) -> Reason {

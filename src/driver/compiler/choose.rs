@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Compiler;
-use crate::driver::{Reach, Request};
+use crate::driver::{CompileDepth, Request};
 use crate::engine::Document;
-use crate::project::{Asked, Recipe, Substitution};
+use crate::project::{Asked, Invocation, Substitution};
 use crate::stages::Point;
 use crate::syntax::Language;
 use crate::syntax::triple::{NEWER_LLVM, newer_architecture, processor_of};
@@ -25,10 +25,10 @@ pub fn compiler_for(
 ) -> Result<Option<Compiler>, Diagnostic> {
     let choice = &request.toolchain;
     let wants_machine_pass = request.scope.pass.is_some_and(|pass| Point::of(pass).is_some());
-    let is_asked = request.reach == Reach::FinalCode || !request.flags.is_empty() || wants_machine_pass;
+    let is_asked = request.reach == CompileDepth::FinalCode || !request.flags.is_empty() || wants_machine_pass;
     let is_ir = path.extension().is_some_and(|extension| extension == "ll" || extension == "llir");
-    let may_go_on =
-        request.reach == Reach::FinalCode || request.reach == Reach::Usual && *choice != ToolchainChoice::None;
+    let may_go_on = request.reach == CompileDepth::FinalCode
+        || request.reach == CompileDepth::Usual && *choice != ToolchainChoice::None;
     let language = match Language::of(path) {
         Some(language) => language,
         None if is_ir && may_go_on && (is_asked || is_for_a_gpu(source.text(), request)) => Language::Ir,
@@ -37,45 +37,45 @@ pub fn compiler_for(
     let newer = newer_architecture(source.text()).filter(|_| language == Language::Ir);
     let processor = request.processor.clone().or_else(|| processor_of(newer?));
     let asked = Asked { processor: processor.as_deref(), ..request.asked() };
-    let mut recipe = request.unit(path)?.recipe(language, &asked, cancel)?;
-    recipe.notes.extend(newer.map(|_| NEWER_LLVM.into()));
+    let mut invocation = request.unit(path)?.invocation(language, &asked, cancel)?;
+    invocation.notes.extend(newer.map(|_| NEWER_LLVM.into()));
     if let Some(processor) = &request.processor {
         let flag = match language {
             Language::Rust => Some(format!("-Ctarget-cpu={processor}")),
             Language::Ir => Some(format!("-mcpu={processor}")),
             Language::C | Language::OpenCl | Language::Hip => None,
         };
-        recipe.flags.extend(flag.filter(|flag| !recipe.flags.contains(flag)));
+        invocation.flags.extend(flag.filter(|flag| !invocation.flags.contains(flag)));
     }
     if language == Language::Rust {
         if request.compiles_inline_functions {
-            recipe.flags.push("-Clink-dead-code".into());
-            recipe.notes.push(INLINE_FUNCTIONS.into());
+            invocation.flags.push("-Clink-dead-code".into());
+            invocation.notes.push(INLINE_FUNCTIONS.into());
         }
-        return Compiler::rustc(recipe, choice).map(Some);
+        return Compiler::rustc(invocation, choice).map(Some);
     }
     if language == Language::Ir {
         let (release, _) = request.release_for(&Document::open(source.clone(), None)?)?;
         let tools =
             if is_asked { Some(choice.require("llc", Some(release))?) } else { choice.find("llc", Some(release))? };
-        return Ok(tools.map(|tools| Compiler::llc(recipe, tools, source.text())));
+        return Ok(tools.map(|tools| Compiler::llc(invocation, tools, source.text())));
     }
-    let tools = clang_for(&recipe, request)?;
-    recipe.notes.extend(recipe.substitution.as_ref().map(|it| substitution_note(it, &tools.version)));
+    let tools = clang_for(&invocation, request)?;
+    invocation.notes.extend(invocation.substitution.as_ref().map(|it| substitution_note(it, &tools.version)));
     if let Some(asked) = request.release.filter(|&asked| asked != tools.release()) {
         let found = tools.release();
-        recipe.notes.push(format!("No clang {asked} was found, so forms and stories are those of clang {found}."));
+        invocation.notes.push(format!("No clang {asked} was found, so forms and stories are those of clang {found}."));
     }
-    Compiler::clang(recipe, tools, request.processor.as_deref(), cancel).map(Some)
+    Compiler::clang(invocation, tools, request.processor.as_deref(), cancel).map(Some)
 }
 
 /// The build's own, unless the options name another.
-fn clang_for(recipe: &Recipe, request: &Request) -> Result<Toolchain, Diagnostic> {
+fn clang_for(invocation: &Invocation, request: &Request) -> Result<Toolchain, Diagnostic> {
     let is_as_asked = |own: &&Toolchain| match &request.toolchain {
         ToolchainChoice::Folder(folder) => own.has_clang_in(folder),
         _ => true,
     } && request.release.is_none_or(|release| release == own.release());
-    if let Some(own) = recipe.clang.as_ref().filter(is_as_asked) {
+    if let Some(own) = invocation.clang.as_ref().filter(is_as_asked) {
         return Ok(own.clone());
     }
     // With no compiler of the release that is asked for, its model judges another's code, and the screen names both.

@@ -5,9 +5,12 @@ use std::process::Command;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Goal, Ingredients, Job, Output, Product, Route, StandIn, Start, files_among, prerequisites, run};
+use super::{
+    CompileInputs, CompileStep, CompilerAdapter, FileOverlay, Goal, Output, Product, Start, files_among, prerequisites,
+    run,
+};
 use crate::compile::{Cc1, LineTables};
-use crate::project::{Recipe, failure};
+use crate::project::{Invocation, failure};
 use crate::target::Architecture;
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Scratch, Toolchain, execute};
@@ -20,17 +23,21 @@ const PRECOMPILED_INPUTS: [&str; 5] =
     ["-fmodule-file", "-fprebuilt-module-path", "-fmodules", "-include-pch", "-fimplicit-module-maps"];
 
 pub struct Clang {
-    recipe: Recipe,
+    invocation: Invocation,
     tools: Toolchain,
     cc1: Cc1,
     /// Held for as long as the flags name it.
-    _stand_in: Option<StandIn>,
+    _file_overlay: Option<FileOverlay>,
 }
 
 /// Leaves out the flags of another compiler's that clang refuses, and says which those were.
-pub fn without_foreign_flags(mut recipe: Recipe, tools: &Toolchain, cancel: &Cancel) -> Result<Recipe, Diagnostic> {
+pub fn without_foreign_flags(
+    mut invocation: Invocation,
+    tools: &Toolchain,
+    cancel: &Cancel,
+) -> Result<Invocation, Diagnostic> {
     let mut command = tools.command("clang")?;
-    command.arg("-###").args(&recipe.flags).arg("-S").arg(&recipe.file).current_dir(recipe.resolve("."));
+    command.arg("-###").args(&invocation.flags).arg("-S").arg(&invocation.file).current_dir(invocation.resolve("."));
     let printed = execute(&mut command, &[], cancel)?.stderr;
     let errors: Vec<_> = printed.lines().filter(|line| !line.starts_with(' ') && line.contains("error: ")).collect();
     let is_refused = |flag: &String| {
@@ -40,34 +47,34 @@ pub fn without_foreign_flags(mut recipe: Recipe, tools: &Toolchain, cancel: &Can
         let is_dispensable = ["-f", "-m", "-g", "--param"].iter().any(|start| flag.starts_with(start));
         is_dispensable && errors.iter().any(|line| line.contains(&format!("'{flag}'")) || names_both(line))
     };
-    let (refused, kept): (Vec<_>, Vec<_>) = recipe.flags.into_iter().partition(is_refused);
-    recipe.flags = kept;
+    let (refused, kept): (Vec<_>, Vec<_>) = invocation.flags.into_iter().partition(is_refused);
+    invocation.flags = kept;
     if !refused.is_empty() {
-        recipe.notes.push(format!("clang does not take {}, which was left out.", refused.join(" ")));
+        invocation.notes.push(format!("clang does not take {}, which was left out.", refused.join(" ")));
     }
-    Ok(recipe)
+    Ok(invocation)
 }
 
 impl Clang {
-    pub fn new(recipe: Recipe, tools: Toolchain, cancel: &Cancel) -> Result<Self, Diagnostic> {
+    pub fn new(invocation: Invocation, tools: Toolchain, cancel: &Cancel) -> Result<Self, Diagnostic> {
         let mut command = tools.command("clang")?;
-        command.args(["-###", QUIET]).args(&recipe.flags).arg("-S").arg(&recipe.file).args(["-o", "-"]);
-        let printed = run(command, &recipe, "", cancel)?.stderr;
+        command.args(["-###", QUIET]).args(&invocation.flags).arg("-S").arg(&invocation.file).args(["-o", "-"]);
+        let printed = run(command, &invocation, "", cancel)?.stderr;
         // Some releases print their errors here and still succeed.
         let errors: Vec<_> =
             printed.lines().filter(|line| !line.starts_with(' ') && line.contains("error: ")).collect();
         match Cc1::read(&printed, tools.release()) {
-            Some(cc1) if errors.is_empty() => Ok(Self { recipe, tools, cc1, _stand_in: None }),
+            Some(cc1) if errors.is_empty() => Ok(Self { invocation, tools, cc1, _file_overlay: None }),
             _ => {
                 let cause = format!("clang does not compile it with these flags\n{}", errors.join("\n"));
-                Err(Diagnostic::new(&recipe.file.to_string_lossy(), cause).of_a_tool())
+                Err(Diagnostic::new(&invocation.file.to_string_lossy(), cause).of_a_tool())
             }
         }
     }
 
     /// None if it compiles for that processor already.
     pub fn flag_for_processor(&self, processor: &str) -> Option<String> {
-        let is_chosen_by_device = self.recipe.flags.iter().any(|flag| flag.starts_with("--offload-arch="));
+        let is_chosen_by_device = self.invocation.flags.iter().any(|flag| flag.starts_with("--offload-arch="));
         if self.cc1.processor() == Some(processor) || is_chosen_by_device {
             return None;
         }
@@ -78,89 +85,89 @@ impl Clang {
 
     fn cc1_on_source(&self, lines: LineTables) -> Command {
         let mut command = Command::new(&self.cc1.program);
-        command.args(self.cc1.flags(lines)).args(["-x", &self.cc1.language]).arg(&self.recipe.file);
+        command.args(self.cc1.flags(lines)).args(["-x", &self.cc1.language]).arg(&self.invocation.file);
         command
     }
 }
 
-impl Route for Clang {
+impl CompilerAdapter for Clang {
     fn product(&self, product: Product, options: &[String], cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
         let scratch = Scratch::new()?;
         let mut command = self.tools.command("clang")?;
-        command.arg(QUIET).args(&self.recipe.flags).args(options.iter().flat_map(|option| self.flags_for(option)));
-        command.arg(if product == Product::Object { "-c" } else { "-S" }).arg(&self.recipe.file).args(["-o", "-"]);
+        command.arg(QUIET).args(&self.invocation.flags).args(options.iter().flat_map(|option| self.flags_for(option)));
+        command.arg(if product == Product::Object { "-c" } else { "-S" }).arg(&self.invocation.file).args(["-o", "-"]);
         if self.cc1.stops_at_ir && product == Product::Assembly {
             // A fat object has assembly too, which the link throws away.
             command.arg("-emit-llvm");
         }
         command.env("TMPDIR", scratch.path());
-        Ok(run(command, &self.recipe, "", cancel)?.stdout)
+        Ok(run(command, &self.invocation, "", cancel)?.stdout)
     }
 
     fn front_ir(&self, lines: LineTables, cancel: &Cancel) -> Result<String, Diagnostic> {
         let mut command = self.cc1_on_source(lines);
         command.args(["-emit-llvm", "-disable-llvm-passes", "-o", "-"]);
-        Ok(run(command, &self.recipe, "", cancel)?.text())
+        Ok(run(command, &self.invocation, "", cancel)?.text())
     }
 
     fn varied(
         &self,
-        mut recipe: Recipe,
-        stand_in: Option<StandIn>,
+        mut invocation: Invocation,
+        file_overlay: Option<FileOverlay>,
         cancel: &Cancel,
-    ) -> Result<Box<dyn Route>, Diagnostic> {
-        if let Some(stand_in) = &stand_in {
-            let pair = format!("{};{}", stand_in.original.display(), stand_in.copy().display());
-            recipe.flags.extend(["-Xclang", "-remap-file", "-Xclang", &pair].map(String::from));
+    ) -> Result<Box<dyn CompilerAdapter>, Diagnostic> {
+        if let Some(file_overlay) = &file_overlay {
+            let pair = format!("{};{}", file_overlay.original.display(), file_overlay.copy().display());
+            invocation.flags.extend(["-Xclang", "-remap-file", "-Xclang", &pair].map(String::from));
         }
-        Ok(Box::new(Self { _stand_in: stand_in, ..Self::new(recipe, self.tools.clone(), cancel)? }))
+        Ok(Box::new(Self { _file_overlay: file_overlay, ..Self::new(invocation, self.tools.clone(), cancel)? }))
     }
 
-    fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
+    fn run(&self, step: &CompileStep<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
         let mut command = Command::new(&self.cc1.program);
-        let input = match job.start {
+        let input = match step.start {
             Start::Source => {
-                command = self.cc1_on_source(job.lines);
+                command = self.cc1_on_source(step.lines);
                 ""
             }
             Start::FrontIr(ir) | Start::OptimisedIr(ir) => {
-                command.args(self.cc1.flags_for_ir(job.lines));
+                command.args(self.cc1.flags_for_ir(step.lines));
                 ir
             }
         };
-        if matches!(job.start, Start::OptimisedIr(_)) {
+        if matches!(step.start, Start::OptimisedIr(_)) {
             command.arg("-disable-llvm-passes");
         }
-        command.args(job.options.iter().flat_map(|option| self.flags_for(option)));
-        command.args([if job.goal == Goal::Assembly { "-S" } else { "-emit-llvm" }, "-o", "-"]);
-        Ok(run(command, &self.recipe, input, cancel)?.into())
+        command.args(step.options.iter().flat_map(|option| self.flags_for(option)));
+        command.args([if step.goal == Goal::Assembly { "-S" } else { "-emit-llvm" }, "-o", "-"]);
+        Ok(run(command, &self.invocation, input, cancel)?.into())
     }
 
     fn assemble(&self, assembly: &str, _triple: &str, cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
         let mut command = Command::new(&self.cc1.program);
         command.args(["-cc1as", "-filetype", "obj"]).args(self.cc1.assembler_flags()).args(["-o", "-", "-"]);
-        Ok(run(command, &self.recipe, assembly, cancel)?.stdout)
+        Ok(run(command, &self.invocation, assembly, cancel)?.stdout)
     }
 
-    fn ingredients(&self, cancel: &Cancel) -> Result<Ingredients, Diagnostic> {
+    fn compile_inputs(&self, cancel: &Cancel) -> Result<CompileInputs, Diagnostic> {
         let scratch = Scratch::new()?;
         let rule = scratch.path().join("rule");
         let mut command = self.cc1_on_source(LineTables::AsGiven);
         command.args(["-E", "-dD", "-o", "-", "-w", "-sys-header-deps", "-MT", "all", "-dependency-file"]).arg(&rule);
-        let preprocessed = run(command, &self.recipe, "", cancel)?.text();
+        let preprocessed = run(command, &self.invocation, "", cancel)?.text();
         let rule = std::fs::read(&rule).map_err(|error| failure(&rule, "read it", &error))?;
         let mut words = [self.cc1.flags(LineTables::AsGiven), vec![self.cc1.language.clone()]].concat();
-        let mut other_files = files_among(&words, &self.recipe);
+        let mut other_files = files_among(&words, &self.invocation);
         other_files.push(self.cc1.program.clone().into());
         let is_complete = !words.iter().any(|word| PRECOMPILED_INPUTS.iter().any(|start| word.starts_with(start)));
         // The text has what no file shows, such as the value of __TIMESTAMP__.
         words.push(xxh3_128(preprocessed.as_bytes()).to_string());
-        let sources = prerequisites(&String::from_utf8_lossy(&rule), &self.recipe);
-        Ok(Ingredients { words, sources, other_files, is_complete, preprocessed })
+        let sources = prerequisites(&String::from_utf8_lossy(&rule), &self.invocation);
+        Ok(CompileInputs { words, sources, other_files, is_complete, preprocessed })
     }
 
     fn system_folders(&self) -> Vec<PathBuf> {
-        self.cc1.system_folders().map(|folder| self.recipe.resolve(folder)).collect()
+        self.cc1.system_folders().map(|folder| self.invocation.resolve(folder)).collect()
     }
 
     fn flags_for(&self, option: &str) -> Vec<String> {

@@ -2,9 +2,9 @@
 
 mod choose;
 mod clang;
+mod file_overlay;
 mod llc;
 mod rustc;
-mod stand_in;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,14 +12,14 @@ use std::process::Command;
 use crate::compile::{LineTables, knobs_among};
 use crate::engine::set_knobs;
 use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Release, Settings};
-use crate::project::{Recipe, Substitution, failure, paths_in};
+use crate::project::{Invocation, Substitution, failure, paths_in};
 use crate::syntax::debug_info::leading_number;
 use crate::syntax::dumps::{Dump, dumps};
 use crate::syntax::triple::{newer_architecture, with_known_triple};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Expected, Finished, Scratch, Toolchain, ToolchainChoice, execute};
 pub use choose::compiler_for;
-pub use stand_in::StandIn;
+pub use file_overlay::FileOverlay;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Product {
@@ -43,7 +43,7 @@ pub enum Goal {
 
 /// One run of a part of the user's command.
 #[derive(Clone)]
-pub struct Job<'a> {
+pub struct CompileStep<'a> {
     pub start: Start<'a>,
     pub goal: Goal,
     pub lines: LineTables,
@@ -51,7 +51,7 @@ pub struct Job<'a> {
     pub options: Vec<String>,
 }
 
-impl Job<'_> {
+impl CompileStep<'_> {
     fn filters_functions(&self) -> bool {
         self.options.iter().any(|option| option.starts_with("-filter-print-funcs"))
     }
@@ -65,7 +65,7 @@ pub struct Output {
 
 /// What a compile's result depends on, beside the compiler's version.
 #[derive(Clone, Default)]
-pub struct Ingredients {
+pub struct CompileInputs {
     pub words: Vec<String>,
     /// The source, and all that it includes.
     pub sources: Vec<PathBuf>,
@@ -77,28 +77,33 @@ pub struct Ingredients {
     pub preprocessed: String,
 }
 
-impl Ingredients {
+impl CompileInputs {
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.sources.iter().chain(&self.other_files)
     }
 }
 
 /// What differs between clang, rustc and llc.
-pub trait Route: Send + Sync {
+pub trait CompilerAdapter: Send + Sync {
     /// What the user's own command writes, with these options for LLVM.
     fn product(&self, product: Product, options: &[String], cancel: &Cancel) -> Result<Vec<u8>, Diagnostic>;
 
     /// The IR before any pass.
     fn front_ir(&self, lines: LineTables, cancel: &Cancel) -> Result<String, Diagnostic>;
 
-    /// The same compiler under another recipe, and with one file read from elsewhere.
-    fn varied(&self, recipe: Recipe, stand_in: Option<StandIn>, cancel: &Cancel) -> Result<Box<dyn Route>, Diagnostic>;
+    /// The same compiler under another invocation, and with one file read from elsewhere.
+    fn varied(
+        &self,
+        invocation: Invocation,
+        file_overlay: Option<FileOverlay>,
+        cancel: &Cancel,
+    ) -> Result<Box<dyn CompilerAdapter>, Diagnostic>;
 
-    fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic>;
+    fn run(&self, step: &CompileStep<'_>, cancel: &Cancel) -> Result<Output, Diagnostic>;
 
     fn assemble(&self, assembly: &str, triple: &str, cancel: &Cancel) -> Result<Vec<u8>, Diagnostic>;
 
-    fn ingredients(&self, cancel: &Cancel) -> Result<Ingredients, Diagnostic>;
+    fn compile_inputs(&self, cancel: &Cancel) -> Result<CompileInputs, Diagnostic>;
 
     /// The folders whose headers the command takes for the system's.
     fn system_folders(&self) -> Vec<PathBuf> {
@@ -128,66 +133,88 @@ pub trait Route: Send + Sync {
 }
 
 pub struct Compiler {
-    pub recipe: Recipe,
+    pub invocation: Invocation,
     /// "clang 22.1.8"
     pub name: String,
     pub release: Release,
     /// False for a fork, or a release that we do not model.
     pub is_known: bool,
-    pub route: Box<dyn Route>,
+    pub adapter: Box<dyn CompilerAdapter>,
     /// None for rustc, which has its LLVM inside it.
     tools: Option<Toolchain>,
     choice: ToolchainChoice,
 }
 
 impl Compiler {
-    pub fn rustc(recipe: Recipe, choice: &ToolchainChoice) -> Result<Self, Diagnostic> {
-        let version = choice.rustc(recipe.rustc.last().expect("a recipe names its rustc"))?;
+    pub fn rustc(invocation: Invocation, choice: &ToolchainChoice) -> Result<Self, Diagnostic> {
+        let version = choice.rustc(invocation.rustc.last().expect("a recipe names its rustc"))?;
         let name = format!("rustc {}", version.release);
         let release = version.llvm.clamp(OLDEST_RELEASE, NEWEST_RELEASE);
         let is_known = release == version.llvm;
-        let route = Box::new(rustc::Rustc { recipe: recipe.clone(), version, choice: choice.clone(), stand_in: None });
-        Ok(Self { recipe, name, release, is_known, route, tools: None, choice: choice.clone() })
+        let adapter = Box::new(rustc::Rustc {
+            invocation: invocation.clone(),
+            version,
+            choice: choice.clone(),
+            file_overlay: None,
+        });
+        Ok(Self { invocation, name, release, is_known, adapter, tools: None, choice: choice.clone() })
     }
 
     /// `processor` takes the place of the one that the flags choose.
     pub fn clang(
-        mut recipe: Recipe,
+        mut invocation: Invocation,
         tools: Toolchain,
         processor: Option<&str>,
         cancel: &Cancel,
     ) -> Result<Self, Diagnostic> {
-        if matches!(recipe.substitution, Some(Substitution::OtherCompiler { .. })) {
-            recipe = clang::without_foreign_flags(recipe, &tools, cancel)?;
+        if matches!(invocation.substitution, Some(Substitution::OtherCompiler { .. })) {
+            invocation = clang::without_foreign_flags(invocation, &tools, cancel)?;
         }
-        let mut route = clang::Clang::new(recipe.clone(), tools.clone(), cancel)?;
-        if let Some(flag) = processor.and_then(|processor| route.flag_for_processor(processor)) {
-            recipe.flags.push(flag);
-            route = clang::Clang::new(recipe.clone(), tools.clone(), cancel)?;
+        let mut adapter = clang::Clang::new(invocation.clone(), tools.clone(), cancel)?;
+        if let Some(flag) = processor.and_then(|processor| adapter.flag_for_processor(processor)) {
+            invocation.flags.push(flag);
+            adapter = clang::Clang::new(invocation.clone(), tools.clone(), cancel)?;
         }
-        Ok(Self::among(tools, "clang", recipe, Box::new(route)))
+        Ok(Self::among(tools, "clang", invocation, Box::new(adapter)))
     }
 
-    /// `ir` is the text of the recipe's file.
-    pub fn llc(recipe: Recipe, tools: Toolchain, ir: &str) -> Self {
+    /// `ir` is the text of the invocation's file.
+    pub fn llc(invocation: Invocation, tools: Toolchain, ir: &str) -> Self {
         let is_reworded = newer_architecture(ir).is_some();
-        let route =
-            llc::Llc { recipe: recipe.clone(), tools: tools.clone(), ir: with_known_triple(ir).into(), is_reworded };
-        Self::among(tools, "llc", recipe, Box::new(route))
+        let adapter = llc::Llc {
+            invocation: invocation.clone(),
+            tools: tools.clone(),
+            ir: with_known_triple(ir).into(),
+            is_reworded,
+        };
+        Self::among(tools, "llc", invocation, Box::new(adapter))
     }
 
-    fn among(tools: Toolchain, tool: &str, recipe: Recipe, route: Box<dyn Route>) -> Self {
+    fn among(tools: Toolchain, tool: &str, invocation: Invocation, adapter: Box<dyn CompilerAdapter>) -> Self {
         let name = format!("{tool} {}", tools.version);
         let choice = ToolchainChoice::None;
-        Self { recipe, name, release: tools.release(), is_known: tools.is_known(), route, tools: Some(tools), choice }
+        Self {
+            invocation,
+            name,
+            release: tools.release(),
+            is_known: tools.is_known(),
+            adapter,
+            tools: Some(tools),
+            choice,
+        }
     }
 
     /// With more flags after the user's own, and with one file read from elsewhere.
-    pub fn varied(&self, flags: &[String], stand_in: Option<StandIn>, cancel: &Cancel) -> Result<Self, Diagnostic> {
-        let recipe = Recipe { flags: [&self.recipe.flags, flags].concat(), ..self.recipe.clone() };
+    pub fn varied(
+        &self,
+        flags: &[String],
+        file_overlay: Option<FileOverlay>,
+        cancel: &Cancel,
+    ) -> Result<Self, Diagnostic> {
+        let invocation = Invocation { flags: [&self.invocation.flags, flags].concat(), ..self.invocation.clone() };
         Ok(Self {
-            route: self.route.varied(recipe.clone(), stand_in, cancel)?,
-            recipe,
+            adapter: self.adapter.varied(invocation.clone(), file_overlay, cancel)?,
+            invocation,
             name: self.name.clone(),
             tools: self.tools.clone(),
             choice: self.choice.clone(),
@@ -197,20 +224,20 @@ impl Compiler {
 
     /// "clang 22.1.8 -O2"
     pub fn describe(&self) -> String {
-        format!("{} {}", self.name, flags_in_short(&self.recipe.flags)).trim_end().into()
+        format!("{} {}", self.name, flags_in_short(&self.invocation.flags)).trim_end().into()
     }
 
     /// As a shell would take it.
     pub fn command_line(&self) -> String {
-        let file = self.recipe.file.to_string_lossy();
+        let file = self.invocation.file.to_string_lossy();
         let program = self.name.split(' ').next().unwrap_or(&self.name);
-        let words = [program].into_iter().chain(self.recipe.flags.iter().map(String::as_str)).chain([&*file]);
+        let words = [program].into_iter().chain(self.invocation.flags.iter().map(String::as_str)).chain([&*file]);
         words.map(|word| shlex::try_quote(word).unwrap_or(word.into())).collect::<Vec<_>>().join(" ")
     }
 
     /// The knobs that the user's flags set, as `KNOB=VALUE`.
     pub fn knobs(&self) -> Vec<String> {
-        knobs_among(&self.route.llvm_options())
+        knobs_among(&self.adapter.llvm_options())
     }
 
     pub fn settings(&self) -> Result<Settings, Diagnostic> {
@@ -240,25 +267,25 @@ impl Compiler {
     }
 
     pub fn product(&self, product: Product, options: &[String], cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
-        let bytes = self.route.product(product, options, cancel)?;
-        let is_ir = self.route.leaves_code_to_the_link() && product == Product::Assembly;
+        let bytes = self.adapter.product(product, options, cancel)?;
+        let is_ir = self.adapter.leaves_code_to_the_link() && product == Product::Assembly;
         self.require(if is_ir { Expected::Ir } else { product.into() }, &bytes)?;
         Ok(bytes)
     }
 
     pub fn assemble(&self, assembly: &str, triple: &str, cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
-        let object = self.route.assemble(assembly, triple, cancel)?;
+        let object = self.adapter.assemble(assembly, triple, cancel)?;
         self.require(Expected::Object, &object)?;
         Ok(object)
     }
 
-    pub fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
-        let output = self.route.run(job, cancel)?;
-        let expected = match job.goal {
+    pub fn run(&self, step: &CompileStep<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
+        let output = self.adapter.run(step, cancel)?;
+        let expected = match step.goal {
             // The filter applies to the output too, and may leave nothing of it.
-            Goal::OptimisedIr if job.filters_functions() => return Ok(output),
+            Goal::OptimisedIr if step.filters_functions() => return Ok(output),
             Goal::OptimisedIr => Expected::Ir,
-            Goal::Assembly if job.options.iter().any(|option| option.starts_with("-stop-")) => Expected::MachineCode,
+            Goal::Assembly if step.options.iter().any(|option| option.starts_with("-stop-")) => Expected::MachineCode,
             Goal::Assembly => Expected::Assembly,
         };
         self.require(expected, output.code.as_bytes())?;
@@ -266,20 +293,20 @@ impl Compiler {
     }
 
     fn require(&self, expected: Expected, output: &[u8]) -> Result<(), Diagnostic> {
-        let name = self.recipe.file.to_string_lossy();
+        let name = self.invocation.file.to_string_lossy();
         expected.require(&self.name, output).map_err(|error| error.inside(&name, "in compiling it"))
     }
 
     /// The compile that branches are followed through. `ir` is the front end's, or a part of it.
-    pub fn following<'a>(&self, ir: &'a str, goal: Goal, options: Vec<String>) -> Job<'a> {
+    pub fn following<'a>(&self, ir: &'a str, goal: Goal, options: Vec<String>) -> CompileStep<'a> {
         let start = if self.takes_ir() { Start::FrontIr(ir) } else { Start::Source };
-        Job { start, goal, lines: LineTables::ForFollowing, options }
+        CompileStep { start, goal, lines: LineTables::ForFollowing, options }
     }
 
     /// Runs a job whose options make the optimiser dump its code, and gives `take` each dump in order.
     pub fn run_with_dumps(
         &self,
-        mut job: Job<'_>,
+        mut step: CompileStep<'_>,
         cancel: &Cancel,
         mut take: impl FnMut(&Dump<'_>),
     ) -> Result<String, Diagnostic> {
@@ -287,11 +314,11 @@ impl Compiler {
         let folder = scratch.path().to_string_lossy();
         // Files are written many times faster than standard error, which LLVM does not buffer.
         // LLVM 19 can write them too, but crashes at the first function that it is told to leave out.
-        let writes_files = self.release >= if job.filters_functions() { 20 } else { 19 };
+        let writes_files = self.release >= if step.filters_functions() { 20 } else { 19 };
         if writes_files && !folder.contains(char::is_whitespace) {
-            job.options.push(format!("-ir-dump-directory={folder}"));
+            step.options.push(format!("-ir-dump-directory={folder}"));
         }
-        let output = self.run(&job, cancel)?;
+        let output = self.run(&step, cancel)?;
         dumps(&output.log).for_each(|dump| take(&dump));
         let unreadable = |error| failure(scratch.path(), "read the compiler's dumps", &error);
         let mut files: Vec<_> = std::fs::read_dir(scratch.path()).and_then(Iterator::collect).map_err(unreadable)?;
@@ -304,12 +331,12 @@ impl Compiler {
     }
 }
 
-/// Runs a compiler where the recipe says.
-fn run(mut command: Command, recipe: &Recipe, input: &str, cancel: &Cancel) -> Result<Finished, Diagnostic> {
-    if let Some(folder) = &recipe.folder {
+/// Runs a compiler where the invocation says.
+fn run(mut command: Command, invocation: &Invocation, input: &str, cancel: &Cancel) -> Result<Finished, Diagnostic> {
+    if let Some(folder) = &invocation.folder {
         command.current_dir(folder);
     }
-    command.envs(recipe.environment.iter().cloned());
+    command.envs(invocation.environment.iter().cloned());
     execute(&mut command, input.as_bytes(), cancel)?.succeeded()
 }
 
@@ -326,7 +353,7 @@ impl From<Finished> for Output {
 }
 
 /// The files that a rule of `make`'s depends on.
-fn prerequisites(rule: &str, recipe: &Recipe) -> Vec<PathBuf> {
+fn prerequisites(rule: &str, invocation: &Invocation) -> Vec<PathBuf> {
     // No path holds a NUL, so it can stand for an escaped space.
     let joined = rule.replace("\\\n", " ").replace("\\ ", "\0");
     let first_rule = joined.lines().next().unwrap_or("");
@@ -334,18 +361,18 @@ fn prerequisites(rule: &str, recipe: &Recipe) -> Vec<PathBuf> {
     let unescaped = |name: &str| name.replace('\0', " ").replace("\\#", "#").replace("$$", "$");
     // The source's own name may not be text.
     let is_source =
-        |name: &String| Path::new(name).file_name() == Path::new(&*recipe.file.to_string_lossy()).file_name();
+        |name: &String| Path::new(name).file_name() == Path::new(&*invocation.file.to_string_lossy()).file_name();
     let path = |name: String| {
-        let path = recipe.resolve(&name);
-        if !path.exists() && is_source(&name) { recipe.file.clone() } else { path }
+        let path = invocation.resolve(&name);
+        if !path.exists() && is_source(&name) { invocation.file.clone() } else { path }
     };
     names.split_whitespace().map(unescaped).map(path).collect()
 }
 
 /// The files that flags name, such as a profile or a plugin.
-fn files_among(flags: &[String], recipe: &Recipe) -> Vec<PathBuf> {
+fn files_among(flags: &[String], invocation: &Invocation) -> Vec<PathBuf> {
     let values = flags.iter().flat_map(|flag| paths_in(flag.trim_start_matches('@')));
-    values.map(|value| recipe.resolve(value)).filter(|path| path.is_file()).collect()
+    values.map(|value| invocation.resolve(value)).filter(|path| path.is_file()).collect()
 }
 
 /// A build's flags can fill the screen. Of so many, only those that most shape the code are named.

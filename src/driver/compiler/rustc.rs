@@ -2,29 +2,32 @@
 
 use std::process::Command;
 
-use super::{Goal, Ingredients, Job, Output, Product, Route, StandIn, Start, files_among, prerequisites, run};
+use super::{
+    CompileInputs, CompileStep, CompilerAdapter, FileOverlay, Goal, Output, Product, Start, files_among, prerequisites,
+    run,
+};
 use crate::compile::LineTables;
-use crate::project::{Recipe, failure};
+use crate::project::{Invocation, failure};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, RustcVersion, Scratch, ToolchainChoice};
 
 pub struct Rustc {
-    pub recipe: Recipe,
+    pub invocation: Invocation,
     pub version: RustcVersion,
     pub choice: ToolchainChoice,
-    pub stand_in: Option<StandIn>,
+    pub file_overlay: Option<FileOverlay>,
 }
 
 impl Rustc {
     /// The values of a codegen option, in any of its spellings.
     fn values<'r>(&'r self, option: &'r str) -> impl Iterator<Item = &'r str> {
         let settings =
-            self.recipe.flags.iter().map(|flag| flag.trim_start_matches("--codegen=").trim_start_matches("-C"));
+            self.invocation.flags.iter().map(|flag| flag.trim_start_matches("--codegen=").trim_start_matches("-C"));
         settings.filter_map(move |setting| setting.strip_prefix(option)?.strip_prefix('='))
     }
 
     fn level(&self) -> &str {
-        let is_optimised = self.recipe.flags.iter().any(|flag| flag == "-O");
+        let is_optimised = self.invocation.flags.iter().any(|flag| flag == "-O");
         self.values("opt-level").last().unwrap_or(if is_optimised { "3" } else { "0" })
     }
 
@@ -39,26 +42,26 @@ impl Rustc {
         // rustc keeps its own temporary files beside its output.
         let scratch = Scratch::new()?;
         let written = scratch.path().join("out");
-        let mut command = Command::new(&self.recipe.rustc[0]);
-        command.args(&self.recipe.rustc[1..]);
+        let mut command = Command::new(&self.invocation.rustc[0]);
+        command.args(&self.invocation.rustc[1..]);
         if lines == LineTables::AsGiven {
-            command.args(&self.recipe.flags);
+            command.args(&self.invocation.flags);
         } else {
-            command.args(self.recipe.flags.iter().filter(|flag| *flag != "-g")).arg("-Cdebuginfo=line-tables-only");
+            command.args(self.invocation.flags.iter().filter(|flag| *flag != "-g")).arg("-Cdebuginfo=line-tables-only");
         }
-        let unmirror = |stand_in: &StandIn| format!("--remap-path-prefix={}=/", stand_in.root().display());
-        command.args(self.stand_in.as_ref().map(unmirror));
-        command.args(more).arg(format!("--emit={kind}")).arg(&self.recipe.file).arg("-o").arg(&written);
-        let log = run(command, &self.recipe, "", cancel)?.stderr;
+        let unmirror = |file_overlay: &FileOverlay| format!("--remap-path-prefix={}=/", file_overlay.root().display());
+        command.args(self.file_overlay.as_ref().map(unmirror));
+        command.args(more).arg(format!("--emit={kind}")).arg(&self.invocation.file).arg("-o").arg(&written);
+        let log = run(command, &self.invocation, "", cancel)?.stderr;
         // LLVM would go on with its default processor.
         if let Some(warning) = log.lines().find(|line| line.contains("is not a recognized processor")) {
             return Err(Diagnostic::new(
-                &self.recipe.file.to_string_lossy(),
+                &self.invocation.file.to_string_lossy(),
                 warning.replace(" (ignoring processor)", ""),
             ));
         }
         let bytes = std::fs::read(&written)
-            .map_err(|error| failure(&self.recipe.file, "read what rustc made of it", &error))?;
+            .map_err(|error| failure(&self.invocation.file, "read what rustc made of it", &error))?;
         Ok((bytes, log))
     }
 
@@ -78,17 +81,17 @@ impl Rustc {
     fn optimise(&self, ir: &str, options: &[String], cancel: &Cancel) -> Result<Output, Diagnostic> {
         let mut command = self.tool("opt")?;
         command.arg(format!("-O{}", self.level())).args(self.llvm_options()).args(options).arg("-S");
-        Ok(run(command, &self.recipe, ir, cancel)?.into())
+        Ok(run(command, &self.invocation, ir, cancel)?.into())
     }
 
     fn generate(&self, ir: &str, options: &[String], cancel: &Cancel) -> Result<Output, Diagnostic> {
         let mut command = self.tool("llc")?;
         command.args(self.llc_flags()).args(options).args(["-o", "-"]);
-        Ok(run(command, &self.recipe, ir, cancel)?.into())
+        Ok(run(command, &self.invocation, ir, cancel)?.into())
     }
 }
 
-impl Route for Rustc {
+impl CompilerAdapter for Rustc {
     fn product(&self, product: Product, options: &[String], cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
         let kind = if product == Product::Object { "obj" } else { "asm" };
         Ok(self.emit(kind, LineTables::AsGiven, &self.flags_for_all(options), cancel)?.0)
@@ -98,29 +101,35 @@ impl Route for Rustc {
         Ok(self.emit_text("llvm-ir", lines, &["-Cno-prepopulate-passes".into()], cancel)?.code)
     }
 
-    fn varied(&self, mut recipe: Recipe, stand_in: Option<StandIn>, _: &Cancel) -> Result<Box<dyn Route>, Diagnostic> {
-        if let Some(stand_in) = &stand_in {
-            stand_in.link_surroundings()?;
-            let root = recipe.resolve(".").join(&recipe.file);
-            recipe.file = stand_in.mirrored(&root.canonicalize().map_err(|error| failure(&root, "find it", &error))?);
+    fn varied(
+        &self,
+        mut invocation: Invocation,
+        file_overlay: Option<FileOverlay>,
+        _: &Cancel,
+    ) -> Result<Box<dyn CompilerAdapter>, Diagnostic> {
+        if let Some(file_overlay) = &file_overlay {
+            file_overlay.link_surroundings()?;
+            let root = invocation.resolve(".").join(&invocation.file);
+            invocation.file =
+                file_overlay.mirrored(&root.canonicalize().map_err(|error| failure(&root, "find it", &error))?);
         }
-        Ok(Box::new(Self { recipe, version: self.version.clone(), choice: self.choice.clone(), stand_in }))
+        Ok(Box::new(Self { invocation, version: self.version.clone(), choice: self.choice.clone(), file_overlay }))
     }
 
-    fn run(&self, job: &Job<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
-        match (job.start, job.goal) {
+    fn run(&self, step: &CompileStep<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
+        match (step.start, step.goal) {
             (Start::Source, Goal::Assembly) => {
-                self.emit_text("asm", job.lines, &self.flags_for_all(&job.options), cancel)
+                self.emit_text("asm", step.lines, &self.flags_for_all(&step.options), cancel)
             }
             (Start::Source, Goal::OptimisedIr) => {
-                self.emit_text("llvm-ir", job.lines, &self.flags_for_all(&job.options), cancel)
+                self.emit_text("llvm-ir", step.lines, &self.flags_for_all(&step.options), cancel)
             }
-            (Start::FrontIr(ir), Goal::OptimisedIr) => self.optimise(ir, &job.options, cancel),
+            (Start::FrontIr(ir), Goal::OptimisedIr) => self.optimise(ir, &step.options, cancel),
             (Start::FrontIr(ir), Goal::Assembly) => {
-                self.generate(&self.optimise(ir, &job.options, cancel)?.code, &job.options, cancel)
+                self.generate(&self.optimise(ir, &step.options, cancel)?.code, &step.options, cancel)
             }
             (Start::OptimisedIr(ir), Goal::OptimisedIr) => Ok(Output { code: ir.into(), log: String::new() }),
-            (Start::OptimisedIr(ir), Goal::Assembly) => self.generate(ir, &job.options, cancel),
+            (Start::OptimisedIr(ir), Goal::Assembly) => self.generate(ir, &step.options, cancel),
         }
     }
 
@@ -129,22 +138,22 @@ impl Route for Rustc {
         command.args(["-filetype=obj", "-o", "-"]).arg(format!("-triple={triple}"));
         command.args(self.values("target-cpu").last().map(|name| format!("-mcpu={name}")));
         command.args(self.values("target-feature").map(|features| format!("-mattr={features}")));
-        Ok(run(command, &self.recipe, assembly, cancel)?.stdout)
+        Ok(run(command, &self.invocation, assembly, cancel)?.stdout)
     }
 
-    fn ingredients(&self, cancel: &Cancel) -> Result<Ingredients, Diagnostic> {
-        let flags = &self.recipe.flags;
+    fn compile_inputs(&self, cancel: &Cancel) -> Result<CompileInputs, Diagnostic> {
+        let flags = &self.invocation.flags;
         // rustc does not list the libraries that it finds in such a folder. Cargo names each that it uses.
-        let is_cargos = self.recipe.folder.is_some();
+        let is_cargos = self.invocation.folder.is_some();
         let hides_inputs = |flag: &String| ["-L", "--sysroot", "@"].iter().any(|start| flag.starts_with(start));
         let rule = self.emit_text("dep-info", LineTables::AsGiven, &[], cancel)?.code;
         let variables = rule.lines().filter(|line| line.starts_with("# env-dep:")).map(String::from);
-        Ok(Ingredients {
+        Ok(CompileInputs {
             words: flags.iter().cloned().chain(variables).chain([self.version.commit.clone()]).collect(),
-            sources: prerequisites(&rule, &self.recipe),
-            other_files: files_among(flags, &self.recipe),
+            sources: prerequisites(&rule, &self.invocation),
+            other_files: files_among(flags, &self.invocation),
             // A wrapper may add flags of its own.
-            is_complete: self.recipe.rustc.len() == 1 && (is_cargos || !flags.iter().any(hides_inputs)),
+            is_complete: self.invocation.rustc.len() == 1 && (is_cargos || !flags.iter().any(hides_inputs)),
             preprocessed: String::new(),
         })
     }
@@ -175,6 +184,7 @@ impl Route for Rustc {
 
     fn has_debug_info(&self) -> bool {
         let level = self.values("debuginfo").last();
-        self.recipe.flags.iter().any(|flag| flag == "-g") || level.is_some_and(|level| level != "0" && level != "none")
+        self.invocation.flags.iter().any(|flag| flag == "-g")
+            || level.is_some_and(|level| level != "0" && level != "none")
     }
 }

@@ -78,8 +78,8 @@ impl Site<'_, '_> {
 
     fn knobs(&self) -> Vec<KnobState> {
         let rule = self.rule;
-        let weighing = [THRESHOLD.at(Value::Count(rule.threshold)), PENALTY.at(Value::Count(rule.penalty))];
-        let mut knobs = if self.depths.is_some() { weighing.into() } else { Vec::new() };
+        let model_verdict = [THRESHOLD.at(Value::Count(rule.threshold)), PENALTY.at(Value::Count(rule.penalty))];
+        let mut knobs = if self.depths.is_some() { model_verdict.into() } else { Vec::new() };
         if self.group.loads() {
             knobs.push(LOADS.at(Value::Switch(rule.converts_loads)));
         }

@@ -12,8 +12,8 @@ use super::groups::{Cmov, Group, Readers, groups_in};
 use super::judge::{Finding, Rule};
 use super::latency::Latencies;
 use crate::model::{
-    Census, Decision, Fate, Function, Location, Model, Observer, Pass, Probe, ProbeOutput, Program, RealPass, Settings,
-    Target,
+    CodeCounts, Decision, Function, Location, Model, Observer, Pass, Probe, ProbeOutput, Program, RealOutcome,
+    RealPass, Settings, Target,
 };
 use crate::syntax::mir::{self, Body, Module};
 use crate::syntax::producer::Releases;
@@ -198,14 +198,19 @@ impl Program for Converter {
         false
     }
 
-    fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
-        let Some(code) = self.code(function, observer.will_return())? else { return Ok(Census::of_function(0)) };
+    fn code_counts(
+        &self,
+        function: usize,
+        settings: &Settings,
+        observer: &mut dyn Observer,
+    ) -> Result<CodeCounts, Diagnostic> {
+        let Some(code) = self.code(function, observer.will_return())? else { return Ok(CodeCounts::of_function(0)) };
         let code = self.judged(code, function, settings, observer);
-        let mut census = Census::of_function(code.blocks.len());
+        let mut code_counts = CodeCounts::of_function(code.blocks.len());
         for (_, instruction) in code.layout.iter().flat_map(|&block| code.code_of(block)) {
-            census.count(form_of_opcode(instruction.opcode), instruction.opcode == "JMP_1");
+            code_counts.count(form_of_opcode(instruction.opcode), instruction.opcode == "JMP_1");
         }
-        Ok(census)
+        Ok(code_counts)
     }
 
     fn written_by(&self) -> Releases {
@@ -265,7 +270,7 @@ impl RealPass for Converter {
         decided: &[(usize, Vec<Decision>)],
         _: &Settings,
         outputs: &[ProbeOutput],
-    ) -> Vec<Vec<Option<Fate>>> {
+    ) -> Vec<Vec<Option<RealOutcome>>> {
         let modules: Vec<_> =
             outputs.iter().filter_map(|output| Module::parse(Source::new("llc", &output.stdout).into()).ok()).collect();
         let places: Vec<_> = modules.iter().map(Module::places).collect();
@@ -274,7 +279,8 @@ impl RealPass for Converter {
             let read = |side: usize| cmov_results(modules.get(side)?, *places[side].get(name)?);
             let renamed: FxHashMap<_, _> = cmov_results(&self.module, *function)?.into_iter().zip(read(0)?).collect();
             let left: FxHashSet<_> = read(1)?.into_iter().collect();
-            let fate = |decision: &Decision| Some(Fate::of(!left.contains(renamed.get(decision.site.as_str())?)));
+            let fate =
+                |decision: &Decision| Some(RealOutcome::of(!left.contains(renamed.get(decision.site.as_str())?)));
             Some(decisions.iter().map(fate).collect())
         };
         decided.iter().map(|entry| fates(entry).unwrap_or_else(|| vec![None; entry.1.len()])).collect()

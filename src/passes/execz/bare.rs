@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use super::PASS;
 use super::cache::Cache;
 use super::code::Indexed;
-use super::site::{census_of, run_on};
-use crate::model::{Census, Function, Location, Observer, Pass, Program, Settings, Target};
+use super::site::{code_counts_of, run_on};
+use crate::model::{CodeCounts, Function, Location, Observer, Pass, Program, Settings, Target};
 use crate::syntax::asm;
 use crate::syntax::asm_lines::SourceLines;
 use crate::syntax::mir::Body;
@@ -110,8 +110,13 @@ impl Program for Bare {
         ))
     }
 
-    fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
-        census_of(self, &*self.indexed(function, true)?, function, settings, observer)
+    fn code_counts(
+        &self,
+        function: usize,
+        settings: &Settings,
+        observer: &mut dyn Observer,
+    ) -> Result<CodeCounts, Diagnostic> {
+        code_counts_of(self, &*self.indexed(function, true)?, function, settings, observer)
     }
 
     fn source_line(&self, line: u32) -> Option<Location> {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use super::brief::brief_for;
 use super::fork::Fork;
 use super::resolved::{NameDigest, Remembered, Resolved};
-use crate::model::{Census, Form, Listing, NEWEST_RELEASE};
+use crate::model::{CodeCounts, Form, Listing, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::mir::{self, Body, Edges, Instruction};
 use crate::target::form_of_opcode;
@@ -24,7 +24,7 @@ pub struct Indexed {
     /// Each block that holds a `s_cbranch_execz`, with the first of them.
     pub branches: Vec<(usize, usize)>,
     forks: OnceLock<Vec<Fork>>,
-    census: OnceLock<Census>,
+    code_counts: OnceLock<CodeCounts>,
     /// With the processor that it is for. It lasts as long as somebody looks at it.
     listing: Mutex<(Option<String>, Weak<Listing>)>,
 }
@@ -46,7 +46,14 @@ impl Indexed {
         };
         let first = |(position, block)| Some((position, body.top_level(block).find(is_execz)?));
         let branches = body.blocks.iter().enumerate().filter_map(first).collect();
-        Self { body, opcodes, branches, forks: OnceLock::new(), census: OnceLock::new(), listing: Mutex::default() }
+        Self {
+            body,
+            opcodes,
+            branches,
+            forks: OnceLock::new(),
+            code_counts: OnceLock::new(),
+            listing: Mutex::default(),
+        }
     }
 
     pub fn listing(&self, source: &Source, processor: Option<&str>) -> Listing {
@@ -72,9 +79,9 @@ impl Indexed {
     }
 
     /// Once this many branches are removed.
-    pub fn census(&self, source: &Source, removed: usize) -> Census {
-        let mut census = *self.census.get_or_init(|| {
-            let mut census = Census::of_function(self.body.blocks.len());
+    pub fn code_counts(&self, source: &Source, removed: usize) -> CodeCounts {
+        let mut code_counts = *self.code_counts.get_or_init(|| {
+            let mut code_counts = CodeCounts::of_function(self.body.blocks.len());
             let names = self
                 .body
                 .instructions
@@ -83,15 +90,17 @@ impl Indexed {
                 .filter(|name| !name.starts_with("DBG_"));
             for name in names {
                 let is_telling = ["S_C", "V_CN", "s_c", "v_cn"].iter().any(|start| name.starts_with(start));
-                census.count(
+                code_counts.count(
                     if is_telling { form_of_opcode(name) } else { Form::None },
                     name.eq_ignore_ascii_case("S_BRANCH"),
                 );
             }
-            census
+            code_counts
         });
-        [Census::INSTRUCTIONS, Census::CONDITIONAL].into_iter().for_each(|at| census.0[at] -= removed as i64);
-        census
+        [CodeCounts::INSTRUCTIONS, CodeCounts::CONDITIONAL]
+            .into_iter()
+            .for_each(|at| code_counts.0[at] -= removed as i64);
+        code_counts
     }
 
     pub fn code<'a>(&'a self, source: &'a Source) -> Code<'a> {

@@ -7,10 +7,11 @@ use memchr::memmem::{self, Finder};
 
 use super::cache::Cache;
 use super::code::Indexed;
-use super::site::{census_of, run_on};
+use super::site::{code_counts_of, run_on};
 use super::{PASS, SKIP_THRESHOLD};
 use crate::model::{
-    Census, Decision, Fate, Function, Location, Observer, Pass, Probe, ProbeOutput, Program, RealPass, Settings, Target,
+    CodeCounts, Decision, Function, Location, Observer, Pass, Probe, ProbeOutput, Program, RealOutcome, RealPass,
+    Settings, Target,
 };
 use crate::syntax::mir::{self, Module};
 use crate::syntax::producer::Releases;
@@ -107,8 +108,13 @@ impl Program for PreEmit {
         ))
     }
 
-    fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
-        census_of(self, &*self.indexed(function, true)?, function, settings, observer)
+    fn code_counts(
+        &self,
+        function: usize,
+        settings: &Settings,
+        observer: &mut dyn Observer,
+    ) -> Result<CodeCounts, Diagnostic> {
+        code_counts_of(self, &*self.indexed(function, true)?, function, settings, observer)
     }
 
     fn revisits_sites(&self) -> bool {
@@ -174,7 +180,7 @@ impl RealPass for PreEmit {
         decided: &[(usize, Vec<Decision>)],
         _: &Settings,
         outputs: &[ProbeOutput],
-    ) -> Vec<Vec<Option<Fate>>> {
+    ) -> Vec<Vec<Option<RealOutcome>>> {
         let after = outputs.first().and_then(|output| Module::parse(Source::new("llc", &output.stdout).into()).ok());
         let places = after.as_ref().map(Module::places).unwrap_or_default();
         let outcomes = |(function, decisions): &(usize, Vec<Decision>)| {
@@ -183,7 +189,7 @@ impl RealPass for PreEmit {
             let after = Indexed::new(&after.source, after.body(position).ok()?);
             // The pass renumbers blocks, so they are paired by position.
             let removed = |(block, _): &(usize, usize)| {
-                Some(Fate::of(after.branches.binary_search_by_key(block, |found| found.0).is_err()))
+                Some(RealOutcome::of(after.branches.binary_search_by_key(block, |found| found.0).is_err()))
             };
             let comparable =
                 before.body.blocks.len() == after.body.blocks.len() && before.branches.len() == decisions.len();

@@ -9,7 +9,8 @@ use super::fork::Fork;
 use super::judge::Branch;
 use super::rule::Rule;
 use crate::model::{
-    Candidate, Census, Decision, Flip, Function, Listing, Observer, Program, Scene, Settings, StageId, Verdict, Walk,
+    Candidate, CodeCounts, Decision, Flip, Function, Listing, Observer, Program, Scene, Settings, StageId, Verdict,
+    Walk,
 };
 use crate::syntax::asm;
 use crate::syntax::mir::Body;
@@ -160,14 +161,14 @@ impl Observer for Removals<'_> {
     }
 }
 
-pub fn census_of(
+pub fn code_counts_of(
     program: &dyn Program,
     indexed: &Indexed,
     function: usize,
     settings: &Settings,
     observer: &mut dyn Observer,
-) -> Result<Census, Diagnostic> {
+) -> Result<CodeCounts, Diagnostic> {
     let mut removals = Removals(observer, 0);
     program.run(function, settings, &mut removals)?;
-    Ok(indexed.census(program.source(), removals.1))
+    Ok(indexed.code_counts(program.source(), removals.1))
 }

@@ -10,8 +10,8 @@ use super::driver::Driver;
 use super::probes;
 use super::trial::{self, Trial};
 use crate::model::{
-    Census, Decision, Fate, Form, Function, Location, Measurements, Observer, Pass, Probe, ProbeOutput, Program,
-    RealPass, Settings, Target,
+    CodeCounts, Decision, Form, Function, Location, Measurements, Observer, Pass, Probe, ProbeOutput, Program,
+    RealOutcome, RealPass, Settings, Target,
 };
 use crate::passes::{common_dest, merge_branches, speculate_block, two_entry_phi};
 use crate::syntax::ir::{Module, Op, Parses};
@@ -80,17 +80,22 @@ impl Program for SimplifyCfg {
         Ok(if wants_edits && driver.has_performed { driver.graph.edits() } else { Vec::new() })
     }
 
-    fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
+    fn code_counts(
+        &self,
+        function: usize,
+        settings: &Settings,
+        observer: &mut dyn Observer,
+    ) -> Result<CodeCounts, Diagnostic> {
         let arena = Bump::new();
         let graph = self.parses.graph(&self.module, function, &arena, observer.will_return())?;
         let mut driver = Driver::new(graph, settings, observer);
         driver.run()?;
         let graph = &driver.graph;
-        let mut census = Census::of_function(graph.blocks().count());
+        let mut code_counts = CodeCounts::of_function(graph.blocks().count());
         for op in
             graph.blocks().flat_map(|block| graph.code(block)).map(|&id| graph[id].op).filter(|&op| op != Op::Debug)
         {
-            census.count(
+            code_counts.count(
                 if op == Op::Branch {
                     Form::Branch
                 } else if op == Op::Select {
@@ -101,7 +106,7 @@ impl Program for SimplifyCfg {
                 op == Op::Jump,
             );
         }
-        Ok(census)
+        Ok(code_counts)
     }
 
     fn written_by(&self) -> Releases {
@@ -165,7 +170,7 @@ impl RealPass for SimplifyCfg {
         decided: &[(usize, Vec<Decision>)],
         settings: &Settings,
         outputs: &[ProbeOutput],
-    ) -> Vec<Vec<Option<Fate>>> {
+    ) -> Vec<Vec<Option<RealOutcome>>> {
         let trial = Trial::read(&self.module, settings, outputs);
         decided.par_iter().map(|(function, decisions)| trial.fates(*function, decisions)).collect()
     }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::corrections::{self, Successor};
 use super::driver::Driver;
 use super::{causes, probes};
-use crate::model::{Decision, Fate, FollowVerdicts, Pass, Probe, ProbeOutput, Settings, Verdict};
+use crate::model::{Decision, FollowVerdicts, Pass, Probe, ProbeOutput, RealOutcome, Settings, Verdict};
 use crate::syntax::debug_info::leading_number;
 use crate::syntax::ir::{Graph, Id, Module, Op, Val};
 use crate::text::{Edit, Source, Span, apply_edits};
@@ -110,7 +110,7 @@ struct Sighting {
 }
 
 impl Sighting {
-    fn fate(&self, decision: &Decision) -> Option<Fate> {
+    fn fate(&self, decision: &Decision) -> Option<RealOutcome> {
         let is_rewrite = decision.verdict == Verdict::Rewrite;
         // A branch that is merged into one of its predecessors stays for the others.
         let would_not_show = is_rewrite && self.stays && self.stays_in_model;
@@ -118,18 +118,18 @@ impl Sighting {
             return None;
         }
         if self.stays {
-            return Some(Fate::Kept);
+            return Some(RealOutcome::Kept);
         }
         let expected = Successor::made_by(decision.pass);
         if is_rewrite && self.may_be_a_case && expected == Successor::Merged {
-            return Some(Fate::Rewritten);
+            return Some(RealOutcome::Rewritten);
         }
         // A rewrite may need no select, or a later one may take it away again.
         let expects_nothing = is_rewrite && !self.after_model.has_gained(self.before, expected);
         Some(if expects_nothing || self.after.has_gained(self.before, expected) {
-            Fate::Rewritten
+            RealOutcome::Rewritten
         } else {
-            Fate::Otherwise
+            RealOutcome::Otherwise
         })
     }
 
@@ -200,7 +200,7 @@ impl<'m> Trial<'m> {
         Some(branches(&input).map(sight).collect())
     }
 
-    pub fn fates(&self, function: usize, decisions: &[Decision]) -> Vec<Option<Fate>> {
+    pub fn fates(&self, function: usize, decisions: &[Decision]) -> Vec<Option<RealOutcome>> {
         let sightings = self.sightings(function).unwrap_or_default();
         decisions.iter().map(|decision| sightings.get(&decision.line)?.fate(decision)).collect()
     }

@@ -30,7 +30,7 @@ impl<'a> Site<'_, 'a> {
 
     pub fn decision(&self, model: &'static Model) -> Decision {
         let (verdict, limit) = (self.found.verdict(), self.rule.size_limit(self.function, self.block).1);
-        let cause = match self.found.decisive() {
+        let cause = match self.found.saved() {
             Some(refusal) => refusal.cause(),
             None if verdict == Verdict::Unknown => &super::UNKNOWN_OPCODE,
             None if self.function.is_simple(self.block) => &super::JUMP_ONLY,
@@ -206,7 +206,7 @@ impl<'a> Site<'_, 'a> {
 impl Candidate for Site<'_, '_> {
     fn reason(&self) -> String {
         let (served, all) = (self.found.served().count(), plural(self.found.predecessors.len(), "predecessor"));
-        match (self.found.decisive(), self.found.unknown.and_then(|id| self.function.instructions[id].unknown)) {
+        match (self.found.saved(), self.found.unknown.and_then(|id| self.function.instructions[id].unknown)) {
             (Some(refusal), _) => format!("{}, so it is not copied early", self.refusal(refusal)),
             (_, Some(opcode)) => format!("The tables of LLVM {} lack {opcode}", self.function.release),
             _ if self.function.is_simple(self.block) => {
@@ -248,7 +248,7 @@ impl Candidate for Site<'_, '_> {
         steps.truncate(steps.iter().filter(|step| !step.beyond).count().saturating_add(beyond));
         // Trying the rewrite copies the function, so it is done only for the whole walk.
         if let Some(after) = (beyond == usize::MAX).then(|| self.after()).flatten() {
-            let ([a, b, c], [x, y, z]) = (self.function.census(), after.census());
+            let ([a, b, c], [x, y, z]) = (self.function.code_counts(), after.code_counts());
             facts.push(format!(
                 "What the rewrite adds: instructions {:+}, edges {:+}, PHI inputs {:+}.",
                 x - a,

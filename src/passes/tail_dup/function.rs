@@ -305,7 +305,7 @@ impl<'a> Function<'a> {
     }
 
     /// Instructions, edges and PHI inputs.
-    pub fn census(&self) -> [i64; 3] {
+    pub fn code_counts(&self) -> [i64; 3] {
         let live = || self.instructions.iter().filter(|instruction| instruction.block.is_some());
         let edges = self.blocks.iter().map(|block| block.successors.len()).sum();
         [live().filter(|at| !at.is_phi() && !at.is_debug()).count(), edges, live().map(|at| at.inputs.len()).sum()]

@@ -67,7 +67,7 @@ impl Refusal {
 
 impl Judgement {
     /// The first refusal that no limit lifts, or else the first.
-    pub fn decisive(&self) -> Option<Refusal> {
+    pub fn saved(&self) -> Option<Refusal> {
         let is_limit = |refusal: &&Refusal| matches!(refusal, Refusal::Size(_) | Refusal::Fan);
         self.refusals.iter().find(|refusal| !is_limit(refusal)).or(self.refusals.first()).copied()
     }

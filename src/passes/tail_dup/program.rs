@@ -11,8 +11,8 @@ use super::print::declared_register;
 use super::registers::{Index, Registers};
 use super::{PASS, copy};
 use crate::model::{
-    Census, Decision, Fate, FollowVerdicts, Function, Location, NEWEST_RELEASE, Observer, Pass, Probe, ProbeOutput,
-    Program, RealPass, Release, Settings, Target, Verdict,
+    CodeCounts, Decision, FollowVerdicts, Function, Location, NEWEST_RELEASE, Observer, Pass, Probe, ProbeOutput,
+    Program, RealOutcome, RealPass, Release, Settings, Target, Verdict,
 };
 use crate::syntax::mir::operands::mentions;
 use crate::syntax::mir::{self, Body, Module};
@@ -266,17 +266,22 @@ impl Program for Early {
             .map_or(Vec::new(), |before| code.edits(&before, &self.module, function, body)))
     }
 
-    fn census(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Census, Diagnostic> {
+    fn code_counts(
+        &self,
+        function: usize,
+        settings: &Settings,
+        observer: &mut dyn Observer,
+    ) -> Result<CodeCounts, Diagnostic> {
         let parse = Parse::new(self.module.body(function)?);
         let mut code = Code::new(self.source(), &parse.body, self.machine, settings.release)?;
         if !self.module.has_attribute(function, "optnone") {
             self.sweep(&mut code, function, &parse, settings, observer);
         }
-        let mut census = Census::of_function(code.blocks.iter().filter(|block| block.is_live).count());
+        let mut code_counts = CodeCounts::of_function(code.blocks.iter().filter(|block| block.is_live).count());
         let live =
             code.instructions.iter().filter(|instruction| instruction.block.is_some() && !instruction.is_debug());
-        live.for_each(|instruction| census.count(form_of_opcode(instruction.opcode), instruction.flags.is_jump()));
-        Ok(census)
+        live.for_each(|instruction| code_counts.count(form_of_opcode(instruction.opcode), instruction.flags.is_jump()));
+        Ok(code_counts)
     }
 
     fn written_by(&self) -> Releases {
@@ -333,7 +338,7 @@ impl RealPass for Early {
         decided: &[(usize, Vec<Decision>)],
         settings: &Settings,
         outputs: &[ProbeOutput],
-    ) -> Vec<Vec<Option<Fate>>> {
+    ) -> Vec<Vec<Option<RealOutcome>>> {
         let modules: Vec<_> =
             outputs.iter().filter_map(|output| Module::parse(Source::new("llc", &output.stdout).into()).ok()).collect();
         let places: Vec<_> = modules.iter().map(Module::places).collect();
@@ -349,7 +354,10 @@ impl RealPass for Early {
             self.sweep(&mut ours, *function, &input, settings, &mut FollowVerdicts);
             if ours.shape() == after.shape() {
                 return Some(
-                    decisions.iter().map(|decision| Some(Fate::of(decision.verdict == Verdict::Rewrite))).collect(),
+                    decisions
+                        .iter()
+                        .map(|decision| Some(RealOutcome::of(decision.verdict == Verdict::Rewrite)))
+                        .collect(),
                 );
             }
             let find = |label: &str| after.blocks.iter().position(|block| block.label == label);
@@ -357,11 +365,11 @@ impl RealPass for Early {
                 let own = before.blocks.get(
                     input.body.blocks.iter().position(|block| self.source().slice(block.label) == decision.block)?,
                 )?;
-                let Some(now) = find(own.label) else { return Some(Fate::Rewritten) };
+                let Some(now) = find(own.label) else { return Some(RealOutcome::Rewritten) };
                 let has_left = |from: &BlockId| {
                     find(before.blocks[*from].label).is_some_and(|from| !after.blocks[from].leads_to(now))
                 };
-                Some(Fate::of(own.predecessors.iter().any(has_left)))
+                Some(RealOutcome::of(own.predecessors.iter().any(has_left)))
             };
             Some(decisions.iter().map(outcome).collect())
         };

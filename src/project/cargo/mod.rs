@@ -2,7 +2,7 @@
 //!
 //! Cargo prints each command that it runs. Those are kept, since it does not run rustc again for a crate that is fresh.
 
-mod invocation;
+mod rustc_command;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use super::ownership::package_of_a_dependency;
 use super::{failure, link_surroundings, make_private_folder, mirrored, name_of, shown};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Finished, errors_in, execute};
-pub use invocation::Crate;
+pub use rustc_command::Crate;
 
 const MANIFEST: &str = "Cargo.toml";
 const LOCK_FILE: &str = "Cargo.lock";

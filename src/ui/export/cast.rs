@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::{Film, Pen, Run};
+use super::{Animation, CellStyle, Run};
 use crate::render::json::to_line;
 use crate::text::printable;
 
-impl Film {
+impl Animation {
     pub fn to_cast(&self) -> String {
         let header =
             json!({"version": 2, "width": self.size.0, "height": self.size.1, "title": printable(&self.title)});
@@ -28,6 +28,6 @@ impl Film {
 }
 
 fn paint(run: &Run) -> String {
-    let Pen { ink: [r, g, b], paper: [pr, pg, pb], bold } = run.pen;
+    let CellStyle { ink: [r, g, b], paper: [pr, pg, pb], bold } = run.pen;
     format!("\x1b[0;{}38;2;{r};{g};{b};48;2;{pr};{pg};{pb}m{}", if bold { "1;" } else { "" }, run.text)
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Pen, Run, dwell_of, rgb, rows_of};
-use crate::session::{Asks, Marking, Question, Script, Stepper};
+use super::{CellStyle, Run, dwell_of, rgb, rows_of};
+use crate::session::{Asks, Marking, Question, Script, Session};
 use crate::text::{Diagnostic, printable};
 use crate::ui::app::Overlay;
 use crate::ui::theme::Role;
@@ -24,7 +24,7 @@ struct Page {
     app: App,
     wide: (u16, u16),
     /// Each with the number of its class.
-    pens: BTreeMap<Pen, usize>,
+    pens: BTreeMap<CellStyle, usize>,
 }
 
 pub fn lesson_page(script: Script, preferences: Preferences, size: (u16, u16)) -> Result<String, Diagnostic> {
@@ -56,13 +56,13 @@ impl Page {
         let mut parts = self.screens("shown");
         match self.app.open_question().cloned() {
             Some(question) => {
-                let form = form(&question, self.app.stepper());
+                let form = form(&question, self.app.session());
                 self.app.overlay = Overlay::None;
                 self.app.give_up();
                 parts += &(self.screens("answered") + &form);
             }
-            None if self.app.stepper().narration.is_empty() => {}
-            None => parts += &format!("<p class=\"note\">{}</p>\n", text(&self.app.stepper().narration)),
+            None if self.app.session().narration.is_empty() => {}
+            None => parts += &format!("<p class=\"note\">{}</p>\n", text(&self.app.session().narration)),
         }
         format!("<section data-dwell=\"{dwell}\"{}>\n{parts}</section>\n", if is_first { "" } else { " hidden" })
     }
@@ -97,7 +97,7 @@ impl Page {
             ("bad", Role::Danger, 220),
         ];
         let sizes = format!("--columns:{};--rows:{};--narrow:{}", self.wide.0, self.wide.1, NARROW.0);
-        let rule = |(pen, class): (&Pen, &usize)| {
+        let rule = |(pen, class): (&CellStyle, &usize)| {
             let weight = if pen.bold { ";font-weight:bold" } else { "" };
             format!(".p{class}{{color:{};background:{}{weight}}}\n", hex(pen.ink), hex(pen.paper))
         };
@@ -106,20 +106,20 @@ impl Page {
 }
 
 /// The page has no engine, so each answer that it offers is marked beforehand.
-fn marked_answers(question: &Question, stepper: &Stepper) -> Vec<(String, Marking)> {
-    let marked = |label: String, typed: &str| Some((label, stepper.mark(question, typed).ok()?));
+fn marked_answers(question: &Question, session: &Session) -> Vec<(String, Marking)> {
+    let marked = |label: String, typed: &str| Some((label, session.mark(question, typed).ok()?));
     match &question.asks {
         Asks::Value(knob) => {
-            let values = stepper.knob(knob).iter().flat_map(|state| stepper.values_of(state)).collect::<Vec<_>>();
+            let values = session.knob(knob).iter().flat_map(|state| session.values_of(state)).collect::<Vec<_>>();
             values.iter().filter_map(|it| marked(format!("{knob}={}", it.value), &it.value.to_string())).collect()
         }
         Asks::Goal(goal) => {
-            let outcome = |(name, after): (String, Stepper)| {
+            let outcome = |(name, after): (String, Session)| {
                 let missed = after.check(goal).err().map(|error| format!("The goal is missed: {}.", error.message()));
                 let reached = question.why.clone().unwrap_or_else(|| "The goal holds.".into());
                 (name, Marking { is_right: missed.is_none(), reason: missed.unwrap_or(reached) })
             };
-            stepper.moves(question).into_iter().map(outcome).collect()
+            session.moves(question).into_iter().map(outcome).collect()
         }
         _ => {
             let answers = question.answers().into_iter().zip(1..);
@@ -128,8 +128,8 @@ fn marked_answers(question: &Question, stepper: &Stepper) -> Vec<(String, Markin
     }
 }
 
-fn form(question: &Question, stepper: &Stepper) -> String {
-    let mut answers = marked_answers(question, stepper);
+fn form(question: &Question, session: &Session) -> String {
+    let mut answers = marked_answers(question, session);
     let mut remark = "";
     if !answers.iter().any(|(_, marking)| marking.is_right) {
         answers.clear();
@@ -144,7 +144,7 @@ fn form(question: &Question, stepper: &Stepper) -> String {
         controls =
             format!("<select aria-label=\"Your answer\">{controls}</select><button class=\"check\">Check</button>");
     }
-    let show = format!("<button class=\"show\" data-reason=\"{}\">Show me</button>", text(&stepper.truth(question)));
+    let show = format!("<button class=\"show\" data-reason=\"{}\">Show me</button>", text(&session.truth(question)));
     format!(
         "<div class=\"question\"><p class=\"asked\">{}</p>{remark}<div class=\"answers\">{controls}{show}</div>\
          <p class=\"feedback\" role=\"status\"></p></div>\n",

@@ -19,14 +19,14 @@ use crate::session::Script;
 use crate::text::Diagnostic;
 pub use html::lesson_page;
 
-pub struct Film {
+pub struct Animation {
     title: String,
     size: (u16, u16),
     paper: [u8; 3],
-    frames: Vec<Still>,
+    frames: Vec<AnimationFrame>,
 }
 
-struct Still {
+struct AnimationFrame {
     rows: Vec<Vec<Run>>,
     dwell: Duration,
 }
@@ -36,30 +36,30 @@ struct Still {
 struct Run {
     text: String,
     columns: usize,
-    pen: Pen,
+    pen: CellStyle,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Pen {
+struct CellStyle {
     ink: [u8; 3],
     paper: [u8; 3],
     bold: bool,
 }
 
-impl Film {
+impl Animation {
     pub fn shoot(script: Script, preferences: Preferences, size: (u16, u16)) -> Result<Self, Diagnostic> {
         let paper = rgb(preferences.look.theme.color(Role::Background), [0; 3]);
-        let mut film = Self { title: script.title.clone(), size, paper, frames: Vec::new() };
+        let mut animation = Self { title: script.title.clone(), size, paper, frames: Vec::new() };
         let mut app = App::replaying(script, preferences)?;
         loop {
-            film.frames.push(Still { rows: rows_of(&mut app, size), dwell: dwell_of(&app) });
+            animation.frames.push(AnimationFrame { rows: rows_of(&mut app, size), dwell: dwell_of(&app) });
             match app.lesson() {
                 Some(player) if player.open_question().is_some() => {
                     app.overlay = Overlay::None;
                     app.give_up();
                 }
                 Some(player) if !player.is_at_end() => app.tick(),
-                _ => return Ok(film),
+                _ => return Ok(animation),
             }
         }
     }
@@ -80,7 +80,7 @@ fn runs(cells: &[ratatui::buffer::Cell]) -> Vec<Run> {
     while let Some(cell) = cells.get(at) {
         let (ink, paper) = (rgb(cell.fg, [220; 3]), rgb(cell.bg, [0; 3]));
         let (ink, paper) = if cell.modifier.contains(Modifier::REVERSED) { (paper, ink) } else { (ink, paper) };
-        let pen = Pen { ink, paper, bold: cell.modifier.contains(Modifier::BOLD) };
+        let pen = CellStyle { ink, paper, bold: cell.modifier.contains(Modifier::BOLD) };
         let columns = cell.symbol().width().max(1);
         match runs.last_mut().filter(|run| run.pen == pen) {
             Some(run) => {

@@ -1,11 +1,11 @@
 //! An animated picture, for a README or a slide.
 
 use super::html::{escape, hex};
-use super::{Film, Run, Still};
+use super::{Animation, AnimationFrame, Run};
 
 const CELL: (usize, usize) = (9, 18);
 
-impl Film {
+impl Animation {
     /// The frames lie one under another, and the strip is moved past a window.
     pub fn to_svg(&self) -> String {
         let (width, height) = (usize::from(self.size.0) * CELL.0, usize::from(self.size.1) * CELL.1);
@@ -26,7 +26,7 @@ impl Film {
         )
     }
 
-    fn still(&self, still: &Still) -> String {
+    fn still(&self, still: &AnimationFrame) -> String {
         let mut out = String::new();
         for (row, runs) in still.rows.iter().enumerate() {
             let (mut x, y) = (0, row * CELL.1);

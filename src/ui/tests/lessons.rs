@@ -32,10 +32,10 @@ fn no_built_in_lesson_shows_an_answer_before_it_asks() {
         // Each frame so far, with what was open in it.
         let mut seen = Vec::new();
         while let Some(is_last) = app.lesson().map(|player| player.is_at_end()) {
-            seen.push((app.stepper().clone(), text_of(&panes(&mut app))));
+            seen.push((app.session().clone(), text_of(&panes(&mut app))));
             if let Some(question) = app.open_question().cloned() {
-                let now = app.stepper();
-                let line = now.landmark().map(|it| format!("{} {}", it.location.line, it.form.plain_word()));
+                let now = app.session();
+                let line = now.open_branch().map(|it| format!("{} {}", it.location.line, it.form.plain_word()));
                 let reason = now.focus.as_ref().map(|it| it.reason.chars().take(30).collect::<String>());
                 let tells = match question.asks {
                     Asks::Verdict | Asks::Form => {
@@ -44,9 +44,10 @@ fn no_built_in_lesson_shows_an_answer_before_it_asks() {
                     Asks::Value(_) => vec![Some("lips at".into()), Some("a hint with odds".into())],
                     Asks::Choice { .. } | Asks::Goal(_) => Vec::new(),
                 };
-                let id = |stepper: &crate::session::Stepper| stepper.focus.as_ref().map(|it| it.id.clone());
-                let alike =
-                    seen.iter().filter(|(then, _)| id(then) == id(now) && then.world.settings == now.world.settings);
+                let id = |session: &crate::session::Session| session.focus.as_ref().map(|it| it.id.clone());
+                let alike = seen
+                    .iter()
+                    .filter(|(then, _)| id(then) == id(now) && then.scenario.settings == now.scenario.settings);
                 for ((_, shown), tell) in alike.flat_map(|frame| tells.iter().flatten().map(move |tell| (frame, tell)))
                 {
                     assert!(!shown.contains(tell), "{}: `{tell}` before {}", session.name, question.text);
@@ -92,7 +93,7 @@ fn a_goal_is_reached_by_a_knob_or_an_edit_but_not_by_the_flip_key() {
         press(&mut app, keys);
         assert!(screen(&mut app, (140, 40)).contains("Right. The goal holds."), "{keys}");
         press(&mut app, "l");
-        assert!(app.stepper().narration == "Done" && !app.stepper().can_undo());
+        assert!(app.session().narration == "Done" && !app.session().can_undo());
     }
 }
 
@@ -100,9 +101,9 @@ fn a_goal_is_reached_by_a_knob_or_an_edit_but_not_by_the_flip_key() {
 fn a_note_goes_with_its_subject_unless_it_announces_the_next() {
     let mut app = open("example-gpu");
     press(&mut app, "N a enter n l");
-    assert_eq!(app.stepper().narration, "a");
+    assert_eq!(app.session().narration, "a");
     press(&mut app, "n");
-    assert_eq!(app.stepper().narration, "");
+    assert_eq!(app.session().narration, "");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, centred, row, spread};
-use crate::compile::{Atlas, FinalListing};
+use crate::compile::{BranchTable, FinalListing};
 use crate::model::Location;
 use crate::session::View;
 use crate::text::demangle;
@@ -37,16 +37,16 @@ impl Canvas<'_> {
     }
 
     fn assembly(&mut self, inner: Rect) {
-        let stepper = self.app.stepper();
-        if stepper.revision().is_none() {
+        let session = self.app.session();
+        if session.revision().is_none() {
             return self.remark(inner, "The final assembly is shown for a source file.");
         }
         if self.app.hides_anything() {
-            return self.remark(inner, &self.app.excuse());
+            return self.remark(inner, &self.app.hidden_text());
         }
-        let Some(atlas) = stepper.atlas() else { return };
+        let Some(branch_table) = session.branch_table() else { return };
         let Some((listing, chosen)) = self.app.assembly_place() else {
-            let is_in_session = !self.app.is_live && stepper.story().is_none();
+            let is_in_session = !self.app.is_live && session.story().is_none();
             let remark = if is_in_session { self.awaited("this function") } else { "Its function has no code.".into() };
             return self.remark(inner, &remark);
         };
@@ -55,30 +55,37 @@ impl Canvas<'_> {
         self.scrollbar(inner, top, listing.rows.len());
         for at in (top..listing.rows.len()).take(inner.height.into()) {
             let place = row(inner, at - top);
-            self.put(place, self.assembly_row(atlas, listing, at, &linked, inner.width));
+            self.put(place, self.assembly_row(branch_table, listing, at, &linked, inner.width));
             self.targets.push((place, Target::AssemblyRow(at)));
-            let is_own = listing.rows[at].branch.is_some() || atlas.is_from(&listing.rows[at], &linked);
+            let is_own = listing.rows[at].branch.is_some() || branch_table.is_from(&listing.rows[at], &linked);
             if at == chosen && (is_own || self.app.pane == Pane::Assembly) {
                 self.highlight(place);
             }
         }
     }
 
-    fn assembly_row(&self, atlas: &Atlas, listing: &FinalListing, at: usize, linked: &Location, columns: u16) -> Spans {
+    fn assembly_row(
+        &self,
+        branch_table: &BranchTable,
+        listing: &FinalListing,
+        at: usize,
+        linked: &Location,
+        columns: u16,
+    ) -> Spans {
         let (look, row) = (self.look, &listing.rows[at]);
         if row.is_label() {
             return vec![look.bold(Role::Text, format!(" {}", row.text))];
         }
-        let is_own = row.branch.is_some() && row.branch == self.app.stepper().landmark().map(|branch| branch.id);
+        let is_own = row.branch.is_some() && row.branch == self.app.session().open_branch().map(|branch| branch.id);
         let mut left = vec![
-            look.span(Role::Accent, if atlas.is_from(row, linked) { "▎" } else { " " }),
+            look.span(Role::Accent, if branch_table.is_from(row, linked) { "▎" } else { " " }),
             look.bold(Role::Accent, if is_own { "▸ " } else { "  " }),
         ];
         left.extend(self.coloured(&row.text));
         let mut right = String::new();
         if columns >= NARROWEST_WITH_LINES {
             right.extend(listing.divergence_at(at).map(|divergence| format!(" {}", divergence.word())));
-            right.extend(atlas.place_of(row).map(|place| match place.path.rsplit('/').next() {
+            right.extend(branch_table.place_of(row).map(|place| match place.path.rsplit('/').next() {
                 Some(name) if place.path != linked.path => format!(" {name}:{} ", place.line),
                 _ => format!(" {} ", place.line),
             }));

@@ -23,7 +23,7 @@ impl Canvas<'_> {
         if self.has_tabs_in_header {
             let width = self.tabs_width();
             area.width -= width + 1;
-            self.tabs(Rect { x: area.right(), width, ..area }, app.stepper().view);
+            self.tabs(Rect { x: area.right(), width, ..area }, app.session().view);
         }
         let mut right = vec![look.span(Role::Text, " ")];
         if app.is_catching_up() {
@@ -41,19 +41,19 @@ impl Canvas<'_> {
     }
 
     fn whereabouts(&self, longest: usize) -> Spans {
-        let (stepper, look) = (self.app.stepper(), self.look);
-        let name = stepper.main_path().rsplit('/').next().unwrap_or("");
+        let (session, look) = (self.app.session(), self.look);
+        let name = session.main_path().rsplit('/').next().unwrap_or("");
         let name = self.app.lesson().map_or(name, |player| &player.timeline.script.title);
         let mut parts = Vec::new();
         let mut place = String::new();
-        match (stepper.landmark(), &stepper.focus) {
+        match (session.open_branch(), &session.focus) {
             (Some(branch), _) => parts.push(demangle(&branch.function)),
             (None, Some(focus)) => {
-                parts.push(demangle(stepper.document().function_name(focus.ruling.function)));
-                parts.push(focus.ruling.decision.block.as_str().into());
-                place = format!("  {}", focus.ruling.decision.pass.name);
+                parts.push(demangle(session.document().function_name(focus.result.function)));
+                parts.push(focus.result.decision.block.as_str().into());
+                place = format!("  {}", focus.result.decision.pass.name);
                 if !self.app.is_deciding() {
-                    place += &format!(" · {} of {}", stepper.place().unwrap_or(0) + 1, stepper.order().len());
+                    place += &format!(" · {} of {}", session.place().unwrap_or(0) + 1, session.order().len());
                 }
             }
             (None, None) => {}
@@ -71,7 +71,7 @@ impl Canvas<'_> {
         let look = self.look;
         let border = Rect { y: body.bottom().saturating_sub(1), height: 1, ..body.inner(Margin::new(1, 0)) };
         let mut right = Vec::new();
-        let remedies = self.app.stepper().advice().map_or(0, |advice| advice.remedies.len());
+        let remedies = self.app.session().advice().map_or(0, |advice| advice.remedies.len());
         if names_remedies && self.app.offers(Command::Remedy(0)) && self.app.lesson().is_none() {
             let words = format!("✓ {remedies} {} proved", if remedies == 1 { "remedy" } else { "remedies" });
             right.push(look.bold(Role::Rewrite, words));
@@ -87,21 +87,24 @@ impl Canvas<'_> {
     }
 
     fn compiler_and_target(&self) -> Spans {
-        let (stepper, look) = (self.app.stepper(), self.look);
-        let settings = &stepper.world.settings;
-        let decision = stepper.focus.as_ref().map(|focus| &focus.ruling.decision);
+        let (session, look) = (self.app.session(), self.look);
+        let settings = &session.scenario.settings;
+        let decision = session.focus.as_ref().map(|focus| &focus.result.decision);
         let rules = match decision.filter(|decision| settings.models.contains_key(decision.pass.name)) {
             Some(decision) => format!("model {}", decision.model.name),
             None => format!("LLVM {}", settings.release),
         };
-        let (words, detail) = match (stepper.atlas(), &stepper.focus) {
-            (Some(atlas), _) => {
+        let (words, detail) = match (session.branch_table(), &session.focus) {
+            (Some(branch_table), _) => {
                 let what_if =
-                    if stepper.world.is_what_if() { format!(" · what-if under {rules}") } else { String::new() };
-                (format!("{} · {}{what_if}", atlas.compiler, atlas.target), flags_in_short(&atlas.flags))
+                    if session.scenario.is_what_if() { format!(" · what-if under {rules}") } else { String::new() };
+                (
+                    format!("{} · {}{what_if}", branch_table.compiler, branch_table.target),
+                    flags_in_short(&branch_table.flags),
+                )
             }
             (None, Some(focus)) => {
-                let target = stepper.document().program().target(focus.ruling.function, settings);
+                let target = session.document().program().target(focus.result.function, settings);
                 (format!("{rules} · {}", target.name.as_deref().unwrap_or("target")), target.origin)
             }
             (None, None) => return Vec::new(),
@@ -129,7 +132,7 @@ impl Canvas<'_> {
     pub fn footer(&mut self, area: Rect) {
         let [open, back] = [Command::Open, Command::Back].map(|command| self.app.key_for(command));
         let own: &[(&str, &str)] = match &self.app.overlay {
-            Overlay::None if self.app.stepper().remedy().is_some() && self.app.player.is_none() => {
+            Overlay::None if self.app.session().remedy().is_some() && self.app.player.is_none() => {
                 &[(&open, "apply it"), ("↓/↑", "scroll"), (&back, "back")]
             }
             Overlay::None if !self.app.presenting => return self.key_hints(area),

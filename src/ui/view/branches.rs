@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, centred, form_role, row, spread};
-use crate::compile::{Divergence, Landmark};
+use crate::compile::{BranchSummary, Divergence};
 use crate::text::demangle;
 use crate::ui::app::{Pane, Target};
 use crate::ui::theme::Role;
@@ -17,30 +17,37 @@ fn rounded(count: u64) -> String {
 
 impl Canvas<'_> {
     pub fn branches(&mut self, area: Rect) {
-        let stepper = self.app.stepper();
-        let order = stepper.roster(self.app.flipped_branches());
-        let place = order.iter().position(|&branch| Some(branch) == stepper.trail.branch);
-        let filter = stepper.trail.filter.map(|tag| format!("{tag} · ")).unwrap_or_default();
-        let caption =
-            format!("{filter}by {} · {}/{}", stepper.trail.sort.word(), place.map_or(0, |at| at + 1), order.len());
-        let Some(atlas) = stepper.atlas() else {
+        let session = self.app.session();
+        let order = session.branch_list(self.app.flipped_branches());
+        let place = order.iter().position(|&branch| Some(branch) == session.source_state.branch);
+        let filter = session.source_state.filter.map(|tag| format!("{tag} · ")).unwrap_or_default();
+        let caption = format!(
+            "{filter}by {} · {}/{}",
+            session.source_state.sort.word(),
+            place.map_or(0, |at| at + 1),
+            order.len()
+        );
+        let Some(branch_table) = session.branch_table() else {
             self.pane(area, Pane::List, "Branches", "");
             return;
         };
         let inner = self.pane(area, Pane::List, "Branches", &caption);
         // Each row is a branch, or the heading that stands before it.
         let mut rows = Vec::new();
-        for function in order.chunk_by(|&one, &other| atlas.branches[one].function == atlas.branches[other].function) {
+        for function in
+            order.chunk_by(|&one, &other| branch_table.branches[one].function == branch_table.branches[other].function)
+        {
             rows.push((function[0], true));
             rows.extend(function.iter().map(|&branch| (branch, false)));
         }
-        let open = rows.iter().rposition(|&(branch, _)| Some(branch) == stepper.trail.branch);
+        let open = rows.iter().rposition(|&(branch, _)| Some(branch) == session.source_state.branch);
         let top = centred(open.unwrap_or(0), rows.len(), inner.height);
         self.scrollbar(inner, top, rows.len());
-        let digits = atlas.branches.iter().map(|branch| branch.location.line).max().unwrap_or(0).to_string().len();
+        let digits =
+            branch_table.branches.iter().map(|branch| branch.location.line).max().unwrap_or(0).to_string().len();
         for (index, &(at, is_heading)) in rows.iter().enumerate().skip(top).take(inner.height.into()) {
             let place = row(inner, index - top);
-            let branch = &atlas.branches[at];
+            let branch = &branch_table.branches[at];
             self.targets.push((place, Target::Branch(at)));
             if is_heading {
                 self.put(place, self.heading(branch));
@@ -53,14 +60,14 @@ impl Canvas<'_> {
         }
     }
 
-    fn heading(&self, branch: &Landmark) -> Spans {
+    fn heading(&self, branch: &BranchSummary) -> Spans {
         let path = &branch.location.path;
-        let file = path.rsplit('/').next().filter(|_| path != self.app.stepper().main_path());
+        let file = path.rsplit('/').next().filter(|_| path != self.app.session().main_path());
         let file = file.map(|name| format!(" {name} ›")).unwrap_or_default();
         vec![self.look.span(Role::Dim, file), self.look.bold(Role::Dim, format!(" {}", demangle(&branch.function)))]
     }
 
-    fn branch_row(&self, branch: &Landmark, is_open: bool, digits: usize, columns: usize) -> Spans {
+    fn branch_row(&self, branch: &BranchSummary, is_open: bool, digits: usize, columns: usize) -> Spans {
         let look = self.look;
         let is_hidden = self.app.hides_branch(branch.id);
         let (role, form) =

@@ -6,14 +6,14 @@ use ratatui::layout::{Layout, Margin, Rect};
 use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark};
 use super::walk::mark_role;
 use crate::session::{Comparison, Focus};
-use crate::ui::study::Findings;
+use crate::ui::tab_data::Findings;
 use crate::ui::theme::Role;
 
 impl Canvas<'_> {
     pub fn compare(&mut self, area: Rect) {
-        let (stepper, look) = (self.app.stepper(), self.look);
+        let (session, look) = (self.app.session(), self.look);
         let Some((inner, focus)) = self.main_pane(area, "Compare", ":compare RELEASE or MODEL") else { return };
-        let Some((_, Findings::Comparison(comparison))) = self.app.study() else {
+        let Some((_, Findings::Comparison(comparison))) = self.app.tab_data() else {
             return self.remark(inner, "Deciding it under every release…");
         };
         let Comparison { by_release: releases, rival, other } = &**comparison;
@@ -22,7 +22,7 @@ impl Canvas<'_> {
             let (mark, role) = Option::map_or(verdict, ("·", Role::Dim), verdict_mark);
             [
                 look.span(
-                    if release == stepper.world.settings.release { Role::Accent } else { Role::Dim },
+                    if release == session.scenario.settings.release { Role::Accent } else { Role::Dim },
                     format!(" {release}"),
                 ),
                 look.bold(role, mark),
@@ -34,13 +34,13 @@ impl Canvas<'_> {
         );
         let below = Rect { y: inner.y + 1 + u16::from(inner.height > 14), ..inner }.intersection(inner);
         let [left, _, right] = Layout::horizontal([Fill(1), Length(2), Fill(1)]).areas(below);
-        self.one_walk(left, "now", &focus, stepper.taken);
+        self.one_walk(left, "now", &focus, session.taken);
         match other {
             Some(other) => {
-                let taken = if stepper.taken >= focus.walk.steps_to_verdict() {
-                    stepper.taken.max(other.walk.steps_to_verdict())
+                let taken = if session.taken >= focus.walk.steps_to_verdict() {
+                    session.taken.max(other.walk.steps_to_verdict())
                 } else {
-                    stepper.taken
+                    session.taken
                 };
                 self.one_walk(
                     right,
@@ -54,7 +54,7 @@ impl Canvas<'_> {
     }
 
     fn one_walk(&mut self, area: Rect, name: &str, focus: &Focus, taken: usize) {
-        let (look, decision, walk) = (self.look, &focus.ruling.decision, &focus.walk);
+        let (look, decision, walk) = (self.look, &focus.result.decision, &focus.walk);
         let ((mark, role), limit) =
             (verdict_mark(decision.verdict), walk.limit.map(|limit| format!(" of {limit}")).unwrap_or_default());
         let heading = vec![

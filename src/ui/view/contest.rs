@@ -15,8 +15,8 @@ const SHARE_OF_THE_LIMIT: f64 = 2.0 / 3.0;
 
 impl Canvas<'_> {
     pub fn contest(&mut self, area: Rect) {
-        let stepper = self.app.stepper();
-        let Some(focus) = &stepper.focus else {
+        let session = self.app.session();
+        let Some(focus) = &session.focus else {
             let inner = self.frame(area, "Cost", Vec::new(), false);
             return self.remark(inner, &self.why_no_walk());
         };
@@ -29,7 +29,7 @@ impl Canvas<'_> {
         let knob_rows = if self.plan.knobs.is_empty() { inner.height.saturating_sub(CONTEST_ROWS) } else { 0 };
         inner.height -= knob_rows;
         self.chosen_knob(Rect { y: inner.bottom(), height: knob_rows, ..inner });
-        let step = walk.steps[..stepper.taken].last();
+        let step = walk.steps[..session.taken].last();
         let mut lines = self.bars(walk, step, inner.width.into());
         let rule = self.wrapped(Role::Dim, walk.formula, inner.width);
         let sum = step.and_then(|step| step.test.as_ref()).map(|test| self.sum(test, inner.width)).unwrap_or_default();
@@ -51,11 +51,11 @@ impl Canvas<'_> {
 
     /// How far the walk has come, and the verdict.
     fn standing(&self, focus: &Focus, columns: u16) -> Spans {
-        let taken = self.app.stepper().taken;
+        let taken = self.app.session().taken;
         if self.app.is_concealed() {
             return self.dim(&format!("step {taken}"));
         }
-        let verdict = focus.ruling.decision.verdict;
+        let verdict = focus.result.decision.verdict;
         let (mark, role) = verdict_mark(verdict);
         let progress = format!("step {taken}/{} · ", focus.walk.steps.len());
         let mut spans = self.dim(if columns >= 44 { &progress } else { "" });

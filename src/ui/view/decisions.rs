@@ -3,20 +3,20 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark};
-use crate::engine::{Choice, Ruling};
+use crate::engine::{Choice, DecisionResult};
 use crate::model::Verdict;
 use crate::text::{demangle, shorten};
 use crate::ui::app::{Pane, Target};
 use crate::ui::theme::Role;
 
 /// A mark, its colour, and what has become of the decision.
-pub fn outcome(ruling: &Ruling) -> (&'static str, Role, &'static str) {
-    let decision = &ruling.decision;
+pub fn outcome(result: &DecisionResult) -> (&'static str, Role, &'static str) {
+    let decision = &result.decision;
     let (mark, role) = verdict_mark(decision.verdict);
     let words = if decision.verdict == Verdict::Rewrite { decision.pass.rewritten } else { decision.cause.word };
-    match ruling.choice {
+    match result.choice {
         Some(Choice::Veto) => ("✗", Role::Danger, "vetoed"),
-        Some(Choice::Force) if ruling.performed => ("!", Role::Danger, "forced"),
+        Some(Choice::Force) if result.performed => ("!", Role::Danger, "forced"),
         Some(Choice::Accept) => ("✓", role, words),
         _ => (mark, role, words),
     }
@@ -24,18 +24,18 @@ pub fn outcome(ruling: &Ruling) -> (&'static str, Role, &'static str) {
 
 impl Canvas<'_> {
     pub fn decisions(&mut self, area: Rect) {
-        let stepper = self.app.stepper();
+        let session = self.app.session();
         let inner =
-            self.pane(area, Pane::List, "Decisions", if stepper.filter == "all" { "" } else { &stepper.filter });
-        let listed = stepper.listed();
+            self.pane(area, Pane::List, "Decisions", if session.filter == "all" { "" } else { &session.filter });
+        let listed = session.listed();
         // A heading stands before each of these places in `listed`.
         let first_from = |entry: usize| listed.partition_point(|&at| at < entry);
-        let mut headings: Vec<_> = stepper.entries().by_function().map(|(_, own)| first_from(own.start)).collect();
+        let mut headings: Vec<_> = session.entries().by_function().map(|(_, own)| first_from(own.start)).collect();
         headings.dedup();
         headings.retain(|&first| first < listed.len());
         let row_of = |place: usize| place + headings.partition_point(|&first| first <= place);
         let count = listed.len() + headings.len();
-        let top = centred(row_of(first_from(stepper.cursor())), count, inner.height);
+        let top = centred(row_of(first_from(session.cursor())), count, inner.height);
         self.scrollbar(inner, top, count);
         if listed.is_empty() {
             self.remark(inner, "None");
@@ -46,30 +46,30 @@ impl Canvas<'_> {
             heading.into_iter().chain([(row_of(place), listed[place], false)])
         });
         for (index, (_, at, is_heading)) in rows.skip_while(|row| row.0 < top).take(inner.height.into()).enumerate() {
-            let (place, entry) = (row(inner, index), &stepper.entries()[at]);
+            let (place, entry) = (row(inner, index), &session.entries()[at]);
             self.targets.push((place, Target::Entry(at)));
             if is_heading {
-                let name = demangle(stepper.document().function_name(entry.ruling.function));
+                let name = demangle(session.document().function_name(entry.result.function));
                 self.put(place, vec![self.look.span(Role::Dim, format!(" {name}"))]);
                 continue;
             }
             self.put(place, self.entry_row(at, inner.width.into()));
-            if at == stepper.cursor() {
+            if at == session.cursor() {
                 self.highlight(place);
             }
         }
     }
 
     fn entry_row(&self, at: usize, columns: usize) -> Spans {
-        let (stepper, look) = (self.app.stepper(), self.look);
-        let entry = &stepper.entries()[at];
-        let is_current = at == stepper.cursor();
-        let is_hidden = self.app.hides_decision(&stepper.id(at));
-        let (mark, role, words) = if is_hidden { ("·", Role::Dim, "") } else { outcome(&entry.ruling) };
+        let (session, look) = (self.app.session(), self.look);
+        let entry = &session.entries()[at];
+        let is_current = at == session.cursor();
+        let is_hidden = self.app.hides_decision(&session.id(at));
+        let (mark, role, words) = if is_hidden { ("·", Role::Dim, "") } else { outcome(&entry.result) };
         let left = vec![
             look.bold(Role::Accent, if is_current { "▸" } else { " " }),
             look.bold(role, format!("{mark} ")),
-            look.span(Role::Text, &entry.ruling.decision.site),
+            look.span(Role::Text, &entry.result.decision.site),
         ];
         let flipped = if entry.flipped && !is_hidden { "⇄" } else { " " };
         let words = look.span(role, format!(" {}", shorten(words, columns.saturating_sub(9))));

@@ -6,15 +6,15 @@ use similar::ChangeTag;
 use super::canvas::{Canvas, Spans};
 use crate::model::RowKind;
 use crate::ui::app::Pane;
-use crate::ui::study::Findings;
+use crate::ui::tab_data::Findings;
 use crate::ui::theme::Role;
 
 impl Canvas<'_> {
     pub fn diff(&mut self, area: Rect) {
-        let is_performed = self.app.stepper().focus.as_ref().is_some_and(|focus| focus.ruling.performed);
+        let is_performed = self.app.session().focus.as_ref().is_some_and(|focus| focus.result.performed);
         let caption = if is_performed { "this rewrite is performed" } else { "if it were performed" };
         let Some((inner, _)) = self.main_pane(area, "Before and after", caption) else { return };
-        let Some((focus, Findings::Diff(rewrite))) = self.app.study() else {
+        let Some((focus, Findings::Diff(rewrite))) = self.app.tab_data() else {
             return self.remark(inner, "Trying the rewrite…");
         };
         let Some((after, rows)) = rewrite else {

@@ -18,16 +18,16 @@ impl Canvas<'_> {
             "the verdict follows the text"
         };
         let inner = self.frame(area, &format!("Edit {}", demangle(&editor.subject.key)), self.dim(caption), true);
-        let complaint = editor.error.as_ref().map(|error| {
+        let compile_error = editor.error.as_ref().map(|error| {
             let place = error.line().map(|line| format!("line {line}: ")).unwrap_or_default();
             self.wrapped(Role::Danger, &format!("✗ {place}{}", error.message()), inner.width)
         });
-        let complaint = complaint.unwrap_or_default();
-        let [body, bottom] = Layout::vertical([Fill(1), Length(complaint.len().min(2) as u16)]).areas(inner);
+        let compile_error = compile_error.unwrap_or_default();
+        let [body, bottom] = Layout::vertical([Fill(1), Length(compile_error.len().min(2) as u16)]).areas(inner);
         let digits = (first_line as usize + editor.text.lines().len()).to_string().len();
         let [margin, text] = Layout::horizontal([Length(digits as u16 + 6), Fill(1)]).areas(body);
         let top = editor.text.draw(text, self.buffer);
-        self.put_all(bottom, complaint);
+        self.put_all(bottom, compile_error);
         let steps =
             editor.preview.focus.as_ref().filter(|_| editor.error.is_none()).map_or(&[][..], |focus| &focus.walk.steps);
         for index in 0..usize::from(margin.height).min(editor.text.lines().len().saturating_sub(top)) {

@@ -6,7 +6,7 @@ use ratatui::layout::{Layout, Rect};
 use super::canvas::{Canvas, Spans, row};
 use crate::render::graph::{self, Ink};
 use crate::ui::app::Pane;
-use crate::ui::study::Findings;
+use crate::ui::tab_data::Findings;
 use crate::ui::theme::Role;
 
 /// A region can hold thousands of blocks, and drawing them takes quadratic time.
@@ -14,12 +14,12 @@ const MOST_MARKED: usize = 32;
 
 impl Canvas<'_> {
     pub fn graph(&mut self, area: Rect) {
-        let caption = match self.app.stepper().focus.as_ref().map_or(0, |focus| focus.scene.marked.len()) {
+        let caption = match self.app.session().focus.as_ref().map_or(0, |focus| focus.scene.marked.len()) {
             ..=MOST_MARKED => "↻ depth in loops, ↑ back edge, +N↓ edges not drawn".into(),
             all => format!("the first {MOST_MARKED} of {all} blocks"),
         };
         let Some((inner, _)) = self.main_pane(area, "Graph", "") else { return };
-        let Some((focus, Findings::Graph { before: loops, after })) = self.app.study() else {
+        let Some((focus, Findings::Graph { before: loops, after })) = self.app.tab_data() else {
             return self.remark(inner, "Trying the rewrite…");
         };
         let [inner, legend] = Layout::vertical([Fill(1), Length(u16::from(inner.height > 3))]).areas(inner);

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::canvas::{Canvas, Spans, padded, row, spread, width_of};
 use crate::model::{KnobState, NEWEST_RELEASE, OLDEST_RELEASE, Value};
 use crate::ui::app::{Pane, Target};
-use crate::ui::commands::{Dial, dials};
+use crate::ui::commands::{Control, controls};
 use crate::ui::theme::Role;
 
 const SHORTEST_TRACK: usize = 10;
@@ -18,13 +18,13 @@ const VALUE_COLUMNS: usize = 6;
 /// A count's track runs at least this far.
 const LEAST_RANGE: f64 = 8.0;
 
-/// What there is to show of a dial.
+/// What there is to show of a control.
 struct Reading {
     name: String,
     value: String,
     /// The user has set it.
     is_set: bool,
-    /// How far along its track it stands, and where the verdict flips, from 0 to 1. None for a dial with no track.
+    /// How far along its track it stands, and where the verdict flips, from 0 to 1. None for a control with no track.
     shares: Option<(f64, Option<f64>)>,
     longest_track: usize,
     help: String,
@@ -32,7 +32,7 @@ struct Reading {
 
 /// A row of the pane.
 struct KnobRow {
-    dial: usize,
+    control: usize,
     spans: Spans,
     /// The columns of its track's start, its thumb and its end.
     track: Option<[usize; 3]>,
@@ -53,9 +53,9 @@ impl Canvas<'_> {
     pub fn knobs(&mut self, area: Rect) {
         let inner = self.pane(area, Pane::Knobs, "Knobs", "");
         let rows = self.all_knob_rows(padded(inner).width);
-        let chosen = self.chosen_dial();
-        let first = rows.iter().position(|row| row.dial == chosen).unwrap_or(0);
-        let end = rows.iter().rposition(|row| row.dial == chosen).unwrap_or(0) + 1;
+        let chosen = self.chosen_control();
+        let first = rows.iter().position(|row| row.control == chosen).unwrap_or(0);
+        let end = rows.iter().rposition(|row| row.control == chosen).unwrap_or(0) + 1;
         let top = (end + 1).min(rows.len()).saturating_sub(inner.height.into()).min(first);
         self.scrollbar(inner, top, rows.len());
         self.put_knob_rows(padded(inner), rows.into_iter().skip(top));
@@ -63,8 +63,8 @@ impl Canvas<'_> {
 
     /// As many of its rows as fit whole.
     pub fn chosen_knob(&mut self, area: Rect) {
-        let chosen = self.chosen_dial();
-        let reading = self.reading(&dials(self.app.stepper())[chosen]);
+        let chosen = self.chosen_control();
+        let reading = self.reading(&controls(self.app.session())[chosen]);
         let mut rows = self.slider(chosen, &reading, area.width.into(), 0);
         let help = self.help_rows(chosen, &reading, area.width);
         if rows.len() + help.len() <= area.height.into() {
@@ -74,54 +74,54 @@ impl Canvas<'_> {
     }
 
     /// In a replay, that is the first which the session has turned.
-    fn chosen_dial(&self) -> usize {
-        let dials = dials(self.app.stepper());
-        let turned = || dials.iter().position(|dial| self.reading(dial).is_set).unwrap_or(0);
-        if self.app.player.is_some() { turned() } else { self.app.knob.min(dials.len() - 1) }
+    fn chosen_control(&self) -> usize {
+        let controls = controls(self.app.session());
+        let turned = || controls.iter().position(|control| self.reading(control).is_set).unwrap_or(0);
+        if self.app.player.is_some() { turned() } else { self.app.knob.min(controls.len() - 1) }
     }
 
     fn put_knob_rows(&mut self, area: Rect, rows: impl Iterator<Item = KnobRow>) {
-        for (index, KnobRow { dial, spans, track }) in rows.take(area.height.into()).enumerate() {
+        for (index, KnobRow { control, spans, track }) in rows.take(area.height.into()).enumerate() {
             let place = row(area, index);
             self.put(place, spans);
-            self.targets.push((place, Target::Knob(dial)));
+            self.targets.push((place, Target::Knob(control)));
             if let Some([start, thumb, end]) = track {
                 let part =
                     |from: usize, to: usize| Rect { x: place.x + from as u16, width: (to - from) as u16, ..place };
-                self.targets.push((part(start, thumb), Target::TurnKnob(dial, false)));
-                self.targets.push((part(thumb + 1, end), Target::TurnKnob(dial, true)));
+                self.targets.push((part(start, thumb), Target::TurnKnob(control, false)));
+                self.targets.push((part(thumb + 1, end), Target::TurnKnob(control, true)));
             }
-            if dial == self.app.knob && self.is_active(Pane::Knobs) {
+            if control == self.app.knob && self.is_active(Pane::Knobs) {
                 self.highlight(place);
             }
         }
     }
 
     fn all_knob_rows(&self, columns: u16) -> Vec<KnobRow> {
-        let readings: Vec<_> = dials(self.app.stepper()).iter().map(|dial| self.reading(dial)).collect();
+        let readings: Vec<_> = controls(self.app.session()).iter().map(|control| self.reading(control)).collect();
         let room = usize::from(columns).saturating_sub(SHORTEST_TRACK + VALUE_COLUMNS + 4);
         let names =
             readings.iter().map(|reading| reading.name.len()).filter(|&length| length <= room).max().unwrap_or(0);
-        let chosen = self.chosen_dial();
+        let chosen = self.chosen_control();
         let mut rows = Vec::new();
-        for (dial, reading) in readings.iter().enumerate() {
-            rows.extend(self.slider(dial, reading, columns.into(), names));
-            if dial == chosen {
-                rows.extend(self.help_rows(dial, reading, columns));
+        for (control, reading) in readings.iter().enumerate() {
+            rows.extend(self.slider(control, reading, columns.into(), names));
+            if control == chosen {
+                rows.extend(self.help_rows(control, reading, columns));
             }
         }
         rows
     }
 
-    fn help_rows(&self, dial: usize, reading: &Reading, columns: u16) -> Vec<KnobRow> {
+    fn help_rows(&self, control: usize, reading: &Reading, columns: u16) -> Vec<KnobRow> {
         let lines = self.hanging(self.dim("  "), Role::Dim, &reading.help, columns);
-        lines.into_iter().map(|spans| KnobRow { dial, spans, track: None }).collect()
+        lines.into_iter().map(|spans| KnobRow { control, spans, track: None }).collect()
     }
 
     /// A name is never cut: one that leaves no room for the track gets a row of its own.
-    fn slider(&self, dial: usize, reading: &Reading, columns: usize, name_columns: usize) -> Vec<KnobRow> {
+    fn slider(&self, control: usize, reading: &Reading, columns: usize, name_columns: usize) -> Vec<KnobRow> {
         let look = self.look;
-        let is_chosen = dial == self.chosen_dial();
+        let is_chosen = control == self.chosen_control();
         let mut name = vec![
             look.bold(Role::Accent, if is_chosen { "▸ " } else { "  " }),
             look.span(Role::Text, format!("{:name_columns$} ", reading.name)),
@@ -133,7 +133,7 @@ impl Canvas<'_> {
         let needed = value.width() + reading.longest_track.min(SHORTEST_TRACK);
         if width_of(&name) + needed > columns {
             let lines = self.hanging(name[..1].to_vec(), Role::Text, &reading.name, columns as u16);
-            rows.extend(lines.into_iter().map(|spans| KnobRow { dial, spans, track: None }));
+            rows.extend(lines.into_iter().map(|spans| KnobRow { control, spans, track: None }));
             name = self.dim("  ");
         }
         let length = columns.saturating_sub(width_of(&name) + value.width()).min(reading.longest_track);
@@ -156,16 +156,16 @@ impl Canvas<'_> {
             track = Some([start, start + thumb, start + length]);
         }
         right.push(value);
-        rows.push(KnobRow { dial, spans: spread(name, right, columns), track });
+        rows.push(KnobRow { control, spans: spread(name, right, columns), track });
         rows
     }
 
-    fn reading(&self, dial: &Dial) -> Reading {
-        let stepper = self.app.stepper();
-        let settings = &stepper.world.settings;
-        match (dial, stepper.focus.as_ref().map(|focus| &focus.ruling.decision)) {
-            (Dial::Knob(state), _) => self.reading_of_knob(state),
-            (Dial::Model, Some(decision)) => Reading {
+    fn reading(&self, control: &Control) -> Reading {
+        let session = self.app.session();
+        let settings = &session.scenario.settings;
+        match (control, session.focus.as_ref().map(|focus| &focus.result.decision)) {
+            (Control::Knob(state), _) => self.reading_of_knob(state),
+            (Control::Model, Some(decision)) => Reading {
                 name: "model".into(),
                 value: decision.model.name.into(),
                 is_set: settings.models.contains_key(decision.pass.name),
@@ -188,9 +188,9 @@ impl Canvas<'_> {
     }
 
     fn reading_of_knob(&self, state: &KnobState) -> Reading {
-        let stepper = self.app.stepper();
-        let settings = &stepper.world.settings;
-        let flip = stepper.focus.as_ref().and_then(|focus| focus.flip.as_ref());
+        let session = self.app.session();
+        let settings = &session.scenario.settings;
+        let flip = session.focus.as_ref().and_then(|focus| focus.flip.as_ref());
         let flip = flip.filter(|flip| flip.name == state.name && !self.app.hides_flip()).map(|flip| flip.value);
         let largest = flip.map_or(0.0, Value::magnitude).max(state.value.magnitude());
         // The range doubles when it is outgrown, so that the thumb moves as the knob turns.

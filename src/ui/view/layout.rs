@@ -72,7 +72,7 @@ fn percent(whole: u16, share: u32) -> u16 {
 impl Canvas<'_> {
     pub fn plan(&self, body: Rect) -> Plan {
         let is_wide = body.width >= WIDE.0 && body.height >= WIDE.1;
-        match (is_wide, self.app.stepper().revision().is_some()) {
+        match (is_wide, self.app.session().revision().is_some()) {
             (true, true) => self.round_the_source(body),
             (true, false) => self.round_the_code(body),
             (false, _) => self.stacked(body),
@@ -81,7 +81,7 @@ impl Canvas<'_> {
 
     /// Whether the main pane shows something that needs more room than the walk.
     fn wants_room(&self) -> bool {
-        self.app.stepper().view != View::Code || self.app.stepper().remedy().is_some()
+        self.app.session().view != View::Code || self.app.session().remedy().is_some()
     }
 
     /// A presenter shows a pane only while working in it.
@@ -126,7 +126,7 @@ impl Canvas<'_> {
         let mut side = take_right(&mut body, percent(width, 37).min(64));
         let has_list = !self.app.is_editing()
             && self.shows(Pane::List)
-            && matches!(self.app.stepper().view, View::Code | View::Diff | View::Sweep);
+            && matches!(self.app.session().view, View::Code | View::Diff | View::Sweep);
         plan.list = take_left(&mut body, if has_list { percent(width, 19).min(40) } else { 0 });
         plan.main = body;
         let contest = if side.height >= 30 { CONTEST_ROWS + 4 } else { CONTEST_ROWS + 1 };
@@ -142,10 +142,10 @@ impl Canvas<'_> {
 
     fn stacked(&self, mut body: Rect) -> Plan {
         let mut plan = Plan::default();
-        let stepper = self.app.stepper();
+        let session = self.app.session();
         let pane = self.app.pane;
-        let is_source = stepper.revision().is_some();
-        let is_remedy = stepper.remedy().is_some();
+        let is_source = session.revision().is_some();
+        let is_remedy = session.remedy().is_some();
         let is_cramped = self.wants_room() && body.height < 30;
         let Rect { width, height, .. } = body;
         let source = match pane {
@@ -171,7 +171,7 @@ impl Canvas<'_> {
             return plan;
         }
         let contest = match body.height {
-            _ if stepper.focus.is_none() || is_remedy => 0,
+            _ if session.focus.is_none() || is_remedy => 0,
             ..=14 => CONTEST_ROWS,
             _ if pane == Pane::Knobs => CONTEST_ROWS,
             15..=19 => CONTEST_ROWS + 1,

@@ -82,7 +82,7 @@ impl Canvas<'_> {
 
     /// A pane is drawn after those above it, since it writes its title on the border that they share.
     fn panes(&mut self, plan: &Plan) {
-        let is_source = self.app.stepper().revision().is_some();
+        let is_source = self.app.session().revision().is_some();
         let list: Draw<Self> = if is_source { Self::branches } else { Self::decisions };
         let mut panes: [(Rect, Draw<Self>); 8] = [
             (plan.source, Self::source),
@@ -103,14 +103,14 @@ impl Canvas<'_> {
     }
 
     fn main(&mut self, area: Rect) {
-        let stepper = self.app.stepper();
+        let session = self.app.session();
         let is_assembly_focused = self.app.pane == Pane::Assembly && self.plan.assembly.is_empty();
-        match (&self.app.overlay, stepper.view) {
+        match (&self.app.overlay, session.view) {
             (Overlay::Editor(editor), _) if !editor.subject.is_a_file() => self.editor(area, editor),
-            _ if stepper.remedy().is_some() => self.remedy(area),
+            _ if session.remedy().is_some() => self.remedy(area),
             (_, View::Assembly) => self.assembly_tab(area),
             _ if is_assembly_focused => self.assembly_tab(area),
-            (_, View::Code | View::Diff) if stepper.focus.is_none() && stepper.revision().is_some() => {
+            (_, View::Code | View::Diff) if session.focus.is_none() && session.revision().is_some() => {
                 self.passage(area)
             }
             (_, View::Code) => self.walk(area),

@@ -22,13 +22,13 @@ pub fn tone_mark(tone: Tone) -> (&'static str, Role) {
 
 impl Canvas<'_> {
     fn question(&self) -> Option<&Question> {
-        self.app.lesson().map_or(self.app.stepper().question.as_ref(), |player| player.question())
+        self.app.lesson().map_or(self.app.session().question.as_ref(), |player| player.question())
     }
 
     fn narration_lines(&self, width: u16) -> Vec<Spans> {
         let columns = width.saturating_sub(4).min(if self.app.presenting { 76 } else { 120 });
         let Some(question) = self.question() else {
-            return self.wrapped(Role::Text, &self.app.stepper().narration, columns);
+            return self.wrapped(Role::Text, &self.app.session().narration, columns);
         };
         let mut lines = self.wrapped(Role::Text, &question.text, columns);
         if self.app.open_question().is_some() || self.app.lesson().is_none() {

@@ -17,20 +17,20 @@ const LEAST_CAUSE_COLUMNS: usize = 13;
 impl Canvas<'_> {
     /// The groups stay in sight, and the current one is listed below them.
     pub fn overview(&mut self, area: Rect) {
-        let (stepper, look) = (self.app.stepper(), self.look);
+        let (session, look) = (self.app.session(), self.look);
         let inner = self.main_frame(area, View::Overview, "Overview", "by cause, near misses first");
         if self.app.hides_anything() {
-            return self.remark(inner, &self.app.excuse());
+            return self.remark(inner, &self.app.hidden_text());
         }
         if self.app.is_deciding() {
             return self.remark(inner, "Deciding the whole file…");
         }
-        let ByCause { groups, order } = stepper.listed_by_cause();
+        let ByCause { groups, order } = session.listed_by_cause();
         if groups.is_empty() {
             return self.remark(inner, &self.why_no_walk());
         }
-        let own = stepper.place().unwrap_or(0);
-        let cursor = stepper.cursor();
+        let own = session.place().unwrap_or(0);
+        let cursor = session.cursor();
         let current = groups.partition_point(|group| group.places.end <= own);
         let largest = groups.iter().map(|group| group.places.len()).max().unwrap_or(1);
         let cause_columns = groups.iter().map(|group| group.cause.word.len()).fold(LEAST_CAUSE_COLUMNS, usize::max);
@@ -52,16 +52,16 @@ impl Canvas<'_> {
         let top = centred(own - groups[current].places.start, members.len(), list.height);
         self.scrollbar(list, top, members.len());
         for (index, &at) in members[top..].iter().take(list.height.into()).enumerate() {
-            let (place, ruling) = (row(list, index), &stepper.entries()[at].ruling);
-            let (mark, role, words) = outcome(ruling);
+            let (place, result) = (row(list, index), &session.entries()[at].result);
+            let (mark, role, words) = outcome(result);
             let left = vec![
                 look.bold(Role::Accent, if at == cursor { "▸" } else { " " }),
                 look.bold(role, format!("{mark} ")),
-                look.span(Role::Text, format!("{:7} ", self.name_of(&ruling.decision))),
-                look.span(Role::Dim, demangle(stepper.document().function_name(ruling.function))),
+                look.span(Role::Text, format!("{:7} ", self.name_of(&result.decision))),
+                look.span(Role::Dim, demangle(session.document().function_name(result.function))),
             ];
             let miss =
-                ruling.decision.excess.filter(|_| ruling.choice.is_none()).map(|excess| format!("over by {excess}"));
+                result.decision.excess.filter(|_| result.choice.is_none()).map(|excess| format!("over by {excess}"));
             self.put(
                 place,
                 spread(
@@ -79,12 +79,12 @@ impl Canvas<'_> {
 
     /// On source, its line and the text of its branch, or else of that line.
     fn name_of(&self, decision: &Decision) -> String {
-        let stepper = self.app.stepper();
-        let Some(atlas) = stepper.atlas() else { return decision.site.to_string() };
-        let text = match decision.branch().and_then(|id| atlas.position(id)) {
-            Some(at) => &atlas.branches[at].text,
+        let session = self.app.session();
+        let Some(branch_table) = session.branch_table() else { return decision.site.to_string() };
+        let text = match decision.branch().and_then(|id| branch_table.position(id)) {
+            Some(at) => &branch_table.branches[at].text,
             None => {
-                let file = stepper.file(stepper.document().path_of(decision));
+                let file = session.file(session.document().path_of(decision));
                 file.map_or("", |file| file.source.line(decision.line).trim())
             }
         };
@@ -92,7 +92,7 @@ impl Canvas<'_> {
     }
 
     fn meaning(&self, group: &Group) -> String {
-        let has_several = self.app.stepper().document().program().passes().len() > 1;
+        let has_several = self.app.session().document().program().passes().len() > 1;
         let pass = if has_several { format!("{}: ", group.pass.name) } else { String::new() };
         pass + group.cause.meaning
     }

@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, padded, row};
-use crate::compile::remedy::Remedy;
+use crate::render::advice_view::RemedyView;
 use crate::session::View;
 use crate::text::plural;
 use crate::ui::app::Target;
@@ -20,7 +20,7 @@ impl Canvas<'_> {
         let title = if self.app.is_on_a_jump() && is_shown { "To remove the jump" } else { "To change it" };
         let inner = self.frame(area, title, Vec::new(), false);
         let columns = padded(inner).width;
-        let advice = self.app.stepper().advice().filter(|advice| is_shown && !advice.remedies.is_empty());
+        let advice = self.app.session().advice().filter(|advice| is_shown && !advice.remedies.is_empty());
         let Some(advice) = advice else {
             return self.put_all(padded(inner), self.short_remedy_lines(columns, inner.height));
         };
@@ -38,19 +38,19 @@ impl Canvas<'_> {
     /// What was tried in vain can be long. Then it is only counted, and the Why pane has it all.
     fn short_remedy_lines(&self, columns: u16, rows: u16) -> Vec<Spans> {
         let lines = self.remedy_lines(columns);
-        let Some(advice) = self.app.stepper().advice().filter(|_| lines.len() > rows.into()) else { return lines };
+        let Some(advice) = self.app.session().advice().filter(|_| lines.len() > rows.into()) else { return lines };
         let text = format!("No remedy, after {}. The Why pane lists them.", plural(advice.tried.len(), "experiment"));
         self.wrapped(Role::Dim, &text, columns)
     }
 
     pub fn remedy_lines(&self, columns: u16) -> Vec<Spans> {
-        let stepper = self.app.stepper();
-        match stepper.advice() {
-            _ if stepper.landmark().is_none() => Vec::new(),
-            _ if self.app.hides_remedies() => self.wrapped(Role::Dim, &self.app.excuse(), columns),
+        let session = self.app.session();
+        match session.advice() {
+            _ if session.open_branch().is_none() => Vec::new(),
+            _ if self.app.hides_remedies() => self.wrapped(Role::Dim, &self.app.hidden_text(), columns),
             None => self.wrapped(Role::Dim, &self.awaited("its remedies"), columns),
             Some(advice) if advice.remedies.is_empty() => {
-                self.wrapped(Role::Dim, &format!("No remedy. {}", advice.apology()), columns)
+                self.wrapped(Role::Dim, &format!("No remedy. {}", advice.no_remedy_text()), columns)
             }
             Some(advice) => advice
                 .remedies
@@ -61,7 +61,7 @@ impl Canvas<'_> {
         }
     }
 
-    fn remedy_item(&self, at: usize, remedy: &Remedy, with_outcome: bool, columns: u16) -> Vec<Spans> {
+    fn remedy_item(&self, at: usize, remedy: &RemedyView, with_outcome: bool, columns: u16) -> Vec<Spans> {
         let look = self.look;
         let key = look.bold(Role::Accent, format!("{:1} ", self.app.key_for(Command::Remedy(at))));
         let mut lines = self.hanging(vec![key], Role::Text, &remedy.name, columns);
@@ -74,13 +74,13 @@ impl Canvas<'_> {
 
     /// The patch or the flags, what else they do, and the assembly's diff.
     pub fn remedy(&mut self, area: Rect) {
-        let (stepper, look) = (self.app.stepper(), self.look);
-        let (Some(at), Some(remedy)) = (stepper.trail.remedy, stepper.remedy()) else { return };
+        let (session, look) = (self.app.session(), self.look);
+        let (Some(at), Some(remedy)) = (session.source_state.remedy, session.remedy()) else { return };
         let inner = self.main_frame(area, View::Code, &format!("Remedy {}", at + 1), "proved by compiling");
         let columns = padded(inner).width;
         let mut lines = self.wrapped(Role::Accent, &remedy.name, columns);
         if let Some(rewrite) = &remedy.rewrite {
-            let file = stepper.file(&rewrite.path);
+            let file = session.file(&rewrite.path);
             for (number, new) in &rewrite.lines {
                 let old = file.map_or("", |file| file.source.line(*number));
                 for (sign, role, text) in [('-', Role::Danger, old), ('+', Role::Rewrite, new)] {

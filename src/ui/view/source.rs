@@ -8,7 +8,7 @@ use ratatui::text::Span;
 use unicode_width::UnicodeWidthChar;
 
 use super::canvas::{Canvas, Spans, form_role, row, width_of};
-use crate::compile::Landmark;
+use crate::compile::BranchSummary;
 use crate::model::Location;
 use crate::syntax::source::{SourceFile, Token};
 use crate::text::{Source, printable};
@@ -75,7 +75,7 @@ impl<'f> Page<'f> {
             None => file.tokens(bytes),
         };
         let line = source.line(cursor.line);
-        let branch = canvas.app.stepper().landmark().filter(|branch| branch.is_on(&cursor.path, cursor.line));
+        let branch = canvas.app.session().open_branch().filter(|branch| branch.is_on(&cursor.path, cursor.line));
         let wanted = match editor.map(|editor| byte_of(line, editor.text.cursor().1)) {
             Some(byte) => byte..byte + 1,
             None => branch.and_then(|branch| branch.test.clone()).unwrap_or(0..0),
@@ -118,18 +118,18 @@ impl<'f> Page<'f> {
 impl<'f> Canvas<'f> {
     pub fn source(&mut self, area: Rect) {
         let app = self.app;
-        let stepper = app.stepper();
+        let session = app.session();
         let cursor = app.cursor();
         let name = cursor.path.rsplit('/').next().unwrap_or(&cursor.path);
         let mut inner = if app.is_editing() {
             self.frame(area, &format!("Edit {name}"), self.dim("the forms follow the text"), true)
         } else {
-            self.pane(area, Pane::Source, name, if cursor.path == stepper.main_path() { "" } else { "a header" })
+            self.pane(area, Pane::Source, name, if cursor.path == session.main_path() { "" } else { "a header" })
         };
-        if self.plan.strip.intersects(inner) && stepper.landmark().is_some() {
+        if self.plan.strip.intersects(inner) && session.open_branch().is_some() {
             inner.height -= 1;
         }
-        let Some(file) = stepper.file(&cursor.path) else {
+        let Some(file) = session.file(&cursor.path) else {
             return self.remark(inner, &format!("The text of {} is not at hand.", cursor.path));
         };
         let count = file.source.line_count().max(cursor.line);
@@ -161,20 +161,22 @@ impl<'f> Canvas<'f> {
 
     fn errors_at(&self, path: &str, line: u32, indent: usize, columns: u16) -> Vec<Spans> {
         let is_here = |place: &Location| place.line == line && place.path == path;
-        let mut complaints = self.app.stepper().compiled().complaints.iter();
-        let Some(first) = complaints.find(|it| it.location.as_ref().is_some_and(is_here)) else { return Vec::new() };
+        let mut compile_errors = self.app.session().compiled().compile_errors.iter();
+        let Some(first) = compile_errors.find(|it| it.location.as_ref().is_some_and(is_here)) else {
+            return Vec::new();
+        };
         let lead = self.look.bold(Role::Danger, format!("{:>indent$}", "✗ "));
         self.hanging(vec![lead], Role::Danger, &first.message, columns)
     }
 
     fn margin(&self, cursor: &Location, number: u32, linked: u32, digits: usize) -> Spans {
-        let (stepper, look) = (self.app.stepper(), self.look);
-        let branches = stepper.atlas().map_or(&[][..], |atlas| &atlas.branches);
+        let (session, look) = (self.app.session(), self.look);
+        let branches = session.branch_table().map_or(&[][..], |branch_table| &branch_table.branches);
         let own: Vec<_> = branches.iter().filter(|branch| branch.is_on(&cursor.path, number)).collect();
         let is_called =
-            |branch: &&Landmark| branch.calls.iter().any(|call| call.line == number && call.path == cursor.path);
+            |branch: &&BranchSummary| branch.calls.iter().any(|call| call.line == number && call.path == cursor.path);
         let called: Vec<_> = branches.iter().filter(|_| own.is_empty()).filter(is_called).collect();
-        let open = stepper.landmark().filter(|branch| branch.is_on(&cursor.path, number));
+        let open = session.open_branch().filter(|branch| branch.is_on(&cursor.path, number));
         let is_hidden = own.iter().chain(&called).any(|branch| self.app.hides_branch(branch.id));
         let worst = own.iter().chain(&called).map(|branch| branch.form).min();
         let (role, words) = match open.map(|branch| branch.form).or(worst) {

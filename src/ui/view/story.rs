@@ -3,9 +3,9 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, form_role, padded, width_of};
-use crate::compile::{ExcerptLine, Landmark};
+use crate::compile::{BranchSummary, ExcerptLine};
 use crate::model::Form;
-use crate::render::told::ToldStop;
+use crate::render::story_view::StopView;
 use crate::session::View;
 use crate::ui::app::{Pane, Target};
 use crate::ui::keys::Command;
@@ -26,7 +26,7 @@ fn noun(form: Form) -> &'static str {
 }
 
 /// `before` is the form that the pass was given.
-fn deed(stop: &ToldStop, before: Form) -> &'static str {
+fn deed(stop: &StopView, before: Form) -> &'static str {
     match stop.form {
         _ if !stop.is_change => "kept it",
         form if form == before => "reworked it",
@@ -38,10 +38,10 @@ fn deed(stop: &ToldStop, before: Form) -> &'static str {
 
 impl Canvas<'_> {
     pub fn strip(&mut self, area: Rect) {
-        let stepper = self.app.stepper();
-        let Some(branch) = stepper.landmark().filter(|_| !area.is_empty()) else { return };
+        let session = self.app.session();
+        let Some(branch) = session.open_branch().filter(|_| !area.is_empty()) else { return };
         let mut links = self.links(branch);
-        let open = stepper.stop().map(|(at, _)| at);
+        let open = session.stop().map(|(at, _)| at);
         let width =
             |links: &[Link]| links.iter().map(|(spans, _)| width_of(spans) + ARROW.chars().count()).sum::<usize>();
         // The start gives way first, and then the stops that are farthest from the open one.
@@ -72,8 +72,8 @@ impl Canvas<'_> {
         }
     }
 
-    fn links(&self, branch: &Landmark) -> Vec<Link> {
-        let (stepper, look) = (self.app.stepper(), self.look);
+    fn links(&self, branch: &BranchSummary) -> Vec<Link> {
+        let (session, look) = (self.app.session(), self.look);
         let start = match branch.written {
             Form::None => "not in the source",
             _ if branch.is_loop_test => "written as a loop",
@@ -85,13 +85,13 @@ impl Canvas<'_> {
         }
         let mut links = vec![(self.dim(start), None)];
         let mut before = branch.written;
-        for (at, stop) in stepper.story().iter().flat_map(|story| &story.stops).enumerate() {
+        for (at, stop) in session.story().iter().flat_map(|story| &story.stops).enumerate() {
             let pass = stop.reason.pass.as_deref().unwrap_or("a pass");
             let deed = look.span(
                 if stop.is_change { form_role(stop.form) } else { Role::Dim },
                 format!(" {}", deed(stop, before)),
             );
-            let spans = if stepper.stop().is_some_and(|(open, _)| open == at) {
+            let spans = if session.stop().is_some_and(|(open, _)| open == at) {
                 vec![look.bold(Role::Accent, format!("[{pass}")), deed, look.bold(Role::Accent, "]")]
             } else {
                 vec![look.span(Role::Text, pass), deed]
@@ -99,7 +99,7 @@ impl Canvas<'_> {
             links.push((spans, Some(at)));
             before = stop.form;
         }
-        links.extend(stepper.story().is_none().then(|| (self.dim("…"), None)));
+        links.extend(session.story().is_none().then(|| (self.dim("…"), None)));
         let kind = branch.divergence.map(|it| format!(", {}", it.word())).unwrap_or_default();
         links.push((vec![look.bold(form_role(branch.form), noun(branch.form)), look.span(Role::Dim, kind)], None));
         links
@@ -107,21 +107,21 @@ impl Canvas<'_> {
 
     /// What the open stop's pass did, where there is no walk of it.
     pub fn passage(&mut self, area: Rect) {
-        let stepper = self.app.stepper();
-        let stop = stepper.stop().map(|(_, stop)| stop).filter(|_| !self.app.is_concealed());
+        let session = self.app.session();
+        let stop = session.stop().map(|(_, stop)| stop).filter(|_| !self.app.is_concealed());
         let pass =
             stop.and_then(|stop| stop.reason.pass.as_deref()).map(|pass| format!(" · {pass}")).unwrap_or_default();
         let has_code = stop.is_some_and(|stop| stop.is_change);
         let title = if has_code { format!("Before and after{pass}") } else { format!("Walk{pass}") };
-        let view = if stepper.view == View::Diff { View::Diff } else { View::Code };
+        let view = if session.view == View::Diff { View::Diff } else { View::Code };
         let inner = self.main_frame(area, view, &title, "");
         let columns = padded(inner).width;
         let Some(stop) = stop else {
-            let is_untouched = stepper.story().is_some() && !self.app.is_concealed();
+            let is_untouched = session.story().is_some() && !self.app.is_concealed();
             let untouched = "No pass changed this branch, and no cost model that branchwise knows weighed it.";
             return self.remark(inner, &if is_untouched { untouched.into() } else { self.why_no_walk() });
         };
-        let is_in_why = stepper.story().is_some_and(|story| story.reasons.iter().any(|it| it.text == stop.reason.text));
+        let is_in_why = session.story().is_some_and(|story| story.reasons.iter().any(|it| it.text == stop.reason.text));
         let mut lines = Vec::new();
         if !is_in_why || !has_code {
             lines = self.wrapped(Role::Text, &format!("{}.", stop.reason.text), columns);
@@ -160,11 +160,11 @@ impl Canvas<'_> {
     }
 
     pub fn why_no_story(&self) -> String {
-        let stepper = self.app.stepper();
-        match (stepper.atlas(), stepper.landmark()) {
-            _ if !stepper.compiled().complaints.is_empty() => "The file does not compile.".into(),
+        let session = self.app.session();
+        match (session.branch_table(), session.open_branch()) {
+            _ if !session.compiled().compile_errors.is_empty() => "The file does not compile.".into(),
             (None, _) => self.awaited("the compile of this text"),
-            (Some(atlas), None) if atlas.branches.is_empty() => {
+            (Some(branch_table), None) if branch_table.branches.is_empty() => {
                 "This file has no branch, and the compiler adds none.".into()
             }
             (Some(_), None) => "This line has no branch now.".into(),

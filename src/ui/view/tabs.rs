@@ -29,12 +29,12 @@ fn width_of_all(views: &[View]) -> u16 {
 
 impl Canvas<'_> {
     pub fn tabs_width(&self) -> u16 {
-        if self.app.is_bare { 0 } else { width_of_all(&tabs(self.app.stepper())) }
+        if self.app.is_bare { 0 } else { width_of_all(&tabs(self.app.session())) }
     }
 
     /// As many as fit, the open one among them. Returns the columns that they take.
     pub fn tabs(&mut self, area: Rect, open: View) -> u16 {
-        let mut views = tabs(self.app.stepper());
+        let mut views = tabs(self.app.session());
         while views.len() > 1 && width_of_all(&views) > area.width {
             views.remove(if views.last() == Some(&open) { 0 } else { views.len() - 1 });
         }
@@ -57,7 +57,7 @@ impl Canvas<'_> {
     /// Returns the inside. Where the header has no room for the tabs, they stand in place of the title.
     pub fn main_frame(&mut self, area: Rect, view: View, title: &str, caption: &str) -> Rect {
         let pane = if self.app.pane == Pane::Assembly && view == View::Assembly { Pane::Assembly } else { Pane::Code };
-        if self.has_tabs_in_header || self.app.is_bare || self.app.stepper().remedy().is_some() {
+        if self.has_tabs_in_header || self.app.is_bare || self.app.session().remedy().is_some() {
             return self.pane(area, pane, title, caption);
         }
         let inner = self.pane(area, pane, "", "");
@@ -69,33 +69,33 @@ impl Canvas<'_> {
 
     /// The main pane's frame, and the decision to show in it.
     pub fn main_pane(&mut self, area: Rect, title: &str, caption: &str) -> Option<(Rect, Arc<Focus>)> {
-        let stepper = self.app.stepper();
-        let tells_the_verdict = !matches!(stepper.view, View::Code | View::Graph);
+        let session = self.app.session();
+        let tells_the_verdict = !matches!(session.view, View::Code | View::Graph);
         let is_hidden =
-            tells_the_verdict && self.app.is_concealed() || stepper.view == View::Sweep && self.app.hides_flip();
-        let inner = self.main_frame(area, stepper.view, title, if is_hidden { "" } else { caption });
+            tells_the_verdict && self.app.is_concealed() || session.view == View::Sweep && self.app.hides_flip();
+        let inner = self.main_frame(area, session.view, title, if is_hidden { "" } else { caption });
         if is_hidden {
-            self.remark(inner, &self.app.excuse());
+            self.remark(inner, &self.app.hidden_text());
             return None;
         }
-        if stepper.focus.is_none() {
+        if session.focus.is_none() {
             self.remark(inner, &self.why_no_walk());
         }
-        Some((inner, stepper.focus.clone()?))
+        Some((inner, session.focus.clone()?))
     }
 
     pub fn why_no_walk(&self) -> String {
-        let stepper = self.app.stepper();
-        if stepper.revision().is_none() {
-            let passes = stepper.document().program().passes();
+        let session = self.app.session();
+        if session.revision().is_none() {
+            let passes = session.document().program().passes();
             let wanted: String = passes.iter().map(|pass| format!("\n{}: {}.", pass.name, pass.summary)).collect();
             return format!("This input has no candidate for the passes of its stage.\n{wanted}");
         }
-        match (stepper.story(), stepper.stop().and_then(|(_, stop)| stop.decision.as_ref())) {
-            _ if self.app.is_concealed() => self.app.excuse(),
+        match (session.story(), session.stop().and_then(|(_, stop)| stop.decision.as_ref())) {
+            _ if self.app.is_concealed() => self.app.hidden_text(),
             (None, _) => self.why_no_story(),
-            (_, Some(id)) if stepper.document().function_of(id).is_none() => self.awaited("this walk"),
-            (_, Some(_)) if stepper.world.is_what_if() => "With these settings the pass no longer meets it.".into(),
+            (_, Some(id)) if session.document().function_of(id).is_none() => self.awaited("this walk"),
+            (_, Some(_)) if session.scenario.is_what_if() => "With these settings the pass no longer meets it.".into(),
             (_, Some(_)) => self.awaited("this walk"),
             (_, None) => "No cost model of branchwise's decides here, so there is nothing to walk.".into(),
         }

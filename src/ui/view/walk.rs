@@ -99,11 +99,11 @@ fn gutter(arcs: &[(usize, usize)], at: usize) -> String {
 
 impl Canvas<'_> {
     pub fn walk(&mut self, area: Rect) {
-        let stepper = self.app.stepper();
-        let pass = stepper.focus.as_ref().map(|focus| format!(" · {}", focus.ruling.decision.pass.name));
+        let session = self.app.session();
+        let pass = session.focus.as_ref().map(|focus| format!(" · {}", focus.result.decision.pass.name));
         let title = format!("Walk{}", pass.unwrap_or_default());
         let Some((inner, focus)) = self.main_pane(area, &title, "step cost total") else { return };
-        let walker = Walker::new(&focus, stepper.taken);
+        let walker = Walker::new(&focus, session.taken);
         let height = usize::from(inner.height);
         let mut note = self.step_note(&walker, inner.width);
         note.truncate(height.saturating_sub(1));
@@ -130,7 +130,7 @@ impl Canvas<'_> {
     /// The rows among `shown` that come from the linked line of the source.
     fn linked_rows(&self, listing: &Listing, shown: Range<usize>) -> Vec<usize> {
         let line = self.app.linked_line();
-        let Some(file) = self.app.stepper().file(&line.path) else { return Vec::new() };
+        let Some(file) = self.app.session().file(&line.path) else { return Vec::new() };
         // A row has no path, so the text tells a header's line from one of the same number here.
         let is_linked = |quote: usize| {
             listing.rows[quote].line == Some(line.line) && listing.text(quote) == file.source.line(line.line).trim()
@@ -145,7 +145,7 @@ impl Canvas<'_> {
         let listing = &walker.focus.scene.before;
         let step = walker.step_at(at);
         let mut left = vec![look.span(Role::Accent, if is_linked { "▎" } else { " " })];
-        let is_input = !self.app.stepper().document().is_whole_compile();
+        let is_input = !self.app.session().document().is_whole_compile();
         if is_input && columns >= NARROWEST_WITH_LINE_NUMBERS && !self.app.presenting {
             let digits = listing.rows.iter().rev().find_map(|row| row.line).unwrap_or(0).to_string().len();
             let number = listing.rows[at]
@@ -173,7 +173,7 @@ impl Canvas<'_> {
 
     /// "line 14", for a step whose source line is known.
     fn source_line_of(&self, step: &Step) -> Option<String> {
-        let document = self.app.stepper().document();
+        let document = self.app.session().document();
         if document.is_whole_compile() {
             return (step.line > 0).then(|| format!("line {}", step.line));
         }

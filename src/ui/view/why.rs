@@ -5,8 +5,8 @@ use ratatui::layout::Rect;
 use super::canvas::{Canvas, Spans, form_role, verdict_mark, width_of};
 use super::decisions::outcome;
 use crate::render::branches::inline_chain;
+use crate::render::story_view::{ReasonView, StoryView};
 use crate::render::text::flip_sentence;
-use crate::render::told::{Told, ToldReason};
 use crate::session::Focus;
 use crate::stages::history_of;
 use crate::ui::app::Pane;
@@ -22,10 +22,10 @@ impl Canvas<'_> {
     }
 
     pub fn why(&mut self, area: Rect) {
-        let stepper = self.app.stepper();
-        let title = match stepper.landmark().filter(|_| !self.app.is_concealed()) {
+        let session = self.app.session();
+        let title = match session.open_branch().filter(|_| !self.app.is_concealed()) {
             Some(_) if self.app.is_on_a_jump() => "Why is it a jump?",
-            _ if !stepper.compiled().complaints.is_empty() => "It does not compile",
+            _ if !session.compiled().compile_errors.is_empty() => "It does not compile",
             _ => "Why",
         };
         let paragraphs = self.paragraphs(area.width.saturating_sub(4), self.plan.remedies.is_empty());
@@ -33,30 +33,30 @@ impl Canvas<'_> {
         let room = usize::from(area.height - 2);
         let is_cut = rows > room && self.app.lesson().is_none() && !self.app.is_bare && !self.is_active(Pane::Why);
         let caption = if is_cut { format!("{} reads on", self.app.key_for(Command::Pane(-1))) } else { String::new() };
-        let inner = self.pane(area, Pane::Why, title, if self.app.pane == Pane::home(stepper) { &caption } else { "" });
+        let inner = self.pane(area, Pane::Why, title, if self.app.pane == Pane::home(session) { &caption } else { "" });
         let gap = if rows + paragraphs.len() <= room + 1 { vec![Vec::new()] } else { Vec::new() };
         self.prose(inner, Pane::Why, paragraphs.join(&gap[..]));
     }
 
     fn paragraphs(&self, columns: u16, with_remedies: bool) -> Vec<Paragraph> {
-        let stepper = self.app.stepper();
+        let session = self.app.session();
         if self.app.is_concealed() {
-            return vec![self.wrapped(Role::Dim, &self.app.excuse(), columns)];
+            return vec![self.wrapped(Role::Dim, &self.app.hidden_text(), columns)];
         }
-        let mut paragraphs = self.complaints(columns);
+        let mut paragraphs = self.compile_errors(columns);
         paragraphs.extend(self.fault(columns));
-        let focus = stepper.focus.as_deref();
-        let told = stepper.story();
-        let is_told = |story: &Told| {
-            stepper.stop().is_some_and(|(_, stop)| story.reasons.iter().any(|reason| reason.text == stop.reason.text))
+        let focus = session.focus.as_deref();
+        let told = session.story();
+        let is_told = |story: &StoryView| {
+            session.stop().is_some_and(|(_, stop)| story.reasons.iter().any(|reason| reason.text == stop.reason.text))
         };
         // The story is the real compile's, so it gives way to a verdict that it does not hold.
-        let leads =
-            focus.filter(|it| stepper.world.is_what_if() || it.ruling.choice.is_some() || !told.is_some_and(is_told));
+        let leads = focus
+            .filter(|it| session.scenario.is_what_if() || it.result.choice.is_some() || !told.is_some_and(is_told));
         paragraphs.extend(focus.and_then(|focus| self.contradiction(focus, columns)));
-        let is_the_main_reason = stepper.stop().zip(told).is_some_and(|((at, _), story)| at == story.deciding);
+        let is_the_main_reason = session.stop().zip(told).is_some_and(|((at, _), story)| at == story.deciding);
         let is_first =
-            stepper.world.is_what_if() || !is_the_main_reason || focus.is_some_and(|it| it.ruling.choice.is_some());
+            session.scenario.is_what_if() || !is_the_main_reason || focus.is_some_and(|it| it.result.choice.is_some());
         let verdict = leads.map(|focus| self.verdict(focus, columns));
         let story = self.story_paragraphs(columns);
         if is_first {
@@ -66,13 +66,16 @@ impl Canvas<'_> {
         }
         let flip = focus.and_then(|focus| focus.flip.as_ref()).filter(|_| !self.app.hides_flip() && told.is_none());
         paragraphs.extend(
-            flip.map(|flip| self.wrapped(Role::Accent, &flip_sentence(flip, &stepper.world.settings), columns)),
+            flip.map(|flip| self.wrapped(Role::Accent, &flip_sentence(flip, &session.scenario.settings), columns)),
         );
         paragraphs.extend(self.app.advice().iter().map(|line| self.wrapped(Role::Rewrite, line, columns)));
-        if (with_remedies || self.app.pane == Pane::Why) && stepper.landmark().is_some() && !self.app.hides_remedies() {
+        if (with_remedies || self.app.pane == Pane::Why)
+            && session.open_branch().is_some()
+            && !self.app.hides_remedies()
+        {
             paragraphs.push(self.remedy_lines(columns));
         }
-        let notes = stepper.atlas().into_iter().flat_map(|atlas| &atlas.notes);
+        let notes = session.branch_table().into_iter().flat_map(|branch_table| &branch_table.notes);
         paragraphs.extend(notes.map(|note| self.wrapped(Role::Unknown, note, columns)));
         if !self.app.presenting && (with_remedies || self.app.pane == Pane::Why) {
             paragraphs.extend(self.facts().iter().map(|fact| self.wrapped(Role::Dim, fact, columns)));
@@ -81,11 +84,16 @@ impl Canvas<'_> {
         paragraphs
     }
 
-    fn complaints(&self, columns: u16) -> Vec<Paragraph> {
-        let complaints = self.app.stepper().compiled().complaints.iter();
-        let placed = complaints.map(|complaint| {
-            let place = complaint.location.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
-            self.hanging(vec![self.look.bold(Role::Danger, "✗ ")], Role::Text, &(place + &complaint.message), columns)
+    fn compile_errors(&self, columns: u16) -> Vec<Paragraph> {
+        let compile_errors = self.app.session().compiled().compile_errors.iter();
+        let placed = compile_errors.map(|compile_error| {
+            let place = compile_error.location.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
+            self.hanging(
+                vec![self.look.bold(Role::Danger, "✗ ")],
+                Role::Text,
+                &(place + &compile_error.message),
+                columns,
+            )
         });
         placed.collect()
     }
@@ -94,12 +102,12 @@ impl Canvas<'_> {
         if self.app.is_deciding() {
             return None;
         }
-        let text = format!("The passes cannot be judged on this file: {}.", self.app.stepper().fault()?.message());
+        let text = format!("The passes cannot be judged on this file: {}.", self.app.session().fault()?.message());
         Some(self.wrapped(Role::Danger, &text, columns))
     }
 
     fn contradiction(&self, focus: &Focus, columns: u16) -> Option<Paragraph> {
-        let decision = &focus.ruling.decision;
+        let decision = &focus.result.decision;
         // Such a reason already leads with the real outcome.
         let is_corrected = decision.cause.word == "compiler";
         let (compiler, real) =
@@ -109,15 +117,15 @@ impl Canvas<'_> {
     }
 
     fn verdict(&self, focus: &Focus, columns: u16) -> Paragraph {
-        let (stepper, look) = (self.app.stepper(), self.look);
-        let decision = &focus.ruling.decision;
+        let (session, look) = (self.app.session(), self.look);
+        let decision = &focus.result.decision;
         let (mark, role) = verdict_mark(decision.verdict);
         let verdict = look.bold(role, format!("{mark} {}", decision.verdict.word()));
         let what_if =
-            if stepper.revision().is_some() && stepper.world.is_what_if() { " · with your settings" } else { "" };
+            if session.revision().is_some() && session.scenario.is_what_if() { " · with your settings" } else { "" };
         let details = format!("{}{what_if}{}", decision.cause.word, self.after_the_walk());
-        let choice = focus.ruling.choice.map(|_| {
-            let (mark, role, words) = outcome(&focus.ruling);
+        let choice = focus.result.choice.map(|_| {
+            let (mark, role, words) = outcome(&focus.result);
             look.bold(role, format!("  {mark} {}", if mark == "✓" { "accepted" } else { words }))
         });
         let mut one_line = vec![verdict.clone(), look.span(Role::Dim, format!(" · {details}"))];
@@ -133,15 +141,15 @@ impl Canvas<'_> {
     }
 
     fn story_paragraphs(&self, columns: u16) -> Vec<Paragraph> {
-        let stepper = self.app.stepper();
-        if stepper.revision().is_none() || !stepper.compiled().complaints.is_empty() {
+        let session = self.app.session();
+        if session.revision().is_none() || !session.compiled().compile_errors.is_empty() {
             return Vec::new();
         }
-        let (Some(branch), Some(story)) = (stepper.landmark(), stepper.story()) else {
+        let (Some(branch), Some(story)) = (session.open_branch(), session.story()) else {
             return vec![self.wrapped(Role::Dim, &self.why_no_story(), columns)];
         };
         let mut paragraphs = Vec::new();
-        let is_walked = |reason: &ToldReason| stepper.stop().is_some_and(|(_, stop)| stop.reason.text == reason.text);
+        let is_walked = |reason: &ReasonView| session.stop().is_some_and(|(_, stop)| stop.reason.text == reason.text);
         let when = self.after_the_walk();
         for reason in &story.reasons {
             let mut lines = self.wrapped(Role::Text, &reason.sentence(), columns);
@@ -152,7 +160,7 @@ impl Canvas<'_> {
             );
             paragraphs.push(lines);
         }
-        let as_compiled = if stepper.world.is_what_if() { "As compiled, it" } else { "It" };
+        let as_compiled = if session.scenario.is_what_if() { "As compiled, it" } else { "It" };
         let headlines = story.headlines.iter().enumerate().map(|(at, headline)| match at {
             0 => self.wrapped(form_role(branch.form), &format!("{as_compiled} is {headline}."), columns),
             _ => self.wrapped(Role::Dim, &format!("It is also {headline}."), columns),
@@ -174,9 +182,9 @@ impl Canvas<'_> {
 
     /// A reason gives the walk's last total, which must not be taken for the running one.
     fn after_the_walk(&self) -> String {
-        let stepper = self.app.stepper();
-        let walk = stepper.focus.as_ref().map(|focus| &focus.walk);
-        let steps = walk.filter(|walk| walk.total_after(usize::MAX) != stepper.total()).map(|walk| walk.steps.len());
+        let session = self.app.session();
+        let walk = session.focus.as_ref().map(|focus| &focus.walk);
+        let steps = walk.filter(|walk| walk.total_after(usize::MAX) != session.total()).map(|walk| walk.steps.len());
         steps.map(|steps| format!(", after step {steps}")).unwrap_or_default()
     }
 
@@ -189,14 +197,14 @@ impl Canvas<'_> {
     }
 
     fn facts(&self) -> Vec<String> {
-        let stepper = self.app.stepper();
-        let mut facts: Vec<_> = stepper.focus.iter().flat_map(|focus| focus.walk.facts.clone()).collect();
-        if stepper.document().is_whole_compile() && !self.app.is_deciding() {
-            facts.extend(stepper.listed_ruling().into_iter().flat_map(|ruling| history_of(&ruling.decision)));
+        let session = self.app.session();
+        let mut facts: Vec<_> = session.focus.iter().flat_map(|focus| focus.walk.facts.clone()).collect();
+        if session.document().is_whole_compile() && !self.app.is_deciding() {
+            facts.extend(session.listed_result().into_iter().flat_map(|result| history_of(&result.decision)));
         }
         let decision =
-            stepper.focus.as_ref().map(|focus| &focus.ruling.decision).filter(|_| stepper.revision().is_none());
-        let place = decision.and_then(|decision| stepper.document().location(decision));
+            session.focus.as_ref().map(|focus| &focus.result.decision).filter(|_| session.revision().is_none());
+        let place = decision.and_then(|decision| session.document().location(decision));
         facts.extend(place.map(|place| format!("From {}:{}.", place.path, place.line)));
         facts
     }

@@ -3,9 +3,9 @@
 use super::Form;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Census(pub [i64; Self::NAMES.len()]);
+pub struct CodeCounts(pub [i64; Self::NAMES.len()]);
 
-impl Census {
+impl CodeCounts {
     pub const NAMES: [&str; 8] = [
         "functions",
         "blocks",
@@ -38,7 +38,7 @@ impl Census {
     }
 }
 
-impl std::iter::Sum for Census {
+impl std::iter::Sum for CodeCounts {
     fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
         all.fold(Self::default(), |sum, one| Self(std::array::from_fn(|at| sum.0[at] + one.0[at])))
     }

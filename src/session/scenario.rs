@@ -4,16 +4,16 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Revision;
-use super::entries::{Entries, Piece};
+use super::entries::{DecisionList, FunctionDecisions};
 use super::listing::{Entry, mark_flips};
 use super::setup::assign;
-use crate::engine::{Choices, Document, Ruling, Scope, sweep};
+use crate::engine::{Choices, DecisionResult, Document, Scope, sweep};
 use crate::model::{Settings, Value};
 use crate::text::Diagnostic;
 
 /// Everything that the output depends on. Undo goes back to an earlier one.
 #[derive(Clone)]
-pub struct World {
+pub struct Scenario {
     pub document: Arc<Document>,
     /// The document as it was opened or last reloaded, before any edit.
     pub unedited: Arc<Document>,
@@ -24,7 +24,7 @@ pub struct World {
     pub scope: Scope,
 }
 
-impl World {
+impl Scenario {
     /// With no choices yet.
     pub fn new(document: Arc<Document>, settings: Settings, scope: Scope) -> Self {
         Self { unedited: document.clone(), document, revision: None, settings, choices: Choices::default(), scope }
@@ -54,9 +54,9 @@ impl World {
 
     /// The decisions of one function, which were `before`.
     pub(super) fn entries(&self, function: usize, before: &[Entry]) -> Result<Vec<Entry>, Diagnostic> {
-        let entry = |ruling: &Ruling| Entry { ruling: ruling.clone(), flipped: false };
+        let entry = |result: &DecisionResult| Entry { result: result.clone(), flipped: false };
         let mut entries = self.document.look(function, &self.settings, &self.choices, entry)?;
-        entries.retain(|entry| self.scope.shows(&entry.ruling));
+        entries.retain(|entry| self.scope.shows(&entry.result));
         mark_flips(&mut entries, before);
         Ok(entries)
     }
@@ -65,21 +65,21 @@ impl World {
     pub(super) fn all_entries<'b>(
         &self,
         before: impl Fn(&str) -> Result<Cow<'b, [Entry]>, Diagnostic> + Sync,
-    ) -> Result<Entries, Diagnostic> {
+    ) -> Result<DecisionList, Diagnostic> {
         let document = &*self.document;
         let piece = |function: usize| {
             let before = before(document.function_key(function))?;
-            Ok(vec![Piece::new(function, self.entries(function, &before)?)])
+            Ok(vec![FunctionDecisions::new(function, self.entries(function, &before)?)])
         };
-        document.for_each_function(&self.scope.functions(document)?, piece).map(Entries::new)
+        document.for_each_function(&self.scope.functions(document)?, piece).map(DecisionList::new)
     }
 
     /// The same, under another release or model.
     pub fn under(&self, other: &str) -> Result<Self, Diagnostic> {
-        let mut world = self.clone();
+        let mut scenario = self.clone();
         let is_release = other.starts_with(|c: char| c.is_ascii_digit());
-        assign(&mut world.settings, if is_release { "llvm" } else { "model" }, other).map_err(Diagnostic::plain)?;
-        Ok(world)
+        assign(&mut scenario.settings, if is_release { "llvm" } else { "model" }, other).map_err(Diagnostic::plain)?;
+        Ok(scenario)
     }
 
     /// How many rewrites are made in scope at each of these values of a knob.

@@ -19,7 +19,7 @@ pub struct Snapshot {
 }
 
 /// A change of form. A jump may be on one side only.
-pub struct Drift {
+pub struct FormChange {
     /// Positions in the two lists.
     pub sides: [Option<usize>; 2],
     pub forms: [Form; 2],
@@ -47,13 +47,13 @@ impl Snapshot {
 
 /// In the order of the new list. A branch that was written since counts if it may be a jump, and one that was deleted
 /// does not.
-pub fn drifts(old: &[Snapshot], new: &[Snapshot]) -> Vec<Drift> {
-    let mut drifts = Vec::new();
+pub fn form_changes(old: &[Snapshot], new: &[Snapshot]) -> Vec<FormChange> {
+    let mut form_changes = Vec::new();
     for sides in pairs(old, new) {
         let [one, other] = [sides[0].map(|at| &old[at]), sides[1].map(|at| &new[at])];
         let forms = |symbol: Option<&String>| [one, other].map(|side| side.and_then(|side| side.form(symbol)));
         let symbols = other.into_iter().flat_map(|other| &other.copies).map(|(symbol, _)| Some(symbol));
-        let drift = |symbol: Option<&String>| {
+        let form_change = |symbol: Option<&String>| {
             let forms = match forms(symbol) {
                 [Some(was), Some(is)] => [was, is],
                 // The selects that the compiler adds come and go with every change of its arithmetic.
@@ -65,12 +65,13 @@ pub fn drifts(old: &[Snapshot], new: &[Snapshot]) -> Vec<Drift> {
                 }
                 _ => return None,
             };
-            (forms[0] != forms[1]).then(|| Drift { sides, forms, symbol: symbol.cloned() })
+            (forms[0] != forms[1]).then(|| FormChange { sides, forms, symbol: symbol.cloned() })
         };
-        drifts.extend([None].into_iter().chain(symbols).find_map(drift));
+        form_changes.extend([None].into_iter().chain(symbols).find_map(form_change));
     }
-    drifts.sort_by_key(|drift| (drift.sides[1].is_none(), drift.sides[1], drift.sides[0]));
-    drifts
+    form_changes
+        .sort_by_key(|form_change| (form_change.sides[1].is_none(), form_change.sides[1], form_change.sides[0]));
+    form_changes
 }
 
 /// Whether more functions have its jump than before. One that has only been renamed is no more.

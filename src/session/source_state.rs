@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::docket::Docket;
-use super::roster::Sort;
-use super::{Action, Compiled, Fact, Focus, Known, LineEdit, Revision, RevisionKey, Stepper, View, Want, World};
-use crate::compile::remedy::{Advice, Remedy};
-use crate::compile::{Atlas, Landmark, Spot, knobs_among};
+use super::branch_list::Sort;
+use super::lazy_decisions::LazyDecisions;
+use super::{
+    Action, CompileResults, Compiled, Focus, LineEdit, Query, Response, Revision, RevisionKey, Scenario, Session, View,
+};
+use crate::compile::{BranchSelector, BranchSummary, BranchTable, knobs_among};
 use crate::engine::{Document, Scope, set_knobs};
 use crate::model::{BranchId, DecisionId, Settings};
-use crate::render::told::{Told, ToldStop};
+use crate::render::advice_view::{AdviceView, RemedyView};
+use crate::render::story_view::{StopView, StoryView};
 use crate::stages::Capture;
 use crate::syntax::source::SourceFile;
 use crate::text::{Diagnostic, Source, plural};
@@ -18,19 +20,19 @@ use crate::text::{Diagnostic, Source, plural};
 static NOTHING_YET: LazyLock<Compiled> = LazyLock::new(Compiled::default);
 
 #[derive(Clone, Default)]
-pub struct Trail {
-    pub known: Known,
+pub struct SourceState {
+    pub known: CompileResults,
     pub(super) place: Place,
-    /// The position of the open branch in the atlas.
+    /// The position of the open branch in the branch table.
     pub branch: Option<usize>,
     /// The remedy that is being looked at.
     pub remedy: Option<usize>,
     pub sort: Sort,
     /// The one kind of branch that is listed. None lists them all.
     pub filter: Option<&'static str>,
-    /// The atlas's positions in the order of `sort`. Emptied whenever it may have changed.
+    /// The branch table's positions in the order of `sort`. Emptied whenever it may have changed.
     pub(super) sorted: OnceLock<Arc<[usize]>>,
-    pub(super) docket: Option<Arc<Docket>>,
+    pub(super) lazy_decisions: Option<Arc<LazyDecisions>>,
 }
 
 pub struct FileChanges {
@@ -44,12 +46,12 @@ pub struct FileChanges {
 #[derive(Clone, Default)]
 pub(super) struct Place {
     /// None stands for the branch that matters most.
-    spot: Option<Spot>,
-    halt: Halt,
+    selector: Option<BranchSelector>,
+    halt: StopSelection,
 }
 
 #[derive(Clone, Default)]
-enum Halt {
+enum StopSelection {
     #[default]
     Deciding,
     Stop(usize),
@@ -57,10 +59,10 @@ enum Halt {
     Decision(DecisionId),
 }
 
-impl World {
+impl Scenario {
     /// A source file, of which nothing is compiled yet.
     pub fn of_source(main: Arc<Source>, settings: Settings, scope: Scope) -> Result<Self, Diagnostic> {
-        // Which functions there are is the atlas's business.
+        // Which functions there are is the branch table's business.
         let scope = Scope { function: None, ..scope };
         let document = no_stages(&main)?;
         Ok(Self { revision: Some(Revision::new(main).into()), ..Self::new(document, settings, scope) })
@@ -89,17 +91,17 @@ fn no_stages(main: &Source) -> Result<Arc<Document>, Diagnostic> {
     Document::open(Source::new(main.name(), Capture::default().write("", [])).into(), None).map(Arc::new)
 }
 
-impl Stepper {
+impl Session {
     pub fn revision(&self) -> Option<&Arc<Revision>> {
-        self.world.revision.as_ref()
+        self.scenario.revision.as_ref()
     }
 
     pub fn compiled(&self) -> &Compiled {
-        self.revision().and_then(|revision| self.trail.known.get(&revision.key)).unwrap_or(&NOTHING_YET)
+        self.revision().and_then(|revision| self.source_state.known.get(&revision.key)).unwrap_or(&NOTHING_YET)
     }
 
-    pub fn atlas(&self) -> Option<&Atlas> {
-        self.compiled().atlas.as_deref()
+    pub fn branch_table(&self) -> Option<&BranchTable> {
+        self.compiled().branch_table.as_deref()
     }
 
     pub fn main_path(&self) -> &str {
@@ -111,7 +113,7 @@ impl Stepper {
     }
 
     fn file_in<'s>(&'s self, revision: &'s Revision, path: &str) -> Option<&'s Arc<SourceFile>> {
-        revision.file(path).or_else(|| self.trail.known.get(&revision.key)?.files.get(path))
+        revision.file(path).or_else(|| self.source_state.known.get(&revision.key)?.files.get(path))
     }
 
     /// What an action would do to the source files. None where it leaves the revision alone, or is refused.
@@ -134,118 +136,128 @@ impl Stepper {
         (before.key != after.key).then_some(FileChanges { keys, files })
     }
 
-    pub fn landmark(&self) -> Option<&Landmark> {
-        self.atlas()?.branches.get(self.trail.branch?)
+    pub fn open_branch(&self) -> Option<&BranchSummary> {
+        self.branch_table()?.branches.get(self.source_state.branch?)
     }
 
     /// Where the open branch is, or was before an edit.
-    pub fn spot(&self) -> Option<&Spot> {
-        self.trail.place.spot.as_ref()
+    pub fn selector(&self) -> Option<&BranchSelector> {
+        self.source_state.place.selector.as_ref()
     }
 
-    pub fn story(&self) -> Option<&Told> {
-        self.compiled().stories.get(&self.landmark()?.id).map(Arc::as_ref)
+    pub fn story(&self) -> Option<&StoryView> {
+        self.compiled().stories.get(&self.open_branch()?.id).map(Arc::as_ref)
     }
 
-    pub fn advice(&self) -> Option<&Advice> {
-        self.compiled().advice.get(&self.landmark()?.id).map(Arc::as_ref)
+    pub fn advice(&self) -> Option<&AdviceView> {
+        self.compiled().advice.get(&self.open_branch()?.id).map(Arc::as_ref)
     }
 
     /// The open stop, with its position in the story.
-    pub fn stop(&self) -> Option<(usize, &ToldStop)> {
+    pub fn stop(&self) -> Option<(usize, &StopView)> {
         let story = self.story()?;
-        let at = match &self.trail.place.halt {
-            Halt::Deciding => story.deciding,
-            Halt::Stop(at) => *at,
-            Halt::Decision(id) => story.stops.iter().position(|stop| stop.decision.as_ref() == Some(id))?,
+        let at = match &self.source_state.place.halt {
+            StopSelection::Deciding => story.deciding,
+            StopSelection::Stop(at) => *at,
+            StopSelection::Decision(id) => story.stops.iter().position(|stop| stop.decision.as_ref() == Some(id))?,
         };
         Some((at, story.stops.get(at)?))
     }
 
-    pub fn remedy(&self) -> Option<&Remedy> {
-        self.advice()?.remedies.get(self.trail.remedy?)
+    pub fn remedy(&self) -> Option<&RemedyView> {
+        self.advice()?.remedies.get(self.source_state.remedy?)
     }
 
     /// Whether `entries`, `flipped_branches` and `fault` answer at once.
     pub fn is_decided(&self) -> bool {
-        self.trail.docket.as_ref().is_none_or(|docket| docket.is_decided())
+        self.source_state.lazy_decisions.as_ref().is_none_or(|lazy_decisions| lazy_decisions.is_decided())
     }
 
     /// Those that some pass would now treat otherwise than the real compile does.
     pub fn flipped_branches(&self) -> &BTreeSet<BranchId> {
         static NONE: BTreeSet<BranchId> = BTreeSet::new();
-        self.trail.docket.as_ref().map_or(&NONE, |docket| &docket.decided().flipped_branches)
+        self.source_state
+            .lazy_decisions
+            .as_ref()
+            .map_or(&NONE, |lazy_decisions| &lazy_decisions.decided().flipped_branches)
     }
 
     /// Why the stages of a source file cannot be judged. Other inputs refuse the action that would lead there.
     pub fn fault(&self) -> Option<&Diagnostic> {
-        self.trail.docket.as_ref()?.fault()
+        self.source_state.lazy_decisions.as_ref()?.fault()
     }
 
     /// The most pressing thing that is not known yet.
-    pub fn want(&self) -> Option<Want> {
+    pub fn want(&self) -> Option<Query> {
         let compiled = self.compiled();
-        if self.revision().is_none() || !compiled.complaints.is_empty() {
+        if self.revision().is_none() || !compiled.compile_errors.is_empty() {
             return None;
         }
-        if compiled.atlas.is_none() {
-            return Some(Want::Atlas);
+        if compiled.branch_table.is_none() {
+            return Some(Query::BranchTable);
         }
-        let branch = self.landmark().map(|branch| branch.id);
+        let branch = self.open_branch().map(|branch| branch.id);
         if self.story().is_none() && branch.is_some() {
-            return branch.map(Want::Story);
+            return branch.map(Query::Story);
         }
         let mut coverage = compiled.coverage.clone();
         let told = self.story().into_iter().flat_map(|story| &story.stops).filter_map(|stop| stop.decision.as_ref());
-        let needed = told.chain(self.world.choices.by_id.keys());
+        let needed = told.chain(self.scenario.choices.by_id.keys());
         coverage.decisions.extend(needed.filter(|id| self.document().function_of(id).is_none()).cloned());
         coverage.is_whole |= matches!(self.view, View::Overview | View::Sweep);
         if coverage == compiled.coverage && self.advice().is_none() && branch.is_some() {
-            return branch.map(Want::Advice);
+            return branch.map(Query::Advice);
         }
         // Then the list can show what else a knob flips.
-        coverage.is_whole |= coverage == compiled.coverage && self.world.is_what_if();
-        (coverage != compiled.coverage).then_some(Want::Stages(coverage))
+        coverage.is_whole |= coverage == compiled.coverage && self.scenario.is_what_if();
+        (coverage != compiled.coverage).then_some(Query::Stages(coverage))
     }
 
-    pub fn learn(&mut self, key: RevisionKey, fact: Fact) -> Result<(), Diagnostic> {
-        let compiled = self.trail.known.get(&key).unwrap_or(&NOTHING_YET).with(fact);
-        self.trail.known.insert_mut(key, compiled);
+    pub fn learn(&mut self, key: RevisionKey, fact: Response) -> Result<(), Diagnostic> {
+        let compiled = self.source_state.known.get(&key).unwrap_or(&NOTHING_YET).with(fact);
+        self.source_state.known.insert_mut(key, compiled);
         if self.revision().is_none_or(|revision| revision.key != key) {
             return Ok(());
         }
-        let world = self.with_latest_stages(self.world.clone())?;
-        if !Arc::ptr_eq(&world, &self.world) {
-            world.scope.check(&world.document, &world.settings)?;
-            self.trail.docket = self.trail.docket.as_ref().map(|docket| docket.with_stages_of(world.clone()).into());
-            self.world = world;
+        let scenario = self.with_latest_stages(self.scenario.clone())?;
+        if !Arc::ptr_eq(&scenario, &self.scenario) {
+            scenario.scope.check(&scenario.document, &scenario.settings)?;
+            self.source_state.lazy_decisions = self
+                .source_state
+                .lazy_decisions
+                .as_ref()
+                .map(|lazy_decisions| lazy_decisions.with_stages_of(scenario.clone()).into());
+            self.scenario = scenario;
         }
         self.refocus(None)
     }
 
     /// An edit of a stage, which only a session of format 1 can hold, keeps its own.
-    pub(super) fn with_latest_stages(&self, world: Arc<World>) -> Result<Arc<World>, Diagnostic> {
-        let Some(revision) = world.revision.as_ref().filter(|_| Arc::ptr_eq(&world.document, &world.unedited)) else {
-            return Ok(world);
+    pub(super) fn with_latest_stages(&self, scenario: Arc<Scenario>) -> Result<Arc<Scenario>, Diagnostic> {
+        let Some(revision) = scenario.revision.as_ref().filter(|_| Arc::ptr_eq(&scenario.document, &scenario.unedited))
+        else {
+            return Ok(scenario);
         };
-        let document = match self.trail.known.get(&revision.key).and_then(|compiled| compiled.stages.clone()) {
-            Some(latest) if !Arc::ptr_eq(&latest, &world.document) => latest,
-            None if !world.document.all_functions().is_empty() => no_stages(&revision.main.source)?,
-            _ => return Ok(world),
+        let document = match self.source_state.known.get(&revision.key).and_then(|compiled| compiled.stages.clone()) {
+            Some(latest) if !Arc::ptr_eq(&latest, &scenario.document) => latest,
+            None if !scenario.document.all_functions().is_empty() => no_stages(&revision.main.source)?,
+            _ => return Ok(scenario),
         };
-        Ok(World { unedited: document.clone(), document, ..World::clone(&world) }.into())
+        Ok(Scenario { unedited: document.clone(), document, ..Scenario::clone(&scenario) }.into())
     }
 
     /// Finds the branch and the decision that the place stands for, as far as they are known.
     pub(super) fn locate(&mut self, taken: usize) {
-        self.trail.sorted.take();
-        let first = |atlas: &Atlas| (0..atlas.branches.len()).min_by_key(|&at| atlas.branches[at].rank());
-        self.trail.branch = self.atlas().and_then(|atlas| match self.spot() {
-            Some(spot) => atlas.find(spot, self.main_path()),
-            None => first(atlas),
+        self.source_state.sorted.take();
+        let first = |branch_table: &BranchTable| {
+            (0..branch_table.branches.len()).min_by_key(|&at| branch_table.branches[at].rank())
+        };
+        self.source_state.branch = self.branch_table().and_then(|branch_table| match self.selector() {
+            Some(selector) => branch_table.find(selector, self.main_path()),
+            None => first(branch_table),
         });
-        let wanted = match &self.trail.place.halt {
-            Halt::Decision(id) => Some(id),
+        let wanted = match &self.source_state.place.halt {
+            StopSelection::Decision(id) => Some(id),
             _ => self.stop().and_then(|(_, stop)| stop.decision.as_ref()),
         };
         let focus = wanted.and_then(|id| self.focus_for(id));
@@ -254,12 +266,12 @@ impl Stepper {
 
     /// A decision stays open for as long as its own stage meets it, so a knob's turn need ask no other stage.
     fn focus_for(&self, id: &DecisionId) -> Option<Arc<Focus>> {
-        if let Some(focus) = self.focus.as_ref().filter(|focus| focus.id == *id && focus.is_of(&self.world)) {
+        if let Some(focus) = self.focus.as_ref().filter(|focus| focus.id == *id && focus.is_of(&self.scenario)) {
             return Some(focus.clone());
         }
-        // A stage that cannot be judged is the docket's `fault`.
-        let explain = |id: &DecisionId| self.world.explain(id).ok()?;
-        let own = explain(id).filter(|focus| self.world.scope.shows(&focus.ruling));
+        // A stage that cannot be judged is the decision list's `fault`.
+        let explain = |id: &DecisionId| self.scenario.explain(id).ok()?;
+        let own = explain(id).filter(|focus| self.scenario.scope.shows(&focus.result));
         own.or_else(|| explain(&self.id(self.heir_of(id)?))).map(Arc::new)
     }
 
@@ -267,64 +279,70 @@ impl Stepper {
     fn heir_of(&self, id: &DecisionId) -> Option<usize> {
         let function = self.document().function_of(id)?;
         let (first, entries) = self.entries().of(function);
-        let branch = self.landmark()?.id;
-        let mut decisions = entries.iter().map(|entry| &entry.ruling.decision);
+        let branch = self.open_branch()?.id;
+        let mut decisions = entries.iter().map(|entry| &entry.result.decision);
         let pass = id.split(':').next()?;
         Some(first + decisions.position(|decision| decision.pass.name == pass && decision.branch() == Some(branch))?)
     }
 
-    fn require_atlas(&self) -> Result<&Atlas, Diagnostic> {
+    fn require_branch_table(&self) -> Result<&BranchTable, Diagnostic> {
         let cause = if self.revision().is_some() { "this text has not been compiled" } else { NO_SOURCE };
-        self.atlas().ok_or_else(|| Diagnostic::plain(cause))
+        self.branch_table().ok_or_else(|| Diagnostic::plain(cause))
     }
 
-    pub(super) fn pick(&mut self, spot: &Spot) -> Result<(), Diagnostic> {
+    pub(super) fn pick(&mut self, selector: &BranchSelector) -> Result<(), Diagnostic> {
         if self.revision().is_none() {
-            return self.pick_by_line(spot);
+            return self.pick_by_line(selector);
         }
-        let atlas = self.require_atlas()?;
-        if atlas.find(spot, self.main_path()).is_none() {
-            let line = |at: usize| format!("; the nearest is on line {}", atlas.branches[at].location.line);
-            let nearest = atlas.nearest(spot, self.main_path()).map(line).unwrap_or_default();
-            let path = atlas.path_of(spot, self.main_path());
-            return Err(Diagnostic::plain(format!("line {} of {path} has no branch{nearest}", spot.line)));
+        let branch_table = self.require_branch_table()?;
+        if branch_table.find(selector, self.main_path()).is_none() {
+            let line = |at: usize| format!("; the nearest is on line {}", branch_table.branches[at].location.line);
+            let nearest = branch_table.nearest(selector, self.main_path()).map(line).unwrap_or_default();
+            let path = branch_table.path_of(selector, self.main_path());
+            return Err(Diagnostic::plain(format!("line {} of {path} has no branch{nearest}", selector.line)));
         }
-        self.trail.place = Place { spot: Some(spot.clone()), halt: Halt::Deciding };
+        self.source_state.place = Place { selector: Some(selector.clone()), halt: StopSelection::Deciding };
         self.locate(0);
         Ok(())
     }
 
-    fn pick_by_line(&mut self, spot: &Spot) -> Result<(), Diagnostic> {
-        let found = self.entries().iter().position(|entry| entry.ruling.decision.line == spot.line);
-        self.look_at(found.ok_or_else(|| Diagnostic::plain(format!("line {} has no decision", spot.line)))?, 0)
+    fn pick_by_line(&mut self, selector: &BranchSelector) -> Result<(), Diagnostic> {
+        let found = self.entries().iter().position(|entry| entry.result.decision.line == selector.line);
+        self.look_at(found.ok_or_else(|| Diagnostic::plain(format!("line {} has no decision", selector.line)))?, 0)
     }
 
     /// Opens a decision, with the branch that it is about.
     pub(super) fn pin(&mut self, entry: usize) {
-        let decision = &self.entries()[entry].ruling.decision;
+        let decision = &self.entries()[entry].result.decision;
         let main = self.main_path();
-        let of_branch = |atlas: &Atlas| Some(atlas.spot_of(atlas.position(decision.branch()?)?, main));
+        let of_branch = |branch_table: &BranchTable| {
+            Some(branch_table.selector_of(branch_table.position(decision.branch()?)?, main))
+        };
         let path = Some(self.document().path_of(decision)).filter(|path| *path != main).map(String::from);
-        let spot = self.atlas().and_then(of_branch).unwrap_or(Spot { path, line: decision.line, ..Spot::default() });
-        self.trail.place = Place { spot: Some(spot), halt: Halt::Decision(self.id(entry)) };
+        let selector = self.branch_table().and_then(of_branch).unwrap_or(BranchSelector {
+            path,
+            line: decision.line,
+            ..BranchSelector::default()
+        });
+        self.source_state.place = Place { selector: Some(selector), halt: StopSelection::Decision(self.id(entry)) };
         self.locate(0);
     }
 
     /// `number` counts from 1.
     pub(super) fn halt_at(&mut self, number: usize) -> Result<(), Diagnostic> {
-        self.require_atlas()?;
+        self.require_branch_table()?;
         let stops = self.story().ok_or_else(|| Diagnostic::plain("this branch has no story yet"))?.stops.len();
         if !(1..=stops).contains(&number) {
             return Err(Diagnostic::plain(format!("this story has {}, and no stop {number}", plural(stops, "stop"))));
         }
-        self.trail.place.halt = Halt::Stop(number - 1);
+        self.source_state.place.halt = StopSelection::Stop(number - 1);
         self.locate(0);
         Ok(())
     }
 
     /// `number` counts from 1.
-    pub(super) fn require_remedy(&self, number: usize) -> Result<&Remedy, Diagnostic> {
-        self.require_atlas()?;
+    pub(super) fn require_remedy(&self, number: usize) -> Result<&RemedyView, Diagnostic> {
+        self.require_branch_table()?;
         let advice = self.advice().ok_or_else(|| Diagnostic::plain("no remedy has been tried on this branch yet"))?;
         let found = number.checked_sub(1).and_then(|at| advice.remedies.get(at));
         found.ok_or_else(|| match advice.remedies.len() {
@@ -340,10 +358,10 @@ impl Stepper {
             let lacks = || Diagnostic::plain(format!("this session does not hold {}", rewrite.path));
             revision = revision.with_file(rewrite.made_on(&self.file(&rewrite.path).ok_or_else(lacks)?.source));
         }
-        let mut world = self.world.revised(revision)?;
+        let mut scenario = self.scenario.revised(revision)?;
         let options: Vec<_> = remedy.flags.iter().map(|flag| flag.trim_start_matches("-Cllvm-args=").into()).collect();
-        set_knobs(&mut world.settings, &knobs_among(&options))?;
-        self.revise(world, self.own_spot())
+        set_knobs(&mut scenario.settings, &knobs_among(&options))?;
+        self.revise(scenario, self.own_selector())
     }
 
     pub(super) fn rewrite(&mut self, edit: &LineEdit) -> Result<(), Diagnostic> {
@@ -352,25 +370,28 @@ impl Stepper {
         // A header that holds no code is not known until it changes.
         let unknown = Source::new(path, "");
         let old = self.file(path).map_or(&unknown, |file| &file.source);
-        let world = self.world.revised(revision.with_file(edit.made_on(old)?))?;
-        let mut spot = self.own_spot();
-        if let Some(spot) = spot.as_mut().filter(|spot| spot.path == edit.path) {
-            spot.line = edit.moved(spot.line);
+        let scenario = self.scenario.revised(revision.with_file(edit.made_on(old)?))?;
+        let mut selector = self.own_selector();
+        if let Some(selector) = selector.as_mut().filter(|selector| selector.path == edit.path) {
+            selector.line = edit.moved(selector.line);
         }
-        self.revise(world, spot)
+        self.revise(scenario, selector)
     }
 
-    /// The open branch's spot, also where it is open only because it matters most.
-    fn own_spot(&self) -> Option<Spot> {
-        let found = self.atlas().zip(self.trail.branch).map(|(atlas, at)| atlas.spot_of(at, self.main_path()));
-        found.or_else(|| self.spot().cloned())
+    /// The open branch's selector, also where it is open only because it matters most.
+    fn own_selector(&self) -> Option<BranchSelector> {
+        let found = self
+            .branch_table()
+            .zip(self.source_state.branch)
+            .map(|(branch_table, at)| branch_table.selector_of(at, self.main_path()));
+        found.or_else(|| self.selector().cloned())
     }
 
-    fn revise(&mut self, world: World, spot: Option<Spot>) -> Result<(), Diagnostic> {
+    fn revise(&mut self, scenario: Scenario, selector: Option<BranchSelector>) -> Result<(), Diagnostic> {
         let before = self.moment();
-        self.trail.place = Place { spot, halt: Halt::Deciding };
+        self.source_state.place = Place { selector, halt: StopSelection::Deciding };
         self.taken = 0;
-        self.enter(world.into(), None)?;
+        self.enter(scenario.into(), None)?;
         self.remember(before);
         Ok(())
     }

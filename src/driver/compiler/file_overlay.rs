@@ -7,19 +7,19 @@ use crate::project::{self, failure};
 use crate::text::Diagnostic;
 use crate::toolchain::Scratch;
 
-pub struct StandIn {
+pub struct FileOverlay {
     /// Absolute, with no link in it.
     pub original: PathBuf,
     scratch: Scratch,
 }
 
-impl StandIn {
+impl FileOverlay {
     pub fn new(original: &Path, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let stand_in = Self { original: original.into(), scratch: Scratch::new()? };
-        let copy = stand_in.copy();
+        let file_overlay = Self { original: original.into(), scratch: Scratch::new()? };
+        let copy = file_overlay.copy();
         let written = fs::create_dir_all(copy.parent().unwrap_or(&copy)).and_then(|()| fs::write(&copy, bytes));
         written.map_err(|error| failure(&copy, "write it", &error))?;
-        Ok(stand_in)
+        Ok(file_overlay)
     }
 
     /// The folder that stands for `/`.

@@ -2,14 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Choice, Choices, Document, Ruling};
+use super::{Choice, Choices, DecisionResult, Document};
 use crate::model::{DecisionId, Location, Pass, Settings, Verdict};
 use crate::stages::{Capture, Section, StageText, location_near};
 use crate::text::{Diagnostic, Source};
 
 /// A rewrite that is to be made although the compiler declines it, or the other way round.
 #[derive(Clone)]
-pub struct Wish {
+pub struct VerdictOverride {
     pub id: DecisionId,
     pub pass: &'static Pass,
     /// The function of its stage.
@@ -38,79 +38,83 @@ impl Judged {
         Ok(Self { document, settings: stage.section.settings(settings) })
     }
 
-    /// The decisions of a wish's pass and function, each with its place.
-    fn decisions(&self, wish: &Wish, choices: &Choices) -> Result<Vec<(Ruling, Option<Location>)>, Diagnostic> {
-        let Some(function) = self.document.function_with_symbol(&wish.symbol) else { return Ok(Vec::new()) };
-        let mut rulings = self.document.rulings(&[function], &self.settings, choices)?;
-        rulings.retain(|ruling| ruling.decision.pass == wish.pass);
-        let place = |ruling: &Ruling| location_near(self.document.program(), ruling.decision.line);
-        Ok(rulings.into_iter().map(|ruling| (ruling.clone(), place(&ruling))).collect())
+    /// The decisions of an override's pass and function, each with its place.
+    fn decisions(
+        &self,
+        wanted: &VerdictOverride,
+        choices: &Choices,
+    ) -> Result<Vec<(DecisionResult, Option<Location>)>, Diagnostic> {
+        let Some(function) = self.document.function_with_symbol(&wanted.symbol) else { return Ok(Vec::new()) };
+        let mut results = self.document.results(&[function], &self.settings, choices)?;
+        results.retain(|result| result.decision.pass == wanted.pass);
+        let place = |result: &DecisionResult| location_near(self.document.program(), result.decision.line);
+        Ok(results.into_iter().map(|result| (result.clone(), place(&result))).collect())
     }
 }
 
 /// What `settings` and `choices` make of a whole compile, where a compiler with the settings `real` does otherwise.
-pub fn wishes(
+pub fn overrides(
     document: &Document,
     settings: &Settings,
     choices: &Choices,
     real: &Settings,
-) -> Result<Vec<Wish>, Diagnostic> {
+) -> Result<Vec<VerdictOverride>, Diagnostic> {
     let functions = document.all_functions();
-    let compilers = document.rulings(&functions, real, &Choices::default())?;
+    let compilers = document.results(&functions, real, &Choices::default())?;
     let rewritten: FxHashSet<_> =
-        compilers.iter().filter(|ruling| ruling.performed).map(|ruling| document.id(ruling)).collect();
-    let met: FxHashSet<_> = compilers.iter().map(|ruling| document.id(ruling)).collect();
-    let departs = |ruling: &Ruling| {
-        let id = document.id(ruling);
+        compilers.iter().filter(|result| result.performed).map(|result| document.id(result)).collect();
+    let met: FxHashSet<_> = compilers.iter().map(|result| document.id(result)).collect();
+    let departs = |result: &DecisionResult| {
+        let id = document.id(result);
         if met.contains(&id) || settings != real {
-            return ruling.performed != rewritten.contains(&id);
+            return result.performed != rewritten.contains(&id);
         }
         // Only another choice has brought it up.
-        ruling.performed != (ruling.decision.verdict == Verdict::Rewrite)
+        result.performed != (result.decision.verdict == Verdict::Rewrite)
     };
-    let mut rulings = document.rulings(&functions, settings, choices)?;
-    rulings.retain(departs);
+    let mut results = document.results(&functions, settings, choices)?;
+    results.retain(departs);
     let stages = Capture::stages(document.source())?;
     let mut opened = FxHashMap::default();
-    let mut wishes = Vec::new();
-    for ruling in rulings {
-        let Some(origin) = &ruling.decision.origin else { continue };
-        let stage = &stages[ruling.decision.stage.index()];
-        let judged = opened.entry(ruling.decision.stage).or_insert_with(|| Judged::open(stage, real));
+    let mut overrides = Vec::new();
+    for result in results {
+        let Some(origin) = &result.decision.origin else { continue };
+        let stage = &stages[result.decision.stage.index()];
+        let judged = opened.entry(result.decision.stage).or_insert_with(|| Judged::open(stage, real));
         let judged = judged.as_ref().map_err(Diagnostic::clone)?;
         let run = stage.section.runs.last().copied().unwrap_or(0);
-        let mut wish = Wish {
-            id: document.id(&ruling),
-            pass: ruling.decision.pass,
-            symbol: stage.section.function.clone().unwrap_or_else(|| document.function_symbol(ruling.function)),
-            performs: ruling.performed,
+        let mut wanted = VerdictOverride {
+            id: document.id(&result),
+            pass: result.decision.pass,
+            symbol: stage.section.function.clone().unwrap_or_else(|| document.function_symbol(result.function)),
+            performs: result.performed,
             run,
-            site: ruling.decision.site.replacen(&format!("@{run}"), "", 1),
+            site: result.decision.site.replacen(&format!("@{run}"), "", 1),
             place: location_near(judged.document.program(), origin.stage_line),
             rank: (0, 1),
         };
-        let mut alike = judged.decisions(&wish, &Choices::default())?;
-        alike.retain(|(_, place)| *place == wish.place);
-        if let Some(at) = alike.iter().position(|(other, _)| other.decision.site == wish.site) {
-            wish.rank = (at, alike.len());
+        let mut alike = judged.decisions(&wanted, &Choices::default())?;
+        alike.retain(|(_, place)| *place == wanted.place);
+        if let Some(at) = alike.iter().position(|(other, _)| other.decision.site == wanted.site) {
+            wanted.rank = (at, alike.len());
         }
-        wishes.push(wish);
+        overrides.push(wanted);
     }
-    Ok(wishes)
+    Ok(overrides)
 }
 
-impl Wish {
+impl VerdictOverride {
     /// Its decision among those of a stage. `is_untouched` says that the code is as the user saw it.
     fn find<'r>(
         &self,
         section: &Section,
-        all: &'r [(Ruling, Option<Location>)],
+        all: &'r [(DecisionResult, Option<Location>)],
         is_untouched: bool,
-    ) -> Option<&'r Ruling> {
-        let has_site = |(ruling, _): &&(Ruling, _)| ruling.decision.site == self.site;
+    ) -> Option<&'r DecisionResult> {
+        let has_site = |(result, _): &&(DecisionResult, _)| result.decision.site == self.site;
         if is_untouched {
             let is_its_stage = section.runs.is_empty() || section.runs.contains(&self.run);
-            return all.iter().find(has_site).filter(|_| is_its_stage).map(|(ruling, _)| ruling);
+            return all.iter().find(has_site).filter(|_| is_its_stage).map(|(result, _)| result);
         }
         // A veto must be there the first time that the rewrite would be made, but a force waits for its run.
         if self.performs && section.runs.last().is_some_and(|&run| run < self.run) {
@@ -128,15 +132,15 @@ impl Wish {
         } else {
             alike.into_iter().find(has_site)
         };
-        found.map(|(ruling, _)| ruling)
+        found.map(|(result, _)| result)
     }
 }
 
-/// The stage's code after its pass, with those of the `pending` wishes that it can grant. None if it overrides nothing.
-/// Wishes that are met leave the list. The functions in `touched` are no longer as the user saw them.
-pub fn grant(
+/// The stage's code after its pass, with those of the `pending` overrides that it can grant. None if it overrides nothing.
+/// Overrides that are met leave the list. The functions in `touched` are no longer as the user saw them.
+pub fn apply_overrides(
     stage: &StageText,
-    pending: &mut Vec<Wish>,
+    pending: &mut Vec<VerdictOverride>,
     settings: &Settings,
     touched: &dyn Fn(&str) -> bool,
 ) -> Result<Option<String>, Diagnostic> {
@@ -145,11 +149,11 @@ pub fn grant(
     let mut choices = Choices::default();
     let mut functions = Vec::new();
     // One choice can bring up the decision of another, so the search starts again after each.
-    while let Some((at, ruling)) = next_grant(&judged, &stage.section, pending, &choices, touched)? {
-        let wish = pending.remove(at);
-        if ruling.performed != wish.performs {
-            choices.extend([(document.id(&ruling), if wish.performs { Choice::Force } else { Choice::Veto })]);
-            functions.push(ruling.function);
+    while let Some((at, result)) = next_grant(&judged, &stage.section, pending, &choices, touched)? {
+        let wanted = pending.remove(at);
+        if result.performed != wanted.performs {
+            choices.extend([(document.id(&result), if wanted.performs { Choice::Force } else { Choice::Veto })]);
+            functions.push(result.function);
         }
     }
     functions.sort_unstable();
@@ -167,25 +171,25 @@ pub fn grant(
 fn next_grant(
     judged: &Judged,
     section: &Section,
-    pending: &[Wish],
+    pending: &[VerdictOverride],
     choices: &Choices,
     touched: &dyn Fn(&str) -> bool,
-) -> Result<Option<(usize, Ruling)>, Diagnostic> {
+) -> Result<Option<(usize, DecisionResult)>, Diagnostic> {
     let passes = judged.document.program().passes();
-    for (at, wish) in pending.iter().enumerate() {
-        if !passes.contains(&wish.pass) || section.function.as_ref().is_some_and(|symbol| *symbol != wish.symbol) {
+    for (at, wanted) in pending.iter().enumerate() {
+        if !passes.contains(&wanted.pass) || section.function.as_ref().is_some_and(|symbol| *symbol != wanted.symbol) {
             continue;
         }
-        let decisions = judged.decisions(wish, choices)?;
-        let Some(ruling) = wish.find(section, &decisions, !touched(&wish.symbol)) else { continue };
+        let decisions = judged.decisions(wanted, choices)?;
+        let Some(result) = wanted.find(section, &decisions, !touched(&wanted.symbol)) else { continue };
         let is_last_chance = section.runs.is_empty();
-        let can_grant = if wish.performs {
-            ruling.performed || ruling.decision.legal == Some(true)
+        let can_grant = if wanted.performs {
+            result.performed || result.decision.legal == Some(true)
         } else {
-            ruling.performed || is_last_chance
+            result.performed || is_last_chance
         };
-        if can_grant && ruling.choice.is_none() {
-            return Ok(Some((at, ruling.clone())));
+        if can_grant && result.choice.is_none() {
+            return Ok(Some((at, result.clone())));
         }
     }
     Ok(None)

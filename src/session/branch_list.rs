@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::Stepper;
-use crate::compile::{Divergence, Landmark};
+use super::Session;
+use crate::compile::{BranchSummary, Divergence};
 use crate::model::BranchId;
 
 pub const BRANCH_TAGS: [&str; 9] =
@@ -36,7 +36,7 @@ impl Sort {
     }
 }
 
-pub fn has_tag(branch: &Landmark, tag: &str, flipped: &BTreeSet<BranchId>) -> bool {
+pub fn has_tag(branch: &BranchSummary, tag: &str, flipped: &BTreeSet<BranchId>) -> bool {
     match tag {
         "in-loop" => branch.depth > 0,
         "added" => branch.is_added(),
@@ -45,20 +45,21 @@ pub fn has_tag(branch: &Landmark, tag: &str, flipped: &BTreeSet<BranchId>) -> bo
     }
 }
 
-impl Stepper {
-    /// The positions in the atlas of the open branch and of those that the filter lets through.
-    pub fn roster(&self, flipped: &BTreeSet<BranchId>) -> Vec<usize> {
-        let branches = self.atlas().map_or(&[][..], |atlas| &atlas.branches);
+impl Session {
+    /// The positions in the branch table of the open branch and of those that the filter lets through.
+    pub fn branch_list(&self, flipped: &BTreeSet<BranchId>) -> Vec<usize> {
+        let branches = self.branch_table().map_or(&[][..], |branch_table| &branch_table.branches);
         let is_listed = |&at: &usize| {
-            Some(at) == self.trail.branch || self.trail.filter.is_none_or(|tag| has_tag(&branches[at], tag, flipped))
+            Some(at) == self.source_state.branch
+                || self.source_state.filter.is_none_or(|tag| has_tag(&branches[at], tag, flipped))
         };
-        let sorted = self.trail.sorted.get_or_init(|| sorted(branches, self.trail.sort).into());
+        let sorted = self.source_state.sorted.get_or_init(|| sorted(branches, self.source_state.sort).into());
         sorted.iter().copied().filter(is_listed).collect()
     }
 }
 
 /// A function's branches stand together, where its first would.
-fn sorted(branches: &[Landmark], sort: Sort) -> Vec<usize> {
+fn sorted(branches: &[BranchSummary], sort: Sort) -> Vec<usize> {
     let mut order: Vec<_> = (0..branches.len()).collect();
     match sort {
         Sort::Weight => order.sort_by_key(|&at| branches[at].rank()),

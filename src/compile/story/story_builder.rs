@@ -1,8 +1,8 @@
 //! Putting together the story of one copy of a branch.
 
-use super::{CopyStory, FRONT_END, Stop, Weighing, Witnesses};
+use super::{CopyStory, FRONT_END, ModelVerdict, Stop, StoryInputs};
 use crate::compile::branch::{Branch, BranchCopy, Kind, Survey};
-use crate::compile::reasons::{Basis, Changes, Clue, Obstacle, Reason, Remark, Standing};
+use crate::compile::reasons::{Basis, Changes, Clue, IrFacts, Obstacle, Reason, Remark};
 use crate::compile::trace::{Event, Tally, Trace};
 use crate::model::{BranchId, Form, Verdict};
 use crate::stages::{Point, is_twin, without_twin};
@@ -14,15 +14,15 @@ const NOT_UNSWITCHED: &str = "Its loop does not change its test, but was not uns
 
 const LOOP_PASSES: [&str; 5] = ["loop-rotate", "licm", "loop-simplifycfg", "loop-instsimplify", "indvars"];
 
-pub struct Teller<'a> {
+pub struct StoryBuilder<'a> {
     survey: &'a Survey,
     branch: &'a Branch,
     copy: &'a BranchCopy,
-    standing: &'a Standing,
+    standing: &'a IrFacts,
     open: OpenFile<'a>,
     /// Those in the copy's function, and in the functions that were inlined there.
     events: Vec<&'a Event>,
-    weighings: Vec<&'a Weighing>,
+    model_verdicts: Vec<&'a ModelVerdict>,
     remarks: Vec<&'a Remark>,
 }
 
@@ -39,22 +39,23 @@ struct Way {
     machine_code_starts: Option<usize>,
 }
 
-impl<'a> Teller<'a> {
+impl<'a> StoryBuilder<'a> {
     pub fn new(
-        witnesses: &Witnesses<'a>,
+        inputs: &StoryInputs<'a>,
         trace: &'a Trace,
         id: BranchId,
         copy: &'a BranchCopy,
-        standing: &'a Standing,
+        standing: &'a IrFacts,
     ) -> Self {
-        let Witnesses { survey, weighings, open, .. } = *witnesses;
+        let StoryInputs { survey, model_verdicts, open, .. } = *inputs;
         let followed = survey.branch(id).shares.unwrap_or(id);
         let callees = survey.with_callees(&[&copy.symbol]);
         let is_on_the_way = |event: &Event| {
             event.function == copy.symbol || !event.is_late && callees.contains(event.function.as_str())
         };
-        let is_near = |weighing: &&Weighing| {
-            weighing.branch == followed && callees.iter().any(|callee| without_twin(callee) == weighing.function)
+        let is_near = |model_verdict: &&ModelVerdict| {
+            model_verdict.branch == followed
+                && callees.iter().any(|callee| without_twin(callee) == model_verdict.function)
         };
         let places = &survey.branch(followed).places;
         let is_about_it = |remark: &&Remark| {
@@ -70,7 +71,7 @@ impl<'a> Teller<'a> {
             standing,
             open,
             events: without_flickers(events),
-            weighings: weighings.iter().filter(is_near).collect(),
+            model_verdicts: model_verdicts.iter().filter(is_near).collect(),
             remarks: trace.remarks.iter().filter(is_about_it).collect(),
         }
     }
@@ -110,8 +111,8 @@ impl<'a> Teller<'a> {
 
     fn follow(&self) -> Way {
         let mut way = Way::default();
-        let mut unused = self.weighings.clone();
-        unused.retain(|weighing| weighing.verdict == Verdict::Rewrite);
+        let mut unused = self.model_verdicts.clone();
+        unused.retain(|model_verdict| model_verdict.verdict == Verdict::Rewrite);
         for event in &self.events {
             let Some(stop) = self.stop(event, &mut unused) else { continue };
             if event.is_in_machine_code {
@@ -138,17 +139,17 @@ impl<'a> Teller<'a> {
     }
 
     /// None for a change that is no news. A weighing that explains it is taken out of `unused`.
-    fn stop(&self, event: &Event, unused: &mut Vec<&Weighing>) -> Option<Stop> {
+    fn stop(&self, event: &Event, unused: &mut Vec<&ModelVerdict>) -> Option<Stop> {
         let what = if is_inlining(event) { self.inlining(event) } else { self.changes().what(event) }?;
         let mut stop = Stop::new(event.pass.clone(), event.after.form(), Basis::Change, what);
         stop.event = Some([event.before, event.after]);
         stop.clue = event.clue;
         stop.excerpts.clone_from(&event.excerpts);
         stop.loses_hint = event.loses_hint() && event.before.form() == event.after.form() && !self.standing.has_hint;
-        if let Some(at) = unused.iter().position(|weighing| explains(weighing, event)) {
-            let weighing = unused.remove(at);
-            stop.add(Basis::Model, &weighing.reason);
-            stop.decision = Some(weighing.id.clone());
+        if let Some(at) = unused.iter().position(|model_verdict| explains(model_verdict, event)) {
+            let model_verdict = unused.remove(at);
+            stop.add(Basis::Model, &model_verdict.reason);
+            stop.decision = Some(model_verdict.id.clone());
             return Some(stop);
         }
         if let Some(why) = self.changes().why(event).filter(|_| !self.changes().only_lends_its_line(event)) {
@@ -161,7 +162,8 @@ impl<'a> Teller<'a> {
     }
 
     fn inlining(&self, event: &Event) -> Option<String> {
-        let is_from_twin = self.branch.homes.iter().any(|home| is_twin(home) && without_twin(home) == event.function);
+        let is_from_twin =
+            self.branch.defined_in.iter().any(|home| is_twin(home) && without_twin(home) == event.function);
         let is_new = event.before.form() == Form::None && event.after.form() != Form::None;
         (is_new && !is_from_twin).then(|| format!("Inlined it into {}", demangle(&event.function)))
     }
@@ -177,27 +179,27 @@ impl<'a> Teller<'a> {
 
     /// Adds the last refusal of each modelled pass of LLVM's.
     fn add_refusals(&self, way: &mut Way) {
-        let mut refusals = self.weighings.clone();
-        refusals.retain(|weighing| weighing.verdict != Verdict::Rewrite);
-        refusals.retain(|weighing| weighing.pass.finds == Form::Branch || self.copy.form == Form::Select);
-        if refusals.iter().any(|weighing| weighing.function == self.copy.symbol) {
-            refusals.retain(|weighing| weighing.function == self.copy.symbol);
+        let mut refusals = self.model_verdicts.clone();
+        refusals.retain(|model_verdict| model_verdict.verdict != Verdict::Rewrite);
+        refusals.retain(|model_verdict| model_verdict.pass.finds == Form::Branch || self.copy.form == Form::Select);
+        if refusals.iter().any(|model_verdict| model_verdict.function == self.copy.symbol) {
+            refusals.retain(|model_verdict| model_verdict.function == self.copy.symbol);
         }
         for alike in refusals.chunk_by(|one, other| one.pass.runs_in == other.pass.runs_in) {
             // One that could turn it into a select is nearer to the question than one that could merge it.
-            let weighing =
-                alike.iter().find(|weighing| weighing.pass.leaves != Some(Form::Branch)).unwrap_or(&alike[0]);
-            let form = weighing.pass.finds;
-            let outcome = match (weighing.verdict, form) {
-                (Verdict::Keep, _) if weighing.pass.leaves.is_none() => "Weighed copying it, and did not",
+            let model_verdict =
+                alike.iter().find(|model_verdict| model_verdict.pass.leaves != Some(Form::Branch)).unwrap_or(&alike[0]);
+            let form = model_verdict.pass.finds;
+            let outcome = match (model_verdict.verdict, form) {
+                (Verdict::Keep, _) if model_verdict.pass.leaves.is_none() => "Weighed copying it, and did not",
                 (Verdict::Keep, Form::Select) => "Weighed it and kept the select",
                 (Verdict::Keep, _) => "Weighed it and kept the jump",
                 _ => "Weighed it",
             };
-            let mut stop = Stop::new(Some(weighing.pass.runs_in.into()), form, Basis::Model, outcome.into());
-            stop.add(Basis::Model, &weighing.reason);
-            stop.decision = Some(weighing.id.clone());
-            let is_in_ir = Point::of(weighing.pass).is_none();
+            let mut stop = Stop::new(Some(model_verdict.pass.runs_in.into()), form, Basis::Model, outcome.into());
+            stop.add(Basis::Model, &model_verdict.reason);
+            stop.decision = Some(model_verdict.id.clone());
+            let is_in_ir = Point::of(model_verdict.pass).is_none();
             let end = way.machine_code_starts.filter(|_| is_in_ir).unwrap_or(way.history.len());
             let end = end.min(way.history.len());
             let while_in_that_form = way.history[..end].iter().rposition(|stop| stop.form == form);
@@ -251,13 +253,13 @@ impl<'a> Teller<'a> {
             return copier.into_iter().collect();
         }
         let mut weigher = way.weigher.as_ref().map(Stop::as_reason);
-        let weighing = way.weigher.as_ref().and_then(|stop| self.weighings.iter().find(|it| stop.is_of(it)));
+        let model_verdict = way.weigher.as_ref().and_then(|stop| self.model_verdicts.iter().find(|it| stop.is_of(it)));
         let blocker = self.blocker().filter(|_| !self.could_have_been_a_select());
         let no_table = self.standing.no_table.as_ref().map(|text| Reason::new(Basis::Code, text));
         let is_lane_by_lane = way.copier.as_ref().is_some_and(|stop| stop.clue == Some(Clue::LaneJumps));
-        let is_last_word = weighing.is_some_and(|weighing| Point::of(weighing.pass).is_some());
+        let is_last_word = model_verdict.is_some_and(|model_verdict| Point::of(model_verdict.pass).is_some());
         // The model would say the same of an instruction, or speak of merging, which is beside the point.
-        if blocker.is_some() && weighing.is_some() && !is_last_word {
+        if blocker.is_some() && model_verdict.is_some() && !is_last_word {
             weigher = None;
         }
         let ordered = if is_lane_by_lane || self.branch.kind != Kind::Jump {
@@ -278,11 +280,13 @@ impl<'a> Teller<'a> {
     /// Whether a model found that only a limit kept it a jump. A load or a store is not always in the way.
     fn could_have_been_a_select(&self) -> bool {
         let obstacle = self.standing.blocker.as_ref().map(|blocker| &blocker.obstacle);
-        let is_only_a_limit = |weighing: &&Weighing| {
-            weighing.pass.leaves == Some(Form::Select) && weighing.verdict == Verdict::Keep && weighing.is_only_a_limit
+        let is_only_a_limit = |model_verdict: &&ModelVerdict| {
+            model_verdict.pass.leaves == Some(Form::Select)
+                && model_verdict.verdict == Verdict::Keep
+                && model_verdict.is_only_a_limit
         };
         matches!(obstacle, Some(Obstacle::Load | Obstacle::Store | Obstacle::Division))
-            && self.weighings.iter().any(is_only_a_limit)
+            && self.model_verdicts.iter().any(is_only_a_limit)
     }
 
     fn undecided(&self, history: &[Stop]) -> String {
@@ -325,13 +329,14 @@ fn without_flickers<'e>(events: impl Iterator<Item = &'e Event>) -> Vec<&'e Even
     kept
 }
 
-fn explains(weighing: &Weighing, event: &Event) -> bool {
+fn explains(model_verdict: &ModelVerdict, event: &Event) -> bool {
     let Event { before, after, .. } = *event;
-    let fits = match weighing.pass.leaves {
-        Some(_) => after.count(weighing.pass.finds) < before.count(weighing.pass.finds),
+    let fits = match model_verdict.pass.leaves {
+        Some(_) => after.count(model_verdict.pass.finds) < before.count(model_verdict.pass.finds),
         None => after.jumps > before.jumps,
     };
-    fits && Some(weighing.pass.runs_in) == event.pass.as_deref() && weighing.function == without_twin(&event.function)
+    fits && Some(model_verdict.pass.runs_in) == event.pass.as_deref()
+        && model_verdict.function == without_twin(&event.function)
 }
 
 fn is_inlining(event: &Event) -> bool {

@@ -6,11 +6,11 @@ use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
 
 use crate::model::{Listing, RowKind};
 use crate::render::graph::{LoopLabels, loop_labels};
-use crate::session::{Comparison, Focus, Stepper, View};
+use crate::session::{Comparison, Focus, Session, View};
 
 const CONTEXT_ROWS: usize = 6;
 
-pub struct Study {
+pub struct TabData {
     pub focus: Arc<Focus>,
     view: View,
     rival: Option<String>,
@@ -30,12 +30,12 @@ pub enum Findings {
 /// Rows of the listing before the rewrite, or for an insertion of that after it. None stands between two hunks.
 pub type Changes = Vec<Option<(ChangeTag, usize)>>;
 
-impl Study {
+impl TabData {
     /// None where the view needs only the walk.
-    pub fn for_view_of(stepper: &Stepper) -> Option<Self> {
-        let is_needed = matches!(stepper.view, View::Diff | View::Graph | View::Compare);
-        let focus = stepper.focus.clone().filter(|_| is_needed)?;
-        Some(Self { focus, view: stepper.view, rival: stepper.rival.clone(), findings: OnceLock::new() })
+    pub fn for_view_of(session: &Session) -> Option<Self> {
+        let is_needed = matches!(session.view, View::Diff | View::Graph | View::Compare);
+        let focus = session.focus.clone().filter(|_| is_needed)?;
+        Some(Self { focus, view: session.view, rival: session.rival.clone(), findings: OnceLock::new() })
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {

@@ -1,19 +1,19 @@
-//! The compiler's work behind the live stepper.
+//! The compiler's work behind the live screen.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::job::{Job, Tell};
+use super::worker::{Reply, Worker};
 use crate::cli::shared::fetching::Fetcher;
 use crate::cli::shared::files::refuse_inputs;
-use crate::driver::{Extent, Finish, Input, Order, Product, Request, Trial, Workshop, read_code};
+use crate::driver::{Analysis, Extent, Finish, Input, PendingQuery, Product, Request, Trial, read_code};
 use crate::model::DecisionId;
-use crate::session::{Fact, Focus, Stepper, Want, World};
+use crate::session::{Focus, Query, Response, Scenario, Session};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, ToolchainChoice};
-use crate::ui::{Elsewhere, Finding};
+use crate::ui::{Finding, ProjectItem};
 
 const AT_ONCE: Duration = Duration::ZERO;
 const AFTER_A_KEY: Duration = Duration::from_millis(150);
@@ -27,38 +27,38 @@ pub const TURN: Duration = Duration::from_millis(200);
 pub enum Origin {
     /// IR, MIR or assembly.
     Code(Arc<Input>),
-    Source(Arc<Workshop>),
+    Source(Arc<Analysis>),
 }
 
 pub enum Done {
     Found(Finding),
     /// With sentences on what limits it.
-    Answered(Order, Result<(Fact, Vec<String>), Diagnostic>),
+    Answered(PendingQuery, Result<(Response, Vec<String>), Diagnostic>),
     /// A code object, or IR that goes on through the back end, has been read again.
     Reloaded(Input),
     /// The input, opened for an unfinished session.
-    Reopened(Origin, Box<Stepper>),
+    Reopened(Origin, Box<Session>),
     /// Another file of the project.
-    Opened(Elsewhere, Origin, Box<Stepper>),
+    Opened(ProjectItem, Origin, Box<Session>),
     /// What is to be written at the path that was typed.
-    Compiled(String, Arc<World>, Result<(Vec<u8>, Vec<String>), Diagnostic>),
+    Compiled(String, Arc<Scenario>, Result<(Vec<u8>, Vec<String>), Diagnostic>),
 }
 
-pub struct Helper {
+pub struct Workers {
     pub origin: Origin,
     request: Request,
-    tell: Tell<Done>,
+    tell: Reply<Done>,
     /// The last one that was started. One that failed or was cancelled is not started again unasked.
-    order: Option<Order>,
+    order: Option<PendingQuery>,
     /// While that is being worked on.
     started: Option<Instant>,
-    checked: Option<Arc<World>>,
+    checked: Option<Arc<Scenario>>,
     advised: Option<DecisionId>,
-    answering: Job,
-    trial: Job,
-    assembly: Job,
-    loading: Job,
-    writing: Job,
+    answering: Worker,
+    trial: Worker,
+    assembly: Worker,
+    loading: Worker,
+    writing: Worker,
 }
 
 impl Origin {
@@ -68,21 +68,21 @@ impl Origin {
         source: Arc<Source>,
         request: &Request,
         cancel: &Cancel,
-    ) -> Result<(Self, Stepper), Diagnostic> {
-        if let Some(workshop) = Workshop::open(path, &source, request, cancel)? {
-            let stepper = Stepper::new(workshop.world(source)?)?;
-            return Ok((Self::Source(workshop.into()), stepper));
+    ) -> Result<(Self, Session), Diagnostic> {
+        if let Some(analysis) = Analysis::open(path, &source, request, cancel)? {
+            let session = Session::new(analysis.scenario(source)?)?;
+            return Ok((Self::Source(analysis.into()), session));
         }
         let input = Input::open(path, source, request, &[Extent::Whole], cancel)?;
-        let stepper = Stepper::new(input.world())?;
-        Ok((Self::Code(input.into()), stepper))
+        let session = Session::new(input.scenario())?;
+        Ok((Self::Code(input.into()), session))
     }
 
-    /// The file and its tools, with the code and settings of `world`.
-    fn input(&self, world: &World, cancel: &Cancel) -> Result<Input, Diagnostic> {
+    /// The file and its tools, with the code and settings of `scenario`.
+    fn input(&self, scenario: &Scenario, cancel: &Cancel) -> Result<Input, Diagnostic> {
         match self {
-            Self::Code(input) => input.in_world(world),
-            Self::Source(workshop) => workshop.input(world, cancel),
+            Self::Code(input) => input.in_scenario(scenario),
+            Self::Source(analysis) => analysis.input(scenario, cancel),
         }
     }
 
@@ -91,8 +91,8 @@ impl Origin {
     }
 }
 
-impl Helper {
-    pub fn new(origin: Origin, request: Request, tell: Tell<Done>) -> Self {
+impl Workers {
+    pub fn new(origin: Origin, request: Request, tell: Reply<Done>) -> Self {
         let [answering, trial, assembly, loading, writing] = Default::default();
         Self {
             origin,
@@ -110,8 +110,8 @@ impl Helper {
         }
     }
 
-    pub fn workshop(&self) -> Option<&Arc<Workshop>> {
-        if let Origin::Source(workshop) = &self.origin { Some(workshop) } else { None }
+    pub fn analysis(&self) -> Option<&Arc<Analysis>> {
+        if let Origin::Source(analysis) = &self.origin { Some(analysis) } else { None }
     }
 
     /// Takes what a load has given, once the screen shows it.
@@ -122,48 +122,49 @@ impl Helper {
     }
 
     /// Starts what the state on the screen calls for. A draft is an edit that is still being typed.
-    pub fn follow(&mut self, stepper: &Stepper, is_draft: bool) {
+    pub fn follow(&mut self, session: &Session, is_draft: bool) {
         if self.request.toolchain == ToolchainChoice::None {
             return;
         }
-        if let Some(workshop) = self.workshop().cloned() {
-            let order = Order::next(stepper).filter(|order| !is_draft || !matches!(order.want, Want::Advice(_)));
+        if let Some(analysis) = self.analysis().cloned() {
+            let order =
+                PendingQuery::next(session).filter(|order| !is_draft || !matches!(order.want, Query::Advice(_)));
             if order != self.order {
-                self.answer(workshop, order, is_draft);
+                self.answer(analysis, order, is_draft);
             }
         }
-        let world = &stepper.world;
-        let Some(focus) = stepper.focus.as_ref().filter(|_| self.order.is_none() && !is_draft) else { return };
-        if self.checked.as_ref().is_none_or(|checked| !checked.decides_like(world)) {
-            self.checked = Some(world.clone());
-            self.check(world.clone());
+        let scenario = &session.scenario;
+        let Some(focus) = session.focus.as_ref().filter(|_| self.order.is_none() && !is_draft) else { return };
+        if self.checked.as_ref().is_none_or(|checked| !checked.decides_like(scenario)) {
+            self.checked = Some(scenario.clone());
+            self.check(scenario.clone());
         }
         if let Origin::Code(input) = &self.origin
             && self.advised.as_ref() != Some(&focus.id)
-            && world.decides_like(&input.world())
+            && scenario.decides_like(&input.scenario())
         {
             self.advised = Some(focus.id.clone());
-            self.advise(input.clone(), world.clone(), focus.clone());
+            self.advise(input.clone(), scenario.clone(), focus.clone());
         }
     }
 
-    fn answer(&mut self, workshop: Arc<Workshop>, order: Option<Order>, is_draft: bool) {
+    fn answer(&mut self, analysis: Arc<Analysis>, order: Option<PendingQuery>, is_draft: bool) {
         self.cancel();
         self.order.clone_from(&order);
         let Some(order) = order else { return };
         let pause = match order.want {
-            Want::Atlas if is_draft => AFTER_TYPING,
-            Want::Story(_) => AFTER_A_KEY,
+            Query::BranchTable if is_draft => AFTER_TYPING,
+            Query::Story(_) => AFTER_A_KEY,
             _ => AT_ONCE,
         };
         self.started = Some(Instant::now());
         self.answering.start(pause, &self.tell, move |cancel| {
-            let answer = workshop.answer(&order, cancel);
+            let answer = analysis.answer(&order, cancel);
             Ok(Done::Answered(order, answer))
         });
     }
 
-    pub fn has_answered(&mut self, order: &Order) {
+    pub fn has_answered(&mut self, order: &PendingQuery) {
         self.started.take_if(|_| self.order.as_ref() == Some(order));
     }
 
@@ -185,53 +186,54 @@ impl Helper {
         Some(format!("{sign} {}{seconds}", self.order.as_ref()?.want.activity()))
     }
 
-    fn check(&mut self, world: Arc<World>) {
+    fn check(&mut self, scenario: Arc<Scenario>) {
         let origin = self.origin.clone();
         self.trial.start(AFTER_A_KEY, &self.tell, move |cancel| {
-            let trial = Trial::if_possible(&origin.input(&world, cancel)?, cancel)?;
+            let trial = Trial::if_possible(&origin.input(&scenario, cancel)?, cancel)?;
             let compiler = trial.as_ref().map(|trial| trial.compiler.clone()).unwrap_or_default();
             let outcomes = trial.iter().flat_map(|trial| &trial.outcomes);
-            let verdicts = outcomes.filter_map(|(ruling, real)| Some((world.document.id(ruling), (*real)?))).collect();
-            Ok(Done::Found(Finding::Trial { world, compiler, verdicts }))
+            let verdicts =
+                outcomes.filter_map(|(result, real)| Some((scenario.document.id(result), (*real)?))).collect();
+            Ok(Done::Found(Finding::Trial { scenario, compiler, verdicts }))
         });
     }
 
-    fn advise(&mut self, input: Arc<Input>, world: Arc<World>, focus: Arc<Focus>) {
+    fn advise(&mut self, input: Arc<Input>, scenario: Arc<Scenario>, focus: Arc<Focus>) {
         let Some(compilation) = input.compilation.clone() else { return };
         self.answering.start(AFTER_A_KEY, &self.tell, move |cancel| {
-            let mut lines = compilation.advice(&focus.ruling.decision, cancel)?;
+            let mut lines = compilation.advice(&focus.result.decision, cancel)?;
             lines.extend(compilation.take_notes());
-            Ok(Done::Found(Finding::Advice { world, id: focus.id.clone(), lines }))
+            Ok(Done::Found(Finding::Advice { scenario, id: focus.id.clone(), lines }))
         });
     }
 
-    pub fn finish(&mut self, world: Arc<World>) {
+    pub fn finish(&mut self, scenario: Arc<Scenario>) {
         let origin = self.origin.clone();
         self.assembly.start(AT_ONCE, &self.tell, move |cancel| {
-            let mut input = origin.input(&world, cancel)?;
-            let lines = Finish::new(&input, &world, cancel)?.consequence()?;
+            let mut input = origin.input(&scenario, cancel)?;
+            let lines = Finish::new(&input, &scenario, cancel)?.consequence()?;
             Ok(Done::Found(Finding::Assembly([input.take_notes(), lines].concat())))
         });
     }
 
     /// `path` is the file that was typed, and `own` the input.
-    pub fn write(&mut self, typed: &str, path: PathBuf, own: PathBuf, world: Arc<World>) {
+    pub fn write(&mut self, typed: &str, path: PathBuf, own: PathBuf, scenario: Arc<Scenario>) {
         let origin = self.origin.clone();
         let typed = typed.to_string();
         let product = if typed.ends_with(".o") { Product::Object } else { Product::Assembly };
         let product = origin.is_compiled().then_some(product);
         self.writing.start(AT_ONCE, &self.tell, move |cancel| {
             let compile = || {
-                let mut input = origin.input(&world, cancel)?;
+                let mut input = origin.input(&scenario, cancel)?;
                 refuse_inputs(&path, input.files_to_keep(&own, product))?;
                 let bytes = match product {
-                    Some(product) => Finish::new(&input, &world, cancel)?.product(product)?,
-                    None => input.verified_output(&world, cancel)?,
+                    Some(product) => Finish::new(&input, &scenario, cancel)?.product(product)?,
+                    None => input.verified_output(&scenario, cancel)?,
                 };
                 Ok((bytes, input.take_notes()))
             };
             let compiled = compile();
-            Ok(Done::Compiled(typed, world, compiled))
+            Ok(Done::Compiled(typed, scenario, compiled))
         });
     }
 
@@ -240,22 +242,22 @@ impl Helper {
         let request = Request { unit: self.request.unit.take(), ..request };
         self.request = request.clone();
         self.loading.start(AT_ONCE, &self.tell, move |cancel| {
-            let (origin, mut stepper) = Origin::open(&path, source, &request, cancel)?;
-            if let Origin::Source(workshop) = &origin {
-                let fetcher = Fetcher { workshop, cancel, is_loud: false };
+            let (origin, mut session) = Origin::open(&path, source, &request, cancel)?;
+            if let Origin::Source(analysis) = &origin {
+                let fetcher = Fetcher { analysis, cancel, is_loud: false };
                 // The user's work is taken up even on a file that does not compile.
-                fetcher.fetch(&mut stepper, Want::Atlas)?;
-                fetcher.decisions(&mut stepper, visited)?;
+                fetcher.fetch(&mut session, Query::BranchTable)?;
+                fetcher.decisions(&mut session, visited)?;
             }
-            Ok(Done::Reopened(origin, stepper.into()))
+            Ok(Done::Reopened(origin, session.into()))
         });
     }
 
-    pub fn open(&mut self, place: Elsewhere, source: Arc<Source>, request: Request) {
+    pub fn open(&mut self, place: ProjectItem, source: Arc<Source>, request: Request) {
         self.request = request.clone();
         self.loading.start(AT_ONCE, &self.tell, move |cancel| {
-            let (origin, stepper) = Origin::open(Path::new(&place.path), source, &request, cancel)?;
-            Ok(Done::Opened(place, origin, stepper.into()))
+            let (origin, session) = Origin::open(Path::new(&place.path), source, &request, cancel)?;
+            Ok(Done::Opened(place, origin, session.into()))
         });
     }
 

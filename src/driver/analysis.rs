@@ -6,22 +6,23 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::compiler::{Compiler, StandIn, compiler_for};
-use super::complaints::complaints_in;
+use super::compile_errors::compile_errors_in;
+use super::compiler::{Compiler, FileOverlay, compiler_for};
 use super::paths::Paths;
 use super::{Compilation, Extent, Input, Request};
-use crate::compile::{Atlas, FinalListing, Terrain};
+use crate::compile::{BranchTable, FinalListing, TableInputs};
 use crate::engine::{Choices, Scope};
 use crate::model::BranchId;
 use crate::project;
-use crate::render::told::Told;
-use crate::session::{Coverage, Fact, Revision, RevisionKey, Stepper, Want, World};
+use crate::render::advice_view::AdviceView;
+use crate::render::story_view::StoryView;
+use crate::session::{Coverage, Query, Response, Revision, RevisionKey, Scenario, Session};
 use crate::syntax::Language;
 use crate::syntax::source::SourceFile;
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::Cancel;
 
-pub struct Workshop {
+pub struct Analysis {
     compiler: Compiler,
     paths: Paths,
     request: Request,
@@ -31,31 +32,31 @@ pub struct Workshop {
 
 /// A want, with what is needed to answer it on another thread.
 #[derive(Clone)]
-pub struct Order {
+pub struct PendingQuery {
     pub revision: Arc<Revision>,
-    pub want: Want,
-    /// Of the atlas that the want refers to.
+    pub want: Query,
+    /// Of the branch table that the want refers to.
     fingerprint: Option<u64>,
 }
 
-impl PartialEq for Order {
+impl PartialEq for PendingQuery {
     fn eq(&self, other: &Self) -> bool {
         (self.revision.key, &self.want, self.fingerprint) == (other.revision.key, &other.want, other.fingerprint)
     }
 }
 
-impl Order {
-    pub fn new(stepper: &Stepper, want: Want) -> Option<Self> {
-        let fingerprint = stepper.atlas().map(|atlas| atlas.fingerprint);
-        Some(Self { revision: stepper.revision()?.clone(), want, fingerprint })
+impl PendingQuery {
+    pub fn new(session: &Session, want: Query) -> Option<Self> {
+        let fingerprint = session.branch_table().map(|branch_table| branch_table.fingerprint);
+        Some(Self { revision: session.revision()?.clone(), want, fingerprint })
     }
 
-    pub fn next(stepper: &Stepper) -> Option<Self> {
-        Self::new(stepper, stepper.want()?)
+    pub fn next(session: &Session) -> Option<Self> {
+        Self::new(session, session.want()?)
     }
 }
 
-impl Workshop {
+impl Analysis {
     /// Finds the compiler, and compiles nothing yet. None for an input that is not source.
     pub fn open(
         path: &Path,
@@ -71,10 +72,10 @@ impl Workshop {
         Ok(Some(Self { compiler, paths, request: request.clone(), latest: Mutex::default() }))
     }
 
-    pub fn world(&self, source: Arc<Source>) -> Result<World, Diagnostic> {
+    pub fn scenario(&self, source: Arc<Source>) -> Result<Scenario, Diagnostic> {
         let mut settings = self.compiler.settings()?;
         self.request.configure(&mut settings)?;
-        World::of_source(source, settings, self.request.scope.clone())
+        Scenario::of_source(source, settings, self.request.scope.clone())
     }
 
     /// The command that compiles the file, as a shell would take it.
@@ -90,7 +91,7 @@ impl Workshop {
     /// The user's own files that the last compile read, as they are shown.
     pub fn own_files(&self) -> Vec<String> {
         let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let files = latest.iter().flat_map(|(.., compilation)| &compilation.ingredients.sources);
+        let files = latest.iter().flat_map(|(.., compilation)| &compilation.compile_inputs.sources);
         let shown = files.map(|path| self.paths.typed(&path.to_string_lossy()));
         shown.filter(|path| !self.paths.is_system(path)).collect()
     }
@@ -108,9 +109,9 @@ impl Workshop {
         Err(Diagnostic::new(shown, "this file belongs to the system or to a dependency, so it is read-only here"))
     }
 
-    pub fn input(&self, world: &World, cancel: &Cancel) -> Result<Input, Diagnostic> {
-        let compilation = world.revision.as_ref().map(|revision| self.compilation(revision, cancel)).transpose()?;
-        let mut input = Input::of_world(world)?;
+    pub fn input(&self, scenario: &Scenario, cancel: &Cancel) -> Result<Input, Diagnostic> {
+        let compilation = scenario.revision.as_ref().map(|revision| self.compilation(revision, cancel)).transpose()?;
+        let mut input = Input::of_scenario(scenario)?;
         input.compilation = compilation;
         input.toolchain = self.request.toolchain.clone();
         Ok(input)
@@ -137,12 +138,12 @@ impl Workshop {
         if let Some((.., compilation)) = latest.filter(|latest| (latest.0, latest.1) == (revision.key, is_saved)) {
             return Ok(compilation);
         }
-        let stand_in = match unsaved[..] {
+        let file_overlay = match unsaved[..] {
             [] => None,
-            [file] => Some(StandIn::new(&self.paths.real(file.source.name()), &file.source.bytes())?),
+            [file] => Some(FileOverlay::new(&self.paths.real(file.source.name()), &file.source.bytes())?),
             _ => return Err(Diagnostic::plain("several files on disk have changed since this text; redo to see them")),
         };
-        let compiler = self.compiler.varied(&revision.flags, stand_in, cancel)?;
+        let compiler = self.compiler.varied(&revision.flags, file_overlay, cancel)?;
         let compilation = Arc::new(Compilation::of_revision(compiler, self.paths.clone(), revision, is_saved, cancel)?);
         *self.latest.lock().unwrap_or_else(PoisonError::into_inner) =
             Some((revision.key, is_saved, compilation.clone()));
@@ -150,25 +151,25 @@ impl Workshop {
     }
 
     /// With sentences on what limits the answer.
-    pub fn answer(&self, order: &Order, cancel: &Cancel) -> Result<(Fact, Vec<String>), Diagnostic> {
+    pub fn answer(&self, order: &PendingQuery, cancel: &Cancel) -> Result<(Response, Vec<String>), Diagnostic> {
         let was_saved = self.is_saved(&order.revision);
         let compilation = match self.compilation(&order.revision, cancel) {
             Ok(compilation) => compilation,
             Err(error) if cancel.is_cancelled() => return Err(error),
-            Err(error) => return Ok((Fact::Complaints(complaints_in(&error, &self.paths)), Vec::new())),
+            Err(error) => return Ok((Response::CompileErrors(compile_errors_in(&error, &self.paths)), Vec::new())),
         };
         let scope = &self.request.scope;
         let fact = match &order.want {
             // A file that no revision holds has changed, so the order's branch ids mean nothing now.
-            _ if order.fingerprint != Some(compilation.identity()) => compilation.atlas(scope)?,
-            Want::Atlas => compilation.atlas(scope)?,
-            Want::Story(id) => {
+            _ if order.fingerprint != Some(compilation.identity()) => compilation.table_with_headers(scope)?,
+            Query::BranchTable => compilation.table_with_headers(scope)?,
+            Query::Story(id) => {
                 let stories = compilation.stories(&[*id], scope, cancel)?;
-                Fact::Story(*id, Told::new(compilation.survey().branch(*id), &stories[0]).into())
+                Response::Story(*id, StoryView::new(compilation.survey().branch(*id), &stories[0]).into())
             }
-            Want::Stages(coverage) => compilation.stages_for(coverage, &self.request, cancel)?,
-            Want::Advice(_) if !was_saved => return Err(Diagnostic::plain("remedies are tried only on a saved file")),
-            Want::Advice(id) => compilation.advice_for(*id, scope, cancel)?,
+            Query::Stages(coverage) => compilation.stages_for(coverage, &self.request, cancel)?,
+            Query::Advice(_) if !was_saved => return Err(Diagnostic::plain("remedies are tried only on a saved file")),
+            Query::Advice(id) => compilation.advice_for(*id, scope, cancel)?,
         };
         if was_saved && !self.is_saved(&order.revision) {
             return Err(Diagnostic::plain("the file changed while it was being compiled"));
@@ -185,58 +186,62 @@ impl Compilation {
         xxh3_64([places.concat().as_str(), &self.followed.own_code].concat().as_bytes())
     }
 
-    pub fn chart(&self, scope: &Scope) -> Result<Atlas, Diagnostic> {
+    pub fn branch_table(&self, scope: &Scope) -> Result<BranchTable, Diagnostic> {
         let survey = &*self.survey_within(scope)?;
         let assembly = [self.followed.followed_code.as_str(), &self.followed.own_code];
         let (code, paths) = FinalListing::all(survey, assembly, &|path| self.paths.typed(path));
-        let terrain = Terrain {
+        let inputs = TableInputs {
             survey,
             optimised: &self.optimised(&self.followed.optimised_ir, survey),
             code: &code,
             open: &|path| self.file(path),
             is_system: &|path| self.paths.is_system(path),
         };
-        Ok(Atlas {
+        Ok(BranchTable {
             compiler: self.name().into(),
-            flags: self.compiler.recipe.flags.clone(),
+            flags: self.compiler.invocation.flags.clone(),
             target: self.target(),
             fingerprint: self.identity(),
             notes: survey.notes.clone(),
-            branches: terrain.landmarks(&self.paths.main),
+            branches: inputs.summaries(&self.paths.main),
             code,
             paths,
         })
     }
 
-    fn atlas(&self, scope: &Scope) -> Result<Fact, Diagnostic> {
-        let atlas = self.chart(scope)?;
+    fn table_with_headers(&self, scope: &Scope) -> Result<Response, Diagnostic> {
+        let branch_table = self.branch_table(scope)?;
         let paths: BTreeSet<_> =
-            atlas.branches.iter().map(|branch| &branch.location.path).chain(&atlas.paths).collect();
+            branch_table.branches.iter().map(|branch| &branch.location.path).chain(&branch_table.paths).collect();
         let headers = paths.into_iter().filter(|path| **path != self.paths.main);
         let files: BTreeMap<_, _> = headers.filter_map(|path| Some((path.clone(), self.file(path)?))).collect();
-        Ok(Fact::Atlas(atlas.into(), files))
+        Ok(Response::BranchTable(branch_table.into(), files))
     }
 
-    fn stages_for(&self, coverage: &Coverage, request: &Request, cancel: &Cancel) -> Result<Fact, Diagnostic> {
+    fn stages_for(&self, coverage: &Coverage, request: &Request, cancel: &Cancel) -> Result<Response, Diagnostic> {
         let mut extents = vec![Extent::Decisions(coverage.decisions.iter().cloned().collect())];
         extents.extend(coverage.is_whole.then_some(Extent::Whole));
         // A story may lead into a function that the branch is written in, outside `--function`.
         let request = Request { scope: Scope { function: None, ..request.scope.clone() }, ..request.clone() };
         let document = self.load(&extents, &request, cancel)?;
         // Functions are parsed when they are first judged, which should not be while a key waits.
-        document.rulings(&document.all_functions(), &self.settings()?, &Choices::default())?;
-        Ok(Fact::Stages(coverage.clone(), document))
+        document.results(&document.all_functions(), &self.settings()?, &Choices::default())?;
+        Ok(Response::Stages(coverage.clone(), document))
     }
 
     /// The tests of one condition share their remedies.
-    fn advice_for(&self, id: BranchId, scope: &Scope, cancel: &Cancel) -> Result<Fact, Diagnostic> {
+    fn advice_for(&self, id: BranchId, scope: &Scope, cancel: &Cancel) -> Result<Response, Diagnostic> {
         let survey = self.survey_within(scope)?;
         let place = &survey.branch(id).location;
         let mut neighbours = survey.at(&place.path, place.line, None);
         neighbours.retain(|&other| !survey.branch(other).copies.is_empty());
-        let kin = self.by_condition(&neighbours).into_iter().find(|kin| kin.contains(&id)).unwrap_or(vec![id]);
-        let stories = self.stories(&kin, scope, cancel)?;
+        let same_condition = self
+            .by_condition(&neighbours)
+            .into_iter()
+            .find(|same_condition| same_condition.contains(&id))
+            .unwrap_or(vec![id]);
+        let stories = self.stories(&same_condition, scope, cancel)?;
         let advice = self.advise(&stories.iter().collect::<Vec<_>>(), cancel)?;
-        Ok(Fact::Advice(id, advice.unwrap_or_default().into()))
+        Ok(Response::Advice(id, AdviceView::new(&advice.unwrap_or_default()).into()))
     }
 }

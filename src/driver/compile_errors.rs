@@ -2,34 +2,34 @@
 
 use super::paths::Paths;
 use crate::model::Location;
-use crate::session::Complaint;
+use crate::session::CompileError;
 use crate::text::Diagnostic;
 
 /// There is always one.
-pub fn complaints_in(failure: &Diagnostic, paths: &Paths) -> Vec<Complaint> {
-    let mut complaints = read(failure.message());
-    for location in complaints.iter_mut().filter_map(|complaint| complaint.location.as_mut()) {
+pub fn compile_errors_in(failure: &Diagnostic, paths: &Paths) -> Vec<CompileError> {
+    let mut compile_errors = read(failure.message());
+    for location in compile_errors.iter_mut().filter_map(|compile_error| compile_error.location.as_mut()) {
         location.path = paths.printed(&location.path);
     }
-    if complaints.is_empty() {
-        complaints.push(Complaint { location: None, message: failure.to_string() });
+    if compile_errors.is_empty() {
+        compile_errors.push(CompileError { location: None, message: failure.to_string() });
     }
-    complaints
+    compile_errors
 }
 
 /// clang writes `PLACE: error: CAUSE`. rustc writes `error: CAUSE`, and `--> PLACE` on the next line.
-fn read(log: &str) -> Vec<Complaint> {
-    let mut complaints = Vec::new();
+fn read(log: &str) -> Vec<CompileError> {
+    let mut compile_errors = Vec::new();
     let mut lines = log.lines().peekable();
     while let Some(line) = lines.next() {
         let as_clang = [": error: ", ": fatal error: "].iter().find_map(|sign| line.split_once(sign));
         let arrow = lines.peek().and_then(|next| next.trim_start().strip_prefix("--> "));
         let cause = line.split_once(": ").filter(|(word, _)| word.starts_with("error")).map(|(_, cause)| cause);
         if let Some((place, message)) = as_clang.or(arrow.zip(cause)) {
-            complaints.push(Complaint { location: Location::parse(place), message: message.into() });
+            compile_errors.push(CompileError { location: Location::parse(place), message: message.into() });
         }
     }
-    complaints
+    compile_errors
 }
 
 #[cfg(test)]

@@ -36,7 +36,7 @@ pub struct Asked<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct Invocation {
     pub language: Language,
     /// As the compiler is to be given it.
     pub file: PathBuf,
@@ -80,7 +80,7 @@ fn default_flags(language: Language, processor: Option<&str>) -> Vec<String> {
     flags.split_whitespace().map(Into::into).collect()
 }
 
-impl Recipe {
+impl Invocation {
     fn new(language: Language, file: PathBuf, flags: &[String], folder: Option<PathBuf>) -> Self {
         let mut flags = without_outputs(flags);
         let has = |part: &str| flags.iter().any(|flag| flag.contains(part));
@@ -175,9 +175,9 @@ impl Recipe {
         };
         flags.retain(|flag| !is_lto(flag) && !is_the_builds(flag));
         flags.push("-Ccodegen-units=1".into());
-        let recipe = Self::new(Language::Rust, own.root, &flags, Some(own.folder));
+        let invocation = Self::new(Language::Rust, own.root, &flags, Some(own.folder));
         let rustc = [own.wrappers, vec![own.rustc]].concat();
-        Self { rustc, environment: own.environment, oldest_rust: own.oldest_rust, omits_lto, notes, ..recipe }
+        Self { rustc, environment: own.environment, oldest_rust: own.oldest_rust, omits_lto, notes, ..invocation }
     }
 
     /// Whether other crates are compiled against it, and make their own copies of its small functions.

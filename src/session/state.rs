@@ -2,31 +2,31 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::docket::Docket;
-use super::entries::Entries;
+use super::branch_list::BRANCH_TAGS;
+use super::entries::DecisionList;
+use super::lazy_decisions::LazyDecisions;
 use super::listing::{ByCause, Listed};
-use super::roster::BRANCH_TAGS;
 use super::setup::assign;
-use super::trail::{Place, Trail};
-use super::{Action, Expectation, Focus, Known, Question, View, World};
-use crate::engine::{Choice, Document, Ruling};
+use super::source_state::{Place, SourceState};
+use super::{Action, CompileResults, Expectation, Focus, Question, Scenario, View};
+use crate::engine::{Choice, DecisionResult, Document};
 use crate::model::{DecisionId, Verdict};
 use crate::passes::PASSES;
 use crate::text::{Diagnostic, Edit, Span, apply_edits, choose_word, nearest_word};
 
-/// A world, and where to look on coming back to it.
+/// A scenario, and where to look on coming back to it.
 #[derive(Clone)]
-pub(super) struct Moment {
-    pub world: Arc<World>,
+pub(super) struct UndoEntry {
+    pub scenario: Arc<Scenario>,
     pub decision: Option<DecisionId>,
     place: Place,
 }
 
 #[derive(Clone)]
-pub struct Stepper {
-    pub world: Arc<World>,
-    /// On source, the trail's docket stands in for these two.
-    pub(super) entries: Entries,
+pub struct Session {
+    pub scenario: Arc<Scenario>,
+    /// On source, the source state's decision list stands in for these two.
+    pub(super) entries: DecisionList,
     cursor: usize,
     pub focus: Option<Arc<Focus>>,
     /// How many steps of the focus's walk are taken.
@@ -40,24 +40,24 @@ pub struct Stepper {
     is_note_new: bool,
     pub question: Option<Question>,
     /// Used only on source.
-    pub trail: Trail,
+    pub source_state: SourceState,
     /// Emptied whenever it may have changed.
     listed: OnceLock<Arc<Listed>>,
-    past: Vec<Moment>,
-    future: Vec<Moment>,
+    past: Vec<UndoEntry>,
+    future: Vec<UndoEntry>,
 }
 
-impl Stepper {
+impl Session {
     /// On the first decision, before its first step.
-    pub fn new(world: World) -> Result<Self, Diagnostic> {
-        Self::knowing(world, Known::default())
+    pub fn new(scenario: Scenario) -> Result<Self, Diagnostic> {
+        Self::knowing(scenario, CompileResults::default())
     }
 
     /// `known` is what the compiler has said about the source already.
-    pub fn knowing(world: World, known: Known) -> Result<Self, Diagnostic> {
-        let mut stepper = Self {
-            world: world.into(),
-            entries: Entries::default(),
+    pub fn knowing(scenario: Scenario, known: CompileResults) -> Result<Self, Diagnostic> {
+        let mut session = Self {
+            scenario: scenario.into(),
+            entries: DecisionList::default(),
             cursor: 0,
             focus: None,
             taken: 0,
@@ -67,23 +67,23 @@ impl Stepper {
             narration: String::new(),
             is_note_new: false,
             question: None,
-            trail: Trail { known, ..Trail::default() },
+            source_state: SourceState { known, ..SourceState::default() },
             listed: OnceLock::new(),
             past: Vec::new(),
             future: Vec::new(),
         };
-        stepper.world = stepper.with_latest_stages(stepper.world.clone())?;
-        stepper.world.scope.check(&stepper.world.document, &stepper.world.settings)?;
-        if stepper.revision().is_some() {
-            stepper.trail.docket = Some(Docket::new(stepper.world.clone()).into());
+        session.scenario = session.with_latest_stages(session.scenario.clone())?;
+        session.scenario.scope.check(&session.scenario.document, &session.scenario.settings)?;
+        if session.revision().is_some() {
+            session.source_state.lazy_decisions = Some(LazyDecisions::new(session.scenario.clone()).into());
         } else {
-            stepper.entries = stepper.decide_afresh(&stepper.world)?;
+            session.entries = session.decide_afresh(&session.scenario)?;
         }
-        if let Some(fault) = stepper.fault() {
+        if let Some(fault) = session.fault() {
             return Err(fault.clone());
         }
-        stepper.refocus(None)?;
-        Ok(stepper)
+        session.refocus(None)?;
+        Ok(session)
     }
 
     /// A refused action changes nothing.
@@ -93,14 +93,14 @@ impl Stepper {
             Action::Ask(question) => self.require_answer(question)?,
             Action::Goto(id) if self.revision().is_some() => self.pin(self.require(id)?),
             Action::Goto(id) => self.look_at(self.require(id)?, 0)?,
-            Action::Pick(spot) => self.pick(spot)?,
+            Action::Pick(selector) => self.pick(selector)?,
             Action::Stop(number) => self.halt_at(*number)?,
             Action::Remedy(number) => drop(self.require_remedy(*number)?),
             Action::Apply(number) => self.apply_remedy(*number)?,
             Action::Rewrite(edit) => self.rewrite(edit)?,
             Action::Sort(sort) => {
-                self.trail.sort = *sort;
-                self.trail.sorted.take();
+                self.source_state.sort = *sort;
+                self.source_state.sorted.take();
             }
             Action::Step(count) => {
                 let steps = self.focused()?.walk.steps.len();
@@ -117,12 +117,12 @@ impl Stepper {
                 return Err(Diagnostic::plain("a source file is changed by `rewrite`, not by `reload`"));
             }
             Action::Reload(text) => {
-                let world = self.world.with_text(text.clone())?;
-                self.change(World { unedited: world.document.clone(), ..world })?;
+                let scenario = self.scenario.with_text(text.clone())?;
+                self.change(Scenario { unedited: scenario.document.clone(), ..scenario })?;
             }
             Action::View(view) => self.view = *view,
             Action::Compare(other) => {
-                self.world.under(other)?;
+                self.scenario.under(other)?;
                 self.rival = Some(other.clone());
                 self.view = View::Compare;
             }
@@ -146,19 +146,22 @@ impl Stepper {
         self.is_note_new = matches!(action, Say(_));
         self.question = if let Ask(question) = action { Some(question.clone()) } else { None };
         match action {
-            Remedy(number) => self.trail.remedy = Some(number - 1),
+            Remedy(number) => self.source_state.remedy = Some(number - 1),
             Say(_) | Ask(_) | Sort(_) | Filter(_) => {}
-            _ => self.trail.remedy = None,
+            _ => self.source_state.remedy = None,
         }
     }
 
     pub fn document(&self) -> &Document {
-        &self.world.document
+        &self.scenario.document
     }
 
     /// Every decision in scope, by function. It takes long unless `is_decided`.
-    pub fn entries(&self) -> &Entries {
-        self.trail.docket.as_ref().map_or(&self.entries, |docket| &docket.decided().entries)
+    pub fn entries(&self) -> &DecisionList {
+        self.source_state
+            .lazy_decisions
+            .as_ref()
+            .map_or(&self.entries, |lazy_decisions| &lazy_decisions.decided().entries)
     }
 
     /// The open decision's index among the entries, or else one past their end.
@@ -170,21 +173,21 @@ impl Stepper {
     }
 
     /// The open decision as the list has it, which is with its history.
-    pub fn listed_ruling(&self) -> Option<&Ruling> {
-        Some(&self.entries()[self.position(&self.focus.as_ref()?.id)?].ruling)
+    pub fn listed_result(&self) -> Option<&DecisionResult> {
+        Some(&self.entries()[self.position(&self.focus.as_ref()?.id)?].result)
     }
 
     pub fn id(&self, entry: usize) -> DecisionId {
-        self.document().id(&self.entries()[entry].ruling)
+        self.document().id(&self.entries()[entry].result)
     }
 
     pub fn total(&self) -> i64 {
         self.focus.as_ref().map_or(0, |focus| focus.walk.total_after(self.taken))
     }
 
-    /// The world that an undo, or else a redo, leads to.
-    pub(super) fn neighbour(&self, back: bool) -> Option<&Arc<World>> {
-        Some(&if back { &self.past } else { &self.future }.last()?.world)
+    /// The scenario that an undo, or else a redo, leads to.
+    pub(super) fn neighbour(&self, back: bool) -> Option<&Arc<Scenario>> {
+        Some(&if back { &self.past } else { &self.future }.last()?.scenario)
     }
 
     pub fn can_undo(&self) -> bool {
@@ -224,7 +227,7 @@ impl Stepper {
     pub(super) fn position(&self, id: &DecisionId) -> Option<usize> {
         let function = self.document().function_of(id)?;
         let (first, candidates) = self.entries().of(function);
-        Some(first + candidates.iter().position(|entry| self.document().is_called(&entry.ruling, id))?)
+        Some(first + candidates.iter().position(|entry| self.document().is_called(&entry.result, id))?)
     }
 
     pub(super) fn require(&self, id: &DecisionId) -> Result<usize, Diagnostic> {
@@ -239,7 +242,7 @@ impl Stepper {
     }
 
     pub(super) fn look_at(&mut self, entry: usize, taken: usize) -> Result<(), Diagnostic> {
-        let focus = if entry < self.entries.len() { self.world.explain(&self.id(entry))? } else { None };
+        let focus = if entry < self.entries.len() { self.scenario.explain(&self.id(entry))? } else { None };
         self.cursor = entry;
         self.open(focus.map(Arc::new), taken);
         Ok(())
@@ -267,44 +270,44 @@ impl Stepper {
     }
 
     /// Decides the whole file again.
-    pub(super) fn enter(&mut self, world: Arc<World>, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
-        let world = self.with_latest_stages(world)?;
-        world.scope.check(&world.document, &world.settings)?;
-        if let Some(docket) = &mut self.trail.docket {
-            *docket = docket.followed_by(world.clone()).into();
-        } else if Arc::ptr_eq(&world.document, &self.world.document) && world.scope == self.world.scope {
-            if let Err(error) = self.entries.renew(|function, before| world.entries(function, before)) {
-                self.entries.renew(|function, _| self.world.entries(function, &[]))?;
+    pub(super) fn enter(&mut self, scenario: Arc<Scenario>, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
+        let scenario = self.with_latest_stages(scenario)?;
+        scenario.scope.check(&scenario.document, &scenario.settings)?;
+        if let Some(lazy_decisions) = &mut self.source_state.lazy_decisions {
+            *lazy_decisions = lazy_decisions.followed_by(scenario.clone()).into();
+        } else if Arc::ptr_eq(&scenario.document, &self.scenario.document) && scenario.scope == self.scenario.scope {
+            if let Err(error) = self.entries.renew(|function, before| scenario.entries(function, before)) {
+                self.entries.renew(|function, _| self.scenario.entries(function, &[]))?;
                 return Err(error);
             }
         } else {
-            self.entries = self.decide_afresh(&world)?;
+            self.entries = self.decide_afresh(&scenario)?;
         }
-        self.world = world;
+        self.scenario = scenario;
         self.refocus(wanted)
     }
 
     /// The entries of another text, held against those of the functions that have the same keys here.
-    fn decide_afresh(&self, world: &World) -> Result<Entries, Diagnostic> {
-        world.all_entries(|key| {
+    fn decide_afresh(&self, scenario: &Scenario) -> Result<DecisionList, Diagnostic> {
+        scenario.all_entries(|key| {
             let earlier = self.document().function_called(key);
             Ok(earlier.map_or(&[][..], |was| self.entries.of(was).1).into())
         })
     }
 
-    pub(super) fn moment(&self) -> Moment {
+    pub(super) fn moment(&self) -> UndoEntry {
         let decision = self.focus.as_ref().map(|focus| focus.id.clone());
-        Moment { world: self.world.clone(), decision, place: self.trail.place.clone() }
+        UndoEntry { scenario: self.scenario.clone(), decision, place: self.source_state.place.clone() }
     }
 
-    pub(super) fn remember(&mut self, moment: Moment) {
+    pub(super) fn remember(&mut self, moment: UndoEntry) {
         self.past.push(moment);
         self.future.clear();
     }
 
-    pub(super) fn change(&mut self, world: World) -> Result<(), Diagnostic> {
+    pub(super) fn change(&mut self, scenario: Scenario) -> Result<(), Diagnostic> {
         let before = self.moment();
-        self.enter(world.into(), before.decision.as_ref())?;
+        self.enter(scenario.into(), before.decision.as_ref())?;
         self.remember(before);
         Ok(())
     }
@@ -313,11 +316,11 @@ impl Stepper {
         let (from, word) = if back { (&self.past, "undo") } else { (&self.future, "redo") };
         let moment = from.last().cloned().ok_or_else(|| Diagnostic::plain(format!("nothing to {word}")))?;
         let mut left = self.moment();
-        self.trail.place = moment.place.clone();
-        self.enter(moment.world.clone(), moment.decision.as_ref())?;
+        self.source_state.place = moment.place.clone();
+        self.enter(moment.scenario.clone(), moment.decision.as_ref())?;
         // Lines may have moved between two revisions. Otherwise the way back leads to what was changed.
-        if left.world.revision.is_none() || left.world.has_same_input(&moment.world) {
-            left = Moment { world: left.world, ..moment };
+        if left.scenario.revision.is_none() || left.scenario.has_same_input(&moment.scenario) {
+            left = UndoEntry { scenario: left.scenario, ..moment };
         }
         let (from, to) = if back { (&mut self.past, &mut self.future) } else { (&mut self.future, &mut self.past) };
         from.pop();
@@ -326,13 +329,13 @@ impl Stepper {
     }
 
     fn set(&mut self, pairs: &[(String, String)]) -> Result<(), Diagnostic> {
-        let mut world = World::clone(&self.world);
+        let mut scenario = Scenario::clone(&self.scenario);
         // A release takes back any chosen model, so it goes first.
         let (releases, others): (Vec<_>, Vec<_>) = pairs.iter().partition(|(name, _)| name == "llvm");
         for (name, value) in releases.into_iter().chain(others) {
-            assign(&mut world.settings, name, value).map_err(Diagnostic::plain)?;
+            assign(&mut scenario.settings, name, value).map_err(Diagnostic::plain)?;
         }
-        self.change(world)
+        self.change(scenario)
     }
 
     fn edit(&mut self, function: &str, text: &str) -> Result<(), Diagnostic> {
@@ -344,7 +347,7 @@ impl Stepper {
         if !text.is_empty() && !text.ends_with('\n') && (span.end as usize) < whole.len() {
             text.push_str(document.source().newline());
         }
-        self.change(self.world.with_text(apply_edits(
+        self.change(self.scenario.with_text(apply_edits(
             whole,
             Span::new(0, whole.len()),
             vec![Edit::replace(span, text)],
@@ -360,19 +363,19 @@ impl Stepper {
         let words = [&for_decisions, for_branches].concat();
         let word = choose_word("verdict or cause", typed, words, |word| word).map_err(Diagnostic::plain)?;
         self.filter = if for_decisions.contains(&word) { word } else { "all" }.into();
-        self.trail.filter = for_branches.contains(&word).then_some(word);
+        self.source_state.filter = for_branches.contains(&word).then_some(word);
         self.listed.take();
         Ok(())
     }
 
     /// What there is to expect just now.
     pub(super) fn observed(&self) -> Expectation {
-        let decision = self.focus.as_ref().map(|focus| &focus.ruling.decision);
+        let decision = self.focus.as_ref().map(|focus| &focus.result.decision);
         Expectation {
             verdict: decision.map(|decision| decision.verdict),
             cause: decision.map(|decision| decision.cause.word.into()),
             total: decision.map(|_| self.total()),
-            form: self.landmark().map(|branch| branch.form),
+            form: self.open_branch().map(|branch| branch.form),
         }
     }
 
@@ -390,7 +393,7 @@ impl Stepper {
             return Ok(());
         }
         let decision = self.focus.as_ref().map(|focus| focus.id.to_string());
-        let subject = decision.or_else(|| Some(self.landmark()?.location.to_string()));
+        let subject = decision.or_else(|| Some(self.open_branch()?.location.to_string()));
         let subject = subject.unwrap_or_else(|| self.main_path().into());
         Err(Diagnostic::plain(format!("{subject}: expected {}", differences.join("; and "))))
     }

@@ -4,20 +4,21 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::branches::fates;
-use crate::compile::remedy::{Advice, Rewrite};
-use crate::compile::{Atlas, Branch, ExcerptLine, Landmark, Reason, Stop, Story};
+use super::advice_view::AdviceView;
+use super::branches::copy_groups;
+use crate::compile::remedy::Rewrite;
+use crate::compile::{Branch, BranchSummary, BranchTable, ExcerptLine, Reason, Stop, Story};
 use crate::model::{DecisionId, Form, Location};
 use crate::text::printable;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Told {
+pub struct StoryView {
     /// "a conditional jump (jle .LBB0_2) in f", for the copies that matter most. The others' follow.
     pub headlines: Vec<String>,
     /// The one that is most to the point first.
-    pub reasons: Vec<ToldReason>,
-    pub stops: Vec<ToldStop>,
+    pub reasons: Vec<ReasonView>,
+    pub stops: Vec<StopView>,
     /// The calls through which it was inlined, the innermost first.
     pub calls: Vec<Location>,
     /// The position of the stop to open on.
@@ -25,7 +26,7 @@ pub struct Told {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct ToldReason {
+pub struct ReasonView {
     pub pass: Option<String>,
     /// Sentences without the last full stop.
     pub text: String,
@@ -34,8 +35,8 @@ pub struct ToldReason {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct ToldStop {
-    pub reason: ToldReason,
+pub struct StopView {
+    pub reason: ReasonView,
     /// The form that the pass left.
     pub form: Form,
     /// False where the pass only weighed the branch.
@@ -45,15 +46,15 @@ pub struct ToldStop {
     pub excerpts: [Vec<ExcerptLine>; 2],
 }
 
-impl Told {
+impl StoryView {
     pub fn new(branch: &Branch, story: &Story) -> Self {
         let Some(copy) = story.copies.first() else { return Self::default() };
-        let reason = |Reason { basis, pass, text }: &Reason| ToldReason {
+        let reason = |Reason { basis, pass, text }: &Reason| ReasonView {
             pass: pass.clone(),
             text: text.clone(),
             basis: basis.label().into(),
         };
-        let stop = |stop: &Stop| ToldStop {
+        let stop = |stop: &Stop| StopView {
             reason: reason(&stop.as_reason()),
             form: stop.form,
             is_change: stop.event.is_some(),
@@ -67,7 +68,7 @@ impl Told {
             (is_a_reason && is_decider, is_a_reason, is_decider, stop.decision.is_some())
         };
         Self {
-            headlines: fates(story).iter().map(|fate| fate.headline(branch)).collect(),
+            headlines: copy_groups(story).iter().map(|group| group.headline(branch)).collect(),
             reasons: copy.reasons.iter().map(reason).collect(),
             stops: copy.history.iter().map(stop).collect(),
             calls: copy.standing.calls.clone(),
@@ -76,14 +77,20 @@ impl Told {
     }
 
     /// `quote` is the branch's line.
-    pub fn markdown(&self, atlas: &Atlas, branch: &Landmark, quote: &str, advice: Option<&Advice>) -> String {
-        let command = format!("{} {}", atlas.compiler, atlas.flags_without_values().join(" "));
+    pub fn markdown(
+        &self,
+        branch_table: &BranchTable,
+        branch: &BranchSummary,
+        quote: &str,
+        advice: Option<&AdviceView>,
+    ) -> String {
+        let command = format!("{} {}", branch_table.compiler, branch_table.flags_without_values().join(" "));
         let mut parts = vec![format!("### {} is {}", code_span(&branch.location.to_string()), branch.form.phrase())];
         parts.push(fenced("", [quote.trim()]));
-        parts.push(format!("Compiled by {} for {}:", code_span(command.trim()), code_span(&atlas.target)));
+        parts.push(format!("Compiled by {} for {}:", code_span(command.trim()), code_span(&branch_table.target)));
         parts.push(fenced("text", &self.headlines));
         parts.extend(self.reasons.iter().map(|reason| format!("{} ({})", prose(&reason.sentence()), reason.basis)));
-        let item = |(stop, number): (&ToldStop, usize)| format!("{number}. {}", prose(&stop.reason.sentence()));
+        let item = |(stop, number): (&StopView, usize)| format!("{number}. {}", prose(&stop.reason.sentence()));
         if !self.stops.is_empty() {
             parts.push("#### The passes that changed or weighed it".into());
             parts.push(self.stops.iter().zip(1..).map(item).collect::<Vec<_>>().join("\n"));
@@ -97,7 +104,7 @@ impl Told {
             parts.push(prose(&remedy.consequences()));
         }
         if let Some(advice) = advice.filter(|advice| advice.remedies.is_empty()) {
-            parts.extend(["#### Remedies".into(), prose(&advice.apology())]);
+            parts.extend(["#### Remedies".into(), prose(&advice.no_remedy_text())]);
         }
         parts.join("\n\n") + "\n"
     }
@@ -119,7 +126,7 @@ fn visible(line: &str) -> String {
     line.split('\t').map(printable).collect::<Vec<_>>().join("\t")
 }
 
-impl ToldReason {
+impl ReasonView {
     /// With its pass and its full stop.
     pub fn sentence(&self) -> String {
         let pass = self.pass.as_ref().map(|pass| format!("{pass}: ")).unwrap_or_default();

@@ -16,7 +16,7 @@ const OPENING: &str = "!{!\"branchwise ";
 /// Tests, and the operations on masks that InstCombine turns into tests.
 const MARKED: [&str; 6] = ["icmp ", "fcmp ", "and ", "or ", "xor ", "mul "];
 
-pub fn with_birthmarks(ir: &str) -> String {
+pub fn with_annotations(ir: &str) -> String {
     let module = Outline::new(ir);
     let mut numbers = FxHashMap::default();
     let mut nodes = String::new();
@@ -45,7 +45,7 @@ pub fn reference_in(instruction: &str) -> Option<&str> {
     references(instruction.rsplit_once(ATTACHMENT)?.1).next()
 }
 
-pub fn birthplace(module: &Outline<'_>, instruction: &str) -> Option<Location> {
+pub fn annotated_location(module: &Outline<'_>, instruction: &str) -> Option<Location> {
     let (_, record) = module.node(reference_in(instruction)?)?.split_once(OPENING)?;
     let mut fields = record.split('"').next()?.splitn(3, ' ');
     let mut number = || leading_number(fields.next()?);

@@ -1,38 +1,38 @@
 //! Every decision in the stages of a source file, made only when they are first wanted.
 //!
 //! In a large function that takes far longer than a frame, and the open decision needs none of the others. Copies of a
-//! stepper share their docket, so another thread can fill it.
+//! screen share their decision list, so another thread can fill it.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::{Entries, Entry, World};
-use crate::engine::{Choices, Ruling};
+use super::{DecisionList, Entry, Scenario};
+use crate::engine::{Choices, DecisionResult};
 use crate::model::{BranchId, Settings, Verdict};
 use crate::text::Diagnostic;
 
 static NOTHING: LazyLock<Decided> = LazyLock::new(Decided::default);
 
-pub(super) struct Docket {
-    world: Arc<World>,
+pub(super) struct LazyDecisions {
+    scenario: Arc<Scenario>,
     before: Option<Before>,
     /// Under the real compile's settings. The dockets of one document share it.
     real_rewrites: Arc<OnceLock<Result<Rewrites, Diagnostic>>>,
     decided: OnceLock<Result<Decided, Diagnostic>>,
 }
 
-/// The world before the last change of settings or code, which flips are held against.
+/// The scenario before the last change of settings or code, which flips are held against.
 #[derive(Clone)]
 struct Before {
-    world: Arc<World>,
+    scenario: Arc<Scenario>,
     /// None where nothing had wanted them.
-    entries: Option<Entries>,
+    entries: Option<DecisionList>,
 }
 
 #[derive(Default)]
 pub(super) struct Decided {
-    pub entries: Entries,
+    pub entries: DecisionList,
     /// Those that some pass would now treat otherwise than the real compile does.
     pub flipped_branches: BTreeSet<BranchId>,
 }
@@ -40,37 +40,38 @@ pub(super) struct Decided {
 /// Which pass rewrites which branch.
 type Rewrites = BTreeSet<(BranchId, &'static str)>;
 
-fn rewrite_in(ruling: &Ruling) -> Option<(BranchId, &'static str)> {
-    let decision = &ruling.decision;
+fn rewrite_in(result: &DecisionResult) -> Option<(BranchId, &'static str)> {
+    let decision = &result.decision;
     Some((decision.branch()?, decision.pass.name)).filter(|_| decision.verdict == Verdict::Rewrite)
 }
 
 impl Before {
     fn entries_of(&self, key: &str) -> Result<Cow<'_, [Entry]>, Diagnostic> {
-        match (self.world.document.function_called(key), &self.entries) {
+        match (self.scenario.document.function_called(key), &self.entries) {
             (None, _) => Ok(Cow::default()),
             (Some(function), Some(entries)) => Ok(entries.of(function).1.into()),
-            (Some(function), None) => self.world.entries(function, &[]).map(Cow::from),
+            (Some(function), None) => self.scenario.entries(function, &[]).map(Cow::from),
         }
     }
 }
 
-impl Docket {
-    pub fn new(world: Arc<World>) -> Self {
-        Self { world, before: None, real_rewrites: Arc::default(), decided: OnceLock::new() }
+impl LazyDecisions {
+    pub fn new(scenario: Arc<Scenario>) -> Self {
+        Self { scenario, before: None, real_rewrites: Arc::default(), decided: OnceLock::new() }
     }
 
     /// After a change of settings or code.
-    pub fn followed_by(&self, world: Arc<World>) -> Self {
+    pub fn followed_by(&self, scenario: Arc<Scenario>) -> Self {
         let decided = self.decided.get().and_then(|decided| decided.as_ref().ok());
-        let before = Before { world: self.world.clone(), entries: decided.map(|decided| decided.entries.clone()) };
-        Self { before: Some(before), ..self.with_choices_of(world) }
+        let before =
+            Before { scenario: self.scenario.clone(), entries: decided.map(|decided| decided.entries.clone()) };
+        Self { before: Some(before), ..self.with_choices_of(scenario) }
     }
 
     /// What had flipped stays so.
-    pub fn with_choices_of(&self, world: Arc<World>) -> Self {
-        let mut next = Self { before: self.before.clone(), ..Self::new(world) };
-        let (old, new) = (&self.world, &next.world);
+    pub fn with_choices_of(&self, scenario: Arc<Scenario>) -> Self {
+        let mut next = Self { before: self.before.clone(), ..Self::new(scenario) };
+        let (old, new) = (&self.scenario, &next.scenario);
         if Arc::ptr_eq(&old.document, &new.document) && old.settings.mcpu == new.settings.mcpu {
             next.real_rewrites = self.real_rewrites.clone();
         }
@@ -78,14 +79,16 @@ impl Docket {
     }
 
     /// More of the same compile has been loaded, which is no change: its flips are those of the last one.
-    pub fn with_stages_of(&self, world: Arc<World>) -> Self {
+    pub fn with_stages_of(&self, scenario: Arc<Scenario>) -> Self {
         let mut before = self.before.clone();
-        if let Some(before) = before.as_mut().filter(|before| before.world.has_same_input(&world)) {
-            let World { document, unedited, .. } = World::clone(&world);
-            *before =
-                Before { world: World { document, unedited, ..World::clone(&before.world) }.into(), entries: None };
+        if let Some(before) = before.as_mut().filter(|before| before.scenario.has_same_input(&scenario)) {
+            let Scenario { document, unedited, .. } = Scenario::clone(&scenario);
+            *before = Before {
+                scenario: Scenario { document, unedited, ..Scenario::clone(&before.scenario) }.into(),
+                entries: None,
+            };
         }
-        Self { before, ..Self::new(world) }
+        Self { before, ..Self::new(scenario) }
     }
 
     pub fn is_decided(&self) -> bool {
@@ -107,25 +110,25 @@ impl Docket {
     }
 
     fn decide(&self) -> Result<Decided, Diagnostic> {
-        let entries = self.world.all_entries(|key| match &self.before {
+        let entries = self.scenario.all_entries(|key| match &self.before {
             Some(before) => before.entries_of(key),
             None => Ok(Cow::default()),
         })?;
         Ok(Decided { flipped_branches: self.flipped_branches(&entries)?, entries })
     }
 
-    fn flipped_branches(&self, entries: &Entries) -> Result<BTreeSet<BranchId>, Diagnostic> {
-        let Some(real) = self.world.as_compiled().filter(|_| self.world.is_what_if()) else {
+    fn flipped_branches(&self, entries: &DecisionList) -> Result<BTreeSet<BranchId>, Diagnostic> {
+        let Some(real) = self.scenario.as_compiled().filter(|_| self.scenario.is_what_if()) else {
             return Ok(BTreeSet::new());
         };
         let before = self.real_rewrites.get_or_init(|| self.rewrites_under(&real)).as_ref().map_err(Clone::clone)?;
-        let now: Rewrites = entries.iter().filter_map(|entry| rewrite_in(&entry.ruling)).collect();
+        let now: Rewrites = entries.iter().filter_map(|entry| rewrite_in(&entry.result)).collect();
         Ok(now.symmetric_difference(before).map(|&(branch, _)| branch).collect())
     }
 
     fn rewrites_under(&self, settings: &Settings) -> Result<Rewrites, Diagnostic> {
-        let World { document, scope, .. } = &*self.world;
-        let rulings = document.rulings(&document.all_functions(), settings, &Choices::default())?;
-        Ok(rulings.iter().filter(|ruling| scope.shows(ruling)).filter_map(rewrite_in).collect())
+        let Scenario { document, scope, .. } = &*self.scenario;
+        let results = document.results(&document.all_functions(), settings, &Choices::default())?;
+        Ok(results.iter().filter(|result| scope.shows(result)).filter_map(rewrite_in).collect())
     }
 }

@@ -7,18 +7,18 @@ use std::time::Duration;
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, give_way};
 
-pub type Tell<T> = Arc<dyn Fn(Result<T, Diagnostic>) + Send + Sync>;
+pub type Reply<T> = Arc<dyn Fn(Result<T, Diagnostic>) + Send + Sync>;
 
 /// Starting it again cancels what it was doing.
 #[derive(Default)]
-pub struct Job {
+pub struct Worker {
     cancel: Cancel,
     threads: Vec<JoinHandle<()>>,
     /// How many threads share the work. 0 stands for one on each core.
     pool_size: usize,
 }
 
-impl Job {
+impl Worker {
     /// For work that keeps its threads busy between keys. A key that found no core free would wait for the
     /// scheduler's next tick, which can be a quarter of a frame away.
     pub fn sparing_a_core() -> Self {
@@ -30,7 +30,7 @@ impl Job {
     pub fn start<T: Send + 'static>(
         &mut self,
         pause: Duration,
-        tell: &Tell<T>,
+        tell: &Reply<T>,
         work: impl FnOnce(&Cancel) -> Result<T, Diagnostic> + Send + 'static,
     ) {
         self.stop();
@@ -59,7 +59,7 @@ impl Job {
     }
 }
 
-impl Drop for Job {
+impl Drop for Worker {
     fn drop(&mut self) {
         self.stop();
         // A panic there has been reported already.

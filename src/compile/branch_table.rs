@@ -8,7 +8,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::final_listing::{Divergence, FinalListing, FinalRow};
-use super::{Branch, BranchCopy, Optimised, Query, Survey};
+use super::{Branch, BranchCopy, LineQuery, Optimised, Survey};
 use crate::model::{BranchId, Form, Location};
 use crate::stages::without_twin;
 use crate::syntax::source::{OpenFile, Owner, SourceFile};
@@ -21,7 +21,7 @@ const DEFINERS: [&str; 4] = ["-D", "--define-macro", "--cfg", "--env-set"];
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Atlas {
+pub struct BranchTable {
     /// "clang 22.1.8"
     pub compiler: String,
     pub flags: Vec<String>,
@@ -31,7 +31,7 @@ pub struct Atlas {
     /// What limits the answers, as sentences.
     pub notes: Vec<String>,
     /// In the order of the source.
-    pub branches: Vec<Landmark>,
+    pub branches: Vec<BranchSummary>,
     pub code: Vec<FinalListing>,
     /// The files that the code's rows refer to by position.
     pub paths: Vec<String>,
@@ -39,7 +39,7 @@ pub struct Atlas {
 
 /// A branch, as a list or a margin shows it.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Landmark {
+pub struct BranchSummary {
     pub id: BranchId,
     pub location: Location,
     /// The line of its statement, where the test stands on a later one.
@@ -68,7 +68,7 @@ pub struct Landmark {
 /// A way to name a branch that outlasts an edit of its line.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a `line`, and perhaps a `path`, a `column` and an `nth`")]
-pub struct Spot {
+pub struct BranchSelector {
     /// None for the main file.
     pub path: Option<String>,
     pub line: u32,
@@ -77,14 +77,14 @@ pub struct Spot {
     pub nth: Option<usize>,
 }
 
-impl From<Query> for Spot {
-    fn from(Query { path, line, column }: Query) -> Self {
+impl From<LineQuery> for BranchSelector {
+    fn from(LineQuery { path, line, column }: LineQuery) -> Self {
         Self { path, line, column, nth: None }
     }
 }
 
-/// All that landmarks are made from.
-pub struct Terrain<'a> {
+/// All that summaries are made from.
+pub struct TableInputs<'a> {
     pub survey: &'a Survey,
     pub optimised: &'a Optimised<'a>,
     pub code: &'a [FinalListing],
@@ -92,25 +92,25 @@ pub struct Terrain<'a> {
     pub is_system: &'a dyn Fn(&str) -> bool,
 }
 
-impl Terrain<'_> {
+impl TableInputs<'_> {
     /// For the branches that have a copy, those of the file `main` first.
-    pub fn landmarks(&self, main: &str) -> Vec<Landmark> {
+    pub fn summaries(&self, main: &str) -> Vec<BranchSummary> {
         let depths = self.optimised.loop_depths();
-        let landmark = |id: BranchId| {
+        let summary = |id: BranchId| {
             let branch = self.survey.branch(id);
             let depth = |copy: &BranchCopy| depths.at(&copy.symbol, &branch.location);
             let weight = |copy: &&BranchCopy| (copy.form, self.divergence(copy), Reverse(depth(copy)));
             let copy = branch.copies.iter().min_by_key(weight)?;
-            Some(self.landmark(id, branch, copy, depth(copy)))
+            Some(self.summary(id, branch, copy, depth(copy)))
         };
-        self.survey.listed(main).into_iter().filter_map(landmark).collect()
+        self.survey.listed(main).into_iter().filter_map(summary).collect()
     }
 
     fn divergence(&self, copy: &BranchCopy) -> Option<Divergence> {
         self.code.iter().find(|listing| listing.symbol == copy.symbol)?.divergence(copy.position?)
     }
 
-    fn landmark(&self, id: BranchId, branch: &Branch, copy: &BranchCopy, depth: usize) -> Landmark {
+    fn summary(&self, id: BranchId, branch: &Branch, copy: &BranchCopy, depth: usize) -> BranchSummary {
         let location = &branch.location;
         let file = (self.open)(&location.path);
         let file = file.as_deref();
@@ -118,7 +118,7 @@ impl Terrain<'_> {
         let line = file.map_or("", |file| file.source.line(location.line)).trim_start_matches([' ', '\t', '}']);
         let starts_a_loop = || ["while", "for", "do"].contains(&line.split([' ', '(', '{']).next().unwrap_or(""));
         let owner = file.and_then(|file| Some(file.condition_at(location)?.owner));
-        Landmark {
+        BranchSummary {
             id,
             location: location.clone(),
             statement_line: branch.statement_line,
@@ -152,7 +152,7 @@ pub fn test_in_line(file: &SourceFile, place: &Location) -> Option<Range<usize>>
     (start < end).then_some(start..end)
 }
 
-impl Landmark {
+impl BranchSummary {
     pub fn is_added(&self) -> bool {
         self.written == Form::None
     }
@@ -173,7 +173,7 @@ impl Landmark {
     }
 }
 
-impl Atlas {
+impl BranchTable {
     /// For sharing. A macro's value may be a key or a password, in whichever way a flag defines it.
     pub fn flags_without_values(&self) -> Vec<String> {
         let mut flags = Vec::new();
@@ -192,49 +192,49 @@ impl Atlas {
 
     /// The branches on a line; failing that, those of its statement, or those that a call there brings in.
     pub fn on_line(&self, path: &str, line: u32) -> Vec<usize> {
-        let tests: [&dyn Fn(&Landmark) -> bool; 3] = [
+        let tests: [&dyn Fn(&BranchSummary) -> bool; 3] = [
             &|branch| branch.is_on(path, line),
             &|branch| branch.statement_line == line && branch.location.path == path,
             &|branch| branch.calls.iter().any(|call| call.line == line && call.path == path),
         ];
-        let passing = |test: &&dyn Fn(&Landmark) -> bool| -> Vec<_> {
+        let passing = |test: &&dyn Fn(&BranchSummary) -> bool| -> Vec<_> {
             (0..self.branches.len()).filter(|&at| test(&self.branches[at])).collect()
         };
         tests.iter().map(passing).find(|found| !found.is_empty()).unwrap_or_default()
     }
 
-    /// The path that a spot means. The end of a header's path is enough.
-    pub fn path_of<'s>(&'s self, spot: &'s Spot, main: &'s str) -> &'s str {
-        let Some(typed) = spot.path.as_deref().filter(|typed| *typed != main) else { return main };
+    /// The path that a selector means. The end of a header's path is enough.
+    pub fn path_of<'s>(&'s self, selector: &'s BranchSelector, main: &'s str) -> &'s str {
+        let Some(typed) = selector.path.as_deref().filter(|typed| *typed != main) else { return main };
         let mut known = self.branches.iter().map(|branch| branch.location.path.as_str());
         let exact = known.clone().find(|path| *path == typed);
         exact.or_else(|| known.find(|path| std::path::Path::new(path).ends_with(typed))).unwrap_or(typed)
     }
 
-    pub fn find(&self, spot: &Spot, main: &str) -> Option<usize> {
-        let mut found = self.on_line(self.path_of(spot, main), spot.line);
-        let Some(column) = spot.column else {
+    pub fn find(&self, selector: &BranchSelector, main: &str) -> Option<usize> {
+        let mut found = self.on_line(self.path_of(selector, main), selector.line);
+        let Some(column) = selector.column else {
             return found.into_iter().min_by_key(|&at| self.branches[at].rank());
         };
         let distance = |at: usize| self.branches[at].location.column.abs_diff(column);
         let nearest = found.iter().copied().map(distance).min()?;
         found.retain(|&at| distance(at) == nearest);
-        found.get(spot.nth.unwrap_or(1).saturating_sub(1)).or(found.last()).copied()
+        found.get(selector.nth.unwrap_or(1).saturating_sub(1)).or(found.last()).copied()
     }
 
-    /// The branch of a spot's file that is the fewest lines away.
-    pub fn nearest(&self, spot: &Spot, main: &str) -> Option<usize> {
-        let path = self.path_of(spot, main);
+    /// The branch of a selector's file that is the fewest lines away.
+    pub fn nearest(&self, selector: &BranchSelector, main: &str) -> Option<usize> {
+        let path = self.path_of(selector, main);
         let in_file = (0..self.branches.len()).filter(|&at| self.branches[at].location.path == path);
-        in_file.min_by_key(|&at| self.branches[at].location.line.abs_diff(spot.line))
+        in_file.min_by_key(|&at| self.branches[at].location.line.abs_diff(selector.line))
     }
 
-    /// The shortest spot that `find` takes to this branch.
-    pub fn spot_of(&self, at: usize, main: &str) -> Spot {
+    /// The shortest selector that `find` takes to this branch.
+    pub fn selector_of(&self, at: usize, main: &str) -> BranchSelector {
         let place = &self.branches[at].location;
         let before = self.branches[..at].iter().filter(|other| other.location == *place).count();
         let is_alone = self.on_line(&place.path, place.line).len() == 1;
-        Spot {
+        BranchSelector {
             path: (place.path != main).then(|| place.path.clone()),
             line: place.line,
             column: (!is_alone).then_some(place.column),
@@ -272,8 +272,9 @@ mod tests {
     #[test]
     fn no_spelling_of_a_definition_keeps_its_value() {
         let given = "-O2 -DA=1 -D B=2 -DC -Wp,-DD=3,-DE=4 -Xclang -D -Xclang F=5 --define-macro=G=6 -march=x --cfg h=7";
-        let atlas = Atlas { flags: given.split(' ').map(String::from).collect(), ..Atlas::default() };
+        let branch_table =
+            BranchTable { flags: given.split(' ').map(String::from).collect(), ..BranchTable::default() };
         let shared = "-O2 -DA=… -D B=… -DC -Wp,-DD=… -Xclang -D -Xclang F=… --define-macro=G=… -march=x --cfg h=…";
-        assert_eq!(atlas.flags_without_values().join(" "), shared);
+        assert_eq!(branch_table.flags_without_values().join(" "), shared);
     }
 }

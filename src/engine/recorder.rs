@@ -9,7 +9,7 @@ use crate::passes::PASSES;
 
 /// A decision, and what became of it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Ruling {
+pub struct DecisionResult {
     pub function: usize,
     pub decision: Decision,
     pub choice: Option<Choice>,
@@ -23,7 +23,7 @@ pub(super) enum Purpose {
     Edits,
 }
 
-pub(super) struct Ledger<'a, T, F> {
+pub(super) struct Recorder<'a, T, F> {
     function: usize,
     function_key: &'a str,
     choices: &'a Choices,
@@ -48,7 +48,7 @@ struct Site {
     refusal: Option<u32>,
 }
 
-impl<'a, T, F> Ledger<'a, T, F> {
+impl<'a, T, F> Recorder<'a, T, F> {
     pub fn new(document: &'a Document, function: usize, choices: &'a Choices, purpose: Purpose, detail: F) -> Self {
         let function_key = document.function_key(function);
         let sites = document.program().revisits_sites().then(FxHashMap::default);
@@ -99,7 +99,7 @@ fn sort_by_places<T>(items: &mut [T], places: &[(StageId, u32)]) {
     }
 }
 
-impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
+impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_, T, F> {
     fn consider(&mut self, mut decision: Decision, candidate: &dyn Candidate) -> bool {
         let site = match &mut self.sites {
             Some(sites) => sites.entry((decision.pass.name, decision.site.clone())).or_default(),
@@ -117,9 +117,9 @@ impl<T, F: FnMut(&Ruling, &dyn Candidate) -> T> Observer for Ledger<'_, T, F> {
             Some(Choice::Force) if decision.legal == Some(true) => true,
             _ => decision.verdict == Verdict::Rewrite,
         };
-        let ruling = Ruling { function: self.function, decision, choice, performed };
-        let place = (ruling.decision.stage, ruling.decision.line);
-        let detail = (self.detail)(&ruling, candidate);
+        let result = DecisionResult { function: self.function, decision, choice, performed };
+        let place = (result.decision.stage, result.decision.line);
+        let detail = (self.detail)(&result, candidate);
         let at = site.refusal.unwrap_or(self.details.len() as u32);
         if site.refusal.is_some() {
             self.places[at as usize] = place;

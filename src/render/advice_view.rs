@@ -1,0 +1,88 @@
+//! A branch's remedies in words, as the screen shows them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::compile::remedy::{Advice, Remedy, Rewrite};
+use crate::model::Form;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RemedyView {
+    /// What it is, in a few words.
+    pub name: String,
+    pub form: Form,
+    /// Completes "Compiled so, ...".
+    pub outcome: String,
+    pub flags: Vec<String>,
+    pub rewrite: Option<Rewrite>,
+    /// What it asserts about the data, or allows the compiler. A sentence without its full stop.
+    pub caveat: Option<String>,
+    /// What else it changed, as sentences without their full stops.
+    pub effects: Vec<String>,
+    /// How the branch's function changes in the final assembly. Each line starts with `-`, `+` or a space.
+    pub diff: Vec<String>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct AdviceView {
+    /// The narrowest first.
+    pub remedies: Vec<RemedyView>,
+    /// The experiments that failed.
+    pub tried: Vec<String>,
+    /// Why no patch could be among them, as a sentence.
+    #[serde(rename = "hindrance")]
+    pub no_patch_reason: Option<String>,
+}
+
+impl RemedyView {
+    fn new(remedy: &Remedy) -> Self {
+        let Remedy { name, form, outcome, flags, rewrite, caveat, effects, diff } = remedy.clone();
+        Self { name, form, outcome, flags, rewrite, caveat, effects, diff }
+    }
+
+    /// What to do, a step a line.
+    pub fn steps(&self) -> Vec<String> {
+        let mut steps = Vec::new();
+        if let Some(rewrite) = &self.rewrite {
+            let file = if rewrite.is_in_header { format!(" of {}", rewrite.path) } else { String::new() };
+            let written = |(line, text): &(u32, String)| format!("Write at line {line}{file}: {}", text.trim());
+            steps.extend(rewrite.lines.iter().map(written));
+        }
+        if !self.flags.is_empty() {
+            let verb = if steps.is_empty() { "Compile" } else { "And compile" };
+            steps.push(format!("{verb} with {}", self.flags.join(" ")));
+        }
+        steps
+    }
+
+    pub fn consequences(&self) -> String {
+        let outcome = format!("Compiled so, {}", self.outcome);
+        let sentences: Vec<_> = [&outcome].into_iter().chain(&self.effects).chain(&self.caveat).cloned().collect();
+        sentences.join(". ") + "."
+    }
+}
+
+impl AdviceView {
+    pub fn new(advice: &Advice) -> Self {
+        let remedies = advice.remedies.iter().map(RemedyView::new).collect();
+        Self { remedies, tried: advice.tried.clone(), no_patch_reason: advice.no_patch_reason.clone() }
+    }
+
+    /// For advice with no remedy.
+    pub fn no_remedy_text(&self) -> String {
+        let mut no_remedy_text = if self.tried.is_empty() {
+            "None was tried: branchwise knows no change that could apply here and keep the meaning.".into()
+        } else {
+            format!("None was found. These were compiled, and did not help: {}.", self.tried.join("; "))
+        };
+        no_remedy_text.extend(self.no_patch_reason.iter().map(|no_patch_reason| format!(" {no_patch_reason}")));
+        no_remedy_text
+    }
+
+    /// A paragraph for each remedy.
+    pub fn paragraphs(&self) -> Vec<String> {
+        if self.remedies.is_empty() {
+            return vec![format!("Is there a remedy? {}", self.no_remedy_text())];
+        }
+        self.remedies.iter().map(|remedy| format!("{}  {}", remedy.steps().join("  "), remedy.consequences())).collect()
+    }
+}
