@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::FileBranches;
-use crate::compile::{Gap, Snapshot, Unchecked, form_changes};
+use crate::compile::{Gap, Snapshot, Unchecked, form_changes, with_more_jumps};
 use crate::model::{Form, Location};
 use crate::text::{Diagnostic, demangle, unmarked};
 
@@ -52,9 +52,33 @@ pub struct BaselineChange {
     pub function: String,
     pub is_added: bool,
     pub source: String,
-    /// None for a branch that has been written since.
-    pub was: Option<Form>,
-    pub is: Form,
+    pub kind: ChangeKind,
+}
+
+pub enum ChangeKind {
+    /// The branch has been written since.
+    New(Form),
+    Form {
+        was: Form,
+        is: Form,
+    },
+    /// More of its copies are jumps.
+    MoreJumps {
+        was: usize,
+        is: usize,
+    },
+}
+
+impl BaselineChange {
+    fn of(branch: &Snapshot, function: String, kind: ChangeKind) -> Self {
+        Self {
+            location: branch.location.clone(),
+            function,
+            is_added: branch.is_added,
+            source: branch.source.clone(),
+            kind,
+        }
+    }
 }
 
 impl Baseline {
@@ -100,17 +124,19 @@ impl SavedFile {
             else {
                 continue;
             };
-            changes.push(BaselineChange {
-                location: branch.location.clone(),
-                function: form_change
-                    .symbol
-                    .as_deref()
-                    .map_or(branch.function.clone(), |symbol| demangle(symbol).into()),
-                is_added: branch.is_added,
-                source: branch.source.clone(),
-                was: if form_change.sides[0].is_some() || branch.is_added { Some(form_change.forms[0]) } else { None },
-                is: form_change.forms[1],
-            });
+            let function = form_change.symbol.as_deref().map_or(branch.function.clone(), |it| demangle(it).into());
+            let [was, is] = form_change.forms;
+            let is_new = form_change.sides[0].is_none() && !branch.is_added;
+            changes.push(BaselineChange::of(
+                branch,
+                function,
+                if is_new { ChangeKind::New(is) } else { ChangeKind::Form { was, is } },
+            ));
+        }
+        for (at, [was, is]) in with_more_jumps(&old, &now) {
+            if changes.iter().all(|change| change.location != now[at].location) {
+                changes.push(BaselineChange::of(&now[at], now[at].function.clone(), ChangeKind::MoreJumps { was, is }));
+            }
         }
         changes
     }

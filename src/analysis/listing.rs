@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::compile::{Branch, Gap, Snapshot, Survey, Unchecked};
-use crate::driver::{Compilation, CompileJob, Request, read_code};
+use crate::driver::{Compilation, CompileJob, Request, last_name, read_code};
 use crate::engine::Scope;
 use crate::model::Form;
 use crate::project::{Substitution, name_of};
@@ -199,8 +199,7 @@ fn require_options_to_apply(compilation: &Compilation, request: &Request) -> Res
 
 /// A function with no code has no symbol, so it goes by the last part of its name.
 fn is_asked_for(function: &Unchecked, scope: &Scope) -> bool {
-    let last_part = |name: &str| name.split(['(', '<']).next().and_then(|it| it.rsplit("::").next()).map(String::from);
-    scope.function.as_deref().is_none_or(|asked| function.function.as_deref().and_then(last_part) == last_part(asked))
+    scope.function.as_deref().is_none_or(|asked| function.function.as_deref().map(last_name) == Some(last_name(asked)))
 }
 
 fn gaps_of_the_file(compilation: &Compilation, request: &Request) -> impl Iterator<Item = Gap> + use<> {
@@ -234,7 +233,7 @@ fn gaps_in_functions(
     }
     let copies = survey.branches.iter().flat_map(|branch| &branch.copies);
     let with_jumps: BTreeSet<_> = copies.filter(|copy| may_be_a_jump(copy.form)).map(|copy| &copy.symbol).collect();
-    let mut jumps: HashMap<_, _> = compilation.jumps_by_function().collect();
+    let mut jumps = compilation.jumps_by_function();
     let name = compilation.source.name();
     let mut unchecked = Vec::new();
     for at in scope.positions_among(survey.symbols(), name)? {
@@ -261,7 +260,6 @@ fn gaps_in_functions(
     others.retain(|(symbol, _)| {
         scope.function.is_none() && !is_twin(symbol) && !with_jumps.contains(&symbol.to_string())
     });
-    others.sort_unstable();
     for (symbol, count) in others {
         let function = Some(demangle(symbol).into());
         unchecked.push(Unchecked { function, ..Unchecked::file(name, Gap::UnownedJumps(count)) });

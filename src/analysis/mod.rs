@@ -3,5 +3,5 @@
 mod baseline;
 mod listing;
 
-pub use baseline::{Baseline, BaselineChange};
+pub use baseline::{Baseline, BaselineChange, ChangeKind};
 pub use listing::{Coverage, FileBranches, merge_headers};

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use super::shared::baseline::read_report;
 use super::shared::side_by_side::side_by_side;
 use super::shared::{Format, Options, Status, inputs, output};
-use crate::analysis::{Baseline, BaselineChange, Coverage, FileBranches, merge_headers};
+use crate::analysis::{Baseline, BaselineChange, ChangeKind, Coverage, FileBranches, merge_headers};
 use crate::compile::Gap;
 use crate::driver::{CompileDepth, CompileJob, Project, Request};
 use crate::project::name_of;
@@ -71,10 +71,14 @@ fn refuse_options_of_the_models(options: &Options) -> Result<(), Diagnostic> {
         .hint("Give the compiler its own flag after `--`, such as `-mllvm -KNOB=VALUE`, or use `compare`."))
 }
 
-fn change_line(BaselineChange { location, function, is_added, source, was, is }: &BaselineChange) -> String {
-    let was = was.map_or("new".into(), |was| format!("was {}", was.word()));
+fn change_line(BaselineChange { location, function, is_added, source, kind }: &BaselineChange) -> String {
+    let change = match kind {
+        ChangeKind::New(is) => format!("new, is now {}", is.word()),
+        ChangeKind::Form { was, is } => format!("was {}, is now {}", was.word(), is.word()),
+        ChangeKind::MoreJumps { was, is } => format!("was {}, is now {is}", plural(*was, "jump")),
+    };
     let origin = if *is_added { ", added by the compiler" } else { "" };
-    let line = format!("{location}: {was}, is now {} in {function}{origin}  | {source}", is.word());
+    let line = format!("{location}: {change} in {function}{origin}  | {source}");
     printable(line.trim_end_matches([' ', '|'])).into_owned()
 }
 

@@ -60,9 +60,7 @@ pub fn form_changes(old: &[Snapshot], new: &[Snapshot]) -> Vec<FormChange> {
                 [was, is] if symbol.is_none() && one.or(other)?.is_added && was.or(is) == Some(Form::Branch) => {
                     [was, is].map(|form| form.unwrap_or(Form::None))
                 }
-                [None, Some(is @ (Form::Branch | Form::Unknown))] if one.is_none() || has_spread(one?, other?) => {
-                    [Form::None, is]
-                }
+                [None, Some(is @ (Form::Branch | Form::Unknown))] if one.is_none() => [Form::None, is],
                 _ => return None,
             };
             (forms[0] != forms[1]).then(|| FormChange { sides, forms, symbol: symbol.cloned() })
@@ -74,13 +72,22 @@ pub fn form_changes(old: &[Snapshot], new: &[Snapshot]) -> Vec<FormChange> {
     form_changes
 }
 
-/// Whether more functions have its jump than before. One that has only been renamed is no more.
-fn has_spread(old: &Snapshot, new: &Snapshot) -> bool {
-    let functions = |snapshot: &Snapshot| {
-        let jumps = snapshot.copies.iter().filter(|(_, form)| [Form::Branch, Form::Unknown].contains(form));
-        jumps.map(|(symbol, _)| symbol).collect::<BTreeSet<_>>().len()
+/// The branches that were a jump already and now have more copies that are: each by its position in the new list, with
+/// the old count and the new.
+pub fn with_more_jumps(old: &[Snapshot], new: &[Snapshot]) -> Vec<(usize, [usize; 2])> {
+    let jumps = |snapshot: &Snapshot| {
+        snapshot.copies.iter().filter(|(_, form)| [Form::Branch, Form::Unknown].contains(form)).count()
     };
-    functions(new) > functions(old)
+    let mut found = Vec::new();
+    for sides in pairs(old, new) {
+        let [Some(one), Some(other)] = sides else { continue };
+        let [before, after] = [jumps(&old[one]), jumps(&new[other])];
+        if 0 < before && before < after {
+            found.push((other, [before, after]));
+        }
+    }
+    found.sort_unstable();
+    found
 }
 
 /// A function that is gone has been renamed if a new one has a branch on a line that reads like one of its own.

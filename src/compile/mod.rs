@@ -32,7 +32,7 @@ pub use cc1::{Cc1, LineTables, knobs_among};
 pub use counts::{PROFILE_MARK, PROFILE_READER};
 pub use excerpt::ExcerptLine;
 pub use final_listing::{Divergence, FinalListing};
-pub use form_change::{FormChange, Snapshot, form_changes};
+pub use form_change::{FormChange, Snapshot, form_changes, with_more_jumps};
 pub use graft::{exported, fits, graft, with_silent_lines};
 pub use lines_for_ir::with_own_lines;
 pub use pins::StableNodeIds;

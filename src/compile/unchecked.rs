@@ -23,7 +23,7 @@ pub enum Gap {
     /// The build uses this compiler, and another has run.
     OtherCompiler(String),
     LinkTimeOptimisation,
-    /// The release build does not compile the file.
+    /// The project's build does not compile the file.
     OutsideBuild,
 }
 

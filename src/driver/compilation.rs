@@ -1,6 +1,7 @@
 //! One file under the user's command, with every branch followed to the final code.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -167,9 +168,21 @@ impl Compilation {
         Snapshot::new(branch, file.as_ref().map_or("", |file| file.source.line(branch.location.line)))
     }
 
-    /// Each function of the user's own assembly, with the number of its jumps.
-    pub fn jumps_by_function(&self) -> impl Iterator<Item = (&str, usize)> {
-        self.followed.assembly_stats.jumps()
+    /// Each function of the user's own assembly, with the number of its jumps. LLVM makes one function an alias of
+    /// another that has the same code.
+    pub fn jumps_by_function(&self) -> BTreeMap<&str, usize> {
+        let mut jumps: BTreeMap<_, _> = self.followed.assembly_stats.jumps().collect();
+        for (alias, target) in self.followed.own_code.lines().filter_map(alias_in) {
+            // Some object formats put an underscore before every symbol.
+            for prefix in ["", "_"] {
+                if let Some((alias, target)) = alias.strip_prefix(prefix).zip(target.strip_prefix(prefix))
+                    && let Some(&count) = jumps.get(target)
+                {
+                    jumps.insert(alias, count);
+                }
+            }
+        }
+        jumps
     }
 
     /// "clang 22.1.8"
@@ -250,4 +263,13 @@ impl Compilation {
 fn has_assembly_that_reads_a_file(ir: &str) -> bool {
     let reads_a_file = |line: &str| [".include", ".incbin"].iter().any(|word| line.to_ascii_lowercase().contains(word));
     ir.lines().any(|line| line.contains(" asm ") && reads_a_file(line))
+}
+
+/// `.set ALIAS, TARGET` or `ALIAS = TARGET`
+fn alias_in(line: &str) -> Option<(&str, &str)> {
+    let (alias, target) = match line.trim_start().strip_prefix(".set ") {
+        Some(rest) => rest.split_once(", ")?,
+        None => line.split_once(" = ")?,
+    };
+    Some((alias.trim_matches('"'), target.trim_matches('"')))
 }

@@ -8,7 +8,7 @@ use super::Compilation;
 use crate::compile::rust_functions::{MirFunction, functions_without_code, subprograms};
 use crate::compile::{Gap, SurveyedFunction, Unchecked};
 use crate::syntax::ir::Uses;
-use crate::syntax::ir::outline::Outline;
+use crate::syntax::ir::outline::{Kind, Outline};
 use crate::syntax::source::functions_in;
 use crate::text::{Diagnostic, demangle};
 use crate::toolchain::Cancel;
@@ -26,28 +26,31 @@ impl Compilation {
             shown.entry(printed.into()).or_insert_with(show).is_some()
         };
         let written = functions_in(&self.compile_inputs.preprocessed, is_wanted);
-        let mut by_place = FxHashMap::<_, Vec<_>>::default();
-        for function in &self.survey().functions {
-            let place = function.location.as_ref().map(|place| (place.path.as_str(), place.line));
-            by_place.entry(place).or_default().push(demangle(&function.symbol));
+        // The body of a C99 `inline` function or an `extern template` is only there to be inlined.
+        let optimised = Outline::new(&self.followed.optimised_ir);
+        let elsewhere = optimised.items.iter().filter(|item| item.kind == Kind::Declaration);
+        let elsewhere: BTreeSet<_> = elsewhere.map(|item| item.symbol()).collect();
+        let mut compiled = FxHashMap::<_, Vec<_>>::default();
+        for function in self.survey().functions.iter().filter(|function| !elsewhere.contains(&function.symbol)) {
+            let (path, line) = function.location.as_ref().map_or(("", 0), |place| (&place.path, place.line));
+            compiled.entry(path).or_default().push((line, demangle(&function.symbol)));
         }
         let mut functions = Vec::new();
         for function in &written {
             let Some(path) = &shown[&function.path] else { continue };
-            let name = function.name.split('<').next().and_then(|it| it.rsplit("::").next()).unwrap_or("");
-            let here = by_place.get(&Some((path.as_str(), function.line))).map_or(&[][..], Vec::as_slice);
             // A function that is marked `nodebug` has no place.
-            let nowhere = by_place.get(&None).map_or(&[][..], Vec::as_slice);
-            // A macro can define several functions on one line, and then only their names tell them apart.
-            let is_alone =
-                written.iter().filter(|it| it.line == function.line && it.path == function.path).count() == 1;
-            let is_placed = !here.is_empty() && (is_alone || name.contains("operator"));
-            let has_code = is_placed || here.iter().chain(nowhere).any(|symbol| has_name(symbol, name));
-            let line = Some(function.line);
-            functions.push((
-                Unchecked { path: path.clone(), line, function: Some(function.name.clone()), gap: Gap::NoCode },
-                has_code,
-            ));
+            let mut candidates = [path, ""].into_iter().filter_map(|path| compiled.get(path)).flatten();
+            let neighbours = || written.iter().filter(|other| other.path == function.path);
+            let is_alone_on_line = neighbours().filter(|other| other.line == function.line).count() == 1;
+            let is_alone_by_name =
+                neighbours().filter(|other| last_name(&other.name) == last_name(&function.name)).count() == 1;
+            let is_told_by_line = is_alone_on_line || function.name.contains("operator");
+            let has_code = candidates.any(|(line, symbol)| {
+                let has_its_name = last_name(symbol) == last_name(&function.name);
+                if *line == function.line { is_told_by_line || has_its_name } else { is_alone_by_name && has_its_name }
+            });
+            let (line, name) = (Some(function.line), Some(function.name.clone()));
+            functions.push((Unchecked { path: path.clone(), line, function: name, gap: Gap::NoCode }, has_code));
         }
         functions
     }
@@ -76,7 +79,7 @@ impl Compilation {
     /// it exports and makes no code for, the closures that it never calls, and what these still call.
     pub fn functions_beyond(&self, as_built: &Self) -> BTreeSet<String> {
         let used: BTreeSet<_> = subprograms(&as_built.followed.front_ir).into_iter().map(|it| it.symbol).collect();
-        let built: BTreeSet<_> = as_built.jumps_by_function().map(|(symbol, _)| symbol).collect();
+        let built = as_built.jumps_by_function();
         let own = subprograms(&self.followed.front_ir).into_iter().filter(|it| !it.is_generic);
         let own: BTreeSet<_> = own.map(|it| it.symbol).collect();
         let is_left_to_others = |function: &&SurveyedFunction| {
@@ -94,7 +97,7 @@ impl Compilation {
         let mut functions = BTreeSet::new();
         while let Some(at) = waiting.pop() {
             let symbol = module.items[at].symbol();
-            if !built.contains(symbol.as_str()) && functions.insert(symbol) {
+            if !built.contains_key(symbol.as_str()) && functions.insert(symbol) {
                 waiting.extend(uses.used_by(at));
             }
         }
@@ -112,7 +115,21 @@ impl Compilation {
     }
 }
 
-/// Whether `name` is one of the words of a demangled symbol.
-fn has_name(symbol: &str, name: &str) -> bool {
-    symbol.split(|c: char| !c.is_alphanumeric() && !"_$~".contains(c)).any(|word| word == name)
+/// `area` for `shapes::Box<int>::area<2>(int)`.
+pub fn last_name(name: &str) -> &str {
+    let mut depth = 0;
+    let mut range = 0..name.len();
+    for (at, c) in name.char_indices() {
+        match c {
+            '(' if depth == 0 => return &name[range.start..range.end.min(at)],
+            '<' => {
+                range.end = range.end.min(at);
+                depth += 1;
+            }
+            '>' => depth -= 1,
+            ':' | ' ' if depth == 0 => range = at + 1..name.len(),
+            _ => {}
+        }
+    }
+    &name[range]
 }

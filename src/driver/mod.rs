@@ -28,6 +28,7 @@ pub use analysis::{Analysis, PendingQuery};
 pub use capture::Extent;
 pub use compilation::Compilation;
 pub use compiler::Product;
+pub use definitions::last_name;
 pub use finish::{Finish, assembly_under};
 pub use input::{Input, read_code};
 pub use object::is_object;

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::outputs::without_outputs;
 use super::trust::project_around;
 use super::{failure, is_same, read};
+use crate::syntax::is_header;
 use crate::text::Diagnostic;
 
 const NAME: &str = "compile_commands.json";
@@ -113,16 +114,33 @@ impl Entry {
         words.iter().any(|word| word == "-emit-pch") || words.windows(2).any(is_for_headers)
     }
 
+    /// Whether its file includes that one by its path, as the files of a unity build do.
+    fn includes(&self, file: &Path) -> bool {
+        let Ok(source) = read(&self.file) else { return false };
+        let mut included = source.text().lines().filter_map(|line| line.strip_prefix("#include \"")?.split('"').next());
+        included.any(|name| {
+            Path::new(name).file_name() == file.file_name() && is_same(&self.file.with_file_name(name), file)
+        })
+    }
+
     /// Two commands that differ only in what they write give the same code.
     fn identity(&self) -> (PathBuf, PathBuf, Vec<String>) {
         (self.file.clone(), self.folder.clone(), without_outputs(self.words.as_deref().unwrap_or_default()))
     }
 }
 
-/// Every entry that the nearest database has for a file.
-pub fn look_up(file: &Path) -> Result<Vec<Entry>, Diagnostic> {
-    let database = file.canonicalize().ok().and_then(|file| Database::around(file.parent()?));
-    let mut entries = database.map(|database| database.entries()).transpose()?.unwrap_or_default();
-    entries.retain(|entry| is_same(&entry.file, file));
-    Ok(entries)
+/// The entries of the nearest database that compile a file. None where no database is about the tree that it lies in.
+pub fn look_up(file: &Path) -> Result<Option<Vec<Entry>>, Diagnostic> {
+    let Some(database) = file.canonicalize().ok().and_then(|file| Database::around(file.parent()?)) else {
+        return Ok(None);
+    };
+    let (mut entries, others): (Vec<_>, Vec<_>) =
+        database.entries()?.into_iter().partition(|it| is_same(&it.file, file));
+    // A folder may have "build" in its name and be a project of its own.
+    let reaches_out = |entry: &Entry| !entry.file.canonicalize().is_ok_and(|it| it.starts_with(&entry.database_folder));
+    let is_about_its_tree = database.path.parent() == Some(&database.found_in) || others.iter().any(reaches_out);
+    if entries.is_empty() && !is_header(file) {
+        entries.extend(others.into_iter().filter(|entry| entry.includes(file)));
+    }
+    Ok(if is_about_its_tree || !entries.is_empty() { Some(entries) } else { None })
 }

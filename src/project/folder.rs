@@ -37,7 +37,7 @@ pub struct Unit {
 enum Build {
     /// It is opened like a file that the user names.
     None,
-    /// It lies in a Cargo package, whose build does not compile it.
+    /// It lies in a project whose build does not compile it.
     Outside,
     Entry(Entry),
     Crate(Crate),
@@ -75,7 +75,10 @@ impl Unit {
         let builds = match (&self.build, Language::of(&self.path)) {
             (Build::None, Some(Language::Rust)) if asked.flags.is_empty() => builds_of_module(&self.path, cancel)?,
             (Build::None, Some(language)) if asked.flags.is_empty() && language != Language::Ir => {
-                database::look_up(&self.path)?.into_iter().map(Build::Entry).collect()
+                match database::look_up(&self.path)? {
+                    Some(entries) if entries.is_empty() => vec![Build::Outside],
+                    entries => entries.into_iter().flatten().map(Build::Entry).collect(),
+                }
             }
             _ => Vec::new(),
         };

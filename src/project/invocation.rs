@@ -21,7 +21,7 @@ const SPLIT_CRATE: &str = "This is the crate as one codegen unit. The release bu
     so it may inline less; `codegen-units = 1` in the profile makes them agree.";
 const LINKED_CRATE: &str = "The release profile has link-time optimisation, which may change this code again.";
 
-const OUTSIDE_BUILD: &str = "`cargo build --release` does not compile this file, so it is compiled by itself.";
+const OUTSIDE_BUILD: &str = "The project's build does not compile this file, so it is compiled by itself.";
 
 /// The newest that takes `#[no_mangle]` as most code writes it.
 const DEFAULT_EDITION: &str = "--edition=2021";
@@ -53,7 +53,7 @@ pub struct Invocation {
     pub oldest_rust: Option<u32>,
     /// The build has link-time optimisation, and this compile does not.
     pub omits_lto: bool,
-    /// The file lies in a Cargo package whose release build does not compile it.
+    /// The file lies in a project whose build does not compile it.
     pub is_outside_build: bool,
     /// The GPUs that the user's command builds for, if it names several.
     pub devices: Vec<String>,

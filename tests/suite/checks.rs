@@ -130,6 +130,8 @@ fn a_function_with_no_code_is_compiled_after_all_or_named() {
         ("a.rs", &format!("#[cfg(test)]\n{generic}"), 0, "no branches"),
         ("a.h", &format!("static inline {JUMPY}"), 1, "a.h:1: unchecked: mark"),
         ("a.cpp", &format!("template <class T> {JUMPY}"), 1, "a.cpp:1: unchecked: mark"),
+        ("a.rs", "pub fn one(n: u8) -> u8 { n ^ 1 }\npub fn same(n: u8) -> u8 { n ^ 1 }\n", 0, "0 forbidden"),
+        ("a.c", &format!("inline {JUMPY}void (*call)(int *, int) = mark;\n"), 1, "a.c:1: unchecked: mark"),
         ("a.c", made, 1, "a.c:2: unchecked: two"),
         ("a.c", &format!("#if 0\n{JUMPY}#endif\n"), 0, "no branches"),
         ("a.c", "__asm__(\"raw:\\n\\ttest %edi, %edi\\n\\tjz raw\\n\\tret\");\n", 1, "unchecked: raw"),
@@ -154,6 +156,7 @@ fn a_baseline_fails_on_any_new_jump_and_not_on_a_new_name() {
         (renamed.clone(), 0, "0 changes"),
         (renamed.replace("b = a + 1", "*p = 1"), 1, "was select, is now branch in take"),
         (before.replace("  return b", "  if (b == 77) *p = 0;\n  return b"), 1, "new, is now branch in pick"),
+        (before.clone() + "void again(int *p, int n) { mark(p, n); }\n", 1, "was 1 jump, is now 2"),
         (before.clone() + &JUMPY.replace("mark", "more"), 1, "new, is now branch in more"),
         (before.replace("  return b", "  __asm__(\"jz 1f; 1:\");\n  return b"), 1, "unchecked: pick"),
     ] {
@@ -323,4 +326,16 @@ fn a_wrapper_of_rustc_is_used_and_the_cache_is_private_and_keeps_no_variable() {
     for folder in ["cache/branchwise", "cache/branchwise-cargo"] {
         assert_eq!(sandbox.path(folder).metadata().unwrap().permissions().mode() & 0o777, 0o700);
     }
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_file_with_no_entry_is_compiled_through_its_unity_file_or_fails_the_check() {
+    let sandbox = database("build/unity.c", "#include \"../a.c\"\n", &["clang-22 -O2 -DON -c build/unity.c"]);
+    for name in ["a.c", "new.c"] {
+        sandbox.write(&format!("project/{name}"), format!("#ifdef ON\n{JUMPY}#endif\n"));
+    }
+    assert_ends(&forbid(&sandbox, "a.c", &[]), 1, "a.c:3:7: branch  in mark");
+    assert_ends(&within(&sandbox, &["explain", ".", "--at", "a.c:3"]), 0, "a conditional jump");
+    assert_ends(&forbid(&sandbox, "new.c", &[]), 1, "new.c: unchecked");
 }

@@ -82,11 +82,18 @@ impl Patcher<'_> {
         self.file.dialect != Dialect::Rust && upwards(node).any(is_such_code)
     }
 
+    /// A header may be included from C and from C++, so a patch there must mean the same in both.
+    fn may_be_c_too(self, node: Node<'_>) -> bool {
+        let only_in_cpp =
+            ["template_declaration", "namespace_definition", "field_declaration_list", "lambda_expression"];
+        self.is_header && !upwards(node).any(|above| only_in_cpp.contains(&above.kind()))
+    }
+
     /// What to put round `test`, so that it is 0 or 1. The builtins take a `long`, which would cut a fraction down.
     fn truth_brackets(self, test: Node<'_>) -> [&'static str; 2] {
         match self.file.dialect {
             // Any operator may be overloaded there, and give another type.
-            Dialect::Cpp => ["bool(", ")"],
+            Dialect::Cpp if !self.may_be_c_too(test) => ["bool(", ")"],
             _ if is_truth(test) => ["", ""],
             _ => ["!!(", ")"],
         }
@@ -137,9 +144,10 @@ impl Patcher<'_> {
         }
         let single = |operator: Node<'_>| Edit::replace(span_of(operator), &operator.kind()[..1]);
         let mut edits: Vec<_> = condition.operators().into_iter().map(single).collect();
-        if condition.owner == Owner::Value && self.file.dialect == Dialect::Cpp {
-            // `&` gives an int, where `&&` gave a bool.
-            edits.extend([before(condition.expression, "bool("), after(condition.expression, ")")]);
+        // In C++, `&` gives an int where `&&` gave a bool.
+        if condition.owner == Owner::Value && (self.file.dialect == Dialect::Cpp || self.is_header) {
+            let open = if self.may_be_c_too(condition.whole) { "!!(" } else { "bool(" };
+            edits.extend([before(condition.expression, open), after(condition.expression, ")")]);
         }
         for test in condition.tests() {
             let [open, close] = match self.truth_brackets(test) {
