@@ -75,7 +75,7 @@ fn mutated(text: &str, random: &mut Rng) -> String {
         let (place, donor) =
             (random.usize(..words.len().max(1)), lines[other].split_inclusive([' ', ',']).collect::<Vec<_>>());
         let alike =
-            donor.iter().find(|word| words.get(place).is_some_and(|own| own.chars().next() == word.chars().next()));
+            donor.iter().find(|word| words.get(place).is_some_and(|old| old.chars().next() == word.chars().next()));
         match (random.usize(..8), words.get_mut(place)) {
             (0, _) => lines.insert(at, lines[other].clone()),
             (1, _) => lines.swap(at, other),

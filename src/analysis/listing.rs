@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::compile::{Branch, Gap, Snapshot, Survey, Unchecked};
-use crate::driver::{Compilation, CompileJob, Request, last_name, read_code};
+use crate::driver::{Compilation, CompileJob, CompiledFile, Request, last_name, read_code};
 use crate::engine::Scope;
 use crate::model::Form;
 use crate::project::{Substitution, name_of};
@@ -172,10 +172,11 @@ impl ListedBranch {
 
 fn compile(job: &CompileJob, cancel: &Cancel) -> Result<Compilation, Diagnostic> {
     let source = Arc::new(read_code(&job.path, &job.request)?);
-    Compilation::open(&job.path, &source, &job.request, cancel)?.ok_or_else(|| {
+    let Some(file) = CompiledFile::find(&job.path, &source, &job.request, cancel)? else {
         let cause = "branches are followed from a file of source or LLVM IR, which is known by its extension";
-        Diagnostic::new(source.name(), cause).hint("`branchwise report` lists the decisions of any input.")
-    })
+        return Err(Diagnostic::new(source.name(), cause).hint("`branchwise report` lists the decisions of any input."));
+    };
+    Compilation::of_file(file, source, cancel)
 }
 
 /// Forms come from the compiler alone, so an option that does not reach it would change nothing.

@@ -7,9 +7,9 @@ use clap::Args;
 
 use super::shared::{Emit, Options, Status, files, inputs, output, sessions};
 use crate::driver::{Extent, Finish, Input, Request};
-use crate::engine::{Choice, Choices};
+use crate::engine::{Choice, Choices, Scenario};
 use crate::model::DecisionId;
-use crate::session::{Action, Scenario, Script};
+use crate::session::{Action, Script};
 use crate::text::{Diagnostic, plural};
 use crate::toolchain::Cancel;
 

@@ -5,12 +5,14 @@ use std::process::Command;
 
 use clap::Args;
 
+use super::shared::fetching::Fetcher;
 use super::shared::{Emit, Options, Status, inputs, output, sessions};
+use crate::analysis::{AnalysisHost, Outcome, culprits};
 use crate::driver::{Extent, Finish, Input, Request};
-use crate::engine::{Choice, Choices};
+use crate::engine::{Choice, Choices, Scenario};
 use crate::model::DecisionId;
 use crate::project::{failure, name_of};
-use crate::session::{Action, Recording, Scenario, Session};
+use crate::session::{Action, Script};
 use crate::text::{Diagnostic, plural, printable};
 use crate::toolchain::{Cancel, Scratch, execute};
 
@@ -26,36 +28,6 @@ pub struct Bisect {
     /// Where to save a session that opens on what is found [default: bisect.yaml, or bisect-N.yaml if that is taken]
     #[arg(long, value_name = "SESSION.yaml")]
     pub record: Option<PathBuf>,
-}
-
-/// Whether the command fails with just these rewrites; None if it cannot tell.
-type Trial<'t> = dyn FnMut(&[DecisionId]) -> Result<Option<bool>, Diagnostic> + 't;
-
-/// A set of `suspects` from which none can be left out. Each member is found as the end of the
-/// shortest run from the start that fails together with those found so far.
-fn culprits(mut suspects: &[DecisionId], fails: &mut Trial<'_>) -> Result<Vec<DecisionId>, Diagnostic> {
-    let mut found = Vec::new();
-    loop {
-        let mut passing = 0;
-        let mut failing = suspects.len();
-        let mut skipped = Vec::new();
-        while let Some(middle) = (passing + 1..failing)
-            .filter(|at| !skipped.contains(at))
-            .min_by_key(|at| at.abs_diff((passing + failing) / 2))
-        {
-            match fails(&[&suspects[..middle], &found].concat())? {
-                Some(true) => failing = middle,
-                Some(false) => passing = middle,
-                None => skipped.push(middle),
-            }
-        }
-        // Skips may leave several, of which any could be the one.
-        found.splice(0..0, suspects[passing..failing].iter().cloned());
-        suspects = &suspects[..passing];
-        if suspects.is_empty() || fails(&found)? == Some(true) {
-            return Ok(found);
-        }
-    }
 }
 
 fn only(ids: &[DecisionId]) -> Choices {
@@ -83,7 +55,7 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
     };
     let emitted = scratch.path().join("emitted").with_extension(extension);
     let mut runs = 0;
-    let mut fails = |ids: &[DecisionId]| {
+    let run = |ids: &[DecisionId]| {
         let scenario = Scenario { choices: only(&[ids, &others].concat()), ..input.scenario() };
         let bytes = match emit.product() {
             Some(product) => Finish::new(&input, &scenario, &Cancel::default())?.product(product)?,
@@ -93,62 +65,38 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
         let mut command = Command::new(program);
         command.args(arguments.iter().map(|word| word.replace("{}", &emitted.to_string_lossy())));
         let code = execute(&mut command, &bytes, &Cancel::default())?.status.code();
-        let answer = (code != Some(SKIP)).then_some(code != Some(0));
+        let (outcome, word) = match code {
+            Some(0) => (Outcome::Passes, "passes"),
+            Some(SKIP) => (Outcome::Skipped, "skipped"),
+            _ => (Outcome::Fails, "fails"),
+        };
         runs += 1;
-        output::note(&format!(
-            "run {runs}, with {}: {}",
-            plural(ids.len(), "rewrite"),
-            answer.map_or("skipped", |fails| if fails { "fails" } else { "passes" })
-        ));
-        Ok(answer)
+        output::note(&format!("run {runs}, with {}: {word}", plural(ids.len(), "rewrite")));
+        Ok(outcome)
     };
-    if suspects.is_empty() || fails(&suspects)? != Some(true) {
-        return Err(Diagnostic::plain(
-            "the command does not fail with every rewrite performed, so there is nothing to find",
-        ));
-    } else if fails(&[])? != Some(false) {
-        return Err(Diagnostic::plain(
-            "the command does not pass with every rewrite vetoed, so no decision is the cause",
-        ));
-    }
-    let found = culprits(&suspects, &mut fails)?;
+    let found = culprits(&suspects, run)?;
     output::emit_lines(found.iter().map(|id| printable(id)))?;
-    let free = |number: u32| {
-        Some(PathBuf::from(if number == 1 { "bisect.yaml".into() } else { format!("bisect-{number}.yaml") }))
-            .filter(|path| !path.exists())
-    };
-    save_session(&input, &found, &bisect.record.clone().or_else(|| (1..).find_map(free)).unwrap_or_default())?;
+    let path = bisect.record.clone().unwrap_or_else(first_free_name);
+    sessions::save(&path, &session_on(&found, &bisect.file, &input, &request)?, &bisect.file)?;
+    output::note(&format!("saved a session as {}", name_of(&path)));
     Ok(Status::Done)
 }
 
-fn save_session(input: &Input, found: &[DecisionId], path: &Path) -> Result<(), Diagnostic> {
-    let mut recording = Recording::new(Session::new(input.scenario())?);
-    for id in found {
-        recording.perform(Action::Goto(id.clone()))?;
-        recording.perform(Action::Say(format!(
-            "bisect found this rewrite, one of {} that the command needs to fail.",
-            found.len()
-        )))?;
-    }
-    let mut script = recording.script();
-    // It opens on what was found, not on the input's first decision.
-    script.steps.drain(..2);
-    sessions::save(path, &script, Path::new(input.document.source().name()))?;
-    output::note(&format!("saved a session as {}", name_of(path)));
-    Ok(())
+fn first_free_name() -> PathBuf {
+    let numbered = (2..).map(|number: u32| PathBuf::from(format!("bisect-{number}.yaml")));
+    let mut names = [PathBuf::from("bisect.yaml")].into_iter().chain(numbered);
+    names.find(|path| !path.exists()).expect("the names never end")
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_set_is_found_whatever_is_skipped() {
-        let all: Vec<_> = (0..300).map(|number: u32| DecisionId::from(number.to_string().as_str())).collect();
-        let mut fails = |ids: &[DecisionId]| {
-            Ok((![150, 151, 76].contains(&ids.len()))
-                .then(|| ["7", "212"].iter().all(|id| ids.contains(&(*id).into()))))
-        };
-        assert_eq!(culprits(&all, &mut fails), Ok(vec!["7".into(), "212".into()]));
-    }
+/// It opens on what was found.
+fn session_on(found: &[DecisionId], path: &Path, input: &Input, request: &Request) -> Result<Script, Diagnostic> {
+    let note = format!("bisect found this rewrite, one of {} that the command needs to fail.", found.len());
+    let steps = found.iter().flat_map(|id| [Action::Goto(id.clone()), Action::Say(note.clone())]).collect();
+    let source = input.compilation.as_ref().map_or_else(|| input.document.shared_source(), |it| it.source.clone());
+    let script = Script::new(source.clone(), steps);
+    let script = match AnalysisHost::open(path, &source, request, &Cancel::default())? {
+        Some(host) => Fetcher::for_a_command(&host).fill(script, source)?,
+        None => Script { settings: input.settings.clone(), scope: input.scope.clone(), ..script },
+    };
+    script.with_expectations()
 }

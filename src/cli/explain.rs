@@ -1,12 +1,15 @@
 //! `branchwise explain`
 
+use crate::analysis::Analysis;
+use crate::render::advice_view::AdviceView;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Args;
 
 use super::shared::{Format, Options, Status, inputs, output};
 use crate::compile::{LineQuery, Story};
-use crate::driver::{Compilation, CompileDepth, CompileJob, Extent, Input, Request};
+use crate::driver::{CompileDepth, CompileJob, Extent, Input};
 use crate::engine::DecisionResult;
 use crate::model::{BranchId, Candidate, DecisionId};
 use crate::render::branches_json::{self, JsonBranch};
@@ -74,16 +77,16 @@ fn one_compile(
     let CompileJob { path, request } = job;
     let wants_story_alone = request.reach == CompileDepth::FinalCode;
     let source = inputs::read(path, request)?;
-    let compilation = inputs::compile(path, &source, request)?;
+    let analysis = inputs::analyse(path, &source, request)?;
     let mut is_told = false;
-    if let (Some(compilation), Some(query)) = (&compilation, &query) {
-        let found = compilation.branches_at(query, &request.scope)?;
+    if let (Some(analysis), Some(query)) = (&analysis, &query) {
+        let found = analysis.branches_at(query)?;
         if found.is_empty() && wants_story_alone {
-            return Err(compilation.no_branch_at(query));
+            return Err(analysis.no_branch_at(query));
         }
         is_told = !found.is_empty();
         if is_told {
-            entries.extend(tell(compilation, &found, explain, request)?);
+            entries.extend(tell(analysis, &found, explain)?);
         }
         if wants_story_alone {
             return Ok(());
@@ -99,7 +102,7 @@ fn one_compile(
         (None, None) => Extent::Whole,
     };
     let address_line = explain.pc.map(|address| inputs::line_at(&source, address)).transpose()?;
-    let mut input = inputs::load(source, compilation, request, &[extent])?;
+    let mut input = inputs::load(source, analysis.as_ref(), request, &[extent])?;
     let results = input.judge(|result, _| result.clone())?;
     let wanted = match (id, query) {
         (Some(id), _) => {
@@ -113,7 +116,7 @@ fn one_compile(
         return print_json(&input, wanted);
     }
     let wants_advice = wanted.is_some() && !is_told && !explain.no_remedies;
-    walk(&input, wanted.as_deref(), wants_advice)?;
+    walk(&input, wanted.as_deref(), if wants_advice { analysis.as_ref() } else { None })?;
     output::notes(input.take_notes());
     Ok(())
 }
@@ -150,13 +153,9 @@ fn print_json(input: &Input, wanted: &[DecisionId]) -> Result<(), Diagnostic> {
 }
 
 /// Prints the text, or gives the file's JSON.
-fn tell(
-    compilation: &Compilation,
-    found: &[BranchId],
-    explain: &Explain,
-    request: &Request,
-) -> Result<Option<String>, Diagnostic> {
+fn tell(analysis: &Analysis, found: &[BranchId], explain: &Explain) -> Result<Option<String>, Diagnostic> {
     let cancel = &Cancel::default();
+    let compilation = &analysis.compilation;
     let survey = compilation.survey();
     let mut conditions = compilation.by_condition(found);
     let mut untold = Vec::new();
@@ -165,15 +164,15 @@ fn tell(
         untold = conditions.split_off(MOST_TOLD_IN_TEXT).concat();
     }
     let told = conditions.concat();
-    let stories = output::with_progress("tracing", || compilation.stories(&told, &request.scope, cancel))?;
+    let stories = output::with_progress("tracing", || analysis.stories(&told, cancel))?;
     let stories_of = |same_condition: &[BranchId]| {
-        stories.iter().filter(|story| same_condition.contains(&story.branch)).collect::<Vec<_>>()
+        stories.iter().map(Arc::as_ref).filter(|story| same_condition.contains(&story.branch)).collect::<Vec<_>>()
     };
     let advise = |same_condition: &[&Story]| {
         if explain.no_remedies {
             return Ok(None);
         }
-        output::with_progress("trying remedies", || compilation.advise(same_condition, cancel))
+        output::with_progress("trying remedies", || analysis.remedies(same_condition[0].branch, cancel))
     };
     if explain.format == Format::Json {
         let mut branches = Vec::new();
@@ -212,8 +211,8 @@ fn tell(
     Ok(None)
 }
 
-/// Prints the walks of the `wanted` decisions, or else of all.
-fn walk(input: &Input, wanted: Option<&[DecisionId]>, wants_advice: bool) -> Result<(), Diagnostic> {
+/// Prints the walks of the `wanted` decisions, or else of all. With an `adviser`, each has its remedies.
+fn walk(input: &Input, wanted: Option<&[DecisionId]>, adviser: Option<&Analysis>) -> Result<(), Diagnostic> {
     let document = &input.document;
     let walks = input.judge(|result, candidate| {
         if wanted.is_some_and(|wanted| !wanted.contains(&document.id(result))) {
@@ -226,9 +225,11 @@ fn walk(input: &Input, wanted: Option<&[DecisionId]>, wants_advice: bool) -> Res
     }
     let mut texts = Vec::new();
     for (mut text, decision) in walks.into_iter().flatten() {
-        if let Some(compilation) = input.compilation.as_ref().filter(|_| wants_advice) {
-            let advice = compilation.advice(&decision, &Cancel::default())?;
-            text.extend(advice.iter().map(|line| branches::advice_line(line, output::columns()) + "\n"));
+        if let Some(analysis) = adviser
+            && let Some(advice) = analysis.remedies_for(&decision, &Cancel::default())?
+        {
+            let paragraphs = AdviceView::new(&advice).paragraphs();
+            text.extend(paragraphs.iter().map(|line| branches::advice_line(line, output::columns()) + "\n"));
         }
         texts.push(text);
     }

@@ -1,12 +1,12 @@
 //! `branchwise glance`
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
 
 use super::shared::{Format, Options, Status, inputs, output};
+use crate::analysis::Analysis;
 use crate::driver::{CompileDepth, CompileJob};
 use crate::engine::Scope;
 use crate::project::name_of;
@@ -74,22 +74,13 @@ pub fn run(asked: &Glance, options: &Options) -> Result<Status, Diagnostic> {
 /// None for a file that is not compiled for a GPU, or for one of many that lacks the function asked for.
 fn one_file(job: &CompileJob, is_one_of_many: bool) -> Result<Option<File>, Diagnostic> {
     let CompileJob { path, request } = job;
-    let compilation = inputs::compile(path, &inputs::read(path, request)?, request)?;
-    let Some(compilation) = compilation.filter(|it| it.survey().triple.starts_with("amdg")) else { return Ok(None) };
-    let branch_table = compilation.branch_table(&Scope::default())?;
-    let meant =
-        match request.scope.positions_among(branch_table.code.iter().map(|it| it.symbol.as_str()), &name_of(path)) {
-            Err(_) if is_one_of_many => return Ok(None),
-            meant => meant?,
-        };
-    let mut kernels = Vec::new();
-    for listing in meant.into_iter().map(|at| &branch_table.code[at]) {
-        let jumps = listing.rows.iter().filter(|row| row.text.starts_with("s_cbranch"));
-        let branches = Vec::from_iter(jumps.filter_map(|row| row.branch).collect::<BTreeSet<_>>());
-        let scope = Scope { pass: None, function: Some(listing.symbol.clone()) };
-        let trace = || compilation.stories(&branches, &scope, &Cancel::default());
-        let stories = if branches.is_empty() { Vec::new() } else { output::with_progress("tracing", trace)? };
-        kernels.push(Kernel::new(&branch_table, listing, &stories));
-    }
-    Ok(Some(File { path: name_of(path), target: branch_table.target, notes: compilation.take_notes(), kernels }))
+    let analysis = inputs::analyse(path, &inputs::read(path, request)?, request)?;
+    let Some(analysis) = analysis.filter(Analysis::is_for_a_gpu) else { return Ok(None) };
+    let table = analysis.compilation.branch_table(&Scope::default())?;
+    let meant = match request.scope.positions_among(table.code.iter().map(|it| it.symbol.as_str()), &name_of(path)) {
+        Err(_) if is_one_of_many => return Ok(None),
+        meant => meant?,
+    };
+    let kernels = output::with_progress("tracing", || analysis.kernels(&table, &meant, &Cancel::default()))?;
+    Ok(Some(File { path: name_of(path), target: table.target, notes: analysis.compilation.take_notes(), kernels }))
 }

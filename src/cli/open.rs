@@ -10,8 +10,9 @@ use super::screen::{self, Journal, Live, Origin, Screen, Watch};
 use super::shared::fetching::Fetcher;
 use super::shared::listing::print_text;
 use super::shared::{Options, Status, inputs, output, preferences, sessions};
+use crate::analysis::AnalysisHost;
 use crate::compile::{BranchSelector, LineQuery};
-use crate::driver::{Analysis, CompileDepth, CompileJob, Extent, Input, Project, Request};
+use crate::driver::{CompileDepth, CompileJob, Extent, Input, Project, Request};
 use crate::model::{DecisionId, Verdict};
 use crate::project::{Folder, name_of, shown};
 use crate::session::{Action, Recording, Script, Session, is_session};
@@ -42,10 +43,10 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
     if let Some(notice) = cargo_notice(&path, options) {
         output::note(&notice);
     }
-    let script = match path.to_str().and_then(built_in).filter(|_| !path.exists()) {
-        Some(session) => session.script()?,
-        None if path.is_dir() => return folder(&path, record, options),
-        None => {
+    let script = match path.to_str().and_then(built_in) {
+        Some(session) if !path.exists() => session.script()?,
+        _ if path.is_dir() => return folder(&path, record, options),
+        _ => {
             let (job, query) = inputs::job_for(&path, query, &options.request(CompileDepth::Usual))?;
             let mut code = Code::read(job, query)?;
             if let Some(address) = open.pc {
@@ -128,25 +129,26 @@ impl Code {
     fn open(self, project: Vec<CompileJob>, record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
         let request = self.request.clone();
         let preferences = preferences::for_terminal(options)?;
-        let find = || Analysis::open(&self.path, &self.source, &request, &Cancel::default());
-        let analysis = output::with_progress("finding how it is compiled", find)?;
+        let find = || AnalysisHost::open(&self.path, &self.source, &request, &Cancel::default());
+        let host = output::with_progress("finding how it is compiled", find)?;
         if !std::io::stdout().is_terminal() {
-            return self.print(analysis, record, &request);
+            return self.print(host, record, &request);
         }
         let journal = Journal::new(&self.watch.as_ref().map_or_else(|| self.source.text().into(), Watch::identity));
-        let (mut app, origin) = match analysis {
-            Some(analysis) => {
-                let mut app = App::new(Session::new(analysis.scenario(self.source.clone())?)?, preferences);
+        let (mut app, origin) = match host {
+            Some(host) => {
+                let mut app =
+                    App::new(Session::new(host.scenario(self.source.clone(), &Cancel::default())?)?, preferences);
                 self.selector().into_iter().for_each(|selector| app.open_at(selector));
-                (app, Origin::Source(analysis.into()))
+                (app, Origin::Source(host.into()))
             }
             None => {
                 let input = self.load(&request)?;
                 let mut app = App::new(Session::new(input.scenario())?, preferences);
-                if let Some(id) = self.first_decision(&input, app.session()) {
+                if let Some(id) = self.first_decision(app.session()) {
                     app.act(Action::Goto(id));
                 }
-                (app, Origin::Code(input.into()))
+                (app, Origin::Stage(input.toolchain))
             }
         };
         app.elsewhere = output::with_progress("listing its functions", || screen::places_in(&project));
@@ -171,29 +173,33 @@ impl Code {
     }
 
     fn load(&self, request: &Request) -> Result<Input, Diagnostic> {
-        let compilation = inputs::compile(&self.path, &self.source, request)?;
-        if let (Some(compilation), Some(query)) = (&compilation, &self.query)
-            && compilation.branches_at(query, &request.scope)?.is_empty()
+        let analysis = inputs::analyse(&self.path, &self.source, request)?;
+        if let (Some(analysis), Some(query)) = (&analysis, &self.query)
+            && analysis.branches_at(query)?.is_empty()
         {
-            return Err(compilation.no_branch_at(query));
+            return Err(analysis.no_branch_at(query));
         }
-        inputs::load(self.source.clone(), compilation, request, &[self.query.clone().map_or(Extent::Whole, Extent::At)])
+        inputs::load(
+            self.source.clone(),
+            analysis.as_ref(),
+            request,
+            &[self.query.clone().map_or(Extent::Whole, Extent::At)],
+        )
     }
 
     /// With no screen, the decisions are listed, and a recording holds what the screen would have opened on.
-    fn print(&self, analysis: Option<Analysis>, record: Option<&str>, request: &Request) -> Result<Status, Diagnostic> {
+    fn print(&self, host: Option<AnalysisHost>, record: Option<&str>, request: &Request) -> Result<Status, Diagnostic> {
         let input = self.load(request)?;
         if let Some(path) = record {
             let mut recording = Recording::new(Session::new(input.scenario())?);
-            let script = match &analysis {
-                Some(analysis) => {
+            let script = match &host {
+                Some(host) => {
                     let script =
                         Script::new(self.source.clone(), self.selector().map(Action::Pick).into_iter().collect());
-                    let fetcher = Fetcher { analysis, cancel: &Cancel::default(), is_loud: true };
-                    fetcher.fill(script, self.source.clone())?.with_expectations()?
+                    Fetcher::for_a_command(host).fill(script, self.source.clone())?.with_expectations()?
                 }
                 None => {
-                    if let Some(id) = self.first_decision(&input, recording.session()) {
+                    if let Some(id) = self.first_decision(recording.session()) {
                         recording.perform(Action::Goto(id))?;
                     }
                     recording.script()
@@ -205,15 +211,14 @@ impl Code {
         Ok(Status::Done)
     }
 
-    /// The nearest to the line that was named. Of a whole compile, one that has a cost to walk.
-    fn first_decision(&self, input: &Input, session: &Session) -> Option<DecisionId> {
-        let line = self.query.as_ref().map(|query| query.line);
+    /// The nearest to the line that was named. Of those, one that has a cost to walk.
+    fn first_decision(&self, session: &Session) -> Option<DecisionId> {
+        let line = self.query.as_ref()?.line;
         let rank = |&entry: &usize| {
             let decision = &session.entries()[entry].result.decision;
             let has_cost_to_walk = decision.excess.is_some() || decision.verdict == Verdict::Rewrite;
-            (decision.pass.leaves.is_none(), line.map(|line| decision.line.abs_diff(line)), !has_cost_to_walk)
+            (decision.pass.leaves.is_none(), decision.line.abs_diff(line), !has_cost_to_walk)
         };
-        let entries = (0..session.entries().len()).filter(|_| line.is_some() || input.compilation.is_some());
-        entries.min_by_key(rank).map(|entry| session.id(entry))
+        (0..session.entries().len()).min_by_key(rank).map(|entry| session.id(entry))
     }
 }

@@ -6,7 +6,8 @@ use clap::Args;
 
 use super::shared::fetching::Fetcher;
 use super::shared::{Options, Status, files, inputs, output, sessions};
-use crate::driver::{Analysis, CompileDepth, Extent, Request};
+use crate::analysis::AnalysisHost;
+use crate::driver::{CompileDepth, Extent, Request};
 use crate::project::{self, failure};
 use crate::session::{Draft, Script};
 use crate::text::Diagnostic;
@@ -67,11 +68,11 @@ fn compile(draft: Draft, request: &Request) -> Result<Script, Diagnostic> {
     let path = Path::new(&draft.file);
     let source = inputs::read(path, request)?;
     let cancel = &Cancel::default();
-    let Some(analysis) = Analysis::open(path, &source, request, cancel)? else {
+    let Some(host) = AnalysisHost::open(path, &source, request, cancel)? else {
         let input = inputs::open(path, request, Extent::Whole)?;
         let text = input.document.shared_source();
         return Ok(Script { input: text, settings: input.settings, scope: input.scope, ..draft.script });
     };
-    output::note(&format!("running: {}", analysis.command_line()));
-    Fetcher { analysis: &analysis, cancel, is_loud: true }.fill(draft.script, source)
+    output::note(&format!("running: {}", host.command_line()));
+    Fetcher::for_a_command(&host).fill(draft.script, source)
 }

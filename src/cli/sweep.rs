@@ -1,13 +1,14 @@
 //! `branchwise sweep`
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use clap::{Args, ValueEnum};
 use rayon::prelude::*;
+use walkdir::{DirEntry, WalkDir};
 
+use super::shared::side_by_side::side_by_side;
 use super::shared::{Options, Status, inputs, output};
+use crate::analysis::Analysis;
 use crate::driver::{CompileDepth, Extent, Input, Request, assembly_under};
 use crate::engine::{self, find_knob, split_assignment};
 use crate::model::{CodeCounts, KnobKind, Settings, Value};
@@ -36,7 +37,6 @@ pub struct Sweep {
 pub enum Format {
     #[default]
     Text,
-    #[value(alias = "md")]
     Markdown,
     Csv,
     Json,
@@ -63,22 +63,26 @@ fn values(name: &str, text: &str) -> Result<Vec<Value>, String> {
         .collect()
 }
 
-/// Links to folders are not followed, so that none can make a loop.
-fn gather(path: &Path, into: &mut Vec<PathBuf>) {
-    let Ok(entries) = std::fs::read_dir(path) else { return into.push(path.into()) };
-    let mut entries: Vec<_> =
-        entries.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).collect();
-    entries.sort_by_key(|entry| entry.path());
-    for entry in entries {
-        let path = entry.path();
-        let is_code = Language::of(&path).is_some()
-            || path
-                .extension()
-                .is_some_and(|extension| ["ll", "llir", "mir", "s", "amdgcn"].iter().any(|known| extension == *known));
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) || is_code && path.is_file() {
-            gather(&path, into);
+/// The path itself, or the code in a folder. Links to folders are not followed, so that none can make a loop.
+fn files_in(path: &Path) -> Vec<PathBuf> {
+    if !path.is_dir() {
+        return vec![path.into()];
+    }
+    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let is_code = |path: &Path| {
+        let extension = path.extension().unwrap_or_default();
+        Language::of(path).is_some() || ["ll", "llir", "mir", "s", "amdgcn"].iter().any(|known| extension == *known)
+    };
+    let mut files = Vec::new();
+    for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        match entry {
+            Ok(entry) if is_code(entry.path()) && entry.path().is_file() => files.push(entry.into_path()),
+            Ok(_) => {}
+            // Reading it says what is wrong.
+            Err(error) => files.extend(error.path().map(PathBuf::from)),
         }
     }
+    files
 }
 
 /// The first row is with the knob left alone.
@@ -89,7 +93,12 @@ fn one_file(
     compile: bool,
     request: &Request,
 ) -> Result<Vec<(usize, CodeCounts)>, Diagnostic> {
-    let mut input = Input::open(path, inputs::read(path, request)?, request, &[Extent::Whole], &Cancel::default())?;
+    let source = inputs::read(path, request)?;
+    let cancel = &Cancel::default();
+    let mut input = match Analysis::open(path, &source, request, cancel)? {
+        Some(analysis) => analysis.decisions(&[Extent::Whole], cancel)?,
+        None => Input::of_source(source, request, cancel)?,
+    };
     output::notes(input.take_notes());
     let at = |value: &Value| Settings {
         knobs: input.settings.knobs.clone().into_iter().chain([(knob.into(), *value)]).collect(),
@@ -117,22 +126,9 @@ pub fn run(sweep: &Sweep, options: &Options) -> Result<Status, Diagnostic> {
     };
     let (knob, text) = split_assignment(range).map_err(Diagnostic::plain)?;
     let values = values(knob, text).map_err(Diagnostic::plain)?;
-    let mut paths = Vec::new();
-    sweep.paths.iter().for_each(|path| gather(path, &mut paths));
+    let paths: Vec<_> = sweep.paths.iter().flat_map(|path| files_in(path)).collect();
     let request = Request { knobs: fixed, heeds_real_pass: false, ..options.request(CompileDepth::Stage) };
-    let done = AtomicUsize::new(0);
-    let shows_progress = std::io::stderr().is_terminal();
-    let each = |path: &PathBuf| {
-        let rows = one_file(path, knob, &values, sweep.compile, &request);
-        if shows_progress {
-            output::progress(&format!("{} of {} files", done.fetch_add(1, Relaxed) + 1, paths.len()));
-        }
-        rows
-    };
-    let results: Vec<_> = paths.par_iter().map(each).collect();
-    if shows_progress {
-        output::progress("");
-    }
+    let results = side_by_side(&paths, |path| one_file(path, knob, &values, sweep.compile, &request));
     let status = results
         .iter()
         .filter_map(|result| result.as_ref().err())

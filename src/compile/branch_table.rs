@@ -1,11 +1,7 @@
 //! A compile as a map to move about in: its branches by their source text, and its final code with source lines.
-//!
-//! Sessions hold these types, so a field here is never renamed.
 
 use std::cmp::Reverse;
 use std::ops::Range;
-
-use serde::{Deserialize, Serialize};
 
 use super::final_listing::{Divergence, FinalListing, FinalRow};
 use super::{Branch, BranchCopy, LineQuery, Optimised, Survey};
@@ -19,8 +15,7 @@ const NAME_COLUMNS: usize = 80;
 /// Each is followed by `NAME=VALUE`, in the same word or the next.
 const DEFINERS: [&str; 4] = ["-D", "--define-macro", "--cfg", "--env-set"];
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default)]
 pub struct BranchTable {
     /// "clang 22.1.8"
     pub compiler: String,
@@ -38,7 +33,7 @@ pub struct BranchTable {
 }
 
 /// A branch, as a list or a margin shows it.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct BranchSummary {
     pub id: BranchId,
     pub location: Location,
@@ -66,8 +61,7 @@ pub struct BranchSummary {
 }
 
 /// A way to name a branch that outlasts an edit of its line.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a `line`, and perhaps a `path`, a `column` and an `nth`")]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct BranchSelector {
     /// None for the main file.
     pub path: Option<String>,

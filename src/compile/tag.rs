@@ -11,9 +11,8 @@ use super::branch::{Branch, Kind, Survey, SurveyedFunction};
 use super::written::{Written, equated_constant, exits_of_diamond, written_branches};
 use crate::model::{BranchId, FIRST_TAG, Location};
 use crate::syntax::debug_info::{Nodes, attached_location, escape, field, number, string};
-use crate::syntax::ir::Blocks;
-use crate::syntax::ir::Uses;
 use crate::syntax::ir::outline::{self, Item, Outline, instructions, references, split_result};
+use crate::syntax::ir::{Blocks, Uses};
 use crate::text::{Edit, Span, apply_edits};
 
 #[derive(Clone)]

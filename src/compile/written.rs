@@ -3,9 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::branch::Kind;
-use crate::syntax::ir::Blocks;
 use crate::syntax::ir::outline::{instructions, references, split_result};
-use crate::syntax::ir::{fields, split_metadata};
+use crate::syntax::ir::{Blocks, fields, split_metadata};
 
 /// How many instructions may lie between a branch and its compare, as `__builtin_expect` puts there.
 const LONGEST_CHAIN: usize = 10;

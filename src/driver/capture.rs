@@ -31,12 +31,7 @@ pub enum Extent {
 }
 
 impl Compilation {
-    pub(super) fn load(
-        &self,
-        extents: &[Extent],
-        request: &Request,
-        cancel: &Cancel,
-    ) -> Result<Arc<Document>, Diagnostic> {
+    pub fn load(&self, extents: &[Extent], request: &Request, cancel: &Cancel) -> Result<Arc<Document>, Diagnostic> {
         let scope = &request.scope;
         let mut functions = BTreeSet::new();
         for extent in extents {

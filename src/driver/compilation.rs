@@ -6,22 +6,41 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Request;
 use super::cache::Cache;
-use super::compiler::{CompileInputs, Compiler, compiler_for};
+use super::compiler::{CompileInputs, Compiler, FileOverlay, compiler_for};
 use super::follow::{Followed, follow};
 use super::paths::Paths;
-use crate::compile::{Branch, LineQuery, Snapshot, Survey};
+use crate::compile::{Branch, BranchTable, FinalListing, LineQuery, Revision, Snapshot, Survey, TableInputs};
 use crate::engine::Scope;
 use crate::model::{BranchId, Release, Settings};
 use crate::project::{self, Invocation};
-use crate::session::Revision;
 use crate::stages::without_twin;
 use crate::syntax::Language;
 use crate::syntax::source::{Dialect, SourceFile};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::Cancel;
+
+/// A file that a compiler takes, with that compiler.
+pub struct CompiledFile {
+    pub compiler: Compiler,
+    pub paths: Paths,
+}
+
+impl CompiledFile {
+    /// Compiles nothing yet. None for an input that is judged as it stands.
+    pub fn find(
+        path: &Path,
+        source: &Arc<Source>,
+        request: &Request,
+        cancel: &Cancel,
+    ) -> Result<Option<Self>, Diagnostic> {
+        let Some(compiler) = compiler_for(path, source, request, cancel)? else { return Ok(None) };
+        Ok(Some(Self { paths: Paths::new(path, &compiler)?, compiler }))
+    }
+}
 
 pub struct Compilation {
     pub(super) compiler: Compiler,
@@ -37,32 +56,30 @@ pub struct Compilation {
 }
 
 impl Compilation {
-    /// None for an input that is judged as it stands, with no compiler.
-    pub fn open(
-        path: &Path,
-        source: &Arc<Source>,
-        request: &Request,
-        cancel: &Cancel,
-    ) -> Result<Option<Self>, Diagnostic> {
-        let Some(compiler) = compiler_for(path, source, request, cancel)? else { return Ok(None) };
-        let paths = Paths::new(path, &compiler)?;
-        Self::new(compiler, paths, source.clone(), true, cancel).map(Some)
-    }
-
-    /// Where it is not saved, `compiler` reads the file that differs from elsewhere.
-    pub(super) fn of_revision(
-        compiler: Compiler,
-        paths: Paths,
+    /// `unsaved` is the file of the revision that is not as it is on disk, if one is.
+    pub fn of_revision(
+        file: &CompiledFile,
         revision: &Revision,
-        is_saved: bool,
+        unsaved: Option<&Source>,
         cancel: &Cancel,
     ) -> Result<Self, Diagnostic> {
-        let compilation = Self::new(compiler, paths, revision.main.source.clone(), is_saved, cancel)?;
+        // llc is given the text itself, since the file may be bitcode.
+        let is_ir = file.compiler.invocation.language == Language::Ir;
+        let overlaid = if is_ir { Some(&*revision.main.source) } else { unsaved };
+        let overlay = overlaid.map(|it| FileOverlay::new(&file.paths.real(it.name()), &it.bytes())).transpose()?;
+        let compiler = file.compiler.varied(&revision.flags, overlay, cancel)?;
+        let source = revision.main.source.clone();
+        let compilation = Self::new(compiler, file.paths.clone(), source, unsaved.is_none(), cancel)?;
         let header = |(path, file): (&String, &Arc<SourceFile>)| {
             (path.clone(), Some(Arc::new(SourceFile::new(file.source.clone(), compilation.dialect()))))
         };
         let opened = Mutex::new(revision.headers.iter().map(header).collect());
         Ok(Self { opened, ..compilation })
+    }
+
+    /// `source` is the file as it is on disk.
+    pub fn of_file(file: CompiledFile, source: Arc<Source>, cancel: &Cancel) -> Result<Self, Diagnostic> {
+        Self::new(file.compiler, file.paths, source, true, cancel)
     }
 
     fn new(
@@ -97,8 +114,14 @@ impl Compilation {
     }
 
     /// All that the compile is known to read.
-    pub(super) fn files(&self) -> Vec<PathBuf> {
+    pub fn files(&self) -> Vec<PathBuf> {
         self.compile_inputs.files().cloned().collect()
+    }
+
+    /// The source files among those that are the user's own, as they are shown.
+    pub fn own_files(&self) -> Vec<String> {
+        let shown = self.compile_inputs.sources.iter().map(|path| self.paths.typed(&path.to_string_lossy()));
+        shown.filter(|path| !self.paths.is_system(path)).collect()
     }
 
     pub fn invocation(&self) -> &Invocation {
@@ -199,12 +222,12 @@ impl Compilation {
         self.compiler.release
     }
 
-    pub(super) fn settings(&self) -> Result<Settings, Diagnostic> {
+    pub fn settings(&self) -> Result<Settings, Diagnostic> {
         self.compiler.settings()
     }
 
     /// The path that a query means, as the survey spells it. The end of a header's path is enough.
-    pub(super) fn path_of(&self, query: &LineQuery) -> String {
+    pub fn path_of(&self, query: &LineQuery) -> String {
         let Some(typed) = &query.path else { return self.paths.main.clone() };
         let exact = self.paths.typed(typed);
         let mut known = self.survey().branches.iter().map(|branch| &branch.location.path);
@@ -221,27 +244,33 @@ impl Compilation {
         Ok(found)
     }
 
-    pub fn no_branch_at(&self, query: &LineQuery) -> Diagnostic {
-        let path = self.path_of(query);
-        let in_file = self.survey().branches.iter().map(|branch| &branch.location).filter(|place| place.path == path);
-        let hint = match in_file.map(|place| place.line).min_by_key(|line| line.abs_diff(query.line)) {
-            Some(line) if line == query.line => "It has some, but not in that function.".into(),
-            Some(line) => format!("The nearest is on line {line}."),
-            None => "This compile has none in that file. `branchwise branches` lists them all.".into(),
+    /// Stands for the compiled code. A branch's id means something only beside it.
+    pub fn identity(&self) -> u64 {
+        let places: Vec<_> = self.survey().branches.iter().map(|branch| branch.name()).collect();
+        xxh3_64([places.concat().as_str(), &self.followed.own_code].concat().as_bytes())
+    }
+
+    pub fn branch_table(&self, scope: &Scope) -> Result<BranchTable, Diagnostic> {
+        let survey = &*self.survey_within(scope)?;
+        let assembly = [self.followed.followed_code.as_str(), &self.followed.own_code];
+        let (code, paths) = FinalListing::all(survey, assembly, &|path| self.paths.typed(path));
+        let inputs = TableInputs {
+            survey,
+            optimised: &self.optimised(&self.followed.optimised_ir, survey),
+            code: &code,
+            open: &|path| self.file(path),
+            is_system: &|path| self.paths.is_system(path),
         };
-        let has_nameless_jump =
-            self.survey().branches.iter().any(|branch| branch.is_added() && branch.places.is_empty());
-        let cause = if has_nameless_jump {
-            "no branch carries this line, but the final code has a jump that has lost its line"
-        } else {
-            "this line has no branch, and the compiler has added none"
-        };
-        let error = if path == self.paths.main {
-            self.source.error(query.line, cause)
-        } else {
-            Diagnostic::new(&path, cause).on_line(query.line)
-        };
-        error.hint(hint)
+        Ok(BranchTable {
+            compiler: self.name().into(),
+            flags: self.compiler.invocation.flags.clone(),
+            target: self.target(),
+            fingerprint: self.identity(),
+            notes: survey.notes.clone(),
+            branches: inputs.summaries(&self.paths.main),
+            code,
+            paths,
+        })
     }
 
     pub(super) fn note(&self, note: String) {

@@ -80,12 +80,12 @@ impl Compilation {
     pub fn functions_beyond(&self, as_built: &Self) -> BTreeSet<String> {
         let used: BTreeSet<_> = subprograms(&as_built.followed.front_ir).into_iter().map(|it| it.symbol).collect();
         let built = as_built.jumps_by_function();
-        let own = subprograms(&self.followed.front_ir).into_iter().filter(|it| !it.is_generic);
-        let own: BTreeSet<_> = own.map(|it| it.symbol).collect();
+        let defined = subprograms(&self.followed.front_ir).into_iter().filter(|it| !it.is_generic);
+        let defined: BTreeSet<_> = defined.map(|it| it.symbol).collect();
         let is_left_to_others = |function: &&SurveyedFunction| {
             let is_closure = demangle(&function.symbol).contains("{{closure}}");
             let is_wanted = if is_closure { !used.contains(&function.symbol) } else { self.may_be_exported(function) };
-            own.contains(&function.symbol) && is_wanted
+            defined.contains(&function.symbol) && is_wanted
         };
         let roots: BTreeSet<_> =
             self.survey().functions.iter().filter(is_left_to_others).map(|it| &it.symbol).collect();

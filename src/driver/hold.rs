@@ -95,7 +95,10 @@ impl<'c> OverrideCompiler<'c> {
     /// clang is built to skip LLVM's verifier, so `opt` runs it on what we have changed.
     fn verify(&self, module: &Module) -> Result<(), Diagnostic> {
         let tools = self.compilation.compiler.tools_with("opt")?;
-        let Some(tools) = tools.filter(|_| !self.changed().is_empty()) else { return Ok(()) };
+        let Some(tools) = tools else { return Ok(()) };
+        if self.changed().is_empty() {
+            return Ok(());
+        }
         let probe = Probe { tool: "opt", arguments: vec!["-disable-output".into()], input: module.text.clone() };
         let verified = tools.ask(&[probe], self.cancel);
         verified.map(drop).map_err(|error| error.inside(&self.compilation.paths.main, "with the choices made"))

@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::corrections::corrections;
 use super::object::{disassemble, is_object};
-use super::trial::corrections;
 use super::verifier::verify;
 use super::{Compilation, Extent, Product, Request};
-use crate::engine::{Choices, DecisionResult, Document, Scope, set_knobs};
+use crate::engine::{Choices, DecisionResult, Document, Scenario, Scope, set_knobs};
 use crate::model::{Candidate, Measurements, Settings, Target};
 use crate::project::{self};
 use crate::render::json::JsonFile;
-use crate::session::Scenario;
 use crate::syntax::Language;
 use crate::syntax::triple::{NEWER_LLVM, newer_architecture};
 use crate::text::{Diagnostic, Source};
@@ -36,20 +35,6 @@ pub struct Input {
 }
 
 impl Input {
-    /// Compiles it first, if it is source, or IR that is to go on through the back end.
-    pub fn open(
-        path: &Path,
-        source: Arc<Source>,
-        request: &Request,
-        extents: &[Extent],
-        cancel: &Cancel,
-    ) -> Result<Self, Diagnostic> {
-        match Compilation::open(path, &source, request, cancel)? {
-            Some(compilation) => Self::of_compilation(compilation.into(), request, extents, cancel),
-            None => Self::of_source(source, request, cancel),
-        }
-    }
-
     pub fn of_compilation(
         compilation: Arc<Compilation>,
         request: &Request,
@@ -130,16 +115,19 @@ impl Input {
     pub fn in_scenario(&self, scenario: &Scenario) -> Result<Self, Diagnostic> {
         Ok(Self {
             compilation: self.compilation.clone(),
-            toolchain: self.toolchain.clone(),
-            ..Self::of_scenario(scenario)?
+            ..Self::of_scenario(scenario)?.with_toolchain(&self.toolchain)
         })
+    }
+
+    pub fn with_toolchain(self, toolchain: &ToolchainChoice) -> Self {
+        Self { toolchain: toolchain.clone(), ..self }
     }
 
     /// Takes exact costs from an installed compiler of the chosen release, if `document` needs any and there is one.
     fn measure(&mut self, document: &Document, request: &Request, cancel: &Cancel) -> Result<(), Diagnostic> {
         match measure(document, &self.settings, request, cancel) {
             Ok(measured) => self.settings.measured = measured.unwrap_or_default().into(),
-            Err(error) if cancel.is_cancelled() => return Err(error),
+            Err(error) if error.is_cancelled() => return Err(error),
             Err(error) => {
                 self.notes.push(format!("The embedded costs are used, since {}", error.message().replace('\n', " ")))
             }
@@ -268,9 +256,10 @@ fn measure(
     cancel: &Cancel,
 ) -> Result<Option<Measurements>, Diagnostic> {
     let choice = &request.toolchain;
-    let Some(real_pass) = document.program().real_pass().filter(|_| *choice != ToolchainChoice::None) else {
+    if *choice == ToolchainChoice::None {
         return Ok(None);
-    };
+    }
+    let Some(real_pass) = document.program().real_pass() else { return Ok(None) };
     let probes = real_pass.cost_probes(settings);
     let Some(tool) = probes.first().map(|probe| probe.tool) else { return Ok(None) };
     let found = choice.find(tool, Some(settings.release))?;

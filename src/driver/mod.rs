@@ -1,11 +1,10 @@
 //! Carries out the plans of `compile` and `stages` with real tools, and keeps what they give.
 
-mod analysis;
 mod cache;
 mod capture;
 mod compilation;
-mod compile_errors;
 mod compiler;
+mod corrections;
 mod definitions;
 mod finish;
 mod follow;
@@ -24,14 +23,12 @@ mod trial;
 mod verifier;
 mod vetting;
 
-pub use analysis::{Analysis, PendingQuery};
 pub use capture::Extent;
-pub use compilation::Compilation;
+pub use compilation::{Compilation, CompiledFile};
 pub use compiler::Product;
 pub use definitions::last_name;
 pub use finish::{Finish, assembly_under};
 pub use input::{Input, read_code};
-pub use object::is_object;
 pub use project::{CompileJob, Project, compile_holding, open_project};
 pub use request::{CompileDepth, Request};
 pub use trial::Trial;

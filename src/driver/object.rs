@@ -3,31 +3,27 @@
 use std::io::Read;
 use std::path::Path;
 
+use object::elf::{ELFMAG, EM_AMDGPU, FileHeader64};
+use object::read::elf::FileHeader;
+use object::{FileKind, LittleEndian};
+
 use crate::project::{self, failure};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, Scratch, ToolchainChoice, execute};
 
-const ELF: &[u8] = b"\x7fELF";
-
 /// clang packs a HIP file's device code so, also where there is one device.
 const BUNDLE: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
-
-/// Those of Mach-O, of an archive, and of WebAssembly.
-const OTHER_OBJECTS: [&[u8]; 3] = [b"\xcf\xfa\xed\xfe", b"!<arch>\n", b"\0asm"];
-
-/// Where an ELF header names the processor, and how it names an AMD GPU.
-const MACHINE: (usize, &[u8]) = (18, &[224, 0]);
 
 /// A pipe is never taken for one, since looking would use up its first bytes.
 pub fn is_object(path: &Path) -> bool {
     let mut start = Vec::new();
     let read = |file: std::fs::File| file.take(BUNDLE.len() as u64).read_to_end(&mut start);
     let is_read = path.is_file() && std::fs::File::open(path).and_then(read).is_ok();
-    is_read && [ELF, BUNDLE].iter().chain(&OTHER_OBJECTS).any(|magic| start.starts_with(magic))
+    is_read && (start == BUNDLE || FileKind::parse(&*start).is_ok())
 }
 
 fn is_for_a_gpu(elf: &[u8]) -> bool {
-    elf.starts_with(ELF) && elf.get(MACHINE.0..).is_some_and(|rest| rest.starts_with(MACHINE.1))
+    FileHeader64::<LittleEndian>::parse(elf).is_ok_and(|header| header.e_machine(LittleEndian) == EM_AMDGPU)
 }
 
 /// From the metadata, which names the target as `amdgcn-amd-amdhsa--gfx90a`.
@@ -42,7 +38,7 @@ fn processor_of(elf: &[u8]) -> Option<String> {
 pub fn disassemble(path: &Path, processor: Option<&str>, choice: &ToolchainChoice) -> Result<Source, Diagnostic> {
     let name = project::name_of(path);
     let bytes = project::read_bytes(path)?;
-    let starts = memchr::memmem::find_iter(&bytes, ELF).filter(|&at| at == 0 || bytes.starts_with(BUNDLE));
+    let starts = memchr::memmem::find_iter(&bytes, &ELFMAG).filter(|&at| at == 0 || bytes.starts_with(BUNDLE));
     let mut objects: Vec<_> = starts.map(|at| &bytes[at..]).filter(|elf| is_for_a_gpu(elf)).collect();
     objects.sort_by_key(|elf| processor.is_some() && processor_of(elf).as_deref() != processor);
     let Some(elf) = objects.first() else {

@@ -60,7 +60,7 @@ impl Paths {
             return self.main.clone();
         }
         let is_root = self.working_folder.parent().is_none();
-        let inside = real.strip_prefix(&self.working_folder).ok().filter(|_| !is_root);
+        let inside = if is_root { None } else { real.strip_prefix(&self.working_folder).ok() };
         inside.unwrap_or(&real).to_string_lossy().into_owned()
     }
 

@@ -54,8 +54,8 @@ impl Compilation {
 
     /// Empty where there is no `opt` to print it.
     fn pipeline_of_opt(&self, cancel: &Cancel) -> Result<String, Diagnostic> {
-        let tools = self.compiler.tools_with("opt")?;
-        let Some(tools) = tools.filter(|_| self.release() >= FIRST_OPT_THAT_PRINTS_ITS_PIPELINE) else {
+        let can_print = self.release() >= FIRST_OPT_THAT_PRINTS_ITS_PIPELINE;
+        let (true, Some(tools)) = (can_print, self.compiler.tools_with("opt")?) else {
             return Ok(String::new());
         };
         let flags = self.compiler.adapter.llc_flags();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::compiler::compiler_for;
-use super::{Compilation, CompileDepth, Request, read_code};
+use super::{Compilation, CompileDepth, CompiledFile, Request, read_code};
 use crate::compile::LineQuery;
 use crate::project::{Folder, Unit, is_same, name_of};
 use crate::syntax::{Language, is_header};
@@ -139,8 +139,6 @@ fn includes(job: &CompileJob, header: &Path, cancel: &Cancel) -> bool {
 
 fn has_code_at(job: &CompileJob, query: &LineQuery, cancel: &Cancel) -> Result<bool, Diagnostic> {
     let source = Arc::new(read_code(&job.path, &job.request)?);
-    let Some(compilation) = Compilation::open(&job.path, &source, &job.request, cancel)? else {
-        return Ok(false);
-    };
-    Ok(!compilation.branches_at(query, &job.request.scope)?.is_empty())
+    let Some(file) = CompiledFile::find(&job.path, &source, &job.request, cancel)? else { return Ok(false) };
+    Ok(!Compilation::of_file(file, source, cancel)?.branches_at(query, &job.request.scope)?.is_empty())
 }

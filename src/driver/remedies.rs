@@ -8,9 +8,7 @@ use super::follow::{Traced, compile_tagged, tagged_front};
 use super::vetting::Objection;
 use crate::compile::remedy::{Advice, AssemblyStats, Experiment, Plan, PlanInputs, Remedy, Rewrite, Sighting, edited};
 use crate::compile::{Compiled, Optimised, Story, Survey, Tagged};
-use crate::engine::Scope;
-use crate::model::{BranchId, Decision, Form};
-use crate::render::advice_view::AdviceView;
+use crate::model::{BranchId, Form};
 use crate::render::assembly::difference_in;
 use crate::stages::part_for;
 use crate::syntax::source::Macros;
@@ -87,13 +85,6 @@ impl Compilation {
             RemedySearch { compilation: self, plan: &plan, before, cancel }.run()
         };
         self.cache.get_or_make(&format!("remedies {:?} {:?}", plan.goal, plan.series), make).map(Some)
-    }
-
-    /// Paragraphs on what turns a decision's branch into something else.
-    pub fn advice(&self, decision: &Decision, cancel: &Cancel) -> Result<Vec<String>, Diagnostic> {
-        let Some(branch) = decision.branch().filter(|_| decision.pass.leaves.is_some()) else { return Ok(Vec::new()) };
-        let stories = self.stories(&[branch], &Scope::default(), cancel)?;
-        Ok(self.advise(&[&stories[0]], cancel)?.map(|advice| AdviceView::new(&advice).paragraphs()).unwrap_or_default())
     }
 
     pub(super) fn optimised<'a>(&self, ir: &'a str, survey: &'a Survey) -> Optimised<'a> {

@@ -3,9 +3,8 @@
 use std::process::Command;
 
 use super::Product;
-use crate::engine::Document;
+use crate::engine::{Document, Scenario};
 use crate::model::{Probe, Settings};
-use crate::session::Scenario;
 use crate::syntax::dumps::dumps;
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Expected, Finished, ToolchainChoice, execute};
@@ -43,7 +42,10 @@ impl ResumeSteps<'_> {
                 .arguments
                 .retain(|word| !word.contains('=') || self.flags.iter().all(|flag| name_of(flag) != name_of(word)));
             let mut command = find(probe.tool)?;
-            command.args(&probe.arguments).args(&self.flags).args(self.last_flag.as_ref().filter(|_| is_last));
+            command.args(&probe.arguments).args(&self.flags);
+            if is_last {
+                command.args(&self.last_flag);
+            }
             let finished = execute(&mut command, probe.input.as_bytes(), cancel)?.succeeded()?;
             if is_last {
                 let expected = match self.last_flag.as_deref() {

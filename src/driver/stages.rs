@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Compilation;
 use super::compiler::{CompileStep, Goal, Start};
-use super::trial::corrections;
+use super::corrections::corrections;
 use crate::compile::LineTables;
 use crate::engine::Document;
 use crate::model::{Decision, Pass, Settings};
@@ -142,7 +142,7 @@ impl Compilation {
         let pricing = Pricing::new(&stages, Settings { release: self.release(), ..Settings::default() })?;
         match tools.ask(&pricing.probes(), cancel) {
             Ok(outputs) => pricing.store(&outputs, &format!("opt {}", tools.version), &mut stages),
-            Err(error) if cancel.is_cancelled() => return Err(error),
+            Err(error) if error.is_cancelled() => return Err(error),
             Err(error) => {
                 self.cache.close();
                 self.note(format!("The embedded costs are used, since {}", error.message().replace('\n', " ")))
@@ -170,7 +170,7 @@ impl Compilation {
             });
             match found {
                 Ok(found) => costs.values.extend(found.into_values().flatten()),
-                Err(error) if cancel.is_cancelled() => return Err(error),
+                Err(error) if error.is_cancelled() => return Err(error),
                 Err(error) => self.note(format!(
                     "Some verdicts were not put to the real pass, since {}",
                     error.message().replace('\n', " ")

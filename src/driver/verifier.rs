@@ -1,6 +1,6 @@
 //! Showing what we write to LLVM's verifier, before the user sees it.
 
-use crate::session::Scenario;
+use crate::engine::Scenario;
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, ToolchainChoice};
 
@@ -14,7 +14,10 @@ pub fn verify(
     let program = scenario.document.program();
     let source = scenario.document.source();
     let verifier = |text: &str| program.real_pass()?.verifier(text, &scenario.settings);
-    let Some(probe) = verifier(output).filter(|_| output != source.text()) else { return Ok(None) };
+    if output == source.text() {
+        return Ok(None);
+    }
+    let Some(probe) = verifier(output) else { return Ok(None) };
     let writers = program.written_by();
     let likeliest = scenario.settings.release.clamp(*writers.start(), *writers.end());
     let tools = match choice.newest_among(probe.tool, likeliest..=likeliest)? {

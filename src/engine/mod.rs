@@ -6,6 +6,7 @@ mod document;
 mod overrides;
 mod quotes;
 mod recorder;
+mod scenario;
 mod scope;
 mod sweep;
 
@@ -14,5 +15,6 @@ pub use configure::{choose_model, find_knob, find_pass, parse_release, set_knob,
 pub use document::Document;
 pub use overrides::{VerdictOverride, apply_overrides, overrides};
 pub use recorder::DecisionResult;
+pub use scenario::{Scenario, assign};
 pub use scope::Scope;
 pub use sweep::sweep;

@@ -5,9 +5,9 @@ use std::process::Command;
 
 use super::database::Entry;
 use super::flag_files::with_flag_files;
-use super::invocation::Asked;
 use super::trust::Untrusted;
 use super::{is_same, name_of, shown};
+use crate::model::Release;
 use crate::syntax::Language;
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, LAUNCHERS, Toolchain, ToolchainChoice, execute, find_program, target_of};
@@ -21,6 +21,15 @@ const TAKE_A_FILE: [&str; 8] =
     ["-include", "--include", "-imacros", "-Xclang", "-Xpreprocessor", "-Xlinker", "-mllvm", "-main-file-name"];
 
 const LINKED: [&str; 7] = ["o", "a", "so", "dylib", "lib", "s", "S"];
+
+/// What the command line says of how a file is compiled.
+pub struct Asked<'a> {
+    /// They follow the build's own, if the file is opened as a part of its project.
+    pub flags: &'a [String],
+    pub processor: Option<&'a str>,
+    pub toolchain: &'a ToolchainChoice,
+    pub release: Option<Release>,
+}
 
 /// Why the compiler that runs is not the one that the build names.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::cargo::{self, Built, Crate};
+use super::command::Asked;
 use super::database::{self, Database, Entry};
-use super::invocation::Asked;
 use super::{Invocation, name_of, shown};
 use crate::syntax::Language;
 use crate::text::Diagnostic;
@@ -55,9 +55,9 @@ impl Unit {
 
     /// Itself, or a crate's modules.
     pub fn files(&self) -> Vec<PathBuf> {
-        let Build::Crate(own) = &self.build else { return vec![self.path.clone()] };
-        let is_written = |file: &PathBuf| file.starts_with(&own.folder) && Language::of(file) == Some(Language::Rust);
-        let modules = own.files().unwrap_or_else(|| vec![own.root.clone()]).into_iter().filter(is_written);
+        let Build::Crate(krate) = &self.build else { return vec![self.path.clone()] };
+        let is_written = |file: &PathBuf| file.starts_with(&krate.folder) && Language::of(file) == Some(Language::Rust);
+        let modules = krate.files().unwrap_or_else(|| vec![krate.root.clone()]).into_iter().filter(is_written);
         modules.map(|file| shown(&file)).collect()
     }
 
@@ -67,7 +67,7 @@ impl Unit {
 
     /// Whether it is a crate that has this file as one of its modules.
     pub fn has_module(&self, file: &Path) -> bool {
-        matches!(&self.build, Build::Crate(own) if own.holds(file))
+        matches!(&self.build, Build::Crate(krate) if krate.holds(file))
     }
 
     /// Each way in which its project's build compiles it. There is at least one.
@@ -96,7 +96,7 @@ impl Unit {
             Build::None => Invocation::alone(language, &self.path, asked)?,
             Build::Outside => Invocation::alone(language, &self.path, asked)?.outside_the_build(),
             Build::Entry(entry) => Invocation::of_entry(language, &entry, asked, cancel)?,
-            Build::Crate(own) => Invocation::of_crate(own, asked.flags),
+            Build::Crate(krate) => Invocation::of_crate(krate, asked.flags),
         };
         if count > 1 {
             invocation.notes.push(format!("The build compiles this file in {count} ways, and this is the first."));
@@ -207,7 +207,7 @@ impl Folder {
 
     fn of_cargo(folder: &Path, cancel: &Cancel) -> Result<Self, Diagnostic> {
         let Built { crates, other_members, failure } = cargo::build(folder, cancel)?;
-        let unit = |own: Crate| Unit { path: shown(&own.root), build: Build::Crate(own) };
+        let unit = |krate: Crate| Unit { path: shown(&krate.root), build: Build::Crate(krate) };
         Ok(Self { units: crates.into_iter().map(unit).collect(), left_out: Vec::new(), other_members, failure })
     }
 }

@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::cargo::Crate;
-use super::command::{BuildCommand, Substitution};
+use super::command::{Asked, BuildCommand, Substitution};
 use super::database::Entry;
 use super::failure;
 use super::flag_files::with_flag_files;
 use super::outputs::without_outputs;
-use crate::model::Release;
 use crate::syntax::Language;
 use crate::text::Diagnostic;
-use crate::toolchain::{Cancel, Toolchain, ToolchainChoice};
+use crate::toolchain::{Cancel, Toolchain};
 
 const DEFAULT_GPU: &str = "gfx90a";
 
@@ -25,15 +24,6 @@ const OUTSIDE_BUILD: &str = "The project's build does not compile this file, so 
 
 /// The newest that takes `#[no_mangle]` as most code writes it.
 const DEFAULT_EDITION: &str = "--edition=2021";
-
-/// What the command line says of how a file is compiled.
-pub struct Asked<'a> {
-    /// They follow the build's own, if the file is opened as a part of its project.
-    pub flags: &'a [String],
-    pub processor: Option<&'a str>,
-    pub toolchain: &'a ToolchainChoice,
-    pub release: Option<Release>,
-}
 
 #[derive(Clone, Debug)]
 pub struct Invocation {
@@ -151,9 +141,9 @@ impl Invocation {
     }
 
     /// rustc writes one assembly only for one codegen unit, and the link's work is not this crate's.
-    pub(super) fn of_crate(own: Crate, more: &[String]) -> Self {
+    pub(super) fn of_crate(krate: Crate, more: &[String]) -> Self {
         let mut flags = Vec::new();
-        let mut words = own.flags.iter().chain(more);
+        let mut words = krate.flags.iter().chain(more);
         while let Some(word) = words.next() {
             flags.push(if word == "-C" {
                 format!("-C{}", words.next().map_or("", String::as_str))
@@ -175,9 +165,9 @@ impl Invocation {
         };
         flags.retain(|flag| !is_lto(flag) && !is_the_builds(flag));
         flags.push("-Ccodegen-units=1".into());
-        let invocation = Self::new(Language::Rust, own.root, &flags, Some(own.folder));
-        let rustc = [own.wrappers, vec![own.rustc]].concat();
-        Self { rustc, environment: own.environment, oldest_rust: own.oldest_rust, omits_lto, notes, ..invocation }
+        let invocation = Self::new(Language::Rust, krate.root, &flags, Some(krate.folder));
+        let rustc = [krate.wrappers, vec![krate.rustc]].concat();
+        Self { rustc, environment: krate.environment, oldest_rust: krate.oldest_rust, omits_lto, notes, ..invocation }
     }
 
     /// Whether other crates are compiled against it, and make their own copies of its small functions.
@@ -194,7 +184,9 @@ impl Invocation {
         let lists: Vec<_> = self.flags.iter().filter_map(|flag| list(flag)).collect();
         let mut devices = Vec::<&str>::new();
         for device in lists.iter().flat_map(|list| list.split(',')) {
-            devices.extend((!devices.contains(&device)).then_some(device));
+            if !devices.contains(&device) {
+                devices.push(device);
+            }
         }
         let Some(first) = devices.first() else { return Ok(self) };
         // A name may be followed by features, as in gfx90a:xnack-.
@@ -213,7 +205,9 @@ impl Invocation {
         if devices.len() > 1 {
             let note =
                 format!("Its command builds for {}. This is {chosen}; --mcpu picks another.", names.join(" and "));
-            self.notes.extend(processor.is_none().then_some(note));
+            if processor.is_none() {
+                self.notes.push(note);
+            }
             self.devices = names;
             self.devices.dedup();
         }

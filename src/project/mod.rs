@@ -12,10 +12,10 @@ mod outputs;
 mod ownership;
 mod trust;
 
-pub use command::Substitution;
+pub use command::{Asked, Substitution};
 pub use files::{FileStamp, failure, is_same, make_private_folder, name_of, read, read_bytes, shown};
 pub use folder::{Folder, Unit};
-pub use invocation::{Asked, Invocation};
+pub use invocation::Invocation;
 pub use mirror::{link_surroundings, mirrored};
 pub use ownership::{is_installed, package_of_a_dependency};
 pub use trust::paths_in;

@@ -117,8 +117,9 @@ impl JsonDecision {
 
     /// With the real compiler's verdict, or null where that does not show.
     pub fn tried(self, ours: Verdict, real: Option<RealOutcome>) -> Self {
-        let compiler = real.map(|fate| if fate == RealOutcome::Kept { Verdict::Keep } else { Verdict::Rewrite }.word());
-        let agrees = real.filter(|_| ours != Verdict::Unknown).map(|fate| fate.bears_out(ours));
+        let compiler =
+            real.map(|outcome| if outcome == RealOutcome::Kept { Verdict::Keep } else { Verdict::Rewrite }.word());
+        let agrees = if ours == Verdict::Unknown { None } else { real.map(|outcome| outcome.bears_out(ours)) };
         Self { compiler: Some(compiler), agrees: Some(agrees), ..self }
     }
 }

@@ -23,7 +23,7 @@ impl Table<'_> {
     /// Each statistic with its old and new count. Those of x86-64 alone are left out where there are none.
     fn statistics(&self, new: &Counts) -> impl Iterator<Item = (&'static str, i64, i64, Option<f64>)> {
         let is_x86 =
-            self.rows.iter().map(|row| &row.1).chain([&self.old]).any(|own| own.1.0[CodeCounts::CMOVS..] != [0, 0]);
+            self.rows.iter().map(|row| &row.1).chain([&self.old]).any(|row| row.1.0[CodeCounts::CMOVS..] != [0, 0]);
         let counted = (0..if is_x86 { CodeCounts::NAMES.len() } else { CodeCounts::CMOVS })
             .map(|at| (CodeCounts::NAMES[at], self.old.1.0[at], new.1.0[at]));
         let all = std::iter::once(("rewrites", self.old.0 as i64, new.0 as i64)).chain(counted);

@@ -1,9 +1,9 @@
 //! The things that a user can do, which are also the steps of a session file.
 
-use super::{LineEdit, Question, Sort};
-use crate::compile::BranchSelector;
+use super::{Expectation, Question, Sort};
+use crate::compile::{BranchSelector, LineEdit};
 use crate::engine::Choice;
-use crate::model::{DecisionId, Form, Verdict};
+use crate::model::DecisionId;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -49,17 +49,6 @@ pub enum Action {
     Filter(String),
 }
 
-/// What the current decision and branch must be.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Expectation {
-    pub verdict: Option<Verdict>,
-    pub cause: Option<String>,
-    /// The running total at the current step.
-    pub total: Option<i64>,
-    /// Of the open branch, in the final code.
-    pub form: Option<Form>,
-}
-
 /// What the main pane shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum View {
@@ -90,19 +79,6 @@ impl View {
             Self::Overview => "overview",
             Self::Assembly => "assembly",
         }
-    }
-}
-
-impl Expectation {
-    /// Each part that is stated, by its key.
-    pub fn pairs(&self) -> Vec<(&'static str, String)> {
-        let parts = [
-            ("verdict", self.verdict.map(|verdict| verdict.word().into())),
-            ("cause", self.cause.clone()),
-            ("total", self.total.map(|total| total.to_string())),
-            ("form", self.form.map(|form| form.word().into())),
-        ];
-        parts.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
     }
 }
 

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::Session;
 use crate::compile::{BranchSummary, Divergence};
 use crate::model::BranchId;
 
@@ -45,21 +44,8 @@ pub fn has_tag(branch: &BranchSummary, tag: &str, flipped: &BTreeSet<BranchId>) 
     }
 }
 
-impl Session {
-    /// The positions in the branch table of the open branch and of those that the filter lets through.
-    pub fn branch_list(&self, flipped: &BTreeSet<BranchId>) -> Vec<usize> {
-        let branches = self.branch_table().map_or(&[][..], |branch_table| &branch_table.branches);
-        let is_listed = |&at: &usize| {
-            Some(at) == self.source_state.branch
-                || self.source_state.filter.is_none_or(|tag| has_tag(&branches[at], tag, flipped))
-        };
-        let sorted = self.source_state.sorted.get_or_init(|| sorted(branches, self.source_state.sort).into());
-        sorted.iter().copied().filter(is_listed).collect()
-    }
-}
-
 /// A function's branches stand together, where its first would.
-fn sorted(branches: &[BranchSummary], sort: Sort) -> Vec<usize> {
+pub(super) fn sorted(branches: &[BranchSummary], sort: Sort) -> Vec<usize> {
     let mut order: Vec<_> = (0..branches.len()).collect();
     match sort {
         Sort::Weight => order.sort_by_key(|&at| branches[at].rank()),

@@ -20,14 +20,15 @@ impl Focus {
         let releases = (OLDEST_RELEASE..=NEWEST_RELEASE).into_par_iter();
         let shipped = releases.filter(|&release| decision.pass.shipped_in(release).is_some());
         let by_release: Vec<_> = shipped.map(|release| (release, self.verdict_in(release))).collect();
-        let known =
-            || by_release.iter().rev().filter(|(_, verdict)| verdict.is_some_and(|own| own != Verdict::Unknown));
+        let known = || {
+            by_release.iter().rev().filter(|(_, verdict)| verdict.is_some_and(|verdict| verdict != Verdict::Unknown))
+        };
         let differing = known()
             .find(|(_, verdict)| *verdict != Some(decision.verdict))
             .or_else(|| known().find(|(release, _)| decision.pass.shipped_in(*release) != Some(decision.model)))
             .or(by_release.first());
         let rival = named.map(String::from).or(differing.map(|(release, _)| release.to_string())).unwrap_or_default();
-        let other = self.scenario.under(&rival).ok().and_then(|scenario| scenario.explain(&self.id).ok()?);
+        let other = self.scenario.under(&rival).ok().and_then(|scenario| Focus::new(&scenario, &self.id).ok()?);
         Comparison { by_release, rival, other }
     }
 

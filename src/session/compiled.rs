@@ -3,12 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::RevisionKey;
-use crate::compile::BranchTable;
+use crate::compile::{BranchTable, CompileError, RevisionKey};
 use crate::engine::Document;
-use crate::model::{BranchId, DecisionId, Location};
+use crate::model::{BranchId, DecisionId};
 use crate::render::advice_view::AdviceView;
 use crate::render::story_view::StoryView;
 use crate::syntax::source::SourceFile;
@@ -28,13 +25,6 @@ pub struct Compiled {
     /// Some functions as they stood before each modelled pass.
     pub stages: Option<Arc<Document>>,
     pub coverage: Coverage,
-}
-
-/// One of the compiler's errors. Sessions hold it, so a field here is never renamed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct CompileError {
-    pub location: Option<Location>,
-    pub message: String,
 }
 
 /// Which functions the stages were asked for.
@@ -79,9 +69,9 @@ impl Query {
 }
 
 impl Compiled {
-    pub(super) fn with(&self, fact: Response) -> Self {
+    pub(super) fn with(&self, response: Response) -> Self {
         let mut compiled = self.clone();
-        match fact {
+        match response {
             // What was known of other code says nothing about this.
             Response::BranchTable(branch_table, files) => {
                 compiled = Self { branch_table: Some(branch_table), files, ..Self::default() }

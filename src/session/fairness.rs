@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Action, Asks, Question, Scenario, Script, Session, View};
+use super::{Action, Asks, Question, Script, Session, View};
+use crate::engine::Scenario;
 use crate::model::{BranchId, DecisionId, Form, Verdict};
 use crate::text::Diagnostic;
 
@@ -50,7 +51,7 @@ impl Sight {
             verdict: focus.map(|focus| focus.result.decision.verdict),
             is_walked_out: focus.is_some_and(|it| session.taken > 0 && session.taken >= it.walk.steps_to_verdict()),
             view: session.view,
-            shows_remedy: session.source_state.remedy.is_some(),
+            shows_remedy: session.remedy_position().is_some(),
             note: session.narration.to_lowercase(),
         }
     }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Scenario;
-use crate::engine::DecisionResult;
+use crate::engine::{DecisionResult, Document, Scenario};
 use crate::model::{DecisionId, Flip, Listing, Scene, Walk};
 use crate::text::Diagnostic;
 
@@ -18,36 +17,35 @@ pub struct Focus {
     pub(super) scenario: Scenario,
 }
 
-impl Scenario {
-    pub fn explain(&self, id: &DecisionId) -> Result<Option<Focus>, Diagnostic> {
-        let found = self.document.inspect(id, &self.settings, &self.choices, |at| {
+/// Only where the branch itself has a source line, so that an input with none costs nothing.
+fn with_source(scene: Scene, document: &Document) -> Scene {
+    let branch = scene.arcs.first().and_then(|(key, _)| scene.before.rows[scene.before.row_of(*key)?].line);
+    if branch.is_none_or(|line| document.quote(line).is_none()) {
+        return scene;
+    }
+    let place = |line: u32| document.program().source_line(line);
+    let before = Arc::unwrap_or_clone(scene.before);
+    Scene { before: before.with_source(true, place, |place| Some(document.text_at(place))).into(), ..scene }
+}
+
+impl Focus {
+    /// None where the scenario has no such decision.
+    pub fn new(scenario: &Scenario, id: &DecisionId) -> Result<Option<Self>, Diagnostic> {
+        let found = scenario.document.inspect(id, &scenario.settings, &scenario.choices, |at| {
             (at.reason(), at.flip(), at.forbidden_by(), at.walk(usize::MAX), at.scene())
         })?;
-        Ok(found.map(|(result, (reason, flip, forbidden_by, walk, scene))| Focus {
+        Ok(found.map(|(result, (reason, flip, forbidden_by, walk, scene))| Self {
             id: id.clone(),
             result,
             reason,
             flip,
             forbidden_by,
             walk,
-            scene: self.with_source(scene),
-            scenario: self.clone(),
+            scene: with_source(scene, &scenario.document),
+            scenario: scenario.clone(),
         }))
     }
 
-    /// Only where the branch itself has a source line, so that an input with none costs nothing.
-    fn with_source(&self, scene: Scene) -> Scene {
-        let branch = scene.arcs.first().and_then(|(key, _)| scene.before.rows[scene.before.row_of(*key)?].line);
-        if branch.is_none_or(|line| self.document.quote(line).is_none()) {
-            return scene;
-        }
-        let place = |line: u32| self.document.program().source_line(line);
-        let before = Arc::unwrap_or_clone(scene.before);
-        Scene { before: before.with_source(true, place, |place| Some(self.document.text_at(place))).into(), ..scene }
-    }
-}
-
-impl Focus {
     pub(super) fn is_of(&self, scenario: &Scenario) -> bool {
         self.scenario.decides_like(scenario) && self.scenario.choices == scenario.choices
     }

@@ -1,14 +1,14 @@
-//! Every decision in the stages of a source file, made only when they are first wanted.
+//! Every decision of a scenario, made only when they are first wanted.
 //!
 //! In a large function that takes far longer than a frame, and the open decision needs none of the others. Copies of a
-//! screen share their decision list, so another thread can fill it.
+//! session share them, so another thread can fill it.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::{DecisionList, Entry, Scenario};
-use crate::engine::{Choices, DecisionResult};
+use super::decision_list::{DecisionList, Entry, decide_function};
+use crate::engine::{Choices, DecisionResult, Document, Scenario};
 use crate::model::{BranchId, Settings, Verdict};
 use crate::text::Diagnostic;
 
@@ -17,7 +17,9 @@ static NOTHING: LazyLock<Decided> = LazyLock::new(Decided::default);
 pub(super) struct LazyDecisions {
     scenario: Arc<Scenario>,
     before: Option<Before>,
-    /// Under the real compile's settings. The dockets of one document share it.
+    /// The list before a choice, and the function of that choice, if nothing else has changed.
+    before_choice: Option<(DecisionList, usize)>,
+    /// Under the real compile's settings. The lists of one document share it.
     real_rewrites: Arc<OnceLock<Result<Rewrites, Diagnostic>>>,
     decided: OnceLock<Result<Decided, Diagnostic>>,
 }
@@ -42,34 +44,51 @@ type Rewrites = BTreeSet<(BranchId, &'static str)>;
 
 fn rewrite_in(result: &DecisionResult) -> Option<(BranchId, &'static str)> {
     let decision = &result.decision;
-    Some((decision.branch()?, decision.pass.name)).filter(|_| decision.verdict == Verdict::Rewrite)
+    if decision.verdict != Verdict::Rewrite {
+        return None;
+    }
+    Some((decision.branch()?, decision.pass.name))
 }
 
 impl Before {
-    fn entries_of(&self, key: &str) -> Result<Cow<'_, [Entry]>, Diagnostic> {
-        match (self.scenario.document.function_called(key), &self.entries) {
+    fn entries_of(&self, function: usize, document: &Arc<Document>) -> Result<Cow<'_, [Entry]>, Diagnostic> {
+        let earlier = &self.scenario.document;
+        let is_same_text = Arc::ptr_eq(earlier, document);
+        let function =
+            if is_same_text { Some(function) } else { earlier.function_called(document.function_key(function)) };
+        match (function, &self.entries) {
             (None, _) => Ok(Cow::default()),
             (Some(function), Some(entries)) => Ok(entries.of(function).1.into()),
-            (Some(function), None) => self.scenario.entries(function, &[]).map(Cow::from),
+            (Some(function), None) => decide_function(&self.scenario, function, &[]).map(Cow::from),
         }
     }
 }
 
 impl LazyDecisions {
     pub fn new(scenario: Arc<Scenario>) -> Self {
-        Self { scenario, before: None, real_rewrites: Arc::default(), decided: OnceLock::new() }
+        Self { scenario, before: None, before_choice: None, real_rewrites: Arc::default(), decided: OnceLock::new() }
     }
 
     /// After a change of settings or code.
     pub fn followed_by(&self, scenario: Arc<Scenario>) -> Self {
-        let decided = self.decided.get().and_then(|decided| decided.as_ref().ok());
-        let before =
-            Before { scenario: self.scenario.clone(), entries: decided.map(|decided| decided.entries.clone()) };
+        let before = Before { scenario: self.scenario.clone(), entries: self.entries_so_far() };
         Self { before: Some(before), ..self.with_choices_of(scenario) }
     }
 
+    /// After a choice in this function.
+    pub fn with_choice_in(&self, function: usize, scenario: Arc<Scenario>) -> Self {
+        Self {
+            before_choice: self.entries_so_far().map(|entries| (entries, function)),
+            ..self.with_choices_of(scenario)
+        }
+    }
+
+    fn entries_so_far(&self) -> Option<DecisionList> {
+        Some(self.decided.get()?.as_ref().ok()?.entries.clone())
+    }
+
     /// What had flipped stays so.
-    pub fn with_choices_of(&self, scenario: Arc<Scenario>) -> Self {
+    fn with_choices_of(&self, scenario: Arc<Scenario>) -> Self {
         let mut next = Self { before: self.before.clone(), ..Self::new(scenario) };
         let (old, new) = (&self.scenario, &next.scenario);
         if Arc::ptr_eq(&old.document, &new.document) && old.settings.mcpu == new.settings.mcpu {
@@ -82,11 +101,7 @@ impl LazyDecisions {
     pub fn with_stages_of(&self, scenario: Arc<Scenario>) -> Self {
         let mut before = self.before.clone();
         if let Some(before) = before.as_mut().filter(|before| before.scenario.has_same_input(&scenario)) {
-            let Scenario { document, unedited, .. } = Scenario::clone(&scenario);
-            *before = Before {
-                scenario: Scenario { document, unedited, ..Scenario::clone(&before.scenario) }.into(),
-                entries: None,
-            };
+            *before = Before { scenario: before.scenario.with_stages(scenario.document.clone()).into(), entries: None };
         }
         Self { before, ..Self::new(scenario) }
     }
@@ -110,15 +125,19 @@ impl LazyDecisions {
     }
 
     fn decide(&self) -> Result<Decided, Diagnostic> {
-        let entries = self.scenario.all_entries(|key| match &self.before {
-            Some(before) => before.entries_of(key),
+        let earlier = |function: usize| match &self.before {
+            Some(before) => before.entries_of(function, &self.scenario.document),
             None => Ok(Cow::default()),
-        })?;
+        };
+        let entries = match &self.before_choice {
+            Some((entries, function)) => entries.with_choice_in(*function, &self.scenario)?,
+            None => DecisionList::decide(&self.scenario, earlier)?,
+        };
         Ok(Decided { flipped_branches: self.flipped_branches(&entries)?, entries })
     }
 
     fn flipped_branches(&self, entries: &DecisionList) -> Result<BTreeSet<BranchId>, Diagnostic> {
-        let Some(real) = self.scenario.as_compiled().filter(|_| self.scenario.is_what_if()) else {
+        let Some(real) = self.scenario.as_compiled().filter(|real| *real != self.scenario.settings) else {
             return Ok(BTreeSet::new());
         };
         let before = self.real_rewrites.get_or_init(|| self.rewrites_under(&real)).as_ref().map_err(Clone::clone)?;

@@ -1,50 +1,14 @@
-//! The list of decisions: what flipped, what a filter lets through, and the overview's groups.
+//! The list of decisions: what a filter lets through, and the overview's groups.
 
-use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::ops::Range;
 use std::ptr;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::DecisionList;
-use crate::engine::{Choice, DecisionResult};
 use crate::model::{Cause, Decision, Pass, Verdict};
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
-    pub result: DecisionResult,
-    /// The last change of settings or code changed its verdict.
-    pub flipped: bool,
-}
-
-impl Entry {
-    /// The words that a filter finds it by.
-    pub fn tags(&self) -> impl Iterator<Item = &'static str> {
-        let decision = &self.result.decision;
-        let own = [decision.verdict.word(), decision.cause.word, decision.pass.name, "all"];
-        own.into_iter().chain(self.flipped.then_some("flipped")).chain(self.result.choice.map(Choice::word))
-    }
-}
-
-/// Holds each of a function's entries against the same decision in `before`.
-pub fn mark_flips(entries: &mut [Entry], before: &[Entry]) {
-    fn key(entry: &Entry) -> (&'static str, &str) {
-        (entry.result.decision.pass.name, &entry.result.decision.site)
-    }
-    let by_key = LazyCell::new(|| before.iter().map(|old| (key(old), old)).collect::<FxHashMap<_, _>>());
-    for (at, entry) in entries.iter_mut().enumerate() {
-        // A knob mostly leaves each decision in its place.
-        let is_same = |old: &&Entry| {
-            let (old, new) = (&old.result.decision, &entry.result.decision);
-            ptr::eq(old.pass, new.pass) && old.site == new.site
-        };
-        let old = before.get(at).filter(is_same).or_else(|| by_key.get(&key(entry)).copied());
-        entry.flipped = old.is_some_and(|old| old.result.decision.verdict != entry.result.decision.verdict);
-    }
-}
 
 /// The entries that a filter lets through.
 pub struct Listed {
@@ -72,10 +36,11 @@ pub struct Group {
 impl Listed {
     /// The entry at `cursor` always passes.
     pub fn new(entries: &DecisionList, filter: &str, cursor: usize) -> Self {
-        let shown = |(at, entry): (_, &Entry)| (at == cursor || entry.tags().any(|tag| tag == filter)).then_some(at);
-        let indices = match filter {
-            "all" => (0..entries.len()).collect(),
-            _ => entries.par_functions().flat_map_iter(|(first, own)| (first..).zip(own).filter_map(shown)).collect(),
+        let shown = |at: usize| at == cursor || entries[at].tags().any(|tag| tag == filter);
+        let indices = if filter == "all" {
+            (0..entries.len()).collect()
+        } else {
+            (0..entries.len()).into_par_iter().filter(|&at| shown(at)).collect()
         };
         Self { indices, by_cause: OnceLock::new() }
     }
@@ -105,10 +70,10 @@ fn group_for<'g, 'a>(groups: &'g mut Vec<Members<'a>>, decision: &'a Decision) -
 }
 
 fn by_cause(entries: &DecisionList, listed: &[usize]) -> ByCause {
-    let parts = entries.par_functions().fold(Vec::new, |mut groups, (first, own)| {
+    let parts = entries.par_functions().fold(Vec::new, |mut groups, (first, entries)| {
         let from = listed.partition_point(|&at| at < first);
-        for &at in listed[from..].iter().take_while(|&&at| at < first + own.len()) {
-            let decision = &own[at - first].result.decision;
+        for &at in listed[from..].iter().take_while(|&&at| at < first + entries.len()) {
+            let decision = &entries[at - first].result.decision;
             let group = group_for(&mut groups, decision);
             match decision.excess {
                 Some(excess) => group.near.push((excess, at)),

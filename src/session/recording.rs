@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Action, Compiled, Expectation, Response, RevisionKey, Scenario, Script, Session};
+use super::{Action, Compiled, Expectation, Response, Script, Session};
+use crate::compile::RevisionKey;
+use crate::engine::Scenario;
 use crate::model::{BranchId, DecisionId, Form, Verdict};
 use crate::text::Diagnostic;
 
@@ -122,8 +124,8 @@ impl Recording {
         Ok(Some(action))
     }
 
-    pub fn learn(&mut self, key: RevisionKey, fact: Response) -> Result<(), Diagnostic> {
-        self.session.learn(key, fact)?;
+    pub fn learn(&mut self, key: RevisionKey, response: Response) -> Result<(), Diagnostic> {
+        self.session.learn(key, response)?;
         if !self.steps.is_empty() {
             self.note_the_outcome(false);
         }
@@ -132,7 +134,7 @@ impl Recording {
 
     /// Starts again with these steps in place of its own. Gives how many `expect` steps no longer held, and went.
     pub fn rearrange(&mut self, steps: Vec<Action>) -> Result<usize, Diagnostic> {
-        let mut session = Session::knowing(Scenario::clone(&self.start), self.session.source_state.known.clone())?;
+        let mut session = Session::knowing(Scenario::clone(&self.start), self.session.known())?;
         let count = steps.len();
         let mut kept = Vec::new();
         for step in steps {
@@ -157,8 +159,8 @@ impl Recording {
         let observed = self.session.observed();
         let expected = Expectation {
             cause: None,
-            total: observed.total.filter(|_| self.session.taken > 0),
-            form: observed.form.filter(|_| seen.form != self.seen.form || seen.verdict.is_none()),
+            total: if self.session.taken > 0 { observed.total } else { None },
+            form: if seen.form != self.seen.form || seen.verdict.is_none() { observed.form } else { None },
             ..observed
         };
         if (anyway || seen != self.seen) && expected != Expectation::default() {
@@ -179,7 +181,7 @@ impl Recording {
             ..Script::new(self.start.document.shared_source(), self.steps.clone())
         };
         if let Some(revision) = &self.start.revision {
-            let mut known = self.session.source_state.known.clone();
+            let mut known = self.session.known();
             if !known.contains_key(&revision.key) {
                 known.insert_mut(revision.key, Compiled::default());
             }

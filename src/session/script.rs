@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::read::FORMAT;
 use super::vetoes::leading_vetoes;
-use super::{Action, CompileResults, Expectation, Scenario, Session};
-use crate::engine::{Document, Scope};
+use super::{Action, CompileResults, Expectation, Session};
+use crate::engine::{Document, Scenario, Scope};
 use crate::model::Settings;
 use crate::text::{Diagnostic, Source};
+
+/// The format that sessions are written in.
+pub const FORMAT: u32 = 2;
 
 #[derive(Clone)]
 pub struct Script {
@@ -54,7 +56,9 @@ impl Script {
     /// With a last step that expects what its steps end on.
     pub fn with_expectations(mut self) -> Result<Self, Diagnostic> {
         let expected = Expectation { cause: None, total: None, ..self.run()?.0.observed() };
-        self.steps.extend((expected != Expectation::default()).then_some(Action::Expect(expected)));
+        if expected != Expectation::default() {
+            self.steps.push(Action::Expect(expected));
+        }
         Ok(self)
     }
 

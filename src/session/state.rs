@@ -1,17 +1,20 @@
 //! The state of a session, and what each action does to it.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use super::branch_list::BRANCH_TAGS;
-use super::entries::DecisionList;
 use super::lazy_decisions::LazyDecisions;
 use super::listing::{ByCause, Listed};
-use super::setup::assign;
-use super::source_state::{Place, SourceState};
-use super::{Action, CompileResults, Expectation, Focus, Question, Scenario, View};
-use crate::engine::{Choice, DecisionResult, Document};
-use crate::model::{DecisionId, Verdict};
+use super::source_state::{FileChanges, NOTHING_YET, Place, SourceState};
+use super::{Action, CompileResults, Compiled, DecisionList, Expectation, Focus, Query, Question, Response, View};
+use crate::compile::{BranchSelector, BranchSummary, BranchTable, Revision, RevisionKey, knobs_among};
+use crate::engine::{Choice, Choices, DecisionResult, Document, Scenario, assign, set_knobs};
+use crate::model::{BranchId, DecisionId, Verdict};
 use crate::passes::PASSES;
+use crate::render::advice_view::{AdviceView, RemedyView};
+use crate::render::story_view::{StopView, StoryView};
+use crate::syntax::source::SourceFile;
 use crate::text::{Diagnostic, Edit, Span, apply_edits, choose_word, nearest_word};
 
 /// A scenario, and where to look on coming back to it.
@@ -22,25 +25,31 @@ pub(super) struct UndoEntry {
     place: Place,
 }
 
+/// What a session is about. It is chosen at opening, and never changes.
+#[derive(Clone)]
+enum Subject {
+    /// Code that is judged as it stands. The user moves among its decisions.
+    Stage { cursor: usize },
+    /// A file that a compiler takes. The user moves among its branches, and each leads to some decisions.
+    Source(Box<SourceState>),
+}
+
 #[derive(Clone)]
 pub struct Session {
     pub scenario: Arc<Scenario>,
-    /// On source, the source state's decision list stands in for these two.
-    pub(super) entries: DecisionList,
-    cursor: usize,
+    subject: Subject,
+    decisions: Arc<LazyDecisions>,
     pub focus: Option<Arc<Focus>>,
     /// How many steps of the focus's walk are taken.
     pub taken: usize,
     pub view: View,
     /// The release or model that the view `Compare` shows, if one was named.
     pub rival: Option<String>,
-    pub filter: String,
+    pub filter: &'static str,
     pub narration: String,
     /// Nothing has been done since the note, so it is about what comes next.
     is_note_new: bool,
     pub question: Option<Question>,
-    /// Used only on source.
-    pub source_state: SourceState,
     /// Emptied whenever it may have changed.
     listed: OnceLock<Arc<Listed>>,
     past: Vec<UndoEntry>,
@@ -55,30 +64,30 @@ impl Session {
 
     /// `known` is what the compiler has said about the source already.
     pub fn knowing(scenario: Scenario, known: CompileResults) -> Result<Self, Diagnostic> {
+        let mut scenario = Arc::new(scenario);
+        let mut subject = Subject::Stage { cursor: 0 };
+        if let Some(revision) = &scenario.revision {
+            let source = SourceState::new(revision.clone(), known);
+            scenario = source.with_latest_stages(scenario)?;
+            subject = Subject::Source(source.into());
+        }
+        scenario.scope.check(&scenario.document, &scenario.settings)?;
         let mut session = Self {
-            scenario: scenario.into(),
-            entries: DecisionList::default(),
-            cursor: 0,
+            decisions: LazyDecisions::new(scenario.clone()).into(),
+            scenario,
+            subject,
             focus: None,
             taken: 0,
             view: View::Code,
             rival: None,
-            filter: "all".into(),
+            filter: "all",
             narration: String::new(),
             is_note_new: false,
             question: None,
-            source_state: SourceState { known, ..SourceState::default() },
             listed: OnceLock::new(),
             past: Vec::new(),
             future: Vec::new(),
         };
-        session.scenario = session.with_latest_stages(session.scenario.clone())?;
-        session.scenario.scope.check(&session.scenario.document, &session.scenario.settings)?;
-        if session.revision().is_some() {
-            session.source_state.lazy_decisions = Some(LazyDecisions::new(session.scenario.clone()).into());
-        } else {
-            session.entries = session.decide_afresh(&session.scenario)?;
-        }
         if let Some(fault) = session.fault() {
             return Err(fault.clone());
         }
@@ -91,17 +100,19 @@ impl Session {
         match action {
             Action::Say(_) | Action::Chapter(_) => {}
             Action::Ask(question) => self.require_answer(question)?,
-            Action::Goto(id) if self.revision().is_some() => self.pin(self.require(id)?),
-            Action::Goto(id) => self.look_at(self.require(id)?, 0)?,
+            Action::Goto(id) => self.go_to(self.require(id)?)?,
             Action::Pick(selector) => self.pick(selector)?,
-            Action::Stop(number) => self.halt_at(*number)?,
-            Action::Remedy(number) => drop(self.require_remedy(*number)?),
-            Action::Apply(number) => self.apply_remedy(*number)?,
-            Action::Rewrite(edit) => self.rewrite(edit)?,
-            Action::Sort(sort) => {
-                self.source_state.sort = *sort;
-                self.source_state.sorted.take();
+            Action::Stop(number) => {
+                self.require_source()?.pick_stop(*number)?;
+                self.locate(0);
             }
+            Action::Remedy(number) => drop(self.require_source()?.require_remedy(*number)?),
+            Action::Apply(number) => self.apply_remedy(*number)?,
+            Action::Rewrite(edit) => {
+                let (revision, place) = self.require_source()?.after_edit(edit)?;
+                self.revise(self.scenario.revised(revision.into())?, place)?;
+            }
+            Action::Sort(sort) => self.source_mut().into_iter().for_each(|source| source.sort_by(*sort)),
             Action::Step(count) => {
                 let steps = self.focused()?.walk.steps.len();
                 self.taken = self.taken.saturating_add_signed(*count as isize).min(steps);
@@ -113,13 +124,7 @@ impl Session {
             Action::Undo => self.travel(true)?,
             Action::Redo => self.travel(false)?,
             Action::Edit { function, text } => self.edit(function, text)?,
-            Action::Reload(_) if self.revision().is_some() => {
-                return Err(Diagnostic::plain("a source file is changed by `rewrite`, not by `reload`"));
-            }
-            Action::Reload(text) => {
-                let scenario = self.scenario.with_text(text.clone())?;
-                self.change(Scenario { unedited: scenario.document.clone(), ..scenario })?;
-            }
+            Action::Reload(text) => self.reload(text)?,
             Action::View(view) => self.view = *view,
             Action::Compare(other) => {
                 self.scenario.under(other)?;
@@ -145,10 +150,121 @@ impl Session {
         }
         self.is_note_new = matches!(action, Say(_));
         self.question = if let Ask(question) = action { Some(question.clone()) } else { None };
+        let Some(source) = self.source_mut() else { return };
         match action {
-            Remedy(number) => self.source_state.remedy = Some(number - 1),
+            Remedy(number) => source.remedy = Some(number - 1),
             Say(_) | Ask(_) | Sort(_) | Filter(_) => {}
-            _ => self.source_state.remedy = None,
+            _ => source.remedy = None,
+        }
+    }
+
+    /// None where the input is one stage.
+    pub fn source(&self) -> Option<&SourceState> {
+        if let Subject::Source(source) = &self.subject { Some(source) } else { None }
+    }
+
+    /// Takes what the compiler has said to a copy of this session.
+    pub fn adopt(&mut self, known: CompileResults) {
+        if let Some(source) = self.source_mut() {
+            source.known = known;
+        }
+    }
+
+    pub(super) fn source_mut(&mut self) -> Option<&mut SourceState> {
+        if let Subject::Source(source) = &mut self.subject { Some(source) } else { None }
+    }
+
+    pub fn is_on_source(&self) -> bool {
+        self.source().is_some()
+    }
+
+    fn require_source(&mut self) -> Result<&mut SourceState, Diagnostic> {
+        self.source_mut().ok_or_else(|| Diagnostic::plain("this input is not a source file"))
+    }
+
+    pub fn revision(&self) -> Option<&Arc<Revision>> {
+        self.scenario.revision.as_ref()
+    }
+
+    /// All that the compiler has said, of every revision.
+    pub fn known(&self) -> CompileResults {
+        self.source().map(|source| source.known.clone()).unwrap_or_default()
+    }
+
+    pub fn compiled(&self) -> &Compiled {
+        self.source().map_or(&NOTHING_YET, SourceState::compiled)
+    }
+
+    pub fn branch_table(&self) -> Option<&BranchTable> {
+        self.source()?.branch_table()
+    }
+
+    pub fn file(&self, path: &str) -> Option<&Arc<SourceFile>> {
+        self.source()?.file(path)
+    }
+
+    pub fn open_branch(&self) -> Option<&BranchSummary> {
+        self.source()?.open_branch()
+    }
+
+    /// Of the open branch, in the branch table.
+    pub fn branch_position(&self) -> Option<usize> {
+        self.source()?.branch
+    }
+
+    pub fn story(&self) -> Option<&StoryView> {
+        self.source()?.story()
+    }
+
+    pub fn stop(&self) -> Option<(usize, &StopView)> {
+        self.source()?.stop()
+    }
+
+    pub fn advice(&self) -> Option<&AdviceView> {
+        self.source()?.advice()
+    }
+
+    /// Of the remedy that is being looked at.
+    pub fn remedy_position(&self) -> Option<usize> {
+        self.source()?.remedy
+    }
+
+    pub fn remedy(&self) -> Option<&RemedyView> {
+        self.advice()?.remedies.get(self.remedy_position()?)
+    }
+
+    /// What to ask the compiler next.
+    pub fn next_query(&self) -> Option<Query> {
+        self.source()?.next_query(&self.scenario, self.view)
+    }
+
+    /// Takes in what the compiler has said about a revision.
+    pub fn learn(&mut self, key: RevisionKey, response: Response) -> Result<(), Diagnostic> {
+        let Subject::Source(source) = &mut self.subject else { return Ok(()) };
+        source.learn(key, response);
+        if source.revision.key != key {
+            return Ok(());
+        }
+        let scenario = source.with_latest_stages(self.scenario.clone())?;
+        if !Arc::ptr_eq(&scenario, &self.scenario) {
+            scenario.scope.check(&scenario.document, &scenario.settings)?;
+            self.decisions = self.decisions.with_stages_of(scenario.clone()).into();
+            self.scenario = scenario;
+        }
+        self.refocus(None)
+    }
+
+    /// What an action would do to the source files. None where it leaves the revision alone, or is refused.
+    pub fn file_changes(&self, action: &Action) -> Option<FileChanges> {
+        let source = self.source()?;
+        match action {
+            Action::Undo => source.changes_to(self.past.last()?.scenario.revision.as_ref()?),
+            Action::Redo => source.changes_to(self.future.last()?.scenario.revision.as_ref()?),
+            Action::Apply(number) => {
+                source.changes_to(&source.after_remedy(source.require_remedy(*number).ok()?).ok()?.0)
+            }
+            Action::Rewrite(edit) => source.changes_to(&source.after_edit(edit).ok()?.0),
+            _ => None,
         }
     }
 
@@ -156,20 +272,36 @@ impl Session {
         &self.scenario.document
     }
 
+    pub fn main_path(&self) -> &str {
+        self.document().source().name()
+    }
+
     /// Every decision in scope, by function. It takes long unless `is_decided`.
     pub fn entries(&self) -> &DecisionList {
-        self.source_state
-            .lazy_decisions
-            .as_ref()
-            .map_or(&self.entries, |lazy_decisions| &lazy_decisions.decided().entries)
+        &self.decisions.decided().entries
+    }
+
+    /// Whether `entries`, `flipped_branches` and `fault` answer at once.
+    pub fn is_decided(&self) -> bool {
+        self.decisions.is_decided()
+    }
+
+    /// Those that some pass would now treat otherwise than the real compile does.
+    pub fn flipped_branches(&self) -> &BTreeSet<BranchId> {
+        &self.decisions.decided().flipped_branches
+    }
+
+    /// Why the stages of a source file cannot be judged. One stage refuses the action that would lead there.
+    pub fn fault(&self) -> Option<&Diagnostic> {
+        self.decisions.fault()
     }
 
     /// The open decision's index among the entries, or else one past their end.
     pub fn cursor(&self) -> usize {
-        if self.revision().is_none() {
-            return self.cursor;
+        match (&self.subject, &self.focus) {
+            (Subject::Stage { cursor }, _) => *cursor,
+            (_, focus) => focus.as_ref().and_then(|focus| self.position(&focus.id)).unwrap_or(self.entries().len()),
         }
-        self.focus.as_ref().and_then(|focus| self.position(&focus.id)).unwrap_or(self.entries().len())
     }
 
     /// The open decision as the list has it, which is with its history.
@@ -185,17 +317,12 @@ impl Session {
         self.focus.as_ref().map_or(0, |focus| focus.walk.total_after(self.taken))
     }
 
-    /// The scenario that an undo, or else a redo, leads to.
-    pub(super) fn neighbour(&self, back: bool) -> Option<&Arc<Scenario>> {
-        Some(&if back { &self.past } else { &self.future }.last()?.scenario)
-    }
-
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }
 
     fn list(&self) -> &Listed {
-        self.listed.get_or_init(|| Listed::new(self.entries(), &self.filter, self.cursor()).into())
+        self.listed.get_or_init(|| Listed::new(self.entries(), self.filter, self.cursor()).into())
     }
 
     /// The entries that the filter lets through, and the current one, in the input's order.
@@ -219,8 +346,7 @@ impl Session {
     }
 
     pub(super) fn focused(&self) -> Result<Arc<Focus>, Diagnostic> {
-        let cause =
-            if self.revision().is_some() { "no cost model is open here" } else { "this input has no decisions" };
+        let cause = if self.is_on_source() { "no cost model is open here" } else { "this input has no decisions" };
         self.focus.clone().ok_or_else(|| self.fault().cloned().unwrap_or_else(|| Diagnostic::plain(cause)))
     }
 
@@ -241,14 +367,59 @@ impl Session {
         })
     }
 
-    pub(super) fn look_at(&mut self, entry: usize, taken: usize) -> Result<(), Diagnostic> {
-        let focus = if entry < self.entries.len() { self.scenario.explain(&self.id(entry))? } else { None };
-        self.cursor = entry;
+    fn go_to(&mut self, entry: usize) -> Result<(), Diagnostic> {
+        let (id, decision) = (self.id(entry), self.entries()[entry].result.decision.clone());
+        let Subject::Source(source) = &mut self.subject else { return self.look_at(entry, 0) };
+        source.pick_decision(id, &decision, &self.scenario.document);
+        self.locate(0);
+        Ok(())
+    }
+
+    fn pick(&mut self, selector: &BranchSelector) -> Result<(), Diagnostic> {
+        if let Subject::Source(source) = &mut self.subject {
+            source.pick(selector)?;
+            self.locate(0);
+            return Ok(());
+        }
+        let found = self.entries().iter().position(|entry| entry.result.decision.line == selector.line);
+        self.look_at(found.ok_or_else(|| Diagnostic::plain(format!("line {} has no decision", selector.line)))?, 0)
+    }
+
+    /// Opens an entry of one stage.
+    fn look_at(&mut self, entry: usize, taken: usize) -> Result<(), Diagnostic> {
+        let focus = if entry < self.entries().len() { Focus::new(&self.scenario, &self.id(entry))? } else { None };
+        self.subject = Subject::Stage { cursor: entry };
         self.open(focus.map(Arc::new), taken);
         Ok(())
     }
 
-    pub(super) fn open(&mut self, focus: Option<Arc<Focus>>, taken: usize) {
+    /// Opens the branch and the decision that the place in the source stands for, as far as they are known.
+    fn locate(&mut self, taken: usize) {
+        let wanted = self.source_mut().and_then(SourceState::locate);
+        self.open(wanted.and_then(|id| self.focus_for(&id)), taken);
+    }
+
+    /// A decision stays open for as long as its own stage meets it, so a knob's turn need ask no other stage.
+    fn focus_for(&self, id: &DecisionId) -> Option<Arc<Focus>> {
+        if let Some(focus) = self.focus.as_ref().filter(|focus| focus.id == *id && focus.is_of(&self.scenario)) {
+            return Some(focus.clone());
+        }
+        // A stage that cannot be judged is the session's `fault`.
+        let focus_on = |id: &DecisionId| Focus::new(&self.scenario, id).ok()?;
+        let same = focus_on(id).filter(|focus| self.scenario.scope.shows(&focus.result));
+        same.or_else(|| focus_on(&self.id(self.in_another_run(id)?))).map(Arc::new)
+    }
+
+    /// A knob can move a decision to another run of its pass, which gives it another id.
+    fn in_another_run(&self, id: &DecisionId) -> Option<usize> {
+        let (first, entries) = self.entries().of(self.document().function_of(id)?);
+        let branch = self.open_branch()?.id;
+        let pass = id.split(':').next()?;
+        let mut decisions = entries.iter().map(|entry| &entry.result.decision);
+        Some(first + decisions.position(|decision| decision.pass.name == pass && decision.branch() == Some(branch))?)
+    }
+
+    fn open(&mut self, focus: Option<Arc<Focus>>, taken: usize) {
         self.taken = taken.min(focus.as_ref().map_or(0, |focus| focus.walk.steps.len()));
         self.focus = focus;
         if self.filter != "all" {
@@ -257,70 +428,123 @@ impl Session {
     }
 
     /// For when the entries have changed: looks at `wanted` if it is still there, or else at what has taken its place.
-    pub(super) fn refocus(&mut self, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
+    fn refocus(&mut self, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
         self.listed.take();
-        if self.revision().is_some() {
+        let Subject::Stage { cursor } = self.subject else {
             self.locate(self.taken);
             return Ok(());
-        }
+        };
         let found = wanted.and_then(|id| self.position(id));
         let stays = found.is_some() && wanted == self.focus.as_ref().map(|focus| &focus.id);
-        let nearby = self.cursor.min(self.entries.len().saturating_sub(1));
+        let nearby = cursor.min(self.entries().len().saturating_sub(1));
         self.look_at(found.unwrap_or(nearby), if stays { self.taken } else { 0 })
     }
 
     /// Decides the whole file again.
-    pub(super) fn enter(&mut self, scenario: Arc<Scenario>, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
-        let scenario = self.with_latest_stages(scenario)?;
-        scenario.scope.check(&scenario.document, &scenario.settings)?;
-        if let Some(lazy_decisions) = &mut self.source_state.lazy_decisions {
-            *lazy_decisions = lazy_decisions.followed_by(scenario.clone()).into();
-        } else if Arc::ptr_eq(&scenario.document, &self.scenario.document) && scenario.scope == self.scenario.scope {
-            if let Err(error) = self.entries.renew(|function, before| scenario.entries(function, before)) {
-                self.entries.renew(|function, _| self.scenario.entries(function, &[]))?;
-                return Err(error);
-            }
-        } else {
-            self.entries = self.decide_afresh(&scenario)?;
+    pub(super) fn enter(&mut self, mut scenario: Arc<Scenario>, wanted: Option<&DecisionId>) -> Result<(), Diagnostic> {
+        if let Some(source) = self.source() {
+            scenario = source.with_latest_stages(scenario)?;
         }
+        scenario.scope.check(&scenario.document, &scenario.settings)?;
+        self.replace_decisions(self.decisions.followed_by(scenario.clone()), scenario, wanted)
+    }
+
+    fn replace_decisions(
+        &mut self,
+        decisions: LazyDecisions,
+        scenario: Arc<Scenario>,
+        wanted: Option<&DecisionId>,
+    ) -> Result<(), Diagnostic> {
+        match (&mut self.subject, &scenario.revision) {
+            (Subject::Source(source), Some(revision)) => source.revision = revision.clone(),
+            _ => decisions.fault().map_or(Ok(()), |fault| Err(fault.clone()))?,
+        }
+        self.decisions = decisions.into();
         self.scenario = scenario;
         self.refocus(wanted)
     }
 
-    /// The entries of another text, held against those of the functions that have the same keys here.
-    fn decide_afresh(&self, scenario: &Scenario) -> Result<DecisionList, Diagnostic> {
-        scenario.all_entries(|key| {
-            let earlier = self.document().function_called(key);
-            Ok(earlier.map_or(&[][..], |was| self.entries.of(was).1).into())
-        })
-    }
-
-    pub(super) fn moment(&self) -> UndoEntry {
+    pub(super) fn undo_entry(&self) -> UndoEntry {
         let decision = self.focus.as_ref().map(|focus| focus.id.clone());
-        UndoEntry { scenario: self.scenario.clone(), decision, place: self.source_state.place.clone() }
+        let place = self.source().map(|source| source.place.clone()).unwrap_or_default();
+        UndoEntry { scenario: self.scenario.clone(), decision, place }
     }
 
-    pub(super) fn remember(&mut self, moment: UndoEntry) {
-        self.past.push(moment);
+    pub(super) fn remember(&mut self, entry: UndoEntry) {
+        self.past.push(entry);
         self.future.clear();
     }
 
-    pub(super) fn change(&mut self, scenario: Scenario) -> Result<(), Diagnostic> {
-        let before = self.moment();
+    fn change(&mut self, scenario: Scenario) -> Result<(), Diagnostic> {
+        let before = self.undo_entry();
         self.enter(scenario.into(), before.decision.as_ref())?;
+        self.remember(before);
+        Ok(())
+    }
+
+    fn revise(&mut self, scenario: Scenario, place: Place) -> Result<(), Diagnostic> {
+        let before = self.undo_entry();
+        self.require_source()?.place = place;
+        self.taken = 0;
+        self.enter(scenario.into(), None)?;
+        self.remember(before);
+        Ok(())
+    }
+
+    fn apply_remedy(&mut self, number: usize) -> Result<(), Diagnostic> {
+        let source = self.require_source()?;
+        let remedy = source.require_remedy(number)?;
+        let (revision, place) = source.after_remedy(remedy)?;
+        let options: Vec<_> = remedy.flags.iter().map(|flag| flag.trim_start_matches("-Cllvm-args=").into()).collect();
+        let mut scenario = self.scenario.revised(revision.into())?;
+        set_knobs(&mut scenario.settings, &knobs_among(&options))?;
+        self.revise(scenario, place)
+    }
+
+    fn reload(&mut self, text: &str) -> Result<(), Diagnostic> {
+        if self.is_on_source() {
+            return Err(Diagnostic::plain("a source file is changed by `rewrite`, not by `reload`"));
+        }
+        let scenario = self.scenario.with_text(text.into())?;
+        self.change(Scenario { unedited: scenario.document.clone(), ..scenario })
+    }
+
+    /// With no `id`, it is for the open decision, which is known without the others.
+    fn choose(&mut self, choice: Choice, id: Option<&DecisionId>) -> Result<(), Diagnostic> {
+        let mut scenario = Scenario::clone(&self.scenario);
+        if id.is_some_and(|id| &**id == "all") && choice != Choice::Force {
+            scenario.choices = Choices { veto_the_rest: choice == Choice::Veto, ..Choices::default() };
+            return self.change(scenario);
+        }
+        let result = match id.filter(|&id| self.focus.as_ref().is_none_or(|focus| focus.id != *id)) {
+            Some(id) => self.entries()[self.require(id)?].result.clone(),
+            None => self.focused()?.result.clone(),
+        };
+        let id = self.document().id(&result);
+        if choice == Choice::Force && result.decision.legal != Some(true) {
+            let cause = Focus::new(&scenario, &id)?.and_then(|focus| focus.forbidden_by);
+            let cause = cause.unwrap_or_else(|| "it is not known to be legal".into());
+            return Err(Diagnostic::plain(format!("cannot force this rewrite: {cause}")));
+        }
+        scenario.choices.by_id.insert_mut(id, choice);
+        let (scenario, before) = (Arc::new(scenario), self.undo_entry());
+        let decisions = self.decisions.with_choice_in(result.function, scenario.clone());
+        self.replace_decisions(decisions, scenario, before.decision.as_ref())?;
         self.remember(before);
         Ok(())
     }
 
     fn travel(&mut self, back: bool) -> Result<(), Diagnostic> {
         let (from, word) = if back { (&self.past, "undo") } else { (&self.future, "redo") };
-        let moment = from.last().cloned().ok_or_else(|| Diagnostic::plain(format!("nothing to {word}")))?;
-        let mut left = self.moment();
-        self.source_state.place = moment.place.clone();
-        self.enter(moment.scenario.clone(), moment.decision.as_ref())?;
+        let entry = from.last().cloned().ok_or_else(|| Diagnostic::plain(format!("nothing to {word}")))?;
+        let mut left = self.undo_entry();
+        if let Some(source) = self.source_mut() {
+            source.place = entry.place.clone();
+        }
+        self.enter(entry.scenario.clone(), entry.decision.as_ref())?;
         // Lines may have moved between two revisions. Otherwise the way back leads to what was changed.
-        if left.scenario.revision.is_none() || left.scenario.has_same_input(&moment.scenario) {
-            left = UndoEntry { scenario: left.scenario, ..moment };
+        if !self.is_on_source() || left.scenario.has_same_input(&entry.scenario) {
+            left = UndoEntry { scenario: left.scenario, ..entry };
         }
         let (from, to) = if back { (&mut self.past, &mut self.future) } else { (&mut self.future, &mut self.past) };
         from.pop();
@@ -359,11 +583,13 @@ impl Session {
         let fixed = Verdict::ALL.map(Verdict::word).into_iter().chain(Choice::ALL.map(Choice::word));
         let causes = PASSES.iter().flat_map(|pass| pass.causes.iter().map(|cause| cause.word).chain([pass.name]));
         let for_decisions: Vec<_> = fixed.chain(["all", "flipped"]).chain(causes).collect();
-        let for_branches = if self.revision().is_some() { &BRANCH_TAGS[..] } else { &[] };
+        let for_branches = if self.is_on_source() { &BRANCH_TAGS[..] } else { &[] };
         let words = [&for_decisions, for_branches].concat();
         let word = choose_word("verdict or cause", typed, words, |word| word).map_err(Diagnostic::plain)?;
-        self.filter = if for_decisions.contains(&word) { word } else { "all" }.into();
-        self.source_state.filter = for_branches.contains(&word).then_some(word);
+        self.filter = if for_decisions.contains(&word) { word } else { "all" };
+        if let Some(source) = self.source_mut() {
+            source.filter = BRANCH_TAGS.into_iter().find(|&tag| tag == word);
+        }
         self.listed.take();
         Ok(())
     }

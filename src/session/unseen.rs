@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Action, CompileResults, Compiled, LineEdit, Revision, RevisionKey, Script, Session, View};
-use crate::compile::BranchTable;
+use super::{Action, CompileResults, Compiled, Script, Session, View};
+use crate::compile::{BranchTable, LineEdit, Revision, RevisionKey};
 use crate::engine::Document;
 use crate::model::BranchId;
 use crate::stages::{Capture, StageText};

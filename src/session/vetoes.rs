@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Action, Scenario, Session};
-use crate::engine::Choice;
+use super::{Action, Session};
+use crate::engine::{Choice, Scenario};
 use crate::model::DecisionId;
 
 /// A shorter row is quick enough step by step.
@@ -31,17 +31,17 @@ impl Session {
         if ids.len() < SHORTEST_ROW {
             return None;
         }
-        let mut moment = self.moment();
+        let mut undo = self.undo_entry();
         let mut after = self.clone();
         for &id in ids {
-            after.remember(moment.clone());
-            let mut next = Scenario::clone(&moment.scenario);
+            after.remember(undo.clone());
+            let mut next = Scenario::clone(&undo.scenario);
             next.choices.by_id.insert_mut(id.clone(), Choice::Veto);
-            moment.scenario = Arc::new(next);
+            undo.scenario = Arc::new(next);
         }
-        after.enter(moment.scenario, moment.decision.as_ref()).ok()?;
+        after.enter(undo.scenario, undo.decision.as_ref()).ok()?;
         after.question = None;
-        let has_kept_focus = after.moment().decision == moment.decision;
+        let has_kept_focus = after.undo_entry().decision == undo.decision;
         (has_kept_focus && were_all_there(ids, &self.places(), &after.places())).then_some(after)
     }
 

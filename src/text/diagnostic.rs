@@ -15,7 +15,18 @@ struct Parts {
     message: String,
     quote: String,
     hint: String,
-    is_of_a_tool: bool,
+    kind: Kind,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+enum Kind {
+    /// The user's input or their machine is at fault.
+    #[default]
+    Input,
+    /// Another program has refused what it was given, in these words.
+    Tool { log: String },
+    /// Nobody is waiting for the answer any more.
+    Cancelled,
 }
 
 impl Diagnostic {
@@ -43,20 +54,32 @@ impl Diagnostic {
         self
     }
 
-    /// Marks it as another program's refusal of what it was given.
-    pub(crate) fn of_a_tool(mut self) -> Self {
-        self.0.is_of_a_tool = true;
+    pub(crate) fn cancelled() -> Self {
+        Self(Box::new(Parts { message: "cancelled".into(), kind: Kind::Cancelled, ..Parts::default() }))
+    }
+
+    pub(crate) fn of_a_tool(mut self, log: String) -> Self {
+        self.0.kind = Kind::Tool { log };
         self
     }
 
+    pub fn is_cancelled(&self) -> bool {
+        self.0.kind == Kind::Cancelled
+    }
+
     pub fn is_of_a_tool(&self) -> bool {
-        self.0.is_of_a_tool
+        self.tool_log().is_some()
+    }
+
+    /// The errors that another program printed, if this is its refusal.
+    pub fn tool_log(&self) -> Option<&str> {
+        if let Kind::Tool { log } = &self.0.kind { Some(log) } else { None }
     }
 
     /// The same error, in a text that the file at `path` holds.
     pub(crate) fn inside(self, path: &str, relation: &str) -> Self {
         let mut outer = Self::new(path, format!("{relation}, {self}"));
-        outer.0.is_of_a_tool = self.0.is_of_a_tool;
+        outer.0.kind = self.0.kind;
         outer
     }
 

@@ -24,8 +24,7 @@ pub fn edit(text: &[u8], suffix: &str) -> Result<Vec<u8>, Diagnostic> {
 /// `path` must be absolute, or the editor might take it for an option.
 pub fn edit_file(path: &Path, line: Option<u32>) -> Result<(), Diagnostic> {
     let mut named = ["VISUAL", "EDITOR"].into_iter().filter_map(|name| std::env::var(name).ok());
-    let usual = if cfg!(windows) { "notepad" } else { "vi" };
-    let editor = named.find(|editor| !editor.trim().is_empty()).unwrap_or_else(|| usual.into());
+    let editor = named.find(|editor| !editor.trim().is_empty()).unwrap_or_else(|| "vi".into());
     let words = if Path::new(&editor).is_file() { Some(vec![editor.clone()]) } else { shlex::split(&editor) };
     let Some([program, arguments @ ..]) = words.as_deref() else {
         return Err(Diagnostic::plain(format!("$EDITOR is not a command: {editor}")));
@@ -37,7 +36,11 @@ pub fn edit_file(path: &Path, line: Option<u32>) -> Result<(), Diagnostic> {
         command.stdin(terminal);
     }
     let takes_a_line = TAKE_A_LINE.iter().any(|name| Path::new(program).ends_with(name));
-    command.args(arguments).args(line.filter(|_| takes_a_line).map(|line| format!("+{line}"))).arg(path);
+    command.args(arguments);
+    if takes_a_line && let Some(line) = line {
+        command.arg(format!("+{line}"));
+    }
+    command.arg(path);
     let cause = match command.status() {
         Ok(status) if status.success() => return Ok(()),
         Ok(status) => format!("it ended with {status}, so nothing is changed"),

@@ -176,7 +176,7 @@ fn remembered_answer(program: &Path, question: &'static str) -> Result<String, D
 fn quick_answer(program: &Path, question: &str) -> Result<String, Diagnostic> {
     let patience = Cancel::after(MOST_TIME_FOR_A_BANNER);
     match execute(Command::new(program).arg(question), &[], &patience) {
-        Err(_) if patience.is_cancelled() => {
+        Err(error) if error.is_cancelled() => {
             Err(Diagnostic::new(&program.to_string_lossy(), format!("it does not answer {question}")))
         }
         finished => Ok(finished?.succeeded()?.text()),
@@ -217,7 +217,7 @@ impl Toolchain {
     /// Whether its clang is a program in this folder.
     pub fn has_clang_in(&self, folder: &Path) -> bool {
         let own_folder = self.clang.as_deref().and_then(Path::parent);
-        own_folder.is_some_and(|own| same_file::is_same_file(own, folder).unwrap_or(false))
+        own_folder.is_some_and(|found| same_file::is_same_file(found, folder).unwrap_or(false))
     }
 
     /// The nearest release that we model.

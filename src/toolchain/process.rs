@@ -3,7 +3,8 @@
 use std::io::{Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::{Expected, Interruptible, log};
@@ -48,8 +49,8 @@ impl Finished {
         if self.status.success() {
             return Ok(self);
         }
-        Err(Diagnostic::plain(format!("{} failed ({}):\n{}", self.program, self.status, errors_in(&self.stderr)))
-            .of_a_tool())
+        let log = errors_in(&self.stderr);
+        Err(Diagnostic::plain(format!("{} failed ({}):\n{log}", self.program, self.status)).of_a_tool(log))
     }
 
     pub fn having_written(self, expected: Expected) -> Result<Self, Diagnostic> {
@@ -116,7 +117,7 @@ pub fn execute(command: &mut Command, input: &[u8], cancel: &Cancel) -> Result<F
         if overflows.load(Relaxed) {
             return Err(Diagnostic::plain(format!("{program} was stopped, having printed over {} MiB", limit >> 20)));
         }
-        let status = status.ok_or_else(|| Diagnostic::plain("cancelled"))?;
+        let status = status.ok_or_else(Diagnostic::cancelled)?;
         Ok(Finished { program: program.clone(), status, stdout, stderr: lossy(stderr) })
     })
 }

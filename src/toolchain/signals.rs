@@ -1,11 +1,10 @@
 //! Lets a signal wait until children are killed and temporary files removed.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock, Mutex};
 
-#[cfg(unix)]
-use signal_hook::consts::SIGTSTP;
-use signal_hook::consts::TERM_SIGNALS;
+use signal_hook::consts::{SIGHUP, SIGTSTP, TERM_SIGNALS};
 
 struct Watch {
     /// While set, a signal ends the process at once.
@@ -38,10 +37,7 @@ impl Interruptible {
 
     /// The signals that ask a process to end.
     pub fn signals() -> Vec<i32> {
-        #[cfg(unix)]
-        return [TERM_SIGNALS, &[signal_hook::consts::SIGHUP]].concat();
-        #[cfg(not(unix))]
-        TERM_SIGNALS.to_vec()
+        [TERM_SIGNALS, &[SIGHUP]].concat()
     }
 
     pub(super) fn received() -> Option<i32> {
@@ -64,17 +60,13 @@ impl Drop for Interruptible {
 
 /// Calls `heard` from another thread for each signal: with true if it asks us to end, false to suspend.
 pub fn on_signal(heard: impl Fn(bool) + Send + 'static) {
-    #[cfg(unix)]
     if let Ok(mut signals) = signal_hook::iterator::Signals::new([Interruptible::signals(), vec![SIGTSTP]].concat()) {
         std::thread::spawn(move || signals.forever().for_each(|signal| heard(signal != SIGTSTP)));
     }
-    #[cfg(not(unix))]
-    drop(heard);
 }
 
 /// Stops the process until the shell continues it.
 pub fn suspend() {
     // Where it cannot be stopped, it just carries on.
-    #[cfg(unix)]
     let _ = signal_hook::low_level::emulate_default_handler(SIGTSTP);
 }

@@ -1,22 +1,14 @@
 //! What is on the screen besides the session itself.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use ratatui::layout::Rect;
 
-use super::chart::Chart;
-use super::editor::Editor;
 use super::keymap::Keymap;
 use super::keys::Command;
-use super::lesson::Exercise;
-use super::navigation::SourceCursor;
-use super::player::Player;
-use super::prompt::{Prompt, Purpose};
-use super::reload::InputFile;
-use super::tasks::Tasks;
-use super::{Effect, Finding, Look, ProjectItem, Theme};
-use crate::session::{Action, Recording, Scenario, Script, Session, Timeline, View};
+use super::state::{Confirm, Mask, Mode, Overlay, Player, Purpose, Target, Tone, Workspace};
+use super::{Effect, Look, ProjectItem, Theme};
+use crate::session::{Action, Recording, Script, Session, Timeline};
 use crate::text::Diagnostic;
 
 #[derive(Clone)]
@@ -27,26 +19,14 @@ pub struct Preferences {
 }
 
 pub struct App {
-    pub recording: Recording,
-    /// While there is one, its frame is shown in place of the recording.
-    pub(super) player: Option<Player>,
-    /// While there is one, keys act on it, and the lesson waits.
-    pub(super) exercise: Option<Exercise>,
+    pub workspace: Workspace,
     pub(super) overlay: Overlay,
-    pub(super) source_cursor: SourceCursor,
-    /// The input is the user's own, so there is a compiler to ask, and edits of source go to its files.
-    pub is_live: bool,
-    /// What the compiler is doing.
-    pub work: Option<String>,
     /// The rest of the project, where a folder was opened.
     pub elsewhere: Vec<ProjectItem>,
     /// A presenter has hidden the verdicts.
     pub(super) hides_verdicts: bool,
     /// Only the panes are drawn, for a page that has its own notes and controls.
     pub(super) is_bare: bool,
-    pub(super) pane: Pane,
-    /// The chosen row of the knob pane.
-    pub(super) knob: usize,
     /// How far the user has scrolled the pane from where it puts itself.
     pub(super) scroll: isize,
     pub(super) message: Option<(Tone, String)>,
@@ -55,92 +35,13 @@ pub struct App {
     /// What the theme key cycles through.
     pub(super) themes: Vec<Theme>,
     pub(super) keys: Keymap,
-    /// The last scenario that was written or saved.
-    pub(super) saved: Arc<Scenario>,
-    pub(super) has_unsaved_notes: bool,
-    pub(super) file: InputFile,
     /// Where the session is saved on quitting.
     pub record_path: Option<String>,
-    pub(super) output_path: Option<String>,
     /// What the last drawing put where, for the mouse.
     pub(super) targets: Vec<(Rect, Target)>,
     pub(super) effects: Vec<Effect>,
-    pub(super) chart: Option<Arc<Chart>>,
-    pub(super) tasks: Tasks,
-    pub(super) findings: Vec<Finding>,
-}
-
-pub(super) enum Overlay {
-    None,
-    Help,
-    Glossary,
-    /// The session's steps, with the position of the chosen one among those that are listed.
-    Steps(usize),
-    /// A title, and lines to scroll through.
-    Page(&'static str, Vec<String>),
-    Menu(usize),
-    Prompt(Box<Prompt>),
-    Confirm(Confirm),
-    Editor(Box<Editor>),
-}
-
-pub(super) enum Confirm {
-    Quit,
-    Overwrite(Effect),
-    /// An edit that is not saved.
-    Discard(Box<Editor>),
-    /// An unfinished session of so many actions.
-    Resume(usize),
-    /// Leave the input by this effect.
-    Leave(Effect),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pane {
-    Source,
-    /// Of branches on source, and else of decisions.
-    List,
-    Knobs,
-    /// The one with the tabs.
-    Code,
-    Assembly,
-    Why,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Tone {
-    Plain,
-    Good,
-    Bad,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Target {
-    Pane(Pane),
-    Entry(usize),
-    /// By its position in the branch table.
-    Branch(usize),
-    /// Of the file that the source pane shows.
-    Line(u32),
-    AssemblyRow(usize),
-    Stop(usize),
-    Tab(View),
-    /// The state with this many steps taken.
-    Step(usize),
-    Knob(usize),
-    TurnKnob(usize, bool),
-    /// The chart's bar at this index.
-    Bar(usize),
-    Timeline,
-    MenuItem(usize),
-    Command(Command),
-}
-
-impl Pane {
-    /// The one that has the keys at first.
-    pub fn home(session: &Session) -> Self {
-        if session.revision().is_some() { Self::Source } else { Self::List }
-    }
+    /// The size of input from which tasks are handed out. None where nobody would take them.
+    pub(super) hands_out_tasks_above: Option<usize>,
 }
 
 impl App {
@@ -151,21 +52,11 @@ impl App {
             themes.push(look.theme.clone());
         }
         Self {
-            saved: session.scenario.clone(),
-            has_unsaved_notes: false,
-            file: InputFile::holding(&session.scenario),
-            pane: Pane::home(&session),
-            recording: Recording::new(session),
-            player: None,
-            exercise: None,
+            workspace: Workspace::new(Recording::new(session)),
             overlay: Overlay::None,
-            source_cursor: SourceCursor::default(),
-            is_live: false,
-            work: None,
             elsewhere: Vec::new(),
-            hides_verdicts: hides_verdicts,
+            hides_verdicts,
             is_bare: false,
-            knob: 0,
             scroll: 0,
             message: None,
             presenting: false,
@@ -173,12 +64,9 @@ impl App {
             themes,
             keys,
             record_path: None,
-            output_path: None,
             targets: Vec::new(),
             effects: Vec::new(),
-            chart: None,
-            tasks: Tasks::default(),
-            findings: Vec::new(),
+            hands_out_tasks_above: None,
         }
     }
 
@@ -190,47 +78,46 @@ impl App {
 
     /// A session with no steps is an example to explore, and is not played.
     pub fn load(&mut self, script: Script) -> Result<(), Diagnostic> {
-        self.recording = Recording::of_session(&script)?;
-        self.file = InputFile::holding(&self.recording.session().scenario);
-        self.has_unsaved_notes = false;
-        self.output_path = None;
-        self.is_live = false;
-        self.work = None;
+        let mut workspace = Workspace::new(Recording::of_session(&script)?);
+        if !script.steps.is_empty() {
+            workspace.mode = Mode::Replay(Player::new(Timeline::new(script)?).into());
+        }
+        self.workspace = workspace;
         self.elsewhere.clear();
-        self.exercise = None;
-        self.source_cursor = SourceCursor::default();
-        self.pane = Pane::home(self.recording.session());
-        self.player = if script.steps.is_empty() { None } else { Some(Player::new(Timeline::new(script)?)) };
-        self.mark_saved();
         self.show_frame();
         Ok(())
     }
 
+    /// Starts again on another of the user's files, or on the same one opened with other options.
+    pub fn start_over(&mut self, session: Session) {
+        self.workspace = Workspace { is_live: true, ..Workspace::new(Recording::new(session)) };
+        self.message = None;
+    }
+
     /// The state on the screen.
     pub fn session(&self) -> &Session {
-        match (&self.overlay, &self.player) {
+        match (&self.overlay, self.workspace.player()) {
             (Overlay::Editor(editor), _) => &editor.preview,
             (_, Some(player)) => player.session(),
-            _ => self.own_session(),
+            _ => self.workspace.own_session(),
         }
     }
 
-    /// The state that the user's actions change.
-    pub fn own_session(&self) -> &Session {
-        self.exercise.as_ref().map_or(self.recording.session(), |exercise| &exercise.session)
+    pub(super) fn mask(&self) -> Mask<'_> {
+        Mask { session: self.session(), lesson: self.workspace.lesson(), hides_verdicts: self.hides_verdicts }
     }
 
     /// The session as it would be saved now, an unfinished edit included.
     pub fn script(&self) -> Script {
-        match (self.lesson(), &self.overlay) {
+        match (self.workspace.lesson(), &self.overlay) {
             (Some(player), _) => player.timeline.script.clone(),
             (_, Overlay::Editor(editor)) => {
-                let mut recording = self.recording.clone();
+                let mut recording = self.workspace.recording.clone();
                 // It was accepted once, as the preview.
                 let _ = editor.good.clone().map(|edit| recording.perform(edit));
                 recording.script()
             }
-            _ => self.recording.script(),
+            _ => self.workspace.recording.script(),
         }
     }
 
@@ -248,19 +135,19 @@ impl App {
     }
 
     pub(super) fn changes_files(&self, action: &Action) -> bool {
-        self.is_live && self.own_session().file_changes(action).is_some()
+        self.workspace.is_live && self.workspace.own_session().file_changes(action).is_some()
     }
 
     /// `act`, with no regard for the user's files.
     pub fn perform(&mut self, action: Action) -> bool {
         let redecides = matches!(action, Action::Set(_) | Action::Edit { .. } | Action::Reload(_));
-        let done = match &mut self.exercise {
-            Some(exercise) => exercise.session.apply(&action).map(|()| None),
-            None => self.recording.perform(action.clone()),
+        let done = match &mut self.workspace.mode {
+            Mode::Exercise(_, session) => session.apply(&action).map(|()| None),
+            _ => self.workspace.recording.perform(action.clone()),
         };
         match done {
             Ok(done) => {
-                self.has_unsaved_notes |= done.as_ref().is_some_and(Action::is_authors_text);
+                self.workspace.has_unsaved_notes |= done.as_ref().is_some_and(Action::is_authors_text);
                 self.effects.extend(done.map(Effect::Journal));
             }
             Err(error) => {
@@ -269,7 +156,7 @@ impl App {
             }
         }
         self.scroll = 0;
-        self.source_cursor.after(&action);
+        self.workspace.source_cursor.after(&action);
         self.count_flips(redecides);
         self.mark_exercise();
         true
@@ -303,31 +190,9 @@ impl App {
         self.message = Some((Tone::Bad, text.replace('\n', " ")));
     }
 
-    pub fn mark_saved(&mut self) {
-        self.saved = self.recording.session().scenario.clone();
-    }
-
-    /// The whole session is in a file.
-    pub fn mark_recorded(&mut self) {
-        self.mark_saved();
-        self.has_unsaved_notes = false;
-    }
-
-    /// Whether there are choices, edits or notes that are in no file.
-    pub fn is_unsaved(&self) -> bool {
-        self.has_unsaved_notes || self.has_unsaved_code()
-    }
-
-    pub(super) fn has_unsaved_code(&self) -> bool {
-        let scenario = &self.recording.session().scenario;
-        // An edit of source is in its file already.
-        let saved = if scenario.revision.is_some() { &scenario.unedited } else { &self.saved.document };
-        scenario.choices != self.saved.choices || !Arc::ptr_eq(&scenario.document, saved)
-    }
-
     /// Whether the input may be swapped under the user just now.
     pub fn can_reload(&self) -> bool {
-        self.player.is_none() && !matches!(self.overlay, Overlay::Editor(_) | Overlay::Confirm(_))
+        !self.workspace.is_replaying() && !matches!(self.overlay, Overlay::Editor(_) | Overlay::Confirm(_))
     }
 
     pub fn open_picker(&mut self) {
@@ -353,12 +218,13 @@ impl App {
 
     /// How long until `tick` is due, counted from the last frame.
     pub fn next_tick(&self) -> Option<Duration> {
-        let player = self.player.as_ref().filter(|player| player.playing && matches!(self.overlay, Overlay::None))?;
+        let player =
+            self.workspace.player().filter(|player| player.playing && matches!(self.overlay, Overlay::None))?;
         Some(player.dwell())
     }
 
     pub fn tick(&mut self) {
-        let Some(player) = &mut self.player else { return };
+        let Some(player) = self.workspace.player_mut() else { return };
         player.seek(player.index() + 1);
         self.show_frame();
     }

@@ -1,38 +1,19 @@
 //! What each command of the key table does.
 
 use super::Effect;
-use super::app::{App, Confirm, Overlay, Pane, Tone};
+use super::app::App;
 use super::keys::Command;
-use super::prompt::Purpose;
+use super::state::{Confirm, Control, Overlay, Pane, Purpose, Tone, controls, tabs};
+use crate::engine::Scenario;
 use crate::model::{Candidate, KnobState, NEWEST_RELEASE, OLDEST_RELEASE};
 use crate::render::story_view::{code_span, fenced};
 use crate::render::text::explanation;
-use crate::session::{Action, Scenario, Session, View};
+use crate::session::{Action, Session, View};
 use crate::text::Diagnostic;
-
-/// A row of the knob pane.
-#[derive(Clone)]
-pub(super) enum Control {
-    Knob(KnobState),
-    Model,
-    Release,
-}
-
-pub(super) fn controls(session: &Session) -> Vec<Control> {
-    let Some(focus) = &session.focus else { return vec![Control::Release] };
-    let (members, own): (Vec<_>, Vec<_>) = focus.walk.knobs.iter().cloned().partition(|at| at.knob.members.is_some());
-    let (own, members) = (own.into_iter().map(Control::Knob), members.into_iter().map(Control::Knob));
-    own.chain([Control::Model, Control::Release]).chain(members).collect()
-}
-
-/// The views that have a tab.
-pub(super) fn tabs(session: &Session) -> Vec<View> {
-    View::ALL.into_iter().filter(|&view| view != View::Assembly || session.revision().is_some()).collect()
-}
 
 fn panes(session: &Session) -> &'static [Pane] {
     use Pane::*;
-    if session.revision().is_some() { &[Source, Code, Assembly, List, Knobs, Why] } else { &[List, Knobs, Code, Why] }
+    if session.is_on_source() { &[Source, Code, Assembly, List, Knobs, Why] } else { &[List, Knobs, Code, Why] }
 }
 
 pub(super) fn cycled<T: PartialEq + Clone>(items: &[T], current: &T, by: isize) -> T {
@@ -43,35 +24,39 @@ pub(super) fn cycled<T: PartialEq + Clone>(items: &[T], current: &T, by: isize) 
 impl App {
     pub(super) fn run(&mut self, command: Command) {
         match command {
-            Command::Step(by @ (1 | -1)) if self.pane == Pane::Knobs => self.turn(by > 0),
+            Command::Step(by @ (1 | -1)) if self.workspace.pane == Pane::Knobs => self.turn(by > 0),
             Command::Step(by @ (1 | -1)) if self.session().view == View::Sweep => self.move_on_chart(by as isize),
-            Command::Step(_) | Command::Continue if self.session().focus.is_none() && self.work.is_some() => {
+            Command::Step(_) | Command::Continue if self.session().focus.is_none() && self.workspace.work.is_some() => {
                 self.mention("The walk is not loaded yet");
             }
             Command::Step(by) => drop(self.act(Action::Step(by))),
             Command::Continue => drop(self.act(Action::Continue)),
             Command::Decision(by) => self.go_by(by),
-            Command::Move(by) if self.session().source_state.remedy.is_some() => self.move_in(Pane::Code, by),
+            Command::Move(by) if self.session().remedy_position().is_some() => self.move_in(Pane::Code, by),
             Command::Move(by) if self.session().view == View::Overview => self.go_by(by),
-            Command::Move(by) => self.move_in(self.pane, by),
-            Command::Pane(by) => self.focus(cycled(panes(self.session()), &self.pane, by)),
+            Command::Move(by) => self.move_in(self.workspace.pane, by),
+            Command::Pane(by) => self.focus(cycled(panes(self.session()), &self.workspace.pane, by)),
             Command::Stop(by) => self.next_stop(by),
             Command::Remedy(at) => self.try_remedy(at),
             Command::Open => self.open(),
-            Command::List => self.focus(if self.pane == Pane::List { Pane::home(self.session()) } else { Pane::List }),
-            Command::Sort if self.session().revision().is_some() => self.next_sort(),
+            Command::List => {
+                self.focus(if self.workspace.pane == Pane::List { Pane::home(self.session()) } else { Pane::List })
+            }
+            Command::Sort if self.session().is_on_source() => self.next_sort(),
             Command::Sort => self.mention("Decisions are listed in the compiler's order"),
             Command::Tab(by) => drop(self.act(Action::View(cycled(&tabs(self.session()), &self.session().view, by)))),
             Command::Copy => match self.markdown() {
                 Ok(text) => self.effects.push(Effect::Copy(text)),
                 Err(error) => self.report_error(&error),
             },
-            Command::Steps if self.exercise.is_some() || self.recording.steps().is_empty() => {
+            Command::Steps if self.workspace.is_in_exercise() || self.workspace.recording.steps().is_empty() => {
                 self.mention("This session has no steps of yours yet");
             }
             Command::Steps => self.overlay = Overlay::Steps(usize::MAX),
             Command::HideVerdicts => self.hides_verdicts ^= true,
-            Command::Score if self.lesson().is_some_and(|it| it.score().is_some()) => self.prompt(Purpose::Score),
+            Command::Score if self.workspace.lesson().is_some_and(|it| it.score().is_some()) => {
+                self.prompt(Purpose::Score)
+            }
             Command::Score => self.mention("This session has no questions, and so no score"),
             Command::Knob(by) => self.choose_control(by),
             Command::Turn(up) => self.turn(up),
@@ -98,7 +83,7 @@ impl App {
             Command::Colon => self.prompt(Purpose::Command),
             Command::Note => self.prompt(Purpose::Note),
             Command::Write => self.prompt(Purpose::Write { then_quit: false }),
-            Command::Record if self.exercise.is_some() => self.mention("Finish the exercise first"),
+            Command::Record if self.workspace.is_in_exercise() => self.mention("Finish the exercise first"),
             Command::Record => self.prompt(Purpose::Record { then_quit: false }),
             Command::Edit => self.ask_to_edit(),
             Command::EditOutside => match self.subject() {
@@ -116,7 +101,7 @@ impl App {
                 self.scroll = 0;
             }
             Command::Suspend => self.effects.push(Effect::Suspend),
-            Command::Quit if self.is_unsaved() && self.record_path.is_none() => {
+            Command::Quit if self.workspace.is_unsaved() && self.record_path.is_none() => {
                 self.overlay = Overlay::Confirm(Confirm::Quit)
             }
             Command::Quit => self.effects.push(Effect::Quit),
@@ -128,8 +113,8 @@ impl App {
     }
 
     pub(super) fn focus(&mut self, pane: Pane) {
-        if pane != self.pane {
-            self.pane = pane;
+        if pane != self.workspace.pane {
+            self.workspace.pane = pane;
             self.scroll = 0;
         }
     }
@@ -138,15 +123,15 @@ impl App {
     fn back(&mut self) {
         let session = self.session();
         let home = Pane::home(session);
-        if session.source_state.remedy.is_some() {
+        if session.remedy_position().is_some() {
             self.act(Action::View(session.view));
         } else if session.view != View::Code {
             self.act(Action::View(View::Code));
-        } else if self.pane != home || self.go_back() {
+        } else if self.workspace.pane != home || self.go_back() {
             self.scroll = 0;
-        } else if self.exercise.is_some() {
+        } else if self.workspace.is_in_exercise() {
             self.give_up();
-        } else if self.work.is_some() {
+        } else if self.workspace.work.is_some() {
             self.effects.push(Effect::Cancel);
         } else if !self.session().narration.is_empty() {
             self.act(Action::Say(String::new()));
@@ -158,7 +143,7 @@ impl App {
         match pane {
             Pane::Source => self.move_to_line(self.cursor().line.saturating_add_signed(by as i32)),
             Pane::List => self.go_by(by),
-            Pane::Code if self.session().source_state.remedy.is_some() => self.scroll += by,
+            Pane::Code if self.session().remedy_position().is_some() => self.scroll += by,
             Pane::Code if self.session().view == View::Overview => self.go_by(by),
             Pane::Code if self.session().view == View::Assembly => self.move_in(Pane::Assembly, by),
             Pane::Assembly => {
@@ -173,7 +158,7 @@ impl App {
     }
 
     fn go_by(&mut self, by: isize) {
-        if self.session().revision().is_some() && self.session().view != View::Overview {
+        if self.session().is_on_source() && self.session().view != View::Overview {
             return self.next_branch(by);
         }
         let order = self.session().order();
@@ -195,12 +180,12 @@ impl App {
 
     pub(super) fn control(&self) -> Control {
         let controls = controls(self.session());
-        controls[self.knob.min(controls.len() - 1)].clone()
+        controls[self.workspace.knob.min(controls.len() - 1)].clone()
     }
 
     fn choose_control(&mut self, by: isize) {
         let last = controls(self.session()).len() - 1;
-        self.knob = self.knob.min(last).saturating_add_signed(by).min(last);
+        self.workspace.knob = self.workspace.knob.min(last).saturating_add_signed(by).min(last);
     }
 
     /// The choice stays on the same control, though a new model may bring other knobs.
@@ -211,7 +196,7 @@ impl App {
             (Control::Knob(knob), Control::Knob(other)) => knob.name == other.name,
             _ => std::mem::discriminant(&control) == std::mem::discriminant(other),
         };
-        self.knob = controls(self.session()).iter().position(same).unwrap_or(self.knob);
+        self.workspace.knob = controls(self.session()).iter().position(same).unwrap_or(self.workspace.knob);
     }
 
     fn turn_control(&mut self, control: Control, up: bool) {
@@ -235,7 +220,7 @@ impl App {
     }
 
     fn flip(&mut self) {
-        if self.hides_flip() {
+        if self.mask().hides_flip() {
             return self.mention("That would give the answer away");
         }
         match self.session().focus.as_ref().and_then(|focus| focus.flip.clone()) {
@@ -247,7 +232,7 @@ impl App {
     /// The story, or else the walk, as Markdown.
     pub(super) fn markdown(&self) -> Result<String, Diagnostic> {
         let session = self.session();
-        if self.is_concealed() {
+        if self.mask().hides_outcome() {
             return Err(Diagnostic::plain(self.hidden_text()));
         }
         if let (Some(branch_table), Some(branch), Some(story)) =
@@ -269,12 +254,18 @@ impl App {
         let session = self.session();
         match command {
             Command::Step(_) | Command::Continue | Command::Turn(_) | Command::Choose(_) => session.focus.is_some(),
-            Command::Flip => !self.hides_flip() && session.focus.as_ref().is_some_and(|focus| focus.flip.is_some()),
-            Command::Stop(_) => !self.is_concealed() && session.story().is_some_and(|story| story.stops.len() > 1),
-            Command::Remedy(_) => !self.hides_remedies() && session.advice().is_some_and(|it| !it.remedies.is_empty()),
-            Command::List | Command::Find => session.revision().is_some(),
+            Command::Flip => {
+                !self.mask().hides_flip() && session.focus.as_ref().is_some_and(|focus| focus.flip.is_some())
+            }
+            Command::Stop(_) => {
+                !self.mask().hides_outcome() && session.story().is_some_and(|story| story.stops.len() > 1)
+            }
+            Command::Remedy(_) => {
+                !self.mask().hides_remedies() && session.advice().is_some_and(|it| !it.remedies.is_empty())
+            }
+            Command::List | Command::Find => session.is_on_source(),
             Command::Undo => session.can_undo(),
-            Command::Chapter(_) => self.lesson().is_some_and(|player| player.timeline.chapters().count() > 1),
+            Command::Chapter(_) => self.workspace.lesson().is_some_and(|player| player.timeline.chapters().count() > 1),
             _ => true,
         }
     }

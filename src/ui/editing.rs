@@ -3,16 +3,17 @@
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::Effect;
-use super::app::{App, Confirm, Overlay};
-use super::editor::{Editor, Subject};
+use super::app::App;
+use super::state::{Confirm, Editor, Overlay, Subject};
+use crate::compile::LineEdit;
 use crate::model::Location;
-use crate::session::{Action, LineEdit};
+use crate::session::Action;
 use crate::text::{Diagnostic, Source};
 
 impl App {
     /// What `e` edits: on source the file that the user is in, and else the current function.
     pub(super) fn subject(&self) -> Result<Subject, Diagnostic> {
-        if self.session().revision().is_some() {
+        if self.session().is_on_source() {
             return Subject::of_file(self.session(), &self.cursor());
         }
         Subject::of_function(self.session())
@@ -20,7 +21,7 @@ impl App {
 
     pub(super) fn ask_to_edit(&mut self) {
         match self.subject() {
-            Ok(subject) if self.is_live && subject.is_a_file() => self.effects.push(Effect::Edit(subject)),
+            Ok(subject) if self.workspace.is_live && subject.is_a_file() => self.effects.push(Effect::Edit(subject)),
             Ok(subject) => self.open_editor(subject),
             Err(error) => self.report_error(&error),
         }
@@ -36,11 +37,11 @@ impl App {
     /// Opens the editor on `text`, which is not saved. If it cannot open, the text is set aside.
     fn open_editor_with(&mut self, subject: Subject, text: &str) {
         let (key, line) = (subject.key.clone(), subject.line);
-        let Ok(mut editor) = Editor::open(subject, self.own_session()) else {
+        let Ok(mut editor) = Editor::open(subject, self.workspace.own_session()) else {
             return self.effects.push(Effect::SetAside { function: key, text: text.into() });
         };
         editor.replace_text(text, line);
-        editor.follow(self.own_session());
+        editor.follow(self.workspace.own_session());
         if let Some(line) = editor.conflict().or(editor.error.as_ref().and_then(Diagnostic::line)) {
             editor.replace_text(text, line);
         }
@@ -49,7 +50,7 @@ impl App {
 
     /// Takes up an edit of a file that an earlier run left unsaved. Says whether it fits that file.
     pub(super) fn resume_edit(&mut self, edit: &LineEdit) -> bool {
-        let session = self.own_session();
+        let session = self.workspace.own_session();
         let path = edit.path.as_deref().unwrap_or(session.main_path());
         let place = Location { path: path.into(), line: edit.line, column: 0 };
         let (Ok(subject), Some(file)) = (Subject::of_file(session, &place), session.file(path)) else { return false };
@@ -60,7 +61,7 @@ impl App {
 
     /// The same for a function, whose text need not parse. Says whether the input has that function.
     pub(super) fn resume_edit_of_function(&mut self, key: &str, text: &str) -> bool {
-        let document = self.own_session().document();
+        let document = self.workspace.own_session().document();
         let Some(function) = document.function_called(key) else { return false };
         self.open_editor_with(Subject::of_function_at(document, function), text);
         true
@@ -81,7 +82,7 @@ impl App {
         let ours = base.with_lines(&editor.lines());
         let place = self.cursor();
         self.file_changed(&base.key, theirs);
-        let subject = match Subject::of_file(self.own_session(), &place) {
+        let subject = match Subject::of_file(self.workspace.own_session(), &place) {
             Ok(subject) => subject,
             Err(error) => return self.report_error(&error),
         };
@@ -117,7 +118,7 @@ impl App {
             self.effects.push(Effect::Change(edit.clone()));
         } else {
             let is_a_function = !editor.subject.is_a_file();
-            if editor.good.is_some_and(|edit| self.act(edit)) && is_a_function && self.player.is_none() {
+            if editor.good.is_some_and(|edit| self.act(edit)) && is_a_function && !self.workspace.is_replaying() {
                 self.act(Action::Continue);
             }
             return self.effects.push(Effect::Draft(None));
@@ -127,8 +128,8 @@ impl App {
 
     /// Shows the editor, with the verdict and the journal following its text.
     pub(super) fn follow(&mut self, mut editor: Box<Editor>) {
-        editor.follow(self.own_session());
-        if self.exercise.is_none() {
+        editor.follow(self.workspace.own_session());
+        if !self.workspace.is_in_exercise() {
             self.effects.push(Effect::Draft(editor.typed.clone()));
         }
         self.overlay = Overlay::Editor(editor);

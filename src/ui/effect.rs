@@ -1,6 +1,6 @@
 //! What the app wants done in the scenario outside.
 
-use super::editor::Subject;
+use super::state::Subject;
 use crate::session::Action;
 
 #[derive(Clone, Debug, PartialEq)]

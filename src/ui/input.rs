@@ -3,9 +3,9 @@
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
-use super::app::{App, Confirm, Overlay, Pane, Target, Tone};
+use super::app::App;
 use super::keys::Command;
-use super::prompt::Purpose;
+use super::state::{Confirm, Overlay, Pane, Purpose, Target, Tone};
 use super::{Effect, LIBRARY};
 use crate::session::Action;
 
@@ -38,7 +38,7 @@ impl App {
         if self.keys.command(key, false) == Some(Command::Suspend) && key.modifiers == KeyModifiers::CONTROL {
             return self.run(Command::Suspend);
         }
-        let command = self.keys.command(key, self.player.is_some());
+        let command = self.keys.command(key, self.workspace.is_replaying());
         match std::mem::replace(&mut self.overlay, Overlay::None) {
             Overlay::None => match (command, self.keys.command(key, false)) {
                 (Some(command), _) => self.run(command),
@@ -104,7 +104,7 @@ impl App {
     }
 
     pub(super) fn leave_by(&mut self, effect: Effect) {
-        if self.is_unsaved() {
+        if self.workspace.is_unsaved() {
             self.overlay = Overlay::Confirm(Confirm::Leave(effect))
         } else {
             self.effects.push(effect)
@@ -121,8 +121,8 @@ impl App {
         let is_click = mouse.kind == MouseEventKind::Down(MouseButton::Left);
         let is_drag = mouse.kind == MouseEventKind::Drag(MouseButton::Left);
         match (&self.overlay, under.next(), wheel) {
-            (Overlay::None, _, Some(by)) if self.player.is_some() => self.run(Command::Seek(by)),
-            (Overlay::None, _, Some(by)) => self.move_in(pane.unwrap_or(self.pane), by),
+            (Overlay::None, _, Some(by)) if self.workspace.is_replaying() => self.run(Command::Seek(by)),
+            (Overlay::None, _, Some(by)) => self.move_in(pane.unwrap_or(self.workspace.pane), by),
             (Overlay::Confirm(_), ..) => {}
             (_, _, Some(by)) => self.key(if by > 0 { KeyCode::Down } else { KeyCode::Up }.into()),
             (Overlay::Help | Overlay::Glossary | Overlay::Page(..), ..) if is_click => self.key(KeyCode::Esc.into()),
@@ -131,14 +131,14 @@ impl App {
                 self.leave_by(Effect::LeftInput(at));
             }
             (Overlay::None | Overlay::Prompt(_), Some((area, Target::Timeline)), _) if is_click || is_drag => {
-                let Some(player) = &mut self.player else { return };
+                let Some(player) = self.workspace.player_mut() else { return };
                 let (along, length) = (usize::from(place.x - area.x), usize::from(area.width.max(2) - 1));
                 player.playing = false;
                 player.seek((along * (player.timeline.len() - 1) + length / 2) / length);
                 self.show_frame();
             }
             (Overlay::None, Some((_, Target::Command(command))), _) if is_click => self.run(command),
-            (Overlay::None, Some((_, target)), _) if is_click && self.player.is_none() => self.click(target),
+            (Overlay::None, Some((_, target)), _) if is_click && !self.workspace.is_replaying() => self.click(target),
             _ => {}
         }
     }
@@ -168,10 +168,10 @@ impl App {
             Target::Step(taken) => drop(self.act(Action::Step(taken as i64 - self.session().taken as i64))),
             Target::Knob(at) => {
                 self.focus(Pane::Knobs);
-                self.knob = at;
+                self.workspace.knob = at;
             }
             Target::TurnKnob(at, up) => {
-                self.knob = at;
+                self.workspace.knob = at;
                 self.turn(up);
             }
             Target::Bar(at) => self.open_bar(at),

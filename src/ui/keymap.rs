@@ -97,7 +97,7 @@ impl Keymap {
         let mut bound = BINDINGS.iter().zip(&self.0);
         let (binding, keys) = bound.find(|(binding, keys)| binding.section.works(replaying) && keys.contains(&key))?;
         match binding.command {
-            Command::Remedy(_) => keys.iter().position(|own| *own == key).map(Command::Remedy),
+            Command::Remedy(_) => keys.iter().position(|bound| *bound == key).map(Command::Remedy),
             command => Some(command),
         }
     }
@@ -142,8 +142,8 @@ mod tests {
             for (position, key) in binding.keys.split(' ').enumerate() {
                 let event = Key::parse(key).unwrap().event();
                 let found = Keymap::default().command(event, binding.section == Section::Replay);
-                let own = if binding.name == "remedy" { Command::Remedy(position) } else { binding.command };
-                assert_eq!(found, Some(own), "{key}");
+                let expected = if binding.name == "remedy" { Command::Remedy(position) } else { binding.command };
+                assert_eq!(found, Some(expected), "{key}");
             }
         }
     }

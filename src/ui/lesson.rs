@@ -1,32 +1,18 @@
-//! A replay as a lesson: steering it, its questions, and what they keep out of sight.
+//! A replay as a lesson: steering it, and answering its questions.
 
 use super::Effect;
-use super::app::{App, Overlay, Pane, Tone};
+use super::app::App;
 use super::keys::Command;
-use super::navigation::SourceCursor;
-use super::player::{Ending, Player};
-use super::prompt::Purpose;
-use crate::model::{BranchId, DecisionId};
-use crate::session::{Asks, HiddenAnswer, Question, Session};
-
-/// A question that is answered by doing.
-pub struct Exercise {
-    player: Player,
-    pub session: Session,
-}
+use super::state::{Ending, Mode, Overlay, Purpose, SourceCursor, Tone};
+use crate::session::{Asks, Question};
 
 impl App {
-    /// The replay, also while it waits for an exercise.
-    pub(super) fn lesson(&self) -> Option<&Player> {
-        self.player.as_ref().or(self.exercise.as_ref().map(|exercise| &exercise.player))
-    }
-
     pub(super) fn open_question(&self) -> Option<&Question> {
-        self.lesson()?.open_question()
+        self.workspace.lesson()?.open_question()
     }
 
     pub(super) fn steer_replay(&mut self, command: Command) {
-        let Some(player) = &mut self.player else { return };
+        let Some(player) = self.workspace.player_mut() else { return };
         let now = player.index();
         let starts = || player.timeline.chapters().map(|(frame, _)| frame);
         let frame = match command {
@@ -49,19 +35,17 @@ impl App {
 
     /// Brings up what the replay's current frame has to say or ask.
     pub(super) fn show_frame(&mut self) {
-        let Some(player) = &self.player else { return };
+        let Mode::Replay(player) = &self.workspace.mode else { return };
         self.message = None;
         self.scroll = 0;
         self.overlay = Overlay::None;
-        self.source_cursor = SourceCursor::default();
+        self.workspace.source_cursor = SourceCursor::default();
         if let Some(fault) = &player.timeline.frame().fault {
             self.message = Some((Tone::Bad, format!("The session differs here, at {}", fault.message())));
             return;
         }
         match player.open_question().map(|question| &question.asks) {
-            Some(Asks::Goal(_)) => {
-                self.exercise = self.player.take().map(|player| Exercise { session: player.session().clone(), player });
-            }
+            Some(Asks::Goal(_)) => self.workspace.start_exercise(),
             Some(_) => self.prompt(Purpose::Answer),
             None => {}
         }
@@ -69,18 +53,18 @@ impl App {
 
     /// Brings back the line for an answer, after something has stood in front of it.
     pub(super) fn ask_again(&mut self) {
-        if self.player.is_some() && self.open_question().is_some() {
+        if self.workspace.is_replaying() && self.open_question().is_some() {
             self.prompt(Purpose::Answer);
         }
     }
 
     pub(super) fn take_over(&mut self) {
-        match self.player.as_ref().map(|player| player.timeline.take_over()) {
+        match self.workspace.player().map(|player| player.timeline.take_over()) {
             Some(Ok(recording)) => {
-                self.recording = recording;
-                self.player = None;
-                self.effects.extend(self.recording.steps().iter().cloned().map(Effect::Journal));
-                self.mark_saved();
+                self.workspace.recording = recording;
+                self.workspace.mode = Mode::Live;
+                self.effects.extend(self.workspace.recording.steps().iter().cloned().map(Effect::Journal));
+                self.workspace.mark_saved();
                 self.tell("The session is yours from here");
             }
             Some(Err(error)) => self.report_error(&error),
@@ -89,7 +73,7 @@ impl App {
     }
 
     pub(super) fn answer(&mut self, typed: &str) {
-        let Some(player) = &mut self.player else { return };
+        let Some(player) = self.workspace.player_mut() else { return };
         let Some(question) = player.open_question() else { return };
         match player.session().mark(question, typed) {
             Ok(marking) if marking.is_right => player.close_question(Ending::Right, &marking.reason),
@@ -106,80 +90,31 @@ impl App {
 
     /// Closes the open question by showing its answer.
     pub(super) fn give_up(&mut self) {
-        self.leave_exercise();
-        let Some(player) = &mut self.player else { return };
+        self.workspace.leave_exercise();
+        let Some(player) = self.workspace.player_mut() else { return };
         if let Some(truth) = player.open_question().map(|question| player.session().truth(question)) {
             player.close_question(Ending::Shown, &truth);
         }
     }
 
-    fn leave_exercise(&mut self) -> Option<Session> {
-        let Exercise { player, session } = self.exercise.take()?;
-        self.player = Some(player);
-        self.focus(Pane::home(&session));
-        Some(session)
-    }
-
     /// Goes back to the lesson if the exercise's goal now holds.
     pub(super) fn mark_exercise(&mut self) {
-        let (Some(exercise), Some(Question { asks: Asks::Goal(goal), why, .. })) =
-            (&self.exercise, self.open_question())
+        let (Mode::Exercise(_, session), Some(Question { asks: Asks::Goal(goal), why, .. })) =
+            (&self.workspace.mode, self.open_question())
         else {
             return;
         };
-        if exercise.session.check(goal).is_err() {
+        if session.check(goal).is_err() {
             return;
         }
         let reason = why.clone().unwrap_or_else(|| "The goal holds.".into());
-        let solution = self.leave_exercise();
-        if let Some(player) = &mut self.player {
+        let solution = self.workspace.leave_exercise();
+        if let Some(player) = self.workspace.player_mut() {
             player.close_question(Ending::Right, &reason);
             player.solution = solution;
             player.playing = false;
         }
         self.message = None;
-    }
-
-    fn secrets(&self) -> impl Iterator<Item = &HiddenAnswer> {
-        self.lesson().into_iter().flat_map(|player| player.timeline.secrets())
-    }
-
-    fn hides_everything(&self) -> bool {
-        let is_about_the_outcome = |question: &Question| !matches!(question.asks, Asks::Value(_) | Asks::Goal(_));
-        self.hides_verdicts || self.open_question().is_some_and(is_about_the_outcome)
-    }
-
-    /// Whether some verdict or form is hidden.
-    pub(super) fn hides_anything(&self) -> bool {
-        self.hides_everything() || self.secrets().any(|secret| !secret.is_only_the_flip)
-    }
-
-    pub(super) fn hides_decision(&self, id: &DecisionId) -> bool {
-        self.hides_everything() || self.secrets().any(|it| !it.is_only_the_flip && it.decision.as_ref() == Some(id))
-    }
-
-    pub(super) fn hides_branch(&self, id: BranchId) -> bool {
-        self.hides_everything() || self.secrets().any(|it| !it.is_only_the_flip && it.branch == Some(id))
-    }
-
-    /// Whether the verdict and the form of what is open are hidden.
-    pub(super) fn is_concealed(&self) -> bool {
-        let session = self.session();
-        self.hides_everything()
-            || session.focus.as_ref().is_some_and(|focus| self.hides_decision(&focus.id))
-            || session.open_branch().is_some_and(|branch| self.hides_branch(branch.id))
-    }
-
-    /// Whether the value that would change the verdict is hidden.
-    pub(super) fn hides_flip(&self) -> bool {
-        let open = self.session().focus.as_ref().map(|focus| &focus.id);
-        self.is_concealed() || self.open_question().is_some() || self.secrets().any(|it| it.decision.as_ref() == open)
-    }
-
-    /// A remedy names the flip. Where the goal is a form, though, it is the learner's tool.
-    pub(super) fn hides_remedies(&self) -> bool {
-        let wants_a_form = |question: &Question| matches!(&question.asks, Asks::Goal(goal) if goal.form.is_some());
-        self.hides_flip() && !self.open_question().is_some_and(wants_a_form)
     }
 
     /// What a pane says in place of what it hides.

@@ -2,11 +2,10 @@
 //! touches the terminal, and nothing here knows any one pass.
 
 mod app;
-mod chart;
+mod charting;
 mod commands;
 mod config;
 mod editing;
-mod editor;
 mod effect;
 pub mod export;
 mod findings;
@@ -18,26 +17,22 @@ mod lesson;
 mod library;
 mod look;
 mod navigation;
-mod player;
-mod prompt;
+mod prompting;
 mod reload;
+mod state;
 mod steps;
-mod suggestions;
-mod tab_data;
 mod tasks;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
-mod text_box;
 mod theme;
 mod view;
 
 pub use app::{App, Preferences};
 pub use config::Config;
-pub use editor::Subject;
 pub use effect::{Effect, ProjectItem, Saved};
-pub use findings::Finding;
 pub use library::{EXAMPLE, LIBRARY, built_in};
 pub use look::{Depth, Look};
 pub use reload::KeptStep;
+pub use state::{RealVerdicts, Subject};
 pub use theme::Theme;

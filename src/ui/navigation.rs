@@ -1,40 +1,14 @@
 //! Moving through the user's source: lines, branches, headers, stops and remedies.
 
 use super::Effect;
-use super::app::{App, Overlay, Pane};
+use super::app::App;
 use super::keys::Command;
-use crate::compile::{BranchSelector, FinalListing};
+use super::state::{Overlay, Pane};
+use crate::compile::{BranchSelector, FinalListing, LineEdit, RevisionKey};
 use crate::model::{Form, Location};
 use crate::render::advice_view::AdviceView;
-use crate::session::{Action, LineEdit, Response, RevisionKey, Sort, has_tag};
+use crate::session::{Action, Response, Sort, SourceState, has_tag};
 use crate::text::Source;
-
-/// Where the user is looking. It is no part of the session.
-#[derive(Default)]
-pub struct SourceCursor {
-    /// The line that they have moved to, away from the open branch.
-    line: Option<Location>,
-    /// The function and the row that they have moved to in the assembly.
-    row: Option<(String, usize)>,
-    /// The lines from which they have gone into other files.
-    way_back: Vec<Location>,
-    /// What to open once the file is compiled.
-    opening: Option<BranchSelector>,
-}
-
-impl SourceCursor {
-    pub fn after(&mut self, action: &Action) {
-        use Action::*;
-        if !matches!(action, View(_) | Set(_) | Sort(_) | Filter(_) | Say(_) | Choose(..) | Compare(_)) {
-            self.line = None;
-            self.row = None;
-        }
-    }
-
-    pub fn has_moved(&self) -> bool {
-        self.line.is_some()
-    }
-}
 
 fn line_in(path: &str, line: u32) -> Location {
     Location { path: path.into(), line, column: 0 }
@@ -42,12 +16,12 @@ fn line_in(path: &str, line: u32) -> Location {
 
 impl App {
     pub fn open_at(&mut self, selector: BranchSelector) {
-        self.source_cursor.opening = Some(selector);
+        self.workspace.source_cursor.opening = Some(selector);
     }
 
     /// Shows a line, with the branch that is nearest to it open.
     pub fn browse_to(&mut self, path: &str, line: u32) {
-        self.source_cursor.line = Some(line_in(path, line));
+        self.workspace.source_cursor.line = Some(line_in(path, line));
     }
 
     /// The line that the source pane is on.
@@ -60,10 +34,11 @@ impl App {
         let of_error =
             session.compiled().compile_errors.iter().find_map(|compile_error| compile_error.location.as_ref());
         let of_error = of_error.filter(|place| session.file(&place.path).is_some());
-        if let Some(place) = self.source_cursor.line.as_ref().or(of_branch).or(of_error) {
+        if let Some(place) = self.workspace.source_cursor.line.as_ref().or(of_branch).or(of_error) {
             return line_in(&place.path, place.line);
         }
-        let selector = session.selector().or(self.source_cursor.opening.as_ref());
+        let selector =
+            session.source().and_then(SourceState::selector).or(self.workspace.source_cursor.opening.as_ref());
         let path = selector.and_then(|selector| selector.path.as_deref()).unwrap_or(session.main_path());
         line_in(path, selector.map_or(1, |selector| selector.line))
     }
@@ -73,7 +48,7 @@ impl App {
         let cursor = self.cursor();
         let session = self.session();
         let step = session.focus.as_ref().and_then(|focus| focus.walk.steps[..session.taken].last());
-        let follows_the_walk = !self.source_cursor.has_moved() && !self.is_editing();
+        let follows_the_walk = !self.workspace.source_cursor.has_moved() && !self.is_editing();
         match step.filter(|step| step.line > 0 && follows_the_walk) {
             Some(step) => Location { line: step.line, ..cursor },
             None => cursor,
@@ -85,23 +60,30 @@ impl App {
         let session = self.session();
         let branch_table = session.branch_table()?;
         if let Some((listing, row)) =
-            self.source_cursor.row.as_ref().and_then(|(name, row)| Some((branch_table.listing(name)?, *row)))
+            self.workspace.source_cursor.row.as_ref().and_then(|(name, row)| Some((branch_table.listing(name)?, *row)))
         {
             return Some((listing, row));
         }
-        let branch = session.open_branch();
-        let own = branch.and_then(|branch| branch_table.listing(&branch.symbol));
-        let of_branch = own.zip(branch).and_then(|(own, it)| own.rows.iter().position(|row| row.branch == Some(it.id)));
         let line = self.linked_line();
-        if let Some(found) = own.zip(of_branch).filter(|_| branch.is_some_and(|it| it.is_on(&line.path, line.line))) {
-            return Some(found);
+        let has_moved = self.workspace.source_cursor.has_moved();
+        let nearest_on_line = |listing, near: usize| {
+            Some((listing, branch_table.rows_of(listing, &line).min_by_key(|row| row.abs_diff(near))?))
+        };
+        let anywhere = |near| branch_table.code.iter().find_map(|listing| nearest_on_line(listing, near));
+        let Some(branch) = session.open_branch() else {
+            let found = if has_moved { anywhere(0) } else { None };
+            return found.or(branch_table.code.first().map(|listing| (listing, 0)));
+        };
+        let Some(listing) = branch_table.listing(&branch.symbol) else {
+            return if has_moved { anywhere(0) } else { None };
+        };
+        let branchs_row = listing.rows.iter().position(|row| row.branch == Some(branch.id));
+        let row = branchs_row.unwrap_or(0);
+        if branchs_row.is_some() && branch.is_on(&line.path, line.line) {
+            return Some((listing, row));
         }
-        let distance = |row: usize| row.abs_diff(of_branch.unwrap_or(0));
-        let others = branch_table.code.iter().filter(|_| self.source_cursor.has_moved());
-        let on_line = |listing| Some((listing, branch_table.rows_of(listing, &line).min_by_key(|&row| distance(row))?));
-        let found = own.into_iter().chain(others).find_map(on_line);
-        found
-            .or_else(|| Some((own.or(branch_table.code.first().filter(|_| branch.is_none()))?, of_branch.unwrap_or(0))))
+        let found = nearest_on_line(listing, row).or_else(|| if has_moved { anywhere(row) } else { None });
+        found.or(Some((listing, row)))
     }
 
     pub(super) fn pick(&mut self, branch: usize) {
@@ -117,13 +99,13 @@ impl App {
         let session = self.session();
         let line = line.clamp(1, session.file(&path).map_or(1, |file| file.source.line_count()));
         let branches = session.branch_table().map_or(&[][..], |branch_table| &branch_table.branches);
-        let own = (0..branches.len()).filter(|&at| branches[at].is_on(&path, line));
+        let on_line = (0..branches.len()).filter(|&at| branches[at].is_on(&path, line));
         let is_open = session.open_branch().is_some_and(|branch| branch.is_on(&path, line));
-        match own.min_by_key(|&at| branches[at].rank()) {
+        match on_line.min_by_key(|&at| branches[at].rank()) {
             Some(branch) if !is_open => self.pick(branch),
-            _ => self.source_cursor.line = Some(line_in(&path, line)),
+            _ => self.workspace.source_cursor.line = Some(line_in(&path, line)),
         }
-        self.source_cursor.row = None;
+        self.workspace.source_cursor.row = None;
     }
 
     pub(super) fn move_to_row(&mut self, row: usize) {
@@ -132,14 +114,14 @@ impl App {
         };
         let row = row.min(listing.rows.len().saturating_sub(1));
         let place = listing.rows.get(row).and_then(|row| branch_table.place_of(row)).unwrap_or_else(|| self.cursor());
-        self.source_cursor.row = Some((listing.symbol.clone(), row));
-        self.source_cursor.line = Some(place);
+        self.workspace.source_cursor.row = Some((listing.symbol.clone(), row));
+        self.workspace.source_cursor.line = Some(place);
     }
 
     pub(super) fn next_branch(&mut self, by: isize) {
         let session = self.session();
-        let order = session.branch_list(self.flipped_branches());
-        let place = order.iter().position(|&branch| Some(branch) == session.source_state.branch);
+        let order = session.source().map(|source| source.branch_list(self.flipped_branches())).unwrap_or_default();
+        let place = order.iter().position(|&branch| Some(branch) == session.branch_position());
         let next = place.map_or(0, |place| place.saturating_add_signed(by).min(order.len() - 1));
         match order.get(next) {
             Some(&branch) if Some(next) != place => self.pick(branch),
@@ -153,11 +135,12 @@ impl App {
     /// The open branch is listed whatever the filter, so this moves to one that it lets through.
     pub(super) fn settle_on_a_listed_branch(&mut self) {
         let session = self.session();
-        let (Some(branch_table), Some(tag)) = (session.branch_table(), session.source_state.filter) else { return };
+        let Some(source) = session.source() else { return };
+        let (Some(branch_table), Some(tag)) = (source.branch_table(), source.filter) else { return };
         let flipped = self.flipped_branches();
         let passes = |&at: &usize| has_tag(&branch_table.branches[at], tag, flipped);
-        match session.source_state.branch.filter(passes).or(session.branch_list(flipped).into_iter().find(passes)) {
-            Some(branch) if Some(branch) == session.source_state.branch => {}
+        match session.branch_position().filter(passes).or(source.branch_list(flipped).into_iter().find(passes)) {
+            Some(branch) if Some(branch) == session.branch_position() => {}
             Some(branch) => self.pick(branch),
             None => self.mention(format!("No branch is `{tag}` now")),
         }
@@ -177,34 +160,32 @@ impl App {
     }
 
     pub(super) fn next_sort(&mut self) {
-        let has_counts = self
-            .session()
-            .branch_table()
-            .is_some_and(|branch_table| branch_table.branches.iter().any(|it| it.counts.is_some()));
+        let Some(source) = self.session().source() else { return };
+        let has_counts = source.branch_table().is_some_and(|table| table.branches.iter().any(|it| it.counts.is_some()));
         let mut sorts = Sort::ALL.to_vec();
         sorts.retain(|&sort| sort != Sort::Heat || has_counts);
-        self.act(Action::Sort(super::commands::cycled(&sorts, &self.session().source_state.sort, 1)));
+        self.act(Action::Sort(super::commands::cycled(&sorts, &source.sort, 1)));
         self.focus(Pane::List);
     }
 
     /// The key of the remedy that is being shown applies it.
     pub(super) fn try_remedy(&mut self, at: usize) {
-        if self.hides_remedies() {
+        if self.mask().hides_remedies() {
             return self.mention("The remedies are hidden for now");
         }
-        let is_shown = self.session().source_state.remedy == Some(at);
+        let is_shown = self.session().remedy_position() == Some(at);
         self.act(if is_shown { Action::Apply(at + 1) } else { Action::Remedy(at + 1) });
     }
 
     pub(super) fn open(&mut self) {
-        if let Some(at) = self.session().source_state.remedy {
+        if let Some(at) = self.session().remedy_position() {
             return self.try_remedy(at);
         }
-        if self.is_live && self.work.is_none() && self.session().want().is_some() {
+        if self.workspace.is_live && self.workspace.work.is_none() && self.session().next_query().is_some() {
             return self.effects.push(Effect::Retry);
         }
-        match self.pane {
-            Pane::List if self.session().revision().is_some() => self.focus(Pane::Source),
+        match self.workspace.pane {
+            Pane::List if self.session().is_on_source() => self.focus(Pane::Source),
             Pane::Source | Pane::Assembly => self.open_line(),
             _ => {}
         }
@@ -216,10 +197,11 @@ impl App {
         let session = self.session();
         let Some(branch_table) = session.branch_table() else { return };
         let found = branch_table.on_line(&here.path, here.line);
-        let after_the_open = found.iter().skip_while(|&&at| Some(at) != session.source_state.branch).nth(1);
+        let after_the_open = found.iter().skip_while(|&&at| Some(at) != session.branch_position()).nth(1);
         if let Some(&branch) = after_the_open.or(found.first()) {
-            let leaves = !branch_table.branches[branch].is_on(&here.path, here.line);
-            self.source_cursor.way_back.extend(leaves.then_some(here));
+            if !branch_table.branches[branch].is_on(&here.path, here.line) {
+                self.workspace.source_cursor.way_back.push(here);
+            }
             return self.pick(branch);
         }
         let line = session.file(&here.path).map_or("", |file| file.source.line(here.line));
@@ -228,8 +210,8 @@ impl App {
             return self.mention(format!("None of the compiled code comes from {name}"));
         };
         let first = branch_table.branches.iter().position(|branch| branch.location.path == *path);
-        self.source_cursor.line = Some(line_in(path, 1));
-        self.source_cursor.way_back.push(here);
+        self.workspace.source_cursor.line = Some(line_in(path, 1));
+        self.workspace.source_cursor.way_back.push(here);
         if let Some(branch) = first {
             self.pick(branch);
         }
@@ -240,22 +222,22 @@ impl App {
         let main = self.session().main_path();
         let mut calls = self.session().open_branch().into_iter().flat_map(|branch| &branch.calls);
         let line = calls.find(|call| call.path == main).map_or(1, |call| call.line);
-        (self.session().revision().is_some() && self.cursor().path != main).then(|| line_in(main, line))
+        (self.session().is_on_source() && self.cursor().path != main).then(|| line_in(main, line))
     }
 
     /// Says whether there was a line to go back to.
     pub(super) fn go_back(&mut self) -> bool {
-        let Some(place) = self.source_cursor.way_back.pop().or_else(|| self.way_out()) else { return false };
-        self.source_cursor.line = Some(place);
-        self.source_cursor.row = None;
+        let Some(place) = self.workspace.source_cursor.way_back.pop().or_else(|| self.way_out()) else { return false };
+        self.workspace.source_cursor.line = Some(place);
+        self.workspace.source_cursor.row = None;
         true
     }
 
     /// Takes in what the compiler has said.
-    pub fn hear(&mut self, key: RevisionKey, fact: Response) {
-        let mut heard = self.recording.learn(key, fact.clone());
+    pub fn hear(&mut self, key: RevisionKey, response: Response) {
+        let mut heard = self.workspace.recording.learn(key, response.clone());
         if let Overlay::Editor(editor) = &mut self.overlay {
-            heard = heard.and(editor.preview.learn(key, fact));
+            heard = heard.and(editor.preview.learn(key, response));
         }
         if let Err(error) = heard {
             self.report_error(&error);
@@ -265,11 +247,14 @@ impl App {
 
     /// Once the file is compiled, opens the branch that was asked for, or else the one that matters most.
     fn open_first_branch(&mut self) {
-        let session = self.recording.session();
-        let Some(branch_table) = session.branch_table().filter(|_| session.selector().is_none()) else { return };
+        let session = self.workspace.recording.session();
+        if session.source().and_then(SourceState::selector).is_some() {
+            return;
+        }
+        let Some(branch_table) = session.branch_table() else { return };
         let main = session.main_path();
-        let moved_to = self.source_cursor.line.clone();
-        let asked = self.source_cursor.opening.take();
+        let moved_to = self.workspace.source_cursor.line.clone();
+        let asked = self.workspace.source_cursor.opening.take();
         let selector = |place: &Location| BranchSelector {
             path: Some(place.path.clone()),
             line: place.line,
@@ -278,20 +263,20 @@ impl App {
         let looked_at = moved_to.as_ref().map(selector);
         let near = looked_at.as_ref().or(asked.as_ref());
         let exact = near.and_then(|selector| branch_table.find(selector, main));
-        let Some(branch) = exact.or_else(|| branch_table.nearest(near?, main)).or(session.source_state.branch) else {
+        let Some(branch) = exact.or_else(|| branch_table.nearest(near?, main)).or(session.branch_position()) else {
             return;
         };
         let pick = Action::Pick(branch_table.selector_of(branch, main));
         self.perform(pick);
-        self.source_cursor.line = moved_to;
-        if let Some(selector) = asked.filter(|_| exact.is_none() && looked_at.is_none()) {
+        self.workspace.source_cursor.line = moved_to;
+        if let (Some(selector), None, None) = (asked, exact, looked_at) {
             self.mention(format!("Line {} has no branch, so the nearest is open", selector.line));
         }
     }
 
     /// A source file has changed on disk. The choices that still apply are kept.
     pub fn file_changed(&mut self, path: &str, now: &Source) {
-        let session = self.recording.session();
+        let session = self.workspace.recording.session();
         let named = (path != session.main_path()).then(|| path.to_string());
         let edit = match session.file(path) {
             Some(old) if old.source.has_text(now.text()) => None,
@@ -300,12 +285,12 @@ impl App {
         };
         let Some(edit) = edit else { return };
         // The user stays where they were reading.
-        let mut line = self.source_cursor.line.clone();
+        let mut line = self.workspace.source_cursor.line.clone();
         if let Some(place) = line.as_mut().filter(|place| place.path == path) {
             place.line = edit.moved(place.line).min(now.line_count());
         }
         if self.perform(Action::Rewrite(edit)) {
-            self.source_cursor.line = line;
+            self.workspace.source_cursor.line = line;
             self.tell(format!("{path} changed and was reloaded; {} goes back", self.key_for(Command::Undo)));
         }
     }
@@ -316,7 +301,7 @@ impl App {
             Action::Apply(number) => advice.remedies.get(number.checked_sub(1)?).cloned(),
             _ => None,
         };
-        let remedy = self.own_session().advice().and_then(applied);
+        let remedy = self.workspace.own_session().advice().and_then(applied);
         let edited = if let Action::Rewrite(edit) = &action { Some(edit.clone()) } else { None };
         if !self.perform(action) {
             return;

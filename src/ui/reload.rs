@@ -9,10 +9,12 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Effect;
-use super::app::{App, Pane};
+use super::app::App;
 use super::keys::Command;
-use crate::engine::Document;
-use crate::session::{Action, LineEdit, Recording, Scenario, Session};
+use super::state::{InputFile, Mode};
+use crate::compile::LineEdit;
+use crate::engine::{Document, Scenario};
+use crate::session::Action;
 use crate::text::plural;
 
 /// A step of a session that ended without quitting.
@@ -23,19 +25,6 @@ pub struct KeptStep {
     pub made_on: Option<u64>,
 }
 
-/// What the screen knows of the input's file.
-pub(super) struct InputFile {
-    last_read: Arc<Document>,
-    /// The same, with the edits that have since been written to it.
-    with_written_edits: Arc<Document>,
-}
-
-impl InputFile {
-    pub fn holding(scenario: &Scenario) -> Self {
-        Self { last_read: scenario.unedited.clone(), with_written_edits: scenario.unedited.clone() }
-    }
-}
-
 fn text_of<'d>(document: &'d Document, function: &str) -> Option<&'d str> {
     Some(document.source().slice(document.program().functions()[document.function_called(function)?].span))
 }
@@ -44,7 +33,7 @@ impl App {
     /// Stands for the text that an edit is made on: that of its function, or else of its source file.
     pub fn fingerprint(&self, edit: &Action) -> Option<u64> {
         let text = match edit {
-            Action::Edit { function, .. } => text_of(&self.file.last_read, function)?,
+            Action::Edit { function, .. } => text_of(&self.workspace.file.last_read, function)?,
             Action::Rewrite(edit) => self.text_before(edit)?,
             _ => return None,
         };
@@ -52,31 +41,30 @@ impl App {
     }
 
     fn text_before(&self, edit: &LineEdit) -> Option<&str> {
-        let session = self.recording.session();
+        let session = self.workspace.recording.session();
         Some(session.file(edit.path.as_deref().unwrap_or(session.main_path()))?.source.text())
-    }
-
-    /// False where an undo has gone back past a reload, so that `scenario` lacks changes that the file has.
-    pub fn is_based_on_the_file(&self, scenario: &Scenario) -> bool {
-        scenario.unedited.source().text() == self.file.last_read.source().text()
     }
 
     /// The input file now holds what `scenario` comes to, so its edits need no carrying.
     pub fn wrote_over_input(&mut self, scenario: &Scenario) {
-        self.file.with_written_edits = scenario.document.clone();
+        self.workspace.file.with_written_edits = scenario.document.clone();
     }
 
     /// Replaces the input, and makes again the edits that still fit. Gives how many those are, unless it is refused.
     fn swap_input(&mut self, text: String) -> Option<usize> {
-        let scenario = self.recording.session().scenario.clone();
+        let scenario = self.workspace.recording.session().scenario.clone();
         let edited = scenario.document.clone();
-        let old = if self.is_based_on_the_file(&scenario) { &self.file.with_written_edits } else { &scenario.unedited }
-            .clone();
+        let old = if self.workspace.is_based_on_the_file(&scenario) {
+            &self.workspace.file.with_written_edits
+        } else {
+            &scenario.unedited
+        }
+        .clone();
         if !self.act(Action::Reload(text)) {
             return None;
         }
-        self.file = InputFile::holding(&self.recording.session().scenario);
-        let new = self.file.last_read.clone();
+        self.workspace.file = InputFile::holding(&self.workspace.recording.session().scenario);
+        let new = self.workspace.file.last_read.clone();
         if Arc::ptr_eq(&old, &edited) {
             return Some(0);
         }
@@ -107,14 +95,15 @@ impl App {
     /// The input has changed on disk. The choices and edits that still apply are kept.
     /// Says whether the screen now has the file's text.
     pub fn reload(&mut self, text: String) -> bool {
-        let was_saved = !self.has_unsaved_code();
-        let scenario = &self.recording.session().scenario;
+        let was_saved = !self.workspace.has_unsaved_code();
+        let scenario = &self.workspace.recording.session().scenario;
         if text == scenario.unedited.source().text() {
-            self.file = InputFile::holding(scenario);
+            self.workspace.file = InputFile::holding(scenario);
             return true;
         }
         let Some(edits) = self.swap_input(text) else { return false };
-        let choices = self.recording.session().entries().iter().filter(|entry| entry.result.choice.is_some()).count();
+        let choices =
+            self.workspace.recording.session().entries().iter().filter(|entry| entry.result.choice.is_some()).count();
         let mut kept = plural(choices, "choice");
         if edits > 0 {
             kept += &format!(" and {}", plural(edits, "edit"));
@@ -122,33 +111,20 @@ impl App {
         let undo = self.key_for(Command::Undo);
         self.tell(format!("The file changed and was reloaded, with {kept} kept; {undo} goes back"));
         if was_saved {
-            self.mark_saved();
+            self.workspace.mark_saved();
         }
         true
-    }
-
-    /// Starts again on another file, or on the same one opened with other options.
-    pub fn start_over(&mut self, session: Session) {
-        self.source_cursor = Default::default();
-        self.pane = Pane::home(&session);
-        self.has_unsaved_notes = false;
-        self.message = None;
-        self.output_path = None;
-        self.file = InputFile::holding(&session.scenario);
-        self.recording = Recording::new(session);
-        self.mark_saved();
     }
 
     /// Takes the steps of an unfinished session. Where `is_live`, the input is a file, which may have changed since.
     /// `is_unchanged` says that it has not, for the edits that do not say what they were made on.
     pub fn resume(&mut self, steps: Vec<KeptStep>, is_live: bool, is_unchanged: bool) {
-        self.player = None;
-        self.exercise = None;
+        self.workspace.mode = Mode::Live;
         let mut misfits = BTreeMap::new();
         let mut standing = BTreeMap::new();
         let mut lost = 0;
         let mut unsaved = None;
-        let is_source = self.session().revision().is_some();
+        let is_source = self.session().is_on_source();
         let count = steps.len();
         for (KeptStep { action, made_on }, number) in steps.into_iter().zip(1..) {
             let is_last = number == count;
@@ -172,7 +148,7 @@ impl App {
                 }
                 // The file is the latest version already. The step stays, as an undo may count on it.
                 Action::Reload(_) if is_live => {
-                    self.act(Action::Reload(self.file.last_read.source().text().into()));
+                    self.act(Action::Reload(self.workspace.file.last_read.source().text().into()));
                     misfits.append(&mut standing);
                 }
                 Action::Edit { function, text } => {
@@ -199,7 +175,7 @@ impl App {
         {
             misfits.insert(edit.path.unwrap_or_else(|| self.session().main_path().into()), edit.text);
         }
-        let document = self.recording.session().scenario.document.clone();
+        let document = self.workspace.recording.session().scenario.document.clone();
         misfits.retain(|function, text| text_of(&document, function) != Some(text));
         self.effects.extend(misfits.into_iter().map(|(function, text)| Effect::SetAside { function, text }));
         self.effects.push(Effect::Resumed);

@@ -3,9 +3,9 @@
 use crossterm::event::{KeyCode, KeyEvent};
 
 use super::Effect;
-use super::app::{App, Overlay};
+use super::app::App;
 use super::keys::Command;
-use super::prompt::Purpose;
+use super::state::{Overlay, Purpose};
 use crate::session::{Action, read_steps, write_step};
 use crate::text::{Diagnostic, plural};
 
@@ -17,7 +17,12 @@ pub fn wording(step: &Action) -> String {
 impl App {
     /// Each step with the `expect` steps that follow it, which move and go with it.
     pub(super) fn step_groups(&self) -> Vec<Vec<Action>> {
-        self.recording.steps().chunk_by(|_, next| matches!(next, Action::Expect(_))).map(<[_]>::to_vec).collect()
+        self.workspace
+            .recording
+            .steps()
+            .chunk_by(|_, next| matches!(next, Action::Expect(_)))
+            .map(<[_]>::to_vec)
+            .collect()
     }
 
     pub(super) fn steps_key(&mut self, at: usize, key: KeyEvent) {
@@ -75,12 +80,12 @@ impl App {
     }
 
     fn rearrange(&mut self, groups: Vec<Vec<Action>>, chosen: usize) {
-        match self.recording.rearrange(groups.concat()) {
+        match self.workspace.recording.rearrange(groups.concat()) {
             Ok(dropped) => {
                 self.overlay = Overlay::Steps(chosen);
-                self.has_unsaved_notes = true;
+                self.workspace.has_unsaved_notes = true;
                 self.effects.push(Effect::ForgetJournal);
-                self.effects.extend(self.recording.steps().iter().cloned().map(Effect::Journal));
+                self.effects.extend(self.workspace.recording.steps().iter().cloned().map(Effect::Journal));
                 if dropped > 0 {
                     self.mention(format!("{} no longer held, and went", plural(dropped, "expectation")));
                 }

@@ -5,10 +5,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::state::{Findings, TabData};
+use ratatui::buffer::Buffer;
+
 use super::app::App;
-use super::tab_data::{Findings, TabData};
+use super::view::{self, Drawn};
 use crate::model::BranchId;
-use crate::session::{Focus, RevisionKey, Session};
+use crate::session::{Focus, Session};
 use crate::text::plural;
 
 /// On a longer input a task would hold up a key.
@@ -17,27 +20,14 @@ const MOST_BYTES_AT_ONCE: usize = 128 << 10;
 /// It leaves its result where the app finds it.
 pub type Task = Box<dyn FnOnce() + Send>;
 
-#[derive(Default)]
-pub struct Tasks {
-    /// The size of input from which they are handed out. None where nobody would take them.
-    pub(super) handed_out_above: Option<usize>,
-    /// The flipped branches as they were last drawn. They stand until the next are known, so the list keeps still.
-    last_flips: Option<(RevisionKey, BTreeSet<BranchId>)>,
-    /// The message is still to say how many decisions the last action has flipped.
-    owes_flip_count: bool,
-    tab_data: Option<Arc<TabData>>,
-    /// The last one that was whole. It stands in for the same decision's next, so the tab keeps still.
-    shown_tab_data: Option<Arc<TabData>>,
-}
-
 impl App {
     /// The caller undertakes to do each `next_task` on another thread, and then to draw again.
     pub fn hand_out_tasks(&mut self) {
-        self.tasks.handed_out_above = Some(MOST_BYTES_AT_ONCE);
+        self.hands_out_tasks_above = Some(MOST_BYTES_AT_ONCE);
     }
 
     pub(super) fn hands_out_tasks(&self, session: &Session) -> bool {
-        self.tasks.handed_out_above.is_some_and(|bytes| session.document().source().text().len() > bytes)
+        self.hands_out_tasks_above.is_some_and(|bytes| session.document().source().text().len() > bytes)
     }
 
     fn awaits_entries_of(&self, session: &Session) -> bool {
@@ -58,17 +48,28 @@ impl App {
             let session = self.session().clone();
             return Some(Box::new(move || _ = session.entries()));
         }
-        let chart = self.chart.clone().filter(|chart| !chart.is_whole())?;
+        let chart = self.workspace.derived.chart.clone().filter(|chart| !chart.is_whole())?;
         Some(Box::new(move || chart.count(1)))
     }
 
-    /// Before a drawing: takes note of the tasks that it calls for, and does those that are not handed out.
-    pub(super) fn catch_up(&mut self) {
+    /// Brings what the screen shows up to date, and then draws it.
+    pub fn draw(&mut self, buffer: &mut Buffer) {
+        self.catch_up();
+        let Drawn { targets, scroll } = view::draw(self, buffer);
+        self.targets = targets;
+        self.scroll = scroll;
+    }
+
+    /// Takes note of the tasks that a drawing calls for, and does those that are not handed out.
+    fn catch_up(&mut self) {
         self.update_chart();
         self.update_tab_data();
         if !self.is_deciding() {
             let session = self.session();
-            self.tasks.last_flips = session.revision().map(|it| (it.key, session.flipped_branches().clone()));
+            // The list is worked out here, so that no pane has to.
+            session.entries();
+            self.workspace.derived.last_flips =
+                session.revision().map(|it| (it.key, session.flipped_branches().clone()));
         }
         self.tell_flip_count();
     }
@@ -79,35 +80,38 @@ impl App {
         if !self.is_deciding() {
             return session.flipped_branches();
         }
-        let revision = session.revision().filter(|_| session.scenario.is_what_if()).map(|revision| revision.key);
-        self.tasks.last_flips.as_ref().filter(|(key, _)| Some(*key) == revision).map_or(&NONE, |(_, flips)| flips)
+        match (&self.workspace.derived.last_flips, session.revision()) {
+            (Some((key, flips)), Some(revision)) if *key == revision.key && session.scenario.is_what_if() => flips,
+            _ => &NONE,
+        }
     }
 
     /// After an action. `redecides` says that it has changed the settings or the code.
     pub(super) fn count_flips(&mut self, redecides: bool) {
-        self.tasks.owes_flip_count = redecides && !self.hides_verdicts;
-        if self.tasks.owes_flip_count {
+        self.workspace.derived.owes_flip_count = redecides && !self.hides_verdicts;
+        if self.workspace.derived.owes_flip_count {
             self.message = None;
         }
         self.tell_flip_count();
     }
 
     fn tell_flip_count(&mut self) {
-        let session = self.own_session();
+        let session = self.workspace.own_session();
         // A count of only the functions that are loaded would pass for the file's.
-        let is_partly_loaded = self.is_live && session.revision().is_some() && !session.compiled().coverage.is_whole;
-        if !self.tasks.owes_flip_count || is_partly_loaded || self.awaits_entries_of(session) {
+        let is_partly_loaded =
+            self.workspace.is_live && session.is_on_source() && !session.compiled().coverage.is_whole;
+        if !self.workspace.derived.owes_flip_count || is_partly_loaded || self.awaits_entries_of(session) {
             return;
         }
-        self.tasks.owes_flip_count = false;
-        let flipped = self.own_session().entries().flipped();
+        self.workspace.derived.owes_flip_count = false;
+        let flipped = self.workspace.own_session().entries().flipped();
         if flipped > 0 && self.message.is_none() && !self.hides_verdicts {
             self.mention(format!("⇄ {} flipped", plural(flipped, "decision")));
         }
     }
 
     fn unmade_tab_data(&self) -> Option<&Arc<TabData>> {
-        self.tasks.tab_data.as_ref().filter(|tab_data| tab_data.findings().is_none())
+        self.workspace.derived.tab_data.as_ref().filter(|tab_data| tab_data.findings().is_none())
     }
 
     /// Whether something on the screen is still to be brought up to date. The chart says so itself.
@@ -117,24 +121,29 @@ impl App {
 
     /// For the open tab, with the walk that they belong to. None until the open decision has some.
     pub(super) fn tab_data(&self) -> Option<(&Focus, &Findings)> {
-        let tab_data = self.tasks.shown_tab_data.as_ref()?;
+        let tab_data = self.workspace.derived.shown_tab_data.as_ref()?;
         Some((&tab_data.focus, tab_data.findings()?))
     }
 
     fn update_tab_data(&mut self) {
         let Some(wanted) = TabData::for_view_of(self.session()) else {
-            (self.tasks.tab_data, self.tasks.shown_tab_data) = (None, None);
+            (self.workspace.derived.tab_data, self.workspace.derived.shown_tab_data) = (None, None);
             return;
         };
-        let tab_data =
-            self.tasks.tab_data.take().filter(|tab_data| tab_data.is_same_as(&wanted)).unwrap_or_else(|| wanted.into());
+        let tab_data = self
+            .workspace
+            .derived
+            .tab_data
+            .take()
+            .filter(|tab_data| tab_data.is_same_as(&wanted))
+            .unwrap_or_else(|| wanted.into());
         if !self.hands_out_tasks(self.session()) {
             tab_data.make();
         }
         if tab_data.findings().is_some() {
-            self.tasks.shown_tab_data = Some(tab_data.clone());
+            self.workspace.derived.shown_tab_data = Some(tab_data.clone());
         }
-        self.tasks.shown_tab_data.take_if(|shown| !shown.is_about_the_same_as(&tab_data));
-        self.tasks.tab_data = Some(tab_data);
+        self.workspace.derived.shown_tab_data.take_if(|shown| !shown.is_about_the_same_as(&tab_data));
+        self.workspace.derived.tab_data = Some(tab_data);
     }
 }

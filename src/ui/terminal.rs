@@ -1,7 +1,8 @@
 //! The real terminal: taking it over, hearing from it, and always giving it back.
 
 use std::io::{self, Stdout};
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Duration;
@@ -17,8 +18,8 @@ use super::App;
 /// Clicks, drags and the wheel, but not bare motion, which would wake the program for nothing.
 const ENABLE_MOUSE: &str = "\x1b[?1000h\x1b[?1002h\x1b[?1006h";
 
-/// How long the reader waits for a key before it looks up. Where a signal can rouse it, there is no need to.
-const READER_PATIENCE: Duration = if cfg!(unix) { Duration::from_secs(3600) } else { Duration::from_millis(200) };
+/// How long the reader waits for a key before it looks up. A signal rouses it sooner.
+const READER_PATIENCE: Duration = Duration::from_secs(3600);
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
@@ -89,7 +90,6 @@ impl Terminal {
     pub fn lend<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
         self.reader.paused.store(true, SeqCst);
         // The reader takes this for a change of size, and so stops waiting.
-        #[cfg(unix)]
         signal_hook::low_level::raise(signal_hook::consts::SIGWINCH)?;
         let turn = self.reader.reading.lock().unwrap_or_else(PoisonError::into_inner);
         restore();

@@ -5,8 +5,8 @@ use ratatui::layout::Rect;
 mod lessons;
 mod tasks;
 
-use super::app::Overlay;
 use super::keymap::{Key, Keymap};
+use super::state::Overlay;
 use super::*;
 use crate::session::{Action, Script};
 use crate::text::Source;
@@ -231,9 +231,10 @@ fn any_session_replays_to_the_same_screen_and_undoes_to_the_input() {
         press(&mut replayed, "end home ] end enter");
         let state = |app: &mut App| {
             // These are how one user looks at the session, and no part of it.
-            (app.pane, app.knob, app.scroll, app.message) = (app::Pane::home(app.session()), 0, 0, None);
-            app.source_cursor = Default::default();
-            app.mark_recorded();
+            (app.workspace.pane, app.workspace.knob, app.scroll, app.message) =
+                (state::Pane::home(app.session()), 0, 0, None);
+            app.workspace.source_cursor = Default::default();
+            app.workspace.mark_recorded();
             (app.session().scenario.output().ok(), app.session().entries().clone(), drawn(app, (140, 40)))
         };
         let is_same = state(&mut live) == state(&mut replayed);
@@ -275,7 +276,7 @@ fn fuzz_the_keys() {
             match random.usize(..5) {
                 0 => press(&mut app, ["enter", "esc", "]", "end", "y", "ctrl-k", "tab", "é", "9"][random.usize(..9)]),
                 1 => app.handle(click(random.u16(..150), random.u16(..45))),
-                2 if app.player.is_none() && matches!(app.overlay, Overlay::None) => {
+                2 if !app.workspace.is_replaying() && matches!(app.overlay, Overlay::None) => {
                     app.run(keys[random.usize(..keys.len())].command)
                 }
                 2 => press(&mut app, "enter"),

@@ -86,7 +86,7 @@ struct ThemeFile {
     _format: yaml::Format,
     base: Option<String>,
     bold: Option<bool>,
-    #[serde(default, alias = "colours")]
+    #[serde(default)]
     colors: yaml::Pairs,
 }
 
@@ -128,7 +128,7 @@ fn parse_color(text: &str) -> Result<Color, String> {
     match text.trim() {
         "" => Err("this colour is empty: `#` starts a comment, so write \"#rrggbb\" in quotes".into()),
         "default" => Ok(Color::Reset),
-        text => text.parse().ok().filter(|_| text.is_ascii()).ok_or_else(|| {
+        text => if text.is_ascii() { text.parse().ok() } else { None }.ok_or_else(|| {
             format!("`{text}` is not a colour: write \"#rrggbb\", a name such as lightblue, 0 to 255, or default")
         }),
     }

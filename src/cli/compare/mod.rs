@@ -2,8 +2,7 @@
 
 mod compilers;
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -147,7 +146,7 @@ fn by_both_compilers(path: &Path, first: &Request, second: &Input) -> Result<Opt
     let Some(second) = second.compilation.as_ref().filter(|second| first.release != Some(second.release())) else {
         return Ok(None);
     };
-    let compiled = inputs::compile(path, &second.source, first)?;
+    let compiled = inputs::analyse(path, &second.source, first)?.map(|analysis| analysis.compilation);
     let name = second.source.name();
     let Some(compiled) = compiled.filter(|compiled| first.release == Some(compiled.release())) else {
         if let Some(release) = first.release {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::{Journal, Screen, Sources, Workers, Writing, no_journal};
+use super::{Journal, OpenFile, Screen, Workers, Writing, no_journal};
 use crate::cli::shared::sessions;
 use crate::text::Diagnostic;
 use crate::toolchain;
@@ -16,8 +16,8 @@ impl Screen {
         while let effects @ [_, ..] = self.app.take_effects().as_slice() {
             for effect in effects {
                 let done = match effect {
-                    Effect::Quit if all_went_well && self.writing == Writing::Yes => {
-                        self.writing = Writing::ThenQuit;
+                    Effect::Quit if all_went_well && self.file.writing == Writing::Yes => {
+                        self.file.writing = Writing::ThenQuit;
                         self.app.mention("Quitting once the file is written; quit again to leave without it");
                         Ok(())
                     }
@@ -28,7 +28,7 @@ impl Screen {
                     Effect::Retry => self.with_workers(|workers, _| workers.retry()),
                     Effect::Change(action) => self.change(action),
                     Effect::Copy(text) => {
-                        self.terminal.copy(&sessions::privacy_for(&self.path).scrub(text))?;
+                        self.terminal.copy(&sessions::privacy_for(&self.file.path).scrub(text))?;
                         self.app
                             .tell("Sent it to the clipboard as Markdown. If your terminal has none, use :copy FILE");
                         Ok(())
@@ -46,7 +46,7 @@ impl Screen {
                         Ok(_) => self.save(what, path),
                     },
                     Effect::ForgetJournal => {
-                        self.journal.start_again();
+                        self.file.journal.start_again();
                         Ok(())
                     }
                     Effect::Journal(action) => self.keep_step(action).map_err(no_journal),
@@ -54,7 +54,7 @@ impl Screen {
                     Effect::SetAside { function, text } => self.set_aside(function, text),
                     Effect::Resume => self.resume(),
                     Effect::Resumed if !all_went_well => Ok(()),
-                    Effect::Resumed => self.journal.forget_unfinished().map_err(no_journal),
+                    Effect::Resumed => self.file.journal.forget_unfinished().map_err(no_journal),
                     Effect::Open(place) => self.open_elsewhere(place),
                     Effect::LeftInput(at) => self.switch_to(*at),
                 };
@@ -68,27 +68,21 @@ impl Screen {
     }
 
     pub(super) fn leave_input(&mut self) -> Result<(), Diagnostic> {
-        let is_the_users =
-            self.watch.is_some() && !self.app.recording.steps().is_empty() || self.app.session().can_undo();
-        if let Some(path) = self.app.record_path.clone().filter(|_| is_the_users) {
+        let is_the_users = self.file.watch.is_some() && !self.app.workspace.recording.steps().is_empty()
+            || self.app.session().can_undo();
+        if is_the_users && let Some(path) = self.app.record_path.clone() {
             // The recording of the input that is being left ends here.
             self.save_session(Path::new(&path))?;
             self.app.record_path = None;
         }
-        self.journal.discard();
-        self.outputs.clear();
-        self.loaded = None;
-        self.sources = Sources::default();
-        self.writing = Writing::No;
-        self.is_behind = false;
+        self.file.journal.discard();
         Ok(())
     }
 
     pub(super) fn switch_to(&mut self, at: usize) -> Result<(), Diagnostic> {
         let script = LIBRARY[at].script()?;
         self.leave_input()?;
-        self.journal = Journal::new(script.input.text().as_bytes());
-        self.watch = None;
+        self.file = OpenFile::new(self.file.path.clone(), Journal::new(script.input.text().as_bytes()), None);
         self.workers = None;
         self.app.load(script)
     }

@@ -2,16 +2,17 @@
 
 mod effects;
 mod journal;
+mod open_file;
 mod picking;
+mod saves;
 mod saving;
 mod sources;
 mod watch;
 mod worker;
 mod workers;
 
-use std::collections::BTreeMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -19,16 +20,17 @@ use std::time::{Duration, Instant};
 use crossterm::event::Event;
 
 use super::shared::{Options, Status, output, preferences, sessions};
-use crate::driver::{CompileJob, Input, PendingQuery, Request, is_object};
-use crate::project::FileStamp;
-use crate::session::{Response, Scenario, Script};
+use crate::analysis::PendingQuery;
+use crate::driver::{CompileJob, Request};
+use crate::engine::Scenario;
+use crate::session::{Response, Script};
 use crate::text::Diagnostic;
 use crate::toolchain::{self, Interruptible};
 use crate::ui::App;
 use crate::ui::terminal::{self, Terminal};
 pub use journal::Journal;
+use open_file::{OpenFile, Writing};
 pub use picking::places_in;
-use sources::Sources;
 pub use watch::Watch;
 use worker::{Reply, Worker};
 pub use workers::Origin;
@@ -37,7 +39,6 @@ use workers::{Done, Workers};
 enum LoopEvent {
     Input(Event),
     Done(Box<Result<Done, Diagnostic>>),
-    ChoreDone(Result<(), Diagnostic>),
     /// The terminal has closed, or a signal asks us to end.
     End,
     /// Ctrl-Z has come as a signal.
@@ -52,27 +53,16 @@ enum Ending {
 pub struct Screen {
     app: App,
     terminal: Terminal,
-    journal: Journal,
-    watch: Option<Watch>,
+    file: OpenFile,
     /// Only for the user's own code: a session never runs a program.
     workers: Option<Workers>,
-    news: Receiver<LoopEvent>,
+    events: Receiver<LoopEvent>,
+    reply: Reply<Done>,
     /// It does one task at a time, so that a key that is held down does not pile them up.
     tasks: Worker,
-    tell_task_done: Reply<()>,
     is_at_a_task: bool,
-    /// A load that waits until the input may be swapped.
-    loaded: Option<Input>,
-    sources: Sources,
     project: Vec<CompileJob>,
-    writing: Writing,
-    /// The file that the input or the session came from.
-    path: PathBuf,
     options: Options,
-    /// The file has been read, but its new text is not on the screen.
-    is_behind: bool,
-    /// What has been written for this input, by path. A file that is still so is replaced without asking.
-    outputs: BTreeMap<PathBuf, FileStamp>,
 }
 
 /// The user's own code, as against a session.
@@ -82,14 +72,6 @@ pub struct Live {
     pub watch: Option<Watch>,
     /// The compiles of the folder that was opened, if one was.
     pub project: Vec<CompileJob>,
-}
-
-/// Whether a compile is on its way to a file.
-#[derive(Clone, Copy, PartialEq)]
-enum Writing {
-    No,
-    Yes,
-    ThenQuit,
 }
 
 pub fn play(script: Script, path: &Path, record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
@@ -118,19 +100,19 @@ impl Screen {
         // Dropped last, so that a signal takes its course only once all is saved and restored.
         let _held = Interruptible::hold();
         let _log = toolchain::log::hold();
-        let (sender, news) = mpsc::channel();
+        let (sender, events) = mpsc::channel();
+        let on_done = sender.clone();
+        // Sending fails only once the loop has ended.
+        let reply: Reply<Done> = Arc::new(move |done| drop(on_done.send(LoopEvent::Done(Box::new(done)))));
         let mut watch = None;
         let mut workers = None;
         let mut project = Vec::new();
         if let Some(live) = live {
-            let on_done = sender.clone();
             watch = live.watch;
             project = live.project;
-            app.is_live = true;
-            let tell = Arc::new(move |done| drop(on_done.send(LoopEvent::Done(Box::new(done)))));
-            workers = Some(Workers::new(live.origin, live.request, tell));
+            app.workspace.is_live = true;
+            workers = Some(Workers::new(live.origin, live.request, reply.clone()));
         }
-        let on_task_done = sender.clone();
         let on_signal = sender.clone();
         toolchain::on_signal(move |ends| drop(on_signal.send(if ends { LoopEvent::End } else { LoopEvent::Suspend })));
         let report_bug = std::panic::take_hook();
@@ -146,31 +128,24 @@ impl Screen {
         let mut screen = Self {
             app,
             terminal,
-            journal,
-            watch,
+            file: OpenFile::new(path.into(), journal, watch),
             workers,
-            news,
+            events,
+            reply,
             tasks: Worker::sparing_a_core(),
-            tell_task_done: Arc::new(move |done| drop(on_task_done.send(LoopEvent::ChoreDone(done)))),
             is_at_a_task: false,
-            loaded: None,
-            sources: Sources::default(),
             project,
-            writing: Writing::No,
-            path: path.into(),
             options: options.clone(),
-            is_behind: false,
-            outputs: BTreeMap::new(),
         };
         let ending = screen.run().unwrap_or(Ending::Forced);
         let saved = screen.app.record_path.clone().map(|path| screen.save_session(Path::new(&path)).map(|()| path));
-        let Self { terminal, mut journal, workers, .. } = screen;
+        let Self { terminal, mut file, workers, .. } = screen;
         drop((terminal, workers));
         if let Some(path) = saved.transpose()? {
             output::note(&format!("saved the session as {path}"));
         }
         if matches!(ending, Ending::Quit) {
-            journal.discard();
+            file.journal.discard();
         }
         Ok(Status::Done)
     }
@@ -183,21 +158,24 @@ impl Screen {
             if std::mem::take(&mut is_stale) {
                 if let Some(workers) = &mut self.workers {
                     workers.follow(self.app.session(), self.app.is_editing());
-                    self.app.work = workers.progress();
+                    self.app.workspace.work = workers.progress();
                 }
                 self.terminal.draw(&mut self.app)?;
                 self.start_a_task();
             }
             let tick = self.app.next_tick().map(|dwell| dwell.saturating_sub(frame_shown.elapsed()));
-            let timers = [self.watch.as_ref().map(|_| watch::INTERVAL), self.app.work.as_ref().map(|_| workers::TURN)];
+            let timers = [
+                self.file.watch.as_ref().map(|_| watch::INTERVAL),
+                self.app.workspace.work.as_ref().map(|_| workers::TURN),
+            ];
             let wait = timers.into_iter().flatten().chain(tick).min();
-            let first = self.news.recv_timeout(wait.unwrap_or(Duration::MAX)).ok();
+            let first = self.events.recv_timeout(wait.unwrap_or(Duration::MAX)).ok();
             if first.is_none() && tick.is_some() && tick == wait {
                 self.app.tick();
                 frame_shown = Instant::now();
                 is_stale = true;
             } else if first.is_none() {
-                is_stale = self.reload() || self.app.work.is_some();
+                is_stale = self.reload() || self.app.workspace.work.is_some();
             }
             // Keys that have queued up are all taken before the next drawing.
             let mut next = first;
@@ -208,10 +186,6 @@ impl Screen {
                         Ok(done) => self.take(done),
                         Err(error) => self.app.report_error(&error),
                     },
-                    Some(LoopEvent::ChoreDone(done)) => {
-                        self.is_at_a_task = false;
-                        done.unwrap_or_else(|error| self.app.report_error(&error));
-                    }
                     Some(LoopEvent::Suspend) => self.terminal.lend(toolchain::suspend)?,
                     Some(LoopEvent::End) => return Ok(Ending::Forced),
                     None if !is_stale => break,
@@ -222,7 +196,7 @@ impl Screen {
                 if self.perform_effects()? {
                     return Ok(Ending::Quit);
                 }
-                next = self.news.try_recv().ok();
+                next = self.events.try_recv().ok();
                 if next.is_none() {
                     break;
                 }
@@ -239,37 +213,36 @@ impl Screen {
         }
         let Some(task) = self.app.next_task() else { return };
         self.is_at_a_task = true;
-        self.tasks.start(Duration::ZERO, &self.tell_task_done, |_| {
+        self.tasks.start(Duration::ZERO, &self.reply, |_| {
             task();
-            Ok(())
+            Ok(Done::Task)
         });
     }
 
     /// Whether anything has changed.
     fn reload(&mut self) -> bool {
-        if self.app.can_reload() && self.app.session().revision().is_some() {
+        if !self.app.can_reload() {
+            return false;
+        }
+        if self.app.session().is_on_source() {
             return self.reload_sources();
         }
-        let Some(watch) = self.watch.as_mut().filter(|_| self.app.can_reload()) else { return false };
-        let Some(changed) = watch.changed(Instant::now()) else { return false };
-        match (&mut self.workers, changed) {
-            (Some(workers), _) if workers.origin.is_compiled() || is_object(watch.path()) => {
-                self.app.mention("The file changed; compiling it again…");
-                workers.reload(watch.path().into());
-            }
-            (_, Ok(source)) => self.is_behind = !self.app.reload(source.text().into()),
-            (_, Err(error)) => {
-                self.is_behind = true;
-                self.app.report_error(&error);
-            }
+        let (Some(watch), Some(workers)) = (&mut self.file.watch, &mut self.workers) else { return false };
+        if !watch.has_changed(Instant::now()) {
+            return false;
         }
+        // Until the new text is on the screen.
+        self.file.is_behind = true;
+        workers.reload(watch.path().into());
         true
     }
 
     fn take(&mut self, done: Done) {
         match done {
-            Done::Found(finding) => self.app.learn(finding),
-            Done::Answered(order, answer) => self.take_answer(&order, answer),
+            Done::Task => self.is_at_a_task = false,
+            Done::Checked(verdicts) => self.app.workspace.real_verdicts = Some(verdicts),
+            Done::Finished(lines) => self.app.show_page("The final assembly", lines),
+            Done::Answered(pending, answer) => self.take_answer(&pending, answer),
             Done::Opened(..) | Done::Reopened(..) if !self.app.can_reload() => {
                 self.app.mention("The other file was not opened, since you have gone on with this one");
             }
@@ -278,7 +251,7 @@ impl Screen {
                     self.app.report_error(&error);
                 }
             }
-            Done::Reloaded(input) => self.loaded = Some(input),
+            Done::Reloaded(source) => self.file.loaded = Some(source),
             Done::Reopened(origin, session) => {
                 self.app.start_over(*session);
                 self.workers.iter_mut().for_each(|workers| workers.adopt(origin.clone()));
@@ -286,7 +259,7 @@ impl Screen {
                 self.take_unfinished_steps();
             }
             Done::Compiled(typed, scenario, compiled) => {
-                let then_quit = std::mem::replace(&mut self.writing, Writing::No) == Writing::ThenQuit;
+                let then_quit = std::mem::replace(&mut self.file.writing, Writing::No) == Writing::ThenQuit;
                 match compiled.and_then(|(bytes, notes)| self.store(&typed, &bytes, scenario).map(|()| notes)) {
                     Err(error) => self.app.report_error(&error),
                     Ok(notes) if !notes.is_empty() => self.app.mention(format!("Wrote {typed}. {}", notes.join(" "))),
@@ -297,14 +270,14 @@ impl Screen {
         }
     }
 
-    fn take_answer(&mut self, order: &PendingQuery, answer: Result<(Response, Vec<String>), Diagnostic>) {
-        self.workers.iter_mut().for_each(|workers| workers.has_answered(order));
-        let (fact, notes) = match answer {
+    fn take_answer(&mut self, pending: &PendingQuery, answer: Result<(Response, Vec<String>), Diagnostic>) {
+        self.workers.iter_mut().for_each(|workers| workers.has_answered(pending));
+        let (response, notes) = match answer {
             Ok(answer) => answer,
             Err(error) => return self.app.report_error(&error),
         };
-        let may_name_headers = matches!(fact, Response::BranchTable(..) | Response::CompileErrors(_));
-        self.app.hear(order.revision.key, fact);
+        let may_name_headers = matches!(response, Response::BranchTable(..) | Response::CompileErrors(_));
+        self.app.hear(pending.revision.key, response);
         if may_name_headers {
             self.watch_headers();
         }
@@ -314,11 +287,10 @@ impl Screen {
     }
 
     fn show_loaded(&mut self) {
-        let Some(mut input) = self.loaded.take_if(|_| self.app.can_reload()) else { return };
-        self.is_behind = !self.app.reload(input.document.source().text().into());
-        input.document = self.app.session().scenario.document.clone();
-        if let Some(workers) = &mut self.workers {
-            workers.adopt(Origin::Code(input.into()));
+        if self.app.can_reload()
+            && let Some(source) = self.file.loaded.take()
+        {
+            self.file.is_behind = !self.app.reload(source.text().into());
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{Journal, Origin, Screen, Watch};
+use super::{Journal, OpenFile, Origin, Screen, Watch};
 use crate::driver::{CompileJob, read_code};
 use crate::project::{self, name_of};
 use crate::session::Session;
@@ -47,16 +47,16 @@ impl Screen {
 
     pub(super) fn arrive(&mut self, place: &ProjectItem, origin: Origin, session: Session) -> Result<(), Diagnostic> {
         self.leave_input()?;
-        self.path = place.path.clone().into();
-        self.watch = Watch::new(&self.path);
-        self.journal = Journal::new(&self.watch.as_ref().map(Watch::identity).unwrap_or_default());
-        self.journal.options = self.options.saved();
+        let watch = Watch::new(Path::new(&place.path));
+        let journal = Journal::new(&watch.as_ref().map(Watch::identity).unwrap_or_default());
+        self.file = OpenFile::new(place.path.clone().into(), journal, watch);
+        self.file.journal.options = self.options.saved();
         self.app.start_over(session);
         if let Some((_, line)) = place.function {
             self.app.browse_to(&place.path, line);
         }
         self.workers.iter_mut().for_each(|workers| workers.adopt(origin.clone()));
-        if let Some(unfinished) = self.journal.unfinished() {
+        if let Some(unfinished) = self.file.journal.unfinished() {
             self.app.offer_to_resume(unfinished.steps.len());
         }
         Ok(())

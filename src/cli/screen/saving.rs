@@ -4,12 +4,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Origin, Screen, Writing};
+use super::{Screen, Writing};
 use crate::cli::shared::fetching::named_in;
 use crate::cli::shared::{files, sessions};
 use crate::driver::CompileDepth;
+use crate::engine::Scenario;
 use crate::project::{self, FileStamp, name_of};
-use crate::session::{Action, Scenario};
+use crate::session::Action;
 use crate::text::{Diagnostic, demangle};
 use crate::ui::{KeptStep, Saved};
 
@@ -36,11 +37,11 @@ impl Screen {
     }
 
     fn is_own_output(&self, path: &Path) -> bool {
-        self.outputs.get(path).is_some_and(|&written| stamp(path) == Some(written))
+        self.file.outputs.get(path).is_some_and(|&written| stamp(path) == Some(written))
     }
 
     fn note_output(&mut self, path: &Path) {
-        self.outputs.extend(stamp(path).map(|stamp| (path.into(), stamp)));
+        self.file.outputs.extend(stamp(path).map(|stamp| (path.into(), stamp)));
     }
 
     pub(super) fn save(&mut self, what: &Saved, typed: &str) -> Result<(), Diagnostic> {
@@ -56,24 +57,24 @@ impl Screen {
         let scenario = self.app.session().scenario.clone();
         files::refuse_inputs(&path, &self.app.record_path)?;
         let Some(workers) = &mut self.workers else {
-            files::refuse_inputs(&path, [&self.path])?;
+            files::refuse_inputs(&path, [&self.file.path])?;
             return self.store(typed, &scenario.document.source().encode(&scenario.output()?), scenario.clone());
         };
-        workers.write(typed, path, self.path.clone(), scenario);
-        self.writing = Writing::Yes;
+        workers.write(typed, path, self.file.path.clone(), scenario);
+        self.file.writing = Writing::Yes;
         self.app.mention(format!("Writing {typed}…"));
         Ok(())
     }
 
     pub(super) fn store(&mut self, typed: &str, bytes: &[u8], scenario: Arc<Scenario>) -> Result<(), Diagnostic> {
         let path = expand(typed);
-        let Some(watch) = self.watch.as_mut().filter(|watch| project::is_same(watch.path(), &path)) else {
+        let Some(watch) = self.file.watch.as_mut().filter(|watch| project::is_same(watch.path(), &path)) else {
             files::write(&path, bytes)?;
             self.note_output(&path);
             self.app.wrote(typed, scenario);
             return Ok(());
         };
-        if watch.is_ahead() || self.is_behind || !self.app.is_based_on_the_file(&scenario) {
+        if watch.is_ahead() || self.file.is_behind || !self.app.workspace.is_based_on_the_file(&scenario) {
             let cause = "it has changes that are not on the screen, so it was not replaced; write to another name";
             return Err(Diagnostic::new(typed, cause));
         }
@@ -87,8 +88,8 @@ impl Screen {
 
     fn save_text(&mut self, typed: &str, text: &str) -> Result<(), Diagnostic> {
         let path = expand(typed);
-        files::refuse_inputs(&path, [&self.path])?;
-        files::write(&path, sessions::privacy_for(&self.path).scrub(text).as_bytes())?;
+        files::refuse_inputs(&path, [&self.file.path])?;
+        files::write(&path, sessions::privacy_for(&self.file.path).scrub(text).as_bytes())?;
         self.app.tell(format!("Wrote {typed}"));
         Ok(())
     }
@@ -97,7 +98,7 @@ impl Screen {
         let path = expand(typed);
         self.save_session(&path)?;
         self.app.record_path = Some(name_of(&path));
-        self.app.mark_recorded();
+        self.app.workspace.mark_recorded();
         self.app.tell(format!("Saved the session as {typed}; it is saved again on quitting"));
         Ok(())
     }
@@ -105,9 +106,9 @@ impl Screen {
     pub(super) fn save_session(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let script = self.app.script();
         if self.is_own_output(path) {
-            files::write(path, sessions::text_of(&script, &self.path).as_bytes())?;
+            files::write(path, sessions::text_of(&script, &self.file.path).as_bytes())?;
         } else {
-            sessions::save(path, &script, &self.path)?;
+            sessions::save(path, &script, &self.file.path)?;
         }
         self.note_output(path);
         Ok(())
@@ -116,12 +117,12 @@ impl Screen {
     pub(super) fn keep_step(&mut self, action: &Action) -> io::Result<()> {
         let is_saved = matches!(action, Action::Rewrite(_));
         let made_on = if is_saved { None } else { self.app.fingerprint(action) };
-        self.journal.append(&KeptStep { action: action.clone(), made_on })
+        self.file.journal.append(&KeptStep { action: action.clone(), made_on })
     }
 
     pub(super) fn keep_draft(&mut self, edit: Option<&Action>) -> io::Result<()> {
         let draft = edit.map(|edit| KeptStep { action: edit.clone(), made_on: self.app.fingerprint(edit) });
-        self.journal.draft(draft.as_ref())
+        self.file.journal.draft(draft.as_ref())
     }
 
     pub(super) fn set_aside(&mut self, function: &str, text: &str) -> Result<(), Diagnostic> {
@@ -135,28 +136,24 @@ impl Screen {
 
     /// The input is first opened again if it is source, or if the unfinished session had options that this one lacks.
     pub(super) fn resume(&mut self) -> Result<(), Diagnostic> {
-        let Some(unfinished) = self.journal.unfinished() else { return Ok(()) };
+        let Some(unfinished) = self.file.journal.unfinished() else { return Ok(()) };
         let options = self.options.over(unfinished.options.clone())?;
         let session = self.app.session();
-        let must_reopen = options.saved() != self.options.saved() || session.revision().is_some();
-        let Some(workers) = self.workers.as_mut().filter(|_| must_reopen) else {
+        let must_reopen = options.saved() != self.options.saved() || session.is_on_source();
+        let (true, Some(workers)) = (must_reopen, &mut self.workers) else {
             self.take_unfinished_steps();
             return Ok(());
         };
-        let compiled = match &workers.origin {
-            Origin::Source(_) => session.revision().map(|revision| revision.main.source.clone()),
-            Origin::Code(input) => input.compilation.as_ref().map(|compilation| compilation.source.clone()),
-        };
-        let source = compiled.unwrap_or_else(|| session.document().shared_source());
+        let source = session.revision().map_or_else(|| session.document().shared_source(), |it| it.main.source.clone());
         let visited = named_in(unfinished.steps.iter().map(|step| &step.action));
-        workers.reopen(self.path.clone(), source, options.request(CompileDepth::Usual), visited);
-        self.journal.options = options.saved();
+        workers.reopen(self.file.path.clone(), source, options.request(CompileDepth::Usual), visited);
+        self.file.journal.options = options.saved();
         self.app.mention("Opening the file as that session had it…");
         Ok(())
     }
 
     pub(super) fn take_unfinished_steps(&mut self) {
-        let Some(unfinished) = self.journal.unfinished() else { return };
-        self.app.resume(unfinished.steps.clone(), self.watch.is_some(), unfinished.is_later_than(&self.path));
+        let Some(unfinished) = self.file.journal.unfinished() else { return };
+        self.app.resume(unfinished.steps.clone(), self.file.watch.is_some(), unfinished.is_later_than(&self.file.path));
     }
 }

@@ -1,114 +1,87 @@
 //! Keeping the user's source files and the screen in step, whichever of them changes.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::saves::Save;
 use super::{Screen, Watch};
+use crate::analysis::AnalysisHost;
 use crate::cli::shared::files;
-use crate::driver::Analysis;
-use crate::project;
-use crate::session::{Action, FileChanges, RevisionKey};
+use crate::compile::RevisionKey;
+use crate::session::{Action, FileChanges};
 use crate::text::bytes::to_bytes;
 use crate::text::{Diagnostic, Source};
-use crate::toolchain;
 use crate::ui::Subject;
-
-#[derive(Default)]
-pub struct Sources {
-    /// The user's own headers, by the paths that are shown.
-    watches: BTreeMap<String, Watch>,
-    /// For each file, what the screen has written there since another program last did. Only that is undone on disk.
-    saves: BTreeMap<String, Vec<Save>>,
-}
-
-/// A file's bytes before and after the screen went from one revision to another.
-struct Save {
-    keys: [RevisionKey; 2],
-    bytes: [Vec<u8>; 2],
-}
-
-impl Sources {
-    /// The bytes that a file must hold, and those that it gets, for an undo or a redo from one revision to another.
-    fn bytes_between(&self, path: &str, [from, to]: [RevisionKey; 2]) -> Option<[&[u8]; 2]> {
-        self.saves.get(path)?.iter().rev().find_map(|Save { keys, bytes: [before, after] }| match *keys {
-            keys if keys == [from, to] => Some([before.as_slice(), after]),
-            keys if keys == [to, from] => Some([after.as_slice(), before]),
-            _ => None,
-        })
-    }
-
-    /// Forgets the saves of a file that holds something other than the screen left there.
-    fn note_contents(&mut self, path: &str, on_disk: &Source, on_screen: Option<&Source>) {
-        if on_screen.is_none_or(|on_screen| !on_disk.has_text(on_screen.text())) {
-            self.saves.remove(path);
-        }
-    }
-}
+use crate::{project, toolchain};
 
 impl Screen {
-    fn analysis(&self) -> Option<Arc<Analysis>> {
-        self.workers.as_ref()?.analysis().cloned()
+    fn host(&self) -> Option<Arc<AnalysisHost>> {
+        self.workers.as_ref()?.host().cloned()
     }
 
     /// Every file that the compile is known to read, where the input is source.
     pub(super) fn source_files(&self) -> Vec<PathBuf> {
-        let Some(analysis) = self.analysis() else { return Vec::new() };
-        let watched = self.watch.iter().chain(self.sources.watches.values()).map(|watch| watch.path().into());
-        watched.chain(analysis.files()).collect()
+        let Some(host) = self.host() else { return Vec::new() };
+        let watched = self.file.watch.iter().chain(self.file.header_watches.values()).map(|watch| watch.path().into());
+        watched.chain(host.files()).collect()
     }
 
     pub(super) fn watch_headers(&mut self) {
-        let Some(analysis) = self.analysis() else { return };
+        let Some(host) = self.host() else { return };
         let session = self.app.session();
         let at_fault = session.compiled().compile_errors.iter().filter_map(|error| Some(error.location.clone()?.path));
-        for path in analysis.own_files().into_iter().chain(at_fault) {
+        for path in host.own_files().into_iter().chain(at_fault) {
             if path != session.main_path()
-                && !self.sources.watches.contains_key(&path)
-                && let Some(watch) = Watch::new(&analysis.real_path(&path))
+                && !self.file.header_watches.contains_key(&path)
+                && let Some(watch) = Watch::new(&host.real_path(&path))
             {
-                self.sources.watches.insert(path, watch);
+                self.file.header_watches.insert(path, watch);
             }
         }
     }
 
     /// Whether anything has changed.
     pub(super) fn reload_sources(&mut self) -> bool {
-        let main = self.watch.as_mut().map(|watch| (self.app.session().main_path().to_string(), watch));
-        let headers = self.sources.watches.iter_mut().map(|(path, watch)| (path.clone(), watch));
-        let changed = |(path, watch): (String, &mut Watch)| Some((path, watch.changed(Instant::now())?));
-        let changes: Vec<_> = main.into_iter().chain(headers).filter_map(changed).collect();
-        for (path, source) in &changes {
-            match source {
-                Ok(source) => self.take_from_disk(path, source),
-                Err(error) => self.app.report_error(error),
+        let Some(host) = self.host() else { return false };
+        let main = self.file.watch.as_mut().map(|watch| (self.app.session().main_path().to_string(), watch));
+        let headers = self.file.header_watches.iter_mut().map(|(path, watch)| (path.clone(), watch));
+        let mut changed = Vec::new();
+        for (path, watch) in main.into_iter().chain(headers) {
+            if watch.has_changed(Instant::now()) {
+                changed.push(path);
             }
         }
-        !changes.is_empty()
+        for path in &changed {
+            match host.read(path) {
+                Ok(source) => self.take_from_disk(path, &source),
+                Err(error) => self.app.report_error(&error),
+            }
+        }
+        !changed.is_empty()
     }
 
     fn take_from_disk(&mut self, path: &str, on_disk: &Source) {
-        let on_screen = self.app.own_session().file(path).map(|file| &*file.source);
-        self.sources.note_contents(path, on_disk, on_screen);
+        let on_screen = self.app.workspace.own_session().file(path).map(|file| &*file.source);
+        self.file.saves.note_contents(path, on_disk, on_screen);
         self.app.file_changed(path, on_disk);
     }
 
     /// Writes what an action does to the source files, and then has the app take it.
     pub(super) fn change(&mut self, action: &Action) -> Result<(), Diagnostic> {
-        let (Some(analysis), Some(changes)) = (self.analysis(), self.app.own_session().file_changes(action)) else {
+        let (Some(host), Some(changes)) = (self.host(), self.app.workspace.own_session().file_changes(action)) else {
             return Ok(());
         };
         let FileChanges { keys, files } = changes;
         let mut is_written = None;
         for [old, new] in &files {
-            let path = analysis.real_path(old.name());
+            let path = host.real_path(old.name());
             if matches!(action, Action::Undo | Action::Redo) {
                 is_written = Some(self.restore(old.name(), &path, keys)?);
                 continue;
             }
-            analysis.require_own(old.name())?;
+            host.require_editable(old.name())?;
             // A file that has been deleted meanwhile is written anew.
             let before = if path.exists() { project::read_bytes(&path)? } else { old.bytes() };
             let on_disk = Source::decode(old.name(), &before)?;
@@ -118,7 +91,7 @@ impl Screen {
             let after = on_disk.encode(new.text());
             files::write(&path, &after)?;
             if on_disk.has_text(old.text()) {
-                self.sources.saves.entry(old.name().into()).or_default().push(Save { keys, bytes: [before, after] });
+                self.file.saves.add(old.name(), Save { keys, bytes: [before, after] });
             }
             is_written = Some(true);
         }
@@ -128,7 +101,7 @@ impl Screen {
 
     /// Takes back or repeats a save of our own. Says whether the file was written.
     fn restore(&self, shown: &str, path: &Path, keys: [RevisionKey; 2]) -> Result<bool, Diagnostic> {
-        let Some([expected, wanted]) = self.sources.bytes_between(shown, keys) else { return Ok(false) };
+        let Some([expected, wanted]) = self.file.saves.bytes_between(shown, keys) else { return Ok(false) };
         if project::read_bytes(path)? != expected {
             return Ok(false);
         }
@@ -138,7 +111,7 @@ impl Screen {
 
     /// The file has changes that are not on the screen.
     fn refuse_change(&mut self, on_disk: &Source) -> Result<(), Diagnostic> {
-        self.sources.saves.remove(on_disk.name());
+        self.file.saves.forget(on_disk.name());
         if self.app.is_editing() {
             self.app.merge_into_editor(on_disk);
             return Ok(());
@@ -148,19 +121,19 @@ impl Screen {
     }
 
     pub(super) fn edit(&mut self, subject: &Subject) -> Result<(), Diagnostic> {
-        if let Some(analysis) = self.analysis() {
-            analysis.require_own(&subject.key)?;
+        if let Some(host) = self.host() {
+            host.require_editable(&subject.key)?;
         }
         self.app.open_editor(subject.clone());
         Ok(())
     }
 
     pub(super) fn edit_outside(&mut self, subject: &Subject) -> io::Result<Result<(), Diagnostic>> {
-        if let Some(analysis) = self.analysis() {
-            if let Err(error) = analysis.require_own(&subject.key) {
+        if let Some(host) = self.host() {
+            if let Err(error) = host.require_editable(&subject.key) {
                 return Ok(Err(error));
             }
-            let path = analysis.real_path(&subject.key);
+            let path = host.real_path(&subject.key);
             let edited = self.terminal.lend(|| toolchain::edit_file(&path, Some(subject.line)))?;
             let source = edited.and_then(|()| project::read(&path));
             return Ok(source.map(|source| self.take_from_disk(&subject.key, &source)));

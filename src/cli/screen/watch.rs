@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::project::{self, FileStamp};
-use crate::text::{Diagnostic, Source};
+use crate::project::FileStamp;
 
 pub const INTERVAL: Duration = Duration::from_millis(400);
 
@@ -27,7 +26,10 @@ fn stamp(path: &Path) -> Stamp {
 impl Watch {
     /// None for a pipe.
     pub fn new(path: &Path) -> Option<Self> {
-        let now = Some(stamp(path).filter(|_| path != Path::new("-"))?);
+        if path == Path::new("-") {
+            return None;
+        }
+        let now = Some(stamp(path)?);
         Some(Self { path: path.into(), read: now, seen: now, seen_at: Instant::now() })
     }
 
@@ -40,19 +42,19 @@ impl Watch {
     }
 
     /// It may be asked at any rate.
-    pub fn changed(&mut self, time: Instant) -> Option<Result<Source, Diagnostic>> {
+    pub fn has_changed(&mut self, time: Instant) -> bool {
         if time < self.seen_at + INTERVAL {
-            return None;
+            return false;
         }
         self.seen_at = time;
         let now = stamp(&self.path);
         let has_settled = self.seen == now;
         self.seen = now;
         if now.is_none() || !has_settled || self.read == now {
-            return None;
+            return false;
         }
         self.read = now;
-        Some(project::read(&self.path))
+        true
     }
 
     /// Whether the file holds something that has not been read yet.
@@ -79,8 +81,9 @@ mod tests {
             if let Some((_, text)) = [(5, "a"), (15, "a half"), (25, "a whole")].iter().find(|(at, _)| *at == tenths) {
                 std::fs::write(&file, text).unwrap();
             }
-            let source = watch.changed(start + INTERVAL * tenths / 10);
-            read.extend(source.map(|source| (tenths, source.unwrap().text().to_string())));
+            if watch.has_changed(start + INTERVAL * tenths / 10) {
+                read.push((tenths, std::fs::read_to_string(&file).unwrap()));
+            }
         }
         assert_eq!(read, [(40, "a whole".into())]);
     }

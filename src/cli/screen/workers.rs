@@ -6,14 +6,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::worker::{Reply, Worker};
+use crate::analysis::{AnalysisHost, PendingQuery};
 use crate::cli::shared::fetching::Fetcher;
 use crate::cli::shared::files::refuse_inputs;
-use crate::driver::{Analysis, Extent, Finish, Input, PendingQuery, Product, Request, Trial, read_code};
+use crate::driver::{Finish, Input, Product, Request, Trial, read_code};
+use crate::engine::Scenario;
 use crate::model::DecisionId;
-use crate::session::{Focus, Query, Response, Scenario, Session};
+use crate::session::{Query, Response, Session};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, ToolchainChoice};
-use crate::ui::{Finding, ProjectItem};
+use crate::ui::{ProjectItem, RealVerdicts};
 
 const AT_ONCE: Duration = Duration::ZERO;
 const AFTER_A_KEY: Duration = Duration::from_millis(150);
@@ -25,17 +27,21 @@ pub const TURN: Duration = Duration::from_millis(200);
 /// Where the code on the screen comes from.
 #[derive(Clone)]
 pub enum Origin {
-    /// IR, MIR or assembly.
-    Code(Arc<Input>),
-    Source(Arc<Analysis>),
+    /// IR, MIR or assembly that is judged as it stands, with the tools that may confirm that.
+    Stage(ToolchainChoice),
+    Source(Arc<AnalysisHost>),
 }
 
 pub enum Done {
-    Found(Finding),
+    /// One of the app's, which leaves its result where the app finds it.
+    Task,
+    Checked(RealVerdicts),
+    /// What the choices do to the final assembly.
+    Finished(Vec<String>),
     /// With sentences on what limits it.
     Answered(PendingQuery, Result<(Response, Vec<String>), Diagnostic>),
-    /// A code object, or IR that goes on through the back end, has been read again.
-    Reloaded(Input),
+    /// A stage has been read again.
+    Reloaded(Source),
     /// The input, opened for an unfinished session.
     Reopened(Origin, Box<Session>),
     /// Another file of the project.
@@ -49,11 +55,10 @@ pub struct Workers {
     request: Request,
     tell: Reply<Done>,
     /// The last one that was started. One that failed or was cancelled is not started again unasked.
-    order: Option<PendingQuery>,
+    pending: Option<PendingQuery>,
     /// While that is being worked on.
     started: Option<Instant>,
     checked: Option<Arc<Scenario>>,
-    advised: Option<DecisionId>,
     answering: Worker,
     trial: Worker,
     assembly: Worker,
@@ -63,31 +68,26 @@ pub struct Workers {
 
 impl Origin {
     /// Source is not compiled yet.
-    fn open(
+    pub fn open(
         path: &Path,
         source: Arc<Source>,
         request: &Request,
         cancel: &Cancel,
     ) -> Result<(Self, Session), Diagnostic> {
-        if let Some(analysis) = Analysis::open(path, &source, request, cancel)? {
-            let session = Session::new(analysis.scenario(source)?)?;
-            return Ok((Self::Source(analysis.into()), session));
+        if let Some(host) = AnalysisHost::open(path, &source, request, cancel)? {
+            let session = Session::new(host.scenario(source, cancel)?)?;
+            return Ok((Self::Source(host.into()), session));
         }
-        let input = Input::open(path, source, request, &[Extent::Whole], cancel)?;
-        let session = Session::new(input.scenario())?;
-        Ok((Self::Code(input.into()), session))
+        let input = Input::of_source(source, request, cancel)?;
+        Ok((Self::Stage(request.toolchain.clone()), Session::new(input.scenario())?))
     }
 
     /// The file and its tools, with the code and settings of `scenario`.
     fn input(&self, scenario: &Scenario, cancel: &Cancel) -> Result<Input, Diagnostic> {
         match self {
-            Self::Code(input) => input.in_scenario(scenario),
-            Self::Source(analysis) => analysis.input(scenario, cancel),
+            Self::Stage(toolchain) => Ok(Input::of_scenario(scenario)?.with_toolchain(toolchain)),
+            Self::Source(host) => host.input(scenario, cancel),
         }
-    }
-
-    pub fn is_compiled(&self) -> bool {
-        !matches!(self, Self::Code(input) if input.compilation.is_none())
     }
 }
 
@@ -98,10 +98,9 @@ impl Workers {
             origin,
             request,
             tell,
-            order: None,
+            pending: None,
             started: None,
             checked: None,
-            advised: None,
             answering,
             trial,
             assembly,
@@ -110,14 +109,13 @@ impl Workers {
         }
     }
 
-    pub fn analysis(&self) -> Option<&Arc<Analysis>> {
-        if let Origin::Source(analysis) = &self.origin { Some(analysis) } else { None }
+    pub fn host(&self) -> Option<&Arc<AnalysisHost>> {
+        if let Origin::Source(host) = &self.origin { Some(host) } else { None }
     }
 
     /// Takes what a load has given, once the screen shows it.
     pub fn adopt(&mut self, origin: Origin) {
         self.origin = origin;
-        self.advised = None;
         self.retry();
     }
 
@@ -126,46 +124,41 @@ impl Workers {
         if self.request.toolchain == ToolchainChoice::None {
             return;
         }
-        if let Some(analysis) = self.analysis().cloned() {
-            let order =
-                PendingQuery::next(session).filter(|order| !is_draft || !matches!(order.want, Query::Advice(_)));
-            if order != self.order {
-                self.answer(analysis, order, is_draft);
+        if let Some(host) = self.host().cloned() {
+            let pending =
+                PendingQuery::next(session).filter(|pending| !is_draft || !matches!(pending.query, Query::Advice(_)));
+            if pending != self.pending {
+                self.answer(host, pending, is_draft);
             }
         }
         let scenario = &session.scenario;
-        let Some(focus) = session.focus.as_ref().filter(|_| self.order.is_none() && !is_draft) else { return };
-        if self.checked.as_ref().is_none_or(|checked| !checked.decides_like(scenario)) {
+        let is_checked = self.checked.as_ref().is_some_and(|checked| checked.decides_like(scenario));
+        if session.focus.is_some() && self.pending.is_none() && !is_draft && !is_checked {
             self.checked = Some(scenario.clone());
             self.check(scenario.clone());
         }
-        if let Origin::Code(input) = &self.origin
-            && self.advised.as_ref() != Some(&focus.id)
-            && scenario.decides_like(&input.scenario())
-        {
-            self.advised = Some(focus.id.clone());
-            self.advise(input.clone(), scenario.clone(), focus.clone());
-        }
     }
 
-    fn answer(&mut self, analysis: Arc<Analysis>, order: Option<PendingQuery>, is_draft: bool) {
+    fn answer(&mut self, host: Arc<AnalysisHost>, pending: Option<PendingQuery>, is_draft: bool) {
         self.cancel();
-        self.order.clone_from(&order);
-        let Some(order) = order else { return };
-        let pause = match order.want {
+        self.pending.clone_from(&pending);
+        let Some(pending) = pending else { return };
+        let pause = match pending.query {
             Query::BranchTable if is_draft => AFTER_TYPING,
             Query::Story(_) => AFTER_A_KEY,
             _ => AT_ONCE,
         };
         self.started = Some(Instant::now());
         self.answering.start(pause, &self.tell, move |cancel| {
-            let answer = analysis.answer(&order, cancel);
-            Ok(Done::Answered(order, answer))
+            let answer = host.answer(&pending, cancel);
+            Ok(Done::Answered(pending, answer))
         });
     }
 
-    pub fn has_answered(&mut self, order: &PendingQuery) {
-        self.started.take_if(|_| self.order.as_ref() == Some(order));
+    pub fn has_answered(&mut self, pending: &PendingQuery) {
+        if self.pending.as_ref() == Some(pending) {
+            self.started = None;
+        }
     }
 
     pub fn cancel(&mut self) {
@@ -175,7 +168,7 @@ impl Workers {
 
     pub fn retry(&mut self) {
         self.cancel();
-        self.order = None;
+        self.pending = None;
     }
 
     /// "◐ compiling 3 s"
@@ -183,7 +176,7 @@ impl Workers {
         let time = self.started?.elapsed();
         let sign = ['◐', '◓', '◑', '◒'][(time.as_millis() / TURN.as_millis() % 4) as usize];
         let seconds = if time.as_secs() > 0 { format!(" {} s", time.as_secs()) } else { String::new() };
-        Some(format!("{sign} {}{seconds}", self.order.as_ref()?.want.activity()))
+        Some(format!("{sign} {}{seconds}", self.pending.as_ref()?.query.activity()))
     }
 
     fn check(&mut self, scenario: Arc<Scenario>) {
@@ -194,16 +187,7 @@ impl Workers {
             let outcomes = trial.iter().flat_map(|trial| &trial.outcomes);
             let verdicts =
                 outcomes.filter_map(|(result, real)| Some((scenario.document.id(result), (*real)?))).collect();
-            Ok(Done::Found(Finding::Trial { scenario, compiler, verdicts }))
-        });
-    }
-
-    fn advise(&mut self, input: Arc<Input>, scenario: Arc<Scenario>, focus: Arc<Focus>) {
-        let Some(compilation) = input.compilation.clone() else { return };
-        self.answering.start(AFTER_A_KEY, &self.tell, move |cancel| {
-            let mut lines = compilation.advice(&focus.result.decision, cancel)?;
-            lines.extend(compilation.take_notes());
-            Ok(Done::Found(Finding::Advice { scenario, id: focus.id.clone(), lines }))
+            Ok(Done::Checked(RealVerdicts { scenario, compiler, verdicts }))
         });
     }
 
@@ -212,20 +196,20 @@ impl Workers {
         self.assembly.start(AT_ONCE, &self.tell, move |cancel| {
             let mut input = origin.input(&scenario, cancel)?;
             let lines = Finish::new(&input, &scenario, cancel)?.consequence()?;
-            Ok(Done::Found(Finding::Assembly([input.take_notes(), lines].concat())))
+            Ok(Done::Finished([input.take_notes(), lines].concat()))
         });
     }
 
-    /// `path` is the file that was typed, and `own` the input.
-    pub fn write(&mut self, typed: &str, path: PathBuf, own: PathBuf, scenario: Arc<Scenario>) {
+    /// `path` is the file that was typed, and `input_path` the input.
+    pub fn write(&mut self, typed: &str, path: PathBuf, input_path: PathBuf, scenario: Arc<Scenario>) {
         let origin = self.origin.clone();
         let typed = typed.to_string();
         let product = if typed.ends_with(".o") { Product::Object } else { Product::Assembly };
-        let product = origin.is_compiled().then_some(product);
+        let product = if self.host().is_some() { Some(product) } else { None };
         self.writing.start(AT_ONCE, &self.tell, move |cancel| {
             let compile = || {
                 let mut input = origin.input(&scenario, cancel)?;
-                refuse_inputs(&path, input.files_to_keep(&own, product))?;
+                refuse_inputs(&path, input.files_to_keep(&input_path, product))?;
                 let bytes = match product {
                     Some(product) => Finish::new(&input, &scenario, cancel)?.product(product)?,
                     None => input.verified_output(&scenario, cancel)?,
@@ -243,8 +227,8 @@ impl Workers {
         self.request = request.clone();
         self.loading.start(AT_ONCE, &self.tell, move |cancel| {
             let (origin, mut session) = Origin::open(&path, source, &request, cancel)?;
-            if let Origin::Source(analysis) = &origin {
-                let fetcher = Fetcher { analysis, cancel, is_loud: false };
+            if let Origin::Source(host) = &origin {
+                let fetcher = Fetcher { host, cancel: cancel.clone(), is_loud: false };
                 // The user's work is taken up even on a file that does not compile.
                 fetcher.fetch(&mut session, Query::BranchTable)?;
                 fetcher.decisions(&mut session, visited)?;
@@ -263,9 +247,6 @@ impl Workers {
 
     pub fn reload(&mut self, path: PathBuf) {
         let request = self.request.clone();
-        self.loading.start(AT_ONCE, &self.tell, move |cancel| {
-            let source = read_code(&path, &request)?;
-            Input::open(&path, source.into(), &request, &[Extent::Whole], cancel).map(Done::Reloaded)
-        });
+        self.loading.start(AT_ONCE, &self.tell, move |_| read_code(&path, &request).map(Done::Reloaded));
     }
 }

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::output;
-use crate::driver::{Analysis, PendingQuery};
+use crate::analysis::{AnalysisHost, PendingQuery};
 use crate::model::DecisionId;
 use crate::session::{Action, Coverage, Query, Script, Session};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::Cancel;
 
 pub struct Fetcher<'a> {
-    pub analysis: &'a Analysis,
-    pub cancel: &'a Cancel,
+    pub host: &'a AnalysisHost,
+    pub cancel: Cancel,
     /// There is no screen, so progress and notes go to standard error.
     pub is_loud: bool,
 }
@@ -26,15 +26,20 @@ pub fn named_in<'s>(steps: impl Iterator<Item = &'s Action>) -> BTreeSet<Decisio
     steps.filter_map(id).collect()
 }
 
-impl Fetcher<'_> {
-    pub fn fetch(&self, session: &mut Session, want: Query) -> Result<(), Diagnostic> {
-        let Some(order) = PendingQuery::new(session, want) else { return Ok(()) };
-        let answer = || self.analysis.answer(&order, self.cancel);
-        let (fact, notes) = if self.is_loud { output::with_progress(order.want.activity(), answer) } else { answer() }?;
+impl<'a> Fetcher<'a> {
+    pub fn for_a_command(host: &'a AnalysisHost) -> Self {
+        Self { host, cancel: Cancel::default(), is_loud: true }
+    }
+
+    pub fn fetch(&self, session: &mut Session, query: Query) -> Result<(), Diagnostic> {
+        let Some(pending) = PendingQuery::new(session, query) else { return Ok(()) };
+        let answer = || self.host.answer(&pending, &self.cancel);
+        let (response, notes) =
+            if self.is_loud { output::with_progress(pending.query.activity(), answer) } else { answer() }?;
         if self.is_loud {
             output::notes(notes);
         }
-        session.learn(order.revision.key, fact)
+        session.learn(pending.revision.key, response)
     }
 
     /// A file that does not compile is an error here.
@@ -60,19 +65,19 @@ impl Fetcher<'_> {
 
     /// All that the screen would show of the open branch.
     fn branch(&self, session: &mut Session) -> Result<(), Diagnostic> {
-        while let Some(want) = session.want() {
-            let is_saved = session.revision().is_some_and(|revision| self.analysis.is_saved(revision));
-            if matches!(want, Query::Advice(_)) && !is_saved {
+        while let Some(query) = session.next_query() {
+            let is_saved = session.revision().is_some_and(|revision| self.host.is_saved(revision));
+            if matches!(query, Query::Advice(_)) && !is_saved {
                 break;
             }
-            self.fetch(session, want)?;
+            self.fetch(session, query)?;
         }
         Ok(())
     }
 
     /// Takes the steps, and asks the compiler for whatever each brings into sight.
     pub fn fill(&self, script: Script, source: Arc<Source>) -> Result<Script, Diagnostic> {
-        let scenario = self.analysis.scenario(source.clone())?;
+        let scenario = self.host.scenario(source.clone(), &self.cancel)?;
         let mut script =
             Script { input: source, settings: scenario.settings.clone(), scope: scenario.scope.clone(), ..script };
         let mut session = Session::new(scenario)?;
@@ -90,15 +95,15 @@ impl Fetcher<'_> {
                 self.branch(&mut session)?;
             }
             let moves = session.question.as_ref().map(|question| session.moves(question)).unwrap_or_default();
-            for (_, mut after) in
-                moves.into_iter().filter(|(_, after)| after.branch_table().is_none()).collect::<Vec<_>>()
-            {
-                after.source_state.known = session.source_state.known.clone();
-                self.branch(&mut after)?;
-                session.source_state.known = after.source_state.known;
+            for (_, mut after) in moves {
+                if after.branch_table().is_none() {
+                    after.adopt(session.known());
+                    self.branch(&mut after)?;
+                    session.adopt(after.known());
+                }
             }
         }
-        script.known = Some(session.source_state.known);
+        script.known = Some(session.known());
         Ok(script.trimmed(&Default::default()))
     }
 }

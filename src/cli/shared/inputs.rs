@@ -5,8 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::output;
+use crate::analysis::Analysis;
 use crate::compile::LineQuery;
-use crate::driver::{self, Compilation, CompileJob, Extent, Input, Project, Request, read_code};
+use crate::driver::{self, CompileJob, Extent, Input, Project, Request, read_code};
 use crate::engine::DecisionResult;
 use crate::model::DecisionId;
 use crate::project::name_of;
@@ -21,7 +22,7 @@ pub fn read(path: &Path, request: &Request) -> Result<Arc<Source>, Diagnostic> {
 
 pub fn open(path: &Path, request: &Request, extent: Extent) -> Result<Input, Diagnostic> {
     let source = read(path, request)?;
-    load(source.clone(), compile(path, &source, request)?, request, &[extent])
+    load(source.clone(), analyse(path, &source, request)?.as_ref(), request, &[extent])
 }
 
 pub fn project(path: &Path, request: &Request) -> Result<Project, Diagnostic> {
@@ -75,26 +76,26 @@ pub fn parse_address(text: &str) -> Result<u64, String> {
 }
 
 /// None for an input that is judged as it stands.
-pub fn compile(path: &Path, source: &Arc<Source>, request: &Request) -> Result<Option<Arc<Compilation>>, Diagnostic> {
+pub fn analyse(path: &Path, source: &Arc<Source>, request: &Request) -> Result<Option<Analysis>, Diagnostic> {
     if is_session(source) {
         let hint = "Open it with `branchwise FILE` or `branchwise replay FILE`, or give it to `apply` as --session.";
         return Err(Diagnostic::new(source.name(), "this is a session, and this command takes code").hint(hint));
     }
-    let work = || Compilation::open(path, source, request, &Cancel::default());
-    Ok(output::with_progress(&format!("compiling {}", name_of(path)), work)?.map(Arc::new))
+    let work = || Analysis::open(path, source, request, &Cancel::default());
+    output::with_progress(&format!("compiling {}", name_of(path)), work)
 }
 
 pub fn load(
     source: Arc<Source>,
-    compilation: Option<Arc<Compilation>>,
+    analysis: Option<&Analysis>,
     request: &Request,
     extents: &[Extent],
 ) -> Result<Input, Diagnostic> {
     let cancel = &Cancel::default();
-    let mut input = match compilation {
-        Some(compilation) => output::with_progress("stopping the compile at each pass", || {
-            Input::of_compilation(compilation, request, extents, cancel)
-        })?,
+    let mut input = match analysis {
+        Some(analysis) => {
+            output::with_progress("stopping the compile at each pass", || analysis.decisions(extents, cancel))?
+        }
         None => Input::of_source(source, request, cancel)?,
     };
     output::notes(input.take_notes());

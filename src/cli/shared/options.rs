@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use super::preferences;
+use super::config::config;
 use crate::driver::{CompileDepth, Request};
 use crate::engine::{Scope, find_pass, parse_release};
 use crate::model::{Pass, Release};
@@ -132,7 +132,7 @@ impl Options {
         Request {
             scope: Scope { pass: self.pass, function: self.function.clone() },
             release: self.llvm.last().copied(),
-            preferred_release: preferences::config().map(|config| config.release),
+            preferred_release: config().map(|config| config.release),
             models: self.model.clone(),
             processor: self.mcpu.clone(),
             knobs: self.set.clone(),

@@ -1,17 +1,19 @@
 //! Results go to standard output, and messages to standard error.
 
 use std::io::{self, BufWriter, IsTerminal, Seek, Write};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tempfile::SpooledTempFile;
 
 use super::Status;
 use crate::project;
-use crate::text::{Diagnostic, printable};
+use crate::text::{Diagnostic, printable, shorten};
 
 /// Any narrower, and little would fit beside a pass's name.
 const FEWEST_COLUMNS: usize = 60;
+
+const LONGEST_ACTIVITY: usize = 56;
 
 const MOST_DRAFTED_IN_MEMORY: usize = 4 << 20;
 
@@ -33,8 +35,11 @@ pub fn emit_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()
 /// Where sentences are folded: at `COLUMNS`, or else at the terminal's edge. A pipe gets each on one line.
 pub fn columns() -> usize {
     let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-    let measured = || crossterm::terminal::size().ok().filter(|_| io::stdout().is_terminal()).map(|size| size.0.into());
-    stated.or_else(measured).filter(|&columns| columns >= FEWEST_COLUMNS).unwrap_or(usize::MAX)
+    let measured = if io::stdout().is_terminal() { crossterm::terminal::size().ok() } else { None };
+    stated
+        .or(measured.map(|(columns, _)| columns.into()))
+        .filter(|&columns| columns >= FEWEST_COLUMNS)
+        .unwrap_or(usize::MAX)
 }
 
 /// For lines in colour, which only a terminal gets.
@@ -79,30 +84,17 @@ pub fn report_error(error: &Diagnostic) -> Status {
     Status::BadInput
 }
 
-/// Replaces the line of progress on a terminal's standard error.
-pub fn progress(message: &str) {
-    let _ = write!(io::stderr(), "\r\x1b[K{}", crate::text::shorten(&printable(message), 78));
+/// It is drawn on standard error if that is a terminal, and cleared when it is dropped.
+pub fn progress_bar(template: &str, length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("our templates are valid").progress_chars("#-");
+    let bar = ProgressBar::new(length as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(500));
+    bar
 }
 
-/// Counts the seconds on a terminal's standard error while `work` takes long.
+/// Counts the seconds while `work` runs.
 pub fn with_progress<T>(what: &str, work: impl FnOnce() -> T) -> T {
-    if !io::stderr().is_terminal() {
-        return work();
-    }
-    let (done, waiting) = mpsc::channel::<()>();
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            let start = Instant::now();
-            let mut has_shown = false;
-            while waiting.recv_timeout(Duration::from_millis(500)) == Err(RecvTimeoutError::Timeout) {
-                progress(&format!("{what}: {:.0} s; Ctrl-C cancels", start.elapsed().as_secs_f32()));
-                has_shown = true;
-            }
-            if has_shown {
-                progress("");
-            }
-        });
-        let _done = done;
-        work()
-    })
+    let bar = progress_bar("{msg}: {elapsed}; Ctrl-C cancels", 0);
+    bar.set_message(shorten(&printable(what), LONGEST_ACTIVITY).into_owned());
+    work()
 }

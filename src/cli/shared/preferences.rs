@@ -3,18 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::Options;
+use super::config::{config, folder};
 use crate::project;
 use crate::text::Diagnostic;
-use crate::ui::{Config, Depth, Look, Preferences, Theme};
-
-fn folder() -> PathBuf {
-    dirs::config_dir().unwrap_or_default().join("branchwise")
-}
-
-pub fn config() -> Result<Config, Diagnostic> {
-    let path = folder().join("config.yaml");
-    if path.is_absolute() && path.exists() { Config::read(&project::read(&path)?) } else { Ok(Config::default()) }
-}
+use crate::ui::{Depth, Look, Preferences, Theme};
 
 /// A name, or else a file in `folder`.
 fn theme(name: &str, folder: &Path) -> Result<Theme, Diagnostic> {
@@ -34,7 +26,7 @@ fn depth() -> Depth {
     match variable("COLORTERM").as_deref() {
         _ if variable("NO_COLOR").is_some() || term.starts_with("vt") || term == "dumb" => Depth::NoColor,
         Some("truecolor" | "24bit") => Depth::True,
-        _ if cfg!(windows) || term.ends_with("direct") => Depth::True,
+        _ if term.ends_with("direct") => Depth::True,
         _ if term.contains("256") => Depth::Indexed,
         _ => Depth::Sixteen,
     }

@@ -10,9 +10,9 @@ use crate::ui::built_in;
 
 /// A file, or else a built-in session of that name.
 pub fn read_script(path: &Path) -> Result<Script, Diagnostic> {
-    match path.to_str().and_then(built_in).filter(|_| !path.exists()) {
-        Some(session) => session.script(),
-        None => Script::read(&project::read(path)?),
+    match path.to_str().and_then(built_in) {
+        Some(session) if !path.exists() => session.script(),
+        _ => Script::read(&project::read(path)?),
     }
 }
 

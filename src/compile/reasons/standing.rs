@@ -4,9 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::blocker::{Blocker, Shape};
 use crate::compile::annotations::annotated_location;
-use crate::compile::marks;
 use crate::compile::tag::{shown_location, shown_paths};
-use crate::compile::{ShowPath, Survey};
+use crate::compile::{ShowPath, Survey, marks};
 use crate::model::{BranchId, Form, Location, Places};
 use crate::syntax::debug_info::{Nodes, attached_location};
 use crate::syntax::ir::outline::{Outline, instructions, references, split_result};

@@ -34,7 +34,7 @@ pub fn compiler_for(
         None if is_ir && may_go_on && (is_asked || is_for_a_gpu(source.text(), request)) => Language::Ir,
         None => return Ok(None),
     };
-    let newer = newer_architecture(source.text()).filter(|_| language == Language::Ir);
+    let newer = if language == Language::Ir { newer_architecture(source.text()) } else { None };
     let processor = request.processor.clone().or_else(|| processor_of(newer?));
     let asked = Asked { processor: processor.as_deref(), ..request.asked() };
     let mut invocation = request.unit(path)?.invocation(language, &asked, cancel)?;
@@ -71,12 +71,12 @@ pub fn compiler_for(
 
 /// The build's own, unless the options name another.
 fn clang_for(invocation: &Invocation, request: &Request) -> Result<Toolchain, Diagnostic> {
-    let is_as_asked = |own: &&Toolchain| match &request.toolchain {
-        ToolchainChoice::Folder(folder) => own.has_clang_in(folder),
+    let is_as_asked = |clang: &&Toolchain| match &request.toolchain {
+        ToolchainChoice::Folder(folder) => clang.has_clang_in(folder),
         _ => true,
-    } && request.release.is_none_or(|release| release == own.release());
-    if let Some(own) = invocation.clang.as_ref().filter(is_as_asked) {
-        return Ok(own.clone());
+    } && request.release.is_none_or(|release| release == clang.release());
+    if let Some(clang) = invocation.clang.as_ref().filter(is_as_asked) {
+        return Ok(clang.clone());
     }
     // With no compiler of the release that is asked for, its model judges another's code, and the screen names both.
     match request.toolchain.find("clang", request.release)? {

@@ -5,9 +5,9 @@ use std::process::Command;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{
-    CompileInputs, CompileStep, CompilerAdapter, FileOverlay, Goal, Output, Product, Start, files_among, prerequisites,
-    run,
+use super::FileOverlay;
+use super::adapter::{
+    CompileInputs, CompileStep, CompilerAdapter, Goal, Output, Product, Start, files_among, prerequisites, run,
 };
 use crate::compile::{Cc1, LineTables};
 use crate::project::{Invocation, failure};
@@ -67,7 +67,7 @@ impl Clang {
             Some(cc1) if errors.is_empty() => Ok(Self { invocation, tools, cc1, _file_overlay: None }),
             _ => {
                 let cause = format!("clang does not compile it with these flags\n{}", errors.join("\n"));
-                Err(Diagnostic::new(&invocation.file.to_string_lossy(), cause).of_a_tool())
+                Err(Diagnostic::new(&invocation.file.to_string_lossy(), cause).of_a_tool(errors.join("\n")))
             }
         }
     }

@@ -2,9 +2,11 @@
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{CompileInputs, CompileStep, CompilerAdapter, FileOverlay, Goal, Output, Product, Start, files_among, run};
+use super::FileOverlay;
+use super::adapter::{CompileInputs, CompileStep, CompilerAdapter, Goal, Output, Product, Start, files_among, run};
 use crate::compile::{LineTables, with_own_lines};
-use crate::project::Invocation;
+use crate::project::{self, Invocation};
+use crate::syntax::triple::with_known_triple;
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Toolchain};
 
@@ -12,8 +14,8 @@ pub struct Llc {
     pub invocation: Invocation,
     pub tools: Toolchain,
     pub ir: String,
-    /// The file itself has a triple that this llc does not know.
-    pub is_reworded: bool,
+    /// The text has been edited, or the file has a triple that this llc does not know.
+    pub differs_from_file: bool,
 }
 
 impl CompilerAdapter for Llc {
@@ -22,7 +24,7 @@ impl CompilerAdapter for Llc {
         command.args(&self.invocation.flags).args(options);
         command.arg(if product == Product::Object { "-filetype=obj" } else { "-filetype=asm" });
         command.args(["-o", "-"]);
-        if self.is_reworded {
+        if self.differs_from_file {
             return Ok(run(command, &self.invocation, &self.ir, cancel)?.stdout);
         }
         command.arg(&self.invocation.file);
@@ -39,10 +41,15 @@ impl CompilerAdapter for Llc {
     fn varied(
         &self,
         invocation: Invocation,
-        _: Option<FileOverlay>,
+        file_overlay: Option<FileOverlay>,
         _: &Cancel,
     ) -> Result<Box<dyn CompilerAdapter>, Diagnostic> {
-        Ok(Box::new(Self { invocation, tools: self.tools.clone(), ir: self.ir.clone(), ..*self }))
+        let ir = match file_overlay {
+            Some(overlay) => with_known_triple(project::read(&overlay.copy())?.text()).into(),
+            None => self.ir.clone(),
+        };
+        let differs_from_file = self.differs_from_file || ir != self.ir;
+        Ok(Box::new(Self { invocation, tools: self.tools.clone(), ir, differs_from_file }))
     }
 
     fn run(&self, step: &CompileStep<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {

@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
-use super::{
-    CompileInputs, CompileStep, CompilerAdapter, FileOverlay, Goal, Output, Product, Start, files_among, prerequisites,
-    run,
+use super::FileOverlay;
+use super::adapter::{
+    CompileInputs, CompileStep, CompilerAdapter, Goal, Output, Product, Start, files_among, prerequisites, run,
 };
 use crate::compile::LineTables;
 use crate::project::{Invocation, failure};

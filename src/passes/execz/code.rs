@@ -9,8 +9,7 @@ use super::resolved::{NameDigest, Remembered, Resolved};
 use crate::model::{CodeCounts, Form, Listing, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::mir::{self, Body, Edges, Instruction};
-use crate::target::form_of_opcode;
-use crate::target::{AMDGPU, Flags, Opcode};
+use crate::target::{AMDGPU, Flags, Opcode, form_of_opcode};
 use crate::text::Source;
 
 /// Copies into more vector registers than this cost as a 64-bit operation.

@@ -1,6 +1,7 @@
 //! An instruction's row in the opcode table, remembered in four bytes so that a walk loads little.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::target::Opcode;
 

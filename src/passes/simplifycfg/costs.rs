@@ -7,8 +7,7 @@ use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Context;
-use super::shape;
+use super::{Context, shape};
 use crate::model::{Release, Settings};
 use crate::syntax::ir::{Id, Module, Op, has_word};
 use crate::target::CostColumn;

@@ -17,8 +17,7 @@ use crate::model::{
 use crate::syntax::mir::operands::mentions;
 use crate::syntax::mir::{self, Body, Module};
 use crate::syntax::producer::Releases;
-use crate::target::form_of_opcode;
-use crate::target::{self, Flags, RegisterClasses, Table};
+use crate::target::{self, Flags, RegisterClasses, Table, form_of_opcode};
 use crate::text::{Diagnostic, Edit, Source};
 
 pub const RIGHT_STAGE: &str = "Make the right stage with: llc -stop-before=early-tailduplication code.ll -o code.mir\n\

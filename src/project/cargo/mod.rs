@@ -12,7 +12,7 @@ use std::{fs, io};
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::ownership::package_of_a_dependency;
+use super::ownership::{cargo_cache_folder, package_of_a_dependency};
 use super::{failure, link_surroundings, make_private_folder, mirrored, name_of, shown};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Finished, errors_in, execute};
@@ -91,10 +91,6 @@ pub fn folders_for(file: &Path) -> Vec<PathBuf> {
     folders
 }
 
-pub fn cache_folder() -> PathBuf {
-    dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("branchwise-cargo")
-}
-
 /// `folder` has a manifest.
 pub fn build(folder: &Path, cancel: &Cancel) -> Result<Built, Diagnostic> {
     let folder = folder.canonicalize().map_err(|error| failure(folder, "find it", &error))?;
@@ -103,16 +99,16 @@ pub fn build(folder: &Path, cancel: &Cancel) -> Result<Built, Diagnostic> {
     let described = execute(&mut describe, &[], cancel)?.succeeded()?.stdout;
     let Metadata { workspace_root: workspace, packages } = serde_json::from_slice(&described)
         .map_err(|error| Diagnostic::new(&name_of(&folder), format!("cannot read Cargo's metadata: {error}")))?;
-    let home = cache_folder().join(format!("{:016x}", xxh3_64(workspace.as_os_str().as_encoded_bytes())));
+    let home = cargo_cache_folder().join(format!("{:016x}", xxh3_64(workspace.as_os_str().as_encoded_bytes())));
     let unwritable = |error| failure(&home, "build here", &error);
-    make_private_folder(&cache_folder()).and_then(|()| make_private_folder(&home)).map_err(unwritable)?;
+    make_private_folder(&cargo_cache_folder()).and_then(|()| make_private_folder(&home)).map_err(unwritable)?;
     // Two runs would each miss the commands that the other saw.
     let turn = fs::File::create(home.join("lock")).map_err(unwritable)?;
     turn.lock().map_err(unwritable)?;
     let (mut crates, failure) = Build { folder: folder.clone(), workspace, home: home.clone(), cancel }.run()?;
     let mut other_members = Vec::new();
     for package in packages {
-        let is_its_crate = |own: &Crate| own.package_folder() == package.manifest_path.parent();
+        let is_its_crate = |krate: &Crate| krate.package_folder() == package.manifest_path.parent();
         let is_shipped = package.targets.iter().any(|target| !target.runs_in_the_build());
         if is_shipped
             && failure.is_none()
@@ -121,8 +117,9 @@ pub fn build(folder: &Path, cancel: &Cancel) -> Result<Built, Diagnostic> {
         {
             other_members.push(shown(&package.manifest_path.with_file_name("")));
         }
-        for own in crates.iter_mut().filter(|own| is_its_crate(own)) {
-            own.oldest_rust = package.rust_version.as_ref().and_then(|version| version.split('.').nth(1)?.parse().ok());
+        for krate in crates.iter_mut().filter(|krate| is_its_crate(krate)) {
+            krate.oldest_rust =
+                package.rust_version.as_ref().and_then(|version| version.split('.').nth(1)?.parse().ok());
         }
     }
     Ok(Built { crates, other_members, failure })
@@ -253,7 +250,7 @@ impl Build<'_> {
             command.is_of_a_chosen_package() || is_inside
         };
         let mut crates: Vec<_> = reached.into_values().filter(is_here).cloned().collect();
-        crates.sort_by_key(|own| (own.is_a_program(), own.root.clone()));
+        crates.sort_by_key(|krate| (krate.is_a_program(), krate.root.clone()));
         crates
     }
 

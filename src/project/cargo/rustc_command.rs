@@ -52,7 +52,7 @@ impl Crate {
         wrappers.retain(|wrapper| !LAUNCHERS.iter().any(|launcher| wrapper.ends_with(launcher)));
         let mut flags = flags.to_vec();
         let root = PathBuf::from(flags.remove(flags.iter().position(|word| word.ends_with(".rs"))?));
-        let mut own = Self {
+        let mut krate = Self {
             wrappers,
             rustc: rustc.into(),
             folder: workspace.into(),
@@ -61,11 +61,11 @@ impl Crate {
             environment,
             oldest_rust: None,
         };
-        if own.root.is_absolute() {
-            own.folder = own.package_folder()?.into();
+        if krate.root.is_absolute() {
+            krate.folder = krate.package_folder()?.into();
         }
-        own.root = own.folder.join(&own.root);
-        Some(own)
+        krate.root = krate.folder.join(&krate.root);
+        Some(krate)
     }
 
     fn variable(&self, name: &str) -> Option<&str> {
@@ -137,7 +137,7 @@ impl Crate {
 
     pub fn holds(&self, file: &Path) -> bool {
         match (self.files(), self.root.parent().zip(file.canonicalize().ok())) {
-            (Some(files), _) => files.iter().any(|own| is_same(own, file)),
+            (Some(files), _) => files.iter().any(|known| is_same(known, file)),
             (None, places) => places.is_some_and(|(folder, file)| file.starts_with(folder)),
         }
     }
@@ -151,10 +151,10 @@ mod tests {
     fn a_command_is_read_past_its_variables_and_wrappers() {
         let log = "   Compiling a\n     Running `A='one `x`\ntwo' B= sccache /w/wrap rustc --crate-name a src/lib.rs -C x`\n\
                    [a 0.1.0] text\n     Running `C=1 /t/build-script-build`\n";
-        let [own] = &Crate::all_in(log, Path::new("/w"))[..] else { panic!("one of the two is rustc") };
-        assert_eq!(own.environment, [("A".into(), "one `x`\ntwo".into()), ("B".into(), String::new())]);
-        assert_eq!(own.wrappers, [Path::new("/w/wrap")]);
-        assert_eq!(own.root, Path::new("/w/src/lib.rs"));
-        assert_eq!(own.flags, ["--crate-name", "a", "-C", "x"]);
+        let [krate] = &Crate::all_in(log, Path::new("/w"))[..] else { panic!("one of the two is rustc") };
+        assert_eq!(krate.environment, [("A".into(), "one `x`\ntwo".into()), ("B".into(), String::new())]);
+        assert_eq!(krate.wrappers, [Path::new("/w/wrap")]);
+        assert_eq!(krate.root, Path::new("/w/src/lib.rs"));
+        assert_eq!(krate.flags, ["--crate-name", "a", "-C", "x"]);
     }
 }

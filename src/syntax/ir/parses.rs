@@ -1,7 +1,8 @@
 //! Functions as they were parsed, kept so that a turn of a knob does not read their text again.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bumpalo::Bump;
 use compact_str::CompactString;

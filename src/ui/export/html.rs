@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{CellStyle, Run, dwell_of, rgb, rows_of};
 use crate::session::{Asks, Marking, Question, Script, Session};
 use crate::text::{Diagnostic, printable};
-use crate::ui::app::Overlay;
+use crate::ui::state::Overlay;
 use crate::ui::theme::Role;
 use crate::ui::{App, Preferences};
 
@@ -34,7 +34,7 @@ pub fn lesson_page(script: Script, preferences: Preferences, size: (u16, u16)) -
     let mut page = Page { app, wide: (size.0, size.1.saturating_sub(ROWS_OF_CONTROLS).max(12)), pens: BTreeMap::new() };
     let chapters = page.chapters();
     let mut sections = page.section();
-    while page.app.lesson().is_some_and(|player| !player.is_at_end()) {
+    while page.app.workspace.lesson().is_some_and(|player| !player.is_at_end()) {
         page.app.tick();
         sections += &page.section();
     }
@@ -45,14 +45,14 @@ pub fn lesson_page(script: Script, preferences: Preferences, size: (u16, u16)) -
 
 impl Page {
     fn chapters(&self) -> String {
-        let chapters = self.app.lesson().into_iter().flat_map(|player| player.timeline.chapters());
+        let chapters = self.app.workspace.lesson().into_iter().flat_map(|player| player.timeline.chapters());
         chapters.map(|(frame, title)| format!("<button data-frame=\"{frame}\">{}</button>", text(title))).collect()
     }
 
     /// The current frame. A question in it is closed afterwards.
     fn section(&mut self) -> String {
         let dwell = dwell_of(&self.app).as_millis();
-        let is_first = self.app.lesson().is_none_or(|player| player.index() == 0);
+        let is_first = self.app.workspace.lesson().is_none_or(|player| player.index() == 0);
         let mut parts = self.screens("shown");
         match self.app.open_question().cloned() {
             Some(question) => {

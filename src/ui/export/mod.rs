@@ -11,8 +11,8 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
-use super::app::Overlay;
 use super::look::indexed_rgb;
+use super::state::Overlay;
 use super::theme::Role;
 use super::{App, Preferences};
 use crate::session::Script;
@@ -53,7 +53,7 @@ impl Animation {
         let mut app = App::replaying(script, preferences)?;
         loop {
             animation.frames.push(AnimationFrame { rows: rows_of(&mut app, size), dwell: dwell_of(&app) });
-            match app.lesson() {
+            match app.workspace.lesson() {
                 Some(player) if player.open_question().is_some() => {
                     app.overlay = Overlay::None;
                     app.give_up();
@@ -72,7 +72,7 @@ fn rows_of(app: &mut App, (width, height): (u16, u16)) -> Vec<Vec<Run>> {
 }
 
 fn dwell_of(app: &App) -> Duration {
-    app.lesson().map_or(Duration::from_secs(2), |player| player.dwell())
+    app.workspace.lesson().map_or(Duration::from_secs(2), |player| player.dwell())
 }
 
 fn runs(cells: &[ratatui::buffer::Cell]) -> Vec<Run> {

@@ -31,7 +31,7 @@ fn no_built_in_lesson_shows_an_answer_before_it_asks() {
         let mut app = App::replaying(session.script().unwrap(), preferences()).unwrap();
         // Each frame so far, with what was open in it.
         let mut seen = Vec::new();
-        while let Some(is_last) = app.lesson().map(|player| player.is_at_end()) {
+        while let Some(is_last) = app.workspace.lesson().map(|player| player.is_at_end()) {
             seen.push((app.session().clone(), text_of(&panes(&mut app))));
             if let Some(question) = app.open_question().cloned() {
                 let now = app.session();

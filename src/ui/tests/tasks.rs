@@ -9,7 +9,7 @@ const SIZE: (u16, u16) = (140, 40);
 
 fn handing_out_all(name: &str) -> App {
     let mut app = open(name);
-    app.tasks.handed_out_above = Some(0);
+    app.hands_out_tasks_above = Some(0);
     app
 }
 
@@ -107,7 +107,7 @@ fn a_decision_sought_by_itself_is_the_one_in_the_list() {
             press(&mut app, ["+ +", "-", "x", "v", "f", "<"][random.usize(..6)]);
             let session = app.session();
             for (at, entry) in session.entries().iter().enumerate() {
-                let focus = session.scenario.explain(&session.id(at)).unwrap().unwrap();
+                let focus = crate::session::Focus::new(&session.scenario, &session.id(at)).unwrap().unwrap();
                 assert_eq!(without_origin(&focus.result), without_origin(&entry.result), "{}", example.name);
                 overridden += usize::from(entry.result.choice.is_some());
             }

@@ -7,7 +7,7 @@ use crate::compile::{BranchTable, FinalListing};
 use crate::model::Location;
 use crate::session::View;
 use crate::text::demangle;
-use crate::ui::app::{Pane, Target};
+use crate::ui::state::{Pane, Target};
 use crate::ui::theme::Role;
 
 /// From this width on, a row says which line it comes from.
@@ -41,12 +41,12 @@ impl Canvas<'_> {
         if session.revision().is_none() {
             return self.remark(inner, "The final assembly is shown for a source file.");
         }
-        if self.app.hides_anything() {
+        if self.mask.hides_anything() {
             return self.remark(inner, &self.app.hidden_text());
         }
         let Some(branch_table) = session.branch_table() else { return };
         let Some((listing, chosen)) = self.app.assembly_place() else {
-            let is_in_session = !self.app.is_live && session.story().is_none();
+            let is_in_session = !self.app.workspace.is_live && session.story().is_none();
             let remark = if is_in_session { self.awaited("this function") } else { "Its function has no code.".into() };
             return self.remark(inner, &remark);
         };
@@ -58,7 +58,7 @@ impl Canvas<'_> {
             self.put(place, self.assembly_row(branch_table, listing, at, &linked, inner.width));
             self.targets.push((place, Target::AssemblyRow(at)));
             let is_own = listing.rows[at].branch.is_some() || branch_table.is_from(&listing.rows[at], &linked);
-            if at == chosen && (is_own || self.app.pane == Pane::Assembly) {
+            if at == chosen && (is_own || self.app.workspace.pane == Pane::Assembly) {
                 self.highlight(place);
             }
         }

@@ -5,9 +5,9 @@ use ratatui::layout::{Margin, Rect};
 use super::canvas::{Canvas, Spans, fit, spread, width_of};
 use crate::model::Verdict;
 use crate::text::{demangle, plural, shorten};
-use crate::ui::app::{Overlay, Target};
 use crate::ui::keymap::Hint;
 use crate::ui::keys::Command;
+use crate::ui::state::{Overlay, Target};
 use crate::ui::theme::Role;
 
 impl Canvas<'_> {
@@ -28,12 +28,12 @@ impl Canvas<'_> {
         let mut right = vec![look.span(Role::Text, " ")];
         if app.is_catching_up() {
             right.push(look.span(Role::Accent, " ⇄ deciding the rest"));
-        } else if let Some(work) = &app.work {
+        } else if let Some(work) = &app.workspace.work {
             right.push(look.span(Role::Accent, format!(" {work}")));
         }
-        if app.record_path.is_some() && app.lesson().is_none() {
+        if app.record_path.is_some() && app.workspace.lesson().is_none() {
             right.push(look.bold(Role::Danger, " ● rec"));
-        } else if app.is_unsaved() {
+        } else if app.workspace.is_unsaved() {
             right.push(look.span(Role::Keep, " unsaved"));
         }
         right.push(look.span(Role::Text, " "));
@@ -43,7 +43,7 @@ impl Canvas<'_> {
     fn whereabouts(&self, longest: usize) -> Spans {
         let (session, look) = (self.app.session(), self.look);
         let name = session.main_path().rsplit('/').next().unwrap_or("");
-        let name = self.app.lesson().map_or(name, |player| &player.timeline.script.title);
+        let name = self.app.workspace.lesson().map_or(name, |player| &player.timeline.script.title);
         let mut parts = Vec::new();
         let mut place = String::new();
         match (session.open_branch(), &session.focus) {
@@ -72,7 +72,7 @@ impl Canvas<'_> {
         let border = Rect { y: body.bottom().saturating_sub(1), height: 1, ..body.inner(Margin::new(1, 0)) };
         let mut right = Vec::new();
         let remedies = self.app.session().advice().map_or(0, |advice| advice.remedies.len());
-        if names_remedies && self.app.offers(Command::Remedy(0)) && self.app.lesson().is_none() {
+        if names_remedies && self.app.offers(Command::Remedy(0)) && self.app.workspace.lesson().is_none() {
             let words = format!("✓ {remedies} {} proved", if remedies == 1 { "remedy" } else { "remedies" });
             right.push(look.bold(Role::Rewrite, words));
         }
@@ -131,13 +131,13 @@ impl Canvas<'_> {
 
     pub fn footer(&mut self, area: Rect) {
         let [open, back] = [Command::Open, Command::Back].map(|command| self.app.key_for(command));
-        let own: &[(&str, &str)] = match &self.app.overlay {
-            Overlay::None if self.app.session().remedy().is_some() && self.app.player.is_none() => {
+        let hints: &[(&str, &str)] = match &self.app.overlay {
+            Overlay::None if self.app.session().remedy().is_some() && !self.app.workspace.is_replaying() => {
                 &[(&open, "apply it"), ("↓/↑", "scroll"), (&back, "back")]
             }
             Overlay::None if !self.app.presenting => return self.key_hints(area),
             Overlay::Editor(editor) => {
-                let done = if editor.subject.is_a_file() && self.app.is_live { "save" } else { "done" };
+                let done = if editor.subject.is_a_file() && self.app.workspace.is_live { "save" } else { "done" };
                 &[
                     ("Esc", done),
                     ("^C", "discard"),
@@ -158,13 +158,13 @@ impl Canvas<'_> {
             Overlay::Menu(_) => &[("↓/↑", "choose"), ("Enter", "open"), ("Esc", "close"), ("q", "quit")],
             Overlay::None | Overlay::Prompt(_) | Overlay::Confirm(_) => &[],
         };
-        self.put(area, self.hints(own));
+        self.put(area, self.hints(hints));
     }
 
     fn key_hints(&mut self, area: Rect) {
-        let mut hints = self.app.keys.footer(self.app.player.is_some(), self.look.ascii);
+        let mut hints = self.app.keys.footer(self.app.workspace.is_replaying(), self.look.ascii);
         hints.retain(|hint| self.app.offers(hint.command));
-        if self.app.work.is_some() {
+        if self.app.workspace.work.is_some() {
             hints.push(Hint {
                 keys: self.app.key_for(Command::Back),
                 words: "cancel",

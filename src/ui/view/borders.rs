@@ -4,7 +4,7 @@ use ratatui::layout::{Margin, Position, Rect};
 
 use super::canvas::{Canvas, Spans, width_of};
 use crate::text::shorten;
-use crate::ui::app::{Overlay, Pane, Target};
+use crate::ui::state::{Overlay, Pane, Target};
 use crate::ui::theme::Role;
 
 const UP: usize = 1;
@@ -70,7 +70,9 @@ impl Canvas<'_> {
     }
 
     pub fn is_active(&self, pane: Pane) -> bool {
-        self.app.pane == pane && self.app.player.is_none() && matches!(self.app.overlay, Overlay::None)
+        self.app.workspace.pane == pane
+            && !self.app.workspace.is_replaying()
+            && matches!(self.app.overlay, Overlay::None)
     }
 
     pub fn pane(&mut self, area: Rect, pane: Pane, title: &str, caption: &str) -> Rect {

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::canvas::{Canvas, Spans, centred, form_role, row, spread};
 use crate::compile::{BranchSummary, Divergence};
 use crate::text::demangle;
-use crate::ui::app::{Pane, Target};
+use crate::ui::state::{Pane, Target};
 use crate::ui::theme::Role;
 
 /// "950", "12k", "3M"
@@ -18,15 +18,11 @@ fn rounded(count: u64) -> String {
 impl Canvas<'_> {
     pub fn branches(&mut self, area: Rect) {
         let session = self.app.session();
-        let order = session.branch_list(self.app.flipped_branches());
-        let place = order.iter().position(|&branch| Some(branch) == session.source_state.branch);
-        let filter = session.source_state.filter.map(|tag| format!("{tag} · ")).unwrap_or_default();
-        let caption = format!(
-            "{filter}by {} · {}/{}",
-            session.source_state.sort.word(),
-            place.map_or(0, |at| at + 1),
-            order.len()
-        );
+        let Some(source) = session.source() else { return };
+        let order = source.branch_list(self.app.flipped_branches());
+        let place = order.iter().position(|&branch| Some(branch) == session.branch_position());
+        let filter = source.filter.map(|tag| format!("{tag} · ")).unwrap_or_default();
+        let caption = format!("{filter}by {} · {}/{}", source.sort.word(), place.map_or(0, |at| at + 1), order.len());
         let Some(branch_table) = session.branch_table() else {
             self.pane(area, Pane::List, "Branches", "");
             return;
@@ -40,7 +36,7 @@ impl Canvas<'_> {
             rows.push((function[0], true));
             rows.extend(function.iter().map(|&branch| (branch, false)));
         }
-        let open = rows.iter().rposition(|&(branch, _)| Some(branch) == session.source_state.branch);
+        let open = rows.iter().rposition(|&(branch, _)| Some(branch) == session.branch_position());
         let top = centred(open.unwrap_or(0), rows.len(), inner.height);
         self.scrollbar(inner, top, rows.len());
         let digits =
@@ -62,14 +58,14 @@ impl Canvas<'_> {
 
     fn heading(&self, branch: &BranchSummary) -> Spans {
         let path = &branch.location.path;
-        let file = path.rsplit('/').next().filter(|_| path != self.app.session().main_path());
+        let file = if path == self.app.session().main_path() { None } else { path.rsplit('/').next() };
         let file = file.map(|name| format!(" {name} ›")).unwrap_or_default();
         vec![self.look.span(Role::Dim, file), self.look.bold(Role::Dim, format!(" {}", demangle(&branch.function)))]
     }
 
     fn branch_row(&self, branch: &BranchSummary, is_open: bool, digits: usize, columns: usize) -> Spans {
         let look = self.look;
-        let is_hidden = self.app.hides_branch(branch.id);
+        let is_hidden = self.mask.hides_branch(branch.id);
         let (role, form) =
             if is_hidden { (Role::Dim, "·") } else { (form_role(branch.form), branch.form.plain_word()) };
         let left = vec![

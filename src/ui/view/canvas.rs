@@ -7,17 +7,20 @@ use ratatui::widgets::{Clear, Widget};
 
 use textwrap::WordSplitter;
 
-use super::layout::Plan;
+use super::plan::Plan;
 use crate::model::{Form, Verdict};
 use crate::text::{printable, shorten};
 use crate::ui::Look;
-use crate::ui::app::{App, Overlay, Pane, Target};
+use crate::ui::app::App;
+use crate::ui::state::{Mask, Overlay, Pane, Target};
 use crate::ui::theme::Role;
 
 pub type Spans = Vec<Span<'static>>;
 
 pub struct Canvas<'a> {
     pub app: &'a App,
+    /// Every pane asks it what to leave out.
+    pub mask: Mask<'a>,
     pub look: &'a Look,
     pub buffer: &'a mut Buffer,
     pub targets: Vec<(Rect, Target)>,
@@ -94,6 +97,7 @@ impl<'a> Canvas<'a> {
     pub fn new(app: &'a App, buffer: &'a mut Buffer) -> Self {
         Self {
             app,
+            mask: app.mask(),
             look: &app.look,
             buffer,
             targets: Vec::new(),
@@ -175,7 +179,7 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn scrolls(&self, pane: Pane) -> bool {
-        self.app.pane == pane && matches!(self.app.overlay, Overlay::None)
+        self.app.workspace.pane == pane && matches!(self.app.overlay, Overlay::None)
     }
 
     /// A thumb on the right border of the pane whose inside is `inner`.

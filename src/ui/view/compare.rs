@@ -6,7 +6,7 @@ use ratatui::layout::{Layout, Margin, Rect};
 use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark};
 use super::walk::mark_role;
 use crate::session::{Comparison, Focus};
-use crate::ui::tab_data::Findings;
+use crate::ui::state::Findings;
 use crate::ui::theme::Role;
 
 impl Canvas<'_> {

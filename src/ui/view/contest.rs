@@ -52,7 +52,7 @@ impl Canvas<'_> {
     /// How far the walk has come, and the verdict.
     fn standing(&self, focus: &Focus, columns: u16) -> Spans {
         let taken = self.app.session().taken;
-        if self.app.is_concealed() {
+        if self.mask.hides_outcome() {
             return self.dim(&format!("step {taken}"));
         }
         let verdict = focus.result.decision.verdict;

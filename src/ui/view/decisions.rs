@@ -6,7 +6,7 @@ use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark};
 use crate::engine::{Choice, DecisionResult};
 use crate::model::Verdict;
 use crate::text::{demangle, shorten};
-use crate::ui::app::{Pane, Target};
+use crate::ui::state::{Pane, Target};
 use crate::ui::theme::Role;
 
 /// A mark, its colour, and what has become of the decision.
@@ -30,7 +30,8 @@ impl Canvas<'_> {
         let listed = session.listed();
         // A heading stands before each of these places in `listed`.
         let first_from = |entry: usize| listed.partition_point(|&at| at < entry);
-        let mut headings: Vec<_> = session.entries().by_function().map(|(_, own)| first_from(own.start)).collect();
+        let mut headings: Vec<_> =
+            session.entries().by_function().map(|(_, entries)| first_from(entries.start)).collect();
         headings.dedup();
         headings.retain(|&first| first < listed.len());
         let row_of = |place: usize| place + headings.partition_point(|&first| first <= place);
@@ -64,7 +65,7 @@ impl Canvas<'_> {
         let (session, look) = (self.app.session(), self.look);
         let entry = &session.entries()[at];
         let is_current = at == session.cursor();
-        let is_hidden = self.app.hides_decision(&session.id(at));
+        let is_hidden = self.mask.hides_decision(&session.id(at));
         let (mark, role, words) = if is_hidden { ("·", Role::Dim, "") } else { outcome(&entry.result) };
         let left = vec![
             look.bold(Role::Accent, if is_current { "▸" } else { " " }),

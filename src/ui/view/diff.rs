@@ -5,8 +5,7 @@ use similar::ChangeTag;
 
 use super::canvas::{Canvas, Spans};
 use crate::model::RowKind;
-use crate::ui::app::Pane;
-use crate::ui::tab_data::Findings;
+use crate::ui::state::{Findings, Pane};
 use crate::ui::theme::Role;
 
 impl Canvas<'_> {

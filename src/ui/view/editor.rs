@@ -6,7 +6,7 @@ use ratatui::layout::{Layout, Rect};
 use super::canvas::{Canvas, row};
 use super::walk::mark_role;
 use crate::text::demangle;
-use crate::ui::editor::Editor;
+use crate::ui::state::Editor;
 use crate::ui::theme::Role;
 
 impl Canvas<'_> {
@@ -28,8 +28,10 @@ impl Canvas<'_> {
         let [margin, text] = Layout::horizontal([Length(digits as u16 + 6), Fill(1)]).areas(body);
         let top = editor.text.draw(text, self.buffer);
         self.put_all(bottom, compile_error);
-        let steps =
-            editor.preview.focus.as_ref().filter(|_| editor.error.is_none()).map_or(&[][..], |focus| &focus.walk.steps);
+        let steps = match (&editor.preview.focus, &editor.error) {
+            (Some(focus), None) => &focus.walk.steps[..],
+            _ => &[],
+        };
         for index in 0..usize::from(margin.height).min(editor.text.lines().len().saturating_sub(top)) {
             let line = first_line + (top + index) as u32;
             let beside = match steps.iter().rfind(|step| step.line == line) {

@@ -5,8 +5,7 @@ use ratatui::layout::{Layout, Rect};
 
 use super::canvas::{Canvas, Spans, row};
 use crate::render::graph::{self, Ink};
-use crate::ui::app::Pane;
-use crate::ui::tab_data::Findings;
+use crate::ui::state::{Findings, Pane};
 use crate::ui::theme::Role;
 
 /// A region can hold thousands of blocks, and drawing them takes quadratic time.
@@ -28,7 +27,8 @@ impl Canvas<'_> {
         let marked = &focus.scene.marked[..focus.scene.marked.len().min(MOST_MARKED)];
         let shown = graph::neighbourhood(before, marked);
         let [left, rule, right] = Layout::horizontal([Fill(1), Length(1), Fill(1)]).areas(inner);
-        let sides = match after.as_ref().filter(|_| !self.app.is_concealed()) {
+        let after = if self.mask.hides_outcome() { &None } else { after };
+        let sides = match after {
             Some((after, loops_after)) => vec![("before", left, before, loops), ("after", right, after, loops_after)],
             None => vec![("", inner, before, loops)],
         };

@@ -4,8 +4,7 @@ use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, padded, row, spread, width_of};
 use crate::model::{KnobState, NEWEST_RELEASE, OLDEST_RELEASE, Value};
-use crate::ui::app::{Pane, Target};
-use crate::ui::commands::{Control, controls};
+use crate::ui::state::{Control, Pane, Target, controls};
 use crate::ui::theme::Role;
 
 const SHORTEST_TRACK: usize = 10;
@@ -77,7 +76,7 @@ impl Canvas<'_> {
     fn chosen_control(&self) -> usize {
         let controls = controls(self.app.session());
         let turned = || controls.iter().position(|control| self.reading(control).is_set).unwrap_or(0);
-        if self.app.player.is_some() { turned() } else { self.app.knob.min(controls.len() - 1) }
+        if self.app.workspace.is_replaying() { turned() } else { self.app.workspace.knob.min(controls.len() - 1) }
     }
 
     fn put_knob_rows(&mut self, area: Rect, rows: impl Iterator<Item = KnobRow>) {
@@ -91,7 +90,7 @@ impl Canvas<'_> {
                 self.targets.push((part(start, thumb), Target::TurnKnob(control, false)));
                 self.targets.push((part(thumb + 1, end), Target::TurnKnob(control, true)));
             }
-            if control == self.app.knob && self.is_active(Pane::Knobs) {
+            if control == self.app.workspace.knob && self.is_active(Pane::Knobs) {
                 self.highlight(place);
             }
         }
@@ -139,7 +138,9 @@ impl Canvas<'_> {
         let length = columns.saturating_sub(width_of(&name) + value.width()).min(reading.longest_track);
         let mut right = Vec::new();
         let mut track = None;
-        if let Some((share, flip)) = reading.shares.filter(|_| length > 1) {
+        if length > 1
+            && let Some((share, flip)) = reading.shares
+        {
             let cell = |share: f64| (share.clamp(0.0, 1.0) * (length - 1) as f64).round() as usize;
             let thumb = cell(share);
             // The flip is never under the thumb, however near it is.
@@ -191,7 +192,7 @@ impl Canvas<'_> {
         let session = self.app.session();
         let settings = &session.scenario.settings;
         let flip = session.focus.as_ref().and_then(|focus| focus.flip.as_ref());
-        let flip = flip.filter(|flip| flip.name == state.name && !self.app.hides_flip()).map(|flip| flip.value);
+        let flip = flip.filter(|flip| flip.name == state.name && !self.mask.hides_flip()).map(|flip| flip.value);
         let largest = flip.map_or(0.0, Value::magnitude).max(state.value.magnitude());
         // The range doubles when it is outgrown, so that the thumb moves as the knob turns.
         let range = match state.value {

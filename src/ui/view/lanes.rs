@@ -4,7 +4,7 @@ use ratatui::layout::{Margin, Rect};
 
 use super::canvas::Canvas;
 use crate::model::Value;
-use crate::ui::app::Pane;
+use crate::ui::state::Pane;
 use crate::ui::theme::Role;
 
 impl Canvas<'_> {
@@ -16,7 +16,7 @@ impl Canvas<'_> {
             if let Value::Probability(ratio) = state.value { Some(ratio.probability()) } else { None }
         });
         let (Some([run, skip, enter]), Some(odds)) =
-            (focus.walk.lanes.map(|cycles| cycles.map(|own| own as f64)), odds)
+            (focus.walk.lanes.map(|cycles| cycles.map(|count| count as f64)), odds)
         else {
             return self
                 .remark(inner, "Lanes are shown for a divergent branch whose verdict rests on cycles and odds.");
@@ -35,7 +35,9 @@ impl Canvas<'_> {
             std::iter::once(look.span(Role::Dim, format!("wave{width} "))).chain((0..width).map(lane)).collect()
         }));
         // Under a lesson's narration there is room for the table only without the gap.
-        lines.extend((text.height > 7).then(Vec::new));
+        if text.height > 7 {
+            lines.push(Vec::new());
+        }
         let heading = format!("{:14}{:>12}{:>13}{:>11}  cheaper", "", "wave enters", "with branch", "without");
         lines.push(vec![look.span(Role::Dim, heading)]);
         for (name, width) in [("LLVM assumes", 1), ("wave32", 32), ("wave64", 64)] {

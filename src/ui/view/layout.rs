@@ -4,8 +4,9 @@ use ratatui::layout::{Margin, Rect};
 
 use super::canvas::Canvas;
 use super::contest::CONTEST_ROWS;
+use super::plan::Plan;
 use crate::session::View;
-use crate::ui::app::Pane;
+use crate::ui::state::Pane;
 
 /// From this size on, the panes stand in columns.
 const WIDE: (u16, u16) = (120, 22);
@@ -14,21 +15,6 @@ const WIDE: (u16, u16) = (120, 22);
 const MIDDLING: u16 = 100;
 
 const NARROWEST_WITH_A_LIST: u16 = 64;
-
-/// A pane that is not shown is empty.
-#[derive(Clone, Copy, Default)]
-pub struct Plan {
-    pub is_wide: bool,
-    pub source: Rect,
-    pub strip: Rect,
-    pub list: Rect,
-    pub main: Rect,
-    pub assembly: Rect,
-    pub contest: Rect,
-    pub knobs: Rect,
-    pub why: Rect,
-    pub remedies: Rect,
-}
 
 /// Cuts a box with `rows` inside it off the top. Nothing is cut for none.
 fn take_top(area: &mut Rect, rows: u16) -> Rect {
@@ -72,7 +58,7 @@ fn percent(whole: u16, share: u32) -> u16 {
 impl Canvas<'_> {
     pub fn plan(&self, body: Rect) -> Plan {
         let is_wide = body.width >= WIDE.0 && body.height >= WIDE.1;
-        match (is_wide, self.app.session().revision().is_some()) {
+        match (is_wide, self.app.session().is_on_source()) {
             (true, true) => self.round_the_source(body),
             (true, false) => self.round_the_code(body),
             (false, _) => self.stacked(body),
@@ -86,7 +72,7 @@ impl Canvas<'_> {
 
     /// A presenter shows a pane only while working in it.
     fn shows(&self, pane: Pane) -> bool {
-        !self.app.presenting || self.app.pane == pane
+        !self.app.presenting || self.app.workspace.pane == pane
     }
 
     fn round_the_source(&self, body: Rect) -> Plan {
@@ -113,9 +99,11 @@ impl Canvas<'_> {
         plan.contest = take_top(&mut middle, contest);
         plan.knobs = middle;
         let room = lower_rows - 3;
-        let for_why = self.why_rows(lower.width, false).min(if self.app.pane == Pane::Why { room } else { room - 3 });
+        let for_why =
+            self.why_rows(lower.width, false).min(if self.app.workspace.pane == Pane::Why { room } else { room - 3 });
         let remedies = self.remedy_rows(lower.width).min((room - for_why).max(percent(room, 35)));
-        plan.remedies = take_bottom(&mut lower, if self.app.pane == Pane::Why { remedies.min(2) } else { remedies });
+        plan.remedies =
+            take_bottom(&mut lower, if self.app.workspace.pane == Pane::Why { remedies.min(2) } else { remedies });
         plan.why = lower;
         plan
     }
@@ -132,7 +120,7 @@ impl Canvas<'_> {
         let contest = if side.height >= 30 { CONTEST_ROWS + 4 } else { CONTEST_ROWS + 1 };
         plan.contest = take_top(&mut side, contest);
         let room = side.height - 3;
-        let least = if self.app.pane == Pane::Knobs { percent(room, 60) } else { 3 };
+        let least = if self.app.workspace.pane == Pane::Knobs { percent(room, 60) } else { 3 };
         let knobs = room.saturating_sub(self.why_rows(side.width, true)).max(least);
         let knobs = knobs.min(self.knob_rows(side.width));
         plan.knobs = take_top(&mut side, knobs);
@@ -143,8 +131,8 @@ impl Canvas<'_> {
     fn stacked(&self, mut body: Rect) -> Plan {
         let mut plan = Plan::default();
         let session = self.app.session();
-        let pane = self.app.pane;
-        let is_source = session.revision().is_some();
+        let pane = self.app.workspace.pane;
+        let is_source = session.is_on_source();
         let is_remedy = session.remedy().is_some();
         let is_cramped = self.wants_room() && body.height < 30;
         let Rect { width, height, .. } = body;

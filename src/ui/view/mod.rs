@@ -1,4 +1,4 @@
-//! Drawing. It changes nothing but the mouse's targets and how far a pane can scroll.
+//! Drawing. It reads the app, and changes nothing.
 
 mod assembly;
 mod bars;
@@ -18,6 +18,7 @@ mod narration;
 mod overlays;
 mod overview;
 mod pages;
+mod plan;
 mod remedies;
 mod source;
 mod story;
@@ -30,10 +31,11 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 
-use super::app::{App, Overlay, Pane};
+use super::app::App;
+use super::state::{Overlay, Pane, Target};
 use crate::session::View;
 use canvas::Canvas;
-use layout::Plan;
+use plan::Plan;
 
 /// Draws one pane in its area.
 type Draw<P> = fn(&mut P, Rect);
@@ -41,18 +43,21 @@ type Draw<P> = fn(&mut P, Rect);
 /// Below this the panes would hold nothing.
 const SMALLEST: (u16, u16) = (40, 12);
 
-impl App {
-    pub fn draw(&mut self, buffer: &mut Buffer) {
-        let area = buffer.area;
-        self.catch_up();
-        buffer.set_style(area, self.look.base());
-        let mut canvas = Canvas::new(self, buffer);
-        canvas.screen(area);
-        let Canvas { targets, scroll, .. } = canvas;
-        self.targets = targets;
-        self.scroll = scroll;
-        self.look.finish(buffer);
-    }
+/// What a drawing leaves for the keys and the mouse.
+pub struct Drawn {
+    pub targets: Vec<(Rect, Target)>,
+    /// The app's scroll, cut back to what the pane has to show.
+    pub scroll: isize,
+}
+
+pub fn draw(app: &App, buffer: &mut Buffer) -> Drawn {
+    let area = buffer.area;
+    buffer.set_style(area, app.look.base());
+    let mut canvas = Canvas::new(app, buffer);
+    canvas.screen(area);
+    let drawn = Drawn { targets: canvas.targets, scroll: canvas.scroll };
+    app.look.finish(buffer);
+    drawn
 }
 
 impl Canvas<'_> {
@@ -62,7 +67,7 @@ impl Canvas<'_> {
         }
         let has_controls = u16::from(!self.app.is_bare);
         let heights =
-            [self.narration_height(area), u16::from(self.app.player.is_some()), 1].map(|it| it * has_controls);
+            [self.narration_height(area), u16::from(self.app.workspace.is_replaying()), 1].map(|it| it * has_controls);
         let [narration, timeline, footer] = heights.map(Length);
         let [header, body, narration, timeline, footer] =
             Layout::vertical([Length(1), Fill(1), narration, timeline, footer]).areas(area);
@@ -82,7 +87,7 @@ impl Canvas<'_> {
 
     /// A pane is drawn after those above it, since it writes its title on the border that they share.
     fn panes(&mut self, plan: &Plan) {
-        let is_source = self.app.session().revision().is_some();
+        let is_source = self.app.session().is_on_source();
         let list: Draw<Self> = if is_source { Self::branches } else { Self::decisions };
         let mut panes: [(Rect, Draw<Self>); 8] = [
             (plan.source, Self::source),
@@ -104,15 +109,13 @@ impl Canvas<'_> {
 
     fn main(&mut self, area: Rect) {
         let session = self.app.session();
-        let is_assembly_focused = self.app.pane == Pane::Assembly && self.plan.assembly.is_empty();
+        let is_assembly_focused = self.app.workspace.pane == Pane::Assembly && self.plan.assembly.is_empty();
         match (&self.app.overlay, session.view) {
             (Overlay::Editor(editor), _) if !editor.subject.is_a_file() => self.editor(area, editor),
             _ if session.remedy().is_some() => self.remedy(area),
             (_, View::Assembly) => self.assembly_tab(area),
             _ if is_assembly_focused => self.assembly_tab(area),
-            (_, View::Code | View::Diff) if session.focus.is_none() && session.revision().is_some() => {
-                self.passage(area)
-            }
+            (_, View::Code | View::Diff) if session.focus.is_none() && session.is_on_source() => self.passage(area),
             (_, View::Code) => self.walk(area),
             (_, View::Diff) => self.diff(area),
             (_, View::Graph) => self.graph(area),

@@ -5,8 +5,8 @@ use ratatui::style::Modifier;
 
 use super::canvas::{Canvas, Spans, padded, width_of};
 use crate::session::{Asks, Question};
-use crate::ui::app::{Target, Tone};
 use crate::ui::keys::Command;
+use crate::ui::state::{Target, Tone};
 use crate::ui::theme::Role;
 
 /// The panes keep at least this many rows, which hold the walk and its verdict.
@@ -22,7 +22,7 @@ pub fn tone_mark(tone: Tone) -> (&'static str, Role) {
 
 impl Canvas<'_> {
     fn question(&self) -> Option<&Question> {
-        self.app.lesson().map_or(self.app.session().question.as_ref(), |player| player.question())
+        self.app.workspace.lesson().map_or(self.app.session().question.as_ref(), |player| player.question())
     }
 
     fn narration_lines(&self, width: u16) -> Vec<Spans> {
@@ -31,10 +31,10 @@ impl Canvas<'_> {
             return self.wrapped(Role::Text, &self.app.session().narration, columns);
         };
         let mut lines = self.wrapped(Role::Text, &question.text, columns);
-        if self.app.open_question().is_some() || self.app.lesson().is_none() {
+        if self.app.open_question().is_some() || self.app.workspace.lesson().is_none() {
             lines.extend(self.ways_to_answer(question, columns));
         }
-        if let Some((tone, text)) = self.app.lesson().and_then(|player| player.feedback.as_ref()) {
+        if let Some((tone, text)) = self.app.workspace.lesson().and_then(|player| player.feedback.as_ref()) {
             let (sign, role) = tone_mark(*tone);
             lines.extend(self.hanging(vec![self.look.bold(role, sign)], role, text, columns));
         }
@@ -74,12 +74,12 @@ impl Canvas<'_> {
             return;
         }
         let title = if self.question().is_some() { "Your turn" } else { "Note" };
-        let chapter = self.app.lesson().and_then(|player| player.chapter()).unwrap_or("");
-        let inner = padded(self.frame(area, title, self.dim(chapter), self.app.lesson().is_some()));
+        let chapter = self.app.workspace.lesson().and_then(|player| player.chapter()).unwrap_or("");
+        let inner = padded(self.frame(area, title, self.dim(chapter), self.app.workspace.lesson().is_some()));
         self.outline_active_pane();
         let mut lines = self.narration_lines(area.width);
         // What was said to an answer matters more than the question's first lines.
-        if self.app.lesson().is_some_and(|player| player.feedback.is_some()) {
+        if self.app.workspace.lesson().is_some_and(|player| player.feedback.is_some()) {
             lines.drain(..lines.len().saturating_sub(inner.height.into()));
         }
         if !self.app.presenting {
@@ -94,9 +94,9 @@ impl Canvas<'_> {
     }
 
     pub fn timeline(&mut self, area: Rect) {
-        let (Some(player), look) = (&self.app.player, self.look) else { return };
+        let (Some(player), look) = (self.app.workspace.player(), self.look) else { return };
         let (at, count) = (player.index(), player.timeline.len());
-        let score = player.score().filter(|_| player.is_at_end() && player.open_question().is_none());
+        let score = if player.is_at_end() && player.open_question().is_none() { player.score() } else { None };
         let state = match (score, player.playing) {
             (Some(score), _) => format!("■ Score: {score}. {} saves it.", self.app.key_for(Command::Score)),
             _ if player.is_at_end() => "■ the end".into(),

@@ -6,8 +6,7 @@ use super::canvas::{Canvas, centred, fit, row, spread, width_of};
 use super::narration::tone_mark;
 use crate::session::Asks;
 use crate::text::plural;
-use crate::ui::app::{Confirm, Overlay, Target};
-use crate::ui::prompt::{Prompt, Purpose};
+use crate::ui::state::{Confirm, Overlay, Prompt, Purpose, Target};
 use crate::ui::theme::Role;
 use crate::ui::{Effect, LIBRARY};
 

@@ -8,7 +8,7 @@ use super::decisions::outcome;
 use crate::model::Decision;
 use crate::session::{ByCause, Group, View};
 use crate::text::{demangle, shorten};
-use crate::ui::app::Target;
+use crate::ui::state::Target;
 use crate::ui::theme::Role;
 
 const BAR: usize = 10;
@@ -19,7 +19,7 @@ impl Canvas<'_> {
     pub fn overview(&mut self, area: Rect) {
         let (session, look) = (self.app.session(), self.look);
         let inner = self.main_frame(area, View::Overview, "Overview", "by cause, near misses first");
-        if self.app.hides_anything() {
+        if self.mask.hides_anything() {
             return self.remark(inner, &self.app.hidden_text());
         }
         if self.app.is_deciding() {
@@ -29,9 +29,9 @@ impl Canvas<'_> {
         if groups.is_empty() {
             return self.remark(inner, &self.why_no_walk());
         }
-        let own = session.place().unwrap_or(0);
+        let place = session.place().unwrap_or(0);
         let cursor = session.cursor();
-        let current = groups.partition_point(|group| group.places.end <= own);
+        let current = groups.partition_point(|group| group.places.end <= place);
         let largest = groups.iter().map(|group| group.places.len()).max().unwrap_or(1);
         let cause_columns = groups.iter().map(|group| group.cause.word.len()).fold(LEAST_CAUSE_COLUMNS, usize::max);
         let heads = Rect { height: (groups.len() as u16).min(inner.height / 2), ..inner };
@@ -49,7 +49,7 @@ impl Canvas<'_> {
             Layout::vertical([Length(heads.height), Length(between.len() as u16), Fill(1)]).areas(inner);
         self.put_all(rule, between);
         let members = &order[groups[current].places.clone()];
-        let top = centred(own - groups[current].places.start, members.len(), list.height);
+        let top = centred(place - groups[current].places.start, members.len(), list.height);
         self.scrollbar(list, top, members.len());
         for (index, &at) in members[top..].iter().take(list.height.into()).enumerate() {
             let (place, result) = (row(list, index), &session.entries()[at].result);
@@ -60,8 +60,10 @@ impl Canvas<'_> {
                 look.span(Role::Text, format!("{:7} ", self.name_of(&result.decision))),
                 look.span(Role::Dim, demangle(session.document().function_name(result.function))),
             ];
-            let miss =
-                result.decision.excess.filter(|_| result.choice.is_none()).map(|excess| format!("over by {excess}"));
+            let miss = match (result.decision.excess, result.choice) {
+                (Some(excess), None) => Some(format!("over by {excess}")),
+                _ => None,
+            };
             self.put(
                 place,
                 spread(

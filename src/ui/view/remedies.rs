@@ -6,8 +6,8 @@ use super::canvas::{Canvas, Spans, padded, row};
 use crate::render::advice_view::RemedyView;
 use crate::session::View;
 use crate::text::plural;
-use crate::ui::app::Target;
 use crate::ui::keys::Command;
+use crate::ui::state::Target;
 use crate::ui::theme::Role;
 
 impl Canvas<'_> {
@@ -16,7 +16,7 @@ impl Canvas<'_> {
     }
 
     pub fn remedies(&mut self, area: Rect) {
-        let is_shown = !self.app.hides_remedies();
+        let is_shown = !self.mask.hides_remedies();
         let title = if self.app.is_on_a_jump() && is_shown { "To remove the jump" } else { "To change it" };
         let inner = self.frame(area, title, Vec::new(), false);
         let columns = padded(inner).width;
@@ -38,7 +38,10 @@ impl Canvas<'_> {
     /// What was tried in vain can be long. Then it is only counted, and the Why pane has it all.
     fn short_remedy_lines(&self, columns: u16, rows: u16) -> Vec<Spans> {
         let lines = self.remedy_lines(columns);
-        let Some(advice) = self.app.session().advice().filter(|_| lines.len() > rows.into()) else { return lines };
+        if lines.len() <= rows.into() {
+            return lines;
+        }
+        let Some(advice) = self.app.session().advice() else { return lines };
         let text = format!("No remedy, after {}. The Why pane lists them.", plural(advice.tried.len(), "experiment"));
         self.wrapped(Role::Dim, &text, columns)
     }
@@ -47,7 +50,7 @@ impl Canvas<'_> {
         let session = self.app.session();
         match session.advice() {
             _ if session.open_branch().is_none() => Vec::new(),
-            _ if self.app.hides_remedies() => self.wrapped(Role::Dim, &self.app.hidden_text(), columns),
+            _ if self.mask.hides_remedies() => self.wrapped(Role::Dim, &self.app.hidden_text(), columns),
             None => self.wrapped(Role::Dim, &self.awaited("its remedies"), columns),
             Some(advice) if advice.remedies.is_empty() => {
                 self.wrapped(Role::Dim, &format!("No remedy. {}", advice.no_remedy_text()), columns)
@@ -75,7 +78,7 @@ impl Canvas<'_> {
     /// The patch or the flags, what else they do, and the assembly's diff.
     pub fn remedy(&mut self, area: Rect) {
         let (session, look) = (self.app.session(), self.look);
-        let (Some(at), Some(remedy)) = (session.source_state.remedy, session.remedy()) else { return };
+        let (Some(at), Some(remedy)) = (session.remedy_position(), session.remedy()) else { return };
         let inner = self.main_frame(area, View::Code, &format!("Remedy {}", at + 1), "proved by compiling");
         let columns = padded(inner).width;
         let mut lines = self.wrapped(Role::Accent, &remedy.name, columns);

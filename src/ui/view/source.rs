@@ -12,8 +12,7 @@ use crate::compile::BranchSummary;
 use crate::model::Location;
 use crate::syntax::source::{SourceFile, Token};
 use crate::text::{Source, printable};
-use crate::ui::app::{Overlay, Pane, Target};
-use crate::ui::editor::Editor;
+use crate::ui::state::{Editor, Overlay, Pane, Target};
 use crate::ui::theme::Role;
 
 const TAB_COLUMNS: usize = 4;
@@ -172,20 +171,22 @@ impl<'f> Canvas<'f> {
     fn margin(&self, cursor: &Location, number: u32, linked: u32, digits: usize) -> Spans {
         let (session, look) = (self.app.session(), self.look);
         let branches = session.branch_table().map_or(&[][..], |branch_table| &branch_table.branches);
-        let own: Vec<_> = branches.iter().filter(|branch| branch.is_on(&cursor.path, number)).collect();
+        let on_line: Vec<_> = branches.iter().filter(|branch| branch.is_on(&cursor.path, number)).collect();
         let is_called =
             |branch: &&BranchSummary| branch.calls.iter().any(|call| call.line == number && call.path == cursor.path);
-        let called: Vec<_> = branches.iter().filter(|_| own.is_empty()).filter(is_called).collect();
+        let called: Vec<_> = if on_line.is_empty() { branches.iter().filter(is_called).collect() } else { Vec::new() };
         let open = session.open_branch().filter(|branch| branch.is_on(&cursor.path, number));
-        let is_hidden = own.iter().chain(&called).any(|branch| self.app.hides_branch(branch.id));
-        let worst = own.iter().chain(&called).map(|branch| branch.form).min();
+        let is_hidden = on_line.iter().chain(&called).any(|branch| self.mask.hides_branch(branch.id));
+        let worst = on_line.iter().chain(&called).map(|branch| branch.form).min();
         let (role, words) = match open.map(|branch| branch.form).or(worst) {
             None => (Role::Dim, String::new()),
             Some(_) if is_hidden => (Role::Dim, "?".into()),
-            Some(form) if own.is_empty() => (Role::Dim, format!("↳{}", form.plain_word())),
-            Some(form) => (form_role(form), format!("{}{}", form.plain_word(), if own.len() > 1 { "+" } else { "" })),
+            Some(form) if on_line.is_empty() => (Role::Dim, format!("↳{}", form.plain_word())),
+            Some(form) => {
+                (form_role(form), format!("{}{}", form.plain_word(), if on_line.len() > 1 { "+" } else { "" }))
+            }
         };
-        let is_flipped = !is_hidden && own.iter().any(|branch| self.app.flipped_branches().contains(&branch.id));
+        let is_flipped = !is_hidden && on_line.iter().any(|branch| self.app.flipped_branches().contains(&branch.id));
         let sign = match number {
             _ if number == cursor.line => "▸",
             _ if number == linked => "▎",
@@ -207,7 +208,7 @@ impl<'f> Canvas<'f> {
         let mut runs = Vec::<(Style, String)>::new();
         let mut column = 0;
         // The editor's cursor may stand after the last character.
-        let end = page.editor.filter(|_| number == page.cursor.line).map(|_| (line.len(), ' '));
+        let end = if page.editor.is_some() && number == page.cursor.line { Some((line.len(), ' ')) } else { None };
         for (byte, c) in line.char_indices().chain(end) {
             column += columns_of(c);
             if column <= first {

@@ -7,8 +7,8 @@ use crate::compile::{BranchSummary, ExcerptLine};
 use crate::model::Form;
 use crate::render::story_view::StopView;
 use crate::session::View;
-use crate::ui::app::{Pane, Target};
 use crate::ui::keys::Command;
+use crate::ui::state::{Pane, Target};
 use crate::ui::theme::Role;
 
 const ARROW: &str = " ─▸ ";
@@ -39,7 +39,10 @@ fn deed(stop: &StopView, before: Form) -> &'static str {
 impl Canvas<'_> {
     pub fn strip(&mut self, area: Rect) {
         let session = self.app.session();
-        let Some(branch) = session.open_branch().filter(|_| !area.is_empty()) else { return };
+        let Some(branch) = session.open_branch() else { return };
+        if area.is_empty() {
+            return;
+        }
         let mut links = self.links(branch);
         let open = session.stop().map(|(at, _)| at);
         let width =
@@ -80,7 +83,7 @@ impl Canvas<'_> {
             Form::Select => "written as a choice",
             _ => "written as a branch",
         };
-        if self.app.is_concealed() {
+        if self.mask.hides_outcome() {
             return vec![(self.dim(start), None), (self.dim("?"), None)];
         }
         let mut links = vec![(self.dim(start), None)];
@@ -99,7 +102,9 @@ impl Canvas<'_> {
             links.push((spans, Some(at)));
             before = stop.form;
         }
-        links.extend(session.story().is_none().then(|| (self.dim("…"), None)));
+        if session.story().is_none() {
+            links.push((self.dim("…"), None));
+        }
         let kind = branch.divergence.map(|it| format!(", {}", it.word())).unwrap_or_default();
         links.push((vec![look.bold(form_role(branch.form), noun(branch.form)), look.span(Role::Dim, kind)], None));
         links
@@ -108,7 +113,7 @@ impl Canvas<'_> {
     /// What the open stop's pass did, where there is no walk of it.
     pub fn passage(&mut self, area: Rect) {
         let session = self.app.session();
-        let stop = session.stop().map(|(_, stop)| stop).filter(|_| !self.app.is_concealed());
+        let stop = if self.mask.hides_outcome() { None } else { session.stop().map(|(_, stop)| stop) };
         let pass =
             stop.and_then(|stop| stop.reason.pass.as_deref()).map(|pass| format!(" · {pass}")).unwrap_or_default();
         let has_code = stop.is_some_and(|stop| stop.is_change);
@@ -117,7 +122,7 @@ impl Canvas<'_> {
         let inner = self.main_frame(area, view, &title, "");
         let columns = padded(inner).width;
         let Some(stop) = stop else {
-            let is_untouched = session.story().is_some() && !self.app.is_concealed();
+            let is_untouched = session.story().is_some() && !self.mask.hides_outcome();
             let untouched = "No pass changed this branch, and no cost model that branchwise knows weighed it.";
             return self.remark(inner, &if is_untouched { untouched.into() } else { self.why_no_walk() });
         };
@@ -130,7 +135,8 @@ impl Canvas<'_> {
         if stop.decision.is_some() {
             lines.extend(self.wrapped(Role::Dim, &self.why_no_walk(), columns));
         }
-        for (name, excerpt) in ["before", "after"].into_iter().zip(&stop.excerpts).filter(|_| has_code) {
+        let excerpts = if has_code { &stop.excerpts[..] } else { &[] };
+        for (name, excerpt) in ["before", "after"].into_iter().zip(excerpts) {
             lines.push(vec![self.look.bold(Role::Dim, name)]);
             lines.extend(excerpt.iter().map(|line| self.excerpt_row(line)));
             if excerpt.is_empty() {
@@ -149,7 +155,7 @@ impl Canvas<'_> {
 
     /// Says why something that only the compiler can tell is not here.
     pub fn awaited(&self, what: &str) -> String {
-        match (&self.app.work, self.app.is_live) {
+        match (&self.app.workspace.work, self.app.workspace.is_live) {
             (Some(_), _) => format!("Working on {what}…"),
             (None, true) if self.app.is_editing() => "This waits until the file is saved.".into(),
             (None, true) => {

@@ -6,8 +6,7 @@ use ratatui::layout::Rect;
 
 use super::canvas::Canvas;
 use crate::session::{Focus, View};
-use crate::ui::app::{Pane, Target};
-use crate::ui::commands::tabs;
+use crate::ui::state::{Pane, Target, tabs};
 use crate::ui::theme::Role;
 
 fn title_of(view: View) -> &'static str {
@@ -56,7 +55,11 @@ impl Canvas<'_> {
 
     /// Returns the inside. Where the header has no room for the tabs, they stand in place of the title.
     pub fn main_frame(&mut self, area: Rect, view: View, title: &str, caption: &str) -> Rect {
-        let pane = if self.app.pane == Pane::Assembly && view == View::Assembly { Pane::Assembly } else { Pane::Code };
+        let pane = if self.app.workspace.pane == Pane::Assembly && view == View::Assembly {
+            Pane::Assembly
+        } else {
+            Pane::Code
+        };
         if self.has_tabs_in_header || self.app.is_bare || self.app.session().remedy().is_some() {
             return self.pane(area, pane, title, caption);
         }
@@ -72,7 +75,7 @@ impl Canvas<'_> {
         let session = self.app.session();
         let tells_the_verdict = !matches!(session.view, View::Code | View::Graph);
         let is_hidden =
-            tells_the_verdict && self.app.is_concealed() || session.view == View::Sweep && self.app.hides_flip();
+            tells_the_verdict && self.mask.hides_outcome() || session.view == View::Sweep && self.mask.hides_flip();
         let inner = self.main_frame(area, session.view, title, if is_hidden { "" } else { caption });
         if is_hidden {
             self.remark(inner, &self.app.hidden_text());
@@ -92,7 +95,7 @@ impl Canvas<'_> {
             return format!("This input has no candidate for the passes of its stage.\n{wanted}");
         }
         match (session.story(), session.stop().and_then(|(_, stop)| stop.decision.as_ref())) {
-            _ if self.app.is_concealed() => self.app.hidden_text(),
+            _ if self.mask.hides_outcome() => self.app.hidden_text(),
             (None, _) => self.why_no_story(),
             (_, Some(id)) if session.document().function_of(id).is_none() => self.awaited("this walk"),
             (_, Some(_)) if session.scenario.is_what_if() => "With these settings the pass no longer meets it.".into(),

@@ -10,7 +10,7 @@ use super::canvas::{Canvas, Spans, row, spread};
 use crate::model::{Listing, Mark, RowKind, Scene, Step};
 use crate::session::Focus;
 use crate::text::shorten;
-use crate::ui::app::{Pane, Target};
+use crate::ui::state::{Pane, Target};
 use crate::ui::theme::Role;
 
 const MOST_ARCS: usize = 3;
@@ -148,18 +148,17 @@ impl Canvas<'_> {
         let is_input = !self.app.session().document().is_whole_compile();
         if is_input && columns >= NARROWEST_WITH_LINE_NUMBERS && !self.app.presenting {
             let digits = listing.rows.iter().rev().find_map(|row| row.line).unwrap_or(0).to_string().len();
-            let number = listing.rows[at]
-                .line
-                .filter(|_| listing.rows[at].kind != RowKind::Source)
-                .map(|line| line.to_string())
-                .unwrap_or_default();
+            let number = match listing.rows[at].line {
+                Some(line) if listing.rows[at].kind != RowKind::Source => line.to_string(),
+                _ => String::new(),
+            };
             left.push(look.span(Role::Dim, format!("{number:>digits$} ")));
         }
         left.push(look.span(Role::Accent, gutter(&walker.arcs, at)));
         if listing.rows[at].kind != RowKind::Label {
             left.push(look.bold(Role::Accent, if at == walker.current { "▶ " } else { "  " }));
         }
-        let is_concealed = self.app.is_concealed();
+        let is_concealed = self.mask.hides_outcome();
         left.extend(self.row_text(listing, at, step.is_some_and(|(_, step)| step.beyond) && !is_concealed));
         let right = match step {
             Some((index, step)) if step.mark == Mark::Blocks && step.cost.is_none() && !is_concealed => {
@@ -194,13 +193,15 @@ impl Canvas<'_> {
         let Some(step) = walk.steps[..walker.taken].last() else { return Vec::new() };
         let role = if matches!(step.mark, Mark::Blocks | Mark::Unknown) { mark_role(step.mark) } else { Role::Dim };
         let stage = match walker.taken == walk.steps_to_verdict() {
-            _ if self.app.is_concealed() => "",
+            _ if self.mask.hides_outcome() => "",
             true => "LLVM decides here. ",
             false if step.beyond => "Past LLVM's stop. ",
             false => "",
         };
-        let place = self.source_line_of(step).filter(|_| step.mark == Mark::Blocks && !step.note.contains(" line "));
-        let place = place.map(|line| format!(" ({line})")).unwrap_or_default();
+        let place = match self.source_line_of(step) {
+            Some(line) if step.mark == Mark::Blocks && !step.note.contains(" line ") => format!(" ({line})"),
+            _ => String::new(),
+        };
         let lead = vec![self.look.span(Role::Accent, "    ↳ ")];
         self.hanging(lead, role, &format!("{stage}{}{place}", step.note), columns.saturating_sub(1))
     }
@@ -224,7 +225,7 @@ impl Canvas<'_> {
     fn figures(&self, step: &Step, index: usize, taken: usize) -> Spans {
         let look = self.look;
         let number = look.span(Role::Dim, format!(" {:>3}", index + 1));
-        let is_marked = index < taken || step.mark == Mark::Blocks && !self.app.is_concealed();
+        let is_marked = index < taken || step.mark == Mark::Blocks && !self.mask.hides_outcome();
         let sign = match step.mark {
             Mark::Over if is_marked => "!",
             Mark::Blocks if is_marked => "■",

@@ -9,8 +9,8 @@ use crate::render::story_view::{ReasonView, StoryView};
 use crate::render::text::flip_sentence;
 use crate::session::Focus;
 use crate::stages::history_of;
-use crate::ui::app::Pane;
 use crate::ui::keys::Command;
+use crate::ui::state::Pane;
 use crate::ui::theme::Role;
 
 type Paragraph = Vec<Spans>;
@@ -23,7 +23,8 @@ impl Canvas<'_> {
 
     pub fn why(&mut self, area: Rect) {
         let session = self.app.session();
-        let title = match session.open_branch().filter(|_| !self.app.is_concealed()) {
+        let branch = if self.mask.hides_outcome() { None } else { session.open_branch() };
+        let title = match branch {
             Some(_) if self.app.is_on_a_jump() => "Why is it a jump?",
             _ if !session.compiled().compile_errors.is_empty() => "It does not compile",
             _ => "Why",
@@ -31,16 +32,22 @@ impl Canvas<'_> {
         let paragraphs = self.paragraphs(area.width.saturating_sub(4), self.plan.remedies.is_empty());
         let rows: usize = paragraphs.iter().map(Vec::len).sum();
         let room = usize::from(area.height - 2);
-        let is_cut = rows > room && self.app.lesson().is_none() && !self.app.is_bare && !self.is_active(Pane::Why);
+        let is_cut =
+            rows > room && self.app.workspace.lesson().is_none() && !self.app.is_bare && !self.is_active(Pane::Why);
         let caption = if is_cut { format!("{} reads on", self.app.key_for(Command::Pane(-1))) } else { String::new() };
-        let inner = self.pane(area, Pane::Why, title, if self.app.pane == Pane::home(session) { &caption } else { "" });
+        let inner = self.pane(
+            area,
+            Pane::Why,
+            title,
+            if self.app.workspace.pane == Pane::home(session) { &caption } else { "" },
+        );
         let gap = if rows + paragraphs.len() <= room + 1 { vec![Vec::new()] } else { Vec::new() };
         self.prose(inner, Pane::Why, paragraphs.join(&gap[..]));
     }
 
     fn paragraphs(&self, columns: u16, with_remedies: bool) -> Vec<Paragraph> {
         let session = self.app.session();
-        if self.app.is_concealed() {
+        if self.mask.hides_outcome() {
             return vec![self.wrapped(Role::Dim, &self.app.hidden_text(), columns)];
         }
         let mut paragraphs = self.compile_errors(columns);
@@ -64,20 +71,21 @@ impl Canvas<'_> {
         } else {
             paragraphs.extend(story.into_iter().chain(verdict));
         }
-        let flip = focus.and_then(|focus| focus.flip.as_ref()).filter(|_| !self.app.hides_flip() && told.is_none());
-        paragraphs.extend(
-            flip.map(|flip| self.wrapped(Role::Accent, &flip_sentence(flip, &session.scenario.settings), columns)),
-        );
-        paragraphs.extend(self.app.advice().iter().map(|line| self.wrapped(Role::Rewrite, line, columns)));
-        if (with_remedies || self.app.pane == Pane::Why)
+        if let Some(flip) = focus.and_then(|focus| focus.flip.as_ref())
+            && !self.mask.hides_flip()
+            && told.is_none()
+        {
+            paragraphs.push(self.wrapped(Role::Accent, &flip_sentence(flip, &session.scenario.settings), columns));
+        }
+        if (with_remedies || self.app.workspace.pane == Pane::Why)
             && session.open_branch().is_some()
-            && !self.app.hides_remedies()
+            && !self.mask.hides_remedies()
         {
             paragraphs.push(self.remedy_lines(columns));
         }
         let notes = session.branch_table().into_iter().flat_map(|branch_table| &branch_table.notes);
         paragraphs.extend(notes.map(|note| self.wrapped(Role::Unknown, note, columns)));
-        if !self.app.presenting && (with_remedies || self.app.pane == Pane::Why) {
+        if !self.app.presenting && (with_remedies || self.app.workspace.pane == Pane::Why) {
             paragraphs.extend(self.facts().iter().map(|fact| self.wrapped(Role::Dim, fact, columns)));
         }
         paragraphs.retain(|paragraph| !paragraph.is_empty());
@@ -122,7 +130,7 @@ impl Canvas<'_> {
         let (mark, role) = verdict_mark(decision.verdict);
         let verdict = look.bold(role, format!("{mark} {}", decision.verdict.word()));
         let what_if =
-            if session.revision().is_some() && session.scenario.is_what_if() { " · with your settings" } else { "" };
+            if session.is_on_source() && session.scenario.is_what_if() { " · with your settings" } else { "" };
         let details = format!("{}{what_if}{}", decision.cause.word, self.after_the_walk());
         let choice = focus.result.choice.map(|_| {
             let (mark, role, words) = outcome(&focus.result);
@@ -202,10 +210,12 @@ impl Canvas<'_> {
         if session.document().is_whole_compile() && !self.app.is_deciding() {
             facts.extend(session.listed_result().into_iter().flat_map(|result| history_of(&result.decision)));
         }
-        let decision =
-            session.focus.as_ref().map(|focus| &focus.result.decision).filter(|_| session.revision().is_none());
-        let place = decision.and_then(|decision| session.document().location(decision));
-        facts.extend(place.map(|place| format!("From {}:{}.", place.path, place.line)));
+        if !session.is_on_source()
+            && let Some(focus) = &session.focus
+            && let Some(place) = session.document().location(&focus.result.decision)
+        {
+            facts.push(format!("From {}:{}.", place.path, place.line));
+        }
         facts
     }
 }

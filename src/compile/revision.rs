@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::Deserialize;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::syntax::source::SourceFile;
@@ -23,20 +22,14 @@ pub struct Revision {
 }
 
 /// Puts `text` in place of `count` lines.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a `line` and its new `text`")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct LineEdit {
     /// None for the main file.
     pub path: Option<String>,
     /// 0 stands for the whole file, whatever it holds.
     pub line: u32,
-    #[serde(default = "one")]
     pub count: u32,
     pub text: String,
-}
-
-fn one() -> u32 {
-    1
 }
 
 impl Revision {
@@ -69,7 +62,7 @@ impl Revision {
         self.files().find(|file| file.source.name() == path)
     }
 
-    pub(super) fn with_file(&self, source: Source) -> Self {
+    pub fn with_file(&self, source: Source) -> Self {
         let mut revision = self.clone();
         let file = Arc::new(SourceFile::by_its_name(source.into()));
         if file.source.name() == self.main_path() {
@@ -80,7 +73,7 @@ impl Revision {
         revision.keyed()
     }
 
-    pub(super) fn with_flags(&self, flags: &[String]) -> Self {
+    pub fn with_flags(&self, flags: &[String]) -> Self {
         Self { flags: [&self.flags, flags].concat(), ..self.clone() }.keyed()
     }
 }

@@ -33,8 +33,10 @@ pub type Changes = Vec<Option<(ChangeTag, usize)>>;
 impl TabData {
     /// None where the view needs only the walk.
     pub fn for_view_of(session: &Session) -> Option<Self> {
-        let is_needed = matches!(session.view, View::Diff | View::Graph | View::Compare);
-        let focus = session.focus.clone().filter(|_| is_needed)?;
+        if !matches!(session.view, View::Diff | View::Graph | View::Compare) {
+            return None;
+        }
+        let focus = session.focus.clone()?;
         Some(Self { focus, view: session.view, rival: session.rival.clone(), findings: OnceLock::new() })
     }
 
@@ -82,7 +84,9 @@ fn changes(before: &Listing, after: &Listing) -> Changes {
     let new: Vec<_> = new_rows.iter().map(|&row| after.text(row)).collect();
     let mut rows = Vec::new();
     for hunk in group_diff_ops(capture_diff_slices(Algorithm::Patience, &old, &new), CONTEXT_ROWS) {
-        rows.extend((!rows.is_empty()).then_some(None));
+        if !rows.is_empty() {
+            rows.push(None);
+        }
         for change in hunk.iter().flat_map(|op| op.iter_changes(&old, &new)) {
             let row = change.old_index().map(|at| old_rows[at]).or(change.new_index().map(|at| new_rows[at]));
             rows.push(row.map(|row| (change.tag(), row)));

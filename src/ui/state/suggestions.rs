@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::commands::{Control, controls, tabs};
-use super::{ProjectItem, Theme};
+use super::{Control, controls, tabs};
 use crate::compile::BranchSummary;
 use crate::session::{Action, BRANCH_TAGS, STEP_WORDS, Session, Sort, View, has_tag};
 use crate::text::{demangle, plural};
+use crate::ui::{ProjectItem, Theme};
 
 pub const OWN_WORDS: [&str; 7] = ["write", "record", "copy", "hide", "theme", "help", "quit"];
 
@@ -70,7 +70,7 @@ pub fn in_the_project(place: &ProjectItem) -> Suggestion {
 pub fn filters(session: &Session) -> Vec<Suggestion> {
     let mut counts = BTreeMap::<_, usize>::new();
     let branches =
-        session.branch_table().filter(|_| session.view != View::Overview).map(|branch_table| &branch_table.branches);
+        if session.view == View::Overview { None } else { session.branch_table().map(|table| &table.branches) };
     if let Some(branches) = branches {
         let count =
             |tag| (tag, branches.iter().filter(|branch| has_tag(branch, tag, session.flipped_branches())).count());

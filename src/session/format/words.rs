@@ -1,10 +1,9 @@
 //! A step as one line of words, as typed after `:`.
 
-use super::read::read_steps;
-use super::{Action, Asks, Expectation, Question, Sort, View};
 use crate::compile::LineQuery;
 use crate::engine::{Choice, find_pass, split_assignment};
 use crate::model::{Form, Verdict};
+use crate::session::{Action, Asks, Expectation, Question, Sort, View};
 use crate::text::choose_word;
 
 pub const STEP_WORDS: [&str; 23] = [
@@ -13,7 +12,7 @@ pub const STEP_WORDS: [&str; 23] = [
 ];
 
 /// `word` with the rest of its line.
-pub fn parse_step(word: &str, rest: &str) -> Result<Action, String> {
+pub(super) fn parse_words(word: &str, rest: &str) -> Result<Action, String> {
     let word = choose_word("step", word, STEP_WORDS, |word| word)?;
     let argument = rest.trim();
     let needs = |what: &str| if argument.is_empty() { Err(format!("`{word}` needs {what}")) } else { Ok(argument) };
@@ -21,7 +20,6 @@ pub fn parse_step(word: &str, rest: &str) -> Result<Action, String> {
     let choose = |choice| Action::Choose(choice, Some(argument).filter(|id| !id.is_empty()).map(Into::into));
     let number = || if argument.is_empty() { Ok(1) } else { whole_number(word, argument) };
     Ok(match word {
-        "ask" | "goto" | "rewrite" if argument.starts_with('{') => as_in_a_file(word, argument)?,
         "say" => Action::Say(rest.into()),
         "ask" => Action::Ask(Question { text: needs("a question")?.into(), asks: Asks::Verdict, why: None }),
         "chapter" => Action::Chapter(needs("a title")?.into()),
@@ -48,11 +46,6 @@ pub fn parse_step(word: &str, rest: &str) -> Result<Action, String> {
         "rewrite" => return Err("`rewrite` needs a `line` and its new `text`".into()),
         _ => return Err("`edit` needs a `function` and its `text`".into()),
     })
-}
-
-fn as_in_a_file(word: &str, mapping: &str) -> Result<Action, String> {
-    let steps = read_steps(&format!("- {word}: {mapping}")).map_err(|error| error.message().to_string())?;
-    steps.into_iter().next().ok_or_else(|| "this step is empty".into())
 }
 
 /// An id may end in a number too, but starts with its pass.

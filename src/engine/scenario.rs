@@ -1,15 +1,12 @@
 //! The code, the settings and the choices at one moment of a session.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::Revision;
-use super::entries::{DecisionList, FunctionDecisions};
-use super::listing::{Entry, mark_flips};
-use super::setup::assign;
-use crate::engine::{Choices, DecisionResult, Document, Scope, sweep};
+use super::{Choices, Document, Scope, choose_model, parse_release, set_knob, set_knobs, sweep};
+use crate::compile::Revision;
 use crate::model::{Settings, Value};
-use crate::text::Diagnostic;
+use crate::stages::Capture;
+use crate::text::{Diagnostic, Source};
 
 /// Everything that the output depends on. Undo goes back to an earlier one.
 #[derive(Clone)]
@@ -28,6 +25,37 @@ impl Scenario {
     /// With no choices yet.
     pub fn new(document: Arc<Document>, settings: Settings, scope: Scope) -> Self {
         Self { unedited: document.clone(), document, revision: None, settings, choices: Choices::default(), scope }
+    }
+
+    /// A source file, of which nothing is compiled yet.
+    pub fn of_source(main: Arc<Source>, settings: Settings, scope: Scope) -> Result<Self, Diagnostic> {
+        // Which functions there are is the branch table's business.
+        let scope = Scope { function: None, ..scope };
+        let document = no_stages(&main)?;
+        Ok(Self { revision: Some(Revision::new(main).into()), ..Self::new(document, settings, scope) })
+    }
+
+    /// The same settings and choices on another revision, of which nothing is compiled yet.
+    pub fn revised(&self, revision: Arc<Revision>) -> Result<Self, Diagnostic> {
+        let stages = no_stages(&revision.main.source)?;
+        Ok(Self { revision: Some(revision), ..self.with_stages(stages) })
+    }
+
+    pub fn with_stages(&self, stages: Arc<Document>) -> Self {
+        Self { unedited: stages.clone(), document: stages, ..self.clone() }
+    }
+
+    /// The settings of the real compile, where the stages tell them.
+    pub fn as_compiled(&self) -> Option<Settings> {
+        let capture = self.document.capture().filter(|capture| !capture.compiler.is_empty())?;
+        let mut settings = Settings { release: capture.llvm, mcpu: self.settings.mcpu.clone(), ..Settings::default() };
+        set_knobs(&mut settings, &capture.knobs).ok()?;
+        Some(settings)
+    }
+
+    /// Whether a knob, a model or the release is not that of the real compile.
+    pub fn is_what_if(&self) -> bool {
+        self.as_compiled().is_some_and(|real| real != self.settings)
     }
 
     /// The input with the rewrites performed.
@@ -52,28 +80,6 @@ impl Scenario {
         }
     }
 
-    /// The decisions of one function, which were `before`.
-    pub(super) fn entries(&self, function: usize, before: &[Entry]) -> Result<Vec<Entry>, Diagnostic> {
-        let entry = |result: &DecisionResult| Entry { result: result.clone(), flipped: false };
-        let mut entries = self.document.look(function, &self.settings, &self.choices, entry)?;
-        entries.retain(|entry| self.scope.shows(&entry.result));
-        mark_flips(&mut entries, before);
-        Ok(entries)
-    }
-
-    /// The decisions of every function in scope. `before` gives those that the function with a key had.
-    pub(super) fn all_entries<'b>(
-        &self,
-        before: impl Fn(&str) -> Result<Cow<'b, [Entry]>, Diagnostic> + Sync,
-    ) -> Result<DecisionList, Diagnostic> {
-        let document = &*self.document;
-        let piece = |function: usize| {
-            let before = before(document.function_key(function))?;
-            Ok(vec![FunctionDecisions::new(function, self.entries(function, &before)?)])
-        };
-        document.for_each_function(&self.scope.functions(document)?, piece).map(DecisionList::new)
-    }
-
     /// The same, under another release or model.
     pub fn under(&self, other: &str) -> Result<Self, Diagnostic> {
         let mut scenario = self.clone();
@@ -94,10 +100,30 @@ impl Scenario {
         Ok(rows.into_iter().map(|(rewrites, _)| rewrites).collect())
     }
 
-    pub(super) fn with_text(&self, text: String) -> Result<Self, Diagnostic> {
+    pub fn with_text(&self, text: String) -> Result<Self, Diagnostic> {
         Ok(Self {
             document: self.document.with_text(text, self.scope.pass.map(|pass| pass.name))?.into(),
             ..self.clone()
         })
     }
+}
+
+fn no_stages(main: &Source) -> Result<Arc<Document>, Diagnostic> {
+    Document::open(Source::new(main.name(), Capture::default().write("", [])).into(), None).map(Arc::new)
+}
+
+/// Sets a knob, or one of the three words that are not knobs.
+pub fn assign(settings: &mut Settings, name: &str, value: &str) -> Result<(), String> {
+    match (name, value) {
+        ("llvm", _) => {
+            settings.release = parse_release(value)?;
+            settings.models.clear();
+        }
+        ("model", "default") => settings.models.clear(),
+        ("model", _) => choose_model(settings, value)?,
+        ("mcpu", "default") => settings.mcpu = None,
+        ("mcpu", _) => settings.mcpu = Some(value.into()),
+        _ => set_knob(settings, name, value)?,
+    }
+    Ok(())
 }

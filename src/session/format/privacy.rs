@@ -66,7 +66,8 @@ fn without(text: &str, folder: &str, replacement: &str) -> String {
     let mut scrubbed = parts.next().unwrap_or("").to_string();
     for rest in parts {
         let is_another_name = rest.starts_with(|c: char| c.is_alphanumeric() || "-_.".contains(c));
-        let inside = rest.strip_prefix('/').filter(|_| replacement == "." && !scrubbed.ends_with("-I"));
+        let becomes_relative = replacement == "." && !scrubbed.ends_with("-I");
+        let inside = if becomes_relative { rest.strip_prefix('/') } else { None };
         match inside {
             Some(inside) => scrubbed += inside,
             None => scrubbed.extend([if is_another_name { folder } else { replacement }, rest]),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::app::Tone;
+use super::Tone;
 use crate::session::{Action, Question, Session, Timeline};
 use crate::text::{plural, printable};
 
@@ -86,7 +86,7 @@ impl Player {
     }
 
     pub fn open_question(&self) -> Option<&Question> {
-        self.question().filter(|_| !self.is_closed)
+        if self.is_closed { None } else { self.question() }
     }
 
     pub fn refuse_answer(&mut self, reason: &str) {

@@ -1,73 +1,23 @@
-//! The line at the bottom that takes text: commands, names, notes and answers.
+//! Opening the prompt, and acting on what is typed there.
 
-use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::Arc;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::app::{App, Overlay, Tone};
+use super::app::App;
 use super::keys::Command;
-use super::suggestions::{self, OWN_WORDS, Suggestion};
-use super::text_box::TextBox;
+use super::state::suggestions::{self, OWN_WORDS, Suggestion};
+use super::state::{Overlay, Prompt, Purpose, TextBox, Tone};
 use super::{Effect, Saved, Theme};
-use crate::session::{Action, STEP_WORDS, Scenario, View, parse_step};
+use crate::engine::Scenario;
+use crate::session::{Action, STEP_WORDS, View, parse_step};
 use crate::text::{Diagnostic, choose_word, plural};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Command,
-    Find,
-    Filter,
-    Note,
-    Write {
-        then_quit: bool,
-    },
-    Record {
-        then_quit: bool,
-    },
-    Answer,
-    Score,
-    /// Of the step at this position in the list of steps.
-    Reword(usize),
-    /// The title of a chapter that starts there.
-    Chapter(usize),
-}
-
-pub struct Prompt {
-    pub purpose: Purpose,
-    pub text: TextBox,
-    options: Vec<Suggestion>,
-    /// An index into `matches`.
-    pub selected: usize,
-}
-
-impl Purpose {
-    pub fn takes_lines(self) -> bool {
-        matches!(self, Self::Note | Self::Reword(_))
-    }
-}
-
-impl Prompt {
-    /// The suggestions that fit what is typed. Those that have its words only apart come last.
-    pub fn matches(&self) -> Vec<&Suggestion> {
-        let typed = self.text.text().to_lowercase();
-        let fits = |option: &&Suggestion| match self.purpose {
-            Purpose::Command => option.haystack.starts_with(&typed) && typed.contains(' ') != option.detail.is_empty(),
-            _ => typed.split_whitespace().all(|part| option.haystack.contains(part)),
-        };
-        let mut found: Vec<_> = self.options.iter().filter(fits).collect();
-        found.sort_by_key(|Suggestion { label, haystack, .. }| {
-            Reverse((label.eq_ignore_ascii_case(&typed), haystack.starts_with(&typed), haystack.contains(&typed)))
-        });
-        found
-    }
-}
 
 impl App {
     pub(super) fn prompt(&mut self, purpose: Purpose) {
         let text = match purpose {
-            Purpose::Write { .. } => self.output_path.clone().unwrap_or_else(|| self.beside_input(None)),
+            Purpose::Write { .. } => self.workspace.output_path.clone().unwrap_or_else(|| self.beside_input(None)),
             Purpose::Record { .. } => self.record_path.clone().unwrap_or_else(|| self.beside_input(Some("yaml"))),
             Purpose::Score => self.beside_input(Some("score.txt")),
             Purpose::Reword(at) => self.words_of_step(at),
@@ -80,10 +30,10 @@ impl App {
         let options = match purpose {
             Purpose::Command => suggestions::commands(self.session()),
             Purpose::Find => {
-                let here = suggestions::destinations(self.session(), self.hides_anything());
+                let here = suggestions::destinations(self.session(), self.mask().hides_anything());
                 here.into_iter().chain(self.elsewhere.iter().map(suggestions::in_the_project)).collect()
             }
-            Purpose::Filter if self.hides_anything() => return self.mention(self.hidden_text()),
+            Purpose::Filter if self.mask().hides_anything() => return self.mention(self.hidden_text()),
             Purpose::Filter => suggestions::filters(self.session()),
             _ => Vec::new(),
         };
@@ -109,8 +59,10 @@ impl App {
         let count = prompt.matches().len().max(1);
         let is_bare = prompt.text.lines() == [""];
         let is_answer = prompt.purpose == Purpose::Answer;
-        let command = self.keys.command(key, true).filter(|_| is_answer && is_bare);
-        if let Some(command @ (Command::Quit | Command::Glossary | Command::Help)) = command {
+        if is_answer
+            && is_bare
+            && let Some(command @ (Command::Quit | Command::Glossary | Command::Help)) = self.keys.command(key, true)
+        {
             return self.run(command);
         }
         match (key.code, key.modifiers) {
@@ -164,13 +116,15 @@ impl App {
                 }
             }
             (Purpose::Score, path) => {
-                let report = self.lesson().and_then(|player| player.report()).unwrap_or_default();
+                let report = self.workspace.lesson().and_then(|player| player.report()).unwrap_or_default();
                 self.save(Saved::Text(report), path, false);
             }
             (Purpose::Write { then_quit } | Purpose::Record { then_quit }, path) => {
                 let is_result = matches!(prompt.purpose, Purpose::Write { .. });
                 self.save(if is_result { Saved::Result } else { Saved::Session }, path, false);
-                self.effects.extend(then_quit.then_some(Effect::Quit));
+                if then_quit {
+                    self.quit();
+                }
             }
         }
     }
@@ -186,8 +140,8 @@ impl App {
         } else {
             plural(self.session().entries().iter().filter(|entry| entry.result.performed).count(), "rewrite")
         };
-        self.output_path = Some(path.into());
-        self.saved = scenario;
+        self.workspace.output_path = Some(path.into());
+        self.workspace.saved = scenario;
         self.tell(format!("Wrote {path}, with {done}"));
     }
 
@@ -197,7 +151,7 @@ impl App {
         if !self.act(action) || !filters {
             return;
         }
-        if self.session().revision().is_some() && self.session().view != View::Overview {
+        if self.session().is_on_source() && self.session().view != View::Overview {
             self.settle_on_a_listed_branch();
         } else {
             let session = self.session();

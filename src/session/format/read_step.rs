@@ -7,8 +7,9 @@ use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::words::{destination, parse_expectation};
-use super::{Action, Answer, Asks, Question, STEP_WORDS, parse_step};
+use super::words::{STEP_WORDS, destination, parse_expectation, parse_words};
+use crate::compile::{BranchSelector, LineEdit};
+use crate::session::{Action, Answer, Asks, Question};
 use crate::text::{choose_word, yaml};
 
 #[derive(Deserialize)]
@@ -123,6 +124,24 @@ impl<'de, Long: Deserialize<'de>> Visitor<'de> for SpeltVisitor<Long> {
     }
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a `line`, and perhaps a `path`, a `column` and an `nth`")]
+struct SelectorFile {
+    path: Option<String>,
+    line: u32,
+    column: Option<u32>,
+    nth: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a `line` and its new `text`")]
+struct LineEditFile {
+    path: Option<String>,
+    line: u32,
+    count: Option<u32>,
+    text: String,
+}
+
 /// A word alone, or a word with its value.
 pub struct Step(pub Action);
 
@@ -143,7 +162,7 @@ impl<'de> Visitor<'de> for StepVisitor {
 
     fn visit_str<E: de::Error>(self, line: &str) -> Result<Action, E> {
         let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
-        parse_step(word, rest).map_err(E::custom)
+        parse_words(word, rest).map_err(E::custom)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Action, A::Error> {
@@ -154,10 +173,15 @@ impl<'de> Visitor<'de> for StepVisitor {
                 Action::Expect(parse_expectation(&map.next_value::<yaml::Pairs>()?.0).map_err(de::Error::custom)?)
             }
             "edit" => map.next_value().map(|EditFile { function, text }| Action::Edit { function, text })?,
-            "rewrite" => Action::Rewrite(map.next_value()?),
+            "rewrite" => {
+                let LineEditFile { path, line, count, text } = map.next_value()?;
+                Action::Rewrite(LineEdit { path, line, count: count.unwrap_or(1), text })
+            }
             "goto" => match map.next_value()? {
                 Spelt::Short(typed) => destination(typed.trim()),
-                Spelt::Long(selector) => Action::Pick(selector),
+                Spelt::Long(SelectorFile { path, line, column, nth }) => {
+                    Action::Pick(BranchSelector { path, line, column, nth })
+                }
             },
             "ask" => {
                 let file = match map.next_value()? {
@@ -166,7 +190,7 @@ impl<'de> Visitor<'de> for StepVisitor {
                 };
                 Action::Ask(file.into_question().map_err(de::Error::custom)?)
             }
-            word => parse_step(word, &map.next_value::<String>()?).map_err(de::Error::custom)?,
+            word => parse_words(word, &map.next_value::<String>()?).map_err(de::Error::custom)?,
         };
         match map.next_key::<String>()? {
             Some(second) => Err(de::Error::custom(format!("a step has one word: put a dash before `{second}`"))),

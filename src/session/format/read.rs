@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::archive;
 use super::read_step::Step;
-use super::setup::assign;
-use super::{Action, Script, archive};
-use crate::engine::{Scope, find_pass};
+use super::words::parse_words;
+use crate::engine::{Scope, assign, find_pass};
 use crate::model::{Measurements, Settings};
+use crate::session::script::FORMAT;
+use crate::session::{Action, Script};
 use crate::text::{Diagnostic, Line, Lines, Source, yaml};
-
-pub const FORMAT: u32 = 2;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a session, which starts with `branchwise: 2`")]
@@ -114,6 +114,16 @@ fn read_file(source: &Source) -> Result<SessionFile, Diagnostic> {
 
 fn at_input(source: &Source, key: &str, cause: &str) -> Diagnostic {
     yaml::error_at_key(source, &["input", key], cause.into())
+}
+
+/// A step as it is typed after `:`. One with several parts is written as in a file.
+pub fn parse_step(word: &str, rest: &str) -> Result<Action, String> {
+    let word = word.to_ascii_lowercase();
+    if !["ask", "goto", "rewrite"].contains(&word.as_str()) || !rest.trim_start().starts_with('{') {
+        return parse_words(&word, rest);
+    }
+    let steps = read_steps(&format!("- {word}: {rest}")).map_err(|error| error.message().to_string())?;
+    steps.into_iter().next().ok_or_else(|| "this step is empty".into())
 }
 
 impl Draft {

@@ -1,20 +1,26 @@
 //! A compiler's errors, each at its line.
 
-use super::paths::Paths;
 use crate::model::Location;
-use crate::session::CompileError;
 use crate::text::Diagnostic;
 
-/// There is always one.
-pub fn compile_errors_in(failure: &Diagnostic, paths: &Paths) -> Vec<CompileError> {
-    let mut compile_errors = read(failure.message());
-    for location in compile_errors.iter_mut().filter_map(|compile_error| compile_error.location.as_mut()) {
-        location.path = paths.printed(&location.path);
+#[derive(Clone, Debug, PartialEq)]
+pub struct CompileError {
+    pub location: Option<Location>,
+    pub message: String,
+}
+
+impl CompileError {
+    /// There is always one.
+    pub fn all_in(failure: &Diagnostic, show_path: impl Fn(&str) -> String) -> Vec<Self> {
+        let mut errors = read(failure.tool_log().unwrap_or(""));
+        for location in errors.iter_mut().filter_map(|error| error.location.as_mut()) {
+            location.path = show_path(&location.path);
+        }
+        if errors.is_empty() {
+            errors.push(Self { location: None, message: failure.to_string() });
+        }
+        errors
     }
-    if compile_errors.is_empty() {
-        compile_errors.push(CompileError { location: None, message: failure.to_string() });
-    }
-    compile_errors
 }
 
 /// clang writes `PLACE: error: CAUSE`. rustc writes `error: CAUSE`, and `--> PLACE` on the next line.

@@ -1,10 +1,11 @@
 //! Writing a session file. It is done by hand, since a YAML writer puts any text with a tab or a
 //! trailing space on one quoted line.
 
-use super::read::FORMAT;
-use super::{Action, Answer, Asks, LineEdit, Privacy, Question, Script, archive};
-use crate::compile::BranchSelector;
+use super::{Privacy, archive};
+use crate::compile::{BranchSelector, LineEdit};
 use crate::passes::PASSES;
+use crate::session::script::FORMAT;
+use crate::session::{Action, Answer, Asks, Question, Script};
 use crate::text::is_unprintable;
 
 impl Script {

@@ -2,10 +2,12 @@
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::text_box::{MOST_LINES, TextBox};
+use super::TextBox;
+use super::text_box::MOST_LINES;
+use crate::compile::LineEdit;
 use crate::engine::Document;
 use crate::model::Location;
-use crate::session::{Action, LineEdit, Session};
+use crate::session::{Action, Session};
 use crate::text::Diagnostic;
 
 /// What an edit is about.

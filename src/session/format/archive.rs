@@ -1,6 +1,4 @@
 //! What the compiler said, as the `compiled` text of a session: JSON, compressed by Zstandard, in base 64.
-//!
-//! These types are the format: a field here is never renamed.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -9,12 +7,11 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use super::{CompileError, CompileResults, Compiled, Privacy, Revision, RevisionKey};
-use crate::compile::BranchTable;
+use super::Privacy;
+use super::stored::{self, Stores};
+use crate::compile::{Revision, RevisionKey};
 use crate::engine::Document;
-use crate::model::BranchId;
-use crate::render::advice_view::AdviceView;
-use crate::render::story_view::StoryView;
+use crate::session::{CompileResults, Compiled};
 use crate::syntax::source::SourceFile;
 use crate::text::Source;
 
@@ -25,37 +22,28 @@ const MOST_UNPACKED_BYTES: u64 = 256 << 20;
 const COMPRESSION_LEVEL: i32 = 16;
 const LINE_LENGTH: usize = 116;
 
+/// What is known of one revision.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Stored {
-    key: RevisionKey,
-    #[serde(rename = "atlas")]
-    branch_table: Option<BranchTable>,
+    key: u64,
+    atlas: Option<stored::Table>,
     files: BTreeMap<String, String>,
-    #[serde(rename = "complaints")]
-    compile_errors: Vec<CompileError>,
-    stories: BTreeMap<BranchId, StoryView>,
-    advice: BTreeMap<BranchId, AdviceView>,
+    complaints: Vec<stored::Error>,
+    stories: BTreeMap<u32, stored::Story>,
+    advice: BTreeMap<u32, stored::Advice>,
     stages: Option<String>,
-}
-
-fn owned<T: Clone>(shared: &BTreeMap<BranchId, Arc<T>>) -> BTreeMap<BranchId, T> {
-    shared.iter().map(|(&branch, value)| (branch, T::clone(value))).collect()
-}
-
-fn shared<T>(owned: BTreeMap<BranchId, T>) -> BTreeMap<BranchId, Arc<T>> {
-    owned.into_iter().map(|(branch, value)| (branch, Arc::new(value))).collect()
 }
 
 impl Stored {
     fn new(key: RevisionKey, compiled: &Compiled) -> Self {
         Self {
             key,
-            branch_table: compiled.branch_table.as_deref().cloned(),
+            atlas: compiled.branch_table.as_deref().map(Stores::store),
             files: compiled.files.iter().map(|(path, file)| (path.clone(), file.source.text().into())).collect(),
-            compile_errors: compiled.compile_errors.clone(),
-            stories: owned(&compiled.stories),
-            advice: owned(&compiled.advice),
+            complaints: Stores::store(&compiled.compile_errors),
+            stories: Stores::store(&compiled.stories),
+            advice: Stores::store(&compiled.advice),
             stages: compiled.stages.as_ref().map(|document| document.source().text().into()),
         }
     }
@@ -67,11 +55,11 @@ impl Stored {
         };
         let stages = self.stages.map(|text| Document::open(Source::new(main, text).into(), None)).transpose();
         let compiled = Compiled {
-            branch_table: self.branch_table.map(Arc::new),
+            branch_table: self.atlas.map(|table| Arc::new(table.load())),
             files: self.files.into_iter().map(file).collect(),
-            compile_errors: self.compile_errors,
-            stories: shared(self.stories),
-            advice: shared(self.advice),
+            compile_errors: self.complaints.load(),
+            stories: self.stories.load(),
+            advice: self.advice.load(),
             stages: stages.map_err(|error| damaged(error.message()))?.map(Arc::new),
             coverage: Default::default(),
         };

@@ -1,0 +1,211 @@
+//! Answering a session's queries, for whichever revision of its file is on the screen.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::Analysis;
+use crate::compile::{CompileError, Revision, RevisionKey};
+use crate::driver::{Compilation, CompiledFile, Extent, Input, Request, read_code};
+use crate::engine::{Choices, Scenario, Scope};
+use crate::render::advice_view::AdviceView;
+use crate::render::story_view::StoryView;
+use crate::session::{Coverage, Query, Response, Session};
+use crate::syntax::Language;
+use crate::text::{Diagnostic, Source};
+use crate::toolchain::Cancel;
+
+pub struct AnalysisHost {
+    file: CompiledFile,
+    request: Request,
+    latest: Mutex<Option<Latest>>,
+}
+
+/// The last revision that was compiled.
+#[derive(Clone)]
+struct Latest {
+    key: RevisionKey,
+    is_saved: bool,
+    analysis: Arc<Analysis>,
+}
+
+/// A query, with what is needed to answer it on another thread.
+#[derive(Clone)]
+pub struct PendingQuery {
+    pub revision: Arc<Revision>,
+    pub query: Query,
+    /// Of the branch table that the query refers to.
+    fingerprint: Option<u64>,
+}
+
+impl PartialEq for PendingQuery {
+    fn eq(&self, other: &Self) -> bool {
+        (self.revision.key, &self.query, self.fingerprint) == (other.revision.key, &other.query, other.fingerprint)
+    }
+}
+
+impl PendingQuery {
+    pub fn new(session: &Session, query: Query) -> Option<Self> {
+        let fingerprint = session.branch_table().map(|branch_table| branch_table.fingerprint);
+        Some(Self { revision: session.revision()?.clone(), query, fingerprint })
+    }
+
+    pub fn next(session: &Session) -> Option<Self> {
+        Self::new(session, session.next_query()?)
+    }
+}
+
+impl AnalysisHost {
+    /// Finds the compiler, and compiles nothing yet. None for an input that no compiler takes.
+    pub fn open(
+        path: &Path,
+        source: &Arc<Source>,
+        request: &Request,
+        cancel: &Cancel,
+    ) -> Result<Option<Self>, Diagnostic> {
+        let file = CompiledFile::find(path, source, request, cancel)?;
+        Ok(file.map(|file| Self { file, request: request.clone(), latest: Mutex::default() }))
+    }
+
+    pub fn scenario(&self, source: Arc<Source>, cancel: &Cancel) -> Result<Scenario, Diagnostic> {
+        let mut settings = self.file.compiler.settings()?;
+        self.request.configure(&mut settings)?;
+        if self.file.compiler.invocation.language == Language::Ir {
+            // The text is itself the first stage, and its costs are measured as for any file of IR.
+            settings.measured = Input::of_source(source.clone(), &self.request, cancel)?.settings.measured;
+        }
+        Scenario::of_source(source, settings, self.request.scope.clone())
+    }
+
+    /// The command that compiles the file, as a shell would take it.
+    pub fn command_line(&self) -> String {
+        self.file.compiler.command_line()
+    }
+
+    /// Where the file that is shown by this path is.
+    pub fn real_path(&self, shown: &str) -> PathBuf {
+        self.file.paths.real(shown)
+    }
+
+    /// The text of a file as it is on disk now.
+    pub fn read(&self, shown: &str) -> Result<Source, Diagnostic> {
+        read_code(&self.real_path(shown), &self.request)
+    }
+
+    fn latest(&self) -> Option<Latest> {
+        self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// The user's own files that the last compile read, as they are shown.
+    pub fn own_files(&self) -> Vec<String> {
+        self.latest().map(|latest| latest.analysis.compilation.own_files()).unwrap_or_default()
+    }
+
+    /// All that the last compile read.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.latest().map(|latest| latest.analysis.compilation.files()).unwrap_or_default()
+    }
+
+    pub fn require_editable(&self, shown: &str) -> Result<(), Diagnostic> {
+        if Language::of(Path::new(shown)) == Some(Language::Ir) {
+            return Err(Diagnostic::new(shown, "this file is bitcode, so it is read-only here"));
+        }
+        if !self.file.paths.is_own(shown) {
+            let cause = "this file belongs to the system or to a dependency, so it is read-only here";
+            return Err(Diagnostic::new(shown, cause));
+        }
+        Ok(())
+    }
+
+    pub fn input(&self, scenario: &Scenario, cancel: &Cancel) -> Result<Input, Diagnostic> {
+        let mut input = Input::of_scenario(scenario)?.with_toolchain(&self.request.toolchain);
+        if let Some(revision) = &scenario.revision {
+            input.compilation = Some(self.analysis(revision, cancel)?.compilation.clone());
+        }
+        Ok(input)
+    }
+
+    /// Remedies are tried only on such a revision, since each needs a file of its own read from elsewhere.
+    pub fn is_saved(&self, revision: &Revision) -> bool {
+        self.unsaved(revision).is_empty()
+    }
+
+    /// The files of a revision that are not as they are on disk.
+    fn unsaved<'r>(&self, revision: &'r Revision) -> Vec<&'r Source> {
+        let is_saved = |source: &Source| self.read(source.name()).is_ok_and(|on_disk| on_disk.has_text(source.text()));
+        revision.files().map(|file| &*file.source).filter(|source| !is_saved(source)).collect()
+    }
+
+    fn analysis(&self, revision: &Revision, cancel: &Cancel) -> Result<Arc<Analysis>, Diagnostic> {
+        let unsaved = self.unsaved(revision);
+        let is_saved = unsaved.is_empty();
+        if let Some(latest) = self.latest().filter(|latest| latest.key == revision.key && latest.is_saved == is_saved) {
+            return Ok(latest.analysis);
+        }
+        if unsaved.len() > 1 {
+            return Err(Diagnostic::plain("several files on disk have changed since this text; redo to see them"));
+        }
+        let compilation = Compilation::of_revision(&self.file, revision, unsaved.first().copied(), cancel)?;
+        let analysis = Arc::new(Analysis::new(compilation, &self.request));
+        let latest = Latest { key: revision.key, is_saved, analysis: analysis.clone() };
+        *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(latest);
+        Ok(analysis)
+    }
+
+    /// With sentences on what limits the answer.
+    pub fn answer(&self, pending: &PendingQuery, cancel: &Cancel) -> Result<(Response, Vec<String>), Diagnostic> {
+        let was_saved = self.is_saved(&pending.revision);
+        let analysis = match self.analysis(&pending.revision, cancel) {
+            Ok(analysis) => analysis,
+            Err(error) if error.is_cancelled() => return Err(error),
+            Err(error) => {
+                let errors = CompileError::all_in(&error, |path| self.file.paths.printed(path));
+                return Ok((Response::CompileErrors(errors), Vec::new()));
+            }
+        };
+        let compilation = &analysis.compilation;
+        let response = match &pending.query {
+            // A file that no revision holds has changed, so the query's branch ids mean nothing now.
+            _ if pending.fingerprint != Some(compilation.identity()) => table_with_headers(&analysis)?,
+            Query::BranchTable => table_with_headers(&analysis)?,
+            Query::Story(id) => {
+                let stories = analysis.stories(&[*id], cancel)?;
+                Response::Story(*id, StoryView::new(compilation.survey().branch(*id), &stories[0]).into())
+            }
+            Query::Stages(coverage) => self.stages(compilation, coverage, cancel)?,
+            Query::Advice(_) if !was_saved => return Err(Diagnostic::plain("remedies are tried only on a saved file")),
+            Query::Advice(id) => {
+                let advice = analysis.remedies(*id, cancel)?.unwrap_or_default();
+                Response::Advice(*id, AdviceView::new(&advice).into())
+            }
+        };
+        if was_saved && !self.is_saved(&pending.revision) {
+            return Err(Diagnostic::plain("the file changed while it was being compiled"));
+        }
+        let mut notes = compilation.take_notes();
+        notes.retain(|note| !compilation.survey().notes.contains(note));
+        Ok((response, notes))
+    }
+
+    fn stages(&self, compilation: &Compilation, coverage: &Coverage, cancel: &Cancel) -> Result<Response, Diagnostic> {
+        let mut extents = vec![Extent::Decisions(coverage.decisions.iter().cloned().collect())];
+        if coverage.is_whole {
+            extents.push(Extent::Whole);
+        }
+        // A story may lead into a function that the branch is written in, outside `--function`.
+        let request = Request { scope: Scope { function: None, ..self.request.scope.clone() }, ..self.request.clone() };
+        let document = compilation.load(&extents, &request, cancel)?;
+        // Functions are parsed when they are first judged, which should not be while a key waits.
+        document.results(&document.all_functions(), &compilation.settings()?, &Choices::default())?;
+        Ok(Response::Stages(coverage.clone(), document))
+    }
+}
+
+fn table_with_headers(analysis: &Analysis) -> Result<Response, Diagnostic> {
+    let table = analysis.branch_table()?;
+    let compilation = &analysis.compilation;
+    let paths: BTreeSet<_> = table.branches.iter().map(|branch| &branch.location.path).chain(&table.paths).collect();
+    let headers = paths.into_iter().filter(|path| *path != compilation.source.name());
+    let files: BTreeMap<_, _> = headers.filter_map(|path| Some((path.clone(), compilation.file(path)?))).collect();
+    Ok(Response::BranchTable(table.into(), files))
+}

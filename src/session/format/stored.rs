@@ -1,0 +1,226 @@
+//! The types in a session's `compiled` text. Every release must read them, so a name on the left never changes.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::compile::remedy::Rewrite;
+use crate::compile::{self, BranchSummary, BranchTable, CompileError, ExcerptLine, FinalListing, FinalRow};
+use crate::model::{self, BranchId, DecisionId, Location};
+use crate::render::advice_view::{AdviceView, RemedyView};
+use crate::render::story_view::{ReasonView, StopView, StoryView};
+
+/// A stored type, and the type that the program uses in its place.
+pub trait Stores<Live> {
+    fn store(live: &Live) -> Self;
+    fn load(self) -> Live;
+}
+
+/// Each field is `stored name: stored type = the program's field`.
+macro_rules! stored_structs {
+    ($($name:ident for $live:ident { $($stored:ident: $type:ty = $field:ident),* $(,)? })*) => {$(
+        #[derive(Serialize, Deserialize)]
+        pub struct $name { $($stored: $type),* }
+
+        impl Stores<$live> for $name {
+            fn store(live: &$live) -> Self {
+                Self { $($stored: Stores::store(&live.$field)),* }
+            }
+
+            fn load(self) -> $live {
+                $live { $($field: self.$stored.load()),* }
+            }
+        }
+    )*};
+}
+
+/// Each variant is `stored name = the program's variant`.
+macro_rules! stored_enums {
+    ($($name:ident for $live:ty { $($stored:ident = $variant:ident),* })*) => {$(
+        #[derive(Serialize, Deserialize)]
+        pub enum $name { $($stored),* }
+
+        impl Stores<$live> for $name {
+            fn store(live: &$live) -> Self {
+                match live { $(<$live>::$variant => Self::$stored),* }
+            }
+
+            fn load(self) -> $live {
+                match self { $(Self::$stored => <$live>::$variant),* }
+            }
+        }
+    )*};
+}
+
+macro_rules! stored_as_they_are {
+    ($($type:ty),*) => {$(
+        impl Stores<$type> for $type {
+            fn store(live: &Self) -> Self {
+                live.clone()
+            }
+
+            fn load(self) -> Self {
+                self
+            }
+        }
+    )*};
+}
+
+stored_structs! {
+    Table for BranchTable {
+        compiler: String = compiler,
+        flags: Vec<String> = flags,
+        target: String = target,
+        fingerprint: u64 = fingerprint,
+        notes: Vec<String> = notes,
+        branches: Vec<Branch> = branches,
+        code: Vec<Listing> = code,
+        paths: Vec<String> = paths,
+    }
+    Branch for BranchSummary {
+        id: u32 = id,
+        location: Place = location,
+        statement_line: u32 = statement_line,
+        text: String = text,
+        test: Option<Range<usize>> = test,
+        function: String = function,
+        symbol: String = symbol,
+        written: Form = written,
+        form: Form = form,
+        depth: usize = depth,
+        divergence: Option<Divergence> = divergence,
+        is_loop_test: bool = is_loop_test,
+        is_system: bool = is_system,
+        calls: Vec<Place> = calls,
+        counts: Option<[u64; 2]> = counts,
+    }
+    Place for Location { path: String = path, line: u32 = line, column: u32 = column }
+    Row for FinalRow { text: String = text, place: Option<(usize, u32)> = place, branch: Option<u32> = branch }
+    Error for CompileError { location: Option<Place> = location, message: String = message }
+    Story for StoryView {
+        headlines: Vec<String> = headlines,
+        reasons: Vec<Reason> = reasons,
+        stops: Vec<Stop> = stops,
+        calls: Vec<Place> = calls,
+        deciding: usize = deciding,
+    }
+    Reason for ReasonView { pass: Option<String> = pass, text: String = text, basis: String = basis }
+    Stop for StopView {
+        reason: Reason = reason,
+        form: Form = form,
+        is_change: bool = is_change,
+        decision: Option<String> = decision,
+        excerpts: [Vec<Line>; 2] = excerpts,
+    }
+    Line for ExcerptLine { text: String = text, is_own: bool = is_own }
+    Advice for AdviceView {
+        remedies: Vec<Remedy> = remedies,
+        tried: Vec<String> = tried,
+        hindrance: Option<String> = no_patch_reason,
+    }
+    Remedy for RemedyView {
+        name: String = name,
+        form: Form = form,
+        outcome: String = outcome,
+        flags: Vec<String> = flags,
+        rewrite: Option<Patch> = rewrite,
+        caveat: Option<String> = caveat,
+        effects: Vec<String> = effects,
+        diff: Vec<String> = diff,
+    }
+    Patch for Rewrite {
+        path: String = path,
+        is_in_header: bool = is_in_header,
+        lines: Vec<(u32, String)> = lines,
+        patch: String = patch,
+        folder: Option<String> = folder,
+    }
+}
+
+stored_enums! {
+    Form for model::Form { Branch = Branch, Unknown = Unknown, Select = Select, None = None }
+    Divergence for compile::Divergence { Divergent = Divergent, Uniform = Uniform }
+}
+
+stored_as_they_are!(String, bool, u32, u64, usize, Range<usize>, (usize, u32), (u32, String), (String, usize));
+
+#[derive(Serialize, Deserialize)]
+pub struct Listing {
+    symbol: String,
+    rows: Vec<Row>,
+    figures: Vec<(String, usize)>,
+}
+
+impl Stores<FinalListing> for Listing {
+    fn store(live: &FinalListing) -> Self {
+        Self { symbol: live.symbol.clone(), rows: Stores::store(&live.rows), figures: live.figures.clone() }
+    }
+
+    fn load(self) -> FinalListing {
+        let mut listing = FinalListing::default();
+        (listing.symbol, listing.rows, listing.figures) = (self.symbol, self.rows.load(), self.figures);
+        listing
+    }
+}
+
+impl Stores<BranchId> for u32 {
+    fn store(live: &BranchId) -> Self {
+        live.0
+    }
+
+    fn load(self) -> BranchId {
+        BranchId(self)
+    }
+}
+
+impl Stores<DecisionId> for String {
+    fn store(live: &DecisionId) -> Self {
+        live.to_string()
+    }
+
+    fn load(self) -> DecisionId {
+        self.as_str().into()
+    }
+}
+
+impl<Live, S: Stores<Live>> Stores<Option<Live>> for Option<S> {
+    fn store(live: &Option<Live>) -> Self {
+        live.as_ref().map(S::store)
+    }
+
+    fn load(self) -> Option<Live> {
+        self.map(S::load)
+    }
+}
+
+impl<Live, S: Stores<Live>> Stores<Vec<Live>> for Vec<S> {
+    fn store(live: &Vec<Live>) -> Self {
+        live.iter().map(S::store).collect()
+    }
+
+    fn load(self) -> Vec<Live> {
+        self.into_iter().map(S::load).collect()
+    }
+}
+
+impl<Live, S: Stores<Live>> Stores<[Live; 2]> for [S; 2] {
+    fn store(live: &[Live; 2]) -> Self {
+        live.each_ref().map(S::store)
+    }
+
+    fn load(self) -> [Live; 2] {
+        self.map(S::load)
+    }
+}
+
+impl<Live, S: Stores<Live>> Stores<BTreeMap<BranchId, Arc<Live>>> for BTreeMap<u32, S> {
+    fn store(live: &BTreeMap<BranchId, Arc<Live>>) -> Self {
+        live.iter().map(|(id, value)| (id.0, S::store(value))).collect()
+    }
+
+    fn load(self) -> BTreeMap<BranchId, Arc<Live>> {
+        self.into_iter().map(|(id, value)| (BranchId(id), Arc::new(value.load()))).collect()
+    }
+}

@@ -1,0 +1,31 @@
+//! Where the user is looking in their source. It is no part of the session.
+
+use crate::compile::BranchSelector;
+use crate::model::Location;
+use crate::session::Action;
+
+#[derive(Default)]
+pub struct SourceCursor {
+    /// The line that they have moved to, away from the open branch.
+    pub line: Option<Location>,
+    /// The function and the row that they have moved to in the assembly.
+    pub row: Option<(String, usize)>,
+    /// The lines from which they have gone into other files.
+    pub way_back: Vec<Location>,
+    /// What to open once the file is compiled.
+    pub opening: Option<BranchSelector>,
+}
+
+impl SourceCursor {
+    pub fn after(&mut self, action: &Action) {
+        use Action::*;
+        if !matches!(action, View(_) | Set(_) | Sort(_) | Filter(_) | Say(_) | Choose(..) | Compare(_)) {
+            self.line = None;
+            self.row = None;
+        }
+    }
+
+    pub fn has_moved(&self) -> bool {
+        self.line.is_some()
+    }
+}
