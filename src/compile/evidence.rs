@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::branch::{Branch, BranchCopy};
-use super::marks::Mark;
+use super::conditionals::Conditional;
 use crate::model::{BranchId, Form};
 use crate::syntax::ir::split_metadata;
 
-/// A mark of the optimised IR, with its owner.
-type Owned<'a> = (&'a Mark<&'a str>, Option<BranchId>);
+/// A jump or select of the optimised IR, with its owner.
+type Owned<'a> = (&'a Conditional<&'a str>, Option<BranchId>);
 
 pub struct Evidence<'a> {
     symbol: &'a str,
@@ -23,15 +23,15 @@ pub struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(symbol: &'a str, marks: &'a [Mark<&'a str>], owners: &[Option<BranchId>]) -> Self {
+    pub fn new(symbol: &'a str, conditionals: &'a [Conditional<&'a str>], owners: &[Option<BranchId>]) -> Self {
         let mut in_ir = FxHashMap::<_, Vec<_>>::default();
         let mut switches = Vec::new();
-        for (mark, &owner) in marks.iter().zip(owners) {
-            for &branch in owner.iter().chain(&mark.tests) {
-                in_ir.entry(branch).or_default().push((mark, owner));
+        for (conditional, &owner) in conditionals.iter().zip(owners) {
+            for &branch in owner.iter().chain(&conditional.tests) {
+                in_ir.entry(branch).or_default().push((conditional, owner));
             }
-            if mark.is_multiway {
-                switches.push((mark, owner));
+            if conditional.is_multiway {
+                switches.push((conditional, owner));
             }
         }
         Self { symbol, in_ir, switches, jumps: FxHashMap::default(), nameless_jumps: 0, knows_selects: true }
@@ -47,21 +47,22 @@ impl<'a> Evidence<'a> {
     }
 
     fn judge(&self, id: BranchId, branches: &[Branch]) -> (Form, Option<String>) {
-        let marks = self.in_ir.get(&id).map_or(&[][..], Vec::as_slice);
+        let conditionals = self.in_ir.get(&id).map_or(&[][..], Vec::as_slice);
         let place = |other: BranchId| &branches[other.index()].location;
-        for &(mark, owner) in marks {
-            let others = owner.iter().chain(&mark.tests).filter(|&&other| other != id);
+        for &(conditional, owner) in conditionals {
+            let others = owner.iter().chain(&conditional.tests).filter(|&&other| other != id);
             let Some((other, jumps)) = others.filter_map(|other| Some((*other, *self.jumps.get(other)?))).next() else {
                 continue;
             };
-            let in_ir =
-                self.in_ir[&other].iter().filter(|(mark, owner)| mark.form == Form::Branch && *owner == Some(other));
+            let in_ir = self.in_ir[&other]
+                .iter()
+                .filter(|(conditional, owner)| conditional.form == Form::Branch && *owner == Some(other));
             let was_split = jumps > in_ir.count();
-            return if !mark.is_combined && owner != Some(id) {
+            return if !conditional.is_combined && owner != Some(id) {
                 (Form::Branch, Some(format!("Its test decides the jump that is listed at {}", place(other))))
-            } else if was_split && mark.is_combined {
+            } else if was_split && conditional.is_combined {
                 (Form::Branch, Some(format!("Its test was joined to that at {}, and split off again", place(other))))
-            } else if mark.is_combined {
+            } else if conditional.is_combined {
                 (
                     Form::None,
                     Some(format!("It has no jump of its own: its test is part of the jump at {}", place(other))),
@@ -71,7 +72,7 @@ impl<'a> Evidence<'a> {
             };
         }
         let branch = &branches[id.index()];
-        if marks.is_empty()
+        if conditionals.is_empty()
             && let Some(switch) = self.switch_with_case(branch, branches)
         {
             return (Form::Unknown, Some(format!("Its test is gone, and may have become a case of {switch}")));
@@ -81,7 +82,7 @@ impl<'a> Evidence<'a> {
                 "No instruction carries its line, but a jump in this function has lost its line and could be it";
             return (Form::Unknown, Some(remark.into()));
         }
-        if !marks.is_empty() && !self.knows_selects {
+        if !conditionals.is_empty() && !self.knows_selects {
             return (
                 Form::Unknown,
                 Some("It has no jump to a block, and this target's other instructions are not known".into()),
@@ -93,9 +94,9 @@ impl<'a> Evidence<'a> {
     /// Names a switch that has the constant which `branch` tested for.
     fn switch_with_case(&self, branch: &Branch, branches: &[Branch]) -> Option<String> {
         let case = format!(" {}, label ", branch.constant?);
-        let has_case = |mark: &Mark<&str>| split_metadata(mark.instruction).0.contains(&case);
+        let has_case = |conditional: &Conditional<&str>| split_metadata(conditional.instruction).0.contains(&case);
         let jumps = |owner: Option<BranchId>| owner.is_none_or(|owner| self.jumps.contains_key(&owner));
-        let (_, owner) = self.switches.iter().find(|(mark, owner)| has_case(mark) && jumps(*owner))?;
+        let (_, owner) = self.switches.iter().find(|(conditional, owner)| has_case(conditional) && jumps(*owner))?;
         Some(owner.map_or("a switch".into(), |owner| format!("the switch at {}", branches[owner.index()].location)))
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::marks::{self, Mark};
+use super::conditionals::{self, Conditional};
 use crate::model::BranchId;
 use crate::syntax::mir;
 use crate::text::{Span, shorten};
@@ -22,24 +22,25 @@ pub struct ExcerptLine {
 
 /// A dump, with where each branch stands in it.
 #[derive(Default)]
-pub struct Sight<'a> {
+pub struct IndexedDump<'a> {
     text: &'a str,
     offsets: Vec<(BranchId, usize)>,
     is_machine_code: bool,
 }
 
-impl<'a> Sight<'a> {
-    /// The instructions of `marks` are parts of `text`.
-    pub fn new(text: &'a str, marks: &[Mark<&str>], is_machine_code: bool) -> Self {
-        let owned = marks.iter().zip(marks::owners(marks));
-        let offsets = owned.filter_map(|(mark, owner)| Some((owner?, Span::of(text, mark.instruction).start as usize)));
+impl<'a> IndexedDump<'a> {
+    /// The instructions of `conditionals` are parts of `text`.
+    pub fn new(text: &'a str, conditionals: &[Conditional<&str>], is_machine_code: bool) -> Self {
+        let owned = conditionals.iter().zip(conditionals::owners(conditionals));
+        let offsets = owned
+            .filter_map(|(conditional, owner)| Some((owner?, Span::of(text, conditional.instruction).start as usize)));
         Self { text, offsets: offsets.collect(), is_machine_code }
     }
 
     /// Empty where the branch has neither a jump nor a select.
     pub fn excerpt(&self, branch: BranchId) -> Vec<ExcerptLine> {
         let offsets = self.offsets.iter().filter(|(owner, _)| *owner == branch).map(|&(_, offset)| offset);
-        let own: Vec<_> = offsets.take(MOST_COPIES).map(|offset| self.start_of_line(offset)).collect();
+        let starts: Vec<_> = offsets.take(MOST_COPIES).map(|offset| self.start_of_line(offset)).collect();
         let is_code = |line: &&str| {
             let line = line.trim_start();
             !line.is_empty() && !["; ", "DBG_", "#dbg_", "liveins:"].iter().any(|start| line.starts_with(start))
@@ -47,7 +48,7 @@ impl<'a> Sight<'a> {
         let offset = |line: &str| Span::of(self.text, line).start as usize;
         let mut excerpt = Vec::new();
         let mut last_shown = None;
-        for &start in &own {
+        for &start in &starts {
             let before: Vec<_> = self.text[..start].lines().rev().filter(is_code).take(LINES_BEFORE).collect();
             let after = self.text[start..].lines().filter(is_code).take(1 + LINES_AFTER);
             let lines: Vec<_> = before.into_iter().rev().chain(after).collect();
@@ -56,7 +57,7 @@ impl<'a> Sight<'a> {
             }
             for line in lines {
                 if Some(offset(line)) > last_shown {
-                    excerpt.push(ExcerptLine { text: self.brief(line), is_own: own.contains(&offset(line)) });
+                    excerpt.push(ExcerptLine { text: self.brief(line), is_own: starts.contains(&offset(line)) });
                     last_shown = Some(offset(line));
                 }
             }

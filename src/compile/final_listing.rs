@@ -66,31 +66,33 @@ impl FinalRow {
 
 impl FinalListing {
     /// With the paths that the rows refer to.
-    pub fn all(survey: &Survey, [followed, own]: [&str; 2], show_path: ShowPath<'_>) -> (Vec<Self>, Vec<String>) {
-        let [followed, own] = [followed, own].map(|assembly| FinalCode::read_for(assembly, survey.symbols()));
-        let twins = followed.by_symbol();
+    pub fn all(survey: &Survey, [followed, plain]: [&str; 2], show_path: ShowPath<'_>) -> (Vec<Self>, Vec<String>) {
+        let [followed, plain] = [followed, plain].map(|assembly| FinalCode::read_for(assembly, survey.symbols()));
+        let counterparts = followed.by_symbol();
         let mut numbers: Vec<_> = followed.files.keys().copied().collect();
         numbers.sort_unstable();
-        let listed = |function: &FinalFunction<'_>| Self::new(function, twins.get(function.symbol).copied(), &numbers);
+        let listed =
+            |function: &FinalFunction<'_>| Self::new(function, counterparts.get(function.symbol).copied(), &numbers);
         let mut listings: Vec<_> =
-            own.functions.iter().filter(|function| !is_twin(function.symbol)).map(listed).collect();
+            plain.functions.iter().filter(|function| !is_twin(function.symbol)).map(listed).collect();
         mark_branches(&mut listings, survey);
         (listings, numbers.iter().map(|number| show_path(&followed.files[number])).collect())
     }
 
-    fn new(own: &FinalFunction<'_>, followed: Option<&FinalFunction<'_>>, file_numbers: &[u32]) -> Self {
+    fn new(plain: &FinalFunction<'_>, followed: Option<&FinalFunction<'_>>, file_numbers: &[u32]) -> Self {
         let followed = followed.map_or(&[][..], |function| &function.instructions);
-        let twins = twins(&own.instructions, followed);
-        let figures = own.figures.iter().map(|&(name, value)| (name.into(), value)).collect();
-        let mut listing = Self { symbol: own.symbol.into(), figures, ..Self::default() };
-        for (at, instruction) in own.instructions.iter().enumerate() {
+        let counterparts = counterparts(&plain.instructions, followed);
+        let figures = plain.figures.iter().map(|&(name, value)| (name.into(), value)).collect();
+        let mut listing = Self { symbol: plain.symbol.into(), figures, ..Self::default() };
+        for (at, instruction) in plain.instructions.iter().enumerate() {
             listing.rows.extend(instruction.label.map(|label| FinalRow { text: label.into(), ..FinalRow::default() }));
             let mut row = FinalRow { text: instruction.spelt(), ..FinalRow::default() };
-            if let Some(&twin) = twins.get(&at) {
-                listing.rows_of_followed.insert(twin, listing.rows.len());
-                let position = followed[twin].position;
-                let file = file_numbers.binary_search(&position.file).ok().filter(|_| position.line > 0);
-                row.place = file.map(|file| (file, position.line));
+            if let Some(&counterpart) = counterparts.get(&at) {
+                listing.rows_of_followed.insert(counterpart, listing.rows.len());
+                let position = followed[counterpart].position;
+                if position.line > 0 {
+                    row.place = file_numbers.binary_search(&position.file).ok().map(|file| (file, position.line));
+                }
             }
             listing.rows.push(row);
         }
@@ -109,7 +111,8 @@ impl FinalListing {
         let successors = |(at, row): (usize, &FinalRow)| {
             let (mnemonic, operand) = row.text.split_once(' ').unwrap_or((&row.text, ""));
             let ends = ["s_branch", "s_endpgm", "s_setpc_b64"].contains(&mnemonic) || at + 1 == self.rows.len();
-            labels.get(operand).copied().into_iter().chain((!ends).then_some(at + 1)).collect()
+            let next = if ends { None } else { Some(at + 1) };
+            labels.get(operand).copied().into_iter().chain(next).collect()
         };
         let successors: Vec<Vec<usize>> = self.rows.iter().enumerate().map(successors).collect();
         if successors.is_empty() { Vec::new() } else { Flow::new(&successors).depths() }
@@ -123,15 +126,15 @@ impl FinalListing {
         // A uniform jump whose test is known to be true is also written as one on EXEC, which is then left alone.
         let before = self.rows[..row].iter().rev();
         let mut block = before.take_while(|row| !row.is_label() && !row.text.starts_with("s_cbranch"));
-        block.any(FinalRow::writes_exec).then_some(Divergence::Divergent)
+        if block.any(FinalRow::writes_exec) { Some(Divergence::Divergent) } else { None }
     }
 }
 
-/// For each instruction of `own` that `followed` has too, its position there. Line numbers can swap neighbours.
-fn twins(own: &[Instruction<'_>], followed: &[Instruction<'_>]) -> FxHashMap<usize, usize> {
-    let own: Vec<_> = own.iter().map(Instruction::mnemonic).collect();
+/// For each instruction of `plain` that `followed` has too, its position there. Line numbers can swap neighbours.
+fn counterparts(plain: &[Instruction<'_>], followed: &[Instruction<'_>]) -> FxHashMap<usize, usize> {
+    let plain: Vec<_> = plain.iter().map(Instruction::mnemonic).collect();
     let followed: Vec<_> = followed.iter().map(Instruction::mnemonic).collect();
-    let steps = similar::capture_diff_slices(Algorithm::Myers, &own, &followed).into_iter();
+    let steps = similar::capture_diff_slices(Algorithm::Myers, &plain, &followed).into_iter();
     let same = steps.filter(|step| matches!(step, DiffOp::Equal { .. }));
     same.flat_map(|step| step.old_range().zip(step.new_range())).collect()
 }

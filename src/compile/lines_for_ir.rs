@@ -39,10 +39,15 @@ pub fn with_own_lines(ir: &str, path: &str) -> String {
             text += &format!("{}!dbg !{subprogram} {{\n", line.trim_end_matches('{'));
             continue;
         }
-        scope = scope.filter(|_| line != "}");
-        let Some(scope) = scope.filter(|_| !line.is_empty() && !line.ends_with(':')) else {
-            text.extend([line, "\n"]);
-            continue;
+        if line == "}" {
+            scope = None;
+        }
+        let scope = match scope {
+            Some(scope) if !line.is_empty() && !line.ends_with(':') => scope,
+            _ => {
+                text.extend([line, "\n"]);
+                continue;
+            }
         };
         // This is LLVM's own layout, by which `outline` tells where an instruction ends.
         text += if first_line.is_none() || line.starts_with(']') { "  " } else { "    " };

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::annotations::annotated_location;
 use super::branch::{Branch, BranchCopy, Kind, Survey, places_of};
+use super::conditionals::{self, Conditional};
 use super::evidence::Evidence;
-use super::marks::{self, Mark};
 use super::tag::{shown_location, shown_paths, subprogram_of};
 use super::{ShowPath, Tagged};
 use crate::model::{BranchId, Form, Location, Places};
@@ -112,8 +112,9 @@ impl<'a> Surveyor<'a> {
 
     /// How many jumps and how many selects a function has. Line numbers can move registers and swap neighbours.
     fn shape(&self, function: &FinalFunction<'_>) -> [usize; 2] {
-        let marks = marks::in_assembly(&function.instructions, self.architecture, |_| None);
-        [Form::Branch, Form::Select].map(|form| marks.iter().filter(|mark| mark.form == form).count())
+        let conditionals = conditionals::in_assembly(&function.instructions, self.architecture, |_| None);
+        [Form::Branch, Form::Select]
+            .map(|form| conditionals.iter().filter(|conditional| conditional.form == form).count())
     }
 
     fn leave_unknown(&mut self, cause: &str) {
@@ -133,49 +134,58 @@ impl<'a> Surveyor<'a> {
     }
 
     fn assembly_location(&self, position: Position) -> Option<Location> {
-        let path = self.assembly_paths.get(&position.file).filter(|_| position.line > 0)?;
+        if position.line == 0 {
+            return None;
+        }
+        let path = self.assembly_paths.get(&position.file)?;
         Some(Location { path: path.clone(), line: position.line, column: position.column })
     }
 
     fn copies_in(&mut self, symbol: &str, function: &FinalFunction<'_>, ir: &'a str) -> Vec<(BranchId, BranchCopy)> {
-        let ir_marks = marks::in_ir(ir, |instruction| self.places.branch_at(&self.ir_origin(instruction)?));
-        let mut ir_owners = marks::owners(&ir_marks);
-        for (mark, owner) in
-            ir_marks.iter().zip(&mut ir_owners).filter(|(mark, owner)| mark.block.is_some() && owner.is_none())
+        let ir_conditionals =
+            conditionals::in_ir(ir, |instruction| self.places.branch_at(&self.ir_origin(instruction)?));
+        let mut ir_owners = conditionals::owners(&ir_conditionals);
+        for (conditional, owner) in ir_conditionals
+            .iter()
+            .zip(&mut ir_owners)
+            .filter(|(conditional, owner)| conditional.block.is_some() && owner.is_none())
         {
             // An added jump with no line is listed where its test was written.
-            let place = self.ir_origin(mark.compare.unwrap_or(mark.instruction));
+            let place = self.ir_origin(conditional.compare.unwrap_or(conditional.instruction));
             *owner = place.map(|place| self.added_at(place, true, symbol));
         }
-        let mut evidence = Evidence::new(symbol, &ir_marks, &ir_owners);
+        let mut evidence = Evidence::new(symbol, &ir_conditionals, &ir_owners);
         evidence.knows_selects = self.architecture != Architecture::Other;
-        let moved_locations = self.moved_locations(&ir_marks, &ir_owners);
+        let moved_locations = self.moved_locations(&ir_conditionals, &ir_owners);
         let identify = |instruction: &Instruction<'_>| {
             let location = self.assembly_location(instruction.position)?;
             self.places.branch_at(&location).or_else(|| moved_locations.get(&location).copied())
         };
-        let mut marks = marks::in_assembly(&function.instructions, self.architecture, identify);
-        marks::adopt(&mut marks, &marks::owners_by_block(&ir_marks, &ir_owners));
-        let multiway: FxHashSet<_> =
-            ir_marks.iter().filter(|mark| mark.is_multiway).filter_map(|mark| mark.carried).collect();
+        let mut conditionals = conditionals::in_assembly(&function.instructions, self.architecture, identify);
+        conditionals::assign_by_block(&mut conditionals, &conditionals::owners_by_block(&ir_conditionals, &ir_owners));
+        let multiway: FxHashSet<_> = ir_conditionals
+            .iter()
+            .filter(|conditional| conditional.is_multiway)
+            .filter_map(|conditional| conditional.carried)
+            .collect();
         let mut copies = Vec::new();
         let mut seen = FxHashSet::default();
-        for (mark, owner) in marks.iter().zip(marks::owners(&marks)) {
-            let is_jump = mark.form == Form::Branch;
+        for (conditional, owner) in conditionals.iter().zip(conditionals::owners(&conditionals)) {
+            let is_jump = conditional.form == Form::Branch;
             let mut remark = None;
             let id = match owner {
                 // Any other indirect jump is a tail call.
-                Some(id) if !mark.is_multiway || multiway.contains(&id) => id,
-                None if is_jump && !mark.is_multiway => {
-                    if mark.instruction.position.line == 0 {
+                Some(id) if !conditional.is_multiway || multiway.contains(&id) => id,
+                None if is_jump && !conditional.is_multiway => {
+                    if conditional.instruction.position.line == 0 {
                         evidence.nameless_jumps += 1;
                         remark = Some(NO_LINE.to_string());
                     }
-                    let Some(added) = self.added_mark(symbol, function, &mark.instruction) else { continue };
+                    let Some(added) = self.added_for(symbol, function, &conditional.instruction) else { continue };
                     added
                 }
-                None if !is_jump && mark.instruction.position.line > 0 => {
-                    let Some(added) = self.added_mark(symbol, function, &mark.instruction) else { continue };
+                None if !is_jump && conditional.instruction.position.line > 0 => {
+                    let Some(added) = self.added_for(symbol, function, &conditional.instruction) else { continue };
                     added
                 }
                 _ => continue,
@@ -184,11 +194,14 @@ impl<'a> Surveyor<'a> {
                 *evidence.jumps.entry(id).or_default() += 1;
             }
             // A switch is one copy, however many jumps it takes.
-            let run = if multiway.contains(&id) { 0 } else { mark.run };
-            if seen.insert((id, mark.form, run)) {
-                let instruction = Some(mark.instruction.spelt());
-                let position = Some(function.position_of(&mark.instruction));
-                copies.push((id, BranchCopy { symbol: symbol.into(), form: mark.form, instruction, position, remark }));
+            let run = if multiway.contains(&id) { 0 } else { conditional.run };
+            if seen.insert((id, conditional.form, run)) {
+                let instruction = Some(conditional.instruction.spelt());
+                let position = Some(function.position_of(&conditional.instruction));
+                copies.push((
+                    id,
+                    BranchCopy { symbol: symbol.into(), form: conditional.form, instruction, position, remark },
+                ));
             }
         }
         let mut judged: FxHashSet<_> = copies.iter().map(|(id, _)| *id).collect();
@@ -197,21 +210,25 @@ impl<'a> Surveyor<'a> {
                 copies.push((id, evidence.copy_of(id, &self.branches)));
             }
         }
-        self.note_calls(&ir_marks, &ir_owners);
+        self.note_calls(&ir_conditionals, &ir_owners);
         copies
     }
 
     /// A pass may give a branch's jump or select another location. The IR still shows whose test it uses.
-    fn moved_locations(&self, marks: &[Mark<&str>], owners: &[Option<BranchId>]) -> FxHashMap<Location, BranchId> {
-        let moved = marks.iter().zip(owners).filter(|(mark, _)| mark.carried.is_none());
-        moved.filter_map(|(mark, owner)| Some((self.ir_location(mark.instruction)?, (*owner)?))).collect()
+    fn moved_locations(
+        &self,
+        conditionals: &[Conditional<&str>],
+        owners: &[Option<BranchId>],
+    ) -> FxHashMap<Location, BranchId> {
+        let moved = conditionals.iter().zip(owners).filter(|(conditional, _)| conditional.carried.is_none());
+        moved.filter_map(|(conditional, owner)| Some((self.ir_location(conditional.instruction)?, (*owner)?))).collect()
     }
 
-    fn note_calls(&mut self, marks: &[Mark<&str>], owners: &[Option<BranchId>]) {
+    fn note_calls(&mut self, conditionals: &[Conditional<&str>], owners: &[Option<BranchId>]) {
         let optimised = self.optimised;
-        for (mark, owner) in marks.iter().zip(owners) {
+        for (conditional, owner) in conditionals.iter().zip(owners) {
             let Some(owner) = owner else { continue };
-            let Some(node) = attached_location(mark.instruction).and_then(|node| optimised.node(node)) else {
+            let Some(node) = attached_location(conditional.instruction).and_then(|node| optimised.node(node)) else {
                 continue;
             };
             let calls =
@@ -231,13 +248,18 @@ impl<'a> Surveyor<'a> {
         scopes.filter_map(|scope| self.by_scope.get(&scope)).flatten().copied().collect()
     }
 
-    fn added_mark(&mut self, symbol: &str, function: &FinalFunction<'_>, mark: &Instruction<'_>) -> Option<BranchId> {
-        let code = &function.instructions[..=function.position_of(mark)];
+    fn added_for(
+        &mut self,
+        symbol: &str,
+        function: &FinalFunction<'_>,
+        instruction: &Instruction<'_>,
+    ) -> Option<BranchId> {
+        let code = &function.instructions[..=function.position_of(instruction)];
         let mut place = code.iter().rev().find_map(|before| self.assembly_location(before.position))?;
         if let Some(tagged) = self.places.branch_at(&place) {
             place = self.branches[tagged.index()].location.clone();
         }
-        Some(self.added_at(place, mark.position.line > 0, symbol))
+        Some(self.added_at(place, instruction.position.line > 0, symbol))
     }
 
     /// `is_carried` says that its instructions have this place, so that it can be traced.

@@ -130,10 +130,10 @@ impl<'a> Tagger<'a> {
             }
             self.note_calls(id, written.instruction);
             for instruction in std::iter::once(written.instruction).chain(written.feeders) {
-                self.mark(id, instruction);
+                self.add_tag(id, instruction);
             }
             if let Some(exits) = exits_of_diamond(written.instruction, &blocks) {
-                self.mark_exits(id, written.instruction, exits);
+                self.tag_exits(id, written.instruction, exits);
             }
         }
         if let Some((id, goto)) = first_goto {
@@ -149,7 +149,7 @@ impl<'a> Tagger<'a> {
             return None;
         }
         let test = self.location_of(written.feeders.last()?)?;
-        (test.path == statement.path && self.writes_tags).then_some(test)
+        if test.path == statement.path && self.writes_tags { Some(test) } else { None }
     }
 
     fn branch_at(&mut self, location: Location, ordinal: u32, written: &Written<'a>) -> BranchId {
@@ -181,7 +181,7 @@ impl<'a> Tagger<'a> {
         self.branches[id.index()].calls.extend(calls);
     }
 
-    fn mark(&mut self, id: BranchId, instruction: &'a str) {
+    fn add_tag(&mut self, id: BranchId, instruction: &'a str) {
         if !self.writes_tags {
             let place = self.location_of(instruction);
             let places = &mut self.branches[id.index()].places;
@@ -195,7 +195,7 @@ impl<'a> Tagger<'a> {
 
     /// Once both arms are empty, LLVM makes a select with the location that their jumps share. If that goes on to
     /// be a minimum or a maximum, it has no compare left to be known by.
-    fn mark_exits(&mut self, id: BranchId, branch: &'a str, exits: [&'a str; 2]) {
+    fn tag_exits(&mut self, id: BranchId, branch: &'a str, exits: [&'a str; 2]) {
         if self.writes_tags || self.location_of(exits[0]) == self.location_of(exits[1]) {
             for exit in exits {
                 self.mark_jump(id, branch, exit);
@@ -207,7 +207,7 @@ impl<'a> Tagger<'a> {
     /// of `branch`.
     fn mark_jump(&mut self, id: BranchId, branch: &'a str, jump: &'a str) {
         if attached_location(jump).is_some() {
-            self.mark(id, jump);
+            self.add_tag(id, jump);
         } else if let Some(tag) = self.new_tag(id, branch) {
             let end = Span::of(self.outline.text, jump).end;
             self.edits.push(Edit::replace(Span { start: end, end }, format!(", !dbg {tag}")));

@@ -6,10 +6,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::StableNodeIds;
-use super::excerpt::{ExcerptLine, Sight};
-use super::marks::{self, Mark};
-use super::pass_names::command_line_name;
-use super::reasons::{Clue, Passage, Remark};
+use super::conditionals::{self, Conditional};
+use super::excerpt::{ExcerptLine, IndexedDump};
+use super::known_passes::{Clue, KnownPass, PassRun, Remark, Trait, command_line_name, known_pass};
 use crate::model::{BranchId, Form, Location, Places};
 use crate::stages::INLINER_IS_DONE;
 use crate::syntax::dumps::{Dump, dumps};
@@ -45,6 +44,14 @@ pub struct Event {
 }
 
 impl Event {
+    pub fn known_pass(&self) -> &'static KnownPass {
+        known_pass(self.pass.as_deref())
+    }
+
+    pub fn is_by(&self, kind: Trait) -> bool {
+        self.known_pass().has(kind)
+    }
+
     pub fn loses_hint(&self) -> bool {
         !self.is_in_machine_code && self.before.hints > 0 && self.after.hints == 0 && self.after.form() != Form::None
     }
@@ -77,16 +84,16 @@ impl Tally {
 
 struct Reader<'a> {
     places: &'a Places,
-    pins: Option<&'a StableNodeIds>,
+    node_ids: Option<&'a StableNodeIds>,
     trace: Trace,
     states: FxHashMap<String, Tallies>,
     /// Each function's IR, as it was last dumped.
     bodies: FxHashMap<String, &'a str>,
-    sights: FxHashMap<String, Sight<'a>>,
+    dumps: FxHashMap<String, IndexedDump<'a>>,
     /// The function that the optimiser is at, and the number of the anchor there. A loop's dump has neither.
     function: String,
     anchor: u32,
-    loop_before: Option<(Tallies, Sight<'a>)>,
+    loop_before: Option<(Tallies, IndexedDump<'a>)>,
     /// A pass that has deleted its loop, and so is behind the next change that no dump claims.
     unseen_pass: Option<String>,
     is_late: bool,
@@ -96,15 +103,15 @@ struct Reader<'a> {
 }
 
 impl Trace {
-    /// Without `pins`, the log has each instruction's location in a comment.
-    pub fn read(log: &str, functions: BTreeSet<String>, places: &Places, pins: Option<&StableNodeIds>) -> Self {
+    /// Without `node_ids`, the log has each instruction's location in a comment.
+    pub fn read(log: &str, functions: BTreeSet<String>, places: &Places, node_ids: Option<&StableNodeIds>) -> Self {
         let mut reader = Reader {
             places,
-            pins,
+            node_ids,
             trace: Self { functions, ..Self::default() },
             states: FxHashMap::default(),
             bodies: FxHashMap::default(),
-            sights: FxHashMap::default(),
+            dumps: FxHashMap::default(),
             function: String::new(),
             anchor: 0,
             loop_before: None,
@@ -126,15 +133,15 @@ impl<'a> Reader<'a> {
         let pass = command_line_name(dump.pass);
         self.is_late |= pass == INLINER_IS_DONE;
         if let Some(function) = dump.machine_function() {
-            let mut marks = marks::in_machine_code(dump.text, |line| self.branch_in_comment(line));
+            let mut conditionals = conditionals::in_machine_code(dump.text, |line| self.branch_in_comment(line));
             if let Some(owners) = self.owners_by_block.get(function) {
-                marks::adopt(&mut marks, owners);
+                conditionals::assign_by_block(&mut conditionals, owners);
             }
             self.function = function.into();
             self.is_late = true;
             self.machine_functions.insert(function.into());
             let first_event = self.trace.events.len();
-            self.settle_function(dump.text, &marks, (!dump.is_before).then_some(pass));
+            self.record_function(dump.text, &conditionals, if dump.is_before { None } else { Some(pass) });
             return self.add_clues(first_event, "", dump.text);
         }
         if dump.unit.contains("invalidated") || dump.pass.contains("invalidated") {
@@ -152,10 +159,13 @@ impl<'a> Reader<'a> {
             }
             self.anchor = StableNodeIds::anchor_in(function.head()).unwrap_or(self.anchor);
             let maker = if dump.is_before { unseen_pass.clone() } else { Some(pass.clone()) };
-            let marks = self.ir_marks(function.body());
-            self.owners_by_block.insert(self.function.clone(), marks::owners_by_block(&marks, &marks::owners(&marks)));
+            let conditionals = self.ir_conditionals(function.body());
+            self.owners_by_block.insert(
+                self.function.clone(),
+                conditionals::owners_by_block(&conditionals, &conditionals::owners(&conditionals)),
+            );
             let first_event = self.trace.events.len();
-            self.settle_function(function.body(), &marks, maker);
+            self.record_function(function.body(), &conditionals, maker);
             let before = self.bodies.insert(self.function.clone(), function.body());
             self.add_clues(first_event, before.unwrap_or(""), function.body());
         }
@@ -164,10 +174,11 @@ impl<'a> Reader<'a> {
     /// For the events from `first` on, which are of one pass on one function.
     fn add_clues(&mut self, first: usize, before: &str, after: &str) {
         let Some(Event { pass: Some(pass), is_in_machine_code, .. }) = self.trace.events.get(first) else { return };
+        let possible = known_pass(Some(pass)).clues;
         let clues = if *is_in_machine_code {
-            Passage { pass, before, after, identify: &|line| self.branch_in_comment(line) }.clues_in_machine_code()
+            PassRun { possible, before, after, identify: &|line| self.branch_in_comment(line) }.clues_in_machine_code()
         } else {
-            Passage { pass, before, after, identify: &|instruction| self.branch_of(instruction) }.clues_in_ir()
+            PassRun { possible, before, after, identify: &|instruction| self.branch_of(instruction) }.clues_in_ir()
         };
         for event in &mut self.trace.events[first..] {
             event.clue = clues.get(&event.branch).copied();
@@ -178,7 +189,9 @@ impl<'a> Reader<'a> {
     fn read_remarks(&mut self, text: &str) {
         let lines = text.lines().filter(|line| line.starts_with("remark: ") || line.starts_with("note: "));
         for mut remark in lines.filter_map(Remark::read) {
-            remark.function = self.pins.map(|_| self.function.clone());
+            if self.node_ids.is_some() {
+                remark.function = Some(self.function.clone());
+            }
             self.trace.remarks.push(remark);
         }
     }
@@ -188,14 +201,14 @@ impl<'a> Reader<'a> {
         if let Some((_, function)) = dump.unit.split_once(" in function ") {
             self.function = function.into();
         }
-        let marks = self.ir_marks(dump.text);
-        let now = tallies(&marks);
-        let sight = Sight::new(dump.text, &marks, false);
+        let conditionals = self.ir_conditionals(dump.text);
+        let now = tallies(&conditionals);
+        let indexed = IndexedDump::new(dump.text, &conditionals, false);
         if dump.is_before {
-            self.loop_before = Some((now, sight));
+            self.loop_before = Some((now, indexed));
             return;
         }
-        let Some((before, sight_before)) = self.loop_before.take() else { return };
+        let Some((before, indexed_before)) = self.loop_before.take() else { return };
         let Some(state) = self.states.get(&self.function) else { return };
         let mut state = state.clone();
         for branch in before.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
@@ -206,18 +219,18 @@ impl<'a> Reader<'a> {
             tally.switches = (tally.switches + new.switches).saturating_sub(old.switches);
             tally.hints = (tally.hints + new.hints).saturating_sub(old.hints);
         }
-        self.settle(state, Some(pass.clone()), [&sight_before, &sight]);
+        self.record_state(state, Some(pass.clone()), [&indexed_before, &indexed]);
         // What it did outside the loop shows only in the next dump of the whole function.
         self.unseen_pass.get_or_insert(pass);
     }
 
-    fn ir_marks<'c>(&self, code: &'c str) -> Vec<Mark<&'c str>> {
-        marks::in_ir(code, |instruction| self.branch_of(instruction))
+    fn ir_conditionals<'c>(&self, code: &'c str) -> Vec<Conditional<&'c str>> {
+        conditionals::in_ir(code, |instruction| self.branch_of(instruction))
     }
 
     fn branch_of(&self, instruction: &str) -> Option<BranchId> {
-        match self.pins {
-            Some(pins) => pins.branch_of(instruction, self.anchor),
+        match self.node_ids {
+            Some(node_ids) => node_ids.branch_of(instruction, self.anchor),
             None => self.branch_in_comment(instruction),
         }
     }
@@ -229,15 +242,15 @@ impl<'a> Reader<'a> {
         self.places.branch_at(&Location::parse(place)?)
     }
 
-    fn settle_function(&mut self, code: &'a str, marks: &[Mark<&str>], pass: Option<String>) {
-        let before = self.sights.remove(&self.function).unwrap_or_default();
-        let after = Sight::new(code, marks, self.machine_functions.contains(&self.function));
-        self.settle(tallies(marks), pass, [&before, &after]);
-        self.sights.insert(self.function.clone(), after);
+    fn record_function(&mut self, code: &'a str, conditionals: &[Conditional<&str>], pass: Option<String>) {
+        let before = self.dumps.remove(&self.function).unwrap_or_default();
+        let after = IndexedDump::new(code, conditionals, self.machine_functions.contains(&self.function));
+        self.record_state(tallies(conditionals), pass, [&before, &after]);
+        self.dumps.insert(self.function.clone(), after);
     }
 
     /// Takes `now` as the current function's state. Its first state is no change.
-    fn settle(&mut self, now: Tallies, pass: Option<String>, sights: [&Sight<'_>; 2]) {
+    fn record_state(&mut self, now: Tallies, pass: Option<String>, dumps: [&IndexedDump<'_>; 2]) {
         if let Some(state) = self.states.get(&self.function) {
             for &branch in state.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
                 let [before, after] = [state, &now].map(|tallies| tallies.get(&branch).copied().unwrap_or_default());
@@ -251,7 +264,7 @@ impl<'a> Reader<'a> {
                         is_late: self.is_late,
                         is_in_machine_code: self.machine_functions.contains(&self.function),
                         clue: None,
-                        excerpts: sights.map(|sight| sight.excerpt(branch)),
+                        excerpts: dumps.map(|indexed| indexed.excerpt(branch)),
                     });
                 }
             }
@@ -260,16 +273,16 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn tallies(marks: &[Mark<&str>]) -> Tallies {
+fn tallies(conditionals: &[Conditional<&str>]) -> Tallies {
     let mut tallies = Tallies::new();
-    for (mark, owner) in marks.iter().zip(marks::owners(marks)) {
+    for (conditional, owner) in conditionals.iter().zip(conditionals::owners(conditionals)) {
         let Some(owner) = owner else { continue };
         let tally = tallies.entry(owner).or_default();
-        tally.jumps += u32::from(mark.form == Form::Branch);
-        tally.selects += u32::from(mark.form == Form::Select);
-        tally.switches += u32::from(mark.instruction.starts_with("switch "));
-        tally.hints += u32::from(marks::has_hint(mark.instruction));
-        for &test in mark.tests.iter().filter(|&&test| test != owner && mark.is_combined) {
+        tally.jumps += u32::from(conditional.form == Form::Branch);
+        tally.selects += u32::from(conditional.form == Form::Select);
+        tally.switches += u32::from(conditional.instruction.starts_with("switch "));
+        tally.hints += u32::from(conditionals::has_hint(conditional.instruction));
+        for &test in conditional.tests.iter().filter(|&&test| test != owner && conditional.is_combined) {
             tallies.entry(test).or_default().joined_to = Some(owner);
         }
     }

@@ -47,7 +47,9 @@ fn feeders<'a>(branch: &'a str, definitions: &FxHashMap<&str, &'a str>) -> Vec<&
     let mut next = first_operand(branch);
     // What follows the last compare computes its operand, and is no part of the test.
     let mut length = 0;
-    while let Some(instruction) = next.filter(|_| chain.len() < LONGEST_CHAIN) {
+    while let Some(instruction) = next
+        && chain.len() < LONGEST_CHAIN
+    {
         let code = split_result(instruction).1;
         let is_compare = code.starts_with("icmp ") || code.starts_with("fcmp ");
         let is_truth = is_compare || ["xor i1 ", "phi i1 "].iter().any(|start| code.starts_with(start));
@@ -82,5 +84,5 @@ pub fn exits_of_diamond<'a>(branch: &str, blocks: &Blocks<'a>) -> Option<[&'a st
     let [first, second] = blocks.successors[blocks.holding(branch)][..] else { return None };
     let exits = [blocks.code(first).last()?, blocks.code(second).last()?];
     let [one, other] = exits.map(|exit| split_metadata(exit).0);
-    (one.starts_with("br label ") && one == other).then_some(exits)
+    if one.starts_with("br label ") && one == other { Some(exits) } else { None }
 }

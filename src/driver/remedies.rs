@@ -5,8 +5,9 @@ use rayon::prelude::*;
 use super::Compilation;
 use super::compiler::{Compiler, FileOverlay, Product};
 use super::follow::{Traced, compile_tagged, tagged_front};
-use super::vetting::Objection;
-use crate::compile::remedy::{Advice, AssemblyStats, Experiment, Plan, PlanInputs, Remedy, Rewrite, Sighting, edited};
+use crate::compile::remedy::{
+    Advice, AssemblyStats, CompiledCode, Experiment, Failure, Outcome, Plan, PlanInputs, Remedy, Rewrite, edited,
+};
 use crate::compile::{Compiled, Optimised, Story, Survey, Tagged};
 use crate::engine::Scope;
 use crate::model::{BranchId, Decision, Form};
@@ -15,7 +16,7 @@ use crate::render::assembly::difference_in;
 use crate::stages::part_for;
 use crate::syntax::source::Macros;
 use crate::syntax::{Language, is_header};
-use crate::text::{Diagnostic, demangle, plural};
+use crate::text::{Diagnostic, plural};
 use crate::toolchain::Cancel;
 
 /// One changed jump can move registers all through a long function.
@@ -25,23 +26,21 @@ const LONGEST_DIFF: usize = 400;
 struct RemedySearch<'c> {
     compilation: &'c Compilation,
     plan: &'c Plan,
-    before: Sighting<'c>,
+    before: CompiledCode<'c>,
     cancel: &'c Cancel,
 }
 
-enum Finding {
-    Works(Box<Remedy>),
-    Fails,
-    /// It works in the optimiser, and the back end undoes that.
-    IsUndone,
-    IsUnfit(Objection),
-}
+/// What came of an experiment that could be carried out.
+type Attempt = Result<Remedy, Failure>;
 
 impl Compilation {
     /// The branches in groups, one for each condition. In each, the one whose form matters most is first.
     pub fn by_condition(&self, ids: &[BranchId]) -> Vec<Vec<BranchId>> {
         let condition = |id: BranchId| {
-            let branch = Some(self.survey().branch(id)).filter(|branch| !branch.is_added())?;
+            let branch = self.survey().branch(id);
+            if branch.is_added() {
+                return None;
+            }
             let file = self.file(&branch.location.path)?;
             let condition = file.condition_at(&branch.location).filter(|condition| condition.tests().len() > 1)?;
             Some((&branch.location.path, condition.expression.byte_range()))
@@ -67,7 +66,7 @@ impl Compilation {
         let path = &survey.branch(stories[0].branch).location.path;
         let language = self.compiler.invocation.language;
         let file = if language != Language::Ir && self.paths.is_own(path) { self.file(path) } else { None };
-        let case = PlanInputs {
+        let inputs = PlanInputs {
             survey,
             front_ir: &self.followed.front_ir,
             stories,
@@ -78,20 +77,23 @@ impl Compilation {
             release: self.release(),
         };
         let assembly_stats = &self.followed.assembly_stats;
-        let Some(plan) = case.plan().filter(|plan| assembly_stats.jumps_in(&plan.goal.emitted_in).is_some()) else {
+        let Some(plan) = inputs.plan().filter(|plan| assembly_stats.jumps_in(&plan.goal.emitted_in).is_some()) else {
             return Ok(None);
         };
         let make = || {
             let optimised = self.optimised(&self.followed.optimised_ir, survey);
-            let before = Sighting { survey, assembly_stats, optimised: &optimised };
+            let before = CompiledCode { survey, assembly_stats, optimised: &optimised };
             RemedySearch { compilation: self, plan: &plan, before, cancel }.run()
         };
-        self.cache.get_or_make(&format!("remedies {:?} {:?}", plan.goal, plan.series), make).map(Some)
+        self.cache.get_or_make(&format!("remedies {:?} {:?}", plan.goal, plan.sequences), make).map(Some)
     }
 
     /// Paragraphs on what turns a decision's branch into something else.
     pub fn advice(&self, decision: &Decision, cancel: &Cancel) -> Result<Vec<String>, Diagnostic> {
-        let Some(branch) = decision.branch().filter(|_| decision.pass.leaves.is_some()) else { return Ok(Vec::new()) };
+        if decision.pass.leaves.is_none() {
+            return Ok(Vec::new());
+        }
+        let Some(branch) = decision.branch() else { return Ok(Vec::new()) };
         let stories = self.stories(&[branch], &Scope::default(), cancel)?;
         Ok(self.advise(&[&stories[0]], cancel)?.map(|advice| AdviceView::new(&advice).paragraphs()).unwrap_or_default())
     }
@@ -103,8 +105,8 @@ impl Compilation {
 
 impl RemedySearch<'_> {
     fn run(&self) -> Result<Advice, Diagnostic> {
-        let outcomes = self.plan.series.par_iter().map(|experiments| self.try_in_order(experiments));
-        let mut advice = Advice { no_patch_reason: self.plan.no_patch_reason.map(String::from), ..Advice::default() };
+        let outcomes = self.plan.sequences.par_iter().map(|experiments| self.try_in_order(experiments));
+        let mut advice = Advice { no_patch_reason: self.plan.no_patch_reason, ..Advice::default() };
         for part in outcomes.collect::<Result<Vec<_>, _>>()? {
             advice.remedies.extend(part.remedies);
             advice.tried.extend(part.tried);
@@ -116,52 +118,47 @@ impl RemedySearch<'_> {
     }
 
     fn try_in_order(&self, experiments: &[Experiment]) -> Result<Advice, Diagnostic> {
-        let mut tried = Vec::new();
+        let mut advice = Advice::default();
         for experiment in experiments {
-            let mut finding = self.attempt(experiment, &mut tried)?;
-            let undoers = if matches!(finding, Finding::IsUndone) { &self.plan.undoers[..] } else { &[] };
-            for undoer in undoers {
-                if !matches!(finding, Finding::Works(_)) {
-                    finding = self.attempt(&experiment.with_option(undoer), &mut tried)?;
+            self.attempt(experiment, &mut advice)?;
+            if advice.remedies.is_empty() && matches!(advice.tried.last(), Some((_, Failure::Undone))) {
+                for switch in self.plan.back_end_switches {
+                    if advice.remedies.is_empty() {
+                        self.attempt(&experiment.with_option(switch.options), &mut advice)?;
+                    }
                 }
             }
-            if let Finding::Works(remedy) = finding {
-                return Ok(Advice { remedies: vec![*remedy], tried, no_patch_reason: None });
+            if !advice.remedies.is_empty() {
+                break;
             }
         }
-        Ok(Advice { remedies: Vec::new(), tried, no_patch_reason: None })
+        Ok(advice)
     }
 
-    /// Notes a failure in `tried`. A patch may not fit the types, and a flag may not be this compiler's.
-    fn attempt(&self, experiment: &Experiment, tried: &mut Vec<String>) -> Result<Finding, Diagnostic> {
-        match self.compile(experiment) {
-            Ok(works @ Finding::Works(_)) => Ok(works),
-            Ok(Finding::IsUnfit(objection)) => {
-                tried.push(format!("{}, {}", experiment.name, clause(&objection)));
-                Ok(Finding::Fails)
-            }
-            Ok(failure) => {
-                tried.push(experiment.name.clone());
-                Ok(failure)
-            }
+    /// Adds what came of it to `advice`. A patch may not fit the types, and a flag may not be this compiler's.
+    fn attempt(&self, experiment: &Experiment, advice: &mut Advice) -> Result<(), Diagnostic> {
+        let attempt = match self.compile(experiment) {
             Err(error) if error.is_of_a_tool() => {
                 // The compiler may have failed for want of room, and would not the next time.
                 self.compilation.cache.close();
-                let said = error.message().lines().find(|line| line.contains("error")).unwrap_or(error.message());
-                let said = said.rsplit("error: ").next().unwrap_or(said);
-                tried.push(format!("{}, which the compiler refused ({said})", experiment.name));
-                Ok(Finding::Fails)
+                let line = error.message().lines().find(|line| line.contains("error")).unwrap_or(error.message());
+                Err(Failure::Refused(line.rsplit("error: ").next().unwrap_or(line).into()))
             }
-            Err(error) => Err(error),
+            other => other?,
+        };
+        match attempt {
+            Ok(remedy) => advice.remedies.push(remedy),
+            Err(failure) => advice.tried.push((experiment.tweaks.clone(), failure)),
         }
+        Ok(())
     }
 
     /// Only the functions in question are compiled at first. What works there is put to the user's whole command.
-    fn compile(&self, experiment: &Experiment) -> Result<Finding, Diagnostic> {
+    fn compile(&self, experiment: &Experiment) -> Result<Attempt, Diagnostic> {
         let Compilation { compiler, paths, .. } = self.compilation;
         let Plan { goal, file, .. } = self.plan;
         if let Some(objection) = self.compilation.objection_of_the_build(experiment, self.cancel)? {
-            return Ok(Finding::IsUnfit(objection));
+            return Ok(Err(objection));
         }
         let patched = if experiment.edits.is_empty() { None } else { file.as_ref().map(|file| &file.source) };
         let mut rewrite = None;
@@ -172,40 +169,43 @@ impl RemedySearch<'_> {
             rewrite = Some(Rewrite::new(old, &new, paths.in_a_patch(path), path != paths.main));
         }
         let is_varied = file_overlay.is_some() || !experiment.flags.is_empty();
-        let varied = is_varied.then(|| compiler.varied(&experiment.flags, file_overlay, self.cancel)).transpose()?;
+        let varied =
+            if is_varied { Some(compiler.varied(&experiment.flags, file_overlay, self.cancel)?) } else { None };
         let compiler = varied.as_ref().unwrap_or(compiler);
-        let Some((tagged, traced)) = self.follow(compiler, is_varied, experiment)? else { return Ok(Finding::Fails) };
-        if let Err(finding) = self.judge(experiment, tagged.clone(), &traced, &traced.code) {
-            return Ok(finding);
+        let Some((tagged, traced)) = self.follow(compiler, is_varied, experiment)? else {
+            return Ok(Err(Failure::MissesAim));
+        };
+        if let Err(failure) = self.judge(experiment, tagged.clone(), &traced, &traced.code) {
+            return Ok(Err(failure));
         }
         if let Some(old) = patched
             && let Some(objection) = self.compilation.objection_to_the_patch(experiment, old, compiler, self.cancel)?
         {
-            return Ok(Finding::IsUnfit(objection));
+            return Ok(Err(objection));
         }
         let product = compiler.product(Product::Assembly, &experiment.options, self.cancel)?;
         let assembly = String::from_utf8_lossy(&product);
         let (form, outcome, assembly_stats) = match self.judge(experiment, tagged, &traced, &assembly) {
             Ok(proof) => proof,
-            Err(finding) => return Ok(finding),
+            Err(failure) => return Ok(Err(failure)),
         };
         let options = experiment.options.iter().flat_map(|option| compiler.adapter.flags_for(option));
-        let host = goal.emitted_in.first().map_or("", String::as_str);
-        let mut diff = difference_in(host, &self.compilation.followed.own_code, &assembly);
+        let function = goal.emitted_in.first().map_or("", String::as_str);
+        let mut diff = difference_in(function, &self.compilation.followed.own_code, &assembly);
         if diff.len() > LONGEST_DIFF {
             let rest = diff.split_off(LONGEST_DIFF).len();
             diff.push(format!(" … and {} more", plural(rest, "line")));
         }
-        Ok(Finding::Works(Box::new(Remedy {
-            name: experiment.name.clone(),
+        Ok(Ok(Remedy {
+            tweaks: experiment.tweaks.clone(),
             form,
             outcome,
             flags: experiment.flags.iter().cloned().chain(options).collect(),
             rewrite,
-            caveat: experiment.caveat.clone(),
-            effects: self.before.assembly_stats.effects(&assembly_stats, host),
+            caveats: experiment.caveats.clone(),
+            effects: self.before.assembly_stats.effects(&assembly_stats, function),
             diff,
-        })))
+        }))
     }
 
     /// None if the change leaves none of the functions.
@@ -234,27 +234,17 @@ impl RemedySearch<'_> {
         tagged: Tagged,
         traced: &Traced,
         real: &str,
-    ) -> Result<(Form, String, AssemblyStats), Finding> {
+    ) -> Result<(Form, Outcome, AssemblyStats), Failure> {
         let compiled = Compiled { optimised_ir: &traced.optimised_ir, assembly: Some([&traced.code, real]) };
         let survey = Survey::new(tagged, &compiled, &|path| self.compilation.paths.typed(path));
         let assembly_stats = AssemblyStats::new(real, &survey);
         let optimised = self.compilation.optimised(&traced.optimised_ir, &survey);
-        let after = Sighting { survey: &survey, assembly_stats: &assembly_stats, optimised: &optimised };
+        let after = CompiledCode { survey: &survey, assembly_stats: &assembly_stats, optimised: &optimised };
         let goal = &self.plan.goal;
         match goal.outcome(experiment.aim, self.before, after) {
             Some((form, outcome)) => Ok((form, outcome, assembly_stats)),
-            None if goal.is_undone(experiment.aim, self.before, after) => Err(Finding::IsUndone),
-            None => Err(Finding::Fails),
+            None if goal.is_undone(experiment.aim, self.before, after) => Err(Failure::Undone),
+            None => Err(Failure::MissesAim),
         }
-    }
-}
-
-/// It follows an experiment's name.
-fn clause(objection: &Objection) -> String {
-    match objection {
-        Objection::TooNew { oldest_rust } => format!("which is newer than the crate's rust-version of 1.{oldest_rust}"),
-        Objection::NotAccepted { compiler } => format!("which the build's {compiler} is not known to accept"),
-        Objection::Changes { symbol } => format!("which could change the meaning of {}", demangle(symbol)),
-        Objection::MovesAValue => "which would move a value that is not Copy".into(),
     }
 }

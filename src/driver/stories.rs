@@ -6,18 +6,19 @@ use super::Compilation;
 use super::compiler::Goal;
 use crate::compile::remedy::FlipSuggestion;
 use crate::compile::{
-    ModelVerdict, StableNodeIds, Story, StoryInputs, Survey, Trace, can_trace, functions_to_trace, pass_filter,
-    trace_options,
+    ModelVerdict, ReasonText, StableNodeIds, Story, StoryInputs, Survey, Trace, can_trace, functions_to_trace,
+    pass_filter, trace_options,
 };
 use crate::engine::{Choices, DecisionResult, Scope};
 use crate::model::{BranchId, Candidate, Form, Pass};
 use crate::passes::PASSES;
+use crate::render::reasons::reason_text;
 use crate::stages::part_for;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
 
 impl Compilation {
-    /// Only the copies in `scope` are told.
+    /// Only the copies in `scope` get a story.
     pub fn stories(&self, branches: &[BranchId], scope: &Scope, cancel: &Cancel) -> Result<Vec<Story>, Diagnostic> {
         let survey = self.survey_within(scope)?;
         let functions = functions_to_trace(&survey, branches);
@@ -39,13 +40,18 @@ impl Compilation {
     ) -> Vec<Story> {
         let optimised = &self.optimised(&self.followed.optimised_ir, survey);
         let inputs = StoryInputs { survey, trace, model_verdicts, optimised, open: &|path| self.file(path) };
-        ids.iter().map(|&id| Story::new(&inputs, id)).collect()
+        let mut stories: Vec<_> = ids.iter().map(|&id| Story::new(&inputs, id)).collect();
+        for copy in stories.iter_mut().flat_map(|story| &mut story.copies) {
+            copy.reasons =
+                copy.why.iter().map(|reason| ReasonText { text: reason_text(reason, &copy.standing) }).collect();
+        }
+        stories
     }
 
     /// None where the compiler cannot write one.
     pub(super) fn trace(&self, functions: BTreeSet<String>, cancel: &Cancel) -> Result<Option<Trace>, Diagnostic> {
-        let is_pinned = self.compiler.takes_ir();
-        if !can_trace(self.release(), is_pinned) {
+        let has_node_ids = self.compiler.takes_ir();
+        if !can_trace(self.release(), has_node_ids) {
             return Ok(None);
         }
         let make = || {
@@ -53,13 +59,13 @@ impl Compilation {
             let Some(part) = part_for(&self.followed.front_ir, functions.iter().map(String::as_str)) else {
                 return Ok(Trace { functions: functions.clone(), ..Trace::default() });
             };
-            let mut options = trace_options(&part, &functions, self.release(), is_pinned);
+            let mut options = trace_options(&part, &functions, self.release(), has_node_ids);
             options.extend(self.pipeline(cancel)?.map(|pipeline| pass_filter(&pipeline.optimiser, &pipeline.back_end)));
-            let pins = is_pinned.then(|| StableNodeIds::new(&part, &places, &functions));
+            let node_ids = if has_node_ids { Some(StableNodeIds::new(&part, &places, &functions)) } else { None };
             let goal = if self.compiler.adapter.leaves_code_to_the_link() { Goal::OptimisedIr } else { Goal::Assembly };
-            let step = self.compiler.following(pins.as_ref().map_or(&part, |pins| &pins.ir), goal, options);
+            let step = self.compiler.following(node_ids.as_ref().map_or(&part, |node_ids| &node_ids.ir), goal, options);
             let log = self.compiler.run(&step, cancel)?.log;
-            Ok(Trace::read(&log, functions.clone(), &places, pins.as_ref()))
+            Ok(Trace::read(&log, functions.clone(), &places, node_ids.as_ref()))
         };
         self.cache.get_or_make(&format!("trace {functions:?}"), make).map(Some)
     }
@@ -70,7 +76,7 @@ impl Compilation {
         let optimised = self.optimised(&self.followed.optimised_ir, survey);
         let is_select = |&id: &BranchId| {
             survey.branch(id).copies.iter().any(|copy| copy.form == Form::Select)
-                || functions.iter().any(|function| optimised.standing(id, function).picks.is_some())
+                || functions.iter().any(|function| optimised.ir_facts(id, function).picked_type.is_some())
         };
         let may_weigh = |pass: &&Pass| match pass.leaves {
             None => branches.iter().any(|&id| survey.branch(id).is_computed_goto()),
@@ -109,7 +115,7 @@ impl Compilation {
                 verdict: decision.verdict,
                 reason: candidate.reason(),
                 is_only_a_limit: decision.legal == Some(true) || decision.cause.word == "size",
-                lead: FlipSuggestion::against(decision, candidate.flip().as_ref(), self.release()),
+                suggestion: FlipSuggestion::against(decision, candidate.flip().as_ref(), self.release()),
             })
         };
         let weighed = document.judge_once(&document.all_functions(), &self.settings()?, &Choices::default(), weigh)?;

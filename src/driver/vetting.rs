@@ -5,23 +5,11 @@ use std::process::Command;
 use super::Compilation;
 use super::compiler::{Compiler, FileOverlay};
 use crate::compile::LineTables;
-use crate::compile::remedy::{Experiment, edited, first_difference};
+use crate::compile::remedy::{Experiment, Failure, edited, first_difference};
 use crate::project::Substitution;
 use crate::syntax::Language;
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, execute};
-
-/// Why an experiment is not offered, whatever it does to the branch.
-pub(super) enum Objection {
-    /// The crate promises to work with this Rust, as 88 for 1.88.
-    TooNew { oldest_rust: u32 },
-    /// The build's compiler, which is not the one that ran, refuses it or cannot be asked.
-    NotAccepted { compiler: String },
-    /// This function or variable is not the same with it.
-    Changes { symbol: String },
-    /// It would read a value that is not `Copy`.
-    MovesAValue,
-}
 
 impl Compilation {
     /// Whether the user's own build could not take it.
@@ -29,13 +17,13 @@ impl Compilation {
         &self,
         experiment: &Experiment,
         cancel: &Cancel,
-    ) -> Result<Option<Objection>, Diagnostic> {
+    ) -> Result<Option<Failure>, Diagnostic> {
         let invocation = self.invocation();
         let first_rust = experiment.feature.and_then(|feature| feature.first_rust());
         if let (Some(oldest_rust), Some(first_rust)) = (invocation.oldest_rust, first_rust)
             && oldest_rust < first_rust
         {
-            return Ok(Some(Objection::TooNew { oldest_rust }));
+            return Ok(Some(Failure::TooNew { oldest_rust }));
         }
         let (name, is_accepted) = match &invocation.substitution {
             None | Some(Substitution::Wrapped { .. }) => return Ok(None),
@@ -46,7 +34,7 @@ impl Compilation {
                 (name, experiment.options.is_empty() && self.accepts(Command::new(program), experiment, cancel)?)
             }
         };
-        Ok(if is_accepted { None } else { Some(Objection::NotAccepted { compiler: name.clone() }) })
+        Ok(if is_accepted { None } else { Some(Failure::NotAccepted { compiler: name.clone() }) })
     }
 
     /// Puts a sample of the experiment to a compiler that takes GCC's options, with the build's own strictness.
@@ -66,7 +54,7 @@ impl Compilation {
         source: &Source,
         patched: &Compiler,
         cancel: &Cancel,
-    ) -> Result<Option<Objection>, Diagnostic> {
+    ) -> Result<Option<Failure>, Diagnostic> {
         if self.invocation().language == Language::Rust {
             return self.objection_in_rust(experiment, source, cancel);
         }
@@ -77,7 +65,7 @@ impl Compilation {
             let unpatched = self.compiler.varied(&experiment.flags, None, cancel)?;
             first_difference(&unpatched.adapter.front_ir(LineTables::ForFollowing, cancel)?, &after)
         };
-        Ok(difference.map(|symbol| Objection::Changes { symbol }))
+        Ok(difference.map(|symbol| Failure::ChangesMeaning { symbol }))
     }
 
     /// rustc optimises before it writes IR, so the two cannot be compared. Its type checker gives the proof instead.
@@ -86,7 +74,7 @@ impl Compilation {
         experiment: &Experiment,
         source: &Source,
         cancel: &Cancel,
-    ) -> Result<Option<Objection>, Diagnostic> {
+    ) -> Result<Option<Failure>, Diagnostic> {
         if experiment.proof.is_empty() {
             return Ok(None);
         }
@@ -97,7 +85,7 @@ impl Compilation {
         let compiler = self.compiler.varied(if has_cap { &[] } else { &lenient }, Some(file_overlay), cancel)?;
         match compiler.adapter.rust_mir(cancel) {
             Ok(_) => Ok(None),
-            Err(error) if error.is_of_a_tool() && error.message().contains("E0277") => Ok(Some(Objection::MovesAValue)),
+            Err(error) if error.is_of_a_tool() && error.message().contains("E0277") => Ok(Some(Failure::MovesAValue)),
             Err(error) => Err(error),
         }
     }

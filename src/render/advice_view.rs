@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::remedies::{caveat_text, effect_sentences, experiment_name, failure_text, no_patch_text, outcome_text};
 use crate::compile::remedy::{Advice, Remedy, Rewrite};
 use crate::model::Form;
 
@@ -34,9 +35,18 @@ pub struct AdviceView {
 }
 
 impl RemedyView {
-    fn new(remedy: &Remedy) -> Self {
-        let Remedy { name, form, outcome, flags, rewrite, caveat, effects, diff } = remedy.clone();
-        Self { name, form, outcome, flags, rewrite, caveat, effects, diff }
+    pub(super) fn new(remedy: &Remedy) -> Self {
+        let caveats: Vec<_> = remedy.caveats.iter().map(caveat_text).collect();
+        Self {
+            name: experiment_name(&remedy.tweaks),
+            form: remedy.form,
+            outcome: outcome_text(remedy.outcome),
+            flags: remedy.flags.clone(),
+            rewrite: remedy.rewrite.clone(),
+            caveat: if caveats.is_empty() { None } else { Some(caveats.join(". ")) },
+            effects: effect_sentences(&remedy.effects),
+            diff: remedy.diff.clone(),
+        }
     }
 
     /// What to do, a step a line.
@@ -63,19 +73,22 @@ impl RemedyView {
 
 impl AdviceView {
     pub fn new(advice: &Advice) -> Self {
-        let remedies = advice.remedies.iter().map(RemedyView::new).collect();
-        Self { remedies, tried: advice.tried.clone(), no_patch_reason: advice.no_patch_reason.clone() }
+        Self {
+            remedies: advice.remedies.iter().map(RemedyView::new).collect(),
+            tried: advice.tried.iter().map(|(tweaks, failure)| failure_text(tweaks, failure)).collect(),
+            no_patch_reason: advice.no_patch_reason.map(|reason| no_patch_text(reason).into()),
+        }
     }
 
     /// For advice with no remedy.
     pub fn no_remedy_text(&self) -> String {
-        let mut no_remedy_text = if self.tried.is_empty() {
+        let mut text = if self.tried.is_empty() {
             "None was tried: branchwise knows no change that could apply here and keep the meaning.".into()
         } else {
             format!("None was found. These were compiled, and did not help: {}.", self.tried.join("; "))
         };
-        no_remedy_text.extend(self.no_patch_reason.iter().map(|no_patch_reason| format!(" {no_patch_reason}")));
-        no_remedy_text
+        text.extend(self.no_patch_reason.iter().map(|reason| format!(" {reason}")));
+        text
     }
 
     /// A paragraph for each remedy.

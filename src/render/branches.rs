@@ -4,15 +4,16 @@ use unicode_width::UnicodeWidthStr;
 
 use super::advice_view::AdviceView;
 use super::paint::{FAINT, GUTTER, REMEDY, STRONG, hang, paint, style_of};
+use super::reasons::{action_text, basis_label, explanation_text, reason_text};
 use crate::compile::remedy::Advice;
-use crate::compile::{Branch, CopyStory, Gap, Reason, Story, Unchecked, test_in_line};
+use crate::compile::{Branch, CopyStory, Gap, Story, Unchecked, test_in_line};
 use crate::model::{Form, Location};
 use crate::syntax::source::SourceFile;
 use crate::text::{demangle, plural, printable, shorten};
 
 /// More than these are only counted.
 const MOST_NAMED_FUNCTIONS: usize = 2;
-const MOST_TOLD_FATES: usize = 3;
+const MOST_EXPLAINED_GROUPS: usize = 3;
 const MOST_STOPS: usize = 7;
 
 const NAME_COLUMNS: usize = 60;
@@ -121,20 +122,22 @@ impl CopyGroup<'_> {
         paint(style_of(self.copies[0].copy.form), &self.headline(branch))
     }
 
-    fn causes(&self) -> impl Iterator<Item = String> {
+    fn reasons(&self) -> impl Iterator<Item = String> {
         let story = self.copies[0];
-        story.reasons.iter().enumerate().map(move |(at, Reason { basis, pass, text })| {
-            let sentence = match pass {
-                Some(pass) if at == 0 => format!("Decided by {pass}: {}", lower_first(text)),
-                Some(pass) => format!("Besides, {pass} {}", lower_first(text)),
-                None => text.clone(),
+        story.why.iter().enumerate().map(move |(at, reason)| {
+            let text = reason_text(reason, &story.standing);
+            let sentence = match reason.pass() {
+                Some(pass) if at == 0 => format!("Decided by {pass}: {}", lower_first(&text)),
+                Some(pass) => format!("Besides, {pass} {}", lower_first(&text)),
+                None => text,
             };
-            format!("{}.  {}", printable(&sentence), paint(FAINT, &format!("[{}]", basis.label())))
+            format!("{}.  {}", printable(&sentence), paint(FAINT, &format!("[{}]", basis_label(reason.basis()))))
         })
     }
 
     fn history(&self, columns: usize) -> Vec<String> {
-        let history = &self.copies[0].history;
+        let story = self.copies[0];
+        let history = &story.history;
         let skipped = history.len().saturating_sub(MOST_STOPS);
         let mut lines = Vec::new();
         if skipped > 0 {
@@ -144,13 +147,16 @@ impl CopyGroup<'_> {
             history[skipped..].iter().map(|stop| stop.pass.as_deref().unwrap_or("(a pass not named)")).collect();
         let width = names.iter().map(|name| name.len()).max().unwrap_or(0);
         for (stop, pass) in history[skipped..].iter().zip(names) {
-            let what = stop.reason.split(". ").next().unwrap_or(&stop.reason);
-            let is_told = self.copies[0].reasons.iter().any(|reason| reason.text == stop.reason);
-            let shown = if is_told { what } else { &stop.reason };
+            // The grounds of a reason already stand above.
+            let shown = if story.has_as_reason(stop) {
+                action_text(&stop.explanation.action)
+            } else {
+                explanation_text(&stop.explanation, &story.standing)
+            };
             let walk = stop.decision.as_ref().map(|id| paint(FAINT, &format!("  [{id}]"))).unwrap_or_default();
             let form = paint(style_of(stop.form), &format!("{:7}", stop.form.word()));
             let lead = format!("    {:width$}  {form} ", printable(pass));
-            lines.push(hang(&lead, &format!("{}.{walk}", printable(shown)), columns));
+            lines.push(hang(&lead, &format!("{}.{walk}", printable(&shown)), columns));
         }
         lines
     }
@@ -197,7 +203,7 @@ fn lower_first(sentence: &str) -> String {
 pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns: usize) -> Vec<String> {
     let copy_groups = copy_groups(story);
     let mut lines = Vec::new();
-    for (at, group) in copy_groups.iter().take(MOST_TOLD_FATES).enumerate() {
+    for (at, group) in copy_groups.iter().take(MOST_EXPLAINED_GROUPS).enumerate() {
         if at == 0 {
             let origin = if branch.is_added() { "the compiler added " } else { "" };
             let place = paint(STRONG, &format!("{}:", branch.location));
@@ -206,13 +212,13 @@ pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns:
         } else {
             lines.push(format!("  It is also {}", group.painted_headline(branch)));
         }
-        lines.extend(group.causes().map(|cause| hang("  ", &cause, columns)));
+        lines.extend(group.reasons().map(|reason| hang("  ", &reason, columns)));
         lines.extend(group.history(columns));
     }
     lines.extend(
         copy_groups
             .iter()
-            .skip(MOST_TOLD_FATES)
+            .skip(MOST_EXPLAINED_GROUPS)
             .map(|group| format!("  It is also {}.", group.painted_headline(branch))),
     );
     lines
@@ -226,7 +232,7 @@ pub fn other_test(branch: &Branch, story: &Story, file: Option<&SourceFile>, col
     if let Some(group) = copy_groups(story).first() {
         let test = test.unwrap_or_default();
         lines.push(format!("  Its test {}at {line}:{column} has {}", printable(&test), group.painted_headline(branch)));
-        lines.extend(group.causes().take(1).map(|cause| hang("    ", &cause, columns)));
+        lines.extend(group.reasons().take(1).map(|reason| hang("    ", &reason, columns)));
     }
     lines
 }

@@ -3,9 +3,13 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
+use super::advice_view::{AdviceView, RemedyView};
 use super::branches::gap_reason;
 use super::json::{SCHEMA, to_line};
-use crate::compile::remedy::{Advice, Remedy};
+use super::reasons::{all_reasons, explanation_text};
+use super::remedies::measure_name;
+use crate::compile::reasons::Basis;
+use crate::compile::remedy::{Advice, Effect, Remedy};
 use crate::compile::{Branch, BranchCopy, CopyStory, Story, Survey, Unchecked};
 use crate::text::bytes::to_bytes;
 use crate::text::{demangle, unmarked};
@@ -71,7 +75,26 @@ struct JsonRemedy {
     patch_folder: Option<String>,
     outcome: String,
     effects: Vec<String>,
+    measures: Vec<JsonMeasure>,
     caveat: Option<String>,
+}
+
+#[derive(Serialize)]
+struct JsonMeasure {
+    function: String,
+    measure: String,
+    before: usize,
+    after: usize,
+}
+
+fn basis_word(basis: Basis) -> &'static str {
+    match basis {
+        Basis::Model => "model",
+        Basis::Remark => "remark",
+        Basis::Change => "before-after",
+        Basis::Blocker => "blocker",
+        Basis::Code => "code",
+    }
 }
 
 impl JsonBranch {
@@ -95,31 +118,38 @@ impl JsonBranch {
 
     /// The branches of one condition. The first gets the advice.
     pub fn told(survey: &Survey, stories: &[&Story], advice: Option<Advice>) -> Vec<Self> {
-        let told = |story: &&Story| Self {
-            copies: story.copies.iter().map(JsonCopy::told).collect(),
+        let with_story = |story: &&Story| Self {
+            copies: story.copies.iter().map(JsonCopy::with_story).collect(),
             remedies: Some(Vec::new()),
             answered_at: Some(survey.branch(stories[0].branch).name()),
             ..Self::new(survey.branch(story.branch), String::new())
         };
-        let mut branches: Vec<_> = stories.iter().map(told).collect();
-        let Advice { remedies, tried, .. } = advice.unwrap_or_default();
-        branches[0].remedies = Some(remedies.into_iter().map(JsonRemedy::new).collect());
-        branches[0].tried = Some(tried);
+        let mut branches: Vec<_> = stories.iter().map(with_story).collect();
+        let advice = advice.unwrap_or_default();
+        branches[0].remedies = Some(advice.remedies.iter().map(JsonRemedy::new).collect());
+        branches[0].tried = Some(AdviceView::new(&advice).tried);
         branches[0].answered_at = None;
         branches
     }
 }
 
 impl JsonRemedy {
-    fn new(remedy: Remedy) -> Self {
-        let Remedy { form, outcome, flags, rewrite, caveat, effects, .. } = remedy;
+    fn new(remedy: &Remedy) -> Self {
+        let RemedyView { form, outcome, flags, rewrite, caveat, effects, .. } = RemedyView::new(remedy);
+        let measure = |effect: &Effect| JsonMeasure {
+            function: demangle(&effect.symbol).into(),
+            measure: measure_name(&effect.measure).into(),
+            before: effect.before,
+            after: effect.after,
+        };
+        let measures = remedy.effects.in_function.iter().chain(&remedy.effects.elsewhere).map(measure).collect();
         let (patch, patch_base64) = match rewrite.as_ref().map(|it| String::from_utf8(to_bytes(&it.patch).into())) {
             Some(Ok(text)) => (Some(text), None),
             Some(Err(not_text)) => (None, Some(BASE64_STANDARD.encode(not_text.as_bytes()))),
             None => (None, None),
         };
         let patch_folder = rewrite.and_then(|rewrite| rewrite.folder);
-        Self { form: form.word(), flags, patch, patch_base64, patch_folder, outcome, effects, caveat }
+        Self { form: form.word(), flags, patch, patch_base64, patch_folder, outcome, effects, measures, caveat }
     }
 }
 
@@ -134,21 +164,21 @@ impl JsonCopy {
         }
     }
 
-    fn told(story: &CopyStory) -> Self {
+    fn with_story(story: &CopyStory) -> Self {
         let history = story.history.iter().map(|stop| JsonStop {
             pass: stop.pass.clone(),
             form: stop.form.word(),
-            reason: stop.reason.clone(),
-            basis: stop.basis.word(),
+            reason: explanation_text(&stop.explanation, &story.standing),
+            basis: basis_word(stop.explanation.basis()),
             decision: stop.decision.as_ref().map(ToString::to_string),
         });
-        let told = JsonStory {
+        let json = JsonStory {
             decided_by: story.decided_by.clone(),
-            reason: story.reason(),
-            basis: story.reasons[0].basis.word(),
+            reason: all_reasons(story),
+            basis: basis_word(story.why[0].basis()),
             history: history.collect(),
         };
-        Self { story: Some(told), ..Self::new(&story.copy) }
+        Self { story: Some(json), ..Self::new(&story.copy) }
     }
 }
 

@@ -8,6 +8,8 @@ pub mod graph;
 pub mod json;
 pub mod kernels;
 mod paint;
+pub mod reasons;
+mod remedies;
 pub mod story_view;
 pub mod sweep;
 pub mod text;

@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::advice_view::AdviceView;
 use super::branches::copy_groups;
+use super::reasons::{basis_label, reason_text};
+use crate::compile::reasons::Reason;
 use crate::compile::remedy::Rewrite;
-use crate::compile::{Branch, BranchSummary, BranchTable, ExcerptLine, Reason, Stop, Story};
+use crate::compile::{Branch, BranchSummary, BranchTable, ExcerptLine, Stop, Story};
 use crate::model::{DecisionId, Form, Location};
 use crate::text::printable;
 
@@ -49,10 +51,10 @@ pub struct StopView {
 impl StoryView {
     pub fn new(branch: &Branch, story: &Story) -> Self {
         let Some(copy) = story.copies.first() else { return Self::default() };
-        let reason = |Reason { basis, pass, text }: &Reason| ReasonView {
-            pass: pass.clone(),
-            text: text.clone(),
-            basis: basis.label().into(),
+        let reason = |reason: &Reason| ReasonView {
+            pass: reason.pass().map(String::from),
+            text: reason_text(reason, &copy.standing),
+            basis: basis_label(reason.basis()).into(),
         };
         let stop = |stop: &Stop| StopView {
             reason: reason(&stop.as_reason()),
@@ -63,13 +65,13 @@ impl StoryView {
         };
         let weight = |&at: &usize| {
             let stop = &copy.history[at];
-            let is_a_reason = copy.reasons.iter().any(|reason| reason.text == stop.reason);
+            let is_a_reason = copy.has_as_reason(stop);
             let is_decider = stop.pass == copy.decided_by;
             (is_a_reason && is_decider, is_a_reason, is_decider, stop.decision.is_some())
         };
         Self {
             headlines: copy_groups(story).iter().map(|group| group.headline(branch)).collect(),
-            reasons: copy.reasons.iter().map(reason).collect(),
+            reasons: copy.why.iter().map(reason).collect(),
             stops: copy.history.iter().map(stop).collect(),
             calls: copy.standing.calls.clone(),
             deciding: (0..copy.history.len()).max_by_key(weight).unwrap_or(0),

@@ -2,9 +2,11 @@
 
 use std::process::Command;
 
-use serde_json::Value;
+use serde_json::{Value, json};
+use syn::punctuated::Punctuated;
+use syn::visit::{self, Visit};
 
-use crate::support::{Sandbox, ask, count, llvm, mnemonics, one_jump_under_three_names, run};
+use crate::support::{Sandbox, ask, count, llvm, mnemonics, one_jump_under_three_names, project, run};
 
 const X86: &str = "-O2 --target=x86_64-linux-gnu";
 const GPU: &str = "-O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib";
@@ -204,8 +206,70 @@ fn a_function_is_told_from_its_namesakes_in_every_object_format() {
         for (line, name) in [("3", "_mix"), ("7", "mix"), ("11", "fixed")] {
             let branch = assert_remedies_hold("a.c", &text, line, &format!("-O2 --target={target}"));
             assert_eq!(branch["copies"][0]["symbol"], name, "{target}");
-            let effect = remedies(&branch)[0]["effects"][0].to_string();
-            assert!(effect.contains(&format!("In {name}: ")) && effect.contains("jumps 1 to 0"), "{target}: {effect}");
+            let measures = remedies(&branch)[0]["measures"].as_array().unwrap().clone();
+            let one_jump_less = json!({"function": name, "measure": "jumps", "before": 1, "after": 0});
+            assert!(measures.contains(&one_jump_less), "{target}: {measures:?}");
         }
     }
+}
+
+/// The strings of a file of Rust, outside its tests.
+#[derive(Default)]
+struct Strings(Vec<String>);
+
+impl Visit<'_> for Strings {
+    fn visit_lit_str(&mut self, literal: &syn::LitStr) {
+        self.0.push(literal.value());
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        for argument in call.parse_body_with(Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated).unwrap() {
+            self.visit_expr(&argument);
+        }
+    }
+
+    /// With `|` or `_` among an enum's arms, a new variant could pass for an old one.
+    fn visit_expr_match(&mut self, choice: &syn::ExprMatch) {
+        let is_on_a_reason = |arm: &syn::Arm| {
+            let path = match &arm.pat {
+                syn::Pat::Path(pattern) => &pattern.path,
+                syn::Pat::TupleStruct(pattern) => &pattern.path,
+                _ => return false,
+            };
+            ["Reason", "Action", "Ground", "Motive", "Obstacle"].iter().any(|name| path.segments[0].ident == name)
+        };
+        if choice.arms.iter().any(is_on_a_reason) {
+            let is_shared =
+                |arm: &syn::Arm| matches!(arm.pat, syn::Pat::Or(_) | syn::Pat::Wild(_) | syn::Pat::Ident(_));
+            assert!(!choice.arms.iter().any(is_shared), "each variant needs an arm to itself");
+        }
+        visit::visit_expr_match(self, choice);
+    }
+
+    fn visit_attribute(&mut self, _: &syn::Attribute) {}
+
+    fn visit_item_mod(&mut self, _: &syn::ItemMod) {}
+}
+
+/// A new variant needs words before it compiles, and those words need a fixture before this passes.
+#[test]
+fn each_reason_that_a_story_can_give_is_in_a_fixture() {
+    let mut stories = String::new();
+    for entry in std::fs::read_dir(project("tests/stories/cases")).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "story") {
+            let text = std::fs::read_to_string(path).unwrap().to_lowercase();
+            stories.extend(text.split_whitespace().flat_map(|word| [word, " "]));
+        }
+    }
+    let mut strings = Strings::default();
+    strings.visit_file(&syn::parse_file(&std::fs::read_to_string(project("src/render/reasons.rs")).unwrap()).unwrap());
+    assert!(strings.0.len() > 90);
+    let is_in_a_fixture = |string: &String| {
+        let mut outside_braces = string.split(['{', '}']).step_by(2);
+        outside_braces.all(|words| stories.contains(&words.to_lowercase()))
+    };
+    strings.0.retain(|string| !is_in_a_fixture(string));
+    // The fixtures have one compiler, and it is a new one.
+    assert_eq!(strings.0, ["This compiler is too old to log what its passes change"]);
 }

@@ -7,6 +7,7 @@ use crate::compile::{CopyStory, FormChange, Snapshot, Stop, Story, form_changes}
 use crate::driver::Compilation;
 use crate::engine::Scope;
 use crate::model::{BranchId, Form};
+use crate::render::reasons::{all_reasons, explanation_text};
 use crate::text::{Diagnostic, printable, unmarked};
 use crate::toolchain::Cancel;
 
@@ -60,29 +61,33 @@ impl<'c> Listing<'c> {
 pub fn differences(sides: [&Compilation; 2], scope: &Scope) -> Result<Vec<Difference>, Diagnostic> {
     let listings = [Listing::new(sides[0], scope)?, Listing::new(sides[1], scope)?];
     let form_changes = form_changes(&listings[0].snapshots, &listings[1].snapshots);
-    let told = |side: usize| {
+    let stories_of = |side: usize| {
         listings[side].stories(form_changes.iter().filter_map(|form_change| form_change.sides[side]), scope)
     };
-    let stories = [told(0)?, told(1)?];
+    let stories = [stories_of(0)?, stories_of(1)?];
     let difference = |form_change: &FormChange| {
         let copies = [0, 1].map(|side| {
             let id = listings[side].ids[form_change.sides[side]?];
             let copies = &stories[side].iter().find(|story| story.branch == id)?.copies;
             copies
                 .iter()
-                .find(|told| form_change.symbol.as_ref().is_none_or(|symbol| symbol == unmarked(&told.copy.symbol)))
+                .find(|story| form_change.symbol.as_ref().is_none_or(|symbol| symbol == unmarked(&story.copy.symbol)))
         });
-        let changes = copies.map(|told| told.map_or(Vec::new(), changes_of_form));
+        let changes = copies.map(|story| story.map_or(Vec::new(), changes_of_form));
         let is_alike = |(one, other): &(&&Stop, &&Stop)| (&one.pass, one.form) == (&other.pass, other.form);
         let shared = changes[0].iter().zip(&changes[1]).take_while(is_alike).count();
         let side = |side: usize| {
             let next = changes[side].get(shared);
-            let ending = || copies[side].map_or("It adds no jump here".into(), CopyStory::reason);
+            let reason = match (copies[side], next) {
+                (Some(story), Some(stop)) => explanation_text(&stop.explanation, &story.standing),
+                (Some(story), None) => all_reasons(story),
+                (None, _) => "It adds no jump here".into(),
+            };
             Side {
                 compiler: sides[side].name().into(),
                 form: form_change.forms[side].word(),
                 parts_at: next.and_then(|stop| stop.pass.clone()),
-                reason: next.map_or_else(ending, |stop| stop.reason.clone()),
+                reason,
             }
         };
         let branch = [1, 0].into_iter().find_map(|side| Some(&listings[side].snapshots[form_change.sides[side]?]))?;
@@ -100,10 +105,8 @@ pub fn differences(sides: [&Compilation; 2], scope: &Scope) -> Result<Vec<Differ
     Ok(form_changes.iter().filter_map(difference).collect())
 }
 
-fn changes_of_form(told: &CopyStory) -> Vec<&Stop> {
-    let changes_form = |stop: &&Stop| stop.event.is_some_and(|[before, after]| before.form() != after.form());
-    let is_inlining = |stop: &&Stop| stop.pass.as_deref().is_some_and(|pass| pass.ends_with("inline"));
-    told.history.iter().filter(|stop| changes_form(stop) && !is_inlining(stop)).collect()
+fn changes_of_form(story: &CopyStory) -> Vec<&Stop> {
+    story.history.iter().filter(|stop| stop.changes_form()).collect()
 }
 
 impl Difference {

@@ -1,4 +1,4 @@
-//! What keeps a jump from becoming a select, named as the source has it.
+//! What keeps a jump from becoming a select.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -7,10 +7,6 @@ use crate::model::Location;
 use crate::syntax::ir::outline::{Outline, references, split_result, symbol_of};
 use crate::syntax::ir::{Blocks, fields, has_word};
 use crate::syntax::loops::{Flow, Loop};
-use crate::syntax::source::OpenFile;
-use crate::text::{demangle, shorten};
-
-const NAME_COLUMNS: usize = 40;
 
 /// Past these, an obstacle is too far from the test to be what its author has in mind.
 const MOST_WEIGHED_BLOCKS: usize = 4;
@@ -38,14 +34,14 @@ pub enum Obstacle {
     NeverReturns(String),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Blocker {
     pub obstacle: Obstacle,
     pub place: Option<Location>,
 }
 
 /// A function of the optimised module.
-pub struct Shape<'s, 'a> {
+pub struct FunctionGraph<'s, 'a> {
     pub module: &'s Outline<'a>,
     pub blocks: &'s Blocks<'a>,
     pub flow: &'s Flow<'s>,
@@ -62,7 +58,7 @@ fn opcode(instruction: &str) -> &str {
     words.find(|word| !word.ends_with("tail")).unwrap_or("")
 }
 
-impl Shape<'_, '_> {
+impl FunctionGraph<'_, '_> {
     pub fn innermost_loop(&self, block: usize) -> Option<&Loop> {
         self.loops.iter().rfind(|found| found.blocks.contains(&block))
     }
@@ -80,12 +76,12 @@ impl Shape<'_, '_> {
         let found = self.guarded_by(head).into_iter().filter_map(|block| self.worst_in(block));
         let nearest: Vec<_> = found.take(MOST_WEIGHED_BLOCKS).collect();
         let line_of = |place: Option<Location>| place.map(|place| (place.path, place.line));
-        let own_line = line_of(self.blocks.code(head).last().and_then(self.locate));
+        let jump_line = line_of(self.blocks.code(head).last().and_then(self.locate));
         // As in `p && *p`: the test is there to guard it.
         let is_what_it_guards = |blocker: &&Blocker| {
             matches!(blocker.obstacle, Obstacle::Load | Obstacle::Division)
-                && own_line.is_some()
-                && line_of(blocker.place.clone()) == own_line
+                && jump_line.is_some()
+                && line_of(blocker.place.clone()) == jump_line
         };
         if let Some(guarded) = nearest.first().filter(is_what_it_guards) {
             return Some(guarded.clone());
@@ -96,8 +92,14 @@ impl Shape<'_, '_> {
     fn dead_end(&self, block: usize) -> Option<Blocker> {
         let code: Vec<_> = self.blocks.code(block).collect();
         let [.., call, end] = code[..] else { return None };
-        let name = callee(call).filter(|_| end.starts_with("unreachable"))?;
-        Some(Blocker { obstacle: Obstacle::NeverReturns(symbol_of(name)), place: (self.locate)(call) })
+        if !end.starts_with("unreachable") {
+            return None;
+        }
+        let name = callee(call)?;
+        Some(Blocker {
+            obstacle: Obstacle::NeverReturns(without_intrinsic_name(symbol_of(name))),
+            place: (self.locate)(call),
+        })
     }
 
     /// The blocks after `head` that do not run on every way from it, nearest first.
@@ -139,8 +141,8 @@ impl Shape<'_, '_> {
             "load" | "store" if has_word(code, "volatile") || has_word(code, "atomic") => Some(Obstacle::Ordered),
             "atomicrmw" | "cmpxchg" | "fence" => Some(Obstacle::Ordered),
             "store" => Some(Obstacle::Store),
-            "load" => fields(code).nth(1)?.contains('%').then_some(Obstacle::Load),
-            "udiv" | "sdiv" | "urem" | "srem" => fields(code).nth(1)?.starts_with('%').then_some(Obstacle::Division),
+            "load" if fields(code).nth(1)?.contains('%') => Some(Obstacle::Load),
+            "udiv" | "sdiv" | "urem" | "srem" if fields(code).nth(1)?.starts_with('%') => Some(Obstacle::Division),
             "call" | "invoke" | "callbr" => self.obstacle_of_call(code),
             _ => None,
         }
@@ -163,7 +165,7 @@ impl Shape<'_, '_> {
         if attributes.contains("memory(errnomem: write)") || only_writes && ERRNO_SETTERS.split(' ').any(is_of_math) {
             return Some(Obstacle::SetsErrno(symbol));
         }
-        Some(Obstacle::Call(Some(symbol)))
+        Some(Obstacle::Call(Some(without_intrinsic_name(symbol))))
     }
 }
 
@@ -178,52 +180,17 @@ impl Obstacle {
     }
 }
 
-fn function_name(symbol: &str) -> String {
-    let plain = symbol.strip_prefix("llvm.").filter(|name| name.starts_with("mem"));
-    let name = demangle(plain.and_then(|name| name.split('.').next()).unwrap_or(symbol));
-    format!("`{}`", shorten(name.trim_end_matches("()"), NAME_COLUMNS))
-}
-
 impl Blocker {
-    /// For a branch in the file at `path`.
-    pub fn sentence(&self, path: &str, open: OpenFile<'_>) -> String {
-        let at = match &self.place {
-            Some(place) if place.path == path => format!(" at line {}", place.line),
-            Some(place) => format!(" at {}:{}", place.path, place.line),
-            None => String::new(),
-        };
-        let quote = |place: &Location| {
-            let file = open(&place.path)?;
-            Some(format!(" in `{}`", file.quote(file.expression_at(place)?)))
-        };
-        let named = |what: &str| format!("{what}{}{at}", self.place.as_ref().and_then(quote).unwrap_or_default());
-        let guards = |what: String, why: &str| format!("It decides whether {what} runs. {why}");
-        let has_effects = "A select would run it always, and LLVM must take it to have effects";
-        match &self.obstacle {
-            Obstacle::SetsErrno(name) => format!(
-                "The call of {}{at} may set errno, so it must not run when the test says no",
-                function_name(name)
-            ),
-            Obstacle::Load => guards(named("a load"), "A select would load always, and that memory may not be there"),
-            Obstacle::Division => guards(named("a division"), "A select would divide always, perhaps by zero"),
-            Obstacle::Store => guards(named("a store"), "A select would store always, which other code could see"),
-            Obstacle::Ordered => guards(named("a volatile or atomic access"), "That must happen just as written"),
-            Obstacle::Assembly => guards(format!("the `asm` statement{at}"), has_effects),
-            Obstacle::Call(None) => guards(named("a call through a pointer"), has_effects),
-            Obstacle::Call(Some(name)) => guards(format!("the call of {}{at}", function_name(name)), has_effects),
-            Obstacle::GuardsLoop => "It decides whether a loop runs, and a select cannot skip a loop".into(),
-            Obstacle::EndsLoop => "It decides whether the loop goes on, which only a jump can do".into(),
-            Obstacle::NeverReturns(name) if is_bounds_check(name) => {
-                "It is a bounds check, which panics when it fails, and LLVM has not proved that it always passes".into()
-            }
-            Obstacle::NeverReturns(name) => format!(
-                "One way calls {}{at}, which does not return, and LLVM has not ruled that way out",
-                function_name(name)
-            ),
-        }
+    pub fn is_bounds_check(&self) -> bool {
+        let Obstacle::NeverReturns(symbol) = &self.obstacle else { return false };
+        symbol.contains("panic_bounds_check") || symbol.contains("slice") && symbol.contains("_fail")
     }
 }
 
-fn is_bounds_check(symbol: &str) -> bool {
-    symbol.contains("panic_bounds_check") || symbol.contains("slice") && symbol.contains("_fail")
+/// The source knows `llvm.memcpy.p0.p0.i64` as `memcpy`.
+fn without_intrinsic_name(symbol: String) -> String {
+    match symbol.strip_prefix("llvm.").and_then(|name| name.split('.').next()) {
+        Some(name) if name.starts_with("mem") => name.into(),
+        _ => symbol,
+    }
 }

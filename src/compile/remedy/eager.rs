@@ -80,9 +80,10 @@ fn reads_a_set_variable(instruction: &str, body: &str) -> bool {
     fn address(access: &str) -> Option<&str> {
         references(fields(split_result(access).1).nth(1)?).next()
     }
-    let Some(variable) = address(instruction).filter(|_| opcode(instruction) == "load" && is_plain(instruction)) else {
+    if opcode(instruction) != "load" || !is_plain(instruction) {
         return false;
-    };
+    }
+    let Some(variable) = address(instruction) else { return false };
     let made_by = |name: &str| instructions(body).find(|other| split_result(other).0 == name);
     // On a GPU, a variable is reached through a cast of its address.
     let origin = made_by(variable).and_then(|made| match opcode(made) {

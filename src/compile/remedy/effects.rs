@@ -9,15 +9,37 @@ use crate::compile::Survey;
 use crate::stages::is_twin;
 use crate::syntax::final_code::{FinalCode, FinalFunction};
 use crate::target::{Architecture, Role};
-use crate::text::{demangle, plural, shorten};
 
-const NAME_COLUMNS: usize = 40;
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Measure {
+    Instructions,
+    Jumps,
+    /// One that a GPU's back end reports, such as a count of registers.
+    Figure(String),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Effect {
+    pub symbol: String,
+    pub measure: Measure,
+    pub before: usize,
+    pub after: usize,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Effects {
+    /// Every measure of the branch's function.
+    pub in_function: Vec<Effect>,
+    /// The instructions and jumps of each other function that changes.
+    pub elsewhere: Vec<Effect>,
+    pub has_other_functions: bool,
+}
 
 /// The measures of each function in an assembly.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct AssemblyStats(BTreeMap<String, FunctionStats>);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct FunctionStats {
     instructions: usize,
     jumps: usize,
@@ -41,9 +63,16 @@ impl FunctionStats {
         }
     }
 
-    fn measures(&self) -> impl Iterator<Item = (&str, usize)> {
-        let figures = self.figures.iter().map(|(name, value)| (name.as_str(), *value));
-        [("instructions", self.instructions), ("jumps", self.jumps)].into_iter().chain(figures)
+    fn effects(&self, after: &Self, symbol: &str) -> Vec<Effect> {
+        let effect = |measure, before, after| Effect { symbol: symbol.into(), measure, before, after };
+        let mut effects = vec![
+            effect(Measure::Instructions, self.instructions, after.instructions),
+            effect(Measure::Jumps, self.jumps, after.jumps),
+        ];
+        for ((name, old), (_, new)) in self.figures.iter().zip(&after.figures) {
+            effects.push(effect(Measure::Figure(name.clone()), *old, *new));
+        }
+        effects
     }
 }
 
@@ -69,34 +98,22 @@ impl AssemblyStats {
         symbols.iter().any(|symbol| hash(self, symbol) != hash(other, symbol))
     }
 
-    /// Sentences on how `after` differs: in `host` figure by figure, and elsewhere by count.
-    pub fn effects(&self, after: &Self, host: &str) -> Vec<String> {
-        let mut sentences = Vec::new();
-        if let (Some(old), Some(new)) = (self.0.get(host), after.0.get(host)) {
-            let change = |((name, old), (_, new)): ((&str, usize), (&str, usize))| {
-                if old == new { format!("{name} still {old}") } else { format!("{name} {old} to {new}") }
-            };
-            let changes: Vec<_> = old.measures().zip(new.measures()).map(change).collect();
-            sentences.push(format!("In {}: {}", shorten(&demangle(host), NAME_COLUMNS), changes.join(", ")));
+    /// How `after` differs, for a branch in `function`.
+    pub fn effects(&self, after: &Self, function: &str) -> Effects {
+        let mut effects = Effects::default();
+        let no_code = FunctionStats::default();
+        for symbol in self.0.keys().chain(after.0.keys()).collect::<BTreeSet<_>>() {
+            let [old, new] = [self, after].map(|side| side.0.get(symbol).unwrap_or(&no_code));
+            if symbol == function {
+                effects.in_function = old.effects(new, symbol);
+            } else if !is_twin(symbol) {
+                effects.has_other_functions = true;
+                if old.mnemonics_hash != new.mnemonics_hash {
+                    let is_a_count = |effect: &Effect| !matches!(effect.measure, Measure::Figure(_));
+                    effects.elsewhere.extend(old.effects(new, symbol).into_iter().filter(is_a_count));
+                }
+            }
         }
-        let mut others: BTreeSet<_> = self.0.keys().chain(after.0.keys()).cloned().collect();
-        others.retain(|symbol| !is_twin(symbol) && symbol != host);
-        let has_others = !others.is_empty();
-        others.retain(|symbol| self.differs_in(after, &[symbol.clone()].into()));
-        let total = |side: &Self, measure: fn(&FunctionStats) -> usize| -> isize {
-            others.iter().filter_map(|symbol| side.0.get(symbol)).map(measure).sum::<usize>() as isize
-        };
-        let gain = |measure: fn(&FunctionStats) -> usize| total(after, measure) - total(self, measure);
-        if !others.is_empty() {
-            sentences.push(format!(
-                "It also changes {}: instructions {:+}, jumps {:+}",
-                plural(others.len(), "other function"),
-                gain(|stats| stats.instructions),
-                gain(|stats| stats.jumps)
-            ));
-        } else if has_others {
-            sentences.push("No other function changes".into());
-        }
-        sentences
+        effects
     }
 }

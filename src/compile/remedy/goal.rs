@@ -3,21 +3,20 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::AssemblyStats;
+use serde::{Deserialize, Serialize};
+
+use super::{Aim, AssemblyStats};
 use crate::compile::reasons::Optimised;
 use crate::compile::{Branch, Survey};
 use crate::model::{BranchId, Form};
-use crate::text::plural;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Aim {
-    NoJump,
-    Jump,
-    /// It may stay a jump, with fewer copies.
-    FewerJumps,
-    MoreJumps,
-    /// It may stay a jump, before its loop.
-    LeaveLoop,
+/// What a remedy made of the branch.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Outcome {
+    LeftLoop,
+    NewForm(Form),
+    Jumps { before: usize, after: usize },
+    FunctionJumps { before: usize, after: usize },
 }
 
 /// An edit moves columns and keeps lines, so a branch is found again by its lines and its rank on them.
@@ -35,7 +34,7 @@ pub struct Goal {
 
 /// A compile, as far as a goal looks at it.
 #[derive(Clone, Copy)]
-pub struct Sighting<'a> {
+pub struct CompiledCode<'a> {
     pub survey: &'a Survey,
     pub assembly_stats: &'a AssemblyStats,
     pub optimised: &'a Optimised<'a>,
@@ -91,8 +90,8 @@ impl Goal {
         Some(count)
     }
 
-    /// The form that `after` gives it and a phrase for that, if it meets the aim.
-    pub fn outcome(&self, aim: Aim, before: Sighting<'_>, after: Sighting<'_>) -> Option<(Form, String)> {
+    /// The form that `after` gives it and how it differs, if it meets the aim.
+    pub fn outcome(&self, aim: Aim, before: CompiledCode<'_>, after: CompiledCode<'_>) -> Option<(Form, Outcome)> {
         let [old_ids, new_ids] = self.counterparts(before.survey, after.survey);
         let old = self.count(before.survey, &old_ids)?;
         let new = self.count(after.survey, &new_ids)?;
@@ -110,26 +109,26 @@ impl Goal {
         if !is_met || !before.assembly_stats.differs_in(after.assembly_stats, &self.emitted_in) {
             return None;
         }
-        let phrase = match aim {
-            Aim::LeaveLoop => "its jump stands before the loop".into(),
-            _ if new.form != old.form => format!("it has {}", new.form.phrase()),
-            _ if new.jumps != old.jumps => format!("it has {} where it had {}", plural(new.jumps, "jump"), old.jumps),
-            _ => format!("its function has {} where it had {all_before}", plural(all_after, "jump")),
+        let outcome = match aim {
+            Aim::LeaveLoop => Outcome::LeftLoop,
+            _ if new.form != old.form => Outcome::NewForm(new.form),
+            _ if new.jumps != old.jumps => Outcome::Jumps { before: old.jumps, after: new.jumps },
+            _ => Outcome::FunctionJumps { before: all_before, after: all_after },
         };
-        Some((new.form, phrase))
+        Some((new.form, outcome))
     }
 
-    fn is_invariant_in(&self, sighting: Sighting<'_>, ids: &[BranchId]) -> bool {
+    fn is_invariant_in(&self, code: CompiledCode<'_>, ids: &[BranchId]) -> bool {
         let is_invariant =
-            |&id: &BranchId| self.emitted_in.iter().any(|host| sighting.optimised.standing(id, host).is_invariant);
+            |&id: &BranchId| self.emitted_in.iter().any(|symbol| code.optimised.ir_facts(id, symbol).is_invariant);
         ids.iter().any(is_invariant)
     }
 
     /// Whether the optimiser met the aim in `after`, so that only the back end stands in the way.
-    pub fn is_undone(&self, aim: Aim, before: Sighting<'_>, after: Sighting<'_>) -> bool {
+    pub fn is_undone(&self, aim: Aim, before: CompiledCode<'_>, after: CompiledCode<'_>) -> bool {
         let [old, new] = self.counterparts(before.survey, after.survey);
-        let has_jump = |sighting: Sighting<'_>, ids: &[BranchId]| {
-            ids.iter().any(|&id| self.emitted_in.iter().any(|host| sighting.optimised.standing(id, host).jumps > 0))
+        let has_jump = |code: CompiledCode<'_>, ids: &[BranchId]| {
+            ids.iter().any(|&id| self.emitted_in.iter().any(|symbol| code.optimised.ir_facts(id, symbol).jumps > 0))
         };
         match aim {
             Aim::NoJump => has_jump(before, &old) && !has_jump(after, &new),

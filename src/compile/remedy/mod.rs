@@ -2,10 +2,11 @@
 
 mod eager;
 mod effects;
+mod experiment;
 mod feature;
 mod flags;
+mod flip_suggestion;
 mod goal;
-mod lead;
 mod meaning;
 mod patch;
 mod plan;
@@ -14,28 +15,25 @@ mod rewrite;
 use serde::{Deserialize, Serialize};
 
 use crate::model::Form;
-pub use effects::AssemblyStats;
+pub use effects::{AssemblyStats, Effect, Effects, Measure};
+pub use experiment::{Aim, Caveat, Experiment, Failure, Tweak};
 pub use feature::Feature;
-pub use goal::{Aim, Goal, Sighting};
-pub use lead::FlipSuggestion;
+pub use flip_suggestion::FlipSuggestion;
+pub use goal::{CompiledCode, Goal, Outcome};
 pub use meaning::first_difference;
-pub use plan::{Experiment, Plan, PlanInputs};
+pub use plan::{NoPatch, Plan, PlanInputs};
 pub use rewrite::{PatchPath, Rewrite, edited};
 
 /// A change that the user's own command compiled, with what came of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Remedy {
-    /// What it is, in a few words.
-    pub name: String,
+    pub tweaks: Vec<Tweak>,
     pub form: Form,
-    /// Completes "Compiled so, ...".
-    pub outcome: String,
+    pub outcome: Outcome,
     pub flags: Vec<String>,
     pub rewrite: Option<Rewrite>,
-    /// What it asserts about the data, or allows the compiler. A sentence without its full stop.
-    pub caveat: Option<String>,
-    /// What else it changed, as sentences without their full stops.
-    pub effects: Vec<String>,
+    pub caveats: Vec<Caveat>,
+    pub effects: Effects,
     /// How the branch's function changes in the final assembly. Each line starts with `-`, `+` or a space.
     pub diff: Vec<String>,
 }
@@ -45,8 +43,6 @@ pub struct Remedy {
 pub struct Advice {
     /// The narrowest first.
     pub remedies: Vec<Remedy>,
-    /// The names of the experiments that failed.
-    pub tried: Vec<String>,
-    /// Why no patch could be among them, as a sentence.
-    pub no_patch_reason: Option<String>,
+    pub tried: Vec<(Vec<Tweak>, Failure)>,
+    pub no_patch_reason: Option<NoPatch>,
 }

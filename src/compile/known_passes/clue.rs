@@ -8,6 +8,7 @@ use crate::syntax::ir::outline::{instructions, references, split_result};
 use crate::syntax::ir::{Blocks, fields};
 
 const ASSUMPTION: &str = "@llvm.assume(";
+const TABLE_VALUES: [&str; 3] = ["%switch.load", "%switch.masked", "%switch.offset"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Clue {
@@ -21,23 +22,22 @@ pub enum Clue {
     Unreachable,
     LookupTable,
     JumpTable,
-    /// A value's own instruction moved behind the new jump.
+    /// The instruction that computes a value moved behind the new jump.
     SunkValue,
-    /// One of the select's values settles a later test.
-    Unfolded,
     /// It has a jump for each lane of a vector.
     LaneJumps,
 }
 
 /// One function on its way through one pass.
-pub struct Passage<'a> {
-    pub pass: &'a str,
+pub struct PassRun<'a> {
+    /// Those of the pass's record. Any pass may leave `Clue::Constant`.
+    pub possible: &'a [Clue],
     pub before: &'a str,
     pub after: &'a str,
     pub identify: &'a dyn Fn(&str) -> Option<BranchId>,
 }
 
-impl Passage<'_> {
+impl PassRun<'_> {
     pub fn clues_in_ir(&self) -> FxHashMap<BranchId, Clue> {
         let mut clues = FxHashMap::default();
         for instruction in instructions(self.after) {
@@ -46,33 +46,36 @@ impl Passage<'_> {
             }
         }
         let assumes_more = || self.after.matches(ASSUMPTION).count() > self.before.matches(ASSUMPTION).count();
-        if self.pass == "simplifycfg" && assumes_more() {
+        if self.possible.contains(&Clue::Unreachable) && assumes_more() {
             let blocks = Blocks::new(self.before);
             for jump in instructions(self.before).filter(|code| code.starts_with("br i1 %") && self.now_assumes(code)) {
-                clues.extend((self.identify)(jump).zip(undefined_way(&blocks, blocks.holding(jump))));
+                clues.extend((self.identify)(jump).zip(undefined_path(&blocks, blocks.holding(jump))));
             }
         }
         clues
     }
 
     pub fn clues_in_machine_code(&self) -> FxHashMap<BranchId, Clue> {
-        let tables = self.after.lines().filter(|line| self.pass.ends_with("isel") && line.contains("jump-table"));
+        if !self.possible.contains(&Clue::JumpTable) {
+            return FxHashMap::default();
+        }
+        let tables = self.after.lines().filter(|line| line.contains("jump-table"));
         tables.filter_map(|line| Some(((self.identify)(line)?, Clue::JumpTable))).collect()
     }
 
+    /// A pass shows itself by the names that it gives to new values and blocks.
     fn clue_after(&self, instruction: &str) -> Option<Clue> {
         let (result, code) = split_result(instruction);
-        if ["%switch.load", "%switch.masked", "%switch.offset"].iter().any(|name| result.starts_with(name)) {
-            return Some(Clue::LookupTable).filter(|_| self.pass == "simplifycfg");
+        let jump = code.strip_prefix("br i1 ").unwrap_or("");
+        if jump.starts_with("true") || jump.starts_with("false") {
+            return Some(Clue::Constant);
         }
-        let jump = code.strip_prefix("br i1 ")?;
-        match self.pass {
-            _ if jump.starts_with("true") || jump.starts_with("false") => Some(Clue::Constant),
-            "codegenprepare" if jump.contains(".sink") => Some(Clue::SunkValue),
-            "jump-threading" if jump.contains("%select.unfold") => Some(Clue::Unfolded),
-            "loop-vectorize" if jump.contains("label %pred.") => Some(Clue::LaneJumps),
-            _ => None,
-        }
+        self.possible.iter().copied().find(|clue| match clue {
+            Clue::LookupTable => TABLE_VALUES.iter().any(|name| result.starts_with(name)),
+            Clue::SunkValue => jump.contains(".sink"),
+            Clue::LaneJumps => jump.contains("label %pred."),
+            _ => false,
+        })
     }
 
     fn now_assumes(&self, jump: &str) -> bool {
@@ -82,7 +85,7 @@ impl Passage<'_> {
     }
 }
 
-fn undefined_way(blocks: &Blocks<'_>, head: usize) -> Option<Clue> {
+fn undefined_path(blocks: &Blocks<'_>, head: usize) -> Option<Clue> {
     let handed_on = |from: usize, to: usize| {
         let label = format!("%{} ]", blocks.labels[from]);
         let phis = blocks.code(to).map(|code| split_result(code).1).take_while(|code| code.starts_with("phi "));

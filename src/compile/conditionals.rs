@@ -30,7 +30,7 @@ const FLAG_REGISTERS: [&str; 5] = ["$eflags", "$nzcv", "$cpsr", "$sreg", "$scc"]
 
 /// A jump or a select. `I` is an instruction, in whatever way its stage has one.
 #[derive(Clone, Debug)]
-pub struct Mark<I> {
+pub struct Conditional<I> {
     pub form: Form,
     pub instruction: I,
     /// The branch whose location the instruction carries.
@@ -41,7 +41,7 @@ pub struct Mark<I> {
     pub is_combined: bool,
     /// It is a switch or an indirect jump.
     pub is_multiway: bool,
-    /// Marks with one number act on the same run of a test.
+    /// Those with one number act on the same run of a test.
     pub run: usize,
     /// The first compare in its condition. Only IR has it.
     pub compare: Option<I>,
@@ -49,7 +49,7 @@ pub struct Mark<I> {
     pub block: Option<String>,
 }
 
-impl<I> Mark<I> {
+impl<I> Conditional<I> {
     fn new(form: Form, instruction: I, carried: Option<BranchId>) -> Self {
         Self {
             form,
@@ -65,34 +65,42 @@ impl<I> Mark<I> {
     }
 }
 
-/// The branch that each mark is a copy of.
+/// The branch that each conditional is a copy of.
 ///
 /// When the back end splits a combined condition, every jump gets the location of the whole, and only the
 /// compare before it says which part it is.
-pub fn owners<I>(marks: &[Mark<I>]) -> Vec<Option<BranchId>> {
-    let is_firm = |mark: &&Mark<I>| mark.tests.is_empty() || mark.carried.is_some_and(|id| mark.tests.contains(&id));
-    let jumps = marks.iter().filter(|mark| mark.form == Form::Branch);
-    let with_firm_jump: FxHashSet<_> = jumps.filter(is_firm).filter_map(|mark| mark.carried).collect();
-    let owner = |mark: &Mark<I>| match mark.carried {
-        Some(carried) if mark.form != Form::Branch || is_firm(&mark) || !with_firm_jump.contains(&carried) => {
+pub fn owners<I>(conditionals: &[Conditional<I>]) -> Vec<Option<BranchId>> {
+    let is_firm = |conditional: &&Conditional<I>| {
+        conditional.tests.is_empty() || conditional.carried.is_some_and(|id| conditional.tests.contains(&id))
+    };
+    let jumps = conditionals.iter().filter(|conditional| conditional.form == Form::Branch);
+    let with_firm_jump: FxHashSet<_> = jumps.filter(is_firm).filter_map(|conditional| conditional.carried).collect();
+    let owner = |conditional: &Conditional<I>| match conditional.carried {
+        Some(carried)
+            if conditional.form != Form::Branch || is_firm(&conditional) || !with_firm_jump.contains(&carried) =>
+        {
             Some(carried)
         }
-        _ => mark.tests.first().copied(),
+        _ => conditional.tests.first().copied(),
     };
-    marks.iter().map(owner).collect()
+    conditionals.iter().map(owner).collect()
 }
 
 /// The owner of each jump of the IR that has no location, by its block.
-pub fn owners_by_block(marks: &[Mark<&str>], owners: &[Option<BranchId>]) -> FxHashMap<String, BranchId> {
-    marks.iter().zip(owners).filter_map(|(mark, owner)| Some((mark.block.clone()?, (*owner)?))).collect()
+pub fn owners_by_block(conditionals: &[Conditional<&str>], owners: &[Option<BranchId>]) -> FxHashMap<String, BranchId> {
+    conditionals
+        .iter()
+        .zip(owners)
+        .filter_map(|(conditional, owner)| Some((conditional.block.clone()?, (*owner)?)))
+        .collect()
 }
 
 /// Gives each jump with no location the branch that its block ended in before the back end.
-pub fn adopt<I>(marks: &mut [Mark<I>], owners_by_block: &FxHashMap<String, BranchId>) {
-    for mark in marks {
-        if let Some(&owner) = mark.block.as_ref().and_then(|block| owners_by_block.get(block)) {
-            mark.carried = Some(owner);
-            mark.tests.clear();
+pub fn assign_by_block<I>(conditionals: &mut [Conditional<I>], owners_by_block: &FxHashMap<String, BranchId>) {
+    for conditional in conditionals {
+        if let Some(&owner) = conditional.block.as_ref().and_then(|block| owners_by_block.get(block)) {
+            conditional.carried = Some(owner);
+            conditional.tests.clear();
         }
     }
 }
@@ -105,38 +113,42 @@ fn block_of<'a>(body: &'a str, instruction: &str) -> Option<&'a str> {
 }
 
 /// `identify` gives the branch whose location an instruction carries.
-pub fn in_ir(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Mark<&str>> {
+pub fn in_ir(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Conditional<&str>> {
     let mut definitions = FxHashMap::default();
-    let mut marks = Vec::new();
+    let mut conditionals = Vec::new();
     for instruction in instructions(body) {
         let (result, code) = split_result(instruction);
-        let mut mark = |form: Form, is_multiway: bool| {
-            marks.push(Mark { is_multiway, run: marks.len(), ..Mark::new(form, instruction, identify(instruction)) });
+        let mut add = |form: Form, is_multiway: bool| {
+            conditionals.push(Conditional {
+                is_multiway,
+                run: conditionals.len(),
+                ..Conditional::new(form, instruction, identify(instruction))
+            });
         };
         match code.split(' ').next().unwrap_or("") {
-            "br" if code.starts_with("br i1 %") => mark(Form::Branch, false),
-            "switch" | "indirectbr" => mark(Form::Branch, true),
-            "select" if !is_logic(code) => mark(Form::Select, false),
-            "call" | "tail" if SELECTING_INTRINSICS.iter().any(|name| code.contains(name)) => mark(Form::Select, false),
+            "br" if code.starts_with("br i1 %") => add(Form::Branch, false),
+            "switch" | "indirectbr" => add(Form::Branch, true),
+            "select" if !is_logic(code) => add(Form::Select, false),
+            "call" | "tail" if SELECTING_INTRINSICS.iter().any(|name| code.contains(name)) => add(Form::Select, false),
             "icmp" | "fcmp" | "trunc" | "and" | "or" | "xor" | "select" | "freeze" | "insertelement"
             | "shufflevector" | "extractelement" => drop(definitions.insert(result, instruction)),
             _ => {}
         }
     }
-    for mark in marks.iter_mut().filter(|mark| !mark.is_multiway) {
-        let code = split_result(mark.instruction).1;
+    for conditional in conditionals.iter_mut().filter(|conditional| !conditional.is_multiway) {
+        let code = split_result(conditional.instruction).1;
         if code.starts_with("br ") || code.starts_with("select ") {
-            read_condition(mark, fields(code).next().unwrap_or(""), &definitions, &identify, 0);
+            read_condition(conditional, fields(code).next().unwrap_or(""), &definitions, &identify, 0);
         }
-        if mark.form == Form::Branch && attached_location(code).is_none() {
-            mark.block = block_of(body, code).map(String::from);
+        if conditional.form == Form::Branch && attached_location(code).is_none() {
+            conditional.block = block_of(body, code).map(String::from);
         }
     }
     // Some of the jumps that a switch is lowered to get no location.
-    for switch in marks.iter_mut().filter(|mark| mark.instruction.starts_with("switch ")) {
+    for switch in conditionals.iter_mut().filter(|conditional| conditional.instruction.starts_with("switch ")) {
         switch.block = block_of(body, switch.instruction).map(String::from);
     }
-    marks
+    conditionals
 }
 
 /// Whether an instruction of the IR says how it is likely to go.
@@ -150,7 +162,7 @@ fn is_logic(select: &str) -> bool {
 }
 
 fn read_condition<'a>(
-    mark: &mut Mark<&'a str>,
+    conditional: &mut Conditional<&'a str>,
     operands: &str,
     definitions: &FxHashMap<&str, &'a str>,
     identify: &impl Fn(&str) -> Option<BranchId>,
@@ -160,18 +172,18 @@ fn read_condition<'a>(
         let code = split_result(definition).1;
         let opcode = code.split(' ').next().unwrap_or("");
         if ["icmp", "fcmp", "trunc"].contains(&opcode) {
-            mark.tests.extend(identify(definition));
-            mark.compare.get_or_insert(definition);
-        } else if depth < DEEPEST_CONDITION && mark.tests.len() < DEEPEST_CONDITION {
-            mark.is_combined |= ["and", "or", "select"].contains(&opcode);
-            read_condition(mark, code, definitions, identify, depth + 1);
+            conditional.tests.extend(identify(definition));
+            conditional.compare.get_or_insert(definition);
+        } else if depth < DEEPEST_CONDITION && conditional.tests.len() < DEEPEST_CONDITION {
+            conditional.is_combined |= ["and", "or", "select"].contains(&opcode);
+            read_condition(conditional, code, definitions, identify, depth + 1);
         }
     }
 }
 
 /// In the dump of a machine function. A block with two successors ends in a jump, whatever the target.
-pub fn in_machine_code(dump: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Mark<&str>> {
-    let mut marks = Vec::new();
+pub fn in_machine_code(dump: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Conditional<&str>> {
+    let mut conditionals = Vec::new();
     let mut last_test = None;
     for (name, block) in blocks_of(dump) {
         let successors = block.iter().find(|line| line.starts_with("successors:"));
@@ -201,17 +213,17 @@ pub fn in_machine_code(dump: &str, identify: impl Fn(&str) -> Option<BranchId>) 
                 }
                 continue;
             };
-            let mut mark = Mark::new(form, line, identify(line));
+            let mut conditional = Conditional::new(form, line, identify(line));
             if FLAG_REGISTERS.iter().any(|flags| operands.contains(flags)) {
-                mark.tests.extend(last_test);
+                conditional.tests.extend(last_test);
             }
             if form == Form::Branch && !line.contains("debug-location") {
-                mark.block = name.map(String::from);
+                conditional.block = name.map(String::from);
             }
-            marks.push(mark);
+            conditionals.push(conditional);
         }
     }
-    marks
+    conditionals
 }
 
 /// Each block's name in the IR, and its lines without the slot numbers that some dumps start them with.
@@ -222,7 +234,9 @@ fn blocks_of(dump: &str) -> Vec<(Option<&str>, Vec<&str>)> {
         if line.starts_with("bb.") {
             let label = line.split([':', ' ']).next().unwrap_or(line);
             blocks.push((label.splitn(3, '.').nth(2), Vec::new()));
-        } else if let Some((_, lines)) = blocks.last_mut().filter(|_| line.starts_with("  ")) {
+        } else if line.starts_with("  ")
+            && let Some((_, lines)) = blocks.last_mut()
+        {
             lines.push(line.trim_start());
         }
     }
@@ -242,7 +256,10 @@ fn machine_opcode(line: &str) -> Option<(&str, &str)> {
         if word.contains(|c: char| c.is_ascii_uppercase()) {
             return Some((word, after));
         }
-        rest = Some(after).filter(|after| !after.is_empty())?;
+        if after.is_empty() {
+            return None;
+        }
+        rest = after;
     }
 }
 
@@ -257,8 +274,8 @@ pub fn in_assembly<'a>(
     code: &[Instruction<'a>],
     architecture: Architecture,
     identify: impl Fn(&Instruction<'a>) -> Option<BranchId>,
-) -> Vec<Mark<Instruction<'a>>> {
-    let mut marks = Vec::new();
+) -> Vec<Conditional<Instruction<'a>>> {
+    let mut conditionals = Vec::new();
     let mut last_test = None;
     let mut block_start = 0;
     for (at, instruction) in code.iter().enumerate() {
@@ -277,18 +294,20 @@ pub fn in_assembly<'a>(
             }
             Role::Other => continue,
         };
-        let mut mark = Mark::new(form, *instruction, identify(instruction));
-        mark.is_multiway = role == Role::IndirectJump;
+        let mut conditional = Conditional::new(form, *instruction, identify(instruction));
+        conditional.is_multiway = role == Role::IndirectJump;
         if role == Role::Jump && instruction.position.line == 0 {
-            mark.block = instruction.ir_block.map(String::from);
+            conditional.block = instruction.ir_block.map(String::from);
         }
-        mark.run = if form == Form::Branch { at } else { block_start };
-        if let Some(test) = last_test.filter(|_| !mark.is_multiway && architecture.reads_flags(instruction.mnemonic()))
+        conditional.run = if form == Form::Branch { at } else { block_start };
+        if let Some(test) = last_test
+            && !conditional.is_multiway
+            && architecture.reads_flags(instruction.mnemonic())
         {
-            mark.tests.extend(identify(&code[test]));
-            mark.run = test;
+            conditional.tests.extend(identify(&code[test]));
+            conditional.run = test;
         }
-        marks.push(mark);
+        conditionals.push(conditional);
     }
-    marks
+    conditionals
 }

@@ -52,7 +52,7 @@ impl StableNodeIds {
                 let Some(reference) = attached_location(instruction) else { continue };
                 let may_be_inlined = (instruction.contains("call ") || instruction.contains("invoke "))
                     && !instruction.contains("@llvm.");
-                let node = outline.node(reference).filter(|_| is_traced && !may_be_inlined);
+                let node = if is_traced && !may_be_inlined { outline.node(reference) } else { None };
                 let branch = node.and_then(|node| places.branch_at(&outline.location(node)?));
                 let (Some(node), Some(branch)) = (node, branch) else {
                     edits.push(Edit::delete(with_prefix(tagged_ir, reference, ", !dbg ")));

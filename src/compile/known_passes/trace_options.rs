@@ -2,22 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::reasons::remark_options;
+use super::table::KNOWN_PASSES;
+use super::{KnownPass, Trait};
 use crate::model::Release;
 use crate::stages::INLINER_IS_DONE;
 use crate::syntax::ir::outline::{Outline, instructions};
 
-/// `-print-changed` does not see the back end's passes over IR.
-const BACK_END_IR_PASSES: &str = "codegenprepare,select-optimize,scalarize-masked-mem-intrin,mergeicmps,expand-memcmp,\
-    atomic-expand,indirectbr-expand,lower-switch,lowerswitch,flattencfg,structurizecfg,amdgpu-codegenprepare,\
-    partially-inline-libcalls,si-annotate-control-flow";
-
-/// Nor does it see a pass that deletes the loop it runs on.
-const LOOP_DELETING_PASSES: &str = "simple-loop-unswitch,loop-deletion,loop-unroll-full,loop-simplifycfg";
-
 /// A pass with one of these in its name neither makes nor removes a jump or a select. LLVM prints the function twice
 /// for each pass that it watches, and most passes are analyses or deal in registers.
-const BYSTANDERS: &str = "attr annotation alignment assum coro-e dse float2int globaldce constmerge memcpyopt auto-init \
+const IRRELEVANT_PASSES: &str = "attr annotation alignment assum coro-e dse float2int globaldce constmerge memcpyopt auto-init \
     tli-mappings warning loop-sink analysis domtree machine-loops machine-cycles block-freq trace-metrics remark \
     slotindexes live regmap regalloc greedy virtregrewriter coalescer sched twoaddress coloring machine-cp machinelicm \
     machine-sink edge-bundles spill-code undef dead-lanes impdefs subregs x86-fixup tile debug stackmap";
@@ -28,23 +21,31 @@ const MANY_JUMPS: usize = 500;
 
 const FIRST_THAT_PRINTS_A_LOOPS_FUNCTION: Release = 20;
 
-pub fn can_trace(release: Release, is_pinned: bool) -> bool {
-    release >= if is_pinned { 13 } else { 21 }
+pub fn can_trace(release: Release, has_node_ids: bool) -> bool {
+    release >= if has_node_ids { 13 } else { 21 }
+}
+
+fn names_of(is_wanted: impl Fn(&KnownPass) -> bool) -> Vec<&'static str> {
+    KNOWN_PASSES.iter().filter(|pass| is_wanted(pass)).flat_map(|pass| pass.names).copied().collect()
 }
 
 /// For compiling `ir`.
-pub fn trace_options(ir: &str, functions: &BTreeSet<String>, release: Release, is_pinned: bool) -> Vec<String> {
+pub fn trace_options(ir: &str, functions: &BTreeSet<String>, release: Release, has_node_ids: bool) -> Vec<String> {
     let names: Vec<_> = functions.iter().map(String::as_str).collect();
+    let in_back_end = names_of(|pass| pass.has(Trait::InBackEndIr)).join(",");
+    let deleting_loops = names_of(|pass| pass.has(Trait::DeletesLoops)).join(",");
+    let with_refusals = names_of(|pass| pass.remarks.as_ref().is_some_and(|remarks| !remarks.refusals.is_empty()));
     let mut options = vec![
         "-print-changed=quiet".into(),
         "-print-before-changed".into(),
         "-print-isel-input".into(),
         format!("-filter-print-funcs={}", names.join(",")),
-        format!("-print-before={BACK_END_IR_PASSES}"),
-        format!("-print-after={BACK_END_IR_PASSES},{LOOP_DELETING_PASSES},{INLINER_IS_DONE}"),
+        format!("-print-before={in_back_end}"),
+        format!("-print-after={in_back_end},{deleting_loops},{INLINER_IS_DONE}"),
+        format!("-pass-remarks={}", names_of(|pass| pass.remarks.is_some()).join("|")),
+        format!("-pass-remarks-missed={}", with_refusals.join("|")),
     ];
-    options.extend(remark_options());
-    if !is_pinned {
+    if !has_node_ids {
         options.push("-print-inst-debug-locs".into());
     }
     let module = Outline::new(ir);
@@ -65,6 +66,6 @@ pub fn pass_filter(optimiser: &str, back_end: &str) -> String {
     // Loop passes bring it with them.
     let mut passes = BTreeSet::from(["loop-simplify"]);
     passes.extend(in_optimiser.chain(in_back_end).map(str::trim));
-    passes.retain(|pass| !pass.is_empty() && !BYSTANDERS.split_whitespace().any(|word| pass.contains(word)));
+    passes.retain(|pass| !pass.is_empty() && !IRRELEVANT_PASSES.split_whitespace().any(|word| pass.contains(word)));
     format!("-filter-passes={}", Vec::from_iter(passes).join(","))
 }

@@ -1,0 +1,111 @@
+//! The record of one pass.
+
+use super::Clue;
+use crate::compile::remedy::Aim;
+use crate::model::{Form, Release};
+use crate::target::Architecture;
+
+pub struct KnownPass {
+    /// As LLVM's command line has them. Passes that do one job share a record.
+    pub names: &'static [&'static str],
+    /// The optimiser's log names a pass by its class. This is given where the name does not follow from that.
+    pub class: Option<&'static str>,
+    pub traits: &'static [Trait],
+    pub remarks: Option<Remarks>,
+    /// What to look for in the code that it leaves.
+    pub clues: &'static [Clue],
+    /// Why it makes each kind of change. The first that the code bears out is given.
+    pub motives: &'static [(Situation, Motive)],
+    /// The narrowest first.
+    pub off_switches: &'static [OffSwitch],
+    /// The files in `tests/stories/cases` that show its names, motives and off switches.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub fixtures: &'static [&'static str],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trait {
+    /// It is one of the back end's passes over IR, which `-print-changed` does not see.
+    InBackEndIr,
+    /// It may delete the loop that it runs on, which `-print-changed` does not see either.
+    DeletesLoops,
+    /// It may move a jump out of its loop, and so out of the loop's dump.
+    HoistsFromLoops,
+    Inlines,
+    SelectsInstructions,
+    Vectorises,
+    /// It makes a jump from what it knows of a value, so hiding that value may stop it.
+    ReadsValues,
+}
+
+/// How to tell a pass's remarks by their first words, since llc does not name the pass.
+pub struct Remarks {
+    /// The form that they are about. None for a whole loop.
+    pub subject: Option<Form>,
+    pub changes: &'static [&'static str],
+    pub refusals: &'static [&'static str],
+}
+
+/// The kinds of change that a pass can have a motive for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Situation {
+    SelectToJump,
+    NewJump,
+    CopiedJump,
+    NewSelect,
+    Removed,
+}
+
+/// Why a pass changed a branch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Motive {
+    Unswitched,
+    SkipsLaterTest,
+    PredictableHint,
+    CostlyValue,
+    PickedAddress,
+    NoSelectInstruction,
+    JumpsAreCheap,
+    WideDivision,
+    ZeroCount,
+    NoMaskedAccess,
+    SquareRoot,
+    NoAtomicInstruction,
+    PiecewiseCompare,
+    NoInstruction,
+    PicksVectorLoop,
+    PicksUnrolledLoop,
+    LaneByLane,
+    ScalarRemainder,
+    Rotated,
+    Unrolled,
+    LoopPerOutcome,
+    Threaded,
+    EarlyTailCopy,
+    LateTailCopy,
+    ArithmeticPicks,
+    MaskPicks,
+    UsesUninitialised,
+    UsesNull,
+    Unreachable,
+    FullyUnrolled,
+    LoopDeleted,
+    CounterRange,
+    ProvedConstant,
+    SettledOnEachPath,
+}
+
+/// Options for LLVM that keep a pass from doing what it did.
+pub struct OffSwitch {
+    pub aim: Aim,
+    pub options: &'static str,
+    pub first_release: Release,
+    /// None if every target has it.
+    pub architecture: Option<Architecture>,
+}
+
+impl KnownPass {
+    pub fn has(&self, wanted: Trait) -> bool {
+        self.traits.contains(&wanted)
+    }
+}

@@ -1,0 +1,134 @@
+//! The reasons that a story can give.
+
+use super::Blocker;
+use crate::compile::Kind;
+use crate::compile::known_passes::Motive;
+use crate::model::Location;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reason {
+    /// What a pass did. The name is None if the compiler's log does not give it.
+    Pass(Option<String>, Explanation),
+    Blocker {
+        blocker: Blocker,
+        /// The expression at the blocker's place.
+        quote: Option<String>,
+        is_in_same_file: bool,
+    },
+    /// Its switch is no table of values, since the cases do more than give one.
+    CasesRunCode,
+    SparseCases {
+        count: usize,
+        percent: i128,
+        least: i128,
+        most: i128,
+    },
+    NotUnswitched,
+    /// Its select picks a divisor, and one of the two is this constant.
+    PicksDivisor(i64),
+    /// The survey's note on a copy that no instruction shows.
+    Note(String),
+    VectorisersTest,
+    PassNotLogged,
+    WrittenAsSelect,
+    WrittenAsJump {
+        kind: Kind,
+        has_history: bool,
+    },
+    NotTraced {
+        symbol: String,
+    },
+    CompilerTooOld,
+}
+
+/// What one pass did to a branch, and why.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Explanation {
+    pub action: Action,
+    pub grounds: Vec<Ground>,
+}
+
+/// A number is how many jumps or selects the branch has afterwards.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    MergedInto(Location),
+    MadeLookupTable,
+    SplitOff,
+    MadeJump,
+    MadeSelect,
+    RemovedJump,
+    RemovedSelect,
+    JumpToSelect,
+    SelectToJump,
+    OneJumpToSelect,
+    OneSelectToJump,
+    SwitchToJumpTable,
+    SwitchToCompares(u32),
+    MadeSwitch,
+    VectorisedAroundCheck,
+    LoweredToJumps(u32),
+    CopiedJump(u32),
+    AddedSelect,
+    CopiedSelect(u32),
+    DroppedHint,
+    InlinedInto {
+        symbol: String,
+    },
+    KeptJump,
+    KeptSelect,
+    DidNotCopy,
+    /// The model cannot tell what the pass decided.
+    Weighed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ground {
+    /// A model's reason, in its words.
+    Model(String),
+    Motive(Motive),
+    /// A remark, in the compiler's words.
+    Remark(String),
+}
+
+/// Where a reason comes from.
+#[derive(Clone, Copy)]
+pub enum Basis {
+    /// A model of ours, which can be walked.
+    Model,
+    Remark,
+    /// The code before a pass and after it.
+    Change,
+    Blocker,
+    /// The optimised or final code as it stands.
+    Code,
+}
+
+impl Explanation {
+    pub fn basis(&self) -> Basis {
+        match self.grounds.last() {
+            Some(Ground::Model(_)) => Basis::Model,
+            Some(Ground::Remark(_)) => Basis::Remark,
+            Some(Ground::Motive(_)) | None => Basis::Change,
+        }
+    }
+}
+
+impl Reason {
+    pub fn basis(&self) -> Basis {
+        match self {
+            Self::Pass(_, explanation) => explanation.basis(),
+            Self::Blocker { .. } => Basis::Blocker,
+            Self::VectorisersTest | Self::PassNotLogged | Self::WrittenAsSelect | Self::WrittenAsJump { .. } => {
+                Basis::Change
+            }
+            _ => Basis::Code,
+        }
+    }
+
+    pub fn pass(&self) -> Option<&str> {
+        match self {
+            Self::Pass(name, _) => name.as_deref(),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The story of one copy of a branch.
+
+use crate::compile::known_passes::{Clue, KnownPass, Motive, known_pass};
+use crate::compile::reasons::{Action, Explanation, Ground, IrFacts, Reason};
+use crate::compile::trace::Tally;
+use crate::compile::{BranchCopy, ExcerptLine};
+use crate::model::{DecisionId, Form};
+
+/// Stands for a pass, where the form is the one that the branch was born with.
+pub const FRONT_END: &str = "front-end";
+
+pub struct CopyStory {
+    pub copy: BranchCopy,
+    pub is_traced: bool,
+    pub decided_by: Option<String>,
+    /// The one that is most to the point first. There is always one.
+    pub why: Vec<Reason>,
+    /// `why` in words, which the driver fills in for `render::kernels`.
+    pub reasons: Vec<ReasonText>,
+    pub history: Vec<Stop>,
+    pub standing: IrFacts,
+}
+
+pub struct ReasonText {
+    pub text: String,
+}
+
+/// A pass that changed the branch, or weighed doing so.
+#[derive(Clone)]
+pub struct Stop {
+    /// None for a pass that the compiler's log does not name.
+    pub pass: Option<String>,
+    /// The form that the pass left.
+    pub form: Form,
+    pub explanation: Explanation,
+    /// The decision that can be walked, if the pass is modelled.
+    pub decision: Option<DecisionId>,
+    /// What there was of the branch before the pass and after it. None where the pass only weighed it.
+    pub event: Option<[Tally; 2]>,
+    pub clue: Option<Clue>,
+    /// The code round the branch, before the pass and after it.
+    pub excerpts: [Vec<ExcerptLine>; 2],
+    pub loses_hint: bool,
+}
+
+impl CopyStory {
+    pub fn untraced(copy: &BranchCopy, reason: Reason) -> Self {
+        Self {
+            copy: copy.clone(),
+            is_traced: false,
+            decided_by: None,
+            why: vec![reason],
+            reasons: Vec::new(),
+            history: Vec::new(),
+            standing: IrFacts::default(),
+        }
+    }
+
+    pub fn has_as_reason(&self, stop: &Stop) -> bool {
+        self.why.iter().any(|reason| matches!(reason, Reason::Pass(_, explanation) if *explanation == stop.explanation))
+    }
+
+    pub fn deciding_pass(&self) -> &'static KnownPass {
+        known_pass(self.decided_by.as_deref())
+    }
+
+    fn deciding_stops(&self) -> impl Iterator<Item = &Stop> {
+        self.history.iter().filter(|stop| stop.pass == self.decided_by)
+    }
+
+    pub fn was_decided_for(&self, motive: Motive) -> bool {
+        self.deciding_stops().any(|stop| stop.explanation.grounds.contains(&Ground::Motive(motive)))
+    }
+
+    pub fn was_merged(&self) -> bool {
+        self.history.iter().any(Stop::leaves_it_merged)
+    }
+
+    /// Whether the pass that decided made more jumps of it.
+    pub fn was_copied(&self) -> bool {
+        self.deciding_stops().filter_map(|stop| stop.event).any(|[before, after]| after.jumps > before.jumps)
+    }
+}
+
+impl Stop {
+    pub fn new(pass: Option<String>, form: Form, action: Action, grounds: Vec<Ground>) -> Self {
+        let explanation = Explanation { action, grounds };
+        let excerpts = Default::default();
+        Self { pass, form, explanation, decision: None, event: None, clue: None, excerpts, loses_hint: false }
+    }
+
+    pub fn as_reason(&self) -> Reason {
+        Reason::Pass(self.pass.clone(), self.explanation.clone())
+    }
+
+    /// Inlining only brings it into another function.
+    pub fn changes_form(&self) -> bool {
+        let is_inlining = matches!(self.explanation.action, Action::InlinedInto { .. });
+        !is_inlining && self.event.is_some_and(|[before, after]| before.form() != after.form())
+    }
+
+    pub fn leaves_it_merged(&self) -> bool {
+        self.event.is_some_and(|[_, after]| after.joined_to.is_some())
+    }
+}
