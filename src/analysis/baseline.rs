@@ -1,15 +1,19 @@
 //! What has changed since an earlier list of branches.
 
+use std::path::Path;
+
 use serde::Deserialize;
 
 use super::FileBranches;
+use super::saved_report::read_report;
 use crate::compile::{Gap, Snapshot, Unchecked, form_changes, with_more_jumps};
 use crate::model::{Form, Location};
+use crate::project::name_of;
 use crate::text::{Diagnostic, demangle, unmarked};
 
 pub struct Baseline {
-    pub path: String,
-    pub files: Vec<SavedFile>,
+    path: String,
+    files: Vec<SavedFile>,
 }
 
 /// As `branches --format json` wrote it.
@@ -82,6 +86,10 @@ impl BaselineChange {
 }
 
 impl Baseline {
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        Ok(Self { path: name_of(path), files: read_report(path, "branches")? })
+    }
+
     /// The entry of the file at `position` among `files`. Files are paired by path, unless each side has one, and those
     /// of one path by their target and then in their order.
     pub fn entry_for(

@@ -2,12 +2,21 @@
 
 mod baseline;
 mod bisection;
+mod check;
+mod compiler_difference;
+mod decision_baseline;
 mod file;
 mod host;
 mod listing;
+mod model_difference;
+mod saved_report;
 
 pub use baseline::{Baseline, BaselineChange, ChangeKind};
 pub use bisection::{Outcome, culprits};
+pub use check::{Check, Findings};
+pub use compiler_difference::{CompilerDifference, compiler_differences};
+pub use decision_baseline::DecisionBaseline;
 pub use file::Analysis;
 pub use host::{AnalysisHost, PendingQuery};
 pub use listing::{Coverage, FileBranches, merge_headers};
+pub use model_difference::ModelComparison;

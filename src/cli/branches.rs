@@ -1,15 +1,14 @@
 //! `branchwise branches`
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::shared::baseline::read_report;
 use super::shared::side_by_side::side_by_side;
 use super::shared::{Format, Options, Status, inputs, output};
-use crate::analysis::{Baseline, BaselineChange, ChangeKind, Coverage, FileBranches, merge_headers};
-use crate::compile::Gap;
+use crate::analysis::{Baseline, BaselineChange, ChangeKind, Check, Coverage, FileBranches, Findings, merge_headers};
 use crate::driver::{CompileDepth, CompileJob, Project, Request};
 use crate::project::name_of;
 use crate::render::branches::{list_heading, tally, unchecked_line};
@@ -43,10 +42,10 @@ pub enum Forbidden {
 pub fn run(branches: &Branches, options: &Options) -> Result<Status, Diagnostic> {
     refuse_options_of_the_models(options)?;
     let request = options.request(CompileDepth::FinalCode);
-    let read = |path: &Path| Ok(Baseline { path: name_of(path), files: read_report(path, "branches")? });
-    let baseline = branches.baseline.as_deref().map(read).transpose()?;
+    let baseline = branches.baseline.as_deref().map(Baseline::read).transpose()?;
+    let check = Check { forbids_jumps: branches.forbid.is_some(), baseline };
     let mut printer =
-        Printer { asked: branches, baseline, entries: Vec::new(), said: BTreeSet::new(), status: Status::Done };
+        Printer { asked: branches, check, entries: Vec::new(), said: BTreeSet::new(), status: Status::Done };
     for path in &branches.files {
         if let Err(error) = printer.one_path(path, &request) {
             printer.status = output::report_error(&error);
@@ -82,9 +81,25 @@ fn change_line(BaselineChange { location, function, is_added, source, kind }: &B
     printable(line.trim_end_matches([' ', '|'])).into_owned()
 }
 
+fn finding_lines(findings: &Findings<'_>) -> Vec<String> {
+    let forbidden = findings.forbidden.iter().flatten().map(|jump| jump.one_line.clone());
+    let changes = findings.changes.iter().flatten().map(change_line);
+    forbidden.chain(changes).chain(findings.unchecked.iter().map(|it| unchecked_line(it))).collect()
+}
+
+fn finding_counts(findings: &Findings<'_>) -> Vec<String> {
+    let mut counts = Vec::new();
+    counts.extend(findings.forbidden.as_ref().map(|jumps| format!("{} forbidden", jumps.len())));
+    counts.extend(findings.changes.as_ref().map(|changes| format!("{} of form", plural(changes.len(), "change"))));
+    if !findings.unchecked.is_empty() {
+        counts.push(format!("{} unchecked", findings.unchecked.len()));
+    }
+    counts
+}
+
 struct Printer<'a> {
     asked: &'a Branches,
-    baseline: Option<Baseline>,
+    check: Check,
     /// Each file's JSON.
     entries: Vec<String>,
     /// The notes that have been printed. A project's files mostly have the same.
@@ -92,22 +107,11 @@ struct Printer<'a> {
     status: Status,
 }
 
-/// What the checks say of one file.
-#[derive(Default)]
-struct Findings {
-    lines: Vec<String>,
-    summary: Vec<String>,
-}
-
 impl Printer<'_> {
-    fn is_a_check(&self) -> bool {
-        self.asked.forbid.is_some() || self.baseline.is_some()
-    }
-
     /// A file that fails is reported, and the rest go on.
     fn one_path(&mut self, path: &Path, request: &Request) -> Result<(), Diagnostic> {
         let Project { jobs, left_out, failure, .. } = inputs::project_by_device(path, request)?;
-        let finds_unchecked = self.is_a_check() || self.asked.format == Format::Json;
+        let finds_unchecked = self.check.is_asked_for() || self.asked.format == Format::Json;
         let coverage = Coverage { is_in_folder: path.is_dir(), finds_unchecked };
         let list = |job: &CompileJob| FileBranches::new(job, coverage, &Cancel::default());
         let results = if path.is_dir() {
@@ -134,10 +138,15 @@ impl Printer<'_> {
         }
         merge_headers(&mut files);
         files.extend(left_out.iter().map(|path| FileBranches::left_out(path)));
+        if self.asked.hottest_first {
+            for file in &mut files {
+                file.branches.sort_by_key(|it| Reverse(it.branch.counts.map(|[one, other]| one + other)));
+            }
+        }
         let is_only_file = self.asked.files.len() == 1 && files.len() == 1;
         for at in 0..files.len() {
-            match self.check(&files, at, is_only_file) {
-                Ok(findings) => self.print(&mut files[at], findings, jobs.len() > 1)?,
+            match self.check.run(&files, at, is_only_file) {
+                Ok(findings) => self.print(&files[at], &findings, jobs.len() > 1)?,
                 Err(error) => failures.push(error),
             }
         }
@@ -155,49 +164,23 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// Sets the status by what the checks find in the file at this position.
-    fn check(&mut self, files: &[FileBranches], at: usize, is_only_file: bool) -> Result<Findings, Diagnostic> {
-        let file = &files[at];
-        let saved = self.baseline.as_ref().map(|baseline| baseline.entry_for(files, at, is_only_file)).transpose()?;
-        let mut findings = Findings::default();
-        if self.asked.forbid.is_some() {
-            findings.lines.extend(file.jumps().map(|jump| jump.one_line.clone()));
-            findings.summary.push(format!("{} forbidden", findings.lines.len()));
-        }
-        if let Some(saved) = saved {
-            let changes = saved.changes(file);
-            findings.summary.push(format!("{} of form", plural(changes.len(), "change")));
-            findings.lines.extend(changes.iter().map(change_line));
-        }
-        let is_accepted = |it| self.asked.forbid.is_none() && saved.is_none_or(|saved| saved.accepts(it));
-        let unchecked: Vec<_> = file.unchecked.iter().filter(|it| !is_accepted(it)).collect();
-        if !unchecked.is_empty() {
-            findings.summary.push(format!("{} unchecked", unchecked.len()));
-            findings.lines.extend(unchecked.iter().map(|it| unchecked_line(it)));
-        }
-        if unchecked.iter().any(|it| matches!(it.gap, Gap::OtherCompiler(_))) {
+    /// Prints the text, or keeps the file's JSON, and sets the status by the findings.
+    fn print(&mut self, file: &FileBranches, findings: &Findings<'_>, names_target: bool) -> Result<(), Diagnostic> {
+        if findings.lacks_its_compiler() {
             self.status = Status::BadInput;
-        } else if !findings.lines.is_empty() {
+        } else if !findings.is_clean() {
             self.status = self.status.max(Status::Differs);
-        }
-        Ok(findings)
-    }
-
-    /// Prints the text, or keeps the file's JSON.
-    fn print(&mut self, file: &mut FileBranches, findings: Findings, names_target: bool) -> Result<(), Diagnostic> {
-        if self.asked.hottest_first {
-            file.branches.sort_by_key(|entry| std::cmp::Reverse(entry.branch.counts.map(|[one, other]| one + other)));
         }
         output::notes(file.notes.iter().filter(|note| self.said.insert(note.to_string())).cloned().collect());
         if self.asked.format == Format::Json {
-            findings.lines.iter().for_each(|finding| output::note(finding));
+            finding_lines(findings).iter().for_each(|finding| output::note(finding));
             let listed: Vec<_> =
                 file.branches.iter().map(|it| JsonBranch::new(&it.branch, it.source.clone())).collect();
             self.entries.push(branches_json::file(&file.name, &file.target, &file.notes, &file.unchecked, &listed));
             return Ok(());
         }
-        if self.is_a_check() {
-            output::emit_lines(findings.lines)?;
+        if self.check.is_asked_for() {
+            output::emit_lines(finding_lines(findings))?;
         } else {
             if names_target && file.is_for_a_gpu {
                 output::emit_lines([printable(&format!("{}, for {}:", file.name, file.target))])?;
@@ -211,7 +194,7 @@ impl Printer<'_> {
             return Ok(());
         }
         let count = tally(&file.branches.iter().map(|entry| &entry.branch).collect::<Vec<_>>());
-        let summary = [vec![count], findings.summary, vec![file.compiler.clone()]].concat();
+        let summary = [vec![count], finding_counts(findings), vec![file.compiler.clone()]].concat();
         output::note(&format!("{}: {}", file.name, summary.join("; ")));
         Ok(())
     }

@@ -177,7 +177,7 @@ fn tell(analysis: &Analysis, found: &[BranchId], explain: &Explain) -> Result<Op
     if explain.format == Format::Json {
         let mut branches = Vec::new();
         for same_condition in conditions.iter().map(|same_condition| stories_of(same_condition)) {
-            branches.extend(same_condition.iter().map(|story| story.branch).zip(JsonBranch::told(
+            branches.extend(same_condition.iter().map(|story| story.branch).zip(JsonBranch::with_stories(
                 survey,
                 &same_condition,
                 advise(&same_condition)?,

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::shared::baseline::Baseline;
 use super::shared::listing::print_text;
 use super::shared::{Format, Options, Status, inputs, output};
+use crate::analysis::DecisionBaseline;
 use crate::driver::{CompileDepth, Extent, Input};
 use crate::engine::DecisionResult;
 use crate::model::Candidate;
@@ -28,7 +28,7 @@ pub struct Report {
 pub fn run(report: &Report, options: &Options) -> Result<Status, Diagnostic> {
     let mut status = Status::Done;
     let mut written = JsonReport::default();
-    let baseline = report.baseline.as_deref().map(Baseline::read).transpose()?;
+    let baseline = report.baseline.as_deref().map(DecisionBaseline::read).transpose()?;
     let mut jobs = Vec::new();
     for path in &report.files {
         match inputs::project_by_device(path, &options.request(CompileDepth::Usual)) {

@@ -1,9 +1,6 @@
 //! The user's own assembly, function by function, with the source lines that the followed compile gives it.
-//!
-//! Sessions hold these types, so a field here is never renamed.
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffOp};
 
 use super::{ShowPath, Survey};
@@ -12,33 +9,28 @@ use crate::stages::is_twin;
 use crate::syntax::final_code::{FinalCode, FinalFunction, Instruction};
 use crate::syntax::loops::Flow;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default)]
 pub struct FinalListing {
     pub symbol: String,
     pub rows: Vec<FinalRow>,
     /// What the back end says of the function, such as its registers.
     pub figures: Vec<(String, usize)>,
     /// The row of each instruction of the followed compile that the user's own has too.
-    #[serde(skip)]
     rows_of_followed: FxHashMap<usize, usize>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default)]
 pub struct FinalRow {
     /// An instruction, or a label with its colon.
     pub text: String,
     /// The position of a file among the branch table's paths, and a line in it.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<(usize, u32)>,
     /// The branch of which this is the jump or the select.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub branch: Option<BranchId>,
 }
 
 /// Whether the lanes of a GPU's wave may go different ways.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Divergence {
     Divergent,
     Uniform,

@@ -42,7 +42,7 @@ pub use reasons::Optimised;
 pub use revision::{LineEdit, Revision, RevisionKey};
 pub use splice::{splice, with_block_comments_of, without_tags};
 pub use stable_node_ids::StableNodeIds;
-pub use story::{CopyStory, FRONT_END, ModelVerdict, ReasonText, Stop, Story, StoryInputs, functions_to_trace};
+pub use story::{CopyStory, FRONT_END, ModelVerdict, Stop, Story, StoryInputs, functions_to_trace};
 pub use survey::Compiled;
 pub use tag::{Tagged, tag};
 pub use trace::Trace;

@@ -174,7 +174,7 @@ impl Compilation {
             return Ok(());
         }
         let trace = self.trace(functions_to_trace(self.survey(), &branches), cancel)?;
-        let stories = self.tell(self.survey(), &branches, trace.as_ref(), &[]);
+        let stories = self.build_stories(self.survey(), &branches, trace.as_ref(), &[]);
         for captured in &mut capture.branches {
             let Some(story) = stories.iter().find(|story| story.branch == BranchId(captured.id)) else { continue };
             for copy in &mut captured.copies {

@@ -96,9 +96,8 @@ impl Compilation {
             compile_inputs.words.push(compiler.name.clone());
             // Costs come from `opt` where there is one, and remedies depend on what the user's own compiler accepts.
             compile_inputs.words.extend(compiler.tools_with("opt")?.map(|tools| tools.version));
-            compile_inputs
-                .words
-                .push(format!("{:?} {:?}", compiler.invocation.substitution, compiler.invocation.oldest_rust));
+            let Invocation { substitution, other_compilers, oldest_rust, .. } = &compiler.invocation;
+            compile_inputs.words.push(format!("{substitution:?} {other_compilers:?} {oldest_rust:?}"));
         }
         let cache = Cache::open(CompileInputs { preprocessed: String::new(), ..compile_inputs.clone() });
         let mut followed = cache.get_or_make("survey", || {

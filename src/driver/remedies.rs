@@ -14,7 +14,7 @@ use crate::render::assembly::difference_in;
 use crate::stages::part_for;
 use crate::syntax::source::Macros;
 use crate::syntax::{Language, is_header};
-use crate::text::{Diagnostic, plural};
+use crate::text::{Diagnostic, Source, plural};
 use crate::toolchain::Cancel;
 
 /// One changed jump can move registers all through a long function.
@@ -145,10 +145,13 @@ impl RemedySearch<'_> {
     fn compile(&self, experiment: &Experiment) -> Result<Attempt, Diagnostic> {
         let Compilation { compiler, paths, .. } = self.compilation;
         let Plan { goal, file, .. } = self.plan;
-        if let Some(objection) = self.compilation.objection_of_the_build(experiment, self.cancel)? {
+        let patched = if experiment.edits.is_empty() { None } else { file.as_ref().map(|file| &file.source) };
+        let is_a_header = |source: &Source| source.name() != paths.main || is_header(source.name().as_ref());
+        let patches_a_header = patched.is_some_and(|source| is_a_header(source));
+        if let Some(objection) = self.compilation.objection_of_the_build(experiment, patches_a_header, self.cancel)? {
             return Ok(Err(objection));
         }
-        let patched = if experiment.edits.is_empty() { None } else { file.as_ref().map(|file| &file.source) };
+
         let mut rewrite = None;
         let mut file_overlay = None;
         if let Some(old) = patched {

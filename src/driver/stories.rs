@@ -6,13 +6,12 @@ use super::Compilation;
 use super::compiler::Goal;
 use crate::compile::remedy::FlipSuggestion;
 use crate::compile::{
-    ModelVerdict, ReasonText, StableNodeIds, Story, StoryInputs, Survey, Trace, can_trace, functions_to_trace,
-    pass_filter, trace_options,
+    ModelVerdict, StableNodeIds, Story, StoryInputs, Survey, Trace, can_trace, functions_to_trace, pass_filter,
+    trace_options,
 };
 use crate::engine::{Choices, DecisionResult, Scope};
 use crate::model::{BranchId, Candidate, Form, Pass};
 use crate::passes::PASSES;
-use crate::render::reasons::reason_text;
 use crate::stages::part_for;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
@@ -28,10 +27,10 @@ impl Compilation {
             rayon::join(|| self.trace(functions.clone(), cancel), || self.model_verdicts(&functions, branches, cancel));
         let trace = trace?;
         let model_verdicts = model_verdicts?;
-        Ok(self.tell(&survey, branches, trace.as_ref(), &model_verdicts))
+        Ok(self.build_stories(&survey, branches, trace.as_ref(), &model_verdicts))
     }
 
-    pub(super) fn tell(
+    pub(super) fn build_stories(
         &self,
         survey: &Survey,
         ids: &[BranchId],
@@ -40,12 +39,7 @@ impl Compilation {
     ) -> Vec<Story> {
         let optimised = &self.optimised(&self.followed.optimised_ir, survey);
         let inputs = StoryInputs { survey, trace, model_verdicts, optimised, open: &|path| self.file(path) };
-        let mut stories: Vec<_> = ids.iter().map(|&id| Story::new(&inputs, id)).collect();
-        for copy in stories.iter_mut().flat_map(|story| &mut story.copies) {
-            copy.reasons =
-                copy.why.iter().map(|reason| ReasonText { text: reason_text(reason, &copy.standing) }).collect();
-        }
-        stories
+        ids.iter().map(|&id| Story::new(&inputs, id)).collect()
     }
 
     /// None where the compiler cannot write one.

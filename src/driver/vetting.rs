@@ -12,10 +12,11 @@ use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, execute};
 
 impl Compilation {
-    /// Whether the user's own build could not take it.
+    /// Whether some compiler of the user's own build could not take it.
     pub(super) fn objection_of_the_build(
         &self,
         experiment: &Experiment,
+        patches_a_header: bool,
         cancel: &Cancel,
     ) -> Result<Option<Failure>, Diagnostic> {
         let invocation = self.invocation();
@@ -25,16 +26,22 @@ impl Compilation {
         {
             return Ok(Some(Failure::TooNew { oldest_rust }));
         }
-        let (name, is_accepted) = match &invocation.substitution {
-            None | Some(Substitution::Wrapped { .. }) => return Ok(None),
-            // LLVM's options come and go between releases, and the hints do not.
-            Some(Substitution::NotInstalled { name }) => (name, experiment.options.is_empty()),
-            Some(Substitution::OtherCompiler { name, program: None }) => (name, false),
-            Some(Substitution::OtherCompiler { name, program: Some(program) }) => {
-                (name, experiment.options.is_empty() && self.accepts(Command::new(program), experiment, cancel)?)
+        let others = invocation.other_compilers.iter().filter(|other| other.compiles_the_file || patches_a_header);
+        for substitution in invocation.substitution.iter().chain(others.map(|other| &other.substitution)) {
+            let (name, is_accepted) = match substitution {
+                Substitution::Wrapped { name } => (name, true),
+                // LLVM's options come and go between releases, and the hints do not.
+                Substitution::NotInstalled { name } => (name, experiment.options.is_empty()),
+                Substitution::OtherCompiler { name, program: None } => (name, false),
+                Substitution::OtherCompiler { name, program: Some(program) } => {
+                    (name, experiment.options.is_empty() && self.accepts(Command::new(program), experiment, cancel)?)
+                }
+            };
+            if !is_accepted {
+                return Ok(Some(Failure::NotAccepted { compiler: name.clone() }));
             }
-        };
-        Ok(if is_accepted { None } else { Some(Failure::NotAccepted { compiler: name.clone() }) })
+        }
+        Ok(None)
     }
 
     /// Puts a sample of the experiment to a compiler that takes GCC's options, with the build's own strictness.

@@ -48,6 +48,33 @@ pub enum Substitution {
     },
 }
 
+/// Another compiler of the same build, which a remedy must suit as well.
+#[derive(Clone, Debug)]
+pub struct OtherCompiler {
+    pub substitution: Substitution,
+    /// Otherwise it may only read the same headers.
+    pub compiles_the_file: bool,
+}
+
+/// Those that an entry's database names beside its own, and that are no clang which we can run.
+pub fn other_compilers(entry: &Entry, asked: &Asked<'_>, cancel: &Cancel) -> Result<Vec<OtherCompiler>, Diagnostic> {
+    let mut others = Vec::new();
+    for named in entry.compilers.iter().filter(|named| named.entry.program() != entry.program()) {
+        let substitution = match BuildCommand::new(&named.entry, asked, cancel) {
+            Ok(command) => command.substitution,
+            Err(error) if error.is_cancelled() => return Err(error),
+            // It cannot be asked, so nothing is known to suit it.
+            Err(_) => {
+                let name = named.entry.program().last().map(|word| name_of_program(word)).unwrap_or_default();
+                Some(Substitution::OtherCompiler { name, program: None })
+            }
+        };
+        let compiles_the_file = named.files.contains(&entry.file);
+        others.extend(substitution.map(|substitution| OtherCompiler { substitution, compiles_the_file }));
+    }
+    Ok(others)
+}
+
 pub struct BuildCommand {
     /// The build's own compiler, where that is a clang.
     pub clang: Option<Toolchain>,

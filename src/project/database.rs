@@ -1,14 +1,15 @@
 //! `compile_commands.json`, in which a build says how it compiles each file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 
 use super::outputs::without_outputs;
 use super::trust::project_around;
 use super::{failure, is_same, read};
-use crate::syntax::is_header;
+use crate::syntax::{Language, is_header};
 use crate::text::Diagnostic;
 
 const NAME: &str = "compile_commands.json";
@@ -34,6 +35,14 @@ pub struct Entry {
     pub project: PathBuf,
     /// The user has opened the folder that holds the database, and so is willing to run what it names.
     pub is_trusted: bool,
+    /// Every compiler that the database names.
+    pub compilers: Arc<Vec<NamedCompiler>>,
+}
+
+pub struct NamedCompiler {
+    /// The first entry that runs it.
+    pub entry: Entry,
+    pub files: BTreeSet<PathBuf>,
 }
 
 pub struct Database {
@@ -93,17 +102,34 @@ impl Database {
                 database_folder: database_folder.clone(),
                 project: project.clone(),
                 is_trusted: self.is_trusted,
+                compilers: Arc::default(),
             }
         };
         let mut entries: Vec<_> = written.into_iter().map(entry).collect();
         entries.retain(|entry| !entry.precompiles_a_header());
         let mut seen = BTreeSet::new();
         entries.retain(|entry| seen.insert(entry.identity()));
-        Ok(entries)
+        let compilers = Arc::new(compilers_in(&entries));
+        Ok(entries.into_iter().map(|entry| Entry { compilers: compilers.clone(), ..entry }).collect())
     }
 }
 
+fn compilers_in(entries: &[Entry]) -> Vec<NamedCompiler> {
+    let mut by_program = BTreeMap::new();
+    for entry in entries.iter().filter(|entry| Language::of(&entry.file).is_some()) {
+        let first = || NamedCompiler { entry: entry.clone(), files: BTreeSet::new() };
+        by_program.entry(entry.program()).or_insert_with(first).files.insert(entry.file.clone());
+    }
+    by_program.into_values().collect()
+}
+
 impl Entry {
+    /// The words that name the compiler, with any launcher before it.
+    pub fn program(&self) -> Vec<&String> {
+        let is_an_argument = |word: &str| word.starts_with(['-', '@']) || Language::of(Path::new(word)).is_some();
+        self.words.as_deref().unwrap_or_default().iter().take_while(|word| !is_an_argument(word)).collect()
+    }
+
     /// Such a command makes no code.
     fn precompiles_a_header(&self) -> bool {
         let words = self.words.as_deref().unwrap_or_default();

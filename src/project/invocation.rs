@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::cargo::Crate;
-use super::command::{Asked, BuildCommand, Substitution};
+use super::command::{Asked, BuildCommand, OtherCompiler, Substitution, other_compilers};
 use super::database::Entry;
 use super::failure;
 use super::flag_files::with_flag_files;
@@ -39,6 +39,7 @@ pub struct Invocation {
     pub rustc: Vec<PathBuf>,
     pub environment: Vec<(String, String)>,
     pub substitution: Option<Substitution>,
+    pub other_compilers: Vec<OtherCompiler>,
     /// The oldest Rust that the crate promises to work with, as 88 for 1.88.
     pub oldest_rust: Option<u32>,
     /// The build has link-time optimisation, and this compile does not.
@@ -96,6 +97,7 @@ impl Invocation {
             rustc: vec!["rustc".into()],
             environment: Vec::new(),
             substitution: None,
+            other_compilers: Vec::new(),
             oldest_rust: None,
             omits_lto: false,
             is_outside_build: false,
@@ -137,7 +139,14 @@ impl Invocation {
         let BuildCommand { clang, flags, environment, substitution } = BuildCommand::new(entry, asked, cancel)?;
         // A build folder that has been cleaned away is no reason to give up on a command with absolute paths.
         let folder = entry.folder.ancestors().find(|folder| folder.is_dir()).map(PathBuf::from);
-        Ok(Self { clang, environment, substitution, ..Self::new(language, entry.file.clone(), &flags, folder) })
+        let other_compilers = other_compilers(entry, asked, cancel)?;
+        Ok(Self {
+            clang,
+            environment,
+            substitution,
+            other_compilers,
+            ..Self::new(language, entry.file.clone(), &flags, folder)
+        })
     }
 
     /// rustc writes one assembly only for one codegen unit, and the link's work is not this crate's.

@@ -1,12 +1,10 @@
 //! A branch's remedies in words, as the screen shows them.
 
-use serde::{Deserialize, Serialize};
-
 use super::remedies::{caveat_text, effect_sentences, experiment_name, failure_text, no_patch_text, outcome_text};
 use crate::compile::remedy::{Advice, Remedy, Rewrite};
 use crate::model::Form;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct RemedyView {
     /// What it is, in a few words.
     pub name: String,
@@ -23,14 +21,13 @@ pub struct RemedyView {
     pub diff: Vec<String>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct AdviceView {
     /// The narrowest first.
     pub remedies: Vec<RemedyView>,
     /// The experiments that failed.
     pub tried: Vec<String>,
     /// Why no patch could be among them, as a sentence.
-    #[serde(rename = "hindrance")]
     pub no_patch_reason: Option<String>,
 }
 

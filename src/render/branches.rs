@@ -124,8 +124,8 @@ impl CopyGroup<'_> {
 
     fn reasons(&self) -> impl Iterator<Item = String> {
         let story = self.copies[0];
-        story.why.iter().enumerate().map(move |(at, reason)| {
-            let text = reason_text(reason, &story.standing);
+        story.reasons.iter().enumerate().map(move |(at, reason)| {
+            let text = reason_text(reason, &story.ir_facts);
             let sentence = match reason.pass() {
                 Some(pass) if at == 0 => format!("Decided by {pass}: {}", lower_first(&text)),
                 Some(pass) => format!("Besides, {pass} {}", lower_first(&text)),
@@ -151,7 +151,7 @@ impl CopyGroup<'_> {
             let shown = if story.has_as_reason(stop) {
                 action_text(&stop.explanation.action)
             } else {
-                explanation_text(&stop.explanation, &story.standing)
+                explanation_text(&stop.explanation, &story.ir_facts)
             };
             let walk = stop.decision.as_ref().map(|id| paint(FAINT, &format!("  [{id}]"))).unwrap_or_default();
             let form = paint(style_of(stop.form), &format!("{:7}", stop.form.word()));
@@ -265,12 +265,15 @@ pub fn gap_reason(gap: &Gap) -> String {
         Gap::OnlyInlined => "it has no code of its own, so name a function that it is inlined into".into(),
         Gap::Unreadable => "its code is not found in the assembly".into(),
         Gap::UnownedJumps(count) => {
-            format!("it has {}, such as in inline assembly, that no branch accounts for", plural(*count, "jump"))
+            let jumps = plural(*count, "jump");
+            format!(
+                "it has {jumps} that no branch accounts for, such as in inline assembly or a call through a pointer"
+            )
         }
         Gap::OtherLanguage => "the build compiles this file, and branchwise does not follow its language".into(),
         Gap::OtherCompiler(name) => format!("the build uses {name}, which did not run; --llvm N checks clang instead"),
         Gap::LinkTimeOptimisation => "with link-time optimisation, the link makes the final code".into(),
-        Gap::OutsideBuild => "the release build does not compile this file; give its flags after `--`".into(),
+        Gap::OutsideBuild => "the project's build does not compile this file; give its flags after `--`".into(),
     }
 }
 

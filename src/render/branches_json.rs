@@ -117,7 +117,7 @@ impl JsonBranch {
     }
 
     /// The branches of one condition. The first gets the advice.
-    pub fn told(survey: &Survey, stories: &[&Story], advice: Option<Advice>) -> Vec<Self> {
+    pub fn with_stories(survey: &Survey, stories: &[&Story], advice: Option<Advice>) -> Vec<Self> {
         let with_story = |story: &&Story| Self {
             copies: story.copies.iter().map(JsonCopy::with_story).collect(),
             remedies: Some(Vec::new()),
@@ -168,14 +168,14 @@ impl JsonCopy {
         let history = story.history.iter().map(|stop| JsonStop {
             pass: stop.pass.clone(),
             form: stop.form.word(),
-            reason: explanation_text(&stop.explanation, &story.standing),
+            reason: explanation_text(&stop.explanation, &story.ir_facts),
             basis: basis_word(stop.explanation.basis()),
             decision: stop.decision.as_ref().map(ToString::to_string),
         });
         let json = JsonStory {
             decided_by: story.decided_by.clone(),
             reason: all_reasons(story),
-            basis: basis_word(story.why[0].basis()),
+            basis: basis_word(story.reasons[0].basis()),
             history: history.collect(),
         };
         Self { story: Some(json), ..Self::new(&story.copy) }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::branches::{inline_chain, name};
 use super::paint::{FAINT, STRONG, paint, style_of};
+use super::reasons::reason_text;
 use crate::compile::{BranchTable, Divergence, FinalListing, Story};
 use crate::model::{Form, Location};
 use crate::text::{demangle, plural, printable};
@@ -46,8 +47,8 @@ impl Kernel {
                 loop_depth: depths[at],
                 location: branch.map(|branch| branch.location.clone()).or_else(|| branch_table.place_of(row)),
                 test: branch.map(|branch| branch.text.clone()).unwrap_or_default(),
-                inlined_at: copy.map(|copy| copy.standing.calls.clone()).unwrap_or_default(),
-                reason: copy.and_then(|copy| Some(copy.reasons.first()?.text.clone())),
+                inlined_at: copy.map(|copy| copy.ir_facts.calls.clone()).unwrap_or_default(),
+                reason: copy.and_then(|copy| Some(reason_text(copy.reasons.first()?, &copy.ir_facts))),
             }
         };
         let rows = (0..listing.rows.len()).filter(|&at| listing.rows[at].text.starts_with("s_cbranch"));

@@ -24,11 +24,11 @@ pub fn basis_label(basis: Basis) -> &'static str {
 pub fn all_reasons(story: &CopyStory) -> String {
     let with_its_pass = |reason: &Reason| match reason.pass() {
         Some(pass) if reason.pass() != story.decided_by.as_deref() => {
-            format!("In {pass}: {}", reason_text(reason, &story.standing))
+            format!("In {pass}: {}", reason_text(reason, &story.ir_facts))
         }
-        _ => reason_text(reason, &story.standing),
+        _ => reason_text(reason, &story.ir_facts),
     };
-    story.why.iter().map(with_its_pass).collect::<Vec<_>>().join(". ")
+    story.reasons.iter().map(with_its_pass).collect::<Vec<_>>().join(". ")
 }
 
 pub fn reason_text(reason: &Reason, ir_facts: &IrFacts) -> String {

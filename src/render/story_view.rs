@@ -1,8 +1,4 @@
 //! A story in words, as the screen shows it and a bug report quotes it.
-//!
-//! Sessions hold these types, so a field here is never renamed.
-
-use serde::{Deserialize, Serialize};
 
 use super::advice_view::AdviceView;
 use super::branches::copy_groups;
@@ -13,8 +9,7 @@ use crate::compile::{Branch, BranchSummary, BranchTable, ExcerptLine, Stop, Stor
 use crate::model::{DecisionId, Form, Location};
 use crate::text::printable;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default)]
 pub struct StoryView {
     /// "a conditional jump (jle .LBB0_2) in f", for the copies that matter most. The others' follow.
     pub headlines: Vec<String>,
@@ -27,7 +22,7 @@ pub struct StoryView {
     pub deciding: usize,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct ReasonView {
     pub pass: Option<String>,
     /// Sentences without the last full stop.
@@ -36,7 +31,7 @@ pub struct ReasonView {
     pub basis: String,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct StopView {
     pub reason: ReasonView,
     /// The form that the pass left.
@@ -53,7 +48,7 @@ impl StoryView {
         let Some(copy) = story.copies.first() else { return Self::default() };
         let reason = |reason: &Reason| ReasonView {
             pass: reason.pass().map(String::from),
-            text: reason_text(reason, &copy.standing),
+            text: reason_text(reason, &copy.ir_facts),
             basis: basis_label(reason.basis()).into(),
         };
         let stop = |stop: &Stop| StopView {
@@ -71,9 +66,9 @@ impl StoryView {
         };
         Self {
             headlines: copy_groups(story).iter().map(|group| group.headline(branch)).collect(),
-            reasons: copy.why.iter().map(reason).collect(),
+            reasons: copy.reasons.iter().map(reason).collect(),
             stops: copy.history.iter().map(stop).collect(),
-            calls: copy.standing.calls.clone(),
+            calls: copy.ir_facts.calls.clone(),
             deciding: (0..copy.history.len()).max_by_key(weight).unwrap_or(0),
         }
     }

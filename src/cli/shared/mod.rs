@@ -1,6 +1,5 @@
 //! What several subcommands use. Nothing here knows any one of them.
 
-pub mod baseline;
 mod config;
 pub mod fetching;
 pub mod files;

@@ -33,7 +33,7 @@ impl PlanInputs<'_> {
             _ => {}
         }
         let is_x86 = self.architecture() == Architecture::X86;
-        let sets_errno = matches!(story.standing.obstacle(), Some(Obstacle::SetsErrno(_)))
+        let sets_errno = matches!(story.ir_facts.obstacle(), Some(Obstacle::SetsErrno(_)))
             || story.was_decided_for(Motive::SquareRoot);
         match aim {
             Aim::LeaveLoop => vec![flag("-O3")],

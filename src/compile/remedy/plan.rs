@@ -92,7 +92,7 @@ impl<'a> PlanInputs<'a> {
             options.extend(self.off_switches(story, aim));
         }
         sequences.extend([flags, options]);
-        if story.copy.form == Form::Branch && story.standing.is_invariant {
+        if story.copy.form == Form::Branch && story.ir_facts.is_invariant {
             sequences.push(self.driver_flags(story, Aim::LeaveLoop));
         }
         sequences.retain(|experiments| !experiments.is_empty());
@@ -218,7 +218,7 @@ impl<'a> PlanInputs<'a> {
 
     fn patches_against_a_jump(&self, story: &CopyStory) -> Vec<Experiment> {
         let mut patches = self.odds(Aim::NoJump);
-        if story.standing.obstacle() != Some(&Obstacle::EndsLoop) {
+        if story.ir_facts.obstacle() != Some(&Obstacle::EndsLoop) {
             patches.extend(self.unpredictable());
         }
         patches.extend(self.eager());

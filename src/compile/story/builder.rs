@@ -118,10 +118,9 @@ impl<'a> StoryBuilder<'a> {
             copy: self.copy.clone(),
             is_traced: true,
             decided_by,
-            why: reasons,
-            reasons: Vec::new(),
+            reasons,
             history: history.stops,
-            standing: self.ir_facts.clone(),
+            ir_facts: self.ir_facts.clone(),
         }
     }
 

@@ -14,15 +14,9 @@ pub struct CopyStory {
     pub is_traced: bool,
     pub decided_by: Option<String>,
     /// The one that is most to the point first. There is always one.
-    pub why: Vec<Reason>,
-    /// `why` in words, which the driver fills in for `render::kernels`.
-    pub reasons: Vec<ReasonText>,
+    pub reasons: Vec<Reason>,
     pub history: Vec<Stop>,
-    pub standing: IrFacts,
-}
-
-pub struct ReasonText {
-    pub text: String,
+    pub ir_facts: IrFacts,
 }
 
 /// A pass that changed the branch, or weighed doing so.
@@ -49,15 +43,17 @@ impl CopyStory {
             copy: copy.clone(),
             is_traced: false,
             decided_by: None,
-            why: vec![reason],
+            reasons: vec![reason],
             reasons: Vec::new(),
             history: Vec::new(),
-            standing: IrFacts::default(),
+            ir_facts: IrFacts::default(),
         }
     }
 
     pub fn has_as_reason(&self, stop: &Stop) -> bool {
-        self.why.iter().any(|reason| matches!(reason, Reason::Pass(_, explanation) if *explanation == stop.explanation))
+        self.reasons
+            .iter()
+            .any(|reason| matches!(reason, Reason::Pass(_, explanation) if *explanation == stop.explanation))
     }
 
     pub fn deciding_pass(&self) -> &'static KnownPass {

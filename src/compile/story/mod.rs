@@ -13,7 +13,7 @@ use super::remedy::FlipSuggestion;
 use crate::model::{BranchId, Form};
 use builder::StoryBuilder;
 pub use builder::{ModelVerdict, StoryInputs};
-pub use copy_story::{CopyStory, FRONT_END, ReasonText, Stop};
+pub use copy_story::{CopyStory, FRONT_END, Stop};
 
 /// Tracing takes time for each function, and a small helper may be inlined in hundreds.
 const MOST_TRACED_FUNCTIONS: usize = 6;

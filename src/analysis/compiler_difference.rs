@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use crate::cli::shared::output;
 use crate::compile::{CopyStory, FormChange, Snapshot, Stop, Story, form_changes};
 use crate::driver::Compilation;
 use crate::engine::Scope;
@@ -13,7 +12,7 @@ use crate::toolchain::Cancel;
 
 /// Its fields are those of the JSON.
 #[derive(Serialize)]
-pub struct Difference {
+pub struct CompilerDifference {
     path: String,
     line: u32,
     column: u32,
@@ -49,20 +48,29 @@ impl<'c> Listing<'c> {
         Ok(Self { compilation, ids, snapshots })
     }
 
-    fn stories(&self, positions: impl Iterator<Item = usize>, scope: &Scope) -> Result<Vec<Story>, Diagnostic> {
+    fn stories(
+        &self,
+        positions: impl Iterator<Item = usize>,
+        scope: &Scope,
+        cancel: &Cancel,
+    ) -> Result<Vec<Story>, Diagnostic> {
         let ids: Vec<_> = positions.map(|at| self.ids[at]).collect();
         if ids.is_empty() {
             return Ok(Vec::new());
         }
-        output::with_progress("tracing", || self.compilation.stories(&ids, scope, &Cancel::default()))
+        self.compilation.stories(&ids, scope, cancel)
     }
 }
 
-pub fn differences(sides: [&Compilation; 2], scope: &Scope) -> Result<Vec<Difference>, Diagnostic> {
+pub fn compiler_differences(
+    sides: [&Compilation; 2],
+    scope: &Scope,
+    cancel: &Cancel,
+) -> Result<Vec<CompilerDifference>, Diagnostic> {
     let listings = [Listing::new(sides[0], scope)?, Listing::new(sides[1], scope)?];
     let form_changes = form_changes(&listings[0].snapshots, &listings[1].snapshots);
     let stories_of = |side: usize| {
-        listings[side].stories(form_changes.iter().filter_map(|form_change| form_change.sides[side]), scope)
+        listings[side].stories(form_changes.iter().filter_map(|form_change| form_change.sides[side]), scope, cancel)
     };
     let stories = [stories_of(0)?, stories_of(1)?];
     let difference = |form_change: &FormChange| {
@@ -79,7 +87,7 @@ pub fn differences(sides: [&Compilation; 2], scope: &Scope) -> Result<Vec<Differ
         let side = |side: usize| {
             let next = changes[side].get(shared);
             let reason = match (copies[side], next) {
-                (Some(story), Some(stop)) => explanation_text(&stop.explanation, &story.standing),
+                (Some(story), Some(stop)) => explanation_text(&stop.explanation, &story.ir_facts),
                 (Some(story), None) => all_reasons(story),
                 (None, _) => "It adds no jump here".into(),
             };
@@ -91,7 +99,7 @@ pub fn differences(sides: [&Compilation; 2], scope: &Scope) -> Result<Vec<Differ
             }
         };
         let branch = [1, 0].into_iter().find_map(|side| Some(&listings[side].snapshots[form_change.sides[side]?]))?;
-        Some(Difference {
+        Some(CompilerDifference {
             path: branch.location.path.clone(),
             line: branch.location.line,
             column: branch.location.column,
@@ -109,7 +117,7 @@ fn changes_of_form(story: &CopyStory) -> Vec<&Stop> {
     story.history.iter().filter(|stop| stop.changes_form()).collect()
 }
 
-impl Difference {
+impl CompilerDifference {
     pub fn lines(&self) -> Vec<String> {
         let Self { path, line, column, function, source, sides: [one, other], .. } = self;
         let with = |side: &Side| format!("{} with {}", Form::named(side.form).phrase(), side.compiler);

@@ -1,19 +1,16 @@
 //! `branchwise compare`
 
-mod compilers;
-
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::shared::{Format, Options, Status, inputs, output};
+use crate::analysis::{CompilerDifference, ModelComparison, compiler_differences};
 use crate::driver::{CompileDepth, Extent, Input, Request};
-use crate::engine::DecisionResult;
-use crate::model::{Candidate, Decision, DecisionId, Verdict};
+use crate::model::Pass;
 use crate::render::json::{self, JsonDecision, JsonOther};
 use crate::text::{Diagnostic, plural, printable};
-use compilers::Difference;
+use crate::toolchain::Cancel;
 
 #[derive(Args)]
 pub struct Compare {
@@ -23,9 +20,6 @@ pub struct Compare {
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
 }
-
-/// A side's decisions, each with its reason.
-type Judged = BTreeMap<DecisionId, (Decision, String)>;
 
 fn sides(options: &Options) -> Result<[(String, Request); 2], Diagnostic> {
     let side = |llvm: &[u8], model: &[String]| {
@@ -73,76 +67,41 @@ fn one_file(
     let source = document.source();
     let first = inputs::load(document.shared_source(), None, first_request, &[])?;
     let branches = by_both_compilers(path, first_request, &second)?;
-    let judged = |input: &Input| {
-        let all = input.judge(|result, at| (document.id(result), (result.decision.clone(), at.reason())))?;
-        Ok::<Judged, Diagnostic>(all.into_iter().collect())
-    };
-    let mut ours = judged(&first)?;
-    let mut theirs = judged(&second)?;
-    leave_out_unmodelled(&mut ours, &second);
-    leave_out_unmodelled(&mut theirs, &first);
-    // What one side rewrites, the other may never meet.
-    let verdict = |side: &Judged, id: &str| side.get(id).map_or(Verdict::Keep, |(decision, _)| decision.verdict);
-    let differs = |id: &str| verdict(&ours, id) != verdict(&theirs, id);
-    let describe = |side: &Judged, id: &str| match side.get(id) {
-        Some((decision, reason)) => JsonOther {
-            model: Some(decision.model.name),
-            verdict: decision.verdict.word(),
-            cause: decision.cause.word,
-            reason: reason.clone(),
-        },
-        None => JsonOther {
-            model: None,
-            verdict: Verdict::Keep.word(),
-            cause: "absent",
-            reason: "It is no candidate there".into(),
-        },
-    };
-    let listed = |input: &Input, is_wanted: &(dyn Fn(&str) -> bool + Sync)| {
-        let entry = |result: &DecisionResult, candidate: &dyn Candidate| {
-            let id = Some(document.id(result)).filter(|id| differs(id) && is_wanted(id))?;
-            let [one, other] = [&ours, &theirs].map(|side| describe(side, &id));
-            let side = |name: &str, said: &JsonOther| {
-                printable(&format!("  {name}: {} [{}] {}.", said.verdict, said.cause, said.reason)).into_owned()
-            };
-            let head = printable(&format!("{}:{}: {id}", document.path_of(&result.decision), result.decision.line))
-                .into_owned();
-            Some(match format {
-                Format::Text => [head, side(first_name, &one), side(second_name, &other)].join("\n"),
-                Format::Json => json::to_line(&JsonDecision::new(document, result, candidate).against(one, other)),
-            })
-        };
-        input.judge(entry).map(|all| all.into_iter().flatten().collect::<Vec<_>>())
-    };
-    let entries = [listed(&first, &|_| true)?, listed(&second, &|id| !ours.contains_key(id))?].concat();
+    let comparison = ModelComparison::new([&first, &second])?;
+    for (input, passes) in [&first, &second].into_iter().zip(&comparison.unmodelled) {
+        let release = input.settings.release;
+        let note = |pass: &&Pass| format!("LLVM {release} {}, so those decisions are not compared.", pass.absent);
+        output::notes(passes.iter().map(note).collect());
+    }
+    let entries = comparison.differences(|result, candidate, [one, other]| {
+        if format == Format::Json {
+            return json::to_line(&JsonDecision::new(document, result, candidate).against(one, other));
+        }
+        let side =
+            |name: &str, said: &JsonOther| format!("  {name}: {} [{}] {}.", said.verdict, said.cause, said.reason);
+        let head = format!("{}:{}: {}", document.path_of(&result.decision), result.decision.line, document.id(result));
+        [head, side(first_name, &one), side(second_name, &other)].map(|line| printable(&line).into_owned()).join("\n")
+    })?;
     output::note(&format!(
         "{}: {first_name} and {second_name} differ on {} of {}",
         source.name(),
         entries.len(),
-        plural(ours.len().max(theirs.len()), "decision")
+        plural(comparison.decision_count(), "decision")
     ));
     if format == Format::Json {
         let branches = branches.map(|branches| json::to_line(&branches));
         return Ok(Some((json::JsonFile { branches, ..first.json_file() }, entries)));
     }
-    output::emit_lines(branches.iter().flatten().flat_map(Difference::lines).chain(entries))?;
+    output::emit_lines(branches.iter().flatten().flat_map(CompilerDifference::lines).chain(entries))?;
     Ok(None)
 }
 
-/// A release for which a pass has no model may well run that pass, so nothing is known of its verdicts.
-fn leave_out_unmodelled(judged: &mut Judged, other: &Input) {
-    let mut causes = BTreeSet::new();
-    judged.retain(|_, (decision, _)| {
-        let is_modelled = other.settings.model(decision.pass).is_some();
-        causes.extend((!is_modelled).then_some(decision.pass.absent));
-        is_modelled
-    });
-    let note = |cause| format!("LLVM {} {cause}, so those decisions are not compared.", other.settings.release);
-    output::notes(causes.into_iter().map(note).collect());
-}
-
 /// The branches that the two sides' own compilers give different forms. None unless there are two such compilers.
-fn by_both_compilers(path: &Path, first: &Request, second: &Input) -> Result<Option<Vec<Difference>>, Diagnostic> {
+fn by_both_compilers(
+    path: &Path,
+    first: &Request,
+    second: &Input,
+) -> Result<Option<Vec<CompilerDifference>>, Diagnostic> {
     let Some(second) = second.compilation.as_ref().filter(|second| first.release != Some(second.release())) else {
         return Ok(None);
     };
@@ -156,7 +115,8 @@ fn by_both_compilers(path: &Path, first: &Request, second: &Input) -> Result<Opt
         }
         return Ok(None);
     };
-    let differences = compilers::differences([&compiled, second], &first.scope)?;
+    let compare = || compiler_differences([&compiled, second], &first.scope, &Cancel::default());
+    let differences = output::with_progress("tracing", compare)?;
     let count = plural(differences.len(), "branch");
     output::note(&format!("{name}: {} and {} give {count} different forms", compiled.name(), second.name()));
     Ok(Some(differences))
