@@ -26,12 +26,12 @@ pub struct VerdictOverride {
 }
 
 /// One stage, on its own.
-struct Judged {
+struct OpenStage {
     document: Document,
     settings: Settings,
 }
 
-impl Judged {
+impl OpenStage {
     fn open(stage: &StageText, settings: &Settings) -> Result<Self, Diagnostic> {
         let document =
             Document::open(Source::new("the compiler's code", &stage.text).into(), stage.section.pass.as_deref())?;
@@ -80,8 +80,8 @@ pub fn overrides(
     for result in results {
         let Some(origin) = &result.decision.origin else { continue };
         let stage = &stages[result.decision.stage.index()];
-        let judged = opened.entry(result.decision.stage).or_insert_with(|| Judged::open(stage, real));
-        let judged = judged.as_ref().map_err(Diagnostic::clone)?;
+        let open_stage = opened.entry(result.decision.stage).or_insert_with(|| OpenStage::open(stage, real));
+        let open_stage = open_stage.as_ref().map_err(Diagnostic::clone)?;
         let run = stage.section.runs.last().copied().unwrap_or(0);
         let mut wanted = VerdictOverride {
             id: document.id(&result),
@@ -90,10 +90,10 @@ pub fn overrides(
             performs: result.performed,
             run,
             site: result.decision.site.replacen(&format!("@{run}"), "", 1),
-            place: location_near(judged.document.program(), origin.stage_line),
+            place: location_near(open_stage.document.program(), origin.stage_line),
             rank: (0, 1),
         };
-        let mut alike = judged.decisions(&wanted, &Choices::default())?;
+        let mut alike = open_stage.decisions(&wanted, &Choices::default())?;
         alike.retain(|(_, place)| *place == wanted.place);
         if let Some(at) = alike.iter().position(|(other, _)| other.decision.site == wanted.site) {
             wanted.rank = (at, alike.len());
@@ -136,7 +136,7 @@ impl VerdictOverride {
     }
 }
 
-/// The stage's code after its pass, with those of the `pending` overrides that it can grant. None if it overrides nothing.
+/// The stage's code after its pass, with those of the `pending` overrides that it can apply. None if it overrides nothing.
 /// Overrides that are met leave the list. The functions in `touched` are no longer as the user saw them.
 pub fn apply_overrides(
     stage: &StageText,
@@ -144,12 +144,12 @@ pub fn apply_overrides(
     settings: &Settings,
     touched: &dyn Fn(&str) -> bool,
 ) -> Result<Option<String>, Diagnostic> {
-    let judged = Judged::open(stage, &Settings { pins_vetoes: true, ..settings.clone() })?;
-    let document = &judged.document;
+    let open_stage = OpenStage::open(stage, &Settings { pins_vetoes: true, ..settings.clone() })?;
+    let document = &open_stage.document;
     let mut choices = Choices::default();
     let mut functions = Vec::new();
     // One choice can bring up the decision of another, so the search starts again after each.
-    while let Some((at, result)) = next_grant(&judged, &stage.section, pending, &choices, touched)? {
+    while let Some((at, result)) = next_applicable(&open_stage, &stage.section, pending, &choices, touched)? {
         let wanted = pending.remove(at);
         if result.performed != wanted.performs {
             choices.extend([(document.id(&result), if wanted.performs { Choice::Force } else { Choice::Veto })]);
@@ -165,30 +165,30 @@ pub fn apply_overrides(
     if functions.is_empty() {
         return Ok(None);
     }
-    document.rewrite(&functions, &judged.settings, &choices).map(Some)
+    document.rewrite(&functions, &open_stage.settings, &choices).map(Some)
 }
 
-fn next_grant(
-    judged: &Judged,
+fn next_applicable(
+    open_stage: &OpenStage,
     section: &Section,
     pending: &[VerdictOverride],
     choices: &Choices,
     touched: &dyn Fn(&str) -> bool,
 ) -> Result<Option<(usize, DecisionResult)>, Diagnostic> {
-    let passes = judged.document.program().passes();
+    let passes = open_stage.document.program().passes();
     for (at, wanted) in pending.iter().enumerate() {
         if !passes.contains(&wanted.pass) || section.function.as_ref().is_some_and(|symbol| *symbol != wanted.symbol) {
             continue;
         }
-        let decisions = judged.decisions(wanted, choices)?;
+        let decisions = open_stage.decisions(wanted, choices)?;
         let Some(result) = wanted.find(section, &decisions, !touched(&wanted.symbol)) else { continue };
         let is_last_chance = section.runs.is_empty();
-        let can_grant = if wanted.performs {
+        let can_apply = if wanted.performs {
             result.performed || result.decision.legal == Some(true)
         } else {
             result.performed || is_last_chance
         };
-        if can_grant && result.choice.is_none() {
+        if can_apply && result.choice.is_none() {
             return Ok(Some((at, result.clone())));
         }
     }

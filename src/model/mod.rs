@@ -20,7 +20,7 @@ pub use ids::{BranchId, DecisionId, StageId};
 pub use knob::{Knob, KnobKind, KnobState, Ratio, Value};
 pub use listing::{Block, Edge, Listing, RowKind, Scene};
 pub use location::{FIRST_TAG, Location, Places};
-pub use outcome::{Form, Hearing, Origin, Outcome};
+pub use outcome::{Form, Origin, Outcome, RunVerdict};
 pub use pass::{Model, NEWEST_RELEASE, OLDEST_RELEASE, Pass, Release};
 pub use probability::Probability;
 pub use program::{FollowVerdicts, Function, Observer, Program, Target};

@@ -34,12 +34,12 @@ pub struct Origin {
     pub stage_site: CompactString,
     pub stage_line: u32,
     /// Empty for a decision that was sought by itself, since that asks no other stage.
-    pub history: Vec<Hearing>,
+    pub history: Vec<RunVerdict>,
 }
 
 /// What one run of a pass has said about a branch.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hearing {
+pub struct RunVerdict {
     pub run: usize,
     pub pass: &'static Pass,
     pub verdict: Verdict,

@@ -115,14 +115,14 @@ pub struct Target {
 }
 
 impl Target {
-    /// `--mcpu` if it is given, or else the input's `own` processor with its origin.
-    pub fn choose(own: Option<(&str, String)>, settings: &Settings) -> Self {
-        let (name, origin) = match (settings.mcpu.as_deref(), own) {
-            (Some(chosen), Some((own, _))) if chosen != own => {
-                (Some(chosen), format!("from --mcpu, as a what-if: the code is for {own}"))
+    /// `--mcpu` if it is given, or else the processor that the input has `stated`, with its origin.
+    pub fn choose(stated: Option<(&str, String)>, settings: &Settings) -> Self {
+        let (name, origin) = match (settings.mcpu.as_deref(), stated) {
+            (Some(chosen), Some((stated, _))) if chosen != stated => {
+                (Some(chosen), format!("from --mcpu, as a what-if: the code is for {stated}"))
             }
             (Some(chosen), _) => (Some(chosen), "from --mcpu".into()),
-            (None, Some((own, origin))) => (Some(own), origin),
+            (None, Some((stated, origin))) => (Some(stated), origin),
             (None, None) => (None, "not given: pass --mcpu".into()),
         };
         Self { name: name.map(Into::into), origin }

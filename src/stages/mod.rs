@@ -5,7 +5,6 @@
 
 mod batches;
 mod capture;
-mod heirs;
 mod machine;
 mod pipeline;
 mod pricing;
@@ -14,18 +13,19 @@ mod relay;
 mod runs;
 mod sourced;
 mod stage;
+mod superseded;
 mod trial;
 
 use std::sync::Arc;
 
 pub use batches::{Batch, part_for};
 pub use capture::{Capture, CapturedBranch, CapturedCopy, Costs, Section, StageText};
-pub use heirs::history_of;
 pub use machine::{Point, cut_machine_code, functions_that_unwind};
 pub use pricing::Pricing;
 pub use runs::{INLINER_IS_DONE, RunOptions, Runs, run_dump_options};
 use stage::Stage;
 pub use stage::location_near;
+pub use superseded::history_of;
 
 use crate::model::Program;
 use crate::passes;

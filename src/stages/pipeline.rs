@@ -12,8 +12,8 @@ use super::capture::Placed;
 use super::recent::Recent;
 use super::{Capture, CapturedBranch, Stage, is_twin, without_twin};
 use crate::model::{
-    BranchId, Decision, FIRST_TAG, Form, Function, Hearing, Location, Observer, Origin, Outcome, Pass, Places, Program,
-    RealPass, Release, Settings, StageId, Target,
+    BranchId, Decision, FIRST_TAG, Form, Function, Location, Observer, Origin, Outcome, Pass, Places, Program,
+    RealPass, Release, RunVerdict, Settings, StageId, Target,
 };
 use crate::passes::PASSES;
 use crate::syntax::debug_info::symbol_behind;
@@ -132,7 +132,7 @@ impl Pipeline {
         decision
     }
 
-    pub fn translate(&self, function: usize, id: StageId, in_stage: &Decision, history: Vec<Hearing>) -> Decision {
+    pub fn translate(&self, function: usize, id: StageId, in_stage: &Decision, history: Vec<RunVerdict>) -> Decision {
         let stage = &self.stages[id.index()];
         let mut decision = self.renamed(id, in_stage);
         let mut origin = Origin {
@@ -214,7 +214,7 @@ impl Program for Pipeline {
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
         match observer.sought().cloned() {
-            Some(sought) => self.run_own_stage(function, &sought, settings, observer)?,
+            Some(sought) => self.run_sought_stage(function, &sought, settings, observer)?,
             None => self.run_all(function, settings, observer)?,
         }
         Ok(Vec::new())

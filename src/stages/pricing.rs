@@ -16,7 +16,7 @@ pub struct Pricing {
     settings: Settings,
 }
 
-fn file_overlay(stage: usize) -> String {
+fn priced_name(stage: usize) -> String {
     format!("branchwise.stage.{stage}")
 }
 
@@ -46,7 +46,7 @@ impl Pricing {
                 }
             }
             if let Some(function) = priced {
-                functions += &without_metadata(&module, function, &file_overlay(at));
+                functions += &without_metadata(&module, function, &priced_name(at));
             }
         }
         // Globals without a name must come in the order of their numbers, and in older releases without a gap.
@@ -73,7 +73,7 @@ impl Pricing {
         let Some(real_pass) = self.all_stages.real_pass() else { return };
         let mut measured = real_pass.read_costs(&self.settings, outputs);
         for (at, stage) in stages.iter_mut().enumerate() {
-            let values = measured.values.remove(&file_overlay(at));
+            let values = measured.values.remove(&priced_name(at));
             stage.section.costs = values.map(|values| Costs { from: from.into(), llvm: self.settings.release, values });
         }
     }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::heirs::{Met, hand_down, is_nameless};
 use super::pipeline::Pipeline;
-use super::sourced::Sourced;
-use crate::model::{Candidate, Decision, DecisionId, Hearing, Observer, Settings, StageId, Verdict};
+use super::sourced::SourceCandidate;
+use super::superseded::{StageDecision, has_no_line, merge_repeats};
+use crate::model::{Candidate, Decision, DecisionId, Observer, RunVerdict, Settings, StageId, Verdict};
 use crate::text::Diagnostic;
 
 /// An observer made of closures.
@@ -39,25 +39,25 @@ impl<F: FnMut(Decision, &dyn Candidate) -> bool> Observer for Relay<'_, F> {
 
 impl Pipeline {
     /// What every stage says when each verdict is followed.
-    pub fn meet_all(&self, function: usize, settings: &Settings) -> Result<Arc<[Met]>, Diagnostic> {
+    pub fn decide_all(&self, function: usize, settings: &Settings) -> Result<Arc<[StageDecision]>, Diagnostic> {
         if let Some(all) = self.recent.find(function, settings) {
             return Ok(all);
         }
-        let meet = |&(id, index): &(StageId, usize)| {
+        let decide = |&(id, index): &(StageId, usize)| {
             let stage = &self.stages[id.index()];
-            let mut met = Vec::new();
+            let mut decided = Vec::new();
             let note = |in_stage: Decision, _: &dyn Candidate| {
                 let performs = in_stage.verdict == Verdict::Rewrite;
-                met.push(Met::new(self.translate(function, id, &in_stage, Vec::new()), in_stage));
+                decided.push(StageDecision::new(self.translate(function, id, &in_stage, Vec::new()), in_stage));
                 performs
             };
             let mut relay = Relay { consider: note, forces: &|_| false, heeds_refusal_at: &|_| true };
             stage.program.run(index, &stage.settings(settings), &mut relay)?;
-            Ok(met)
+            Ok(decided)
         };
-        let by_stage = self.appearances[function].par_iter().map(meet).collect::<Result<Vec<_>, Diagnostic>>()?;
+        let by_stage = self.appearances[function].par_iter().map(decide).collect::<Result<Vec<_>, Diagnostic>>()?;
         let mut all: Vec<_> = by_stage.into_iter().flatten().collect();
-        hand_down(&mut all, &self.stages);
+        merge_repeats(&mut all, &self.stages);
         Ok(self.recent.keep(function, settings, all))
     }
 
@@ -69,7 +69,7 @@ impl Pipeline {
         (id, index): (StageId, usize),
         settings: &Settings,
         observer: &mut dyn Observer,
-        history: impl Fn(&Decision) -> Option<Vec<Hearing>>,
+        history: impl Fn(&Decision) -> Option<Vec<RunVerdict>>,
     ) -> Result<(), Diagnostic> {
         let stage = &self.stages[id.index()];
         let observer = RefCell::new(observer);
@@ -83,12 +83,12 @@ impl Pipeline {
                 return false;
             }
             let decision = self.translate(function, id, &in_stage, history.unwrap_or_default());
-            if is_nameless(&decision, &self.stages) {
+            if has_no_line(&decision, &self.stages) {
                 return is_accepted;
             }
             let origin = decision.origin.clone();
             let outcome = decision.outcome().filter(|_| is_as_compiled);
-            let candidate = Sourced {
+            let candidate = SourceCandidate {
                 inner,
                 pipeline: self,
                 stage,
@@ -102,7 +102,7 @@ impl Pipeline {
     }
 
     /// No other stage bears on a decision, though one may take its place in the list.
-    pub fn run_own_stage(
+    pub fn run_sought_stage(
         &self,
         function: usize,
         sought: &DecisionId,
@@ -119,18 +119,18 @@ impl Pipeline {
 
     /// Only every stage together tells which refusals are listed.
     pub fn run_all(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<(), Diagnostic> {
-        let all = self.meet_all(function, settings)?;
+        let all = self.decide_all(function, settings)?;
         for &appearance in &self.appearances[function] {
-            let own = || all.iter().filter(|met| met.decision.stage == appearance.0);
-            if !own().any(|met| met.is_listed || observer.forces(&met.decision)) {
+            let in_this_stage = || all.iter().filter(|decided| decided.decision.stage == appearance.0);
+            if !in_this_stage().any(|decided| decided.is_listed || observer.forces(&decided.decision)) {
                 continue;
             }
             let mut by_site = FxHashMap::default();
-            for met in own() {
-                by_site.entry((met.in_stage.pass.name, &met.in_stage.site)).or_insert(met);
+            for decided in in_this_stage() {
+                by_site.entry((decided.in_stage.pass.name, &decided.in_stage.site)).or_insert(decided);
             }
             let history = |in_stage: &Decision| match by_site.get(&(in_stage.pass.name, &in_stage.site)) {
-                Some(met) => met.is_listed.then(|| met.history.clone()),
+                Some(decided) => decided.is_listed.then(|| decided.history.clone()),
                 // A choice has brought it about.
                 None => Some(Vec::new()),
             };

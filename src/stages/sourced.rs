@@ -7,7 +7,7 @@ use super::pipeline::Pipeline;
 use crate::model::{Candidate, Flip, Listing, Location, Scene, Walk};
 use crate::syntax::debug_info::leading_number;
 
-pub struct Sourced<'s> {
+pub struct SourceCandidate<'s> {
     pub inner: &'s dyn Candidate,
     pub pipeline: &'s Pipeline,
     pub stage: &'s Stage,
@@ -17,7 +17,7 @@ pub struct Sourced<'s> {
     pub headline: Option<String>,
 }
 
-impl Sourced<'_> {
+impl SourceCandidate<'_> {
     fn location(&self, line: u32) -> Option<&Location> {
         self.pipeline.shown_location(self.stage, line)
     }
@@ -52,7 +52,7 @@ impl Sourced<'_> {
     }
 }
 
-impl Candidate for Sourced<'_> {
+impl Candidate for SourceCandidate<'_> {
     fn reason(&self) -> String {
         self.headline.clone().unwrap_or_default() + &self.reworded(&self.inner.reason())
     }

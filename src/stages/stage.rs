@@ -34,8 +34,8 @@ impl Stage {
     pub fn may_hold(&self, id: &DecisionId) -> bool {
         let has_its_pass = self.program.passes().iter().any(|pass| id.starts_with(pass.name));
         // What follows the run is the count of a site that has been rewritten before.
-        let own_run = id.rsplit_once('@').and_then(|(_, rest)| rest.split('+').next()?.parse().ok());
-        has_its_pass && self.section.runs.last().is_none_or(|&run| own_run == Some(run))
+        let id_run = id.rsplit_once('@').and_then(|(_, rest)| rest.split('+').next()?.parse().ok());
+        has_its_pass && self.section.runs.last().is_none_or(|&run| id_run == Some(run))
     }
 
     /// The location that a line of this stage carries. `main` is the user's file.

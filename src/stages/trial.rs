@@ -54,8 +54,8 @@ impl RealPass for Pipeline {
         mut outputs: &[ProbeOutput],
     ) -> Vec<Vec<Option<RealOutcome>>> {
         // These same runs gave `decided`, so they do not fail.
-        let met: Vec<_> =
-            decided.iter().map(|(function, _)| self.meet_all(*function, settings).unwrap_or_default()).collect();
+        let by_function: Vec<_> =
+            decided.iter().map(|(function, _)| self.decide_all(*function, settings).unwrap_or_default()).collect();
         let mut results: Vec<_> = decided.iter().map(|(_, decisions)| vec![None; decisions.len()]).collect();
         for (id, appearances) in self.by_stage(decided.iter().map(|(function, _)| *function)) {
             let stage = &self.stages[id.index()];
@@ -63,17 +63,20 @@ impl RealPass for Pipeline {
             let (answers, later) =
                 outputs.split_at(self.stage_probes(id, &appearances, settings).len().min(outputs.len()));
             outputs = later;
-            let met_here =
-                |appearance: &Appearance| met[appearance.in_list].iter().filter(|met| met.decision.stage == id);
+            let in_this_stage = |appearance: &Appearance| {
+                by_function[appearance.in_list].iter().filter(|entry| entry.decision.stage == id)
+            };
             let asked: Vec<_> = appearances
                 .iter()
-                .map(|appearance| (appearance.in_stage, met_here(appearance).map(|met| met.in_stage.clone()).collect()))
+                .map(|appearance| {
+                    (appearance.in_stage, in_this_stage(appearance).map(|entry| entry.in_stage.clone()).collect())
+                })
                 .collect();
             let outcomes = real_pass.read_trial(&asked, &stage.settings(settings), answers);
             for (appearance, outcomes) in appearances.iter().zip(outcomes) {
                 let (_, decisions) = &decided[appearance.in_list];
-                for (met, outcome) in met_here(appearance).zip(outcomes) {
-                    if let Some(at) = decisions.iter().position(|decision| is_same(decision, &met.decision)) {
+                for (entry, outcome) in in_this_stage(appearance).zip(outcomes) {
+                    if let Some(at) = decisions.iter().position(|decision| is_same(decision, &entry.decision)) {
                         results[appearance.in_list][at] = outcome;
                     }
                 }

@@ -132,14 +132,18 @@ pub fn body(text: &str, function: &Function) -> Body {
     let address = |hex: &str| i64::from_str_radix(hex, 16).ok();
     let operand = |code: &'_ str| code.split_whitespace().nth(1).unwrap_or("").to_string();
     // With no labels, a branch counts words from the instruction after it.
-    let leap = |code: &str, own: Option<&str>| {
-        Some(address(own?)? + 4 + 4 * i64::from(operand(code).parse::<i32>().ok()? as i16))
+    let target_address = |code: &str, written_address: Option<&str>| {
+        Some(address(written_address?)? + 4 + 4 * i64::from(operand(code).parse::<i32>().ok()? as i16))
     };
     let is_branch = |code: &str| code.starts_with("s_cbranch") || code.starts_with("s_branch");
-    let landings: rustc_hash::FxHashSet<_> = pieces
+    let targets: rustc_hash::FxHashSet<_> = pieces
         .iter()
         .filter_map(|(_, piece)| {
-            if let Piece::Code(code, own) = piece { leap(code, *own).filter(|_| is_branch(code)) } else { None }
+            if let Piece::Code(code, written_address) = piece {
+                target_address(code, *written_address).filter(|_| is_branch(code))
+            } else {
+                None
+            }
         })
         .collect();
     let (mut body, mut places, mut wanted) = (Body::default(), FxHashMap::<String, u32>::default(), Vec::new());
@@ -147,11 +151,12 @@ pub fn body(text: &str, function: &Function) -> Body {
     for (at, (line, piece)) in pieces.iter().enumerate() {
         let label = match *piece {
             Piece::Label(label) => Some(label),
-            Piece::Code(code, own) => {
-                let lands = own.and_then(address).is_some_and(|own| landings.contains(&own));
+            Piece::Code(code, written_address) => {
+                let is_target =
+                    written_address.and_then(address).is_some_and(|written_address| targets.contains(&written_address));
                 let is_fresh = body.blocks.last().is_some_and(|block| block.instructions.is_empty());
-                (!is_fresh && (has_ended || lands || open_region.is_some() && restores(code)))
-                    .then(|| own.unwrap_or(&code[..0]))
+                (!is_fresh && (has_ended || is_target || open_region.is_some() && restores(code)))
+                    .then(|| written_address.unwrap_or(&code[..0]))
             }
             Piece::Function(_) => None,
         };
@@ -166,9 +171,14 @@ pub fn body(text: &str, function: &Function) -> Body {
             });
             places.insert(text[label.range()].into(), body.blocks.len() as u32 - 1);
         }
-        let (Piece::Code(code, own), Some(block)) = (piece, body.blocks.len().checked_sub(1)) else { continue };
+        let (Piece::Code(code, written_address), Some(block)) = (piece, body.blocks.len().checked_sub(1)) else {
+            continue;
+        };
         places.extend(
-            own.and_then(address).filter(|own| landings.contains(own)).map(|own| (own.to_string(), block as u32)),
+            written_address
+                .and_then(address)
+                .filter(|written_address| targets.contains(written_address))
+                .map(|written_address| (written_address.to_string(), block as u32)),
         );
         if let Some(start) = open_region.take_if(|_| restores(code) || is_branch(code)).filter(|_| !is_branch(code)) {
             body.instructions[start].target = Some(block as u32);
@@ -184,8 +194,11 @@ pub fn body(text: &str, function: &Function) -> Body {
         if narrows(code) && !following.any(|next| next.starts_with("s_cbranch_exec")) {
             (open_region, has_ended) = (Some(body.instructions.len()), true);
         } else if is_branch(code) {
-            wanted
-                .push((body.instructions.len(), leap(code, *own).map_or_else(|| operand(code), |own| own.to_string())));
+            wanted.push((
+                body.instructions.len(),
+                target_address(code, *written_address)
+                    .map_or_else(|| operand(code), |written_address| written_address.to_string()),
+            ));
         }
         let (span, opcode) = (Span::of(text, code), Span::of(text, mnemonic(code)));
         body.instructions.push(Instruction { span, opcode, line: line.number, target: None });

@@ -6,14 +6,15 @@ use rustc_hash::FxHashMap;
 use super::debug_info::leading_number;
 use crate::text::Span;
 
-/// `own` itself, and each attribute group that it names. The groups lie in `module`.
+/// `attributes` themselves, and each attribute group that they name. The groups lie in `module`.
 pub fn with_groups<'a>(
-    own: &'a str,
+    attributes: &'a str,
     groups: &'a FxHashMap<u32, Span>,
     module: &'a str,
 ) -> impl Iterator<Item = &'a str> {
-    let named = memchr_iter(b'#', own.as_bytes()).filter_map(move |at| groups.get(&leading_number(&own[at + 1..])?));
-    std::iter::once(own).chain(named.map(|span| &module[span.range()]))
+    let named = memchr_iter(b'#', attributes.as_bytes())
+        .filter_map(move |at| groups.get(&leading_number(&attributes[at + 1..])?));
+    std::iter::once(attributes).chain(named.map(|span| &module[span.range()]))
 }
 
 /// The value of a `"key"="value"` attribute in any of `texts`.

@@ -33,7 +33,8 @@ pub struct CostColumn(pub &'static str);
 impl CostColumn {
     /// None for a target that the tables lack.
     pub fn of(triple: Option<&str>, processor: &str, features: &str) -> Option<Self> {
-        let has = |feature: &str, level: &str| features.split(',').any(|own| own == feature) || processor == level;
+        let has =
+            |feature: &str, level: &str| features.split(',').any(|enabled| enabled == feature) || processor == level;
         let generation = processor.strip_prefix("gfx").map(|number| number.split('-').next().unwrap_or(number));
         Some(Self(match triple.map(|triple| triple.split('-').next().unwrap_or(triple)) {
             None => "none",
@@ -60,7 +61,8 @@ impl CostColumn {
     }
 
     fn look_up(self, shape: &str, release: Release) -> Option<i64> {
-        let ((_, row), column) = (sorted::find(TABLE.1, b'\t', shape)?, TABLE.0.iter().position(|own| *own == self.0)?);
+        let ((_, row), column) =
+            (sorted::find(TABLE.1, b'\t', shape)?, TABLE.0.iter().position(|heading| *heading == self.0)?);
         let cells = row.split_ascii_whitespace().take(column + 1);
         let cell = cells.filter(|cell| *cell != "=").last()?;
         if let Ok(steady) = cell.parse() {

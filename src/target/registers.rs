@@ -34,7 +34,7 @@ fn numbers(list: &str) -> impl Iterator<Item = usize> {
 impl RegisterClasses {
     pub fn read(table: &'static str, release: Release) -> Self {
         let covers = |section: &&str| {
-            section.lines().next().is_some_and(|own| numbers(own).any(|own| own == usize::from(release)))
+            section.lines().next().is_some_and(|heading| numbers(heading).any(|listed| listed == usize::from(release)))
         };
         let mut read = Self::default();
         for line in table.split("\nreleases\t").skip(1).find(covers).unwrap_or("").lines() {
@@ -49,7 +49,7 @@ impl RegisterClasses {
     }
 
     fn subclasses(&self, class: &str) -> Vec<usize> {
-        self.classes.iter().find(|own| own[0] == class).map_or(Vec::new(), |own| numbers(own[1]).collect())
+        self.classes.iter().find(|row| row[0] == class).map_or(Vec::new(), |row| numbers(row[1]).collect())
     }
 
     /// The largest class that lies in both.
@@ -65,7 +65,7 @@ impl RegisterClasses {
             let (part, group) = entry.split_once(':')?;
             Some(
                 fitting.contains(&part.parse().ok()?)
-                    && numbers(self.groups.get(group.parse::<usize>().ok()?)?).any(|own| own == index),
+                    && numbers(self.groups.get(group.parse::<usize>().ok()?)?).any(|member| member == index),
             )
         };
         let mut candidates = self.subclasses(whole).into_iter().map(|class| self.classes[class]);

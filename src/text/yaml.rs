@@ -18,7 +18,7 @@ const MOST_BRACKETS: usize = 128;
 pub fn read<T: DeserializeOwned>(source: &Source, version: Option<(&str, u32)>) -> Result<T, Diagnostic> {
     refuse_early(source, version)?;
     let attempt = |text: &str| {
-        CodeCounts { room: &Cell::new(2 * text.len() + 1024) }.deserialize(serde_yaml::Deserializer::from_str(text))?;
+        Validator { room: &Cell::new(2 * text.len() + 1024) }.deserialize(serde_yaml::Deserializer::from_str(text))?;
         serde_yaml::from_str(text)
     };
     let retry = |tab: &str| attempt(&tidied(source.text(), version, tab)).ok();
@@ -132,18 +132,18 @@ const EXPANDS: &str = "the aliases in this file expand to more than twice its si
 
 /// Walks any YAML without keeping it, and refuses a key that is given twice or aliases that blow up.
 #[derive(Clone, Copy)]
-struct CodeCounts<'a> {
+struct Validator<'a> {
     room: &'a Cell<usize>,
 }
 
-impl CodeCounts<'_> {
+impl Validator<'_> {
     fn spend<E: de::Error>(self, bytes: usize) -> Result<Option<String>, E> {
         self.room.set(self.room.get().checked_sub(bytes + 1).ok_or_else(|| E::custom(EXPANDS))?);
         Ok(None)
     }
 }
 
-impl<'de> DeserializeSeed<'de> for CodeCounts<'_> {
+impl<'de> DeserializeSeed<'de> for Validator<'_> {
     /// A short string, which may be a key.
     type Value = Option<String>;
 
@@ -160,7 +160,7 @@ macro_rules! visit_small {
     };
 }
 
-impl<'de> Visitor<'de> for CodeCounts<'_> {
+impl<'de> Visitor<'de> for Validator<'_> {
     type Value = Option<String>;
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

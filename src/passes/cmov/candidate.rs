@@ -3,7 +3,7 @@
 use super::code::{Code, InstructionId};
 use super::depth::Depths;
 use super::groups::{Flaw, Group, Readers};
-use super::judge::{Finding, Rule, Shortfall, Wait};
+use super::judge::{Ground, Rule, Shortfall, Wait};
 use super::{ALL, ENABLED, LOADS, PASS, PENALTY, THRESHOLD};
 use crate::model::{Candidate, Decision, Flip, KnobState, Listing, Model, Scene, StageId, Value, Verdict, Walk};
 use crate::text::plural;
@@ -13,7 +13,7 @@ pub struct Site<'s, 'a> {
     pub readers: &'s Readers<'a>,
     pub rule: Rule<'s>,
     pub group: &'s Group,
-    pub finding: Finding,
+    pub ground: Ground,
     /// Of its loop, if that was weighed.
     pub depths: Option<&'s Depths>,
 }
@@ -30,11 +30,11 @@ impl Site<'_, '_> {
             line: first.line,
             stage: StageId::default(),
             origin: None,
-            verdict: self.finding.verdict(),
+            verdict: self.ground.verdict(),
             legal: Some(self.group.flaw.is_none()),
-            cause: self.finding.cause(),
-            excess: match self.finding {
-                Finding::EarlyCondition(wait) => Some(self.rule.least_wait().abs_diff(wait.cycles())),
+            cause: self.ground.cause(),
+            excess: match self.ground {
+                Ground::EarlyCondition(wait) => Some(self.rule.least_wait().abs_diff(wait.cycles())),
                 _ => None,
             },
         }
@@ -78,8 +78,8 @@ impl Site<'_, '_> {
 
     fn knobs(&self) -> Vec<KnobState> {
         let rule = self.rule;
-        let model_verdict = [THRESHOLD.at(Value::Count(rule.threshold)), PENALTY.at(Value::Count(rule.penalty))];
-        let mut knobs = if self.depths.is_some() { model_verdict.into() } else { Vec::new() };
+        let loop_knobs = [THRESHOLD.at(Value::Count(rule.threshold)), PENALTY.at(Value::Count(rule.penalty))];
+        let mut knobs = if self.depths.is_some() { loop_knobs.into() } else { Vec::new() };
         if self.group.loads() {
             knobs.push(LOADS.at(Value::Switch(rule.converts_loads)));
         }
@@ -101,49 +101,49 @@ fn cycles(count: u32) -> String {
 impl Candidate for Site<'_, '_> {
     fn reason(&self) -> String {
         let Rule { latencies, .. } = self.rule;
-        match (self.finding, self.depths) {
-            (Finding::Off(knob), _) => format!("{}=false turns the pass off", knob.name),
-            (Finding::Unpredictable, _) => "It is marked unpredictable, so it stays a cmov".into(),
-            (Finding::Flawed(flaw), _) => format!("{}, so it stays a cmov", self.flaw(flaw)),
-            (Finding::Forced, _) => format!("{} turns every cmov into a jump", ALL.name),
-            (Finding::Loads, _) => {
+        match (self.ground, self.depths) {
+            (Ground::Off(knob), _) => format!("{}=false turns the pass off", knob.name),
+            (Ground::Unpredictable, _) => "It is marked unpredictable, so it stays a cmov".into(),
+            (Ground::Flawed(flaw), _) => format!("{}, so it stays a cmov", self.flaw(flaw)),
+            (Ground::Forced, _) => format!("{} turns every cmov into a jump", ALL.name),
+            (Ground::Loads, _) => {
                 "The cmov would wait for a load even when that value is not wanted, so it always becomes a jump".into()
             }
-            (Finding::LoadIsNotWeighed, _) if self.rule.converts_loads => {
+            (Ground::LoadIsNotWeighed, _) if self.rule.converts_loads => {
                 "It loads a value, but the other cmovs of its test cannot share a jump with it".into()
             }
-            (Finding::LoadIsNotWeighed, _) => format!("It loads a value, and {}=false", LOADS.name),
-            (Finding::NoLoop, _) => "It is in no loop and loads nothing, so it stays a cmov".into(),
-            (Finding::OuterLoop, _) => "Its loop holds another, and only innermost loops are weighed".into(),
-            (Finding::NoLatency(id), _) if latencies.penalty().is_some() => {
+            (Ground::LoadIsNotWeighed, _) => format!("It loads a value, and {}=false", LOADS.name),
+            (Ground::NoLoop, _) => "It is in no loop and loads nothing, so it stays a cmov".into(),
+            (Ground::OuterLoop, _) => "Its loop holds another, and only innermost loops are weighed".into(),
+            (Ground::NoLatency(id), _) if latencies.penalty().is_some() => {
                 format!("The tables of LLVM {} lack {}", latencies.release, self.cite(id))
             }
-            (Finding::SmallGain(shortfall), Some(depths)) => self.shortfall(shortfall, depths),
-            (Finding::NoLatency(_) | Finding::SmallGain(_), _) => {
+            (Ground::SmallGain(shortfall), Some(depths)) => self.shortfall(shortfall, depths),
+            (Ground::NoLatency(_) | Ground::SmallGain(_), _) => {
                 format!("LLVM {} has no latencies for {}", latencies.release, latencies.name)
             }
-            (Finding::Pointer, _) => {
+            (Ground::Pointer, _) => {
                 "Its result is only an address to load from, as in a search through a tree, so it stays a cmov".into()
             }
-            (Finding::EarlyCondition(wait), _) => {
+            (Ground::EarlyCondition(wait), _) => {
                 format!("{}, a wait of under {}, so it stays a cmov", self.wait(wait), self.penalty())
             }
-            (Finding::LateCondition(wait), _) => {
+            (Ground::LateCondition(wait), _) => {
                 format!("{}, a wait of at least {}, so it becomes a jump", self.wait(wait), self.penalty())
             }
         }
     }
 
     fn flip(&self) -> Option<Flip> {
-        match (self.finding, self.depths) {
-            (Finding::LateCondition(_), Some(depths)) => Some(THRESHOLD.at(Value::Count(depths.gain()[1] + 1))),
-            (Finding::SmallGain(_), Some(depths)) if self.only_lacks_cycles(depths) => {
+        match (self.ground, self.depths) {
+            (Ground::LateCondition(_), Some(depths)) => Some(THRESHOLD.at(Value::Count(depths.gain()[1] + 1))),
+            (Ground::SmallGain(_), Some(depths)) if self.only_lacks_cycles(depths) => {
                 Some(THRESHOLD.at(Value::Count(depths.gain()[1])))
             }
-            (Finding::Loads, _) if self.group.members[0].loads => Some(LOADS.at(Value::Switch(false))),
-            (Finding::Loads | Finding::Forced, _) => Some(ENABLED.at(Value::Switch(false))),
-            (Finding::NoLoop | Finding::OuterLoop | Finding::SmallGain(_), _)
-            | (Finding::Pointer | Finding::EarlyCondition(_), _) => Some(ALL.at(Value::Switch(true))),
+            (Ground::Loads, _) if self.group.members[0].loads => Some(LOADS.at(Value::Switch(false))),
+            (Ground::Loads | Ground::Forced, _) => Some(ENABLED.at(Value::Switch(false))),
+            (Ground::NoLoop | Ground::OuterLoop | Ground::SmallGain(_), _)
+            | (Ground::Pointer | Ground::EarlyCondition(_), _) => Some(ALL.at(Value::Switch(true))),
             _ => None,
         }
     }

@@ -19,7 +19,7 @@ pub struct Rule<'s> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Finding {
+pub enum Ground {
     Off(&'static Knob),
     Unpredictable,
     Flawed(Flaw),
@@ -106,22 +106,22 @@ impl<'s> Rule<'s> {
         tests
     }
 
-    pub fn in_loop(&self, group: &Group, depths: &Depths, readers: &Readers<'_>) -> Finding {
+    pub fn in_loop(&self, group: &Group, depths: &Depths, readers: &Readers<'_>) -> Ground {
         if let Some((shortfall, ..)) = self.loop_tests(depths).into_iter().find(|(_, _, holds)| !holds) {
-            return Finding::SmallGain(shortfall);
+            return Ground::SmallGain(shortfall);
         }
         if only_an_address(group, readers).is_some() {
-            return Finding::Pointer;
+            return Ground::Pointer;
         }
         match shortest_wait(group, depths) {
-            Some(wait) if wait.cycles() >= self.least_wait() => Finding::LateCondition(wait),
-            Some(wait) => Finding::EarlyCondition(wait),
-            None => Finding::NoLatency(group.first()),
+            Some(wait) if wait.cycles() >= self.least_wait() => Ground::LateCondition(wait),
+            Some(wait) => Ground::EarlyCondition(wait),
+            None => Ground::NoLatency(group.first()),
         }
     }
 }
 
-impl Finding {
+impl Ground {
     pub fn verdict(self) -> Verdict {
         match self {
             Self::Forced | Self::Loads | Self::LateCondition(_) => Verdict::Rewrite,

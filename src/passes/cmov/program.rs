@@ -9,7 +9,7 @@ use super::candidate::Site;
 use super::code::{Code, InstructionId};
 use super::depth::Depths;
 use super::groups::{Cmov, Group, Readers, groups_in};
-use super::judge::{Finding, Rule};
+use super::judge::{Ground, Rule};
 use super::latency::Latencies;
 use crate::model::{
     CodeCounts, Decision, Function, Location, Model, Observer, Pass, Probe, ProbeOutput, Program, RealOutcome,
@@ -56,9 +56,9 @@ impl<'a> Run<'_, 'a> {
         self.code.layout.iter().flat_map(|&block| groups_in(&self.code, block, readers, is_member)).collect()
     }
 
-    fn offer(&mut self, group: &Group, finding: Finding, readers: &Readers<'a>, depths: Option<&Depths>) {
+    fn offer(&mut self, group: &Group, ground: Ground, readers: &Readers<'a>, depths: Option<&Depths>) {
         self.judged.extend(group.members.iter().map(|member| member.id));
-        let site = Site { code: &self.code, readers, rule: self.rule, group, finding, depths };
+        let site = Site { code: &self.code, readers, rule: self.rule, group, ground, depths };
         if self.observer.consider(site.decision(self.model), &site) {
             self.code.convert(group);
         }
@@ -67,13 +67,13 @@ impl<'a> Run<'_, 'a> {
     fn judge_all(&mut self) {
         let mut readers = Readers::new(&self.code);
         if let Some(knob) = self.rule.turned_off_by {
-            return self.offer_each(&readers, |_| true, Finding::Off(knob));
+            return self.offer_each(&readers, |_| true, Ground::Off(knob));
         }
         for group in self.groups(&readers, |cmov| !cmov.is_unpredictable) {
             match group.flaw {
-                Some(flaw) if self.rule.converts_all => self.offer(&group, Finding::Flawed(flaw), &readers, None),
-                None if self.rule.converts_all => self.offer(&group, Finding::Forced, &readers, None),
-                None if self.rule.converts_loads && group.loads() => self.offer(&group, Finding::Loads, &readers, None),
+                Some(flaw) if self.rule.converts_all => self.offer(&group, Ground::Flawed(flaw), &readers, None),
+                None if self.rule.converts_all => self.offer(&group, Ground::Forced, &readers, None),
+                None if self.rule.converts_loads && group.loads() => self.offer(&group, Ground::Loads, &readers, None),
                 _ => {}
             }
         }
@@ -81,13 +81,13 @@ impl<'a> Run<'_, 'a> {
             readers = Readers::new(&self.code);
         }
         self.judge_loops(&readers);
-        self.offer_each(&readers, |cmov| cmov.is_unpredictable, Finding::Unpredictable);
-        self.offer_each(&readers, |_| true, Finding::LoadIsNotWeighed);
+        self.offer_each(&readers, |cmov| cmov.is_unpredictable, Ground::Unpredictable);
+        self.offer_each(&readers, |_| true, Ground::LoadIsNotWeighed);
     }
 
-    fn offer_each(&mut self, readers: &Readers<'a>, member: impl Fn(&Cmov) -> bool, finding: Finding) {
+    fn offer_each(&mut self, readers: &Readers<'a>, member: impl Fn(&Cmov) -> bool, ground: Ground) {
         for group in self.groups(readers, member) {
-            self.offer(&group, finding, readers, None);
+            self.offer(&group, ground, readers, None);
         }
     }
 
@@ -107,14 +107,14 @@ impl<'a> Run<'_, 'a> {
         let weighed: FxHashMap<_, _> = by_loop.into_iter().map(weigh).collect();
         for (group, block) in groups.iter().zip(blocks) {
             let block = &self.code.blocks[block];
-            let (finding, depths) = match (group.flaw, block.innermost_loop.and_then(|at| weighed.get(&at))) {
-                (Some(flaw), _) => (Finding::Flawed(flaw), None),
+            let (ground, depths) = match (group.flaw, block.innermost_loop.and_then(|at| weighed.get(&at))) {
+                (Some(flaw), _) => (Ground::Flawed(flaw), None),
                 (None, Some(Ok(depths))) => (self.rule.in_loop(group, depths, readers), Some(depths)),
-                (None, Some(Err(unpriced))) => (Finding::NoLatency(*unpriced), None),
-                (None, None) if block.is_in_a_loop => (Finding::OuterLoop, None),
-                (None, None) => (Finding::NoLoop, None),
+                (None, Some(Err(unpriced))) => (Ground::NoLatency(*unpriced), None),
+                (None, None) if block.is_in_a_loop => (Ground::OuterLoop, None),
+                (None, None) => (Ground::NoLoop, None),
             };
-            self.offer(group, finding, readers, depths);
+            self.offer(group, ground, readers, depths);
         }
     }
 }
@@ -133,11 +133,11 @@ impl Converter {
 
     /// The processor whose latencies count, which need not be the one whose instructions may be used.
     fn tuning<'s>(&'s self, function: usize, settings: &'s Settings) -> &'s str {
-        let own = self.module.attribute(function, "target-cpu").or(self.module.run_line.option("mcpu"));
-        let chosen = settings.mcpu.as_deref().filter(|&chosen| Some(chosen) != own);
+        let stated = self.module.attribute(function, "target-cpu").or(self.module.run_line.option("mcpu"));
+        let chosen = settings.mcpu.as_deref().filter(|&chosen| Some(chosen) != stated);
         match (chosen, self.module.attribute(function, "tune-cpu")) {
             (None, Some(tuning)) => tuning,
-            _ => match chosen.or(own) {
+            _ => match chosen.or(stated) {
                 Some("x86-64") => "generic",
                 Some(processor) => processor,
                 None => "i586",
@@ -274,15 +274,15 @@ impl RealPass for Converter {
         let modules: Vec<_> =
             outputs.iter().filter_map(|output| Module::parse(Source::new("llc", &output.stdout).into()).ok()).collect();
         let places: Vec<_> = modules.iter().map(Module::places).collect();
-        let fates = |(function, decisions): &(usize, Vec<Decision>)| {
+        let outcomes = |(function, decisions): &(usize, Vec<Decision>)| {
             let name = self.module.functions[*function].name.as_str();
             let read = |side: usize| cmov_results(modules.get(side)?, *places[side].get(name)?);
             let renamed: FxHashMap<_, _> = cmov_results(&self.module, *function)?.into_iter().zip(read(0)?).collect();
             let left: FxHashSet<_> = read(1)?.into_iter().collect();
-            let fate =
+            let outcome =
                 |decision: &Decision| Some(RealOutcome::of(!left.contains(renamed.get(decision.site.as_str())?)));
-            Some(decisions.iter().map(fate).collect())
+            Some(decisions.iter().map(outcome).collect())
         };
-        decided.iter().map(|entry| fates(entry).unwrap_or_else(|| vec![None; entry.1.len()])).collect()
+        decided.iter().map(|entry| outcomes(entry).unwrap_or_else(|| vec![None; entry.1.len()])).collect()
     }
 }

@@ -3,7 +3,7 @@
 use super::candidate::Site;
 use super::code::InstructionId;
 use super::depth::{Depths, Visit};
-use super::judge::{Finding, Shortfall, Wait, only_an_address, shortest_wait};
+use super::judge::{Ground, Shortfall, Wait, only_an_address, shortest_wait};
 use crate::model::{Candidate, Figure, Mark, Step, Test, Verdict, Walk};
 use crate::text::plural;
 
@@ -12,12 +12,12 @@ impl Site<'_, '_> {
         walk.formula = "a jump if (condition − values) × 4 ≥ penalty";
         let Some((depths, wait)) = self.depths.and_then(|depths| Some((depths, shortest_wait(self.group, depths)?)))
         else {
-            let mark = match self.finding.verdict() {
+            let mark = match self.ground.verdict() {
                 Verdict::Rewrite => Mark::Passes,
                 Verdict::Keep => Mark::Blocks,
                 Verdict::Unknown => Mark::Unknown,
             };
-            let check = self.check(self.group.first(), self.finding.cause().word, self.reason(), 0);
+            let check = self.check(self.group.first(), self.ground.cause().word, self.reason(), 0);
             walk.formula = "a jump if it loads, or if it holds up an innermost loop";
             walk.steps.push(Step { mark, ..check });
             return;
@@ -34,7 +34,7 @@ impl Site<'_, '_> {
             let count = plural(self.group.members.len(), "cmov");
             walk.facts.push(format!("{count} share this test and go together. This one waits least."));
         }
-        if matches!(self.finding, Finding::LateCondition(_)) {
+        if matches!(self.ground, Ground::LateCondition(_)) {
             walk.facts.push("LLVM does not know how well the jump will be predicted.".into());
         }
     }

@@ -27,7 +27,8 @@ pub fn invertible(graph: &Graph<'_>, block: Id) -> Option<(Id, &'static str)> {
         .instruction(graph.branch(block)?.0)
         .filter(|&id| graph[id].op == Op::Compare && graph.users(id).len() == 1)?;
     let opposites = if graph.word(id) == "icmp" { &INTEGER_OPPOSITES[..] } else { &FLOAT_OPPOSITES };
-    let opposite = |pair: &[&'static str; 2]| Some(pair[1 - pair.iter().position(|own| *own == graph.predicate(id))?]);
+    let opposite =
+        |pair: &[&'static str; 2]| Some(pair[1 - pair.iter().position(|predicate| *predicate == graph.predicate(id))?]);
     Some((id, opposites.iter().find_map(opposite)?))
 }
 
@@ -63,14 +64,14 @@ pub fn fold(graph: &mut Graph<'_>, pair: Pair, release: Release) {
         .collect::<Vec<_>>()
         .into_iter()
         .for_each(|phi| graph.add_entry(phi, copied(graph.incoming(phi, second)), first));
-    let [own, theirs] = [first, second].map(|block| graph.terminator(block));
-    let marked = if graph.attachment(theirs, "llvm.loop").is_some() { theirs } else { own };
+    let [first_branch, second_branch] = [first, second].map(|block| graph.terminator(block));
+    let marked = if graph.attachment(second_branch, "llvm.loop").is_some() { second_branch } else { first_branch };
     let loop_mark = graph.attachments(marked, &["llvm.loop"]);
     graph.set_branch(
         first,
         both,
         targets,
-        &[graph.attachments(own, &["dbg", "unpredictable"]), loop_mark, hint.unwrap_or_default()].concat(),
+        &[graph.attachments(first_branch, &["dbg", "unpredictable"]), loop_mark, hint.unwrap_or_default()].concat(),
     );
     if is_only_way_in {
         remove_block(graph, second);

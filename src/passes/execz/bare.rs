@@ -13,7 +13,7 @@ use crate::syntax::mir::Body;
 use crate::syntax::producer::{self, Releases};
 use crate::text::{Diagnostic, Edit, Lines, Source, Span};
 
-struct Bare {
+struct AssemblyOrLog {
     source: Arc<Source>,
     functions: Vec<Function>,
     is_assembly: bool,
@@ -22,11 +22,15 @@ struct Bare {
     source_lines: OnceLock<SourceLines>,
 }
 
-impl Bare {
+impl AssemblyOrLog {
     fn indexed(&self, function: usize, keeps: bool) -> Result<Arc<Indexed>, Diagnostic> {
-        let (source, own) = (&*self.source, &self.functions[function]);
+        let (source, code) = (&*self.source, &self.functions[function]);
         self.cache.get(source, function, keeps, || {
-            if self.is_assembly { Ok(asm::body(source.text(), own)) } else { Body::parse(source, own.span, own.line) }
+            if self.is_assembly {
+                Ok(asm::body(source.text(), code))
+            } else {
+                Body::parse(source, code.span, code.line)
+            }
         })
     }
 }
@@ -36,7 +40,7 @@ fn open(source: Arc<Source>, functions: Vec<Function>, is_assembly: bool) -> Box
         .find(|line| line.text.starts_with(".amdgcn_target") || line.text.starts_with("amdhsa.target"));
     let name = target.and_then(|line| line.text[line.text.find("gfx")?..].split(['"', ':', '+', '\'']).next());
     let (processor, cache) = (name.map(Into::into), Cache::new(functions.len()));
-    Box::new(Bare { source, functions, is_assembly, processor, cache, source_lines: OnceLock::new() })
+    Box::new(AssemblyOrLog { source, functions, is_assembly, processor, cache, source_lines: OnceLock::new() })
 }
 
 pub fn open_assembly(source: Arc<Source>) -> Box<dyn Program> {
@@ -81,7 +85,7 @@ pub fn open_log(source: Arc<Source>, first: u32) -> Result<Box<dyn Program>, Dia
     Ok(open(source, functions, false))
 }
 
-impl Program for Bare {
+impl Program for AssemblyOrLog {
     fn source(&self) -> &Source {
         &self.source
     }

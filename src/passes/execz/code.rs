@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use super::brief::brief_for;
 use super::fork::Fork;
-use super::resolved::{NameDigest, Remembered, Resolved};
+use super::resolved::{CachedResolution, NameDigest, Resolved};
 use crate::model::{CodeCounts, Form, Listing, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::mir::{self, Body, Edges, Instruction};
@@ -20,7 +20,7 @@ const NARROW_COPY_REGISTERS: usize = 8;
 pub struct Indexed {
     pub body: Body,
     /// Most instructions lie in no region, and are never looked up.
-    opcodes: Vec<Remembered>,
+    opcodes: Vec<CachedResolution>,
     /// Each block that holds a `s_cbranch_execz`, with the first of them.
     pub branches: Vec<(usize, usize)>,
     forks: OnceLock<Vec<Fork>>,
@@ -33,16 +33,16 @@ pub struct Indexed {
 pub struct Code<'a> {
     pub source: &'a Source,
     pub body: &'a Body,
-    opcodes: &'a [Remembered],
+    opcodes: &'a [CachedResolution],
 }
 
 impl Indexed {
     pub fn new(source: &Source, body: Body) -> Self {
-        let opcodes = body.instructions.iter().map(|_| Remembered::default()).collect();
+        let opcodes = body.instructions.iter().map(|_| CachedResolution::default()).collect();
         let is_execz = |at: &usize| {
-            let own = &body.instructions[*at];
-            own.target.is_some() && stands_for_branch(source, own)
-                || source.text().as_bytes()[own.opcode.range()].eq_ignore_ascii_case(b"S_CBRANCH_EXECZ")
+            let instruction = &body.instructions[*at];
+            instruction.target.is_some() && stands_for_branch(source, instruction)
+                || source.text().as_bytes()[instruction.opcode.range()].eq_ignore_ascii_case(b"S_CBRANCH_EXECZ")
         };
         let first = |(position, block)| Some((position, body.top_level(block).find(is_execz)?));
         let branches = body.blocks.iter().enumerate().filter_map(first).collect();
@@ -86,7 +86,7 @@ impl Indexed {
                 .body
                 .instructions
                 .iter()
-                .map(|own| source.slice(own.opcode))
+                .map(|instruction| source.slice(instruction.opcode))
                 .filter(|name| !name.starts_with("DBG_"));
             for name in names {
                 let is_telling = ["S_C", "V_CN", "s_c", "v_cn"].iter().any(|start| name.starts_with(start));
@@ -159,11 +159,11 @@ impl<'a> Code<'a> {
 
     #[inline]
     pub fn opcode(self, at: usize) -> Option<Opcode> {
-        self.resolved(at).map(|own| own.opcode)
+        self.resolved(at).map(|resolved| resolved.opcode)
     }
 
     pub fn is_wait(self, at: usize) -> bool {
-        self.resolved(at).is_some_and(|own| own.is_wait)
+        self.resolved(at).is_some_and(|resolved| resolved.is_wait)
     }
 
     /// Whether the jump at `at` leads to the block after its own.

@@ -23,11 +23,11 @@ pub struct Fork {
     pub label: CompactString,
     /// In assembly, the instruction that narrows EXEC stands for a branch that has been removed.
     pub is_gone: bool,
-    pub ways: Result<Ways, Refusal>,
+    pub targets: Result<Targets, Refusal>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Ways {
+pub struct Targets {
     pub not_taken: usize,
     pub taken: usize,
     /// That of `not_taken`; None if it is no successor.
@@ -48,12 +48,12 @@ impl Fork {
             line: code.line(at),
             label: code.label(block).into(),
             is_gone,
-            ways: ways(code, block, at),
+            targets: targets(code, block, at),
         }
     }
 }
 
-fn ways(code: Code<'_>, block: usize, branch: usize) -> Result<Ways, Refusal> {
+fn targets(code: Code<'_>, block: usize, branch: usize) -> Result<Targets, Refusal> {
     let after = code.body.top_level(&code.body.blocks[block]).rev().take_while(|&at| at > branch).last();
     let not_taken = match after {
         None => block + 1,
@@ -70,5 +70,5 @@ fn ways(code: Code<'_>, block: usize, branch: usize) -> Result<Ways, Refusal> {
     let start = |block: usize| code.body.blocks[block].instructions.start;
     // LLVM walks on to the function's end when the target lies before the region.
     let end = if taken < not_taken { code.body.instructions.len() as u32 } else { start(taken) };
-    Ok(Ways { not_taken, taken, probability, skipped: [start(not_taken), end] })
+    Ok(Targets { not_taken, taken, probability, skipped: [start(not_taken), end] })
 }

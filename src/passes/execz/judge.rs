@@ -2,7 +2,7 @@
 
 use super::causes::{COST, MALFORMED, NO_MODEL, TERMINATORS, UNKNOWN_OPCODE, UNKNOWN_PROCESSOR};
 use super::code::Code;
-use super::fork::{Fork, Refusal, Ways};
+use super::fork::{Fork, Refusal, Targets};
 use super::rule::{Item, Measure, Rule};
 use crate::model::{Cause, Probability, Verdict};
 use crate::target::{AMDGPU, Flags};
@@ -21,7 +21,7 @@ pub struct Region {
 
 /// What the walk found, up to the first instruction that forbids the rewrite.
 #[derive(Clone, Copy, Default)]
-pub struct Findings {
+pub struct RegionScan {
     /// 0 where there is a blocker, since no price can then matter.
     pub total: u64,
     pub blocker: Option<(&'static Cause, usize)>,
@@ -37,13 +37,13 @@ pub struct Branch<'a> {
     /// The `s_cbranch_execz`.
     pub at: usize,
     pub region: Result<Region, Refusal>,
-    pub found: Findings,
+    pub found: RegionScan,
 }
 
 impl<'a> Branch<'a> {
     pub fn judge(code: Code<'a>, rule: &'a Rule<'a>, fork: &Fork) -> Self {
         let region = find_region(code, rule, fork);
-        Self { code, rule, block: fork.block, at: fork.at, region, found: Findings::default() }.under(rule)
+        Self { code, rule, block: fork.block, at: fork.at, region, found: RegionScan::default() }.under(rule)
     }
 
     /// The same region, walked by a rule of the same release.
@@ -119,8 +119,8 @@ impl<'a> Branch<'a> {
     }
 }
 
-fn walk(code: Code<'_>, rule: &Rule<'_>, heads: impl Iterator<Item = usize>) -> Findings {
-    let mut found = Findings::default();
+fn walk(code: Code<'_>, rule: &Rule<'_>, heads: impl Iterator<Item = usize>) -> RegionScan {
+    let mut found = RegionScan::default();
     for at in heads {
         if let Some(cost) = rule.plain_cost(code, at) {
             found.total += u64::from(cost);
@@ -135,7 +135,7 @@ fn walk(code: Code<'_>, rule: &Rule<'_>, heads: impl Iterator<Item = usize>) -> 
             break;
         }
     }
-    Findings { total: if found.blocker.is_some() { 0 } else { found.total }, ..found }
+    RegionScan { total: if found.blocker.is_some() { 0 } else { found.total }, ..found }
 }
 
 /// Refuses a branch that follows another terminator.
@@ -157,7 +157,7 @@ fn find_region(code: Code<'_>, rule: &Rule<'_>, fork: &Fork) -> Result<Region, R
     if previous.is_none_or(|facts| facts.flags.has(Flags::TERMINATOR | Flags::DEBUG)) {
         check_ending(code, rule, fork)?;
     }
-    let Ways { not_taken: first, taken: join, probability, skipped } = fork.ways?;
+    let Targets { not_taken: first, taken: join, probability, skipped } = fork.targets?;
     let listed = probability.or(rule.counts().then_some(Probability::EVEN)).ok_or((&MALFORMED, fork.at))?;
     Ok(Region { first, join, listed, skipped })
 }

@@ -96,8 +96,8 @@ impl Program for PreEmit {
     }
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
-        let Summary::Processor(own) = self.summary(function) else { return Ok(Vec::new()) };
-        let processor = settings.mcpu.as_deref().or(own.as_deref());
+        let Summary::Processor(stated) = self.summary(function) else { return Ok(Vec::new()) };
+        let processor = settings.mcpu.as_deref().or(stated.as_deref());
         Ok(run_on(
             self.source(),
             &*self.indexed(function, observer.will_return())?,

@@ -26,9 +26,9 @@ impl NameDigest {
 }
 
 #[derive(Default)]
-pub struct Remembered(AtomicU32);
+pub struct CachedResolution(AtomicU32);
 
-impl Remembered {
+impl CachedResolution {
     #[inline]
     pub fn get_or(&self, resolve: impl FnOnce() -> Option<Resolved>) -> Option<Resolved> {
         match self.0.load(Relaxed) {
@@ -44,9 +44,10 @@ impl Remembered {
     #[inline(never)]
     fn remember(&self, resolve: impl FnOnce() -> Option<Resolved>) -> Option<Resolved> {
         let found = resolve();
-        debug_assert!(found.is_none_or(|own| own.opcode.0 < WAIT - 2));
-        let bits = |own: Resolved| {
-            u32::from((own.opcode.0 + 1) | if own.is_wait { WAIT } else { 0 }) | u32::from(own.digest.0) << 16
+        debug_assert!(found.is_none_or(|resolved| resolved.opcode.0 < WAIT - 2));
+        let bits = |resolved: Resolved| {
+            u32::from((resolved.opcode.0 + 1) | if resolved.is_wait { WAIT } else { 0 })
+                | u32::from(resolved.digest.0) << 16
         };
         self.0.store(found.map_or(UNKNOWN, bits), Relaxed);
         found

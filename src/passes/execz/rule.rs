@@ -113,7 +113,10 @@ impl<'a> Rule<'a> {
     }
 
     fn latency<'n>(&self, digest: NameDigest, name: impl Fn() -> &'n str, facts: &Facts) -> Option<u32> {
-        let set = self.latencies.iter().rfind(|(own, opcode, _)| *own == digest && opcode.eq_ignore_ascii_case(name()));
+        let set = self
+            .latencies
+            .iter()
+            .rfind(|(set_digest, opcode, _)| *set_digest == digest && opcode.eq_ignore_ascii_case(name()));
         set.map(|(.., cycles)| *cycles).or_else(|| facts.latency(self.processor?))
     }
 
@@ -131,72 +134,72 @@ impl<'a> Rule<'a> {
 
     /// Most are lone instructions that only cost.
     pub fn plain_cost(&self, code: Code<'_>, head: usize) -> Option<u32> {
-        let own = code.resolved(head).filter(|_| !code.body.is_member(head + 1))?;
-        let facts = AMDGPU.facts(own.opcode, self.release).filter(|facts| facts.flags == Flags::default())?;
-        if self.counts() { Some(1) } else { self.latency(own.digest, || code.name(head), facts) }
+        let resolved = code.resolved(head).filter(|_| !code.body.is_member(head + 1))?;
+        let facts = AMDGPU.facts(resolved.opcode, self.release).filter(|facts| facts.flags == Flags::default())?;
+        if self.counts() { Some(1) } else { self.latency(resolved.digest, || code.name(head), facts) }
     }
 
     /// `item`, the long way.
     pub fn examine(&self, code: Code<'_>, head: usize) -> Item {
         let (bundle, mut item) = (code.body.bundle(head), Item::default());
         // A bundle has every descriptor flag of its members, but only its head's opcode.
-        let (mut flags, mut own) = (Flags::default(), Flags::default());
+        let (mut flags, mut head_flags) = (Flags::default(), Flags::default());
         for at in bundle.clone() {
             let Some(facts) = self.facts(code, at) else { return Item { unknown: Some(at), ..item } };
-            (flags, own) = (flags | facts.flags, if at == head { facts.flags } else { own });
+            (flags, head_flags) = (flags | facts.flags, if at == head { facts.flags } else { head_flags });
             item.hazard = item.hazard.or(facts.flags.has(Flags::ACTS_WITHOUT_EXEC).then_some(at));
         }
         let flags_at = |at: usize| self.facts(code, at).map(|facts| facts.flags).unwrap_or_default();
         let having = |wanted: Flags| bundle.clone().find(|&at| flags_at(at).has(wanted));
-        let strays = |at: &usize| !code.jumps_to_next(*at);
+        let leaves_the_region = |at: &usize| !code.jumps_to_next(*at);
 
         item.blocker = if flags.is_conditional_branch() {
             having(Flags::BRANCH).map(|at| (&INNER_BRANCH, at))
         } else if flags.is_jump() && !self.counts() {
-            having(Flags::BRANCH).filter(strays).map(|at| (&JUMP, at))
+            having(Flags::BRANCH).filter(leaves_the_region).map(|at| (&JUMP, at))
         } else {
             None
         };
         item.hazard = item.hazard.or(item.blocker.map(|(_, at)| at));
         if flags.is_jump() {
-            item.hazard = item.hazard.or(having(Flags::BRANCH).filter(strays));
+            item.hazard = item.hazard.or(having(Flags::BRANCH).filter(leaves_the_region));
         }
         if item.blocker.is_none() {
-            if own.has(Flags::META) && self.release >= FIRST_TO_IGNORE_META {
+            if head_flags.has(Flags::META) && self.release >= FIRST_TO_IGNORE_META {
                 return item;
             }
             item.blocker = match flags.has(Flags::CALL | Flags::RETURN) {
                 true => having(Flags::CALL | Flags::RETURN).map(|at| (&SIDE_EFFECT, at)),
-                false => self.opcode_blocker(code, head, own, flags).map(|cause| (cause, head)),
+                false => self.opcode_blocker(code, head, head_flags, flags).map(|cause| (cause, head)),
             };
         }
         item.cost = self.cost(code, bundle);
         item
     }
 
-    fn opcode_blocker(&self, code: Code<'_>, head: usize, own: Flags, bundled: Flags) -> Option<&'static Cause> {
-        let is_scalar_load = || own.has(Flags::LOAD) && code.name(head).starts_with("S_");
-        if own.has(Flags::ACTS_WITHOUT_EXEC)
-            || (bundled.has(Flags::STORE) && !own.has(Flags::STORE) && is_scalar_load())
+    fn opcode_blocker(&self, code: Code<'_>, head: usize, head_flags: Flags, bundled: Flags) -> Option<&'static Cause> {
+        let is_scalar_load = || head_flags.has(Flags::LOAD) && code.name(head).starts_with("S_");
+        if head_flags.has(Flags::ACTS_WITHOUT_EXEC)
+            || (bundled.has(Flags::STORE) && !head_flags.has(Flags::STORE) && is_scalar_load())
         {
             return Some(&SIDE_EFFECT);
         }
-        if !own.has(Flags::KEEPS_EXECZ) {
+        if !head_flags.has(Flags::KEEPS_EXECZ) {
             return None;
         }
         if code.is_wait(head) {
             return (!self.model.draft || self.counts()).then_some(&WAIT);
         }
-        Some(if own.has(Flags::TERMINATOR) { &SIDE_EFFECT } else { &MEMORY })
+        Some(if head_flags.has(Flags::TERMINATOR) { &SIDE_EFFECT } else { &MEMORY })
     }
 
     fn cost(&self, code: Code<'_>, bundle: Range<usize>) -> Option<u64> {
         if self.counts() {
             return Some(1);
         }
-        let own = self.latency_at(code, bundle.start);
-        if own.is_some() || self.processor.is_none() || code.name(bundle.start) != "BUNDLE" {
-            return own.map(u64::from);
+        let latency = self.latency_at(code, bundle.start);
+        if latency.is_some() || self.processor.is_none() || code.name(bundle.start) != "BUNDLE" {
+            return latency.map(u64::from);
         }
         let members = bundle.start + 1..bundle.end;
         match members.clone().map(|at| self.latency_at(code, at)).max() {

@@ -26,11 +26,14 @@ pub struct Pair {
 impl Pair {
     /// One for each predecessor of `second` that shares a target with it, in LLVM's order.
     pub fn all(graph: &Graph<'_>, second: Id) -> Vec<Self> {
-        let Some((_, own)) = graph.branch(second).filter(|(_, [yes, no])| yes != no) else { return Vec::new() };
+        let Some((_, second_targets)) = graph.branch(second).filter(|(_, [yes, no])| yes != no) else {
+            return Vec::new();
+        };
         let pair = |first: Id| {
-            let (_, theirs) = graph.branch(first).filter(|_| first != second)?;
-            let sides = [[0, 0], [0, 1], [1, 0], [1, 1]].into_iter().find(|&[a, b]| theirs[a] == own[b])?;
-            Some(Self { first, second, common: own[sides[1]], other: own[1 - sides[1]], sides })
+            let (_, first_targets) = graph.branch(first).filter(|_| first != second)?;
+            let sides =
+                [[0, 0], [0, 1], [1, 0], [1, 1]].into_iter().find(|&[a, b]| first_targets[a] == second_targets[b])?;
+            Some(Self { first, second, common: second_targets[sides[1]], other: second_targets[1 - sides[1]], sides })
                 .filter(|pair| pair.common != second)
         };
         graph.predecessors(second).filter_map(pair).collect()
@@ -146,9 +149,9 @@ impl Site for Pair {
         let mut towards_common =
             |condition, side| if side == 0 { condition } else { negate(graph, self.first, condition) };
         let (early, late) = (towards_common(early, self.sides[0]), towards_common(late, self.sides[1]));
-        let own = Odds::stated(graph, self.first)
+        let first_weights = Odds::stated(graph, self.first)
             .map(|odds| [odds.weights[self.sides[0]], odds.weights[1 - self.sides[0]]].map(u64::from));
-        let select_hint = if release >= 22 { own } else { weights.map(|[first, second, _]| [first, second]) }
+        let select_hint = if release >= 22 { first_weights } else { weights.map(|[first, second, _]| [first, second]) }
             .map(profile)
             .unwrap_or_default();
         let logic = logic(graph, true, [early, late], release);

@@ -89,8 +89,8 @@ pub fn switch_blocks(graph: &Graph<'_>, block: Id) -> Vec<Id> {
 /// Sends one predecessor for which the condition is a constant round the branch, with a copy of the block.
 pub fn thread(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
     let Some((condition, targets)) = graph.branch(block) else { return false };
-    let own = graph.made_in(condition, block);
-    let known = |from: Id| match own {
+    let definition = graph.made_in(condition, block);
+    let known = |from: Id| match definition {
         Some(phi) if graph[phi].op == Op::Phi => {
             ["true", "false"].iter().position(|spelt| graph.incoming(phi, from) == Val::Const(spelt))
         }

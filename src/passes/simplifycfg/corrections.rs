@@ -13,7 +13,7 @@ use crate::syntax::ir::Module;
 
 /// What stands in a branch's place after the pass. The numbers are stored in sessions.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Successor {
+pub enum Replacement {
     Itself = 0,
     Select = 1,
     /// Its test is a part of another branch's.
@@ -21,7 +21,7 @@ pub enum Successor {
     Nothing = 3,
 }
 
-impl Successor {
+impl Replacement {
     const ALL: [Self; 4] = [Self::Itself, Self::Select, Self::Merged, Self::Nothing];
 
     pub fn made_by(pass: &Pass) -> Self {
@@ -46,16 +46,16 @@ pub fn entries(
     module: &Module,
     function: usize,
     settings: &Settings,
-    corrections: impl Iterator<Item = (u32, Successor)>,
+    corrections: impl Iterator<Item = (u32, Replacement)>,
 ) -> Vec<(String, i64)> {
     let start = key_start(module, function, settings);
     let first_line = module.functions[function].line;
-    corrections.map(|(line, successor)| (format!("{start}{}", line - first_line), successor as i64)).collect()
+    corrections.map(|(line, replacement)| (format!("{start}{}", line - first_line), replacement as i64)).collect()
 }
 
 /// By the line of their branch.
 #[derive(Default)]
-pub struct Corrections(FxHashMap<u32, Successor>);
+pub struct Corrections(FxHashMap<u32, Replacement>);
 
 impl Corrections {
     pub fn of(context: Context<'_, '_>) -> Self {
@@ -69,32 +69,32 @@ impl Corrections {
         let first_line = graph.module.functions[graph.function].line;
         let read = |(key, &value): (&String, &i64)| {
             let offset: u32 = key.strip_prefix(&start)?.parse().ok()?;
-            Some((first_line.checked_add(offset)?, *Successor::ALL.iter().find(|known| **known as i64 == value)?))
+            Some((first_line.checked_add(offset)?, *Replacement::ALL.iter().find(|known| **known as i64 == value)?))
         };
         Self(stored().filter_map(read).collect())
     }
 
     /// None where the model's own verdict stands.
     pub fn headline(&self, decision: &Decision, measurer: &str) -> Option<Headline> {
-        let successor = *self.0.get(&decision.line)?;
+        let replacement = *self.0.get(&decision.line)?;
         // Only then does making the rewrite all the same give what LLVM gave.
         let is_a_matter_of_cost =
             decision.verdict == Verdict::Rewrite || [&causes::COST, &causes::UNKNOWN_COST].contains(&decision.cause);
-        let verdict = match successor {
-            Successor::Itself => Verdict::Keep,
-            _ if successor == Successor::made_by(decision.pass) && is_a_matter_of_cost => Verdict::Rewrite,
+        let verdict = match replacement {
+            Replacement::Itself => Verdict::Keep,
+            _ if replacement == Replacement::made_by(decision.pass) && is_a_matter_of_cost => Verdict::Rewrite,
             _ => Verdict::Unknown,
         };
         if verdict == decision.verdict && verdict != Verdict::Unknown {
             return None;
         }
-        let deed = match successor {
-            Successor::Itself => "keeps this branch",
-            Successor::Select => "turns this branch into a select",
-            Successor::Merged => "merges this branch's test with another",
-            Successor::Nothing => "removes this branch and makes no select of it",
+        let action = match replacement {
+            Replacement::Itself => "keeps this branch",
+            Replacement::Select => "turns this branch into a select",
+            Replacement::Merged => "merges this branch's test with another",
+            Replacement::Nothing => "removes this branch and makes no select of it",
         };
-        let reason = format!("The real pass, in {measurer}, {deed}, which the model does not explain");
+        let reason = format!("The real pass, in {measurer}, {action}, which the model does not explain");
         Some(Headline { verdict, cause: &causes::COMPILER, reason })
     }
 

@@ -25,12 +25,12 @@ pub struct Traits {
 }
 
 /// Answers about instructions, good until the function changes.
-pub struct Memo<T>(RefCell<(u64, FxHashMap<Question, T>)>);
+pub struct Memo<T>(RefCell<(u64, FxHashMap<MemoKey, T>)>);
 
 /// Enough for a site, and few enough to stay in the processor's cache.
 const MOST_ANSWERS: usize = 3500;
 
-type Question = (Id, Release, bool);
+type MemoKey = (Id, Release, bool);
 
 impl<T> Default for Memo<T> {
     fn default() -> Self {
@@ -80,7 +80,7 @@ impl Traits {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Origin {
+pub enum CostSource {
     Measured,
     Table,
     Missing,
@@ -89,19 +89,19 @@ pub enum Origin {
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub value: i64,
-    pub origin: Origin,
+    pub origin: CostSource,
 }
 
 impl Cost {
     pub fn is_missing(self) -> bool {
-        self.origin == Origin::Missing
+        self.origin == CostSource::Missing
     }
 }
 
 /// What a measured cost is stored under. An edit to the instruction changes it.
 pub fn cost_key(name: &str, text: &str) -> String {
-    let own = text.split(", !").next().unwrap_or(text).bytes().filter(|byte| !byte.is_ascii_whitespace());
-    let hash = own.fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let code = text.split(", !").next().unwrap_or(text).bytes().filter(|byte| !byte.is_ascii_whitespace());
+    let hash = code.fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     format!("{name}/{:04x}", hash >> 16)
 }
 
@@ -111,7 +111,7 @@ pub const SIZE_ONLY: &str = "size ";
 impl<'c> Context<'c, '_> {
     fn measured(self, key: impl FnOnce() -> String) -> Option<Cost> {
         let value = self.measurements()?.get(&key())?;
-        Some(Cost { value: (*value).clamp(0, 1 << 40), origin: Origin::Measured })
+        Some(Cost { value: (*value).clamp(0, 1 << 40), origin: CostSource::Measured })
     }
 
     /// What the compiler has said of this function, if it was asked for this release and processor.
@@ -125,7 +125,7 @@ impl<'c> Context<'c, '_> {
 
     fn looked_up(self, shape: Option<CompactString>) -> Cost {
         let found = shape.and_then(|shape| self.traits.column?.cost(&shape, self.release));
-        found.map_or(Cost { value: 0, origin: Origin::Missing }, |value| Cost { value, origin: Origin::Table })
+        found.map_or(Cost { value: 0, origin: CostSource::Missing }, |value| Cost { value, origin: CostSource::Table })
     }
 
     fn prefix(self, follows_minsize: bool) -> &'static str {
@@ -144,7 +144,7 @@ impl<'c> Context<'c, '_> {
             return cost;
         }
         if node.op == Op::Call && !graph.callee(id).starts_with("@llvm.") && self.traits.column.is_some() {
-            return Cost { value: graph.operands(id).len() as i64 + 1, origin: Origin::Table };
+            return Cost { value: graph.operands(id).len() as i64 + 1, origin: CostSource::Table };
         }
         // What an earlier rewrite has made was not there to be measured, but its like was.
         let shape = shape::of(graph, id);
@@ -187,15 +187,15 @@ impl<'c> Context<'c, '_> {
     }
 
     /// `is_alone` says that every cost of the walk has this origin.
-    pub(super) fn describe(self, origin: Origin, is_alone: bool) -> String {
+    pub(super) fn describe(self, origin: CostSource, is_alone: bool) -> String {
         let measurer = &self.settings.measured.origin;
         match (origin, self.traits.column) {
-            (Origin::Measured, _) if self.release == 11 => {
+            (CostSource::Measured, _) if self.release == 11 => {
                 format!("Costs are from {measurer}, and not exact: it prints only code sizes.")
             }
-            (Origin::Measured, _) if is_alone => format!("Costs are exact, from {measurer}."),
-            (Origin::Measured, _) => format!("Only some of the costs are from {measurer}."),
-            (Origin::Table, Some(CostColumn(column))) => {
+            (CostSource::Measured, _) if is_alone => format!("Costs are exact, from {measurer}."),
+            (CostSource::Measured, _) => format!("Only some of the costs are from {measurer}."),
+            (CostSource::Table, Some(CostColumn(column))) => {
                 let target = if column == "none" { "no target" } else { column };
                 format!("Costs from the embedded table ({target}, LLVM {}) are typical, not exact.", self.release)
             }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::corrections::Corrections;
 use super::costs::Traits;
 use super::knobs::KEEP_LOOPS;
-use super::site::Judged;
+use super::site::JudgedSite;
 use super::trace::Headline;
 use super::{Context, Site, Trace, causes, conditions, forward, implication, rivals, tidy};
 use crate::model::{Cause, Decision, KnobState, Observer, Pass, Release, Settings, Verdict};
@@ -212,17 +212,17 @@ impl<'r, 'a> Driver<'r, 'a> {
         let context = Context::new(&self.graph, self.settings, &self.traits, site.pass());
         let is_heeded = self.observer.heeds_refusal_at(&site.name(&self.graph))
             || self.corrections.has(self.graph[self.graph.terminator(site.owner())].line);
-        if !is_heeded && !Judged::new(context, &site).is_accepted() {
+        if !is_heeded && !JudgedSite::new(context, &site).is_accepted() {
             return false;
         }
-        let by_rule = Judged::new(context, &site).decision();
+        let by_rule = JudgedSite::new(context, &site).decision();
         // Most refusals are made again in a later sweep, so their headlines wait until the end.
         let may_be_performed =
             by_rule.verdict == Verdict::Rewrite || self.corrections.has(by_rule.line) || self.observer.forces(&by_rule);
         let (decision, judged) = if may_be_performed {
             with_headline(context, &site, by_rule.clone(), &self.corrections)
         } else {
-            (by_rule.clone(), Judged::new(context, &site))
+            (by_rule.clone(), JudgedSite::new(context, &site))
         };
         if decision.verdict != Verdict::Rewrite && !self.observer.forces(&decision) {
             // Where another rule looks at the same branch next, its reason is the better one.
@@ -247,12 +247,12 @@ impl<'r, 'a> Driver<'r, 'a> {
         is_performed
     }
 
-    fn mention(&mut self, block: Id, cause: &'static Cause, fate: &'static str) {
-        let site = NoCandidate { block, cause, fate };
+    fn mention(&mut self, block: Id, cause: &'static Cause, reason: &'static str) {
+        let site = NoCandidate { block, cause, reason };
         if !self.observer.heeds_refusal_at(&site.name(&self.graph)) {
             return;
         }
-        let judged = Judged::new(Context::new(&self.graph, self.settings, &self.traits, site.pass()), &site);
+        let judged = JudgedSite::new(Context::new(&self.graph, self.settings, &self.traits, site.pass()), &site);
         self.observer.consider(judged.decision(), &judged);
     }
 }
@@ -263,7 +263,7 @@ fn with_headline<'c, 'a>(
     site: &'c dyn Site,
     by_rule: Decision,
     corrections: &Corrections,
-) -> (Decision, Judged<'c, 'a>) {
+) -> (Decision, JudgedSite<'c, 'a>) {
     let headline = if corrections.has(by_rule.line) {
         corrections.headline(&by_rule, &context.settings.measured.origin)
     } else {
@@ -274,7 +274,7 @@ fn with_headline<'c, 'a>(
         })
     };
     let is_overruled = headline.is_some();
-    let judged = Judged::new(context, site).under(headline);
+    let judged = JudgedSite::new(context, site).under(headline);
     (if is_overruled { judged.decision() } else { by_rule }, judged)
 }
 
@@ -282,7 +282,7 @@ fn with_headline<'c, 'a>(
 struct NoCandidate {
     block: Id,
     cause: &'static Cause,
-    fate: &'static str,
+    reason: &'static str,
 }
 
 impl Site for NoCandidate {
@@ -301,7 +301,7 @@ impl Site for NoCandidate {
     fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
         trace.measure("Checks", "check", "another rewrite comes first", None);
         trace.forbid(context.graph.terminator(self.block), "", self.cause, || {
-            format!("This branch is no candidate: {}", self.fate)
+            format!("This branch is no candidate: {}", self.reason)
         });
     }
 

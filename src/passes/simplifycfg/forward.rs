@@ -46,17 +46,17 @@ pub fn forward(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
     }
     for phi in graph.phis(target).collect::<Vec<_>>() {
         let value = graph.incoming(phi, block);
-        let own: FxHashMap<_, _> = graph
+        let passed_on: FxHashMap<_, _> = graph
             .made_in(value, block)
             .into_iter()
-            .flat_map(|own| graph.entries(own))
+            .flat_map(|inner_phi| graph.entries(inner_phi))
             .map(|(value, from)| (from, value))
             .collect();
         if is_whole {
             graph.remove_entry(phi, block);
         }
         for &from in &sources {
-            let mut value = own.get(&from).copied().unwrap_or(value);
+            let mut value = passed_on.get(&from).copied().unwrap_or(value);
             if shared.contains(&from) {
                 value = if value.is_undefined() { graph.incoming(phi, from) } else { value };
                 graph.set_incoming(phi, from, value);
@@ -91,5 +91,5 @@ pub fn forward(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
 /// What `phi` gets when control comes from `from` through `block`.
 fn passed<'a>(graph: &Graph<'a>, phi: Id, block: Id, from: Id) -> Val<'a> {
     let value = graph.incoming(phi, block);
-    graph.made_in(value, block).map_or(value, |own| graph.incoming(own, from))
+    graph.made_in(value, block).map_or(value, |inner_phi| graph.incoming(inner_phi, from))
 }

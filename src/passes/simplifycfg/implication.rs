@@ -67,7 +67,7 @@ fn implies<'a>(
         return sides.into_iter().find_map(|side| implies(graph, side, holds, asked, release, depth + 1));
     }
     let (one, other) = (graph.instruction(known)?, graph.instruction(asked)?);
-    let subject = graph.values(one).find(|&own| graph.values(other).any(|value| value == own))?;
+    let subject = graph.values(one).find(|&operand| graph.values(other).any(|value| value == operand))?;
     let (known, asked) = (Test::of(graph, known, subject)?, Test::of(graph, asked, subject)?);
     let has_constants = [known, asked].iter().all(|test| test.subject_is_left && constant(test.bound).is_some());
     let has_a_range = release >= REASONS_WITH_RANGES && known.bound.integer().or(asked.bound.integer()).is_some();

@@ -10,7 +10,7 @@ const MOST_POINTERS: usize = 64;
 
 /// How many bytes can be read at a pointer, and how it is aligned.
 #[derive(Clone, Copy)]
-struct Room {
+struct Readable {
     bytes: u64,
     alignment: u64,
 }
@@ -23,16 +23,18 @@ impl<'a> Context<'_, 'a> {
         else {
             return Some(unproven);
         };
-        match self.room(pointer.value, 0, &mut Vec::new()).filter(|room| room.bytes >= extent.bytes) {
+        match self.readable(pointer.value, 0, &mut Vec::new()).filter(|readable| readable.bytes >= extent.bytes) {
             None => Some(unproven),
-            Some(room) if room.alignment < number_after(graph.text(load), "align").unwrap_or(extent.alignment) => {
+            Some(readable)
+                if readable.alignment < number_after(graph.text(load), "align").unwrap_or(extent.alignment) =>
+            {
                 Some("reads memory that is not known to be aligned")
             }
             Some(_) => None,
         }
     }
 
-    fn room(self, pointer: Val<'a>, depth: u32, seen: &mut Vec<Val<'a>>) -> Option<Room> {
+    fn readable(self, pointer: Val<'a>, depth: u32, seen: &mut Vec<Val<'a>>) -> Option<Readable> {
         // LLVM gives up on a pointer that it meets twice, as in a select between two fields of one object.
         if depth >= DEEPEST || seen.len() >= MOST_POINTERS || seen.contains(&pointer) {
             return None;
@@ -40,7 +42,7 @@ impl<'a> Context<'_, 'a> {
         seen.push(pointer);
         let (graph, module) = (self.graph, self.graph.module);
         let id = match pointer {
-            Val::Const(text) => return self.constant_room(text, depth, seen),
+            Val::Const(text) => return self.readable_at_constant(text, depth, seen),
             Val::Local(id) => id,
         };
         let (node, operands) =
@@ -56,60 +58,61 @@ impl<'a> Context<'_, 'a> {
                         .parse()
                         .ok()
                 };
-                Some(Room { bytes: number("dereferenceable")?, alignment: number("align").unwrap_or(1) })
+                Some(Readable { bytes: number("dereferenceable")?, alignment: number("align").unwrap_or(1) })
             }
             (Op::Alloca, count) => {
                 let extent = module.extent(graph.first_type(id))?;
                 let is_single = count.first().is_none_or(|count| count.integer() == Some(1));
-                is_single.then(|| Room {
+                is_single.then(|| Readable {
                     bytes: extent.bytes,
                     alignment: number_after(graph.text(id), "align").unwrap_or(extent.alignment),
                 })
             }
             (Op::Cast, [source]) if matches!(graph.word(id), "bitcast" | "addrspacecast") => {
-                self.room(source.value, depth + 1, seen)
+                self.readable(source.value, depth + 1, seen)
             }
             (Op::Select, [_, one, other]) if self.release >= 13 => {
-                let (one, other) = (self.room(one.value, depth + 1, seen)?, self.room(other.value, depth + 1, seen)?);
-                Some(Room { bytes: one.bytes.min(other.bytes), alignment: one.alignment.min(other.alignment) })
+                let (one, other) =
+                    (self.readable(one.value, depth + 1, seen)?, self.readable(other.value, depth + 1, seen)?);
+                Some(Readable { bytes: one.bytes.min(other.bytes), alignment: one.alignment.min(other.alignment) })
             }
             (Op::Address, operands) => self.displaced(graph.first_type(id), operands, depth, seen),
             _ => None,
         }
     }
 
-    fn displaced(self, kind: &str, operands: &[Operand<'a>], depth: u32, seen: &mut Vec<Val<'a>>) -> Option<Room> {
+    fn displaced(self, kind: &str, operands: &[Operand<'a>], depth: u32, seen: &mut Vec<Val<'a>>) -> Option<Readable> {
         let (base, indices) = operands.split_first()?;
         let (offset, strides) = self.graph.module.displacement(kind, indices.iter().map(Operand::integer))?;
         let offset = u64::try_from(offset).ok().filter(|_| strides.is_empty())?;
-        let room = self.room(base.value, depth + 1, seen)?;
-        Some(Room {
-            bytes: room.bytes.checked_sub(offset)?,
-            alignment: room.alignment.min(1 << offset.trailing_zeros().min(62)),
+        let readable = self.readable(base.value, depth + 1, seen)?;
+        Some(Readable {
+            bytes: readable.bytes.checked_sub(offset)?,
+            alignment: readable.alignment.min(1 << offset.trailing_zeros().min(62)),
         })
     }
 
-    fn constant_room(self, text: &'a str, depth: u32, seen: &mut Vec<Val<'a>>) -> Option<Room> {
+    fn readable_at_constant(self, text: &'a str, depth: u32, seen: &mut Vec<Val<'a>>) -> Option<Readable> {
         let module = self.graph.module;
         if let Some(definition) = module.global(text) {
             let keyword = atoms(definition).find(|atom| matches!(*atom, "global" | "constant"))?;
             let extent = module.extent(split_type(definition.split_once(keyword)?.1).1)?;
             let alignment = number_after(definition, "align").unwrap_or(extent.alignment);
-            return (!has_word(definition, "extern_weak")).then_some(Room { bytes: extent.bytes, alignment });
+            return (!has_word(definition, "extern_weak")).then_some(Readable { bytes: extent.bytes, alignment });
         }
         let list = atoms(text).last()?.strip_prefix('(')?.strip_suffix(')')?;
         let operand = |field: &'a str| Operand { kind: split_type(field).1, value: Val::Const(split_type(field).2) };
         match (atoms(text).next()?, fields(list).map(operand).collect::<Vec<_>>().split_first()?) {
             ("getelementptr", (source, operands)) => self.displaced(source.kind, operands, depth, seen),
             ("bitcast" | "addrspacecast", _) => {
-                self.room(Val::Const(split_type(list).2.rsplit_once(" to ")?.0), depth + 1, seen)
+                self.readable(Val::Const(split_type(list).2.rsplit_once(" to ")?.0), depth + 1, seen)
             }
             _ => None,
         }
     }
 
     /// What a parameter's or a result's attributes promise.
-    fn promised(self, attributes: &str) -> Option<Room> {
+    fn promised(self, attributes: &str) -> Option<Readable> {
         let passed = || {
             let kind = atoms(attributes).skip_while(|atom| !matches!(*atom, "byval" | "byref" | "sret")).nth(1)?;
             Some(self.graph.module.extent(kind.strip_prefix('(')?.strip_suffix(')')?)?.bytes)
@@ -120,7 +123,7 @@ impl<'a> Context<'_, 'a> {
         // Up to 10 a pointer with no stated alignment was taken to have its type's.
         let typed =
             || self.graph.module.extent(split_type(attributes).1.strip_suffix('*').filter(|_| self.release <= 10)?);
-        Some(Room {
+        Some(Readable {
             bytes,
             alignment: number_after(attributes, "align").or_else(|| Some(typed()?.alignment)).unwrap_or(1),
         })

@@ -65,7 +65,7 @@ impl Context<'_, '_> {
             if by_complement && side == 1 { odds.of_side(0).map(Probability::complement) } else { odds.of_side(side) }
         };
         let (side, probability) =
-            sides.iter().filter_map(|&side| Some((side, of(side)?))).max_by_key(|(_, own)| *own)?;
+            sides.iter().filter_map(|&side| Some((side, of(side)?))).max_by_key(|(_, probability)| *probability)?;
         Some((side, probability, Probability::of(self.count(&PREDICTABLE).unsigned_abs(), 100)))
     }
 

@@ -27,14 +27,14 @@ fn is_branched_on(graph: &Graph<'_>, id: Id) -> bool {
     let is_parameter = graph[id].op == Op::Parameter;
     let block = if is_parameter { graph.entry() } else { graph[id].block };
     let (code, mut poisoned) = (graph.code(block), vec![Val::Local(id)]);
-    let start = if is_parameter { Some(0) } else { code.iter().rposition(|&own| own == id).map(|at| at + 1) };
+    let start = if is_parameter { Some(0) } else { code.iter().rposition(|&other| other == id).map(|at| at + 1) };
     let onward = std::iter::successors(graph.jump_target(block), |&next| graph.jump_target(next))
         .flat_map(|next| graph.code(next));
     let following =
-        code[start.unwrap_or(code.len())..].iter().chain(onward).copied().filter(|&own| graph[own].op != Op::Debug);
-    for own in following.take(LONGEST_SCAN).take_while(|&own| graph[own].op != Op::Call) {
-        if graph.values(own).take(reach(graph[own].op)).any(|operand| poisoned.contains(&operand)) {
-            poisoned.push(Val::Local(own));
+        code[start.unwrap_or(code.len())..].iter().chain(onward).copied().filter(|&later| graph[later].op != Op::Debug);
+    for later in following.take(LONGEST_SCAN).take_while(|&later| graph[later].op != Op::Call) {
+        if graph.values(later).take(reach(graph[later].op)).any(|operand| poisoned.contains(&operand)) {
+            poisoned.push(Val::Local(later));
         }
     }
     poisoned.last().and_then(|last| last.local()).is_some_and(|last| graph[last].op == Op::Branch)

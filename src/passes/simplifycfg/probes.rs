@@ -133,8 +133,8 @@ pub fn read_costs(module: &Module, release: Release, outputs: &[ProbeOutput]) ->
             wanted.iter().filter(|wanted| prefix.is_empty() || module.has_attribute(wanted.function, "minsize"))
         {
             let name = module.functions[function.function].name.as_str();
-            let own = rows.get(name).filter(|costs| costs.len() == function.keys.len());
-            let mut costs: Vec<_> = function.keys.iter().cloned().zip(own.into_iter().flatten()).collect();
+            let measured_costs = rows.get(name).filter(|costs| costs.len() == function.keys.len());
+            let mut costs: Vec<_> = function.keys.iter().cloned().zip(measured_costs.into_iter().flatten()).collect();
             if let Some((number, (_, kinds))) =
                 samples.iter().enumerate().find(|(_, (processor, _))| **processor == function.processor)
                 && let Some([logic, selects @ ..]) = rows.get(format!("{SAMPLER}{number}").as_str()).map(Vec::as_slice)
@@ -144,7 +144,7 @@ pub fn read_costs(module: &Module, release: Release, outputs: &[ProbeOutput]) ->
                     function
                         .phi_types
                         .iter()
-                        .any(|own| own == kind)
+                        .any(|phi_type| phi_type == kind)
                         .then(|| shape::of_select(kind, release).to_string())
                 };
                 costs.extend(kinds.iter().map(key).zip(selects));

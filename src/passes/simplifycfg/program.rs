@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::driver::Driver;
 use super::probes;
-use super::trial::{self, Trial};
+use super::trial::{self, RealRun};
 use crate::model::{
     CodeCounts, Decision, Form, Function, Location, Measurements, Observer, Pass, Probe, ProbeOutput, Program,
     RealOutcome, RealPass, Settings, Target,
@@ -53,7 +53,7 @@ impl Program for SimplifyCfg {
     fn target(&self, function: usize, settings: &Settings) -> Target {
         let module = &self.module;
         let architecture = module.triple().and_then(|triple| triple.split('-').next());
-        let own = [
+        let candidates = [
             (
                 module.attribute(function, "target-cpu").filter(|name| *name != "generic"),
                 "from the function's attributes".into(),
@@ -61,9 +61,9 @@ impl Program for SimplifyCfg {
             (module.run_line.option("mcpu"), module.run_line.origin()),
             (architecture.filter(|_| settings.mcpu.is_none()), "from the module's triple".into()),
         ];
-        match own.into_iter().find_map(|(name, origin)| Some((name?, origin))) {
+        match candidates.into_iter().find_map(|(name, origin)| Some((name?, origin))) {
             None if architecture.is_none() => Target { name: None, origin: "none: the module has no triple".into() },
-            own => Target::choose(own, settings),
+            stated => Target::choose(stated, settings),
         }
     }
 
@@ -139,7 +139,7 @@ impl Program for SimplifyCfg {
 impl RealPass for SimplifyCfg {
     fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
         let (mut arguments, input) = probes::for_opt(&self.module, settings, text);
-        let (tool, own) = [("opt", "-S"), ("llc", "-relocation-model=pic")].get(leg)?;
+        let (tool, tool_flag) = [("opt", "-S"), ("llc", "-relocation-model=pic")].get(leg)?;
         let processor = self
             .module
             .functions
@@ -149,7 +149,7 @@ impl RealPass for SimplifyCfg {
         arguments.extend(
             processor.filter(|_| self.module.run_line.option("mcpu").is_none()).map(|name| format!("-mcpu={name}")),
         );
-        arguments.extend(["-O2", own, "-o", "-"].map(String::from));
+        arguments.extend(["-O2", tool_flag, "-o", "-"].map(String::from));
         Some(Probe { tool, arguments, input })
     }
 
@@ -171,8 +171,8 @@ impl RealPass for SimplifyCfg {
         settings: &Settings,
         outputs: &[ProbeOutput],
     ) -> Vec<Vec<Option<RealOutcome>>> {
-        let trial = Trial::read(&self.module, settings, outputs);
-        decided.par_iter().map(|(function, decisions)| trial.fates(*function, decisions)).collect()
+        let trial = RealRun::read(&self.module, settings, outputs);
+        decided.par_iter().map(|(function, decisions)| trial.outcomes(*function, decisions)).collect()
     }
 
     fn read_corrections(
@@ -181,7 +181,7 @@ impl RealPass for SimplifyCfg {
         settings: &Settings,
         outputs: &[ProbeOutput],
     ) -> Vec<Vec<(String, i64)>> {
-        let trial = Trial::read(&self.module, settings, outputs);
+        let trial = RealRun::read(&self.module, settings, outputs);
         decided.par_iter().map(|(function, decisions)| trial.corrections(*function, decisions)).collect()
     }
 

@@ -27,14 +27,14 @@ pub fn rival(context: Context<'_, '_>, site: &dyn Site) -> Option<String> {
     let graph = context.graph;
     let block = site.owner();
     let (condition, targets) = graph.branch(block).filter(|_| context.traits.forbidding.is_none())?;
-    if let Some(fault) = targets.into_iter().find_map(|target| doom(graph, block, target, HORIZON)) {
+    if let Some(fault) = targets.into_iter().find_map(|target| fault_ahead(graph, block, target, HORIZON)) {
         return Some(format!("one way leads to undefined behaviour in {}, so LLVM may delete it", graph.cite(fault)));
     }
     if let Some(fault) = fault_on_the_way(graph, block) {
         return Some(format!("it comes after undefined behaviour in {}, so LLVM may delete it", graph.cite(fault)));
     }
     let moving = site.blocks().into_iter().filter(|&block| site.would_move(block));
-    if let Some(call) = moving.flat_map(|block| graph.body(block)).find(|&id| is_obscure(context, id)) {
+    if let Some(call) = moving.flat_map(|block| graph.body(block)).find(|&id| may_be_safer_than_declared(context, id)) {
         return Some(format!("the input does not give the attributes that LLVM has for {}", graph.cite(call)));
     }
     let clause = if is_chain_of_cases(graph, condition) || meets_a_switch(graph, block, condition) {
@@ -54,7 +54,7 @@ pub fn rival(context: Context<'_, '_>, site: &dyn Site) -> Option<String> {
 }
 
 /// An intrinsic that may be safer to move than its declaration says.
-fn is_obscure(context: Context<'_, '_>, id: Id) -> bool {
+fn may_be_safer_than_declared(context: Context<'_, '_>, id: Id) -> bool {
     let graph = context.graph;
     if !is_intrinsic(graph, id) {
         return false;
@@ -70,7 +70,7 @@ fn is_of_constants(graph: &Graph<'_>, test: Id) -> bool {
 }
 
 /// The instruction whose behaviour is sure to be undefined once control goes from `from` to `block`.
-fn doom(graph: &Graph<'_>, from: Id, block: Id, horizon: u32) -> Option<Id> {
+fn fault_ahead(graph: &Graph<'_>, from: Id, block: Id, horizon: u32) -> Option<Id> {
     if let Some(user) = graph.phis(block).find_map(|phi| misuse(graph, phi, graph.incoming(phi, from), HORIZON)) {
         return Some(user);
     }
@@ -87,7 +87,7 @@ fn doom(graph: &Graph<'_>, from: Id, block: Id, horizon: u32) -> Option<Id> {
     match graph[terminator].op {
         Op::Unreachable => Some(terminator),
         Op::Jump | Op::Branch if horizon > 0 => {
-            let faults = graph.successors(block).map(|next| doom(graph, block, next, horizon - 1));
+            let faults = graph.successors(block).map(|next| fault_ahead(graph, block, next, horizon - 1));
             faults.collect::<Option<Vec<_>>>()?.pop()
         }
         _ => None,

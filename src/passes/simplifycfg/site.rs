@@ -80,7 +80,7 @@ impl<'c, 'a> Context<'c, 'a> {
     }
 }
 
-pub struct Judged<'c, 'a> {
+pub struct JudgedSite<'c, 'a> {
     pub context: Context<'c, 'a>,
     site: &'c dyn Site,
     headline: Option<Headline>,
@@ -88,7 +88,7 @@ pub struct Judged<'c, 'a> {
     worded: OnceCell<Trace<'c, 'a>>,
 }
 
-impl<'c, 'a> Judged<'c, 'a> {
+impl<'c, 'a> JudgedSite<'c, 'a> {
     pub fn new(context: Context<'c, 'a>, site: &'c dyn Site) -> Self {
         Self { context, site, headline: None, worded: OnceCell::new() }
     }
@@ -148,7 +148,7 @@ impl<'c, 'a> Judged<'c, 'a> {
     fn goes_anyway(&self, name: &str, value: Value) -> bool {
         self.site.fallback(self.context).is_some_and(|site| {
             let Context { graph, settings, traits, .. } = self.context;
-            let judged = Judged::new(Context::new(graph, settings, traits, site.pass()), &*site);
+            let judged = JudgedSite::new(Context::new(graph, settings, traits, site.pass()), &*site);
             judged.verdict_with(name, value) == Verdict::Rewrite
         })
     }
@@ -196,7 +196,7 @@ fn listing(graph: &Graph<'_>) -> Listing {
     })
 }
 
-impl Candidate for Judged<'_, '_> {
+impl Candidate for JudgedSite<'_, '_> {
     fn reason(&self) -> String {
         self.worded().reason()
     }
@@ -226,14 +226,14 @@ impl Candidate for Judged<'_, '_> {
 
     fn scene(&self) -> Scene {
         let (graph, blocks) = (self.context.graph, self.site.blocks());
-        let leaps = |&block: &Id| {
+        let arcs_from = |&block: &Id| {
             let next = graph.blocks().skip_while(|&other| other != block).nth(1);
             let targets = graph.successors(block).filter(move |&to| Some(to) != next).take(2);
             targets.map(move |to| (graph.terminator(block), graph.label(to).to_string()))
         };
         Scene {
             before: listing(graph).into(),
-            arcs: blocks[..blocks.len().max(2) - 1].iter().flat_map(leaps).collect(),
+            arcs: blocks[..blocks.len().max(2) - 1].iter().flat_map(arcs_from).collect(),
             marked: blocks.iter().map(|&block| graph.label(block).into()).collect(),
         }
     }

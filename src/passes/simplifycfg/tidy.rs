@@ -234,7 +234,7 @@ pub fn return_early(graph: &mut Graph<'_>, block: Id) -> bool {
     let returned = |from: Id, to: Id| {
         let only_returns =
             graph[graph.terminator(to)].op == Op::Return && graph.body(to).all(|id| graph[id].op == Op::Phi);
-        let value = only_returns.then(|| graph.operands(graph.terminator(to)))?.first().map(|own| own.value);
+        let value = only_returns.then(|| graph.operands(graph.terminator(to)))?.first().map(|operand| operand.value);
         Some(value.map(|value| graph.made_in(value, to).map_or(value, |phi| graph.incoming(phi, from))))
     };
     let either_way = |from: Id| {

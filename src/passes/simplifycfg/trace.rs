@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::costs::{Cost, Origin};
+use super::costs::{Cost, CostSource};
 use super::{Context, causes};
 use crate::model::{Cause, Mark, Step, Test, Verdict, Walk};
 use crate::syntax::ir::{Graph, Id};
@@ -19,7 +19,7 @@ pub enum Depth {
     },
 }
 
-type Finding = (&'static Cause, String);
+type Explanation = (&'static Cause, String);
 
 pub struct Trace<'c, 'a> {
     graph: &'c Graph<'a>,
@@ -27,19 +27,19 @@ pub struct Trace<'c, 'a> {
     walk: Walk,
     total: i64,
     limit: Option<i64>,
-    accepted: Finding,
+    accepted: Explanation,
     /// LLVM's first refusal.
-    declined: Option<Finding>,
+    declined: Option<Explanation>,
     /// The first thing that makes the rewrite wrong. It outranks a refusal, since no knob would help.
-    forbidden: Option<Finding>,
+    forbidden: Option<Explanation>,
     /// Why there is no verdict, unless something refuses.
-    doubt: Option<Finding>,
+    doubt: Option<Explanation>,
     /// The doubt came before any refusal, and stands whatever follows.
     is_undefined: bool,
     cannot_perform: bool,
     /// Something other than the total has refused.
     has_other_refusal: bool,
-    origins: Vec<Origin>,
+    origins: Vec<CostSource>,
     headline: Option<Headline>,
 }
 
@@ -169,7 +169,7 @@ impl<'c, 'a> Trace<'c, 'a> {
 
     /// A cost that is not known counts as 0, so that a refusal still stands, and anything else is in doubt.
     pub fn price(&mut self, at: Id, cost: Cost) -> i64 {
-        if cost.origin == Origin::Missing && self.doubt.is_none() {
+        if cost.origin == CostSource::Missing && self.doubt.is_none() {
             let reason = || {
                 format!(
                     "The cost of {} is not in the embedded tables; with opt installed it is exact",
@@ -233,7 +233,7 @@ impl<'c, 'a> Trace<'c, 'a> {
 
     /// Words a refusal by `charge` for this cause, now that the whole total is known.
     pub fn explain_excess(&mut self, cause: &'static Cause, reason: impl FnOnce() -> String) {
-        if self.declined.as_ref().is_some_and(|(own, words)| *own == cause && words.is_empty()) {
+        if self.declined.as_ref().is_some_and(|(declined_for, words)| *declined_for == cause && words.is_empty()) {
             self.declined = Some((cause, self.words(reason)));
         }
     }
@@ -251,7 +251,7 @@ impl<'c, 'a> Trace<'c, 'a> {
         }
     }
 
-    fn finding(&self) -> (Verdict, &Finding) {
+    fn conclusion(&self) -> (Verdict, &Explanation) {
         match (self.forbidden.as_ref().or(self.declined.as_ref()), &self.doubt) {
             (Some(refusal), _) if !self.is_undefined => (Verdict::Keep, refusal),
             (_, Some(doubt)) => (Verdict::Unknown, doubt),
@@ -263,17 +263,22 @@ impl<'c, 'a> Trace<'c, 'a> {
         if let Some(headline) = &self.headline {
             return (headline.verdict, headline.cause);
         }
-        let (verdict, (cause, _)) = self.finding();
+        let (verdict, (cause, _)) = self.conclusion();
         (verdict, cause)
     }
 
     pub fn reason(&self) -> String {
         let Some(headline) = &self.headline else { return self.reason_by_rule() };
-        format!("{}. By this rule alone it is {}: {}", headline.reason, self.finding().0.word(), self.reason_by_rule())
+        format!(
+            "{}. By this rule alone it is {}: {}",
+            headline.reason,
+            self.conclusion().0.word(),
+            self.reason_by_rule()
+        )
     }
 
     pub fn reason_by_rule(&self) -> String {
-        let mut letters = self.finding().1.1.chars();
+        let mut letters = self.conclusion().1.1.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).collect::<String>() + letters.as_str()
     }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
-use super::corrections::{self, Successor};
+use super::corrections::{self, Replacement};
 use super::driver::Driver;
 use super::{causes, probes};
 use crate::model::{Decision, FollowVerdicts, Pass, Probe, ProbeOutput, RealOutcome, Settings, Verdict};
@@ -93,13 +93,13 @@ impl Dependants {
         found
     }
 
-    fn has_gained(self, before: Self, successor: Successor) -> bool {
-        if successor == Successor::Select { self.selects > before.selects } else { self.logic > before.logic }
+    fn has_gained(self, before: Self, replacement: Replacement) -> bool {
+        if replacement == Replacement::Select { self.selects > before.selects } else { self.logic > before.logic }
     }
 }
 
 /// One branch, before the pass and after it, and after our model.
-struct Sighting {
+struct BranchChange {
     stays: bool,
     stays_in_model: bool,
     /// Its test has gone where there is a new switch, which is what LLVM goes on to make of some merged tests.
@@ -109,8 +109,8 @@ struct Sighting {
     after_model: Dependants,
 }
 
-impl Sighting {
-    fn fate(&self, decision: &Decision) -> Option<RealOutcome> {
+impl BranchChange {
+    fn outcome(&self, decision: &Decision) -> Option<RealOutcome> {
         let is_rewrite = decision.verdict == Verdict::Rewrite;
         // A branch that is merged into one of its predecessors stays for the others.
         let would_not_show = is_rewrite && self.stays && self.stays_in_model;
@@ -120,8 +120,8 @@ impl Sighting {
         if self.stays {
             return Some(RealOutcome::Kept);
         }
-        let expected = Successor::made_by(decision.pass);
-        if is_rewrite && self.may_be_a_case && expected == Successor::Merged {
+        let expected = Replacement::made_by(decision.pass);
+        if is_rewrite && self.may_be_a_case && expected == Replacement::Merged {
             return Some(RealOutcome::Rewritten);
         }
         // A rewrite may need no select, or a later one may take it away again.
@@ -133,24 +133,24 @@ impl Sighting {
         })
     }
 
-    fn successor(&self) -> Successor {
+    fn replacement(&self) -> Replacement {
         if self.stays {
-            return Successor::Itself;
+            return Replacement::Itself;
         }
-        let gains = [Successor::Select, Successor::Merged].into_iter();
-        gains.rev().find(|&successor| self.after.has_gained(self.before, successor)).unwrap_or(Successor::Nothing)
+        let gains = [Replacement::Select, Replacement::Merged].into_iter();
+        gains.rev().find(|&replacement| self.after.has_gained(self.before, replacement)).unwrap_or(Replacement::Nothing)
     }
 }
 
 /// The outputs of `probes`, read.
-pub struct Trial<'m> {
+pub struct RealRun<'m> {
     module: &'m Module,
     settings: &'m Settings,
     /// After the pass, and then with the names that it was given. Each has its functions' places.
     outputs: Vec<(Module, FxHashMap<String, usize>)>,
 }
 
-impl<'m> Trial<'m> {
+impl<'m> RealRun<'m> {
     /// An output that cannot be read shows nothing.
     pub fn read(module: &'m Module, settings: &'m Settings, outputs: &[ProbeOutput]) -> Self {
         let read = |output: &ProbeOutput| {
@@ -162,7 +162,7 @@ impl<'m> Trial<'m> {
     }
 
     /// By the branch's line.
-    fn sightings(&self, function: usize) -> Option<FxHashMap<u32, Sighting>> {
+    fn changes(&self, function: usize) -> Option<FxHashMap<u32, BranchChange>> {
         let arena = Bump::new();
         let name = self.module.functions[function].name.as_str();
         let output = |at: usize| {
@@ -180,14 +180,14 @@ impl<'m> Trial<'m> {
         driver.run().ok()?;
         let ours = &driver.graph;
         let left: BTreeSet<_> = branches(ours).map(|(branch, _)| ours[branch].line).collect();
-        let sight = |(branch, condition): (Id, Val<'_>)| {
+        let change_of = |(branch, condition): (Id, Val<'_>)| {
             let line = input[branch].line;
             let name = match named.as_ref().zip(names.as_ref()) {
                 Some((named, names)) => names.get(&line).and_then(|value| value.local()).map(|id| named.name(id)),
                 None => condition.local().map(|id| input.name(id)),
             };
             let test = name.and_then(|name| after.called(name));
-            let sighting = Sighting {
+            let change = BranchChange {
                 may_be_a_case: test.is_none() && has_new_cases,
                 stays: survivors.contains_key(&line),
                 stays_in_model: left.contains(&line),
@@ -195,29 +195,29 @@ impl<'m> Trial<'m> {
                 after: Dependants::of(&after, test),
                 after_model: Dependants::of(ours, condition.local()),
             };
-            (line, sighting)
+            (line, change)
         };
-        Some(branches(&input).map(sight).collect())
+        Some(branches(&input).map(change_of).collect())
     }
 
-    pub fn fates(&self, function: usize, decisions: &[Decision]) -> Vec<Option<RealOutcome>> {
-        let sightings = self.sightings(function).unwrap_or_default();
-        decisions.iter().map(|decision| sightings.get(&decision.line)?.fate(decision)).collect()
+    pub fn outcomes(&self, function: usize, decisions: &[Decision]) -> Vec<Option<RealOutcome>> {
+        let changes = self.changes(function).unwrap_or_default();
+        decisions.iter().map(|decision| changes.get(&decision.line)?.outcome(decision)).collect()
     }
 
     /// For each branch of which no decision says what the real pass did.
     pub fn corrections(&self, function: usize, decisions: &[Decision]) -> Vec<(String, i64)> {
-        let mut sightings = self.sightings(function).unwrap_or_default();
+        let mut changes = self.changes(function).unwrap_or_default();
         let mut unexplained = BTreeSet::new();
         for decision in decisions {
-            let fate = sightings.get(&decision.line).and_then(|sighting| sighting.fate(decision));
-            if fate.is_none_or(|fate| fate.bears_out(decision.verdict)) && decision.verdict != Verdict::Keep {
-                sightings.remove(&decision.line);
-            } else if fate.is_some_and(|fate| !fate.bears_out(decision.verdict)) {
+            let outcome = changes.get(&decision.line).and_then(|change| change.outcome(decision));
+            if outcome.is_none_or(|outcome| outcome.bears_out(decision.verdict)) && decision.verdict != Verdict::Keep {
+                changes.remove(&decision.line);
+            } else if outcome.is_some_and(|outcome| !outcome.bears_out(decision.verdict)) {
                 unexplained.insert(decision.line);
             }
         }
-        let found = unexplained.into_iter().filter_map(|line| Some((line, sightings.get(&line)?.successor())));
+        let found = unexplained.into_iter().filter_map(|line| Some((line, changes.get(&line)?.replacement())));
         corrections::entries(self.module, function, self.settings, found)
     }
 }

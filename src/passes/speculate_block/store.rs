@@ -38,19 +38,19 @@ fn plain_access<'a>(graph: &Graph<'a>, id: Id) -> Option<Access<'a>> {
 }
 
 /// The last access before the branch that shows what the address of `store` holds.
-fn witness<'a>(graph: &Graph<'a>, store: Id, head: Id, release: Release) -> Option<(Op, Access<'a>)> {
-    let own = plain_access(graph, store).filter(|_| graph[store].op == Op::Store)?;
+fn earlier_access<'a>(graph: &Graph<'a>, store: Id, head: Id, release: Release) -> Option<(Op, Access<'a>)> {
+    let stored = plain_access(graph, store).filter(|_| graph[store].op == Op::Store)?;
     let mut load = None;
     for id in graph.body(head).rev().take(REACH - 1) {
         let same = plain_access(graph, id)
-            .filter(|at| (at.address, at.kind) == (own.address, own.kind) && at.alignment >= own.alignment);
+            .filter(|at| (at.address, at.kind) == (stored.address, stored.kind) && at.alignment >= stored.alignment);
         if may_write_memory(graph, id) {
             return same.map(|same| (Op::Store, same)).or(load);
         }
         if release >= 14 && load.is_none() {
             load = same.map(|same| (Op::Load, same));
         }
-        if load.is_some() && is_private(graph, own.address) {
+        if load.is_some() && is_private(graph, stored.address) {
             break;
         }
     }
@@ -60,13 +60,14 @@ fn witness<'a>(graph: &Graph<'a>, store: Id, head: Id, release: Release) -> Opti
 /// What the address of `store` holds at the end of `head`, by a store there; or from 14, by a load
 /// of memory that no other thread can see.
 pub fn held_before<'a>(graph: &Graph<'a>, store: Id, head: Id, release: Release) -> Option<Val<'a>> {
-    let (op, access) = witness(graph, store, head, release)?;
+    let (op, access) = earlier_access(graph, store, head, release)?;
     (op == Op::Store || is_private(graph, access.address)).then_some(access.value)
 }
 
 /// Whether the address was just loaded, and LLVM may prove it private where we cannot.
 pub fn may_be_held_before(graph: &Graph<'_>, store: Id, head: Id, release: Release) -> bool {
-    let Some(object) = witness(graph, store, head, release).and_then(|(_, load)| object_of(graph, load.address)) else {
+    let Some(object) = earlier_access(graph, store, head, release).and_then(|(_, load)| object_of(graph, load.address))
+    else {
         return false;
     };
     let has = |word: &str| has_word(graph.text(object), word);

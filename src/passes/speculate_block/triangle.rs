@@ -140,7 +140,7 @@ impl Site for Triangle {
             context.test_predictability(self.head, &[1 - self.side], false, trace);
         }
         let moved = self.weigh_the_arm(context, budget, trace);
-        let (own_cost, mut selects) = (trace.total(), 0);
+        let (arm_cost, mut selects) = (trace.total(), 0);
         trace.switch_to(0, budget);
         for phi in self.differing_phis(graph).take_while(|_| !trace.is_settled()).collect::<Vec<_>>() {
             selects += 1;
@@ -172,7 +172,7 @@ impl Site for Triangle {
                     format!("{} can store what was there already, so the branch becomes {made}", graph.cite(id))
                 }
                 Some(id) => format!(
-                    "The block's one instruction, {}, costs {own_cost} of {budget}, so the branch becomes {made}",
+                    "The block's one instruction, {}, costs {arm_cost} of {budget}, so the branch becomes {made}",
                     graph.cite(id)
                 ),
                 None => format!("The block is empty, so the branch becomes {made}"),

@@ -1,7 +1,7 @@
 //! One block's judgement, in words and steps.
 
 use super::function::{BlockId, Function, InstructionId};
-use super::judge::{Judgement, Refusal, Rule, is_control_flow, unwilling, weight};
+use super::judge::{Judgement, Refusal, Rule, ending_obstacle, is_control_flow, weight};
 use super::print::block_key;
 use super::{MARKS, PASS, PREDECESSOR_LIMIT, SUCCESSOR_LIMIT};
 use crate::model::{
@@ -30,7 +30,7 @@ impl<'a> Site<'_, 'a> {
 
     pub fn decision(&self, model: &'static Model) -> Decision {
         let (verdict, limit) = (self.found.verdict(), self.rule.size_limit(self.function, self.block).1);
-        let cause = match self.found.saved() {
+        let cause = match self.found.deciding_refusal() {
             Some(refusal) => refusal.cause(),
             None if verdict == Verdict::Unknown => &super::UNKNOWN_OPCODE,
             None if self.function.is_simple(self.block) => &super::JUMP_ONLY,
@@ -64,10 +64,10 @@ impl<'a> Site<'_, 'a> {
     }
 
     fn refusal(&self, refusal: Refusal) -> String {
-        let (function, own) = (self.function, &self.function.blocks[self.block]);
+        let (function, tail) = (self.function, &self.function.blocks[self.block]);
         match refusal {
             Refusal::FallsThrough => {
-                format!("It can fall into {}, the next block", own.next.map_or("", |next| self.label(next)))
+                format!("It can fall into {}, the next block", tail.next.map_or("", |next| self.label(next)))
             }
             Refusal::SelfLoop => "It is a loop of one block".into(),
             Refusal::Instruction(id, _) if is_control_flow(function.instructions[id].opcode) => {
@@ -89,8 +89,8 @@ impl<'a> Site<'_, 'a> {
             Refusal::Size(_) => self.size_against_limit("over"),
             Refusal::Fan => format!(
                 "It has {} predecessors and {} successors, over both {}={} and {}={}",
-                own.predecessors.len(),
-                own.successors.len(),
+                tail.predecessors.len(),
+                tail.successors.len(),
                 PREDECESSOR_LIMIT.name,
                 self.rule.limit(&PREDECESSOR_LIMIT),
                 SUCCESSOR_LIMIT.name,
@@ -101,7 +101,7 @@ impl<'a> Site<'_, 'a> {
                 format!(
                     "Its predecessor {} {}, and LLVM copies such a block into all or none",
                     self.label(from),
-                    unwilling(function, from).unwrap_or("")
+                    ending_obstacle(function, from).unwrap_or("")
                 )
             }
             Refusal::NobodyServed => match self.found.predecessors.first() {
@@ -134,7 +134,7 @@ impl<'a> Site<'_, 'a> {
     }
 
     fn steps(&self) -> Vec<Step> {
-        let (function, own) = (self.function, &self.function.blocks[self.block]);
+        let (function, tail) = (self.function, &self.function.blocks[self.block]);
         let (limit, mut total) = (i64::from(self.rule.size_limit(function, self.block).1), 0);
         let check = |block: BlockId, name: &str, total, note: String, mark| Step {
             key: block_key(block),
@@ -151,7 +151,7 @@ impl<'a> Site<'_, 'a> {
         let is_early = |refusal: &&Refusal| matches!(refusal, Refusal::FallsThrough | Refusal::SelfLoop);
         let mut steps: Vec<_> =
             self.found.refusals.iter().filter(is_early).map(|refusal| refused(refusal, 0)).collect();
-        for (&id, instruction) in own.code.iter().zip(function.code(self.block)) {
+        for (&id, instruction) in tail.code.iter().zip(function.code(self.block)) {
             let cost = weight(instruction) as i64;
             total += cost;
             let (mark, note) = match (self.rule.blocker(function, instruction), instruction.unknown) {
@@ -183,12 +183,12 @@ impl<'a> Site<'_, 'a> {
             |refusal: &&Refusal| matches!(refusal, Refusal::Fan | Refusal::Subregister(_) | Refusal::Incomplete(_));
         steps.extend(self.found.refusals.iter().filter(is_late).map(|refusal| refused(refusal, total)));
         let judged = steps.iter().position(|step| matches!(step.mark, Mark::Blocks | Mark::Over)).map(|at| at + 1);
-        let gift = if function.is_simple(self.block) { "goes straight to the target" } else { "takes a copy" };
+        let treatment = if function.is_simple(self.block) { "goes straight to the target" } else { "takes a copy" };
         for (from, obstacle) in &self.found.predecessors {
             let note = format!(
                 "{} {}",
                 self.label(*from),
-                obstacle.map_or(gift.into(), |obstacle| format!("is not served: it {obstacle}"))
+                obstacle.map_or(treatment.into(), |obstacle| format!("is not served: it {obstacle}"))
             );
             steps.push(check(
                 *from,
@@ -206,7 +206,8 @@ impl<'a> Site<'_, 'a> {
 impl Candidate for Site<'_, '_> {
     fn reason(&self) -> String {
         let (served, all) = (self.found.served().count(), plural(self.found.predecessors.len(), "predecessor"));
-        match (self.found.saved(), self.found.unknown.and_then(|id| self.function.instructions[id].unknown)) {
+        match (self.found.deciding_refusal(), self.found.unknown.and_then(|id| self.function.instructions[id].unknown))
+        {
             (Some(refusal), _) => format!("{}, so it is not copied early", self.refusal(refusal)),
             (_, Some(opcode)) => format!("The tables of LLVM {} lack {opcode}", self.function.release),
             _ if self.function.is_simple(self.block) => {
@@ -217,14 +218,14 @@ impl Candidate for Site<'_, '_> {
     }
 
     fn flip(&self) -> Option<Flip> {
-        let (own, now) = (&self.function.blocks[self.block], self.found.verdict());
+        let (tail, now) = (&self.function.blocks[self.block], self.found.verdict());
         let edge =
             |count: usize| u32::try_from(count).ok()?.checked_sub(u32::from(now == Verdict::Rewrite)).map(Value::Count);
         self.knobs().into_iter().filter(|_| now != Verdict::Unknown).find_map(|state| {
             let value = match state.value {
                 Value::Switch(on) => Value::Switch(!on),
-                _ if state.name == PREDECESSOR_LIMIT.name => edge(own.predecessors.len())?,
-                _ if state.name == SUCCESSOR_LIMIT.name => edge(own.successors.len())?,
+                _ if state.name == PREDECESSOR_LIMIT.name => edge(tail.predecessors.len())?,
+                _ if state.name == SUCCESSOR_LIMIT.name => edge(tail.successors.len())?,
                 _ => edge(self.found.size as usize)?,
             };
             let is_marked = |refusal: &Refusal| {

@@ -62,7 +62,7 @@ pub fn duplicate(function: &mut Function<'_>, classes: &RegisterClasses, block: 
             .uses(register)
             .collect::<Vec<_>>()
             .into_iter()
-            .for_each(|own| copier.function.rename_use(own, register, None));
+            .for_each(|debug_use| copier.function.rename_use(debug_use, register, None));
     }
     copier.fold_copies();
 }
@@ -75,11 +75,11 @@ fn bypass(function: &mut Function<'_>, from: BlockId, block: BlockId) {
     let onward = moved(ending.jump.map_or(next, |jump| function.instructions[jump].target));
     let (old, new) = (function.blocks[block].label, function.blocks[target].label);
     let mut aim = |id: InstructionId| {
-        let own = &mut function.instructions[id];
-        if own.target == Some(block) {
-            (own.text, own.target, own.span) = (retarget(&own.text, old, new).into(), Some(target), None);
+        let branch = &mut function.instructions[id];
+        if branch.target == Some(block) {
+            (branch.text, branch.target, branch.span) = (retarget(&branch.text, old, new).into(), Some(target), None);
         }
-        own.target
+        branch.target
     };
     let differing = ending.conditions.iter().filter(|&&id| aim(id) != onward).count();
     ending.jump.map(aim);
@@ -111,7 +111,7 @@ impl Copier<'_, '_> {
     /// A new register to stand for `register` in `from`.
     fn new_version(&mut self, register: &str, from: BlockId) -> CompactString {
         let version = self.function.registers.add_like(register);
-        let known = self.versions.iter().position(|(own, _)| own == register);
+        let known = self.versions.iter().position(|(versioned, _)| versioned == register);
         let is_outside = |(id, _): (InstructionId, _)| {
             let user = &self.function.instructions[id];
             user.block != Some(self.block) && !user.is_debug()
@@ -127,9 +127,9 @@ impl Copier<'_, '_> {
     fn take_inputs(&mut self, from: BlockId, removes: bool) -> Vec<Input> {
         let mut taken = Vec::new();
         for phi in self.function.phis(self.block) {
-            let own = &self.function.instructions[phi];
-            let Some(at) = own.inputs.iter().position(|input| input.1 == from) else { continue };
-            let (result, value) = (own.result(), own.inputs[at].0.clone());
+            let instruction = &self.function.instructions[phi];
+            let Some(at) = instruction.inputs.iter().position(|input| input.1 == from) else { continue };
+            let (result, value) = (instruction.result(), instruction.inputs[at].0.clone());
             taken.push((result.clone(), value, self.new_version(&result, from)));
             if removes {
                 self.function.inputs_mut(phi).remove(at);
@@ -201,11 +201,12 @@ impl Copier<'_, '_> {
 
     /// Narrows the class of `value` so that it can stand for `register`, if that can be done.
     fn fit(&mut self, value: &Value, register: &str) -> bool {
-        let (own, wanted) = (self.function.registers.class(&value.register), self.function.registers.class(register));
+        let (current, wanted) =
+            (self.function.registers.class(&value.register), self.function.registers.class(register));
         let class = match value.part.as_str() {
-            "" if own == wanted => return true,
-            "" => self.classes.common(&own, &wanted),
-            part => self.classes.with_part(&own, part, &wanted),
+            "" if current == wanted => return true,
+            "" => self.classes.common(&current, &wanted),
+            part => self.classes.with_part(&current, part, &wanted),
         };
         class.inspect(|class| self.function.registers.narrow(&value.register, class)).is_some()
     }
@@ -245,8 +246,8 @@ impl Copier<'_, '_> {
                 .all(|(id, _)| id == copy || self.function.instructions[id].is_debug());
             if is_only_use && source.part.is_empty() && self.fit(source, &result.register) {
                 self.function.delete(copy);
-                for own in self.function.uses(&result.register).collect::<Vec<_>>() {
-                    self.function.rename_use(own, &result.register, Some(&source.register));
+                for usage in self.function.uses(&result.register).collect::<Vec<_>>() {
+                    self.function.rename_use(usage, &result.register, Some(&source.register));
                 }
             }
         }

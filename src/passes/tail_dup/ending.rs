@@ -36,10 +36,10 @@ impl Function<'_> {
             terminators.skip_while(|&id| self.instructions[id].opcode.ends_with("_term")).collect();
         let jump = conditions.pop_if(|id| self.instructions[*id].opcode == self.machine.jump);
         let is_condition = |id: &InstructionId| {
-            let own = &self.instructions[*id];
-            own.target.is_some()
-                && self.machine.conditions.iter().any(|start| own.opcode.starts_with(start))
-                && !own.text.contains("undef $eflags")
+            let instruction = &self.instructions[*id];
+            instruction.target.is_some()
+                && self.machine.conditions.iter().any(|start| instruction.opcode.starts_with(start))
+                && !instruction.text.contains("undef $eflags")
         };
         let is_readable = conditions.iter().all(is_condition)
             && conditions.windows(2).all(|pair| {

@@ -113,38 +113,38 @@ impl<'a> Function<'a> {
         for (position, block) in body.blocks.iter().enumerate() {
             let first = function.instructions.len();
             for head in body.top_level(block) {
-                let (own, bundle) = (&body.instructions[head], body.bundle(head));
-                let mut span = own.span;
+                let (parsed, bundle) = (&body.instructions[head], body.bundle(head));
+                let mut span = parsed.span;
                 if source.slice(span).ends_with('{') {
                     let last = body.instructions[bundle.end - 1].span.end;
                     span.end = last + source.text()[last as usize..].find('}').map_or(0, |at| at as u32 + 1);
                 }
                 let mut instruction = Instruction {
                     text: source.slice(span).into(),
-                    opcode: source.slice(own.opcode),
+                    opcode: source.slice(parsed.opcode),
                     flags: bundle.clone().filter_map(flags_at).fold(Flags::default(), |all, one| all | one),
                     unknown: bundle
                         .clone()
                         .find(|&at| flags_at(at).is_none())
                         .map(|at| source.slice(body.instructions[at].opcode)),
-                    size: if source.slice(own.opcode) == "BUNDLE" { bundle.len() as u32 - 1 } else { 1 },
-                    target: own.target.map(|target| target as usize),
+                    size: if source.slice(parsed.opcode) == "BUNDLE" { bundle.len() as u32 - 1 } else { 1 },
+                    target: parsed.target.map(|target| target as usize),
                     inputs: Vec::new(),
                     block: Some(position),
-                    line: own.line,
+                    line: parsed.line,
                     span: Some(span),
                 };
                 if instruction.is_phi() {
-                    let list = source.slice(Span { start: own.opcode.end, end: span.end });
+                    let list = source.slice(Span { start: parsed.opcode.end, end: span.end });
                     let from = |reference: &str| positions.get(&leading_number(reference)).copied();
                     let blocks: Option<Vec<_>> = list.split("%bb.").skip(1).map(from).collect();
                     let values: Vec<_> = mentions(list).map(|mention| mention.value()).collect();
                     let blocks = blocks.filter(|blocks| blocks.len() == values.len());
                     let blocks = blocks.ok_or_else(|| {
-                        source.error(own.line, "a PHI takes a register and a block of this function for each input")
+                        source.error(parsed.line, "a PHI takes a register and a block of this function for each input")
                     })?;
                     instruction.inputs = values.into_iter().zip(blocks).collect();
-                    instruction.text = source.slice(Span { start: span.start, end: own.opcode.end }).into();
+                    instruction.text = source.slice(Span { start: span.start, end: parsed.opcode.end }).into();
                 }
                 function.instructions.push(instruction);
             }
@@ -188,9 +188,11 @@ impl<'a> Function<'a> {
         let instruction = &self.instructions[id];
         match (instruction.block, from) {
             (None, _) => 0,
-            (_, Some(from)) => {
-                instruction.inputs.iter().filter(|(value, own)| *own == from && value.register == register).count()
-            }
+            (_, Some(from)) => instruction
+                .inputs
+                .iter()
+                .filter(|(value, source)| *source == from && value.register == register)
+                .count(),
             _ => mentions(&instruction.text)
                 .filter(|mention| !mention.is_definition && mention.register == register)
                 .count(),
@@ -199,7 +201,7 @@ impl<'a> Function<'a> {
 
     /// The oldest first; some may be there twice.
     pub fn uses(&self, register: &str) -> impl Iterator<Item = Use> {
-        self.registers.noted_uses(register).filter(move |&own| self.operands_of(register, own) > 0)
+        self.registers.noted_uses(register).filter(move |&usage| self.operands_of(register, usage) > 0)
     }
 
     /// Makes one use of `old` read `new`; None is `$noreg`.
@@ -219,7 +221,7 @@ impl<'a> Function<'a> {
         instruction
             .inputs
             .iter_mut()
-            .filter(|(value, own)| *own == from && value.register == old)
+            .filter(|(value, source)| *source == from && value.register == old)
             .for_each(|input| input.0.register = new.into());
         instruction.span = None;
         self.registers.note_use(new, (id, Some(from)));

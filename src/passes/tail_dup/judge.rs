@@ -67,7 +67,7 @@ impl Refusal {
 
 impl Judgement {
     /// The first refusal that no limit lifts, or else the first.
-    pub fn saved(&self) -> Option<Refusal> {
+    pub fn deciding_refusal(&self) -> Option<Refusal> {
         let is_limit = |refusal: &&Refusal| matches!(refusal, Refusal::Size(_) | Refusal::Fan);
         self.refusals.iter().find(|refusal| !is_limit(refusal)).or(self.refusals.first()).copied()
     }
@@ -134,15 +134,15 @@ impl Rule<'_> {
     }
 
     pub fn is_too_wide(self, function: &Function<'_>, block: BlockId) -> bool {
-        let own = &function.blocks[block];
-        let successors = || own.successors.iter().map(|(to, _)| *to);
+        let tail = &function.blocks[block];
+        let successors = || tail.successors.iter().map(|(to, _)| *to);
         let is_computed_goto = || {
             function.is_indirect(block)
                 && successors().all(|to| function.blocks[to].header.contains("ir-block-address-taken"))
         };
         let has_phis = || function.has_phis(block) || successors().any(|to| function.has_phis(to));
-        own.predecessors.len() > self.limit(&PREDECESSOR_LIMIT) as usize
-            && own.successors.len() > self.limit(&SUCCESSOR_LIMIT) as usize
+        tail.predecessors.len() > self.limit(&PREDECESSOR_LIMIT) as usize
+            && tail.successors.len() > self.limit(&SUCCESSOR_LIMIT) as usize
             && match function.release {
                 ..=18 => false,
                 19 => true,
@@ -157,11 +157,11 @@ impl Rule<'_> {
     }
 
     pub fn judge(self, function: &Function<'_>, block: BlockId) -> Judgement {
-        let own = &function.blocks[block];
+        let tail = &function.blocks[block];
         let (limit, mut size, mut refusals) = (self.size_limit(function, block).1.into(), 0, Vec::new());
         refusals.extend(function.falls_through(block).then_some(Refusal::FallsThrough));
-        refusals.extend(own.leads_to(block).then_some(Refusal::SelfLoop));
-        for (&id, instruction) in own.code.iter().zip(function.code(block)) {
+        refusals.extend(tail.leads_to(block).then_some(Refusal::SelfLoop));
+        for (&id, instruction) in tail.code.iter().zip(function.code(block)) {
             refusals.extend(self.blocker(function, instruction).map(|cause| Refusal::Instruction(id, cause)));
             refusals.extend((size <= limit && size + weight(instruction) > limit).then_some(Refusal::Size(id)));
             size += weight(instruction);
@@ -173,33 +173,33 @@ impl Rule<'_> {
         };
         let worth_looking =
             refusals.iter().all(|refusal| refusal.can_be_forced() || refusal.cause() == &super::NOT_DUPLICABLE);
-        let successors = own.successors.iter().filter(|_| worth_looking);
+        let successors = tail.successors.iter().filter(|_| worth_looking);
         refusals.extend(successors.flat_map(|(to, _)| function.phis(*to)).find(takes_part).map(Refusal::Subregister));
         let is_simple = function.is_simple(block);
         if !is_simple && !function.is_indirect(block) {
             refusals.extend(
-                own.predecessors
+                tail.predecessors
                     .iter()
-                    .find(|&&from| unwilling(function, from).is_some())
+                    .find(|&&from| ending_obstacle(function, from).is_some())
                     .map(|&from| Refusal::Incomplete(from)),
             );
         }
         let obstacle = if is_simple { bypass_obstacle } else { copy_obstacle };
         let mut predecessors: Vec<_> =
-            own.predecessors.iter().map(|&from| (from, obstacle(function, from, block))).collect();
+            tail.predecessors.iter().map(|&from| (from, obstacle(function, from, block))).collect();
         // The block before it takes the original, and only if no other predecessor is left.
         let others_remain = predecessors.iter().any(|(_, obstacle)| obstacle.is_some());
         if let Some((_, obstacle @ None)) =
-            predecessors.iter_mut().find(|(from, _)| !is_simple && Some(*from) == own.previous)
+            predecessors.iter_mut().find(|(from, _)| !is_simple && Some(*from) == tail.previous)
         {
-            *obstacle = match (others_remain, own.is_addressed()) {
+            *obstacle = match (others_remain, tail.is_addressed()) {
                 (true, _) => Some("falls into it, and another predecessor needs it too"),
                 (_, true) => Some("falls into it, and its address is taken"),
                 _ => None,
             };
         }
         refusals.extend(predecessors.iter().all(|(_, obstacle)| obstacle.is_some()).then_some(Refusal::NobodyServed));
-        let unknown = own.code.iter().copied().find(|&id| function.instructions[id].unknown.is_some());
+        let unknown = tail.code.iter().copied().find(|&id| function.instructions[id].unknown.is_some());
         Judgement { size, refusals, unknown, predecessors }
     }
 }
@@ -213,7 +213,7 @@ pub fn weight(instruction: &Instruction<'_>) -> u64 {
     if is_free { 0 } else { instruction.size.into() }
 }
 
-pub fn unwilling(function: &Function<'_>, from: BlockId) -> Option<Obstacle> {
+pub fn ending_obstacle(function: &Function<'_>, from: BlockId) -> Option<Obstacle> {
     match function.ending(from) {
         None => Some("ends in a way that LLVM cannot rebuild"),
         Some(ending) if !ending.conditions.is_empty() => Some("ends in a conditional branch"),
@@ -224,22 +224,22 @@ pub fn unwilling(function: &Function<'_>, from: BlockId) -> Option<Obstacle> {
 fn copy_obstacle(function: &Function<'_>, from: BlockId, block: BlockId) -> Option<Obstacle> {
     let is_asm_target = function.blocks[block].header.contains("inlineasm-br-indirect-target");
     if is_asm_target && function.blocks[block].previous != Some(from) {
-        return unwilling(function, from).or(Some("may reach it by asm goto"));
+        return ending_obstacle(function, from).or(Some("may reach it by asm goto"));
     }
     let mut terminators = function.code(from).skip(function.first_terminator(from));
     let keeps_one = terminators.any(|instruction| !instruction.is_debug() && instruction.target.is_none());
-    unwilling(function, from).or(keeps_one.then_some("ends in an instruction that nothing may follow"))
+    ending_obstacle(function, from).or(keeps_one.then_some("ends in an instruction that nothing may follow"))
 }
 
 fn bypass_obstacle(function: &Function<'_>, from: BlockId, block: BlockId) -> Option<Obstacle> {
-    let (own, target) = (&function.blocks[from], function.blocks[block].successors[0].0);
+    let (predecessor, target) = (&function.blocks[from], function.blocks[block].successors[0].0);
     let is_special = |(to, _): &(BlockId, _)| {
         ["landing-pad", "inlineasm-br-indirect-target"].iter().any(|word| function.blocks[*to].header.contains(word))
     };
     match function.ending(from) {
         None => Some("ends in a way that LLVM cannot rebuild"),
-        _ if own.successors.iter().any(is_special) => Some("can also leave by an exception or asm goto"),
-        _ => (own.leads_to(target) && function.has_phis(target))
+        _ if predecessor.successors.iter().any(is_special) => Some("can also leave by an exception or asm goto"),
+        _ => (predecessor.leads_to(target) && function.has_phis(target))
             .then_some("leads to the same target already, whose PHIs tell the two ways apart"),
     }
 }

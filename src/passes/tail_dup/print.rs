@@ -64,14 +64,16 @@ impl Function<'_> {
 
     /// `before` is this function as it was read from `body`.
     pub fn edits(&self, before: &Self, module: &Module, index: usize, body: &Body) -> Vec<Edit> {
-        let (source, narrowed) =
-            (&module.source, self.registers.narrowed.iter().map(|own| own.as_str()).collect::<FxHashSet<_>>());
+        let (source, narrowed) = (
+            &module.source,
+            self.registers.narrowed.iter().map(|register| register.as_str()).collect::<FxHashSet<_>>(),
+        );
         let (text, newline, mut edits) = (source.text(), source.newline(), self.field_edits(module, index, &narrowed));
         let line_start = |at: u32| text[..at as usize].rfind('\n').map_or(0, |at| at + 1);
         let line_end = |at: u32| text[at as usize..].find('\n').map_or(text.len(), |end| at as usize + end + 1);
-        for (position, (own, read)) in self.blocks.iter().zip(&body.blocks).enumerate() {
+        for (position, (block, read)) in self.blocks.iter().zip(&body.blocks).enumerate() {
             let start = line_start(read.header.start);
-            if !own.is_live {
+            if !block.is_live {
                 let end = body
                     .blocks
                     .get(position + 1)
@@ -90,7 +92,7 @@ impl Function<'_> {
                 .collect();
             let top = line_end(read.header.end).min(end);
             let mut place = lists.last().map_or(top, |line| line.whole.end as usize);
-            if own.has_new_edges {
+            if block.has_new_edges {
                 edits.extend(
                     lists.iter().filter(|line| line.text.starts_with('s')).map(|line| Edit::delete(line.whole)),
                 );
@@ -114,7 +116,7 @@ impl Function<'_> {
                 .collect();
             edits.extend(spans.iter().filter(|(id, _)| !is_kept(**id)).map(|(_, span)| Edit::delete(*span)));
             place = spans.values().map(|span| span.start as usize).min().unwrap_or(place);
-            for &id in &own.code {
+            for &id in &block.code {
                 match spans.get(&id) {
                     Some(span) if is_kept(id) => place = span.end as usize,
                     _ => {

@@ -74,7 +74,7 @@ impl Machine {
     }
 }
 
-struct Early {
+struct EarlyTailDup {
     module: Module,
     machine: &'static Machine,
     classes: [OnceLock<RegisterClasses>; NEWEST_RELEASE as usize + 1],
@@ -98,7 +98,7 @@ impl Parse {
 pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
     let refuse = |line: u32, cause: String| Err(module.source.error(line, cause).hint(RIGHT_STAGE));
     let machine = match module.triple().and_then(|triple| triple.split('-').next()).filter(|name| !name.is_empty()) {
-        Some(name) => MACHINES.iter().find(|machine| machine.architectures.iter().any(|own| own.starts_with(name))),
+        Some(name) => MACHINES.iter().find(|machine| machine.architectures.iter().any(|known| known.starts_with(name))),
         None => {
             let body = module.body(0)?;
             let knows = |machine: &&Machine| {
@@ -133,10 +133,10 @@ pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
     }
     let kept = vec![OnceLock::new(); module.functions.len()];
     let classes = std::array::from_fn(|_| OnceLock::new());
-    Ok(Box::new(Early { module, machine, classes, written_by: OnceLock::new(), kept }))
+    Ok(Box::new(EarlyTailDup { module, machine, classes, written_by: OnceLock::new(), kept }))
 }
 
-impl Early {
+impl EarlyTailDup {
     fn require_ssa(&self, code: &Code<'_>) -> Result<(), Diagnostic> {
         let mut defined = FxHashSet::default();
         for instruction in code.instructions.iter().filter(|instruction| instruction.opcode != "BUNDLE") {
@@ -186,20 +186,20 @@ impl Early {
                 if !code.blocks[block].is_live || rewrites > MOST_REWRITES_PER_BLOCK * code.blocks.len() {
                     continue;
                 }
-                let own = &code.blocks[block];
-                let is_heeded = observer.heeds_refusal_at(own.label);
+                let tail = &code.blocks[block];
+                let is_heeded = observer.heeds_refusal_at(tail.label);
                 if !is_heeded && rule.is_too_long(code, block) {
                     continue;
                 }
                 // A block that is just the next stretch of code is no candidate to speak of.
-                if (!is_heeded || own.predecessors.len() < 2) && code.falls_through(block) {
+                if (!is_heeded || tail.predecessors.len() < 2) && code.falls_through(block) {
                     continue;
                 }
                 let site = Site { function: code, rule, block, found: rule.judge(code, block), perform: &perform };
                 let decision = site.decision(model);
                 if decision.verdict != Verdict::Rewrite && !observer.forces(&decision) {
-                    let is_stuck = decision.cause == &super::PREDECESSOR || own.successors.is_empty();
-                    if (own.predecessors.len() > 1 || !is_stuck) && is_heeded {
+                    let is_stuck = decision.cause == &super::PREDECESSOR || tail.successors.is_empty();
+                    if (tail.predecessors.len() > 1 || !is_stuck) && is_heeded {
                         refusals.push((block, site.found, decision));
                     }
                 } else if observer.consider(decision, &site) {
@@ -219,7 +219,7 @@ impl Early {
     }
 }
 
-impl Program for Early {
+impl Program for EarlyTailDup {
     fn source(&self) -> &Source {
         &self.module.source
     }
@@ -301,7 +301,7 @@ impl Program for Early {
     }
 }
 
-impl RealPass for Early {
+impl RealPass for EarlyTailDup {
     fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
         let probe = self.trial_probes(&[], settings).pop().filter(|_| leg == 0)?;
         let resume = |word: String| word.replace("-run-pass=", "-start-after=");
@@ -362,14 +362,14 @@ impl RealPass for Early {
             }
             let find = |label: &str| after.blocks.iter().position(|block| block.label == label);
             let outcome = |decision: &Decision| {
-                let own = before.blocks.get(
+                let tail = before.blocks.get(
                     input.body.blocks.iter().position(|block| self.source().slice(block.label) == decision.block)?,
                 )?;
-                let Some(now) = find(own.label) else { return Some(RealOutcome::Rewritten) };
+                let Some(now) = find(tail.label) else { return Some(RealOutcome::Rewritten) };
                 let has_left = |from: &BlockId| {
                     find(before.blocks[*from].label).is_some_and(|from| !after.blocks[from].leads_to(now))
                 };
-                Some(RealOutcome::of(own.predecessors.iter().any(has_left)))
+                Some(RealOutcome::of(tail.predecessors.iter().any(has_left)))
             };
             Some(decisions.iter().map(outcome).collect())
         };

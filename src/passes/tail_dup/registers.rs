@@ -43,8 +43,8 @@ impl Index {
         index
     }
 
-    fn note_use(&mut self, register: &str, own: Use) {
-        self.uses.entry(register.into()).or_default().push(own);
+    fn note_use(&mut self, register: &str, usage: Use) {
+        self.uses.entry(register.into()).or_default().push(usage);
     }
 
     fn note_uses(&mut self, id: InstructionId, instruction: &Instruction<'_>) {
@@ -100,8 +100,8 @@ impl Registers {
         format!("%{register}:{}", self.class(register))
     }
 
-    pub fn note_use(&mut self, register: &str, own: Use) {
-        self.changes.note_use(register, own);
+    pub fn note_use(&mut self, register: &str, usage: Use) {
+        self.changes.note_use(register, usage);
     }
 
     pub fn note_uses(&mut self, id: InstructionId, instruction: &Instruction<'_>) {

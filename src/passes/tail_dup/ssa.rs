@@ -30,20 +30,20 @@ pub fn repair(
     let mut uses: Vec<_> = function.uses(register).collect();
     uses.sort_by_key(|(id, _)| function.instructions[*id].is_debug());
     let mut repair = Repair { function, register, known };
-    for own @ (id, from) in uses {
+    for usage @ (id, from) in uses {
         let user = &repair.function.instructions[id];
-        let Some(block) = user.block.filter(|_| repair.function.operands_of(register, own) > 0) else { continue };
+        let Some(block) = user.block.filter(|_| repair.function.operands_of(register, usage) > 0) else { continue };
         let value = match from {
             _ if user.is_debug() => repair.on_entry_if_known(block),
             Some(from) => Some(repair.at_end(from)),
             None if Some(block) == home => continue,
             None => {
                 let value = repair.on_entry(block);
-                Some(repair.in_own_class(value, block, classes))
+                Some(repair.in_class_of_register(value, block, classes))
             }
         };
         if value.as_deref() != Some(register) {
-            repair.function.rename_use(own, register, value.as_deref());
+            repair.function.rename_use(usage, register, value.as_deref());
         }
     }
 }
@@ -76,7 +76,12 @@ impl Repair<'_, '_> {
     }
 
     /// A PHI that was there already may be of another class. It is narrowed, or else copied at the top of `block`.
-    fn in_own_class(&mut self, value: CompactString, block: BlockId, classes: &RegisterClasses) -> CompactString {
+    fn in_class_of_register(
+        &mut self,
+        value: CompactString,
+        block: BlockId,
+        classes: &RegisterClasses,
+    ) -> CompactString {
         let [class, wanted] = [&value, self.register].map(|register| self.function.registers.class(register));
         if class == wanted {
             return value;
@@ -144,36 +149,39 @@ impl Repair<'_, '_> {
             return self.undefined(block);
         }
         let inside: FxHashSet<_> = open.iter().copied().collect();
-        for from in open.iter().rev().flat_map(|&own| self.predecessors(own)).collect::<Vec<_>>() {
+        for from in open.iter().rev().flat_map(|&open_block| self.predecessors(open_block)).collect::<Vec<_>>() {
             if !inside.contains(&from) && !self.known.contains_key(&from) {
                 self.undefined(from);
             }
         }
         let region = self.place_phis(open);
         let mut made = Vec::new();
-        for &own in region.open.iter().filter(|&own| region.source[own] == *own) {
-            let inputs = self.predecessors(own).into_iter().map(|from| self.known.get(&region.source[&from]));
+        for &open_block in region.open.iter().filter(|&open_block| region.source[open_block] == *open_block) {
+            let inputs = self.predecessors(open_block).into_iter().map(|from| self.known.get(&region.source[&from]));
             let mut inputs = inputs.collect::<Option<Vec<_>>>().unwrap_or_default();
             inputs.dedup();
-            if self.known.contains_key(&own) {
+            if self.known.contains_key(&open_block) {
                 continue;
             } else if let [only] = inputs[..] {
-                self.known.insert(own, only.clone());
+                self.known.insert(open_block, only.clone());
             } else if let Some(web) =
-                self.function.phis(own).into_iter().find_map(|phi| self.matching_web(&region, own, phi))
+                self.function.phis(open_block).into_iter().find_map(|phi| self.matching_web(&region, open_block, phi))
             {
                 self.known.extend(web);
             } else {
-                let (phi, value) = self.define(own, "PHI");
-                self.known.insert(own, value);
-                made.push((own, phi));
+                let (phi, value) = self.define(open_block, "PHI");
+                self.known.insert(open_block, value);
+                made.push((open_block, phi));
             }
         }
-        for own in &region.open {
-            self.known.insert(*own, self.known[&region.source[own]].clone());
+        for open_block in &region.open {
+            self.known.insert(*open_block, self.known[&region.source[open_block]].clone());
         }
-        for (own, phi) in made.into_iter().rev() {
-            self.fill(phi, self.predecessors(own).into_iter().map(|from| (self.known[&from].clone(), from)).collect());
+        for (open_block, phi) in made.into_iter().rev() {
+            self.fill(
+                phi,
+                self.predecessors(open_block).into_iter().map(|from| (self.known[&from].clone(), from)).collect(),
+            );
         }
         self.known[&block].clone()
     }
@@ -181,21 +189,21 @@ impl Repair<'_, '_> {
     /// The blocks that lead to `block` from a known value without passing another.
     fn postorder(&self, block: BlockId) -> Vec<BlockId> {
         let (mut behind, mut work, mut roots) = (FxHashSet::from_iter([block]), vec![block], Vec::new());
-        while let Some(own) = work.pop() {
-            for &from in self.function.blocks[own].predecessors.iter().filter(|&&from| behind.insert(from)) {
+        while let Some(current) = work.pop() {
+            for &from in self.function.blocks[current].predecessors.iter().filter(|&&from| behind.insert(from)) {
                 if self.known.contains_key(&from) { roots.push(from) } else { work.push(from) }
             }
         }
-        behind.retain(|own| !self.known.contains_key(own));
+        behind.retain(|current| !self.known.contains_key(current));
         let (mut order, mut stack) = (Vec::new(), roots.into_iter().map(|root| (root, false)).collect::<Vec<_>>());
-        while let Some((own, is_finished)) = stack.pop() {
+        while let Some((current, is_finished)) = stack.pop() {
             if is_finished {
-                order.extend(Some(own).filter(|own| !self.known.contains_key(own)));
+                order.extend(Some(current).filter(|current| !self.known.contains_key(current)));
                 continue;
             }
-            stack.push((own, true));
+            stack.push((current, true));
             stack.extend(
-                self.function.blocks[own]
+                self.function.blocks[current]
                     .successors
                     .iter()
                     .filter(|(to, _)| behind.remove(to))
@@ -207,7 +215,7 @@ impl Repair<'_, '_> {
 
     fn place_phis(&self, open: Vec<BlockId>) -> Region {
         // Nodes are positions in `open`, then the known blocks, then one root above those.
-        let mut number: FxHashMap<_, _> = open.iter().enumerate().map(|(at, &own)| (own, at)).collect();
+        let mut number: FxHashMap<_, _> = open.iter().enumerate().map(|(at, &block)| (block, at)).collect();
         let mut blocks = open.clone();
         let mut numbered = |from: BlockId| {
             *number.entry(from).or_insert_with(|| {
@@ -216,7 +224,7 @@ impl Repair<'_, '_> {
             })
         };
         let predecessors: Vec<Vec<_>> =
-            open.iter().map(|&own| self.predecessors(own).into_iter().map(&mut numbered).collect()).collect();
+            open.iter().map(|&block| self.predecessors(block).into_iter().map(&mut numbered).collect()).collect();
         let root = blocks.len();
         let mut dominator: Vec<_> = (0..=root).map(|node| (node >= open.len()).then_some(root)).collect();
         settle(open.len(), |node| {
@@ -234,17 +242,20 @@ impl Repair<'_, '_> {
         settle(open.len(), |node| {
             let above = dominator[node].unwrap_or(root);
             let path = |from: usize| {
-                std::iter::successors(Some(from), |&own| dominator[own].filter(|&next| next > own))
-                    .take_while(|&own| own != above)
+                std::iter::successors(Some(from), |&ancestor| dominator[ancestor].filter(|&next| next > ancestor))
+                    .take_while(|&ancestor| ancestor != above)
             };
             let needs_phi = source[node] == node
                 || above == root
-                || predecessors[node].iter().any(|&from| path(from).any(|own| source[own] == own));
+                || predecessors[node].iter().any(|&from| path(from).any(|ancestor| source[ancestor] == ancestor));
             let new = if needs_phi { node } else { source[above] };
             std::mem::replace(&mut source[node], new) != new
         });
-        let source =
-            blocks.iter().zip(source).map(|(&own, source)| (own, blocks.get(source).copied().unwrap_or(own))).collect();
+        let source = blocks
+            .iter()
+            .zip(source)
+            .map(|(&block, source)| (block, blocks.get(source).copied().unwrap_or(block)))
+            .collect();
         Region { open, source }
     }
 
@@ -268,7 +279,7 @@ impl Repair<'_, '_> {
                             function
                                 .phis(source)
                                 .into_iter()
-                                .find(|&own| function.instructions[own].result() == value.register)?,
+                                .find(|&candidate| function.instructions[candidate].result() == value.register)?,
                         );
                         web.insert(source, value.register.clone());
                     }

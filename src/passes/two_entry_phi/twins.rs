@@ -25,9 +25,10 @@ impl Twins {
     pub fn find(context: Context<'_, '_>, head: Id) -> Option<Self> {
         let (graph, release) = (context.graph, context.release);
         let (_, arms) = graph.branch(head).filter(|_| context.traits.forbidding.is_none())?;
-        let is_own = |&arm: &Id| graph.single_predecessor(arm).is_some() && !graph.is_addressed(arm) && arm != head;
+        let is_private_arm =
+            |&arm: &Id| graph.single_predecessor(arm).is_some() && !graph.is_addressed(arm) && arm != head;
         let takes_any = release <= 11 || context.is_on(&HOIST_COMMON);
-        if !arms.iter().all(is_own) || release == 12 && !takes_any {
+        if !arms.iter().all(is_private_arm) || release == 12 && !takes_any {
             return None;
         }
         let (mut pairs, mut twin_of) = (Vec::new(), FxHashMap::default());

@@ -95,7 +95,7 @@ pub struct Graph<'a> {
     /// For a terminator that has taken over from another: the block that the other was read in.
     pub(super) origins: FxHashMap<Id, Id>,
     /// What has taken over the uses of a deleted node; debug records are sent on through this.
-    pub(super) heirs: FxHashMap<Id, Val<'a>>,
+    pub(super) replacements: FxHashMap<Id, Val<'a>>,
     pub(super) wide: WidePhis,
     pub(super) version: u64,
 }
@@ -120,7 +120,7 @@ impl Node {
 impl<'a> Graph<'a> {
     /// With no nodes yet, and room for about `lines` of them.
     pub(super) fn new(module: &'a Module, function: usize, arena: &'a Bump, lines: usize) -> Self {
-        let (constants, layout, addressed, other_names, other_texts, kept, origins, heirs) = Default::default();
+        let (constants, layout, addressed, other_names, other_texts, kept, origins, replacements) = Default::default();
         Self {
             module,
             function,
@@ -137,7 +137,7 @@ impl<'a> Graph<'a> {
             other_texts,
             kept,
             origins,
-            heirs,
+            replacements,
             wide: WidePhis::default(),
             version: 0,
         }
@@ -251,7 +251,8 @@ impl<'a> Graph<'a> {
             loop {
                 let (block, is_next) = waiting.pop().or_else(|| Some((read.next()?, false)))?;
                 let Some(before) = self.inserted.get(&block).filter(|_| !is_next) else { return Some(block) };
-                waiting.extend(std::iter::once((block, true)).chain(before.iter().rev().map(|&own| (own, false))));
+                waiting
+                    .extend(std::iter::once((block, true)).chain(before.iter().rev().map(|&earlier| (earlier, false))));
             }
         });
         all.filter(|&block| self.is_live(block))

@@ -103,8 +103,8 @@ impl Module {
     fn lay_out<'t>(&self, kind: &'t str, wanted: usize, depth: u32, budget: &mut u32) -> Option<(Extent, &'t str)> {
         let (is_packed, mut whole) = (kind.starts_with('<'), Extent { bytes: 0, alignment: 1 });
         for (at, member) in fields(inside(if is_packed { inside(kind) } else { kind })).enumerate() {
-            let own = self.measure(member, depth + 1, budget)?;
-            let alignment = if is_packed { 1 } else { own.alignment };
+            let extent = self.measure(member, depth + 1, budget)?;
+            let alignment = if is_packed { 1 } else { extent.alignment };
             whole = Extent {
                 bytes: whole.bytes.checked_next_multiple_of(alignment)?,
                 alignment: whole.alignment.max(alignment),
@@ -112,7 +112,7 @@ impl Module {
             if at == wanted {
                 return Some((whole, member));
             }
-            whole.bytes = whole.bytes.checked_add(own.stride())?;
+            whole.bytes = whole.bytes.checked_add(extent.stride())?;
         }
         Some((Extent { bytes: whole.stride(), ..whole }, "")).filter(|_| wanted == usize::MAX)
     }

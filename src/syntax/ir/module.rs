@@ -236,11 +236,11 @@ impl Module {
 
     /// The attributes of the function that `@name` declares or defines.
     pub fn callee_attributes(&self, name: &str) -> impl Iterator<Item = &str> {
-        let own = match name.strip_prefix('@').and_then(|name| self.symbols.get(name)) {
+        let attributes = match name.strip_prefix('@').and_then(|name| self.symbols.get(name)) {
             Some(Symbol::Function { attributes }) => self.source.slice(*attributes),
             _ => "",
         };
-        self.with_groups(own)
+        self.with_groups(attributes)
     }
 
     /// What follows `@name =`.

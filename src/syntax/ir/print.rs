@@ -25,8 +25,8 @@ impl<'a> Graph<'a> {
     }
 
     fn spell(&self, mut value: Val<'a>, numbers: &Numbers) -> String {
-        while let Some(heir) = value.local().and_then(|id| self.heirs.get(&id).copied()) {
-            value = heir;
+        while let Some(replacement) = value.local().and_then(|id| self.replacements.get(&id).copied()) {
+            value = replacement;
         }
         match value {
             Val::Local(id) => format!("%{}", self.new_name(id, numbers)),
@@ -35,7 +35,7 @@ impl<'a> Graph<'a> {
     }
 
     fn is_as_read(&self, id: Id, numbers: &Numbers) -> bool {
-        let stands = |id: Id| !numbers.contains_key(&id) && !self.heirs.contains_key(&id);
+        let stands = |id: Id| !numbers.contains_key(&id) && !self.replacements.contains_key(&id);
         self[id].state == State::AsRead && stands(id) && self.values(id).filter_map(Val::local).all(stands)
     }
 
@@ -79,8 +79,8 @@ impl<'a> Graph<'a> {
 
     /// What the input has before and after a node, that belongs to no other.
     fn surroundings(&self, id: Id) -> Option<(&'a str, &'a str)> {
-        let own = self.is_in_input(id).then(|| self[id].span.range())?;
-        Some((&self.input[self.end_before(id)..own.start], &self.input[own.end..self.end_before(id + 1)]))
+        let span = self.is_in_input(id).then(|| self[id].span.range())?;
+        Some((&self.input[self.end_before(id)..span.start], &self.input[span.end..self.end_before(id + 1)]))
     }
 
     /// An instruction on one line.
@@ -103,19 +103,19 @@ impl<'a> Graph<'a> {
         let before_model = self.surroundings(self.terminator(self.entry())).unwrap_or_default().0;
         let indent = before_model.rsplit('\n').next().filter(|indent| !indent.is_empty()).unwrap_or("  ");
         for id in self.in_order() {
-            let (node, own) = (&self[id], self.spell_node(id, &numbers));
+            let (node, spelt) = (&self[id], self.spell_node(id, &numbers));
             let fresh_line = if text.ends_with('\n') { "" } else { newline };
             match (node.op, self.surroundings(id)) {
                 (Op::Block, None) if id == self.entry() => {}
-                (Op::Block, None) => text.extend([fresh_line, newline, &own, newline]),
+                (Op::Block, None) => text.extend([fresh_line, newline, &spelt, newline]),
                 (Op::Block, Some((before, after))) => {
-                    text.extend([before, &own, &self.label_comment(id, after, &numbers)])
+                    text.extend([before, &spelt, &self.label_comment(id, after, &numbers)])
                 }
-                (_, None) => text.extend([fresh_line, indent, &own, newline]),
+                (_, None) => text.extend([fresh_line, indent, &spelt, newline]),
                 (_, Some((before, after))) if text.is_empty() && !before.contains('\n') => {
-                    text.extend([newline, before, &own, after])
+                    text.extend([newline, before, &spelt, after])
                 }
-                (_, Some((before, after))) => text.extend([before, &own, after]),
+                (_, Some((before, after))) => text.extend([before, &spelt, after]),
             }
             if node.op != Op::Block && !text.ends_with('\n') {
                 text += newline;
@@ -155,8 +155,10 @@ impl<'a> Graph<'a> {
         }
         if !inside.is_empty() {
             let mend = |(at, part): (usize, &str)| {
-                let found =
-                    part.split_once(')').filter(|_| at > 0).and_then(|(own, rest)| Some((own.rsplit_once('%')?, rest)));
+                let found = part
+                    .split_once(')')
+                    .filter(|_| at > 0)
+                    .and_then(|(operands, rest)| Some((operands.rsplit_once('%')?, rest)));
                 let mended =
                     found.and_then(|((function, old), rest)| Some(format!("{function}%{}){rest}", inside.get(old)?)));
                 mended.unwrap_or_else(|| part.into())
@@ -186,9 +188,9 @@ impl<'a> Graph<'a> {
 
 /// A line without the metadata and attributes that no rule here reads.
 fn brief(line: &str) -> String {
-    let (own, metadata) = split_metadata(line);
+    let (code, metadata) = split_metadata(line);
     let hints =
         super::lex::fields(metadata).filter(|field| field.starts_with("!prof") || field.starts_with("!unpredictable"));
-    let own = own.replace(" noundef", "").replace("label %", "%").replace("getelementptr", "gep");
-    hints.fold(own, |line, hint| format!("{line}, {}", hint.replace("!\"branch_weights\", ", "")))
+    let code = code.replace(" noundef", "").replace("label %", "%").replace("getelementptr", "gep");
+    hints.fold(code, |line, hint| format!("{line}, {}", hint.replace("!\"branch_weights\", ", "")))
 }

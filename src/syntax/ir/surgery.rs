@@ -244,14 +244,14 @@ impl<'a> Graph<'a> {
         self.add_use(user, new);
     }
 
-    /// Gives all the uses of an instruction to `heir`, and deletes it.
-    pub fn replace(&mut self, id: Id, heir: Val<'a>) {
-        let heir = if heir == Val::Local(id) { Val::Const("undef") } else { heir };
+    /// Gives all the uses of an instruction to `replacement`, and deletes it.
+    pub fn replace(&mut self, id: Id, replacement: Val<'a>) {
+        let replacement = if replacement == Val::Local(id) { Val::Const("undef") } else { replacement };
         let users = Ids::from(self.users(id));
         self.lists.truncate(&mut self.nodes[id as usize].users, 0);
-        users.into_iter().for_each(|user| self.replace_in(user, id, heir));
+        users.into_iter().for_each(|user| self.replace_in(user, id, replacement));
         if !self.name(id).is_empty() {
-            self.heirs.insert(id, heir);
+            self.replacements.insert(id, replacement);
         }
         if self.is_live(id) {
             self.unlink(id);

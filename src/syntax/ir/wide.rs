@@ -55,7 +55,7 @@ pub fn position<T>(list: &[T], is_wanted: impl Fn(&T) -> bool) -> Option<usize> 
 /// The same, from the last.
 pub fn last_position(list: &[Id], wanted: Id) -> Option<usize> {
     match list.len() {
-        ..=NARROW => list.iter().rposition(|&own| own == wanted),
-        _ => position(list, |&own| own == wanted),
+        ..=NARROW => list.iter().rposition(|&id| id == wanted),
+        _ => position(list, |&id| id == wanted),
     }
 }

@@ -95,7 +95,7 @@ impl Module {
     }
 
     pub fn has_attribute(&self, function: usize, word: &str) -> bool {
-        self.attributes(function).any(|text| text.split([' ', '{', '}']).any(|own| own == word))
+        self.attributes(function).any(|text| text.split([' ', '{', '}']).any(|attribute| attribute == word))
     }
 
     pub fn is_past_ssa(&self, function: usize) -> bool {
@@ -108,12 +108,12 @@ impl Module {
     }
 
     pub fn processor(&self, function: usize, settings: &Settings) -> Target {
-        let own = match (self.attribute(function, "target-cpu"), self.run_line.option("mcpu")) {
+        let stated = match (self.attribute(function, "target-cpu"), self.run_line.option("mcpu")) {
             (Some(name), _) => Some((name, "from the function's attributes".into())),
             (None, Some(name)) => Some((name, self.run_line.origin())),
             (None, None) => None,
         };
-        Target::choose(own, settings)
+        Target::choose(stated, settings)
     }
 
     /// The releases that print this file's set of fields, or else those that write its data layout.

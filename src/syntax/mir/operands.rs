@@ -62,12 +62,12 @@ fn sigils(text: &str) -> SmallVec<[(usize, bool); 8]> {
     let (text, mut found, mut base) = (text.as_bytes(), SmallVec::new(), 0);
     for end in memchr_iter(b'\n', text).chain([text.len()]) {
         let line = &text[base..end];
-        let own = &line[..spaced(line, b"::").unwrap_or(line.len())];
-        let equals = spaced(own, b"=").filter(|&at| !own[..at].contains(&b'"')).unwrap_or(0);
+        let operands = &line[..spaced(line, b"::").unwrap_or(line.len())];
+        let equals = spaced(operands, b"=").filter(|&at| !operands[..at].contains(&b'"')).unwrap_or(0);
         let mut is_quoted = false;
-        for at in memchr2_iter(b'%', b'"', own) {
-            is_quoted ^= own[at] == b'"';
-            found.extend((!is_quoted && own[at] == b'%').then_some((base + at, at < equals)));
+        for at in memchr2_iter(b'%', b'"', operands) {
+            is_quoted ^= operands[at] == b'"';
+            found.extend((!is_quoted && operands[at] == b'%').then_some((base + at, at < equals)));
         }
         base = end;
     }
@@ -88,8 +88,9 @@ pub fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
             return None;
         }
         let mut end = start + 1 + register.len();
-        let mut after =
-            |sign: char| text[end..].strip_prefix(sign).map(word).inspect(|own| end += 1 + own.len()).unwrap_or("");
+        let mut after = |sign: char| {
+            text[end..].strip_prefix(sign).map(word).inspect(|suffix| end += 1 + suffix.len()).unwrap_or("")
+        };
         let (part, class) = (after('.'), after(':'));
         let flags = text.as_bytes()[..start].rsplit(|byte| matches!(byte, b',' | b'\n')).next().unwrap_or_default();
         let defines = |flag: &[u8]| matches!(flag, b"def" | b"implicit-def");

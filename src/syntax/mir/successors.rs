@@ -78,12 +78,12 @@ impl Body {
         let at = listed.iter().position(|successor| successor.block as usize == target)?;
         let neighbour = |at: usize| listed.get(at).copied();
         let beside = |other: &Successor| other.line == listed[at].line;
-        let own = listed[at].span;
+        let entry = listed[at].span;
         Some(Edit::delete(
             match (neighbour(at + 1).filter(beside), at.checked_sub(1).and_then(neighbour).filter(beside)) {
-                (Some(next), _) => Span { start: own.start, end: next.span.start },
-                (None, Some(previous)) => Span { start: previous.span.end, end: own.end },
-                (None, None) => own,
+                (Some(next), _) => Span { start: entry.start, end: next.span.start },
+                (None, Some(previous)) => Span { start: previous.span.end, end: entry.end },
+                (None, None) => entry,
             },
         ))
     }

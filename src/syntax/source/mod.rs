@@ -131,7 +131,7 @@ impl SourceFile {
     pub fn test_at(&self, place: &Location) -> Option<Node<'_>> {
         let offset = self.offset(place)?;
         let Some(condition) = self.condition_at(place) else { return self.expression_at(place) };
-        let own = condition.tests().into_iter().find(|test| test.byte_range().contains(&offset));
-        Some(own.unwrap_or(condition.expression))
+        let test = condition.tests().into_iter().find(|test| test.byte_range().contains(&offset));
+        Some(test.unwrap_or(condition.expression))
     }
 }

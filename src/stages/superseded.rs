@@ -3,17 +3,17 @@
 use rustc_hash::FxHashMap;
 
 use super::Stage;
-use crate::model::{BranchId, Decision, Form, Hearing, Location, Verdict};
+use crate::model::{BranchId, Decision, Form, Location, RunVerdict, Verdict};
 
 /// A stage's decision, when every verdict is followed.
-pub struct Met {
+pub struct StageDecision {
     /// In the pipeline's terms.
     pub decision: Decision,
     /// As its stage gave it.
     pub in_stage: Decision,
     pub is_listed: bool,
     /// What each run of SimplifyCFG has said about its branch.
-    pub history: Vec<Hearing>,
+    pub history: Vec<RunVerdict>,
 }
 
 /// What tells that two decisions are about the same branch.
@@ -23,7 +23,7 @@ enum Subject {
     Place(Option<Location>),
 }
 
-impl Met {
+impl StageDecision {
     pub fn new(decision: Decision, in_stage: Decision) -> Self {
         Self { decision, in_stage, is_listed: true, history: Vec::new() }
     }
@@ -39,7 +39,7 @@ impl Met {
 
 /// A sentence for each stretch of runs that said the same about a decision's branch.
 pub fn history_of(decision: &Decision) -> Vec<String> {
-    let in_words = |&Hearing { run, pass, verdict, cause }: &Hearing| {
+    let in_words = |&RunVerdict { run, pass, verdict, cause }: &RunVerdict| {
         (run, format!("{} [{}], by {}", verdict.word(), cause.word, pass.name))
     };
     let mut history: Vec<_> = decision.origin.iter().flat_map(|origin| &origin.history).map(in_words).collect();
@@ -52,15 +52,15 @@ pub fn history_of(decision: &Decision) -> Vec<String> {
 }
 
 /// With no line, nothing tells a branch of the IR from others, and the user cannot find it.
-pub fn is_nameless(decision: &Decision, stages: &[Stage]) -> bool {
+pub fn has_no_line(decision: &Decision, stages: &[Stage]) -> bool {
     decision.line == 0 && !stages[decision.stage.index()].section.runs.is_empty()
 }
 
 /// Unlists each refusal that a later decision takes over, and hands its history on.
-pub fn hand_down(all: &mut [Met], stages: &[Stage]) {
+pub fn merge_repeats(all: &mut [StageDecision], stages: &[Stage]) {
     let mut by_subject = FxHashMap::<_, Vec<_>>::default();
-    for (at, met) in all.iter().enumerate() {
-        by_subject.entry(met.subject()).or_default().push(at);
+    for (at, decided) in all.iter().enumerate() {
+        by_subject.entry(decided.subject()).or_default().push(at);
     }
     for at in 0..all.len() {
         let decision = &all[at].decision;
@@ -69,15 +69,15 @@ pub fn hand_down(all: &mut [Met], stages: &[Stage]) {
             continue;
         }
         let &Decision { pass, verdict, cause, .. } = decision;
-        let heir = heir_of(at, all, &by_subject[&all[at].subject()], stages);
+        let later = superseded_by(at, all, &by_subject[&all[at].subject()], stages);
         let mut history = std::mem::take(&mut all[at].history);
-        history.extend(runs.iter().map(|&run| Hearing { run, pass, verdict, cause }));
-        all[at].is_listed = heir.is_none() && !is_nameless(&all[at].decision, stages);
-        all[heir.unwrap_or(at)].history.extend(history);
+        history.extend(runs.iter().map(|&run| RunVerdict { run, pass, verdict, cause }));
+        all[at].is_listed = later.is_none() && !has_no_line(&all[at].decision, stages);
+        all[later.unwrap_or(at)].history.extend(history);
     }
 }
 
-fn heir_of(at: usize, all: &[Met], same_subject: &[usize], stages: &[Stage]) -> Option<usize> {
+fn superseded_by(at: usize, all: &[StageDecision], same_subject: &[usize], stages: &[Stage]) -> Option<usize> {
     let refusal = &all[at].decision;
     if refusal.verdict == Verdict::Rewrite {
         return None;
@@ -89,6 +89,6 @@ fn heir_of(at: usize, all: &[Met], same_subject: &[usize], stages: &[Stage]) -> 
         let weighs_the_jump = later.pass.finds == Form::Branch && later.pass.leaves.is_some();
         later.stage > refusal.stage && (!is_machine_code || refusal.legal == Some(false) && weighs_the_jump)
     };
-    let mut heirs = same_subject.iter().copied().filter(takes_over);
-    heirs.clone().find(|&heir| all[heir].decision.pass == refusal.pass).or(heirs.next())
+    let mut superseding = same_subject.iter().copied().filter(takes_over);
+    superseding.clone().find(|&later| all[later].decision.pass == refusal.pass).or(superseding.next())
 }
