@@ -1,10 +1,9 @@
 //! The user's answers to decisions.
 
-use std::ops::Bound;
-
 use rpds::RedBlackTreeMapSync;
 
-use crate::model::DecisionId;
+use crate::model::{DecisionId, Pass};
+use crate::passes::PASSES;
 use crate::text::plural;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,10 +40,12 @@ impl Choices {
         more.into_iter().for_each(|(id, choice)| self.by_id.insert_mut(id, choice));
     }
 
-    /// Whether any id that starts so has a choice of its own.
-    pub(super) fn has_any_under(&self, start: &str) -> bool {
-        let mut from = self.by_id.range::<str, _>((Bound::Included(start), Bound::Unbounded));
-        from.next().is_some_and(|(id, _)| id.starts_with(start))
+    pub(super) fn in_function<'c>(&'c self, function_key: &'c str) -> FunctionChoices<'c> {
+        let has_choice_in = |pass: &&Pass| {
+            let start = DecisionId::new(pass, function_key, "");
+            self.by_id.range::<DecisionId, _>(&start..).next().is_some_and(|(id, _)| id.starts_with(&*start))
+        };
+        FunctionChoices { all: self, function_key, has_any: !self.by_id.is_empty() && PASSES.iter().any(has_choice_in) }
     }
 
     /// "2 choices"
@@ -55,13 +56,27 @@ impl Choices {
             (count, false) => plural(count, "choice"),
         }
     }
+}
 
-    pub(super) fn forces_any(&self) -> bool {
-        self.by_id.values().any(|&choice| choice == Choice::Force)
+/// The choices as one function's decisions see them.
+pub(super) struct FunctionChoices<'c> {
+    all: &'c Choices,
+    function_key: &'c str,
+    /// Most functions have none, and then no id need be spelt out.
+    has_any: bool,
+}
+
+impl FunctionChoices<'_> {
+    pub fn may_force(&self) -> bool {
+        self.has_any && self.all.by_id.values().any(|&choice| choice == Choice::Force)
     }
 
-    /// None stands for an id that has no choice of its own.
-    pub(super) fn get(&self, id: Option<DecisionId>) -> Option<Choice> {
-        id.and_then(|id| self.by_id.get(&id).copied()).or(self.veto_the_rest.then_some(Choice::Veto))
+    pub fn at(&self, pass: &Pass, site: &str) -> Option<Choice> {
+        if self.has_any
+            && let Some(&choice) = self.all.by_id.get(&DecisionId::new(pass, self.function_key, site))
+        {
+            return Some(choice);
+        }
+        if self.all.veto_the_rest { Some(Choice::Veto) } else { None }
     }
 }

@@ -58,7 +58,10 @@ impl Document {
 
     /// The place that an input line came from, and what stands there. A whole compile's listings quote for themselves.
     pub fn quote(&self, line: u32) -> Option<(Location, String)> {
-        let place = self.program.source_line(line).filter(|_| !self.is_whole_compile())?;
+        if self.is_whole_compile() {
+            return None;
+        }
+        let place = self.program.source_line(line)?;
         let text = self.text_at(&place);
         Some((place, text))
     }
@@ -226,7 +229,7 @@ impl Document {
     ) -> Result<Option<(DecisionResult, T)>, Diagnostic> {
         let Some(function) = self.function_of(id) else { return Ok(None) };
         let take = |result: &DecisionResult, found: &dyn Candidate| {
-            self.is_called(result, id).then(|| Box::new((result.clone(), detail(found))))
+            if self.is_called(result, id) { Some(Box::new((result.clone(), detail(found)))) } else { None }
         };
         let mut recorder = Recorder::new(self, function, choices, Purpose::Look, take).seeking(id);
         self.program.run(function, settings, &mut recorder)?;

@@ -114,7 +114,7 @@ impl VerdictOverride {
         let has_site = |(result, _): &&(DecisionResult, _)| result.decision.site == self.site;
         if is_untouched {
             let is_its_stage = section.runs.is_empty() || section.runs.contains(&self.run);
-            return all.iter().find(has_site).filter(|_| is_its_stage).map(|(result, _)| result);
+            return if is_its_stage { all.iter().find(has_site).map(|(result, _)| result) } else { None };
         }
         // A veto must be there the first time that the rewrite would be made, but a force waits for its run.
         if self.performs && section.runs.last().is_some_and(|&run| run < self.run) {

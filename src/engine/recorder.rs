@@ -3,9 +3,9 @@
 use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashMap;
 
+use super::choices::FunctionChoices;
 use super::{Choice, Choices, Document};
 use crate::model::{Candidate, Decision, DecisionId, Observer, StageId, Verdict};
-use crate::passes::PASSES;
 
 /// A decision, and what became of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,10 +25,7 @@ pub(super) enum Purpose {
 
 pub(super) struct Recorder<'a, T, F> {
     function: usize,
-    function_key: &'a str,
-    choices: &'a Choices,
-    /// Most functions have none, and then no id need be spelt out.
-    has_choices: bool,
+    function_choices: FunctionChoices<'a>,
     purpose: Purpose,
     sought: Option<&'a DecisionId>,
     /// Without it, only refusals at the sought site matter.
@@ -50,15 +47,10 @@ struct Site {
 
 impl<'a, T, F> Recorder<'a, T, F> {
     pub fn new(document: &'a Document, function: usize, choices: &'a Choices, purpose: Purpose, detail: F) -> Self {
-        let function_key = document.function_key(function);
-        let sites = document.program().revisits_sites().then(FxHashMap::default);
-        let has_choices = !choices.by_id.is_empty()
-            && PASSES.iter().any(|pass| choices.has_any_under(&DecisionId::new(pass, function_key, "")));
+        let sites = if document.program().revisits_sites() { Some(FxHashMap::default()) } else { None };
         Self {
             function,
-            function_key,
-            choices,
-            has_choices,
+            function_choices: choices.in_function(document.function_key(function)),
             purpose,
             sought: None,
             heeds_every_refusal: true,
@@ -70,7 +62,7 @@ impl<'a, T, F> Recorder<'a, T, F> {
     }
 
     pub fn seeking(self, id: &'a DecisionId) -> Self {
-        Self { sought: Some(id), heeds_every_refusal: self.has_choices && self.choices.forces_any(), ..self }
+        Self { sought: Some(id), heeds_every_refusal: self.function_choices.may_force(), ..self }
     }
 
     /// In the input's order.
@@ -109,9 +101,7 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
             // What a rewrite leaves of a site is a new candidate.
             decision.site = format_compact!("{}+{}", decision.site, site.rewrites);
         }
-        let choice = self
-            .choices
-            .get(self.has_choices.then(|| DecisionId::new(decision.pass, self.function_key, &decision.site)));
+        let choice = self.function_choices.at(decision.pass, &decision.site);
         let performed = match choice {
             Some(Choice::Veto) => false,
             Some(Choice::Force) if decision.legal == Some(true) => true,
@@ -129,7 +119,7 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
             self.details.push(detail);
         }
         site.rewrites += u32::from(performed);
-        site.refusal = (!performed).then_some(at);
+        site.refusal = if performed { None } else { Some(at) };
         performed
     }
 
@@ -143,11 +133,11 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
 
     fn forces(&self, decision: &Decision) -> bool {
         let site = || self.sites.as_ref()?.get(&(decision.pass.name, decision.site.clone()));
-        let id = || match site().map_or(0, |site| site.rewrites) {
-            0 => DecisionId::new(decision.pass, self.function_key, &decision.site),
-            rewrites => DecisionId::new(decision.pass, self.function_key, &format!("{}+{rewrites}", decision.site)),
+        let site = match site().map_or(0, |site| site.rewrites) {
+            0 => &decision.site,
+            rewrites => &format_compact!("{}+{rewrites}", decision.site),
         };
-        decision.legal == Some(true) && self.choices.get(self.has_choices.then(id)) == Some(Choice::Force)
+        decision.legal == Some(true) && self.function_choices.at(decision.pass, site) == Some(Choice::Force)
     }
 
     fn expect(&mut self, candidates: usize) {

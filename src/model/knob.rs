@@ -197,7 +197,8 @@ impl Ratio {
     /// The share as a decimal, where that reads back as the same probability.
     pub fn decimal(self) -> Option<f64> {
         let share = f64::from(self.0) / self.sum() as f64;
-        (self.sum() > 0 && 10u64.pow(Self::MOST_DECIMALS).is_multiple_of(self.sum())).then_some(share)
+        let is_exact = self.sum() > 0 && 10u64.pow(Self::MOST_DECIMALS).is_multiple_of(self.sum());
+        if is_exact { Some(share) } else { None }
     }
 }
 

@@ -97,13 +97,14 @@ impl Listing {
                 self.open_block(block.label, block.edges);
             }
             let is_new = |place: &P| last_quoted.as_ref().is_none_or(|last| !last.borrow().has_line_of(place.borrow()));
-            if let Some(place) = row.line.filter(|_| row.kind == RowKind::Instruction).and_then(&place).filter(is_new)
+            if row.kind == RowKind::Instruction
+                && let Some(place) = row.line.and_then(&place).filter(is_new)
                 && let Some(text) = quote(place.borrow())
             {
                 self.push(RowKind::Source, u32::MAX, Some(place.borrow().line), text.as_ref().trim());
                 last_quoted = Some(place);
             }
-            self.rows.push(Row { line: row.line.filter(|_| keeps_lines), ..row });
+            self.rows.push(Row { line: if keeps_lines { row.line } else { None }, ..row });
         }
         self
     }

@@ -67,5 +67,5 @@ pub fn part_for<'f>(module: &str, functions: impl Iterator<Item = &'f str>) -> O
     for function in functions.filter_map(|symbol| module.position(module.function(symbol)?.name)) {
         items.extend(uses.bearing_on(&module, function));
     }
-    (!items.is_empty()).then(|| module.slice(&items, ""))
+    if items.is_empty() { None } else { Some(module.slice(&items, "")) }
 }

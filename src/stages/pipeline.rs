@@ -95,7 +95,10 @@ impl Pipeline {
         let mut location = stage.location(line, self.main())?;
         if self.capture.version == 1 {
             let is_main = Path::new(&location.path).file_name() == Path::new(self.main()).file_name();
-            return is_main.then(|| (None, Location { path: self.main().into(), line: location.line, column: 0 }));
+            if !is_main {
+                return None;
+            }
+            return Some((None, Location { path: self.main().into(), line: location.line, column: 0 }));
         }
         let branch = match self.places.branch_at(&location) {
             Some(id) => self.capture.branches.get(self.branches[&id]),
@@ -104,7 +107,9 @@ impl Pipeline {
             }
             None => None,
         };
-        if let Some(branch) = branch.filter(|_| !stage.section.is_source) {
+        if !stage.section.is_source
+            && let Some(branch) = branch
+        {
             location = Location { path: branch.path.clone(), line: branch.line, column: branch.column };
         } else if location.column >= FIRST_TAG {
             location.column = 0;

@@ -86,7 +86,10 @@ fn with_attributes(module: &Outline<'_>, line: &str) -> String {
         None => line.into(),
     };
     let contents = |group: &str| {
-        let (_, contents) = module.get(group).filter(|_| group.starts_with('#'))?.text.split_once('{')?;
+        if !group.starts_with('#') {
+            return None;
+        }
+        let (_, contents) = module.get(group)?.text.split_once('{')?;
         Some(contents.trim_end().trim_end_matches('}').into())
     };
     rename_references(&line, contents).into_owned()
@@ -106,7 +109,7 @@ fn without_metadata(module: &Outline<'_>, function: &Item<'_>, name: &str) -> St
         let (code, _) = split_metadata(instruction);
         let is_node = |name: &str| name.starts_with('!') && name[1..].starts_with(|c: char| c.is_ascii_digit());
         text.extend(body[copied..span.start].split_inclusive('\n').filter(|line| !line.contains("#dbg_")));
-        text += &rename_references(code, |name| is_node(name).then(|| "!{}".into()));
+        text += &rename_references(code, |name| if is_node(name) { Some("!{}".into()) } else { None });
         copied = span.end;
     }
     text + "\n}\n"

@@ -87,7 +87,7 @@ impl Pipeline {
                 return is_accepted;
             }
             let origin = decision.origin.clone();
-            let outcome = decision.outcome().filter(|_| is_as_compiled);
+            let outcome = if is_as_compiled { decision.outcome() } else { None };
             let candidate = SourceCandidate {
                 inner,
                 pipeline: self,
@@ -130,7 +130,8 @@ impl Pipeline {
                 by_site.entry((decided.in_stage.pass.name, &decided.in_stage.site)).or_insert(decided);
             }
             let history = |in_stage: &Decision| match by_site.get(&(in_stage.pass.name, &in_stage.site)) {
-                Some(decided) => decided.is_listed.then(|| decided.history.clone()),
+                Some(decided) if decided.is_listed => Some(decided.history.clone()),
+                Some(_) => None,
                 // A choice has brought it about.
                 None => Some(Vec::new()),
             };

@@ -84,7 +84,7 @@ fn as_knob(option: &str) -> Option<String> {
         None => option.split_once('=').unwrap_or((option, "true")),
     };
     let is_known = PASSES.iter().flat_map(|pass| pass.knobs).any(|knob| knob.name == name);
-    is_known.then(|| format!("{name}={value}"))
+    if is_known { Some(format!("{name}={value}")) } else { None }
 }
 
 /// Takes the dumps of one compile in order, and keeps a stage for each function and run.
@@ -124,7 +124,8 @@ impl<'a> Runs<'a> {
         let module = Outline::new(dump.text);
         let body = module.function(dump.unit).map_or("", |function| function.body());
         // Metadata and attributes are numbered anew in each dump.
-        let code = rename_references(body, |name| name.starts_with(['!', '#']).then(String::new));
+        let code =
+            rename_references(body, |name| if name.starts_with(['!', '#']) { Some(String::new()) } else { None });
         let is_unchanged = code == runs.last_code;
         runs.last_code = code.into_owned();
         if !body.contains("br i1") {

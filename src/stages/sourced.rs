@@ -23,7 +23,7 @@ impl SourceCandidate<'_> {
     }
 
     fn line_in_file(&self, location: &Location) -> Option<u32> {
-        self.path.is_none_or(|path| path == location.path).then_some(location.line)
+        if self.path.is_none_or(|path| path == location.path) { Some(location.line) } else { None }
     }
 
     /// `text` with each "at line N" turned from the stage's line into the source's.

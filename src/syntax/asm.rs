@@ -1,6 +1,6 @@
 //! AMDGPU assembly, from a compiler, from `llvm-objdump` or from a paste, read into machine blocks.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mir::{Block, Body, Instruction};
 use crate::model::Function;
@@ -51,9 +51,10 @@ fn piece<'a>(line: Line<'a>) -> Option<Piece<'a>> {
             if !name.starts_with(['.', '-'])
                 && line.indent < 8
                 && !name.starts_with("amdhsa")
-                && !name.contains("file format") =>
+                && !name.contains("file format")
+                && !name.starts_with("Disassembly") =>
         {
-            Some(Piece::Function(name)).filter(|_| !name.starts_with("Disassembly"))
+            Some(Piece::Function(name))
         }
         None if FAMILIES.iter().any(|family| code.starts_with(family)) && !code.contains(": ")
             || code.contains(" :: v_") =>
@@ -82,16 +83,18 @@ pub fn functions(text: &str) -> Vec<Function> {
                 named = Some(Function { name: name.into(), span: line.whole, line: line.number })
             }
             Some(piece) => {
-                let unnamed = || {
-                    functions.is_empty().then(|| Function { name: "code".into(), span: line.whole, line: line.number })
-                };
-                let opened = if matches!(piece, Piece::Code(..)) { named.take().or_else(unnamed) } else { None };
-                functions.extend(opened);
-                functions
-                    .last_mut()
-                    .filter(|_| named.is_none())
-                    .into_iter()
-                    .for_each(|last| last.span.end = line.whole.end);
+                if matches!(piece, Piece::Code(..)) {
+                    if let Some(function) = named.take() {
+                        functions.push(function);
+                    } else if functions.is_empty() {
+                        functions.push(Function { name: "code".into(), span: line.whole, line: line.number });
+                    }
+                }
+                if named.is_none()
+                    && let Some(last) = functions.last_mut()
+                {
+                    last.span.end = line.whole.end;
+                }
             }
             None => {}
         }
@@ -122,12 +125,14 @@ pub fn body(text: &str, function: &Function) -> Body {
     let mut pieces = Vec::new();
     let mut is_inline = false;
     for line in Lines::within(text, function.span, function.line) {
-        let found = piece(line);
+        let Some(piece) = piece(line) else { continue };
         let was_inline = is_inline;
-        if let Some(Piece::Code(code, _)) = &found {
-            is_inline = *code == INLINE_ASSEMBLY || is_inline && *code != "ASMEND";
+        if let Piece::Code(code, _) = piece {
+            is_inline = code == INLINE_ASSEMBLY || is_inline && code != "ASMEND";
         }
-        pieces.extend(found.filter(|_| !was_inline).map(|piece| (line, piece)));
+        if !was_inline {
+            pieces.push((line, piece));
+        }
     }
     let address = |hex: &str| i64::from_str_radix(hex, 16).ok();
     let operand = |code: &'_ str| code.split_whitespace().nth(1).unwrap_or("").to_string();
@@ -136,27 +141,22 @@ pub fn body(text: &str, function: &Function) -> Body {
         Some(address(written_address?)? + 4 + 4 * i64::from(operand(code).parse::<i32>().ok()? as i16))
     };
     let is_branch = |code: &str| code.starts_with("s_cbranch") || code.starts_with("s_branch");
-    let targets: rustc_hash::FxHashSet<_> = pieces
-        .iter()
-        .filter_map(|(_, piece)| {
-            if let Piece::Code(code, written_address) = piece {
-                target_address(code, *written_address).filter(|_| is_branch(code))
-            } else {
-                None
-            }
-        })
-        .collect();
+    let branch_target = |(_, piece): &(_, Piece<'_>)| match *piece {
+        Piece::Code(code, written_address) if is_branch(code) => target_address(code, written_address),
+        _ => None,
+    };
+    let targets: FxHashSet<_> = pieces.iter().filter_map(branch_target).collect();
+    let as_target = |written_address: Option<&str>| address(written_address?).filter(|at| targets.contains(at));
     let (mut body, mut places, mut wanted) = (Body::default(), FxHashMap::<String, u32>::default(), Vec::new());
     let (mut has_ended, mut open_region) = (true, None::<usize>);
     for (at, (line, piece)) in pieces.iter().enumerate() {
         let label = match *piece {
             Piece::Label(label) => Some(label),
             Piece::Code(code, written_address) => {
-                let is_target =
-                    written_address.and_then(address).is_some_and(|written_address| targets.contains(&written_address));
+                let is_target = as_target(written_address).is_some();
                 let is_fresh = body.blocks.last().is_some_and(|block| block.instructions.is_empty());
-                (!is_fresh && (has_ended || is_target || open_region.is_some() && restores(code)))
-                    .then(|| written_address.unwrap_or(&code[..0]))
+                let starts_block = has_ended || is_target || open_region.is_some() && restores(code);
+                if starts_block && !is_fresh { Some(written_address.unwrap_or(&code[..0])) } else { None }
             }
             Piece::Function(_) => None,
         };
@@ -174,13 +174,14 @@ pub fn body(text: &str, function: &Function) -> Body {
         let (Piece::Code(code, written_address), Some(block)) = (piece, body.blocks.len().checked_sub(1)) else {
             continue;
         };
-        places.extend(
-            written_address
-                .and_then(address)
-                .filter(|written_address| targets.contains(written_address))
-                .map(|written_address| (written_address.to_string(), block as u32)),
-        );
-        if let Some(start) = open_region.take_if(|_| restores(code) || is_branch(code)).filter(|_| !is_branch(code)) {
+        if let Some(target) = as_target(*written_address) {
+            places.insert(target.to_string(), block as u32);
+        }
+        if is_branch(code) {
+            open_region = None;
+        } else if restores(code)
+            && let Some(start) = open_region.take()
+        {
             body.instructions[start].target = Some(block as u32);
         }
         has_ended = is_branch(code);
@@ -194,11 +195,8 @@ pub fn body(text: &str, function: &Function) -> Body {
         if narrows(code) && !following.any(|next| next.starts_with("s_cbranch_exec")) {
             (open_region, has_ended) = (Some(body.instructions.len()), true);
         } else if is_branch(code) {
-            wanted.push((
-                body.instructions.len(),
-                target_address(code, *written_address)
-                    .map_or_else(|| operand(code), |written_address| written_address.to_string()),
-            ));
+            let label = target_address(code, *written_address).map_or_else(|| operand(code), |at| at.to_string());
+            wanted.push((body.instructions.len(), label));
         }
         let (span, opcode) = (Span::of(text, code), Span::of(text, mnemonic(code)));
         body.instructions.push(Instruction { span, opcode, line: line.number, target: None });

@@ -21,7 +21,7 @@ impl SourceLines {
                 Some(".loc") => {
                     let [file, number, column] = [(); 3].map(|()| words.next().and_then(leading_number).unwrap_or(0));
                     let place = |path: &String| Location { path: path.clone(), line: number, column };
-                    marks.push((line.number, files.get(&file).filter(|_| number > 0).map(place)));
+                    marks.push((line.number, if number > 0 { files.get(&file).map(place) } else { None }));
                 }
                 Some(";") if line.indent == 0 => {
                     marks.extend(objdumps_place(line.text).map(|it| (line.number, Some(it))))
@@ -44,8 +44,11 @@ impl SourceLines {
 /// From `; PATH:LINE`.
 fn objdumps_place(comment: &str) -> Option<Location> {
     let (path, line) = comment.strip_prefix("; ")?.rsplit_once(':')?;
-    let line = line.parse().ok().filter(|&line| line > 0)?;
-    path.contains('.').then(|| Location { path: path.replace("/./", "/"), line, column: 0 })
+    let line = line.parse().ok()?;
+    if line == 0 || !path.contains('.') {
+        return None;
+    }
+    Some(Location { path: path.replace("/./", "/"), line, column: 0 })
 }
 
 /// The line of a disassembly whose instruction holds this address.

@@ -21,9 +21,8 @@ pub fn with_groups<'a>(
 pub fn value_of<'a>(mut texts: impl Iterator<Item = &'a str>, key: &str) -> Option<&'a str> {
     let key = memmem::Finder::new(key);
     texts.find_map(|text| {
-        let value =
-            |at: usize| text[at + key.needle().len()..].strip_prefix("\"=\"").filter(|_| text[..at].ends_with('"'));
-        let rest = key.find_iter(text.as_bytes()).find_map(value)?;
-        Some(&rest[..memchr::memchr(b'"', rest.as_bytes()).unwrap_or(rest.len())])
+        let mut keys = key.find_iter(text.as_bytes()).filter(|&at| text[..at].ends_with('"'));
+        let rest = keys.find_map(|at| text[at + key.needle().len()..].strip_prefix("\"=\""))?;
+        rest.split('"').next()
     })
 }

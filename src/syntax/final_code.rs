@@ -1,5 +1,7 @@
 //! The assembly that a compiler writes, for any target: its functions, their instructions and their lines.
 
+use std::path::Path;
+
 use rustc_hash::FxHashMap;
 
 use super::debug_info::leading_number;
@@ -251,9 +253,11 @@ fn is_local_label(label: &str) -> bool {
 pub fn read_file(line: &str) -> Option<(u32, String)> {
     let number = leading_number(line.split_whitespace().nth(1)?)?;
     let (first, rest) = read_string(line)?;
-    let path = match read_string(rest).filter(|_| rest.trim_start().starts_with('"')) {
-        Some((name, _)) => std::path::Path::new(&first).join(name).to_string_lossy().into_owned(),
-        None => first,
+    let path = match read_string(rest) {
+        Some((name, _)) if rest.trim_start().starts_with('"') => {
+            Path::new(&first).join(name).to_string_lossy().into_owned()
+        }
+        _ => first,
     };
     Some((number, path))
 }

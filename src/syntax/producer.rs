@@ -33,6 +33,13 @@ const FIRST_RUSTC: [u32; 14] = [38, 44, 47, 52, 56, 60, 65, 70, 73, 78, 82, 87, 
 /// The last rustc that is known to use the newest release.
 const LAST_KNOWN_RUSTC: u32 = 95;
 
+fn release_of_rustc(minor: u32) -> Option<u32> {
+    if minor > LAST_KNOWN_RUSTC {
+        return None;
+    }
+    Some(8 + FIRST_RUSTC.partition_point(|&first| first <= minor) as u32)
+}
+
 /// From the compiler's own signature, which is looked for outside `code`; or else from the syntax and the data layout.
 pub fn of_ir(text: &str, code: Span, layout: &str) -> Releases {
     let after = |marker: &str| {
@@ -41,13 +48,11 @@ pub fn of_ir(text: &str, code: Span, layout: &str) -> Releases {
             .find_map(|part| Some(&part[memmem::find(part.as_bytes(), marker.as_bytes())? + marker.len()..]));
         leading_number(found?)
     };
-    let by_rustc = |minor: u32| {
-        (minor <= LAST_KNOWN_RUSTC).then(|| 8 + FIRST_RUSTC.partition_point(|&first| first <= minor) as u32)
+    let signed = match after("clang version ") {
+        // Apple numbers its clang on its own.
+        Some(release) if after("Apple clang version ").is_none() => Some(release),
+        _ => after("rustc version 1.").and_then(release_of_rustc),
     };
-    // Apple numbers its clang on its own.
-    let signed = after("clang version ")
-        .filter(|_| after("Apple clang version ").is_none())
-        .or_else(|| by_rustc(after("rustc version 1.")?));
     let signs = [("captures(", 21), ("#dbg_", 19), (" memory(", 16), ("ptr %", 15)];
     let head = text.as_bytes();
     let oldest = signs

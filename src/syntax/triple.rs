@@ -16,7 +16,7 @@ pub fn newer_architecture(ir: &str) -> Option<&str> {
 /// `gfx942` for `amdgpu9.42`. The last part may be a letter, as in `amdgpu9.0a`.
 pub fn processor_of(architecture: &str) -> Option<String> {
     let (major, rest) = architecture.strip_prefix("amdgpu")?.split_once('.')?;
-    (rest.len() == 2).then(|| format!("gfx{major}{rest}"))
+    if rest.len() == 2 { Some(format!("gfx{major}{rest}")) } else { None }
 }
 
 /// A module as the releases that we model can read it.

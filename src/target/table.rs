@@ -151,10 +151,13 @@ impl Table {
     }
 
     pub fn processor(&self, name: &str, release: Release) -> Option<Processor> {
-        let listed = Some(self.processors(release)).filter(|_| !name.contains([' ', '=']))?;
-        let column =
-            |at: usize| listed[at + name.len()..].strip_prefix('=').filter(|_| at == 0 || listed[..at].ends_with(' '));
-        let column = memmem::find_iter(listed.as_bytes(), name).find_map(column)?;
+        if name.contains([' ', '=']) {
+            return None;
+        }
+        let listed = self.processors(release);
+        let mut starts =
+            memmem::find_iter(listed.as_bytes(), name).filter(|&at| at == 0 || listed[..at].ends_with(' '));
+        let column = starts.find_map(|at| listed[at + name.len()..].strip_prefix('='))?;
         column.split_ascii_whitespace().next()?.parse().ok().map(Processor)
     }
 

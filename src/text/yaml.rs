@@ -171,7 +171,8 @@ impl<'de> Visitor<'de> for Validator<'_> {
     visit_small!(visit_f64(f64), visit_unit(), visit_none());
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        self.spend(text.len()).map(|_| (text.len() <= 1024).then(|| text.into()))
+        self.spend(text.len())?;
+        Ok(if text.len() <= 1024 { Some(text.into()) } else { None })
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {

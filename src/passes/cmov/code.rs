@@ -169,7 +169,7 @@ impl<'a> Code<'a> {
         for found in Flow::new(&successors).loops() {
             for &block in &found.blocks {
                 self.blocks[block].is_in_a_loop = true;
-                self.blocks[block].innermost_loop = found.is_innermost.then_some(self.loops.len());
+                self.blocks[block].innermost_loop = if found.is_innermost { Some(self.loops.len()) } else { None };
             }
             if found.is_innermost {
                 self.loops.push(found.blocks);

@@ -120,7 +120,8 @@ impl<'a> Code<'a> {
     fn push(&mut self, block: BlockId, opcode: &'static str, text: String, line: u32) {
         self.blocks[block].code.push(self.instructions.len());
         // A value that was read last here may now be read on both ways.
-        let text = respell(&text, |mention| (!mention.is_definition).then(|| mention.value().to_string()));
+        let text =
+            respell(&text, |mention| if mention.is_definition { None } else { Some(mention.value().to_string()) });
         self.instructions.push(Instruction { text: text.into(), opcode, line, span: None });
     }
 
@@ -144,9 +145,11 @@ impl<'a> Code<'a> {
             }
         }
         for parts in self.layout.chunk_by(|&one, &other| self.blocks[one].whole == self.blocks[other].whole) {
+            if parts.len() == 1 {
+                continue;
+            }
             let read = &before.blocks[parts[0]];
-            let first_span = read.code.first().and_then(|&id| before.instructions[id].span);
-            let Some(first_span) = first_span.filter(|_| parts.len() > 1) else { continue };
+            let Some(first_span) = read.code.first().and_then(|&id| before.instructions[id].span) else { continue };
             let header = Span::of(text, &read.header);
             let margin = &text[whole_line(header).start as usize..header.start as usize];
             let insert = |at: u32, line: &str| {

@@ -40,7 +40,8 @@ impl<'n> Latencies<'n> {
 /// The shape of its operands, as the tables name those that have a latency of their own.
 fn variant(instruction: &Instruction<'_>) -> Option<String> {
     if instruction.opcode.starts_with("INLINEASM") {
-        return instruction.text.rsplit('"').next()?.contains("mayload").then(|| "load".into());
+        let may_load = instruction.text.rsplit('"').next()?.contains("mayload");
+        return if may_load { Some("load".into()) } else { None };
     }
     let is_register = |operand: &str| operand.starts_with(['%', '$']) && operand != "$noreg";
     match instruction.operands()[..] {

@@ -122,7 +122,11 @@ impl<'a> Run<'_, 'a> {
 impl Converter {
     fn code(&self, function: usize, keeps: bool) -> Result<Option<Code<'_>>, Diagnostic> {
         let read = |body: &Body| {
-            (!body.blocks.is_empty()).then(|| Code::new(self.source(), body, self.module.fields(function)))
+            if body.blocks.is_empty() {
+                None
+            } else {
+                Some(Code::new(self.source(), body, self.module.fields(function)))
+            }
         };
         if let Some(body) = self.bodies[function].get() {
             return Ok(read(body));
@@ -189,7 +193,7 @@ impl Program for Converter {
             return Ok(Vec::new());
         }
         let Some(code) = self.code(function, observer.will_return())? else { return Ok(Vec::new()) };
-        let before = observer.wants_edits().then(|| code.clone());
+        let before = if observer.wants_edits() { Some(code.clone()) } else { None };
         let after = self.judged(code, function, settings, observer);
         Ok(before.map_or(Vec::new(), |before| after.edits(&before, self.source())))
     }
@@ -251,7 +255,7 @@ fn cmov_results(module: &Module, function: usize) -> Option<Vec<&str>> {
 
 impl RealPass for Converter {
     fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
-        (leg == 0).then(|| self.probe(format!("-start-after={}", PASS.runs_in), text, settings))
+        if leg == 0 { Some(self.probe(format!("-start-after={}", PASS.runs_in), text, settings)) } else { None }
     }
 
     fn verifier(&self, text: &str, settings: &Settings) -> Option<Probe> {

@@ -156,12 +156,10 @@ impl Site for Fold {
                     format!("{} {hazard}, so it cannot move above the first branch", graph.cite(id))
                 }),
                 None => {
-                    let cost = (release >= 14).then(|| context.cost(id, true));
+                    let cost = if release >= 14 { Some(context.cost(id, true)) } else { None };
                     let counts = cost.is_none_or(|cost| trace.price(id, cost) > 0);
-                    (at_most, counted) = (
-                        at_most + copies * i64::from(counts || cost.is_some_and(|cost| cost.is_missing())),
-                        counted + usize::from(counts),
-                    );
+                    at_most += copies * i64::from(counts || cost.is_some_and(|cost| cost.is_missing()));
+                    counted += usize::from(counts);
                     let note = || match (counts, copies) {
                         (false, _) => format!("%{} is free, and does not count", graph.name(id)),
                         (_, 1) => format!("%{} counts as one, whatever it costs", graph.name(id)),
@@ -198,8 +196,12 @@ impl Site for Fold {
         if context.release >= 13 {
             knobs.extend([context.weights_knob(self.pair.first), context.state(&PREDICTABLE)]);
         }
-        knobs.extend((context.release >= 12).then(|| context.state(&LOGIC_BUDGET)));
-        knobs.extend((context.release >= 14).then(|| context.state(&VECTOR_MULTIPLIER)));
+        if context.release >= 12 {
+            knobs.push(context.state(&LOGIC_BUDGET));
+        }
+        if context.release >= 14 {
+            knobs.push(context.state(&VECTOR_MULTIPLIER));
+        }
         knobs
     }
 }

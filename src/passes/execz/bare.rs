@@ -65,9 +65,9 @@ pub fn open_log(source: Arc<Source>, first: u32) -> Result<Box<dyn Program>, Dia
                 && ["si-pre-emit-peephole", "short-exec", "SI peephole", "short exec"]
                     .iter()
                     .any(|pass| words.contains(pass));
-        } else if let Some(title) = dumped_function(line.text).filter(|_| is_wanted) {
+        } else if is_wanted && let Some(title) = dumped_function(line.text) {
             (name, is_open) = (Some(title), false);
-        } else if let Some(last) = functions.last_mut().filter(|_| is_open) {
+        } else if is_open && let Some(last) = functions.last_mut() {
             last.span.end = line.whole.end;
             is_open = !line.text.starts_with("# End machine code");
             is_wanted = is_open;

@@ -24,7 +24,7 @@ fn brief(line: &str, generation: Option<u32>) -> String {
         let kind = opcode.strip_prefix("S_WAIT")?.trim_end_matches("_soft");
         let fields = fields(kind, operand.parse::<i32>().ok()?.cast_unsigned(), generation);
         let counters: String = fields.iter().map(|(name, (_, left))| format!(" {name}({left})")).collect();
-        (!counters.is_empty()).then(|| format!("{opcode}{counters}"))
+        if counters.is_empty() { None } else { Some(format!("{opcode}{counters}")) }
     };
     decoded().unwrap_or_else(|| with_floats(&brief))
 }

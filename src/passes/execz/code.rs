@@ -62,7 +62,7 @@ impl Indexed {
 
     pub fn shared_listing(&self, source: &Source, processor: Option<&str>) -> Arc<Listing> {
         let mut last = self.listing.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = last.1.upgrade().filter(|_| last.0.as_deref() == processor);
+        let kept = if last.0.as_deref() == processor { last.1.upgrade() } else { None };
         let listing = kept.unwrap_or_else(|| self.listing(source, processor).into());
         *last = (processor.map(Into::into), Arc::downgrade(&listing));
         listing
@@ -142,9 +142,9 @@ fn resolve(source: &Source, instruction: &Instruction) -> Option<Opcode> {
         let (mut positions, least) = AMDGPU.facts(variant, NEWEST_RELEASE)?.condition()?;
         let value =
             |at: usize| operands.split(',').nth(at.checked_sub(results.matches('$').count())?)?.trim().parse().ok();
-        positions.all(|at| value(at).is_some_and(|value: u32| value >= least)).then_some(variant)
+        if positions.all(|at| value(at).is_some_and(|value: u32| value >= least)) { Some(variant) } else { None }
     };
-    name.starts_with("V_MFMA").then(narrow).flatten().or_else(|| AMDGPU.opcode(name))
+    if name.starts_with("V_MFMA") { narrow().or_else(|| AMDGPU.opcode(name)) } else { AMDGPU.opcode(name) }
 }
 
 impl<'a> Code<'a> {

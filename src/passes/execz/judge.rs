@@ -158,6 +158,10 @@ fn find_region(code: Code<'_>, rule: &Rule<'_>, fork: &Fork) -> Result<Region, R
         check_ending(code, rule, fork)?;
     }
     let Targets { not_taken: first, taken: join, probability, skipped } = fork.targets?;
-    let listed = probability.or(rule.counts().then_some(Probability::EVEN)).ok_or((&MALFORMED, fork.at))?;
+    let listed = match probability {
+        Some(listed) => listed,
+        None if rule.counts() => Probability::EVEN,
+        None => return Err((&MALFORMED, fork.at)),
+    };
     Ok(Region { first, join, listed, skipped })
 }

@@ -39,6 +39,16 @@ impl PreEmit {
         self.cache.get(&self.module.source, function, keeps, || self.module.body(function))
     }
 
+    /// `action` says which passes run. The processor is that of `function`.
+    fn llc_arguments(&self, action: String, function: Option<usize>, settings: &Settings) -> Vec<String> {
+        let triple = format!("-mtriple={}", self.module.triple().unwrap_or("amdgcn-amd-amdhsa"));
+        let mut arguments = ["-x", "mir", &action, "-o", "-", &triple].map(String::from).to_vec();
+        let processor = function.and_then(|function| self.target(function, settings).name);
+        arguments.extend(processor.map(|name| format!("-mcpu={name}")));
+        arguments.extend(settings.flags(&PASS));
+        arguments
+    }
+
     fn summary(&self, function: usize) -> &Summary {
         static BRANCH: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("EXECZ"));
         self.summaries[function].get_or_init(|| {
@@ -57,6 +67,10 @@ pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
     }
     let count = module.functions.len();
     Ok(Box::new(PreEmit { module, cache: Cache::new(count), summaries: vec![OnceLock::new(); count] }))
+}
+
+fn pass_name(settings: &Settings) -> &'static str {
+    if settings.release >= 13 { "si-pre-emit-peephole" } else { "si-remove-short-exec-branches" }
 }
 
 fn wrong_stage(module: &Module) -> Option<(u32, String)> {
@@ -140,12 +154,8 @@ impl Program for PreEmit {
 
 impl RealPass for PreEmit {
     fn trial_probes(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
-        let pass = if settings.release >= 13 { "si-pre-emit-peephole" } else { "si-remove-short-exec-branches" };
-        let mut arguments = vec!["-x".into(), "mir".into(), format!("-run-pass={pass}"), "-o".into(), "-".into()];
-        arguments.push(format!("-mtriple={}", self.module.triple().unwrap_or("amdgcn-amd-amdhsa")));
-        let processor = functions.first().and_then(|&function| self.target(function, settings).name);
-        arguments.extend(processor.map(|name| format!("-mcpu={name}")));
-        arguments.extend(settings.flags(&PASS));
+        let action = format!("-run-pass={}", pass_name(settings));
+        let arguments = self.llc_arguments(action, functions.first().copied(), settings);
         let mut input = mir::mend_for_llc(&self.excerpt(functions));
         if settings.mcpu.is_some() {
             // llc prefers the attribute to -mcpu.
@@ -155,24 +165,21 @@ impl RealPass for PreEmit {
     }
 
     fn verifier(&self, text: &str, settings: &Settings) -> Option<Probe> {
-        let mut probe = self.trial_probes(&[0], settings).pop()?;
-        probe.arguments.retain(|word| !word.starts_with("-run-pass="));
-        probe.arguments.push("-run-pass=none".into());
-        Some(Probe { input: mir::mend_for_llc(text), ..probe })
+        let arguments = self.llc_arguments("-run-pass=none".into(), Some(0), settings);
+        Some(Probe { tool: "llc", arguments, input: mir::mend_for_llc(text) })
     }
 
     /// The pass has other work to do, so it runs, with the branches that are to stay under another name.
     fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
         const DISGUISE: &str = "S_CBRANCH_CDBGSYS ";
-        let mut probe = self.trial_probes(&[0], settings).pop().filter(|_| leg < 2)?;
-        let (old, new) = if leg == 0 { ("S_CBRANCH_EXECZ ", DISGUISE) } else { (DISGUISE, "S_CBRANCH_EXECZ ") };
-        probe.input = mir::mend_for_llc(text).replace(old, new);
-        probe
-            .arguments
-            .iter_mut()
-            .filter(|_| leg == 1)
-            .for_each(|word| *word = word.replace("-run-pass=", "-start-after="));
-        Some(probe)
+        let (action, old, new) = match leg {
+            0 => ("-run-pass", "S_CBRANCH_EXECZ ", DISGUISE),
+            1 => ("-start-after", DISGUISE, "S_CBRANCH_EXECZ "),
+            _ => return None,
+        };
+        let action = format!("{action}={}", pass_name(settings));
+        let input = mir::mend_for_llc(text).replace(old, new);
+        Some(Probe { tool: "llc", arguments: self.llc_arguments(action, Some(0), settings), input })
     }
 
     fn read_trial(
@@ -191,9 +198,10 @@ impl RealPass for PreEmit {
             let removed = |(block, _): &(usize, usize)| {
                 Some(RealOutcome::of(after.branches.binary_search_by_key(block, |found| found.0).is_err()))
             };
-            let comparable =
-                before.body.blocks.len() == after.body.blocks.len() && before.branches.len() == decisions.len();
-            comparable.then(|| before.branches.iter().map(removed).collect())
+            if before.body.blocks.len() != after.body.blocks.len() || before.branches.len() != decisions.len() {
+                return None;
+            }
+            Some(before.branches.iter().map(removed).collect())
         };
         decided.iter().map(|entry| outcomes(entry).unwrap_or_else(|| vec![None; entry.1.len()])).collect()
     }

@@ -134,7 +134,10 @@ impl<'a> Rule<'a> {
 
     /// Most are lone instructions that only cost.
     pub fn plain_cost(&self, code: Code<'_>, head: usize) -> Option<u32> {
-        let resolved = code.resolved(head).filter(|_| !code.body.is_member(head + 1))?;
+        if code.body.is_member(head + 1) {
+            return None;
+        }
+        let resolved = code.resolved(head)?;
         let facts = AMDGPU.facts(resolved.opcode, self.release).filter(|facts| facts.flags == Flags::default())?;
         if self.counts() { Some(1) } else { self.latency(resolved.digest, || code.name(head), facts) }
     }
@@ -146,8 +149,13 @@ impl<'a> Rule<'a> {
         let (mut flags, mut head_flags) = (Flags::default(), Flags::default());
         for at in bundle.clone() {
             let Some(facts) = self.facts(code, at) else { return Item { unknown: Some(at), ..item } };
-            (flags, head_flags) = (flags | facts.flags, if at == head { facts.flags } else { head_flags });
-            item.hazard = item.hazard.or(facts.flags.has(Flags::ACTS_WITHOUT_EXEC).then_some(at));
+            flags = flags | facts.flags;
+            if at == head {
+                head_flags = facts.flags;
+            }
+            if facts.flags.has(Flags::ACTS_WITHOUT_EXEC) {
+                item.hazard.get_or_insert(at);
+            }
         }
         let flags_at = |at: usize| self.facts(code, at).map(|facts| facts.flags).unwrap_or_default();
         let having = |wanted: Flags| bundle.clone().find(|&at| flags_at(at).has(wanted));
@@ -188,7 +196,7 @@ impl<'a> Rule<'a> {
             return None;
         }
         if code.is_wait(head) {
-            return (!self.model.draft || self.counts()).then_some(&WAIT);
+            return if self.model.draft && !self.counts() { None } else { Some(&WAIT) };
         }
         Some(if head_flags.has(Flags::TERMINATOR) { &SIDE_EFFECT } else { &MEMORY })
     }

@@ -52,8 +52,10 @@ impl Site<'_> {
     fn range(&self) -> Option<String> {
         let branch = &self.branch;
         let assumes = branch.code.is_assembly(branch.at) && !branch.rule.counts() && branch.rule.probability.is_none();
-        let least = (assumes && branch.is_decided_by_cost()).then(|| branch.turning_probability(false))?;
-        let range = least.map_or("at any odds".into(), |least| {
+        if !assumes || !branch.is_decided_by_cost() {
+            return None;
+        }
+        let range = branch.turning_probability(false).map_or("at any odds".into(), |least| {
             format!("if the block runs more than {} of the time", least.probability())
         });
         Some(format!(", assuming even odds; the branch goes {range}"))
@@ -75,7 +77,7 @@ impl Site<'_> {
             verdict,
             legal: if self.fork.is_gone { Some(true) } else { self.branch.is_legal() },
             cause,
-            excess: budget.filter(|_| liftable).map(|budget| found.total - budget),
+            excess: if liftable { budget.map(|budget| found.total - budget) } else { None },
         }
     }
 
@@ -101,7 +103,7 @@ impl Candidate for Site<'_> {
     }
 
     fn flip(&self) -> Option<Flip> {
-        self.branch.nearest_flip().filter(|_| !self.fork.is_gone)
+        if self.fork.is_gone { None } else { self.branch.nearest_flip() }
     }
 
     fn forbidden_by(&self) -> Option<String> {
@@ -130,7 +132,10 @@ impl Candidate for Site<'_> {
     }
 
     fn rewritten(&self) -> Option<Listing> {
-        let code = (self.branch.is_legal() == Some(true)).then_some(self.branch.code)?;
+        if self.branch.is_legal() != Some(true) {
+            return None;
+        }
+        let code = self.branch.code;
         let source = Source::new("", apply_edits(code.source.text(), self.body, self.edits()));
         let whole = Function { name: "".into(), span: Span::new(0, source.text().len()), line: 1 };
         let body = match code.is_assembly(self.branch.at) {

@@ -104,9 +104,10 @@ impl Branch<'_> {
         let (p, then) = (self.probability().fraction(), total as f64);
         let q = 1.0 - p;
         let (right, branching) = match self.rule.measure {
+            Measure::Count { .. } if total == 0 => return (None, None),
             Measure::Count { threshold } => {
                 let numbers = format!("{total} {} {threshold}", if holds { "<" } else { "≥" });
-                return ((total > 0).then_some(Test { numbers, holds }), None);
+                return (Some(Test { numbers, holds }), None);
             }
             Measure::Latency { taken } => (q * f64::from(taken) + p, format!("{}·{taken} + {}", short(q), short(p))),
             Measure::Draft { taken, jump } => {

@@ -97,7 +97,7 @@ pub(super) fn fields(kind: &str, value: u32, generation: Option<u32>) -> Vec<(&'
     // A field with all its bits set waits for nothing.
     let field = |name: &'static str, kinds: u8, bits: u32, width: u32| {
         let left = bits & ((1 << width) - 1);
-        (left + 1 < 1 << width).then_some((name, (kinds, left)))
+        if left + 1 < 1 << width { Some((name, (kinds, left))) } else { None }
     };
     let fields = match (kind, generation) {
         ("CNT", None) if value != 0 => vec![],

@@ -30,11 +30,11 @@ impl Pair {
             return Vec::new();
         };
         let pair = |first: Id| {
-            let (_, first_targets) = graph.branch(first).filter(|_| first != second)?;
+            let (_, first_targets) = graph.branch(first)?;
             let sides =
                 [[0, 0], [0, 1], [1, 0], [1, 1]].into_iter().find(|&[a, b]| first_targets[a] == second_targets[b])?;
-            Some(Self { first, second, common: second_targets[sides[1]], other: second_targets[1 - sides[1]], sides })
-                .filter(|pair| pair.common != second)
+            let (common, other) = (second_targets[sides[1]], second_targets[1 - sides[1]]);
+            if first == second || common == second { None } else { Some(Self { first, second, common, other, sides }) }
         };
         graph.predecessors(second).filter_map(pair).collect()
     }

@@ -27,7 +27,8 @@ pub struct Stores {
 impl Fork {
     fn at(graph: &Graph<'_>, head: Id) -> Option<Self> {
         let (_, targets) = graph.branch(head)?;
-        let after = |arm: Id| graph.jump_target(arm).filter(|_| graph.single_predecessor(arm).is_some() && arm != head);
+        let is_arm = |block: Id| block != head && graph.single_predecessor(block).is_some();
+        let after = |block: Id| if is_arm(block) { graph.jump_target(block) } else { None };
         let (sides, join) = match targets.map(after) {
             [Some(join), _] if join == targets[1] => ([targets[0], head], join),
             [_, Some(join)] if join == targets[0] => ([head, targets[1]], join),
@@ -88,7 +89,7 @@ impl Stores {
         let first = Fork::at(graph, head).filter(|first| first.join == middle && head != middle)?;
         let is_same_place = first.operands(graph)?[1] == second.operands(graph)?[1]
             && graph.first_type(first.store) == graph.first_type(second.store);
-        is_same_place.then_some(Self { first, second })
+        if is_same_place { Some(Self { first, second }) } else { None }
     }
 
     fn test_memory(&self, graph: &Graph<'_>, trace: &mut Trace<'_, '_>) {

@@ -18,7 +18,7 @@ pub(super) fn integer_comparison<'a>(graph: &Graph<'a>, value: Val<'a>) -> Optio
 }
 
 pub(super) fn constant(operand: Operand<'_>) -> Option<i128> {
-    operand.integer().or((operand.value == Val::Const("null")).then_some(0))
+    if operand.value == Val::Const("null") { Some(0) } else { operand.integer() }
 }
 
 /// The two sides of an `and` (or of an `or`), in either spelling.
@@ -72,7 +72,8 @@ pub fn switch_blocks(graph: &Graph<'_>, block: Id) -> Vec<Id> {
         }
         let tested = |leaf: &Val<'_>| {
             let (predicate, left, right) = integer_comparison(graph, Val::Local(leaf.local()?))?;
-            constant(right).filter(|_| predicate == if is_and { "ne" } else { "eq" }).and(left.value.local())
+            let case_predicate = if is_and { "ne" } else { "eq" };
+            if predicate == case_predicate && constant(right).is_some() { left.value.local() } else { None }
         };
         let values: Vec<_> = leaves.iter().map(tested).collect();
         let alike = |value: &Option<Id>| values.iter().filter(|other| *other == value).count();
@@ -95,8 +96,8 @@ pub fn thread(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
             ["true", "false"].iter().position(|spelt| graph.incoming(phi, from) == Val::Const(spelt))
         }
         None if release >= 15 => {
-            let (_, [yes, no]) = graph.branch(from).filter(|(theirs, _)| *theirs == condition)?;
-            (yes != no).then_some(usize::from(no == block))
+            let (tested, [yes, no]) = graph.branch(from)?;
+            if tested == condition && yes != no { Some(usize::from(no == block)) } else { None }
         }
         _ => None,
     };
@@ -107,11 +108,11 @@ pub fn thread(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
         .find_map(|from| Some((from, targets[known(from)?])).filter(|edge| edge.1 != block));
     let stays_inside =
         |id: Id| graph.users(id).iter().all(|&user| graph[user].block == block && graph[user].op != Op::Phi);
-    let is_simple = || {
-        graph.body(block).filter(|&id| graph[id].op != Op::Phi).nth(LARGEST_THREADED).is_none()
-            && graph.body(block).all(|id| stays_inside(id) && can_be_copied(graph, id))
-    };
-    let Some((from, target)) = found.filter(|_| is_simple()) else { return false };
+    let Some((from, target)) = found else { return false };
+    let is_large = graph.body(block).filter(|&id| graph[id].op != Op::Phi).nth(LARGEST_THREADED).is_some();
+    if is_large || !graph.body(block).all(|id| stays_inside(id) && can_be_copied(graph, id)) {
+        return false;
+    }
     let edge =
         graph.add_block(&graph.derived_name(Some(target), ".critedge"), target, "br label %?", &[Val::Local(target)]);
     let mut copies = FxHashMap::default();

@@ -58,12 +58,15 @@ impl Traits {
         let attributes: SmallVec<[&str; 2]> = module.attributes(function).collect();
         let has = |word: &&str| attributes.iter().any(|text| has_word(text, word));
         let processor = settings.mcpu.as_deref().or_else(|| module.attribute(function, "target-cpu"));
-        let features = module.attribute(function, "target-features").filter(|_| settings.mcpu.is_none());
+        let features = if settings.mcpu.is_none() { module.attribute(function, "target-features") } else { None };
         // A log's dump of one function does not say what it is for, which is not the same as having no target.
         let guessed = [("gfx", "amdgcn"), ("x86", "x86_64"), ("aarch64", "aarch64")]
             .into_iter()
             .find(|(start, _)| processor.is_some_and(|name| name.starts_with(start)));
-        let triple = module.triple().or(guessed.map(|guess| guess.1)).or(module.is_log.then_some("unknown"));
+        let triple = match module.triple().or(guessed.map(|guess| guess.1)) {
+            None if module.is_log => Some("unknown"),
+            triple => triple,
+        };
         Self {
             column: CostColumn::of(
                 triple,

@@ -72,7 +72,10 @@ impl<'r, 'a> Driver<'r, 'a> {
                 break;
             }
         }
-        for (site, decision) in std::mem::take(&mut self.refusals).into_iter().filter(|_| self.fuel > 0) {
+        if self.fuel == 0 {
+            return Ok(());
+        }
+        for (site, decision) in std::mem::take(&mut self.refusals) {
             let context = Context::new(&self.graph, self.settings, &self.traits, site.pass());
             let (decision, judged) = with_headline(context, &*site, decision, &self.corrections);
             self.observer.consider(decision, &judged);

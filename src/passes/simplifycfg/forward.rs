@@ -8,8 +8,10 @@ use crate::syntax::ir::{Graph, Id, Op, Val};
 /// Sends the predecessors of `block` straight to its target, if it holds only PHIs and a jump.
 pub fn forward(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
     let is_empty = graph.body(block).next_back().is_none_or(|last| graph[last].op == Op::Phi);
-    let target = graph.jump_target(block).filter(|&target| is_empty && target != block && block != graph.entry());
-    let Some(target) = target.filter(|_| !graph.is_addressed(block)) else { return false };
+    let Some(target) = graph.jump_target(block) else { return false };
+    if !is_empty || target == block || block == graph.entry() || graph.is_addressed(block) {
+        return false;
+    }
     let is_only_way_in = graph.single_predecessor(target).is_some();
     let feeds_only_target = |phi: Id| {
         let is_entry = |&user: &Id| {

@@ -24,7 +24,7 @@ impl<'a> Test<'a> {
         let (predicate, left, right) = integer_comparison(graph, test)?;
         let subject_is_left = left.value == subject;
         let bound = if subject_is_left { right } else { left };
-        (subject_is_left || right.value == subject).then_some(Self { predicate, subject_is_left, bound })
+        if subject_is_left || right.value == subject { Some(Self { predicate, subject_is_left, bound }) } else { None }
     }
 
     /// The numbers are sign-extended, which keeps their unsigned order too.
@@ -47,7 +47,10 @@ impl<'a> Test<'a> {
 pub fn implied_target(graph: &Graph<'_>, block: Id, release: Release) -> Option<Id> {
     let (asked, targets) = graph.branch(block)?;
     let (known, [yes, no]) = graph.branch(graph.single_predecessor(block).filter(|&from| from != block)?)?;
-    let answer = implies(graph, known, yes == block, asked, release, 0).filter(|_| yes != no)?;
+    if yes == no {
+        return None;
+    }
+    let answer = implies(graph, known, yes == block, asked, release, 0)?;
     Some(targets[usize::from(!answer)])
 }
 
@@ -63,7 +66,9 @@ fn implies<'a>(
     if known == asked {
         return Some(holds);
     }
-    if let Some(sides) = logic(graph, known, holds).filter(|_| depth < DEEPEST_LOGIC) {
+    if depth < DEEPEST_LOGIC
+        && let Some(sides) = logic(graph, known, holds)
+    {
         return sides.into_iter().find_map(|side| implies(graph, side, holds, asked, release, depth + 1));
     }
     let (one, other) = (graph.instruction(known)?, graph.instruction(asked)?);
@@ -80,7 +85,7 @@ fn implies<'a>(
     };
     // With no answers the way in cannot be taken, and LLVM settles on either.
     let first = answers.first().copied().unwrap_or(false);
-    answers.iter().all(|&answer| answer == first).then_some(first)
+    if answers.contains(&!first) { None } else { Some(first) }
 }
 
 /// A bound that is no constant may be anything. Both tests are steady between the points, so trying those is a proof.

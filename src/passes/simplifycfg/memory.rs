@@ -62,11 +62,11 @@ impl<'a> Context<'_, 'a> {
             }
             (Op::Alloca, count) => {
                 let extent = module.extent(graph.first_type(id))?;
-                let is_single = count.first().is_none_or(|count| count.integer() == Some(1));
-                is_single.then(|| Readable {
-                    bytes: extent.bytes,
-                    alignment: number_after(graph.text(id), "align").unwrap_or(extent.alignment),
-                })
+                if count.first().is_some_and(|count| count.integer() != Some(1)) {
+                    return None;
+                }
+                let alignment = number_after(graph.text(id), "align").unwrap_or(extent.alignment);
+                Some(Readable { bytes: extent.bytes, alignment })
             }
             (Op::Cast, [source]) if matches!(graph.word(id), "bitcast" | "addrspacecast") => {
                 self.readable(source.value, depth + 1, seen)
@@ -84,7 +84,10 @@ impl<'a> Context<'_, 'a> {
     fn displaced(self, kind: &str, operands: &[Operand<'a>], depth: u32, seen: &mut Vec<Val<'a>>) -> Option<Readable> {
         let (base, indices) = operands.split_first()?;
         let (offset, strides) = self.graph.module.displacement(kind, indices.iter().map(Operand::integer))?;
-        let offset = u64::try_from(offset).ok().filter(|_| strides.is_empty())?;
+        if !strides.is_empty() {
+            return None;
+        }
+        let offset = u64::try_from(offset).ok()?;
         let readable = self.readable(base.value, depth + 1, seen)?;
         Some(Readable {
             bytes: readable.bytes.checked_sub(offset)?,
@@ -98,7 +101,8 @@ impl<'a> Context<'_, 'a> {
             let keyword = atoms(definition).find(|atom| matches!(*atom, "global" | "constant"))?;
             let extent = module.extent(split_type(definition.split_once(keyword)?.1).1)?;
             let alignment = number_after(definition, "align").unwrap_or(extent.alignment);
-            return (!has_word(definition, "extern_weak")).then_some(Readable { bytes: extent.bytes, alignment });
+            let may_be_null = has_word(definition, "extern_weak");
+            return if may_be_null { None } else { Some(Readable { bytes: extent.bytes, alignment }) };
         }
         let list = atoms(text).last()?.strip_prefix('(')?.strip_suffix(')')?;
         let operand = |field: &'a str| Operand { kind: split_type(field).1, value: Val::Const(split_type(field).2) };
@@ -117,15 +121,12 @@ impl<'a> Context<'_, 'a> {
             let kind = atoms(attributes).skip_while(|atom| !matches!(*atom, "byval" | "byref" | "sret")).nth(1)?;
             Some(self.graph.module.extent(kind.strip_prefix('(')?.strip_suffix(')')?)?.bytes)
         };
-        let unless_null =
-            || number_after(attributes, "dereferenceable_or_null").filter(|_| has_word(attributes, "nonnull"));
+        let is_nonnull = has_word(attributes, "nonnull");
+        let unless_null = || if is_nonnull { number_after(attributes, "dereferenceable_or_null") } else { None };
         let bytes = number_after(attributes, "dereferenceable").or_else(passed).or_else(unless_null)?;
         // Up to 10 a pointer with no stated alignment was taken to have its type's.
-        let typed =
-            || self.graph.module.extent(split_type(attributes).1.strip_suffix('*').filter(|_| self.release <= 10)?);
-        Some(Readable {
-            bytes,
-            alignment: number_after(attributes, "align").or_else(|| Some(typed()?.alignment)).unwrap_or(1),
-        })
+        let pointee = if self.release <= 10 { split_type(attributes).1.strip_suffix('*') } else { None };
+        let typed = || Some(self.graph.module.extent(pointee?)?.alignment);
+        Some(Readable { bytes, alignment: number_after(attributes, "align").or_else(typed).unwrap_or(1) })
     }
 }

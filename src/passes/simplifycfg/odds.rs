@@ -29,7 +29,7 @@ impl Odds {
 
     pub fn of_side(self, side: usize) -> Option<Probability> {
         let sum = Ratio(self.weights[0], self.weights[1]).sum();
-        (sum > 0).then(|| Probability::of(self.weights[side].into(), sum))
+        if sum == 0 { None } else { Some(Probability::of(self.weights[side].into(), sum)) }
     }
 }
 
@@ -60,7 +60,10 @@ impl Context<'_, '_> {
     /// The likeliest of `sides` of the branch that ends `block`, its probability, and the threshold.
     /// With `by_complement` the false edge gets what the true one leaves, which can round otherwise.
     fn likeliest(self, block: Id, sides: &[usize], by_complement: bool) -> Option<(usize, Probability, Probability)> {
-        let odds = self.odds(block).filter(|_| !self.is_unpredictable(block))?;
+        let odds = self.odds(block)?;
+        if self.is_unpredictable(block) {
+            return None;
+        }
         let of = |side: usize| {
             if by_complement && side == 1 { odds.of_side(0).map(Probability::complement) } else { odds.of_side(side) }
         };
@@ -123,6 +126,9 @@ pub fn profile(weights: [u64; 2]) -> String {
 pub fn merged_weights(graph: &Graph<'_>, branches: [(Id, usize); 2]) -> Option<[u64; 3]> {
     let odds = branches
         .map(|(block, side)| Odds::stated(graph, block).map(|odds| [odds.weights[side], odds.weights[1 - side]]));
+    if odds == [None, None] {
+        return None;
+    }
     let [[first, onward], [second, past]] = odds.map(|pair| pair.unwrap_or([1, 1]).map(u64::from));
-    odds.iter().any(Option::is_some).then(|| [first.wrapping_mul(second + past), onward * second, onward * past])
+    Some([first.wrapping_mul(second + past), onward * second, onward * past])
 }

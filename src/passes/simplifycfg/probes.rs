@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::costs::{SIZE_ONLY, cost_key};
 use super::shape;
 use crate::model::{Measurements, Probe, ProbeOutput, Release, Settings};
-use crate::syntax::ir::{Module, Op};
+use crate::syntax::ir::{Id, Module, Op};
 
 const SAMPLER: &str = "branchwise.sample.";
 
@@ -26,21 +26,22 @@ struct Wanted {
 fn wanted(module: &Module) -> Vec<Wanted> {
     let one = |function: usize| {
         let arena = Bump::new();
-        let graph = super::program::has_branches(module, function).then(|| module.graph(function, &arena).ok())??;
+        if !super::program::has_branches(module, function) {
+            return None;
+        }
+        // Its fault is reported by the run that judges it.
+        let graph = module.graph(function, &arena).ok()?;
         let results = || {
             graph.blocks().flat_map(|block| graph.code(block).iter().copied()).filter(|&id| !graph.name(id).is_empty())
         };
         let is_priced = |op: Op| op != Op::Phi && (op.only_computes() || matches!(op, Op::Load | Op::Call));
         let attribute = |key: &str| Some(format!(" \"{key}\"=\"{}\"", module.attribute(function, key)?));
+        let key = |id: Id| if is_priced(graph[id].op) { Some(cost_key(graph.name(id), graph.text(id))) } else { None };
+        let phis = results().filter(|&id| graph[id].op == Op::Phi);
         Some(Wanted {
             function,
-            keys: results()
-                .map(|id| is_priced(graph[id].op).then(|| cost_key(graph.name(id), graph.text(id))))
-                .collect(),
-            phi_types: results()
-                .filter(|&id| graph[id].op == Op::Phi)
-                .map(|id| graph.first_type(id).to_string())
-                .collect(),
+            keys: results().map(key).collect(),
+            phi_types: phis.map(|id| graph.first_type(id).to_string()).collect(),
             processor: ["target-cpu", "target-features", "tune-cpu"].into_iter().filter_map(attribute).collect(),
         })
     };
@@ -117,8 +118,9 @@ fn rows(output: &ProbeOutput) -> FxHashMap<&str, Vec<Option<i64>>> {
             && instruction.trim_start().starts_with('%')
         {
             // LLVM takes a cost that it calls invalid for higher than any budget.
-            let value = cost.rsplit(' ').next().and_then(|number| number.parse().ok());
-            functions.entry(current).or_default().push(value.or(cost.contains("Invalid").then_some(1 << 30)));
+            let number = cost.rsplit(' ').next().and_then(|number| number.parse().ok());
+            let value = if number.is_none() && cost.contains("Invalid") { Some(1 << 30) } else { number };
+            functions.entry(current).or_default().push(value);
         }
     }
     functions
@@ -140,14 +142,11 @@ pub fn read_costs(module: &Module, release: Release, outputs: &[ProbeOutput]) ->
                 && let Some([logic, selects @ ..]) = rows.get(format!("{SAMPLER}{number}").as_str()).map(Vec::as_slice)
             {
                 costs.extend(["and i1", "or i1", "xor i1"].map(|shape| (Some(shape.to_string()), logic)));
-                let key = |kind: &&str| {
-                    function
-                        .phi_types
-                        .iter()
-                        .any(|phi_type| phi_type == kind)
-                        .then(|| shape::of_select(kind, release).to_string())
-                };
-                costs.extend(kinds.iter().map(key).zip(selects));
+                for (kind, cost) in kinds.iter().zip(selects) {
+                    if function.phi_types.iter().any(|phi_type| phi_type == kind) {
+                        costs.push((Some(shape::of_select(kind, release).to_string()), cost));
+                    }
+                }
             }
             let known = costs.into_iter().filter_map(|(key, cost)| Some((format!("{prefix}{}", key?), (*cost)?)));
             measured.values.entry(name.into()).or_default().extend(known);

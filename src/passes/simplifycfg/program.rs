@@ -53,18 +53,15 @@ impl Program for SimplifyCfg {
     fn target(&self, function: usize, settings: &Settings) -> Target {
         let module = &self.module;
         let architecture = module.triple().and_then(|triple| triple.split('-').next());
-        let candidates = [
-            (
-                module.attribute(function, "target-cpu").filter(|name| *name != "generic"),
-                "from the function's attributes".into(),
-            ),
-            (module.run_line.option("mcpu"), module.run_line.origin()),
-            (architecture.filter(|_| settings.mcpu.is_none()), "from the module's triple".into()),
-        ];
-        match candidates.into_iter().find_map(|(name, origin)| Some((name?, origin))) {
-            None if architecture.is_none() => Target { name: None, origin: "none: the module has no triple".into() },
-            stated => Target::choose(stated, settings),
-        }
+        let processor = module.attribute(function, "target-cpu").filter(|name| *name != "generic");
+        let stated = match (processor, module.run_line.option("mcpu"), architecture) {
+            (Some(name), ..) => Some((name, "from the function's attributes".into())),
+            (_, Some(name), _) => Some((name, module.run_line.origin())),
+            (.., Some(name)) if settings.mcpu.is_none() => Some((name, "from the module's triple".into())),
+            (.., Some(_)) => None,
+            (.., None) => return Target { name: None, origin: "none: the module has no triple".into() },
+        };
+        Target::choose(stated, settings)
     }
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
@@ -140,15 +137,10 @@ impl RealPass for SimplifyCfg {
     fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
         let (mut arguments, input) = probes::for_opt(&self.module, settings, text);
         let (tool, tool_flag) = [("opt", "-S"), ("llc", "-relocation-model=pic")].get(leg)?;
-        let processor = self
-            .module
-            .functions
-            .first()
-            .and_then(|_| self.module.attribute(0, "target-cpu"))
-            .filter(|_| settings.mcpu.is_none());
-        arguments.extend(
-            processor.filter(|_| self.module.run_line.option("mcpu").is_none()).map(|name| format!("-mcpu={name}")),
-        );
+        let has_processor = settings.mcpu.is_some() || self.module.run_line.option("mcpu").is_some();
+        if !has_processor && !self.module.functions.is_empty() {
+            arguments.extend(self.module.attribute(0, "target-cpu").map(|name| format!("-mcpu={name}")));
+        }
         arguments.extend(["-O2", tool_flag, "-o", "-"].map(String::from));
         Some(Probe { tool, arguments, input })
     }

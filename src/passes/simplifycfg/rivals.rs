@@ -26,7 +26,10 @@ const LONGEST_SHARED_ARM: usize = 12;
 pub fn rival(context: Context<'_, '_>, site: &dyn Site) -> Option<String> {
     let graph = context.graph;
     let block = site.owner();
-    let (condition, targets) = graph.branch(block).filter(|_| context.traits.forbidding.is_none())?;
+    if context.traits.forbidding.is_some() {
+        return None;
+    }
+    let (condition, targets) = graph.branch(block)?;
     if let Some(fault) = targets.into_iter().find_map(|target| fault_ahead(graph, block, target, HORIZON)) {
         return Some(format!("one way leads to undefined behaviour in {}, so LLVM may delete it", graph.cite(fault)));
     }
@@ -137,7 +140,7 @@ fn misuse(graph: &Graph<'_>, id: Id, value: Val<'_>, horizon: u32) -> Option<Id>
             }
             _ => false,
         };
-        is_misuse.then_some(user)
+        if is_misuse { Some(user) } else { None }
     };
     graph.users(id).iter().copied().filter(|&user| graph[user].block == graph[id].block).find_map(judge)
 }
@@ -158,7 +161,9 @@ fn is_chain_of_cases<'a>(graph: &Graph<'a>, condition: Val<'a>) -> bool {
     let is_chain = |is_and: bool| {
         let mut cases = Vec::new();
         let mut waiting = vec![condition];
-        while let Some(value) = waiting.pop().filter(|_| cases.len() + waiting.len() < MOST_LEAVES) {
+        while let Some(value) = waiting.pop()
+            && cases.len() + waiting.len() < MOST_LEAVES
+        {
             match logic(graph, value, is_and) {
                 Some(sides) if !sides.contains(&value) => waiting.extend(sides),
                 _ => cases.push(case_of(graph, value)),
@@ -233,7 +238,7 @@ fn arms_share_code(context: Context<'_, '_>, arms: [Id; 2]) -> bool {
 }
 
 fn is_mirrored(graph: &Graph<'_>, block: Id) -> bool {
-    let bare_branch = |block: Id| graph.branch(block).filter(|_| graph.body(block).next().is_none());
+    let bare_branch = |block: Id| if graph.body(block).next().is_none() { graph.branch(block) } else { None };
     let Some((condition, [yes, no])) = bare_branch(block) else { return false };
     let mut siblings = graph.predecessors(block).filter_map(|from| graph.branch(from)).flat_map(|(_, targets)| targets);
     siblings.any(|sibling| bare_branch(sibling) == Some((condition, [no, yes])))

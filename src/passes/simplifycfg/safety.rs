@@ -36,7 +36,7 @@ impl Context<'_, '_> {
                 let callee = graph.callee(id);
                 let is_marked = graph.module.callee_attributes(callee).any(|text| has_word(text, "speculatable"));
                 let is_safe = is_marked || callee.starts_with("@llvm.") && self.is_listed_intrinsic(id);
-                (!is_safe).then_some("is not marked speculatable")
+                if is_safe { None } else { Some("is not marked speculatable") }
             }
             op if op.only_computes() => None,
             _ => Some("is not known to be safe to speculate"),
@@ -59,7 +59,8 @@ impl Context<'_, '_> {
             None | Some(0) => Some("may divide by zero"),
             // Up to 11 the test for -1 was made in 64 bits, and so missed narrower types.
             Some(-1) if self.graph.word(id).starts_with('s') && (self.release >= 12 || bits >= 64) => {
-                dividend.integer().is_none_or(is_least).then_some("may overflow, dividing the least integer by -1")
+                let may_overflow = dividend.integer().is_none_or(is_least);
+                if may_overflow { Some("may overflow, dividing the least integer by -1") } else { None }
             }
             Some(_) => None,
         }

@@ -8,7 +8,8 @@ use crate::syntax::ir::{Graph, Id, Op, Operand, Val, has_word, number_after};
 /// Every pointer of one address space costs alike, and every aggregate.
 fn type_name(kind: &str) -> CompactString {
     let is_whole = !kind.starts_with(['<', '{', '[']);
-    match (is_whole && kind.ends_with([')', '*'])).then(|| number_after(kind, "addrspace")).flatten() {
+    let address_space = if is_whole && kind.ends_with([')', '*']) { number_after(kind, "addrspace") } else { None };
+    match address_space {
         Some(space @ 1..) => format_compact!("ptr{space}"),
         _ if kind.ends_with('*') => "ptr".into(),
         _ if kind.starts_with(['{', '[', '%']) => "aggregate".into(),
@@ -35,8 +36,7 @@ pub fn condition_type(kind: &str, release: Release) -> String {
 
 fn lanes(kind: &str, release: Release) -> Option<&str> {
     let is_vector = kind.starts_with('<') && !kind.starts_with("<{") && kind.ends_with('>');
-    let (lanes, _) = kind.rsplit_once(" x ").filter(|_| is_vector && release >= 22)?;
-    Some(lanes)
+    if is_vector && release >= 22 { Some(kind.rsplit_once(" x ")?.0) } else { None }
 }
 
 pub fn of(graph: &Graph<'_>, id: Id) -> Option<CompactString> {
@@ -60,7 +60,8 @@ fn by_operands(graph: &Graph<'_>, id: Id, word: &str) -> Option<CompactString> {
     Some(match (graph[id].op, word) {
         (_, "fdiv") if matches!(first.value, Val::Const("1.0" | "1.000000e+00")) => joined(&[word, kind, "reciprocal"]),
         (_, "fdiv") => joined(&[word, kind]),
-        (Op::Binary | Op::Divide, _) => match last.integer().filter(|_| kind != "i1") {
+        (Op::Binary | Op::Divide, _) if kind == "i1" => joined(&[word, kind]),
+        (Op::Binary | Op::Divide, _) => match last.integer() {
             Some(value) if value.count_ones() == 1 => joined(&[word, kind, "pow2"]),
             Some(_) => joined(&[word, kind, "const"]),
             None => joined(&[word, kind]),

@@ -215,7 +215,7 @@ impl Candidate for JudgedSite<'_, '_> {
 
     fn forbidden_by(&self) -> Option<String> {
         let trace = self.worded();
-        (trace.is_legal() != Some(true)).then(|| trace.reason_by_rule())
+        if trace.is_legal() == Some(true) { None } else { Some(trace.reason_by_rule()) }
     }
 
     fn walk(&self, beyond: usize) -> Walk {
@@ -239,11 +239,12 @@ impl Candidate for JudgedSite<'_, '_> {
     }
 
     fn rewritten(&self) -> Option<Listing> {
-        (self.worded().is_legal() == Some(true)).then(|| {
-            let mut graph = self.context.graph.clone();
-            self.site.perform(&mut graph, self.context.release);
-            super::tidy::settle(&mut graph, &self.site.blocks(), self.context.release);
-            listing(&graph)
-        })
+        if self.worded().is_legal() != Some(true) {
+            return None;
+        }
+        let mut graph = self.context.graph.clone();
+        self.site.perform(&mut graph, self.context.release);
+        super::tidy::settle(&mut graph, &self.site.blocks(), self.context.release);
+        Some(listing(&graph))
     }
 }

@@ -10,7 +10,7 @@ use crate::syntax::ir::{Graph, Id, Op, Val, split_type};
 fn common_value<'a>(graph: &Graph<'a>, phi: Id, skips: impl Fn(Val<'a>) -> bool) -> Option<Val<'a>> {
     let mut values = graph.entries(phi).map(|entry| entry.0).filter(|&value| value != Val::Local(phi) && !skips(value));
     let first = values.next().unwrap_or(Val::Const("undef"));
-    values.all(|value| value == first).then_some(first)
+    if values.all(|value| value == first) { Some(first) } else { None }
 }
 
 /// The one value that a PHI can be replaced by.
@@ -21,8 +21,8 @@ pub fn trivial_value<'a>(graph: &Graph<'a>, phi: Id, release: Release) -> Option
         graph.instruction(value).is_none_or(|id| graph[id].block == graph.entry() && graph[id].op != Op::Leave);
     let may_be_poison =
         value.local().is_some_and(|id| !graph.text(id).contains("noundef") && graph.word(id) != "freeze");
-    (!(has("undef") || has("poison")) || dominates && !(release >= 20 && has("undef") && may_be_poison))
-        .then_some(value)
+    let has_undefined = has("undef") || has("poison");
+    if !has_undefined || dominates && !(release >= 20 && has("undef") && may_be_poison) { Some(value) } else { None }
 }
 
 /// Mends the PHIs of `block` after an edge from `from` has gone.
@@ -127,7 +127,7 @@ fn is_a_real_choice(graph: &Graph<'_>, block: Id) -> bool {
 /// Turns a terminator with one real target into a jump, and a switch with one case into a branch.
 pub fn fold_terminator(graph: &mut Graph<'_>, block: Id) -> bool {
     let terminator = graph.terminator(block);
-    let same = graph.branch(block).and_then(|(_, [yes, no])| (yes == no).then_some(yes));
+    let same = graph.branch(block).and_then(|(_, [yes, no])| if yes == no { Some(yes) } else { None });
     if let Some(target) = same.or_else(|| constant_target(graph, block)) {
         commit(graph, block, target);
         return true;
@@ -178,11 +178,11 @@ pub fn merge_into_predecessor(graph: &mut Graph<'_>, block: Id) -> bool {
     // A branch with both targets here goes too, and its condition is left behind unused.
     let leads_only_here =
         |&from: &Id| graph[graph.terminator(from)].op != Op::Leave && graph.successors(from).all(|to| to == block);
-    let from = graph
-        .predecessors(block)
-        .next()
-        .filter(|&from| from != block && graph.predecessors(block).all(|other| other == from));
-    let Some(from) = from.filter(leads_only_here).filter(|_| !graph.is_addressed(block)) else { return false };
+    let Some(from) = graph.predecessors(block).next() else { return false };
+    let is_only_predecessor = from != block && graph.predecessors(block).all(|other| other == from);
+    if !is_only_predecessor || !leads_only_here(&from) || graph.is_addressed(block) {
+        return false;
+    }
     graph.phis(block).collect::<Vec<_>>().into_iter().for_each(|phi| graph.replace(phi, graph.incoming(phi, from)));
     graph.absorb(from, block);
     true
@@ -234,7 +234,10 @@ pub fn return_early(graph: &mut Graph<'_>, block: Id) -> bool {
     let returned = |from: Id, to: Id| {
         let only_returns =
             graph[graph.terminator(to)].op == Op::Return && graph.body(to).all(|id| graph[id].op == Op::Phi);
-        let value = only_returns.then(|| graph.operands(graph.terminator(to)))?.first().map(|operand| operand.value);
+        if !only_returns {
+            return None;
+        }
+        let value = graph.operands(graph.terminator(to)).first().map(|operand| operand.value);
         Some(value.map(|value| graph.made_in(value, to).map_or(value, |phi| graph.incoming(phi, from))))
     };
     let either_way = |from: Id| {

@@ -283,12 +283,12 @@ impl<'c, 'a> Trace<'c, 'a> {
     }
 
     pub fn is_legal(&self) -> Option<bool> {
-        Some(self.forbidden.is_none()).filter(|&legal| !(legal && self.cannot_perform))
+        if self.forbidden.is_none() && self.cannot_perform { None } else { Some(self.forbidden.is_none()) }
     }
 
     pub fn excess(&self) -> Option<u64> {
         let is_liftable = self.verdict() == (Verdict::Keep, &causes::COST) && !self.has_other_refusal;
-        self.limit.filter(|_| is_liftable).map(|limit| (self.total - limit).max(1).unsigned_abs())
+        if is_liftable { Some((self.total - self.limit?).max(1).unsigned_abs()) } else { None }
     }
 
     pub fn into_walk(mut self, context: Context<'_, '_>) -> Walk {

@@ -28,7 +28,10 @@ fn value_of<'a>(graph: &Graph<'a>, access: Id) -> Option<Val<'a>> {
 }
 
 fn plain_access<'a>(graph: &Graph<'a>, id: Id) -> Option<Access<'a>> {
-    let address = is_plain(graph, id).then(|| graph.operands(id))?.last()?.value;
+    if !is_plain(graph, id) {
+        return None;
+    }
+    let address = graph.operands(id).last()?.value;
     Some(Access {
         value: value_of(graph, id)?,
         kind: graph.first_type(id),
@@ -39,7 +42,10 @@ fn plain_access<'a>(graph: &Graph<'a>, id: Id) -> Option<Access<'a>> {
 
 /// The last access before the branch that shows what the address of `store` holds.
 fn earlier_access<'a>(graph: &Graph<'a>, store: Id, head: Id, release: Release) -> Option<(Op, Access<'a>)> {
-    let stored = plain_access(graph, store).filter(|_| graph[store].op == Op::Store)?;
+    if graph[store].op != Op::Store {
+        return None;
+    }
+    let stored = plain_access(graph, store)?;
     let mut load = None;
     for id in graph.body(head).rev().take(REACH - 1) {
         let same = plain_access(graph, id)
@@ -61,7 +67,7 @@ fn earlier_access<'a>(graph: &Graph<'a>, store: Id, head: Id, release: Release) 
 /// of memory that no other thread can see.
 pub fn held_before<'a>(graph: &Graph<'a>, store: Id, head: Id, release: Release) -> Option<Val<'a>> {
     let (op, access) = earlier_access(graph, store, head, release)?;
-    (op == Op::Store || is_private(graph, access.address)).then_some(access.value)
+    if op == Op::Store || is_private(graph, access.address) { Some(access.value) } else { None }
 }
 
 /// Whether the address was just loaded, and LLVM may prove it private where we cannot.
@@ -91,7 +97,7 @@ fn is_offset(graph: &Graph<'_>, id: Id) -> bool {
 
 /// The instruction or parameter that `address` is an offset of.
 fn object_of<'a>(graph: &Graph<'a>, address: Val<'a>) -> Option<Id> {
-    let base = |&id: &Id| graph.values(id).next().filter(|_| is_offset(graph, id))?.local();
+    let base = |&id: &Id| if is_offset(graph, id) { graph.values(id).next()?.local() } else { None };
     std::iter::successors(address.local(), base).take(7).last()
 }
 
@@ -108,7 +114,9 @@ fn is_private<'a>(graph: &Graph<'a>, address: Val<'a>) -> bool {
             if uses > MOST_USES || !(only_accesses || is_offset(graph, user) || is_harmless_call()) {
                 return false;
             }
-            work.extend(is_offset(graph, user).then_some(user));
+            if is_offset(graph, user) {
+                work.push(user);
+            }
         }
     }
     uses > 0

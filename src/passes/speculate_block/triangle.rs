@@ -36,7 +36,10 @@ impl Triangle {
     /// Assumptions, and what has no use but theirs. From 16 they are deleted, not moved.
     fn idle(self, graph: &Graph<'_>, release: Release) -> FxHashSet<Id> {
         let mut idle = FxHashSet::default();
-        for id in graph.body(self.arm).rev().filter(|_| release >= 16) {
+        if release < 16 {
+            return idle;
+        }
+        for id in graph.body(self.arm).rev() {
             let is_unused = graph.users(id).iter().all(|user| idle.contains(user));
             if is_unused && (graph.text(id).contains("@llvm.assume(") || !has_effects(graph, id)) {
                 idle.insert(id);
@@ -215,7 +218,10 @@ impl Site for Triangle {
     }
 
     fn knobs(&self, context: Context<'_, '_>) -> Vec<KnobState> {
-        let odds = (context.release >= 13).then(|| [context.weights_knob(self.head), context.state(&PREDICTABLE)]);
-        std::iter::once(context.state(&PHI_THRESHOLD)).chain(odds.into_iter().flatten()).collect()
+        let mut knobs = vec![context.state(&PHI_THRESHOLD)];
+        if context.release >= 13 {
+            knobs.extend([context.weights_knob(self.head), context.state(&PREDICTABLE)]);
+        }
+        knobs
     }
 }

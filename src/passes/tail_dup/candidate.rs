@@ -24,8 +24,8 @@ impl<'a> Site<'_, 'a> {
     }
 
     fn is_legal(&self) -> Option<bool> {
-        Some(self.found.refusals.iter().all(|refusal| refusal.can_be_forced()))
-            .filter(|&legal| !legal || self.found.unknown.is_none())
+        let can_be_forced = self.found.refusals.iter().all(|refusal| refusal.can_be_forced());
+        if can_be_forced && self.found.unknown.is_some() { None } else { Some(can_be_forced) }
     }
 
     pub fn decision(&self, model: &'static Model) -> Decision {
@@ -36,6 +36,7 @@ impl<'a> Site<'_, 'a> {
             None if self.function.is_simple(self.block) => &super::JUMP_ONLY,
             None => &super::COST,
         };
+        let is_only_too_long = matches!(self.found.refusals[..], [Refusal::Size(_)]);
         Decision {
             pass: &PASS,
             model,
@@ -47,7 +48,7 @@ impl<'a> Site<'_, 'a> {
             verdict,
             legal: self.is_legal(),
             cause,
-            excess: matches!(self.found.refusals[..], [Refusal::Size(_)]).then(|| self.found.size - u64::from(limit)),
+            excess: if is_only_too_long { Some(self.found.size - u64::from(limit)) } else { None },
         }
     }
 
@@ -115,20 +116,22 @@ impl<'a> Site<'_, 'a> {
 
     fn knobs(&self) -> Vec<KnobState> {
         let (function, rule) = (self.function, self.rule);
-        let fan = [&PREDECESSOR_LIMIT, &SUCCESSOR_LIMIT].into_iter().filter(|_| function.release >= 19);
-        let limits = rule
-            .size_limit(function, self.block)
-            .0
-            .into_iter()
-            .chain(fan)
-            .map(|knob| knob.at(Value::Count(rule.limit(knob))));
-        limits
-            .chain((function.machine.jump == "S_BRANCH").then(|| MARKS.at(Value::Switch(rule.has_marks(function)))))
-            .collect()
+        let mut limits = Vec::from_iter(rule.size_limit(function, self.block).0);
+        if function.release >= 19 {
+            limits.extend([&PREDECESSOR_LIMIT, &SUCCESSOR_LIMIT]);
+        }
+        let mut knobs: Vec<_> = limits.into_iter().map(|knob| knob.at(Value::Count(rule.limit(knob)))).collect();
+        if function.machine.jump == "S_BRANCH" {
+            knobs.push(MARKS.at(Value::Switch(rule.has_marks(function))));
+        }
+        knobs
     }
 
     fn after(&self) -> Option<Function<'a>> {
-        let mut function = (self.is_legal() == Some(true)).then(|| self.function.clone())?;
+        if self.is_legal() != Some(true) {
+            return None;
+        }
+        let mut function = self.function.clone();
         (self.perform)(&mut function, self.block, self.found.served().collect());
         Some(function)
     }
@@ -219,36 +222,43 @@ impl Candidate for Site<'_, '_> {
 
     fn flip(&self) -> Option<Flip> {
         let (tail, now) = (&self.function.blocks[self.block], self.found.verdict());
+        let is_liftable = |refusal: &Refusal| {
+            matches!(refusal, Refusal::Size(_) | Refusal::Fan) || refusal.cause() == &super::NOT_DUPLICABLE
+        };
+        if now == Verdict::Unknown || !self.found.refusals.iter().all(is_liftable) {
+            return None;
+        }
         let edge =
             |count: usize| u32::try_from(count).ok()?.checked_sub(u32::from(now == Verdict::Rewrite)).map(Value::Count);
-        self.knobs().into_iter().filter(|_| now != Verdict::Unknown).find_map(|state| {
+        self.knobs().into_iter().find_map(|state| {
             let value = match state.value {
                 Value::Switch(on) => Value::Switch(!on),
                 _ if state.name == PREDECESSOR_LIMIT.name => edge(tail.predecessors.len())?,
                 _ if state.name == SUCCESSOR_LIMIT.name => edge(tail.successors.len())?,
                 _ => edge(self.found.size as usize)?,
             };
-            let is_marked = |refusal: &Refusal| {
-                matches!(refusal, Refusal::Size(_) | Refusal::Fan) || refusal.cause() == &super::NOT_DUPLICABLE
-            };
-            let mut settings = self.found.refusals.iter().all(is_marked).then(|| self.rule.settings.clone())?;
+            let mut settings = self.rule.settings.clone();
             settings.knobs.insert(state.name.clone(), value);
-            (Rule { settings: &settings, ..self.rule }.judge(self.function, self.block).verdict() != now)
-                .then_some(Flip { value, ..state })
+            let verdict = Rule { settings: &settings, ..self.rule }.judge(self.function, self.block).verdict();
+            if verdict == now { None } else { Some(Flip { value, ..state }) }
         })
     }
 
     fn forbidden_by(&self) -> Option<String> {
-        let refusal =
-            self.found.refusals.iter().find(|refusal| !refusal.can_be_forced()).map(|refusal| self.refusal(*refusal));
-        refusal.or_else(|| self.is_legal().is_none().then(|| self.reason()))
+        match self.found.refusals.iter().find(|refusal| !refusal.can_be_forced()) {
+            Some(refusal) => Some(self.refusal(*refusal)),
+            None if self.is_legal().is_none() => Some(self.reason()),
+            None => None,
+        }
     }
 
     fn walk(&self, beyond: usize) -> Walk {
         let (mut steps, mut facts) = (self.steps(), Vec::new());
         steps.truncate(steps.iter().filter(|step| !step.beyond).count().saturating_add(beyond));
         // Trying the rewrite copies the function, so it is done only for the whole walk.
-        if let Some(after) = (beyond == usize::MAX).then(|| self.after()).flatten() {
+        if beyond == usize::MAX
+            && let Some(after) = self.after()
+        {
             let ([a, b, c], [x, y, z]) = (self.function.code_counts(), after.code_counts());
             facts.push(format!(
                 "What the rewrite adds: instructions {:+}, edges {:+}, PHI inputs {:+}.",

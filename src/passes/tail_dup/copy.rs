@@ -52,17 +52,17 @@ pub fn duplicate(function: &mut Function<'_>, classes: &RegisterClasses, block: 
     if is_dead {
         copier.function.delete_block(block);
     }
+    let home = if is_dead { None } else { Some(block) };
     for (register, versions) in std::mem::take(&mut copier.versions) {
-        ssa::repair(copier.function, classes, &register, (!is_dead).then_some(block), versions);
+        ssa::repair(copier.function, classes, &register, home, versions);
     }
     // LLVM leaves debug uses of what has gone dangling, which it could not read back.
-    for register in defined.iter().filter(|_| is_dead) {
-        copier
-            .function
-            .uses(register)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|debug_use| copier.function.rename_use(debug_use, register, None));
+    if is_dead {
+        for register in &defined {
+            for debug_use in copier.function.uses(register).collect::<Vec<_>>() {
+                copier.function.rename_use(debug_use, register, None);
+            }
+        }
     }
     copier.fold_copies();
 }
@@ -83,10 +83,12 @@ fn bypass(function: &mut Function<'_>, from: BlockId, block: BlockId) {
     };
     let differing = ending.conditions.iter().filter(|&&id| aim(id) != onward).count();
     ending.jump.map(aim);
-    ending.conditions.iter().filter(|_| differing == 0).for_each(|&id| function.delete(id));
-    match (ending.jump, onward.filter(|_| onward != next)) {
-        (Some(jump), None) => function.delete(jump),
-        (None, Some(to)) => {
+    if differing == 0 {
+        ending.conditions.iter().for_each(|&id| function.delete(id));
+    }
+    match (ending.jump, onward) {
+        (Some(jump), _) if onward.is_none() || onward == next => function.delete(jump),
+        (None, Some(to)) if onward != next => {
             let text = format!("{} %{}", function.machine.jump, function.blocks[to].label);
             let jump = function.make(from, function.blocks[from].code.len(), function.machine.jump, text);
             function.instructions[jump].target = Some(to);
@@ -117,9 +119,11 @@ impl Copier<'_, '_> {
             user.block != Some(self.block) && !user.is_debug()
         };
         if self.feed_phis.contains(register) || self.function.uses(register).any(is_outside) {
-            let at = known.unwrap_or(self.versions.len());
-            self.versions.extend(known.is_none().then(|| (register.into(), Vec::new())));
-            self.versions[at].1.push((from, version.clone()));
+            let entry = (from, version.clone());
+            match known {
+                Some(at) => self.versions[at].1.push(entry),
+                None => self.versions.push((register.into(), vec![entry])),
+            }
         }
         version
     }
@@ -221,8 +225,9 @@ impl Copier<'_, '_> {
                 Some((_, versions)) => versions.iter().map(|(from, version)| (Value::whole(version), *from)).collect(),
                 None => served.iter().map(|&from| (value.clone(), from)).collect(),
             };
-            let mut vacancy = is_dead.then_some(at);
+            let mut vacancy = None;
             if is_dead {
+                vacancy = Some(at);
                 self.function.inputs_mut(phi).retain(|input| input.1 != self.block);
             }
             for (value, from) in new {

@@ -45,7 +45,7 @@ impl Function<'_> {
             && conditions.windows(2).all(|pair| {
                 conditions.len() == 2 && is_parity_pair(&self.instructions[pair[0]], &self.instructions[pair[1]])
             });
-        is_readable.then_some(Ending { conditions, jump })
+        if is_readable { Some(Ending { conditions, jump }) } else { None }
     }
 
     pub fn falls_through(&self, block: BlockId) -> bool {

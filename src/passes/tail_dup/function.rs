@@ -212,7 +212,7 @@ impl<'a> Function<'a> {
                 new.map_or("$noreg".into(), |new| Value { register: new.into(), part: part.into() }.to_string())
             };
             let text = respell(&instruction.text, |mention| {
-                (!mention.is_definition && mention.register == old).then(|| spelt(mention.part))
+                if !mention.is_definition && mention.register == old { Some(spelt(mention.part)) } else { None }
             });
             (instruction.text, instruction.span) = (text.into(), None);
             return new.into_iter().for_each(|new| self.registers.note_use(new, (id, None)));

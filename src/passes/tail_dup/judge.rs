@@ -159,30 +159,34 @@ impl Rule<'_> {
     pub fn judge(self, function: &Function<'_>, block: BlockId) -> Judgement {
         let tail = &function.blocks[block];
         let (limit, mut size, mut refusals) = (self.size_limit(function, block).1.into(), 0, Vec::new());
-        refusals.extend(function.falls_through(block).then_some(Refusal::FallsThrough));
-        refusals.extend(tail.leads_to(block).then_some(Refusal::SelfLoop));
+        if function.falls_through(block) {
+            refusals.push(Refusal::FallsThrough);
+        }
+        if tail.leads_to(block) {
+            refusals.push(Refusal::SelfLoop);
+        }
         for (&id, instruction) in tail.code.iter().zip(function.code(block)) {
             refusals.extend(self.blocker(function, instruction).map(|cause| Refusal::Instruction(id, cause)));
-            refusals.extend((size <= limit && size + weight(instruction) > limit).then_some(Refusal::Size(id)));
+            if size <= limit && size + weight(instruction) > limit {
+                refusals.push(Refusal::Size(id));
+            }
             size += weight(instruction);
         }
-        refusals.extend(self.is_too_wide(function, block).then_some(Refusal::Fan));
-        // A block that is refused already would make this quadratic in a wide join.
+        if self.is_too_wide(function, block) {
+            refusals.push(Refusal::Fan);
+        }
         let takes_part = |phi: &InstructionId| {
             function.instructions[*phi].inputs.iter().any(|(value, from)| *from == block && !value.part.is_empty())
         };
-        let worth_looking =
-            refusals.iter().all(|refusal| refusal.can_be_forced() || refusal.cause() == &super::NOT_DUPLICABLE);
-        let successors = tail.successors.iter().filter(|_| worth_looking);
-        refusals.extend(successors.flat_map(|(to, _)| function.phis(*to)).find(takes_part).map(Refusal::Subregister));
+        // A block that is refused already would make this quadratic in a wide join.
+        if refusals.iter().all(|refusal| refusal.can_be_forced() || refusal.cause() == &super::NOT_DUPLICABLE) {
+            let mut phis = tail.successors.iter().flat_map(|(to, _)| function.phis(*to));
+            refusals.extend(phis.find(takes_part).map(Refusal::Subregister));
+        }
         let is_simple = function.is_simple(block);
         if !is_simple && !function.is_indirect(block) {
-            refusals.extend(
-                tail.predecessors
-                    .iter()
-                    .find(|&&from| ending_obstacle(function, from).is_some())
-                    .map(|&from| Refusal::Incomplete(from)),
-            );
+            let unfit = tail.predecessors.iter().copied().find(|&from| ending_obstacle(function, from).is_some());
+            refusals.extend(unfit.map(Refusal::Incomplete));
         }
         let obstacle = if is_simple { bypass_obstacle } else { copy_obstacle };
         let mut predecessors: Vec<_> =
@@ -198,7 +202,9 @@ impl Rule<'_> {
                 _ => None,
             };
         }
-        refusals.extend(predecessors.iter().all(|(_, obstacle)| obstacle.is_some()).then_some(Refusal::NobodyServed));
+        if predecessors.iter().all(|(_, obstacle)| obstacle.is_some()) {
+            refusals.push(Refusal::NobodyServed);
+        }
         let unknown = tail.code.iter().copied().find(|&id| function.instructions[id].unknown.is_some());
         Judgement { size, refusals, unknown, predecessors }
     }
@@ -217,7 +223,8 @@ pub fn ending_obstacle(function: &Function<'_>, from: BlockId) -> Option<Obstacl
     match function.ending(from) {
         None => Some("ends in a way that LLVM cannot rebuild"),
         Some(ending) if !ending.conditions.is_empty() => Some("ends in a conditional branch"),
-        _ => (function.blocks[from].successors.len() > 1).then_some("has other successors"),
+        _ if function.blocks[from].successors.len() > 1 => Some("has other successors"),
+        _ => None,
     }
 }
 
@@ -228,7 +235,10 @@ fn copy_obstacle(function: &Function<'_>, from: BlockId, block: BlockId) -> Opti
     }
     let mut terminators = function.code(from).skip(function.first_terminator(from));
     let keeps_one = terminators.any(|instruction| !instruction.is_debug() && instruction.target.is_none());
-    ending_obstacle(function, from).or(keeps_one.then_some("ends in an instruction that nothing may follow"))
+    match ending_obstacle(function, from) {
+        None if keeps_one => Some("ends in an instruction that nothing may follow"),
+        obstacle => obstacle,
+    }
 }
 
 fn bypass_obstacle(function: &Function<'_>, from: BlockId, block: BlockId) -> Option<Obstacle> {
@@ -239,7 +249,9 @@ fn bypass_obstacle(function: &Function<'_>, from: BlockId, block: BlockId) -> Op
     match function.ending(from) {
         None => Some("ends in a way that LLVM cannot rebuild"),
         _ if predecessor.successors.iter().any(is_special) => Some("can also leave by an exception or asm goto"),
-        _ => (predecessor.leads_to(target) && function.has_phis(target))
-            .then_some("leads to the same target already, whose PHIs tell the two ways apart"),
+        _ if predecessor.leads_to(target) && function.has_phis(target) => {
+            Some("leads to the same target already, whose PHIs tell the two ways apart")
+        }
+        _ => None,
     }
 }

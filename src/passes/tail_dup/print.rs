@@ -32,7 +32,8 @@ impl Function<'_> {
         let mut text = Cow::Borrowed(&*instruction.text);
         if instruction.span.is_none() || !self.registers.narrowed.is_empty() {
             let with_its_class = |at: &Mention<'_>| format!("{}:{}", at.value(), self.registers.class(at.register));
-            text = respell(&text, |at| is_stale(at.register, at.class).then(|| with_its_class(at))).into();
+            text = respell(&text, |at| if is_stale(at.register, at.class) { Some(with_its_class(at)) } else { None })
+                .into();
         }
         for (at, (value, from)) in instruction.inputs.iter().enumerate() {
             let comma = if at == 0 { "" } else { "," };

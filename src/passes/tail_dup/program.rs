@@ -149,6 +149,15 @@ impl EarlyTailDup {
         Ok(())
     }
 
+    /// `action` says which passes run.
+    fn probe(&self, action: String, text: &str, settings: &Settings) -> Probe {
+        let triple = self.module.triple().map_or_else(|| format!("{}--", self.machine.architectures[0]), Into::into);
+        let mut arguments = ["-x", "mir", "-o", "-", &action, &format!("-mtriple={triple}")].map(String::from).to_vec();
+        arguments.extend(self.module.run_line.option("mcpu").map(|name| format!("-mcpu={name}")));
+        arguments.extend(settings.flags(&PASS));
+        Probe { tool: "llc", arguments, input: mir::mend_for_llc(text) }
+    }
+
     /// Sweeps to the fixed point. Returns whether anything changed.
     fn sweep<'a>(
         &'a self,
@@ -242,10 +251,10 @@ impl Program for EarlyTailDup {
     }
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
-        let Some((_, release)) = settings.model(&PASS).filter(|_| !self.module.has_attribute(function, "optnone"))
-        else {
+        let Some((_, release)) = settings.model(&PASS) else { return Ok(Vec::new()) };
+        if self.module.has_attribute(function, "optnone") {
             return Ok(Vec::new());
-        };
+        }
         let kept = self.kept[function].get();
         let parse = kept.cloned().map_or_else(|| self.module.body(function).map(|body| Parse::new(body).into()), Ok)?;
         let body = &parse.body;
@@ -259,11 +268,12 @@ impl Program for EarlyTailDup {
         if observer.will_return() && body.instructions.len() >= FEWEST_WORTH_KEEPING {
             self.kept[function].get_or_init(|| parse.clone());
         }
-        let before = observer.wants_edits().then(|| code.clone());
+        let before = if observer.wants_edits() { Some(code.clone()) } else { None };
         let has_changed = self.sweep(&mut code, function, &parse, settings, observer);
-        Ok(before
-            .filter(|_| has_changed)
-            .map_or(Vec::new(), |before| code.edits(&before, &self.module, function, body)))
+        match before {
+            Some(before) if has_changed => Ok(code.edits(&before, &self.module, function, body)),
+            _ => Ok(Vec::new()),
+        }
     }
 
     fn code_counts(
@@ -303,32 +313,16 @@ impl Program for EarlyTailDup {
 
 impl RealPass for EarlyTailDup {
     fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
-        let probe = self.trial_probes(&[], settings).pop().filter(|_| leg == 0)?;
-        let resume = |word: String| word.replace("-run-pass=", "-start-after=");
-        Some(Probe {
-            arguments: probe.arguments.into_iter().map(resume).collect(),
-            input: mir::mend_for_llc(text),
-            ..probe
-        })
+        if leg == 0 { Some(self.probe(format!("-start-after={}", PASS.runs_in), text, settings)) } else { None }
     }
 
     fn verifier(&self, text: &str, settings: &Settings) -> Option<Probe> {
-        let reading = self.trial_probes(&[], settings).into_iter().next()?;
-        Some(Probe { input: mir::mend_for_llc(text), ..reading })
+        Some(self.probe("-run-pass=none".into(), text, settings))
     }
 
     fn trial_probes(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
-        let triple = self.module.triple().map_or_else(|| format!("{}--", self.machine.architectures[0]), Into::into);
-        let input = mir::mend_for_llc(&self.excerpt(functions));
-        let probe = |pass: &str| {
-            let mut arguments = ["-x", "mir", "-o", "-", &format!("-run-pass={pass}"), &format!("-mtriple={triple}")]
-                .map(String::from)
-                .to_vec();
-            arguments.extend(self.module.run_line.option("mcpu").map(|name| format!("-mcpu={name}")));
-            arguments.extend(settings.flags(&PASS));
-            Probe { tool: "llc", arguments, input: input.clone() }
-        };
-        vec![probe("none"), probe("early-tailduplication")]
+        let input = self.excerpt(functions);
+        ["none", PASS.runs_in].map(|pass| self.probe(format!("-run-pass={pass}"), &input, settings)).into()
     }
 
     /// If the real pass leaves the blocks, edges and opcodes that we do, it made our decisions. If not, a

@@ -32,7 +32,10 @@ pub fn repair(
     let mut repair = Repair { function, register, known };
     for usage @ (id, from) in uses {
         let user = &repair.function.instructions[id];
-        let Some(block) = user.block.filter(|_| repair.function.operands_of(register, usage) > 0) else { continue };
+        let Some(block) = user.block else { continue };
+        if repair.function.operands_of(register, usage) == 0 {
+            continue;
+        }
         let value = match from {
             _ if user.is_debug() => repair.on_entry_if_known(block),
             Some(from) => Some(repair.at_end(from)),
@@ -117,9 +120,12 @@ impl Repair<'_, '_> {
 
     /// Debug uses create nothing.
     fn on_entry_if_known(&self, block: BlockId) -> Option<CompactString> {
+        if !self.known.contains_key(&block) {
+            return None;
+        }
         let input = |from: BlockId| Some((self.known.get(&from)?.clone(), from));
-        let inputs: Option<Vec<_>> = self.predecessors(block).into_iter().map(input).collect();
-        self.existing(block, &inputs.filter(|_| self.known.contains_key(&block))?)
+        let inputs: Vec<_> = self.predecessors(block).into_iter().map(input).collect::<Option<_>>()?;
+        self.existing(block, &inputs)
     }
 
     fn on_entry(&mut self, block: BlockId) -> CompactString {
@@ -226,7 +232,7 @@ impl Repair<'_, '_> {
         let predecessors: Vec<Vec<_>> =
             open.iter().map(|&block| self.predecessors(block).into_iter().map(&mut numbered).collect()).collect();
         let root = blocks.len();
-        let mut dominator: Vec<_> = (0..=root).map(|node| (node >= open.len()).then_some(root)).collect();
+        let mut dominator: Vec<_> = (0..=root).map(|node| if node < open.len() { None } else { Some(root) }).collect();
         settle(open.len(), |node| {
             let meet = |mut one: usize, mut other: usize| {
                 while one != other {

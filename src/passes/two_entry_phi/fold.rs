@@ -29,12 +29,10 @@ impl Fold {
             |block: Id| if graph.jump_target(block).is_some() { graph.single_predecessor(block) } else { Some(block) };
         let head = head_of(one).filter(|&head| head_of(other) == Some(head) && one != other && head != join)?;
         let (condition, targets) = graph.branch(head)?;
-        let is_known = condition.local().is_none() || graph.made_in(condition, join).is_some();
-        (!is_known).then(|| Self {
-            head,
-            join,
-            sides: targets.map(|target| if target == join { head } else { target }),
-        })
+        if condition.local().is_none() || graph.made_in(condition, join).is_some() {
+            return None;
+        }
+        Some(Self { head, join, sides: targets.map(|target| if target == join { head } else { target }) })
     }
 
     pub(super) fn arms(self) -> impl Iterator<Item = Id> + Clone {
@@ -205,7 +203,9 @@ impl Site for Fold {
         if context.release >= 13 {
             knobs.extend([context.weights_knob(self.head), context.state(&PREDICTABLE)]);
         }
-        knobs.extend((context.release >= 19).then(|| context.state(&UNPREDICTABLES)));
+        if context.release >= 19 {
+            knobs.push(context.state(&UNPREDICTABLES));
+        }
         knobs.push(context.state(&DEPTH));
         knobs
     }

@@ -24,11 +24,11 @@ pub struct Twins {
 impl Twins {
     pub fn find(context: Context<'_, '_>, head: Id) -> Option<Self> {
         let (graph, release) = (context.graph, context.release);
-        let (_, arms) = graph.branch(head).filter(|_| context.traits.forbidding.is_none())?;
+        let (_, arms) = graph.branch(head)?;
         let is_private_arm =
             |&arm: &Id| graph.single_predecessor(arm).is_some() && !graph.is_addressed(arm) && arm != head;
         let takes_any = release <= 11 || context.is_on(&HOIST_COMMON);
-        if !arms.iter().all(is_private_arm) || release == 12 && !takes_any {
+        if context.traits.forbidding.is_some() || !arms.iter().all(is_private_arm) || release == 12 && !takes_any {
             return None;
         }
         let (mut pairs, mut twin_of) = (Vec::new(), FxHashMap::default());
@@ -37,8 +37,10 @@ impl Twins {
                 && graph.values(one).eq(graph.values(other).map(|value| twin_of.get(&value).copied().unwrap_or(value)))
                 && graph.pattern(one) == graph.pattern(other)
         };
-        for (one, other) in graph.body(arms[0]).zip(graph.body(arms[1])).filter(|_| takes_any || release >= 20) {
-            if matches!(graph[one].op, Op::Phi | Op::Other)
+        let hoists_code = takes_any || release >= 20;
+        for (one, other) in graph.body(arms[0]).zip(graph.body(arms[1])) {
+            if !hoists_code
+                || matches!(graph[one].op, Op::Phi | Op::Other)
                 || [one, other].into_iter().any(|id| is_convergent(graph, id).is_none() || must_stay_apart(graph, id))
                 || graph.attachment(one, "mmra") != graph.attachment(other, "mmra")
                 || !are_alike(one, other, &twin_of)
@@ -46,14 +48,16 @@ impl Twins {
                 break;
             }
             // Asked for whole arms only, LLVM compares before it moves, so a use of an earlier twin differs.
-            twin_of.extend(takes_any.then_some((Val::Local(other), Val::Local(one))));
+            if takes_any {
+                twin_of.insert(Val::Local(other), Val::Local(one));
+            }
             pairs.push((one, other));
         }
         let [one, other] = arms.map(|arm| graph.terminator(arm));
         let are_whole = matches!(graph[one].op, Op::Jump | Op::Branch)
             && arms.iter().all(|&arm| graph.body(arm).nth(pairs.len()).is_none())
             && are_alike(one, other, &twin_of);
-        (are_whole || takes_any && !pairs.is_empty()).then_some(Self { head, arms, pairs, are_whole })
+        if are_whole || takes_any && !pairs.is_empty() { Some(Self { head, arms, pairs, are_whole }) } else { None }
     }
 
     pub fn are_whole(&self) -> bool {

@@ -126,8 +126,11 @@ impl Walker<'_, '_, '_, '_, '_> {
         let takes_flag = self.context.release >= 21
             && graph.word(id) == "extractvalue"
             && graph.text(id).split(", !").next()?.ends_with(", 1");
-        let call = graph.instruction(graph.values(id).next().filter(|_| takes_flag)?)?;
-        (graph[call].op == Op::Call && graph.users(call).len() == 1 && graph.callee(call).contains(".with.overflow."))
-            .then_some(call)
+        if !takes_flag {
+            return None;
+        }
+        let call = graph.instruction(graph.values(id).next()?)?;
+        let is_overflow_check = graph[call].op == Op::Call && graph.callee(call).contains(".with.overflow.");
+        if is_overflow_check && graph.users(call).len() == 1 { Some(call) } else { None }
     }
 }

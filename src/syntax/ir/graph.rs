@@ -186,7 +186,10 @@ impl<'a> Graph<'a> {
         let value =
             |field: &'a str| Some(field.strip_prefix('!')?.strip_prefix(kind)?.strip_prefix([' ', '\t'])?.trim_ascii());
         let text = self.text(id);
-        (has_metadata(text) && text.contains(kind)).then(|| fields(split_metadata(text).1).find_map(value))?
+        if !has_metadata(text) || !text.contains(kind) {
+            return None;
+        }
+        fields(split_metadata(text).1).find_map(value)
     }
 
     /// These attachments, as they would end another instruction.
@@ -250,7 +253,10 @@ impl<'a> Graph<'a> {
         let all = std::iter::from_fn(move || {
             loop {
                 let (block, is_next) = waiting.pop().or_else(|| Some((read.next()?, false)))?;
-                let Some(before) = self.inserted.get(&block).filter(|_| !is_next) else { return Some(block) };
+                if is_next {
+                    return Some(block);
+                }
+                let Some(before) = self.inserted.get(&block) else { return Some(block) };
                 waiting
                     .extend(std::iter::once((block, true)).chain(before.iter().rev().map(|&earlier| (earlier, false))));
             }
@@ -315,7 +321,7 @@ impl<'a> Graph<'a> {
 
     /// Where the block goes, if it ends in a plain jump.
     pub fn jump_target(&self, block: Id) -> Option<Id> {
-        (self[self.terminator(block)].op == Op::Jump).then(|| self.successors(block).next())?
+        if self[self.terminator(block)].op == Op::Jump { self.successors(block).next() } else { None }
     }
 
     /// The condition and the two targets, if the block ends in a conditional branch.

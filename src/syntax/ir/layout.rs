@@ -61,7 +61,10 @@ impl Module {
     }
 
     fn measure(&self, kind: &str, depth: u32, budget: &mut u32) -> Option<Extent> {
-        *budget = budget.checked_sub(1).filter(|_| depth < DEEPEST_TYPE)?;
+        if depth >= DEEPEST_TYPE {
+            return None;
+        }
+        *budget = budget.checked_sub(1)?;
         let kind = self.resolved(kind);
         let scalar = |letter: u8, bits: u64, natural: u64| {
             let stated = self.sizes.of(letter, bits)[0].map(|bits| bits / 8);
@@ -114,7 +117,7 @@ impl Module {
             }
             whole.bytes = whole.bytes.checked_add(extent.stride())?;
         }
-        Some((Extent { bytes: whole.stride(), ..whole }, "")).filter(|_| wanted == usize::MAX)
+        if wanted == usize::MAX { Some((Extent { bytes: whole.stride(), ..whole }, "")) } else { None }
     }
 
     /// What a `getelementptr` over `kind` adds: a constant, and the stride of each index that is not one.

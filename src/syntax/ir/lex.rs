@@ -146,7 +146,7 @@ pub fn has_metadata(text: &str) -> bool {
 /// An instruction's own text, and its metadata from the comma on.
 pub fn split_metadata(text: &str) -> (&str, &str) {
     let is_attachment = |field: &&str| matches!(field.as_bytes(), [b'!', letter, ..] if letter.is_ascii_alphabetic());
-    let first = has_metadata(text).then(|| fields(text).skip(1).find(is_attachment)).flatten();
+    let first = if has_metadata(text) { fields(text).skip(1).find(is_attachment) } else { None };
     text.split_at(first.and_then(|field| text[..offset(text, field)].rfind(',')).unwrap_or(text.len()))
 }
 

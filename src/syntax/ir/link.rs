@@ -40,7 +40,8 @@ impl<'a> Graph<'a> {
     #[inline]
     pub(super) fn used_by(&self, user: Id, slot: Slot) -> Option<Id> {
         let op = self[user].op;
-        (slot < CONSTANT && op != Op::Debug && !(op == Op::Phi && self[slot].op == Op::Block)).then_some(slot)
+        let is_use = slot < CONSTANT && op != Op::Debug && !(op == Op::Phi && self[slot].op == Op::Block);
+        if is_use { Some(slot) } else { None }
     }
 
     #[inline]

@@ -80,7 +80,7 @@ fn signature(text: &str) -> Option<(&str, &str)> {
     let line = &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())];
     let name = atoms(line).find(|atom| atom.starts_with('@'))?;
     let rest = text[offset(text, name) + name.len()..].trim_ascii_start();
-    rest.starts_with('(').then(|| (&name[1..], &rest[..group_end(rest.as_bytes(), 0)]))
+    if rest.starts_with('(') { Some((&name[1..], &rest[..group_end(rest.as_bytes(), 0)])) } else { None }
 }
 
 impl Module {
@@ -124,11 +124,11 @@ impl Module {
                 })),
                 _ if starts("attributes #") => {
                     let group = line.text.split_once('{').map_or("", |(_, group)| group);
-                    module.groups.extend(
-                        leading_number(&line.text[12..])
-                            .filter(|_| !group.is_empty())
-                            .map(|at| (at, Span::of(text, group))),
-                    );
+                    if !group.is_empty()
+                        && let Some(number) = leading_number(&line.text[12..])
+                    {
+                        module.groups.insert(number, Span::of(text, group));
+                    }
                 }
                 _ if starts("; *** IR Dump") || starts("*** IR Dump") => module.is_log = true,
                 _ if starts("target triple") => module.triple = quoted(line, text),
@@ -259,12 +259,8 @@ impl Module {
 
     /// What follows `%name = type`.
     pub fn named_type(&self, name: &str) -> Option<&str> {
-        Some(
-            self.source
-                .slice(*self.may_be_type(name).then(|| self.types.get(name))??)
-                .strip_prefix("type")?
-                .trim_ascii(),
-        )
+        let definition = self.source.slice(*self.types.get(name)?);
+        Some(definition.strip_prefix("type")?.trim_ascii())
     }
 
     /// The text of `!N`, or of a node that is written in place.
@@ -289,14 +285,15 @@ impl Module {
     }
 
     pub fn source_line(&self, line: u32) -> Option<Location> {
-        self.has_debug_info.then(|| self.metadata.locate(&self.source, self.source.line(line)))?
+        if self.has_debug_info { self.metadata.locate(&self.source, self.source.line(line)) } else { None }
     }
 
     pub fn written_by(&self) -> Releases {
         // A log may have a signature between its dumps.
-        let ends = self.functions.first().zip(self.functions.last()).filter(|_| !self.is_log);
-        let code =
-            ends.map_or_else(Span::default, |(first, last)| Span { start: first.span.start, end: last.span.end });
+        let code = match (self.functions.first(), self.functions.last()) {
+            (Some(first), Some(last)) if !self.is_log => Span { start: first.span.start, end: last.span.end },
+            _ => Span::default(),
+        };
         producer::of_ir(self.source.text(), code, self.data_layout())
     }
 }

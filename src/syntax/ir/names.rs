@@ -57,9 +57,10 @@ impl Names {
 
     #[inline]
     fn number(&self, name: &str) -> Option<usize> {
-        let digit = |number: usize, byte: u8| byte.is_ascii_digit().then(|| number * 10 + usize::from(byte - b'0'));
-        let number = (1..10).contains(&name.len()).then(|| name.bytes().try_fold(0, digit))?;
-        number.filter(|&number| number < 2 * self.expected)
+        if !(1..10).contains(&name.len()) || !is_numbered(name) {
+            return None;
+        }
+        name.parse().ok().filter(|&number| number < 2 * self.expected)
     }
 }
 

@@ -20,11 +20,17 @@ impl Operand<'_> {
             "true" => Some(-1),
             "false" | "zeroinitializer" => Some(0),
             _ => {
-                let vector = text.strip_prefix("splat").map(str::trim_ascii).or(text.starts_with('<').then_some(text));
-                let Some(vector) = vector else { return text.parse().ok() };
+                let vector = match text.strip_prefix("splat") {
+                    Some(rest) => rest.trim_ascii(),
+                    None if text.starts_with('<') => text,
+                    None => return text.parse().ok(),
+                };
                 let mut lanes = fields(inside(vector)).map(|lane| split_type(lane).2);
-                let first = lanes.next().filter(|first| !first.starts_with(['<', 's']))?;
-                lanes.all(|lane| lane == first).then(|| Self { value: Val::Const(first), ..*self }.integer())?
+                let first = lanes.next()?;
+                if first.starts_with(['<', 's']) || lanes.any(|lane| lane != first) {
+                    return None;
+                }
+                Self { value: Val::Const(first), ..*self }.integer()
             }
         }
     }

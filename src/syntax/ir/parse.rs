@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
     #[inline]
     fn line(&mut self, mut line: &'a str, number: u32) -> Result<(), Diagnostic> {
         let (word, rest) = line.split_at(name_end(line.as_bytes(), 0));
-        let after_label = rest.strip_prefix(':').filter(|_| !word.is_empty());
+        let after_label = if word.is_empty() { None } else { rest.strip_prefix(':') };
         if let Some((id, text_start, depth)) = self.growing
             && (depth > 0
                 || CONTINUATIONS.contains(&word) && after_label.is_none()
@@ -136,7 +136,7 @@ impl<'a> Parser<'a> {
             ..Node::new(op, block, number)
         };
         let id = self.add(node, if needs_a_number { self.fresh_number() } else { name }, !needs_a_number)?;
-        self.open = Some(block).filter(|_| !op.is_terminator());
+        self.open = if op.is_terminator() { None } else { Some(block) };
         self.scan(id, offset(self.graph.input, text), 0, text);
         Ok(())
     }

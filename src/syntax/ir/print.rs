@@ -79,7 +79,10 @@ impl<'a> Graph<'a> {
 
     /// What the input has before and after a node, that belongs to no other.
     fn surroundings(&self, id: Id) -> Option<(&'a str, &'a str)> {
-        let span = self.is_in_input(id).then(|| self[id].span.range())?;
+        if !self.is_in_input(id) {
+            return None;
+        }
+        let span = self[id].span.range();
         Some((&self.input[self.end_before(id)..span.start], &self.input[span.end..self.end_before(id + 1)]))
     }
 
@@ -154,17 +157,18 @@ impl<'a> Graph<'a> {
             inside.insert(old, new);
         }
         if !inside.is_empty() {
-            let mend = |(at, part): (usize, &str)| {
-                let found = part
-                    .split_once(')')
-                    .filter(|_| at > 0)
-                    .and_then(|(operands, rest)| Some((operands.rsplit_once('%')?, rest)));
-                let mended =
-                    found.and_then(|((function, old), rest)| Some(format!("{function}%{}){rest}", inside.get(old)?)));
-                mended.unwrap_or_else(|| part.into())
+            let renumbered = |address: &str| {
+                let (operands, rest) = address.split_once(')')?;
+                let (function, old) = operands.rsplit_once('%')?;
+                Some(format!("{function}%{}){rest}", inside.get(old)?))
             };
-            edits[0].text =
-                edits[0].text.split("blockaddress(").enumerate().map(mend).collect::<Vec<_>>().join("blockaddress(");
+            let mut parts: Vec<_> = edits[0].text.split("blockaddress(").map(String::from).collect();
+            for address in &mut parts[1..] {
+                if let Some(new) = renumbered(address) {
+                    *address = new;
+                }
+            }
+            edits[0].text = parts.join("blockaddress(");
         }
     }
 

@@ -58,7 +58,7 @@ fn as_printed(mut text: &str) -> Option<Places<'_>> {
         (name, text) = rest.split_at(place_end(rest, 0));
         found.push(name);
     }
-    (text.is_empty() || text.starts_with(", !")).then_some(found)
+    if text.is_empty() || text.starts_with(", !") { Some(found) } else { None }
 }
 
 fn names(text: &str) -> Places<'_> {
@@ -69,7 +69,9 @@ fn names(text: &str) -> Places<'_> {
             b';' => memchr::memchr(b'\n', &bytes[start..]).map_or(bytes.len(), |by| start + by),
             _ => place_end(text, start),
         };
-        found.extend((bytes[start] == b'%').then(|| &text[start..at]));
+        if bytes[start] == b'%' {
+            found.push(&text[start..at]);
+        }
     }
     found
 }

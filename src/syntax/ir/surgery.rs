@@ -71,7 +71,8 @@ impl<'a> Graph<'a> {
     }
 
     fn push(&mut self, op: Op, block: Id, line: u32, stem: &str) -> Id {
-        let (id, name) = (self.nodes.len() as Id, (!stem.is_empty()).then(|| self.fresh_name(stem)));
+        let id = self.nodes.len() as Id;
+        let name = if stem.is_empty() { None } else { Some(self.fresh_name(stem)) };
         self.nodes.push(Node { state: State::Changed, ..Node::new(op, block, line) });
         if let Some(name) = name {
             self.set_name(id, name);
@@ -87,7 +88,8 @@ impl<'a> Graph<'a> {
         self.node(id).op = Op::of(text.split(' ').next().unwrap_or(""), text);
         self.set_text(id, text);
         for place in places(self[id].op, text) {
-            let slot = (place == HOLE).then(|| values.next()).flatten().map_or(NO_VALUE, |&value| self.slot_for(value));
+            let value = if place == HOLE { values.next() } else { None };
+            let slot = value.map_or(NO_VALUE, |&value| self.slot_for(value));
             self.change_items(id, |lists, slots| lists.push(slots, slot));
         }
         self.mark_changed(id);

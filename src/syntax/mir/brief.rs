@@ -82,7 +82,8 @@ fn successor(entry: &str) -> String {
         let weight = u32::from_str_radix(weight.strip_suffix(')')?, 16).ok().map(Probability)?;
         match weight {
             Probability::CERTAIN => Some(block.into()),
-            _ => (weight < Probability::CERTAIN).then(|| format!("{block} {weight}")),
+            _ if weight < Probability::CERTAIN => Some(format!("{block} {weight}")),
+            _ => None,
         }
     });
     weighted.unwrap_or_else(|| entry.into())

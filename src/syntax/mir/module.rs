@@ -90,7 +90,7 @@ impl Module {
 
     /// The texts that hold the IR function's attributes: the end of its `define` line, and its groups.
     pub fn attributes(&self, function: usize) -> impl Iterator<Item = &str> {
-        let position = (self.ir.definition_count() == self.functions.len()).then_some(function);
+        let position = if self.ir.definition_count() == self.functions.len() { Some(function) } else { None };
         self.ir.attributes(self.source.text(), &self.functions[function].name, position)
     }
 
@@ -129,7 +129,7 @@ impl Module {
     }
 
     pub fn source_line(&self, line: u32) -> Option<Location> {
-        self.ir.has_debug_info.then(|| self.debug_info.locate(&self.source, self.source.line(line)))?
+        if self.ir.has_debug_info { self.debug_info.locate(&self.source, self.source.line(line)) } else { None }
     }
 }
 

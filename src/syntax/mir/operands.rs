@@ -67,7 +67,9 @@ fn sigils(text: &str) -> SmallVec<[(usize, bool); 8]> {
         let mut is_quoted = false;
         for at in memchr2_iter(b'%', b'"', operands) {
             is_quoted ^= operands[at] == b'"';
-            found.extend((!is_quoted && operands[at] == b'%').then_some((base + at, at < equals)));
+            if !is_quoted && operands[at] == b'%' {
+                found.push((base + at, at < equals));
+            }
         }
         base = end;
     }

@@ -66,7 +66,8 @@ impl Body {
             let falls = position + 1 < self.blocks.len() && !self.top_level(block).next_back().is_some_and(is_barrier);
             let named = self.code(block).iter().filter_map(|instruction| Some(instruction.target? as usize));
             let mut seen = rustc_hash::FxHashSet::default();
-            let distinct = named.chain(falls.then_some(position + 1)).filter(|&to| seen.insert(to));
+            let next = if falls { Some(position + 1) } else { None };
+            let distinct = named.chain(next).filter(|&to| seen.insert(to));
             weighted.extend(distinct.map(|to| (to, UNKNOWN_WEIGHT)));
         }
         normalise(&weighted)

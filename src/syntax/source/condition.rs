@@ -78,7 +78,7 @@ impl SourceFile {
             {
                 let expression = without_brackets(clause);
                 let binds = expression.kind() == "declaration" || expression.kind().starts_with("let_");
-                return (!binds && !clause.has_error()).then_some(Condition { expression, owner, whole });
+                return if binds || clause.has_error() { None } else { Some(Condition { expression, owner, whole }) };
             }
             if is_logic(whole) {
                 logic = Some(whole);

@@ -118,7 +118,7 @@ impl SourceFile {
             expression = access;
         }
         let is_expression = expression.kind().ends_with("expression") || expression.kind().ends_with("identifier");
-        (is_expression && !expression.has_error()).then_some(expression)
+        if is_expression && !expression.has_error() { Some(expression) } else { None }
     }
 
     /// Its text on one line, cut short if it is long.
