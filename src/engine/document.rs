@@ -170,6 +170,16 @@ impl Document {
         self.judge(function, settings, choices, Purpose::Look, |result, _| detail(result))
     }
 
+    fn recorder<'a, T, F>(
+        &'a self,
+        function: usize,
+        choices: &'a Choices,
+        purpose: Purpose,
+        detail: F,
+    ) -> Recorder<'a, T, F> {
+        Recorder::new(self.program(), function, choices.in_function(&self.keys[function]), purpose, detail)
+    }
+
     fn judge<T>(
         &self,
         function: usize,
@@ -178,7 +188,7 @@ impl Document {
         purpose: Purpose,
         detail: impl FnMut(&DecisionResult, &dyn Candidate) -> T,
     ) -> Result<Vec<T>, Diagnostic> {
-        let mut recorder = Recorder::new(self, function, choices, purpose, detail);
+        let mut recorder = self.recorder(function, choices, purpose, detail);
         self.program.run(function, settings, &mut recorder)?;
         Ok(recorder.into_details())
     }
@@ -231,7 +241,7 @@ impl Document {
         let take = |result: &DecisionResult, found: &dyn Candidate| {
             if self.is_called(result, id) { Some(Box::new((result.clone(), detail(found)))) } else { None }
         };
-        let mut recorder = Recorder::new(self, function, choices, Purpose::Look, take).seeking(id);
+        let mut recorder = self.recorder(function, choices, Purpose::Look, take).seeking(id);
         self.program.run(function, settings, &mut recorder)?;
         Ok(recorder.into_details().into_iter().find_map(|taken| Some(*taken?)))
     }
@@ -245,6 +255,6 @@ impl Document {
 
     fn edits(&self, function: usize, settings: &Settings, choices: &Choices) -> Result<Vec<Edit>, Diagnostic> {
         let no_detail = |_: &DecisionResult, _: &dyn Candidate| ();
-        self.program.run(function, settings, &mut Recorder::new(self, function, choices, Purpose::Edits, no_detail))
+        self.program.run(function, settings, &mut self.recorder(function, choices, Purpose::Edits, no_detail))
     }
 }

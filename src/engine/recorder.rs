@@ -3,9 +3,9 @@
 use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashMap;
 
+use super::Choice;
 use super::choices::FunctionChoices;
-use super::{Choice, Choices, Document};
-use crate::model::{Candidate, Decision, DecisionId, Observer, StageId, Verdict};
+use crate::model::{Candidate, Decision, DecisionId, Observer, Program, StageId, Verdict};
 
 /// A decision, and what became of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +25,7 @@ pub(super) enum Purpose {
 
 pub(super) struct Recorder<'a, T, F> {
     function: usize,
-    function_choices: FunctionChoices<'a>,
+    choices: FunctionChoices<'a>,
     purpose: Purpose,
     sought: Option<&'a DecisionId>,
     /// Without it, only refusals at the sought site matter.
@@ -46,11 +46,17 @@ struct Site {
 }
 
 impl<'a, T, F> Recorder<'a, T, F> {
-    pub fn new(document: &'a Document, function: usize, choices: &'a Choices, purpose: Purpose, detail: F) -> Self {
-        let sites = if document.program().revisits_sites() { Some(FxHashMap::default()) } else { None };
+    pub fn new(
+        program: &dyn Program,
+        function: usize,
+        choices: FunctionChoices<'a>,
+        purpose: Purpose,
+        detail: F,
+    ) -> Self {
+        let sites = if program.revisits_sites() { Some(FxHashMap::default()) } else { None };
         Self {
             function,
-            function_choices: choices.in_function(document.function_key(function)),
+            choices,
             purpose,
             sought: None,
             heeds_every_refusal: true,
@@ -62,7 +68,7 @@ impl<'a, T, F> Recorder<'a, T, F> {
     }
 
     pub fn seeking(self, id: &'a DecisionId) -> Self {
-        Self { sought: Some(id), heeds_every_refusal: self.function_choices.may_force(), ..self }
+        Self { sought: Some(id), heeds_every_refusal: self.choices.may_force(), ..self }
     }
 
     /// In the input's order.
@@ -101,7 +107,7 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
             // What a rewrite leaves of a site is a new candidate.
             decision.site = format_compact!("{}+{}", decision.site, site.rewrites);
         }
-        let choice = self.function_choices.at(decision.pass, &decision.site);
+        let choice = self.choices.at(decision.pass, &decision.site);
         let performed = match choice {
             Some(Choice::Veto) => false,
             Some(Choice::Force) if decision.legal == Some(true) => true,
@@ -137,7 +143,7 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
             0 => &decision.site,
             rewrites => &format_compact!("{}+{rewrites}", decision.site),
         };
-        decision.legal == Some(true) && self.function_choices.at(decision.pass, site) == Some(Choice::Force)
+        decision.legal == Some(true) && self.choices.at(decision.pass, site) == Some(Choice::Force)
     }
 
     fn expect(&mut self, candidates: usize) {

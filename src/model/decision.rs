@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use compact_str::CompactString;
 
-use super::{BranchId, KnobState, Listing, Model, Origin, Outcome, Pass, Scene, StageId, Walk};
+use super::{BranchId, Cause, Form, KnobState, Listing, Location, Model, Outcome, Pass, Scene, StageId, Walk};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
@@ -24,15 +24,6 @@ impl Verdict {
             Self::Unknown => "unknown",
         }
     }
-}
-
-/// What decided a verdict, for grouping.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Cause {
-    /// Short and stable: it is part of the JSON.
-    pub word: &'static str,
-    /// A phrase that fits every decision with this cause.
-    pub meaning: &'static str,
 }
 
 /// The part of a judgement that is cheap enough to make for a whole file on every key press.
@@ -58,6 +49,28 @@ pub struct Decision {
     pub excess: Option<u64>,
 }
 
+/// What a whole compile knows of a decision, beyond what its own stage does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Origin {
+    pub location: Option<Location>,
+    pub branch: Option<BranchId>,
+    /// None unless the compile was finished.
+    pub outcome: Option<Outcome>,
+    /// The decision's line in its stage's own text.
+    pub stage_line: u32,
+    /// Empty for a decision that was sought by itself, since that asks no other stage.
+    pub history: Vec<RunVerdict>,
+}
+
+/// What one run of a pass has said about a branch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RunVerdict {
+    pub run: usize,
+    pub pass: &'static Pass,
+    pub verdict: Verdict,
+    pub cause: &'static Cause,
+}
+
 impl Decision {
     /// What the finished compile made of its branch.
     pub fn outcome(&self) -> Option<&Outcome> {
@@ -66,7 +79,17 @@ impl Decision {
 
     /// Whether the final assembly is not what the verdict leads one to expect.
     pub fn is_surprising(&self) -> bool {
-        self.outcome().is_some_and(|outcome| outcome.surprises(self))
+        self.outcome().is_some_and(|outcome| self.is_surprised_by(outcome))
+    }
+
+    pub fn is_surprised_by(&self, outcome: &Outcome) -> bool {
+        let Some(leaves) = self.pass.leaves else { return false };
+        let expects_jump = match self.verdict {
+            Verdict::Keep => self.pass.finds == Form::Branch,
+            Verdict::Rewrite if leaves != self.pass.finds => leaves == Form::Branch,
+            _ => return false,
+        };
+        outcome.form != Form::Unknown && expects_jump != (outcome.form == Form::Branch)
     }
 
     pub fn branch(&self) -> Option<BranchId> {

@@ -2,13 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Cause, Form, Knob};
-
-/// An LLVM major version.
-pub type Release = u8;
-
-pub const OLDEST_RELEASE: Release = 9;
-pub const NEWEST_RELEASE: Release = 22;
+use super::{Form, Knob, Release};
 
 /// One kind of rewrite.
 #[derive(Debug)]
@@ -31,6 +25,15 @@ pub struct Pass {
     pub causes: &'static [&'static Cause],
     /// Completes "LLVM N ...", for a release that no shipped model covers.
     pub absent: &'static str,
+}
+
+/// What decided a verdict, for grouping.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Cause {
+    /// Short and stable: it is part of the JSON.
+    pub word: &'static str,
+    /// A phrase that fits every decision with this cause.
+    pub meaning: &'static str,
 }
 
 /// One generation of a pass's rule.

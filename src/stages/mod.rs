@@ -15,6 +15,7 @@ mod sourced;
 mod stage;
 mod superseded;
 mod trial;
+mod twin;
 
 use std::sync::Arc;
 
@@ -23,25 +24,13 @@ pub use capture::{Capture, CapturedBranch, CapturedCopy, Costs, Section, StageTe
 pub use machine::{Point, cut_machine_code, functions_that_unwind};
 pub use pricing::Pricing;
 pub use runs::{INLINER_IS_DONE, RunOptions, Runs, run_dump_options};
-use stage::Stage;
 pub use stage::location_near;
 pub use superseded::history_of;
+pub use twin::{is_twin, without_twin};
 
 use crate::model::Program;
 use crate::passes;
 use crate::text::{Diagnostic, Source};
-
-/// From 21 on, clang puts the body of an OpenCL kernel in a twin of this name, which can be called.
-const TWIN: &str = "__clang_ocl_kern_imp_";
-
-pub fn is_twin(symbol: &str) -> bool {
-    symbol.starts_with(TWIN)
-}
-
-/// The function's name as its author knows it.
-pub fn without_twin(symbol: &str) -> &str {
-    symbol.strip_prefix(TWIN).unwrap_or(symbol)
-}
 
 /// A program, with the capture if it is a whole compile.
 pub type Opened = (Box<dyn Program>, Option<Arc<Capture>>);

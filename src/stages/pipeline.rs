@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::capture::Placed;
 use super::recent::Recent;
-use super::{Capture, CapturedBranch, Stage, is_twin, without_twin};
+use super::stage::Stage;
+use super::{Capture, CapturedBranch, is_twin, without_twin};
 use crate::model::{
     BranchId, Decision, FIRST_TAG, Form, Function, Location, Observer, Origin, Outcome, Pass, Places, Program,
     RealPass, Release, RunVerdict, Settings, StageId, Target,
@@ -140,14 +141,7 @@ impl Pipeline {
     pub fn translate(&self, function: usize, id: StageId, in_stage: &Decision, history: Vec<RunVerdict>) -> Decision {
         let stage = &self.stages[id.index()];
         let mut decision = self.renamed(id, in_stage);
-        let mut origin = Origin {
-            location: None,
-            branch: None,
-            outcome: None,
-            stage_site: in_stage.site.clone(),
-            stage_line: in_stage.line,
-            history,
-        };
+        let mut origin = Origin { location: None, branch: None, outcome: None, stage_line: in_stage.line, history };
         if let Some((branch, location)) = stage.lines_to_ask(in_stage.line).find_map(|line| self.identify(stage, line))
         {
             decision.line = location.line;
@@ -159,7 +153,7 @@ impl Pipeline {
             let ending = stage.end_of_machine_block(in_stage.line).and_then(|line| self.identify(stage, line)?.0);
             origin.branch = ending.map(|branch| BranchId(branch.id));
         }
-        if let Some(outcome) = origin.outcome.as_mut().filter(|outcome| !outcome.surprises(&decision)) {
+        if let Some(outcome) = origin.outcome.as_mut().filter(|outcome| !decision.is_surprised_by(outcome)) {
             outcome.changed_by = None;
         }
         Decision { origin: Some(origin.into()), ..decision }
@@ -183,7 +177,7 @@ impl Pipeline {
         let outcomes =
             copies.map(|copy| Outcome { form: Form::named(&copy.form), changed_by: copy.changed_by.clone() });
         // Where copies differ, one that fits the verdict is taken for this decision's.
-        outcomes.min_by_key(|outcome| (outcome.surprises(decision), outcome.form))
+        outcomes.min_by_key(|outcome| (decision.is_surprised_by(outcome), outcome.form))
     }
 
     fn outcome_of_line(&self, function: &str, line: u32) -> Option<Outcome> {

@@ -87,13 +87,13 @@ impl Pipeline {
                 return is_accepted;
             }
             let origin = decision.origin.clone();
-            let outcome = if is_as_compiled { decision.outcome() } else { None };
+            let surprise = if is_as_compiled && decision.is_surprising() { decision.outcome().cloned() } else { None };
             let candidate = SourceCandidate {
                 inner,
                 pipeline: self,
                 stage,
                 path: origin.as_ref().and_then(|origin| origin.location.as_ref()).map(|at| at.path.as_str()),
-                headline: outcome.and_then(|outcome| outcome.headline(&decision)),
+                surprise,
             };
             observer.borrow_mut().consider(decision, &candidate)
         };

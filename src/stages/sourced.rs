@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Stage;
 use super::pipeline::Pipeline;
-use crate::model::{Candidate, Flip, Listing, Location, Scene, Walk};
+use super::stage::Stage;
+use crate::model::{Candidate, Flip, Listing, Location, Outcome, Scene, Walk};
 use crate::syntax::debug_info::leading_number;
 
 pub struct SourceCandidate<'s> {
@@ -14,7 +14,7 @@ pub struct SourceCandidate<'s> {
     /// The file of the decision, which bare line numbers refer to.
     pub path: Option<&'s str>,
     /// What became of it later, where that is not what the verdict says.
-    pub headline: Option<String>,
+    pub surprise: Option<Outcome>,
 }
 
 impl SourceCandidate<'_> {
@@ -54,7 +54,10 @@ impl SourceCandidate<'_> {
 
 impl Candidate for SourceCandidate<'_> {
     fn reason(&self) -> String {
-        self.headline.clone().unwrap_or_default() + &self.reworded(&self.inner.reason())
+        let reason = self.reworded(&self.inner.reason());
+        let Some(Outcome { form, changed_by }) = &self.surprise else { return reason };
+        let by = changed_by.as_ref().map(|pass| format!(", after {pass}")).unwrap_or_default();
+        format!("The final assembly has {} here{by}. Before that: {reason}", form.phrase())
     }
 
     fn flip(&self) -> Option<Flip> {

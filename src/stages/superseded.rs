@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Stage;
+use super::stage::Stage;
 use crate::model::{BranchId, Decision, Form, Location, RunVerdict, Verdict};
 
 /// A stage's decision, when every verdict is followed.

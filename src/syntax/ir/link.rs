@@ -1,7 +1,7 @@
 //! Turning names into uses, once every name is known.
 
-use super::graph::{CONSTANT, NO_VALUE, Slot};
 use super::lex::{name_end, split_atom};
+use super::node::{CONSTANT, NO_VALUE, Slot};
 use super::slots::{is_structured, places};
 use super::{Graph, Id, Op, Val};
 use crate::text::Diagnostic;

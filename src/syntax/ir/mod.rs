@@ -4,6 +4,7 @@
 //! text, so that what no rewrite touches prints as the bytes that it was read from.
 
 mod blocks;
+mod data_layout;
 mod graph;
 mod initialisers;
 mod layout;
@@ -12,6 +13,7 @@ mod link;
 mod lists;
 mod module;
 mod names;
+mod node;
 mod op;
 mod operands;
 pub mod outline;
@@ -24,10 +26,11 @@ mod surgery;
 mod wide;
 
 pub use blocks::Blocks;
-pub use graph::{Graph, Id, Val};
+pub use graph::Graph;
 pub use initialisers::without_initialisers;
 pub use lex::{atoms, fields, has_word, inside, number_after, split_metadata, split_type};
 pub use module::Module;
+pub use node::{Id, Val};
 pub use op::Op;
 pub use operands::Operand;
 pub use parses::Parses;

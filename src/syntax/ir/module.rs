@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::layout::DataLayout;
+use super::data_layout::DataLayout;
 use super::lex::{atoms, fields, group_end, has_word, inside, name_end, offset, split_type};
 use crate::model::{Function, Location};
 use crate::syntax::attributes;

@@ -6,9 +6,8 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
-use super::graph::NOWHERE;
 use super::lex::is_name_byte;
-use super::{Graph, Id};
+use super::node::{Id, NOWHERE};
 
 #[derive(Clone, Default)]
 pub struct Names {
@@ -62,35 +61,29 @@ impl Names {
         }
         name.parse().ok().filter(|&number| number < 2 * self.expected)
     }
-}
 
-impl Graph<'_> {
     #[inline]
-    pub fn called(&self, name: &str) -> Option<Id> {
-        match self.names.number(name) {
-            Some(number) => self.names.numbered.get(number).copied().filter(|&id| id != NOWHERE),
-            None => {
-                let name = plain(name);
-                self.names.worded.find(hash(name), |&id| plain(self.name(id)) == name).copied()
-            }
+    pub fn find<'n>(&self, name: &str, name_of: impl Fn(Id) -> &'n str) -> Option<Id> {
+        if let Some(number) = self.number(name) {
+            return self.numbered.get(number).copied().filter(|&id| id != NOWHERE);
         }
+        let name = plain(name);
+        self.worded.find(hash(name), |&id| plain(name_of(id)) == name).copied()
     }
 
-    /// Makes a node known by its name. False if that is taken.
+    /// False if the name is taken.
     #[inline]
-    pub(super) fn register(&mut self, id: Id, name: &str) -> bool {
-        if let Some(number) = self.names.number(name) {
-            if number >= self.names.numbered.len() {
-                self.names.numbered.resize(2 * number + 64, NOWHERE);
+    pub fn insert<'n>(&mut self, id: Id, name: &str, name_of: impl Fn(Id) -> &'n str) -> bool {
+        if let Some(number) = self.number(name) {
+            if number >= self.numbered.len() {
+                self.numbered.resize(2 * number + 64, NOWHERE);
             }
-            return std::mem::replace(&mut self.names.numbered[number], id) == NOWHERE;
+            return std::mem::replace(&mut self.numbered[number], id) == NOWHERE;
         }
-        let (name, mut worded) = (plain(name), std::mem::take(&mut self.names.worded));
-        let name_of = |&id: &Id| plain(self.name(id));
-        let entry = worded.entry(hash(name), |id| name_of(id) == name, |id| hash(name_of(id)));
+        let name = plain(name);
+        let entry = self.worded.entry(hash(name), |&id| plain(name_of(id)) == name, |&id| hash(plain(name_of(id))));
         let is_new = matches!(entry, Entry::Vacant(_));
         entry.or_insert(id);
-        self.names.worded = worded;
         is_new
     }
 }

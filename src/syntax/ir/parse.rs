@@ -2,12 +2,12 @@
 
 use bumpalo::Bump;
 
-use super::graph::{ELSEWHERE, Graph, Node, Slot};
 use super::lex::{atoms, fields, inside, name_end, offset, split_type, string_end};
 use super::link::UNLINKED;
 use super::names::is_numbered;
+use super::node::{ELSEWHERE, Node, Slot};
 use super::slots::is_structured;
-use super::{Id, Module, Op};
+use super::{Graph, Id, Module, Op};
 use crate::text::{Diagnostic, Lines, Span};
 
 /// The first words of the lines that go on with an `invoke`, a `callbr` or a `landingpad`.

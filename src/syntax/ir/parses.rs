@@ -7,9 +7,9 @@ use bumpalo::Bump;
 use compact_str::CompactString;
 use rustc_hash::FxHashSet;
 
-use super::graph::Node;
 use super::lists::Lists;
 use super::names::Names;
+use super::node::Node;
 use super::{Graph, Id, Module};
 use crate::text::{Diagnostic, Span};
 

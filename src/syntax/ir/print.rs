@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::graph::State;
 use super::lex::{split_metadata, split_type};
 use super::names::is_numbered;
+use super::node::State;
 use super::{Graph, Id, Op, Val};
 use crate::model::{Edge, Listing, RowKind};
 use crate::text::{Edit, Span, on_one_line};

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::graph::{ELSEWHERE, NO_VALUE, NOWHERE, Node, Slot, State};
 use super::lex::{has_metadata, offset, split_metadata};
 use super::lists::{List, Lists};
 use super::names::is_numbered;
+use super::node::{ELSEWHERE, NO_VALUE, NOWHERE, Node, Slot, State};
 use super::slots::{HOLE, places};
 use super::{Graph, Id, Op, Val, wide};
 

@@ -4,8 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::Id;
-use super::graph::Slot;
+use super::node::{Id, Slot};
 
 /// A list up to this long is searched plainly.
 const NARROW: usize = 64;

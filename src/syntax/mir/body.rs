@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::successors::{self, Successor};
 use crate::syntax::debug_info::leading_number;
 use crate::text::{Diagnostic, Line, Lines, Source, Span};
 
@@ -38,6 +37,15 @@ pub struct Instruction {
     pub line: u32,
     /// The first block among its operands.
     pub target: Option<u32>,
+}
+
+/// One entry of a `successors:` line.
+#[derive(Clone, Copy, Debug)]
+pub struct Successor {
+    pub block: u32,
+    pub weight: u32,
+    pub span: Span,
+    pub line: u32,
 }
 
 struct Parser<'a> {
@@ -98,7 +106,7 @@ impl Parser<'_> {
         };
         if let Some(list) = text.strip_prefix("successors:") {
             let start = block.successors.as_ref().map_or(self.body.successors.len() as u32, |range| range.start);
-            successors::parse(self.source, line.number, list, &mut self.body.successors)?;
+            parse_successors(self.source, line.number, list, &mut self.body.successors)?;
             block.successors = Some(start..self.body.successors.len() as u32);
         } else if text == "}" {
             self.open_bundle.take().ok_or_else(|| self.source.error(line.number, "this `}` closes no bundle"))?;
@@ -192,4 +200,21 @@ fn find_opcode(instruction: &str) -> Option<&str> {
     let start = (0..bytes.len()).find(|&at| bytes[at].is_ascii_uppercase() && starts_word(at))?;
     let length = bytes[start..].iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
     Some(&instruction[start..start + length])
+}
+
+fn parse_successors(source: &Source, line: u32, list: &str, into: &mut Vec<Successor>) -> Result<(), Diagnostic> {
+    for entry in list.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
+        let block = entry.strip_prefix("%bb.").and_then(leading_number);
+        let weight =
+            entry.split_once(['(']).map_or(Some(0), |(_, weight)| parse_weight(weight.strip_suffix(')')?.trim()));
+        let (Some(block), Some(weight)) = (block, weight) else {
+            return Err(source.error(line, "a successor is written `%bb.1` or `%bb.1(0x40000000)`"));
+        };
+        into.push(Successor { block, weight, span: Span::of(source.text(), entry), line });
+    }
+    Ok(())
+}
+
+fn parse_weight(text: &str) -> Option<u32> {
+    text.strip_prefix("0x").map_or_else(|| text.parse().ok(), |digits| u32::from_str_radix(digits, 16).ok())
 }

@@ -3,10 +3,9 @@
 use compact_str::format_compact;
 use smallvec::SmallVec;
 
-use super::{Block, Body};
+use super::body::{Block, Body, Successor};
 use crate::model::Probability;
-use crate::syntax::debug_info::leading_number;
-use crate::text::{Diagnostic, Edit, Source, Span};
+use crate::text::{Edit, Span};
 
 const UNKNOWN_WEIGHT: u32 = u32::MAX;
 
@@ -22,32 +21,6 @@ pub fn successor_list<'l>(edges: &Edges, label: impl Fn(usize) -> &'l str) -> St
         list.extend([comma, " %", label(*to), "(", &format_compact!("{:#010x}", odds.0), ")"]);
     }
     list
-}
-
-/// One entry of a `successors:` line.
-#[derive(Clone, Copy, Debug)]
-pub struct Successor {
-    pub block: u32,
-    pub weight: u32,
-    pub span: Span,
-    pub line: u32,
-}
-
-pub(super) fn parse(source: &Source, line: u32, list: &str, into: &mut Vec<Successor>) -> Result<(), Diagnostic> {
-    for entry in list.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
-        let block = entry.strip_prefix("%bb.").and_then(leading_number);
-        let weight =
-            entry.split_once(['(']).map_or(Some(0), |(_, weight)| parse_weight(weight.strip_suffix(')')?.trim()));
-        let (Some(block), Some(weight)) = (block, weight) else {
-            return Err(source.error(line, "a successor is written `%bb.1` or `%bb.1(0x40000000)`"));
-        };
-        into.push(Successor { block, weight, span: Span::of(source.text(), entry), line });
-    }
-    Ok(())
-}
-
-fn parse_weight(text: &str) -> Option<u32> {
-    text.strip_prefix("0x").map_or_else(|| text.parse().ok(), |digits| u32::from_str_radix(digits, 16).ok())
 }
 
 impl Body {

@@ -90,6 +90,14 @@ impl SourceFile {
         let whole = logic.filter(|logic| !logic.has_error())?;
         Some(Condition { expression: whole, owner: Owner::Value, whole })
     }
+
+    /// What to underline for a branch: its own test, or else the expression at its place.
+    pub fn test_at(&self, place: &Location) -> Option<Node<'_>> {
+        let offset = self.offset(place)?;
+        let Some(condition) = self.condition_at(place) else { return self.expression_at(place) };
+        let test = condition.tests().into_iter().find(|test| test.byte_range().contains(&offset));
+        Some(test.unwrap_or(condition.expression))
+    }
 }
 
 impl<'t> Condition<'t> {

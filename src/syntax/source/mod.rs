@@ -126,12 +126,4 @@ impl SourceFile {
         let words: Vec<_> = self.text(node).split_whitespace().collect();
         shorten(&words.join(" "), QUOTE_COLUMNS).into_owned()
     }
-
-    /// What to underline for a branch: its own test, or else the expression at its place.
-    pub fn test_at(&self, place: &Location) -> Option<Node<'_>> {
-        let offset = self.offset(place)?;
-        let Some(condition) = self.condition_at(place) else { return self.expression_at(place) };
-        let test = condition.tests().into_iter().find(|test| test.byte_range().contains(&offset));
-        Some(test.unwrap_or(condition.expression))
-    }
 }
