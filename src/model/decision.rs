@@ -100,24 +100,45 @@ impl Decision {
 /// The nearest setting of a knob that changes the verdict.
 pub type Flip = KnobState;
 
+/// Words a line of a candidate's code for a sentence, as " at line 12". A whole compile words the source's line in its
+/// place, and nothing where there is none.
+pub type AtLine<'a> = &'a dyn Fn(u32) -> String;
+
+/// For code that is itself the user's input.
+pub fn at_input_line(line: u32) -> String {
+    format!(" at line {line}")
+}
+
 /// A candidate at the moment that it is judged. It explains itself only on request.
 pub trait Candidate {
     /// One plain sentence, without its full stop. It does not mention the flip.
-    fn reason(&self) -> String;
+    fn reason_with(&self, at_line: AtLine<'_>) -> String;
 
     fn flip(&self) -> Option<Flip>;
 
     /// When the decision is not legal: the instruction or fact that forbids the rewrite.
-    fn forbidden_by(&self) -> Option<String>;
+    fn forbidden_by_with(&self, at_line: AtLine<'_>) -> Option<String>;
 
     /// The model's steps, with at most `beyond` of those past the point where LLVM stops.
-    fn walk(&self, beyond: usize) -> Walk;
+    fn walk_with(&self, beyond: usize, at_line: AtLine<'_>) -> Walk;
 
     /// The function as it stands.
     fn scene(&self) -> Scene;
 
     /// The function as the rewrite would leave it; None where that is not legal.
     fn rewritten(&self) -> Option<Listing>;
+
+    fn reason(&self) -> String {
+        self.reason_with(&at_input_line)
+    }
+
+    fn forbidden_by(&self) -> Option<String> {
+        self.forbidden_by_with(&at_input_line)
+    }
+
+    fn walk(&self, beyond: usize) -> Walk {
+        self.walk_with(beyond, &at_input_line)
+    }
 }
 
 /// The least number of `range` for which `holds`, which must stay true from there on. For finding flips.

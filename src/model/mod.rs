@@ -16,7 +16,7 @@ mod settings;
 mod walk;
 
 pub use code_counts::CodeCounts;
-pub use decision::{Candidate, Decision, Flip, Origin, RunVerdict, Verdict, first_where};
+pub use decision::{AtLine, Candidate, Decision, Flip, Origin, RunVerdict, Verdict, at_input_line, first_where};
 pub use ids::{BranchId, DecisionId, StageId};
 pub use knob::{Knob, KnobKind, KnobState, Ratio, Value};
 pub use listing::{Block, Edge, Listing, RowKind, Scene};

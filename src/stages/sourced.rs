@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::pipeline::Pipeline;
 use super::stage::Stage;
-use crate::model::{Candidate, Flip, Listing, Location, Outcome, Scene, Walk};
-use crate::syntax::debug_info::leading_number;
+use crate::model::{AtLine, Candidate, Flip, Listing, Location, Outcome, Scene, Walk};
 
 pub struct SourceCandidate<'s> {
     pub inner: &'s dyn Candidate,
@@ -22,23 +21,17 @@ impl SourceCandidate<'_> {
         self.pipeline.shown_location(self.stage, line)
     }
 
-    fn line_in_file(&self, location: &Location) -> Option<u32> {
-        if self.path.is_none_or(|path| path == location.path) { Some(location.line) } else { None }
+    fn is_in_file(&self, location: &Location) -> bool {
+        self.path.is_none_or(|path| path == location.path)
     }
 
-    /// `text` with each "at line N" turned from the stage's line into the source's.
-    fn reworded(&self, text: &str) -> String {
-        let mut parts = text.split(" at line ");
-        let mut reworded = parts.next().unwrap_or("").to_string();
-        for part in parts {
-            match leading_number(part).and_then(|line| self.location(line)) {
-                Some(place) if self.line_in_file(place).is_some() => reworded += &format!(" at line {}", place.line),
-                Some(place) => reworded += &format!(" at {}:{}", place.path, place.line),
-                None => {}
-            }
-            reworded += part.trim_start_matches(|c: char| c.is_ascii_digit());
+    /// Words a line of the stage by the place in the source that it came from.
+    fn at_source_line(&self, line: u32, at_line: AtLine<'_>) -> String {
+        match self.location(line) {
+            Some(place) if self.is_in_file(place) => at_line(place.line),
+            Some(place) => format!(" at {}:{}", place.path, place.line),
+            None => String::new(),
         }
-        reworded
     }
 
     fn with_source(&self, listing: Listing) -> Listing {
@@ -53,8 +46,8 @@ impl SourceCandidate<'_> {
 }
 
 impl Candidate for SourceCandidate<'_> {
-    fn reason(&self) -> String {
-        let reason = self.reworded(&self.inner.reason());
+    fn reason_with(&self, at_line: AtLine<'_>) -> String {
+        let reason = self.inner.reason_with(&|line| self.at_source_line(line, at_line));
         let Some(Outcome { form, changed_by }) = &self.surprise else { return reason };
         let by = changed_by.as_ref().map(|pass| format!(", after {pass}")).unwrap_or_default();
         format!("The final assembly has {} here{by}. Before that: {reason}", form.phrase())
@@ -64,17 +57,15 @@ impl Candidate for SourceCandidate<'_> {
         self.inner.flip()
     }
 
-    fn forbidden_by(&self) -> Option<String> {
-        self.inner.forbidden_by().map(|cause| self.reworded(&cause))
+    fn forbidden_by_with(&self, at_line: AtLine<'_>) -> Option<String> {
+        self.inner.forbidden_by_with(&|line| self.at_source_line(line, at_line))
     }
 
-    fn walk(&self, beyond: usize) -> Walk {
-        let mut walk = self.inner.walk(beyond);
+    fn walk_with(&self, beyond: usize, at_line: AtLine<'_>) -> Walk {
+        let mut walk = self.inner.walk_with(beyond, &|line| self.at_source_line(line, at_line));
         for step in &mut walk.steps {
-            step.line = self.location(step.line).and_then(|location| self.line_in_file(location)).unwrap_or(0);
-            step.note = self.reworded(&step.note);
+            step.line = self.location(step.line).filter(|place| self.is_in_file(place)).map_or(0, |place| place.line);
         }
-        walk.facts = walk.facts.iter().map(|fact| self.reworded(fact)).collect();
         walk
     }
 

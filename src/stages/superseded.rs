@@ -39,16 +39,17 @@ impl StageDecision {
 
 /// A sentence for each stretch of runs that said the same about a decision's branch.
 pub fn history_of(decision: &Decision) -> Vec<String> {
-    let in_words = |&RunVerdict { run, pass, verdict, cause }: &RunVerdict| {
-        (run, format!("{} [{}], by {}", verdict.word(), cause.word, pass.name))
+    let Some(origin) = &decision.origin else { return Vec::new() };
+    let outcome = |said: &RunVerdict| (said.verdict.word(), said.cause.word, said.pass.name);
+    let mut history = origin.history.clone();
+    history.sort_by_key(|said| (said.run, outcome(said)));
+    let sentence = |alike: &[RunVerdict]| {
+        let (verdict, cause, pass) = outcome(&alike[0]);
+        let (first, last) = (alike[0].run, alike[alike.len() - 1].run);
+        let runs = if first == last { format!("run {first}") } else { format!("runs {first} to {last}") };
+        format!("SimplifyCFG {runs}: {verdict} [{cause}], by {pass}.")
     };
-    let mut history: Vec<_> = decision.origin.iter().flat_map(|origin| &origin.history).map(in_words).collect();
-    history.sort();
-    let sentence = |alike: &[(usize, String)]| match alike {
-        [(first, words), .., (last, _)] if first != last => format!("SimplifyCFG runs {first} to {last}: {words}."),
-        _ => format!("SimplifyCFG run {}: {}.", alike[0].0, alike[0].1),
-    };
-    history.chunk_by(|one, other| one.1 == other.1).map(sentence).collect()
+    history.chunk_by(|one, other| outcome(one) == outcome(other)).map(sentence).collect()
 }
 
 /// With no line, nothing tells a branch of the IR from others, and the user cannot find it.

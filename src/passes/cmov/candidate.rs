@@ -5,7 +5,9 @@ use super::depth::Depths;
 use super::groups::{Flaw, Group, Readers};
 use super::judge::{Ground, Rule, Shortfall, Wait};
 use super::{ALL, ENABLED, LOADS, PASS, PENALTY, THRESHOLD};
-use crate::model::{Candidate, Decision, Flip, KnobState, Listing, Model, Scene, StageId, Value, Verdict, Walk};
+use crate::model::{
+    AtLine, Candidate, Decision, Flip, KnobState, Listing, Model, Scene, StageId, Value, Verdict, Walk,
+};
 use crate::text::plural;
 
 pub struct Site<'s, 'a> {
@@ -40,18 +42,19 @@ impl Site<'_, '_> {
         }
     }
 
-    pub fn cite(&self, id: InstructionId) -> String {
+    pub fn cite(&self, id: InstructionId, at_line: AtLine<'_>) -> String {
         let instruction = &self.code.instructions[id];
-        format!("{} at line {}", instruction.opcode, instruction.line)
+        format!("{}{}", instruction.opcode, at_line(instruction.line))
     }
 
-    fn flaw(&self, flaw: Flaw) -> String {
-        match flaw {
-            Flaw::Interrupted(id) => format!("{} stands between the cmovs that share its test", self.cite(id)),
-            Flaw::OtherCondition(id) => format!("{} reads the same test under another condition", self.cite(id)),
-            Flaw::LoadsOnBothSides(id) => format!("{} loads when an earlier cmov of its test does not", self.cite(id)),
-            Flaw::ZeroExtends(id) => format!("{} also clears the upper half of its register", self.cite(id)),
-        }
+    fn flaw(&self, flaw: Flaw, at_line: AtLine<'_>) -> String {
+        let (id, fault) = match flaw {
+            Flaw::Interrupted(id) => (id, "stands between the cmovs that share its test"),
+            Flaw::OtherCondition(id) => (id, "reads the same test under another condition"),
+            Flaw::LoadsOnBothSides(id) => (id, "loads when an earlier cmov of its test does not"),
+            Flaw::ZeroExtends(id) => (id, "also clears the upper half of its register"),
+        };
+        format!("{} {fault}", self.cite(id, at_line))
     }
 
     fn shortfall(&self, shortfall: Shortfall, depths: &Depths) -> String {
@@ -99,12 +102,12 @@ fn cycles(count: u32) -> String {
 }
 
 impl Candidate for Site<'_, '_> {
-    fn reason(&self) -> String {
+    fn reason_with(&self, at_line: AtLine<'_>) -> String {
         let Rule { latencies, .. } = self.rule;
         match (self.ground, self.depths) {
             (Ground::Off(knob), _) => format!("{}=false turns the pass off", knob.name),
             (Ground::Unpredictable, _) => "It is marked unpredictable, so it stays a cmov".into(),
-            (Ground::Flawed(flaw), _) => format!("{}, so it stays a cmov", self.flaw(flaw)),
+            (Ground::Flawed(flaw), _) => format!("{}, so it stays a cmov", self.flaw(flaw, at_line)),
             (Ground::Forced, _) => format!("{} turns every cmov into a jump", ALL.name),
             (Ground::Loads, _) => {
                 "The cmov would wait for a load even when that value is not wanted, so it always becomes a jump".into()
@@ -116,7 +119,7 @@ impl Candidate for Site<'_, '_> {
             (Ground::NoLoop, _) => "It is in no loop and loads nothing, so it stays a cmov".into(),
             (Ground::OuterLoop, _) => "Its loop holds another, and only innermost loops are weighed".into(),
             (Ground::NoLatency(id), _) if latencies.penalty().is_some() => {
-                format!("The tables of LLVM {} lack {}", latencies.release, self.cite(id))
+                format!("The tables of LLVM {} lack {}", latencies.release, self.cite(id, at_line))
             }
             (Ground::SmallGain(shortfall), Some(depths)) => self.shortfall(shortfall, depths),
             (Ground::NoLatency(_) | Ground::SmallGain(_), _) => {
@@ -148,13 +151,13 @@ impl Candidate for Site<'_, '_> {
         }
     }
 
-    fn forbidden_by(&self) -> Option<String> {
-        self.group.flaw.map(|flaw| self.flaw(flaw))
+    fn forbidden_by_with(&self, at_line: AtLine<'_>) -> Option<String> {
+        self.group.flaw.map(|flaw| self.flaw(flaw, at_line))
     }
 
-    fn walk(&self, _beyond: usize) -> Walk {
+    fn walk_with(&self, _beyond: usize, at_line: AtLine<'_>) -> Walk {
         let mut walk = Walk { quantity: "Depth", unit: "cycle", knobs: self.knobs(), ..Walk::default() };
-        self.fill(&mut walk);
+        self.fill(&mut walk, at_line);
         walk
     }
 

@@ -4,11 +4,11 @@ use super::candidate::Site;
 use super::code::InstructionId;
 use super::depth::{Depths, Visit};
 use super::judge::{Ground, Shortfall, Wait, only_an_address, shortest_wait};
-use crate::model::{Candidate, Figure, Mark, Step, Test, Verdict, Walk};
+use crate::model::{AtLine, Candidate, Figure, Mark, Step, Test, Verdict, Walk};
 use crate::text::plural;
 
 impl Site<'_, '_> {
-    pub fn fill(&self, walk: &mut Walk) {
+    pub fn fill(&self, walk: &mut Walk, at_line: AtLine<'_>) {
         walk.formula = "a jump if (condition − values) × 4 ≥ penalty";
         let Some((depths, wait)) = self.depths.and_then(|depths| Some((depths, shortest_wait(self.group, depths)?)))
         else {
@@ -17,7 +17,7 @@ impl Site<'_, '_> {
                 Verdict::Keep => Mark::Blocks,
                 Verdict::Unknown => Mark::Unknown,
             };
-            let check = self.check(self.group.first(), self.ground.cause().word, self.reason(), 0);
+            let check = self.check(self.group.first(), self.ground.cause().word, self.reason_with(at_line), 0);
             walk.formula = "a jump if it loads, or if it holds up an innermost loop";
             walk.steps.push(Step { mark, ..check });
             return;
@@ -26,7 +26,7 @@ impl Site<'_, '_> {
         walk.limit = Some(limit);
         walk.sides = Some(["wait for the test", "guess and jump"]);
         walk.steps = self.steps_to_inputs(depths, wait, limit);
-        walk.steps.extend(self.steps_of_the_loop(depths, wait));
+        walk.steps.extend(self.steps_of_the_loop(depths, wait, at_line));
         let latencies = self.rule.latencies;
         walk.facts.push(format!("The latencies are LLVM {}'s for {}.", latencies.release, latencies.phrase()));
         walk.facts.push("Depths are counted over two turns of the loop, so that what one turn hands on shows.".into());
@@ -87,7 +87,7 @@ impl Site<'_, '_> {
         steps
     }
 
-    fn steps_of_the_loop(&self, depths: &Depths, wait: Wait) -> Vec<Step> {
+    fn steps_of_the_loop(&self, depths: &Depths, wait: Wait, at_line: AtLine<'_>) -> Vec<Step> {
         let paths = [("two turns, as it is", depths.path[1]), ("two turns, with jumps", depths.path_with_jumps[1])];
         let figures: Vec<_> = paths.map(|(label, cycles)| Figure { label, value: cycles.to_string() }).into();
         let mut steps = Vec::new();
@@ -102,7 +102,7 @@ impl Site<'_, '_> {
             steps.push(Step { test: Some(Test { numbers, holds }), figures: figures.clone(), mark, ..check });
         }
         if let Some(cmov) = only_an_address(self.group, self.readers) {
-            let note = format!("The result of {} is only an address to load from", self.cite(cmov));
+            let note = format!("The result of {} is only an address to load from", self.cite(cmov, at_line));
             steps.push(Step { mark: Mark::Blocks, ..self.check(cmov, "its use", note, wait.condition) });
         }
         steps

@@ -53,12 +53,12 @@ impl Fold {
             Op::Select => release >= 15,
             _ => release >= 21 && graph.word(id) == "trunc",
         };
-        let cited = |rest: &str| format!("The condition, {}, {rest}", graph.cite(id));
+        let cited = |rest: &str| format!("The condition, {}, {rest}", context.cite(id));
         if let Some(hazard) = context.hazard(id) {
             trace.forbid(id, "", &causes::CONDITION, || cited(hazard));
         } else if graph.users(id).len() > 1 {
             let other = graph.users(id).iter().find(|&&user| user != graph.terminator(self.pair.second)).unwrap_or(&id);
-            trace.forbid(id, "", &causes::CONDITION, || cited(&format!("is used at line {} too", graph[*other].line)));
+            trace.forbid(id, "", &causes::CONDITION, || cited(&format!("is used{} too", context.place_of(*other))));
         } else if !folds {
             trace.decline(id, "", &causes::CONDITION, || cited("is not of a kind that this release folds"));
         } else if release <= 11 && graph.body(self.pair.second).next_back() != Some(id) {
@@ -74,7 +74,7 @@ impl Fold {
             trace.forbid(phi, "", &causes::PHI_CONFLICT, || {
                 format!(
                     "{} takes one value from {} and another from {}",
-                    graph.cite(phi),
+                    context.cite(phi),
                     graph.label(pair.first),
                     graph.label(pair.second)
                 )
@@ -99,7 +99,7 @@ impl Fold {
             _ => graph[user].block == second,
         };
         let outside = graph.users(id).iter().copied().find(|&user| !is_local(user));
-        let used = |user: Id| format!("{} is used outside its block, at line {}", graph.cite(id), graph[user].line);
+        let used = |user: Id| format!("{} is used outside its block,{}", context.cite(id), context.place_of(user));
         match (outside, context.release, graph.single_predecessor(second)) {
             (Some(_), 12, Some(_)) => {}
             (Some(user), 12, None) => trace.out_of_reach(id, &causes::LIVE_OUT, || {
@@ -109,7 +109,7 @@ impl Fold {
             (Some(user), _, None) => trace.forbid(id, "uses", &causes::LIVE_OUT, || used(user)),
             (None, ..=11, _) if !matches!(graph.users(id), &[user] if graph[user].block == second) => {
                 trace.decline(id, "uses", &causes::LIVE_OUT, || {
-                    format!("{} does not have just one use, in its own block", graph.cite(id))
+                    format!("{} does not have just one use, in its own block", context.cite(id))
                 });
             }
             (None, ..) => {}
@@ -153,7 +153,7 @@ impl Site for Fold {
             match context.hazard(id) {
                 _ if trace.is_settled() => break,
                 Some(hazard) => trace.forbid(id, "", &causes::UNSAFE, || {
-                    format!("{} {hazard}, so it cannot move above the first branch", graph.cite(id))
+                    format!("{} {hazard}, so it cannot move above the first branch", context.cite(id))
                 }),
                 None => {
                     let cost = if release >= 14 { Some(context.cost(id, true)) } else { None };

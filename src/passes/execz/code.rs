@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use super::brief::brief_for;
 use super::fork::Fork;
 use super::resolved::{CachedResolution, NameDigest, Resolved};
-use crate::model::{CodeCounts, Form, Listing, NEWEST_RELEASE};
+use crate::model::{AtLine, CodeCounts, Form, Listing, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::mir::{self, Body, Edges, Instruction};
 use crate::target::form_of_opcode;
@@ -203,8 +203,8 @@ impl<'a> Code<'a> {
     }
 
     /// "S_WAITCNT at line 12"
-    pub fn cite(self, at: usize) -> String {
-        format!("{} at line {}", self.name(at), self.line(at))
+    pub fn cite(self, at: usize, at_line: AtLine<'_>) -> String {
+        format!("{}{}", self.name(at), at_line(self.line(at)))
     }
 
     /// The flags in the newest release that has the opcode, for what no release changes.

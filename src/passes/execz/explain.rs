@@ -5,22 +5,22 @@ use super::fork::Refusal;
 use super::judge::Branch;
 use super::rule::Measure;
 use super::waits;
-use crate::model::{Cause, NEWEST_RELEASE, Verdict};
+use crate::model::{AtLine, Cause, NEWEST_RELEASE, Verdict};
 use crate::target::{AMDGPU, Flags};
 use crate::text::{nearest_word, plural};
 
 impl Branch<'_> {
-    pub fn reason_text(&self) -> String {
+    pub fn reason_text(&self, at_line: AtLine<'_>) -> String {
         let found = self.found;
         match (self.rule.measure, self.region, found.blocker, found.unknown) {
             (Measure::UnknownProcessor, ..) => self.unknown_processor(),
-            (_, Err(refusal), ..) => self.refusal(refusal),
+            (_, Err(refusal), ..) => self.refusal(refusal, at_line),
             (Measure::NoSchedulingModel, ..) => format!(
                 "{} has no scheduling model, and without one LLVM removes no branch",
                 self.rule.processor_name.unwrap_or_default()
             ),
-            (.., Some((cause, at)), _) => self.blocker(cause, at),
-            (.., Some(at)) if !self.is_over() => self.unknown_opcode(at),
+            (.., Some((cause, at)), _) => self.blocker(cause, at, at_line),
+            (.., Some(at)) if !self.is_over() => self.unknown_opcode(at, at_line),
             (Measure::NoProcessor, ..) => {
                 "The cost depends on the processor, and nothing names one: pass --mcpu".into()
             }
@@ -44,24 +44,25 @@ impl Branch<'_> {
         }
     }
 
-    pub fn refusal(&self, (cause, at): Refusal) -> String {
+    pub fn refusal(&self, (cause, at): Refusal, at_line: AtLine<'_>) -> String {
         let code = self.code;
         if cause == &BACKWARD {
             let target = code.target(at).map_or("", |block| code.label(block));
             format!("The branch jumps backward to {target}, and only a forward branch skips a region")
         } else if cause == &TERMINATORS {
-            format!("{} shares the block's ending with the branch, so LLVM does not look at the region", code.cite(at))
+            let other = code.cite(at, at_line);
+            format!("{other} shares the block's ending with the branch, so LLVM does not look at the region")
         } else if cause == &MALFORMED {
-            format!("The block's successors do not match {}, so the code is not valid", code.cite(at))
+            format!("The block's successors do not match {}, so the code is not valid", code.cite(at, at_line))
         } else {
-            self.unknown_opcode(at)
+            self.unknown_opcode(at, at_line)
         }
     }
 
-    pub fn blocker(&self, cause: &Cause, at: usize) -> String {
-        let (code, blocker) = (self.code, self.code.cite(at));
+    pub fn blocker(&self, cause: &Cause, at: usize, at_line: AtLine<'_>) -> String {
+        let (code, blocker) = (self.code, self.code.cite(at, at_line));
         if cause == &WAIT {
-            let awaited = waits::awaited(code, at, self.rule.processor_name).map(|load| code.cite(load));
+            let awaited = waits::awaited(code, at, self.rule.processor_name).map(|load| code.cite(load, at_line));
             let awaited = awaited.unwrap_or_else(|| "earlier memory operations".into());
             format!("{blocker} waits for {awaited}, and would stall a wave that could have skipped it")
         } else if cause == &MEMORY {
@@ -99,8 +100,8 @@ impl Branch<'_> {
         }
     }
 
-    pub fn unknown_opcode(&self, at: usize) -> String {
-        format!("The tables of LLVM {} have no opcode {}", self.rule.release, self.code.cite(at))
+    pub fn unknown_opcode(&self, at: usize, at_line: AtLine<'_>) -> String {
+        format!("The tables of LLVM {} have no opcode {}", self.rule.release, self.code.cite(at, at_line))
     }
 
     fn unknown_processor(&self) -> String {

@@ -9,8 +9,8 @@ use super::fork::Fork;
 use super::judge::Branch;
 use super::rule::Rule;
 use crate::model::{
-    Candidate, CodeCounts, Decision, Flip, Function, Listing, Observer, Program, Scene, Settings, StageId, Verdict,
-    Walk,
+    AtLine, Candidate, CodeCounts, Decision, Flip, Function, Listing, Observer, Program, Scene, Settings, StageId,
+    Verdict, Walk,
 };
 use crate::syntax::asm;
 use crate::syntax::mir::Body;
@@ -97,8 +97,8 @@ impl Site<'_> {
 }
 
 impl Candidate for Site<'_> {
-    fn reason(&self) -> String {
-        let reason = self.branch.reason_text() + &self.range().unwrap_or_default();
+    fn reason_with(&self, at_line: AtLine<'_>) -> String {
+        let reason = self.branch.reason_text(at_line) + &self.range().unwrap_or_default();
         if self.fork.is_gone { format!("This region's branch is gone already. {reason}") } else { reason }
     }
 
@@ -106,19 +106,19 @@ impl Candidate for Site<'_> {
         if self.fork.is_gone { None } else { self.branch.nearest_flip() }
     }
 
-    fn forbidden_by(&self) -> Option<String> {
+    fn forbidden_by_with(&self, at_line: AtLine<'_>) -> Option<String> {
         let branch = &self.branch;
         match (branch.is_legal(), branch.region, branch.found.hazard, branch.found.unknown) {
             (Some(true), ..) => None,
-            (_, Err(refusal), ..) => Some(branch.refusal(refusal)),
-            (_, _, Some(at), _) => Some(format!("{} {}", branch.code.cite(at), branch.effect(at))),
-            (.., Some(at)) => Some(branch.unknown_opcode(at)),
+            (_, Err(refusal), ..) => Some(branch.refusal(refusal, at_line)),
+            (_, _, Some(at), _) => Some(format!("{} {}", branch.code.cite(at, at_line), branch.effect(at))),
+            (.., Some(at)) => Some(branch.unknown_opcode(at, at_line)),
             _ => Some("The region lies after the branch's target, and does not lead back to it".into()),
         }
     }
 
-    fn walk(&self, beyond: usize) -> Walk {
-        self.branch.whole_walk(beyond)
+    fn walk_with(&self, beyond: usize, at_line: AtLine<'_>) -> Walk {
+        self.branch.whole_walk(beyond, at_line)
     }
 
     fn scene(&self) -> Scene {

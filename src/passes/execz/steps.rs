@@ -4,7 +4,7 @@ use super::flip::latency_knob;
 use super::judge::Branch;
 use super::rule::{Item, Measure};
 use super::{BRANCH_COST, PROBABILITY, SKIP_THRESHOLD};
-use crate::model::{KnobState, Mark, Probability, Ratio, Step, Test, Value, Verdict, Walk};
+use crate::model::{AtLine, KnobState, Mark, Probability, Ratio, Step, Test, Value, Verdict, Walk};
 use crate::target::Flags;
 use crate::text::plural;
 
@@ -12,7 +12,7 @@ use crate::text::plural;
 const STEPS_WITH_KNOBS: usize = 100;
 
 impl Branch<'_> {
-    pub fn whole_walk(&self, beyond: usize) -> Walk {
+    pub fn whole_walk(&self, beyond: usize, at_line: AtLine<'_>) -> Walk {
         let (quantity, unit, formula) = match self.rule.measure {
             _ if self.rule.counts() => ("Instructions", "instruction", "count < threshold"),
             Measure::Draft { .. } => ("ThenCycles", "cycle", "(1-p)·Then ≤ Branch + (1-p)·Jump"),
@@ -31,8 +31,8 @@ impl Branch<'_> {
             limit,
             sides: Some(Walk::RUN_OR_BRANCH),
             formula,
-            steps: self.steps(beyond),
-            facts: self.facts(),
+            steps: self.steps(beyond, at_line),
+            facts: self.facts(at_line),
             knobs: self.knobs(),
             lanes,
         }
@@ -43,12 +43,12 @@ impl Branch<'_> {
         Step { key: line, line, text: self.code.text(at).into(), ..Step::default() }
     }
 
-    fn steps(&self, mut beyond: usize) -> Vec<Step> {
+    fn steps(&self, mut beyond: usize, at_line: AtLine<'_>) -> Vec<Step> {
         let mark = if self.verdict().0 == Verdict::Unknown { Mark::Unknown } else { Mark::Blocks };
         let mut steps = match (self.region, self.rule.measure) {
-            (Err((_, at)), _) => vec![Step { note: self.reason_text(), mark, ..self.step_at(at) }],
+            (Err((_, at)), _) => vec![Step { note: self.reason_text(at_line), mark, ..self.step_at(at) }],
             (_, Measure::NoSchedulingModel | Measure::UnknownProcessor) => {
-                vec![Step { note: self.reason_text(), mark, ..self.step_at(self.at) }]
+                vec![Step { note: self.reason_text(at_line), mark, ..self.step_at(self.at) }]
             }
             _ => Vec::new(),
         };
@@ -59,18 +59,18 @@ impl Branch<'_> {
                 beyond = fewer;
             }
             total += item.cost.unwrap_or(0);
-            let step = Step { beyond: stopped, ..self.step(at, item, total) };
+            let step = Step { beyond: stopped, ..self.step(at, item, total, at_line) };
             stopped |= step.mark != Mark::Passes;
             steps.push(step);
         }
         steps
     }
 
-    fn step(&self, at: usize, item: Item, total: u64) -> Step {
+    fn step(&self, at: usize, item: Item, total: u64, at_line: AtLine<'_>) -> Step {
         let holds = self.rule.measure.allows(total, self.probability());
         let (mark, note) = match (item.unknown, item.blocker, item.cost) {
-            (Some(unknown), ..) => (Mark::Unknown, self.unknown_opcode(unknown)),
-            (_, Some((cause, blocker)), _) => (Mark::Blocks, self.blocker(cause, blocker)),
+            (Some(unknown), ..) => (Mark::Unknown, self.unknown_opcode(unknown, at_line)),
+            (_, Some((cause, blocker)), _) => (Mark::Blocks, self.blocker(cause, blocker, at_line)),
             (.., Some(cost)) => (if holds { Mark::Passes } else { Mark::Over }, self.price(at, cost)),
             _ if self.code.latest_flags(at).has(Flags::META) => {
                 (Mark::Passes, format!("{} emits no code, and is ignored", self.code.name(at)))
@@ -123,24 +123,26 @@ impl Branch<'_> {
         (Some(Test { numbers, holds }), Some(p * then + right))
     }
 
-    fn facts(&self) -> Vec<String> {
+    fn facts(&self, at_line: AtLine<'_>) -> Vec<String> {
         let mut facts = Vec::new();
         let (code, found) = (self.code, self.found);
         match (self.is_legal(), found.hazard) {
             (Some(true), Some(at)) => {
-                facts.push(format!("Beware: {} {}, and LLVM does not see it here.", code.cite(at), self.effect(at)));
+                facts.push(format!(
+                    "Beware: {} {}, and LLVM does not see it here.",
+                    code.cite(at, at_line),
+                    self.effect(at)
+                ));
             }
             (Some(true), None) => facts.push("Legal: nothing in the region acts when EXEC is empty.".into()),
             (Some(false), Some(at)) if found.blocker.is_none_or(|(_, blocker)| blocker != at) => {
-                facts.push(format!("Not legal either: {} {}.", code.cite(at), self.effect(at)));
+                facts.push(format!("Not legal either: {} {}.", code.cite(at, at_line), self.effect(at)));
             }
             _ => {}
         }
         if let Some(over) = found.blocker.and_then(|_| self.over_at()) {
-            facts.push(format!(
-                "LLVM stops earlier, over its limit at line {}, but no knob would help.",
-                code.line(over)
-            ));
+            let place = at_line(code.line(over));
+            facts.push(format!("LLVM stops earlier, over its limit{place}, but no knob would help."));
         }
         if let (Ok(region), false) = (self.region, self.rule.counts()) {
             let origin = match self.rule.probability {

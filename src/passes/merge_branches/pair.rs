@@ -106,7 +106,7 @@ impl Site for Pair {
         context.state_odds(self.first, trace);
         match graph.body(self.second).next() {
             Some(id) => trace.forbid(id, "", &causes::NOT_EMPTY, || {
-                format!("Block {} holds {} as well as its branch", label(self.second), graph.cite(id))
+                format!("Block {} holds {} as well as its branch", label(self.second), context.cite(id))
             }),
             None => trace.allow(graph.terminator(self.second), "empty", || {
                 format!(
@@ -127,7 +127,8 @@ impl Site for Pair {
                 if values[0] == values[1] { "This PHI needs no select, but counts" } else { "This PHI needs a select" };
             trace.charge(phi, 1, false, &causes::PHI_COUNT, || note.into());
             if values.iter().any(|value| matches!(value, Val::Const(text) if can_trap(text, context.release))) {
-                trace.forbid(phi, "", &causes::UNSAFE, || format!("{} has a constant that can trap", graph.cite(phi)));
+                trace
+                    .forbid(phi, "", &causes::UNSAFE, || format!("{} has a constant that can trap", context.cite(phi)));
             }
         }
         let phis = trace.total();

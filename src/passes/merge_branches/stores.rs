@@ -92,11 +92,12 @@ impl Stores {
         if is_same_place { Some(Self { first, second }) } else { None }
     }
 
-    fn test_memory(&self, graph: &Graph<'_>, trace: &mut Trace<'_, '_>) {
+    fn test_memory(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
+        let graph = context.graph;
         let stores = [self.first.store, self.second.store];
         for store in stores {
             if has_word(graph.text(store), "volatile") || is_ordered(graph, store) {
-                trace.forbid(store, "", &causes::UNSAFE, || format!("{} is volatile or ordered", graph.cite(store)));
+                trace.forbid(store, "", &causes::UNSAFE, || format!("{} is volatile or ordered", context.cite(store)));
             } else if has_word(graph.text(store), "atomic") {
                 trace.out_of_reach(store, &causes::UNMODELLED, || "Merging atomic stores is not modelled".into());
             }
@@ -106,7 +107,7 @@ impl Stores {
         let mut passed = after_first.chain(later_blocks.flat_map(|block| graph.body(block)));
         if let Some(id) = passed.find(|id| !stores.contains(id) && may_touch_memory(graph, *id)) {
             trace.forbid(id, "", &causes::UNSAFE, || {
-                format!("{} may use memory, so {} cannot move past it", graph.cite(id), graph.cite(stores[0]))
+                format!("{} may use memory, so {} cannot move past it", context.cite(id), context.cite(stores[0]))
             });
         }
     }
@@ -123,7 +124,7 @@ impl Stores {
                     trace.charge(id, cost, false, &causes::COST, || format!("%{} costs {cost}", graph.name(id)));
                 }
                 _ => trace.decline(id, "", &causes::LEFT_OVER, || {
-                    format!("{} is not arithmetic, so LLVM does not merge the stores of the two ifs", graph.cite(id))
+                    format!("{} is not arithmetic, so LLVM does not merge the stores of the two ifs", context.cite(id))
                 }),
             }
         }
@@ -186,15 +187,14 @@ impl Site for Stores {
     }
 
     fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
-        let graph = context.graph;
         let budget = context.count(&PHI_THRESHOLD);
         trace.measure("Cost", "unit", "each arm, less its store ≤ budget", Some(budget));
-        self.test_memory(graph, trace);
+        self.test_memory(context, trace);
         for arm in self.first.arms().chain(self.second.arms()) {
             Self::weigh(arm, context, budget, trace);
         }
         trace.conclude(&causes::STORES, || {
-            let [first, second] = [self.first, self.second].map(|fork| graph.cite(fork.store));
+            let [first, second] = [self.first, self.second].map(|fork| context.cite(fork.store));
             format!("{first} and {second} write one address, so one store under either condition takes their place")
         });
     }

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::trace::Headline;
+use super::trace::{Headline, HeadlineReason};
 use super::{Context, causes};
 use crate::model::{Decision, Form, Pass, Settings, Verdict};
 use crate::syntax::ir::Module;
@@ -95,7 +95,7 @@ impl Corrections {
             Replacement::Nothing => "removes this branch and makes no select of it",
         };
         let reason = format!("The real pass, in {measurer}, {action}, which the model does not explain");
-        Some(Headline { verdict, cause: &causes::COMPILER, reason })
+        Some(Headline { verdict, cause: &causes::COMPILER, reason: HeadlineReason::RealPass(reason) })
     }
 
     pub fn has(&self, line: u32) -> bool {

@@ -6,7 +6,7 @@ use super::corrections::Corrections;
 use super::costs::Traits;
 use super::knobs::KEEP_LOOPS;
 use super::site::JudgedSite;
-use super::trace::Headline;
+use super::trace::{Headline, HeadlineReason};
 use super::{Context, Site, Trace, causes, conditions, forward, implication, rivals, tidy};
 use crate::model::{Cause, Decision, KnobState, Observer, Pass, Release, Settings, Verdict};
 use crate::passes::{common_dest, merge_branches, speculate_block, two_entry_phi};
@@ -270,10 +270,10 @@ fn with_headline<'c, 'a>(
     let headline = if corrections.has(by_rule.line) {
         corrections.headline(&by_rule, &context.settings.measured.origin)
     } else {
-        rivals::rival(context, site).map(|clause| Headline {
+        rivals::rival(context, site).map(|rival| Headline {
             verdict: Verdict::Unknown,
             cause: &causes::UNMODELLED,
-            reason: format!("The model cannot tell: {clause}"),
+            reason: HeadlineReason::Rival(rival),
         })
     };
     let is_overruled = headline.is_some();

@@ -22,8 +22,34 @@ const MOST_LEAVES: usize = 64;
 /// Arms longer than this do not become small enough to fold by losing what they share.
 const LONGEST_SHARED_ARM: usize = 12;
 
-/// What LLVM may do instead, as a clause.
-pub fn rival(context: Context<'_, '_>, site: &dyn Site) -> Option<String> {
+#[derive(Clone, Copy)]
+pub enum Rival {
+    LeadsToFault(Id),
+    FollowsFault(Id),
+    HiddenAttributes(Id),
+    Other(&'static str),
+}
+
+impl Rival {
+    pub fn clause(self, context: Context<'_, '_>) -> String {
+        let cite = |id: Id| context.cite(id);
+        match self {
+            Self::LeadsToFault(id) => {
+                format!("one way leads to undefined behaviour in {}, so LLVM may delete it", cite(id))
+            }
+            Self::FollowsFault(id) => {
+                format!("it comes after undefined behaviour in {}, so LLVM may delete it", cite(id))
+            }
+            Self::HiddenAttributes(id) => {
+                format!("the input does not give the attributes that LLVM has for {}", cite(id))
+            }
+            Self::Other(clause) => clause.into(),
+        }
+    }
+}
+
+/// What LLVM may do instead.
+pub fn rival(context: Context<'_, '_>, site: &dyn Site) -> Option<Rival> {
     let graph = context.graph;
     let block = site.owner();
     if context.traits.forbidding.is_some() {
@@ -31,14 +57,14 @@ pub fn rival(context: Context<'_, '_>, site: &dyn Site) -> Option<String> {
     }
     let (condition, targets) = graph.branch(block)?;
     if let Some(fault) = targets.into_iter().find_map(|target| fault_ahead(graph, block, target, HORIZON)) {
-        return Some(format!("one way leads to undefined behaviour in {}, so LLVM may delete it", graph.cite(fault)));
+        return Some(Rival::LeadsToFault(fault));
     }
     if let Some(fault) = fault_on_the_way(graph, block) {
-        return Some(format!("it comes after undefined behaviour in {}, so LLVM may delete it", graph.cite(fault)));
+        return Some(Rival::FollowsFault(fault));
     }
     let moving = site.blocks().into_iter().filter(|&block| site.would_move(block));
     if let Some(call) = moving.flat_map(|block| graph.body(block)).find(|&id| may_be_safer_than_declared(context, id)) {
-        return Some(format!("the input does not give the attributes that LLVM has for {}", graph.cite(call)));
+        return Some(Rival::HiddenAttributes(call));
     }
     let clause = if is_chain_of_cases(graph, condition) || meets_a_switch(graph, block, condition) {
         "it tests one value against constants, so LLVM may make it a part of a switch"
@@ -53,7 +79,7 @@ pub fn rival(context: Context<'_, '_>, site: &dyn Site) -> Option<String> {
     } else {
         return None;
     };
-    Some(clause.into())
+    Some(Rival::Other(clause))
 }
 
 /// An intrinsic that may be safer to move than its declaration says.

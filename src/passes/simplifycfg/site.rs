@@ -1,7 +1,5 @@
 //! What a pass of this stage supplies, and how that becomes a decision.
 
-use std::cell::OnceCell;
-
 use compact_str::CompactString;
 
 use super::costs::Traits;
@@ -9,8 +7,8 @@ use super::knobs::Tunable;
 use super::odds::Odds;
 use super::trace::{Depth, Headline, Trace};
 use crate::model::{
-    Candidate, Decision, Edge, Flip, KnobKind, KnobState, Listing, Model, Pass, Ratio, Release, Scene, Settings,
-    StageId, Value, Verdict, Walk, first_where,
+    AtLine, Candidate, Decision, Edge, Flip, KnobKind, KnobState, Listing, Model, Pass, Ratio, Release, Scene,
+    Settings, StageId, Value, Verdict, Walk, at_input_line, first_where,
 };
 use crate::syntax::ir::{Graph, Id};
 
@@ -55,12 +53,23 @@ pub struct Context<'c, 'a> {
     pub model: &'static Model,
     /// The release that the model stands for.
     pub release: Release,
+    at_line: AtLine<'c>,
 }
 
 impl<'c, 'a> Context<'c, 'a> {
     pub fn new(graph: &'c Graph<'a>, settings: &'c Settings, traits: &'c Traits, pass: &'static Pass) -> Self {
         let (model, release) = settings.model(pass).unwrap_or((&pass.models[0], settings.release));
-        Self { graph, settings, traits, model, release }
+        Self { graph, settings, traits, model, release, at_line: &at_input_line }
+    }
+
+    /// " at line 12"
+    pub fn place_of(self, id: Id) -> String {
+        (self.at_line)(self.graph[id].line)
+    }
+
+    /// "%x (udiv) at line 12"
+    pub fn cite(self, id: Id) -> String {
+        self.graph.describe(id) + &self.place_of(id)
     }
 
     pub fn state(self, tunable: &'static Tunable) -> KnobState {
@@ -84,26 +93,20 @@ pub struct JudgedSite<'c, 'a> {
     pub context: Context<'c, 'a>,
     site: &'c dyn Site,
     headline: Option<Headline>,
-    /// The reason and the flip both start from it.
-    worded: OnceCell<Trace<'c, 'a>>,
 }
 
 impl<'c, 'a> JudgedSite<'c, 'a> {
     pub fn new(context: Context<'c, 'a>, site: &'c dyn Site) -> Self {
-        Self { context, site, headline: None, worded: OnceCell::new() }
+        Self { context, site, headline: None }
     }
 
     pub fn under(self, headline: Option<Headline>) -> Self {
         Self { headline, ..self }
     }
 
-    fn worded(&self) -> &Trace<'c, 'a> {
-        self.worded.get_or_init(|| self.trace(self.context, Depth::Reason))
-    }
-
-    fn trace(&self, context: Context<'_, 'a>, depth: Depth) -> Trace<'c, 'a> {
-        let (graph, traits) = (self.context.graph, self.context.traits);
-        let mut trace = Trace::new(graph, depth);
+    fn trace<'t>(&self, context: Context<'t, 'a>, depth: Depth) -> Trace<'t, 'a> {
+        let (graph, traits) = (context.graph, context.traits);
+        let mut trace = Trace::new(context, depth);
         if let Some(attribute) = traits.forbidding {
             let reason = || format!("The function is `{attribute}`, so LLVM leaves its branches alone");
             trace.decline(graph.terminator(self.site.owner()), "attributes", &super::causes::ATTRIBUTE, reason);
@@ -197,14 +200,14 @@ fn listing(graph: &Graph<'_>) -> Listing {
 }
 
 impl Candidate for JudgedSite<'_, '_> {
-    fn reason(&self) -> String {
-        self.worded().reason()
+    fn reason_with(&self, at_line: AtLine<'_>) -> String {
+        self.trace(Context { at_line, ..self.context }, Depth::Reason).reason()
     }
 
     fn flip(&self) -> Option<Flip> {
-        let trace = self.worded();
+        let trace = self.trace(self.context, Depth::Verdict);
         let (now, _) = trace.verdict();
-        if now == Verdict::Unknown || trace.is_legal() != Some(true) || trace.is_overruled() {
+        if now == Verdict::Unknown || trace.is_legal() != Some(true) || self.headline.is_some() {
             return None;
         }
         self.site
@@ -213,15 +216,14 @@ impl Candidate for JudgedSite<'_, '_> {
             .find_map(|state| Some(Flip { value: self.flip_of(&state, now, trace.excess())?, ..state }))
     }
 
-    fn forbidden_by(&self) -> Option<String> {
-        let trace = self.worded();
+    fn forbidden_by_with(&self, at_line: AtLine<'_>) -> Option<String> {
+        let trace = self.trace(Context { at_line, ..self.context }, Depth::Reason);
         if trace.is_legal() == Some(true) { None } else { Some(trace.reason_by_rule()) }
     }
 
-    fn walk(&self, beyond: usize) -> Walk {
-        let mut walk = self.trace(self.context, Depth::Steps { beyond }).into_walk(self.context);
-        walk.knobs = self.site.knobs(self.context);
-        walk
+    fn walk_with(&self, beyond: usize, at_line: AtLine<'_>) -> Walk {
+        let trace = self.trace(Context { at_line, ..self.context }, Depth::Steps { beyond });
+        Walk { knobs: self.site.knobs(self.context), ..trace.into_walk() }
     }
 
     fn scene(&self) -> Scene {
@@ -239,7 +241,7 @@ impl Candidate for JudgedSite<'_, '_> {
     }
 
     fn rewritten(&self) -> Option<Listing> {
-        if self.worded().is_legal() != Some(true) {
+        if self.decision().legal != Some(true) {
             return None;
         }
         let mut graph = self.context.graph.clone();

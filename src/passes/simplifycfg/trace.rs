@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::costs::{Cost, CostSource};
+use super::rivals::Rival;
 use super::{Context, causes};
 use crate::model::{Cause, Mark, Step, Test, Verdict, Walk};
-use crate::syntax::ir::{Graph, Id};
+use crate::syntax::ir::Id;
 
 /// How much is written down. Words are made only if they are wanted.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +23,7 @@ pub enum Depth {
 type Explanation = (&'static Cause, String);
 
 pub struct Trace<'c, 'a> {
-    graph: &'c Graph<'a>,
+    context: Context<'c, 'a>,
     depth: Depth,
     walk: Walk,
     total: i64,
@@ -48,14 +49,20 @@ pub struct Trace<'c, 'a> {
 pub struct Headline {
     pub verdict: Verdict,
     pub cause: &'static Cause,
-    /// A sentence, without its full stop.
-    pub reason: String,
+    pub reason: HeadlineReason,
+}
+
+#[derive(Clone)]
+pub enum HeadlineReason {
+    /// What the real pass did, as a sentence without its full stop.
+    RealPass(String),
+    Rival(Rival),
 }
 
 impl<'c, 'a> Trace<'c, 'a> {
-    pub fn new(graph: &'c Graph<'a>, depth: Depth) -> Self {
+    pub fn new(context: Context<'c, 'a>, depth: Depth) -> Self {
         Self {
-            graph,
+            context,
             depth,
             walk: Walk::default(),
             total: 0,
@@ -119,8 +126,8 @@ impl<'c, 'a> Trace<'c, 'a> {
         let beyond = self.has_stopped();
         let Depth::Steps { beyond: room } = &mut self.depth else { return None };
         *room = room.checked_sub(usize::from(beyond))?;
-        let text = if check.is_empty() { self.graph.line_of(at).into() } else { format!("check: {check}") };
-        let (line, total, limit) = (self.graph[at].line, self.total, self.limit);
+        let text = if check.is_empty() { self.context.graph.line_of(at).into() } else { format!("check: {check}") };
+        let (line, total, limit) = (self.context.graph[at].line, self.total, self.limit);
         self.walk.steps.push(Step { key: at, line, text, note: note(), total, limit, mark, beyond, ..Step::default() });
         self.walk.steps.last_mut()
     }
@@ -173,7 +180,7 @@ impl<'c, 'a> Trace<'c, 'a> {
             let reason = || {
                 format!(
                     "The cost of {} is not in the embedded tables; with opt installed it is exact",
-                    self.graph.cite(at)
+                    self.context.cite(at)
                 )
             };
             self.doubt = Some((&causes::UNKNOWN_COST, self.words(reason)));
@@ -203,10 +210,6 @@ impl<'c, 'a> Trace<'c, 'a> {
             headline.verdict = Verdict::Unknown;
         }
         self.headline = Some(headline);
-    }
-
-    pub fn is_overruled(&self) -> bool {
-        self.headline.is_some()
     }
 
     /// Adds to the total. Going over the limit refuses, unless `is_excused`.
@@ -269,12 +272,11 @@ impl<'c, 'a> Trace<'c, 'a> {
 
     pub fn reason(&self) -> String {
         let Some(headline) = &self.headline else { return self.reason_by_rule() };
-        format!(
-            "{}. By this rule alone it is {}: {}",
-            headline.reason,
-            self.conclusion().0.word(),
-            self.reason_by_rule()
-        )
+        let lead = match &headline.reason {
+            HeadlineReason::RealPass(sentence) => sentence,
+            HeadlineReason::Rival(rival) => &format!("The model cannot tell: {}", rival.clause(self.context)),
+        };
+        format!("{lead}. By this rule alone it is {}: {}", self.conclusion().0.word(), self.reason_by_rule())
     }
 
     pub fn reason_by_rule(&self) -> String {
@@ -291,7 +293,8 @@ impl<'c, 'a> Trace<'c, 'a> {
         if is_liftable { Some((self.total - self.limit?).max(1).unsigned_abs()) } else { None }
     }
 
-    pub fn into_walk(mut self, context: Context<'_, '_>) -> Walk {
+    pub fn into_walk(mut self) -> Walk {
+        let context = self.context;
         self.walk.facts.extend(self.origins.iter().map(|&origin| context.describe(origin, self.origins.len() == 1)));
         if context.model.draft {
             self.walk.facts.push("This is a draft. It never shipped, so no compiler can confirm it.".into());

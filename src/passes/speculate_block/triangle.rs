@@ -67,7 +67,7 @@ impl Triangle {
                     trace.out_of_reach(id, &causes::UNMODELLED, || {
                         format!(
                             "{} may always run if no other code can see its memory, which is not known",
-                            graph.cite(id)
+                            context.cite(id)
                         )
                     });
                 }
@@ -75,12 +75,12 @@ impl Triangle {
                     trace.forbid(id, "", &causes::SIZE, || {
                         format!(
                             "{} could store a select, but only as the block's one instruction, and the block has {count}",
-                            graph.cite(id)
+                            context.cite(id)
                         )
                     });
                 }
                 Some(hazard) => trace.forbid(id, "", &causes::UNSAFE, || {
-                    format!("{} {hazard}, so it cannot move above the branch", graph.cite(id))
+                    format!("{} {hazard}, so it cannot move above the branch", context.cite(id))
                 }),
                 None if id != last => trace.decline(id, "", &causes::SIZE, || {
                     format!("The block has {count} instructions, and LLVM speculates only one")
@@ -89,7 +89,7 @@ impl Triangle {
                     let cost = trace.price(id, context.cost(id, false));
                     trace.charge(id, cost, false, &causes::COST, || format!("%{} costs {cost}", graph.name(id)));
                     trace.explain_excess(&causes::COST, || {
-                        format!("{} costs {cost}, over the budget of {budget}", graph.cite(id))
+                        format!("{} costs {cost}, over the budget of {budget}", context.cite(id))
                     });
                 }
             }
@@ -99,7 +99,7 @@ impl Triangle {
             trace.decline(operand, "", &causes::SIZE, || {
                 format!(
                     "Only the block uses {}, which could sink into it and so counts as a second instruction",
-                    graph.cite(operand)
+                    context.cite(operand)
                 )
             });
         }
@@ -136,7 +136,10 @@ impl Site for Triangle {
         let condition = graph.branch(self.head).and_then(|(condition, _)| graph.instruction(condition));
         if let Some(test) = condition.filter(|&id| graph.word(id) == "fcmp") {
             trace.decline(test, "", &causes::FLOAT_TEST, || {
-                format!("The condition is {}, and LLVM speculates no block on a floating-point test", graph.cite(test))
+                format!(
+                    "The condition is {}, and LLVM speculates no block on a floating-point test",
+                    context.cite(test)
+                )
             });
         }
         if release >= 13 {
@@ -148,7 +151,8 @@ impl Site for Triangle {
         for phi in self.differing_phis(graph).take_while(|_| !trace.is_settled()).collect::<Vec<_>>() {
             selects += 1;
             if graph.entries(phi).any(|(value, _)| matches!(value, Val::Const(text) if can_trap(text, release))) {
-                trace.forbid(phi, "", &causes::UNSAFE, || format!("{} has a constant that can trap", graph.cite(phi)));
+                trace
+                    .forbid(phi, "", &causes::UNSAFE, || format!("{} has a constant that can trap", context.cite(phi)));
             } else if release >= 12 {
                 let cost = trace.price(phi, context.select_cost(graph.first_type(phi)));
                 trace.charge(phi, cost, false, &causes::COST, || {
@@ -172,11 +176,11 @@ impl Site for Triangle {
             let made = plural(selects + usize::from(stores), "select");
             match moved {
                 Some(id) if stores => {
-                    format!("{} can store what was there already, so the branch becomes {made}", graph.cite(id))
+                    format!("{} can store what was there already, so the branch becomes {made}", context.cite(id))
                 }
                 Some(id) => format!(
                     "The block's one instruction, {}, costs {arm_cost} of {budget}, so the branch becomes {made}",
-                    graph.cite(id)
+                    context.cite(id)
                 ),
                 None => format!("The block is empty, so the branch becomes {made}"),
             }

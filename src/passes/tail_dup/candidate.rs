@@ -5,7 +5,8 @@ use super::judge::{Judgement, Refusal, Rule, ending_obstacle, is_control_flow, w
 use super::print::block_key;
 use super::{MARKS, PASS, PREDECESSOR_LIMIT, SUCCESSOR_LIMIT};
 use crate::model::{
-    Candidate, Decision, Flip, KnobState, Listing, Mark, Model, Scene, StageId, Step, Test, Value, Verdict, Walk,
+    AtLine, Candidate, Decision, Flip, KnobState, Listing, Mark, Model, Scene, StageId, Step, Test, Value, Verdict,
+    Walk,
 };
 use crate::text::plural;
 
@@ -52,8 +53,9 @@ impl<'a> Site<'_, 'a> {
         }
     }
 
-    fn cite(&self, id: InstructionId) -> String {
-        format!("{} at line {}", self.function.instructions[id].opcode, self.function.instructions[id].line)
+    fn cite(&self, id: InstructionId, at_line: AtLine<'_>) -> String {
+        let instruction = &self.function.instructions[id];
+        format!("{}{}", instruction.opcode, at_line(instruction.line))
     }
 
     fn size_against_limit(&self, relation: &str) -> String {
@@ -64,29 +66,27 @@ impl<'a> Site<'_, 'a> {
         format!("It has {}, {relation} {limit}", plural(self.found.size, "instruction"))
     }
 
-    fn refusal(&self, refusal: Refusal) -> String {
+    fn refusal(&self, refusal: Refusal, at_line: AtLine<'_>) -> String {
         let (function, tail) = (self.function, &self.function.blocks[self.block]);
         match refusal {
             Refusal::FallsThrough => {
                 format!("It can fall into {}, the next block", tail.next.map_or("", |next| self.label(next)))
             }
             Refusal::SelfLoop => "It is a loop of one block".into(),
-            Refusal::Instruction(id, _) if is_control_flow(function.instructions[id].opcode) => {
-                format!(
-                    "{} is marked not duplicable, since a copy would split the region whose EXEC mask it manages",
-                    self.cite(id)
-                )
+            Refusal::Instruction(id, cause) => {
+                let fault = if is_control_flow(function.instructions[id].opcode) {
+                    "is marked not duplicable, since a copy would split the region whose EXEC mask it manages"
+                } else if cause == &super::CONVERGENT {
+                    "is convergent: the lanes that reach it must stay together"
+                } else if cause == &super::CALL {
+                    "is a call, whose copies would strain register allocation"
+                } else if cause == &super::RETURN {
+                    "is a return, which grows into an epilogue later"
+                } else {
+                    "is marked not duplicable"
+                };
+                format!("{} {fault}", self.cite(id, at_line))
             }
-            Refusal::Instruction(id, cause) => format!(
-                "{} {}",
-                self.cite(id),
-                match cause.word {
-                    "convergent" => "is convergent: the lanes that reach it must stay together",
-                    "call" => "is a call, whose copies would strain register allocation",
-                    "return" => "is a return, which grows into an epilogue later",
-                    _ => "is marked not duplicable",
-                }
-            ),
             Refusal::Size(_) => self.size_against_limit("over"),
             Refusal::Fan => format!(
                 "It has {} predecessors and {} successors, over both {}={} and {}={}",
@@ -97,7 +97,7 @@ impl<'a> Site<'_, 'a> {
                 SUCCESSOR_LIMIT.name,
                 self.rule.limit(&SUCCESSOR_LIMIT)
             ),
-            Refusal::Subregister(phi) => format!("{} takes a subregister from it", self.cite(phi)),
+            Refusal::Subregister(phi) => format!("{} takes a subregister from it", self.cite(phi, at_line)),
             Refusal::Incomplete(from) => {
                 format!(
                     "Its predecessor {} {}, and LLVM copies such a block into all or none",
@@ -136,7 +136,7 @@ impl<'a> Site<'_, 'a> {
         Some(function)
     }
 
-    fn steps(&self) -> Vec<Step> {
+    fn steps(&self, at_line: AtLine<'_>) -> Vec<Step> {
         let (function, tail) = (self.function, &self.function.blocks[self.block]);
         let (limit, mut total) = (i64::from(self.rule.size_limit(function, self.block).1), 0);
         let check = |block: BlockId, name: &str, total, note: String, mark| Step {
@@ -149,7 +149,7 @@ impl<'a> Site<'_, 'a> {
             ..Step::default()
         };
         let refused = |refusal: &Refusal, total| {
-            check(self.block, refusal.cause().word, total, self.refusal(*refusal), Mark::Blocks)
+            check(self.block, refusal.cause().word, total, self.refusal(*refusal, at_line), Mark::Blocks)
         };
         let is_early = |refusal: &&Refusal| matches!(refusal, Refusal::FallsThrough | Refusal::SelfLoop);
         let mut steps: Vec<_> =
@@ -158,7 +158,7 @@ impl<'a> Site<'_, 'a> {
             let cost = weight(instruction) as i64;
             total += cost;
             let (mark, note) = match (self.rule.blocker(function, instruction), instruction.unknown) {
-                (Some(cause), _) => (Mark::Blocks, self.refusal(Refusal::Instruction(id, cause))),
+                (Some(cause), _) => (Mark::Blocks, self.refusal(Refusal::Instruction(id, cause), at_line)),
                 (_, Some(opcode)) => (Mark::Unknown, format!("The tables of LLVM {} lack {opcode}", function.release)),
                 _ => (
                     if total > limit { Mark::Over } else { Mark::Passes },
@@ -207,11 +207,11 @@ impl<'a> Site<'_, 'a> {
 }
 
 impl Candidate for Site<'_, '_> {
-    fn reason(&self) -> String {
+    fn reason_with(&self, at_line: AtLine<'_>) -> String {
         let (served, all) = (self.found.served().count(), plural(self.found.predecessors.len(), "predecessor"));
         match (self.found.deciding_refusal(), self.found.unknown.and_then(|id| self.function.instructions[id].unknown))
         {
-            (Some(refusal), _) => format!("{}, so it is not copied early", self.refusal(refusal)),
+            (Some(refusal), _) => format!("{}, so it is not copied early", self.refusal(refusal, at_line)),
             (_, Some(opcode)) => format!("The tables of LLVM {} lack {opcode}", self.function.release),
             _ if self.function.is_simple(self.block) => {
                 format!("It only jumps, so {served} of its {all} can go straight to its target")
@@ -244,16 +244,16 @@ impl Candidate for Site<'_, '_> {
         })
     }
 
-    fn forbidden_by(&self) -> Option<String> {
+    fn forbidden_by_with(&self, at_line: AtLine<'_>) -> Option<String> {
         match self.found.refusals.iter().find(|refusal| !refusal.can_be_forced()) {
-            Some(refusal) => Some(self.refusal(*refusal)),
-            None if self.is_legal().is_none() => Some(self.reason()),
+            Some(refusal) => Some(self.refusal(*refusal, at_line)),
+            None if self.is_legal().is_none() => Some(self.reason_with(at_line)),
             None => None,
         }
     }
 
-    fn walk(&self, beyond: usize) -> Walk {
-        let (mut steps, mut facts) = (self.steps(), Vec::new());
+    fn walk_with(&self, beyond: usize, at_line: AtLine<'_>) -> Walk {
+        let (mut steps, mut facts) = (self.steps(at_line), Vec::new());
         steps.truncate(steps.iter().filter(|step| !step.beyond).count().saturating_add(beyond));
         // Trying the rewrite copies the function, so it is done only for the whole walk.
         if beyond == usize::MAX

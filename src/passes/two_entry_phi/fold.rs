@@ -77,7 +77,7 @@ impl Fold {
             Some(logic) if !is_waived => trace.decline(phi, "booleans", &causes::BOOLEAN, || {
                 format!(
                     "The first PHI is an i1 and {} is logic, which LLVM leaves for a switch to form",
-                    graph.cite(logic)
+                    context.cite(logic)
                 )
             }),
             Some(_) => trace
@@ -140,10 +140,10 @@ impl Site for Fold {
             match context.hazard(id) {
                 _ if trace.is_settled() => break,
                 Some(hazard) => trace.forbid(id, "", &causes::UNSAFE, || {
-                    format!("{} {hazard}, so it cannot move above the branch", graph.cite(id))
+                    format!("{} {hazard}, so it cannot move above the branch", context.cite(id))
                 }),
                 None => trace.decline(id, "", &causes::LEFT_OVER, || {
-                    format!("No PHI needs {}, and LLVM folds only arms that it can empty", graph.cite(id))
+                    format!("No PHI needs {}, and LLVM folds only arms that it can empty", context.cite(id))
                 }),
             }
         }
@@ -159,7 +159,7 @@ impl Site for Fold {
         trace.conclude(&causes::COST, || match walk.excused {
             Some(id) => format!(
                 "{} is over the budget of {budget}, but passes as the one expensive instruction; the branch becomes {}",
-                graph.cite(id),
+                context.cite(id),
                 selects()
             ),
             None => {

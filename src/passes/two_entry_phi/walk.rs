@@ -66,18 +66,20 @@ impl Walker<'_, '_, '_, '_, '_> {
         if matches!(value, Val::Const(text) if can_trap(text, context.release)) {
             return self
                 .trace
-                .forbid(user, "", &causes::UNSAFE, || format!("{} has a constant that can trap", graph.cite(user)));
+                .forbid(user, "", &causes::UNSAFE, || format!("{} has a constant that can trap", context.cite(user)));
         }
         let Some(id) = graph.instruction(value) else { return };
         if graph[id].block == self.fold.join {
-            return self.trace.forbid(id, "", &causes::UNSAFE, || format!("{} is in the join itself", graph.cite(id)));
+            return self
+                .trace
+                .forbid(id, "", &causes::UNSAFE, || format!("{} is in the join itself", context.cite(id)));
         }
         if !self.fold.arms().any(|arm| arm == graph[id].block) || !self.state.visited.insert(id) {
             return;
         }
         if let Some(hazard) = context.hazard(id) {
             return self.trace.forbid(id, "", &causes::UNSAFE, || {
-                format!("{} {hazard}, so it cannot move above the branch", graph.cite(id))
+                format!("{} {hazard}, so it cannot move above the branch", context.cite(id))
             });
         }
         self.charge(id, depth);
@@ -91,7 +93,7 @@ impl Walker<'_, '_, '_, '_, '_> {
         let is_too_deep = depth >= self.deepest;
         if is_too_deep {
             let reason =
-                || format!("The operands of {} lie {depth} deep, where LLVM gives up", self.context.graph.cite(user));
+                || format!("The operands of {} lie {depth} deep, where LLVM gives up", self.context.cite(user));
             self.trace.decline(user, "depth", &causes::DEPTH, reason);
         }
         is_too_deep

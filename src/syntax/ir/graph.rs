@@ -303,12 +303,12 @@ impl<'a> Graph<'a> {
         self.name(block).trim_matches('"')
     }
 
-    /// "`udiv` at line 12"
-    pub fn cite(&self, id: Id) -> String {
+    /// An instruction in a sentence: "%x (udiv)".
+    pub fn describe(&self, id: Id) -> String {
         let what = if self[id].op == Op::Call { &format!("call to {}", self.callee(id)) } else { self.word(id) };
         match self.name(id) {
-            "" => format!("the {what} at line {}", self[id].line),
-            name => format!("%{name} ({what}) at line {}", self[id].line),
+            "" => format!("the {what}"),
+            name => format!("%{name} ({what})"),
         }
     }
 }
