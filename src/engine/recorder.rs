@@ -32,14 +32,13 @@ pub(super) struct Recorder<'a, T, F> {
     heeds_every_refusal: bool,
     detail: F,
     /// None where each site comes once.
-    sites: Option<FxHashMap<(&'static str, CompactString), Site>>,
-    details: Vec<T>,
-    /// The stage and line of each.
-    places: Vec<(StageId, u32)>,
+    sites: Option<FxHashMap<(&'static str, CompactString), SiteState>>,
+    /// Each with its stage and line.
+    details: Vec<((StageId, u32), T)>,
 }
 
 #[derive(Default)]
-struct Site {
+struct SiteState {
     rewrites: u32,
     /// The entry of a refusal, which a later judgement of the same site replaces.
     refusal: Option<u32>,
@@ -54,17 +53,7 @@ impl<'a, T, F> Recorder<'a, T, F> {
         detail: F,
     ) -> Self {
         let sites = if program.revisits_sites() { Some(FxHashMap::default()) } else { None };
-        Self {
-            function,
-            choices,
-            purpose,
-            sought: None,
-            heeds_every_refusal: true,
-            detail,
-            sites,
-            details: Vec::new(),
-            places: Vec::new(),
-        }
+        Self { function, choices, purpose, sought: None, heeds_every_refusal: true, detail, sites, details: Vec::new() }
     }
 
     pub fn seeking(self, id: &'a DecisionId) -> Self {
@@ -72,28 +61,9 @@ impl<'a, T, F> Recorder<'a, T, F> {
     }
 
     /// In the input's order.
-    pub fn into_details(self) -> Vec<T> {
-        let Self { mut details, places, sites, .. } = self;
-        drop(sites);
-        if !places.is_sorted() {
-            sort_by_places(&mut details, &places);
-        }
-        details
-    }
-}
-
-/// Stable, and with no second copy of `items`.
-fn sort_by_places<T>(items: &mut [T], places: &[(StageId, u32)]) {
-    let mut order: Vec<_> = (0..items.len()).collect();
-    order.sort_by_key(|&at| places[at]);
-    for start in 0..order.len() {
-        let mut at = start;
-        while order[at] != start {
-            let from = std::mem::replace(&mut order[at], at);
-            items.swap(at, from);
-            at = from;
-        }
-        order[at] = at;
+    pub fn into_details(mut self) -> Vec<T> {
+        self.details.sort_by_key(|(place, _)| *place);
+        self.details.into_iter().map(|(_, detail)| detail).collect()
     }
 }
 
@@ -101,7 +71,7 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
     fn consider(&mut self, mut decision: Decision, candidate: &dyn Candidate) -> bool {
         let site = match &mut self.sites {
             Some(sites) => sites.entry((decision.pass.name, decision.site.clone())).or_default(),
-            None => &mut Site::default(),
+            None => &mut SiteState::default(),
         };
         if site.rewrites > 0 {
             // What a rewrite leaves of a site is a new candidate.
@@ -115,14 +85,11 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
         };
         let result = DecisionResult { function: self.function, decision, choice, performed };
         let place = (result.decision.stage, result.decision.line);
-        let detail = (self.detail)(&result, candidate);
+        let entry = (place, (self.detail)(&result, candidate));
         let at = site.refusal.unwrap_or(self.details.len() as u32);
-        if site.refusal.is_some() {
-            self.places[at as usize] = place;
-            self.details[at as usize] = detail;
-        } else {
-            self.places.push(place);
-            self.details.push(detail);
+        match self.details.get_mut(at as usize) {
+            Some(refusal) => *refusal = entry,
+            None => self.details.push(entry),
         }
         site.rewrites += u32::from(performed);
         site.refusal = if performed { None } else { Some(at) };
@@ -146,31 +113,11 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
         decision.legal == Some(true) && self.choices.at(decision.pass, site) == Some(Choice::Force)
     }
 
-    fn expect(&mut self, candidates: usize) {
-        self.details.reserve(candidates);
-        self.places.reserve(candidates);
-    }
-
     fn wants_edits(&self) -> bool {
         self.purpose == Purpose::Edits
     }
 
     fn will_return(&self) -> bool {
         self.purpose != Purpose::LastLook
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn details_are_put_in_the_order_of_a_stable_sort() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for length in 0..100 {
-            let places: Vec<_> = (0..length).map(|_| (super::StageId(random.u32(..2)), random.u32(..9))).collect();
-            let (mut found, mut expected): (Vec<_>, Vec<_>) = (0..length).map(|at| (at, at)).unzip();
-            super::sort_by_places(&mut found, &places);
-            expected.sort_by_key(|&at| places[at]);
-            assert_eq!(found, expected);
-        }
     }
 }

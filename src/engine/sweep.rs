@@ -3,30 +3,8 @@
 use rayon::prelude::*;
 
 use super::{Document, Scope};
-use crate::model::{Candidate, CodeCounts, Decision, Observer, Pass, Settings, Verdict};
+use crate::model::{CodeCounts, Decision, FollowVerdicts, Settings, Verdict};
 use crate::text::Diagnostic;
-
-/// Follows the verdicts, and counts the rewrites of one pass or of all.
-struct Tally {
-    pass: Option<&'static Pass>,
-    rewrites: usize,
-}
-
-impl Observer for Tally {
-    fn consider(&mut self, decision: Decision, _: &dyn Candidate) -> bool {
-        let performs = decision.verdict == Verdict::Rewrite;
-        self.rewrites += usize::from(performs && self.pass.is_none_or(|pass| pass == decision.pass));
-        performs
-    }
-
-    fn forces(&self, _: &Decision) -> bool {
-        false
-    }
-
-    fn wants_edits(&self) -> bool {
-        false
-    }
-}
 
 /// How many rewrites are made in `functions` under each of `settings`, and what is left after them.
 pub fn sweep(
@@ -39,9 +17,14 @@ pub fn sweep(
     // A function is taken through every value at once, while it is in the cache.
     let one = |&function: &usize| {
         let at = |settings: &Settings| {
-            let mut tally = Tally { pass: scope.pass, rewrites: 0 };
-            let code_counts = program.code_counts(function, settings, &mut tally)?;
-            Ok((tally.rewrites, code_counts))
+            let mut rewrites = 0;
+            let count = |decision: Decision| {
+                if decision.verdict == Verdict::Rewrite && scope.pass.is_none_or(|pass| pass == decision.pass) {
+                    rewrites += 1;
+                }
+            };
+            let code_counts = program.code_counts(function, settings, &mut FollowVerdicts(count))?;
+            Ok((rewrites, code_counts))
         };
         settings.iter().map(at).collect::<Result<Vec<_>, Diagnostic>>()
     };

@@ -4,7 +4,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::{Probability, Release};
+use super::{NEWEST_RELEASE, Probability, Release};
 
 #[derive(Debug)]
 pub struct Knob {
@@ -58,6 +58,11 @@ impl Knob {
     /// A base for struct update syntax: a what-if that is not a family.
     pub const fn new(name: &'static str, kind: KnobKind, help: &'static str) -> Self {
         Self { name, help, kind, flag_in: None, hint_in: None, members: None }
+    }
+
+    /// A knob that LLVM's tools take as a flag from release `since` on.
+    pub const fn flag(name: &'static str, kind: KnobKind, since: Release, help: &'static str) -> Self {
+        Self { flag_in: Some(since..=NEWEST_RELEASE), ..Self::new(name, kind, help) }
     }
 
     pub fn is_flag_in(&self, release: Release) -> bool {

@@ -72,9 +72,13 @@ pub trait Observer {
 
     /// Whether `consider` would perform a rewrite that the model declines. A run that judges a site
     /// many times asks this, and tells only of its last refusal.
-    fn forces(&self, decision: &Decision) -> bool;
+    fn forces(&self, _decision: &Decision) -> bool {
+        false
+    }
 
-    fn wants_edits(&self) -> bool;
+    fn wants_edits(&self) -> bool {
+        false
+    }
 
     /// The only decision that it wants to hear of. A program may then leave out what cannot bear on that one.
     fn sought(&self) -> Option<&DecisionId> {
@@ -85,9 +89,6 @@ pub trait Observer {
     fn heeds_refusal_at(&self, _site: &str) -> bool {
         true
     }
-
-    /// Says that this many candidates are to come.
-    fn expect(&mut self, _candidates: usize) {}
 
     /// Whether it pays to keep the function's parse for another run.
     fn will_return(&self) -> bool {
@@ -127,21 +128,20 @@ impl Target {
         };
         Self { name: name.map(Into::into), origin }
     }
+
+    /// Where no processor is named, the code still shows its architecture.
+    pub fn or_architecture(self, name: &str) -> Self {
+        if self.name.is_some() { self } else { Self { name: Some(name.into()), origin: "from the code".into() } }
+    }
 }
 
-/// Performs what the model accepts, and keeps no notes.
-pub struct FollowVerdicts;
+/// Performs what the model accepts, and hands each decision to a function.
+pub struct FollowVerdicts<F>(pub F);
 
-impl Observer for FollowVerdicts {
+impl<F: FnMut(Decision)> Observer for FollowVerdicts<F> {
     fn consider(&mut self, decision: Decision, _: &dyn Candidate) -> bool {
-        decision.verdict == Verdict::Rewrite
-    }
-
-    fn forces(&self, _: &Decision) -> bool {
-        false
-    }
-
-    fn wants_edits(&self) -> bool {
-        false
+        let performs = decision.verdict == Verdict::Rewrite;
+        self.0(decision);
+        performs
     }
 }

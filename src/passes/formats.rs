@@ -77,16 +77,15 @@ pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Box<dyn Program>,
                 false => execz::open(module),
             }
         }
-        Some((Format::Ir, line)) => match pass {
-            Some(pass) if pass == execz::PASS.name => refuse(line, "this is LLVM IR, not machine IR"),
-            Some(pass) if pass == tail_dup::PASS.name => {
-                Err(source.error(line, "this is LLVM IR, not machine IR").hint(tail_dup::RIGHT_STAGE))
-            }
-            Some(pass) if pass == cmov::PASS.name => {
-                Err(source.error(line, "this is LLVM IR, not machine IR").hint(cmov::RIGHT_STAGE))
-            }
-            _ => Ok(simplifycfg::open(ir::Module::parse(source)?)),
-        },
+        Some((Format::Ir, line)) => {
+            let hint = match pass {
+                Some(pass) if pass == execz::PASS.name => HOW_TO_MAKE_MIR,
+                Some(pass) if pass == tail_dup::PASS.name => tail_dup::RIGHT_STAGE,
+                Some(pass) if pass == cmov::PASS.name => cmov::RIGHT_STAGE,
+                _ => return Ok(simplifycfg::open(ir::Module::parse(source)?)),
+            };
+            Err(source.error(line, "this is LLVM IR, not machine IR").hint(hint))
+        }
         Some((Format::RustMir, line)) => Err(source
             .error(line, "this is Rust's own MIR, which comes before LLVM and is not LLVM's machine IR")
             .hint("Open the .rs file itself, or make LLVM IR with: rustc -O --emit=llvm-ir")),

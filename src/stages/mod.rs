@@ -5,11 +5,10 @@
 
 mod batches;
 mod capture;
+mod judge;
 mod machine;
 mod pipeline;
 mod pricing;
-mod recent;
-mod relay;
 mod runs;
 mod sourced;
 mod stage;

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::capture::Placed;
-use super::recent::Recent;
 use super::stage::Stage;
 use super::{Capture, CapturedBranch, is_twin, without_twin};
 use crate::model::{
@@ -28,7 +27,6 @@ pub struct Pipeline {
     branches: FxHashMap<BranchId, usize>,
     pub stages: Vec<Stage>,
     functions: Vec<Function>,
-    pub recent: Recent,
     /// For each function: its stages in order, each with its index there.
     pub appearances: Vec<Vec<(StageId, usize)>>,
 }
@@ -47,7 +45,6 @@ impl Pipeline {
             branches: capture.branches.iter().enumerate().map(|(at, branch)| (BranchId(branch.id), at)).collect(),
             capture: capture.into(),
             functions: Vec::new(),
-            recent: Recent::default(),
             appearances: Vec::new(),
         };
         for branch in &pipeline.capture.branches {

@@ -17,7 +17,7 @@ const FAMILIES: [&str; 13] = [
 /// Stands for a whole piece of inline assembly.
 pub const INLINE_ASSEMBLY: &str = "ASMSTART";
 
-enum Piece<'a> {
+enum Statement<'a> {
     Function(&'a str),
     Label(&'a str),
     /// With its address, if it has one.
@@ -25,7 +25,7 @@ enum Piece<'a> {
 }
 
 /// What a line holds, less a paste's line number or diff mark.
-fn piece<'a>(line: Line<'a>) -> Option<Piece<'a>> {
+fn statement<'a>(line: Line<'a>) -> Option<Statement<'a>> {
     if let Some((_, name)) = line
         .text
         .strip_suffix(">:")
@@ -33,20 +33,20 @@ fn piece<'a>(line: Line<'a>) -> Option<Piece<'a>> {
         .filter(|(address, _)| address.trim().bytes().all(|byte| byte.is_ascii_hexdigit()))
     {
         let is_local = name.strip_prefix('L').is_some_and(|number| number.parse::<u32>().is_ok());
-        return Some(if is_local { Piece::Label(name) } else { Piece::Function(name) });
+        return Some(if is_local { Statement::Label(name) } else { Statement::Function(name) });
     }
     let mut text = line.text.trim_start_matches(|c: char| c.is_ascii_digit() || " \t|+>".contains(c));
     text = text.strip_prefix("/*").and_then(|rest| rest.split_once("*/")).map_or(text, |(_, rest)| rest.trim_start());
     if let Some(number) = text.strip_prefix("; %").filter(|rest| rest.starts_with("bb.")) {
-        return Some(Piece::Label(number.split(':').next()?));
+        return Some(Statement::Label(number.split(':').next()?));
     }
     if let Some(marker) = text.strip_prefix(";;#") {
-        return Some(Piece::Code(marker, None));
+        return Some(Statement::Code(marker, None));
     }
     let (code, comment) = text.split_once("//").unwrap_or((text, ""));
     let code = code.split(';').next()?.trim_end();
     match code.strip_suffix(':') {
-        Some(label) if label.starts_with(".LBB") || label.starts_with("BB") => Some(Piece::Label(label)),
+        Some(label) if label.starts_with(".LBB") || label.starts_with("BB") => Some(Statement::Label(label)),
         Some(name)
             if !name.starts_with(['.', '-'])
                 && line.indent < 8
@@ -54,12 +54,12 @@ fn piece<'a>(line: Line<'a>) -> Option<Piece<'a>> {
                 && !name.contains("file format")
                 && !name.starts_with("Disassembly") =>
         {
-            Some(Piece::Function(name))
+            Some(Statement::Function(name))
         }
         None if FAMILIES.iter().any(|family| code.starts_with(family)) && !code.contains(": ")
             || code.contains(" :: v_") =>
         {
-            Some(Piece::Code(code, comment.split_once(':').map(|(address, _)| address.trim())))
+            Some(Statement::Code(code, comment.split_once(':').map(|(address, _)| address.trim())))
         }
         _ => None,
     }
@@ -71,19 +71,19 @@ fn mnemonic(code: &str) -> &str {
 
 pub fn is_assembly(line: Line<'_>) -> bool {
     line.text.starts_with(".amdgcn_target")
-        || matches!(piece(line), Some(Piece::Code(code, _)) if code.starts_with("s_cbranch") || code == "s_endpgm" || code.contains("saveexec"))
+        || matches!(statement(line), Some(Statement::Code(code, _)) if code.starts_with("s_cbranch") || code == "s_endpgm" || code.contains("saveexec"))
 }
 
 /// The functions that hold code. Code before any name is called `code`.
 pub fn functions(text: &str) -> Vec<Function> {
     let (mut functions, mut named) = (Vec::<Function>::new(), None);
     for line in Lines::new(text) {
-        match piece(line) {
-            Some(Piece::Function(name)) => {
+        match statement(line) {
+            Some(Statement::Function(name)) => {
                 named = Some(Function { name: name.into(), span: line.whole, line: line.number })
             }
-            Some(piece) => {
-                if matches!(piece, Piece::Code(..)) {
+            Some(statement) => {
+                if matches!(statement, Statement::Code(..)) {
                     if let Some(function) = named.take() {
                         functions.push(function);
                     } else if functions.is_empty() {
@@ -122,16 +122,16 @@ fn restores(code: &str) -> bool {
 
 /// An instruction whose `target` is set though it is no branch stands for a branch that has been removed.
 pub fn body(text: &str, function: &Function) -> Body {
-    let mut pieces = Vec::new();
+    let mut statements = Vec::new();
     let mut is_inline = false;
     for line in Lines::within(text, function.span, function.line) {
-        let Some(piece) = piece(line) else { continue };
+        let Some(statement) = statement(line) else { continue };
         let was_inline = is_inline;
-        if let Piece::Code(code, _) = piece {
+        if let Statement::Code(code, _) = statement {
             is_inline = code == INLINE_ASSEMBLY || is_inline && code != "ASMEND";
         }
         if !was_inline {
-            pieces.push((line, piece));
+            statements.push((line, statement));
         }
     }
     let address = |hex: &str| i64::from_str_radix(hex, 16).ok();
@@ -141,24 +141,24 @@ pub fn body(text: &str, function: &Function) -> Body {
         Some(address(written_address?)? + 4 + 4 * i64::from(operand(code).parse::<i32>().ok()? as i16))
     };
     let is_branch = |code: &str| code.starts_with("s_cbranch") || code.starts_with("s_branch");
-    let branch_target = |(_, piece): &(_, Piece<'_>)| match *piece {
-        Piece::Code(code, written_address) if is_branch(code) => target_address(code, written_address),
+    let branch_target = |(_, statement): &(_, Statement<'_>)| match *statement {
+        Statement::Code(code, written_address) if is_branch(code) => target_address(code, written_address),
         _ => None,
     };
-    let targets: FxHashSet<_> = pieces.iter().filter_map(branch_target).collect();
+    let targets: FxHashSet<_> = statements.iter().filter_map(branch_target).collect();
     let as_target = |written_address: Option<&str>| address(written_address?).filter(|at| targets.contains(at));
     let (mut body, mut places, mut wanted) = (Body::default(), FxHashMap::<String, u32>::default(), Vec::new());
     let (mut has_ended, mut open_region) = (true, None::<usize>);
-    for (at, (line, piece)) in pieces.iter().enumerate() {
-        let label = match *piece {
-            Piece::Label(label) => Some(label),
-            Piece::Code(code, written_address) => {
+    for (at, (line, statement)) in statements.iter().enumerate() {
+        let label = match *statement {
+            Statement::Label(label) => Some(label),
+            Statement::Code(code, written_address) => {
                 let is_target = as_target(written_address).is_some();
                 let is_fresh = body.blocks.last().is_some_and(|block| block.instructions.is_empty());
                 let starts_block = has_ended || is_target || open_region.is_some() && restores(code);
                 if starts_block && !is_fresh { Some(written_address.unwrap_or(&code[..0])) } else { None }
             }
-            Piece::Function(_) => None,
+            Statement::Function(_) => None,
         };
         if let Some(label) = label {
             let (label, next) = (Span::of(text, label), body.instructions.len() as u32);
@@ -171,7 +171,8 @@ pub fn body(text: &str, function: &Function) -> Body {
             });
             places.insert(text[label.range()].into(), body.blocks.len() as u32 - 1);
         }
-        let (Piece::Code(code, written_address), Some(block)) = (piece, body.blocks.len().checked_sub(1)) else {
+        let (Statement::Code(code, written_address), Some(block)) = (statement, body.blocks.len().checked_sub(1))
+        else {
             continue;
         };
         if let Some(target) = as_target(*written_address) {
@@ -188,10 +189,10 @@ pub fn body(text: &str, function: &Function) -> Body {
         if ADDED_LATER.contains(&mnemonic(code)) {
             continue;
         }
-        let mut following = pieces[at + 1..]
+        let mut following = statements[at + 1..]
             .iter()
             .take(6)
-            .filter_map(|(_, piece)| if let Piece::Code(code, _) = piece { Some(*code) } else { None });
+            .filter_map(|(_, statement)| if let Statement::Code(code, _) = statement { Some(*code) } else { None });
         if narrows(code) && !following.any(|next| next.starts_with("s_cbranch_exec")) {
             (open_region, has_ended) = (Some(body.instructions.len()), true);
         } else if is_branch(code) {

@@ -1,6 +1,6 @@
 //! The options on a lit test's `RUN:` lines. They are read, never executed.
 
-use crate::model::{Knob, KnobKind};
+use crate::model::{Knob, KnobKind, Pass};
 use crate::text::Lines;
 
 /// RUN lines stand at the top of a test.
@@ -47,14 +47,15 @@ impl RunLine {
         if self.count > 1 { format!("from the first of {} RUN lines", self.count) } else { "from the RUN line".into() }
     }
 
-    /// `NAME=VALUE` for each of `knobs` that the line sets. A switch needs no value.
-    pub fn assignments<'a>(&self, knobs: impl Iterator<Item = &'a Knob>) -> Vec<String> {
+    /// `NAME=VALUE` for each flag of `passes` that the line sets. A switch needs no value.
+    pub fn assignments(&self, passes: &[&Pass]) -> Vec<String> {
         let assignment = |knob: &Knob| {
             let is_bare = |word: &String| word.starts_with('-') && word.trim_start_matches('-') == knob.name;
             let is_switched_on = knob.kind == KnobKind::Switch && self.words.iter().any(is_bare);
             Some(format!("{}={}", knob.name, if is_switched_on { "true" } else { self.option(knob.name)? }))
         };
-        knobs.filter_map(assignment).collect()
+        let knobs = passes.iter().flat_map(|pass| pass.knobs).copied();
+        knobs.filter(|knob| knob.flag_in.is_some()).filter_map(assignment).collect()
     }
 }
 

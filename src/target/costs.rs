@@ -19,11 +19,11 @@ static TABLE: LazyLock<(Vec<&str>, &str)> = LazyLock::new(|| {
     (columns.split('\t').collect(), rows)
 });
 
-type Question = (CompactString, CostColumn, Release);
+type CostKey = (CompactString, CostColumn, Release);
 
 thread_local! {
     /// The answers so far.
-    static FOUND: RefCell<FxHashMap<Question, Option<i64>>> = RefCell::default();
+    static FOUND: RefCell<FxHashMap<CostKey, Option<i64>>> = RefCell::default();
 }
 
 /// A target and a class of its processors.
@@ -56,8 +56,8 @@ impl CostColumn {
 
     /// The size-and-latency cost.
     pub fn cost(self, shape: &str, release: Release) -> Option<i64> {
-        let question = (shape.into(), self, release);
-        FOUND.with_borrow_mut(|found| *found.entry(question).or_insert_with(|| self.look_up(shape, release)))
+        let key = (shape.into(), self, release);
+        FOUND.with_borrow_mut(|found| *found.entry(key).or_insert_with(|| self.look_up(shape, release)))
     }
 
     fn look_up(self, shape: &str, release: Release) -> Option<i64> {
@@ -65,16 +65,9 @@ impl CostColumn {
             (sorted::find(TABLE.1, b'\t', shape)?, TABLE.0.iter().position(|heading| *heading == self.0)?);
         let cells = row.split_ascii_whitespace().take(column + 1);
         let cell = cells.filter(|cell| *cell != "=").last()?;
-        if let Ok(steady) = cell.parse() {
-            return Some(steady);
-        }
         let changes = cell.split(',').map(|change| change.split_once(':').unwrap_or(("0", change)));
-        changes
-            .take_while(|(since, _)| since.parse().is_ok_and(|since: Release| since <= release))
-            .last()?
-            .1
-            .parse()
-            .ok()
+        let in_force = changes.take_while(|(since, _)| since.parse().is_ok_and(|since: Release| since <= release));
+        in_force.last()?.1.parse().ok()
     }
 }
 

@@ -20,6 +20,13 @@ impl Span {
         Self::new(start, start + part.len())
     }
 
+    /// Widened to the lines of `text` that it lies on, with the last one's line end.
+    pub fn whole_lines(self, text: &str) -> Self {
+        let Range { start, end } = self.range();
+        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+        Self::new(line_start, text[end..].find('\n').map_or(text.len(), |at| end + at + 1))
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -34,6 +41,10 @@ pub struct Edit {
 impl Edit {
     pub fn replace(span: Span, text: impl Into<String>) -> Self {
         Self { span, text: text.into() }
+    }
+
+    pub fn insert(at: u32, text: impl Into<String>) -> Self {
+        Self::replace(Span { start: at, end: at }, text)
     }
 
     pub fn delete(span: Span) -> Self {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::model::{Edge, Listing, RowKind};
+use crate::model::{Listing, RowKind};
 use crate::syntax::loops::Flow;
 use crate::syntax::mir::operands::{mentions, names};
 use crate::syntax::mir::{self, Body, Edges};
@@ -12,9 +12,6 @@ pub type BlockId = usize;
 pub type InstructionId = usize;
 
 pub const FLAGS: &str = "$eflags";
-
-/// Keys of rows that are no instructions start here.
-const BLOCK_KEYS: u32 = 1 << 31;
 
 #[derive(Clone)]
 pub struct Instruction<'a> {
@@ -192,16 +189,8 @@ impl<'a> Code<'a> {
         let mut listing = Listing::new(mir::brief);
         for &position in &self.layout {
             let block = &self.blocks[position];
-            let edge = |(to, odds): &(BlockId, _)| Edge {
-                to: self.blocks[*to].label.as_ref().into(),
-                probability: Some(*odds),
-            };
-            let key = BLOCK_KEYS + 2 * position as u32;
-            listing.open_block(&*block.label, block.edges.iter().map(edge).collect());
-            listing.push(RowKind::Label, key, Some(block.line), &block.header);
-            if !block.edges.is_empty() {
-                listing.push(RowKind::Aside, key + 1, None, &self.successor_list(position));
-            }
+            let label = |block: BlockId| &*self.blocks[block].label;
+            mir::list_block(&mut listing, position, &block.header, block.line, &block.edges, label);
             for &id in &block.code {
                 let instruction = &self.instructions[id];
                 let kind = if instruction.is_debug() { RowKind::Aside } else { RowKind::Instruction };

@@ -128,11 +128,7 @@ impl<'a> Code<'a> {
     /// `before` is this function as it was read from `source`.
     pub fn edits(&self, before: &Self, source: &Source) -> Vec<Edit> {
         let text = source.text();
-        let whole_line = |span: Span| {
-            let start = text[..span.start as usize].rfind('\n').map_or(0, |at| at + 1);
-            let end = text[span.end as usize..].find('\n').map_or(text.len(), |at| span.end as usize + at + 1);
-            Span::new(start, end)
-        };
+        let whole_line = |span: Span| span.whole_lines(text);
         let kept: FxHashSet<_> = self.blocks.iter().flat_map(|block| &block.code).collect();
         let mut edits = Vec::new();
         for (id, instruction) in self.instructions.iter().enumerate() {
@@ -152,9 +148,7 @@ impl<'a> Code<'a> {
             let Some(first_span) = read.code.first().and_then(|&id| before.instructions[id].span) else { continue };
             let header = Span::of(text, &read.header);
             let margin = &text[whole_line(header).start as usize..header.start as usize];
-            let insert = |at: u32, line: &str| {
-                Edit::replace(Span { start: at, end: at }, format!("{margin}{line}{}", source.newline()))
-            };
+            let insert = |at: u32, line: &str| Edit::insert(at, format!("{margin}{line}{}", source.newline()));
             let preamble = Span { start: whole_line(header).end, end: whole_line(first_span).start };
             let lists = Lines::within(text, preamble, 1).filter(|line| line.text.starts_with("successors:"));
             edits.push(insert(preamble.start, &format!("  {}", self.successor_list(parts[0]))));

@@ -52,21 +52,31 @@ pub static PASS: Pass = Pass {
     absent: "is older than the releases whose cmov conversion is modelled (19 to 22)",
 };
 
-const fn flag(name: &'static str, kind: KnobKind, help: &'static str) -> Knob {
-    Knob { flag_in: Some(FIRST_RELEASE..=NEWEST_RELEASE), ..Knob::new(name, kind, help) }
-}
-
-static THRESHOLD: Knob = flag(
+static THRESHOLD: Knob = Knob::flag(
     "x86-cmov-converter-threshold",
     KnobKind::Count { max: u32::MAX },
+    FIRST_RELEASE,
     "the fewest cycles that jumps must save in two turns of a loop",
 );
-static LOADS: Knob =
-    flag("x86-cmov-converter-force-mem-operand", KnobKind::Switch, "a cmov that loads always becomes a jump");
-static ALL: Knob = flag("x86-cmov-converter-force-all", KnobKind::Switch, "every cmov that can become a jump does");
-static ENABLED: Knob = flag("x86-cmov-converter", KnobKind::Switch, "the pass runs");
-static SELECT_OPTIMIZE_IS_OFF: Knob =
-    flag("disable-select-optimize", KnobKind::Switch, "when false, select-optimize takes this pass's place");
+static LOADS: Knob = Knob::flag(
+    "x86-cmov-converter-force-mem-operand",
+    KnobKind::Switch,
+    FIRST_RELEASE,
+    "a cmov that loads always becomes a jump",
+);
+static ALL: Knob = Knob::flag(
+    "x86-cmov-converter-force-all",
+    KnobKind::Switch,
+    FIRST_RELEASE,
+    "every cmov that can become a jump does",
+);
+static ENABLED: Knob = Knob::flag("x86-cmov-converter", KnobKind::Switch, FIRST_RELEASE, "the pass runs");
+static SELECT_OPTIMIZE_IS_OFF: Knob = Knob::flag(
+    "disable-select-optimize",
+    KnobKind::Switch,
+    FIRST_RELEASE,
+    "when false, select-optimize takes this pass's place",
+);
 static PENALTY: Knob =
     Knob::new("mispredict-penalty", KnobKind::Count { max: 10_000 }, "the cycles that a wrong guess costs");
 

@@ -29,7 +29,7 @@ struct Converter {
 }
 
 /// The pass at work on one function.
-struct Run<'r, 'a> {
+struct FunctionRun<'r, 'a> {
     code: Code<'a>,
     rule: Rule<'r>,
     model: &'static Model,
@@ -50,7 +50,7 @@ pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
     Ok(Box::new(Converter { bodies: module.functions.iter().map(|_| OnceLock::new()).collect(), module }))
 }
 
-impl<'a> Run<'_, 'a> {
+impl<'a> FunctionRun<'_, 'a> {
     fn groups(&self, readers: &Readers<'a>, member: impl Fn(&Cmov) -> bool) -> Vec<Group> {
         let is_member = |cmov: &Cmov| !self.judged.contains(&cmov.id) && member(cmov);
         self.code.layout.iter().flat_map(|&block| groups_in(&self.code, block, readers, is_member)).collect()
@@ -162,7 +162,7 @@ impl Converter {
             return code;
         }
         let rule = Rule::new(settings, Latencies::new(self.tuning(function, settings), release));
-        let mut run = Run { code, rule, model, observer, judged: FxHashSet::default() };
+        let mut run = FunctionRun { code, rule, model, observer, judged: FxHashSet::default() };
         run.judge_all();
         run.code
     }
@@ -182,10 +182,7 @@ impl Program for Converter {
     }
 
     fn target(&self, function: usize, settings: &Settings) -> Target {
-        match self.module.processor(function, settings) {
-            Target { name: None, .. } => Target { name: Some("x86-64".into()), origin: "from the code".into() },
-            named => named,
-        }
+        self.module.processor(function, settings).or_architecture("x86-64")
     }
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
@@ -222,7 +219,7 @@ impl Program for Converter {
     }
 
     fn preset_knobs(&self) -> Vec<String> {
-        self.module.run_line.assignments(PASS.knobs.iter().copied().filter(|knob| knob.flag_in.is_some()))
+        self.module.run_line.assignments(&[&PASS])
     }
 
     fn source_line(&self, line: u32) -> Option<Location> {

@@ -72,12 +72,8 @@ impl Fold {
         let (graph, pair) = (context.graph, self.pair);
         if let Some(phi) = conflict(graph, pair) {
             trace.forbid(phi, "", &causes::PHI_CONFLICT, || {
-                format!(
-                    "{} takes one value from {} and another from {}",
-                    context.cite(phi),
-                    graph.label(pair.first),
-                    graph.label(pair.second)
-                )
+                let (first, second) = (graph.label(pair.first), graph.label(pair.second));
+                format!("{} takes one value from {first} and another from {second}", context.cite(phi))
             });
         }
         if context.release >= 13 {

@@ -10,8 +10,8 @@ mod fold;
 mod rewrite;
 
 use super::simplifycfg::causes as cause;
-use super::simplifycfg::knobs::{MOST_COST, PREDICTABLE, Tunable, WEIGHTS, flag};
-use crate::model::{Form, KnobKind, Model, NEWEST_RELEASE, Pass, Value};
+use super::simplifycfg::knobs::{MOST_COST, PREDICTABLE, Tunable, WEIGHTS};
+use crate::model::{Form, Knob, KnobKind, Model, NEWEST_RELEASE, Pass, Value};
 pub use fold::Fold;
 
 pub static PASS: Pass = Pass {
@@ -41,12 +41,12 @@ pub static PASS: Pass = Pass {
 };
 
 static BONUS: Tunable = Tunable(
-    flag("bonus-inst-threshold", MOST_COST, 9, "how many instructions besides the condition may move"),
+    Knob::flag("bonus-inst-threshold", MOST_COST, 9, "how many instructions besides the condition may move"),
     Value::Count(1),
 );
 
 static VECTOR_MULTIPLIER: Tunable = Tunable(
-    flag(
+    Knob::flag(
         "simplifycfg-branch-fold-common-dest-vector-multiplier",
         KnobKind::Count { max: 1000 },
         14,
@@ -56,6 +56,11 @@ static VECTOR_MULTIPLIER: Tunable = Tunable(
 );
 
 static LOGIC_BUDGET: Tunable = Tunable(
-    flag("simplifycfg-branch-fold-threshold", MOST_COST, 12, "the budget for the logic that joins the conditions"),
+    Knob::flag(
+        "simplifycfg-branch-fold-threshold",
+        MOST_COST,
+        12,
+        "the budget for the logic that joins the conditions",
+    ),
     Value::Count(2),
 );

@@ -59,20 +59,14 @@ pub fn fold(graph: &mut Graph<'_>, pair: Pair, release: Release) {
     let copied = |value| copies.get(&value).copied().unwrap_or(value);
     let logic = logic(graph, sides[1] == 0, [early, copied(late)], release);
     let both = graph.append(first, "or.cond", logic, &[early, copied(late)]);
-    graph
-        .phis(other)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|phi| graph.add_entry(phi, copied(graph.incoming(phi, second)), first));
+    for phi in graph.phis(other).collect::<Vec<_>>() {
+        graph.add_entry(phi, copied(graph.incoming(phi, second)), first);
+    }
     let [first_branch, second_branch] = [first, second].map(|block| graph.terminator(block));
     let marked = if graph.attachment(second_branch, "llvm.loop").is_some() { second_branch } else { first_branch };
     let loop_mark = graph.attachments(marked, &["llvm.loop"]);
-    graph.set_branch(
-        first,
-        both,
-        targets,
-        &[graph.attachments(first_branch, &["dbg", "unpredictable"]), loop_mark, hint.unwrap_or_default()].concat(),
-    );
+    let kept = graph.attachments(first_branch, &["dbg", "unpredictable"]);
+    graph.set_branch(first, both, targets, &[kept, loop_mark, hint.unwrap_or_default()].concat());
     if is_only_way_in {
         remove_block(graph, second);
     }

@@ -104,14 +104,8 @@ impl Program for AssemblyOrLog {
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
         let processor = settings.mcpu.as_deref().or(self.processor.as_deref());
-        Ok(run_on(
-            &self.source,
-            &*self.indexed(function, observer.will_return())?,
-            self.functions[function].span,
-            processor,
-            settings,
-            observer,
-        ))
+        let indexed = self.indexed(function, observer.will_return())?;
+        Ok(run_on(&self.source, &indexed, self.functions[function].span, processor, settings, observer))
     }
 
     fn code_counts(

@@ -9,8 +9,7 @@ use super::resolved::{CachedResolution, NameDigest, Resolved};
 use crate::model::{AtLine, CodeCounts, Form, Listing, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::mir::{self, Body, Edges, Instruction};
-use crate::target::form_of_opcode;
-use crate::target::{AMDGPU, Flags, Opcode};
+use crate::target::{AMDGPU, Flags, Opcode, form_of_opcode};
 use crate::text::Source;
 
 /// Copies into more vector registers than this cost as a 64-bit operation.
@@ -82,24 +81,16 @@ impl Indexed {
     pub fn code_counts(&self, source: &Source, removed: usize) -> CodeCounts {
         let mut code_counts = *self.code_counts.get_or_init(|| {
             let mut code_counts = CodeCounts::of_function(self.body.blocks.len());
-            let names = self
-                .body
-                .instructions
-                .iter()
-                .map(|instruction| source.slice(instruction.opcode))
-                .filter(|name| !name.starts_with("DBG_"));
-            for name in names {
+            let names = self.body.instructions.iter().map(|instruction| source.slice(instruction.opcode));
+            for name in names.filter(|name| !name.starts_with("DBG_")) {
                 let is_telling = ["S_C", "V_CN", "s_c", "v_cn"].iter().any(|start| name.starts_with(start));
-                code_counts.count(
-                    if is_telling { form_of_opcode(name) } else { Form::None },
-                    name.eq_ignore_ascii_case("S_BRANCH"),
-                );
+                let form = if is_telling { form_of_opcode(name) } else { Form::None };
+                code_counts.count(form, name.eq_ignore_ascii_case("S_BRANCH"));
             }
             code_counts
         });
-        [CodeCounts::INSTRUCTIONS, CodeCounts::CONDITIONAL]
-            .into_iter()
-            .for_each(|at| code_counts.0[at] -= removed as i64);
+        code_counts.0[CodeCounts::INSTRUCTIONS] -= removed as i64;
+        code_counts.0[CodeCounts::CONDITIONAL] -= removed as i64;
         code_counts
     }
 

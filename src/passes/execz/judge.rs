@@ -3,7 +3,7 @@
 use super::causes::{COST, MALFORMED, NO_MODEL, TERMINATORS, UNKNOWN_OPCODE, UNKNOWN_PROCESSOR};
 use super::code::Code;
 use super::fork::{Fork, Refusal, Targets};
-use super::rule::{Item, Measure, Rule};
+use super::rule::{Assessment, Measure, Rule};
 use crate::model::{Cause, Probability, Verdict};
 use crate::target::{AMDGPU, Flags};
 
@@ -57,7 +57,7 @@ impl<'a> Branch<'a> {
         self.code.body.heads(start..end)
     }
 
-    pub fn items(&self) -> impl Iterator<Item = (usize, Item)> + use<'a> {
+    pub fn items(&self) -> impl Iterator<Item = (usize, Assessment)> + use<'a> {
         let (code, rule) = (self.code, self.rule);
         self.heads().map(move |at| (at, rule.item(code, at)))
     }
@@ -73,7 +73,7 @@ impl<'a> Branch<'a> {
     /// The instruction that takes the total over the budget, if one does before any blocker.
     pub fn over_at(&self) -> Option<usize> {
         let mut total = 0;
-        let goes_over = |(_, item): &(usize, Item)| {
+        let goes_over = |(_, item): &(usize, Assessment)| {
             total += item.cost.unwrap_or(0);
             !self.allows(total)
         };

@@ -5,10 +5,10 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use compact_str::CompactString;
 use memchr::memmem::{self, Finder};
 
+use super::PASS;
 use super::cache::Cache;
 use super::code::Indexed;
 use super::site::{code_counts_of, run_on};
-use super::{PASS, SKIP_THRESHOLD};
 use crate::model::{
     CodeCounts, Decision, Function, Location, Observer, Pass, Probe, ProbeOutput, Program, RealOutcome, RealPass,
     Settings, Target,
@@ -112,14 +112,8 @@ impl Program for PreEmit {
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
         let Summary::Processor(stated) = self.summary(function) else { return Ok(Vec::new()) };
         let processor = settings.mcpu.as_deref().or(stated.as_deref());
-        Ok(run_on(
-            self.source(),
-            &*self.indexed(function, observer.will_return())?,
-            self.module.body_span(function).0,
-            processor,
-            settings,
-            observer,
-        ))
+        let indexed = self.indexed(function, observer.will_return())?;
+        Ok(run_on(self.source(), &indexed, self.module.body_span(function).0, processor, settings, observer))
     }
 
     fn code_counts(
@@ -140,7 +134,7 @@ impl Program for PreEmit {
     }
 
     fn preset_knobs(&self) -> Vec<String> {
-        self.module.run_line.assignments([&SKIP_THRESHOLD].into_iter())
+        self.module.run_line.assignments(&[&PASS])
     }
 
     fn source_line(&self, line: u32) -> Option<Location> {

@@ -52,7 +52,7 @@ pub struct Rule<'a> {
 
 /// What the rule makes of one instruction or bundle.
 #[derive(Clone, Copy, Default)]
-pub struct Item {
+pub struct Assessment {
     /// None for one that is ignored or cannot be priced.
     pub cost: Option<u64>,
     /// Why it keeps the branch whatever the cost, with the instruction that does.
@@ -125,9 +125,9 @@ impl<'a> Rule<'a> {
     }
 
     /// `head` is a top-level instruction.
-    pub fn item(&self, code: Code<'_>, head: usize) -> Item {
+    pub fn item(&self, code: Code<'_>, head: usize) -> Assessment {
         match self.plain_cost(code, head) {
-            Some(cost) => Item { cost: Some(cost.into()), ..Item::default() },
+            Some(cost) => Assessment { cost: Some(cost.into()), ..Assessment::default() },
             None => self.examine(code, head),
         }
     }
@@ -143,12 +143,12 @@ impl<'a> Rule<'a> {
     }
 
     /// `item`, the long way.
-    pub fn examine(&self, code: Code<'_>, head: usize) -> Item {
-        let (bundle, mut item) = (code.body.bundle(head), Item::default());
+    pub fn examine(&self, code: Code<'_>, head: usize) -> Assessment {
+        let (bundle, mut item) = (code.body.bundle(head), Assessment::default());
         // A bundle has every descriptor flag of its members, but only its head's opcode.
         let (mut flags, mut head_flags) = (Flags::default(), Flags::default());
         for at in bundle.clone() {
-            let Some(facts) = self.facts(code, at) else { return Item { unknown: Some(at), ..item } };
+            let Some(facts) = self.facts(code, at) else { return Assessment { unknown: Some(at), ..item } };
             flags = flags | facts.flags;
             if at == head {
                 head_flags = facts.flags;

@@ -28,7 +28,6 @@ pub fn run_on(
     let Some(rule) = Rule::new(settings, processor) else { return Vec::new() };
     let code = indexed.code(source);
     let mut edits = Vec::new();
-    observer.expect(indexed.branches.len());
     for fork in indexed.forks(source, observer.will_return()) {
         let branch = Branch::judge(code, &rule, &fork);
         let site = Site { branch, fork: &fork, indexed, body };
@@ -87,12 +86,10 @@ impl Site<'_> {
         if self.fork.is_gone {
             return Vec::new();
         }
-        let (text, span) = (code.source.text(), code.body.instructions[at].span);
-        let start = text[..span.start as usize].rfind('\n').map_or(0, |at| at + 1);
-        let end = text[span.end as usize..].find('\n').map_or(text.len(), |at| span.end as usize + at + 1);
+        let line = code.body.instructions[at].span.whole_lines(code.source.text());
         let edge = region.ok().filter(|region| region.first != region.join);
         let edge = edge.and_then(|region| code.body.remove_successor(&code.body.blocks[block], region.join));
-        edge.into_iter().chain([Edit::delete(Span::new(start, end))]).collect()
+        edge.into_iter().chain([Edit::delete(line)]).collect()
     }
 }
 
@@ -159,10 +156,6 @@ impl Observer for Removals<'_> {
 
     fn forces(&self, decision: &Decision) -> bool {
         self.0.forces(decision)
-    }
-
-    fn wants_edits(&self) -> bool {
-        false
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::flip::latency_knob;
 use super::judge::Branch;
-use super::rule::{Item, Measure};
+use super::rule::{Assessment, Measure};
 use super::{BRANCH_COST, PROBABILITY, SKIP_THRESHOLD};
 use crate::model::{AtLine, KnobState, Mark, Probability, Ratio, Step, Test, Value, Verdict, Walk};
 use crate::target::Flags;
@@ -66,7 +66,7 @@ impl Branch<'_> {
         steps
     }
 
-    fn step(&self, at: usize, item: Item, total: u64, at_line: AtLine<'_>) -> Step {
+    fn step(&self, at: usize, item: Assessment, total: u64, at_line: AtLine<'_>) -> Step {
         let holds = self.rule.measure.allows(total, self.probability());
         let (mark, note) = match (item.unknown, item.blocker, item.cost) {
             (Some(unknown), ..) => (Mark::Unknown, self.unknown_opcode(unknown, at_line)),

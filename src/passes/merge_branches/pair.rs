@@ -91,12 +91,12 @@ impl Site for Pair {
     }
 
     fn name(&self, graph: &Graph<'_>) -> CompactString {
-        let [first, second] = [self.first, self.second].map(|block| graph.label(graph.origin(graph.terminator(block))));
-        format_compact!("{first}/{second}")
+        format_compact!("{}/{}", graph.branch_name(self.first), graph.branch_name(self.second))
     }
 
     fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
-        let (graph, label) = (context.graph, |block| context.graph.label(block));
+        let graph = context.graph;
+        let (second, common) = (graph.label(self.second), graph.label(self.common));
         let formula = match (context.model.draft, context.release) {
             (true, _) => "common / second ≤ ratio; PHIs ≤ 3",
             (_, 18..) => "P(common) < likely; PHIs ≤ 3",
@@ -106,14 +106,10 @@ impl Site for Pair {
         context.state_odds(self.first, trace);
         match graph.body(self.second).next() {
             Some(id) => trace.forbid(id, "", &causes::NOT_EMPTY, || {
-                format!("Block {} holds {} as well as its branch", label(self.second), context.cite(id))
+                format!("Block {second} holds {} as well as its branch", context.cite(id))
             }),
             None => trace.allow(graph.terminator(self.second), "empty", || {
-                format!(
-                    "Block {} holds only this branch, and both can go to {}",
-                    label(self.second),
-                    label(self.common)
-                )
+                format!("Block {second} holds only this branch, and both can go to {common}")
             }),
         }
         if context.model.draft {
@@ -133,13 +129,11 @@ impl Site for Pair {
         }
         let phis = trace.total();
         trace.explain_excess(&causes::PHI_COUNT, || {
-            format!("Block {} has {phis} PHIs, and LLVM allows {MOST_PHIS}", label(self.common))
+            format!("Block {common} has {phis} PHIs, and LLVM allows {MOST_PHIS}")
         });
         trace.conclude(&causes::EMPTY, || {
             format!(
-                "Block {} holds only a branch that can go to {} too, so one branch tests both conditions",
-                label(self.second),
-                label(self.common)
+                "Block {second} holds only a branch that can go to {common} too, so one branch tests both conditions"
             )
         });
     }
@@ -156,20 +150,14 @@ impl Site for Pair {
             .map(profile)
             .unwrap_or_default();
         let logic = logic(graph, true, [early, late], release);
-        let merged = graph.append(
-            self.first,
-            "brmerge",
-            &format!("{logic}{}", if release >= 22 && logic.starts_with("select") { &select_hint } else { "" }),
-            &[early, late],
-        );
+        let logic_hint = if release >= 22 && logic.starts_with("select") { &select_hint } else { "" };
+        let merged = graph.append(self.first, "brmerge", &format!("{logic}{logic_hint}"), &[early, late]);
         for phi in graph.phis(self.common).collect::<Vec<_>>() {
             let (kind, [one, other]) =
                 (graph.first_type(phi), [self.first, self.second].map(|from| graph.incoming(phi, from)));
             if one != other {
-                let (stem, text) = (
-                    graph.derived_name(one.local(), ".mux"),
-                    format!("select i1 %?, {kind} %?, {kind} %?{select_hint}"),
-                );
+                let stem = graph.derived_name(one.local(), ".mux");
+                let text = format!("select i1 %?, {kind} %?, {kind} %?{select_hint}");
                 let select = graph.append(self.first, &stem, &text, &[early, one, other]);
                 graph.set_incoming(phi, self.first, select);
             }
@@ -179,18 +167,10 @@ impl Site for Pair {
             other = graph.add_block("infloop", self.second, "unreachable", &[]);
             graph.set_jump(other, other);
         }
-        graph
-            .phis(other)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|phi| graph.add_entry(phi, graph.incoming(phi, self.second), self.first));
+        graph.copy_entries(other, self.second, self.first);
         let hint = weights.map(|[first, second, past]| profile([first.wrapping_add(second), past])).unwrap_or_default();
-        graph.set_branch(
-            self.first,
-            merged,
-            [self.common, other],
-            &(graph.attachments(branch, &["dbg", "unpredictable", "llvm.loop"]) + &hint),
-        );
+        let attachments = graph.attachments(branch, &["dbg", "unpredictable", "llvm.loop"]) + &hint;
+        graph.set_branch(self.first, merged, [self.common, other], &attachments);
     }
 
     fn knobs(&self, context: Context<'_, '_>) -> Vec<KnobState> {

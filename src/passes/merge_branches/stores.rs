@@ -10,7 +10,7 @@ use crate::syntax::ir::{Graph, Id, Op, Val, has_word, number_after};
 
 /// An `if`, with or without an `else`, that holds one store.
 #[derive(Clone, Copy)]
-struct Fork {
+struct GuardedStore {
     head: Id,
     /// Where the join is entered from when the condition is true, and false: an arm, or the head.
     sides: [Id; 2],
@@ -19,12 +19,12 @@ struct Fork {
 }
 
 pub struct Stores {
-    first: Fork,
+    first: GuardedStore,
     /// Its head is the first one's join.
-    second: Fork,
+    second: GuardedStore,
 }
 
-impl Fork {
+impl GuardedStore {
     fn at(graph: &Graph<'_>, head: Id) -> Option<Self> {
         let (_, targets) = graph.branch(head)?;
         let is_arm = |block: Id| block != head && graph.single_predecessor(block).is_some();
@@ -83,10 +83,10 @@ impl Stores {
         if graph.predecessors(middle).len() != 2 || graph.is_addressed(middle) {
             return None;
         }
-        let second = Fork::at(graph, middle)?;
+        let second = GuardedStore::at(graph, middle)?;
         let from = graph.predecessors(middle).next()?;
         let head = if graph.branch(from).is_some() { from } else { graph.single_predecessor(from)? };
-        let first = Fork::at(graph, head).filter(|first| first.join == middle && head != middle)?;
+        let first = GuardedStore::at(graph, head).filter(|first| first.join == middle && head != middle)?;
         let is_same_place = first.operands(graph)?[1] == second.operands(graph)?[1]
             && graph.first_type(first.store) == graph.first_type(second.store);
         if is_same_place { Some(Self { first, second }) } else { None }
@@ -136,7 +136,7 @@ impl Stores {
 
     /// Puts two new blocks in a row between the second `if` and its join. The first takes over the PHIs.
     fn make_room(&self, graph: &mut Graph<'_>) -> [Id; 2] {
-        let Fork { sides, join, .. } = self.second;
+        let GuardedStore { sides, join, .. } = self.second;
         let [test, end] = ["stores.test", "stores.end"].map(|stem| graph.add_block(stem, join, "unreachable", &[]));
         graph.set_jump(end, join);
         for phi in graph.phis(join).collect::<Vec<_>>() {
@@ -166,14 +166,8 @@ impl Site for Stores {
     }
 
     fn blocks(&self) -> Vec<Id> {
-        let Self { first, second } = *self;
-        [first.head]
-            .into_iter()
-            .chain(first.arms())
-            .chain([second.head])
-            .chain(second.arms())
-            .chain([second.join])
-            .collect()
+        let forks = [self.first, self.second].into_iter();
+        forks.flat_map(|fork| std::iter::once(fork.head).chain(fork.arms())).chain([self.second.join]).collect()
     }
 
     fn owner(&self) -> Id {
@@ -181,9 +175,7 @@ impl Site for Stores {
     }
 
     fn name(&self, graph: &Graph<'_>) -> CompactString {
-        let [first, second] =
-            [self.first, self.second].map(|fork| graph.label(graph.origin(graph.terminator(fork.head))));
-        format_compact!("{first}/{second}")
+        format_compact!("{}/{}", graph.branch_name(self.first.head), graph.branch_name(self.second.head))
     }
 
     fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {

@@ -123,11 +123,7 @@ pub fn thread(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
         };
         copies.insert(Val::Local(id), copy);
     }
-    graph
-        .phis(target)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|phi| graph.add_entry(phi, graph.incoming(phi, block), edge));
+    graph.copy_entries(target, block, edge);
     let edges = graph.successors(from).filter(|&to| to == block).count();
     graph.replace_in(graph.terminator(from), block, Val::Local(edge));
     (0..edges).for_each(|_| lose_edge(graph, from, block));

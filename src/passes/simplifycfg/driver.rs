@@ -136,11 +136,11 @@ impl<'r, 'a> Driver<'r, 'a> {
             }
             let trivial = fold.trivial_phis(self.context(&two_entry_phi::PASS));
             changed |= !trivial.is_empty();
-            trivial.into_iter().for_each(|phi| {
-                tidy::trivial_value(&self.graph, phi, release)
-                    .into_iter()
-                    .for_each(|value| self.graph.replace(phi, value));
-            });
+            for phi in trivial {
+                if let Some(value) = tidy::trivial_value(&self.graph, phi, release) {
+                    self.graph.replace(phi, value);
+                }
+            }
         }
         let ending = self.graph[self.graph.terminator(block)].op;
         match ending {
@@ -190,8 +190,8 @@ impl<'r, 'a> Driver<'r, 'a> {
         if common_dest::Fold::find(self.context(&common_dest::PASS), block).is_some_and(|fold| self.offer(fold)) {
             return true;
         }
-        if let Some(arms) = two_entry_phi::Twins::find(self.context(&two_entry_phi::PASS), block) {
-            if !arms.are_whole() {
+        if let Some(arms) = two_entry_phi::AlikeArms::find(self.context(&two_entry_phi::PASS), block) {
+            if !arms.are_whole {
                 arms.hoist_start(&mut self.graph);
                 return true;
             } else if self.offer(arms) {

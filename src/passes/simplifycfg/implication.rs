@@ -12,14 +12,14 @@ const REASONS_WITH_RANGES: Release = 19;
 
 /// An `icmp`, seen as a test of one of its operands.
 #[derive(Clone, Copy)]
-struct Test<'a> {
+struct Comparison<'a> {
     predicate: &'a str,
     subject_is_left: bool,
     /// The other operand.
     bound: Operand<'a>,
 }
 
-impl<'a> Test<'a> {
+impl<'a> Comparison<'a> {
     fn of(graph: &Graph<'a>, test: Val<'a>, subject: Val<'a>) -> Option<Self> {
         let (predicate, left, right) = integer_comparison(graph, test)?;
         let subject_is_left = left.value == subject;
@@ -73,7 +73,7 @@ fn implies<'a>(
     }
     let (one, other) = (graph.instruction(known)?, graph.instruction(asked)?);
     let subject = graph.values(one).find(|&operand| graph.values(other).any(|value| value == operand))?;
-    let (known, asked) = (Test::of(graph, known, subject)?, Test::of(graph, asked, subject)?);
+    let (known, asked) = (Comparison::of(graph, known, subject)?, Comparison::of(graph, asked, subject)?);
     let has_constants = [known, asked].iter().all(|test| test.subject_is_left && constant(test.bound).is_some());
     let has_a_range = release >= REASONS_WITH_RANGES && known.bound.integer().or(asked.bound.integer()).is_some();
     let answers = if has_constants || has_a_range {
@@ -89,7 +89,7 @@ fn implies<'a>(
 }
 
 /// A bound that is no constant may be anything. Both tests are steady between the points, so trying those is a proof.
-fn answers_by_range(known: Test<'_>, holds: bool, asked: Test<'_>) -> Option<Vec<bool>> {
+fn answers_by_range(known: Comparison<'_>, holds: bool, asked: Comparison<'_>) -> Option<Vec<bool>> {
     let bits = match known.bound.kind.strip_prefix('i') {
         Some(digits) => digits.parse::<u32>().ok().filter(|bits| (2..=64).contains(bits))?,
         None => 64,
@@ -98,7 +98,7 @@ fn answers_by_range(known: Test<'_>, holds: bool, asked: Test<'_>) -> Option<Vec
     let edges = [constant(known.bound), constant(asked.bound), Some(0), Some(1 << (bits - 1))];
     let points: Vec<_> =
         edges.into_iter().flatten().map(wrap).flat_map(|edge| [edge - 1, edge, edge + 1]).map(wrap).collect();
-    let bounds = |test: Test<'_>| constant(test.bound).map_or_else(|| points.clone(), |bound| vec![wrap(bound)]);
+    let bounds = |test: Comparison<'_>| constant(test.bound).map_or_else(|| points.clone(), |bound| vec![wrap(bound)]);
     let [known_bounds, asked_bounds] = [known, asked].map(bounds);
     let mut answers = Vec::new();
     for &subject in &points {
@@ -110,7 +110,7 @@ fn answers_by_range(known: Test<'_>, holds: bool, asked: Test<'_>) -> Option<Vec
 }
 
 /// Two values can stand in five ways to each other, by their signed and their unsigned order.
-fn answers_by_order(known: Test<'_>, holds: bool, asked: Test<'_>) -> Vec<bool> {
+fn answers_by_order(known: Comparison<'_>, holds: bool, asked: Comparison<'_>) -> Vec<bool> {
     let ways = [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)].into_iter();
     let possible = ways.filter(|&(subject, bound)| known.holds(subject, bound) == holds);
     possible.map(|(subject, bound)| asked.holds(subject, bound)).collect()

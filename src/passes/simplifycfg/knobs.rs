@@ -1,19 +1,14 @@
 //! The knobs that several passes of this stage read.
 
-use crate::model::{Knob, KnobKind, NEWEST_RELEASE, Release, Value};
+use crate::model::{Knob, KnobKind, NEWEST_RELEASE, Value};
 
 pub const MOST_COST: KnobKind = KnobKind::Count { max: 1_000_000 };
-
-/// A knob that `opt` takes as a flag from release `since` on.
-pub const fn flag(name: &'static str, kind: KnobKind, since: Release, help: &'static str) -> Knob {
-    Knob { flag_in: Some(since..=NEWEST_RELEASE), ..Knob::new(name, kind, help) }
-}
 
 /// A knob with its default.
 pub struct Tunable(pub Knob, pub Value);
 
 pub static PHI_THRESHOLD: Tunable = Tunable(
-    flag(
+    Knob::flag(
         "phi-node-folding-threshold",
         MOST_COST,
         9,
@@ -23,7 +18,7 @@ pub static PHI_THRESHOLD: Tunable = Tunable(
 );
 
 pub static PREDICTABLE: Tunable = Tunable(
-    flag(
+    Knob::flag(
         "predictable-branch-threshold",
         KnobKind::Count { max: 100 },
         17,
@@ -38,16 +33,21 @@ pub static WEIGHTS: Knob = Knob {
 };
 
 pub static KEEP_LOOPS: Tunable = Tunable(
-    flag("keep-loops", KnobKind::Switch, 9, "leave the empty blocks that give loops their shape"),
+    Knob::flag("keep-loops", KnobKind::Switch, 9, "leave the empty blocks that give loops their shape"),
     Value::Switch(true),
 );
 
 pub static HOIST_COMMON: Tunable = Tunable(
-    flag("hoist-common-insts", KnobKind::Switch, 12, "move instructions that start both arms above the branch"),
+    Knob::flag("hoist-common-insts", KnobKind::Switch, 12, "move instructions that start both arms above the branch"),
     Value::Switch(false),
 );
 
 pub static SINK_COMMON: Tunable = Tunable(
-    flag("sink-common-insts", KnobKind::Switch, 9, "move instructions that end both arms into the join; not modelled"),
+    Knob::flag(
+        "sink-common-insts",
+        KnobKind::Switch,
+        9,
+        "move instructions that end both arms into the join; not modelled",
+    ),
     Value::Switch(false),
 );

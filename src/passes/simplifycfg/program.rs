@@ -89,19 +89,13 @@ impl Program for SimplifyCfg {
         driver.run()?;
         let graph = &driver.graph;
         let mut code_counts = CodeCounts::of_function(graph.blocks().count());
-        for op in
-            graph.blocks().flat_map(|block| graph.code(block)).map(|&id| graph[id].op).filter(|&op| op != Op::Debug)
-        {
-            code_counts.count(
-                if op == Op::Branch {
-                    Form::Branch
-                } else if op == Op::Select {
-                    Form::Select
-                } else {
-                    Form::None
-                },
-                op == Op::Jump,
-            );
+        for &id in graph.blocks().flat_map(|block| graph.code(block)) {
+            match graph[id].op {
+                Op::Debug => {}
+                Op::Branch => code_counts.count(Form::Branch, false),
+                Op::Select => code_counts.count(Form::Select, false),
+                op => code_counts.count(Form::None, op == Op::Jump),
+            }
         }
         Ok(code_counts)
     }
@@ -111,9 +105,7 @@ impl Program for SimplifyCfg {
     }
 
     fn preset_knobs(&self) -> Vec<String> {
-        self.module
-            .run_line
-            .assignments(PASSES.iter().flat_map(|pass| pass.knobs).copied().filter(|knob| knob.flag_in.is_some()))
+        self.module.run_line.assignments(&PASSES)
     }
 
     fn source_line(&self, line: u32) -> Option<Location> {

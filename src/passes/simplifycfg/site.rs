@@ -23,7 +23,7 @@ pub trait Site {
     fn owner(&self) -> Id;
 
     fn name(&self, graph: &Graph<'_>) -> CompactString {
-        graph.label(graph.origin(graph.terminator(self.owner()))).into()
+        graph.branch_name(self.owner()).into()
     }
 
     /// Another pass's site, which gets the same branch if this one refuses.
@@ -125,7 +125,7 @@ impl<'c, 'a> JudgedSite<'c, 'a> {
             pass: self.site.pass(),
             model: self.context.model,
             site: self.site.name(graph),
-            block: graph.label(graph.origin(graph.terminator(self.site.owner()))).into(),
+            block: graph.branch_name(self.site.owner()).into(),
             line: branch.line,
             stage: StageId::default(),
             origin: None,

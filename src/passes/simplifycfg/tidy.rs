@@ -217,10 +217,8 @@ pub fn share_returns(graph: &mut Graph<'_>, release: Release) {
     let blocks: Vec<_> = graph.blocks().filter(can_share).collect();
     let [first, _, ..] = blocks[..] else { return };
     let returned = |block: Id| graph.operands(graph.terminator(block)).first().map(|operand| (operand.value, block));
-    let (entries, kind) = (
-        blocks.iter().filter_map(|&block| returned(block)).collect::<Vec<_>>(),
-        graph.first_type(graph.terminator(first)),
-    );
+    let entries: Vec<_> = blocks.iter().filter_map(|&block| returned(block)).collect();
+    let kind = graph.first_type(graph.terminator(first));
     let shared = graph.add_block("common.ret", first, "ret void", &[]);
     if !entries.is_empty() {
         let phi = graph.add_phi(shared, "common.ret.op", kind, &entries);
@@ -242,12 +240,8 @@ pub fn return_early(graph: &mut Graph<'_>, block: Id) -> bool {
     };
     let either_way = |from: Id| {
         let (condition, targets) = graph.branch(from)?;
-        Some((
-            from,
-            condition,
-            targets,
-            returned(from, targets[0]).filter(|value| Some(*value) == returned(from, targets[1]))?,
-        ))
+        let value = returned(from, targets[0])?;
+        if returned(from, targets[1])? == value { Some((from, condition, targets, value)) } else { None }
     };
     let Some((from, condition, targets, value)) = graph.predecessors(block).find_map(either_way) else { return false };
     let text = format!("ret {}{}", graph.first_type(graph.terminator(block)), if value.is_some() { " %?" } else { "" });

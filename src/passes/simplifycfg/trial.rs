@@ -29,7 +29,7 @@ pub fn probes(module: &Module, passes: &[&Pass], functions: &[usize], settings: 
         let Ok(graph) = module.graph(function, &arena) else { continue };
         for (branch, condition) in branches(&graph) {
             let end = Span::of(text, graph.text(branch)).end;
-            tags.push(Edit::replace(Span { start: end, end }, format!(", !{TAG} !{{i32 {}}}", graph[branch].line)));
+            tags.push(Edit::insert(end, format!(", !{TAG} !{{i32 {}}}", graph[branch].line)));
             needs_names |= condition.local().is_some_and(|id| leading_number(graph.name(id)).is_some());
         }
     }
@@ -175,7 +175,7 @@ impl<'m> RealRun<'m> {
         let names = named.as_ref().map(tagged);
         let survivors = tagged(&after);
         let has_new_cases = cases(&after) > cases(&input);
-        let mut observer = FollowVerdicts;
+        let mut observer = FollowVerdicts(drop);
         let mut driver = Driver::new(input.clone(), self.settings, &mut observer);
         driver.run().ok()?;
         let ours = &driver.graph;

@@ -191,13 +191,9 @@ impl Site for Triangle {
         let Some((condition, _)) = graph.branch(self.head) else { return };
         let hints = graph.attachments(graph.terminator(self.head), &["dbg", "prof", "unpredictable"]);
         let idle = self.idle(graph, release);
-        graph
-            .body(self.arm)
-            .rev()
-            .filter(|id| idle.contains(id))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|id| graph.delete(id));
+        for id in graph.body(self.arm).rev().filter(|id| idle.contains(id)).collect::<Vec<_>>() {
+            graph.delete(id);
+        }
         let order =
             |taken, skipped| if self.side == 0 { [condition, taken, skipped] } else { [condition, skipped, taken] };
         let text = |kind: &str| format!("select i1 %?, {kind} %?, {kind} %?{hints}");
@@ -207,11 +203,8 @@ impl Site for Triangle {
             let value = graph.append(self.head, "spec.store.select", &text(new.kind), &order(new.value, old));
             let alignment =
                 number_after(graph.text(store), "align").map(|bytes| format!(", align {bytes}")).unwrap_or_default();
-            graph.rewrite(
-                store,
-                &format!("store {} %?, {} %?{alignment}", new.kind, address.kind),
-                &[value, address.value],
-            );
+            let text = format!("store {} %?, {} %?{alignment}", new.kind, address.kind);
+            graph.rewrite(store, &text, &[value, address.value]);
         }
         hoist(graph, self.arm, self.head, release);
         for phi in self.differing_phis(graph).collect::<Vec<_>>() {

@@ -2,12 +2,12 @@
 
 use super::function::{BlockId, Function, InstructionId};
 use super::judge::{Judgement, Refusal, Rule, ending_obstacle, is_control_flow, weight};
-use super::print::block_key;
 use super::{MARKS, PASS, PREDECESSOR_LIMIT, SUCCESSOR_LIMIT};
 use crate::model::{
     AtLine, Candidate, Decision, Flip, KnobState, Listing, Mark, Model, Scene, StageId, Step, Test, Value, Verdict,
     Walk,
 };
+use crate::syntax::mir::block_key;
 use crate::text::plural;
 
 pub struct Site<'s, 'a> {
@@ -188,18 +188,13 @@ impl<'a> Site<'_, 'a> {
         let judged = steps.iter().position(|step| matches!(step.mark, Mark::Blocks | Mark::Over)).map(|at| at + 1);
         let treatment = if function.is_simple(self.block) { "goes straight to the target" } else { "takes a copy" };
         for (from, obstacle) in &self.found.predecessors {
-            let note = format!(
-                "{} {}",
-                self.label(*from),
-                obstacle.map_or(treatment.into(), |obstacle| format!("is not served: it {obstacle}"))
-            );
-            steps.push(check(
-                *from,
-                self.label(*from),
-                total,
-                note,
-                if obstacle.is_some() { Mark::Blocks } else { Mark::Passes },
-            ));
+            let label = self.label(*from);
+            steps.push(match obstacle {
+                Some(obstacle) => {
+                    check(*from, label, total, format!("{label} is not served: it {obstacle}"), Mark::Blocks)
+                }
+                None => check(*from, label, total, format!("{label} {treatment}"), Mark::Passes),
+            });
         }
         steps.iter_mut().skip(judged.unwrap_or(usize::MAX)).for_each(|step| step.beyond = true);
         steps

@@ -142,12 +142,8 @@ impl Copier<'_, '_> {
                 let at = self.function.blocks[self.block].code.iter().position(|&id| id == phi).unwrap_or(0);
                 self.function.delete(phi);
                 if self.function.blocks[self.block].is_addressed() {
-                    self.function.make(
-                        self.block,
-                        at,
-                        "IMPLICIT_DEF",
-                        format!("{} = IMPLICIT_DEF", self.function.registers.definition(&result)),
-                    );
+                    let text = format!("{} = IMPLICIT_DEF", self.function.registers.definition(&result));
+                    self.function.make(self.block, at, "IMPLICIT_DEF", text);
                 }
             }
         }
@@ -162,11 +158,9 @@ impl Copier<'_, '_> {
     }
 
     fn copy_into(&mut self, from: BlockId) {
-        self.function
-            .ending(from)
-            .and_then(|ending| ending.jump)
-            .into_iter()
-            .for_each(|jump| self.function.delete(jump));
+        if let Some(jump) = self.function.ending(from).and_then(|ending| ending.jump) {
+            self.function.delete(jump);
+        }
         let code: Vec<_> =
             self.function.code(self.block).filter(|instruction| !instruction.is_phi()).cloned().collect();
         let inputs = self.take_inputs(from, true);
@@ -193,11 +187,8 @@ impl Copier<'_, '_> {
                 };
                 Some(Value { register: value.register.clone(), part: part.into() }.to_string())
             });
-            self.function.insert(
-                from,
-                self.function.blocks[from].code.len(),
-                Instruction { text: text.into(), ..original },
-            );
+            let end = self.function.blocks[from].code.len();
+            self.function.insert(from, end, Instruction { text: text.into(), ..original });
         }
         self.copy_inputs(from, inputs);
         self.function.set_successors(from, self.function.blocks[self.block].successors.clone());

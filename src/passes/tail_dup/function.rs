@@ -19,7 +19,7 @@ pub type BlockId = usize;
 pub type InstructionId = usize;
 
 /// An instruction, or a whole bundle.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Instruction<'a> {
     pub text: Cow<'a, str>,
     pub opcode: &'a str,
@@ -101,11 +101,7 @@ impl<'a> Function<'a> {
         let labels =
             body.blocks.iter().enumerate().map(|(at, block)| (leading_number(&source.slice(block.label)[3..]), at));
         let positions: FxHashMap<_, _> = labels.collect();
-        let mut by_opcode = FxHashMap::default();
-        let flags_of = |instruction: &mir::Instruction| {
-            let opcode = source.slice(instruction.opcode);
-            *by_opcode.entry(opcode).or_insert_with(|| machine.flags(opcode, release))
-        };
+        let flags_of = |instruction: &mir::Instruction| machine.flags(source.slice(instruction.opcode), release);
         let flags: Vec<_> = body.instructions.iter().map(flags_of).collect();
         let flags_at = |at: usize| flags[at];
         function.instructions.reserve(body.instructions.len());
@@ -162,11 +158,9 @@ impl<'a> Function<'a> {
             });
         }
         for from in 0..function.blocks.len() {
-            function.blocks[from]
-                .successors
-                .clone()
-                .into_iter()
-                .for_each(|(to, _)| function.blocks[to].predecessors.push(from));
+            for (to, _) in function.blocks[from].successors.clone() {
+                function.blocks[to].predecessors.push(from);
+            }
         }
         Ok(function)
     }
@@ -218,11 +212,11 @@ impl<'a> Function<'a> {
             return new.into_iter().for_each(|new| self.registers.note_use(new, (id, None)));
         };
         let new = new.unwrap_or(old);
-        instruction
-            .inputs
-            .iter_mut()
-            .filter(|(value, source)| *source == from && value.register == old)
-            .for_each(|input| input.0.register = new.into());
+        for (value, source) in &mut instruction.inputs {
+            if *source == from && value.register == old {
+                value.register = new.into();
+            }
+        }
         instruction.span = None;
         self.registers.note_use(new, (id, Some(from)));
     }
@@ -247,23 +241,12 @@ impl<'a> Function<'a> {
 
     /// `text` is all of the instruction.
     pub fn make(&mut self, block: BlockId, at: usize, opcode: &'static str, text: String) -> InstructionId {
-        let (flags, line) = (self.machine.flags(opcode, self.release).unwrap_or_default(), self.blocks[block].line);
-        let (text, inputs) = (text.into(), Vec::new());
+        let flags = self.machine.flags(opcode, self.release).unwrap_or_default();
+        let line = self.blocks[block].line;
         self.insert(
             block,
             at,
-            Instruction {
-                text,
-                opcode,
-                flags,
-                unknown: None,
-                size: 1,
-                target: None,
-                inputs,
-                block: None,
-                line,
-                span: None,
-            },
+            Instruction { text: text.into(), opcode, flags, size: 1, line, ..Instruction::default() },
         )
     }
 

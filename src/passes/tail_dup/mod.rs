@@ -16,7 +16,7 @@ mod program;
 mod registers;
 mod ssa;
 
-use crate::model::{Cause, Form, Knob, KnobKind, Model, NEWEST_RELEASE, Pass, Release};
+use crate::model::{Cause, Form, Knob, KnobKind, Model, NEWEST_RELEASE, Pass};
 pub use program::{RIGHT_STAGE, open};
 
 pub static PASS: Pass = Pass {
@@ -51,17 +51,15 @@ pub static PASS: Pass = Pass {
     absent: "is older than the releases whose tail duplication is modelled (16 to 22)",
 };
 
-const fn limit(name: &'static str, since: Release, help: &'static str) -> Knob {
-    Knob { flag_in: Some(since..=NEWEST_RELEASE), ..Knob::new(name, KnobKind::Count { max: u32::MAX }, help) }
-}
+const LIMIT: KnobKind = KnobKind::Count { max: u32::MAX };
 
-static SIZE: Knob = limit("tail-dup-size", 16, "the most instructions that are copied");
+static SIZE: Knob = Knob::flag("tail-dup-size", LIMIT, 16, "the most instructions that are copied");
 static INDIRECT_SIZE: Knob =
-    limit("tail-dup-indirect-size", 16, "the same, for a block that ends in an indirect branch");
+    Knob::flag("tail-dup-indirect-size", LIMIT, 16, "the same, for a block that ends in an indirect branch");
 static PREDECESSOR_LIMIT: Knob =
-    limit("tail-dup-pred-size", 19, "a block over this and tail-dup-succ-size is not copied");
+    Knob::flag("tail-dup-pred-size", LIMIT, 19, "a block over this and tail-dup-succ-size is not copied");
 static SUCCESSOR_LIMIT: Knob =
-    limit("tail-dup-succ-size", 19, "a block over this and tail-dup-pred-size is not copied");
+    Knob::flag("tail-dup-succ-size", LIMIT, 19, "a block over this and tail-dup-pred-size is not copied");
 static MARKS: Knob = Knob::new(
     "control-flow-not-duplicable",
     KnobKind::Switch,

@@ -17,8 +17,7 @@ use crate::model::{
 use crate::syntax::mir::operands::mentions;
 use crate::syntax::mir::{self, Body, Module};
 use crate::syntax::producer::Releases;
-use crate::target::form_of_opcode;
-use crate::target::{self, Flags, RegisterClasses, Table};
+use crate::target::{self, Flags, RegisterClasses, Table, form_of_opcode};
 use crate::text::{Diagnostic, Edit, Source};
 
 pub const RIGHT_STAGE: &str = "Make the right stage with: llc -stop-before=early-tailduplication code.ll -o code.mir\n\
@@ -242,12 +241,7 @@ impl Program for EarlyTailDup {
     }
 
     fn target(&self, function: usize, settings: &Settings) -> Target {
-        match self.module.processor(function, settings) {
-            Target { name: None, .. } => {
-                Target { name: Some(self.machine.architectures[0].into()), origin: "from the code".into() }
-            }
-            named => named,
-        }
+        self.module.processor(function, settings).or_architecture(self.machine.architectures[0])
     }
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
@@ -299,7 +293,7 @@ impl Program for EarlyTailDup {
     }
 
     fn preset_knobs(&self) -> Vec<String> {
-        self.module.run_line.assignments(PASS.knobs.iter().copied().filter(|knob| knob.flag_in.is_some()))
+        self.module.run_line.assignments(&[&PASS])
     }
 
     fn source_line(&self, line: u32) -> Option<Location> {
@@ -345,14 +339,10 @@ impl RealPass for EarlyTailDup {
             // llc numbers blocks by their position as it reads them, and the pass keeps the numbers.
             let (input, before, after) = (Parse::new(self.module.body(*function).ok()?), read(0)?, read(1)?);
             let mut ours = Code::new(self.source(), &input.body, self.machine, settings.release).ok()?;
-            self.sweep(&mut ours, *function, &input, settings, &mut FollowVerdicts);
+            self.sweep(&mut ours, *function, &input, settings, &mut FollowVerdicts(drop));
             if ours.shape() == after.shape() {
-                return Some(
-                    decisions
-                        .iter()
-                        .map(|decision| Some(RealOutcome::of(decision.verdict == Verdict::Rewrite)))
-                        .collect(),
-                );
+                let as_decided = |decision: &Decision| Some(RealOutcome::of(decision.verdict == Verdict::Rewrite));
+                return Some(decisions.iter().map(as_decided).collect());
             }
             let find = |label: &str| after.blocks.iter().position(|block| block.label == label);
             let outcome = |decision: &Decision| {

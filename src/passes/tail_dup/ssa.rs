@@ -52,7 +52,7 @@ pub fn repair(
 }
 
 /// The blocks between the known values and the one that is asked about.
-struct Region {
+struct SearchedBlocks {
     /// Those with no known value, in postorder.
     open: Vec<BlockId>,
     /// For each block, the one whose definition reaches its end: itself if it needs a PHI.
@@ -72,10 +72,8 @@ impl Repair<'_, '_> {
             _ if self.known.contains_key(&block) => self.function.first_terminator(block),
             _ => self.function.phis(block).len(),
         };
-        (
-            self.function.make(block, at, opcode, format!("{} = {opcode}", self.function.registers.definition(&value))),
-            value,
-        )
+        let text = format!("{} = {opcode}", self.function.registers.definition(&value));
+        (self.function.make(block, at, opcode, text), value)
     }
 
     /// A PHI that was there already may be of another class. It is narrowed, or else copied at the top of `block`.
@@ -100,10 +98,9 @@ impl Repair<'_, '_> {
     }
 
     fn fill(&mut self, phi: InstructionId, inputs: Vec<(CompactString, BlockId)>) {
-        inputs
-            .into_iter()
-            .enumerate()
-            .for_each(|(at, (value, from))| self.function.insert_input(phi, at, Value::whole(&value), from));
+        for (at, (value, from)) in inputs.into_iter().enumerate() {
+            self.function.insert_input(phi, at, Value::whole(&value), from);
+        }
     }
 
     /// The one value of `inputs`, or else a PHI that has just those.
@@ -208,18 +205,16 @@ impl Repair<'_, '_> {
                 continue;
             }
             stack.push((current, true));
-            stack.extend(
-                self.function.blocks[current]
-                    .successors
-                    .iter()
-                    .filter(|(to, _)| behind.remove(to))
-                    .map(|(to, _)| (*to, false)),
-            );
+            for &(to, _) in &self.function.blocks[current].successors {
+                if behind.remove(&to) {
+                    stack.push((to, false));
+                }
+            }
         }
         order
     }
 
-    fn place_phis(&self, open: Vec<BlockId>) -> Region {
+    fn place_phis(&self, open: Vec<BlockId>) -> SearchedBlocks {
         // Nodes are positions in `open`, then the known blocks, then one root above those.
         let mut number: FxHashMap<_, _> = open.iter().enumerate().map(|(at, &block)| (block, at)).collect();
         let mut blocks = open.clone();
@@ -262,13 +257,13 @@ impl Repair<'_, '_> {
             .zip(source)
             .map(|(&block, source)| (block, blocks.get(source).copied().unwrap_or(block)))
             .collect();
-        Region { open, source }
+        SearchedBlocks { open, source }
     }
 
     /// The PHIs that, with `phi`, already compute what is needed, each with its block.
     fn matching_web(
         &self,
-        region: &Region,
+        region: &SearchedBlocks,
         block: BlockId,
         phi: InstructionId,
     ) -> Option<FxHashMap<BlockId, CompactString>> {
@@ -281,12 +276,8 @@ impl Repair<'_, '_> {
                     Some(wanted) if *wanted == value.register => {}
                     Some(_) => return None,
                     None => {
-                        work.push(
-                            function
-                                .phis(source)
-                                .into_iter()
-                                .find(|&candidate| function.instructions[candidate].result() == value.register)?,
-                        );
+                        let defines_it = |&phi: &InstructionId| function.instructions[phi].result() == value.register;
+                        work.push(function.phis(source).into_iter().find(defines_it)?);
                         web.insert(source, value.register.clone());
                     }
                 }

@@ -111,12 +111,8 @@ impl Site for Fold {
         let has_bonus = release >= 19 && context.is_on(&UNPREDICTABLES) && context.is_unpredictable(self.head);
         let bonus = if has_bonus { context.misprediction_penalty() } else { 0 };
         let budget = context.count(if release == 9 { &PHI_THRESHOLD } else { &BUDGET }) + bonus;
-        trace.measure(
-            "Cost",
-            "unit",
-            if release == 9 { "each entry's cost ≤ budget" } else { "cost of both arms ≤ budget" },
-            Some(budget),
-        );
+        let formula = if release == 9 { "each entry's cost ≤ budget" } else { "cost of both arms ≤ budget" };
+        trace.measure("Cost", "unit", formula, Some(budget));
         trace.weigh_against_the_branch();
         context.state_odds(self.head, trace);
         if has_bonus {
@@ -185,11 +181,8 @@ impl Site for Fold {
             let ((words, kind, _), [yes, no]) =
                 (split_type(graph.text(phi)), self.sides.map(|side| graph.incoming(phi, side)));
             graph.move_to(phi, self.head);
-            graph.rewrite(
-                phi,
-                &format!("select{}i1 %?, {kind} %?, {kind} %?{hints}", &words[3..]),
-                &[condition, yes, no],
-            );
+            let text = format!("select{}i1 %?, {kind} %?, {kind} %?{hints}", &words[3..]);
+            graph.rewrite(phi, &text, &[condition, yes, no]);
         }
         graph.set_jump(self.head, self.join);
         self.arms().for_each(|arm| remove_block(graph, arm));

@@ -6,17 +6,17 @@
 //!
 //! Mirrors `foldTwoEntryPHINode`, and the end of `hoistCommonCodeFromSuccessors`. Checked against `opt` 9 to 22.
 
+mod alike_arms;
 mod fold;
-mod twins;
 mod walk;
 
 use super::simplifycfg::causes as cause;
 use super::simplifycfg::knobs::{
-    HOIST_COMMON, KEEP_LOOPS, MOST_COST, PHI_THRESHOLD, PREDICTABLE, SINK_COMMON, Tunable, WEIGHTS, flag,
+    HOIST_COMMON, KEEP_LOOPS, MOST_COST, PHI_THRESHOLD, PREDICTABLE, SINK_COMMON, Tunable, WEIGHTS,
 };
-use crate::model::{Form, KnobKind, Model, NEWEST_RELEASE, Pass, Value};
+use crate::model::{Form, Knob, KnobKind, Model, NEWEST_RELEASE, Pass, Value};
+pub use alike_arms::AlikeArms;
 pub use fold::Fold;
-pub use twins::Twins;
 
 pub static PASS: Pass = Pass {
     name: "two-entry-phi",
@@ -65,22 +65,22 @@ pub static PASS: Pass = Pass {
 };
 
 static BUDGET: Tunable = Tunable(
-    flag("two-entry-phi-node-folding-threshold", MOST_COST, 10, "the budget for both arms together"),
+    Knob::flag("two-entry-phi-node-folding-threshold", MOST_COST, 10, "the budget for both arms together"),
     Value::Count(4),
 );
 
 static ONE_EXPENSIVE: Tunable = Tunable(
-    flag("speculate-one-expensive-inst", KnobKind::Switch, 9, "let the first instruction cost any amount"),
+    Knob::flag("speculate-one-expensive-inst", KnobKind::Switch, 9, "let the first instruction cost any amount"),
     Value::Switch(true),
 );
 
 static DEPTH: Tunable = Tunable(
-    flag("max-speculation-depth", KnobKind::Count { max: 500 }, 9, "how deep the walk over operands may go"),
+    Knob::flag("max-speculation-depth", KnobKind::Count { max: 500 }, 9, "how deep the walk over operands may go"),
     Value::Count(10),
 );
 
 static UNPREDICTABLES: Tunable = Tunable(
-    flag(
+    Knob::flag(
         "speculate-unpredictables",
         KnobKind::Switch,
         19,

@@ -299,6 +299,11 @@ impl<'a> Graph<'a> {
         self.instruction(value).filter(|&id| self[id].block == block)
     }
 
+    /// What ids call the branch that ends `block`.
+    pub fn branch_name(&self, block: Id) -> &'a str {
+        self.label(self.origin(self.terminator(block)))
+    }
+
     pub fn label(&self, block: Id) -> &'a str {
         self.name(block).trim_matches('"')
     }

@@ -38,8 +38,6 @@ pub struct Module {
     /// For a function, the text after its name; for a global, that after its `=`.
     symbols: FxHashMap<CompactString, Symbol>,
     types: FxHashMap<CompactString, Span>,
-    /// For each byte, a bit for the length of each name in `types` that it starts.
-    type_lengths: [u32; 256],
     groups: FxHashMap<u32, Span>,
     triple: Span,
     layout: Span,
@@ -71,14 +69,9 @@ fn quoted(line: Line<'_>, text: &str) -> Span {
     line.text.split('"').nth(1).map_or_else(Span::default, |value| Span::of(text, value))
 }
 
-fn outline(name: &str) -> (usize, u32) {
-    (name.bytes().next().map_or(0, usize::from), 1 << (name.len() % 32))
-}
-
 /// The name of the function that `text` declares or defines, and its parameters.
 fn signature(text: &str) -> Option<(&str, &str)> {
-    let line = &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())];
-    let name = atoms(line).find(|atom| atom.starts_with('@'))?;
+    let name = atoms(text.lines().next()?).find(|atom| atom.starts_with('@'))?;
     let rest = text[offset(text, name) + name.len()..].trim_ascii_start();
     if rest.starts_with('(') { Some((&name[1..], &rest[..group_end(rest.as_bytes(), 0)])) } else { None }
 }
@@ -94,7 +87,6 @@ impl Module {
             definitions: Vec::new(),
             symbols: FxHashMap::default(),
             types: FxHashMap::default(),
-            type_lengths: [0; 256],
             groups: FxHashMap::default(),
             triple: Span::default(),
             layout: Span::default(),
@@ -135,9 +127,6 @@ impl Module {
                 _ if starts("target datalayout") => module.layout = quoted(line, text),
                 _ => {}
             }
-        }
-        for (initial, length) in module.types.keys().map(|name| outline(name)) {
-            module.type_lengths[initial] |= length;
         }
         module.sizes = DataLayout::read(module.data_layout());
         Ok(module)
@@ -251,10 +240,8 @@ impl Module {
         }
     }
 
-    /// A quick test that lets through few names but those of types.
-    pub(super) fn may_be_type(&self, name: &str) -> bool {
-        let (initial, length) = outline(name);
-        self.type_lengths[initial] & length != 0
+    pub(super) fn is_type(&self, name: &str) -> bool {
+        self.types.contains_key(name)
     }
 
     /// What follows `%name = type`.

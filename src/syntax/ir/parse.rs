@@ -154,7 +154,7 @@ impl<'a> Parser<'a> {
                 b'%' => {
                     resume = name_end(bytes, at + 1);
                     let name = &input[at + 1..resume];
-                    let known = if graph.module.may_be_type(name) { None } else { graph.called(name) };
+                    let known = if graph.module.is_type(name) { None } else { graph.called(name) };
                     let slot = known
                         .filter(|&found| graph[found].op != Op::Block)
                         .unwrap_or(UNLINKED + (at - text_start) as Slot);

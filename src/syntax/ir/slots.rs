@@ -8,7 +8,7 @@ use super::lex::{fields, inside, name_end, split_metadata, split_type, string_en
 /// Stands for a value in the text of a new instruction.
 pub const HOLE: &str = "%?";
 
-pub type Places<'a> = SmallVec<[&'a str; 6]>;
+pub type ValueTexts<'a> = SmallVec<[&'a str; 6]>;
 
 /// Whether its constants have places too.
 pub fn is_structured(op: Op) -> bool {
@@ -16,7 +16,7 @@ pub fn is_structured(op: Op) -> bool {
 }
 
 /// For a PHI, each entry's value and block; for a `br`, its operands; for the rest, each name with a `%`.
-pub fn places(op: Op, text: &str) -> Places<'_> {
+pub fn places(op: Op, text: &str) -> ValueTexts<'_> {
     match op {
         Op::Phi => entries(split_type(text).2),
         // A branch may have been told to pass for a switch.
@@ -26,8 +26,8 @@ pub fn places(op: Op, text: &str) -> Places<'_> {
     }
 }
 
-fn entries(mut text: &str) -> Places<'_> {
-    let mut found = Places::new();
+fn entries(mut text: &str) -> ValueTexts<'_> {
+    let mut found = ValueTexts::new();
     while let Some((value, block, rest)) = entry_as_printed(text) {
         found.push(value);
         found.push(block);
@@ -49,9 +49,9 @@ fn entry_as_printed(text: &str) -> Option<(&str, &str, &str)> {
 }
 
 /// The operands of a `br` that is spelt as LLVM prints it, with names alone.
-fn as_printed(mut text: &str) -> Option<Places<'_>> {
+fn as_printed(mut text: &str) -> Option<ValueTexts<'_>> {
     let leads: &[&str] = if text.starts_with("br l") { &["br label "] } else { &["br i1 ", ", label ", ", label "] };
-    let mut found = Places::new();
+    let mut found = ValueTexts::new();
     for lead in leads {
         let rest = text.strip_prefix(lead).filter(|rest| rest.starts_with('%'))?;
         let name;
@@ -61,8 +61,8 @@ fn as_printed(mut text: &str) -> Option<Places<'_>> {
     if text.is_empty() || text.starts_with(", !") { Some(found) } else { None }
 }
 
-fn names(text: &str) -> Places<'_> {
-    let (bytes, mut at, mut found) = (text.as_bytes(), 0, Places::new());
+fn names(text: &str) -> ValueTexts<'_> {
+    let (bytes, mut at, mut found) = (text.as_bytes(), 0, ValueTexts::new());
     while let Some(start) = bytes[at..].iter().position(|byte| matches!(byte, b'%' | b'"' | b';')).map(|by| at + by) {
         at = match bytes[start] {
             b'"' => string_end(bytes, start),

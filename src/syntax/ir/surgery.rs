@@ -285,10 +285,9 @@ impl<'a> Graph<'a> {
     /// Puts the code of `block`, which has no PHIs, in place of the jump that ends `into`.
     pub fn absorb(&mut self, into: Id, block: Id) {
         for next in self.successors(block).collect::<Vec<_>>() {
-            self.phis(next)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|phi| self.replace_in(phi, block, Val::Local(into)));
+            for phi in self.phis(next).collect::<Vec<_>>() {
+                self.replace_in(phi, block, Val::Local(into));
+            }
         }
         self.delete(self.terminator(into));
         let moved = Ids::from(self.code(block));
@@ -305,6 +304,13 @@ impl<'a> Graph<'a> {
         self.change_items(phi, |lists, slots| [slot, from].into_iter().for_each(|slot| lists.push(slots, slot)));
         self.mark_changed(phi);
         self.add_use(phi, slot);
+    }
+
+    /// Gives each PHI of `block` an entry for `new` like the one that it has for `model`.
+    pub fn copy_entries(&mut self, block: Id, model: Id, new: Id) {
+        for phi in self.phis(block).collect::<Vec<_>>() {
+            self.add_entry(phi, self.incoming(phi, model), new);
+        }
     }
 
     /// Removes one entry for `from`.

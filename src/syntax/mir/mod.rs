@@ -13,6 +13,6 @@ mod successors;
 
 pub use body::{Block, Body, Instruction};
 pub use brief::brief;
-pub use listing::listing;
+pub use listing::{block_key, list_block, listing};
 pub use module::{Module, mend_for_llc};
 pub use successors::{Edges, successor_list};

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Body;
 use super::embedded_ir::EmbeddedIr;
-use super::scan::{Contents, Document};
+use super::scan::{Contents, FunctionSpans};
 use crate::model::{Function, Location, Settings, Target};
 use crate::syntax::attributes;
 use crate::syntax::debug_info::DebugInfo;
@@ -21,7 +21,7 @@ pub struct Module {
     pub run_line: RunLine,
     /// The first line that defines a virtual register.
     pub first_virtual_register: Option<u32>,
-    documents: Vec<Document>,
+    documents: Vec<FunctionSpans>,
     ir: EmbeddedIr,
     debug_info: DebugInfo,
 }

@@ -7,7 +7,7 @@ use crate::text::{Line, Lines, Span};
 #[derive(Default)]
 pub struct Contents {
     pub functions: Vec<Function>,
-    pub documents: Vec<Document>,
+    pub documents: Vec<FunctionSpans>,
     pub ir: EmbeddedIr,
     /// The first line that defines a virtual register.
     pub first_virtual_register: Option<u32>,
@@ -18,14 +18,14 @@ pub struct Contents {
 
 /// One function's YAML document.
 #[derive(Clone, Copy, Default)]
-pub struct Document {
+pub struct FunctionSpans {
     pub fields: Span,
     pub body: Span,
     pub body_line: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum ScanState {
     Outside,
     Ir,
     Fields,
@@ -34,7 +34,7 @@ enum Place {
 
 struct Scanner<'a> {
     text: &'a str,
-    place: Place,
+    state: ScanState,
     /// The indentation of the document's own lines, which is not zero in a paste.
     margin: u32,
     /// Where the next function's text starts, and its line.
@@ -45,11 +45,11 @@ struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     fn take(&mut self, line: Line<'a>) {
         if line.indent > self.margin || line.text.is_empty() {
-            match self.place {
-                Place::Ir => return self.found.ir.take(self.text, line),
-                Place::Body => return self.take_code(line),
-                Place::Fields => return,
-                Place::Outside => {}
+            match self.state {
+                ScanState::Ir => return self.found.ir.take(self.text, line),
+                ScanState::Body => return self.take_code(line),
+                ScanState::Fields => return,
+                ScanState::Outside => {}
             }
         }
         if line.text == "..." {
@@ -59,27 +59,27 @@ impl<'a> Scanner<'a> {
             self.margin = line.indent;
             self.opening = Some((line.whole.start, line.number));
             if rest.trim_start().starts_with('|') {
-                (self.place, self.opening) = (Place::Ir, None);
+                (self.state, self.opening) = (ScanState::Ir, None);
                 self.found.ir.span = Span { start: line.whole.end, end: line.whole.end };
             }
         } else if let Some(name) = line.text.strip_prefix("name:") {
             self.open(line, unquote(name));
-        } else if self.place == Place::Fields && line.text.starts_with("body:") {
+        } else if self.state == ScanState::Fields && line.text.starts_with("body:") {
             self.start_body(line);
-        } else if self.place == Place::Body && !line.text.starts_with('#') && !is_field(line.text) {
+        } else if self.state == ScanState::Body && !line.text.starts_with('#') && !is_field(line.text) {
             // A paste may have lost its indentation.
             self.take_code(line);
-        } else if self.place == Place::Body && !line.text.starts_with('#') {
-            self.place = Place::Fields;
+        } else if self.state == ScanState::Body && !line.text.starts_with('#') {
+            self.state = ScanState::Fields;
         }
     }
 
     fn open(&mut self, line: Line<'_>, name: &str) {
         let (start, number) = self.opening.take().unwrap_or((line.whole.start, line.number));
         self.close(start);
-        (self.place, self.margin) = (Place::Fields, line.indent);
+        (self.state, self.margin) = (ScanState::Fields, line.indent);
         self.found.functions.push(Function { name: name.into(), span: Span { start, end: start }, line: number });
-        self.found.documents.push(Document { fields: line.whole, ..Document::default() });
+        self.found.documents.push(FunctionSpans { fields: line.whole, ..FunctionSpans::default() });
     }
 
     fn start_body(&mut self, line: Line<'_>) {
@@ -87,7 +87,7 @@ impl<'a> Scanner<'a> {
             document.fields.end = line.whole.start;
             document.body = Span { start: line.whole.end, end: line.whole.end };
             document.body_line = line.number + 1;
-            self.place = Place::Body;
+            self.state = ScanState::Body;
         }
     }
 
@@ -101,10 +101,10 @@ impl<'a> Scanner<'a> {
     }
 
     fn close(&mut self, end: u32) {
-        if let (Place::Fields | Place::Body, Some(function)) = (self.place, self.found.functions.last_mut()) {
+        if let (ScanState::Fields | ScanState::Body, Some(function)) = (self.state, self.found.functions.last_mut()) {
             function.span.end = end;
         }
-        self.place = Place::Outside;
+        self.state = ScanState::Outside;
     }
 }
 
@@ -124,12 +124,12 @@ fn unquote(value: &str) -> &str {
 
 impl Contents {
     pub fn of(text: &str) -> Self {
-        let mut scanner = Scanner { text, place: Place::Outside, margin: 0, opening: None, found: Self::default() };
+        let mut scanner = Scanner { text, state: ScanState::Outside, margin: 0, opening: None, found: Self::default() };
         for line in Lines::new(text) {
             scanner.take(line);
             scanner.found.lines = line.number;
         }
-        scanner.found.is_unclosed = scanner.place != Place::Outside;
+        scanner.found.is_unclosed = scanner.state != ScanState::Outside;
         scanner.close(text.len() as u32);
         scanner.found
     }

@@ -12,16 +12,16 @@ use crate::passes::simplifycfg::{
 use crate::syntax::ir::{Graph, Id, Op, Val};
 use crate::text::plural;
 
-pub struct Twins {
+pub struct AlikeArms {
     head: Id,
     arms: [Id; 2],
     /// The instructions that start both arms.
     pairs: Vec<(Id, Id)>,
     /// The arms have nothing else, and end alike.
-    are_whole: bool,
+    pub are_whole: bool,
 }
 
-impl Twins {
+impl AlikeArms {
     pub fn find(context: Context<'_, '_>, head: Id) -> Option<Self> {
         let (graph, release) = (context.graph, context.release);
         let (_, arms) = graph.branch(head)?;
@@ -31,10 +31,12 @@ impl Twins {
         if context.traits.forbidding.is_some() || !arms.iter().all(is_private_arm) || release == 12 && !takes_any {
             return None;
         }
-        let (mut pairs, mut twin_of) = (Vec::new(), FxHashMap::default());
-        let are_alike = |one: Id, other: Id, twin_of: &FxHashMap<_, _>| {
+        let (mut pairs, mut counterpart) = (Vec::new(), FxHashMap::default());
+        let are_alike = |one: Id, other: Id, counterpart: &FxHashMap<_, _>| {
             graph[one].op == graph[other].op
-                && graph.values(one).eq(graph.values(other).map(|value| twin_of.get(&value).copied().unwrap_or(value)))
+                && graph
+                    .values(one)
+                    .eq(graph.values(other).map(|value| counterpart.get(&value).copied().unwrap_or(value)))
                 && graph.pattern(one) == graph.pattern(other)
         };
         let hoists_code = takes_any || release >= 20;
@@ -43,25 +45,21 @@ impl Twins {
                 || matches!(graph[one].op, Op::Phi | Op::Other)
                 || [one, other].into_iter().any(|id| is_convergent(graph, id).is_none() || must_stay_apart(graph, id))
                 || graph.attachment(one, "mmra") != graph.attachment(other, "mmra")
-                || !are_alike(one, other, &twin_of)
+                || !are_alike(one, other, &counterpart)
             {
                 break;
             }
-            // Asked for whole arms only, LLVM compares before it moves, so a use of an earlier twin differs.
+            // Asked for whole arms only, LLVM compares before it moves, so a use of an earlier pair differs.
             if takes_any {
-                twin_of.insert(Val::Local(other), Val::Local(one));
+                counterpart.insert(Val::Local(other), Val::Local(one));
             }
             pairs.push((one, other));
         }
         let [one, other] = arms.map(|arm| graph.terminator(arm));
         let are_whole = matches!(graph[one].op, Op::Jump | Op::Branch)
             && arms.iter().all(|&arm| graph.body(arm).nth(pairs.len()).is_none())
-            && are_alike(one, other, &twin_of);
+            && are_alike(one, other, &counterpart);
         if are_whole || takes_any && !pairs.is_empty() { Some(Self { head, arms, pairs, are_whole }) } else { None }
-    }
-
-    pub fn are_whole(&self) -> bool {
-        self.are_whole
     }
 
     pub fn hoist_start(&self, graph: &mut Graph<'_>) {
@@ -73,7 +71,7 @@ impl Twins {
     }
 }
 
-impl Site for Twins {
+impl Site for AlikeArms {
     fn pass(&self) -> &'static Pass {
         &PASS
     }
@@ -108,14 +106,8 @@ impl Site for Twins {
         let mut selects = FxHashMap::default();
         for phi in graph.successors(self.arms[0]).flat_map(|next| graph.phis(next)).collect::<Vec<_>>() {
             let (kind, [yes, no]) = (graph.first_type(phi), self.arms.map(|arm| graph.incoming(phi, arm)));
-            let select = || {
-                graph.append(
-                    self.head,
-                    "hoisted",
-                    &format!("select i1 %?, {kind} %?, {kind} %?{hints}"),
-                    &[condition, yes, no],
-                )
-            };
+            let text = format!("select i1 %?, {kind} %?, {kind} %?{hints}");
+            let select = || graph.append(self.head, "hoisted", &text, &[condition, yes, no]);
             let value = if yes == no { yes } else { *selects.entry((kind, yes, no)).or_insert_with(select) };
             graph.add_entry(phi, value, self.head);
         }
