@@ -16,30 +16,12 @@ mod superseded;
 mod trial;
 mod twin;
 
-use std::sync::Arc;
-
 pub use batches::{Batch, part_for};
 pub use capture::{Capture, CapturedBranch, CapturedCopy, Costs, Section, StageText};
 pub use machine::{Point, cut_machine_code, functions_that_unwind};
+pub use pipeline::open;
 pub use pricing::Pricing;
 pub use runs::{INLINER_IS_DONE, RunOptions, Runs, run_dump_options};
 pub use stage::location_near;
 pub use superseded::history_of;
 pub use twin::{is_twin, without_twin};
-
-use crate::model::Program;
-use crate::passes;
-use crate::text::{Diagnostic, Source};
-
-/// A program, with the capture if it is a whole compile.
-pub type Opened = (Box<dyn Program>, Option<Arc<Capture>>);
-
-/// Opens a whole compile, or else an input of one stage. `pass` is the pass that the user asked for, if any.
-pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Opened, Diagnostic> {
-    if !Capture::is_in(&source) {
-        return Ok((passes::open(source, pass)?, None));
-    }
-    let pipeline = pipeline::Pipeline::open(source)?;
-    let capture = pipeline.capture.clone();
-    Ok((Box::new(pipeline), Some(capture)))
-}

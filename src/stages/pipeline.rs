@@ -15,7 +15,7 @@ use crate::model::{
     BranchId, Decision, FIRST_TAG, Form, Function, Location, Observer, Origin, Outcome, Pass, Places, Program,
     RealPass, Release, RunVerdict, Settings, StageId, Target,
 };
-use crate::passes::PASSES;
+use crate::passes::{self, PASSES};
 use crate::syntax::debug_info::symbol_behind;
 use crate::text::{Diagnostic, Edit, Source, Span};
 
@@ -29,6 +29,19 @@ pub struct Pipeline {
     functions: Vec<Function>,
     /// For each function: its stages in order, each with its index there.
     pub appearances: Vec<Vec<(StageId, usize)>>,
+}
+
+/// A program, with the capture if it is a whole compile.
+pub type Opened = (Box<dyn Program>, Option<Arc<Capture>>);
+
+/// Opens a whole compile, or else an input of one stage. `pass` is the pass that the user asked for, if any.
+pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Opened, Diagnostic> {
+    if !Capture::is_in(&source) {
+        return Ok((passes::open(source, pass)?, None));
+    }
+    let pipeline = Pipeline::open(source)?;
+    let capture = pipeline.capture.clone();
+    Ok((Box::new(pipeline), Some(capture)))
 }
 
 impl Pipeline {
