@@ -59,7 +59,10 @@ impl Document {
 
     /// The place that an input line came from, and what stands there. A whole compile's listings quote for themselves.
     pub fn quote(&self, line: u32) -> Option<(Location, String)> {
-        let place = self.program.source_line(line).filter(|_| !self.is_whole_compile())?;
+        if self.is_whole_compile() {
+            return None;
+        }
+        let place = self.program.source_line(line)?;
         let text = self.text_at(&place);
         Some((place, text))
     }
@@ -168,6 +171,16 @@ impl Document {
         self.judge(function, settings, choices, Purpose::Look, |result, _| detail(result))
     }
 
+    fn recorder<'a, T, F>(
+        &'a self,
+        function: usize,
+        choices: &'a Choices,
+        purpose: Purpose,
+        detail: F,
+    ) -> Recorder<'a, T, F> {
+        Recorder::new(self.program(), function, choices.in_function(&self.keys[function]), purpose, detail)
+    }
+
     fn judge<T>(
         &self,
         function: usize,
@@ -176,7 +189,7 @@ impl Document {
         purpose: Purpose,
         detail: impl FnMut(&DecisionResult, &dyn Candidate) -> T,
     ) -> Result<Vec<T>, Diagnostic> {
-        let mut recorder = Recorder::new(self, function, choices, purpose, detail);
+        let mut recorder = self.recorder(function, choices, purpose, detail);
         self.program.run(function, settings, &mut recorder)?;
         Ok(recorder.into_details())
     }
@@ -227,9 +240,9 @@ impl Document {
     ) -> Result<Option<(DecisionResult, T)>, Diagnostic> {
         let Some(function) = self.function_of(id) else { return Ok(None) };
         let take = |result: &DecisionResult, found: &dyn Candidate| {
-            self.is_called(result, id).then(|| Box::new((result.clone(), detail(found))))
+            if self.is_called(result, id) { Some(Box::new((result.clone(), detail(found)))) } else { None }
         };
-        let mut recorder = Recorder::new(self, function, choices, Purpose::Look, take).seeking(id);
+        let mut recorder = self.recorder(function, choices, Purpose::Look, take).seeking(id);
         self.program.run(function, settings, &mut recorder)?;
         Ok(recorder.into_details().into_iter().find_map(|taken| Some(*taken?)))
     }
@@ -243,6 +256,6 @@ impl Document {
 
     fn edits(&self, function: usize, settings: &Settings, choices: &Choices) -> Result<Vec<Edit>, Diagnostic> {
         let no_detail = |_: &DecisionResult, _: &dyn Candidate| ();
-        self.program.run(function, settings, &mut Recorder::new(self, function, choices, Purpose::Edits, no_detail))
+        self.program.run(function, settings, &mut self.recorder(function, choices, Purpose::Edits, no_detail))
     }
 }

@@ -3,9 +3,9 @@
 use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashMap;
 
-use super::{Choice, Choices, Document};
-use crate::model::{Candidate, Decision, DecisionId, Observer, StageId, Verdict};
-use crate::passes::PASSES;
+use super::Choice;
+use super::choices::FunctionChoices;
+use crate::model::{Candidate, Decision, DecisionId, Observer, Program, StageId, Verdict};
 
 /// A decision, and what became of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,77 +25,45 @@ pub(super) enum Purpose {
 
 pub(super) struct Recorder<'a, T, F> {
     function: usize,
-    function_key: &'a str,
-    choices: &'a Choices,
-    /// Most functions have none, and then no id need be spelt out.
-    has_choices: bool,
+    choices: FunctionChoices<'a>,
     purpose: Purpose,
     sought: Option<&'a DecisionId>,
     /// Without it, only refusals at the sought site matter.
     heeds_every_refusal: bool,
     detail: F,
     /// None where each site comes once.
-    sites: Option<FxHashMap<(&'static str, CompactString), Site>>,
-    details: Vec<T>,
-    /// The stage and line of each.
-    places: Vec<(StageId, u32)>,
+    sites: Option<FxHashMap<(&'static str, CompactString), SiteState>>,
+    /// Each with its stage and line.
+    details: Vec<((StageId, u32), T)>,
 }
 
 #[derive(Default)]
-struct Site {
+struct SiteState {
     rewrites: u32,
     /// The entry of a refusal, which a later judgement of the same site replaces.
     refusal: Option<u32>,
 }
 
 impl<'a, T, F> Recorder<'a, T, F> {
-    pub fn new(document: &'a Document, function: usize, choices: &'a Choices, purpose: Purpose, detail: F) -> Self {
-        let function_key = document.function_key(function);
-        let sites = document.program().revisits_sites().then(FxHashMap::default);
-        let has_choices = !choices.by_id.is_empty()
-            && PASSES.iter().any(|pass| choices.has_any_under(&DecisionId::new(pass, function_key, "")));
-        Self {
-            function,
-            function_key,
-            choices,
-            has_choices,
-            purpose,
-            sought: None,
-            heeds_every_refusal: true,
-            detail,
-            sites,
-            details: Vec::new(),
-            places: Vec::new(),
-        }
+    pub fn new(
+        program: &dyn Program,
+        function: usize,
+        choices: FunctionChoices<'a>,
+        purpose: Purpose,
+        detail: F,
+    ) -> Self {
+        let sites = if program.revisits_sites() { Some(FxHashMap::default()) } else { None };
+        Self { function, choices, purpose, sought: None, heeds_every_refusal: true, detail, sites, details: Vec::new() }
     }
 
     pub fn seeking(self, id: &'a DecisionId) -> Self {
-        Self { sought: Some(id), heeds_every_refusal: self.has_choices && self.choices.forces_any(), ..self }
+        Self { sought: Some(id), heeds_every_refusal: self.choices.may_force(), ..self }
     }
 
     /// In the input's order.
-    pub fn into_details(self) -> Vec<T> {
-        let Self { mut details, places, sites, .. } = self;
-        drop(sites);
-        if !places.is_sorted() {
-            sort_by_places(&mut details, &places);
-        }
-        details
-    }
-}
-
-/// Stable, and with no second copy of `items`.
-fn sort_by_places<T>(items: &mut [T], places: &[(StageId, u32)]) {
-    let mut order: Vec<_> = (0..items.len()).collect();
-    order.sort_by_key(|&at| places[at]);
-    for start in 0..order.len() {
-        let mut at = start;
-        while order[at] != start {
-            let from = std::mem::replace(&mut order[at], at);
-            items.swap(at, from);
-            at = from;
-        }
-        order[at] = at;
+    pub fn into_details(mut self) -> Vec<T> {
+        self.details.sort_by_key(|(place, _)| *place);
+        self.details.into_iter().map(|(_, detail)| detail).collect()
     }
 }
 
@@ -103,15 +71,13 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
     fn consider(&mut self, mut decision: Decision, candidate: &dyn Candidate) -> bool {
         let site = match &mut self.sites {
             Some(sites) => sites.entry((decision.pass.name, decision.site.clone())).or_default(),
-            None => &mut Site::default(),
+            None => &mut SiteState::default(),
         };
         if site.rewrites > 0 {
             // What a rewrite leaves of a site is a new candidate.
             decision.site = format_compact!("{}+{}", decision.site, site.rewrites);
         }
-        let choice = self
-            .choices
-            .get(self.has_choices.then(|| DecisionId::new(decision.pass, self.function_key, &decision.site)));
+        let choice = self.choices.at(decision.pass, &decision.site);
         let performed = match choice {
             Some(Choice::Veto) => false,
             Some(Choice::Force) if decision.legal == Some(true) => true,
@@ -119,17 +85,14 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
         };
         let result = DecisionResult { function: self.function, decision, choice, performed };
         let place = (result.decision.stage, result.decision.line);
-        let detail = (self.detail)(&result, candidate);
+        let entry = (place, (self.detail)(&result, candidate));
         let at = site.refusal.unwrap_or(self.details.len() as u32);
-        if site.refusal.is_some() {
-            self.places[at as usize] = place;
-            self.details[at as usize] = detail;
-        } else {
-            self.places.push(place);
-            self.details.push(detail);
+        match self.details.get_mut(at as usize) {
+            Some(refusal) => *refusal = entry,
+            None => self.details.push(entry),
         }
         site.rewrites += u32::from(performed);
-        site.refusal = (!performed).then_some(at);
+        site.refusal = if performed { None } else { Some(at) };
         performed
     }
 
@@ -143,16 +106,11 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
 
     fn forces(&self, decision: &Decision) -> bool {
         let site = || self.sites.as_ref()?.get(&(decision.pass.name, decision.site.clone()));
-        let id = || match site().map_or(0, |site| site.rewrites) {
-            0 => DecisionId::new(decision.pass, self.function_key, &decision.site),
-            rewrites => DecisionId::new(decision.pass, self.function_key, &format!("{}+{rewrites}", decision.site)),
+        let site = match site().map_or(0, |site| site.rewrites) {
+            0 => &decision.site,
+            rewrites => &format_compact!("{}+{rewrites}", decision.site),
         };
-        decision.legal == Some(true) && self.choices.get(self.has_choices.then(id)) == Some(Choice::Force)
-    }
-
-    fn expect(&mut self, candidates: usize) {
-        self.details.reserve(candidates);
-        self.places.reserve(candidates);
+        decision.legal == Some(true) && self.choices.at(decision.pass, site) == Some(Choice::Force)
     }
 
     fn wants_edits(&self) -> bool {
@@ -161,20 +119,5 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
 
     fn will_return(&self) -> bool {
         self.purpose != Purpose::LastLook
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn details_are_put_in_the_order_of_a_stable_sort() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for length in 0..100 {
-            let places: Vec<_> = (0..length).map(|_| (super::StageId(random.u32(..2)), random.u32(..9))).collect();
-            let (mut found, mut expected): (Vec<_>, Vec<_>) = (0..length).map(|at| (at, at)).unzip();
-            super::sort_by_places(&mut found, &places);
-            expected.sort_by_key(|&at| places[at]);
-            assert_eq!(found, expected);
-        }
     }
 }

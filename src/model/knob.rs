@@ -4,7 +4,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::{Probability, Release};
+use super::{NEWEST_RELEASE, Probability, Release};
 
 #[derive(Debug)]
 pub struct Knob {
@@ -58,6 +58,11 @@ impl Knob {
     /// A base for struct update syntax: a what-if that is not a family.
     pub const fn new(name: &'static str, kind: KnobKind, help: &'static str) -> Self {
         Self { name, help, kind, flag_in: None, hint_in: None, members: None }
+    }
+
+    /// A knob that LLVM's tools take as a flag from release `since` on.
+    pub const fn flag(name: &'static str, kind: KnobKind, since: Release, help: &'static str) -> Self {
+        Self { flag_in: Some(since..=NEWEST_RELEASE), ..Self::new(name, kind, help) }
     }
 
     pub fn is_flag_in(&self, release: Release) -> bool {
@@ -197,7 +202,8 @@ impl Ratio {
     /// The share as a decimal, where that reads back as the same probability.
     pub fn decimal(self) -> Option<f64> {
         let share = f64::from(self.0) / self.sum() as f64;
-        (self.sum() > 0 && 10u64.pow(Self::MOST_DECIMALS).is_multiple_of(self.sum())).then_some(share)
+        let is_exact = self.sum() > 0 && 10u64.pow(Self::MOST_DECIMALS).is_multiple_of(self.sum());
+        if is_exact { Some(share) } else { None }
     }
 }
 

@@ -5,53 +5,23 @@
 
 mod batches;
 mod capture;
-mod heirs;
+mod judge;
 mod machine;
 mod pipeline;
 mod pricing;
-mod recent;
-mod relay;
 mod runs;
 mod sourced;
 mod stage;
+mod superseded;
 mod trial;
-
-use std::sync::Arc;
+mod twin;
 
 pub use batches::{Batch, part_for};
 pub use capture::{Capture, CapturedBranch, CapturedCopy, Costs, Section, StageText};
-pub use heirs::history_of;
 pub use machine::{Point, cut_machine_code, functions_that_unwind};
+pub use pipeline::open;
 pub use pricing::Pricing;
 pub use runs::{INLINER_IS_DONE, RunOptions, Runs, run_dump_options};
-use stage::Stage;
 pub use stage::location_near;
-
-use crate::model::Program;
-use crate::passes;
-use crate::text::{Diagnostic, Source};
-
-/// From 21 on, clang puts the body of an OpenCL kernel in a twin of this name, which can be called.
-const TWIN: &str = "__clang_ocl_kern_imp_";
-
-pub fn is_twin(symbol: &str) -> bool {
-    symbol.starts_with(TWIN)
-}
-
-/// The function's name as its author knows it.
-pub fn without_twin(symbol: &str) -> &str {
-    symbol.strip_prefix(TWIN).unwrap_or(symbol)
-}
-
-/// A program, with the capture if it is a whole compile.
-pub type Opened = (Box<dyn Program>, Option<Arc<Capture>>);
-
-/// Opens a whole compile, or else an input of one stage. `pass` is the pass that the user asked for, if any.
-pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Opened, Diagnostic> {
-    if !Capture::is_in(&source) {
-        return Ok((passes::open(source, pass)?, None));
-    }
-    let pipeline = pipeline::Pipeline::open(source)?;
-    let capture = pipeline.capture.clone();
-    Ok((Box::new(pipeline), Some(capture)))
-}
+pub use superseded::history_of;
+pub use twin::{is_twin, without_twin};

@@ -9,13 +9,13 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::capture::Placed;
-use super::recent::Recent;
-use super::{Capture, CapturedBranch, Stage, is_twin, without_twin};
+use super::stage::Stage;
+use super::{Capture, CapturedBranch, is_twin, without_twin};
 use crate::model::{
-    BranchId, Decision, FIRST_TAG, Form, Function, Hearing, Location, Observer, Origin, Outcome, Pass, Places, Program,
-    RealPass, Release, Settings, StageId, Target,
+    BranchId, Decision, FIRST_TAG, Form, Function, Location, Observer, Origin, Outcome, Pass, Places, Program,
+    RealPass, Release, RunVerdict, Settings, StageId, Target,
 };
-use crate::passes::PASSES;
+use crate::passes::{self, PASSES};
 use crate::syntax::debug_info::symbol_behind;
 use crate::text::{Diagnostic, Edit, Source, Span};
 
@@ -27,9 +27,21 @@ pub struct Pipeline {
     branches: FxHashMap<BranchId, usize>,
     pub stages: Vec<Stage>,
     functions: Vec<Function>,
-    pub recent: Recent,
     /// For each function: its stages in order, each with its index there.
     pub appearances: Vec<Vec<(StageId, usize)>>,
+}
+
+/// A program, with the capture if it is a whole compile.
+pub type Opened = (Box<dyn Program>, Option<Arc<Capture>>);
+
+/// Opens a whole compile, or else an input of one stage. `pass` is the pass that the user asked for, if any.
+pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Opened, Diagnostic> {
+    if !Capture::is_in(&source) {
+        return Ok((passes::open(source, pass)?, None));
+    }
+    let pipeline = Pipeline::open(source)?;
+    let capture = pipeline.capture.clone();
+    Ok((Box::new(pipeline), Some(capture)))
 }
 
 impl Pipeline {
@@ -46,7 +58,6 @@ impl Pipeline {
             branches: capture.branches.iter().enumerate().map(|(at, branch)| (BranchId(branch.id), at)).collect(),
             capture: capture.into(),
             functions: Vec::new(),
-            recent: Recent::default(),
             appearances: Vec::new(),
         };
         for branch in &pipeline.capture.branches {
@@ -95,7 +106,10 @@ impl Pipeline {
         let mut location = stage.location(line, self.main())?;
         if self.capture.version == 1 {
             let is_main = Path::new(&location.path).file_name() == Path::new(self.main()).file_name();
-            return is_main.then(|| (None, Location { path: self.main().into(), line: location.line, column: 0 }));
+            if !is_main {
+                return None;
+            }
+            return Some((None, Location { path: self.main().into(), line: location.line, column: 0 }));
         }
         let branch = match self.places.branch_at(&location) {
             Some(id) => self.capture.branches.get(self.branches[&id]),
@@ -104,7 +118,9 @@ impl Pipeline {
             }
             None => None,
         };
-        if let Some(branch) = branch.filter(|_| !stage.section.is_source) {
+        if !stage.section.is_source
+            && let Some(branch) = branch
+        {
             location = Location { path: branch.path.clone(), line: branch.line, column: branch.column };
         } else if location.column >= FIRST_TAG {
             location.column = 0;
@@ -132,17 +148,10 @@ impl Pipeline {
         decision
     }
 
-    pub fn translate(&self, function: usize, id: StageId, in_stage: &Decision, history: Vec<Hearing>) -> Decision {
+    pub fn translate(&self, function: usize, id: StageId, in_stage: &Decision, history: Vec<RunVerdict>) -> Decision {
         let stage = &self.stages[id.index()];
         let mut decision = self.renamed(id, in_stage);
-        let mut origin = Origin {
-            location: None,
-            branch: None,
-            outcome: None,
-            stage_site: in_stage.site.clone(),
-            stage_line: in_stage.line,
-            history,
-        };
+        let mut origin = Origin { location: None, branch: None, outcome: None, stage_line: in_stage.line, history };
         if let Some((branch, location)) = stage.lines_to_ask(in_stage.line).find_map(|line| self.identify(stage, line))
         {
             decision.line = location.line;
@@ -154,7 +163,7 @@ impl Pipeline {
             let ending = stage.end_of_machine_block(in_stage.line).and_then(|line| self.identify(stage, line)?.0);
             origin.branch = ending.map(|branch| BranchId(branch.id));
         }
-        if let Some(outcome) = origin.outcome.as_mut().filter(|outcome| !outcome.surprises(&decision)) {
+        if let Some(outcome) = origin.outcome.as_mut().filter(|outcome| !decision.is_surprised_by(outcome)) {
             outcome.changed_by = None;
         }
         Decision { origin: Some(origin.into()), ..decision }
@@ -178,7 +187,7 @@ impl Pipeline {
         let outcomes =
             copies.map(|copy| Outcome { form: Form::named(&copy.form), changed_by: copy.changed_by.clone() });
         // Where copies differ, one that fits the verdict is taken for this decision's.
-        outcomes.min_by_key(|outcome| (outcome.surprises(decision), outcome.form))
+        outcomes.min_by_key(|outcome| (decision.is_surprised_by(outcome), outcome.form))
     }
 
     fn outcome_of_line(&self, function: &str, line: u32) -> Option<Outcome> {
@@ -214,7 +223,7 @@ impl Program for Pipeline {
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
         match observer.sought().cloned() {
-            Some(sought) => self.run_own_stage(function, &sought, settings, observer)?,
+            Some(sought) => self.run_sought_stage(function, &sought, settings, observer)?,
             None => self.run_all(function, settings, observer)?,
         }
         Ok(Vec::new())

@@ -16,7 +16,7 @@ pub struct Pricing {
     settings: Settings,
 }
 
-fn file_overlay(stage: usize) -> String {
+fn priced_name(stage: usize) -> String {
     format!("branchwise.stage.{stage}")
 }
 
@@ -46,7 +46,7 @@ impl Pricing {
                 }
             }
             if let Some(function) = priced {
-                functions += &without_metadata(&module, function, &file_overlay(at));
+                functions += &without_metadata(&module, function, &priced_name(at));
             }
         }
         // Globals without a name must come in the order of their numbers, and in older releases without a gap.
@@ -73,7 +73,7 @@ impl Pricing {
         let Some(real_pass) = self.all_stages.real_pass() else { return };
         let mut measured = real_pass.read_costs(&self.settings, outputs);
         for (at, stage) in stages.iter_mut().enumerate() {
-            let values = measured.values.remove(&file_overlay(at));
+            let values = measured.values.remove(&priced_name(at));
             stage.section.costs = values.map(|values| Costs { from: from.into(), llvm: self.settings.release, values });
         }
     }
@@ -86,7 +86,10 @@ fn with_attributes(module: &Outline<'_>, line: &str) -> String {
         None => line.into(),
     };
     let contents = |group: &str| {
-        let (_, contents) = module.get(group).filter(|_| group.starts_with('#'))?.text.split_once('{')?;
+        if !group.starts_with('#') {
+            return None;
+        }
+        let (_, contents) = module.get(group)?.text.split_once('{')?;
         Some(contents.trim_end().trim_end_matches('}').into())
     };
     rename_references(&line, contents).into_owned()
@@ -106,7 +109,7 @@ fn without_metadata(module: &Outline<'_>, function: &Item<'_>, name: &str) -> St
         let (code, _) = split_metadata(instruction);
         let is_node = |name: &str| name.starts_with('!') && name[1..].starts_with(|c: char| c.is_ascii_digit());
         text.extend(body[copied..span.start].split_inclusive('\n').filter(|line| !line.contains("#dbg_")));
-        text += &rename_references(code, |name| is_node(name).then(|| "!{}".into()));
+        text += &rename_references(code, |name| if is_node(name) { Some("!{}".into()) } else { None });
         copied = span.end;
     }
     text + "\n}\n"

@@ -2,43 +2,36 @@
 
 use std::sync::Arc;
 
-use super::Stage;
 use super::pipeline::Pipeline;
-use crate::model::{Candidate, Flip, Listing, Location, Scene, Walk};
-use crate::syntax::debug_info::leading_number;
+use super::stage::Stage;
+use crate::model::{AtLine, Candidate, Flip, Listing, Location, Outcome, Scene, Walk};
 
-pub struct Sourced<'s> {
+pub struct SourceCandidate<'s> {
     pub inner: &'s dyn Candidate,
     pub pipeline: &'s Pipeline,
     pub stage: &'s Stage,
     /// The file of the decision, which bare line numbers refer to.
     pub path: Option<&'s str>,
     /// What became of it later, where that is not what the verdict says.
-    pub headline: Option<String>,
+    pub surprise: Option<Outcome>,
 }
 
-impl Sourced<'_> {
+impl SourceCandidate<'_> {
     fn location(&self, line: u32) -> Option<&Location> {
         self.pipeline.shown_location(self.stage, line)
     }
 
-    fn line_in_file(&self, location: &Location) -> Option<u32> {
-        self.path.is_none_or(|path| path == location.path).then_some(location.line)
+    fn is_in_file(&self, location: &Location) -> bool {
+        self.path.is_none_or(|path| path == location.path)
     }
 
-    /// `text` with each "at line N" turned from the stage's line into the source's.
-    fn reworded(&self, text: &str) -> String {
-        let mut parts = text.split(" at line ");
-        let mut reworded = parts.next().unwrap_or("").to_string();
-        for part in parts {
-            match leading_number(part).and_then(|line| self.location(line)) {
-                Some(place) if self.line_in_file(place).is_some() => reworded += &format!(" at line {}", place.line),
-                Some(place) => reworded += &format!(" at {}:{}", place.path, place.line),
-                None => {}
-            }
-            reworded += part.trim_start_matches(|c: char| c.is_ascii_digit());
+    /// Words a line of the stage by the place in the source that it came from.
+    fn at_source_line(&self, line: u32, at_line: AtLine<'_>) -> String {
+        match self.location(line) {
+            Some(place) if self.is_in_file(place) => at_line(place.line),
+            Some(place) => format!(" at {}:{}", place.path, place.line),
+            None => String::new(),
         }
-        reworded
     }
 
     fn with_source(&self, listing: Listing) -> Listing {
@@ -52,26 +45,27 @@ impl Sourced<'_> {
     }
 }
 
-impl Candidate for Sourced<'_> {
-    fn reason(&self) -> String {
-        self.headline.clone().unwrap_or_default() + &self.reworded(&self.inner.reason())
+impl Candidate for SourceCandidate<'_> {
+    fn reason_with(&self, at_line: AtLine<'_>) -> String {
+        let reason = self.inner.reason_with(&|line| self.at_source_line(line, at_line));
+        let Some(Outcome { form, changed_by }) = &self.surprise else { return reason };
+        let by = changed_by.as_ref().map(|pass| format!(", after {pass}")).unwrap_or_default();
+        format!("The final assembly has {} here{by}. Before that: {reason}", form.phrase())
     }
 
     fn flip(&self) -> Option<Flip> {
         self.inner.flip()
     }
 
-    fn forbidden_by(&self) -> Option<String> {
-        self.inner.forbidden_by().map(|cause| self.reworded(&cause))
+    fn forbidden_by_with(&self, at_line: AtLine<'_>) -> Option<String> {
+        self.inner.forbidden_by_with(&|line| self.at_source_line(line, at_line))
     }
 
-    fn walk(&self, beyond: usize) -> Walk {
-        let mut walk = self.inner.walk(beyond);
+    fn walk_with(&self, beyond: usize, at_line: AtLine<'_>) -> Walk {
+        let mut walk = self.inner.walk_with(beyond, &|line| self.at_source_line(line, at_line));
         for step in &mut walk.steps {
-            step.line = self.location(step.line).and_then(|location| self.line_in_file(location)).unwrap_or(0);
-            step.note = self.reworded(&step.note);
+            step.line = self.location(step.line).filter(|place| self.is_in_file(place)).map_or(0, |place| place.line);
         }
-        walk.facts = walk.facts.iter().map(|fact| self.reworded(fact)).collect();
         walk
     }
 

@@ -53,12 +53,12 @@ impl Fold {
             Op::Select => release >= 15,
             _ => release >= 21 && graph.word(id) == "trunc",
         };
-        let cited = |rest: &str| format!("The condition, {}, {rest}", graph.cite(id));
+        let cited = |rest: &str| format!("The condition, {}, {rest}", context.cite(id));
         if let Some(hazard) = context.hazard(id) {
             trace.forbid(id, "", &causes::CONDITION, || cited(hazard));
         } else if graph.users(id).len() > 1 {
             let other = graph.users(id).iter().find(|&&user| user != graph.terminator(self.pair.second)).unwrap_or(&id);
-            trace.forbid(id, "", &causes::CONDITION, || cited(&format!("is used at line {} too", graph[*other].line)));
+            trace.forbid(id, "", &causes::CONDITION, || cited(&format!("is used{} too", context.place_of(*other))));
         } else if !folds {
             trace.decline(id, "", &causes::CONDITION, || cited("is not of a kind that this release folds"));
         } else if release <= 11 && graph.body(self.pair.second).next_back() != Some(id) {
@@ -72,12 +72,8 @@ impl Fold {
         let (graph, pair) = (context.graph, self.pair);
         if let Some(phi) = conflict(graph, pair) {
             trace.forbid(phi, "", &causes::PHI_CONFLICT, || {
-                format!(
-                    "{} takes one value from {} and another from {}",
-                    graph.cite(phi),
-                    graph.label(pair.first),
-                    graph.label(pair.second)
-                )
+                let (first, second) = (graph.label(pair.first), graph.label(pair.second));
+                format!("{} takes one value from {first} and another from {second}", context.cite(phi))
             });
         }
         if context.release >= 13 {
@@ -99,7 +95,7 @@ impl Fold {
             _ => graph[user].block == second,
         };
         let outside = graph.users(id).iter().copied().find(|&user| !is_local(user));
-        let used = |user: Id| format!("{} is used outside its block, at line {}", graph.cite(id), graph[user].line);
+        let used = |user: Id| format!("{} is used outside its block,{}", context.cite(id), context.place_of(user));
         match (outside, context.release, graph.single_predecessor(second)) {
             (Some(_), 12, Some(_)) => {}
             (Some(user), 12, None) => trace.out_of_reach(id, &causes::LIVE_OUT, || {
@@ -109,7 +105,7 @@ impl Fold {
             (Some(user), _, None) => trace.forbid(id, "uses", &causes::LIVE_OUT, || used(user)),
             (None, ..=11, _) if !matches!(graph.users(id), &[user] if graph[user].block == second) => {
                 trace.decline(id, "uses", &causes::LIVE_OUT, || {
-                    format!("{} does not have just one use, in its own block", graph.cite(id))
+                    format!("{} does not have just one use, in its own block", context.cite(id))
                 });
             }
             (None, ..) => {}
@@ -153,15 +149,13 @@ impl Site for Fold {
             match context.hazard(id) {
                 _ if trace.is_settled() => break,
                 Some(hazard) => trace.forbid(id, "", &causes::UNSAFE, || {
-                    format!("{} {hazard}, so it cannot move above the first branch", graph.cite(id))
+                    format!("{} {hazard}, so it cannot move above the first branch", context.cite(id))
                 }),
                 None => {
-                    let cost = (release >= 14).then(|| context.cost(id, true));
+                    let cost = if release >= 14 { Some(context.cost(id, true)) } else { None };
                     let counts = cost.is_none_or(|cost| trace.price(id, cost) > 0);
-                    (at_most, counted) = (
-                        at_most + copies * i64::from(counts || cost.is_some_and(|cost| cost.is_missing())),
-                        counted + usize::from(counts),
-                    );
+                    at_most += copies * i64::from(counts || cost.is_some_and(|cost| cost.is_missing()));
+                    counted += usize::from(counts);
                     let note = || match (counts, copies) {
                         (false, _) => format!("%{} is free, and does not count", graph.name(id)),
                         (_, 1) => format!("%{} counts as one, whatever it costs", graph.name(id)),
@@ -198,8 +192,12 @@ impl Site for Fold {
         if context.release >= 13 {
             knobs.extend([context.weights_knob(self.pair.first), context.state(&PREDICTABLE)]);
         }
-        knobs.extend((context.release >= 12).then(|| context.state(&LOGIC_BUDGET)));
-        knobs.extend((context.release >= 14).then(|| context.state(&VECTOR_MULTIPLIER)));
+        if context.release >= 12 {
+            knobs.push(context.state(&LOGIC_BUDGET));
+        }
+        if context.release >= 14 {
+            knobs.push(context.state(&VECTOR_MULTIPLIER));
+        }
         knobs
     }
 }

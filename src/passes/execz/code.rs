@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use super::brief::brief_for;
 use super::fork::Fork;
-use super::resolved::{NameDigest, Remembered, Resolved};
-use crate::model::{CodeCounts, Form, Listing, NEWEST_RELEASE};
+use super::resolved::{CachedResolution, NameDigest, Resolved};
+use crate::model::{AtLine, CodeCounts, Form, Listing, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::mir::{self, Body, Edges, Instruction};
 use crate::target::{AMDGPU, Flags, Opcode, form_of_opcode};
@@ -19,7 +19,7 @@ const NARROW_COPY_REGISTERS: usize = 8;
 pub struct Indexed {
     pub body: Body,
     /// Most instructions lie in no region, and are never looked up.
-    opcodes: Vec<Remembered>,
+    opcodes: Vec<CachedResolution>,
     /// Each block that holds a `s_cbranch_execz`, with the first of them.
     pub branches: Vec<(usize, usize)>,
     forks: OnceLock<Vec<Fork>>,
@@ -32,16 +32,16 @@ pub struct Indexed {
 pub struct Code<'a> {
     pub source: &'a Source,
     pub body: &'a Body,
-    opcodes: &'a [Remembered],
+    opcodes: &'a [CachedResolution],
 }
 
 impl Indexed {
     pub fn new(source: &Source, body: Body) -> Self {
-        let opcodes = body.instructions.iter().map(|_| Remembered::default()).collect();
+        let opcodes = body.instructions.iter().map(|_| CachedResolution::default()).collect();
         let is_execz = |at: &usize| {
-            let own = &body.instructions[*at];
-            own.target.is_some() && stands_for_branch(source, own)
-                || source.text().as_bytes()[own.opcode.range()].eq_ignore_ascii_case(b"S_CBRANCH_EXECZ")
+            let instruction = &body.instructions[*at];
+            instruction.target.is_some() && stands_for_branch(source, instruction)
+                || source.text().as_bytes()[instruction.opcode.range()].eq_ignore_ascii_case(b"S_CBRANCH_EXECZ")
         };
         let first = |(position, block)| Some((position, body.top_level(block).find(is_execz)?));
         let branches = body.blocks.iter().enumerate().filter_map(first).collect();
@@ -61,7 +61,7 @@ impl Indexed {
 
     pub fn shared_listing(&self, source: &Source, processor: Option<&str>) -> Arc<Listing> {
         let mut last = self.listing.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = last.1.upgrade().filter(|_| last.0.as_deref() == processor);
+        let kept = if last.0.as_deref() == processor { last.1.upgrade() } else { None };
         let listing = kept.unwrap_or_else(|| self.listing(source, processor).into());
         *last = (processor.map(Into::into), Arc::downgrade(&listing));
         listing
@@ -81,24 +81,16 @@ impl Indexed {
     pub fn code_counts(&self, source: &Source, removed: usize) -> CodeCounts {
         let mut code_counts = *self.code_counts.get_or_init(|| {
             let mut code_counts = CodeCounts::of_function(self.body.blocks.len());
-            let names = self
-                .body
-                .instructions
-                .iter()
-                .map(|own| source.slice(own.opcode))
-                .filter(|name| !name.starts_with("DBG_"));
-            for name in names {
+            let names = self.body.instructions.iter().map(|instruction| source.slice(instruction.opcode));
+            for name in names.filter(|name| !name.starts_with("DBG_")) {
                 let is_telling = ["S_C", "V_CN", "s_c", "v_cn"].iter().any(|start| name.starts_with(start));
-                code_counts.count(
-                    if is_telling { form_of_opcode(name) } else { Form::None },
-                    name.eq_ignore_ascii_case("S_BRANCH"),
-                );
+                let form = if is_telling { form_of_opcode(name) } else { Form::None };
+                code_counts.count(form, name.eq_ignore_ascii_case("S_BRANCH"));
             }
             code_counts
         });
-        [CodeCounts::INSTRUCTIONS, CodeCounts::CONDITIONAL]
-            .into_iter()
-            .for_each(|at| code_counts.0[at] -= removed as i64);
+        code_counts.0[CodeCounts::INSTRUCTIONS] -= removed as i64;
+        code_counts.0[CodeCounts::CONDITIONAL] -= removed as i64;
         code_counts
     }
 
@@ -141,9 +133,9 @@ fn resolve(source: &Source, instruction: &Instruction) -> Option<Opcode> {
         let (mut positions, least) = AMDGPU.facts(variant, NEWEST_RELEASE)?.condition()?;
         let value =
             |at: usize| operands.split(',').nth(at.checked_sub(results.matches('$').count())?)?.trim().parse().ok();
-        positions.all(|at| value(at).is_some_and(|value: u32| value >= least)).then_some(variant)
+        if positions.all(|at| value(at).is_some_and(|value: u32| value >= least)) { Some(variant) } else { None }
     };
-    name.starts_with("V_MFMA").then(narrow).flatten().or_else(|| AMDGPU.opcode(name))
+    if name.starts_with("V_MFMA") { narrow().or_else(|| AMDGPU.opcode(name)) } else { AMDGPU.opcode(name) }
 }
 
 impl<'a> Code<'a> {
@@ -158,11 +150,11 @@ impl<'a> Code<'a> {
 
     #[inline]
     pub fn opcode(self, at: usize) -> Option<Opcode> {
-        self.resolved(at).map(|own| own.opcode)
+        self.resolved(at).map(|resolved| resolved.opcode)
     }
 
     pub fn is_wait(self, at: usize) -> bool {
-        self.resolved(at).is_some_and(|own| own.is_wait)
+        self.resolved(at).is_some_and(|resolved| resolved.is_wait)
     }
 
     /// Whether the jump at `at` leads to the block after its own.
@@ -202,8 +194,8 @@ impl<'a> Code<'a> {
     }
 
     /// "S_WAITCNT at line 12"
-    pub fn cite(self, at: usize) -> String {
-        format!("{} at line {}", self.name(at), self.line(at))
+    pub fn cite(self, at: usize, at_line: AtLine<'_>) -> String {
+        format!("{}{}", self.name(at), at_line(self.line(at)))
     }
 
     /// The flags in the newest release that has the opcode, for what no release changes.

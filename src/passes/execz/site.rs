@@ -9,8 +9,8 @@ use super::fork::Fork;
 use super::judge::Branch;
 use super::rule::Rule;
 use crate::model::{
-    Candidate, CodeCounts, Decision, Flip, Function, Listing, Observer, Program, Scene, Settings, StageId, Verdict,
-    Walk,
+    AtLine, Candidate, CodeCounts, Decision, Flip, Function, Listing, Observer, Program, Scene, Settings, StageId,
+    Verdict, Walk,
 };
 use crate::syntax::asm;
 use crate::syntax::mir::Body;
@@ -28,7 +28,6 @@ pub fn run_on(
     let Some(rule) = Rule::new(settings, processor) else { return Vec::new() };
     let code = indexed.code(source);
     let mut edits = Vec::new();
-    observer.expect(indexed.branches.len());
     for fork in indexed.forks(source, observer.will_return()) {
         let branch = Branch::judge(code, &rule, &fork);
         let site = Site { branch, fork: &fork, indexed, body };
@@ -52,8 +51,10 @@ impl Site<'_> {
     fn range(&self) -> Option<String> {
         let branch = &self.branch;
         let assumes = branch.code.is_assembly(branch.at) && !branch.rule.counts() && branch.rule.probability.is_none();
-        let least = (assumes && branch.is_decided_by_cost()).then(|| branch.turning_probability(false))?;
-        let range = least.map_or("at any odds".into(), |least| {
+        if !assumes || !branch.is_decided_by_cost() {
+            return None;
+        }
+        let range = branch.turning_probability(false).map_or("at any odds".into(), |least| {
             format!("if the block runs more than {} of the time", least.probability())
         });
         Some(format!(", assuming even odds; the branch goes {range}"))
@@ -75,7 +76,7 @@ impl Site<'_> {
             verdict,
             legal: if self.fork.is_gone { Some(true) } else { self.branch.is_legal() },
             cause,
-            excess: budget.filter(|_| liftable).map(|budget| found.total - budget),
+            excess: if liftable { budget.map(|budget| found.total - budget) } else { None },
         }
     }
 
@@ -85,38 +86,36 @@ impl Site<'_> {
         if self.fork.is_gone {
             return Vec::new();
         }
-        let (text, span) = (code.source.text(), code.body.instructions[at].span);
-        let start = text[..span.start as usize].rfind('\n').map_or(0, |at| at + 1);
-        let end = text[span.end as usize..].find('\n').map_or(text.len(), |at| span.end as usize + at + 1);
+        let line = code.body.instructions[at].span.whole_lines(code.source.text());
         let edge = region.ok().filter(|region| region.first != region.join);
         let edge = edge.and_then(|region| code.body.remove_successor(&code.body.blocks[block], region.join));
-        edge.into_iter().chain([Edit::delete(Span::new(start, end))]).collect()
+        edge.into_iter().chain([Edit::delete(line)]).collect()
     }
 }
 
 impl Candidate for Site<'_> {
-    fn reason(&self) -> String {
-        let reason = self.branch.reason_text() + &self.range().unwrap_or_default();
+    fn reason_with(&self, at_line: AtLine<'_>) -> String {
+        let reason = self.branch.reason_text(at_line) + &self.range().unwrap_or_default();
         if self.fork.is_gone { format!("This region's branch is gone already. {reason}") } else { reason }
     }
 
     fn flip(&self) -> Option<Flip> {
-        self.branch.nearest_flip().filter(|_| !self.fork.is_gone)
+        if self.fork.is_gone { None } else { self.branch.nearest_flip() }
     }
 
-    fn forbidden_by(&self) -> Option<String> {
+    fn forbidden_by_with(&self, at_line: AtLine<'_>) -> Option<String> {
         let branch = &self.branch;
         match (branch.is_legal(), branch.region, branch.found.hazard, branch.found.unknown) {
             (Some(true), ..) => None,
-            (_, Err(refusal), ..) => Some(branch.refusal(refusal)),
-            (_, _, Some(at), _) => Some(format!("{} {}", branch.code.cite(at), branch.effect(at))),
-            (.., Some(at)) => Some(branch.unknown_opcode(at)),
+            (_, Err(refusal), ..) => Some(branch.refusal(refusal, at_line)),
+            (_, _, Some(at), _) => Some(format!("{} {}", branch.code.cite(at, at_line), branch.effect(at))),
+            (.., Some(at)) => Some(branch.unknown_opcode(at, at_line)),
             _ => Some("The region lies after the branch's target, and does not lead back to it".into()),
         }
     }
 
-    fn walk(&self, beyond: usize) -> Walk {
-        self.branch.whole_walk(beyond)
+    fn walk_with(&self, beyond: usize, at_line: AtLine<'_>) -> Walk {
+        self.branch.whole_walk(beyond, at_line)
     }
 
     fn scene(&self) -> Scene {
@@ -130,7 +129,10 @@ impl Candidate for Site<'_> {
     }
 
     fn rewritten(&self) -> Option<Listing> {
-        let code = (self.branch.is_legal() == Some(true)).then_some(self.branch.code)?;
+        if self.branch.is_legal() != Some(true) {
+            return None;
+        }
+        let code = self.branch.code;
         let source = Source::new("", apply_edits(code.source.text(), self.body, self.edits()));
         let whole = Function { name: "".into(), span: Span::new(0, source.text().len()), line: 1 };
         let body = match code.is_assembly(self.branch.at) {
@@ -154,10 +156,6 @@ impl Observer for Removals<'_> {
 
     fn forces(&self, decision: &Decision) -> bool {
         self.0.forces(decision)
-    }
-
-    fn wants_edits(&self) -> bool {
-        false
     }
 }
 

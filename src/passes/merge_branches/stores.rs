@@ -10,7 +10,7 @@ use crate::syntax::ir::{Graph, Id, Op, Val, has_word, number_after};
 
 /// An `if`, with or without an `else`, that holds one store.
 #[derive(Clone, Copy)]
-struct Fork {
+struct GuardedStore {
     head: Id,
     /// Where the join is entered from when the condition is true, and false: an arm, or the head.
     sides: [Id; 2],
@@ -19,15 +19,16 @@ struct Fork {
 }
 
 pub struct Stores {
-    first: Fork,
+    first: GuardedStore,
     /// Its head is the first one's join.
-    second: Fork,
+    second: GuardedStore,
 }
 
-impl Fork {
+impl GuardedStore {
     fn at(graph: &Graph<'_>, head: Id) -> Option<Self> {
         let (_, targets) = graph.branch(head)?;
-        let after = |arm: Id| graph.jump_target(arm).filter(|_| graph.single_predecessor(arm).is_some() && arm != head);
+        let is_arm = |block: Id| block != head && graph.single_predecessor(block).is_some();
+        let after = |block: Id| if is_arm(block) { graph.jump_target(block) } else { None };
         let (sides, join) = match targets.map(after) {
             [Some(join), _] if join == targets[1] => ([targets[0], head], join),
             [_, Some(join)] if join == targets[0] => ([head, targets[1]], join),
@@ -82,20 +83,21 @@ impl Stores {
         if graph.predecessors(middle).len() != 2 || graph.is_addressed(middle) {
             return None;
         }
-        let second = Fork::at(graph, middle)?;
+        let second = GuardedStore::at(graph, middle)?;
         let from = graph.predecessors(middle).next()?;
         let head = if graph.branch(from).is_some() { from } else { graph.single_predecessor(from)? };
-        let first = Fork::at(graph, head).filter(|first| first.join == middle && head != middle)?;
+        let first = GuardedStore::at(graph, head).filter(|first| first.join == middle && head != middle)?;
         let is_same_place = first.operands(graph)?[1] == second.operands(graph)?[1]
             && graph.first_type(first.store) == graph.first_type(second.store);
-        is_same_place.then_some(Self { first, second })
+        if is_same_place { Some(Self { first, second }) } else { None }
     }
 
-    fn test_memory(&self, graph: &Graph<'_>, trace: &mut Trace<'_, '_>) {
+    fn test_memory(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
+        let graph = context.graph;
         let stores = [self.first.store, self.second.store];
         for store in stores {
             if has_word(graph.text(store), "volatile") || is_ordered(graph, store) {
-                trace.forbid(store, "", &causes::UNSAFE, || format!("{} is volatile or ordered", graph.cite(store)));
+                trace.forbid(store, "", &causes::UNSAFE, || format!("{} is volatile or ordered", context.cite(store)));
             } else if has_word(graph.text(store), "atomic") {
                 trace.out_of_reach(store, &causes::UNMODELLED, || "Merging atomic stores is not modelled".into());
             }
@@ -105,7 +107,7 @@ impl Stores {
         let mut passed = after_first.chain(later_blocks.flat_map(|block| graph.body(block)));
         if let Some(id) = passed.find(|id| !stores.contains(id) && may_touch_memory(graph, *id)) {
             trace.forbid(id, "", &causes::UNSAFE, || {
-                format!("{} may use memory, so {} cannot move past it", graph.cite(id), graph.cite(stores[0]))
+                format!("{} may use memory, so {} cannot move past it", context.cite(id), context.cite(stores[0]))
             });
         }
     }
@@ -122,7 +124,7 @@ impl Stores {
                     trace.charge(id, cost, false, &causes::COST, || format!("%{} costs {cost}", graph.name(id)));
                 }
                 _ => trace.decline(id, "", &causes::LEFT_OVER, || {
-                    format!("{} is not arithmetic, so LLVM does not merge the stores of the two ifs", graph.cite(id))
+                    format!("{} is not arithmetic, so LLVM does not merge the stores of the two ifs", context.cite(id))
                 }),
             }
         }
@@ -134,7 +136,7 @@ impl Stores {
 
     /// Puts two new blocks in a row between the second `if` and its join. The first takes over the PHIs.
     fn make_room(&self, graph: &mut Graph<'_>) -> [Id; 2] {
-        let Fork { sides, join, .. } = self.second;
+        let GuardedStore { sides, join, .. } = self.second;
         let [test, end] = ["stores.test", "stores.end"].map(|stem| graph.add_block(stem, join, "unreachable", &[]));
         graph.set_jump(end, join);
         for phi in graph.phis(join).collect::<Vec<_>>() {
@@ -164,14 +166,8 @@ impl Site for Stores {
     }
 
     fn blocks(&self) -> Vec<Id> {
-        let Self { first, second } = *self;
-        [first.head]
-            .into_iter()
-            .chain(first.arms())
-            .chain([second.head])
-            .chain(second.arms())
-            .chain([second.join])
-            .collect()
+        let forks = [self.first, self.second].into_iter();
+        forks.flat_map(|fork| std::iter::once(fork.head).chain(fork.arms())).chain([self.second.join]).collect()
     }
 
     fn owner(&self) -> Id {
@@ -179,21 +175,18 @@ impl Site for Stores {
     }
 
     fn name(&self, graph: &Graph<'_>) -> CompactString {
-        let [first, second] =
-            [self.first, self.second].map(|fork| graph.label(graph.origin(graph.terminator(fork.head))));
-        format_compact!("{first}/{second}")
+        format_compact!("{}/{}", graph.branch_name(self.first.head), graph.branch_name(self.second.head))
     }
 
     fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
-        let graph = context.graph;
         let budget = context.count(&PHI_THRESHOLD);
         trace.measure("Cost", "unit", "each arm, less its store ≤ budget", Some(budget));
-        self.test_memory(graph, trace);
+        self.test_memory(context, trace);
         for arm in self.first.arms().chain(self.second.arms()) {
             Self::weigh(arm, context, budget, trace);
         }
         trace.conclude(&causes::STORES, || {
-            let [first, second] = [self.first, self.second].map(|fork| graph.cite(fork.store));
+            let [first, second] = [self.first, self.second].map(|fork| context.cite(fork.store));
             format!("{first} and {second} write one address, so one store under either condition takes their place")
         });
     }

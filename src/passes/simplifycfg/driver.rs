@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::corrections::Corrections;
 use super::costs::Traits;
 use super::knobs::KEEP_LOOPS;
-use super::site::Judged;
-use super::trace::Headline;
+use super::site::JudgedSite;
+use super::trace::{Headline, HeadlineReason};
 use super::{Context, Site, Trace, causes, conditions, forward, implication, rivals, tidy};
 use crate::model::{Cause, Decision, KnobState, Observer, Pass, Release, Settings, Verdict};
 use crate::passes::{common_dest, merge_branches, speculate_block, two_entry_phi};
@@ -72,7 +72,10 @@ impl<'r, 'a> Driver<'r, 'a> {
                 break;
             }
         }
-        for (site, decision) in std::mem::take(&mut self.refusals).into_iter().filter(|_| self.fuel > 0) {
+        if self.fuel == 0 {
+            return Ok(());
+        }
+        for (site, decision) in std::mem::take(&mut self.refusals) {
             let context = Context::new(&self.graph, self.settings, &self.traits, site.pass());
             let (decision, judged) = with_headline(context, &*site, decision, &self.corrections);
             self.observer.consider(decision, &judged);
@@ -133,11 +136,11 @@ impl<'r, 'a> Driver<'r, 'a> {
             }
             let trivial = fold.trivial_phis(self.context(&two_entry_phi::PASS));
             changed |= !trivial.is_empty();
-            trivial.into_iter().for_each(|phi| {
-                tidy::trivial_value(&self.graph, phi, release)
-                    .into_iter()
-                    .for_each(|value| self.graph.replace(phi, value));
-            });
+            for phi in trivial {
+                if let Some(value) = tidy::trivial_value(&self.graph, phi, release) {
+                    self.graph.replace(phi, value);
+                }
+            }
         }
         let ending = self.graph[self.graph.terminator(block)].op;
         match ending {
@@ -187,8 +190,8 @@ impl<'r, 'a> Driver<'r, 'a> {
         if common_dest::Fold::find(self.context(&common_dest::PASS), block).is_some_and(|fold| self.offer(fold)) {
             return true;
         }
-        if let Some(arms) = two_entry_phi::Twins::find(self.context(&two_entry_phi::PASS), block) {
-            if !arms.are_whole() {
+        if let Some(arms) = two_entry_phi::AlikeArms::find(self.context(&two_entry_phi::PASS), block) {
+            if !arms.are_whole {
                 arms.hoist_start(&mut self.graph);
                 return true;
             } else if self.offer(arms) {
@@ -212,17 +215,17 @@ impl<'r, 'a> Driver<'r, 'a> {
         let context = Context::new(&self.graph, self.settings, &self.traits, site.pass());
         let is_heeded = self.observer.heeds_refusal_at(&site.name(&self.graph))
             || self.corrections.has(self.graph[self.graph.terminator(site.owner())].line);
-        if !is_heeded && !Judged::new(context, &site).is_accepted() {
+        if !is_heeded && !JudgedSite::new(context, &site).is_accepted() {
             return false;
         }
-        let by_rule = Judged::new(context, &site).decision();
+        let by_rule = JudgedSite::new(context, &site).decision();
         // Most refusals are made again in a later sweep, so their headlines wait until the end.
         let may_be_performed =
             by_rule.verdict == Verdict::Rewrite || self.corrections.has(by_rule.line) || self.observer.forces(&by_rule);
         let (decision, judged) = if may_be_performed {
             with_headline(context, &site, by_rule.clone(), &self.corrections)
         } else {
-            (by_rule.clone(), Judged::new(context, &site))
+            (by_rule.clone(), JudgedSite::new(context, &site))
         };
         if decision.verdict != Verdict::Rewrite && !self.observer.forces(&decision) {
             // Where another rule looks at the same branch next, its reason is the better one.
@@ -247,12 +250,12 @@ impl<'r, 'a> Driver<'r, 'a> {
         is_performed
     }
 
-    fn mention(&mut self, block: Id, cause: &'static Cause, fate: &'static str) {
-        let site = NoCandidate { block, cause, fate };
+    fn mention(&mut self, block: Id, cause: &'static Cause, reason: &'static str) {
+        let site = NoCandidate { block, cause, reason };
         if !self.observer.heeds_refusal_at(&site.name(&self.graph)) {
             return;
         }
-        let judged = Judged::new(Context::new(&self.graph, self.settings, &self.traits, site.pass()), &site);
+        let judged = JudgedSite::new(Context::new(&self.graph, self.settings, &self.traits, site.pass()), &site);
         self.observer.consider(judged.decision(), &judged);
     }
 }
@@ -263,18 +266,18 @@ fn with_headline<'c, 'a>(
     site: &'c dyn Site,
     by_rule: Decision,
     corrections: &Corrections,
-) -> (Decision, Judged<'c, 'a>) {
+) -> (Decision, JudgedSite<'c, 'a>) {
     let headline = if corrections.has(by_rule.line) {
         corrections.headline(&by_rule, &context.settings.measured.origin)
     } else {
-        rivals::rival(context, site).map(|clause| Headline {
+        rivals::rival(context, site).map(|rival| Headline {
             verdict: Verdict::Unknown,
             cause: &causes::UNMODELLED,
-            reason: format!("The model cannot tell: {clause}"),
+            reason: HeadlineReason::Rival(rival),
         })
     };
     let is_overruled = headline.is_some();
-    let judged = Judged::new(context, site).under(headline);
+    let judged = JudgedSite::new(context, site).under(headline);
     (if is_overruled { judged.decision() } else { by_rule }, judged)
 }
 
@@ -282,7 +285,7 @@ fn with_headline<'c, 'a>(
 struct NoCandidate {
     block: Id,
     cause: &'static Cause,
-    fate: &'static str,
+    reason: &'static str,
 }
 
 impl Site for NoCandidate {
@@ -301,7 +304,7 @@ impl Site for NoCandidate {
     fn judge(&self, context: Context<'_, '_>, trace: &mut Trace<'_, '_>) {
         trace.measure("Checks", "check", "another rewrite comes first", None);
         trace.forbid(context.graph.terminator(self.block), "", self.cause, || {
-            format!("This branch is no candidate: {}", self.fate)
+            format!("This branch is no candidate: {}", self.reason)
         });
     }
 

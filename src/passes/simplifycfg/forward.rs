@@ -8,8 +8,10 @@ use crate::syntax::ir::{Graph, Id, Op, Val};
 /// Sends the predecessors of `block` straight to its target, if it holds only PHIs and a jump.
 pub fn forward(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
     let is_empty = graph.body(block).next_back().is_none_or(|last| graph[last].op == Op::Phi);
-    let target = graph.jump_target(block).filter(|&target| is_empty && target != block && block != graph.entry());
-    let Some(target) = target.filter(|_| !graph.is_addressed(block)) else { return false };
+    let Some(target) = graph.jump_target(block) else { return false };
+    if !is_empty || target == block || block == graph.entry() || graph.is_addressed(block) {
+        return false;
+    }
     let is_only_way_in = graph.single_predecessor(target).is_some();
     let feeds_only_target = |phi: Id| {
         let is_entry = |&user: &Id| {
@@ -46,17 +48,17 @@ pub fn forward(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
     }
     for phi in graph.phis(target).collect::<Vec<_>>() {
         let value = graph.incoming(phi, block);
-        let own: FxHashMap<_, _> = graph
+        let passed_on: FxHashMap<_, _> = graph
             .made_in(value, block)
             .into_iter()
-            .flat_map(|own| graph.entries(own))
+            .flat_map(|inner_phi| graph.entries(inner_phi))
             .map(|(value, from)| (from, value))
             .collect();
         if is_whole {
             graph.remove_entry(phi, block);
         }
         for &from in &sources {
-            let mut value = own.get(&from).copied().unwrap_or(value);
+            let mut value = passed_on.get(&from).copied().unwrap_or(value);
             if shared.contains(&from) {
                 value = if value.is_undefined() { graph.incoming(phi, from) } else { value };
                 graph.set_incoming(phi, from, value);
@@ -91,5 +93,5 @@ pub fn forward(graph: &mut Graph<'_>, block: Id, release: Release) -> bool {
 /// What `phi` gets when control comes from `from` through `block`.
 fn passed<'a>(graph: &Graph<'a>, phi: Id, block: Id, from: Id) -> Val<'a> {
     let value = graph.incoming(phi, block);
-    graph.made_in(value, block).map_or(value, |own| graph.incoming(own, from))
+    graph.made_in(value, block).map_or(value, |inner_phi| graph.incoming(inner_phi, from))
 }

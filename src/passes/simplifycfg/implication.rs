@@ -12,19 +12,19 @@ const REASONS_WITH_RANGES: Release = 19;
 
 /// An `icmp`, seen as a test of one of its operands.
 #[derive(Clone, Copy)]
-struct Test<'a> {
+struct Comparison<'a> {
     predicate: &'a str,
     subject_is_left: bool,
     /// The other operand.
     bound: Operand<'a>,
 }
 
-impl<'a> Test<'a> {
+impl<'a> Comparison<'a> {
     fn of(graph: &Graph<'a>, test: Val<'a>, subject: Val<'a>) -> Option<Self> {
         let (predicate, left, right) = integer_comparison(graph, test)?;
         let subject_is_left = left.value == subject;
         let bound = if subject_is_left { right } else { left };
-        (subject_is_left || right.value == subject).then_some(Self { predicate, subject_is_left, bound })
+        if subject_is_left || right.value == subject { Some(Self { predicate, subject_is_left, bound }) } else { None }
     }
 
     /// The numbers are sign-extended, which keeps their unsigned order too.
@@ -47,7 +47,10 @@ impl<'a> Test<'a> {
 pub fn implied_target(graph: &Graph<'_>, block: Id, release: Release) -> Option<Id> {
     let (asked, targets) = graph.branch(block)?;
     let (known, [yes, no]) = graph.branch(graph.single_predecessor(block).filter(|&from| from != block)?)?;
-    let answer = implies(graph, known, yes == block, asked, release, 0).filter(|_| yes != no)?;
+    if yes == no {
+        return None;
+    }
+    let answer = implies(graph, known, yes == block, asked, release, 0)?;
     Some(targets[usize::from(!answer)])
 }
 
@@ -63,12 +66,14 @@ fn implies<'a>(
     if known == asked {
         return Some(holds);
     }
-    if let Some(sides) = logic(graph, known, holds).filter(|_| depth < DEEPEST_LOGIC) {
+    if depth < DEEPEST_LOGIC
+        && let Some(sides) = logic(graph, known, holds)
+    {
         return sides.into_iter().find_map(|side| implies(graph, side, holds, asked, release, depth + 1));
     }
     let (one, other) = (graph.instruction(known)?, graph.instruction(asked)?);
-    let subject = graph.values(one).find(|&own| graph.values(other).any(|value| value == own))?;
-    let (known, asked) = (Test::of(graph, known, subject)?, Test::of(graph, asked, subject)?);
+    let subject = graph.values(one).find(|&operand| graph.values(other).any(|value| value == operand))?;
+    let (known, asked) = (Comparison::of(graph, known, subject)?, Comparison::of(graph, asked, subject)?);
     let has_constants = [known, asked].iter().all(|test| test.subject_is_left && constant(test.bound).is_some());
     let has_a_range = release >= REASONS_WITH_RANGES && known.bound.integer().or(asked.bound.integer()).is_some();
     let answers = if has_constants || has_a_range {
@@ -80,11 +85,11 @@ fn implies<'a>(
     };
     // With no answers the way in cannot be taken, and LLVM settles on either.
     let first = answers.first().copied().unwrap_or(false);
-    answers.iter().all(|&answer| answer == first).then_some(first)
+    if answers.contains(&!first) { None } else { Some(first) }
 }
 
 /// A bound that is no constant may be anything. Both tests are steady between the points, so trying those is a proof.
-fn answers_by_range(known: Test<'_>, holds: bool, asked: Test<'_>) -> Option<Vec<bool>> {
+fn answers_by_range(known: Comparison<'_>, holds: bool, asked: Comparison<'_>) -> Option<Vec<bool>> {
     let bits = match known.bound.kind.strip_prefix('i') {
         Some(digits) => digits.parse::<u32>().ok().filter(|bits| (2..=64).contains(bits))?,
         None => 64,
@@ -93,7 +98,7 @@ fn answers_by_range(known: Test<'_>, holds: bool, asked: Test<'_>) -> Option<Vec
     let edges = [constant(known.bound), constant(asked.bound), Some(0), Some(1 << (bits - 1))];
     let points: Vec<_> =
         edges.into_iter().flatten().map(wrap).flat_map(|edge| [edge - 1, edge, edge + 1]).map(wrap).collect();
-    let bounds = |test: Test<'_>| constant(test.bound).map_or_else(|| points.clone(), |bound| vec![wrap(bound)]);
+    let bounds = |test: Comparison<'_>| constant(test.bound).map_or_else(|| points.clone(), |bound| vec![wrap(bound)]);
     let [known_bounds, asked_bounds] = [known, asked].map(bounds);
     let mut answers = Vec::new();
     for &subject in &points {
@@ -105,7 +110,7 @@ fn answers_by_range(known: Test<'_>, holds: bool, asked: Test<'_>) -> Option<Vec
 }
 
 /// Two values can stand in five ways to each other, by their signed and their unsigned order.
-fn answers_by_order(known: Test<'_>, holds: bool, asked: Test<'_>) -> Vec<bool> {
+fn answers_by_order(known: Comparison<'_>, holds: bool, asked: Comparison<'_>) -> Vec<bool> {
     let ways = [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)].into_iter();
     let possible = ways.filter(|&(subject, bound)| known.holds(subject, bound) == holds);
     possible.map(|(subject, bound)| asked.holds(subject, bound)).collect()

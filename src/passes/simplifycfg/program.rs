@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::driver::Driver;
 use super::probes;
-use super::trial::{self, Trial};
+use super::trial::{self, RealRun};
 use crate::model::{
     CodeCounts, Decision, Form, Function, Location, Measurements, Observer, Pass, Probe, ProbeOutput, Program,
     RealOutcome, RealPass, Settings, Target,
@@ -53,18 +53,15 @@ impl Program for SimplifyCfg {
     fn target(&self, function: usize, settings: &Settings) -> Target {
         let module = &self.module;
         let architecture = module.triple().and_then(|triple| triple.split('-').next());
-        let own = [
-            (
-                module.attribute(function, "target-cpu").filter(|name| *name != "generic"),
-                "from the function's attributes".into(),
-            ),
-            (module.run_line.option("mcpu"), module.run_line.origin()),
-            (architecture.filter(|_| settings.mcpu.is_none()), "from the module's triple".into()),
-        ];
-        match own.into_iter().find_map(|(name, origin)| Some((name?, origin))) {
-            None if architecture.is_none() => Target { name: None, origin: "none: the module has no triple".into() },
-            own => Target::choose(own, settings),
-        }
+        let processor = module.attribute(function, "target-cpu").filter(|name| *name != "generic");
+        let stated = match (processor, module.run_line.option("mcpu"), architecture) {
+            (Some(name), ..) => Some((name, "from the function's attributes".into())),
+            (_, Some(name), _) => Some((name, module.run_line.origin())),
+            (.., Some(name)) if settings.mcpu.is_none() => Some((name, "from the module's triple".into())),
+            (.., Some(_)) => None,
+            (.., None) => return Target { name: None, origin: "none: the module has no triple".into() },
+        };
+        Target::choose(stated, settings)
     }
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
@@ -92,19 +89,13 @@ impl Program for SimplifyCfg {
         driver.run()?;
         let graph = &driver.graph;
         let mut code_counts = CodeCounts::of_function(graph.blocks().count());
-        for op in
-            graph.blocks().flat_map(|block| graph.code(block)).map(|&id| graph[id].op).filter(|&op| op != Op::Debug)
-        {
-            code_counts.count(
-                if op == Op::Branch {
-                    Form::Branch
-                } else if op == Op::Select {
-                    Form::Select
-                } else {
-                    Form::None
-                },
-                op == Op::Jump,
-            );
+        for &id in graph.blocks().flat_map(|block| graph.code(block)) {
+            match graph[id].op {
+                Op::Debug => {}
+                Op::Branch => code_counts.count(Form::Branch, false),
+                Op::Select => code_counts.count(Form::Select, false),
+                op => code_counts.count(Form::None, op == Op::Jump),
+            }
         }
         Ok(code_counts)
     }
@@ -114,9 +105,7 @@ impl Program for SimplifyCfg {
     }
 
     fn preset_knobs(&self) -> Vec<String> {
-        self.module
-            .run_line
-            .assignments(PASSES.iter().flat_map(|pass| pass.knobs).copied().filter(|knob| knob.flag_in.is_some()))
+        self.module.run_line.assignments(&PASSES)
     }
 
     fn source_line(&self, line: u32) -> Option<Location> {
@@ -139,17 +128,12 @@ impl Program for SimplifyCfg {
 impl RealPass for SimplifyCfg {
     fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
         let (mut arguments, input) = probes::for_opt(&self.module, settings, text);
-        let (tool, own) = [("opt", "-S"), ("llc", "-relocation-model=pic")].get(leg)?;
-        let processor = self
-            .module
-            .functions
-            .first()
-            .and_then(|_| self.module.attribute(0, "target-cpu"))
-            .filter(|_| settings.mcpu.is_none());
-        arguments.extend(
-            processor.filter(|_| self.module.run_line.option("mcpu").is_none()).map(|name| format!("-mcpu={name}")),
-        );
-        arguments.extend(["-O2", own, "-o", "-"].map(String::from));
+        let (tool, tool_flag) = [("opt", "-S"), ("llc", "-relocation-model=pic")].get(leg)?;
+        let has_processor = settings.mcpu.is_some() || self.module.run_line.option("mcpu").is_some();
+        if !has_processor && !self.module.functions.is_empty() {
+            arguments.extend(self.module.attribute(0, "target-cpu").map(|name| format!("-mcpu={name}")));
+        }
+        arguments.extend(["-O2", tool_flag, "-o", "-"].map(String::from));
         Some(Probe { tool, arguments, input })
     }
 
@@ -171,8 +155,8 @@ impl RealPass for SimplifyCfg {
         settings: &Settings,
         outputs: &[ProbeOutput],
     ) -> Vec<Vec<Option<RealOutcome>>> {
-        let trial = Trial::read(&self.module, settings, outputs);
-        decided.par_iter().map(|(function, decisions)| trial.fates(*function, decisions)).collect()
+        let trial = RealRun::read(&self.module, settings, outputs);
+        decided.par_iter().map(|(function, decisions)| trial.outcomes(*function, decisions)).collect()
     }
 
     fn read_corrections(
@@ -181,7 +165,7 @@ impl RealPass for SimplifyCfg {
         settings: &Settings,
         outputs: &[ProbeOutput],
     ) -> Vec<Vec<(String, i64)>> {
-        let trial = Trial::read(&self.module, settings, outputs);
+        let trial = RealRun::read(&self.module, settings, outputs);
         decided.par_iter().map(|(function, decisions)| trial.corrections(*function, decisions)).collect()
     }
 

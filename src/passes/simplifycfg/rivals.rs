@@ -22,20 +22,49 @@ const MOST_LEAVES: usize = 64;
 /// Arms longer than this do not become small enough to fold by losing what they share.
 const LONGEST_SHARED_ARM: usize = 12;
 
-/// What LLVM may do instead, as a clause.
-pub fn rival(context: Context<'_, '_>, site: &dyn Site) -> Option<String> {
+#[derive(Clone, Copy)]
+pub enum Rival {
+    LeadsToFault(Id),
+    FollowsFault(Id),
+    HiddenAttributes(Id),
+    Other(&'static str),
+}
+
+impl Rival {
+    pub fn clause(self, context: Context<'_, '_>) -> String {
+        let cite = |id: Id| context.cite(id);
+        match self {
+            Self::LeadsToFault(id) => {
+                format!("one way leads to undefined behaviour in {}, so LLVM may delete it", cite(id))
+            }
+            Self::FollowsFault(id) => {
+                format!("it comes after undefined behaviour in {}, so LLVM may delete it", cite(id))
+            }
+            Self::HiddenAttributes(id) => {
+                format!("the input does not give the attributes that LLVM has for {}", cite(id))
+            }
+            Self::Other(clause) => clause.into(),
+        }
+    }
+}
+
+/// What LLVM may do instead.
+pub fn rival(context: Context<'_, '_>, site: &dyn Site) -> Option<Rival> {
     let graph = context.graph;
     let block = site.owner();
-    let (condition, targets) = graph.branch(block).filter(|_| context.traits.forbidding.is_none())?;
-    if let Some(fault) = targets.into_iter().find_map(|target| doom(graph, block, target, HORIZON)) {
-        return Some(format!("one way leads to undefined behaviour in {}, so LLVM may delete it", graph.cite(fault)));
+    if context.traits.forbidding.is_some() {
+        return None;
+    }
+    let (condition, targets) = graph.branch(block)?;
+    if let Some(fault) = targets.into_iter().find_map(|target| fault_ahead(graph, block, target, HORIZON)) {
+        return Some(Rival::LeadsToFault(fault));
     }
     if let Some(fault) = fault_on_the_way(graph, block) {
-        return Some(format!("it comes after undefined behaviour in {}, so LLVM may delete it", graph.cite(fault)));
+        return Some(Rival::FollowsFault(fault));
     }
     let moving = site.blocks().into_iter().filter(|&block| site.would_move(block));
-    if let Some(call) = moving.flat_map(|block| graph.body(block)).find(|&id| is_obscure(context, id)) {
-        return Some(format!("the input does not give the attributes that LLVM has for {}", graph.cite(call)));
+    if let Some(call) = moving.flat_map(|block| graph.body(block)).find(|&id| may_be_safer_than_declared(context, id)) {
+        return Some(Rival::HiddenAttributes(call));
     }
     let clause = if is_chain_of_cases(graph, condition) || meets_a_switch(graph, block, condition) {
         "it tests one value against constants, so LLVM may make it a part of a switch"
@@ -50,11 +79,11 @@ pub fn rival(context: Context<'_, '_>, site: &dyn Site) -> Option<String> {
     } else {
         return None;
     };
-    Some(clause.into())
+    Some(Rival::Other(clause))
 }
 
 /// An intrinsic that may be safer to move than its declaration says.
-fn is_obscure(context: Context<'_, '_>, id: Id) -> bool {
+fn may_be_safer_than_declared(context: Context<'_, '_>, id: Id) -> bool {
     let graph = context.graph;
     if !is_intrinsic(graph, id) {
         return false;
@@ -70,7 +99,7 @@ fn is_of_constants(graph: &Graph<'_>, test: Id) -> bool {
 }
 
 /// The instruction whose behaviour is sure to be undefined once control goes from `from` to `block`.
-fn doom(graph: &Graph<'_>, from: Id, block: Id, horizon: u32) -> Option<Id> {
+fn fault_ahead(graph: &Graph<'_>, from: Id, block: Id, horizon: u32) -> Option<Id> {
     if let Some(user) = graph.phis(block).find_map(|phi| misuse(graph, phi, graph.incoming(phi, from), HORIZON)) {
         return Some(user);
     }
@@ -87,7 +116,7 @@ fn doom(graph: &Graph<'_>, from: Id, block: Id, horizon: u32) -> Option<Id> {
     match graph[terminator].op {
         Op::Unreachable => Some(terminator),
         Op::Jump | Op::Branch if horizon > 0 => {
-            let faults = graph.successors(block).map(|next| doom(graph, block, next, horizon - 1));
+            let faults = graph.successors(block).map(|next| fault_ahead(graph, block, next, horizon - 1));
             faults.collect::<Option<Vec<_>>>()?.pop()
         }
         _ => None,
@@ -137,7 +166,7 @@ fn misuse(graph: &Graph<'_>, id: Id, value: Val<'_>, horizon: u32) -> Option<Id>
             }
             _ => false,
         };
-        is_misuse.then_some(user)
+        if is_misuse { Some(user) } else { None }
     };
     graph.users(id).iter().copied().filter(|&user| graph[user].block == graph[id].block).find_map(judge)
 }
@@ -158,7 +187,9 @@ fn is_chain_of_cases<'a>(graph: &Graph<'a>, condition: Val<'a>) -> bool {
     let is_chain = |is_and: bool| {
         let mut cases = Vec::new();
         let mut waiting = vec![condition];
-        while let Some(value) = waiting.pop().filter(|_| cases.len() + waiting.len() < MOST_LEAVES) {
+        while let Some(value) = waiting.pop()
+            && cases.len() + waiting.len() < MOST_LEAVES
+        {
             match logic(graph, value, is_and) {
                 Some(sides) if !sides.contains(&value) => waiting.extend(sides),
                 _ => cases.push(case_of(graph, value)),
@@ -233,7 +264,7 @@ fn arms_share_code(context: Context<'_, '_>, arms: [Id; 2]) -> bool {
 }
 
 fn is_mirrored(graph: &Graph<'_>, block: Id) -> bool {
-    let bare_branch = |block: Id| graph.branch(block).filter(|_| graph.body(block).next().is_none());
+    let bare_branch = |block: Id| if graph.body(block).next().is_none() { graph.branch(block) } else { None };
     let Some((condition, [yes, no])) = bare_branch(block) else { return false };
     let mut siblings = graph.predecessors(block).filter_map(|from| graph.branch(from)).flat_map(|(_, targets)| targets);
     siblings.any(|sibling| bare_branch(sibling) == Some((condition, [no, yes])))

@@ -1,7 +1,5 @@
 //! What a pass of this stage supplies, and how that becomes a decision.
 
-use std::cell::OnceCell;
-
 use compact_str::CompactString;
 
 use super::costs::Traits;
@@ -9,8 +7,8 @@ use super::knobs::Tunable;
 use super::odds::Odds;
 use super::trace::{Depth, Headline, Trace};
 use crate::model::{
-    Candidate, Decision, Edge, Flip, KnobKind, KnobState, Listing, Model, Pass, Ratio, Release, Scene, Settings,
-    StageId, Value, Verdict, Walk, first_where,
+    AtLine, Candidate, Decision, Edge, Flip, KnobKind, KnobState, Listing, Model, Pass, Ratio, Release, Scene,
+    Settings, StageId, Value, Verdict, Walk, at_input_line, first_where,
 };
 use crate::syntax::ir::{Graph, Id};
 
@@ -25,7 +23,7 @@ pub trait Site {
     fn owner(&self) -> Id;
 
     fn name(&self, graph: &Graph<'_>) -> CompactString {
-        graph.label(graph.origin(graph.terminator(self.owner()))).into()
+        graph.branch_name(self.owner()).into()
     }
 
     /// Another pass's site, which gets the same branch if this one refuses.
@@ -55,12 +53,23 @@ pub struct Context<'c, 'a> {
     pub model: &'static Model,
     /// The release that the model stands for.
     pub release: Release,
+    at_line: AtLine<'c>,
 }
 
 impl<'c, 'a> Context<'c, 'a> {
     pub fn new(graph: &'c Graph<'a>, settings: &'c Settings, traits: &'c Traits, pass: &'static Pass) -> Self {
         let (model, release) = settings.model(pass).unwrap_or((&pass.models[0], settings.release));
-        Self { graph, settings, traits, model, release }
+        Self { graph, settings, traits, model, release, at_line: &at_input_line }
+    }
+
+    /// " at line 12"
+    pub fn place_of(self, id: Id) -> String {
+        (self.at_line)(self.graph[id].line)
+    }
+
+    /// "%x (udiv) at line 12"
+    pub fn cite(self, id: Id) -> String {
+        self.graph.describe(id) + &self.place_of(id)
     }
 
     pub fn state(self, tunable: &'static Tunable) -> KnobState {
@@ -80,30 +89,24 @@ impl<'c, 'a> Context<'c, 'a> {
     }
 }
 
-pub struct Judged<'c, 'a> {
+pub struct JudgedSite<'c, 'a> {
     pub context: Context<'c, 'a>,
     site: &'c dyn Site,
     headline: Option<Headline>,
-    /// The reason and the flip both start from it.
-    worded: OnceCell<Trace<'c, 'a>>,
 }
 
-impl<'c, 'a> Judged<'c, 'a> {
+impl<'c, 'a> JudgedSite<'c, 'a> {
     pub fn new(context: Context<'c, 'a>, site: &'c dyn Site) -> Self {
-        Self { context, site, headline: None, worded: OnceCell::new() }
+        Self { context, site, headline: None }
     }
 
     pub fn under(self, headline: Option<Headline>) -> Self {
         Self { headline, ..self }
     }
 
-    fn worded(&self) -> &Trace<'c, 'a> {
-        self.worded.get_or_init(|| self.trace(self.context, Depth::Reason))
-    }
-
-    fn trace(&self, context: Context<'_, 'a>, depth: Depth) -> Trace<'c, 'a> {
-        let (graph, traits) = (self.context.graph, self.context.traits);
-        let mut trace = Trace::new(graph, depth);
+    fn trace<'t>(&self, context: Context<'t, 'a>, depth: Depth) -> Trace<'t, 'a> {
+        let (graph, traits) = (context.graph, context.traits);
+        let mut trace = Trace::new(context, depth);
         if let Some(attribute) = traits.forbidding {
             let reason = || format!("The function is `{attribute}`, so LLVM leaves its branches alone");
             trace.decline(graph.terminator(self.site.owner()), "attributes", &super::causes::ATTRIBUTE, reason);
@@ -122,7 +125,7 @@ impl<'c, 'a> Judged<'c, 'a> {
             pass: self.site.pass(),
             model: self.context.model,
             site: self.site.name(graph),
-            block: graph.label(graph.origin(graph.terminator(self.site.owner()))).into(),
+            block: graph.branch_name(self.site.owner()).into(),
             line: branch.line,
             stage: StageId::default(),
             origin: None,
@@ -148,7 +151,7 @@ impl<'c, 'a> Judged<'c, 'a> {
     fn goes_anyway(&self, name: &str, value: Value) -> bool {
         self.site.fallback(self.context).is_some_and(|site| {
             let Context { graph, settings, traits, .. } = self.context;
-            let judged = Judged::new(Context::new(graph, settings, traits, site.pass()), &*site);
+            let judged = JudgedSite::new(Context::new(graph, settings, traits, site.pass()), &*site);
             judged.verdict_with(name, value) == Verdict::Rewrite
         })
     }
@@ -196,15 +199,15 @@ fn listing(graph: &Graph<'_>) -> Listing {
     })
 }
 
-impl Candidate for Judged<'_, '_> {
-    fn reason(&self) -> String {
-        self.worded().reason()
+impl Candidate for JudgedSite<'_, '_> {
+    fn reason_with(&self, at_line: AtLine<'_>) -> String {
+        self.trace(Context { at_line, ..self.context }, Depth::Reason).reason()
     }
 
     fn flip(&self) -> Option<Flip> {
-        let trace = self.worded();
+        let trace = self.trace(self.context, Depth::Verdict);
         let (now, _) = trace.verdict();
-        if now == Verdict::Unknown || trace.is_legal() != Some(true) || trace.is_overruled() {
+        if now == Verdict::Unknown || trace.is_legal() != Some(true) || self.headline.is_some() {
             return None;
         }
         self.site
@@ -213,37 +216,37 @@ impl Candidate for Judged<'_, '_> {
             .find_map(|state| Some(Flip { value: self.flip_of(&state, now, trace.excess())?, ..state }))
     }
 
-    fn forbidden_by(&self) -> Option<String> {
-        let trace = self.worded();
-        (trace.is_legal() != Some(true)).then(|| trace.reason_by_rule())
+    fn forbidden_by_with(&self, at_line: AtLine<'_>) -> Option<String> {
+        let trace = self.trace(Context { at_line, ..self.context }, Depth::Reason);
+        if trace.is_legal() == Some(true) { None } else { Some(trace.reason_by_rule()) }
     }
 
-    fn walk(&self, beyond: usize) -> Walk {
-        let mut walk = self.trace(self.context, Depth::Steps { beyond }).into_walk(self.context);
-        walk.knobs = self.site.knobs(self.context);
-        walk
+    fn walk_with(&self, beyond: usize, at_line: AtLine<'_>) -> Walk {
+        let trace = self.trace(Context { at_line, ..self.context }, Depth::Steps { beyond });
+        Walk { knobs: self.site.knobs(self.context), ..trace.into_walk() }
     }
 
     fn scene(&self) -> Scene {
         let (graph, blocks) = (self.context.graph, self.site.blocks());
-        let leaps = |&block: &Id| {
+        let arcs_from = |&block: &Id| {
             let next = graph.blocks().skip_while(|&other| other != block).nth(1);
             let targets = graph.successors(block).filter(move |&to| Some(to) != next).take(2);
             targets.map(move |to| (graph.terminator(block), graph.label(to).to_string()))
         };
         Scene {
             before: listing(graph).into(),
-            arcs: blocks[..blocks.len().max(2) - 1].iter().flat_map(leaps).collect(),
+            arcs: blocks[..blocks.len().max(2) - 1].iter().flat_map(arcs_from).collect(),
             marked: blocks.iter().map(|&block| graph.label(block).into()).collect(),
         }
     }
 
     fn rewritten(&self) -> Option<Listing> {
-        (self.worded().is_legal() == Some(true)).then(|| {
-            let mut graph = self.context.graph.clone();
-            self.site.perform(&mut graph, self.context.release);
-            super::tidy::settle(&mut graph, &self.site.blocks(), self.context.release);
-            listing(&graph)
-        })
+        if self.decision().legal != Some(true) {
+            return None;
+        }
+        let mut graph = self.context.graph.clone();
+        self.site.perform(&mut graph, self.context.release);
+        super::tidy::settle(&mut graph, &self.site.blocks(), self.context.release);
+        Some(listing(&graph))
     }
 }

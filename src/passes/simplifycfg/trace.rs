@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::costs::{Cost, Origin};
+use super::costs::{Cost, CostSource};
+use super::rivals::Rival;
 use super::{Context, causes};
 use crate::model::{Cause, Mark, Step, Test, Verdict, Walk};
-use crate::syntax::ir::{Graph, Id};
+use crate::syntax::ir::Id;
 
 /// How much is written down. Words are made only if they are wanted.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,27 +20,27 @@ pub enum Depth {
     },
 }
 
-type Finding = (&'static Cause, String);
+type Explanation = (&'static Cause, String);
 
 pub struct Trace<'c, 'a> {
-    graph: &'c Graph<'a>,
+    context: Context<'c, 'a>,
     depth: Depth,
     walk: Walk,
     total: i64,
     limit: Option<i64>,
-    accepted: Finding,
+    accepted: Explanation,
     /// LLVM's first refusal.
-    declined: Option<Finding>,
+    declined: Option<Explanation>,
     /// The first thing that makes the rewrite wrong. It outranks a refusal, since no knob would help.
-    forbidden: Option<Finding>,
+    forbidden: Option<Explanation>,
     /// Why there is no verdict, unless something refuses.
-    doubt: Option<Finding>,
+    doubt: Option<Explanation>,
     /// The doubt came before any refusal, and stands whatever follows.
     is_undefined: bool,
     cannot_perform: bool,
     /// Something other than the total has refused.
     has_other_refusal: bool,
-    origins: Vec<Origin>,
+    origins: Vec<CostSource>,
     headline: Option<Headline>,
 }
 
@@ -48,14 +49,20 @@ pub struct Trace<'c, 'a> {
 pub struct Headline {
     pub verdict: Verdict,
     pub cause: &'static Cause,
-    /// A sentence, without its full stop.
-    pub reason: String,
+    pub reason: HeadlineReason,
+}
+
+#[derive(Clone)]
+pub enum HeadlineReason {
+    /// What the real pass did, as a sentence without its full stop.
+    RealPass(String),
+    Rival(Rival),
 }
 
 impl<'c, 'a> Trace<'c, 'a> {
-    pub fn new(graph: &'c Graph<'a>, depth: Depth) -> Self {
+    pub fn new(context: Context<'c, 'a>, depth: Depth) -> Self {
         Self {
-            graph,
+            context,
             depth,
             walk: Walk::default(),
             total: 0,
@@ -119,8 +126,8 @@ impl<'c, 'a> Trace<'c, 'a> {
         let beyond = self.has_stopped();
         let Depth::Steps { beyond: room } = &mut self.depth else { return None };
         *room = room.checked_sub(usize::from(beyond))?;
-        let text = if check.is_empty() { self.graph.line_of(at).into() } else { format!("check: {check}") };
-        let (line, total, limit) = (self.graph[at].line, self.total, self.limit);
+        let text = if check.is_empty() { self.context.graph.line_of(at).into() } else { format!("check: {check}") };
+        let (line, total, limit) = (self.context.graph[at].line, self.total, self.limit);
         self.walk.steps.push(Step { key: at, line, text, note: note(), total, limit, mark, beyond, ..Step::default() });
         self.walk.steps.last_mut()
     }
@@ -169,11 +176,11 @@ impl<'c, 'a> Trace<'c, 'a> {
 
     /// A cost that is not known counts as 0, so that a refusal still stands, and anything else is in doubt.
     pub fn price(&mut self, at: Id, cost: Cost) -> i64 {
-        if cost.origin == Origin::Missing && self.doubt.is_none() {
+        if cost.origin == CostSource::Missing && self.doubt.is_none() {
             let reason = || {
                 format!(
                     "The cost of {} is not in the embedded tables; with opt installed it is exact",
-                    self.graph.cite(at)
+                    self.context.cite(at)
                 )
             };
             self.doubt = Some((&causes::UNKNOWN_COST, self.words(reason)));
@@ -205,10 +212,6 @@ impl<'c, 'a> Trace<'c, 'a> {
         self.headline = Some(headline);
     }
 
-    pub fn is_overruled(&self) -> bool {
-        self.headline.is_some()
-    }
-
     /// Adds to the total. Going over the limit refuses, unless `is_excused`.
     pub fn charge(
         &mut self,
@@ -233,7 +236,7 @@ impl<'c, 'a> Trace<'c, 'a> {
 
     /// Words a refusal by `charge` for this cause, now that the whole total is known.
     pub fn explain_excess(&mut self, cause: &'static Cause, reason: impl FnOnce() -> String) {
-        if self.declined.as_ref().is_some_and(|(own, words)| *own == cause && words.is_empty()) {
+        if self.declined.as_ref().is_some_and(|(declined_for, words)| *declined_for == cause && words.is_empty()) {
             self.declined = Some((cause, self.words(reason)));
         }
     }
@@ -251,7 +254,7 @@ impl<'c, 'a> Trace<'c, 'a> {
         }
     }
 
-    fn finding(&self) -> (Verdict, &Finding) {
+    fn conclusion(&self) -> (Verdict, &Explanation) {
         match (self.forbidden.as_ref().or(self.declined.as_ref()), &self.doubt) {
             (Some(refusal), _) if !self.is_undefined => (Verdict::Keep, refusal),
             (_, Some(doubt)) => (Verdict::Unknown, doubt),
@@ -263,30 +266,35 @@ impl<'c, 'a> Trace<'c, 'a> {
         if let Some(headline) = &self.headline {
             return (headline.verdict, headline.cause);
         }
-        let (verdict, (cause, _)) = self.finding();
+        let (verdict, (cause, _)) = self.conclusion();
         (verdict, cause)
     }
 
     pub fn reason(&self) -> String {
         let Some(headline) = &self.headline else { return self.reason_by_rule() };
-        format!("{}. By this rule alone it is {}: {}", headline.reason, self.finding().0.word(), self.reason_by_rule())
+        let lead = match &headline.reason {
+            HeadlineReason::RealPass(sentence) => sentence,
+            HeadlineReason::Rival(rival) => &format!("The model cannot tell: {}", rival.clause(self.context)),
+        };
+        format!("{lead}. By this rule alone it is {}: {}", self.conclusion().0.word(), self.reason_by_rule())
     }
 
     pub fn reason_by_rule(&self) -> String {
-        let mut letters = self.finding().1.1.chars();
+        let mut letters = self.conclusion().1.1.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).collect::<String>() + letters.as_str()
     }
 
     pub fn is_legal(&self) -> Option<bool> {
-        Some(self.forbidden.is_none()).filter(|&legal| !(legal && self.cannot_perform))
+        if self.forbidden.is_none() && self.cannot_perform { None } else { Some(self.forbidden.is_none()) }
     }
 
     pub fn excess(&self) -> Option<u64> {
         let is_liftable = self.verdict() == (Verdict::Keep, &causes::COST) && !self.has_other_refusal;
-        self.limit.filter(|_| is_liftable).map(|limit| (self.total - limit).max(1).unsigned_abs())
+        if is_liftable { Some((self.total - self.limit?).max(1).unsigned_abs()) } else { None }
     }
 
-    pub fn into_walk(mut self, context: Context<'_, '_>) -> Walk {
+    pub fn into_walk(mut self) -> Walk {
+        let context = self.context;
         self.walk.facts.extend(self.origins.iter().map(|&origin| context.describe(origin, self.origins.len() == 1)));
         if context.model.draft {
             self.walk.facts.push("This is a draft. It never shipped, so no compiler can confirm it.".into());

@@ -36,7 +36,10 @@ impl Triangle {
     /// Assumptions, and what has no use but theirs. From 16 they are deleted, not moved.
     fn idle(self, graph: &Graph<'_>, release: Release) -> FxHashSet<Id> {
         let mut idle = FxHashSet::default();
-        for id in graph.body(self.arm).rev().filter(|_| release >= 16) {
+        if release < 16 {
+            return idle;
+        }
+        for id in graph.body(self.arm).rev() {
             let is_unused = graph.users(id).iter().all(|user| idle.contains(user));
             if is_unused && (graph.text(id).contains("@llvm.assume(") || !has_effects(graph, id)) {
                 idle.insert(id);
@@ -64,7 +67,7 @@ impl Triangle {
                     trace.out_of_reach(id, &causes::UNMODELLED, || {
                         format!(
                             "{} may always run if no other code can see its memory, which is not known",
-                            graph.cite(id)
+                            context.cite(id)
                         )
                     });
                 }
@@ -72,12 +75,12 @@ impl Triangle {
                     trace.forbid(id, "", &causes::SIZE, || {
                         format!(
                             "{} could store a select, but only as the block's one instruction, and the block has {count}",
-                            graph.cite(id)
+                            context.cite(id)
                         )
                     });
                 }
                 Some(hazard) => trace.forbid(id, "", &causes::UNSAFE, || {
-                    format!("{} {hazard}, so it cannot move above the branch", graph.cite(id))
+                    format!("{} {hazard}, so it cannot move above the branch", context.cite(id))
                 }),
                 None if id != last => trace.decline(id, "", &causes::SIZE, || {
                     format!("The block has {count} instructions, and LLVM speculates only one")
@@ -86,7 +89,7 @@ impl Triangle {
                     let cost = trace.price(id, context.cost(id, false));
                     trace.charge(id, cost, false, &causes::COST, || format!("%{} costs {cost}", graph.name(id)));
                     trace.explain_excess(&causes::COST, || {
-                        format!("{} costs {cost}, over the budget of {budget}", graph.cite(id))
+                        format!("{} costs {cost}, over the budget of {budget}", context.cite(id))
                     });
                 }
             }
@@ -96,7 +99,7 @@ impl Triangle {
             trace.decline(operand, "", &causes::SIZE, || {
                 format!(
                     "Only the block uses {}, which could sink into it and so counts as a second instruction",
-                    graph.cite(operand)
+                    context.cite(operand)
                 )
             });
         }
@@ -133,19 +136,23 @@ impl Site for Triangle {
         let condition = graph.branch(self.head).and_then(|(condition, _)| graph.instruction(condition));
         if let Some(test) = condition.filter(|&id| graph.word(id) == "fcmp") {
             trace.decline(test, "", &causes::FLOAT_TEST, || {
-                format!("The condition is {}, and LLVM speculates no block on a floating-point test", graph.cite(test))
+                format!(
+                    "The condition is {}, and LLVM speculates no block on a floating-point test",
+                    context.cite(test)
+                )
             });
         }
         if release >= 13 {
             context.test_predictability(self.head, &[1 - self.side], false, trace);
         }
         let moved = self.weigh_the_arm(context, budget, trace);
-        let (own_cost, mut selects) = (trace.total(), 0);
+        let (arm_cost, mut selects) = (trace.total(), 0);
         trace.switch_to(0, budget);
         for phi in self.differing_phis(graph).take_while(|_| !trace.is_settled()).collect::<Vec<_>>() {
             selects += 1;
             if graph.entries(phi).any(|(value, _)| matches!(value, Val::Const(text) if can_trap(text, release))) {
-                trace.forbid(phi, "", &causes::UNSAFE, || format!("{} has a constant that can trap", graph.cite(phi)));
+                trace
+                    .forbid(phi, "", &causes::UNSAFE, || format!("{} has a constant that can trap", context.cite(phi)));
             } else if release >= 12 {
                 let cost = trace.price(phi, context.select_cost(graph.first_type(phi)));
                 trace.charge(phi, cost, false, &causes::COST, || {
@@ -169,11 +176,11 @@ impl Site for Triangle {
             let made = plural(selects + usize::from(stores), "select");
             match moved {
                 Some(id) if stores => {
-                    format!("{} can store what was there already, so the branch becomes {made}", graph.cite(id))
+                    format!("{} can store what was there already, so the branch becomes {made}", context.cite(id))
                 }
                 Some(id) => format!(
-                    "The block's one instruction, {}, costs {own_cost} of {budget}, so the branch becomes {made}",
-                    graph.cite(id)
+                    "The block's one instruction, {}, costs {arm_cost} of {budget}, so the branch becomes {made}",
+                    context.cite(id)
                 ),
                 None => format!("The block is empty, so the branch becomes {made}"),
             }
@@ -184,13 +191,9 @@ impl Site for Triangle {
         let Some((condition, _)) = graph.branch(self.head) else { return };
         let hints = graph.attachments(graph.terminator(self.head), &["dbg", "prof", "unpredictable"]);
         let idle = self.idle(graph, release);
-        graph
-            .body(self.arm)
-            .rev()
-            .filter(|id| idle.contains(id))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|id| graph.delete(id));
+        for id in graph.body(self.arm).rev().filter(|id| idle.contains(id)).collect::<Vec<_>>() {
+            graph.delete(id);
+        }
         let order =
             |taken, skipped| if self.side == 0 { [condition, taken, skipped] } else { [condition, skipped, taken] };
         let text = |kind: &str| format!("select i1 %?, {kind} %?, {kind} %?{hints}");
@@ -200,11 +203,8 @@ impl Site for Triangle {
             let value = graph.append(self.head, "spec.store.select", &text(new.kind), &order(new.value, old));
             let alignment =
                 number_after(graph.text(store), "align").map(|bytes| format!(", align {bytes}")).unwrap_or_default();
-            graph.rewrite(
-                store,
-                &format!("store {} %?, {} %?{alignment}", new.kind, address.kind),
-                &[value, address.value],
-            );
+            let text = format!("store {} %?, {} %?{alignment}", new.kind, address.kind);
+            graph.rewrite(store, &text, &[value, address.value]);
         }
         hoist(graph, self.arm, self.head, release);
         for phi in self.differing_phis(graph).collect::<Vec<_>>() {
@@ -215,7 +215,10 @@ impl Site for Triangle {
     }
 
     fn knobs(&self, context: Context<'_, '_>) -> Vec<KnobState> {
-        let odds = (context.release >= 13).then(|| [context.weights_knob(self.head), context.state(&PREDICTABLE)]);
-        std::iter::once(context.state(&PHI_THRESHOLD)).chain(odds.into_iter().flatten()).collect()
+        let mut knobs = vec![context.state(&PHI_THRESHOLD)];
+        if context.release >= 13 {
+            knobs.extend([context.weights_knob(self.head), context.state(&PREDICTABLE)]);
+        }
+        knobs
     }
 }

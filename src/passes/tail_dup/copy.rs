@@ -52,17 +52,17 @@ pub fn duplicate(function: &mut Function<'_>, classes: &RegisterClasses, block: 
     if is_dead {
         copier.function.delete_block(block);
     }
+    let home = if is_dead { None } else { Some(block) };
     for (register, versions) in std::mem::take(&mut copier.versions) {
-        ssa::repair(copier.function, classes, &register, (!is_dead).then_some(block), versions);
+        ssa::repair(copier.function, classes, &register, home, versions);
     }
     // LLVM leaves debug uses of what has gone dangling, which it could not read back.
-    for register in defined.iter().filter(|_| is_dead) {
-        copier
-            .function
-            .uses(register)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|own| copier.function.rename_use(own, register, None));
+    if is_dead {
+        for register in &defined {
+            for debug_use in copier.function.uses(register).collect::<Vec<_>>() {
+                copier.function.rename_use(debug_use, register, None);
+            }
+        }
     }
     copier.fold_copies();
 }
@@ -75,18 +75,20 @@ fn bypass(function: &mut Function<'_>, from: BlockId, block: BlockId) {
     let onward = moved(ending.jump.map_or(next, |jump| function.instructions[jump].target));
     let (old, new) = (function.blocks[block].label, function.blocks[target].label);
     let mut aim = |id: InstructionId| {
-        let own = &mut function.instructions[id];
-        if own.target == Some(block) {
-            (own.text, own.target, own.span) = (retarget(&own.text, old, new).into(), Some(target), None);
+        let branch = &mut function.instructions[id];
+        if branch.target == Some(block) {
+            (branch.text, branch.target, branch.span) = (retarget(&branch.text, old, new).into(), Some(target), None);
         }
-        own.target
+        branch.target
     };
     let differing = ending.conditions.iter().filter(|&&id| aim(id) != onward).count();
     ending.jump.map(aim);
-    ending.conditions.iter().filter(|_| differing == 0).for_each(|&id| function.delete(id));
-    match (ending.jump, onward.filter(|_| onward != next)) {
-        (Some(jump), None) => function.delete(jump),
-        (None, Some(to)) => {
+    if differing == 0 {
+        ending.conditions.iter().for_each(|&id| function.delete(id));
+    }
+    match (ending.jump, onward) {
+        (Some(jump), _) if onward.is_none() || onward == next => function.delete(jump),
+        (None, Some(to)) if onward != next => {
             let text = format!("{} %{}", function.machine.jump, function.blocks[to].label);
             let jump = function.make(from, function.blocks[from].code.len(), function.machine.jump, text);
             function.instructions[jump].target = Some(to);
@@ -111,15 +113,17 @@ impl Copier<'_, '_> {
     /// A new register to stand for `register` in `from`.
     fn new_version(&mut self, register: &str, from: BlockId) -> CompactString {
         let version = self.function.registers.add_like(register);
-        let known = self.versions.iter().position(|(own, _)| own == register);
+        let known = self.versions.iter().position(|(versioned, _)| versioned == register);
         let is_outside = |(id, _): (InstructionId, _)| {
             let user = &self.function.instructions[id];
             user.block != Some(self.block) && !user.is_debug()
         };
         if self.feed_phis.contains(register) || self.function.uses(register).any(is_outside) {
-            let at = known.unwrap_or(self.versions.len());
-            self.versions.extend(known.is_none().then(|| (register.into(), Vec::new())));
-            self.versions[at].1.push((from, version.clone()));
+            let entry = (from, version.clone());
+            match known {
+                Some(at) => self.versions[at].1.push(entry),
+                None => self.versions.push((register.into(), vec![entry])),
+            }
         }
         version
     }
@@ -127,9 +131,9 @@ impl Copier<'_, '_> {
     fn take_inputs(&mut self, from: BlockId, removes: bool) -> Vec<Input> {
         let mut taken = Vec::new();
         for phi in self.function.phis(self.block) {
-            let own = &self.function.instructions[phi];
-            let Some(at) = own.inputs.iter().position(|input| input.1 == from) else { continue };
-            let (result, value) = (own.result(), own.inputs[at].0.clone());
+            let instruction = &self.function.instructions[phi];
+            let Some(at) = instruction.inputs.iter().position(|input| input.1 == from) else { continue };
+            let (result, value) = (instruction.result(), instruction.inputs[at].0.clone());
             taken.push((result.clone(), value, self.new_version(&result, from)));
             if removes {
                 self.function.inputs_mut(phi).remove(at);
@@ -138,12 +142,8 @@ impl Copier<'_, '_> {
                 let at = self.function.blocks[self.block].code.iter().position(|&id| id == phi).unwrap_or(0);
                 self.function.delete(phi);
                 if self.function.blocks[self.block].is_addressed() {
-                    self.function.make(
-                        self.block,
-                        at,
-                        "IMPLICIT_DEF",
-                        format!("{} = IMPLICIT_DEF", self.function.registers.definition(&result)),
-                    );
+                    let text = format!("{} = IMPLICIT_DEF", self.function.registers.definition(&result));
+                    self.function.make(self.block, at, "IMPLICIT_DEF", text);
                 }
             }
         }
@@ -158,11 +158,9 @@ impl Copier<'_, '_> {
     }
 
     fn copy_into(&mut self, from: BlockId) {
-        self.function
-            .ending(from)
-            .and_then(|ending| ending.jump)
-            .into_iter()
-            .for_each(|jump| self.function.delete(jump));
+        if let Some(jump) = self.function.ending(from).and_then(|ending| ending.jump) {
+            self.function.delete(jump);
+        }
         let code: Vec<_> =
             self.function.code(self.block).filter(|instruction| !instruction.is_phi()).cloned().collect();
         let inputs = self.take_inputs(from, true);
@@ -189,11 +187,8 @@ impl Copier<'_, '_> {
                 };
                 Some(Value { register: value.register.clone(), part: part.into() }.to_string())
             });
-            self.function.insert(
-                from,
-                self.function.blocks[from].code.len(),
-                Instruction { text: text.into(), ..original },
-            );
+            let end = self.function.blocks[from].code.len();
+            self.function.insert(from, end, Instruction { text: text.into(), ..original });
         }
         self.copy_inputs(from, inputs);
         self.function.set_successors(from, self.function.blocks[self.block].successors.clone());
@@ -201,11 +196,12 @@ impl Copier<'_, '_> {
 
     /// Narrows the class of `value` so that it can stand for `register`, if that can be done.
     fn fit(&mut self, value: &Value, register: &str) -> bool {
-        let (own, wanted) = (self.function.registers.class(&value.register), self.function.registers.class(register));
+        let (current, wanted) =
+            (self.function.registers.class(&value.register), self.function.registers.class(register));
         let class = match value.part.as_str() {
-            "" if own == wanted => return true,
-            "" => self.classes.common(&own, &wanted),
-            part => self.classes.with_part(&own, part, &wanted),
+            "" if current == wanted => return true,
+            "" => self.classes.common(&current, &wanted),
+            part => self.classes.with_part(&current, part, &wanted),
         };
         class.inspect(|class| self.function.registers.narrow(&value.register, class)).is_some()
     }
@@ -220,8 +216,9 @@ impl Copier<'_, '_> {
                 Some((_, versions)) => versions.iter().map(|(from, version)| (Value::whole(version), *from)).collect(),
                 None => served.iter().map(|&from| (value.clone(), from)).collect(),
             };
-            let mut vacancy = is_dead.then_some(at);
+            let mut vacancy = None;
             if is_dead {
+                vacancy = Some(at);
                 self.function.inputs_mut(phi).retain(|input| input.1 != self.block);
             }
             for (value, from) in new {
@@ -245,8 +242,8 @@ impl Copier<'_, '_> {
                 .all(|(id, _)| id == copy || self.function.instructions[id].is_debug());
             if is_only_use && source.part.is_empty() && self.fit(source, &result.register) {
                 self.function.delete(copy);
-                for own in self.function.uses(&result.register).collect::<Vec<_>>() {
-                    self.function.rename_use(own, &result.register, Some(&source.register));
+                for usage in self.function.uses(&result.register).collect::<Vec<_>>() {
+                    self.function.rename_use(usage, &result.register, Some(&source.register));
                 }
             }
         }

@@ -19,7 +19,7 @@ pub type BlockId = usize;
 pub type InstructionId = usize;
 
 /// An instruction, or a whole bundle.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Instruction<'a> {
     pub text: Cow<'a, str>,
     pub opcode: &'a str,
@@ -101,11 +101,7 @@ impl<'a> Function<'a> {
         let labels =
             body.blocks.iter().enumerate().map(|(at, block)| (leading_number(&source.slice(block.label)[3..]), at));
         let positions: FxHashMap<_, _> = labels.collect();
-        let mut by_opcode = FxHashMap::default();
-        let flags_of = |instruction: &mir::Instruction| {
-            let opcode = source.slice(instruction.opcode);
-            *by_opcode.entry(opcode).or_insert_with(|| machine.flags(opcode, release))
-        };
+        let flags_of = |instruction: &mir::Instruction| machine.flags(source.slice(instruction.opcode), release);
         let flags: Vec<_> = body.instructions.iter().map(flags_of).collect();
         let flags_at = |at: usize| flags[at];
         function.instructions.reserve(body.instructions.len());
@@ -113,38 +109,38 @@ impl<'a> Function<'a> {
         for (position, block) in body.blocks.iter().enumerate() {
             let first = function.instructions.len();
             for head in body.top_level(block) {
-                let (own, bundle) = (&body.instructions[head], body.bundle(head));
-                let mut span = own.span;
+                let (parsed, bundle) = (&body.instructions[head], body.bundle(head));
+                let mut span = parsed.span;
                 if source.slice(span).ends_with('{') {
                     let last = body.instructions[bundle.end - 1].span.end;
                     span.end = last + source.text()[last as usize..].find('}').map_or(0, |at| at as u32 + 1);
                 }
                 let mut instruction = Instruction {
                     text: source.slice(span).into(),
-                    opcode: source.slice(own.opcode),
+                    opcode: source.slice(parsed.opcode),
                     flags: bundle.clone().filter_map(flags_at).fold(Flags::default(), |all, one| all | one),
                     unknown: bundle
                         .clone()
                         .find(|&at| flags_at(at).is_none())
                         .map(|at| source.slice(body.instructions[at].opcode)),
-                    size: if source.slice(own.opcode) == "BUNDLE" { bundle.len() as u32 - 1 } else { 1 },
-                    target: own.target.map(|target| target as usize),
+                    size: if source.slice(parsed.opcode) == "BUNDLE" { bundle.len() as u32 - 1 } else { 1 },
+                    target: parsed.target.map(|target| target as usize),
                     inputs: Vec::new(),
                     block: Some(position),
-                    line: own.line,
+                    line: parsed.line,
                     span: Some(span),
                 };
                 if instruction.is_phi() {
-                    let list = source.slice(Span { start: own.opcode.end, end: span.end });
+                    let list = source.slice(Span { start: parsed.opcode.end, end: span.end });
                     let from = |reference: &str| positions.get(&leading_number(reference)).copied();
                     let blocks: Option<Vec<_>> = list.split("%bb.").skip(1).map(from).collect();
                     let values: Vec<_> = mentions(list).map(|mention| mention.value()).collect();
                     let blocks = blocks.filter(|blocks| blocks.len() == values.len());
                     let blocks = blocks.ok_or_else(|| {
-                        source.error(own.line, "a PHI takes a register and a block of this function for each input")
+                        source.error(parsed.line, "a PHI takes a register and a block of this function for each input")
                     })?;
                     instruction.inputs = values.into_iter().zip(blocks).collect();
-                    instruction.text = source.slice(Span { start: span.start, end: own.opcode.end }).into();
+                    instruction.text = source.slice(Span { start: span.start, end: parsed.opcode.end }).into();
                 }
                 function.instructions.push(instruction);
             }
@@ -162,11 +158,9 @@ impl<'a> Function<'a> {
             });
         }
         for from in 0..function.blocks.len() {
-            function.blocks[from]
-                .successors
-                .clone()
-                .into_iter()
-                .for_each(|(to, _)| function.blocks[to].predecessors.push(from));
+            for (to, _) in function.blocks[from].successors.clone() {
+                function.blocks[to].predecessors.push(from);
+            }
         }
         Ok(function)
     }
@@ -188,9 +182,11 @@ impl<'a> Function<'a> {
         let instruction = &self.instructions[id];
         match (instruction.block, from) {
             (None, _) => 0,
-            (_, Some(from)) => {
-                instruction.inputs.iter().filter(|(value, own)| *own == from && value.register == register).count()
-            }
+            (_, Some(from)) => instruction
+                .inputs
+                .iter()
+                .filter(|(value, source)| *source == from && value.register == register)
+                .count(),
             _ => mentions(&instruction.text)
                 .filter(|mention| !mention.is_definition && mention.register == register)
                 .count(),
@@ -199,7 +195,7 @@ impl<'a> Function<'a> {
 
     /// The oldest first; some may be there twice.
     pub fn uses(&self, register: &str) -> impl Iterator<Item = Use> {
-        self.registers.noted_uses(register).filter(move |&own| self.operands_of(register, own) > 0)
+        self.registers.noted_uses(register).filter(move |&usage| self.operands_of(register, usage) > 0)
     }
 
     /// Makes one use of `old` read `new`; None is `$noreg`.
@@ -210,17 +206,17 @@ impl<'a> Function<'a> {
                 new.map_or("$noreg".into(), |new| Value { register: new.into(), part: part.into() }.to_string())
             };
             let text = respell(&instruction.text, |mention| {
-                (!mention.is_definition && mention.register == old).then(|| spelt(mention.part))
+                if !mention.is_definition && mention.register == old { Some(spelt(mention.part)) } else { None }
             });
             (instruction.text, instruction.span) = (text.into(), None);
             return new.into_iter().for_each(|new| self.registers.note_use(new, (id, None)));
         };
         let new = new.unwrap_or(old);
-        instruction
-            .inputs
-            .iter_mut()
-            .filter(|(value, own)| *own == from && value.register == old)
-            .for_each(|input| input.0.register = new.into());
+        for (value, source) in &mut instruction.inputs {
+            if *source == from && value.register == old {
+                value.register = new.into();
+            }
+        }
         instruction.span = None;
         self.registers.note_use(new, (id, Some(from)));
     }
@@ -245,23 +241,12 @@ impl<'a> Function<'a> {
 
     /// `text` is all of the instruction.
     pub fn make(&mut self, block: BlockId, at: usize, opcode: &'static str, text: String) -> InstructionId {
-        let (flags, line) = (self.machine.flags(opcode, self.release).unwrap_or_default(), self.blocks[block].line);
-        let (text, inputs) = (text.into(), Vec::new());
+        let flags = self.machine.flags(opcode, self.release).unwrap_or_default();
+        let line = self.blocks[block].line;
         self.insert(
             block,
             at,
-            Instruction {
-                text,
-                opcode,
-                flags,
-                unknown: None,
-                size: 1,
-                target: None,
-                inputs,
-                block: None,
-                line,
-                span: None,
-            },
+            Instruction { text: text.into(), opcode, flags, size: 1, line, ..Instruction::default() },
         )
     }
 

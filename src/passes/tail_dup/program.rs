@@ -73,7 +73,7 @@ impl Machine {
     }
 }
 
-struct Early {
+struct EarlyTailDup {
     module: Module,
     machine: &'static Machine,
     classes: [OnceLock<RegisterClasses>; NEWEST_RELEASE as usize + 1],
@@ -97,7 +97,7 @@ impl Parse {
 pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
     let refuse = |line: u32, cause: String| Err(module.source.error(line, cause).hint(RIGHT_STAGE));
     let machine = match module.triple().and_then(|triple| triple.split('-').next()).filter(|name| !name.is_empty()) {
-        Some(name) => MACHINES.iter().find(|machine| machine.architectures.iter().any(|own| own.starts_with(name))),
+        Some(name) => MACHINES.iter().find(|machine| machine.architectures.iter().any(|known| known.starts_with(name))),
         None => {
             let body = module.body(0)?;
             let knows = |machine: &&Machine| {
@@ -132,10 +132,10 @@ pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
     }
     let kept = vec![OnceLock::new(); module.functions.len()];
     let classes = std::array::from_fn(|_| OnceLock::new());
-    Ok(Box::new(Early { module, machine, classes, written_by: OnceLock::new(), kept }))
+    Ok(Box::new(EarlyTailDup { module, machine, classes, written_by: OnceLock::new(), kept }))
 }
 
-impl Early {
+impl EarlyTailDup {
     fn require_ssa(&self, code: &Code<'_>) -> Result<(), Diagnostic> {
         let mut defined = FxHashSet::default();
         for instruction in code.instructions.iter().filter(|instruction| instruction.opcode != "BUNDLE") {
@@ -146,6 +146,15 @@ impl Early {
             }
         }
         Ok(())
+    }
+
+    /// `action` says which passes run.
+    fn probe(&self, action: String, text: &str, settings: &Settings) -> Probe {
+        let triple = self.module.triple().map_or_else(|| format!("{}--", self.machine.architectures[0]), Into::into);
+        let mut arguments = ["-x", "mir", "-o", "-", &action, &format!("-mtriple={triple}")].map(String::from).to_vec();
+        arguments.extend(self.module.run_line.option("mcpu").map(|name| format!("-mcpu={name}")));
+        arguments.extend(settings.flags(&PASS));
+        Probe { tool: "llc", arguments, input: mir::mend_for_llc(text) }
     }
 
     /// Sweeps to the fixed point. Returns whether anything changed.
@@ -185,20 +194,20 @@ impl Early {
                 if !code.blocks[block].is_live || rewrites > MOST_REWRITES_PER_BLOCK * code.blocks.len() {
                     continue;
                 }
-                let own = &code.blocks[block];
-                let is_heeded = observer.heeds_refusal_at(own.label);
+                let tail = &code.blocks[block];
+                let is_heeded = observer.heeds_refusal_at(tail.label);
                 if !is_heeded && rule.is_too_long(code, block) {
                     continue;
                 }
                 // A block that is just the next stretch of code is no candidate to speak of.
-                if (!is_heeded || own.predecessors.len() < 2) && code.falls_through(block) {
+                if (!is_heeded || tail.predecessors.len() < 2) && code.falls_through(block) {
                     continue;
                 }
                 let site = Site { function: code, rule, block, found: rule.judge(code, block), perform: &perform };
                 let decision = site.decision(model);
                 if decision.verdict != Verdict::Rewrite && !observer.forces(&decision) {
-                    let is_stuck = decision.cause == &super::PREDECESSOR || own.successors.is_empty();
-                    if (own.predecessors.len() > 1 || !is_stuck) && is_heeded {
+                    let is_stuck = decision.cause == &super::PREDECESSOR || tail.successors.is_empty();
+                    if (tail.predecessors.len() > 1 || !is_stuck) && is_heeded {
                         refusals.push((block, site.found, decision));
                     }
                 } else if observer.consider(decision, &site) {
@@ -218,7 +227,7 @@ impl Early {
     }
 }
 
-impl Program for Early {
+impl Program for EarlyTailDup {
     fn source(&self) -> &Source {
         &self.module.source
     }
@@ -232,19 +241,14 @@ impl Program for Early {
     }
 
     fn target(&self, function: usize, settings: &Settings) -> Target {
-        match self.module.processor(function, settings) {
-            Target { name: None, .. } => {
-                Target { name: Some(self.machine.architectures[0].into()), origin: "from the code".into() }
-            }
-            named => named,
-        }
+        self.module.processor(function, settings).or_architecture(self.machine.architectures[0])
     }
 
     fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
-        let Some((_, release)) = settings.model(&PASS).filter(|_| !self.module.has_attribute(function, "optnone"))
-        else {
+        let Some((_, release)) = settings.model(&PASS) else { return Ok(Vec::new()) };
+        if self.module.has_attribute(function, "optnone") {
             return Ok(Vec::new());
-        };
+        }
         let kept = self.kept[function].get();
         let parse = kept.cloned().map_or_else(|| self.module.body(function).map(|body| Parse::new(body).into()), Ok)?;
         let body = &parse.body;
@@ -258,11 +262,12 @@ impl Program for Early {
         if observer.will_return() && body.instructions.len() >= FEWEST_WORTH_KEEPING {
             self.kept[function].get_or_init(|| parse.clone());
         }
-        let before = observer.wants_edits().then(|| code.clone());
+        let before = if observer.wants_edits() { Some(code.clone()) } else { None };
         let has_changed = self.sweep(&mut code, function, &parse, settings, observer);
-        Ok(before
-            .filter(|_| has_changed)
-            .map_or(Vec::new(), |before| code.edits(&before, &self.module, function, body)))
+        match before {
+            Some(before) if has_changed => Ok(code.edits(&before, &self.module, function, body)),
+            _ => Ok(Vec::new()),
+        }
     }
 
     fn code_counts(
@@ -288,7 +293,7 @@ impl Program for Early {
     }
 
     fn preset_knobs(&self) -> Vec<String> {
-        self.module.run_line.assignments(PASS.knobs.iter().copied().filter(|knob| knob.flag_in.is_some()))
+        self.module.run_line.assignments(&[&PASS])
     }
 
     fn source_line(&self, line: u32) -> Option<Location> {
@@ -300,34 +305,18 @@ impl Program for Early {
     }
 }
 
-impl RealPass for Early {
+impl RealPass for EarlyTailDup {
     fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
-        let probe = self.trial_probes(&[], settings).pop().filter(|_| leg == 0)?;
-        let resume = |word: String| word.replace("-run-pass=", "-start-after=");
-        Some(Probe {
-            arguments: probe.arguments.into_iter().map(resume).collect(),
-            input: mir::mend_for_llc(text),
-            ..probe
-        })
+        if leg == 0 { Some(self.probe(format!("-start-after={}", PASS.runs_in), text, settings)) } else { None }
     }
 
     fn verifier(&self, text: &str, settings: &Settings) -> Option<Probe> {
-        let reading = self.trial_probes(&[], settings).into_iter().next()?;
-        Some(Probe { input: mir::mend_for_llc(text), ..reading })
+        Some(self.probe("-run-pass=none".into(), text, settings))
     }
 
     fn trial_probes(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
-        let triple = self.module.triple().map_or_else(|| format!("{}--", self.machine.architectures[0]), Into::into);
-        let input = mir::mend_for_llc(&self.excerpt(functions));
-        let probe = |pass: &str| {
-            let mut arguments = ["-x", "mir", "-o", "-", &format!("-run-pass={pass}"), &format!("-mtriple={triple}")]
-                .map(String::from)
-                .to_vec();
-            arguments.extend(self.module.run_line.option("mcpu").map(|name| format!("-mcpu={name}")));
-            arguments.extend(settings.flags(&PASS));
-            Probe { tool: "llc", arguments, input: input.clone() }
-        };
-        vec![probe("none"), probe("early-tailduplication")]
+        let input = self.excerpt(functions);
+        ["none", PASS.runs_in].map(|pass| self.probe(format!("-run-pass={pass}"), &input, settings)).into()
     }
 
     /// If the real pass leaves the blocks, edges and opcodes that we do, it made our decisions. If not, a
@@ -350,25 +339,21 @@ impl RealPass for Early {
             // llc numbers blocks by their position as it reads them, and the pass keeps the numbers.
             let (input, before, after) = (Parse::new(self.module.body(*function).ok()?), read(0)?, read(1)?);
             let mut ours = Code::new(self.source(), &input.body, self.machine, settings.release).ok()?;
-            self.sweep(&mut ours, *function, &input, settings, &mut FollowVerdicts);
+            self.sweep(&mut ours, *function, &input, settings, &mut FollowVerdicts(drop));
             if ours.shape() == after.shape() {
-                return Some(
-                    decisions
-                        .iter()
-                        .map(|decision| Some(RealOutcome::of(decision.verdict == Verdict::Rewrite)))
-                        .collect(),
-                );
+                let as_decided = |decision: &Decision| Some(RealOutcome::of(decision.verdict == Verdict::Rewrite));
+                return Some(decisions.iter().map(as_decided).collect());
             }
             let find = |label: &str| after.blocks.iter().position(|block| block.label == label);
             let outcome = |decision: &Decision| {
-                let own = before.blocks.get(
+                let tail = before.blocks.get(
                     input.body.blocks.iter().position(|block| self.source().slice(block.label) == decision.block)?,
                 )?;
-                let Some(now) = find(own.label) else { return Some(RealOutcome::Rewritten) };
+                let Some(now) = find(tail.label) else { return Some(RealOutcome::Rewritten) };
                 let has_left = |from: &BlockId| {
                     find(before.blocks[*from].label).is_some_and(|from| !after.blocks[from].leads_to(now))
                 };
-                Some(RealOutcome::of(own.predecessors.iter().any(has_left)))
+                Some(RealOutcome::of(tail.predecessors.iter().any(has_left)))
             };
             Some(decisions.iter().map(outcome).collect())
         };

@@ -30,26 +30,29 @@ pub fn repair(
     let mut uses: Vec<_> = function.uses(register).collect();
     uses.sort_by_key(|(id, _)| function.instructions[*id].is_debug());
     let mut repair = Repair { function, register, known };
-    for own @ (id, from) in uses {
+    for usage @ (id, from) in uses {
         let user = &repair.function.instructions[id];
-        let Some(block) = user.block.filter(|_| repair.function.operands_of(register, own) > 0) else { continue };
+        let Some(block) = user.block else { continue };
+        if repair.function.operands_of(register, usage) == 0 {
+            continue;
+        }
         let value = match from {
             _ if user.is_debug() => repair.on_entry_if_known(block),
             Some(from) => Some(repair.at_end(from)),
             None if Some(block) == home => continue,
             None => {
                 let value = repair.on_entry(block);
-                Some(repair.in_own_class(value, block, classes))
+                Some(repair.in_class_of_register(value, block, classes))
             }
         };
         if value.as_deref() != Some(register) {
-            repair.function.rename_use(own, register, value.as_deref());
+            repair.function.rename_use(usage, register, value.as_deref());
         }
     }
 }
 
 /// The blocks between the known values and the one that is asked about.
-struct Region {
+struct SearchedBlocks {
     /// Those with no known value, in postorder.
     open: Vec<BlockId>,
     /// For each block, the one whose definition reaches its end: itself if it needs a PHI.
@@ -69,14 +72,17 @@ impl Repair<'_, '_> {
             _ if self.known.contains_key(&block) => self.function.first_terminator(block),
             _ => self.function.phis(block).len(),
         };
-        (
-            self.function.make(block, at, opcode, format!("{} = {opcode}", self.function.registers.definition(&value))),
-            value,
-        )
+        let text = format!("{} = {opcode}", self.function.registers.definition(&value));
+        (self.function.make(block, at, opcode, text), value)
     }
 
     /// A PHI that was there already may be of another class. It is narrowed, or else copied at the top of `block`.
-    fn in_own_class(&mut self, value: CompactString, block: BlockId, classes: &RegisterClasses) -> CompactString {
+    fn in_class_of_register(
+        &mut self,
+        value: CompactString,
+        block: BlockId,
+        classes: &RegisterClasses,
+    ) -> CompactString {
         let [class, wanted] = [&value, self.register].map(|register| self.function.registers.class(register));
         if class == wanted {
             return value;
@@ -92,10 +98,9 @@ impl Repair<'_, '_> {
     }
 
     fn fill(&mut self, phi: InstructionId, inputs: Vec<(CompactString, BlockId)>) {
-        inputs
-            .into_iter()
-            .enumerate()
-            .for_each(|(at, (value, from))| self.function.insert_input(phi, at, Value::whole(&value), from));
+        for (at, (value, from)) in inputs.into_iter().enumerate() {
+            self.function.insert_input(phi, at, Value::whole(&value), from);
+        }
     }
 
     /// The one value of `inputs`, or else a PHI that has just those.
@@ -112,9 +117,12 @@ impl Repair<'_, '_> {
 
     /// Debug uses create nothing.
     fn on_entry_if_known(&self, block: BlockId) -> Option<CompactString> {
+        if !self.known.contains_key(&block) {
+            return None;
+        }
         let input = |from: BlockId| Some((self.known.get(&from)?.clone(), from));
-        let inputs: Option<Vec<_>> = self.predecessors(block).into_iter().map(input).collect();
-        self.existing(block, &inputs.filter(|_| self.known.contains_key(&block))?)
+        let inputs: Vec<_> = self.predecessors(block).into_iter().map(input).collect::<Option<_>>()?;
+        self.existing(block, &inputs)
     }
 
     fn on_entry(&mut self, block: BlockId) -> CompactString {
@@ -144,36 +152,39 @@ impl Repair<'_, '_> {
             return self.undefined(block);
         }
         let inside: FxHashSet<_> = open.iter().copied().collect();
-        for from in open.iter().rev().flat_map(|&own| self.predecessors(own)).collect::<Vec<_>>() {
+        for from in open.iter().rev().flat_map(|&open_block| self.predecessors(open_block)).collect::<Vec<_>>() {
             if !inside.contains(&from) && !self.known.contains_key(&from) {
                 self.undefined(from);
             }
         }
         let region = self.place_phis(open);
         let mut made = Vec::new();
-        for &own in region.open.iter().filter(|&own| region.source[own] == *own) {
-            let inputs = self.predecessors(own).into_iter().map(|from| self.known.get(&region.source[&from]));
+        for &open_block in region.open.iter().filter(|&open_block| region.source[open_block] == *open_block) {
+            let inputs = self.predecessors(open_block).into_iter().map(|from| self.known.get(&region.source[&from]));
             let mut inputs = inputs.collect::<Option<Vec<_>>>().unwrap_or_default();
             inputs.dedup();
-            if self.known.contains_key(&own) {
+            if self.known.contains_key(&open_block) {
                 continue;
             } else if let [only] = inputs[..] {
-                self.known.insert(own, only.clone());
+                self.known.insert(open_block, only.clone());
             } else if let Some(web) =
-                self.function.phis(own).into_iter().find_map(|phi| self.matching_web(&region, own, phi))
+                self.function.phis(open_block).into_iter().find_map(|phi| self.matching_web(&region, open_block, phi))
             {
                 self.known.extend(web);
             } else {
-                let (phi, value) = self.define(own, "PHI");
-                self.known.insert(own, value);
-                made.push((own, phi));
+                let (phi, value) = self.define(open_block, "PHI");
+                self.known.insert(open_block, value);
+                made.push((open_block, phi));
             }
         }
-        for own in &region.open {
-            self.known.insert(*own, self.known[&region.source[own]].clone());
+        for open_block in &region.open {
+            self.known.insert(*open_block, self.known[&region.source[open_block]].clone());
         }
-        for (own, phi) in made.into_iter().rev() {
-            self.fill(phi, self.predecessors(own).into_iter().map(|from| (self.known[&from].clone(), from)).collect());
+        for (open_block, phi) in made.into_iter().rev() {
+            self.fill(
+                phi,
+                self.predecessors(open_block).into_iter().map(|from| (self.known[&from].clone(), from)).collect(),
+            );
         }
         self.known[&block].clone()
     }
@@ -181,33 +192,31 @@ impl Repair<'_, '_> {
     /// The blocks that lead to `block` from a known value without passing another.
     fn postorder(&self, block: BlockId) -> Vec<BlockId> {
         let (mut behind, mut work, mut roots) = (FxHashSet::from_iter([block]), vec![block], Vec::new());
-        while let Some(own) = work.pop() {
-            for &from in self.function.blocks[own].predecessors.iter().filter(|&&from| behind.insert(from)) {
+        while let Some(current) = work.pop() {
+            for &from in self.function.blocks[current].predecessors.iter().filter(|&&from| behind.insert(from)) {
                 if self.known.contains_key(&from) { roots.push(from) } else { work.push(from) }
             }
         }
-        behind.retain(|own| !self.known.contains_key(own));
+        behind.retain(|current| !self.known.contains_key(current));
         let (mut order, mut stack) = (Vec::new(), roots.into_iter().map(|root| (root, false)).collect::<Vec<_>>());
-        while let Some((own, is_finished)) = stack.pop() {
+        while let Some((current, is_finished)) = stack.pop() {
             if is_finished {
-                order.extend(Some(own).filter(|own| !self.known.contains_key(own)));
+                order.extend(Some(current).filter(|current| !self.known.contains_key(current)));
                 continue;
             }
-            stack.push((own, true));
-            stack.extend(
-                self.function.blocks[own]
-                    .successors
-                    .iter()
-                    .filter(|(to, _)| behind.remove(to))
-                    .map(|(to, _)| (*to, false)),
-            );
+            stack.push((current, true));
+            for &(to, _) in &self.function.blocks[current].successors {
+                if behind.remove(&to) {
+                    stack.push((to, false));
+                }
+            }
         }
         order
     }
 
-    fn place_phis(&self, open: Vec<BlockId>) -> Region {
+    fn place_phis(&self, open: Vec<BlockId>) -> SearchedBlocks {
         // Nodes are positions in `open`, then the known blocks, then one root above those.
-        let mut number: FxHashMap<_, _> = open.iter().enumerate().map(|(at, &own)| (own, at)).collect();
+        let mut number: FxHashMap<_, _> = open.iter().enumerate().map(|(at, &block)| (block, at)).collect();
         let mut blocks = open.clone();
         let mut numbered = |from: BlockId| {
             *number.entry(from).or_insert_with(|| {
@@ -216,9 +225,9 @@ impl Repair<'_, '_> {
             })
         };
         let predecessors: Vec<Vec<_>> =
-            open.iter().map(|&own| self.predecessors(own).into_iter().map(&mut numbered).collect()).collect();
+            open.iter().map(|&block| self.predecessors(block).into_iter().map(&mut numbered).collect()).collect();
         let root = blocks.len();
-        let mut dominator: Vec<_> = (0..=root).map(|node| (node >= open.len()).then_some(root)).collect();
+        let mut dominator: Vec<_> = (0..=root).map(|node| if node < open.len() { None } else { Some(root) }).collect();
         settle(open.len(), |node| {
             let meet = |mut one: usize, mut other: usize| {
                 while one != other {
@@ -234,24 +243,27 @@ impl Repair<'_, '_> {
         settle(open.len(), |node| {
             let above = dominator[node].unwrap_or(root);
             let path = |from: usize| {
-                std::iter::successors(Some(from), |&own| dominator[own].filter(|&next| next > own))
-                    .take_while(|&own| own != above)
+                std::iter::successors(Some(from), |&ancestor| dominator[ancestor].filter(|&next| next > ancestor))
+                    .take_while(|&ancestor| ancestor != above)
             };
             let needs_phi = source[node] == node
                 || above == root
-                || predecessors[node].iter().any(|&from| path(from).any(|own| source[own] == own));
+                || predecessors[node].iter().any(|&from| path(from).any(|ancestor| source[ancestor] == ancestor));
             let new = if needs_phi { node } else { source[above] };
             std::mem::replace(&mut source[node], new) != new
         });
-        let source =
-            blocks.iter().zip(source).map(|(&own, source)| (own, blocks.get(source).copied().unwrap_or(own))).collect();
-        Region { open, source }
+        let source = blocks
+            .iter()
+            .zip(source)
+            .map(|(&block, source)| (block, blocks.get(source).copied().unwrap_or(block)))
+            .collect();
+        SearchedBlocks { open, source }
     }
 
     /// The PHIs that, with `phi`, already compute what is needed, each with its block.
     fn matching_web(
         &self,
-        region: &Region,
+        region: &SearchedBlocks,
         block: BlockId,
         phi: InstructionId,
     ) -> Option<FxHashMap<BlockId, CompactString>> {
@@ -264,12 +276,8 @@ impl Repair<'_, '_> {
                     Some(wanted) if *wanted == value.register => {}
                     Some(_) => return None,
                     None => {
-                        work.push(
-                            function
-                                .phis(source)
-                                .into_iter()
-                                .find(|&own| function.instructions[own].result() == value.register)?,
-                        );
+                        let defines_it = |&phi: &InstructionId| function.instructions[phi].result() == value.register;
+                        work.push(function.phis(source).into_iter().find(defines_it)?);
                         web.insert(source, value.register.clone());
                     }
                 }

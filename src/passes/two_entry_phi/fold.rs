@@ -29,12 +29,10 @@ impl Fold {
             |block: Id| if graph.jump_target(block).is_some() { graph.single_predecessor(block) } else { Some(block) };
         let head = head_of(one).filter(|&head| head_of(other) == Some(head) && one != other && head != join)?;
         let (condition, targets) = graph.branch(head)?;
-        let is_known = condition.local().is_none() || graph.made_in(condition, join).is_some();
-        (!is_known).then(|| Self {
-            head,
-            join,
-            sides: targets.map(|target| if target == join { head } else { target }),
-        })
+        if condition.local().is_none() || graph.made_in(condition, join).is_some() {
+            return None;
+        }
+        Some(Self { head, join, sides: targets.map(|target| if target == join { head } else { target }) })
     }
 
     pub(super) fn arms(self) -> impl Iterator<Item = Id> + Clone {
@@ -79,7 +77,7 @@ impl Fold {
             Some(logic) if !is_waived => trace.decline(phi, "booleans", &causes::BOOLEAN, || {
                 format!(
                     "The first PHI is an i1 and {} is logic, which LLVM leaves for a switch to form",
-                    graph.cite(logic)
+                    context.cite(logic)
                 )
             }),
             Some(_) => trace
@@ -113,12 +111,8 @@ impl Site for Fold {
         let has_bonus = release >= 19 && context.is_on(&UNPREDICTABLES) && context.is_unpredictable(self.head);
         let bonus = if has_bonus { context.misprediction_penalty() } else { 0 };
         let budget = context.count(if release == 9 { &PHI_THRESHOLD } else { &BUDGET }) + bonus;
-        trace.measure(
-            "Cost",
-            "unit",
-            if release == 9 { "each entry's cost ≤ budget" } else { "cost of both arms ≤ budget" },
-            Some(budget),
-        );
+        let formula = if release == 9 { "each entry's cost ≤ budget" } else { "cost of both arms ≤ budget" };
+        trace.measure("Cost", "unit", formula, Some(budget));
         trace.weigh_against_the_branch();
         context.state_odds(self.head, trace);
         if has_bonus {
@@ -142,10 +136,10 @@ impl Site for Fold {
             match context.hazard(id) {
                 _ if trace.is_settled() => break,
                 Some(hazard) => trace.forbid(id, "", &causes::UNSAFE, || {
-                    format!("{} {hazard}, so it cannot move above the branch", graph.cite(id))
+                    format!("{} {hazard}, so it cannot move above the branch", context.cite(id))
                 }),
                 None => trace.decline(id, "", &causes::LEFT_OVER, || {
-                    format!("No PHI needs {}, and LLVM folds only arms that it can empty", graph.cite(id))
+                    format!("No PHI needs {}, and LLVM folds only arms that it can empty", context.cite(id))
                 }),
             }
         }
@@ -161,7 +155,7 @@ impl Site for Fold {
         trace.conclude(&causes::COST, || match walk.excused {
             Some(id) => format!(
                 "{} is over the budget of {budget}, but passes as the one expensive instruction; the branch becomes {}",
-                graph.cite(id),
+                context.cite(id),
                 selects()
             ),
             None => {
@@ -187,11 +181,8 @@ impl Site for Fold {
             let ((words, kind, _), [yes, no]) =
                 (split_type(graph.text(phi)), self.sides.map(|side| graph.incoming(phi, side)));
             graph.move_to(phi, self.head);
-            graph.rewrite(
-                phi,
-                &format!("select{}i1 %?, {kind} %?, {kind} %?{hints}", &words[3..]),
-                &[condition, yes, no],
-            );
+            let text = format!("select{}i1 %?, {kind} %?, {kind} %?{hints}", &words[3..]);
+            graph.rewrite(phi, &text, &[condition, yes, no]);
         }
         graph.set_jump(self.head, self.join);
         self.arms().for_each(|arm| remove_block(graph, arm));
@@ -205,7 +196,9 @@ impl Site for Fold {
         if context.release >= 13 {
             knobs.extend([context.weights_knob(self.head), context.state(&PREDICTABLE)]);
         }
-        knobs.extend((context.release >= 19).then(|| context.state(&UNPREDICTABLES)));
+        if context.release >= 19 {
+            knobs.push(context.state(&UNPREDICTABLES));
+        }
         knobs.push(context.state(&DEPTH));
         knobs
     }

@@ -4,72 +4,12 @@ use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lex::{fields, has_metadata, split_atom, split_metadata};
-use super::lists::{List, Lists};
+use super::lists::Lists;
 use super::names::Names;
+use super::node::{CONSTANT, ELSEWHERE, Id, NOWHERE, Node, Slot, Val};
 use super::wide::WidePhis;
 use super::{Module, Op};
 use crate::text::Span;
-
-/// A parameter, a block or an instruction.
-pub type Id = u32;
-
-/// The block of a node that has been deleted.
-pub(super) const NOWHERE: Id = Id::MAX;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Val<'a> {
-    Local(Id),
-    /// A constant or a global, as it is spelt.
-    Const(&'a str),
-}
-
-impl Val<'_> {
-    pub fn local(self) -> Option<Id> {
-        if let Self::Local(id) = self { Some(id) } else { None }
-    }
-
-    pub fn is_undefined(self) -> bool {
-        matches!(self, Self::Const("undef" | "poison"))
-    }
-}
-
-/// A value in 32 bits: a node's id, or `CONSTANT` plus a position in the graph's constants.
-pub(super) type Slot = u32;
-
-pub(super) const CONSTANT: Slot = 1 << 31;
-
-/// The slot of a name that is no value: a type, or a block whose address is taken.
-pub(super) const NO_VALUE: Slot = Slot::MAX - 1;
-
-/// A node's name or text is not where its span says, but in the graph's maps.
-pub(super) const ELSEWHERE: u8 = u8::MAX;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum State {
-    AsRead,
-    Changed,
-    /// It counts as there, but is left out of the output.
-    Hidden,
-}
-
-/// There is one for each line of a function, so it is kept small.
-#[derive(Clone, Copy, Debug)]
-pub struct Node {
-    pub op: Op,
-    /// A block is its own.
-    pub block: Id,
-    pub line: u32,
-    pub(super) state: State,
-    /// Its name and text in the input; empty if they are not there.
-    pub(super) span: Span,
-    pub(super) name_length: u8,
-    /// Where in `span` its text starts.
-    pub(super) text_start: u8,
-    /// A block's instructions; or a slot for each of an instruction's `slots::places`.
-    pub(super) items: List,
-    /// Once for each use. Those of a block are the terminators that lead to it, oldest first.
-    pub(super) users: List,
-}
 
 #[derive(Clone)]
 pub struct Graph<'a> {
@@ -95,7 +35,7 @@ pub struct Graph<'a> {
     /// For a terminator that has taken over from another: the block that the other was read in.
     pub(super) origins: FxHashMap<Id, Id>,
     /// What has taken over the uses of a deleted node; debug records are sent on through this.
-    pub(super) heirs: FxHashMap<Id, Val<'a>>,
+    pub(super) replacements: FxHashMap<Id, Val<'a>>,
     pub(super) wide: WidePhis,
     pub(super) version: u64,
 }
@@ -109,18 +49,10 @@ impl std::ops::Index<Id> for Graph<'_> {
     }
 }
 
-impl Node {
-    /// With no name and no text.
-    pub(super) fn new(op: Op, block: Id, line: u32) -> Self {
-        let (span, items, users) = Default::default();
-        Self { op, block, line, state: State::AsRead, span, name_length: 0, text_start: 0, items, users }
-    }
-}
-
 impl<'a> Graph<'a> {
     /// With no nodes yet, and room for about `lines` of them.
     pub(super) fn new(module: &'a Module, function: usize, arena: &'a Bump, lines: usize) -> Self {
-        let (constants, layout, addressed, other_names, other_texts, kept, origins, heirs) = Default::default();
+        let (constants, layout, addressed, other_names, other_texts, kept, origins, replacements) = Default::default();
         Self {
             module,
             function,
@@ -137,7 +69,7 @@ impl<'a> Graph<'a> {
             other_texts,
             kept,
             origins,
-            heirs,
+            replacements,
             wide: WidePhis::default(),
             version: 0,
         }
@@ -166,6 +98,20 @@ impl<'a> Graph<'a> {
         }
     }
 
+    #[inline]
+    pub fn called(&self, name: &str) -> Option<Id> {
+        self.names.find(name, |id| self.name(id))
+    }
+
+    /// Makes a node known by its name. False if that is taken.
+    #[inline]
+    pub(super) fn register(&mut self, id: Id, name: &str) -> bool {
+        let mut names = std::mem::take(&mut self.names);
+        let is_new = names.insert(id, name, |id| self.name(id));
+        self.names = names;
+        is_new
+    }
+
     pub(super) fn set_name(&mut self, id: Id, name: &'a str) {
         self.nodes[id as usize].name_length = ELSEWHERE;
         self.other_names.insert(id, name);
@@ -186,7 +132,10 @@ impl<'a> Graph<'a> {
         let value =
             |field: &'a str| Some(field.strip_prefix('!')?.strip_prefix(kind)?.strip_prefix([' ', '\t'])?.trim_ascii());
         let text = self.text(id);
-        (has_metadata(text) && text.contains(kind)).then(|| fields(split_metadata(text).1).find_map(value))?
+        if !has_metadata(text) || !text.contains(kind) {
+            return None;
+        }
+        fields(split_metadata(text).1).find_map(value)
     }
 
     /// These attachments, as they would end another instruction.
@@ -250,8 +199,12 @@ impl<'a> Graph<'a> {
         let all = std::iter::from_fn(move || {
             loop {
                 let (block, is_next) = waiting.pop().or_else(|| Some((read.next()?, false)))?;
-                let Some(before) = self.inserted.get(&block).filter(|_| !is_next) else { return Some(block) };
-                waiting.extend(std::iter::once((block, true)).chain(before.iter().rev().map(|&own| (own, false))));
+                if is_next {
+                    return Some(block);
+                }
+                let Some(before) = self.inserted.get(&block) else { return Some(block) };
+                waiting
+                    .extend(std::iter::once((block, true)).chain(before.iter().rev().map(|&earlier| (earlier, false))));
             }
         });
         all.filter(|&block| self.is_live(block))
@@ -314,7 +267,7 @@ impl<'a> Graph<'a> {
 
     /// Where the block goes, if it ends in a plain jump.
     pub fn jump_target(&self, block: Id) -> Option<Id> {
-        (self[self.terminator(block)].op == Op::Jump).then(|| self.successors(block).next())?
+        if self[self.terminator(block)].op == Op::Jump { self.successors(block).next() } else { None }
     }
 
     /// The condition and the two targets, if the block ends in a conditional branch.
@@ -346,16 +299,21 @@ impl<'a> Graph<'a> {
         self.instruction(value).filter(|&id| self[id].block == block)
     }
 
+    /// What ids call the branch that ends `block`.
+    pub fn branch_name(&self, block: Id) -> &'a str {
+        self.label(self.origin(self.terminator(block)))
+    }
+
     pub fn label(&self, block: Id) -> &'a str {
         self.name(block).trim_matches('"')
     }
 
-    /// "`udiv` at line 12"
-    pub fn cite(&self, id: Id) -> String {
+    /// An instruction in a sentence: "%x (udiv)".
+    pub fn describe(&self, id: Id) -> String {
         let what = if self[id].op == Op::Call { &format!("call to {}", self.callee(id)) } else { self.word(id) };
         match self.name(id) {
-            "" => format!("the {what} at line {}", self[id].line),
-            name => format!("%{name} ({what}) at line {}", self[id].line),
+            "" => format!("the {what}"),
+            name => format!("%{name} ({what})"),
         }
     }
 }

@@ -29,28 +29,6 @@ fn repeated(kind: &str) -> Option<(u64, &str)> {
     Some((count.parse().ok()?, rest.trim_ascii_start().strip_prefix('x')?.trim_ascii()))
 }
 
-/// The entries of a data layout: each one's letter and number, and the first two numbers after its colon.
-#[derive(Default)]
-pub(super) struct DataLayout(Vec<Entry>);
-
-type Entry = ((u8, u64), [Option<u64>; 2]);
-
-impl DataLayout {
-    pub fn read(text: &str) -> Self {
-        let entry = |part: &str| {
-            let (name, numbers) = part.split_once(':')?;
-            let number = if name == "p" { 0 } else { name.get(1..)?.parse().ok()? };
-            let mut numbers = numbers.split(':').filter_map(|number| number.parse().ok());
-            Some(((name.as_bytes()[0], number), [numbers.next(), numbers.next()]))
-        };
-        Self(text.split('-').filter_map(entry).collect())
-    }
-
-    fn of(&self, letter: u8, number: u64) -> [Option<u64>; 2] {
-        self.0.iter().find(|entry| entry.0 == (letter, number)).map_or([None; 2], |entry| entry.1)
-    }
-}
-
 impl Module {
     pub fn extent(&self, kind: &str) -> Option<Extent> {
         self.measure(kind, 0, &mut { MOST_TYPES })
@@ -61,7 +39,10 @@ impl Module {
     }
 
     fn measure(&self, kind: &str, depth: u32, budget: &mut u32) -> Option<Extent> {
-        *budget = budget.checked_sub(1).filter(|_| depth < DEEPEST_TYPE)?;
+        if depth >= DEEPEST_TYPE {
+            return None;
+        }
+        *budget = budget.checked_sub(1)?;
         let kind = self.resolved(kind);
         let scalar = |letter: u8, bits: u64, natural: u64| {
             let stated = self.sizes.of(letter, bits)[0].map(|bits| bits / 8);
@@ -103,8 +84,8 @@ impl Module {
     fn lay_out<'t>(&self, kind: &'t str, wanted: usize, depth: u32, budget: &mut u32) -> Option<(Extent, &'t str)> {
         let (is_packed, mut whole) = (kind.starts_with('<'), Extent { bytes: 0, alignment: 1 });
         for (at, member) in fields(inside(if is_packed { inside(kind) } else { kind })).enumerate() {
-            let own = self.measure(member, depth + 1, budget)?;
-            let alignment = if is_packed { 1 } else { own.alignment };
+            let extent = self.measure(member, depth + 1, budget)?;
+            let alignment = if is_packed { 1 } else { extent.alignment };
             whole = Extent {
                 bytes: whole.bytes.checked_next_multiple_of(alignment)?,
                 alignment: whole.alignment.max(alignment),
@@ -112,9 +93,9 @@ impl Module {
             if at == wanted {
                 return Some((whole, member));
             }
-            whole.bytes = whole.bytes.checked_add(own.stride())?;
+            whole.bytes = whole.bytes.checked_add(extent.stride())?;
         }
-        Some((Extent { bytes: whole.stride(), ..whole }, "")).filter(|_| wanted == usize::MAX)
+        if wanted == usize::MAX { Some((Extent { bytes: whole.stride(), ..whole }, "")) } else { None }
     }
 
     /// What a `getelementptr` over `kind` adds: a constant, and the stride of each index that is not one.

@@ -1,7 +1,7 @@
 //! Turning names into uses, once every name is known.
 
-use super::graph::{CONSTANT, NO_VALUE, Slot};
 use super::lex::{name_end, split_atom};
+use super::node::{CONSTANT, NO_VALUE, Slot};
 use super::slots::{is_structured, places};
 use super::{Graph, Id, Op, Val};
 use crate::text::Diagnostic;
@@ -40,7 +40,8 @@ impl<'a> Graph<'a> {
     #[inline]
     pub(super) fn used_by(&self, user: Id, slot: Slot) -> Option<Id> {
         let op = self[user].op;
-        (slot < CONSTANT && op != Op::Debug && !(op == Op::Phi && self[slot].op == Op::Block)).then_some(slot)
+        let is_use = slot < CONSTANT && op != Op::Debug && !(op == Op::Phi && self[slot].op == Op::Block);
+        if is_use { Some(slot) } else { None }
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::layout::DataLayout;
+use super::data_layout::DataLayout;
 use super::lex::{atoms, fields, group_end, has_word, inside, name_end, offset, split_type};
 use crate::model::{Function, Location};
 use crate::syntax::attributes;
@@ -38,8 +38,6 @@ pub struct Module {
     /// For a function, the text after its name; for a global, that after its `=`.
     symbols: FxHashMap<CompactString, Symbol>,
     types: FxHashMap<CompactString, Span>,
-    /// For each byte, a bit for the length of each name in `types` that it starts.
-    type_lengths: [u32; 256],
     groups: FxHashMap<u32, Span>,
     triple: Span,
     layout: Span,
@@ -71,16 +69,11 @@ fn quoted(line: Line<'_>, text: &str) -> Span {
     line.text.split('"').nth(1).map_or_else(Span::default, |value| Span::of(text, value))
 }
 
-fn outline(name: &str) -> (usize, u32) {
-    (name.bytes().next().map_or(0, usize::from), 1 << (name.len() % 32))
-}
-
 /// The name of the function that `text` declares or defines, and its parameters.
 fn signature(text: &str) -> Option<(&str, &str)> {
-    let line = &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())];
-    let name = atoms(line).find(|atom| atom.starts_with('@'))?;
+    let name = atoms(text.lines().next()?).find(|atom| atom.starts_with('@'))?;
     let rest = text[offset(text, name) + name.len()..].trim_ascii_start();
-    rest.starts_with('(').then(|| (&name[1..], &rest[..group_end(rest.as_bytes(), 0)]))
+    if rest.starts_with('(') { Some((&name[1..], &rest[..group_end(rest.as_bytes(), 0)])) } else { None }
 }
 
 impl Module {
@@ -94,7 +87,6 @@ impl Module {
             definitions: Vec::new(),
             symbols: FxHashMap::default(),
             types: FxHashMap::default(),
-            type_lengths: [0; 256],
             groups: FxHashMap::default(),
             triple: Span::default(),
             layout: Span::default(),
@@ -124,20 +116,17 @@ impl Module {
                 })),
                 _ if starts("attributes #") => {
                     let group = line.text.split_once('{').map_or("", |(_, group)| group);
-                    module.groups.extend(
-                        leading_number(&line.text[12..])
-                            .filter(|_| !group.is_empty())
-                            .map(|at| (at, Span::of(text, group))),
-                    );
+                    if !group.is_empty()
+                        && let Some(number) = leading_number(&line.text[12..])
+                    {
+                        module.groups.insert(number, Span::of(text, group));
+                    }
                 }
                 _ if starts("; *** IR Dump") || starts("*** IR Dump") => module.is_log = true,
                 _ if starts("target triple") => module.triple = quoted(line, text),
                 _ if starts("target datalayout") => module.layout = quoted(line, text),
                 _ => {}
             }
-        }
-        for (initial, length) in module.types.keys().map(|name| outline(name)) {
-            module.type_lengths[initial] |= length;
         }
         module.sizes = DataLayout::read(module.data_layout());
         Ok(module)
@@ -236,11 +225,11 @@ impl Module {
 
     /// The attributes of the function that `@name` declares or defines.
     pub fn callee_attributes(&self, name: &str) -> impl Iterator<Item = &str> {
-        let own = match name.strip_prefix('@').and_then(|name| self.symbols.get(name)) {
+        let attributes = match name.strip_prefix('@').and_then(|name| self.symbols.get(name)) {
             Some(Symbol::Function { attributes }) => self.source.slice(*attributes),
             _ => "",
         };
-        self.with_groups(own)
+        self.with_groups(attributes)
     }
 
     /// What follows `@name =`.
@@ -251,20 +240,14 @@ impl Module {
         }
     }
 
-    /// A quick test that lets through few names but those of types.
-    pub(super) fn may_be_type(&self, name: &str) -> bool {
-        let (initial, length) = outline(name);
-        self.type_lengths[initial] & length != 0
+    pub(super) fn is_type(&self, name: &str) -> bool {
+        self.types.contains_key(name)
     }
 
     /// What follows `%name = type`.
     pub fn named_type(&self, name: &str) -> Option<&str> {
-        Some(
-            self.source
-                .slice(*self.may_be_type(name).then(|| self.types.get(name))??)
-                .strip_prefix("type")?
-                .trim_ascii(),
-        )
+        let definition = self.source.slice(*self.types.get(name)?);
+        Some(definition.strip_prefix("type")?.trim_ascii())
     }
 
     /// The text of `!N`, or of a node that is written in place.
@@ -289,14 +272,15 @@ impl Module {
     }
 
     pub fn source_line(&self, line: u32) -> Option<Location> {
-        self.has_debug_info.then(|| self.metadata.locate(&self.source, self.source.line(line)))?
+        if self.has_debug_info { self.metadata.locate(&self.source, self.source.line(line)) } else { None }
     }
 
     pub fn written_by(&self) -> Releases {
         // A log may have a signature between its dumps.
-        let ends = self.functions.first().zip(self.functions.last()).filter(|_| !self.is_log);
-        let code =
-            ends.map_or_else(Span::default, |(first, last)| Span { start: first.span.start, end: last.span.end });
+        let code = match (self.functions.first(), self.functions.last()) {
+            (Some(first), Some(last)) if !self.is_log => Span { start: first.span.start, end: last.span.end },
+            _ => Span::default(),
+        };
         producer::of_ir(self.source.text(), code, self.data_layout())
     }
 }

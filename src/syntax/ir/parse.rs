@@ -2,12 +2,12 @@
 
 use bumpalo::Bump;
 
-use super::graph::{ELSEWHERE, Graph, Node, Slot};
 use super::lex::{atoms, fields, inside, name_end, offset, split_type, string_end};
 use super::link::UNLINKED;
 use super::names::is_numbered;
+use super::node::{ELSEWHERE, Node, Slot};
 use super::slots::is_structured;
-use super::{Id, Module, Op};
+use super::{Graph, Id, Module, Op};
 use crate::text::{Diagnostic, Lines, Span};
 
 /// The first words of the lines that go on with an `invoke`, a `callbr` or a `landingpad`.
@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
     #[inline]
     fn line(&mut self, mut line: &'a str, number: u32) -> Result<(), Diagnostic> {
         let (word, rest) = line.split_at(name_end(line.as_bytes(), 0));
-        let after_label = rest.strip_prefix(':').filter(|_| !word.is_empty());
+        let after_label = if word.is_empty() { None } else { rest.strip_prefix(':') };
         if let Some((id, text_start, depth)) = self.growing
             && (depth > 0
                 || CONTINUATIONS.contains(&word) && after_label.is_none()
@@ -136,7 +136,7 @@ impl<'a> Parser<'a> {
             ..Node::new(op, block, number)
         };
         let id = self.add(node, if needs_a_number { self.fresh_number() } else { name }, !needs_a_number)?;
-        self.open = Some(block).filter(|_| !op.is_terminator());
+        self.open = if op.is_terminator() { None } else { Some(block) };
         self.scan(id, offset(self.graph.input, text), 0, text);
         Ok(())
     }
@@ -154,7 +154,7 @@ impl<'a> Parser<'a> {
                 b'%' => {
                     resume = name_end(bytes, at + 1);
                     let name = &input[at + 1..resume];
-                    let known = if graph.module.may_be_type(name) { None } else { graph.called(name) };
+                    let known = if graph.module.is_type(name) { None } else { graph.called(name) };
                     let slot = known
                         .filter(|&found| graph[found].op != Op::Block)
                         .unwrap_or(UNLINKED + (at - text_start) as Slot);

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::graph::{ELSEWHERE, NO_VALUE, NOWHERE, Node, Slot, State};
 use super::lex::{has_metadata, offset, split_metadata};
 use super::lists::{List, Lists};
 use super::names::is_numbered;
+use super::node::{ELSEWHERE, NO_VALUE, NOWHERE, Node, Slot, State};
 use super::slots::{HOLE, places};
 use super::{Graph, Id, Op, Val, wide};
 
@@ -71,7 +71,8 @@ impl<'a> Graph<'a> {
     }
 
     fn push(&mut self, op: Op, block: Id, line: u32, stem: &str) -> Id {
-        let (id, name) = (self.nodes.len() as Id, (!stem.is_empty()).then(|| self.fresh_name(stem)));
+        let id = self.nodes.len() as Id;
+        let name = if stem.is_empty() { None } else { Some(self.fresh_name(stem)) };
         self.nodes.push(Node { state: State::Changed, ..Node::new(op, block, line) });
         if let Some(name) = name {
             self.set_name(id, name);
@@ -87,7 +88,8 @@ impl<'a> Graph<'a> {
         self.node(id).op = Op::of(text.split(' ').next().unwrap_or(""), text);
         self.set_text(id, text);
         for place in places(self[id].op, text) {
-            let slot = (place == HOLE).then(|| values.next()).flatten().map_or(NO_VALUE, |&value| self.slot_for(value));
+            let value = if place == HOLE { values.next() } else { None };
+            let slot = value.map_or(NO_VALUE, |&value| self.slot_for(value));
             self.change_items(id, |lists, slots| lists.push(slots, slot));
         }
         self.mark_changed(id);
@@ -244,14 +246,14 @@ impl<'a> Graph<'a> {
         self.add_use(user, new);
     }
 
-    /// Gives all the uses of an instruction to `heir`, and deletes it.
-    pub fn replace(&mut self, id: Id, heir: Val<'a>) {
-        let heir = if heir == Val::Local(id) { Val::Const("undef") } else { heir };
+    /// Gives all the uses of an instruction to `replacement`, and deletes it.
+    pub fn replace(&mut self, id: Id, replacement: Val<'a>) {
+        let replacement = if replacement == Val::Local(id) { Val::Const("undef") } else { replacement };
         let users = Ids::from(self.users(id));
         self.lists.truncate(&mut self.nodes[id as usize].users, 0);
-        users.into_iter().for_each(|user| self.replace_in(user, id, heir));
+        users.into_iter().for_each(|user| self.replace_in(user, id, replacement));
         if !self.name(id).is_empty() {
-            self.heirs.insert(id, heir);
+            self.replacements.insert(id, replacement);
         }
         if self.is_live(id) {
             self.unlink(id);
@@ -283,10 +285,9 @@ impl<'a> Graph<'a> {
     /// Puts the code of `block`, which has no PHIs, in place of the jump that ends `into`.
     pub fn absorb(&mut self, into: Id, block: Id) {
         for next in self.successors(block).collect::<Vec<_>>() {
-            self.phis(next)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|phi| self.replace_in(phi, block, Val::Local(into)));
+            for phi in self.phis(next).collect::<Vec<_>>() {
+                self.replace_in(phi, block, Val::Local(into));
+            }
         }
         self.delete(self.terminator(into));
         let moved = Ids::from(self.code(block));
@@ -303,6 +304,13 @@ impl<'a> Graph<'a> {
         self.change_items(phi, |lists, slots| [slot, from].into_iter().for_each(|slot| lists.push(slots, slot)));
         self.mark_changed(phi);
         self.add_use(phi, slot);
+    }
+
+    /// Gives each PHI of `block` an entry for `new` like the one that it has for `model`.
+    pub fn copy_entries(&mut self, block: Id, model: Id, new: Id) {
+        for phi in self.phis(block).collect::<Vec<_>>() {
+            self.add_entry(phi, self.incoming(phi, model), new);
+        }
     }
 
     /// Removes one entry for `from`.

@@ -4,8 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::Id;
-use super::graph::Slot;
+use super::node::{Id, Slot};
 
 /// A list up to this long is searched plainly.
 const NARROW: usize = 64;
@@ -55,7 +54,7 @@ pub fn position<T>(list: &[T], is_wanted: impl Fn(&T) -> bool) -> Option<usize> 
 /// The same, from the last.
 pub fn last_position(list: &[Id], wanted: Id) -> Option<usize> {
     match list.len() {
-        ..=NARROW => list.iter().rposition(|&own| own == wanted),
-        _ => position(list, |&own| own == wanted),
+        ..=NARROW => list.iter().rposition(|&id| id == wanted),
+        _ => position(list, |&id| id == wanted),
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Body;
 use super::embedded_ir::EmbeddedIr;
-use super::scan::{Contents, Document};
+use super::scan::{Contents, FunctionSpans};
 use crate::model::{Function, Location, Settings, Target};
 use crate::syntax::attributes;
 use crate::syntax::debug_info::DebugInfo;
@@ -21,7 +21,7 @@ pub struct Module {
     pub run_line: RunLine,
     /// The first line that defines a virtual register.
     pub first_virtual_register: Option<u32>,
-    documents: Vec<Document>,
+    documents: Vec<FunctionSpans>,
     ir: EmbeddedIr,
     debug_info: DebugInfo,
 }
@@ -90,12 +90,12 @@ impl Module {
 
     /// The texts that hold the IR function's attributes: the end of its `define` line, and its groups.
     pub fn attributes(&self, function: usize) -> impl Iterator<Item = &str> {
-        let position = (self.ir.definition_count() == self.functions.len()).then_some(function);
+        let position = if self.ir.definition_count() == self.functions.len() { Some(function) } else { None };
         self.ir.attributes(self.source.text(), &self.functions[function].name, position)
     }
 
     pub fn has_attribute(&self, function: usize, word: &str) -> bool {
-        self.attributes(function).any(|text| text.split([' ', '{', '}']).any(|own| own == word))
+        self.attributes(function).any(|text| text.split([' ', '{', '}']).any(|attribute| attribute == word))
     }
 
     pub fn is_past_ssa(&self, function: usize) -> bool {
@@ -108,12 +108,12 @@ impl Module {
     }
 
     pub fn processor(&self, function: usize, settings: &Settings) -> Target {
-        let own = match (self.attribute(function, "target-cpu"), self.run_line.option("mcpu")) {
+        let stated = match (self.attribute(function, "target-cpu"), self.run_line.option("mcpu")) {
             (Some(name), _) => Some((name, "from the function's attributes".into())),
             (None, Some(name)) => Some((name, self.run_line.origin())),
             (None, None) => None,
         };
-        Target::choose(own, settings)
+        Target::choose(stated, settings)
     }
 
     /// The releases that print this file's set of fields, or else those that write its data layout.
@@ -129,7 +129,7 @@ impl Module {
     }
 
     pub fn source_line(&self, line: u32) -> Option<Location> {
-        self.ir.has_debug_info.then(|| self.debug_info.locate(&self.source, self.source.line(line)))?
+        if self.ir.has_debug_info { self.debug_info.locate(&self.source, self.source.line(line)) } else { None }
     }
 }
 

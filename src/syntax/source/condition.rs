@@ -78,7 +78,7 @@ impl SourceFile {
             {
                 let expression = without_brackets(clause);
                 let binds = expression.kind() == "declaration" || expression.kind().starts_with("let_");
-                return (!binds && !clause.has_error()).then_some(Condition { expression, owner, whole });
+                return if binds || clause.has_error() { None } else { Some(Condition { expression, owner, whole }) };
             }
             if is_logic(whole) {
                 logic = Some(whole);
@@ -89,6 +89,14 @@ impl SourceFile {
         }
         let whole = logic.filter(|logic| !logic.has_error())?;
         Some(Condition { expression: whole, owner: Owner::Value, whole })
+    }
+
+    /// What to underline for a branch: its own test, or else the expression at its place.
+    pub fn test_at(&self, place: &Location) -> Option<Node<'_>> {
+        let offset = self.offset(place)?;
+        let Some(condition) = self.condition_at(place) else { return self.expression_at(place) };
+        let test = condition.tests().into_iter().find(|test| test.byte_range().contains(&offset));
+        Some(test.unwrap_or(condition.expression))
     }
 }
 

@@ -118,20 +118,12 @@ impl SourceFile {
             expression = access;
         }
         let is_expression = expression.kind().ends_with("expression") || expression.kind().ends_with("identifier");
-        (is_expression && !expression.has_error()).then_some(expression)
+        if is_expression && !expression.has_error() { Some(expression) } else { None }
     }
 
     /// Its text on one line, cut short if it is long.
     pub fn quote(&self, node: Node<'_>) -> String {
         let words: Vec<_> = self.text(node).split_whitespace().collect();
         shorten(&words.join(" "), QUOTE_COLUMNS).into_owned()
-    }
-
-    /// What to underline for a branch: its own test, or else the expression at its place.
-    pub fn test_at(&self, place: &Location) -> Option<Node<'_>> {
-        let offset = self.offset(place)?;
-        let Some(condition) = self.condition_at(place) else { return self.expression_at(place) };
-        let own = condition.tests().into_iter().find(|test| test.byte_range().contains(&offset));
-        Some(own.unwrap_or(condition.expression))
     }
 }
