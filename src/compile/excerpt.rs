@@ -1,5 +1,7 @@
 //! The few lines round a branch in a dump, to show what a pass did to it.
 
+use serde::{Deserialize, Serialize};
+
 use super::conditionals::{self, Conditional};
 use crate::model::BranchId;
 use crate::syntax::mir;
@@ -10,7 +12,7 @@ const LINES_AFTER: usize = 3;
 const MOST_COPIES: usize = 2;
 const COLUMNS: usize = 120;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExcerptLine {
     pub text: String,
     /// It is the branch's own jump or select.

@@ -44,7 +44,6 @@ impl CopyStory {
             is_traced: false,
             decided_by: None,
             reasons: vec![reason],
-            reasons: Vec::new(),
             history: Vec::new(),
             ir_facts: IrFacts::default(),
         }
