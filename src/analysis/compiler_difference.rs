@@ -7,7 +7,7 @@ use crate::driver::Compilation;
 use crate::engine::Scope;
 use crate::model::{BranchId, Form};
 use crate::render::reasons::{all_reasons, explanation_text};
-use crate::text::{Diagnostic, printable, unmarked};
+use crate::text::{Diagnostic, printable};
 use crate::toolchain::Cancel;
 
 /// Its fields are those of the JSON.
@@ -77,9 +77,9 @@ pub fn compiler_differences(
         let copies = [0, 1].map(|side| {
             let id = listings[side].ids[form_change.sides[side]?];
             let copies = &stories[side].iter().find(|story| story.branch == id)?.copies;
-            copies
-                .iter()
-                .find(|story| form_change.symbol.as_ref().is_none_or(|symbol| symbol == unmarked(&story.copy.symbol)))
+            copies.iter().find(|story| {
+                form_change.symbol.as_ref().is_none_or(|symbol| symbol == story.copy.symbol.linker_name())
+            })
         });
         let changes = copies.map(|story| story.map_or(Vec::new(), changes_of_form));
         let is_alike = |(one, other): &(&&Stop, &&Stop)| (&one.pass, one.form) == (&other.pass, other.form);

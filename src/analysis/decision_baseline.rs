@@ -44,7 +44,7 @@ impl DecisionBaseline {
         for (id, decision, reason) in
             input.judge(|result, candidate| (document.id(result), result.decision.clone(), candidate.reason()))?
         {
-            let was = old.remove(&*id).unwrap_or("absent");
+            let was = old.remove(id.as_str()).unwrap_or("absent");
             let now = decision.verdict.word();
             if was != now {
                 changes.push(format!(

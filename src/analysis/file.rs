@@ -122,7 +122,7 @@ impl Analysis {
         for listing in positions.iter().map(|&at| &table.code[at]) {
             let jumps = listing.rows.iter().filter(|row| row.text.starts_with("s_cbranch"));
             let branches = Vec::from_iter(jumps.filter_map(|row| row.branch).collect::<BTreeSet<_>>());
-            let scope = Scope { pass: None, function: Some(listing.symbol.clone()) };
+            let scope = Scope { pass: None, function: Some(listing.symbol.to_string()) };
             let stories =
                 if branches.is_empty() { Vec::new() } else { self.compilation.stories(&branches, &scope, cancel)? };
             kernels.push(Kernel::new(table, listing, &stories));

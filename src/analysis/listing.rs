@@ -7,10 +7,9 @@ use std::sync::Arc;
 use crate::compile::{Branch, Gap, Snapshot, Survey, Unchecked};
 use crate::driver::{Compilation, CompileJob, CompiledFile, Request, last_name, read_code};
 use crate::engine::Scope;
-use crate::model::Form;
+use crate::model::{Form, Symbol, is_kernel_body};
 use crate::project::{Substitution, name_of};
 use crate::render::branches::{list_line, quotation};
-use crate::stages::is_twin;
 use crate::syntax::Language;
 use crate::target::Architecture;
 use crate::text::{Diagnostic, demangle};
@@ -240,7 +239,7 @@ fn gaps_in_functions(
     for at in scope.positions_among(survey.symbols(), name)? {
         let function = &survey.functions[at];
         let gap = match jumps.remove(function.symbol.as_str()) {
-            _ if with_jumps.contains(&function.symbol) || is_twin(&function.symbol) => continue,
+            _ if with_jumps.contains(&function.symbol) || function.symbol.is_kernel_body() => continue,
             _ if !is_wanted(&function.symbol) => continue,
             Some(0) => continue,
             Some(count) => Gap::UnownedJumps(count),
@@ -259,7 +258,7 @@ fn gaps_in_functions(
     // These are written in assembly, or split off by the compiler.
     let mut others: Vec<_> = jumps.into_iter().filter(|&(symbol, count)| count > 0 && is_wanted(symbol)).collect();
     others.retain(|(symbol, _)| {
-        scope.function.is_none() && !is_twin(symbol) && !with_jumps.contains(&symbol.to_string())
+        scope.function.is_none() && !is_kernel_body(symbol) && !with_jumps.contains(&Symbol::from(*symbol))
     });
     for (symbol, count) in others {
         let function = Some(demangle(symbol).into());

@@ -75,7 +75,7 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
         Ok(outcome)
     };
     let found = culprits(&suspects, run)?;
-    output::emit_lines(found.iter().map(|id| printable(id)))?;
+    output::emit_lines(found.iter().map(|id| printable(id.as_str())))?;
     let path = bisect.record.clone().unwrap_or_else(first_free_name);
     sessions::save(&path, &session_on(&found, &bisect.file, &input, &request)?, &bisect.file)?;
     output::note(&format!("saved a session as {}", name_of(&path)));

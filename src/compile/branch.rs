@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{BranchId, FIRST_TAG, Form, Location, Places};
-use crate::stages::{is_twin, without_twin};
+use crate::model::{BranchId, FIRST_TAG, Form, Location, Places, Symbol, as_written};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
@@ -26,7 +25,7 @@ pub struct Branch {
     pub ordinal: u32,
     pub kind: Kind,
     /// The functions that the front end put it in. A template's branch has several.
-    pub defined_in: Vec<String>,
+    pub defined_in: Vec<Symbol>,
     /// The locations that its instructions carry through the compiler.
     pub places: Vec<Location>,
     /// The line of its statement, where the test stands on a later one.
@@ -47,7 +46,7 @@ pub struct Branch {
 /// One instance of a branch in the final code.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BranchCopy {
-    pub symbol: String,
+    pub symbol: Symbol,
     pub form: Form,
     pub instruction: Option<String>,
     /// Of that instruction, among those of its function in the followed compile.
@@ -58,7 +57,7 @@ pub struct BranchCopy {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SurveyedFunction {
-    pub symbol: String,
+    pub symbol: Symbol,
     pub location: Option<Location>,
     /// The functions that it refers to in the front end's IR, as indices into the survey's.
     pub callees: Vec<usize>,
@@ -143,7 +142,7 @@ impl Branch {
     }
 
     pub fn function(&self) -> &str {
-        self.defined_in.first().map_or("", |home| without_twin(home))
+        self.defined_in.first().map_or("", |home| as_written(home))
     }
 
     /// The form among its copies that matters most.
@@ -245,8 +244,9 @@ impl Survey {
     }
 
     /// An OpenCL kernel calls its own body, from the line that it starts on.
-    pub fn is_a_twins_call(&self, call: &Location) -> bool {
-        let mut starts = self.functions.iter().filter(|it| is_twin(&it.symbol)).filter_map(|it| it.location.as_ref());
+    pub fn is_call_of_a_kernel_body(&self, call: &Location) -> bool {
+        let mut starts =
+            self.functions.iter().filter(|it| it.symbol.is_kernel_body()).filter_map(|it| it.location.as_ref());
         starts.any(|start| start.line == call.line && start.path == call.path)
     }
 

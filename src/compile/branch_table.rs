@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use super::final_listing::{Divergence, FinalListing, FinalRow};
 use super::{Branch, BranchCopy, LineQuery, Optimised, Survey};
-use crate::model::{BranchId, Form, Location};
-use crate::stages::without_twin;
+use crate::model::{BranchId, Form, Location, Symbol};
 use crate::syntax::source::{OpenFile, Owner, SourceFile};
 use crate::text::{Span, shorten};
 
@@ -46,7 +45,7 @@ pub struct BranchSummary {
     /// The function that it is written in.
     pub function: String,
     /// The function that holds the copy which matters most.
-    pub symbol: String,
+    pub symbol: Symbol,
     pub written: Form,
     pub form: Form,
     /// How many loops stand round that copy.
@@ -119,14 +118,14 @@ impl TableInputs<'_> {
             text: file.map(|file| name_in(file, location)).unwrap_or_default(),
             test: file.and_then(|file| test_in_line(file, location)),
             function: branch.function().into(),
-            symbol: without_twin(&copy.symbol).into(),
+            symbol: copy.symbol.as_written().into(),
             written: branch.written_form(),
             form: copy.form,
             depth,
             divergence: self.divergence(copy),
             is_loop_test: owner.map_or_else(starts_a_loop, |owner| owner == Owner::Loop),
             is_system: (self.is_system)(&location.path),
-            calls: branch.calls.iter().filter(|call| !self.survey.is_a_twins_call(call)).cloned().collect(),
+            calls: branch.calls.iter().filter(|call| !self.survey.is_call_of_a_kernel_body(call)).cloned().collect(),
             counts: branch.counts,
         }
     }
@@ -255,7 +254,7 @@ impl BranchTable {
     }
 
     pub fn listing(&self, symbol: &str) -> Option<&FinalListing> {
-        self.code.iter().find(|listing| listing.symbol == symbol)
+        self.code.iter().find(|listing| listing.symbol.as_str() == symbol)
     }
 }
 

@@ -4,14 +4,13 @@ use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp};
 
 use super::{ShowPath, Survey};
-use crate::model::BranchId;
-use crate::stages::is_twin;
+use crate::model::{BranchId, Symbol, is_kernel_body};
 use crate::syntax::final_code::{FinalCode, FinalFunction, Instruction};
 use crate::syntax::loops::Flow;
 
 #[derive(Clone, Default)]
 pub struct FinalListing {
-    pub symbol: String,
+    pub symbol: Symbol,
     pub rows: Vec<FinalRow>,
     /// What the back end says of the function, such as its registers.
     pub figures: Vec<(String, usize)>,
@@ -66,7 +65,7 @@ impl FinalListing {
         let listed =
             |function: &FinalFunction<'_>| Self::new(function, counterparts.get(function.symbol).copied(), &numbers);
         let mut listings: Vec<_> =
-            plain.functions.iter().filter(|function| !is_twin(function.symbol)).map(listed).collect();
+            plain.functions.iter().filter(|function| !is_kernel_body(function.symbol)).map(listed).collect();
         mark_branches(&mut listings, survey);
         (listings, numbers.iter().map(|number| show_path(&followed.files[number])).collect())
     }

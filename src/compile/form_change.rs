@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Branch;
 use crate::model::{Form, Location};
 use crate::text::bytes::to_bytes;
-use crate::text::{demangle, unmarked};
+use crate::text::demangle;
 
 /// A branch, as much as a saved report says of it.
 pub struct Snapshot {
@@ -34,7 +34,7 @@ impl Snapshot {
             function: demangle(branch.function()).into(),
             is_added: branch.is_added(),
             source: String::from_utf8_lossy(&to_bytes(line)).split_whitespace().collect::<Vec<_>>().join(" "),
-            copies: branch.copies.iter().map(|copy| (unmarked(&copy.symbol).into(), copy.form)).collect(),
+            copies: branch.copies.iter().map(|copy| (copy.symbol.linker_name().into(), copy.form)).collect(),
         }
     }
 

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::annotations::{annotated_location, reference_in};
-use crate::model::{BranchId, Places};
+use crate::model::{BranchId, Places, Symbol};
 use crate::syntax::debug_info::{Nodes, attached_location, field, node_number, number};
 use crate::syntax::ir::outline::{Outline, instructions, references};
 use crate::text::{Edit, Span, apply_edits};
@@ -24,7 +24,7 @@ pub struct StableNodeIds {
 }
 
 impl StableNodeIds {
-    pub fn new(tagged_ir: &str, places: &Places, traced: &BTreeSet<String>) -> Self {
+    pub fn new(tagged_ir: &str, places: &Places, traced: &BTreeSet<Symbol>) -> Self {
         let outline = Outline::new(tagged_ir);
         let anchor = outline.next_node_number();
         let mut edits = Vec::new();
@@ -35,7 +35,7 @@ impl StableNodeIds {
         // LLVM makes one node of those that are spelt alike.
         let mut first_spelt_so = FxHashMap::default();
         for function in outline.functions() {
-            let is_traced = traced.contains(&function.symbol());
+            let is_traced = traced.contains(function.symbol().as_str());
             if let Some(subprogram) = attached_location(function.head()) {
                 let attachment = if is_traced { format!("{ANCHOR}!{anchor}") } else { String::new() };
                 edits.push(Edit::replace(with_prefix(tagged_ir, subprogram, "!dbg "), attachment));

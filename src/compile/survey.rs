@@ -8,8 +8,7 @@ use super::conditionals::{self, Conditional};
 use super::evidence::Evidence;
 use super::tag::{shown_location, shown_paths, subprogram_of};
 use super::{ShowPath, Tagged};
-use crate::model::{BranchId, Form, Location, Places};
-use crate::stages::is_twin;
+use crate::model::{BranchId, Form, Location, Places, is_kernel_body};
 use crate::syntax::debug_info::{Nodes, attached_location};
 use crate::syntax::final_code::{FinalCode, FinalFunction, Instruction, Position};
 use crate::syntax::ir::outline::{Item, Outline, instructions};
@@ -63,7 +62,7 @@ impl Survey {
             assembly_paths: code.files.iter().map(|(&number, path)| (number, show_path(path))).collect(),
         };
         for function in &mut functions {
-            function.is_final = in_ir.contains_key(&function.symbol);
+            function.is_final = in_ir.contains_key(function.symbol.as_str());
         }
         let mut notes = Vec::new();
         let is_unreadable =
@@ -89,7 +88,7 @@ impl<'a> Surveyor<'a> {
     ) -> Option<String> {
         let plain = plain.by_symbol();
         let mut differing = Vec::new();
-        for function in code.functions.iter().filter(|function| !is_twin(function.symbol)) {
+        for function in code.functions.iter().filter(|function| !is_kernel_body(function.symbol)) {
             let symbol = function.symbol;
             let mut copies = self.copies_in(symbol, function, in_ir.get(symbol).map_or("", |item| item.body()));
             let users = plain.get(symbol).copied();
@@ -270,7 +269,7 @@ impl<'a> Surveyor<'a> {
             self.branches.push(Branch::new(place.clone(), Kind::Added));
         }
         let branch = &mut self.branches[id.index()];
-        if branch.defined_in.last().is_none_or(|last| last != symbol) {
+        if branch.defined_in.last().is_none_or(|last| last.as_str() != symbol) {
             branch.defined_in.push(symbol.into());
         }
         if is_carried && branch.places.is_empty() {

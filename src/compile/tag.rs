@@ -9,7 +9,7 @@ use super::ShowPath;
 use super::annotations::with_annotations;
 use super::branch::{Branch, Kind, Survey, SurveyedFunction};
 use super::written::{Written, equated_constant, exits_of_diamond, written_branches};
-use crate::model::{BranchId, FIRST_TAG, Location};
+use crate::model::{BranchId, FIRST_TAG, Location, Symbol};
 use crate::syntax::debug_info::{Nodes, attached_location, escape, field, number, string};
 use crate::syntax::ir::outline::{self, Item, Outline, instructions, references, split_result};
 use crate::syntax::ir::{Blocks, Uses};
@@ -120,8 +120,8 @@ impl<'a> Tagger<'a> {
             *met += u32::from(self.writes_tags);
             let branch = &mut self.branches[id.index()];
             branch.statement_line = statement.line;
-            if branch.defined_in.last() != Some(&symbol) {
-                branch.defined_in.push(symbol.clone());
+            if branch.defined_in.last().map(Symbol::as_str) != Some(&symbol) {
+                branch.defined_in.push(symbol.as_str().into());
             }
             if written.kind == Kind::ComputedGoto {
                 branch.shares = first_goto.map(|(first, _)| first);
@@ -246,7 +246,7 @@ impl<'a> Tagger<'a> {
         let items: Vec<_> =
             (0..outline.items.len()).filter(|&at| outline.items[at].kind == outline::Kind::Function).collect();
         let surveyed = |&at: &usize| SurveyedFunction {
-            symbol: outline.items[at].symbol(),
+            symbol: outline.items[at].symbol().into(),
             location: self.location_of(outline.items[at].head()),
             callees: uses.used_by(at).iter().filter_map(|used| items.binary_search(used).ok()).collect(),
             is_final: false,

@@ -9,7 +9,7 @@ use super::StableNodeIds;
 use super::conditionals::{self, Conditional};
 use super::excerpt::{ExcerptLine, IndexedDump};
 use super::known_passes::{Clue, KnownPass, PassRun, Remark, Trait, command_line_name, known_pass};
-use crate::model::{BranchId, Form, Location, Places};
+use crate::model::{BranchId, Form, Location, Places, Symbol};
 use crate::stages::INLINER_IS_DONE;
 use crate::syntax::dumps::{Dump, dumps};
 use crate::syntax::ir::outline::Outline;
@@ -29,7 +29,7 @@ pub struct Tally {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Event {
-    pub function: String,
+    pub function: Symbol,
     /// None for a change that the log shows, but not who made it.
     pub pass: Option<String>,
     pub branch: BranchId,
@@ -60,7 +60,7 @@ impl Event {
 /// Every change to the form or the number of a branch's copies in some functions, in the compiler's order.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Trace {
-    pub functions: BTreeSet<String>,
+    pub functions: BTreeSet<Symbol>,
     pub events: Vec<Event>,
     pub remarks: Vec<Remark>,
 }
@@ -86,25 +86,25 @@ struct Reader<'a> {
     places: &'a Places,
     node_ids: Option<&'a StableNodeIds>,
     trace: Trace,
-    states: FxHashMap<String, Tallies>,
+    states: FxHashMap<Symbol, Tallies>,
     /// Each function's IR, as it was last dumped.
-    bodies: FxHashMap<String, &'a str>,
-    dumps: FxHashMap<String, IndexedDump<'a>>,
+    bodies: FxHashMap<Symbol, &'a str>,
+    dumps: FxHashMap<Symbol, IndexedDump<'a>>,
     /// The function that the optimiser is at, and the number of the anchor there. A loop's dump has neither.
-    function: String,
+    function: Symbol,
     anchor: u32,
     loop_before: Option<(Tallies, IndexedDump<'a>)>,
     /// A pass that has deleted its loop, and so is behind the next change that no dump claims.
     unseen_pass: Option<String>,
     is_late: bool,
-    machine_functions: BTreeSet<String>,
+    machine_functions: BTreeSet<Symbol>,
     /// For each function, as its latest IR has them.
-    owners_by_block: FxHashMap<String, FxHashMap<String, BranchId>>,
+    owners_by_block: FxHashMap<Symbol, FxHashMap<String, BranchId>>,
 }
 
 impl Trace {
     /// Without `node_ids`, the log has each instruction's location in a comment.
-    pub fn read(log: &str, functions: BTreeSet<String>, places: &Places, node_ids: Option<&StableNodeIds>) -> Self {
+    pub fn read(log: &str, functions: BTreeSet<Symbol>, places: &Places, node_ids: Option<&StableNodeIds>) -> Self {
         let mut reader = Reader {
             places,
             node_ids,
@@ -112,7 +112,7 @@ impl Trace {
             states: FxHashMap::default(),
             bodies: FxHashMap::default(),
             dumps: FxHashMap::default(),
-            function: String::new(),
+            function: Symbol::default(),
             anchor: 0,
             loop_before: None,
             unseen_pass: None,
@@ -153,7 +153,7 @@ impl<'a> Reader<'a> {
         }
         let unseen_pass = self.unseen_pass.take();
         for function in Outline::new(dump.text).functions() {
-            self.function = function.symbol();
+            self.function = function.symbol().into();
             if !self.trace.functions.contains(&self.function) || self.machine_functions.contains(&self.function) {
                 continue;
             }
@@ -190,7 +190,7 @@ impl<'a> Reader<'a> {
         let lines = text.lines().filter(|line| line.starts_with("remark: ") || line.starts_with("note: "));
         for mut remark in lines.filter_map(Remark::read) {
             if self.node_ids.is_some() {
-                remark.function = Some(self.function.clone());
+                remark.function = Some(self.function.to_string());
             }
             self.trace.remarks.push(remark);
         }

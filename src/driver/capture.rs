@@ -9,10 +9,10 @@ use xxhash_rust::xxh3::Xxh3;
 use super::{Compilation, Request};
 use crate::compile::{Branch, FRONT_END, LineQuery, functions_to_trace};
 use crate::engine::{Choices, Document, Scope};
-use crate::model::{BranchId, Decision, DecisionId, Pass, Verdict};
+use crate::model::{BranchId, Decision, DecisionId, Pass, Symbol, Verdict, as_written};
 use crate::passes::PASSES;
 use crate::project::{self};
-use crate::stages::{Capture, CapturedBranch, CapturedCopy, StageText, without_twin};
+use crate::stages::{Capture, CapturedBranch, CapturedCopy, StageText};
 use crate::syntax::Language;
 use crate::syntax::debug_info::{Nodes, attached_location};
 use crate::syntax::ir::outline::{Outline, instructions};
@@ -62,13 +62,13 @@ impl Compilation {
     /// Those that have a branch, or that one may be inlined into.
     fn functions_with_branches(&self) -> BTreeSet<&str> {
         let defined_in: Vec<_> =
-            self.survey().branches.iter().flat_map(|branch| &branch.defined_in).map(String::as_str).collect();
+            self.survey().branches.iter().flat_map(|branch| &branch.defined_in).map(Symbol::as_str).collect();
         self.survey().with_callers(&defined_in)
     }
 
-    fn functions_of(&self, extent: &Extent, scope: &Scope) -> Result<BTreeSet<String>, Diagnostic> {
+    fn functions_of(&self, extent: &Extent, scope: &Scope) -> Result<BTreeSet<Symbol>, Diagnostic> {
         let survey = self.survey();
-        let names = survey.symbols().map(without_twin);
+        let names = survey.symbols().map(as_written);
         let in_scope = scope.positions_among(names, &self.paths.main)?.into_iter().map(|at| &survey.functions[at]);
         let with_branches = self.functions_with_branches();
         let mut functions: Vec<_> =
@@ -86,14 +86,14 @@ impl Compilation {
             }
             Extent::Decisions(ids) => {
                 let names: BTreeSet<_> = ids.iter().flat_map(DecisionId::possible_functions).collect();
-                functions.retain(|function| names.contains(unmarked(without_twin(&function.symbol))));
+                functions.retain(|function| names.contains(unmarked(function.symbol.as_written())));
             }
         }
         Ok(functions.into_iter().map(|function| function.symbol.clone()).collect())
     }
 
     /// With no branch at the place, the function that it lies in.
-    fn functions_at(&self, query: &LineQuery) -> BTreeSet<String> {
+    fn functions_at(&self, query: &LineQuery) -> BTreeSet<Symbol> {
         let path = self.path_of(query);
         let branches = self.survey().at(&path, query.line, query.column);
         if !branches.is_empty() {
@@ -107,13 +107,13 @@ impl Compilation {
 
     pub(super) fn capture(
         &self,
-        functions: &BTreeSet<String>,
+        functions: &BTreeSet<Symbol>,
         passes: &[&Pass],
         cancel: &Cancel,
     ) -> Result<(Capture, Vec<StageText>), Diagnostic> {
         let stages = self.stages(functions, passes, cancel)?;
         let survey = self.survey();
-        let callees = survey.with_callees(&functions.iter().map(String::as_str).collect::<Vec<_>>());
+        let callees = survey.with_callees(&functions.iter().map(Symbol::as_str).collect::<Vec<_>>());
         let is_met = |&id: &BranchId| survey.branch(id).defined_in.iter().any(|home| callees.contains(home.as_str()));
         let mut compiler = self.compiler.name.clone();
         if !self.compiler.is_known {
@@ -141,9 +141,9 @@ impl Compilation {
     }
 
     /// The lines of headers that these functions' code comes from.
-    fn quotes(&self, functions: &BTreeSet<String>) -> Result<BTreeMap<String, BTreeMap<u32, String>>, Diagnostic> {
+    fn quotes(&self, functions: &BTreeSet<Symbol>) -> Result<BTreeMap<String, BTreeMap<u32, String>>, Diagnostic> {
         let module = Outline::new(&self.followed.front_ir);
-        let callees = self.survey().with_callees(&functions.iter().map(String::as_str).collect::<Vec<_>>());
+        let callees = self.survey().with_callees(&functions.iter().map(Symbol::as_str).collect::<Vec<_>>());
         let bodies = module.functions().filter(|function| callees.contains(function.symbol().as_str()));
         let references: BTreeSet<_> =
             bodies.flat_map(|function| instructions(function.body())).filter_map(attached_location).collect();
@@ -181,7 +181,7 @@ impl Compilation {
                 let told = story
                     .copies
                     .iter()
-                    .find(|told| told.copy.symbol == copy.symbol && told.copy.form.word() == copy.form);
+                    .find(|told| *told.copy.symbol == copy.symbol && told.copy.form.word() == copy.form);
                 copy.changed_by = told.and_then(|told| told.decided_by.clone()).filter(|pass| pass != FRONT_END);
             }
         }
@@ -192,7 +192,7 @@ impl Compilation {
 fn captured(id: BranchId, branch: &Branch) -> CapturedBranch {
     let copies: BTreeSet<_> = branch.copies.iter().map(|copy| (&copy.symbol, copy.form)).collect();
     let copies = copies.into_iter().map(|(symbol, form)| CapturedCopy {
-        symbol: symbol.clone(),
+        symbol: symbol.to_string(),
         form: form.word().into(),
         changed_by: None,
     });

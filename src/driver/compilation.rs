@@ -15,9 +15,8 @@ use super::follow::{Followed, follow};
 use super::paths::Paths;
 use crate::compile::{Branch, BranchTable, FinalListing, LineQuery, Revision, Snapshot, Survey, TableInputs};
 use crate::engine::Scope;
-use crate::model::{BranchId, Release, Settings};
+use crate::model::{BranchId, Release, Settings, Symbol};
 use crate::project::{self, Invocation};
-use crate::stages::without_twin;
 use crate::syntax::Language;
 use crate::syntax::source::{Dialect, SourceFile};
 use crate::text::{Diagnostic, Source};
@@ -174,8 +173,8 @@ impl Compilation {
         }
         let functions = &self.survey().functions;
         let meant =
-            scope.positions_among(functions.iter().map(|function| without_twin(&function.symbol)), &self.paths.main)?;
-        let is_meant = |symbol: &String| meant.iter().any(|&at| functions[at].symbol == *symbol);
+            scope.positions_among(functions.iter().map(|function| function.symbol.as_written()), &self.paths.main)?;
+        let is_meant = |symbol: &Symbol| meant.iter().any(|&at| functions[at].symbol == *symbol);
         let mut survey = self.survey().clone();
         for branch in &mut survey.branches {
             if branch.copies.iter().any(|copy| is_meant(&copy.symbol)) || !branch.defined_in.iter().any(is_meant) {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Compilation;
 use crate::compile::rust_functions::{MirFunction, functions_without_code, subprograms};
 use crate::compile::{Gap, SurveyedFunction, Unchecked};
+use crate::model::Symbol;
 use crate::syntax::ir::Uses;
 use crate::syntax::ir::outline::{Kind, Outline};
 use crate::syntax::source::functions_in;
@@ -31,7 +32,8 @@ impl Compilation {
         let elsewhere = optimised.items.iter().filter(|item| item.kind == Kind::Declaration);
         let elsewhere: BTreeSet<_> = elsewhere.map(|item| item.symbol()).collect();
         let mut compiled = FxHashMap::<_, Vec<_>>::default();
-        for function in self.survey().functions.iter().filter(|function| !elsewhere.contains(&function.symbol)) {
+        for function in self.survey().functions.iter().filter(|function| !elsewhere.contains(function.symbol.as_str()))
+        {
             let (path, line) = function.location.as_ref().map_or(("", 0), |place| (&place.path, place.line));
             compiled.entry(path).or_default().push((line, demangle(&function.symbol)));
         }
@@ -77,27 +79,29 @@ impl Compilation {
 
     /// The functions that this compile with every function has, and that `as_built` leaves to other crates: those that
     /// it exports and makes no code for, the closures that it never calls, and what these still call.
-    pub fn functions_beyond(&self, as_built: &Self) -> BTreeSet<String> {
+    pub fn functions_beyond(&self, as_built: &Self) -> BTreeSet<Symbol> {
         let used: BTreeSet<_> = subprograms(&as_built.followed.front_ir).into_iter().map(|it| it.symbol).collect();
         let built = as_built.jumps_by_function();
         let defined = subprograms(&self.followed.front_ir).into_iter().filter(|it| !it.is_generic);
         let defined: BTreeSet<_> = defined.map(|it| it.symbol).collect();
         let is_left_to_others = |function: &&SurveyedFunction| {
             let is_closure = demangle(&function.symbol).contains("{{closure}}");
-            let is_wanted = if is_closure { !used.contains(&function.symbol) } else { self.may_be_exported(function) };
-            defined.contains(&function.symbol) && is_wanted
+            let is_wanted =
+                if is_closure { !used.contains(function.symbol.as_str()) } else { self.may_be_exported(function) };
+            defined.contains(function.symbol.as_str()) && is_wanted
         };
         let roots: BTreeSet<_> =
             self.survey().functions.iter().filter(is_left_to_others).map(|it| &it.symbol).collect();
         let module = Outline::new(&self.followed.optimised_ir);
         let uses = Uses::new(&module);
-        let is_a_root =
-            |at: &usize| module.items[*at].name.starts_with('@') && roots.contains(&module.items[*at].symbol());
+        let is_a_root = |at: &usize| {
+            module.items[*at].name.starts_with('@') && roots.contains(&Symbol::from(module.items[*at].symbol()))
+        };
         let mut waiting: Vec<_> = (0..module.items.len()).filter(is_a_root).collect();
         let mut functions = BTreeSet::new();
         while let Some(at) = waiting.pop() {
             let symbol = module.items[at].symbol();
-            if !built.contains_key(symbol.as_str()) && functions.insert(symbol) {
+            if !built.contains_key(symbol.as_str()) && functions.insert(symbol.into()) {
                 waiting.extend(uses.used_by(at));
             }
         }

@@ -13,8 +13,8 @@ use crate::compile::{
     LineTables, exported, fits, graft, splice, with_block_comments_of, with_own_lines, with_silent_lines, without_tags,
 };
 use crate::engine::{Document, VerdictOverride, apply_overrides};
-use crate::model::{Probe, Settings};
-use crate::stages::{Point, Section, StageText, functions_that_unwind, is_twin};
+use crate::model::{Probe, Settings, is_kernel_body};
+use crate::stages::{Point, Section, StageText, functions_that_unwind};
 use crate::syntax::Language;
 use crate::syntax::final_code::FinalCode;
 use crate::syntax::ir::outline::{Kind, Outline};
@@ -319,7 +319,7 @@ impl<'c> OverrideCompiler<'c> {
         let reached = compilation.survey().with_callers(&wished.iter().map(String::as_str).collect::<Vec<_>>());
         let [plain, held] = [plain, assembly].map(|code| FinalCode::read_for(code, compilation.survey().symbols()));
         let held = held.by_symbol();
-        let is_reached = |symbol: &str| is_twin(symbol) || reached.contains(symbol);
+        let is_reached = |symbol: &str| is_kernel_body(symbol) || reached.contains(symbol);
         let others = plain.functions.iter().filter(|function| !is_reached(function.symbol));
         let differing: Vec<_> = others
             .filter(|function| held.get(function.symbol).is_some_and(|new| !new.has_same_code(function)))

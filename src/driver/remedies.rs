@@ -9,7 +9,7 @@ use crate::compile::remedy::{
     Advice, AssemblyStats, CompiledCode, Experiment, Failure, Outcome, Plan, PlanInputs, Remedy, Rewrite, edited,
 };
 use crate::compile::{Compiled, Optimised, Story, Survey, Tagged};
-use crate::model::{BranchId, Form};
+use crate::model::{BranchId, Form, Symbol};
 use crate::render::assembly::difference_in;
 use crate::stages::part_for;
 use crate::syntax::source::Macros;
@@ -181,7 +181,7 @@ impl RemedySearch<'_> {
             Err(failure) => return Ok(Err(failure)),
         };
         let options = experiment.options.iter().flat_map(|option| compiler.adapter.flags_for(option));
-        let function = goal.emitted_in.first().map_or("", String::as_str);
+        let function = goal.emitted_in.first().map_or("", Symbol::as_str);
         let mut diff = difference_in(function, &self.compilation.followed.own_code, &assembly);
         if diff.len() > LONGEST_DIFF {
             let rest = diff.split_off(LONGEST_DIFF).len();
@@ -207,7 +207,7 @@ impl RemedySearch<'_> {
         experiment: &Experiment,
     ) -> Result<Option<(Tagged, Traced)>, Diagnostic> {
         let Compilation { paths, followed, .. } = self.compilation;
-        let functions = self.plan.goal.functions.iter().map(String::as_str);
+        let functions = self.plan.goal.functions.iter().map(Symbol::as_str);
         let (tagged, part) = if is_varied {
             let (tagged, ir) = tagged_front(compiler, paths, self.cancel)?;
             (tagged, part_for(&ir, functions))

@@ -10,10 +10,8 @@ use super::compiler::{CompileStep, Goal, Start};
 use super::corrections::corrections;
 use crate::compile::LineTables;
 use crate::engine::Document;
-use crate::model::{Decision, Pass, Settings};
-use crate::stages::{
-    Batch, Point, Pricing, Runs, Section, StageText, cut_machine_code, is_twin, part_for, run_dump_options,
-};
+use crate::model::{Decision, Pass, Settings, Symbol, is_kernel_body};
+use crate::stages::{Batch, Point, Pricing, Runs, Section, StageText, cut_machine_code, part_for, run_dump_options};
 use crate::syntax::Language;
 use crate::syntax::ir::outline::Outline;
 use crate::text::{Diagnostic, Source};
@@ -32,7 +30,7 @@ impl Compilation {
     /// The stages of `passes` in `functions`, in the compiler's order for each.
     pub(super) fn stages(
         &self,
-        functions: &BTreeSet<String>,
+        functions: &BTreeSet<Symbol>,
         passes: &[&Pass],
         cancel: &Cancel,
     ) -> Result<Vec<StageText>, Diagnostic> {
@@ -60,7 +58,7 @@ impl Compilation {
         }
         // A kernel's twin is its earlier self.
         let mut symbols: Vec<_> = self.survey().symbols().collect();
-        symbols.sort_by_key(|symbol| !is_twin(symbol));
+        symbols.sort_by_key(|symbol| !is_kernel_body(symbol));
         for mut kind in kinds {
             stages.extend(symbols.iter().filter_map(|symbol| kind.remove(*symbol)).flatten());
         }
@@ -78,14 +76,14 @@ impl Compilation {
     fn kept(
         &self,
         kind: &str,
-        functions: &BTreeSet<String>,
+        functions: &BTreeSet<Symbol>,
         make: impl FnOnce(&[&str]) -> Result<Stages, Diagnostic>,
     ) -> Result<Stages, Diagnostic> {
         let name = |function: &str| format!("{kind} {function}");
-        let kept = |function: &String| Some((function.clone(), self.cache.get(&name(function))?));
+        let kept = |function: &Symbol| Some((function.to_string(), self.cache.get(&name(function))?));
         let mut stages: Stages = functions.iter().filter_map(kept).collect();
         let missing: Vec<_> =
-            functions.iter().filter(|function| !stages.contains_key(*function)).map(String::as_str).collect();
+            functions.iter().filter(|function| !stages.contains_key(function.as_str())).map(Symbol::as_str).collect();
         if missing.is_empty() {
             return Ok(stages);
         }
@@ -192,7 +190,7 @@ impl Compilation {
     }
 
     fn machine_code_of_part(&self, point: &Point, functions: &[&str], cancel: &Cancel) -> Result<Stages, Diagnostic> {
-        let wanted: FxHashSet<_> = functions.iter().copied().filter(|function| !is_twin(function)).collect();
+        let wanted: FxHashSet<_> = functions.iter().copied().filter(|function| !is_kernel_body(function)).collect();
         let Some(part) = part_for(&self.followed.optimised_ir, wanted.iter().copied()) else {
             return Ok(Stages::new());
         };

@@ -10,7 +10,7 @@ use crate::compile::{
     trace_options,
 };
 use crate::engine::{Choices, DecisionResult, Scope};
-use crate::model::{BranchId, Candidate, Form, Pass};
+use crate::model::{BranchId, Candidate, Form, Pass, Symbol};
 use crate::passes::PASSES;
 use crate::stages::part_for;
 use crate::text::Diagnostic;
@@ -43,14 +43,14 @@ impl Compilation {
     }
 
     /// None where the compiler cannot write one.
-    pub(super) fn trace(&self, functions: BTreeSet<String>, cancel: &Cancel) -> Result<Option<Trace>, Diagnostic> {
+    pub(super) fn trace(&self, functions: BTreeSet<Symbol>, cancel: &Cancel) -> Result<Option<Trace>, Diagnostic> {
         let has_node_ids = self.compiler.takes_ir();
         if !can_trace(self.release(), has_node_ids) {
             return Ok(None);
         }
         let make = || {
             let places = self.survey().places();
-            let Some(part) = part_for(&self.followed.front_ir, functions.iter().map(String::as_str)) else {
+            let Some(part) = part_for(&self.followed.front_ir, functions.iter().map(Symbol::as_str)) else {
                 return Ok(Trace { functions: functions.clone(), ..Trace::default() });
             };
             let mut options = trace_options(&part, &functions, self.release(), has_node_ids);
@@ -65,7 +65,7 @@ impl Compilation {
     }
 
     /// Each point of the back end costs a compile, so those that cannot bear on these branches are left out.
-    fn passes_that_may_weigh(&self, branches: &[BranchId], functions: &BTreeSet<String>) -> Vec<&'static Pass> {
+    fn passes_that_may_weigh(&self, branches: &[BranchId], functions: &BTreeSet<Symbol>) -> Vec<&'static Pass> {
         let survey = self.survey();
         let optimised = self.optimised(&self.followed.optimised_ir, survey);
         let is_select = |&id: &BranchId| {
@@ -82,7 +82,7 @@ impl Compilation {
     /// What the modelled passes decide about these branches.
     fn model_verdicts(
         &self,
-        functions: &BTreeSet<String>,
+        functions: &BTreeSet<Symbol>,
         branches: &[BranchId],
         cancel: &Cancel,
     ) -> Result<Vec<ModelVerdict>, Diagnostic> {
@@ -104,7 +104,7 @@ impl Compilation {
             Some(ModelVerdict {
                 branch,
                 id: document.id(result),
-                function: document.function_symbol(result.function),
+                function: document.function_symbol(result.function).into(),
                 pass: decision.pass,
                 verdict: decision.verdict,
                 reason: candidate.reason(),

@@ -2,7 +2,7 @@
 
 use rpds::RedBlackTreeMapSync;
 
-use crate::model::{DecisionId, Pass};
+use crate::model::{DecisionId, Pass, Site};
 use crate::passes::PASSES;
 use crate::text::plural;
 
@@ -42,8 +42,11 @@ impl Choices {
 
     pub(super) fn in_function<'c>(&'c self, function_key: &'c str) -> FunctionChoices<'c> {
         let has_choice_in = |pass: &&Pass| {
-            let start = DecisionId::new(pass, function_key, "");
-            self.by_id.range::<DecisionId, _>(&start..).next().is_some_and(|(id, _)| id.starts_with(&*start))
+            let start = DecisionId::new(pass, function_key, &Site::default());
+            self.by_id
+                .range::<DecisionId, _>(&start..)
+                .next()
+                .is_some_and(|(id, _)| id.as_str().starts_with(start.as_str()))
         };
         FunctionChoices { all: self, function_key, has_any: !self.by_id.is_empty() && PASSES.iter().any(has_choice_in) }
     }
@@ -71,7 +74,7 @@ impl FunctionChoices<'_> {
         self.has_any && self.all.by_id.values().any(|&choice| choice == Choice::Force)
     }
 
-    pub fn at(&self, pass: &Pass, site: &str) -> Option<Choice> {
+    pub fn at(&self, pass: &Pass, site: &Site) -> Option<Choice> {
         if self.has_any
             && let Some(&choice) = self.all.by_id.get(&DecisionId::new(pass, self.function_key, site))
         {

@@ -141,7 +141,7 @@ impl Document {
 
     /// Whether `id` is the result's. It seldom has to spell the result's id out.
     pub fn is_called(&self, result: &DecisionResult, id: &DecisionId) -> bool {
-        id.ends_with(result.decision.site.as_str()) && self.id(result) == *id
+        id.may_be_at(&result.decision.site.name) && self.id(result) == *id
     }
 
     /// The function that an id lies in. Names may hold colons, so the longest match wins.

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Choice, Choices, DecisionResult, Document};
-use crate::model::{DecisionId, Location, Pass, Settings, Verdict};
+use crate::model::{DecisionId, Location, Pass, Settings, Site, Verdict};
 use crate::stages::{Capture, Section, StageText, location_near};
 use crate::text::{Diagnostic, Source};
 
@@ -18,7 +18,7 @@ pub struct VerdictOverride {
     /// Which run of SimplifyCFG it was made in; 0 for any other stage.
     run: usize,
     /// As its stage names it.
-    site: String,
+    site: Site,
     /// The location that its branch carries, which is a tag where the compiler takes them.
     place: Option<Location>,
     /// It is at this index among so many decisions of its pass and place, as an inlined branch has several.
@@ -89,7 +89,7 @@ pub fn overrides(
             symbol: stage.section.function.clone().unwrap_or_else(|| document.function_symbol(result.function)),
             performs: result.performed,
             run,
-            site: result.decision.site.replacen(&format!("@{run}"), "", 1),
+            site: Site { run: None, ..result.decision.site.clone() },
             place: location_near(open_stage.document.program(), origin.stage_line),
             rank: (0, 1),
         };

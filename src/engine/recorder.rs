@@ -1,11 +1,10 @@
 //! The observer that applies the user's choices to a run and keeps one entry for each candidate.
 
-use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashMap;
 
 use super::Choice;
 use super::choices::FunctionChoices;
-use crate::model::{Candidate, Decision, DecisionId, Observer, Program, StageId, Verdict};
+use crate::model::{Candidate, Decision, DecisionId, Observer, Program, Site, StageId, Verdict};
 
 /// A decision, and what became of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +31,7 @@ pub(super) struct Recorder<'a, T, F> {
     heeds_every_refusal: bool,
     detail: F,
     /// None where each site comes once.
-    sites: Option<FxHashMap<(&'static str, CompactString), SiteState>>,
+    sites: Option<FxHashMap<(&'static str, Site), SiteState>>,
     /// Each with its stage and line.
     details: Vec<((StageId, u32), T)>,
 }
@@ -73,10 +72,7 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
             Some(sites) => sites.entry((decision.pass.name, decision.site.clone())).or_default(),
             None => &mut SiteState::default(),
         };
-        if site.rewrites > 0 {
-            // What a rewrite leaves of a site is a new candidate.
-            decision.site = format_compact!("{}+{}", decision.site, site.rewrites);
-        }
+        decision.site.repeat = site.rewrites;
         let choice = self.choices.at(decision.pass, &decision.site);
         let performed = match choice {
             Some(Choice::Veto) => false,
@@ -101,16 +97,16 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
     }
 
     fn heeds_refusal_at(&self, site: &str) -> bool {
-        self.heeds_every_refusal || self.sought.is_some_and(|id| id.contains(site))
+        self.heeds_every_refusal || self.sought.is_some_and(|id| id.may_be_at(site))
     }
 
     fn forces(&self, decision: &Decision) -> bool {
-        let site = || self.sites.as_ref()?.get(&(decision.pass.name, decision.site.clone()));
-        let site = match site().map_or(0, |site| site.rewrites) {
-            0 => &decision.site,
-            rewrites => &format_compact!("{}+{rewrites}", decision.site),
-        };
-        decision.legal == Some(true) && self.choices.at(decision.pass, site) == Some(Choice::Force)
+        if decision.legal != Some(true) {
+            return false;
+        }
+        let state = self.sites.as_ref().and_then(|sites| sites.get(&(decision.pass.name, decision.site.clone())));
+        let site = Site { repeat: state.map_or(0, |state| state.rewrites), ..decision.site.clone() };
+        self.choices.at(decision.pass, &site) == Some(Choice::Force)
     }
 
     fn wants_edits(&self) -> bool {

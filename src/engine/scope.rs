@@ -31,14 +31,19 @@ impl Scope {
         let Some(wanted) = self.function.as_deref().map(|name| name.trim_start_matches('@')) else {
             return Ok((0..symbols.count()).collect());
         };
+        // The compiler moves parts of a function, and its closures, into functions that are named after it.
+        let is_a_part = |rest: &str| rest.is_empty() || ["(", ".", "::{"].iter().any(|start| rest.starts_with(start));
         let is_meant = |symbol: &str| {
-            symbol == wanted
-                || demangle(symbol).strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
+            [symbol, &demangle(symbol)].iter().any(|name| name.strip_prefix(wanted).is_some_and(is_a_part))
         };
         let found: Vec<_> =
             symbols.clone().enumerate().filter(|(_, symbol)| is_meant(symbol)).map(|(at, _)| at).collect();
         if found.is_empty() {
-            let nearest = nearest_word(wanted, symbols).map(|name| format!("; the nearest is `{name}`"));
+            let names: Vec<_> = symbols.map(demangle).collect();
+            let names = names.iter().map(|name| &**name);
+            let with_its_path = names.clone().find(|name| name.ends_with(&format!("::{wanted}")));
+            let nearest =
+                with_its_path.or(nearest_word(wanted, names)).map(|name| format!("; the nearest is `{name}`"));
             return Err(Diagnostic::new(
                 path,
                 format!("there is no function `{wanted}`{}", nearest.unwrap_or_default()),

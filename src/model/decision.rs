@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use compact_str::CompactString;
 
-use super::{BranchId, Cause, Form, KnobState, Listing, Location, Model, Outcome, Pass, Scene, StageId, Walk};
+use super::{BranchId, Cause, Form, KnobState, Listing, Location, Model, Outcome, Pass, Scene, Site, StageId, Walk};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
@@ -33,7 +33,7 @@ pub struct Decision {
     pub model: &'static Model,
     /// Tells the candidate from the pass's others in its function, by the input's own names and
     /// never by position. It ends the id. Usually the block's label.
-    pub site: CompactString,
+    pub site: Site,
     /// `bb.N` in MIR, the label elsewhere.
     pub block: CompactString,
     /// The input line of the branch or block in question.

@@ -12,7 +12,7 @@ use crate::compile::reasons::Basis;
 use crate::compile::remedy::{Advice, Effect, Remedy};
 use crate::compile::{Branch, BranchCopy, CopyStory, Story, Survey, Unchecked};
 use crate::text::bytes::to_bytes;
-use crate::text::{demangle, unmarked};
+use crate::text::demangle;
 
 #[derive(Serialize)]
 pub struct JsonBranch {
@@ -156,7 +156,7 @@ impl JsonRemedy {
 impl JsonCopy {
     fn new(copy: &BranchCopy) -> Self {
         Self {
-            symbol: unmarked(&copy.symbol).into(),
+            symbol: copy.symbol.linker_name().into(),
             form: copy.form.word(),
             instruction: copy.instruction.clone(),
             note: copy.remark.clone(),

@@ -7,7 +7,7 @@ use super::paint::{FAINT, STRONG, paint, style_of};
 use super::reasons::reason_text;
 use crate::compile::{BranchTable, Divergence, FinalListing, Story};
 use crate::model::{Form, Location};
-use crate::text::{demangle, plural, printable};
+use crate::text::{plural, printable};
 
 /// Its fields are those of the JSON.
 #[derive(Serialize)]
@@ -55,7 +55,7 @@ impl Kernel {
         let mut jumps: Vec<_> = rows.map(jump).collect();
         jumps.sort_by_key(|it| (it.divergence != Some(Divergence::Divergent.word()), std::cmp::Reverse(it.loop_depth)));
         let figures = listing.figures.iter().map(|(name, value)| (name.clone(), (*value).into())).collect();
-        Self { symbol: listing.symbol.clone(), function: demangle(&listing.symbol).into(), figures, jumps }
+        Self { symbol: listing.symbol.to_string(), function: listing.symbol.demangled().into(), figures, jumps }
     }
 
     /// In colour.

@@ -35,7 +35,8 @@ pub fn report_line(
     let gap = &"        "[verdict.len()..];
     let place = [document.path_of(decision), ":", &decision.line.to_compact_string()].concat();
     let why = why(candidate, settings);
-    let line = [&place, ": ", verdict, gap, &document.id(result), "  [", decision.cause.word, "] ", &why].concat();
+    let line =
+        [&place, ": ", verdict, gap, document.id(result).as_str(), "  [", decision.cause.word, "] ", &why].concat();
     match printable(&line) {
         Cow::Borrowed(_) => line,
         Cow::Owned(mended) => mended,

@@ -33,6 +33,10 @@ pub enum Action {
     Set(Vec<(String, String)>),
     /// For the decision with this id, `all`, or else the current one.
     Choose(Choice, Option<DecisionId>),
+    /// Forgets every choice, and vetoes every rewrite or else none.
+    ChooseAll {
+        vetoes: bool,
+    },
     Undo,
     Redo,
     /// Replaces the text of a function.

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::engine::{Choice, DecisionResult, Scenario};
+use crate::model::Site;
 use crate::text::Diagnostic;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +43,7 @@ impl Entry {
         always.into_iter().chain(flipped).chain(self.result.choice.map(Choice::word))
     }
 
-    fn key(&self) -> (&'static str, &str) {
+    fn key(&self) -> (&'static str, &Site) {
         (self.result.decision.pass.name, &self.result.decision.site)
     }
 }

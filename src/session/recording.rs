@@ -118,7 +118,16 @@ impl Recording {
         use Action::*;
         let is_quiet = matches!(
             action,
-            Say(_) | Ask(_) | Chapter(_) | Expect(_) | View(_) | Choose(..) | Filter(_) | Sort(_) | Remedy(_)
+            Say(_)
+                | Ask(_)
+                | Chapter(_)
+                | Expect(_)
+                | View(_)
+                | Choose(..)
+                | ChooseAll { .. }
+                | Filter(_)
+                | Sort(_)
+                | Remedy(_)
         );
         self.note_the_outcome(!is_quiet);
         Ok(Some(action))

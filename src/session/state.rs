@@ -121,6 +121,10 @@ impl Session {
             Action::Expect(expected) => return self.check(expected),
             Action::Set(pairs) => self.set(pairs)?,
             Action::Choose(choice, id) => self.choose(*choice, id.as_ref())?,
+            Action::ChooseAll { vetoes } => {
+                let choices = Choices { veto_the_rest: *vetoes, ..Choices::default() };
+                self.change(Scenario { choices, ..Scenario::clone(&self.scenario) })?
+            }
             Action::Undo => self.travel(true)?,
             Action::Redo => self.travel(false)?,
             Action::Edit { function, text } => self.edit(function, text)?,
@@ -362,7 +366,8 @@ impl Session {
         }
         self.position(id).ok_or_else(|| {
             let ids: Vec<_> = (0..self.entries().len()).map(|at| self.id(at)).collect();
-            let nearest = nearest_word(id, ids.iter().map(|id| &**id)).map(|id| format!("; the nearest is `{id}`"));
+            let nearest = nearest_word(id.as_str(), ids.iter().map(DecisionId::as_str))
+                .map(|id| format!("; the nearest is `{id}`"));
             Diagnostic::plain(format!("there is no decision `{id}`{}", nearest.unwrap_or_default()))
         })
     }
@@ -414,9 +419,8 @@ impl Session {
     fn in_another_run(&self, id: &DecisionId) -> Option<usize> {
         let (first, entries) = self.entries().of(self.document().function_of(id)?);
         let branch = self.open_branch()?.id;
-        let pass = id.split(':').next()?;
         let mut decisions = entries.iter().map(|entry| &entry.result.decision);
-        Some(first + decisions.position(|decision| decision.pass.name == pass && decision.branch() == Some(branch))?)
+        Some(first + decisions.position(|decision| id.is_of(decision.pass) && decision.branch() == Some(branch))?)
     }
 
     fn open(&mut self, focus: Option<Arc<Focus>>, taken: usize) {
@@ -512,10 +516,6 @@ impl Session {
     /// With no `id`, it is for the open decision, which is known without the others.
     fn choose(&mut self, choice: Choice, id: Option<&DecisionId>) -> Result<(), Diagnostic> {
         let mut scenario = Scenario::clone(&self.scenario);
-        if id.is_some_and(|id| &**id == "all") && choice != Choice::Force {
-            scenario.choices = Choices { veto_the_rest: choice == Choice::Veto, ..Choices::default() };
-            return self.change(scenario);
-        }
         let result = match id.filter(|&id| self.focus.as_ref().is_none_or(|focus| focus.id != *id)) {
             Some(id) => self.entries()[self.require(id)?].result.clone(),
             None => self.focused()?.result.clone(),

@@ -24,7 +24,7 @@ impl Observer for StageObserver<'_> {
     fn consider(&mut self, in_stage: Decision, inner: &dyn Candidate) -> bool {
         let pipeline = self.pipeline;
         let is_accepted = in_stage.verdict == Verdict::Rewrite;
-        let history = match self.decided.get(&(in_stage.pass.name, in_stage.site.as_str())) {
+        let history = match self.decided.get(&(in_stage.pass.name, in_stage.site.name.as_str())) {
             Some(decided) if decided.is_listed => decided.history.clone(),
             Some(_) if !is_accepted && !self.forces(&in_stage) => return false,
             _ => Vec::new(),
@@ -81,7 +81,7 @@ impl Pipeline {
     ) -> Result<(), Diagnostic> {
         let mut decided = FxHashMap::default();
         for &entry in in_this_stage {
-            decided.entry((entry.in_stage.pass.name, entry.in_stage.site.as_str())).or_insert(entry);
+            decided.entry((entry.in_stage.pass.name, entry.in_stage.site.name.as_str())).or_insert(entry);
         }
         let is_as_compiled = self.is_as_compiled(settings);
         let mut observer = StageObserver { pipeline: self, function, stage: id, is_as_compiled, decided, outer };

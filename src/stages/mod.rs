@@ -14,7 +14,6 @@ mod sourced;
 mod stage;
 mod superseded;
 mod trial;
-mod twin;
 
 pub use batches::{Batch, part_for};
 pub use capture::{Capture, CapturedBranch, CapturedCopy, Costs, Section, StageText};
@@ -24,4 +23,3 @@ pub use pricing::Pricing;
 pub use runs::{INLINER_IS_DONE, RunOptions, Runs, run_dump_options};
 pub use stage::location_near;
 pub use superseded::history_of;
-pub use twin::{is_twin, without_twin};

@@ -4,16 +4,16 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
-use compact_str::{CompactString, format_compact};
+use compact_str::CompactString;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::capture::Placed;
 use super::stage::Stage;
-use super::{Capture, CapturedBranch, is_twin, without_twin};
+use super::{Capture, CapturedBranch};
 use crate::model::{
     BranchId, Decision, FIRST_TAG, Form, Function, Location, Observer, Origin, Outcome, Pass, Places, Program,
-    RealPass, Release, RunVerdict, Settings, StageId, Target,
+    RealPass, Release, RunVerdict, Settings, Site, StageId, Target, as_written, is_kernel_body,
 };
 use crate::passes::{self, PASSES};
 use crate::syntax::debug_info::symbol_behind;
@@ -74,8 +74,8 @@ impl Pipeline {
         for ((stage, placed), id) in self.stages.iter().zip(placed).zip(0..) {
             for (index, in_stage) in stage.program.functions().iter().enumerate() {
                 let name = match &stage.section.function {
-                    Some(only) if *only == symbol_behind(&in_stage.name) => without_twin(only),
-                    None if !is_twin(&in_stage.name) => &in_stage.name,
+                    Some(only) if *only == symbol_behind(&in_stage.name) => as_written(only),
+                    None if !is_kernel_body(&in_stage.name) => &in_stage.name,
                     _ => continue,
                 };
                 let start = placed.span.start;
@@ -141,11 +141,8 @@ impl Pipeline {
 
     /// With the site that its id has in the whole compile, but no place in the source yet.
     pub fn renamed(&self, id: StageId, in_stage: &Decision) -> Decision {
-        let mut decision = Decision { stage: id, line: 0, ..in_stage.clone() };
-        if let Some(run) = self.stages[id.index()].section.runs.last() {
-            decision.site = format_compact!("{}@{run}", in_stage.site);
-        }
-        decision
+        let run = self.stages[id.index()].section.last_run();
+        Decision { stage: id, line: 0, site: Site { run, ..in_stage.site.clone() }, ..in_stage.clone() }
     }
 
     pub fn translate(&self, function: usize, id: StageId, in_stage: &Decision, history: Vec<RunVerdict>) -> Decision {

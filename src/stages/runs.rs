@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Section, StageText, is_twin};
-use crate::model::Release;
+use super::{Section, StageText};
+use crate::model::{Release, is_kernel_body};
 use crate::passes::PASSES;
 use crate::syntax::dumps::Dump;
 use crate::syntax::ir::outline::{Outline, rename_references};
@@ -114,7 +114,7 @@ impl<'a> Runs<'a> {
             return;
         }
         // By now the twin's code is in its kernel.
-        if self.is_late && is_twin(dump.unit) {
+        if self.is_late && is_kernel_body(dump.unit) {
             return;
         }
         let runs = self.functions.entry(dump.unit.into()).or_default();

@@ -32,10 +32,8 @@ impl Stage {
 
     /// False where the id's pass or its run shows that it is another stage's.
     pub fn may_hold(&self, id: &DecisionId) -> bool {
-        let has_its_pass = self.program.passes().iter().any(|pass| id.starts_with(pass.name));
-        // What follows the run is the count of a site that has been rewritten before.
-        let id_run = id.rsplit_once('@').and_then(|(_, rest)| rest.split('+').next()?.parse().ok());
-        has_its_pass && self.section.runs.last().is_none_or(|&run| id_run == Some(run))
+        let has_its_pass = self.program.passes().iter().any(|pass| id.is_of(pass));
+        has_its_pass && self.section.last_run().is_none_or(|run| id.run() == Some(run))
     }
 
     /// The location that a line of this stage carries. `main` is the user's file.
@@ -80,6 +78,11 @@ pub fn location_near(program: &dyn Program, line: u32) -> Option<Location> {
 }
 
 impl Section {
+    /// The run that its decisions are named by. None for machine code.
+    pub fn last_run(&self) -> Option<u32> {
+        self.runs.last().map(|&run| run as u32)
+    }
+
     fn measured(&self) -> Option<Measurements> {
         let costs = self.costs.clone()?;
         let values = BTreeMap::from([(self.function.clone()?, costs.values)]);

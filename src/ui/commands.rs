@@ -246,7 +246,7 @@ impl App {
         let result = session.listed_result().unwrap_or(&focus.result);
         let walk = |candidate: &dyn Candidate| explanation(document, result, candidate, settings);
         let text = document.inspect(&focus.id, settings, choices, walk)?.map(|(_, text)| text).unwrap_or_default();
-        Ok(format!("### {}\n\n{}\n", code_span(&focus.id), fenced("text", text.lines())))
+        Ok(format!("### {}\n\n{}\n", code_span(focus.id.as_str()), fenced("text", text.lines())))
     }
 
     /// Whether a command would do anything just now, and so is worth a place in the footer.

@@ -189,7 +189,10 @@ fn a_click_picks_a_decision_or_a_step() {
     for word in ["clear_edge", "DS_WRITE_B32_gfx9 v"] {
         click_on(&mut app, word);
     }
-    assert_eq!((&*app.session().id(app.session().cursor()), app.session().total()), ("execz:clear_edge:bb.0", 7));
+    assert_eq!(
+        (app.session().id(app.session().cursor()).as_str(), app.session().total()),
+        ("execz:clear_edge:bb.0", 7)
+    );
 }
 
 /// Random keys and clicks, with the odd line deleted in the editor or typed as a note.

@@ -339,3 +339,17 @@ fn a_file_with_no_entry_is_compiled_through_its_unity_file_or_fails_the_check() 
     assert_ends(&within(&sandbox, &["explain", ".", "--at", "a.c:3"]), 0, "a conditional jump");
     assert_ends(&forbid(&sandbox, "new.c", &[]), 1, "new.c: unchecked");
 }
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_function_is_checked_with_its_parts_and_an_unused_lambda_is_named() {
+    let parallel = "void clear(int *a, int n) {\n#pragma omp parallel\n  if (n) *a = 0;\n}\n";
+    let sandbox = Sandbox::with("project/parts.c", parallel);
+    assert_ends(&forbid(&sandbox, "parts.c", &["--function", "clear", "--", "-O2", "-fopenmp"]), 1, "parts.c:3");
+
+    let lambda = "inline auto mark = [](auto *cell, bool is_set) { if (is_set) *cell = 9; };\n";
+    sandbox.write("project/unused.cpp", lambda);
+    assert_ends(&forbid(&sandbox, "unused.cpp", &[]), 1, "unused.cpp:1: unchecked: operator()");
+    sandbox.write("project/used.cpp", "auto twice = [](int n) { return n + n; };\nint f(int n) { return twice(n); }\n");
+    assert_ends(&forbid(&sandbox, "used.cpp", &[]), 0, "0 forbidden");
+}

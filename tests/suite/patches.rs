@@ -279,3 +279,22 @@ fn only_what_the_real_build_accepts_is_offered() {
         assert_eq!(found.contains("cold_path"), has_cold_path, "{found}");
     }
 }
+
+#[test]
+#[ignore = "needs LLVM and GCC"]
+fn a_patch_suits_every_compiler_that_may_read_its_file() {
+    let search = std::fs::read(crate::support::project("sessions/drafts/search.c")).unwrap();
+    let sandbox = Sandbox::with("project/a.c", &search);
+    sandbox.write("project/search.h", &search);
+    sandbox.write("project/b.c", "#include \"search.h\"\n");
+    sandbox.write("project/c.c", "#include \"search.h\"\n");
+    let offers_clangs_hint = |place: &str, commands: &[(&str, &str)]| {
+        let entry = |(compiler, file): &(&str, &str)| json!({"directory": ".", "file": file, "arguments": [compiler, "-O2", "-c", file]});
+        sandbox.write("project/compile_commands.json", Value::from_iter(commands.iter().map(entry)).to_string());
+        Value::from(remedies(&sandbox, &[commands[0].1, "--at", place])).to_string().contains("__builtin_unpredictable")
+    };
+    assert!(offers_clangs_hint("8", &[("clang-22", "a.c"), ("gcc", "c.c")]));
+    assert!(!offers_clangs_hint("8", &[("clang-22", "a.c"), ("gcc", "a.c")]));
+    assert!(offers_clangs_hint("search.h:8", &[("clang-22", "b.c"), ("clang-22", "c.c")]));
+    assert!(!offers_clangs_hint("search.h:8", &[("clang-22", "b.c"), ("gcc", "c.c")]));
+}

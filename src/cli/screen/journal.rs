@@ -85,8 +85,9 @@ impl Journal {
 
     pub fn append(&mut self, step: &KeptStep) -> io::Result<()> {
         self.waiting += &entry(step);
-        let is_work = matches!(step.action, Action::Choose(..) | Action::Edit { .. } | Action::Set(_))
-            || step.action.is_authors_text();
+        let is_work =
+            matches!(step.action, Action::Choose(..) | Action::ChooseAll { .. } | Action::Edit { .. } | Action::Set(_))
+                || step.action.is_authors_text();
         if is_work || self.file.is_some() { self.flush().map(drop) } else { Ok(()) }
     }
 

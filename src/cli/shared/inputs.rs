@@ -110,7 +110,8 @@ pub fn require_ids<'i>(
 ) -> Result<(), Diagnostic> {
     let ids: BTreeSet<_> = results.iter().map(|result| input.document.id(result)).collect();
     let Some(id) = wanted.into_iter().find(|id| !ids.contains(*id)) else { return Ok(()) };
-    let nearest = nearest_word(id, ids.iter().map(|id| &**id)).map(|id| format!("; the nearest is `{id}`"));
+    let nearest =
+        nearest_word(id.as_str(), ids.iter().map(DecisionId::as_str)).map(|id| format!("; the nearest is `{id}`"));
     let cause = format!("there is no decision `{id}`{}", nearest.unwrap_or_default());
     Err(Diagnostic::new(input.document.source().name(), cause).hint("`branchwise report` lists them."))
 }

@@ -57,8 +57,8 @@ pub fn privacy_for(input: &Path) -> Privacy {
     let spellings = |path: &Path| [std::path::absolute(path), path.canonicalize()].into_iter().flatten();
     let of_input = spellings(input).filter_map(|path| Some(path.parent()?.into()));
     let places: Vec<PathBuf> = spellings(Path::new(".")).chain(of_input).collect();
-    let defined_in: Vec<_> = dirs::home_dir().iter().flat_map(|home| spellings(home)).collect();
-    Privacy::new(&places, &defined_in)
+    let homes: Vec<_> = dirs::home_dir().iter().flat_map(|home| spellings(home)).collect();
+    Privacy::new(&places, &homes)
 }
 
 pub fn text_of(script: &Script, input: &Path) -> String {

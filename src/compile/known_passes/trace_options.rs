@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::table::KNOWN_PASSES;
 use super::{KnownPass, Trait};
-use crate::model::Release;
+use crate::model::{Release, Symbol};
 use crate::stages::INLINER_IS_DONE;
 use crate::syntax::ir::outline::{Outline, instructions};
 
@@ -30,8 +30,8 @@ fn names_of(is_wanted: impl Fn(&KnownPass) -> bool) -> Vec<&'static str> {
 }
 
 /// For compiling `ir`.
-pub fn trace_options(ir: &str, functions: &BTreeSet<String>, release: Release, has_node_ids: bool) -> Vec<String> {
-    let names: Vec<_> = functions.iter().map(String::as_str).collect();
+pub fn trace_options(ir: &str, functions: &BTreeSet<Symbol>, release: Release, has_node_ids: bool) -> Vec<String> {
+    let names: Vec<_> = functions.iter().map(Symbol::as_str).collect();
     let in_back_end = names_of(|pass| pass.has(Trait::InBackEndIr)).join(",");
     let deleting_loops = names_of(|pass| pass.has(Trait::DeletesLoops)).join(",");
     let with_refusals = names_of(|pass| pass.remarks.as_ref().is_some_and(|remarks| !remarks.refusals.is_empty()));

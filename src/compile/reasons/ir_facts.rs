@@ -5,9 +5,8 @@ use rustc_hash::FxHashMap;
 use super::Reason;
 use super::blocker::{Blocker, FunctionGraph, Obstacle};
 use crate::compile::annotations::annotated_location;
-use crate::compile::conditionals;
 use crate::compile::tag::{shown_location, shown_paths};
-use crate::compile::{ShowPath, Survey};
+use crate::compile::{ShowPath, Survey, conditionals};
 use crate::model::{BranchId, Form, Location, Places};
 use crate::syntax::debug_info::{Nodes, attached_location};
 use crate::syntax::ir::outline::{Outline, instructions, references, split_result};
@@ -127,7 +126,7 @@ impl<'a> Optimised<'a> {
             calls: of_branch.first().map(|conditional| self.calls_of(conditional.instruction)).unwrap_or_default(),
             ..IrFacts::default()
         };
-        facts.calls.retain(|call| !self.survey.is_a_twins_call(call));
+        facts.calls.retain(|call| !self.survey.is_call_of_a_kernel_body(call));
         if let Some(select) = of_form(Form::Select).next() {
             let (_, code) = split_result(select);
             let value = if code.starts_with("select ") { fields(code).nth(1) } else { Some(code) };

@@ -3,7 +3,7 @@
 use super::Blocker;
 use crate::compile::Kind;
 use crate::compile::known_passes::Motive;
-use crate::model::Location;
+use crate::model::{Location, Symbol};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
@@ -36,7 +36,7 @@ pub enum Reason {
         has_history: bool,
     },
     NotTraced {
-        symbol: String,
+        symbol: Symbol,
     },
     CompilerTooOld,
 }
@@ -72,7 +72,7 @@ pub enum Action {
     CopiedSelect(u32),
     DroppedHint,
     InlinedInto {
-        symbol: String,
+        symbol: Symbol,
     },
     KeptJump,
     KeptSelect,

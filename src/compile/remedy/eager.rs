@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::compile::Survey;
 use crate::compile::tag::{shown_location, shown_paths};
-use crate::model::Places;
+use crate::model::{Places, Symbol};
 use crate::syntax::debug_info::{Nodes, attached_location};
 use crate::syntax::ir::outline::{Outline, instructions, references, split_result};
 use crate::syntax::ir::{Blocks, fields, has_word};
@@ -18,13 +18,13 @@ const TOTAL: &str = "icmp fcmp and or xor add sub mul fadd fsub fmul fdiv fneg z
 /// The functions that the front end put a branch in.
 pub struct DefiningFunctions<'a> {
     module: Outline<'a>,
-    symbols: &'a [String],
+    symbols: &'a [Symbol],
     survey: &'a Survey,
     places: Places,
 }
 
 impl<'a> DefiningFunctions<'a> {
-    pub fn new(front_ir: &'a str, symbols: &'a [String], survey: &'a Survey) -> Self {
+    pub fn new(front_ir: &'a str, symbols: &'a [Symbol], survey: &'a Survey) -> Self {
         Self { module: Outline::new(front_ir), symbols, survey, places: survey.places() }
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::compile::Survey;
-use crate::stages::is_twin;
+use crate::model::{Symbol, is_kernel_body};
 use crate::syntax::final_code::{FinalCode, FinalFunction};
 use crate::target::{Architecture, Role};
 
@@ -85,15 +85,15 @@ impl AssemblyStats {
     }
 
     /// None if one of these functions has no code.
-    pub fn jumps_in(&self, symbols: &BTreeSet<String>) -> Option<usize> {
-        symbols.iter().map(|symbol| Some(self.0.get(symbol)?.jumps)).sum()
+    pub fn jumps_in(&self, symbols: &BTreeSet<Symbol>) -> Option<usize> {
+        symbols.iter().map(|symbol| Some(self.0.get(symbol.as_str())?.jumps)).sum()
     }
 
     pub fn jumps(&self) -> impl Iterator<Item = (&str, usize)> {
         self.0.iter().map(|(symbol, stats)| (symbol.as_str(), stats.jumps))
     }
 
-    pub fn differs_in(&self, other: &Self, symbols: &BTreeSet<String>) -> bool {
+    pub fn differs_in(&self, other: &Self, symbols: &BTreeSet<Symbol>) -> bool {
         let hash = |side: &Self, symbol: &str| side.0.get(symbol).map(|stats| stats.mnemonics_hash);
         symbols.iter().any(|symbol| hash(self, symbol) != hash(other, symbol))
     }
@@ -103,10 +103,10 @@ impl AssemblyStats {
         let mut effects = Effects::default();
         let no_code = FunctionStats::default();
         for symbol in self.0.keys().chain(after.0.keys()).collect::<BTreeSet<_>>() {
-            let [old, new] = [self, after].map(|side| side.0.get(symbol).unwrap_or(&no_code));
+            let [old, new] = [self, after].map(|side| side.0.get(symbol.as_str()).unwrap_or(&no_code));
             if symbol == function {
                 effects.in_function = old.effects(new, symbol);
-            } else if !is_twin(symbol) {
+            } else if !is_kernel_body(symbol) {
                 effects.has_other_functions = true;
                 if old.mnemonics_hash != new.mnemonics_hash {
                     let is_a_count = |effect: &Effect| !matches!(effect.measure, Measure::Figure(_));

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Aim, AssemblyStats};
 use crate::compile::reasons::Optimised;
 use crate::compile::{Branch, Survey};
-use crate::model::{BranchId, Form};
+use crate::model::{BranchId, Form, Symbol};
 
 /// What a remedy made of the branch.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -27,9 +27,9 @@ pub struct Goal {
     pub path: String,
     pub lines: RangeInclusive<u32>,
     /// The functions in which its copies count.
-    pub functions: BTreeSet<String>,
+    pub functions: BTreeSet<Symbol>,
     /// Those of them that have a copy now.
-    pub emitted_in: BTreeSet<String>,
+    pub emitted_in: BTreeSet<Symbol>,
 }
 
 /// A compile, as far as a goal looks at it.

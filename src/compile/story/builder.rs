@@ -6,14 +6,14 @@ use crate::compile::known_passes::{Clue, Remark, Trait};
 use crate::compile::reasons::{Action, Changes, Ground, IrFacts, Obstacle, Optimised, Reason};
 use crate::compile::remedy::FlipSuggestion;
 use crate::compile::trace::{Event, Tally, Trace};
-use crate::model::{BranchId, DecisionId, Form, Location, Pass, Verdict};
-use crate::stages::{Point, is_twin, without_twin};
+use crate::model::{BranchId, DecisionId, Form, Location, Pass, Symbol, Verdict, as_written};
+use crate::stages::Point;
 use crate::syntax::source::OpenFile;
 
 /// A modelled pass's decision on a branch.
 pub struct ModelVerdict {
     pub id: DecisionId,
-    pub function: String,
+    pub function: Symbol,
     pub branch: BranchId,
     pub pass: &'static Pass,
     pub verdict: Verdict,
@@ -74,13 +74,14 @@ impl<'a> StoryBuilder<'a> {
             event.function == copy.symbol || !event.is_late && callees.contains(event.function.as_str())
         };
         let is_near = |verdict: &&ModelVerdict| {
-            verdict.branch == followed && callees.iter().any(|callee| without_twin(callee) == verdict.function)
+            verdict.branch == followed && callees.iter().any(|callee| as_written(callee) == verdict.function.as_str())
         };
         let places = &survey.branch(followed).places;
         let is_about_it = |remark: &&Remark| {
             let Remark { place, function, .. } = remark;
             let is_here = places.iter().any(|carried| (carried.line, carried.column) == (place.line, place.column));
-            function.as_ref().is_none_or(|function| *function == copy.symbol) && (is_here || remark.is_of_a_loop())
+            function.as_ref().is_none_or(|function| function == copy.symbol.as_str())
+                && (is_here || remark.is_of_a_loop())
         };
         let events = trace.events.iter().filter(|event| event.branch == followed && is_in_its_functions(event));
         Self {
@@ -188,8 +189,11 @@ impl<'a> StoryBuilder<'a> {
     }
 
     fn inlining(&self, event: &Event) -> Option<Action> {
-        let is_from_twin =
-            self.branch.defined_in.iter().any(|symbol| is_twin(symbol) && without_twin(symbol) == event.function);
+        let is_from_twin = self
+            .branch
+            .defined_in
+            .iter()
+            .any(|symbol| symbol.is_kernel_body() && *symbol.as_written() == *event.function);
         let is_new = event.before.form() == Form::None && event.after.form() != Form::None;
         if is_new && !is_from_twin { Some(Action::InlinedInto { symbol: event.function.clone() }) } else { None }
     }
@@ -360,6 +364,6 @@ impl ModelVerdict {
             Some(_) => after.count(self.pass.finds) < before.count(self.pass.finds),
             None => after.jumps > before.jumps,
         };
-        fits && Some(self.pass.runs_in) == event.pass.as_deref() && self.function == without_twin(&event.function)
+        fits && Some(self.pass.runs_in) == event.pass.as_deref() && *self.function == *event.function.as_written()
     }
 }

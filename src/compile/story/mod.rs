@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::branch::{Branch, Survey};
 use super::reasons::Reason;
 use super::remedy::FlipSuggestion;
-use crate::model::{BranchId, Form};
+use crate::model::{BranchId, Form, Symbol};
 use builder::StoryBuilder;
 pub use builder::{ModelVerdict, StoryInputs};
 pub use copy_story::{CopyStory, FRONT_END, Stop};
@@ -26,18 +26,18 @@ pub struct Story {
 }
 
 /// The functions in which these branches are born or end up, and those through which they are inlined.
-pub fn functions_to_trace(survey: &Survey, branches: &[BranchId]) -> BTreeSet<String> {
+pub fn functions_to_trace(survey: &Survey, branches: &[BranchId]) -> BTreeSet<Symbol> {
     let mut functions = BTreeSet::new();
     for branch in branches.iter().map(|&id| survey.branch(id)) {
-        let mut defined_in: Vec<_> = branch.defined_in.iter().map(String::as_str).collect();
+        let mut defined_in: Vec<_> = branch.defined_in.iter().map(Symbol::as_str).collect();
         // An added jump is found in the final code, but what it came from may have been inlined there.
         if branch.is_added() {
             defined_in.extend(survey.functions_around(&branch.location));
         }
         let callers = survey.with_callers(&defined_in);
         let emitted_in = final_functions_to_trace(branch);
-        functions.extend(survey.with_callees(&emitted_in).intersection(&callers).map(|name| name.to_string()));
-        functions.extend(emitted_in.into_iter().map(String::from));
+        functions.extend(survey.with_callees(&emitted_in).intersection(&callers).map(|&name| Symbol::from(name)));
+        functions.extend(emitted_in.into_iter().map(Symbol::from));
     }
     functions
 }

@@ -281,7 +281,7 @@ impl RealPass for Converter {
             let renamed: FxHashMap<_, _> = cmov_results(&self.module, *function)?.into_iter().zip(read(0)?).collect();
             let left: FxHashSet<_> = read(1)?.into_iter().collect();
             let outcome =
-                |decision: &Decision| Some(RealOutcome::of(!left.contains(renamed.get(decision.site.as_str())?)));
+                |decision: &Decision| Some(RealOutcome::of(!left.contains(renamed.get(decision.site.name.as_str())?)));
             Some(decisions.iter().map(outcome).collect())
         };
         decided.iter().map(|entry| outcomes(entry).unwrap_or_else(|| vec![None; entry.1.len()])).collect()

@@ -68,7 +68,7 @@ impl Site<'_> {
         Decision {
             pass: &PASS,
             model: rule.model,
-            site: if label.is_empty() { format_compact!("line{line}") } else { label.clone() },
+            site: if label.is_empty() { format_compact!("line{line}") } else { label.clone() }.into(),
             block: label.clone(),
             line: *line,
             stage: StageId::default(),

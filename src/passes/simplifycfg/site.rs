@@ -124,7 +124,7 @@ impl<'c, 'a> JudgedSite<'c, 'a> {
         Decision {
             pass: self.site.pass(),
             model: self.context.model,
-            site: self.site.name(graph),
+            site: self.site.name(graph).into(),
             block: graph.branch_name(self.site.owner()).into(),
             line: branch.line,
             stage: StageId::default(),

@@ -11,8 +11,8 @@ pub struct Privacy {
 }
 
 impl Privacy {
-    /// All are absolute. Paths in or near one of `places` become relative to it, and those in `defined_in` start with `~`.
-    pub fn new(places: &[PathBuf], defined_in: &[PathBuf]) -> Self {
+    /// All are absolute. Paths in or near one of `places` become relative to it, and those in `homes` start with `~`.
+    pub fn new(places: &[PathBuf], homes: &[PathBuf]) -> Self {
         let mut folders = Vec::<(String, String)>::new();
         let mut add = |folder: &Path, replacement: String| {
             let folder = folder.to_string_lossy().into_owned();
@@ -29,7 +29,7 @@ impl Privacy {
                 add(folder, vec![".."; steps].join("/"));
             }
         }
-        for home in defined_in {
+        for home in homes {
             add(home, "~".into());
         }
         folders.sort_by_key(|(folder, _)| std::cmp::Reverse(folder.len()));

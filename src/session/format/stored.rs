@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::compile::remedy::Rewrite;
 use crate::compile::{self, BranchSummary, BranchTable, CompileError, ExcerptLine, FinalListing, FinalRow};
-use crate::model::{self, BranchId, DecisionId, Location};
+use crate::model::{self, BranchId, DecisionId, Location, Symbol};
 use crate::render::advice_view::{AdviceView, RemedyView};
 use crate::render::story_view::{ReasonView, StopView, StoryView};
 
@@ -155,12 +155,12 @@ pub struct Listing {
 
 impl Stores<FinalListing> for Listing {
     fn store(live: &FinalListing) -> Self {
-        Self { symbol: live.symbol.clone(), rows: Stores::store(&live.rows), figures: live.figures.clone() }
+        Self { symbol: live.symbol.to_string(), rows: Stores::store(&live.rows), figures: live.figures.clone() }
     }
 
     fn load(self) -> FinalListing {
         let mut listing = FinalListing::default();
-        (listing.symbol, listing.rows, listing.figures) = (self.symbol, self.rows.load(), self.figures);
+        (listing.symbol, listing.rows, listing.figures) = (self.symbol.into(), self.rows.load(), self.figures);
         listing
     }
 }
@@ -172,6 +172,16 @@ impl Stores<BranchId> for u32 {
 
     fn load(self) -> BranchId {
         BranchId(self)
+    }
+}
+
+impl Stores<Symbol> for String {
+    fn store(live: &Symbol) -> Self {
+        live.to_string()
+    }
+
+    fn load(self) -> Symbol {
+        self.into()
     }
 }
 

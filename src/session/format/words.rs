@@ -17,7 +17,11 @@ pub(super) fn parse_words(word: &str, rest: &str) -> Result<Action, String> {
     let argument = rest.trim();
     let needs = |what: &str| if argument.is_empty() { Err(format!("`{word}` needs {what}")) } else { Ok(argument) };
     let alone = |action| if argument.is_empty() { Ok(action) } else { Err(format!("`{word}` takes nothing after it")) };
-    let choose = |choice| Action::Choose(choice, Some(argument).filter(|id| !id.is_empty()).map(Into::into));
+    let choose = |choice| match argument {
+        "" => Action::Choose(choice, None),
+        "all" if choice != Choice::Force => Action::ChooseAll { vetoes: choice == Choice::Veto },
+        id => Action::Choose(choice, Some(id.into())),
+    };
     let number = || if argument.is_empty() { Ok(1) } else { whole_number(word, argument) };
     Ok(match word {
         "say" => Action::Say(rest.into()),

@@ -69,7 +69,7 @@ fn write_step_with(action: &Action, privacy: &Privacy) -> String {
     let step = match action {
         Action::Say(text) => format!("say: {}", scalar(text)),
         Action::Ask(question) => format!("ask: {}", write_question(question)),
-        Action::Goto(id) => format!("goto: {}", scalar(id)),
+        Action::Goto(id) => format!("goto: {}", scalar(id.as_str())),
         Action::Chapter(title) => format!("chapter: {}", scalar(title)),
         Action::Pick(BranchSelector { path, line, column, nth }) => {
             let parts = [
@@ -94,8 +94,10 @@ fn write_step_with(action: &Action, privacy: &Privacy) -> String {
         Action::Continue => "continue".into(),
         Action::Expect(expected) => format!("expect: {}", mapping(expected.pairs())),
         Action::Set(pairs) => format!("set: {}", mapping(pairs.iter().map(|(name, value)| (name, value)))),
-        Action::Choose(choice, Some(id)) => format!("{}: {}", choice.word(), scalar(id)),
+        Action::Choose(choice, Some(id)) => format!("{}: {}", choice.word(), scalar(id.as_str())),
         Action::Choose(choice, None) => choice.word().into(),
+        Action::ChooseAll { vetoes: true } => "veto: all".into(),
+        Action::ChooseAll { vetoes: false } => "accept: all".into(),
         Action::Undo => "undo".into(),
         Action::Redo => "redo".into(),
         Action::Edit { function, text } => {

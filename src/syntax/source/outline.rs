@@ -20,6 +20,8 @@ impl SourceFile {
                     continue;
                 }
                 found.extend(name_of(node).map(|name| (self.quote(name), name.start_position().row as u32 + 1)));
+            } else if node.kind() == "lambda_expression" {
+                found.push(("operator()".into(), node.start_position().row as u32 + 1));
             } else {
                 waiting.extend(node.named_children(&mut node.walk()));
             }

@@ -1,7 +1,7 @@
 //! Where the user is looking in their source. It is no part of the session.
 
 use crate::compile::BranchSelector;
-use crate::model::Location;
+use crate::model::{Location, Symbol};
 use crate::session::Action;
 
 #[derive(Default)]
@@ -9,7 +9,7 @@ pub struct SourceCursor {
     /// The line that they have moved to, away from the open branch.
     pub line: Option<Location>,
     /// The function and the row that they have moved to in the assembly.
-    pub row: Option<(String, usize)>,
+    pub row: Option<(Symbol, usize)>,
     /// The lines from which they have gone into other files.
     pub way_back: Vec<Location>,
     /// What to open once the file is compiled.
@@ -19,7 +19,10 @@ pub struct SourceCursor {
 impl SourceCursor {
     pub fn after(&mut self, action: &Action) {
         use Action::*;
-        if !matches!(action, View(_) | Set(_) | Sort(_) | Filter(_) | Say(_) | Choose(..) | Compare(_)) {
+        if !matches!(
+            action,
+            View(_) | Set(_) | Sort(_) | Filter(_) | Say(_) | Choose(..) | ChooseAll { .. } | Compare(_)
+        ) {
             self.line = None;
             self.row = None;
         }

@@ -70,7 +70,7 @@ impl Canvas<'_> {
         let left = vec![
             look.bold(Role::Accent, if is_current { "▸" } else { " " }),
             look.bold(role, format!("{mark} ")),
-            look.span(Role::Text, &entry.result.decision.site),
+            look.span(Role::Text, entry.result.decision.site.to_string()),
         ];
         let flipped = if entry.flipped && !is_hidden { "⇄" } else { " " };
         let words = look.span(role, format!(" {}", shorten(words, columns.saturating_sub(9))));
