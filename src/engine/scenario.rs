@@ -48,7 +48,8 @@ impl Scenario {
     /// The settings of the real compile, where the stages tell them.
     pub fn as_compiled(&self) -> Option<Settings> {
         let capture = self.document.capture().filter(|capture| !capture.compiler.is_empty())?;
-        let mut settings = Settings { release: capture.llvm, mcpu: self.settings.mcpu.clone(), ..Settings::default() };
+        let Settings { mcpu, measured, .. } = self.settings.clone();
+        let mut settings = Settings { release: capture.llvm, mcpu, measured, ..Settings::default() };
         set_knobs(&mut settings, &capture.knobs).ok()?;
         Some(settings)
     }
