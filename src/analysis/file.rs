@@ -120,7 +120,7 @@ impl Analysis {
     ) -> Result<Vec<Kernel>, Diagnostic> {
         let mut kernels = Vec::new();
         for listing in positions.iter().map(|&at| &table.code[at]) {
-            let jumps = listing.rows.iter().filter(|row| row.text.starts_with("s_cbranch"));
+            let jumps = listing.rows.iter().filter(|row| row.is_a_gpus_jump());
             let branches = Vec::from_iter(jumps.filter_map(|row| row.branch).collect::<BTreeSet<_>>());
             let scope = Scope { pass: None, function: Some(listing.symbol.to_string()) };
             let stories =

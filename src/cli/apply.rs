@@ -39,7 +39,7 @@ pub fn run(apply: &Apply, options: &Options) -> Result<Status, Diagnostic> {
     if let Some(both) = apply.veto.iter().find(|id| forced.contains(id)) {
         return Err(Diagnostic::plain(format!("`{both}` is both vetoed and forced")));
     }
-    let request = options.request(apply.emit.reach());
+    let request = options.request(apply.emit.depth());
     let vetoes_all = apply.veto.iter().any(|id| id == "all");
     let vetoed = apply.veto.iter().filter(|id| *id != "all").map(|id| (DecisionId::from(id.as_str()), Choice::Veto));
     let named: Vec<_> = vetoed.chain(apply.force.iter().map(|id| (id.as_str().into(), Choice::Force))).collect();

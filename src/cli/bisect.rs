@@ -39,7 +39,7 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
         return Err(Diagnostic::plain("bisect needs a command after --, in which {} is the emitted file"));
     };
     bisect.record.iter().try_for_each(|path| sessions::require_place(path))?;
-    let request = Request { flags: Vec::new(), ..options.request(bisect.emit.unwrap_or_default().reach()) };
+    let request = Request { flags: Vec::new(), ..options.request(bisect.emit.unwrap_or_default().depth()) };
     let input = inputs::open(&bisect.file, &request, Extent::Whole)?;
     let emit = bisect.emit.unwrap_or(if input.compilation.is_some() { Emit::Asm } else { Emit::Same });
     let results = input.document.results(&input.functions, &input.settings, &Choices::default())?;

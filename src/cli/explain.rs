@@ -75,7 +75,7 @@ fn one_compile(
     entries: &mut Vec<String>,
 ) -> Result<(), Diagnostic> {
     let CompileJob { path, request } = job;
-    let wants_story_alone = request.reach == CompileDepth::FinalCode;
+    let wants_story_alone = request.depth == CompileDepth::FinalCode;
     let source = inputs::read(path, request)?;
     let analysis = inputs::analyse(path, &source, request)?;
     let mut is_told = false;
@@ -163,8 +163,7 @@ fn tell(analysis: &Analysis, found: &[BranchId], explain: &Explain) -> Result<Op
         conditions.sort_by_key(|same_condition| survey.branch(same_condition[0]).form());
         untold = conditions.split_off(MOST_TOLD_IN_TEXT).concat();
     }
-    let told = conditions.concat();
-    let stories = output::with_progress("tracing", || analysis.stories(&told, cancel))?;
+    let stories = output::with_progress("tracing", || analysis.stories(&conditions.concat(), cancel))?;
     let stories_of = |same_condition: &[BranchId]| {
         stories.iter().map(Arc::as_ref).filter(|story| same_condition.contains(&story.branch)).collect::<Vec<_>>()
     };

@@ -86,7 +86,9 @@ impl LineQuery {
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut numbers = Vec::new();
         let mut rest = Some(text);
-        while let Some(start) = rest.filter(|_| numbers.len() < 2) {
+        while numbers.len() < 2
+            && let Some(start) = rest
+        {
             let (before, last) = start.rsplit_once(':').map_or((None, start), |(before, last)| (Some(before), last));
             let Ok(number) = last.parse::<u32>() else { break };
             numbers.insert(0, number);

@@ -49,6 +49,10 @@ impl FinalRow {
         self.text.ends_with(':')
     }
 
+    pub fn is_a_gpus_jump(&self) -> bool {
+        self.text.starts_with("s_cbranch")
+    }
+
     fn writes_exec(&self) -> bool {
         let (mnemonic, operands) = self.text.split_once(' ').unwrap_or((&self.text, ""));
         mnemonic.contains("saveexec") || mnemonic.starts_with("v_cmpx") || operands.starts_with("exec")

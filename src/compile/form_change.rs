@@ -40,7 +40,7 @@ impl Snapshot {
 
     /// In one function, or else in all.
     fn form(&self, symbol: Option<&String>) -> Option<Form> {
-        let copies = self.copies.iter().filter(|(own, _)| symbol.is_none_or(|symbol| symbol == own));
+        let copies = self.copies.iter().filter(|(host, _)| symbol.is_none_or(|symbol| symbol == host));
         copies.map(|(_, form)| *form).min()
     }
 }

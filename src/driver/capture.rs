@@ -178,11 +178,11 @@ impl Compilation {
         for captured in &mut capture.branches {
             let Some(story) = stories.iter().find(|story| story.branch == BranchId(captured.id)) else { continue };
             for copy in &mut captured.copies {
-                let told = story
-                    .copies
-                    .iter()
-                    .find(|told| *told.copy.symbol == copy.symbol && told.copy.form.word() == copy.form);
-                copy.changed_by = told.and_then(|told| told.decided_by.clone()).filter(|pass| pass != FRONT_END);
+                let copy_story = story.copies.iter().find(|copy_story| {
+                    *copy_story.copy.symbol == copy.symbol && copy_story.copy.form.word() == copy.form
+                });
+                copy.changed_by =
+                    copy_story.and_then(|copy_story| copy_story.decided_by.clone()).filter(|pass| pass != FRONT_END);
             }
         }
         Ok(())

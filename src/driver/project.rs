@@ -73,7 +73,7 @@ pub fn open_project(path: &Path, request: &Request, cancel: &Cancel) -> Result<P
         return Err(Diagnostic::new(&name_of(path), "this needs cargo, and --toolchain none forbids starting it"));
     }
     // Triton's assembly is what really runs, but only its IR can be followed through a compile.
-    let kernel_kind = if request.reach == CompileDepth::FinalCode { "llir" } else { "amdgcn" };
+    let kernel_kind = if request.depth == CompileDepth::FinalCode { "llir" } else { "amdgcn" };
     let Folder { units, left_out, other_members, failure } = Folder::open(path, kernel_kind, cancel)?;
     Ok(Project {
         jobs: units.iter().map(|unit| CompileJob::of(unit, request)).collect(),

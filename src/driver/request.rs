@@ -34,7 +34,7 @@ pub struct Request {
     pub flags: Vec<String>,
     /// How the file is built, where its project has been opened already.
     pub unit: Option<Unit>,
-    pub reach: CompileDepth,
+    pub depth: CompileDepth,
     /// Whether rustc gives code to the functions that it would leave to other crates.
     pub compiles_inline_functions: bool,
     /// Whether the real pass is run, so that its outcome outranks a verdict that it does not bear out.

@@ -148,7 +148,7 @@ impl CopyGroup<'_> {
         let width = names.iter().map(|name| name.len()).max().unwrap_or(0);
         for (stop, pass) in history[skipped..].iter().zip(names) {
             // The grounds of a reason already stand above.
-            let shown = if story.has_as_reason(stop) {
+            let shown = if story.reason_of(stop).is_some() {
                 action_text(&stop.explanation.action)
             } else {
                 explanation_text(&stop.explanation, &story.ir_facts)

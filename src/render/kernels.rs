@@ -51,7 +51,7 @@ impl Kernel {
                 reason: copy.and_then(|copy| Some(reason_text(copy.reasons.first()?, &copy.ir_facts))),
             }
         };
-        let rows = (0..listing.rows.len()).filter(|&at| listing.rows[at].text.starts_with("s_cbranch"));
+        let rows = (0..listing.rows.len()).filter(|&at| listing.rows[at].is_a_gpus_jump());
         let mut jumps: Vec<_> = rows.map(jump).collect();
         jumps.sort_by_key(|it| (it.divergence != Some(Divergence::Divergent.word()), std::cmp::Reverse(it.loop_depth)));
         let figures = listing.figures.iter().map(|(name, value)| (name.clone(), (*value).into())).collect();

@@ -34,6 +34,8 @@ pub struct ReasonView {
 #[derive(Clone)]
 pub struct StopView {
     pub reason: ReasonView,
+    /// Its position among the story's reasons, if it is one of them.
+    pub reason_position: Option<usize>,
     /// The form that the pass left.
     pub form: Form,
     /// False where the pass only weighed the branch.
@@ -53,6 +55,7 @@ impl StoryView {
         };
         let stop = |stop: &Stop| StopView {
             reason: reason(&stop.as_reason()),
+            reason_position: copy.reason_of(stop),
             form: stop.form,
             is_change: stop.event.is_some(),
             decision: stop.decision.clone(),
@@ -60,7 +63,7 @@ impl StoryView {
         };
         let weight = |&at: &usize| {
             let stop = &copy.history[at];
-            let is_a_reason = copy.has_as_reason(stop);
+            let is_a_reason = copy.reason_of(stop).is_some();
             let is_decider = stop.pass == copy.decided_by;
             (is_a_reason && is_decider, is_a_reason, is_decider, stop.decision.is_some())
         };

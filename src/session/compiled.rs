@@ -77,7 +77,7 @@ impl Compiled {
                 compiled = Self { branch_table: Some(branch_table), files, ..Self::default() }
             }
             Response::CompileErrors(compile_errors) => compiled = Self { compile_errors, ..Self::default() },
-            Response::Story(branch, told) => drop(compiled.stories.insert(branch, told)),
+            Response::Story(branch, story) => drop(compiled.stories.insert(branch, story)),
             Response::Stages(coverage, document) => {
                 compiled.coverage = coverage;
                 compiled.stages = Some(document);

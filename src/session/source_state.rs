@@ -155,8 +155,9 @@ impl SourceState {
             return branch.map(Query::Story);
         }
         let mut coverage = compiled.coverage.clone();
-        let told = self.story().into_iter().flat_map(|story| &story.stops).filter_map(|stop| stop.decision.as_ref());
-        let needed = told.chain(scenario.choices.by_id.keys());
+        let in_story =
+            self.story().into_iter().flat_map(|story| &story.stops).filter_map(|stop| stop.decision.as_ref());
+        let needed = in_story.chain(scenario.choices.by_id.keys());
         coverage.decisions.extend(needed.filter(|id| scenario.document.function_of(id).is_none()).cloned());
         coverage.is_whole |= matches!(view, View::Overview | View::Sweep);
         if coverage == compiled.coverage && self.advice().is_none() && branch.is_some() {

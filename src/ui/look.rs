@@ -60,7 +60,7 @@ impl Look {
         match (self.depth, self.theme.color(role)) {
             (Depth::NoColor, _) => Color::Reset,
             // The terminal's own background is unknown, so only hues that show on black and on white are used.
-            (Depth::Sixteen, _) => match role.file_overlay() {
+            (Depth::Sixteen, _) => match role.fallback() {
                 Role::Accent | Role::Opcode => Color::Cyan,
                 Role::Rewrite => Color::Green,
                 Role::Keep => Color::Yellow,

@@ -39,14 +39,14 @@ pub enum Role {
 
 impl Role {
     /// The role whose colour it has in a theme that gives it none.
-    pub fn file_overlay(self) -> Self {
+    pub fn fallback(self) -> Self {
         match self {
             Self::Keyword => Self::Unknown,
             Self::Type => Self::Register,
             Self::Function => Self::Opcode,
             Self::String => Self::Rewrite,
             Self::Comment => Self::Dim,
-            own => own,
+            role => role,
         }
     }
 }
@@ -120,7 +120,7 @@ impl Theme {
     }
 
     pub fn color(&self, role: Role) -> Color {
-        self.colors[role as usize].or(self.colors[role.file_overlay() as usize]).unwrap_or(Color::Reset)
+        self.colors[role as usize].or(self.colors[role.fallback() as usize]).unwrap_or(Color::Reset)
     }
 }
 

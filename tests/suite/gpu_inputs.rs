@@ -178,3 +178,18 @@ fn a_real_triton_cache_opens_with_its_python_beside_the_instructions() {
         "{listed:?}"
     );
 }
+
+#[test]
+#[ignore = "needs LLVM"]
+fn ir_that_goes_on_through_llc_is_followed_on_the_screen_as_it_is_compiled() {
+    let sandbox = Sandbox::with("project/mask.cl", MASK);
+    let flags = ["-O2", "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx90a", "-nogpulib", "-S", "-emit-llvm", "-o", "-"];
+    let ir = llvm("clang", 22, &[&flags[..], &[sandbox.path("project/mask.cl").to_str().unwrap()]].concat(), "").ok();
+    let line = ir.lines().position(|line| line.contains("fcmp")).unwrap() + 1;
+    sandbox.write("project/mask.ll", ir);
+    within(&sandbox, &[&format!("mask.ll:{line}"), "--llvm", "22", "--record", "mask.yaml"]).ok();
+    within(&sandbox, &["replay", "mask.yaml", "--html", "mask.html"]).ok();
+    let page = std::fs::read_to_string(sandbox.path("project/mask.html")).unwrap();
+    assert!(page.contains("Branches") && page.contains("s_cbranch_execz"), "{page}");
+    assert!(!page.contains("what-if"), "{page}");
+}

@@ -54,7 +54,7 @@ impl Emit {
         }
     }
 
-    pub fn reach(self) -> CompileDepth {
+    pub fn depth(self) -> CompileDepth {
         if self == Self::Same { CompileDepth::Stage } else { CompileDepth::Usual }
     }
 }

@@ -128,7 +128,7 @@ impl Options {
         })
     }
 
-    pub fn request(&self, reach: CompileDepth) -> Request {
+    pub fn request(&self, depth: CompileDepth) -> Request {
         Request {
             scope: Scope { pass: self.pass, function: self.function.clone() },
             release: self.llvm.last().copied(),
@@ -139,7 +139,7 @@ impl Options {
             toolchain: self.toolchain(),
             flags: self.rest.clone(),
             unit: None,
-            reach,
+            depth,
             compiles_inline_functions: false,
             heeds_real_pass: true,
         }

@@ -162,7 +162,10 @@ impl Patcher<'_> {
 
     /// Starts one of an `if`'s arms with `statement`.
     pub fn start_arm(self, condition: &Condition<'_>, arm: usize, statement: &str) -> Option<Vec<Edit>> {
-        let arm = condition.arms()[arm].filter(|_| condition.owner == Owner::If)?;
+        if condition.owner != Owner::If {
+            return None;
+        }
+        let arm = condition.arms()[arm]?;
         if ["compound_statement", "block"].contains(&arm.kind()) {
             return Some(vec![after(arm.child(0)?, format!(" {statement}"))]);
         }
@@ -196,7 +199,10 @@ impl Patcher<'_> {
             let [open, close] = self.truth_brackets(test);
             return Some(vec![before(test, format!("({{ {BARRIER} {open}")), after(test, format!("{close}; }})"))]);
         }
-        let statement = Some(condition.whole).filter(|_| condition.owner == Owner::If)?;
+        if condition.owner != Owner::If {
+            return None;
+        }
+        let statement = condition.whole;
         if statement.parent()?.kind() == "compound_statement" {
             return Some(vec![before(statement, format!("{BARRIER} "))]);
         }
@@ -235,7 +241,7 @@ impl Patcher<'_> {
 
     /// For each local variable that the statement at `place` sets or reads: its name, and the edits that hide its value.
     pub fn value_barriers(self, place: &Location, constraint: &str) -> Vec<(String, Vec<Edit>)> {
-        let token = self.file.token_at(place).filter(|_| self.file.dialect != Dialect::Rust);
+        let token = if self.file.dialect == Dialect::Rust { None } else { self.file.token_at(place) };
         let is_statement = |node: &Node<'_>| node.kind().ends_with("_statement") || node.kind() == "declaration";
         let Some(statement) = token.and_then(|token| upwards(token).find(is_statement)) else { return Vec::new() };
         if self.may_run_at_compile_time(statement) || self.is_in_macro_arguments(statement) {
@@ -269,7 +275,7 @@ impl Patcher<'_> {
 
     fn assigned_by<'t>(self, statement: Node<'t>) -> Option<Node<'t>> {
         let assignment = statement.named_child(0).filter(|code| code.kind() == "assignment_expression")?;
-        assignment.child_by_field_name("left").filter(|_| statement.kind() == "expression_statement")
+        if statement.kind() == "expression_statement" { assignment.child_by_field_name("left") } else { None }
     }
 
     /// Only that of a plain local variable which is given a value there.

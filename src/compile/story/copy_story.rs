@@ -49,10 +49,11 @@ impl CopyStory {
         }
     }
 
-    pub fn has_as_reason(&self, stop: &Stop) -> bool {
-        self.reasons
-            .iter()
-            .any(|reason| matches!(reason, Reason::Pass(_, explanation) if *explanation == stop.explanation))
+    /// The position of the reason that a stop gives, if it gives one.
+    pub fn reason_of(&self, stop: &Stop) -> Option<usize> {
+        let is_its =
+            |reason: &Reason| matches!(reason, Reason::Pass(_, explanation) if *explanation == stop.explanation);
+        self.reasons.iter().position(is_its)
     }
 
     pub fn deciding_pass(&self) -> &'static KnownPass {

@@ -25,10 +25,10 @@ pub fn compiler_for(
 ) -> Result<Option<Compiler>, Diagnostic> {
     let choice = &request.toolchain;
     let wants_machine_pass = request.scope.pass.is_some_and(|pass| Point::of(pass).is_some());
-    let is_asked = request.reach == CompileDepth::FinalCode || !request.flags.is_empty() || wants_machine_pass;
+    let is_asked = request.depth == CompileDepth::FinalCode || !request.flags.is_empty() || wants_machine_pass;
     let is_ir = path.extension().is_some_and(|extension| extension == "ll" || extension == "llir");
-    let may_go_on = request.reach == CompileDepth::FinalCode
-        || request.reach == CompileDepth::Usual && *choice != ToolchainChoice::None;
+    let may_go_on = request.depth == CompileDepth::FinalCode
+        || request.depth == CompileDepth::Usual && *choice != ToolchainChoice::None;
     let language = match Language::of(path) {
         Some(language) => language,
         None if is_ir && may_go_on && (is_asked || is_for_a_gpu(source.text(), request)) => Language::Ir,

@@ -18,9 +18,9 @@ pub trait Stores<Live> {
     fn load(self) -> Live;
 }
 
-/// Each field is `stored name: stored type = the program's field`.
+/// Each field is `stored name: stored type = the program's field`. One after `without` is not stored.
 macro_rules! stored_structs {
-    ($($name:ident for $live:ident { $($stored:ident: $type:ty = $field:ident),* $(,)? })*) => {$(
+    ($($name:ident for $live:ident $(without $derived:ident)? { $($stored:ident: $type:ty = $field:ident),* $(,)? })*) => {$(
         #[derive(Serialize, Deserialize)]
         pub struct $name { $($stored: $type),* }
 
@@ -30,7 +30,7 @@ macro_rules! stored_structs {
             }
 
             fn load(self) -> $live {
-                $live { $($field: self.$stored.load()),* }
+                $live { $($field: self.$stored.load(),)* $($derived: Default::default())? }
             }
         }
     )*};
@@ -99,15 +99,8 @@ stored_structs! {
     Place for Location { path: String = path, line: u32 = line, column: u32 = column }
     Row for FinalRow { text: String = text, place: Option<(usize, u32)> = place, branch: Option<u32> = branch }
     Error for CompileError { location: Option<Place> = location, message: String = message }
-    Story for StoryView {
-        headlines: Vec<String> = headlines,
-        reasons: Vec<Reason> = reasons,
-        stops: Vec<Stop> = stops,
-        calls: Vec<Place> = calls,
-        deciding: usize = deciding,
-    }
     Reason for ReasonView { pass: Option<String> = pass, text: String = text, basis: String = basis }
-    Stop for StopView {
+    Stop for StopView without reason_position {
         reason: Reason = reason,
         form: Form = form,
         is_change: bool = is_change,
@@ -145,6 +138,37 @@ stored_enums! {
 }
 
 stored_as_they_are!(String, bool, u32, u64, usize, Range<usize>, (usize, u32), (u32, String), (String, usize));
+
+#[derive(Serialize, Deserialize)]
+pub struct Story {
+    headlines: Vec<String>,
+    reasons: Vec<Reason>,
+    stops: Vec<Stop>,
+    calls: Vec<Place>,
+    deciding: usize,
+}
+
+impl Stores<StoryView> for Story {
+    fn store(live: &StoryView) -> Self {
+        Self {
+            headlines: live.headlines.clone(),
+            reasons: Stores::store(&live.reasons),
+            stops: Stores::store(&live.stops),
+            calls: Stores::store(&live.calls),
+            deciding: live.deciding,
+        }
+    }
+
+    fn load(self) -> StoryView {
+        let mut stops: Vec<StopView> = self.stops.load();
+        // The file ties a stop to its reason only by having the same text in both.
+        for stop in &mut stops {
+            stop.reason_position = self.reasons.iter().position(|reason| reason.text == stop.reason.text);
+        }
+        let Self { headlines, reasons, calls, deciding, .. } = self;
+        StoryView { headlines, reasons: reasons.load(), stops, calls: calls.load(), deciding }
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Listing {

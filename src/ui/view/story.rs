@@ -126,7 +126,7 @@ impl Canvas<'_> {
             let untouched = "No pass changed this branch, and no cost model that branchwise knows weighed it.";
             return self.remark(inner, &if is_untouched { untouched.into() } else { self.why_no_walk() });
         };
-        let is_in_why = session.story().is_some_and(|story| story.reasons.iter().any(|it| it.text == stop.reason.text));
+        let is_in_why = stop.reason_position.is_some();
         let mut lines = Vec::new();
         if !is_in_why || !has_code {
             lines = self.wrapped(Role::Text, &format!("{}.", stop.reason.text), columns);

@@ -5,7 +5,6 @@ use ratatui::layout::Rect;
 use super::canvas::{Canvas, Spans, form_role, verdict_mark, width_of};
 use super::decisions::outcome;
 use crate::render::branches::inline_chain;
-use crate::render::story_view::{ReasonView, StoryView};
 use crate::render::text::flip_sentence;
 use crate::session::Focus;
 use crate::stages::history_of;
@@ -53,15 +52,12 @@ impl Canvas<'_> {
         let mut paragraphs = self.compile_errors(columns);
         paragraphs.extend(self.fault(columns));
         let focus = session.focus.as_deref();
-        let told = session.story();
-        let is_told = |story: &StoryView| {
-            session.stop().is_some_and(|(_, stop)| story.reasons.iter().any(|reason| reason.text == stop.reason.text))
-        };
+        let is_in_story = session.stop().is_some_and(|(_, stop)| stop.reason_position.is_some());
         // The story is the real compile's, so it gives way to a verdict that it does not hold.
-        let leads = focus
-            .filter(|it| session.scenario.is_what_if() || it.result.choice.is_some() || !told.is_some_and(is_told));
+        let leads = focus.filter(|it| session.scenario.is_what_if() || it.result.choice.is_some() || !is_in_story);
         paragraphs.extend(focus.and_then(|focus| self.contradiction(focus, columns)));
-        let is_the_main_reason = session.stop().zip(told).is_some_and(|((at, _), story)| at == story.deciding);
+        let is_the_main_reason =
+            session.stop().zip(session.story()).is_some_and(|((at, _), story)| at == story.deciding);
         let is_first =
             session.scenario.is_what_if() || !is_the_main_reason || focus.is_some_and(|it| it.result.choice.is_some());
         let verdict = leads.map(|focus| self.verdict(focus, columns));
@@ -73,7 +69,7 @@ impl Canvas<'_> {
         }
         if let Some(flip) = focus.and_then(|focus| focus.flip.as_ref())
             && !self.mask.hides_flip()
-            && told.is_none()
+            && session.story().is_none()
         {
             paragraphs.push(self.wrapped(Role::Accent, &flip_sentence(flip, &session.scenario.settings), columns));
         }
@@ -157,13 +153,13 @@ impl Canvas<'_> {
             return vec![self.wrapped(Role::Dim, &self.why_no_story(), columns)];
         };
         let mut paragraphs = Vec::new();
-        let is_walked = |reason: &ReasonView| session.stop().is_some_and(|(_, stop)| stop.reason.text == reason.text);
+        let walked = session.stop().and_then(|(_, stop)| stop.reason_position);
         let when = self.after_the_walk();
-        for reason in &story.reasons {
+        for (at, reason) in story.reasons.iter().enumerate() {
             let mut lines = self.wrapped(Role::Text, &reason.sentence(), columns);
             self.append_or_add(
                 &mut lines,
-                &format!("[{}{}]", reason.basis, if is_walked(reason) { &when } else { "" }),
+                &format!("[{}{}]", reason.basis, if walked == Some(at) { &when } else { "" }),
                 columns,
             );
             paragraphs.push(lines);

@@ -80,7 +80,8 @@ fn compare(functions: &[Function<'_>; 2]) -> Result<(), Difference> {
     let mut reached = FxHashSet::default();
     for _ in 0..MOST_WALKS {
         let Some((points, answers)) = waiting.pop() else { return Ok(()) };
-        let walks = [0, 1].map(|side| Walk::new(&functions[side], &names[side], &answers).to_next_effect(points[side]));
+        let walks =
+            [0, 1].map(|side| Walk::new(&functions[side], &names[side], &answers).run_to_next_effect(points[side]));
         let [old, new]: [Effect<'_>; 2] = match walks {
             [Ok(old), Ok(new)] => [old, new],
             [Err(Stuck::OnTest(test)), _] | [_, Err(Stuck::OnTest(test))] => {

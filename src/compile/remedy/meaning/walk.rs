@@ -54,7 +54,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         Self { function, names, answers, passed: FxHashMap::default() }
     }
 
-    pub fn to_next_effect(mut self, mut point: Point<'a>) -> Result<Effect<'a>, Stuck> {
+    pub fn run_to_next_effect(mut self, mut point: Point<'a>) -> Result<Effect<'a>, Stuck> {
         loop {
             let instruction = self.function.code.get(point.at).ok_or(Stuck::Unreadable)?;
             if self.passed.insert(point.at, point.came_from).is_some() {
