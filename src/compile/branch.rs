@@ -36,6 +36,12 @@ pub struct Branch {
     pub scope: Option<Location>,
     /// What it tests a value for equality with, so that it could become a case of a switch.
     pub constant: Option<i64>,
+    /// The front end's name for the variable or the value that it tests.
+    pub tested_value: Option<String>,
+    /// The call whose result it tests. Once that is inlined, the callee's jumps may take over the test.
+    pub tested_call: Option<Location>,
+    /// Where it tests a call: the calls and stores at the start of its arms.
+    pub guarded: Vec<Location>,
     /// The computed gotos of a function all go through the first one's jump.
     pub shares: Option<BranchId>,
     /// By the profile: how often it went each of its two ways.
@@ -43,11 +49,22 @@ pub struct Branch {
     pub copies: Vec<BranchCopy>,
 }
 
+/// How a branch with no jump of its own comes to decide one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Sharing {
+    /// Its test is one part of that jump's condition.
+    Merged,
+    /// Its test is gone, and that jump picks its arm: it is a case of a switch, or was threaded.
+    TakenOver,
+}
+
 /// One instance of a branch in the final code.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BranchCopy {
     pub symbol: Symbol,
     pub form: Form,
+    /// For a jump that is listed under another branch.
+    pub sharing: Option<Sharing>,
     pub instruction: Option<String>,
     /// Of that instruction, among those of its function in the followed compile.
     pub position: Option<usize>,
@@ -104,7 +121,12 @@ impl LineQuery {
 impl BranchCopy {
     /// One that no instruction of its own shows.
     pub(super) fn unseen(symbol: &str, form: Form, remark: Option<String>) -> Self {
-        Self { symbol: symbol.into(), form, instruction: None, position: None, remark }
+        Self { symbol: symbol.into(), form, sharing: None, instruction: None, position: None, remark }
+    }
+
+    /// Its form, less a jump that it only shares by being merged. Passes and remedies act on that.
+    pub fn separate_form(&self) -> Form {
+        if self.sharing == Some(Sharing::Merged) { Form::None } else { self.form }
     }
 }
 
@@ -120,6 +142,9 @@ impl Branch {
             calls: BTreeSet::new(),
             scope: None,
             constant: None,
+            tested_value: None,
+            tested_call: None,
+            guarded: Vec::new(),
             shares: None,
             counts: None,
             copies: Vec::new(),

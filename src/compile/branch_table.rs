@@ -92,7 +92,8 @@ impl TableInputs<'_> {
         let summary = |id: BranchId| {
             let branch = self.survey.branch(id);
             let depth = |copy: &BranchCopy| depths.at(&copy.symbol, &branch.location);
-            let weight = |copy: &&BranchCopy| (copy.form, self.divergence(copy), Reverse(depth(copy)));
+            let weight =
+                |copy: &&BranchCopy| (copy.form, copy.sharing.is_some(), self.divergence(copy), Reverse(depth(copy)));
             let copy = branch.copies.iter().min_by_key(weight)?;
             Some(self.summary(id, branch, copy, depth(copy)))
         };

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::branch::{Branch, BranchCopy};
+use super::branch::{Branch, BranchCopy, Sharing};
 use super::conditionals::Conditional;
 use crate::model::{BranchId, Form};
 use crate::syntax::ir::split_metadata;
@@ -20,6 +20,15 @@ pub struct Evidence<'a> {
     /// How many jumps there have lost their line, and so could be any branch's.
     pub nameless_jumps: usize,
     pub knows_selects: bool,
+    /// For each branch that tests a call which was inlined: what the callee's jumps have to do with it.
+    pub threaded: FxHashMap<BranchId, Threading>,
+}
+
+pub enum Threading {
+    /// This branch's jump decides whether one of its arms runs.
+    Into(BranchId),
+    /// The callee has jumps left, and nothing is left of the arms to tell by.
+    Possible,
 }
 
 impl<'a> Evidence<'a> {
@@ -34,7 +43,15 @@ impl<'a> Evidence<'a> {
                 switches.push((conditional, owner));
             }
         }
-        Self { symbol, in_ir, switches, jumps: FxHashMap::default(), nameless_jumps: 0, knows_selects: true }
+        Self {
+            symbol,
+            in_ir,
+            switches,
+            jumps: FxHashMap::default(),
+            nameless_jumps: 0,
+            knows_selects: true,
+            threaded: FxHashMap::default(),
+        }
     }
 
     pub fn branches(&self) -> impl Iterator<Item = BranchId> {
@@ -43,7 +60,23 @@ impl<'a> Evidence<'a> {
 
     pub fn copy_of(&self, id: BranchId, branches: &[Branch]) -> BranchCopy {
         let (form, remark) = self.judge(id, branches);
-        BranchCopy::unseen(self.symbol, form, remark)
+        if form != Form::Branch
+            && let Some(other) = self.merged_into(id)
+        {
+            let remark = format!("Its test is a part of the jump at {}", branches[other.index()].location);
+            let sharing = Some(Sharing::Merged);
+            return BranchCopy { sharing, ..BranchCopy::unseen(self.symbol, Form::Branch, Some(remark)) };
+        }
+        let is_taken_over = form == Form::Branch && !self.in_ir.contains_key(&id);
+        let sharing = if is_taken_over { Some(Sharing::TakenOver) } else { None };
+        BranchCopy { sharing, ..BranchCopy::unseen(self.symbol, form, remark) }
+    }
+
+    /// The branch that is listed with a jump whose condition has this one's test as a part.
+    fn merged_into(&self, id: BranchId) -> Option<BranchId> {
+        let jumps = self.in_ir.get(&id)?.iter().filter(|(it, _)| it.is_combined && it.form == Form::Branch);
+        let mut parts = jumps.flat_map(|(jump, owner)| owner.iter().chain(&jump.tests));
+        parts.find(|&&other| other != id && self.jumps.contains_key(&other)).copied()
     }
 
     fn judge(&self, id: BranchId, branches: &[Branch]) -> (Form, Option<String>) {
@@ -62,20 +95,15 @@ impl<'a> Evidence<'a> {
                 (Form::Branch, Some(format!("Its test decides the jump that is listed at {}", place(other))))
             } else if was_split && conditional.is_combined {
                 (Form::Branch, Some(format!("Its test was joined to that at {}, and split off again", place(other))))
-            } else if conditional.is_combined {
-                (
-                    Form::None,
-                    Some(format!("It has no jump of its own: its test is part of the jump at {}", place(other))),
-                )
             } else {
                 continue;
             };
         }
         let branch = &branches[id.index()];
         if conditionals.is_empty()
-            && let Some(switch) = self.switch_with_case(branch, branches)
+            && let Some((form, remark)) = self.as_a_case(branch, branches).or_else(|| self.as_threaded(id, branches))
         {
-            return (Form::Unknown, Some(format!("Its test is gone, and may have become a case of {switch}")));
+            return (form, Some(remark));
         }
         if self.nameless_jumps > 0 {
             let remark =
@@ -91,12 +119,36 @@ impl<'a> Evidence<'a> {
         (Form::None, None)
     }
 
-    /// Names a switch that has the constant which `branch` tested for.
-    fn switch_with_case(&self, branch: &Branch, branches: &[Branch]) -> Option<String> {
+    /// For a test that is gone, where a switch has the constant that it tested for.
+    fn as_a_case(&self, branch: &Branch, branches: &[Branch]) -> Option<(Form, String)> {
         let case = format!(" {}, label ", branch.constant?);
         let has_case = |conditional: &Conditional<&str>| split_metadata(conditional.instruction).0.contains(&case);
         let jumps = |owner: Option<BranchId>| owner.is_none_or(|owner| self.jumps.contains_key(&owner));
-        let (_, owner) = self.switches.iter().find(|(conditional, owner)| has_case(conditional) && jumps(*owner))?;
-        Some(owner.map_or("a switch".into(), |owner| format!("the switch at {}", branches[owner.index()].location)))
+        let switches = self.switches.iter().filter(|(conditional, owner)| has_case(conditional) && jumps(*owner));
+        let owners: Vec<_> = switches.map(|(_, owner)| owner.map(|owner| &branches[owner.index()])).collect();
+        let tests_the_same = |owner: &&&Branch| {
+            branch.tested_value.is_some()
+                && (&owner.tested_value, &owner.scope) == (&branch.tested_value, &branch.scope)
+        };
+        // Another test of the same value may be in an earlier chain, which has its own switch.
+        let before = owners.iter().flatten().filter(tests_the_same).filter(|owner| owner.location <= branch.location);
+        if let Some(owner) = before.max_by_key(|owner| &owner.location) {
+            return Some((Form::Branch, format!("Its test became a case of the switch at {}", owner.location)));
+        }
+        let switch = owners.first()?.map_or("a switch".into(), |owner| format!("the switch at {}", owner.location));
+        Some((Form::Unknown, format!("Its test is gone, and may have become a case of {switch}")))
+    }
+
+    /// For a test that is gone, and was of a call's result.
+    fn as_threaded(&self, id: BranchId, branches: &[Branch]) -> Option<(Form, String)> {
+        Some(match self.threaded.get(&id)? {
+            Threading::Into(other) => {
+                let place = &branches[other.index()].location;
+                (Form::Branch, format!("The call that it tests was inlined, and the jump at {place} now picks its arm"))
+            }
+            Threading::Possible => {
+                (Form::Unknown, "The call that it tests was inlined, and a jump from there may now pick its arm".into())
+            }
+        })
     }
 }

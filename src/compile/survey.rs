@@ -1,16 +1,20 @@
 //! Finding every copy of every branch in the final code.
 
+use std::cell::LazyCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::annotations::annotated_location;
 use super::branch::{Branch, BranchCopy, Kind, Survey, places_of};
 use super::conditionals::{self, Conditional};
-use super::evidence::Evidence;
+use super::evidence::{Evidence, Threading};
 use super::tag::{shown_location, shown_paths, subprogram_of};
+use super::written::has_effect;
 use super::{ShowPath, Tagged};
 use crate::model::{BranchId, Form, Location, Places, is_kernel_body};
 use crate::syntax::debug_info::{Nodes, attached_location};
 use crate::syntax::final_code::{FinalCode, FinalFunction, Instruction, Position};
+use crate::syntax::ir::Blocks;
 use crate::syntax::ir::outline::{Item, Outline, instructions};
 use crate::target::Architecture;
 use crate::text::{demangle, plural};
@@ -199,18 +203,80 @@ impl<'a> Surveyor<'a> {
                 let position = Some(function.position_of(&conditional.instruction));
                 copies.push((
                     id,
-                    BranchCopy { symbol: symbol.into(), form: conditional.form, instruction, position, remark },
+                    BranchCopy {
+                        symbol: symbol.into(),
+                        form: conditional.form,
+                        sharing: None,
+                        instruction,
+                        position,
+                        remark,
+                    },
                 ));
             }
         }
         let mut judged: FxHashSet<_> = copies.iter().map(|(id, _)| *id).collect();
-        for id in evidence.branches().chain(self.inlined_branches(ir)) {
+        let inlined = self.inlined_branches(ir);
+        let jumps = ir_conditionals.iter().zip(&ir_owners).filter(|(conditional, _)| conditional.form == Form::Branch);
+        let mut jumps: Vec<_> = jumps.filter_map(|(jump, owner)| Some((jump.instruction, (*owner)?))).collect();
+        jumps.retain(|(_, owner)| evidence.jumps.contains_key(owner));
+        evidence.threaded = self.threaded(inlined.iter().filter(|id| !judged.contains(id)), &jumps, ir);
+        for id in evidence.branches().chain(inlined) {
             if judged.insert(id) {
                 copies.push((id, evidence.copy_of(id, &self.branches)));
             }
         }
         self.note_calls(&ir_conditionals, &ir_owners);
         copies
+    }
+
+    /// Which of `branches` test a call that has left some of `jumps`, each of which stands with its owner.
+    fn threaded<'b>(
+        &self,
+        branches: impl Iterator<Item = &'b BranchId>,
+        jumps: &[(&'a str, BranchId)],
+        ir: &'a str,
+    ) -> FxHashMap<BranchId, Threading> {
+        let by_call = LazyCell::new(|| {
+            let mut by_call = FxHashMap::<_, Vec<_>>::default();
+            for &(jump, owner) in jumps {
+                for call in self.calls_of(jump) {
+                    by_call.entry(call).or_default().push((jump, owner));
+                }
+            }
+            by_call
+        });
+        let blocks = LazyCell::new(|| Blocks::new(ir));
+        let effects = LazyCell::new(|| {
+            let mut effects = FxHashMap::<_, Vec<_>>::default();
+            for effect in instructions(ir).filter(|instruction| has_effect(instruction)) {
+                if let Some(place) = self.ir_location(effect) {
+                    effects.entry(place).or_default().push(blocks.holding(effect));
+                }
+            }
+            effects
+        });
+        let mut threaded = FxHashMap::default();
+        for &id in branches {
+            let branch = &self.branches[id.index()];
+            let Some(from_callee) = branch.tested_call.as_ref().and_then(|call| by_call.get(call)) else { continue };
+            let arms: Vec<_> = branch.guarded.iter().filter_map(|place| effects.get(place)).flatten().collect();
+            let picks_an_arm = |jump: &str| arms.iter().any(|&&arm| blocks.decides_on(blocks.holding(jump), arm));
+            if let Some(&(_, owner)) = from_callee.iter().rfind(|(jump, _)| picks_an_arm(jump)) {
+                threaded.insert(id, Threading::Into(owner));
+            } else if arms.is_empty() {
+                threaded.insert(id, Threading::Possible);
+            }
+        }
+        threaded
+    }
+
+    /// The calls through which an instruction was inlined.
+    fn calls_of(&self, instruction: &str) -> Vec<Location> {
+        let optimised = self.optimised;
+        let Some(node) = attached_location(instruction).and_then(|node| optimised.node(node)) else {
+            return Vec::new();
+        };
+        optimised.inlining(node).skip(1).filter_map(|call| shown_location(optimised, &self.ir_paths, call)).collect()
     }
 
     /// A pass may give a branch's jump or select another location. The IR still shows whose test it uses.
@@ -224,14 +290,9 @@ impl<'a> Surveyor<'a> {
     }
 
     fn note_calls(&mut self, conditionals: &[Conditional<&str>], owners: &[Option<BranchId>]) {
-        let optimised = self.optimised;
         for (conditional, owner) in conditionals.iter().zip(owners) {
             let Some(owner) = owner else { continue };
-            let Some(node) = attached_location(conditional.instruction).and_then(|node| optimised.node(node)) else {
-                continue;
-            };
-            let calls =
-                optimised.inlining(node).skip(1).filter_map(|call| shown_location(optimised, &self.ir_paths, call));
+            let calls = self.calls_of(conditional.instruction);
             self.branches[owner.index()].calls.extend(calls);
         }
     }

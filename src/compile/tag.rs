@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::ShowPath;
 use super::annotations::with_annotations;
 use super::branch::{Branch, Kind, Survey, SurveyedFunction};
-use super::written::{Written, equated_constant, exits_of_diamond, written_branches};
+use super::written::{Written, equated_constant, exits_of_diamond, guarded_by, written_branches};
 use crate::model::{BranchId, FIRST_TAG, Location, Symbol};
 use crate::syntax::debug_info::{Nodes, attached_location, escape, field, number, string};
 use crate::syntax::ir::outline::{self, Item, Outline, instructions, references, split_result};
@@ -128,6 +128,7 @@ impl<'a> Tagger<'a> {
                 first_goto.get_or_insert((id, written.instruction));
             }
             self.note_calls(id, written.instruction);
+            self.note_what_is_tested(id, &written, &blocks);
             for instruction in std::iter::once(written.instruction).chain(written.feeders) {
                 self.add_tag(id, instruction);
             }
@@ -172,6 +173,18 @@ impl<'a> Tagger<'a> {
         }
         self.branches.push(branch);
         id
+    }
+
+    fn note_what_is_tested(&mut self, id: BranchId, written: &Written<'a>, blocks: &Blocks<'a>) {
+        let tested_call = written.tested_call.and_then(|call| self.location_of(call));
+        let mut guarded = Vec::new();
+        if tested_call.is_some() && written.kind != Kind::Select {
+            guarded.extend(guarded_by(written.instruction, blocks).into_iter().filter_map(|it| self.location_of(it)));
+        }
+        let branch = &mut self.branches[id.index()];
+        branch.tested_value = written.tested_value.map(String::from);
+        branch.tested_call = tested_call;
+        branch.guarded = guarded;
     }
 
     fn note_calls(&mut self, id: BranchId, instruction: &str) {

@@ -14,14 +14,25 @@ pub struct Written<'a> {
     pub kind: Kind,
     pub instruction: &'a str,
     pub feeders: Vec<&'a str>,
+    /// The variable or the value that it tests.
+    pub tested_value: Option<&'a str>,
+    /// The call that gives that value.
+    pub tested_call: Option<&'a str>,
 }
 
 pub fn written_branches(body: &str) -> Vec<Written<'_>> {
     let mut definitions = FxHashMap::default();
+    let mut last_stored = FxHashMap::default();
     let mut found = Vec::new();
     for instruction in instructions(body) {
         let (result, code) = split_result(instruction);
         definitions.insert(result, instruction);
+        if code.starts_with("store ") {
+            let mut operands = fields(code).map(local_in);
+            if let (Some(value), Some(Some(variable))) = (operands.next(), operands.next()) {
+                last_stored.insert(variable, value);
+            }
+        }
         let kind = match code.split(' ').next().unwrap_or(code) {
             "br" if code.starts_with("br i1 ") => Kind::Jump,
             "br" if code.starts_with("br label %indirectgoto") => Kind::ComputedGoto,
@@ -32,9 +43,51 @@ pub fn written_branches(body: &str) -> Vec<Written<'_>> {
         };
         let has_condition = matches!(kind, Kind::Jump | Kind::Select);
         let feeders = if has_condition { feeders(code, &definitions) } else { Vec::new() };
-        found.push(Written { kind, instruction, feeders });
+        let test = feeders.last().map_or(code, |compare| split_result(compare).1);
+        let tested_value = fields(test).next().and_then(local_in).map(|name| source_of(name, &definitions));
+        let stored = tested_value.and_then(|variable| *last_stored.get(variable)?);
+        let value = stored.map(|value| source_of(value, &definitions)).or(tested_value);
+        let tested_call = value.and_then(|value| definitions.get(value).copied()).filter(|it| is_a_call(it));
+        found.push(Written { kind, instruction, feeders, tested_value, tested_call });
     }
     found
+}
+
+/// The value that an operand names. A type before it may have a name too.
+fn local_in(operand: &str) -> Option<&str> {
+    references(operand).filter(|name| name.starts_with('%')).last()
+}
+
+/// What a value is a copy of: the variable that it is loaded from, or the value that it is cast from.
+fn source_of<'a>(mut name: &'a str, definitions: &FxHashMap<&str, &'a str>) -> &'a str {
+    for _ in 0..LONGEST_CHAIN {
+        let code = definitions.get(name).map_or("", |instruction| split_result(instruction).1);
+        let next = match code.split(' ').next().unwrap_or("") {
+            "load" => return fields(code).nth(1).and_then(local_in).unwrap_or(name),
+            "zext" | "sext" | "trunc" | "extractvalue" => fields(code).next().and_then(local_in),
+            _ => None,
+        };
+        let Some(next) = next else { break };
+        name = next;
+    }
+    name
+}
+
+fn is_a_call(instruction: &str) -> bool {
+    let code = split_result(instruction).1;
+    ["call ", "tail call ", "invoke "].iter().any(|start| code.starts_with(start)) && !code.contains("@llvm.")
+}
+
+/// Whether it is of a kind that LLVM leaves under the test that guards it.
+pub fn has_effect(instruction: &str) -> bool {
+    is_a_call(instruction) || instruction.starts_with("store ")
+}
+
+/// The calls and stores at the start of each arm of `branch` that only it leads to.
+pub fn guarded_by<'a>(branch: &str, blocks: &Blocks<'a>) -> Vec<&'a str> {
+    let is_only_from_here = |arm: &&usize| blocks.successors.iter().flatten().filter(|it| it == arm).count() == 1;
+    let arms = blocks.successors[blocks.holding(branch)].iter().filter(is_only_from_here);
+    arms.flat_map(|&arm| blocks.code(arm)).filter(|instruction| has_effect(instruction)).collect()
 }
 
 fn feeders<'a>(branch: &'a str, definitions: &FxHashMap<&str, &'a str>) -> Vec<&'a str> {

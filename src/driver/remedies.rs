@@ -8,7 +8,7 @@ use super::follow::{Traced, compile_tagged, tagged_front};
 use crate::compile::remedy::{
     Advice, AssemblyStats, CompiledCode, Experiment, Failure, Outcome, Plan, PlanInputs, Remedy, Rewrite, edited,
 };
-use crate::compile::{Compiled, Optimised, Story, Survey, Tagged};
+use crate::compile::{BranchCopy, Compiled, Optimised, Story, Survey, Tagged};
 use crate::model::{BranchId, Form, Symbol};
 use crate::render::assembly::difference_in;
 use crate::stages::part_for;
@@ -52,7 +52,7 @@ impl Compilation {
             }
         }
         let in_order = |(_, mut group): (_, Vec<BranchId>)| {
-            group.sort_by_key(|&id| self.survey().branch(id).form());
+            group.sort_by_key(|&id| self.survey().branch(id).copies.iter().map(BranchCopy::separate_form).min());
             group
         };
         groups.into_iter().map(in_order).collect()

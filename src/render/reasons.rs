@@ -81,6 +81,7 @@ pub fn action_text(action: &Action) -> String {
         Action::MergedInto(place) => &format!("Merged its test into the condition at {place}"),
         Action::MadeLookupTable => "Replaced the switch by a table of its values, or by arithmetic",
         Action::SplitOff => "Split its test off again, as a jump of its own",
+        Action::LeftToAnotherJump => "Left it to another jump to pick its arm",
         Action::MadeJump => "Made a jump of it",
         Action::MadeSelect => "Made a select of it",
         Action::RemovedJump => "Removed the jump",

@@ -54,6 +54,7 @@ pub enum Action {
     MergedInto(Location),
     MadeLookupTable,
     SplitOff,
+    LeftToAnotherJump,
     MadeJump,
     MadeSelect,
     RemovedJump,

@@ -77,7 +77,7 @@ impl Goal {
         for &id in ids {
             let jumps_so_far = count.jumps;
             for copy in survey.branch(id).copies.iter().filter(|copy| self.functions.contains(&copy.symbol)) {
-                match copy.form {
+                match copy.separate_form() {
                     Form::Branch => count.jumps += 1,
                     Form::Select => count.selects += 1,
                     Form::None => {}

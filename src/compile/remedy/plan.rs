@@ -72,7 +72,7 @@ impl<'a> PlanInputs<'a> {
 
     /// None where the form is not known, or no code is left.
     pub fn plan(&self) -> Option<Plan> {
-        let story = self.stories[0].copies.first().filter(|story| story.copy.form != Form::Unknown)?;
+        let story = self.stories[0].copies.first().filter(|story| story.copy.separate_form() != Form::Unknown)?;
         let aim = self.aim(story);
         let mut sequences = match aim {
             Aim::NoJump => vec![self.patches_against_a_jump(story)],
@@ -92,7 +92,7 @@ impl<'a> PlanInputs<'a> {
             options.extend(self.off_switches(story, aim));
         }
         sequences.extend([flags, options]);
-        if story.copy.form == Form::Branch && story.ir_facts.is_invariant {
+        if story.copy.separate_form() == Form::Branch && story.ir_facts.is_invariant {
             sequences.push(self.driver_flags(story, Aim::LeaveLoop));
         }
         sequences.retain(|experiments| !experiments.is_empty());
@@ -119,7 +119,7 @@ impl<'a> PlanInputs<'a> {
 
     fn aim(&self, story: &CopyStory) -> Aim {
         let is_by_lane = story.history.iter().any(|stop| stop.clue == Some(Clue::LaneJumps));
-        match (story.copy.form, self.branch().kind) {
+        match (story.copy.separate_form(), self.branch().kind) {
             (Form::Branch, Kind::ComputedGoto) if story.was_copied() => Aim::FewerJumps,
             (Form::Branch, Kind::ComputedGoto) => Aim::MoreJumps,
             (Form::Branch, _) if is_by_lane => Aim::FewerJumps,
@@ -137,7 +137,7 @@ impl<'a> PlanInputs<'a> {
         }
         lines.sort_unstable();
         let functions = functions_to_trace(self.survey, &same_condition);
-        let copies = self.branch().copies.iter().filter(|copy| copy.form == story.copy.form);
+        let copies = self.branch().copies.iter().filter(|copy| copy.separate_form() == story.copy.separate_form());
         let emitted_in = copies.map(|copy| copy.symbol.clone()).filter(|symbol| functions.contains(symbol)).collect();
         Goal {
             same_condition,
@@ -239,7 +239,7 @@ impl<'a> PlanInputs<'a> {
     fn patches_for_a_jump(&self, story: &CopyStory) -> Vec<Vec<Experiment>> {
         let Some((patcher, condition)) = self.condition() else { return Vec::new() };
         let is_settled = story.history.iter().any(|stop| stop.form == Form::None && stop.clue.is_some());
-        if story.copy.form == Form::None && is_settled {
+        if story.copy.separate_form() == Form::None && is_settled {
             return Vec::new();
         }
         let expect = |holds: bool| {

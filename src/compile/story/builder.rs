@@ -1,9 +1,9 @@
 //! Putting together the story of one copy of a branch.
 
 use super::copy_story::{CopyStory, FRONT_END, Stop};
-use crate::compile::branch::{Branch, BranchCopy, Kind, Survey};
+use crate::compile::branch::{Branch, BranchCopy, Kind, Sharing, Survey};
 use crate::compile::known_passes::{Clue, Remark, Trait};
-use crate::compile::reasons::{Action, Changes, Ground, IrFacts, Obstacle, Optimised, Reason};
+use crate::compile::reasons::{Action, Changes, Explanation, Ground, IrFacts, Obstacle, Optimised, Reason};
 use crate::compile::remedy::FlipSuggestion;
 use crate::compile::trace::{Event, Tally, Trace};
 use crate::model::{BranchId, DecisionId, Form, Location, Pass, Symbol, Verdict, as_written};
@@ -59,6 +59,18 @@ struct History {
     machine_code_starts: Option<usize>,
 }
 
+impl History {
+    /// The trace sees only that the branch's own jump has gone.
+    fn end_in_a_shared_jump(&mut self) {
+        self.copier = None;
+        self.maker = self.stops.last_mut().filter(|stop| stop.form == Form::None).map(|stop| {
+            stop.form = Form::Branch;
+            stop.explanation = Explanation { action: Action::LeftToAnotherJump, grounds: Vec::new() };
+            stop.clone()
+        });
+    }
+}
+
 impl<'a> StoryBuilder<'a> {
     pub fn new(
         inputs: &StoryInputs<'a>,
@@ -98,22 +110,32 @@ impl<'a> StoryBuilder<'a> {
 
     pub fn build(&self) -> CopyStory {
         let mut history = self.follow();
-        self.add_refusals(&mut history);
-        self.add_refusing_remark(&mut history);
+        if self.copy.sharing == Some(Sharing::TakenOver) {
+            history.end_in_a_shared_jump();
+        } else {
+            self.add_refusals(&mut history);
+            self.add_refusing_remark(&mut history);
+        }
         let decider = history.maker.as_ref().or(history.copier.as_ref()).or(history.weigher.as_ref());
         let mut decided_by = decider.and_then(|stop| stop.pass.clone());
         let mut reasons = self.reasons(&history);
-        if decider.is_none() && self.copy.form == Form::Select && self.branch.written_form() == Form::Select {
+        if decider.is_none() && self.copy.separate_form() == Form::Select && self.branch.written_form() == Form::Select
+        {
             decided_by = Some(FRONT_END.into());
         }
         // The note on a merged test would say the same as the pass that merged it.
         if let Some(note) = &self.copy.remark
             && !history.maker.as_ref().is_some_and(Stop::leaves_it_merged)
         {
-            if decided_by.is_none() || self.copy.form == Form::Unknown {
+            if decided_by.is_none() || self.copy.separate_form() == Form::Unknown {
                 reasons.clear();
             }
             reasons.push(Reason::Note(note.clone()));
+        }
+        if self.copy.sharing == Some(Sharing::Merged) {
+            for stop in history.stops.iter_mut().filter(|stop| stop.leaves_it_merged() && stop.form == Form::None) {
+                stop.form = Form::Branch;
+            }
         }
         CopyStory {
             copy: self.copy.clone(),
@@ -126,7 +148,7 @@ impl<'a> StoryBuilder<'a> {
     }
 
     fn changes(&self) -> Changes<'_> {
-        Changes { survey: self.survey, ir_facts: self.ir_facts, form: self.copy.form }
+        Changes { survey: self.survey, ir_facts: self.ir_facts, form: self.copy.separate_form() }
     }
 
     fn follow(&self) -> History {
@@ -138,8 +160,8 @@ impl<'a> StoryBuilder<'a> {
             if event.is_in_machine_code {
                 history.machine_code_starts.get_or_insert(history.stops.len());
             }
-            let [before, after] = [event.before, event.after].map(|tally| tally.count(self.copy.form));
-            let is_lowered = self.copy.form == Form::Branch && event.after.switches != event.before.switches;
+            let [before, after] = [event.before, event.after].map(|tally| tally.count(self.copy.separate_form()));
+            let is_lowered = self.copy.separate_form() == Form::Branch && event.after.switches != event.before.switches;
             if (after > before || is_lowered)
                 && !event.is_by(Trait::Inlines)
                 && !self.changes().only_reuses_location(event)
@@ -157,7 +179,7 @@ impl<'a> StoryBuilder<'a> {
             }
         }
         // Machine code can hide a jump that the assembly has, as in a GPU's pseudo-instructions.
-        let has_code = matches!(self.copy.form, Form::Branch | Form::Select);
+        let has_code = matches!(self.copy.separate_form(), Form::Branch | Form::Select);
         let machine_code = history.machine_code_starts.unwrap_or(history.stops.len());
         while has_code
             && history.stops.len() > machine_code
@@ -211,7 +233,7 @@ impl<'a> StoryBuilder<'a> {
     fn add_refusals(&self, history: &mut History) {
         let mut refusals = self.model_verdicts.clone();
         refusals.retain(|verdict| verdict.verdict != Verdict::Rewrite);
-        refusals.retain(|verdict| verdict.pass.finds == Form::Branch || self.copy.form == Form::Select);
+        refusals.retain(|verdict| verdict.pass.finds == Form::Branch || self.copy.separate_form() == Form::Select);
         if refusals.iter().any(|verdict| verdict.function == self.copy.symbol) {
             refusals.retain(|verdict| verdict.function == self.copy.symbol);
         }
@@ -235,14 +257,14 @@ impl<'a> StoryBuilder<'a> {
             };
             let while_in_that_form = history.stops[..end].iter().rposition(|stop| stop.form == form);
             history.stops.insert(while_in_that_form.map_or(0, |at| at + 1), stop.clone());
-            if self.copy.form == Form::Branch {
+            if self.copy.separate_form() == Form::Branch {
                 history.weigher = Some(stop);
             }
         }
     }
 
     fn add_refusing_remark(&self, history: &mut History) {
-        let form = self.copy.form;
+        let form = self.copy.separate_form();
         let Some(remark) = self.remarks.iter().rfind(|remark| remark.is_refusal && remark.subject == Some(form)) else {
             return;
         };
@@ -263,10 +285,10 @@ impl<'a> StoryBuilder<'a> {
         if reasons.is_empty() {
             reasons.push(self.undecided(&history.stops));
         }
-        if self.copy.form == Form::Branch && self.ir_facts.is_invariant {
+        if self.copy.separate_form() == Form::Branch && self.ir_facts.is_invariant {
             reasons.push(Reason::NotUnswitched);
         }
-        if self.copy.form == Form::Select {
+        if self.copy.separate_form() == Form::Select {
             reasons.extend(self.ir_facts.constant_divisor.map(Reason::PicksDivisor));
         }
         reasons.extend(history.stops.iter().rfind(|stop| stop.loses_hint).map(Stop::as_reason));
@@ -276,7 +298,7 @@ impl<'a> StoryBuilder<'a> {
 
     fn why_it_stayed(&self, history: &History) -> Vec<Reason> {
         let copier = history.copier.as_ref().map(Stop::as_reason);
-        if self.copy.form != Form::Branch {
+        if self.copy.separate_form() != Form::Branch {
             return copier.into_iter().collect();
         }
         let mut weigher = history.weigher.as_ref().map(Stop::as_reason);
@@ -323,9 +345,9 @@ impl<'a> StoryBuilder<'a> {
     fn undecided(&self, stops: &[Stop]) -> Reason {
         if self.events.iter().any(|event| self.changes().only_reuses_location(event)) {
             Reason::VectorisersTest
-        } else if self.copy.form != self.branch.written_form() {
+        } else if self.copy.separate_form() != self.branch.written_form() {
             Reason::PassNotLogged
-        } else if self.copy.form == Form::Select {
+        } else if self.copy.separate_form() == Form::Select {
             Reason::WrittenAsSelect
         } else {
             Reason::WrittenAsJump { kind: self.branch.kind, has_history: !stops.is_empty() }

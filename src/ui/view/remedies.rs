@@ -3,6 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, padded, row};
+use crate::model::Form;
 use crate::render::advice_view::RemedyView;
 use crate::session::View;
 use crate::text::plural;
@@ -17,7 +18,11 @@ impl Canvas<'_> {
 
     pub fn remedies(&mut self, area: Rect) {
         let is_shown = !self.mask.hides_remedies();
-        let title = if self.app.is_on_a_jump() && is_shown { "To remove the jump" } else { "To change it" };
+        // The remedies of a test that was merged give it a jump of its own.
+        let mut remedies = self.app.session().advice().into_iter().flat_map(|advice| &advice.remedies);
+        let leaves_a_jump = remedies.any(|remedy| remedy.form == Form::Branch);
+        let title =
+            if self.app.is_on_a_jump() && is_shown && !leaves_a_jump { "To remove the jump" } else { "To change it" };
         let inner = self.frame(area, title, Vec::new(), false);
         let columns = padded(inner).width;
         let advice = self.app.session().advice().filter(|advice| is_shown && !advice.remedies.is_empty());

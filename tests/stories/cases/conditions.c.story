@@ -8,7 +8,7 @@ conditions.c:14:11: a conditional jump (b.lt .LBB0_3) in both, 2 times
     simplifycfg   branch  Weighed it and kept the jump. The call to @touch at line 14 is not marked speculatable, so it
                           cannot move above the branch.  [speculate-block:both:entry@8]
     aarch64-isel  branch  Lowered it to 2 jumps.
-  Its test `other > 9` at 14:24 has neither a jump nor a select in both
+  Its test `other > 9` at 14:24 has a conditional jump in both
     Decided by simplifycfg: merged its test into the condition at conditions.c:14:11. Besides its condition,
     land.lhs.true has 1 bonus instruction, within the threshold of 1, so one branch tests both conditions.  [from the
     model]
@@ -27,7 +27,7 @@ conditions.c:14:11: a conditional jump (bge .LBB0_2) in both
     simplifycfg  branch  Weighed it and kept the jump. The call to @touch at line 14 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:both:entry@8]
     arm-isel     branch  Lowered it to 2 jumps.
-  Its test `other > 9` at 14:24 has neither a jump nor a select in both
+  Its test `other > 9` at 14:24 has a conditional jump in both
     Decided by simplifycfg: merged its test into the condition at conditions.c:14:11. Besides its condition,
     land.lhs.true has 1 bonus instruction, within the threshold of 1, so one branch tests both conditions.  [from the
     model]
@@ -46,7 +46,7 @@ conditions.c:14:11: a conditional jump (blt a0, a2, .LBB0_3) in both, 2 times
     simplifycfg  branch  Weighed it and kept the jump. The call to @touch at line 14 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:both:entry@8]
     riscv-isel   branch  Lowered it to 2 jumps.
-  Its test `other > 9` at 14:24 has neither a jump nor a select in both
+  Its test `other > 9` at 14:24 has a conditional jump in both
     Decided by simplifycfg: merged its test into the condition at conditions.c:14:11. Besides its condition,
     land.lhs.true has 1 bonus instruction, within the threshold of 1, so one branch tests both conditions.  [from the
     model]
@@ -64,7 +64,7 @@ conditions.c:14:11: a conditional jump (s_cbranch_execz .LBB0_2) in both
   It decides whether the call of `touch` at line 14 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
     si-pre-emit-peephole  branch  Weighed it and kept the jump.  [execz:both:bb.0]
-  Its test `other > 9` at 14:24 has neither a jump nor a select in both
+  Its test `other > 9` at 14:24 has a conditional jump in both
     Decided by simplifycfg: merged its test into the condition at conditions.c:14:11. Besides its condition,
     land.lhs.true has 1 bonus instruction, within the threshold of 1, so one branch tests both conditions.  [from the
     model]
@@ -108,7 +108,7 @@ conditions.c:32:11: a conditional jump (je .LBB3_2) in either, 2 times
     simplifycfg  branch  Weighed it and kept the jump. The call to @touch at line 32 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:either:entry@8]
     x86-isel     branch  Lowered it to 2 jumps.
-  Its test `other == 9` at 32:25 has neither a jump nor a select in either
+  Its test `other == 9` at 32:25 has a conditional jump in either
     Decided by simplifycfg: merged its test into the condition at conditions.c:32:11. Besides its condition,
     lor.lhs.false has 1 bonus instruction, within the threshold of 1, so one branch tests both conditions.  [from the
     model]

@@ -58,14 +58,12 @@ switches.c:43:11: a conditional jump (je south@PLT) in steer
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 44 --no-remedies -- -O2 --target=x86_64-linux-gnu
-switches.c:44:16: code whose form is not known in steer
+switches.c:44:16: a conditional jump in steer
   44 | else if (key == 200) east();
      |          ^^^^^^^^^^
-  Its test is gone, and may have become a case of the switch at switches.c:43:11.  [from the compiled code]
-    simplifycfg  branch  Weighed it and kept the jump. This branch is no candidate: it tests one value against
-                         constants, and LLVM makes a switch of it (the output keeps the branch).
-                         [merge-branches:steer:if.else@2]
-    simplifycfg  none    Removed the jump.
+  Decided by simplifycfg: left it to another jump to pick its arm.  [from the code before and after]
+  Its test became a case of the switch at switches.c:43:11.  [from the compiled code]
+    simplifycfg  branch  Left it to another jump to pick its arm.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
