@@ -40,6 +40,8 @@ pub struct Branch {
     pub tested_value: Option<String>,
     /// The call whose result it tests. Once that is inlined, the callee's jumps may take over the test.
     pub tested_call: Option<Location>,
+    /// The earlier branch that leads straight to it, as `a` does to `b` in `a && b`.
+    pub follows: Option<BranchId>,
     /// Where it tests a call: the calls and stores at the start of its arms.
     pub guarded: Vec<Location>,
     /// The computed gotos of a function all go through the first one's jump.
@@ -144,6 +146,7 @@ impl Branch {
             constant: None,
             tested_value: None,
             tested_call: None,
+            follows: None,
             guarded: Vec::new(),
             shares: None,
             counts: None,

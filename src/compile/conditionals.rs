@@ -39,6 +39,8 @@ pub struct Conditional<I> {
     pub tests: Vec<BranchId>,
     /// Its condition is made of several.
     pub is_combined: bool,
+    /// How many compares of its condition are of no known branch. Only IR has it.
+    pub nameless_tests: usize,
     /// It is a switch or an indirect jump.
     pub is_multiway: bool,
     /// Those with one number act on the same run of a test.
@@ -57,6 +59,7 @@ impl<I> Conditional<I> {
             carried,
             tests: Vec::new(),
             is_combined: false,
+            nameless_tests: 0,
             is_multiway: false,
             run: 0,
             compare: None,
@@ -173,6 +176,7 @@ fn read_condition<'a>(
         let opcode = code.split(' ').next().unwrap_or("");
         if ["icmp", "fcmp", "trunc"].contains(&opcode) {
             conditional.tests.extend(identify(definition));
+            conditional.nameless_tests += usize::from(identify(definition).is_none());
             conditional.compare.get_or_insert(definition);
         } else if depth < DEEPEST_CONDITION && conditional.tests.len() < DEEPEST_CONDITION {
             conditional.is_combined |= ["and", "or", "select"].contains(&opcode);

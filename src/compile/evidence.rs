@@ -61,7 +61,7 @@ impl<'a> Evidence<'a> {
     pub fn copy_of(&self, id: BranchId, branches: &[Branch]) -> BranchCopy {
         let (form, remark) = self.judge(id, branches);
         if form != Form::Branch
-            && let Some(other) = self.merged_into(id)
+            && let Some(other) = self.merged_into(id).or_else(|| self.hoisted_into(id, branches))
         {
             let remark = format!("Its test is a part of the jump at {}", branches[other.index()].location);
             let sharing = Some(Sharing::Merged);
@@ -77,6 +77,18 @@ impl<'a> Evidence<'a> {
         let jumps = self.in_ir.get(&id)?.iter().filter(|(it, _)| it.is_combined && it.form == Form::Branch);
         let mut parts = jumps.flat_map(|(jump, owner)| owner.iter().chain(&jump.tests));
         parts.find(|&&other| other != id && self.jumps.contains_key(&other)).copied()
+    }
+
+    /// The same for a test whose compare lost its location on the way. rustc's have no annotation to outlast that.
+    fn hoisted_into(&self, mut id: BranchId, branches: &[Branch]) -> Option<BranchId> {
+        let mut gone = 0;
+        while !self.in_ir.contains_key(&id) {
+            gone += 1;
+            id = branches[id.index()].follows?;
+        }
+        let has_room = |it: &Conditional<&str>| it.form == Form::Branch && it.is_combined && it.nameless_tests >= gone;
+        let (_, owner) = self.in_ir[&id].iter().find(|(conditional, _)| gone > 0 && has_room(conditional))?;
+        owner.filter(|owner| self.jumps.contains_key(owner))
     }
 
     fn judge(&self, id: BranchId, branches: &[Branch]) -> (Form, Option<String>) {

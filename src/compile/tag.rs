@@ -111,6 +111,8 @@ impl<'a> Tagger<'a> {
         let mut met_at = FxHashMap::<Location, u32>::default();
         let mut first_goto = None;
         let blocks = Blocks::new(function.body());
+        let only_predecessors = blocks.only_predecessors();
+        let mut by_block = FxHashMap::default();
         for written in written_branches(function.body()) {
             let Some(statement) = self.location_of(written.instruction) else { continue };
             let location = self.test_location(&written, &statement).unwrap_or(statement.clone());
@@ -128,7 +130,13 @@ impl<'a> Tagger<'a> {
                 first_goto.get_or_insert((id, written.instruction));
             }
             self.note_calls(id, written.instruction);
-            self.note_what_is_tested(id, &written, &blocks);
+            self.note_what_is_tested(id, &written, || guarded_by(written.instruction, &blocks, &only_predecessors));
+            if written.kind == Kind::Jump {
+                let block = blocks.holding(written.instruction);
+                let before = only_predecessors[block].and_then(|before| by_block.get(&before).copied());
+                self.branches[id.index()].follows = before.filter(|&before| before < id);
+                by_block.insert(block, id);
+            }
             for instruction in std::iter::once(written.instruction).chain(written.feeders) {
                 self.add_tag(id, instruction);
             }
@@ -175,11 +183,11 @@ impl<'a> Tagger<'a> {
         id
     }
 
-    fn note_what_is_tested(&mut self, id: BranchId, written: &Written<'a>, blocks: &Blocks<'a>) {
+    fn note_what_is_tested(&mut self, id: BranchId, written: &Written<'a>, guarded_by_it: impl Fn() -> Vec<&'a str>) {
         let tested_call = written.tested_call.and_then(|call| self.location_of(call));
         let mut guarded = Vec::new();
         if tested_call.is_some() && written.kind != Kind::Select {
-            guarded.extend(guarded_by(written.instruction, blocks).into_iter().filter_map(|it| self.location_of(it)));
+            guarded.extend(guarded_by_it().into_iter().filter_map(|it| self.location_of(it)));
         }
         let branch = &mut self.branches[id.index()];
         branch.tested_value = written.tested_value.map(String::from);

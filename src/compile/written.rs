@@ -84,9 +84,8 @@ pub fn has_effect(instruction: &str) -> bool {
 }
 
 /// The calls and stores at the start of each arm of `branch` that only it leads to.
-pub fn guarded_by<'a>(branch: &str, blocks: &Blocks<'a>) -> Vec<&'a str> {
-    let is_only_from_here = |arm: &&usize| blocks.successors.iter().flatten().filter(|it| it == arm).count() == 1;
-    let arms = blocks.successors[blocks.holding(branch)].iter().filter(is_only_from_here);
+pub fn guarded_by<'a>(branch: &str, blocks: &Blocks<'a>, only_predecessors: &[Option<usize>]) -> Vec<&'a str> {
+    let arms = blocks.successors[blocks.holding(branch)].iter().filter(|&&arm| only_predecessors[arm].is_some());
     arms.flat_map(|&arm| blocks.code(arm)).filter(|instruction| has_effect(instruction)).collect()
 }
 

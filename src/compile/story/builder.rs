@@ -3,7 +3,7 @@
 use super::copy_story::{CopyStory, FRONT_END, Stop};
 use crate::compile::branch::{Branch, BranchCopy, Kind, Sharing, Survey};
 use crate::compile::known_passes::{Clue, Remark, Trait};
-use crate::compile::reasons::{Action, Changes, Explanation, Ground, IrFacts, Obstacle, Optimised, Reason};
+use crate::compile::reasons::{Action, Changes, Ground, IrFacts, Obstacle, Optimised, Reason};
 use crate::compile::remedy::FlipSuggestion;
 use crate::compile::trace::{Event, Tally, Trace};
 use crate::model::{BranchId, DecisionId, Form, Location, Pass, Symbol, Verdict, as_written};
@@ -65,7 +65,8 @@ impl History {
         self.copier = None;
         self.maker = self.stops.last_mut().filter(|stop| stop.form == Form::None).map(|stop| {
             stop.form = Form::Branch;
-            stop.explanation = Explanation { action: Action::LeftToAnotherJump, grounds: Vec::new() };
+            stop.explanation.action = Action::LeftToAnotherJump;
+            stop.explanation.grounds.retain(|ground| matches!(ground, Ground::Model(_)));
             stop.clone()
         });
     }
@@ -110,9 +111,10 @@ impl<'a> StoryBuilder<'a> {
 
     pub fn build(&self) -> CopyStory {
         let mut history = self.follow();
-        if self.copy.sharing == Some(Sharing::TakenOver) {
+        if self.copy.sharing.is_some() && !history.stops.iter().any(Stop::leaves_it_merged) {
             history.end_in_a_shared_jump();
-        } else {
+        }
+        if self.copy.sharing != Some(Sharing::TakenOver) {
             self.add_refusals(&mut history);
             self.add_refusing_remark(&mut history);
         }

@@ -44,6 +44,17 @@ impl<'a> Blocks<'a> {
         instructions(&self.body[self.starts[block]..end])
     }
 
+    /// For each block, its predecessor if it has just one.
+    pub fn only_predecessors(&self) -> Vec<Option<usize>> {
+        let mut predecessors = vec![Vec::new(); self.successors.len()];
+        for (block, successors) in self.successors.iter().enumerate() {
+            for &next in successors {
+                predecessors[next].push(block);
+            }
+        }
+        predecessors.iter().map(|all| if let [only] = all[..] { Some(only) } else { None }).collect()
+    }
+
     /// Whether the jump that ends `block` decides if `target` runs: one way leads there, and another can go round it.
     pub fn decides_on(&self, block: usize, target: usize) -> bool {
         let mut seen = vec![false; self.successors.len()];
@@ -53,8 +64,8 @@ impl<'a> Blocks<'a> {
         while let Some(next) = waiting.pop() {
             if next == target {
                 reaches_it = true;
-            } else if self.code(next).last().is_some_and(|end| end.starts_with("ret ")) {
-                goes_round = true;
+            } else if self.successors[next].is_empty() {
+                goes_round |= self.code(next).last().is_some_and(|end| end.starts_with("ret "));
             } else if !std::mem::replace(&mut seen[next], true) {
                 waiting.extend(&self.successors[next]);
             }

@@ -25,8 +25,7 @@ pub fn outcome(result: &DecisionResult) -> (&'static str, Role, &'static str) {
 impl Canvas<'_> {
     pub fn decisions(&mut self, area: Rect) {
         let session = self.app.session();
-        let inner =
-            self.pane(area, Pane::List, "Decisions", if session.filter == "all" { "" } else { &session.filter });
+        let inner = self.pane(area, Pane::List, "Decisions", if session.filter == "all" { "" } else { session.filter });
         let listed = session.listed();
         // A heading stands before each of these places in `listed`.
         let first_from = |entry: usize| listed.partition_point(|&at| at < entry);
