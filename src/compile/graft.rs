@@ -62,13 +62,14 @@ pub fn graft(module: &str, donor: &str, symbol: &str) -> Option<String> {
     let donor = Outline::new(donor);
     let old = module.function(symbol)?;
     let new = donor.function(symbol)?;
-    let first_node = module.next_node_number();
+    let first_node = u64::from(module.next_node_number());
     let groups = module.items.iter().filter(|item| item.kind == Kind::Attributes);
-    let first_group = groups.filter_map(|group| leading_number(&group.name[1..])).max().map_or(0, |last| last + 1);
+    let last_group = groups.filter_map(|group| leading_number(&group.name[1..])).max();
+    let first_group = last_group.map_or(0, |last| u64::from(last) + 1);
     let renumber = |text: &str| {
         let renamed = rename_references(text, |reference| match reference.strip_prefix('#') {
-            Some(group) => Some(format!("#{}", leading_number(group)? + first_group)),
-            None => Some(format!("!{}", node_number(reference)? + first_node)),
+            Some(group) => Some(format!("#{}", u64::from(leading_number(group)?) + first_group)),
+            None => Some(format!("!{}", u64::from(node_number(reference)?) + first_node)),
         });
         renamed.into_owned()
     };
