@@ -38,7 +38,7 @@ impl StableNodeIds {
             let is_traced = traced.contains(&function.symbol());
             if let Some(subprogram) = attached_location(function.head()) {
                 let attachment = if is_traced { format!("{ANCHOR}!{anchor}") } else { String::new() };
-                edits.push(Edit::replace(with_prefix(tagged_ir, subprogram, "!dbg "), attachment));
+                edits.push(Edit::replace(attachment_span(tagged_ir, subprogram), attachment));
             }
             for instruction in instructions(function.body()) {
                 let born = annotated_location(&outline, instruction).and_then(|place| places.branch_at(&place));
@@ -55,7 +55,7 @@ impl StableNodeIds {
                 let node = if is_traced && !may_be_inlined { outline.node(reference) } else { None };
                 let branch = node.and_then(|node| places.branch_at(&outline.location(node)?));
                 let (Some(node), Some(branch)) = (node, branch) else {
-                    edits.push(Edit::delete(with_prefix(tagged_ir, reference, ", !dbg ")));
+                    edits.push(Edit::delete(attachment_span(tagged_ir, reference)));
                     continue;
                 };
                 let links =
@@ -89,7 +89,24 @@ impl StableNodeIds {
     }
 }
 
-fn with_prefix(text: &str, part: &str, prefix: &str) -> Span {
-    let span = Span::of(text, part);
-    Span { start: span.start - prefix.len() as u32, ..span }
+/// From `!dbg`, or from the comma before it, to the end of `reference`. Handwritten IR may space them in any way.
+fn attachment_span(text: &str, reference: &str) -> Span {
+    let span = Span::of(text, reference).range();
+    let before = &text[..span.start - "!dbg ".len()];
+    let before = before.trim_end().strip_suffix(',').unwrap_or(before);
+    Span::new(before.len(), span.end)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_location_is_taken_off_however_it_is_spaced() {
+        for comma in [", ", ",", " ,  "] {
+            let ir = format!("define void @f() {{\n  ret void{comma}!dbg !0\n}}\n!0 = !DILocation(line: 1)\n");
+            let stable = StableNodeIds::new(&ir, &Places::default(), &BTreeSet::new());
+            assert_eq!(stable.ir.lines().nth(1).map(str::trim), Some("ret void"));
+        }
+    }
 }
