@@ -135,7 +135,7 @@ impl<'f> Canvas<'f> {
         let linked = app.linked_line().line;
         let top = first_line(cursor.line, linked, count, inner.height.into());
         self.scrollbar(inner, top as usize - 1, count as usize);
-        let lines = top..(top + u32::from(inner.height)).min(count + 1);
+        let lines = top..top.saturating_add(inner.height.into()).min(count.saturating_add(1));
         let digits = count.to_string().len();
         let columns = usize::from(inner.width).saturating_sub(digits + 10);
         let page = Page::new(self, file, lines.clone(), columns);
@@ -237,7 +237,8 @@ impl<'f> Canvas<'f> {
 
 /// The cursor stands a third of the way down, since an arm follows its test. The linked line is kept in sight first.
 fn first_line(cursor: u32, linked: u32, count: u32, height: u32) -> u32 {
-    let top = cursor.saturating_sub(height / 3).min((count + 2).saturating_sub(height.min(count + 1)));
-    let top = top.min(linked).max((linked + 1).saturating_sub(height));
+    let last_top = count.saturating_add(2).saturating_sub(height.min(count.saturating_add(1)));
+    let top = cursor.saturating_sub(height / 3).min(last_top);
+    let top = top.min(linked).max(linked.saturating_add(1).saturating_sub(height));
     if count < height { 1 } else { top.max(1) }
 }
