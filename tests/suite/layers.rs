@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 
 use crate::support::project;
@@ -36,7 +37,14 @@ struct Paths {
 }
 
 impl Paths {
+    fn read<'a>(module: impl Iterator<Item = &'a str>, code: &str) -> Self {
+        let mut paths = Self { module: module.map(String::from).collect(), found: [].into(), exported: [].into() };
+        paths.visit_file(&syn::parse_file(code).unwrap());
+        paths
+    }
+
     fn add(&mut self, written: &[String]) {
+        let written = written.strip_prefix(&["self".to_string()]).unwrap_or(written);
         let ups = written.iter().take_while(|part| *part == "super").count();
         let start = if ups > 0 { &self.module[..self.module.len() - ups] } else { &[] };
         self.found.insert([start, &written[ups..]].concat().join("::") + "::");
@@ -58,14 +66,29 @@ impl Visit<'_> for Paths {
     fn visit_item_use(&mut self, item: &syn::ItemUse) {
         let earlier = std::mem::take(&mut self.found);
         self.add_tree(&[], &item.tree);
-        let own = std::mem::replace(&mut self.found, earlier);
+        let named = std::mem::replace(&mut self.found, earlier);
         let is_private = matches!(item.vis, syn::Visibility::Inherited);
-        if is_private { self.found.extend(own) } else { self.exported.extend(own) }
+        if is_private { self.found.extend(named) } else { self.exported.extend(named) }
     }
 
+    /// `pub(super)` and `pub(in ..)` hold a path, but import nothing.
+    fn visit_visibility(&mut self, _: &syn::Visibility) {}
+
     fn visit_path(&mut self, path: &syn::Path) {
-        self.add(&path.segments.iter().map(|segment| segment.ident.to_string()).collect::<Vec<_>>());
+        // A lone name is a variable, an item of this file, or one that a `use` has brought in. It is never a module.
+        if path.segments.len() > 1 {
+            self.add(&path.segments.iter().map(|segment| segment.ident.to_string()).collect::<Vec<_>>());
+        }
         visit::visit_path(self, path);
+    }
+
+    /// syn leaves a macro's arguments unread. Most are expressions, as those of `format!` and `vec!` are.
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        self.visit_path(&call.path);
+        let arguments = call.parse_body_with(Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated);
+        for argument in arguments.iter().flatten() {
+            self.visit_expr(argument);
+        }
     }
 
     fn visit_item_mod(&mut self, item: &syn::ItemMod) {
@@ -91,10 +114,7 @@ fn files(module: &str) -> Vec<PathBuf> {
 fn read_paths(file: &Path) -> Paths {
     let inside = file.strip_prefix(project("src")).unwrap().with_extension("");
     let parts = inside.iter().map(|part| part.to_str().unwrap()).filter(|&part| part != "mod");
-    let module = ["crate"].into_iter().chain(parts).map(String::from).collect();
-    let mut paths = Paths { module, found: [].into(), exported: [].into() };
-    paths.visit_file(&syn::parse_file(&std::fs::read_to_string(file).unwrap()).unwrap());
-    paths
+    Paths::read(["crate"].into_iter().chain(parts), &std::fs::read_to_string(file).unwrap())
 }
 
 fn paths_in(file: &Path) -> BTreeSet<String> {
@@ -113,34 +133,71 @@ fn home_of<'r>(path: &str, from: &str, room: &'r BTreeMap<String, Paths>) -> Opt
     }
 }
 
+/// Each pair of a file and another that it imports from, as their modules.
+fn imports_among(files: impl IntoIterator<Item = Paths>) -> BTreeSet<(String, String)> {
+    let room: BTreeMap<_, _> = files.into_iter().map(|paths| (paths.module.join("::") + "::", paths)).collect();
+    let mut imports = BTreeSet::new();
+    for (module, paths) in &room {
+        let homes = paths.found.iter().filter_map(|path| home_of(path, module, &room));
+        imports.extend(homes.filter(|home| home != module).map(|home| (module.clone(), home.into())));
+    }
+    imports
+}
+
+/// Each circle, as the imports that make it.
+fn circles_in(imports: &BTreeSet<(String, String)>) -> Vec<String> {
+    let graph = petgraph::graphmap::DiGraphMap::<&String, ()>::from_edges(imports.iter().map(|(from, to)| (from, to)));
+    let pass_of = |module: &&String| Some(module.strip_prefix("crate::passes::")?.split("::").next()?.to_string());
+    let short = |module: &str| module.trim_start_matches("crate::").trim_end_matches("::").to_string();
+    let mut circles = Vec::new();
+    for circle in petgraph::algo::tarjan_scc(&graph).into_iter().filter(|circle| circle.len() > 1) {
+        // The files of one pass are one piece of work.
+        let passes: BTreeSet<_> = circle.iter().map(pass_of).collect();
+        if passes.len() == 1 && !passes.contains(&None) {
+            continue;
+        }
+        let inside = imports.iter().filter(|(from, to)| circle.contains(&from) && circle.contains(&to));
+        circles
+            .push(inside.map(|(from, to)| format!("{} -> {}", short(from), short(to))).collect::<Vec<_>>().join(", "));
+    }
+    circles
+}
+
 #[test]
 fn the_files_of_a_room_do_not_import_each_other_in_a_circle() {
-    let mut circles = Vec::new();
-    let mut import_count = 0;
-    for room in ROOMS {
-        let by_module = |file: PathBuf| {
-            let paths = read_paths(&file);
-            (paths.module.join("::") + "::", paths)
-        };
-        let room: BTreeMap<_, _> = files(room).into_iter().map(by_module).collect();
-        let mut imports = petgraph::graphmap::DiGraphMap::<&str, ()>::new();
-        for (module, paths) in &room {
-            for home in paths.found.iter().filter_map(|path| home_of(path, module, &room)) {
-                imports.add_edge(module, home, ());
-            }
-        }
-        import_count += imports.edge_count();
-        // The files of one pass are one piece of work.
-        let pass_of = |module: &&str| Some(module.strip_prefix("crate::passes::")?.split("::").next()?.to_string());
-        for circle in petgraph::algo::tarjan_scc(&imports).into_iter().filter(|circle| circle.len() > 1) {
-            let passes: BTreeSet<_> = circle.iter().map(pass_of).collect();
-            if passes.len() > 1 || passes.contains(&None) {
-                circles.push(circle.join(" ").replace("crate::", ""));
-            }
-        }
-    }
-    assert!(import_count > 500);
+    let of_room = |room| imports_among(files(room).iter().map(|file| read_paths(file)));
+    let imports: BTreeSet<_> = ROOMS.into_iter().flat_map(of_room).collect();
+    assert!(imports.len() > 500, "{}", imports.len());
+    let circles = circles_in(&imports);
     assert!(circles.is_empty(), "{}", circles.join("\n"));
+}
+
+#[test]
+fn only_imports_and_paths_make_a_circle() {
+    let circles = |parent: &str, child: &str| {
+        let files = [("crate::room", parent), ("crate::room::child", child)];
+        circles_in(&imports_among(files.map(|(module, code)| Paths::read(module.split("::"), code))))
+    };
+    let uses_child = "mod child; fn f() { child::g() }";
+    let uses_parent = "use super::f;";
+    for (parent, child) in [
+        (uses_child, uses_parent),
+        (uses_child, "fn g() { super::f() }"),
+        (uses_child, "fn g(_: Vec<crate::room::Thing>) {}"),
+        (uses_child, "fn g() { println!(\"{}\", super::f()) }"),
+        ("mod child; use child::g;", uses_parent),
+        ("mod child; use self::child::g;", uses_parent),
+    ] {
+        assert_eq!(circles(parent, child), ["room -> room::child, room::child -> room"], "{parent} {child}");
+    }
+    for (parent, child) in [
+        (uses_child, "pub(super) fn g() {}"),
+        (uses_child, "pub(in crate::room) fn g() {}"),
+        ("mod child; fn f(child: u8) -> u8 { child }", uses_parent),
+        ("mod child; pub use child::g;", uses_parent),
+    ] {
+        assert_eq!(circles(parent, child), [""; 0], "{parent} {child}");
+    }
 }
 
 fn assert_never_uses(module: &str, banned: &[impl AsRef<str>]) {
@@ -155,8 +212,9 @@ fn assert_never_uses(module: &str, banned: &[impl AsRef<str>]) {
 #[test]
 fn a_room_uses_only_those_before_it() {
     assert!(paths_in(&project("src/cli/report.rs")).contains("crate::cli::shared::Options::"));
-    let folders = std::fs::read_dir(project("src")).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir());
-    assert_eq!(folders.count(), ROOMS.len());
+    let entries = std::fs::read_dir(project("src")).unwrap().map(|entry| entry.unwrap().path());
+    // The fuzzer is a test, and may use every room.
+    assert_eq!(entries.filter(|path| path.is_dir() && !path.ends_with("fuzz")).count(), ROOMS.len());
     for (at, room) in ROOMS.iter().enumerate() {
         assert_never_uses(room, &ROOMS[at + 1..].iter().map(|later| format!("crate::{later}")).collect::<Vec<_>>());
     }
