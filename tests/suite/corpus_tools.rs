@@ -35,8 +35,20 @@ fn a_baseline_fails_when_a_branch_comes_back() {
     assert!(ran.code == Some(1) && ran.stdout.contains("execz:clear_edge:bb.0: was rewrite, is now keep"), "{ran:?}");
 }
 
-fn rows(sandbox: &Sandbox, arguments: &[&str]) -> Vec<Value> {
-    json(&sandbox.run(&[&["sweep", "--format", "json"], arguments].concat()).ok())["rows"].as_array().unwrap().clone()
+/// The rows of a sweep, which must be one for each of `values`.
+#[track_caller]
+fn rows(sandbox: &Sandbox, arguments: &[&str], values: &[u64]) -> Vec<Value> {
+    let report = json(&sandbox.run(&[&["sweep", "--format", "json"], arguments].concat()).ok());
+    let rows = report["rows"].as_array().unwrap().clone();
+    assert_eq!(rows.iter().map(|row| row["value"].as_u64().unwrap()).collect::<Vec<_>>(), values);
+    rows
+}
+
+/// A sweep that ignored its knob would agree with a compiler on which the knob has no effect.
+#[track_caller]
+fn assert_the_knob_matters(rows: &[Value]) {
+    let branches = |row: &Value| row["conditional_branches"]["new"].as_u64().unwrap();
+    assert_ne!(branches(&rows[0]), branches(&rows[rows.len() - 1]));
 }
 
 #[test]
@@ -45,8 +57,10 @@ fn a_sweeps_counts_are_those_of_real_runs_with_the_same_flag() {
     let (mir, ir) = (execz::generate(2, 60), ir::generate(4, 60));
     let sandbox = Sandbox::with("a.mir", &mir);
     sandbox.write("a.ll", &ir);
-    for row in rows(&sandbox, &["a.mir", "--llvm", "19", "--mcpu", "gfx900", "--set", "amdgpu-skip-threshold=2..14..4"])
-    {
+    let arguments = ["a.mir", "--llvm", "19", "--mcpu", "gfx900", "--set", "amdgpu-skip-threshold=2..14..4"];
+    let skips = rows(&sandbox, &arguments, &[2, 6, 10, 14]);
+    assert_the_knob_matters(&skips);
+    for row in skips {
         let flag = format!("-amdgpu-skip-threshold={}", row["value"]);
         let after = llvm(
             "llc",
@@ -56,22 +70,18 @@ fn a_sweeps_counts_are_those_of_real_runs_with_the_same_flag() {
         )
         .ok();
         let left = after.matches("S_CBRANCH_EXECZ").count();
-        assert!(
-            row["conditional_branches"]["new"] == left
-                && row["rewrites"] == mir.matches("S_CBRANCH_EXECZ").count() - left,
-            "{row}"
-        );
+        assert_eq!(row["conditional_branches"]["new"], left, "{row}");
+        assert_eq!(row["rewrites"], mir.matches("S_CBRANCH_EXECZ").count() - left, "{row}");
     }
     let (tools, knob) = (llvm_folder(22), "two-entry-phi-node-folding-threshold=1..7..3");
-    let compiled = rows(&sandbox, &["a.ll", "--toolchain", &tools, "--set", knob, "--compile"]);
-    for (row, compiled) in rows(&sandbox, &["a.ll", "--toolchain", &tools, "--set", knob]).iter().zip(compiled) {
+    let compiled = rows(&sandbox, &["a.ll", "--toolchain", &tools, "--set", knob, "--compile"], &[1, 4, 7]);
+    let modelled = rows(&sandbox, &["a.ll", "--toolchain", &tools, "--set", knob], &[1, 4, 7]);
+    assert_the_knob_matters(&modelled);
+    for (row, compiled) in modelled.iter().zip(compiled) {
         let flag = format!("-two-entry-phi-node-folding-threshold={}", row["value"]);
         let after = llvm("opt", 22, &["-S", "-passes=simplifycfg", &flag], &ir).ok();
-        assert!(
-            row["conditional_branches"]["new"] == after.matches("br i1").count()
-                && row["unconditional_branches"]["new"] == after.matches("br label").count(),
-            "{row}"
-        );
+        assert_eq!(row["conditional_branches"]["new"], after.matches("br i1").count(), "{row}");
+        assert_eq!(row["unconditional_branches"]["new"], after.matches("br label").count(), "{row}");
         assert_eq!(row["selects"]["new"], after.matches("= select ").count());
         let assembly = llvm(
             "llc",

@@ -1,5 +1,7 @@
+use std::collections::BTreeMap;
+
 use super::*;
-use crate::session::{Asks, read_steps};
+use crate::session::{Answer, Asks, Expectation, Question, Session, read_steps};
 
 fn lesson(steps: &str) -> App {
     let mut script = built_in("example-gpu").unwrap().script().unwrap();
@@ -24,36 +26,94 @@ fn text_of(buffer: &Buffer) -> String {
     buffer.content.iter().map(|cell| cell.symbol()).collect()
 }
 
+/// What would give the answer away, if the panes showed it.
+fn tells(question: &Question, session: &Session) -> Vec<String> {
+    let flip = ["lips at", "a hint with odds"].map(String::from);
+    let mut outcome = vec!["■ keep".to_string(), "◆ rewrite".into()];
+    outcome.extend(session.open_branch().map(|it| format!("{} {}", it.location.line, it.form.plain_word())));
+    match &question.asks {
+        Asks::Verdict | Asks::Form => {
+            outcome.extend(session.focus.as_ref().map(|it| start_of(&it.reason)));
+            outcome
+        }
+        Asks::Value(_) | Asks::Goal(_) => flip.into(),
+        Asks::Choice { answers, right } => {
+            let answer = &answers[*right];
+            outcome.extend([&answer.text].into_iter().chain(&answer.reason).map(|text| start_of(text)));
+            outcome
+        }
+    }
+}
+
+/// As much of a sentence as stays on one line of a pane.
+fn start_of(sentence: &str) -> String {
+    sentence.chars().take(30).collect()
+}
+
+/// Only the right answer is taken, and the screen says why each is right or wrong.
+fn check_choice(app: &mut App, answers: &[Answer], right: usize) {
+    assert!(screen(app, (140, 40)).contains("Hidden until you have answered."));
+    let wrong = (0..answers.len()).filter(|&at| at != right);
+    for at in wrong.chain([right]) {
+        let reason = start_of(answers[at].reason.as_ref().unwrap());
+        assert!(!screen(app, (140, 40)).contains(&reason), "`{reason}` is there before it is picked");
+        type_in(app, &(at + 1).to_string());
+        let shown = screen(app, (140, 40));
+        assert!(shown.contains(&reason), "{shown}");
+        assert_eq!(app.open_question().is_none(), at == right, "{shown}");
+    }
+}
+
+/// The goal does not hold yet, and the learner can reach it with no compiler.
+fn check_goal(app: &mut App, question: &Question, goal: &Expectation) {
+    let session = app.session();
+    assert!(session.check(goal).is_err(), "it holds already: {}", question.text);
+    let moves = session.moves(question);
+    let way = moves.iter().find(|(_, after)| after.check(goal).is_ok());
+    let (name, _) = way.unwrap_or_else(|| panic!("nothing reaches it: {}", question.text));
+    let answer = start_of(&format!("One way is {name}"));
+    assert!(!screen(app, (140, 40)).contains(&answer), "{answer}");
+    press(app, "esc");
+    let shown = screen(app, (140, 40));
+    assert!(shown.contains(&answer), "{shown}");
+}
+
 #[test]
 fn no_built_in_lesson_shows_an_answer_before_it_asks() {
-    let mut asked = 0;
-    for session in LIBRARY {
-        let mut app = App::replaying(session.script().unwrap(), preferences()).unwrap();
+    let focus = |session: &Session| session.focus.as_ref().map(|it| it.id.clone());
+    let mut asked = BTreeMap::<&str, usize>::new();
+    for lesson in LIBRARY {
+        let mut app = App::replaying(lesson.script().unwrap(), preferences()).unwrap();
         // Each frame so far, with what was open in it.
         let mut seen = Vec::new();
         while let Some(is_last) = app.workspace.lesson().map(|player| player.is_at_end()) {
             seen.push((app.session().clone(), text_of(&panes(&mut app))));
             if let Some(question) = app.open_question().cloned() {
                 let now = app.session();
-                let line = now.open_branch().map(|it| format!("{} {}", it.location.line, it.form.plain_word()));
-                let reason = now.focus.as_ref().map(|it| it.reason.chars().take(30).collect::<String>());
-                let tells = match question.asks {
-                    Asks::Verdict | Asks::Form => {
-                        [line, reason, Some("■ keep".into()), Some("◆ rewrite".into())].to_vec()
+                let is_alike =
+                    |then: &Session| focus(then) == focus(now) && then.scenario.settings == now.scenario.settings;
+                // A choice builds on what the learner has been shown, so only the frame that asks must be silent.
+                let first = if matches!(question.asks, Asks::Choice { .. }) { seen.len() - 1 } else { 0 };
+                for (_, shown) in seen[first..].iter().filter(|(then, _)| is_alike(then)) {
+                    for tell in tells(&question, now) {
+                        assert!(!shown.contains(&tell), "{}: `{tell}` before {}", lesson.name, question.text);
                     }
-                    Asks::Value(_) => vec![Some("lips at".into()), Some("a hint with odds".into())],
-                    Asks::Choice { .. } | Asks::Goal(_) => Vec::new(),
-                };
-                let id = |session: &crate::session::Session| session.focus.as_ref().map(|it| it.id.clone());
-                let alike = seen
-                    .iter()
-                    .filter(|(then, _)| id(then) == id(now) && then.scenario.settings == now.scenario.settings);
-                for ((_, shown), tell) in alike.flat_map(|frame| tells.iter().flatten().map(move |tell| (frame, tell)))
-                {
-                    assert!(!shown.contains(tell), "{}: `{tell}` before {}", session.name, question.text);
                 }
-                asked += 1;
-                press(&mut app, "esc");
+                let kind = match &question.asks {
+                    Asks::Choice { answers, right } => {
+                        check_choice(&mut app, answers, *right);
+                        "choice"
+                    }
+                    Asks::Goal(goal) => {
+                        check_goal(&mut app, &question, goal);
+                        "goal"
+                    }
+                    Asks::Verdict | Asks::Form | Asks::Value(_) => {
+                        press(&mut app, "esc");
+                        "prediction"
+                    }
+                };
+                *asked.entry(kind).or_default() += 1;
             }
             if is_last {
                 break;
@@ -61,7 +121,7 @@ fn no_built_in_lesson_shows_an_answer_before_it_asks() {
             app.tick();
         }
     }
-    assert_eq!(asked, 24);
+    assert_eq!(asked, [("choice", 3), ("goal", 3), ("prediction", 18)].into());
 }
 
 #[test]
