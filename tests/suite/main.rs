@@ -1,5 +1,6 @@
 //! Tests of the real binary. Those that need other programs are ignored unless run by `tests/run`.
 
+mod agreement;
 mod bad_input;
 mod checks;
 mod choices;
