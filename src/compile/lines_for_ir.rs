@@ -11,7 +11,7 @@ pub fn with_own_lines(ir: &str, path: &str) -> String {
     if ir.contains("!llvm.dbg.cu") {
         return ir.into();
     }
-    let file = Lines::new(ir).filter_map(|line| node_number(line.text)).max().map_or(0, |last| last + 1);
+    let file = Lines::new(ir).filter_map(|line| node_number(line.text)).max().map_or(0, |last| u64::from(last) + 1);
     let mut nodes = vec![
         format!("!DIFile(filename: \"{}\", directory: \"\")", escape(path)),
         format!("distinct !DICompileUnit(language: DW_LANG_C99, file: !{file}, emissionKind: LineTablesOnly)"),
@@ -21,7 +21,7 @@ pub fn with_own_lines(ir: &str, path: &str) -> String {
     let [unit, signature, version] = [1, 2, 3].map(|after| file + after);
     let mut add_node = |node: String| {
         nodes.push(node);
-        file + nodes.len() as u32 - 1
+        file + nodes.len() as u64 - 1
     };
     let lines: Vec<_> = Lines::new(ir).map(|line| without_comment(line.text)).collect();
     let mut text = String::new();

@@ -13,7 +13,7 @@ use crate::compile::{
     Compiled, FinalListing, Optimised, StableNodeIds, Story, StoryInputs, Survey, TableInputs, Trace, exported, fits,
     graft, splice, tag, with_block_comments_of, without_tags,
 };
-use crate::model::Form;
+use crate::model::{Form, Symbol};
 use crate::render::story_view::StoryView;
 use crate::syntax::Language;
 use crate::syntax::source::{Macros, SourceFile};
@@ -49,7 +49,7 @@ fn tags() {
         let has_places = tagged.branches.iter().any(|branch| !branch.places.is_empty());
         if let Some(ir) = tagged.ir.clone() {
             let survey = Survey::new(tagged, &Compiled { optimised_ir: &ir, assembly: None }, &file_name);
-            StableNodeIds::new(&ir, &survey.places(), &survey.symbols().map(String::from).collect());
+            StableNodeIds::new(&ir, &survey.places(), &survey.symbols().map(Symbol::from).collect());
         }
         has_places
     });

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::compile::{Compiled, StableNodeIds, Survey, Tagged, Trace, tag};
+use crate::model::Symbol;
 use crate::stages::part_for;
 use crate::syntax::ir::outline::Outline;
 use crate::text::Source;
@@ -49,7 +50,7 @@ pub struct Build {
 
 pub struct Log {
     pub text: String,
-    functions: BTreeSet<String>,
+    functions: BTreeSet<Symbol>,
     node_ids: Option<StableNodeIds>,
 }
 
@@ -131,9 +132,9 @@ impl Recording {
 impl Log {
     fn new(text: &str, tagged: &Tagged, survey: &Survey) -> Self {
         let traced = survey.symbols().filter(|symbol| text.contains(&format!(" on {symbol} ***")));
-        let functions: BTreeSet<_> = traced.map(String::from).collect();
+        let functions: BTreeSet<_> = traced.map(Symbol::from).collect();
         let node_ids = tagged.ir.as_ref().map(|ir| {
-            let part = part_for(ir, functions.iter().map(String::as_str)).unwrap();
+            let part = part_for(ir, functions.iter().map(Symbol::as_str)).unwrap();
             StableNodeIds::new(&part, &survey.places(), &functions)
         });
         Self { text: text.into(), functions, node_ids }
