@@ -48,7 +48,17 @@ struct SavedBranch {
 #[derive(Deserialize)]
 struct SavedCopy {
     symbol: String,
-    form: String,
+    #[serde(with = "SavedForm")]
+    form: Form,
+}
+
+#[derive(Deserialize)]
+#[serde(remote = "Form", rename_all = "lowercase")]
+enum SavedForm {
+    Branch,
+    Select,
+    None,
+    Unknown,
 }
 
 pub struct BaselineChange {
@@ -122,7 +132,7 @@ impl SavedFile {
             function: unmarked(&branch.function).into(),
             is_added: branch.added,
             source: branch.source.clone(),
-            copies: branch.copies.iter().map(|copy| (copy.symbol.clone(), Form::named(&copy.form))).collect(),
+            copies: branch.copies.iter().map(|copy| (copy.symbol.clone(), copy.form)).collect(),
         };
         let old: Vec<_> = self.branches.iter().map(snapshot).collect();
         let now = file.snapshots();

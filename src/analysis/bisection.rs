@@ -17,7 +17,11 @@ pub fn culprits(
     mut suspects: &[DecisionId],
     mut run: impl FnMut(&[DecisionId]) -> Result<Outcome, Diagnostic>,
 ) -> Result<Vec<DecisionId>, Diagnostic> {
-    if suspects.is_empty() || run(suspects)? != Outcome::Fails {
+    if suspects.is_empty() {
+        return Err(Diagnostic::plain("no rewrite is performed in what is emitted, so there is nothing to find")
+            .hint("With --emit asm, those of the back end count too."));
+    }
+    if run(suspects)? != Outcome::Fails {
         let cause = "the command does not fail with every rewrite performed, so there is nothing to find";
         return Err(Diagnostic::plain(cause));
     }

@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::Analysis;
 use crate::compile::{CompileError, Revision, RevisionKey};
 use crate::driver::{Compilation, CompiledFile, Extent, Input, Request, read_code};
-use crate::engine::{Choices, Scenario, Scope};
+use crate::engine::{Choices, Document, Scenario, Scope};
+use crate::model::Settings;
 use crate::render::advice_view::AdviceView;
 use crate::render::story_view::StoryView;
 use crate::session::{Coverage, Query, Response, Session};
@@ -72,7 +73,8 @@ impl AnalysisHost {
         self.request.configure(&mut settings)?;
         if self.file.compiler.invocation.language == Language::Ir {
             // The text is itself the first stage, and its costs are measured as for any file of IR.
-            settings.measured = Input::of_source(source.clone(), &self.request, cancel)?.settings.measured;
+            let request = Request { scope: Scope::default(), ..self.request.clone() };
+            settings.measured = Input::of_source(source.clone(), &request, cancel)?.settings.measured;
         }
         Scenario::of_source(source, settings, self.request.scope.clone())
     }
@@ -110,6 +112,9 @@ impl AnalysisHost {
         if Language::of(Path::new(shown)) == Some(Language::Ir) {
             return Err(Diagnostic::new(shown, "this file is bitcode, so it is read-only here"));
         }
+        if self.file.compiler.invocation.language == Language::Ir && shown != self.file.paths.main {
+            return Err(Diagnostic::new(shown, "the compile starts from the IR, so this file is read-only here"));
+        }
         if !self.file.paths.is_own(shown) {
             let cause = "this file belongs to the system or to a dependency, so it is read-only here";
             return Err(Diagnostic::new(shown, cause));
@@ -123,6 +128,19 @@ impl AnalysisHost {
             input.compilation = Some(self.analysis(revision, cancel)?.compilation.clone());
         }
         Ok(input)
+    }
+
+    /// The screen loads only the functions that were looked at. An output needs all that the choices bear on.
+    pub fn for_output(&self, scenario: &Scenario, cancel: &Cancel) -> Result<Scenario, Diagnostic> {
+        let Some(revision) = &scenario.revision else { return Ok(scenario.clone()) };
+        let compilation = &self.analysis(revision, cancel)?.compilation;
+        let as_compiled = Settings { mcpu: None, measured: Default::default(), ..scenario.settings.clone() };
+        let is_whole = scenario.choices.veto_the_rest || as_compiled != compilation.settings()?;
+        if !is_whole && !scenario.choices.by_id.is_empty() {
+            return Ok(scenario.clone());
+        }
+        let coverage = Coverage { decisions: scenario.choices.by_id.keys().cloned().collect(), is_whole };
+        Ok(scenario.with_stages(self.stages(compilation, &coverage, cancel)?))
     }
 
     /// Remedies are tried only on such a revision, since each needs a file of its own read from elsewhere.
@@ -172,7 +190,7 @@ impl AnalysisHost {
                 let stories = analysis.stories(&[*id], cancel)?;
                 Response::Story(*id, StoryView::new(compilation.survey().branch(*id), &stories[0]).into())
             }
-            Query::Stages(coverage) => self.stages(compilation, coverage, cancel)?,
+            Query::Stages(coverage) => Response::Stages(coverage.clone(), self.stages(compilation, coverage, cancel)?),
             Query::Advice(_) if !was_saved => return Err(Diagnostic::plain("remedies are tried only on a saved file")),
             Query::Advice(id) => {
                 let advice = analysis.remedies(*id, cancel)?.unwrap_or_default();
@@ -187,7 +205,12 @@ impl AnalysisHost {
         Ok((response, notes))
     }
 
-    fn stages(&self, compilation: &Compilation, coverage: &Coverage, cancel: &Cancel) -> Result<Response, Diagnostic> {
+    fn stages(
+        &self,
+        compilation: &Compilation,
+        coverage: &Coverage,
+        cancel: &Cancel,
+    ) -> Result<Arc<Document>, Diagnostic> {
         let mut extents = vec![Extent::Decisions(coverage.decisions.iter().cloned().collect())];
         if coverage.is_whole {
             extents.push(Extent::Whole);
@@ -197,7 +220,7 @@ impl AnalysisHost {
         let document = compilation.load(&extents, &request, cancel)?;
         // Functions are parsed when they are first judged, which should not be while a key waits.
         document.results(&document.all_functions(), &compilation.settings()?, &Choices::default())?;
-        Ok(Response::Stages(coverage.clone(), document))
+        Ok(document)
     }
 }
 

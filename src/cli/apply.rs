@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::shared::{Emit, Options, Status, files, inputs, output, sessions};
 use crate::driver::{Extent, Finish, Input, Request};
-use crate::engine::{Choice, Choices, Scenario};
+use crate::engine::{Choice, Choices, Scenario, Scope};
 use crate::model::DecisionId;
 use crate::session::{Action, Script};
 use crate::text::{Diagnostic, plural};
@@ -104,13 +104,18 @@ fn after_session(file: &Path, session: &Path, request: &Request) -> Result<(Inpu
     };
     request.configure(&mut scenario.settings)?;
     // Choices that an edit or a later choice has left without a decision are dropped, as on the screen.
-    let functions = scenario.scope.functions(&scenario.document)?;
-    let results = scenario.document.results(&functions, &scenario.settings, &scenario.choices)?;
-    let effective = results.iter().filter(|result| result.performed || result.choice != Some(Choice::Force));
-    let ids: HashSet<_> = effective.map(|result| scenario.document.id(result)).collect();
+    let ids = open_to_choice(&scenario)?;
     let kept = scenario.choices.by_id.iter().filter(|(id, _)| ids.contains(*id));
     scenario.choices.by_id = kept.map(|(id, &choice)| (id.clone(), choice)).collect();
     Ok((given.in_scenario(&scenario)?, scenario.choices))
+}
+
+/// The decisions on which a choice can take effect.
+fn open_to_choice(scenario: &Scenario) -> Result<HashSet<DecisionId>, Diagnostic> {
+    let functions = scenario.scope.functions(&scenario.document)?;
+    let results = scenario.document.results(&functions, &scenario.settings, &scenario.choices)?;
+    let effective = results.iter().filter(|result| result.performed || result.choice != Some(Choice::Force));
+    Ok(effective.map(|result| scenario.document.id(result)).collect())
 }
 
 /// The session holds only some stages, so its settings and choices are put to a whole compile of the text that it ends on.
@@ -122,6 +127,12 @@ fn after_steps_on_source(file: &Path, script: &Script, request: &Request) -> Res
     }
     let given = inputs::open(file, request, Extent::Whole)?;
     let scenario = Scenario { settings: end.settings.clone(), choices: end.choices.clone(), ..given.scenario() };
+    let in_session = open_to_choice(&Scenario { scope: Scope::default(), ..Scenario::clone(&end) })?;
+    let here = open_to_choice(&Scenario { scope: Scope::default(), ..scenario.clone() })?;
+    if let Some(id) = end.choices.by_id.keys().find(|&id| in_session.contains(id) && !here.contains(id)) {
+        let cause = format!("this compile has no decision `{id}`, which {} chooses on", script.path);
+        return Err(Diagnostic::new(source.name(), cause).hint("Give the flags that it was recorded with after `--`."));
+    }
     Ok((given, scenario))
 }
 

@@ -155,3 +155,38 @@ fn a_function_whose_name_llvm_escapes_has_its_decisions_and_takes_choices() {
         assert_eq!(sandbox.read("held.s").matches("cmov").count(), 1, "{name}");
     }
 }
+
+#[test]
+#[ignore = "needs LLVM"]
+fn the_screen_writes_what_apply_does_whatever_was_looked_at() {
+    let code = "void call(void);\nvoid first(int a) {\n  for (;;) call();\n}\n\
+        void second(int a) {\n  if (a) call();\n}\n\
+        int pick(int a, int b) {\n  if (a > 3) b += 7;\n  return b;\n}\n";
+    let sandbox = Sandbox::with("a.c", code);
+    let written = |keys: &str, name: &str| {
+        let mut terminal = crate::terminal::Terminal::start(&sandbox, &["a.c:6", "--llvm", "22"]);
+        terminal.sees("clang 22").types(&format!("{keys}:write {name}\r")).sees(&format!("Wrote {name}"));
+        assert!(terminal.types(":q!\r").ends());
+        std::fs::read_to_string(sandbox.path(name)).unwrap()
+    };
+    let applied = |more: &[&str]| {
+        sandbox.run(&[&["apply", "a.c", "--llvm", "22", "--emit", "asm", "-o", "-"], more].concat()).ok()
+    };
+    assert_eq!(written("", "plain.s"), applied(&[]));
+    assert_eq!(written(":veto all\r", "vetoed.s"), applied(&["--veto", "all"]));
+    assert_ne!(applied(&[]), applied(&["--veto", "all"]));
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_sessions_choice_is_never_dropped_for_other_flags() {
+    let sandbox = Sandbox::with("a.c", "int pick(int a, int b) {\n  if (a > 3) b += 7;\n  return b;\n}\n");
+    sandbox.write("draft.yaml", "branchwise: 2\ninput: {file: a.c, flags: [-O2]}\nsteps:\n  - goto: 2\n  - veto\n");
+    sandbox.run(&["pack", "draft.yaml", "-o", "packed.yaml", "--llvm", "22"]).ok();
+    let apply =
+        |level| sandbox.run(&["apply", "a.c", "--session", "packed.yaml", "--emit", "asm", "-o", "-", "--", level]);
+    assert!(apply("-O2").stderr.contains("with 1 choice"));
+    let ran = apply("-O0");
+    assert_eq!(ran.code, Some(2), "{ran:?}");
+    assert!(ran.stderr.contains("this compile has no decision"), "{ran:?}");
+}

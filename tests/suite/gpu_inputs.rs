@@ -192,4 +192,5 @@ fn ir_that_goes_on_through_llc_is_followed_on_the_screen_as_it_is_compiled() {
     let page = std::fs::read_to_string(sandbox.path("project/mask.html")).unwrap();
     assert!(page.contains("Branches") && page.contains("s_cbranch_execz"), "{page}");
     assert!(!page.contains("what-if"), "{page}");
+    within(&sandbox, &["mask.ll", "--pass", "execz", "--llvm", "22", "--record", "one_pass.yaml"]).ok();
 }

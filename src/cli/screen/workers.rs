@@ -82,6 +82,13 @@ impl Origin {
         Ok((Self::Stage(request.toolchain.clone()), Session::new(input.scenario())?))
     }
 
+    fn for_output(&self, scenario: &Scenario, cancel: &Cancel) -> Result<Scenario, Diagnostic> {
+        match self {
+            Self::Stage(_) => Ok(scenario.clone()),
+            Self::Source(host) => host.for_output(scenario, cancel),
+        }
+    }
+
     /// The file and its tools, with the code and settings of `scenario`.
     fn input(&self, scenario: &Scenario, cancel: &Cancel) -> Result<Input, Diagnostic> {
         match self {
@@ -194,6 +201,7 @@ impl Workers {
     pub fn finish(&mut self, scenario: Arc<Scenario>) {
         let origin = self.origin.clone();
         self.assembly.start(AT_ONCE, &self.tell, move |cancel| {
+            let scenario = origin.for_output(&scenario, cancel)?;
             let mut input = origin.input(&scenario, cancel)?;
             let lines = Finish::new(&input, &scenario, cancel)?.consequence()?;
             Ok(Done::Finished([input.take_notes(), lines].concat()))
@@ -208,6 +216,7 @@ impl Workers {
         let product = if self.host().is_some() { Some(product) } else { None };
         self.writing.start(AT_ONCE, &self.tell, move |cancel| {
             let compile = || {
+                let scenario = origin.for_output(&scenario, cancel)?;
                 let mut input = origin.input(&scenario, cancel)?;
                 refuse_inputs(&path, input.files_to_keep(&input_path, product))?;
                 let bytes = match product {
