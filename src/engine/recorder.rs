@@ -32,8 +32,9 @@ pub(super) struct Recorder<'a, T, F> {
     detail: F,
     /// None where each site comes once.
     sites: Option<FxHashMap<(&'static str, Site), SiteState>>,
-    /// Each with its stage and line.
-    details: Vec<((StageId, u32), T)>,
+    details: Vec<T>,
+    /// The stage and line of each.
+    places: Vec<(StageId, u32)>,
 }
 
 #[derive(Default)]
@@ -52,7 +53,17 @@ impl<'a, T, F> Recorder<'a, T, F> {
         detail: F,
     ) -> Self {
         let sites = if program.revisits_sites() { Some(FxHashMap::default()) } else { None };
-        Self { function, choices, purpose, sought: None, heeds_every_refusal: true, detail, sites, details: Vec::new() }
+        Self {
+            function,
+            choices,
+            purpose,
+            sought: None,
+            heeds_every_refusal: true,
+            detail,
+            sites,
+            details: Vec::new(),
+            places: Vec::new(),
+        }
     }
 
     pub fn seeking(self, id: &'a DecisionId) -> Self {
@@ -60,9 +71,13 @@ impl<'a, T, F> Recorder<'a, T, F> {
     }
 
     /// In the input's order.
-    pub fn into_details(mut self) -> Vec<T> {
-        self.details.sort_by_key(|(place, _)| *place);
-        self.details.into_iter().map(|(_, detail)| detail).collect()
+    pub fn into_details(self) -> Vec<T> {
+        if self.places.is_sorted() {
+            return self.details;
+        }
+        let mut placed: Vec<_> = self.places.into_iter().zip(self.details).collect();
+        placed.sort_by_key(|(place, _)| *place);
+        placed.into_iter().map(|(_, detail)| detail).collect()
     }
 }
 
@@ -81,11 +96,14 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
         };
         let result = DecisionResult { function: self.function, decision, choice, performed };
         let place = (result.decision.stage, result.decision.line);
-        let entry = (place, (self.detail)(&result, candidate));
+        let detail = (self.detail)(&result, candidate);
         let at = site.refusal.unwrap_or(self.details.len() as u32);
-        match self.details.get_mut(at as usize) {
-            Some(refusal) => *refusal = entry,
-            None => self.details.push(entry),
+        if site.refusal.is_some() {
+            self.places[at as usize] = place;
+            self.details[at as usize] = detail;
+        } else {
+            self.places.push(place);
+            self.details.push(detail);
         }
         site.rewrites += u32::from(performed);
         site.refusal = if performed { None } else { Some(at) };
@@ -107,6 +125,11 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
         let state = self.sites.as_ref().and_then(|sites| sites.get(&(decision.pass.name, decision.site.clone())));
         let site = Site { repeat: state.map_or(0, |state| state.rewrites), ..decision.site.clone() };
         self.choices.at(decision.pass, &site) == Some(Choice::Force)
+    }
+
+    fn expect(&mut self, candidates: usize) {
+        self.details.reserve(candidates);
+        self.places.reserve(candidates);
     }
 
     fn wants_edits(&self) -> bool {

@@ -90,6 +90,9 @@ pub trait Observer {
         true
     }
 
+    /// Says that this many candidates are to come. On a large input, growing a list for them would hold up a key.
+    fn expect(&mut self, _candidates: usize) {}
+
     /// Whether it pays to keep the function's parse for another run.
     fn will_return(&self) -> bool {
         true

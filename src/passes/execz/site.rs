@@ -28,6 +28,7 @@ pub fn run_on(
     let Some(rule) = Rule::new(settings, processor) else { return Vec::new() };
     let code = indexed.code(source);
     let mut edits = Vec::new();
+    observer.expect(indexed.branches.len());
     for fork in indexed.forks(source, observer.will_return()) {
         let branch = Branch::judge(code, &rule, &fork);
         let site = Site { branch, fork: &fork, indexed, body };
