@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::branch::{Branch, BranchCopy, Sharing};
 use super::conditionals::Conditional;
-use crate::model::{BranchId, Form};
+use crate::model::{BranchId, FIRST_TAG, Form};
 use crate::syntax::ir::split_metadata;
 
 /// A jump or select of the optimised IR, with its owner.
@@ -61,7 +61,7 @@ impl<'a> Evidence<'a> {
     pub fn copy_of(&self, id: BranchId, branches: &[Branch]) -> BranchCopy {
         let (form, remark) = self.judge(id, branches);
         if form != Form::Branch
-            && let Some(other) = self.merged_into(id).or_else(|| self.hoisted_into(id, branches))
+            && let Some(other) = self.merged_into(id)
         {
             let remark = format!("Its test is a part of the jump at {}", branches[other.index()].location);
             let sharing = Some(Sharing::Merged);
@@ -79,8 +79,12 @@ impl<'a> Evidence<'a> {
         parts.find(|&&other| other != id && self.jumps.contains_key(&other)).copied()
     }
 
-    /// The same for a test whose compare lost its location on the way. rustc's have no annotation to outlast that.
-    fn hoisted_into(&self, mut id: BranchId, branches: &[Branch]) -> Option<BranchId> {
+    /// A compare of rustc's loses its location when it is merged, so it cannot be told from one that was folded away.
+    fn may_be_merged_into(&self, mut id: BranchId, branches: &[Branch]) -> Option<BranchId> {
+        // A tagged compare keeps its annotation, so one that is of no known branch is not this one's.
+        if branches[id.index()].places.iter().any(|place| place.column >= FIRST_TAG) {
+            return None;
+        }
         let mut gone = 0;
         while !self.in_ir.contains_key(&id) {
             gone += 1;
@@ -116,6 +120,12 @@ impl<'a> Evidence<'a> {
             && let Some((form, remark)) = self.as_a_case(branch, branches).or_else(|| self.as_threaded(id, branches))
         {
             return (form, Some(remark));
+        }
+        if let Some(other) = self.may_be_merged_into(id, branches) {
+            return (
+                Form::Unknown,
+                Some(format!("Its test is gone, and may be a part of the jump at {}", place(other))),
+            );
         }
         if self.nameless_jumps > 0 {
             let remark =
