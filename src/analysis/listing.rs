@@ -236,7 +236,8 @@ fn gaps_in_functions(
     let mut jumps = compilation.jumps_by_function();
     let name = compilation.source.name();
     let mut unchecked = Vec::new();
-    for at in scope.positions_among(survey.symbols(), name)? {
+    let asked = scope.positions_among(survey.symbols(), name)?;
+    for &at in &asked {
         let function = &survey.functions[at];
         let gap = match jumps.remove(function.symbol.as_str()) {
             _ if with_jumps.contains(&function.symbol) || function.symbol.is_kernel_body() => continue,
@@ -254,6 +255,12 @@ fn gaps_in_functions(
             function: Some(demangle(&function.symbol).into()),
             gap,
         });
+    }
+    for symbol in compilation.functions_with_unreadable_code().filter(|symbol| is_wanted(symbol)) {
+        if scope.function.is_none() || asked.iter().any(|&at| survey.functions[at].symbol.as_str() == symbol) {
+            let function = Some(demangle(symbol).into());
+            unchecked.push(Unchecked { function, ..Unchecked::file(name, Gap::Undecoded) });
+        }
     }
     // These are written in assembly, or split off by the compiler.
     let mut others: Vec<_> = jumps.into_iter().filter(|&(symbol, count)| count > 0 && is_wanted(symbol)).collect();

@@ -287,7 +287,7 @@ pub fn in_assembly<'a>(
             block_start = at;
             last_test = None;
         }
-        let role = instruction.role(architecture);
+        let role = instruction.role();
         let form = match role {
             _ if instruction.is_inline => continue,
             Role::Jump | Role::IndirectJump => Form::Branch,
@@ -296,7 +296,7 @@ pub fn in_assembly<'a>(
                 last_test = Some(at);
                 continue;
             }
-            Role::Other => continue,
+            Role::Unreadable | Role::Other => continue,
         };
         let mut conditional = Conditional::new(form, *instruction, identify(instruction));
         conditional.is_multiway = role == Role::IndirectJump;
@@ -306,7 +306,7 @@ pub fn in_assembly<'a>(
         conditional.run = if form == Form::Branch { at } else { block_start };
         if let Some(test) = last_test
             && !conditional.is_multiway
-            && architecture.reads_flags(instruction.mnemonic())
+            && architecture.reads_flags(instruction.mnemonic(), instruction.operands())
         {
             conditional.tests.extend(identify(&code[test]));
             conditional.run = test;

@@ -62,7 +62,8 @@ impl FinalRow {
 impl FinalListing {
     /// With the paths that the rows refer to.
     pub fn all(survey: &Survey, [followed, plain]: [&str; 2], show_path: ShowPath<'_>) -> (Vec<Self>, Vec<String>) {
-        let [followed, plain] = [followed, plain].map(|assembly| FinalCode::read_for(assembly, survey.symbols()));
+        let [followed, plain] =
+            [followed, plain].map(|assembly| FinalCode::read_for(assembly, &survey.triple, survey.symbols()));
         let counterparts = followed.by_symbol();
         let mut numbers: Vec<_> = followed.files.keys().copied().collect();
         numbers.sort_unstable();

@@ -20,7 +20,7 @@ use crate::target::Architecture;
 use crate::text::{demangle, plural};
 
 const LINK_DECIDES: &str = "With link-time optimisation there is no final code yet: the link decides it";
-const UNREADABLE: &str = "branchwise finds no function in this target's assembly, so no form is known";
+const UNREADABLE: &str = "branchwise cannot read this target's assembly, so no form is known";
 const TAGS_CHANGE_CODE: &str = "Following it changes this function's jumps or selects, so the real ones are not known";
 const NO_LINE: &str = "The compiler gave this jump no line, so it is listed at the nearest line before it";
 
@@ -47,7 +47,7 @@ impl Survey {
         let Tagged { triple, branches, mut functions, .. } = tagged;
         let optimised = Outline::new(compiled.optimised_ir);
         let in_ir: FxHashMap<_, _> = optimised.functions().map(|function| (function.symbol(), function)).collect();
-        let read = |assembly| FinalCode::read_for(assembly, in_ir.keys().map(String::as_str));
+        let read = |assembly| FinalCode::read_for(assembly, &triple, in_ir.keys().map(String::as_str));
         let [code, plain] = compiled.assembly.unwrap_or_default().map(read);
         let mut by_scope = FxHashMap::<_, Vec<_>>::default();
         for (branch, id) in branches.iter().zip(0..) {
@@ -69,8 +69,8 @@ impl Survey {
             function.is_final = in_ir.contains_key(function.symbol.as_str());
         }
         let mut notes = Vec::new();
-        let is_unreadable =
-            code.functions.is_empty() && optimised.functions().any(|function| !function.is_discardable());
+        let is_unreadable = surveyor.architecture == Architecture::Unknown
+            || code.functions.is_empty() && optimised.functions().any(|function| !function.is_discardable());
         if compiled.assembly.is_some() && !is_unreadable {
             notes.extend(surveyor.read_final_code(&code, &plain, &in_ir));
         } else {
@@ -158,7 +158,7 @@ impl<'a> Surveyor<'a> {
             *owner = place.map(|place| self.added_at(place, true, symbol));
         }
         let mut evidence = Evidence::new(symbol, &ir_conditionals, &ir_owners);
-        evidence.knows_selects = self.architecture != Architecture::Other;
+        evidence.knows_selects = self.architecture.knows_selects();
         let moved_locations = self.moved_locations(&ir_conditionals, &ir_owners);
         let identify = |instruction: &Instruction<'_>| {
             let location = self.assembly_location(instruction.position)?;

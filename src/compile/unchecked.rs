@@ -17,6 +17,8 @@ pub enum Gap {
     OnlyInlined,
     /// The function is not found in the assembly.
     Unreadable,
+    /// Its code has raw bytes, or instructions that LLVM's tables do not explain.
+    Undecoded,
     /// So many of the function's jumps belong to no branch.
     UnownedJumps(usize),
     OtherLanguage,
@@ -43,6 +45,7 @@ impl Gap {
             Self::NoCode => "no-code",
             Self::OnlyInlined => "only-inlined",
             Self::Unreadable => "unreadable",
+            Self::Undecoded => "undecoded",
             Self::UnownedJumps(_) => "unowned-jumps",
             Self::OtherLanguage => "other-language",
             Self::OtherCompiler(_) => "other-compiler",

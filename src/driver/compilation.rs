@@ -192,18 +192,12 @@ impl Compilation {
     /// Each function of the user's own assembly, with the number of its jumps. LLVM makes one function an alias of
     /// another that has the same code.
     pub fn jumps_by_function(&self) -> BTreeMap<&str, usize> {
-        let mut jumps: BTreeMap<_, _> = self.followed.assembly_stats.jumps().collect();
-        for (alias, target) in self.followed.own_code.lines().filter_map(alias_in) {
-            // Some object formats put an underscore before every symbol.
-            for prefix in ["", "_"] {
-                if let Some((alias, target)) = alias.strip_prefix(prefix).zip(target.strip_prefix(prefix))
-                    && let Some(&count) = jumps.get(target)
-                {
-                    jumps.insert(alias, count);
-                }
-            }
-        }
-        jumps
+        self.followed.assembly_stats.jumps().collect()
+    }
+
+    /// Those functions of the user's own assembly that may have more jumps than are seen.
+    pub fn functions_with_unreadable_code(&self) -> impl Iterator<Item = &str> {
+        self.followed.assembly_stats.with_unreadable_code()
     }
 
     /// "clang 22.1.8"
@@ -290,13 +284,4 @@ impl Compilation {
 fn has_assembly_that_reads_a_file(ir: &str) -> bool {
     let reads_a_file = |line: &str| [".include", ".incbin"].iter().any(|word| line.to_ascii_lowercase().contains(word));
     ir.lines().any(|line| line.contains(" asm ") && reads_a_file(line))
-}
-
-/// `.set ALIAS, TARGET` or `ALIAS = TARGET`
-fn alias_in(line: &str) -> Option<(&str, &str)> {
-    let (alias, target) = match line.trim_start().strip_prefix(".set ") {
-        Some(rest) => rest.split_once(", ")?,
-        None => line.split_once(" = ")?,
-    };
-    Some((alias.trim_matches('"'), target.trim_matches('"')))
 }

@@ -317,7 +317,8 @@ impl<'c> OverrideCompiler<'c> {
             ));
         }
         let reached = compilation.survey().with_callers(&wished.iter().map(String::as_str).collect::<Vec<_>>());
-        let [plain, held] = [plain, assembly].map(|code| FinalCode::read_for(code, compilation.survey().symbols()));
+        let [plain, held] = [plain, assembly]
+            .map(|code| FinalCode::read_for(code, &compilation.survey().triple, compilation.survey().symbols()));
         let held = held.by_symbol();
         let is_reached = |symbol: &str| is_kernel_body(symbol) || reached.contains(symbol);
         let others = plain.functions.iter().filter(|function| !is_reached(function.symbol));

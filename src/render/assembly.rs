@@ -8,7 +8,7 @@ use crate::text::demangle;
 
 /// The figures of every function that differs, and after an empty line their diffs. Empty where none does.
 pub fn differences(before: &str, after: &str) -> Vec<String> {
-    let [old_code, new_code] = [before, after].map(FinalCode::read);
+    let [old_code, new_code] = [before, after].map(|assembly| FinalCode::read(assembly, []));
     let new_functions = new_code.by_symbol();
     let mut lines = Vec::new();
     let mut diffs = Vec::new();
@@ -30,7 +30,7 @@ pub fn differences(before: &str, after: &str) -> Vec<String> {
 
 /// The diff of one function. An empty line stands between two hunks.
 pub fn difference_in(symbol: &str, before: &str, after: &str) -> Vec<String> {
-    let [old_code, new_code] = [before, after].map(|assembly| FinalCode::read_for(assembly, [symbol]));
+    let [old_code, new_code] = [before, after].map(|assembly| FinalCode::read(assembly, [symbol]));
     let is_it = |function: &&FinalFunction<'_>| function.symbol == symbol;
     let (Some(old), Some(new)) = (old_code.functions.iter().find(is_it), new_code.functions.iter().find(is_it)) else {
         return Vec::new();

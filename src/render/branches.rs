@@ -264,11 +264,10 @@ pub fn gap_reason(gap: &Gap) -> String {
         Gap::NoCode => "it has no code in this compile, since nothing here uses it; check a file that does".into(),
         Gap::OnlyInlined => "it has no code of its own, so name a function that it is inlined into".into(),
         Gap::Unreadable => "its code is not found in the assembly".into(),
+        Gap::Undecoded => "it has bytes or instructions that branchwise cannot read, and they may jump".into(),
         Gap::UnownedJumps(count) => {
             let jumps = plural(*count, "jump");
-            format!(
-                "it has {jumps} that no branch accounts for, such as in inline assembly or a call through a pointer"
-            )
+            format!("it has {jumps} that no branch accounts for, such as in inline assembly")
         }
         Gap::OtherLanguage => "the build compiles this file, and branchwise does not follow its language".into(),
         Gap::OtherCompiler(name) => format!("the build uses {name}, which did not run; --llvm N checks clang instead"),

@@ -57,7 +57,7 @@ impl Point {
     pub fn all_in(triple: &str, release: Release) -> impl Iterator<Item = &'static Self> + use<> {
         // The tables for x86 and AArch64 are those of their 64-bit forms.
         let is_narrow = triple.starts_with('i') || triple.starts_with("arm64_32") || triple.starts_with("aarch64_");
-        let architecture = if is_narrow { Architecture::Other } else { Architecture::of(triple) };
+        let architecture = if is_narrow { Architecture::Unknown } else { Architecture::of(triple) };
         POINTS
             .iter()
             .filter(move |point| point.releases.contains(&release) && point.architectures.contains(&architecture))

@@ -1,5 +1,7 @@
 //! What LLVM knows about each target, as data generated from real releases.
 
+mod architecture;
+mod control;
 mod costs;
 mod opcode_flags;
 mod registers;
@@ -7,8 +9,10 @@ mod roles;
 mod sorted;
 mod table;
 
+pub use architecture::Architecture;
+pub use control::{Control, Transfer, split_mnemonic};
 pub use costs::CostColumn;
 pub use opcode_flags::Flags;
 pub use registers::{AARCH64_REGISTERS, AMDGPU_REGISTERS, RegisterClasses, X86_64_REGISTERS};
-pub use roles::{Architecture, Role, form_of_opcode, is_machine_select};
+pub use roles::{Role, form_of_opcode, is_machine_select};
 pub use table::{AARCH64, AMDGPU, Facts, Opcode, Processor, Table, X86_64};

@@ -1,93 +1,46 @@
 //! What part an instruction plays in a branch.
 //!
-//! A jump within a function is known on any target by the block that it names. What has to be
-//! listed is the rest: jumps that are unconditional or name no block, selects, and tests.
+//! LLVM says which instructions jump, in `control`. It has no flag for a select or a test, so those are listed here.
 
+use super::architecture::Architecture;
 use crate::model::Form;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Architecture {
-    X86,
-    AArch64,
-    /// With Thumb.
-    Arm,
-    RiscV,
-    Avr,
-    Amdgpu,
-    /// Its jumps are found, but not its selects.
-    Other,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
+    /// A conditional transfer of control: a jump, a skip, a call or a return.
     Jump,
-    /// A jump to an address in a register or in memory: a switch, a computed goto, or just a tail call.
+    /// A jump through a table, or a computed goto. It stays in the function, so it is no tail call.
     IndirectJump,
     Select,
     /// It sets the flags that a later jump or select reads.
     Test,
+    /// Raw bytes, or an instruction that LLVM does not spell so. It may be a jump.
+    Unreadable,
     Other,
 }
-
-/// These name a block, and do not choose between two.
-const UNCONDITIONAL: [&str; 16] = [
-    "jmp", "jmpq", "jmpl", "b", "b.w", "b.n", "bl", "j", "c.j", "jump", "rjmp", "s_branch", "ba", "bra", "bra.uni",
-    "br",
-];
-
-const ARM_CONDITIONS: [&str; 16] =
-    ["eq", "ne", "cs", "hs", "cc", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"];
-
-/// Arithmetic that compilers predicate. Knowing the stems tells `movs` and `teq` from `movvs` and `moveq`.
-const ARM_STEMS: [&str; 40] = [
-    "mov", "movw", "movt", "mvn", "add", "adc", "sub", "sbc", "rsb", "and", "orr", "orn", "eor", "bic", "lsl", "lsr",
-    "asr", "ror", "mul", "mla", "mls", "ldr", "ldrb", "ldrh", "ldrsb", "ldrsh", "ldrd", "str", "strb", "strh", "strd",
-    "uxtb", "uxth", "sxtb", "sxth", "vmov", "vadd", "vsub", "vneg", "clz",
-];
 
 fn starts_with_any(name: &str, starts: &[&str]) -> bool {
     starts.iter().any(|start| name.starts_with(start))
 }
 
 impl Architecture {
-    pub fn of(triple: &str) -> Self {
-        let is = |starts: &[&str]| starts_with_any(triple, starts);
-        if is(&["x86", "amd64", "i386", "i486", "i586", "i686"]) {
-            Self::X86
-        } else if is(&["aarch64", "arm64"]) {
-            Self::AArch64
-        } else if is(&["arm", "thumb"]) {
-            Self::Arm
-        } else if is(&["riscv"]) {
-            Self::RiscV
-        } else if is(&["avr"]) {
-            Self::Avr
-        } else if is(&["amdg"]) {
-            Self::Amdgpu
-        } else {
-            Self::Other
-        }
-    }
-
-    /// Of an instruction of assembly. `names_block` says whether its last operand is the label of a block.
-    pub fn role(self, mnemonic: &str, operands: &str, names_block: bool) -> Role {
-        if names_block && !UNCONDITIONAL.contains(&mnemonic) && !starts_with_any(mnemonic, &["adr", "lea", "mov", "ld"])
-        {
-            return Role::Jump;
-        }
+    /// Of an instruction that transfers no control. `is_conditional` says that it has a predicate.
+    pub fn data_role(self, mnemonic: &str, operands: &str, is_conditional: bool) -> Role {
+        let without_type = mnemonic.split_once('.').map_or(mnemonic, |(name, _)| name);
         match self {
             Self::X86 => x86_role(mnemonic, operands),
-            Self::AArch64 => aarch64_role(mnemonic),
-            Self::Arm => arm_role(mnemonic, operands),
+            Self::AArch64 => aarch64_role(without_type),
+            Self::Arm => arm_role(without_type, is_conditional),
             Self::RiscV => riscv_role(mnemonic),
-            Self::Avr => avr_role(mnemonic),
+            Self::Avr if ["cp", "cpc", "cpi", "tst"].contains(&mnemonic) => Role::Test,
             Self::Amdgpu => amdgpu_role(mnemonic, operands),
-            Self::Other => Role::Other,
+            Self::PowerPc if sets_first_condition_field(mnemonic, operands) => Role::Test,
+            _ => Role::Other,
         }
     }
 
     /// Whether a jump or a select goes by the flags that the last test set.
-    pub fn reads_flags(self, mnemonic: &str) -> bool {
+    pub fn reads_flags(self, mnemonic: &str, operands: &str) -> bool {
         let is = |starts: &[&str]| starts_with_any(mnemonic, starts);
         match self {
             Self::X86 => is(&["j", "cmov", "fcmov"]),
@@ -95,7 +48,8 @@ impl Architecture {
             Self::Arm => !is(&["cb", "vb"]),
             Self::Avr => is(&["br"]),
             Self::Amdgpu => is(&["s_cbranch_scc", "s_cselect"]),
-            Self::RiscV | Self::Other => false,
+            Self::PowerPc => !is(&["bc", "bd"]) && (operands.starts_with('0') || operands.starts_with("cr0")),
+            _ => false,
         }
     }
 }
@@ -103,12 +57,7 @@ impl Architecture {
 fn x86_role(mnemonic: &str, operands: &str) -> Role {
     let is = |starts: &[&str]| starts_with_any(mnemonic, starts);
     let unprefixed = mnemonic.trim_start_matches('v');
-    if mnemonic == "notrack" || is(&["jmp"]) && is_x86_indirect(operands) {
-        Role::IndirectJump
-    } else if is(&["j"]) && !is(&["jmp"]) {
-        // A conditional tail call.
-        Role::Jump
-    } else if is(&["cmov", "fcmov", "cfcmov"])
+    if is(&["cmov", "fcmov", "cfcmov"])
         || starts_with_any(unprefixed, &["blendv", "pblendv", "andnp", "pandn", "min", "max", "pmin", "pmax"])
         || operands.contains("{%k")
         || operands.contains("{k")
@@ -125,40 +74,22 @@ fn x86_role(mnemonic: &str, operands: &str) -> Role {
     }
 }
 
-/// In either syntax.
-fn is_x86_indirect(operands: &str) -> bool {
-    let is_register = operands.len() <= 3 && operands.starts_with(['r', 'e']);
-    operands.starts_with('*') || operands.contains('[') || is_register
-}
-
-fn aarch64_role(mnemonic: &str) -> Role {
-    match mnemonic {
-        "br" | "braa" | "braaz" => Role::IndirectJump,
+fn aarch64_role(name: &str) -> Role {
+    match name {
         "csel" | "fcsel" | "csinc" | "csinv" | "csneg" | "cinc" | "cinv" | "cneg" => Role::Select,
         "bsl" | "bit" | "bif" | "sel" | "smin" | "smax" | "umin" | "umax" => Role::Select,
         "cmp" | "cmn" | "tst" | "ccmp" | "ccmn" | "fcmp" | "fccmp" | "adds" | "subs" | "ands" | "bics" => Role::Test,
-        _ if mnemonic.starts_with("b.") => Role::Jump,
         _ => Role::Other,
     }
 }
 
-fn arm_role(mnemonic: &str, operands: &str) -> Role {
-    let name = mnemonic.split('.').next().unwrap_or(mnemonic);
-    let stem = ARM_CONDITIONS.iter().find_map(|condition| name.strip_suffix(condition));
-    let writes_pc = operands.starts_with("pc,") || operands.ends_with("pc}");
-    match stem {
-        // A conditional return or call.
-        Some("b" | "bx" | "bl" | "blx") => return Role::Jump,
-        Some("pop" | "ldm" | "mov" | "ldr") if writes_pc => return Role::Jump,
-        Some("vsel") => return Role::Select,
-        Some(stem) if ARM_STEMS.contains(&stem) => return Role::Select,
-        _ => {}
-    }
+fn arm_role(name: &str, is_conditional: bool) -> Role {
     match name {
-        "tbb" | "tbh" => Role::IndirectJump,
-        "mov" | "add" | "ldr" if writes_pc => Role::IndirectJump,
-        "bx" if operands != "lr" => Role::IndirectJump,
-        "csel" | "csinc" | "csinv" | "csneg" | "cinc" | "cinv" | "cneg" | "vbsl" | "vbit" | "vbif" => Role::Select,
+        // With a predicate, these only join one condition to another.
+        _ if is_conditional && starts_with_any(name, &["cmp", "cmn", "tst", "teq", "vcmp", "vmrs"]) => Role::Other,
+        _ if is_conditional || name.starts_with("vsel") => Role::Select,
+        "csel" | "csinc" | "csinv" | "csneg" | "cinc" | "cinv" | "cneg" => Role::Select,
+        "vbsl" | "vbit" | "vbif" | "vpsel" => Role::Select,
         "cmp" | "cmn" | "tst" | "teq" | "vcmp" | "subs" | "sbcs" | "adds" | "ands" | "orrs" | "lsls" => Role::Test,
         _ => Role::Other,
     }
@@ -166,21 +97,16 @@ fn arm_role(mnemonic: &str, operands: &str) -> Role {
 
 fn riscv_role(mnemonic: &str) -> Role {
     match mnemonic {
-        "jr" | "c.jr" => Role::IndirectJump,
         "min" | "max" | "minu" | "maxu" => Role::Select,
         _ if starts_with_any(mnemonic, &["czero.", "vmerge", "vt.maskc", "th.mveqz", "th.mvnez"]) => Role::Select,
         _ => Role::Other,
     }
 }
 
-fn avr_role(mnemonic: &str) -> Role {
-    match mnemonic {
-        "ijmp" | "eijmp" => Role::IndirectJump,
-        // These skip the next instruction.
-        "cpse" | "sbrc" | "sbrs" | "sbic" | "sbis" => Role::Jump,
-        "cp" | "cpc" | "cpi" | "tst" => Role::Test,
-        _ => Role::Other,
-    }
+/// PowerPC has eight sets of flags. A compare with two operands sets the first, as does any mnemonic with a final dot.
+fn sets_first_condition_field(mnemonic: &str, operands: &str) -> bool {
+    let names_no_other = operands.matches(',').count() == 1 || starts_with_any(operands, &["0,", "cr0,"]);
+    mnemonic.ends_with('.') || starts_with_any(mnemonic, &["cmp", "fcmp", "xscmpu"]) && names_no_other
 }
 
 fn amdgpu_role(mnemonic: &str, operands: &str) -> Role {

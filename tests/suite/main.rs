@@ -14,6 +14,7 @@ mod formats;
 mod gpu_inputs;
 mod guards;
 mod ir;
+mod jumps;
 mod large;
 mod layers;
 mod lessons;

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::compile::Survey;
 use crate::model::{Symbol, is_kernel_body};
 use crate::syntax::final_code::{FinalCode, FinalFunction};
-use crate::target::{Architecture, Role};
+use crate::target::Role;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Measure {
@@ -43,21 +43,25 @@ pub struct AssemblyStats(BTreeMap<String, FunctionStats>);
 struct FunctionStats {
     instructions: usize,
     jumps: usize,
+    has_unreadable_code: bool,
+    aliases: Vec<String>,
     figures: Vec<(String, usize)>,
     mnemonics_hash: u64,
 }
 
 impl FunctionStats {
-    fn new(function: &FinalFunction<'_>, architecture: Architecture) -> Self {
+    fn new(function: &FinalFunction<'_>) -> Self {
         let mut hash = Xxh3::new();
         let mut jumps = 0;
         for instruction in &function.instructions {
             hash.update(instruction.mnemonic().as_bytes());
-            jumps += usize::from(matches!(instruction.role(architecture), Role::Jump | Role::IndirectJump));
+            jumps += usize::from(matches!(instruction.role(), Role::Jump | Role::IndirectJump));
         }
         Self {
             instructions: function.instructions.len(),
             jumps,
+            has_unreadable_code: function.instructions.iter().any(|it| it.role() == Role::Unreadable),
+            aliases: function.aliases.iter().map(|&alias| alias.into()).collect(),
             figures: function.figures.iter().map(|&(name, value)| (name.into(), value)).collect(),
             mnemonics_hash: hash.digest(),
         }
@@ -78,10 +82,8 @@ impl FunctionStats {
 
 impl AssemblyStats {
     pub fn new(assembly: &str, survey: &Survey) -> Self {
-        let architecture = Architecture::of(&survey.triple);
-        let measured =
-            |function: &FinalFunction<'_>| (function.symbol.into(), FunctionStats::new(function, architecture));
-        Self(FinalCode::read_for(assembly, survey.symbols()).functions.iter().map(measured).collect())
+        let measured = |function: &FinalFunction<'_>| (function.symbol.into(), FunctionStats::new(function));
+        Self(FinalCode::read_for(assembly, &survey.triple, survey.symbols()).functions.iter().map(measured).collect())
     }
 
     /// None if one of these functions has no code.
@@ -89,8 +91,19 @@ impl AssemblyStats {
         symbols.iter().map(|symbol| Some(self.0.get(symbol.as_str())?.jumps)).sum()
     }
 
+    /// Each function under each of its names.
+    fn with_aliases(&self) -> impl Iterator<Item = (&str, &FunctionStats)> {
+        self.0.iter().flat_map(|(symbol, stats)| {
+            std::iter::once(symbol).chain(&stats.aliases).map(move |name| (name.as_str(), stats))
+        })
+    }
+
     pub fn jumps(&self) -> impl Iterator<Item = (&str, usize)> {
-        self.0.iter().map(|(symbol, stats)| (symbol.as_str(), stats.jumps))
+        self.with_aliases().map(|(symbol, stats)| (symbol, stats.jumps))
+    }
+
+    pub fn with_unreadable_code(&self) -> impl Iterator<Item = &str> {
+        self.with_aliases().filter(|(_, stats)| stats.has_unreadable_code).map(|(symbol, _)| symbol)
     }
 
     pub fn differs_in(&self, other: &Self, symbols: &BTreeSet<Symbol>) -> bool {

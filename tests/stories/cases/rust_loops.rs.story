@@ -37,7 +37,7 @@ rust_loops.rs:24:5: the compiler added a conditional jump (jne .LBB2_2) in order
   [from the code before and after]
     expand-memcmp  branch  Made a jump of it.
   change   Compile with -Cllvm-args=-max-loads-per-memcmp=0
-           Compiled so, it has neither a jump nor a select. In order: instructions 18 to 2, jumps 2 to 1. No other
+           Compiled so, it has neither a jump nor a select. In order: instructions 18 to 2, jumps 2 to 0. No other
            function changes.
 
 Compiled by rustc 1.95.0 -O --edition=2021 --crate-type=lib
