@@ -30,20 +30,6 @@ pub struct Branch {
     pub places: Vec<Location>,
     /// The line of its statement, where the test stands on a later one.
     pub statement_line: u32,
-    /// The calls through which it was inlined.
-    pub calls: BTreeSet<Location>,
-    /// Where its function starts. Inlined code still names that.
-    pub scope: Option<Location>,
-    /// What it tests a value for equality with, so that it could become a case of a switch.
-    pub constant: Option<i64>,
-    /// The front end's name for the variable or the value that it tests.
-    pub tested_value: Option<String>,
-    /// The call whose result it tests. Once that is inlined, the callee's jumps may take over the test.
-    pub tested_call: Option<Location>,
-    /// The earlier branch that leads straight to it, as `a` does to `b` in `a && b`.
-    pub follows: Option<BranchId>,
-    /// Where it tests a call: the calls and stores at the start of its arms.
-    pub guarded: Vec<Location>,
     /// The computed gotos of a function all go through the first one's jump.
     pub shares: Option<BranchId>,
     /// By the profile: how often it went each of its two ways.
@@ -51,13 +37,46 @@ pub struct Branch {
     pub copies: Vec<BranchCopy>,
 }
 
-/// How a branch with no jump of its own comes to decide one.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// How a branch comes to decide a jump or a select that another owns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Sharing {
-    /// Its test is one part of that jump's condition.
+    /// Its test is one part of that condition.
     Merged,
-    /// Its test is gone, and that jump picks its arm: it is a case of a switch, or was threaded.
-    TakenOver,
+    /// The other tests the same, so one compare serves both.
+    SameTest,
+    /// Its test is a case of that switch.
+    Case,
+    /// Each way out of that jump settles its test, and goes straight to the right arm.
+    Threaded,
+}
+
+/// What a copy's form rests on, where an instruction with its line does not show it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Note {
+    InlineAssembly,
+    /// An added jump that is listed at the nearest line before it.
+    NoLine,
+    /// The back end merged its jump with others that go the same ways.
+    MergedTail,
+    /// A GPU runs its arms under EXEC, with no jump to skip them.
+    Masked,
+    NoCodeLeft,
+    /// A jump of the user's own code that the followed compile does not have.
+    NotFollowed,
+    FollowingChangesIt,
+    MayHaveLostItsLine,
+    SelectsNotKnown,
+    TooManyOnItsLine,
+    LinkDecides,
+    Unreadable,
+}
+
+/// A conditional or indirect jump in the code of the user's own command.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Jump {
+    /// It counts instructions from the start of the function.
+    pub at: usize,
+    pub instruction: String,
 }
 
 /// One instance of a branch in the final code.
@@ -65,13 +84,22 @@ pub enum Sharing {
 pub struct BranchCopy {
     pub symbol: Symbol,
     pub form: Form,
-    /// For a jump that is listed under another branch.
+    pub jumps: Vec<Jump>,
+    /// The calls that brought it in, innermost first.
+    pub calls: Vec<Location>,
+    /// The function that it is written in, and then each that LLVM inlined it into.
+    pub functions: Vec<Symbol>,
+    /// For a jump or select that another branch owns.
     pub sharing: Option<Sharing>,
+    /// The other branches that decide its jumps or its select, the owner first.
+    pub shared_with: Vec<Location>,
+    /// Its first jump, or its select.
     pub instruction: Option<String>,
     /// Of that instruction, among those of its function in the followed compile.
     pub position: Option<usize>,
-    /// What the form rests on, where no instruction of its own shows it. It is a sentence without its full stop.
-    pub remark: Option<String>,
+    /// Of what it was in the optimised IR, among the jumps and selects of its function there.
+    pub origin: Option<usize>,
+    pub note: Option<Note>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -121,9 +149,33 @@ impl LineQuery {
 }
 
 impl BranchCopy {
-    /// One that no instruction of its own shows.
-    pub(super) fn unseen(symbol: &str, form: Form, remark: Option<String>) -> Self {
-        Self { symbol: symbol.into(), form, sharing: None, instruction: None, position: None, remark }
+    pub(super) fn new(symbol: &str, form: Form, note: Option<Note>) -> Self {
+        Self {
+            symbol: symbol.into(),
+            form,
+            jumps: Vec::new(),
+            calls: Vec::new(),
+            functions: Vec::new(),
+            sharing: None,
+            shared_with: Vec::new(),
+            instruction: None,
+            position: None,
+            origin: None,
+            note,
+        }
+    }
+
+    pub(super) fn make_unknown(&mut self, note: Note) {
+        let (calls, functions) = (std::mem::take(&mut self.calls), std::mem::take(&mut self.functions));
+        *self = Self { calls, functions, ..Self::new(&self.symbol, Form::Unknown, Some(note)) };
+    }
+
+    pub fn is_masked(&self) -> bool {
+        self.note == Some(Note::Masked)
+    }
+
+    pub fn is_brought_in_on(&self, line: &Location) -> bool {
+        self.calls.iter().any(|call| call.has_line_of(line))
     }
 
     /// Its form, less a jump that it only shares by being merged. Passes and remedies act on that.
@@ -141,13 +193,6 @@ impl Branch {
             kind,
             defined_in: Vec::new(),
             places: Vec::new(),
-            calls: BTreeSet::new(),
-            scope: None,
-            constant: None,
-            tested_value: None,
-            tested_call: None,
-            follows: None,
-            guarded: Vec::new(),
             shares: None,
             counts: None,
             copies: Vec::new(),
@@ -173,6 +218,11 @@ impl Branch {
 
     pub fn function(&self) -> &str {
         self.defined_in.first().map_or("", |home| as_written(home))
+    }
+
+    /// The calls through which its jumps and selects were inlined.
+    pub fn calls(&self) -> BTreeSet<&Location> {
+        self.copies.iter().filter(|copy| copy.form != Form::None).flat_map(|copy| &copy.calls).collect()
     }
 
     /// The form among its copies that matters most.
@@ -245,7 +295,7 @@ impl Survey {
         let is_here = |place: &Location| place.line == line && place.path == path;
         let tests: [&dyn Fn(&Branch) -> bool; 2] = [
             &|branch| branch.location.path == path && [branch.location.line, branch.statement_line].contains(&line),
-            &|branch| branch.calls.iter().any(is_here),
+            &|branch| branch.copies.iter().flat_map(|copy| &copy.calls).any(is_here),
         ];
         let ordered = self.in_source_order(path);
         let matching = |test: &&dyn Fn(&Branch) -> bool| -> Vec<_> {
@@ -271,13 +321,6 @@ impl Survey {
         };
         let Some(last) = self.functions.iter().filter_map(start).max() else { return Vec::new() };
         self.functions.iter().filter(|it| start(it) == Some(last)).map(|it| it.symbol.as_str()).collect()
-    }
-
-    /// An OpenCL kernel calls its own body, from the line that it starts on.
-    pub fn is_call_of_a_kernel_body(&self, call: &Location) -> bool {
-        let mut starts =
-            self.functions.iter().filter(|it| it.symbol.is_kernel_body()).filter_map(|it| it.location.as_ref());
-        starts.any(|start| start.line == call.line && start.path == call.path)
     }
 
     /// These functions, and all that they reach by `step`.

@@ -126,7 +126,7 @@ impl TableInputs<'_> {
             divergence: self.divergence(copy),
             is_loop_test: owner.map_or_else(starts_a_loop, |owner| owner == Owner::Loop),
             is_system: (self.is_system)(&location.path),
-            calls: branch.calls.iter().filter(|call| !self.survey.is_call_of_a_kernel_body(call)).cloned().collect(),
+            calls: branch.calls().into_iter().cloned().collect(),
             counts: branch.counts,
         }
     }

@@ -39,14 +39,12 @@ pub struct Conditional<I> {
     pub tests: Vec<BranchId>,
     /// Its condition is made of several.
     pub is_combined: bool,
-    /// How many compares of its condition are of no known branch. Only IR has it.
-    pub nameless_tests: usize,
     /// It is a switch or an indirect jump.
     pub is_multiway: bool,
     /// Those with one number act on the same run of a test.
     pub run: usize,
-    /// The first compare in its condition. Only IR has it.
-    pub compare: Option<I>,
+    /// The compares in its condition, from left to right. Machine code does not have them.
+    pub compares: Vec<I>,
     /// For a switch, or a jump with no location: the name of its block, which the back end keeps.
     pub block: Option<String>,
 }
@@ -59,10 +57,9 @@ impl<I> Conditional<I> {
             carried,
             tests: Vec::new(),
             is_combined: false,
-            nameless_tests: 0,
             is_multiway: false,
             run: 0,
-            compare: None,
+            compares: Vec::new(),
             block: None,
         }
     }
@@ -117,6 +114,13 @@ fn block_of<'a>(body: &'a str, instruction: &str) -> Option<&'a str> {
 
 /// `identify` gives the branch whose location an instruction carries.
 pub fn in_ir(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Conditional<&str>> {
+    let mut conditionals = with_widenings(body, identify);
+    conditionals.retain(|conditional| conditional.form != Form::None);
+    conditionals
+}
+
+/// Also those that make a number of a test, whose form is `None`. Some processors need a jump for that.
+pub fn with_widenings(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Conditional<&str>> {
     let mut definitions = FxHashMap::default();
     let mut conditionals = Vec::new();
     for instruction in instructions(body) {
@@ -133,6 +137,7 @@ pub fn in_ir(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Con
             "switch" | "indirectbr" => add(Form::Branch, true),
             "select" if !is_logic(code) => add(Form::Select, false),
             "call" | "tail" if SELECTING_INTRINSICS.iter().any(|name| code.contains(name)) => add(Form::Select, false),
+            "zext" | "sext" if code.contains(" i1 %") => add(Form::None, false),
             "icmp" | "fcmp" | "trunc" | "and" | "or" | "xor" | "select" | "freeze" | "insertelement"
             | "shufflevector" | "extractelement" => drop(definitions.insert(result, instruction)),
             _ => {}
@@ -140,7 +145,7 @@ pub fn in_ir(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Con
     }
     for conditional in conditionals.iter_mut().filter(|conditional| !conditional.is_multiway) {
         let code = split_result(conditional.instruction).1;
-        if code.starts_with("br ") || code.starts_with("select ") {
+        if code.starts_with("br ") || code.starts_with("select ") || conditional.form == Form::None {
             read_condition(conditional, fields(code).next().unwrap_or(""), &definitions, &identify, 0);
         }
         if conditional.form == Form::Branch && attached_location(code).is_none() {
@@ -176,9 +181,8 @@ fn read_condition<'a>(
         let opcode = code.split(' ').next().unwrap_or("");
         if ["icmp", "fcmp", "trunc"].contains(&opcode) {
             conditional.tests.extend(identify(definition));
-            conditional.nameless_tests += usize::from(identify(definition).is_none());
-            conditional.compare.get_or_insert(definition);
-        } else if depth < DEEPEST_CONDITION && conditional.tests.len() < DEEPEST_CONDITION {
+            conditional.compares.push(definition);
+        } else if depth < DEEPEST_CONDITION && conditional.compares.len() < DEEPEST_CONDITION {
             conditional.is_combined |= ["and", "or", "select"].contains(&opcode);
             read_condition(conditional, code, definitions, identify, depth + 1);
         }
@@ -274,11 +278,7 @@ fn sets_flags(line: &str) -> bool {
         .any(|rest| FLAG_REGISTERS.iter().any(|flags| rest.starts_with(flags)))
 }
 
-pub fn in_assembly<'a>(
-    code: &[Instruction<'a>],
-    architecture: Architecture,
-    identify: impl Fn(&Instruction<'a>) -> Option<BranchId>,
-) -> Vec<Conditional<Instruction<'a>>> {
+pub fn in_assembly<'a>(code: &[Instruction<'a>], architecture: Architecture) -> Vec<Conditional<Instruction<'a>>> {
     let mut conditionals = Vec::new();
     let mut last_test = None;
     let mut block_start = 0;
@@ -289,8 +289,8 @@ pub fn in_assembly<'a>(
         }
         let role = instruction.role(architecture);
         let form = match role {
-            _ if instruction.is_inline => continue,
             Role::Jump | Role::IndirectJump => Form::Branch,
+            _ if instruction.is_inline => continue,
             Role::Select => Form::Select,
             Role::Test => {
                 last_test = Some(at);
@@ -298,17 +298,14 @@ pub fn in_assembly<'a>(
             }
             Role::Other => continue,
         };
-        let mut conditional = Conditional::new(form, *instruction, identify(instruction));
+        let mut conditional = Conditional::new(form, *instruction, None);
         conditional.is_multiway = role == Role::IndirectJump;
-        if role == Role::Jump && instruction.position.line == 0 {
-            conditional.block = instruction.ir_block.map(String::from);
-        }
         conditional.run = if form == Form::Branch { at } else { block_start };
         if let Some(test) = last_test
             && !conditional.is_multiway
             && architecture.reads_flags(instruction.mnemonic())
         {
-            conditional.tests.extend(identify(&code[test]));
+            conditional.compares.push(code[test]);
             conditional.run = test;
         }
         conditionals.push(conditional);

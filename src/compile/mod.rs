@@ -7,7 +7,6 @@ mod cc1;
 mod compile_error;
 mod conditionals;
 mod counts;
-mod evidence;
 mod excerpt;
 mod final_listing;
 mod form_change;
@@ -27,7 +26,7 @@ mod trace;
 mod unchecked;
 mod written;
 
-pub use branch::{Branch, BranchCopy, Kind, LineQuery, Survey, SurveyedFunction};
+pub use branch::{Branch, BranchCopy, Jump, Kind, LineQuery, Note, Sharing, Survey, SurveyedFunction};
 pub use branch_table::{BranchSelector, BranchSummary, BranchTable, TableInputs, test_in_line};
 pub use cc1::{Cc1, LineTables, knobs_among};
 pub use compile_error::CompileError;

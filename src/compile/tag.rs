@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::ShowPath;
 use super::annotations::with_annotations;
 use super::branch::{Branch, Kind, Survey, SurveyedFunction};
-use super::written::{Written, equated_constant, exits_of_diamond, guarded_by, written_branches};
+use super::written::{Written, exits_of_diamond, written_branches};
 use crate::model::{BranchId, FIRST_TAG, Location, Symbol};
 use crate::syntax::debug_info::{Nodes, attached_location, escape, field, number, string};
 use crate::syntax::ir::outline::{self, Item, Outline, instructions, references, split_result};
@@ -111,8 +111,6 @@ impl<'a> Tagger<'a> {
         let mut met_at = FxHashMap::<Location, u32>::default();
         let mut first_goto = None;
         let blocks = Blocks::new(function.body());
-        let only_predecessors = blocks.only_predecessors();
-        let mut by_block = FxHashMap::default();
         for written in written_branches(function.body()) {
             let Some(statement) = self.location_of(written.instruction) else { continue };
             let location = self.test_location(&written, &statement).unwrap_or(statement.clone());
@@ -128,14 +126,6 @@ impl<'a> Tagger<'a> {
             if written.kind == Kind::ComputedGoto {
                 branch.shares = first_goto.map(|(first, _)| first);
                 first_goto.get_or_insert((id, written.instruction));
-            }
-            self.note_calls(id, written.instruction);
-            self.note_what_is_tested(id, &written, || guarded_by(written.instruction, &blocks, &only_predecessors));
-            if written.kind == Kind::Jump {
-                let block = blocks.holding(written.instruction);
-                let before = only_predecessors[block].and_then(|before| by_block.get(&before).copied());
-                self.branches[id.index()].follows = before.filter(|&before| before < id);
-                by_block.insert(block, id);
             }
             for instruction in std::iter::once(written.instruction).chain(written.feeders) {
                 self.add_tag(id, instruction);
@@ -168,9 +158,6 @@ impl<'a> Tagger<'a> {
         }
         let mut branch = Branch::new(location, written.kind);
         branch.ordinal = ordinal;
-        branch.constant = written.feeders.last().and_then(|compare| equated_constant(compare));
-        let subprogram = self.node_of(written.instruction).and_then(|node| subprogram_of(self.outline, node));
-        branch.scope = subprogram.and_then(|subprogram| self.location(subprogram));
         if self.writes_tags {
             let used = self.tags_on_line.entry(branch.location.line).or_default();
             // Past the last tag a branch has no place, and its form is unknown.
@@ -181,24 +168,6 @@ impl<'a> Tagger<'a> {
         }
         self.branches.push(branch);
         id
-    }
-
-    fn note_what_is_tested(&mut self, id: BranchId, written: &Written<'a>, guarded_by_it: impl Fn() -> Vec<&'a str>) {
-        let tested_call = written.tested_call.and_then(|call| self.location_of(call));
-        let mut guarded = Vec::new();
-        if tested_call.is_some() && written.kind != Kind::Select {
-            guarded.extend(guarded_by_it().into_iter().filter_map(|it| self.location_of(it)));
-        }
-        let branch = &mut self.branches[id.index()];
-        branch.tested_value = written.tested_value.map(String::from);
-        branch.tested_call = tested_call;
-        branch.guarded = guarded;
-    }
-
-    fn note_calls(&mut self, id: BranchId, instruction: &str) {
-        let inlining = self.node_of(instruction).into_iter().flat_map(|node| self.outline.inlining(node).skip(1));
-        let calls: Vec<_> = inlining.filter_map(|call| self.location(call)).collect();
-        self.branches[id.index()].calls.extend(calls);
     }
 
     fn add_tag(&mut self, id: BranchId, instruction: &'a str) {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::branch::Kind;
-use crate::syntax::ir::outline::{instructions, references, split_result};
+use crate::syntax::ir::outline::{instructions, references, rename_references, split_result};
 use crate::syntax::ir::{Blocks, fields, split_metadata};
 
 /// How many instructions may lie between a branch and its compare, as `__builtin_expect` puts there.
@@ -18,11 +18,22 @@ pub struct Written<'a> {
     pub tested_value: Option<&'a str>,
     /// The call that gives that value.
     pub tested_call: Option<&'a str>,
+    /// A spelling of its compare, if that has one outcome all through a call of the function.
+    pub fixed_test: Option<String>,
+}
+
+impl Written<'_> {
+    /// False where the front end has settled the outcome, and for a computed goto.
+    pub fn is_a_test(&self) -> bool {
+        let condition = fields(split_result(self.instruction).1).next().unwrap_or("");
+        self.kind != Kind::ComputedGoto && local_in(condition).is_some()
+    }
 }
 
 pub fn written_branches(body: &str) -> Vec<Written<'_>> {
     let mut definitions = FxHashMap::default();
     let mut last_stored = FxHashMap::default();
+    let mut stores = FxHashMap::<_, usize>::default();
     let mut found = Vec::new();
     for instruction in instructions(body) {
         let (result, code) = split_result(instruction);
@@ -31,6 +42,7 @@ pub fn written_branches(body: &str) -> Vec<Written<'_>> {
             let mut operands = fields(code).map(local_in);
             if let (Some(value), Some(Some(variable))) = (operands.next(), operands.next()) {
                 last_stored.insert(variable, value);
+                *stores.entry(variable).or_default() += 1;
             }
         }
         let kind = match code.split(' ').next().unwrap_or(code) {
@@ -48,7 +60,23 @@ pub fn written_branches(body: &str) -> Vec<Written<'_>> {
         let stored = tested_value.and_then(|variable| *last_stored.get(variable)?);
         let value = stored.map(|value| source_of(value, &definitions)).or(tested_value);
         let tested_call = value.and_then(|value| definitions.get(value).copied()).filter(|it| is_a_call(it));
-        found.push(Written { kind, instruction, feeders, tested_value, tested_call });
+        found.push(Written { kind, instruction, feeders, tested_value, tested_call, fixed_test: None });
+    }
+    // A value never changes, and a variable does not if it is set once.
+    let is_fixed = |name: &str| match definitions.get(name).map(|instruction| split_result(instruction).1) {
+        Some(code) if code.starts_with("alloca ") => stores.get(name) == Some(&1),
+        Some(code) => !code.starts_with("getelementptr ") && !code.starts_with("load "),
+        None => true,
+    };
+    for written in &mut found {
+        let Some(compare) = written.feeders.last().map(|compare| split_metadata(split_result(compare).1).0) else { continue };
+        let mut are_fixed = true;
+        let spelling = rename_references(compare, |name| {
+            let source = source_of(definitions.get_key_value(name)?.0, &definitions);
+            are_fixed &= is_fixed(source);
+            Some(source.into())
+        });
+        written.fixed_test = if are_fixed { Some(spelling.into()) } else { None };
     }
     found
 }
@@ -73,7 +101,7 @@ fn source_of<'a>(mut name: &'a str, definitions: &FxHashMap<&str, &'a str>) -> &
     name
 }
 
-fn is_a_call(instruction: &str) -> bool {
+pub fn is_a_call(instruction: &str) -> bool {
     let code = split_result(instruction).1;
     ["call ", "tail call ", "invoke "].iter().any(|start| code.starts_with(start)) && !code.contains("@llvm.")
 }
@@ -81,12 +109,6 @@ fn is_a_call(instruction: &str) -> bool {
 /// Whether it is of a kind that LLVM leaves under the test that guards it.
 pub fn has_effect(instruction: &str) -> bool {
     is_a_call(instruction) || instruction.starts_with("store ")
-}
-
-/// The calls and stores at the start of each arm of `branch` that only it leads to.
-pub fn guarded_by<'a>(branch: &str, blocks: &Blocks<'a>, only_predecessors: &[Option<usize>]) -> Vec<&'a str> {
-    let arms = blocks.successors[blocks.holding(branch)].iter().filter(|&&arm| only_predecessors[arm].is_some());
-    arms.flat_map(|&arm| blocks.code(arm)).filter(|instruction| has_effect(instruction)).collect()
 }
 
 fn feeders<'a>(branch: &'a str, definitions: &FxHashMap<&str, &'a str>) -> Vec<&'a str> {

@@ -45,7 +45,8 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
     let plain = plain?;
     let assembly = plain.as_deref().map(|plain| [traced.code.as_str(), plain]);
     let show_path = &|path: &str| paths.typed(path);
-    let mut survey = Survey::new(tagged, &Compiled { optimised_ir: &traced.optimised_ir, assembly }, show_path);
+    let compiled = Compiled { path: &paths.main, front_ir: &front_ir, optimised_ir: &traced.optimised_ir, assembly };
+    let mut survey = Survey::new(tagged, &compiled, show_path);
     if front_ir.contains(PROFILE_MARK) {
         survey.count(&front_ir, 1, show_path);
     } else if traced.optimised_ir.contains(PROFILE_MARK) {

@@ -214,19 +214,22 @@ impl RemedySearch<'_> {
         } else {
             (Tagged::of(&followed.survey), part_for(&followed.front_ir, functions))
         };
-        let traced = part.map(|part| compile_tagged(compiler, &part, experiment.options.clone(), self.cancel));
-        Ok(traced.transpose()?.map(|traced| (tagged, traced)))
+        let Some(part) = part else { return Ok(None) };
+        let traced = compile_tagged(compiler, &part, experiment.options.clone(), self.cancel)?;
+        Ok(Some((Tagged { ir: Some(part), ..tagged }, traced)))
     }
 
     /// `real` is the assembly that the traced one must agree with.
     fn judge(
         &self,
         experiment: &Experiment,
-        tagged: Tagged,
+        mut tagged: Tagged,
         traced: &Traced,
         real: &str,
     ) -> Result<(Form, Outcome, AssemblyStats), Failure> {
-        let compiled = Compiled { optimised_ir: &traced.optimised_ir, assembly: Some([&traced.code, real]) };
+        let front_ir = &tagged.ir.take().unwrap_or_default();
+        let path = &self.compilation.paths.main;
+        let compiled = Compiled { path, front_ir, optimised_ir: &traced.optimised_ir, assembly: Some([&traced.code, real]) };
         let survey = Survey::new(tagged, &compiled, &|path| self.compilation.paths.typed(path));
         let assembly_stats = AssemblyStats::new(real, &survey);
         let optimised = self.compilation.optimised(&traced.optimised_ir, &survey);

@@ -125,7 +125,7 @@ impl CopyGroup<'_> {
     fn reasons(&self) -> impl Iterator<Item = String> {
         let story = self.copies[0];
         story.reasons.iter().enumerate().map(move |(at, reason)| {
-            let text = reason_text(reason, &story.ir_facts);
+            let text = reason_text(reason, story);
             let sentence = match reason.pass() {
                 Some(pass) if at == 0 => format!("Decided by {pass}: {}", lower_first(&text)),
                 Some(pass) => format!("Besides, {pass} {}", lower_first(&text)),

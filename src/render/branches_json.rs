@@ -6,11 +6,13 @@ use serde::Serialize;
 use super::advice_view::{AdviceView, RemedyView};
 use super::branches::gap_reason;
 use super::json::{SCHEMA, to_line};
+use super::notes::note_text;
 use super::reasons::{all_reasons, explanation_text};
 use super::remedies::measure_name;
 use crate::compile::reasons::Basis;
 use crate::compile::remedy::{Advice, Effect, Remedy};
-use crate::compile::{Branch, BranchCopy, CopyStory, Story, Survey, Unchecked};
+use crate::compile::{Branch, BranchCopy, CopyStory, Jump, Story, Survey, Unchecked};
+use crate::model::Location;
 use crate::text::bytes::to_bytes;
 use crate::text::demangle;
 
@@ -41,9 +43,21 @@ struct JsonCopy {
     symbol: String,
     form: &'static str,
     instruction: Option<String>,
+    jumps: Vec<JsonJump>,
+    inlined_at: Vec<Location>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    masked: bool,
     note: Option<String>,
     #[serde(flatten)]
     story: Option<JsonStory>,
+}
+
+#[derive(Serialize)]
+struct JsonJump {
+    at: usize,
+    instruction: String,
+    /// Null where there is no object.
+    address: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -155,11 +169,15 @@ impl JsonRemedy {
 
 impl JsonCopy {
     fn new(copy: &BranchCopy) -> Self {
+        let jump = |jump: &Jump| JsonJump { at: jump.at, instruction: jump.instruction.clone(), address: None };
         Self {
             symbol: copy.symbol.linker_name().into(),
             form: copy.form.word(),
             instruction: copy.instruction.clone(),
-            note: copy.remark.clone(),
+            jumps: copy.jumps.iter().map(jump).collect(),
+            inlined_at: copy.calls.clone(),
+            masked: copy.is_masked(),
+            note: note_text(copy),
             story: None,
         }
     }

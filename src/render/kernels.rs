@@ -47,8 +47,8 @@ impl Kernel {
                 loop_depth: depths[at],
                 location: branch.map(|branch| branch.location.clone()).or_else(|| branch_table.place_of(row)),
                 test: branch.map(|branch| branch.text.clone()).unwrap_or_default(),
-                inlined_at: copy.map(|copy| copy.ir_facts.calls.clone()).unwrap_or_default(),
-                reason: copy.and_then(|copy| Some(reason_text(copy.reasons.first()?, &copy.ir_facts))),
+                inlined_at: copy.map(|copy| copy.copy.calls.clone()).unwrap_or_default(),
+                reason: copy.and_then(|copy| Some(reason_text(copy.reasons.first()?, copy))),
             }
         };
         let rows = (0..listing.rows.len()).filter(|&at| listing.rows[at].is_a_gpus_jump());

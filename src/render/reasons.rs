@@ -2,6 +2,7 @@
 //!
 //! A test looks for every string of this file in the story fixtures. So each variant has an arm to itself.
 
+use super::notes::note_text;
 use crate::compile::known_passes::Motive;
 use crate::compile::reasons::{
     Action, Basis, Blocker, Explanation, Ground, IrFacts, LEAST_PERCENT_FOR_A_TABLE, Obstacle, Reason,
@@ -24,14 +25,15 @@ pub fn basis_label(basis: Basis) -> &'static str {
 pub fn all_reasons(story: &CopyStory) -> String {
     let with_its_pass = |reason: &Reason| match reason.pass() {
         Some(pass) if reason.pass() != story.decided_by.as_deref() => {
-            format!("In {pass}: {}", reason_text(reason, &story.ir_facts))
+            format!("In {pass}: {}", reason_text(reason, story))
         }
-        _ => reason_text(reason, &story.ir_facts),
+        _ => reason_text(reason, story),
     };
     story.reasons.iter().map(with_its_pass).collect::<Vec<_>>().join(". ")
 }
 
-pub fn reason_text(reason: &Reason, ir_facts: &IrFacts) -> String {
+pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
+    let ir_facts = &story.ir_facts;
     match reason {
         Reason::Pass(_, explanation) => explanation_text(explanation, ir_facts),
         Reason::Blocker { blocker, quote, is_in_same_file } => {
@@ -48,7 +50,7 @@ pub fn reason_text(reason: &Reason, ir_facts: &IrFacts) -> String {
         Reason::PicksDivisor(divisor) => {
             format!("The select picks a divisor, so even the division by {divisor} is now a real division")
         }
-        Reason::Note(note) => note.clone(),
+        Reason::Note => note_text(&story.copy).unwrap_or_default(),
         Reason::VectorisersTest => "It belongs to a test of the vectoriser's, which only carries this line".into(),
         Reason::PassNotLogged => "The compiler's log does not show which pass gave it this form".into(),
         Reason::WrittenAsSelect => "The front end wrote it as a select, and it stayed one".into(),

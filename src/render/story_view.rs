@@ -50,7 +50,7 @@ impl StoryView {
         let Some(copy) = story.copies.first() else { return Self::default() };
         let reason = |reason: &Reason| ReasonView {
             pass: reason.pass().map(String::from),
-            text: reason_text(reason, &copy.ir_facts),
+            text: reason_text(reason, copy),
             basis: basis_label(reason.basis()).into(),
         };
         let stop = |stop: &Stop| StopView {
@@ -71,7 +71,7 @@ impl StoryView {
             headlines: copy_groups(story).iter().map(|group| group.headline(branch)).collect(),
             reasons: copy.reasons.iter().map(reason).collect(),
             stops: copy.history.iter().map(stop).collect(),
-            calls: copy.ir_facts.calls.clone(),
+            calls: copy.copy.calls.clone(),
             deciding: (0..copy.history.len()).max_by_key(weight).unwrap_or(0),
         }
     }

@@ -23,11 +23,6 @@ pub trait Nodes<'a>: Copy {
         std::iter::successors(Some(node), move |inner| self.linked(inner, "scope")).take(DEEPEST_SCOPE)
     }
 
-    /// The node and the calls through which it was inlined, innermost first.
-    fn inlining(self, node: &'a str) -> impl Iterator<Item = &'a str> {
-        std::iter::successors(Some(node), move |inner| self.linked(inner, "inlinedAt")).take(DEEPEST_SCOPE)
-    }
-
     fn file_of(self, node: &'a str) -> Option<&'a str> {
         self.scopes(node).find_map(|scope| self.linked(scope, "file"))
     }

@@ -38,7 +38,7 @@ impl<'s> Flow<'s> {
 
     /// An outer loop comes before those inside it.
     pub fn loops(&self) -> Vec<Loop> {
-        let order = self.reverse_post_order();
+        let order = reverse_post_order(self.successors);
         let mut rank = vec![None; self.successors.len()];
         for (at, &block) in order.iter().enumerate() {
             rank[block] = Some(at);
@@ -75,25 +75,25 @@ impl<'s> Flow<'s> {
         }
         depths
     }
+}
 
-    /// Successors are visited in the order in which they are listed, which petgraph's walks do not promise.
-    pub fn reverse_post_order(&self) -> Vec<usize> {
-        let mut is_seen = vec![false; self.successors.len()];
-        is_seen[0] = true;
-        let mut order = Vec::new();
-        let mut path = vec![(0, self.successors[0].iter())];
-        while let Some((block, rest)) = path.last_mut() {
-            if let Some(&next) = rest.find(|&&next| !is_seen[next]) {
-                is_seen[next] = true;
-                path.push((next, self.successors[next].iter()));
-            } else {
-                order.push(*block);
-                path.pop();
-            }
+/// Successors are visited in the order in which they are listed, which petgraph's walks do not promise.
+pub fn reverse_post_order(successors: &[Vec<usize>]) -> Vec<usize> {
+    let mut is_seen = vec![false; successors.len()];
+    is_seen[0] = true;
+    let mut order = Vec::new();
+    let mut path = vec![(0, successors[0].iter())];
+    while let Some((block, rest)) = path.last_mut() {
+        if let Some(&next) = rest.find(|&&next| !is_seen[next]) {
+            is_seen[next] = true;
+            path.push((next, successors[next].iter()));
+        } else {
+            order.push(*block);
+            path.pop();
         }
-        order.reverse();
-        order
     }
+    order.reverse();
+    order
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ mod attributes;
 pub mod debug_info;
 pub mod dumps;
 pub mod final_code;
+pub mod inlined_calls;
 pub mod ir;
 mod language;
 pub mod loops;

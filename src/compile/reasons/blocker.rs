@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use crate::model::Location;
 use crate::syntax::ir::outline::{Outline, references, split_result, symbol_of};
 use crate::syntax::ir::{Blocks, fields, has_word};
-use crate::syntax::loops::{Flow, Loop};
+use crate::syntax::loops::{Loop, reverse_post_order};
 
 /// Past these, an obstacle is too far from the test to be what its author has in mind.
 const MOST_WEIGHED_BLOCKS: usize = 4;
@@ -44,7 +44,6 @@ pub struct Blocker {
 pub struct FunctionGraph<'s, 'a> {
     pub module: &'s Outline<'a>,
     pub blocks: &'s Blocks<'a>,
-    pub flow: &'s Flow<'s>,
     pub loops: &'s [Loop],
     pub locate: &'s dyn Fn(&str) -> Option<Location>,
 }
@@ -104,7 +103,7 @@ impl FunctionGraph<'_, '_> {
 
     /// The blocks after `head` that do not run on every way from it, nearest first.
     fn guarded_by(&self, head: usize) -> Vec<usize> {
-        let order = self.flow.reverse_post_order();
+        let order = reverse_post_order(&self.blocks.successors);
         let mut rank = vec![0; self.blocks.successors.len()];
         for (at, &block) in order.iter().enumerate() {
             rank[block] = at;

@@ -27,8 +27,6 @@ pub struct Optimised<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct IrFacts {
     pub jumps: usize,
-    /// The calls through which its first copy was inlined, the innermost first.
-    pub calls: Vec<Location>,
     pub blocker: Option<Blocker>,
     /// Its jump is in a loop that does not change its test.
     pub is_invariant: bool,
@@ -123,10 +121,8 @@ impl<'a> Optimised<'a> {
             jumps: of_form(Form::Branch).count(),
             likelier_share: of_branch.iter().find_map(|conditional| self.likelier_share(conditional.instruction)),
             has_hint: of_branch.iter().any(|conditional| conditionals::has_hint(conditional.instruction)),
-            calls: of_branch.first().map(|conditional| self.calls_of(conditional.instruction)).unwrap_or_default(),
             ..IrFacts::default()
         };
-        facts.calls.retain(|call| !self.survey.is_call_of_a_kernel_body(call));
         if let Some(select) = of_form(Form::Select).next() {
             let (_, code) = split_result(select);
             let value = if code.starts_with("select ") { fields(code).nth(1) } else { Some(code) };
@@ -147,7 +143,7 @@ impl<'a> Optimised<'a> {
         let loops = flow.loops();
         let locate = |instruction: &str| self.locate(instruction);
         let graph =
-            FunctionGraph { module: &self.module, blocks: &blocks, flow: &flow, loops: &loops, locate: &locate };
+            FunctionGraph { module: &self.module, blocks: &blocks, loops: &loops, locate: &locate };
         let depth = |jump: &&str| loops.iter().filter(|found| found.blocks.contains(&blocks.holding(jump))).count();
         let Some(jump) = of_form(Form::Branch).max_by_key(depth) else { return facts };
         let head = blocks.holding(jump);
@@ -184,13 +180,6 @@ impl<'a> Optimised<'a> {
     fn likelier_share(&self, instruction: &str) -> Option<f64> {
         let [one, other] = two_weights(self.weights_node(instruction)?)?.map(|weight| weight as f64);
         if one + other > 0.0 { Some(one.max(other) / (one + other)) } else { None }
-    }
-
-    /// The calls through which an instruction was inlined, the innermost first.
-    fn calls_of(&self, instruction: &str) -> Vec<Location> {
-        let node = attached_location(instruction).and_then(|reference| self.module.node(reference));
-        let calls = node.into_iter().flat_map(|node| self.module.inlining(node).skip(1));
-        calls.filter_map(|call| shown_location(&self.module, &self.paths, call)).collect()
     }
 }
 

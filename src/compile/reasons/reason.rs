@@ -27,7 +27,7 @@ pub enum Reason {
     /// Its select picks a divisor, and one of the two is this constant.
     PicksDivisor(i64),
     /// The survey's note on a copy that no instruction shows.
-    Note(String),
+    Note,
     VectorisersTest,
     PassNotLogged,
     WrittenAsSelect,

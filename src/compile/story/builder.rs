@@ -114,7 +114,7 @@ impl<'a> StoryBuilder<'a> {
         if self.copy.sharing.is_some() && !history.stops.iter().any(Stop::leaves_it_merged) {
             history.end_in_a_shared_jump();
         }
-        if self.copy.sharing != Some(Sharing::TakenOver) {
+        if matches!(self.copy.sharing, None | Some(Sharing::Merged)) {
             self.add_refusals(&mut history);
             self.add_refusing_remark(&mut history);
         }
@@ -126,13 +126,13 @@ impl<'a> StoryBuilder<'a> {
             decided_by = Some(FRONT_END.into());
         }
         // The note on a merged test would say the same as the pass that merged it.
-        if let Some(note) = &self.copy.remark
+        if (self.copy.note.is_some() || self.copy.sharing.is_some())
             && !history.maker.as_ref().is_some_and(Stop::leaves_it_merged)
         {
             if decided_by.is_none() || self.copy.separate_form() == Form::Unknown {
                 reasons.clear();
             }
-            reasons.push(Reason::Note(note.clone()));
+            reasons.push(Reason::Note);
         }
         if self.copy.sharing == Some(Sharing::Merged) {
             for stop in history.stops.iter_mut().filter(|stop| stop.leaves_it_merged() && stop.form == Form::None) {

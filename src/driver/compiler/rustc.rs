@@ -51,6 +51,10 @@ impl Rustc {
         }
         let unmirror = |file_overlay: &FileOverlay| format!("--remap-path-prefix={}=/", file_overlay.root().display());
         command.args(self.file_overlay.as_ref().map(unmirror));
+        if lines == LineTables::ForFollowing && kind == "asm" {
+            // rustc keeps the names of values and blocks only if it has IR to write.
+            command.arg(format!("--emit=llvm-bc={}", scratch.path().join("named").display()));
+        }
         command.args(more).arg(format!("--emit={kind}")).arg(&self.invocation.file).arg("-o").arg(&written);
         let log = run(command, &self.invocation, "", cancel)?.stderr;
         // LLVM would go on with its default processor.

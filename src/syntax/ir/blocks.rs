@@ -44,35 +44,6 @@ impl<'a> Blocks<'a> {
         instructions(&self.body[self.starts[block]..end])
     }
 
-    /// For each block, its predecessor if it has just one.
-    pub fn only_predecessors(&self) -> Vec<Option<usize>> {
-        let mut predecessors = vec![Vec::new(); self.successors.len()];
-        for (block, successors) in self.successors.iter().enumerate() {
-            for &next in successors {
-                predecessors[next].push(block);
-            }
-        }
-        predecessors.iter().map(|all| if let [only] = all[..] { Some(only) } else { None }).collect()
-    }
-
-    /// Whether the jump that ends `block` decides if `target` runs: one way leads there, and another can go round it.
-    pub fn decides_on(&self, block: usize, target: usize) -> bool {
-        let mut seen = vec![false; self.successors.len()];
-        let mut waiting = self.successors[block].clone();
-        let mut reaches_it = false;
-        let mut goes_round = false;
-        while let Some(next) = waiting.pop() {
-            if next == target {
-                reaches_it = true;
-            } else if self.successors[next].is_empty() {
-                goes_round |= self.code(next).last().is_some_and(|end| end.starts_with("ret "));
-            } else if !std::mem::replace(&mut seen[next], true) {
-                waiting.extend(&self.successors[next]);
-            }
-        }
-        reaches_it && goes_round
-    }
-
     /// The block of an instruction, which must be a slice of the body.
     pub fn holding(&self, instruction: &str) -> usize {
         let at = offset(self.body, instruction);

@@ -1,0 +1,277 @@
+//! The copies of branches in one function: each jump and select under those that decide it, and then the rest.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::frames::Instance;
+use super::function::{Choice, OptimisedFunction, Origin, Part};
+use super::origins::FinalFlow;
+use super::sites::Site;
+use super::split::{Run, parts_of_run};
+use crate::compile::branch::{BranchCopy, Jump, Note, Sharing};
+use crate::model::{BranchId, Form, Location, Symbol};
+use crate::syntax::final_code::Instruction;
+use crate::target::Architecture;
+
+/// Whose copy it is.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Written(BranchId),
+    Added {
+        place: Option<Location>,
+        /// Its instructions have this place, so that it can be traced.
+        is_carried: bool,
+    },
+}
+
+pub struct FoundCopy {
+    pub owner: Owner,
+    pub copy: BranchCopy,
+    /// The others whose tests decide its jumps or its select.
+    pub shared_with: Vec<BranchId>,
+}
+
+/// Whom an instruction is listed under.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Holder {
+    Test(Instance, Option<Sharing>),
+    Added(Owner, Option<Site>),
+}
+
+/// Instructions with one number are one copy.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Unit {
+    Run(usize),
+    Choice(usize),
+}
+
+pub struct Accounts<'f, 's, 'a> {
+    pub symbol: Symbol,
+    pub architecture: Architecture,
+    /// None for a function that is written in assembly.
+    pub function: Option<&'f OptimisedFunction<'s, 'a>>,
+    pub code: &'f FinalFlow<'f, 'a>,
+    /// As `origins` gives them.
+    pub origins: &'f [Vec<usize>],
+    /// The user's own code for each of the code's jumps, by position.
+    pub own_jumps: &'f FxHashMap<usize, Jump>,
+}
+
+impl<'a> Accounts<'_, '_, 'a> {
+    pub fn copies(&self) -> Vec<FoundCopy> {
+        let mut copies = Vec::<FoundCopy>::new();
+        let mut by_unit = FxHashMap::default();
+        let mut forms = FxHashMap::<_, Vec<_>>::default();
+        let runs = self.runs();
+        for (at, (position, conditional)) in self.code.conditionals.iter().enumerate() {
+            let holders = self.holders(at, &runs);
+            for (holder, origin) in &holders {
+                let is_whole = self.choice(*origin).is_some_and(|choice| choice.conditional.is_multiway);
+                let unit = origin.filter(|_| is_whole).map_or(Unit::Run(conditional.run), Unit::Choice);
+                let index = *by_unit.entry((holder.clone(), conditional.form, unit)).or_insert(copies.len());
+                if index == copies.len() {
+                    copies.push(self.new_copy(holder, at, *origin));
+                    if let Holder::Test(instance, _) = holder {
+                        forms.entry(*instance).or_default().push(index);
+                    }
+                }
+                let found = &mut copies[index];
+                let jump = self.own_jumps.get(position).filter(|jump| !found.copy.jumps.contains(jump));
+                found.copy.jumps.extend(jump.cloned());
+                for other in holders.iter().filter_map(|(other, _)| self.branch_of(other)) {
+                    if Owner::Written(other) != found.owner && !found.shared_with.contains(&other) {
+                        found.shared_with.push(other);
+                    }
+                }
+            }
+        }
+        // A test that has code of its own is not listed again for each other use of its compare.
+        let mut needless = FxHashSet::<usize>::default();
+        for indices in forms.values().filter(|all| all.iter().any(|&at| copies[at].copy.sharing.is_none())) {
+            needless.extend(indices.iter().filter(|&&at| copies[at].copy.sharing == Some(Sharing::SameTest)));
+        }
+        let mut copies: Vec<_> =
+            copies.into_iter().enumerate().filter(|(at, _)| !needless.contains(at)).map(|(_, copy)| copy).collect();
+        if let Some(function) = self.function {
+            copies.extend(self.without_code(function, |instance| forms.contains_key(instance)));
+        }
+        copies
+    }
+
+    fn choice(&self, origin: Option<usize>) -> Option<&Choice<'a>> {
+        Some(&self.function?.choices[origin?])
+    }
+
+    fn branch_of(&self, holder: &Holder) -> Option<BranchId> {
+        match holder {
+            Holder::Test(instance, _) => Some(self.function?.frames.id_of(*instance)),
+            Holder::Added(..) => None,
+        }
+    }
+
+    /// For each choice, the runs of a test that its jumps act on, with the source test of each where that is known.
+    fn runs(&self) -> FxHashMap<usize, Vec<Run>> {
+        let mut runs = FxHashMap::<_, Vec<Run>>::default();
+        let mut jumps: Vec<_> = self.code.conditionals.iter().zip(self.origins).collect();
+        jumps.retain(|((_, conditional), _)| conditional.form == Form::Branch);
+        jumps.sort_by_key(|((position, _), _)| self.code.ranks[*position]);
+        for ((_, jump), origins) in jumps {
+            for &origin in origins {
+                let runs = runs.entry(origin).or_default();
+                if runs.last().is_none_or(|last| last.position != jump.run) {
+                    runs.push(Run { position: jump.run, test: self.test_before(jump.compares.first()) });
+                }
+            }
+        }
+        runs
+    }
+
+    fn test_before(&self, test: Option<&Instruction<'_>>) -> Option<Instance> {
+        self.function?.frames.instance_at(self.code.sited.site_of(test?)?)
+    }
+
+    /// Each with the choice that it decides.
+    fn holders(&self, at: usize, runs: &FxHashMap<usize, Vec<Run>>) -> Vec<(Holder, Option<usize>)> {
+        let conditional = &self.code.conditionals[at].1;
+        let site = self.code.sited.site_of(&conditional.instruction);
+        let mut holders = Vec::new();
+        for &origin in &self.origins[at] {
+            let Some((function, choice)) = self.function.zip(self.choice(Some(origin))) else { continue };
+            let split = match runs.get(&origin) {
+                Some(runs) if conditional.form == Form::Branch => parts_of_run(choice, runs, conditional.run),
+                _ => None,
+            };
+            let found = match split {
+                Some(parts) => parts.into_iter().filter_map(|part| holder_of_part(&part)).collect(),
+                None => holders_of(function, choice),
+            };
+            holders.extend(found.into_iter().map(|holder| (holder, Some(origin))));
+        }
+        // Any other indirect jump is a tail call.
+        if !holders.is_empty() || conditional.is_multiway && self.function.is_some() {
+            return holders;
+        }
+        let carried = || self.function?.frames.instance_at(site?);
+        match carried().or_else(|| self.test_before(conditional.compares.first())) {
+            Some(test) if !conditional.instruction.is_inline => vec![(Holder::Test(test, None), None)],
+            _ if conditional.form == Form::Select && site.is_none() => Vec::new(),
+            _ => vec![(self.added(at), self.origins[at].first().copied())],
+        }
+    }
+
+    /// At its own place, or else at the nearest before it.
+    fn added(&self, at: usize) -> Holder {
+        let position = self.code.conditionals[at].0;
+        let mut before = self.code.instructions[..=position].iter().rev().map(|it| self.code.sited.site_of(it));
+        let is_carried = self.code.sited.site_of(&self.code.instructions[position]).is_some();
+        let site = before.find_map(|site| site);
+        Holder::Added(Owner::Added { place: site.and_then(|site| self.code.sited.sites.location(site)), is_carried }, site)
+    }
+
+    fn new_copy(&self, holder: &Holder, at: usize, origin: Option<usize>) -> FoundCopy {
+        let (position, conditional) = &self.code.conditionals[at];
+        let mut found = match holder {
+            Holder::Test(instance, _) => self.copy_of(*instance, conditional.form),
+            Holder::Added(owner, site) => self.added_copy(owner, *site, conditional.form),
+        };
+        let copy = &mut found.copy;
+        copy.instruction = Some(self.own_jumps.get(position).map_or_else(|| conditional.instruction.spelt(), |jump| jump.instruction.clone()));
+        copy.position = Some(*position);
+        copy.origin = origin;
+        copy.note = match holder {
+            _ if conditional.instruction.is_inline => Some(Note::InlineAssembly),
+            Holder::Added(Owner::Added { is_carried: false, .. }, _) => Some(Note::NoLine),
+            Holder::Test(_, None) if self.origins[at].len() > 1 && conditional.form == Form::Branch => Some(Note::MergedTail),
+            _ => None,
+        };
+        if let Holder::Test(_, sharing) = holder {
+            copy.sharing = *sharing;
+        }
+        found
+    }
+
+    fn copy_of(&self, instance: Instance, form: Form) -> FoundCopy {
+        let frames = &self.function.expect("a test is one of a function of the IR").frames;
+        let mut copy = BranchCopy::new(&self.symbol, form, None);
+        copy.calls = frames.inlined_at(instance);
+        copy.functions = frames.functions_through(instance.frame);
+        FoundCopy { owner: Owner::Written(frames.id_of(instance)), copy, shared_with: Vec::new() }
+    }
+
+    fn added_copy(&self, owner: &Owner, site: Option<Site>, form: Form) -> FoundCopy {
+        let sites = self.code.sited.sites;
+        let mut copy = BranchCopy::new(&self.symbol, form, None);
+        if let Some(site) = site {
+            copy.calls = sites.locations(sites.chain(site).skip(1));
+            let through = |function: &OptimisedFunction<'_, '_>| {
+                Some(function.frames.functions_through(function.frames.front_site(site)?.frame))
+            };
+            copy.functions = self.function.and_then(through).unwrap_or_default();
+        }
+        FoundCopy { owner: owner.clone(), copy, shared_with: Vec::new() }
+    }
+
+    /// Every jump is listed by now, so a test that decides none of them is no jump.
+    fn without_code(&self, function: &OptimisedFunction<'_, 'a>, has_code: impl Fn(&Instance) -> bool) -> Vec<FoundCopy> {
+        let mut in_ir = FxHashMap::default();
+        for (at, choice) in function.choices.iter().enumerate() {
+            for decider in &choice.deciders {
+                in_ir.entry(decider.instance).or_insert(at);
+            }
+        }
+        let is_unplaced = |at: usize| {
+            let jump = &self.code.conditionals[at].1;
+            let has_no_line = jump.instruction.position.line == 0 && !jump.instruction.is_inline;
+            jump.form == Form::Branch && !jump.is_multiway && has_no_line && self.origins[at].is_empty()
+        };
+        let has_unplaced_jump = (0..self.origins.len()).any(is_unplaced);
+        let masking = self.code.instructions.iter().filter(|instruction| instruction.mnemonic().contains("saveexec"));
+        let masked: FxHashSet<_> = masking.filter_map(|instruction| self.code.sited.site_of(instruction)).collect();
+        let mut copies = Vec::new();
+        for instance in function.frames.instances().filter(|instance| !has_code(instance)) {
+            let mut found = self.copy_of(instance, Form::None);
+            let copy = &mut found.copy;
+            match in_ir.get(&instance) {
+                None if function.frames.is_made_up(instance.frame) => continue,
+                None => {}
+                Some(&origin) => {
+                    let choice = &function.choices[origin];
+                    let is_a_jump = choice.conditional.form == Form::Branch;
+                    copy.origin = Some(origin);
+                    if is_a_jump && choice.site.is_some_and(|site| masked.contains(&site)) {
+                        copy.note = Some(Note::Masked);
+                    } else if is_a_jump && has_unplaced_jump {
+                        (copy.form, copy.note) = (Form::Unknown, Some(Note::MayHaveLostItsLine));
+                    } else if self.architecture == Architecture::Other {
+                        (copy.form, copy.note) = (Form::Unknown, Some(Note::SelectsNotKnown));
+                    }
+                }
+            }
+            copies.push(found);
+        }
+        copies
+    }
+}
+
+fn holders_of<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>) -> Vec<Holder> {
+    let mut holders: Vec<_> = choice.deciders.iter().map(|it| Holder::Test(it.instance, it.sharing)).collect();
+    holders.extend(choice.parts.iter().filter(|part| matches!(part, Part::Hoisted(_))).filter_map(holder_of_part));
+    if holders.is_empty() {
+        let own = choice.site.and_then(|site| Some(Origin { place: function.frames.sites.location(site)?, site: Some(site) }));
+        let test = choice.conditional.compares.first().and_then(|compare| function.origin_of(compare, choice));
+        let origin = if choice.conditional.form == Form::Branch { test.or(own) } else { own.or(test) };
+        holders.extend(origin.map(added_at));
+    }
+    holders
+}
+
+fn holder_of_part(part: &Part) -> Option<Holder> {
+    match part {
+        Part::Test(test) => Some(Holder::Test(*test, None)),
+        Part::Hoisted(origin) => Some(added_at(origin.clone())),
+        Part::Placed | Part::Unknown => None,
+    }
+}
+
+fn added_at(Origin { place, site }: Origin) -> Holder {
+    Holder::Added(Owner::Added { place: Some(place), is_carried: true }, site)
+}

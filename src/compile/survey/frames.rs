@@ -1,0 +1,171 @@
+//! The front end's functions that make up one optimised function: itself, and each call that LLVM inlined there.
+
+use rustc_hash::FxHashMap;
+
+use super::front::{FrontBranch, FrontFunction, FrontModule};
+use super::sites::{Site, SitedModule, Sites};
+use crate::model::{BranchId, Location, Symbol};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FrameId(usize);
+
+pub struct Frame<'s, 'a> {
+    /// None for code that the front end has no function for.
+    pub function: Option<&'s FrontFunction<'a>>,
+    /// None for the function itself.
+    pub call: Option<FrontSite>,
+}
+
+/// A site of a front end's function, in one of the frames of that function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FrontSite {
+    pub frame: FrameId,
+    pub site: Site,
+}
+
+/// A written branch, as one call brings it in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Instance {
+    pub frame: FrameId,
+    /// Its position among the branches of the frame's function.
+    pub branch: usize,
+}
+
+pub struct Frames<'s, 'a> {
+    pub front: &'s FrontModule<'a>,
+    optimised: &'s SitedModule<'a>,
+    pub sites: &'s Sites,
+    frames: Vec<Frame<'s, 'a>>,
+    /// A macro has all its calls at one site, so the callee is a part of the key.
+    by_call: FxHashMap<(Option<FrontSite>, Option<&'a str>), FrameId>,
+    front_sites: FxHashMap<Site, FrontSite>,
+    /// As the IR refers to the optimised function.
+    name: &'a str,
+}
+
+impl<'s, 'a> Frames<'s, 'a> {
+    pub fn new(front: &'s FrontModule<'a>, optimised: &'s SitedModule<'a>, sites: &'s Sites, name: &'a str) -> Self {
+        let (by_call, front_sites) = Default::default();
+        Self { front, optimised, sites, frames: Vec::new(), by_call, front_sites, name }
+    }
+
+    /// Makes the frames that a site of the optimised function lies in.
+    pub fn add(&mut self, site: Site) {
+        let unknown: Vec<_> = self.sites.chain(site).take_while(|it| !self.front_sites.contains_key(it)).collect();
+        for site in unknown.into_iter().rev() {
+            let place = self.sites.place_of(site);
+            let call = self.sites.call_of(site).map(|call| self.front_sites[&call]);
+            let front_site = match call {
+                Some(call) if self.is_inlined_by_the_front_end(call) => {
+                    FrontSite { frame: call.frame, site: self.sites.site(place, Some(call.site)) }
+                }
+                _ => FrontSite { frame: self.frame_for(call, site), site: self.sites.site(place, None) },
+            };
+            self.front_sites.insert(site, front_site);
+        }
+    }
+
+    fn is_inlined_by_the_front_end(&self, call: FrontSite) -> bool {
+        self.frame(call.frame).function.is_some_and(|function| function.inlined_calls.contains(&call.site))
+    }
+
+    fn frame_for(&mut self, call: Option<FrontSite>, inner: Site) -> FrameId {
+        let subprogram = self.optimised.subprogram_at(inner);
+        if let Some(&known) = self.by_call.get(&(call, subprogram)) {
+            return known;
+        }
+        let calls = call.map_or(&[][..], |call| self.code_at(call));
+        let described = || self.front.described_by(&self.optimised.location(subprogram?)?, subprogram?, calls);
+        let by_name = if call.is_none() { self.front.named(self.name) } else { None };
+        let frame = self.push(by_name.or_else(described), call);
+        self.by_call.insert((call, subprogram), frame);
+        frame
+    }
+
+    fn push(&mut self, function: Option<&'s FrontFunction<'a>>, call: Option<FrontSite>) -> FrameId {
+        self.frames.push(Frame { function, call });
+        FrameId(self.frames.len() - 1)
+    }
+
+    /// The frame of a call, even if no instruction is left that has its lines.
+    pub fn of_call(&mut self, call: FrontSite, callee: &'s FrontFunction<'a>) -> FrameId {
+        let is_it = |frame: &Frame<'_, '_>| frame.call == Some(call) && frame.function.is_some_and(|it| it.symbol == callee.symbol);
+        match self.frames.iter().position(is_it) {
+            Some(at) => FrameId(at),
+            None => self.push(Some(callee), Some(call)),
+        }
+    }
+
+    pub fn frame(&self, id: FrameId) -> &Frame<'s, 'a> {
+        &self.frames[id.0]
+    }
+
+    /// None for a site that no instruction of the optimised function has.
+    pub fn front_site(&self, site: Site) -> Option<FrontSite> {
+        self.front_sites.get(&site).copied()
+    }
+
+    pub fn code_at(&self, at: FrontSite) -> &'s [(usize, &'a str)] {
+        self.frame(at.frame).function.map_or(&[], |function| function.code_at(at.site))
+    }
+
+    /// The calls that a frame lies in, innermost first.
+    pub fn calls_of(&self, frame: FrameId) -> impl Iterator<Item = FrontSite> {
+        std::iter::successors(self.frame(frame).call, |call| self.frame(call.frame).call)
+    }
+
+    pub fn function_of(&self, instance: Instance) -> &'s FrontFunction<'a> {
+        self.frame(instance.frame).function.expect("a branch is written in a function")
+    }
+
+    pub fn branch(&self, instance: Instance) -> &'s FrontBranch<'a> {
+        &self.function_of(instance).branches[instance.branch]
+    }
+
+    pub fn instance_at(&self, site: Site) -> Option<Instance> {
+        let FrontSite { frame, site } = self.front_site(site)?;
+        Some(Instance { frame, branch: *self.frame(frame).function?.branch_at.get(&site)? })
+    }
+
+    /// A caller's come before its callees'.
+    pub fn instances(&self) -> impl Iterator<Item = Instance> {
+        self.frames.iter().enumerate().flat_map(|(at, frame)| {
+            let count = frame.function.map_or(0, |function| function.branches.len());
+            (0..count).map(move |branch| Instance { frame: FrameId(at), branch })
+        })
+    }
+
+    /// Where LLVM merges the code of two calls, it makes up a call that has no column.
+    pub fn is_made_up(&self, frame: FrameId) -> bool {
+        self.calls_of(frame).any(|call| self.sites.location(call.site).is_none_or(|place| place.column == 0))
+    }
+
+    /// How many calls and returns lie between two frames.
+    pub fn distance(&self, mut one: FrameId, mut other: FrameId) -> usize {
+        let mut steps = 0;
+        while one != other {
+            // A frame is made after the one that it lies in.
+            let later = if one > other { &mut one } else { &mut other };
+            let Some(call) = self.frame(*later).call else { break };
+            *later = call.frame;
+            steps += 1;
+        }
+        steps
+    }
+
+    pub fn id_of(&self, instance: Instance) -> BranchId {
+        self.branch(instance).id
+    }
+
+    /// The calls that bring it in, innermost first.
+    pub fn inlined_at(&self, instance: Instance) -> Vec<Location> {
+        let outer = self.calls_of(instance.frame).flat_map(|call| self.sites.chain(call.site));
+        self.sites.locations(self.sites.chain(self.branch(instance).site).skip(1).chain(outer))
+    }
+
+    /// The frame's function, and then those that LLVM inlined it through.
+    pub fn functions_through(&self, frame: FrameId) -> Vec<Symbol> {
+        let frames = std::iter::once(frame).chain(self.calls_of(frame).map(|call| call.frame));
+        frames.filter_map(|frame| Some(self.frame(frame).function?.symbol.clone())).collect()
+    }
+}

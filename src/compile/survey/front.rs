@@ -1,0 +1,141 @@
+//! The functions as the front end wrote them: where each branch stands, and what its arms hold.
+
+use std::cell::OnceCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::paths::ForwardPaths;
+use super::sites::{Site, SitedModule, Sites};
+use crate::compile::written::{Written, exits_of_diamond, is_a_call, written_branches};
+use crate::model::{BranchId, Location, Places, Symbol};
+use crate::syntax::debug_info::{Nodes, attached_location, string};
+use crate::syntax::ir::Blocks;
+use crate::syntax::ir::outline::{Item, references, split_result};
+
+pub struct FrontModule<'a> {
+    pub module: SitedModule<'a>,
+    sites: &'a Sites,
+    places: &'a Places,
+    functions: Vec<(Item<'a>, OnceCell<FrontFunction<'a>>)>,
+    /// A template's instances all start at one place.
+    by_start: FxHashMap<Location, Vec<usize>>,
+    by_name: FxHashMap<&'a str, usize>,
+}
+
+pub struct FrontFunction<'a> {
+    pub symbol: Symbol,
+    pub blocks: Blocks<'a>,
+    pub branches: Vec<FrontBranch<'a>>,
+    /// The position in `branches` of the one whose jump or compare has a site.
+    pub branch_at: FxHashMap<Site, usize>,
+    /// Each with its block.
+    pub code_at: FxHashMap<Site, Vec<(usize, &'a str)>>,
+    /// The calls that the front end has inlined itself, as rustc does.
+    pub inlined_calls: FxHashSet<Site>,
+    paths: OnceCell<ForwardPaths>,
+}
+
+pub struct FrontBranch<'a> {
+    pub id: BranchId,
+    pub site: Site,
+    pub block: usize,
+    pub written: Written<'a>,
+}
+
+impl<'a> FrontModule<'a> {
+    pub fn new(module: SitedModule<'a>, sites: &'a Sites, places: &'a Places) -> Self {
+        let functions: Vec<_> = module.outline.functions().map(|item| (*item, OnceCell::new())).collect();
+        let mut by_start = FxHashMap::<_, Vec<_>>::default();
+        let mut by_name = FxHashMap::default();
+        for (at, (item, _)) in functions.iter().enumerate() {
+            by_name.insert(item.name, at);
+            if let Some(start) = subprogram(&module, item).and_then(|node| module.location(node)) {
+                by_start.entry(start).or_default().push(at);
+            }
+        }
+        Self { module, sites, places, functions, by_start, by_name }
+    }
+
+    fn function(&self, at: usize) -> &FrontFunction<'a> {
+        let (item, function) = &self.functions[at];
+        function.get_or_init(|| FrontFunction::new(item, self))
+    }
+
+    /// `name` is as the IR refers to it.
+    pub fn named(&self, name: &str) -> Option<&FrontFunction<'a>> {
+        Some(self.function(*self.by_name.get(name)?))
+    }
+
+    /// The function that an instruction calls, if it has a body here.
+    pub fn callee_of(&self, call: &str) -> Option<&FrontFunction<'a>> {
+        self.named(callee_name(call)?)
+    }
+
+    /// The function that a `DISubprogram` of another module stands for. One of `calls` may be the call of it.
+    pub fn described_by(&self, start: &Location, node: &str, calls: &[(usize, &str)]) -> Option<&FrontFunction<'a>> {
+        let candidates = self.by_start.get(start)?;
+        let mut callees = calls.iter().filter_map(|(_, call)| self.by_name.get(callee_name(call)?));
+        let names = |node: &str| ["name", "linkageName"].map(|field| string(node, field));
+        let has_its_names =
+            |at: &&usize| subprogram(&self.module, &self.functions[**at].0).is_some_and(|it| names(it) == names(node));
+        let callee = callees.find(|callee| candidates.contains(callee));
+        Some(self.function(*callee.or_else(|| candidates.iter().find(has_its_names)).unwrap_or(&candidates[0])))
+    }
+}
+
+fn subprogram<'a>(module: &SitedModule<'a>, function: &Item<'a>) -> Option<&'a str> {
+    (&module.outline).node(attached_location(function.head())?)
+}
+
+fn callee_name(call: &str) -> Option<&str> {
+    if !is_a_call(call) {
+        return None;
+    }
+    references(split_result(call).1).find(|name| name.starts_with('@'))
+}
+
+impl<'a> FrontFunction<'a> {
+    fn new(item: &Item<'a>, front: &FrontModule<'a>) -> Self {
+        let FrontModule { module, sites, places, .. } = front;
+        let blocks = Blocks::new(item.body());
+        let mut code_at = FxHashMap::<_, Vec<_>>::default();
+        let mut inlined_calls = FxHashSet::default();
+        for block in 0..blocks.labels.len() {
+            for instruction in blocks.code(block) {
+                let Some(site) = module.site_of(instruction) else { continue };
+                code_at.entry(site).or_default().push((block, instruction));
+                for call in sites.chain(site).skip(1) {
+                    if !inlined_calls.insert(call) {
+                        break;
+                    }
+                }
+            }
+        }
+        let mut branches = Vec::new();
+        let mut branch_at = FxHashMap::default();
+        for written in written_branches(item.body()) {
+            let Some(site) = module.site_of(written.instruction) else { continue };
+            let Some(id) = sites.location(site).and_then(|place| places.branch_at(&place)) else { continue };
+            // Nothing tells apart two of rustc's that have one site.
+            if *branch_at.entry(site).or_insert(branches.len()) == branches.len() {
+                branches.push(FrontBranch { id, site, block: blocks.holding(written.instruction), written });
+            }
+        }
+        for (at, FrontBranch { written, .. }) in branches.iter().enumerate() {
+            let exits = exits_of_diamond(written.instruction, &blocks).map(|exits| exits.map(|it| module.site_of(it)));
+            let shared_exit = exits.and_then(|[one, other]| if one == other { one } else { None });
+            for site in written.feeders.iter().filter_map(|feeder| module.site_of(feeder)).chain(shared_exit) {
+                branch_at.entry(site).or_insert(at);
+            }
+        }
+        Self { symbol: item.symbol().into(), blocks, branches, branch_at, code_at, inlined_calls, paths: OnceCell::new() }
+    }
+
+    pub fn paths(&self) -> &ForwardPaths {
+        self.paths.get_or_init(|| ForwardPaths::new(&self.blocks))
+    }
+
+    pub fn code_at(&self, site: Site) -> &[(usize, &'a str)] {
+        self.code_at.get(&site).map_or(&[], Vec::as_slice)
+    }
+}

@@ -1,0 +1,355 @@
+//! One function of the optimised IR, with the source tests that decide each of its jumps and selects.
+
+use std::cell::OnceCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::frames::{FrameId, Frames, Instance};
+use super::paths::ForwardPaths;
+use super::sites::{Site, SitedModule};
+use crate::compile::annotations::annotated_location;
+use crate::compile::branch::Sharing;
+use crate::compile::conditionals::{self, Conditional};
+use crate::model::{BranchId, FIRST_TAG, Form, Location, Places};
+use crate::syntax::ir::Blocks;
+use crate::syntax::ir::outline::{Item, references, split_result};
+
+/// A test with no place of its own is looked for through this many of its operands.
+const LONGEST_SEARCH: usize = 6;
+
+/// SimplifyCFG's name for two conditions that it joins. A compare gets it where InstCombine makes one of the two.
+const JOINED: &str = "%or.cond";
+
+pub struct OptimisedFunction<'s, 'a> {
+    pub module: &'s SitedModule<'a>,
+    pub frames: Frames<'s, 'a>,
+    pub blocks: Blocks<'a>,
+    pub paths: ForwardPaths,
+    pub choices: Vec<Choice<'a>>,
+    /// For each block, the position in `choices` of the jump that ends it.
+    pub jump_of: Vec<Option<usize>>,
+    /// Each with its block.
+    pub code_at: FxHashMap<Site, Vec<(usize, &'a str)>>,
+    definitions: FxHashMap<&'a str, &'a str>,
+    places: &'s Places,
+    by_id: OnceCell<FxHashMap<BranchId, Vec<Instance>>>,
+    by_compare: OnceCell<FxHashMap<&'a str, Vec<Instance>>>,
+}
+
+/// A jump, a select, or a test that is widened to a number.
+pub struct Choice<'a> {
+    pub conditional: Conditional<&'a str>,
+    pub block: usize,
+    /// None if it has no line.
+    pub site: Option<Site>,
+    /// One for each compare of its condition.
+    pub parts: Vec<Part>,
+    /// Its owner first. Empty if the compiler added it.
+    pub deciders: Vec<Decider>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Part {
+    Test(Instance),
+    /// A test that a loop pass has hoisted, and that is no written branch's.
+    Hoisted(Origin),
+    /// It has a line, which is no written branch's.
+    Placed,
+    /// It has lost its line, and may be any test.
+    Unknown,
+}
+
+/// Where an expression was written.
+#[derive(Clone, PartialEq)]
+pub struct Origin {
+    pub place: Location,
+    pub site: Option<Site>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Decider {
+    pub instance: Instance,
+    /// None for the owner.
+    pub sharing: Option<Sharing>,
+}
+
+impl Choice<'_> {
+    pub fn tests(&self) -> impl Iterator<Item = Instance> {
+        self.parts.iter().filter_map(|part| if let Part::Test(test) = part { Some(*test) } else { None })
+    }
+
+    fn has_test(&self, instance: Instance) -> bool {
+        self.parts.contains(&Part::Test(instance))
+    }
+
+    /// How many tests its condition holds, beyond those that are known to decide it.
+    pub fn unaccounted_parts(&self) -> usize {
+        let joined = self.conditional.compares.iter().filter(|compare| compare.starts_with(JOINED)).count();
+        let unknown = self.parts.iter().filter(|part| **part == Part::Unknown).count();
+        let placed = usize::from(self.parts.contains(&Part::Placed));
+        let without_a_part = self.deciders.iter().filter(|decider| !self.has_test(decider.instance)).count();
+        (joined + unknown).saturating_sub(without_a_part.saturating_sub(placed))
+    }
+
+    pub fn is_decided_by(&self, instance: Instance) -> bool {
+        self.deciders.iter().any(|decider| decider.instance == instance)
+    }
+
+    pub fn share_with(&mut self, instance: Instance, sharing: Sharing) {
+        if !self.is_decided_by(instance) {
+            let sharing = if self.deciders.is_empty() { None } else { Some(sharing) };
+            self.deciders.push(Decider { instance, sharing });
+        }
+    }
+
+    /// Whether one of its compares stands for several tests.
+    pub fn has_joined_compare(&self) -> bool {
+        self.conditional.compares.iter().any(|compare| compare.starts_with(JOINED))
+    }
+}
+
+impl<'s, 'a> OptimisedFunction<'s, 'a> {
+    pub fn new(item: &Item<'a>, module: &'s SitedModule<'a>, mut frames: Frames<'s, 'a>, places: &'s Places) -> Self {
+        let blocks = Blocks::new(item.body());
+        let mut code_at = FxHashMap::<_, Vec<_>>::default();
+        let mut definitions = FxHashMap::default();
+        for block in 0..blocks.labels.len() {
+            for instruction in blocks.code(block) {
+                definitions.insert(split_result(instruction).0, instruction);
+                let Some(site) = module.site_of(instruction) else { continue };
+                frames.add(site);
+                if frames.sites.has_line(site) {
+                    code_at.entry(site).or_default().push((block, instruction));
+                }
+            }
+        }
+        let mut function = Self {
+            module,
+            frames,
+            paths: ForwardPaths::new(&blocks),
+            choices: Vec::new(),
+            jump_of: vec![None; blocks.labels.len()],
+            blocks,
+            code_at,
+            definitions,
+            places,
+            by_id: OnceCell::new(),
+            by_compare: OnceCell::new(),
+        };
+        for conditional in conditionals::with_widenings(item.body(), |_| None) {
+            function.add_choice(conditional);
+        }
+        function.find_deciders();
+        function
+    }
+
+    fn site_with_line(&self, instruction: &str) -> Option<Site> {
+        self.module.site_of(instruction).filter(|&site| self.frames.sites.has_line(site))
+    }
+
+    fn add_choice(&mut self, conditional: Conditional<&'a str>) {
+        let block = self.blocks.holding(conditional.instruction);
+        if conditional.form == Form::Branch {
+            self.jump_of[block] = Some(self.choices.len());
+        }
+        let site = self.site_with_line(conditional.instruction);
+        let near = self.frame_near(conditional.instruction, block);
+        let part = |compare: &&'a str| match self.test_of(compare, near) {
+            Some(test) => Part::Test(test),
+            None if self.site_with_line(compare).is_some() => Part::Placed,
+            None => Part::Unknown,
+        };
+        let parts = conditional.compares.iter().map(part).collect();
+        self.choices.push(Choice { conditional, block, site, parts, deciders: Vec::new() });
+    }
+
+    /// That of an instruction, or else of the nearest one in its block or the next that has a location.
+    fn frame_near(&self, instruction: &str, block: usize) -> Option<FrameId> {
+        let frame_of = |instruction: &str| Some(self.frames.front_site(self.module.site_of(instruction)?)?.frame);
+        let neighbours = self.blocks.successors[block].iter().copied().chain([block]);
+        frame_of(instruction).or_else(|| neighbours.flat_map(|it| self.blocks.code(it)).find_map(frame_of))
+    }
+
+    /// A compare that is hoisted loses its location, or gets another's. Its annotation and its name stay.
+    fn test_of(&self, compare: &'a str, near: Option<FrameId>) -> Option<Instance> {
+        let located = self.module.site_of(compare).and_then(|site| self.frames.instance_at(site));
+        let annotated = annotated_location(&self.module.outline, compare).and_then(|it| self.places.branch_at(&it));
+        match annotated {
+            Some(id) if located.is_some_and(|located| self.frames.id_of(located) == id) => located,
+            Some(id) => self.nearest(self.instances_of(id), compare, near).or(located),
+            None => located.or_else(|| self.test_by_name(compare, near)),
+        }
+    }
+
+    /// For a compiler whose IR cannot be annotated. LLVM only adds to a name, and `.i` each time that it inlines it.
+    fn test_by_name(&self, compare: &'a str, near: Option<FrameId>) -> Option<Instance> {
+        if self.site_with_line(compare).is_some() {
+            return None;
+        }
+        let by_compare = self.by_compare.get_or_init(|| {
+            let mut by_compare = FxHashMap::<_, Vec<_>>::default();
+            for instance in self.frames.instances() {
+                let branch = self.frames.branch(instance);
+                let is_tagged = self.frames.sites.location(branch.site).is_some_and(|it| it.column >= FIRST_TAG);
+                if let Some(compare) = branch.written.feeders.last()
+                    && !is_tagged
+                {
+                    by_compare.entry(stem(split_result(compare).0)).or_default().push(instance);
+                }
+            }
+            by_compare
+        });
+        let name = split_result(compare).0;
+        if !is_given_name(name) {
+            return None;
+        }
+        let mut candidates = by_compare.get(stem(name))?.clone();
+        candidates.retain(|instance| self.has_its_depth(*instance, name));
+        self.nearest(&candidates, compare, near)
+    }
+
+    fn has_its_depth(&self, instance: Instance, name: &str) -> bool {
+        let written = self.frames.branch(instance).written.feeders.last().map_or("", |it| split_result(it).0);
+        inlinings(name) == inlinings(written) + self.frames.calls_of(instance.frame).count()
+    }
+
+    pub fn instances_of(&self, id: BranchId) -> &[Instance] {
+        let by_id = self.by_id.get_or_init(|| {
+            let mut by_id = FxHashMap::<_, Vec<_>>::default();
+            for instance in self.frames.instances() {
+                by_id.entry(self.frames.id_of(instance)).or_default().push(instance);
+            }
+            by_id
+        });
+        by_id.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    fn nearest(&self, candidates: &[Instance], compare: &str, near: Option<FrameId>) -> Option<Instance> {
+        let remoteness = |instance: &Instance| {
+            let distance = near.map(|near| self.frames.distance(instance.frame, near));
+            (!self.has_its_depth(*instance, split_result(compare).0), distance)
+        };
+        candidates.iter().copied().min_by_key(remoteness)
+    }
+
+    /// The test whose location an instruction carries.
+    fn carried(&self, choice: &Choice<'_>) -> Option<Instance> {
+        self.frames.instance_at(choice.site?)
+    }
+
+    fn find_deciders(&mut self) {
+        let jumps = || self.choices.iter().filter(|choice| choice.conditional.form == Form::Branch);
+        let is_firm = |jump: &Choice<'_>, carried: Instance| jump.tests().next().is_none() || jump.has_test(carried);
+        let carriers = || jumps().filter_map(|jump| Some((jump, self.carried(jump)?)));
+        let with_firm_jump: FxHashSet<_> = carriers().filter(|&(jump, it)| is_firm(jump, it)).map(|(_, it)| it).collect();
+        let loop_tests: FxHashSet<_> =
+            carriers().filter(|(jump, _)| self.paths.leaves_a_loop[jump.block]).map(|(_, it)| it).collect();
+        for at in 0..self.choices.len() {
+            let mut owner = self.carried(&self.choices[at]);
+            if let Some(carried) = owner
+                && self.choices[at].conditional.form == Form::Branch
+            {
+                if loop_tests.contains(&carried) {
+                    self.mark_hoisted_parts(at, carried);
+                }
+                // A jump that a loop pass makes has the loop's location, whatever it tests.
+                let jump = &self.choices[at];
+                let is_all_hoisted = !jump.parts.is_empty() && jump.parts.iter().all(|it| matches!(it, Part::Hoisted(_)));
+                if is_all_hoisted || !is_firm(jump, carried) && with_firm_jump.contains(&carried) {
+                    owner = None;
+                }
+            }
+            let choice = &mut self.choices[at];
+            let sharing = if choice.conditional.is_combined { Sharing::Merged } else { Sharing::SameTest };
+            for instance in owner.into_iter().chain(choice.tests().collect::<Vec<_>>()) {
+                choice.share_with(instance, sharing);
+            }
+        }
+    }
+
+    /// For a jump that stands before a loop and has the location of that loop's test.
+    fn mark_hoisted_parts(&mut self, at: usize, loop_test: Instance) {
+        let choice = &self.choices[at];
+        let written = self.frames.sites.location(self.frames.branch(loop_test).site);
+        if self.paths.leaves_a_loop[choice.block] && choice.has_test(loop_test) {
+            return;
+        }
+        let hoisted = |(part, compare): (&Part, &&'a str)| {
+            let is_annotated = annotated_location(&self.module.outline, compare).is_some();
+            // Only a mask is taken for certain to be no part of the loop's own test.
+            let tests_a_mask = self.operands(compare).any(|operand| operand.contains(" = and "));
+            if !matches!(part, Part::Unknown | Part::Placed) || !tests_a_mask && !is_annotated {
+                return part.clone();
+            }
+            let is_elsewhere = |origin: &Origin| written.as_ref().is_some_and(|it| !it.has_line_of(&origin.place));
+            let is_in_callee = |origin: &Origin| origin.site.is_some_and(|site| self.frames.sites.call_of(site).is_some());
+            match self.origin_of(compare, choice) {
+                Some(origin) if is_elsewhere(&origin) && tests_a_mask && *part == Part::Unknown => Part::Hoisted(origin),
+                Some(origin) if is_elsewhere(&origin) && !is_in_callee(&origin) && self.picks_a_loop(choice.block) => {
+                    Part::Hoisted(origin)
+                }
+                _ => part.clone(),
+            }
+        };
+        self.choices[at].parts = choice.parts.iter().zip(&choice.conditional.compares).map(hoisted).collect();
+    }
+
+    /// Whether the jump that ends a block leads into the copy of a loop that unswitching makes, which it names `.us`.
+    fn picks_a_loop(&self, block: usize) -> bool {
+        let copies = |block: usize| self.blocks.labels[block].matches(".us").count();
+        let mut nearby = self.paths.successors[block].clone();
+        nearby.extend(self.paths.successors[block].iter().flat_map(|&next| &self.paths.successors[next]));
+        nearby.into_iter().any(|next| copies(next) > copies(block))
+    }
+
+    /// Where the expression was written that one of a choice's compares tests.
+    pub fn origin_of(&self, compare: &'a str, choice: &Choice<'a>) -> Option<Origin> {
+        let near = self.frame_near(choice.conditional.instruction, choice.block);
+        let mut instruction = compare;
+        for _ in 0..LONGEST_SEARCH {
+            let site = self.site_with_line(instruction);
+            let located = site.and_then(|site| self.frames.sites.location(site));
+            let annotated = annotated_location(&self.module.outline, instruction);
+            if let Some(place) = annotated.or(located.clone()).or_else(|| self.place_by_name(instruction, near?)) {
+                let site = if located.as_ref() == Some(&place) { site } else { None };
+                return Some(Origin { place, site });
+            }
+            instruction = self.operands(instruction).next()?;
+        }
+        None
+    }
+
+    /// Where the front end wrote the value of that name, in a frame or one that it lies in.
+    fn place_by_name(&self, instruction: &str, near: FrameId) -> Option<Location> {
+        let (name, code) = split_result(instruction);
+        let frames = std::iter::once(near).chain(self.frames.calls_of(near).map(|call| call.frame));
+        let frame = frames.filter(|&frame| self.frames.calls_of(frame).count() == inlinings(name)).next()?;
+        let blocks = &self.frames.frame(frame).function?.blocks;
+        let is_it = |written: &&str| {
+            let (written_name, written_code) = split_result(written);
+            is_given_name(name) && written_name == stem(name) && written_code.split(' ').next() == code.split(' ').next()
+        };
+        let written = (0..blocks.labels.len()).flat_map(|block| blocks.code(block)).find(is_it)?;
+        self.frames.sites.location(self.frames.front.module.site_of(written)?)
+    }
+
+    /// The instructions that compute its operands.
+    pub fn operands(&self, instruction: &'a str) -> impl Iterator<Item = &'a str> {
+        let names = references(split_result(instruction).1).filter(|name| name.starts_with('%'));
+        names.filter_map(|name| self.definitions.get(name).copied())
+    }
+}
+
+/// A value's name before LLVM added to it.
+fn stem(name: &str) -> &str {
+    name.split('.').next().unwrap_or(name)
+}
+
+/// False for a number, and for what LLVM makes of one.
+fn is_given_name(name: &str) -> bool {
+    stem(name).contains(|c: char| c.is_ascii_alphabetic() || c == '_')
+}
+
+fn inlinings(name: &str) -> usize {
+    name.split('.').filter(|part| part.trim_end_matches(char::is_numeric) == "i").count()
+}

@@ -1,0 +1,232 @@
+//! Accounting for every jump and select of the final code, and so finding every copy of every branch.
+//!
+//! The argument runs from the code to the source. `origins` ties each instruction to the optimised IR, `function` and
+//! `takeover` tie that to the tests of the source, and `copies` lists the result. Only then is a branch said to have none.
+
+mod copies;
+mod frames;
+mod front;
+mod function;
+mod origins;
+mod paths;
+mod sites;
+mod split;
+mod takeover;
+
+use rustc_hash::FxHashMap;
+
+use super::branch::{Branch, BranchCopy, Jump, Kind, Note, Survey, SurveyedFunction, places_of};
+use super::{ShowPath, Tagged};
+use crate::model::{BranchId, Form, Location, Places, is_kernel_body};
+use crate::syntax::final_code::{FinalCode, FinalFunction};
+use crate::syntax::ir::outline::Item;
+use crate::target::Architecture;
+use crate::text::{demangle, plural};
+use copies::{Accounts, FoundCopy, Owner};
+use frames::Frames;
+use front::FrontModule;
+use function::OptimisedFunction;
+use origins::{FinalFlow, conditionals_of, origins};
+use sites::{SitedAssembly, SitedModule, Sites};
+
+const LINK_DECIDES: &str = "With link-time optimisation there is no final code yet: the link decides it.";
+const UNREADABLE: &str = "branchwise cannot read this target's assembly, so no form is known.";
+
+/// What the compiler made of the tagged IR.
+pub struct Compiled<'a> {
+    /// The file that is compiled, as it is shown.
+    pub path: &'a str,
+    pub front_ir: &'a str,
+    pub optimised_ir: &'a str,
+    /// The assembly, and then that of the user's own command. None where the code is made at link time.
+    pub assembly: Option<[&'a str; 2]>,
+}
+
+/// What each function's copies are found from.
+struct Sources<'s, 'a> {
+    architecture: Architecture,
+    sites: &'s Sites,
+    places: &'s Places,
+    front: &'s FrontModule<'a>,
+    optimised: &'s SitedModule<'a>,
+    assembly: &'s SitedAssembly<'s>,
+}
+
+/// The branches, as their copies come in.
+struct Collector<'s> {
+    path: &'s str,
+    branches: Vec<Branch>,
+    places: &'s Places,
+    functions: &'s [SurveyedFunction],
+    added: FxHashMap<Location, BranchId>,
+}
+
+impl Survey {
+    pub fn new(tagged: Tagged, compiled: &Compiled<'_>, show_path: ShowPath<'_>) -> Self {
+        let Tagged { triple, branches, mut functions, .. } = tagged;
+        let sites = &Sites::default();
+        let places = &places_of(&branches);
+        let optimised = &SitedModule::new(compiled.optimised_ir, sites, show_path);
+        let in_ir: FxHashMap<_, _> = optimised.outline.functions().map(|it| (it.symbol(), it)).collect();
+        for function in &mut functions {
+            function.is_final = in_ir.contains_key(function.symbol.as_str());
+        }
+        let [followed_text, own_text] = compiled.assembly.unwrap_or_default();
+        let [followed, own] = [followed_text, own_text].map(|it| FinalCode::read_for(it, in_ir.keys().map(String::as_str)));
+        let mut collector =
+            Collector { path: compiled.path, branches, places, functions: &functions, added: FxHashMap::default() };
+        let is_unreadable = followed.functions.is_empty() && in_ir.values().any(|function| !function.is_discardable());
+        if compiled.assembly.is_none() || is_unreadable {
+            let (note, cause) = match compiled.assembly {
+                Some(_) => (Note::Unreadable, UNREADABLE),
+                None => (Note::LinkDecides, LINK_DECIDES),
+            };
+            return Self { triple, branches: collector.all_unknown(&note), functions, notes: vec![cause.into()] };
+        }
+        let sources = Sources {
+            architecture: Architecture::of(&triple),
+            sites,
+            places,
+            front: &FrontModule::new(SitedModule::new(compiled.front_ir, sites, show_path), sites, places),
+            optimised,
+            assembly: &SitedAssembly::new(followed_text, &followed, sites, show_path),
+        };
+        let own = own.by_symbol();
+        let mut differing = Vec::new();
+        for function in followed.functions.iter().filter(|function| !is_kernel_body(function.symbol)) {
+            let own = own.get(function.symbol).copied();
+            let (copies, is_faithful) = sources.copies_in(function.symbol, function, own, in_ir.get(function.symbol).copied());
+            differing.extend((!is_faithful).then_some(function.symbol));
+            collector.add(copies);
+        }
+        let differs = |first: &&str| {
+            let (count, first) = (plural(differing.len(), "function"), demangle(first));
+            format!("Following the branches changes the jumps or selects of {count}, such as {first}; their forms are unknown.")
+        };
+        let notes = differing.first().map(differs).into_iter().collect();
+        Self { triple, branches: collector.finish(), functions, notes }
+    }
+}
+
+impl<'a> Sources<'_, 'a> {
+    /// With whether the followed code has the jumps and selects of the user's own.
+    fn copies_in(
+        &self,
+        symbol: &str,
+        followed: &FinalFunction<'a>,
+        own: Option<&FinalFunction<'a>>,
+        ir: Option<&Item<'a>>,
+    ) -> (Vec<FoundCopy>, bool) {
+        let function = ir.map(|ir| {
+            let frames = Frames::new(self.front, self.optimised, self.sites, ir.name);
+            let mut function = OptimisedFunction::new(ir, self.optimised, frames, self.places);
+            takeover::find_takeovers(&mut function);
+            function
+        });
+        let code = &FinalFlow::new(followed, self.assembly, self.architecture);
+        // Line numbers can move registers and swap neighbours.
+        let in_own = own.map(|own| conditionals_of(own, self.architecture)).unwrap_or_default();
+        let [jumps, own_jumps] = [&code.conditionals, &in_own]
+            .map(|all| all.iter().filter(|(_, it)| it.form == Form::Branch).collect::<Vec<_>>());
+        let mnemonics = [&jumps, &own_jumps].map(|all| all.iter().map(|(_, it)| it.instruction.mnemonic()));
+        let [mnemonics, own_mnemonics] = mnemonics;
+        let has_its_jumps = own.is_some() && mnemonics.eq(own_mnemonics);
+        let has_its_selects = code.conditionals.len() == in_own.len();
+        let own_jumps = own_jumps.iter().map(|(at, it)| Jump { at: *at, instruction: it.instruction.spelt() });
+        let origins = match &function {
+            Some(function) => origins(function, code),
+            None => vec![Vec::new(); code.conditionals.len()],
+        };
+        let accounts = Accounts {
+            symbol: symbol.into(),
+            architecture: self.architecture,
+            function: function.as_ref(),
+            code,
+            origins: &origins,
+            own_jumps: &jumps.iter().map(|(position, _)| *position).zip(own_jumps.clone()).collect(),
+        };
+        let mut copies = accounts.copies();
+        for FoundCopy { copy, shared_with, .. } in &mut copies {
+            if !has_its_jumps || !has_its_selects && copy.form != Form::Branch {
+                shared_with.clear();
+                copy.make_unknown(Note::FollowingChangesIt);
+            }
+        }
+        if !has_its_jumps {
+            copies.extend(own_jumps.map(|jump| unowned(symbol, jump)));
+        }
+        (copies, has_its_jumps && has_its_selects)
+    }
+}
+
+fn unowned(symbol: &str, jump: Jump) -> FoundCopy {
+    let mut copy = BranchCopy::new(symbol, Form::Branch, Some(Note::NotFollowed));
+    copy.instruction = Some(jump.instruction.clone());
+    copy.jumps.push(jump);
+    FoundCopy { owner: Owner::Added { place: None, is_carried: false }, copy, shared_with: Vec::new() }
+}
+
+impl Collector<'_> {
+    fn add(&mut self, copies: Vec<FoundCopy>) {
+        for FoundCopy { owner, mut copy, shared_with } in copies {
+            let id = match owner {
+                Owner::Written(id) => id,
+                Owner::Added { place, is_carried } => self.added_at(place, is_carried, &copy),
+            };
+            copy.shared_with = shared_with.iter().map(|other| self.branches[other.index()].location.clone()).collect();
+            copy.calls.retain(|call| !self.is_call_of_a_kernel_body(call));
+            self.branches[id.index()].copies.push(copy);
+        }
+    }
+
+    /// An OpenCL kernel calls its own body, from the line that it starts on.
+    fn is_call_of_a_kernel_body(&self, call: &Location) -> bool {
+        let bodies = self.functions.iter().filter(|function| function.symbol.is_kernel_body());
+        bodies.filter_map(|body| body.location.as_ref()).any(|start| start.has_line_of(call))
+    }
+
+    /// Code with no line at all stands at the start of its function, or else of the file.
+    fn added_at(&mut self, place: Option<Location>, mut is_carried: bool, copy: &BranchCopy) -> BranchId {
+        let start = || self.functions.iter().find(|function| function.symbol == copy.symbol)?.location.clone();
+        let mut place = place.or_else(start).unwrap_or(Location { path: self.path.into(), line: 1, column: 0 });
+        if let Some(written) = self.places.branch_at(&place) {
+            place = self.branches[written.index()].location.clone();
+            is_carried = false;
+        }
+        let new_id = BranchId(self.branches.len() as u32);
+        let id = *self.added.entry(place.clone()).or_insert(new_id);
+        if id == new_id {
+            self.branches.push(Branch::new(place.clone(), Kind::Added));
+        }
+        let branch = &mut self.branches[id.index()];
+        if branch.defined_in.last() != Some(&copy.symbol) {
+            branch.defined_in.push(copy.symbol.clone());
+        }
+        if is_carried && branch.places.is_empty() {
+            branch.places.push(place);
+        }
+        id
+    }
+
+    fn all_unknown(mut self, note: &Note) -> Vec<Branch> {
+        for branch in &mut self.branches {
+            branch.copies = vec![BranchCopy::new(branch.function(), Form::Unknown, Some(note.clone()))];
+        }
+        self.branches
+    }
+
+    fn finish(mut self) -> Vec<Branch> {
+        for at in 0..self.branches.len() {
+            if let Some(first) = self.branches[at].shares {
+                self.branches[at].copies = self.branches[first.index()].copies.clone();
+            }
+            let branch = &mut self.branches[at];
+            if branch.places.is_empty() && !branch.is_added() {
+                branch.copies = vec![BranchCopy::new(branch.function(), Form::Unknown, Some(Note::TooManyOnItsLine))];
+            } else if branch.copies.is_empty() {
+                branch.copies = vec![BranchCopy::new(branch.function(), Form::None, Some(Note::NoCodeLeft))];
+            }
+        }
+        self.branches
+    }
+}

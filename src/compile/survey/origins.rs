@@ -1,0 +1,294 @@
+//! Which jump or select of the optimised IR each one of the assembly comes from.
+//!
+//! Most keep their site. Where the back end merges the ends of several blocks, the one jump that is left has no line,
+//! and stands for each jump of the IR that the code before it was heading for.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::function::OptimisedFunction;
+use super::sites::{Site, SitedAssembly};
+use crate::compile::conditionals::{self, Conditional};
+use crate::model::Form;
+use crate::syntax::final_code::{FinalFunction, Instruction};
+use crate::syntax::loops::{Flow, reverse_post_order};
+use crate::target::Architecture;
+
+/// The code before a jump is followed back through this many instructions.
+const LONGEST_SEARCH: usize = 2000;
+
+/// The two ways of a jump that stands for a select meet within this many instructions.
+const LONGEST_SELECT: usize = 8;
+
+/// A function of the assembly.
+pub struct FinalFlow<'s, 'a> {
+    pub instructions: &'s [Instruction<'a>],
+    pub sited: &'s SitedAssembly<'s>,
+    /// Each with its position.
+    pub conditionals: Vec<(usize, Conditional<Instruction<'a>>)>,
+    /// Of each instruction.
+    pub successors: Vec<Vec<usize>>,
+    /// Of each instruction, in an order in which it comes after all that lead to it.
+    pub ranks: Vec<usize>,
+}
+
+impl<'s, 'a> FinalFlow<'s, 'a> {
+    pub fn new(function: &'s FinalFunction<'a>, sited: &'s SitedAssembly<'s>, architecture: Architecture) -> Self {
+        let successors = function.successors(architecture);
+        let mut ranks = vec![usize::MAX; successors.len()];
+        for (rank, position) in reverse_post_order(&successors).into_iter().enumerate() {
+            ranks[position] = rank;
+        }
+        let conditionals = conditionals_of(function, architecture);
+        Self { instructions: &function.instructions, sited, conditionals, successors, ranks }
+    }
+
+    /// Whether a jump skips just a few instructions, as one does that stands for a select.
+    fn is_short(&self, jump: usize) -> bool {
+        let straight_on = |start: usize| {
+            let next = |&at: &usize| if let [next] = self.successors[at][..] { Some(next) } else { None };
+            std::iter::successors(Some(start), next).take(LONGEST_SELECT).collect::<Vec<_>>()
+        };
+        let [one, other] = self.successors[jump][..] else { return false };
+        let other = straight_on(other);
+        straight_on(one).iter().any(|at| other.contains(at))
+    }
+}
+
+pub fn conditionals_of<'a>(
+    function: &FinalFunction<'a>,
+    architecture: Architecture,
+) -> Vec<(usize, Conditional<Instruction<'a>>)> {
+    let found = conditionals::in_assembly(&function.instructions, architecture);
+    found.into_iter().map(|it| (function.position_of(&it.instruction), it)).collect()
+}
+
+struct Matcher<'f, 's, 'a> {
+    function: &'f OptimisedFunction<'s, 'a>,
+    code: &'f FinalFlow<'f, 'a>,
+    predecessors: Vec<Vec<usize>>,
+    /// The position in `code.conditionals` of each jump, by its own.
+    jump_at: FxHashMap<usize, usize>,
+    block_named: FxHashMap<&'a str, usize>,
+    origins: Vec<Vec<usize>>,
+    /// The choices that some instruction has the site of.
+    is_present: Vec<bool>,
+}
+
+/// For each of the code's conditionals, positions in the function's choices. Empty for one that the back end added.
+pub fn origins<'a>(function: &OptimisedFunction<'_, 'a>, code: &FinalFlow<'_, 'a>) -> Vec<Vec<usize>> {
+    let mut predecessors = vec![Vec::new(); code.successors.len()];
+    for (from, successors) in code.successors.iter().enumerate() {
+        for &to in successors {
+            predecessors[to].push(from);
+        }
+    }
+    let jumps = code.conditionals.iter().enumerate().filter(|(_, (_, it))| it.form == Form::Branch);
+    let mut matcher = Matcher {
+        function,
+        code,
+        predecessors,
+        jump_at: jumps.map(|(at, (position, _))| (*position, at)).collect(),
+        block_named: function.blocks.labels.iter().map(|label| label.trim_matches('"')).zip(0..).collect(),
+        origins: vec![Vec::new(); code.conditionals.len()],
+        is_present: vec![false; function.choices.len()],
+    };
+    matcher.match_all();
+    matcher.origins
+}
+
+impl Matcher<'_, '_, '_> {
+    fn match_all(&mut self) {
+        let mut by_site = FxHashMap::<_, Vec<_>>::default();
+        for (at, choice) in self.function.choices.iter().enumerate() {
+            by_site.entry(choice.site).or_default().push(at);
+        }
+        let choices = self.function.choices.iter().enumerate();
+        let by_instruction: FxHashMap<_, _> = choices.map(|(at, it)| (it.conditional.instruction.as_ptr(), at)).collect();
+        let sites = self.code.conditionals.iter().filter_map(|(_, it)| self.code.sited.site_of(&it.instruction));
+        let with_own_code: FxHashSet<_> = sites.map(Some).collect();
+        let mut ambiguous = Vec::new();
+        let mut unplaced = Vec::new();
+        for (at, (_, conditional)) in self.code.conditionals.iter().enumerate() {
+            let site = self.code.sited.site_of(&conditional.instruction);
+            if conditional.instruction.is_inline {
+                continue;
+            }
+            let Some(code) = site.and_then(|site| self.function.code_at.get(&site)) else {
+                unplaced.push((at, site));
+                continue;
+            };
+            let mut candidates = by_site.get(&site).cloned().unwrap_or_default();
+            if candidates.is_empty() {
+                // The back end moves an operation into the arms of a select that it uses, and gives that its location.
+                let operands = code.iter().flat_map(|(_, instruction)| self.function.operands(instruction));
+                candidates.extend(operands.filter_map(|operand| by_instruction.get(&operand.as_ptr())));
+                candidates.retain(|it| !with_own_code.contains(&self.function.choices[*it].site));
+            }
+            self.keep_likeliest(at, &mut candidates);
+            for &choice in &candidates {
+                self.is_present[choice] = true;
+            }
+            if candidates.len() > 1 {
+                ambiguous.push(at);
+            }
+            self.origins[at] = candidates;
+        }
+        let ranks = &self.code.ranks;
+        ambiguous.sort_by_key(|&at| ranks[self.code.conditionals[at].0]);
+        unplaced.sort_by_key(|&(at, _)| ranks[self.code.conditionals[at].0]);
+        if !ambiguous.is_empty() {
+            self.choose_among_copies(&ambiguous);
+        }
+        // A jump may be reached, round a loop, only from one that comes later.
+        for &(at, site) in unplaced.iter().chain(&unplaced) {
+            self.origins[at] = self.place(at, site);
+        }
+    }
+
+    /// Of those with its site.
+    fn keep_likeliest(&self, at: usize, candidates: &mut Vec<usize>) {
+        let conditional = &self.code.conditionals[at].1;
+        let choice = |candidate: usize| &self.function.choices[candidate];
+        candidates.retain(|&it| choice(it).conditional.is_multiway || !conditional.is_multiway);
+        let block = conditional.instruction.ir_block.and_then(|name| self.block_named.get(name));
+        prefer(candidates, |it| Some(&choice(it).block) == block);
+        prefer(candidates, |it| choice(it).conditional.form == conditional.form);
+        prefer(candidates, |it| choice(it).conditional.form != Form::None);
+        let test = conditional.compares.first().and_then(|test| self.code.sited.site_of(test));
+        let has_that_test = |it: usize| {
+            test.is_some() && choice(it).conditional.compares.iter().any(|it| self.function.module.site_of(it) == test)
+        };
+        prefer(candidates, has_that_test);
+    }
+
+    /// Copies have one site, as a loop's test has before the loop and at its end.
+    fn choose_among_copies(&mut self, ambiguous: &[usize]) {
+        let depths = Flow::new(&self.code.successors).depths();
+        let mut taken = FxHashSet::default();
+        for &at in ambiguous {
+            let (position, conditional) = &self.code.conditionals[at];
+            let mut candidates = std::mem::take(&mut self.origins[at]);
+            prefer(&mut candidates, |it| self.function.paths.depths[self.function.choices[it].block] == depths[*position]);
+            if candidates.len() > 1 && conditional.form == Form::Branch {
+                let headed_for = self.headed_for(*position);
+                prefer(&mut candidates, |it| headed_for.contains(&it));
+            }
+            prefer(&mut candidates, |it| !taken.contains(&it));
+            taken.insert(candidates[0]);
+            self.origins[at] = vec![candidates[0]];
+        }
+    }
+
+    /// For one whose site the IR does not have. It may still have the line, or the place, that all of them had.
+    fn place(&self, at: usize, site: Option<Site>) -> Vec<usize> {
+        let (position, conditional) = &self.code.conditionals[at];
+        let choices = &self.function.choices;
+        let sites = self.function.frames.sites;
+        let place = site.and_then(|site| sites.location(site));
+        let fits = |it: &usize| {
+            let written = choices[*it].site.and_then(|site| sites.location(site));
+            let fits_the_place = place.as_ref().is_none_or(|place| {
+                written.is_some_and(|it| it.has_line_of(place) && [0, it.column].contains(&place.column))
+            });
+            fits_the_place && (choices[*it].conditional.is_multiway || !conditional.is_multiway)
+        };
+        let block = conditional.instruction.ir_block.and_then(|name| self.block_named.get(name));
+        let own = block.and_then(|&block| self.function.jump_of[block]).filter(fits);
+        // Some of the jumps that a switch is lowered to get no location.
+        if let Some(switch) = own.filter(|&own| choices[own].conditional.instruction.starts_with("switch ")) {
+            return vec![switch];
+        }
+        let mut candidates = self.headed_for(*position);
+        candidates.extend(own);
+        candidates.retain(fits);
+        if conditional.form == Form::Select && site.is_none() {
+            candidates.retain(|&it| choices[it].conditional.form != Form::Branch && !self.is_present[it]);
+        } else if site.is_none() {
+            let may_be_a_select = self.code.is_short(*position);
+            candidates.retain(|&it| choices[it].conditional.form == Form::Branch || may_be_a_select && !self.is_present[it]);
+        }
+        if candidates.is_empty() && site.is_some() {
+            candidates = (0..choices.len()).filter(fits).collect();
+        }
+        candidates.sort_unstable();
+        candidates.dedup();
+        let test = conditional.compares.first().and_then(|test| self.code.sited.site_of(test));
+        let test = test.and_then(|site| self.function.frames.instance_at(site));
+        prefer(&mut candidates, |it| test.is_some_and(|test| choices[it].is_decided_by(test)));
+        prefer(&mut candidates, |it| !self.is_present[it]);
+        prefer(&mut candidates, |it| choices[it].conditional.form == conditional.form);
+        candidates
+    }
+
+    /// The choices that come next in the IR, after the code that leads to an instruction.
+    fn headed_for(&self, position: usize) -> Vec<usize> {
+        let function = self.function;
+        let mut blocks = Vec::new();
+        let mut choices = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut waiting = vec![position];
+        while let Some(here) = waiting.pop()
+            && seen.len() < LONGEST_SEARCH
+        {
+            if here == 0 {
+                blocks.push(0);
+            }
+            for &before in self.predecessors[here].iter().filter(|&&before| seen.insert(before)) {
+                let Some(&jump) = self.jump_at.get(&before) else {
+                    match self.only_block_of(before) {
+                        Some(block) => blocks.push(block),
+                        None => waiting.push(before),
+                    }
+                    continue;
+                };
+                for &origin in &self.origins[jump] {
+                    let choice = &function.choices[origin];
+                    if choice.conditional.form != Form::Branch {
+                        blocks.push(choice.block);
+                        continue;
+                    }
+                    blocks.extend(&function.blocks.successors[choice.block]);
+                    // It may take several jumps.
+                    choices.extend((choice.conditional.is_multiway || choice.parts.len() > 1).then_some(origin));
+                }
+                if self.origins[jump].is_empty() {
+                    waiting.push(before);
+                }
+            }
+        }
+        choices.extend(self.next_choices(blocks));
+        choices
+    }
+
+    /// The block of the IR that an instruction comes from, if its site tells.
+    fn only_block_of(&self, position: usize) -> Option<usize> {
+        let code = self.function.code_at.get(&self.code.sited.site_of(&self.code.instructions[position])?)?;
+        let (block, _) = code[0];
+        if code.iter().all(|(other, _)| *other == block) { Some(block) } else { None }
+    }
+
+    /// Those from the start of each block up to the first jump that is still one.
+    fn next_choices(&self, mut waiting: Vec<usize>) -> Vec<usize> {
+        let OptimisedFunction { choices, blocks, jump_of, .. } = self.function;
+        let mut seen = FxHashSet::default();
+        let mut found = Vec::new();
+        while let Some(block) = waiting.pop() {
+            if !seen.insert(block) {
+                continue;
+            }
+            let first = choices.partition_point(|choice| choice.block < block);
+            found.extend((first..choices.len()).take_while(|&at| choices[at].block == block));
+            if jump_of[block].is_none() {
+                waiting.extend(&blocks.successors[block]);
+            }
+        }
+        found
+    }
+}
+
+/// Keeps those that pass a test, if any does.
+fn prefer(candidates: &mut Vec<usize>, passes: impl Fn(usize) -> bool) {
+    if candidates.iter().any(|&candidate| passes(candidate)) {
+        candidates.retain(|&candidate| passes(candidate));
+    }
+}

@@ -1,0 +1,59 @@
+//! Which part of a combined condition each jump tests, once the back end has split it.
+//!
+//! Each of the jumps has the location of the whole. The compare before it may have its own, and their order tells the rest.
+
+use super::frames::Instance;
+use super::function::{Choice, Part};
+
+/// The jumps that act on one run of a test.
+pub struct Run {
+    pub position: usize,
+    /// The branch whose location that test has.
+    pub test: Option<Instance>,
+}
+
+/// `runs` are all those of the choice, in the order in which they come. None if the condition is not split.
+pub fn parts_of_run(choice: &Choice<'_>, runs: &[Run], position: usize) -> Option<Vec<Part>> {
+    if choice.parts.len() < 2 || runs.len() < 2 {
+        return None;
+    }
+    let owner = choice.deciders.first().map(|decider| decider.instance);
+    // A compare that was hoisted may get the location of the whole, which is the owner's.
+    let is_owners_alone = runs.iter().filter(|run| run.test == owner).count() == 1;
+    let certain = |run: &Run| run.test.filter(|&test| choice.is_decided_by(test) && (Some(test) != owner || is_owners_alone));
+    let run = runs.iter().find(|run| run.position == position)?;
+    if let Some(test) = certain(run) {
+        return Some(vec![Part::Test(test)]);
+    }
+    let is_placed = |test: Instance| runs.iter().any(|run| certain(run) == Some(test));
+    let open_runs: Vec<_> = runs.iter().filter(|run| certain(run).is_none()).map(|run| run.position).collect();
+    let mut open_parts = named_parts(choice);
+    open_parts.retain(|part| !matches!(part, Part::Test(test) if is_placed(*test)));
+    // The back end tests the parts from left to right.
+    if open_runs.len() == open_parts.len() {
+        let part = open_parts.swap_remove(open_runs.iter().position(|&other| other == position)?);
+        return match part {
+            Part::Placed | Part::Unknown => Some(vec![Part::Test(owner?)]),
+            part => Some(vec![part]),
+        };
+    }
+    open_parts.retain(|part| matches!(part, Part::Test(_) | Part::Hoisted(_)));
+    if open_parts.len() == 1 { Some(open_parts) } else { None }
+}
+
+/// The deciders that have no compare of their own go, in order, to the compares that are nobody's.
+fn named_parts(choice: &Choice<'_>) -> Vec<Part> {
+    let tests = choice.deciders.iter().map(|decider| Part::Test(decider.instance));
+    let mut spare: Vec<_> = tests.filter(|test| !choice.parts.contains(test)).collect();
+    let mut parts = choice.parts.clone();
+    let unnamed = parts.iter().filter(|part| matches!(part, Part::Placed | Part::Unknown)).count();
+    if spare.len() > unnamed {
+        parts.append(&mut spare);
+    } else if spare.len() == unnamed {
+        let slots = parts.iter_mut().filter(|part| matches!(part, Part::Placed | Part::Unknown));
+        for (slot, test) in slots.zip(spare) {
+            *slot = test;
+        }
+    }
+    parts
+}

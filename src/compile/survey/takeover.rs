@@ -1,0 +1,271 @@
+//! Finding the jump or select that stands for a test which is gone from the optimised IR.
+//!
+//! A test is gone if its outcome was always the same, or if another took over its work. Code that is left of just one of
+//! its arms tells which: some jump guards that code, and it is either this test's or that of a branch around it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::frames::{FrontSite, Instance};
+use super::function::{Choice, OptimisedFunction};
+use crate::compile::branch::{Kind, Sharing};
+use crate::compile::written::{equated_constant, has_effect};
+use crate::model::Form;
+use crate::syntax::ir::outline::split_result;
+use crate::syntax::ir::split_metadata;
+
+/// An arm's code is looked for in this many of its first blocks.
+const MOST_BLOCKS: usize = 24;
+
+/// So many blocks may lie between two tests of one condition, or between a test and its arm.
+const LONGEST_WAY: usize = 64;
+
+struct Takeover<'f, 's, 'a> {
+    function: &'f mut OptimisedFunction<'s, 'a>,
+    gone: Vec<Instance>,
+    /// The blocks that hold what a site has left of calls, stores and jumps. Those stay behind their guards.
+    effects: FxHashMap<FrontSite, Vec<usize>>,
+}
+
+/// Adds to the deciders of the function's choices.
+pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
+    add_picking_callees(function);
+    let deciders = function.choices.iter().flat_map(|choice| &choice.deciders);
+    let present: FxHashSet<_> = deciders.map(|decider| decider.instance).collect();
+    let frames = &function.frames;
+    let is_gone = |it: &Instance| !present.contains(it) && !frames.is_made_up(it.frame);
+    let gone: Vec<_> = frames.instances().filter(is_gone).filter(|&it| frames.branch(it).written.is_a_test()).collect();
+    if gone.is_empty() || function.choices.is_empty() {
+        return;
+    }
+    let mut takeover = Takeover { effects: effects_in(function), function, gone };
+    takeover.settle(Takeover::joined_to_the_test_before);
+    takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, true));
+    takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, false));
+    takeover.settle(Takeover::same_test_elsewhere);
+}
+
+fn effects_in(function: &OptimisedFunction<'_, '_>) -> FxHashMap<FrontSite, Vec<usize>> {
+    let mut effects = FxHashMap::<_, Vec<_>>::default();
+    for (&site, code) in &function.code_at {
+        let Some(at) = function.frames.front_site(site) else { continue };
+        for &(block, _) in code.iter().filter(|(_, instruction)| stays_behind_its_guard(instruction)) {
+            for at in std::iter::once(at).chain(function.frames.calls_of(at.frame)) {
+                let blocks = effects.entry(at).or_default();
+                if blocks.last() == Some(&block) {
+                    break;
+                }
+                blocks.push(block);
+            }
+        }
+    }
+    effects
+}
+
+fn stays_behind_its_guard(instruction: &str) -> bool {
+    has_effect(instruction) || instruction.starts_with("br i1 %") || instruction.starts_with("switch ")
+}
+
+/// `std::min` returns an address. The select that is made of it has the location of the load in the caller.
+fn add_picking_callees(function: &mut OptimisedFunction<'_, '_>) {
+    for at in 0..function.choices.len() {
+        let choice = &function.choices[at];
+        let Some(user) = choice.site.and_then(|site| function.frames.front_site(site)) else { continue };
+        let Some(front) = function.frames.frame(user.frame).function else { continue };
+        if choice.conditional.form != Form::Select || !choice.deciders.is_empty() {
+            continue;
+        }
+        let module = function.frames.front;
+        let picker = |(block, load): &(usize, &str)| {
+            let address = split_result(load).1.strip_prefix("load ")?.split(", ptr ").nth(1)?.split(',').next()?;
+            let call = front.blocks.code(*block).find(|it| split_result(it).0 == address)?;
+            Some((module.module.site_of(call)?, module.callee_of(call).filter(|callee| callee.branches.len() == 1)?))
+        };
+        if let Some((site, callee)) = front.code_at(user.site).iter().find_map(picker) {
+            let frame = function.frames.of_call(FrontSite { frame: user.frame, site }, callee);
+            function.choices[at].share_with(Instance { frame, branch: 0 }, Sharing::SameTest);
+        }
+    }
+}
+
+type Shares = Vec<(usize, Sharing)>;
+
+impl<'a> Takeover<'_, '_, 'a> {
+    /// `find` gives the choices that stand for a test. Each test sees what those before it were given.
+    fn settle(&mut self, find: impl Fn(&Self, Instance) -> Shares) {
+        for test in std::mem::take(&mut self.gone) {
+            let shares = find(self, test);
+            if shares.is_empty() {
+                self.gone.push(test);
+            }
+            for (choice, sharing) in shares {
+                self.function.choices[choice].share_with(test, sharing);
+            }
+        }
+    }
+
+    /// The branch from which only code with no effect leads to this one, as `a` does to `b` in `a && b`.
+    fn test_before(&self, test: Instance) -> Option<Instance> {
+        let front = self.function.frames.function_of(test);
+        let mut block = front.branches[test.branch].block;
+        for _ in 0..LONGEST_WAY {
+            let [before] = front.paths().predecessors[block][..] else { return None };
+            if front.blocks.successors[before].len() > 1 {
+                let branch = front.branches.iter().rposition(|branch| branch.block == before)?;
+                return Some(Instance { branch, ..test });
+            }
+            block = before;
+        }
+        None
+    }
+
+    fn joined_to_the_test_before(&self, test: Instance) -> Shares {
+        let Some(before) = self.test_before(test) else { return Vec::new() };
+        let written = |instance| &self.function.frames.branch(instance).written;
+        let tests_the_same = written(test).tested_value.is_some() && written(test).tested_value == written(before).tested_value;
+        let choices = self.function.choices.iter().enumerate().filter(|(_, choice)| choice.is_decided_by(before));
+        let share = |(at, choice): (usize, &Choice<'_>)| match self.room_in(choice, test)? {
+            Sharing::Case if !tests_the_same => None,
+            sharing => Some((at, sharing)),
+        };
+        choices.filter_map(share).collect()
+    }
+
+    /// How a test could be a part of a choice whose known deciders do not account for all of its condition.
+    fn room_in(&self, choice: &Choice<'_>, test: Instance) -> Option<Sharing> {
+        let frames = &self.function.frames;
+        let written = &frames.branch(test).written;
+        let (code, _) = split_metadata(choice.conditional.instruction);
+        if code.starts_with("switch ") {
+            let constant = written.feeders.last().and_then(|compare| equated_constant(compare));
+            let is_a_case = written.kind == Kind::Switch || constant.is_some_and(|it| has_case(code, it));
+            return if is_a_case { Some(Sharing::Case) } else { None };
+        }
+        let tests_the_same = |other: Instance| frames.branch(other).written.tested_value == written.tested_value;
+        let is_a_range = choice.has_joined_compare() && choice.deciders.iter().any(|it| tests_the_same(it.instance));
+        if is_a_range || choice.unaccounted_parts() > 0 { Some(Sharing::Merged) } else { None }
+    }
+
+    /// With `is_of_its_call`, only jumps that come from the call whose result it tests.
+    fn guards_of_its_arms(&self, test: Instance, is_of_its_call: bool) -> Shares {
+        let frames = &self.function.frames;
+        let branch = frames.branch(test);
+        let tested_call = branch.written.tested_call.and_then(|call| frames.front.module.site_of(call));
+        let tested_call = tested_call.map(|site| FrontSite { frame: test.frame, site });
+        if branch.written.kind == Kind::Select || is_of_its_call && tested_call.is_none() {
+            return Vec::new();
+        }
+        let front = frames.function_of(test);
+        let mut ways = front.blocks.successors[branch.block].clone();
+        // All that follows a check is in its other arm, which is guarded by much else.
+        let is_a_check = ways.iter().any(|&way| front.paths().is_dead_end[way] && self.has_code(test, way));
+        ways.retain(|&way| front.paths().is_dead_end[way] || !is_a_check);
+        let mut shares = Shares::new();
+        for way in ways {
+            let arm = front.paths().arm(branch.block, way);
+            for guard in self.guards_of(&self.what_is_left(test, &arm), is_a_check) {
+                let choice = &self.function.choices[guard];
+                let sharing = if is_of_its_call {
+                    self.comes_from(choice, tested_call).then_some(Sharing::Threaded)
+                } else if choice.deciders.iter().any(|decider| self.stands_round(decider.instance, test)) {
+                    self.room_in(choice, test)
+                } else if choice.deciders.is_empty() && choice.site.is_some() {
+                    None
+                } else {
+                    Some(self.room_in(choice, test).unwrap_or(Sharing::Threaded))
+                };
+                shares.extend(sharing.map(|sharing| (guard, sharing)));
+            }
+        }
+        shares
+    }
+
+    /// The default of an exhaustive `match` is a dead end with nothing in it.
+    fn has_code(&self, test: Instance, block: usize) -> bool {
+        self.function.frames.function_of(test).blocks.code(block).nth(1).is_some()
+    }
+
+    fn comes_from(&self, choice: &Choice<'_>, call: Option<FrontSite>) -> bool {
+        let frames = &self.function.frames;
+        choice.deciders.iter().any(|decider| frames.calls_of(decider.instance.frame).any(|it| Some(it) == call))
+    }
+
+    /// The blocks that hold the first code which is left of an arm, and which no other part of its function has.
+    fn what_is_left(&self, test: Instance, arm: &[usize]) -> Vec<usize> {
+        let frames = &self.function.frames;
+        let front = frames.function_of(test);
+        let code = arm.iter().take(MOST_BLOCKS).flat_map(|&block| front.blocks.code(block));
+        let sites = code.filter(|it| stays_behind_its_guard(it)).filter_map(|it| frames.front.module.site_of(it));
+        let mut left = sites.filter_map(|site| Some((site, self.effects.get(&FrontSite { frame: test.frame, site })?)));
+        let found = left.find(|(site, _)| front.code_at(*site).iter().all(|(block, _)| arm.contains(block)));
+        found.map(|(_, blocks)| blocks.clone()).unwrap_or_default()
+    }
+
+    /// On each way to these blocks, the last jump that has another way, which leads to none of them.
+    fn guards_of(&self, targets: &[usize], counts_dead_ends: bool) -> Vec<usize> {
+        if targets.is_empty() {
+            return Vec::new();
+        }
+        let OptimisedFunction { paths, blocks, jump_of, .. } = &*self.function;
+        let leads_there = paths.before(targets.iter().copied());
+        // What lies between two of them is a part of the same code.
+        let is_within = paths.after(targets.iter().flat_map(|&target| &paths.successors[target]).copied());
+        let mut guards = Vec::new();
+        let mut seen: FxHashSet<_> = targets.iter().copied().collect();
+        let mut waiting: Vec<_> = targets.iter().copied().filter(|&target| !is_within[target]).collect();
+        while let Some(block) = waiting.pop()
+            && seen.len() < targets.len() + LONGEST_WAY
+        {
+            for &before in paths.predecessors[block].iter().filter(|&&before| seen.insert(before)) {
+                let misses_them = |next: &usize| {
+                    (!leads_there[*next] || !paths.successors[before].contains(next))
+                        && (counts_dead_ends || !paths.is_dead_end[*next])
+                };
+                match jump_of[before] {
+                    Some(jump) if blocks.successors[before].iter().any(misses_them) => guards.push(jump),
+                    _ => waiting.push(before),
+                }
+            }
+        }
+        guards
+    }
+
+    /// Whether `inner` lies in just some of the arms of `outer`.
+    fn stands_round(&self, outer: Instance, inner: Instance) -> bool {
+        let frames = &self.function.frames;
+        let blocks = match frames.calls_of(inner.frame).find(|call| call.frame == outer.frame) {
+            Some(call) => frames.code_at(call).iter().map(|(block, _)| *block).collect(),
+            None if inner.frame == outer.frame => vec![frames.branch(inner).block],
+            None => return false,
+        };
+        let front = frames.function_of(outer);
+        let block = frames.branch(outer).block;
+        let leads_there = front.paths().before(blocks);
+        let leading = front.paths().successors[block].iter().filter(|&&way| leads_there[way]).count();
+        leading > 0 && leading < front.blocks.successors[block].len()
+    }
+
+    /// LLVM makes one of two equal compares, and then may thread or merge their jumps.
+    fn same_test_elsewhere(&self, test: Instance) -> Shares {
+        let frames = &self.function.frames;
+        let Some(spelling) = &frames.branch(test).written.fixed_test else { return Vec::new() };
+        let is_the_same = |other: Instance| {
+            other.frame == test.frame && frames.branch(other).written.fixed_test.as_ref() == Some(spelling)
+        };
+        let mut shares = Shares::new();
+        for (at, choice) in self.function.choices.iter().enumerate() {
+            for other in choice.deciders.iter().map(|decider| decider.instance).filter(|&other| is_the_same(other)) {
+                if self.stands_round(other, test) {
+                    return Vec::new();
+                }
+                shares.push((at, Sharing::SameTest));
+            }
+        }
+        shares
+    }
+}
+
+/// A case is printed as a signed number, in a type that may be narrower than the test's.
+fn has_case(switch: &str, constant: i64) -> bool {
+    let spellings = [constant, i64::from(constant as i8), i64::from(constant as i16), i64::from(constant as i32)];
+    spellings.iter().any(|case| switch.contains(&format!(" {case}, label ")))
+}

@@ -1,0 +1,59 @@
+//! The words for what a copy's form rests on, and whom it shares its jump with.
+
+use crate::compile::{BranchCopy, Note, Sharing};
+use crate::model::{Form, Location};
+
+const MOST_NAMED_PLACES: usize = 3;
+
+/// A sentence without its full stop. None for a copy that has its own instruction to itself.
+pub fn note_text(copy: &BranchCopy) -> Option<String> {
+    let noun = if copy.form == Form::Select { "select" } else { "jump" };
+    let others = places_text(&copy.shared_with);
+    let owner = copy.shared_with.first().map_or("another copy of it".into(), Location::to_string);
+    Some(match (&copy.note, copy.sharing) {
+        (_, Some(Sharing::Merged)) => format!("Its test is a part of the {noun} at {owner}"),
+        (_, Some(Sharing::SameTest)) => format!("It tests the same as {owner}, and one {noun} serves both"),
+        (_, Some(Sharing::Case)) => format!("Its test became a case of the switch at {owner}"),
+        (_, Some(Sharing::Threaded)) => format!("The jump at {owner} settles its test, and goes straight to the right arm"),
+        (Some(Note::MergedTail), _) if copy.shared_with.is_empty() => {
+            "Its copies end in the same code, so the back end merged their jumps into one".into()
+        }
+        (Some(Note::MergedTail), _) => format!("It ends in the same code as {others}, so the back end merged their jumps into one"),
+        (Some(note), _) => plain_note_text(note).into(),
+        (None, None) if copy.shared_with.is_empty() => return None,
+        (None, None) => format!("It shares its {noun} with {others}"),
+    })
+}
+
+fn plain_note_text(note: &Note) -> &'static str {
+    match note {
+        Note::InlineAssembly => "The jump is written in assembly",
+        Note::NoLine => "The compiler gave this jump no line, so it is listed at the nearest line before it",
+        Note::MergedTail => "The back end merged its jump with another",
+        Note::Masked => "Its arms run masked under EXEC, with no jump to skip them",
+        Note::NoCodeLeft => "No code of its function is left",
+        Note::NotFollowed => "Following the branches changes this function's jumps, so this one has no line",
+        Note::FollowingChangesIt => {
+            "Following it changes this function's jumps or selects, so the real ones are not known"
+        }
+        Note::MayHaveLostItsLine => {
+            "No instruction carries its line, but a jump in this function has lost its line and could be it"
+        }
+        Note::SelectsNotKnown => "It has no jump, and this target's selects are not known",
+        Note::TooManyOnItsLine => "Its line has too many branches to tell apart",
+        Note::LinkDecides => "The link makes the final code",
+        Note::Unreadable => "This target's assembly cannot be read",
+    }
+}
+
+/// "a.c:3:7, a.c:4:9 and 2 more"
+fn places_text(places: &[Location]) -> String {
+    let mut named: Vec<_> = places.iter().take(MOST_NAMED_PLACES).map(Location::to_string).collect();
+    if places.len() > named.len() {
+        named.push(format!("{} more", places.len() - named.len()));
+    }
+    match named.pop() {
+        Some(last) if !named.is_empty() => format!("{} and {last}", named.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
