@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::quotes::{Opener, Quotes};
-use super::recorder::{Purpose, Recorder};
+use super::recorder::Recorder;
 use super::{Choices, DecisionResult};
-use crate::model::{Candidate, Decision, DecisionId, Location, Program, Settings};
+use crate::model::{Candidate, Decision, DecisionId, Location, Program, Purpose, Settings};
 use crate::stages::{self, Capture};
 use crate::syntax::debug_info::symbol_behind;
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits, unmarked};
@@ -256,6 +256,9 @@ impl Document {
 
     fn edits(&self, function: usize, settings: &Settings, choices: &Choices) -> Result<Vec<Edit>, Diagnostic> {
         let no_detail = |_: &DecisionResult, _: &dyn Candidate| ();
-        self.program.run(function, settings, &mut self.recorder(function, choices, Purpose::Edits, no_detail))
+        Ok(self
+            .program
+            .run(function, settings, &mut self.recorder(function, choices, Purpose::Edits, no_detail))?
+            .edits)
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Choice;
 use super::choices::FunctionChoices;
-use crate::model::{Candidate, Decision, DecisionId, Observer, Program, Site, StageId, Verdict};
+use crate::model::{Candidate, Decision, DecisionId, Observer, Program, Purpose, Site, StageId, Verdict};
 
 /// A decision, and what became of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,13 +13,6 @@ pub struct DecisionResult {
     pub decision: Decision,
     pub choice: Option<Choice>,
     pub performed: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
-    Look,
-    LastLook,
-    Edits,
 }
 
 pub(super) struct Recorder<'a, T, F> {
@@ -132,11 +125,7 @@ impl<T, F: FnMut(&DecisionResult, &dyn Candidate) -> T> Observer for Recorder<'_
         self.places.reserve(candidates);
     }
 
-    fn wants_edits(&self) -> bool {
-        self.purpose == Purpose::Edits
-    }
-
-    fn will_return(&self) -> bool {
-        self.purpose != Purpose::LastLook
+    fn purpose(&self) -> Purpose {
+        self.purpose
     }
 }

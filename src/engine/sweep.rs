@@ -3,8 +3,26 @@
 use rayon::prelude::*;
 
 use super::{Document, Scope};
-use crate::model::{CodeCounts, Decision, FollowVerdicts, Settings, Verdict};
+use crate::model::{Candidate, CodeCounts, Decision, Observer, Purpose, Settings, Verdict};
 use crate::text::Diagnostic;
+
+/// Performs what the model accepts, and counts the rewrites in scope.
+struct RewriteCounter<'s> {
+    scope: &'s Scope,
+    rewrites: usize,
+}
+
+impl Observer for RewriteCounter<'_> {
+    fn consider(&mut self, decision: Decision, _: &dyn Candidate) -> bool {
+        let performs = decision.verdict == Verdict::Rewrite;
+        self.rewrites += usize::from(performs && self.scope.pass.is_none_or(|pass| pass == decision.pass));
+        performs
+    }
+
+    fn purpose(&self) -> Purpose {
+        Purpose::Counts
+    }
+}
 
 /// How many rewrites are made in `functions` under each of `settings`, and what is left after them.
 pub fn sweep(
@@ -17,14 +35,9 @@ pub fn sweep(
     // A function is taken through every value at once, while it is in the cache.
     let one = |&function: &usize| {
         let at = |settings: &Settings| {
-            let mut rewrites = 0;
-            let count = |decision: Decision| {
-                if decision.verdict == Verdict::Rewrite && scope.pass.is_none_or(|pass| pass == decision.pass) {
-                    rewrites += 1;
-                }
-            };
-            let code_counts = program.code_counts(function, settings, &mut FollowVerdicts(count))?;
-            Ok((rewrites, code_counts))
+            let mut counter = RewriteCounter { scope, rewrites: 0 };
+            let output = program.run(function, settings, &mut counter)?;
+            Ok((counter.rewrites, output.code_counts))
         };
         settings.iter().map(at).collect::<Result<Vec<_>, Diagnostic>>()
     };

@@ -25,7 +25,7 @@ pub use location::{FIRST_TAG, Location, Places};
 pub use outcome::{Form, Outcome};
 pub use pass::{Cause, Model, Pass};
 pub use probability::Probability;
-pub use program::{FollowVerdicts, Function, Observer, Program, Target};
+pub use program::{FollowVerdicts, Function, Observer, Program, Purpose, RunOutput, Target};
 pub use real_pass::{Probe, ProbeOutput, RealOutcome, RealPass};
 pub use release::{NEWEST_RELEASE, OLDEST_RELEASE, Release};
 pub use settings::{Measurements, Settings};

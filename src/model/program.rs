@@ -19,10 +19,7 @@ pub trait Program: Send + Sync {
 
     /// Runs the passes over one function in LLVM's order. Each candidate goes to `observer`, which
     /// says whether to perform its rewrite; a candidate may be judged again later in the run.
-    ///
-    /// Returns the edits that turn the input into the result, if the observer wants them. There
-    /// are none unless a rewrite was performed.
-    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic>;
+    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<RunOutput, Diagnostic>;
 
     /// Whether `run` may offer one site more than once.
     fn revisits_sites(&self) -> bool {
@@ -49,16 +46,6 @@ pub trait Program: Send + Sync {
         apply_edits(text, Span::new(0, text.len()), others.map(|(_, other)| Edit::delete(other.span)).collect())
     }
 
-    /// The size of a function after the passes have run on it.
-    fn code_counts(
-        &self,
-        function: usize,
-        settings: &Settings,
-        observer: &mut dyn Observer,
-    ) -> Result<CodeCounts, Diagnostic> {
-        self.run(function, settings, observer).map(|_| CodeCounts::default())
-    }
-
     /// None for an input that no tool of LLVM's can read back.
     fn real_pass(&self) -> Option<&dyn RealPass> {
         None
@@ -76,8 +63,8 @@ pub trait Observer {
         false
     }
 
-    fn wants_edits(&self) -> bool {
-        false
+    fn purpose(&self) -> Purpose {
+        Purpose::Look
     }
 
     /// The only decision that it wants to hear of. A program may then leave out what cannot bear on that one.
@@ -92,11 +79,24 @@ pub trait Observer {
 
     /// Says that this many candidates are to come. On a large input, growing a list for them would hold up a key.
     fn expect(&mut self, _candidates: usize) {}
+}
 
-    /// Whether it pays to keep the function's parse for another run.
-    fn will_return(&self) -> bool {
-        true
-    }
+/// What an observer wants of a run, beside its candidates.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Look,
+    /// No other run will follow, so it does not pay to keep the function's parse.
+    LastLook,
+    Edits,
+    Counts,
+}
+
+/// The function after a run. Each part is empty unless it is the run's `Purpose`.
+#[derive(Default)]
+pub struct RunOutput {
+    /// They turn the input into it. There are none unless a rewrite was performed.
+    pub edits: Vec<Edit>,
+    pub code_counts: CodeCounts,
 }
 
 #[derive(Clone, Debug)]
@@ -130,11 +130,6 @@ impl Target {
             (None, None) => (None, "not given: pass --mcpu".into()),
         };
         Self { name: name.map(Into::into), origin }
-    }
-
-    /// Where no processor is named, the code still shows its architecture.
-    pub fn or_architecture(self, name: &str) -> Self {
-        if self.name.is_some() { self } else { Self { name: Some(name.into()), origin: "from the code".into() } }
     }
 }
 

@@ -4,6 +4,7 @@ mod cmov;
 mod common_dest;
 mod execz;
 mod formats;
+mod machine;
 mod merge_branches;
 mod simplifycfg;
 mod speculate_block;

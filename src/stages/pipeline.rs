@@ -13,11 +13,11 @@ use super::stage::Stage;
 use super::{Capture, CapturedBranch};
 use crate::model::{
     BranchId, Decision, FIRST_TAG, Form, Function, Location, Observer, Origin, Outcome, Pass, Places, Program,
-    RealPass, Release, RunVerdict, Settings, Site, StageId, Target, as_written, is_kernel_body,
+    RealPass, Release, RunOutput, RunVerdict, Settings, Site, StageId, Target, as_written, is_kernel_body,
 };
 use crate::passes::{self, PASSES};
 use crate::syntax::debug_info::symbol_behind;
-use crate::text::{Diagnostic, Edit, Source, Span};
+use crate::text::{Diagnostic, Source, Span};
 
 pub struct Pipeline {
     source: Arc<Source>,
@@ -218,12 +218,12 @@ impl Program for Pipeline {
         Target { origin: format!("{}, by {}", target.origin, self.capture.compiler), ..target }
     }
 
-    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
+    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<RunOutput, Diagnostic> {
         match observer.sought().cloned() {
             Some(sought) => self.run_sought_stage(function, &sought, settings, observer)?,
             None => self.run_all(function, settings, observer)?,
         }
-        Ok(Vec::new())
+        Ok(RunOutput::default())
     }
 
     fn written_by(&self) -> RangeInclusive<Release> {

@@ -1,7 +1,5 @@
 //! The pass over a file of MIR from just before `x86-cmov-conversion`.
 
-use std::sync::OnceLock;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::PASS;
@@ -12,25 +10,23 @@ use super::groups::{Cmov, Group, Readers, groups_in};
 use super::judge::{Ground, Rule};
 use super::latency::Latencies;
 use crate::model::{
-    CodeCounts, Decision, Function, Location, Model, Observer, Pass, Probe, ProbeOutput, Program, RealOutcome,
-    RealPass, Settings, Target,
+    CodeCounts, Decision, Model, Observer, Pass, Probe, Program, Purpose, RealOutcome, RunOutput, Settings,
 };
-use crate::syntax::mir::{self, Body, Module};
-use crate::syntax::producer::Releases;
-use crate::target::{Architecture, X86_64, form_of_opcode};
-use crate::text::{Diagnostic, Edit, Source};
+use crate::passes::machine::{MachinePass, Parses, Printed};
+use crate::syntax::mir::{Body, Module};
+use crate::target::{Architecture, Table, X86_64, form_of_opcode};
+use crate::text::{Diagnostic, Source};
 
 pub const RIGHT_STAGE: &str = "Make the right stage with: llc -stop-before=x86-cmov-conversion code.ll -o code.mir";
 
 struct Converter {
     module: Module,
-    /// Those that are likely to be wanted again.
-    bodies: Vec<OnceLock<Body>>,
+    bodies: Parses<Body>,
 }
 
 /// The pass at work on one function.
 struct FunctionRun<'r, 'a> {
-    code: Code<'a>,
+    code: &'r mut Code<'a>,
     rule: Rule<'r>,
     model: &'static Model,
     observer: &'r mut dyn Observer,
@@ -47,25 +43,25 @@ pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
     if let Some(function) = (0..module.functions.len()).find(|&function| module.is_past_ssa(function)) {
         return refuse(function, "this MIR is no longer in SSA form".into());
     }
-    Ok(Box::new(Converter { bodies: module.functions.iter().map(|_| OnceLock::new()).collect(), module }))
+    Ok(Box::new(Converter { bodies: Parses::new(module.functions.len()), module }))
 }
 
 impl<'a> FunctionRun<'_, 'a> {
     fn groups(&self, readers: &Readers<'a>, member: impl Fn(&Cmov) -> bool) -> Vec<Group> {
         let is_member = |cmov: &Cmov| !self.judged.contains(&cmov.id) && member(cmov);
-        self.code.layout.iter().flat_map(|&block| groups_in(&self.code, block, readers, is_member)).collect()
+        self.code.layout.iter().flat_map(|&block| groups_in(self.code, block, readers, is_member)).collect()
     }
 
     fn offer(&mut self, group: &Group, ground: Ground, readers: &Readers<'a>, depths: Option<&Depths>) {
         self.judged.extend(group.members.iter().map(|member| member.id));
-        let site = Site { code: &self.code, readers, rule: self.rule, group, ground, depths };
+        let site = Site { code: self.code, readers, rule: self.rule, group, ground, depths };
         if self.observer.consider(site.decision(self.model), &site) {
             self.code.convert(group);
         }
     }
 
     fn judge_all(&mut self) {
-        let mut readers = Readers::new(&self.code);
+        let mut readers = Readers::new(self.code);
         if let Some(knob) = self.rule.turned_off_by {
             return self.offer_each(&readers, |_| true, Ground::Off(knob));
         }
@@ -78,7 +74,7 @@ impl<'a> FunctionRun<'_, 'a> {
             }
         }
         if !self.judged.is_empty() {
-            readers = Readers::new(&self.code);
+            readers = Readers::new(self.code);
         }
         self.judge_loops(&readers);
         self.offer_each(&readers, |cmov| cmov.is_unpredictable, Ground::Unpredictable);
@@ -102,7 +98,7 @@ impl<'a> FunctionRun<'_, 'a> {
             }
         }
         let weigh = |(innermost, cmovs): (usize, _)| {
-            (innermost, Depths::new(&self.code, &self.code.loops[innermost], &cmovs, self.rule.latencies))
+            (innermost, Depths::new(self.code, &self.code.loops[innermost], &cmovs, self.rule.latencies))
         };
         let weighed: FxHashMap<_, _> = by_loop.into_iter().map(weigh).collect();
         for (group, block) in groups.iter().zip(blocks) {
@@ -120,21 +116,6 @@ impl<'a> FunctionRun<'_, 'a> {
 }
 
 impl Converter {
-    fn code(&self, function: usize, keeps: bool) -> Result<Option<Code<'_>>, Diagnostic> {
-        let read = |body: &Body| {
-            if body.blocks.is_empty() {
-                None
-            } else {
-                Some(Code::new(self.source(), body, self.module.fields(function)))
-            }
-        };
-        if let Some(body) = self.bodies[function].get() {
-            return Ok(read(body));
-        }
-        let body = self.module.body(function)?;
-        Ok(if keeps { read(self.bodies[function].get_or_init(|| body)) } else { read(&body) })
-    }
-
     /// The processor whose latencies count, which need not be the one whose instructions may be used.
     fn tuning<'s>(&'s self, function: usize, settings: &'s Settings) -> &'s str {
         let stated = self.module.attribute(function, "target-cpu").or(self.module.run_line.option("mcpu"));
@@ -148,142 +129,91 @@ impl Converter {
             },
         }
     }
-
-    /// The function after the pass.
-    fn judged<'s>(
-        &'s self,
-        code: Code<'s>,
-        function: usize,
-        settings: &Settings,
-        observer: &mut dyn Observer,
-    ) -> Code<'s> {
-        let Some((model, release)) = settings.model(&PASS) else { return code };
-        if self.module.has_attribute(function, "optnone") {
-            return code;
-        }
-        let rule = Rule::new(settings, Latencies::new(self.tuning(function, settings), release));
-        let mut run = FunctionRun { code, rule, model, observer, judged: FxHashSet::default() };
-        run.judge_all();
-        run.code
-    }
 }
 
-impl Program for Converter {
-    fn source(&self) -> &Source {
-        &self.module.source
+impl MachinePass for Converter {
+    const PASS: &'static Pass = &PASS;
+
+    fn module(&self) -> &Module {
+        &self.module
     }
 
-    fn passes(&self) -> Vec<&'static Pass> {
-        vec![&PASS]
+    fn opcodes(&self) -> &Table {
+        &X86_64
     }
 
-    fn functions(&self) -> &[Function] {
-        &self.module.functions
+    fn architecture(&self) -> Option<&str> {
+        Some("x86-64")
     }
 
-    fn target(&self, function: usize, settings: &Settings) -> Target {
-        self.module.processor(function, settings).or_architecture("x86-64")
-    }
-
-    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
-        if !self.source().slice(self.module.body_span(function).0).contains("CMOV") {
-            return Ok(Vec::new());
-        }
-        let Some(code) = self.code(function, observer.will_return())? else { return Ok(Vec::new()) };
-        let before = if observer.wants_edits() { Some(code.clone()) } else { None };
-        let after = self.judged(code, function, settings, observer);
-        Ok(before.map_or(Vec::new(), |before| after.edits(&before, self.source())))
-    }
-
-    fn revisits_sites(&self) -> bool {
-        false
-    }
-
-    fn code_counts(
+    fn run_on(
         &self,
         function: usize,
         settings: &Settings,
         observer: &mut dyn Observer,
-    ) -> Result<CodeCounts, Diagnostic> {
-        let Some(code) = self.code(function, observer.will_return())? else { return Ok(CodeCounts::of_function(0)) };
-        let code = self.judged(code, function, settings, observer);
-        let mut code_counts = CodeCounts::of_function(code.blocks.len());
-        for (_, instruction) in code.layout.iter().flat_map(|&block| code.code_of(block)) {
-            code_counts.count(form_of_opcode(instruction.opcode), instruction.opcode == "JMP_1");
+    ) -> Result<RunOutput, Diagnostic> {
+        let purpose = observer.purpose();
+        let mut output = RunOutput::default();
+        if purpose != Purpose::Counts && !self.source().slice(self.module.body_span(function).0).contains("CMOV") {
+            return Ok(output);
         }
-        Ok(code_counts)
+        let body = self.bodies.get(function, purpose, || self.module.body(function))?;
+        if body.blocks.is_empty() {
+            return Ok(RunOutput { code_counts: CodeCounts::of_function(0), ..output });
+        }
+        let read = || Code::new(self.source(), &body, self.module.fields(function));
+        let mut code = read();
+        if let Some((model, release)) = settings.model(&PASS)
+            && !self.module.has_attribute(function, "optnone")
+        {
+            let rule = Rule::new(settings, Latencies::new(self.tuning(function, settings), release));
+            FunctionRun { code: &mut code, rule, model, observer, judged: FxHashSet::default() }.judge_all();
+        }
+        match purpose {
+            Purpose::Edits => output.edits = code.edits(&read(), self.source()),
+            Purpose::Counts => output.code_counts = code_counts(&code),
+            Purpose::Look | Purpose::LastLook => {}
+        }
+        Ok(output)
     }
 
-    fn written_by(&self) -> Releases {
-        self.module.written_by(&X86_64)
+    fn llc_target(&self, _: usize, settings: &Settings) -> (String, Option<String>) {
+        ("x86_64--".into(), settings.mcpu.as_deref().or(self.module.run_line.option("mcpu")).map(Into::into))
     }
 
-    fn preset_knobs(&self) -> Vec<String> {
-        self.module.run_line.assignments(&[&PASS])
-    }
-
-    fn source_line(&self, line: u32) -> Option<Location> {
-        self.module.source_line(line)
-    }
-
-    fn real_pass(&self) -> Option<&dyn RealPass> {
-        Some(self)
-    }
-}
-
-impl Converter {
-    /// `action` says which passes run.
-    fn probe(&self, action: String, text: &str, settings: &Settings) -> Probe {
-        let mut arguments = ["-x", "mir", "-o", "-"].map(String::from).to_vec();
-        arguments.extend([action, format!("-mtriple={}", self.module.triple().unwrap_or("x86_64--"))]);
-        let processor = settings.mcpu.as_deref().or(self.module.run_line.option("mcpu"));
-        arguments.extend(processor.map(|name| format!("-mcpu={name}")));
-        arguments.extend(settings.flags(&PASS));
-        Probe { tool: "llc", arguments, input: mir::mend_for_llc(text) }
-    }
-}
-
-/// The results of a function's conditional moves, in order.
-fn cmov_results(module: &Module, function: usize) -> Option<Vec<&str>> {
-    let body = module.body(function).ok()?;
-    let cmovs = body.instructions.iter().filter(|at| module.source.slice(at.opcode).starts_with("CMOV"));
-    cmovs.map(|cmov| module.source.slice(cmov.span).split([':', ' ']).find(|word| word.starts_with('%'))).collect()
-}
-
-impl RealPass for Converter {
-    fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
-        if leg == 0 { Some(self.probe(format!("-start-after={}", PASS.runs_in), text, settings)) } else { None }
-    }
-
-    fn verifier(&self, text: &str, settings: &Settings) -> Option<Probe> {
-        Some(self.probe("-run-pass=none".into(), text, settings))
-    }
-
-    /// They take the whole file, since the pass crashes on a function that has IR and no machine code.
-    fn trial_probes(&self, _: &[usize], settings: &Settings) -> Vec<Probe> {
-        let input = self.source().text();
-        ["none", PASS.runs_in].map(|pass| self.probe(format!("-run-pass={pass}"), input, settings)).into()
+    /// It takes the whole file, since the pass crashes on a function that has IR and no machine code.
+    fn trial(&self, _: &[usize], settings: &Settings) -> Vec<Probe> {
+        self.before_and_after(self.source().text(), settings)
     }
 
     /// llc may number the registers anew as it reads them, and the pass keeps those numbers.
-    fn read_trial(
+    fn outcomes(
         &self,
-        decided: &[(usize, Vec<Decision>)],
+        function: usize,
+        decisions: &[Decision],
         _: &Settings,
-        outputs: &[ProbeOutput],
-    ) -> Vec<Vec<Option<RealOutcome>>> {
-        let modules: Vec<_> =
-            outputs.iter().filter_map(|output| Module::parse(Source::new("llc", &output.stdout).into()).ok()).collect();
-        let places: Vec<_> = modules.iter().map(Module::places).collect();
-        let outcomes = |(function, decisions): &(usize, Vec<Decision>)| {
-            let name = self.module.functions[*function].name.as_str();
-            let read = |side: usize| cmov_results(modules.get(side)?, *places[side].get(name)?);
-            let renamed: FxHashMap<_, _> = cmov_results(&self.module, *function)?.into_iter().zip(read(0)?).collect();
-            let left: FxHashSet<_> = read(1)?.into_iter().collect();
-            let outcome =
-                |decision: &Decision| Some(RealOutcome::of(!left.contains(renamed.get(decision.site.name.as_str())?)));
-            Some(decisions.iter().map(outcome).collect())
-        };
-        decided.iter().map(|entry| outcomes(entry).unwrap_or_else(|| vec![None; entry.1.len()])).collect()
+        printed: &[Printed<'_>],
+    ) -> Option<Vec<Option<RealOutcome>>> {
+        let [before, after] = printed else { return None };
+        let ours = cmov_results(self.source(), &self.module.body(function).ok()?)?;
+        let renamed: FxHashMap<_, _> = ours.into_iter().zip(cmov_results(before.0, &before.1)?).collect();
+        let left: FxHashSet<_> = cmov_results(after.0, &after.1)?.into_iter().collect();
+        let outcome =
+            |decision: &Decision| Some(RealOutcome::of(!left.contains(renamed.get(decision.site.name.as_str())?)));
+        Some(decisions.iter().map(outcome).collect())
     }
+}
+
+fn code_counts(code: &Code<'_>) -> CodeCounts {
+    let mut code_counts = CodeCounts::of_function(code.blocks.len());
+    for (_, instruction) in code.layout.iter().flat_map(|&block| code.code_of(block)) {
+        code_counts.count(form_of_opcode(instruction.opcode), instruction.opcode == "JMP_1");
+    }
+    code_counts
+}
+
+/// The results of a function's conditional moves, in order.
+fn cmov_results<'s>(source: &'s Source, body: &Body) -> Option<Vec<&'s str>> {
+    let cmovs = body.instructions.iter().filter(|at| source.slice(at.opcode).starts_with("CMOV"));
+    cmovs.map(|cmov| source.slice(cmov.span).split([':', ' ']).find(|word| word.starts_with('%'))).collect()
 }

@@ -3,44 +3,31 @@
 use std::sync::{Arc, OnceLock};
 
 use super::PASS;
-use super::cache::Cache;
 use super::code::Indexed;
-use super::site::{code_counts_of, run_on};
-use crate::model::{CodeCounts, Function, Location, Observer, Pass, Program, Settings, Target};
+use super::site::run_on;
+use crate::model::{Function, Location, Observer, Pass, Program, RunOutput, Settings, Target};
+use crate::passes::machine::Parses;
 use crate::syntax::asm;
 use crate::syntax::asm_lines::SourceLines;
 use crate::syntax::mir::Body;
 use crate::syntax::producer::{self, Releases};
-use crate::text::{Diagnostic, Edit, Lines, Source, Span};
+use crate::text::{Diagnostic, Lines, Source, Span};
 
 struct AssemblyOrLog {
     source: Arc<Source>,
     functions: Vec<Function>,
     is_assembly: bool,
     processor: Option<String>,
-    cache: Cache,
+    parses: Parses<Indexed>,
     source_lines: OnceLock<SourceLines>,
-}
-
-impl AssemblyOrLog {
-    fn indexed(&self, function: usize, keeps: bool) -> Result<Arc<Indexed>, Diagnostic> {
-        let (source, code) = (&*self.source, &self.functions[function]);
-        self.cache.get(source, function, keeps, || {
-            if self.is_assembly {
-                Ok(asm::body(source.text(), code))
-            } else {
-                Body::parse(source, code.span, code.line)
-            }
-        })
-    }
 }
 
 fn open(source: Arc<Source>, functions: Vec<Function>, is_assembly: bool) -> Box<dyn Program> {
     let target = Lines::new(source.text())
         .find(|line| line.text.starts_with(".amdgcn_target") || line.text.starts_with("amdhsa.target"));
     let name = target.and_then(|line| line.text[line.text.find("gfx")?..].split(['"', ':', '+', '\'']).next());
-    let (processor, cache) = (name.map(Into::into), Cache::new(functions.len()));
-    Box::new(AssemblyOrLog { source, functions, is_assembly, processor, cache, source_lines: OnceLock::new() })
+    let (processor, parses) = (name.map(Into::into), Parses::new(functions.len()));
+    Box::new(AssemblyOrLog { source, functions, is_assembly, processor, parses, source_lines: OnceLock::new() })
 }
 
 pub fn open_assembly(source: Arc<Source>) -> Box<dyn Program> {
@@ -102,19 +89,18 @@ impl Program for AssemblyOrLog {
         Target::choose(self.processor.as_deref().map(|name| (name, "from .amdgcn_target".into())), settings)
     }
 
-    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
+    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<RunOutput, Diagnostic> {
+        let (source, code) = (&*self.source, &self.functions[function]);
+        let indexed = self.parses.get(function, observer.purpose(), || {
+            let body = if self.is_assembly {
+                asm::body(source.text(), code)
+            } else {
+                Body::parse(source, code.span, code.line)?
+            };
+            Ok(Indexed::new(source, body))
+        })?;
         let processor = settings.mcpu.as_deref().or(self.processor.as_deref());
-        let indexed = self.indexed(function, observer.will_return())?;
-        Ok(run_on(&self.source, &indexed, self.functions[function].span, processor, settings, observer))
-    }
-
-    fn code_counts(
-        &self,
-        function: usize,
-        settings: &Settings,
-        observer: &mut dyn Observer,
-    ) -> Result<CodeCounts, Diagnostic> {
-        code_counts_of(self, &*self.indexed(function, true)?, function, settings, observer)
+        Ok(run_on(source, &indexed, code.span, processor, settings, observer))
     }
 
     fn source_line(&self, line: u32) -> Option<Location> {

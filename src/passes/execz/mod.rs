@@ -9,7 +9,6 @@
 
 mod bare;
 mod brief;
-mod cache;
 mod causes;
 mod code;
 mod explain;

@@ -6,23 +6,19 @@ use compact_str::CompactString;
 use memchr::memmem::{self, Finder};
 
 use super::PASS;
-use super::cache::Cache;
 use super::code::Indexed;
-use super::site::{code_counts_of, run_on};
-use crate::model::{
-    CodeCounts, Decision, Function, Location, Observer, Pass, Probe, ProbeOutput, Program, RealOutcome, RealPass,
-    Settings, Target,
-};
-use crate::syntax::mir::{self, Module};
-use crate::syntax::producer::Releases;
-use crate::target::AMDGPU;
-use crate::text::{Diagnostic, Edit, Source};
+use super::site::run_on;
+use crate::model::{Decision, Observer, Pass, Probe, Program, Purpose, RealOutcome, RunOutput, Settings};
+use crate::passes::machine::{MachinePass, Parses, Printed};
+use crate::syntax::mir::Module;
+use crate::target::{AMDGPU, Table};
+use crate::text::Diagnostic;
 
 const RIGHT_STAGE: &str = "Make the right stage with: llc -stop-before=si-pre-emit-peephole kernel.ll -o kernel.mir";
 
 struct PreEmit {
     module: Module,
-    cache: Cache,
+    parses: Parses<Indexed>,
     summaries: Vec<OnceLock<Summary>>,
 }
 
@@ -35,18 +31,8 @@ enum Summary {
 }
 
 impl PreEmit {
-    fn indexed(&self, function: usize, keeps: bool) -> Result<Arc<Indexed>, Diagnostic> {
-        self.cache.get(&self.module.source, function, keeps, || self.module.body(function))
-    }
-
-    /// `action` says which passes run. The processor is that of `function`.
-    fn llc_arguments(&self, action: String, function: Option<usize>, settings: &Settings) -> Vec<String> {
-        let triple = format!("-mtriple={}", self.module.triple().unwrap_or("amdgcn-amd-amdhsa"));
-        let mut arguments = ["-x", "mir", &action, "-o", "-", &triple].map(String::from).to_vec();
-        let processor = function.and_then(|function| self.target(function, settings).name);
-        arguments.extend(processor.map(|name| format!("-mcpu={name}")));
-        arguments.extend(settings.flags(&PASS));
-        arguments
+    fn indexed(&self, function: usize, purpose: Purpose) -> Result<Arc<Indexed>, Diagnostic> {
+        self.parses.get(function, purpose, || Ok(Indexed::new(self.source(), self.module.body(function)?)))
     }
 
     fn summary(&self, function: usize) -> &Summary {
@@ -66,7 +52,7 @@ pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
         return Err(module.source.error(line, cause).hint(RIGHT_STAGE));
     }
     let count = module.functions.len();
-    Ok(Box::new(PreEmit { module, cache: Cache::new(count), summaries: vec![OnceLock::new(); count] }))
+    Ok(Box::new(PreEmit { module, parses: Parses::new(count), summaries: vec![OnceLock::new(); count] }))
 }
 
 fn pass_name(settings: &Settings) -> &'static str {
@@ -92,111 +78,72 @@ fn wrong_stage(module: &Module) -> Option<(u32, String)> {
     Some((line, "this MIR has no waits yet, so it comes from too early in the back end".into()))
 }
 
-impl Program for PreEmit {
-    fn source(&self) -> &Source {
-        &self.module.source
+impl MachinePass for PreEmit {
+    const PASS: &'static Pass = &PASS;
+
+    fn module(&self) -> &Module {
+        &self.module
     }
 
-    fn passes(&self) -> Vec<&'static Pass> {
-        vec![&PASS]
+    fn opcodes(&self) -> &Table {
+        &AMDGPU
     }
 
-    fn functions(&self) -> &[Function] {
-        &self.module.functions
-    }
-
-    fn target(&self, function: usize, settings: &Settings) -> Target {
-        self.module.processor(function, settings)
-    }
-
-    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
-        let Summary::Processor(stated) = self.summary(function) else { return Ok(Vec::new()) };
-        let processor = settings.mcpu.as_deref().or(stated.as_deref());
-        let indexed = self.indexed(function, observer.will_return())?;
-        Ok(run_on(self.source(), &indexed, self.module.body_span(function).0, processor, settings, observer))
-    }
-
-    fn code_counts(
+    fn run_on(
         &self,
         function: usize,
         settings: &Settings,
         observer: &mut dyn Observer,
-    ) -> Result<CodeCounts, Diagnostic> {
-        code_counts_of(self, &*self.indexed(function, true)?, function, settings, observer)
+    ) -> Result<RunOutput, Diagnostic> {
+        let stated = match self.summary(function) {
+            Summary::Processor(stated) => stated.as_deref(),
+            Summary::NothingToJudge if observer.purpose() == Purpose::Counts => None,
+            Summary::NothingToJudge => return Ok(RunOutput::default()),
+        };
+        let processor = settings.mcpu.as_deref().or(stated);
+        let indexed = self.indexed(function, observer.purpose())?;
+        Ok(run_on(self.source(), &indexed, self.module.body_span(function).0, processor, settings, observer))
     }
 
-    fn revisits_sites(&self) -> bool {
-        false
+    fn llc_target(&self, function: usize, settings: &Settings) -> (String, Option<String>) {
+        ("amdgcn-amd-amdhsa".into(), self.target(function, settings).name)
     }
 
-    fn written_by(&self) -> Releases {
-        self.module.written_by(&AMDGPU)
-    }
-
-    fn preset_knobs(&self) -> Vec<String> {
-        self.module.run_line.assignments(&[&PASS])
-    }
-
-    fn source_line(&self, line: u32) -> Option<Location> {
-        self.module.source_line(line)
-    }
-
-    fn real_pass(&self) -> Option<&dyn RealPass> {
-        Some(self)
-    }
-}
-
-impl RealPass for PreEmit {
-    fn trial_probes(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
-        let action = format!("-run-pass={}", pass_name(settings));
-        let arguments = self.llc_arguments(action, functions.first().copied(), settings);
-        let mut input = mir::mend_for_llc(&self.excerpt(functions));
+    fn trial(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
+        let mut input = self.excerpt(functions);
         if settings.mcpu.is_some() {
             // llc prefers the attribute to -mcpu.
             input = input.replace("\"target-cpu\"=", "\"former-target-cpu\"=");
         }
-        vec![Probe { tool: "llc", arguments, input }]
+        let action = format!("-run-pass={}", pass_name(settings));
+        vec![self.probe(&action, &input, functions.first().copied().unwrap_or(0), settings)]
     }
 
-    fn verifier(&self, text: &str, settings: &Settings) -> Option<Probe> {
-        let arguments = self.llc_arguments("-run-pass=none".into(), Some(0), settings);
-        Some(Probe { tool: "llc", arguments, input: mir::mend_for_llc(text) })
+    fn outcomes(
+        &self,
+        function: usize,
+        decisions: &[Decision],
+        _: &Settings,
+        printed: &[Printed<'_>],
+    ) -> Option<Vec<Option<RealOutcome>>> {
+        let [(source, body)] = printed else { return None };
+        let (before, after) = (self.indexed(function, Purpose::Look).ok()?, Indexed::new(source, body.clone()));
+        if before.body.blocks.len() != after.body.blocks.len() || before.branches.len() != decisions.len() {
+            return None;
+        }
+        // The pass renumbers blocks, so they are paired by position.
+        let is_removed = |block: &usize| after.branches.binary_search_by_key(block, |found| found.0).is_err();
+        Some(before.branches.iter().map(|(block, _)| Some(RealOutcome::of(is_removed(block)))).collect())
     }
 
     /// The pass has other work to do, so it runs, with the branches that are to stay under another name.
-    fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
+    fn resume(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
         const DISGUISE: &str = "S_CBRANCH_CDBGSYS ";
         let (action, old, new) = match leg {
             0 => ("-run-pass", "S_CBRANCH_EXECZ ", DISGUISE),
             1 => ("-start-after", DISGUISE, "S_CBRANCH_EXECZ "),
             _ => return None,
         };
-        let action = format!("{action}={}", pass_name(settings));
-        let input = mir::mend_for_llc(text).replace(old, new);
-        Some(Probe { tool: "llc", arguments: self.llc_arguments(action, Some(0), settings), input })
-    }
-
-    fn read_trial(
-        &self,
-        decided: &[(usize, Vec<Decision>)],
-        _: &Settings,
-        outputs: &[ProbeOutput],
-    ) -> Vec<Vec<Option<RealOutcome>>> {
-        let after = outputs.first().and_then(|output| Module::parse(Source::new("llc", &output.stdout).into()).ok());
-        let places = after.as_ref().map(Module::places).unwrap_or_default();
-        let outcomes = |(function, decisions): &(usize, Vec<Decision>)| {
-            let position = *places.get(self.module.functions[*function].name.as_str())?;
-            let (before, after) = (self.indexed(*function, true).ok()?, after.as_ref()?);
-            let after = Indexed::new(&after.source, after.body(position).ok()?);
-            // The pass renumbers blocks, so they are paired by position.
-            let removed = |(block, _): &(usize, usize)| {
-                Some(RealOutcome::of(after.branches.binary_search_by_key(block, |found| found.0).is_err()))
-            };
-            if before.body.blocks.len() != after.body.blocks.len() || before.branches.len() != decisions.len() {
-                return None;
-            }
-            Some(before.branches.iter().map(removed).collect())
-        };
-        decided.iter().map(|entry| outcomes(entry).unwrap_or_else(|| vec![None; entry.1.len()])).collect()
+        Some(self.probe(&format!("{action}={}", pass_name(settings)), &text.replace(old, new), 0, settings))
     }
 }

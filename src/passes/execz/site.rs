@@ -9,12 +9,12 @@ use super::fork::Fork;
 use super::judge::Branch;
 use super::rule::Rule;
 use crate::model::{
-    AtLine, Candidate, CodeCounts, Decision, Flip, Function, Listing, Observer, Program, Scene, Settings, StageId,
+    AtLine, Candidate, Decision, Flip, Function, Listing, Observer, Purpose, RunOutput, Scene, Settings, StageId,
     Verdict, Walk,
 };
 use crate::syntax::asm;
 use crate::syntax::mir::Body;
-use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
+use crate::text::{Edit, Source, Span, apply_edits};
 
 /// Judges each branch of the function whose code is `body`.
 pub fn run_on(
@@ -24,19 +24,26 @@ pub fn run_on(
     processor: Option<&str>,
     settings: &Settings,
     observer: &mut dyn Observer,
-) -> Vec<Edit> {
-    let Some(rule) = Rule::new(settings, processor) else { return Vec::new() };
-    let code = indexed.code(source);
-    let mut edits = Vec::new();
-    observer.expect(indexed.branches.len());
-    for fork in indexed.forks(source, observer.will_return()) {
-        let branch = Branch::judge(code, &rule, &fork);
-        let site = Site { branch, fork: &fork, indexed, body };
-        if observer.consider(site.decision(), &site) && observer.wants_edits() {
-            edits.extend(site.edits());
+) -> RunOutput {
+    let purpose = observer.purpose();
+    let mut output = RunOutput::default();
+    let mut removed = 0;
+    if let Some(rule) = Rule::new(settings, processor) {
+        observer.expect(indexed.branches.len());
+        for fork in indexed.forks(source, purpose != Purpose::LastLook) {
+            let site = Site { branch: Branch::judge(indexed.code(source), &rule, &fork), fork: &fork, indexed, body };
+            if observer.consider(site.decision(), &site) {
+                removed += usize::from(!fork.is_gone);
+                if purpose == Purpose::Edits {
+                    output.edits.extend(site.edits());
+                }
+            }
         }
     }
-    edits
+    if purpose == Purpose::Counts {
+        output.code_counts = indexed.code_counts(source, removed);
+    }
+    output
 }
 
 struct Site<'a> {
@@ -142,32 +149,4 @@ impl Candidate for Site<'_> {
         };
         Some(Indexed::new(&source, body).listing(&source, self.branch.rule.processor_name))
     }
-}
-
-/// Counts what its observer performs.
-struct Removals<'o>(&'o mut dyn Observer, usize);
-
-impl Observer for Removals<'_> {
-    fn consider(&mut self, decision: Decision, candidate: &dyn Candidate) -> bool {
-        let was_there = *decision.cause != GONE;
-        let performs = self.0.consider(decision, candidate);
-        self.1 += usize::from(performs && was_there);
-        performs
-    }
-
-    fn forces(&self, decision: &Decision) -> bool {
-        self.0.forces(decision)
-    }
-}
-
-pub fn code_counts_of(
-    program: &dyn Program,
-    indexed: &Indexed,
-    function: usize,
-    settings: &Settings,
-    observer: &mut dyn Observer,
-) -> Result<CodeCounts, Diagnostic> {
-    let mut removals = Removals(observer, 0);
-    program.run(function, settings, &mut removals)?;
-    Ok(indexed.code_counts(program.source(), removals.1))
 }

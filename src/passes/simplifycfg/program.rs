@@ -10,11 +10,11 @@ use super::driver::Driver;
 use super::probes;
 use super::trial::{self, RealRun};
 use crate::model::{
-    CodeCounts, Decision, Form, Function, Location, Measurements, Observer, Pass, Probe, ProbeOutput, Program,
-    RealOutcome, RealPass, Settings, Target,
+    CodeCounts, Decision, Form, Function, Location, Measurements, Observer, Pass, Probe, ProbeOutput, Program, Purpose,
+    RealOutcome, RealPass, RunOutput, Settings, Target,
 };
 use crate::passes::{common_dest, merge_branches, speculate_block, two_entry_phi};
-use crate::syntax::ir::{Module, Op, Parses};
+use crate::syntax::ir::{Graph, Module, Op, Parses};
 use crate::syntax::producer::Releases;
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
 
@@ -35,6 +35,19 @@ pub(super) fn has_branches(module: &Module, function: usize) -> bool {
     static WORDS: LazyLock<[Finder<'static>; 2]> = LazyLock::new(|| ["br", "switch"].map(Finder::new));
     let (body, [branch, switch]) = (module.body(function).as_bytes(), &*WORDS);
     branch.find_iter(body).any(|at| body[at + 2..].trim_ascii_start().starts_with(b"i1")) || switch.find(body).is_some()
+}
+
+fn code_counts(graph: &Graph<'_>) -> CodeCounts {
+    let mut code_counts = CodeCounts::of_function(graph.blocks().count());
+    for &id in graph.blocks().flat_map(|block| graph.code(block)) {
+        match graph[id].op {
+            Op::Debug => {}
+            Op::Branch => code_counts.count(Form::Branch, false),
+            Op::Select => code_counts.count(Form::Select, false),
+            op => code_counts.count(Form::None, op == Op::Jump),
+        }
+    }
+    code_counts
 }
 
 impl Program for SimplifyCfg {
@@ -64,40 +77,23 @@ impl Program for SimplifyCfg {
         Target::choose(stated, settings)
     }
 
-    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
+    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<RunOutput, Diagnostic> {
+        let purpose = observer.purpose();
+        let mut output = RunOutput::default();
         let has_branches = *self.branching[function].get_or_init(|| has_branches(&self.module, function));
-        if !has_branches {
-            return Ok(Vec::new());
+        if !has_branches && purpose != Purpose::Counts {
+            return Ok(output);
         }
         let arena = Bump::new();
-        let wants_edits = observer.wants_edits();
-        let graph = self.parses.graph(&self.module, function, &arena, observer.will_return())?;
+        let graph = self.parses.graph(&self.module, function, &arena, purpose != Purpose::LastLook)?;
         let mut driver = Driver::new(graph, settings, observer);
         driver.run()?;
-        Ok(if wants_edits && driver.has_performed { driver.graph.edits() } else { Vec::new() })
-    }
-
-    fn code_counts(
-        &self,
-        function: usize,
-        settings: &Settings,
-        observer: &mut dyn Observer,
-    ) -> Result<CodeCounts, Diagnostic> {
-        let arena = Bump::new();
-        let graph = self.parses.graph(&self.module, function, &arena, observer.will_return())?;
-        let mut driver = Driver::new(graph, settings, observer);
-        driver.run()?;
-        let graph = &driver.graph;
-        let mut code_counts = CodeCounts::of_function(graph.blocks().count());
-        for &id in graph.blocks().flat_map(|block| graph.code(block)) {
-            match graph[id].op {
-                Op::Debug => {}
-                Op::Branch => code_counts.count(Form::Branch, false),
-                Op::Select => code_counts.count(Form::Select, false),
-                op => code_counts.count(Form::None, op == Op::Jump),
-            }
+        match purpose {
+            Purpose::Edits if driver.has_performed => output.edits = driver.graph.edits(),
+            Purpose::Counts => output.code_counts = code_counts(&driver.graph),
+            _ => {}
         }
-        Ok(code_counts)
+        Ok(output)
     }
 
     fn written_by(&self) -> Releases {

@@ -11,14 +11,15 @@ use super::print::declared_register;
 use super::registers::{Index, Registers};
 use super::{PASS, copy};
 use crate::model::{
-    CodeCounts, Decision, FollowVerdicts, Function, Location, NEWEST_RELEASE, Observer, Pass, Probe, ProbeOutput,
-    Program, RealOutcome, RealPass, Release, Settings, Target, Verdict,
+    CodeCounts, Decision, FollowVerdicts, NEWEST_RELEASE, Observer, Pass, Probe, Program, Purpose, RealOutcome,
+    Release, RunOutput, Settings, Verdict,
 };
+use crate::passes::machine::{MachinePass, Printed};
 use crate::syntax::mir::operands::mentions;
-use crate::syntax::mir::{self, Body, Module};
+use crate::syntax::mir::{Body, Module};
 use crate::syntax::producer::Releases;
 use crate::target::{self, Flags, RegisterClasses, Table, form_of_opcode};
-use crate::text::{Diagnostic, Edit, Source};
+use crate::text::Diagnostic;
 
 pub const RIGHT_STAGE: &str = "Make the right stage with: llc -stop-before=early-tailduplication code.ll -o code.mir\n\
     or, for s_cbranch_execz: llc -stop-before=si-pre-emit-peephole kernel.ll -o kernel.mir";
@@ -77,7 +78,7 @@ struct EarlyTailDup {
     module: Module,
     machine: &'static Machine,
     classes: [OnceLock<RegisterClasses>; NEWEST_RELEASE as usize + 1],
-    written_by: OnceLock<Releases>,
+    writers: Releases,
     /// For each function that is long, in SSA form, and likely to be wanted again.
     kept: Vec<OnceLock<Arc<Parse>>>,
 }
@@ -132,7 +133,7 @@ pub fn open(module: Module) -> Result<Box<dyn Program>, Diagnostic> {
     }
     let kept = vec![OnceLock::new(); module.functions.len()];
     let classes = std::array::from_fn(|_| OnceLock::new());
-    Ok(Box::new(EarlyTailDup { module, machine, classes, written_by: OnceLock::new(), kept }))
+    Ok(Box::new(EarlyTailDup { writers: module.written_by(machine.opcodes), module, machine, classes, kept }))
 }
 
 impl EarlyTailDup {
@@ -148,13 +149,22 @@ impl EarlyTailDup {
         Ok(())
     }
 
-    /// `action` says which passes run.
-    fn probe(&self, action: String, text: &str, settings: &Settings) -> Probe {
-        let triple = self.module.triple().map_or_else(|| format!("{}--", self.machine.architectures[0]), Into::into);
-        let mut arguments = ["-x", "mir", "-o", "-", &action, &format!("-mtriple={triple}")].map(String::from).to_vec();
-        arguments.extend(self.module.run_line.option("mcpu").map(|name| format!("-mcpu={name}")));
-        arguments.extend(settings.flags(&PASS));
-        Probe { tool: "llc", arguments, input: mir::mend_for_llc(text) }
+    fn code_counts(
+        &self,
+        function: usize,
+        settings: &Settings,
+        observer: &mut dyn Observer,
+    ) -> Result<CodeCounts, Diagnostic> {
+        let parse = Parse::new(self.module.body(function)?);
+        let mut code = Code::new(self.source(), &parse.body, self.machine, settings.release)?;
+        if !self.module.has_attribute(function, "optnone") {
+            self.sweep(&mut code, function, &parse, settings, observer);
+        }
+        let mut code_counts = CodeCounts::of_function(code.blocks.iter().filter(|block| block.is_live).count());
+        let live =
+            code.instructions.iter().filter(|instruction| instruction.block.is_some() && !instruction.is_debug());
+        live.for_each(|instruction| code_counts.count(form_of_opcode(instruction.opcode), instruction.flags.is_jump()));
+        Ok(code_counts)
     }
 
     /// Sweeps to the fixed point. Returns whether anything changed.
@@ -181,7 +191,7 @@ impl EarlyTailDup {
                 code.registers = Registers::new(index.clone());
             }
             // The classes are those of the release that wrote the code, whichever rule judges it.
-            let writer = release.clamp(*self.written_by().start(), *self.written_by().end()).max(16);
+            let writer = release.clamp(*self.writers.start(), *self.writers.end()).max(16);
             let classes =
                 self.classes[usize::from(writer)].get_or_init(|| RegisterClasses::read(self.machine.registers, writer));
             copy::duplicate(code, classes, block, served);
@@ -227,136 +237,96 @@ impl EarlyTailDup {
     }
 }
 
-impl Program for EarlyTailDup {
-    fn source(&self) -> &Source {
-        &self.module.source
+impl MachinePass for EarlyTailDup {
+    const PASS: &'static Pass = &PASS;
+
+    const REVISITS_SITES: bool = true;
+
+    fn module(&self) -> &Module {
+        &self.module
     }
 
-    fn passes(&self) -> Vec<&'static Pass> {
-        vec![&PASS]
+    fn opcodes(&self) -> &Table {
+        self.machine.opcodes
     }
 
-    fn functions(&self) -> &[Function] {
-        &self.module.functions
+    fn architecture(&self) -> Option<&str> {
+        Some(self.machine.architectures[0])
     }
 
-    fn target(&self, function: usize, settings: &Settings) -> Target {
-        self.module.processor(function, settings).or_architecture(self.machine.architectures[0])
-    }
-
-    fn run(&self, function: usize, settings: &Settings, observer: &mut dyn Observer) -> Result<Vec<Edit>, Diagnostic> {
-        let Some((_, release)) = settings.model(&PASS) else { return Ok(Vec::new()) };
+    fn run_on(
+        &self,
+        function: usize,
+        settings: &Settings,
+        observer: &mut dyn Observer,
+    ) -> Result<RunOutput, Diagnostic> {
+        let purpose = observer.purpose();
+        if purpose == Purpose::Counts {
+            return Ok(RunOutput { edits: Vec::new(), code_counts: self.code_counts(function, settings, observer)? });
+        }
+        let mut output = RunOutput::default();
+        let Some((_, release)) = settings.model(&PASS) else { return Ok(output) };
         if self.module.has_attribute(function, "optnone") {
-            return Ok(Vec::new());
+            return Ok(output);
         }
         let kept = self.kept[function].get();
         let parse = kept.cloned().map_or_else(|| self.module.body(function).map(|body| Parse::new(body).into()), Ok)?;
         let body = &parse.body;
         if body.blocks.len() < 2 {
-            return Ok(Vec::new());
+            return Ok(output);
         }
-        let mut code = Code::new(self.source(), body, self.machine, release)?;
+        let read = || Code::new(self.source(), body, self.machine, release);
+        let mut code = read()?;
         if kept.is_none() {
             self.require_ssa(&code)?;
         }
-        if observer.will_return() && body.instructions.len() >= FEWEST_WORTH_KEEPING {
+        if purpose != Purpose::LastLook && body.instructions.len() >= FEWEST_WORTH_KEEPING {
             self.kept[function].get_or_init(|| parse.clone());
         }
-        let before = if observer.wants_edits() { Some(code.clone()) } else { None };
-        let has_changed = self.sweep(&mut code, function, &parse, settings, observer);
-        match before {
-            Some(before) if has_changed => Ok(code.edits(&before, &self.module, function, body)),
-            _ => Ok(Vec::new()),
+        if self.sweep(&mut code, function, &parse, settings, observer) && purpose == Purpose::Edits {
+            output.edits = code.edits(&read()?, &self.module, function, body);
         }
+        Ok(output)
     }
 
-    fn code_counts(
-        &self,
-        function: usize,
-        settings: &Settings,
-        observer: &mut dyn Observer,
-    ) -> Result<CodeCounts, Diagnostic> {
-        let parse = Parse::new(self.module.body(function)?);
-        let mut code = Code::new(self.source(), &parse.body, self.machine, settings.release)?;
-        if !self.module.has_attribute(function, "optnone") {
-            self.sweep(&mut code, function, &parse, settings, observer);
-        }
-        let mut code_counts = CodeCounts::of_function(code.blocks.iter().filter(|block| block.is_live).count());
-        let live =
-            code.instructions.iter().filter(|instruction| instruction.block.is_some() && !instruction.is_debug());
-        live.for_each(|instruction| code_counts.count(form_of_opcode(instruction.opcode), instruction.flags.is_jump()));
-        Ok(code_counts)
+    fn llc_target(&self, _: usize, _: &Settings) -> (String, Option<String>) {
+        (format!("{}--", self.machine.architectures[0]), self.module.run_line.option("mcpu").map(Into::into))
     }
 
-    fn written_by(&self) -> Releases {
-        self.written_by.get_or_init(|| self.module.written_by(self.machine.opcodes)).clone()
-    }
-
-    fn preset_knobs(&self) -> Vec<String> {
-        self.module.run_line.assignments(&[&PASS])
-    }
-
-    fn source_line(&self, line: u32) -> Option<Location> {
-        self.module.source_line(line)
-    }
-
-    fn real_pass(&self) -> Option<&dyn RealPass> {
-        Some(self)
-    }
-}
-
-impl RealPass for EarlyTailDup {
-    fn finishing_leg(&self, leg: usize, text: &str, settings: &Settings) -> Option<Probe> {
-        if leg == 0 { Some(self.probe(format!("-start-after={}", PASS.runs_in), text, settings)) } else { None }
-    }
-
-    fn verifier(&self, text: &str, settings: &Settings) -> Option<Probe> {
-        Some(self.probe("-run-pass=none".into(), text, settings))
-    }
-
-    fn trial_probes(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
-        let input = self.excerpt(functions);
-        ["none", PASS.runs_in].map(|pass| self.probe(format!("-run-pass={pass}"), &input, settings)).into()
+    fn trial(&self, functions: &[usize], settings: &Settings) -> Vec<Probe> {
+        self.before_and_after(&self.excerpt(functions), settings)
     }
 
     /// If the real pass leaves the blocks, edges and opcodes that we do, it made our decisions. If not, a
     /// block counts as copied when it is gone, or a predecessor that it had no longer leads to it.
-    fn read_trial(
+    fn outcomes(
         &self,
-        decided: &[(usize, Vec<Decision>)],
+        function: usize,
+        decisions: &[Decision],
         settings: &Settings,
-        outputs: &[ProbeOutput],
-    ) -> Vec<Vec<Option<RealOutcome>>> {
-        let modules: Vec<_> =
-            outputs.iter().filter_map(|output| Module::parse(Source::new("llc", &output.stdout).into()).ok()).collect();
-        let places: Vec<_> = modules.iter().map(Module::places).collect();
-        let outcomes = |(function, decisions): &(usize, Vec<Decision>)| {
-            let read = |side: usize| {
-                let body =
-                    modules.get(side)?.body(*places[side].get(self.module.functions[*function].name.as_str())?).ok()?;
-                Code::new(&modules[side].source, &body, self.machine, NEWEST_RELEASE).ok()
-            };
-            // llc numbers blocks by their position as it reads them, and the pass keeps the numbers.
-            let (input, before, after) = (Parse::new(self.module.body(*function).ok()?), read(0)?, read(1)?);
-            let mut ours = Code::new(self.source(), &input.body, self.machine, settings.release).ok()?;
-            self.sweep(&mut ours, *function, &input, settings, &mut FollowVerdicts(drop));
-            if ours.shape() == after.shape() {
-                let as_decided = |decision: &Decision| Some(RealOutcome::of(decision.verdict == Verdict::Rewrite));
-                return Some(decisions.iter().map(as_decided).collect());
-            }
-            let find = |label: &str| after.blocks.iter().position(|block| block.label == label);
-            let outcome = |decision: &Decision| {
-                let tail = before.blocks.get(
-                    input.body.blocks.iter().position(|block| self.source().slice(block.label) == decision.block)?,
-                )?;
-                let Some(now) = find(tail.label) else { return Some(RealOutcome::Rewritten) };
-                let has_left = |from: &BlockId| {
-                    find(before.blocks[*from].label).is_some_and(|from| !after.blocks[from].leads_to(now))
-                };
-                Some(RealOutcome::of(tail.predecessors.iter().any(has_left)))
-            };
-            Some(decisions.iter().map(outcome).collect())
+        printed: &[Printed<'_>],
+    ) -> Option<Vec<Option<RealOutcome>>> {
+        let [before, after] = printed else { return None };
+        let [before, after] =
+            [before, after].map(|(source, body)| Code::new(source, body, self.machine, NEWEST_RELEASE));
+        // llc numbers blocks by their position as it reads them, and the pass keeps the numbers.
+        let (input, before, after) = (Parse::new(self.module.body(function).ok()?), before.ok()?, after.ok()?);
+        let mut ours = Code::new(self.source(), &input.body, self.machine, settings.release).ok()?;
+        self.sweep(&mut ours, function, &input, settings, &mut FollowVerdicts(drop));
+        if ours.shape() == after.shape() {
+            let as_decided = |decision: &Decision| Some(RealOutcome::of(decision.verdict == Verdict::Rewrite));
+            return Some(decisions.iter().map(as_decided).collect());
+        }
+        let find = |label: &str| after.blocks.iter().position(|block| block.label == label);
+        let outcome = |decision: &Decision| {
+            let position =
+                input.body.blocks.iter().position(|block| self.source().slice(block.label) == decision.block)?;
+            let tail = before.blocks.get(position)?;
+            let Some(now) = find(tail.label) else { return Some(RealOutcome::Rewritten) };
+            let has_left =
+                |from: &BlockId| find(before.blocks[*from].label).is_some_and(|from| !after.blocks[from].leads_to(now));
+            Some(RealOutcome::of(tail.predecessors.iter().any(has_left)))
         };
-        decided.iter().map(|entry| outcomes(entry).unwrap_or_else(|| vec![None; entry.1.len()])).collect()
+        Some(decisions.iter().map(outcome).collect())
     }
 }
