@@ -1,6 +1,7 @@
 //! A file's source branches, and what each became.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -35,6 +36,8 @@ pub struct Branch {
     /// By the profile: how often it went each of its two ways.
     pub counts: Option<[u64; 2]>,
     pub copies: Vec<BranchCopy>,
+    /// Where it stands for just the copies that the calls on one line bring in: the first of those calls.
+    pub through: Option<Location>,
 }
 
 /// How a branch comes to decide a jump or a select that another owns.
@@ -42,7 +45,7 @@ pub struct Branch {
 pub enum Sharing {
     /// Its test is one part of that condition.
     Merged,
-    /// The other tests the same, so one compare serves both.
+    /// The other tests the same, or a value that its test gives.
     SameTest,
     /// Its test is a case of that switch.
     Case,
@@ -116,9 +119,20 @@ pub struct SurveyedFunction {
 pub struct Survey {
     pub triple: String,
     pub branches: Vec<Branch>,
+    /// Their ids follow those of the branches.
+    pub(super) inlined: Vec<InlinedBranch>,
     pub functions: Vec<SurveyedFunction>,
     /// What limits the answers, as sentences.
     pub notes: Vec<String>,
+}
+
+/// A branch as the calls on one line bring it in.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct InlinedBranch {
+    whole: BranchId,
+    call: Location,
+    #[serde(skip)]
+    branch: OnceLock<Branch>,
 }
 
 /// `[PATH:]LINE[:COLUMN]`
@@ -196,6 +210,7 @@ impl Branch {
             shares: None,
             counts: None,
             copies: Vec::new(),
+            through: None,
         }
     }
 
@@ -250,9 +265,49 @@ pub(super) fn places_of(branches: &[Branch]) -> Places {
     places
 }
 
+pub(super) fn inlined_branches(branches: &[Branch]) -> Vec<InlinedBranch> {
+    let mut inlined = Vec::new();
+    for (branch, id) in branches.iter().zip(0..) {
+        let mut calls = Vec::from_iter(branch.copies.iter().flat_map(|copy| &copy.calls).collect::<BTreeSet<_>>());
+        calls.dedup_by(|one, other| one.has_line_of(other));
+        let on_its_line = |call: &Location| InlinedBranch { whole: BranchId(id), call: call.clone(), branch: OnceLock::new() };
+        inlined.extend(calls.into_iter().map(on_its_line));
+    }
+    inlined
+}
+
 impl Survey {
     pub fn branch(&self, id: BranchId) -> &Branch {
-        &self.branches[id.index()]
+        let Some(at) = id.index().checked_sub(self.branches.len()) else { return &self.branches[id.index()] };
+        let InlinedBranch { whole, call, branch } = &self.inlined[at];
+        branch.get_or_init(|| {
+            let mut branch = Branch { through: Some(call.clone()), ..self.branch(*whole).clone() };
+            branch.copies.retain(|copy| copy.is_brought_in_on(call));
+            branch
+        })
+    }
+
+    /// For one that stands for the calls on a line, the branch with all its copies.
+    pub fn whole(&self, id: BranchId) -> BranchId {
+        id.index().checked_sub(self.branches.len()).map_or(id, |at| self.inlined[at].whole)
+    }
+
+    /// The branch whose tag its instructions carry.
+    pub fn followed(&self, id: BranchId) -> BranchId {
+        self.branch(self.whole(id)).shares.unwrap_or(self.whole(id))
+    }
+
+    /// Each branch as the calls on one line bring it in, with the first of those calls.
+    pub fn inlined(&self) -> impl Iterator<Item = (BranchId, &Location)> {
+        (self.branches.len() as u32..).map(BranchId).zip(self.inlined.iter().map(|inlined| &inlined.call))
+    }
+
+    /// `keep` is given each branch and its copies.
+    pub fn retain_copies(&mut self, keep: impl Fn(&mut Branch)) {
+        self.branches.iter_mut().for_each(keep);
+        for inlined in &mut self.inlined {
+            inlined.branch.take();
+        }
     }
 
     pub fn ids(&self) -> impl Iterator<Item = BranchId> + use<> {
@@ -290,22 +345,28 @@ impl Survey {
         self.in_source_order(main).into_iter().filter(|&id| !self.branch(id).copies.is_empty()).collect()
     }
 
-    /// The branches on a line of `path`; failing that, those of its statement, or those that a call there brings in.
+    /// The branches on a line of `path` or of its statement, and then those that the calls there bring in.
     pub fn at(&self, path: &str, line: u32, column: Option<u32>) -> Vec<BranchId> {
         let is_here = |place: &Location| place.line == line && place.path == path;
-        let tests: [&dyn Fn(&Branch) -> bool; 2] = [
-            &|branch| branch.location.path == path && [branch.location.line, branch.statement_line].contains(&line),
-            &|branch| branch.copies.iter().flat_map(|copy| &copy.calls).any(is_here),
-        ];
-        let ordered = self.in_source_order(path);
-        let matching = |test: &&dyn Fn(&Branch) -> bool| -> Vec<_> {
-            ordered.iter().copied().filter(|&id| test(self.branch(id))).collect()
+        let is_written_here = |id: &BranchId| {
+            let branch = self.branch(*id);
+            branch.location.path == path && [branch.location.line, branch.statement_line].contains(&line)
         };
-        let mut found = tests.iter().map(matching).find(|found| !found.is_empty()).unwrap_or_default();
+        let mut found: Vec<_> = self.in_source_order(path).into_iter().filter(is_written_here).collect();
+        let mut inlined: Vec<_> = self.inlined().filter(|(_, call)| is_here(call)).map(|(id, _)| id).collect();
+        inlined.retain(|&id| !found.contains(&self.whole(id)));
+        // A library has many tests that a call settles. They are news only where the line has nothing else.
+        if found.iter().chain(&inlined).any(|&id| self.branch(id).form() != Form::None) || !found.is_empty() {
+            inlined.retain(|&id| self.branch(id).form() != Form::None);
+        }
+        found.append(&mut inlined);
         if let Some(column) = column {
             let distance = |id: BranchId| {
-                let location = &self.branch(id).location;
-                (!is_here(location), location.column.abs_diff(column))
+                let branch = self.branch(id);
+                let calls = branch.copies.iter().flat_map(|copy| &copy.calls);
+                let places = calls.chain([&branch.location]).filter(|place| is_here(place));
+                let nearest = places.map(|place| place.column.abs_diff(column)).min();
+                (nearest.is_none(), nearest.unwrap_or(branch.location.column.abs_diff(column)))
             };
             let nearest = found.iter().copied().map(distance).min();
             found.retain(|&id| Some(distance(id)) == nearest);

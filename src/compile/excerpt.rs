@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::CallPath;
 use super::conditionals::{self, Conditional};
 use crate::model::BranchId;
 use crate::syntax::mir;
@@ -37,8 +38,12 @@ impl<'a> IndexedDump<'a> {
     }
 
     /// Empty where the branch has neither a jump nor a select.
-    pub fn excerpt(&self, branch: BranchId) -> Vec<ExcerptLine> {
+    pub fn excerpt(&self, branch: BranchId, calls: &CallPath) -> Vec<ExcerptLine> {
         let offsets = self.offsets.iter().filter(|(owner, _)| *owner == branch).map(|&(_, offset)| offset);
+        let is_by_these_calls = |offset: &usize| {
+            CallPath::in_comment(self.text[*offset..].lines().next().unwrap_or("")).may_become(calls)
+        };
+        let offsets = offsets.filter(is_by_these_calls);
         let starts: Vec<_> = offsets.take(MOST_COPIES).map(|offset| self.start_of_line(offset)).collect();
         let is_code = |line: &&str| {
             let line = line.trim_start();

@@ -3,6 +3,7 @@
 mod annotations;
 mod branch;
 mod branch_table;
+mod call_path;
 mod cc1;
 mod compile_error;
 mod conditionals;
@@ -28,6 +29,7 @@ mod written;
 
 pub use branch::{Branch, BranchCopy, Jump, Kind, LineQuery, Note, Sharing, Survey, SurveyedFunction};
 pub use branch_table::{BranchSelector, BranchSummary, BranchTable, TableInputs, test_in_line};
+pub use call_path::CallPath;
 pub use cc1::{Cc1, LineTables, knobs_among};
 pub use compile_error::CompileError;
 pub use counts::{PROFILE_MARK, PROFILE_READER};
@@ -35,7 +37,7 @@ pub use excerpt::ExcerptLine;
 pub use final_listing::{Divergence, FinalListing, FinalRow};
 pub use form_change::{FormChange, Snapshot, form_changes, with_more_jumps};
 pub use graft::{exported, fits, graft, with_silent_lines};
-pub use known_passes::{can_trace, pass_filter, trace_options};
+pub use known_passes::{can_trace, pass_filter, prints_locations, trace_options};
 pub use lines_for_ir::with_own_lines;
 pub use reasons::Optimised;
 pub use revision::{LineEdit, Revision, RevisionKey};

@@ -2,7 +2,8 @@
 //!
 //! LLVM numbers the nodes that named metadata lists before any others, and in their order. So tags that are
 //! listed there keep their numbers in every dump. The inliner would make new nodes of them, but it leaves
-//! locations alone when the call has none.
+//! locations alone when the call has none. A compiler that prints locations in comments can keep those of calls, and
+//! so tell the copies of a branch apart. It needs the numbers only for annotations.
 
 use std::collections::BTreeSet;
 
@@ -24,7 +25,7 @@ pub struct StableNodeIds {
 }
 
 impl StableNodeIds {
-    pub fn new(tagged_ir: &str, places: &Places, traced: &BTreeSet<Symbol>) -> Self {
+    pub fn new(tagged_ir: &str, places: &Places, traced: &BTreeSet<Symbol>, keeps_calls: bool) -> Self {
         let outline = Outline::new(tagged_ir);
         let anchor = outline.next_node_number();
         let mut edits = Vec::new();
@@ -37,7 +38,11 @@ impl StableNodeIds {
         for function in outline.functions() {
             let is_traced = traced.contains(function.symbol().as_str());
             if let Some(subprogram) = attached_location(function.head()) {
-                let attachment = if is_traced { format!("{ANCHOR}!{anchor}") } else { String::new() };
+                let attachment = match (is_traced, keeps_calls) {
+                    (true, true) => format!(" !dbg {subprogram} {ANCHOR}!{anchor}"),
+                    (true, false) => format!(" {ANCHOR}!{anchor}"),
+                    (false, _) => String::new(),
+                };
                 edits.push(Edit::replace(attachment_span(tagged_ir, subprogram), attachment));
             }
             for instruction in instructions(function.body()) {
@@ -52,6 +57,9 @@ impl StableNodeIds {
                 let Some(reference) = attached_location(instruction) else { continue };
                 let may_be_inlined = (instruction.contains("call ") || instruction.contains("invoke "))
                     && !instruction.contains("@llvm.");
+                if is_traced && may_be_inlined && keeps_calls {
+                    continue;
+                }
                 let node = if is_traced && !may_be_inlined { outline.node(reference) } else { None };
                 let branch = node.and_then(|node| places.branch_at(&outline.location(node)?));
                 let (Some(node), Some(branch)) = (node, branch) else {
@@ -83,9 +91,8 @@ impl StableNodeIds {
     }
 
     pub(super) fn branch_of(&self, instruction: &str, anchor: u32) -> Option<BranchId> {
-        let after_anchor = node_number(attached_location(instruction).or_else(|| reference_in(instruction))?)?
-            .checked_sub(anchor + 1)?;
-        self.branches.get(after_anchor as usize).copied()
+        let listed = |reference: &str| self.branches.get(node_number(reference)?.checked_sub(anchor + 1)? as usize);
+        reference_in(instruction).and_then(listed).or_else(|| listed(attached_location(instruction)?)).copied()
     }
 }
 
@@ -105,7 +112,7 @@ mod tests {
     fn a_location_is_taken_off_however_it_is_spaced() {
         for comma in [", ", ",", " ,  "] {
             let ir = format!("define void @f() {{\n  ret void{comma}!dbg !0\n}}\n!0 = !DILocation(line: 1)\n");
-            let stable = StableNodeIds::new(&ir, &Places::default(), &BTreeSet::new());
+            let stable = StableNodeIds::new(&ir, &Places::default(), &BTreeSet::new(), false);
             assert_eq!(stable.ir.lines().nth(1).map(str::trim), Some("ret void"));
         }
     }

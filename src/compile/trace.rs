@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::StableNodeIds;
+use super::{CallPath, StableNodeIds};
 use super::conditionals::{self, Conditional};
 use super::excerpt::{ExcerptLine, IndexedDump};
 use super::known_passes::{Clue, KnownPass, PassRun, Remark, Trait, command_line_name, known_pass};
@@ -14,7 +14,7 @@ use crate::stages::INLINER_IS_DONE;
 use crate::syntax::dumps::{Dump, dumps};
 use crate::syntax::ir::outline::Outline;
 
-/// What there is of one branch in one function.
+/// What there is of one branch in one function, by way of one series of calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     pub jumps: u32,
@@ -33,6 +33,7 @@ pub struct Event {
     /// None for a change that the log shows, but not who made it.
     pub pass: Option<String>,
     pub branch: BranchId,
+    pub calls: CallPath,
     pub before: Tally,
     pub after: Tally,
     /// It comes after the last inlining, and so stays within its function.
@@ -65,7 +66,7 @@ pub struct Trace {
     pub remarks: Vec<Remark>,
 }
 
-type Tallies = BTreeMap<BranchId, Tally>;
+type Tallies = BTreeMap<(BranchId, CallPath), Tally>;
 
 impl Tally {
     pub fn count(self, form: Form) -> u32 {
@@ -202,7 +203,7 @@ impl<'a> Reader<'a> {
             self.function = function.into();
         }
         let conditionals = self.ir_conditionals(dump.text);
-        let now = tallies(&conditionals);
+        let now = self.tallies(&conditionals);
         let indexed = IndexedDump::new(dump.text, &conditionals, false);
         if dump.is_before {
             self.loop_before = Some((now, indexed));
@@ -213,7 +214,7 @@ impl<'a> Reader<'a> {
         let mut state = state.clone();
         for branch in before.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
             let [old, new] = [&before, &now].map(|tallies| tallies.get(branch).copied().unwrap_or_default());
-            let tally = state.entry(*branch).or_default();
+            let tally = state.entry(branch.clone()).or_default();
             tally.jumps = (tally.jumps + new.jumps).saturating_sub(old.jumps);
             tally.selects = (tally.selects + new.selects).saturating_sub(old.selects);
             tally.switches = (tally.switches + new.switches).saturating_sub(old.switches);
@@ -229,10 +230,8 @@ impl<'a> Reader<'a> {
     }
 
     fn branch_of(&self, instruction: &str) -> Option<BranchId> {
-        match self.node_ids {
-            Some(node_ids) => node_ids.branch_of(instruction, self.anchor),
-            None => self.branch_in_comment(instruction),
-        }
+        let listed = self.node_ids.and_then(|node_ids| node_ids.branch_of(instruction, self.anchor));
+        listed.or_else(|| self.branch_in_comment(instruction))
     }
 
     /// From a comment such as `; a.c:3:7 @[ a.c:9:2 ]`.
@@ -245,49 +244,62 @@ impl<'a> Reader<'a> {
     fn record_function(&mut self, code: &'a str, conditionals: &[Conditional<&str>], pass: Option<String>) {
         let before = self.dumps.remove(&self.function).unwrap_or_default();
         let after = IndexedDump::new(code, conditionals, self.machine_functions.contains(&self.function));
-        self.record_state(tallies(conditionals), pass, [&before, &after]);
+        self.record_state(self.tallies(conditionals), pass, [&before, &after]);
         self.dumps.insert(self.function.clone(), after);
     }
 
     /// Takes `now` as the current function's state. Its first state is no change.
     fn record_state(&mut self, now: Tallies, pass: Option<String>, dumps: [&IndexedDump<'_>; 2]) {
         if let Some(state) = self.states.get(&self.function) {
-            for &branch in state.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
-                let [before, after] = [state, &now].map(|tallies| tallies.get(&branch).copied().unwrap_or_default());
+            for key @ &(branch, ref calls) in state.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
+                let [before, after] = [state, &now].map(|tallies| tallies.get(key).copied().unwrap_or_default());
                 if before != after {
                     self.trace.events.push(Event {
                         function: self.function.clone(),
                         pass: pass.clone(),
                         branch,
+                        calls: calls.clone(),
                         before,
                         after,
                         is_late: self.is_late,
                         is_in_machine_code: self.machine_functions.contains(&self.function),
                         clue: None,
-                        excerpts: dumps.map(|indexed| indexed.excerpt(branch)),
+                        excerpts: dumps.map(|indexed| indexed.excerpt(branch, calls)),
                     });
                 }
             }
         }
         self.states.insert(self.function.clone(), now);
     }
-}
 
-fn tallies(conditionals: &[Conditional<&str>]) -> Tallies {
-    let mut tallies = Tallies::new();
-    for (conditional, owner) in conditionals.iter().zip(conditionals::owners(conditionals)) {
-        let Some(owner) = owner else { continue };
-        let tally = tallies.entry(owner).or_default();
-        tally.jumps += u32::from(conditional.form == Form::Branch);
-        tally.selects += u32::from(conditional.form == Form::Select);
-        tally.switches += u32::from(conditional.instruction.starts_with("switch "));
-        tally.hints += u32::from(conditionals::has_hint(conditional.instruction));
-        for &test in conditional.tests.iter().filter(|&&test| test != owner && conditional.is_combined) {
-            tallies.entry(test).or_default().joined_to = Some(owner);
+    fn tallies(&self, conditionals: &[Conditional<&str>]) -> Tallies {
+        let mut tallies = Tallies::new();
+        for (conditional, owner) in conditionals.iter().zip(conditionals::owners(conditionals)) {
+            let Some(owner) = owner else { continue };
+            let tally = tallies.entry(self.key_of(owner, conditional)).or_default();
+            tally.jumps += u32::from(conditional.form == Form::Branch);
+            tally.selects += u32::from(conditional.form == Form::Select);
+            tally.switches += u32::from(conditional.instruction.starts_with("switch "));
+            tally.hints += u32::from(conditionals::has_hint(conditional.instruction));
+            for &test in conditional.tests.iter().filter(|&&test| test != owner && conditional.is_combined) {
+                tallies.entry(self.key_of(test, conditional)).or_default().joined_to = Some(owner);
+            }
         }
+        for tally in tallies.values_mut().filter(|tally| tally.form() != Form::None) {
+            tally.joined_to = None;
+        }
+        tallies
     }
-    for tally in tallies.values_mut().filter(|tally| tally.form() != Form::None) {
-        tally.joined_to = None;
+
+    /// An instruction that has lost the branch's location goes to the copy of it that was nearest before.
+    fn key_of(&self, branch: BranchId, conditional: &Conditional<&str>) -> (BranchId, CallPath) {
+        let calls = CallPath::in_comment(conditional.instruction);
+        if self.branch_in_comment(conditional.instruction) == Some(branch) && conditional.carried == Some(branch) {
+            return (branch, calls);
+        }
+        let known = self.states.get(&self.function).into_iter().flat_map(|state| state.range((branch, CallPath::default())..));
+        let copies = known.map(|(key, _)| key).take_while(|(other, _)| *other == branch);
+        let nearest = copies.max_by_key(|(_, known)| (*known == calls, known.shared_callers(&calls)));
+        nearest.cloned().unwrap_or((branch, calls))
     }
-    tallies
 }

@@ -176,11 +176,11 @@ impl Compilation {
             scope.positions_among(functions.iter().map(|function| function.symbol.as_written()), &self.paths.main)?;
         let is_meant = |symbol: &Symbol| meant.iter().any(|&at| functions[at].symbol == *symbol);
         let mut survey = self.survey().clone();
-        for branch in &mut survey.branches {
+        survey.retain_copies(|branch| {
             if branch.copies.iter().any(|copy| is_meant(&copy.symbol)) || !branch.defined_in.iter().any(is_meant) {
                 branch.copies.retain(|copy| is_meant(&copy.symbol));
             }
-        }
+        });
         Ok(Cow::Owned(survey))
     }
 

@@ -6,15 +6,19 @@ use super::Compilation;
 use super::compiler::Goal;
 use crate::compile::remedy::FlipSuggestion;
 use crate::compile::{
-    ModelVerdict, StableNodeIds, Story, StoryInputs, Survey, Trace, can_trace, functions_to_trace, pass_filter,
-    trace_options,
+    CallPath, ModelVerdict, StableNodeIds, Story, StoryInputs, Survey, Trace, can_trace, functions_to_trace, pass_filter,
+    prints_locations, trace_options,
 };
 use crate::engine::{Choices, DecisionResult, Scope};
-use crate::model::{BranchId, Candidate, Form, Pass, Symbol};
+use crate::model::{BranchId, Candidate, Decision, Form, Pass, Symbol};
 use crate::passes::PASSES;
 use crate::stages::part_for;
-use crate::text::Diagnostic;
+use crate::syntax::debug_info::DebugInfo;
+use crate::text::{Diagnostic, Source, Span};
 use crate::toolchain::Cancel;
+
+/// How many lines from a decision's own to look for its branch.
+const NEARBY_LINES: u32 = 8;
 
 impl Compilation {
     /// Only the copies in `scope` get a story.
@@ -53,9 +57,10 @@ impl Compilation {
             let Some(part) = part_for(&self.followed.front_ir, functions.iter().map(Symbol::as_str)) else {
                 return Ok(Trace { functions: functions.clone(), ..Trace::default() });
             };
-            let mut options = trace_options(&part, &functions, self.release(), has_node_ids);
+            let mut options = trace_options(&part, &functions, self.release());
             options.extend(self.pipeline(cancel)?.map(|pipeline| pass_filter(&pipeline.optimiser, &pipeline.back_end)));
-            let node_ids = if has_node_ids { Some(StableNodeIds::new(&part, &places, &functions)) } else { None };
+            let keeps_calls = prints_locations(self.release());
+            let node_ids = has_node_ids.then(|| StableNodeIds::new(&part, &places, &functions, keeps_calls));
             let goal = if self.compiler.adapter.leaves_code_to_the_link() { Goal::OptimisedIr } else { Goal::Assembly };
             let step = self.compiler.following(node_ids.as_ref().map_or(&part, |node_ids| &node_ids.ir), goal, options);
             let log = self.compiler.run(&step, cancel)?.log;
@@ -70,7 +75,7 @@ impl Compilation {
         let optimised = self.optimised(&self.followed.optimised_ir, survey);
         let is_select = |&id: &BranchId| {
             survey.branch(id).copies.iter().any(|copy| copy.form == Form::Select)
-                || functions.iter().any(|function| optimised.ir_facts(id, function).picked_type.is_some())
+                || functions.iter().any(|function| optimised.has_select(id, function))
         };
         let may_weigh = |pass: &&Pass| match pass.leaves {
             None => branches.iter().any(|&id| survey.branch(id).is_computed_goto()),
@@ -87,14 +92,25 @@ impl Compilation {
         cancel: &Cancel,
     ) -> Result<Vec<ModelVerdict>, Diagnostic> {
         let survey = self.survey();
-        let branches: Vec<_> = branches.iter().map(|&id| survey.branch(id).shares.unwrap_or(id)).collect();
+        let branches: Vec<_> = branches.iter().map(|&id| survey.followed(id)).collect();
         let passes = self.passes_that_may_weigh(&branches, functions);
         let (mut capture, mut stages) = self.capture(functions, &passes, cancel)?;
+        let places = survey.places();
         // llc runs no optimiser on its input.
         stages.retain(|stage| !stage.section.is_source);
         // The story itself says what came of each verdict.
         capture.branches.iter_mut().for_each(|branch| branch.copies.clear());
         let document = self.open_capture(&capture, &stages)?;
+        let texts: Vec<_> = stages.iter().map(|stage| Source::new("", stage.text.as_str())).collect();
+        let nodes: Vec<_> = texts.iter().map(|text| DebugInfo::new(Span::new(0, text.text().len()))).collect();
+        let calls_of = |decision: &Decision| {
+            let (text, nodes) = (&texts[decision.stage.index()], &nodes[decision.stage.index()]);
+            let line = decision.origin.as_ref()?.stage_line;
+            let nearby = (0..NEARBY_LINES).flat_map(|away| [line.saturating_sub(away), line + away]);
+            let mut chains = nearby.map(|line| nodes.chain(text, text.line(line)));
+            let chain = chains.find(|chain| chain.first().is_some_and(|it| places.branch_at(it) == decision.branch()))?;
+            Some(CallPath::of(&chain[1..]))
+        };
         let weigh = |result: &DecisionResult, candidate: &dyn Candidate| {
             let decision = &result.decision;
             let branch = decision.branch().filter(|branch| branches.contains(branch))?;
@@ -103,6 +119,7 @@ impl Compilation {
             }
             Some(ModelVerdict {
                 branch,
+                calls: calls_of(decision).unwrap_or_default(),
                 id: document.id(result),
                 function: document.function_symbol(result.function).into(),
                 pass: decision.pass,

@@ -49,7 +49,7 @@ fn tags() {
         let has_places = tagged.branches.iter().any(|branch| !branch.places.is_empty());
         if let Some(ir) = tagged.ir.clone() {
             let survey = Survey::new(tagged, &Compiled { path: "", front_ir: &ir, optimised_ir: &ir, assembly: None }, &file_name);
-            StableNodeIds::new(&ir, &survey.places(), &survey.symbols().map(Symbol::from).collect());
+            StableNodeIds::new(&ir, &survey.places(), &survey.symbols().map(Symbol::from).collect(), true);
         }
         has_places
     });

@@ -135,7 +135,7 @@ impl Log {
         let functions: BTreeSet<_> = traced.map(Symbol::from).collect();
         let node_ids = tagged.ir.as_ref().map(|ir| {
             let part = part_for(ir, functions.iter().map(Symbol::as_str)).unwrap();
-            StableNodeIds::new(&part, &survey.places(), &functions)
+            StableNodeIds::new(&part, &survey.places(), &functions, true)
         });
         Self { text: text.into(), functions, node_ids }
     }

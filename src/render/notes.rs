@@ -12,7 +12,7 @@ pub fn note_text(copy: &BranchCopy) -> Option<String> {
     let owner = copy.shared_with.first().map_or("another copy of it".into(), Location::to_string);
     Some(match (&copy.note, copy.sharing) {
         (_, Some(Sharing::Merged)) => format!("Its test is a part of the {noun} at {owner}"),
-        (_, Some(Sharing::SameTest)) => format!("It tests the same as {owner}, and one {noun} serves both"),
+        (_, Some(Sharing::SameTest)) => format!("Its test also decides the {noun} that is listed at {owner}"),
         (_, Some(Sharing::Case)) => format!("Its test became a case of the switch at {owner}"),
         (_, Some(Sharing::Threaded)) => format!("The jump at {owner} settles its test, and goes straight to the right arm"),
         (Some(Note::MergedTail), _) if copy.shared_with.is_empty() => {

@@ -47,10 +47,20 @@ impl DebugInfo {
         Self { module, nodes: OnceLock::new() }
     }
 
-    pub fn locate(&self, source: &Source, instruction: &str) -> Option<Location> {
+    fn node_of<'a>(&self, source: &'a Source, instruction: &'a str) -> Option<&'a str> {
         let (_, reference) = instruction.rsplit_once("debug-location ").or_else(|| instruction.rsplit_once("!dbg "))?;
-        let node = if reference.starts_with("!DILocation") { reference } else { self.node(source, reference)? };
-        (self, source).location(node)
+        if reference.starts_with("!DILocation") { Some(reference) } else { self.node(source, reference) }
+    }
+
+    pub fn locate(&self, source: &Source, instruction: &str) -> Option<Location> {
+        (self, source).location(self.node_of(source, instruction)?)
+    }
+
+    /// An instruction's place, and then the calls that it was inlined through.
+    pub fn chain(&self, source: &Source, instruction: &str) -> Vec<Location> {
+        let nodes = (self, source);
+        let chain = std::iter::successors(self.node_of(source, instruction), |inner| nodes.linked(inner, "inlinedAt"));
+        chain.take(DEEPEST_SCOPE).map_while(|node| nodes.location(node)).collect()
     }
 
     pub fn node<'a>(&self, source: &'a Source, reference: &str) -> Option<&'a str> {

@@ -21,8 +21,12 @@ const MANY_JUMPS: usize = 500;
 
 const FIRST_THAT_PRINTS_A_LOOPS_FUNCTION: Release = 20;
 
+pub fn prints_locations(release: Release) -> bool {
+    release >= 21
+}
+
 pub fn can_trace(release: Release, has_node_ids: bool) -> bool {
-    release >= if has_node_ids { 13 } else { 21 }
+    prints_locations(release) || has_node_ids && release >= 13
 }
 
 fn names_of(is_wanted: impl Fn(&KnownPass) -> bool) -> Vec<&'static str> {
@@ -30,7 +34,7 @@ fn names_of(is_wanted: impl Fn(&KnownPass) -> bool) -> Vec<&'static str> {
 }
 
 /// For compiling `ir`.
-pub fn trace_options(ir: &str, functions: &BTreeSet<Symbol>, release: Release, has_node_ids: bool) -> Vec<String> {
+pub fn trace_options(ir: &str, functions: &BTreeSet<Symbol>, release: Release) -> Vec<String> {
     let names: Vec<_> = functions.iter().map(Symbol::as_str).collect();
     let in_back_end = names_of(|pass| pass.has(Trait::InBackEndIr)).join(",");
     let deleting_loops = names_of(|pass| pass.has(Trait::DeletesLoops)).join(",");
@@ -45,7 +49,7 @@ pub fn trace_options(ir: &str, functions: &BTreeSet<Symbol>, release: Release, h
         format!("-pass-remarks={}", names_of(|pass| pass.remarks.is_some()).join("|")),
         format!("-pass-remarks-missed={}", with_refusals.join("|")),
     ];
-    if !has_node_ids {
+    if prints_locations(release) {
         options.push("-print-inst-debug-locs".into());
     }
     let module = Outline::new(ir);

@@ -1,15 +1,17 @@
 //! What keeps a jump from becoming a select.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use crate::model::Location;
 use crate::syntax::ir::outline::{Outline, references, split_result, symbol_of};
-use crate::syntax::ir::{Blocks, fields, has_word};
-use crate::syntax::loops::{Loop, reverse_post_order};
+use crate::syntax::ir::{Blocks, ForwardPaths, fields, has_word};
+use crate::syntax::loops::Loop;
 
 /// Past these, an obstacle is too far from the test to be what its author has in mind.
 const MOST_WEIGHED_BLOCKS: usize = 4;
+
+/// From an address to the object that it lies in.
+const MOST_STEPS: usize = 4;
 
 /// These give no code, or none that has an effect.
 const IDLE_INTRINSICS: [&str; 4] = ["@llvm.lifetime.", "@llvm.assume", "@llvm.dbg.", "@llvm.experimental.noalias."];
@@ -43,7 +45,10 @@ pub struct Blocker {
 /// A function of the optimised module.
 pub struct FunctionGraph<'s, 'a> {
     pub module: &'s Outline<'a>,
+    /// In their brackets.
+    pub parameters: &'a str,
     pub blocks: &'s Blocks<'a>,
+    pub paths: &'s ForwardPaths,
     pub loops: &'s [Loop],
     pub locate: &'s dyn Fn(&str) -> Option<Location>,
 }
@@ -72,7 +77,10 @@ impl FunctionGraph<'_, '_> {
         if self.innermost_loop(head).is_some_and(leaves) {
             return Some(Blocker { obstacle: Obstacle::EndsLoop, place: None });
         }
-        let found = self.guarded_by(head).into_iter().filter_map(|block| self.worst_in(block));
+        // What both ways lead to is run whatever the test says, or is another test's to guard.
+        let mut guarded: Vec<_> = targets.iter().flat_map(|&target| self.paths.arm(head, target)).collect();
+        guarded.sort_unstable();
+        let found = guarded.into_iter().filter_map(|block| self.worst_in(block, head));
         let nearest: Vec<_> = found.take(MOST_WEIGHED_BLOCKS).collect();
         let line_of = |place: Option<Location>| place.map(|place| (place.path, place.line));
         let jump_line = line_of(self.blocks.code(head).last().and_then(self.locate));
@@ -88,10 +96,19 @@ impl FunctionGraph<'_, '_> {
         nearest.into_iter().min_by_key(|blocker| Reverse(blocker.obstacle.weight()))
     }
 
-    fn dead_end(&self, block: usize) -> Option<Blocker> {
+    fn dead_end(&self, mut block: usize) -> Option<Blocker> {
+        if !self.paths.is_dead_end[block] {
+            return None;
+        }
+        // Several checks may share one call.
+        while let [next] = self.paths.successors[block][..]
+            && self.blocks.code(next).any(|it| !it.starts_with("unreachable"))
+        {
+            block = next;
+        }
         let code: Vec<_> = self.blocks.code(block).collect();
-        let [.., call, end] = code[..] else { return None };
-        if !end.starts_with("unreachable") {
+        let call = *code.iter().rfind(|it| ["call", "invoke"].contains(&opcode(it)))?;
+        if self.paths.successors[block].len() > 1 {
             return None;
         }
         let name = callee(call)?;
@@ -101,37 +118,47 @@ impl FunctionGraph<'_, '_> {
         })
     }
 
-    /// The blocks after `head` that do not run on every way from it, nearest first.
-    fn guarded_by(&self, head: usize) -> Vec<usize> {
-        let order = reverse_post_order(&self.blocks.successors);
-        let mut rank = vec![0; self.blocks.successors.len()];
-        for (at, &block) in order.iter().enumerate() {
-            rank[block] = at;
-        }
-        let mut guarded = Vec::new();
-        let mut waiting = BTreeSet::new();
-        let mut may_leave = false;
-        let mut block = head;
-        loop {
-            let targets = &self.blocks.successors[block];
-            may_leave |= targets.is_empty() || targets.iter().any(|&target| rank[target] <= rank[head]);
-            waiting.extend(targets.iter().map(|&target| rank[target]).filter(|&at| at > rank[block]));
-            match waiting.pop_first() {
-                Some(at) if may_leave || !waiting.is_empty() => block = order[at],
-                _ => return guarded,
-            }
-            guarded.push(block);
-        }
-    }
-
-    fn worst_in(&self, block: usize) -> Option<Blocker> {
-        let found = self.blocks.code(block).filter_map(|code| Some((self.obstacle(code)?, code)));
+    fn worst_in(&self, block: usize, head: usize) -> Option<Blocker> {
+        let code = self.blocks.code(block).filter(|code| !self.is_a_safe_load(code, head));
+        let found = code.filter_map(|code| Some((self.obstacle(code)?, code)));
         // Of equals, the first.
         let worst = found.reduce(|worst, other| if other.0.weight() > worst.0.weight() { other } else { worst });
         if self.loops.iter().any(|inner| inner.blocks[0] == block) {
             return Some(Blocker { obstacle: Obstacle::GuardsLoop, place: None });
         }
         worst.map(|(obstacle, code)| Blocker { obstacle, place: (self.locate)(code) })
+    }
+
+    /// One from a variable, from within an object that a reference leads to, or from where `head` has just been.
+    fn is_a_safe_load(&self, instruction: &str, head: usize) -> bool {
+        if self.obstacle(instruction) != Some(Obstacle::Load) {
+            return false;
+        }
+        let operands = |instruction| fields(split_result(instruction).1).take(2).collect::<Vec<_>>();
+        let [loaded, address] = operands(instruction)[..] else { return false };
+        let is_the_same_access = |other| {
+            let width = |operand: &'_ str| operand.split(' ').nth(1).map(String::from);
+            let is_an_access = ["load", "store"].contains(&opcode(other));
+            matches!(operands(other)[..], [value, place] if is_an_access && place == address && width(value) == width(loaded))
+        };
+        self.blocks.code(head).any(is_the_same_access) || self.is_within_an_object(address, MOST_STEPS)
+    }
+
+    fn is_within_an_object(&self, operand: &str, steps: usize) -> bool {
+        let Some(name) = references(operand).last() else { return false };
+        let mut code = (0..self.blocks.labels.len()).flat_map(|block| self.blocks.code(block)).map(split_result);
+        let Some((_, definition)) = code.find(|(result, _)| *result == name) else {
+            let mut parameters = fields(self.parameters.trim_matches(['(', ')']));
+            return parameters.any(|it| it.ends_with(name) && it.contains("dereferenceable("));
+        };
+        let mut operands = fields(definition).skip(1).take_while(|operand| !operand.starts_with('!'));
+        match opcode(definition) {
+            "alloca" => true,
+            "getelementptr" if steps > 0 => {
+                operands.next().is_some_and(|base| self.is_within_an_object(base, steps - 1)) && operands.all(|it| !it.contains('%'))
+            }
+            _ => false,
+        }
     }
 
     fn obstacle(&self, instruction: &str) -> Option<Obstacle> {

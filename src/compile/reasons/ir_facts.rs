@@ -6,12 +6,13 @@ use super::Reason;
 use super::blocker::{Blocker, FunctionGraph, Obstacle};
 use crate::compile::annotations::annotated_location;
 use crate::compile::tag::{shown_location, shown_paths};
-use crate::compile::{ShowPath, Survey, conditionals};
+use crate::compile::conditionals::{self, Conditional};
+use crate::compile::{BranchCopy, ShowPath, Survey};
 use crate::model::{BranchId, Form, Location, Places};
 use crate::syntax::debug_info::{Nodes, attached_location};
-use crate::syntax::ir::outline::{Outline, instructions, references, split_result};
-use crate::syntax::ir::{Blocks, fields, split_type};
-use crate::syntax::loops::Flow;
+use crate::syntax::ir::outline::{Item, Outline, instructions, references, split_result};
+use crate::syntax::ir::{Blocks, ForwardPaths, fields, split_type};
+use crate::syntax::loops::{Flow, Loop};
 
 /// SimplifyCFG makes a table of values only for a switch whose cases fill this much of their range.
 pub const LEAST_PERCENT_FOR_A_TABLE: i128 = 40;
@@ -24,9 +25,23 @@ pub struct Optimised<'a> {
     survey: &'a Survey,
 }
 
+/// One function of it.
+pub struct FunctionFacts<'s, 'a> {
+    optimised: &'s Optimised<'a>,
+    item: Item<'a>,
+    /// In the order that a copy's `origin` refers to.
+    conditionals: Vec<Conditional<&'a str>>,
+    owners: Vec<Option<BranchId>>,
+    blocks: Blocks<'a>,
+    paths: ForwardPaths,
+    loops: Vec<Loop>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct IrFacts {
     pub jumps: usize,
+    /// How many loops stand round it.
+    pub depth: usize,
     pub blocker: Option<Blocker>,
     /// Its jump is in a loop that does not change its test.
     pub is_invariant: bool,
@@ -100,64 +115,28 @@ impl<'a> Optimised<'a> {
         depths
     }
 
+    pub fn function(&self, symbol: &str) -> Option<FunctionFacts<'_, 'a>> {
+        let item = *self.module.function(symbol)?;
+        let conditionals = conditionals::with_widenings(item.body(), |instruction| self.identify(instruction));
+        let blocks = Blocks::new(item.body());
+        Some(FunctionFacts {
+            optimised: self,
+            item,
+            owners: conditionals::owners(&conditionals),
+            conditionals,
+            loops: Flow::new(&blocks.successors).loops(),
+            paths: ForwardPaths::new(&blocks),
+            blocks,
+        })
+    }
+
+    /// For all the copies of a branch in one function.
     pub fn ir_facts(&self, id: BranchId, symbol: &str) -> IrFacts {
-        let Some(function) = self.module.function(symbol) else { return IrFacts::default() };
-        let body = function.body();
-        let all = conditionals::in_ir(body, |instruction| self.identify(instruction));
-        let owners = conditionals::owners(&all);
-        let of_branch: Vec<_> = all
-            .iter()
-            .zip(owners)
-            .filter(|(_, owner)| *owner == Some(id))
-            .map(|(conditional, _)| conditional)
-            .collect();
-        let of_form = |form: Form| {
-            of_branch
-                .iter()
-                .filter(move |conditional| conditional.form == form)
-                .map(|conditional| conditional.instruction)
-        };
-        let mut facts = IrFacts {
-            jumps: of_form(Form::Branch).count(),
-            likelier_share: of_branch.iter().find_map(|conditional| self.likelier_share(conditional.instruction)),
-            has_hint: of_branch.iter().any(|conditional| conditionals::has_hint(conditional.instruction)),
-            ..IrFacts::default()
-        };
-        if let Some(select) = of_form(Form::Select).next() {
-            let (_, code) = split_result(select);
-            let value = if code.starts_with("select ") { fields(code).nth(1) } else { Some(code) };
-            facts.picked_type = value.map(|value| split_type(value).1.into());
-            facts.constant_divisor = constant_divisor(select, body);
-        }
-        if of_branch.is_empty() && self.survey.branch(id).is_added() {
-            let at_its_place = instructions(body).filter(|instruction| self.identify(instruction) == Some(id));
-            // All the code of a macro has one place, and a load or a sum never needs a jump.
-            let may_need_a_jump = |code: &&str| is_division(code) || code.contains("@llvm.");
-            let mut codes = at_its_place.map(|instruction| split_result(instruction).1);
-            let cause = codes.find(may_need_a_jump).unwrap_or("");
-            facts.is_added_for_division = is_division(cause);
-            facts.is_added_for_bit_count = cause.contains("@llvm.ct");
-        }
-        let blocks = Blocks::new(body);
-        let flow = Flow::new(&blocks.successors);
-        let loops = flow.loops();
-        let locate = |instruction: &str| self.locate(instruction);
-        let graph =
-            FunctionGraph { module: &self.module, blocks: &blocks, loops: &loops, locate: &locate };
-        let depth = |jump: &&str| loops.iter().filter(|found| found.blocks.contains(&blocks.holding(jump))).count();
-        let Some(jump) = of_form(Form::Branch).max_by_key(depth) else { return facts };
-        let head = blocks.holding(jump);
-        if jump.starts_with("switch ") {
-            facts.no_table = no_table(jump, &blocks);
-        } else if jump.starts_with("br ") {
-            facts.blocker = graph.blocker(head);
-        }
-        let condition = references(jump).next();
-        facts.is_invariant = graph.innermost_loop(head).is_some_and(|inner| {
-            let mut code = inner.blocks.iter().flat_map(|&block| blocks.code(block));
-            !code.any(|instruction| Some(split_result(instruction).0) == condition)
-        });
-        facts
+        self.function(symbol).map(|function| function.facts(id, &function.owned_by(id))).unwrap_or_default()
+    }
+
+    pub fn has_select(&self, id: BranchId, symbol: &str) -> bool {
+        self.ir_facts(self.survey.followed(id), symbol).picked_type.is_some()
     }
 
     /// The weights of each jump and select that a profile has counted. A hint's are left out.
@@ -180,6 +159,67 @@ impl<'a> Optimised<'a> {
     fn likelier_share(&self, instruction: &str) -> Option<f64> {
         let [one, other] = two_weights(self.weights_node(instruction)?)?.map(|weight| weight as f64);
         if one + other > 0.0 { Some(one.max(other) / (one + other)) } else { None }
+    }
+}
+
+impl<'a> FunctionFacts<'_, 'a> {
+    fn owned_by(&self, id: BranchId) -> Vec<&Conditional<&'a str>> {
+        self.conditionals.iter().zip(&self.owners).filter(|(_, owner)| **owner == Some(id)).map(|(it, _)| it).collect()
+    }
+
+    pub fn facts_of(&self, id: BranchId, copy: &BranchCopy) -> IrFacts {
+        self.facts(id, &Vec::from_iter(copy.origin.and_then(|origin| self.conditionals.get(origin))))
+    }
+
+    fn facts(&self, id: BranchId, of_branch: &[&Conditional<&'a str>]) -> IrFacts {
+        let Self { optimised, blocks, paths, .. } = self;
+        let body = self.item.body();
+        let of_form = |form: Form| of_branch.iter().filter(move |it| it.form == form).map(|it| it.instruction);
+        let depth = |instruction: &&str| paths.depths[blocks.holding(instruction)];
+        let mut facts = IrFacts {
+            jumps: of_form(Form::Branch).count(),
+            depth: of_branch.iter().map(|it| depth(&it.instruction)).max().unwrap_or(0),
+            likelier_share: of_branch.iter().find_map(|conditional| optimised.likelier_share(conditional.instruction)),
+            has_hint: of_branch.iter().any(|conditional| conditionals::has_hint(conditional.instruction)),
+            ..IrFacts::default()
+        };
+        if let Some(select) = of_form(Form::Select).next() {
+            let (_, code) = split_result(select);
+            let value = if code.starts_with("select ") { fields(code).nth(1) } else { Some(code) };
+            facts.picked_type = value.map(|value| split_type(value).1.into());
+            facts.constant_divisor = constant_divisor(select, body);
+        }
+        if of_branch.is_empty() && optimised.survey.branch(id).is_added() {
+            let at_its_place = instructions(body).filter(|instruction| optimised.identify(instruction) == Some(id));
+            // All the code of a macro has one place, and a load or a sum never needs a jump.
+            let may_need_a_jump = |code: &&str| is_division(code) || code.contains("@llvm.");
+            let mut codes = at_its_place.map(|instruction| split_result(instruction).1);
+            let cause = codes.find(may_need_a_jump).unwrap_or("");
+            facts.is_added_for_division = is_division(cause);
+            facts.is_added_for_bit_count = cause.contains("@llvm.ct");
+        }
+        let locate = |instruction: &str| optimised.locate(instruction);
+        let graph = FunctionGraph {
+            module: &optimised.module,
+            parameters: self.item.signature()[1],
+            blocks,
+            paths,
+            loops: &self.loops,
+            locate: &locate,
+        };
+        let Some(jump) = of_form(Form::Branch).max_by_key(depth) else { return facts };
+        let head = blocks.holding(jump);
+        if jump.starts_with("switch ") {
+            facts.no_table = no_table(jump, blocks);
+        } else if jump.starts_with("br ") {
+            facts.blocker = graph.blocker(head);
+        }
+        let condition = references(jump).next();
+        facts.is_invariant = graph.innermost_loop(head).is_some_and(|inner| {
+            let mut code = inner.blocks.iter().flat_map(|&block| blocks.code(block));
+            !code.any(|instruction| Some(split_result(instruction).0) == condition)
+        });
+        facts
     }
 }
 

@@ -140,7 +140,7 @@ impl<'a> PlanInputs<'a> {
         let copies = self.branch().copies.iter().filter(|copy| copy.separate_form() == story.copy.separate_form());
         let emitted_in = copies.map(|copy| copy.symbol.clone()).filter(|symbol| functions.contains(symbol)).collect();
         Goal {
-            same_condition,
+            same_condition: same_condition.into_iter().map(|id| self.survey.whole(id)).collect(),
             path: place.path.clone(),
             lines: lines[0]..=lines[lines.len() - 1],
             functions,

@@ -1,6 +1,7 @@
 //! Putting together the story of one copy of a branch.
 
 use super::copy_story::{CopyStory, FRONT_END, Stop};
+use crate::compile::CallPath;
 use crate::compile::branch::{Branch, BranchCopy, Kind, Sharing, Survey};
 use crate::compile::known_passes::{Clue, Remark, Trait};
 use crate::compile::reasons::{Action, Changes, Ground, IrFacts, Obstacle, Optimised, Reason};
@@ -15,6 +16,7 @@ pub struct ModelVerdict {
     pub id: DecisionId,
     pub function: Symbol,
     pub branch: BranchId,
+    pub calls: CallPath,
     pub pass: &'static Pass,
     pub verdict: Verdict,
     /// In the model's words, which are only ever shown.
@@ -81,13 +83,21 @@ impl<'a> StoryBuilder<'a> {
         ir_facts: &'a IrFacts,
     ) -> Self {
         let StoryInputs { survey, model_verdicts, open, .. } = *inputs;
-        let followed = survey.branch(id).shares.unwrap_or(id);
-        let callees = survey.with_callees(&[&copy.symbol]);
+        let followed = survey.followed(id);
+        let calls = CallPath::of(&copy.calls);
+        let mut functions: Vec<_> = copy.functions.iter().map(Symbol::as_str).collect();
+        if functions.is_empty() {
+            functions.extend(survey.with_callees(&[&copy.symbol]));
+        }
         let is_in_its_functions = |event: &Event| {
-            event.function == copy.symbol || !event.is_late && callees.contains(event.function.as_str())
+            let is_on_its_way = event.function == copy.symbol || !event.is_late && functions.contains(&event.function.as_str());
+            is_on_its_way && event.calls.may_become(&calls)
         };
         let is_near = |verdict: &&ModelVerdict| {
-            verdict.branch == followed && callees.iter().any(|callee| as_written(callee) == verdict.function.as_str())
+            let is_on_its_way = functions.iter().any(|function| as_written(function) == verdict.function.as_str());
+            // The back end decides for each function's own code, and not for what its callers have inlined of it.
+            let is_its_code = verdict.function == copy.symbol || is_on_its_way && Point::of(verdict.pass).is_none();
+            verdict.branch == followed && is_its_code && verdict.calls.may_become(&calls)
         };
         let places = &survey.branch(followed).places;
         let is_about_it = |remark: &&Remark| {

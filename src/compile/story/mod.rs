@@ -3,11 +3,13 @@
 mod builder;
 mod copy_story;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::branch::{Branch, Survey};
+use super::Trace;
+use super::branch::{Branch, BranchCopy, Survey};
 use super::reasons::Reason;
 use super::remedy::FlipSuggestion;
 use crate::model::{BranchId, Form, Symbol};
@@ -16,7 +18,8 @@ pub use builder::{ModelVerdict, StoryInputs};
 pub use copy_story::{CopyStory, FRONT_END, Stop};
 
 /// Tracing takes time for each function, and a small helper may be inlined in hundreds.
-const MOST_TRACED_FUNCTIONS: usize = 6;
+const MOST_FINAL_FUNCTIONS: usize = 6;
+const MOST_FUNCTIONS: usize = 14;
 
 pub struct Story {
     pub branch: BranchId,
@@ -25,53 +28,72 @@ pub struct Story {
     pub suggestions: Vec<FlipSuggestion>,
 }
 
-/// The functions in which these branches are born or end up, and those through which they are inlined.
+/// The functions in which some copies of these branches are born or end up, and those that they are inlined through.
 pub fn functions_to_trace(survey: &Survey, branches: &[BranchId]) -> BTreeSet<Symbol> {
-    let mut functions = BTreeSet::new();
+    let mut all = BTreeSet::new();
     for branch in branches.iter().map(|&id| survey.branch(id)) {
+        let mut copies: Vec<_> = branch.copies.iter().collect();
+        copies.sort_by_key(|copy| copy.functions.len());
+        let first_of = |form: Form| copies.iter().find(|copy| copy.form == form).copied();
+        let firsts = [Form::Branch, Form::Select, Form::None, Form::Unknown].into_iter().filter_map(first_of);
+        let mut finals = BTreeSet::new();
+        let mut functions = BTreeSet::new();
+        for copy in firsts.chain(copies.iter().copied()) {
+            let mut needed = functions_of(survey, branch, copy);
+            needed.retain(|function| !functions.contains(function));
+            let has_room = finals.len() < MOST_FINAL_FUNCTIONS || finals.contains(&copy.symbol);
+            if functions.is_empty() || has_room && functions.len() + needed.len() <= MOST_FUNCTIONS {
+                finals.insert(&copy.symbol);
+                functions.extend(needed);
+            }
+        }
+        all.append(&mut functions);
+    }
+    all
+}
+
+fn functions_of(survey: &Survey, branch: &Branch, copy: &BranchCopy) -> Vec<Symbol> {
+    let mut functions = copy.functions.clone();
+    if functions.is_empty() {
         let mut defined_in: Vec<_> = branch.defined_in.iter().map(Symbol::as_str).collect();
         // An added jump is found in the final code, but what it came from may have been inlined there.
         if branch.is_added() {
             defined_in.extend(survey.functions_around(&branch.location));
         }
         let callers = survey.with_callers(&defined_in);
-        let emitted_in = final_functions_to_trace(branch);
-        functions.extend(survey.with_callees(&emitted_in).intersection(&callers).map(|&name| Symbol::from(name)));
-        functions.extend(emitted_in.into_iter().map(Symbol::from));
+        functions.extend(survey.with_callees(&[&copy.symbol]).intersection(&callers).map(|&name| Symbol::from(name)));
     }
+    // Of a long recursion, the two ends say the most.
+    if functions.len() > MOST_FUNCTIONS {
+        functions.drain(MOST_FUNCTIONS / 2..functions.len() - MOST_FUNCTIONS / 2);
+    }
+    functions.push(copy.symbol.clone());
+    functions.sort();
+    functions.dedup();
     functions
-}
-
-/// One for each form first.
-fn final_functions_to_trace(branch: &Branch) -> Vec<&str> {
-    let first_of = |form: Form| branch.copies.iter().find(|copy| copy.form == form);
-    let firsts = [Form::Branch, Form::Select, Form::None, Form::Unknown].into_iter().filter_map(first_of);
-    let mut emitted_in = Vec::new();
-    for copy in firsts.chain(&branch.copies) {
-        if emitted_in.len() < MOST_TRACED_FUNCTIONS && !emitted_in.contains(&copy.symbol.as_str()) {
-            emitted_in.push(copy.symbol.as_str());
-        }
-    }
-    emitted_in
 }
 
 impl Story {
     pub fn new(inputs: &StoryInputs<'_>, id: BranchId) -> Self {
         let branch = inputs.survey.branch(id);
-        let mut facts_by_function = FxHashMap::default();
+        let mut functions = FxHashMap::default();
         let mut copies = Vec::new();
         for copy in &branch.copies {
+            let is_traced = |trace: &Trace| {
+                trace.functions.contains(&copy.symbol)
+                    && functions_of(inputs.survey, branch, copy).iter().all(|it| trace.functions.contains(it))
+            };
             copies.push(match inputs.trace {
-                Some(trace) if trace.functions.contains(&copy.symbol) => {
-                    let find_facts = || inputs.optimised.ir_facts(branch.shares.unwrap_or(id), &copy.symbol);
-                    let ir_facts = facts_by_function.entry(&copy.symbol).or_insert_with(find_facts);
-                    StoryBuilder::new(inputs, trace, id, copy, ir_facts).build()
+                Some(trace) if is_traced(trace) => {
+                    let function = functions.entry(&copy.symbol).or_insert_with(|| inputs.optimised.function(&copy.symbol));
+                    let ir_facts = function.as_ref().map(|function| function.facts_of(inputs.survey.followed(id), copy));
+                    StoryBuilder::new(inputs, trace, id, copy, &ir_facts.unwrap_or_default()).build()
                 }
                 Some(_) => CopyStory::untraced(copy, Reason::NotTraced { symbol: copy.symbol.clone() }),
                 None => CopyStory::untraced(copy, Reason::CompilerTooOld),
             });
         }
-        copies.sort_by_key(|story| (story.copy.form, !story.is_traced));
+        copies.sort_by_key(|story| (story.copy.form, !story.is_traced, story.copy.sharing.is_some(), Reverse(story.ir_facts.depth)));
         let history = copies.first().map_or(&[][..], |story| &story.history);
         let mut stops: Vec<_> = history.iter().rev().collect();
         stops.sort_by_key(|stop| stop.pass != copies[0].decided_by);

@@ -4,12 +4,11 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::paths::ForwardPaths;
 use super::sites::{Site, SitedModule, Sites};
 use crate::compile::written::{Written, exits_of_diamond, is_a_call, written_branches};
 use crate::model::{BranchId, Location, Places, Symbol};
 use crate::syntax::debug_info::{Nodes, attached_location, string};
-use crate::syntax::ir::Blocks;
+use crate::syntax::ir::{Blocks, ForwardPaths};
 use crate::syntax::ir::outline::{Item, references, split_result};
 
 pub struct FrontModule<'a> {

@@ -5,13 +5,12 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frames::{FrameId, Frames, Instance};
-use super::paths::ForwardPaths;
 use super::sites::{Site, SitedModule};
 use crate::compile::annotations::annotated_location;
 use crate::compile::branch::Sharing;
 use crate::compile::conditionals::{self, Conditional};
 use crate::model::{BranchId, FIRST_TAG, Form, Location, Places};
-use crate::syntax::ir::Blocks;
+use crate::syntax::ir::{Blocks, ForwardPaths};
 use crate::syntax::ir::outline::{Item, references, split_result};
 
 /// A test with no place of its own is looked for through this many of its operands.
@@ -259,12 +258,46 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
                     owner = None;
                 }
             }
+            if owner.is_some_and(|carried| self.tests_a_later_branch(&self.choices[at], carried)) {
+                owner = None;
+            }
             let choice = &mut self.choices[at];
             let sharing = if choice.conditional.is_combined { Sharing::Merged } else { Sharing::SameTest };
             for instance in owner.into_iter().chain(choice.tests().collect::<Vec<_>>()) {
                 choice.share_with(instance, sharing);
             }
         }
+    }
+
+    /// What is left of `a || b` may be a jump that has the location of `a` and tests only `b`.
+    fn tests_a_later_branch(&self, choice: &Choice<'_>, carried: Instance) -> bool {
+        let [Part::Test(test)] = choice.parts[..] else { return false };
+        let [carrier, tested] = [carried, test].map(|instance| &self.frames.branch(instance).written);
+        let is_the_same = tested.fixed_test.is_some() && tested.fixed_test == carrier.fixed_test;
+        !choice.conditional.is_combined && test.frame == carried.frame && test.branch > carried.branch && !is_the_same
+    }
+
+    /// Once every written test has been looked for, a part that tests a mask and is nobody's is the compiler's own.
+    pub fn mark_masks(&mut self) {
+        for at in 0..self.choices.len() {
+            for index in 0..self.choices[at].parts.len() {
+                let choice = &self.choices[at];
+                let compare = choice.conditional.compares[index];
+                if choice.parts[index] != Part::Unknown || choice.unaccounted_parts() == 0 || !self.tests_a_mask(compare) {
+                    continue;
+                }
+                let sites = choice.deciders.iter().map(|decider| self.frames.branch(decider.instance).site);
+                let written: Vec<_> = sites.filter_map(|site| self.frames.sites.location(site)).collect();
+                let is_elsewhere = |origin: &Origin| !written.iter().any(|it| it.has_line_of(&origin.place));
+                if let Some(origin) = self.origin_of(compare, choice).filter(is_elsewhere) {
+                    self.choices[at].parts[index] = Part::Hoisted(origin);
+                }
+            }
+        }
+    }
+
+    fn tests_a_mask(&self, compare: &'a str) -> bool {
+        self.operands(compare).any(|operand| operand.contains(" = and "))
     }
 
     /// For a jump that stands before a loop and has the location of that loop's test.
@@ -277,7 +310,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         let hoisted = |(part, compare): (&Part, &&'a str)| {
             let is_annotated = annotated_location(&self.module.outline, compare).is_some();
             // Only a mask is taken for certain to be no part of the loop's own test.
-            let tests_a_mask = self.operands(compare).any(|operand| operand.contains(" = and "));
+            let tests_a_mask = self.tests_a_mask(compare);
             if !matches!(part, Part::Unknown | Part::Placed) || !tests_a_mask && !is_annotated {
                 return part.clone();
             }

@@ -8,14 +8,13 @@ mod frames;
 mod front;
 mod function;
 mod origins;
-mod paths;
 mod sites;
 mod split;
 mod takeover;
 
 use rustc_hash::FxHashMap;
 
-use super::branch::{Branch, BranchCopy, Jump, Kind, Note, Survey, SurveyedFunction, places_of};
+use super::branch::{Branch, BranchCopy, Jump, Kind, Note, Survey, SurveyedFunction, inlined_branches, places_of};
 use super::{ShowPath, Tagged};
 use crate::model::{BranchId, Form, Location, Places, is_kernel_body};
 use crate::syntax::final_code::{FinalCode, FinalFunction};
@@ -81,7 +80,8 @@ impl Survey {
                 Some(_) => (Note::Unreadable, UNREADABLE),
                 None => (Note::LinkDecides, LINK_DECIDES),
             };
-            return Self { triple, branches: collector.all_unknown(&note), functions, notes: vec![cause.into()] };
+            let branches = collector.all_unknown(&note);
+            return Self { triple, branches, inlined: Vec::new(), functions, notes: vec![cause.into()] };
         }
         let sources = Sources {
             architecture: Architecture::of(&triple),
@@ -104,7 +104,8 @@ impl Survey {
             format!("Following the branches changes the jumps or selects of {count}, such as {first}; their forms are unknown.")
         };
         let notes = differing.first().map(differs).into_iter().collect();
-        Self { triple, branches: collector.finish(), functions, notes }
+        let branches = collector.finish();
+        Self { triple, inlined: inlined_branches(&branches), branches, functions, notes }
     }
 }
 
@@ -121,6 +122,7 @@ impl<'a> Sources<'_, 'a> {
             let frames = Frames::new(self.front, self.optimised, self.sites, ir.name);
             let mut function = OptimisedFunction::new(ir, self.optimised, frames, self.places);
             takeover::find_takeovers(&mut function);
+            function.mark_masks();
             function
         });
         let code = &FinalFlow::new(followed, self.assembly, self.architecture);

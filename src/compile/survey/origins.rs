@@ -5,6 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::frames::Instance;
 use super::function::OptimisedFunction;
 use super::sites::{Site, SitedAssembly};
 use crate::compile::conditionals::{self, Conditional};
@@ -102,8 +103,14 @@ impl Matcher<'_, '_, '_> {
         for (at, choice) in self.function.choices.iter().enumerate() {
             by_site.entry(choice.site).or_default().push(at);
         }
-        let choices = self.function.choices.iter().enumerate();
-        let by_instruction: FxHashMap<_, _> = choices.map(|(at, it)| (it.conditional.instruction.as_ptr(), at)).collect();
+        let choices = &self.function.choices;
+        let by_instruction: FxHashMap<_, _> = choices.iter().map(|it| it.conditional.instruction.as_ptr()).zip(0..).collect();
+        let mut selects_of = FxHashMap::<_, Vec<_>>::default();
+        for (at, select) in choices.iter().enumerate().filter(|(_, it)| it.conditional.form != Form::Branch) {
+            for decider in &select.deciders {
+                selects_of.entry(decider.instance).or_default().push(at);
+            }
+        }
         let sites = self.code.conditionals.iter().filter_map(|(_, it)| self.code.sited.site_of(&it.instruction));
         let with_own_code: FxHashSet<_> = sites.map(Some).collect();
         let mut ambiguous = Vec::new();
@@ -125,6 +132,14 @@ impl Matcher<'_, '_, '_> {
                 candidates.retain(|it| !with_own_code.contains(&self.function.choices[*it].site));
             }
             self.keep_likeliest(at, &mut candidates);
+            // A select may get the location of another that it is added to. The compare before it keeps its own.
+            if let Some(test) = self.test_before(conditional)
+                && candidates.iter().all(|&it| choices[it].conditional.form != Form::Branch && !choices[it].is_decided_by(test))
+                && let Some(selects) = selects_of.get(&test)
+            {
+                candidates.clone_from(selects);
+                self.keep_likeliest(at, &mut candidates);
+            }
             for &choice in &candidates {
                 self.is_present[choice] = true;
             }
@@ -143,6 +158,10 @@ impl Matcher<'_, '_, '_> {
         for &(at, site) in unplaced.iter().chain(&unplaced) {
             self.origins[at] = self.place(at, site);
         }
+    }
+
+    fn test_before(&self, conditional: &Conditional<Instruction<'_>>) -> Option<Instance> {
+        self.function.frames.instance_at(self.code.sited.site_of(conditional.compares.first()?)?)
     }
 
     /// Of those with its site.
@@ -212,8 +231,7 @@ impl Matcher<'_, '_, '_> {
         }
         candidates.sort_unstable();
         candidates.dedup();
-        let test = conditional.compares.first().and_then(|test| self.code.sited.site_of(test));
-        let test = test.and_then(|site| self.function.frames.instance_at(site));
+        let test = self.test_before(conditional);
         prefer(&mut candidates, |it| test.is_some_and(|test| choices[it].is_decided_by(test)));
         prefer(&mut candidates, |it| !self.is_present[it]);
         prefer(&mut candidates, |it| choices[it].conditional.form == conditional.form);

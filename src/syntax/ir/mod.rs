@@ -19,6 +19,7 @@ mod operands;
 pub mod outline;
 mod parse;
 mod parses;
+mod paths;
 mod print;
 mod slice;
 mod slots;
@@ -26,6 +27,7 @@ mod surgery;
 mod wide;
 
 pub use blocks::Blocks;
+pub use paths::ForwardPaths;
 pub use graph::Graph;
 pub use initialisers::without_initialisers;
 pub use lex::{atoms, fields, has_word, inside, number_after, split_metadata, split_type};

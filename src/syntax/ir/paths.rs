@@ -1,6 +1,6 @@
 //! The ways through a function that go round no loop.
 
-use crate::syntax::ir::Blocks;
+use super::Blocks;
 use crate::syntax::loops::{Flow, reverse_post_order};
 
 pub struct ForwardPaths {
