@@ -70,7 +70,7 @@ impl Parse {
             lists: graph.lists.clone(),
             constants: graph.constants.iter().map(|text| Span::of(graph.input, text)).collect(),
             layout: graph.layout.clone(),
-            names: graph.names.trimmed(),
+            names: graph.names.clone(),
             addressed: graph.addressed.clone(),
             other_names: graph.other_names.iter().map(|(&id, &name)| (id, name.into())).collect(),
             other_texts: graph.other_texts.iter().map(|(&id, text)| (id, Span::of(graph.input, text))).collect(),
