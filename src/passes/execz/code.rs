@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use super::brief::brief_for;
 use super::fork::Fork;
-use super::resolved::{CachedResolution, NameDigest, Resolved};
 use crate::model::{AtLine, CodeCounts, Form, Listing, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::mir::{self, Body, Edges, Instruction};
@@ -19,7 +18,7 @@ const NARROW_COPY_REGISTERS: usize = 8;
 pub struct Indexed {
     pub body: Body,
     /// Most instructions lie in no region, and are never looked up.
-    opcodes: Vec<CachedResolution>,
+    opcodes: Vec<OnceLock<Option<Opcode>>>,
     /// Each block that holds a `s_cbranch_execz`, with the first of them.
     pub branches: Vec<(usize, usize)>,
     forks: OnceLock<Vec<Fork>>,
@@ -32,12 +31,12 @@ pub struct Indexed {
 pub struct Code<'a> {
     pub source: &'a Source,
     pub body: &'a Body,
-    opcodes: &'a [CachedResolution],
+    opcodes: &'a [OnceLock<Option<Opcode>>],
 }
 
 impl Indexed {
     pub fn new(source: &Source, body: Body) -> Self {
-        let opcodes = body.instructions.iter().map(|_| CachedResolution::default()).collect();
+        let opcodes = vec![OnceLock::new(); body.instructions.len()];
         let is_execz = |at: &usize| {
             let instruction = &body.instructions[*at];
             instruction.target.is_some() && stands_for_branch(source, instruction)
@@ -140,21 +139,12 @@ fn resolve(source: &Source, instruction: &Instruction) -> Option<Opcode> {
 
 impl<'a> Code<'a> {
     #[inline]
-    pub fn resolved(self, at: usize) -> Option<Resolved> {
-        self.opcodes[at].get_or(|| {
-            let opcode = resolve(self.source, &self.body.instructions[at])?;
-            let (name, digest) = (self.name(at), NameDigest::of(self.name(at)));
-            Some(Resolved { opcode, is_wait: matches!(name.get(..6), Some("S_WAIT" | "s_wait")), digest })
-        })
-    }
-
-    #[inline]
     pub fn opcode(self, at: usize) -> Option<Opcode> {
-        self.resolved(at).map(|resolved| resolved.opcode)
+        *self.opcodes[at].get_or_init(|| resolve(self.source, &self.body.instructions[at]))
     }
 
     pub fn is_wait(self, at: usize) -> bool {
-        self.resolved(at).is_some_and(|resolved| resolved.is_wait)
+        matches!(self.name(at).get(..6), Some("S_WAIT" | "s_wait"))
     }
 
     /// Whether the jump at `at` leads to the block after its own.

@@ -16,7 +16,6 @@ mod flip;
 mod fork;
 mod judge;
 mod program;
-mod resolved;
 mod rule;
 mod site;
 mod steps;
