@@ -150,7 +150,9 @@ fn check_choices(input: &Input, choices: &Choices) -> Result<usize, Diagnostic> 
     }
     let mut results: Vec<_> = judged.into_iter().map(|(result, _)| result).collect();
     let performed = results.iter().filter(|result| result.performed).count();
-    if !choices.by_id.is_empty() {
+    let met: HashSet<_> =
+        results.iter().filter(|result| result.choice.is_some()).map(|result| document.id(result)).collect();
+    if choices.by_id.keys().any(|id| !met.contains(id)) {
         // One veto may take away the candidate that another names.
         results.extend(document.results(functions, settings, &Choices::default())?);
         inputs::require_ids(input, choices.by_id.keys(), &results)?;

@@ -1,4 +1,4 @@
-//! Putting the stages of some functions in one text, which the engine opens as a whole compile.
+//! Gathering the stages of some functions into a whole compile.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -55,8 +55,7 @@ impl Compilation {
     }
 
     pub(super) fn open_capture(&self, capture: &Capture, stages: &[StageText]) -> Result<Arc<Document>, Diagnostic> {
-        let source = self.source.with_text(capture.write(self.source.text(), stages));
-        Document::open(source.into(), None).map(Arc::new)
+        Document::of_stages(&self.source, capture.clone(), stages).map(Arc::new)
     }
 
     /// Those that have a branch, or that one may be inlined into.

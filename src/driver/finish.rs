@@ -9,7 +9,6 @@ use crate::engine::{Choices, Scenario, VerdictOverride, overrides};
 use crate::model::Settings;
 use crate::passes::PASSES;
 use crate::render::assembly::differences;
-use crate::stages::Capture;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
 
@@ -113,7 +112,7 @@ impl<'a> Finish<'a> {
 }
 
 fn require_unedited(compilation: &Compilation, scenario: &Scenario) -> Result<(), Diagnostic> {
-    let fingerprint = compilation.fingerprint(&Capture::stages(scenario.document.source())?);
+    let fingerprint = compilation.fingerprint(&scenario.document.stages());
     if scenario.document.capture().is_some_and(|capture| capture.fingerprint == fingerprint) {
         return Ok(());
     }

@@ -11,16 +11,18 @@ use rustc_hash::FxHashMap;
 
 use super::quotes::{Opener, Quotes};
 use super::recorder::Recorder;
-use super::{Choices, DecisionResult};
+use super::{Choices, DecisionResult, set_knobs};
 use crate::model::{Candidate, Decision, DecisionId, Location, Program, Purpose, Settings};
-use crate::stages::{self, Capture};
+use crate::passes;
+use crate::stages::{Capture, Pipeline, StageText};
 use crate::syntax::debug_info::symbol_behind;
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits, unmarked};
 
 pub struct Document {
     source: Arc<Source>,
-    program: Box<dyn Program>,
-    capture: Option<Arc<Capture>>,
+    program: Arc<dyn Program>,
+    /// For a whole compile: the program again, and the settings of the real compile.
+    compile: Option<(Arc<Pipeline>, Settings)>,
     /// Each function's part in ids: its name, numbered where several share one.
     keys: Vec<CompactString>,
     /// Made when it is first wanted.
@@ -31,7 +33,25 @@ pub struct Document {
 impl Document {
     /// `pass` is the pass that the user asked for, if any: the input must suit it.
     pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Self, Diagnostic> {
-        let (program, capture) = stages::open(source.clone(), pass)?;
+        match Pipeline::read(&source)? {
+            Some(pipeline) => Self::of_pipeline(pipeline),
+            None => Ok(Self::new(source.clone(), passes::open(source, pass)?.into())),
+        }
+    }
+
+    /// The whole compile of `main` that has these stages.
+    pub fn of_stages(main: &Source, capture: Capture, stages: &[StageText]) -> Result<Self, Diagnostic> {
+        Self::of_pipeline(Pipeline::of_stages(main, capture, stages)?)
+    }
+
+    fn of_pipeline(pipeline: Pipeline) -> Result<Self, Diagnostic> {
+        let mut settings = Settings { release: pipeline.capture.llvm, ..Settings::default() };
+        set_knobs(&mut settings, &pipeline.capture.knobs)?;
+        let pipeline = Arc::new(pipeline);
+        Ok(Self { compile: Some((pipeline.clone(), settings)), ..Self::new(pipeline.source.clone(), pipeline) })
+    }
+
+    fn new(source: Arc<Source>, program: Arc<dyn Program>) -> Self {
         let mut seen = FxHashMap::<&str, u32>::default();
         let mut keys = Vec::with_capacity(program.functions().len());
         for function in program.functions() {
@@ -42,7 +62,7 @@ impl Document {
                 count => format_compact!("{name}~{count}"),
             });
         }
-        Ok(Self { source, program, capture, keys, by_key: OnceLock::new(), quotes: Quotes::default() })
+        Self { source, program, compile: None, keys, by_key: OnceLock::new(), quotes: Quotes::default() }
     }
 
     pub fn quoting(mut self, opener: Opener) -> Self {
@@ -81,12 +101,23 @@ impl Document {
 
     /// Whether it holds a source file's every stage, and so has no output of its own kind.
     pub fn is_whole_compile(&self) -> bool {
-        self.capture.is_some()
+        self.compile.is_some()
     }
 
     /// What a whole compile holds beside its stages.
     pub fn capture(&self) -> Option<&Capture> {
-        self.capture.as_deref()
+        self.compile.as_ref().map(|(pipeline, _)| &pipeline.capture)
+    }
+
+    /// Those of a whole compile, in the order of their ids.
+    pub fn stages(&self) -> Vec<StageText> {
+        self.compile.iter().flat_map(|(pipeline, _)| pipeline.stage_texts()).collect()
+    }
+
+    /// The release and the knobs of the real compile. None until something has been compiled.
+    pub fn compiled_with(&self) -> Option<&Settings> {
+        let (pipeline, settings) = self.compile.as_ref()?;
+        if pipeline.capture.compiler.is_empty() { None } else { Some(settings) }
     }
 
     /// Where a decision's branch is in the user's source.

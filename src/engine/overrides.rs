@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Choice, Choices, DecisionResult, Document};
 use crate::model::{DecisionId, Location, Pass, Settings, Site, Verdict};
-use crate::stages::{Capture, Section, StageText, location_near};
+use crate::stages::{Section, StageText, location_near};
 use crate::text::{Diagnostic, Source};
 
 /// A rewrite that is to be made although the compiler declines it, or the other way round.
@@ -74,7 +74,7 @@ pub fn overrides(
     };
     let mut results = document.results(&functions, settings, choices)?;
     results.retain(departs);
-    let stages = Capture::stages(document.source())?;
+    let stages = document.stages();
     let mut opened = FxHashMap::default();
     let mut overrides = Vec::new();
     for result in results {

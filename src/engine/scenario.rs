@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Choices, Document, Scope, choose_model, parse_release, set_knob, set_knobs, sweep};
+use super::{Choices, Document, Scope, choose_model, parse_release, set_knob, sweep};
 use crate::compile::Revision;
 use crate::model::{Settings, Value};
 use crate::stages::Capture;
@@ -47,11 +47,8 @@ impl Scenario {
 
     /// The settings of the real compile, where the stages tell them.
     pub fn as_compiled(&self) -> Option<Settings> {
-        let capture = self.document.capture().filter(|capture| !capture.compiler.is_empty())?;
-        let Settings { mcpu, measured, .. } = self.settings.clone();
-        let mut settings = Settings { release: capture.llvm, mcpu, measured, ..Settings::default() };
-        set_knobs(&mut settings, &capture.knobs).ok()?;
-        Some(settings)
+        let Settings { release, knobs, .. } = self.document.compiled_with()?.clone();
+        Some(Settings { release, knobs, models: Default::default(), ..self.settings.clone() })
     }
 
     /// Whether a knob, a model or the release is not that of the real compile.
@@ -110,7 +107,7 @@ impl Scenario {
 }
 
 fn no_stages(main: &Source) -> Result<Arc<Document>, Diagnostic> {
-    Document::open(Source::new(main.name(), Capture::default().write("", [])).into(), None).map(Arc::new)
+    Document::of_stages(&Source::new(main.name(), ""), Capture::default(), &[]).map(Arc::new)
 }
 
 /// Sets a knob, or one of the three words that are not knobs.

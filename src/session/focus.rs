@@ -56,8 +56,8 @@ impl Focus {
     }
 
     /// The function as the rewrite would leave it; None where that is not legal.
-    pub fn rewritten(&self) -> Option<Listing> {
+    pub fn rewritten(&self) -> Result<Option<Listing>, Diagnostic> {
         let Scenario { document, settings, choices, .. } = &self.scenario;
-        document.inspect(&self.id, settings, choices, |at| at.rewritten()).ok()??.1
+        Ok(document.inspect(&self.id, settings, choices, |at| at.rewritten())?.and_then(|(_, after)| after))
     }
 }

@@ -146,14 +146,15 @@ impl Seen {
     fn cut_stages(&self, whole: &Document, is_kept: impl Fn(usize) -> bool) -> Option<Document> {
         let mut capture = whole.capture()?.clone();
         capture.quotes.retain(|path, _| self.paths.contains(path));
-        let all = Capture::stages(whole.source()).ok()?.into_iter().enumerate();
+        let all = whole.stages().into_iter().enumerate();
         let without_data =
             |(_, stage): (usize, StageText)| StageText { text: without_initialisers(&stage.text), ..stage };
         let stages: Vec<_> = all.filter(|(at, _)| is_kept(*at)).map(without_data).collect();
         if stages.is_empty() {
             return None;
         }
-        let text = capture.write(Capture::users_text(whole.source()), &stages);
-        Document::open(whole.source().with_text(text).into(), None).ok()
+        let main = whole.source().with_text(Capture::users_text(whole.source()).into());
+        // Stages that do not open without their data are left out, since that data must not be shared.
+        Document::of_stages(&main, capture, &stages).ok()
     }
 }

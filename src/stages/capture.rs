@@ -11,7 +11,7 @@ use crate::text::{Diagnostic, Lines, Source, Span};
 const MARKER: &str = "\n;;; branchwise capture ";
 
 /// Version 1 knows a branch by its line, and version 2 by its tag.
-const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 2;
 
 /// Starts a stage. The rest of its line is a `Section` in JSON.
 const STAGE: &str = ";;; branchwise stage ";
@@ -114,32 +114,36 @@ fn to_json(value: &impl Serialize) -> String {
 }
 
 impl Capture {
-    pub fn is_in(source: &Source) -> bool {
+    pub(super) fn is_in(source: &Source) -> bool {
         // A capture starts with a source file, which is never MIR.
         let text = source.text();
         !text.starts_with("--- |") && memchr::memmem::find(text.as_bytes(), MARKER.as_bytes()).is_some()
     }
 
-    pub fn write<'a>(&self, source: &str, stages: impl IntoIterator<Item = &'a StageText>) -> String {
+    /// The text of a whole compile, and where each stage lies in it.
+    pub(super) fn write(&self, source: &str, stages: &[StageText]) -> (String, Vec<Placed>) {
+        let line_ends = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32;
         let mut text = format!("{source}{MARKER}{VERSION} {}\n", to_json(self));
-        for stage in stages {
-            text += &format!("\n{STAGE}{}\n", to_json(&stage.section));
-            if !stage.section.is_source {
-                text += &stage.text;
+        let mut first_line = line_ends(&text) + 1;
+        let mut placed = Vec::new();
+        for StageText { section, text: code } in stages {
+            text += &format!("\n{STAGE}{}\n", to_json(section));
+            first_line += 2;
+            let section = section.clone();
+            if section.is_source {
+                placed.push(Placed { section, span: Span::new(0, source.len() + 1), first_line: 1 });
+                continue;
             }
+            placed.push(Placed { section, span: Span::new(text.len(), text.len() + code.len()), first_line });
+            text += code;
+            first_line += line_ends(code);
         }
-        text
+        (text, placed)
     }
 
     /// The source that a capture starts with.
     pub fn users_text(source: &Source) -> &str {
         source.text().split(MARKER).next().unwrap_or("")
-    }
-
-    /// The stages of a capture, in the order of their ids.
-    pub fn stages(source: &Source) -> Result<Vec<StageText>, Diagnostic> {
-        let (_, placed) = Self::read(source)?;
-        Ok(placed.into_iter().map(|at| StageText { text: source.slice(at.span).into(), section: at.section }).collect())
     }
 
     pub(super) fn read(source: &Source) -> Result<(Self, Vec<Placed>), Diagnostic> {

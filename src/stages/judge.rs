@@ -55,7 +55,7 @@ impl Observer for StageObserver<'_> {
 
 impl Pipeline {
     /// What every stage says when each verdict is followed.
-    pub fn decide_all(&self, function: usize, settings: &Settings) -> Result<Vec<StageDecision>, Diagnostic> {
+    pub(super) fn decide_all(&self, function: usize, settings: &Settings) -> Result<Vec<StageDecision>, Diagnostic> {
         let decide = |&(id, index): &(StageId, usize)| {
             let stage = &self.stages[id.index()];
             let mut decided = Vec::new();

@@ -18,7 +18,7 @@ mod trial;
 pub use batches::{Batch, part_for};
 pub use capture::{Capture, CapturedBranch, CapturedCopy, Costs, Section, StageText};
 pub use machine::{Point, cut_machine_code, functions_that_unwind};
-pub use pipeline::open;
+pub use pipeline::Pipeline;
 pub use pricing::Pricing;
 pub use runs::{INLINER_IS_DONE, RunOptions, Runs, run_dump_options};
 pub use stage::location_near;

@@ -8,45 +8,47 @@ use compact_str::CompactString;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::capture::Placed;
+use super::capture::{Placed, VERSION};
 use super::stage::Stage;
-use super::{Capture, CapturedBranch};
+use super::{Capture, CapturedBranch, StageText};
 use crate::model::{
     BranchId, Decision, FIRST_TAG, Form, Function, Location, Observer, Origin, Outcome, Pass, Places, Program,
     RealPass, Release, RunOutput, RunVerdict, Settings, Site, StageId, Target, as_written, is_kernel_body,
 };
-use crate::passes::{self, PASSES};
+use crate::passes::PASSES;
 use crate::syntax::debug_info::symbol_behind;
 use crate::text::{Diagnostic, Source, Span};
 
 pub struct Pipeline {
-    source: Arc<Source>,
-    pub capture: Arc<Capture>,
+    /// The user's source and then each stage, as a session stores and edits them.
+    pub source: Arc<Source>,
+    pub capture: Capture,
     places: Places,
     /// Where each branch is in the capture's list.
     branches: FxHashMap<BranchId, usize>,
-    pub stages: Vec<Stage>,
+    pub(super) stages: Vec<Stage>,
     functions: Vec<Function>,
     /// For each function: its stages in order, each with its index there.
-    pub appearances: Vec<Vec<(StageId, usize)>>,
-}
-
-/// A program, with the capture if it is a whole compile.
-pub type Opened = (Box<dyn Program>, Option<Arc<Capture>>);
-
-/// Opens a whole compile, or else an input of one stage. `pass` is the pass that the user asked for, if any.
-pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Opened, Diagnostic> {
-    if !Capture::is_in(&source) {
-        return Ok((passes::open(source, pass)?, None));
-    }
-    let pipeline = Pipeline::open(source)?;
-    let capture = pipeline.capture.clone();
-    Ok((Box::new(pipeline), Some(capture)))
+    pub(super) appearances: Vec<Vec<(StageId, usize)>>,
 }
 
 impl Pipeline {
-    pub fn open(source: Arc<Source>) -> Result<Self, Diagnostic> {
-        let (capture, placed) = Capture::read(&source)?;
+    /// `main` is the file that the stages were compiled from.
+    pub fn of_stages(main: &Source, capture: Capture, stages: &[StageText]) -> Result<Self, Diagnostic> {
+        let (text, placed) = capture.write(main.text(), stages);
+        Self::new(main.with_text(text).into(), Capture { version: VERSION, ..capture }, &placed)
+    }
+
+    /// One that has been stored or edited. None for a text that is no whole compile.
+    pub fn read(source: &Arc<Source>) -> Result<Option<Self>, Diagnostic> {
+        if !Capture::is_in(source) {
+            return Ok(None);
+        }
+        let (capture, placed) = Capture::read(source)?;
+        Self::new(source.clone(), capture, &placed).map(Some)
+    }
+
+    fn new(source: Arc<Source>, capture: Capture, placed: &[Placed]) -> Result<Self, Diagnostic> {
         let open_stage = |placed: &Placed| {
             let code = Source::new(format!("{} (compiled)", source.name()), source.slice(placed.span));
             Stage::open(placed.section.clone(), code)
@@ -56,7 +58,7 @@ impl Pipeline {
             source: source.clone(),
             places: Places::default(),
             branches: capture.branches.iter().enumerate().map(|(at, branch)| (BranchId(branch.id), at)).collect(),
-            capture: capture.into(),
+            capture,
             functions: Vec::new(),
             appearances: Vec::new(),
         };
@@ -65,8 +67,15 @@ impl Pipeline {
                 pipeline.places.insert(&Location { path, line, column }, BranchId(branch.id));
             }
         }
-        pipeline.gather_functions(&placed);
+        pipeline.gather_functions(placed);
         Ok(pipeline)
+    }
+
+    /// In the order of their ids.
+    pub fn stage_texts(&self) -> impl Iterator<Item = StageText> {
+        self.stages
+            .iter()
+            .map(|stage| StageText { section: stage.section.clone(), text: stage.program.source().text().into() })
     }
 
     fn gather_functions(&mut self, placed: &[Placed]) {
@@ -128,7 +137,7 @@ impl Pipeline {
         Some((branch, location))
     }
 
-    pub fn shown_location<'s>(&self, stage: &'s Stage, line: u32) -> Option<&'s Location> {
+    pub(super) fn shown_location<'s>(&self, stage: &'s Stage, line: u32) -> Option<&'s Location> {
         stage.shown_location(line, || self.identify(stage, line).map(|(_, location)| location))
     }
 

@@ -7,6 +7,7 @@ use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
 use crate::model::{Listing, RowKind};
 use crate::render::graph::{LoopLabels, loop_labels};
 use crate::session::{Comparison, Focus, Session, View};
+use crate::text::Diagnostic;
 
 const CONTEXT_ROWS: usize = 6;
 
@@ -25,6 +26,8 @@ pub enum Findings {
         after: Option<(Listing, LoopLabels)>,
     },
     Comparison(Box<Comparison>),
+    /// Why there are none.
+    Fault(Diagnostic),
 }
 
 /// Rows of the listing before the rewrite, or for an insertion of that after it. None stands between two hunks.
@@ -55,21 +58,25 @@ impl TabData {
     }
 
     pub fn make(&self) {
+        self.findings.get_or_init(|| self.find().unwrap_or_else(Findings::Fault));
+    }
+
+    fn find(&self) -> Result<Findings, Diagnostic> {
         let before = &self.focus.scene.before;
-        self.findings.get_or_init(|| match self.view {
-            View::Diff => Findings::Diff(self.focus.rewritten().map(|after| {
+        Ok(match self.view {
+            View::Diff => Findings::Diff(self.focus.rewritten()?.map(|after| {
                 let changes = changes(before, &after);
                 (after, changes)
             })),
             View::Graph => {
-                let after = self.focus.rewritten().map(|after| {
+                let after = self.focus.rewritten()?.map(|after| {
                     let loops = loop_labels(&after);
                     (after, loops)
                 });
                 Findings::Graph { before: loop_labels(before), after }
             }
-            _ => Findings::Comparison(self.focus.compare(self.rival.as_deref()).into()),
-        });
+            _ => Findings::Comparison(self.focus.compare(self.rival.as_deref())?.into()),
+        })
     }
 }
 

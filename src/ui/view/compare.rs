@@ -14,7 +14,7 @@ impl Canvas<'_> {
         let (session, look) = (self.app.session(), self.look);
         let Some((inner, focus)) = self.main_pane(area, "Compare", ":compare RELEASE or MODEL") else { return };
         let Some((_, Findings::Comparison(comparison))) = self.app.tab_data() else {
-            return self.remark(inner, "Deciding it under every release…");
+            return self.lacking_findings(inner, "Deciding it under every release…");
         };
         let Comparison { by_release: releases, rival, other } = &**comparison;
         let inner = inner.inner(Margin::new(1, 0));

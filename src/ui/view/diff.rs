@@ -14,7 +14,7 @@ impl Canvas<'_> {
         let caption = if is_performed { "this rewrite is performed" } else { "if it were performed" };
         let Some((inner, _)) = self.main_pane(area, "Before and after", caption) else { return };
         let Some((focus, Findings::Diff(rewrite))) = self.app.tab_data() else {
-            return self.remark(inner, "Trying the rewrite…");
+            return self.lacking_findings(inner, "Trying the rewrite…");
         };
         let Some((after, rows)) = rewrite else {
             let cause = focus.forbidden_by.as_deref().unwrap_or("It is not known to be legal");

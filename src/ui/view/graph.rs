@@ -19,7 +19,7 @@ impl Canvas<'_> {
         };
         let Some((inner, _)) = self.main_pane(area, "Graph", "") else { return };
         let Some((focus, Findings::Graph { before: loops, after })) = self.app.tab_data() else {
-            return self.remark(inner, "Trying the rewrite…");
+            return self.lacking_findings(inner, "Trying the rewrite…");
         };
         let [inner, legend] = Layout::vertical([Fill(1), Length(u16::from(inner.height > 3))]).areas(inner);
         self.put(legend, self.dim(&format!(" {caption}")));

@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 
 use super::canvas::Canvas;
 use crate::session::{Focus, View};
-use crate::ui::state::{Pane, Target, tabs};
+use crate::ui::state::{Findings, Pane, Target, tabs};
 use crate::ui::theme::Role;
 
 fn title_of(view: View) -> &'static str {
@@ -85,6 +85,16 @@ impl Canvas<'_> {
             self.remark(inner, &self.why_no_walk());
         }
         Some((inner, session.focus.clone()?))
+    }
+
+    /// In place of a tab's findings: what is being done to get them, or else why there are none.
+    pub fn lacking_findings(&mut self, inner: Rect, activity: &str) {
+        match self.app.tab_data() {
+            Some((_, Findings::Fault(fault))) => {
+                self.remark(inner, &format!("This cannot be shown: {}.", fault.message()))
+            }
+            _ => self.remark(inner, activity),
+        }
     }
 
     pub fn why_no_walk(&self) -> String {
