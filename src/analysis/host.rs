@@ -123,7 +123,7 @@ impl AnalysisHost {
     }
 
     pub fn input(&self, scenario: &Scenario, cancel: &Cancel) -> Result<Input, Diagnostic> {
-        let mut input = Input::of_scenario(scenario)?.with_toolchain(&self.request.toolchain);
+        let mut input = Input::of_scenario(scenario, &self.request.toolchain)?;
         if let Some(revision) = &scenario.revision {
             input.compilation = Some(self.analysis(revision, cancel)?.compilation.clone());
         }

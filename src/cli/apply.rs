@@ -107,7 +107,9 @@ fn after_session(file: &Path, session: &Path, request: &Request) -> Result<(Inpu
     let ids = open_to_choice(&scenario)?;
     let kept = scenario.choices.by_id.iter().filter(|(id, _)| ids.contains(*id));
     scenario.choices.by_id = kept.map(|(id, &choice)| (id.clone(), choice)).collect();
-    Ok((given.in_scenario(&scenario)?, scenario.choices))
+    let mut input = Input::of_scenario(&scenario, &given.toolchain)?;
+    input.compilation = given.compilation;
+    Ok((input, scenario.choices))
 }
 
 /// The decisions on which a choice can take effect.

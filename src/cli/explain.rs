@@ -1,19 +1,19 @@
 //! `branchwise explain`
 
-use crate::analysis::Analysis;
-use crate::render::advice_view::AdviceView;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
 
 use super::shared::{Format, Options, Status, inputs, output};
+use crate::analysis::Analysis;
 use crate::compile::{LineQuery, Story};
 use crate::driver::{CompileDepth, CompileJob, Extent, Input};
 use crate::engine::DecisionResult;
 use crate::model::{BranchId, Candidate, DecisionId};
+use crate::render::advice_view::AdviceView;
 use crate::render::branches_json::{self, JsonBranch};
-use crate::render::json::{self, JsonDecision, JsonReport};
+use crate::render::json::{self, JsonDecision};
 use crate::render::{branches, text};
 use crate::text::{Diagnostic, printable};
 use crate::toolchain::Cancel;
@@ -143,13 +143,8 @@ fn print_json(input: &Input, wanted: &[DecisionId]) -> Result<(), Diagnostic> {
     let line = |result: &DecisionResult, found: &dyn Candidate| {
         wanted.contains(&document.id(result)).then(|| json::to_line(&JsonDecision::new(document, result, found)))
     };
-    let lines = input.judge(line)?;
-    let mut report = JsonReport::default();
-    output::emit(|out| {
-        report.start_file(out, &input.json_file())?;
-        lines.iter().flatten().try_for_each(|line| report.add(out, line))?;
-        report.finish(out)
-    })
+    let lines = input.judge(line)?.into_iter().flatten().collect();
+    output::emit(|out| json::write_report(out, &[(input.json_file(), lines)]))
 }
 
 /// Prints the text, or gives the file's JSON.

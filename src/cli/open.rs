@@ -17,7 +17,7 @@ use crate::model::{DecisionId, Verdict};
 use crate::project::{Folder, name_of, shown};
 use crate::session::{Action, Recording, Script, Session, is_session};
 use crate::text::{Diagnostic, Source, printable};
-use crate::toolchain::Cancel;
+use crate::toolchain::{Cancel, ToolchainChoice};
 use crate::ui::{App, EXAMPLE, built_in};
 
 #[derive(Args)]
@@ -65,7 +65,7 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
         return screen::play(script, &path, record, options);
     }
     record.iter().try_for_each(|path| sessions::save(Path::new(path), &script, typed))?;
-    print_text(&Input::of_scenario(&script.start()?.scenario)?)?;
+    print_text(&Input::of_scenario(&script.start()?.scenario, &ToolchainChoice::None)?)?;
     sessions::check(&script, false)
 }
 

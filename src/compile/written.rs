@@ -69,7 +69,9 @@ pub fn written_branches(body: &str) -> Vec<Written<'_>> {
         None => true,
     };
     for written in &mut found {
-        let Some(compare) = written.feeders.last().map(|compare| split_metadata(split_result(compare).1).0) else { continue };
+        let Some(compare) = written.feeders.last().map(|compare| split_metadata(split_result(compare).1).0) else {
+            continue;
+        };
         let mut are_fixed = true;
         let spelling = rename_references(compare, |name| {
             let source = source_of(definitions.get_key_value(name)?.0, &definitions);

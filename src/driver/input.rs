@@ -97,7 +97,7 @@ impl Input {
     }
 
     /// The input of a session, as it stands in `scenario`. It starts no program.
-    pub fn of_scenario(scenario: &Scenario) -> Result<Self, Diagnostic> {
+    pub fn of_scenario(scenario: &Scenario, toolchain: &ToolchainChoice) -> Result<Self, Diagnostic> {
         let Scenario { document, settings, scope, .. } = scenario.clone();
         Ok(Self {
             functions: scope.functions(&document)?,
@@ -105,22 +105,10 @@ impl Input {
             settings,
             scope,
             compilation: None,
-            toolchain: ToolchainChoice::None,
+            toolchain: toolchain.clone(),
             release_origin: "by the session".into(),
             notes: Vec::new(),
         })
-    }
-
-    /// The same file and tools, with the code and settings of `scenario`.
-    pub fn in_scenario(&self, scenario: &Scenario) -> Result<Self, Diagnostic> {
-        Ok(Self {
-            compilation: self.compilation.clone(),
-            ..Self::of_scenario(scenario)?.with_toolchain(&self.toolchain)
-        })
-    }
-
-    pub fn with_toolchain(self, toolchain: &ToolchainChoice) -> Self {
-        Self { toolchain: toolchain.clone(), ..self }
     }
 
     /// Takes exact costs from an installed compiler of the chosen release, if `document` needs any and there is one.

@@ -229,7 +229,8 @@ impl RemedySearch<'_> {
     ) -> Result<(Form, Outcome, AssemblyStats), Failure> {
         let front_ir = &tagged.ir.take().unwrap_or_default();
         let path = &self.compilation.paths.main;
-        let compiled = Compiled { path, front_ir, optimised_ir: &traced.optimised_ir, assembly: Some([&traced.code, real]) };
+        let compiled =
+            Compiled { path, front_ir, optimised_ir: &traced.optimised_ir, assembly: Some([&traced.code, real]) };
         let survey = Survey::new(tagged, &compiled, &|path| self.compilation.paths.typed(path));
         let assembly_stats = AssemblyStats::new(real, &survey);
         let optimised = self.compilation.optimised(&traced.optimised_ir, &survey);

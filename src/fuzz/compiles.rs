@@ -48,7 +48,11 @@ fn tags() {
         let tagged = tag(&front_ir, random.usize(..4) > 0, &file_name);
         let has_places = tagged.branches.iter().any(|branch| !branch.places.is_empty());
         if let Some(ir) = tagged.ir.clone() {
-            let survey = Survey::new(tagged, &Compiled { path: "", front_ir: &ir, optimised_ir: &ir, assembly: None }, &file_name);
+            let survey = Survey::new(
+                tagged,
+                &Compiled { path: "", front_ir: &ir, optimised_ir: &ir, assembly: None },
+                &file_name,
+            );
             StableNodeIds::new(&ir, &survey.places(), &survey.symbols().map(Symbol::from).collect());
         }
         has_places
@@ -64,7 +68,12 @@ fn surveys() {
         let [optimised_ir, followed, plain] =
             with_one_mutated([&build.optimised_ir, &build.assembly, &build.assembly].map(String::as_str), random);
         let assembly = [followed.as_str(), &plain];
-        let compiled = Compiled { path: "", front_ir: recording.followed_ir(), optimised_ir: &optimised_ir, assembly: Some(assembly) };
+        let compiled = Compiled {
+            path: "",
+            front_ir: recording.followed_ir(),
+            optimised_ir: &optimised_ir,
+            assembly: Some(assembly),
+        };
         let survey = Survey::new(recording.tagged.clone(), &compiled, &file_name);
         AssemblyStats::new(&plain, &survey);
         let (code, _) = FinalListing::all(&survey, assembly, &file_name);

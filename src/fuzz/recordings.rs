@@ -111,7 +111,12 @@ impl Recording {
         let Build { optimised_ir, assembly } = &builds[0];
         let survey = Survey::new(
             tagged.clone(),
-            &Compiled { path: "", front_ir: tagged.ir.as_ref().unwrap_or(&front_ir), optimised_ir, assembly: Some([assembly; 2].map(String::as_str)) },
+            &Compiled {
+                path: "",
+                front_ir: tagged.ir.as_ref().unwrap_or(&front_ir),
+                optimised_ir,
+                assembly: Some([assembly; 2].map(String::as_str)),
+            },
             &file_name,
         );
         let logs = answers.iter().filter(|answer| answer.stderr.contains("*** IR Dump "));

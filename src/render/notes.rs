@@ -14,11 +14,15 @@ pub fn note_text(copy: &BranchCopy) -> Option<String> {
         (_, Some(Sharing::Merged)) => format!("Its test is a part of the {noun} at {owner}"),
         (_, Some(Sharing::SameTest)) => format!("It tests the same as {owner}, and one {noun} serves both"),
         (_, Some(Sharing::Case)) => format!("Its test became a case of the switch at {owner}"),
-        (_, Some(Sharing::Threaded)) => format!("The jump at {owner} settles its test, and goes straight to the right arm"),
+        (_, Some(Sharing::Threaded)) => {
+            format!("The jump at {owner} settles its test, and goes straight to the right arm")
+        }
         (Some(Note::MergedTail), _) if copy.shared_with.is_empty() => {
             "Its copies end in the same code, so the back end merged their jumps into one".into()
         }
-        (Some(Note::MergedTail), _) => format!("It ends in the same code as {others}, so the back end merged their jumps into one"),
+        (Some(Note::MergedTail), _) => {
+            format!("It ends in the same code as {others}, so the back end merged their jumps into one")
+        }
         (Some(note), _) => plain_note_text(note).into(),
         (None, None) if copy.shared_with.is_empty() => return None,
         (None, None) => format!("It shares its {noun} with {others}"),

@@ -128,3 +128,27 @@ fn step_table(walk: &Walk, document: &Document) -> Vec<String> {
     lines.push(String::new());
     lines
 }
+
+/// A build's flags can fill the screen. Of so many, only those that most shape the code are named.
+pub fn flags_in_short(flags: &[String]) -> String {
+    const MOST_COLUMNS: usize = 120;
+    const SHAPING: [&str; 8] = ["-O", "-march", "-mcpu", "-mtune", "--target=", "--offload", "-Copt-level", "-Ctarget"];
+    let whole = flags.join(" ");
+    if whole.len() <= MOST_COLUMNS {
+        return whole;
+    }
+    let is_shaping = |flag: &&str| SHAPING.iter().any(|start| flag.starts_with(start));
+    let named: Vec<_> = flags.iter().map(String::as_str).filter(is_shaping).collect();
+    format!("{} and more, which --verbose shows", named.join(" ")).trim_start().into()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_long_command_is_named_by_the_flags_that_shape_the_code() {
+        let mut flags = vec!["-DNDEBUG".to_string(), "-O3".into()];
+        assert_eq!(super::flags_in_short(&flags), "-DNDEBUG -O3");
+        flags.extend(vec!["-I/a/folder".to_string(); 12]);
+        assert_eq!(super::flags_in_short(&flags), "-O3 and more, which --verbose shows");
+    }
+}

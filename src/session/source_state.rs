@@ -1,7 +1,7 @@
 //! A session on source: what the compiler has said, which branch is open, and which stop of its story.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use super::branch_list::{Sort, has_tag, sorted};
 use super::{CompileResults, Compiled, Query, Response, View};
@@ -28,8 +28,6 @@ pub struct SourceState {
     pub sort: Sort,
     /// The one kind of branch that is listed. None lists them all.
     pub filter: Option<&'static str>,
-    /// The branch table's positions in the order of `sort`. Emptied whenever it may have changed.
-    sorted: OnceLock<Arc<[usize]>>,
 }
 
 pub struct FileChanges {
@@ -64,8 +62,15 @@ impl Place {
 
 impl SourceState {
     pub(super) fn new(revision: Arc<Revision>, known: CompileResults) -> Self {
-        let (place, sort, sorted) = Default::default();
-        Self { revision, known, place, branch: None, remedy: None, sort, filter: None, sorted }
+        Self {
+            revision,
+            known,
+            place: Place::default(),
+            branch: None,
+            remedy: None,
+            sort: Sort::default(),
+            filter: None,
+        }
     }
 
     pub fn compiled(&self) -> &Compiled {
@@ -133,12 +138,7 @@ impl SourceState {
         let branches = self.branch_table().map_or(&[][..], |table| &table.branches);
         let is_listed =
             |&at: &usize| Some(at) == self.branch || self.filter.is_none_or(|tag| has_tag(&branches[at], tag, flipped));
-        self.sorted.get_or_init(|| sorted(branches, self.sort).into()).iter().copied().filter(is_listed).collect()
-    }
-
-    pub(super) fn sort_by(&mut self, sort: Sort) {
-        self.sort = sort;
-        self.sorted.take();
+        sorted(branches, self.sort).into_iter().filter(is_listed).collect()
     }
 
     /// The most pressing thing that is not known yet.
@@ -188,7 +188,6 @@ impl SourceState {
 
     /// Finds the branch that the place stands for, as far as it is known. Gives the decision to open there.
     pub(super) fn locate(&mut self) -> Option<DecisionId> {
-        self.sorted.take();
         self.branch = self.branch_table().and_then(|table| match self.selector() {
             Some(selector) => table.find(selector, self.main_path()),
             None => (0..table.branches.len()).min_by_key(|&at| table.branches[at].rank()),

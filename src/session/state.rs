@@ -112,7 +112,7 @@ impl Session {
                 let (revision, place) = self.require_source()?.after_edit(edit)?;
                 self.revise(self.scenario.revised(revision.into())?, place)?;
             }
-            Action::Sort(sort) => self.source_mut().into_iter().for_each(|source| source.sort_by(*sort)),
+            Action::Sort(sort) => self.source_mut().into_iter().for_each(|source| source.sort = *sort),
             Action::Step(count) => {
                 let steps = self.focused()?.walk.steps.len();
                 self.taken = self.taken.saturating_add_signed(*count as isize).min(steps);

@@ -96,14 +96,36 @@ impl<'a> Instruction<'a> {
 
 impl FinalFunction<'_> {
     pub fn successors(&self, architecture: Architecture) -> Vec<Vec<usize>> {
-        let labels: FxHashMap<_, _> = self.instructions.iter().enumerate().filter_map(|(at, it)| Some((it.label?.trim_end_matches(':'), at))).collect();
-        self.instructions.iter().enumerate().map(|(at, it)| {
-            let target = it.operands().rsplit([' ', ',', '\t']).next().and_then(|l| labels.get(l)).copied();
-            let role = it.role(architecture);
-            if role == Role::IndirectJump { return labels.values().copied().filter(|&l| l > 0 && ["jmp","jmpq","retq","b","j","ret"].contains(&self.instructions[l-1].mnemonic())).collect(); }
-            let ends = role != Role::Jump && (target.is_some() || ["jmp","ret","retq","ud2","b","bx","j","tail"].contains(&it.mnemonic()) || it.operands().ends_with("pc}"));
-            target.into_iter().chain((!ends && at + 1 < self.instructions.len()).then_some(at + 1)).collect()
-        }).collect()
+        let labels: FxHashMap<_, _> = self
+            .instructions
+            .iter()
+            .enumerate()
+            .filter_map(|(at, it)| Some((it.label?.trim_end_matches(':'), at)))
+            .collect();
+        self.instructions
+            .iter()
+            .enumerate()
+            .map(|(at, it)| {
+                let target = it.operands().rsplit([' ', ',', '\t']).next().and_then(|l| labels.get(l)).copied();
+                let role = it.role(architecture);
+                if role == Role::IndirectJump {
+                    return labels
+                        .values()
+                        .copied()
+                        .filter(|&l| {
+                            l > 0
+                                && ["jmp", "jmpq", "retq", "b", "j", "ret"]
+                                    .contains(&self.instructions[l - 1].mnemonic())
+                        })
+                        .collect();
+                }
+                let ends = role != Role::Jump
+                    && (target.is_some()
+                        || ["jmp", "ret", "retq", "ud2", "b", "bx", "j", "tail"].contains(&it.mnemonic())
+                        || it.operands().ends_with("pc}"));
+                target.into_iter().chain((!ends && at + 1 < self.instructions.len()).then_some(at + 1)).collect()
+            })
+            .collect()
     }
 
     /// `instruction` must be one of its own.

@@ -15,19 +15,17 @@ impl App {
         knob(self.control()).or_else(|| controls(self.session()).into_iter().find_map(knob))
     }
 
+    pub(super) fn chart(&self) -> Option<&Chart> {
+        self.workspace.derived.chart.as_deref()
+    }
+
     pub(super) fn update_chart(&mut self) {
         let (View::Sweep, Some(state)) = (self.session().view, self.charted()) else {
             return self.workspace.derived.chart = None;
         };
         let mut scenario = Scenario::clone(&self.session().scenario);
         scenario.settings.knobs.remove(&state.name);
-        if !self
-            .workspace
-            .derived
-            .chart
-            .as_ref()
-            .is_some_and(|chart| chart.knob == state.name && chart.scenario.decides_like(&scenario))
-        {
+        if self.chart().is_none_or(|chart| chart.knob != state.name || !chart.scenario.decides_like(&scenario)) {
             let chart = Chart::new(state, scenario);
             if !self.hands_out_tasks(self.session()) {
                 chart.count(chart.values.len());
@@ -39,7 +37,7 @@ impl App {
     /// The bar of the knob's value as it stands.
     pub(super) fn current_bar(&self) -> Option<usize> {
         let now = self.charted()?.value.to_string();
-        self.workspace.derived.chart.as_ref()?.values.iter().position(|value| value.to_string() == now)
+        self.chart()?.values.iter().position(|value| value.to_string() == now)
     }
 
     pub(super) fn move_on_chart(&mut self, by: isize) {
@@ -49,12 +47,7 @@ impl App {
 
     /// Sets the knob, and lists the decisions that flip on the way there.
     pub(super) fn open_bar(&mut self, at: usize) {
-        let set = self
-            .workspace
-            .derived
-            .chart
-            .as_ref()
-            .and_then(|chart| Some(Action::set(&chart.knob, chart.values.get(at)?)));
+        let set = self.chart().and_then(|chart| Some(Action::set(&chart.knob, chart.values.get(at)?)));
         if !set.is_some_and(|set| self.act(set)) {
             return;
         }

@@ -3,7 +3,7 @@
 use super::Effect;
 use super::app::App;
 use super::keys::Command;
-use super::state::{Confirm, Control, Overlay, Pane, Purpose, Tone, controls, tabs};
+use super::state::{Confirm, Control, Overlay, Pane, Purpose, controls, tabs};
 use crate::engine::Scenario;
 use crate::model::{Candidate, KnobState, NEWEST_RELEASE, OLDEST_RELEASE};
 use crate::render::story_view::{code_span, fenced};
@@ -74,7 +74,7 @@ impl App {
                 self.act(Action::View(if self.session().view == view { View::Code } else { view }));
             }
             Command::Assembly => {
-                self.message = Some((Tone::Plain, "Finishing the compile…".into()));
+                self.mention("Finishing the compile…");
                 self.effects.push(Effect::Finish);
             }
             Command::Back => self.back(),
@@ -92,7 +92,7 @@ impl App {
             },
             Command::Theme => {
                 self.look.theme = cycled(&self.themes, &self.look.theme, 1);
-                self.message = Some((Tone::Plain, format!("Theme: {}", self.look.theme.name)));
+                self.mention(format!("Theme: {}", self.look.theme.name));
             }
             Command::Presenter => self.presenting ^= true,
             Command::Menu => self.open_menu(),
@@ -167,8 +167,7 @@ impl App {
         };
         match at.saturating_add_signed(by).min(order.len() - 1) {
             same if same == at => {
-                self.message =
-                    Some((Tone::Plain, format!("This is the {} decision", if by > 0 { "last" } else { "first" })));
+                self.mention(format!("This is the {} decision", if by > 0 { "last" } else { "first" }));
             }
             next => self.go_to(order[next]),
         }
@@ -215,7 +214,7 @@ impl App {
         };
         match action {
             Some(action) => drop(self.act(action)),
-            None => self.message = Some((Tone::Plain, "It turns no further".into())),
+            None => self.mention("It turns no further"),
         }
     }
 

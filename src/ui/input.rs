@@ -5,7 +5,7 @@ use ratatui::layout::Position;
 
 use super::app::App;
 use super::keys::Command;
-use super::state::{Confirm, Overlay, Pane, Purpose, Target, Tone};
+use super::state::{Confirm, Overlay, Pane, Purpose, Target};
 use super::{Effect, LIBRARY};
 use crate::session::Action;
 
@@ -44,7 +44,7 @@ impl App {
                 (Some(command), _) => self.run(command),
                 (None, Some(_)) => {
                     let key = self.key_for(Command::TakeOver);
-                    self.message = Some((Tone::Plain, format!("This is a replay: {key} takes over from here")));
+                    self.mention(format!("This is a replay: {key} takes over from here"));
                 }
                 _ => {}
             },

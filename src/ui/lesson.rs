@@ -3,7 +3,7 @@
 use super::Effect;
 use super::app::App;
 use super::keys::Command;
-use super::state::{Ending, Mode, Overlay, Purpose, SourceCursor, Tone};
+use super::state::{Ending, Mode, Overlay, Purpose, SourceCursor};
 use crate::session::{Asks, Question};
 
 impl App {
@@ -41,7 +41,7 @@ impl App {
         self.overlay = Overlay::None;
         self.workspace.source_cursor = SourceCursor::default();
         if let Some(fault) = &player.timeline.frame().fault {
-            self.message = Some((Tone::Bad, format!("The session differs here, at {}", fault.message())));
+            self.warn(format!("The session differs here, at {}", fault.message()));
             return;
         }
         match player.open_question().map(|question| &question.asks) {

@@ -8,7 +8,7 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use super::app::App;
 use super::keys::Command;
 use super::state::suggestions::{self, OWN_WORDS, Suggestion};
-use super::state::{Overlay, Prompt, Purpose, TextBox, Tone};
+use super::state::{Overlay, Prompt, Purpose, TextBox};
 use super::{Effect, Saved, Theme};
 use crate::engine::Scenario;
 use crate::session::{Action, STEP_WORDS, View, parse_step};
@@ -160,7 +160,7 @@ impl App {
             match (cursor..session.entries().len()).chain(0..cursor).find(shown) {
                 Some(entry) if entry == cursor => {}
                 Some(entry) => self.go_to(entry),
-                None => self.message = Some((Tone::Plain, format!("No decision is `{}` now", session.filter))),
+                None => self.mention(format!("No decision is `{}` now", session.filter)),
             }
         }
     }

@@ -5,10 +5,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::state::{Findings, TabData};
 use ratatui::buffer::Buffer;
 
 use super::app::App;
+use super::state::{Findings, TabData};
 use super::view::{self, Drawn};
 use crate::model::BranchId;
 use crate::session::{Focus, Session};
@@ -63,7 +63,8 @@ impl App {
     /// Takes note of the tasks that a drawing calls for, and does those that are not handed out.
     fn catch_up(&mut self) {
         self.update_chart();
-        self.update_tab_data();
+        let (wanted, is_handed_out) = (TabData::for_view_of(self.session()), self.hands_out_tasks(self.session()));
+        self.workspace.derived.update_tab_data(wanted, is_handed_out);
         if !self.is_deciding() {
             let session = self.session();
             // The list is worked out here, so that no pane has to.
@@ -123,27 +124,5 @@ impl App {
     pub(super) fn tab_data(&self) -> Option<(&Focus, &Findings)> {
         let tab_data = self.workspace.derived.shown_tab_data.as_ref()?;
         Some((&tab_data.focus, tab_data.findings()?))
-    }
-
-    fn update_tab_data(&mut self) {
-        let Some(wanted) = TabData::for_view_of(self.session()) else {
-            (self.workspace.derived.tab_data, self.workspace.derived.shown_tab_data) = (None, None);
-            return;
-        };
-        let tab_data = self
-            .workspace
-            .derived
-            .tab_data
-            .take()
-            .filter(|tab_data| tab_data.is_same_as(&wanted))
-            .unwrap_or_else(|| wanted.into());
-        if !self.hands_out_tasks(self.session()) {
-            tab_data.make();
-        }
-        if tab_data.findings().is_some() {
-            self.workspace.derived.shown_tab_data = Some(tab_data.clone());
-        }
-        self.workspace.derived.shown_tab_data.take_if(|shown| !shown.is_about_the_same_as(&tab_data));
-        self.workspace.derived.tab_data = Some(tab_data);
     }
 }

@@ -92,7 +92,7 @@ impl Origin {
     /// The file and its tools, with the code and settings of `scenario`.
     fn input(&self, scenario: &Scenario, cancel: &Cancel) -> Result<Input, Diagnostic> {
         match self {
-            Self::Stage(toolchain) => Ok(Input::of_scenario(scenario)?.with_toolchain(toolchain)),
+            Self::Stage(toolchain) => Input::of_scenario(scenario, toolchain),
             Self::Source(host) => host.input(scenario, cancel),
         }
     }

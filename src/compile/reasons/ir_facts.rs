@@ -142,8 +142,7 @@ impl<'a> Optimised<'a> {
         let flow = Flow::new(&blocks.successors);
         let loops = flow.loops();
         let locate = |instruction: &str| self.locate(instruction);
-        let graph =
-            FunctionGraph { module: &self.module, blocks: &blocks, loops: &loops, locate: &locate };
+        let graph = FunctionGraph { module: &self.module, blocks: &blocks, loops: &loops, locate: &locate };
         let depth = |jump: &&str| loops.iter().filter(|found| found.blocks.contains(&blocks.holding(jump))).count();
         let Some(jump) = of_form(Form::Branch).max_by_key(depth) else { return facts };
         let head = blocks.holding(jump);

@@ -164,7 +164,10 @@ impl<'a> Accounts<'_, '_, 'a> {
         let mut before = self.code.instructions[..=position].iter().rev().map(|it| self.code.sited.site_of(it));
         let is_carried = self.code.sited.site_of(&self.code.instructions[position]).is_some();
         let site = before.find_map(|site| site);
-        Holder::Added(Owner::Added { place: site.and_then(|site| self.code.sited.sites.location(site)), is_carried }, site)
+        Holder::Added(
+            Owner::Added { place: site.and_then(|site| self.code.sited.sites.location(site)), is_carried },
+            site,
+        )
     }
 
     fn new_copy(&self, holder: &Holder, at: usize, origin: Option<usize>) -> FoundCopy {
@@ -174,13 +177,19 @@ impl<'a> Accounts<'_, '_, 'a> {
             Holder::Added(owner, site) => self.added_copy(owner, *site, conditional.form),
         };
         let copy = &mut found.copy;
-        copy.instruction = Some(self.own_jumps.get(position).map_or_else(|| conditional.instruction.spelt(), |jump| jump.instruction.clone()));
+        copy.instruction = Some(
+            self.own_jumps
+                .get(position)
+                .map_or_else(|| conditional.instruction.spelt(), |jump| jump.instruction.clone()),
+        );
         copy.position = Some(*position);
         copy.origin = origin;
         copy.note = match holder {
             _ if conditional.instruction.is_inline => Some(Note::InlineAssembly),
             Holder::Added(Owner::Added { is_carried: false, .. }, _) => Some(Note::NoLine),
-            Holder::Test(_, None) if self.origins[at].len() > 1 && conditional.form == Form::Branch => Some(Note::MergedTail),
+            Holder::Test(_, None) if self.origins[at].len() > 1 && conditional.form == Form::Branch => {
+                Some(Note::MergedTail)
+            }
             _ => None,
         };
         if let Holder::Test(_, sharing) = holder {
@@ -211,7 +220,11 @@ impl<'a> Accounts<'_, '_, 'a> {
     }
 
     /// Every jump is listed by now, so a test that decides none of them is no jump.
-    fn without_code(&self, function: &OptimisedFunction<'_, 'a>, has_code: impl Fn(&Instance) -> bool) -> Vec<FoundCopy> {
+    fn without_code(
+        &self,
+        function: &OptimisedFunction<'_, 'a>,
+        has_code: impl Fn(&Instance) -> bool,
+    ) -> Vec<FoundCopy> {
         let mut in_ir = FxHashMap::default();
         for (at, choice) in function.choices.iter().enumerate() {
             for decider in &choice.deciders {
@@ -256,7 +269,9 @@ fn holders_of<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>) -> 
     let mut holders: Vec<_> = choice.deciders.iter().map(|it| Holder::Test(it.instance, it.sharing)).collect();
     holders.extend(choice.parts.iter().filter(|part| matches!(part, Part::Hoisted(_))).filter_map(holder_of_part));
     if holders.is_empty() {
-        let own = choice.site.and_then(|site| Some(Origin { place: function.frames.sites.location(site)?, site: Some(site) }));
+        let own = choice
+            .site
+            .and_then(|site| Some(Origin { place: function.frames.sites.location(site)?, site: Some(site) }));
         let test = choice.conditional.compares.first().and_then(|compare| function.origin_of(compare, choice));
         let origin = if choice.conditional.form == Form::Branch { test.or(own) } else { own.or(test) };
         holders.extend(origin.map(added_at));

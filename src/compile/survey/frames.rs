@@ -89,7 +89,9 @@ impl<'s, 'a> Frames<'s, 'a> {
 
     /// The frame of a call, even if no instruction is left that has its lines.
     pub fn of_call(&mut self, call: FrontSite, callee: &'s FrontFunction<'a>) -> FrameId {
-        let is_it = |frame: &Frame<'_, '_>| frame.call == Some(call) && frame.function.is_some_and(|it| it.symbol == callee.symbol);
+        let is_it = |frame: &Frame<'_, '_>| {
+            frame.call == Some(call) && frame.function.is_some_and(|it| it.symbol == callee.symbol)
+        };
         match self.frames.iter().position(is_it) {
             Some(at) => FrameId(at),
             None => self.push(Some(callee), Some(call)),

@@ -128,7 +128,15 @@ impl<'a> FrontFunction<'a> {
                 branch_at.entry(site).or_insert(at);
             }
         }
-        Self { symbol: item.symbol().into(), blocks, branches, branch_at, code_at, inlined_calls, paths: OnceCell::new() }
+        Self {
+            symbol: item.symbol().into(),
+            blocks,
+            branches,
+            branch_at,
+            code_at,
+            inlined_calls,
+            paths: OnceCell::new(),
+        }
     }
 
     pub fn paths(&self) -> &ForwardPaths {

@@ -241,7 +241,8 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         let jumps = || self.choices.iter().filter(|choice| choice.conditional.form == Form::Branch);
         let is_firm = |jump: &Choice<'_>, carried: Instance| jump.tests().next().is_none() || jump.has_test(carried);
         let carriers = || jumps().filter_map(|jump| Some((jump, self.carried(jump)?)));
-        let with_firm_jump: FxHashSet<_> = carriers().filter(|&(jump, it)| is_firm(jump, it)).map(|(_, it)| it).collect();
+        let with_firm_jump: FxHashSet<_> =
+            carriers().filter(|&(jump, it)| is_firm(jump, it)).map(|(_, it)| it).collect();
         let loop_tests: FxHashSet<_> =
             carriers().filter(|(jump, _)| self.paths.leaves_a_loop[jump.block]).map(|(_, it)| it).collect();
         for at in 0..self.choices.len() {
@@ -254,7 +255,8 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
                 }
                 // A jump that a loop pass makes has the loop's location, whatever it tests.
                 let jump = &self.choices[at];
-                let is_all_hoisted = !jump.parts.is_empty() && jump.parts.iter().all(|it| matches!(it, Part::Hoisted(_)));
+                let is_all_hoisted =
+                    !jump.parts.is_empty() && jump.parts.iter().all(|it| matches!(it, Part::Hoisted(_)));
                 if is_all_hoisted || !is_firm(jump, carried) && with_firm_jump.contains(&carried) {
                     owner = None;
                 }
@@ -282,9 +284,12 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
                 return part.clone();
             }
             let is_elsewhere = |origin: &Origin| written.as_ref().is_some_and(|it| !it.has_line_of(&origin.place));
-            let is_in_callee = |origin: &Origin| origin.site.is_some_and(|site| self.frames.sites.call_of(site).is_some());
+            let is_in_callee =
+                |origin: &Origin| origin.site.is_some_and(|site| self.frames.sites.call_of(site).is_some());
             match self.origin_of(compare, choice) {
-                Some(origin) if is_elsewhere(&origin) && tests_a_mask && *part == Part::Unknown => Part::Hoisted(origin),
+                Some(origin) if is_elsewhere(&origin) && tests_a_mask && *part == Part::Unknown => {
+                    Part::Hoisted(origin)
+                }
                 Some(origin) if is_elsewhere(&origin) && !is_in_callee(&origin) && self.picks_a_loop(choice.block) => {
                     Part::Hoisted(origin)
                 }
@@ -327,7 +332,9 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         let blocks = &self.frames.frame(frame).function?.blocks;
         let is_it = |written: &&str| {
             let (written_name, written_code) = split_result(written);
-            is_given_name(name) && written_name == stem(name) && written_code.split(' ').next() == code.split(' ').next()
+            is_given_name(name)
+                && written_name == stem(name)
+                && written_code.split(' ').next() == code.split(' ').next()
         };
         let written = (0..blocks.labels.len()).flat_map(|block| blocks.code(block)).find(is_it)?;
         self.frames.sites.location(self.frames.front.module.site_of(written)?)

@@ -72,7 +72,8 @@ impl Survey {
             function.is_final = in_ir.contains_key(function.symbol.as_str());
         }
         let [followed_text, own_text] = compiled.assembly.unwrap_or_default();
-        let [followed, own] = [followed_text, own_text].map(|it| FinalCode::read_for(it, in_ir.keys().map(String::as_str)));
+        let [followed, own] =
+            [followed_text, own_text].map(|it| FinalCode::read_for(it, in_ir.keys().map(String::as_str)));
         let mut collector =
             Collector { path: compiled.path, branches, places, functions: &functions, added: FxHashMap::default() };
         let is_unreadable = followed.functions.is_empty() && in_ir.values().any(|function| !function.is_discardable());
@@ -95,13 +96,16 @@ impl Survey {
         let mut differing = Vec::new();
         for function in followed.functions.iter().filter(|function| !is_kernel_body(function.symbol)) {
             let own = own.get(function.symbol).copied();
-            let (copies, is_faithful) = sources.copies_in(function.symbol, function, own, in_ir.get(function.symbol).copied());
+            let (copies, is_faithful) =
+                sources.copies_in(function.symbol, function, own, in_ir.get(function.symbol).copied());
             differing.extend((!is_faithful).then_some(function.symbol));
             collector.add(copies);
         }
         let differs = |first: &&str| {
             let (count, first) = (plural(differing.len(), "function"), demangle(first));
-            format!("Following the branches changes the jumps or selects of {count}, such as {first}; their forms are unknown.")
+            format!(
+                "Following the branches changes the jumps or selects of {count}, such as {first}; their forms are unknown."
+            )
         };
         let notes = differing.first().map(differs).into_iter().collect();
         Self { triple, branches: collector.finish(), functions, notes }

@@ -103,7 +103,8 @@ impl Matcher<'_, '_, '_> {
             by_site.entry(choice.site).or_default().push(at);
         }
         let choices = self.function.choices.iter().enumerate();
-        let by_instruction: FxHashMap<_, _> = choices.map(|(at, it)| (it.conditional.instruction.as_ptr(), at)).collect();
+        let by_instruction: FxHashMap<_, _> =
+            choices.map(|(at, it)| (it.conditional.instruction.as_ptr(), at)).collect();
         let sites = self.code.conditionals.iter().filter_map(|(_, it)| self.code.sited.site_of(&it.instruction));
         let with_own_code: FxHashSet<_> = sites.map(Some).collect();
         let mut ambiguous = Vec::new();
@@ -168,7 +169,9 @@ impl Matcher<'_, '_, '_> {
         for &at in ambiguous {
             let (position, conditional) = &self.code.conditionals[at];
             let mut candidates = std::mem::take(&mut self.origins[at]);
-            prefer(&mut candidates, |it| self.function.paths.depths[self.function.choices[it].block] == depths[*position]);
+            prefer(&mut candidates, |it| {
+                self.function.paths.depths[self.function.choices[it].block] == depths[*position]
+            });
             if candidates.len() > 1 && conditional.form == Form::Branch {
                 let headed_for = self.headed_for(*position);
                 prefer(&mut candidates, |it| headed_for.contains(&it));
@@ -205,7 +208,8 @@ impl Matcher<'_, '_, '_> {
             candidates.retain(|&it| choices[it].conditional.form != Form::Branch && !self.is_present[it]);
         } else if site.is_none() {
             let may_be_a_select = self.code.is_short(*position);
-            candidates.retain(|&it| choices[it].conditional.form == Form::Branch || may_be_a_select && !self.is_present[it]);
+            candidates
+                .retain(|&it| choices[it].conditional.form == Form::Branch || may_be_a_select && !self.is_present[it]);
         }
         if candidates.is_empty() && site.is_some() {
             candidates = (0..choices.len()).filter(fits).collect();

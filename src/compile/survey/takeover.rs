@@ -121,7 +121,8 @@ impl<'a> Takeover<'_, '_, 'a> {
     fn joined_to_the_test_before(&self, test: Instance) -> Shares {
         let Some(before) = self.test_before(test) else { return Vec::new() };
         let written = |instance| &self.function.frames.branch(instance).written;
-        let tests_the_same = written(test).tested_value.is_some() && written(test).tested_value == written(before).tested_value;
+        let tests_the_same =
+            written(test).tested_value.is_some() && written(test).tested_value == written(before).tested_value;
         let choices = self.function.choices.iter().enumerate().filter(|(_, choice)| choice.is_decided_by(before));
         let share = |(at, choice): (usize, &Choice<'_>)| match self.room_in(choice, test)? {
             Sharing::Case if !tests_the_same => None,

@@ -13,6 +13,7 @@ use crate::compile::{LineTables, knobs_among};
 use crate::engine::set_knobs;
 use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Release, Settings};
 use crate::project::{Invocation, Substitution, failure};
+use crate::render::text::flags_in_short;
 use crate::syntax::debug_info::leading_number;
 use crate::syntax::dumps::{Dump, dumps};
 use crate::syntax::triple::{newer_architecture, with_known_triple};
@@ -218,29 +219,5 @@ impl Compiler {
             dumps(&String::from_utf8_lossy(&bytes)).for_each(|dump| take(&dump));
         }
         Ok(output.code)
-    }
-}
-
-/// A build's flags can fill the screen. Of so many, only those that most shape the code are named.
-fn flags_in_short(flags: &[String]) -> String {
-    const MOST_COLUMNS: usize = 120;
-    const SHAPING: [&str; 8] = ["-O", "-march", "-mcpu", "-mtune", "--target=", "--offload", "-Copt-level", "-Ctarget"];
-    let whole = flags.join(" ");
-    if whole.len() <= MOST_COLUMNS {
-        return whole;
-    }
-    let is_shaping = |flag: &&str| SHAPING.iter().any(|start| flag.starts_with(start));
-    let named: Vec<_> = flags.iter().map(String::as_str).filter(is_shaping).collect();
-    format!("{} and more, which --verbose shows", named.join(" ")).trim_start().into()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_long_command_is_named_by_the_flags_that_shape_the_code() {
-        let mut flags = vec!["-DNDEBUG".to_string(), "-O3".into()];
-        assert_eq!(super::flags_in_short(&flags), "-DNDEBUG -O3");
-        flags.extend(vec!["-I/a/folder".to_string(); 12]);
-        assert_eq!(super::flags_in_short(&flags), "-O3 and more, which --verbose shows");
     }
 }

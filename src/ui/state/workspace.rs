@@ -67,6 +67,25 @@ pub struct Derived {
     pub shown_tab_data: Option<Arc<TabData>>,
 }
 
+impl Derived {
+    /// `wanted` is what the open tab needs. It is made at once, unless a task is to make it.
+    pub fn update_tab_data(&mut self, wanted: Option<TabData>, is_handed_out: bool) {
+        let Some(wanted) = wanted else {
+            (self.tab_data, self.shown_tab_data) = (None, None);
+            return;
+        };
+        self.tab_data.take_if(|tab_data| !tab_data.is_same_as(&wanted));
+        let tab_data = self.tab_data.get_or_insert_with(|| wanted.into());
+        if !is_handed_out {
+            tab_data.make();
+        }
+        if tab_data.findings().is_some() {
+            self.shown_tab_data = Some(tab_data.clone());
+        }
+        self.shown_tab_data.take_if(|shown| !shown.is_about_the_same_as(tab_data));
+    }
+}
+
 impl InputFile {
     pub fn holding(scenario: &Scenario) -> Self {
         Self { last_read: scenario.unedited.clone(), with_written_edits: scenario.unedited.clone() }

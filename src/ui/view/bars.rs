@@ -4,7 +4,8 @@ use ratatui::layout::{Margin, Rect};
 
 use super::canvas::{Canvas, Spans, fit, spread, width_of};
 use crate::model::Verdict;
-use crate::text::{demangle, plural, shorten};
+use crate::render::text::flags_in_short;
+use crate::text::{demangle, shorten};
 use crate::ui::keymap::Hint;
 use crate::ui::keys::Command;
 use crate::ui::state::{Overlay, Target};
@@ -185,15 +186,4 @@ impl Canvas<'_> {
             x = place.right();
         }
     }
-}
-
-/// A build's flags are mostly paths, macros and warnings, which are only counted.
-fn flags_in_short(flags: &[String]) -> String {
-    let bears_on_code =
-        |flag: &&String| ["-O", "-m", "-f", "-Copt", "-Ctarget", "-Cllvm"].iter().any(|it| flag.starts_with(it));
-    if flags.len() <= 8 {
-        return flags.join(" ");
-    }
-    let shown: Vec<_> = flags.iter().filter(bears_on_code).take(5).map(String::as_str).collect();
-    format!("{} and {}", shown.join(" "), plural(flags.len() - shown.len(), "more word"))
 }

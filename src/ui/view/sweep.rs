@@ -10,9 +10,7 @@ use crate::ui::theme::Role;
 impl Canvas<'_> {
     pub fn sweep(&mut self, area: Rect) {
         let Some((inner, _)) = self.main_pane(area, "Sweep", "step, or click a bar, to see what flips") else { return };
-        let Some(chart) =
-            self.app.workspace.derived.chart.as_ref().filter(|chart| !chart.values.is_empty() && inner.height > 3)
-        else {
+        let Some(chart) = self.app.chart().filter(|chart| !chart.values.is_empty() && inner.height > 3) else {
             return self.remark(inner, "This decision has no knob to sweep.");
         };
         if let Some(fault) = chart.fault.get() {
