@@ -107,7 +107,9 @@ fn after_session(file: &Path, session: &Path, request: &Request) -> Result<(Inpu
     let ids = open_to_choice(&scenario)?;
     let kept = scenario.choices.by_id.iter().filter(|(id, _)| ids.contains(*id));
     scenario.choices.by_id = kept.map(|(id, &choice)| (id.clone(), choice)).collect();
-    Ok((given.in_scenario(&scenario)?, scenario.choices))
+    let mut input = Input::of_scenario(&scenario, &given.toolchain)?;
+    input.compilation = given.compilation;
+    Ok((input, scenario.choices))
 }
 
 /// The decisions on which a choice can take effect.
@@ -150,7 +152,9 @@ fn check_choices(input: &Input, choices: &Choices) -> Result<usize, Diagnostic> 
     }
     let mut results: Vec<_> = judged.into_iter().map(|(result, _)| result).collect();
     let performed = results.iter().filter(|result| result.performed).count();
-    if !choices.by_id.is_empty() {
+    let met: HashSet<_> =
+        results.iter().filter(|result| result.choice.is_some()).map(|result| document.id(result)).collect();
+    if choices.by_id.keys().any(|id| !met.contains(id)) {
         // One veto may take away the candidate that another names.
         results.extend(document.results(functions, settings, &Choices::default())?);
         inputs::require_ids(input, choices.by_id.keys(), &results)?;

@@ -1,8 +1,5 @@
 //! One opened input.
 
-use std::cmp::Reverse;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use compact_str::{CompactString, format_compact};
@@ -10,17 +7,19 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::quotes::{Opener, Quotes};
-use super::recorder::{Purpose, Recorder};
-use super::{Choices, DecisionResult};
-use crate::model::{Candidate, Decision, DecisionId, Location, Program, Settings};
-use crate::stages::{self, Capture};
+use super::recorder::Recorder;
+use super::{Choices, DecisionResult, set_knobs};
+use crate::model::{Candidate, Decision, DecisionId, Location, Program, Purpose, Settings};
+use crate::passes;
+use crate::stages::{Capture, Pipeline, StageText};
 use crate::syntax::debug_info::symbol_behind;
 use crate::text::{Diagnostic, Edit, Source, Span, apply_edits, unmarked};
 
 pub struct Document {
     source: Arc<Source>,
-    program: Box<dyn Program>,
-    capture: Option<Arc<Capture>>,
+    program: Arc<dyn Program>,
+    /// For a whole compile: the program again, and the settings of the real compile.
+    compile: Option<(Arc<Pipeline>, Settings)>,
     /// Each function's part in ids: its name, numbered where several share one.
     keys: Vec<CompactString>,
     /// Made when it is first wanted.
@@ -31,7 +30,25 @@ pub struct Document {
 impl Document {
     /// `pass` is the pass that the user asked for, if any: the input must suit it.
     pub fn open(source: Arc<Source>, pass: Option<&str>) -> Result<Self, Diagnostic> {
-        let (program, capture) = stages::open(source.clone(), pass)?;
+        match Pipeline::read(&source)? {
+            Some(pipeline) => Self::of_pipeline(pipeline),
+            None => Ok(Self::new(source.clone(), passes::open(source, pass)?.into())),
+        }
+    }
+
+    /// The whole compile of `main` that has these stages.
+    pub fn of_stages(main: &Source, capture: Capture, stages: &[StageText]) -> Result<Self, Diagnostic> {
+        Self::of_pipeline(Pipeline::of_stages(main, capture, stages)?)
+    }
+
+    fn of_pipeline(pipeline: Pipeline) -> Result<Self, Diagnostic> {
+        let mut settings = Settings { release: pipeline.capture.llvm, ..Settings::default() };
+        set_knobs(&mut settings, &pipeline.capture.knobs)?;
+        let pipeline = Arc::new(pipeline);
+        Ok(Self { compile: Some((pipeline.clone(), settings)), ..Self::new(pipeline.source.clone(), pipeline) })
+    }
+
+    fn new(source: Arc<Source>, program: Arc<dyn Program>) -> Self {
         let mut seen = FxHashMap::<&str, u32>::default();
         let mut keys = Vec::with_capacity(program.functions().len());
         for function in program.functions() {
@@ -42,7 +59,7 @@ impl Document {
                 count => format_compact!("{name}~{count}"),
             });
         }
-        Ok(Self { source, program, capture, keys, by_key: OnceLock::new(), quotes: Quotes::default() })
+        Self { source, program, compile: None, keys, by_key: OnceLock::new(), quotes: Quotes::default() }
     }
 
     pub fn quoting(mut self, opener: Opener) -> Self {
@@ -81,12 +98,23 @@ impl Document {
 
     /// Whether it holds a source file's every stage, and so has no output of its own kind.
     pub fn is_whole_compile(&self) -> bool {
-        self.capture.is_some()
+        self.compile.is_some()
     }
 
     /// What a whole compile holds beside its stages.
     pub fn capture(&self) -> Option<&Capture> {
-        self.capture.as_deref()
+        self.compile.as_ref().map(|(pipeline, _)| &pipeline.capture)
+    }
+
+    /// Those of a whole compile, in the order of their ids.
+    pub fn stages(&self) -> Vec<StageText> {
+        self.compile.iter().flat_map(|(pipeline, _)| pipeline.stage_texts()).collect()
+    }
+
+    /// The release and the knobs of the real compile. None until something has been compiled.
+    pub fn compiled_with(&self) -> Option<&Settings> {
+        let (pipeline, settings) = self.compile.as_ref()?;
+        if pipeline.capture.compiler.is_empty() { None } else { Some(settings) }
     }
 
     /// Where a decision's branch is in the user's source.
@@ -200,19 +228,10 @@ impl Document {
         functions: &[usize],
         work: impl Fn(usize) -> Result<Vec<T>, Diagnostic> + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
-        // The largest start first, so that no thread is left with one at the end.
-        let mut order: Vec<_> = functions.iter().copied().enumerate().collect();
-        order.sort_unstable_by_key(|&(_, function)| Reverse(self.program.functions()[function].span.range().len()));
-        let taken = AtomicUsize::new(0);
-        let share = |_| {
-            let share = std::iter::from_fn(|| order.get(taken.fetch_add(1, Relaxed)));
-            share.map(|&(at, function)| (at, work(function)))
-        };
-        let threads = rayon::current_num_threads().min(order.len());
-        let mut done: Vec<_> = (0..threads).into_par_iter().flat_map_iter(share).collect();
-        done.sort_unstable_by_key(|(at, _)| *at);
-        let count: usize = done.iter().flat_map(|(_, result)| result).map(Vec::len).sum();
-        let mut each = done.into_iter().map(|(_, result)| result);
+        let done: Vec<_> = functions.par_iter().with_max_len(1).map(|&function| work(function)).collect();
+        let count: usize = done.iter().flatten().map(Vec::len).sum();
+        // One function may be most of the input, so the first list grows in place.
+        let mut each = done.into_iter();
         let mut all = each.next().transpose()?.unwrap_or_default();
         all.reserve_exact(count - all.len());
         for result in each {
@@ -256,6 +275,9 @@ impl Document {
 
     fn edits(&self, function: usize, settings: &Settings, choices: &Choices) -> Result<Vec<Edit>, Diagnostic> {
         let no_detail = |_: &DecisionResult, _: &dyn Candidate| ();
-        self.program.run(function, settings, &mut self.recorder(function, choices, Purpose::Edits, no_detail))
+        Ok(self
+            .program
+            .run(function, settings, &mut self.recorder(function, choices, Purpose::Edits, no_detail))?
+            .edits)
     }
 }

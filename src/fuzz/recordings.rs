@@ -111,7 +111,12 @@ impl Recording {
         let Build { optimised_ir, assembly } = &builds[0];
         let survey = Survey::new(
             tagged.clone(),
-            &Compiled { optimised_ir, assembly: Some([assembly; 2].map(String::as_str)) },
+            &Compiled {
+                path: "",
+                front_ir: tagged.ir.as_ref().unwrap_or(&front_ir),
+                optimised_ir,
+                assembly: Some([assembly; 2].map(String::as_str)),
+            },
             &file_name,
         );
         let logs = answers.iter().filter(|answer| answer.stderr.contains("*** IR Dump "));
@@ -135,7 +140,7 @@ impl Log {
         let functions: BTreeSet<_> = traced.map(Symbol::from).collect();
         let node_ids = tagged.ir.as_ref().map(|ir| {
             let part = part_for(ir, functions.iter().map(Symbol::as_str)).unwrap();
-            StableNodeIds::new(&part, &survey.places(), &functions)
+            StableNodeIds::new(&part, &survey.places(), &functions, true)
         });
         Self { text: text.into(), functions, node_ids }
     }

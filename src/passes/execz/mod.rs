@@ -9,7 +9,6 @@
 
 mod bare;
 mod brief;
-mod cache;
 mod causes;
 mod code;
 mod explain;
@@ -17,7 +16,6 @@ mod flip;
 mod fork;
 mod judge;
 mod program;
-mod resolved;
 mod rule;
 mod site;
 mod steps;

@@ -108,7 +108,6 @@ impl FinalFunction<'_> {
     ///
     /// One more entry, at `instructions.len()`, stands for everything outside the function: returns, traps and tail
     /// calls go there. The assembly does not show which calls never return or may unwind, so each call goes on.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the survey does not follow control yet"))]
     pub fn successors(&self) -> Vec<Vec<usize>> {
         let exit = self.instructions.len();
         let mut successors: Vec<_> = (1..=exit).map(|next| vec![next]).collect();
