@@ -112,9 +112,7 @@ fn a_guarded_call_is_a_jump_on_every_target_under_any_name() {
     for (target, name) in TARGETS.iter().zip(["warn", "LPC_order", "Ltmp_file", "BB8", "LBB_size"].iter().cycle()) {
         let sandbox = Sandbox::with("a.c", GUARDED_CALL.replace("NAME", name));
         let file = ask(&sandbox, &["branches", "a.c"], 22, &flags_for(target));
-        // Assembly for AIX has no lines.
-        let form = if target.ends_with("aix") { "unknown" } else { "branch" };
-        assert_eq!(forms_at(&file, 3), [form], "{name} for {target}");
+        assert_eq!(forms_at(&file, 3), ["branch"], "{name} for {target}");
     }
 }
 

@@ -23,6 +23,7 @@ mod meaning;
 mod nothing_lost;
 mod other_programs;
 mod patches;
+mod paths;
 mod projects;
 mod release;
 mod remedies;
