@@ -87,7 +87,7 @@ impl Architecture {
         }
     }
 
-    /// The operands by which a plain indirect jump is a return.
+    /// The operands of an indirect jump through the link register.
     pub(super) fn return_addresses(self) -> &'static [&'static str] {
         match self {
             Self::Arm => &["lr", "pc, lr"],

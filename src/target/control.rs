@@ -25,6 +25,8 @@ pub enum Transfer {
     Direct,
     /// To an address in a register or in memory.
     Indirect,
+    /// To the address in the link register. That is a return, unless the register was borrowed to read a table.
+    Link,
     /// Over the next instruction.
     Skip,
     /// A return or a trap.
@@ -150,7 +152,7 @@ impl Architecture {
             _ => {}
         }
         if control.transfer == Transfer::Indirect && self.return_addresses().contains(&operands) {
-            control.transfer = Transfer::Leave;
+            control.transfer = Transfer::Link;
         }
     }
 }

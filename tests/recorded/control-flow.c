@@ -10,7 +10,7 @@ int dispatch(int key, int (*step)(int)) {
   case 0: return next(4) + 1;
   case 1: return step(key);
   case 2: return next(9) - 3;
-  case 3: return next(1) | 8;
+  case 3: return step(1) | 8;
   case 4: return next(2) ^ 5;
   }
   return 0;

@@ -52,7 +52,7 @@ pub fn find_targets<'a>(
         for (&at, targets) in &targets {
             let instruction = &mut function.instructions[at];
             let is_long_jump = architecture == Architecture::Amdgpu && targets.len() == 1;
-            if instruction.control.transfer == Transfer::Indirect && instruction.role != Role::Jump && !is_long_jump {
+            if is_indirect(instruction) && instruction.role != Role::Jump && !is_long_jump {
                 instruction.role = Role::IndirectJump;
             }
         }
@@ -132,8 +132,7 @@ impl<'a> Function<'_, 'a> {
     /// An indirect jump with no place to go to is a tail call. Where the code does not show which of the function's
     /// tables it uses, it gets each that it may use.
     fn indirect_targets(&self) -> Vec<(usize, Vec<usize>)> {
-        let is_indirect = |&at: &usize| self.code[at].control.transfer == Transfer::Indirect;
-        let jumps: Vec<_> = (0..self.code.len()).filter(is_indirect).collect();
+        let jumps: Vec<_> = (0..self.code.len()).filter(|&at| is_indirect(&self.code[at])).collect();
         if jumps.is_empty() {
             return Vec::new();
         }
@@ -149,8 +148,11 @@ impl<'a> Function<'_, 'a> {
             }
         }
         let taken = self.addresses_taken();
+        let is_link = |jump: usize| self.code[jump].control.transfer == Transfer::Link;
+        let is_free = |(&jump, places): (&usize, &Vec<usize>)| places.is_empty() && !is_link(jump);
+        let needs_a_jump = users.iter().any(Option::is_none) && !jumps.iter().zip(&places_of_jumps).any(is_free);
         for (&jump, places) in jumps.iter().zip(&mut places_of_jumps) {
-            if !places.is_empty() || goes_through_the_got(&self.code[jump]) {
+            if !places.is_empty() || goes_through_the_got(&self.code[jump]) || is_link(jump) && !needs_a_jump {
                 continue;
             }
             if let Some(place) = self.far_block(jump) {
@@ -175,12 +177,15 @@ impl<'a> Function<'_, 'a> {
         jumps.into_iter().zip(places_of_jumps).filter(|(_, places)| !places.is_empty()).collect()
     }
 
-    /// The instructions that always run up to the one at `at`, with it.
+    /// The instructions of a basic block, up to the one at `at` and with it.
     fn run_up_to(&self, at: usize) -> &[Instruction<'a>] {
         let is_outside = |before: &Instruction<'_>| {
-            before.block != self.code[at].block || before.control.transfer == Transfer::Indirect
+            before.block != self.code[at].block || !matches!(before.control.transfer, Transfer::None | Transfer::Call)
         };
-        let start = self.code[..at].iter().rposition(is_outside).map_or(0, |before| before + 1);
+        let mut start = self.code[..at].iter().rposition(is_outside).map_or(0, |before| before + 1);
+        while start < at && self.code[start].is_bundled {
+            start += 1;
+        }
         &self.code[start..=at]
     }
 
@@ -230,6 +235,10 @@ impl<'a> Function<'_, 'a> {
     fn is_handwritten(&self, at: usize) -> bool {
         self.labels.is_handwritten || self.code[at].is_inline
     }
+}
+
+fn is_indirect(instruction: &Instruction<'_>) -> bool {
+    matches!(instruction.control.transfer, Transfer::Indirect | Transfer::Link)
 }
 
 fn goes_through_the_got(jump: &Instruction<'_>) -> bool {

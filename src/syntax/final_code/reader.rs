@@ -317,7 +317,12 @@ impl<'a> Reader<'a> {
             self.start_function(".text");
         }
         let Some(Draft { function, .. }) = self.drafts.last_mut() else { return };
-        let is_in_delay_slot = function.instructions.last().is_some_and(|last| last.control.has_delay_slot);
+        let last = function.instructions.last();
+        // ARMv4 calls through a pointer by setting the link register first.
+        if instruction.control.transfer == Transfer::Indirect && last.is_some_and(|it| it.operands() == "lr, pc") {
+            instruction.control.transfer = Transfer::Call;
+        }
+        let is_in_delay_slot = last.is_some_and(|last| last.control.has_delay_slot);
         instruction.is_bundled = is_in_delay_slot || self.packet.is_some_and(|count| count > 0);
         instruction.label = self.block_label.take();
         function.instructions.push(instruction);

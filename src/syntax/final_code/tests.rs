@@ -125,6 +125,15 @@ fn a_numbered_label_is_the_nearest_of_its_number() {
 }
 
 #[test]
+fn a_jump_through_the_link_register_may_read_a_table() {
+    let assembly = "f:\n\tlarl %r1, .LJTI0_0\n\tlg %r14, 0(%r2,%r1)\n\tbr %r14\n.LBB0_1:\n\tlghi %r2, 1\n.LBB0_2:\n\tbr %r14\n\
+        \t.section .rodata\n.LJTI0_0:\n\t.quad .LBB0_1\n\t.quad .LBB0_2\n";
+    let function = &FinalCode::read_for(assembly, "s390x", []).functions[0];
+    assert_eq!([2, 4].map(|at| function.instructions[at].role()), [Role::IndirectJump, Role::Other]);
+    assert_eq!(function.successors()[2], [3, 4]);
+}
+
+#[test]
 fn an_alias_is_known_in_each_spelling() {
     let assembly = "d = b\na:\nf:\n\tretq\nb = f\n.set c, b\nelsewhere = g\n";
     let code = FinalCode::read_for(assembly, "x86_64", []);
