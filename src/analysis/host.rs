@@ -188,7 +188,7 @@ impl AnalysisHost {
             Query::BranchTable => table_with_headers(&analysis)?,
             Query::Story(id) => {
                 let stories = analysis.stories(&[*id], cancel)?;
-                Response::Story(*id, StoryView::new(compilation.survey().branch(*id), &stories[0]).into())
+                Response::Story(*id, StoryView::new(&stories[0]).into())
             }
             Query::Stages(coverage) => Response::Stages(coverage.clone(), self.stages(compilation, coverage, cancel)?),
             Query::Advice(_) if !was_saved => return Err(Diagnostic::plain("remedies are tried only on a saved file")),

@@ -7,7 +7,8 @@ use clap::Args;
 
 use super::shared::{Format, Options, Status, inputs, output};
 use crate::analysis::Analysis;
-use crate::compile::{LineQuery, Story};
+use crate::compile::LineQuery;
+use crate::compile::remedy::Advice;
 use crate::driver::{CompileDepth, CompileJob, Extent, Input};
 use crate::engine::DecisionResult;
 use crate::model::{BranchId, Candidate, DecisionId};
@@ -18,8 +19,8 @@ use crate::render::{branches, text};
 use crate::text::{Diagnostic, printable};
 use crate::toolchain::Cancel;
 
-/// Each remedy takes compiles, and a macro can put hundreds of branches on a line.
-const MOST_TOLD_IN_TEXT: usize = 4;
+/// A macro can put hundreds of branches on a line.
+const MOST_TOLD_IN_TEXT: usize = 5;
 
 #[derive(Args)]
 pub struct Explain {
@@ -85,8 +86,10 @@ fn one_compile(
             return Err(analysis.no_branch_at(query));
         }
         is_told = !found.is_empty();
-        if is_told {
-            entries.extend(tell(analysis, &found, explain)?);
+        match explain.format {
+            _ if !is_told => {}
+            Format::Json => entries.push(stories_in_json(analysis, &found, explain)?),
+            Format::Text => print_stories(analysis, &found, explain)?,
         }
         if wants_story_alone {
             return Ok(());
@@ -147,62 +150,62 @@ fn print_json(input: &Input, wanted: &[DecisionId]) -> Result<(), Diagnostic> {
     output::emit(|out| json::write_report(out, &[(input.json_file(), lines)]))
 }
 
-/// Prints the text, or gives the file's JSON.
-fn tell(analysis: &Analysis, found: &[BranchId], explain: &Explain) -> Result<Option<String>, Diagnostic> {
-    let cancel = &Cancel::default();
+fn advise(analysis: &Analysis, branch: BranchId, explain: &Explain) -> Result<Option<Advice>, Diagnostic> {
+    if explain.no_remedies {
+        return Ok(None);
+    }
+    output::with_progress("trying remedies", || analysis.remedies(branch, &Cancel::default()))
+}
+
+/// The file's entry, with every branch of the place.
+fn stories_in_json(analysis: &Analysis, found: &[BranchId], explain: &Explain) -> Result<String, Diagnostic> {
+    let compilation = &analysis.compilation;
+    output::with_progress("tracing", || analysis.stories(found, &Cancel::default()))?;
+    let mut branches = Vec::new();
+    for same_condition in compilation.by_condition(found) {
+        let stories = analysis.stories(&same_condition, &Cancel::default())?;
+        let stories: Vec<_> = stories.iter().map(Arc::as_ref).collect();
+        let advice = advise(analysis, same_condition[0], explain)?;
+        branches.extend(same_condition.into_iter().zip(JsonBranch::with_stories(
+            compilation.survey(),
+            &stories,
+            advice,
+        )));
+    }
+    branches.sort_by_key(|(id, _)| found.iter().position(|other| other == id));
+    let branches: Vec<_> = branches.into_iter().map(|(_, branch)| branch).collect();
+    let notes = compilation.take_notes();
+    output::notes(notes.clone());
+    Ok(branches_json::file(compilation.source.name(), &compilation.target(), &notes, &[], &branches))
+}
+
+/// The branch that matters most with its whole story and its remedies, and the others in short.
+fn print_stories(analysis: &Analysis, found: &[BranchId], explain: &Explain) -> Result<(), Diagnostic> {
     let compilation = &analysis.compilation;
     let survey = compilation.survey();
-    let mut conditions = compilation.by_condition(found);
-    let mut untold = Vec::new();
-    if explain.format == Format::Text && conditions.len() > MOST_TOLD_IN_TEXT {
-        conditions.sort_by_key(|same_condition| survey.branch(same_condition[0]).form());
-        untold = conditions.split_off(MOST_TOLD_IN_TEXT).concat();
-    }
-    let stories = output::with_progress("tracing", || analysis.stories(&conditions.concat(), cancel))?;
-    let stories_of = |same_condition: &[BranchId]| {
-        stories.iter().map(Arc::as_ref).filter(|story| same_condition.contains(&story.branch)).collect::<Vec<_>>()
-    };
-    let advise = |same_condition: &[&Story]| {
-        if explain.no_remedies {
-            return Ok(None);
-        }
-        output::with_progress("trying remedies", || analysis.remedies(same_condition[0].branch, cancel))
-    };
-    if explain.format == Format::Json {
-        let mut branches = Vec::new();
-        for same_condition in conditions.iter().map(|same_condition| stories_of(same_condition)) {
-            branches.extend(same_condition.iter().map(|story| story.branch).zip(JsonBranch::with_stories(
-                survey,
-                &same_condition,
-                advise(&same_condition)?,
-            )));
-        }
-        branches.sort_by_key(|(id, _)| found.iter().position(|other| other == id));
-        let branches: Vec<_> = branches.into_iter().map(|(_, branch)| branch).collect();
-        let notes = compilation.take_notes();
-        output::notes(notes.clone());
-        return Ok(Some(branches_json::file(compilation.source.name(), &compilation.target(), &notes, &[], &branches)));
-    }
+    let mut told = compilation.by_weight(found);
+    let untold = told.split_off(told.len().min(MOST_TOLD_IN_TEXT));
+    let stories = output::with_progress("tracing", || analysis.stories(&told, &Cancel::default()))?;
     let columns = output::columns();
-    for same_condition in conditions.iter().map(|same_condition| stories_of(same_condition)) {
-        let first = survey.branch(same_condition[0].branch);
-        let file = compilation.file(&first.location.path);
-        output::emit_painted(branches::story(first, same_condition[0], file.as_deref(), columns))?;
-        for other in &same_condition[1..] {
-            output::emit_painted(branches::other_test(survey.branch(other.branch), other, file.as_deref(), columns))?;
+    let mut last_reason = String::new();
+    for story in &stories {
+        let branch = survey.branch(story.branch);
+        let file = compilation.file(&branch.asked_at().path);
+        if story.branch == told[0] {
+            output::emit_painted(branches::story(branch, story, file.as_deref(), columns))?;
+        } else {
+            output::emit_painted(branches::in_short(branch, story, file.as_deref(), &mut last_reason, columns))?;
         }
-        output::emit_painted(advise(&same_condition)?.iter().flat_map(|advice| branches::advice(advice, columns)))?;
-        output::emit_lines([""])?;
     }
     if !untold.is_empty() {
         let rest = branches::tally(&untold.iter().map(|&id| survey.branch(id)).collect::<Vec<_>>());
-        output::emit_lines([format!(
-            "This place has {rest} besides. A column picks among them, and --format json tells them all."
-        )])?;
+        output::emit_lines([format!("  This place has {rest} besides. A column picks among them.")])?;
     }
-    output::emit_lines([printable(&format!("Compiled by {}", compilation.describe()))])?;
+    let advice = advise(analysis, told[0], explain)?;
+    output::emit_painted(advice.iter().flat_map(|advice| branches::advice(advice, columns)))?;
+    output::emit_lines(["".into(), printable(&format!("Compiled by {}", compilation.describe())).into_owned()])?;
     output::notes(compilation.take_notes());
-    Ok(None)
+    Ok(())
 }
 
 /// Prints the walks of the `wanted` decisions, or else of all. With an `adviser`, each has its remedies.

@@ -80,6 +80,24 @@ pub struct Jump {
     /// It counts instructions from the start of the function.
     pub at: usize,
     pub instruction: String,
+    pub is_indirect: bool,
+    /// The number that the assembly gives its block. Only a GPU's jumps have it.
+    pub block: Option<u32>,
+}
+
+/// A condition that instruction selection gave several jumps.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Split {
+    /// The branch that the tests were merged into. None for that branch itself.
+    pub whole: Option<Location>,
+    pub jumps: usize,
+}
+
+/// The first lines that a jump's two ways lead to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ways {
+    pub falls_to: Location,
+    pub jumps_to: Option<Location>,
 }
 
 /// One instance of a branch in the final code.
@@ -96,6 +114,8 @@ pub struct BranchCopy {
     pub sharing: Option<Sharing>,
     /// The other branches that decide its jumps or its select, the owner first.
     pub shared_with: Vec<Location>,
+    pub split: Option<Split>,
+    pub ways: Option<Ways>,
     /// Its first jump, or its select.
     pub instruction: Option<String>,
     /// Of that instruction, among those of its function in the followed compile.
@@ -172,6 +192,8 @@ impl BranchCopy {
             functions: Vec::new(),
             sharing: None,
             shared_with: Vec::new(),
+            split: None,
+            ways: None,
             instruction: None,
             position: None,
             origin: None,
@@ -223,6 +245,11 @@ impl Branch {
         format!("{}{added}#{}", self.location, self.ordinal + 1)
     }
 
+    /// The place that a question about it names: its own, or that of the call which brings it in.
+    pub fn asked_at(&self) -> &Location {
+        self.through.as_ref().unwrap_or(&self.location)
+    }
+
     pub fn is_added(&self) -> bool {
         self.kind == Kind::Added
     }
@@ -257,9 +284,12 @@ impl Branch {
 
 pub(super) fn places_of(branches: &[Branch]) -> Places {
     let mut places = Places::default();
-    for (branch, id) in branches.iter().zip(0..) {
-        for place in &branch.places {
-            places.insert(place, BranchId(id));
+    // One branch of rustc's may have its compare where another has its jump, and the first that is given wins.
+    for is_own in [true, false] {
+        for (branch, id) in branches.iter().zip(0..) {
+            for place in branch.places.iter().filter(|place| (**place == branch.location) == is_own) {
+                places.insert(place, BranchId(id));
+            }
         }
     }
     places
@@ -270,7 +300,8 @@ pub(super) fn inlined_branches(branches: &[Branch]) -> Vec<InlinedBranch> {
     for (branch, id) in branches.iter().zip(0..) {
         let mut calls = Vec::from_iter(branch.copies.iter().flat_map(|copy| &copy.calls).collect::<BTreeSet<_>>());
         calls.dedup_by(|one, other| one.has_line_of(other));
-        let on_its_line = |call: &Location| InlinedBranch { whole: BranchId(id), call: call.clone(), branch: OnceLock::new() };
+        let on_its_line =
+            |call: &Location| InlinedBranch { whole: BranchId(id), call: call.clone(), branch: OnceLock::new() };
         inlined.extend(calls.into_iter().map(on_its_line));
     }
     inlined

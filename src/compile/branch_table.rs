@@ -97,7 +97,28 @@ impl TableInputs<'_> {
             let copy = branch.copies.iter().min_by_key(weight)?;
             Some(self.summary(id, branch, copy, depth(copy)))
         };
-        self.survey.listed(main).into_iter().filter_map(summary).collect()
+        let mut ids = self.survey.listed(main);
+        ids.extend(self.survey.inlined().filter(|&(id, call)| self.stands_for_a_library(id, call)).map(|(id, _)| id));
+        ids.sort_by_key(|&id| {
+            let place = self.survey.branch(id).asked_at();
+            (place.path != main, place)
+        });
+        ids.into_iter().filter_map(summary).collect()
+    }
+
+    /// A jump or select of a library's is listed at the user's last call on the way to it too.
+    fn stands_for_a_library(&self, id: BranchId, call: &Location) -> bool {
+        if (self.is_system)(&call.path) || !(self.is_system)(&self.survey.branch(self.survey.whole(id)).location.path) {
+            return false;
+        }
+        let is_the_last = |copy: &BranchCopy| {
+            copy.calls.iter().find(|it| !(self.is_system)(&it.path)).is_some_and(|last| last.has_line_of(call))
+        };
+        self.survey
+            .branch(id)
+            .copies
+            .iter()
+            .any(|copy| copy.form != Form::None && copy.sharing.is_none() && is_the_last(copy))
     }
 
     fn divergence(&self, copy: &BranchCopy) -> Option<Divergence> {
@@ -105,7 +126,7 @@ impl TableInputs<'_> {
     }
 
     fn summary(&self, id: BranchId, branch: &Branch, copy: &BranchCopy, depth: usize) -> BranchSummary {
-        let location = &branch.location;
+        let location = branch.asked_at();
         let file = (self.open)(&location.path);
         let file = file.as_deref();
         // A loop's jump back may carry the place of its keyword or its closing brace, and not of its test.
@@ -115,10 +136,10 @@ impl TableInputs<'_> {
         BranchSummary {
             id,
             location: location.clone(),
-            statement_line: branch.statement_line,
+            statement_line: branch.through.as_ref().map_or(branch.statement_line, |call| call.line),
             text: file.map(|file| name_in(file, location)).unwrap_or_default(),
             test: file.and_then(|file| test_in_line(file, location)),
-            function: branch.function().into(),
+            function: if branch.through.is_some() { copy.symbol.as_written() } else { branch.function() }.into(),
             symbol: copy.symbol.as_written().into(),
             written: branch.written_form(),
             form: copy.form,

@@ -26,6 +26,9 @@ const SELECTING_INTRINSICS: [&str; 9] = [
     "@llvm.uadd.sat.",
 ];
 
+/// These hand a condition on as it is, or negated.
+const PASSING_ON: [&str; 5] = ["xor", "freeze", "insertelement", "shufflevector", "extractelement"];
+
 const FLAG_REGISTERS: [&str; 5] = ["$eflags", "$nzcv", "$cpsr", "$sreg", "$scc"];
 
 /// A jump or a select. `I` is an instruction, in whatever way its stage has one.
@@ -41,9 +44,11 @@ pub struct Conditional<I> {
     pub is_combined: bool,
     /// It is a switch or an indirect jump.
     pub is_multiway: bool,
+    /// It is a jump to another function.
+    pub is_tail_call: bool,
     /// Those with one number act on the same run of a test.
     pub run: usize,
-    /// The compares in its condition, from left to right. Machine code does not have them.
+    /// The compares and other truth values in its condition, from left to right. Machine code does not have them.
     pub compares: Vec<I>,
     /// For a switch, or a jump with no location: the name of its block, which the back end keeps.
     pub block: Option<String>,
@@ -58,6 +63,7 @@ impl<I> Conditional<I> {
             tests: Vec::new(),
             is_combined: false,
             is_multiway: false,
+            is_tail_call: false,
             run: 0,
             compares: Vec::new(),
             block: None,
@@ -138,10 +144,9 @@ pub fn with_widenings(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -
             "select" if !is_logic(code) => add(Form::Select, false),
             "call" | "tail" if SELECTING_INTRINSICS.iter().any(|name| code.contains(name)) => add(Form::Select, false),
             "zext" | "sext" if code.contains(" i1 %") => add(Form::None, false),
-            "icmp" | "fcmp" | "trunc" | "and" | "or" | "xor" | "select" | "freeze" | "insertelement"
-            | "shufflevector" | "extractelement" => drop(definitions.insert(result, instruction)),
             _ => {}
         }
+        definitions.insert(result, instruction);
     }
     for conditional in conditionals.iter_mut().filter(|conditional| !conditional.is_multiway) {
         let code = split_result(conditional.instruction).1;
@@ -171,20 +176,31 @@ fn is_logic(select: &str) -> bool {
 
 fn read_condition<'a>(
     conditional: &mut Conditional<&'a str>,
-    operands: &str,
+    operands: &'a str,
     definitions: &FxHashMap<&str, &'a str>,
     identify: &impl Fn(&str) -> Option<BranchId>,
     depth: usize,
 ) {
-    for &definition in references(operands).filter_map(|name| definitions.get(name)) {
+    for name in references(operands).filter(|name| name.starts_with('%')) {
+        let definition = definitions.get(name).copied().unwrap_or(name);
         let code = split_result(definition).1;
         let opcode = code.split(' ').next().unwrap_or("");
+        let is_combining = ["and", "or"].contains(&opcode) || opcode == "select" && is_logic(code);
+        let is_within_reach = depth < DEEPEST_CONDITION && conditional.compares.len() < DEEPEST_CONDITION;
         if ["icmp", "fcmp", "trunc"].contains(&opcode) {
             conditional.tests.extend(identify(definition));
             conditional.compares.push(definition);
-        } else if depth < DEEPEST_CONDITION && conditional.compares.len() < DEEPEST_CONDITION {
-            conditional.is_combined |= ["and", "or", "select"].contains(&opcode);
-            read_condition(conditional, code, definitions, identify, depth + 1);
+        } else if (is_combining || PASSING_ON.contains(&opcode)) && is_within_reach {
+            conditional.is_combined |= is_combining;
+            // The other operands of an operation on vectors pick lanes.
+            let operands = match opcode {
+                "extractelement" => fields(code).next().unwrap_or(code),
+                "insertelement" => fields(code).nth(1).unwrap_or(code),
+                _ => code,
+            };
+            read_condition(conditional, operands, definitions, identify, depth + 1);
+        } else {
+            conditional.compares.push(definition);
         }
     }
 }
@@ -211,7 +227,8 @@ pub fn in_machine_code(dump: &str, identify: impl Fn(&str) -> Option<BranchId>) 
             _ => None,
         };
         for (at, &(line, (opcode, operands))) in code.iter().enumerate() {
-            let form = if jump == Some(at) || opcode.starts_with("TCRETURN") && opcode.ends_with("cc") {
+            let is_tail_call = opcode.starts_with("TCRETURN") && opcode.ends_with("cc");
+            let form = if jump == Some(at) || is_tail_call {
                 Form::Branch
             } else if is_machine_select(opcode, operands) {
                 Form::Select
@@ -221,7 +238,7 @@ pub fn in_machine_code(dump: &str, identify: impl Fn(&str) -> Option<BranchId>) 
                 }
                 continue;
             };
-            let mut conditional = Conditional::new(form, line, identify(line));
+            let mut conditional = Conditional { is_tail_call, ..Conditional::new(form, line, identify(line)) };
             if FLAG_REGISTERS.iter().any(|flags| operands.contains(flags)) {
                 conditional.tests.extend(last_test);
             }

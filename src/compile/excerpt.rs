@@ -40,9 +40,8 @@ impl<'a> IndexedDump<'a> {
     /// Empty where the branch has neither a jump nor a select.
     pub fn excerpt(&self, branch: BranchId, calls: &CallPath) -> Vec<ExcerptLine> {
         let offsets = self.offsets.iter().filter(|(owner, _)| *owner == branch).map(|&(_, offset)| offset);
-        let is_by_these_calls = |offset: &usize| {
-            CallPath::in_comment(self.text[*offset..].lines().next().unwrap_or("")).may_become(calls)
-        };
+        let is_by_these_calls =
+            |offset: &usize| CallPath::in_comment(self.text[*offset..].lines().next().unwrap_or("")).may_become(calls);
         let offsets = offsets.filter(is_by_these_calls);
         let starts: Vec<_> = offsets.take(MOST_COPIES).map(|offset| self.start_of_line(offset)).collect();
         let is_code = |line: &&str| {

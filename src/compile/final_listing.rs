@@ -94,6 +94,11 @@ impl FinalListing {
         listing
     }
 
+    /// Of a row's instruction, among those of the function.
+    pub fn position_of(&self, row: usize) -> usize {
+        self.rows[..row].iter().filter(|row| !row.is_label()).count()
+    }
+
     /// For the jump at this position of the followed compile. None for another target's, or where the code does not say.
     pub(super) fn divergence(&self, position: usize) -> Option<Divergence> {
         self.divergence_at(*self.rows_of_followed.get(&position)?)
@@ -134,14 +139,21 @@ fn counterparts(plain: &[Instruction<'_>], followed: &[Instruction<'_>]) -> FxHa
     same.flat_map(|step| step.old_range().zip(step.new_range())).collect()
 }
 
-fn mark_branches(listings: &mut [FinalListing], survey: &Survey) {
-    let mut by_symbol: FxHashMap<_, _> = listings.iter_mut().map(|listing| (listing.symbol.clone(), listing)).collect();
-    for id in survey.ids() {
-        for copy in &survey.branch(id).copies {
-            let Some(listing) = by_symbol.get_mut(&copy.symbol) else { continue };
-            if let Some(&row) = copy.position.and_then(|position| listing.rows_of_followed.get(&position)) {
-                listing.rows[row].branch.get_or_insert(id);
-            }
+fn mark_branches<'l>(listings: &'l mut [FinalListing], survey: &Survey) {
+    let with_rows = |listing: &'l mut FinalListing| {
+        let rows: Vec<_> = (0..listing.rows.len()).filter(|&row| !listing.rows[row].is_label()).collect();
+        (listing.symbol.clone(), (listing, rows))
+    };
+    let mut by_symbol: FxHashMap<_, _> = listings.iter_mut().map(with_rows).collect();
+    let mut copies: Vec<_> =
+        survey.ids().flat_map(|id| survey.branch(id).copies.iter().map(move |copy| (id, copy))).collect();
+    copies.sort_by_key(|(_, copy)| copy.sharing.is_some());
+    for (id, copy) in copies {
+        let Some((listing, rows)) = by_symbol.get_mut(&copy.symbol) else { continue };
+        let jumps = copy.jumps.iter().filter_map(|jump| rows.get(jump.at).copied());
+        let first = copy.position.and_then(|position| listing.rows_of_followed.get(&position).copied());
+        for row in jumps.chain(if copy.jumps.is_empty() { first } else { None }) {
+            listing.rows[row].branch.get_or_insert(id);
         }
     }
 }

@@ -27,7 +27,7 @@ mod trace;
 mod unchecked;
 mod written;
 
-pub use branch::{Branch, BranchCopy, Jump, Kind, LineQuery, Note, Sharing, Survey, SurveyedFunction};
+pub use branch::{Branch, BranchCopy, Jump, Kind, LineQuery, Note, Sharing, Survey, SurveyedFunction, Ways};
 pub use branch_table::{BranchSelector, BranchSummary, BranchTable, TableInputs, test_in_line};
 pub use call_path::CallPath;
 pub use cc1::{Cc1, LineTables, knobs_among};

@@ -127,7 +127,7 @@ impl<'a> Tagger<'a> {
                 branch.shares = first_goto.map(|(first, _)| first);
                 first_goto.get_or_insert((id, written.instruction));
             }
-            for instruction in std::iter::once(written.instruction).chain(written.feeders) {
+            for instruction in std::iter::once(written.instruction).chain(written.feeders).chain(written.parts) {
                 self.add_tag(id, instruction);
             }
             if let Some(exits) = exits_of_diamond(written.instruction, &blocks) {

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{CallPath, StableNodeIds};
 use super::conditionals::{self, Conditional};
 use super::excerpt::{ExcerptLine, IndexedDump};
 use super::known_passes::{Clue, KnownPass, PassRun, Remark, Trait, command_line_name, known_pass};
+use super::{CallPath, StableNodeIds};
 use crate::model::{BranchId, Form, Location, Places, Symbol};
 use crate::stages::INLINER_IS_DONE;
 use crate::syntax::dumps::{Dump, dumps};
@@ -21,6 +21,8 @@ pub struct Tally {
     pub selects: u32,
     /// Those of the jumps that are still switches.
     pub switches: u32,
+    /// Those of the jumps that go to another function.
+    pub tail_calls: u32,
     /// How many of them all carry a hint. Only IR shows that.
     pub hints: u32,
     /// The branch whose condition its test is a part of.
@@ -280,6 +282,7 @@ impl<'a> Reader<'a> {
             tally.jumps += u32::from(conditional.form == Form::Branch);
             tally.selects += u32::from(conditional.form == Form::Select);
             tally.switches += u32::from(conditional.instruction.starts_with("switch "));
+            tally.tail_calls += u32::from(conditional.is_tail_call);
             tally.hints += u32::from(conditionals::has_hint(conditional.instruction));
             for &test in conditional.tests.iter().filter(|&&test| test != owner && conditional.is_combined) {
                 tallies.entry(self.key_of(test, conditional)).or_default().joined_to = Some(owner);
@@ -297,7 +300,8 @@ impl<'a> Reader<'a> {
         if self.branch_in_comment(conditional.instruction) == Some(branch) && conditional.carried == Some(branch) {
             return (branch, calls);
         }
-        let known = self.states.get(&self.function).into_iter().flat_map(|state| state.range((branch, CallPath::default())..));
+        let known =
+            self.states.get(&self.function).into_iter().flat_map(|state| state.range((branch, CallPath::default())..));
         let copies = known.map(|(key, _)| key).take_while(|(other, _)| *other == branch);
         let nearest = copies.max_by_key(|(_, known)| (*known == calls, known.shared_callers(&calls)));
         nearest.cloned().unwrap_or((branch, calls))

@@ -14,6 +14,8 @@ pub struct Written<'a> {
     pub kind: Kind,
     pub instruction: &'a str,
     pub feeders: Vec<&'a str>,
+    /// The compares that `&` and `|` join into its condition.
+    pub parts: Vec<&'a str>,
     /// The variable or the value that it tests.
     pub tested_value: Option<&'a str>,
     /// The call that gives that value.
@@ -22,7 +24,14 @@ pub struct Written<'a> {
     pub fixed_test: Option<String>,
 }
 
-impl Written<'_> {
+impl<'a> Written<'a> {
+    /// Of its compares, or else of the truth value that it is given.
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        let compare = self.feeders.last().map(|compare| split_result(compare).0);
+        let condition = || local_in(fields(split_result(self.instruction).1).next()?);
+        compare.or_else(condition).into_iter().chain(self.parts.iter().map(|part| split_result(part).0))
+    }
+
     /// False where the front end has settled the outcome, and for a computed goto.
     pub fn is_a_test(&self) -> bool {
         let condition = fields(split_result(self.instruction).1).next().unwrap_or("");
@@ -60,7 +69,8 @@ pub fn written_branches(body: &str) -> Vec<Written<'_>> {
         let stored = tested_value.and_then(|variable| *last_stored.get(variable)?);
         let value = stored.map(|value| source_of(value, &definitions)).or(tested_value);
         let tested_call = value.and_then(|value| definitions.get(value).copied()).filter(|it| is_a_call(it));
-        found.push(Written { kind, instruction, feeders, tested_value, tested_call, fixed_test: None });
+        let parts = if has_condition { parts(test, &definitions, LONGEST_CHAIN) } else { Vec::new() };
+        found.push(Written { kind, instruction, feeders, parts, tested_value, tested_call, fixed_test: None });
     }
     // A value never changes, and a variable does not if it is set once.
     let is_fixed = |name: &str| match definitions.get(name).map(|instruction| split_result(instruction).1) {
@@ -141,6 +151,21 @@ fn feeders<'a>(branch: &'a str, definitions: &FxHashMap<&str, &'a str>) -> Vec<&
     }
     chain.truncate(length);
     chain
+}
+
+fn parts<'a>(code: &'a str, definitions: &FxHashMap<&str, &'a str>, depth: usize) -> Vec<&'a str> {
+    let operands =
+        if code.starts_with("br ") || code.starts_with("select ") { fields(code).next() } else { Some(code) };
+    let mut found = Vec::new();
+    for &definition in references(operands.unwrap_or("")).filter_map(|name| definitions.get(name)) {
+        let code = split_result(definition).1;
+        match code.split(' ').next().unwrap_or("") {
+            "icmp" | "fcmp" => found.push(definition),
+            "and" | "or" | "xor" | "zext" if depth > 0 => found.append(&mut parts(code, definitions, depth - 1)),
+            _ => {}
+        }
+    }
+    found
 }
 
 pub fn equated_constant(compare: &str) -> Option<i64> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Compilation, Request};
-use crate::compile::{Branch, FRONT_END, LineQuery, functions_to_trace};
+use crate::compile::{Branch, FRONT_END, LineQuery, Survey, functions_to_trace};
 use crate::engine::{Choices, Document, Scope};
 use crate::model::{BranchId, Decision, DecisionId, Pass, Symbol, Verdict, as_written};
 use crate::passes::PASSES;
@@ -124,6 +124,7 @@ impl Compilation {
             knobs: self.compiler.knobs(),
             main: self.paths.main.clone(),
             branches: survey.ids().filter(is_met).map(|id| captured(id, survey.branch(id))).collect(),
+            jumps: jumps_by_block(survey, functions),
             fingerprint: self.fingerprint(&stages),
             ..Capture::default()
         };
@@ -173,7 +174,7 @@ impl Compilation {
             return Ok(());
         }
         let trace = self.trace(functions_to_trace(self.survey(), &branches), cancel)?;
-        let stories = self.build_stories(self.survey(), &branches, trace.as_ref(), &[]);
+        let stories = self.build_stories(self.survey(), &branches, trace.as_ref(), &[], cancel)?;
         for captured in &mut capture.branches {
             let Some(story) = stories.iter().find(|story| story.branch == BranchId(captured.id)) else { continue };
             for copy in &mut captured.copies {
@@ -186,6 +187,19 @@ impl Compilation {
         }
         Ok(())
     }
+}
+
+fn jumps_by_block(survey: &Survey, functions: &BTreeSet<Symbol>) -> BTreeMap<String, BTreeMap<u32, u32>> {
+    let mut jumps = BTreeMap::<_, BTreeMap<_, _>>::new();
+    for id in survey.ids() {
+        let copies = survey.branch(id).copies.iter();
+        for copy in copies.filter(|copy| copy.sharing.is_none() && functions.contains(&copy.symbol)) {
+            for block in copy.jumps.iter().filter_map(|jump| jump.block) {
+                jumps.entry(copy.symbol.to_string()).or_default().entry(block).or_insert(id.0);
+            }
+        }
+    }
+    jumps
 }
 
 fn captured(id: BranchId, branch: &Branch) -> CapturedBranch {

@@ -44,12 +44,15 @@ impl Compilation {
     }
 
     /// From the compiler itself, or else from the `opt` of its release.
+    pub(super) fn optimisers_passes(&self, cancel: &Cancel) -> Result<String, Diagnostic> {
+        match self.pipeline(cancel)? {
+            Some(pipeline) => Ok(pipeline.optimiser),
+            None => self.cache.get_or_make("pipeline of opt", || self.pipeline_of_opt(cancel)),
+        }
+    }
+
     pub(super) fn run_options(&self, cancel: &Cancel) -> Result<RunOptions, Diagnostic> {
-        let printed = match self.pipeline(cancel)? {
-            Some(pipeline) => pipeline.optimiser,
-            None => self.cache.get_or_make("pipeline of opt", || self.pipeline_of_opt(cancel))?,
-        };
-        Ok(RunOptions::read(&printed).unwrap_or_else(|| RunOptions::usual(self.release())))
+        Ok(RunOptions::read(&self.optimisers_passes(cancel)?).unwrap_or_else(|| RunOptions::usual(self.release())))
     }
 
     /// Empty where there is no `opt` to print it.

@@ -1,5 +1,7 @@
 //! Trying changes on the compiler, and keeping those that give a branch another form.
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 
 use super::Compilation;
@@ -32,11 +34,33 @@ struct RemedySearch<'c> {
 type Attempt = Result<Remedy, Failure>;
 
 impl Compilation {
+    /// The branches of one place, with first the condition that matters most to someone who tunes the code.
+    pub fn by_weight(&self, ids: &[BranchId]) -> Vec<BranchId> {
+        let survey = self.survey();
+        let mut conditions = self.by_condition(ids);
+        if conditions.len() > 1 {
+            let depths = self.optimised(&self.followed.optimised_ir, survey).loop_depths();
+            conditions.sort_by_cached_key(|tests| {
+                let branch = survey.branch(tests[0]);
+                let depth = branch.copies.iter().map(|copy| depths.at(&copy.symbol, &branch.location)).max();
+                // What the line itself tests comes before what it inlines, unless nothing is left of it.
+                (
+                    branch.form() == Form::None,
+                    branch.through.is_some(),
+                    branch.form(),
+                    branch.is_added(),
+                    Reverse(depth),
+                )
+            });
+        }
+        conditions.concat()
+    }
+
     /// The branches in groups, one for each condition. In each, the one whose form matters most is first.
     pub fn by_condition(&self, ids: &[BranchId]) -> Vec<Vec<BranchId>> {
         let condition = |id: BranchId| {
             let branch = self.survey().branch(id);
-            if branch.is_added() {
+            if branch.is_added() || branch.through.is_some() {
                 return None;
             }
             let file = self.file(&branch.location.path)?;

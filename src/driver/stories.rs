@@ -4,15 +4,18 @@ use std::collections::BTreeSet;
 
 use super::Compilation;
 use super::compiler::Goal;
+use super::follow::compile_tagged;
+use crate::compile::reasons::{HintEffect, Reason, without_hint};
 use crate::compile::remedy::FlipSuggestion;
 use crate::compile::{
-    CallPath, ModelVerdict, StableNodeIds, Story, StoryInputs, Survey, Trace, can_trace, functions_to_trace, pass_filter,
-    prints_locations, trace_options,
+    CallPath, Compiled, ModelVerdict, StableNodeIds, Story, StoryInputs, Survey, Tagged, Trace, can_trace,
+    functions_to_trace, pass_filter, prints_locations, trace_options,
 };
 use crate::engine::{Choices, DecisionResult, Scope};
 use crate::model::{BranchId, Candidate, Decision, Form, Pass, Symbol};
-use crate::passes::PASSES;
+use crate::passes::{PASSES, is_no_candidate};
 use crate::stages::part_for;
+use crate::syntax::Language;
 use crate::syntax::debug_info::DebugInfo;
 use crate::text::{Diagnostic, Source, Span};
 use crate::toolchain::Cancel;
@@ -31,7 +34,11 @@ impl Compilation {
             rayon::join(|| self.trace(functions.clone(), cancel), || self.model_verdicts(&functions, branches, cancel));
         let trace = trace?;
         let model_verdicts = model_verdicts?;
-        Ok(self.build_stories(&survey, branches, trace.as_ref(), &model_verdicts))
+        let mut stories = self.build_stories(&survey, branches, trace.as_ref(), &model_verdicts, cancel)?;
+        for story in &mut stories {
+            self.weigh_the_hint(story, cancel)?;
+        }
+        Ok(stories)
     }
 
     pub(super) fn build_stories(
@@ -40,10 +47,46 @@ impl Compilation {
         ids: &[BranchId],
         trace: Option<&Trace>,
         model_verdicts: &[ModelVerdict],
-    ) -> Vec<Story> {
+        cancel: &Cancel,
+    ) -> Result<Vec<Story>, Diagnostic> {
+        let optimisers_passes = &self.optimisers_passes(cancel)?;
+        let llvm_options = &self.compiler.adapter.llvm_options();
         let optimised = &self.optimised(&self.followed.optimised_ir, survey);
-        let inputs = StoryInputs { survey, trace, model_verdicts, optimised, open: &|path| self.file(path) };
-        ids.iter().map(|&id| Story::new(&inputs, id)).collect()
+        let inputs = StoryInputs {
+            survey,
+            trace,
+            model_verdicts,
+            optimised,
+            optimisers_passes,
+            llvm_options,
+            open: &|path| self.file(path),
+        };
+        Ok(ids.iter().map(|&id| Story::new(&inputs, id)).collect())
+    }
+
+    /// Compiles the first copy's function again without the branch's hint, to see what that changes.
+    fn weigh_the_hint(&self, story: &mut Story, cancel: &Cancel) -> Result<(), Diagnostic> {
+        let survey = self.survey();
+        let id = survey.followed(story.branch);
+        let Some(first) = story.copies.first_mut().filter(|first| first.has_hinted_ways()) else { return Ok(()) };
+        let copy = &first.copy;
+        let make = || {
+            let part = part_for(&self.followed.front_ir, std::iter::once(copy.symbol.as_str()));
+            let Some(front_ir) = &part.and_then(|part| without_hint(&part, &survey.places(), id)) else {
+                return Ok(None);
+            };
+            let traced = compile_tagged(&self.compiler, front_ir, Vec::new(), cancel)?;
+            let assembly = Some([traced.code.as_str(); 2]);
+            let compiled = Compiled { path: &self.paths.main, front_ir, optimised_ir: &traced.optimised_ir, assembly };
+            let unhinted = Survey::new(Tagged::of(survey), &compiled, &|path| self.paths.typed(path));
+            Ok(HintEffect::between(copy, &unhinted.branch(id).copies))
+        };
+        if self.compiler.takes_ir() && self.compiler.invocation.language != Language::Ir {
+            let key = format!("hint of {id:?} {} {:?}", copy.symbol, copy.position);
+            let effect = self.cache.get_or_make(&key, make)?;
+            first.reasons.extend(effect.map(Reason::Hint));
+        }
+        Ok(())
     }
 
     /// None where the compiler cannot write one.
@@ -108,18 +151,21 @@ impl Compilation {
             let line = decision.origin.as_ref()?.stage_line;
             let nearby = (0..NEARBY_LINES).flat_map(|away| [line.saturating_sub(away), line + away]);
             let mut chains = nearby.map(|line| nodes.chain(text, text.line(line)));
-            let chain = chains.find(|chain| chain.first().is_some_and(|it| places.branch_at(it) == decision.branch()))?;
+            let chain =
+                chains.find(|chain| chain.first().is_some_and(|it| places.branch_at(it) == decision.branch()))?;
             Some(CallPath::of(&chain[1..]))
         };
         let weigh = |result: &DecisionResult, candidate: &dyn Candidate| {
             let decision = &result.decision;
             let branch = decision.branch().filter(|branch| branches.contains(branch))?;
-            if decision.pass.leaves.is_none() && !survey.branch(branch).is_computed_goto() {
+            if decision.pass.leaves.is_none() && !survey.branch(branch).is_computed_goto() || is_no_candidate(decision)
+            {
                 return None;
             }
             Some(ModelVerdict {
                 branch,
                 calls: calls_of(decision).unwrap_or_default(),
+                final_block: decision.origin.as_ref().and_then(|origin| origin.final_block),
                 id: document.id(result),
                 function: document.function_symbol(result.function).into(),
                 pass: decision.pass,

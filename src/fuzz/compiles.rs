@@ -48,7 +48,11 @@ fn tags() {
         let tagged = tag(&front_ir, random.usize(..4) > 0, &file_name);
         let has_places = tagged.branches.iter().any(|branch| !branch.places.is_empty());
         if let Some(ir) = tagged.ir.clone() {
-            let survey = Survey::new(tagged, &Compiled { path: "", front_ir: &ir, optimised_ir: &ir, assembly: None }, &file_name);
+            let survey = Survey::new(
+                tagged,
+                &Compiled { path: "", front_ir: &ir, optimised_ir: &ir, assembly: None },
+                &file_name,
+            );
             StableNodeIds::new(&ir, &survey.places(), &survey.symbols().map(Symbol::from).collect(), true);
         }
         has_places
@@ -64,7 +68,12 @@ fn surveys() {
         let [optimised_ir, followed, plain] =
             with_one_mutated([&build.optimised_ir, &build.assembly, &build.assembly].map(String::as_str), random);
         let assembly = [followed.as_str(), &plain];
-        let compiled = Compiled { path: "", front_ir: recording.followed_ir(), optimised_ir: &optimised_ir, assembly: Some(assembly) };
+        let compiled = Compiled {
+            path: "",
+            front_ir: recording.followed_ir(),
+            optimised_ir: &optimised_ir,
+            assembly: Some(assembly),
+        };
         let survey = Survey::new(recording.tagged.clone(), &compiled, &file_name);
         AssemblyStats::new(&plain, &survey);
         let (code, _) = FinalListing::all(&survey, assembly, &file_name);
@@ -83,7 +92,15 @@ fn surveys() {
 fn stories(recording: &Recording, trace: &Trace) -> Vec<Story> {
     let survey = &recording.survey;
     let optimised = &Optimised::new(&recording.builds[0].optimised_ir, survey, &file_name);
-    let inputs = StoryInputs { survey, trace: Some(trace), model_verdicts: &[], optimised, open: &|_| None };
+    let inputs = StoryInputs {
+        optimisers_passes: "",
+        llvm_options: &[],
+        survey,
+        trace: Some(trace),
+        model_verdicts: &[],
+        optimised,
+        open: &|_| None,
+    };
     let branches: BTreeSet<_> = trace.events.iter().map(|event| event.branch).collect();
     branches.into_iter().map(|id| Story::new(&inputs, id)).collect()
 }
@@ -96,7 +113,7 @@ fn traces() {
         let log = pick(&recording.logs, random);
         let trace = log.trace(&mutated(&log.text, random), &recording.survey);
         for story in stories(recording, &trace) {
-            StoryView::new(recording.survey.branch(story.branch), &story);
+            StoryView::new(&story);
         }
         !trace.events.is_empty()
     });

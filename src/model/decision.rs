@@ -58,6 +58,8 @@ pub struct Origin {
     pub outcome: Option<Outcome>,
     /// The decision's line in its stage's own text.
     pub stage_line: u32,
+    /// For a GPU's skip that is in the final code: the number of its block there.
+    pub final_block: Option<u32>,
     /// Empty for a decision that was sought by itself, since that asks no other stage.
     pub history: Vec<RunVerdict>,
 }

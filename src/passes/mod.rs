@@ -11,7 +11,7 @@ mod speculate_block;
 mod tail_dup;
 mod two_entry_phi;
 
-use crate::model::Pass;
+use crate::model::{Decision, Pass};
 pub use formats::open;
 
 /// In the order in which the compiler runs them.
@@ -24,3 +24,8 @@ pub static PASSES: &[&Pass] = &[
     &cmov::PASS,
     &execz::PASS,
 ];
+
+/// Whether the pass came to a branch only to do something else with it, and so weighed nothing.
+pub fn is_no_candidate(decision: &Decision) -> bool {
+    [&simplifycfg::causes::CONSTANT, &simplifycfg::causes::SWITCH].contains(&decision.cause)
+}

@@ -3,36 +3,32 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::advice_view::AdviceView;
+use super::names::{file_name, short_name};
 use super::paint::{FAINT, GUTTER, REMEDY, STRONG, hang, paint, style_of};
 use super::reasons::{action_text, basis_label, explanation_text, reason_text};
 use crate::compile::remedy::Advice;
 use crate::compile::{Branch, CopyStory, Gap, Story, Unchecked, test_in_line};
 use crate::model::{Form, Location};
 use crate::syntax::source::SourceFile;
-use crate::text::{demangle, plural, printable, shorten};
+use crate::text::{plural, printable, shorten};
 
 /// More than these are only counted.
 const MOST_NAMED_FUNCTIONS: usize = 2;
-const MOST_EXPLAINED_GROUPS: usize = 3;
-const MOST_STOPS: usize = 7;
+const MOST_EXPLAINED_GROUPS: usize = 2;
+const MOST_STOPS: usize = 5;
 
-const NAME_COLUMNS: usize = 60;
 const QUOTE_COLUMNS: usize = 100;
 const LEAD_COLUMNS: usize = 20;
 
-pub(super) fn name(symbol: &str) -> String {
-    shorten(&demangle(symbol), NAME_COLUMNS).into_owned()
-}
-
-/// "2 branch, 1 select"
+/// "2 jump, 1 select"
 fn counts(forms: impl Iterator<Item = Form> + Clone) -> String {
-    let counted = Form::ALL.map(|form| (forms.clone().filter(|other| *other == form).count(), form.word()));
+    let counted = Form::ALL.map(|form| (forms.clone().filter(|other| *other == form).count(), form.plain_word()));
     let parts: Vec<_> =
         counted.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
     parts.join(", ")
 }
 
-/// "7 branches: 4 branch, 3 select"
+/// "7 branches: 4 jump, 3 select"
 pub fn tally(branches: &[&Branch]) -> String {
     if branches.is_empty() {
         return "no branches".into();
@@ -47,7 +43,7 @@ pub fn inline_chain(calls: &[Location]) -> String {
 
 /// What follows a branch's place and form in a list.
 fn whereabouts(branch: &Branch) -> String {
-    let mut words = format!("in {}", name(branch.function()));
+    let mut words = format!("in {}", short_name(branch.function()));
     if branch.is_added() {
         words += ", added by the compiler";
     }
@@ -63,7 +59,7 @@ fn whereabouts(branch: &Branch) -> String {
 /// One line in the form that editors jump to, with no colour.
 pub fn list_line(branch: &Branch, file: Option<&SourceFile>) -> String {
     let quote = file.map_or("", |file| file.source.line(branch.location.line));
-    let mut line = format!("{}: {:7} {}", branch.location, branch.form().word(), whereabouts(branch));
+    let mut line = format!("{}: {:7} {}", branch.location, branch.form().plain_word(), whereabouts(branch));
     if !quote.trim().is_empty() {
         line += &format!("  | {}", shorten(quote.trim(), QUOTE_COLUMNS));
     }
@@ -73,7 +69,7 @@ pub fn list_line(branch: &Branch, file: Option<&SourceFile>) -> String {
 /// A line in the form that editors jump to, to stand above the branch's `quotation`.
 pub fn list_heading(branch: &Branch) -> String {
     let place = paint(STRONG, &format!("{}:", branch.location));
-    let form = paint(style_of(branch.form()), &format!("{:7}", branch.form().word()));
+    let form = paint(style_of(branch.form()), &format!("{:7}", branch.form().plain_word()));
     format!("{place} {form} {}", whereabouts(branch))
 }
 
@@ -87,7 +83,8 @@ pub(super) fn copy_groups(story: &Story) -> Vec<CopyGroup<'_>> {
     for copy in &story.copies {
         // A copy that was not traced has nothing to tell but its form.
         let is_alike = |other: &CopyStory| {
-            other.copy.form == copy.copy.form && (other.decided_by == copy.decided_by || !copy.is_traced)
+            let has_its_reason = other.decided_by == copy.decided_by && other.reasons[0].is_like(&copy.reasons[0]);
+            other.copy.form == copy.copy.form && (has_its_reason || !copy.is_traced)
         };
         match copy_groups.iter_mut().find(|group| is_alike(group.copies[0])) {
             Some(group) => group.copies.push(copy),
@@ -99,7 +96,7 @@ pub(super) fn copy_groups(story: &Story) -> Vec<CopyGroup<'_>> {
 
 impl CopyGroup<'_> {
     /// "a conditional jump (jle .LBB0_2) in f"
-    pub(super) fn headline(&self, branch: &Branch) -> String {
+    pub(super) fn headline(&self) -> String {
         let first = &self.copies[0].copy;
         let mut symbols: Vec<_> = Vec::new();
         for symbol in self.copies.iter().map(|story| story.copy.symbol.as_str()) {
@@ -107,19 +104,22 @@ impl CopyGroup<'_> {
                 symbols.push(symbol);
             }
         }
-        let mut places: Vec<_> = symbols.iter().take(MOST_NAMED_FUNCTIONS).map(|symbol| name(symbol)).collect();
+        let mut places: Vec<_> = symbols.iter().take(MOST_NAMED_FUNCTIONS).map(|symbol| short_name(symbol)).collect();
         if symbols.len() > places.len() {
             places.push(plural(symbols.len() - places.len(), "more function"));
         }
         let instruction = first.instruction.as_ref().map(|text| format!(" ({text})")).unwrap_or_default();
         let times = if self.copies.len() > 1 { format!(", {} times", self.copies.len()) } else { String::new() };
-        let is_indirect = branch.is_computed_goto() && first.form == Form::Branch;
-        let phrase = if is_indirect { "an indirect jump" } else { first.form.phrase() };
+        let phrase = match first.jumps.first() {
+            Some(jump) if jump.is_indirect => "an indirect jump",
+            _ if first.is_masked() => "a masked region and no jump",
+            _ => first.form.phrase(),
+        };
         format!("{phrase}{instruction} in {}{times}", places.join(" and "))
     }
 
-    fn painted_headline(&self, branch: &Branch) -> String {
-        paint(style_of(self.copies[0].copy.form), &self.headline(branch))
+    fn painted_headline(&self) -> String {
+        paint(style_of(self.copies[0].copy.form), &self.headline())
     }
 
     fn reasons(&self) -> impl Iterator<Item = String> {
@@ -154,7 +154,7 @@ impl CopyGroup<'_> {
                 explanation_text(&stop.explanation, &story.ir_facts)
             };
             let walk = stop.decision.as_ref().map(|id| paint(FAINT, &format!("  [{id}]"))).unwrap_or_default();
-            let form = paint(style_of(stop.form), &format!("{:7}", stop.form.word()));
+            let form = paint(style_of(stop.form), &format!("{:7}", stop.form.plain_word()));
             let lead = format!("    {:width$}  {form} ", printable(pass));
             lines.push(hang(&lead, &format!("{}.{walk}", printable(&shown)), columns));
         }
@@ -164,7 +164,7 @@ impl CopyGroup<'_> {
 
 /// The line of source, and under it a mark on the branch's own test.
 pub fn quotation(branch: &Branch, file: &SourceFile) -> Vec<String> {
-    let place = &branch.location;
+    let place = branch.asked_at();
     let line = file.source.line(place.line);
     if line.trim().is_empty() {
         return Vec::new();
@@ -199,40 +199,62 @@ fn lower_first(sentence: &str) -> String {
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }
 
-/// The answer, and then the passes that changed or weighed the branch.
+/// Where a branch is written, if it is told at a call that brings it in.
+fn origin(branch: &Branch) -> String {
+    let Location { path, line, .. } = &branch.location;
+    format!("`{}` ({}:{line})", short_name(branch.function()), file_name(path))
+}
+
+/// The answer, and then the passes that changed or weighed the branch. `file` is the one that it is asked about in.
 pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns: usize) -> Vec<String> {
     let copy_groups = copy_groups(story);
-    let mut lines = Vec::new();
-    for (at, group) in copy_groups.iter().take(MOST_EXPLAINED_GROUPS).enumerate() {
-        if at == 0 {
-            let origin = if branch.is_added() { "the compiler added " } else { "" };
-            let place = paint(STRONG, &format!("{}:", branch.location));
-            lines.push(format!("{place} {origin}{}", group.painted_headline(branch)));
-            lines.extend(file.into_iter().flat_map(|file| quotation(branch, file)));
-        } else {
-            lines.push(format!("  It is also {}", group.painted_headline(branch)));
-        }
-        lines.extend(group.reasons().map(|reason| hang("  ", &reason, columns)));
-        lines.extend(group.history(columns));
+    let Some((first, others)) = copy_groups.split_first() else { return Vec::new() };
+    let maker = if branch.is_added() { "the compiler added " } else { "" };
+    let place = paint(STRONG, &format!("{}:", branch.asked_at()));
+    let mut lines = vec![format!("{place} {maker}{}", first.painted_headline())];
+    lines.extend(file.into_iter().flat_map(|file| quotation(branch, file)));
+    if branch.through.is_some() {
+        lines.push(hang("  ", &printable(&format!("This line inlines it from {}.", origin(branch))), columns));
     }
-    lines.extend(
-        copy_groups
-            .iter()
-            .skip(MOST_EXPLAINED_GROUPS)
-            .map(|group| format!("  It is also {}.", group.painted_headline(branch))),
-    );
+    lines.extend(first.reasons().map(|reason| hang("  ", &reason, columns)));
+    lines.extend(first.history(columns));
+    for group in others.iter().take(MOST_EXPLAINED_GROUPS) {
+        lines.push(format!("  It is also {}", group.painted_headline()));
+        lines.extend(group.reasons().take(1).map(|reason| hang("    ", &reason, columns)));
+    }
+    let rest = others.iter().skip(MOST_EXPLAINED_GROUPS).flat_map(|group| &group.copies);
+    if rest.clone().next().is_some() {
+        lines.push(format!("  Its other copies are: {}.", counts(rest.map(|story| story.copy.form))));
+    }
     lines
 }
 
-/// In short, the story of another test in the same condition.
-pub fn other_test(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns: usize) -> Vec<String> {
-    let test = file.and_then(|file| Some(format!("`{}` ", file.quote(file.test_at(&branch.location)?))));
-    let Location { line, column, .. } = branch.location;
-    let mut lines = Vec::new();
-    if let Some(group) = copy_groups(story).first() {
-        let test = test.unwrap_or_default();
-        lines.push(format!("  Its test {}at {line}:{column} has {}", printable(&test), group.painted_headline(branch)));
-        lines.extend(group.reasons().take(1).map(|reason| hang("    ", &reason, columns)));
+/// In short, the story of another branch of the same place. The last reason is not given again.
+pub fn in_short(
+    branch: &Branch,
+    story: &Story,
+    file: Option<&SourceFile>,
+    last_reason: &mut String,
+    columns: usize,
+) -> Vec<String> {
+    let copy_groups = copy_groups(story);
+    let Some(group) = copy_groups.first() else { return Vec::new() };
+    let Location { line, column, .. } = branch.asked_at();
+    let subject = if branch.through.is_some() {
+        format!("At {line}:{column}, {} has", origin(branch))
+    } else if branch.is_added() {
+        format!("At {line}:{column}, the compiler added")
+    } else {
+        let test = file.and_then(|file| Some(format!("`{}` ", file.quote(file.test_at(&branch.location)?))));
+        format!("The test {}at {line}:{column} has", test.unwrap_or_default())
+    };
+    let mut lines = vec![format!("  {} {}", printable(&subject), group.painted_headline())];
+    let reason = group.reasons().next().unwrap_or_default();
+    if *last_reason == reason {
+        lines[0] += ", likewise";
+    } else {
+        lines.push(hang("    ", &reason, columns));
+        *last_reason = reason;
     }
     lines
 }

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::branches::{inline_chain, name};
+use super::branches::inline_chain;
+use super::names::short_name;
 use super::paint::{FAINT, STRONG, paint, style_of};
 use super::reasons::reason_text;
 use crate::compile::{BranchTable, Divergence, FinalListing, Story};
@@ -40,7 +41,9 @@ impl Kernel {
             let branch = row.branch.and_then(|id| branch_table.position(id)).map(|at| &branch_table.branches[at]);
             let story = stories.iter().find(|story| Some(story.branch) == row.branch);
             let mut copies = story.into_iter().flat_map(|story| &story.copies);
-            let copy = copies.find(|it| it.copy.symbol == listing.symbol && it.copy.form == Form::Branch);
+            let position = listing.position_of(at);
+            let copy =
+                copies.find(|it| it.copy.symbol == listing.symbol && it.copy.jumps.iter().any(|it| it.at == position));
             Jump {
                 instruction: row.text.clone(),
                 divergence: listing.divergence_at(at).map(Divergence::word),
@@ -61,7 +64,7 @@ impl Kernel {
     /// In colour.
     pub fn lines(&self, target: &str) -> Vec<String> {
         let figures: Vec<_> = self.figures.iter().map(|(name, value)| format!("{name} {value}")).collect();
-        let heading = paint(STRONG, &format!("{} on {target}:", name(&self.symbol)));
+        let heading = paint(STRONG, &format!("{} on {target}:", short_name(&self.symbol)));
         let mut lines = vec![format!("{heading} {}; {}", plural(self.jumps.len(), "jump"), figures.join(", "))];
         for jump in &self.jumps {
             let kind = paint(style_of(Form::Branch), &format!("{:9}", jump.divergence.unwrap_or("not known")));

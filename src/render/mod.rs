@@ -7,6 +7,7 @@ pub mod branches_json;
 pub mod graph;
 pub mod json;
 pub mod kernels;
+mod names;
 mod notes;
 mod paint;
 pub mod reasons;

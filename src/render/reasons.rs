@@ -2,15 +2,16 @@
 //!
 //! A test looks for every string of this file in the story fixtures. So each variant has an arm to itself.
 
+use super::names::{file_name, short_name};
 use super::notes::note_text;
 use crate::compile::known_passes::Motive;
 use crate::compile::reasons::{
-    Action, Basis, Blocker, Explanation, Ground, IrFacts, LEAST_PERCENT_FOR_A_TABLE, Obstacle, Reason,
+    Action, Basis, Blocker, DivergentValue, Explanation, Ground, HintEffect, IrFacts, LEAST_PERCENT_FOR_A_TABLE,
+    Obstacle, Operand, Reason, Unswitching,
 };
-use crate::compile::{CopyStory, Kind};
-use crate::text::{demangle, shorten};
-
-const NAME_COLUMNS: usize = 40;
+use crate::compile::{CopyStory, Kind, Ways};
+use crate::model::Location;
+use crate::text::plural;
 
 pub fn basis_label(basis: Basis) -> &'static str {
     match basis {
@@ -44,9 +45,31 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
             "It is no table of values, since its {count} cases fill {percent}% of the range from {least} to {most}, \
              and LLVM asks for {LEAST_PERCENT_FOR_A_TABLE}%"
         ),
-        Reason::NotUnswitched => "Its loop does not change its test, but was not unswitched: \
-            LLVM copies a loop for each outcome only at -O3, and only if the loop is small"
-            .into(),
+        Reason::NotUnswitched(unswitching) => {
+            let why = match unswitching {
+                Unswitching::Off => "LLVM copies a loop for each outcome only at -O3",
+                Unswitching::Divergent => "LLVM copies no loop for each outcome on a GPU",
+                Unswitching::Refused => {
+                    "LLVM copies only a small loop for each outcome, and only for a test that it has hoisted by then"
+                }
+            };
+            format!("Its loop does not change its test, but was not unswitched: {why}")
+        }
+        Reason::NotThreaded { has_dfa } => {
+            let dfa = if *has_dfa { "can, and left it" } else { "can, and is off in this compile" };
+            format!(
+                "Some turns of its loop hand it a constant, but jump-threading does not cross a loop's header. \
+                 dfa-jump-threading {dfa}"
+            )
+        }
+        Reason::WeakHint => format!(
+            "Its hint says that it goes one way {:.2}% of the time, and codegenprepare makes a jump for a hint only above 99%",
+            ir_facts.likelier_share.unwrap_or_default() * 100.0
+        ),
+        Reason::Layout => story.copy.ways.as_ref().map(|ways| ways_text(ways, story)).unwrap_or_default(),
+        Reason::Hint(HintEffect::SameWay) => "Without its hint, the same way falls through".into(),
+        Reason::Hint(HintEffect::OtherWay) => "Without its hint, the other way falls through".into(),
+        Reason::Hint(HintEffect::KeepsTheJump) => "Without its hint, it is no jump".into(),
         Reason::PicksDivisor(divisor) => {
             format!("The select picks a divisor, so even the division by {divisor} is now a real division")
         }
@@ -68,6 +91,20 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
     }
 }
 
+fn ways_text(Ways { falls_to, jumps_to }: &Ways, story: &CopyStory) -> String {
+    let jump = jumps_to.as_ref().map(|place| format!(", and jumps to {}", line_text(place, story))).unwrap_or_default();
+    format!("It falls through to {}{jump}", line_text(falls_to, story))
+}
+
+/// "line 3", or with the file's name where the reader has another file in mind.
+fn line_text(place: &Location, story: &CopyStory) -> String {
+    if place.path == story.path {
+        format!("line {}", place.line)
+    } else {
+        format!("{}:{}", file_name(&place.path), place.line)
+    }
+}
+
 pub fn explanation_text(explanation: &Explanation, ir_facts: &IrFacts) -> String {
     let mut sentences = vec![action_text(&explanation.action)];
     sentences.extend(explanation.grounds.iter().map(|ground| match ground {
@@ -83,7 +120,9 @@ pub fn action_text(action: &Action) -> String {
         Action::MergedInto(place) => &format!("Merged its test into the condition at {place}"),
         Action::MadeLookupTable => "Replaced the switch by a table of its values, or by arithmetic",
         Action::SplitOff => "Split its test off again, as a jump of its own",
-        Action::LeftToAnotherJump => "Left it to another jump to pick its arm",
+        Action::SplitCondition(jumps) => &format!("Split its condition into {jumps} jumps"),
+        Action::MadeTailCall => "Made a conditional tail call of it",
+        Action::LeftToAnotherJump => "Removed its own test, and left the choice to another's",
         Action::MadeJump => "Made a jump of it",
         Action::MadeSelect => "Made a select of it",
         Action::RemovedJump => "Removed the jump",
@@ -104,7 +143,10 @@ pub fn action_text(action: &Action) -> String {
         Action::AddedSelect => "Made a select of its test, beside the jump",
         Action::CopiedSelect(selects) => &format!("Copied the select, which makes {selects}"),
         Action::DroppedHint => "Dropped its hint, so the odds that it gave are lost on every later pass",
-        Action::InlinedInto { symbol } => &format!("Inlined it into {}", demangle(symbol)),
+        Action::InlinedInto { symbol, through: 0 } => &format!("Inlined it into {}", short_name(symbol)),
+        Action::InlinedInto { symbol, through } => {
+            &format!("Inlined it into {}, by way of {}", short_name(symbol), plural(*through, "other function"))
+        }
         Action::KeptJump => "Weighed it and kept the jump",
         Action::KeptSelect => "Weighed it and kept the select",
         Action::DidNotCopy => "Weighed copying it, and did not",
@@ -155,6 +197,21 @@ fn motive_text(motive: Motive, ir_facts: &IrFacts) -> String {
         Motive::NoInstruction => {
             "This processor has no instruction for the operation, and what stands for it has a jump"
         }
+        Motive::Waterfall => {
+            let rule =
+                "must be uniform, so a waterfall loop runs the instruction once for each value that the lanes have";
+            let Some(DivergentValue { operand, place, lane_id }) = &ir_facts.divergent_value else {
+                return format!("An operand that LLVM takes to differ between lanes {rule}");
+            };
+            let operand = match operand {
+                Operand::Descriptor => "descriptor",
+                Operand::Callee => "address of the callee",
+                Operand::VectorIndex => "index into the vector",
+            };
+            let from = place.as_ref().map(|place| format!(" from line {}", place.line)).unwrap_or_default();
+            return format!("The {operand}{from} depends on the lane's id at line {}. It {rule}", lane_id.line);
+        }
+        Motive::BeforePlacement => "It does so before blocks are placed, so no hint chooses which way falls through",
         Motive::PicksVectorLoop => {
             "It chooses between the vector loop and the plain loop that does the turns left over"
         }
@@ -225,7 +282,7 @@ fn blocker_text(blocker: &Blocker, quote: Option<&str>, is_in_same_file: bool) -
 }
 
 fn function_name(symbol: &str) -> String {
-    format!("`{}`", shorten(demangle(symbol).trim_end_matches("()"), NAME_COLUMNS))
+    format!("`{}`", short_name(symbol).trim_end_matches("()"))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use super::branches::copy_groups;
 use super::reasons::{basis_label, reason_text};
 use crate::compile::reasons::Reason;
 use crate::compile::remedy::Rewrite;
-use crate::compile::{Branch, BranchSummary, BranchTable, ExcerptLine, Stop, Story};
+use crate::compile::{BranchSummary, BranchTable, ExcerptLine, Stop, Story};
 use crate::model::{DecisionId, Form, Location};
 use crate::text::printable;
 
@@ -46,7 +46,7 @@ pub struct StopView {
 }
 
 impl StoryView {
-    pub fn new(branch: &Branch, story: &Story) -> Self {
+    pub fn new(story: &Story) -> Self {
         let Some(copy) = story.copies.first() else { return Self::default() };
         let reason = |reason: &Reason| ReasonView {
             pass: reason.pass().map(String::from),
@@ -68,7 +68,7 @@ impl StoryView {
             (is_a_reason && is_decider, is_a_reason, is_decider, stop.decision.is_some())
         };
         Self {
-            headlines: copy_groups(story).iter().map(|group| group.headline(branch)).collect(),
+            headlines: copy_groups(story).iter().map(|group| group.headline()).collect(),
             reasons: copy.reasons.iter().map(reason).collect(),
             stops: copy.history.iter().map(stop).collect(),
             calls: copy.copy.calls.clone(),

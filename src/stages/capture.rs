@@ -30,6 +30,9 @@ pub struct Capture {
     pub main: String,
     /// The branches of the functions that have stages.
     pub branches: Vec<CapturedBranch>,
+    /// For each function of a GPU's: the number of each block of its final code that has a jump, and that jump's branch.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub jumps: BTreeMap<String, BTreeMap<u32, u32>>,
     /// The lines of other files that the stages refer to, by path and line.
     pub quotes: BTreeMap<String, BTreeMap<u32, String>>,
     /// Stands for the compile and its stages, so that an edit or a later compile can be told.

@@ -157,13 +157,32 @@ impl Pipeline {
     pub fn translate(&self, function: usize, id: StageId, in_stage: &Decision, history: Vec<RunVerdict>) -> Decision {
         let stage = &self.stages[id.index()];
         let mut decision = self.renamed(id, in_stage);
-        let mut origin = Origin { location: None, branch: None, outcome: None, stage_line: in_stage.line, history };
+        let mut origin = Origin {
+            location: None,
+            branch: None,
+            outcome: None,
+            stage_line: in_stage.line,
+            final_block: None,
+            history,
+        };
         if let Some((branch, location)) = stage.lines_to_ask(in_stage.line).find_map(|line| self.identify(stage, line))
         {
             decision.line = location.line;
             origin.branch = branch.map(|branch| BranchId(branch.id));
             origin.outcome = self.outcome(function, branch, &decision);
             origin.location = Some(location);
+        }
+        if let Some(jump) = self.final_jump(function, id, in_stage) {
+            origin.outcome =
+                Some(Outcome { form: if jump.is_some() { Form::Branch } else { Form::None }, changed_by: None });
+            origin.final_block = jump.map(|(block, _)| block);
+            if let Some(branch) = jump.and_then(|(_, id)| self.branches.get(&id)).map(|&at| &self.capture.branches[at])
+            {
+                decision.line = branch.line;
+                origin.branch = Some(BranchId(branch.id));
+                origin.location =
+                    Some(Location { path: branch.path.clone(), line: branch.line, column: branch.column });
+            }
         }
         if decision.pass.leaves.is_none() && origin.branch.is_none() {
             let ending = stage.end_of_machine_block(in_stage.line).and_then(|line| self.identify(stage, line)?.0);
@@ -173,6 +192,17 @@ impl Pipeline {
             outcome.changed_by = None;
         }
         Decision { origin: Some(origin.into()), ..decision }
+    }
+
+    /// A GPU's skips are removed last of all, so each is known in the final code by its block, with or without a line.
+    /// None for any other decision. Else the block and the branch of its jump, if one is left.
+    fn final_jump(&self, function: usize, id: StageId, in_stage: &Decision) -> Option<Option<(u32, BranchId)>> {
+        if in_stage.pass.leaves != Some(Form::None) || self.stages[id.index()].section.is_source {
+            return None;
+        }
+        let jumps = self.capture.jumps.get(self.functions[function].name.as_str())?;
+        let block = self.stages[id.index()].machine_block_at(in_stage.line);
+        Some(jumps.get(&block).map(|&branch| (block, BranchId(branch))))
     }
 
     fn outcome(&self, function: usize, branch: Option<&CapturedBranch>, decision: &Decision) -> Option<Outcome> {

@@ -57,6 +57,13 @@ impl Stage {
         (label + 1..).take_while(is_within).filter(|&line| !source.line(line).trim().is_empty()).last()
     }
 
+    /// The position of the block of machine code that holds a line, among those of its function.
+    pub fn machine_block_at(&self, line: u32) -> u32 {
+        let source = self.program.source();
+        let above = (1..=line).rev().map(|line| source.line(line)).take_while(|text| !text.starts_with("body:"));
+        above.filter(|text| text.starts_with("  bb.")).skip(1).count() as u32
+    }
+
     /// The lines to ask, in order, for the location of a block or a branch.
     pub fn lines_to_ask(&self, line: u32) -> impl Iterator<Item = u32> {
         // Code that the back end has merged has no line at all, so it takes the last one before it.

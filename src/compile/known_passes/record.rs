@@ -53,6 +53,7 @@ pub enum Situation {
     NewJump,
     CopiedJump,
     NewSelect,
+    NewTailCall,
     Removed,
 }
 
@@ -73,6 +74,8 @@ pub enum Motive {
     NoAtomicInstruction,
     PiecewiseCompare,
     NoInstruction,
+    Waterfall,
+    BeforePlacement,
     PicksVectorLoop,
     PicksUnrolledLoop,
     LaneByLane,

@@ -89,6 +89,18 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
         fixtures: &["dispatch.c"],
         ..UNKNOWN
     },
+    KnownPass {
+        names: &["branch-folder"],
+        motives: &[(NewTailCall, BeforePlacement)],
+        fixtures: &["layout.c"],
+        ..UNKNOWN
+    },
+    KnownPass {
+        names: &["si-fix-sgpr-copies"],
+        motives: &[(NewJump, Waterfall)],
+        fixtures: &["gpu_copies.c"],
+        ..UNKNOWN
+    },
     // The back end's passes over IR.
     KnownPass {
         names: &["codegenprepare"],

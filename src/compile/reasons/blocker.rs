@@ -155,7 +155,8 @@ impl FunctionGraph<'_, '_> {
         match opcode(definition) {
             "alloca" => true,
             "getelementptr" if steps > 0 => {
-                operands.next().is_some_and(|base| self.is_within_an_object(base, steps - 1)) && operands.all(|it| !it.contains('%'))
+                operands.next().is_some_and(|base| self.is_within_an_object(base, steps - 1))
+                    && operands.all(|it| !it.contains('%'))
             }
             _ => false,
         }

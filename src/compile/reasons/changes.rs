@@ -7,7 +7,7 @@ use crate::compile::trace::Event;
 use crate::model::Form;
 
 /// CodeGenPrepare takes a select for predictable above this share.
-const PREDICTABLE_SHARE: f64 = 0.99;
+pub const PREDICTABLE_SHARE: f64 = 0.99;
 
 pub struct Changes<'a> {
     pub survey: &'a Survey,
@@ -27,6 +27,7 @@ impl Changes<'_> {
             }
             (Form::None, Form::None) => return None,
             _ if event.clue == Some(Clue::LookupTable) && after.switches < before.switches => Action::MadeLookupTable,
+            _ if after.tail_calls > before.tail_calls => Action::MadeTailCall,
             (Form::None, Form::Branch) if before.joined_to.is_some() => Action::SplitOff,
             (Form::None, Form::Branch) => Action::MadeJump,
             (Form::None, _) => Action::MadeSelect,
@@ -89,7 +90,9 @@ impl Changes<'_> {
 
 fn situation_of(event: &Event) -> Option<Situation> {
     let Event { before, after, .. } = *event;
-    if after.jumps > before.jumps && after.selects < before.selects {
+    if after.tail_calls > before.tail_calls {
+        Some(Situation::NewTailCall)
+    } else if after.jumps > before.jumps && after.selects < before.selects {
         Some(Situation::SelectToJump)
     } else if after.jumps > 0 && before.form() == Form::None {
         Some(Situation::NewJump)

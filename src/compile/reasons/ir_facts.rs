@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::Reason;
 use super::blocker::{Blocker, FunctionGraph, Obstacle};
+use super::waterfall::{DivergentValue, divergent_value};
 use crate::compile::annotations::annotated_location;
-use crate::compile::tag::{shown_location, shown_paths};
 use crate::compile::conditionals::{self, Conditional};
+use crate::compile::tag::{shown_location, shown_paths};
 use crate::compile::{BranchCopy, ShowPath, Survey};
 use crate::model::{BranchId, Form, Location, Places};
 use crate::syntax::debug_info::{Nodes, attached_location};
@@ -57,6 +58,9 @@ pub struct IrFacts {
     /// The back end adds its jump, for an instruction of this kind.
     pub is_added_for_division: bool,
     pub is_added_for_bit_count: bool,
+    pub divergent_value: Option<DivergentValue>,
+    /// It stands at the head of a loop, and some turn hands it a constant to test.
+    pub tests_a_known_state: bool,
 }
 
 /// How many loops stand round each line's code, by function.
@@ -190,10 +194,11 @@ impl<'a> FunctionFacts<'_, 'a> {
             facts.constant_divisor = constant_divisor(select, body);
         }
         if of_branch.is_empty() && optimised.survey.branch(id).is_added() {
-            let at_its_place = instructions(body).filter(|instruction| optimised.identify(instruction) == Some(id));
+            let at_its_place = || instructions(body).filter(|instruction| optimised.identify(instruction) == Some(id));
+            facts.divergent_value = at_its_place().find_map(|it| divergent_value(it, body, |it| optimised.locate(it)));
             // All the code of a macro has one place, and a load or a sum never needs a jump.
             let may_need_a_jump = |code: &&str| is_division(code) || code.contains("@llvm.");
-            let mut codes = at_its_place.map(|instruction| split_result(instruction).1);
+            let mut codes = at_its_place().map(|instruction| split_result(instruction).1);
             let cause = codes.find(may_need_a_jump).unwrap_or("");
             facts.is_added_for_division = is_division(cause);
             facts.is_added_for_bit_count = cause.contains("@llvm.ct");
@@ -211,6 +216,7 @@ impl<'a> FunctionFacts<'_, 'a> {
         let head = blocks.holding(jump);
         if jump.starts_with("switch ") {
             facts.no_table = no_table(jump, blocks);
+            facts.tests_a_known_state = self.tests_a_known_state(jump, head);
         } else if jump.starts_with("br ") {
             facts.blocker = graph.blocker(head);
         }
@@ -220,6 +226,24 @@ impl<'a> FunctionFacts<'_, 'a> {
             !code.any(|instruction| Some(split_result(instruction).0) == condition)
         });
         facts
+    }
+
+    fn tests_a_known_state(&self, switch: &str, head: usize) -> bool {
+        let Some(found) = self.loops.iter().find(|found| found.blocks[0] == head) else { return false };
+        let phi = |name: &str| {
+            let mut code = found.blocks.iter().flat_map(|&block| self.blocks.code(block)).map(split_result);
+            code.find(|(result, code)| *result == name && code.starts_with("phi ")).map(|(_, code)| code)
+        };
+        let is_in_the_loop = |label: &str| found.blocks.iter().any(|&block| self.blocks.labels[block] == label);
+        let incoming = |phi: &'a str| {
+            let entries = phi.split("[ ").skip(1).filter_map(|entry| entry.split(" ]").next()?.split_once(", %"));
+            entries.filter(|(_, label)| is_in_the_loop(label)).map(|(value, _)| value).collect::<Vec<_>>()
+        };
+        let is_constant = |value: &&str| value.parse::<i64>().is_ok();
+        let states = references(switch).next().and_then(phi).map(incoming).unwrap_or_default();
+        states
+            .iter()
+            .any(|state| is_constant(state) || phi(state).is_some_and(|it| incoming(it).iter().any(is_constant)))
     }
 }
 

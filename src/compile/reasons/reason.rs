@@ -1,6 +1,8 @@
 //! The reasons that a story can give.
 
-use super::Blocker;
+use std::mem::discriminant;
+
+use super::{Blocker, HintEffect};
 use crate::compile::Kind;
 use crate::compile::known_passes::Motive;
 use crate::model::{Location, Symbol};
@@ -23,7 +25,16 @@ pub enum Reason {
         least: i128,
         most: i128,
     },
-    NotUnswitched,
+    NotUnswitched(Unswitching),
+    /// `has_dfa` says that the pass which can thread across a loop's header has run.
+    NotThreaded {
+        has_dfa: bool,
+    },
+    /// Its hint is too weak for CodeGenPrepare to make a jump of the select.
+    WeakHint,
+    /// Where its two ways lead.
+    Layout,
+    Hint(HintEffect),
     /// Its select picks a divisor, and one of the two is this constant.
     PicksDivisor(i64),
     /// The survey's note on a copy that no instruction shows.
@@ -41,6 +52,16 @@ pub enum Reason {
     CompilerTooOld,
 }
 
+/// Whether the compile copies a loop for each outcome of a test.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unswitching {
+    Off,
+    /// It never does on a target whose lanes can diverge.
+    Divergent,
+    /// It may have been on.
+    Refused,
+}
+
 /// What one pass did to a branch, and why.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
@@ -54,6 +75,8 @@ pub enum Action {
     MergedInto(Location),
     MadeLookupTable,
     SplitOff,
+    SplitCondition(usize),
+    MadeTailCall,
     LeftToAnotherJump,
     MadeJump,
     MadeSelect,
@@ -74,6 +97,8 @@ pub enum Action {
     DroppedHint,
     InlinedInto {
         symbol: Symbol,
+        /// How many other functions it was inlined into on the way.
+        through: usize,
     },
     KeptJump,
     KeptSelect,
@@ -122,7 +147,19 @@ impl Reason {
             Self::VectorisersTest | Self::PassNotLogged | Self::WrittenAsSelect | Self::WrittenAsJump { .. } => {
                 Basis::Change
             }
+            Self::Hint(_) => Basis::Change,
             _ => Basis::Code,
+        }
+    }
+
+    /// Whether the two would read the same, but for their numbers and places.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Pass(_, one), Self::Pass(_, other)) => discriminant(&one.action) == discriminant(&other.action),
+            (Self::Blocker { blocker: one, .. }, Self::Blocker { blocker: other, .. }) => {
+                one.obstacle == other.obstacle
+            }
+            _ => discriminant(self) == discriminant(other),
         }
     }
 

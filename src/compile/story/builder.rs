@@ -1,15 +1,19 @@
 //! Putting together the story of one copy of a branch.
 
 use super::copy_story::{CopyStory, FRONT_END, Stop};
+use super::history::History;
 use crate::compile::CallPath;
 use crate::compile::branch::{Branch, BranchCopy, Kind, Sharing, Survey};
 use crate::compile::known_passes::{Clue, Remark, Trait};
-use crate::compile::reasons::{Action, Changes, Ground, IrFacts, Obstacle, Optimised, Reason};
+use crate::compile::reasons::{
+    Action, Changes, Ground, IrFacts, Obstacle, Optimised, PREDICTABLE_SHARE, Reason, Unswitching,
+};
 use crate::compile::remedy::FlipSuggestion;
 use crate::compile::trace::{Event, Tally, Trace};
 use crate::model::{BranchId, DecisionId, Form, Location, Pass, Symbol, Verdict, as_written};
 use crate::stages::Point;
 use crate::syntax::source::OpenFile;
+use crate::target::Architecture;
 
 /// A modelled pass's decision on a branch.
 pub struct ModelVerdict {
@@ -17,6 +21,7 @@ pub struct ModelVerdict {
     pub function: Symbol,
     pub branch: BranchId,
     pub calls: CallPath,
+    pub final_block: Option<u32>,
     pub pass: &'static Pass,
     pub verdict: Verdict,
     /// In the model's words, which are only ever shown.
@@ -33,10 +38,16 @@ pub struct StoryInputs<'a> {
     pub trace: Option<&'a Trace>,
     pub model_verdicts: &'a [ModelVerdict],
     pub optimised: &'a Optimised<'a>,
+    /// As `-print-pipeline-passes` gives them. Empty where no tool can.
+    pub optimisers_passes: &'a str,
+    pub llvm_options: &'a [String],
     pub open: OpenFile<'a>,
 }
 
 pub struct StoryBuilder<'a> {
+    inputs: &'a StoryInputs<'a>,
+    /// The name of this target's instruction selection.
+    selector: Option<&'a String>,
     survey: &'a Survey,
     branch: &'a Branch,
     copy: &'a BranchCopy,
@@ -48,35 +59,9 @@ pub struct StoryBuilder<'a> {
     remarks: Vec<&'a Remark>,
 }
 
-/// The passes that a copy met, and the parts that they played.
-#[derive(Default)]
-struct History {
-    stops: Vec<Stop>,
-    /// The last that gave it its final form.
-    maker: Option<Stop>,
-    /// The last that made more of it in that form.
-    copier: Option<Stop>,
-    /// The last that could have changed that form, and did not.
-    weigher: Option<Stop>,
-    machine_code_starts: Option<usize>,
-}
-
-impl History {
-    /// The trace sees only that the branch's own jump has gone.
-    fn end_in_a_shared_jump(&mut self) {
-        self.copier = None;
-        self.maker = self.stops.last_mut().filter(|stop| stop.form == Form::None).map(|stop| {
-            stop.form = Form::Branch;
-            stop.explanation.action = Action::LeftToAnotherJump;
-            stop.explanation.grounds.retain(|ground| matches!(ground, Ground::Model(_)));
-            stop.clone()
-        });
-    }
-}
-
 impl<'a> StoryBuilder<'a> {
     pub fn new(
-        inputs: &StoryInputs<'a>,
+        inputs: &'a StoryInputs<'a>,
         trace: &'a Trace,
         id: BranchId,
         copy: &'a BranchCopy,
@@ -90,14 +75,22 @@ impl<'a> StoryBuilder<'a> {
             functions.extend(survey.with_callees(&[&copy.symbol]));
         }
         let is_in_its_functions = |event: &Event| {
-            let is_on_its_way = event.function == copy.symbol || !event.is_late && functions.contains(&event.function.as_str());
+            let is_on_its_way =
+                event.function == copy.symbol || !event.is_late && functions.contains(&event.function.as_str());
             is_on_its_way && event.calls.may_become(&calls)
         };
         let is_near = |verdict: &&ModelVerdict| {
             let is_on_its_way = functions.iter().any(|function| as_written(function) == verdict.function.as_str());
             // The back end decides for each function's own code, and not for what its callers have inlined of it.
             let is_its_code = verdict.function == copy.symbol || is_on_its_way && Point::of(verdict.pass).is_none();
-            verdict.branch == followed && is_its_code && verdict.calls.may_become(&calls)
+            let is_its_copy = match verdict.final_block {
+                Some(block) => copy.jumps.iter().any(|jump| jump.block == Some(block)),
+                None => {
+                    verdict.calls.may_become(&calls)
+                        && (verdict.pass.leaves != Some(Form::None) || copy.jumps.is_empty())
+                }
+            };
+            verdict.branch == followed && is_its_code && is_its_copy
         };
         let places = &survey.branch(followed).places;
         let is_about_it = |remark: &&Remark| {
@@ -107,7 +100,10 @@ impl<'a> StoryBuilder<'a> {
                 && (is_here || remark.is_of_a_loop())
         };
         let events = trace.events.iter().filter(|event| event.branch == followed && is_in_its_functions(event));
+        let selections = trace.events.iter().filter(|event| event.is_by(Trait::SelectsInstructions));
         Self {
+            inputs,
+            selector: selections.filter_map(|event| event.pass.as_ref()).next(),
             survey,
             branch: survey.branch(id),
             copy,
@@ -121,8 +117,11 @@ impl<'a> StoryBuilder<'a> {
 
     pub fn build(&self) -> CopyStory {
         let mut history = self.follow();
-        if self.copy.sharing.is_some() && !history.stops.iter().any(Stop::leaves_it_merged) {
-            history.end_in_a_shared_jump();
+        match (&self.copy.split, self.copy.sharing) {
+            (Some(split), _) => history.end_in_a_split(split, self.selector),
+            (None, Some(Sharing::Merged)) => history.end_merged(self.copy),
+            (None, Some(_)) => history.end_in_a_shared_jump(self.copy.form),
+            (None, None) => history.end_in(self.copy.form),
         }
         if matches!(self.copy.sharing, None | Some(Sharing::Merged)) {
             self.add_refusals(&mut history);
@@ -139,18 +138,21 @@ impl<'a> StoryBuilder<'a> {
         if (self.copy.note.is_some() || self.copy.sharing.is_some())
             && !history.maker.as_ref().is_some_and(Stop::leaves_it_merged)
         {
-            if decided_by.is_none() || self.copy.separate_form() == Form::Unknown {
+            let says_it_all = self.copy.sharing.is_some()
+                || matches!(reasons[0], Reason::PassNotLogged | Reason::WrittenAsJump { .. });
+            if decided_by.is_none() && says_it_all || self.copy.form == Form::Unknown {
                 reasons.clear();
             }
             reasons.push(Reason::Note);
         }
-        if self.copy.sharing == Some(Sharing::Merged) {
-            for stop in history.stops.iter_mut().filter(|stop| stop.leaves_it_merged() && stop.form == Form::None) {
-                stop.form = Form::Branch;
-            }
+        if self.copy.ways.is_some() && self.copy.sharing.is_none() {
+            reasons.push(Reason::Layout);
         }
+        history.fold_inlining();
+
         CopyStory {
             copy: self.copy.clone(),
+            path: self.branch.asked_at().path.clone(),
             is_traced: true,
             decided_by,
             reasons,
@@ -173,7 +175,9 @@ impl<'a> StoryBuilder<'a> {
                 history.machine_code_starts.get_or_insert(history.stops.len());
             }
             let [before, after] = [event.before, event.after].map(|tally| tally.count(self.copy.separate_form()));
-            let is_lowered = self.copy.separate_form() == Form::Branch && event.after.switches != event.before.switches;
+            let is_reshaped =
+                event.after.switches != event.before.switches || event.after.tail_calls > event.before.tail_calls;
+            let is_lowered = self.copy.separate_form() == Form::Branch && is_reshaped;
             if (after > before || is_lowered)
                 && !event.is_by(Trait::Inlines)
                 && !self.changes().only_reuses_location(event)
@@ -189,15 +193,6 @@ impl<'a> StoryBuilder<'a> {
             if history.stops.last().is_none_or(|last| last.pass != stop.pass || last.explanation != stop.explanation) {
                 history.stops.push(stop);
             }
-        }
-        // Machine code can hide a jump that the assembly has, as in a GPU's pseudo-instructions.
-        let has_code = matches!(self.copy.separate_form(), Form::Branch | Form::Select);
-        let machine_code = history.machine_code_starts.unwrap_or(history.stops.len());
-        while has_code
-            && history.stops.len() > machine_code
-            && history.stops[history.stops.len() - 1].form == Form::None
-        {
-            history.stops.pop();
         }
         history
     }
@@ -229,7 +224,11 @@ impl<'a> StoryBuilder<'a> {
             .iter()
             .any(|symbol| symbol.is_kernel_body() && *symbol.as_written() == *event.function);
         let is_new = event.before.form() == Form::None && event.after.form() != Form::None;
-        if is_new && !is_from_twin { Some(Action::InlinedInto { symbol: event.function.clone() }) } else { None }
+        if is_new && !is_from_twin && !event.function.is_kernel_body() {
+            Some(Action::InlinedInto { symbol: event.function.clone(), through: 0 })
+        } else {
+            None
+        }
     }
 
     /// A remark on a loop names no branch, so it is quoted only if no other loop of the function differs.
@@ -298,7 +297,18 @@ impl<'a> StoryBuilder<'a> {
             reasons.push(self.undecided(&history.stops));
         }
         if self.copy.separate_form() == Form::Branch && self.ir_facts.is_invariant {
-            reasons.push(Reason::NotUnswitched);
+            reasons.push(Reason::NotUnswitched(self.unswitching()));
+        }
+        if self.ir_facts.tests_a_known_state && !self.inputs.optimisers_passes.is_empty() {
+            let is_asked_for = self.inputs.llvm_options.iter().any(|option| option.contains("dfa-jump-thread"));
+            let has_dfa = is_asked_for || self.inputs.optimisers_passes.contains("dfa-jump-threading");
+            reasons.insert(0, Reason::NotThreaded { has_dfa });
+        }
+        let has_usual_threshold = !self.inputs.llvm_options.iter().any(|option| option.contains("predictable-branch"));
+        let has_weak_hint = self.ir_facts.likelier_share.is_some_and(|share| share <= PREDICTABLE_SHARE);
+        if self.copy.form == Form::Select && has_weak_hint && has_usual_threshold && self.ir_facts.picked_type.is_some()
+        {
+            reasons.push(Reason::WeakHint);
         }
         if self.copy.separate_form() == Form::Select {
             reasons.extend(self.ir_facts.constant_divisor.map(Reason::PicksDivisor));
@@ -306,6 +316,17 @@ impl<'a> StoryBuilder<'a> {
         reasons.extend(history.stops.iter().rfind(|stop| stop.loses_hint).map(Stop::as_reason));
         reasons.dedup();
         reasons
+    }
+
+    fn unswitching(&self) -> Unswitching {
+        let passes = self.inputs.optimisers_passes;
+        if Architecture::of(&self.survey.triple) == Architecture::Amdgpu {
+            Unswitching::Divergent
+        } else if passes.contains("simple-loop-unswitch<no-nontrivial") && !passes.contains("<nontrivial") {
+            Unswitching::Off
+        } else {
+            Unswitching::Refused
+        }
     }
 
     fn why_it_stayed(&self, history: &History) -> Vec<Reason> {
@@ -341,7 +362,7 @@ impl<'a> StoryBuilder<'a> {
             Some(file.quote(file.expression_at(place)?).to_string())
         };
         let quote = blocker.place.as_ref().and_then(expression_at);
-        let is_in_same_file = blocker.place.as_ref().is_some_and(|place| place.path == self.branch.location.path);
+        let is_in_same_file = blocker.place.as_ref().is_some_and(|place| place.path == self.branch.asked_at().path);
         Some(Reason::Blocker { blocker, quote, is_in_same_file })
     }
 
@@ -367,12 +388,13 @@ impl<'a> StoryBuilder<'a> {
     }
 }
 
-/// A loop's dump shows only the loop. A jump that a pass moves out of it seems to go, and then to be made anew.
+/// A loop's dump shows only the loop, so a jump that a pass moves out of it seems to go, and then to be made anew. So does
+/// one that a GPU's machine code holds as a pseudo-instruction for a while.
 fn without_hoisting<'e>(events: impl Iterator<Item = &'e Event>) -> Vec<&'e Event> {
     let mut kept = Vec::<&Event>::new();
     for event in events {
         let is_undone = |last: &&Event| {
-            last.is_by(Trait::HoistsFromLoops)
+            (last.is_by(Trait::HoistsFromLoops) || last.is_in_machine_code)
                 && last.after == Tally::default()
                 && last.function == event.function
                 && last.before.form() == event.after.form()

@@ -11,6 +11,8 @@ pub const FRONT_END: &str = "front-end";
 
 pub struct CopyStory {
     pub copy: BranchCopy,
+    /// The file that the story is told in, to which a bare line number belongs.
+    pub path: String,
     pub is_traced: bool,
     pub decided_by: Option<String>,
     /// The one that is most to the point first. There is always one.
@@ -41,6 +43,7 @@ impl CopyStory {
     pub fn untraced(copy: &BranchCopy, reason: Reason) -> Self {
         Self {
             copy: copy.clone(),
+            path: String::new(),
             is_traced: false,
             decided_by: None,
             reasons: vec![reason],
@@ -66,6 +69,10 @@ impl CopyStory {
 
     pub fn was_decided_for(&self, motive: Motive) -> bool {
         self.deciding_stops().any(|stop| stop.explanation.grounds.contains(&Ground::Motive(motive)))
+    }
+
+    pub fn has_hinted_ways(&self) -> bool {
+        self.ir_facts.likelier_share.is_some() && self.copy.form == Form::Branch && self.copy.sharing.is_none()
     }
 
     pub fn was_merged(&self) -> bool {
@@ -96,6 +103,6 @@ impl Stop {
     }
 
     pub fn leaves_it_merged(&self) -> bool {
-        self.event.is_some_and(|[_, after]| after.joined_to.is_some())
+        matches!(self.explanation.action, Action::MergedInto(_))
     }
 }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod copy_story;
+mod history;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -85,15 +86,19 @@ impl Story {
             };
             copies.push(match inputs.trace {
                 Some(trace) if is_traced(trace) => {
-                    let function = functions.entry(&copy.symbol).or_insert_with(|| inputs.optimised.function(&copy.symbol));
-                    let ir_facts = function.as_ref().map(|function| function.facts_of(inputs.survey.followed(id), copy));
+                    let function =
+                        functions.entry(&copy.symbol).or_insert_with(|| inputs.optimised.function(&copy.symbol));
+                    let ir_facts =
+                        function.as_ref().map(|function| function.facts_of(inputs.survey.followed(id), copy));
                     StoryBuilder::new(inputs, trace, id, copy, &ir_facts.unwrap_or_default()).build()
                 }
                 Some(_) => CopyStory::untraced(copy, Reason::NotTraced { symbol: copy.symbol.clone() }),
                 None => CopyStory::untraced(copy, Reason::CompilerTooOld),
             });
         }
-        copies.sort_by_key(|story| (story.copy.form, !story.is_traced, story.copy.sharing.is_some(), Reverse(story.ir_facts.depth)));
+        copies.sort_by_key(|story| {
+            (story.copy.form, !story.is_traced, story.copy.sharing.is_some(), Reverse(story.ir_facts.depth))
+        });
         let history = copies.first().map_or(&[][..], |story| &story.history);
         let mut stops: Vec<_> = history.iter().rev().collect();
         stops.sort_by_key(|stop| stop.pass != copies[0].decided_by);

@@ -7,7 +7,8 @@ use super::function::{Choice, OptimisedFunction, Origin, Part};
 use super::origins::FinalFlow;
 use super::sites::Site;
 use super::split::{Run, parts_of_run};
-use crate::compile::branch::{BranchCopy, Jump, Note, Sharing};
+use super::ways::ways_of;
+use crate::compile::branch::{BranchCopy, Jump, Note, Sharing, Split};
 use crate::model::{BranchId, Form, Location, Symbol};
 use crate::syntax::final_code::Instruction;
 use crate::target::Architecture;
@@ -28,6 +29,14 @@ pub struct FoundCopy {
     pub copy: BranchCopy,
     /// The others whose tests decide its jumps or its select.
     pub shared_with: Vec<BranchId>,
+    /// The branch whose condition its test was split off.
+    pub split_from: Option<BranchId>,
+}
+
+impl FoundCopy {
+    pub fn new(owner: Owner, copy: BranchCopy) -> Self {
+        Self { owner, copy, shared_with: Vec::new(), split_from: None }
+    }
 }
 
 /// Whom an instruction is listed under.
@@ -69,7 +78,7 @@ impl<'a> Accounts<'_, '_, 'a> {
                 let unit = origin.filter(|_| is_whole).map_or(Unit::Run(conditional.run), Unit::Choice);
                 let index = *by_unit.entry((holder.clone(), conditional.form, unit)).or_insert(copies.len());
                 if index == copies.len() {
-                    copies.push(self.new_copy(holder, at, *origin));
+                    copies.push(self.new_copy(holder, at, *origin, &runs));
                     if let Holder::Test(instance, _) = holder {
                         forms.entry(*instance).or_default().push(index);
                     }
@@ -92,7 +101,11 @@ impl<'a> Accounts<'_, '_, 'a> {
         let mut copies: Vec<_> =
             copies.into_iter().enumerate().filter(|(at, _)| !needless.contains(at)).map(|(_, copy)| copy).collect();
         if let Some(function) = self.function {
-            copies.extend(self.without_code(function, |instance| forms.contains_key(instance)));
+            let mut rest = self.without_code(function, |instance| forms.contains_key(instance));
+            // rustc may write several branches that nothing tells apart.
+            let mut known: FxHashSet<_> = copies.iter().map(|it| (it.owner.clone(), it.copy.calls.clone())).collect();
+            rest.retain(|it| known.insert((it.owner.clone(), it.copy.calls.clone())) || it.copy.origin.is_some());
+            copies.append(&mut rest);
         }
         copies
     }
@@ -170,7 +183,13 @@ impl<'a> Accounts<'_, '_, 'a> {
         )
     }
 
-    fn new_copy(&self, holder: &Holder, at: usize, origin: Option<usize>) -> FoundCopy {
+    fn new_copy(
+        &self,
+        holder: &Holder,
+        at: usize,
+        origin: Option<usize>,
+        runs: &FxHashMap<usize, Vec<Run>>,
+    ) -> FoundCopy {
         let (position, conditional) = &self.code.conditionals[at];
         let mut found = match holder {
             Holder::Test(instance, _) => self.copy_of(*instance, conditional.form),
@@ -195,6 +214,19 @@ impl<'a> Accounts<'_, '_, 'a> {
         if let Holder::Test(_, sharing) = holder {
             copy.sharing = *sharing;
         }
+        if conditional.form == Form::Branch && !conditional.is_multiway {
+            copy.ways = ways_of(self.code, *position);
+        }
+        if let Some((choice, runs)) = self.choice(origin).zip(origin.and_then(|origin| runs.get(&origin)))
+            && choice.conditional.form == Form::Branch
+            && conditional.form == Form::Branch
+            && parts_of_run(choice, runs, conditional.run).is_some()
+        {
+            // Later passes may copy the jumps.
+            copy.split = Some(Split { whole: None, jumps: runs.len().min(choice.parts.len()) });
+            let owner = choice.deciders.first().map(|owner| Holder::Test(owner.instance, None));
+            found.split_from = owner.filter(|owner| owner != holder).and_then(|owner| self.branch_of(&owner));
+        }
         found
     }
 
@@ -203,7 +235,7 @@ impl<'a> Accounts<'_, '_, 'a> {
         let mut copy = BranchCopy::new(&self.symbol, form, None);
         copy.calls = frames.inlined_at(instance);
         copy.functions = frames.functions_through(instance.frame);
-        FoundCopy { owner: Owner::Written(frames.id_of(instance)), copy, shared_with: Vec::new() }
+        FoundCopy::new(Owner::Written(frames.id_of(instance)), copy)
     }
 
     fn added_copy(&self, owner: &Owner, site: Option<Site>, form: Form) -> FoundCopy {
@@ -216,7 +248,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             };
             copy.functions = self.function.and_then(through).unwrap_or_default();
         }
-        FoundCopy { owner: owner.clone(), copy, shared_with: Vec::new() }
+        FoundCopy::new(owner.clone(), copy)
     }
 
     /// Every jump is listed by now, so a test that decides none of them is no jump.

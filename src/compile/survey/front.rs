@@ -8,8 +8,8 @@ use super::sites::{Site, SitedModule, Sites};
 use crate::compile::written::{Written, exits_of_diamond, is_a_call, written_branches};
 use crate::model::{BranchId, Location, Places, Symbol};
 use crate::syntax::debug_info::{Nodes, attached_location, string};
-use crate::syntax::ir::{Blocks, ForwardPaths};
 use crate::syntax::ir::outline::{Item, references, split_result};
+use crate::syntax::ir::{Blocks, ForwardPaths};
 
 pub struct FrontModule<'a> {
     pub module: SitedModule<'a>,
@@ -123,7 +123,9 @@ impl<'a> FrontFunction<'a> {
         for (at, FrontBranch { written, .. }) in branches.iter().enumerate() {
             let exits = exits_of_diamond(written.instruction, &blocks).map(|exits| exits.map(|it| module.site_of(it)));
             let shared_exit = exits.and_then(|[one, other]| if one == other { one } else { None });
-            for site in written.feeders.iter().filter_map(|feeder| module.site_of(feeder)).chain(shared_exit) {
+            for site in
+                written.feeders.iter().chain(&written.parts).filter_map(|test| module.site_of(test)).chain(shared_exit)
+            {
                 branch_at.entry(site).or_insert(at);
             }
         }

@@ -10,8 +10,8 @@ use crate::compile::annotations::annotated_location;
 use crate::compile::branch::Sharing;
 use crate::compile::conditionals::{self, Conditional};
 use crate::model::{BranchId, FIRST_TAG, Form, Location, Places};
-use crate::syntax::ir::{Blocks, ForwardPaths};
 use crate::syntax::ir::outline::{Item, references, split_result};
+use crate::syntax::ir::{Blocks, ForwardPaths};
 
 /// A test with no place of its own is looked for through this many of its operands.
 const LONGEST_SEARCH: usize = 6;
@@ -190,10 +190,11 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             for instance in self.frames.instances() {
                 let branch = self.frames.branch(instance);
                 let is_tagged = self.frames.sites.location(branch.site).is_some_and(|it| it.column >= FIRST_TAG);
-                if let Some(compare) = branch.written.feeders.last()
-                    && !is_tagged
-                {
-                    by_compare.entry(stem(split_result(compare).0)).or_default().push(instance);
+                if is_tagged {
+                    continue;
+                }
+                for name in branch.written.names() {
+                    by_compare.entry(stem(name)).or_default().push(instance);
                 }
             }
             by_compare
@@ -208,7 +209,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
     }
 
     fn has_its_depth(&self, instance: Instance, name: &str) -> bool {
-        let written = self.frames.branch(instance).written.feeders.last().map_or("", |it| split_result(it).0);
+        let written = self.frames.branch(instance).written.names().next().unwrap_or("");
         inlinings(name) == inlinings(written) + self.frames.calls_of(instance.frame).count()
     }
 
@@ -285,7 +286,10 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             for index in 0..self.choices[at].parts.len() {
                 let choice = &self.choices[at];
                 let compare = choice.conditional.compares[index];
-                if choice.parts[index] != Part::Unknown || choice.unaccounted_parts() == 0 || !self.tests_a_mask(compare) {
+                if choice.parts[index] != Part::Unknown
+                    || choice.unaccounted_parts() == 0
+                    || !self.tests_a_mask(compare)
+                {
                     continue;
                 }
                 let sites = choice.deciders.iter().map(|decider| self.frames.branch(decider.instance).site);

@@ -11,16 +11,18 @@ mod origins;
 mod sites;
 mod split;
 mod takeover;
+mod ways;
 
 use rustc_hash::FxHashMap;
 
 use super::branch::{Branch, BranchCopy, Jump, Kind, Note, Survey, SurveyedFunction, inlined_branches, places_of};
 use super::{ShowPath, Tagged};
 use crate::model::{BranchId, Form, Location, Places, is_kernel_body};
+use crate::syntax::debug_info::leading_number;
 use crate::syntax::final_code::{FinalCode, FinalFunction};
 use crate::syntax::ir::outline::Item;
 use crate::target::Architecture;
-use crate::text::{demangle, plural};
+use crate::text::{Span, demangle, plural};
 use copies::{Accounts, FoundCopy, Owner};
 use frames::Frames;
 use front::FrontModule;
@@ -49,6 +51,7 @@ struct Sources<'s, 'a> {
     front: &'s FrontModule<'a>,
     optimised: &'s SitedModule<'a>,
     assembly: &'s SitedAssembly<'s>,
+    own_text: &'a str,
 }
 
 /// The branches, as their copies come in.
@@ -91,6 +94,7 @@ impl Survey {
             front: &FrontModule::new(SitedModule::new(compiled.front_ir, sites, show_path), sites, places),
             optimised,
             assembly: &SitedAssembly::new(followed_text, &followed, sites, show_path),
+            own_text,
         };
         let own = own.by_symbol();
         let mut differing = Vec::new();
@@ -138,7 +142,16 @@ impl<'a> Sources<'_, 'a> {
         let [mnemonics, own_mnemonics] = mnemonics;
         let has_its_jumps = own.is_some() && mnemonics.eq(own_mnemonics);
         let has_its_selects = code.conditionals.len() == in_own.len();
-        let own_jumps = own_jumps.iter().map(|(at, it)| Jump { at: *at, instruction: it.instruction.spelt() });
+        let own_jumps = own_jumps.iter().map(|(at, jump)| Jump {
+            at: *at,
+            instruction: jump.instruction.spelt(),
+            is_indirect: jump.is_multiway,
+            block: if self.architecture == Architecture::Amdgpu {
+                block_number(self.own_text, jump.instruction.text)
+            } else {
+                None
+            },
+        });
         let origins = match &function {
             Some(function) => origins(function, code),
             None => vec![Vec::new(); code.conditionals.len()],
@@ -165,21 +178,33 @@ impl<'a> Sources<'_, 'a> {
     }
 }
 
+/// From `.LBB0_4:` or `; %bb.4:`, whichever is the last before an instruction.
+fn block_number(assembly: &str, instruction: &str) -> Option<u32> {
+    let before = &assembly[..Span::of(assembly, instruction).start as usize];
+    before.lines().rev().find_map(|line| {
+        let label = line.trim_start_matches(['.', 'L']).strip_prefix("BB").and_then(|it| Some(it.split_once('_')?.1));
+        leading_number(label.or_else(|| line.strip_prefix("; %bb."))?)
+    })
+}
+
 fn unowned(symbol: &str, jump: Jump) -> FoundCopy {
     let mut copy = BranchCopy::new(symbol, Form::Branch, Some(Note::NotFollowed));
     copy.instruction = Some(jump.instruction.clone());
     copy.jumps.push(jump);
-    FoundCopy { owner: Owner::Added { place: None, is_carried: false }, copy, shared_with: Vec::new() }
+    FoundCopy::new(Owner::Added { place: None, is_carried: false }, copy)
 }
 
 impl Collector<'_> {
     fn add(&mut self, copies: Vec<FoundCopy>) {
-        for FoundCopy { owner, mut copy, shared_with } in copies {
+        for FoundCopy { owner, mut copy, shared_with, split_from } in copies {
             let id = match owner {
                 Owner::Written(id) => id,
                 Owner::Added { place, is_carried } => self.added_at(place, is_carried, &copy),
             };
             copy.shared_with = shared_with.iter().map(|other| self.branches[other.index()].location.clone()).collect();
+            if let Some(split) = &mut copy.split {
+                split.whole = split_from.map(|whole| self.branches[whole.index()].location.clone());
+            }
             copy.calls.retain(|call| !self.is_call_of_a_kernel_body(call));
             self.branches[id.index()].copies.push(copy);
         }

@@ -104,7 +104,8 @@ impl Matcher<'_, '_, '_> {
             by_site.entry(choice.site).or_default().push(at);
         }
         let choices = &self.function.choices;
-        let by_instruction: FxHashMap<_, _> = choices.iter().map(|it| it.conditional.instruction.as_ptr()).zip(0..).collect();
+        let by_instruction: FxHashMap<_, _> =
+            choices.iter().map(|it| it.conditional.instruction.as_ptr()).zip(0..).collect();
         let mut selects_of = FxHashMap::<_, Vec<_>>::default();
         for (at, select) in choices.iter().enumerate().filter(|(_, it)| it.conditional.form != Form::Branch) {
             for decider in &select.deciders {
@@ -134,7 +135,9 @@ impl Matcher<'_, '_, '_> {
             self.keep_likeliest(at, &mut candidates);
             // A select may get the location of another that it is added to. The compare before it keeps its own.
             if let Some(test) = self.test_before(conditional)
-                && candidates.iter().all(|&it| choices[it].conditional.form != Form::Branch && !choices[it].is_decided_by(test))
+                && candidates
+                    .iter()
+                    .all(|&it| choices[it].conditional.form != Form::Branch && !choices[it].is_decided_by(test))
                 && let Some(selects) = selects_of.get(&test)
             {
                 candidates.clone_from(selects);
@@ -187,7 +190,9 @@ impl Matcher<'_, '_, '_> {
         for &at in ambiguous {
             let (position, conditional) = &self.code.conditionals[at];
             let mut candidates = std::mem::take(&mut self.origins[at]);
-            prefer(&mut candidates, |it| self.function.paths.depths[self.function.choices[it].block] == depths[*position]);
+            prefer(&mut candidates, |it| {
+                self.function.paths.depths[self.function.choices[it].block] == depths[*position]
+            });
             if candidates.len() > 1 && conditional.form == Form::Branch {
                 let headed_for = self.headed_for(*position);
                 prefer(&mut candidates, |it| headed_for.contains(&it));
@@ -217,14 +222,20 @@ impl Matcher<'_, '_, '_> {
         if let Some(switch) = own.filter(|&own| choices[own].conditional.instruction.starts_with("switch ")) {
             return vec![switch];
         }
-        let mut candidates = self.headed_for(*position);
+        let skipped = if conditional.instruction.mnemonic() == "s_cbranch_execz" {
+            self.guards_of_next(*position)
+        } else {
+            Vec::new()
+        };
+        let mut candidates = if skipped.is_empty() { self.headed_for(*position) } else { skipped };
         candidates.extend(own);
         candidates.retain(fits);
         if conditional.form == Form::Select && site.is_none() {
             candidates.retain(|&it| choices[it].conditional.form != Form::Branch && !self.is_present[it]);
         } else if site.is_none() {
             let may_be_a_select = self.code.is_short(*position);
-            candidates.retain(|&it| choices[it].conditional.form == Form::Branch || may_be_a_select && !self.is_present[it]);
+            candidates
+                .retain(|&it| choices[it].conditional.form == Form::Branch || may_be_a_select && !self.is_present[it]);
         }
         if candidates.is_empty() && site.is_some() {
             candidates = (0..choices.len()).filter(fits).collect();
@@ -236,6 +247,26 @@ impl Matcher<'_, '_, '_> {
         prefer(&mut candidates, |it| !self.is_present[it]);
         prefer(&mut candidates, |it| choices[it].conditional.form == conditional.form);
         candidates
+    }
+
+    /// A GPU skips each arm with a jump of its own. These are the jumps of the IR that lead to the code after one.
+    fn guards_of_next(&self, position: usize) -> Vec<usize> {
+        let OptimisedFunction { paths, jump_of, .. } = self.function;
+        let named = |at: usize| self.block_named.get(self.code.instructions[at].ir_block?).copied();
+        let after = position + 1..self.code.instructions.len();
+        let mut arm = after.take_while(|at| !self.jump_at.contains_key(&(at - 1)) || *at == position + 1);
+        let mut waiting = Vec::from_iter(arm.find_map(|at| named(at).or_else(|| self.only_block_of(at))));
+        let mut seen = FxHashSet::default();
+        let mut guards = Vec::new();
+        while let Some(block) = waiting.pop() {
+            for &before in paths.predecessors[block].iter().filter(|&&before| seen.insert(before)) {
+                match jump_of[before] {
+                    Some(jump) => guards.push(jump),
+                    None => waiting.push(before),
+                }
+            }
+        }
+        guards
     }
 
     /// The choices that come next in the IR, after the code that leads to an instruction.

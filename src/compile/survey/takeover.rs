@@ -167,9 +167,13 @@ impl<'a> Takeover<'_, '_, 'a> {
                 let choice = &self.function.choices[guard];
                 let sharing = if is_of_its_call {
                     self.comes_from(choice, tested_call).then_some(Sharing::Threaded)
-                } else if choice.deciders.iter().any(|decider| self.stands_round(decider.instance, test)) {
+                } else if choice
+                    .deciders
+                    .iter()
+                    .any(|it| self.stands_round(it.instance, test) || self.stands_round(test, it.instance))
+                {
                     self.room_in(choice, test)
-                } else if choice.deciders.is_empty() && choice.site.is_some() {
+                } else if choice.deciders.is_empty() && self.is_a_passes_own(choice) {
                     None
                 } else {
                     Some(self.room_in(choice, test).unwrap_or(Sharing::Threaded))
@@ -178,6 +182,12 @@ impl<'a> Takeover<'_, '_, 'a> {
             }
         }
         shares
+    }
+
+    /// A pass gives a new jump and its new compare one location, such as that of a loop.
+    fn is_a_passes_own(&self, choice: &Choice<'_>) -> bool {
+        let site_of = |compare: &&str| self.function.module.site_of(compare);
+        choice.site.is_some() && choice.conditional.compares.iter().any(|compare| site_of(compare) == choice.site)
     }
 
     /// The default of an exhaustive `match` is a dead end with nothing in it.

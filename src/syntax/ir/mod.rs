@@ -27,7 +27,6 @@ mod surgery;
 mod wide;
 
 pub use blocks::Blocks;
-pub use paths::ForwardPaths;
 pub use graph::Graph;
 pub use initialisers::without_initialisers;
 pub use lex::{atoms, fields, has_word, inside, number_after, split_metadata, split_type};
@@ -36,4 +35,5 @@ pub use node::{Id, Val};
 pub use op::Op;
 pub use operands::Operand;
 pub use parses::Parses;
+pub use paths::ForwardPaths;
 pub use slice::Uses;

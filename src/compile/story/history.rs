@@ -1,0 +1,107 @@
+//! The passes that a copy met, and the parts that they played.
+//!
+//! The trace sees only the instructions that carry a branch's tag. The survey knows how the copy ended, and has the last word.
+
+use super::copy_story::Stop;
+use crate::compile::BranchCopy;
+use crate::compile::branch::Split;
+use crate::compile::known_passes::Motive;
+use crate::compile::reasons::{Action, Ground};
+use crate::model::{Form, Location};
+
+#[derive(Default)]
+pub struct History {
+    pub stops: Vec<Stop>,
+    /// The last that gave it its final form.
+    pub maker: Option<Stop>,
+    /// The last that made more of it in that form.
+    pub copier: Option<Stop>,
+    /// The last that could have changed that form, and did not.
+    pub weigher: Option<Stop>,
+    pub machine_code_starts: Option<usize>,
+}
+
+impl History {
+    /// Where a jump or a select has only lost its tag, the trace takes it to be gone.
+    pub fn end_in(&mut self, form: Form) {
+        if matches!(form, Form::Branch | Form::Select) {
+            while self.stops.pop_if(|stop| stop.form == Form::None && !stop.leaves_it_merged()).is_some() {}
+            self.keep_while_merged(form);
+        }
+    }
+
+    /// A test that is a part of another's condition still has that one's form.
+    fn keep_while_merged(&mut self, form: Form) {
+        for stop in self.stops.iter_mut().filter(|stop| stop.leaves_it_merged() && stop.form == Form::None) {
+            stop.form = form;
+        }
+    }
+
+    /// The stop at which its own jump or select went.
+    fn last_removal(&mut self) -> Option<&mut Stop> {
+        self.stops.last_mut().filter(|stop| stop.form == Form::None)
+    }
+
+    pub fn end_in_a_shared_jump(&mut self, form: Form) {
+        self.copier = None;
+        self.maker = self.last_removal().map(|stop| {
+            stop.form = form;
+            stop.explanation.action = Action::LeftToAnotherJump;
+            stop.explanation.grounds.clear();
+            stop.clone()
+        });
+    }
+
+    pub fn end_merged(&mut self, copy: &BranchCopy) {
+        self.copier = None;
+        self.maker = copy.shared_with.first().and_then(|owner| self.merge_into(owner, copy.form));
+    }
+
+    fn merge_into(&mut self, owner: &Location, form: Form) -> Option<Stop> {
+        if !self.stops.iter().any(Stop::leaves_it_merged) {
+            let stop = self.last_removal()?;
+            stop.explanation.action = Action::MergedInto(owner.clone());
+            stop.explanation.grounds.retain(|ground| matches!(ground, Ground::Model(_)));
+        }
+        self.end_in(form);
+        self.stops.iter().rfind(|stop| stop.leaves_it_merged()).cloned()
+    }
+
+    /// `selector` is the name of the target's instruction selection.
+    pub fn end_in_a_split(&mut self, split: &Split, selector: Option<&String>) {
+        let action = if split.whole.is_some() { Action::SplitOff } else { Action::SplitCondition(split.jumps) };
+        let mut stop = Stop::new(selector.cloned(), Form::Branch, action, vec![Ground::Motive(Motive::JumpsAreCheap)]);
+        let start = self.machine_code_starts.unwrap_or(self.stops.len()).min(self.stops.len());
+        let mut later = self.stops.split_off(start);
+        if let Some(traced) = later.iter().find(|traced| traced.pass == stop.pass) {
+            stop = Stop { explanation: stop.explanation, form: Form::Branch, ..traced.clone() };
+        }
+        // The jumps all have the tag of the whole condition, so later changes to one seem to be the whole's.
+        later.retain(|other| other.pass != stop.pass && other.form == Form::Branch && split.whole.is_none());
+        match &split.whole {
+            Some(whole) => {
+                self.merge_into(whole, Form::Branch);
+                (self.maker, self.copier) = (Some(stop.clone()), None);
+            }
+            None => self.copier = Some(stop.clone()),
+        }
+        self.machine_code_starts = Some(self.stops.len());
+        self.stops.push(stop);
+        self.stops.append(&mut later);
+    }
+
+    /// Inlinings that follow each other become one stop.
+    pub fn fold_inlining(&mut self) {
+        self.stops.dedup_by(|later, earlier| {
+            let (Action::InlinedInto { symbol, .. }, Action::InlinedInto { through, .. }) =
+                (&later.explanation.action, &earlier.explanation.action)
+            else {
+                return false;
+            };
+            let action = Action::InlinedInto { symbol: symbol.clone(), through: through + 1 };
+            *earlier = later.clone();
+            earlier.explanation.action = action;
+            true
+        });
+    }
+}

@@ -1,0 +1,40 @@
+//! Which line a jump falls through to, and which it jumps to.
+
+use super::origins::FinalFlow;
+use super::sites::Site;
+use crate::compile::branch::Ways;
+use crate::model::Location;
+
+/// A way is followed through this many instructions.
+const LONGEST_WAY: usize = 24;
+
+/// None where the lines do not tell the ways apart.
+pub fn ways_of(code: &FinalFlow<'_, '_>, jump: usize) -> Option<Ways> {
+    let site = code.sited.site_of(&code.instructions[jump])?;
+    let next = *code.successors[jump].iter().find(|&&next| next == jump + 1)?;
+    let target = code.successors[jump].iter().find(|&&other| other != next);
+    let falls_to = first_line(code, next, site)?;
+    let jumps_to = target.and_then(|&target| first_line(code, target, site));
+    if jumps_to.as_ref().is_some_and(|jumps_to| jumps_to.has_line_of(&falls_to)) {
+        return None;
+    }
+    Some(Ways { falls_to, jumps_to })
+}
+
+/// LLVM sinks earlier code into an arm, so a line that does not come before the jump's is preferred.
+fn first_line(code: &FinalFlow<'_, '_>, start: usize, jump: Site) -> Option<Location> {
+    let next = |&at: &usize| if let [next] = code.successors[at][..] { Some(next) } else { None };
+    let way = std::iter::successors(Some(start), next).take(LONGEST_WAY);
+    let mut partings = way.filter_map(|at| parting(code, jump, code.sited.site_of(&code.instructions[at])?)).peekable();
+    let first = partings.peek().cloned();
+    partings.find(|[from, to]| to.line >= from.line).or(first).map(|[_, to]| to)
+}
+
+/// The places of two sites in the innermost call that holds both.
+fn parting(code: &FinalFlow<'_, '_>, from: Site, to: Site) -> Option<[Location; 2]> {
+    let sites = code.sited.sites;
+    let [from, to] = [from, to].map(|site| sites.chain(site).collect::<Vec<_>>());
+    let (from, to) = from.into_iter().rev().zip(to.into_iter().rev()).find(|(from, to)| from != to)?;
+    let [from, to] = [sites.location(from)?, sites.location(to)?];
+    if from.path == to.path { Some([from, to]) } else { None }
+}

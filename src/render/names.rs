@@ -1,0 +1,66 @@
+//! Names of functions and files, short enough for a sentence.
+
+use crate::text::{demangle, shorten};
+
+const NAME_COLUMNS: usize = 48;
+
+/// A long name loses its templates' arguments, then its parameters, and then its first modules.
+pub fn short_name(symbol: &str) -> String {
+    let mut name = demangle(symbol).into_owned();
+    // Rust names a method of a trait `<Type as Trait>::method`.
+    if let Some((implementor, rest)) = name.strip_prefix('<').and_then(|name| name.split_once(" as "))
+        && let Some((_, method)) = rest.rsplit_once(">::")
+        && name.len() > NAME_COLUMNS
+    {
+        name = format!("{implementor}::{method}");
+    }
+    for brackets in [['<', '>'], ['(', ')']] {
+        if name.len() > NAME_COLUMNS && !name.contains("operator") {
+            name = emptied(&name, brackets);
+        }
+    }
+    while name.len() > NAME_COLUMNS
+        && let Some((_, rest)) = name.split_once("::")
+    {
+        name = rest.into();
+    }
+    shorten(&name, NAME_COLUMNS).into_owned()
+}
+
+/// With `…` for whatever stands in the brackets.
+fn emptied(name: &str, [open, close]: [char; 2]) -> String {
+    let mut kept = String::new();
+    let mut depth = 0_usize;
+    for letter in name.chars() {
+        if letter == close {
+            depth = depth.saturating_sub(1);
+        }
+        if depth == 0 {
+            kept.push(letter);
+        } else if kept.ends_with(open) {
+            kept.push('…');
+        }
+        if letter == open {
+            depth += 1;
+        }
+    }
+    kept
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_name_keeps_its_last_parts() {
+        assert_eq!(short_name("_Z3lowii"), "low(int, int)");
+        let sort = "_ZSt16__introsort_loopIN9__gnu_cxx17__normal_iteratorIPiSt6vectorIiSaIiEEEElNS0_5__ops15_Iter_less_iterEEvT_S9_T0_T1_";
+        assert_eq!(short_name(sort), "void std::__introsort_loop<…>(…)");
+        let fold = "_ZN91_$LT$core..slice..iter..Iter$LT$T$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h0123456789abcdefE";
+        assert_eq!(short_name(fold), "core::slice::iter::Iter<T>::fold");
+    }
+}
