@@ -304,7 +304,7 @@ pub fn in_assembly<'a>(code: &[Instruction<'a>], architecture: Architecture) -> 
             block_start = at;
             last_test = None;
         }
-        let role = instruction.role(architecture);
+        let role = instruction.role();
         let form = match role {
             Role::Jump | Role::IndirectJump => Form::Branch,
             _ if instruction.is_inline => continue,
@@ -313,14 +313,14 @@ pub fn in_assembly<'a>(code: &[Instruction<'a>], architecture: Architecture) -> 
                 last_test = Some(at);
                 continue;
             }
-            Role::Other => continue,
+            Role::Unreadable | Role::Other => continue,
         };
         let mut conditional = Conditional::new(form, *instruction, None);
         conditional.is_multiway = role == Role::IndirectJump;
         conditional.run = if form == Form::Branch { at } else { block_start };
         if let Some(test) = last_test
             && !conditional.is_multiway
-            && architecture.reads_flags(instruction.mnemonic())
+            && architecture.reads_flags(instruction.mnemonic(), instruction.operands())
         {
             conditional.compares.push(code[test]);
             conditional.run = test;

@@ -159,8 +159,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             };
             holders.extend(found.into_iter().map(|holder| (holder, Some(origin))));
         }
-        // Any other indirect jump is a tail call.
-        if !holders.is_empty() || conditional.is_multiway && self.function.is_some() {
+        if !holders.is_empty() {
             return holders;
         }
         let carried = || self.function?.frames.instance_at(site?);
@@ -286,7 +285,7 @@ impl<'a> Accounts<'_, '_, 'a> {
                         copy.note = Some(Note::Masked);
                     } else if is_a_jump && has_unplaced_jump {
                         (copy.form, copy.note) = (Form::Unknown, Some(Note::MayHaveLostItsLine));
-                    } else if self.architecture == Architecture::Other {
+                    } else if !self.architecture.knows_selects() {
                         (copy.form, copy.note) = (Form::Unknown, Some(Note::SelectsNotKnown));
                     }
                 }

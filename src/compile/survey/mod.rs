@@ -75,11 +75,11 @@ impl Survey {
         }
         let [followed_text, own_text] = compiled.assembly.unwrap_or_default();
         let [followed, own] =
-            [followed_text, own_text].map(|it| FinalCode::read_for(it, in_ir.keys().map(String::as_str)));
+            [followed_text, own_text].map(|it| FinalCode::read_for(it, &triple, in_ir.keys().map(String::as_str)));
         let mut collector =
             Collector { path: compiled.path, branches, places, functions: &functions, added: FxHashMap::default() };
         let is_unreadable = followed.functions.is_empty() && in_ir.values().any(|function| !function.is_discardable());
-        if compiled.assembly.is_none() || is_unreadable {
+        if compiled.assembly.is_none() || is_unreadable || Architecture::of(&triple) == Architecture::Unknown {
             let (note, cause) = match compiled.assembly {
                 Some(_) => (Note::Unreadable, UNREADABLE),
                 None => (Note::LinkDecides, LINK_DECIDES),

@@ -34,7 +34,7 @@ pub struct FinalFlow<'s, 'a> {
 
 impl<'s, 'a> FinalFlow<'s, 'a> {
     pub fn new(function: &'s FinalFunction<'a>, sited: &'s SitedAssembly<'s>, architecture: Architecture) -> Self {
-        let successors = function.successors(architecture);
+        let successors = function.successors();
         let mut ranks = vec![usize::MAX; successors.len()];
         for (rank, position) in reverse_post_order(&successors).into_iter().enumerate() {
             ranks[position] = rank;
