@@ -40,6 +40,7 @@ pub enum Reason {
     /// The survey's note on a copy that no instruction shows.
     Note,
     VectorisersTest,
+    FoldedAfterMerge,
     PassNotLogged,
     WrittenAsSelect,
     WrittenAsJump {
@@ -76,6 +77,7 @@ pub enum Action {
     MadeLookupTable,
     SplitOff,
     SplitCondition(usize),
+    FoldedPart,
     MadeTailCall,
     LeftToAnotherJump,
     MadeJump,
@@ -147,7 +149,7 @@ impl Reason {
             Self::VectorisersTest | Self::PassNotLogged | Self::WrittenAsSelect | Self::WrittenAsJump { .. } => {
                 Basis::Change
             }
-            Self::Hint(_) => Basis::Change,
+            Self::Hint(_) | Self::FoldedAfterMerge => Basis::Change,
             _ => Basis::Code,
         }
     }
