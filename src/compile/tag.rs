@@ -127,7 +127,7 @@ impl<'a> Tagger<'a> {
                 branch.shares = first_goto.map(|(first, _)| first);
                 first_goto.get_or_insert((id, written.instruction));
             }
-            for instruction in std::iter::once(written.instruction).chain(written.feeders) {
+            for instruction in std::iter::once(written.instruction).chain(written.feeders).chain(written.parts) {
                 self.add_tag(id, instruction);
             }
             if let Some(exits) = exits_of_diamond(written.instruction, &blocks) {
@@ -158,6 +158,10 @@ impl<'a> Tagger<'a> {
         }
         let mut branch = Branch::new(location, written.kind);
         branch.ordinal = ordinal;
+        if let Some(node) = self.node_of(written.instruction).filter(|node| field(node, "inlinedAt").is_some()) {
+            let name = |subprogram| string(subprogram, "linkageName").or_else(|| string(subprogram, "name"));
+            branch.inlined_from = subprogram_of(self.outline, node).and_then(name).map(Symbol::from);
+        }
         if self.writes_tags {
             let used = self.tags_on_line.entry(branch.location.line).or_default();
             // Past the last tag a branch has no place, and its form is unknown.

@@ -68,6 +68,10 @@ impl CopyStory {
         self.deciding_stops().any(|stop| stop.explanation.grounds.contains(&Ground::Motive(motive)))
     }
 
+    pub fn has_hinted_ways(&self) -> bool {
+        self.ir_facts.likelier_share.is_some() && self.copy.form == Form::Branch && self.copy.sharing.is_none()
+    }
+
     pub fn was_merged(&self) -> bool {
         self.history.iter().any(Stop::leaves_it_merged)
     }
@@ -96,6 +100,6 @@ impl Stop {
     }
 
     pub fn leaves_it_merged(&self) -> bool {
-        self.event.is_some_and(|[_, after]| after.joined_to.is_some())
+        matches!(self.explanation.action, Action::MergedInto(_))
     }
 }

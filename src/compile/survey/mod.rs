@@ -11,16 +11,18 @@ mod origins;
 mod sites;
 mod split;
 mod takeover;
+mod ways;
 
 use rustc_hash::FxHashMap;
 
 use super::branch::{Branch, BranchCopy, Jump, Kind, Note, Survey, SurveyedFunction, inlined_branches, places_of};
 use super::{ShowPath, Tagged};
 use crate::model::{BranchId, Form, Location, Places, is_kernel_body};
-use crate::syntax::final_code::{FinalCode, FinalFunction};
+use crate::syntax::debug_info::leading_number;
+use crate::syntax::final_code::{FinalCode, FinalFunction, Instruction};
 use crate::syntax::ir::outline::Item;
 use crate::target::Architecture;
-use crate::text::{demangle, plural};
+use crate::text::{Span, demangle, plural};
 use copies::{Accounts, FoundCopy, Owner};
 use frames::Frames;
 use front::FrontModule;
@@ -49,6 +51,7 @@ struct Sources<'s, 'a> {
     front: &'s FrontModule<'a>,
     optimised: &'s SitedModule<'a>,
     assembly: &'s SitedAssembly<'s>,
+    own_text: &'a str,
 }
 
 /// The branches, as their copies come in.
@@ -91,13 +94,19 @@ impl Survey {
             front: &FrontModule::new(SitedModule::new(compiled.front_ir, sites, show_path), sites, places),
             optimised,
             assembly: &SitedAssembly::new(followed_text, &followed, sites, show_path),
+            own_text,
         };
         let own = own.by_symbol();
         let mut differing = Vec::new();
         for function in followed.functions.iter().filter(|function| !is_kernel_body(function.symbol)) {
             let own = own.get(function.symbol).copied();
-            let (copies, is_faithful) =
-                sources.copies_in(function.symbol, function, own, in_ir.get(function.symbol).copied());
+            let ir = |symbol: &str| in_ir.get(symbol).copied();
+            let merged = function.aliases.iter().filter_map(|alias| Some((*alias, ir(alias)?)));
+            let (mut copies, is_faithful) = sources.copies_in(function, own, ir(function.symbol), merged.collect());
+            if calls_only(function, &in_ir) {
+                let lost = copies.iter_mut().filter(|it| it.copy.origin.is_some() && it.copy.form == Form::None);
+                lost.for_each(|it| it.copy.make_unknown(Note::MergedFunction));
+            }
             differing.extend((!is_faithful).then_some(function.symbol));
             collector.add(copies);
         }
@@ -114,21 +123,25 @@ impl Survey {
 }
 
 impl<'a> Sources<'_, 'a> {
-    /// With whether the followed code has the jumps and selects of the user's own.
+    fn function<'s>(&'s self, ir: &Item<'a>) -> OptimisedFunction<'s, 'a> {
+        let frames = Frames::new(self.front, self.optimised, self.sites, ir.name);
+        let mut function = OptimisedFunction::new(ir, self.optimised, frames, self.places);
+        takeover::find_takeovers(&mut function);
+        function.mark_masks();
+        function
+    }
+
+    /// With whether the followed code has the jumps and selects of the user's own. `merged` are the functions that LLVM
+    /// found to be the same as this one, and made aliases of it.
     fn copies_in(
         &self,
-        symbol: &str,
         followed: &FinalFunction<'a>,
         own: Option<&FinalFunction<'a>>,
         ir: Option<&Item<'a>>,
+        merged: Vec<(&str, &Item<'a>)>,
     ) -> (Vec<FoundCopy>, bool) {
-        let function = ir.map(|ir| {
-            let frames = Frames::new(self.front, self.optimised, self.sites, ir.name);
-            let mut function = OptimisedFunction::new(ir, self.optimised, frames, self.places);
-            takeover::find_takeovers(&mut function);
-            function.mark_masks();
-            function
-        });
+        let symbol = followed.symbol;
+        let function = ir.map(|ir| self.function(ir));
         let code = &FinalFlow::new(followed, self.assembly, self.architecture);
         // Line numbers can move registers and swap neighbours.
         let in_own = own.map(|own| conditionals_of(own, self.architecture)).unwrap_or_default();
@@ -138,7 +151,16 @@ impl<'a> Sources<'_, 'a> {
         let [mnemonics, own_mnemonics] = mnemonics;
         let has_its_jumps = own.is_some() && mnemonics.eq(own_mnemonics);
         let has_its_selects = code.conditionals.len() == in_own.len();
-        let own_jumps = own_jumps.iter().map(|(at, it)| Jump { at: *at, instruction: it.instruction.spelt() });
+        let own_jumps = own_jumps.iter().map(|(at, jump)| Jump {
+            at: *at,
+            instruction: jump.instruction.spelt(),
+            is_indirect: jump.is_multiway,
+            block: if self.architecture == Architecture::Amdgpu {
+                block_number(self.own_text, jump.instruction.text)
+            } else {
+                None
+            },
+        });
         let origins = match &function {
             Some(function) => origins(function, code),
             None => vec![Vec::new(); code.conditionals.len()],
@@ -152,6 +174,20 @@ impl<'a> Sources<'_, 'a> {
             own_jumps: &jumps.iter().map(|(position, _)| *position).zip(own_jumps.clone()).collect(),
         };
         let mut copies = accounts.copies();
+        for (alias, ir) in merged {
+            let alike = self.function(ir);
+            let has_its_choices = function.as_ref().is_some_and(|it| it.choices.len() == alike.choices.len());
+            let no_origins = vec![Vec::new(); origins.len()];
+            let origins = if has_its_choices { &origins } else { &no_origins };
+            for mut found in (Accounts { symbol: alias.into(), function: Some(&alike), origins, ..accounts }).copies() {
+                // The code has the other function's lines.
+                found.copy.ways = None;
+                if !has_its_choices && found.copy.form == Form::None {
+                    found.copy.make_unknown(Note::MergedFunction);
+                }
+                copies.push(found);
+            }
+        }
         for FoundCopy { copy, shared_with, .. } in &mut copies {
             if !has_its_jumps || !has_its_selects && copy.form != Form::Branch {
                 shared_with.clear();
@@ -165,21 +201,47 @@ impl<'a> Sources<'_, 'a> {
     }
 }
 
+/// Where aliases cannot be used, a function that is the same as another becomes a call of it.
+fn calls_only(function: &FinalFunction<'_>, in_ir: &FxHashMap<String, &Item<'_>>) -> bool {
+    const LONGEST_THUNK: usize = 4;
+    let names_a_function = |call: &Instruction<'_>| {
+        let callee = call.operands().split('@').next().unwrap_or("");
+        in_ir.contains_key(callee) || callee.strip_prefix('_').is_some_and(|callee| in_ir.contains_key(callee))
+    };
+    let has_a_jump =
+        in_ir.get(function.symbol).is_some_and(|ir| ir.text.contains("\n  br i1 ") || ir.text.contains(" = select "));
+    has_a_jump
+        && function.instructions.len() <= LONGEST_THUNK
+        && function.instructions.last().is_some_and(names_a_function)
+}
+
+/// From `.LBB0_4:` or `; %bb.4:`, whichever is the last before an instruction.
+fn block_number(assembly: &str, instruction: &str) -> Option<u32> {
+    let before = &assembly[..Span::of(assembly, instruction).start as usize];
+    before.lines().rev().find_map(|line| {
+        let label = line.trim_start_matches(['.', 'L']).strip_prefix("BB").and_then(|it| Some(it.split_once('_')?.1));
+        leading_number(label.or_else(|| line.strip_prefix("; %bb."))?)
+    })
+}
+
 fn unowned(symbol: &str, jump: Jump) -> FoundCopy {
     let mut copy = BranchCopy::new(symbol, Form::Branch, Some(Note::NotFollowed));
     copy.instruction = Some(jump.instruction.clone());
     copy.jumps.push(jump);
-    FoundCopy { owner: Owner::Added { place: None, is_carried: false }, copy, shared_with: Vec::new() }
+    FoundCopy::new(Owner::Added { place: None, is_carried: false }, copy)
 }
 
 impl Collector<'_> {
     fn add(&mut self, copies: Vec<FoundCopy>) {
-        for FoundCopy { owner, mut copy, shared_with } in copies {
+        for FoundCopy { owner, mut copy, shared_with, split_from } in copies {
             let id = match owner {
                 Owner::Written(id) => id,
                 Owner::Added { place, is_carried } => self.added_at(place, is_carried, &copy),
             };
             copy.shared_with = shared_with.iter().map(|other| self.branches[other.index()].location.clone()).collect();
+            if let Some(split) = &mut copy.split {
+                split.whole = split_from.map(|whole| self.branches[whole.index()].location.clone());
+            }
             copy.calls.retain(|call| !self.is_call_of_a_kernel_body(call));
             self.branches[id.index()].copies.push(copy);
         }
@@ -196,6 +258,10 @@ impl Collector<'_> {
         let start = || self.functions.iter().find(|function| function.symbol == copy.symbol)?.location.clone();
         let mut place = place.or_else(start).unwrap_or(Location { path: self.path.into(), line: 1, column: 0 });
         if let Some(written) = self.places.branch_at(&place) {
+            // At -O0 the IR is not seen after inlining, so the code has sites that it lacks.
+            if is_carried && copy.note.is_none() {
+                return written;
+            }
             place = self.branches[written.index()].location.clone();
             is_carried = false;
         }

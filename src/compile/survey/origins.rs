@@ -6,11 +6,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frames::Instance;
-use super::function::OptimisedFunction;
+use super::function::{Choice, OptimisedFunction};
 use super::sites::{Site, SitedAssembly};
 use crate::compile::conditionals::{self, Conditional};
 use crate::model::Form;
 use crate::syntax::final_code::{FinalFunction, Instruction};
+use crate::syntax::ir::split_metadata;
 use crate::syntax::loops::{Flow, reverse_post_order};
 use crate::target::Architecture;
 
@@ -34,7 +35,10 @@ pub struct FinalFlow<'s, 'a> {
 
 impl<'s, 'a> FinalFlow<'s, 'a> {
     pub fn new(function: &'s FinalFunction<'a>, sited: &'s SitedAssembly<'s>, architecture: Architecture) -> Self {
-        let successors = function.successors();
+        let mut successors = function.successors();
+        for next in &mut successors {
+            next.retain(|&next| next < function.instructions.len());
+        }
         let mut ranks = vec![usize::MAX; successors.len()];
         for (rank, position) in reverse_post_order(&successors).into_iter().enumerate() {
             ranks[position] = rank;
@@ -104,7 +108,8 @@ impl Matcher<'_, '_, '_> {
             by_site.entry(choice.site).or_default().push(at);
         }
         let choices = &self.function.choices;
-        let by_instruction: FxHashMap<_, _> = choices.iter().map(|it| it.conditional.instruction.as_ptr()).zip(0..).collect();
+        let by_instruction: FxHashMap<_, _> =
+            choices.iter().map(|it| it.conditional.instruction.as_ptr()).zip(0..).collect();
         let mut selects_of = FxHashMap::<_, Vec<_>>::default();
         for (at, select) in choices.iter().enumerate().filter(|(_, it)| it.conditional.form != Form::Branch) {
             for decider in &select.deciders {
@@ -134,11 +139,16 @@ impl Matcher<'_, '_, '_> {
             self.keep_likeliest(at, &mut candidates);
             // A select may get the location of another that it is added to. The compare before it keeps its own.
             if let Some(test) = self.test_before(conditional)
-                && candidates.iter().all(|&it| choices[it].conditional.form != Form::Branch && !choices[it].is_decided_by(test))
+                && candidates
+                    .iter()
+                    .all(|&it| choices[it].conditional.form != Form::Branch && !choices[it].is_decided_by(test))
                 && let Some(selects) = selects_of.get(&test)
             {
                 candidates.clone_from(selects);
                 self.keep_likeliest(at, &mut candidates);
+            }
+            if conditional.form == Form::Branch {
+                self.match_by_constant(conditional, &mut candidates);
             }
             for &choice in &candidates {
                 self.is_present[choice] = true;
@@ -157,6 +167,26 @@ impl Matcher<'_, '_, '_> {
         // A jump may be reached, round a loop, only from one that comes later.
         for &(at, site) in unplaced.iter().chain(&unplaced) {
             self.origins[at] = self.place(at, site);
+        }
+    }
+
+    /// The back end moves the locations of a block's selects about. The number that a jump's compare has may say whose it is.
+    fn match_by_constant(&self, jump: &Conditional<Instruction<'_>>, candidates: &mut Vec<usize>) {
+        let choices = &self.function.choices;
+        let Some(&first) = candidates.first().filter(|&&first| choices[first].conditional.form != Form::Branch) else {
+            return;
+        };
+        let Some(number) = jump.compares.first().and_then(|compare| last_number(compare.text)) else { return };
+        let has_it = |choice: &Choice<'_>| {
+            let mut numbers = choice.conditional.compares.iter().filter_map(|it| last_number(split_metadata(it).0));
+            numbers.any(|other| other.abs_diff(number) <= 1)
+        };
+        let is_alike =
+            |choice: &Choice<'_>| choice.block == choices[first].block && choice.conditional.form != Form::Branch;
+        let fitting: Vec<_> = (0..choices.len()).filter(|&at| is_alike(&choices[at]) && has_it(&choices[at])).collect();
+        // Small numbers are everywhere.
+        if number.unsigned_abs() > 1 && !fitting.is_empty() && !candidates.iter().any(|it| fitting.contains(it)) {
+            *candidates = fitting;
         }
     }
 
@@ -187,7 +217,9 @@ impl Matcher<'_, '_, '_> {
         for &at in ambiguous {
             let (position, conditional) = &self.code.conditionals[at];
             let mut candidates = std::mem::take(&mut self.origins[at]);
-            prefer(&mut candidates, |it| self.function.paths.depths[self.function.choices[it].block] == depths[*position]);
+            prefer(&mut candidates, |it| {
+                self.function.paths.depths[self.function.choices[it].block] == depths[*position]
+            });
             if candidates.len() > 1 && conditional.form == Form::Branch {
                 let headed_for = self.headed_for(*position);
                 prefer(&mut candidates, |it| headed_for.contains(&it));
@@ -217,14 +249,20 @@ impl Matcher<'_, '_, '_> {
         if let Some(switch) = own.filter(|&own| choices[own].conditional.instruction.starts_with("switch ")) {
             return vec![switch];
         }
-        let mut candidates = self.headed_for(*position);
+        let skipped = if conditional.instruction.mnemonic() == "s_cbranch_execz" {
+            self.guards_of_next(*position)
+        } else {
+            Vec::new()
+        };
+        let mut candidates = if skipped.is_empty() { self.headed_for(*position) } else { skipped };
         candidates.extend(own);
         candidates.retain(fits);
         if conditional.form == Form::Select && site.is_none() {
             candidates.retain(|&it| choices[it].conditional.form != Form::Branch && !self.is_present[it]);
         } else if site.is_none() {
             let may_be_a_select = self.code.is_short(*position);
-            candidates.retain(|&it| choices[it].conditional.form == Form::Branch || may_be_a_select && !self.is_present[it]);
+            candidates
+                .retain(|&it| choices[it].conditional.form == Form::Branch || may_be_a_select && !self.is_present[it]);
         }
         if candidates.is_empty() && site.is_some() {
             candidates = (0..choices.len()).filter(fits).collect();
@@ -236,6 +274,26 @@ impl Matcher<'_, '_, '_> {
         prefer(&mut candidates, |it| !self.is_present[it]);
         prefer(&mut candidates, |it| choices[it].conditional.form == conditional.form);
         candidates
+    }
+
+    /// A GPU skips each arm with a jump of its own. These are the jumps of the IR that lead to the code after one.
+    fn guards_of_next(&self, position: usize) -> Vec<usize> {
+        let OptimisedFunction { paths, jump_of, .. } = self.function;
+        let named = |at: usize| self.block_named.get(self.code.instructions[at].ir_block?).copied();
+        let after = position + 1..self.code.instructions.len();
+        let mut arm = after.take_while(|at| !self.jump_at.contains_key(&(at - 1)) || *at == position + 1);
+        let mut waiting = Vec::from_iter(arm.find_map(|at| named(at).or_else(|| self.only_block_of(at))));
+        let mut seen = FxHashSet::default();
+        let mut guards = Vec::new();
+        while let Some(block) = waiting.pop() {
+            for &before in paths.predecessors[block].iter().filter(|&&before| seen.insert(before)) {
+                match jump_of[before] {
+                    Some(jump) => guards.push(jump),
+                    None => waiting.push(before),
+                }
+            }
+        }
+        guards
     }
 
     /// The choices that come next in the IR, after the code that leads to an instruction.
@@ -302,6 +360,10 @@ impl Matcher<'_, '_, '_> {
         }
         found
     }
+}
+
+fn last_number(code: &str) -> Option<i64> {
+    code.rsplit([' ', '#']).next()?.parse().ok()
 }
 
 /// Keeps those that pass a test, if any does.
