@@ -35,7 +35,7 @@ using namespace llvm;
 
 using Bytes = std::array<uint8_t, 16>;
 
-constexpr int MADE_UP_FOR_CONTROL = 3000, MADE_UP_FOR_OTHERS = 6, DECODED = 1000000;
+constexpr int MADE_UP_FOR_CONTROL = 1500, MADE_UP_FOR_OTHERS = 4, DECODED = 1200000;
 // ARM's condition that always holds. The reader takes the others off a mnemonic.
 constexpr int ALWAYS = 14;
 
@@ -144,7 +144,9 @@ struct Speller {
     if (sample.empty() || seen.count({opcode, mnemonic}))
       return false;
     bool isFixed = StringRef(printer->getMnemonic(instruction).first).trim() == mnemonic;
-    if (!isDecoded && !isFixed && !isReal(mnemonic, sample))
+    // VE's decoder does not check its operands.
+    bool isChecked = isDecoded && !triple.isVE();
+    if (!isChecked && !isFixed && !isReal(mnemonic, sample))
       return false;
     seen.emplace(opcode, mnemonic);
     realMnemonics.insert(mnemonic);
@@ -152,28 +154,65 @@ struct Speller {
     return true;
   }
 
-  MCOperand madeUp(const MCOperandInfo &operand) {
-    if (operand.RegClass >= 0 && unsigned(operand.RegClass) < registers->getNumRegClasses()) {
+  // Aliases are mostly for one register in every operand, and that the first or the last of its class.
+  enum Pick { FIRST, LAST, ANY };
+
+  bool takesRegister(const MCOperandInfo &operand) const {
+    return operand.RegClass >= 0 && unsigned(operand.RegClass) < registers->getNumRegClasses();
+  }
+
+  MCInst madeUp(unsigned opcode, Pick pick) {
+    MCInst instruction;
+    instruction.setOpcode(opcode);
+    for (const MCOperandInfo &operand : instructions->get(opcode).operands()) {
+      if (!takesRegister(operand)) {
+        instruction.addOperand(MCOperand::createImm(pick == ANY ? random() % (1 << random() % 8) : 0));
+        continue;
+      }
       const MCRegisterClass &choices = registers->getRegClass(operand.RegClass);
-      // Aliases are mostly for the first registers of a class.
-      unsigned among = random() % 2 ? choices.getNumRegs() : std::min(2u, choices.getNumRegs());
-      return MCOperand::createReg(among ? choices.getRegister(random() % among) : MCRegister());
+      unsigned count = choices.getNumRegs();
+      unsigned at = pick == FIRST || count == 0 ? 0 : pick == LAST ? count - 1 : random() % count;
+      instruction.addOperand(MCOperand::createReg(count ? choices.getRegister(at) : MCRegister()));
     }
-    return MCOperand::createImm(random() % (1 << random() % 8));
+    return instruction;
+  }
+
+  // A condition is a small number in some operand. Each is tried, so that no spelling of a jump is left to chance.
+  void printEachValue(unsigned opcode, Pick pick, int values) {
+    ArrayRef<MCOperandInfo> operands = instructions->get(opcode).operands();
+    for (unsigned at = 0; at < operands.size(); ++at) {
+      for (int value = 0; value < values && !takesRegister(operands[at]); ++value) {
+        MCInst instruction = madeUp(opcode, pick);
+        instruction.getOperand(at).setImm(value);
+        print(instruction, false);
+      }
+    }
   }
 
   void printMadeUp() {
     for (unsigned opcode = 0; opcode < instructions->getNumOpcodes(); ++opcode) {
       const MCInstrDesc &description = instructions->get(opcode);
-      int tries = transfersControl(description) ? MADE_UP_FOR_CONTROL : MADE_UP_FOR_OTHERS;
-      for (int attempt = 0; attempt < tries; ++attempt) {
-        MCInst instruction;
-        instruction.setOpcode(opcode);
-        for (const MCOperandInfo &operand : description.operands())
-          instruction.addOperand(madeUp(operand));
-        print(instruction, false);
+      bool isControl = transfersControl(description);
+      for (Pick pick : {FIRST, LAST}) {
+        print(madeUp(opcode, pick), false);
+        if (isControl || description.getNumOperands() <= 4)
+          printEachValue(opcode, pick, isControl ? 256 : 16);
       }
+      for (int tries = isControl ? MADE_UP_FOR_CONTROL : MADE_UP_FOR_OTHERS; tries > 0; --tries)
+        print(madeUp(opcode, ANY), false);
     }
+  }
+
+  // Flips a bit, or fills a few with one value, since many aliases are for the first register or the last.
+  void change(Bytes &bytes, unsigned size) {
+    unsigned start = random() % (8 * size);
+    if (random() % 2) {
+      bytes[start / 8] ^= 1 << start % 8;
+      return;
+    }
+    unsigned value = random() % 2, end = std::min<unsigned>(8 * size, start + 4 + random() % 8);
+    for (unsigned bit = start; bit < end; ++bit)
+      bytes[bit / 8] = (bytes[bit / 8] & ~(1 << bit % 8)) | value << bit % 8;
   }
 
   // Bytes that gave a new spelling are changed a little, since its relatives are encoded nearby.
@@ -187,8 +226,8 @@ struct Speller {
           byte = random() % 4 ? random() : 0;
       } else {
         std::tie(bytes, size) = fruitful[random() % fruitful.size()];
-        for (int flips = 1 + random() % 4; flips > 0; --flips)
-          bytes[random() % size] ^= 1 << random() % 8;
+        for (int changes = 1 + random() % 3; changes > 0; --changes)
+          change(bytes, size);
       }
       MCInst instruction;
       bool isValid = false;

@@ -45,7 +45,7 @@ PPC_CONDITIONAL = r"b(c|t|f|dn?z[tf]?|eq|ne|lt|le|gt|ge|un|nu)(lr|ctr)?l?a?[+-]?
 TARGETS = {
     "aarch64": Target(
         [Variant("aarch64", features="+all"), Variant("arm64-apple-macos", features="+all", syntax=1)],
-        {r"bc?\.(al|nv)": "jump", r"e?ret(a[ab]\w*)?|drps": "leave"},
+        {r"bc?\.(al|nv)": "jump", "tlbi": "plain", r"e?ret(a[ab]\w*)?|drps": "leave"},
     ),
     "amdgpu": Target(
         [Variant("amdgcn", processor) for processor in ("gfx803", "gfx950", "gfx1030", "gfx1100", "gfx1250")],

@@ -100,6 +100,12 @@ impl Architecture {
         self.row(mnemonic).is_some()
     }
 
+    /// Whether a mnemonic starts as a conditional jump's does, and so may be one with a new suffix.
+    pub fn resembles_a_jump(self, mnemonic: &str) -> bool {
+        let starts = (1..mnemonic.len()).filter_map(|length| mnemonic.get(..length));
+        starts.filter_map(|start| self.row(start)).any(|row| row.control().is_conditional)
+    }
+
     /// None for an instruction that LLVM does not spell so.
     pub fn control(self, text: &str) -> Option<Control> {
         let (mnemonic, operands) = split_mnemonic(text);

@@ -376,9 +376,10 @@ impl Draft<'_> {
         if architecture == Architecture::Unknown {
             return;
         }
-        // Another release of LLVM has mnemonics that the table lacks. One that names no block is taken for no jump.
+        // Another release of LLVM has mnemonics that the table lacks. Most are nothing like a jump.
         for instruction in instructions.iter_mut().filter(|it| it.role == Role::Unreadable && !it.is_inline) {
-            if !spelling::symbols_in(instruction.operands()).any(spelling::is_block_label) {
+            let names_a_block = spelling::symbols_in(instruction.operands()).any(spelling::is_block_label);
+            if !names_a_block && !architecture.resembles_a_jump(instruction.mnemonic()) {
                 instruction.role = architecture.data_role(instruction.mnemonic(), instruction.operands(), false);
             }
         }

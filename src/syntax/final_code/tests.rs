@@ -134,6 +134,14 @@ fn a_jump_through_the_link_register_may_read_a_table() {
 }
 
 #[test]
+fn a_compiled_mnemonic_that_is_new_is_unreadable_if_it_may_jump() {
+    let assembly = "f:\n# %bb.0:\n\tnovel 3, 4\n\tnovel .LBB0_1\n\tbeqlrnovel 0\n.LBB0_1:\n\tblr\n";
+    let function = &FinalCode::read_for(assembly, "powerpc", []).functions[0];
+    let roles: Vec<_> = function.instructions.iter().map(|instruction| instruction.role()).collect();
+    assert_eq!(roles, [Role::Other, Role::Unreadable, Role::Unreadable, Role::Other]);
+}
+
+#[test]
 fn an_alias_is_known_in_each_spelling() {
     let assembly = "d = b\na:\nf:\n\tretq\nb = f\n.set c, b\nelsewhere = g\n";
     let code = FinalCode::read_for(assembly, "x86_64", []);
