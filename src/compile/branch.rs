@@ -27,6 +27,8 @@ pub struct Branch {
     pub kind: Kind,
     /// The functions that the front end put it in. A template's branch has several.
     pub defined_in: Vec<Symbol>,
+    /// The function that it is written in, where the front end has already inlined that.
+    pub inlined_from: Option<Symbol>,
     /// The locations that its instructions carry through the compiler.
     pub places: Vec<Location>,
     /// The line of its statement, where the test stands on a later one.
@@ -64,6 +66,8 @@ pub enum Note {
     /// A GPU runs its arms under EXEC, with no jump to skip them.
     Masked,
     NoCodeLeft,
+    /// LLVM replaced its function by another that is the same.
+    MergedFunction,
     /// A jump of the user's own code that the followed compile does not have.
     NotFollowed,
     FollowingChangesIt,
@@ -97,6 +101,7 @@ pub struct Split {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ways {
     pub falls_to: Location,
+    /// None for a tail call.
     pub jumps_to: Option<Location>,
 }
 
@@ -228,6 +233,7 @@ impl Branch {
             ordinal: 0,
             kind,
             defined_in: Vec::new(),
+            inlined_from: None,
             places: Vec::new(),
             shares: None,
             counts: None,

@@ -158,6 +158,10 @@ impl<'a> Tagger<'a> {
         }
         let mut branch = Branch::new(location, written.kind);
         branch.ordinal = ordinal;
+        if let Some(node) = self.node_of(written.instruction).filter(|node| field(node, "inlinedAt").is_some()) {
+            let name = |subprogram| string(subprogram, "linkageName").or_else(|| string(subprogram, "name"));
+            branch.inlined_from = subprogram_of(self.outline, node).and_then(name).map(Symbol::from);
+        }
         if self.writes_tags {
             let used = self.tags_on_line.entry(branch.location.line).or_default();
             // Past the last tag a branch has no place, and its form is unknown.

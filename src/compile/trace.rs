@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::conditionals::{self, Conditional};
 use super::excerpt::{ExcerptLine, IndexedDump};
-use super::known_passes::{Clue, KnownPass, PassRun, Remark, Trait, command_line_name, known_pass};
+use super::known_passes::{Clue, KnownPass, PassRun, Remark, Situation, Trait, command_line_name, known_pass};
 use super::{CallPath, StableNodeIds};
 use crate::model::{BranchId, Form, Location, Places, Symbol};
 use crate::stages::INLINER_IS_DONE;
@@ -55,6 +55,25 @@ impl Event {
         self.known_pass().has(kind)
     }
 
+    pub fn situation(&self) -> Option<Situation> {
+        let Event { before, after, .. } = *self;
+        if after.tail_calls > before.tail_calls {
+            Some(Situation::NewTailCall)
+        } else if after.jumps > before.jumps && after.selects < before.selects {
+            Some(Situation::SelectToJump)
+        } else if after.jumps > 0 && before.form() == Form::None {
+            Some(Situation::NewJump)
+        } else if after.jumps > before.jumps && before.switches == 0 {
+            Some(Situation::CopiedJump)
+        } else if after.selects > before.selects {
+            Some(Situation::NewSelect)
+        } else if after.form() == Form::None && after.joined_to.is_none() {
+            Some(Situation::Removed)
+        } else {
+            None
+        }
+    }
+
     pub fn loses_hint(&self) -> bool {
         !self.is_in_machine_code && self.before.hints > 0 && self.after.hints == 0 && self.after.form() != Form::None
     }
@@ -97,8 +116,8 @@ struct Reader<'a> {
     function: Symbol,
     anchor: u32,
     loop_before: Option<(Tallies, IndexedDump<'a>)>,
-    /// A pass that has deleted its loop, and so is behind the next change that no dump claims.
-    unseen_pass: Option<String>,
+    /// The passes that have changed or deleted a loop since the last dump of the whole function.
+    loop_passes: Vec<String>,
     is_late: bool,
     machine_functions: BTreeSet<Symbol>,
     /// For each function, as its latest IR has them.
@@ -118,7 +137,7 @@ impl Trace {
             function: Symbol::default(),
             anchor: 0,
             loop_before: None,
-            unseen_pass: None,
+            loop_passes: Vec::new(),
             is_late: false,
             machine_functions: BTreeSet::new(),
             owners_by_block: FxHashMap::default(),
@@ -148,20 +167,21 @@ impl<'a> Reader<'a> {
             return self.add_clues(first_event, "", dump.text);
         }
         if dump.unit.contains("invalidated") || dump.pass.contains("invalidated") {
-            self.unseen_pass = Some(command_line_name(dump.pass.split(' ').next().unwrap_or("")));
+            // One that has replaced its loop is the likeliest to have changed the code round it.
+            self.loop_passes.insert(0, command_line_name(dump.pass.split(' ').next().unwrap_or("")));
             return;
         }
         if dump.text.trim_start().starts_with("; Preheader:") || dump.text.starts_with("; Loop:") {
             return self.read_loop(dump, pass);
         }
-        let unseen_pass = self.unseen_pass.take();
+        let loop_passes = std::mem::take(&mut self.loop_passes);
         for function in Outline::new(dump.text).functions() {
             self.function = function.symbol().into();
             if !self.trace.functions.contains(&self.function) || self.machine_functions.contains(&self.function) {
                 continue;
             }
             self.anchor = StableNodeIds::anchor_in(function.head()).unwrap_or(self.anchor);
-            let maker = if dump.is_before { unseen_pass.clone() } else { Some(pass.clone()) };
+            let maker = if dump.is_before { None } else { Some(pass.clone()) };
             let conditionals = self.ir_conditionals(function.body());
             self.owners_by_block.insert(
                 self.function.clone(),
@@ -169,6 +189,9 @@ impl<'a> Reader<'a> {
             );
             let first_event = self.trace.events.len();
             self.record_function(function.body(), &conditionals, maker);
+            for event in self.trace.events[first_event..].iter_mut().filter(|event| event.pass.is_none()) {
+                event.pass = loop_pass_behind(event, &loop_passes);
+            }
             let before = self.bodies.insert(self.function.clone(), function.body());
             self.add_clues(first_event, before.unwrap_or(""), function.body());
         }
@@ -224,7 +247,7 @@ impl<'a> Reader<'a> {
         }
         self.record_state(state, Some(pass.clone()), [&indexed_before, &indexed]);
         // What it did outside the loop shows only in the next dump of the whole function.
-        self.unseen_pass.get_or_insert(pass);
+        self.loop_passes.push(pass);
     }
 
     fn ir_conditionals<'c>(&self, code: &'c str) -> Vec<Conditional<&'c str>> {
@@ -306,4 +329,12 @@ impl<'a> Reader<'a> {
         let nearest = copies.max_by_key(|(_, known)| (*known == calls, known.shared_callers(&calls)));
         nearest.cloned().unwrap_or((branch, calls))
     }
+}
+
+/// For a change outside the loops that `passes` ran on. Only a pass that is known to copy code is blamed for more of it.
+fn loop_pass_behind(event: &Event, passes: &[String]) -> Option<String> {
+    let Event { before, after, .. } = event;
+    let is_more = after.jumps > before.jumps || after.selects > before.selects;
+    let copies = |pass: &&String| known_pass(Some(pass)).motives.iter().any(|(when, _)| *when == Situation::CopiedJump);
+    passes.iter().find(|pass| !is_more || copies(pass)).cloned()
 }

@@ -6,6 +6,7 @@ use super::advice_view::AdviceView;
 use super::names::{file_name, short_name};
 use super::paint::{FAINT, GUTTER, REMEDY, STRONG, hang, paint, style_of};
 use super::reasons::{action_text, basis_label, explanation_text, reason_text};
+use crate::compile::reasons::Reason;
 use crate::compile::remedy::Advice;
 use crate::compile::{Branch, CopyStory, Gap, Story, Unchecked, test_in_line};
 use crate::model::{Form, Location};
@@ -76,19 +77,24 @@ pub fn list_heading(branch: &Branch) -> String {
 /// Copies that came to the same form in the same way.
 pub(super) struct CopyGroup<'s> {
     copies: Vec<&'s CopyStory>,
+    /// Other copies come from other calls.
+    names_its_call: bool,
 }
 
 pub(super) fn copy_groups(story: &Story) -> Vec<CopyGroup<'_>> {
     let mut copy_groups = Vec::<CopyGroup<'_>>::new();
+    let names_its_call = story.copies.windows(2).any(|pair| pair[0].copy.calls.last() != pair[1].copy.calls.last());
     for copy in &story.copies {
         // A copy that was not traced has nothing to tell but its form.
         let is_alike = |other: &CopyStory| {
-            let has_its_reason = other.decided_by == copy.decided_by && other.reasons[0].is_like(&copy.reasons[0]);
+            let has_its_reason = other.decided_by == copy.decided_by
+                && other.reasons[0].is_like(&copy.reasons[0])
+                && (other.copy.calls == copy.copy.calls || other.reasons[0] == copy.reasons[0]);
             other.copy.form == copy.copy.form && (has_its_reason || !copy.is_traced)
         };
         match copy_groups.iter_mut().find(|group| is_alike(group.copies[0])) {
             Some(group) => group.copies.push(copy),
-            None => copy_groups.push(CopyGroup { copies: vec![copy] }),
+            None => copy_groups.push(CopyGroup { copies: vec![copy], names_its_call }),
         }
     }
     copy_groups
@@ -115,7 +121,10 @@ impl CopyGroup<'_> {
             _ if first.is_masked() => "a masked region and no jump",
             _ => first.form.phrase(),
         };
-        format!("{phrase}{instruction} in {}{times}", places.join(" and "))
+        let is_by_one_call = self.copies.iter().all(|other| other.copy.calls.last() == first.calls.last());
+        let call = if is_by_one_call && self.names_its_call { first.calls.last() } else { None };
+        let call = call.map(|call| format!(", inlined at line {}", call.line)).unwrap_or_default();
+        format!("{phrase}{instruction} in {}{call}{times}", places.join(" and "))
     }
 
     fn painted_headline(&self) -> String {
@@ -202,7 +211,11 @@ fn lower_first(sentence: &str) -> String {
 /// Where a branch is written, if it is told at a call that brings it in.
 fn origin(branch: &Branch) -> String {
     let Location { path, line, .. } = &branch.location;
-    format!("`{}` ({}:{line})", short_name(branch.function()), file_name(path))
+    format!(
+        "`{}` ({}:{line})",
+        short_name(branch.inlined_from.as_deref().unwrap_or(branch.function())),
+        file_name(path)
+    )
 }
 
 /// The answer, and then the passes that changed or weighed the branch. `file` is the one that it is asked about in.
@@ -249,7 +262,11 @@ pub fn in_short(
         format!("The test {}at {line}:{column} has", test.unwrap_or_default())
     };
     let mut lines = vec![format!("  {} {}", printable(&subject), group.painted_headline())];
-    let reason = group.reasons().next().unwrap_or_default();
+    // Whom it shares with says more than which pass took its own test away.
+    let reasons = &group.copies[0].reasons;
+    let note =
+        if group.copies[0].copy.sharing.is_some() { reasons.iter().position(|it| *it == Reason::Note) } else { None };
+    let reason = group.reasons().nth(note.unwrap_or(0)).unwrap_or_default();
     if *last_reason == reason {
         lines[0] += ", likewise";
     } else {

@@ -1,5 +1,6 @@
 //! The words for what a copy's form rests on, and whom it shares its jump with.
 
+use super::names::file_name;
 use crate::compile::{BranchCopy, Note, Sharing};
 use crate::model::{Form, Location};
 
@@ -9,7 +10,7 @@ const MOST_NAMED_PLACES: usize = 3;
 pub fn note_text(copy: &BranchCopy) -> Option<String> {
     let noun = if copy.form == Form::Select { "select" } else { "jump" };
     let others = places_text(&copy.shared_with);
-    let owner = copy.shared_with.first().map_or("another copy of it".into(), Location::to_string);
+    let owner = copy.shared_with.first().map_or("another copy of it".into(), place_text);
     Some(match (&copy.note, copy.sharing) {
         (_, Some(Sharing::Merged)) => format!("Its test is a part of the {noun} at {owner}"),
         (_, Some(Sharing::SameTest)) => format!("Its test also decides the {noun} that is listed at {owner}"),
@@ -35,6 +36,7 @@ fn plain_note_text(note: &Note) -> &'static str {
         Note::NoLine => "The compiler gave this jump no line, so it is listed at the nearest line before it",
         Note::MergedTail => "The back end merged its jump with another",
         Note::Masked => "Its arms run masked under EXEC, with no jump to skip them",
+        Note::MergedFunction => "Its function was replaced by another that has the same code",
         Note::NoCodeLeft => "No code of its function is left",
         Note::NotFollowed => "Following the branches changes this function's jumps, so this one has no line",
         Note::FollowingChangesIt => {
@@ -52,7 +54,7 @@ fn plain_note_text(note: &Note) -> &'static str {
 
 /// "a.c:3:7, a.c:4:9 and 2 more"
 fn places_text(places: &[Location]) -> String {
-    let mut named: Vec<_> = places.iter().take(MOST_NAMED_PLACES).map(Location::to_string).collect();
+    let mut named: Vec<_> = places.iter().take(MOST_NAMED_PLACES).map(place_text).collect();
     if places.len() > named.len() {
         named.push(format!("{} more", places.len() - named.len()));
     }
@@ -60,4 +62,10 @@ fn places_text(places: &[Location]) -> String {
         Some(last) if !named.is_empty() => format!("{} and {last}", named.join(", ")),
         last => last.unwrap_or_default(),
     }
+}
+
+/// A library's path would fill the line.
+pub fn place_text(place: &Location) -> String {
+    let path = if place.path.starts_with('/') { file_name(&place.path) } else { &place.path };
+    Location { path: path.into(), ..*place }.to_string()
 }

@@ -2,8 +2,8 @@
 //!
 //! A test looks for every string of this file in the story fixtures. So each variant has an arm to itself.
 
-use super::names::{file_name, short_name};
-use super::notes::note_text;
+use super::names::short_name;
+use super::notes::{note_text, place_text};
 use crate::compile::known_passes::Motive;
 use crate::compile::reasons::{
     Action, Basis, Blocker, DivergentValue, Explanation, Ground, HintEffect, IrFacts, LEAST_PERCENT_FOR_A_TABLE,
@@ -49,24 +49,20 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
             let why = match unswitching {
                 Unswitching::Off => "LLVM copies a loop for each outcome only at -O3",
                 Unswitching::Divergent => "LLVM copies no loop for each outcome on a GPU",
-                Unswitching::Refused => {
-                    "LLVM copies only a small loop for each outcome, and only for a test that it has hoisted by then"
-                }
+                Unswitching::Refused => "even at -O3, LLVM copies a loop for each outcome only within a budget",
             };
             format!("Its loop does not change its test, but was not unswitched: {why}")
         }
-        Reason::NotThreaded { has_dfa } => {
-            let dfa = if *has_dfa { "can, and left it" } else { "can, and is off in this compile" };
-            format!(
-                "Some turns of its loop hand it a constant, but jump-threading does not cross a loop's header. \
-                 dfa-jump-threading {dfa}"
-            )
+        Reason::NotThreaded => {
+            "Some turns of its loop hand it a constant, but jump-threading does not cross a loop's header. \
+            dfa-jump-threading can, and is off in this compile"
+                .into()
         }
         Reason::WeakHint => format!(
             "Its hint says that it goes one way {:.2}% of the time, and codegenprepare makes a jump for a hint only above 99%",
             ir_facts.likelier_share.unwrap_or_default() * 100.0
         ),
-        Reason::Layout => story.copy.ways.as_ref().map(|ways| ways_text(ways, story)).unwrap_or_default(),
+        Reason::Layout => story.copy.ways.as_ref().map(ways_text).unwrap_or_default(),
         Reason::Hint(HintEffect::SameWay) => "Without its hint, the same way falls through".into(),
         Reason::Hint(HintEffect::OtherWay) => "Without its hint, the other way falls through".into(),
         Reason::Hint(HintEffect::KeepsTheJump) => "Without its hint, it is no jump".into(),
@@ -75,6 +71,7 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
         }
         Reason::Note => note_text(&story.copy).unwrap_or_default(),
         Reason::VectorisersTest => "It belongs to a test of the vectoriser's, which only carries this line".into(),
+        Reason::FoldedAfterMerge => "Its test was merged into another's, and a later pass folded it away".into(),
         Reason::PassNotLogged => "The compiler's log does not show which pass gave it this form".into(),
         Reason::WrittenAsSelect => "The front end wrote it as a select, and it stayed one".into(),
         Reason::WrittenAsJump { kind, has_history } => {
@@ -91,18 +88,9 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
     }
 }
 
-fn ways_text(Ways { falls_to, jumps_to }: &Ways, story: &CopyStory) -> String {
-    let jump = jumps_to.as_ref().map(|place| format!(", and jumps to {}", line_text(place, story))).unwrap_or_default();
-    format!("It falls through to {}{jump}", line_text(falls_to, story))
-}
-
-/// "line 3", or with the file's name where the reader has another file in mind.
-fn line_text(place: &Location, story: &CopyStory) -> String {
-    if place.path == story.path {
-        format!("line {}", place.line)
-    } else {
-        format!("{}:{}", file_name(&place.path), place.line)
-    }
+fn ways_text(Ways { falls_to, jumps_to }: &Ways) -> String {
+    let jump = jumps_to.as_ref().map(|place| format!(", and jumps to line {}", place.line)).unwrap_or_default();
+    format!("It falls through to line {}{jump}", falls_to.line)
 }
 
 pub fn explanation_text(explanation: &Explanation, ir_facts: &IrFacts) -> String {
@@ -117,10 +105,11 @@ pub fn explanation_text(explanation: &Explanation, ir_facts: &IrFacts) -> String
 
 pub fn action_text(action: &Action) -> String {
     let text = match action {
-        Action::MergedInto(place) => &format!("Merged its test into the condition at {place}"),
+        Action::MergedInto(place) => &format!("Merged its test into the condition at {}", place_text(place)),
         Action::MadeLookupTable => "Replaced the switch by a table of its values, or by arithmetic",
         Action::SplitOff => "Split its test off again, as a jump of its own",
         Action::SplitCondition(jumps) => &format!("Split its condition into {jumps} jumps"),
+        Action::FoldedPart => "Folded its part of the merged condition away",
         Action::MadeTailCall => "Made a conditional tail call of it",
         Action::LeftToAnotherJump => "Removed its own test, and left the choice to another's",
         Action::MadeJump => "Made a jump of it",
@@ -206,7 +195,6 @@ fn motive_text(motive: Motive, ir_facts: &IrFacts) -> String {
             let operand = match operand {
                 Operand::Descriptor => "descriptor",
                 Operand::Callee => "address of the callee",
-                Operand::VectorIndex => "index into the vector",
             };
             let from = place.as_ref().map(|place| format!(" from line {}", place.line)).unwrap_or_default();
             return format!("The {operand}{from} depends on the lane's id at line {}. It {rule}", lane_id.line);
@@ -251,7 +239,7 @@ fn motive_text(motive: Motive, ir_facts: &IrFacts) -> String {
 fn blocker_text(blocker: &Blocker, quote: Option<&str>, is_in_same_file: bool) -> String {
     let at = match &blocker.place {
         Some(place) if is_in_same_file => format!(" at line {}", place.line),
-        Some(place) => format!(" at {}:{}", place.path, place.line),
+        Some(place) => format!(" at {}", place_text(&Location { column: 0, ..place.clone() })),
         None => String::new(),
     };
     let quote = quote.map(|quote| format!(" in `{quote}`")).unwrap_or_default();

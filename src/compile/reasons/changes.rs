@@ -1,6 +1,6 @@
 //! What a pass did to a branch and why, as the code before and after shows it.
 
-use super::{Action, IrFacts, Obstacle};
+use super::{Action, IrFacts};
 use crate::compile::Survey;
 use crate::compile::known_passes::{Clue, Motive, Situation, Trait};
 use crate::compile::trace::Event;
@@ -25,6 +25,7 @@ impl Changes<'_> {
             (_, Form::None) if after.joined_to.is_some() && before.joined_to.is_none() => {
                 Action::MergedInto(self.survey.branch(after.joined_to?).location.clone())
             }
+            (Form::None, Form::None) if self.form == Form::None && after.joined_to.is_none() => Action::FoldedPart,
             (Form::None, Form::None) => return None,
             _ if event.clue == Some(Clue::LookupTable) && after.switches < before.switches => Action::MadeLookupTable,
             _ if after.tail_calls > before.tail_calls => Action::MadeTailCall,
@@ -54,14 +55,14 @@ impl Changes<'_> {
 
     /// The vectoriser copies no check that aborts. It gives that check's location to the tests that it adds.
     pub fn only_reuses_location(&self, event: &Event) -> bool {
-        event.is_by(Trait::Vectorises) && matches!(self.ir_facts.obstacle(), Some(Obstacle::NeverReturns(_)))
+        event.is_by(Trait::Vectorises) && self.ir_facts.has_a_copy_that_aborts
     }
 
     pub fn motive(&self, event: &Event) -> Option<Motive> {
         if self.only_reuses_location(event) {
             return None;
         }
-        let situation = situation_of(event)?;
+        let situation = event.situation()?;
         let of_any_pass = [(Situation::Removed, Motive::ProvedConstant)];
         let mut motives = event.known_pass().motives.iter().chain(&of_any_pass);
         motives.find(|(when, motive)| *when == situation && self.bears_out(*motive, event)).map(|(_, motive)| *motive)
@@ -85,24 +86,5 @@ impl Changes<'_> {
             Motive::SettledOnEachPath => event.clue != Some(Clue::Constant),
             _ => true,
         }
-    }
-}
-
-fn situation_of(event: &Event) -> Option<Situation> {
-    let Event { before, after, .. } = *event;
-    if after.tail_calls > before.tail_calls {
-        Some(Situation::NewTailCall)
-    } else if after.jumps > before.jumps && after.selects < before.selects {
-        Some(Situation::SelectToJump)
-    } else if after.jumps > 0 && before.form() == Form::None {
-        Some(Situation::NewJump)
-    } else if after.jumps > before.jumps && before.switches == 0 {
-        Some(Situation::CopiedJump)
-    } else if after.selects > before.selects {
-        Some(Situation::NewSelect)
-    } else if after.form() == Form::None && after.joined_to.is_none() {
-        Some(Situation::Removed)
-    } else {
-        None
     }
 }

@@ -53,6 +53,7 @@ pub struct IrFacts {
     /// By its hint, how often it goes its likelier way.
     pub likelier_share: Option<f64>,
     pub has_hint: bool,
+    pub has_a_copy_that_aborts: bool,
     /// Why its switch is no table of values.
     pub no_table: Option<Reason>,
     /// The back end adds its jump, for an instruction of this kind.
@@ -172,7 +173,12 @@ impl<'a> FunctionFacts<'_, 'a> {
     }
 
     pub fn facts_of(&self, id: BranchId, copy: &BranchCopy) -> IrFacts {
-        self.facts(id, &Vec::from_iter(copy.origin.and_then(|origin| self.conditionals.get(origin))))
+        let own = self.facts(id, &Vec::from_iter(copy.origin.and_then(|origin| self.conditionals.get(origin))));
+        let aborts = |jump: &&Conditional<&str>| {
+            let ways = &self.blocks.successors[self.blocks.holding(jump.instruction)];
+            jump.instruction.starts_with("br ") && ways.iter().any(|&way| self.paths.is_dead_end[way])
+        };
+        IrFacts { has_a_copy_that_aborts: self.owned_by(id).iter().any(aborts), ..own }
     }
 
     fn facts(&self, id: BranchId, of_branch: &[&Conditional<&'a str>]) -> IrFacts {

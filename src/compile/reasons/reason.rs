@@ -26,10 +26,7 @@ pub enum Reason {
         most: i128,
     },
     NotUnswitched(Unswitching),
-    /// `has_dfa` says that the pass which can thread across a loop's header has run.
-    NotThreaded {
-        has_dfa: bool,
-    },
+    NotThreaded,
     /// Its hint is too weak for CodeGenPrepare to make a jump of the select.
     WeakHint,
     /// Where its two ways lead.
@@ -40,6 +37,7 @@ pub enum Reason {
     /// The survey's note on a copy that no instruction shows.
     Note,
     VectorisersTest,
+    FoldedAfterMerge,
     PassNotLogged,
     WrittenAsSelect,
     WrittenAsJump {
@@ -76,6 +74,7 @@ pub enum Action {
     MadeLookupTable,
     SplitOff,
     SplitCondition(usize),
+    FoldedPart,
     MadeTailCall,
     LeftToAnotherJump,
     MadeJump,
@@ -147,7 +146,7 @@ impl Reason {
             Self::VectorisersTest | Self::PassNotLogged | Self::WrittenAsSelect | Self::WrittenAsJump { .. } => {
                 Basis::Change
             }
-            Self::Hint(_) => Basis::Change,
+            Self::Hint(_) | Self::FoldedAfterMerge => Basis::Change,
             _ => Basis::Code,
         }
     }

@@ -15,7 +15,6 @@ const DESCRIPTOR_TYPES: [&str; 3] = ["ptr addrspace(8) ", "<4 x i32> ", "<8 x i3
 pub enum Operand {
     Descriptor,
     Callee,
-    VectorIndex,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,16 +35,15 @@ pub fn divergent_value(
     let definitions: FxHashMap<_, _> = instructions(body).map(|it| (split_result(it).0, it)).collect();
     let local = |operand: &str| references(operand).filter_map(|name| definitions.get(name).copied()).last();
     let code = split_result(instruction).1;
-    let (operand, value) = if code.starts_with("extractelement ") || code.starts_with("insertelement ") {
-        (Operand::VectorIndex, local(fields(code).take_while(|field| !field.starts_with('!')).last()?)?)
-    } else if let Some((_, arguments)) = code.split_once("@llvm.amdgcn.").and_then(|(_, call)| call.split_once('(')) {
-        let is_a_descriptor = |argument: &&str| DESCRIPTOR_TYPES.iter().any(|start| argument.starts_with(start));
-        (Operand::Descriptor, local(fields(arguments).filter(is_a_descriptor).last()?)?)
-    } else if code.contains("call ") && !code.contains('@') {
-        (Operand::Callee, references(code).find_map(|name| definitions.get(name).copied())?)
-    } else {
-        return None;
-    };
+    let (operand, value) =
+        if let Some((_, arguments)) = code.split_once("@llvm.amdgcn.").and_then(|(_, call)| call.split_once('(')) {
+            let is_a_descriptor = |argument: &&str| DESCRIPTOR_TYPES.iter().any(|start| argument.starts_with(start));
+            (Operand::Descriptor, local(fields(arguments).filter(is_a_descriptor).last()?)?)
+        } else if code.contains("call ") && !code.contains('@') {
+            (Operand::Callee, references(code).find_map(|name| definitions.get(name).copied())?)
+        } else {
+            return None;
+        };
     let mut seen = FxHashSet::default();
     let mut waiting = vec![value];
     while let Some(next) = waiting.pop() {

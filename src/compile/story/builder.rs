@@ -6,7 +6,7 @@ use crate::compile::CallPath;
 use crate::compile::branch::{Branch, BranchCopy, Kind, Sharing, Survey};
 use crate::compile::known_passes::{Clue, Remark, Trait};
 use crate::compile::reasons::{
-    Action, Changes, Ground, IrFacts, Obstacle, Optimised, PREDICTABLE_SHARE, Reason, Unswitching,
+    Action, Blocker, Changes, Ground, IrFacts, Obstacle, Optimised, PREDICTABLE_SHARE, Reason, Unswitching,
 };
 use crate::compile::remedy::FlipSuggestion;
 use crate::compile::trace::{Event, Tally, Trace};
@@ -118,18 +118,19 @@ impl<'a> StoryBuilder<'a> {
     pub fn build(&self) -> CopyStory {
         let mut history = self.follow();
         match (&self.copy.split, self.copy.sharing) {
-            (Some(split), _) => history.end_in_a_split(split, self.selector),
+            (Some(split), _) => history.end_in_a_split(split, self.selector, self.branch.written_form()),
             (None, Some(Sharing::Merged)) => history.end_merged(self.copy),
             (None, Some(_)) => history.end_in_a_shared_jump(self.copy.form),
             (None, None) => history.end_in(self.copy.form),
         }
+        let is_folded = self.copy.form == Form::None && history.end_folded(|stop| self.is_a_merge(stop));
         if matches!(self.copy.sharing, None | Some(Sharing::Merged)) {
             self.add_refusals(&mut history);
             self.add_refusing_remark(&mut history);
         }
         let decider = history.maker.as_ref().or(history.copier.as_ref()).or(history.weigher.as_ref());
         let mut decided_by = decider.and_then(|stop| stop.pass.clone());
-        let mut reasons = self.reasons(&history);
+        let mut reasons = if is_folded { vec![Reason::FoldedAfterMerge] } else { self.reasons(&history) };
         if decider.is_none() && self.copy.separate_form() == Form::Select && self.branch.written_form() == Form::Select
         {
             decided_by = Some(FRONT_END.into());
@@ -145,20 +146,28 @@ impl<'a> StoryBuilder<'a> {
             }
             reasons.push(Reason::Note);
         }
-        if self.copy.ways.is_some() && self.copy.sharing.is_none() {
+        let is_here = |place: &Location| place.path == self.branch.asked_at().path;
+        let has_ways =
+            self.copy.ways.as_ref().is_some_and(|ways| ways.jumps_to.iter().chain([&ways.falls_to]).all(is_here));
+        if has_ways && self.copy.sharing.is_none() {
             reasons.push(Reason::Layout);
         }
         history.fold_inlining();
 
         CopyStory {
             copy: self.copy.clone(),
-            path: self.branch.asked_at().path.clone(),
             is_traced: true,
             decided_by,
             reasons,
             history: history.stops,
             ir_facts: self.ir_facts.clone(),
         }
+    }
+
+    /// The trace cannot see rustc's compare once it is merged, but the model knows what the pass did.
+    fn is_a_merge(&self, stop: &Stop) -> bool {
+        let merges = |verdict: &&ModelVerdict| verdict.is_behind(stop) && verdict.pass.leaves == Some(Form::Branch);
+        stop.leaves_it_merged() || stop.event.is_some() && self.model_verdicts.iter().any(merges)
     }
 
     fn changes(&self) -> Changes<'_> {
@@ -200,6 +209,9 @@ impl<'a> StoryBuilder<'a> {
     /// None for a change that is no news. A verdict that explains it is taken out of `unused`.
     fn stop(&self, event: &Event, unused: &mut Vec<&ModelVerdict>) -> Option<Stop> {
         let action = if event.is_by(Trait::Inlines) { self.inlining(event) } else { self.changes().action(event) }?;
+        if self.is_another_copys(&action, event) {
+            return None;
+        }
         let mut stop = Stop::new(event.pass.clone(), event.after.form(), action, Vec::new());
         stop.event = Some([event.before, event.after]);
         stop.clue = event.clue;
@@ -215,6 +227,22 @@ impl<'a> StoryBuilder<'a> {
             grounds.extend(self.remark_on(event).map(|remark| Ground::Remark(remark.text.clone())));
         }
         Some(stop)
+    }
+
+    /// The copies that one call brings in have one tally, and may go different ways.
+    fn is_another_copys(&self, action: &Action, event: &Event) -> bool {
+        let is_a_jump = self.copy.form == Form::Branch;
+        let was_a_jump_in_ir = self.ir_facts.jumps > 0;
+        match action {
+            Action::OneJumpToSelect if event.is_in_machine_code => is_a_jump,
+            Action::OneJumpToSelect => was_a_jump_in_ir,
+            Action::OneSelectToJump => !is_a_jump || was_a_jump_in_ir && event.is_in_machine_code,
+            Action::AddedSelect | Action::CopiedSelect(_) => is_a_jump && was_a_jump_in_ir && event.before.jumps > 0,
+            Action::MadeTailCall => {
+                self.copy.jumps.len() > 1 || self.copy.ways.as_ref().is_some_and(|it| it.jumps_to.is_some())
+            }
+            _ => false,
+        }
     }
 
     fn inlining(&self, event: &Event) -> Option<Action> {
@@ -245,6 +273,10 @@ impl<'a> StoryBuilder<'a> {
         let mut refusals = self.model_verdicts.clone();
         refusals.retain(|verdict| verdict.verdict != Verdict::Rewrite);
         refusals.retain(|verdict| verdict.pass.finds == Form::Branch || self.copy.separate_form() == Form::Select);
+        let has_left_the_others = history.stops.iter().any(|stop| stop.explanation.action == Action::OneJumpToSelect);
+        if has_left_the_others {
+            refusals.retain(|verdict| Point::of(verdict.pass).is_some());
+        }
         if refusals.iter().any(|verdict| verdict.function == self.copy.symbol) {
             refusals.retain(|verdict| verdict.function == self.copy.symbol);
         }
@@ -293,18 +325,28 @@ impl<'a> StoryBuilder<'a> {
             Some(maker) => vec![maker.as_reason()],
             None => self.why_it_stayed(history),
         };
+        if self.copy.split.is_some() {
+            reasons.extend(history.copier.as_ref().map(Stop::as_reason).filter(|split| !reasons.contains(split)));
+        }
+        // Whichever pass shaped it, that is why it is there.
+        let is_a_check = self.ir_facts.blocker.as_ref().is_some_and(Blocker::is_bounds_check);
+        if is_a_check && history.maker.is_some() && self.copy.split.is_none() && self.copy.form == Form::Branch {
+            reasons.splice(0..0, self.blocker());
+        }
         if reasons.is_empty() {
             reasons.push(self.undecided(&history.stops));
         }
         if self.copy.separate_form() == Form::Branch && self.ir_facts.is_invariant {
             reasons.push(Reason::NotUnswitched(self.unswitching()));
         }
-        if self.ir_facts.tests_a_known_state && !self.inputs.optimisers_passes.is_empty() {
-            let is_asked_for = self.inputs.llvm_options.iter().any(|option| option.contains("dfa-jump-thread"));
-            let has_dfa = is_asked_for || self.inputs.optimisers_passes.contains("dfa-jump-threading");
-            reasons.insert(0, Reason::NotThreaded { has_dfa });
+        let StoryInputs { optimisers_passes, llvm_options, .. } = *self.inputs;
+        let may_have_dfa = optimisers_passes.is_empty()
+            || optimisers_passes.contains("dfa-jump-threading")
+            || llvm_options.iter().any(|option| option.contains("dfa-jump-thread"));
+        if self.ir_facts.tests_a_known_state && !may_have_dfa {
+            reasons.insert(0, Reason::NotThreaded);
         }
-        let has_usual_threshold = !self.inputs.llvm_options.iter().any(|option| option.contains("predictable-branch"));
+        let has_usual_threshold = !llvm_options.iter().any(|option| option.contains("predictable-branch"));
         let has_weak_hint = self.ir_facts.likelier_share.is_some_and(|share| share <= PREDICTABLE_SHARE);
         if self.copy.form == Form::Select && has_weak_hint && has_usual_threshold && self.ir_facts.picked_type.is_some()
         {
@@ -330,6 +372,10 @@ impl<'a> StoryBuilder<'a> {
     }
 
     fn why_it_stayed(&self, history: &History) -> Vec<Reason> {
+        let is_the_check = matches!(self.ir_facts.obstacle(), Some(Obstacle::NeverReturns(_)));
+        if !is_the_check && self.events.iter().any(|event| self.changes().only_reuses_location(event)) {
+            return vec![Reason::VectorisersTest];
+        }
         let copier = history.copier.as_ref().map(Stop::as_reason);
         if self.copy.separate_form() != Form::Branch {
             return copier.into_iter().collect();
@@ -376,9 +422,7 @@ impl<'a> StoryBuilder<'a> {
     }
 
     fn undecided(&self, stops: &[Stop]) -> Reason {
-        if self.events.iter().any(|event| self.changes().only_reuses_location(event)) {
-            Reason::VectorisersTest
-        } else if self.copy.separate_form() != self.branch.written_form() {
+        if self.copy.separate_form() != self.branch.written_form() {
             Reason::PassNotLogged
         } else if self.copy.separate_form() == Form::Select {
             Reason::WrittenAsSelect

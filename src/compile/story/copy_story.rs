@@ -11,8 +11,6 @@ pub const FRONT_END: &str = "front-end";
 
 pub struct CopyStory {
     pub copy: BranchCopy,
-    /// The file that the story is told in, to which a bare line number belongs.
-    pub path: String,
     pub is_traced: bool,
     pub decided_by: Option<String>,
     /// The one that is most to the point first. There is always one.
@@ -43,7 +41,6 @@ impl CopyStory {
     pub fn untraced(copy: &BranchCopy, reason: Reason) -> Self {
         Self {
             copy: copy.clone(),
-            path: String::new(),
             is_traced: false,
             decided_by: None,
             reasons: vec![reason],

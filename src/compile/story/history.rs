@@ -42,6 +42,18 @@ impl History {
         self.stops.last_mut().filter(|stop| stop.form == Form::None)
     }
 
+    /// For a copy of which nothing is left. True if a merge is the last that is known of it.
+    pub fn end_folded(&mut self, is_a_merge: impl Fn(&Stop) -> bool) -> bool {
+        let Some(last) = self.stops.last() else { return false };
+        if last.explanation.action == Action::FoldedPart {
+            self.maker = Some(last.clone());
+        } else if is_a_merge(last) {
+            self.maker = None;
+            return true;
+        }
+        false
+    }
+
     pub fn end_in_a_shared_jump(&mut self, form: Form) {
         self.copier = None;
         self.maker = self.last_removal().map(|stop| {
@@ -68,7 +80,7 @@ impl History {
     }
 
     /// `selector` is the name of the target's instruction selection.
-    pub fn end_in_a_split(&mut self, split: &Split, selector: Option<&String>) {
+    pub fn end_in_a_split(&mut self, split: &Split, selector: Option<&String>, written: Form) {
         let action = if split.whole.is_some() { Action::SplitOff } else { Action::SplitCondition(split.jumps) };
         let mut stop = Stop::new(selector.cloned(), Form::Branch, action, vec![Ground::Motive(Motive::JumpsAreCheap)]);
         let start = self.machine_code_starts.unwrap_or(self.stops.len()).min(self.stops.len());
@@ -78,13 +90,18 @@ impl History {
         }
         // The jumps all have the tag of the whole condition, so later changes to one seem to be the whole's.
         later.retain(|other| other.pass != stop.pass && other.form == Form::Branch && split.whole.is_none());
-        match &split.whole {
-            Some(whole) => {
-                self.merge_into(whole, Form::Branch);
-                (self.maker, self.copier) = (Some(stop.clone()), None);
-            }
-            None => self.copier = Some(stop.clone()),
+        if let Some(whole) = &split.whole {
+            self.merge_into(whole, Form::Branch);
         }
+        // What was not written as a jump owes more to the pass that first made it one.
+        let first_made =
+            self.stops.iter().find(|it| it.changes_form() && it.event.is_some_and(|[_, after]| after.jumps > 0));
+        self.maker = match (written, &split.whole) {
+            (Form::Branch, Some(_)) => Some(stop.clone()),
+            (Form::Branch, None) => None,
+            _ => first_made.or(Some(&stop)).cloned(),
+        };
+        self.copier = Some(stop.clone());
         self.machine_code_starts = Some(self.stops.len());
         self.stops.push(stop);
         self.stops.append(&mut later);

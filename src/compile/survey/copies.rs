@@ -250,6 +250,15 @@ impl<'a> Accounts<'_, '_, 'a> {
         FoundCopy::new(owner.clone(), copy)
     }
 
+    /// Those in which a select has more jumps than compares. One of them may be another select's.
+    fn blocks_with_surplus_jumps(&self, function: &OptimisedFunction<'_, 'a>) -> FxHashSet<usize> {
+        let runs = self.runs().into_iter().map(|(origin, runs)| (&function.choices[origin], runs.len()));
+        let has_too_many = |(choice, runs): &(&Choice<'_>, usize)| {
+            choice.conditional.form != Form::Branch && *runs > choice.parts.len().max(1)
+        };
+        runs.filter(has_too_many).map(|(choice, _)| choice.block).collect()
+    }
+
     /// Every jump is listed by now, so a test that decides none of them is no jump.
     fn without_code(
         &self,
@@ -268,6 +277,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             jump.form == Form::Branch && !jump.is_multiway && has_no_line && self.origins[at].is_empty()
         };
         let has_unplaced_jump = (0..self.origins.len()).any(is_unplaced);
+        let with_surplus_jumps = self.blocks_with_surplus_jumps(function);
         let masking = self.code.instructions.iter().filter(|instruction| instruction.mnemonic().contains("saveexec"));
         let masked: FxHashSet<_> = masking.filter_map(|instruction| self.code.sited.site_of(instruction)).collect();
         let mut copies = Vec::new();
@@ -283,7 +293,8 @@ impl<'a> Accounts<'_, '_, 'a> {
                     copy.origin = Some(origin);
                     if is_a_jump && choice.site.is_some_and(|site| masked.contains(&site)) {
                         copy.note = Some(Note::Masked);
-                    } else if is_a_jump && has_unplaced_jump {
+                    } else if is_a_jump && has_unplaced_jump || !is_a_jump && with_surplus_jumps.contains(&choice.block)
+                    {
                         (copy.form, copy.note) = (Form::Unknown, Some(Note::MayHaveLostItsLine));
                     } else if !self.architecture.knows_selects() {
                         (copy.form, copy.note) = (Form::Unknown, Some(Note::SelectsNotKnown));

@@ -9,7 +9,7 @@ use crate::compile::written::{Written, exits_of_diamond, is_a_call, written_bran
 use crate::model::{BranchId, Location, Places, Symbol};
 use crate::syntax::debug_info::{Nodes, attached_location, string};
 use crate::syntax::ir::outline::{Item, references, split_result};
-use crate::syntax::ir::{Blocks, ForwardPaths};
+use crate::syntax::ir::{Blocks, ForwardPaths, fields};
 
 pub struct FrontModule<'a> {
     pub module: SitedModule<'a>,
@@ -32,7 +32,11 @@ pub struct FrontFunction<'a> {
     /// The calls that the front end has inlined itself, as rustc does.
     pub inlined_calls: FxHashSet<Site>,
     paths: OnceCell<ForwardPaths>,
+    stores: OnceCell<Stores<'a>>,
 }
+
+/// For each variable, the block and the value of each store to it.
+type Stores<'a> = FxHashMap<&'a str, Vec<(usize, &'a str)>>;
 
 pub struct FrontBranch<'a> {
     pub id: BranchId,
@@ -137,11 +141,46 @@ impl<'a> FrontFunction<'a> {
             code_at,
             inlined_calls,
             paths: OnceCell::new(),
+            stores: OnceCell::new(),
         }
     }
 
     pub fn paths(&self) -> &ForwardPaths {
         self.paths.get_or_init(|| ForwardPaths::new(&self.blocks))
+    }
+
+    /// Whether the ways out of a branch first give one of `variables` different values, and one way a constant.
+    pub fn arms_set(&self, branch: usize, variables: &[&str]) -> bool {
+        let stores = self.stores.get_or_init(|| self.find_stores());
+        let stores: Vec<_> = variables.iter().filter_map(|variable| stores.get(variable)).flatten().collect();
+        if stores.len() < 2 {
+            return false;
+        }
+        let block = self.branches[branch].block;
+        let before = self.paths().before([block]);
+        let earlier = stores.iter().rfind(|(it, _)| before[*it]).map(|(_, value)| *value);
+        let values_on = |&way: &usize| {
+            let arm = self.paths().arm(block, way);
+            let values: Vec<_> = stores.iter().filter(|(it, _)| arm.contains(it)).map(|(_, value)| *value).collect();
+            if values.is_empty() { Vec::from_iter(earlier) } else { values }
+        };
+        let mut ways: Vec<_> = self.paths().successors[block].iter().map(values_on).collect();
+        ways.retain(|values| !values.is_empty());
+        let is_a_constant = |values: &Vec<&str>| values.iter().all(|value| !value.contains('%') && *value == values[0]);
+        ways.iter().any(is_a_constant) && ways.iter().any(|values| *values != ways[0])
+    }
+
+    fn find_stores(&self) -> Stores<'a> {
+        let mut stores = Stores::default();
+        for block in 0..self.blocks.labels.len() {
+            for store in self.blocks.code(block).filter(|instruction| instruction.starts_with("store ")) {
+                let mut operands = fields(store).map(|operand| operand.rsplit(' ').next().unwrap_or(operand));
+                if let (Some(value), Some(variable)) = (operands.next(), operands.next()) {
+                    stores.entry(variable).or_default().push((block, value));
+                }
+            }
+        }
+        stores
     }
 
     pub fn code_at(&self, site: Site) -> &[(usize, &'a str)] {

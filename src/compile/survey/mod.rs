@@ -19,7 +19,7 @@ use super::branch::{Branch, BranchCopy, Jump, Kind, Note, Survey, SurveyedFuncti
 use super::{ShowPath, Tagged};
 use crate::model::{BranchId, Form, Location, Places, is_kernel_body};
 use crate::syntax::debug_info::leading_number;
-use crate::syntax::final_code::{FinalCode, FinalFunction};
+use crate::syntax::final_code::{FinalCode, FinalFunction, Instruction};
 use crate::syntax::ir::outline::Item;
 use crate::target::Architecture;
 use crate::text::{Span, demangle, plural};
@@ -100,8 +100,13 @@ impl Survey {
         let mut differing = Vec::new();
         for function in followed.functions.iter().filter(|function| !is_kernel_body(function.symbol)) {
             let own = own.get(function.symbol).copied();
-            let (copies, is_faithful) =
-                sources.copies_in(function.symbol, function, own, in_ir.get(function.symbol).copied());
+            let ir = |symbol: &str| in_ir.get(symbol).copied();
+            let merged = function.aliases.iter().filter_map(|alias| Some((*alias, ir(alias)?)));
+            let (mut copies, is_faithful) = sources.copies_in(function, own, ir(function.symbol), merged.collect());
+            if calls_only(function, &in_ir) {
+                let lost = copies.iter_mut().filter(|it| it.copy.origin.is_some() && it.copy.form == Form::None);
+                lost.for_each(|it| it.copy.make_unknown(Note::MergedFunction));
+            }
             differing.extend((!is_faithful).then_some(function.symbol));
             collector.add(copies);
         }
@@ -118,21 +123,25 @@ impl Survey {
 }
 
 impl<'a> Sources<'_, 'a> {
-    /// With whether the followed code has the jumps and selects of the user's own.
+    fn function<'s>(&'s self, ir: &Item<'a>) -> OptimisedFunction<'s, 'a> {
+        let frames = Frames::new(self.front, self.optimised, self.sites, ir.name);
+        let mut function = OptimisedFunction::new(ir, self.optimised, frames, self.places);
+        takeover::find_takeovers(&mut function);
+        function.mark_masks();
+        function
+    }
+
+    /// With whether the followed code has the jumps and selects of the user's own. `merged` are the functions that LLVM
+    /// found to be the same as this one, and made aliases of it.
     fn copies_in(
         &self,
-        symbol: &str,
         followed: &FinalFunction<'a>,
         own: Option<&FinalFunction<'a>>,
         ir: Option<&Item<'a>>,
+        merged: Vec<(&str, &Item<'a>)>,
     ) -> (Vec<FoundCopy>, bool) {
-        let function = ir.map(|ir| {
-            let frames = Frames::new(self.front, self.optimised, self.sites, ir.name);
-            let mut function = OptimisedFunction::new(ir, self.optimised, frames, self.places);
-            takeover::find_takeovers(&mut function);
-            function.mark_masks();
-            function
-        });
+        let symbol = followed.symbol;
+        let function = ir.map(|ir| self.function(ir));
         let code = &FinalFlow::new(followed, self.assembly, self.architecture);
         // Line numbers can move registers and swap neighbours.
         let in_own = own.map(|own| conditionals_of(own, self.architecture)).unwrap_or_default();
@@ -165,6 +174,20 @@ impl<'a> Sources<'_, 'a> {
             own_jumps: &jumps.iter().map(|(position, _)| *position).zip(own_jumps.clone()).collect(),
         };
         let mut copies = accounts.copies();
+        for (alias, ir) in merged {
+            let alike = self.function(ir);
+            let has_its_choices = function.as_ref().is_some_and(|it| it.choices.len() == alike.choices.len());
+            let no_origins = vec![Vec::new(); origins.len()];
+            let origins = if has_its_choices { &origins } else { &no_origins };
+            for mut found in (Accounts { symbol: alias.into(), function: Some(&alike), origins, ..accounts }).copies() {
+                // The code has the other function's lines.
+                found.copy.ways = None;
+                if !has_its_choices && found.copy.form == Form::None {
+                    found.copy.make_unknown(Note::MergedFunction);
+                }
+                copies.push(found);
+            }
+        }
         for FoundCopy { copy, shared_with, .. } in &mut copies {
             if !has_its_jumps || !has_its_selects && copy.form != Form::Branch {
                 shared_with.clear();
@@ -176,6 +199,20 @@ impl<'a> Sources<'_, 'a> {
         }
         (copies, has_its_jumps && has_its_selects)
     }
+}
+
+/// Where aliases cannot be used, a function that is the same as another becomes a call of it.
+fn calls_only(function: &FinalFunction<'_>, in_ir: &FxHashMap<String, &Item<'_>>) -> bool {
+    const LONGEST_THUNK: usize = 4;
+    let names_a_function = |call: &Instruction<'_>| {
+        let callee = call.operands().split('@').next().unwrap_or("");
+        in_ir.contains_key(callee) || callee.strip_prefix('_').is_some_and(|callee| in_ir.contains_key(callee))
+    };
+    let has_a_jump =
+        in_ir.get(function.symbol).is_some_and(|ir| ir.text.contains("\n  br i1 ") || ir.text.contains(" = select "));
+    has_a_jump
+        && function.instructions.len() <= LONGEST_THUNK
+        && function.instructions.last().is_some_and(names_a_function)
 }
 
 /// From `.LBB0_4:` or `; %bb.4:`, whichever is the last before an instruction.
@@ -221,6 +258,10 @@ impl Collector<'_> {
         let start = || self.functions.iter().find(|function| function.symbol == copy.symbol)?.location.clone();
         let mut place = place.or_else(start).unwrap_or(Location { path: self.path.into(), line: 1, column: 0 });
         if let Some(written) = self.places.branch_at(&place) {
+            // At -O0 the IR is not seen after inlining, so the code has sites that it lacks.
+            if is_carried && copy.note.is_none() {
+                return written;
+            }
             place = self.branches[written.index()].location.clone();
             is_carried = false;
         }

@@ -6,11 +6,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frames::Instance;
-use super::function::OptimisedFunction;
+use super::function::{Choice, OptimisedFunction};
 use super::sites::{Site, SitedAssembly};
 use crate::compile::conditionals::{self, Conditional};
 use crate::model::Form;
 use crate::syntax::final_code::{FinalFunction, Instruction};
+use crate::syntax::ir::split_metadata;
 use crate::syntax::loops::{Flow, reverse_post_order};
 use crate::target::Architecture;
 
@@ -34,7 +35,10 @@ pub struct FinalFlow<'s, 'a> {
 
 impl<'s, 'a> FinalFlow<'s, 'a> {
     pub fn new(function: &'s FinalFunction<'a>, sited: &'s SitedAssembly<'s>, architecture: Architecture) -> Self {
-        let successors = function.successors();
+        let mut successors = function.successors();
+        for next in &mut successors {
+            next.retain(|&next| next < function.instructions.len());
+        }
         let mut ranks = vec![usize::MAX; successors.len()];
         for (rank, position) in reverse_post_order(&successors).into_iter().enumerate() {
             ranks[position] = rank;
@@ -143,6 +147,9 @@ impl Matcher<'_, '_, '_> {
                 candidates.clone_from(selects);
                 self.keep_likeliest(at, &mut candidates);
             }
+            if conditional.form == Form::Branch {
+                self.match_by_constant(conditional, &mut candidates);
+            }
             for &choice in &candidates {
                 self.is_present[choice] = true;
             }
@@ -160,6 +167,26 @@ impl Matcher<'_, '_, '_> {
         // A jump may be reached, round a loop, only from one that comes later.
         for &(at, site) in unplaced.iter().chain(&unplaced) {
             self.origins[at] = self.place(at, site);
+        }
+    }
+
+    /// The back end moves the locations of a block's selects about. The number that a jump's compare has may say whose it is.
+    fn match_by_constant(&self, jump: &Conditional<Instruction<'_>>, candidates: &mut Vec<usize>) {
+        let choices = &self.function.choices;
+        let Some(&first) = candidates.first().filter(|&&first| choices[first].conditional.form != Form::Branch) else {
+            return;
+        };
+        let Some(number) = jump.compares.first().and_then(|compare| last_number(compare.text)) else { return };
+        let has_it = |choice: &Choice<'_>| {
+            let mut numbers = choice.conditional.compares.iter().filter_map(|it| last_number(split_metadata(it).0));
+            numbers.any(|other| other.abs_diff(number) <= 1)
+        };
+        let is_alike =
+            |choice: &Choice<'_>| choice.block == choices[first].block && choice.conditional.form != Form::Branch;
+        let fitting: Vec<_> = (0..choices.len()).filter(|&at| is_alike(&choices[at]) && has_it(&choices[at])).collect();
+        // Small numbers are everywhere.
+        if number.unsigned_abs() > 1 && !fitting.is_empty() && !candidates.iter().any(|it| fitting.contains(it)) {
+            *candidates = fitting;
         }
     }
 
@@ -333,6 +360,10 @@ impl Matcher<'_, '_, '_> {
         }
         found
     }
+}
+
+fn last_number(code: &str) -> Option<i64> {
+    code.rsplit([' ', '#']).next()?.parse().ok()
 }
 
 /// Keeps those that pass a test, if any does.

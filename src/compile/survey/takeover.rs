@@ -19,6 +19,9 @@ const MOST_BLOCKS: usize = 24;
 /// So many blocks may lie between two tests of one condition, or between a test and its arm.
 const LONGEST_WAY: usize = 64;
 
+/// What clang and rustc call the variable that a function returns.
+const RETURNED: [&str; 2] = ["%retval", "%_0"];
+
 struct Takeover<'f, 's, 'a> {
     function: &'f mut OptimisedFunction<'s, 'a>,
     gone: Vec<Instance>,
@@ -42,6 +45,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, true));
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, false));
     takeover.settle(Takeover::same_test_elsewhere);
+    takeover.settle(Takeover::setters_of_its_value);
 }
 
 fn effects_in(function: &OptimisedFunction<'_, '_>) -> FxHashMap<FrontSite, Vec<usize>> {
@@ -253,6 +257,37 @@ impl<'a> Takeover<'_, '_, 'a> {
         let leads_there = front.paths().before(blocks);
         let leading = front.paths().successors[block].iter().filter(|&&way| leads_there[way]).count();
         leading > 0 && leading < front.blocks.successors[block].len()
+    }
+
+    /// For a test whose arms have left nothing to go by. If a branch's arms set the value that it tests, one of them to a
+    /// constant, then each way out of that branch settles it.
+    fn setters_of_its_value(&self, test: Instance) -> Shares {
+        let frames = &self.function.frames;
+        let (front, branch) = (frames.function_of(test), frames.branch(test));
+        let is_silent = |&way: &usize| {
+            let is_a_failure = front.paths().is_dead_end[way] && self.has_code(test, way);
+            !is_a_failure && self.what_is_left(test, &front.paths().arm(branch.block, way)).is_empty()
+        };
+        let call = branch.written.tested_call.and_then(|call| frames.front.module.site_of(call));
+        let call = call.map(|site| FrontSite { frame: test.frame, site });
+        let sets_it = |other: Instance| {
+            let variables = if call.is_some() && frames.frame(other.frame).call == call {
+                &RETURNED[..]
+            } else if other.frame == test.frame && other.branch < test.branch {
+                branch.written.tested_value.as_slice()
+            } else {
+                return false;
+            };
+            frames.function_of(other).arms_set(other.branch, variables) && !self.stands_round(other, test)
+        };
+        let jumps = self.function.choices.iter().enumerate().filter(|(_, it)| it.conditional.form == Form::Branch);
+        let setters = jumps.filter(|(_, jump)| jump.deciders.iter().any(|decider| sets_it(decider.instance)));
+        let shares: Shares = setters.map(|(at, _)| (at, Sharing::Threaded)).collect();
+        if !shares.is_empty() && front.blocks.successors[branch.block].iter().all(is_silent) {
+            shares
+        } else {
+            Vec::new()
+        }
     }
 
     /// LLVM makes one of two equal compares, and then may thread or merge their jumps.

@@ -15,7 +15,7 @@ pub fn ways_of(code: &FinalFlow<'_, '_>, jump: usize) -> Option<Ways> {
     let target = code.successors[jump].iter().find(|&&other| other != next);
     let falls_to = first_line(code, next, site)?;
     let jumps_to = target.and_then(|&target| first_line(code, target, site));
-    if jumps_to.as_ref().is_some_and(|jumps_to| jumps_to.has_line_of(&falls_to)) {
+    if target.is_some() && jumps_to.as_ref().is_none_or(|jumps_to| jumps_to.has_line_of(&falls_to)) {
         return None;
     }
     Some(Ways { falls_to, jumps_to })

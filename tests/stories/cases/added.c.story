@@ -4,7 +4,7 @@ added.c:11:16: the compiler added a conditional jump (je .LBB0_1) in each
      |        ^^^^^^^^^^^^^
   Decided by codegenprepare: made a jump of it. A wide division is slow on this processor, so it tests whether the
   operands fit a narrower one.  [from the code before and after]
-    codegenprepare  branch  Made a jump of it.
+    codegenprepare  jump    Made a jump of it.
   change   Compile with -Xclang -target-feature -Xclang -idivq-to-divl
            Compiled so, it has neither a jump nor a select. In each: instructions 11 to 4, jumps 1 to 0. No other
            function changes.
@@ -12,19 +12,15 @@ added.c:11:16: the compiler added a conditional jump (je .LBB0_1) in each
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 14 --no-remedies -- -O2 --target=riscv64-linux-gnu
-added.c:14:10: neither a jump nor a select in low_zeros
-  14 | return __builtin_ctzg(bits, 64);
-     |        ^^^^^^^^^^^^^^^^^^^^^^^^
-  Decided by instcombine: replaced the select by code that picks nothing, such as arithmetic.  [from the code before and
-  after]
-    instcombine  none    Replaced the select by code that picks nothing, such as arithmetic.
-
 added.c:14:10: the compiler added a conditional jump (beqz a0, .LBB1_2) in low_zeros
   14 | return __builtin_ctzg(bits, 64);
      |        ^^^^^^^^^^^^^^^^^^^^^^^^
   Decided by codegenprepare: made a jump of it. This processor's instruction for counting zero bits is undefined for 0,
   so it tests for that first.  [from the code before and after]
-    codegenprepare  branch  Made a jump of it.
+    codegenprepare  jump    Made a jump of it.
+  The test `__builtin_ctzg(bits, 64)` at 14:10 has neither a jump nor a select in low_zeros
+    Decided by instcombine: replaced the select by code that picks nothing, such as arithmetic.  [from the code before
+    and after]
 
 Compiled by clang 22.1.8 -O2 --target=riscv64-linux-gnu
 
@@ -34,7 +30,10 @@ added.c:17:3: the compiler added a conditional jump (jb sqrt@PLT) in side
      | ^
   Decided by partially-inline-libcalls: made a jump of it. It uses the square root instruction, and calls the library to
   set errno if the operand is negative.  [from the code before and after]
-    partially-inline-libcalls  branch  Made a jump of it.
+  It falls through to line 17.  [from the compiled code]
+    partially-inline-libcalls  jump    Made a jump of it.
+    branch-folder              jump    Made a conditional tail call of it. It does so before blocks are placed, so no
+                                       hint chooses which way falls through.
   change   Compile with -fno-math-errno
            Compiled so, it has neither a jump nor a select. In side: instructions 5 to 2, jumps 1 to 0. No other
            function changes. This relaxes the language: the functions of <math.h> no longer set errno.
@@ -50,7 +49,7 @@ added.c:20:10: the compiler added a conditional jump (jne .LBB3_1) in set_bits
      |        ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
   Decided by atomic-expand: made a jump of it. This target has no such atomic instruction, so a loop tries until it
   succeeds.  [from the code before and after]
-    atomic-expand  branch  Made a jump of it.
+    atomic-expand  jump    Made a jump of it.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
@@ -58,7 +57,9 @@ $ explain --at 23 --no-remedies -- -O2 --target=x86_64-linux-gnu
 added.c:23:10: the compiler added a conditional jump (jne .LBB4_2) in order, 2 times
   23 | return memcmp(one, other, 16);
      |        ^^^^^^^^^^^^^^^^^^^^^^
-  The compiler's log does not show which pass gave it this form.  [from the code before and after]
+  Decided by expand-memcmp: made a jump of it. It compares the memory piece by piece, and stops at the first difference.
+  [from the code before and after]
+    expand-memcmp  jump    Made a jump of it.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
@@ -69,7 +70,7 @@ added.c:26:10: the compiler added a conditional jump (js .LBB5_1) in as_float
   Decided by finalize-isel: turned the select into a jump. LLVM has no instruction on this processor that picks such a
   value by this test.  [from the code before and after]
     x86-isel       select  Made a select of it.
-    finalize-isel  branch  Turned the select into a jump.
+    finalize-isel  jump    Turned the select into a jump.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
@@ -79,7 +80,7 @@ added.c:29:15: the compiler added a conditional jump (jeq .LBB6_2) in shifted, 2
      |        ^^^^^^^^^^
   Decided by finalize-isel: made a jump of it. This processor has no instruction for the operation, and what stands for
   it has a jump.  [from the code before and after]
-    finalize-isel  branch  Made a jump of it.
+    finalize-isel  jump    Made a jump of it.
 
 Compiled by clang 22.1.8 -O2 --target=msp430
 

@@ -1,19 +1,23 @@
 $ explain --at 14 -- -O2 --target=aarch64-linux-gnu
-conditions.c:14:11: a conditional jump (b.lt .LBB0_3) in both, 2 times
+conditions.c:14:11: a conditional jump (b.lt .LBB0_3) in both
   14 | if (one > 3 && other > 9) touch();
      |     ^^^^^^^
   It decides whether the call of `touch` at line 14 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
-  Besides, aarch64-isel lowered it to 2 jumps.  [from the code before and after]
-    simplifycfg   branch  Weighed it and kept the jump. The call to @touch at line 14 is not marked speculatable, so it
+  Besides, aarch64-isel split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so
+  gives each part of a condition its own.  [from the code before and after]
+    simplifycfg   jump    Weighed it and kept the jump. The call to @touch at line 14 is not marked speculatable, so it
                           cannot move above the branch.  [speculate-block:both:entry@8]
-    aarch64-isel  branch  Lowered it to 2 jumps.
-  Its test `other > 9` at 14:24 has a conditional jump in both
-    Decided by simplifycfg: merged its test into the condition at conditions.c:14:11. Besides its condition,
-    land.lhs.true has 1 bonus instruction, within the threshold of 1, so one branch tests both conditions.  [from the
-    model]
-  change   None was found. These were compiled, and did not help: __builtin_unpredictable; `&` for `&&`;
-           -jump-is-expensive.
+    aarch64-isel  jump    Split its condition into 2 jumps.
+  The test `other > 9` at 14:24 has a conditional jump (b.lt .LBB0_3) in both
+    Decided by aarch64-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be
+    cheap here, and so gives each part of a condition its own.  [from the code before and after]
+  change   Write at line 14: if (__builtin_unpredictable(one > 3 && other > 9)) touch();
+           Compiled so, it has 1 jump where it had 2. In both: instructions 13 to 12, jumps 2 to 1. No other function
+           changes. The hint asserts that the test is hard to predict.
+  change   Compile with -mllvm -jump-is-expensive
+           Compiled so, it has 1 jump where it had 2. In both: instructions 13 to 12, jumps 2 to 1. It also changes 2
+           other functions: instructions -4, jumps -3.
 
 Compiled by clang 22.1.8 -O2 --target=aarch64-linux-gnu
 
@@ -24,10 +28,10 @@ conditions.c:14:11: a conditional jump (bge .LBB0_2) in both
   It decides whether the call of `touch` at line 14 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
   Besides, arm-isel lowered it to 2 jumps.  [from the code before and after]
-    simplifycfg  branch  Weighed it and kept the jump. The call to @touch at line 14 is not marked speculatable, so it
+    simplifycfg  jump    Weighed it and kept the jump. The call to @touch at line 14 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:both:entry@8]
-    arm-isel     branch  Lowered it to 2 jumps.
-  Its test `other > 9` at 14:24 has a conditional jump in both
+    arm-isel     jump    Lowered it to 2 jumps.
+  The test `other > 9` at 14:24 has a conditional jump (bge .LBB0_2) in both
     Decided by simplifycfg: merged its test into the condition at conditions.c:14:11. Besides its condition,
     land.lhs.true has 1 bonus instruction, within the threshold of 1, so one branch tests both conditions.  [from the
     model]
@@ -37,21 +41,25 @@ conditions.c:14:11: a conditional jump (bge .LBB0_2) in both
 Compiled by clang 22.1.8 -O2 --target=armv7a-none-eabi
 
 $ explain --at 14 -- -O2 --target=riscv64-linux-gnu
-conditions.c:14:11: a conditional jump (blt a0, a2, .LBB0_3) in both, 2 times
+conditions.c:14:11: a conditional jump (blt a0, a2, .LBB0_3) in both
   14 | if (one > 3 && other > 9) touch();
      |     ^^^^^^^
   It decides whether the call of `touch` at line 14 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
-  Besides, riscv-isel lowered it to 2 jumps.  [from the code before and after]
-    simplifycfg  branch  Weighed it and kept the jump. The call to @touch at line 14 is not marked speculatable, so it
+  Besides, riscv-isel split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so gives
+  each part of a condition its own.  [from the code before and after]
+    simplifycfg  jump    Weighed it and kept the jump. The call to @touch at line 14 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:both:entry@8]
-    riscv-isel   branch  Lowered it to 2 jumps.
-  Its test `other > 9` at 14:24 has a conditional jump in both
-    Decided by simplifycfg: merged its test into the condition at conditions.c:14:11. Besides its condition,
-    land.lhs.true has 1 bonus instruction, within the threshold of 1, so one branch tests both conditions.  [from the
-    model]
-  change   None was found. These were compiled, and did not help: __builtin_unpredictable; `&` for `&&`;
-           -jump-is-expensive.
+    riscv-isel   jump    Split its condition into 2 jumps.
+  The test `other > 9` at 14:24 has a conditional jump (blt a1, a2, .LBB0_3) in both
+    Decided by riscv-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be cheap
+    here, and so gives each part of a condition its own.  [from the code before and after]
+  change   Write at line 14: if (__builtin_unpredictable(one > 3 && other > 9)) touch();
+           Compiled so, it has 1 jump where it had 2. In both: instructions still 14, jumps 2 to 1. No other function
+           changes. The hint asserts that the test is hard to predict.
+  change   Compile with -mllvm -jump-is-expensive
+           Compiled so, it has 1 jump where it had 2. In both: instructions still 14, jumps 2 to 1. It also changes 2
+           other functions: instructions +4, jumps -3.
 
 Compiled by clang 22.1.8 -O2 --target=riscv64-linux-gnu
 
@@ -63,8 +71,9 @@ conditions.c:14:11: a conditional jump (s_cbranch_execz .LBB0_2) in both
   anything with EXEC empty.  [from the model]
   It decides whether the call of `touch` at line 14 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
-    si-pre-emit-peephole  branch  Weighed it and kept the jump.  [execz:both:bb.0]
-  Its test `other > 9` at 14:24 has a conditional jump in both
+  It falls through to line 14, and jumps to line 15.  [from the compiled code]
+    si-pre-emit-peephole  jump    Weighed it and kept the jump.  [execz:both:bb.0]
+  The test `other > 9` at 14:24 has a conditional jump (s_cbranch_execz .LBB0_2) in both
     Decided by simplifycfg: merged its test into the condition at conditions.c:14:11. Besides its condition,
     land.lhs.true has 1 bonus instruction, within the threshold of 1, so one branch tests both conditions.  [from the
     model]
@@ -79,8 +88,8 @@ conditions.c:20:32: a conditional jump (jg .LBB1_2) in scoped
   effects.  [a blocker in the code]
   Besides, simplifycfg dropped its hint, so the odds that it gave are lost on every later pass.  [from the code before
   and after]
-    simplifycfg  branch  Dropped its hint, so the odds that it gave are lost on every later pass.
-    simplifycfg  branch  Weighed it and kept the jump. The call to @touch at line 22 is not marked speculatable, so it
+    simplifycfg  jump    Dropped its hint, so the odds that it gave are lost on every later pass.
+    simplifycfg  jump    Weighed it and kept the jump. The call to @touch at line 22 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:scoped:entry@8]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
@@ -91,7 +100,8 @@ conditions.c:28:18: a conditional jump (jl .LBB2_2) in in_macro
      |          ^^^^^^^^^
   It decides whether the call of `touch` at line 28 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
-    simplifycfg  branch  Weighed it and kept the jump. The call to @touch at line 28 is not marked speculatable, so it
+  It falls through to line 28, and jumps to line 29.  [from the compiled code]
+    simplifycfg  jump    Weighed it and kept the jump. The call to @touch at line 28 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:in_macro:entry@8]
   change   None was tried: branchwise knows no change that could apply here and keep the meaning. The test is inside a
            macro, and branchwise does not rewrite macros.
@@ -99,48 +109,61 @@ conditions.c:28:18: a conditional jump (jl .LBB2_2) in in_macro
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 32 -- -O2 --target=x86_64-linux-gnu
-conditions.c:32:11: a conditional jump (je .LBB3_2) in either, 2 times
+conditions.c:32:11: a conditional jump (je .LBB3_2) in either
   32 | if (one == 3 || other == 9) touch();
      |     ^^^^^^^^
   It decides whether the call of `touch` at line 32 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
-  Besides, x86-isel lowered it to 2 jumps.  [from the code before and after]
-    simplifycfg  branch  Weighed it and kept the jump. The call to @touch at line 32 is not marked speculatable, so it
+  Besides, x86-isel split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so gives
+  each part of a condition its own.  [from the code before and after]
+    simplifycfg  jump    Weighed it and kept the jump. The call to @touch at line 32 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:either:entry@8]
-    x86-isel     branch  Lowered it to 2 jumps.
-  Its test `other == 9` at 32:25 has a conditional jump in either
-    Decided by simplifycfg: merged its test into the condition at conditions.c:32:11. Besides its condition,
-    lor.lhs.false has 1 bonus instruction, within the threshold of 1, so one branch tests both conditions.  [from the
-    model]
-  change   None was found. These were compiled, and did not help: __builtin_unpredictable; `&` for `&&`;
-           -jump-is-expensive.
+    x86-isel     jump    Split its condition into 2 jumps.
+  The test `other == 9` at 32:25 has a conditional jump (jne .LBB3_3) in either
+    Decided by x86-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be cheap
+    here, and so gives each part of a condition its own.  [from the code before and after]
+  change   Write at line 32: if (__builtin_unpredictable(one == 3 || other == 9)) touch();
+           Compiled so, it has 1 jump where it had 2. In either: instructions 10 to 12, jumps 2 to 1. No other function
+           changes. The hint asserts that the test is hard to predict.
+  change   Compile with -mllvm -jump-is-expensive
+           Compiled so, it has 1 jump where it had 2. In either: instructions 10 to 12, jumps 2 to 1. It also changes 1
+           other function: instructions +2, jumps -1.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 36 --no-remedies -- -O2 --target=x86_64-linux-gnu
-conditions.c:36:3: a conditional jump (jne .LBB4_5) in until, 2 times
+conditions.c:36:3: a conditional jump (jne .LBB4_2) in until
   36 | while (level < most && key != 9) {
      |        ^^^^^^^^^^^^^^^^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, loop-rotate copied the jump, which makes 2. The test now stands once before the loop and once at its end.
-  [from the code before and after]
-    loop-rotate  branch  Copied the jump, which makes 2.
-  Its test `level < most` at 36:16 has a conditional jump (jge .LBB4_4) in until
+  Besides, x86-isel split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so gives
+  each part of a condition its own.  [from the code before and after]
+  It falls through to line 40, and jumps to line 37.  [from the compiled code]
+    loop-rotate  jump    Copied the jump, which makes 2. The test now stands once before the loop and once at its end.
+    x86-isel     jump    Split its condition into 2 jumps.
+  It is also a conditional jump (jne .LBB4_5) in until
+    It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
+  The test `level < most` at 36:16 has a conditional jump (jge .LBB4_4) in until
     Decided by x86-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be cheap
     here, and so gives each part of a condition its own.  [from the code before and after]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 36 --no-remedies -- -O2 --target=aarch64-linux-gnu
-conditions.c:36:3: a conditional jump (b.ge .LBB4_6) in until, 4 times
+conditions.c:36:3: a conditional jump (b.ne .LBB4_3) in until
   36 | while (level < most && key != 9) {
      |        ^^^^^^^^^^^^^^^^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, aarch64-isel lowered it to 4 jumps.  [from the code before and after]
-    loop-rotate   branch  Copied the jump, which makes 2. The test now stands once before the loop and once at its end.
-    aarch64-isel  branch  Lowered it to 4 jumps.
-  Its test `level < most` at 36:16 has a conditional jump in until
-    Its test was joined to that at conditions.c:36:3, and split off again.  [from the compiled code]
+  Besides, aarch64-isel split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so
+  gives each part of a condition its own.  [from the code before and after]
+  It falls through to line 40, and jumps to line 37.  [from the compiled code]
+    loop-rotate   jump    Copied the jump, which makes 2. The test now stands once before the loop and once at its end.
+    aarch64-isel  jump    Split its condition into 2 jumps.
+  It is also a conditional jump (b.eq .LBB4_6) in until
+    It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
+  The test `level < most` at 36:16 has a conditional jump (b.ge .LBB4_5) in until, 2 times
+    Decided by aarch64-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be
+    cheap here, and so gives each part of a condition its own.  [from the code before and after]
 
 Compiled by clang 22.1.8 -O2 --target=aarch64-linux-gnu
 
@@ -152,7 +175,8 @@ conditions.c:43:13: a conditional jump (jg .LBB5_5) in again, 2 times
   effects.  [a blocker in the code]
   Besides, jump-threading copied the jump, which makes 2. Its block was copied into a way on which some test's outcome
   is known.  [from the code before and after]
-    jump-threading  branch  Copied the jump, which makes 2.
+  It falls through to line 44, and jumps to line 43.  [from the compiled code]
+    jump-threading  jump    Copied the jump, which makes 2.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 

@@ -1,20 +1,18 @@
 $ explain --at 16 --no-remedies -- -O2 --target=x86_64-linux-gnu
-loops.c:16:3: the compiler added a conditional jump (jae .LBB0_3) in keep_large
-  16 | for (int i = 0; i < count; i++)
-     |                 ^^^^^^^^^
-  Decided by loop-vectorize: made a jump of it. It chooses between the vector loop and the plain loop that does the
-  turns left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
-    loop-vectorize  branch  Made a jump of it.
-
-loops.c:16:21: a conditional jump (jle .LBB0_25) in keep_large, 4 times
+loops.c:16:21: a conditional jump (je .LBB0_21) in keep_large, 2 times
   16 | for (int i = 0; i < count; i++)
      |                 ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, loop-vectorize copied the jump, which makes 4. The loop was vectorised, and a plain loop stays for the turns
   left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
-    loop-rotate     branch  Copied the jump, which makes 2. The test now stands once before the loop and once at its
+    loop-rotate     jump    Copied the jump, which makes 2. The test now stands once before the loop and once at its
                             end.
-    loop-vectorize  branch  Copied the jump, which makes 4.
+    loop-vectorize  jump    Copied the jump, which makes 4.
+  It is also a conditional jump (jle .LBB0_25) in keep_large, 2 times
+    It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
+  At 16:3, the compiler added a conditional jump (jae .LBB0_3) in keep_large
+    Decided by loop-vectorize: made a jump of it. It chooses between the vector loop and the plain loop that does the
+    turns left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
@@ -27,8 +25,8 @@ loops.c:17:15: a conditional jump (je .LBB0_6) in keep_large, 9 times
   [LLVM's remark]
   It decides whether a store in `out[i] = in[i] + 1` at line 17 runs. A select would store always, which other code
   could see.  [a blocker in the code]
-    loop-vectorize  branch  Copied the jump, which makes 9.
-    simplifycfg     branch  Weighed it and kept the jump. The store at line 17 writes memory, so it cannot move above
+    loop-vectorize  jump    Copied the jump, which makes 9.
+    simplifycfg     jump    Weighed it and kept the jump. The store at line 17 writes memory, so it cannot move above
                             the branch.  [speculate-block:keep_large:vector.body@8]
   change   Compile with -mavx2
            Compiled so, it has 1 jump where it had 9. In keep_large: instructions 92 to 69, jumps 14 to 10. It also
@@ -44,41 +42,43 @@ loops.c:22:15: a conditional jump (jl .LBB1_8) in shape
   22 | if (value > 9) value = (value * value + 3) * value ^ (value >> 2) * 5;
      |     ^^^^^^^^^
   Decided by simplifycfg: weighed it and kept the jump. The arms cost 6, over the budget of 4.  [from the model]
-    loop-vectorize  branch  Made a select of its test, beside the jump. In the vector loop both ways run, and a mask
-                            picks for each lane. LLVM says: "vectorized loop (vectorization width: 4, interleaved count:
-                            1)".
-    simplifycfg     branch  Weighed it and kept the jump.  [two-entry-phi:shape:for.body@8]
+  It falls through to line 22, and jumps to line 23.  [from the compiled code]
+    simplifycfg  jump    Weighed it and kept the jump.  [two-entry-phi:shape:for.body@8]
+  It is also a select and no jump (pandn %xmm4, %xmm3) in shape
+    Decided by loop-vectorize: made a select of its test, beside the jump. In the vector loop both ways run, and a mask
+    picks for each lane. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 1)".  [LLVM's remark]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 27 --no-remedies -- -O2 --target=x86_64-linux-gnu
-loops.c:27:21: a conditional jump (jle .LBB2_4) in each, 2 times
+loops.c:27:21: a conditional jump (jne .LBB2_2) in each
   27 | for (int i = 0; i < count; i++) use(i);
      |                 ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, loop-rotate copied the jump, which makes 2. The test now stands once before the loop and once at its end.
   [from the code before and after]
-    loop-rotate  branch  Copied the jump, which makes 2.
+  It falls through to line 28, and jumps to line 27.  [from the compiled code]
+    loop-rotate  jump    Copied the jump, which makes 2.
+  It is also a conditional jump (jle .LBB2_4) in each
+    It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 30 --no-remedies -- -O3 --target=x86_64-linux-gnu
-loops.c:30:3: the compiler added a conditional jump (jae .LBB3_6) in noisy
-  30 | for (int i = 0; i < count; i++) {
-     |                 ^^^^^^^^^
-  Decided by loop-vectorize: made a jump of it. It chooses between the vector loop and the plain loop that does the
-  turns left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
-    loop-vectorize  branch  Made a jump of it.
-
-loops.c:30:21: a conditional jump (jle .LBB3_11) in noisy, 5 times
+loops.c:30:21: a conditional jump (jne .LBB3_3) in noisy, 3 times
   30 | for (int i = 0; i < count; i++) {
      |                 ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, loop-vectorize copied the jump, which makes 5. The loop was vectorised, and a plain loop stays for the turns
   left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
-    simple-loop-unswitch  branch  Copied the jump, which makes 3. The loop was copied for each outcome of a test that it
+    simple-loop-unswitch  jump    Copied the jump, which makes 3. The loop was copied for each outcome of a test that it
                                   does not change.
-    loop-vectorize        branch  Copied the jump, which makes 5.
+    loop-vectorize        jump    Copied the jump, which makes 5.
+  It is also a conditional jump (jle .LBB3_11) in noisy, 2 times
+    It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
+  At 30:3, the compiler added a conditional jump (jae .LBB3_6) in noisy
+    Decided by loop-vectorize: made a jump of it. It chooses between the vector loop and the plain loop that does the
+    turns left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
 
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu
 
@@ -88,9 +88,10 @@ loops.c:32:9: a conditional jump (je .LBB3_4) in noisy
      |     ^^^^^^^
   It decides whether the call of `use` at line 32 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
-  Its loop does not change its test, but was not unswitched: LLVM copies a loop for each outcome only at -O3, and only
-  if the loop is small.  [from the compiled code]
-    simplifycfg  branch  Weighed it and kept the jump. The call to @use at line 32 is not marked speculatable, so it
+  Its loop does not change its test, but was not unswitched: LLVM copies a loop for each outcome only at -O3.  [from the
+  compiled code]
+  It falls through to line 32, and jumps to line 30.  [from the compiled code]
+    simplifycfg  jump    Weighed it and kept the jump. The call to @use at line 32 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:noisy:for.body@8]
   change   Compile with -O3
            Compiled so, its jump stands before the loop. In noisy: instructions 27 to 48, jumps 3 to 7. It also changes
@@ -106,7 +107,7 @@ loops.c:37:9: a conditional jump (je .LBB4_4) in chosen
   unswitched: there is a copy for each outcome, and a jump before them picks one.  [from the code before and after]
     simplifycfg           select  Turned the jump into a select. The arms cost 2, within the budget of 4, so the branch
                                   becomes 1 select.  [two-entry-phi:chosen:for.body@1]
-    simple-loop-unswitch  branch  Turned the select into a jump.
+    simple-loop-unswitch  jump    Turned the select into a jump.
   change   Compile with -mllvm -unswitch-threshold=0
            Compiled so, it has a select and no jump. In chosen: instructions still 24, jumps 4 to 2. It also changes 2
            other functions: instructions -17, jumps -6.
@@ -121,28 +122,26 @@ loops.c:41:9: a conditional jump (je .LBB5_2) in thrice, 3 times
   effects.  [a blocker in the code]
   Besides, loop-unroll-full copied the jump, which makes 3. The loop was unrolled or peeled.  [from the code before and
   after]
-    loop-unroll-full  branch  Copied the jump, which makes 3.
-    simplifycfg       branch  Weighed it and kept the jump. The call to @use at line 41 is not marked speculatable, so
+    loop-unroll-full  jump    Copied the jump, which makes 3.
+    simplifycfg       jump    Weighed it and kept the jump. The call to @use at line 41 is not marked speculatable, so
                               it cannot move above the branch.  [speculate-block:thrice:entry@8]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 45 --no-remedies -- -O2 --target=x86_64-linux-gnu
-loops.c:45:3: the compiler added a conditional jump (jae .LBB6_8) in hash
-  45 | for (long i = 0; i < count; i++)
-     |                  ^^^^^^^^^
-  Decided by loop-unroll: made a jump of it. It chooses between the unrolled loop and the one that does the turns left
-  over.  [from the code before and after]
-    loop-unroll  branch  Made a jump of it.
-
-loops.c:45:22: a conditional jump (jle .LBB6_1) in hash, 4 times
+loops.c:45:22: a conditional jump (jne .LBB6_9) in hash, 2 times
   45 | for (long i = 0; i < count; i++)
      |                  ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, loop-unroll copied the jump, which makes 4. The loop was unrolled or peeled.  [from the code before and
   after]
-    loop-rotate  branch  Copied the jump, which makes 2. The test now stands once before the loop and once at its end.
-    loop-unroll  branch  Copied the jump, which makes 4.
+    loop-rotate  jump    Copied the jump, which makes 2. The test now stands once before the loop and once at its end.
+    loop-unroll  jump    Copied the jump, which makes 4.
+  It is also a conditional jump (jle .LBB6_1) in hash, 2 times
+    It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
+  At 45:3, the compiler added a conditional jump (jae .LBB6_8) in hash
+    Decided by loop-unroll: made a jump of it. It chooses between the unrolled loop and the one that does the turns left
+    over.  [from the code before and after]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
@@ -166,10 +165,10 @@ loops.c:57:15: a conditional jump (jle .LBB8_6) in gated
   Decided by simple-loop-unswitch: split its test off again, as a jump of its own. The loop does not change its test, so
   the loop was unswitched: there is a copy for each outcome, and a jump before them picks one.  [from the code before
   and after]
-    simplifycfg           none    Merged its test into the condition at loops.c:56:11. Besides its condition,
+    simplifycfg           jump    Merged its test into the condition at loops.c:56:11. Besides its condition,
                                   land.lhs.true has 1 bonus instruction, within the threshold of 1, so one branch tests
                                   both conditions.  [common-dest:gated:land.lhs.true@1]
-    simple-loop-unswitch  branch  Split its test off again, as a jump of its own.
+    simple-loop-unswitch  jump    Split its test off again, as a jump of its own.
 
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu
 
@@ -177,14 +176,13 @@ $ explain --at 64 --no-remedies -- -O2 --target=riscv64-linux-gnu
 loops.c:64:16: a conditional jump (blt a2, a1, .LBB9_2) in twice, 2 times
   64 | if (poll() > 3)
      |     ^^^^^^^^^^
-  Decided by finalize-isel: turned a copy of the select into a jump. LLVM has no instruction on this processor that
-  picks an integer of 32 bits by this test.  [from the code before and after]
-    loop-unroll-full  branch  Copied the jump, which makes 2. The loop was unrolled or peeled.
-    simplifycfg       branch  Turned a copy of the jump into a select. The block is empty, so the branch becomes 1
-                              select.  [speculate-block:twice:entry@6]
-    simplifycfg       branch  Weighed it and kept the jump. %div.1 (sdiv) at line 65 may divide by zero, so it cannot
+  It decides whether a division in `level / parts` at line 65 runs. A select would divide always, perhaps by zero.  [a
+  blocker in the code]
+  Besides, loop-unroll-full copied the jump, which makes 2. The loop was unrolled or peeled.  [from the code before and
+  after]
+    loop-unroll-full  jump    Copied the jump, which makes 2.
+    simplifycfg       jump    Weighed it and kept the jump. %div.1 (sdiv) at line 65 may divide by zero, so it cannot
                               move above the branch.  [two-entry-phi:twice:entry@8]
-    finalize-isel     branch  Turned a copy of the select into a jump.
 
 Compiled by clang 22.1.8 -O2 --target=riscv64-linux-gnu
 

@@ -6,8 +6,8 @@ remarks.c:10:20: a conditional jump (b.lo .LBB0_2) in sink
   analysis). BranchCost=7.5625, SelectCost=15.0".  [LLVM's remark]
     simplifycfg      select  Turned the jump into a select. The block is empty, so the branch becomes 1 select.
                              [speculate-block:sink:while.body@2]
-    select-optimize  branch  Turned the select into a jump.
-    early-ifcvt      branch  Weighed it and kept the jump. LLVM says: "did not if-convert branch: the condition would
+    select-optimize  jump    Turned the select into a jump.
+    early-ifcvt      jump    Weighed it and kept the jump. LLVM says: "did not if-convert branch: the condition would
                              add 6 cycles to the critical path exceeding the limit of 5 cycles".
   change   Compile with -mllvm -aarch64-select-opt=false
            Compiled so, it has a select and no jump. In sink: instructions still 15, jumps 3 to 2. No other function
@@ -21,9 +21,10 @@ remarks.c:10:20: a conditional jump (jae .LBB0_3) in sink
      |     ^^^^^^^^^^^^^^^^^^^^^^^^^^^
   Decided by select-optimize: turned the select into a jump. LLVM says: "Profitable to convert to branch (loop
   analysis). BranchCost=10.5, SelectCost=15.0".  [LLVM's remark]
+  It falls through to line 10, and jumps to line 11.  [from the compiled code]
     simplifycfg      select  Turned the jump into a select. The block is empty, so the branch becomes 1 select.
                              [speculate-block:sink:while.body@2]
-    select-optimize  branch  Turned the select into a jump.
+    select-optimize  jump    Turned the select into a jump.
   change   None was found. These were compiled, and did not help: __builtin_unpredictable; -disable-select-optimize.
 
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu -mllvm -disable-select-optimize=false
@@ -47,7 +48,7 @@ remarks.c:19:13: a select and no jump (csel x0, x8, x9, lt) in short_arms
   Decided by early-ifcvt: turned the jump into a select. LLVM says: "performing if-conversion on branch: the condition
   adds 0 cycles to the critical path, and the short leg adds another 1 cycle, and the long leg adds another 1 cycle,
   each staying under the threshold of 5 cycles".  [LLVM's remark]
-    simplifycfg  branch  Weighed it and kept the jump. The arms cost 8, over the budget of 4.
+    simplifycfg  jump    Weighed it and kept the jump. The arms cost 8, over the budget of 4.
                          [two-entry-phi:short_arms:entry@8]
     early-ifcvt  select  Turned the jump into a select.
   change   Write at line 19: if (level > 9) { __asm__ volatile(""); one = ((one ^ other) + 5 | level) - 3; }
@@ -66,9 +67,10 @@ remarks.c:24:13: a conditional jump (b.lt .LBB3_2) in long_arm
   Decided by early-ifcvt: weighed it and kept the jump. LLVM says: "did not if-convert branch: the resulting critical
   path (38 cycles) would extend the shorter leg's critical path (1 cycle) by more than the threshold of 5 cycles, which
   cannot be hidden by available ILP".  [LLVM's remark]
-    simplifycfg  branch  Weighed it and kept the jump. %div1 (fdiv) at line 24 costs 4, over the budget of 2.
+  It falls through to line 24, and jumps to line 25.  [from the compiled code]
+    simplifycfg  jump    Weighed it and kept the jump. %div1 (fdiv) at line 24 costs 4, over the budget of 2.
                          [speculate-block:long_arm:entry@8]
-    early-ifcvt  branch  Weighed it and kept the jump.
+    early-ifcvt  jump    Weighed it and kept the jump.
 
 Compiled by clang 22.1.8 -O2 --target=aarch64-linux-gnu
 

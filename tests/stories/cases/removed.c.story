@@ -4,7 +4,7 @@ removed.c:17:7: neither a jump nor a select in unset
      |     ^^^^^
   Decided by simplifycfg: removed the jump. One way goes on to use an uninitialised value. That is undefined behaviour,
   so LLVM assumes the other way.  [from the code before and after]
-    simplifycfg  branch  Weighed it. The model cannot tell: one way leads to undefined behaviour in the call to @use at
+    simplifycfg  jump    Weighed it. The model cannot tell: one way leads to undefined behaviour in the call to @use at
                          line 21, so LLVM may delete it. By this rule alone it is keep: %0 (load) at line 18 reads
                          memory that is not known to be readable, so it cannot move above the branch.
                          [two-entry-phi:unset:entry@2]
@@ -21,7 +21,7 @@ removed.c:25:7: neither a jump nor a select in through_null
      |     ^^^^^^
   Decided by simplifycfg: removed the jump. One way goes on to use a null pointer. That is undefined behaviour, so LLVM
   assumes the other way.  [from the code before and after]
-    simplifycfg  branch  Weighed it. The model cannot tell: one way leads to undefined behaviour in %0 (load) at line
+    simplifycfg  jump    Weighed it. The model cannot tell: one way leads to undefined behaviour in %0 (load) at line
                          29, so LLVM may delete it. By this rule alone it is keep: The call to @touch at line 26 is not
                          marked speculatable, so it cannot move above the branch.  [two-entry-phi:through_null:entry@2]
     simplifycfg  none    Removed the jump.
@@ -48,7 +48,7 @@ removed.c:36:17: neither a jump nor a select in overflows
      |     ^^^^^^^^^^^^^^^^^
   Decided by early-cse: removed the jump. It proved that the test always goes the same way here.  [from the code before
   and after]
-    simplifycfg  branch  Weighed it and kept the jump. The call to @touch at line 36 is not marked speculatable, so it
+    simplifycfg  jump    Weighed it and kept the jump. The call to @touch at line 36 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:overflows:entry@1]
     early-cse    none    Removed the jump.
   change   Compile with -fwrapv
@@ -63,7 +63,7 @@ removed.c:40:8: neither a jump nor a select in too_late
      |     ^^^^^^
   Decided by early-cse: removed the jump. It proved that the test always goes the same way here.  [from the code before
   and after]
-    simplifycfg  branch  Weighed it and kept the jump. The call to @touch at line 40 is not marked speculatable, so it
+    simplifycfg  jump    Weighed it and kept the jump. The call to @touch at line 40 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:too_late:entry@1]
     early-cse    none    Removed the jump.
   change   Compile with -fno-delete-null-pointer-checks
@@ -89,7 +89,7 @@ removed.c:53:7: neither a jump nor a select in flagged
      |     ^^^^^^^
   Decided by jump-threading: removed the jump. Each way that leads to it settles the test, and now goes straight on.
   [from the code before and after]
-    simplifycfg     branch  Weighed it and kept the jump. The call to @use at line 53 is not marked speculatable, so it
+    simplifycfg     jump    Weighed it and kept the jump. The call to @use at line 53 is not marked speculatable, so it
                             cannot move above the branch.  [speculate-block:flagged:if.end@2]
     jump-threading  none    Removed the jump.
 
@@ -111,7 +111,7 @@ removed.c:59:13: neither a jump nor a select in unused
      |     ^^^^^^^^^
   Decided by ipsccp: removed the jump.  [from the code before and after]
   No code of its function is left.  [from the compiled code]
-    simplifycfg  branch  Weighed it and kept the jump. The call to @touch at line 59 is not marked speculatable, so it
+    simplifycfg  jump    Weighed it and kept the jump. The call to @touch at line 59 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:unused:entry@1]
     ipsccp       none    Removed the jump.
 
@@ -133,7 +133,7 @@ removed.c:71:14: neither a jump nor a select in in_range
      |     ^^^^^^^^^^
   Decided by indvars: removed the jump. The range of the loop's counter settles the test.  [from the code before and
   after]
-    simplifycfg  branch  Weighed it and kept the jump. The call to @use at line 71 is not marked speculatable, so it
+    simplifycfg  jump    Weighed it and kept the jump. The call to @use at line 71 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:in_range:for.body@5]
     indvars      none    Removed the jump.
 

@@ -4,7 +4,7 @@ rust_select.rs:4:8: a select and no jump (cmovael %ecx, %eax) in pick
     |    ^^^^^
   Decided by simplifycfg: turned the jump into a select. Both arms are empty, so the branch goes and its PHIs become
   selects, whatever the budget and the weights.  [from the model]
-    simplifycfg          select  Turned the jump into a select.  [two-entry-phi:pick:4@2]
+    simplifycfg          select  Turned the jump into a select.  [two-entry-phi:pick:start@2]
     x86-cmov-conversion  select  Weighed it and kept the select. It is in no loop and loads nothing, so it stays a cmov.
                                  [cmov:pick:%5]
   change   Write at line 4: if a < b { c } else { core::hint::cold_path(); d }

@@ -4,9 +4,10 @@ selects.c:20:47: a conditional jump (jge .LBB0_1) in mostly
      |     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
   Decided by codegenprepare: turned the select into a jump. Its hint says that it goes one way 99.50% of the time, and
   above 99% LLVM takes a jump to be cheaper.  [from the code before and after]
+  Without its hint, it is no jump.  [from the code before and after]
     simplifycfg     select  Turned the jump into a select. The block is empty, so the branch becomes 1 select.
                             [speculate-block:mostly:entry@2]
-    codegenprepare  branch  Turned the select into a jump.
+    codegenprepare  jump    Turned the select into a jump.
   change   Write at line 20: if (__builtin_unpredictable(level < 9)) result = usual;
            Compiled so, it has a select and no jump. In mostly: instructions 6 to 4, jumps 1 to 0. No other function
            changes. The hint asserts that the test is hard to predict.
@@ -24,7 +25,7 @@ selects.c:25:10: a conditional jump (je .LBB1_2) in costly
   can skip computing it.  [from the code before and after]
     simplifycfg     select  Turned the jump into a select. The arms cost 2, within the budget of 4, so the branch
                             becomes 1 select.  [two-entry-phi:costly:entry@1]
-    codegenprepare  branch  Turned the select into a jump.
+    codegenprepare  jump    Turned the select into a jump.
   change   None was found. These were compiled, and did not help: __builtin_unpredictable; -disable-cgp-select2branch.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
@@ -37,7 +38,7 @@ selects.c:30:21: a conditional jump (jl .LBB2_3) in settled
   outcome and can skip it.  [from the code before and after]
     simplifycfg     select  Turned the jump into a select. The arms cost 1, within the budget of 4, so the branch
                             becomes 1 select.  [two-entry-phi:settled:if.then@1]
-    jump-threading  branch  Turned the select into a jump.
+    jump-threading  jump    Turned the select into a jump.
   change   Write at line 30: { handle = poll() > 3 ? wanted : -1; __asm__("" : "+r"(handle)); }
            Compiled so, it has a select and no jump. In settled: instructions 20 to 15, jumps 3 to 2. No other function
            changes. The barrier gives no code, and asserts nothing about the data.
@@ -54,7 +55,7 @@ selects.c:36:5: a select and no jump (cmovnel %esi, %eax) in either
   Decided by simplifycfg: turned the jump into a select.  [from the code before and after]
     simplifycfg  select  Turned the jump into a select. Both arms are empty, so the branch goes and its PHIs become
                          selects, whatever the budget and the weights.  [two-entry-phi:either:entry@1]
-    sroa         branch  Turned the select into a jump. It picked an address, and with a jump each way can keep its
+    sroa         jump    Turned the select into a jump. It picked an address, and with a jump each way can keep its
                          variable in a register.
     simplifycfg  select  Turned the jump into a select.
 
@@ -79,7 +80,7 @@ selects.c:42:23: the compiler added a conditional jump (beq .LBB4_2) in masked
   Decided by finalize-isel: turned the select into a jump. LLVM has no instruction on this processor that picks an
   integer of 32 bits by this test.  [from the code before and after]
     instcombine    select  Made a select of it. It saw that this arithmetic picks one of two values by a test.
-    finalize-isel  branch  Turned the select into a jump.
+    finalize-isel  jump    Turned the select into a jump.
   change   None was found. These were compiled, and did not help: a barrier on `mask`.
 
 Compiled by clang 22.1.8 -O2 --target=thumbv6m-none-eabi
@@ -92,7 +93,7 @@ selects.c:45:10: a conditional jump (beqz a0, .LBB5_2) in level
   `float` by this test.  [from the code before and after]
     simplifycfg    select  Turned the jump into a select. The arms cost 2, within the budget of 4, so the branch becomes
                            1 select.  [two-entry-phi:level:entry@1]
-    finalize-isel  branch  Turned the select into a jump.
+    finalize-isel  jump    Turned the select into a jump.
 
 Compiled by clang 22.1.8 -O2 --target=riscv64-linux-gnu
 
@@ -104,7 +105,7 @@ selects.c:48:10: a conditional jump (beqz a0, .LBB6_2) in side
   pointer by this test.  [from the code before and after]
     simplifycfg    select  Turned the jump into a select. The arms cost 2, within the budget of 4, so the branch becomes
                            1 select.  [two-entry-phi:side:entry@1]
-    finalize-isel  branch  Turned the select into a jump.
+    finalize-isel  jump    Turned the select into a jump.
 
 Compiled by clang 22.1.8 -O2 --target=riscv64-linux-gnu
 
@@ -116,7 +117,7 @@ selects.c:48:10: a conditional jump (bnez a0, .LBB6_2) in side
   pointer by this test.  [from the code before and after]
     simplifycfg          select  Turned the jump into a select. The arms cost 2, within the budget of 4, so the branch
                                  becomes 1 select.  [two-entry-phi:side:entry@1]
-    riscv-expand-pseudo  branch  Turned the select into a jump.
+    riscv-expand-pseudo  jump    Turned the select into a jump.
 
 Compiled by clang 22.1.8 -O2 --target=riscv64-linux-gnu -mcpu=sifive-u74
 
@@ -149,8 +150,8 @@ selects.c:60:21: a conditional jump (je .LBB9_1) in machine
      |                 ^^^^^^
   Decided by dfa-jump-threading: turned the select into a jump. With a jump here, some way through the code knows a
   test's outcome and can skip it.  [from the code before and after]
-    dfa-jump-threading  branch  Turned the select into a jump.
-    simplifycfg         branch  Weighed it and kept the jump. The call to @touch at line 61 is not marked speculatable,
+    dfa-jump-threading  jump    Turned the select into a jump.
+    simplifycfg         jump    Weighed it and kept the jump. The call to @touch at line 61 is not marked speculatable,
                                 so it cannot move above the branch.  [speculate-block:machine:sw.bb@8]
 
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu -mllvm -enable-dfa-jump-thread
@@ -163,7 +164,7 @@ selects.c:68:16: a conditional jump (jge .LBB10_2) in forced
   jump.  [from the model]
     simplifycfg          select  Turned the jump into a select. The arms cost 2, within the budget of 4, so the branch
                                  becomes 1 select.  [two-entry-phi:forced:entry@1]
-    x86-cmov-conversion  branch  Turned the select into a jump.  [cmov:forced:%4]
+    x86-cmov-conversion  jump    Turned the select into a jump.  [cmov:forced:%4]
   change   Write at line 68: return __builtin_unpredictable(level > 9) ? high : low;
            Compiled so, it has a select and no jump. In forced: instructions 5 to 4, jumps 1 to 0. No other function
            changes. The hint asserts that the test is hard to predict.
@@ -178,7 +179,8 @@ selects.c:71:13: a conditional jump (b.lt .LBB11_2) in wide
   71 | if (level > 9) {
      |     ^^^^^^^^^
   Decided by simplifycfg: weighed it and kept the jump. The arms cost 6, over the budget of 4.  [from the model]
-    simplifycfg  branch  Weighed it and kept the jump.  [two-entry-phi:wide:entry@8]
+  It falls through to line 72, and jumps to line 75.  [from the compiled code]
+    simplifycfg  jump    Weighed it and kept the jump.  [two-entry-phi:wide:entry@8]
   change   None was found. These were compiled, and did not help: __builtin_unpredictable;
            -two-entry-phi-node-folding-threshold=6; -two-entry-phi-node-folding-threshold=6 with
            -aarch64-select-opt=false; -two-entry-phi-node-folding-threshold=6 with -disable-cgp-select2branch.
@@ -193,7 +195,7 @@ selects.c:80:21: a conditional jump (ble .LBB12_4) in settled_late
   outcome and can skip it.  [from the code before and after]
     simplifycfg     select  Turned the jump into a select. The arms cost 1, within the budget of 4, so the branch
                             becomes 1 select.  [two-entry-phi:settled_late:if.then@1]
-    jump-threading  branch  Turned the select into a jump.
+    jump-threading  jump    Turned the select into a jump.
   change   None was found. These were compiled, and did not help: __builtin_unpredictable; a barrier on `handle`;
            -opt-disable=jump-threading; -jump-threading-threshold=0.
 

@@ -6,8 +6,8 @@ switches.c:9:3: a conditional jump (ja .LBB0_2) in days
   after]
   It decides whether a load at line 9 runs. A select would load always, and that memory may not be there.  [a blocker in
   the code]
-    simplifycfg  branch  Replaced the switch by a table of its values, or by arithmetic.
-    simplifycfg  branch  Weighed it and kept the jump. %switch.load (load) at line 9 reads memory that is not known to
+    simplifycfg  jump    Replaced the switch by a table of its values, or by arithmetic.
+    simplifycfg  jump    Weighed it and kept the jump. %switch.load (load) at line 9 reads memory that is not known to
                          be readable, so it cannot move above the branch.  [two-entry-phi:days:entry@8]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
@@ -18,7 +18,7 @@ switches.c:18:3: a conditional jump (ja .LBB1_7) in walk
      |         ^^^
   Decided by x86-isel: lowered the switch to a jump table.  [from the code before and after]
   Its cases run code of their own, so no table of values can stand for it.  [from the compiled code]
-    x86-isel  branch  Lowered the switch to a jump table.
+    x86-isel  jump    Lowered the switch to a jump table.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
@@ -29,7 +29,7 @@ switches.c:27:3: a conditional jump (jg .LBB2_3) in price
   Decided by x86-isel: lowered the switch to compares and 5 jumps.  [from the code before and after]
   It is no table of values, since its 4 cases fill 0% of the range from 1 to 40000, and LLVM asks for 40%.  [from the
   compiled code]
-    x86-isel  branch  Lowered the switch to compares and 5 jumps.
+    x86-isel  jump    Lowered the switch to compares and 5 jumps.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
@@ -39,7 +39,8 @@ switches.c:36:3: a conditional jump (jne .LBB3_2) in turn
      |         ^^^
   Decided by x86-isel: lowered the switch to one compare and jump.  [from the code before and after]
   Its cases run code of their own, so no table of values can stand for it.  [from the compiled code]
-    x86-isel  branch  Lowered the switch to one compare and jump.
+  It falls through to line 38, and jumps to line 40.  [from the compiled code]
+    x86-isel  jump    Lowered the switch to one compare and jump.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
@@ -47,23 +48,21 @@ $ explain --at 43 --no-remedies -- -O2 --target=x86_64-linux-gnu
 switches.c:43:11: a conditional jump (je south@PLT) in steer
   43 | if (key == 10) north();
      |     ^^^^^^^^^
-  Decided by simplifycfg: weighed it and kept the jump. This branch is no candidate: it tests one value against
-  constants, and LLVM makes a switch of it (the output keeps the branch).  [from the model]
-  Besides, x86-isel lowered the switch to compares and 3 jumps.  [from the code before and after]
+  Decided by x86-isel: lowered the switch to compares and 3 jumps.  [from the code before and after]
   Its cases run code of their own, so no table of values can stand for it.  [from the compiled code]
-    simplifycfg  branch  Made one switch of it and the next tests of the same value.
-    simplifycfg  branch  Weighed it and kept the jump.  [merge-branches:steer:entry@2]
-    x86-isel     branch  Lowered the switch to compares and 3 jumps.
+  It falls through to line 46.  [from the compiled code]
+    simplifycfg  jump    Made one switch of it and the next tests of the same value.
+    x86-isel     jump    Lowered the switch to compares and 3 jumps.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 44 --no-remedies -- -O2 --target=x86_64-linux-gnu
-switches.c:44:16: a conditional jump in steer
+switches.c:44:16: a conditional jump (je south@PLT) in steer
   44 | else if (key == 200) east();
      |          ^^^^^^^^^^
-  Decided by simplifycfg: left it to another jump to pick its arm.  [from the code before and after]
+  Decided by simplifycfg: removed its own test, and left the choice to another's.  [from the code before and after]
   Its test became a case of the switch at switches.c:43:11.  [from the compiled code]
-    simplifycfg  branch  Left it to another jump to pick its arm.
+    simplifycfg  jump    Removed its own test, and left the choice to another's.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
