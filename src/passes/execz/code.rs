@@ -1,7 +1,7 @@
 //! A function's instructions, each matched with its row in the opcode table.
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::OnceLock;
 
 use super::brief::brief_for;
 use super::fork::Fork;
@@ -23,8 +23,6 @@ pub struct Indexed {
     pub branches: Vec<(usize, usize)>,
     forks: OnceLock<Vec<Fork>>,
     code_counts: OnceLock<CodeCounts>,
-    /// With the processor that it is for. It lasts as long as somebody looks at it.
-    listing: Mutex<(Option<String>, Weak<Listing>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,26 +42,11 @@ impl Indexed {
         };
         let first = |(position, block)| Some((position, body.top_level(block).find(is_execz)?));
         let branches = body.blocks.iter().enumerate().filter_map(first).collect();
-        Self {
-            body,
-            opcodes,
-            branches,
-            forks: OnceLock::new(),
-            code_counts: OnceLock::new(),
-            listing: Mutex::default(),
-        }
+        Self { body, opcodes, branches, forks: OnceLock::new(), code_counts: OnceLock::new() }
     }
 
     pub fn listing(&self, source: &Source, processor: Option<&str>) -> Listing {
         mir::listing(source, &self.body, brief_for(processor), |block| self.code(source).edges(block))
-    }
-
-    pub fn shared_listing(&self, source: &Source, processor: Option<&str>) -> Arc<Listing> {
-        let mut last = self.listing.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = if last.0.as_deref() == processor { last.1.upgrade() } else { None };
-        let listing = kept.unwrap_or_else(|| self.listing(source, processor).into());
-        *last = (processor.map(Into::into), Arc::downgrade(&listing));
-        listing
     }
 
     /// One for each of `branches`.
