@@ -1,7 +1,7 @@
 //! The points of a compile at which a modelled pass runs, and a whole compile as one input.
 //!
-//! A captured compile is one text, so that a session can hold it: the user's source first, with its own line
-//! numbers, and then each function as it stood before each of those passes.
+//! A whole compile also has a text, so that a session can hold and edit it: the user's source first, with its own
+//! line numbers, and then each function as it stood before each of those passes.
 
 mod batches;
 mod capture;
