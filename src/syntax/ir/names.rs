@@ -17,8 +17,12 @@ pub fn is_numbered(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_digit()) && name.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// `%"x"` and `%x` are one name.
+/// `%"x"` and `%x` are one name, and so are `%07` and `%7`.
 fn plain(name: &str) -> &str {
+    if let Some(rest) = name.strip_prefix('0').filter(|rest| is_numbered(rest)) {
+        let digits = rest.trim_start_matches('0');
+        return if digits.is_empty() { "0" } else { digits };
+    }
     let inner = name.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
     inner.filter(|inner| inner.bytes().all(is_name_byte) && !is_numbered(inner)).unwrap_or(name)
 }
