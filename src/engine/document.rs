@@ -1,5 +1,8 @@
 //! One opened input.
 
+use std::cmp::Reverse;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use compact_str::{CompactString, format_compact};
@@ -228,10 +231,19 @@ impl Document {
         functions: &[usize],
         work: impl Fn(usize) -> Result<Vec<T>, Diagnostic> + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
-        let done: Vec<_> = functions.par_iter().with_max_len(1).map(|&function| work(function)).collect();
-        let count: usize = done.iter().flatten().map(Vec::len).sum();
-        // One function may be most of the input, so the first list grows in place.
-        let mut each = done.into_iter();
+        // The largest start first, so that no thread is left with one at the end.
+        let mut order: Vec<_> = functions.iter().copied().enumerate().collect();
+        order.sort_unstable_by_key(|&(_, function)| Reverse(self.program.functions()[function].span.range().len()));
+        let taken = AtomicUsize::new(0);
+        let share = |_| {
+            let share = std::iter::from_fn(|| order.get(taken.fetch_add(1, Relaxed)));
+            share.map(|&(at, function)| (at, work(function)))
+        };
+        let threads = rayon::current_num_threads().min(order.len());
+        let mut done: Vec<_> = (0..threads).into_par_iter().flat_map_iter(share).collect();
+        done.sort_unstable_by_key(|(at, _)| *at);
+        let count: usize = done.iter().flat_map(|(_, result)| result).map(Vec::len).sum();
+        let mut each = done.into_iter().map(|(_, result)| result);
         let mut all = each.next().transpose()?.unwrap_or_default();
         all.reserve_exact(count - all.len());
         for result in each {

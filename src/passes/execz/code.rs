@@ -1,10 +1,11 @@
 //! A function's instructions, each matched with its row in the opcode table.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use super::brief::brief_for;
 use super::fork::Fork;
+use super::resolved::{CachedResolution, NameDigest, Resolved};
 use crate::model::{AtLine, CodeCounts, Form, Listing, NEWEST_RELEASE};
 use crate::syntax::asm;
 use crate::syntax::mir::{self, Body, Edges, Instruction};
@@ -18,23 +19,25 @@ const NARROW_COPY_REGISTERS: usize = 8;
 pub struct Indexed {
     pub body: Body,
     /// Most instructions lie in no region, and are never looked up.
-    opcodes: Vec<OnceLock<Option<Opcode>>>,
+    opcodes: Vec<CachedResolution>,
     /// Each block that holds a `s_cbranch_execz`, with the first of them.
     pub branches: Vec<(usize, usize)>,
     forks: OnceLock<Vec<Fork>>,
     code_counts: OnceLock<CodeCounts>,
+    /// With the processor that it is for. It lasts as long as somebody looks at it.
+    listing: Mutex<(Option<String>, Weak<Listing>)>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Code<'a> {
     pub source: &'a Source,
     pub body: &'a Body,
-    opcodes: &'a [OnceLock<Option<Opcode>>],
+    opcodes: &'a [CachedResolution],
 }
 
 impl Indexed {
     pub fn new(source: &Source, body: Body) -> Self {
-        let opcodes = vec![OnceLock::new(); body.instructions.len()];
+        let opcodes = body.instructions.iter().map(|_| CachedResolution::default()).collect();
         let is_execz = |at: &usize| {
             let instruction = &body.instructions[*at];
             instruction.target.is_some() && stands_for_branch(source, instruction)
@@ -42,11 +45,26 @@ impl Indexed {
         };
         let first = |(position, block)| Some((position, body.top_level(block).find(is_execz)?));
         let branches = body.blocks.iter().enumerate().filter_map(first).collect();
-        Self { body, opcodes, branches, forks: OnceLock::new(), code_counts: OnceLock::new() }
+        Self {
+            body,
+            opcodes,
+            branches,
+            forks: OnceLock::new(),
+            code_counts: OnceLock::new(),
+            listing: Mutex::default(),
+        }
     }
 
     pub fn listing(&self, source: &Source, processor: Option<&str>) -> Listing {
         mir::listing(source, &self.body, brief_for(processor), |block| self.code(source).edges(block))
+    }
+
+    pub fn shared_listing(&self, source: &Source, processor: Option<&str>) -> Arc<Listing> {
+        let mut last = self.listing.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = if last.0.as_deref() == processor { last.1.upgrade() } else { None };
+        let listing = kept.unwrap_or_else(|| self.listing(source, processor).into());
+        *last = (processor.map(Into::into), Arc::downgrade(&listing));
+        listing
     }
 
     /// One for each of `branches`.
@@ -122,12 +140,21 @@ fn resolve(source: &Source, instruction: &Instruction) -> Option<Opcode> {
 
 impl<'a> Code<'a> {
     #[inline]
+    pub fn resolved(self, at: usize) -> Option<Resolved> {
+        self.opcodes[at].get_or(|| {
+            let opcode = resolve(self.source, &self.body.instructions[at])?;
+            let (name, digest) = (self.name(at), NameDigest::of(self.name(at)));
+            Some(Resolved { opcode, is_wait: matches!(name.get(..6), Some("S_WAIT" | "s_wait")), digest })
+        })
+    }
+
+    #[inline]
     pub fn opcode(self, at: usize) -> Option<Opcode> {
-        *self.opcodes[at].get_or_init(|| resolve(self.source, &self.body.instructions[at]))
+        self.resolved(at).map(|resolved| resolved.opcode)
     }
 
     pub fn is_wait(self, at: usize) -> bool {
-        matches!(self.name(at).get(..6), Some("S_WAIT" | "s_wait"))
+        self.resolved(at).is_some_and(|resolved| resolved.is_wait)
     }
 
     /// Whether the jump at `at` leads to the block after its own.

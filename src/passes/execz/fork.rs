@@ -5,6 +5,7 @@ use compact_str::CompactString;
 use super::causes::{BACKWARD, MALFORMED, TERMINATORS};
 use super::code::Code;
 use crate::model::{Cause, Probability};
+use crate::target::Opcode;
 
 /// Why a branch is no candidate, with the instruction at fault.
 pub type Refusal = (&'static Cause, usize);
@@ -14,7 +15,10 @@ pub struct Fork {
     pub block: usize,
     /// The `s_cbranch_execz`.
     pub at: usize,
-
+    /// The block's first instruction.
+    pub block_start: u32,
+    /// That of the block's instruction before the branch, if there is one and the tables have it.
+    pub previous: Option<Opcode>,
     pub line: u32,
     pub label: CompactString,
     /// In assembly, the instruction that narrows EXEC stands for a branch that has been removed.
@@ -35,10 +39,12 @@ pub struct Targets {
 impl Fork {
     pub fn read(code: Code<'_>, block: usize, at: usize) -> Self {
         let is_gone = !code.name(at).eq_ignore_ascii_case("S_CBRANCH_EXECZ");
+        let block_start = code.body.blocks[block].instructions.start;
         Self {
             block,
             at,
-
+            block_start,
+            previous: code.body.heads(block_start..at as u32).next_back().and_then(|before| code.opcode(before)),
             line: code.line(at),
             label: code.label(block).into(),
             is_gone,

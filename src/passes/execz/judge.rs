@@ -5,7 +5,7 @@ use super::code::Code;
 use super::fork::{Fork, Refusal, Targets};
 use super::rule::{Assessment, Measure, Rule};
 use crate::model::{Cause, Probability, Verdict};
-use crate::target::Flags;
+use crate::target::{AMDGPU, Flags};
 
 /// The code that a branch skips.
 #[derive(Clone, Copy)]
@@ -140,7 +140,7 @@ fn walk(code: Code<'_>, rule: &Rule<'_>, heads: impl Iterator<Item = usize>) -> 
 
 /// Refuses a branch that follows another terminator.
 fn check_ending(code: Code<'_>, rule: &Rule<'_>, fork: &Fork) -> Result<(), Refusal> {
-    for before in code.body.heads(code.body.blocks[fork.block].instructions.start..fork.at as u32).rev() {
+    for before in code.body.heads(fork.block_start..fork.at as u32).rev() {
         let flags = rule.facts(code, before).ok_or((&UNKNOWN_OPCODE, before))?.flags;
         if flags.has(Flags::TERMINATOR) {
             return Err((&TERMINATORS, before));
@@ -152,7 +152,11 @@ fn check_ending(code: Code<'_>, rule: &Rule<'_>, fork: &Fork) -> Result<(), Refu
 }
 
 fn find_region(code: Code<'_>, rule: &Rule<'_>, fork: &Fork) -> Result<Region, Refusal> {
-    check_ending(code, rule, fork)?;
+    // This mostly spares loading the instructions.
+    let previous = fork.previous.and_then(|opcode| AMDGPU.facts(opcode, rule.release));
+    if previous.is_none_or(|facts| facts.flags.has(Flags::TERMINATOR | Flags::DEBUG)) {
+        check_ending(code, rule, fork)?;
+    }
     let Targets { not_taken: first, taken: join, probability, skipped } = fork.targets?;
     let listed = match probability {
         Some(listed) => listed,

@@ -16,6 +16,7 @@ mod flip;
 mod fork;
 mod judge;
 mod program;
+mod resolved;
 mod rule;
 mod site;
 mod steps;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::causes::{INNER_BRANCH, JUMP, MEMORY, SIDE_EFFECT, WAIT};
 use super::code::Code;
+use super::resolved::NameDigest;
 use super::{BRANCH_COST, LATENCY, PASS, PROBABILITY, SKIP_THRESHOLD};
 use crate::model::{Cause, Model, Probability, Ratio, Release, Settings};
 use crate::target::{AMDGPU, Facts, Flags, Processor};
@@ -45,7 +46,7 @@ pub struct Rule<'a> {
     pub processor_name: Option<&'a str>,
     pub probability: Option<Ratio>,
     /// Those that the user has set. The last for a name holds.
-    latencies: Vec<(&'a str, u32)>,
+    latencies: Vec<(NameDigest, &'a str, u32)>,
     processor: Option<Processor>,
 }
 
@@ -73,10 +74,13 @@ impl<'a> Rule<'a> {
             measure: count,
             processor_name,
             probability: settings.ratio(&PROBABILITY),
-            latencies: settings.member_counts(&LATENCY).collect(),
+            latencies: settings
+                .member_counts(&LATENCY)
+                .map(|(name, cycles)| (NameDigest::of(name), name, cycles))
+                .collect(),
             processor: processor_name.and_then(|name| AMDGPU.processor(name, release)),
         };
-        let latency = |name| rule.latency(|| name, AMDGPU.facts_of(name, release)?);
+        let latency = |name| rule.latency(NameDigest::of(name), || name, AMDGPU.facts_of(name, release)?);
         let branches = rule.processor.and_then(|processor| {
             AMDGPU.facts_of("S_BRANCH", release)?.latency(processor)?;
             Some((settings.count(&BRANCH_COST).or_else(|| latency("S_CBRANCH_EXECZ"))?, latency("S_BRANCH")?))
@@ -97,7 +101,7 @@ impl<'a> Rule<'a> {
     }
 
     pub fn with_latency(&self, name: &'a str, cycles: u32) -> Self {
-        Self { latencies: [&self.latencies[..], &[(name, cycles)]].concat(), ..self.clone() }
+        Self { latencies: [&self.latencies[..], &[(NameDigest::of(name), name, cycles)]].concat(), ..self.clone() }
     }
 
     pub fn counts(&self) -> bool {
@@ -108,13 +112,16 @@ impl<'a> Rule<'a> {
         AMDGPU.facts(code.opcode(at)?, self.release)
     }
 
-    fn latency<'n>(&self, name: impl Fn() -> &'n str, facts: &Facts) -> Option<u32> {
-        let set = self.latencies.iter().rfind(|(opcode, _)| opcode.eq_ignore_ascii_case(name()));
+    fn latency<'n>(&self, digest: NameDigest, name: impl Fn() -> &'n str, facts: &Facts) -> Option<u32> {
+        let set = self
+            .latencies
+            .iter()
+            .rfind(|(set_digest, opcode, _)| *set_digest == digest && opcode.eq_ignore_ascii_case(name()));
         set.map(|(.., cycles)| *cycles).or_else(|| facts.latency(self.processor?))
     }
 
     pub fn latency_at(&self, code: Code<'_>, at: usize) -> Option<u32> {
-        self.latency(|| code.name(at), self.facts(code, at)?)
+        self.latency(code.resolved(at)?.digest, || code.name(at), self.facts(code, at)?)
     }
 
     /// `head` is a top-level instruction.
@@ -130,8 +137,9 @@ impl<'a> Rule<'a> {
         if code.body.is_member(head + 1) {
             return None;
         }
-        let facts = self.facts(code, head).filter(|facts| facts.flags == Flags::default())?;
-        if self.counts() { Some(1) } else { self.latency(|| code.name(head), facts) }
+        let resolved = code.resolved(head)?;
+        let facts = AMDGPU.facts(resolved.opcode, self.release).filter(|facts| facts.flags == Flags::default())?;
+        if self.counts() { Some(1) } else { self.latency(resolved.digest, || code.name(head), facts) }
     }
 
     /// `item`, the long way.

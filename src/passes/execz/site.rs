@@ -130,7 +130,7 @@ impl Candidate for Site<'_> {
         let Branch { code, block, at, region, .. } = self.branch;
         let inside = region.map_or(0..0, |region| region.first..region.join);
         Scene {
-            before: self.indexed.listing(code.source, self.branch.rule.processor_name).into(),
+            before: self.indexed.shared_listing(code.source, self.branch.rule.processor_name),
             arcs: code.target(at).map(|target| (code.line(at), code.label(target).into())).into_iter().collect(),
             marked: std::iter::once(block).chain(inside).map(|block| code.label(block).into()).collect(),
         }
