@@ -174,6 +174,10 @@ impl<'a> Reader<'a> {
         if dump.text.trim_start().starts_with("; Preheader:") || dump.text.starts_with("; Loop:") {
             return self.read_loop(dump, pass);
         }
+        // A title with no code says that a pass changed nothing.
+        if !dump.text.contains("define ") {
+            return;
+        }
         let loop_passes = std::mem::take(&mut self.loop_passes);
         for function in Outline::new(dump.text).functions() {
             self.function = function.symbol().into();

@@ -100,7 +100,7 @@ impl Compilation {
             let Some(part) = part_for(&self.followed.front_ir, functions.iter().map(Symbol::as_str)) else {
                 return Ok(Trace { functions: functions.clone(), ..Trace::default() });
             };
-            let mut options = trace_options(&part, &functions, self.release());
+            let mut options = trace_options(&part, &self.followed.optimised_ir, &functions, self.release());
             options.extend(self.pipeline(cancel)?.map(|pipeline| pass_filter(&pipeline.optimiser, &pipeline.back_end)));
             let keeps_calls = prints_locations(self.release());
             let node_ids = has_node_ids.then(|| StableNodeIds::new(&part, &places, &functions, keeps_calls));

@@ -9,7 +9,7 @@ use crate::model::{Probe, ProbeOutput, Program, Settings};
 use crate::passes;
 use crate::syntax::ir::outline::{Item, Kind, Outline, instructions, rename_references};
 use crate::syntax::ir::split_metadata;
-use crate::text::{Diagnostic, Source};
+use crate::text::{Diagnostic, Edit, Source, Span, apply_edits};
 
 pub struct Pricing {
     all_stages: Box<dyn Program>,
@@ -64,6 +64,7 @@ impl Pricing {
         // A function may be declared here as an earlier stage knew it, which is all the same to a cost.
         for probe in &mut probes {
             probe.arguments.push("-disable-verify".into());
+            probe.input = with_every_value_named(&probe.input);
         }
         probes
     }
@@ -77,6 +78,23 @@ impl Pricing {
             stage.section.costs = values.map(|values| Costs { from: from.into(), llvm: self.settings.release, values });
         }
     }
+}
+
+/// To print an instruction that has a numbered value, LLVM numbers its whole function again.
+fn with_every_value_named(ir: &str) -> String {
+    let module = Outline::new(ir);
+    let is_a_number = |name: &str| name.starts_with('%') && name[1..].starts_with(|c: char| c.is_ascii_digit());
+    if module.items.iter().any(|item| is_a_number(item.name)) {
+        return ir.into();
+    }
+    let has_named_blocks = |function: &&Item<'_>| {
+        let mut labels = function.body().lines().filter(|line| !line.is_empty() && !line.starts_with(' '));
+        !function.body().starts_with(' ') && labels.all(|label| !label.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let named = |name: &str| if is_a_number(name) { Some(format!("%branchwise.{}", &name[1..])) } else { None };
+    let rename =
+        |function: &Item<'_>| Edit::replace(Span::of(ir, function.text), rename_references(function.text, named));
+    apply_edits(ir, Span::new(0, ir.len()), module.functions().filter(has_named_blocks).map(rename).collect())
 }
 
 /// Each stage numbers its attribute groups and metadata in its own way, so `line` gets the one and loses the other.
@@ -105,7 +123,7 @@ fn without_metadata(module: &Outline<'_>, function: &Item<'_>, name: &str) -> St
     let body = function.body();
     let mut copied = 0;
     for instruction in instructions(body) {
-        let span = crate::text::Span::of(body, instruction).range();
+        let span = Span::of(body, instruction).range();
         let (code, _) = split_metadata(instruction);
         let is_node = |name: &str| name.starts_with('!') && name[1..].starts_with(|c: char| c.is_ascii_digit());
         text.extend(body[copied..span.start].split_inclusive('\n').filter(|line| !line.contains("#dbg_")));

@@ -18,7 +18,8 @@ pub fn dumps(log: &str) -> impl Iterator<Item = Dump<'_>> {
     let line_start = |at: usize| log[..at].rfind('\n').map_or(0, |end| end + 1);
     let is_title = move |&at: &usize| {
         let title = &log[at + 4..];
-        at - line_start(at) <= 2 && (title.starts_with("IR D") || title.starts_with(BEFORE_SELECTION))
+        at - line_start(at) <= 2
+            && (title.starts_with("IR D") || title.starts_with("IR Pass ") || title.starts_with(BEFORE_SELECTION))
     };
     let mut starts = memchr::memmem::find_iter(log.as_bytes(), "*** ").filter(is_title).peekable();
     std::iter::from_fn(move || {
@@ -34,6 +35,9 @@ impl<'a> Dump<'a> {
     fn new(title: &'a str, text: &'a str) -> Self {
         if title == BEFORE_SELECTION {
             return Self { is_before: true, pass: "isel", unit: "", text };
+        }
+        if let Some((pass, unit)) = title.strip_prefix("IR Pass ").and_then(|rest| rest.split_once(' ')) {
+            return Self { is_before: false, pass, unit, text };
         }
         let is_before = title.starts_with("IR Dump Before");
         let title = title.splitn(4, ' ').nth(3).unwrap_or("");

@@ -11,6 +11,8 @@ pub struct KnownPass {
     /// The optimiser's log names a pass by its class. This is given where the name does not follow from that.
     pub class: Option<&'static str>,
     pub traits: &'static [Trait],
+    /// It does nothing to a function whose optimised IR has none of these words. Empty if it may act on any.
+    pub acts_on: &'static [&'static str],
     pub remarks: Option<Remarks>,
     /// What to look for in the code that it leaves.
     pub clues: &'static [Clue],

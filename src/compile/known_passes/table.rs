@@ -13,6 +13,7 @@ const UNKNOWN: KnownPass = KnownPass {
     names: &[],
     class: None,
     traits: &[],
+    acts_on: &[],
     remarks: None,
     clues: &[],
     motives: &[],
@@ -127,6 +128,7 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
     },
     KnownPass {
         names: &["scalarize-masked-mem-intrin"],
+        acts_on: &["@llvm.masked.", "@llvm.experimental.vector."],
         traits: &[InBackEndIr],
         motives: &[(NewJump, NoMaskedAccess)],
         fixtures: &["masked_load.ll"],
@@ -143,6 +145,7 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
     },
     KnownPass {
         names: &["atomic-expand"],
+        acts_on: &["atomic", "cmpxchg "],
         traits: &[InBackEndIr],
         motives: &[(NewJump, NoAtomicInstruction)],
         fixtures: &["added.c"],
@@ -152,6 +155,7 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
     KnownPass { names: &["flattencfg", "structurizecfg", "amdgpu-codegenprepare"], traits: &[InBackEndIr], ..UNKNOWN },
     KnownPass {
         names: &["partially-inline-libcalls"],
+        acts_on: &["sqrt"],
         traits: &[InBackEndIr],
         motives: &[(NewJump, SquareRoot)],
         off_switches: &[off(NoJump, "-disable-partial-libcall-inlining")],

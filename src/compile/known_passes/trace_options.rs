@@ -13,7 +13,11 @@ use crate::syntax::ir::outline::{Outline, instructions};
 const IRRELEVANT_PASSES: &str = "attr annotation alignment assum coro-e dse float2int globaldce constmerge memcpyopt auto-init \
     tli-mappings warning loop-sink analysis domtree machine-loops machine-cycles block-freq trace-metrics remark \
     slotindexes live regmap regalloc greedy virtregrewriter coalescer sched twoaddress coloring machine-cp machinelicm \
-    machine-sink edge-bundles spill-code undef dead-lanes impdefs subregs x86-fixup tile debug stackmap";
+    machine-sink edge-bundles spill-code undef dead-lanes impdefs subregs x86-fixup tile debug stackmap \
+    aa dead-mi opt-phis lrshrink phi-node prologepilog shrink-wrap stack localstack cfi fentry xray patchable funclet kcfi \
+    statepoint sanmd latecleanup machine-cse machine-combiner machine-dom branch-prob false-deps fake-uses unpack-mi probe \
+    x86-avoid x86-cf-opt x86-compress x86-domain x86-dyn x86-execution x86-fp- x86-lvi x86-optimize-leas x86-return \
+    x86-seses x86-suppress x86argument asm-printer declare-to-assign ee-instrument alloc-token div-rem-pairs";
 
 /// LLVM goes through the whole function for each block of a loop that it prints. Past this many jumps, it is quicker
 /// to have it print the function.
@@ -33,19 +37,20 @@ fn names_of(is_wanted: impl Fn(&KnownPass) -> bool) -> Vec<&'static str> {
     KNOWN_PASSES.iter().filter(|pass| is_wanted(pass)).flat_map(|pass| pass.names).copied().collect()
 }
 
-/// For compiling `ir`.
-pub fn trace_options(ir: &str, functions: &BTreeSet<Symbol>, release: Release) -> Vec<String> {
+/// For compiling `ir`, which is a part of what became `optimised_ir`.
+pub fn trace_options(ir: &str, optimised_ir: &str, functions: &BTreeSet<Symbol>, release: Release) -> Vec<String> {
     let names: Vec<_> = functions.iter().map(Symbol::as_str).collect();
-    let in_back_end = names_of(|pass| pass.has(Trait::InBackEndIr)).join(",");
+    let optimised = Outline::new(optimised_ir);
+    let holds = |word: &&str| names.iter().filter_map(|name| optimised.function(name)).any(|it| it.text.contains(word));
+    let has_work = |pass: &KnownPass| pass.acts_on.is_empty() || pass.acts_on.iter().any(holds);
+    let in_back_end = names_of(|pass| pass.has(Trait::InBackEndIr) && has_work(pass)).join(",");
     let deleting_loops = names_of(|pass| pass.has(Trait::DeletesLoops)).join(",");
     let with_refusals = names_of(|pass| pass.remarks.as_ref().is_some_and(|remarks| !remarks.refusals.is_empty()));
     let mut options = vec![
-        "-print-changed=quiet".into(),
         "-print-before-changed".into(),
         "-print-isel-input".into(),
         format!("-filter-print-funcs={}", names.join(",")),
         format!("-print-before={in_back_end}"),
-        format!("-print-after={in_back_end},{deleting_loops},{INLINER_IS_DONE}"),
         format!("-pass-remarks={}", names_of(|pass| pass.remarks.is_some()).join("|")),
         format!("-pass-remarks-missed={}", with_refusals.join("|")),
     ];
@@ -57,7 +62,12 @@ pub fn trace_options(ir: &str, functions: &BTreeSet<Symbol>, release: Release) -
     let has_huge_function =
         names.iter().filter_map(|name| module.function(name)).any(|function| jumps(function.body()) > MANY_JUMPS);
     if has_huge_function && release >= FIRST_THAT_PRINTS_A_LOOPS_FUNCTION {
-        options.push("-print-loop-func-scope".into());
+        // It then names each pass that deletes a loop, and need not print the function after those that do not.
+        options.extend(["-print-loop-func-scope", "-print-changed"].map(String::from));
+        options.push(format!("-print-after={in_back_end},{INLINER_IS_DONE}"));
+    } else {
+        options.push("-print-changed=quiet".into());
+        options.push(format!("-print-after={in_back_end},{deleting_loops},{INLINER_IS_DONE}"));
     }
     options
 }

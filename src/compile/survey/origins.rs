@@ -217,7 +217,9 @@ impl Matcher<'_, '_, '_> {
         for &at in ambiguous {
             let (position, conditional) = &self.code.conditionals[at];
             let mut candidates = std::mem::take(&mut self.origins[at]);
-            prefer(&mut candidates, |it| self.function.paths.depths[self.function.choices[it].block] == depths[*position]);
+            prefer(&mut candidates, |it| {
+                self.function.paths.depths[self.function.choices[it].block] == depths[*position]
+            });
             if candidates.len() > 1 && conditional.form == Form::Branch {
                 let headed_for = self.headed_for(*position);
                 prefer(&mut candidates, |it| headed_for.contains(&it));
@@ -259,7 +261,8 @@ impl Matcher<'_, '_, '_> {
             candidates.retain(|&it| choices[it].conditional.form != Form::Branch && !self.is_present[it]);
         } else if site.is_none() {
             let may_be_a_select = self.code.is_short(*position);
-            candidates.retain(|&it| choices[it].conditional.form == Form::Branch || may_be_a_select && !self.is_present[it]);
+            candidates
+                .retain(|&it| choices[it].conditional.form == Form::Branch || may_be_a_select && !self.is_present[it]);
         }
         if candidates.is_empty() && site.is_some() {
             candidates = (0..choices.len()).filter(fits).collect();
