@@ -14,7 +14,7 @@ const IRRELEVANT_PASSES: &str = "attr annotation alignment assum coro-e dse floa
     tli-mappings warning loop-sink analysis domtree machine-loops machine-cycles block-freq trace-metrics remark \
     slotindexes live regmap regalloc greedy virtregrewriter coalescer sched twoaddress coloring machine-cp machinelicm \
     machine-sink edge-bundles spill-code undef dead-lanes impdefs subregs x86-fixup tile debug stackmap \
-    aa dead-mi opt-phis lrshrink phi-node prologepilog shrink-wrap stack localstack cfi fentry xray patchable funclet kcfi \
+    -aa dead-mi opt-phis lrshrink phi-node prologepilog shrink-wrap stack localstack cfi fentry xray patchable funclet kcfi \
     statepoint sanmd latecleanup machine-cse machine-combiner machine-dom branch-prob false-deps fake-uses unpack-mi probe \
     x86-avoid x86-cf-opt x86-compress x86-domain x86-dyn x86-execution x86-fp- x86-lvi x86-optimize-leas x86-return \
     x86-seses x86-suppress x86argument asm-printer declare-to-assign ee-instrument alloc-token div-rem-pairs";

@@ -249,11 +249,12 @@ impl Matcher<'_, '_, '_> {
         if let Some(switch) = own.filter(|&own| choices[own].conditional.instruction.starts_with("switch ")) {
             return vec![switch];
         }
-        let skipped = if conditional.instruction.mnemonic() == "s_cbranch_execz" {
-            self.guards_of_next(*position)
-        } else {
-            Vec::new()
+        let arm = match conditional.instruction.mnemonic() {
+            "s_cbranch_execz" => Some(position + 1),
+            "s_cbranch_execnz" => self.code.successors[*position].iter().copied().find(|&target| target > position + 1),
+            _ => None,
         };
+        let skipped = arm.map(|arm| self.guards_of(arm)).unwrap_or_default();
         let mut candidates = if skipped.is_empty() { self.headed_for(*position) } else { skipped };
         candidates.extend(own);
         candidates.retain(fits);
@@ -276,12 +277,12 @@ impl Matcher<'_, '_, '_> {
         candidates
     }
 
-    /// A GPU skips each arm with a jump of its own. These are the jumps of the IR that lead to the code after one.
-    fn guards_of_next(&self, position: usize) -> Vec<usize> {
+    /// A GPU skips each arm with a jump of its own. These are the jumps of the IR that lead to the arm at a position.
+    fn guards_of(&self, position: usize) -> Vec<usize> {
         let OptimisedFunction { paths, jump_of, .. } = self.function;
         let named = |at: usize| self.block_named.get(self.code.instructions[at].ir_block?).copied();
-        let after = position + 1..self.code.instructions.len();
-        let mut arm = after.take_while(|at| !self.jump_at.contains_key(&(at - 1)) || *at == position + 1);
+        let code = position..self.code.instructions.len();
+        let mut arm = code.take_while(|&at| at == position || !self.jump_at.contains_key(&(at - 1)));
         let mut waiting = Vec::from_iter(arm.find_map(|at| named(at).or_else(|| self.only_block_of(at))));
         let mut seen = FxHashSet::default();
         let mut guards = Vec::new();

@@ -4,10 +4,10 @@
 // explain --at 31 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
 // explain --at 35 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
 // explain --at 40 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
+// explain --at 57 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
 // explain --at 49 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
 #define LANE __builtin_amdgcn_workitem_id_x()
 typedef __attribute__((address_space(1))) int shared_int;
-
 static int count_down(shared_int *marks, int from) {
   while (marks[from] > 0)
     from -= 3;
@@ -35,8 +35,8 @@ int unseen(int (*given)(int)) {
   return given(3) + 1;
 }
 
-unsigned masked(unsigned value, unsigned other) {
-  // So few instructions cost less than a jump.
+unsigned out_of_line(unsigned value, unsigned other) {
+  // The second of its jumps has no line.
   if (value > 5)
     value = (((value ^ other) + 77) >> 3 ^ 9) + other;
   else
@@ -50,4 +50,14 @@ void invariant(shared_int *out, int n, int is_odd) {
       __builtin_amdgcn_s_sleep(1), out[i] = out[i + 9];
     else
       out[i * 2] = 1;
+}
+
+void masked(shared_int *out, unsigned value, unsigned other) {
+  // So few instructions cost less than a jump.
+  if (value > 5)
+    value = (((value ^ other) + 77) >> 3 ^ 9) + other;
+  else
+    value = ((value | 64) - other) >> 2 & other;
+  for (int i = 0; i < 8; i++)
+    out[i * 9] = value * i;
 }

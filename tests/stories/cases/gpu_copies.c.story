@@ -50,22 +50,26 @@ gpu_copies.c:35:10: the compiler added a conditional jump (s_cbranch_execnz .LBB
 Compiled by clang 22.1.8 -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
 
 $ explain --at 40 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
-gpu_copies.c:40:13: a select and no jump (v_cndmask_b32_e32 v0, v0, v1, vcc) in masked
+gpu_copies.c:40:13: a conditional jump (s_cbranch_execnz .LBB4_3) in masked
   40 | if (value > 5)
      |     ^^^^^^^^^
-  Decided by simplifycfg: turned the jump into a select. The block is empty, so the branch becomes 1 select.  [from the
-  model]
-    simplifycfg  select  Turned the jump into a select.  [speculate-block:masked:entry@3]
+  Decided by simplifycfg: weighed it and kept the jump. The arms cost 9, over the budget of 4.  [from the model]
+    simplifycfg  jump    Weighed it and kept the jump.  [two-entry-phi:masked:entry@8]
+  It is also a conditional jump (s_cbranch_execz .LBB4_2) in masked
+    Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward to bb.3, and only a forward
+    branch skips a region.  [from the model]
+  At 40:13, the compiler added a conditional jump (s_cbranch_execnz .LBB4_4) in masked
+    The compiler gave this jump no line, so it is listed at the nearest line before it.  [from the compiled code]
 
 Compiled by clang 22.1.8 -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
 
-$ explain --at 47 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
-gpu_copies.c:47:9: a conditional jump (s_cbranch_execz .LBB5_5) in invariant, 2 times
-  47 | if (is_odd)
+$ explain --at 49 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
+gpu_copies.c:49:9: a conditional jump (s_cbranch_execz .LBB5_5) in invariant, 2 times
+  49 | if (is_odd)
      |     ^^^^^^
-  Decided by si-pre-emit-peephole: weighed it and kept the jump. S_WAITCNT at line 48 waits for GLOBAL_LOAD_DWORD at
-  line 48, and would stall a wave that could have skipped it.  [from the model]
-  It decides whether the call of `llvm.amdgcn.s.sleep` at line 48 runs. A select would run it always, and LLVM must take
+  Decided by si-pre-emit-peephole: weighed it and kept the jump. S_WAITCNT at line 50 waits for GLOBAL_LOAD_DWORD at
+  line 50, and would stall a wave that could have skipped it.  [from the model]
+  It decides whether the call of `llvm.amdgcn.s.sleep` at line 50 runs. A select would run it always, and LLVM must take
   it to have effects.  [a blocker in the code]
   Its loop does not change its test, but was not unswitched: LLVM copies no loop for each outcome on a GPU.  [from the
   compiled code]

@@ -72,24 +72,14 @@ layout.c:50:5: a conditional jump (je .LBB5_6) in cycle
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
-$ explain --at 50 --no-remedies -- -O2 --target=x86_64-linux-gnu -mllvm -enable-dfa-jump-thread -mllvm -dfa-cost-threshold=0
-layout.c:50:5: a conditional jump (je .LBB5_2) in cycle
-  50 | switch (state) {
-     |         ^^^^^
-  Decided by x86-isel: lowered the switch to compares and 3 jumps.  [from the code before and after]
-  Its cases run code of their own, so no table of values can stand for it.  [from the compiled code]
-    x86-isel  jump    Lowered the switch to compares and 3 jumps.
-
-Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu -mllvm -enable-dfa-jump-thread -mllvm -dfa-cost-threshold=0
-
 $ explain --at 60 --no-remedies -- -O3 --target=x86_64-linux-gnu -mllvm -unswitch-threshold=0
 layout.c:60:9: a conditional jump (je .LBB6_4) in each
   60 | if (is_near)
      |     ^^^^^^^
   It decides whether the call of `near` at line 61 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
-  Its loop does not change its test, but was not unswitched: LLVM copies only a small loop for each outcome, and only
-  for a test that it has hoisted by then.  [from the compiled code]
+  Its loop does not change its test, but was not unswitched: even at -O3, LLVM copies a loop for each outcome only
+  within a budget.  [from the compiled code]
   It falls through to line 61, and jumps to line 63.  [from the compiled code]
 
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu -mllvm -unswitch-threshold=0

@@ -84,14 +84,12 @@ removed.c:44:21: neither a jump nor a select in thrice
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 53 --no-remedies -- -O2 --target=x86_64-linux-gnu
-removed.c:53:7: neither a jump nor a select in flagged
+removed.c:53:7: a conditional jump (jl use@PLT) in flagged
   53 | if (is_high) use(1);
      |     ^^^^^^^
-  Decided by jump-threading: removed the jump. Each way that leads to it settles the test, and now goes straight on.
-  [from the code before and after]
-    simplifycfg     jump    Weighed it and kept the jump. The call to @use at line 53 is not marked speculatable, so it
-                            cannot move above the branch.  [speculate-block:flagged:if.end@2]
-    jump-threading  none    Removed the jump.
+  Decided by jump-threading: removed its own test, and left the choice to another's.  [from the code before and after]
+  The jump at removed.c:48:13 settles its test, and goes straight to the right arm.  [from the compiled code]
+    jump-threading  jump    Removed its own test, and left the choice to another's.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 

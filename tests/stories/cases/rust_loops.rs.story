@@ -7,10 +7,9 @@ rust_loops.rs:8:20: a conditional jump (je .LBB0_10) in fill
     loop-vectorize  jump    Vectorised the turns in which it cannot fail. The tests that count those turns carry its
                             line.
   It is also a conditional jump (ja .LBB0_3) in fill
-    It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
+    It belongs to a test of the vectoriser's, which only carries this line.  [from the code before and after]
   It is also a select and no jump (cmovbq %rcx, %rax) in fill, 3 times
-    Decided by loop-vectorize: copied the jump, which makes 2. The loop was vectorised, and a plain loop stays for the
-    turns left over.  [from the code before and after]
+    It belongs to a test of the vectoriser's, which only carries this line.  [from the code before and after]
 
 Compiled by rustc 1.95.0 -O --edition=2021 --crate-type=lib
 

@@ -24,16 +24,14 @@ $ explain --at 21 --no-remedies -- -O2 --target=x86_64-linux-gnu
 uncertain.c:21:7: a conditional jump (jb .LBB2_2) in count
   21 | if (found(key)) total = key * key;
      |     ^^^^^^^^^^
-  This line inlines it from `found` (uncertain.c:9).
-  It decides whether the call of `note` at line 9 runs. A select would run it always, and LLVM must take it to have
-  effects.  [a blocker in the code]
-  It falls through to line 9, and jumps to line 22.  [from the compiled code]
-    inline       jump    Inlined it into count.
-    simplifycfg  jump    Weighed it and kept the jump. The call to @note at line 9 is not marked speculatable, so it
-                         cannot move above the branch.  [two-entry-phi:count:entry@8]
-  The test `found(key)` at 21:7 has neither a jump nor a select in count
-    Decided by jump-threading: replaced the select by code that picks nothing, such as arithmetic. Each way that leads
-    to it settles the test, and now goes straight on.  [from the code before and after]
+  Decided by jump-threading: removed its own test, and left the choice to another's.  [from the code before and after]
+  The jump at uncertain.c:9:11 settles its test, and goes straight to the right arm.  [from the compiled code]
+    simplifycfg     select  Turned the jump into a select. The block's one instruction, %mul (mul) at line 21, costs 1
+                            of 2, so the branch becomes 1 select.  [speculate-block:count:entry@2]
+    jump-threading  jump    Removed its own test, and left the choice to another's.
+  At 21:7, `found` (uncertain.c:9) has a conditional jump (jb .LBB2_2) in count
+    It decides whether the call of `note` at line 9 runs. A select would run it always, and LLVM must take it to have
+    effects.  [a blocker in the code]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
