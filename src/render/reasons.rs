@@ -49,18 +49,14 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
             let why = match unswitching {
                 Unswitching::Off => "LLVM copies a loop for each outcome only at -O3",
                 Unswitching::Divergent => "LLVM copies no loop for each outcome on a GPU",
-                Unswitching::Refused => {
-                    "LLVM copies only a small loop for each outcome, and only for a test that it has hoisted by then"
-                }
+                Unswitching::Refused => "even at -O3, LLVM copies a loop for each outcome only within a budget",
             };
             format!("Its loop does not change its test, but was not unswitched: {why}")
         }
-        Reason::NotThreaded { has_dfa } => {
-            let dfa = if *has_dfa { "can, and left it" } else { "can, and is off in this compile" };
-            format!(
-                "Some turns of its loop hand it a constant, but jump-threading does not cross a loop's header. \
-                 dfa-jump-threading {dfa}"
-            )
+        Reason::NotThreaded => {
+            "Some turns of its loop hand it a constant, but jump-threading does not cross a loop's header. \
+            dfa-jump-threading can, and is off in this compile"
+                .into()
         }
         Reason::WeakHint => format!(
             "Its hint says that it goes one way {:.2}% of the time, and codegenprepare makes a jump for a hint only above 99%",

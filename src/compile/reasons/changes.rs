@@ -1,6 +1,6 @@
 //! What a pass did to a branch and why, as the code before and after shows it.
 
-use super::{Action, IrFacts, Obstacle};
+use super::{Action, IrFacts};
 use crate::compile::Survey;
 use crate::compile::known_passes::{Clue, Motive, Situation, Trait};
 use crate::compile::trace::Event;
@@ -55,7 +55,7 @@ impl Changes<'_> {
 
     /// The vectoriser copies no check that aborts. It gives that check's location to the tests that it adds.
     pub fn only_reuses_location(&self, event: &Event) -> bool {
-        event.is_by(Trait::Vectorises) && matches!(self.ir_facts.obstacle(), Some(Obstacle::NeverReturns(_)))
+        event.is_by(Trait::Vectorises) && self.ir_facts.has_a_copy_that_aborts
     }
 
     pub fn motive(&self, event: &Event) -> Option<Motive> {

@@ -26,10 +26,7 @@ pub enum Reason {
         most: i128,
     },
     NotUnswitched(Unswitching),
-    /// `has_dfa` says that the pass which can thread across a loop's header has run.
-    NotThreaded {
-        has_dfa: bool,
-    },
+    NotThreaded,
     /// Its hint is too weak for CodeGenPrepare to make a jump of the select.
     WeakHint,
     /// Where its two ways lead.

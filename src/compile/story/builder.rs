@@ -339,12 +339,14 @@ impl<'a> StoryBuilder<'a> {
         if self.copy.separate_form() == Form::Branch && self.ir_facts.is_invariant {
             reasons.push(Reason::NotUnswitched(self.unswitching()));
         }
-        if self.ir_facts.tests_a_known_state && !self.inputs.optimisers_passes.is_empty() {
-            let is_asked_for = self.inputs.llvm_options.iter().any(|option| option.contains("dfa-jump-thread"));
-            let has_dfa = is_asked_for || self.inputs.optimisers_passes.contains("dfa-jump-threading");
-            reasons.insert(0, Reason::NotThreaded { has_dfa });
+        let StoryInputs { optimisers_passes, llvm_options, .. } = *self.inputs;
+        let may_have_dfa = optimisers_passes.is_empty()
+            || optimisers_passes.contains("dfa-jump-threading")
+            || llvm_options.iter().any(|option| option.contains("dfa-jump-thread"));
+        if self.ir_facts.tests_a_known_state && !may_have_dfa {
+            reasons.insert(0, Reason::NotThreaded);
         }
-        let has_usual_threshold = !self.inputs.llvm_options.iter().any(|option| option.contains("predictable-branch"));
+        let has_usual_threshold = !llvm_options.iter().any(|option| option.contains("predictable-branch"));
         let has_weak_hint = self.ir_facts.likelier_share.is_some_and(|share| share <= PREDICTABLE_SHARE);
         if self.copy.form == Form::Select && has_weak_hint && has_usual_threshold && self.ir_facts.picked_type.is_some()
         {
@@ -370,6 +372,10 @@ impl<'a> StoryBuilder<'a> {
     }
 
     fn why_it_stayed(&self, history: &History) -> Vec<Reason> {
+        let is_the_check = matches!(self.ir_facts.obstacle(), Some(Obstacle::NeverReturns(_)));
+        if !is_the_check && self.events.iter().any(|event| self.changes().only_reuses_location(event)) {
+            return vec![Reason::VectorisersTest];
+        }
         let copier = history.copier.as_ref().map(Stop::as_reason);
         if self.copy.separate_form() != Form::Branch {
             return copier.into_iter().collect();
@@ -416,9 +422,7 @@ impl<'a> StoryBuilder<'a> {
     }
 
     fn undecided(&self, stops: &[Stop]) -> Reason {
-        if self.events.iter().any(|event| self.changes().only_reuses_location(event)) {
-            Reason::VectorisersTest
-        } else if self.copy.separate_form() != self.branch.written_form() {
+        if self.copy.separate_form() != self.branch.written_form() {
             Reason::PassNotLogged
         } else if self.copy.separate_form() == Form::Select {
             Reason::WrittenAsSelect

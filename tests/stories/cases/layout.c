@@ -4,8 +4,8 @@
 // explain --at 36 --no-remedies -- -O2 --target=x86_64-linux-gnu
 // explain --at 43 --no-remedies -- -O2 --target=x86_64-linux-gnu
 // explain --at 50 --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 50 --no-remedies -- -O2 --target=x86_64-linux-gnu -mllvm -enable-dfa-jump-thread -mllvm -dfa-cost-threshold=0
 // explain --at 60 --no-remedies -- -O3 --target=x86_64-linux-gnu -mllvm -unswitch-threshold=0
+
 void near(int), far(int);
 int step(int);
 

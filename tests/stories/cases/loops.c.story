@@ -5,7 +5,6 @@ loops.c:16:21: a conditional jump (je .LBB0_21) in keep_large, 2 times
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, loop-vectorize copied the jump, which makes 4. The loop was vectorised, and a plain loop stays for the turns
   left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
-  It falls through to line 17.  [from the compiled code]
     loop-rotate     jump    Copied the jump, which makes 2. The test now stands once before the loop and once at its
                             end.
     loop-vectorize  jump    Copied the jump, which makes 4.
@@ -26,7 +25,6 @@ loops.c:17:15: a conditional jump (je .LBB0_6) in keep_large, 9 times
   [LLVM's remark]
   It decides whether a store in `out[i] = in[i] + 1` at line 17 runs. A select would store always, which other code
   could see.  [a blocker in the code]
-  It falls through to line 17.  [from the compiled code]
     loop-vectorize  jump    Copied the jump, which makes 9.
     simplifycfg     jump    Weighed it and kept the jump. The store at line 17 writes memory, so it cannot move above
                             the branch.  [speculate-block:keep_large:vector.body@8]
@@ -45,10 +43,7 @@ loops.c:22:15: a conditional jump (jl .LBB1_8) in shape
      |     ^^^^^^^^^
   Decided by simplifycfg: weighed it and kept the jump. The arms cost 6, over the budget of 4.  [from the model]
   It falls through to line 22, and jumps to line 23.  [from the compiled code]
-    loop-vectorize  jump    Made a select of its test, beside the jump. In the vector loop both ways run, and a mask
-                            picks for each lane. LLVM says: "vectorized loop (vectorization width: 4, interleaved count:
-                            1)".
-    simplifycfg     jump    Weighed it and kept the jump.  [two-entry-phi:shape:for.body@8]
+    simplifycfg  jump    Weighed it and kept the jump.  [two-entry-phi:shape:for.body@8]
   It is also a select and no jump (pandn %xmm4, %xmm3) in shape
     Decided by loop-vectorize: made a select of its test, beside the jump. In the vector loop both ways run, and a mask
     picks for each lane. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 1)".  [LLVM's remark]
@@ -76,8 +71,9 @@ loops.c:30:21: a conditional jump (jne .LBB3_3) in noisy, 3 times
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, loop-vectorize copied the jump, which makes 5. The loop was vectorised, and a plain loop stays for the turns
   left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
-    (a pass not named)  jump    Copied the jump, which makes 3.
-    loop-vectorize      jump    Copied the jump, which makes 5.
+    simple-loop-unswitch  jump    Copied the jump, which makes 3. The loop was copied for each outcome of a test that it
+                                  does not change.
+    loop-vectorize        jump    Copied the jump, which makes 5.
   It is also a conditional jump (jle .LBB3_11) in noisy, 2 times
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
   At 30:3, the compiler added a conditional jump (jae .LBB3_6) in noisy
@@ -126,7 +122,6 @@ loops.c:41:9: a conditional jump (je .LBB5_2) in thrice, 3 times
   effects.  [a blocker in the code]
   Besides, loop-unroll-full copied the jump, which makes 3. The loop was unrolled or peeled.  [from the code before and
   after]
-  It falls through to line 41.  [from the compiled code]
     loop-unroll-full  jump    Copied the jump, which makes 3.
     simplifycfg       jump    Weighed it and kept the jump. The call to @use at line 41 is not marked speculatable, so
                               it cannot move above the branch.  [speculate-block:thrice:entry@8]
@@ -157,7 +152,7 @@ loops.c:51:11: a select and no jump (cmovel %esi, %eax) in thrice_picked, 3 time
   Decided by simplifycfg: turned the jump into a select. The arms cost 3, within the budget of 4, so the branch becomes
   1 select.  [from the model]
     simplifycfg          select  Turned the jump into a select.  [two-entry-phi:thrice_picked:for.body@1]
-    (a pass not named)   select  Copied the select, which makes 3.
+    loop-unroll-full     select  Copied the select, which makes 3.
     x86-cmov-conversion  select  Weighed it and kept the select. It is in no loop and loads nothing, so it stays a cmov.
                                  [cmov:thrice_picked:%5]
 
@@ -181,14 +176,13 @@ $ explain --at 64 --no-remedies -- -O2 --target=riscv64-linux-gnu
 loops.c:64:16: a conditional jump (blt a2, a1, .LBB9_2) in twice, 2 times
   64 | if (poll() > 3)
      |     ^^^^^^^^^^
-  Decided by finalize-isel: turned a copy of the select into a jump. LLVM has no instruction on this processor that
-  picks such a value by this test.  [from the code before and after]
-    loop-unroll-full  jump    Copied the jump, which makes 2. The loop was unrolled or peeled.
-    simplifycfg       jump    Turned a copy of the jump into a select. The block is empty, so the branch becomes 1
-                              select.  [speculate-block:twice:entry@6]
+  It decides whether a division in `level / parts` at line 65 runs. A select would divide always, perhaps by zero.  [a
+  blocker in the code]
+  Besides, loop-unroll-full copied the jump, which makes 2. The loop was unrolled or peeled.  [from the code before and
+  after]
+    loop-unroll-full  jump    Copied the jump, which makes 2.
     simplifycfg       jump    Weighed it and kept the jump. %div.1 (sdiv) at line 65 may divide by zero, so it cannot
                               move above the branch.  [two-entry-phi:twice:entry@8]
-    finalize-isel     jump    Turned a copy of the select into a jump.
 
 Compiled by clang 22.1.8 -O2 --target=riscv64-linux-gnu
 

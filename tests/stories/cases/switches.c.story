@@ -48,12 +48,11 @@ $ explain --at 43 --no-remedies -- -O2 --target=x86_64-linux-gnu
 switches.c:43:11: a conditional jump (je south@PLT) in steer
   43 | if (key == 10) north();
      |     ^^^^^^^^^
-  Decided by branch-folder: made a conditional tail call of it. It does so before blocks are placed, so no hint chooses
-  which way falls through.  [from the code before and after]
+  Decided by x86-isel: lowered the switch to compares and 3 jumps.  [from the code before and after]
   Its cases run code of their own, so no table of values can stand for it.  [from the compiled code]
-    simplifycfg    jump    Made one switch of it and the next tests of the same value.
-    x86-isel       jump    Lowered the switch to compares and 3 jumps.
-    branch-folder  jump    Made a conditional tail call of it.
+  It falls through to line 46.  [from the compiled code]
+    simplifycfg  jump    Made one switch of it and the next tests of the same value.
+    x86-isel     jump    Lowered the switch to compares and 3 jumps.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
