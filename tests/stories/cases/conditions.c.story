@@ -4,19 +4,20 @@ conditions.c:14:11: a conditional jump (b.lt .LBB0_3) in both
      |     ^^^^^^^
   It decides whether the call of `touch` at line 14 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
-  Split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so gives each part of a
-  condition its own.  [from the code before and after]
-    simplifycfg                  jump    Weighed it and kept the jump. The call to @touch at line 14 is not marked
-                                         speculatable, so it cannot move above the branch.
-                                         [speculate-block:both:entry@8]
-    (a pass not named)           jump    Split its condition into 2 jumps.
-    unreachable-mbb-elimination  jump    Copied the jump, which makes 2.
+  Besides, aarch64-isel split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so
+  gives each part of a condition its own.  [from the code before and after]
+    simplifycfg   jump    Weighed it and kept the jump. The call to @touch at line 14 is not marked speculatable, so it
+                          cannot move above the branch.  [speculate-block:both:entry@8]
+    aarch64-isel  jump    Split its condition into 2 jumps.
   The test `other > 9` at 14:24 has a conditional jump (b.lt .LBB0_3) in both
-    Split its test off again, as a jump of its own. Instruction selection takes jumps to be cheap here, and so gives
-    each part of a condition its own.  [from the code before and after]
+    Decided by aarch64-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be
+    cheap here, and so gives each part of a condition its own.  [from the code before and after]
   change   Write at line 14: if (__builtin_unpredictable(one > 3 && other > 9)) touch();
            Compiled so, it has 1 jump where it had 2. In both: instructions 13 to 12, jumps 2 to 1. No other function
            changes. The hint asserts that the test is hard to predict.
+  change   Compile with -mllvm -jump-is-expensive
+           Compiled so, it has 1 jump where it had 2. In both: instructions 13 to 12, jumps 2 to 1. It also changes 2
+           other functions: instructions -4, jumps -3.
 
 Compiled by clang 22.1.8 -O2 --target=aarch64-linux-gnu
 
@@ -153,18 +154,16 @@ conditions.c:36:3: a conditional jump (b.ne .LBB4_3) in until
   36 | while (level < most && key != 9) {
      |        ^^^^^^^^^^^^^^^^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so gives each part of a
-  condition its own.  [from the code before and after]
+  Besides, aarch64-isel split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so
+  gives each part of a condition its own.  [from the code before and after]
   It falls through to line 40, and jumps to line 37.  [from the compiled code]
-    loop-rotate                  jump    Copied the jump, which makes 2. The test now stands once before the loop and
-                                         once at its end.
-    (a pass not named)           jump    Split its condition into 2 jumps.
-    unreachable-mbb-elimination  jump    Copied the jump, which makes 4.
+    loop-rotate   jump    Copied the jump, which makes 2. The test now stands once before the loop and once at its end.
+    aarch64-isel  jump    Split its condition into 2 jumps.
   It is also a conditional jump (b.eq .LBB4_6) in until
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
   The test `level < most` at 36:16 has a conditional jump (b.ge .LBB4_5) in until, 2 times
-    Split its test off again, as a jump of its own. Instruction selection takes jumps to be cheap here, and so gives
-    each part of a condition its own.  [from the code before and after]
+    Decided by aarch64-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be
+    cheap here, and so gives each part of a condition its own.  [from the code before and after]
 
 Compiled by clang 22.1.8 -O2 --target=aarch64-linux-gnu
 

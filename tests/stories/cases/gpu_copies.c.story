@@ -50,16 +50,26 @@ gpu_copies.c:35:10: the compiler added a conditional jump (s_cbranch_execnz .LBB
 Compiled by clang 22.1.8 -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
 
 $ explain --at 40 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
-gpu_copies.c:40:13: a conditional jump (s_cbranch_execnz .LBB4_3) in masked
+gpu_copies.c:40:13: a conditional jump (s_cbranch_execnz .LBB4_3) in out_of_line, 2 times
   40 | if (value > 5)
      |     ^^^^^^^^^
   Decided by simplifycfg: weighed it and kept the jump. The arms cost 9, over the budget of 4.  [from the model]
-    simplifycfg  jump    Weighed it and kept the jump.  [two-entry-phi:masked:entry@8]
-  It is also a conditional jump (s_cbranch_execz .LBB4_2) in masked
+    simplifycfg  jump    Weighed it and kept the jump.  [two-entry-phi:out_of_line:entry@8]
+  It is also a conditional jump (s_cbranch_execz .LBB4_2) in out_of_line
     Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward to bb.3, and only a forward
     branch skips a region.  [from the model]
-  At 40:13, the compiler added a conditional jump (s_cbranch_execnz .LBB4_4) in masked
-    The compiler gave this jump no line, so it is listed at the nearest line before it.  [from the compiled code]
+
+Compiled by clang 22.1.8 -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
+
+$ explain --at 57 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
+gpu_copies.c:57:13: a masked region and no jump in masked
+  57 | if (value > 5)
+     |     ^^^^^^^^^
+  Decided by si-pre-emit-peephole: removed the jump. ThenCycles 4 is within the budget of 9.  [from the model]
+  Its arms run masked under EXEC, with no jump to skip them.  [from the compiled code]
+    simplifycfg           jump    Weighed it and kept the jump. The arms cost 9, over the budget of 4.
+                                  [two-entry-phi:masked:entry@8]
+    si-pre-emit-peephole  none    Removed the jump.  [execz:masked:bb.0]
 
 Compiled by clang 22.1.8 -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
 
