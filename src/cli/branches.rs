@@ -72,8 +72,8 @@ fn refuse_options_of_the_models(options: &Options) -> Result<(), Diagnostic> {
 
 fn change_line(BaselineChange { location, function, is_added, source, kind }: &BaselineChange) -> String {
     let change = match kind {
-        ChangeKind::New(is) => format!("new, is now {}", is.word()),
-        ChangeKind::Form { was, is } => format!("was {}, is now {}", was.word(), is.word()),
+        ChangeKind::New(is) => format!("new, is now {}", is.plain_word()),
+        ChangeKind::Form { was, is } => format!("was {}, is now {}", was.plain_word(), is.plain_word()),
         ChangeKind::MoreJumps { was, is } => format!("was {}, is now {is}", plural(*was, "jump")),
     };
     let origin = if *is_added { ", added by the compiler" } else { "" };

@@ -75,11 +75,7 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
         Reason::PassNotLogged => "The compiler's log does not show which pass gave it this form".into(),
         Reason::WrittenAsSelect => "The front end wrote it as a select, and it stayed one".into(),
         Reason::WrittenAsJump { kind, has_history } => {
-            let written = match kind {
-                Kind::Switch => "a switch",
-                Kind::ComputedGoto => "a computed goto",
-                _ => "a jump",
-            };
+            let written = if *kind == Kind::ComputedGoto { "a computed goto" } else { "a jump" };
             let since = if *has_history { "it stayed one" } else { "no pass changed it" };
             format!("It was written as {written}, and {since}")
         }

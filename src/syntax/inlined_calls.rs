@@ -178,7 +178,7 @@ impl<'a> Tables<'a> {
     /// A list of pairs, which two zeros end.
     fn spans(&self, bounds: &[&'a str]) -> impl Iterator<Item = Span> {
         let place = |value: &'a str| self.labels.get(self.label_in(value)).copied();
-        let pairs = bounds.chunks_exact(2).take_while(|pair| *pair != ["0", "0"]);
+        let pairs = bounds.as_chunks::<2>().0.iter().take_while(|pair| **pair != ["0", "0"]);
         pairs.filter_map(move |pair| Some(Span::new(place(pair[0])?, place(pair[1])?))).filter(|it| it.start < it.end)
     }
 

@@ -72,7 +72,7 @@ fn every_command_of_a_database_is_compiled_as_it_is_written() {
         sandbox.write("project/more/build.cfg", "# For every file.\n-O2 -MD\n");
         let before = tree(&sandbox.path("project"));
         for path in [".", file] {
-            assert_ends(&forbid(&sandbox, path, &[]), 1, ": branch  in");
+            assert_ends(&forbid(&sandbox, path, &[]), 1, ": jump    in");
         }
         within(&sandbox, &["apply", file, "--emit", "obj", "-o", "../a.o"]).ok();
         assert!(before == tree(&sandbox.path("project")), "{commands:?}");
@@ -103,7 +103,7 @@ fn an_option_takes_effect_or_is_refused() {
     let sandbox = Sandbox::with("project/a.c", "int least(int a, int b, int c) { return a < b ? b : c; }\n");
     let on = |processor| forbid(&sandbox, "a.c", &["--mcpu", processor, "--", "-O2", "--target=arm-none-eabi"]);
     on("cortex-m4").ok();
-    assert_ends(&on("cortex-m0"), 1, ": branch  in least");
+    assert_ends(&on("cortex-m0"), 1, ": jump    in least");
     for option in [&["--llvm", "9"][..], &["--set", "probability=0.5"], &["--hottest-first"]] {
         assert_ends(&forbid(&sandbox, "a.c", option), 2, "cannot take effect");
     }
@@ -121,9 +121,9 @@ fn a_function_with_no_code_is_compiled_after_all_or_named() {
     let made = "#define MAKE(n) static inline void n(int *p) { if (*p) *p = 2; }\nMAKE(one) MAKE(two)\n\
                 int used(void) { int x = 1; one(&x); return x; }\n";
     for (file, text, code, words) in [
-        ("a.rs", JUMPY_RUST, 1, "a.rs:2:8: branch"),
-        ("a.rs", &format!("use core::hint;\n#[inline(always)]\n{JUMPY_RUST}"), 1, "a.rs:4:8: branch"),
-        ("a.rs", &folded, 1, "a.rs:2:8: branch"),
+        ("a.rs", JUMPY_RUST, 1, "a.rs:2:8: jump"),
+        ("a.rs", &format!("use core::hint;\n#[inline(always)]\n{JUMPY_RUST}"), 1, "a.rs:4:8: jump"),
+        ("a.rs", &folded, 1, "a.rs:2:8: jump"),
         ("a.rs", &folded.replacen("pub ", "", 1), 0, "0 forbidden"),
         ("a.rs", generic, 1, "unchecked: most"),
         ("a.rs", &used, 0, "0 forbidden"),
@@ -141,7 +141,7 @@ fn a_function_with_no_code_is_compiled_after_all_or_named() {
     }
     sandbox.write("project/a.rs", JUMPY_RUST);
     assert!(within(&sandbox, &["explain", "a.rs", "--at", "2"]).ok().contains("a conditional jump"));
-    assert_ends(&forbid(&sandbox, "a.rs", &["--function", "a::mark"]), 1, "a.rs:2:8: branch");
+    assert_ends(&forbid(&sandbox, "a.rs", &["--function", "a::mark"]), 1, "a.rs:2:8: jump");
 }
 
 #[test]
@@ -154,11 +154,15 @@ fn a_baseline_fails_on_any_new_jump_and_not_on_a_new_name() {
     let renamed = before.replace("mark", "flag").replace("pick", "take");
     for (text, code, words) in [
         (renamed.clone(), 0, "0 changes"),
-        (renamed.replace("b = a + 1", "*p = 1"), 1, "was select, is now branch in take"),
-        (before.replace("  return b", "  if (b == 77) *p = 0;\n  return b"), 1, "new, is now branch in pick"),
+        (renamed.replace("b = a + 1", "*p = 1"), 1, "was select, is now jump in take"),
+        (before.replace("  return b", "  if (b == 77) *p = 0;\n  return b"), 1, "new, is now jump in pick"),
         (before.clone() + "void again(int *p, int n) { mark(p, n); }\n", 1, "was 1 jump, is now 2"),
-        (before.clone() + &JUMPY.replace("mark", "more"), 1, "new, is now branch in more"),
-        (before.replace("  return b", "  __asm__(\"jz 1f; 1:\");\n  return b"), 1, "unchecked: pick"),
+        (before.clone() + &JUMPY.replace("mark", "more"), 1, "new, is now jump in more"),
+        (
+            before.replace("  return b", "  __asm__(\"jz 1f; 1:\");\n  return b"),
+            1,
+            "is now jump in pick, added by the compiler",
+        ),
     ] {
         sandbox.write("project/a.c", text);
         assert_ends(&within(&sandbox, &["branches", "a.c", "--baseline", "../old.json"]), code, words);
@@ -279,7 +283,7 @@ fn a_crate_is_what_cargo_builds_in_that_folder_every_time() {
                 std::fs::remove_file(build.unwrap().path().join("invocations.json")).unwrap();
             }
             let ran = forbid(sandbox, path, &[]);
-            assert_ends(&ran, 1, ": branch  in mark");
+            assert_ends(&ran, 1, ": jump    in mark");
             assert!(ran.stderr.contains("-Copt-level=3"), "{ran:?}");
         }
         assert!(before == tree(&sandbox.path("project")));
@@ -317,7 +321,7 @@ fn a_wrapper_of_rustc_is_used_and_the_cache_is_private_and_keeps_no_variable() {
     script(&sandbox, "wrap", "exec \"$@\" --cfg=wrapped");
     let mut command = sandbox.command(&["branches", "project", "--forbid", "branch"]);
     command.env("HOME", std::env::var_os("HOME").unwrap()).env("RUSTC_WORKSPACE_WRAPPER", sandbox.path("wrap"));
-    assert_ends(&run(command.env("API_TOKEN", "hush-hush"), ""), 1, ": branch  in mark");
+    assert_ends(&run(command.env("API_TOKEN", "hush-hush"), ""), 1, ": jump    in mark");
     for (path, bytes) in tree(&sandbox.path("cache")) {
         assert!(!String::from_utf8_lossy(&bytes).contains("hush-hush"), "{}", path.display());
     }
@@ -335,7 +339,7 @@ fn a_file_with_no_entry_is_compiled_through_its_unity_file_or_fails_the_check() 
     for name in ["a.c", "new.c"] {
         sandbox.write(&format!("project/{name}"), format!("#ifdef ON\n{JUMPY}#endif\n"));
     }
-    assert_ends(&forbid(&sandbox, "a.c", &[]), 1, "a.c:3:7: branch  in mark");
+    assert_ends(&forbid(&sandbox, "a.c", &[]), 1, "a.c:3:7: jump    in mark");
     assert_ends(&within(&sandbox, &["explain", ".", "--at", "a.c:3"]), 0, "a conditional jump");
     assert_ends(&forbid(&sandbox, "new.c", &[]), 1, "new.c: unchecked");
 }

@@ -115,7 +115,7 @@ fn a_hipcc_command_on_rocprim_is_listed_and_explained() {
     sandbox.write("project/compile_commands.json", entries.to_string());
     let before = tree(&sandbox.path("project"));
     let listed = within(&sandbox, &["branches", "."]).ok();
-    let place = listed.lines().find(|line| line.contains("/rocprim/") && line.contains(": branch")).unwrap();
+    let place = listed.lines().find(|line| line.contains("/rocprim/") && line.contains(": jump")).unwrap();
     let place = place.split(": ").next().unwrap();
     assert!(within(&sandbox, &["explain", "sums.cpp", "--at", place, "--no-remedies"]).ok().contains("(s_cbranch"));
     assert!(before == tree(&sandbox.path("project")));

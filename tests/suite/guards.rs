@@ -49,7 +49,7 @@ fn a_baseline_sees_a_change_of_form_and_not_a_line_that_moved() {
     sandbox.write("a.c", moved.replace("void warn(void);", "static void warn(void) {}"));
     let ran = branches(&sandbox, &["--baseline", "old.json"]);
     assert_eq!(ran.code, Some(1));
-    assert!(ran.stdout.starts_with("a.c:9:") && ran.stdout.contains("was branch, is now none"), "{}", ran.stdout);
+    assert!(ran.stdout.starts_with("a.c:9:") && ran.stdout.contains("was jump, is now none"), "{}", ran.stdout);
 
     sandbox.write("old.json", "{\"schema\": 1,\n\"files\": 3}");
     assert!(branches(&sandbox, &["--baseline", "old.json"]).refused().contains("old.json:2"));

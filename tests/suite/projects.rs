@@ -60,7 +60,7 @@ fn zlib_as_cmake_builds_it_is_listed_and_explained_and_only_a_changed_file_compi
     let listed = within(&sandbox, &["branches", "."]);
     assert!(listed.stderr.contains("clang 19.") && listed.stderr.contains(".: 4 files, "), "{}", listed.stderr);
     let heading =
-        listed.ok().lines().find(|line| line.starts_with("trees.c:") && line.contains(": branch")).unwrap().to_string();
+        listed.ok().lines().find(|line| line.starts_with("trees.c:") && line.contains(": jump")).unwrap().to_string();
     let line = heading.split(':').nth(1).unwrap();
     assert!(
         within(&sandbox, &["explain", "trees.c", "--at", line, "--no-remedies"]).ok().contains("a conditional jump")

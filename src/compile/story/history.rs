@@ -59,7 +59,7 @@ impl History {
         self.maker = self.last_removal().map(|stop| {
             stop.form = form;
             stop.explanation.action = Action::LeftToAnotherJump;
-            stop.explanation.grounds.clear();
+            stop.explanation.grounds.retain(|ground| *ground == Ground::Motive(Motive::SettledOnEachPath));
             stop.clone()
         });
     }

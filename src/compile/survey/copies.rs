@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::frames::Instance;
+use super::frames::{FrontSite, Instance};
 use super::function::{Choice, OptimisedFunction, Origin, Part};
 use super::origins::FinalFlow;
 use super::sites::Site;
@@ -277,6 +277,9 @@ impl<'a> Accounts<'_, '_, 'a> {
             jump.form == Form::Branch && !jump.is_multiway && has_no_line && self.origins[at].is_empty()
         };
         let has_unplaced_jump = (0..self.origins.len()).any(is_unplaced);
+        let is_nobodys =
+            |choice: &Choice<'a>| choice.conditional.form == Form::Branch && holders_of(function, choice).is_empty();
+        let has_a_hoisted_test = self.origins.iter().flatten().any(|&origin| is_nobodys(&function.choices[origin]));
         let with_surplus_jumps = self.blocks_with_surplus_jumps(function);
         let masking = self.code.instructions.iter().filter(|instruction| instruction.mnemonic().contains("saveexec"));
         let masked: FxHashSet<_> = masking.filter_map(|instruction| self.code.sited.site_of(instruction)).collect();
@@ -286,6 +289,9 @@ impl<'a> Accounts<'_, '_, 'a> {
             let copy = &mut found.copy;
             match in_ir.get(&instance) {
                 None if function.frames.is_made_up(instance.frame) => continue,
+                None if has_a_hoisted_test && may_have_been_hoisted(function, instance) => {
+                    (copy.form, copy.note) = (Form::Unknown, Some(Note::MayHaveLostItsLine));
+                }
                 None => {}
                 Some(&origin) => {
                     let choice = &function.choices[origin];
@@ -305,6 +311,20 @@ impl<'a> Accounts<'_, '_, 'a> {
         }
         copies
     }
+}
+
+/// Whether it stands in a loop, and tests only its function's parameters.
+fn may_have_been_hoisted(function: &OptimisedFunction<'_, '_>, test: Instance) -> bool {
+    let frames = &function.frames;
+    let is_in_a_loop =
+        |frame, block: usize| frames.frame(frame).function.is_some_and(|it| it.paths().depths[block] > 0);
+    let is_called_in_a_loop =
+        |call: FrontSite| frames.code_at(call).iter().any(|(block, _)| is_in_a_loop(call.frame, *block));
+    let (front, branch) = (frames.function_of(test), frames.branch(test));
+    let is_a_parameter = |value: &str| !front.definitions().contains_key(value) || value.ends_with(".addr");
+    branch.written.fixed_test.is_some()
+        && branch.written.tested_value.is_some_and(is_a_parameter)
+        && (is_in_a_loop(test.frame, branch.block) || frames.calls_of(test.frame).any(is_called_in_a_loop))
 }
 
 fn holders_of<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>) -> Vec<Holder> {

@@ -33,6 +33,7 @@ pub struct FrontFunction<'a> {
     pub inlined_calls: FxHashSet<Site>,
     paths: OnceCell<ForwardPaths>,
     stores: OnceCell<Stores<'a>>,
+    definitions: OnceCell<FxHashMap<&'a str, &'a str>>,
 }
 
 /// For each variable, the block and the value of each store to it.
@@ -142,6 +143,7 @@ impl<'a> FrontFunction<'a> {
             inlined_calls,
             paths: OnceCell::new(),
             stores: OnceCell::new(),
+            definitions: OnceCell::new(),
         }
     }
 
@@ -151,8 +153,7 @@ impl<'a> FrontFunction<'a> {
 
     /// Whether the ways out of a branch first give one of `variables` different values, and one way a constant.
     pub fn arms_set(&self, branch: usize, variables: &[&str]) -> bool {
-        let stores = self.stores.get_or_init(|| self.find_stores());
-        let stores: Vec<_> = variables.iter().filter_map(|variable| stores.get(variable)).flatten().collect();
+        let stores: Vec<_> = variables.iter().flat_map(|variable| self.stores_to(variable)).collect();
         if stores.len() < 2 {
             return false;
         }
@@ -168,6 +169,18 @@ impl<'a> FrontFunction<'a> {
         ways.retain(|values| !values.is_empty());
         let is_a_constant = |values: &Vec<&str>| values.iter().all(|value| !value.contains('%') && *value == values[0]);
         ways.iter().any(is_a_constant) && ways.iter().any(|values| *values != ways[0])
+    }
+
+    /// Each with its block and its value.
+    pub fn stores_to(&self, variable: &str) -> &[(usize, &'a str)] {
+        self.stores.get_or_init(|| self.find_stores()).get(variable).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn definitions(&self) -> &FxHashMap<&'a str, &'a str> {
+        self.definitions.get_or_init(|| {
+            let code = (0..self.blocks.labels.len()).flat_map(|block| self.blocks.code(block));
+            code.map(|instruction| (split_result(instruction).0, instruction)).collect()
+        })
     }
 
     fn find_stores(&self) -> Stores<'a> {

@@ -29,7 +29,7 @@ pub struct OptimisedFunction<'s, 'a> {
     pub jump_of: Vec<Option<usize>>,
     /// Each with its block.
     pub code_at: FxHashMap<Site, Vec<(usize, &'a str)>>,
-    definitions: FxHashMap<&'a str, &'a str>,
+    pub definitions: FxHashMap<&'a str, &'a str>,
     places: &'s Places,
     by_id: OnceCell<FxHashMap<BranchId, Vec<Instance>>>,
     by_compare: OnceCell<FxHashMap<&'a str, Vec<Instance>>>,
@@ -364,16 +364,12 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
     /// Where the front end wrote the value of that name, in a frame or one that it lies in.
     fn place_by_name(&self, instruction: &str, near: FrameId) -> Option<Location> {
         let (name, code) = split_result(instruction);
-        let frames = std::iter::once(near).chain(self.frames.calls_of(near).map(|call| call.frame));
-        let frame = frames.filter(|&frame| self.frames.calls_of(frame).count() == inlinings(name)).next()?;
-        let blocks = &self.frames.frame(frame).function?.blocks;
-        let is_it = |written: &&str| {
-            let (written_name, written_code) = split_result(written);
-            is_given_name(name)
-                && written_name == stem(name)
-                && written_code.split(' ').next() == code.split(' ').next()
-        };
-        let written = (0..blocks.labels.len()).flat_map(|block| blocks.code(block)).find(is_it)?;
+        let mut frames = std::iter::once(near).chain(self.frames.calls_of(near).map(|call| call.frame));
+        let frame = frames.find(|&frame| self.frames.calls_of(frame).count() == inlinings(name))?;
+        let written = self.frames.frame(frame).function?.definitions().get(stem(name))?;
+        if !is_given_name(name) || split_result(written).1.split(' ').next() != code.split(' ').next() {
+            return None;
+        }
         self.frames.sites.location(self.frames.front.module.site_of(written)?)
     }
 

@@ -7,6 +7,7 @@ mod copies;
 mod frames;
 mod front;
 mod function;
+mod operands;
 mod origins;
 mod sites;
 mod split;

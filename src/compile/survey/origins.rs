@@ -120,8 +120,15 @@ impl Matcher<'_, '_, '_> {
         let with_own_code: FxHashSet<_> = sites.map(Some).collect();
         let mut ambiguous = Vec::new();
         let mut unplaced = Vec::new();
-        for (at, (_, conditional)) in self.code.conditionals.iter().enumerate() {
-            let site = self.code.sited.site_of(&conditional.instruction);
+        for (at, (position, conditional)) in self.code.conditionals.iter().enumerate() {
+            let mut site = self.code.sited.site_of(&conditional.instruction);
+            // A conditional return or tail call may have the location of what it replaces.
+            if conditional.form == Form::Branch
+                && self.code.successors[*position].len() < 2
+                && !by_site.contains_key(&site)
+            {
+                site = None;
+            }
             if conditional.instruction.is_inline {
                 continue;
             }

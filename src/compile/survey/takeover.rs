@@ -6,7 +6,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frames::{FrontSite, Instance};
-use super::function::{Choice, OptimisedFunction};
+use super::function::{Choice, OptimisedFunction, Part};
+use super::operands::{as_written, in_optimised_ir};
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::{equated_constant, has_effect};
 use crate::model::Form;
@@ -46,6 +47,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, false));
     takeover.settle(Takeover::same_test_elsewhere);
     takeover.settle(Takeover::setters_of_its_value);
+    takeover.match_by_operands();
 }
 
 fn effects_in(function: &OptimisedFunction<'_, '_>) -> FxHashMap<FrontSite, Vec<usize>> {
@@ -287,6 +289,33 @@ impl<'a> Takeover<'_, '_, 'a> {
             shares
         } else {
             Vec::new()
+        }
+    }
+
+    /// A compare that a pass has rewritten and hoisted has no line, no annotation and no name. What it is computed from
+    /// may still be what a test that is gone was computed from.
+    fn match_by_operands(&mut self) {
+        let mut gone_operands = None;
+        for at in 0..self.function.choices.len() {
+            let (function, choice) = (&*self.function, &self.function.choices[at]);
+            let unknown =
+                choice.conditional.compares.iter().zip(&choice.parts).filter(|(_, part)| **part == Part::Unknown);
+            let mut matches = Vec::new();
+            for (compare, _) in unknown.take(choice.unaccounted_parts()) {
+                let operands = in_optimised_ir(function, compare);
+                let all = gone_operands.get_or_insert_with(|| {
+                    self.gone.iter().map(|&test| (test, as_written(&function.frames, test))).collect::<Vec<_>>()
+                });
+                let mut tests: Vec<_> = all.iter().filter(|(_, written)| written.meets(&operands)).collect();
+                if tests.len() > 1 {
+                    tests.retain(|(_, written)| written.has_a_number_of(&operands));
+                }
+                matches.extend(tests.into_iter().map(|(test, _)| *test));
+            }
+            let sharing = if choice.conditional.is_combined { Sharing::Merged } else { Sharing::SameTest };
+            for test in matches {
+                self.function.choices[at].share_with(test, sharing);
+            }
         }
     }
 

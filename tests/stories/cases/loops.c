@@ -1,15 +1,16 @@
-// explain --at 16 --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 17 -- -O2 --target=x86_64-linux-gnu
-// explain --at 22 --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 27 --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 30 --no-remedies -- -O3 --target=x86_64-linux-gnu
-// explain --at 32 -- -O2 --target=x86_64-linux-gnu
-// explain --at 37 -- -O3 --target=x86_64-linux-gnu
-// explain --at 41 --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 45 --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 51 --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 57 --no-remedies -- -O3 --target=x86_64-linux-gnu
-// explain --at 64 --no-remedies -- -O2 --target=riscv64-linux-gnu
+// explain --at 65 --no-remedies --format json -- -O2 --target=riscv64-linux-gnu
+// explain --at 17 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 18 -- -O2 --target=x86_64-linux-gnu
+// explain --at 23 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 28 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 31 --no-remedies -- -O3 --target=x86_64-linux-gnu
+// explain --at 33 -- -O2 --target=x86_64-linux-gnu
+// explain --at 38 -- -O3 --target=x86_64-linux-gnu
+// explain --at 42 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 46 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 52 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 58 --no-remedies -- -O3 --target=x86_64-linux-gnu
+// explain --at 65 --no-remedies -- -O2 --target=riscv64-linux-gnu
 void use(int);
 int poll(void);
 void keep_large(int *restrict out, const int *restrict in, int count) {

@@ -1,0 +1,104 @@
+//! What a test is computed from, in terms that hold both before the optimiser and after it.
+
+use rustc_hash::FxHashMap;
+
+use super::frames::{Frames, FrontSite, Instance};
+use super::function::OptimisedFunction;
+use crate::syntax::ir::outline::{references, split_result};
+use crate::syntax::ir::{fields, split_metadata};
+
+/// A test is followed back through this many values.
+const MOST_VALUES: usize = 12;
+
+const PURE: [&str; 15] =
+    ["icmp", "fcmp", "and", "or", "xor", "add", "sub", "shl", "lshr", "ashr", "zext", "sext", "trunc", "freeze", "br"];
+
+#[derive(Default)]
+pub struct Operands<'a> {
+    /// Those of the optimised function itself.
+    parameters: Vec<&'a str>,
+    /// Of the loads and calls that it starts from.
+    sites: Vec<FrontSite>,
+    numbers: Vec<i64>,
+}
+
+impl<'a> Operands<'a> {
+    pub fn meets(&self, other: &Self) -> bool {
+        self.parameters.iter().any(|it| other.parameters.contains(it))
+            || self.sites.iter().any(|it| other.sites.contains(it))
+    }
+
+    /// LLVM writes `x >= 3` as `x > 2`.
+    pub fn has_a_number_of(&self, other: &Self) -> bool {
+        self.numbers.iter().any(|number| other.numbers.iter().any(|it| it.abs_diff(*number) <= 1))
+    }
+
+    /// `step` gives the operands to go on with, or None for a value that is not computed from others.
+    fn of(test: &'a str, mut step: impl FnMut(&'a str, &mut Self) -> Option<Vec<&'a str>>) -> Self {
+        let mut operands = Self::default();
+        let mut waiting = vec![test];
+        for _ in 0..MOST_VALUES {
+            let Some(value) = waiting.pop() else { break };
+            if let Some(next) = step(value, &mut operands) {
+                let number = split_metadata(value).0.rsplit(' ').next().and_then(|word| word.parse::<i64>().ok());
+                if is_pure(value) {
+                    operands.numbers.extend(number);
+                }
+                waiting.extend(next);
+            }
+        }
+        operands
+    }
+}
+
+fn is_pure(instruction: &str) -> bool {
+    PURE.contains(&split_result(instruction).1.split(' ').next().unwrap_or(""))
+}
+
+/// Each operand's instruction, or the name of a parameter.
+fn values_in<'a>(code: &'a str, definitions: &FxHashMap<&str, &'a str>) -> Vec<&'a str> {
+    let names = references(code).filter(|name| name.starts_with('%'));
+    names.map(|name| definitions.get(name).copied().unwrap_or(name)).collect()
+}
+
+fn is_a_parameter(value: &str) -> bool {
+    split_result(value).1.is_empty()
+}
+
+pub fn in_optimised_ir<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> Operands<'a> {
+    Operands::of(compare, |value, operands| {
+        if is_pure(value) {
+            return Some(values_in(split_result(value).1, &function.definitions));
+        }
+        if is_a_parameter(value) {
+            operands.parameters.push(value);
+        }
+        operands.sites.extend(function.module.site_of(value).and_then(|site| function.frames.front_site(site)));
+        None
+    })
+}
+
+pub fn as_written<'a>(frames: &Frames<'_, 'a>, test: Instance) -> Operands<'a> {
+    let front = frames.function_of(test);
+    let definitions = front.definitions();
+    let instruction = frames.branch(test).written.instruction;
+    Operands::of(instruction, |value, operands| {
+        let code = split_result(value).1;
+        if value == instruction {
+            return Some(values_in(fields(code).next()?, definitions));
+        }
+        if is_pure(value) {
+            return Some(values_in(code, definitions));
+        }
+        // A variable that is set once stands for its value.
+        let variable = code.strip_prefix("load ").and_then(|load| fields(load).nth(1)?.rsplit(' ').next());
+        if let Some([(_, stored)]) = variable.map(|variable| front.stores_to(variable)) {
+            return Some(values_in(stored, definitions));
+        }
+        if is_a_parameter(value) && frames.frame(test.frame).call.is_none() {
+            operands.parameters.push(value);
+        }
+        operands.sites.extend(frames.front.module.site_of(value).map(|site| FrontSite { frame: test.frame, site }));
+        None
+    })
+}
