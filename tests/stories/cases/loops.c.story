@@ -1,6 +1,11 @@
-$ explain --at 16 --no-remedies -- -O2 --target=x86_64-linux-gnu
-loops.c:16:21: a conditional jump (je .LBB0_21) in keep_large, 2 times
-  16 | for (int i = 0; i < count; i++)
+$ explain --at 65 --no-remedies --format json -- -O2 --target=riscv64-linux-gnu
+{"schema":1,"files":[
+{"path":"loops.c","target":"riscv64","notes":[],"unchecked":[],"branches":[
+{"id":"loops.c:65:16","path":"loops.c","line":65,"column":16,"function":"twice","added":false,"copies":[{"symbol":"twice","form":"branch","instruction":"blt a2, a1, .LBB9_2","jumps":[{"at":10,"instruction":"blt a2, a1, .LBB9_2","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, perhaps by zero. Copied the jump, which makes 2. The loop was unrolled or peeled","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump, which makes 2. The loop was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 may divide by zero, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]},{"symbol":"twice","form":"branch","instruction":"blt a0, a1, .LBB9_4","jumps":[{"at":15,"instruction":"blt a0, a1, .LBB9_4","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, perhaps by zero. Copied the jump, which makes 2. The loop was unrolled or peeled. It falls through to line 66, and jumps to line 67","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump, which makes 2. The loop was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 may divide by zero, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]}],"remedies":[],"tried":[]}]}]}
+
+$ explain --at 17 --no-remedies -- -O2 --target=x86_64-linux-gnu
+loops.c:17:21: a conditional jump (je .LBB0_21) in keep_large, 2 times
+  17 | for (int i = 0; i < count; i++)
      |                 ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, loop-vectorize copied the jump, which makes 4. The loop was vectorised, and a plain loop stays for the turns
@@ -10,23 +15,23 @@ loops.c:16:21: a conditional jump (je .LBB0_21) in keep_large, 2 times
     loop-vectorize  jump    Copied the jump, which makes 4.
   It is also a conditional jump (jle .LBB0_25) in keep_large, 2 times
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
-  At 16:3, the compiler added a conditional jump (jae .LBB0_3) in keep_large
+  At 17:3, the compiler added a conditional jump (jae .LBB0_3) in keep_large
     Decided by loop-vectorize: made a jump of it. It chooses between the vector loop and the plain loop that does the
     turns left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
-$ explain --at 17 -- -O2 --target=x86_64-linux-gnu
-loops.c:17:15: a conditional jump (je .LBB0_6) in keep_large, 9 times
-  17 | if (in[i] > 9) out[i] = in[i] + 1;
+$ explain --at 18 -- -O2 --target=x86_64-linux-gnu
+loops.c:18:15: a conditional jump (je .LBB0_6) in keep_large, 9 times
+  18 | if (in[i] > 9) out[i] = in[i] + 1;
      |     ^^^^^^^^^
   Decided by loop-vectorize: copied the jump, which makes 9. The loop was vectorised, but what the test guards is done
   lane by lane, with a jump for each. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".
   [LLVM's remark]
-  It decides whether a store in `out[i] = in[i] + 1` at line 17 runs. A select would store always, which other code
+  It decides whether a store in `out[i] = in[i] + 1` at line 18 runs. A select would store always, which other code
   could see.  [a blocker in the code]
     loop-vectorize  jump    Copied the jump, which makes 9.
-    simplifycfg     jump    Weighed it and kept the jump. The store at line 17 writes memory, so it cannot move above
+    simplifycfg     jump    Weighed it and kept the jump. The store at line 18 writes memory, so it cannot move above
                             the branch.  [speculate-block:keep_large:vector.body@8]
   change   Compile with -mavx2
            Compiled so, it has 1 jump where it had 9. In keep_large: instructions 92 to 69, jumps 14 to 10. It also
@@ -37,12 +42,12 @@ loops.c:17:15: a conditional jump (je .LBB0_6) in keep_large, 9 times
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
-$ explain --at 22 --no-remedies -- -O2 --target=x86_64-linux-gnu
-loops.c:22:15: a conditional jump (jl .LBB1_8) in shape
-  22 | if (value > 9) value = (value * value + 3) * value ^ (value >> 2) * 5;
+$ explain --at 23 --no-remedies -- -O2 --target=x86_64-linux-gnu
+loops.c:23:15: a conditional jump (jl .LBB1_8) in shape
+  23 | if (value > 9) value = (value * value + 3) * value ^ (value >> 2) * 5;
      |     ^^^^^^^^^
   Decided by simplifycfg: weighed it and kept the jump. The arms cost 6, over the budget of 4.  [from the model]
-  It falls through to line 22, and jumps to line 23.  [from the compiled code]
+  It falls through to line 23, and jumps to line 24.  [from the compiled code]
     simplifycfg  jump    Weighed it and kept the jump.  [two-entry-phi:shape:for.body@8]
   It is also a select and no jump (pandn %xmm4, %xmm3) in shape
     Decided by loop-vectorize: made a select of its test, beside the jump. In the vector loop both ways run, and a mask
@@ -50,23 +55,23 @@ loops.c:22:15: a conditional jump (jl .LBB1_8) in shape
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
-$ explain --at 27 --no-remedies -- -O2 --target=x86_64-linux-gnu
-loops.c:27:21: a conditional jump (jne .LBB2_2) in each
-  27 | for (int i = 0; i < count; i++) use(i);
+$ explain --at 28 --no-remedies -- -O2 --target=x86_64-linux-gnu
+loops.c:28:21: a conditional jump (jne .LBB2_2) in each
+  28 | for (int i = 0; i < count; i++) use(i);
      |                 ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, loop-rotate copied the jump, which makes 2. The test now stands once before the loop and once at its end.
   [from the code before and after]
-  It falls through to line 28, and jumps to line 27.  [from the compiled code]
+  It falls through to line 29, and jumps to line 28.  [from the compiled code]
     loop-rotate  jump    Copied the jump, which makes 2.
   It is also a conditional jump (jle .LBB2_4) in each
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
-$ explain --at 30 --no-remedies -- -O3 --target=x86_64-linux-gnu
-loops.c:30:21: a conditional jump (jne .LBB3_3) in noisy, 3 times
-  30 | for (int i = 0; i < count; i++) {
+$ explain --at 31 --no-remedies -- -O3 --target=x86_64-linux-gnu
+loops.c:31:21: a conditional jump (jne .LBB3_3) in noisy, 3 times
+  31 | for (int i = 0; i < count; i++) {
      |                 ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, loop-vectorize copied the jump, which makes 5. The loop was vectorised, and a plain loop stays for the turns
@@ -76,22 +81,22 @@ loops.c:30:21: a conditional jump (jne .LBB3_3) in noisy, 3 times
     loop-vectorize        jump    Copied the jump, which makes 5.
   It is also a conditional jump (jle .LBB3_11) in noisy, 2 times
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
-  At 30:3, the compiler added a conditional jump (jae .LBB3_6) in noisy
+  At 31:3, the compiler added a conditional jump (jae .LBB3_6) in noisy
     Decided by loop-vectorize: made a jump of it. It chooses between the vector loop and the plain loop that does the
     turns left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
 
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu
 
-$ explain --at 32 -- -O2 --target=x86_64-linux-gnu
-loops.c:32:9: a conditional jump (je .LBB3_4) in noisy
-  32 | if (is_loud) use(i);
+$ explain --at 33 -- -O2 --target=x86_64-linux-gnu
+loops.c:33:9: a conditional jump (je .LBB3_4) in noisy
+  33 | if (is_loud) use(i);
      |     ^^^^^^^
-  It decides whether the call of `use` at line 32 runs. A select would run it always, and LLVM must take it to have
+  It decides whether the call of `use` at line 33 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
   Its loop does not change its test, but was not unswitched: LLVM copies a loop for each outcome only at -O3.  [from the
   compiled code]
-  It falls through to line 32, and jumps to line 30.  [from the compiled code]
-    simplifycfg  jump    Weighed it and kept the jump. The call to @use at line 32 is not marked speculatable, so it
+  It falls through to line 33, and jumps to line 31.  [from the compiled code]
+    simplifycfg  jump    Weighed it and kept the jump. The call to @use at line 33 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:noisy:for.body@8]
   change   Compile with -O3
            Compiled so, its jump stands before the loop. In noisy: instructions 27 to 48, jumps 3 to 7. It also changes
@@ -99,9 +104,9 @@ loops.c:32:9: a conditional jump (je .LBB3_4) in noisy
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
-$ explain --at 37 -- -O3 --target=x86_64-linux-gnu
-loops.c:37:9: a conditional jump (je .LBB4_4) in chosen
-  37 | use(is_high ? high : i);
+$ explain --at 38 -- -O3 --target=x86_64-linux-gnu
+loops.c:38:9: a conditional jump (je .LBB4_4) in chosen
+  38 | use(is_high ? high : i);
      |     ^^^^^^^
   Decided by simple-loop-unswitch: turned the select into a jump. The loop does not change its test, so the loop was
   unswitched: there is a copy for each outcome, and a jump before them picks one.  [from the code before and after]
@@ -114,23 +119,23 @@ loops.c:37:9: a conditional jump (je .LBB4_4) in chosen
 
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu
 
-$ explain --at 41 --no-remedies -- -O2 --target=x86_64-linux-gnu
-loops.c:41:9: a conditional jump (je .LBB5_2) in thrice, 3 times
-  41 | if (items[i]) use(i);
+$ explain --at 42 --no-remedies -- -O2 --target=x86_64-linux-gnu
+loops.c:42:9: a conditional jump (je .LBB5_2) in thrice, 3 times
+  42 | if (items[i]) use(i);
      |     ^^^^^^^^
-  It decides whether the call of `use` at line 41 runs. A select would run it always, and LLVM must take it to have
+  It decides whether the call of `use` at line 42 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
   Besides, loop-unroll-full copied the jump, which makes 3. The loop was unrolled or peeled.  [from the code before and
   after]
     loop-unroll-full  jump    Copied the jump, which makes 3.
-    simplifycfg       jump    Weighed it and kept the jump. The call to @use at line 41 is not marked speculatable, so
+    simplifycfg       jump    Weighed it and kept the jump. The call to @use at line 42 is not marked speculatable, so
                               it cannot move above the branch.  [speculate-block:thrice:entry@8]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
-$ explain --at 45 --no-remedies -- -O2 --target=x86_64-linux-gnu
-loops.c:45:22: a conditional jump (jne .LBB6_9) in hash, 2 times
-  45 | for (long i = 0; i < count; i++)
+$ explain --at 46 --no-remedies -- -O2 --target=x86_64-linux-gnu
+loops.c:46:22: a conditional jump (jne .LBB6_9) in hash, 2 times
+  46 | for (long i = 0; i < count; i++)
      |                  ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, loop-unroll copied the jump, which makes 4. The loop was unrolled or peeled.  [from the code before and
@@ -139,15 +144,15 @@ loops.c:45:22: a conditional jump (jne .LBB6_9) in hash, 2 times
     loop-unroll  jump    Copied the jump, which makes 4.
   It is also a conditional jump (jle .LBB6_1) in hash, 2 times
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
-  At 45:3, the compiler added a conditional jump (jae .LBB6_8) in hash
+  At 46:3, the compiler added a conditional jump (jae .LBB6_8) in hash
     Decided by loop-unroll: made a jump of it. It chooses between the unrolled loop and the one that does the turns left
     over.  [from the code before and after]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
-$ explain --at 51 --no-remedies -- -O2 --target=x86_64-linux-gnu
-loops.c:51:11: a select and no jump (cmovel %esi, %eax) in thrice_picked, 3 times
-  51 | sum = items[i] ? sum * 3 : sum;
+$ explain --at 52 --no-remedies -- -O2 --target=x86_64-linux-gnu
+loops.c:52:11: a select and no jump (cmovel %esi, %eax) in thrice_picked, 3 times
+  52 | sum = items[i] ? sum * 3 : sum;
      |       ^^^^^^^^
   Decided by simplifycfg: turned the jump into a select. The arms cost 3, within the budget of 4, so the branch becomes
   1 select.  [from the model]
@@ -158,30 +163,30 @@ loops.c:51:11: a select and no jump (cmovel %esi, %eax) in thrice_picked, 3 time
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
-$ explain --at 57 --no-remedies -- -O3 --target=x86_64-linux-gnu
-loops.c:57:15: a conditional jump (jle .LBB8_6) in gated
-  57 | level > 3) use(i);
+$ explain --at 58 --no-remedies -- -O3 --target=x86_64-linux-gnu
+loops.c:58:15: a conditional jump (jle .LBB8_6) in gated
+  58 | level > 3) use(i);
      | ^^^^^^^^^
   Decided by simple-loop-unswitch: split its test off again, as a jump of its own. The loop does not change its test, so
   the loop was unswitched: there is a copy for each outcome, and a jump before them picks one.  [from the code before
   and after]
-    simplifycfg           jump    Merged its test into the condition at loops.c:56:11. Besides its condition,
+    simplifycfg           jump    Merged its test into the condition at loops.c:57:11. Besides its condition,
                                   land.lhs.true has 1 bonus instruction, within the threshold of 1, so one branch tests
                                   both conditions.  [common-dest:gated:land.lhs.true@1]
     simple-loop-unswitch  jump    Split its test off again, as a jump of its own.
 
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu
 
-$ explain --at 64 --no-remedies -- -O2 --target=riscv64-linux-gnu
-loops.c:64:16: a conditional jump (blt a2, a1, .LBB9_2) in twice, 2 times
-  64 | if (poll() > 3)
+$ explain --at 65 --no-remedies -- -O2 --target=riscv64-linux-gnu
+loops.c:65:16: a conditional jump (blt a2, a1, .LBB9_2) in twice, 2 times
+  65 | if (poll() > 3)
      |     ^^^^^^^^^^
-  It decides whether a division in `level / parts` at line 65 runs. A select would divide always, perhaps by zero.  [a
+  It decides whether a division in `level / parts` at line 66 runs. A select would divide always, perhaps by zero.  [a
   blocker in the code]
   Besides, loop-unroll-full copied the jump, which makes 2. The loop was unrolled or peeled.  [from the code before and
   after]
     loop-unroll-full  jump    Copied the jump, which makes 2.
-    simplifycfg       jump    Weighed it and kept the jump. %div.1 (sdiv) at line 65 may divide by zero, so it cannot
+    simplifycfg       jump    Weighed it and kept the jump. %div.1 (sdiv) at line 66 may divide by zero, so it cannot
                               move above the branch.  [two-entry-phi:twice:entry@8]
 
 Compiled by clang 22.1.8 -O2 --target=riscv64-linux-gnu

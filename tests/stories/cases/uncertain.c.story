@@ -24,7 +24,8 @@ $ explain --at 21 --no-remedies -- -O2 --target=x86_64-linux-gnu
 uncertain.c:21:7: a conditional jump (jb .LBB2_2) in count
   21 | if (found(key)) total = key * key;
      |     ^^^^^^^^^^
-  Decided by jump-threading: removed its own test, and left the choice to another's.  [from the code before and after]
+  Decided by jump-threading: removed its own test, and left the choice to another's. Each way that leads to it settles
+  the test, and now goes straight on.  [from the code before and after]
   The jump at uncertain.c:9:11 settles its test, and goes straight to the right arm.  [from the compiled code]
     simplifycfg     select  Turned the jump into a select. The block's one instruction, %mul (mul) at line 21, costs 1
                             of 2, so the branch becomes 1 select.  [speculate-block:count:entry@2]
