@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frames::{FrontSite, Instance};
 use super::function::{Choice, OptimisedFunction, Origin, Part};
+use super::operands::lost_masks;
 use super::origins::FinalFlow;
 use super::sites::Site;
 use super::split::{Run, parts_of_run};
@@ -337,6 +338,12 @@ fn holders_of<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>) -> 
         let test = choice.conditional.compares.first().and_then(|compare| function.origin_of(compare, choice));
         let origin = if choice.conditional.form == Form::Branch { test.or(own) } else { own.or(test) };
         holders.extend(origin.map(added_at));
+        if let [compare] = choice.conditional.compares[..]
+            && function.tests_a_mask(compare)
+        {
+            let at_site = |site| Some(Origin { place: function.frames.sites.location(site)?, site: Some(site) });
+            holders.extend(lost_masks(function, compare).into_iter().filter_map(at_site).map(added_at));
+        }
     }
     holders
 }

@@ -98,6 +98,11 @@ impl<'s, 'a> Frames<'s, 'a> {
         }
     }
 
+    /// The front end's function of the same name.
+    pub fn own_function(&self) -> Option<&'s FrontFunction<'a>> {
+        self.front.named(self.name)
+    }
+
     pub fn frame(&self, id: FrameId) -> &Frame<'s, 'a> {
         &self.frames[id.0]
     }

@@ -302,7 +302,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         }
     }
 
-    fn tests_a_mask(&self, compare: &'a str) -> bool {
+    pub fn tests_a_mask(&self, compare: &'a str) -> bool {
         self.operands(compare).any(|operand| operand.contains(" = and "))
     }
 

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::frames::{Frames, FrontSite, Instance};
 use super::function::OptimisedFunction;
+use super::sites::Site;
 use crate::syntax::ir::outline::{references, split_result};
 use crate::syntax::ir::{fields, split_metadata};
 
@@ -40,9 +41,8 @@ impl<'a> Operands<'a> {
         for _ in 0..MOST_VALUES {
             let Some(value) = waiting.pop() else { break };
             if let Some(next) = step(value, &mut operands) {
-                let number = split_metadata(value).0.rsplit(' ').next().and_then(|word| word.parse::<i64>().ok());
                 if is_pure(value) {
-                    operands.numbers.extend(number);
+                    operands.numbers.extend(last_number(value));
                 }
                 waiting.extend(next);
             }
@@ -101,4 +101,27 @@ pub fn as_written<'a>(frames: &Frames<'_, 'a>, test: Instance) -> Operands<'a> {
         operands.sites.extend(frames.front.module.site_of(value).map(|site| FrontSite { frame: test.frame, site }));
         None
     })
+}
+
+/// LLVM makes one test of two masks, which has the location of just one. These are the others that the front end wrote.
+pub fn lost_masks<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> Vec<Site> {
+    let tested = in_optimised_ir(function, compare);
+    let frames = &function.frames;
+    let (Some(front), [_, _, ..]) = (frames.own_function(), &tested.parameters[..]) else { return Vec::new() };
+    let masks = front.definitions().values().filter(|it| it.contains(" = and ") && last_number(it).is_some());
+    let is_tested = |mask: &&&'a str| {
+        let operands = values_in(split_result(mask).1, front.definitions());
+        let variable = |load: &'a str| fields(split_result(load).1.strip_prefix("load ")?).nth(1)?.rsplit(' ').next();
+        let parameter = |value: &'a str| variable(value).and_then(|it| it.strip_suffix(".addr")).unwrap_or(value);
+        operands.into_iter().any(|value| tested.parameters.contains(&parameter(value)))
+    };
+    let mut sites: Vec<_> = masks.filter(is_tested).filter_map(|mask| frames.front.module.site_of(mask)).collect();
+    sites.retain(|site| !function.code_at.contains_key(site));
+    sites.sort();
+    sites
+}
+
+/// The constant that an instruction ends in.
+pub fn last_number(code: &str) -> Option<i64> {
+    split_metadata(code).0.rsplit([' ', '#']).next()?.parse().ok()
 }

@@ -7,11 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frames::Instance;
 use super::function::{Choice, OptimisedFunction};
+use super::operands::last_number;
 use super::sites::{Site, SitedAssembly};
 use crate::compile::conditionals::{self, Conditional};
 use crate::model::Form;
 use crate::syntax::final_code::{FinalFunction, Instruction};
-use crate::syntax::ir::split_metadata;
 use crate::syntax::loops::{Flow, reverse_post_order};
 use crate::target::Architecture;
 
@@ -116,8 +116,12 @@ impl Matcher<'_, '_, '_> {
                 selects_of.entry(decider.instance).or_default().push(at);
             }
         }
-        let sites = self.code.conditionals.iter().filter_map(|(_, it)| self.code.sited.site_of(&it.instruction));
-        let with_own_code: FxHashSet<_> = sites.map(Some).collect();
+        let sites_of = |forms: &[Form]| -> FxHashSet<_> {
+            let code = self.code.conditionals.iter().filter(|(_, it)| forms.contains(&it.form));
+            code.filter_map(|(_, it)| self.code.sited.site_of(&it.instruction)).map(Some).collect()
+        };
+        let with_own_code = sites_of(&[Form::Branch, Form::Select]);
+        let with_own_select = sites_of(&[Form::Select]);
         let mut ambiguous = Vec::new();
         let mut unplaced = Vec::new();
         for (at, (position, conditional)) in self.code.conditionals.iter().enumerate() {
@@ -141,7 +145,11 @@ impl Matcher<'_, '_, '_> {
                 // The back end moves an operation into the arms of a select that it uses, and gives that its location.
                 let operands = code.iter().flat_map(|(_, instruction)| self.function.operands(instruction));
                 candidates.extend(operands.filter_map(|operand| by_instruction.get(&operand.as_ptr())));
-                candidates.retain(|it| !with_own_code.contains(&self.function.choices[*it].site));
+                candidates.retain(|&it| !with_own_select.contains(&choices[it].site));
+                prefer(&mut candidates, |it| !with_own_code.contains(&choices[it].site));
+                if conditional.form == Form::Branch && !self.code.is_short(*position) {
+                    candidates.retain(|&it| !with_own_code.contains(&choices[it].site));
+                }
             }
             self.keep_likeliest(at, &mut candidates);
             // A select may get the location of another that it is added to. The compare before it keeps its own.
@@ -185,7 +193,7 @@ impl Matcher<'_, '_, '_> {
         };
         let Some(number) = jump.compares.first().and_then(|compare| last_number(compare.text)) else { return };
         let has_it = |choice: &Choice<'_>| {
-            let mut numbers = choice.conditional.compares.iter().filter_map(|it| last_number(split_metadata(it).0));
+            let mut numbers = choice.conditional.compares.iter().filter_map(|it| last_number(it));
             numbers.any(|other| other.abs_diff(number) <= 1)
         };
         let is_alike =
@@ -368,10 +376,6 @@ impl Matcher<'_, '_, '_> {
         }
         found
     }
-}
-
-fn last_number(code: &str) -> Option<i64> {
-    code.rsplit([' ', '#']).next()?.parse().ok()
 }
 
 /// Keeps those that pass a test, if any does.

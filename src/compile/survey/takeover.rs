@@ -179,7 +179,7 @@ impl<'a> Takeover<'_, '_, 'a> {
                     .any(|it| self.stands_round(it.instance, test) || self.stands_round(test, it.instance))
                 {
                     self.room_in(choice, test)
-                } else if choice.deciders.is_empty() && self.is_a_passes_own(choice) {
+                } else if choice.deciders.is_empty() && self.is_anothers(choice, test) {
                     None
                 } else {
                     Some(self.room_in(choice, test).unwrap_or(Sharing::Threaded))
@@ -190,8 +190,24 @@ impl<'a> Takeover<'_, '_, 'a> {
         shares
     }
 
-    /// A pass gives a new jump and its new compare one location, such as that of a loop.
-    fn is_a_passes_own(&self, choice: &Choice<'_>) -> bool {
+    /// For a jump that no written branch decides. It may test what is written after the test that is gone. And a pass gives
+    /// a new jump and its new compare one location, such as that of a loop.
+    fn is_anothers(&self, choice: &Choice<'a>, test: Instance) -> bool {
+        let frames = &self.function.frames;
+        let origins = choice.conditional.compares.iter().filter_map(|compare| self.function.origin_of(compare, choice));
+        let mut sites = origins.filter_map(|origin| frames.front_site(origin.site?));
+        let comes_after = |at: FrontSite| {
+            let common = frames.calls_of(test.frame).find(|call| call.frame == at.frame);
+            let start = common.and_then(|call| Some(frames.code_at(call).first()?.0));
+            let start = start.or((at.frame == test.frame).then(|| frames.branch(test).block));
+            start.zip(frames.code_at(at).first()).is_some_and(|(start, (block, _))| {
+                let paths = frames.frame(at.frame).function.map(|function| function.paths());
+                *block != start && paths.is_some_and(|paths| paths.after([start])[*block])
+            })
+        };
+        if sites.any(comes_after) {
+            return true;
+        }
         let site_of = |compare: &&str| self.function.module.site_of(compare);
         choice.site.is_some() && choice.conditional.compares.iter().any(|compare| site_of(compare) == choice.site)
     }
