@@ -61,6 +61,8 @@ pub enum Note {
     InlineAssembly,
     /// An added jump that is listed at the nearest line before it.
     NoLine,
+    /// The unroller's test, which has the location of another.
+    LeftOverIterations,
     /// The back end merged its jump with others that go the same ways.
     MergedTail,
     /// A GPU runs its arms under EXEC, with no jump to skip them.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::compiler::compiler_for;
 use super::{Compilation, CompileDepth, CompiledFile, Request, read_code};
 use crate::compile::LineQuery;
-use crate::project::{Folder, Unit, is_same, name_of};
+use crate::project::{Folder, Unit, is_installed, is_same, name_of, package_of_a_dependency};
 use crate::syntax::{Language, is_header};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, ToolchainChoice};
@@ -99,10 +99,11 @@ pub fn compile_holding(
         return Ok((itself.unwrap_or(alone), query));
     }
     let mut units: Vec<_> = opened.into_iter().filter_map(|job| job.request.unit).collect();
+    let is_of_a_library = !file.exists() || is_installed(file) || package_of_a_dependency(file).is_some();
     if units.is_empty() && query.path.is_none() && request.flags.is_empty() {
         units = Folder::around(file, cancel)?.map(|folder| folder.units).unwrap_or_default();
     }
-    if is_rust && !units.iter().any(|unit| unit.has_module(file)) {
+    if is_rust && !is_of_a_library && !units.iter().any(|unit| unit.has_module(file)) {
         units.clear();
     }
     units.sort_by_cached_key(|unit| (!unit.has_module(file), unit.path.file_stem() != file.file_stem()));

@@ -34,6 +34,7 @@ fn plain_note_text(note: &Note) -> &'static str {
     match note {
         Note::InlineAssembly => "The jump is written in assembly",
         Note::NoLine => "The compiler gave this jump no line, so it is listed at the nearest line before it",
+        Note::LeftOverIterations => "The loop was unrolled, and this jump tests whether any iterations are left over",
         Note::MergedTail => "The back end merged its jump with another",
         Note::Masked => "Its arms run masked under EXEC, with no jump to skip them",
         Note::MergedFunction => "Its function was replaced by another that has the same code",

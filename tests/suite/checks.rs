@@ -134,7 +134,7 @@ fn a_function_with_no_code_is_compiled_after_all_or_named() {
         ("a.c", &format!("inline {JUMPY}void (*call)(int *, int) = mark;\n"), 1, "a.c:1: unchecked: mark"),
         ("a.c", made, 1, "a.c:2: unchecked: two"),
         ("a.c", &format!("#if 0\n{JUMPY}#endif\n"), 0, "no branches"),
-        ("a.c", "__asm__(\"raw:\\n\\ttest %edi, %edi\\n\\tjz raw\\n\\tret\");\n", 1, "unchecked: raw"),
+        ("a.c", "__asm__(\"raw:\\n\\ttest %edi, %edi\\n\\tjz raw\\n\\tret\");\n", 1, "jump    in raw"),
     ] {
         sandbox.write(&format!("project/{file}"), text);
         assert_ends(&forbid(&sandbox, file, &[]), code, words);

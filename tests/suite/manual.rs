@@ -74,6 +74,7 @@ fn follow(sandbox: &Sandbox, page: &str) {
     save_files(sandbox, page);
     let installed = VERSIONS.map(|(release, _)| llvm("clang", release, &["-dumpversion"], "").ok());
     let mut commands = 0;
+    let mut wrong = Vec::new();
     for (_, body) in blocks(page).into_iter().filter(|(head, _)| head == "console") {
         for example in format!("\n{body}").split("\n$ ").skip(1) {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
@@ -86,10 +87,13 @@ fn follow(sandbox: &Sandbox, page: &str) {
             }
             let [shown, lines] =
                 [shown, &printed].map(|text| Vec::from_iter(text.trim_end().lines().map(str::trim_end)));
-            assert!(fits(&shown, &lines), "{page}: `{command}` prints:\n{printed}");
+            if !fits(&shown, &lines) {
+                wrong.push(format!("{page}: `{command}` prints:\n{printed}"));
+            }
             commands += 1;
         }
     }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     assert!(commands > 0, "{page} has no example");
 }
 

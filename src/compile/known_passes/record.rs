@@ -38,6 +38,8 @@ pub enum Trait {
     Vectorises,
     /// It makes a jump from what it knows of a value, so hiding that value may stop it.
     ReadsValues,
+    /// It adds no jump. If a branch has more after it, a jump that was there has come to test that branch's value.
+    AddsNoJump,
 }
 
 /// How to tell a pass's remarks by their first words, since llc does not name the pass.

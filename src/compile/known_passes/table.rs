@@ -232,10 +232,10 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
     KnownPass {
         names: &["loop-instsimplify"],
         class: Some("LoopInstSimplifyPass"),
-        traits: &[HoistsFromLoops],
+        traits: &[HoistsFromLoops, AddsNoJump],
         ..UNKNOWN
     },
-    KnownPass { names: &["licm"], traits: &[HoistsFromLoops], ..UNKNOWN },
+    KnownPass { names: &["licm"], traits: &[HoistsFromLoops, AddsNoJump], ..UNKNOWN },
     KnownPass { names: &["loop-idiom"], class: Some("LoopIdiomRecognizePass"), ..UNKNOWN },
     // The rest of the optimiser.
     KnownPass {
@@ -266,6 +266,7 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
     KnownPass {
         names: &["instcombine"],
         class: Some("InstCombinePass"),
+        traits: &[AddsNoJump],
         motives: &[(NewSelect, ArithmeticPicks)],
         fixtures: &["selects.c"],
         ..UNKNOWN
@@ -285,9 +286,19 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
         fixtures: &["inlined.c"],
         ..UNKNOWN
     },
-    KnownPass { names: &["instsimplify"], class: Some("InstSimplifyPass"), ..UNKNOWN },
+    KnownPass { names: &["instsimplify"], class: Some("InstSimplifyPass"), traits: &[AddsNoJump], ..UNKNOWN },
+    KnownPass {
+        names: &["gvn", "early-cse", "reassociate", "sccp", "ipsccp", "bdce"],
+        traits: &[AddsNoJump],
+        ..UNKNOWN
+    },
     KnownPass { names: &["aggressive-instcombine"], class: Some("AggressiveInstCombinePass"), ..UNKNOWN },
-    KnownPass { names: &["correlated-propagation"], class: Some("CorrelatedValuePropagationPass"), ..UNKNOWN },
+    KnownPass {
+        names: &["correlated-propagation"],
+        class: Some("CorrelatedValuePropagationPass"),
+        traits: &[AddsNoJump],
+        ..UNKNOWN
+    },
     KnownPass { names: &["tailcallelim"], class: Some("TailCallElimPass"), ..UNKNOWN },
     KnownPass { names: &["callsite-splitting"], class: Some("CallSiteSplittingPass"), ..UNKNOWN },
     KnownPass { names: &["lower-expect"], class: Some("LowerExpectIntrinsicPass"), ..UNKNOWN },

@@ -29,6 +29,7 @@ impl Changes<'_> {
             (Form::None, Form::None) => return None,
             _ if event.clue == Some(Clue::LookupTable) && after.switches < before.switches => Action::MadeLookupTable,
             _ if after.tail_calls > before.tail_calls => Action::MadeTailCall,
+            _ if has_more_jumps && event.is_by(Trait::AddsNoJump) => return None,
             (Form::None, Form::Branch) if before.joined_to.is_some() => Action::SplitOff,
             (Form::None, Form::Branch) => Action::MadeJump,
             (Form::None, _) => Action::MadeSelect,

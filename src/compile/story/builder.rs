@@ -3,7 +3,7 @@
 use super::copy_story::{CopyStory, FRONT_END, Stop};
 use super::history::History;
 use crate::compile::CallPath;
-use crate::compile::branch::{Branch, BranchCopy, Kind, Sharing, Survey};
+use crate::compile::branch::{Branch, BranchCopy, Kind, Note, Sharing, Survey};
 use crate::compile::known_passes::{Clue, Remark, Trait};
 use crate::compile::reasons::{
     Action, Blocker, Changes, Ground, IrFacts, Obstacle, Optimised, PREDICTABLE_SHARE, Reason, Unswitching,
@@ -141,7 +141,8 @@ impl<'a> StoryBuilder<'a> {
         {
             let says_it_all = self.copy.sharing.is_some()
                 || matches!(reasons[0], Reason::PassNotLogged | Reason::WrittenAsJump { .. });
-            if decided_by.is_none() && says_it_all || self.copy.form == Form::Unknown {
+            let is_no_test_of_the_source = self.copy.note == Some(Note::LeftOverIterations);
+            if decided_by.is_none() && says_it_all || self.copy.form == Form::Unknown || is_no_test_of_the_source {
                 reasons.clear();
             }
             reasons.push(Reason::Note);

@@ -150,6 +150,11 @@ impl<'a> Accounts<'_, '_, 'a> {
         let mut holders = Vec::new();
         for &origin in &self.origins[at] {
             let Some((function, choice)) = self.function.zip(self.choice(Some(origin))) else { continue };
+            if choice.is_of_the_unroller {
+                let place = choice.site.and_then(|site| function.frames.sites.location(site));
+                holders.push((Holder::Added(Owner::Added { place, is_carried: false }, choice.site), Some(origin)));
+                continue;
+            }
             let split = match runs.get(&origin) {
                 Some(runs) if conditional.form == Form::Branch => parts_of_run(choice, runs, conditional.run),
                 _ => None,
@@ -205,6 +210,7 @@ impl<'a> Accounts<'_, '_, 'a> {
         copy.origin = origin;
         copy.note = match holder {
             _ if conditional.instruction.is_inline => Some(Note::InlineAssembly),
+            _ if self.choice(origin).is_some_and(|choice| choice.is_of_the_unroller) => Some(Note::LeftOverIterations),
             Holder::Added(Owner::Added { is_carried: false, .. }, _) => Some(Note::NoLine),
             Holder::Test(_, None) if self.origins[at].len() > 1 && conditional.form == Form::Branch => {
                 Some(Note::MergedTail)

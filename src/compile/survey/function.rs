@@ -19,6 +19,9 @@ const LONGEST_SEARCH: usize = 6;
 /// SimplifyCFG's name for two conditions that it joins. A compare gets it where InstCombine makes one of the two.
 const JOINED: &str = "%or.cond";
 
+/// The unroller's name for its test of whether iterations are left over.
+const LEFT_OVER: &str = "%lcmp.mod";
+
 pub struct OptimisedFunction<'s, 'a> {
     pub module: &'s SitedModule<'a>,
     pub frames: Frames<'s, 'a>,
@@ -45,6 +48,8 @@ pub struct Choice<'a> {
     pub parts: Vec<Part>,
     /// Its owner first. Empty if the compiler added it.
     pub deciders: Vec<Decider>,
+    /// The unroller has made it, and given it the location of a test in the loop's body.
+    pub is_of_the_unroller: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -159,7 +164,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             None => Part::Unknown,
         };
         let parts = conditional.compares.iter().map(part).collect();
-        self.choices.push(Choice { conditional, block, site, parts, deciders: Vec::new() });
+        self.choices.push(Choice { conditional, block, site, parts, deciders: Vec::new(), is_of_the_unroller: false });
     }
 
     /// That of an instruction, or else of the nearest one in its block or the next that has a location.
@@ -247,6 +252,13 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             carriers().filter(|(jump, _)| self.paths.leaves_a_loop[jump.block]).map(|(_, it)| it).collect();
         for at in 0..self.choices.len() {
             let mut owner = self.carried(&self.choices[at]);
+            let choice = &mut self.choices[at];
+            if matches!(choice.conditional.compares[..], [compare] if compare.starts_with(LEFT_OVER))
+                && owner.is_some_and(|carried| !loop_tests.contains(&carried))
+            {
+                (choice.is_of_the_unroller, choice.parts) = (true, vec![Part::Placed]);
+                continue;
+            }
             if let Some(carried) = owner
                 && self.choices[at].conditional.form == Form::Branch
             {

@@ -24,7 +24,9 @@ pub fn ways_of(code: &FinalFlow<'_, '_>, jump: usize) -> Option<Ways> {
 /// LLVM sinks earlier code into an arm, so a line that does not come before the jump's is preferred.
 fn first_line(code: &FinalFlow<'_, '_>, start: usize, jump: Site) -> Option<Location> {
     let next = |&at: &usize| if let [next] = code.successors[at][..] { Some(next) } else { None };
-    let way = std::iter::successors(Some(start), next).take(LONGEST_WAY);
+    // An unconditional jump has the line of whatever the layout put before it, or of the loop that it closes.
+    let is_a_jump = |at: &usize| next(at).is_some_and(|next| next != at + 1);
+    let way = std::iter::successors(Some(start), next).take(LONGEST_WAY).filter(|at| !is_a_jump(at));
     let mut partings = way.filter_map(|at| parting(code, jump, code.sited.site_of(&code.instructions[at])?)).peekable();
     let first = partings.peek().cloned();
     partings.find(|[from, to]| to.line >= from.line).or(first).map(|[_, to]| to)
