@@ -79,6 +79,10 @@ impl AnalysisHost {
         Scenario::of_source(source, settings, self.request.scope.clone())
     }
 
+    pub fn is_prebuilt(&self) -> bool {
+        self.file.is_prebuilt()
+    }
+
     /// The command that compiles the file, as a shell would take it.
     pub fn command_line(&self) -> String {
         self.file.compiler.command_line()
@@ -109,6 +113,9 @@ impl AnalysisHost {
     }
 
     pub fn require_editable(&self, shown: &str) -> Result<(), Diagnostic> {
+        if self.file.is_prebuilt() {
+            return Err(Diagnostic::new(shown, "a program was opened without its build, so its source is read-only here"));
+        }
         if Language::of(Path::new(shown)) == Some(Language::Ir) {
             return Err(Diagnostic::new(shown, "this file is bitcode, so it is read-only here"));
         }
@@ -163,7 +170,8 @@ impl AnalysisHost {
         if unsaved.len() > 1 {
             return Err(Diagnostic::plain("several files on disk have changed since this text; redo to see them"));
         }
-        let compilation = Compilation::of_revision(&self.file, revision, unsaved.first().copied(), cancel)?;
+        let rebuilt = if self.latest().is_some() { self.file.rebuilt(&revision.main.source, &self.request, cancel)? } else { None };
+        let compilation = Compilation::of_revision(rebuilt.as_ref().unwrap_or(&self.file), revision, unsaved.first().copied(), cancel)?;
         let analysis = Arc::new(Analysis::new(compilation, &self.request));
         let latest = Latest { key: revision.key, is_saved, analysis: analysis.clone() };
         *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(latest);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::compile::{Branch, Gap, Snapshot, Survey, Unchecked};
 use crate::driver::{Compilation, CompileJob, CompiledFile, Request, last_name, read_code};
 use crate::engine::Scope;
-use crate::model::{Form, Symbol, is_kernel_body};
+use crate::model::{Form, Symbol, base_name, is_kernel_body};
 use crate::project::{Substitution, name_of};
 use crate::render::branches::{list_line, quotation};
 use crate::syntax::Language;
@@ -24,13 +24,16 @@ pub struct Coverage {
     pub finds_unchecked: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FileBranches {
     pub name: String,
     pub target: String,
     /// "clang 22.1.8 -O2"
     pub compiler: String,
     pub is_for_a_gpu: bool,
+    pub is_a_dependency: bool,
+    /// The program that its addresses are in.
+    pub program: Option<String>,
     pub notes: Vec<String>,
     pub branches: Vec<ListedBranch>,
     pub unchecked: Vec<Unchecked>,
@@ -38,6 +41,7 @@ pub struct FileBranches {
     compiled: Vec<Unchecked>,
 }
 
+#[derive(Clone)]
 pub struct ListedBranch {
     pub branch: Branch,
     /// Its line, by which a later list finds it again.
@@ -58,28 +62,77 @@ impl FileBranches {
         Self { unchecked: vec![Unchecked::file(&name, Gap::OtherLanguage)], name, ..Self::default() }
     }
 
-    /// None for a file of a folder that does not have the function asked for.
-    pub fn new(job: &CompileJob, coverage: Coverage, cancel: &Cancel) -> Result<Option<Self>, Diagnostic> {
-        let request = &job.request;
+    /// One for each file that is linked with it, where a link makes the code. None for a file of a folder that does not
+    /// have the function asked for.
+    pub fn all(job: &CompileJob, coverage: Coverage, cancel: &Cancel) -> Result<Vec<Self>, Diagnostic> {
         let as_built = compile(job, cancel)?;
-        require_options_to_apply(&as_built, request)?;
+        require_options_to_apply(&as_built, &job.request)?;
+        let Some(file) = Self::new(job, &as_built, coverage, cancel)? else { return Ok(Vec::new()) };
+        let mut files = file.by_unit(&as_built);
+        if !coverage.is_in_folder && files.len() > 1 {
+            files.retain(|file| file.name == as_built.source.name() || job.path.extension().is_some_and(|it| it == "rs"));
+        }
+        for file in files.iter_mut().filter(|file| file.is_a_dependency) {
+            file.branches.retain(|it| !it.branch.has_no_code_left());
+        }
+        files.retain(|file| !file.is_a_dependency || !file.branches.is_empty());
+        Ok(files)
+    }
+
+    /// Each branch of a link goes to the first file that has its function.
+    fn by_unit(mut self, compilation: &Compilation) -> Vec<Self> {
+        let units = compilation.linked_units();
+        if units.is_empty() {
+            return vec![self];
+        }
+        let (branches, unchecked) = (std::mem::take(&mut self.branches), std::mem::take(&mut self.unchecked));
+        let mut homes = HashMap::new();
+        let mut files = Vec::new();
+        for (at, unit) in units.iter().enumerate() {
+            for &function in &unit.functions {
+                homes.entry(function).or_insert(at);
+            }
+            files.push(Self { name: unit.path.into(), is_a_dependency: unit.is_a_dependency, ..self.clone() });
+        }
+        for entry in branches {
+            let symbols = entry.branch.defined_in.iter().chain(entry.branch.copies.iter().map(|copy| &copy.symbol));
+            let mut its_homes = symbols.filter_map(|symbol| homes.get(symbol.as_str()).or(homes.get(base_name(symbol))));
+            let own = units.iter().position(|unit| unit.path == entry.branch.location.path);
+            files[own.or(its_homes.next().copied()).unwrap_or(0)].branches.push(entry);
+        }
+        for gap in unchecked {
+            files[units.iter().position(|unit| unit.path == gap.path).unwrap_or(0)].unchecked.push(gap);
+        }
+        for file in &mut files {
+            file.branches.sort_by_key(|it| it.branch.location.path != file.name);
+        }
+        files.sort_by_key(|file| file.is_a_dependency);
+        files
+    }
+
+    fn new(job: &CompileJob, as_built: &Compilation, coverage: Coverage, cancel: &Cancel) -> Result<Option<Self>, Diagnostic> {
+        let request = &job.request;
         let mut file = Self {
             name: as_built.source.name().into(),
             target: as_built.target(),
             compiler: as_built.describe(),
             is_for_a_gpu: Architecture::of(&as_built.survey().triple) == Architecture::Amdgpu,
+            is_a_dependency: job.is_a_dependency(),
+            program: as_built.invocation().program.as_ref().map(|program| name_of(&program.name)),
             notes: as_built.take_notes(),
             ..Self::default()
         };
-        let mut found = file.add(&as_built, &request.scope, |_| true);
+        let mut found = file.add(as_built, &request.scope, |_| true);
         let mut without_code = Vec::new();
-        if as_built.invocation().is_a_rust_library() {
+        // What a program does not use, it does not ship.
+        let is_only_what_ships = file.is_a_dependency || as_built.is_prebuilt() || !as_built.linked_units().is_empty();
+        if !is_only_what_ships && as_built.invocation().is_a_rust_library() {
             let with_inline = compile(&job.with_inline_functions(), cancel)?;
-            found = file.add_inline_functions(&with_inline, &as_built, &request.scope).or(found);
+            found = file.add_inline_functions(&with_inline, as_built, &request.scope).or(found);
             if coverage.finds_unchecked {
                 without_code = as_built.generic_functions_without_code(&with_inline, cancel)?;
             }
-        } else if coverage.finds_unchecked {
+        } else if !is_only_what_ships && coverage.finds_unchecked {
             for (function, has_code) in as_built.written_functions(coverage.is_in_folder) {
                 if has_code { file.compiled.push(function) } else { without_code.push(function) }
             }
@@ -93,7 +146,7 @@ impl FileBranches {
             found => found?,
         }
         file.unchecked.extend(without_code);
-        file.unchecked.extend(gaps_of_the_file(&as_built, request).map(|gap| Unchecked::file(&file.name, gap)));
+        file.unchecked.extend(gaps_of_the_file(as_built, request).map(|gap| Unchecked::file(&file.name, gap)));
         Ok(Some(file))
     }
 
@@ -182,6 +235,9 @@ fn compile(job: &CompileJob, cancel: &Cancel) -> Result<Compilation, Diagnostic>
 fn require_options_to_apply(compilation: &Compilation, request: &Request) -> Result<(), Diagnostic> {
     let refuse = |cause: String| Err(Diagnostic::new(compilation.source.name(), cause));
     let language = compilation.invocation().language;
+    if !request.flags.is_empty() || request.processor.is_some() || request.release.is_some() || request.build.is_given() {
+        compilation.require_a_build()?;
+    }
     if let Some(release) = request.release.filter(|&release| release != compilation.release()) {
         let cause = match language {
             Language::Rust => format!("{} has LLVM {} inside it", compilation.name(), compilation.release()),
@@ -243,6 +299,7 @@ fn gaps_in_functions(
             _ if with_jumps.contains(&function.symbol) || function.symbol.is_kernel_body() => continue,
             _ if !is_wanted(&function.symbol) => continue,
             Some(0) => continue,
+            Some(count) if compilation.is_prebuilt() => Gap::NoLines(count),
             Some(count) => Gap::UnownedJumps(count),
             None if function.is_final => Gap::Unreadable,
             None if scope.function.is_some() => Gap::OnlyInlined,
@@ -286,7 +343,7 @@ pub fn merge_headers(files: &mut [FileBranches]) {
             let place = (at, files[at].branches.len());
             // A file that is compiled in two ways has its own branches twice.
             let own_of = if entry.branch.location.path == files[at].name { Some(at) } else { None };
-            let key = (files[at].target.clone(), entry.branch.name(), own_of);
+            let key = (files[at].target.clone(), files[at].program.clone(), entry.branch.name(), own_of);
             let &mut (file, position) = firsts.entry(key).or_insert(place);
             if (file, position) == place {
                 files[at].branches.push(entry);

@@ -18,5 +18,5 @@ pub use compiler_difference::{CompilerDifference, compiler_differences};
 pub use decision_baseline::DecisionBaseline;
 pub use file::Analysis;
 pub use host::{AnalysisHost, PendingQuery};
-pub use listing::{Coverage, FileBranches, merge_headers};
+pub use listing::{Coverage, FileBranches, ListedBranch, merge_headers};
 pub use model_difference::ModelComparison;

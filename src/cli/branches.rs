@@ -8,17 +8,17 @@ use clap::{Args, ValueEnum};
 
 use super::shared::side_by_side::side_by_side;
 use super::shared::{Format, Options, Status, inputs, output};
-use crate::analysis::{Baseline, BaselineChange, ChangeKind, Check, Coverage, FileBranches, Findings, merge_headers};
+use crate::analysis::{Baseline, BaselineChange, ChangeKind, Check, Coverage, FileBranches, Findings, ListedBranch, merge_headers};
 use crate::driver::{CompileDepth, CompileJob, Project, Request};
-use crate::project::name_of;
-use crate::render::branches::{list_heading, tally, unchecked_line};
+use crate::project::{is_same, name_of};
+use crate::render::branches::{address_lines, list_heading, tally, unchecked_line};
 use crate::render::branches_json::{self, JsonBranch};
 use crate::text::{Diagnostic, plural, printable};
 use crate::toolchain::Cancel;
 
 #[derive(Args)]
 pub struct Branches {
-    /// C, C++, OpenCL, HIP, Rust or LLVM IR, or the folder of a project
+    /// C, C++, OpenCL, HIP, Rust or LLVM IR, the folder of a project, or a program with line tables
     #[arg(required = true, value_name = "PATH")]
     pub files: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
@@ -110,10 +110,13 @@ struct Printer<'a> {
 impl Printer<'_> {
     /// A file that fails is reported, and the rest go on.
     fn one_path(&mut self, path: &Path, request: &Request) -> Result<(), Diagnostic> {
-        let Project { jobs, left_out, failure, .. } = inputs::project_by_device(path, request)?;
+        let Project { mut jobs, left_out, failure, .. } = inputs::project_by_device(path, request)?;
+        // A check is about the user's own code, unless it names a function.
+        let covers_dependencies = path.is_dir() && !self.check.is_asked_for() || request.scope.function.is_some();
+        jobs.retain(|job| covers_dependencies || !path.is_dir() || !job.is_a_dependency());
         let finds_unchecked = self.check.is_asked_for() || self.asked.format == Format::Json;
         let coverage = Coverage { is_in_folder: path.is_dir(), finds_unchecked };
-        let list = |job: &CompileJob| FileBranches::new(job, coverage, &Cancel::default());
+        let list = |job: &CompileJob| FileBranches::all(job, coverage, &Cancel::default());
         let results = if path.is_dir() {
             side_by_side(&jobs, list)
         } else {
@@ -128,6 +131,7 @@ impl Printer<'_> {
                 Err(error) => failures.push(error),
             }
         }
+        files.retain(|file| covers_dependencies || !file.is_a_dependency || is_same(path, file.name.as_ref()));
         if let (Some(function), [], []) = (&request.scope.function, &files[..], &failures[..]) {
             return Err(Diagnostic::new(&name_of(path), format!("none of its files has a function `{function}`")));
         }
@@ -176,7 +180,7 @@ impl Printer<'_> {
             finding_lines(findings).iter().for_each(|finding| output::note(finding));
             let listed: Vec<_> =
                 file.branches.iter().map(|it| JsonBranch::new(&it.branch, it.source.clone())).collect();
-            self.entries.push(branches_json::file(&file.name, &file.target, &file.notes, &file.unchecked, &listed));
+            self.entries.push(branches_json::file(&file.name, &file.target, file.program.as_deref(), &file.notes, &file.unchecked, &listed));
             return Ok(());
         }
         if self.check.is_asked_for() {
@@ -185,9 +189,8 @@ impl Printer<'_> {
             if names_target && file.is_for_a_gpu {
                 output::emit_lines([printable(&format!("{}, for {}:", file.name, file.target))])?;
             }
-            let lines =
-                file.branches.iter().flat_map(|it| [list_heading(&it.branch)].into_iter().chain(it.quotation.clone()));
-            output::emit_painted(lines)?;
+            let lines = |it: &ListedBranch| [vec![list_heading(&it.branch)], it.quotation.clone(), address_lines(&it.branch)].concat();
+            output::emit_painted(file.branches.iter().flat_map(lines))?;
         }
         if file.compiler.is_empty() {
             output::note(&format!("{}: left out, since branchwise does not follow its language", file.name));
@@ -195,7 +198,8 @@ impl Printer<'_> {
         }
         let count = tally(&file.branches.iter().map(|entry| &entry.branch).collect::<Vec<_>>());
         let summary = [vec![count], finding_counts(findings), vec![file.compiler.clone()]].concat();
-        output::note(&format!("{}: {}", file.name, summary.join("; ")));
+        let program = file.program.as_ref().map(|program| format!(", in {program}")).unwrap_or_default();
+        output::note(&format!("{}{program}: {}", file.name, summary.join("; ")));
         Ok(())
     }
 }

@@ -7,7 +7,8 @@ use clap::Args;
 
 use super::shared::{Format, Options, Status, inputs, output};
 use crate::analysis::Analysis;
-use crate::compile::LineQuery;
+use crate::compile::{LineQuery, Story};
+use crate::project::name_of;
 use crate::compile::remedy::Advice;
 use crate::driver::{CompileDepth, CompileJob, Extent, Input};
 use crate::engine::DecisionResult;
@@ -34,7 +35,7 @@ pub struct Explain {
     /// As --at, and then walk each decision at this line
     #[arg(long, value_name = "N", conflicts_with = "id")]
     pub line: Option<u32>,
-    /// In a GPU's code object: walk the decisions at this address
+    /// Tell the story of the jump at this address of a program; in a GPU's code object, walk the decisions there
     #[arg(long, value_name = "ADDRESS", value_parser = inputs::parse_address, conflicts_with_all = ["id", "at", "line"])]
     pub pc: Option<u64>,
     /// Do not try hints and flags on the compiler
@@ -46,10 +47,14 @@ pub struct Explain {
 }
 
 pub fn run(explain: &Explain, options: &Options) -> Result<Status, Diagnostic> {
-    let wants_story_alone = explain.at.is_some() || explain.format == Format::Json;
+    let address = if inputs::has_programs(&explain.file)? { explain.pc } else { None };
+    let wants_story_alone = explain.at.is_some() || explain.format == Format::Json || address.is_some();
     let request = options.request(if wants_story_alone { CompileDepth::FinalCode } else { CompileDepth::Usual });
     let query = explain.at.clone().or(explain.line.map(|line| LineQuery { path: None, line, column: None }));
-    let (job, query) = inputs::job_for(&explain.file, query, &request)?;
+    let (job, query) = match address {
+        Some(address) => inputs::job_at_address(&explain.file, address, &request).map(|(job, query)| (job, Some(query)))?,
+        None => inputs::job_for(&explain.file, query, &request)?,
+    };
     if job.path.is_dir() {
         let cause = "this is a folder, so name a place in one of its files with --at FILE:LINE";
         return Err(Diagnostic::new(&job.path.to_string_lossy(), cause));
@@ -81,7 +86,10 @@ fn one_compile(
     let analysis = inputs::analyse(path, &source, request)?;
     let mut is_told = false;
     if let (Some(analysis), Some(query)) = (&analysis, &query) {
-        let found = analysis.branches_at(query)?;
+        let found = match explain.pc {
+            Some(address) => vec![analysis.compilation.branch_at_address(address)?],
+            None => analysis.branches_at(query)?,
+        };
         if found.is_empty() && wants_story_alone {
             return Err(analysis.no_branch_at(query));
         }
@@ -157,13 +165,23 @@ fn advise(analysis: &Analysis, branch: BranchId, explain: &Explain) -> Result<Op
     output::with_progress("trying remedies", || analysis.remedies(branch, &Cancel::default()))
 }
 
+/// With `--pc`, a story is of just the copy that is there.
+fn at_the_address(mut stories: Vec<Arc<Story>>, explain: &Explain) -> Vec<Arc<Story>> {
+    if let Some(address) = explain.pc {
+        for story in &mut stories {
+            Arc::make_mut(story).copies.retain(|story| story.copy.addresses().any(|other| other == address));
+        }
+    }
+    stories
+}
+
 /// The file's entry, with every branch of the place.
 fn stories_in_json(analysis: &Analysis, found: &[BranchId], explain: &Explain) -> Result<String, Diagnostic> {
     let compilation = &analysis.compilation;
     output::with_progress("tracing", || analysis.stories(found, &Cancel::default()))?;
     let mut branches = Vec::new();
     for same_condition in compilation.by_condition(found) {
-        let stories = analysis.stories(&same_condition, &Cancel::default())?;
+        let stories = at_the_address(analysis.stories(&same_condition, &Cancel::default())?, explain);
         let stories: Vec<_> = stories.iter().map(Arc::as_ref).collect();
         let advice = advise(analysis, same_condition[0], explain)?;
         branches.extend(same_condition.into_iter().zip(JsonBranch::with_stories(
@@ -176,7 +194,8 @@ fn stories_in_json(analysis: &Analysis, found: &[BranchId], explain: &Explain) -
     let branches: Vec<_> = branches.into_iter().map(|(_, branch)| branch).collect();
     let notes = compilation.take_notes();
     output::notes(notes.clone());
-    Ok(branches_json::file(compilation.source.name(), &compilation.target(), &notes, &[], &branches))
+    let program = compilation.invocation().program.as_ref().map(|program| name_of(&program.name));
+    Ok(branches_json::file(compilation.source.name(), &compilation.target(), program.as_deref(), &notes, &[], &branches))
 }
 
 /// The branch that matters most with its whole story and its remedies, and the others in short.
@@ -186,6 +205,7 @@ fn print_stories(analysis: &Analysis, found: &[BranchId], explain: &Explain) -> 
     let mut told = compilation.by_weight(found);
     let untold = told.split_off(told.len().min(MOST_TOLD_IN_TEXT));
     let stories = output::with_progress("tracing", || analysis.stories(&told, &Cancel::default()))?;
+    let stories = at_the_address(stories, explain);
     let columns = output::columns();
     let mut last_reason = String::new();
     for story in &stories {
@@ -203,7 +223,8 @@ fn print_stories(analysis: &Analysis, found: &[BranchId], explain: &Explain) -> 
     }
     let advice = advise(analysis, told[0], explain)?;
     output::emit_painted(advice.iter().flat_map(|advice| branches::advice(advice, columns)))?;
-    output::emit_lines(["".into(), printable(&format!("Compiled by {}", compilation.describe())).into_owned()])?;
+    let program = compilation.invocation().program.as_ref().map(|it| format!(", for {}", name_of(&it.name))).unwrap_or_default();
+    output::emit_lines(["".into(), printable(&format!("Compiled by {}{program}", compilation.describe())).into_owned()])?;
     output::notes(compilation.take_notes());
     Ok(())
 }

@@ -6,6 +6,7 @@ mod branches;
 mod compare;
 mod explain;
 mod glance;
+mod launch;
 mod open;
 mod pack;
 mod replay;
@@ -65,6 +66,8 @@ enum Command {
     Sweep(sweep::Sweep),
     /// Find the decisions that make a command fail: bisect FILE -- COMMAND, with {} for the emitted file
     Bisect(bisect::Bisect),
+    /// Stand before a build's compiler, and carry out a session's choices: launch --session S -- COMPILER
+    Launch(launch::Launch),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -79,23 +82,24 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     let status = match Arguments::try_parse_from(ours) {
         Ok(mut arguments) => {
             arguments.options.rest = rest;
-            dispatch(&arguments).unwrap_or_else(|error| output::report_error(&error))
+            dispatch(&arguments).unwrap_or_else(|error| output::report_error(&error) as u8)
         }
         Err(usage) => {
             // There is nowhere left to report a failure to print.
             let _ = usage.print();
-            if usage.use_stderr() { Status::BadInput } else { Status::Done }
+            (if usage.use_stderr() { Status::BadInput } else { Status::Done }) as u8
         }
     };
-    ExitCode::from(status as u8)
+    ExitCode::from(status)
 }
 
-fn dispatch(arguments: &Arguments) -> Result<Status, Diagnostic> {
+fn dispatch(arguments: &Arguments) -> Result<u8, Diagnostic> {
     let options = &arguments.options;
     if options.verbose {
         toolchain::log::turn_on();
     }
-    match &arguments.command {
+    let status = match &arguments.command {
+        Some(Command::Launch(launch)) => return launch::run(launch, options),
         Some(Command::Branches(branches)) => branches::run(branches, options),
         Some(Command::Glance(glance)) => glance::run(glance, options),
         Some(Command::Report(report)) => report::run(report, options),
@@ -118,5 +122,6 @@ fn dispatch(arguments: &Arguments) -> Result<Status, Diagnostic> {
             Ok(Status::Done)
         }
         None => open::run(&arguments.open, options),
-    }
+    };
+    Ok(status? as u8)
 }

@@ -25,7 +25,7 @@ pub struct Open {
     /// The code, the project's folder or the session to open; `-` is standard input [default: a menu of lessons and examples]
     #[arg(value_name = "FILE[:LINE]")]
     pub file: Option<PathBuf>,
-    /// In a GPU's code object: open on the decision that is nearest to this address
+    /// Open on the jump at this address of a program, or on the nearest decision in a GPU's code object
     #[arg(long, value_name = "ADDRESS", value_parser = inputs::parse_address, requires = "file")]
     pub pc: Option<u64>,
     /// Save the session here on quitting
@@ -45,6 +45,10 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
     }
     let script = match path.to_str().and_then(built_in) {
         Some(session) if !path.exists() => session.script()?,
+        _ if open.pc.is_some() && inputs::has_programs(&path)? => {
+            let (job, query) = inputs::job_at_address(&path, open.pc.unwrap_or(0), &options.request(CompileDepth::Usual))?;
+            return Code::read(job, Some(query))?.open(Vec::new(), record, options);
+        }
         _ if path.is_dir() => return folder(&path, record, options),
         _ => {
             let (job, query) = inputs::job_for(&path, query, &options.request(CompileDepth::Usual))?;
@@ -122,7 +126,7 @@ struct Code {
 
 impl Code {
     fn read(CompileJob { path, request }: CompileJob, query: Option<LineQuery>) -> Result<Self, Diagnostic> {
-        let watch = Watch::new(&path);
+        let watch = if inputs::has_programs(&path)? { None } else { Watch::new(&path) };
         Ok(Self { source: inputs::read(&path, &request)?, path, watch, query, request })
     }
 

@@ -78,6 +78,8 @@ pub enum Note {
     TooManyOnItsLine,
     LinkDecides,
     Unreadable,
+    /// An indirect jump of a program whose build is not known.
+    MayBeATailCall,
 }
 
 /// A conditional or indirect jump in the code of the user's own command.
@@ -89,6 +91,8 @@ pub struct Jump {
     pub is_indirect: bool,
     /// The number that the assembly gives its block. Only a GPU's jumps have it.
     pub block: Option<u32>,
+    /// In the linked program, where there is one.
+    pub address: Option<u64>,
 }
 
 /// A condition that instruction selection gave several jumps.
@@ -130,6 +134,10 @@ pub struct BranchCopy {
     /// Of what it was in the optimised IR, among the jumps and selects of its function there.
     pub origin: Option<usize>,
     pub note: Option<Note>,
+    /// The symbol that the linked program has for its function.
+    pub linked_as: Option<String>,
+    /// Of its instruction, in a program that is read by its line tables.
+    pub address: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -205,12 +213,19 @@ impl BranchCopy {
             position: None,
             origin: None,
             note,
+            linked_as: None,
+            address: None,
         }
     }
 
     pub(super) fn make_unknown(&mut self, note: Note) {
         let (calls, functions) = (std::mem::take(&mut self.calls), std::mem::take(&mut self.functions));
         *self = Self { calls, functions, ..Self::new(&self.symbol, Form::Unknown, Some(note)) };
+    }
+
+    pub fn addresses(&self) -> impl Iterator<Item = u64> {
+        let own = if self.jumps.is_empty() { self.address } else { None };
+        self.jumps.iter().filter_map(|jump| jump.address).chain(own)
     }
 
     pub fn is_masked(&self) -> bool {
@@ -260,6 +275,10 @@ impl Branch {
 
     pub fn is_added(&self) -> bool {
         self.kind == Kind::Added
+    }
+
+    pub fn has_no_code_left(&self) -> bool {
+        self.copies.iter().all(|copy| copy.note == Some(Note::NoCodeLeft))
     }
 
     pub fn is_computed_goto(&self) -> bool {

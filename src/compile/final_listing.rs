@@ -60,23 +60,36 @@ impl FinalRow {
 }
 
 impl FinalListing {
-    /// With the paths that the rows refer to.
-    pub fn all(survey: &Survey, [followed, plain]: [&str; 2], show_path: ShowPath<'_>) -> (Vec<Self>, Vec<String>) {
-        let [followed, plain] =
-            [followed, plain].map(|assembly| FinalCode::read_for(assembly, &survey.triple, survey.symbols()));
-        let counterparts = followed.by_symbol();
-        let mut numbers: Vec<_> = followed.files.keys().copied().collect();
-        numbers.sort_unstable();
-        let listed =
-            |function: &FinalFunction<'_>| Self::new(function, counterparts.get(function.symbol).copied(), &numbers);
-        let mut listings: Vec<_> =
-            plain.functions.iter().filter(|function| !is_kernel_body(function.symbol)).map(listed).collect();
+        /// With the paths that the rows refer to. Each module has its followed assembly, and then the user's own.
+    pub fn all(survey: &Survey, modules: &[[&str; 2]], show_path: ShowPath<'_>) -> (Vec<Self>, Vec<String>) {
+        let mut listings = Vec::new();
+        let mut paths = Vec::new();
+        for module in modules {
+            let [followed, plain] =
+                module.map(|assembly| FinalCode::read_for(assembly, &survey.triple, survey.symbols()));
+            let mut numbers: Vec<_> = followed.files.keys().copied().collect();
+            numbers.sort_unstable();
+            let mut files = FxHashMap::default();
+            for number in numbers {
+                let path = show_path(&followed.files[&number]);
+                let known = paths.iter().position(|known| *known == path);
+                files.insert(number, known.unwrap_or(paths.len()));
+                if known.is_none() {
+                    paths.push(path);
+                }
+            }
+            let counterparts = followed.by_symbol();
+            for function in plain.functions.iter().filter(|function| !is_kernel_body(function.symbol)) {
+                listings.push(Self::new(function, counterparts.get(function.symbol).copied(), &files));
+            }
+        }
         mark_branches(&mut listings, survey);
-        (listings, numbers.iter().map(|number| show_path(&followed.files[number])).collect())
+        (listings, paths)
     }
 
-    fn new(plain: &FinalFunction<'_>, followed: Option<&FinalFunction<'_>>, file_numbers: &[u32]) -> Self {
-        let followed = followed.map_or(&[][..], |function| &function.instructions);
+    /// `files` has the position among the paths for each number of the followed assembly's.
+    fn new(plain: &FinalFunction<'_>, followed: Option<&FinalFunction<'_>>, files: &FxHashMap<u32, usize>) -> Self {
+let followed = followed.map_or(&[][..], |function| &function.instructions);
         let counterparts = counterparts(&plain.instructions, followed);
         let figures = plain.figures.iter().map(|&(name, value)| (name.into(), value)).collect();
         let mut listing = Self { symbol: plain.symbol.into(), figures, ..Self::default() };
@@ -87,7 +100,7 @@ impl FinalListing {
                 listing.rows_of_followed.insert(counterpart, listing.rows.len());
                 let position = followed[counterpart].position;
                 if position.line > 0 {
-                    row.place = file_numbers.binary_search(&position.file).ok().map(|file| (file, position.line));
+                    row.place = files.get(&position.file).map(|&file| (file, position.line));
                 }
             }
             listing.rows.push(row);

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use super::ShowPath;
 use super::annotations::with_annotations;
 use super::branch::{Branch, Kind, Survey, SurveyedFunction};
+use super::modules::joined;
 use super::written::{Written, exits_of_diamond, written_branches};
-use crate::model::{BranchId, FIRST_TAG, Location, Symbol};
+use crate::model::{BranchId, FIRST_TAG, Location, Symbol, base_name};
 use crate::syntax::debug_info::{Nodes, attached_location, escape, field, number, string};
 use crate::syntax::ir::outline::{self, Item, Outline, instructions, references, split_result};
 use crate::syntax::ir::{Blocks, Uses};
@@ -25,6 +26,21 @@ pub struct Tagged {
 }
 
 impl Tagged {
+    fn new(ir: Option<String>, known: Known, outline: &Outline<'_>, show_path: ShowPath<'_>) -> Self {
+        let functions = functions_of(outline, show_path);
+        Self { ir, triple: outline.triple().unwrap_or("").into(), branches: known.branches, functions }
+    }
+
+    /// A link numbers the further copies of a local function. Each stands for a caller of the one that was written.
+    pub fn add_numbered(&mut self, symbols: impl IntoIterator<Item = String>) {
+        let known: FxHashMap<_, _> = self.functions.iter().map(|it| it.symbol.clone()).zip(0..).collect();
+        for symbol in symbols.into_iter().filter(|symbol| !known.contains_key(symbol.as_str())) {
+            let Some(&written) = known.get(base_name(&symbol)) else { continue };
+            let function = SurveyedFunction { symbol: symbol.into(), callees: vec![written], ..self.functions[written].clone() };
+            self.functions.push(function);
+        }
+    }
+
     /// What `survey` was made from, less the IR.
     pub fn of(survey: &Survey) -> Self {
         let written = survey.branches.iter().filter(|branch| !branch.is_added());
@@ -33,14 +49,20 @@ impl Tagged {
     }
 }
 
+/// The branches of the modules that have been tagged.
+#[derive(Default)]
+struct Known {
+    branches: Vec<Branch>,
+    by_identity: FxHashMap<(Location, u32), BranchId>,
+    tags_on_line: FxHashMap<u32, u32>,
+}
+
 struct Tagger<'a> {
     outline: &'a Outline<'a>,
     /// The path to show for each `DIFile`, by the node's text.
     paths: FxHashMap<&'a str, String>,
     writes_tags: bool,
-    branches: Vec<Branch>,
-    by_identity: FxHashMap<(Location, u32), BranchId>,
-    tags_on_line: FxHashMap<u32, u32>,
+    known: &'a mut Known,
     edits: Vec<Edit>,
     new_nodes: String,
     next_node: u32,
@@ -48,13 +70,30 @@ struct Tagger<'a> {
 
 pub fn tag(front_ir: &str, writes_tags: bool, show_path: ShowPath<'_>) -> Tagged {
     let outline = Outline::new(front_ir);
+    let mut known = Known::default();
+    let ir = tag_module(&outline, writes_tags, &mut known, show_path);
+    Tagged::new(ir, known, &outline, show_path)
+}
+
+/// For the modules of one link, in which no two branches have one tag. The result's IR is all of them, joined.
+pub fn tag_all(modules: &mut [String], writes_tags: bool, show_path: ShowPath<'_>) -> Tagged {
+    let mut known = Known::default();
+    for module in modules.iter_mut() {
+        if let Some(tagged) = tag_module(&Outline::new(module), writes_tags, &mut known, show_path) {
+            *module = tagged;
+        }
+    }
+    let whole = joined(modules.iter().map(String::as_str));
+    let tagged = Tagged::new(None, known, &Outline::new(&whole), show_path);
+    Tagged { ir: Some(whole), ..tagged }
+}
+
+fn tag_module(outline: &Outline<'_>, writes_tags: bool, known: &mut Known, show_path: ShowPath<'_>) -> Option<String> {
     let mut tagger = Tagger {
-        outline: &outline,
-        paths: shown_paths(&outline, show_path),
+        outline,
+        paths: shown_paths(outline, show_path),
         writes_tags,
-        branches: Vec::new(),
-        by_identity: FxHashMap::default(),
-        tags_on_line: FxHashMap::default(),
+        known,
         edits: Vec::new(),
         new_nodes: String::new(),
         next_node: outline.next_node_number(),
@@ -62,9 +101,22 @@ pub fn tag(front_ir: &str, writes_tags: bool, show_path: ShowPath<'_>) -> Tagged
     for function in outline.functions() {
         tagger.tag_function(function);
     }
-    let functions = tagger.functions();
-    let ir = if writes_tags { Some(with_annotations(&tagger.tagged_ir())) } else { None };
-    Tagged { ir, triple: outline.triple().unwrap_or("").into(), branches: tagger.branches, functions }
+    if writes_tags { Some(with_annotations(&tagger.tagged_ir())) } else { None }
+}
+
+fn functions_of(outline: &Outline<'_>, show_path: ShowPath<'_>) -> Vec<SurveyedFunction> {
+    let paths = shown_paths(outline, show_path);
+    let uses = Uses::new(outline);
+    let items: Vec<_> =
+        (0..outline.items.len()).filter(|&at| outline.items[at].kind == outline::Kind::Function).collect();
+    let start = |at: usize| shown_location(outline, &paths, outline.node(attached_location(outline.items[at].head())?)?);
+    let surveyed = |&at: &usize| SurveyedFunction {
+        symbol: outline.items[at].symbol().into(),
+        location: start(at),
+        callees: uses.used_by(at).iter().filter_map(|used| items.binary_search(used).ok()).collect(),
+        is_final: false,
+    };
+    items.iter().map(surveyed).collect()
 }
 
 pub(super) fn shown_paths<'a>(outline: &Outline<'a>, show_path: ShowPath<'_>) -> FxHashMap<&'a str, String> {
@@ -118,7 +170,7 @@ impl<'a> Tagger<'a> {
             let id = self.branch_at(location, *met, &written);
             // Without tags, nothing tells two at one location apart.
             *met += u32::from(self.writes_tags);
-            let branch = &mut self.branches[id.index()];
+            let branch = &mut self.known.branches[id.index()];
             branch.statement_line = statement.line;
             if branch.defined_in.last().map(Symbol::as_str) != Some(&symbol) {
                 branch.defined_in.push(symbol.as_str().into());
@@ -151,8 +203,8 @@ impl<'a> Tagger<'a> {
     }
 
     fn branch_at(&mut self, location: Location, ordinal: u32, written: &Written<'a>) -> BranchId {
-        let new_id = BranchId(self.branches.len() as u32);
-        let id = *self.by_identity.entry((location.clone(), ordinal)).or_insert(new_id);
+        let new_id = BranchId(self.known.branches.len() as u32);
+        let id = *self.known.by_identity.entry((location.clone(), ordinal)).or_insert(new_id);
         if id != new_id {
             return id;
         }
@@ -163,21 +215,21 @@ impl<'a> Tagger<'a> {
             branch.inlined_from = subprogram_of(self.outline, node).and_then(name).map(Symbol::from);
         }
         if self.writes_tags {
-            let used = self.tags_on_line.entry(branch.location.line).or_default();
+            let used = self.known.tags_on_line.entry(branch.location.line).or_default();
             // Past the last tag a branch has no place, and its form is unknown.
             if *used < FIRST_TAG {
                 branch.places.push(Location { column: FIRST_TAG + *used, ..branch.location.clone() });
                 *used += 1;
             }
         }
-        self.branches.push(branch);
+        self.known.branches.push(branch);
         id
     }
 
     fn add_tag(&mut self, id: BranchId, instruction: &'a str) {
         if !self.writes_tags {
             let place = self.location_of(instruction);
-            let places = &mut self.branches[id.index()].places;
+            let places = &mut self.known.branches[id.index()].places;
             places.extend(place.filter(|place| !places.contains(place)));
         } else if let Some(reference) = attached_location(instruction)
             && let Some(tag) = self.new_tag(id, instruction)
@@ -210,7 +262,7 @@ impl<'a> Tagger<'a> {
     /// A reference to a new node: the branch's tag, in the scope of `instruction`.
     fn new_tag(&mut self, id: BranchId, instruction: &str) -> Option<String> {
         let node = self.node_of(instruction)?;
-        let place = self.branches[id.index()].places.first()?;
+        let place = self.known.branches[id.index()].places.first()?;
         let link = |name: &str| Some(format!(", {name}: {}", references(field(node, name)?).next()?));
         let links = link("scope")? + &link("inlinedAt").unwrap_or_default();
         let reference = format!("!{}", self.next_node);
@@ -234,17 +286,4 @@ impl<'a> Tagger<'a> {
         apply_edits(text, Span::new(0, text.len()), edits) + "\n" + &self.new_nodes
     }
 
-    fn functions(&self) -> Vec<SurveyedFunction> {
-        let outline = self.outline;
-        let uses = Uses::new(outline);
-        let items: Vec<_> =
-            (0..outline.items.len()).filter(|&at| outline.items[at].kind == outline::Kind::Function).collect();
-        let surveyed = |&at: &usize| SurveyedFunction {
-            symbol: outline.items[at].symbol().into(),
-            location: self.location_of(outline.items[at].head()),
-            callees: uses.used_by(at).iter().filter_map(|used| items.binary_search(used).ok()).collect(),
-            is_final: false,
-        };
-        items.iter().map(surveyed).collect()
     }
-}

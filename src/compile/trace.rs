@@ -41,6 +41,8 @@ pub struct Event {
     /// It comes after the last inlining, and so stays within its function.
     pub is_late: bool,
     pub is_in_machine_code: bool,
+    /// The number of the link's module that it is in. None before the link.
+    pub module: Option<usize>,
     pub clue: Option<Clue>,
     /// The code round the branch, before the pass and after it.
     pub excerpts: [Vec<ExcerptLine>; 2],
@@ -85,6 +87,10 @@ pub struct Trace {
     pub functions: BTreeSet<Symbol>,
     pub events: Vec<Event>,
     pub remarks: Vec<Remark>,
+    /// For each function that a link gives its code: the number of its module there.
+    pub modules: BTreeMap<Symbol, usize>,
+    /// The functions that came out otherwise than in the program, so that their events are not its.
+    pub unfaithful: BTreeSet<Symbol>,
 }
 
 type Tallies = BTreeMap<(BranchId, CallPath), Tally>;
@@ -147,6 +153,20 @@ impl Trace {
             reader.read_remarks(dump.text);
         }
         reader.trace
+    }
+
+    /// Goes on with the trace of a compile whose code is left to the link, which may still inline all of it.
+    pub fn add_before_link(&mut self, other: Self) {
+        self.events.extend(other.events.into_iter().map(|event| Event { is_late: false, ..event }));
+        self.remarks.extend(other.remarks);
+    }
+
+    /// Goes on with the trace of a module of the link, which gives their code to the functions `defined`.
+    pub fn add_module(&mut self, other: Self, module: usize, defined: impl IntoIterator<Item = Symbol>) {
+        self.events.extend(other.events.into_iter().map(|event| Event { module: Some(module), ..event }));
+        self.remarks.extend(other.remarks);
+        self.unfaithful.extend(other.unfaithful);
+        self.modules.extend(defined.into_iter().map(|symbol| (symbol, module)));
     }
 }
 
@@ -292,6 +312,7 @@ impl<'a> Reader<'a> {
                         after,
                         is_late: self.is_late,
                         is_in_machine_code: self.machine_functions.contains(&self.function),
+                        module: None,
                         clue: None,
                         excerpts: dumps.map(|indexed| indexed.excerpt(branch, calls)),
                     });

@@ -21,6 +21,8 @@ pub enum Gap {
     Undecoded,
     /// So many of the function's jumps belong to no branch.
     UnownedJumps(usize),
+    /// A function of a program has so many jumps, and was compiled without line tables.
+    NoLines(usize),
     OtherLanguage,
     /// The build uses this compiler, and another has run.
     OtherCompiler(String),
@@ -37,7 +39,7 @@ impl Unchecked {
 
 impl Gap {
     pub fn jumps(&self) -> Option<usize> {
-        if let Self::UnownedJumps(count) = self { Some(*count) } else { None }
+        if let Self::UnownedJumps(count) | Self::NoLines(count) = self { Some(*count) } else { None }
     }
 
     pub fn word(&self) -> &'static str {
@@ -47,6 +49,7 @@ impl Gap {
             Self::Unreadable => "unreadable",
             Self::Undecoded => "undecoded",
             Self::UnownedJumps(_) => "unowned-jumps",
+            Self::NoLines(_) => "no-lines",
             Self::OtherLanguage => "other-language",
             Self::OtherCompiler(_) => "other-compiler",
             Self::LinkTimeOptimisation => "link-time-optimisation",

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use serde::Serialize;
@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::compiler::CompileInputs;
-use crate::project::{FileStamp, failure, make_private_folder};
+use crate::project::{FileStamp, Program, failure, make_private_folder};
 use crate::text::Diagnostic;
 
 const MOST_BYTES: u64 = 256 << 20;
@@ -21,19 +21,25 @@ const MOST_BYTES: u64 = 256 << 20;
 /// A file larger than this, such as the compiler, is known by when it last changed.
 const LARGEST_HASHED_FILE: u64 = 8 << 20;
 
-#[derive(Default)]
+/// For one program, in the folder of its build.
+const MOST_BYTES_IN_A_BUILD: u64 = 2 << 30;
+
+#[derive(Clone, Default)]
 pub struct Cache {
     /// None where nothing is kept.
-    dir: Option<CacheDir>,
-    is_closed: AtomicBool,
+    dir: Option<Arc<CacheDir>>,
+    /// It goes before each entry's name.
+    prefix: String,
+    is_closed: Arc<AtomicBool>,
     /// A failure to keep something. It costs only time, so the work goes on.
-    trouble: Mutex<Option<Diagnostic>>,
+    trouble: Arc<Mutex<Option<Diagnostic>>>,
 }
 
 struct CacheDir {
     folder: PathBuf,
     compile_inputs: CompileInputs,
     key: u128,
+    most_bytes: u64,
 }
 
 fn key_of(compile_inputs: &CompileInputs) -> Result<u128, Diagnostic> {
@@ -57,9 +63,28 @@ fn identity(path: &Path) -> io::Result<u128> {
 }
 
 impl Cache {
-    pub fn open(mut compile_inputs: CompileInputs) -> Self {
-        let (true, Some(home)) = (compile_inputs.is_complete, dirs::cache_dir()) else { return Self::default() };
-        // Another build of branchwise may read the same compile in another way.
+    pub fn open(compile_inputs: CompileInputs) -> Self {
+        let Some(home) = dirs::cache_dir() else { return Self::default() };
+        Self::open_in(home.join("branchwise"), compile_inputs, MOST_BYTES)
+    }
+
+    /// What is known of a linked program is large, and goes when that is linked again.
+    pub fn of_program(program: &Program, words: Vec<String>) -> Result<Self, Diagnostic> {
+        let folder = program.home.kept(&format!("answers on {}", program.file.display()), &program.version(), |_| Ok(()))?;
+        let compile_inputs = CompileInputs { words, is_complete: true, ..CompileInputs::default() };
+        Ok(Self::open_in(folder, compile_inputs, MOST_BYTES_IN_A_BUILD))
+    }
+
+    /// The same, with names of its own.
+    pub fn within(&self, prefix: String) -> Self {
+        Self { prefix, ..self.clone() }
+    }
+
+    fn open_in(folder: PathBuf, mut compile_inputs: CompileInputs, most_bytes: u64) -> Self {
+        if !compile_inputs.is_complete {
+            return Self::default();
+        }
+// Another build of branchwise may read the same compile in another way.
         let program = std::env::current_exe()
             .map_err(|error| Diagnostic::plain(format!("cannot find branchwise itself: {error}")));
         let key = program.and_then(|program| {
@@ -68,9 +93,9 @@ impl Cache {
         });
         match key {
             Ok(key) => {
-                Self { dir: Some(CacheDir { folder: home.join("branchwise"), compile_inputs, key }), ..Self::default() }
+                Self { dir: Some(CacheDir { folder, compile_inputs, key, most_bytes }.into()), ..Self::default() }
             }
-            Err(error) => Self { trouble: Some(error).into(), ..Self::default() },
+            Err(error) => Self { trouble: Arc::new(Some(error).into()), ..Self::default() },
         }
     }
 
@@ -85,7 +110,7 @@ impl Cache {
 
     /// An entry that is damaged counts as missing, and so is made again.
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        let path = self.dir.as_ref()?.path(name);
+        let path = self.dir.as_ref()?.path(&format!("{}{name}", self.prefix));
         let Ok(bytes) = fs::read(&path) else { return None };
         // The date is what keeps it from being the next to go.
         self.note_failure(File::open(&path).and_then(|file| file.set_modified(SystemTime::now())), &path);
@@ -98,8 +123,8 @@ impl Cache {
         if self.is_closed.load(Relaxed) || key_of(&dir.compile_inputs) != Ok(dir.key) {
             return;
         }
-        let stored = entries.into_iter().try_for_each(|(name, value)| dir.store(&name, value));
-        self.note_failure(stored.and_then(|()| trim(&dir.folder, MOST_BYTES)), &dir.folder);
+        let stored = entries.into_iter().try_for_each(|(name, value)| dir.store(&format!("{}{name}", self.prefix), value));
+        self.note_failure(stored.and_then(|()| trim(&dir.folder, dir.most_bytes)), &dir.folder);
     }
 
     pub fn get_or_make<T: Serialize + DeserializeOwned>(

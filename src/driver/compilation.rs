@@ -10,13 +10,18 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Request;
 use super::cache::Cache;
-use super::compiler::{CompileInputs, Compiler, FileOverlay, compiler_for};
-use super::follow::{Followed, follow};
+use super::compiler::{CompileInputs, Compiler, FileOverlay, NoCompiler, Route, compiler_for};
+use super::follow::follow;
+use super::followed::Followed;
+use super::line_tables::read_program;
+use super::linked::{follow_modules, is_compiled_by};
+use super::rebuild::as_built;
 use super::paths::Paths;
-use crate::compile::{Branch, BranchTable, FinalListing, LineQuery, Revision, Snapshot, Survey, TableInputs};
+use crate::compile::remedy::AssemblyStats;
+use crate::compile::{Branch, BranchTable, FinalListing, LineQuery, Revision, Shipped, Snapshot, Survey, TableInputs};
 use crate::engine::Scope;
 use crate::model::{BranchId, Release, Settings, Symbol};
-use crate::project::{self, Invocation};
+use crate::project::{self, FileStamp, Invocation};
 use crate::syntax::Language;
 use crate::syntax::source::{Dialect, SourceFile};
 use crate::text::{Diagnostic, Source};
@@ -39,6 +44,19 @@ impl CompiledFile {
         let Some(compiler) = compiler_for(path, source, request, cancel)? else { return Ok(None) };
         Ok(Some(Self { paths: Paths::new(path, &compiler)?, compiler }))
     }
+
+    pub fn is_prebuilt(&self) -> bool {
+        matches!(self.compiler.route, Route::Prebuilt)
+    }
+
+    /// The same, once its build has caught up with the user's files. None where the compile stands alone.
+    pub fn rebuilt(&self, source: &Arc<Source>, request: &Request, cancel: &Cancel) -> Result<Option<Self>, Diagnostic> {
+        if self.compiler.invocation.copy.is_none() && self.compiler.invocation.krate.is_none() {
+            return Ok(None);
+        }
+        let unit = request.unit.as_ref().map(|unit| unit.rebuilt(&request.build, cancel)).transpose()?;
+        Self::find(Path::new(&self.paths.main), source, &Request { unit, ..request.clone() }, cancel)
+    }
 }
 
 pub struct Compilation {
@@ -51,7 +69,9 @@ pub struct Compilation {
     pub(super) compile_inputs: CompileInputs,
     /// By the paths that are shown. None for one that cannot be read.
     opened: Mutex<FxHashMap<String, Option<Arc<SourceFile>>>>,
-    notes: Mutex<Vec<String>>,
+    notes: Arc<Mutex<Vec<String>>>,
+    /// How many runs of SimplifyCFG its own are counted on from.
+    pub(super) earlier_runs: usize,
 }
 
 impl Compilation {
@@ -65,12 +85,12 @@ impl Compilation {
         // llc is given the text itself, since the file may be bitcode.
         let is_ir = file.compiler.invocation.language == Language::Ir;
         let overlaid = if is_ir { Some(&*revision.main.source) } else { unsaved };
-        let overlay = overlaid.map(|it| FileOverlay::new(&file.paths.real(it.name()), &it.bytes())).transpose()?;
+        let overlay = overlaid.map(|it| FileOverlay::new(&file.paths.compiled(it.name()), &it.bytes())).transpose()?;
         let compiler = file.compiler.varied(&revision.flags, overlay, cancel)?;
         let source = revision.main.source.clone();
         let compilation = Self::new(compiler, file.paths.clone(), source, unsaved.is_none(), cancel)?;
         let header = |(path, file): (&String, &Arc<SourceFile>)| {
-            (path.clone(), Some(Arc::new(SourceFile::new(file.source.clone(), compilation.dialect()))))
+            (path.clone(), Some(compilation.parsed(file.source.clone())))
         };
         let opened = Mutex::new(revision.headers.iter().map(header).collect());
         Ok(Self { opened, ..compilation })
@@ -95,23 +115,68 @@ impl Compilation {
             compile_inputs.words.push(compiler.name.clone());
             // Costs come from `opt` where there is one, and remedies depend on what the user's own compiler accepts.
             compile_inputs.words.extend(compiler.tools_with("opt")?.map(|tools| tools.version));
+            if let Route::CodegenUnits(krate) = &compiler.route {
+                compile_inputs.words.extend(krate.flags.iter().cloned().chain(krate.output.as_deref().map(FileStamp::version_of)));
+            }
             let Invocation { substitution, other_compilers, oldest_rust, .. } = &compiler.invocation;
             compile_inputs.words.push(format!("{substitution:?} {other_compilers:?} {oldest_rust:?}"));
         }
-        let cache = Cache::open(CompileInputs { preprocessed: String::new(), ..compile_inputs.clone() });
+        let cache = match &compiler.route {
+            Route::Link(program) if is_saved => {
+                Cache::of_program(program, [paths.identity_in_a_link(), compiler.change.flags.clone()].concat())?
+            }
+            _ => Cache::open(CompileInputs { preprocessed: String::new(), ..compile_inputs.clone() }),
+        };
         let mut followed = cache.get_or_make("survey", || {
-            let followed = follow(&compiler, &paths, cancel)?;
+            let followed = match compiler.route {
+                Route::OneCompile => follow(&compiler, &paths, cancel)?,
+                Route::CodegenUnits(_) | Route::Link(_) => follow_modules(&compiler, &paths, cancel)?,
+                Route::Prebuilt => read_program(&compiler, &paths, cancel)?,
+            };
             if has_assembly_that_reads_a_file(&followed.front_ir) {
                 cache.close();
             }
             Ok(followed)
         })?;
-        followed.survey.notes.splice(0..0, compiler.invocation.notes.iter().cloned());
-        let notes = followed.survey.notes.clone().into();
-        Ok(Self { compiler, paths, cache, followed, source, compile_inputs, opened: Mutex::default(), notes })
+        add_addresses(&mut followed, &compiler, cancel)?;
+        Arc::make_mut(&mut followed.survey).notes.splice(0..0, compiler.invocation.notes.iter().cloned());
+        let notes = Arc::new(followed.survey.notes.clone().into());
+        let opened = Mutex::default();
+        Ok(Self { compiler, paths, cache, followed, source, compile_inputs, opened, notes, earlier_runs: 0 })
     }
 
-    /// All that the compile is known to read.
+    /// The same with a change. Nothing of it is kept.
+    pub(super) fn varied(&self, flags: &[String], file_overlay: Option<FileOverlay>, cancel: &Cancel) -> Result<Self, Diagnostic> {
+        Self::new(self.compiler.varied(flags, file_overlay, cancel)?, self.paths.clone(), self.source.clone(), false, cancel)
+    }
+
+    /// For the module with this number. It shares the survey, the notes and the cache.
+    pub(super) fn part(&self, compiler: Compiler, followed: Followed, number: usize, earlier_runs: usize) -> Self {
+        Self {
+            compiler,
+            paths: self.paths.clone(),
+            cache: self.cache.within(format!("module {number} ")),
+            followed,
+            source: self.source.clone(),
+            compile_inputs: CompileInputs::default(),
+            opened: Mutex::default(),
+            notes: self.notes.clone(),
+            earlier_runs,
+        }
+    }
+
+    pub fn is_prebuilt(&self) -> bool {
+        matches!(self.compiler.route, Route::Prebuilt)
+    }
+
+    pub fn require_a_build(&self) -> Result<(), Diagnostic> {
+        if self.is_prebuilt() {
+            return Err(NoCompiler { program: self.paths.main.clone().into() }.needs_the_build());
+        }
+        Ok(())
+    }
+
+/// All that the compile is known to read.
     pub fn files(&self) -> Vec<PathBuf> {
         self.compile_inputs.files().cloned().collect()
     }
@@ -127,7 +192,7 @@ impl Compilation {
     }
 
     pub fn leaves_code_to_the_link(&self) -> bool {
-        self.compiler.adapter.leaves_code_to_the_link()
+        self.compiler.adapter.leaves_code_to_the_link() && !self.compiler.route.has_modules()
     }
 
     /// The processor, or else the architecture.
@@ -148,9 +213,15 @@ impl Compilation {
                 let path = Some(Path::new(path)).filter(|path| path.is_file())?;
                 Arc::new(project::read(path).inspect_err(|error| self.note(error.to_string())).ok()?)
             };
-            Some(Arc::new(SourceFile::new(source, self.dialect())))
+            Some(self.parsed(source))
         };
         self.opened.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert_with(open).clone()
+    }
+
+    /// A program may have files in several languages.
+    fn parsed(&self, source: Arc<Source>) -> Arc<SourceFile> {
+        let is_c = self.compiler.optimising_link().is_some() && source.name().ends_with(".c");
+        Arc::new(if is_c || self.is_prebuilt() { SourceFile::by_its_name(source) } else { SourceFile::new(source, self.dialect()) })
     }
 
     fn dialect(&self) -> Dialect {
@@ -236,6 +307,25 @@ impl Compilation {
         Ok(found)
     }
 
+    /// The branch that has a jump or a select at this address, or else the error that names the nearest.
+    pub fn branch_at_address(&self, address: u64) -> Result<BranchId, Diagnostic> {
+        let survey = self.survey();
+        let mut known = Vec::new();
+        for id in survey.ids() {
+            for copy in &survey.branch(id).copies {
+                known.extend(copy.addresses().map(|other| (other.abs_diff(address), copy.sharing.is_some(), other, id)));
+            }
+        }
+        let hint = match known.into_iter().min() {
+            Some((0, .., id)) => return Ok(id),
+            Some((_, _, other, id)) => format!("The nearest is at {other:#x}, on {}.", survey.branch(id).location),
+            None => "Addresses are known in a program, or in a folder that is built.".into(),
+        };
+        let cause = format!("no jump or select that is listed has the address {address:#x}");
+        Err(Diagnostic::new(&self.paths.main, cause)
+            .hint(format!("{hint} Give an address as `llvm-objdump -d` prints it: the program counter less the load address.")))
+    }
+
     /// Stands for the compiled code. A branch's id means something only beside it.
     pub fn identity(&self) -> u64 {
         let places: Vec<_> = self.survey().branches.iter().map(|branch| branch.name()).collect();
@@ -244,8 +334,7 @@ impl Compilation {
 
     pub fn branch_table(&self, scope: &Scope) -> Result<BranchTable, Diagnostic> {
         let survey = &*self.survey_within(scope)?;
-        let assembly = [self.followed.followed_code.as_str(), &self.followed.own_code];
-        let (code, paths) = FinalListing::all(survey, assembly, &|path| self.paths.typed(path));
+        let (code, paths) = FinalListing::all(survey, &self.followed.assemblies(), &|path| self.paths.typed(path));
         let inputs = TableInputs {
             survey,
             optimised: &self.optimised(&self.followed.optimised_ir, survey),
@@ -255,7 +344,7 @@ impl Compilation {
         };
         Ok(BranchTable {
             compiler: self.name().into(),
-            flags: self.compiler.invocation.flags.clone(),
+            flags: self.compiler.invocation.users_flags(),
             target: self.target(),
             fingerprint: self.identity(),
             notes: survey.notes.clone(),
@@ -278,6 +367,26 @@ impl Compilation {
         notes.extend(self.cache.take_trouble().map(|error| format!("The next question will be no quicker: {error}.")));
         notes
     }
+}
+
+/// For a file or a crate whose code is final before it is linked into a program.
+fn add_addresses(followed: &mut Followed, compiler: &Compiler, cancel: &Cancel) -> Result<(), Diagnostic> {
+    let Some(program) = compiler.invocation.program.as_ref().filter(|program| program.has_addresses()) else { return Ok(()) };
+    let Ok(tools) = compiler.llvm_tools() else { return Ok(()) };
+    if matches!(compiler.route, Route::Link(_)) || !compiler.change.is_empty() || tools.command("llvm-objdump").is_err() {
+        return Ok(());
+    }
+    let code = &as_built(program, &tools, cancel)?;
+    let shipped = Shipped { code, is_its_file: &|file| is_compiled_by(compiler, file), is_linked: true };
+    let mut survey = Arc::unwrap_or_clone(std::mem::take(&mut followed.survey));
+    let absent = survey.add_addresses(&followed.own_assemblies(), shipped, !compiler.route.has_modules());
+    // Most of a dependency is not used.
+    if compiler.invocation.krate.as_ref().is_some_and(|krate| krate.is_a_dependency) {
+        survey.leave_out(&absent);
+        followed.assembly_stats = AssemblyStats::of_modules(&followed.own_assemblies(), &survey, &absent).into();
+    }
+    followed.survey = survey.into();
+    Ok(())
 }
 
 /// The assembler looks for such a file itself, so no list of the compile's inputs has it.

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::hold::OverrideCompiler;
+use super::hold::{Held, OverrideCompiler};
 use super::resume::{by_real_passes, resume, undoer};
 use super::{Compilation, Input, Product};
 use crate::engine::{Choices, Scenario, VerdictOverride, overrides};
-use crate::model::Settings;
+use crate::model::{DecisionId, Settings};
+use crate::stages::is_run_of_the_link;
 use crate::passes::PASSES;
 use crate::render::assembly::differences;
 use crate::text::Diagnostic;
@@ -21,7 +22,9 @@ pub struct Finish<'a> {
     /// The turned knobs that the compiler has options for.
     options: Vec<String>,
     /// A source file's assembly, where a choice departs from what the compiler does with those.
-    held: Option<String>,
+    held: Option<Held>,
+    /// In a link: the assembly of the modules that have those choices, without them.
+    plain_modules: String,
 }
 
 fn text_of(bytes: &[u8]) -> String {
@@ -34,7 +37,7 @@ fn flags_of(settings: &Settings) -> BTreeSet<String> {
 
 impl<'a> Finish<'a> {
     pub fn new(input: &'a Input, scenario: &'a Scenario, cancel: &'a Cancel) -> Result<Self, Diagnostic> {
-        let mut finish = Self { input, scenario, cancel, options: Vec::new(), held: None };
+        let mut finish = Self { input, scenario, cancel, options: Vec::new(), held: None, plain_modules: String::new() };
         let Some(compilation) = &input.compilation else { return Ok(finish) };
         let as_compiled = input.as_compiled()?;
         let mut real = as_compiled.clone();
@@ -44,7 +47,9 @@ impl<'a> Finish<'a> {
         finish.options = flags_of(&real).difference(&flags_of(&as_compiled)).cloned().collect();
         require_unedited(compilation, scenario)?;
         let overrides = overrides(&scenario.document, &scenario.settings, &scenario.choices, &real)?;
-        if !overrides.is_empty() {
+        if !overrides.is_empty() && compilation.compiler.route.has_modules() {
+            finish.hold_in_modules(compilation, overrides, &real)?;
+        } else if !overrides.is_empty() {
             finish.held = Some(finish.hold(compilation, overrides, &real)?);
         }
         Ok(finish)
@@ -55,7 +60,7 @@ impl<'a> Finish<'a> {
         compilation: &Compilation,
         overrides: Vec<VerdictOverride>,
         real: &Settings,
-    ) -> Result<String, Diagnostic> {
+    ) -> Result<Held, Diagnostic> {
         let compiler = &compilation.compiler;
         if compiler.adapter.leaves_code_to_the_link() {
             let cause = "with link-time optimisation the link makes the final code, so a choice cannot be made to hold";
@@ -65,6 +70,46 @@ impl<'a> Finish<'a> {
         OverrideCompiler::new(compilation, real, &self.options, self.cancel).hold(overrides, &plain)
     }
 
+        /// Only the module that gives a function its final code can hold a choice. The link would judge an earlier one again.
+    fn hold_in_modules(
+        &mut self,
+        compilation: &Compilation,
+        mut overrides: Vec<VerdictOverride>,
+        real: &Settings,
+    ) -> Result<(), Diagnostic> {
+        let symbols = overrides.iter().map(|wanted| wanted.symbol.as_str().into()).collect();
+        let mut all = Held::default();
+        for part in compilation.parts_with(&symbols, self.cancel)?.iter().filter(|part| !part.finished.is_empty()) {
+            let is_here = |wanted: &mut VerdictOverride| {
+                let is_in_time = !part.is_of_the_link || wanted.id.run().is_none_or(is_run_of_the_link);
+                is_in_time && part.finished.contains(wanted.symbol.as_str())
+            };
+            let here = overrides.extract_if(.., is_here).collect();
+            let held = self.hold(&part.compilation, here, real)?;
+            self.plain_modules += &text_of(&part.compilation.compiler.product(Product::Assembly, &[], self.cancel)?);
+            all.assembly += &held.assembly;
+            all.lost.extend(held.lost);
+        }
+        if let Some(early) = overrides.first() {
+            let cause = format!("{} cannot be made to hold: its code is optimised again with other modules", early.id);
+            return Err(Diagnostic::new(&compilation.paths.main, cause)
+                .hint("Make the choice at a later run of SimplifyCFG or in machine code, or try a remedy."));
+        }
+        self.held = Some(all);
+        Ok(())
+    }
+
+    /// The choices that had no effect.
+    pub fn lost_choices(&self) -> &[DecisionId] {
+        self.held.as_ref().map_or(&[], |held| &held.lost)
+    }
+
+    /// The flags that give the user's build the turned knobs.
+    pub fn flags(&self) -> Vec<String> {
+        let compilers = self.input.compilation.iter().map(|compilation| &compilation.compiler);
+        compilers.flat_map(|compiler| self.options.iter().flat_map(|option| compiler.flags_for(option))).collect()
+    }
+
     /// With no departure from the real compile, it is the compiler's own.
     pub fn product(&self, product: Product) -> Result<Vec<u8>, Diagnostic> {
         let Some(compilation) = &self.input.compilation else {
@@ -72,13 +117,34 @@ impl<'a> Finish<'a> {
         };
         let compiler = &compilation.compiler;
         match (&self.held, product) {
-            (None, _) => compiler.product(product, &self.options, self.cancel),
-            (Some(assembly), Product::Assembly) => Ok(assembly.clone().into()),
-            (Some(assembly), Product::Object) => compiler.assemble(assembly, &compilation.survey().triple, self.cancel),
+            (None, Product::Assembly) => compiler.product(product, &self.options, self.cancel),
+            (None, Product::Object) => compiler.whole_object(&self.options, self.cancel),
+            (Some(_), _) if compiler.route.has_modules() => {
+                let cause = "its code is made from several modules, so no one file can hold a choice";
+                let is_rust = compiler.invocation.krate.is_some();
+                let hint = if is_rust { "`branchwise apply` compiles the crate by itself." } else { "Leave out -flto." };
+                Err(Diagnostic::new(&compilation.paths.main, cause).hint(hint))
+            }
+            (Some(held), Product::Assembly) => Ok(held.assembly.clone().into()),
+            (Some(held), Product::Object) => compiler.assemble(&held.assembly, &compilation.survey().triple, self.cancel),
         }
     }
 
-    /// The final assembly's figures and diff.
+    /// The final assembly. That of a link is only to be read.
+    fn assembly(&self) -> Result<String, Diagnostic> {
+        match (&self.input.compilation, &self.held) {
+            (_, Some(held)) => Ok(held.assembly.clone()),
+            (Some(whole), _) if whole.compiler.route.has_modules() && self.options.is_empty() => {
+                Ok(whole.followed.own_code.clone())
+            }
+            (Some(whole), _) if whole.compiler.route.has_modules() => {
+                Ok(whole.varied(&self.flags(), whole.compiler.change.file_overlay.clone(), self.cancel)?.followed.own_code)
+            }
+            _ => Ok(text_of(&self.product(Product::Assembly)?)),
+        }
+    }
+
+/// The final assembly's figures and diff.
     pub fn consequence(&self) -> Result<Vec<String>, Diagnostic> {
         let Some(compilation) = &self.input.compilation else { return self.consequence_in_one_stage() };
         if self.held.is_none() && self.options.is_empty() {
@@ -86,8 +152,12 @@ impl<'a> Finish<'a> {
                 "Nothing departs from the real compile yet: veto or force a rewrite, or turn a knob.".into(),
             ]);
         }
-        let plain = compilation.compiler.product(Product::Assembly, &[], self.cancel)?;
-        let lines = differences(&text_of(&plain), &text_of(&self.product(Product::Assembly)?));
+        let plain = match (compilation.compiler.route.has_modules(), &self.held) {
+            (true, Some(_)) => self.plain_modules.clone(),
+            (true, None) => compilation.followed.own_code.clone(),
+            (false, _) => text_of(&compilation.compiler.product(Product::Assembly, &[], self.cancel)?),
+        };
+        let lines = differences(&plain, &self.assembly()?);
         if lines.is_empty() {
             return Ok(vec![format!("{SAME_EITHER_WAY}.")]);
         }
@@ -128,5 +198,5 @@ pub fn assembly_under(input: &Input, settings: &Settings, cancel: &Cancel) -> Re
         let flags: BTreeSet<_> = passes.iter().flat_map(|pass| settings.flags(pass)).collect();
         return Ok(text_of(&by_real_passes(&scenario, &Vec::from_iter(flags), &input.toolchain, cancel)?));
     }
-    Ok(text_of(&Finish::new(input, &scenario, cancel)?.product(Product::Assembly)?))
+    Finish::new(input, &scenario, cancel)?.assembly()
 }

@@ -1,8 +1,7 @@
 //! The compiles that follow every branch of a file to the final code.
 
-use serde::{Deserialize, Serialize};
-
 use super::compiler::{CompileStep, Compiler, Goal, Start};
+use super::followed::Followed;
 use super::paths::Paths;
 use crate::compile::remedy::AssemblyStats;
 use crate::compile::{Compiled, LineTables, PROFILE_MARK, PROFILE_READER, Survey, Tagged, tag};
@@ -12,19 +11,6 @@ use crate::toolchain::Cancel;
 
 /// The last pass over the whole module in every release's optimiser.
 const END_OF_OPTIMISER: &str = "constmerge";
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Followed {
-    pub survey: Survey,
-    /// With the tags, where the compiler takes them.
-    pub front_ir: String,
-    pub optimised_ir: String,
-    /// The assembly that comes of it. Empty where the link makes the code.
-    pub followed_code: String,
-    /// The assembly of the user's own command.
-    pub own_code: String,
-    pub assembly_stats: AssemblyStats,
-}
 
 pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Result<Followed, Diagnostic> {
     let with_tags = || {
@@ -43,9 +29,9 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
     let (with_tags, plain) = rayon::join(with_tags, as_given);
     let (tagged, front_ir, traced) = with_tags?;
     let plain = plain?;
-    let assembly = plain.as_deref().map(|plain| [traced.code.as_str(), plain]);
+    let assemblies = &Vec::from_iter(plain.as_deref().map(|plain| [traced.code.as_str(), plain]));
     let show_path = &|path: &str| paths.typed(path);
-    let compiled = Compiled { path: &paths.main, front_ir: &front_ir, optimised_ir: &traced.optimised_ir, assembly };
+    let compiled = Compiled { path: &paths.main, front_ir: &front_ir, optimised_ir: &traced.optimised_ir, assemblies };
     let mut survey = Survey::new(tagged, &compiled, show_path);
     if front_ir.contains(PROFILE_MARK) {
         survey.count(&front_ir, 1, show_path);
@@ -55,12 +41,13 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
     let own_code = plain.unwrap_or_default();
     let assembly_stats = AssemblyStats::new(&own_code, &survey);
     Ok(Followed {
-        survey,
+        survey: survey.into(),
         front_ir,
         optimised_ir: traced.optimised_ir,
         followed_code: traced.code,
         own_code,
-        assembly_stats,
+        assembly_stats: assembly_stats.into(),
+        ..Followed::default()
     })
 }
 

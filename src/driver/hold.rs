@@ -13,7 +13,7 @@ use crate::compile::{
     LineTables, exported, fits, graft, splice, with_block_comments_of, with_own_lines, with_silent_lines, without_tags,
 };
 use crate::engine::{Document, VerdictOverride, apply_overrides};
-use crate::model::{Probe, Settings, is_kernel_body};
+use crate::model::{DecisionId, Probe, Settings, is_kernel_body};
 use crate::stages::{Point, Section, StageText, functions_that_unwind};
 use crate::syntax::Language;
 use crate::syntax::final_code::FinalCode;
@@ -33,6 +33,13 @@ pub struct OverrideCompiler<'c> {
     changed_early: BTreeSet<String>,
     /// Each function that was changed late, in an optimised module of its own.
     changed_late: Vec<(String, String)>,
+}
+
+#[derive(Default)]
+pub struct Held {
+    pub assembly: String,
+    /// The choices whose decisions no longer came up.
+    pub lost: Vec<DecisionId>,
 }
 
 /// IR on its way to the back end.
@@ -60,8 +67,8 @@ impl<'c> OverrideCompiler<'c> {
         }
     }
 
-    /// The assembly with the overrides granted. `plain` is what the command gives without them.
-    pub fn hold(mut self, overrides: Vec<VerdictOverride>, plain: &str) -> Result<String, Diagnostic> {
+    /// `plain` is what the command gives without the overrides.
+    pub fn hold(mut self, overrides: Vec<VerdictOverride>, plain: &str) -> Result<Held, Diagnostic> {
         let compiler = &self.compilation.compiler;
         let wished: Vec<_> = overrides.iter().map(|wanted| wanted.symbol.clone()).collect();
         self.pending = overrides;
@@ -89,7 +96,8 @@ impl<'c> OverrideCompiler<'c> {
             assembly
         };
         self.note_what_did_not_hold(&wished, plain, &assembly);
-        Ok(with_block_comments_of(plain, &without_tags(&assembly)))
+        let assembly = with_block_comments_of(plain, &without_tags(&assembly));
+        Ok(Held { assembly, lost: self.pending.into_iter().map(|wanted| wanted.id).collect() })
     }
 
     /// clang is built to skip LLVM's verifier, so `opt` runs it on what we have changed.

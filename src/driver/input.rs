@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::corrections::corrections;
-use super::object::{disassemble, is_object};
+use super::object::{compilers_of_a_program, disassemble, is_object};
 use super::verifier::verify;
 use super::{Compilation, Extent, Product, Request};
 use crate::engine::{Choices, DecisionResult, Document, Scenario, Scope, set_knobs};
@@ -13,7 +13,7 @@ use crate::project::{self};
 use crate::render::json::JsonFile;
 use crate::syntax::Language;
 use crate::syntax::triple::{NEWER_LLVM, newer_architecture};
-use crate::text::{Diagnostic, Source};
+use crate::text::{Diagnostic, Source, printable};
 use crate::toolchain::{Cancel, Expected, ToolchainChoice, execute};
 
 const BATCH_BYTES: u32 = 4 << 20;
@@ -41,6 +41,7 @@ impl Input {
         extents: &[Extent],
         cancel: &Cancel,
     ) -> Result<Self, Diagnostic> {
+        compilation.require_a_build()?;
         let mut settings = compilation.settings()?;
         request.configure(&mut settings)?;
         let document = compilation.load(extents, request, cancel)?;
@@ -221,6 +222,9 @@ fn quoted_file(path: &str) -> Option<Source> {
 /// A file's text. Bitcode and a GPU's object are turned into that first.
 pub fn read_code(path: &Path, request: &Request) -> Result<Source, Diagnostic> {
     let choice = &request.toolchain;
+    if let Some(compilers) = compilers_of_a_program(path)? {
+        return Ok(Source::new(project::name_of(path), format!("// A program, compiled by {}.\n", printable(&compilers))));
+    }
     if is_object(path) {
         return disassemble(path, request.processor.as_deref(), choice);
     }

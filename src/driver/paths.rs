@@ -1,10 +1,11 @@
 //! The one spelling that each of a compile's files is shown by.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::compiler::Compiler;
 use crate::compile::remedy::PatchPath;
-use crate::project::{failure, is_installed, name_of, package_of_a_dependency};
+use crate::project::{FolderCopy, failure, is_installed, name_of, package_of_a_dependency};
 use crate::syntax::is_header;
 use crate::text::Diagnostic;
 
@@ -19,6 +20,8 @@ pub struct Paths {
     compilers_folder: PathBuf,
     /// Those that the compile takes for the system's.
     system_folders: Vec<PathBuf>,
+    /// The compiler reads the user's files there.
+    copy: Option<Arc<FolderCopy>>,
 }
 
 impl Paths {
@@ -32,6 +35,7 @@ impl Paths {
             main: name_of(typed),
             real_main,
             system_folders,
+            copy: compiler.invocation.copy.clone(),
             typed_main: real(Path::new("."))?.join(typed).components().collect(),
             working_folder: real(Path::new("."))?,
             compilers_folder: real(&compiler.invocation.resolve("."))?,
@@ -50,7 +54,10 @@ impl Paths {
 
     fn show(&self, path: &Path) -> String {
         // A compiler also names files that are not on this machine, such as those of Rust's library.
-        let real = path.canonicalize().unwrap_or_else(|_| path.into());
+        let mut real = path.canonicalize().unwrap_or_else(|_| path.into());
+        if let Some(copy) = &self.copy {
+            real = copy.original_of(&real);
+        }
         // A name that is not text has been printed with its odd bytes replaced.
         let is_garbled = || {
             !path.exists()
@@ -67,7 +74,7 @@ impl Paths {
     /// Whether a file is the user's to change.
     pub fn is_own(&self, shown: &str) -> bool {
         let real = self.real(shown);
-        let is_in_system_folder = self.system_folders.iter().any(|folder| real.starts_with(folder));
+        let is_in_system_folder = self.system_folders.iter().any(|folder| self.compiled(shown).starts_with(folder));
         !is_in_system_folder && !is_installed(&real) && package_of_a_dependency(&real).is_none()
     }
 
@@ -91,6 +98,19 @@ impl Paths {
     /// Absolute, with no link in it.
     pub fn real(&self, shown: &str) -> PathBuf {
         if shown == self.main { self.real_main.clone() } else { self.working_folder.join(shown) }
+    }
+
+    /// The file that the compiler reads for it.
+    pub fn compiled(&self, shown: &str) -> PathBuf {
+        self.copy.as_ref().map_or_else(|| self.real(shown), |copy| copy.copy_of(&self.real(shown)))
+    }
+
+    /// What the shown paths of a link depend on, whichever of its files is opened.
+    pub fn identity_in_a_link(&self) -> Vec<String> {
+        let is_spelt_as_usual = self.real_main.strip_prefix(&self.working_folder).unwrap_or(&self.real_main) == Path::new(&self.main)
+            && !self.main.starts_with("./");
+        let main = if is_spelt_as_usual { "" } else { &self.main };
+        vec![main.into(), self.working_folder.to_string_lossy().into()]
     }
 
     /// What the shown paths depend on.

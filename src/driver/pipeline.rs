@@ -26,8 +26,8 @@ pub(super) struct Pipeline {
 impl Compilation {
     /// None for a compiler that cannot print it.
     pub(super) fn pipeline(&self, cancel: &Cancel) -> Result<Option<Pipeline>, Diagnostic> {
-        let is_clang = !matches!(self.compiler.invocation.language, Language::Rust | Language::Ir);
-        if !is_clang || self.release() < FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE {
+        let has_an_optimiser = self.compiler.takes_ir() && self.compiler.invocation.language != Language::Ir;
+        if !has_an_optimiser || self.release() < FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE {
             return Ok(None);
         }
         let make = || {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::engine::{Document, Scope, choose_model, set_knobs};
 use crate::model::{Release, Settings};
-use crate::project::{Asked, Unit};
+use crate::project::{Asked, BuildChoice, Unit};
 use crate::syntax::Language;
 use crate::text::Diagnostic;
 use crate::toolchain::{Toolchain, ToolchainChoice};
@@ -32,11 +32,14 @@ pub struct Request {
     pub toolchain: ToolchainChoice,
     /// The compiler's.
     pub flags: Vec<String>,
+    pub build: BuildChoice,
     /// How the file is built, where its project has been opened already.
     pub unit: Option<Unit>,
     pub depth: CompileDepth,
     /// Whether rustc gives code to the functions that it would leave to other crates.
     pub compiles_inline_functions: bool,
+    /// Whether a crate is compiled by itself and as one codegen unit, so that it has one assembly.
+    pub compiles_crate_alone: bool,
     /// Whether the real pass is run, so that its outcome outranks a verdict that it does not bear out.
     pub heeds_real_pass: bool,
 }
@@ -57,7 +60,7 @@ impl Request {
 
     pub(super) fn asked(&self) -> Asked<'_> {
         let processor = self.processor.as_deref();
-        Asked { flags: &self.flags, processor, toolchain: &self.toolchain, release: self.release }
+        Asked { flags: &self.flags, processor, toolchain: &self.toolchain, release: self.release, build: &self.build }
     }
 
     /// Whether the user has chosen the compiler, in place of the build's own.

@@ -34,6 +34,9 @@ impl Compilation {
         passes: &[&Pass],
         cancel: &Cancel,
     ) -> Result<Vec<StageText>, Diagnostic> {
+        if self.compiler.route.has_modules() || self.is_prebuilt() {
+            return self.stages_of_modules(functions, passes, cancel);
+        }
         let is_ir = self.compiler.invocation.language == Language::Ir;
         let optimiser = || {
             if is_ir || passes.iter().all(|pass| Point::of(pass).is_some()) {
@@ -63,6 +66,22 @@ impl Compilation {
             stages.extend(symbols.iter().filter_map(|symbol| kind.remove(*symbol)).flatten());
         }
         Ok(stages)
+    }
+
+    /// In a link, a function has its stages in the module that finishes it, or else in the first that inlines it.
+    fn stages_of_modules(
+        &self,
+        functions: &BTreeSet<Symbol>,
+        passes: &[&Pass],
+        cancel: &Cancel,
+    ) -> Result<Vec<StageText>, Diagnostic> {
+        let mut parts = self.parts_with(functions, cancel)?;
+        let mut placed: BTreeSet<_> = parts.iter().flat_map(|part| part.finished.clone()).collect();
+        for part in parts.iter_mut().filter(|part| !part.finished.is_empty()) {
+            part.functions.retain(|function| part.finished.contains(function) || placed.insert(function.clone()));
+        }
+        let stages = parts.par_iter().map(|part| part.compilation.stages(&part.functions, passes, cancel));
+        Ok(stages.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     /// The points of the back end that this compile goes through.
@@ -114,7 +133,7 @@ impl Compilation {
             // rustc's pipeline is another when it writes IR.
             let goal = if matches!(start, Start::Source) { Goal::Assembly } else { Goal::OptimisedIr };
             let options = [options, &run_dump_options(functions)].concat();
-            let mut runs = Runs::new(&run_options);
+            let mut runs = Runs::new(&run_options, self.earlier_runs);
             let step = CompileStep { start, goal, lines: LineTables::ForFollowing, options };
             self.compiler.run_with_dumps(step, cancel, |dump| runs.add(dump))?;
             let mut stages: Stages = runs.into_stages().collect();

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
+
 use super::Compilation;
-use super::compiler::Goal;
+use super::compiler::{Goal, Route};
 use super::follow::compile_tagged;
 use crate::compile::reasons::{HintEffect, Reason, without_hint};
-use crate::compile::remedy::FlipSuggestion;
+use crate::compile::remedy::{AssemblyStats, FlipSuggestion};
 use crate::compile::{
     CallPath, Compiled, ModelVerdict, StableNodeIds, Story, StoryInputs, Survey, Tagged, Trace, can_trace,
     functions_to_trace, pass_filter, prints_locations, trace_options,
@@ -17,6 +19,7 @@ use crate::passes::{PASSES, is_no_candidate};
 use crate::stages::part_for;
 use crate::syntax::Language;
 use crate::syntax::debug_info::DebugInfo;
+use crate::syntax::ir::outline::Outline;
 use crate::text::{Diagnostic, Source, Span};
 use crate::toolchain::Cancel;
 
@@ -27,9 +30,12 @@ impl Compilation {
     /// Only the copies in `scope` get a story.
     pub fn stories(&self, branches: &[BranchId], scope: &Scope, cancel: &Cancel) -> Result<Vec<Story>, Diagnostic> {
         let survey = self.survey_within(scope)?;
+        if self.is_prebuilt() {
+            return Ok(branches.iter().map(|&id| Story::untold(&survey, id)).collect());
+        }
         let functions = functions_to_trace(&survey, branches);
         // Both halves need it, and would each ask the compiler.
-        self.pipeline(cancel)?;
+        self.optimisers_passes_for(&functions, cancel)?;
         let (trace, model_verdicts) =
             rayon::join(|| self.trace(functions.clone(), cancel), || self.model_verdicts(&functions, branches, cancel));
         let trace = trace?;
@@ -49,8 +55,8 @@ impl Compilation {
         model_verdicts: &[ModelVerdict],
         cancel: &Cancel,
     ) -> Result<Vec<Story>, Diagnostic> {
-        let optimisers_passes = &self.optimisers_passes(cancel)?;
-        let llvm_options = &self.compiler.adapter.llvm_options();
+        let optimisers_passes = &self.optimisers_passes_for(&functions_to_trace(survey, ids), cancel)?;
+        let llvm_options = &self.compiler.llvm_options();
         let optimised = &self.optimised(&self.followed.optimised_ir, survey);
         let inputs = StoryInputs {
             survey,
@@ -60,6 +66,7 @@ impl Compilation {
             optimisers_passes,
             llvm_options,
             open: &|path| self.file(path),
+            has_a_link: matches!(self.compiler.route, Route::Link(_)),
         };
         Ok(ids.iter().map(|&id| Story::new(&inputs, id)).collect())
     }
@@ -76,12 +83,13 @@ impl Compilation {
                 return Ok(None);
             };
             let traced = compile_tagged(&self.compiler, front_ir, Vec::new(), cancel)?;
-            let assembly = Some([traced.code.as_str(); 2]);
-            let compiled = Compiled { path: &self.paths.main, front_ir, optimised_ir: &traced.optimised_ir, assembly };
+            let assemblies = &[[traced.code.as_str(); 2]];
+            let compiled = Compiled { path: &self.paths.main, front_ir, optimised_ir: &traced.optimised_ir, assemblies };
             let unhinted = Survey::new(Tagged::of(survey), &compiled, &|path| self.paths.typed(path));
             Ok(HintEffect::between(copy, &unhinted.branch(id).copies))
         };
-        if self.compiler.takes_ir() && self.compiler.invocation.language != Language::Ir {
+        let is_one_compile = !self.compiler.route.has_modules();
+        if is_one_compile && self.compiler.takes_ir() && self.compiler.invocation.language != Language::Ir {
             let key = format!("hint of {id:?} {} {:?}", copy.symbol, copy.position);
             let effect = self.cache.get_or_make(&key, make)?;
             first.reasons.extend(effect.map(Reason::Hint));
@@ -91,6 +99,9 @@ impl Compilation {
 
     /// None where the compiler cannot write one.
     pub(super) fn trace(&self, functions: BTreeSet<Symbol>, cancel: &Cancel) -> Result<Option<Trace>, Diagnostic> {
+        if self.compiler.route.has_modules() {
+            return self.trace_through_modules(functions, cancel);
+        }
         let has_node_ids = self.compiler.takes_ir();
         if !can_trace(self.release(), has_node_ids) {
             return Ok(None);
@@ -106,10 +117,49 @@ impl Compilation {
             let node_ids = has_node_ids.then(|| StableNodeIds::new(&part, &places, &functions, keeps_calls));
             let goal = if self.compiler.adapter.leaves_code_to_the_link() { Goal::OptimisedIr } else { Goal::Assembly };
             let step = self.compiler.following(node_ids.as_ref().map_or(&part, |node_ids| &node_ids.ir), goal, options);
-            let log = self.compiler.run(&step, cancel)?.log;
-            Ok(Trace::read(&log, functions.clone(), &places, node_ids.as_ref()))
+            let output = self.compiler.run(&step, cancel)?;
+            let mut trace = Trace::read(&output.log, functions.clone(), &places, node_ids.as_ref());
+            if self.followed.own_code.is_empty() && goal == Goal::Assembly {
+                trace.unfaithful = self.with_other_jumps(&functions, &output.code);
+            }
+            Ok(trace)
         };
         self.cache.get_or_make(&format!("trace {functions:?}"), make).map(Some)
+    }
+
+    /// Those that a module finishes, and that this assembly of it gives other jumps than the program has.
+    fn with_other_jumps(&self, functions: &BTreeSet<Symbol>, assembly: &str) -> BTreeSet<Symbol> {
+        let traced = AssemblyStats::new(assembly, self.survey());
+        let finished = Outline::new(&self.followed.optimised_ir);
+        let differs = |function: &&Symbol| {
+            let alone = BTreeSet::from([(*function).clone()]);
+            finished.function(function).is_some() && traced.jumps_in(&alone) != self.followed.assembly_stats.jumps_in(&alone)
+        };
+        functions.iter().filter(differs).cloned().collect()
+    }
+
+    fn trace_through_modules(&self, functions: BTreeSet<Symbol>, cancel: &Cancel) -> Result<Option<Trace>, Diagnostic> {
+        let parts = self.parts_with(&functions, cancel)?;
+        let traces = parts.par_iter().map(|part| part.compilation.trace(part.functions.clone(), cancel));
+        let Some(traces) = traces.collect::<Result<Option<Vec<_>>, _>>()? else { return Ok(None) };
+        let mut whole = Trace { functions, ..Trace::default() };
+        for (part, mut trace) in parts.into_iter().zip(traces) {
+            trace.unfaithful.retain(|function| part.finished.contains(function));
+            if part.finished.is_empty() {
+                whole.add_before_link(trace);
+            } else {
+                whole.add_module(trace, part.number, part.finished);
+            }
+        }
+        Ok(Some(whole))
+    }
+
+    /// Those of each module that these functions go through.
+    fn optimisers_passes_for(&self, functions: &BTreeSet<Symbol>, cancel: &Cancel) -> Result<String, Diagnostic> {
+        if !self.compiler.route.has_modules() {
+            return self.optimisers_passes(cancel);
+        }
+        self.parts_with(functions, cancel)?.par_iter().map(|part| part.compilation.optimisers_passes(cancel)).collect()
     }
 
     /// Each point of the back end costs a compile, so those that cannot bear on these branches are left out.

@@ -8,7 +8,7 @@ use crate::compile::LineTables;
 use crate::compile::remedy::{Experiment, Failure, edited, first_difference};
 use crate::project::Substitution;
 use crate::syntax::Language;
-use crate::text::{Diagnostic, Source};
+use crate::text::{Diagnostic, Edit, Source};
 use crate::toolchain::{Cancel, execute};
 
 impl Compilation {
@@ -54,25 +54,32 @@ impl Compilation {
         Ok(execute(&mut compiler, sample.as_bytes(), cancel)?.status.success())
     }
 
-    /// Whether its edits of `source` change what the program computes. `patched` compiles the file with them.
+    pub(super) fn overlay_of(&self, source: &Source, edits: &[Edit]) -> Result<FileOverlay, Diagnostic> {
+        FileOverlay::new(&self.paths.compiled(source.name()), &edited(source, edits).bytes())
+    }
+
+    /// Whether its edits of `source` change what the program computes. In a link, `home` compiles that file.
     pub(super) fn objection_to_the_patch(
         &self,
         experiment: &Experiment,
         source: &Source,
-        patched: &Compiler,
+                home: Option<&Compiler>,
         cancel: &Cancel,
     ) -> Result<Option<Failure>, Diagnostic> {
+        let compiler = home.unwrap_or(&self.compiler);
         if self.invocation().language == Language::Rust {
-            return self.objection_in_rust(experiment, source, cancel);
+            return self.objection_in_rust(experiment, source, compiler, cancel);
         }
-        let after = patched.adapter.front_ir(LineTables::ForFollowing, cancel)?;
-        let difference = if experiment.flags.is_empty() {
+        let front_ir = |file_overlay| {
+            compiler.varied(&experiment.flags, file_overlay, cancel)?.adapter.front_ir(LineTables::ForFollowing, cancel)
+        };
+        let after = front_ir(Some(self.overlay_of(source, &experiment.edits)?))?;
+        let difference = if experiment.flags.is_empty() && home.is_none() {
             first_difference(&self.followed.front_ir, &after)
         } else {
-            let unpatched = self.compiler.varied(&experiment.flags, None, cancel)?;
-            first_difference(&unpatched.adapter.front_ir(LineTables::ForFollowing, cancel)?, &after)
+            first_difference(&front_ir(None)?, &after)
         };
-        Ok(difference.map(|symbol| Failure::ChangesMeaning { symbol }))
+Ok(difference.map(|symbol| Failure::ChangesMeaning { symbol }))
     }
 
     /// rustc optimises before it writes IR, so the two cannot be compared. Its type checker gives the proof instead.
@@ -80,16 +87,17 @@ impl Compilation {
         &self,
         experiment: &Experiment,
         source: &Source,
+        compiler: &Compiler,
         cancel: &Cancel,
     ) -> Result<Option<Failure>, Diagnostic> {
         if experiment.proof.is_empty() {
             return Ok(None);
         }
         let file_overlay =
-            FileOverlay::new(&self.paths.real(source.name()), &edited(source, &experiment.proof).bytes())?;
+            self.overlay_of(source, &experiment.proof)?;
         let lenient = ["--cap-lints=allow".to_string()];
-        let has_cap = self.invocation().flags.iter().any(|flag| flag.starts_with("--cap-lints"));
-        let compiler = self.compiler.varied(if has_cap { &[] } else { &lenient }, Some(file_overlay), cancel)?;
+        let has_cap = compiler.invocation.flags.iter().any(|flag| flag.starts_with("--cap-lints"));
+        let compiler = compiler.varied(if has_cap { &[] } else { &lenient }, Some(file_overlay), cancel)?;
         match compiler.adapter.rust_mir(cancel) {
             Ok(_) => Ok(None),
             Err(error) if error.is_of_a_tool() && error.message().contains("E0277") => Ok(Some(Failure::MovesAValue)),

@@ -50,7 +50,7 @@ fn tags() {
         if let Some(ir) = tagged.ir.clone() {
             let survey = Survey::new(
                 tagged,
-                &Compiled { path: "", front_ir: &ir, optimised_ir: &ir, assembly: None },
+                &Compiled { path: "", front_ir: &ir, optimised_ir: &ir, assemblies: &[] },
                 &file_name,
             );
             StableNodeIds::new(&ir, &survey.places(), &survey.symbols().map(Symbol::from).collect(), true);
@@ -72,11 +72,11 @@ fn surveys() {
             path: "",
             front_ir: recording.followed_ir(),
             optimised_ir: &optimised_ir,
-            assembly: Some(assembly),
+            assemblies: &[assembly],
         };
         let survey = Survey::new(recording.tagged.clone(), &compiled, &file_name);
         AssemblyStats::new(&plain, &survey);
-        let (code, _) = FinalListing::all(&survey, assembly, &file_name);
+        let (code, _) = FinalListing::all(&survey, &[assembly], &file_name);
         for listing in &code {
             listing.loop_depths();
         }
@@ -92,7 +92,7 @@ fn surveys() {
 fn stories(recording: &Recording, trace: &Trace) -> Vec<Story> {
     let survey = &recording.survey;
     let optimised = &Optimised::new(&recording.builds[0].optimised_ir, survey, &file_name);
-    let inputs = StoryInputs {
+    let inputs = StoryInputs { has_a_link: false,
         optimisers_passes: "",
         llvm_options: &[],
         survey,

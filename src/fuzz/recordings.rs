@@ -115,7 +115,7 @@ impl Recording {
                 path: "",
                 front_ir: tagged.ir.as_ref().unwrap_or(&front_ir),
                 optimised_ir,
-                assembly: Some([assembly; 2].map(String::as_str)),
+                assemblies: &[[assembly; 2].map(String::as_str)],
             },
             &file_name,
         );

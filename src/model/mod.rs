@@ -29,5 +29,5 @@ pub use program::{FollowVerdicts, Function, Observer, Program, Purpose, RunOutpu
 pub use real_pass::{Probe, ProbeOutput, RealOutcome, RealPass};
 pub use release::{NEWEST_RELEASE, OLDEST_RELEASE, Release};
 pub use settings::{Measurements, Settings};
-pub use symbol::{Symbol, as_written, is_kernel_body};
+pub use symbol::{Symbol, as_written, base_name, is_kernel_body};
 pub use walk::{Figure, Mark, Step, Test, Walk};

@@ -25,6 +25,16 @@ pub fn as_written(symbol: &str) -> &str {
     symbol.strip_prefix(KERNEL_BODY).unwrap_or(symbol)
 }
 
+/// Without the numbers that tell apart the local functions of a link, as in `f.3` and `f.llvm.8812`.
+pub fn base_name(symbol: &str) -> &str {
+    match symbol.rsplit_once('.') {
+        Some((base, number)) if !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit()) => {
+            base_name(base.strip_suffix(".llvm").unwrap_or(base))
+        }
+        _ => symbol,
+    }
+}
+
 impl Symbol {
     pub fn as_str(&self) -> &str {
         &self.0

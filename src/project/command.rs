@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::choice::{BuildChoice, assignment};
 use super::database::Entry;
 use super::flag_files::with_flag_files;
 use super::trust::Untrusted;
@@ -17,7 +18,7 @@ const ARCHITECTURES: &str = "aarch64 amdgcn arm avr bpf csky hexagon i386 i486 i
     nvptx powerpc ppc riscv s390x sparc thumb ve wasm x86_64 xtensa";
 
 /// Each takes the next word, which is then no input of the command.
-const TAKE_A_FILE: [&str; 8] =
+pub(super) const TAKE_A_FILE: [&str; 8] =
     ["-include", "--include", "-imacros", "-Xclang", "-Xpreprocessor", "-Xlinker", "-mllvm", "-main-file-name"];
 
 const LINKED: [&str; 7] = ["o", "a", "so", "dylib", "lib", "s", "S"];
@@ -29,6 +30,7 @@ pub struct Asked<'a> {
     pub processor: Option<&'a str>,
     pub toolchain: &'a ToolchainChoice,
     pub release: Option<Release>,
+    pub build: &'a BuildChoice,
 }
 
 /// Why the compiler that runs is not the one that the build names.
@@ -46,6 +48,13 @@ pub enum Substitution {
     Wrapped {
         name: String,
     },
+}
+
+impl Substitution {
+    pub fn name(&self) -> &str {
+        let (Self::OtherCompiler { name, .. } | Self::NotInstalled { name } | Self::Wrapped { name }) = self;
+        name
+    }
 }
 
 /// Another compiler of the same build, which a remedy must suit as well.
@@ -82,12 +91,6 @@ pub struct BuildCommand {
     pub flags: Vec<String>,
     pub environment: Vec<(String, String)>,
     pub substitution: Option<Substitution>,
-}
-
-/// `NAME=VALUE` before a command.
-pub(super) fn assignment(word: &str) -> Option<(String, String)> {
-    let (name, value) = word.split_once('=')?;
-    if name.contains('/') { None } else { Some((name.into(), value.into())) }
 }
 
 /// A command, up to its compiler.

@@ -124,6 +124,19 @@ fn compilers_in(entries: &[Entry]) -> Vec<NamedCompiler> {
 }
 
 impl Entry {
+    /// For a command that the user's own build has run, in the tree `root`.
+    pub(super) fn of_a_build(folder: &Path, file: &Path, words: Vec<String>, root: &Path) -> Self {
+        Self {
+            folder: folder.into(),
+            file: file.into(),
+            words: Ok(words),
+            database_folder: root.into(),
+            project: root.into(),
+            is_trusted: true,
+            compilers: Arc::default(),
+        }
+    }
+
     /// The words that name the compiler, with any launcher before it.
     pub fn program(&self) -> Vec<&String> {
         let is_an_argument = |word: &str| word.starts_with(['-', '@']) || Language::of(Path::new(word)).is_some();
@@ -150,7 +163,7 @@ impl Entry {
     }
 
     /// Two commands that differ only in what they write give the same code.
-    fn identity(&self) -> (PathBuf, PathBuf, Vec<String>) {
+    pub(super) fn identity(&self) -> (PathBuf, PathBuf, Vec<String>) {
         (self.file.clone(), self.folder.clone(), without_outputs(self.words.as_deref().unwrap_or_default()))
     }
 }

@@ -1,10 +1,13 @@
 //! How one file is compiled: in which language, with which flags, from which folder.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::cargo::Crate;
 use super::command::{Asked, BuildCommand, OtherCompiler, Substitution, other_compilers};
+use super::copy::FolderCopy;
 use super::database::Entry;
+use super::program::Program;
 use super::failure;
 use super::flag_files::with_flag_files;
 use super::outputs::without_outputs;
@@ -15,10 +18,6 @@ use crate::toolchain::{Cancel, Toolchain};
 const DEFAULT_GPU: &str = "gfx90a";
 
 const DEVICE_FLAGS: [&str; 3] = ["--offload-arch=", "--cuda-gpu-arch=", "--amdgpu-target="];
-
-const SPLIT_CRATE: &str = "This is the crate as one codegen unit. The release build splits it into several, \
-    so it may inline less; `codegen-units = 1` in the profile makes them agree.";
-const LINKED_CRATE: &str = "The release profile has link-time optimisation, which may change this code again.";
 
 const OUTSIDE_BUILD: &str = "The project's build does not compile this file, so it is compiled by itself.";
 
@@ -42,10 +41,18 @@ pub struct Invocation {
     pub other_compilers: Vec<OtherCompiler>,
     /// The oldest Rust that the crate promises to work with, as 88 for 1.88.
     pub oldest_rust: Option<u32>,
+    /// As Cargo compiles it, where this is that crate as one codegen unit.
+    pub krate: Option<Crate>,
+    /// The program that its code goes into.
+    pub program: Option<Arc<Program>>,
+    /// The compile reads this copy of the user's files.
+    pub copy: Option<Arc<FolderCopy>>,
     /// The build has link-time optimisation, and this compile does not.
     pub omits_lto: bool,
     /// The file lies in a project whose build does not compile it.
     pub is_outside_build: bool,
+    /// For HIP: the user's own flags, which compile the host's code too.
+    pub flags_with_host: Option<Vec<String>>,
     /// The GPUs that the user's command builds for, if it names several.
     pub devices: Vec<String>,
     /// How the real build may differ, as sentences.
@@ -76,7 +83,12 @@ impl Invocation {
         let mut flags = without_outputs(flags);
         let has = |part: &str| flags.iter().any(|flag| flag.contains(part));
         let is_hip = language == Language::Hip || flags.iter().any(|flag| flag.trim_start_matches("-x") == "hip");
+        let mut flags_with_host = None;
         if is_hip && !has("-device-only") && !has("-host-only") {
+            // Without HIP's headers, the host has no way to launch a kernel.
+            if !has("-nogpuinc") {
+                flags_with_host = Some(flags.clone());
+            }
             flags.push("--cuda-device-only".into());
         } else if language == Language::Rust && !has("crate-type") {
             flags.push("--crate-type=lib".into());
@@ -99,8 +111,12 @@ impl Invocation {
             substitution: None,
             other_compilers: Vec::new(),
             oldest_rust: None,
+            krate: None,
+            program: None,
+            copy: None,
             omits_lto: false,
             is_outside_build: false,
+            flags_with_host,
             devices: Vec::new(),
             notes: Vec::new(),
         }
@@ -125,12 +141,16 @@ impl Invocation {
         Ok(Self::new(language, file, &flags, None))
     }
 
+    pub fn of_program(file: &Path) -> Self {
+        Self::new(Language::C, file.into(), &[], None)
+    }
+
     pub(super) fn outside_the_build(mut self) -> Self {
         self.notes.push(OUTSIDE_BUILD.into());
         Self { is_outside_build: true, ..self }
     }
 
-    pub(super) fn of_entry(
+    pub fn of_entry(
         language: Language,
         entry: &Entry,
         asked: &Asked<'_>,
@@ -150,7 +170,7 @@ impl Invocation {
     }
 
     /// rustc writes one assembly only for one codegen unit, and the link's work is not this crate's.
-    pub(super) fn of_crate(krate: Crate, more: &[String]) -> Self {
+    pub fn of_crate(krate: Crate, more: &[String]) -> Self {
         let mut flags = Vec::new();
         let mut words = krate.flags.iter().chain(more);
         while let Some(word) = words.next() {
@@ -161,22 +181,27 @@ impl Invocation {
             });
         }
         let is_lto = |flag: &String| flag == "-Clinker-plugin-lto" || flag.starts_with("-Clto") && flag != "-Clto=off";
-        let omits_lto = flags.iter().any(is_lto);
-        let mut notes = Vec::new();
-        if !flags.iter().any(|flag| flag == "-Ccodegen-units=1") {
-            notes.push(SPLIT_CRATE.into());
-        }
-        if omits_lto {
-            notes.push(LINKED_CRATE.into());
-        }
         let is_the_builds = |flag: &String| {
             ["-Ccodegen-units", "-Cincremental", "-Cextra-filename", "--verbose"].iter().any(|it| flag.starts_with(it))
         };
         flags.retain(|flag| !is_lto(flag) && !is_the_builds(flag));
         flags.push("-Ccodegen-units=1".into());
-        let invocation = Self::new(Language::Rust, krate.root, &flags, Some(krate.folder));
-        let rustc = [krate.wrappers, vec![krate.rustc]].concat();
-        Self { rustc, environment: krate.environment, oldest_rust: krate.oldest_rust, omits_lto, notes, ..invocation }
+        if krate.is_a_program() && !flags.iter().any(|flag| flag == "--crate-type") {
+            flags.push("--crate-type=bin".into());
+        }
+        Self {
+            rustc: krate.wrappers.iter().chain([&krate.rustc]).cloned().collect(),
+            environment: krate.environment.clone(),
+            oldest_rust: krate.oldest_rust,
+            krate: Some(krate.clone()),
+            ..Self::new(Language::Rust, krate.root, &flags, Some(krate.folder))
+        }
+    }
+
+    /// Without the one that hides from the program that it is built in a copy.
+    pub fn users_flags(&self) -> Vec<String> {
+        let ours = self.copy.as_ref().map(|copy| copy.prefix_map());
+        self.flags.iter().filter(|flag| Some(*flag) != ours.as_ref()).cloned().collect()
     }
 
     /// Whether other crates are compiled against it, and make their own copies of its small functions.

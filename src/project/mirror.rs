@@ -21,7 +21,7 @@ pub fn link_surroundings(mirror: &Path, left_out: &Path) -> io::Result<()> {
         for entry in entries {
             let path = entry?.path();
             let link = mirrored(mirror, &path);
-            if !left_out.starts_with(&path) && !link.is_symlink() {
+            if !left_out.starts_with(&path) && link.symlink_metadata().is_err() {
                 symlink(&path, link)?;
             }
         }

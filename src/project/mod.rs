@@ -1,6 +1,14 @@
 //! The user's files, and where the command that compiles one comes from.
 
+mod builds;
+mod call;
 mod cargo;
+mod choice;
+mod copy;
+mod jobs;
+mod link;
+mod program;
+mod script;
 mod command;
 mod database;
 mod files;
@@ -12,7 +20,14 @@ mod outputs;
 mod ownership;
 mod trust;
 
+pub use builds::BuildHome;
+pub use call::CompilerCall;
+pub use cargo::Crate;
+pub use choice::{BuildChoice, Target};
 pub use command::{Asked, Substitution};
+pub use copy::FolderCopy;
+pub use link::{Argument, Link, Object, linker_words, members_of};
+pub use program::{Program, Recipe};
 pub use files::{FileStamp, failure, is_same, make_private_folder, name_of, read, read_bytes, shown};
 pub use folder::{Folder, Unit};
 pub use invocation::Invocation;

@@ -23,9 +23,9 @@ const SYSTEM_FOLDERS: [&str; 14] = [
 /// A compiler's own headers and sources, wherever it is installed.
 const COMPILER_FOLDERS: [&str; 2] = ["/lib/clang/", "/lib/rustlib/"];
 
-/// Where Cargo builds for us.
-pub fn cargo_cache_folder() -> PathBuf {
-    dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("branchwise-cargo")
+/// Where the user's projects are built.
+pub fn builds_folder() -> PathBuf {
+    dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("branchwise-builds")
 }
 
 /// `path` is absolute, with no link in it.
@@ -33,7 +33,7 @@ pub fn is_installed(path: &Path) -> bool {
     let text = path.to_string_lossy();
     SYSTEM_FOLDERS.iter().any(|folder| text.starts_with(folder))
         || COMPILER_FOLDERS.iter().any(|folder| text.contains(folder))
-        || path.starts_with(cargo_cache_folder())
+        || path.starts_with(builds_folder())
 }
 
 /// The folder of the package that holds this file, if Cargo has downloaded or vendored it.

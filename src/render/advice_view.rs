@@ -1,8 +1,9 @@
 //! A branch's remedies in words, as the screen shows them.
 
-use super::remedies::{caveat_text, effect_sentences, experiment_name, failure_text, no_patch_text, outcome_text};
+use super::remedies::{build_text, flag_steps, caveat_text, effect_sentences, experiment_name, failure_text, no_patch_text, outcome_text};
 use crate::compile::remedy::{Advice, Remedy, Rewrite};
 use crate::model::Form;
+use crate::text::lower_first;
 
 #[derive(Clone)]
 pub struct RemedyView {
@@ -33,7 +34,8 @@ pub struct AdviceView {
 
 impl RemedyView {
     pub(super) fn new(remedy: &Remedy) -> Self {
-        let caveats: Vec<_> = remedy.caveats.iter().map(caveat_text).collect();
+        let mut caveats: Vec<_> = remedy.caveats.iter().map(caveat_text).collect();
+        caveats.extend(remedy.build_tool.and_then(|tool| build_text(tool, &remedy.flags)));
         Self {
             name: experiment_name(&remedy.tweaks),
             form: remedy.form,
@@ -54,9 +56,8 @@ impl RemedyView {
             let written = |(line, text): &(u32, String)| format!("Write at line {line}{file}: {}", text.trim());
             steps.extend(rewrite.lines.iter().map(written));
         }
-        if !self.flags.is_empty() {
-            let verb = if steps.is_empty() { "Compile" } else { "And compile" };
-            steps.push(format!("{verb} with {}", self.flags.join(" ")));
+        for step in flag_steps(&self.flags) {
+            steps.push(if steps.is_empty() { step } else { format!("And {}", lower_first(&step)) });
         }
         steps
     }

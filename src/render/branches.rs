@@ -8,10 +8,10 @@ use super::paint::{FAINT, GUTTER, REMEDY, STRONG, hang, paint, style_of};
 use super::reasons::{action_text, basis_label, explanation_text, reason_text};
 use crate::compile::reasons::Reason;
 use crate::compile::remedy::Advice;
-use crate::compile::{Branch, CopyStory, Gap, Story, Unchecked, test_in_line};
+use crate::compile::{Branch, BranchCopy, CopyStory, Gap, Story, Unchecked, test_in_line};
 use crate::model::{Form, Location};
 use crate::syntax::source::SourceFile;
-use crate::text::{plural, printable, shorten};
+use crate::text::{lower_first, plural, printable, shorten};
 
 /// More than these are only counted.
 const MOST_NAMED_FUNCTIONS: usize = 2;
@@ -74,6 +74,18 @@ pub fn list_heading(branch: &Branch) -> String {
     format!("{place} {form} {}", whereabouts(branch))
 }
 
+/// A line for each copy that has an address, with the calls that brought it in.
+pub fn address_lines(branch: &Branch) -> Vec<String> {
+    let line = |copy: &BranchCopy| {
+        let addresses: Vec<_> = copy.addresses().map(|address| format!("{address:#x}")).collect();
+        let mnemonic = copy.instruction.as_deref()?.split(' ').next()?;
+        let calls = if copy.calls.is_empty() { String::new() } else { format!(", inlined at {}", inline_chain(&copy.calls)) };
+        let line = format!("    {}: {mnemonic} in {}{calls}", addresses.join(" "), short_name(&copy.symbol));
+        if addresses.is_empty() { None } else { Some(paint(FAINT, &printable(&line))) }
+    };
+    branch.copies.iter().filter_map(line).collect()
+}
+
 /// Copies that came to the same form in the same way.
 pub(super) struct CopyGroup<'s> {
     copies: Vec<&'s CopyStory>,
@@ -114,7 +126,8 @@ impl CopyGroup<'_> {
         if symbols.len() > places.len() {
             places.push(plural(symbols.len() - places.len(), "more function"));
         }
-        let instruction = first.instruction.as_ref().map(|text| format!(" ({text})")).unwrap_or_default();
+        let address = first.addresses().next().map(|address| format!(", at {address:#x}")).unwrap_or_default();
+        let instruction = first.instruction.as_ref().map(|text| format!(" ({text}{address})")).unwrap_or_default();
         let times = if self.copies.len() > 1 { format!(", {} times", self.copies.len()) } else { String::new() };
         let phrase = match first.jumps.first() {
             Some(jump) if jump.is_indirect => "an indirect jump",
@@ -136,6 +149,9 @@ impl CopyGroup<'_> {
         story.reasons.iter().enumerate().map(move |(at, reason)| {
             let text = reason_text(reason, story);
             let sentence = match reason.pass() {
+                Some(pass) if at == 0 && story.was_decided_at_link() => {
+                    format!("Decided by {pass}, at the link: {}", lower_first(&text))
+                }
                 Some(pass) if at == 0 => format!("Decided by {pass}: {}", lower_first(&text)),
                 Some(pass) => format!("Besides, {pass} {}", lower_first(&text)),
                 None => text,
@@ -155,7 +171,12 @@ impl CopyGroup<'_> {
         let names: Vec<_> =
             history[skipped..].iter().map(|stop| stop.pass.as_deref().unwrap_or("(a pass not named)")).collect();
         let width = names.iter().map(|name| name.len()).max().unwrap_or(0);
+        let mut is_at_link = false;
         for (stop, pass) in history[skipped..].iter().zip(names) {
+            if stop.is_at_link && !is_at_link {
+                lines.push(paint(FAINT, "    At the link:"));
+            }
+            is_at_link = stop.is_at_link;
             // The grounds of a reason already stand above.
             let shown = if story.reason_of(stop).is_some() {
                 action_text(&stop.explanation.action)
@@ -203,14 +224,12 @@ pub fn quotation(branch: &Branch, file: &SourceFile) -> Vec<String> {
     lines
 }
 
-fn lower_first(sentence: &str) -> String {
-    let mut letters = sentence.chars();
-    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
-}
-
 /// Where a branch is written, if it is told at a call that brings it in.
 fn origin(branch: &Branch) -> String {
     let Location { path, line, .. } = &branch.location;
+    if branch.is_added() {
+        return format!("{}:{line}", file_name(path));
+    }
     format!(
         "`{}` ({}:{line})",
         short_name(branch.inlined_from.as_deref().unwrap_or(branch.function())),
@@ -228,6 +247,10 @@ pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns:
     lines.extend(file.into_iter().flat_map(|file| quotation(branch, file)));
     if branch.through.is_some() {
         lines.push(hang("  ", &printable(&format!("This line inlines it from {}.", origin(branch))), columns));
+    }
+    let calls = &first.copies[0].copy.calls;
+    if first.copies[0].copy.address.is_some() && !calls.is_empty() {
+        lines.push(hang("  ", &printable(&format!("It is inlined at {}.", inline_chain(calls))), columns));
     }
     lines.extend(first.reasons().map(|reason| hang("  ", &reason, columns)));
     lines.extend(first.history(columns));
@@ -308,9 +331,10 @@ pub fn gap_reason(gap: &Gap) -> String {
             let jumps = plural(*count, "jump");
             format!("it has {jumps} that no branch accounts for, such as in inline assembly")
         }
+        Gap::NoLines(count) => format!("it has {}, and no line tables", plural(*count, "jump")),
         Gap::OtherLanguage => "the build compiles this file, and branchwise does not follow its language".into(),
         Gap::OtherCompiler(name) => format!("the build uses {name}, which did not run; --llvm N checks clang instead"),
-        Gap::LinkTimeOptimisation => "with link-time optimisation, the link makes the final code".into(),
+        Gap::LinkTimeOptimisation => "with link-time optimisation, the link makes the final code; --build follows it".into(),
         Gap::OutsideBuild => "the project's build does not compile this file; give its flags after `--`".into(),
     }
 }

@@ -8,9 +8,9 @@ use super::branches::gap_reason;
 use super::json::{SCHEMA, to_line};
 use super::notes::note_text;
 use super::reasons::{all_reasons, explanation_text};
-use super::remedies::measure_name;
+use super::remedies::{build_lines, measure_name};
 use crate::compile::reasons::Basis;
-use crate::compile::remedy::{Advice, Effect, Remedy};
+use crate::compile::remedy::{Advice, Effect, Remedy, is_for_the_link};
 use crate::compile::{Branch, BranchCopy, CopyStory, Jump, Story, Survey, Unchecked};
 use crate::model::Location;
 use crate::text::bytes::to_bytes;
@@ -41,6 +41,10 @@ pub struct JsonBranch {
 #[derive(Serialize)]
 struct JsonCopy {
     symbol: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    linked_as: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    address: Option<String>,
     form: &'static str,
     instruction: Option<String>,
     jumps: Vec<JsonJump>,
@@ -75,12 +79,19 @@ struct JsonStop {
     reason: String,
     basis: &'static str,
     decision: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    at_link: bool,
 }
 
 #[derive(Serialize)]
 struct JsonRemedy {
     form: &'static str,
     flags: Vec<String>,
+    /// Those of the flags that are for the link.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    link_flags: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    build_lines: Vec<String>,
     patch: Option<String>,
     /// In place of a patch that has bytes which are no UTF-8.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -99,6 +110,10 @@ struct JsonMeasure {
     measure: String,
     before: usize,
     after: usize,
+}
+
+fn hexadecimal(address: u64) -> String {
+    format!("{address:#x}")
 }
 
 fn basis_word(basis: Basis) -> &'static str {
@@ -163,15 +178,19 @@ impl JsonRemedy {
             None => (None, None),
         };
         let patch_folder = rewrite.and_then(|rewrite| rewrite.folder);
-        Self { form: form.word(), flags, patch, patch_base64, patch_folder, outcome, effects, measures, caveat }
+        let link_flags = flags.iter().filter(|flag| is_for_the_link(flag)).cloned().collect();
+        let build_lines = remedy.build_tool.map(|tool| build_lines(tool, &flags)).unwrap_or_default();
+        Self { form: form.word(), flags, link_flags, build_lines, patch, patch_base64, patch_folder, outcome, effects, measures, caveat }
     }
 }
 
 impl JsonCopy {
     fn new(copy: &BranchCopy) -> Self {
-        let jump = |jump: &Jump| JsonJump { at: jump.at, instruction: jump.instruction.clone(), address: None };
+        let jump = |jump: &Jump| JsonJump { at: jump.at, instruction: jump.instruction.clone(), address: jump.address.map(hexadecimal) };
         Self {
             symbol: copy.symbol.linker_name().into(),
+            linked_as: copy.linked_as.clone().filter(|symbol| symbol != copy.symbol.linker_name()),
+            address: copy.address.map(hexadecimal),
             form: copy.form.word(),
             instruction: copy.instruction.clone(),
             jumps: copy.jumps.iter().map(jump).collect(),
@@ -189,6 +208,7 @@ impl JsonCopy {
             reason: explanation_text(&stop.explanation, &story.ir_facts),
             basis: basis_word(stop.explanation.basis()),
             decision: stop.decision.as_ref().map(ToString::to_string),
+            at_link: stop.is_at_link,
         });
         let json = JsonStory {
             decided_by: story.decided_by.clone(),
@@ -212,12 +232,13 @@ struct JsonUnchecked<'a> {
 }
 
 /// A file's entry in the report, with a branch a line, so that `diff` and `grep` work on it.
-pub fn file(path: &str, target: &str, notes: &[String], unchecked: &[Unchecked], branches: &[JsonBranch]) -> String {
+pub fn file(path: &str, target: &str, program: Option<&str>, notes: &[String], unchecked: &[Unchecked], branches: &[JsonBranch]) -> String {
     let unchecked: Vec<_> = unchecked.iter().map(JsonUnchecked::new).collect();
     let branches: Vec<_> = branches.iter().map(|branch| format!("\n{}", to_line(branch))).collect();
     let [path, target] = [path, target].map(|text| to_line(&text));
+    let program = program.map(|program| format!("\"program\":{},", to_line(&program))).unwrap_or_default();
     format!(
-        "\n{{\"path\":{path},\"target\":{target},\"notes\":{},\"unchecked\":{},\"branches\":[{}]}}",
+        "\n{{\"path\":{path},\"target\":{target},{program}\"notes\":{},\"unchecked\":{},\"branches\":[{}]}}",
         to_line(&notes),
         to_line(&unchecked),
         branches.join(",")

@@ -4,6 +4,12 @@ use super::names::file_name;
 use crate::compile::{BranchCopy, Note, Sharing};
 use crate::model::{Form, Location};
 
+pub const NEEDS_BUILD: &str = "A story needs the build, since a program does not record what the compiler did. \
+    Name the project's folder, with --build CMD unless Cargo builds it";
+
+pub const NOT_REPRODUCED: &str =
+    "Its story is not known: outside the link, opt and llc give its function other jumps than the program has";
+
 const MOST_NAMED_PLACES: usize = 3;
 
 /// A sentence without its full stop. None for a copy that has its own instruction to itself.
@@ -49,6 +55,7 @@ fn plain_note_text(note: &Note) -> &'static str {
         Note::SelectsNotKnown => "It has no jump, and this target's selects are not known",
         Note::TooManyOnItsLine => "Its line has too many branches to tell apart",
         Note::LinkDecides => "The link makes the final code",
+        Note::MayBeATailCall => "This indirect jump may be a tail call, which only the build could tell",
         Note::Unreadable => "This target's assembly cannot be read",
     }
 }

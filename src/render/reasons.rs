@@ -2,6 +2,7 @@
 //!
 //! A test looks for every string of this file in the story fixtures. So each variant has an arm to itself.
 
+use super::notes::{NEEDS_BUILD, NOT_REPRODUCED};
 use super::names::short_name;
 use super::notes::{note_text, place_text};
 use crate::compile::known_passes::Motive;
@@ -80,6 +81,8 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
             format!("It was written as {written}, and {since}")
         }
         Reason::NotTraced { symbol } => format!("This copy was not traced; ask for it with --function {symbol}"),
+        Reason::NotReproduced => NOT_REPRODUCED.into(),
+        Reason::NeedsBuild => NEEDS_BUILD.into(),
         Reason::CompilerTooOld => "This compiler is too old to log what its passes change".into(),
     }
 }

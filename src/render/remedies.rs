@@ -1,6 +1,6 @@
 //! The words for remedies, and for the experiments that failed.
 
-use crate::compile::remedy::{Caveat, Effect, Effects, Failure, Measure, NoPatch, Outcome, Tweak};
+use crate::compile::remedy::{BuildTool, is_for_the_link, Caveat, Effect, Effects, Failure, Measure, NoPatch, Outcome, Tweak};
 use crate::text::{demangle, plural, shorten};
 
 const NAME_COLUMNS: usize = 40;
@@ -70,6 +70,46 @@ pub fn outcome_text(outcome: Outcome) -> String {
             format!("its function has {} where it had {before}", plural(after, "jump"))
         }
     }
+}
+
+/// The lines that give a build these flags.
+pub fn build_lines(tool: BuildTool, flags: &[String]) -> Vec<String> {
+    let (for_the_link, for_compiles): (Vec<_>, Vec<_>) = flags.iter().map(String::as_str).partition(|it| is_for_the_link(it));
+    let listed = |flags: &[&str], quote: char| {
+        flags.iter().map(|flag| format!("{quote}{flag}{quote}")).collect::<Vec<_>>().join(", ")
+    };
+    let [compile_line, link_line] = match tool {
+        // Without SHELL:, CMake would drop a second -mllvm.
+        BuildTool::CMake => [
+            format!("add_compile_options(\"SHELL:{}\")", for_compiles.join(" ")),
+            format!("add_link_options({})", for_the_link.join(" ")),
+        ],
+        BuildTool::Meson => [
+            format!("add_project_arguments({}, language: ['c', 'cpp'])", listed(&for_compiles, '\'')),
+            format!("add_project_link_arguments({}, language: ['c', 'cpp'])", listed(&for_the_link, '\'')),
+        ],
+        BuildTool::Cargo => [format!("build.rustflags = [{}]", listed(&for_compiles, '"')), String::new()],
+    };
+    let lines = [(compile_line, for_compiles), (link_line, for_the_link)].into_iter();
+    lines.filter(|(_, flags)| !flags.is_empty()).map(|(line, _)| line).collect()
+}
+
+/// A sentence without its full stop. None where there are no flags.
+pub fn build_text(tool: BuildTool, flags: &[String]) -> Option<String> {
+    let place = match tool {
+        BuildTool::CMake => "In CMakeLists.txt, before the targets",
+        BuildTool::Meson => "In meson.build",
+        BuildTool::Cargo => "At the top of .cargo/config.toml",
+    };
+    let lines: Vec<_> = build_lines(tool, flags).iter().map(|line| format!("`{line}`")).collect();
+    if lines.is_empty() { None } else { Some(format!("{place}, that is {}", lines.join(" and "))) }
+}
+
+/// "Compile with -a", "Link with -Wl,-b", or both.
+pub fn flag_steps(flags: &[String]) -> Vec<String> {
+    let (for_the_link, for_compiles): (Vec<_>, Vec<_>) = flags.iter().map(String::as_str).partition(|it| is_for_the_link(it));
+    let steps = [("Compile", for_compiles), ("Link", for_the_link)].into_iter();
+    steps.filter(|(_, flags)| !flags.is_empty()).map(|(verb, flags)| format!("{verb} with {}", flags.join(" "))).collect()
 }
 
 pub fn no_patch_text(reason: NoPatch) -> &'static str {

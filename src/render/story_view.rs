@@ -4,7 +4,7 @@ use super::advice_view::AdviceView;
 use super::branches::copy_groups;
 use super::reasons::{basis_label, reason_text};
 use crate::compile::reasons::Reason;
-use crate::compile::remedy::Rewrite;
+use crate::compile::remedy::{Rewrite, is_for_the_link};
 use crate::compile::{BranchSummary, BranchTable, ExcerptLine, Stop, Story};
 use crate::model::{DecisionId, Form, Location};
 use crate::text::printable;
@@ -99,7 +99,8 @@ impl StoryView {
             parts.push(format!("#### Remedy {number}: {}", prose(&remedy.name)));
             parts.extend(remedy.rewrite.iter().map(patch_in_markdown));
             if !remedy.flags.is_empty() {
-                parts.push(format!("Compile with {}.", code_span(&remedy.flags.join(" "))));
+                let verb = if remedy.flags.iter().any(|flag| is_for_the_link(flag)) { "Build" } else { "Compile" };
+                parts.push(format!("{verb} with {}.", code_span(&remedy.flags.join(" "))));
             }
             parts.push(prose(&remedy.consequences()));
         }

@@ -11,6 +11,13 @@ use crate::syntax::ir::outline::{Outline, rename_references};
 /// The first pass after the last inlining.
 pub const INLINER_IS_DONE: &str = "rpo-function-attrs";
 
+/// The runs of a link are counted on from here, so that none has the number of one of the compile's.
+pub const RUNS_BEFORE_THE_LINK: usize = 100;
+
+pub fn is_run_of_the_link(run: u32) -> bool {
+    run as usize > RUNS_BEFORE_THE_LINK
+}
+
 /// Makes LLVM print the module before each run on one of `functions`.
 pub fn run_dump_options(functions: &[&str]) -> Vec<String> {
     vec![
@@ -38,9 +45,13 @@ pub struct RunOptions {
 impl RunOptions {
     /// From what `-print-pipeline-passes` prints.
     pub fn read(pipeline: &str) -> Option<Self> {
-        let (early, late) = pipeline.split_once(INLINER_IS_DONE)?;
-        let (before_inlining, while_inlining) = early.split_once("devirt<")?;
-        let first: Vec<_> = printed_runs(before_inlining).next()?.split(';').collect();
+        // A compile for a thin link has no late part, and a full link has no other.
+        let (early, late) = pipeline.split_once(INLINER_IS_DONE).unwrap_or((pipeline, ""));
+        let (before_inlining, while_inlining) = early.split_once("devirt<").unwrap_or((early, ""));
+        let mut first: Vec<_> = printed_runs(pipeline).next()?.split(';').collect();
+        if printed_runs(early).next().is_none() {
+            first.retain(|option| option.contains('='));
+        }
         let run = |printed: &str| Run {
             knobs: printed.split(';').filter(|option| !first.contains(option)).filter_map(as_knob).collect(),
             printed: Some(printed.into()),
@@ -91,6 +102,8 @@ fn as_knob(option: &str) -> Option<String> {
 /// Runs that meet no branch have none, and runs that meet the same code share one.
 pub struct Runs<'a> {
     options: &'a RunOptions,
+    /// What is added to the number of each.
+    earlier: usize,
     is_late: bool,
     functions: FxHashMap<String, FunctionRuns>,
 }
@@ -104,8 +117,8 @@ struct FunctionRuns {
 }
 
 impl<'a> Runs<'a> {
-    pub fn new(options: &'a RunOptions) -> Self {
-        Self { options, is_late: false, functions: FxHashMap::default() }
+    pub fn new(options: &'a RunOptions, earlier: usize) -> Self {
+        Self { options, earlier, is_late: false, functions: FxHashMap::default() }
     }
 
     pub fn add(&mut self, dump: &Dump<'_>) {
@@ -136,7 +149,7 @@ impl<'a> Runs<'a> {
             runs.stages.push(StageText { section, text: module.slice_of(dump.unit, "").unwrap_or_default() });
         }
         if let Some(StageText { section, .. }) = runs.stages.last_mut() {
-            section.runs.push(runs.count);
+            section.runs.push(self.earlier + runs.count);
             section.knobs = run.knobs;
             section.options = run.printed;
             section.is_late = self.is_late;

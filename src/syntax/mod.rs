@@ -4,6 +4,7 @@ pub mod asm;
 pub mod asm_lines;
 mod attributes;
 pub mod debug_info;
+pub mod disassembly;
 pub mod dumps;
 pub mod final_code;
 pub mod inlined_calls;

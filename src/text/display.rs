@@ -64,6 +64,11 @@ pub fn plural(count: impl TryInto<u8> + std::fmt::Display + Copy, noun: &str) ->
 /// LLVM starts a symbol with this where the assembly is to spell the rest just so.
 pub const VERBATIM: char = '\x01';
 
+pub fn lower_first(sentence: &str) -> String {
+    let mut letters = sentence.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
+}
+
 pub fn unmarked(symbol: &str) -> &str {
     symbol.strip_prefix(VERBATIM).unwrap_or(symbol)
 }

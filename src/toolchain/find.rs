@@ -194,7 +194,11 @@ fn named_in<'a>(folders: &'a [PathBuf], tool: &'a str, wanted: Option<Release>) 
 }
 
 fn install_hint(tool: &str, release: Option<Release>) -> String {
-    let package = if tool.starts_with("clang") { "clang" } else { "llvm" };
+    let package = match tool {
+        "ld.lld" => "lld",
+        _ if tool.starts_with("clang") => "clang",
+        _ => "llvm",
+    };
     let release = release.unwrap_or(NEWEST_RELEASE);
     format!("Install the package {package}-{release} (Debian, Ubuntu), or name the tools' folder with --toolchain DIR.")
 }

@@ -14,6 +14,6 @@ pub use editor::{edit, edit_file};
 pub use expected::Expected;
 pub use find::{LAUNCHERS, RustcVersion, Toolchain, ToolchainChoice, find_program, target_of};
 pub use priority::give_way;
-pub use process::{Cancel, Finished, errors_in, execute};
+pub use process::{Cancel, Finished, errors_in, execute, run_in_sight};
 pub use scratch::Scratch;
 pub use signals::{Interruptible, on_signal, suspend};

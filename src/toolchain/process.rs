@@ -122,6 +122,16 @@ pub fn execute(command: &mut Command, input: &[u8], cancel: &Cancel) -> Result<F
     })
 }
 
+/// Runs a command with our own input and outputs, and gives its exit status as a shell would.
+pub fn run_in_sight(words: &[String]) -> Result<u8, Diagnostic> {
+    let mut command = Command::new(&words[0]);
+    let failed = |error: std::io::Error| Diagnostic::plain(format!("cannot run {}: {error}", words[0]));
+    log::record(command.args(&words[1..]), &[]).map_err(failed)?;
+    let status = command.status().map_err(failed)?;
+    let by_a_signal = || 128 + std::os::unix::process::ExitStatusExt::signal(&status).unwrap_or(0);
+    Ok(status.code().unwrap_or_else(by_a_signal) as u8)
+}
+
 fn drain(pipe: Option<impl Read>, limit: usize, overflows: &AtomicBool) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let Some(mut pipe) = pipe else { return Ok(bytes) };

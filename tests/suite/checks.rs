@@ -279,7 +279,7 @@ fn a_crate_is_what_cargo_builds_in_that_folder_every_time() {
         let before = tree(&sandbox.path("project"));
         for is_cut_short in [false, false, true] {
             if is_cut_short {
-                let build = std::fs::read_dir(sandbox.path("cache/branchwise-cargo")).unwrap().next().unwrap();
+                let build = std::fs::read_dir(sandbox.path("cache/branchwise-builds")).unwrap().next().unwrap();
                 std::fs::remove_file(build.unwrap().path().join("invocations.json")).unwrap();
             }
             let ran = forbid(sandbox, path, &[]);
@@ -327,7 +327,7 @@ fn a_wrapper_of_rustc_is_used_and_the_cache_is_private_and_keeps_no_variable() {
     }
     sandbox.write("a.c", FLAT);
     sandbox.run(&["branches", "a.c"]).ok();
-    for folder in ["cache/branchwise", "cache/branchwise-cargo"] {
+    for folder in ["cache/branchwise", "cache/branchwise-builds"] {
         assert_eq!(sandbox.path(folder).metadata().unwrap().permissions().mode() & 0o777, 0o700);
     }
 }

@@ -1,7 +1,7 @@
 //! Opening the user's code, with progress and notes on standard error.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::output;
@@ -9,7 +9,7 @@ use crate::analysis::Analysis;
 use crate::compile::LineQuery;
 use crate::driver::{self, CompileJob, Extent, Input, Project, Request, read_code};
 use crate::engine::DecisionResult;
-use crate::model::DecisionId;
+use crate::model::{DecisionId, Location};
 use crate::project::name_of;
 use crate::session::is_session;
 use crate::syntax::asm_lines::line_at_address;
@@ -36,10 +36,11 @@ pub fn project(path: &Path, request: &Request) -> Result<Project, Diagnostic> {
     Ok(project)
 }
 
-/// With a compile for each GPU that a file is built for.
+/// With a compile for each GPU that a file is built for, and one for all the files of a link.
 pub fn project_by_device(path: &Path, request: &Request) -> Result<Project, Diagnostic> {
     let project = project(path, request)?;
-    let jobs = project.jobs.into_iter().flat_map(|job| job.for_each_device(&Cancel::default())).collect();
+    let jobs = driver::one_for_each_link(project.jobs, &Cancel::default());
+    let jobs = jobs.into_iter().flat_map(|job| job.for_each_device(&Cancel::default())).collect();
     Ok(Project { jobs, ..project })
 }
 
@@ -54,12 +55,49 @@ pub fn job_for(
     let mut file = path.to_path_buf();
     let mut opened = Vec::new();
     if let Some(named) = query.path.take_if(|_| path.is_dir()) {
-        file = if Path::new(&named).exists() { named.into() } else { path.join(named) };
         opened = project(path, request)?.jobs;
+        file = file_in(path, &named, &opened);
     }
     let find = || driver::compile_holding(&file, query, opened, request, &Cancel::default());
     let (job, query) = output::with_progress(&format!("looking for a compile that has {}", name_of(&file)), find)?;
     Ok((job, Some(query)))
+}
+
+/// A dependency's file may be named by the end of its path, with or without its package's version.
+fn file_in(folder: &Path, named: &str, jobs: &[CompileJob]) -> PathBuf {
+    let near = [PathBuf::from(named), folder.join(named)].into_iter().find(|path| path.exists());
+    let unversioned = |file: &Path| -> PathBuf {
+        let without_version = |part: &str| match part.rsplit_once('-') {
+            Some((name, version)) if version.contains('.') && version.starts_with(char::is_numeric) => name.to_string(),
+            _ => part.into(),
+        };
+        file.iter().map(|part| without_version(&part.to_string_lossy())).collect()
+    };
+    let mut files = jobs.iter().filter_map(|job| job.request.unit.as_ref()).flat_map(|unit| unit.files());
+    let by_its_end = || files.find(|file| file.ends_with(named) || unversioned(file).ends_with(named));
+    near.or_else(by_its_end).unwrap_or(named.into())
+}
+
+/// The compile of a program or a built folder that has a jump at this address, and the place of its branch.
+pub fn job_at_address(path: &Path, address: u64, request: &Request) -> Result<(CompileJob, LineQuery), Diagnostic> {
+    let mut errors = Vec::new();
+    for job in project_by_device(path, request)?.jobs {
+        let Some(analysis) = analyse(&job.path, &read(&job.path, &job.request)?, &job.request)? else { continue };
+        match analysis.compilation.branch_at_address(address) {
+            Ok(id) => {
+                let Location { path, line, column } = analysis.compilation.survey().branch(id).location.clone();
+                return Ok((job, LineQuery { path: Some(path), line, column: Some(column) }));
+            }
+            Err(error) => errors.push(error),
+        }
+    }
+    let nowhere = Diagnostic::new(&name_of(path), format!("no jump that is listed has the address {address:#x}"));
+    Err(if errors.len() == 1 { errors.remove(0) } else { nowhere.hint("`branchwise branches` lists the addresses.") })
+}
+
+/// Whether an address in it is that of a processor's program, and not of a GPU's code object.
+pub fn has_programs(path: &Path) -> Result<bool, Diagnostic> {
+    Ok(path.is_dir() || driver::compilers_of_a_program(path)?.is_some())
 }
 
 /// The line of a disassembly that an address is on.

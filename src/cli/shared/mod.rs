@@ -1,5 +1,6 @@
 //! What several subcommands use. Nothing here knows any one of them.
 
+pub mod choices;
 mod config;
 pub mod fetching;
 pub mod files;

@@ -10,6 +10,7 @@ use super::config::config;
 use crate::driver::{CompileDepth, Request};
 use crate::engine::{Scope, find_pass, parse_release};
 use crate::model::{Pass, Release};
+use crate::project::{BuildChoice, Target};
 use crate::text::Diagnostic;
 use crate::toolchain::ToolchainChoice;
 
@@ -37,6 +38,24 @@ pub struct Options {
     /// The folder with clang, opt and llc; `none` starts no other program [default: search PATH and ROCm]
     #[arg(long, global = true, value_name = "DIR|none")]
     pub toolchain: Option<OsString>,
+    /// Build the folder with this shell command, in a copy, and answer for what it links
+    #[arg(long, global = true, value_name = "CMD", help_heading = "Which build")]
+    pub build: Option<String>,
+    /// Cargo's features to turn on
+    #[arg(long, global = true, value_name = "LIST", help_heading = "Which build")]
+    pub features: Vec<String>,
+    /// Cargo's profile [default: release]; for `hot`, a file that perf, callgrind or cachegrind wrote
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Which build")]
+    pub profile: Option<String>,
+    /// Answer for this one of the build's programs
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Which build")]
+    pub bin: Option<String>,
+    /// Answer for this example of Cargo's
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Which build", conflicts_with = "bin")]
+    pub example: Option<String>,
+    /// Answer for this benchmark of Cargo's
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Which build", conflicts_with_all = ["bin", "example"])]
+    pub bench: Option<String>,
     /// Log each command that runs, ready to paste into a shell
     #[arg(long, global = true)]
     pub verbose: bool,
@@ -138,10 +157,22 @@ impl Options {
             knobs: self.set.clone(),
             toolchain: self.toolchain(),
             flags: self.rest.clone(),
+            build: self.build_choice(),
             unit: None,
             depth,
             compiles_inline_functions: false,
+            compiles_crate_alone: false,
             heeds_real_pass: true,
+        }
+    }
+
+    fn build_choice(&self) -> BuildChoice {
+        let bin = self.bin.clone().map(Target::Bin);
+        BuildChoice {
+            command: self.build.clone(),
+            features: self.features.clone(),
+            profile: self.profile.clone(),
+            target: bin.or(self.example.clone().map(Target::Example)).or(self.bench.clone().map(Target::Bench)),
         }
     }
 

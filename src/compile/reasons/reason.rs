@@ -48,6 +48,9 @@ pub enum Reason {
         symbol: Symbol,
     },
     CompilerTooOld,
+    /// Compiled again for its trace, its function has other jumps than in the program.
+    NotReproduced,
+    NeedsBuild,
 }
 
 /// Whether the compile copies a loop for each outcome of a test.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -84,6 +85,12 @@ impl AssemblyStats {
     pub fn new(assembly: &str, survey: &Survey) -> Self {
         let measured = |function: &FinalFunction<'_>| (function.symbol.into(), FunctionStats::new(function));
         Self(FinalCode::read_for(assembly, &survey.triple, survey.symbols()).functions.iter().map(measured).collect())
+    }
+
+    /// For the modules of a link, less the functions that the program does not have.
+    pub fn of_modules(assemblies: &[&str], survey: &Survey, absent: &FxHashSet<Symbol>) -> Self {
+        let all = assemblies.iter().flat_map(|assembly| Self::new(assembly, survey).0);
+        Self(all.filter(|(symbol, _)| !absent.contains(symbol.as_str())).collect())
     }
 
     /// None if one of these functions has no code.

@@ -11,6 +11,7 @@ mod meaning;
 mod patch;
 mod plan;
 mod rewrite;
+mod spelling;
 
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,7 @@ pub use goal::{CompiledCode, Goal, Outcome};
 pub use meaning::first_difference;
 pub use plan::{NoPatch, Plan, PlanInputs};
 pub use rewrite::{PatchPath, Rewrite, edited};
+pub use spelling::{BuildTool, flags_through_a_link, is_for_the_link, is_of_the_back_end};
 
 /// A change that the user's own command compiled, with what came of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,6 +33,7 @@ pub struct Remedy {
     pub form: Form,
     pub outcome: Outcome,
     pub flags: Vec<String>,
+    pub build_tool: Option<BuildTool>,
     pub rewrite: Option<Rewrite>,
     pub caveats: Vec<Caveat>,
     pub effects: Effects,

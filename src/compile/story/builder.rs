@@ -11,7 +11,7 @@ use crate::compile::reasons::{
 use crate::compile::remedy::FlipSuggestion;
 use crate::compile::trace::{Event, Tally, Trace};
 use crate::model::{BranchId, DecisionId, Form, Location, Pass, Symbol, Verdict, as_written};
-use crate::stages::Point;
+use crate::stages::{Point, is_run_of_the_link};
 use crate::syntax::source::OpenFile;
 use crate::target::Architecture;
 
@@ -42,6 +42,8 @@ pub struct StoryInputs<'a> {
     pub optimisers_passes: &'a str,
     pub llvm_options: &'a [String],
     pub open: OpenFile<'a>,
+    /// False where the modules are only the codegen units of one crate.
+    pub has_a_link: bool,
 }
 
 pub struct StoryBuilder<'a> {
@@ -57,6 +59,8 @@ pub struct StoryBuilder<'a> {
     events: Vec<&'a Event>,
     model_verdicts: Vec<&'a ModelVerdict>,
     remarks: Vec<&'a Remark>,
+    /// A link gives the copy its code.
+    is_linked: bool,
 }
 
 impl<'a> StoryBuilder<'a> {
@@ -77,7 +81,8 @@ impl<'a> StoryBuilder<'a> {
         let is_in_its_functions = |event: &Event| {
             let is_on_its_way =
                 event.function == copy.symbol || !event.is_late && functions.contains(&event.function.as_str());
-            is_on_its_way && event.calls.may_become(&calls)
+            let is_in_its_module = event.module.is_none_or(|module| trace.modules.get(&copy.symbol) == Some(&module));
+            is_on_its_way && is_in_its_module && event.calls.may_become(&calls)
         };
         let is_near = |verdict: &&ModelVerdict| {
             let is_on_its_way = functions.iter().any(|function| as_written(function) == verdict.function.as_str());
@@ -109,9 +114,10 @@ impl<'a> StoryBuilder<'a> {
             copy,
             ir_facts,
             open,
-            events: without_hoisting(events),
+            events: without_hoisting(without_callees_after_inlining(events, &functions)),
             model_verdicts: model_verdicts.iter().filter(is_near).collect(),
             remarks: trace.remarks.iter().filter(is_about_it).collect(),
+            is_linked: trace.modules.contains_key(&copy.symbol),
         }
     }
 
@@ -154,6 +160,12 @@ impl<'a> StoryBuilder<'a> {
             reasons.push(Reason::Layout);
         }
         history.fold_inlining();
+        // What a link has begun, it ends.
+        let mut is_at_link = false;
+        for stop in &mut history.stops {
+            is_at_link |= stop.is_at_link || self.is_linked && stop.pass.is_some() && stop.pass.as_ref() == self.selector;
+            stop.is_at_link = is_at_link && self.inputs.has_a_link;
+        }
 
         CopyStory {
             copy: self.copy.clone(),
@@ -216,6 +228,7 @@ impl<'a> StoryBuilder<'a> {
         let mut stop = Stop::new(event.pass.clone(), event.after.form(), action, Vec::new());
         stop.event = Some([event.before, event.after]);
         stop.clue = event.clue;
+        stop.is_at_link = event.module.is_some();
         stop.excerpts.clone_from(&event.excerpts);
         stop.loses_hint = event.loses_hint() && event.before.form() == event.after.form() && !self.ir_facts.has_hint;
         let grounds = &mut stop.explanation.grounds;
@@ -295,6 +308,7 @@ impl<'a> StoryBuilder<'a> {
             let mut stop = Stop::new(Some(verdict.pass.runs_in.into()), form, action, grounds);
             stop.decision = Some(verdict.id.clone());
             let is_in_ir = Point::of(verdict.pass).is_none();
+            stop.is_at_link = if is_in_ir { verdict.id.run().is_some_and(is_run_of_the_link) } else { self.is_linked };
             let end = match history.machine_code_starts {
                 Some(start) if is_in_ir => start.min(history.stops.len()),
                 _ => history.stops.len(),
@@ -431,6 +445,21 @@ impl<'a> StoryBuilder<'a> {
             Reason::WrittenAsJump { kind: self.branch.kind, has_history: !stops.is_empty() }
         }
     }
+}
+
+/// The link goes on to change a function that the compile has inlined already. `functions` go from callee to caller.
+fn without_callees_after_inlining<'e>(
+    events: impl Iterator<Item = &'e Event>,
+    functions: &[&str],
+) -> impl Iterator<Item = &'e Event> {
+    let mut outermost = 0;
+    events.filter(move |event| {
+        let depth = functions.iter().position(|function| *function == event.function.as_str()).unwrap_or(usize::MAX);
+        if event.module.is_none() {
+            outermost = outermost.max(depth);
+        }
+        event.module.is_none() || depth >= outermost
+    })
 }
 
 /// A loop's dump shows only the loop, so a jump that a pass moves out of it seems to go, and then to be made anew. So does

@@ -9,6 +9,7 @@ use crate::model::{DecisionId, Form};
 /// Stands for a pass, where the form is the one that the branch was born with.
 pub const FRONT_END: &str = "front-end";
 
+#[derive(Clone)]
 pub struct CopyStory {
     pub copy: BranchCopy,
     pub is_traced: bool,
@@ -35,6 +36,7 @@ pub struct Stop {
     /// The code round the branch, before the pass and after it.
     pub excerpts: [Vec<ExcerptLine>; 2],
     pub loses_hint: bool,
+    pub is_at_link: bool,
 }
 
 impl CopyStory {
@@ -64,6 +66,10 @@ impl CopyStory {
         self.history.iter().filter(|stop| stop.pass == self.decided_by)
     }
 
+    pub fn was_decided_at_link(&self) -> bool {
+        self.deciding_stops().last().is_some_and(|stop| stop.is_at_link)
+    }
+
     pub fn was_decided_for(&self, motive: Motive) -> bool {
         self.deciding_stops().any(|stop| stop.explanation.grounds.contains(&Ground::Motive(motive)))
     }
@@ -86,7 +92,7 @@ impl Stop {
     pub fn new(pass: Option<String>, form: Form, action: Action, grounds: Vec<Ground>) -> Self {
         let explanation = Explanation { action, grounds };
         let excerpts = Default::default();
-        Self { pass, form, explanation, decision: None, event: None, clue: None, excerpts, loses_hint: false }
+        Self { pass, form, explanation, decision: None, event: None, clue: None, excerpts, loses_hint: false, is_at_link: false }
     }
 
     pub fn as_reason(&self) -> Reason {

@@ -22,6 +22,7 @@ pub use copy_story::{CopyStory, FRONT_END, Stop};
 const MOST_FINAL_FUNCTIONS: usize = 6;
 const MOST_FUNCTIONS: usize = 14;
 
+#[derive(Clone)]
 pub struct Story {
     pub branch: BranchId,
     pub copies: Vec<CopyStory>,
@@ -75,6 +76,18 @@ fn functions_of(survey: &Survey, branch: &Branch, copy: &BranchCopy) -> Vec<Symb
 }
 
 impl Story {
+    /// For a program whose build is not known.
+    pub fn untold(survey: &Survey, id: BranchId) -> Self {
+        let untold = |copy: &BranchCopy| {
+            let mut story = CopyStory::untraced(copy, Reason::NeedsBuild);
+            story.reasons.extend(copy.note.as_ref().map(|_| Reason::Note));
+            story
+        };
+        let mut copies: Vec<_> = survey.branch(id).copies.iter().map(untold).collect();
+        copies.sort_by_key(|story| story.copy.form);
+        Self { branch: id, copies, suggestions: Vec::new() }
+    }
+
     pub fn new(inputs: &StoryInputs<'_>, id: BranchId) -> Self {
         let branch = inputs.survey.branch(id);
         let mut functions = FxHashMap::default();
@@ -85,6 +98,7 @@ impl Story {
                     && functions_of(inputs.survey, branch, copy).iter().all(|it| trace.functions.contains(it))
             };
             copies.push(match inputs.trace {
+                Some(trace) if trace.unfaithful.contains(&copy.symbol) => CopyStory::untraced(copy, Reason::NotReproduced),
                 Some(trace) if is_traced(trace) => {
                     let function =
                         functions.entry(&copy.symbol).or_insert_with(|| inputs.optimised.function(&copy.symbol));

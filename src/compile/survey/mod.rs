@@ -31,7 +31,7 @@ use function::OptimisedFunction;
 use origins::{FinalFlow, conditionals_of, origins};
 use sites::{SitedAssembly, SitedModule, Sites};
 
-const LINK_DECIDES: &str = "With link-time optimisation there is no final code yet: the link decides it.";
+const LINK_DECIDES: &str = "With link-time optimisation the link makes the final code. To follow it there, name the project's folder and give --build.";
 const UNREADABLE: &str = "branchwise cannot read this target's assembly, so no form is known.";
 
 /// What the compiler made of the tagged IR.
@@ -40,8 +40,8 @@ pub struct Compiled<'a> {
     pub path: &'a str,
     pub front_ir: &'a str,
     pub optimised_ir: &'a str,
-    /// The assembly, and then that of the user's own command. None where the code is made at link time.
-    pub assembly: Option<[&'a str; 2]>,
+    /// For each module: its assembly, and then that of the user's own command. Empty where a link is yet to make it.
+    pub assemblies: &'a [[&'a str; 2]],
 }
 
 /// What each function's copies are found from.
@@ -74,42 +74,37 @@ impl Survey {
         for function in &mut functions {
             function.is_final = in_ir.contains_key(function.symbol.as_str());
         }
-        let [followed_text, own_text] = compiled.assembly.unwrap_or_default();
-        let [followed, own] =
-            [followed_text, own_text].map(|it| FinalCode::read_for(it, &triple, in_ir.keys().map(String::as_str)));
+        let read = |assembly| FinalCode::read_for(assembly, &triple, in_ir.keys().map(String::as_str));
+        let codes: Vec<_> = compiled.assemblies.iter().map(|texts| texts.map(read)).collect();
         let mut collector =
             Collector { path: compiled.path, branches, places, functions: &functions, added: FxHashMap::default() };
-        let is_unreadable = followed.functions.is_empty() && in_ir.values().any(|function| !function.is_discardable());
-        if compiled.assembly.is_none() || is_unreadable || Architecture::of(&triple) == Architecture::Unknown {
-            let (note, cause) = match compiled.assembly {
-                Some(_) => (Note::Unreadable, UNREADABLE),
-                None => (Note::LinkDecides, LINK_DECIDES),
-            };
+        let has_no_code = codes.iter().all(|[followed, _]| followed.functions.is_empty());
+        let is_unreadable = has_no_code && in_ir.values().any(|function| !function.is_discardable());
+        if codes.is_empty() || is_unreadable || Architecture::of(&triple) == Architecture::Unknown {
+            let (note, cause) =
+                if codes.is_empty() { (Note::LinkDecides, LINK_DECIDES) } else { (Note::Unreadable, UNREADABLE) };
             let branches = collector.all_unknown(&note);
             return Self { triple, branches, inlined: Vec::new(), functions, notes: vec![cause.into()] };
         }
-        let sources = Sources {
-            architecture: Architecture::of(&triple),
-            sites,
-            places,
-            front: &FrontModule::new(SitedModule::new(compiled.front_ir, sites, show_path), sites, places),
-            optimised,
-            assembly: &SitedAssembly::new(followed_text, &followed, sites, show_path),
-            own_text,
-        };
-        let own = own.by_symbol();
+        let front = &FrontModule::new(SitedModule::new(compiled.front_ir, sites, show_path), sites, places);
         let mut differing = Vec::new();
-        for function in followed.functions.iter().filter(|function| !is_kernel_body(function.symbol)) {
-            let own = own.get(function.symbol).copied();
-            let ir = |symbol: &str| in_ir.get(symbol).copied();
-            let merged = function.aliases.iter().filter_map(|alias| Some((*alias, ir(alias)?)));
-            let (mut copies, is_faithful) = sources.copies_in(function, own, ir(function.symbol), merged.collect());
-            if calls_only(function, &in_ir) {
-                let lost = copies.iter_mut().filter(|it| it.copy.origin.is_some() && it.copy.form == Form::None);
-                lost.for_each(|it| it.copy.make_unknown(Note::MergedFunction));
+        for ([followed, own], [followed_text, own_text]) in codes.iter().zip(compiled.assemblies) {
+            let assembly = &SitedAssembly::new(followed_text, followed, sites, show_path);
+            let architecture = Architecture::of(&triple);
+            let sources = Sources { architecture, sites, places, front, optimised, assembly, own_text };
+            let own = own.by_symbol();
+            for function in followed.functions.iter().filter(|function| !is_kernel_body(function.symbol)) {
+                let own = own.get(function.symbol).copied();
+                let ir = |symbol: &str| in_ir.get(symbol).copied();
+                let merged = function.aliases.iter().filter_map(|alias| Some((*alias, ir(alias)?)));
+                let (mut copies, is_faithful) = sources.copies_in(function, own, ir(function.symbol), merged.collect());
+                if calls_only(function, &in_ir) {
+                    let lost = copies.iter_mut().filter(|it| it.copy.origin.is_some() && it.copy.form == Form::None);
+                    lost.for_each(|it| it.copy.make_unknown(Note::MergedFunction));
+                }
+                differing.extend((!is_faithful).then_some(function.symbol));
+                collector.add(copies);
             }
-            differing.extend((!is_faithful).then_some(function.symbol));
-            collector.add(copies);
         }
         let differs = |first: &&str| {
             let (count, first) = (plural(differing.len(), "function"), demangle(first));
@@ -156,6 +151,7 @@ impl<'a> Sources<'_, 'a> {
             at: *at,
             instruction: jump.instruction.spelt(),
             is_indirect: jump.is_multiway,
+            address: None,
             block: if self.architecture == Architecture::Amdgpu {
                 block_number(self.own_text, jump.instruction.text)
             } else {

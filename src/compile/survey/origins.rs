@@ -10,6 +10,7 @@ use super::function::{Choice, OptimisedFunction};
 use super::operands::last_number;
 use super::sites::{Site, SitedAssembly};
 use crate::compile::conditionals::{self, Conditional};
+use crate::compile::matching::prefer;
 use crate::model::Form;
 use crate::syntax::final_code::{FinalFunction, Instruction};
 use crate::syntax::loops::{Flow, reverse_post_order};
@@ -378,9 +379,3 @@ impl Matcher<'_, '_, '_> {
     }
 }
 
-/// Keeps those that pass a test, if any does.
-fn prefer(candidates: &mut Vec<usize>, passes: impl Fn(usize) -> bool) {
-    if candidates.iter().any(|&candidate| passes(candidate)) {
-        candidates.retain(|&candidate| passes(candidate));
-    }
-}

@@ -71,6 +71,14 @@ impl CompileInputs {
     }
 }
 
+/// What stands for a GPU's part of a HIP file.
+#[derive(Clone, Copy)]
+pub enum DeviceCode<'a> {
+    Object(&'a [u8]),
+    /// The compiler's own, with these options for LLVM.
+    Options(&'a [String]),
+}
+
 /// What differs between clang, rustc and llc.
 pub trait CompilerAdapter: Send + Sync {
     /// What the user's own command writes, with these options for LLVM.
@@ -90,6 +98,16 @@ pub trait CompilerAdapter: Send + Sync {
     fn run(&self, step: &CompileStep<'_>, cancel: &Cancel) -> Result<Output, Diagnostic>;
 
     fn assemble(&self, assembly: &str, triple: &str, cancel: &Cancel) -> Result<Vec<u8>, Diagnostic>;
+
+    /// What the user's command leaves to the link, where it starts from this IR.
+    fn bitcode_for_a_link(&self, _front_ir: &str, _cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
+        Err(Diagnostic::plain("only clang compiles IR for a link"))
+    }
+
+    /// The object that the user's own command writes for a HIP file. None for any other.
+    fn with_host_code(&self, _device: DeviceCode<'_>, _cancel: &Cancel) -> Result<Option<Vec<u8>>, Diagnostic> {
+        Ok(None)
+    }
 
     fn compile_inputs(&self, cancel: &Cancel) -> Result<CompileInputs, Diagnostic>;
 

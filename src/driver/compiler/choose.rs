@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Compiler;
+use super::{Change, Compiler, Route};
+use crate::driver::object::compilers_of_a_program;
 use crate::driver::{CompileDepth, Request};
 use crate::engine::Document;
 use crate::project::{Asked, Invocation, Substitution};
@@ -16,6 +17,11 @@ use crate::toolchain::{Cancel, Toolchain, ToolchainChoice};
 const INLINE_FUNCTIONS: &str = "rustc leaves a small or #[inline] function to the crates that call it. \
     Here each is compiled by itself, and a caller's copy may differ.";
 
+const CRATE_ALONE: &str = "This is the crate by itself and as one codegen unit, which the program's code may differ from.";
+
+const NO_PROGRAM: &str = "The profile leaves this library's code to the link of a program, and the build has none. \
+    This is the crate by itself; --bin, --example or --bench names a program.";
+
 /// None for an input that is judged as it stands.
 pub fn compiler_for(
     path: &Path,
@@ -24,6 +30,9 @@ pub fn compiler_for(
     cancel: &Cancel,
 ) -> Result<Option<Compiler>, Diagnostic> {
     let choice = &request.toolchain;
+    if let Some(name) = compilers_of_a_program(path)? {
+        return Ok(Some(Compiler::of_program(path, name, choice)));
+    }
     let wants_machine_pass = request.scope.pass.is_some_and(|pass| Point::of(pass).is_some());
     let is_asked = request.depth == CompileDepth::FinalCode || !request.flags.is_empty() || wants_machine_pass;
     let is_ir = path.extension().is_some_and(|extension| extension == "ll" || extension == "llir");
@@ -52,7 +61,7 @@ pub fn compiler_for(
             invocation.flags.push("-Clink-dead-code".into());
             invocation.notes.push(INLINE_FUNCTIONS.into());
         }
-        return Compiler::rustc(invocation, choice).map(Some);
+        return on_its_route_in_cargo(Compiler::rustc(invocation, choice)?, request).map(Some);
     }
     if language == Language::Ir {
         let (release, _) = request.release_for(&Document::open(source.clone(), None)?)?;
@@ -66,7 +75,47 @@ pub fn compiler_for(
         let found = tools.release();
         invocation.notes.push(format!("No clang {asked} was found, so forms and stories are those of clang {found}."));
     }
-    Compiler::clang(invocation, tools, request.processor.as_deref(), cancel).map(Some)
+    let is_the_builds = invocation.clang.as_ref().is_some_and(|clang| clang.version == tools.version);
+    let mut compiler = Compiler::clang(invocation, tools, request.processor.as_deref(), cancel)?;
+    compiler.change = Change { flags: request.flags.clone(), ..Change::default() };
+    if !is_the_builds || request.processor.is_some() {
+        compiler.invocation.program = None;
+    }
+    if let Some(program) = &compiler.invocation.program
+        && compiler.adapter.leaves_code_to_the_link()
+        && program.optimises()
+    {
+        compiler.route = Route::Link(program.clone());
+    }
+    Ok(Some(compiler))
+}
+
+/// A crate that cannot be followed as Cargo builds it is compiled by itself, and a note says why.
+fn on_its_route_in_cargo(mut compiler: Compiler, request: &Request) -> Result<Compiler, Diagnostic> {
+    let Some(krate) = compiler.invocation.krate.clone() else { return Ok(compiler) };
+    compiler.change.flags.clone_from(&request.flags);
+    compiler.change.flags.extend(request.processor.iter().map(|processor| format!("-Ctarget-cpu={processor}")));
+    let link = compiler.invocation.program.clone().filter(|program| program.optimises());
+    if link.is_none() && krate.is_one_codegen_unit() && !krate.is_bitcode() && !request.compiles_inline_functions {
+        return Ok(compiler);
+    }
+    let release = compiler.release;
+    let note = if request.compiles_inline_functions || krate.output.is_none() {
+        None
+    } else if request.compiles_crate_alone {
+        Some(CRATE_ALONE.into())
+    } else if link.is_none() && (krate.is_bitcode() || krate.optimises_at_link()) {
+        Some(NO_PROGRAM.into())
+    } else if !compiler.is_known || request.toolchain.find_if_there("llvm-dis", Some(release))?.is_none_or(|it| it.release() != release) {
+        Some(format!("{CRATE_ALONE} To follow the real build, install the package llvm-{release}."))
+    } else {
+        compiler.route = link.map_or(Route::CodegenUnits(krate.into()), Route::Link);
+        return Ok(compiler);
+    };
+    compiler.invocation.notes.extend(note);
+    compiler.invocation.omits_lto = link.is_some() || krate.is_bitcode();
+    compiler.invocation.program = None;
+    Ok(compiler)
 }
 
 /// The build's own, unless the options name another.

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::FileOverlay;
 use super::adapter::{
-    CompileInputs, CompileStep, CompilerAdapter, Goal, Output, Product, Start, files_among, prerequisites, run,
+    CompileInputs, CompileStep, CompilerAdapter, DeviceCode, Goal, Output, Product, Start, files_among, prerequisites, run,
 };
 use crate::compile::{Cc1, LineTables};
 use crate::project::{Invocation, failure};
@@ -117,8 +117,10 @@ impl CompilerAdapter for Clang {
         cancel: &Cancel,
     ) -> Result<Box<dyn CompilerAdapter>, Diagnostic> {
         if let Some(file_overlay) = &file_overlay {
-            let pair = format!("{};{}", file_overlay.original.display(), file_overlay.copy().display());
-            invocation.flags.extend(["-Xclang", "-remap-file", "-Xclang", &pair].map(String::from));
+            for original in &file_overlay.originals {
+                let pair = format!("{};{}", original.display(), file_overlay.mirrored(original).display());
+                invocation.flags.extend(["-Xclang", "-remap-file", "-Xclang", &pair].map(String::from));
+            }
         }
         Ok(Box::new(Self { _file_overlay: file_overlay, ..Self::new(invocation, self.tools.clone(), cancel)? }))
     }
@@ -147,6 +149,44 @@ impl CompilerAdapter for Clang {
         let mut command = Command::new(&self.cc1.program);
         command.args(["-cc1as", "-filetype", "obj"]).args(self.cc1.assembler_flags()).args(["-o", "-", "-"]);
         Ok(run(command, &self.invocation, assembly, cancel)?.stdout)
+    }
+
+    fn bitcode_for_a_link(&self, front_ir: &str, cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
+        let mut command = Command::new(&self.cc1.program);
+        command.args(self.cc1.flags_for_ir(LineTables::ForFollowing)).args(["-emit-llvm-bc", "-o", "-"]);
+        Ok(run(command, &self.invocation, front_ir, cancel)?.stdout)
+    }
+
+    fn with_host_code(&self, device: DeviceCode<'_>, cancel: &Cancel) -> Result<Option<Vec<u8>>, Diagnostic> {
+        let Some(flags) = &self.invocation.flags_with_host else { return Ok(None) };
+        let scratch = Scratch::new()?;
+        let object = scratch.path().join("object.o");
+        let mut command = self.tools.command("clang")?;
+        command.args(["-###", QUIET]).args(flags).arg("-c").arg(&self.invocation.file).arg("-o").arg(&object);
+        command.env("TMPDIR", scratch.path());
+        let printed = run(command, &self.invocation, "", cancel)?.stderr;
+        for job in printed.lines().filter(|line| line.starts_with(" \"")).filter_map(shlex::split) {
+            let value = |flag: &str| job.get(job.iter().position(|word| word == flag)? + 1).map(String::as_str);
+            let is_for_the_device = value("-triple") == Some(self.cc1.triple()) && value("-target-cpu") == self.cc1.processor();
+            let output = self.invocation.resolve(value("-o").unwrap_or(""));
+            // With -###, clang names its temporary folders and does not make them.
+            let made = output.parent().filter(|it| it.starts_with(scratch.path())).map_or(Ok(()), std::fs::create_dir_all);
+            made.map_err(|error| failure(&output, "write it", &error))?;
+            let mut command = Command::new(&job[0]);
+            command.args(&job[1..]);
+            match device {
+                DeviceCode::Object(bytes) if is_for_the_device => {
+                    std::fs::write(&output, bytes).map_err(|error| failure(&output, "write it", &error))?;
+                    continue;
+                }
+                DeviceCode::Options(options) if is_for_the_device => {
+                    command.args(options.iter().flat_map(|option| self.flags_for(option)));
+                }
+                _ => {}
+            }
+            run(command, &self.invocation, "", cancel)?;
+        }
+        std::fs::read(&object).map(Some).map_err(|error| failure(&self.invocation.file, "read what clang made of it", &error))
     }
 
     fn compile_inputs(&self, cancel: &Cancel) -> Result<CompileInputs, Diagnostic> {

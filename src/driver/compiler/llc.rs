@@ -45,7 +45,7 @@ impl CompilerAdapter for Llc {
         _: &Cancel,
     ) -> Result<Box<dyn CompilerAdapter>, Diagnostic> {
         let ir = match file_overlay {
-            Some(overlay) => with_known_triple(project::read(&overlay.copy())?.text()).into(),
+            Some(overlay) => with_known_triple(project::read(&overlay.mirrored(&overlay.originals[0]))?.text()).into(),
             None => self.ir.clone(),
         };
         let differs_from_file = self.differs_from_file || ir != self.ir;

@@ -5,23 +5,32 @@ mod choose;
 mod clang;
 mod file_overlay;
 mod llc;
+mod module;
+mod prebuilt;
+mod route;
 mod rustc;
 
+use std::path::Path;
 use std::process::Command;
 
+use crate::compile::remedy::{flags_through_a_link, is_of_the_back_end};
 use crate::compile::{LineTables, knobs_among};
 use crate::engine::set_knobs;
 use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Release, Settings};
-use crate::project::{Invocation, Substitution, failure};
+use crate::project::{Asked, BuildChoice, Crate, Invocation, Link, Object, Recipe, Substitution, failure};
 use crate::render::text::flags_in_short;
+use crate::syntax::Language;
 use crate::syntax::debug_info::leading_number;
 use crate::syntax::dumps::{Dump, dumps};
 use crate::syntax::triple::{newer_architecture, with_known_triple};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Expected, Scratch, Toolchain, ToolchainChoice};
-pub use adapter::{CompileInputs, CompileStep, CompilerAdapter, Goal, Output, Product, Start};
+pub use adapter::{CompileInputs, CompileStep, CompilerAdapter, DeviceCode, Goal, Output, Product, Start};
 pub use choose::compiler_for;
 pub use file_overlay::FileOverlay;
+pub use module::ModuleCommand;
+pub use prebuilt::NoCompiler;
+pub use route::{Change, Route};
 
 pub struct Compiler {
     pub invocation: Invocation,
@@ -31,6 +40,8 @@ pub struct Compiler {
     /// False for a fork, or a release that we do not model.
     pub is_known: bool,
     pub adapter: Box<dyn CompilerAdapter>,
+    pub route: Route,
+    pub change: Change,
     /// None for rustc, which has its LLVM inside it.
     tools: Option<Toolchain>,
     choice: ToolchainChoice,
@@ -48,7 +59,8 @@ impl Compiler {
             choice: choice.clone(),
             file_overlay: None,
         });
-        Ok(Self { invocation, name, release, is_known, adapter, tools: None, choice: choice.clone() })
+        let (route, change) = Default::default();
+        Ok(Self { invocation, name, release, is_known, adapter, route, change, tools: None, choice: choice.clone() })
     }
 
     /// `processor` takes the place of the one that the flags choose.
@@ -81,6 +93,76 @@ impl Compiler {
         Self::among(tools, "llc", invocation, Box::new(adapter))
     }
 
+    /// `name` is that of the compilers which have made it.
+    pub fn of_program(program: &Path, name: String, choice: &ToolchainChoice) -> Self {
+        Self {
+            invocation: Invocation::of_program(program),
+            name,
+            release: NEWEST_RELEASE,
+            is_known: true,
+            adapter: Box::new(NoCompiler { program: program.into() }),
+            route: Route::Prebuilt,
+            change: Change::default(),
+            tools: None,
+            choice: choice.clone(),
+        }
+    }
+
+    /// The build's own, for one object of a link. None for one that is in another language.
+    pub fn of_object(object: &Object, cancel: &Cancel) -> Result<Option<Self>, Diagnostic> {
+        let Some(language) = Language::of(&object.entry.file) else { return Ok(None) };
+        let (toolchain, build) = (&ToolchainChoice::Search, &BuildChoice::default());
+        let asked = Asked { flags: &[], processor: None, toolchain, release: None, build };
+        let invocation = Invocation::of_entry(language, &object.entry, &asked, cancel)?;
+        let tools = invocation.clang.clone().map_or_else(|| toolchain.require("clang", None), Ok)?;
+        Self::clang(invocation, tools, None, cancel).map(Some)
+    }
+
+    /// The build's own, for another crate of the same program.
+    pub fn of_crate(&self, krate: &Crate) -> Result<Self, Diagnostic> {
+        Self::rustc(Invocation::of_crate(krate.clone(), &self.change.flags), &self.choice)
+    }
+
+    /// `opt` and `llc`, for one of the modules that its code goes through.
+    pub fn of_module(&self, command: &ModuleCommand, ir: &str) -> Result<Self, Diagnostic> {
+        let tools = self.llvm_tools()?;
+        let adapter = module::ModuleTools { tools: tools.clone(), command: command.clone(), ir: ir.into() };
+        Ok(Self { name: self.name.clone(), ..Self::among(tools, "opt", self.invocation.clone(), Box::new(adapter)) })
+    }
+
+    /// Those of the compiler's own release.
+    pub fn llvm_tools(&self) -> Result<Toolchain, Diagnostic> {
+        match &self.tools {
+            Some(tools) => Ok(tools.clone()),
+            None if matches!(self.route, Route::Prebuilt) => self.choice.require("llvm-objdump", None),
+            None => self.choice.require("llc", Some(self.release)),
+        }
+    }
+
+    /// The link that makes its final code, where clang runs one.
+    pub fn optimising_link(&self) -> Option<&Link> {
+        let Route::Link(program) = &self.route else { return None };
+        if let Recipe::Link(link) = &program.recipe { Some(link) } else { None }
+    }
+
+    /// The flags that bring `option` to LLVM in the user's build.
+    pub fn flags_for(&self, option: &str) -> Vec<String> {
+        match self.optimising_link() {
+            Some(link) => flags_through_a_link(option, link.uses_lld()),
+            None => self.adapter.flags_for(option),
+        }
+    }
+
+    /// The options that the user's build gives LLVM.
+    pub fn llvm_options(&self) -> Vec<String> {
+        let mut options = self.adapter.llvm_options();
+        if let Some(link) = self.optimising_link() {
+            options.retain(|option| !is_of_the_back_end(option));
+            options.extend(link.llvm_options(&self.change.flags));
+        }
+        options
+    }
+
     fn among(tools: Toolchain, tool: &str, invocation: Invocation, adapter: Box<dyn CompilerAdapter>) -> Self {
         let name = format!("{tool} {}", tools.version);
         let choice = ToolchainChoice::None;
@@ -90,6 +172,8 @@ impl Compiler {
             release: tools.release(),
             is_known: tools.is_known(),
             adapter,
+            route: Route::OneCompile,
+            change: Change::default(),
             tools: Some(tools),
             choice,
         }
@@ -103,8 +187,11 @@ impl Compiler {
         cancel: &Cancel,
     ) -> Result<Self, Diagnostic> {
         let invocation = Invocation { flags: [&self.invocation.flags, flags].concat(), ..self.invocation.clone() };
+        let change = Change { flags: [&self.change.flags, flags].concat(), file_overlay, objects: Vec::new() };
         Ok(Self {
-            adapter: self.adapter.varied(invocation.clone(), file_overlay, cancel)?,
+            adapter: self.adapter.varied(invocation.clone(), change.file_overlay.clone(), cancel)?,
+            route: self.route.clone(),
+            change,
             invocation,
             name: self.name.clone(),
             tools: self.tools.clone(),
@@ -115,20 +202,22 @@ impl Compiler {
 
     /// "clang 22.1.8 -O2"
     pub fn describe(&self) -> String {
-        format!("{} {}", self.name, flags_in_short(&self.invocation.flags)).trim_end().into()
+        format!("{} {}", self.name, flags_in_short(&self.invocation.users_flags())).trim_end().into()
     }
 
     /// As a shell would take it.
     pub fn command_line(&self) -> String {
-        let file = self.invocation.file.to_string_lossy();
+        let file = self.invocation.copy.as_ref().map_or(self.invocation.file.clone(), |it| it.original_of(&self.invocation.file));
+        let file = file.to_string_lossy();
         let program = self.name.split(' ').next().unwrap_or(&self.name);
-        let words = [program].into_iter().chain(self.invocation.flags.iter().map(String::as_str)).chain([&*file]);
+        let flags = self.invocation.users_flags();
+        let words = [program].into_iter().chain(flags.iter().map(String::as_str)).chain([&*file]);
         words.map(|word| shlex::try_quote(word).unwrap_or(word.into())).collect::<Vec<_>>().join(" ")
     }
 
     /// The knobs that the user's flags set, as `KNOB=VALUE`.
     pub fn knobs(&self) -> Vec<String> {
-        knobs_among(&self.adapter.llvm_options())
+        knobs_among(&self.llvm_options())
     }
 
     pub fn settings(&self) -> Result<Settings, Diagnostic> {
@@ -164,10 +253,18 @@ impl Compiler {
         Ok(bytes)
     }
 
+    /// The object that the user's own command writes, which for HIP has the host's code too.
+    pub fn whole_object(&self, options: &[String], cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
+        match self.adapter.with_host_code(DeviceCode::Options(options), cancel)? {
+            Some(object) => Ok(object),
+            None => self.product(Product::Object, options, cancel),
+        }
+    }
+
     pub fn assemble(&self, assembly: &str, triple: &str, cancel: &Cancel) -> Result<Vec<u8>, Diagnostic> {
         let object = self.adapter.assemble(assembly, triple, cancel)?;
         self.require(Expected::Object, &object)?;
-        Ok(object)
+        Ok(self.adapter.with_host_code(DeviceCode::Object(&object), cancel)?.unwrap_or(object))
     }
 
     pub fn run(&self, step: &CompileStep<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {

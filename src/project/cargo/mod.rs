@@ -1,4 +1,4 @@
-//! What `cargo build --release` compiles in a folder. The build is made in our cache, and not in the user's tree.
+//! What `cargo build` compiles in a folder. The build is made in our cache, and not in the user's tree.
 //!
 //! Cargo prints each command that it runs. Those are kept, since it does not run rustc again for a crate that is fresh.
 
@@ -10,10 +10,11 @@ use std::process::Command;
 use std::{fs, io};
 
 use serde::Deserialize;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::ownership::{cargo_cache_folder, package_of_a_dependency};
-use super::{failure, link_surroundings, make_private_folder, mirrored, name_of, shown};
+use super::builds::{BuildHome, trim_builds};
+use super::choice::CargoCommand;
+use super::ownership::package_of_a_dependency;
+use super::{failure, link_surroundings, mirrored, name_of, shown};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Finished, errors_in, execute};
 pub use rustc_command::Crate;
@@ -23,8 +24,9 @@ const LOCK_FILE: &str = "Cargo.lock";
 
 /// What the build gave.
 pub struct Built {
-    /// The libraries and programs that lie in the folder, the libraries first.
+    /// The libraries and programs that lie in the folder, the libraries first, and then their dependencies.
     pub crates: Vec<Crate>,
+    pub home: BuildHome,
     /// The folders of the members there that the build leaves out.
     pub other_members: Vec<PathBuf>,
     /// Cargo's error, if any part of the build failed.
@@ -57,6 +59,8 @@ struct Artifact {
     package_id: String,
     target: Target,
     filenames: Vec<PathBuf>,
+    executable: Option<PathBuf>,
+    fresh: bool,
 }
 
 #[derive(Deserialize)]
@@ -92,20 +96,17 @@ pub fn folders_for(file: &Path) -> Vec<PathBuf> {
 }
 
 /// `folder` has a manifest.
-pub fn build(folder: &Path, cancel: &Cancel) -> Result<Built, Diagnostic> {
+pub fn build(folder: &Path, command: &CargoCommand, cancel: &Cancel) -> Result<Built, Diagnostic> {
     let folder = folder.canonicalize().map_err(|error| failure(folder, "find it", &error))?;
     let mut describe = Command::new("cargo");
     describe.args(["metadata", "--no-deps", "--format-version=1"]).current_dir(&folder);
     let described = execute(&mut describe, &[], cancel)?.succeeded()?.stdout;
     let Metadata { workspace_root: workspace, packages } = serde_json::from_slice(&described)
         .map_err(|error| Diagnostic::new(&name_of(&folder), format!("cannot read Cargo's metadata: {error}")))?;
-    let home = cargo_cache_folder().join(format!("{:016x}", xxh3_64(workspace.as_os_str().as_encoded_bytes())));
-    let unwritable = |error| failure(&home, "build here", &error);
-    make_private_folder(&cargo_cache_folder()).and_then(|()| make_private_folder(&home)).map_err(unwritable)?;
+    let home = BuildHome::open(workspace.as_os_str().as_encoded_bytes())?;
     // Two runs would each miss the commands that the other saw.
-    let turn = fs::File::create(home.join("lock")).map_err(unwritable)?;
-    turn.lock().map_err(unwritable)?;
-    let (mut crates, failure) = Build { folder: folder.clone(), workspace, home: home.clone(), cancel }.run()?;
+    let _turn = home.take_turn()?;
+    let (mut crates, failure) = Build { folder: folder.clone(), workspace, command, home: home.folder.clone(), cancel }.run()?;
     let mut other_members = Vec::new();
     for package in packages {
         let is_its_crate = |krate: &Crate| krate.package_folder() == package.manifest_path.parent();
@@ -122,13 +123,14 @@ pub fn build(folder: &Path, cancel: &Cancel) -> Result<Built, Diagnostic> {
                 package.rust_version.as_ref().and_then(|version| version.split('.').nth(1)?.parse().ok());
         }
     }
-    Ok(Built { crates, other_members, failure })
+    Ok(Built { crates, home, other_members, failure })
 }
 
 struct Build<'c> {
     /// Where the user would run Cargo.
     folder: PathBuf,
     workspace: PathBuf,
+    command: &'c CargoCommand,
     /// Ours, in the cache.
     home: PathBuf,
     cancel: &'c Cancel,
@@ -150,6 +152,12 @@ impl Target {
 }
 
 impl Artifact {
+    /// The file that holds its code. A shared library's is what runs.
+    fn output(&self) -> Option<PathBuf> {
+        let ending_in = |extension: &str| self.filenames.iter().find(|file| file.extension().is_some_and(|it| it == extension));
+        self.executable.as_ref().or_else(|| ["so", "a", "rlib"].into_iter().find_map(ending_in)).cloned()
+    }
+
     fn command<'c>(&self, commands: &'c Commands) -> Option<&'c Crate> {
         commands.values().find(|command| self.filenames.iter().any(|file| command.made(file)))
     }
@@ -161,13 +169,12 @@ impl Build<'_> {
         let mut commands = self.take_commands()?;
         let mut run = self.build(&mut commands)?;
         let unexplained = |run: &Run, commands: &Commands| -> BTreeSet<String> {
-            let local = run.artifacts.iter().filter(|artifact| artifact.package_id.contains("path+"));
-            local.filter(|it| it.command(commands).is_none()).map(|it| it.package_id.clone()).collect()
+            run.artifacts.iter().filter(|it| it.command(commands).is_none()).map(|it| it.package_id.clone()).collect()
         };
         // An earlier run was cut short, so these are fresh and their commands are not known.
         let packages = unexplained(&run, &commands);
         if !packages.is_empty() {
-            let mut arguments = vec!["clean", "--release"];
+            let mut arguments = [vec!["clean"], self.command.for_cleaning()].concat();
             arguments.extend(packages.iter().flat_map(|package| ["-p", package]));
             self.cargo(&arguments)?.succeeded()?;
             run = self.build(&mut commands)?;
@@ -179,7 +186,10 @@ impl Build<'_> {
         let kept =
             serde_json::to_vec(&commands).map_err(io::Error::from).and_then(|it| fs::write(self.commands_file(), it));
         kept.map_err(|error| failure(&self.home, "keep the build's commands here", &error))?;
-        let failure = |errors| Diagnostic::new(&manifest, format!("`cargo build --release` failed:\n{errors}"));
+        let failure = |errors| Diagnostic::new(&manifest, format!("`{}` failed:\n{errors}", self.command.spelt()));
+        if run.artifacts.iter().any(|artifact| !artifact.fresh) {
+            trim_builds()?;
+        }
         Ok((self.shipped(&run, &commands), run.errors.map(failure)))
     }
 
@@ -197,7 +207,9 @@ impl Build<'_> {
     }
 
     fn build(&self, commands: &mut Commands) -> Result<Run, Diagnostic> {
-        let finished = self.cargo(&["build", "--release", "--keep-going", "-vv", "--message-format=json"])?;
+        let mut arguments = vec!["build", "--keep-going", "-vv", "--message-format=json"];
+        arguments.extend(self.command.arguments.iter().map(String::as_str));
+        let finished = self.cargo(&arguments)?;
         let mirror = self.mirror().to_string_lossy().into_owned();
         let log = finished.stderr.replace(&mirror, "");
         let mut artifacts = Vec::new();
@@ -220,12 +232,12 @@ impl Build<'_> {
         Ok(run)
     }
 
-    /// Those that the build was asked for, with their dependencies, as far as they lie in the folder. A crate that is
-    /// also compiled for a build script is reached only in its release form.
+    /// Those that the build was asked for, with their dependencies. A crate that is also compiled for a build script is
+    /// reached only in its release form.
     fn shipped(&self, run: &Run, commands: &Commands) -> Vec<Crate> {
         let built: Vec<_> = run.artifacts.iter().filter_map(|it| Some((it, it.command(commands)?))).collect();
         let is_asked_for = |(artifact, command): &&(&Artifact, &Crate)| {
-            artifact.filenames.iter().any(|file| command.is_linked_as(file))
+            artifact.executable.is_some() || artifact.filenames.iter().any(|file| command.is_linked_as(file))
         };
         let mut waiting: Vec<_> = built.iter().filter(is_asked_for).map(|(_, command)| *command).collect();
         // One that does not compile is still opened, to show its errors.
@@ -245,13 +257,15 @@ impl Build<'_> {
                 waiting.extend(command.dependencies().filter_map(maker));
             }
         }
-        let is_here = |command: &&Crate| {
-            let is_inside = command.root.starts_with(&self.folder) && package_of_a_dependency(&command.root).is_none();
-            command.is_of_a_chosen_package() || is_inside
-        };
-        let mut crates: Vec<_> = reached.into_values().filter(is_here).cloned().collect();
-        crates.sort_by_key(|krate| (krate.is_a_program(), krate.root.clone()));
-        crates
+        let mut crates: Vec<_> = reached.into_values().cloned().collect();
+        for krate in &mut crates {
+            let is_inside = krate.root.starts_with(&self.folder) && package_of_a_dependency(&krate.root).is_none();
+            krate.is_a_dependency = !krate.is_of_a_chosen_package() && !is_inside;
+            let artifact = built.iter().find(|(_, other)| other.key() == krate.key()).map(|(artifact, _)| artifact);
+            krate.output = artifact.and_then(|artifact| artifact.output());
+        }
+        crates.sort_by_key(|krate| (krate.is_a_dependency, krate.is_a_program(), krate.root.clone()));
+crates
     }
 
     /// Where Cargo would have to write the lock file, it is given a mirror of the tree to write it in.
@@ -260,6 +274,7 @@ impl Build<'_> {
             let target = self.home.join("target");
             let mut command = Command::new("cargo");
             command.args(arguments).args(["--color=never", "--manifest-path"]).arg(folder.join(MANIFEST));
+            command.envs(self.command.environment.iter().cloned());
             command.current_dir(&self.folder).env("CARGO_TARGET_DIR", &target).env("CARGO_BUILD_BUILD_DIR", &target);
             command
         };

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::project::command::assignment;
+use crate::project::choice::assignment;
 use crate::project::is_same;
+use crate::project::jobs::tidy;
 use crate::toolchain::LAUNCHERS;
 
 const OPENING: &str = "     Running `";
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Crate {
     /// The programs that the user's configuration puts before rustc.
     pub wrappers: Vec<PathBuf>,
@@ -19,6 +20,8 @@ pub struct Crate {
     pub folder: PathBuf,
     /// It is absolute.
     pub root: PathBuf,
+    /// As Cargo gives it, which is how messages in the program spell it.
+    pub given_root: PathBuf,
     /// Without the root.
     pub flags: Vec<String>,
     /// What Cargo and the build script add to ours.
@@ -27,6 +30,12 @@ pub struct Crate {
     /// of that, so it is not kept.
     #[serde(skip)]
     pub oldest_rust: Option<u32>,
+    /// It lies outside the folder that was opened, or Cargo has fetched it.
+    #[serde(skip)]
+    pub is_a_dependency: bool,
+    /// The file that holds its code. None if it did not compile.
+    #[serde(skip)]
+    pub output: Option<PathBuf>,
 }
 
 impl Crate {
@@ -56,10 +65,13 @@ impl Crate {
             wrappers,
             rustc: rustc.into(),
             folder: workspace.into(),
+            given_root: root.clone(),
             root,
             flags,
             environment,
             oldest_rust: None,
+            is_a_dependency: false,
+            output: None,
         };
         if krate.root.is_absolute() {
             krate.folder = krate.package_folder()?.into();
@@ -76,23 +88,27 @@ impl Crate {
         self.flags.windows(2).filter(move |pair| pair[0] == flag).map(|pair| pair[1].as_str())
     }
 
-    /// What the names of its outputs hold, and those of another configuration do not.
-    fn stem(&self) -> String {
-        let suffix = self.flags.iter().find_map(|flag| flag.strip_prefix("extra-filename=")).unwrap_or("");
-        format!("{}{suffix}", self.values("--crate-name").next().unwrap_or(""))
+    pub fn name(&self) -> &str {
+        self.values("--crate-name").next().unwrap_or("")
     }
 
-    fn output_folder(&self) -> &Path {
+    /// What the names of its outputs hold, and those of another configuration do not.
+    pub fn stem(&self) -> String {
+        let suffix = self.flags.iter().find_map(|flag| flag.strip_prefix("extra-filename=")).unwrap_or("");
+        format!("{}{suffix}", self.name())
+    }
+
+    pub fn output_folder(&self) -> &Path {
         Path::new(self.values("--out-dir").next().unwrap_or(""))
     }
 
     /// A later run with the same key replaces its outputs.
-    pub(super) fn key(&self) -> String {
+    pub fn key(&self) -> String {
         format!("{} {}", self.output_folder().join(self.stem()).display(), self.root.display())
     }
 
     /// Whether `file` is one of its outputs, or Cargo's link to one.
-    pub(super) fn made(&self, file: &Path) -> bool {
+    pub fn made(&self, file: &Path) -> bool {
         let extension = file.extension().map(|it| format!(".{}", it.to_string_lossy())).unwrap_or_default();
         let name = self.stem() + &extension;
         [format!("lib{name}"), name].iter().any(|name| is_same(&self.output_folder().join(name), file))
@@ -103,7 +119,7 @@ impl Crate {
         file.parent() != Some(self.output_folder())
     }
 
-    pub(super) fn dependencies(&self) -> impl Iterator<Item = &Path> {
+    pub fn dependencies(&self) -> impl Iterator<Item = &Path> {
         self.values("--extern").filter_map(|value| Some(Path::new(value.split_once('=')?.1)))
     }
 
@@ -120,8 +136,58 @@ impl Crate {
         self.values("-C").any(|setting| setting.starts_with("opt-level="))
     }
 
-    pub(super) fn is_a_program(&self) -> bool {
-        self.values("--crate-type").any(|kind| kind == "bin")
+    /// A benchmark's command names no type.
+    pub fn is_a_program(&self) -> bool {
+        self.values("--crate-type").next().is_none() || self.values("--crate-type").any(|kind| kind == "bin")
+    }
+
+    /// Whether rustc links it with all that it depends on.
+    pub fn is_linked(&self) -> bool {
+        self.is_a_program() || self.values("--crate-type").any(|kind| ["cdylib", "staticlib"].contains(&kind))
+    }
+
+    /// The last value of a codegen option, in either spelling. It is empty for one that is given alone.
+    pub fn setting(&self, name: &str) -> Option<&str> {
+        let mut value = None;
+        for (at, flag) in self.flags.iter().enumerate() {
+            let setting = if at > 0 && self.flags[at - 1] == "-C" { Some(flag.as_str()) } else { flag.strip_prefix("-C") };
+            let parts = setting.map(|setting| setting.split_once('=').unwrap_or((setting, "")));
+            value = parts.filter(|(given, _)| *given == name).map(|(_, value)| value).or(value);
+        }
+        value
+    }
+
+    pub fn optimises_at_link(&self) -> bool {
+        self.is_linked() && self.setting("lto").is_some_and(|kind| !["off", "no", "n", "false"].contains(&kind))
+    }
+
+    /// Whether its own code is left to another crate's link.
+    pub fn is_bitcode(&self) -> bool {
+        self.setting("linker-plugin-lto").is_some()
+    }
+
+    pub fn is_one_codegen_unit(&self) -> bool {
+        self.setting("codegen-units") == Some("1")
+    }
+
+    /// Those among `all` that it depends on, each after its own dependencies, and then itself.
+    pub fn with_dependencies(&self, all: &[Self]) -> Vec<Self> {
+        fn visit(krate: &Crate, all: &[Crate], ordered: &mut Vec<Crate>) {
+            if ordered.iter().all(|known| known.key() != krate.key()) {
+                for dependency in krate.dependencies().filter_map(|file| all.iter().find(|other| other.is_named(file))) {
+                    visit(dependency, all, ordered);
+                }
+                ordered.push(krate.clone());
+            }
+        }
+        let mut ordered = Vec::new();
+        visit(self, all, &mut ordered);
+        ordered
+    }
+
+    /// Whether `file` is the name of its library or of its metadata.
+    pub fn is_named(&self, file: &Path) -> bool {
+        !self.is_a_program() && file.with_extension("") == self.output_folder().join(format!("lib{}", self.stem()))
     }
 
     pub(super) fn package_folder(&self) -> Option<&Path> {
@@ -132,7 +198,8 @@ impl Crate {
     pub fn files(&self) -> Option<Vec<PathBuf>> {
         let list = fs::read_to_string(self.output_folder().join(format!("{}.d", self.stem()))).ok()?;
         let names = list.lines().filter_map(|line| line.strip_suffix(':'));
-        Some(names.map(|name| self.folder.join(name.replace("\\ ", " "))).collect())
+        // Cargo may have been given a mirror of the tree.
+        Some(names.map(|name| tidy(&self.folder.join(name.replace("\\ ", " ")))).collect())
     }
 
     pub fn holds(&self, file: &Path) -> bool {
