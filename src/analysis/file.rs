@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::compile::remedy::Advice;
 use crate::compile::{BranchTable, LineQuery, Story};
-use crate::driver::{Compilation, CompiledFile, Extent, Input, Request};
+use crate::driver::{Candidate, Compilation, CompiledFile, Extent, Input, Request};
 use crate::engine::Scope;
 use crate::model::{BranchId, Decision};
 use crate::render::kernels::Kernel;
@@ -87,6 +87,18 @@ impl Analysis {
 
     /// What changes a branch's form, with the other tests of its condition. None where nothing is to be changed.
     pub fn remedies(&self, branch: BranchId, cancel: &Cancel) -> Result<Option<Advice>, Diagnostic> {
+        let stories = self.stories_of_condition(branch, cancel)?;
+        self.compilation.advise(&stories.iter().map(Arc::as_ref).collect::<Vec<_>>(), cancel)
+    }
+
+    /// The changes that are worth timing for it.
+    pub fn candidates(&self, branch: BranchId, cancel: &Cancel) -> Result<Vec<Candidate>, Diagnostic> {
+        let stories = self.stories_of_condition(branch, cancel)?;
+        self.compilation.candidates(&stories.iter().map(Arc::as_ref).collect::<Vec<_>>(), cancel)
+    }
+
+    /// The branch's own first.
+    fn stories_of_condition(&self, branch: BranchId, cancel: &Cancel) -> Result<Vec<Arc<Story>>, Diagnostic> {
         let place = &self.compilation.survey().branch(branch).location;
         let on_line =
             self.branches_at(&LineQuery { path: Some(place.path.clone()), line: place.line, column: None })?;
@@ -94,8 +106,7 @@ impl Analysis {
         let mut tests = conditions.find(|tests| tests.contains(&branch)).unwrap_or_default();
         tests.retain(|&other| other != branch);
         tests.insert(0, branch);
-        let stories = self.stories(&tests, cancel)?;
-        self.compilation.advise(&stories.iter().map(Arc::as_ref).collect::<Vec<_>>(), cancel)
+        self.stories(&tests, cancel)
     }
 
     /// The remedies of the branch that a decision gives its form to.

@@ -7,7 +7,10 @@ mod compiler_difference;
 mod decision_baseline;
 mod file;
 mod host;
+mod hot;
 mod listing;
+mod race;
+mod tuning;
 mod model_difference;
 mod saved_report;
 
@@ -20,3 +23,6 @@ pub use file::Analysis;
 pub use host::{AnalysisHost, PendingQuery};
 pub use listing::{Coverage, FileBranches, ListedBranch, merge_headers};
 pub use model_difference::ModelComparison;
+pub use hot::{CountedJob, HotBranch, Ranking};
+pub use race::Race;
+pub use tuning::{Activity, Trial, Tuning};

@@ -6,6 +6,7 @@ use std::process::Command;
 use clap::Args;
 
 use super::shared::fetching::Fetcher;
+use super::shared::ranking::Workload;
 use super::shared::{Emit, Options, Status, inputs, output, sessions};
 use crate::analysis::{AnalysisHost, Outcome, culprits};
 use crate::driver::{Extent, Finish, Input, Request};
@@ -25,6 +26,9 @@ pub struct Bisect {
     /// What the command gets [default: the input's kind, or assembly for a source file]
     #[arg(long, value_enum)]
     pub emit: Option<Emit>,
+    /// The compiler's flags, as a shell would take them
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    pub flags: Option<String>,
     /// Where to save a session that opens on what is found [default: bisect.yaml, or bisect-N.yaml if that is taken]
     #[arg(long, value_name = "SESSION.yaml")]
     pub record: Option<PathBuf>,
@@ -39,7 +43,11 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
         return Err(Diagnostic::plain("bisect needs a command after --, in which {} is the emitted file"));
     };
     bisect.record.iter().try_for_each(|path| sessions::require_place(path))?;
-    let request = Request { flags: Vec::new(), ..options.request(bisect.emit.unwrap_or_default().depth()) };
+    let flags = shlex::split(bisect.flags.as_deref().unwrap_or("")).ok_or(Diagnostic::plain("--flags has an open quote"))?;
+    let request = Request { flags, compiles_crate_alone: true, ..options.request(bisect.emit.unwrap_or_default().depth()) };
+    // With a build and no file to pass, the command runs the program itself.
+    let runs_the_program = request.build.command.is_some() && !options.rest.iter().any(|word| word.contains("{}"));
+    let workload = if runs_the_program { Some(Workload::build(Path::new("."), &request, &options.rest)?) } else { None };
     let input = inputs::open(&bisect.file, &request, Extent::Whole)?;
     let emit = bisect.emit.unwrap_or(if input.compilation.is_some() { Emit::Asm } else { Emit::Same });
     let results = input.document.results(&input.functions, &input.settings, &Choices::default())?;
@@ -57,15 +65,23 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
     let mut runs = 0;
     let run = |ids: &[DecisionId]| {
         let scenario = Scenario { choices: only(&[ids, &others].concat()), ..input.scenario() };
-        let bytes = match emit.product() {
-            Some(product) => Finish::new(&input, &scenario, &Cancel::default())?.product(product)?,
-            None => input.document.source().encode(&scenario.output()?),
+                let cancel = &Cancel::default();
+        let code = if let Some(Workload { runner, .. }) = &workload {
+            let version = Finish::new(&input, &scenario, cancel)?.version()?;
+            let mut stand_ins = runner.enter()?;
+            stand_ins.put(&version.files())?;
+            execute(&mut runner.command(&[])?, &[], cancel)?.status.code()
+        } else {
+            let bytes = match emit.product() {
+                Some(product) => Finish::new(&input, &scenario, cancel)?.product(product)?,
+                None => input.document.source().encode(&scenario.output()?),
+            };
+            std::fs::write(&emitted, &bytes).map_err(|error| failure(&emitted, "write it", &error))?;
+            let mut command = Command::new(program);
+            command.args(arguments.iter().map(|word| word.replace("{}", &emitted.to_string_lossy())));
+            execute(&mut command, &bytes, cancel)?.status.code()
         };
-        std::fs::write(&emitted, &bytes).map_err(|error| failure(&emitted, "write it", &error))?;
-        let mut command = Command::new(program);
-        command.args(arguments.iter().map(|word| word.replace("{}", &emitted.to_string_lossy())));
-        let code = execute(&mut command, &bytes, &Cancel::default())?.status.code();
-        let (outcome, word) = match code {
+let (outcome, word) = match code {
             Some(0) => (Outcome::Passes, "passes"),
             Some(SKIP) => (Outcome::Skipped, "skipped"),
             _ => (Outcome::Fails, "fails"),

@@ -6,6 +6,7 @@ mod branches;
 mod compare;
 mod explain;
 mod glance;
+mod hot;
 mod launch;
 mod open;
 mod pack;
@@ -14,6 +15,7 @@ mod report;
 mod screen;
 mod shared;
 mod sweep;
+mod tune;
 mod verify;
 
 use std::ffi::OsString;
@@ -44,6 +46,10 @@ struct Arguments {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
+    /// Run the program, and rank its branches by their mispredictions: hot [--build CMD] -- COMMAND
+    Hot(hot::Hot),
+    /// Try remedies on the costliest branches, and time them: tune [--build CMD] -- COMMAND
+    Tune(tune::Tune),
     /// Print every branch of a source file with what it became
     Branches(branches::Branches),
     /// Print each GPU function's registers and jumps, uniform or divergent, with what keeps each
@@ -100,6 +106,8 @@ fn dispatch(arguments: &Arguments) -> Result<u8, Diagnostic> {
     }
     let status = match &arguments.command {
         Some(Command::Launch(launch)) => return launch::run(launch, options),
+        Some(Command::Hot(hot)) => hot::run(hot, options),
+        Some(Command::Tune(tune)) => tune::run(tune, options),
         Some(Command::Branches(branches)) => branches::run(branches, options),
         Some(Command::Glance(glance)) => glance::run(glance, options),
         Some(Command::Report(report)) => report::run(report, options),

@@ -153,7 +153,8 @@ impl TableInputs<'_> {
     }
 }
 
-fn name_in(file: &SourceFile, place: &Location) -> String {
+/// A branch's test, or else its line.
+pub fn name_in(file: &SourceFile, place: &Location) -> String {
     let text = file.test_at(place).map_or(file.source.line(place.line), |test| file.text(test));
     let words: Vec<_> = text.split_whitespace().take(NAME_COLUMNS).collect();
     shorten(&words.join(" "), NAME_COLUMNS).into_owned()

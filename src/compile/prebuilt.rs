@@ -11,7 +11,7 @@ use crate::syntax::disassembly::{Disassembly, MachineFunction, MachineInstructio
 use crate::target::Role;
 
 /// A jump through a table comes within this many instructions of the table's index.
-const LONGEST_TABLE_READ: usize = 5;
+const LONGEST_TABLE_READ: usize = 7;
 
 /// How x86-64, AArch64 and RISC-V scale an index.
 const SCALINGS: [&str; 8] = [",4)", ",8)", "lsl #2", "lsl #3", "xtb #2", "xth #2", "slli ", "sh2add "];

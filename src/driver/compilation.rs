@@ -289,6 +289,11 @@ impl Compilation {
         self.compiler.settings()
     }
 
+    /// A path that a profiler has printed, as it is shown.
+    pub fn show_path(&self, path: &str) -> String {
+        self.paths.typed(path)
+    }
+
     /// The path that a query means, as the survey spells it. The end of a header's path is enough.
     pub fn path_of(&self, query: &LineQuery) -> String {
         let Some(typed) = &query.path else { return self.paths.main.clone() };

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::candidates::Version;
 use super::hold::{Held, OverrideCompiler};
 use super::resume::{by_real_passes, resume, undoer};
 use super::{Compilation, Input, Product};
@@ -128,6 +129,22 @@ impl<'a> Finish<'a> {
             (Some(held), Product::Assembly) => Ok(held.assembly.clone().into()),
             (Some(held), Product::Object) => compiler.assemble(&held.assembly, &compilation.survey().triple, self.cancel),
         }
+    }
+
+    /// The program that the user's build gives with the knobs and the choices, and with the revision's own changes.
+    pub fn version(&self) -> Result<Version, Diagnostic> {
+        let compiler = self.input.compilation.as_ref().map(|compilation| &compilation.compiler);
+        let Some((compiler, program)) = compiler.and_then(|it| Some((it, it.invocation.program.clone()?))) else {
+            return Err(Diagnostic::plain("no program is built from this file").hint("Name the folder, with --build CMD."));
+        };
+        let mut change = compiler.change.clone();
+        if self.held.is_some() && compiler.invocation.krate.is_some() {
+            return Err(Diagnostic::plain("rustc cannot take a veto or a force into a program").hint("Turn a knob, or try a remedy."));
+        } else if self.held.is_some() {
+            change.objects.push((compiler.invocation.file.clone(), self.product(Product::Object)?.into()));
+        }
+        change.flags.extend(self.flags());
+        Version::new(&[program], &change, self.cancel)
     }
 
     /// The final assembly. That of a link is only to be read.

@@ -1,7 +1,10 @@
 //! Carries out the plans of `compile` and `stages` with real tools, and keeps what they give.
 
 mod cache;
+mod candidates;
 mod capture;
+mod profiler;
+mod runner;
 mod compilation;
 mod compiler;
 mod corrections;
@@ -38,3 +41,7 @@ pub use object::compilers_of_a_program;
 pub use project::{CompileJob, Project, compile_holding, one_for_each_link, open_project};
 pub use request::{CompileDepth, Request};
 pub use trial::Trial;
+pub use candidates::{Candidate, Version};
+pub use profiler::{profile, read_profile, require_success};
+pub use rebuild::{as_built, disassemble};
+pub use runner::{Runner, StandIns};

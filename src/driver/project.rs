@@ -11,7 +11,7 @@ use crate::model::BranchId;
 use crate::project::{Folder, Program, Unit, is_installed, is_same, name_of, package_of_a_dependency};
 use crate::syntax::{Language, is_header};
 use crate::text::Diagnostic;
-use crate::toolchain::{Cancel, ToolchainChoice};
+use crate::toolchain::{Cancel, Toolchain, ToolchainChoice};
 
 /// A header's inline function has code only where it is used, so several of the files that include it are tried.
 const MOST_HOLDERS_TRIED: usize = 12;
@@ -52,6 +52,17 @@ impl CompileJob {
     /// The program whose link makes its final code, if one does.
     pub fn optimising_link(&self) -> Option<&Arc<Program>> {
         self.request.unit.as_ref()?.optimising_link()
+    }
+
+    /// The same compile, with its addresses in this program. None if its code does not go into that.
+    pub fn in_program(&self, program: &Arc<Program>) -> Option<Self> {
+        Some(Self::of(&self.request.unit.as_ref()?.in_program(program)?, &self.request))
+    }
+
+    /// The tools that go with its compiler.
+    pub fn llvm_tools(&self, cancel: &Cancel) -> Result<Toolchain, Diagnostic> {
+        let compiler = compiler_of(self, cancel)?;
+        compiler.map_or_else(|| self.request.toolchain.require("llvm-objdump", None), |compiler| compiler.llvm_tools())
     }
 
     pub fn is_a_dependency(&self) -> bool {

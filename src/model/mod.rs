@@ -14,6 +14,7 @@ mod real_pass;
 mod release;
 mod settings;
 mod symbol;
+mod timing;
 mod walk;
 
 pub use code_counts::CodeCounts;
@@ -30,4 +31,5 @@ pub use real_pass::{Probe, ProbeOutput, RealOutcome, RealPass};
 pub use release::{NEWEST_RELEASE, OLDEST_RELEASE, Release};
 pub use settings::{Measurements, Settings};
 pub use symbol::{Symbol, as_written, base_name, is_kernel_body};
+pub use timing::Timing;
 pub use walk::{Figure, Mark, Step, Test, Walk};

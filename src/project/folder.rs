@@ -37,8 +37,8 @@ pub struct Unit {
     /// As it is shown.
     pub path: PathBuf,
     build: Build,
-    /// The program that its code goes into, where we have built that.
-    program: Option<Arc<Program>>,
+    /// Those that its code goes into, where we have built them. The first has its addresses.
+    programs: Vec<Arc<Program>>,
     /// The folder that we have built.
     built: Option<PathBuf>,
 }
@@ -66,7 +66,7 @@ impl Unit {
     }
 
     fn new(path: PathBuf, build: Build) -> Self {
-        Self { path, build, program: None, built: None }
+        Self { path, build, programs: Vec::new(), built: None }
     }
 
     /// The same compile, asked about one of the files that it reads.
@@ -83,27 +83,36 @@ impl Unit {
                 Build::Logged(entry, _) => Some(entry.file.clone()),
                 _ => None,
             };
-            (file, unit.program.as_ref().map(|program| program.name.clone()))
+            (file, unit.programs.first().map(|program| program.name.clone()))
         };
         let Folder { mut units, failure, .. } = Folder::open(folder, "", choice, cancel)?;
         units.retain(|unit| identity(unit).0 == identity(self).0);
-        let same = units.iter().find(|unit| identity(unit) == identity(self)).or(units.first());
+        let is_its_program = |program: &&Arc<Program>| Some(&program.name) == identity(self).1.as_ref();
+        let in_its_program = |unit: &Self| unit.in_program(unit.programs.iter().find(is_its_program)?);
+        let same = units.iter().find_map(in_its_program).or(units.first().cloned());
         let gone = || failure.unwrap_or(Diagnostic::new(&name_of(&self.path), "the build no longer compiles this file"));
         Ok(same.ok_or_else(gone)?.about(&self.path))
     }
 
-    pub fn program(&self) -> Option<&Arc<Program>> {
-        self.program.as_ref()
+        /// All that its code goes into.
+    pub fn programs(&self) -> &[Arc<Program>] {
+        &self.programs
     }
 
-    /// The copy that it was built in.
+    /// The same compile, with its addresses in another of its programs.
+    pub fn in_program(&self, program: &Arc<Program>) -> Option<Self> {
+        let has_it = self.programs.iter().any(|own| Arc::ptr_eq(own, program));
+        if has_it { Some(Self { programs: vec![program.clone()], ..self.clone() }) } else { None }
+    }
+
+/// The copy that it was built in.
     pub fn copy(&self) -> Option<&Arc<FolderCopy>> {
         if let Build::Logged(_, copy) = &self.build { Some(copy) } else { None }
     }
 
     /// The program whose link makes its final code, if one does.
     pub fn optimising_link(&self) -> Option<&Arc<Program>> {
-        let program = self.program.as_ref().filter(|program| program.optimises())?;
+        let program = self.programs.first().filter(|program| program.optimises())?;
         match (&self.build, &program.recipe) {
             (Build::Logged(entry, _), Recipe::Link(link)) => {
                 let is_bitcode = link.objects.iter().any(|it| it.is_bitcode && it.entry.identity() == entry.identity());
@@ -111,11 +120,6 @@ impl Unit {
             }
             _ => Some(program),
         }
-    }
-
-    /// The folder that was built for it, if one was.
-    pub fn built_folder(&self) -> Option<&Path> {
-        self.built.as_deref()
     }
 
     pub fn is_a_dependency(&self) -> bool {
@@ -169,7 +173,7 @@ impl Unit {
     pub fn invocation(&self, language: Language, asked: &Asked<'_>, cancel: &Cancel) -> Result<Invocation, Diagnostic> {
         let mut units = self.in_each_build(asked, cancel)?;
         let count = units.len();
-        let Self { build, program, .. } = units.swap_remove(0);
+        let Self { build, programs, .. } = units.swap_remove(0);
         let mut invocation = match build {
             Build::None => Invocation::alone(language, &self.path, asked)?,
             Build::Outside => Invocation::alone(language, &self.path, asked)?.outside_the_build(),
@@ -177,7 +181,7 @@ impl Unit {
             Build::Logged(entry, copy) => Invocation { copy: Some(copy), ..Invocation::of_entry(language, &entry, asked, cancel)? },
             Build::Crate(krate) => Invocation::of_crate(krate, asked.flags),
         };
-        invocation.program = program;
+        invocation.program = programs.into_iter().next();
         if count > 1 {
             invocation.notes.push(format!("The build compiles this file in {count} ways, and this is the first."));
         }
@@ -352,10 +356,12 @@ if built.units.is_empty() {
     }
 }
 
-/// Each link that optimises gives it other code. The rest all have the same, and the first stands for them.
+/// Each link that optimises gives it other code. The rest all have the same.
 fn in_each_link<'p>(unit: Unit, programs: impl Iterator<Item = &'p Arc<Program>>) -> Vec<Unit> {
-    let in_program = |program: &Arc<Program>| Unit { program: Some(program.clone()), ..unit.clone() };
+    let in_program = |program: &Arc<Program>| Unit { programs: vec![program.clone()], ..unit.clone() };
     let (mut units, plain): (Vec<_>, Vec<_>) = programs.map(in_program).partition(|it| it.optimising_link().is_some());
-    units.extend(plain.into_iter().next());
+    if !plain.is_empty() {
+        units.push(Unit { programs: plain.into_iter().flat_map(|it| it.programs).collect(), ..unit.clone() });
+    }
     if units.is_empty() { vec![unit] } else { units }
 }

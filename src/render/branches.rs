@@ -249,7 +249,7 @@ pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns:
         lines.push(hang("  ", &printable(&format!("This line inlines it from {}.", origin(branch))), columns));
     }
     let calls = &first.copies[0].copy.calls;
-    if first.copies[0].copy.address.is_some() && !calls.is_empty() {
+    if first.copies[0].copy.address.is_some() && calls.len() > usize::from(branch.through.is_some()) {
         lines.push(hang("  ", &printable(&format!("It is inlined at {}.", inline_chain(calls))), columns));
     }
     lines.extend(first.reasons().map(|reason| hang("  ", &reason, columns)));

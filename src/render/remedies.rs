@@ -21,6 +21,8 @@ pub fn experiment_name(tweaks: &[Tweak]) -> String {
         Tweak::Unpredictable => "__builtin_unpredictable".into(),
         Tweak::SelectUnpredictable => "select_unpredictable".into(),
         Tweak::EagerTests => "`&` for `&&`".into(),
+        Tweak::OneStore => "one store of a picked value".into(),
+        Tweak::BothValues => "both values and then a pick".into(),
         Tweak::Barrier => "a barrier".into(),
         Tweak::ValueBarrier { variable } => format!("a barrier on `{variable}`"),
     };
@@ -43,6 +45,9 @@ pub fn failure_text(tweaks: &[Tweak], failure: &Failure) -> String {
 
 pub fn caveat_text(caveat: &Caveat) -> String {
     match *caveat {
+        Caveat::AlwaysStores(ref target) => {
+            format!("It now stores to {target} every time, so no other thread may use that meanwhile")
+        }
         Caveat::Odds(share) => {
             format!("The hint asserts that the test holds {}% of the time", (share * 1e4).round() / 1e2)
         }

@@ -13,6 +13,7 @@ mod language;
 pub mod loops;
 pub mod mir;
 pub mod producer;
+pub mod profile;
 pub mod run_line;
 pub mod source;
 pub mod triple;

@@ -9,6 +9,7 @@ mod priority;
 mod process;
 mod scratch;
 mod signals;
+mod stopwatch;
 
 pub use editor::{edit, edit_file};
 pub use expected::Expected;
@@ -17,3 +18,4 @@ pub use priority::give_way;
 pub use process::{Cancel, Finished, errors_in, execute, run_in_sight};
 pub use scratch::Scratch;
 pub use signals::{Interruptible, on_signal, suspend};
+pub use stopwatch::{Run, time};

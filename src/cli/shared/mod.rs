@@ -9,6 +9,7 @@ pub mod listing;
 pub mod options;
 pub mod output;
 pub mod preferences;
+pub mod ranking;
 pub mod sessions;
 pub mod side_by_side;
 

@@ -329,6 +329,15 @@ pub fn back_end_switches(aim: Aim, architecture: Architecture) -> &'static [OffS
     }
 }
 
+/// The options that together keep the back end from making jumps of its own.
+pub fn switches_together(architecture: Architecture) -> Option<&'static str> {
+    match architecture {
+        Architecture::X86 => Some("-x86-cmov-converter=false -jump-is-expensive"),
+        Architecture::AArch64 => Some("-aarch64-select-opt=false -jump-is-expensive"),
+        _ => None,
+    }
+}
+
 pub fn command_line_name(logged: &str) -> String {
     if let Some(pass) = KNOWN_PASSES.iter().find(|pass| pass.class == Some(logged)) {
         return pass.names[0].into();

@@ -32,8 +32,8 @@ impl<'a> DefiningFunctions<'a> {
         self.symbols.iter().filter_map(|symbol| self.module.function(symbol)).map(|function| function.body())
     }
 
-    /// For a condition of `file`, as byte ranges: its first test changes nothing, and the rest is harmless.
-    pub fn may_run_eagerly(&self, file: &SourceFile, first: Range<usize>, rest: Range<usize>) -> bool {
+    /// For byte ranges of `file`: the `first` changes nothing, and what it would have skipped is harmless.
+    pub fn may_run_eagerly(&self, file: &SourceFile, first: Range<usize>, skipped: &[Range<usize>]) -> bool {
         let paths = shown_paths(&self.module, &str::to_string);
         let offset_of = |instruction: &str| {
             let place = shown_location(&self.module, &paths, self.module.node(attached_location(instruction)?)?)?;
@@ -43,7 +43,7 @@ impl<'a> DefiningFunctions<'a> {
             let within = |range: &Range<usize>| -> Vec<_> {
                 instructions(body).filter(|code| offset_of(code).is_some_and(|at| range.contains(&at))).collect()
             };
-            let rest = within(&rest);
+            let rest: Vec<_> = skipped.iter().flat_map(within).collect();
             !rest.is_empty()
                 && within(&first).into_iter().all(changes_nothing)
                 && rest.into_iter().all(|instruction| is_total(instruction) || reads_a_set_variable(instruction, body))

@@ -26,6 +26,8 @@ pub struct Experiment {
 pub enum Aim {
     NoJump,
     Jump,
+    /// For a GPU's region that runs masked.
+    Select,
     /// It may stay a jump, with fewer copies.
     FewerJumps,
     MoreJumps,
@@ -49,6 +51,9 @@ pub enum Tweak {
     Unpredictable,
     SelectUnpredictable,
     EagerTests,
+    /// One store of a value that is picked, for an `if` that stores.
+    OneStore,
+    BothValues,
     Barrier,
     ValueBarrier {
         variable: String,
@@ -56,13 +61,15 @@ pub enum Tweak {
 }
 
 /// What an experiment asserts about the data, or allows the compiler.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Caveat {
     Odds(f64),
     Expected { holds: bool },
     Unpredictable,
     EveryTestRuns,
     OnlyABarrier,
+    /// With what it stores to.
+    AlwaysStores(String),
     NoErrno,
     DefinesBehaviour,
     NeedsAvx2,
@@ -89,6 +96,13 @@ pub enum Failure {
     },
     /// It would read a value that is not `Copy`.
     MovesAValue,
+}
+
+impl Caveat {
+    /// False where it relaxes the language, or asks more of the processor.
+    pub fn keeps_the_program(&self) -> bool {
+        !matches!(self, Self::NoErrno | Self::DefinesBehaviour | Self::NeedsAvx2)
+    }
 }
 
 impl Experiment {

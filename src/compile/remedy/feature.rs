@@ -7,6 +7,7 @@ pub enum Feature {
     Unpredictable,
     /// GNU C's `asm`, as a statement and inside an expression.
     Asm,
+    TypeOf,
     /// Its use in a `const fn` came later than the rest.
     BlackBox {
         is_in_const_fn: bool,
@@ -23,7 +24,7 @@ impl Feature {
             Self::BlackBox { is_in_const_fn: true } => Some(86),
             Self::SelectUnpredictable => Some(88),
             Self::ColdPath => Some(95),
-            Self::Expect | Self::ExpectWithProbability | Self::Unpredictable | Self::Asm => None,
+            Self::Expect | Self::ExpectWithProbability | Self::Unpredictable | Self::Asm | Self::TypeOf => None,
         }
     }
 
@@ -34,6 +35,7 @@ impl Feature {
             Self::ExpectWithProbability => Some("__builtin_expect_with_probability(x, 1, 0.9)"),
             Self::Unpredictable => Some("__builtin_unpredictable(x)"),
             Self::Asm => Some("({ __asm__(\"\" : \"+r\"(x)); x; })"),
+            Self::TypeOf => Some("(__typeof__(x))x"),
             Self::BlackBox { .. } | Self::SelectUnpredictable | Self::ColdPath => None,
         }
     }

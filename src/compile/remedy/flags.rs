@@ -3,8 +3,8 @@
 use super::plan::PlanInputs;
 use super::{Aim, Caveat, Experiment};
 use crate::compile::CopyStory;
-use crate::compile::known_passes::{Clue, Motive, NO_TAIL_DUPLICATION, OffSwitch, Trait};
-use crate::compile::reasons::Obstacle;
+use crate::compile::known_passes::{Clue, Motive, NO_TAIL_DUPLICATION, OffSwitch, Trait, switches_together};
+use crate::compile::reasons::{Obstacle, Reason};
 use crate::syntax::Language;
 use crate::target::Architecture;
 
@@ -22,6 +22,22 @@ impl PlanInputs<'_> {
                 && switch.architecture.is_none_or(|only| only == self.architecture())
         };
         switches.iter().filter(applies).map(|switch| Experiment::options(aim, switch.options)).collect()
+    }
+
+    /// Options that are no one pass's off switch.
+    pub(super) fn further_options(&self, story: &CopyStory, aim: Aim) -> Vec<Experiment> {
+        let mut experiments = Vec::new();
+        if story.reasons.contains(&Reason::NotThreaded) {
+            experiments.push(Experiment::options(aim, "-enable-dfa-jump-thread"));
+        }
+        let jumps = self.stories.iter().flat_map(|story| &story.copies).map(|story| story.copy.jumps.len());
+        if story.has_motive(Motive::EarlyTailCopy) && aim == Aim::NoJump {
+            experiments.extend(NO_TAIL_DUPLICATION.iter().map(|switch| Experiment::options(Aim::FewerJumps, switch.options)));
+        } else if aim == Aim::NoJump && jumps.sum::<usize>() > 1 && story.has_motive(Motive::JumpsAreCheap) {
+            // Kept whole, the condition may give a select, which the back end then undoes.
+            experiments.extend(switches_together(self.architecture()).map(|options| Experiment::options(aim, options)));
+        }
+        experiments
     }
 
     /// Flags for clang or rustc itself.

@@ -45,6 +45,7 @@ struct Count {
     branches_with_jumps: usize,
     jumps: usize,
     selects: usize,
+    is_known: bool,
 }
 
 impl Goal {
@@ -71,36 +72,36 @@ impl Goal {
         [old, new]
     }
 
-    /// None where a form is not known.
-    fn count(&self, survey: &Survey, ids: &[BranchId]) -> Option<Count> {
-        let mut count = Count { form: Form::None, branches_with_jumps: 0, jumps: 0, selects: 0 };
+        /// Jumps are counted in the final code, where one may be shared and a copy may have several.
+    fn count(&self, survey: &Survey, ids: &[BranchId]) -> Count {
+        let mut count = Count { form: Form::None, branches_with_jumps: 0, jumps: 0, selects: 0, is_known: true };
+        let mut jumps = BTreeSet::new();
         for &id in ids {
-            let jumps_so_far = count.jumps;
-            for copy in survey.branch(id).copies.iter().filter(|copy| self.functions.contains(&copy.symbol)) {
-                match copy.separate_form() {
-                    Form::Branch => count.jumps += 1,
-                    Form::Select => count.selects += 1,
-                    Form::None => {}
-                    Form::Unknown => return None,
-                }
+            let copies = || survey.branch(id).copies.iter().filter(|copy| self.functions.contains(&copy.symbol));
+            for copy in copies() {
+                jumps.extend(copy.jumps.iter().map(|jump| (&copy.symbol, jump.at)));
+                count.selects += usize::from(copy.separate_form() == Form::Select);
+                count.is_known &= copy.form != Form::Unknown;
                 count.form = count.form.min(copy.form);
             }
-            count.branches_with_jumps += usize::from(count.jumps > jumps_so_far);
+            count.branches_with_jumps += usize::from(copies().any(|copy| copy.separate_form() == Form::Branch));
         }
-        Some(count)
+        Count { jumps: jumps.len(), ..count }
     }
 
-    /// The form that `after` gives it and how it differs, if it meets the aim.
+/// The form that `after` gives it and how it differs, if it meets the aim.
     pub fn outcome(&self, aim: Aim, before: CompiledCode<'_>, after: CompiledCode<'_>) -> Option<(Form, Outcome)> {
         let [old_ids, new_ids] = self.counterparts(before.survey, after.survey);
-        let old = self.count(before.survey, &old_ids)?;
-        let new = self.count(after.survey, &new_ids)?;
+        let old = self.count(before.survey, &old_ids);
+        let new = self.count(after.survey, &new_ids);
         let all_before = before.assembly_stats.jumps_in(&self.emitted_in)?;
         let all_after = after.assembly_stats.jumps_in(&self.emitted_in)?;
         // Else the jump may have gone on under another branch's name.
         let has_lost_a_jump = all_after < all_before || new.selects > old.selects;
         let is_met = match aim {
-            Aim::NoJump => has_lost_a_jump && new.branches_with_jumps < old.branches_with_jumps,
+            _ if !new.is_known && all_after >= all_before => false,
+            Aim::NoJump => has_lost_a_jump && (new.branches_with_jumps < old.branches_with_jumps || new.jumps < old.jumps),
+            Aim::Select => new.selects > old.selects && all_after <= all_before,
             Aim::Jump => new.branches_with_jumps > old.branches_with_jumps && all_after != all_before,
             Aim::FewerJumps => all_after < all_before && (new.jumps < old.jumps || 2 * all_after < all_before),
             Aim::MoreJumps => all_after > all_before && new.jumps >= old.jumps,
@@ -111,6 +112,7 @@ impl Goal {
         }
         let outcome = match aim {
             Aim::LeaveLoop => Outcome::LeftLoop,
+            _ if !new.is_known => Outcome::FunctionJumps { before: all_before, after: all_after },
             _ if new.form != old.form => Outcome::NewForm(new.form),
             _ if new.jumps != old.jumps => Outcome::Jumps { before: old.jumps, after: new.jumps },
             _ => Outcome::FunctionJumps { before: all_before, after: all_after },

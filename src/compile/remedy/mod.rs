@@ -9,6 +9,7 @@ mod flip_suggestion;
 mod goal;
 mod meaning;
 mod patch;
+mod picks;
 mod plan;
 mod rewrite;
 mod spelling;

@@ -32,7 +32,7 @@ pub struct Patcher<'f> {
 
 impl Patcher<'_> {
     /// Brackets could regroup what a macro stands for, under these flags or under others.
-    fn may_bracket(self, code: Node<'_>) -> bool {
+    pub fn may_bracket(self, code: Node<'_>) -> bool {
         !downwards(code).any(|node| node.child_count() == 0 && self.macros.may_regroup(self.file.text(node)))
     }
 
@@ -43,6 +43,10 @@ impl Patcher<'_> {
             !node.kind().starts_with("preproc") && !node.is_missing() && !is_a_call
         };
         !statement.has_error() && downwards(statement).all(is_plain) && self.may_bracket(statement)
+    }
+
+    pub fn is_in_a_template(self, node: Node<'_>) -> bool {
+        upwards(node).any(|above| above.kind() == "template_declaration")
     }
 
     fn is_macro(self, token: Node<'_>) -> bool {
@@ -138,8 +142,7 @@ impl Patcher<'_> {
     /// `&` for each `&&`, and `|` for each `||`. The caller proves that every test may run.
     pub fn eager(self, condition: &Condition<'_>) -> Option<Vec<Edit>> {
         // With other types, another file's use of a template may have tests that do have effects.
-        let is_generic = upwards(condition.whole).any(|above| above.kind() == "template_declaration");
-        if !self.may_bracket(condition.expression) || self.is_header && is_generic {
+        if !self.may_bracket(condition.expression) || self.is_header && self.is_in_a_template(condition.whole) {
             return None;
         }
         let single = |operator: Node<'_>| Edit::replace(span_of(operator), &operator.kind()[..1]);
@@ -158,6 +161,30 @@ impl Patcher<'_> {
             edits.extend([before(test, open), after(test, close)]);
         }
         Some(edits)
+    }
+
+    /// The same for Rust, where each later test compares names and literals. The second edits compile only where those
+    /// are numbers, whose comparison can neither fail nor have an effect.
+    pub fn eager_in_rust(self, condition: &Condition<'_>) -> Option<[Vec<Edit>; 2]> {
+        let single = |operator: Node<'_>| Edit::replace(span_of(operator), &operator.kind()[..1]);
+        let mut edits: Vec<_> = condition.operators().into_iter().map(single).collect();
+        let mut proof = Vec::new();
+        for (at, test) in condition.tests().into_iter().enumerate() {
+            if without_brackets(test) == test {
+                edits.extend([before(test, "("), after(test, ")")]);
+            }
+            if at == 0 {
+                continue;
+            }
+            let comparison = Some(without_brackets(test)).filter(|it| it.kind() == "binary_expression" && is_truth(*it))?;
+            for operand in ["left", "right"].map(|side| comparison.child_by_field_name(side)) {
+                let operand = operand.filter(|it| it.kind() == "identifier" || it.kind().ends_with("_literal"))?;
+                if operand.kind() == "identifier" {
+                    proof.push(Edit::replace(span_of(operand), format!("{{ let _ = {0} as f64; {0} }}", self.file.text(operand))));
+                }
+            }
+        }
+        if condition.operators().is_empty() { None } else { Some([edits, proof]) }
     }
 
     /// Starts one of an `if`'s arms with `statement`.

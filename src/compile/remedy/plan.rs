@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::eager::DefiningFunctions;
 use super::patch::Patcher;
+use super::picks::StoringIf;
 use super::{Aim, Caveat, Experiment, Feature, FlipSuggestion, Goal, Tweak};
 use crate::compile::branch::Kind;
-use crate::compile::known_passes::{Clue, OffSwitch, Trait, back_end_switches};
+use crate::compile::known_passes::{Clue, Motive, OffSwitch, Trait, back_end_switches};
 use crate::compile::reasons::Obstacle;
 use crate::compile::{Branch, CopyStory, Story, Survey, functions_to_trace};
 use crate::model::{Form, Release};
@@ -90,6 +91,12 @@ impl<'a> PlanInputs<'a> {
         let mut options: Vec<_> = self.suggested_options(aim).collect();
         if self.branch().kind != Kind::Switch {
             options.extend(self.off_switches(story, aim));
+        }
+        options.extend(self.further_options(story, aim));
+        if story.copy.is_masked() {
+            let for_a_select = self.suggestions(Aim::NoJump).filter_map(|suggestion| suggestion.option.as_deref());
+            sequences.insert(0, self.picks(Aim::Select));
+            sequences.insert(1, for_a_select.map(|option| Experiment::options(Aim::Select, option)).collect());
         }
         sequences.extend([flags, options]);
         if story.copy.separate_form() == Form::Branch && story.ir_facts.is_invariant {
@@ -205,24 +212,45 @@ impl<'a> PlanInputs<'a> {
         DefiningFunctions::new(self.front_ir, &self.branch().defined_in, self.survey)
     }
 
-    fn eager(&self) -> Option<Experiment> {
-        let (patcher, condition) = self.condition().filter(|(patcher, _)| patcher.file.dialect != Dialect::Rust)?;
+        fn eager(&self) -> Option<Experiment> {
+        let (patcher, condition) = self.condition()?;
         let [first, second, ..] = condition.tests()[..] else { return None };
         let rest = second.start_byte()..condition.expression.end_byte();
-        if !self.defined_in().may_run_eagerly(patcher.file, first.byte_range(), rest) {
+        let [edits, proof] = if patcher.file.dialect == Dialect::Rust {
+            patcher.eager_in_rust(&condition)?
+        } else if self.defined_in().may_run_eagerly(patcher.file, first.byte_range(), &[rest]) {
+            [patcher.eager(&condition)?, Vec::new()]
+        } else {
             return None;
-        }
-        let eager = Experiment::patch(Aim::NoJump, Tweak::EagerTests, None, patcher.eager(&condition)?);
+        };
+        let eager = Experiment { proof, ..Experiment::patch(Aim::NoJump, Tweak::EagerTests, None, edits) };
         Some(eager.with_caveat(Caveat::EveryTestRuns))
     }
 
-    fn patches_against_a_jump(&self, story: &CopyStory) -> Vec<Experiment> {
+    fn picks(&self, aim: Aim) -> Vec<Experiment> {
+        let Some((patcher, condition)) = self.condition() else { return Vec::new() };
+        let Some(statement) = StoringIf::of(patcher, &condition) else { return Vec::new() };
+        let mut experiments = Vec::new();
+        if let Some(pick) = statement.one_store() {
+            let caveats = pick.always_stores_to.map(Caveat::AlwaysStores).into_iter().collect();
+            experiments.push(Experiment { caveats, ..Experiment::patch(aim, Tweak::OneStore, None, pick.edits) });
+        }
+        if let Some((pick, values)) = statement.both_values()
+            && self.defined_in().may_run_eagerly(patcher.file, condition.expression.byte_range(), &values)
+        {
+            experiments.push(Experiment::patch(aim, Tweak::BothValues, Some(Feature::TypeOf), pick.edits));
+        }
+        experiments
+    }
+
+fn patches_against_a_jump(&self, story: &CopyStory) -> Vec<Experiment> {
         let mut patches = self.odds(Aim::NoJump);
         if story.ir_facts.obstacle() != Some(&Obstacle::EndsLoop) {
             patches.extend(self.unpredictable());
         }
         patches.extend(self.eager());
-        if story.deciding_pass().has(Trait::ReadsValues)
+        patches.extend(self.picks(Aim::NoJump));
+        if (story.deciding_pass().has(Trait::ReadsValues) || story.has_motive(Motive::ArithmeticPicks))
             && let Some(patcher) = self.patcher()
         {
             let constraint = if self.architecture() == Architecture::Amdgpu { "v" } else { "r" };

@@ -10,6 +10,7 @@ use crate::text::{Edit, Source, Span, apply_edits};
 const CONTEXT_LINES: usize = 3;
 
 /// A file, as a diff names it.
+#[derive(Clone)]
 pub struct PatchPath {
     /// Where the diff applies, if not in the working folder.
     pub folder: Option<String>,

@@ -66,6 +66,10 @@ impl CopyStory {
         self.history.iter().filter(|stop| stop.pass == self.decided_by)
     }
 
+    pub fn has_motive(&self, motive: Motive) -> bool {
+        self.history.iter().any(|stop| stop.explanation.grounds.contains(&Ground::Motive(motive)))
+    }
+
     pub fn was_decided_at_link(&self) -> bool {
         self.deciding_stops().last().is_some_and(|stop| stop.is_at_link)
     }

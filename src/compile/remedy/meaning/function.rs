@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::syntax::ir::outline::{Outline, references, rename_references, split_result};
+use crate::syntax::ir::outline::{Item, Outline, references, rename_references, split_result};
 use crate::syntax::ir::{Blocks, atoms, fields, has_word, inside, split_metadata};
 
 /// These only compute a value.
@@ -11,6 +11,9 @@ const PURE: &str = "alloca icmp fcmp and or xor add sub mul udiv sdiv urem srem 
     getelementptr extractvalue insertvalue extractelement insertelement shufflevector";
 
 const PURE_CALLS: [&str; 2] = [" @llvm.fmuladd.", " @llvm.fabs."];
+
+/// The front end's own name, and those that a patch gives to the two values that it picks from.
+const TEMPORARIES: [&str; 3] = ["%tmp", "%if_true", "%if_false"];
 
 pub struct Instruction<'a> {
     /// From the opcode on, without its metadata.
@@ -111,6 +114,35 @@ impl<'a> Function<'a> {
         self.temporaries.get(load.operand(1)).copied()
     }
 
+    fn definition(&self, name: &str) -> Option<&Instruction<'a>> {
+        Some(&self.code[*self.definitions.get(name)?])
+    }
+
+    /// For the address of a member, at any depth: that of its whole object, and the object's type.
+    pub fn object_of(&self, mut address: &'a str) -> (&'a str, Option<&'a str>) {
+        let mut structure = None;
+        while let Some(step) = self.definition(address).filter(|it| it.opcode() == "getelementptr") {
+            let is_a_number = |position| step.operand(position).parse::<u32>().is_ok();
+            let is_a_member = fields(step.text).count() == 4 && step.operand(2) == "0" && is_a_number(3);
+            if !is_a_member || !["%struct.", "%class.", "%\"struct.", "%\"class."].iter().any(|it| step.operand(0).starts_with(it)) {
+                break;
+            }
+            (address, structure) = (step.operand(1), Some(step.operand(0)));
+        }
+        (address, structure)
+    }
+
+    /// A local one, or a global one of this module that is no constant.
+    pub fn is_a_variable(&self, address: &str) -> bool {
+        let is_global = |item: &Item<'_>| has_word(item.head(), "global") && !has_word(item.head(), "external") && !has_word(item.head(), "extern_weak");
+        self.definition(address).is_some_and(|it| it.opcode() == "alloca") || address.starts_with('@') && self.module.get(address).is_some_and(is_global)
+    }
+
+    pub fn is_loaded_from_a_variable(&self, pointer: &str) -> bool {
+        let is_local = |address| self.definition(address).is_some_and(|it| it.opcode() == "alloca");
+        self.definition(pointer).is_some_and(|load| load.is_plain("load") && is_local(load.operand(1)))
+    }
+
     pub fn is_an_effect(&self, at: usize) -> bool {
         let instruction = &self.code[at];
         let is_on_a_temporary = || references(instruction.text).any(|name| self.temporaries.contains_key(name));
@@ -139,7 +171,7 @@ fn temporaries_in<'a>(code: &[Instruction<'a>]) -> FxHashMap<&'a str, &'a str> {
     let mut stored = FxHashMap::default();
     let mut otherwise_used = FxHashSet::default();
     for instruction in code.iter().filter(|it| !it.text.contains(" @llvm.lifetime.")) {
-        let is_a_temporary = |name: &&str| name.trim_end_matches(|c: char| c.is_ascii_digit()) == "%tmp";
+        let is_a_temporary = |name: &&str| TEMPORARIES.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit()));
         for name in references(instruction.text).filter(is_a_temporary) {
             let is_the_address = instruction.operand(1) == name;
             let is_first_store = instruction.is_plain("store") && is_the_address && !stored.contains_key(name);

@@ -4,7 +4,8 @@
 //! are taken out: under every outcome of its tests, it must have the same effects, in the same order, on the same
 //! values. A hint changes how the front end lays a condition out, so the two are compared by walking them in step.
 //!
-//! Loads and arithmetic are not effects. That a patch may run more of them is proved apart, in `eager`.
+//! Loads and arithmetic are not effects. That a patch may run more of them is proved apart, in `eager`. Nor is a store
+//! of the value that is there already, where that memory is surely writable.
 
 mod function;
 mod walk;

@@ -55,6 +55,8 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     pub fn run_to_next_effect(mut self, mut point: Point<'a>) -> Result<Effect<'a>, Stuck> {
+        let start = point.at;
+        let mut rewritten = Vec::new();
         loop {
             let instruction = self.function.code.get(point.at).ok_or(Stuck::Unreadable)?;
             if self.passed.insert(point.at, point.came_from).is_some() {
@@ -64,12 +66,47 @@ impl<'w, 'a> Walk<'w, 'a> {
                 let is_conditional = instruction.text.starts_with("br i1 ");
                 let fails = is_conditional && !self.truth(instruction.operand(0), 0)?;
                 point = *self.targets(instruction)?.get(usize::from(fails)).ok_or(Stuck::Unreadable)?;
-            } else if self.function.is_an_effect(point.at) {
-                return self.effect(point);
-            } else {
+            } else if !self.function.is_an_effect(point.at) {
                 point.at += 1;
+            } else if self.stores_what_is_there(instruction)? {
+                rewritten.push(instruction);
+                point.at += 1;
+            } else {
+                for store in rewritten {
+                    self.require_writable(store, [start.checked_sub(1), Some(point.at)])?;
+                }
+                return self.effect(point);
             }
         }
+    }
+
+    fn stores_what_is_there(&self, store: &Instruction<'a>) -> Result<bool, Stuck> {
+        if !store.is_plain("store") {
+            return Ok(false);
+        }
+        let (_, value_type, _) = split_type(store.text);
+        let load = format!("(load {value_type}, {}", self.formula(fields(store.text).nth(1).unwrap_or(""), 0)?);
+        Ok(self.value(store.operand(0), 0)?.strip_prefix(&load).is_some_and(|rest| rest.matches(')').count() == 1))
+    }
+
+    /// A store that changes nothing still needs its memory. That is surely there in a variable, and in an object that
+    /// one of the effects at `neighbours` stores to as well.
+    fn require_writable(&self, store: &Instruction<'a>, neighbours: [Option<usize>; 2]) -> Result<(), Stuck> {
+        let (object, structure) = self.function.object_of(store.operand(1));
+        if self.function.is_a_variable(object) {
+            return Ok(());
+        }
+        let spelt = |object: &'a str| self.value(object, 0).map(|formula| formula.replace("earlier", ""));
+        for (other, is_earlier) in neighbours.into_iter().zip([true, false]) {
+            let Some(other) = other.map(|at| &self.function.code[at]).filter(|it| it.is_plain("store")) else { continue };
+            let (other_object, other_structure) = self.function.object_of(other.operand(1));
+            // The earlier store may have changed a pointer that leads to the object, unless a variable holds that.
+            let is_still_there = !is_earlier || self.function.is_loaded_from_a_variable(object);
+            if is_still_there && other_structure == structure && spelt(other_object)? == spelt(object)? {
+                return Ok(());
+            }
+        }
+        Err(Stuck::Unreadable)
     }
 
     fn effect(&self, point: Point<'a>) -> Result<Effect<'a>, Stuck> {
@@ -153,6 +190,7 @@ impl<'w, 'a> Walk<'w, 'a> {
                 self.formula(value.trim(), depth)
             }
             "zext" | "sext" | "trunc" => self.cast(instruction, depth)?.map_or_else(plain, Ok),
+            "and" | "or" | "xor" | "add" | "sub" if self.changes_nothing(instruction, depth)? => self.value(instruction.operand(0), depth),
             "and" | "or" | "xor" => self.logic(instruction, depth)?.map_or_else(plain, Ok),
             "icmp" | "fcmp" if !split_type(instruction.text).1.starts_with('<') => {
                 Ok(self.comparison(instruction, depth)?.to_string())
@@ -161,7 +199,12 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
     }
 
-    /// None unless the operand is 0 or 1, or the result is a truth value.
+    /// As in `x | 0`.
+    fn changes_nothing(&self, operation: &Instruction<'a>, depth: usize) -> Result<bool, Stuck> {
+        Ok(self.value(operation.operand(1), depth)? == if operation.opcode() == "and" { "-1" } else { "0" })
+    }
+
+    /// None unless the operand is 0 or 1, the result is a truth value, or it only undoes a widening.
     fn cast(&self, cast: &Instruction<'a>, depth: usize) -> Result<Option<String>, Stuck> {
         let (source_type, operand, result_type) = cast_parts(cast);
         let bit =
@@ -170,6 +213,8 @@ impl<'w, 'a> Walk<'w, 'a> {
             Some(true) if source_type == "i1" && cast.opcode() == "sext" => Some("-1".into()),
             Some(bit) => Some(spelt_as(result_type, bit)),
             None if result_type == "i1" => Some(self.answer(self.formula(cast.text, depth)?)?.to_string()),
+            None if cast.opcode() == "trunc" => narrowed(&self.value(operand, depth)?, source_type, result_type),
+            None if cast.opcode() == "sext" && self.value(operand, depth)? == "-1" => Some("-1".into()),
             None => None,
         })
     }
@@ -217,6 +262,12 @@ fn cast_parts<'a>(cast: &Instruction<'a>) -> (&'a str, &'a str, &'a str) {
     let (_, source_type, rest) = split_type(cast.text);
     let (operand, result_type) = rest.rsplit_once(" to ").unwrap_or_default();
     (source_type, operand.trim(), result_type)
+}
+
+/// What `formula` widens from `narrow` to `wide`, if it does.
+fn narrowed(formula: &str, wide: &str, narrow: &str) -> Option<String> {
+    let widened = formula.strip_prefix("(zext ").or(formula.strip_prefix("(sext "))?;
+    Some(widened.strip_prefix(&format!("{narrow} "))?.strip_suffix(&format!(" to {wide})"))?.into())
 }
 
 fn incoming<'a>(phi: &Instruction<'a>, came_from: &str) -> Result<&'a str, Stuck> {
