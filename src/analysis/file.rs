@@ -45,7 +45,13 @@ impl Analysis {
     }
 
     pub fn branch_table(&self) -> Result<BranchTable, Diagnostic> {
-        self.compilation.branch_table(self.scope())
+        let compilation = &self.compilation;
+        let version = compilation.invocation().program.as_ref().map(|program| program.version());
+        let mut counts = self.request.run.iter().flat_map(|run| &run.counts);
+        let counts = counts.find(|(profiled, _)| Some(profiled) == version.as_ref() && compilation.is_as_built());
+        let heats =
+            counts.map(|(_, counts)| counts.of_branches(compilation.survey(), &|path| compilation.show_path(path)));
+        compilation.branch_table(self.scope(), &heats.unwrap_or_default())
     }
 
     pub fn branches_at(&self, query: &LineQuery) -> Result<Vec<BranchId>, Diagnostic> {

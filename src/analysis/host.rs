@@ -3,18 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
-use super::Analysis;
+use super::{Analysis, Race};
 use crate::compile::{CompileError, Revision, RevisionKey};
-use crate::driver::{Compilation, CompiledFile, Extent, Input, Request, read_code};
+use crate::driver::{Compilation, CompiledFile, Extent, Finish, Input, Request, Runner, read_code};
 use crate::engine::{Choices, Document, Scenario, Scope};
-use crate::model::Settings;
-use crate::render::advice_view::AdviceView;
+use crate::model::{Settings, Timing};
+use crate::render::advice_view::{AdviceView, RemedyView};
 use crate::render::story_view::StoryView;
 use crate::session::{Coverage, Query, Response, Session};
 use crate::syntax::Language;
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::Cancel;
+
+const ROUNDS: usize = 11;
+const TIME_FOR_RUNS: Duration = Duration::from_secs(120);
 
 pub struct AnalysisHost {
     file: CompiledFile,
@@ -79,10 +83,6 @@ impl AnalysisHost {
         Scenario::of_source(source, settings, self.request.scope.clone())
     }
 
-    pub fn is_prebuilt(&self) -> bool {
-        self.file.is_prebuilt()
-    }
-
     /// The command that compiles the file, as a shell would take it.
     pub fn command_line(&self) -> String {
         self.file.compiler.command_line()
@@ -114,7 +114,10 @@ impl AnalysisHost {
 
     pub fn require_editable(&self, shown: &str) -> Result<(), Diagnostic> {
         if self.file.is_prebuilt() {
-            return Err(Diagnostic::new(shown, "a program was opened without its build, so its source is read-only here"));
+            return Err(Diagnostic::new(
+                shown,
+                "a program was opened without its build, so its source is read-only here",
+            ));
         }
         if Language::of(Path::new(shown)) == Some(Language::Ir) {
             return Err(Diagnostic::new(shown, "this file is bitcode, so it is read-only here"));
@@ -150,6 +153,36 @@ impl AnalysisHost {
         Ok(scenario.with_stages(self.stages(compilation, &coverage, cancel)?))
     }
 
+    /// Builds the program with a remedy, or else with the scenario's own changes, and times it against the one as built.
+    pub fn time(
+        &self,
+        scenario: &Scenario,
+        remedy: Option<&RemedyView>,
+        cancel: &Cancel,
+    ) -> Result<Timing, Diagnostic> {
+        let Some(run) = &self.request.run else {
+            return Err(Diagnostic::plain("there is no program to time; open the project's folder with --run CMD"));
+        };
+        let scenario = &self.for_output(scenario, cancel)?;
+        let input = self.input(scenario, cancel)?;
+        let compilation = input.compilation.as_ref().ok_or(Diagnostic::plain("only source can be timed"))?;
+        let runner = Runner::of_compile(&run.folder, compilation.invocation(), &run.command)?;
+        let version = if let Some(remedy) = remedy {
+            compilation.version_with(&remedy.flags, remedy.rewrite.as_ref(), cancel)?
+        } else {
+            let finish = Finish::new(&input, scenario, cancel)?;
+            if !finish.departs() && compilation.is_as_built() {
+                return Err(Diagnostic::plain(
+                    "this is the program as built; show a remedy, turn a knob, or veto a rewrite",
+                ));
+            }
+            finish.version()?
+        };
+        let mut race = Race::new(&runner, None, TIME_FOR_RUNS, cancel)?;
+        race.time(&[&version], ROUNDS, &|_| {})?[0]
+            .ok_or(Diagnostic::plain("with this change, the program's result is not the same"))
+    }
+
     /// Remedies are tried only on such a revision, since each needs a file of its own read from elsewhere.
     pub fn is_saved(&self, revision: &Revision) -> bool {
         self.unsaved(revision).is_empty()
@@ -170,8 +203,17 @@ impl AnalysisHost {
         if unsaved.len() > 1 {
             return Err(Diagnostic::plain("several files on disk have changed since this text; redo to see them"));
         }
-        let rebuilt = if self.latest().is_some() { self.file.rebuilt(&revision.main.source, &self.request, cancel)? } else { None };
-        let compilation = Compilation::of_revision(rebuilt.as_ref().unwrap_or(&self.file), revision, unsaved.first().copied(), cancel)?;
+        let rebuilt = if self.latest().is_some() {
+            self.file.rebuilt(&revision.main.source, &self.request, cancel)?
+        } else {
+            None
+        };
+        let compilation = Compilation::of_revision(
+            rebuilt.as_ref().unwrap_or(&self.file),
+            revision,
+            unsaved.first().copied(),
+            cancel,
+        )?;
         let analysis = Arc::new(Analysis::new(compilation, &self.request));
         let latest = Latest { key: revision.key, is_saved, analysis: analysis.clone() };
         *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(latest);

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::Analysis;
 use crate::compile::{Branch, BranchCopy, CopyStory, Heat, JumpCounts, name_in};
-use crate::engine::Scope;
 use crate::driver::{CompileJob, Runner, as_built, disassemble, one_for_each_link, read_code};
+use crate::engine::Scope;
 use crate::model::BranchId;
 use crate::project::{Program, name_of};
 use crate::syntax::profile::{Basis, Profile};
@@ -19,8 +19,10 @@ pub struct Ranking {
     /// The costliest first.
     pub branches: Vec<HotBranch>,
     /// Those that the run has used.
-    pub programs: Vec<Arc<Program>>,
+    pub programs: Vec<CountedProgram>,
 }
+
+pub type CountedProgram = (Arc<Program>, Arc<JumpCounts>);
 
 #[derive(Clone)]
 pub struct HotBranch {
@@ -43,13 +45,14 @@ impl CountedJob {
         runner: &Runner,
         profile: &Profile,
         cancel: &Cancel,
-    ) -> Result<(Vec<Self>, Vec<Arc<Program>>), Diagnostic> {
+    ) -> Result<(Vec<Self>, Vec<CountedProgram>), Diagnostic> {
         let (mut counted, mut used) = (Vec::new(), Vec::new());
         let is_profiled = |name: &str| profile.counts.keys().any(|(object, _)| object.is_empty() || object == name);
         for program in &runner.programs {
             let name = program.name.file_name().unwrap_or_default().to_string_lossy();
             // Programs in two folders may have one name.
-            let is_a_namesake = runner.named_program().is_some_and(|it| it.name != program.name && it.name.ends_with(&*name));
+            let is_a_namesake =
+                runner.named_program().is_some_and(|it| it.name != program.name && it.name.ends_with(&*name));
             let its_jobs: Vec<_> = jobs.iter().filter_map(|job| job.in_program(program)).collect();
             if !is_profiled(&name) || is_a_namesake || its_jobs.is_empty() {
                 continue;
@@ -59,12 +62,17 @@ impl CountedJob {
             if !counts.fits(&code) {
                 return Err(of_another_program(&name_of(&program.name)));
             }
-            counted.extend(one_for_each_link(its_jobs, cancel).into_iter().map(|job| Self { job, counts: counts.clone() }));
-            used.push(program.clone());
+            counted.extend(
+                one_for_each_link(its_jobs, cancel).into_iter().map(|job| Self { job, counts: counts.clone() }),
+            );
+            used.push((program.clone(), counts));
         }
         if counted.is_empty() {
             let names: Vec<_> = runner.programs.iter().map(|program| name_of(&program.name)).collect();
-            return Err(Diagnostic::plain(format!("the run used none of the programs that the build links: {}", names.join(", "))));
+            return Err(Diagnostic::plain(format!(
+                "the run used none of the programs that the build links: {}",
+                names.join(", ")
+            )));
         }
         Ok((counted, used))
     }
@@ -85,7 +93,9 @@ impl CountedJob {
     pub fn branches(&self, cancel: &Cancel) -> Result<Vec<HotBranch>, Diagnostic> {
         let CompileJob { path, request } = &self.job;
         let source = Arc::new(read_code(path, request)?);
-        let Some(analysis) = Analysis::open(path, &source, request, cancel)?.map(Arc::new) else { return Ok(Vec::new()) };
+        let Some(analysis) = Analysis::open(path, &source, request, cancel)?.map(Arc::new) else {
+            return Ok(Vec::new());
+        };
         let compilation = &analysis.compilation;
         let heats = self.counts.of_branches(compilation.survey(), &|path| compilation.show_path(path));
         let branch = |(id, heat)| HotBranch { job: self.job.clone(), analysis: analysis.clone(), id, heat };
@@ -99,7 +109,7 @@ fn of_another_program(name: &str) -> Diagnostic {
 
 impl Ranking {
     /// A header's branch that several compiles have is ranked once, and told in the costliest of them.
-    pub fn new(basis: Basis, mut all: Vec<HotBranch>, programs: Vec<Arc<Program>>) -> Self {
+    pub fn new(basis: Basis, mut all: Vec<HotBranch>, programs: Vec<CountedProgram>) -> Self {
         all.sort_by_key(|branch| Reverse(branch.heat.misses));
         let mut branches = Vec::<HotBranch>::new();
         let mut positions = HashMap::new();
@@ -141,8 +151,11 @@ impl HotBranch {
     pub fn story(&self, cancel: &Cancel) -> Result<Option<CopyStory>, Diagnostic> {
         let is_it = |copy: &BranchCopy| copy.addresses().any(|address| Some(address) == self.heat.address);
         let function = self.branch().copies.iter().find(|copy| is_it(copy)).map(|copy| copy.symbol.to_string());
-        let mut stories = self.analysis.stories(&[self.id], cancel)?.iter().flat_map(|it| it.copies.clone()).collect::<Vec<_>>();
-        if stories.iter().any(|story| is_it(&story.copy) && !story.is_traced) && !self.analysis.compilation.is_prebuilt() {
+        let mut stories =
+            self.analysis.stories(&[self.id], cancel)?.iter().flat_map(|it| it.copies.clone()).collect::<Vec<_>>();
+        if stories.iter().any(|story| is_it(&story.copy) && !story.is_traced)
+            && !self.analysis.compilation.is_prebuilt()
+        {
             let scope = Scope { pass: None, function };
             stories = self.analysis.compilation.stories(&[self.id], &scope, cancel)?.remove(0).copies;
         }

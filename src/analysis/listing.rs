@@ -70,7 +70,9 @@ impl FileBranches {
         let Some(file) = Self::new(job, &as_built, coverage, cancel)? else { return Ok(Vec::new()) };
         let mut files = file.by_unit(&as_built);
         if !coverage.is_in_folder && files.len() > 1 {
-            files.retain(|file| file.name == as_built.source.name() || job.path.extension().is_some_and(|it| it == "rs"));
+            files.retain(|file| {
+                file.name == as_built.source.name() || job.path.extension().is_some_and(|it| it == "rs")
+            });
         }
         for file in files.iter_mut().filter(|file| file.is_a_dependency) {
             file.branches.retain(|it| !it.branch.has_no_code_left());
@@ -96,7 +98,8 @@ impl FileBranches {
         }
         for entry in branches {
             let symbols = entry.branch.defined_in.iter().chain(entry.branch.copies.iter().map(|copy| &copy.symbol));
-            let mut its_homes = symbols.filter_map(|symbol| homes.get(symbol.as_str()).or(homes.get(base_name(symbol))));
+            let mut its_homes =
+                symbols.filter_map(|symbol| homes.get(symbol.as_str()).or(homes.get(base_name(symbol))));
             let own = units.iter().position(|unit| unit.path == entry.branch.location.path);
             files[own.or(its_homes.next().copied()).unwrap_or(0)].branches.push(entry);
         }
@@ -110,7 +113,12 @@ impl FileBranches {
         files
     }
 
-    fn new(job: &CompileJob, as_built: &Compilation, coverage: Coverage, cancel: &Cancel) -> Result<Option<Self>, Diagnostic> {
+    fn new(
+        job: &CompileJob,
+        as_built: &Compilation,
+        coverage: Coverage,
+        cancel: &Cancel,
+    ) -> Result<Option<Self>, Diagnostic> {
         let request = &job.request;
         let mut file = Self {
             name: as_built.source.name().into(),
@@ -235,7 +243,8 @@ fn compile(job: &CompileJob, cancel: &Cancel) -> Result<Compilation, Diagnostic>
 fn require_options_to_apply(compilation: &Compilation, request: &Request) -> Result<(), Diagnostic> {
     let refuse = |cause: String| Err(Diagnostic::new(compilation.source.name(), cause));
     let language = compilation.invocation().language;
-    if !request.flags.is_empty() || request.processor.is_some() || request.release.is_some() || request.build.is_given() {
+    if !request.flags.is_empty() || request.processor.is_some() || request.release.is_some() || request.build.is_given()
+    {
         compilation.require_a_build()?;
     }
     if let Some(release) = request.release.filter(|&release| release != compilation.release()) {

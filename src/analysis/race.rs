@@ -26,7 +26,12 @@ pub type Timings = Vec<Option<Timing>>;
 
 impl<'a> Race<'a> {
     /// Runs the program as built, to see what a result is.
-    pub fn new(runner: &'a Runner, check: Option<&'a str>, budget: Duration, cancel: &'a Cancel) -> Result<Self, Diagnostic> {
+    pub fn new(
+        runner: &'a Runner,
+        check: Option<&'a str>,
+        budget: Duration,
+        cancel: &'a Cancel,
+    ) -> Result<Self, Diagnostic> {
         let _stand_ins = runner.enter()?;
         let as_built = require_success(time(&mut runner.command(&[])?, budget, cancel)?, "as it is built")?;
         let mut race = Self { runner, check, as_built, budget, cancel };
@@ -62,9 +67,13 @@ impl<'a> Race<'a> {
         let run = self.run()?;
         match (self.judge(&run)?, self.check) {
             (Ok(()), _) => Ok(run.seconds),
-            (Err(said), Some(check)) => Err(Diagnostic::plain(format!("`{check}` refuses the program as it is built\n{said}"))),
-            (Err(_), None) => Err(Diagnostic::plain("the program's result differs from run to run, so a change cannot be checked")
-                .hint("Give --check CMD. It gets the output on its standard input, and exits with 0 if that is right.")),
+            (Err(said), Some(check)) => {
+                Err(Diagnostic::plain(format!("`{check}` refuses the program as it is built\n{said}")))
+            }
+            (Err(_), None) => Err(Diagnostic::plain(
+                "the program's result differs from run to run, so a change cannot be checked",
+            )
+            .hint("Give --check CMD. It gets the output on its standard input, and exits with 0 if that is right.")),
         }
     }
 

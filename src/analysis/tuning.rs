@@ -70,13 +70,13 @@ impl<'a> Tuning<'a> {
         Self { trials: Vec::new(), finalist: None, race, programs, fingerprints: Vec::new(), tell, cancel }
     }
 
-        /// The trial that was measured afresh, with what that gave.
+    /// The trial that was measured afresh, with what that gave.
     pub fn finalist(&self) -> Option<(TrialRow, Timing)> {
         let (at, timing) = self.finalist?;
         Some((TrialRow { result: TrialResult::Timed(timing), ..self.trials[at].row() }, timing))
     }
 
-/// After an error, the trials so far are still there.
+    /// After an error, the trials so far are still there.
     pub fn run(&mut self, branches: &[HotBranch]) -> Result<(), Diagnostic> {
         let Some(first) = branches.first() else { return Ok(()) };
         let tools = &first.analysis.compilation.llvm_tools()?;
@@ -99,13 +99,16 @@ impl<'a> Tuning<'a> {
     fn promising(&self) -> Vec<usize> {
         let mut promising: Vec<_> = (0..self.trials.len()).collect();
         promising.retain(|&at| self.trials[at].timing().is_some_and(|timing| timing.ratio < PROMISING));
-        promising.sort_by(|&one, &other| self.trials[one].score().partial_cmp(&self.trials[other].score()).expect("times are numbers"));
+        promising.sort_by(|&one, &other| {
+            self.trials[one].score().partial_cmp(&self.trials[other].score()).expect("times are numbers")
+        });
         promising
     }
 
     /// `switch` keeps the back end from undoing the select that a patch has made.
     fn combinations(&self, switch: Option<&Candidate>) -> Vec<Candidate> {
-        let promising: Vec<_> = self.promising().into_iter().map(|at| &self.trials[at].candidate).take(MOST_COMBINED).collect();
+        let promising: Vec<_> =
+            self.promising().into_iter().map(|at| &self.trials[at].candidate).take(MOST_COMBINED).collect();
         let mut combinations = Vec::new();
         if let [best, others @ ..] = &promising[..] {
             combinations.extend(others.iter().filter_map(|other| best.with(other)));
@@ -141,7 +144,13 @@ impl<'a> Tuning<'a> {
     fn try_all(&mut self, candidates: Vec<Candidate>, tools: &Toolchain) -> Result<(), Diagnostic> {
         let mut new = Vec::<Candidate>::new();
         for candidate in candidates {
-            if !self.trials.iter().map(|trial| &trial.candidate).chain(&new).any(|known| known.is_same_change(&candidate)) {
+            if !self
+                .trials
+                .iter()
+                .map(|trial| &trial.candidate)
+                .chain(&new)
+                .any(|known| known.is_same_change(&candidate))
+            {
                 new.push(candidate);
             }
         }
@@ -157,7 +166,8 @@ impl<'a> Tuning<'a> {
             return Ok(());
         }
         let of = self.rounds(versions.len(), SCREENING);
-        let timings = self.race.time(&versions, of, &|done| (self.tell)(Activity::Timing { done, of, is_afresh: false }))?;
+        let timings =
+            self.race.time(&versions, of, &|done| (self.tell)(Activity::Timing { done, of, is_afresh: false }))?;
         for (trial, timing) in self.trials[first..].iter_mut().filter(|trial| trial.version.is_some()).zip(timings) {
             trial.result = timing.map_or(TrialResult::OtherOutput, TrialResult::Timed);
         }

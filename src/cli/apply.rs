@@ -86,4 +86,3 @@ fn write(apply: &Apply, input: &mut Input, scenario: &Scenario) -> Result<(), Di
     }
     Ok(())
 }
-

@@ -43,11 +43,14 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
         return Err(Diagnostic::plain("bisect needs a command after --, in which {} is the emitted file"));
     };
     bisect.record.iter().try_for_each(|path| sessions::require_place(path))?;
-    let flags = shlex::split(bisect.flags.as_deref().unwrap_or("")).ok_or(Diagnostic::plain("--flags has an open quote"))?;
-    let request = Request { flags, compiles_crate_alone: true, ..options.request(bisect.emit.unwrap_or_default().depth()) };
+    let flags =
+        shlex::split(bisect.flags.as_deref().unwrap_or("")).ok_or(Diagnostic::plain("--flags has an open quote"))?;
+    let request =
+        Request { flags, compiles_crate_alone: true, ..options.request(bisect.emit.unwrap_or_default().depth()) };
     // With a build and no file to pass, the command runs the program itself.
     let runs_the_program = request.build.command.is_some() && !options.rest.iter().any(|word| word.contains("{}"));
-    let workload = if runs_the_program { Some(Workload::build(Path::new("."), &request, &options.rest)?) } else { None };
+    let workload =
+        if runs_the_program { Some(Workload::build(Path::new("."), &request, &options.rest)?) } else { None };
     let input = inputs::open(&bisect.file, &request, Extent::Whole)?;
     let emit = bisect.emit.unwrap_or(if input.compilation.is_some() { Emit::Asm } else { Emit::Same });
     let results = input.document.results(&input.functions, &input.settings, &Choices::default())?;
@@ -65,7 +68,7 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
     let mut runs = 0;
     let run = |ids: &[DecisionId]| {
         let scenario = Scenario { choices: only(&[ids, &others].concat()), ..input.scenario() };
-                let cancel = &Cancel::default();
+        let cancel = &Cancel::default();
         let code = if let Some(Workload { runner, .. }) = &workload {
             let version = Finish::new(&input, &scenario, cancel)?.version()?;
             let mut stand_ins = runner.enter()?;
@@ -81,7 +84,7 @@ pub fn run(bisect: &Bisect, options: &Options) -> Result<Status, Diagnostic> {
             command.args(arguments.iter().map(|word| word.replace("{}", &emitted.to_string_lossy())));
             execute(&mut command, &bytes, cancel)?.status.code()
         };
-let (outcome, word) = match code {
+        let (outcome, word) = match code {
             Some(0) => (Outcome::Passes, "passes"),
             Some(SKIP) => (Outcome::Skipped, "skipped"),
             _ => (Outcome::Fails, "fails"),

@@ -8,7 +8,9 @@ use clap::{Args, ValueEnum};
 
 use super::shared::side_by_side::side_by_side;
 use super::shared::{Format, Options, Status, inputs, output};
-use crate::analysis::{Baseline, BaselineChange, ChangeKind, Check, Coverage, FileBranches, Findings, ListedBranch, merge_headers};
+use crate::analysis::{
+    Baseline, BaselineChange, ChangeKind, Check, Coverage, FileBranches, Findings, ListedBranch, merge_headers,
+};
 use crate::driver::{CompileDepth, CompileJob, Project, Request};
 use crate::project::{is_same, name_of};
 use crate::render::branches::{address_lines, list_heading, tally, unchecked_line};
@@ -180,7 +182,14 @@ impl Printer<'_> {
             finding_lines(findings).iter().for_each(|finding| output::note(finding));
             let listed: Vec<_> =
                 file.branches.iter().map(|it| JsonBranch::new(&it.branch, it.source.clone())).collect();
-            self.entries.push(branches_json::file(&file.name, &file.target, file.program.as_deref(), &file.notes, &file.unchecked, &listed));
+            self.entries.push(branches_json::file(
+                &file.name,
+                &file.target,
+                file.program.as_deref(),
+                &file.notes,
+                &file.unchecked,
+                &listed,
+            ));
             return Ok(());
         }
         if self.check.is_asked_for() {
@@ -189,7 +198,9 @@ impl Printer<'_> {
             if names_target && file.is_for_a_gpu {
                 output::emit_lines([printable(&format!("{}, for {}:", file.name, file.target))])?;
             }
-            let lines = |it: &ListedBranch| [vec![list_heading(&it.branch)], it.quotation.clone(), address_lines(&it.branch)].concat();
+            let lines = |it: &ListedBranch| {
+                [vec![list_heading(&it.branch)], it.quotation.clone(), address_lines(&it.branch)].concat()
+            };
             output::emit_painted(file.branches.iter().flat_map(lines))?;
         }
         if file.compiler.is_empty() {

@@ -7,12 +7,12 @@ use clap::Args;
 
 use super::shared::{Format, Options, Status, inputs, output};
 use crate::analysis::Analysis;
-use crate::compile::{LineQuery, Story};
-use crate::project::name_of;
 use crate::compile::remedy::Advice;
+use crate::compile::{LineQuery, Story};
 use crate::driver::{CompileDepth, CompileJob, Extent, Input};
 use crate::engine::DecisionResult;
 use crate::model::{BranchId, Candidate, DecisionId};
+use crate::project::name_of;
 use crate::render::advice_view::AdviceView;
 use crate::render::branches_json::{self, JsonBranch};
 use crate::render::json::{self, JsonDecision};
@@ -52,7 +52,9 @@ pub fn run(explain: &Explain, options: &Options) -> Result<Status, Diagnostic> {
     let request = options.request(if wants_story_alone { CompileDepth::FinalCode } else { CompileDepth::Usual });
     let query = explain.at.clone().or(explain.line.map(|line| LineQuery { path: None, line, column: None }));
     let (job, query) = match address {
-        Some(address) => inputs::job_at_address(&explain.file, address, &request).map(|(job, query)| (job, Some(query)))?,
+        Some(address) => {
+            inputs::job_at_address(&explain.file, address, &request).map(|(job, query)| (job, Some(query)))?
+        }
         None => inputs::job_for(&explain.file, query, &request)?,
     };
     if job.path.is_dir() {
@@ -195,7 +197,14 @@ fn stories_in_json(analysis: &Analysis, found: &[BranchId], explain: &Explain) -
     let notes = compilation.take_notes();
     output::notes(notes.clone());
     let program = compilation.invocation().program.as_ref().map(|program| name_of(&program.name));
-    Ok(branches_json::file(compilation.source.name(), &compilation.target(), program.as_deref(), &notes, &[], &branches))
+    Ok(branches_json::file(
+        compilation.source.name(),
+        &compilation.target(),
+        program.as_deref(),
+        &notes,
+        &[],
+        &branches,
+    ))
 }
 
 /// The branch that matters most with its whole story and its remedies, and the others in short.
@@ -223,8 +232,12 @@ fn print_stories(analysis: &Analysis, found: &[BranchId], explain: &Explain) -> 
     }
     let advice = advise(analysis, told[0], explain)?;
     output::emit_painted(advice.iter().flat_map(|advice| branches::advice(advice, columns)))?;
-    let program = compilation.invocation().program.as_ref().map(|it| format!(", for {}", name_of(&it.name))).unwrap_or_default();
-    output::emit_lines(["".into(), printable(&format!("Compiled by {}{program}", compilation.describe())).into_owned()])?;
+    let program =
+        compilation.invocation().program.as_ref().map(|it| format!(", for {}", name_of(&it.name))).unwrap_or_default();
+    output::emit_lines([
+        "".into(),
+        printable(&format!("Compiled by {}{program}", compilation.describe())).into_owned(),
+    ])?;
     output::notes(compilation.take_notes());
     Ok(())
 }

@@ -76,7 +76,7 @@ fn one_file(job: &CompileJob, is_one_of_many: bool) -> Result<Option<File>, Diag
     let CompileJob { path, request } = job;
     let analysis = inputs::analyse(path, &inputs::read(path, request)?, request)?;
     let Some(analysis) = analysis.filter(Analysis::is_for_a_gpu) else { return Ok(None) };
-    let table = analysis.compilation.branch_table(&Scope::default())?;
+    let table = analysis.compilation.branch_table(&Scope::default(), &Default::default())?;
     let meant = match request.scope.positions_among(table.code.iter().map(|it| it.symbol.as_str()), &name_of(path)) {
         Err(_) if is_one_of_many => return Ok(None),
         meant => meant?,

@@ -38,13 +38,17 @@ pub fn run(hot: &Hot, options: &Options) -> Result<Status, Diagnostic> {
         of_a_saved_profile(path, request)?
     } else {
         let hint = "Write `hot --build make -- ./bench`, or `hot ./bench --profile perf.data`.";
-        return Err(Diagnostic::plain("hot needs a command to run after --, or else a program and its profile").hint(hint));
+        return Err(
+            Diagnostic::plain("hot needs a command to run after --, or else a program and its profile").hint(hint)
+        );
     };
     let count = ranking.branches.iter().take(hot.top).take_while(|it| it.heat.share >= LEAST_SHARE).count();
     let rows = rows(&ranking.branches[..count])?;
     match hot.format {
         Format::Json => output::emit_lines([heat::json(&rows, ranking.basis, ranking.share_elsewhere())])?,
-        Format::Text => output::emit_painted(heat::table(&rows, ranking.basis, ranking.share_elsewhere(), output::columns()))?,
+        Format::Text => {
+            output::emit_painted(heat::table(&rows, ranking.basis, ranking.share_elsewhere(), output::columns()))?
+        }
     }
     output::note(heat::basis_text(ranking.basis));
     if !path.is_dir() {

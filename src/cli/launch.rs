@@ -31,12 +31,15 @@ pub fn run(launch: &Launch, options: &Options) -> Result<u8, Diagnostic> {
     let mut done = Vec::new();
     for session in &launch.session {
         let script = sessions::read_script(session)?;
-        let Some(source) = call.sources().into_iter().find(|source| is_its_file(source, &script, session)) else { continue };
+        let Some(source) = call.sources().into_iter().find(|source| is_its_file(source, &script, session)) else {
+            continue;
+        };
         if done.contains(&source) {
             return Err(Diagnostic::new(&name_of(&source), "two of the sessions are about this file"));
         }
         let product = if call.writes_assembly() { Product::Assembly } else { Product::Object };
-        let bytes = compile(&source, script, product, options).map_err(|error| error.inside(&name_of(session), "in carrying it out"))?;
+        let bytes = compile(&source, script, product, options)
+            .map_err(|error| error.inside(&name_of(session), "in carrying it out"))?;
         match call.output_of(&source) {
             Some(output) => outputs.push((output, bytes)),
             None => {
@@ -63,7 +66,8 @@ fn is_its_file(source: &Path, script: &Script, session: &Path) -> bool {
     if beside.is_file() {
         return is_same(&beside, source);
     }
-    let named: PathBuf = Path::new(&script.path).iter().filter(|part| ![".", "..", "~"].iter().any(|it| it == part)).collect();
+    let named: PathBuf =
+        Path::new(&script.path).iter().filter(|part| ![".", "..", "~"].iter().any(|it| it == part)).collect();
     source.canonicalize().is_ok_and(|source| source.ends_with(named))
 }
 
@@ -73,7 +77,10 @@ fn compile(source: &Path, script: Script, product: Product, options: &Options) -
     let request = Request { flags: Vec::new(), unit, ..options.request(CompileDepth::FinalCode) };
     let (mut input, choices) = after_session(source, script, &request)?;
     if let Some(other) = input.compilation.as_ref().and_then(|it| it.invocation().substitution.as_ref()) {
-        return Err(Diagnostic::new(&name_of(source), format!("choices need clang, and the command runs {}", other.name())));
+        return Err(Diagnostic::new(
+            &name_of(source),
+            format!("choices need clang, and the command runs {}", other.name()),
+        ));
     }
     check_choices(&input, &choices)?;
     let (scenario, cancel) = (Scenario { choices, ..input.scenario() }, Cancel::default());

@@ -9,12 +9,14 @@ use clap::Args;
 use super::screen::{self, Journal, Live, Origin, Screen, Watch};
 use super::shared::fetching::Fetcher;
 use super::shared::listing::print_text;
+use super::shared::ranking::Workload;
 use super::shared::{Options, Status, inputs, output, preferences, sessions};
-use crate::analysis::AnalysisHost;
+use crate::analysis::{AnalysisHost, Ranking};
 use crate::compile::{BranchSelector, LineQuery};
-use crate::driver::{CompileDepth, CompileJob, Extent, Input, Project, Request};
-use crate::model::{DecisionId, Verdict};
+use crate::driver::{CompileDepth, CompileJob, Extent, Input, ProfiledRun, Project, Request};
+use crate::model::{DecisionId, Location, Verdict};
 use crate::project::{Folder, name_of, shown};
+use crate::render::heat::basis_text;
 use crate::session::{Action, Recording, Script, Session, is_session};
 use crate::text::{Diagnostic, Source, printable};
 use crate::toolchain::{Cancel, ToolchainChoice};
@@ -28,6 +30,9 @@ pub struct Open {
     /// Open on the jump at this address of a program, or on the nearest decision in a GPU's code object
     #[arg(long, value_name = "ADDRESS", value_parser = inputs::parse_address, requires = "file")]
     pub pc: Option<u64>,
+    /// For a folder: run its program so, rank the branches by their mispredictions, and let a key time a change
+    #[arg(long, value_name = "CMD", requires = "file", conflicts_with = "pc")]
+    pub run: Option<String>,
     /// Save the session here on quitting
     #[arg(long, value_name = "SESSION.yaml")]
     pub record: Option<String>,
@@ -43,10 +48,14 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
     if let Some(notice) = cargo_notice(&path, options) {
         output::note(&notice);
     }
+    if let Some(command) = &open.run {
+        return with_a_run(&path, command, record, options);
+    }
     let script = match path.to_str().and_then(built_in) {
         Some(session) if !path.exists() => session.script()?,
         _ if open.pc.is_some() && inputs::has_programs(&path)? => {
-            let (job, query) = inputs::job_at_address(&path, open.pc.unwrap_or(0), &options.request(CompileDepth::Usual))?;
+            let (job, query) =
+                inputs::job_at_address(&path, open.pc.unwrap_or(0), &options.request(CompileDepth::Usual))?;
             return Code::read(job, Some(query))?.open(Vec::new(), record, options);
         }
         _ if path.is_dir() => return folder(&path, record, options),
@@ -115,6 +124,32 @@ fn folder(path: &Path, record: Option<&str>, options: &Options) -> Result<Status
     Ok(status)
 }
 
+/// The screen opens on the costliest branch.
+fn with_a_run(folder: &Path, command: &str, record: Option<&str>, options: &Options) -> Result<Status, Diagnostic> {
+    if !folder.is_dir() {
+        return Err(Diagnostic::new(&name_of(folder), "--run goes with the folder of a project"));
+    }
+    let needs_a_shell = command.contains(['&', '|', ';', '$', '`', '<', '>', '*', '=']);
+    let words = if needs_a_shell { None } else { shlex::split(command) };
+    let command = words.unwrap_or(vec!["sh".into(), "-c".into(), command.into()]);
+    let workload = Workload::build(folder, &options.request(CompileDepth::Usual), &command)?;
+    let Ranking { basis, branches, programs } = workload.rank(&workload.profile()?)?;
+    output::note(basis_text(basis));
+    let counts = programs.iter().map(|(program, counts)| (program.version(), counts.clone())).collect();
+    let run = Some(Arc::new(ProfiledRun { folder: folder.into(), command, counts }));
+    let with_the_run = |job: &CompileJob| {
+        let job = programs.iter().find_map(|(program, _)| job.in_program(program)).unwrap_or(job.clone());
+        CompileJob { request: Request { run: run.clone(), ..job.request }, ..job }
+    };
+    let jobs: Vec<_> = workload.jobs.iter().map(with_the_run).collect();
+    let Some(costliest) = branches.first() else {
+        return Code::read(jobs[0].clone(), None)?.open(jobs, record, options);
+    };
+    let Location { path, line, column } = costliest.branch().location.clone();
+    let query = LineQuery { path: Some(path), line, column: Some(column) };
+    Code::read(with_the_run(&costliest.job), Some(query))?.open(jobs, record, options)
+}
+
 /// The user's own code.
 struct Code {
     path: PathBuf,
@@ -159,7 +194,7 @@ impl Code {
         if let Some(notice) = cargo_notice(&self.path, options) {
             app.mention(notice);
         }
-        if project.len() > 1 {
+        if project.len() > 1 && self.query.is_none() {
             app.open_picker();
         }
         Screen::show(

@@ -37,14 +37,17 @@ pub struct Tune {
 
 pub fn run(tune: &Tune, options: &Options) -> Result<Status, Diagnostic> {
     if options.rest.is_empty() {
-        return Err(Diagnostic::plain("tune needs the command to time after --").hint("Write `tune --build make -- ./bench`."));
+        return Err(
+            Diagnostic::plain("tune needs the command to time after --").hint("Write `tune --build make -- ./bench`.")
+        );
     }
     let request = Request { flags: Vec::new(), ..options.request(CompileDepth::FinalCode) };
     let workload = Workload::build(Path::new("."), &request, &options.rest)?;
     let cancel = &Cancel::default();
     let start = || Race::new(&workload.runner, tune.check.as_deref(), Duration::from_secs(tune.budget.into()), cancel);
     let race = output::with_progress("running it as built", start)?;
-    let (branches, programs) = if tune.at.is_empty() { costliest(&workload, tune.format)? } else { named(&tune.at, &request)? };
+    let (branches, programs) =
+        if tune.at.is_empty() { costliest(&workload, tune.format)? } else { named(&tune.at, &request)? };
 
     // An interruption ends the work, and what it has found is still printed.
     let _held = Interruptible::hold();
@@ -100,15 +103,20 @@ fn costliest(workload: &Workload, format: Format) -> Result<Targets, Diagnostic>
         output::emit_lines([""])?;
     }
     output::note(heat::basis_text(ranking.basis));
-    Ok((ranking.branches, ranking.programs))
+    Ok((ranking.branches, ranking.programs.into_iter().map(|(program, _)| program).collect()))
 }
 
 fn named(places: &[LineQuery], request: &Request) -> Result<Targets, Diagnostic> {
     let (mut branches, mut programs) = Targets::default();
     for place in places {
         let (job, Some(query)) = inputs::job_for(Path::new("."), Some(place.clone()), request)? else { continue };
-        let analysis = if job.path.is_dir() { None } else { inputs::analyse(&job.path, &inputs::read(&job.path, &job.request)?, &job.request)? };
-        let analysis = analysis.ok_or(Diagnostic::plain("--at needs a file of the project and a line, as in main.c:8"))?;
+        let analysis = if job.path.is_dir() {
+            None
+        } else {
+            inputs::analyse(&job.path, &inputs::read(&job.path, &job.request)?, &job.request)?
+        };
+        let analysis =
+            analysis.ok_or(Diagnostic::plain("--at needs a file of the project and a line, as in main.c:8"))?;
         let Some(&id) = analysis.compilation.by_weight(&analysis.branches_at(&query)?).first() else {
             return Err(analysis.no_branch_at(&query));
         };

@@ -133,6 +133,8 @@ pub struct BranchCopy {
     pub position: Option<usize>,
     /// Of what it was in the optimised IR, among the jumps and selects of its function there.
     pub origin: Option<usize>,
+    /// That was a select.
+    pub was_a_select: bool,
     pub note: Option<Note>,
     /// The symbol that the linked program has for its function.
     pub linked_as: Option<String>,
@@ -212,6 +214,7 @@ impl BranchCopy {
             instruction: None,
             position: None,
             origin: None,
+            was_a_select: false,
             note,
             linked_as: None,
             address: None,

@@ -1,10 +1,11 @@
 //! A compile as a map to move about in: its branches by their source text, and its final code with source lines.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::final_listing::{Divergence, FinalListing, FinalRow};
-use super::{Branch, BranchCopy, LineQuery, Optimised, Survey};
+use super::{Branch, BranchCopy, Heat, LineQuery, Optimised, Survey};
 use crate::model::{BranchId, Form, Location, Symbol};
 use crate::syntax::source::{OpenFile, Owner, SourceFile};
 use crate::text::{Span, shorten};
@@ -57,6 +58,10 @@ pub struct BranchSummary {
     pub calls: Vec<Location>,
     /// By the profile: how often it went each of its two ways.
     pub counts: Option<[u64; 2]>,
+    /// Its share of the mispredictions of a run.
+    pub share: Option<f64>,
+    /// The optimiser left a select, and the back end made this jump of it.
+    pub was_a_select: bool,
 }
 
 /// A way to name a branch that outlasts an edit of its line.
@@ -83,6 +88,7 @@ pub struct TableInputs<'a> {
     pub code: &'a [FinalListing],
     pub open: OpenFile<'a>,
     pub is_system: &'a dyn Fn(&str) -> bool,
+    pub heats: &'a BTreeMap<BranchId, Heat>,
 }
 
 impl TableInputs<'_> {
@@ -149,6 +155,8 @@ impl TableInputs<'_> {
             is_system: (self.is_system)(&location.path),
             calls: branch.calls().into_iter().cloned().collect(),
             counts: branch.counts,
+            share: self.heats.get(&self.survey.whole(id)).map(|heat| heat.share),
+            was_a_select: copy.form == Form::Branch && copy.was_a_select,
         }
     }
 }
@@ -185,7 +193,11 @@ impl BranchSummary {
     /// The least is the one that someone who tunes the code should see first.
     pub fn rank(&self) -> impl Ord + use<> {
         let is_divergent = self.divergence == Some(Divergence::Divergent);
-        (self.is_system, self.form == Form::None, !is_divergent, Reverse(self.depth), self.is_loop_test, self.form)
+        let permille = self.share.map_or(0, |share| (share * 1e3) as u32);
+        // Such a jump is the likeliest to be worth changing.
+        let is_a_select_in_a_loop = self.was_a_select && self.depth > 0;
+        let by_the_code = (!is_divergent, !is_a_select_in_a_loop, Reverse(self.depth), self.is_loop_test, self.form);
+        (Reverse(permille), self.is_system, self.form == Form::None, by_the_code)
     }
 }
 

@@ -60,7 +60,7 @@ impl FinalRow {
 }
 
 impl FinalListing {
-        /// With the paths that the rows refer to. Each module has its followed assembly, and then the user's own.
+    /// With the paths that the rows refer to. Each module has its followed assembly, and then the user's own.
     pub fn all(survey: &Survey, modules: &[[&str; 2]], show_path: ShowPath<'_>) -> (Vec<Self>, Vec<String>) {
         let mut listings = Vec::new();
         let mut paths = Vec::new();
@@ -89,7 +89,7 @@ impl FinalListing {
 
     /// `files` has the position among the paths for each number of the followed assembly's.
     fn new(plain: &FinalFunction<'_>, followed: Option<&FinalFunction<'_>>, files: &FxHashMap<u32, usize>) -> Self {
-let followed = followed.map_or(&[][..], |function| &function.instructions);
+        let followed = followed.map_or(&[][..], |function| &function.instructions);
         let counterparts = counterparts(&plain.instructions, followed);
         let figures = plain.figures.iter().map(|&(name, value)| (name.into(), value)).collect();
         let mut listing = Self { symbol: plain.symbol.into(), figures, ..Self::default() };

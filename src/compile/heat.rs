@@ -67,8 +67,9 @@ impl JumpCounts {
         let instructions = code.functions.iter().flat_map(|function| &function.instructions);
         let counted = instructions.filter_map(|it| Some((it, self.by_address.get(&it.address)?.misses)));
         // valgrind also takes an indirect call and a repeated instruction for a branch.
-        let (jumps, others): (Vec<_>, Vec<_>) =
-            counted.partition(|(it, _)| it.role(code.architecture()) != Role::Other || it.text.contains('*') || it.text.contains("rep"));
+        let (jumps, others): (Vec<_>, Vec<_>) = counted.partition(|(it, _)| {
+            it.role(code.architecture()) != Role::Other || it.text.contains('*') || it.text.contains("rep")
+        });
         let sum = |counts: Vec<(_, u64)>| counts.into_iter().map(|(_, misses)| misses).sum::<u64>();
         self.by_address.is_empty() || sum(others) <= sum(jumps) / 10
     }
@@ -91,12 +92,15 @@ impl JumpCounts {
             let is_there = |id: &BranchId| {
                 let branch = survey.branch(*id);
                 let has_a_jump = branch.copies.iter().any(|copy| !copy.jumps.is_empty());
-                branch.location.path == path && [branch.location.line, branch.statement_line].contains(line) && has_a_jump
+                branch.location.path == path
+                    && [branch.location.line, branch.statement_line].contains(line)
+                    && has_a_jump
             };
             Some((survey.ids().find(is_there)?, None, *count))
         };
         let with_misses = self.by_line.iter().filter(|(.., count)| count.misses > 0);
-        let mut counts: Vec<_> = self.by_address.iter().filter_map(at_an_address).chain(with_misses.filter_map(on_a_line)).collect();
+        let mut counts: Vec<_> =
+            self.by_address.iter().filter_map(at_an_address).chain(with_misses.filter_map(on_a_line)).collect();
         counts.sort_by_key(|(_, address, count)| (count.misses, *address));
         let mut heats = BTreeMap::<_, Heat>::new();
         for (id, address, count) in counts {
@@ -126,7 +130,8 @@ fn jumps_before(function: &MachineFunction, address: u64, architecture: Architec
             return vec![instruction.address];
         }
         let target = format!(" {:#x}", instruction.address);
-        let jumps_here = function.instructions.iter().filter(|it| it.text.ends_with(&target) && it.role(architecture) == Role::Jump);
+        let jumps_here =
+            function.instructions.iter().filter(|it| it.text.ends_with(&target) && it.role(architecture) == Role::Jump);
         let mut jumps: Vec<_> = jumps_here.map(|it| it.address).collect();
         if !jumps.is_empty() {
             jumps.extend(before[..at].last().filter(|it| it.role(architecture) == Role::Jump).map(|it| it.address));

@@ -63,7 +63,7 @@ impl<'d> Matcher<'d> {
         named.sort_unstable();
         named.dedup();
         prefer(&mut named, |at| self.may_be_ours(at));
-                let mut alike = named.clone();
+        let mut alike = named.clone();
         alike.retain(|&at| self.has_its_jumps(function, &functions[at]));
         if alike.is_empty() {
             prefer(&mut named, |at| !self.used.contains(&at));
@@ -112,8 +112,12 @@ impl<'d> Matcher<'d> {
 
     /// The functions that have one of these names, and that no function of the assembly was found to be.
     pub fn unmatched(&self, names: &FxHashSet<&str>) -> Vec<usize> {
-        let has_a_name = |at: &usize| self.disassembly.functions[*at].symbols.iter().any(|it| names.contains(base_name(it)));
-        (0..self.disassembly.functions.len()).filter(|at| !self.used.contains(at) && self.may_be_ours(*at)).filter(has_a_name).collect()
+        let has_a_name =
+            |at: &usize| self.disassembly.functions[*at].symbols.iter().any(|it| names.contains(base_name(it)));
+        (0..self.disassembly.functions.len())
+            .filter(|at| !self.used.contains(at) && self.may_be_ours(*at))
+            .filter(has_a_name)
+            .collect()
     }
 
     /// The address of each jump of a function, by its position. `real` has the same jumps.
@@ -131,8 +135,11 @@ impl<'d> Matcher<'d> {
                 let is_alike = it.text == instruction.spelt() || instruction.text.contains(".L");
                 it.role(self.architecture) == Role::IndirectJump && is_alike
             };
-            let found =
-                if is_conditional { next_jump } else { rest[..next_jump.unwrap_or(rest.len())].iter().position(is_indirect) };
+            let found = if is_conditional {
+                next_jump
+            } else {
+                rest[..next_jump.unwrap_or(rest.len())].iter().position(is_indirect)
+            };
             if let Some(found) = found {
                 addresses.insert(at, rest[found].address);
                 rest = &rest[found + 1..];

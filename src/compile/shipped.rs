@@ -71,7 +71,8 @@ fn verdicts(survey: &Survey, assemblies: &[&str], real: Shipped<'_>) -> Verdicts
 impl Survey {
     /// For `assemblies` that only stand for the code of `real`. Gives the functions that it does not have.
     pub fn hold_against(&mut self, assemblies: &[&str], real: Shipped<'_>) -> FxHashSet<Symbol> {
-        let Verdicts { with_other_jumps, with_other_selects, absent, missed, unfollowed } = verdicts(self, assemblies, real);
+        let Verdicts { with_other_jumps, with_other_selects, absent, missed, unfollowed } =
+            verdicts(self, assemblies, real);
         // One that is absent may have been inlined in one that differs.
         let differing: Vec<_> = with_other_jumps.iter().map(Symbol::as_str).collect();
         let in_doubt: FxHashSet<Symbol> = self.with_callees(&differing).into_iter().map(Symbol::from).collect();
@@ -85,9 +86,9 @@ impl Survey {
                     copy.make_unknown(Note::FollowingChangesIt);
                 }
             }
-                    }
+        }
         self.leave_out(&absent);
-for &at in &unfollowed {
+        for &at in &unfollowed {
             self.add_unfollowed(&real.code.functions[at], real.code.architecture(), real.is_linked);
         }
         if let Some(first) = with_other_jumps.iter().chain(&with_other_selects).min() {
@@ -122,7 +123,8 @@ for &at in &unfollowed {
         let start = function.location.clone().unwrap_or(Location { line: 1, ..Location::default() });
         let mut branch = Branch::new(start, Kind::Added);
         branch.defined_in.push(function.symbol.clone());
-        branch.ordinal = self.branches.iter().filter(|it| it.is_added() && it.location == branch.location).count() as u32;
+        branch.ordinal =
+            self.branches.iter().filter(|it| it.is_added() && it.location == branch.location).count() as u32;
         for (at, jump) in real.jumps(architecture) {
             let mut copy = BranchCopy::new(&function.symbol, Form::Branch, Some(Note::NotFollowed));
             let address = if has_addresses { Some(jump.address) } else { None };
@@ -136,8 +138,13 @@ for &at in &unfollowed {
         }
     }
 
-        /// Gives each jump its address in `program`, and returns the functions that it does not have.
-    pub fn add_addresses(&mut self, assemblies: &[&str], program: Shipped<'_>, is_one_compile: bool) -> FxHashSet<Symbol> {
+    /// Gives each jump its address in `program`, and returns the functions that it does not have.
+    pub fn add_addresses(
+        &mut self,
+        assemblies: &[&str],
+        program: Shipped<'_>,
+        is_one_compile: bool,
+    ) -> FxHashSet<Symbol> {
         let codes = read(self, assemblies);
         let functions: Vec<_> = codes.iter().flat_map(|code| &code.functions).collect();
         let mut matcher = Matcher::new(program.code, program.is_its_file);
@@ -146,7 +153,7 @@ for &at in &unfollowed {
         } else {
             matcher.all(&functions)
         };
-let mut placements = FxHashMap::default();
+        let mut placements = FxHashMap::default();
         let mut absent = FxHashSet::default();
         for (function, found) in functions.iter().zip(matches) {
             if found == Match::Absent {
@@ -155,7 +162,8 @@ let mut placements = FxHashMap::default();
             let Match::Same(at) = found else { continue };
             for name in names(function) {
                 let symbols = &program.code.functions[at].symbols;
-                let symbol = symbols.iter().find(|it| base_name(it) == base_name(name.linker_name())).unwrap_or(&symbols[0]);
+                let symbol =
+                    symbols.iter().find(|it| base_name(it) == base_name(name.linker_name())).unwrap_or(&symbols[0]);
                 let placement = Placement { symbol: symbol.clone(), addresses: matcher.addresses(function, at) };
                 placements.insert(name, placement);
             }

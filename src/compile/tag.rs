@@ -36,7 +36,8 @@ impl Tagged {
         let known: FxHashMap<_, _> = self.functions.iter().map(|it| it.symbol.clone()).zip(0..).collect();
         for symbol in symbols.into_iter().filter(|symbol| !known.contains_key(symbol.as_str())) {
             let Some(&written) = known.get(base_name(&symbol)) else { continue };
-            let function = SurveyedFunction { symbol: symbol.into(), callees: vec![written], ..self.functions[written].clone() };
+            let function =
+                SurveyedFunction { symbol: symbol.into(), callees: vec![written], ..self.functions[written].clone() };
             self.functions.push(function);
         }
     }
@@ -109,7 +110,8 @@ fn functions_of(outline: &Outline<'_>, show_path: ShowPath<'_>) -> Vec<SurveyedF
     let uses = Uses::new(outline);
     let items: Vec<_> =
         (0..outline.items.len()).filter(|&at| outline.items[at].kind == outline::Kind::Function).collect();
-    let start = |at: usize| shown_location(outline, &paths, outline.node(attached_location(outline.items[at].head())?)?);
+    let start =
+        |at: usize| shown_location(outline, &paths, outline.node(attached_location(outline.items[at].head())?)?);
     let surveyed = |&at: &usize| SurveyedFunction {
         symbol: outline.items[at].symbol().into(),
         location: start(at),
@@ -285,5 +287,4 @@ impl<'a> Tagger<'a> {
         }
         apply_edits(text, Span::new(0, text.len()), edits) + "\n" + &self.new_nodes
     }
-
-    }
+}

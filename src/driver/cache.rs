@@ -70,7 +70,8 @@ impl Cache {
 
     /// What is known of a linked program is large, and goes when that is linked again.
     pub fn of_program(program: &Program, words: Vec<String>) -> Result<Self, Diagnostic> {
-        let folder = program.home.kept(&format!("answers on {}", program.file.display()), &program.version(), |_| Ok(()))?;
+        let folder =
+            program.home.kept(&format!("answers on {}", program.file.display()), &program.version(), |_| Ok(()))?;
         let compile_inputs = CompileInputs { words, is_complete: true, ..CompileInputs::default() };
         Ok(Self::open_in(folder, compile_inputs, MOST_BYTES_IN_A_BUILD))
     }
@@ -84,7 +85,7 @@ impl Cache {
         if !compile_inputs.is_complete {
             return Self::default();
         }
-// Another build of branchwise may read the same compile in another way.
+        // Another build of branchwise may read the same compile in another way.
         let program = std::env::current_exe()
             .map_err(|error| Diagnostic::plain(format!("cannot find branchwise itself: {error}")));
         let key = program.and_then(|program| {
@@ -123,7 +124,8 @@ impl Cache {
         if self.is_closed.load(Relaxed) || key_of(&dir.compile_inputs) != Ok(dir.key) {
             return;
         }
-        let stored = entries.into_iter().try_for_each(|(name, value)| dir.store(&format!("{}{name}", self.prefix), value));
+        let stored =
+            entries.into_iter().try_for_each(|(name, value)| dir.store(&format!("{}{name}", self.prefix), value));
         self.note_failure(stored.and_then(|()| trim(&dir.folder, dir.most_bytes)), &dir.folder);
     }
 

@@ -48,7 +48,9 @@ impl Candidate {
     }
 
     pub fn rewrites(&self) -> Vec<Rewrite> {
-        let rewrite = |Patch { file, place, edits }: &Patch| Rewrite::new(&file.source, &edited(&file.source, edits), place.clone(), true);
+        let rewrite = |Patch { file, place, edits }: &Patch| {
+            Rewrite::new(&file.source, &edited(&file.source, edits), place.clone(), true)
+        };
         self.patches.values().map(rewrite).collect()
     }
 
@@ -68,7 +70,9 @@ impl Candidate {
     /// Both at once. None where they edit one line, or give one option two values.
     pub fn with(&self, other: &Self) -> Option<Self> {
         let mut both = self.clone();
-        let option = |group: &[String]| group.last()?.rsplit_once('=').map(|(option, _)| option.to_string()).filter(|it| it != "-Cllvm-args");
+        let option = |group: &[String]| {
+            group.last()?.rsplit_once('=').map(|(option, _)| option.to_string()).filter(|it| it != "-Cllvm-args")
+        };
         for group in other.flag_groups.iter().filter(|group| !self.flag_groups.contains(group)) {
             if option(group).is_some() && self.flag_groups.iter().any(|own| option(own) == option(group)) {
                 return None;
@@ -90,7 +94,8 @@ impl Candidate {
     }
 
     pub fn build(&self, programs: &[Arc<Program>], cancel: &Cancel) -> Result<Version, Diagnostic> {
-        let bytes = |(path, patch): (&PathBuf, &Patch)| (path.clone(), edited(&patch.file.source, &patch.edits).bytes());
+        let bytes =
+            |(path, patch): (&PathBuf, &Patch)| (path.clone(), edited(&patch.file.source, &patch.edits).bytes());
         let files: Vec<_> = self.patches.iter().map(bytes).collect();
         let file_overlay = if files.is_empty() { None } else { Some(FileOverlay::of_files(&files)?) };
         Version::new(programs, &Change { flags: self.flags(), file_overlay, objects: Vec::new() }, cancel)
@@ -112,7 +117,11 @@ impl Version {
         self.programs.iter().map(|(_, rebuilt)| Ok(fingerprint(&disassemble(&rebuilt.file, tools, cancel)?))).collect()
     }
 
-    pub fn fingerprint_as_built(programs: &[Arc<Program>], tools: &Toolchain, cancel: &Cancel) -> Result<Vec<u64>, Diagnostic> {
+    pub fn fingerprint_as_built(
+        programs: &[Arc<Program>],
+        tools: &Toolchain,
+        cancel: &Cancel,
+    ) -> Result<Vec<u64>, Diagnostic> {
         programs.iter().map(|program| Ok(fingerprint(&*as_built(program, tools, cancel)?))).collect()
     }
 }
@@ -151,9 +160,11 @@ impl Compilation {
     pub fn candidates(&self, stories: &[&Story], cancel: &Cancel) -> Result<Vec<Candidate>, Diagnostic> {
         let Some((plan, home)) = self.plan_for(stories, cancel)? else { return Ok(Vec::new()) };
         let mut candidates = Vec::new();
-        for experiment in plan.sequences.iter().flatten().filter(|it| it.caveats.iter().all(Caveat::keeps_the_program)) {
+        for experiment in plan.sequences.iter().flatten().filter(|it| it.caveats.iter().all(Caveat::keeps_the_program))
+        {
             let file = if experiment.edits.is_empty() { None } else { plan.file.clone() };
-            let patches_a_header = file.as_ref().is_some_and(|file| self.is_a_header(file.source.name(), home.as_ref()));
+            let patches_a_header =
+                file.as_ref().is_some_and(|file| self.is_a_header(file.source.name(), home.as_ref()));
             if self.objection_of_the_build(experiment, patches_a_header, cancel)?.is_some() {
                 continue;
             }
@@ -172,6 +183,22 @@ impl Compilation {
             candidates.push(candidate);
         }
         Ok(candidates)
+    }
+
+    /// The program that the build gives with these flags and this patch.
+    pub fn version_with(
+        &self,
+        flags: &[String],
+        rewrite: Option<&Rewrite>,
+        cancel: &Cancel,
+    ) -> Result<Version, Diagnostic> {
+        let mut change = self.compiler.change.clone();
+        change.flags.extend_from_slice(flags);
+        if let Some((rewrite, file)) = rewrite.and_then(|rewrite| Some((rewrite, self.file(&rewrite.path)?))) {
+            let patched = rewrite.made_on(&file.source).bytes();
+            change.file_overlay = Some(FileOverlay::new(&self.paths.compiled(&rewrite.path), &patched)?);
+        }
+        Version::new(self.invocation().program.as_slice(), &change, cancel)
     }
 
     pub fn llvm_tools(&self) -> Result<Toolchain, Diagnostic> {

@@ -15,10 +15,12 @@ use super::follow::follow;
 use super::followed::Followed;
 use super::line_tables::read_program;
 use super::linked::{follow_modules, is_compiled_by};
-use super::rebuild::as_built;
 use super::paths::Paths;
+use super::rebuild::as_built;
 use crate::compile::remedy::AssemblyStats;
-use crate::compile::{Branch, BranchTable, FinalListing, LineQuery, Revision, Shipped, Snapshot, Survey, TableInputs};
+use crate::compile::{
+    Branch, BranchTable, FinalListing, Heat, LineQuery, Revision, Shipped, Snapshot, Survey, TableInputs,
+};
 use crate::engine::Scope;
 use crate::model::{BranchId, Release, Settings, Symbol};
 use crate::project::{self, FileStamp, Invocation};
@@ -50,7 +52,12 @@ impl CompiledFile {
     }
 
     /// The same, once its build has caught up with the user's files. None where the compile stands alone.
-    pub fn rebuilt(&self, source: &Arc<Source>, request: &Request, cancel: &Cancel) -> Result<Option<Self>, Diagnostic> {
+    pub fn rebuilt(
+        &self,
+        source: &Arc<Source>,
+        request: &Request,
+        cancel: &Cancel,
+    ) -> Result<Option<Self>, Diagnostic> {
         if self.compiler.invocation.copy.is_none() && self.compiler.invocation.krate.is_none() {
             return Ok(None);
         }
@@ -89,9 +96,8 @@ impl Compilation {
         let compiler = file.compiler.varied(&revision.flags, overlay, cancel)?;
         let source = revision.main.source.clone();
         let compilation = Self::new(compiler, file.paths.clone(), source, unsaved.is_none(), cancel)?;
-        let header = |(path, file): (&String, &Arc<SourceFile>)| {
-            (path.clone(), Some(compilation.parsed(file.source.clone())))
-        };
+        let header =
+            |(path, file): (&String, &Arc<SourceFile>)| (path.clone(), Some(compilation.parsed(file.source.clone())));
         let opened = Mutex::new(revision.headers.iter().map(header).collect());
         Ok(Self { opened, ..compilation })
     }
@@ -116,7 +122,9 @@ impl Compilation {
             // Costs come from `opt` where there is one, and remedies depend on what the user's own compiler accepts.
             compile_inputs.words.extend(compiler.tools_with("opt")?.map(|tools| tools.version));
             if let Route::CodegenUnits(krate) = &compiler.route {
-                compile_inputs.words.extend(krate.flags.iter().cloned().chain(krate.output.as_deref().map(FileStamp::version_of)));
+                compile_inputs
+                    .words
+                    .extend(krate.flags.iter().cloned().chain(krate.output.as_deref().map(FileStamp::version_of)));
             }
             let Invocation { substitution, other_compilers, oldest_rust, .. } = &compiler.invocation;
             compile_inputs.words.push(format!("{substitution:?} {other_compilers:?} {oldest_rust:?}"));
@@ -146,8 +154,19 @@ impl Compilation {
     }
 
     /// The same with a change. Nothing of it is kept.
-    pub(super) fn varied(&self, flags: &[String], file_overlay: Option<FileOverlay>, cancel: &Cancel) -> Result<Self, Diagnostic> {
-        Self::new(self.compiler.varied(flags, file_overlay, cancel)?, self.paths.clone(), self.source.clone(), false, cancel)
+    pub(super) fn varied(
+        &self,
+        flags: &[String],
+        file_overlay: Option<FileOverlay>,
+        cancel: &Cancel,
+    ) -> Result<Self, Diagnostic> {
+        Self::new(
+            self.compiler.varied(flags, file_overlay, cancel)?,
+            self.paths.clone(),
+            self.source.clone(),
+            false,
+            cancel,
+        )
     }
 
     /// For the module with this number. It shares the survey, the notes and the cache.
@@ -169,6 +188,10 @@ impl Compilation {
         matches!(self.compiler.route, Route::Prebuilt)
     }
 
+    pub fn is_as_built(&self) -> bool {
+        self.compiler.change.is_empty()
+    }
+
     pub fn require_a_build(&self) -> Result<(), Diagnostic> {
         if self.is_prebuilt() {
             return Err(NoCompiler { program: self.paths.main.clone().into() }.needs_the_build());
@@ -176,7 +199,7 @@ impl Compilation {
         Ok(())
     }
 
-/// All that the compile is known to read.
+    /// All that the compile is known to read.
     pub fn files(&self) -> Vec<PathBuf> {
         self.compile_inputs.files().cloned().collect()
     }
@@ -221,7 +244,11 @@ impl Compilation {
     /// A program may have files in several languages.
     fn parsed(&self, source: Arc<Source>) -> Arc<SourceFile> {
         let is_c = self.compiler.optimising_link().is_some() && source.name().ends_with(".c");
-        Arc::new(if is_c || self.is_prebuilt() { SourceFile::by_its_name(source) } else { SourceFile::new(source, self.dialect()) })
+        Arc::new(if is_c || self.is_prebuilt() {
+            SourceFile::by_its_name(source)
+        } else {
+            SourceFile::new(source, self.dialect())
+        })
     }
 
     fn dialect(&self) -> Dialect {
@@ -318,7 +345,8 @@ impl Compilation {
         let mut known = Vec::new();
         for id in survey.ids() {
             for copy in &survey.branch(id).copies {
-                known.extend(copy.addresses().map(|other| (other.abs_diff(address), copy.sharing.is_some(), other, id)));
+                known
+                    .extend(copy.addresses().map(|other| (other.abs_diff(address), copy.sharing.is_some(), other, id)));
             }
         }
         let hint = match known.into_iter().min() {
@@ -327,8 +355,9 @@ impl Compilation {
             None => "Addresses are known in a program, or in a folder that is built.".into(),
         };
         let cause = format!("no jump or select that is listed has the address {address:#x}");
-        Err(Diagnostic::new(&self.paths.main, cause)
-            .hint(format!("{hint} Give an address as `llvm-objdump -d` prints it: the program counter less the load address.")))
+        Err(Diagnostic::new(&self.paths.main, cause).hint(format!(
+            "{hint} Give an address as `llvm-objdump -d` prints it: the program counter less the load address."
+        )))
     }
 
     /// Stands for the compiled code. A branch's id means something only beside it.
@@ -337,7 +366,7 @@ impl Compilation {
         xxh3_64([places.concat().as_str(), &self.followed.own_code].concat().as_bytes())
     }
 
-    pub fn branch_table(&self, scope: &Scope) -> Result<BranchTable, Diagnostic> {
+    pub fn branch_table(&self, scope: &Scope, heats: &BTreeMap<BranchId, Heat>) -> Result<BranchTable, Diagnostic> {
         let survey = &*self.survey_within(scope)?;
         let (code, paths) = FinalListing::all(survey, &self.followed.assemblies(), &|path| self.paths.typed(path));
         let inputs = TableInputs {
@@ -346,6 +375,7 @@ impl Compilation {
             code: &code,
             open: &|path| self.file(path),
             is_system: &|path| self.paths.is_system(path),
+            heats,
         };
         Ok(BranchTable {
             compiler: self.name().into(),
@@ -376,9 +406,12 @@ impl Compilation {
 
 /// For a file or a crate whose code is final before it is linked into a program.
 fn add_addresses(followed: &mut Followed, compiler: &Compiler, cancel: &Cancel) -> Result<(), Diagnostic> {
-    let Some(program) = compiler.invocation.program.as_ref().filter(|program| program.has_addresses()) else { return Ok(()) };
+    let Some(program) = compiler.invocation.program.as_ref().filter(|program| program.has_addresses()) else {
+        return Ok(());
+    };
     let Ok(tools) = compiler.llvm_tools() else { return Ok(()) };
-    if matches!(compiler.route, Route::Link(_)) || !compiler.change.is_empty() || tools.command("llvm-objdump").is_err() {
+    if matches!(compiler.route, Route::Link(_)) || !compiler.change.is_empty() || tools.command("llvm-objdump").is_err()
+    {
         return Ok(());
     }
     let code = &as_built(program, &tools, cancel)?;

@@ -8,9 +8,9 @@ use super::resume::{by_real_passes, resume, undoer};
 use super::{Compilation, Input, Product};
 use crate::engine::{Choices, Scenario, VerdictOverride, overrides};
 use crate::model::{DecisionId, Settings};
-use crate::stages::is_run_of_the_link;
 use crate::passes::PASSES;
 use crate::render::assembly::differences;
+use crate::stages::is_run_of_the_link;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
 
@@ -38,7 +38,8 @@ fn flags_of(settings: &Settings) -> BTreeSet<String> {
 
 impl<'a> Finish<'a> {
     pub fn new(input: &'a Input, scenario: &'a Scenario, cancel: &'a Cancel) -> Result<Self, Diagnostic> {
-        let mut finish = Self { input, scenario, cancel, options: Vec::new(), held: None, plain_modules: String::new() };
+        let mut finish =
+            Self { input, scenario, cancel, options: Vec::new(), held: None, plain_modules: String::new() };
         let Some(compilation) = &input.compilation else { return Ok(finish) };
         let as_compiled = input.as_compiled()?;
         let mut real = as_compiled.clone();
@@ -71,7 +72,7 @@ impl<'a> Finish<'a> {
         OverrideCompiler::new(compilation, real, &self.options, self.cancel).hold(overrides, &plain)
     }
 
-        /// Only the module that gives a function its final code can hold a choice. The link would judge an earlier one again.
+    /// Only the module that gives a function its final code can hold a choice. The link would judge an earlier one again.
     fn hold_in_modules(
         &mut self,
         compilation: &Compilation,
@@ -100,6 +101,11 @@ impl<'a> Finish<'a> {
         Ok(())
     }
 
+    /// Whether a knob or a choice departs from what the compiler does.
+    pub fn departs(&self) -> bool {
+        self.held.is_some() || !self.options.is_empty()
+    }
+
     /// The choices that had no effect.
     pub fn lost_choices(&self) -> &[DecisionId] {
         self.held.as_ref().map_or(&[], |held| &held.lost)
@@ -123,11 +129,14 @@ impl<'a> Finish<'a> {
             (Some(_), _) if compiler.route.has_modules() => {
                 let cause = "its code is made from several modules, so no one file can hold a choice";
                 let is_rust = compiler.invocation.krate.is_some();
-                let hint = if is_rust { "`branchwise apply` compiles the crate by itself." } else { "Leave out -flto." };
+                let hint =
+                    if is_rust { "`branchwise apply` compiles the crate by itself." } else { "Leave out -flto." };
                 Err(Diagnostic::new(&compilation.paths.main, cause).hint(hint))
             }
             (Some(held), Product::Assembly) => Ok(held.assembly.clone().into()),
-            (Some(held), Product::Object) => compiler.assemble(&held.assembly, &compilation.survey().triple, self.cancel),
+            (Some(held), Product::Object) => {
+                compiler.assemble(&held.assembly, &compilation.survey().triple, self.cancel)
+            }
         }
     }
 
@@ -135,11 +144,14 @@ impl<'a> Finish<'a> {
     pub fn version(&self) -> Result<Version, Diagnostic> {
         let compiler = self.input.compilation.as_ref().map(|compilation| &compilation.compiler);
         let Some((compiler, program)) = compiler.and_then(|it| Some((it, it.invocation.program.clone()?))) else {
-            return Err(Diagnostic::plain("no program is built from this file").hint("Name the folder, with --build CMD."));
+            return Err(
+                Diagnostic::plain("no program is built from this file").hint("Name the folder, with --build CMD.")
+            );
         };
         let mut change = compiler.change.clone();
         if self.held.is_some() && compiler.invocation.krate.is_some() {
-            return Err(Diagnostic::plain("rustc cannot take a veto or a force into a program").hint("Turn a knob, or try a remedy."));
+            return Err(Diagnostic::plain("rustc cannot take a veto or a force into a program")
+                .hint("Turn a knob, or try a remedy."));
         } else if self.held.is_some() {
             change.objects.push((compiler.invocation.file.clone(), self.product(Product::Object)?.into()));
         }
@@ -154,17 +166,18 @@ impl<'a> Finish<'a> {
             (Some(whole), _) if whole.compiler.route.has_modules() && self.options.is_empty() => {
                 Ok(whole.followed.own_code.clone())
             }
-            (Some(whole), _) if whole.compiler.route.has_modules() => {
-                Ok(whole.varied(&self.flags(), whole.compiler.change.file_overlay.clone(), self.cancel)?.followed.own_code)
-            }
+            (Some(whole), _) if whole.compiler.route.has_modules() => Ok(whole
+                .varied(&self.flags(), whole.compiler.change.file_overlay.clone(), self.cancel)?
+                .followed
+                .own_code),
             _ => Ok(text_of(&self.product(Product::Assembly)?)),
         }
     }
 
-/// The final assembly's figures and diff.
+    /// The final assembly's figures and diff.
     pub fn consequence(&self) -> Result<Vec<String>, Diagnostic> {
         let Some(compilation) = &self.input.compilation else { return self.consequence_in_one_stage() };
-        if self.held.is_none() && self.options.is_empty() {
+        if !self.departs() {
             return Ok(vec![
                 "Nothing departs from the real compile yet: veto or force a rewrite, or turn a knob.".into(),
             ]);

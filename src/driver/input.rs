@@ -223,7 +223,10 @@ fn quoted_file(path: &str) -> Option<Source> {
 pub fn read_code(path: &Path, request: &Request) -> Result<Source, Diagnostic> {
     let choice = &request.toolchain;
     if let Some(compilers) = compilers_of_a_program(path)? {
-        return Ok(Source::new(project::name_of(path), format!("// A program, compiled by {}.\n", printable(&compilers))));
+        return Ok(Source::new(
+            project::name_of(path),
+            format!("// A program, compiled by {}.\n", printable(&compilers)),
+        ));
     }
     if is_object(path) {
         return disassemble(path, request.processor.as_deref(), choice);

@@ -25,7 +25,8 @@ const BUILD_WITH_LINES: &str = "Build it with -g or -gline-tables-only, or in Ca
 pub(super) fn read_program(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Result<Followed, Diagnostic> {
     let (file, tools) = (&compiler.invocation.file, &compiler.llvm_tools()?);
     let refusal = |cause: String| Diagnostic::new(&paths.main, cause);
-    let damaged = |cause: String| refusal(format!("its line tables are damaged: {cause}")).hint("Build it or copy it again.");
+    let damaged =
+        |cause: String| refusal(format!("its line tables are damaged: {cause}")).hint("Build it or copy it again.");
     let disassembly = disassemble(file, tools, cancel)?;
     if disassembly.triple.is_empty() {
         return Err(refusal("this is an object for a target that branchwise does not read".into())
@@ -34,7 +35,8 @@ pub(super) fn read_program(compiler: &Compiler, paths: &Paths, cancel: &Cancel) 
     let scratch = Scratch::new()?;
     let linked = scratch.path().join("linked");
     let shifts = link_if_needed(file, &linked, &disassembly, tools, cancel)?;
-    let lines = Loader::new(if shifts.is_some() { &linked } else { file }).map_err(|error| damaged(error.to_string()))?;
+    let lines =
+        Loader::new(if shifts.is_some() { &linked } else { file }).map_err(|error| damaged(error.to_string()))?;
     let reader = Reader { lines, paths, shown: RefCell::default(), trouble: RefCell::default() };
     let shift = |function: usize| shifts.as_ref().map_or(0, |shifts| shifts[function]);
     let Prebuilt { survey, assembly } =
@@ -44,7 +46,9 @@ pub(super) fn read_program(compiler: &Compiler, paths: &Paths, cancel: &Cancel) 
     }
     if survey.functions.iter().all(|function| function.location.is_none()) {
         let lack = if survey.functions.is_empty() { "no symbols of functions" } else { "no line tables" };
-        return Err(refusal(format!("it has {lack}, so its jumps cannot be placed in the source")).hint(BUILD_WITH_LINES));
+        return Err(
+            refusal(format!("it has {lack}, so its jumps cannot be placed in the source")).hint(BUILD_WITH_LINES)
+        );
     }
     let assembly_stats = AssemblyStats::new(&assembly, &survey).into();
     let code_ends = vec![assembly.len()];
@@ -59,7 +63,8 @@ fn link_if_needed(
     tools: &Toolchain,
     cancel: &Cancel,
 ) -> Result<Option<Vec<u64>>, Diagnostic> {
-    let open = |path: &Path| std::fs::File::open(path).map(ReadCache::new).map_err(|error| failure(path, "read it", &error));
+    let open =
+        |path: &Path| std::fs::File::open(path).map(ReadCache::new).map_err(|error| failure(path, "read it", &error));
     let unreadable = |error| failure(file, "read it", &std::io::Error::other(error));
     if object::File::parse(&open(file)?).map_err(unreadable)?.kind() != ObjectKind::Relocatable {
         return Ok(None);

@@ -37,7 +37,10 @@ pub fn compilers_of_a_program(path: &Path) -> Result<Option<String>, Diagnostic>
         Err(_) => return Ok(None),
         Ok(FileKind::Elf32 | FileKind::Elf64) => {}
         Ok(FileKind::Archive) => {
-            return refusal("this is an archive".into(), "Open one of its objects, or the program that it is linked into.");
+            return refusal(
+                "this is an archive".into(),
+                "Open one of its objects, or the program that it is linked into.",
+            );
         }
         Ok(_) => return refusal("this object is not ELF".into(), "Open its source: branchwise FILE -- FLAGS"),
     }

@@ -79,7 +79,12 @@ impl Compilation {
     }
 
     /// In a link, the compiler of the file or the crate in which `symbol` is written at `path`. None for one compile.
-    pub(super) fn compiler_of(&self, symbol: &str, path: &str, cancel: &Cancel) -> Result<Option<Compiler>, Diagnostic> {
+    pub(super) fn compiler_of(
+        &self,
+        symbol: &str,
+        path: &str,
+        cancel: &Cancel,
+    ) -> Result<Option<Compiler>, Diagnostic> {
         let Route::Link(program) = &self.compiler.route else { return Ok(None) };
         match (&program.recipe, self.module_defining(symbol)) {
             (Recipe::Crates(crates), _) => {
@@ -98,7 +103,9 @@ impl Compilation {
         if !matches!(self.compiler.route, Route::Link(_)) {
             return units;
         }
-        for Module { unit, is_a_dependency, functions, .. } in self.followed.modules.iter().filter(|it| !it.is_of_the_link) {
+        for Module { unit, is_a_dependency, functions, .. } in
+            self.followed.modules.iter().filter(|it| !it.is_of_the_link)
+        {
             if units.last().is_none_or(|last| last.path != unit) {
                 units.push(LinkedUnit { path: unit, is_a_dependency: *is_a_dependency, functions: Vec::new() });
             }

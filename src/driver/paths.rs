@@ -107,7 +107,8 @@ impl Paths {
 
     /// What the shown paths of a link depend on, whichever of its files is opened.
     pub fn identity_in_a_link(&self) -> Vec<String> {
-        let is_spelt_as_usual = self.real_main.strip_prefix(&self.working_folder).unwrap_or(&self.real_main) == Path::new(&self.main)
+        let is_spelt_as_usual = self.real_main.strip_prefix(&self.working_folder).unwrap_or(&self.real_main)
+            == Path::new(&self.main)
             && !self.main.starts_with("./");
         let main = if is_spelt_as_usual { "" } else { &self.main };
         vec![main.into(), self.working_folder.to_string_lossy().into()]

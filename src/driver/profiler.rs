@@ -33,7 +33,9 @@ pub fn read_profile(file: &Path, cancel: &Cancel) -> Result<Profile, Diagnostic>
 pub fn require_success(run: Run, how: &str) -> Result<Run, Diagnostic> {
     match run.status {
         Some(status) if status.success() => Ok(run),
-        Some(status) => Err(Diagnostic::plain(format!("the command fails {how} ({status}):\n{}", errors_in(&run.stderr)))),
+        Some(status) => {
+            Err(Diagnostic::plain(format!("the command fails {how} ({status}):\n{}", errors_in(&run.stderr))))
+        }
         None => Err(Diagnostic::plain(format!("the command does not end within the time budget {how}"))
             .hint("Give it less work, or raise --budget.")),
     }
@@ -43,7 +45,10 @@ pub fn require_success(run: Run, how: &str) -> Result<Run, Diagnostic> {
 fn event_for_misses(scratch: &Path, cancel: &Cancel) -> Option<&'static str> {
     let can_record = |event: &&str| {
         let mut command = Command::new("perf");
-        command.args(["record", "--no-buildid-cache", "--event", event, "--output"]).arg(scratch.join("trial")).arg("true");
+        command
+            .args(["record", "--no-buildid-cache", "--event", event, "--output"])
+            .arg(scratch.join("trial"))
+            .arg("true");
         execute(&mut command, &[], cancel).is_ok_and(|finished| finished.status.success())
     };
     MISS_EVENTS.into_iter().find(can_record)
@@ -59,8 +64,10 @@ pub fn profile(runner: &Runner, tools: &Toolchain, cancel: &Cancel) -> Result<Pr
         return read_profile(&file, cancel);
     }
     if find_program("valgrind", Path::new("")).is_none() {
-        return Err(Diagnostic::plain("there are no counters of mispredictions here, and no valgrind to simulate them")
-            .hint("Install the package valgrind, or linux-perf on a machine that has counters."));
+        return Err(Diagnostic::plain(
+            "there are no counters of mispredictions here, and no valgrind to simulate them",
+        )
+        .hint("Install the package valgrind, or linux-perf on a machine that has counters."));
     }
     // valgrind gives up on debug info that is newer than itself, and needs none for addresses.
     let files: Vec<_> = (0..runner.programs.len()).map(|at| scratch.path().join(format!("program{at}"))).collect();
@@ -68,11 +75,13 @@ pub fn profile(runner: &Runner, tools: &Toolchain, cancel: &Cancel) -> Result<Pr
         let mut command = tools.command("llvm-objcopy")?;
         execute(command.arg("--strip-debug").arg(&program.file).arg(file), &[], cancel)?.succeeded()?;
     }
-    stand_ins.put(&Vec::from_iter(runner.programs.iter().zip(&files).map(|(program, file)| (&**program, file.as_path()))))?;
+    stand_ins
+        .put(&Vec::from_iter(runner.programs.iter().zip(&files).map(|(program, file)| (&**program, file.as_path()))))?;
     let counts = scratch.path().join("counts");
     fs::create_dir(&counts).map_err(|error| failure(&counts, "write here", &error))?;
     let output = format!("--callgrind-out-file={}/%p", counts.display());
-    let valgrind = ["valgrind", "-q", "--tool=callgrind", "--branch-sim=yes", "--dump-instr=yes", "--trace-children=yes", &output];
+    let valgrind =
+        ["valgrind", "-q", "--tool=callgrind", "--branch-sim=yes", "--dump-instr=yes", "--trace-children=yes", &output];
     require_success(time(&mut runner.command(&valgrind)?, Duration::MAX, cancel)?, "under valgrind")?;
     let mut whole = Profile { basis: Basis::Simulated, counts: Default::default() };
     for entry in fs::read_dir(&counts).map_err(|error| failure(&counts, "read it", &error))? {

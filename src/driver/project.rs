@@ -148,7 +148,9 @@ pub fn compile_holding(
         its_jobs.swap(0, with_code.unwrap_or(0));
     }
     let itself = its_jobs.into_iter().next();
-    if !is_rust && (itself.is_some() || !is_header(file) && file.extension().is_some()) || request.toolchain == ToolchainChoice::None {
+    if !is_rust && (itself.is_some() || !is_header(file) && file.extension().is_some())
+        || request.toolchain == ToolchainChoice::None
+    {
         return Ok((itself.unwrap_or(alone), query));
     }
     let mut units: Vec<_> = opened.into_iter().filter_map(|job| job.request.unit).collect();
@@ -159,7 +161,9 @@ pub fn compile_holding(
     if is_rust && !is_of_a_library && !units.iter().any(|unit| unit.has_module(file)) {
         units.clear();
     }
-    units.sort_by_cached_key(|unit| (!unit.has_module(file), unit.is_a_dependency(), unit.path.file_stem() != file.file_stem()));
+    units.sort_by_cached_key(|unit| {
+        (!unit.has_module(file), unit.is_a_dependency(), unit.path.file_stem() != file.file_stem())
+    });
     // A generic function has code only in the crates that use it.
     let through = |unit: &Unit| {
         if unit.has_module(file) {
@@ -187,13 +191,18 @@ fn includes(job: &CompileJob, header: &Path, cancel: &Cancel) -> bool {
     let files = || compiler_of(job, cancel)?.map(|compiler| compiler.adapter.compile_inputs(cancel)).transpose();
     let copy = job.request.unit.as_ref().and_then(Unit::copy);
     let header = copy.zip(header.canonicalize().ok()).map_or(header.into(), |(copy, header)| copy.copy_of(&header));
-    files().into_iter().flatten().any(|found| found.sources.iter().any(|file| is_same(file, &header) || file.ends_with(&header)))
+    files()
+        .into_iter()
+        .flatten()
+        .any(|found| found.sources.iter().any(|file| is_same(file, &header) || file.ends_with(&header)))
 }
 
 fn has_code_at(job: &CompileJob, query: &LineQuery, cancel: &Cancel) -> Result<bool, Diagnostic> {
     let source = Arc::new(read_code(&job.path, &job.request)?);
     let Some(file) = CompiledFile::find(&job.path, &source, &job.request, cancel)? else { return Ok(false) };
     let compilation = Compilation::of_file(file, source, cancel)?;
-    let is_unused = |id: &BranchId| compilation.invocation().program.is_some() && compilation.survey().branch(*id).has_no_code_left();
+    let is_unused = |id: &BranchId| {
+        compilation.invocation().program.is_some() && compilation.survey().branch(*id).has_no_code_left()
+    };
     Ok(!compilation.branches_at(query, &job.request.scope)?.iter().all(is_unused))
 }

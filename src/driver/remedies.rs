@@ -8,7 +8,8 @@ use super::Compilation;
 use super::compiler::{Compiler, Product, Route};
 use super::follow::{Traced, compile_tagged, tagged_front};
 use crate::compile::remedy::{
-    Advice, AssemblyStats, BuildTool, CompiledCode, Experiment, Failure, Outcome, Plan, PlanInputs, Remedy, Rewrite, edited,
+    Advice, AssemblyStats, BuildTool, CompiledCode, Experiment, Failure, Outcome, Plan, PlanInputs, Remedy, Rewrite,
+    edited,
 };
 use crate::compile::{BranchCopy, Compiled, Optimised, Story, Survey, Tagged};
 use crate::model::{BranchId, Form, Symbol};
@@ -95,7 +96,7 @@ impl Compilation {
 
     /// For the stories of one condition. None where there is nothing to change, or the form is not known.
     pub fn advise(&self, stories: &[&Story], cancel: &Cancel) -> Result<Option<Advice>, Diagnostic> {
-                let Some((plan, home)) = self.plan_for(stories, cancel)? else { return Ok(None) };
+        let Some((plan, home)) = self.plan_for(stories, cancel)? else { return Ok(None) };
         let make = || {
             let (survey, assembly_stats) = (self.survey(), &self.followed.assembly_stats);
             let optimised = self.optimised(&self.followed.optimised_ir, survey);
@@ -106,7 +107,11 @@ impl Compilation {
     }
 
     /// With the compiler of the branch's own file, where that is one of a link's.
-    pub(super) fn plan_for(&self, stories: &[&Story], cancel: &Cancel) -> Result<Option<(Plan, Option<Compiler>)>, Diagnostic> {
+    pub(super) fn plan_for(
+        &self,
+        stories: &[&Story],
+        cancel: &Cancel,
+    ) -> Result<Option<(Plan, Option<Compiler>)>, Diagnostic> {
         if self.is_prebuilt() {
             return Ok(None);
         }
@@ -140,7 +145,8 @@ impl Compilation {
 
     /// Whether it is another file than the one that is compiled, or one that others include.
     pub(super) fn is_a_header(&self, path: &str, home: Option<&Compiler>) -> bool {
-        let is_compiled = home.map_or(path == self.paths.main, |home| is_same(&home.invocation.file, &self.paths.compiled(path)));
+        let is_compiled =
+            home.map_or(path == self.paths.main, |home| is_same(&home.invocation.file, &self.paths.compiled(path)));
         !is_compiled || is_header(path.as_ref())
     }
 
@@ -155,12 +161,17 @@ impl Compilation {
         }
         let folder = &self.invocation().copy.as_ref()?.original;
         let tools = [("CMakeLists.txt", BuildTool::CMake), ("meson.build", BuildTool::Meson)];
-        let has_set_it_up = |marker: &str| self.invocation().resolve("").ancestors().any(|above| above.join(marker).exists());
+        let has_set_it_up =
+            |marker: &str| self.invocation().resolve("").ancestors().any(|above| above.join(marker).exists());
         let (_, tool) = tools.into_iter().find(|(file, _)| folder.join(file).exists())?;
-        if has_set_it_up(if tool == BuildTool::CMake { "CMakeCache.txt" } else { "meson-private" }) { Some(tool) } else { None }
+        if has_set_it_up(if tool == BuildTool::CMake { "CMakeCache.txt" } else { "meson-private" }) {
+            Some(tool)
+        } else {
+            None
+        }
     }
 
-pub(super) fn optimised<'a>(&self, ir: &'a str, survey: &'a Survey) -> Optimised<'a> {
+    pub(super) fn optimised<'a>(&self, ir: &'a str, survey: &'a Survey) -> Optimised<'a> {
         Optimised::new(ir, survey, &|path| self.paths.typed(path))
     }
 }
@@ -216,7 +227,7 @@ impl RemedySearch<'_> {
     }
 
     fn compile(&self, experiment: &Experiment) -> Result<Attempt, Diagnostic> {
-                let compilation = self.compilation;
+        let compilation = self.compilation;
         let Plan { goal, file, .. } = self.plan;
         let patched = if experiment.edits.is_empty() { None } else { file.as_ref().map(|file| &*file.source) };
         let patches_a_header = patched.is_some_and(|source| compilation.is_a_header(source.name(), self.home));
@@ -237,7 +248,7 @@ impl RemedySearch<'_> {
         let rewrite = patched.map(|old| compilation.rewrite_of(old, &experiment.edits));
         let function = goal.emitted_in.first().map_or("", Symbol::as_str);
         let mut diff = difference_in(function, &compilation.followed.own_code, &assembly);
-if diff.len() > LONGEST_DIFF {
+        if diff.len() > LONGEST_DIFF {
             let rest = diff.split_off(LONGEST_DIFF).len();
             diff.push(format!(" … and {} more", plural(rest, "line")));
         }
@@ -259,7 +270,11 @@ if diff.len() > LONGEST_DIFF {
     }
 
     /// Only the functions in question are compiled at first. What works there is put to the user's whole command.
-    fn prove_in_the_compile(&self, experiment: &Experiment, patched: Option<&Source>) -> Result<Result<Proof, Failure>, Diagnostic> {
+    fn prove_in_the_compile(
+        &self,
+        experiment: &Experiment,
+        patched: Option<&Source>,
+    ) -> Result<Result<Proof, Failure>, Diagnostic> {
         let compiler = &self.compilation.compiler;
         let file_overlay = patched.map(|old| self.compilation.overlay_of(old, &experiment.edits)).transpose()?;
         let is_varied = file_overlay.is_some() || !experiment.flags.is_empty();
@@ -316,10 +331,17 @@ if diff.len() > LONGEST_DIFF {
     }
 
     /// `real` is the assembly that the traced one must agree with.
-        fn judge_traced(&self, experiment: &Experiment, mut tagged: Tagged, traced: &Traced, real: &str) -> Result<Proof, Failure> {
+    fn judge_traced(
+        &self,
+        experiment: &Experiment,
+        mut tagged: Tagged,
+        traced: &Traced,
+        real: &str,
+    ) -> Result<Proof, Failure> {
         let front_ir = &tagged.ir.take().unwrap_or_default();
         let path = &self.compilation.paths.main;
-        let compiled = Compiled { path, front_ir, optimised_ir: &traced.optimised_ir, assemblies: &[[&traced.code, real]] };
+        let compiled =
+            Compiled { path, front_ir, optimised_ir: &traced.optimised_ir, assemblies: &[[&traced.code, real]] };
         let survey = Survey::new(tagged, &compiled, &|path| self.compilation.paths.typed(path));
         self.judge(experiment, &survey, &traced.optimised_ir, AssemblyStats::new(real, &survey), real)
     }

@@ -1,7 +1,9 @@
 //! What the user has asked for, beside the file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use crate::compile::JumpCounts;
 use crate::engine::{Document, Scope, choose_model, set_knobs};
 use crate::model::{Release, Settings};
 use crate::project::{Asked, BuildChoice, Unit};
@@ -19,6 +21,14 @@ pub enum CompileDepth {
     FinalCode,
 }
 
+pub struct ProfiledRun {
+    /// The one that was built.
+    pub folder: PathBuf,
+    pub command: Vec<String>,
+    /// By the version of each program, since its addresses hold for no other.
+    pub counts: Vec<(String, Arc<JumpCounts>)>,
+}
+
 #[derive(Clone)]
 pub struct Request {
     pub scope: Scope,
@@ -33,6 +43,8 @@ pub struct Request {
     /// The compiler's.
     pub flags: Vec<String>,
     pub build: BuildChoice,
+    /// The run that the screen ranks by, and times.
+    pub run: Option<Arc<ProfiledRun>>,
     /// How the file is built, where its project has been opened already.
     pub unit: Option<Unit>,
     pub depth: CompileDepth,

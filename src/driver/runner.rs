@@ -8,7 +8,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use super::CompileJob;
-use crate::project::{FolderCopy, Program, Recipe, failure, name_of};
+use crate::project::{FolderCopy, Invocation, Program, Recipe, failure, name_of};
 use crate::text::Diagnostic;
 use crate::toolchain::find_program;
 
@@ -36,16 +36,31 @@ impl Runner {
                 programs.push(program.clone());
             }
         }
+        Self::of_programs(folder, programs, units().find_map(|unit| unit.copy()).cloned(), words)
+    }
+
+    /// For the one program that a compile goes into.
+    pub fn of_compile(folder: &Path, invocation: &Invocation, words: &[String]) -> Result<Self, Diagnostic> {
+        Self::of_programs(folder, invocation.program.iter().cloned().collect(), invocation.copy.clone(), words)
+    }
+
+    fn of_programs(
+        folder: &Path,
+        programs: Vec<Arc<Program>>,
+        copy: Option<Arc<FolderCopy>>,
+        words: &[String],
+    ) -> Result<Self, Diagnostic> {
         let Some(first) = programs.first() else {
-            return Err(Diagnostic::new(&name_of(folder), "no program is built here that could be run")
-                .hint("Give the command that builds it, as in --build make. In Cargo, --example or --bench names one."));
+            return Err(Diagnostic::new(&name_of(folder), "no program is built here that could be run").hint(
+                "Give the command that builds it, as in --build make. In Cargo, --example or --bench names one.",
+            ));
         };
         if words.first().is_some_and(|program| program == "cargo") {
             return Err(Diagnostic::plain("Cargo would build the program again, so name the program itself")
                 .hint(format!("Write: -- {}", name_of(&first.name))));
         }
-        let copy = match units().find_map(|unit| unit.copy()) {
-            Some(copy) => copy.clone(),
+        let copy = match copy {
+            Some(copy) => copy,
             None => {
                 let original = folder.canonicalize().map_err(|error| failure(folder, "find it", &error))?;
                 FolderCopy::new(&original, &first.home).into()
@@ -66,30 +81,37 @@ impl Runner {
     pub fn named_program(&self) -> Option<&Arc<Program>> {
         let typed = self.copy.copy_of(&self.copy.original.join(self.words.first()?));
         let at_its_place = self.programs.iter().find(|it| self.place_of(it).components().eq(typed.components()));
-                // Cargo may be set to build elsewhere, and gives a benchmark's name a hash.
+        // Cargo may be set to build elsewhere, and gives a benchmark's name a hash.
         let is_elsewhere = self.words[0].contains('/') && !typed.exists();
         let has_its_name = |program: &&Arc<Program>| match &program.recipe {
             Recipe::Crates(crates) if is_elsewhere => {
                 let name = typed.file_name().unwrap_or_default().to_string_lossy().replace('-', "_");
-                crates.last().is_some_and(|last| name == last.name() || name.rsplit_once('_').is_some_and(|(stem, _)| stem == last.name()))
+                crates.last().is_some_and(|last| {
+                    name == last.name() || name.rsplit_once('_').is_some_and(|(stem, _)| stem == last.name())
+                })
             }
             _ => false,
         };
-at_its_place.or_else(|| self.programs.iter().find(has_its_name))
+        at_its_place.or_else(|| self.programs.iter().find(has_its_name))
     }
 
     /// The user's own, after the words of a program that is to run it.
     pub fn command(&self, before: &[&str]) -> Result<Command, Diagnostic> {
         let redirected = |word: &String| std::ffi::OsString::from_vec(self.copy.redirected(word.as_bytes()));
-        let first = self.words.first().ok_or(Diagnostic::plain("the command that runs the program is missing; give it after --"))?;
+        let first = self
+            .words
+            .first()
+            .ok_or(Diagnostic::plain("the command that runs the program is missing; give it after --"))?;
         let found = match self.named_program() {
             Some(program) => Some(self.place_of(program)),
             None if first.contains('/') => Some(self.copy.root.join(redirected(first))).filter(|path| path.is_file()),
             None => find_program(first, &self.copy.root).map(|_| first.into()),
         };
         let program = found.ok_or_else(|| {
-            let names: Vec<_> = self.programs.iter().map(|program| name_of(&Path::new(".").join(&program.name))).collect();
-            Diagnostic::new(first, "there is no such program after the build").hint(format!("It links {}.", names.join(", ")))
+            let names: Vec<_> =
+                self.programs.iter().map(|program| name_of(&Path::new(".").join(&program.name))).collect();
+            Diagnostic::new(first, "there is no such program after the build")
+                .hint(format!("It links {}.", names.join(", ")))
         })?;
         let mut words = before.iter().map(Into::into).chain([program.into_os_string()]);
         let mut command = self.in_the_copy(Command::new(words.next().unwrap_or_default()));
@@ -115,7 +137,8 @@ at_its_place.or_else(|| self.programs.iter().find(has_its_name))
         if matches!(self.programs[0].recipe, Recipe::Crates(_)) {
             self.copy.update()?;
             for program in &self.programs {
-                put(&program.file, &self.place_of(program)).map_err(|error| failure(&program.file, "copy it", &error))?;
+                put(&program.file, &self.place_of(program))
+                    .map_err(|error| failure(&program.file, "copy it", &error))?;
             }
         }
         Ok(StandIns { runner: self, set_aside: Vec::new(), _turn: turn })

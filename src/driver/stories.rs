@@ -84,7 +84,8 @@ impl Compilation {
             };
             let traced = compile_tagged(&self.compiler, front_ir, Vec::new(), cancel)?;
             let assemblies = &[[traced.code.as_str(); 2]];
-            let compiled = Compiled { path: &self.paths.main, front_ir, optimised_ir: &traced.optimised_ir, assemblies };
+            let compiled =
+                Compiled { path: &self.paths.main, front_ir, optimised_ir: &traced.optimised_ir, assemblies };
             let unhinted = Survey::new(Tagged::of(survey), &compiled, &|path| self.paths.typed(path));
             Ok(HintEffect::between(copy, &unhinted.branch(id).copies))
         };
@@ -133,7 +134,8 @@ impl Compilation {
         let finished = Outline::new(&self.followed.optimised_ir);
         let differs = |function: &&Symbol| {
             let alone = BTreeSet::from([(*function).clone()]);
-            finished.function(function).is_some() && traced.jumps_in(&alone) != self.followed.assembly_stats.jumps_in(&alone)
+            finished.function(function).is_some()
+                && traced.jumps_in(&alone) != self.followed.assembly_stats.jumps_in(&alone)
         };
         functions.iter().filter(differs).cloned().collect()
     }

@@ -63,7 +63,7 @@ impl Compilation {
         &self,
         experiment: &Experiment,
         source: &Source,
-                home: Option<&Compiler>,
+        home: Option<&Compiler>,
         cancel: &Cancel,
     ) -> Result<Option<Failure>, Diagnostic> {
         let compiler = home.unwrap_or(&self.compiler);
@@ -79,7 +79,7 @@ impl Compilation {
         } else {
             first_difference(&front_ir(None)?, &after)
         };
-Ok(difference.map(|symbol| Failure::ChangesMeaning { symbol }))
+        Ok(difference.map(|symbol| Failure::ChangesMeaning { symbol }))
     }
 
     /// rustc optimises before it writes IR, so the two cannot be compared. Its type checker gives the proof instead.
@@ -93,8 +93,7 @@ Ok(difference.map(|symbol| Failure::ChangesMeaning { symbol }))
         if experiment.proof.is_empty() {
             return Ok(None);
         }
-        let file_overlay =
-            self.overlay_of(source, &experiment.proof)?;
+        let file_overlay = self.overlay_of(source, &experiment.proof)?;
         let lenient = ["--cap-lints=allow".to_string()];
         let has_cap = compiler.invocation.flags.iter().any(|flag| flag.starts_with("--cap-lints"));
         let compiler = compiler.varied(if has_cap { &[] } else { &lenient }, Some(file_overlay), cancel)?;

@@ -81,7 +81,14 @@ fn surveys() {
             listing.loop_depths();
         }
         let optimised = &Optimised::new(&optimised_ir, &survey, &file_name);
-        let table = TableInputs { survey: &survey, optimised, code: &code, open: &|_| None, is_system: &|_| false };
+        let table = TableInputs {
+            survey: &survey,
+            optimised,
+            code: &code,
+            open: &|_| None,
+            is_system: &|_| false,
+            heats: &Default::default(),
+        };
         table.summaries(recording.source.name());
         let mut found = code.iter().flat_map(|listing| &listing.rows).filter_map(|row| row.branch);
         found.any(|id| !survey.branch(id).is_added())
@@ -92,7 +99,8 @@ fn surveys() {
 fn stories(recording: &Recording, trace: &Trace) -> Vec<Story> {
     let survey = &recording.survey;
     let optimised = &Optimised::new(&recording.builds[0].optimised_ir, survey, &file_name);
-    let inputs = StoryInputs { has_a_link: false,
+    let inputs = StoryInputs {
+        has_a_link: false,
         optimisers_passes: "",
         llvm_options: &[],
         survey,

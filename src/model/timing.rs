@@ -62,7 +62,8 @@ impl Timing {
         let ratios = sorted(new.iter().flat_map(|new| old.iter().map(move |old| new / old)));
         let chances = chances_of_u(runs);
         // A tie counts against a difference.
-        let [slower, faster] = [|it: &&f64| **it >= 1.0, |it: &&f64| **it <= 1.0].map(|is| ratios.iter().filter(is).count());
+        let [slower, faster] =
+            [|it: &&f64| **it >= 1.0, |it: &&f64| **it <= 1.0].map(|is| ratios.iter().filter(is).count());
         let left_out = chances.partition_point(|&chance| chance <= TAIL).saturating_sub(1);
         Some(Self {
             old: median(&old),

@@ -49,8 +49,15 @@ impl CompilerCall {
             return None;
         }
         let apart = self.expanded.windows(2).rfind(|pair| pair[0] == "-o").map(|pair| pair[1].as_str());
-        let joined = || self.expanded.iter().rev().find_map(|word| word.strip_prefix("-o").filter(|it| it.contains('.')));
-        let usual = || Path::new(source.file_name().unwrap_or_default()).with_extension(if self.writes_assembly() { "s" } else { "o" });
+        let joined =
+            || self.expanded.iter().rev().find_map(|word| word.strip_prefix("-o").filter(|it| it.contains('.')));
+        let usual = || {
+            Path::new(source.file_name().unwrap_or_default()).with_extension(if self.writes_assembly() {
+                "s"
+            } else {
+                "o"
+            })
+        };
         Some(apart.or_else(joined).map_or_else(usual, PathBuf::from))
     }
 

@@ -29,7 +29,9 @@ pub struct CargoCommand {
 impl BuildChoice {
     /// Whether the user has asked for something that only Cargo has.
     pub fn is_only_for_cargo(&self) -> bool {
-        !self.features.is_empty() || self.profile.is_some() || matches!(self.target, Some(Target::Example(_) | Target::Bench(_)))
+        !self.features.is_empty()
+            || self.profile.is_some()
+            || matches!(self.target, Some(Target::Example(_) | Target::Bench(_)))
     }
 
     pub fn is_given(&self) -> bool {
@@ -52,7 +54,9 @@ impl BuildChoice {
         };
         let usual = if matches!(self.target, Some(Target::Bench(_))) { "bench" } else { "release" };
         let profile = self.profile.as_deref().or(if self.command.is_none() { Some(usual) } else { None });
-        cargo.arguments.extend(profile.map(|name| if name == "release" { "--release".into() } else { format!("--profile={name}") }));
+        cargo.arguments.extend(
+            profile.map(|name| if name == "release" { "--release".into() } else { format!("--profile={name}") }),
+        );
         cargo.arguments.extend(self.features.iter().map(|features| format!("--features={features}")));
         cargo.arguments.extend(self.target.as_ref().map(|target| match target {
             Target::Bin(name) => format!("--bin={name}"),
@@ -78,9 +82,14 @@ impl CargoCommand {
         let environment: Vec<_> = words.iter().map_while(|word| assignment(word)).collect();
         let [cargo, build, arguments @ ..] = &words[environment.len()..] else { return None };
         // Cargo must print its commands.
-        let is_about_printing = |word: &&String| ["-q", "--quiet", "-v", "-vv", "--verbose", "--locked"].contains(&word.as_str());
+        let is_about_printing =
+            |word: &&String| ["-q", "--quiet", "-v", "-vv", "--verbose", "--locked"].contains(&word.as_str());
         let arguments = arguments.iter().filter(|word| !is_about_printing(word)).cloned().collect();
-        if cargo == "cargo" && (build == "build" || build == "b") { Some(Self { environment, arguments }) } else { None }
+        if cargo == "cargo" && (build == "build" || build == "b") {
+            Some(Self { environment, arguments })
+        } else {
+            None
+        }
     }
 
     /// Those of its arguments that say in which folder the outputs are.
@@ -90,7 +99,10 @@ impl CargoCommand {
         while let Some(word) = words.next() {
             if ["--profile", "--target"].contains(&word) {
                 kept.extend([word].into_iter().chain(words.next()));
-            } else if ["-r", "--release"].contains(&word) || word.starts_with("--profile=") || word.starts_with("--target=") {
+            } else if ["-r", "--release"].contains(&word)
+                || word.starts_with("--profile=")
+                || word.starts_with("--target=")
+            {
                 kept.push(word);
             }
         }

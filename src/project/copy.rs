@@ -134,7 +134,8 @@ impl FolderCopy {
                 failure(&path, "copy it", &error.into())
             };
             let entry = entry.map_err(unreadable)?;
-            let about = fs::symlink_metadata(entry.path()).map_err(|error| failure(&shown(entry.path()), "copy it", &error))?;
+            let about =
+                fs::symlink_metadata(entry.path()).map_err(|error| failure(&shown(entry.path()), "copy it", &error))?;
             bytes += about.len();
             if bytes > MOST_BYTES {
                 let cause = format!("this folder is copied to be built, and has over {} GiB", MOST_BYTES >> 30);

@@ -80,7 +80,8 @@ impl FileStamp {
     /// Empty for a file that is not there.
     pub fn version_of(path: &Path) -> String {
         // Cargo links a fresh program into place again, which changes no date but that of its inode.
-        let version = |about: fs::Metadata| format!("{} {} {} {}", about.ino(), about.len(), about.mtime(), about.mtime_nsec());
+        let version =
+            |about: fs::Metadata| format!("{} {} {} {}", about.ino(), about.len(), about.mtime(), about.mtime_nsec());
         fs::metadata(path).map(version).unwrap_or_default()
     }
 

@@ -8,9 +8,9 @@ use super::cargo::{self, Built, Crate};
 use super::choice::{BuildChoice, CargoCommand};
 use super::command::Asked;
 use super::copy::FolderCopy;
+use super::database::{self, Database, Entry};
 use super::program::{Program, Recipe};
 use super::script::{self, ScriptBuild};
-use super::database::{self, Database, Entry};
 use super::{Invocation, is_same, name_of, shown};
 use crate::syntax::Language;
 use crate::text::Diagnostic;
@@ -90,11 +90,12 @@ impl Unit {
         let is_its_program = |program: &&Arc<Program>| Some(&program.name) == identity(self).1.as_ref();
         let in_its_program = |unit: &Self| unit.in_program(unit.programs.iter().find(is_its_program)?);
         let same = units.iter().find_map(in_its_program).or(units.first().cloned());
-        let gone = || failure.unwrap_or(Diagnostic::new(&name_of(&self.path), "the build no longer compiles this file"));
+        let gone =
+            || failure.unwrap_or(Diagnostic::new(&name_of(&self.path), "the build no longer compiles this file"));
         Ok(same.ok_or_else(gone)?.about(&self.path))
     }
 
-        /// All that its code goes into.
+    /// All that its code goes into.
     pub fn programs(&self) -> &[Arc<Program>] {
         &self.programs
     }
@@ -105,7 +106,7 @@ impl Unit {
         if has_it { Some(Self { programs: vec![program.clone()], ..self.clone() }) } else { None }
     }
 
-/// The copy that it was built in.
+    /// The copy that it was built in.
     pub fn copy(&self) -> Option<&Arc<FolderCopy>> {
         if let Build::Logged(_, copy) = &self.build { Some(copy) } else { None }
     }
@@ -169,7 +170,7 @@ impl Unit {
         Ok(if units.is_empty() { vec![self.clone()] } else { units })
     }
 
-/// With no flags given, they are those of the build's first command for it, or else our defaults.
+    /// With no flags given, they are those of the build's first command for it, or else our defaults.
     pub fn invocation(&self, language: Language, asked: &Asked<'_>, cancel: &Cancel) -> Result<Invocation, Diagnostic> {
         let mut units = self.in_each_build(asked, cancel)?;
         let count = units.len();
@@ -178,7 +179,9 @@ impl Unit {
             Build::None => Invocation::alone(language, &self.path, asked)?,
             Build::Outside => Invocation::alone(language, &self.path, asked)?.outside_the_build(),
             Build::Entry(entry) => Invocation::of_entry(language, &entry, asked, cancel)?,
-            Build::Logged(entry, copy) => Invocation { copy: Some(copy), ..Invocation::of_entry(language, &entry, asked, cancel)? },
+            Build::Logged(entry, copy) => {
+                Invocation { copy: Some(copy), ..Invocation::of_entry(language, &entry, asked, cancel)? }
+            }
             Build::Crate(krate) => Invocation::of_crate(krate, asked.flags),
         };
         invocation.program = programs.into_iter().next();
@@ -221,7 +224,7 @@ impl Folder {
         }
         if let Some(command) = for_cargo {
             let built = Self::of_cargo(folder, &command, cancel)?;
-if built.units.is_empty() {
+            if built.units.is_empty() {
                 let has_nothing = Diagnostic::new(&name_of(folder), "its build has no library and no program");
                 return Err(built.failure.unwrap_or(has_nothing));
             }
@@ -310,10 +313,9 @@ if built.units.is_empty() {
         let programs: Vec<_> = crates.iter().filter_map(program_of).collect();
         let mut units = Vec::new();
         for krate in &crates {
-            let has_it = |program: &&Arc<Program>| {
-                matches!(&program.recipe, Recipe::Crates(all) if all.iter().any(|other| other.key() == krate.key()))
-            };
-            let unit = Unit { built: Some(folder.into()), ..Unit::new(shown(&krate.root), Build::Crate(krate.clone())) };
+            let has_it = |program: &&Arc<Program>| matches!(&program.recipe, Recipe::Crates(all) if all.iter().any(|other| other.key() == krate.key()));
+            let unit =
+                Unit { built: Some(folder.into()), ..Unit::new(shown(&krate.root), Build::Crate(krate.clone())) };
             // With no program, a dependency's code is not yet known to ship.
             if !krate.is_a_dependency || programs.iter().any(|program| has_it(&program)) {
                 units.extend(in_each_link(unit, programs.iter().filter(has_it)));
@@ -335,9 +337,7 @@ if built.units.is_empty() {
         let mut seen = BTreeSet::new();
         for entry in entries.into_iter().filter(|entry| seen.insert(entry.identity())) {
             let path = shown(&copy.original_of(&entry.file));
-            let has_it = |program: &&Arc<Program>| {
-                matches!(&program.recipe, Recipe::Link(link) if link.objects.iter().any(|it| it.entry.file == entry.file && it.entry.identity() == entry.identity()))
-            };
+            let has_it = |program: &&Arc<Program>| matches!(&program.recipe, Recipe::Link(link) if link.objects.iter().any(|it| it.entry.file == entry.file && it.entry.identity() == entry.identity()));
             let its_programs: Vec<_> = programs.iter().filter(has_it).collect();
             if choice.target.is_some() && its_programs.is_empty() {
                 continue;
@@ -346,7 +346,8 @@ if built.units.is_empty() {
                 opened.left_out.push(path);
                 continue;
             }
-            let unit = Unit { built: Some(folder.into()), ..Unit::new(path, Build::Logged(entry.clone(), copy.clone())) };
+            let unit =
+                Unit { built: Some(folder.into()), ..Unit::new(path, Build::Logged(entry.clone(), copy.clone())) };
             opened.units.extend(in_each_link(unit, its_programs.into_iter()));
         }
         if opened.units.is_empty() {

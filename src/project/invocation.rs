@@ -7,10 +7,10 @@ use super::cargo::Crate;
 use super::command::{Asked, BuildCommand, OtherCompiler, Substitution, other_compilers};
 use super::copy::FolderCopy;
 use super::database::Entry;
-use super::program::Program;
 use super::failure;
 use super::flag_files::with_flag_files;
 use super::outputs::without_outputs;
+use super::program::Program;
 use crate::syntax::Language;
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Toolchain};
@@ -150,12 +150,7 @@ impl Invocation {
         Self { is_outside_build: true, ..self }
     }
 
-    pub fn of_entry(
-        language: Language,
-        entry: &Entry,
-        asked: &Asked<'_>,
-        cancel: &Cancel,
-    ) -> Result<Self, Diagnostic> {
+    pub fn of_entry(language: Language, entry: &Entry, asked: &Asked<'_>, cancel: &Cancel) -> Result<Self, Diagnostic> {
         let BuildCommand { clang, flags, environment, substitution } = BuildCommand::new(entry, asked, cancel)?;
         // A build folder that has been cleaned away is no reason to give up on a command with absolute paths.
         let folder = entry.folder.ancestors().find(|folder| folder.is_dir()).map(PathBuf::from);

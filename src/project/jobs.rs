@@ -56,7 +56,11 @@ impl Jobs {
             } else if is_a_linker(&words[0]) && !words.iter().any(|word| word == "-r") {
                 let at = words.iter().rposition(|word| word == "-o").unwrap_or(0);
                 self.links.retain(|earlier| earlier.output != output);
-                self.links.push(LoggedLink { folder: folder.into(), words: [&words[..at], &words[at + 2..]].concat(), output });
+                self.links.push(LoggedLink {
+                    folder: folder.into(),
+                    words: [&words[..at], &words[at + 2..]].concat(),
+                    output,
+                });
             }
         }
     }

@@ -56,7 +56,12 @@ pub fn members_of(archive: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic>
 
 /// What clang would give the linker for these flags.
 pub fn linker_words(flags: &[String]) -> Vec<String> {
-    flags.iter().filter_map(|flag| flag.strip_prefix("-Wl,")).flat_map(|list| list.split(',')).map(String::from).collect()
+    flags
+        .iter()
+        .filter_map(|flag| flag.strip_prefix("-Wl,"))
+        .flat_map(|list| list.split(','))
+        .map(String::from)
+        .collect()
 }
 
 impl Link {
@@ -68,8 +73,12 @@ impl Link {
         entries: &[Entry],
     ) -> Result<Self, Diagnostic> {
         let LoggedLink { folder, words, .. } = logged;
-        let mut link =
-            Self { folder: folder.clone(), linker: words[0].clone().into(), arguments: Vec::new(), objects: Vec::new() };
+        let mut link = Self {
+            folder: folder.clone(),
+            linker: words[0].clone().into(),
+            arguments: Vec::new(),
+            objects: Vec::new(),
+        };
         let mut add_object = |at: usize| {
             let LoggedCompile { object, is_bitcode, .. } = &compiles[at];
             link.objects.iter().position(|known| known.file == *object).unwrap_or_else(|| {
@@ -83,7 +92,8 @@ impl Link {
                 Argument::Object(add_object(at))
             } else if path.starts_with(root) && path.extension().is_some_and(|it| it == "a") && path.is_file() {
                 let members = members_of(&path)?;
-                let objects = members.iter().map(|(name, bytes)| compile_of(name, bytes, compiles).map(&mut add_object));
+                let objects =
+                    members.iter().map(|(name, bytes)| compile_of(name, bytes, compiles).map(&mut add_object));
                 Argument::Archive(path, objects.collect())
             } else {
                 Argument::Word(word.clone())
@@ -105,7 +115,11 @@ impl Link {
         for (at, word) in words.iter().enumerate() {
             let plugins = word.trim_start_matches('-').strip_prefix("plugin-opt=").filter(|it| it.starts_with('-'));
             let follows_mllvm = at > 0 && words[at - 1].trim_start_matches('-') == "mllvm";
-            let option = if follows_mllvm { Some(*word) } else { plugins.or(word.trim_start_matches('-').strip_prefix("mllvm=")) };
+            let option = if follows_mllvm {
+                Some(*word)
+            } else {
+                plugins.or(word.trim_start_matches('-').strip_prefix("mllvm="))
+            };
             options.extend(option.map(String::from));
         }
         options

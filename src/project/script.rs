@@ -72,7 +72,9 @@ pub fn build(folder: &Path, script: &str, cancel: &Cancel) -> Result<ScriptBuild
     if built.entries.is_empty() {
         let hint = "Make it use clang, as with --build 'make CC=clang CXX=clang++'. \
             For another compiler's code, build with -g and open the program itself.";
-        return Err(Diagnostic::new(&name_of(&shown(&folder)), format!("`{script}` ran no compile of clang's")).hint(hint));
+        return Err(
+            Diagnostic::new(&name_of(&shown(&folder)), format!("`{script}` ran no compile of clang's")).hint(hint)
+        );
     }
     Ok(built)
 }

@@ -1,6 +1,8 @@
 //! A branch's remedies in words, as the screen shows them.
 
-use super::remedies::{build_text, flag_steps, caveat_text, effect_sentences, experiment_name, failure_text, no_patch_text, outcome_text};
+use super::remedies::{
+    build_text, caveat_text, effect_sentences, experiment_name, failure_text, flag_steps, no_patch_text, outcome_text,
+};
 use crate::compile::remedy::{Advice, Remedy, Rewrite};
 use crate::model::Form;
 use crate::text::lower_first;

@@ -79,7 +79,8 @@ pub fn address_lines(branch: &Branch) -> Vec<String> {
     let line = |copy: &BranchCopy| {
         let addresses: Vec<_> = copy.addresses().map(|address| format!("{address:#x}")).collect();
         let mnemonic = copy.instruction.as_deref()?.split(' ').next()?;
-        let calls = if copy.calls.is_empty() { String::new() } else { format!(", inlined at {}", inline_chain(&copy.calls)) };
+        let calls =
+            if copy.calls.is_empty() { String::new() } else { format!(", inlined at {}", inline_chain(&copy.calls)) };
         let line = format!("    {}: {mnemonic} in {}{calls}", addresses.join(" "), short_name(&copy.symbol));
         if addresses.is_empty() { None } else { Some(paint(FAINT, &printable(&line))) }
     };
@@ -334,7 +335,9 @@ pub fn gap_reason(gap: &Gap) -> String {
         Gap::NoLines(count) => format!("it has {}, and no line tables", plural(*count, "jump")),
         Gap::OtherLanguage => "the build compiles this file, and branchwise does not follow its language".into(),
         Gap::OtherCompiler(name) => format!("the build uses {name}, which did not run; --llvm N checks clang instead"),
-        Gap::LinkTimeOptimisation => "with link-time optimisation, the link makes the final code; --build follows it".into(),
+        Gap::LinkTimeOptimisation => {
+            "with link-time optimisation, the link makes the final code; --build follows it".into()
+        }
         Gap::OutsideBuild => "the project's build does not compile this file; give its flags after `--`".into(),
     }
 }

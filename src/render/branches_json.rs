@@ -180,13 +180,29 @@ impl JsonRemedy {
         let patch_folder = rewrite.and_then(|rewrite| rewrite.folder);
         let link_flags = flags.iter().filter(|flag| is_for_the_link(flag)).cloned().collect();
         let build_lines = remedy.build_tool.map(|tool| build_lines(tool, &flags)).unwrap_or_default();
-        Self { form: form.word(), flags, link_flags, build_lines, patch, patch_base64, patch_folder, outcome, effects, measures, caveat }
+        Self {
+            form: form.word(),
+            flags,
+            link_flags,
+            build_lines,
+            patch,
+            patch_base64,
+            patch_folder,
+            outcome,
+            effects,
+            measures,
+            caveat,
+        }
     }
 }
 
 impl JsonCopy {
     fn new(copy: &BranchCopy) -> Self {
-        let jump = |jump: &Jump| JsonJump { at: jump.at, instruction: jump.instruction.clone(), address: jump.address.map(hexadecimal) };
+        let jump = |jump: &Jump| JsonJump {
+            at: jump.at,
+            instruction: jump.instruction.clone(),
+            address: jump.address.map(hexadecimal),
+        };
         Self {
             symbol: copy.symbol.linker_name().into(),
             linked_as: copy.linked_as.clone().filter(|symbol| symbol != copy.symbol.linker_name()),
@@ -232,7 +248,14 @@ struct JsonUnchecked<'a> {
 }
 
 /// A file's entry in the report, with a branch a line, so that `diff` and `grep` work on it.
-pub fn file(path: &str, target: &str, program: Option<&str>, notes: &[String], unchecked: &[Unchecked], branches: &[JsonBranch]) -> String {
+pub fn file(
+    path: &str,
+    target: &str,
+    program: Option<&str>,
+    notes: &[String],
+    unchecked: &[Unchecked],
+    branches: &[JsonBranch],
+) -> String {
     let unchecked: Vec<_> = unchecked.iter().map(JsonUnchecked::new).collect();
     let branches: Vec<_> = branches.iter().map(|branch| format!("\n{}", to_line(branch))).collect();
     let [path, target] = [path, target].map(|text| to_line(&text));

@@ -47,27 +47,30 @@ pub fn percent(share: f64) -> String {
 pub fn basis_text(basis: Basis) -> &'static str {
     match basis {
         Basis::Counters => "The misses are the processor's own counts, by perf.",
-        Basis::Simulated => "The misses are valgrind's simulation, whose predictor is weaker than a real one. Only the clock decides.",
+        Basis::Simulated => {
+            "The misses are valgrind's simulation, whose predictor is weaker than a real one. Only the clock decides."
+        }
         Basis::Time => "The profile has no mispredictions, so these are shares of the time spent just after each jump.",
     }
 }
 
 impl HotRow<'_> {
-    /// The first sentence of the reason that matters most. None for a program without its build.
+    /// The reason that matters most. None for a program without its build.
     fn reason(&self) -> Option<String> {
         let story = self.story.as_ref()?;
         let reason = story.reasons.first().filter(|reason| **reason != Reason::NeedsBuild)?;
         let text = reason_text(reason, story);
-        let first = text.split(". ").next().unwrap_or(&text);
-        Some(reason.pass().map_or(first.into(), |pass| format!("{pass} {}", lower_first(first))) + ".")
+        Some(reason.pass().map_or(text.clone(), |pass| format!("{pass} {}", lower_first(&text))) + ".")
     }
 }
 
 /// `elsewhere` is the share of the code that has no source here.
 pub fn table(rows: &[HotRow<'_>], basis: Basis, elsewhere: f64, columns: usize) -> Vec<String> {
-    let place = |row: &HotRow<'_>| printable(&place_text(&Location { column: 0, ..row.branch.location.clone() })).into_owned();
+    let place =
+        |row: &HotRow<'_>| printable(&place_text(&Location { column: 0, ..row.branch.location.clone() })).into_owned();
     let width = rows.iter().map(|row| place(row).width()).max().unwrap_or(0);
-    let mut lines = vec![paint(FAINT, &format!("{:>8}  wrong  branch", if basis == Basis::Time { "time" } else { "misses" }))];
+    let mut lines =
+        vec![paint(FAINT, &format!("{:>8}  wrong  branch", if basis == Basis::Time { "time" } else { "misses" }))];
     for row in rows {
         let Heat { misses, runs, share, .. } = row.heat;
         let wrong = if runs > 0 { percent(misses as f64 / runs as f64) } else { String::new() };
@@ -77,7 +80,10 @@ pub fn table(rows: &[HotRow<'_>], basis: Basis, elsewhere: f64, columns: usize) 
         lines.extend(row.reason().map(|reason| hang(&" ".repeat(17), &printable(&reason), columns)));
     }
     if elsewhere >= 0.005 {
-        lines.push(format!("{:>8}         in code that this build does not compile, such as the system's libraries", percent(elsewhere)));
+        lines.push(format!(
+            "{:>8}         in code that this build does not compile, such as the system's libraries",
+            percent(elsewhere)
+        ));
     }
     lines
 }
@@ -101,5 +107,9 @@ pub fn json(rows: &[HotRow<'_>], basis: Basis, elsewhere: f64) -> String {
         format!("\n{}", to_line(&branch))
     };
     let branches = rows.iter().map(line).collect::<Vec<_>>().join(",");
-    format!("{{\"schema\":{SCHEMA},\"basis\":\"{}\",\"elsewhere\":{},\"branches\":[{branches}]}}", basis.word(), to_line(&elsewhere))
+    format!(
+        "{{\"schema\":{SCHEMA},\"basis\":\"{}\",\"elsewhere\":{},\"branches\":[{branches}]}}",
+        basis.word(),
+        to_line(&elsewhere)
+    )
 }

@@ -2,8 +2,8 @@
 //!
 //! A test looks for every string of this file in the story fixtures. So each variant has an arm to itself.
 
-use super::notes::{NEEDS_BUILD, NOT_REPRODUCED};
 use super::names::short_name;
+use super::notes::{NEEDS_BUILD, NOT_REPRODUCED};
 use super::notes::{note_text, place_text};
 use crate::compile::known_passes::Motive;
 use crate::compile::reasons::{

@@ -1,6 +1,8 @@
 //! The words for remedies, and for the experiments that failed.
 
-use crate::compile::remedy::{BuildTool, is_for_the_link, Caveat, Effect, Effects, Failure, Measure, NoPatch, Outcome, Tweak};
+use crate::compile::remedy::{
+    BuildTool, Caveat, Effect, Effects, Failure, Measure, NoPatch, Outcome, Tweak, is_for_the_link,
+};
 use crate::text::{demangle, plural, shorten};
 
 const NAME_COLUMNS: usize = 40;
@@ -79,7 +81,8 @@ pub fn outcome_text(outcome: Outcome) -> String {
 
 /// The lines that give a build these flags.
 pub fn build_lines(tool: BuildTool, flags: &[String]) -> Vec<String> {
-    let (for_the_link, for_compiles): (Vec<_>, Vec<_>) = flags.iter().map(String::as_str).partition(|it| is_for_the_link(it));
+    let (for_the_link, for_compiles): (Vec<_>, Vec<_>) =
+        flags.iter().map(String::as_str).partition(|it| is_for_the_link(it));
     let listed = |flags: &[&str], quote: char| {
         flags.iter().map(|flag| format!("{quote}{flag}{quote}")).collect::<Vec<_>>().join(", ")
     };
@@ -112,9 +115,13 @@ pub fn build_text(tool: BuildTool, flags: &[String]) -> Option<String> {
 
 /// "Compile with -a", "Link with -Wl,-b", or both.
 pub fn flag_steps(flags: &[String]) -> Vec<String> {
-    let (for_the_link, for_compiles): (Vec<_>, Vec<_>) = flags.iter().map(String::as_str).partition(|it| is_for_the_link(it));
+    let (for_the_link, for_compiles): (Vec<_>, Vec<_>) =
+        flags.iter().map(String::as_str).partition(|it| is_for_the_link(it));
     let steps = [("Compile", for_compiles), ("Link", for_the_link)].into_iter();
-    steps.filter(|(_, flags)| !flags.is_empty()).map(|(verb, flags)| format!("{verb} with {}", flags.join(" "))).collect()
+    steps
+        .filter(|(_, flags)| !flags.is_empty())
+        .map(|(verb, flags)| format!("{verb} with {}", flags.join(" ")))
+        .collect()
 }
 
 pub fn no_patch_text(reason: NoPatch) -> &'static str {

@@ -124,12 +124,17 @@ impl TrialRow {
 
 pub fn json(trials: &[TrialRow], best: Option<&TrialRow>) -> String {
     let trials: Vec<_> = trials.iter().map(|trial| format!("\n{}", trial.json())).collect();
-    format!("{{\"schema\":{SCHEMA},\"trials\":[{}],\n\"best\":{}}}", trials.join(","), best.map_or("null".into(), TrialRow::json))
+    format!(
+        "{{\"schema\":{SCHEMA},\"trials\":[{}],\n\"best\":{}}}",
+        trials.join(","),
+        best.map_or("null".into(), TrialRow::json)
+    )
 }
 
 /// Each trial's bar is its ratio, since the machine's speed may drift between the rounds.
 pub fn chart(trials: &[TrialRow], block: char, columns: usize) -> Vec<String> {
-    let mut timed: Vec<_> = trials.iter().filter_map(|trial| Some((printable(&trial.name()).into_owned(), trial.timing()?))).collect();
+    let mut timed: Vec<_> =
+        trials.iter().filter_map(|trial| Some((printable(&trial.name()).into_owned(), trial.timing()?))).collect();
     let mut lines = Vec::new();
     if let Some(&(_, first)) = timed.first() {
         timed.sort_by(|(_, one), (_, other)| one.ratio.total_cmp(&other.ratio));
@@ -142,7 +147,11 @@ pub fn chart(trials: &[TrialRow], block: char, columns: usize) -> Vec<String> {
             let is_long = name.width() > width;
             lines.extend(is_long.then(|| format!("  {name}")));
             let name = if is_long { "" } else { &name };
-            lines.push(format!("  {name:width$}  {:>8}  {:.2}  {bar}", duration(first.old * timing.ratio), timing.ratio));
+            lines.push(format!(
+                "  {name:width$}  {:>8}  {:.2}  {bar}",
+                duration(first.old * timing.ratio),
+                timing.ratio
+            ));
         }
     }
     let untimed = |trial: &TrialRow| {
@@ -155,7 +164,8 @@ pub fn chart(trials: &[TrialRow], block: char, columns: usize) -> Vec<String> {
         Some(hang("  ", &printable(&format!("{}: {cause}.", trial.name())), columns))
     };
     lines.extend(trials.iter().filter_map(untimed));
-    let same: Vec<_> = trials.iter().filter(|trial| matches!(trial.result, TrialResult::SameCode)).map(TrialRow::name).collect();
+    let same: Vec<_> =
+        trials.iter().filter(|trial| matches!(trial.result, TrialResult::SameCode)).map(TrialRow::name).collect();
     if !same.is_empty() {
         lines.push(paint(FAINT, "  These give no new code:"));
         lines.push(hang("    ", &printable(&same.join("; ")), columns));
@@ -165,12 +175,19 @@ pub fn chart(trials: &[TrialRow], block: char, columns: usize) -> Vec<String> {
 
 /// `finalist` is the trial that was measured afresh, with that timing.
 pub fn conclusion(finalist: Option<&TrialRow>, columns: usize) -> Vec<String> {
-    let Some((finalist, timing)) = finalist.and_then(|it| Some((it, it.timing()?))) else { return vec!["Nothing was faster.".into()] };
+    let Some((finalist, timing)) = finalist.and_then(|it| Some((it, it.timing()?))) else {
+        return vec!["Nothing was faster.".into()];
+    };
     let measured = format!("Measured afresh, {}, with the same result.", measurement(&timing));
     if !timing.is_faster() {
-        return vec![hang("", &printable(&format!("Nothing was faster beyond doubt. The best was {}. {measured}", finalist.name())), columns)];
+        return vec![hang(
+            "",
+            &printable(&format!("Nothing was faster beyond doubt. The best was {}. {measured}", finalist.name())),
+            columns,
+        )];
     }
-    let mut lines = vec![format!("{} {}", paint(REMEDY, "Faster:"), printable(&finalist.name())), hang("  ", &measured, columns)];
+    let mut lines =
+        vec![format!("{} {}", paint(REMEDY, "Faster:"), printable(&finalist.name())), hang("  ", &measured, columns)];
     let in_the_build = finalist.build_tool.and_then(|tool| build_text(tool, &finalist.flags));
     let sentences = finalist.caveats.iter().map(caveat_text).chain(flag_steps(&finalist.flags)).chain(in_the_build);
     lines.extend(sentences.map(|sentence| hang("  ", &printable(&format!("{sentence}.")), columns)));

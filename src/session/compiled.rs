@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::compile::{BranchTable, CompileError, RevisionKey};
 use crate::engine::Document;
-use crate::model::{BranchId, DecisionId};
+use crate::model::{BranchId, DecisionId, Timing};
 use crate::render::advice_view::AdviceView;
 use crate::render::story_view::StoryView;
 use crate::syntax::source::SourceFile;
@@ -25,6 +25,8 @@ pub struct Compiled {
     /// Some functions as they stood before each modelled pass.
     pub stages: Option<Arc<Document>>,
     pub coverage: Coverage,
+    /// Against the program as built, by the key of what was timed.
+    pub timings: BTreeMap<String, Timing>,
 }
 
 /// Which functions the stages were asked for.
@@ -53,6 +55,8 @@ pub enum Response {
     Story(BranchId, Arc<StoryView>),
     Stages(Coverage, Arc<Document>),
     Advice(BranchId, Arc<AdviceView>),
+    /// No query asks for it, but a key.
+    Timing(String, Timing),
 }
 
 impl Query {
@@ -82,6 +86,7 @@ impl Compiled {
                 compiled.coverage = coverage;
                 compiled.stages = Some(document);
             }
+            Response::Timing(key, timing) => drop(compiled.timings.insert(key, timing)),
             Response::Advice(branch, advice) => drop(compiled.advice.insert(branch, advice)),
         }
         compiled

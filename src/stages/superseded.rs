@@ -46,10 +46,11 @@ pub fn history_of(decision: &Decision) -> Vec<String> {
     history.sort_by_key(|said| (said.run, outcome(said)));
     let sentence = |alike: &[RunVerdict]| {
         let (verdict, cause, pass) = outcome(&alike[0]);
-        let [first, last] = [&alike[0], &alike[alike.len() - 1]].map(|said| match said.run.checked_sub(RUNS_BEFORE_THE_LINK) {
-            Some(run) => format!("{run} of the link"),
-            None => said.run.to_string(),
-        });
+        let [first, last] =
+            [&alike[0], &alike[alike.len() - 1]].map(|said| match said.run.checked_sub(RUNS_BEFORE_THE_LINK) {
+                Some(run) => format!("{run} of the link"),
+                None => said.run.to_string(),
+            });
         let runs = if first == last { format!("run {first}") } else { format!("runs {first} to {last}") };
         format!("SimplifyCFG {runs}: {verdict} [{cause}], by {pass}.")
     };

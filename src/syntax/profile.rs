@@ -21,8 +21,15 @@ pub enum Spot {
     /// Of a jump, as its file has it.
     Address(u64),
     /// A sample falls on a jump or soon after. Only the low bits of its address are the file's.
-    Sample { symbol: String, offset: u64, address: u64 },
-    Line { path: String, line: u32 },
+    Sample {
+        symbol: String,
+        offset: u64,
+        address: u64,
+    },
+    Line {
+        path: String,
+        line: u32,
+    },
 }
 
 #[derive(Clone, Copy, Default)]
@@ -78,10 +85,13 @@ impl Profile {
     pub fn of_perf(printed: &str) -> Self {
         let counts_misses = |event: &str| event.contains("branch-misses") || event.to_lowercase().contains("br_mis");
         let has_counters = printed.lines().filter_map(|line| line.split_whitespace().nth(1)).any(counts_misses);
-        let mut profile = Self { basis: if has_counters { Basis::Counters } else { Basis::Time }, counts: Default::default() };
+        let mut profile =
+            Self { basis: if has_counters { Basis::Counters } else { Basis::Time }, counts: Default::default() };
         let sample = |line| {
             let (start, object) = str::rsplit_once(line, " (")?;
-            let [period, event, address, place] = start.split_whitespace().take(4).collect::<Vec<_>>()[..] else { return None };
+            let [period, event, address, place] = start.split_whitespace().take(4).collect::<Vec<_>>()[..] else {
+                return None;
+            };
             let (symbol, offset) = place.rsplit_once('+').unwrap_or((place, "0"));
             let address = u64::from_str_radix(address, 16).ok()?;
             let spot = Spot::Sample { symbol: symbol.into(), offset: number(offset)?, address };
@@ -161,8 +171,10 @@ impl<'a> Valgrind<'a> {
                 _ => number(word)?,
             };
         }
-        let costs: Vec<_> = words.map(|word| if word == "." { Some(0) } else { number(word) }).collect::<Option<_>>()?;
-        let cost = |event: &str| self.events.iter().zip(&costs).find(|(it, _)| **it == event).map_or(0, |(_, &cost)| cost);
+        let costs: Vec<_> =
+            words.map(|word| if word == "." { Some(0) } else { number(word) }).collect::<Option<_>>()?;
+        let cost =
+            |event: &str| self.events.iter().zip(&costs).find(|(it, _)| **it == event).map_or(0, |(_, &cost)| cost);
         let count = Count { misses: cost("Bcm").checked_add(cost("Bim"))?, runs: cost("Bc").checked_add(cost("Bi"))? };
         let position = |kind: &str| Some(self.last_position[self.positions.iter().position(|it| *it == kind)?]);
         let by_line = || Some(Spot::Line { path: self.file.into(), line: position("line")?.try_into().ok()? });

@@ -28,7 +28,8 @@ pub struct Run {
 pub fn time(command: &mut Command, patience: Duration, cancel: &Cancel) -> Result<Run, Diagnostic> {
     let _held = Interruptible::hold();
     let program = command.get_program().to_string_lossy().into_owned();
-    let run = time_once(command, patience, cancel).map_err(|error| Diagnostic::plain(format!("cannot run {program}: {error}")))?;
+    let run = time_once(command, patience, cancel)
+        .map_err(|error| Diagnostic::plain(format!("cannot run {program}: {error}")))?;
     if cancel.is_cancelled() { Err(Diagnostic::cancelled()) } else { Ok(run) }
 }
 
@@ -60,5 +61,10 @@ fn time_once(command: &mut Command, patience: Duration, cancel: &Cancel) -> io::
         file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map(|_| bytes)
     };
     let status = if is_stopped { None } else { Some(status?) };
-    Ok(Run { seconds: elapsed.as_secs_f64(), status, stdout: read(stdout)?, stderr: String::from_utf8_lossy(&read(stderr)?).into() })
+    Ok(Run {
+        seconds: elapsed.as_secs_f64(),
+        status,
+        stdout: read(stdout)?,
+        stderr: String::from_utf8_lossy(&read(stderr)?).into(),
+    })
 }

@@ -77,6 +77,7 @@ impl App {
                 self.mention("Finishing the compile…");
                 self.effects.push(Effect::Finish);
             }
+            Command::Time => self.effects.push(Effect::Time),
             Command::Back => self.back(),
             Command::Find => self.prompt(Purpose::Find),
             Command::Filter => self.prompt(Purpose::Filter),

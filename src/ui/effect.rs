@@ -9,6 +9,8 @@ pub enum Effect {
     Suspend,
     /// Finish the compile, and say what the choices have changed.
     Finish,
+    /// Build the program with the change that is on the screen, and time it.
+    Time,
     /// Stop the compiler's work.
     Cancel,
     /// Take up the work that was stopped.

@@ -22,6 +22,7 @@ pub enum Command {
     Show(View),
     Tab(isize),
     Assembly,
+    Time,
     Stop(isize),
     /// By its position among the keys that it has.
     Remedy(usize),
@@ -153,6 +154,7 @@ pub static BINDINGS: &[Binding] = {
         key(Look, "final-code", "z", Do::Show(View::Assembly), "the final assembly"),
         key(Look, "assembly", "A", Do::Assembly, "what your choices do to it"),
         key(Look, "compare", "C", Do::Show(View::Compare), "two models side by side"),
+        key(Look, "time", "B", Do::Time, "time the remedy, or your choices"),
         key(Look, "sweep", "S", Do::Show(View::Sweep), "chart of the chosen knob"),
         key(Look, "overview", "o", Do::Show(View::Overview), "decisions by cause"),
         key(Choose, "edit", "e", Do::Edit, "edit the code").shown("edit", 3),

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::{Journal, OpenFile, Screen, Workers, Writing, no_journal};
 use crate::cli::shared::sessions;
+use crate::session::TimedChange;
 use crate::text::Diagnostic;
 use crate::toolchain;
 use crate::ui::{Effect, LIBRARY};
@@ -24,6 +25,7 @@ impl Screen {
                     Effect::Quit if all_went_well => return Ok(true),
                     Effect::Quit => Ok(()),
                     Effect::Finish => self.with_workers(Workers::finish),
+                    Effect::Time => self.time(),
                     Effect::Cancel => self.with_workers(|workers, _| workers.cancel()),
                     Effect::Retry => self.with_workers(|workers, _| workers.retry()),
                     Effect::Change(action) => self.change(action),
@@ -65,6 +67,12 @@ impl Screen {
             }
         }
         Ok(false)
+    }
+
+    fn time(&mut self) -> Result<(), Diagnostic> {
+        let workers =
+            self.workers.as_mut().ok_or(Diagnostic::plain("a session runs no program: open the folder itself"))?;
+        workers.time(self.app.session().scenario.clone(), TimedChange::of(self.app.session()))
     }
 
     pub(super) fn leave_input(&mut self) -> Result<(), Diagnostic> {

@@ -23,6 +23,7 @@ use super::shared::{Options, Status, output, preferences, sessions};
 use crate::analysis::PendingQuery;
 use crate::driver::{CompileJob, Request};
 use crate::engine::Scenario;
+use crate::render::timing::measurement;
 use crate::session::{Response, Script};
 use crate::text::Diagnostic;
 use crate::toolchain::{self, Interruptible};
@@ -242,6 +243,16 @@ impl Screen {
             Done::Task => self.is_at_a_task = false,
             Done::Checked(verdicts) => self.app.workspace.real_verdicts = Some(verdicts),
             Done::Finished(lines) => self.app.show_page("The final assembly", lines),
+            Done::Timed(revision, key, timing) => {
+                self.workers.iter_mut().for_each(Workers::retry);
+                match timing {
+                    Ok(timing) => {
+                        self.app.hear(revision, Response::Timing(key, timing));
+                        self.app.mention(measurement(&timing));
+                    }
+                    Err(error) => self.app.report_error(&error),
+                }
+            }
             Done::Answered(pending, answer) => self.take_answer(&pending, answer),
             Done::Opened(..) | Done::Reopened(..) if !self.app.can_reload() => {
                 self.app.mention("The other file was not opened, since you have gone on with this one");

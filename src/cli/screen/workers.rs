@@ -9,10 +9,11 @@ use super::worker::{Reply, Worker};
 use crate::analysis::{AnalysisHost, PendingQuery};
 use crate::cli::shared::fetching::Fetcher;
 use crate::cli::shared::files::refuse_inputs;
+use crate::compile::RevisionKey;
 use crate::driver::{Finish, Input, Product, Request, Trial, read_code};
 use crate::engine::Scenario;
-use crate::model::DecisionId;
-use crate::session::{Query, Response, Session};
+use crate::model::{DecisionId, Timing};
+use crate::session::{Query, Response, Session, TimedChange};
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::{Cancel, ToolchainChoice};
 use crate::ui::{ProjectItem, RealVerdicts};
@@ -38,6 +39,7 @@ pub enum Done {
     Checked(RealVerdicts),
     /// What the choices do to the final assembly.
     Finished(Vec<String>),
+    Timed(RevisionKey, String, Result<Timing, Diagnostic>),
     /// With sentences on what limits it.
     Answered(PendingQuery, Result<(Response, Vec<String>), Diagnostic>),
     /// A stage has been read again.
@@ -58,6 +60,8 @@ pub struct Workers {
     pending: Option<PendingQuery>,
     /// While that is being worked on.
     started: Option<Instant>,
+    /// While a program is built and timed. Nothing else is then started, since it would take the processor.
+    is_timing: bool,
     checked: Option<Arc<Scenario>>,
     answering: Worker,
     trial: Worker,
@@ -107,6 +111,7 @@ impl Workers {
             tell,
             pending: None,
             started: None,
+            is_timing: false,
             checked: None,
             answering,
             trial,
@@ -128,7 +133,7 @@ impl Workers {
 
     /// Starts what the state on the screen calls for. A draft is an edit that is still being typed.
     pub fn follow(&mut self, session: &Session, is_draft: bool) {
-        if self.request.toolchain == ToolchainChoice::None {
+        if self.request.toolchain == ToolchainChoice::None || self.is_timing {
             return;
         }
         if let Some(host) = self.host().cloned() {
@@ -170,6 +175,7 @@ impl Workers {
 
     pub fn cancel(&mut self) {
         self.answering.stop();
+        self.is_timing = false;
         self.started = None;
     }
 
@@ -183,7 +189,8 @@ impl Workers {
         let time = self.started?.elapsed();
         let sign = ['◐', '◓', '◑', '◒'][(time.as_millis() / TURN.as_millis() % 4) as usize];
         let seconds = if time.as_secs() > 0 { format!(" {} s", time.as_secs()) } else { String::new() };
-        Some(format!("{sign} {}{seconds}", self.pending.as_ref()?.query.activity()))
+        let activity = if self.is_timing { "building and timing" } else { self.pending.as_ref()?.query.activity() };
+        Some(format!("{sign} {activity}{seconds}"))
     }
 
     fn check(&mut self, scenario: Arc<Scenario>) {
@@ -196,6 +203,23 @@ impl Workers {
                 outcomes.filter_map(|(result, real)| Some((scenario.document.id(result), (*real)?))).collect();
             Ok(Done::Checked(RealVerdicts { scenario, compiler, verdicts }))
         });
+    }
+
+    pub fn time(
+        &mut self,
+        scenario: Arc<Scenario>,
+        TimedChange { key, remedy }: TimedChange,
+    ) -> Result<(), Diagnostic> {
+        let (Some(host), Some(revision)) = (self.host().cloned(), scenario.revision.clone()) else {
+            return Err(Diagnostic::plain("only source can be timed; open the project's folder with --run CMD"));
+        };
+        self.retry();
+        self.trial.stop();
+        (self.is_timing, self.started, self.checked) = (true, Some(Instant::now()), None);
+        self.answering.start(AT_ONCE, &self.tell, move |cancel| {
+            Ok(Done::Timed(revision.key, key, host.time(&scenario, remedy.as_ref(), cancel)))
+        });
+        Ok(())
     }
 
     pub fn finish(&mut self, scenario: Arc<Scenario>) {
@@ -232,7 +256,7 @@ impl Workers {
 
     /// Opens the same text with another request, and with these decisions loaded.
     pub fn reopen(&mut self, path: PathBuf, source: Arc<Source>, request: Request, visited: BTreeSet<DecisionId>) {
-        let request = Request { unit: self.request.unit.take(), ..request };
+        let request = Request { unit: self.request.unit.take(), run: self.request.run.take(), ..request };
         self.request = request.clone();
         self.loading.start(AT_ONCE, &self.tell, move |cancel| {
             let (origin, mut session) = Origin::open(&path, source, &request, cancel)?;

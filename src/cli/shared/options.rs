@@ -158,6 +158,7 @@ impl Options {
             toolchain: self.toolchain(),
             flags: self.rest.clone(),
             build: self.build_choice(),
+            run: None,
             unit: None,
             depth,
             compiles_inline_functions: false,

@@ -34,7 +34,8 @@ impl Workload {
 
     pub fn rank(&self, profile: &Profile) -> Result<Ranking, Diagnostic> {
         let (jobs, programs) = CountedJob::all(&self.jobs, &self.runner, profile, &Cancel::default())?;
-        let branches: Result<Vec<_>, _> = side_by_side(&jobs, |job| job.branches(&Cancel::default())).into_iter().collect();
+        let branches: Result<Vec<_>, _> =
+            side_by_side(&jobs, |job| job.branches(&Cancel::default())).into_iter().collect();
         Ok(Ranking::new(profile.basis, branches?.concat(), programs))
     }
 }

@@ -92,6 +92,7 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
     },
     KnownPass {
         names: &["branch-folder"],
+        traits: &[AddsNoJump],
         motives: &[(NewTailCall, BeforePlacement)],
         fixtures: &["layout.c"],
         ..UNKNOWN

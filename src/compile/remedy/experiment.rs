@@ -64,7 +64,9 @@ pub enum Tweak {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Caveat {
     Odds(f64),
-    Expected { holds: bool },
+    Expected {
+        holds: bool,
+    },
     Unpredictable,
     EveryTestRuns,
     OnlyABarrier,

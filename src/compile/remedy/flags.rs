@@ -32,7 +32,8 @@ impl PlanInputs<'_> {
         }
         let jumps = self.stories.iter().flat_map(|story| &story.copies).map(|story| story.copy.jumps.len());
         if story.has_motive(Motive::EarlyTailCopy) && aim == Aim::NoJump {
-            experiments.extend(NO_TAIL_DUPLICATION.iter().map(|switch| Experiment::options(Aim::FewerJumps, switch.options)));
+            experiments
+                .extend(NO_TAIL_DUPLICATION.iter().map(|switch| Experiment::options(Aim::FewerJumps, switch.options)));
         } else if aim == Aim::NoJump && jumps.sum::<usize>() > 1 && story.has_motive(Motive::JumpsAreCheap) {
             // Kept whole, the condition may give a select, which the back end then undoes.
             experiments.extend(switches_together(self.architecture()).map(|options| Experiment::options(aim, options)));

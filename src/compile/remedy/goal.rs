@@ -72,7 +72,7 @@ impl Goal {
         [old, new]
     }
 
-        /// Jumps are counted in the final code, where one may be shared and a copy may have several.
+    /// Jumps are counted in the final code, where one may be shared and a copy may have several.
     fn count(&self, survey: &Survey, ids: &[BranchId]) -> Count {
         let mut count = Count { form: Form::None, branches_with_jumps: 0, jumps: 0, selects: 0, is_known: true };
         let mut jumps = BTreeSet::new();
@@ -89,7 +89,7 @@ impl Goal {
         Count { jumps: jumps.len(), ..count }
     }
 
-/// The form that `after` gives it and how it differs, if it meets the aim.
+    /// The form that `after` gives it and how it differs, if it meets the aim.
     pub fn outcome(&self, aim: Aim, before: CompiledCode<'_>, after: CompiledCode<'_>) -> Option<(Form, Outcome)> {
         let [old_ids, new_ids] = self.counterparts(before.survey, after.survey);
         let old = self.count(before.survey, &old_ids);
@@ -100,7 +100,9 @@ impl Goal {
         let has_lost_a_jump = all_after < all_before || new.selects > old.selects;
         let is_met = match aim {
             _ if !new.is_known && all_after >= all_before => false,
-            Aim::NoJump => has_lost_a_jump && (new.branches_with_jumps < old.branches_with_jumps || new.jumps < old.jumps),
+            Aim::NoJump => {
+                has_lost_a_jump && (new.branches_with_jumps < old.branches_with_jumps || new.jumps < old.jumps)
+            }
             Aim::Select => new.selects > old.selects && all_after <= all_before,
             Aim::Jump => new.branches_with_jumps > old.branches_with_jumps && all_after != all_before,
             Aim::FewerJumps => all_after < all_before && (new.jumps < old.jumps || 2 * all_after < all_before),

@@ -176,11 +176,15 @@ impl Patcher<'_> {
             if at == 0 {
                 continue;
             }
-            let comparison = Some(without_brackets(test)).filter(|it| it.kind() == "binary_expression" && is_truth(*it))?;
+            let comparison =
+                Some(without_brackets(test)).filter(|it| it.kind() == "binary_expression" && is_truth(*it))?;
             for operand in ["left", "right"].map(|side| comparison.child_by_field_name(side)) {
                 let operand = operand.filter(|it| it.kind() == "identifier" || it.kind().ends_with("_literal"))?;
                 if operand.kind() == "identifier" {
-                    proof.push(Edit::replace(span_of(operand), format!("{{ let _ = {0} as f64; {0} }}", self.file.text(operand))));
+                    proof.push(Edit::replace(
+                        span_of(operand),
+                        format!("{{ let _ = {0} as f64; {0} }}", self.file.text(operand)),
+                    ));
                 }
             }
         }

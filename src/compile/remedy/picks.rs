@@ -72,7 +72,8 @@ impl<'f> Store<'f> {
 impl<'f> StoringIf<'f> {
     pub fn of(patcher: Patcher<'f>, condition: &Condition<'f>) -> Option<Self> {
         let Condition { whole, expression, owner } = *condition;
-        let is_plain = |node: Node<'_>| !node.is_extra() && !node.kind().starts_with("preproc") && node.kind() != "init_statement";
+        let is_plain =
+            |node: Node<'_>| !node.is_extra() && !node.kind().starts_with("preproc") && node.kind() != "init_statement";
         // Another file may use a template with types for which the two differ.
         let is_portable = !patcher.is_header || !patcher.is_in_a_template(whole);
         if patcher.file.dialect == Dialect::Rust || owner != Owner::If || whole.has_error() || !is_portable {
@@ -87,7 +88,8 @@ impl<'f> StoringIf<'f> {
             None => None,
         };
         let test = patcher.file.text(without_brackets(expression)).split_whitespace().collect::<Vec<_>>().join(" ");
-        let binds_loosely = ["assignment_expression", "comma_expression", "conditional_expression"].contains(&expression.kind());
+        let binds_loosely =
+            ["assignment_expression", "comma_expression", "conditional_expression"].contains(&expression.kind());
         let test = if binds_loosely { format!("({test})") } else { test };
         Some(Self { whole, text: patcher.file.text(whole), test, if_true: Store::of(if_true?, patcher)?, if_false })
     }

@@ -212,7 +212,7 @@ impl<'a> PlanInputs<'a> {
         DefiningFunctions::new(self.front_ir, &self.branch().defined_in, self.survey)
     }
 
-        fn eager(&self) -> Option<Experiment> {
+    fn eager(&self) -> Option<Experiment> {
         let (patcher, condition) = self.condition()?;
         let [first, second, ..] = condition.tests()[..] else { return None };
         let rest = second.start_byte()..condition.expression.end_byte();
@@ -243,7 +243,7 @@ impl<'a> PlanInputs<'a> {
         experiments
     }
 
-fn patches_against_a_jump(&self, story: &CopyStory) -> Vec<Experiment> {
+    fn patches_against_a_jump(&self, story: &CopyStory) -> Vec<Experiment> {
         let mut patches = self.odds(Aim::NoJump);
         if story.ir_facts.obstacle() != Some(&Obstacle::EndsLoop) {
             patches.extend(self.unpredictable());

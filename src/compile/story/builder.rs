@@ -163,7 +163,8 @@ impl<'a> StoryBuilder<'a> {
         // What a link has begun, it ends.
         let mut is_at_link = false;
         for stop in &mut history.stops {
-            is_at_link |= stop.is_at_link || self.is_linked && stop.pass.is_some() && stop.pass.as_ref() == self.selector;
+            is_at_link |=
+                stop.is_at_link || self.is_linked && stop.pass.is_some() && stop.pass.as_ref() == self.selector;
             stop.is_at_link = is_at_link && self.inputs.has_a_link;
         }
 
@@ -221,7 +222,13 @@ impl<'a> StoryBuilder<'a> {
 
     /// None for a change that is no news. A verdict that explains it is taken out of `unused`.
     fn stop(&self, event: &Event, unused: &mut Vec<&ModelVerdict>) -> Option<Stop> {
-        let action = if event.is_by(Trait::Inlines) { self.inlining(event) } else { self.changes().action(event) }?;
+        let mut action = if event.is_by(Trait::Inlines) { self.inlining(event) } else { self.changes().action(event) }?;
+        if let Action::SwitchToCompares(jumps) = &mut action
+            && self.events.last().is_some_and(|last| std::ptr::eq(*last, event))
+        {
+            // The trace does not see those of a switch's jumps that have lost their location.
+            *jumps = (self.copy.jumps.len() as u32).max(*jumps);
+        }
         if self.is_another_copys(&action, event) {
             return None;
         }

@@ -96,7 +96,17 @@ impl Stop {
     pub fn new(pass: Option<String>, form: Form, action: Action, grounds: Vec<Ground>) -> Self {
         let explanation = Explanation { action, grounds };
         let excerpts = Default::default();
-        Self { pass, form, explanation, decision: None, event: None, clue: None, excerpts, loses_hint: false, is_at_link: false }
+        Self {
+            pass,
+            form,
+            explanation,
+            decision: None,
+            event: None,
+            clue: None,
+            excerpts,
+            loses_hint: false,
+            is_at_link: false,
+        }
     }
 
     pub fn as_reason(&self) -> Reason {

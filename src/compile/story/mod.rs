@@ -98,7 +98,9 @@ impl Story {
                     && functions_of(inputs.survey, branch, copy).iter().all(|it| trace.functions.contains(it))
             };
             copies.push(match inputs.trace {
-                Some(trace) if trace.unfaithful.contains(&copy.symbol) => CopyStory::untraced(copy, Reason::NotReproduced),
+                Some(trace) if trace.unfaithful.contains(&copy.symbol) => {
+                    CopyStory::untraced(copy, Reason::NotReproduced)
+                }
                 Some(trace) if is_traced(trace) => {
                     let function =
                         functions.entry(&copy.symbol).or_insert_with(|| inputs.optimised.function(&copy.symbol));

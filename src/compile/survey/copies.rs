@@ -208,6 +208,7 @@ impl<'a> Accounts<'_, '_, 'a> {
         );
         copy.position = Some(*position);
         copy.origin = origin;
+        copy.was_a_select = self.choice(origin).is_some_and(|choice| choice.conditional.form == Form::Select);
         copy.note = match holder {
             _ if conditional.instruction.is_inline => Some(Note::InlineAssembly),
             _ if self.choice(origin).is_some_and(|choice| choice.is_of_the_unroller) => Some(Note::LeftOverIterations),

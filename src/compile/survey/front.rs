@@ -23,6 +23,8 @@ pub struct FrontModule<'a> {
 
 pub struct FrontFunction<'a> {
     pub symbol: Symbol,
+    /// In their brackets.
+    pub parameters: &'a str,
     pub blocks: Blocks<'a>,
     pub branches: Vec<FrontBranch<'a>>,
     /// The position in `branches` of the one whose jump or compare has a site.
@@ -136,6 +138,7 @@ impl<'a> FrontFunction<'a> {
         }
         Self {
             symbol: item.symbol().into(),
+            parameters: item.signature()[1],
             blocks,
             branches,
             branch_at,

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::constants::is_constant;
 use super::frames::{FrameId, Frames, Instance};
 use super::sites::{Site, SitedModule};
 use crate::compile::annotations::annotated_location;
@@ -239,7 +240,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
 
     /// The test whose location an instruction carries.
     fn carried(&self, choice: &Choice<'_>) -> Option<Instance> {
-        self.frames.instance_at(choice.site?)
+        self.frames.instance_at(choice.site?).filter(|&test| !is_constant(&self.frames, test))
     }
 
     fn find_deciders(&mut self) {

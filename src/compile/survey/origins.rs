@@ -378,4 +378,3 @@ impl Matcher<'_, '_, '_> {
         found
     }
 }
-

@@ -5,6 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::constants::is_constant;
 use super::frames::{FrontSite, Instance};
 use super::function::{Choice, OptimisedFunction, Part};
 use super::operands::{as_written, in_optimised_ir};
@@ -36,7 +37,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     let deciders = function.choices.iter().flat_map(|choice| &choice.deciders);
     let present: FxHashSet<_> = deciders.map(|decider| decider.instance).collect();
     let frames = &function.frames;
-    let is_gone = |it: &Instance| !present.contains(it) && !frames.is_made_up(it.frame);
+    let is_gone = |it: &Instance| !present.contains(it) && !frames.is_made_up(it.frame) && !is_constant(frames, *it);
     let gone: Vec<_> = frames.instances().filter(is_gone).filter(|&it| frames.branch(it).written.is_a_test()).collect();
     if gone.is_empty() || function.choices.is_empty() {
         return;
@@ -112,7 +113,11 @@ impl<'a> Takeover<'_, '_, 'a> {
     /// The branch from which only code with no effect leads to this one, as `a` does to `b` in `a && b`.
     fn test_before(&self, test: Instance) -> Option<Instance> {
         let front = self.function.frames.function_of(test);
-        let mut block = front.branches[test.branch].block;
+        // The last test of a condition that gives a value stands before the block that acts on that value.
+        let branch = &front.branches[test.branch];
+        let gives_a_value = branch.written.feeders.iter().any(|feeder| split_result(feeder).1.starts_with("phi "));
+        let compare = if gives_a_value { branch.written.feeders.last() } else { None };
+        let mut block = compare.map_or(branch.block, |compare| front.blocks.holding(compare));
         for _ in 0..LONGEST_WAY {
             let [before] = front.paths().predecessors[block][..] else { return None };
             if front.blocks.successors[before].len() > 1 {
@@ -127,8 +132,10 @@ impl<'a> Takeover<'_, '_, 'a> {
     fn joined_to_the_test_before(&self, test: Instance) -> Shares {
         let Some(before) = self.test_before(test) else { return Vec::new() };
         let written = |instance| &self.function.frames.branch(instance).written;
-        let tests_the_same =
-            written(test).tested_value.is_some() && written(test).tested_value == written(before).tested_value;
+        let call = |instance| written(instance).tested_call.map(|call| split_metadata(split_result(call).1).0);
+        let tests_the_same = written(test).tested_value.is_some()
+            && written(test).tested_value == written(before).tested_value
+            || call(test).is_some() && call(test) == call(before);
         let choices = self.function.choices.iter().enumerate().filter(|(_, choice)| choice.is_decided_by(before));
         let share = |(at, choice): (usize, &Choice<'_>)| match self.room_in(choice, test)? {
             Sharing::Case if !tests_the_same => None,

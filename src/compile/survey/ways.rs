@@ -27,7 +27,15 @@ fn first_line(code: &FinalFlow<'_, '_>, start: usize, jump: Site) -> Option<Loca
     // An unconditional jump has the line of whatever the layout put before it, or of the loop that it closes.
     let is_a_jump = |at: &usize| next(at).is_some_and(|next| next != at + 1);
     let way = std::iter::successors(Some(start), next).take(LONGEST_WAY).filter(|at| !is_a_jump(at));
-    let mut partings = way.filter_map(|at| parting(code, jump, code.sited.site_of(&code.instructions[at])?)).peekable();
+    // An arm whose code has no line must not be taken for what follows it, in another block or in the caller.
+    let site_at = |at: usize| code.sited.site_of(&code.instructions[at]);
+    let (skipped, first, site) = way.clone().enumerate().find_map(|(skipped, at)| Some((skipped, at, site_at(at)?)))?;
+    let is_in_the_arm = code.instructions[first].block == code.instructions[start].block
+        && code.sited.sites.chain(site).count() >= code.sited.sites.chain(jump).count();
+    if skipped > 0 && !is_in_the_arm {
+        return None;
+    }
+    let mut partings = way.filter_map(|at| parting(code, jump, site_at(at)?)).peekable();
     let first = partings.peek().cloned();
     partings.find(|[from, to]| to.line >= from.line).or(first).map(|[_, to]| to)
 }

@@ -17,7 +17,8 @@ use crate::toolchain::{Cancel, Toolchain, ToolchainChoice};
 const INLINE_FUNCTIONS: &str = "rustc leaves a small or #[inline] function to the crates that call it. \
     Here each is compiled by itself, and a caller's copy may differ.";
 
-const CRATE_ALONE: &str = "This is the crate by itself and as one codegen unit, which the program's code may differ from.";
+const CRATE_ALONE: &str =
+    "This is the crate by itself and as one codegen unit, which the program's code may differ from.";
 
 const NO_PROGRAM: &str = "The profile leaves this library's code to the link of a program, and the build has none. \
     This is the crate by itself; --bin, --example or --bench names a program.";
@@ -106,7 +107,9 @@ fn on_its_route_in_cargo(mut compiler: Compiler, request: &Request) -> Result<Co
         Some(CRATE_ALONE.into())
     } else if link.is_none() && (krate.is_bitcode() || krate.optimises_at_link()) {
         Some(NO_PROGRAM.into())
-    } else if !compiler.is_known || request.toolchain.find_if_there("llvm-dis", Some(release))?.is_none_or(|it| it.release() != release) {
+    } else if !compiler.is_known
+        || request.toolchain.find_if_there("llvm-dis", Some(release))?.is_none_or(|it| it.release() != release)
+    {
         Some(format!("{CRATE_ALONE} To follow the real build, install the package llvm-{release}."))
     } else {
         compiler.route = link.map_or(Route::CodegenUnits(krate.into()), Route::Link);

@@ -7,7 +7,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::FileOverlay;
 use super::adapter::{
-    CompileInputs, CompileStep, CompilerAdapter, DeviceCode, Goal, Output, Product, Start, files_among, prerequisites, run,
+    CompileInputs, CompileStep, CompilerAdapter, DeviceCode, Goal, Output, Product, Start, files_among, prerequisites,
+    run,
 };
 use crate::compile::{Cc1, LineTables};
 use crate::project::{Invocation, failure};
@@ -167,10 +168,12 @@ impl CompilerAdapter for Clang {
         let printed = run(command, &self.invocation, "", cancel)?.stderr;
         for job in printed.lines().filter(|line| line.starts_with(" \"")).filter_map(shlex::split) {
             let value = |flag: &str| job.get(job.iter().position(|word| word == flag)? + 1).map(String::as_str);
-            let is_for_the_device = value("-triple") == Some(self.cc1.triple()) && value("-target-cpu") == self.cc1.processor();
+            let is_for_the_device =
+                value("-triple") == Some(self.cc1.triple()) && value("-target-cpu") == self.cc1.processor();
             let output = self.invocation.resolve(value("-o").unwrap_or(""));
             // With -###, clang names its temporary folders and does not make them.
-            let made = output.parent().filter(|it| it.starts_with(scratch.path())).map_or(Ok(()), std::fs::create_dir_all);
+            let made =
+                output.parent().filter(|it| it.starts_with(scratch.path())).map_or(Ok(()), std::fs::create_dir_all);
             made.map_err(|error| failure(&output, "write it", &error))?;
             let mut command = Command::new(&job[0]);
             command.args(&job[1..]);
@@ -186,7 +189,9 @@ impl CompilerAdapter for Clang {
             }
             run(command, &self.invocation, "", cancel)?;
         }
-        std::fs::read(&object).map(Some).map_err(|error| failure(&self.invocation.file, "read what clang made of it", &error))
+        std::fs::read(&object)
+            .map(Some)
+            .map_err(|error| failure(&self.invocation.file, "read what clang made of it", &error))
     }
 
     fn compile_inputs(&self, cancel: &Cancel) -> Result<CompileInputs, Diagnostic> {

@@ -207,7 +207,11 @@ impl Compiler {
 
     /// As a shell would take it.
     pub fn command_line(&self) -> String {
-        let file = self.invocation.copy.as_ref().map_or(self.invocation.file.clone(), |it| it.original_of(&self.invocation.file));
+        let file = self
+            .invocation
+            .copy
+            .as_ref()
+            .map_or(self.invocation.file.clone(), |it| it.original_of(&self.invocation.file));
         let file = file.to_string_lossy();
         let program = self.name.split(' ').next().unwrap_or(&self.name);
         let flags = self.invocation.users_flags();

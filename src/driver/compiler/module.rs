@@ -67,7 +67,12 @@ impl CompilerAdapter for ModuleTools {
         Ok(self.ir.clone())
     }
 
-    fn varied(&self, _: Invocation, _: Option<FileOverlay>, _: &Cancel) -> Result<Box<dyn CompilerAdapter>, Diagnostic> {
+    fn varied(
+        &self,
+        _: Invocation,
+        _: Option<FileOverlay>,
+        _: &Cancel,
+    ) -> Result<Box<dyn CompilerAdapter>, Diagnostic> {
         Err(only_compiled())
     }
 

@@ -46,7 +46,8 @@ impl Compile<'_> {
         }
         let write = |folder: &Path| {
             let compiler = Compiler::of_object(self.object, self.cancel)?.expect("only C and C++ are followed");
-            fs::write(folder.join(what), make(&compiler)?).map_err(|error| failure(folder, "keep the cache here", &error))
+            fs::write(folder.join(what), make(&compiler)?)
+                .map_err(|error| failure(folder, "keep the cache here", &error))
         };
         let name = format!("{what} {:?} {:?}", self.object.entry.file, self.object.entry.words);
         let file = self.program.home.kept(&name, version, write)?.join(what);
@@ -85,11 +86,13 @@ pub fn modules(
     cancel: &Cancel,
 ) -> Result<Modules, Diagnostic> {
     let mut linker = compiler.command("ld.lld")?;
-    let compile = |object| Ok(Compile { program, object, changed: compiler_with(object, &compiler.change, cancel)?, cancel });
+    let compile =
+        |object| Ok(Compile { program, object, changed: compiler_with(object, &compiler.change, cancel)?, cancel });
     let compiles: Vec<_> = link.objects.par_iter().map(compile).collect::<Result<_, Diagnostic>>()?;
     let followed: Vec<_> = (0..compiles.len()).filter(|&at| compiles[at].is_followed()).collect();
     let fronts: Vec<_> = followed.par_iter().map(|&at| compiles[at].front_ir()).collect::<Result<_, _>>()?;
-    let mut fronts: Vec<_> = Renaming::of_locals(&fronts).iter().zip(fronts).map(|(names, ir)| names.apply(&ir)).collect();
+    let mut fronts: Vec<_> =
+        Renaming::of_locals(&fronts).iter().zip(fronts).map(|(names, ir)| names.apply(&ir)).collect();
     let tagged = tag_all(&mut fronts, true, &|path| paths.printed(path));
     let object = |(at, compile): (usize, &Compile<'_>)| match followed.binary_search(&at) {
         Ok(front) => compile.bitcode(&fronts[front]).map(Some),
@@ -113,7 +116,12 @@ pub fn modules(
     Ok(Modules { tagged, modules, assemblies })
 }
 
-fn modules_of_the_link(compiler: &Compiler, link: &Link, folder: &Path, cancel: &Cancel) -> Result<Vec<Module>, Diagnostic> {
+fn modules_of_the_link(
+    compiler: &Compiler,
+    link: &Link,
+    folder: &Path,
+    cancel: &Cancel,
+) -> Result<Vec<Module>, Diagnostic> {
     let tools = &compiler.llvm_tools()?;
     let read = |optimised: &PathBuf| {
         let stem = optimised.to_string_lossy();
@@ -134,7 +142,9 @@ fn modules_of_the_link(compiler: &Compiler, link: &Link, folder: &Path, cancel: 
 
 fn command_of(link: &Link, flags: &[String], is_thin: bool) -> ModuleCommand {
     let last_value = |starts: &[&str]| {
-        link.words().filter_map(|word| starts.iter().find_map(|start| word.trim_start_matches('-').strip_prefix(start))).last()
+        link.words()
+            .filter_map(|word| starts.iter().find_map(|start| word.trim_start_matches('-').strip_prefix(start)))
+            .last()
     };
     let level = last_value(&["plugin-opt=O", "lto-O"]).unwrap_or("2");
     let is_movable = link.words().any(|word| ["-shared", "-pie", "-static-pie"].contains(&word));

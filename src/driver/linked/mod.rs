@@ -48,7 +48,8 @@ pub(super) fn follow_modules(compiler: &Compiler, paths: &Paths, cancel: &Cancel
         survey.add_addresses(&texts, shipped, false);
     }
     let assembly_stats = AssemblyStats::of_modules(&texts, &survey, &absent).into();
-    let mut followed = Followed { survey: survey.into(), front_ir, optimised_ir, assembly_stats, modules, ..Followed::default() };
+    let mut followed =
+        Followed { survey: survey.into(), front_ir, optimised_ir, assembly_stats, modules, ..Followed::default() };
     for assembly in assemblies {
         followed.own_code += &assembly;
         followed.code_ends.push(followed.own_code.len());
@@ -75,7 +76,9 @@ fn real_code(compiler: &Compiler, cancel: &Cancel) -> Result<(Arc<Disassembly>, 
     let code = match (program, &compiler.route, output) {
         (Some(program), ..) if change.is_empty() => as_built(program, tools, cancel)?,
         (_, _, Some(output)) if change.is_empty() => disassemble(output, tools, cancel)?.into(),
-        (_, Route::CodegenUnits(krate), _) => disassemble(&rebuild_crate(krate, change, cancel)?.file, tools, cancel)?.into(),
+        (_, Route::CodegenUnits(krate), _) => {
+            disassemble(&rebuild_crate(krate, change, cancel)?.file, tools, cancel)?.into()
+        }
         (_, Route::Link(program), _) => disassemble(&rebuild(program, change, cancel)?.file, tools, cancel)?.into(),
         _ => unreachable!("the other routes have no modules"),
     };

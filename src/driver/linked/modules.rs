@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::compile::Tagged;
+use crate::compile::modules::{defined_in, with_bodies};
 use crate::driver::compiler::ModuleCommand;
 use crate::driver::followed::Module;
-use crate::compile::modules::{defined_in, with_bodies};
 use crate::project::failure;
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Toolchain, execute};
@@ -22,13 +22,22 @@ pub struct Modules {
 }
 
 pub fn module(input: String, optimised_ir: String, command: ModuleCommand) -> Module {
-    Module { functions: with_bodies(&input), finished: defined_in(&optimised_ir), input, optimised_ir, command, ..Module::default() }
+    Module {
+        functions: with_bodies(&input),
+        finished: defined_in(&optimised_ir),
+        input,
+        optimised_ir,
+        command,
+        ..Module::default()
+    }
 }
 
 /// Those whose names end so, in the order of their names.
 pub fn files_in(folder: &Path, end: &str) -> Result<Vec<PathBuf>, Diagnostic> {
-    let entries: Vec<_> = fs::read_dir(folder).and_then(Iterator::collect).map_err(|error| failure(folder, "read it", &error))?;
-    let mut files: Vec<_> = entries.iter().map(fs::DirEntry::path).filter(|it| it.to_string_lossy().ends_with(end)).collect();
+    let entries: Vec<_> =
+        fs::read_dir(folder).and_then(Iterator::collect).map_err(|error| failure(folder, "read it", &error))?;
+    let mut files: Vec<_> =
+        entries.iter().map(fs::DirEntry::path).filter(|it| it.to_string_lossy().ends_with(end)).collect();
     files.sort();
     Ok(files)
 }

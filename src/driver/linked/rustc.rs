@@ -33,7 +33,8 @@ fn unit_of(file: &Path) -> String {
 /// `passes` is the name of one of LLVM's pipelines.
 fn command_of(compiler: &Compiler, passes: &str, makes_code: bool) -> ModuleCommand {
     let is_a_level = |flag: &&String| flag.starts_with("-Copt-level=");
-    let level = compiler.invocation.flags.iter().rfind(is_a_level).and_then(|flag| flag.rsplit('=').next()).unwrap_or("0");
+    let level =
+        compiler.invocation.flags.iter().rfind(is_a_level).and_then(|flag| flag.rsplit('=').next()).unwrap_or("0");
     let llc_flags = if makes_code { compiler.adapter.llc_flags() } else { Vec::new() };
     ModuleCommand { pipeline: format!("{passes}<O{level}>"), llvm_options: compiler.adapter.llvm_options(), llc_flags }
 }
@@ -102,7 +103,12 @@ pub fn modules(
     for old in modules.iter_mut().filter(|module| !module.optimised_ir.is_empty()) {
         let names = Renaming::of_linked(&old.input, &old.optimised_ir, &mut taken);
         let new = module(names.apply(&old.input), names.apply(&old.optimised_ir), old.command.clone());
-        *old = Module { unit: old.unit.clone(), is_a_dependency: old.is_a_dependency, is_of_the_link: old.is_of_the_link, ..new };
+        *old = Module {
+            unit: old.unit.clone(),
+            is_a_dependency: old.is_a_dependency,
+            is_of_the_link: old.is_of_the_link,
+            ..new
+        };
     }
     let assembly = |module: &Module| {
         let (start, options) = (Start::OptimisedIr(&module.optimised_ir), vec![UNKNOWN_LOCATIONS.into()]);

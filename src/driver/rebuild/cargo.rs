@@ -47,9 +47,16 @@ struct Replay<'a> {
     done: BTreeMap<usize, Outputs>,
 }
 
-pub(super) fn rebuild(crates: &[Crate], change: &Change, scratch: &Path, cancel: &Cancel) -> Result<PathBuf, Diagnostic> {
+pub(super) fn rebuild(
+    crates: &[Crate],
+    change: &Change,
+    scratch: &Path,
+    cancel: &Cancel,
+) -> Result<PathBuf, Diagnostic> {
     let folders = recompile(crates, change, Purpose::Shipping, scratch, cancel)?;
-    let (Some(last), Some(Some(folder))) = (crates.last(), folders.last()) else { unreachable!("the last is compiled") };
+    let (Some(last), Some(Some(folder))) = (crates.last(), folders.last()) else {
+        unreachable!("the last is compiled")
+    };
     let extension = if last.is_a_program() { None } else { last.output.as_deref().and_then(Path::extension) };
     Ok(match extension {
         Some(extension) => folder.join(format!("lib{}", last.stem())).with_extension(extension),
@@ -69,7 +76,8 @@ pub fn recompile(
         overlay.link_surroundings()?;
     }
     let is_following = matches!(purpose, Purpose::Following(_));
-    let mangling = if is_following && has_legacy_symbols(&crates[0], scratch, cancel)? { &LEGACY_SYMBOLS[..] } else { &[] };
+    let mangling =
+        if is_following && has_legacy_symbols(&crates[0], scratch, cancel)? { &LEGACY_SYMBOLS[..] } else { &[] };
     let mut replay = Replay { crates, change, purpose, scratch, cancel, mangling, done: BTreeMap::new() };
     while replay.done.len() < crates.len() {
         let is_ready = |at: &usize| {
@@ -86,7 +94,8 @@ pub fn recompile(
 fn has_legacy_symbols(krate: &Crate, scratch: &Path, cancel: &Cancel) -> Result<bool, Diagnostic> {
     let mut command = Command::new(&krate.rustc);
     command.args(["-", "--crate-type=lib", "--emit=llvm-ir", "-o", "-"]).envs(krate.environment.iter().cloned());
-    command.args(krate.setting("symbol-mangling-version").map(|version| format!("-Csymbol-mangling-version={version}")));
+    command
+        .args(krate.setting("symbol-mangling-version").map(|version| format!("-Csymbol-mangling-version={version}")));
     Ok(execute(command.current_dir(scratch), b"pub fn f() {}", cancel)?.text().contains("@_ZN"))
 }
 
@@ -100,7 +109,8 @@ impl Replay<'_> {
     }
 
     fn flags(&self, at: usize) -> Vec<&String> {
-        let is_left_to_the_link = at + 1 < self.crates.len() && self.crates.last().is_some_and(Crate::optimises_at_link);
+        let is_left_to_the_link =
+            at + 1 < self.crates.len() && self.crates.last().is_some_and(Crate::optimises_at_link);
         let is_for_the_back_end = |flag: &str| flag.strip_prefix("-Cllvm-args=").is_some_and(is_of_the_back_end);
         self.change.flags.iter().filter(|flag| !is_left_to_the_link || !is_for_the_back_end(flag)).collect()
     }
@@ -149,7 +159,8 @@ impl Replay<'_> {
         let is_following = matches!(self.purpose, Purpose::Following(_));
         let mut previous = "";
         for flag in &krate.flags {
-            let is_left_out = flag.starts_with("--error-format=") || flag.starts_with("--json=") || is_following && flag == "-g";
+            let is_left_out =
+                flag.starts_with("--error-format=") || flag.starts_with("--json=") || is_following && flag == "-g";
             if previous == "--out-dir" {
                 command.arg(folder);
             } else if previous == "--extern" {
@@ -170,10 +181,15 @@ impl Replay<'_> {
         }
         if is_following {
             // Only the modules are wanted, so nothing need be linked.
-            command.env("RUSTC_BOOTSTRAP", "1").args(FOR_FOLLOWING).args(self.mangling).args(["-Clinker=true", "-Cstrip=none"]);
+            command
+                .env("RUSTC_BOOTSTRAP", "1")
+                .args(FOR_FOLLOWING)
+                .args(self.mangling)
+                .args(["-Clinker=true", "-Cstrip=none"]);
         }
         if let (true, Some(overlay)) = (self.is_patched(at), &self.change.file_overlay) {
-            let root = if krate.given_root.is_absolute() { overlay.mirrored(&krate.root) } else { krate.given_root.clone() };
+            let root =
+                if krate.given_root.is_absolute() { overlay.mirrored(&krate.root) } else { krate.given_root.clone() };
             command.arg(format!("--remap-path-prefix={}=/", overlay.root().display()));
             command.arg(root).current_dir(overlay.mirrored(&krate.folder));
         } else {

@@ -82,7 +82,8 @@ pub fn relink(
             Argument::Word(word) if word == "-s" || LEFT_OUT.iter().any(|start| word.starts_with(start)) => {}
             Argument::Word(word) => drop(linker.arg(word)),
             Argument::Object(object) => {
-                let changed = objects[*object].as_ref().map(|bytes| write(format!("input{at}.o"), bytes)).transpose()?;
+                let changed =
+                    objects[*object].as_ref().map(|bytes| write(format!("input{at}.o"), bytes)).transpose()?;
                 linker.arg(changed.unwrap_or(link.objects[*object].file.clone()));
             }
             Argument::Archive(path, members) => {

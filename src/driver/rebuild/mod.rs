@@ -62,7 +62,8 @@ pub fn as_built(program: &Program, tools: &Toolchain, cancel: &Cancel) -> Result
     if let Some(known) = program.disassembly.get() {
         return Ok(known.clone());
     }
-    let file = program.home.kept(&format!("code of {}", program.file.display()), &program.version(), write)?.join("code");
+    let file =
+        program.home.kept(&format!("code of {}", program.file.display()), &program.version(), write)?.join("code");
     let printed = fs::read_to_string(&file).map_err(|error| failure(&file, "read it", &error))?;
     Ok(program.disassembly.get_or_init(|| Disassembly::read(&printed).into()).clone())
 }

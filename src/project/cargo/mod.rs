@@ -106,7 +106,8 @@ pub fn build(folder: &Path, command: &CargoCommand, cancel: &Cancel) -> Result<B
     let home = BuildHome::open(workspace.as_os_str().as_encoded_bytes())?;
     // Two runs would each miss the commands that the other saw.
     let _turn = home.take_turn()?;
-    let (mut crates, failure) = Build { folder: folder.clone(), workspace, command, home: home.folder.clone(), cancel }.run()?;
+    let (mut crates, failure) =
+        Build { folder: folder.clone(), workspace, command, home: home.folder.clone(), cancel }.run()?;
     let mut other_members = Vec::new();
     for package in packages {
         let is_its_crate = |krate: &Crate| krate.package_folder() == package.manifest_path.parent();
@@ -154,7 +155,8 @@ impl Target {
 impl Artifact {
     /// The file that holds its code. A shared library's is what runs.
     fn output(&self) -> Option<PathBuf> {
-        let ending_in = |extension: &str| self.filenames.iter().find(|file| file.extension().is_some_and(|it| it == extension));
+        let ending_in =
+            |extension: &str| self.filenames.iter().find(|file| file.extension().is_some_and(|it| it == extension));
         self.executable.as_ref().or_else(|| ["so", "a", "rlib"].into_iter().find_map(ending_in)).cloned()
     }
 
@@ -265,7 +267,7 @@ impl Build<'_> {
             krate.output = artifact.and_then(|artifact| artifact.output());
         }
         crates.sort_by_key(|krate| (krate.is_a_dependency, krate.is_a_program(), krate.root.clone()));
-crates
+        crates
     }
 
     /// Where Cargo would have to write the lock file, it is given a mirror of the tree to write it in.

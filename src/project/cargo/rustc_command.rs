@@ -150,7 +150,8 @@ impl Crate {
     pub fn setting(&self, name: &str) -> Option<&str> {
         let mut value = None;
         for (at, flag) in self.flags.iter().enumerate() {
-            let setting = if at > 0 && self.flags[at - 1] == "-C" { Some(flag.as_str()) } else { flag.strip_prefix("-C") };
+            let setting =
+                if at > 0 && self.flags[at - 1] == "-C" { Some(flag.as_str()) } else { flag.strip_prefix("-C") };
             let parts = setting.map(|setting| setting.split_once('=').unwrap_or((setting, "")));
             value = parts.filter(|(given, _)| *given == name).map(|(_, value)| value).or(value);
         }
@@ -174,7 +175,8 @@ impl Crate {
     pub fn with_dependencies(&self, all: &[Self]) -> Vec<Self> {
         fn visit(krate: &Crate, all: &[Crate], ordered: &mut Vec<Crate>) {
             if ordered.iter().all(|known| known.key() != krate.key()) {
-                for dependency in krate.dependencies().filter_map(|file| all.iter().find(|other| other.is_named(file))) {
+                for dependency in krate.dependencies().filter_map(|file| all.iter().find(|other| other.is_named(file)))
+                {
                     visit(dependency, all, ordered);
                 }
                 ordered.push(krate.clone());

@@ -33,6 +33,8 @@ struct Stored {
     stories: BTreeMap<u32, stored::Story>,
     advice: BTreeMap<u32, stored::Advice>,
     stages: Option<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    timings: BTreeMap<String, stored::Times>,
 }
 
 impl Stored {
@@ -44,6 +46,7 @@ impl Stored {
             complaints: Stores::store(&compiled.compile_errors),
             stories: Stores::store(&compiled.stories),
             advice: Stores::store(&compiled.advice),
+            timings: Stores::store(&compiled.timings),
             stages: compiled.stages.as_ref().map(|document| document.source().text().into()),
         }
     }
@@ -61,6 +64,7 @@ impl Stored {
             stories: self.stories.load(),
             advice: self.advice.load(),
             stages: stages.map_err(|error| damaged(error.message()))?.map(Arc::new),
+            timings: self.timings.load(),
             coverage: Default::default(),
         };
         Ok((self.key, compiled))

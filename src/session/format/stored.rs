@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::compile::remedy::Rewrite;
 use crate::compile::{self, BranchSummary, BranchTable, CompileError, ExcerptLine, FinalListing, FinalRow};
-use crate::model::{self, BranchId, DecisionId, Location, Symbol};
+use crate::model::{self, BranchId, DecisionId, Location, Symbol, Timing};
 use crate::render::advice_view::{AdviceView, RemedyView};
 use crate::render::story_view::{ReasonView, StopView, StoryView};
 
@@ -20,9 +20,9 @@ pub trait Stores<Live> {
 
 /// Each field is `stored name: stored type = the program's field`. One after `without` is not stored.
 macro_rules! stored_structs {
-    ($($name:ident for $live:ident $(without $derived:ident)? { $($stored:ident: $type:ty = $field:ident),* $(,)? })*) => {$(
+    ($($name:ident for $live:ident $(without $derived:ident)? { $($(#[$about:meta])? $stored:ident: $type:ty = $field:ident),* $(,)? })*) => {$(
         #[derive(Serialize, Deserialize)]
-        pub struct $name { $($stored: $type),* }
+        pub struct $name { $($(#[$about])? $stored: $type),* }
 
         impl Stores<$live> for $name {
             fn store(live: &$live) -> Self {
@@ -95,6 +95,18 @@ stored_structs! {
         is_system: bool = is_system,
         calls: Vec<Place> = calls,
         counts: Option<[u64; 2]> = counts,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        share: Option<f64> = share,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        was_a_select: bool = was_a_select,
+    }
+    Times for Timing {
+        old: f64 = old,
+        new: f64 = new,
+        ratio: f64 = ratio,
+        interval: [f64; 2] = interval,
+        p_value: f64 = p_value,
+        runs: usize = runs,
     }
     Place for Location { path: String = path, line: u32 = line, column: u32 = column }
     Row for FinalRow { text: String = text, place: Option<(usize, u32)> = place, branch: Option<u32> = branch }
@@ -137,7 +149,7 @@ stored_enums! {
     Divergence for compile::Divergence { Divergent = Divergent, Uniform = Uniform }
 }
 
-stored_as_they_are!(String, bool, u32, u64, usize, Range<usize>, (usize, u32), (u32, String), (String, usize));
+stored_as_they_are!(String, bool, f64, u32, u64, usize, Range<usize>, (usize, u32), (u32, String), (String, usize));
 
 #[derive(Serialize, Deserialize)]
 pub struct Story {
@@ -256,5 +268,15 @@ impl<Live, S: Stores<Live>> Stores<BTreeMap<BranchId, Arc<Live>>> for BTreeMap<u
 
     fn load(self) -> BTreeMap<BranchId, Arc<Live>> {
         self.into_iter().map(|(id, value)| (BranchId(id), Arc::new(value.load()))).collect()
+    }
+}
+
+impl Stores<BTreeMap<String, Timing>> for BTreeMap<String, Times> {
+    fn store(live: &BTreeMap<String, Timing>) -> Self {
+        live.iter().map(|(key, timing)| (key.clone(), Times::store(timing))).collect()
+    }
+
+    fn load(self) -> BTreeMap<String, Timing> {
+        self.into_iter().map(|(key, times)| (key, times.load())).collect()
     }
 }

@@ -4,6 +4,7 @@ use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, centred, form_role, row, spread};
 use crate::compile::{BranchSummary, Divergence};
+use crate::render::heat::percent;
 use crate::text::demangle;
 use crate::ui::state::{Pane, Target};
 use crate::ui::theme::Role;
@@ -76,6 +77,7 @@ impl Canvas<'_> {
             look.span(Role::Text, &branch.text),
         ];
         let mut right = Vec::new();
+        right.extend(branch.share.map(|share| look.bold(Role::Number, format!(" {}", percent(share)))));
         right.extend(branch.runs().map(|runs| look.span(Role::Number, format!(" {}", rounded(runs)))));
         if branch.divergence == Some(Divergence::Divergent) && !is_hidden {
             right.push(look.span(Role::Unknown, " div"));

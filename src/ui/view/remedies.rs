@@ -3,9 +3,11 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, padded, row};
+use crate::compile::remedy::is_for_the_link;
 use crate::model::Form;
 use crate::render::advice_view::RemedyView;
-use crate::session::View;
+use crate::render::timing::measurement;
+use crate::session::{TimedChange, View};
 use crate::text::plural;
 use crate::ui::keys::Command;
 use crate::ui::state::Target;
@@ -98,14 +100,32 @@ impl Canvas<'_> {
             }
         }
         if !remedy.flags.is_empty() {
-            lines.extend(self.hanging(self.dim("compile with "), Role::Rewrite, &remedy.flags.join(" "), columns));
+            lines.extend(self.hanging(
+                self.dim(if remedy.flags.iter().any(|it| is_for_the_link(it)) {
+                    "build with "
+                } else {
+                    "compile with "
+                }),
+                Role::Rewrite,
+                &remedy.flags.join(" "),
+                columns,
+            ));
         }
+        lines.extend(self.measured_lines(columns));
         lines.push(Vec::new());
         lines.extend(self.wrapped(Role::Text, &remedy.consequences(), columns));
         lines.extend([Vec::new(), vec![look.bold(Role::Dim, "The assembly")]]);
         lines.extend(remedy.diff.iter().map(|line| self.diff_line(line)));
         let top = self.scrolled(true, 0, lines.len(), inner);
         self.put_all(padded(inner), lines.into_iter().skip(top));
+    }
+
+    /// Empty unless the change on the screen has been timed.
+    pub fn measured_lines(&self, columns: u16) -> Vec<Spans> {
+        let session = self.app.session();
+        let Some(timing) = TimedChange::of(session).timing(session) else { return Vec::new() };
+        let role = if timing.is_faster() { Role::Rewrite } else { Role::Accent };
+        self.wrapped(role, &format!("Measured against the program as built, {}.", measurement(&timing)), columns)
     }
 
     fn diff_line(&self, line: &str) -> Spans {

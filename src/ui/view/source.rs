@@ -10,6 +10,7 @@ use unicode_width::UnicodeWidthChar;
 use super::canvas::{Canvas, Spans, form_role, row, width_of};
 use crate::compile::BranchSummary;
 use crate::model::Location;
+use crate::render::heat::percent;
 use crate::syntax::source::{SourceFile, Token};
 use crate::text::{Source, printable};
 use crate::ui::state::{Editor, Overlay, Pane, Target};
@@ -137,7 +138,7 @@ impl<'f> Canvas<'f> {
         self.scrollbar(inner, top as usize - 1, count as usize);
         let lines = top..top.saturating_add(inner.height.into()).min(count.saturating_add(1));
         let digits = count.to_string().len();
-        let columns = usize::from(inner.width).saturating_sub(digits + 10);
+        let columns = usize::from(inner.width).saturating_sub(self.share_columns() + digits + 10);
         let page = Page::new(self, file, lines.clone(), columns);
         let mut shown = 0;
         for number in lines {
@@ -168,6 +169,16 @@ impl<'f> Canvas<'f> {
         self.hanging(vec![lead], Role::Danger, &first.message, columns)
     }
 
+    /// The margin has room for a line's share of the misses only where the program was run.
+    fn share_columns(&self) -> usize {
+        let table = self.app.session().branch_table();
+        if table.is_some_and(|table| table.branches.iter().any(|branch| branch.share.is_some())) {
+            "100%".len()
+        } else {
+            0
+        }
+    }
+
     fn margin(&self, cursor: &Location, number: u32, linked: u32, digits: usize) -> Spans {
         let (session, look) = (self.app.session(), self.look);
         let branches = session.branch_table().map_or(&[][..], |branch_table| &branch_table.branches);
@@ -193,7 +204,10 @@ impl<'f> Canvas<'f> {
             _ if is_flipped => "⇄",
             _ => " ",
         };
+        let shares: Vec<_> = on_line.iter().filter_map(|branch| branch.share).collect();
+        let share = if shares.is_empty() { String::new() } else { percent(shares.iter().sum()) };
         vec![
+            look.bold(Role::Number, format!("{share:>0$}", self.share_columns())),
             look.span(if number == cursor.line { Role::Text } else { Role::Dim }, format!(" {number:>digits$} ")),
             look.span(role, format!("{words:7.7}")),
             look.bold(Role::Accent, sign),

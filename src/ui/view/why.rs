@@ -5,6 +5,7 @@ use ratatui::layout::Rect;
 use super::canvas::{Canvas, Spans, form_role, verdict_mark, width_of};
 use super::decisions::outcome;
 use crate::render::branches::inline_chain;
+use crate::render::heat::percent;
 use crate::render::text::flip_sentence;
 use crate::session::Focus;
 use crate::stages::history_of;
@@ -176,6 +177,16 @@ impl Canvas<'_> {
                 &format!("It was inlined at {}.", inline_chain(&story.calls)),
                 columns,
             ));
+        }
+        if let Some(share) = branch.share {
+            paragraphs.push(self.wrapped(
+                Role::Text,
+                &format!("It had {} of the run's misses.", percent(share)),
+                columns,
+            ));
+        }
+        if session.remedy().is_none() {
+            paragraphs.splice(0..0, Some(self.measured_lines(columns)).filter(|lines| !lines.is_empty()));
         }
         if let Some([one, other]) = branch.counts {
             let text = format!("By the profile, it went one way {one} times, and the other {other}.");

@@ -124,7 +124,9 @@ impl<'a> Function<'a> {
         while let Some(step) = self.definition(address).filter(|it| it.opcode() == "getelementptr") {
             let is_a_number = |position| step.operand(position).parse::<u32>().is_ok();
             let is_a_member = fields(step.text).count() == 4 && step.operand(2) == "0" && is_a_number(3);
-            if !is_a_member || !["%struct.", "%class.", "%\"struct.", "%\"class."].iter().any(|it| step.operand(0).starts_with(it)) {
+            if !is_a_member
+                || !["%struct.", "%class.", "%\"struct.", "%\"class."].iter().any(|it| step.operand(0).starts_with(it))
+            {
                 break;
             }
             (address, structure) = (step.operand(1), Some(step.operand(0)));
@@ -134,8 +136,13 @@ impl<'a> Function<'a> {
 
     /// A local one, or a global one of this module that is no constant.
     pub fn is_a_variable(&self, address: &str) -> bool {
-        let is_global = |item: &Item<'_>| has_word(item.head(), "global") && !has_word(item.head(), "external") && !has_word(item.head(), "extern_weak");
-        self.definition(address).is_some_and(|it| it.opcode() == "alloca") || address.starts_with('@') && self.module.get(address).is_some_and(is_global)
+        let is_global = |item: &Item<'_>| {
+            has_word(item.head(), "global")
+                && !has_word(item.head(), "external")
+                && !has_word(item.head(), "extern_weak")
+        };
+        self.definition(address).is_some_and(|it| it.opcode() == "alloca")
+            || address.starts_with('@') && self.module.get(address).is_some_and(is_global)
     }
 
     pub fn is_loaded_from_a_variable(&self, pointer: &str) -> bool {

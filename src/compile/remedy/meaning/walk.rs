@@ -98,7 +98,9 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
         let spelt = |object: &'a str| self.value(object, 0).map(|formula| formula.replace("earlier", ""));
         for (other, is_earlier) in neighbours.into_iter().zip([true, false]) {
-            let Some(other) = other.map(|at| &self.function.code[at]).filter(|it| it.is_plain("store")) else { continue };
+            let Some(other) = other.map(|at| &self.function.code[at]).filter(|it| it.is_plain("store")) else {
+                continue;
+            };
             let (other_object, other_structure) = self.function.object_of(other.operand(1));
             // The earlier store may have changed a pointer that leads to the object, unless a variable holds that.
             let is_still_there = !is_earlier || self.function.is_loaded_from_a_variable(object);
@@ -190,7 +192,9 @@ impl<'w, 'a> Walk<'w, 'a> {
                 self.formula(value.trim(), depth)
             }
             "zext" | "sext" | "trunc" => self.cast(instruction, depth)?.map_or_else(plain, Ok),
-            "and" | "or" | "xor" | "add" | "sub" if self.changes_nothing(instruction, depth)? => self.value(instruction.operand(0), depth),
+            "and" | "or" | "xor" | "add" | "sub" if self.changes_nothing(instruction, depth)? => {
+                self.value(instruction.operand(0), depth)
+            }
             "and" | "or" | "xor" => self.logic(instruction, depth)?.map_or_else(plain, Ok),
             "icmp" | "fcmp" if !split_type(instruction.text).1.starts_with('<') => {
                 Ok(self.comparison(instruction, depth)?.to_string())

@@ -1,0 +1,68 @@
+//! Tests that a call settles, by the constants that it passes. Such a test decides no jump, whatever has its location.
+
+use super::frames::{FrameId, Frames, Instance};
+use super::front::FrontFunction;
+use crate::syntax::ir::outline::{references, split_result};
+use crate::syntax::ir::{atoms, fields, inside, split_metadata};
+
+/// A value is followed back through this many others.
+const DEEPEST_VALUE: usize = 12;
+
+const PURE: [&str; 14] =
+    ["icmp", "and", "or", "xor", "add", "sub", "mul", "shl", "lshr", "ashr", "zext", "sext", "trunc", "extractvalue"];
+
+pub fn is_constant(frames: &Frames<'_, '_>, test: Instance) -> bool {
+    let condition = fields(split_result(frames.branch(test).written.instruction).1).next().unwrap_or("");
+    frames.branch(test).written.is_a_test() && all_are_constant(frames, test.frame, condition, DEEPEST_VALUE)
+}
+
+/// Whether each value that `operands` names is. An address of a global is not known before the link.
+fn all_are_constant(frames: &Frames<'_, '_>, frame: FrameId, operands: &str, depth: usize) -> bool {
+    let mut names = references(operands).filter(|name| name.starts_with(['%', '@']));
+    depth > 0 && names.all(|name| name.starts_with('%') && is_a_constant(frames, frame, name, depth - 1))
+}
+
+fn is_a_constant(frames: &Frames<'_, '_>, frame: FrameId, name: &str, depth: usize) -> bool {
+    let Some(function) = frames.frame(frame).function else { return false };
+    let Some(definition) = function.definitions().get(name) else {
+        return is_given_a_constant(frames, frame, name, depth);
+    };
+    let code = split_metadata(split_result(definition).1).0;
+    if code.starts_with("load ") && !code.contains("volatile") {
+        let variable = fields(code).nth(1).and_then(|address| address.rsplit(' ').next()).unwrap_or("");
+        let [(_, stored)] = function.stores_to(variable) else { return false };
+        return all_are_constant(frames, frame, stored, depth) && is_only_loaded_and_stored(function, variable);
+    }
+    let is_pure = PURE.contains(&code.split(' ').next().unwrap_or(""));
+    code.contains(" @llvm.is.constant.") || is_pure && all_are_constant(frames, frame, code, depth)
+}
+
+fn is_only_loaded_and_stored(function: &FrontFunction<'_>, variable: &str) -> bool {
+    let is_harmless = |user: &str| {
+        let code = split_result(user).1;
+        let is_an_access = code.starts_with("load ")
+            || code.starts_with("store ") && !fields(code).take(1).any(|it| it.ends_with(variable));
+        is_an_access || code.starts_with("alloca ") || code.contains(" @llvm.lifetime.")
+    };
+    let code = (0..function.blocks.labels.len()).flat_map(|block| function.blocks.code(block));
+    let is_local = function.definitions().get(variable).is_some_and(|it| it.contains(" = alloca "));
+    is_local && code.filter(|it| references(it).any(|name| name == variable)).all(is_harmless)
+}
+
+fn is_given_a_constant(frames: &Frames<'_, '_>, frame: FrameId, parameter: &str, depth: usize) -> bool {
+    let (Some(function), Some(call)) = (frames.frame(frame).function, frames.frame(frame).call) else { return false };
+    let Some(position) = fields(inside(function.parameters)).position(|it| it.rsplit(' ').next() == Some(parameter))
+    else {
+        return false;
+    };
+    let is_its_call =
+        |(_, code): &&(usize, &str)| frames.front.callee_of(code).is_some_and(|it| it.symbol == function.symbol);
+    let is_constant_there = |(_, code): &(usize, &str)| {
+        let arguments = atoms(code).skip_while(|atom| !atom.starts_with('@')).nth(1);
+        let argument = arguments.and_then(|arguments| fields(inside(arguments)).nth(position));
+        argument.is_some_and(|argument| all_are_constant(frames, call.frame, argument, depth))
+    };
+    // A macro has all its calls at one site.
+    let mut calls = frames.code_at(call).iter().filter(is_its_call).peekable();
+    calls.peek().is_some() && calls.all(is_constant_there)
+}
