@@ -138,7 +138,6 @@ conditions.c:36:3: a conditional jump (jne .LBB4_2) in until
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, x86-isel split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so gives
   each part of a condition its own.  [from the code before and after]
-  It falls through to line 40, and jumps to line 37.  [from the compiled code]
     loop-rotate  jump    Copied the jump, which makes 2. The test now stands once before the loop and once at its end.
     x86-isel     jump    Split its condition into 2 jumps.
   It is also a conditional jump (jne .LBB4_5) in until
@@ -156,7 +155,6 @@ conditions.c:36:3: a conditional jump (b.ne .LBB4_3) in until
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, aarch64-isel split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so
   gives each part of a condition its own.  [from the code before and after]
-  It falls through to line 40, and jumps to line 37.  [from the compiled code]
     loop-rotate   jump    Copied the jump, which makes 2. The test now stands once before the loop and once at its end.
     aarch64-isel  jump    Split its condition into 2 jumps.
   It is also a conditional jump (b.eq .LBB4_6) in until

@@ -21,8 +21,8 @@ dispatch.c:8:3: an indirect jump (jmpq *(%rcx,%rdx,8)) in threaded
     tailduplication        jump    Copied the jump, which makes 4.
     early-tailduplication  jump    Weighed copying it, and did not.  [tail-dup:threaded:bb.5]
   change   Compile with -mllvm -disable-tail-duplicate -mllvm -tail-dup-placement=false
-           Compiled so, its function has 1 jump where it had 4. In threaded: instructions 18 to 12, jumps 4 to 1. It
-           also changes 1 other function: instructions -2, jumps -1.
+           Compiled so, it has 1 jump where it had 4. In threaded: instructions 18 to 12, jumps 4 to 1. It also changes
+           1 other function: instructions -2, jumps -1.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu -mllvm -tail-dup-indirect-size=2
 

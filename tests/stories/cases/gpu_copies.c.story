@@ -12,7 +12,6 @@ gpu_copies.c:12:22: a conditional jump (s_cbranch_execnz .LBB0_1) in twice, 2 ti
   12 | while (marks[from] > 0)
      |        ^^^^^^^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  It falls through to line 19, and jumps to line 12.  [from the compiled code]
     inline  jump    Inlined it into twice.
 
 Compiled by clang 22.1.8 -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a

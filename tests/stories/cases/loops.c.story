@@ -62,7 +62,6 @@ loops.c:28:21: a conditional jump (jne .LBB2_2) in each
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, loop-rotate copied the jump, which makes 2. The test now stands once before the loop and once at its end.
   [from the code before and after]
-  It falls through to line 29, and jumps to line 28.  [from the compiled code]
     loop-rotate  jump    Copied the jump, which makes 2.
   It is also a conditional jump (jle .LBB2_4) in each
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]

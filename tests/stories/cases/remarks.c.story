@@ -25,7 +25,9 @@ remarks.c:10:20: a conditional jump (jae .LBB0_3) in sink
     simplifycfg      select  Turned the jump into a select. The block is empty, so the branch becomes 1 select.
                              [speculate-block:sink:while.body@2]
     select-optimize  jump    Turned the select into a jump.
-  change   None was found. These were compiled, and did not help: __builtin_unpredictable; -disable-select-optimize.
+  change   Write at line 10: node += tree[node] < tree[node + 1] ? 1 : 0;
+           Compiled so, it has neither a jump nor a select. In sink: instructions 12 to 10, jumps 3 to 2. No other
+           function changes. It now stores to node every time, so no other thread may use that meanwhile.
 
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu -mllvm -disable-select-optimize=false
 

@@ -179,7 +179,6 @@ selects.c:71:13: a conditional jump (b.lt .LBB11_2) in wide
   71 | if (level > 9) {
      |     ^^^^^^^^^
   Decided by simplifycfg: weighed it and kept the jump. The arms cost 6, over the budget of 4.  [from the model]
-  It falls through to line 72, and jumps to line 75.  [from the compiled code]
     simplifycfg  jump    Weighed it and kept the jump.  [two-entry-phi:wide:entry@8]
   change   None was found. These were compiled, and did not help: __builtin_unpredictable;
            -two-entry-phi-node-folding-threshold=6; -two-entry-phi-node-folding-threshold=6 with
