@@ -5,10 +5,11 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::compile::remedy::Advice;
-use crate::compile::{BranchTable, LineQuery, Story};
+use crate::compile::{BranchSummary, BranchTable, LineQuery, Story, secrets};
 use crate::driver::{Candidate, Compilation, CompiledFile, Extent, Input, Request};
 use crate::engine::Scope;
 use crate::model::{BranchId, Decision};
+use crate::render::branches::unchecked_line;
 use crate::render::kernels::Kernel;
 use crate::target::Architecture;
 use crate::text::{Diagnostic, Source};
@@ -51,7 +52,30 @@ impl Analysis {
         let counts = counts.find(|(profiled, _)| Some(profiled) == version.as_ref() && compilation.is_as_built());
         let heats =
             counts.map(|(_, counts)| counts.of_branches(compilation.survey(), &|path| compilation.show_path(path)));
-        compilation.branch_table(self.scope(), &heats.unwrap_or_default())
+        let mut table = compilation.branch_table(self.scope(), &heats.unwrap_or_default())?;
+        if !self.request.secrets.secrets.is_empty() {
+            self.mark_secrets(&mut table)?;
+        }
+        Ok(table)
+    }
+
+    /// What no branch can be marked with becomes a note.
+    fn mark_secrets(&self, table: &mut BranchTable) -> Result<(), Diagnostic> {
+        let verdict = secrets::check(&[self.compilation.for_secrets(None)], &self.request.secrets)?;
+        for leak in &verdict.leaks {
+            let is_its = |branch: &&mut BranchSummary| Some(self.compilation.survey().whole(branch.id)) == leak.branch;
+            for branch in table.branches.iter_mut().filter(is_its) {
+                branch.secrets.extend(leak.secrets.iter().map(ToString::to_string));
+                branch.secrets.sort();
+                branch.secrets.dedup();
+                branch.way_of_secrets.extend(leak.way.iter().cloned());
+            }
+            if leak.branch.is_none() {
+                table.notes.push(format!("{}: the target of a call depends on a secret.", leak.place));
+            }
+        }
+        table.notes.extend(verdict.unchecked.iter().map(|(_, gap)| unchecked_line(gap)));
+        Ok(())
     }
 
     pub fn branches_at(&self, query: &LineQuery) -> Result<Vec<BranchId>, Diagnostic> {

@@ -22,6 +22,14 @@ pub struct Coverage {
     pub is_in_folder: bool,
     /// Whether to find what has no code, which a check must name.
     pub finds_unchecked: bool,
+    /// A check for secrets goes on to follow them through it.
+    pub keeps_the_code: bool,
+}
+
+pub struct CheckedCode {
+    pub compilation: Compilation,
+    /// Where another compile has its other functions.
+    pub only_functions: Option<BTreeSet<Symbol>>,
 }
 
 #[derive(Clone, Default)]
@@ -39,6 +47,8 @@ pub struct FileBranches {
     pub unchecked: Vec<Unchecked>,
     /// The functions of the source that do have code here. Another file may have left them unchecked.
     compiled: Vec<Unchecked>,
+    /// Empty unless it is asked for.
+    pub(super) code: Vec<Arc<CheckedCode>>,
 }
 
 #[derive(Clone)]
@@ -65,10 +75,14 @@ impl FileBranches {
     /// One for each file that is linked with it, where a link makes the code. None for a file of a folder that does not
     /// have the function asked for.
     pub fn all(job: &CompileJob, coverage: Coverage, cancel: &Cancel) -> Result<Vec<Self>, Diagnostic> {
-        let as_built = compile(job, cancel)?;
-        require_options_to_apply(&as_built, &job.request)?;
-        let Some(file) = Self::new(job, &as_built, coverage, cancel)? else { return Ok(Vec::new()) };
-        let mut files = file.by_unit(&as_built);
+        let code = Arc::new(CheckedCode { compilation: compile(job, cancel)?, only_functions: None });
+        let as_built = &code.compilation;
+        require_options_to_apply(as_built, &job.request)?;
+        let Some(mut file) = Self::new(job, as_built, coverage, cancel)? else { return Ok(Vec::new()) };
+        if coverage.keeps_the_code {
+            file.code.insert(0, code.clone());
+        }
+        let mut files = file.by_unit(as_built);
         if !coverage.is_in_folder && files.len() > 1 {
             files.retain(|file| {
                 file.name == as_built.source.name() || job.path.extension().is_some_and(|it| it == "rs")
@@ -77,7 +91,7 @@ impl FileBranches {
         for file in files.iter_mut().filter(|file| file.is_a_dependency) {
             file.branches.retain(|it| !it.branch.has_no_code_left());
         }
-        files.retain(|file| !file.is_a_dependency || !file.branches.is_empty());
+        files.retain(|file| !file.is_a_dependency || !file.branches.is_empty() || coverage.keeps_the_code);
         Ok(files)
     }
 
@@ -139,6 +153,10 @@ impl FileBranches {
             found = file.add_inline_functions(&with_inline, as_built, &request.scope).or(found);
             if coverage.finds_unchecked {
                 without_code = as_built.generic_functions_without_code(&with_inline, cancel)?;
+            }
+            if coverage.keeps_the_code {
+                let only_functions = Some(with_inline.functions_beyond(as_built));
+                file.code.push(CheckedCode { compilation: with_inline, only_functions }.into());
             }
         } else if !is_only_what_ships && coverage.finds_unchecked {
             for (function, has_code) in as_built.written_functions(coverage.is_in_folder) {

@@ -12,6 +12,8 @@ mod listing;
 mod model_difference;
 mod race;
 mod saved_report;
+mod secrets;
+mod secrets_file;
 mod tuning;
 
 pub use baseline::{Baseline, BaselineChange, ChangeKind};
@@ -25,4 +27,6 @@ pub use hot::{CountedJob, HotBranch, Ranking};
 pub use listing::{Coverage, FileBranches, ListedBranch, merge_headers};
 pub use model_difference::ModelComparison;
 pub use race::Race;
+pub use secrets::{SecretCheck, SecretPatch};
+pub use secrets_file::{CheckedBuild, SecretsFile};
 pub use tuning::{Activity, Trial, Tuning};

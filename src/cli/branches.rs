@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
+use super::shared::leaks::{Checked, Explanation};
 use super::shared::side_by_side::side_by_side;
 use super::shared::{Format, Options, Status, inputs, output};
 use crate::analysis::{
@@ -15,6 +16,7 @@ use crate::driver::{CompileDepth, CompileJob, Project, Request};
 use crate::project::{is_same, name_of};
 use crate::render::branches::{address_lines, list_heading, tally, unchecked_line};
 use crate::render::branches_json::{self, JsonBranch};
+use crate::render::leaks::{self, JsonLeak, JsonSecretPatch};
 use crate::text::{Diagnostic, plural, printable};
 use crate::toolchain::Cancel;
 
@@ -34,6 +36,9 @@ pub struct Branches {
     /// Exit 1 if there is a new jump, or a branch has another form than in this earlier JSON list, and list those
     #[arg(long, value_name = "OLD.json")]
     pub baseline: Option<PathBuf>,
+    /// With --secret, do not compile again to find the pass and a patch
+    #[arg(long, requires = "secret")]
+    pub no_remedies: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -44,6 +49,9 @@ pub enum Forbidden {
 pub fn run(branches: &Branches, options: &Options) -> Result<Status, Diagnostic> {
     refuse_options_of_the_models(options)?;
     let request = options.request(CompileDepth::FinalCode);
+    if options.declares_secrets() {
+        return check_secrets(branches, &request);
+    }
     let baseline = branches.baseline.as_deref().map(Baseline::read).transpose()?;
     let check = Check { forbids_jumps: branches.forbid.is_some(), baseline };
     let mut printer =
@@ -57,6 +65,40 @@ pub fn run(branches: &Branches, options: &Options) -> Result<Status, Diagnostic>
         output::emit_lines([branches_json::report(&printer.entries)])?;
     }
     Ok(printer.status)
+}
+
+fn check_secrets(branches: &Branches, request: &Request) -> Result<Status, Diagnostic> {
+    if branches.forbid.is_some() || branches.baseline.is_some() || branches.hottest_first {
+        return Err(Diagnostic::plain(
+            "--secret is a check of its own, so give --forbid, --baseline and --hottest-first apart",
+        ));
+    }
+    let mut checked = Checked::new(&branches.files, request)?;
+    output::notes(
+        checked.files.iter().flat_map(|file| file.notes.clone()).collect::<BTreeSet<_>>().into_iter().collect(),
+    );
+    let explanation = if branches.no_remedies { Explanation::default() } else { checked.explain()? };
+    let names: Vec<_> = branches.files.iter().map(|path| name_of(path)).collect();
+    let summary = format!("{}: {}", names.join(" "), checked.summary());
+    if branches.format == Format::Json {
+        merge_headers(&mut checked.files);
+        let files: Vec<_> = checked.files.iter().map(json_entry).collect();
+        let story = |at: usize| explanation.stories.get(at).and_then(Option::as_ref);
+        let leaks: Vec<_> =
+            checked.check.verdict.leaks.iter().enumerate().map(|(at, leak)| JsonLeak::new(leak, story(at))).collect();
+        let patch = explanation.patch.as_ref().and_then(Option::as_ref);
+        let remedy = patch.map(|patch| JsonSecretPatch::new(&patch.rewrite, patch.leaks_after));
+        output::emit_lines([leaks::report(&files, &leaks, remedy.as_ref())])?;
+    } else {
+        output::emit_painted(checked.text(&explanation))?;
+    }
+    output::note(&summary);
+    Ok(checked.status())
+}
+
+fn json_entry(file: &FileBranches) -> String {
+    let listed: Vec<_> = file.branches.iter().map(|it| JsonBranch::new(&it.branch, it.source.clone())).collect();
+    branches_json::file(&file.name, &file.target, file.program.as_deref(), &file.notes, &file.unchecked, &listed)
 }
 
 /// Forms come from the real compiler, and no model has a part in them.
@@ -117,7 +159,7 @@ impl Printer<'_> {
         let covers_dependencies = path.is_dir() && !self.check.is_asked_for() || request.scope.function.is_some();
         jobs.retain(|job| covers_dependencies || !path.is_dir() || !job.is_a_dependency());
         let finds_unchecked = self.check.is_asked_for() || self.asked.format == Format::Json;
-        let coverage = Coverage { is_in_folder: path.is_dir(), finds_unchecked };
+        let coverage = Coverage { is_in_folder: path.is_dir(), finds_unchecked, keeps_the_code: false };
         let list = |job: &CompileJob| FileBranches::all(job, coverage, &Cancel::default());
         let results = if path.is_dir() {
             side_by_side(&jobs, list)
@@ -180,16 +222,7 @@ impl Printer<'_> {
         output::notes(file.notes.iter().filter(|note| self.said.insert(note.to_string())).cloned().collect());
         if self.asked.format == Format::Json {
             finding_lines(findings).iter().for_each(|finding| output::note(finding));
-            let listed: Vec<_> =
-                file.branches.iter().map(|it| JsonBranch::new(&it.branch, it.source.clone())).collect();
-            self.entries.push(branches_json::file(
-                &file.name,
-                &file.target,
-                file.program.as_deref(),
-                &file.notes,
-                &file.unchecked,
-                &listed,
-            ));
+            self.entries.push(json_entry(file));
             return Ok(());
         }
         if self.check.is_asked_for() {

@@ -3,6 +3,7 @@
 mod apply;
 mod bisect;
 mod branches;
+mod check;
 mod compare;
 mod explain;
 mod glance;
@@ -52,6 +53,8 @@ enum Command {
     Tune(tune::Tune),
     /// Print every branch of a source file with what it became
     Branches(branches::Branches),
+    /// Check a library for jumps that depend on a secret, in each build that its file lists
+    Check(check::Check),
     /// Print each GPU function's registers and jumps, uniform or divergent, with what keeps each
     Glance(glance::Glance),
     /// Print every decision, a line each
@@ -104,11 +107,17 @@ fn dispatch(arguments: &Arguments) -> Result<u8, Diagnostic> {
     if options.verbose {
         toolchain::log::turn_on();
     }
+    if options.declares_secrets() && !matches!(arguments.command, None | Some(Command::Branches(_))) {
+        return Err(Diagnostic::plain(
+            "--secret, --public and --safe take effect only with `branches` and on the screen",
+        ));
+    }
     let status = match &arguments.command {
         Some(Command::Launch(launch)) => return launch::run(launch, options),
         Some(Command::Hot(hot)) => hot::run(hot, options),
         Some(Command::Tune(tune)) => tune::run(tune, options),
         Some(Command::Branches(branches)) => branches::run(branches, options),
+        Some(Command::Check(check)) => check::run(check, options),
         Some(Command::Glance(glance)) => glance::run(glance, options),
         Some(Command::Report(report)) => report::run(report, options),
         Some(Command::Explain(explain)) => explain::run(explain, options),

@@ -93,6 +93,18 @@ pub struct Jump {
     pub block: Option<u32>,
     /// In the linked program, where there is one.
     pub address: Option<u64>,
+    /// The instructions that may decide it, counted in its function's optimised IR. None if it is not tied to that.
+    pub sources: Option<Vec<u32>>,
+}
+
+/// A call of the final code that the IR does not have.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RuntimeCall {
+    pub caller: Symbol,
+    /// None where it goes through a register.
+    pub callee: Option<String>,
+    /// As a jump has them.
+    pub sources: Vec<u32>,
 }
 
 /// A condition that instruction selection gave several jumps.
@@ -140,6 +152,8 @@ pub struct BranchCopy {
     pub linked_as: Option<String>,
     /// Of its instruction, in a program that is read by its line tables.
     pub address: Option<u64>,
+    /// Those that its jumps depend on, once secrets are checked.
+    pub secrets: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -159,6 +173,7 @@ pub struct Survey {
     /// Their ids follow those of the branches.
     pub(super) inlined: Vec<InlinedBranch>,
     pub functions: Vec<SurveyedFunction>,
+    pub runtime_calls: Vec<RuntimeCall>,
     /// What limits the answers, as sentences.
     pub notes: Vec<String>,
 }
@@ -218,6 +233,7 @@ impl BranchCopy {
             note,
             linked_as: None,
             address: None,
+            secrets: None,
         }
     }
 

@@ -62,6 +62,10 @@ pub struct BranchSummary {
     pub share: Option<f64>,
     /// The optimiser left a select, and the back end made this jump of it.
     pub was_a_select: bool,
+    /// Those that one of its jumps depends on.
+    pub secrets: Vec<String>,
+    /// The lines through which they get there.
+    pub way_of_secrets: Vec<Location>,
 }
 
 /// A way to name a branch that outlasts an edit of its line.
@@ -157,6 +161,8 @@ impl TableInputs<'_> {
             counts: branch.counts,
             share: self.heats.get(&self.survey.whole(id)).map(|heat| heat.share),
             was_a_select: copy.form == Form::Branch && copy.was_a_select,
+            secrets: Vec::new(),
+            way_of_secrets: Vec::new(),
         }
     }
 }
@@ -197,7 +203,7 @@ impl BranchSummary {
         // Such a jump is the likeliest to be worth changing.
         let is_a_select_in_a_loop = self.was_a_select && self.depth > 0;
         let by_the_code = (!is_divergent, !is_a_select_in_a_loop, Reverse(self.depth), self.is_loop_test, self.form);
-        (Reverse(permille), self.is_system, self.form == Form::None, by_the_code)
+        (self.secrets.is_empty(), Reverse(permille), self.is_system, self.form == Form::None, by_the_code)
     }
 }
 

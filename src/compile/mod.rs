@@ -22,6 +22,7 @@ pub mod reasons;
 pub mod remedy;
 mod revision;
 pub mod rust_functions;
+pub mod secrets;
 mod shipped;
 mod splice;
 mod stable_node_ids;
@@ -32,7 +33,9 @@ mod trace;
 mod unchecked;
 mod written;
 
-pub use branch::{Branch, BranchCopy, Jump, Kind, LineQuery, Note, Sharing, Survey, SurveyedFunction, Ways};
+pub use branch::{
+    Branch, BranchCopy, Jump, Kind, LineQuery, Note, RuntimeCall, Sharing, Survey, SurveyedFunction, Ways,
+};
 pub use branch_table::{BranchSelector, BranchSummary, BranchTable, TableInputs, name_in, test_in_line};
 pub use call_path::CallPath;
 pub use cc1::{Cc1, LineTables, knobs_among};
@@ -55,7 +58,7 @@ pub use story::{CopyStory, FRONT_END, ModelVerdict, Stop, Story, StoryInputs, fu
 pub use survey::Compiled;
 pub use tag::{Tagged, tag, tag_all};
 pub use trace::Trace;
-pub use unchecked::{Gap, Unchecked};
+pub use unchecked::{Gap, Unchecked, Unseen};
 
 /// Turns a path as the compiler spells it into the one to show, which opens from the working folder.
 pub type ShowPath<'a> = &'a dyn Fn(&str) -> String;

@@ -108,7 +108,14 @@ impl Collector {
             copy.calls = calls.iter().map(|call| call.location.clone()).collect();
             if form == Form::Branch {
                 let (instruction, is_indirect) = (instruction.text.clone(), role == Role::IndirectJump);
-                copy.jumps.push(Jump { at, instruction, is_indirect, block: None, address: copy.address });
+                copy.jumps.push(Jump {
+                    at,
+                    instruction,
+                    is_indirect,
+                    block: None,
+                    address: copy.address,
+                    sources: None,
+                });
             }
             self.add_copy(own, copy);
         }

@@ -130,7 +130,14 @@ impl Survey {
             let address = if has_addresses { Some(jump.address) } else { None };
             copy.instruction = Some(jump.text.clone());
             copy.linked_as = Some(real.symbols[0].clone());
-            copy.jumps.push(Jump { at, instruction: jump.text.clone(), is_indirect: false, block: None, address });
+            copy.jumps.push(Jump {
+                at,
+                instruction: jump.text.clone(),
+                is_indirect: false,
+                block: None,
+                address,
+                sources: None,
+            });
             branch.copies.push(copy);
         }
         if !branch.copies.is_empty() {

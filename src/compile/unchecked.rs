@@ -29,6 +29,23 @@ pub enum Gap {
     LinkTimeOptimisation,
     /// The project's build does not compile the file.
     OutsideBuild,
+    SecretReaches {
+        secret: String,
+        unseen: Unseen,
+    },
+}
+
+/// Code in which a secret cannot be followed.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unseen {
+    Function(String),
+    /// A call that the back end has added, with its target if that is known.
+    Runtime(Option<String>),
+    CallThroughAPointer,
+    InlineAssembly,
+    UntiedJumps,
+    ChangedParameters,
+    InlinedCopy,
 }
 
 impl Unchecked {
@@ -54,6 +71,13 @@ impl Gap {
             Self::OtherCompiler(_) => "other-compiler",
             Self::LinkTimeOptimisation => "link-time-optimisation",
             Self::OutsideBuild => "outside-build",
+            Self::SecretReaches { unseen, .. } => match unseen {
+                Unseen::Function(_) | Unseen::CallThroughAPointer => "unseen-call",
+                Unseen::Runtime(_) => "runtime-call",
+                Unseen::InlineAssembly => "inline-assembly",
+                Unseen::UntiedJumps => "unowned-jumps",
+                Unseen::ChangedParameters | Unseen::InlinedCopy => "lost-secret",
+            },
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Carries out the plans of `compile` and `stages` with real tools, and keeps what they give.
 
+mod barriers;
 mod cache;
 mod candidates;
 mod capture;
@@ -31,6 +32,7 @@ mod trial;
 mod verifier;
 mod vetting;
 
+pub use barriers::Barrier;
 pub use candidates::{Candidate, Version};
 pub use capture::Extent;
 pub use compilation::{Compilation, CompiledFile};

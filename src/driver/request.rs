@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::compile::JumpCounts;
+use crate::compile::secrets::Declarations;
 use crate::engine::{Document, Scope, choose_model, set_knobs};
 use crate::model::{Release, Settings};
 use crate::project::{Asked, BuildChoice, Unit};
@@ -43,6 +44,7 @@ pub struct Request {
     /// The compiler's.
     pub flags: Vec<String>,
     pub build: BuildChoice,
+    pub secrets: Declarations,
     /// The run that the screen ranks by, and times.
     pub run: Option<Arc<ProfiledRun>>,
     /// How the file is built, where its project has been opened already.

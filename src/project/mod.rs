@@ -23,6 +23,7 @@ mod trust;
 pub use builds::BuildHome;
 pub use call::CompilerCall;
 pub use cargo::Crate;
+pub use cargo::has_manifest;
 pub use choice::{BuildChoice, Target};
 pub use command::{Asked, Substitution};
 pub use copy::FolderCopy;

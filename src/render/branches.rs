@@ -6,6 +6,7 @@ use super::advice_view::AdviceView;
 use super::names::{file_name, short_name};
 use super::paint::{FAINT, GUTTER, REMEDY, STRONG, hang, paint, style_of};
 use super::reasons::{action_text, basis_label, explanation_text, reason_text};
+use super::unseen::unseen_text;
 use crate::compile::reasons::Reason;
 use crate::compile::remedy::Advice;
 use crate::compile::{Branch, BranchCopy, CopyStory, Gap, Story, Unchecked, test_in_line};
@@ -266,6 +267,20 @@ pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns:
     lines
 }
 
+/// Without the story's heading.
+pub(super) fn reasons_and_history(story: &Story, columns: usize) -> Vec<String> {
+    let Some(first) = copy_groups(story).into_iter().next() else { return Vec::new() };
+    first.reasons().take(1).map(|reason| hang("  ", &reason, columns)).chain(first.history(columns)).collect()
+}
+
+pub(super) fn quoted_line(number: &str, line: &str) -> String {
+    format!(
+        "{} {}",
+        paint(GUTTER, &printable(&format!("  {number} |"))),
+        printable(&shorten(line.trim(), QUOTE_COLUMNS))
+    )
+}
+
 /// In short, the story of another branch of the same place. The last reason is not given again.
 pub fn in_short(
     branch: &Branch,
@@ -338,6 +353,7 @@ pub fn gap_reason(gap: &Gap) -> String {
         Gap::LinkTimeOptimisation => {
             "with link-time optimisation, the link makes the final code; --build follows it".into()
         }
+        Gap::SecretReaches { secret, unseen } => unseen_text(secret, unseen),
         Gap::OutsideBuild => "the project's build does not compile this file; give its flags after `--`".into(),
     }
 }

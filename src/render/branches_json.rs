@@ -10,7 +10,7 @@ use super::notes::note_text;
 use super::reasons::{all_reasons, explanation_text};
 use super::remedies::{build_lines, measure_name};
 use crate::compile::reasons::Basis;
-use crate::compile::remedy::{Advice, Effect, Remedy, is_for_the_link};
+use crate::compile::remedy::{Advice, Effect, Remedy, Rewrite, is_for_the_link};
 use crate::compile::{Branch, BranchCopy, CopyStory, Jump, Story, Survey, Unchecked};
 use crate::model::Location;
 use crate::text::bytes::to_bytes;
@@ -52,6 +52,8 @@ struct JsonCopy {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     masked: bool,
     note: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    secrets: Option<Vec<String>>,
     #[serde(flatten)]
     story: Option<JsonStory>,
 }
@@ -92,16 +94,33 @@ struct JsonRemedy {
     link_flags: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     build_lines: Vec<String>,
+    #[serde(flatten)]
+    patch: JsonPatch,
+    outcome: String,
+    effects: Vec<String>,
+    measures: Vec<JsonMeasure>,
+    caveat: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct JsonPatch {
     patch: Option<String>,
     /// In place of a patch that has bytes which are no UTF-8.
     #[serde(skip_serializing_if = "Option::is_none")]
     patch_base64: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     patch_folder: Option<String>,
-    outcome: String,
-    effects: Vec<String>,
-    measures: Vec<JsonMeasure>,
-    caveat: Option<String>,
+}
+
+impl JsonPatch {
+    pub(super) fn new(rewrite: Option<&Rewrite>) -> Self {
+        let (patch, patch_base64) = match rewrite.map(|it| String::from_utf8(to_bytes(&it.patch).into())) {
+            Some(Ok(text)) => (Some(text), None),
+            Some(Err(not_text)) => (None, Some(BASE64_STANDARD.encode(not_text.as_bytes()))),
+            None => (None, None),
+        };
+        Self { patch, patch_base64, patch_folder: rewrite.and_then(|rewrite| rewrite.folder.clone()) }
+    }
 }
 
 #[derive(Serialize)]
@@ -172,12 +191,6 @@ impl JsonRemedy {
             after: effect.after,
         };
         let measures = remedy.effects.in_function.iter().chain(&remedy.effects.elsewhere).map(measure).collect();
-        let (patch, patch_base64) = match rewrite.as_ref().map(|it| String::from_utf8(to_bytes(&it.patch).into())) {
-            Some(Ok(text)) => (Some(text), None),
-            Some(Err(not_text)) => (None, Some(BASE64_STANDARD.encode(not_text.as_bytes()))),
-            None => (None, None),
-        };
-        let patch_folder = rewrite.and_then(|rewrite| rewrite.folder);
         let link_flags = flags.iter().filter(|flag| is_for_the_link(flag)).cloned().collect();
         let build_lines = remedy.build_tool.map(|tool| build_lines(tool, &flags)).unwrap_or_default();
         Self {
@@ -185,9 +198,7 @@ impl JsonRemedy {
             flags,
             link_flags,
             build_lines,
-            patch,
-            patch_base64,
-            patch_folder,
+            patch: JsonPatch::new(rewrite.as_ref()),
             outcome,
             effects,
             measures,
@@ -213,6 +224,7 @@ impl JsonCopy {
             inlined_at: copy.calls.clone(),
             masked: copy.is_masked(),
             note: note_text(copy),
+            secrets: copy.secrets.clone(),
             story: None,
         }
     }

@@ -156,7 +156,7 @@ fn a_jump_that_the_compiler_adds_is_listed_as_such() {
 fn with_link_time_optimisation_no_form_is_known() {
     let listed = ask(&Sandbox::with("a.c", TWO_ON_A_LINE), &["branches", "a.c"], 22, "-O2 -flto");
     assert_eq!(copies(&listed), ["a.c:3 unknown"; 2]);
-    assert!(listed["notes"][0].as_str().unwrap().contains("the link decides"));
+    assert!(listed["notes"][0].as_str().unwrap().contains("the link makes the final code"));
 }
 
 #[test]

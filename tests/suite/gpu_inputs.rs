@@ -144,7 +144,7 @@ fn a_code_object_and_its_assembly_have_the_same_decision_with_its_source_line() 
     );
     sandbox.run(&["apply", "mask.o", "-o", "mask.o"]).refused();
     llvm("clang", 22, &["-x", "c", "-c", "-", "-o", &path("host.o")], "int x;").ok();
-    assert!(sandbox.run(&["report", "host.o"]).refused().contains("Open its source"));
+    assert!(sandbox.run(&["report", "host.o"]).refused().contains("line tables"));
 }
 
 #[test]

@@ -176,7 +176,7 @@ fn a_cargo_workspace_is_opened_with_its_profile_features_and_dependencies_and_is
     let sandbox = workspace();
     let before = tree(&sandbox.path("project"));
     let listed = within(&sandbox, &["branches", "."]);
-    assert!(["-Copt-level=2", "codegen unit", "link-time"].iter().all(|it| listed.stderr.contains(it)), "{listed:?}");
+    assert!(["-Copt-level=2", "to the link of a program"].iter().all(|it| listed.stderr.contains(it)), "{listed:?}");
     let listed = listed.ok();
     assert!(listed.contains("core/src/lib.rs:4:") && listed.contains("/library/core/src/"), "{listed}");
     let story = within(&sandbox, &["explain", "core/src/lib.rs", "--at", "4", "--no-remedies"]).ok();

@@ -5,6 +5,7 @@ mod config;
 pub mod fetching;
 pub mod files;
 pub mod inputs;
+pub mod leaks;
 pub mod listing;
 pub mod options;
 pub mod output;

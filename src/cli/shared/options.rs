@@ -7,6 +7,7 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 
 use super::config::config;
+use crate::compile::secrets::{Declarations, Named, Public};
 use crate::driver::{CompileDepth, Request};
 use crate::engine::{Scope, find_pass, parse_release};
 use crate::model::{Pass, Release};
@@ -56,6 +57,15 @@ pub struct Options {
     /// Answer for this benchmark of Cargo's
     #[arg(long, global = true, value_name = "NAME", help_heading = "Which build", conflicts_with_all = ["bin", "example"])]
     pub bench: Option<String>,
+    /// A parameter that no jump may depend on, or with *NAME the memory behind it
+    #[arg(long, global = true, value_name = "FUNCTION:NAME", value_parser = Named::parse, help_heading = "Secrets")]
+    pub secret: Vec<Named>,
+    /// What may be known though it comes from a secret: FUNCTION:return, FUNCTION:NAME or FILE:LINE
+    #[arg(long, global = true, value_name = "VALUE", value_parser = Public::parse, requires = "secret", help_heading = "Secrets")]
+    pub public: Vec<Public>,
+    /// A function that may be given a secret
+    #[arg(long, global = true, value_name = "FUNCTION", requires = "secret", help_heading = "Secrets")]
+    pub safe: Vec<String>,
     /// Log each command that runs, ready to paste into a shell
     #[arg(long, global = true)]
     pub verbose: bool,
@@ -158,6 +168,11 @@ impl Options {
             toolchain: self.toolchain(),
             flags: self.rest.clone(),
             build: self.build_choice(),
+            secrets: Declarations {
+                secrets: self.secret.clone(),
+                public: self.public.clone(),
+                safe: self.safe.clone(),
+            },
             run: None,
             unit: None,
             depth,
@@ -165,6 +180,10 @@ impl Options {
             compiles_crate_alone: false,
             heeds_real_pass: true,
         }
+    }
+
+    pub fn declares_secrets(&self) -> bool {
+        !self.secret.is_empty()
     }
 
     fn build_choice(&self) -> BuildChoice {

@@ -1,5 +1,6 @@
 //! Changes that might give a branch another form. None is shown before the compiler has proved it.
 
+mod barriers;
 mod eager;
 mod effects;
 mod experiment;
@@ -17,6 +18,7 @@ mod spelling;
 use serde::{Deserialize, Serialize};
 
 use crate::model::Form;
+pub use barriers::barriers_at;
 pub use effects::{AssemblyStats, Effect, Effects, Measure};
 pub use experiment::{Aim, Caveat, Experiment, Failure, Tweak};
 pub use feature::Feature;

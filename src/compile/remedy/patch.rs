@@ -71,7 +71,7 @@ impl Patcher<'_> {
     }
 
     /// In C++, an `asm` or a hint that is no constant there would turn such code's constants into work at run time.
-    fn may_run_at_compile_time(self, node: Node<'_>) -> bool {
+    pub fn may_run_at_compile_time(self, node: Node<'_>) -> bool {
         let is_constant = |function: Node<'_>| {
             let body = function.child_by_field_name("body").map_or(function.end_byte(), |body| body.start_byte());
             // Libraries spell the keyword by a macro, such as `LIB_CONSTEXPR14`.

@@ -11,13 +11,16 @@ mod function;
 mod operands;
 mod origins;
 mod sites;
+mod sources;
 mod split;
 mod takeover;
 mod ways;
 
 use rustc_hash::FxHashMap;
 
-use super::branch::{Branch, BranchCopy, Jump, Kind, Note, Survey, SurveyedFunction, inlined_branches, places_of};
+use super::branch::{
+    Branch, BranchCopy, Jump, Kind, Note, RuntimeCall, Survey, SurveyedFunction, inlined_branches, places_of,
+};
 use super::{ShowPath, Tagged};
 use crate::model::{BranchId, Form, Location, Places, is_kernel_body};
 use crate::syntax::debug_info::leading_number;
@@ -31,6 +34,7 @@ use front::FrontModule;
 use function::OptimisedFunction;
 use origins::{FinalFlow, conditionals_of, origins};
 use sites::{SitedAssembly, SitedModule, Sites};
+use sources::SourceFinder;
 
 const LINK_DECIDES: &str = "With link-time optimisation the link makes the final code. To follow it there, name the project's folder and give --build.";
 const UNREADABLE: &str = "branchwise cannot read this target's assembly, so no form is known.";
@@ -53,7 +57,17 @@ struct Sources<'s, 'a> {
     front: &'s FrontModule<'a>,
     optimised: &'s SitedModule<'a>,
     assembly: &'s SitedAssembly<'s>,
+    /// Those of that assembly.
+    functions: &'s FxHashMap<&'a str, &'s FinalFunction<'a>>,
     own_text: &'a str,
+}
+
+/// What is found in one function.
+struct Found {
+    copies: Vec<FoundCopy>,
+    runtime_calls: Vec<RuntimeCall>,
+    /// The followed code has the jumps and selects of the user's own.
+    is_faithful: bool,
 }
 
 /// The branches, as their copies come in.
@@ -85,20 +99,24 @@ impl Survey {
             let (note, cause) =
                 if codes.is_empty() { (Note::LinkDecides, LINK_DECIDES) } else { (Note::Unreadable, UNREADABLE) };
             let branches = collector.all_unknown(&note);
-            return Self { triple, branches, inlined: Vec::new(), functions, notes: vec![cause.into()] };
+            return Self { triple, branches, functions, notes: vec![cause.into()], ..Self::default() };
         }
         let front = &FrontModule::new(SitedModule::new(compiled.front_ir, sites, show_path), sites, places);
         let mut differing = Vec::new();
+        let mut runtime_calls = Vec::new();
         for ([followed, own], [followed_text, own_text]) in codes.iter().zip(compiled.assemblies) {
             let assembly = &SitedAssembly::new(followed_text, followed, sites, show_path);
             let architecture = Architecture::of(&triple);
-            let sources = Sources { architecture, sites, places, front, optimised, assembly, own_text };
+            let functions = &followed.by_symbol();
+            let sources = Sources { architecture, sites, places, front, optimised, assembly, functions, own_text };
             let own = own.by_symbol();
             for function in followed.functions.iter().filter(|function| !is_kernel_body(function.symbol)) {
                 let own = own.get(function.symbol).copied();
                 let ir = |symbol: &str| in_ir.get(symbol).copied();
                 let merged = function.aliases.iter().filter_map(|alias| Some((*alias, ir(alias)?)));
-                let (mut copies, is_faithful) = sources.copies_in(function, own, ir(function.symbol), merged.collect());
+                let Found { mut copies, runtime_calls: calls, is_faithful } =
+                    sources.copies_in(function, own, ir(function.symbol), merged.collect());
+                runtime_calls.extend(calls);
                 if calls_only(function, &in_ir) {
                     let lost = copies.iter_mut().filter(|it| it.copy.origin.is_some() && it.copy.form == Form::None);
                     lost.for_each(|it| it.copy.make_unknown(Note::MergedFunction));
@@ -115,7 +133,7 @@ impl Survey {
         };
         let notes = differing.first().map(differs).into_iter().collect();
         let branches = collector.finish();
-        Self { triple, inlined: inlined_branches(&branches), branches, functions, notes }
+        Self { triple, inlined: inlined_branches(&branches), branches, functions, runtime_calls, notes }
     }
 }
 
@@ -128,15 +146,14 @@ impl<'a> Sources<'_, 'a> {
         function
     }
 
-    /// With whether the followed code has the jumps and selects of the user's own. `merged` are the functions that LLVM
-    /// found to be the same as this one, and made aliases of it.
+    /// `merged` are the functions that LLVM found to be the same as this one, and made aliases of it.
     fn copies_in(
         &self,
         followed: &FinalFunction<'a>,
         own: Option<&FinalFunction<'a>>,
         ir: Option<&Item<'a>>,
         merged: Vec<(&str, &Item<'a>)>,
-    ) -> (Vec<FoundCopy>, bool) {
+    ) -> Found {
         let symbol = followed.symbol;
         let function = ir.map(|ir| self.function(ir));
         let code = &FinalFlow::new(followed, self.assembly, self.architecture);
@@ -153,6 +170,7 @@ impl<'a> Sources<'_, 'a> {
             instruction: jump.instruction.spelt(),
             is_indirect: jump.is_multiway,
             address: None,
+            sources: None,
             block: if self.architecture == Architecture::Amdgpu {
                 block_number(self.own_text, jump.instruction.text)
             } else {
@@ -163,13 +181,21 @@ impl<'a> Sources<'_, 'a> {
             Some(function) => origins(function, code),
             None => vec![Vec::new(); code.conditionals.len()],
         };
+        let finder = function.as_ref().zip(ir).map(|(function, ir)| SourceFinder::new(function, ir, code, &origins));
+        let symbols = [symbol].into_iter().chain(merged.iter().map(|(alias, _)| *alias));
+        let calls_of = |symbol| finder.iter().flat_map(move |finder| finder.runtime_calls(symbol, self.functions));
+        let runtime_calls = symbols.flat_map(calls_of).collect();
+        let with_sources = |((position, _), jump): (&&(usize, _), Jump)| {
+            let at = code.conditionals.partition_point(|(other, _)| other < position);
+            (*position, Jump { sources: finder.as_ref().map(|finder| finder.of_jump(at)), ..jump })
+        };
         let accounts = Accounts {
             symbol: symbol.into(),
             architecture: self.architecture,
             function: function.as_ref(),
             code,
             origins: &origins,
-            own_jumps: &jumps.iter().map(|(position, _)| *position).zip(own_jumps.clone()).collect(),
+            own_jumps: &jumps.iter().zip(own_jumps.clone()).map(with_sources).collect(),
         };
         let mut copies = accounts.copies();
         for (alias, ir) in merged {
@@ -195,7 +221,7 @@ impl<'a> Sources<'_, 'a> {
         if !has_its_jumps {
             copies.extend(own_jumps.map(|jump| unowned(symbol, jump)));
         }
-        (copies, has_its_jumps && has_its_selects)
+        Found { copies, runtime_calls, is_faithful: has_its_jumps && has_its_selects }
     }
 }
 

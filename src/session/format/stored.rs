@@ -99,6 +99,10 @@ stored_structs! {
         share: Option<f64> = share,
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         was_a_select: bool = was_a_select,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        secrets: Vec<String> = secrets,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        way_of_secrets: Vec<Place> = way_of_secrets,
     }
     Times for Timing {
         old: f64 = old,

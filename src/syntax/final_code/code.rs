@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::spelling::is_block_label;
 use crate::model::Form;
 use crate::target::{Control, Role, Transfer, form_of_opcode, split_mnemonic};
 
@@ -45,6 +46,12 @@ pub struct Instruction<'a> {
     pub(super) is_bundled: bool,
 }
 
+/// A call or a tail call, or the load of a function's address for one.
+pub struct Call<'a> {
+    /// None where it goes through a register.
+    pub symbol: Option<&'a str>,
+}
+
 /// What `.loc` says. Line 0 means no line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Position {
@@ -69,6 +76,24 @@ impl<'a> Instruction<'a> {
     /// With single spaces.
     pub fn spelt(&self) -> String {
         self.text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn call(&self) -> Option<Call<'a>> {
+        if let Some((before, _)) = self.operands().split_once("@GOTPCREL") {
+            return Some(Call { symbol: Some(before.trim_matches(['*', '"'])) });
+        }
+        let target =
+            self.operands().rsplit(", ").next().unwrap_or("").split('@').next().unwrap_or("").trim_matches('"');
+        let is_local =
+            is_block_label(target) || target.starts_with(".L") || target.starts_with(|c: char| c.is_ascii_digit());
+        let is_a_register = target.starts_with('*')
+            || ["blr", "blx", "jalr"].iter().any(|it| self.mnemonic().starts_with(it)) && target.len() <= 3;
+        match self.control.transfer {
+            Transfer::Call | Transfer::Direct if !is_local => {
+                Some(Call { symbol: if is_a_register { None } else { Some(target) } })
+            }
+            _ => None,
+        }
     }
 
     /// For counting.

@@ -77,6 +77,9 @@ impl Canvas<'_> {
             look.span(Role::Text, &branch.text),
         ];
         let mut right = Vec::new();
+        if !branch.secrets.is_empty() && !is_hidden {
+            right.push(look.bold(Role::Danger, " secret"));
+        }
         right.extend(branch.share.map(|share| look.bold(Role::Number, format!(" {}", percent(share)))));
         right.extend(branch.runs().map(|runs| look.span(Role::Number, format!(" {}", rounded(runs)))));
         if branch.divergence == Some(Divergence::Divergent) && !is_hidden {

@@ -206,9 +206,14 @@ impl<'f> Canvas<'f> {
         };
         let shares: Vec<_> = on_line.iter().filter_map(|branch| branch.share).collect();
         let share = if shares.is_empty() { String::new() } else { percent(shares.iter().sum()) };
+        let is_here = |place: &Location| place.line == number && place.path == cursor.path;
+        let has_a_secret = branches.iter().any(|branch| branch.way_of_secrets.iter().any(is_here));
+        let is_a_leak = !is_hidden && on_line.iter().any(|branch| !branch.secrets.is_empty());
+        let (role, words) = if is_a_leak { (Role::Danger, "secret".into()) } else { (role, words) };
         vec![
             look.bold(Role::Number, format!("{share:>0$}", self.share_columns())),
-            look.span(if number == cursor.line { Role::Text } else { Role::Dim }, format!(" {number:>digits$} ")),
+            look.bold(Role::Danger, if has_a_secret || is_a_leak { "!" } else { " " }),
+            look.span(if number == cursor.line { Role::Text } else { Role::Dim }, format!("{number:>digits$} ")),
             look.span(role, format!("{words:7.7}")),
             look.bold(Role::Accent, sign),
         ]

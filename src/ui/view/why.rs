@@ -178,6 +178,13 @@ impl Canvas<'_> {
                 columns,
             ));
         }
+        if !branch.secrets.is_empty() {
+            let text = format!(
+                "Its jump depends on the secret {}. The margin marks the way with !.",
+                branch.secrets.join(" and ")
+            );
+            paragraphs.insert(0, self.wrapped(Role::Danger, &text, columns));
+        }
         if let Some(share) = branch.share {
             paragraphs.push(self.wrapped(
                 Role::Text,

@@ -7,7 +7,7 @@
 unsigned long sink(const unsigned long *tree, unsigned long size) {
   unsigned long node = 1;
   while (node < size) {
-    if (tree[node] < tree[node + 1]) node++;
+    if (tree[node] < tree[node + 1]) (void)node++;
     node = node * 2;
   }
   return node;

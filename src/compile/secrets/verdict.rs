@@ -1,0 +1,236 @@
+//! Which jumps depend on which secrets, and what could not be checked.
+
+use std::collections::BTreeSet;
+
+use super::declaration::{Declarations, Named};
+use super::declared::Declared;
+use super::graph::{FunctionId, Sink};
+use super::inlined::{InlinedCopy, SecretPlaces, hosts};
+use super::module::Unit;
+use super::program::Program;
+use super::spread::{Point, Reach, Spread};
+use crate::compile::unchecked::Unseen;
+use crate::compile::{BranchCopy, Gap, Jump, Unchecked};
+use crate::model::{BranchId, Location, Places, Symbol};
+use crate::text::{Diagnostic, demangle};
+
+/// The jumps of one branch in one function that depend on a secret, or a call whose target does.
+#[derive(Clone)]
+pub struct Leak {
+    pub unit: usize,
+    pub symbol: Symbol,
+    pub place: Location,
+    /// None for a call.
+    pub branch: Option<BranchId>,
+    pub jumps: Vec<Jump>,
+    pub secrets: Vec<Named>,
+    /// The lines through which the first of those gets there, from the start of its function on.
+    pub way: Vec<Location>,
+}
+
+#[derive(Default)]
+pub struct SecretVerdict {
+    pub leaks: Vec<Leak>,
+    /// Each with its unit.
+    pub unchecked: Vec<(usize, Unchecked)>,
+    /// The units that a secret gets to.
+    pub reached: BTreeSet<usize>,
+}
+
+impl Leak {
+    pub fn has_jump(&self, jump: &Jump) -> bool {
+        self.jumps.iter().any(|own| own.at == jump.at)
+    }
+}
+
+impl SecretVerdict {
+    pub fn secrets_of(&self, unit: usize, copy: &BranchCopy) -> Vec<String> {
+        let has_its_jump = |leak: &&Leak| copy.jumps.iter().any(|jump| leak.has_jump(jump));
+        let leaks =
+            self.leaks.iter().filter(|leak| leak.unit == unit && leak.symbol == copy.symbol).filter(has_its_jump);
+        let secrets: BTreeSet<_> = leaks.flat_map(|leak| &leak.secrets).map(Named::to_string).collect();
+        secrets.into_iter().collect()
+    }
+}
+
+/// A sink that a secret gets to, with its way there.
+type Found = (FunctionId, Sink, Vec<Point>);
+
+struct Checker<'a> {
+    program: Program<'a>,
+    places: Vec<Places>,
+    verdict: SecretVerdict,
+}
+
+pub fn check(units: &[Unit<'_>], declarations: &Declarations) -> Result<SecretVerdict, Diagnostic> {
+    let declared = &Declared::new(declarations, units)?;
+    let program = Program::optimised(units, declared)?;
+    let mut functions = program.all_functions();
+    functions.retain(|&id| {
+        let only = units[program.modules[id.0].unit].only_functions;
+        only.is_none_or(|only| only.contains(program.item(id).symbol().as_str()))
+    });
+    let hosts = hosts(&program, &functions);
+    let places = units.iter().map(|unit| unit.survey.places()).collect();
+    let mut checker = Checker { program, places, verdict: SecretVerdict::default() };
+    let mut front = None;
+    let mut doubts = Vec::new();
+    for (at, secret) in declared.secrets.iter().enumerate() {
+        let its_hosts: BTreeSet<_> =
+            secret.functions.iter().filter_map(|it| hosts.get(it)).flatten().copied().collect();
+        let mut copies = Vec::new();
+        if !its_hosts.is_empty() {
+            let front = match &mut front {
+                Some(front) => front,
+                None => front.insert(Program::of_the_front_end(units, declared)?),
+            };
+            let places = SecretPlaces::new(front, at);
+            copies.extend(its_hosts.into_iter().map(|host| (host, places.in_copy(&mut checker.program, host, at))));
+        }
+        checker.follow(at, &functions, &copies);
+        doubts.extend(copies.into_iter().map(|(host, copy)| (&secret.named, host, copy)));
+    }
+    for (secret, host, copy) in doubts {
+        let has_its_own_secrets =
+            (0..declared.secrets.len()).any(|at| !checker.program.starts_of(at, &[host]).is_empty());
+        if !has_its_own_secrets {
+            checker.check_doubts(secret, host, &copy);
+        }
+    }
+    checker.verdict.leaks.sort_by_key(|leak| (leak.unit, leak.place.clone()));
+    Ok(checker.verdict)
+}
+
+fn findings(spread: &Spread<'_, '_>) -> Vec<Found> {
+    spread.sinks.iter().map(|((id, sink, _), &node)| (*id, sink.clone(), spread.way_to((*id, node)))).collect()
+}
+
+impl<'a> Checker<'a> {
+    fn unit_of(&self, id: FunctionId) -> usize {
+        self.program.modules[id.0].unit
+    }
+
+    fn follow(&mut self, at: usize, functions: &[FunctionId], copies: &[(FunctionId, InlinedCopy<'a>)]) {
+        let secret = self.program.declared.secrets[at].named.clone();
+        let starts = self.program.starts_of(at, functions);
+        let mut spread = Spread::new(&mut self.program);
+        spread.start(&starts, Reach::AllCallers);
+        for (host, copy) in copies {
+            copy.secret.iter().for_each(|&value| spread.reach((*host, value), Reach::AllCallers, None));
+            copy.secret_memory.iter().for_each(|&cell| spread.reach_reads(*host, cell, Reach::AllCallers, None));
+        }
+        spread.run();
+        let (found, reached) = (findings(&spread), spread.reached);
+        let homes: Vec<_> = starts.iter().map(|(id, _)| *id).chain(copies.iter().map(|(host, _)| *host)).collect();
+        for id in reached.keys().map(|(id, _)| id).chain(&homes) {
+            self.verdict.reached.insert(self.unit_of(*id));
+        }
+        if homes.is_empty() {
+            let whole = Unchecked::file(self.program.units[0].path, Gap::OnlyInlined);
+            self.verdict.unchecked.push((0, Unchecked { function: Some(secret.function.clone()), ..whole }));
+        }
+        for (id, _) in starts.iter().filter(|(_, entries)| entries.is_none()) {
+            self.add_gap(*id, None, &secret, Unseen::ChangedParameters);
+        }
+        for (id, sink, way) in found {
+            let way = self.lines_of(&way);
+            match sink {
+                Sink::Unseen(Unseen::UntiedJumps) => self.add_gap(id, None, &secret, Unseen::UntiedJumps),
+                Sink::Unseen(unseen) => self.add_gap(id, way.last().cloned(), &secret, unseen),
+                Sink::Jump(at) => self.add_leak(id, Some(at), &secret, way),
+                Sink::CallTarget => self.add_leak(id, None, &secret, way),
+            }
+        }
+    }
+
+    /// What may be the secret in an inlined copy must reach nothing that the secret itself has not.
+    fn check_doubts(&mut self, secret: &Named, host: FunctionId, copy: &InlinedCopy<'a>) {
+        let mut spread = Spread::new(&mut self.program);
+        copy.doubtful.iter().for_each(|&value| spread.reach((host, value), Reach::ThisCall, None));
+        copy.doubtful_memory.iter().for_each(|&cell| spread.reach_reads(host, cell, Reach::ThisCall, None));
+        spread.run();
+        let sinks = spread.sinks;
+        let is_reported = |(id, sink, _): &(FunctionId, Sink, _)| {
+            let symbol = self.program.item(*id).symbol();
+            let mut leaks = self.verdict.leaks.iter().filter(|leak| leak.symbol.as_str() == symbol);
+            leaks.any(|leak| leak.jumps.iter().any(|jump| Sink::Jump(jump.at) == *sink))
+        };
+        if !sinks.keys().all(is_reported) {
+            self.add_gap(host, None, secret, Unseen::InlinedCopy);
+        }
+    }
+
+    fn start_of(&self, id: FunctionId) -> Location {
+        let (unit, symbol) = (&self.program.units[self.unit_of(id)], self.program.item(id).symbol());
+        let function = unit.survey.functions.iter().find(|function| function.symbol.as_str() == symbol);
+        function.and_then(|it| it.location.clone()).unwrap_or(Location { path: unit.path.into(), line: 1, column: 0 })
+    }
+
+    /// In the user's own files, as far as the way goes through them.
+    fn lines_of(&mut self, way: &[Point]) -> Vec<Location> {
+        let mut lines = Vec::new();
+        if let Some(&(id, node)) = way.first()
+            && !self.program.function(id).code.instructions().contains(&node)
+        {
+            lines.push(self.start_of(id));
+        }
+        for &(id, node) in way {
+            let function = self.program.function(id);
+            let Some(owner) = function.graph.owners[node] else { continue };
+            let unit = &self.program.units[self.unit_of(id)];
+            let places: Vec<_> = self.program.modules[id.0].places(function.code.texts[owner]).collect();
+            let own = places.iter().find(|place| (unit.is_own)(&place.path)).or(places.last());
+            lines.extend(own.and_then(|place| unit.survey.untagged(&self.places[self.unit_of(id)], place.clone())));
+        }
+        lines.dedup();
+        lines
+    }
+
+    fn add_gap(&mut self, id: FunctionId, place: Option<Location>, secret: &Named, unseen: Unseen) {
+        let Location { path, line, .. } = place.unwrap_or_else(|| self.start_of(id));
+        let function = Some(demangle(&self.program.item(id).symbol()).into());
+        let gap = Gap::SecretReaches { secret: secret.to_string(), unseen };
+        let unchecked = (self.unit_of(id), Unchecked { path, line: Some(line), function, gap });
+        if !self.verdict.unchecked.contains(&unchecked) {
+            self.verdict.unchecked.push(unchecked);
+        }
+    }
+
+    /// A jump that several branches share stands under the one that the secret comes through.
+    fn owner_of(&self, id: FunctionId, at: usize, way: &[Location]) -> Option<(BranchId, Jump)> {
+        let (survey, symbol) = (self.program.units[self.unit_of(id)].survey, self.program.item(id).symbol());
+        let mut owners = Vec::new();
+        for branch in survey.ids() {
+            for copy in survey.branch(branch).copies.iter().filter(|copy| copy.symbol.as_str() == symbol) {
+                let Some(jump) = copy.jumps.iter().find(|jump| jump.at == at) else { continue };
+                let is_on_the_way = way.iter().any(|place| place.has_line_of(&survey.branch(branch).location));
+                owners.push(((!is_on_the_way, copy.sharing.is_some()), branch, jump));
+            }
+        }
+        owners.into_iter().min_by_key(|owner| owner.0).map(|(_, branch, jump)| (branch, jump.clone()))
+    }
+
+    fn add_leak(&mut self, id: FunctionId, jump: Option<usize>, secret: &Named, way: Vec<Location>) {
+        let (unit, symbol) = (self.unit_of(id), Symbol::from(self.program.item(id).symbol()));
+        let (branch, jump) = jump.and_then(|at| self.owner_of(id, at, &way)).unzip();
+        let place = match branch {
+            Some(branch) => self.program.units[unit].survey.branch(branch).location.clone(),
+            None => way.last().cloned().unwrap_or_else(|| self.start_of(id)),
+        };
+        let leaks = &mut self.verdict.leaks;
+        let is_it = |leak: &Leak| {
+            let has_the_jump = jump.as_ref().is_some_and(|jump| leak.jumps.contains(jump));
+            let is_alike = leak.branch == branch && leak.place == place && leak.secrets[..] == [secret.clone()];
+            (leak.unit, &leak.symbol) == (unit, &symbol) && (has_the_jump || is_alike)
+        };
+        let at = leaks.iter().position(is_it).unwrap_or(leaks.len());
+        if at == leaks.len() {
+            leaks.push(Leak { unit, symbol, place, branch, jumps: Vec::new(), secrets: Vec::new(), way });
+        }
+        let leak = &mut leaks[at];
+        leak.jumps.extend(jump.filter(|jump| !leak.jumps.contains(jump)));
+        if !leak.secrets.contains(secret) {
+            leak.secrets.push(secret.clone());
+        }
+    }
+}
