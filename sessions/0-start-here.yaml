@@ -5,12 +5,12 @@ settings:
 steps:
   - chapter: Two kinds of if
   - goto: {line: 2}
-  - say: "Here are five lines of C with two ifs. This lesson plays by itself: Space pauses it, and the arrow keys move back and forth."
+  - say: "Here are five lines of C with two ifs. Space plays or pauses this lesson, and the arrow keys move back and forth."
   - say: A compiler can make an if in two ways. A jump skips the code that is not wanted. The processor guesses which way it will go, and loses time when it guesses wrong.
   - say: A select works out both answers and keeps one. That is a little more work, but there is nothing to guess.
   - ask: {question: "Line 2 sets a local variable to 0. Working that out costs next to nothing, and harms nobody. What do you expect it to become?", predict: form, why: "Both answers are at hand, so the compiler just picks one."}
   - expect: {form: select}
-  - say: The margin beside line 2 now says select. The assembly has a cmov there, and no jump.
+  - say: The margin beside line 2 now says select. The final code has a cmov there, and no jump.
   - chapter: What stands in the way
   - goto: {line: 4}
   - ask: {question: "Line 4 looks much the same, but it writes through a pointer. What does that one become?", predict: form}

@@ -3,35 +3,35 @@ title: "1. A tour of the keys"
 settings: {llvm: 22}
 steps:
   - chapter: Walking
-  - say: "This is a replay. Space pauses it, the arrow keys move a frame at a time, and Enter hands the session over to you."
-  - say: "A compiler decides, branch by branch, whether each is worth keeping. The list holds those decisions; the walk shows the current one, with its branch drawn as an arc."
-  - say: "In your own session the right arrow takes one step of the compiler's cost model, and the left arrow takes it back."
+  - say: "This is a replay. Space plays or pauses it, and the arrow keys move a frame at a time. In the terminal, Enter hands the session over to you."
+  - say: "A compiler decides, branch by branch, whether each is worth keeping. The walk shows one of those decisions, with its branch drawn as an arc."
+  - say: "In your own session in the terminal, the right arrow takes one step of the compiler's cost model, and the left arrow takes it back."
   - step: 2
   - say: "Each instruction adds its cost to a total. The two bars weigh always running the arm against branching round it, and under them is the sum that the compiler tests."
-  - say: "The key c runs to the verdict."
+  - say: "There, the key c runs to the verdict."
   - continue
   - expect: {verdict: rewrite, total: 3}
-  - say: "Three cycles are well inside the limit of nine, so this branch goes. The Why pane has said so from the start. The key d shows the rewrite."
+  - say: "Three cycles are well inside the limit of nine, so this branch goes. The Why pane has said so from the start. In the terminal, the key d shows the rewrite."
   - view: diff
   - view: code
-  - say: "The keys n and p go to the next and the previous decision. A slash finds a function."
+  - say: "In the terminal, the keys n and p go to the next and the previous decision. A slash finds a function."
   - goto: execz:normalise:bb.0
   - ask: {question: "This region has five instructions, and a square root and a reciprocal cost 4 each. Will the branch go (rewrite) or stay (keep)?"}
   - continue
   - expect: {verdict: keep, total: 10}
   - chapter: Turning knobs
-  - say: "Knobs are the numbers that the model reads. The keys + and - move the chosen slider, and x jumps to the mark where the verdict flips."
-  - ask: {question: "Now you try: press + until this branch goes.", goal: {verdict: rewrite}, why: "The more often the arm runs, the less a jump round it saves."}
+  - say: "Knobs are the numbers that the model reads. In the terminal, the keys + and - move the chosen slider, and x jumps to the mark where the verdict flips."
+  - ask: {question: "Now you try: raise the knob until this branch goes.", goal: {verdict: rewrite}, why: "The more often the arm runs, the less a jump round it saves."}
   - set: {probability: 0.8}
   - expect: {verdict: rewrite}
-  - say: "The whole file is decided again at once, and what flipped is marked in the list. The key u undoes any change."
+  - say: "The whole file is decided again at once. In the terminal, the list marks what flipped, and the key u undoes any change."
   - undo
   - chapter: Choosing
   - say: "You have the last word: a accepts a verdict, v vetoes a rewrite, and f forces one that is legal."
   - force
   - say: "Then w writes code that LLVM compiles on, e edits the function while the verdict follows, and r saves all of this as a session like this one."
   - view: graph
-  - say: "The tabs show other views, such as this graph. K explains the words on the screen, and ? lists every key. Press Enter to take over, or M for the next lesson."
+  - say: "There are other views, such as this graph. In the terminal, K explains the words on the screen, and ? lists every key. Press Enter to take over, or M for the next lesson."
 input:
   name: tour.mir
   text: |2

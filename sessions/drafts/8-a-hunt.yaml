@@ -20,7 +20,7 @@ steps:
   - expect: {verdict: keep}
   - say: "A first try of 90% would have changed nothing, and left you thinking that hints do not work."
   - set: {probability: default}
-  - say: "So branchwise works out the odds, writes the hint into a copy, and compiles that to prove it. The key 1 shows the result."
+  - say: "So branchwise works out the odds, writes the hint into a copy, and compiles that to prove it. In the terminal, the key 1 shows the result."
   - remedy: 1
   - goto: {line: 9}
   - continue

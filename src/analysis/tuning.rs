@@ -22,7 +22,7 @@ const PATCHES_LEAD: f64 = 1.04;
 
 /// Of the time that is left: the share for one stage, and the least and the most rounds that it has.
 const SCREENING: (f64, usize, usize) = (0.35, 2, 7);
-const CONFIRMING: (f64, usize, usize) = (0.9, 6, 21);
+const CONFIRMING: [(f64, usize, usize); 2] = [(0.6, 6, 21), (0.9, 6, 61)];
 
 pub struct Trial {
     pub candidate: Candidate,
@@ -174,14 +174,27 @@ impl<'a> Tuning<'a> {
         Ok(())
     }
 
-    /// The best of many trials looks better than it is, so only new runs count.
+    /// The best of many trials looks better than it is, so only new runs count. One that is left in doubt gets a longer try.
     fn confirm(&mut self) -> Result<(), Diagnostic> {
-        let Some(&at) = self.promising().first() else { return Ok(()) };
-        let of = self.rounds(1, CONFIRMING);
-        let version = self.trials[at].version.as_ref().expect("a trial that was timed was built");
-        match self.race.time(&[version], of, &|done| (self.tell)(Activity::Timing { done, of, is_afresh: true }))?[0] {
-            Some(timing) => self.finalist = Some((at, timing)),
-            None => self.trials[at].result = TrialResult::OtherOutput,
+        let promising = self.promising();
+        let mut candidates = promising.iter().copied();
+        for stage in CONFIRMING {
+            let at = match self.finalist {
+                Some((_, timing)) if timing.is_faster() || self.race.budget.is_zero() || self.cancel.is_cancelled() => {
+                    break;
+                }
+                Some((at, timing)) if timing.ratio < PROMISING => Some(at),
+                _ => candidates.next(),
+            };
+            let Some(at) = at else { break };
+            let of = self.rounds(1, stage);
+            let version = self.trials[at].version.as_ref().expect("a trial that was timed was built");
+            match self.race.time(&[version], of, &|done| (self.tell)(Activity::Timing { done, of, is_afresh: true }))?
+                [0]
+            {
+                Some(timing) => self.finalist = Some((at, timing)),
+                None => (self.finalist, self.trials[at].result) = (None, TrialResult::OtherOutput),
+            }
         }
         Ok(())
     }

@@ -62,12 +62,12 @@ pub fn run(launch: &Launch, options: &Options) -> Result<u8, Diagnostic> {
 
 /// A session names its file from the folder where it was recorded, which is mostly the one that it lies in.
 fn is_its_file(source: &Path, script: &Script, session: &Path) -> bool {
-    let beside = session.with_file_name("").join(&script.path);
+    let beside = session.with_file_name("").join(script.input.name());
     if beside.is_file() {
         return is_same(&beside, source);
     }
     let named: PathBuf =
-        Path::new(&script.path).iter().filter(|part| ![".", "..", "~"].iter().any(|it| it == part)).collect();
+        Path::new(script.input.name()).iter().filter(|part| ![".", "..", "~"].iter().any(|it| it == part)).collect();
     source.canonicalize().is_ok_and(|source| source.ends_with(named))
 }
 
@@ -75,6 +75,13 @@ fn compile(source: &Path, script: Script, product: Product, options: &Options) -
     let here = std::env::current_dir().map_err(|error| failure(Path::new("."), "find it", &error))?;
     let unit = Some(Unit::of_command(source, &here, options.rest.clone()));
     let request = Request { flags: Vec::new(), unit, ..options.request(CompileDepth::FinalCode) };
+    let is_left_to_the_link = options.rest.iter().rfind(|word| word.starts_with("-flto") || *word == "-fno-lto");
+    if is_left_to_the_link.is_some_and(|word| word != "-fno-lto") {
+        let cause =
+            "with link-time optimisation the link makes the code, and the launcher cannot carry a session out there";
+        let hint = "Compile this file with -fno-lto, or give the build the patch or the flags of a remedy.";
+        return Err(Diagnostic::new(&name_of(source), cause).hint(hint));
+    }
     let (mut input, choices) = after_session(source, script, &request)?;
     if let Some(other) = input.compilation.as_ref().and_then(|it| it.invocation().substitution.as_ref()) {
         return Err(Diagnostic::new(
@@ -87,10 +94,6 @@ fn compile(source: &Path, script: Script, product: Product, options: &Options) -
     let finish = Finish::new(&input, &scenario, &cancel)?;
     if let Some(lost) = finish.lost_choices().first() {
         return Err(Diagnostic::new(&name_of(source), format!("the choice for {lost} no longer applies")));
-    }
-    if input.compilation.as_ref().is_some_and(|it| it.leaves_code_to_the_link()) && !finish.flags().is_empty() {
-        let cause = "with link-time optimisation, a knob must be turned in the link too";
-        return Err(Diagnostic::new(&name_of(source), cause).hint("Give the build the flags of a remedy instead."));
     }
     let bytes = finish.product(product)?;
     output::notes(input.take_notes());

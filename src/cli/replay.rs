@@ -27,7 +27,7 @@ pub struct Replay {
     /// Write an animated picture
     #[arg(long, value_name = "OUT")]
     pub svg: Option<PathBuf>,
-    /// The screen's size in a cast, a page or a picture
+    /// The screen's size in a cast or a picture
     #[arg(long, value_name = "COLUMNSxROWS", default_value = "124x34", value_parser = parse_size)]
     pub size: (u16, u16),
     /// When you take over, save the session here on quitting
@@ -54,7 +54,7 @@ pub fn run(replay: &Replay, options: &Options) -> Result<Status, Diagnostic> {
     if exports && status == Status::Done {
         let preferences = preferences::for_export(options)?;
         if let Some(path) = &replay.html {
-            files::write(path, lesson_page(script.clone(), preferences.clone(), replay.size)?.as_bytes())?;
+            files::write(path, lesson_page(script.clone(), preferences.clone())?.as_bytes())?;
         }
         let animation = Animation::shoot(script, preferences, replay.size)?;
         replay.cast.iter().try_for_each(|path| files::write(path, animation.to_cast().as_bytes()))?;

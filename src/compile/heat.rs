@@ -31,6 +31,8 @@ pub struct JumpCounts {
     by_address: FxHashMap<u64, Count>,
     by_line: Vec<(String, u32, Count)>,
     all_misses: u64,
+    /// Of the samples in functions that this program lacks, or has at another place.
+    misplaced: u64,
 }
 
 impl JumpCounts {
@@ -43,7 +45,12 @@ impl JumpCounts {
             }
             let addresses = match spot {
                 Spot::Address(address) => vec![*address],
-                Spot::Sample { symbol, offset, address } => jumps_behind_a_sample(code, symbol, *offset, *address),
+                Spot::Sample { symbol, offset, address } => {
+                    let jumps = jumps_behind_a_sample(code, symbol, *offset, *address);
+                    let is_a_stub = symbol.contains("@plt") || symbol.starts_with('[');
+                    counts.misplaced += if jumps.is_none() && !is_a_stub { count.misses } else { 0 };
+                    jumps.unwrap_or_default()
+                }
                 Spot::Line { path, line } => {
                     counts.by_line.push((path.clone(), *line, count));
                     continue;
@@ -67,11 +74,18 @@ impl JumpCounts {
         let instructions = code.functions.iter().flat_map(|function| &function.instructions);
         let counted = instructions.filter_map(|it| Some((it, self.by_address.get(&it.address)?.misses)));
         // valgrind also takes an indirect call and a repeated instruction for a branch.
-        let (jumps, others): (Vec<_>, Vec<_>) = counted.partition(|(it, _)| {
+        let jumps = counted.filter(|(it, _)| {
             it.role(code.architecture()) != Role::Other || it.text.contains('*') || it.text.contains("rep")
         });
-        let sum = |counts: Vec<(_, u64)>| counts.into_iter().map(|(_, misses)| misses).sum::<u64>();
-        self.by_address.is_empty() || sum(others) <= sum(jumps) / 10
+        let is_in_a_function = |address: u64| {
+            code.functions
+                .iter()
+                .any(|it| it.start() <= address && it.instructions.last().is_some_and(|last| address <= last.address))
+        };
+        let in_functions: u64 =
+            self.by_address.iter().filter(|(at, _)| is_in_a_function(**at)).map(|(_, count)| count.misses).sum();
+        let at_jumps: u64 = jumps.map(|(_, misses)| misses).sum();
+        in_functions.saturating_sub(at_jumps) + self.misplaced <= at_jumps / 10
     }
 
     /// A jump that several branches share goes to its owner.
@@ -114,11 +128,14 @@ impl JumpCounts {
     }
 }
 
-fn jumps_behind_a_sample(code: &Disassembly, symbol: &str, offset: u64, loaded_at: u64) -> Vec<u64> {
+/// None where the program has no instruction at the sample's place.
+fn jumps_behind_a_sample(code: &Disassembly, symbol: &str, offset: u64, loaded_at: u64) -> Option<Vec<u64>> {
     let mut functions = code.named(symbol).iter().map(|&at| &code.functions[at]);
     let is_it = |function: &&MachineFunction| function.start().wrapping_add(offset) % PAGE == loaded_at % PAGE;
-    let Some(function) = functions.find(is_it) else { return Vec::new() };
-    jumps_before(function, function.start().wrapping_add(offset), code.architecture())
+    let function = functions.find(is_it)?;
+    let address = function.start().wrapping_add(offset);
+    function.instructions.binary_search_by_key(&address, |it| it.address).ok()?;
+    Some(jumps_before(function, address, code.architecture()))
 }
 
 /// The jumps that lead most directly to an instruction. A wrong guess shows on the instructions that follow it.

@@ -138,7 +138,7 @@ impl CopyGroup<'_> {
         };
         let is_by_one_call = self.copies.iter().all(|other| other.copy.calls.last() == first.calls.last());
         let call = if is_by_one_call && self.names_its_call { first.calls.last() } else { None };
-        let call = call.map(|call| format!(", inlined at line {}", call.line)).unwrap_or_default();
+        let call = call.map(|call| format!(", inlined at {}:{}", file_name(&call.path), call.line)).unwrap_or_default();
         format!("{phrase}{instruction} in {}{call}{times}", places.join(" and "))
     }
 

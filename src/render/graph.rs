@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Block, Listing, Probability};
+use crate::model::{Block, Listing, Probability, RowKind, Step};
 use crate::syntax::loops::Flow;
 use crate::text::{printable, shorten};
 
@@ -20,6 +20,11 @@ const SMALL_FUNCTION: usize = 7;
 
 /// The columns that an edge takes under its box, for its line and its probability.
 const PORT: usize = 6;
+
+const BOX_ROWS: usize = 4;
+
+/// The widest of these that fits is taken.
+const CONTENT_COLUMNS: [usize; 4] = [43, 27, 19, 11];
 
 const UP: u8 = 1;
 const DOWN: u8 = 2;
@@ -42,6 +47,8 @@ pub enum Ink {
 struct Node {
     /// Empty for the stretch of a line that passes through a layer.
     text: String,
+    /// Its source or its first instruction, under its name.
+    content: String,
     is_marked: bool,
     edges: Vec<(usize, Option<Probability>)>,
     layer: usize,
@@ -53,7 +60,8 @@ struct Node {
 impl Node {
     /// Always odd, with `x` even: lines leave on even columns and arrive on odd ones, so none overlap.
     fn width(&self) -> usize {
-        let wanted = (self.text.chars().count() + 4).max(PORT * self.edges.len().saturating_sub(1) + 5);
+        let wanted = (self.text.chars().count().max(self.content.chars().count()) + 4)
+            .max(PORT * self.edges.len().saturating_sub(1) + 5);
         if self.text.is_empty() {
             1
         } else {
@@ -119,7 +127,29 @@ pub fn loop_labels(listing: &Listing) -> LoopLabels {
     in_loops.map(label).collect()
 }
 
-fn nodes(listing: &Listing, loops: &LoopLabels, shown: &FxHashSet<String>, marked: &[String]) -> Vec<Node> {
+/// Each cell of the sheet is one column wide.
+fn in_cells(text: &str, columns: usize) -> String {
+    shorten(&printable(text), columns).chars().map(|c| if c.is_ascii() || c == '…' { c } else { '?' }).collect()
+}
+
+/// A block's first line of source, or else its first instruction; and what the walk charges for the block.
+fn content_of(listing: &Listing, block: &Block, steps: &[Step]) -> (String, Option<i64>) {
+    let end = listing.blocks.iter().map(|other| other.row).find(|&row| row > block.row).unwrap_or(listing.rows.len());
+    let first = |kind: RowKind| (block.row..end).find(|&row| listing.rows[row].kind == kind);
+    let instruction = || Some((listing.brief)(listing.text(first(RowKind::Instruction)?)));
+    let content = first(RowKind::Source).map(|row| listing.text(row).into()).or_else(instruction);
+    let keys: FxHashSet<_> = listing.rows[block.row..end].iter().map(|row| row.key).collect();
+    let costs = steps.iter().filter(|step| keys.contains(&step.key)).filter_map(|step| step.cost);
+    (content.unwrap_or_default(), costs.reduce(i64::saturating_add))
+}
+
+fn nodes(
+    listing: &Listing,
+    loops: &LoopLabels,
+    shown: &FxHashSet<String>,
+    marked: &[String],
+    steps: &[Step],
+) -> Vec<Node> {
     let blocks: Vec<_> = listing.blocks.iter().filter(|block| shown.contains(block.label.as_str())).collect();
     let place: FxHashMap<_, _> = blocks.iter().enumerate().map(|(at, block)| (block.label.as_str(), at)).collect();
     let mut nodes = Vec::new();
@@ -129,13 +159,18 @@ fn nodes(listing: &Listing, loops: &LoopLabels, shown: &FxHashSet<String>, marke
         let hidden = block.edges.len() - edges.len();
         edges.sort_by_key(|edge| edge.0);
         edges.dedup_by_key(|edge| edge.0);
-        let name: String = shorten(&printable(&block.label), 14)
-            .chars()
-            .map(|c| if c.is_ascii() || c == '…' { c } else { '?' })
-            .collect();
+        let name = in_cells(&block.label, 14);
         let mut text = if hidden > 0 { format!("{name} +{hidden}↓") } else { name };
         text.extend(loops.get(block.label.as_str()).cloned());
-        nodes.push(Node { text, is_marked: marked.iter().any(|label| block.label == label), edges, ..Node::default() });
+        let (content, cost) = content_of(listing, block, steps);
+        text.extend(cost.map(|cost| format!(" · cost {cost}")));
+        nodes.push(Node {
+            text,
+            content,
+            is_marked: marked.iter().any(|label| block.label == label),
+            edges,
+            ..Node::default()
+        });
     }
     let mut hidden_sources = vec![0; blocks.len()];
     for block in listing.blocks.iter().filter(|block| !shown.contains(block.label.as_str())) {
@@ -292,7 +327,7 @@ impl Sheet {
 
     fn node(&mut self, node: &Node, y: usize, is_entered: bool) {
         if node.text.is_empty() {
-            return if node.is_straight { [" │"; 3] } else { ["╭╯", "│", "│"] }
+            return if node.is_straight { [" │"; BOX_ROWS] } else { ["╭╯", "│", "│", "│"] }
                 .iter()
                 .zip(y..)
                 .for_each(|(part, y)| self.write(node.x, y, part, Ink::Line));
@@ -302,8 +337,9 @@ impl Sheet {
         let (sign, inner): (Vec<_>, _) = (signs.chars().map(String::from).collect(), node.width() - 2);
         self.write(node.x, y, &format!("{}{}{}", sign[0], sign[1].repeat(inner), sign[2]), ink);
         self.write(node.x, y + 1, &format!("{0}{1:^inner$}{0}", sign[3], node.text), ink);
-        self.write(node.x, y + 2, &format!("{}{}{}", sign[4], sign[1].repeat(inner), sign[5]), ink);
-        (0..node.edges.len()).for_each(|edge| self.write(node.exit(edge), y + 2, &sign[6], ink));
+        self.write(node.x, y + 2, &format!("{0}{1:^inner$}{0}", sign[3], node.content), ink);
+        self.write(node.x, y + BOX_ROWS - 1, &format!("{}{}{}", sign[4], sign[1].repeat(inner), sign[5]), ink);
+        (0..node.edges.len()).for_each(|edge| self.write(node.exit(edge), y + BOX_ROWS - 1, &sign[6], ink));
         if is_entered {
             self.write(node.entrance(), y, "▼", ink);
         }
@@ -316,11 +352,18 @@ pub fn draw(
     loops: &LoopLabels,
     shown: &FxHashSet<String>,
     marked: &[String],
+    steps: &[Step],
     columns: usize,
 ) -> Vec<Vec<(char, Ink)>> {
-    let mut nodes = nodes(listing, loops, shown, marked);
-    assign_layers(&mut nodes);
-    let (layers, mut sheet, mut y) = (arrange(&mut nodes, columns), Sheet::default(), 0);
+    let laid_out = |content_columns: usize| {
+        let mut nodes = nodes(listing, loops, shown, marked, steps);
+        nodes.iter_mut().for_each(|node| node.content = in_cells(&node.content, content_columns));
+        assign_layers(&mut nodes);
+        (arrange(&mut nodes, columns), nodes)
+    };
+    let fits = |(_, nodes): &(_, Vec<Node>)| nodes.iter().all(|node| node.x + node.width() <= columns);
+    let (layers, nodes) = CONTENT_COLUMNS.into_iter().map(laid_out).find(fits).unwrap_or_else(|| laid_out(1));
+    let (mut sheet, mut y) = (Sheet::default(), 0);
     let is_entered = |at: usize| nodes.iter().any(|node| node.edges.iter().any(|edge| edge.0 == at));
     for (number, layer) in layers.iter().enumerate() {
         layer.iter().for_each(|&at| sheet.node(&nodes[at], y, is_entered(at)));
@@ -334,10 +377,10 @@ pub fn draw(
                 Some((nodes[at].exit(edge), odds.filter(|&odds| odds != Probability::CERTAIN)?))
             })
         };
-        labelled().for_each(|(x, odds)| sheet.write(x + 1, y + 3, &percent(odds), Ink::Odds));
+        labelled().for_each(|(x, odds)| sheet.write(x + 1, y + BOX_ROWS, &percent(odds), Ink::Odds));
         // Each target has a bus, on the first row where it overlaps no other.
         let (first_bus, mut buses) =
-            (y + 3 + usize::from(labelled().next().is_some()), Vec::<(usize, usize, usize, usize)>::new());
+            (y + BOX_ROWS + usize::from(labelled().next().is_some()), Vec::<(usize, usize, usize, usize)>::new());
         for &to in layers.get(number + 1).into_iter().flatten().filter(|&&to| is_entered(to)) {
             let columns = || {
                 edges()
@@ -349,10 +392,10 @@ pub fn draw(
             let row = (first_bus..).find(|&row| buses.iter().all(|bus| bus.1 != row || bus.3 < left || right < bus.2));
             buses.push((to, row.unwrap_or(first_bus), left, right));
         }
-        let next = buses.iter().map(|bus| bus.1 + 1).max().unwrap_or(y + 3);
+        let next = buses.iter().map(|bus| bus.1 + 1).max().unwrap_or(y + BOX_ROWS);
         for (at, edge, to, _) in edges() {
             let bus = buses.iter().find(|bus| bus.0 == to).map_or(first_bus, |bus| bus.1);
-            sheet.edge((nodes[at].exit(edge), y + 3), bus, (nodes[to].entrance(), next), to);
+            sheet.edge((nodes[at].exit(edge), y + BOX_ROWS), bus, (nodes[to].entrance(), next), to);
         }
         y = next;
     }
@@ -375,9 +418,9 @@ mod tests {
             listing.push(RowKind::Label, at, None, "");
         }
         let marked = ["hub".to_string()];
-        let rows = draw(&listing, &loop_labels(&listing), &neighbourhood(&listing, &marked), &marked, 60);
+        let rows = draw(&listing, &loop_labels(&listing), &neighbourhood(&listing, &marked), &marked, &[], 60);
         let text: String = rows.iter().flatten().map(|cell| cell.0).collect();
-        assert!(rows.len() < 30 && rows.iter().all(|row| row.len() <= 60), "{}", rows.len());
+        assert!(rows.len() < 36 && rows.iter().all(|row| row.len() <= 60), "{}", rows.len());
         assert!(text.contains("398 more") && text.contains("hub +398↓") && text.contains("<1%"), "{text}");
     }
 }

@@ -9,7 +9,7 @@ pub mod heat;
 pub mod json;
 pub mod kernels;
 pub mod leaks;
-mod names;
+pub mod names;
 mod notes;
 mod paint;
 pub mod reasons;

@@ -69,6 +69,25 @@ impl Question {
         }
     }
 
+    /// What to say to a wrong answer, without giving the right one away. `at` counts the answers from 0.
+    pub fn hint(&self, at: usize) -> String {
+        let general = match &self.asks {
+            Asks::Verdict => {
+                "First ask whether it is safe to run the arm when its test fails. Then add up what it costs, and hold that against the limit."
+            }
+            Asks::Form => {
+                "How the line is written does not settle it. Ask whether both sides are cheap and safe to work out, and whether a loop waits for the result."
+            }
+            Asks::Value(_) | Asks::Goal(_) => {
+                "That is not enough, or goes the wrong way. Look at which side of the comparison it moves."
+            }
+            Asks::Choice { answers, .. } => {
+                answers[at].reason.as_deref().unwrap_or("Read the code and the last note once more.")
+            }
+        };
+        general.into()
+    }
+
     /// The position of the answer that is named by its text, its number or its first letters.
     pub(super) fn meant(&self, typed: &str) -> Result<usize, Diagnostic> {
         let answers: Vec<_> = self.answers().into_iter().map(str::to_lowercase).collect();

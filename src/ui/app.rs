@@ -25,8 +25,6 @@ pub struct App {
     pub elsewhere: Vec<ProjectItem>,
     /// A presenter has hidden the verdicts.
     pub(super) hides_verdicts: bool,
-    /// Only the panes are drawn, for a page that has its own notes and controls.
-    pub(super) is_bare: bool,
     /// How far the user has scrolled the pane from where it puts itself.
     pub(super) scroll: isize,
     pub(super) message: Option<(Tone, String)>,
@@ -56,7 +54,6 @@ impl App {
             overlay: Overlay::None,
             elsewhere: Vec::new(),
             hides_verdicts,
-            is_bare: false,
             scroll: 0,
             message: None,
             presenting: false,

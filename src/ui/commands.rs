@@ -36,6 +36,8 @@ impl App {
             Command::Move(by) if self.session().view == View::Overview => self.go_by(by),
             Command::Move(by) => self.move_in(self.workspace.pane, by),
             Command::Pane(by) => self.focus(cycled(panes(self.session()), &self.workspace.pane, by)),
+            Command::Zoom => self.workspace.is_zoomed ^= true,
+            Command::Shift(by) => self.workspace.shift = self.workspace.shift.saturating_add_signed(by),
             Command::Stop(by) => self.next_stop(by),
             Command::Remedy(at) => self.try_remedy(at),
             Command::Open => self.open(),
@@ -78,6 +80,8 @@ impl App {
                 self.effects.push(Effect::Finish);
             }
             Command::Time => self.effects.push(Effect::Time),
+            Command::Back if self.workspace.is_zoomed => self.workspace.is_zoomed = false,
+            Command::Back if self.workspace.shift > 0 => self.workspace.shift = 0,
             Command::Back => self.back(),
             Command::Find => self.prompt(Purpose::Find),
             Command::Filter => self.prompt(Purpose::Filter),

@@ -61,7 +61,7 @@ impl App {
     }
 
     /// Takes note of the tasks that a drawing calls for, and does those that are not handed out.
-    fn catch_up(&mut self) {
+    pub(super) fn catch_up(&mut self) {
         self.update_chart();
         let (wanted, is_handed_out) = (TabData::for_view_of(self.session()), self.hands_out_tasks(self.session()));
         self.workspace.derived.update_tab_data(wanted, is_handed_out);

@@ -138,7 +138,7 @@ fn the_page_steps_with_the_arrow_keys_in_a_browser_and_its_text_stays_text() {
     sandbox.run(&["replay", "s.yaml", "--html", "a.html"]).ok();
     let viewer = r#"
         for (const key of ["ArrowRight", "ArrowRight", "ArrowLeft"]) dispatchEvent(new KeyboardEvent("keydown", {key}));
-        return [document.title, shown("pre").length, document.scripts.length, shown("pre"), shown(".note")].join("|");"#;
+        return [document.title, shown(".walk").length, document.scripts.length, shown(".bars"), shown(".note")].join("|");"#;
     let page = in_browser(&sandbox, "a.html", 1280, viewer);
     assert!(page.contains("By hand|1|2|") && page.contains("1 of 9"), "{page}");
     assert!(

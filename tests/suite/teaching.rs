@@ -94,24 +94,43 @@ fn the_page_asks_marks_and_scores_and_fits_a_phone() {
     sandbox.run(&["replay", "9-binary-search", "--html", "a.html"]).ok();
     let learner = r##"
         const press = key => dispatchEvent(new KeyboardEvent("keydown", {key}));
-        const toQuestion = () => { for (let i = 0; i < 30 && !shown(".answers").length; i++) press("ArrowRight"); };
-        const seen = [shown("#chapters button").length];
-        toQuestion();
-        seen.push(/8 jump/.test(shown("pre")), document.documentElement.scrollWidth <= innerWidth);
-        press("2");
-        seen.push(shown(".feedback")[0].slice(0, 9));
-        press("1");
-        seen.push(shown(".feedback")[0].slice(0, 8), /8 jump/.test(shown("pre")));
-        for (const answer of ["3", "1"]) { toQuestion(); press(answer); }
+        const visible = selector => [...document.querySelectorAll(selector)].find(element => element.offsetHeight);
+        const isInView = selector => visible(selector).getBoundingClientRect().bottom <= visible("#controls").getBoundingClientRect().top;
+        const line = () => shown(".source .current")[0];
+        const seen = [shown("#chapters a").length];
         press("End");
-        seen.push(shown("#score output"), shown("pre.narrow").length, /take over|quit|Sweep/.test(document.querySelector("main").textContent));
-        document.querySelector("#chapters button").click();
-        return [...seen, shown("#count")[0].split(" ")[0]].join("|");"##;
-    for (width, narrow_screens) in [(1280, 0), (500, 1)] {
-        let expected = format!(
-            "3|false|true|✗ Not so.|✓ Right.|true|Score: 3 of 3 right, 2 at the first try.|{narrow_screens}|false|1"
-        );
+        press("ArrowRight");
+        seen.push(shown(".asked")[0].slice(0, 14), /jump/.test(line()), document.documentElement.scrollWidth <= innerWidth);
+        for (let i = 0; i < 3; i++) press("2");
+        seen.push(shown(".feedback")[0].slice(0, 9), /cmov|conversion/.test(shown(".feedback")), isInView(".feedback"));
+        press("1");
+        seen.push(shown(".feedback")[0].slice(0, 8), /jump.*base \+ half : base;/.test(line()));
+        press("ArrowRight");
+        const slider = visible(".knob input");
+        const verdicts = [slider.min, slider.max].map(value => {
+            slider.value = value;
+            slider.dispatchEvent(new Event("input"));
+            return shown(".outcomes p b")[0];
+        });
+        seen.push(verdicts[0] !== verdicts[1]);
+        for (const answer of ["3", "1"]) { press("End"); press(answer); }
+        press("End");
+        visible("#name").value = "A. Learner";
+        visible("#name").dispatchEvent(new Event("input"));
+        return [...seen, shown("#score output"), /after 1 wrong answer%0A/.test(visible("#score a").href.replaceAll("%20", " ")),
+            /__builtin_unpredictable.*: base;/.test(line()), /does not hold/.test(shown("section"))].join("|");"##;
+    let score = "Score of A. Learner: 3 of 3 right, 2 at the first try.";
+    for width in [1280, 500] {
+        let sandbox = Sandbox::with("a.html", sandbox.read("a.html"));
+        let expected =
+            format!("3|What is line 8|false|true|✗ Not so.|false|true|✓ Right.|true|true|{score}|true|true|false");
         let seen = in_browser(&sandbox, "a.html", width, learner);
         assert!(seen.starts_with(&expected), "{seen}");
     }
+    let by_address = r##"
+        location.hash = "#chapter-2";
+        dispatchEvent(new Event("hashchange"));
+        return [shown("[aria-current=true]"), location.hash, JSON.parse(Object.values(localStorage)[0]).marks[0].ending].join("|");"##;
+    let seen = in_browser(&sandbox, "a.html", 1280, by_address);
+    assert!(seen.starts_with("The pass that undoes it|#chapter-2|skipped"), "{seen}");
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Journal, OpenFile, Screen, Workers, Writing, no_journal};
 use crate::cli::shared::sessions;
-use crate::session::TimedChange;
+use crate::session::{Action, TimedChange};
 use crate::text::Diagnostic;
 use crate::toolchain;
 use crate::ui::{Effect, LIBRARY};
@@ -76,8 +76,10 @@ impl Screen {
     }
 
     pub(super) fn leave_input(&mut self) -> Result<(), Diagnostic> {
-        let is_the_users = self.file.watch.is_some() && !self.app.workspace.recording.steps().is_empty()
-            || self.app.session().can_undo();
+        // Opening a file takes steps of its own, which go to its first branch.
+        let is_a_move = |step: &Action| matches!(step, Action::Pick(_) | Action::Expect(_));
+        let has_steps = !self.app.workspace.recording.steps().iter().all(is_a_move);
+        let is_the_users = self.file.watch.is_some() && has_steps || self.app.session().can_undo();
         if is_the_users && let Some(path) = self.app.record_path.clone() {
             // The recording of the input that is being left ends here.
             self.save_session(Path::new(&path))?;

@@ -82,6 +82,10 @@ impl<'f> StoringIf<'f> {
         if !downwards(whole).all(is_plain) || !patcher.may_bracket(whole) {
             return None;
         }
+        // The test would run unordered with the target's address, and may be what makes the store safe, as taking a lock does.
+        if downwards(expression).any(|part| IMPURE.contains(&part.kind()) && part.kind() != "comma_expression") {
+            return None;
+        }
         let [if_true, if_false] = condition.arms();
         let if_false = match if_false {
             Some(arm) => Some(Store::of(arm, patcher)?),

@@ -1,6 +1,6 @@
 //! A function of the optimised IR, as the operations that move values and addresses.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bounds::Bounds;
 use super::interval::Interval;
@@ -90,6 +90,8 @@ pub struct Code<'a> {
     pub operands: Vec<Vec<Value>>,
     pub blocks: Blocks<'a>,
     values: FxHashMap<&'a str, Value>,
+    /// The numbers from which an address is made.
+    address_parts: FxHashSet<Value>,
 }
 
 pub fn parameters_of<'a>(function: &Item<'a>) -> Vec<&'a str> {
@@ -136,7 +138,20 @@ impl<'a> Code<'a> {
         operations.append(&mut constants);
         operands.resize(operations.len(), Vec::new());
         let instruction_count = texts.len() - parameter_count;
-        Self { parameter_count, instruction_count, texts, operations, operands, blocks, values }
+        let mut address_parts = FxHashSet::default();
+        let makes_an_address =
+            |value: &Value| texts[*value].contains("= inttoptr ") || texts[*value].contains("i8, ptr null, ");
+        let mut waiting: Vec<_> = (0..texts.len()).filter(makes_an_address).collect();
+        while let Some(value) = waiting.pop() {
+            if address_parts.insert(value) && !matches!(operations[value], Operation::Load(_) | Operation::Call(..)) {
+                waiting.extend(&operands[value]);
+            }
+        }
+        Self { parameter_count, instruction_count, texts, operations, operands, blocks, values, address_parts }
+    }
+
+    pub fn may_become_an_address(&self, value: Value) -> bool {
+        self.address_parts.contains(&value) || has_pointer_type(split_result(self.texts[value]).1)
     }
 
     pub fn instructions(&self) -> std::ops::Range<Value> {

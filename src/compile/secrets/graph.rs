@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::code::{Argument, Callee, Code, Operation, Value};
-use super::memory::{Cell, Object, Root};
+use super::memory::{Cell, Depth, Object, Root};
 use super::pointers::{Pointers, bytes_of, pieces};
 use super::summary::Summary;
 use crate::compile::unchecked::Unseen;
@@ -96,7 +96,8 @@ impl<'a> GraphBuilder<'_, 'a> {
         }
         self.add_jumps_that_became_selects();
         for (holder, target) in self.pointers.escapes() {
-            for [from, to] in [[target, holder.deep()], [holder.deep(), target]] {
+            let behind = [holder.behind(), holder.behind().behind()];
+            for [from, to] in behind.into_iter().flat_map(|shared| [[target, shared], [shared, target]]) {
                 let copy = self.node(None);
                 self.read([from.whole()], copy);
                 self.write(copy, [to.whole()]);
@@ -126,7 +127,7 @@ impl<'a> GraphBuilder<'_, 'a> {
     }
 
     fn can_change(&self, cell: &Cell<'a>) -> bool {
-        !matches!(cell.object, Object { root: Root::Global(name), is_deep: false } if (self.is_constant)(name))
+        !matches!(cell.object, Object { root: Root::Global(name), depth: Depth::None } if (self.is_constant)(name))
     }
 
     fn read(&mut self, cells: impl IntoIterator<Item = Cell<'a>>, reader: Node) {
@@ -279,7 +280,9 @@ impl<'a> GraphBuilder<'_, 'a> {
             by_block[code.block_of(instruction)].push(instruction);
         }
         for (block, ways) in code.blocks.successors.iter().enumerate().filter(|(_, ways)| ways.len() > 1) {
-            let Some(&fork) = by_block[block].last().filter(|fork| !reported.contains(fork)) else { continue };
+            let Some(&fork) = by_block[block].last().filter(|&&fork| !is_tested(code, fork, &reported)) else {
+                continue;
+            };
             let reached: Vec<_> = ways.iter().map(|&way| reached_without(code, way, block)).collect();
             let is_an_arm = |other: &usize| !reached.iter().all(|blocks| blocks.contains(other));
             let arms: BTreeSet<_> = reached.iter().flatten().copied().filter(is_an_arm).collect();
@@ -306,4 +309,12 @@ fn reached_without(code: &Code<'_>, start: usize, fork: usize) -> BTreeSet<usize
         }
     }
     reached
+}
+
+/// Whether a jump is among `tested`, or else each of the tests that its condition joins.
+fn is_tested(code: &Code<'_>, value: Value, tested: &BTreeSet<Value>) -> bool {
+    let joins_tests =
+        code.instructions().contains(&value) && ["br", "and", "or", "select", "freeze"].contains(&code.opcode(value));
+    let is_earlier = |operand: &Value| *operand < value && is_tested(code, *operand, tested);
+    tested.contains(&value) || joins_tests && code.operands[value].iter().all(is_earlier)
 }

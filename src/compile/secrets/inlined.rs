@@ -120,7 +120,12 @@ impl SecretPlaces {
                     continue;
                 }
                 // The optimiser gives the location of one jump to others that it makes.
-                _ if is_secret && !["br", "phi"].contains(&code.opcode(value)) => copy.secret.push(value),
+                _ if is_secret
+                    && !["br", "phi"].contains(&code.opcode(value))
+                    && !(declared.named.is_memory && code.is_an_address(value)) =>
+                {
+                    copy.secret.push(value)
+                }
                 _ => {}
             }
             used.retain(|&operand| !code.is_an_address(operand));

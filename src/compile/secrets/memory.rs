@@ -21,8 +21,15 @@ pub enum Root<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Object<'a> {
     pub root: Root<'a>,
-    /// It stands for all that the pointers which were in the root lead to.
-    pub is_deep: bool,
+    pub depth: Depth,
+}
+
+/// How many pointers lead from an object's root to it. Only those count that were there before the function ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Depth {
+    None,
+    One,
+    More,
 }
 
 /// Some bytes of an object.
@@ -40,11 +47,12 @@ pub struct Targets<'a>(pub Vec<(Object<'a>, Interval)>);
 
 impl<'a> Object<'a> {
     pub fn new(root: Root<'a>) -> Self {
-        Self { root, is_deep: false }
+        Self { root, depth: Depth::None }
     }
 
-    pub fn deep(self) -> Self {
-        Self { is_deep: true, ..self }
+    /// What the pointers in it lead to.
+    pub fn behind(self) -> Self {
+        Self { depth: if self.depth == Depth::None { Depth::One } else { Depth::More }, ..self }
     }
 
     /// Whether any function may use it.
@@ -58,7 +66,15 @@ impl<'a> Object<'a> {
     }
 
     pub fn at(self, bytes: Interval, kind: Option<&'a str>) -> Cell<'a> {
-        Cell { object: self, kind, bytes: if self.is_deep { Interval::ANY } else { bytes } }
+        Cell {
+            object: self,
+            kind,
+            bytes: if self.depth == Depth::More || self.depth == Depth::One && self.is_shared() {
+                Interval::ANY
+            } else {
+                bytes
+            },
+        }
     }
 
     pub fn whole(self) -> Cell<'a> {
@@ -99,6 +115,12 @@ impl<'a> Targets<'a> {
 
     pub fn objects(&self) -> impl Iterator<Item = Object<'a>> {
         self.0.iter().map(|(object, _)| *object)
+    }
+
+    /// Any number that is loaded may be a pointer that was there before. One that is used as a number is taken for none.
+    pub fn without_guesses(mut self) -> Self {
+        self.0.retain(|(object, _)| object.depth == Depth::None);
+        self
     }
 
     pub fn moved(&self, by: Interval) -> Self {

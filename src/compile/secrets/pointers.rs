@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::code::{Access, Argument, Code, Operation, Value};
 use super::interval::Interval;
-use super::memory::{Cell, Object, Root, Targets};
+use super::memory::{Cell, Depth, Object, Root, Targets};
 
 /// After this many rounds, an offset that still grows is one of a loop.
 const ROUNDS_BEFORE_WIDENING: usize = 3;
@@ -67,10 +67,16 @@ impl<'a> Pointers<'a> {
             Operation::Offset(base, by) if !self.of_values[*base].0.is_empty() => self.of_values[*base].moved(*by),
             // An address may be added to a null pointer.
             Operation::Offset(..) if !code.texts[value].contains(" null, ") => Targets::default(),
+            Operation::Arithmetic if !code.may_become_an_address(value) => {
+                self.of_all(&code.operands[value]).without_guesses().moved(Interval::ANY)
+            }
             Operation::Offset(..) | Operation::Arithmetic => self.of_all(&code.operands[value]).moved(Interval::ANY),
             Operation::Pick => self.of_all(&code.operands[value]),
             Operation::Number | Operation::Compare(_) => Targets::default(),
             Operation::Load(access) if access.size < POINTER_BYTES => Targets::default(),
+            Operation::Load(access) if access.kind.is_some() && !code.may_become_an_address(value) => {
+                self.held_in(&self.known_cells(access, bytes_of(access.size))).without_guesses()
+            }
             Operation::Load(access) => self.held_in(&self.known_cells(access, bytes_of(access.size))),
             Operation::Store(access, stored) => {
                 self.store(&self.known_cells(access, bytes_of(access.size)), &self.of_values[*stored].clone());
@@ -128,7 +134,7 @@ impl<'a> Pointers<'a> {
                 held.add(targets, false);
             }
             if !matches!(object.root, Root::Stack(_)) {
-                held.add(&Targets::anywhere_in([object.deep()]), false);
+                held.add(&Targets(vec![(object.behind(), Interval::point(0))]), false);
             }
         }
         held
@@ -174,12 +180,18 @@ impl<'a> Pointers<'a> {
         match object.root {
             Root::Stack(_) => Targets::default(),
             Root::Global(_) | Root::Unknown => Targets(vec![(object, offsets)]),
-            Root::Heap(_) => Targets::anywhere_in([Object { root: Root::Heap(call), ..object }]),
-            Root::Parameter(at) => match arguments.get(at).map(|argument| &self.of_values[argument.value]) {
-                Some(given) if object.is_deep => Targets::anywhere_in(self.beyond(given.objects())),
-                Some(given) => given.moved(offsets),
-                None => Targets::default(),
-            },
+            Root::Heap(_) => Targets(vec![(Object { root: Root::Heap(call), ..object }, offsets)]),
+            Root::Parameter(at) => {
+                let Some(given) = arguments.get(at).map(|argument| &self.of_values[argument.value]) else {
+                    return Targets::default();
+                };
+                let held = || self.held_in(&given.objects().map(Object::whole).collect::<Vec<_>>());
+                match object.depth {
+                    Depth::None => given.moved(offsets),
+                    Depth::One => held().moved(offsets),
+                    Depth::More => Targets::anywhere_in(self.beyond(held().objects())),
+                }
+            }
         }
     }
 

@@ -20,10 +20,14 @@ pub enum Reach {
     AllCallers,
 }
 
+/// Each point, with the one that it was first reached from.
+pub type Reached = FxHashMap<Point, (Reach, Option<Point>)>;
+
 pub struct Spread<'p, 'a> {
     program: &'p mut Program<'a>,
-    /// Each with the point that it was first reached from.
-    pub reached: FxHashMap<Point, (Reach, Option<Point>)>,
+    pub reached: Reached,
+    /// The nearest first.
+    pub order: Vec<Point>,
     waiting: VecDeque<(Point, Reach)>,
     written_for_callers: FxHashSet<(FunctionId, Cell<'a>)>,
     shared: FxHashSet<Cell<'a>>,
@@ -33,8 +37,8 @@ pub struct Spread<'p, 'a> {
 
 impl<'p, 'a> Spread<'p, 'a> {
     pub fn new(program: &'p mut Program<'a>) -> Self {
-        let (reached, waiting, written_for_callers, shared, sinks) = Default::default();
-        Self { program, reached, waiting, written_for_callers, shared, sinks }
+        let (reached, order, waiting, written_for_callers, shared, sinks) = Default::default();
+        Self { program, reached, order, waiting, written_for_callers, shared, sinks }
     }
 
     pub fn reach(&mut self, point: Point, reach: Reach, from: Option<Point>) {
@@ -66,6 +70,7 @@ impl<'p, 'a> Spread<'p, 'a> {
 
     pub fn run(&mut self) {
         while let Some((point, reach)) = self.waiting.pop_front() {
+            self.order.push(point);
             self.visit(point, reach);
         }
     }
@@ -125,11 +130,11 @@ impl<'p, 'a> Spread<'p, 'a> {
             }
         }
     }
+}
 
-    /// From the secret on.
-    pub fn way_to(&self, point: Point) -> Vec<Point> {
-        let mut way: Vec<_> = std::iter::successors(Some(point), |point| self.reached.get(point)?.1).collect();
-        way.reverse();
-        way
-    }
+/// From the secret on.
+pub fn way_to(reached: &Reached, point: Point) -> Vec<Point> {
+    let mut way: Vec<_> = std::iter::successors(Some(point), |point| reached.get(point)?.1).collect();
+    way.reverse();
+    way
 }

@@ -1,6 +1,6 @@
 //! Which jumps depend on which secrets, and what could not be checked.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::declaration::{Declarations, Named};
 use super::declared::Declared;
@@ -8,7 +8,7 @@ use super::graph::{FunctionId, Sink};
 use super::inlined::{InlinedCopy, SecretPlaces, hosts};
 use super::module::Unit;
 use super::program::Program;
-use super::spread::{Point, Reach, Spread};
+use super::spread::{Point, Reach, Spread, way_to};
 use crate::compile::unchecked::Unseen;
 use crate::compile::{BranchCopy, Gap, Jump, Unchecked};
 use crate::model::{BranchId, Location, Places, Symbol};
@@ -97,12 +97,21 @@ pub fn check(units: &[Unit<'_>], declarations: &Declarations) -> Result<SecretVe
             checker.check_doubts(secret, host, &copy);
         }
     }
+    if !checker.verdict.leaks.is_empty() {
+        let front = front.map_or_else(|| Program::of_the_front_end(units, declared), Ok)?;
+        Checker { program: front, places: checker.places, verdict: SecretVerdict::default() }
+            .retrace(&mut checker.verdict.leaks);
+    }
     checker.verdict.leaks.sort_by_key(|leak| (leak.unit, leak.place.clone()));
     Ok(checker.verdict)
 }
 
 fn findings(spread: &Spread<'_, '_>) -> Vec<Found> {
-    spread.sinks.iter().map(|((id, sink, _), &node)| (*id, sink.clone(), spread.way_to((*id, node)))).collect()
+    spread
+        .sinks
+        .iter()
+        .map(|((id, sink, _), &node)| (*id, sink.clone(), way_to(&spread.reached, (*id, node))))
+        .collect()
 }
 
 impl<'a> Checker<'a> {
@@ -160,6 +169,41 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The optimiser drops lines, so the way is taken from the front end's IR where that leads to the same line.
+    fn retrace(mut self, leaks: &mut [Leak]) {
+        let functions = self.program.all_functions();
+        for (at, secret) in self.program.declared.secrets.iter().enumerate() {
+            if !leaks.iter().any(|leak| leak.secrets[0] == secret.named) {
+                continue;
+            }
+            let starts = self.program.starts_of(at, &functions);
+            let mut spread = Spread::new(&mut self.program);
+            spread.start(&starts, Reach::ThisCall);
+            spread.run();
+            let Spread { reached, order, .. } = spread;
+            let mut first_on = BTreeMap::new();
+            for point in order {
+                if let Some(Location { path, line, .. }) = self.place_of(point, |_| true) {
+                    first_on.entry((path, line)).or_insert(point);
+                }
+            }
+            for leak in leaks.iter_mut().filter(|leak| leak.secrets[0] == secret.named) {
+                if let Some(&end) = first_on.get(&(leak.place.path.clone(), leak.place.line)) {
+                    leak.way = self.lines_of(&way_to(&reached, end));
+                }
+            }
+        }
+    }
+
+    /// The innermost of its places whose file is wanted, or else the outermost.
+    fn place_of(&mut self, (id, node): Point, is_wanted: impl Fn(&str) -> bool) -> Option<Location> {
+        let function = self.program.function(id);
+        let places: Vec<_> =
+            self.program.modules[id.0].places(function.code.texts[function.graph.owners[node]?]).collect();
+        let place = places.iter().find(|place| is_wanted(&place.path)).or(places.last())?;
+        self.program.units[self.unit_of(id)].survey.untagged(&self.places[self.unit_of(id)], place.clone())
+    }
+
     fn start_of(&self, id: FunctionId) -> Location {
         let (unit, symbol) = (&self.program.units[self.unit_of(id)], self.program.item(id).symbol());
         let function = unit.survey.functions.iter().find(|function| function.symbol.as_str() == symbol);
@@ -174,13 +218,9 @@ impl<'a> Checker<'a> {
         {
             lines.push(self.start_of(id));
         }
-        for &(id, node) in way {
-            let function = self.program.function(id);
-            let Some(owner) = function.graph.owners[node] else { continue };
-            let unit = &self.program.units[self.unit_of(id)];
-            let places: Vec<_> = self.program.modules[id.0].places(function.code.texts[owner]).collect();
-            let own = places.iter().find(|place| (unit.is_own)(&place.path)).or(places.last());
-            lines.extend(own.and_then(|place| unit.survey.untagged(&self.places[self.unit_of(id)], place.clone())));
+        for &point in way {
+            let unit = &self.program.units[self.unit_of(point.0)];
+            lines.extend(self.place_of(point, &unit.is_own));
         }
         lines.dedup();
         lines

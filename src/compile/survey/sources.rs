@@ -90,7 +90,10 @@ fn is_expanded(instruction: &str) -> bool {
     let is_by_a_constant = || instruction.split(", ").nth(1).is_some_and(|amount| !amount.starts_with('%'));
     match opcode(instruction) {
         "shl" | "lshr" | "ashr" if is_by_a_constant() => false,
-        opcode => EXPANDED_OPCODES.contains(&opcode) || is_a_call(instruction) && is_built_in(instruction),
+        opcode => {
+            EXPANDED_OPCODES.contains(&opcode)
+                || is_a_call(instruction) && is_built_in(instruction) && !instruction.contains("@llvm.vector.reduce.")
+        }
     }
 }
 
@@ -143,14 +146,27 @@ impl<'f, 's, 'a> SourceFinder<'f, 's, 'a> {
         if self.checks_the_stack(*position, jump.compares.first()) {
             return self.numbers(self.instructions.iter().copied().filter(|it| opcode(it) == "alloca"));
         }
-        let mut sources = self.at_site_of(&jump.instruction, is_expanded);
         let origins = &self.origins[at];
+        let is_the_only_code = |&origin: &usize| {
+            choices[origin].conditional.form == Form::Branch
+                && self.origins.iter().filter(|it| it.contains(&origin)).count() == 1
+        };
+        // A macro gives one location to all that it holds.
+        let mut sources = self.at_site_of(&jump.instruction, is_expanded);
+        if !sources.is_empty() && origins.iter().any(is_the_only_code) {
+            sources.clear();
+        }
         if origins.is_empty() {
             sources.extend(self.at_site_of(&jump.instruction, computes));
         }
         if origins.is_empty() && sources.is_empty() {
             sources.extend(self.instructions.iter().filter(|it| is_expanded(it)));
             sources.extend(self.without_code.iter().map(|&choice| choices[choice].conditional.instruction));
+        }
+        if let [origin] = origins[..]
+            && let Some(tests) = self.tests_split_off(origin, at)
+        {
+            return self.numbers(sources.into_iter().chain(tests));
         }
         for origin in origins.iter().map(|&origin| &choices[origin]) {
             sources.push(origin.conditional.instruction);
@@ -165,6 +181,31 @@ impl<'f, 's, 'a> SourceFinder<'f, 's, 'a> {
             }
         }
         self.numbers(sources)
+    }
+
+    /// Where the back end gave each test of a condition a jump: this jump's, or else those that no other jump is seen to have.
+    fn tests_split_off(&self, origin: usize, at: usize) -> Option<Vec<&'a str>> {
+        let whole = &self.function.choices[origin].conditional;
+        if whole.form != Form::Branch
+            || whole.compares.len() < 2
+            || !whole.compares.iter().all(|it| it.contains(" = icmp "))
+        {
+            return None;
+        }
+        let test_of = |jump: usize| {
+            let (_, jump) = &self.code.conditionals[jump];
+            let site = self.code.sited.site_of(jump.compares.first()?)?;
+            let mut tests = whole.compares.iter().filter(|test| self.function.module.site_of(test) == Some(site));
+            tests.next().filter(|_| tests.next().is_none()).copied()
+        };
+        let is_its_jump =
+            |&other: &usize| self.origins[other] == [origin] && self.code.conditionals[other].1.form == Form::Branch;
+        let jumps: Vec<_> = (0..self.origins.len()).filter(is_its_jump).collect();
+        let claimed: FxHashSet<_> = jumps.iter().filter_map(|&jump| test_of(jump)).collect();
+        let unclaimed: Vec<_> = whole.compares.iter().copied().filter(|test| !claimed.contains(test)).collect();
+        let has_a_jump_for_each = jumps.len() == whole.compares.len()
+            && jumps.iter().filter(|&&it| test_of(it).is_none()).count() == unclaimed.len();
+        if has_a_jump_for_each { Some(test_of(at).map_or(unclaimed, |test| vec![test])) } else { None }
     }
 
     /// Whether a jump tests the stack's canary, or ends the loop that probes a large frame.

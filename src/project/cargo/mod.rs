@@ -80,13 +80,24 @@ pub fn has_manifest(folder: &Path) -> bool {
     folder.join(MANIFEST).is_file()
 }
 
-/// Where a build may compile this file: the working folder if that is a project round it, and then its own package.
+/// Whether the manifest or the lock file in `folder` names the package that holds `file`.
+fn depends_on(folder: &Path, file: &Path) -> bool {
+    let read = |path: PathBuf| fs::read_to_string(path).unwrap_or_default();
+    let manifest = file.ancestors().find(|above| has_manifest(above)).map(|above| read(above.join(MANIFEST)));
+    let name = manifest
+        .as_deref()
+        .and_then(|text| text.lines().find(|line| line.starts_with("name"))?.split(['"', '\'']).nth(1));
+    let words = read(folder.join(MANIFEST)) + &read(folder.join(LOCK_FILE));
+    name.is_some_and(|name| words.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).any(|word| word == name))
+}
+
+/// Where a build may compile this file: the working folder if that is a project which has or uses it, and then its own package.
 pub fn folders_for(file: &Path) -> Vec<PathBuf> {
     let Ok(file) = file.canonicalize() else { return Vec::new() };
     let mut folders = Vec::new();
     if let Ok(here) = Path::new(".").canonicalize()
-        && file.starts_with(&here)
         && has_manifest(&here)
+        && (file.starts_with(&here) || depends_on(&here, &file))
     {
         folders.push(here);
     }

@@ -1,87 +1,100 @@
-//! A session as one page: its screens, with the notes, chapters and questions as the page's own text and controls.
+//! A session as one page: its source, walks, notes and questions as the page's own text and controls.
 
-use std::collections::BTreeMap;
-
-use super::{CellStyle, Run, dwell_of, rgb, rows_of};
-use crate::session::{Asks, Marking, Question, Script, Session};
-use crate::text::{Diagnostic, printable};
+use super::cells::{dwell_of, rgb};
+use super::markup::{Markup, bars, hex, text};
+use crate::model::KnobState;
+use crate::session::{Action, Asks, Marking, Question, Script, Session};
+use crate::text::Diagnostic;
 use crate::ui::state::Overlay;
 use crate::ui::theme::Role;
+use crate::ui::view::{self, Contest, Main, Reading};
 use crate::ui::{App, Preferences};
 
 const PAGE: &str = include_str!("page.html");
-
-/// The screen that a phone shows in place of the wide one.
-const NARROW: (u16, u16) = (50, 34);
+const STYLE: &str = include_str!("page.css");
+const SCRIPT: &str = include_str!("page.js");
 
 /// More answers than these are picked from a list, and not by buttons.
 const MOST_BUTTONS: usize = 6;
 
-/// The rows that a terminal's note and controls would take, and the page has outside the screen.
-const ROWS_OF_CONTROLS: u16 = 4;
-
 struct Page {
     app: App,
-    wide: (u16, u16),
-    /// Each with the number of its class.
-    pens: BTreeMap<CellStyle, usize>,
+    markup: Markup,
 }
 
-pub fn lesson_page(script: Script, preferences: Preferences, size: (u16, u16)) -> Result<String, Diagnostic> {
+pub fn lesson_page(script: Script, preferences: Preferences) -> Result<String, Diagnostic> {
     let title = text(&script.title);
-    let mut app = App::replaying(script, preferences)?;
-    app.is_bare = true;
-    let mut page = Page { app, wide: (size.0, size.1.saturating_sub(ROWS_OF_CONTROLS).max(12)), pens: BTreeMap::new() };
+    let mut page = Page { app: App::replaying(script, preferences)?, markup: Markup::default() };
     let chapters = page.chapters();
     let mut sections = page.section();
     while page.app.workspace.lesson().is_some_and(|player| !player.is_at_end()) {
         page.app.tick();
         sections += &page.section();
     }
-    let fillings = [title.clone(), page.style(), title, chapters, sections];
+    let fillings = [title.clone(), page.style(), title, chapters, sections, SCRIPT.into()];
     // Filled in by position, so that no text of the user's is ever searched for a slot.
     Ok(PAGE.split("{{}}").zip(fillings.iter().map(String::as_str).chain([""])).flat_map(<[&str; 2]>::from).collect())
+}
+
+/// Empty where it has nothing to show.
+fn card(class: &str, title: &str, body: &str) -> String {
+    if body.is_empty() {
+        return String::new();
+    }
+    format!("<article class=\"{class}\"><h2>{}</h2>{body}</article>\n", text(title))
 }
 
 impl Page {
     fn chapters(&self) -> String {
         let chapters = self.app.workspace.lesson().into_iter().flat_map(|player| player.timeline.chapters());
-        chapters.map(|(frame, title)| format!("<button data-frame=\"{frame}\">{}</button>", text(title))).collect()
+        let link = |((frame, title), number): ((usize, &str), u32)| {
+            format!("<a href=\"#chapter-{number}\" data-frame=\"{frame}\">{}</a>", text(title))
+        };
+        chapters.zip(1..).map(link).collect()
     }
 
     /// The current frame. A question in it is closed afterwards.
     fn section(&mut self) -> String {
         let dwell = dwell_of(&self.app).as_millis();
         let is_first = self.app.workspace.lesson().is_none_or(|player| player.index() == 0);
-        let mut parts = self.screens("shown");
-        match self.app.open_question().cloned() {
+        let shown = self.panes("shown");
+        let parts = match self.app.open_question().cloned() {
             Some(question) => {
                 let form = form(&question, self.app.session());
                 self.app.overlay = Overlay::None;
                 self.app.give_up();
-                parts += &(self.screens("answered") + &form);
+                form + &shown + &self.panes("answered")
             }
-            None if self.app.session().narration.is_empty() => {}
-            None => parts += &format!("<p class=\"note\">{}</p>\n", text(&self.app.session().narration)),
-        }
+            None if self.app.session().narration.is_empty() => shown,
+            None => format!("<p class=\"note\">{}</p>\n{shown}", text(&self.app.session().narration)),
+        };
         format!("<section data-dwell=\"{dwell}\"{}>\n{parts}</section>\n", if is_first { "" } else { " hidden" })
     }
 
-    fn screens(&mut self, state: &str) -> String {
-        let mut screens = String::new();
-        for (class, size) in [("wide", self.wide), ("narrow", NARROW)] {
-            let rows = rows_of(&mut self.app, size);
-            let rows: Vec<String> = rows.iter().map(|row| row.iter().map(|run| self.span(run)).collect()).collect();
-            screens += &format!("<pre class=\"{class}\">{}</pre>", rows.join("\n"));
+    fn panes(&mut self, state: &str) -> String {
+        self.app.catch_up();
+        let Reading { source, story, main, contest, standing, why, remedies } = view::read(&self.app);
+        let knob = if self.app.mask().hides_flip() { String::new() } else { knob(self.app.session()) };
+        let markup = &mut self.markup;
+        let mut code = source.map(|(name, rows)| card("source", &name, &markup.code(&rows))).unwrap_or_default();
+        if !story.is_empty() {
+            let stops: Vec<_> = story.iter().map(|stop| markup.spans(stop)).collect();
+            code += &format!("<p class=\"story\">{}</p>", stops.join(" → "));
         }
-        format!("<div class=\"{state}\">{screens}</div>\n")
-    }
-
-    fn span(&mut self, run: &Run) -> String {
-        let next = self.pens.len();
-        let class = *self.pens.entry(run.pen).or_insert(next);
-        // A fixed width keeps the columns straight where a sign comes from another font.
-        format!("<span class=\"p{class}\" style=\"width:{}ch\">{}</span>", run.columns, escape(&run.text))
+        code += &match main {
+            Main::Nothing => String::new(),
+            Main::Code(title, rows) => card("walk", &title, &markup.code(&rows)),
+            Main::Prose(title, lines) => card("listing", &title, &markup.paragraphs(&lines)),
+            Main::Drawing(buffer) => format!("<article>{}</article>", markup.drawing(&buffer)),
+        };
+        let contest = contest.map(|it| card("contest", it.quantity, &(bars(&it) + &markup.paragraphs(&standing))));
+        let words = [
+            contest.unwrap_or_default(),
+            card("why", "Why", &markup.paragraphs(&why)),
+            card("remedies", "To change it", &markup.paragraphs(&remedies)),
+            card("knob", "What if?", &knob),
+        ];
+        format!("<div class=\"panes {state}\"><div>{code}</div><div>{}</div></div>\n", words.concat())
     }
 
     fn style(&self) -> String {
@@ -94,15 +107,40 @@ impl Page {
             ("line", Role::Border, 110),
             ("accent", Role::Accent, 220),
             ("good", Role::Rewrite, 220),
+            ("keep", Role::Keep, 220),
             ("bad", Role::Danger, 220),
         ];
-        let sizes = format!("--columns:{};--rows:{};--narrow:{}", self.wide.0, self.wide.1, NARROW.0);
-        let rule = |(pen, class): (&CellStyle, &usize)| {
-            let weight = if pen.bold { ";font-weight:bold" } else { "" };
-            format!(".p{class}{{color:{};background:{}{weight}}}\n", hex(pen.ink), hex(pen.paper))
-        };
-        format!(":root{{{}{sizes}}}\n{}", roles.map(colour).concat(), self.pens.iter().map(rule).collect::<String>())
+        format!(":root{{{}}}\n{}{STYLE}", roles.map(colour).concat(), self.markup.rules())
     }
+}
+
+/// The knob that flips the verdict, with what comes of each of its values. Empty where none does.
+fn knob(session: &Session) -> String {
+    let Some(focus) = &session.focus else { return String::new() };
+    let flips_it = |state: &&KnobState| focus.flip.as_ref().is_some_and(|flip| flip.name == state.name);
+    let Some(state) = focus.walk.knobs.iter().find(flips_it) else { return String::new() };
+    let mut values = session.values_of(state);
+    if values.iter().all(|other| other.value.to_string() != state.value.to_string()) {
+        values.insert(values.partition_point(|it| it.value.magnitude() < state.value.magnitude()), state.clone());
+    }
+    let now = values.iter().position(|other| other.value.to_string() == state.value.to_string()).unwrap_or(0);
+    let mut outcomes = String::new();
+    for (at, value) in values.iter().map(|it| it.value).enumerate() {
+        let mut turned = session.clone();
+        let is_turned = turned.apply(&Action::set(&state.name, value)).is_ok();
+        let outcome = match turned.focus.filter(|after| is_turned && after.id == focus.id) {
+            Some(after) => {
+                let contest = bars(&Contest::of(&after.walk, after.walk.steps_to_verdict()));
+                let verdict = after.result.decision.verdict.word();
+                format!("<p>At {value}, the verdict is <b>{verdict}</b>. {}.</p>{contest}", text(&after.reason))
+            }
+            None => format!("<p>At {value}, the pass no longer meets this branch.</p>"),
+        };
+        outcomes += &format!("<div{}>{outcome}</div>", if at == now { "" } else { " hidden" });
+    }
+    let slider =
+        format!("<input type=\"range\" min=\"0\" max=\"{}\" value=\"{now}\" autocomplete=\"off\">", values.len() - 1);
+    format!("<label>{} {slider}</label><div class=\"outcomes\">{outcomes}</div>", text(&state.name))
 }
 
 /// The page has no engine, so each answer that it offers is marked beforehand.
@@ -136,10 +174,11 @@ fn form(question: &Question, session: &Session) -> String {
         remark = "<p>This one takes an edit, which a page cannot judge. Try it in branchwise itself.</p>";
     }
     let tag = if answers.len() > MOST_BUTTONS { "option" } else { "button" };
-    let control = |(label, Marking { is_right, reason }): &(String, Marking)| {
+    let control = |(at, (label, Marking { is_right, reason })): (usize, &(String, Marking))| {
+        let reason = if *is_right { reason } else { &question.hint(at) };
         format!("<{tag} data-right=\"{is_right}\" data-reason=\"{}\">{}</{tag}>", text(reason), text(label))
     };
-    let mut controls: String = answers.iter().map(control).collect();
+    let mut controls: String = answers.iter().enumerate().map(control).collect();
     if tag == "option" {
         controls =
             format!("<select aria-label=\"Your answer\">{controls}</select><button class=\"check\">Check</button>");
@@ -150,17 +189,4 @@ fn form(question: &Question, session: &Session) -> String {
          <p class=\"feedback\" role=\"status\"></p></div>\n",
         text(&question.text)
     )
-}
-
-/// The user's words, for an element or an attribute.
-fn text(words: &str) -> String {
-    words.lines().map(|line| escape(&printable(line)).replace('"', "&quot;")).collect::<Vec<_>>().join("\n")
-}
-
-pub fn hex([r, g, b]: [u8; 3]) -> String {
-    format!("#{r:02x}{g:02x}{b:02x}")
-}
-
-pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

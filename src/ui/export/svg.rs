@@ -1,6 +1,6 @@
 //! An animated picture, for a README or a slide.
 
-use super::html::{escape, hex};
+use super::markup::{escape, hex};
 use super::{Animation, AnimationFrame, Run};
 
 const CELL: (usize, usize) = (9, 18);

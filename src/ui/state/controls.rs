@@ -20,5 +20,11 @@ pub fn controls(session: &Session) -> Vec<Control> {
 
 /// The views that have a tab.
 pub fn tabs(session: &Session) -> Vec<View> {
-    View::ALL.into_iter().filter(|&view| view != View::Assembly || session.is_on_source()).collect()
+    let applies = |view: &View| match view {
+        _ if *view == session.view => true,
+        View::Assembly => session.is_on_source(),
+        View::Lanes => session.focus.as_ref().is_some_and(|focus| focus.walk.lanes.is_some()),
+        _ => true,
+    };
+    View::ALL.into_iter().filter(applies).collect()
 }

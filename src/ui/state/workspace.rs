@@ -18,6 +18,10 @@ pub struct Workspace {
     pub work: Option<String>,
     pub source_cursor: SourceCursor,
     pub pane: Pane,
+    /// That pane has the whole screen.
+    pub is_zoomed: bool,
+    /// The columns by which the source is scrolled sideways.
+    pub shift: usize,
     /// The chosen row of the knob pane.
     pub knob: usize,
     /// The last scenario that was written or saved.
@@ -101,6 +105,8 @@ impl Workspace {
             work: None,
             source_cursor: SourceCursor::default(),
             pane: Pane::home(session),
+            is_zoomed: false,
+            shift: 0,
             knob: 0,
             saved: session.scenario.clone(),
             has_unsaved_notes: false,

@@ -16,9 +16,13 @@ fn type_in(app: &mut App, text: &str) {
 
 /// The screen less the note or question, which may name every possible answer.
 fn panes(app: &mut App) -> Buffer {
-    app.is_bare = true;
-    let buffer = drawn(app, (140, 40));
-    app.is_bare = false;
+    let mut buffer = drawn(app, (140, 48));
+    let has_the_note = |row: &[ratatui::buffer::Cell]| {
+        let text: String = row.iter().take(14).map(|cell| cell.symbol()).collect();
+        text.contains("Your turn") || text.contains(" Note ")
+    };
+    let rows = buffer.content.chunks(140).position(has_the_note).unwrap_or(46);
+    buffer.content[rows * 140..].iter_mut().for_each(|cell| cell.reset());
     buffer
 }
 

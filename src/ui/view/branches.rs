@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::canvas::{Canvas, Spans, centred, form_role, row, spread};
 use crate::compile::{BranchSummary, Divergence};
 use crate::render::heat::percent;
-use crate::text::demangle;
+use crate::render::names::short_name;
 use crate::ui::state::{Pane, Target};
 use crate::ui::theme::Role;
 
@@ -31,9 +31,11 @@ impl Canvas<'_> {
         let inner = self.pane(area, Pane::List, "Branches", &caption);
         // Each row is a branch, or the heading that stands before it.
         let mut rows = Vec::new();
-        for function in
-            order.chunk_by(|&one, &other| branch_table.branches[one].function == branch_table.branches[other].function)
-        {
+        let is_under_one_heading = |&one: &usize, &other: &usize| {
+            let [one, other] = [one, other].map(|at| &branch_table.branches[at]);
+            one.function == other.function && one.location.path == other.location.path
+        };
+        for function in order.chunk_by(is_under_one_heading) {
             rows.push((function[0], true));
             rows.extend(function.iter().map(|&branch| (branch, false)));
         }
@@ -59,9 +61,8 @@ impl Canvas<'_> {
 
     fn heading(&self, branch: &BranchSummary) -> Spans {
         let path = &branch.location.path;
-        let file = if path == self.app.session().main_path() { None } else { path.rsplit('/').next() };
-        let file = file.map(|name| format!(" {name} ›")).unwrap_or_default();
-        vec![self.look.span(Role::Dim, file), self.look.bold(Role::Dim, format!(" {}", demangle(&branch.function)))]
+        let file = format!(" {} ›", path.rsplit('/').next().unwrap_or(path));
+        vec![self.look.span(Role::Dim, file), self.look.bold(Role::Dim, format!(" {}", short_name(&branch.function)))]
     }
 
     fn branch_row(&self, branch: &BranchSummary, is_open: bool, digits: usize, columns: usize) -> Spans {
@@ -74,7 +75,11 @@ impl Canvas<'_> {
             look.span(Role::Dim, format!("{:>digits$} ", branch.location.line)),
             look.span(role, format!("{form:6} ")),
             look.span(Role::Dim, if branch.is_added() { "+" } else { "" }),
-            look.span(Role::Text, &branch.text),
+            if branch.text.is_empty() {
+                look.span(Role::Dim, "(its source is not at hand)")
+            } else {
+                look.span(Role::Text, &branch.text)
+            },
         ];
         let mut right = Vec::new();
         if !branch.secrets.is_empty() && !is_hidden {

@@ -32,6 +32,17 @@ pub struct Canvas<'a> {
     pub active: Rect,
 }
 
+/// A line of code, with what stands before and after it.
+#[derive(Default)]
+pub struct CodeRow {
+    pub lead: Spans,
+    pub code: Spans,
+    pub figures: Spans,
+    pub is_current: bool,
+    /// What happens at this row.
+    pub note: Vec<Spans>,
+}
+
 pub fn width_of(spans: &[Span<'_>]) -> usize {
     spans.iter().map(Span::width).sum()
 }
@@ -51,6 +62,20 @@ pub fn fit(spans: Spans, columns: usize) -> Spans {
         kept.push(span);
     }
     kept
+}
+
+/// `spans` in rows of at most `columns`, broken after a span where that can be. Later rows are indented.
+pub fn folded(spans: Spans, columns: usize, indent: usize) -> Vec<Spans> {
+    let mut rows = vec![Vec::new()];
+    for span in spans {
+        let last = rows.len() - 1;
+        if width_of(&rows[last]) + span.width() > columns && width_of(&rows[last]) > indent {
+            rows.push(vec![Span::raw(" ".repeat(indent))]);
+        }
+        let last = rows.len() - 1;
+        rows[last].push(span);
+    }
+    rows
 }
 
 /// `left` and `right` at the two ends of `columns`; `left` gives way.

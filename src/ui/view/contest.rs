@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Spans, padded, row, spread, verdict_mark, width_of};
-use crate::model::{Step, Test, Walk};
+use crate::model::{Test, Walk};
 use crate::session::Focus;
 use crate::ui::theme::Role;
 
@@ -12,6 +12,36 @@ pub const CONTEST_ROWS: u16 = 3;
 
 /// The limit stands here, until the total outgrows the rest of the bar.
 const SHARE_OF_THE_LIMIT: f64 = 2.0 / 3.0;
+
+/// The running total and its rival.
+pub struct Contest {
+    pub quantity: &'static str,
+    pub names: [&'static str; 2],
+    pub total: i64,
+    pub limit: Option<i64>,
+    /// What the total is held against, where that is not the limit itself.
+    pub rival: Option<f64>,
+}
+
+impl Contest {
+    pub fn of(walk: &Walk, taken: usize) -> Self {
+        let step = walk.steps[..taken].last();
+        let has_rival = walk.steps.iter().any(|step| step.rival.is_some());
+        Self {
+            quantity: walk.quantity,
+            names: walk.sides.unwrap_or(["so far", "limit"]),
+            total: step.map_or(0, |step| step.total),
+            limit: step.or(walk.steps.first()).and_then(|step| step.limit).or(walk.limit),
+            rival: has_rival.then(|| step.and_then(|step| step.rival).unwrap_or(0.0)),
+        }
+    }
+
+    /// The value that fills a bar.
+    pub fn scale(&self) -> f64 {
+        let for_the_limit = self.limit.unwrap_or(0).max(0) as f64 / SHARE_OF_THE_LIMIT;
+        for_the_limit.max(self.total as f64).max(self.rival.unwrap_or(0.0)).max(1.0)
+    }
+}
 
 impl Canvas<'_> {
     pub fn contest(&mut self, area: Rect) {
@@ -30,7 +60,7 @@ impl Canvas<'_> {
         inner.height -= knob_rows;
         self.chosen_knob(Rect { y: inner.bottom(), height: knob_rows, ..inner });
         let step = walk.steps[..session.taken].last();
-        let mut lines = self.bars(walk, step, inner.width.into());
+        let mut lines = self.bars(walk, inner.width.into());
         let rule = self.wrapped(Role::Dim, walk.formula, inner.width);
         let sum = step.and_then(|step| step.test.as_ref()).map(|test| self.sum(test, inner.width)).unwrap_or_default();
         let mut free = usize::from(inner.height).saturating_sub(lines.len() + sum.len());
@@ -63,16 +93,25 @@ impl Canvas<'_> {
         spans
     }
 
-    fn bars(&self, walk: &Walk, step: Option<&Step>, columns: usize) -> Vec<Spans> {
+    pub fn standing_lines(&self, focus: &Focus) -> Vec<Spans> {
+        let test = focus.walk.steps[..self.app.session().taken].last().and_then(|step| step.test.as_ref());
+        let sum = test.map(|test| {
+            let (role, word) = if test.holds { (Role::Rewrite, " ✓ holds") } else { (Role::Keep, " ✗ fails") };
+            vec![self.look.span(Role::Text, &test.numbers), self.look.bold(role, word)]
+        });
+        [self.standing(focus, u16::MAX), self.dim(focus.walk.formula)].into_iter().chain(sum).collect()
+    }
+
+    fn bars(&self, walk: &Walk, columns: usize) -> Vec<Spans> {
         let look = self.look;
-        let total = step.map_or(0, |step| step.total);
-        let Some(limit) = step.or(walk.steps.first()).and_then(|step| step.limit).or(walk.limit) else {
+        let contest = Contest::of(walk, self.app.session().taken);
+        let Contest { names, total, .. } = contest;
+        let Some(limit) = contest.limit else {
             let words = format!(" {}s, with no limit", walk.unit);
             return vec![vec![look.bold(Role::Text, total.to_string()), look.span(Role::Dim, words)]];
         };
-        let has_rival = walk.steps.iter().any(|step| step.rival.is_some());
-        let rival = if has_rival { step.and_then(|step| step.rival).unwrap_or(0.0) } else { limit as f64 };
-        let names = walk.sides.unwrap_or(["so far", "limit"]);
+        let has_rival = contest.rival.is_some();
+        let rival = contest.rival.unwrap_or(limit as f64);
         let role = if total > limit { Role::Keep } else { Role::Rewrite };
         let readings = [
             vec![look.bold(role, format!(" {total:>3}")), look.span(Role::Text, format!(" of {limit}"))],
@@ -80,7 +119,7 @@ impl Canvas<'_> {
         ];
         let name_width = names[0].len().max(names[1].len()) + 1;
         let length = columns.saturating_sub(name_width + width_of(&readings[0]).max(width_of(&readings[1])) + 1);
-        let full = (limit.max(0) as f64 / SHARE_OF_THE_LIMIT).max(total as f64).max(rival).max(1.0);
+        let full = contest.scale();
         let cells = |value: f64| ((value.max(0.0) / full * length as f64).round() as usize).min(length);
         let within = cells(limit as f64).min(length.saturating_sub(1));
         let filled = if total > limit { cells(total as f64).max(within + 1).min(length) } else { cells(total as f64) };

@@ -38,9 +38,17 @@ impl Canvas<'_> {
             Ink::Marked => look.bold(Role::Accent, sign.to_string()),
             Ink::Odds => look.span(Role::Number, sign.to_string()),
         };
+        let steps = &focus.walk.steps[..focus.walk.steps_to_verdict()];
+        // A walk that follows the longest path has no cost for a block.
+        let adds_up = steps.iter().filter_map(|step| step.cost).fold(0, i64::saturating_add)
+            == focus.walk.total_after(steps.len());
+        let steps = if adds_up && !self.mask.hides_outcome() { steps } else { &[] };
         let drawn: Vec<_> = sides
             .iter()
-            .map(|(_, place, listing, loops)| graph::draw(listing, loops, &shown, marked, place.width.into()))
+            .zip([steps, &[]])
+            .map(|((_, place, listing, loops), steps)| {
+                graph::draw(listing, loops, &shown, marked, steps, place.width.into())
+            })
             .collect();
         let height = drawn.iter().map(Vec::len).max().unwrap_or(0);
         let first_marked = drawn[0].iter().position(|row| row.iter().any(|cell| cell.1 == Ink::Marked)).unwrap_or(0);

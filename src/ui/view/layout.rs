@@ -11,10 +11,18 @@ use crate::ui::state::Pane;
 /// From this size on, the panes stand in columns.
 const WIDE: (u16, u16) = (120, 22);
 
-/// From this width on, stacked panes have a neighbour beside them.
+/// On source they do from this width on.
 const MIDDLING: u16 = 100;
 
 const NARROWEST_WITH_A_LIST: u16 = 64;
+
+/// It holds the margin and a line of 72 characters.
+const SOURCE_COLUMNS: u16 = 90;
+const NARROWEST_LIST: u16 = 30;
+const NARROWEST_ASSEMBLY: u16 = 44;
+
+/// From this width on, a wide view leaves room for the reasons beside it.
+const NARROWEST_WITH_A_VIEW_AND_WHY: u16 = 160;
 
 /// Cuts a box with `rows` inside it off the top. Nothing is cut for none.
 fn take_top(area: &mut Rect, rows: u16) -> Rect {
@@ -57,12 +65,32 @@ fn percent(whole: u16, share: u32) -> u16 {
 
 impl Canvas<'_> {
     pub fn plan(&self, body: Rect) -> Plan {
-        let is_wide = body.width >= WIDE.0 && body.height >= WIDE.1;
-        match (is_wide, self.app.session().is_on_source()) {
+        let is_on_source = self.app.session().is_on_source();
+        let least = if is_on_source { MIDDLING } else { WIDE.0 };
+        match (body.width >= least && body.height >= WIDE.1, is_on_source) {
+            _ if self.app.workspace.is_zoomed && !self.app.is_editing() => self.zoomed(body),
             (true, true) => self.round_the_source(body),
             (true, false) => self.round_the_code(body),
             (false, _) => self.stacked(body),
         }
+    }
+
+    fn zoomed(&self, mut body: Rect) -> Plan {
+        let mut plan = Plan::default();
+        let is_a_walk = self.app.session().focus.is_some() && !self.wants_room();
+        match self.app.workspace.pane {
+            _ if self.app.session().remedy().is_some() => plan.main = body,
+            Pane::Source => plan.source = body,
+            Pane::List => plan.list = body,
+            Pane::Knobs => plan.knobs = body,
+            Pane::Why => plan.why = body,
+            Pane::Assembly => plan.assembly = body,
+            Pane::Code => {
+                plan.contest = take_bottom(&mut body, if is_a_walk { CONTEST_ROWS + 1 } else { 0 });
+                plan.main = body;
+            }
+        }
+        plan
     }
 
     /// Whether the main pane shows something that needs more room than the walk.
@@ -75,37 +103,71 @@ impl Canvas<'_> {
         !self.app.presenting || self.app.workspace.pane == pane
     }
 
+    /// The source has the upper part, and the walk the lower. Other panes get only what those two do not need.
     fn round_the_source(&self, body: Rect) -> Plan {
         let mut plan = Plan { is_wide: true, ..Plan::default() };
-        let lower_rows = percent(body.height, 45).clamp(11, 22);
-        let mut upper = Rect { height: body.height - lower_rows - 1, ..body };
-        let mut lower = Rect { y: body.bottom() - lower_rows, height: lower_rows, ..body };
-        plan.strip = Rect { y: upper.bottom(), height: 1, ..body };
-        let has_assembly = !self.wants_room() && !self.app.is_editing() && self.shows(Pane::Assembly);
-        let source = if self.app.is_editing() {
-            58
-        } else if self.app.presenting {
-            45
-        } else {
-            37
+        let (pane, has_a_walk) = (self.app.workspace.pane, self.app.session().focus.is_some());
+        let share = match pane {
+            _ if self.app.is_editing() => 62,
+            Pane::List => 50,
+            _ if self.wants_room() => 26,
+            _ => 38,
         };
-        plan.source = take_left(&mut upper, percent(body.width, source));
-        plan.assembly = take_right(&mut upper, if has_assembly { percent(body.width, 26) } else { 0 });
-        plan.main = upper;
-        plan.list = take_left(&mut lower, if self.shows(Pane::List) { percent(body.width, 27) } else { 0 });
-        let width = percent(lower.width, 48);
-        let mut middle = take_left(&mut lower, width);
-        let contest = if lower_rows >= 17 { CONTEST_ROWS + 3 } else { CONTEST_ROWS + 1 };
-        plan.contest = take_top(&mut middle, contest);
-        plan.knobs = middle;
-        let room = lower_rows - 3;
-        let for_why =
-            self.why_rows(lower.width, false).min(if self.app.workspace.pane == Pane::Why { room } else { room - 3 });
-        let remedies = self.remedy_rows(lower.width).min((room - for_why).max(percent(room, 35)));
-        plan.remedies =
-            take_bottom(&mut lower, if self.app.workspace.pane == Pane::Why { remedies.min(2) } else { remedies });
-        plan.why = lower;
+        let mut upper = Rect { height: percent(body.height, share).max(7), ..body };
+        plan.strip = Rect { y: upper.bottom(), height: 1, ..body };
+        let mut lower = Rect { y: upper.bottom() + 1, height: body.height - upper.height - 1, ..body };
+        let spare = if self.app.is_editing() { 0 } else { body.width - SOURCE_COLUMNS + 1 };
+        if spare >= NARROWEST_LIST + NARROWEST_ASSEMBLY + 10 && self.shows(Pane::Assembly) {
+            plan.assembly = take_right(&mut upper, (spare / 2).clamp(NARROWEST_ASSEMBLY, 60));
+        }
+        let list = match spare - plan.assembly.width {
+            0 => 0,
+            room if pane == Pane::List => room.max(percent(body.width, 50)),
+            room if room >= NARROWEST_LIST && self.shows(Pane::List) => room.min(64),
+            _ => 0,
+        };
+        plan.list = take_right(&mut upper, list);
+        plan.source = upper;
+
+        let has_main = has_a_walk || self.wants_room() || self.has_passage() || pane == Pane::Code;
+        let is_reading = matches!(pane, Pane::Why | Pane::Knobs);
+        if self.wants_room() && body.width < NARROWEST_WITH_A_VIEW_AND_WHY && !is_reading {
+            plan.main = lower;
+            return plan;
+        }
+        if !has_main && !plan.assembly.is_empty() {
+            self.place_reasons(&mut plan, lower);
+            return plan;
+        }
+        let side = take_right(&mut lower, percent(body.width, if has_main && !is_reading { 40 } else { 52 }));
+        self.place_reasons(&mut plan, side);
+        if has_a_walk && !self.wants_room() {
+            let rows = CONTEST_ROWS + if lower.height >= 24 { 3 } else { u16::from(plan.knobs.is_empty()) };
+            plan.contest = take_bottom(&mut lower, rows);
+        }
+        *(if has_main { &mut plan.main } else { &mut plan.assembly }) = lower;
         plan
+    }
+
+    /// The reasons come first, then the remedies, and the knobs where there is room left.
+    fn place_reasons(&self, plan: &mut Plan, mut side: Rect) {
+        let room = side.height.saturating_sub(3);
+        if self.app.workspace.pane == Pane::Knobs {
+            let rows = self.knob_rows(side.width).min(percent(room, 70));
+            plan.knobs = take_top(&mut side, rows);
+            plan.why = side;
+            return;
+        }
+        let (why, remedies) = (self.why_rows(side.width, false), self.remedy_rows(side.width));
+        let most =
+            if self.app.workspace.pane == Pane::Why { 2 } else { room.saturating_sub(why).max(percent(room, 30)) };
+        plan.remedies = take_bottom(&mut side, remedies.min(most));
+        let left = room.saturating_sub(why + remedies + 4);
+        if self.app.session().focus.is_some() && left >= 3 {
+            let rows = self.knob_rows(side.width).min(left);
+            plan.knobs = take_bottom(&mut side, rows);
+        }
+        plan.why = side;
     }
 
     fn round_the_code(&self, mut body: Rect) -> Plan {
@@ -144,8 +206,8 @@ impl Canvas<'_> {
             _ => percent(height, 26).max(3),
         };
         let mut upper = take_top(&mut body, source);
-        if body.width >= MIDDLING && !self.app.is_editing() && self.shows(Pane::List) {
-            plan.list = take_right(&mut upper, percent(body.width, 38));
+        if width >= SOURCE_COLUMNS + NARROWEST_LIST && !self.app.is_editing() && self.shows(Pane::List) {
+            plan.list = take_right(&mut upper, (width - SOURCE_COLUMNS + 1).min(64));
         }
         if pane == Pane::List && plan.list.is_empty() && !self.app.is_editing() {
             plan.list = upper;
@@ -181,7 +243,7 @@ impl Canvas<'_> {
             plan.why = take_bottom(&mut body, self.why_rows(width, true).min(percent(room, share)));
         }
         plan.contest = take_bottom(&mut body, contest);
-        if is_source && body.width >= MIDDLING && !self.wants_room() && self.shows(Pane::Assembly) {
+        if is_source && body.width >= WIDE.0 && !self.wants_room() && self.shows(Pane::Assembly) {
             plan.assembly = take_right(&mut body, percent(width, 38));
         }
         if !is_source && body.width >= NARROWEST_WITH_A_LIST && !self.wants_room() && !self.app.is_editing() {

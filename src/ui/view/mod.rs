@@ -19,6 +19,7 @@ mod overlays;
 mod overview;
 mod pages;
 mod plan;
+mod reading;
 mod remedies;
 mod source;
 mod story;
@@ -32,16 +33,20 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 
 use super::app::App;
-use super::state::{Overlay, Pane, Target};
-use crate::session::View;
+use super::state::Target;
 use canvas::Canvas;
+pub use canvas::{CodeRow, Spans};
+pub use contest::Contest;
 use plan::Plan;
+pub use reading::{Main, Reading, read};
 
 /// Draws one pane in its area.
 type Draw<P> = fn(&mut P, Rect);
 
 /// Below this the panes would hold nothing.
 const SMALLEST: (u16, u16) = (40, 12);
+
+const NARROWEST_WITH_TABS_IN_HEADER: u16 = 120;
 
 /// What a drawing leaves for the keys and the mouse.
 pub struct Drawn {
@@ -65,24 +70,20 @@ impl Canvas<'_> {
         if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
             return self.too_small(area, SMALLEST);
         }
-        let has_controls = u16::from(!self.app.is_bare);
-        let heights =
-            [self.narration_height(area), u16::from(self.app.workspace.is_replaying()), 1].map(|it| it * has_controls);
+        let heights = [self.narration_height(area), u16::from(self.app.workspace.is_replaying()), 1];
         let [narration, timeline, footer] = heights.map(Length);
         let [header, body, narration, timeline, footer] =
             Layout::vertical([Length(1), Fill(1), narration, timeline, footer]).areas(area);
         let plan = self.plan(body);
-        self.has_tabs_in_header = plan.is_wide;
+        self.has_tabs_in_header = area.width >= NARROWEST_WITH_TABS_IN_HEADER && plan.is_wide;
         self.header(header);
         self.panes(&plan);
         self.provenance(body, plan.remedies.is_empty());
         self.outline_active_pane();
-        if !self.app.is_bare {
-            self.narration(narration);
-            self.timeline(timeline);
-            self.footer(footer);
-            self.overlay(area, body);
-        }
+        self.narration(narration);
+        self.timeline(timeline);
+        self.footer(footer);
+        self.overlay(area, body);
     }
 
     /// A pane is drawn after those above it, since it writes its title on the border that they share.
@@ -105,24 +106,5 @@ impl Canvas<'_> {
             draw(self, area);
         }
         self.strip(plan.strip);
-    }
-
-    fn main(&mut self, area: Rect) {
-        let session = self.app.session();
-        let is_assembly_focused = self.app.workspace.pane == Pane::Assembly && self.plan.assembly.is_empty();
-        match (&self.app.overlay, session.view) {
-            (Overlay::Editor(editor), _) if !editor.subject.is_a_file() => self.editor(area, editor),
-            _ if session.remedy().is_some() => self.remedy(area),
-            (_, View::Assembly) => self.assembly_tab(area),
-            _ if is_assembly_focused => self.assembly_tab(area),
-            (_, View::Code | View::Diff) if session.focus.is_none() && session.is_on_source() => self.passage(area),
-            (_, View::Code) => self.walk(area),
-            (_, View::Diff) => self.diff(area),
-            (_, View::Graph) => self.graph(area),
-            (_, View::Lanes) => self.lanes(area),
-            (_, View::Compare) => self.compare(area),
-            (_, View::Sweep) => self.sweep(area),
-            (_, View::Overview) => self.overview(area),
-        }
     }
 }

@@ -44,8 +44,16 @@ impl Canvas<'_> {
     fn ways_to_answer(&self, question: &Question, columns: u16) -> Vec<Spans> {
         if let Asks::Goal(goal) = &question.asks {
             let parts: Vec<_> = goal.pairs().iter().map(|(what, value)| format!("the {what} is {value}")).collect();
+            let means = match goal.form {
+                Some(_) => format!(
+                    "{} shows a remedy, and {} applies it",
+                    self.app.key_for(Command::Remedy(0)),
+                    self.app.key_for(Command::Open)
+                ),
+                None => format!("{} turns the knob up", self.app.key_for(Command::Turn(true))),
+            };
             let text = format!(
-                "The keys are yours until {}. {} shows a way.",
+                "The keys are yours until {}: {means}. {} shows a way.",
                 parts.join(" and "),
                 self.app.key_for(Command::Back)
             );

@@ -13,9 +13,11 @@ use crate::ui::keys::Command;
 use crate::ui::state::Target;
 use crate::ui::theme::Role;
 
+const LINES_OF_CONTEXT: usize = 3;
+
 impl Canvas<'_> {
     pub fn remedy_rows(&self, width: u16) -> u16 {
-        self.remedy_lines(width.saturating_sub(4)).len().clamp(1, 100) as u16
+        self.remedy_lines(width.saturating_sub(4)).len().min(100) as u16
     }
 
     pub fn remedies(&mut self, area: Rect) {
@@ -84,10 +86,16 @@ impl Canvas<'_> {
 
     /// The patch or the flags, what else they do, and the assembly's diff.
     pub fn remedy(&mut self, area: Rect) {
-        let (session, look) = (self.app.session(), self.look);
+        let session = self.app.session();
         let (Some(at), Some(remedy)) = (session.remedy_position(), session.remedy()) else { return };
         let inner = self.main_frame(area, View::Code, &format!("Remedy {}", at + 1), "proved by compiling");
-        let columns = padded(inner).width;
+        let lines = self.remedy_body(remedy, padded(inner).width);
+        let top = self.scrolled(true, 0, lines.len(), inner);
+        self.put_all(padded(inner), lines.into_iter().skip(top));
+    }
+
+    pub fn remedy_body(&self, remedy: &RemedyView, columns: u16) -> Vec<Spans> {
+        let (session, look) = (self.app.session(), self.look);
         let mut lines = self.wrapped(Role::Accent, &remedy.name, columns);
         if let Some(rewrite) = &remedy.rewrite {
             let file = session.file(&rewrite.path);
@@ -115,9 +123,26 @@ impl Canvas<'_> {
         lines.push(Vec::new());
         lines.extend(self.wrapped(Role::Text, &remedy.consequences(), columns));
         lines.extend([Vec::new(), vec![look.bold(Role::Dim, "The assembly")]]);
-        lines.extend(remedy.diff.iter().map(|line| self.diff_line(line)));
-        let top = self.scrolled(true, 0, lines.len(), inner);
-        self.put_all(padded(inner), lines.into_iter().skip(top));
+        let (earlier, from_the_branch) = remedy.diff.split_at(self.start_of_own_change(&remedy.diff));
+        lines.extend(from_the_branch.iter().map(|line| self.diff_line(line)));
+        if !earlier.is_empty() {
+            lines.extend([Vec::new(), vec![look.bold(Role::Dim, "Earlier in the function")]]);
+            lines.extend(earlier.iter().map(|line| self.diff_line(line)));
+        }
+        lines
+    }
+
+    /// A few lines before the one that takes away an instruction of the open branch.
+    fn start_of_own_change(&self, diff: &[String]) -> usize {
+        let session = self.app.session();
+        let Some((table, branch)) = session.branch_table().zip(session.open_branch()) else { return 0 };
+        let rows = table.code.iter().flat_map(|listing| &listing.rows);
+        let own: Vec<_> = rows.filter(|row| row.branch == Some(branch.id)).map(|row| row.text.as_str()).collect();
+        let is_own = |line: &String| {
+            line.strip_prefix('-')
+                .is_some_and(|code| own.iter().any(|own| own.split_whitespace().eq(code.split_whitespace())))
+        };
+        diff.iter().position(is_own).filter(|&at| at > 2 * LINES_OF_CONTEXT).map_or(0, |at| at - LINES_OF_CONTEXT)
     }
 
     /// Empty unless the change on the screen has been timed.

@@ -7,16 +7,19 @@ use ratatui::style::{Modifier, Style};
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthChar;
 
-use super::canvas::{Canvas, Spans, form_role, row, width_of};
+use super::canvas::{Canvas, CodeRow, Spans, form_role, row, width_of};
 use crate::compile::BranchSummary;
 use crate::model::Location;
 use crate::render::heat::percent;
+use crate::syntax::is_header;
 use crate::syntax::source::{SourceFile, Token};
 use crate::text::{Source, printable};
 use crate::ui::state::{Editor, Overlay, Pane, Target};
 use crate::ui::theme::Role;
 
 const TAB_COLUMNS: usize = 4;
+const LINES_ON_A_PAGE: u32 = 14;
+const LONGEST_ON_A_PAGE: usize = 2000;
 const KEPT_INDENTATION: usize = 4;
 
 /// The lines that are in sight.
@@ -29,6 +32,8 @@ struct Page<'f> {
     wanted: Range<usize>,
     /// The columns of indentation that every line gives up, to bring that into sight.
     outdent: usize,
+    /// The columns by which the user has scrolled every line.
+    shift: usize,
     editor: Option<&'f Editor>,
 }
 
@@ -85,12 +90,16 @@ impl<'f> Page<'f> {
         let for_the_rest = overflow(line.len()).min(indentation(line).saturating_sub(KEPT_INDENTATION));
         let outdent = overflow(wanted.end).max(for_the_rest).min(indentation(line));
         let spare = if editor.is_some() { columns_before(line, wanted.start) } else { usize::MAX };
-        Self { source, tokens, cursor, wanted, outdent: outdent.min(spare), editor }
+        let shift = if editor.is_some() { 0 } else { canvas.app.workspace.shift };
+        Self { source, tokens, cursor, wanted, outdent: outdent.min(spare), shift, editor }
     }
 
     /// The first of a line's columns that is shown.
     fn first_column(&self, number: u32, columns: usize) -> usize {
         let line = self.source.line(number);
+        if self.shift > 0 {
+            return self.shift;
+        }
         let outdent = self.outdent.min(indentation(line));
         if number != self.cursor.line || self.wanted.is_empty() {
             return outdent;
@@ -124,7 +133,12 @@ impl<'f> Canvas<'f> {
         let mut inner = if app.is_editing() {
             self.frame(area, &format!("Edit {name}"), self.dim("the forms follow the text"), true)
         } else {
-            self.pane(area, Pane::Source, name, if cursor.path == session.main_path() { "" } else { "a header" })
+            self.pane(
+                area,
+                Pane::Source,
+                name,
+                if cursor.path != session.main_path() && is_header(cursor.path.as_ref()) { "a header" } else { "" },
+            )
         };
         if self.plan.strip.intersects(inner) && session.open_branch().is_some() {
             inner.height -= 1;
@@ -157,6 +171,23 @@ impl<'f> Canvas<'f> {
                 shown += 1;
             }
         }
+    }
+
+    /// The file's name, and its lines round the cursor.
+    pub fn source_rows(&self) -> Option<(String, Vec<CodeRow>)> {
+        let (session, cursor) = (self.app.session(), self.app.cursor());
+        let file = session.file(&cursor.path).filter(|_| session.is_on_source())?;
+        let (count, linked) = (file.source.line_count(), self.app.linked_line().line);
+        let top = first_line(cursor.line, linked, count, LINES_ON_A_PAGE);
+        let lines = top..(top + LINES_ON_A_PAGE).min(count + 1);
+        let page = Page::new(self, file, lines.clone(), LONGEST_ON_A_PAGE);
+        let row = |number: u32| CodeRow {
+            lead: self.margin(&cursor, number, linked, count.to_string().len()),
+            code: self.source_line(&page, number, LONGEST_ON_A_PAGE),
+            is_current: number == cursor.line,
+            ..CodeRow::default()
+        };
+        Some((cursor.path.rsplit('/').next().unwrap_or(&cursor.path).into(), lines.map(row).collect()))
     }
 
     fn errors_at(&self, path: &str, line: u32, indent: usize, columns: u16) -> Vec<Spans> {

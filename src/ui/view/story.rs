@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::canvas::{Canvas, Spans, form_role, padded, width_of};
+use super::canvas::{Canvas, Spans, folded, form_role, padded, width_of};
 use crate::compile::{BranchSummary, ExcerptLine};
 use crate::model::Form;
 use crate::render::story_view::StopView;
@@ -14,7 +14,7 @@ use crate::ui::theme::Role;
 const ARROW: &str = " ─▸ ";
 
 /// A part of the strip, with the position of the stop that it opens.
-type Link = (Spans, Option<usize>);
+pub type Link = (Spans, Option<usize>);
 
 fn noun(form: Form) -> &'static str {
     match form {
@@ -75,7 +75,7 @@ impl Canvas<'_> {
         }
     }
 
-    fn links(&self, branch: &BranchSummary) -> Vec<Link> {
+    pub fn links(&self, branch: &BranchSummary) -> Vec<Link> {
         let (session, look) = (self.app.session(), self.look);
         let start = match branch.written {
             Form::None => "not in the source",
@@ -121,11 +121,23 @@ impl Canvas<'_> {
         let view = if session.view == View::Diff { View::Diff } else { View::Code };
         let inner = self.main_frame(area, view, &title, "");
         let columns = padded(inner).width;
-        let Some(stop) = stop else {
+        if stop.is_none() {
             let is_untouched = session.story().is_some() && !self.mask.hides_outcome();
-            let untouched = "No pass changed this branch, and no cost model that branchwise knows weighed it.";
+            let untouched = "This story names no pass, so there is no cost model to walk.";
             return self.remark(inner, &if is_untouched { untouched.into() } else { self.why_no_walk() });
-        };
+        }
+        self.prose(inner, Pane::Code, self.passage_lines(columns));
+    }
+
+    /// Whether the open stop has code to show, or a walk that is on its way.
+    pub fn has_passage(&self) -> bool {
+        let stop = self.app.session().stop().filter(|_| !self.mask.hides_outcome());
+        stop.is_some_and(|(_, stop)| stop.is_change || stop.decision.is_some())
+    }
+
+    pub fn passage_lines(&self, columns: u16) -> Vec<Spans> {
+        let Some((_, stop)) = self.app.session().stop() else { return Vec::new() };
+        let has_code = stop.is_change;
         let is_in_why = stop.reason_position.is_some();
         let mut lines = Vec::new();
         if !is_in_why || !has_code {
@@ -138,19 +150,19 @@ impl Canvas<'_> {
         let excerpts = if has_code { &stop.excerpts[..] } else { &[] };
         for (name, excerpt) in ["before", "after"].into_iter().zip(excerpts) {
             lines.push(vec![self.look.bold(Role::Dim, name)]);
-            lines.extend(excerpt.iter().map(|line| self.excerpt_row(line)));
+            lines.extend(excerpt.iter().flat_map(|line| self.excerpt_rows(line, columns)));
             if excerpt.is_empty() {
                 lines.push(self.dim("  This function has no jump and no select for it."));
             }
         }
-        self.prose(inner, Pane::Code, lines);
+        lines
     }
 
-    fn excerpt_row(&self, line: &ExcerptLine) -> Spans {
+    fn excerpt_rows(&self, line: &ExcerptLine, columns: u16) -> Vec<Spans> {
         if !line.is_own {
-            return self.dim(&format!("  {}", line.text));
+            return vec![self.dim(&format!("  {}", line.text))];
         }
-        [vec![self.look.bold(Role::Accent, "▸ ")], self.coloured(&line.text)].concat()
+        folded([vec![self.look.bold(Role::Accent, "▸ ")], self.coloured(&line.text)].concat(), columns.into(), 4)
     }
 
     /// Says why something that only the compiler can tell is not here.

@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 
 use super::canvas::Canvas;
 use crate::session::{Focus, View};
-use crate::ui::state::{Findings, Pane, Target, tabs};
+use crate::ui::state::{Findings, Overlay, Pane, Target, tabs};
 use crate::ui::theme::Role;
 
 fn title_of(view: View) -> &'static str {
@@ -27,8 +27,27 @@ fn width_of_all(views: &[View]) -> u16 {
 }
 
 impl Canvas<'_> {
+    pub fn main(&mut self, area: Rect) {
+        let session = self.app.session();
+        let is_assembly_focused = self.app.workspace.pane == Pane::Assembly && self.plan.assembly.is_empty();
+        match (&self.app.overlay, session.view) {
+            (Overlay::Editor(editor), _) if !editor.subject.is_a_file() => self.editor(area, editor),
+            _ if session.remedy().is_some() => self.remedy(area),
+            (_, View::Assembly) => self.assembly_tab(area),
+            _ if is_assembly_focused => self.assembly_tab(area),
+            (_, View::Code | View::Diff) if session.focus.is_none() && session.is_on_source() => self.passage(area),
+            (_, View::Code) => self.walk(area),
+            (_, View::Diff) => self.diff(area),
+            (_, View::Graph) => self.graph(area),
+            (_, View::Lanes) => self.lanes(area),
+            (_, View::Compare) => self.compare(area),
+            (_, View::Sweep) => self.sweep(area),
+            (_, View::Overview) => self.overview(area),
+        }
+    }
+
     pub fn tabs_width(&self) -> u16 {
-        if self.app.is_bare { 0 } else { width_of_all(&tabs(self.app.session())) }
+        width_of_all(&tabs(self.app.session()))
     }
 
     /// As many as fit, the open one among them. Returns the columns that they take.
@@ -60,7 +79,7 @@ impl Canvas<'_> {
         } else {
             Pane::Code
         };
-        if self.has_tabs_in_header || self.app.is_bare || self.app.session().remedy().is_some() {
+        if self.has_tabs_in_header || self.app.session().remedy().is_some() {
             return self.pane(area, pane, title, caption);
         }
         let inner = self.pane(area, pane, "", "");

@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Modifier;
 use rustc_hash::FxHashMap;
 
-use super::canvas::{Canvas, Spans, row, spread};
+use super::canvas::{Canvas, CodeRow, Spans, folded, row, spread, width_of};
 use crate::model::{Listing, Mark, RowKind, Scene, Step};
 use crate::session::Focus;
 use crate::text::shorten;
@@ -14,6 +14,7 @@ use crate::ui::state::{Pane, Target};
 use crate::ui::theme::Role;
 
 const MOST_ARCS: usize = 3;
+const ROWS_ON_A_PAGE: usize = 20;
 const NARROWEST_WITH_LINE_NUMBERS: u16 = 62;
 
 /// A walk, laid over the rows of its function.
@@ -105,7 +106,9 @@ impl Canvas<'_> {
         let Some((inner, focus)) = self.main_pane(area, &title, "step cost total") else { return };
         let walker = Walker::new(&focus, session.taken);
         let height = usize::from(inner.height);
-        let mut note = self.step_note(&walker, inner.width);
+        let mut current = self.whole_row(&walker, inner.width);
+        let mut note = current.split_off(1);
+        note.extend(self.step_note(&walker, inner.width));
         note.truncate(height.saturating_sub(1));
         let rows = focus.scene.before.rows.len();
         let natural = walker.first_row(height - note.len());
@@ -114,7 +117,9 @@ impl Canvas<'_> {
         let mut shown = 0;
         for at in (top..rows).take(height) {
             let place = row(inner, shown);
-            self.put(place, self.walk_row(&walker, at, linked.contains(&at), inner.width));
+            let CodeRow { lead, code, figures, .. } = self.walk_row(&walker, at, linked.contains(&at), inner.width);
+            let code = if at == walker.current { current[0][lead.len()..].to_vec() } else { code };
+            self.put(place, spread([lead, code].concat(), figures, inner.width.into()));
             self.targets.extend(walker.step_at(at).map(|(index, _)| (place, Target::Step(index + 1))));
             shown += 1;
             if at == walker.current {
@@ -125,6 +130,27 @@ impl Canvas<'_> {
                 }
             }
         }
+    }
+
+    /// The instruction that is being walked is never cut, and goes on in further rows.
+    fn whole_row(&self, walker: &Walker<'_>, columns: u16) -> Vec<Spans> {
+        if walker.focus.scene.before.rows.is_empty() {
+            return vec![Vec::new()];
+        }
+        let CodeRow { lead, code, figures, .. } = self.walk_row(walker, walker.current, false, columns);
+        let indent = width_of(&lead) + 2;
+        folded([lead, code].concat(), usize::from(columns).saturating_sub(width_of(&figures)), indent)
+    }
+
+    /// Those round the walk.
+    pub fn walk_rows(&self, focus: &Focus, columns: u16) -> Vec<CodeRow> {
+        let walker = Walker::new(focus, self.app.session().taken);
+        let top = walker.first_row(ROWS_ON_A_PAGE);
+        let with_note = |at: usize| {
+            let row = self.walk_row(&walker, at, false, 0);
+            CodeRow { note: if row.is_current { self.step_note(&walker, columns) } else { Vec::new() }, ..row }
+        };
+        (top..focus.scene.before.rows.len()).take(ROWS_ON_A_PAGE).map(with_note).collect()
     }
 
     /// The rows among `shown` that come from the linked line of the source.
@@ -140,7 +166,7 @@ impl Canvas<'_> {
         shown.filter(is_code).filter(|&at| quote_above(at).is_some_and(is_linked)).collect()
     }
 
-    fn walk_row(&self, walker: &Walker<'_>, at: usize, is_linked: bool, columns: u16) -> Spans {
+    fn walk_row(&self, walker: &Walker<'_>, at: usize, is_linked: bool, columns: u16) -> CodeRow {
         let look = self.look;
         let listing = &walker.focus.scene.before;
         let step = walker.step_at(at);
@@ -159,15 +185,15 @@ impl Canvas<'_> {
             left.push(look.bold(Role::Accent, if at == walker.current { "▶ " } else { "  " }));
         }
         let is_concealed = self.mask.hides_outcome();
-        left.extend(self.row_text(listing, at, step.is_some_and(|(_, step)| step.beyond) && !is_concealed));
-        let right = match step {
+        let code = self.row_text(listing, at, step.is_some_and(|(_, step)| step.beyond) && !is_concealed);
+        let figures = match step {
             Some((index, step)) if step.mark == Mark::Blocks && step.cost.is_none() && !is_concealed => {
                 self.blocker_mark(step, index)
             }
             Some((index, step)) => self.figures(step, index, walker.taken),
             None => Vec::new(),
         };
-        spread(left, right, columns.into())
+        CodeRow { lead: left, code, figures, is_current: at == walker.current, note: Vec::new() }
     }
 
     /// "line 14", for a step whose source line is known.

@@ -32,8 +32,7 @@ impl Canvas<'_> {
         let paragraphs = self.paragraphs(area.width.saturating_sub(4), self.plan.remedies.is_empty());
         let rows: usize = paragraphs.iter().map(Vec::len).sum();
         let room = usize::from(area.height - 2);
-        let is_cut =
-            rows > room && self.app.workspace.lesson().is_none() && !self.app.is_bare && !self.is_active(Pane::Why);
+        let is_cut = rows > room && self.app.workspace.lesson().is_none() && !self.is_active(Pane::Why);
         let caption = if is_cut { format!("{} reads on", self.app.key_for(Command::Pane(-1))) } else { String::new() };
         let inner = self.pane(
             area,
@@ -45,7 +44,7 @@ impl Canvas<'_> {
         self.prose(inner, Pane::Why, paragraphs.join(&gap[..]));
     }
 
-    fn paragraphs(&self, columns: u16, with_remedies: bool) -> Vec<Paragraph> {
+    pub fn paragraphs(&self, columns: u16, with_remedies: bool) -> Vec<Paragraph> {
         let session = self.app.session();
         if self.mask.hides_outcome() {
             return vec![self.wrapped(Role::Dim, &self.app.hidden_text(), columns)];

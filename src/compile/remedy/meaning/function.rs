@@ -118,9 +118,10 @@ impl<'a> Function<'a> {
         Some(&self.code[*self.definitions.get(name)?])
     }
 
-    /// For the address of a member, at any depth: that of its whole object, and the object's type.
-    pub fn object_of(&self, mut address: &'a str) -> (&'a str, Option<&'a str>) {
+    /// For the address of a member, at any depth: that of its whole object, the object's type, and the way to the member.
+    pub fn object_of(&self, mut address: &'a str) -> (&'a str, Option<&'a str>, Vec<u32>) {
         let mut structure = None;
+        let mut members = Vec::new();
         while let Some(step) = self.definition(address).filter(|it| it.opcode() == "getelementptr") {
             let is_a_number = |position| step.operand(position).parse::<u32>().is_ok();
             let is_a_member = fields(step.text).count() == 4 && step.operand(2) == "0" && is_a_number(3);
@@ -130,8 +131,9 @@ impl<'a> Function<'a> {
                 break;
             }
             (address, structure) = (step.operand(1), Some(step.operand(0)));
+            members.splice(0..0, step.operand(3).parse());
         }
-        (address, structure)
+        (address, structure, members)
     }
 
     /// A local one, or a global one of this module that is no constant.
@@ -140,14 +142,17 @@ impl<'a> Function<'a> {
             has_word(item.head(), "global")
                 && !has_word(item.head(), "external")
                 && !has_word(item.head(), "extern_weak")
+                && !has_word(item.head(), "section")
         };
         self.definition(address).is_some_and(|it| it.opcode() == "alloca")
             || address.starts_with('@') && self.module.get(address).is_some_and(is_global)
     }
 
-    pub fn is_loaded_from_a_variable(&self, pointer: &str) -> bool {
+    /// Whether a pointer is loaded from a local variable, with no effect between that and the instruction at `user`.
+    pub fn is_fresh_from_a_variable(&self, pointer: &str, user: usize) -> bool {
         let is_local = |address| self.definition(address).is_some_and(|it| it.opcode() == "alloca");
         self.definition(pointer).is_some_and(|load| load.is_plain("load") && is_local(load.operand(1)))
+            && (self.definitions[pointer]..user).all(|at| !self.is_an_effect(at))
     }
 
     pub fn is_an_effect(&self, at: usize) -> bool {

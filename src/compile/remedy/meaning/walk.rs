@@ -89,22 +89,23 @@ impl<'w, 'a> Walk<'w, 'a> {
         Ok(self.value(store.operand(0), 0)?.strip_prefix(&load).is_some_and(|rest| rest.matches(')').count() == 1))
     }
 
-    /// A store that changes nothing still needs its memory. That is surely there in a variable, and in an object that
-    /// one of the effects at `neighbours` stores to as well.
+    /// A store that changes nothing still needs its memory. That is surely there in a variable, and in an object
+    /// whose same or later member one of the effects at `neighbours` stores to. An object may be allocated without its end.
     fn require_writable(&self, store: &Instruction<'a>, neighbours: [Option<usize>; 2]) -> Result<(), Stuck> {
-        let (object, structure) = self.function.object_of(store.operand(1));
+        let (object, structure, member) = self.function.object_of(store.operand(1));
         if self.function.is_a_variable(object) {
             return Ok(());
         }
-        let spelt = |object: &'a str| self.value(object, 0).map(|formula| formula.replace("earlier", ""));
-        for (other, is_earlier) in neighbours.into_iter().zip([true, false]) {
-            let Some(other) = other.map(|at| &self.function.code[at]).filter(|it| it.is_plain("store")) else {
-                continue;
-            };
-            let (other_object, other_structure) = self.function.object_of(other.operand(1));
+        for (at, is_earlier) in neighbours.into_iter().zip([true, false]) {
+            let Some(at) = at.filter(|&at| self.function.code[at].is_plain("store")) else { continue };
+            let (other_object, other_structure, other_member) =
+                self.function.object_of(self.function.code[at].operand(1));
+            let (ours, mut others) = (self.value(object, 0)?, self.value(other_object, 0)?);
             // The earlier store may have changed a pointer that leads to the object, unless a variable holds that.
-            let is_still_there = !is_earlier || self.function.is_loaded_from_a_variable(object);
-            if is_still_there && other_structure == structure && spelt(other_object)? == spelt(object)? {
+            if is_earlier && self.function.is_fresh_from_a_variable(other_object, at) {
+                others = others.replacen("earlier", "", 1);
+            }
+            if other_structure == structure && other_member >= member && others == ours && !ours.contains("earlier") {
                 return Ok(());
             }
         }
