@@ -9,6 +9,7 @@ mod keys;
 mod measure;
 mod project;
 mod screen;
+mod shipped;
 mod source;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/suite/support.rs"]
@@ -65,6 +66,7 @@ fn main() {
     let benchmarks = [
         ("source", source::growth as fn()),
         ("project", project::run),
+        ("shipped", shipped::run),
         ("mir", mir),
         ("ir", ir),
         ("growth", growth::run),

@@ -88,9 +88,9 @@ impl<'d> SecretCheck<'d> {
         &self.code[leak.unit].compilation
     }
 
-    /// Of the copies that have the leak's jumps. None for a call.
+    /// Of the copies that have the leak's jumps. None for a call, and where the story would be that of a public test.
     pub fn story(&self, leak: &Leak, cancel: &Cancel) -> Result<Option<Story>, Diagnostic> {
-        let Some(branch) = leak.branch else { return Ok(None) };
+        let Some(branch) = leak.branch.filter(|_| !leak.is_moved) else { return Ok(None) };
         let scope = Scope { pass: None, function: Some(leak.symbol.to_string()) };
         let mut story = self.compilation_of(leak).stories(&[branch], &scope, cancel)?.remove(0);
         story.copies.retain(|it| it.copy.symbol == leak.symbol && it.copy.jumps.iter().any(|jump| leak.has_jump(jump)));

@@ -93,7 +93,7 @@ fn check_secrets(branches: &Branches, request: &Request) -> Result<Status, Diagn
         output::emit_painted(checked.text(&explanation))?;
     }
     output::note(&summary);
-    Ok(checked.status())
+    Ok(checked.exit_status())
 }
 
 fn json_entry(file: &FileBranches) -> String {

@@ -58,7 +58,7 @@ pub fn run(check: &Check, options: &Options) -> Result<Status, Diagnostic> {
     for build in &file.builds {
         let request = file.request(build, &given).map_err(|error| error.inside(source.name(), "not checked"))?;
         let checked = Checked::new(&file.paths, &request);
-        let status = checked.as_ref().map_or(Status::BadInput, Checked::status);
+        let status = checked.as_ref().map_or(Status::BadInput, Checked::exit_status);
         if check.format == Format::Json {
             rows.push(json_row(build, &checked, status));
         } else {

@@ -39,10 +39,7 @@ pub fn heading(leak: &Leak) -> String {
 fn way_lines(leak: &Leak, open: OpenFile<'_>) -> Vec<String> {
     let mut way: Vec<_> = leak.way.iter().collect();
     way.dedup_by(|next, last| next.has_line_of(last));
-    // The optimiser gives some jumps the line of their loop.
-    if let Some(end) = way.iter().rposition(|place| place.has_line_of(&leak.place)) {
-        way.truncate(end + 1);
-    } else {
+    if !leak.is_moved && way.last().is_none_or(|last| !last.has_line_of(&leak.place)) {
         way.push(&leak.place);
     }
     let is_in_one_file = way.iter().all(|place| place.path == leak.place.path);
@@ -63,7 +60,14 @@ fn way_lines(leak: &Leak, open: OpenFile<'_>) -> Vec<String> {
 }
 
 pub fn leak(leak: &Leak, story: Option<&Story>, open: OpenFile<'_>, columns: usize) -> Vec<String> {
-    let passes = story.map(|story| reasons_and_history(story, columns)).unwrap_or_default();
+    let mut passes = story.map(|story| reasons_and_history(story, columns)).unwrap_or_default();
+    if leak.is_moved {
+        let line = leak.place.line;
+        let text = format!(
+            "In the source these lines use the secret, and line {line} does not. The compiler has moved a test there."
+        );
+        passes.push(hang("  ", &text, columns));
+    }
     [vec![heading(leak)], way_lines(leak, open), passes].concat()
 }
 

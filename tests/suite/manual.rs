@@ -116,7 +116,7 @@ fn the_readmes_answer_is_what_lua_gets() {
 #[test]
 #[ignore = "needs LLVM"]
 fn each_example_of_the_reference_prints_what_is_shown() {
-    for page in ["docs/command-line.md", "docs/branches.md", "docs/sessions.md"] {
+    for page in ["docs/constant-time.md", "docs/command-line.md", "docs/branches.md", "docs/sessions.md"] {
         let sandbox = with_llvm();
         sandbox.copy_files(&corpus::zlib(), ".");
         save_files(&sandbox, "docs/tutorial.md");

@@ -113,8 +113,8 @@ void open(const unsigned char *tag, const unsigned char *given) {
         let ask = |public: &str, also: &str| {
             findings(&sandbox, &format!("a.c --secret=open:*tag {public}-- -O2 -DHOW={how} -DALSO={also}"))
         };
-        assert_eq!(ask("", "given[0]"), "8");
-        assert_eq!(ask("--public=differs:return ", "given[0]"), "");
+        assert_eq!(ask("", "given[16]"), "8");
+        assert_eq!(ask("--public=differs:return ", "given[16]"), "");
         assert_eq!(ask("--public=differs:return ", "tag[0]"), "9");
     }
 }
@@ -156,7 +156,7 @@ fn a_secret_is_followed_into_other_files_and_through_the_link() {
         void swap(unsigned key, int count) { mix(to, from, count, key); }\n\
         int main(int count, char **words) { swap(words[0][0], count); return to[1]; }\n";
     sandbox.write("project/main.c", main);
-    assert_eq!(findings(&sandbox, "project/main.c --secret=swap:key -- -O3"), "unseen-call");
+    assert_eq!(findings(&sandbox, "project/main.c --secret=swap:key -- -O3 -fno-inline"), "unseen-call");
     assert_eq!(findings(&sandbox, "project/main.c project/mix.c --secret=swap:key -- -O3"), "4");
     let build = format!("{}/clang -O3 -flto -fuse-ld=lld main.c mix.c -o program", llvm_folder(22));
     let linked = || within(&sandbox, &["branches", ".", "--build", &build, "--secret=swap:key", "--no-remedies"]);

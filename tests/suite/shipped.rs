@@ -100,8 +100,8 @@ fn a_dependency_is_answered_for_as_the_program_builds_it() {
         let main = "fn main() {\n    let count = std::env::args().count() as u8;\n    \
             println!(\"{}\", sums::grand_total(count, std::hint::black_box(7)));\n}\n";
         sandbox.write("project/src/main.rs", main);
-        let files = files_of(within(&sandbox, &["branches", ".", "--format=json"]));
         in_project(&sandbox, "cargo build --release --quiet --target-dir target");
+        let files = files_of(within(&sandbox, &["branches", ".", "--format=json"]));
         assert_eq!(
             listed_jumps(&files, "grand_total"),
             real_jumps(&sandbox, "target/release/tool", "grand_total"),

@@ -55,7 +55,7 @@ impl<'r> Checked<'r> {
         self.files.iter().flat_map(|file| &file.unchecked)
     }
 
-    pub fn status(&self) -> Status {
+    pub fn exit_status(&self) -> Status {
         if self.unchecked().any(|it| matches!(it.gap, Gap::OtherCompiler(_))) {
             Status::BadInput
         } else if self.unchecked().next().is_some() || !self.check.verdict.leaks.is_empty() {

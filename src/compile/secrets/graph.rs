@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::code::{Argument, Callee, Code, Operation, Value};
 use super::memory::{Cell, Depth, Object, Root};
 use super::pointers::{Pointers, bytes_of, pieces};
-use super::summary::Summary;
 use crate::compile::unchecked::Unseen;
 
 /// The values of the code come first.
@@ -25,10 +24,22 @@ pub enum Sink {
     Unseen(Unseen),
 }
 
+/// Some inputs that all have the same effects.
+pub struct Flow<'a> {
+    pub parameters: Vec<usize>,
+    pub read: Vec<Cell<'a>>,
+    pub written: Vec<Cell<'a>>,
+    pub is_returned: bool,
+    /// Here, in a callee, or by way of memory that other functions can read.
+    pub reaches_a_sink: bool,
+    /// The node of one of the inputs.
+    pub entry: Node,
+}
+
 /// One function that a call may reach.
 pub enum Target<'c, 'a> {
-    Followed(FunctionId, &'c Summary<'a>),
-    /// It leads back to the caller, so it has no summary yet.
+    Followed(FunctionId, &'c [Flow<'a>]),
+    /// It leads back to the caller, so it has no flows yet.
     Recursive(FunctionId),
     /// None for code that is trusted, or that is judged by its own jumps.
     Unseen(Option<Unseen>),
@@ -215,9 +226,9 @@ impl<'a> GraphBuilder<'_, 'a> {
 
     fn add_call(&mut self, call: Value, arguments: &[Argument], target: Target<'_, 'a>) {
         match target {
-            Target::Followed(callee, summary) => {
+            Target::Followed(callee, flows) => {
                 self.graph.calls.entry(callee).or_default().push((call, None));
-                self.add_flows(call, arguments, callee, summary);
+                self.add_flows(call, arguments, callee, flows);
             }
             Target::Recursive(callee) => {
                 let node = self.add_unseen(call, arguments);
@@ -235,12 +246,12 @@ impl<'a> GraphBuilder<'_, 'a> {
         }
     }
 
-    fn add_flows(&mut self, call: Value, arguments: &[Argument], callee: FunctionId, summary: &Summary<'a>) {
+    fn add_flows(&mut self, call: Value, arguments: &[Argument], callee: FunctionId, flows: &[Flow<'a>]) {
         let pointers = self.pointers;
         let in_caller = |cells: &[Cell<'a>]| -> Vec<_> {
             cells.iter().flat_map(|cell| pointers.cells_in_caller(cell, call, arguments)).collect()
         };
-        for flow in &summary.flows {
+        for flow in flows {
             let node = self.node(Some(call));
             self.link(flow.parameters.iter().filter_map(|&at| Some(arguments.get(at)?.value)), node);
             self.read(in_caller(&flow.read), node);

@@ -8,13 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{Callee, Code, Operation, Value, parameters_of};
 use super::declared::{Declared, Entry};
-use super::graph::{FunctionId, Graph, GraphBuilder, Sink, Target};
+use super::graph::{Flow, FunctionId, Graph, GraphBuilder, Sink, Target};
 use super::memory::Cell;
 use super::module::{IrModule, Unit};
 use super::names::Spellings;
 use super::pointers::Pointers;
 use super::sinks::FinalSinks;
-use super::summary::Summary;
+use super::summary::flows;
 use crate::compile::unchecked::Unseen;
 use crate::syntax::ir::outline::{Item, Kind, instructions, references, symbol_of};
 use crate::text::{Diagnostic, demangle};
@@ -23,7 +23,7 @@ pub struct Function<'a> {
     pub code: Code<'a>,
     pub pointers: Pointers<'a>,
     pub graph: Graph<'a>,
-    pub summary: Summary<'a>,
+    pub flows: Vec<Flow<'a>>,
 }
 
 /// A function, and where a secret comes into it. None if that is not known.
@@ -194,7 +194,7 @@ impl<'a> Program<'a> {
             None => code.instructions().map(|value| (value, Sink::Unseen(Unseen::UntiedJumps))).collect(),
         };
         let target = |callee: &Result<FunctionId, Option<Unseen>>| match (callee, described(callee)) {
-            (Ok(callee), Some(function)) => Target::Followed(*callee, &function.summary),
+            (Ok(callee), Some(function)) => Target::Followed(*callee, &function.flows),
             (Ok(callee), None) => Target::Recursive(*callee),
             (Err(unseen), _) => Target::Unseen(unseen.clone()),
         };
@@ -208,8 +208,8 @@ impl<'a> Program<'a> {
         };
         let graph = builder.build(&|call| callees[&call].iter().map(target).collect());
         let public: Vec<Cell<'a>> = self.declared.public_memory(module.unit, item);
-        let summary = Summary::new(&graph, code.parameter_count, &public);
-        Function { code, pointers, graph, summary }
+        let flows = flows(&graph, code.parameter_count, &public);
+        Function { code, pointers, graph, flows }
     }
 }
 

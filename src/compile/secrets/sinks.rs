@@ -15,7 +15,7 @@ use crate::model::Symbol;
 
 /// The jumps and the added calls of a unit's final code.
 pub struct FinalSinks {
-    jumps: FxHashMap<Symbol, Vec<(Jump, bool)>>,
+    jumps: FxHashMap<Symbol, Vec<Jump>>,
     runtime_calls: FxHashMap<Symbol, Vec<RuntimeCall>>,
     untied: BTreeSet<Symbol>,
 }
@@ -29,12 +29,7 @@ impl FinalSinks {
             if is_unknown || copy.jumps.iter().any(|jump| jump.sources.is_none()) {
                 facts.untied.insert(copy.symbol.clone());
             }
-            let is_inline = copy.note == Some(Note::InlineAssembly);
-            facts
-                .jumps
-                .entry(copy.symbol.clone())
-                .or_default()
-                .extend(copy.jumps.iter().map(|it| (it.clone(), is_inline)));
+            facts.jumps.entry(copy.symbol.clone()).or_default().extend(copy.jumps.iter().cloned());
         }
         for call in &unit.survey.runtime_calls {
             facts.runtime_calls.entry(call.caller.clone()).or_default().push(call.clone());
@@ -48,9 +43,13 @@ impl FinalSinks {
             let values = sources.iter().map(|&source| code.parameter_count + source as usize);
             sinks.extend(values.filter(|value| code.instructions().contains(value)).map(|value| (value, sink.clone())));
         };
-        for (jump, is_inline) in self.jumps.get(symbol).into_iter().flatten() {
-            let sink = if *is_inline { Sink::Unseen(Unseen::InlineAssembly) } else { Sink::Jump(jump.at) };
-            add(jump.sources.as_deref().unwrap_or_default(), sink);
+        for jump in self.jumps.get(symbol).into_iter().flatten() {
+            let sources = jump.sources.as_deref().unwrap_or_default();
+            let is_assembly = |&source: &u32| {
+                code.texts.get(code.parameter_count + source as usize).is_some_and(|it| it.contains(" asm "))
+            };
+            let is_inline = sources.iter().any(is_assembly);
+            add(sources, if is_inline { Sink::Unseen(Unseen::InlineAssembly) } else { Sink::Jump(jump.at) });
         }
         for call in self.runtime_calls.get(symbol).into_iter().flatten() {
             let name = call.callee.as_deref().unwrap_or("");

@@ -26,6 +26,8 @@ pub struct Leak {
     pub secrets: Vec<Named>,
     /// The lines through which the first of those gets there, from the start of its function on.
     pub way: Vec<Location>,
+    /// Its own line does not use the secret in the source. The way then has the lines of its function that do.
+    pub is_moved: bool,
 }
 
 #[derive(Default)]
@@ -190,6 +192,16 @@ impl<'a> Checker<'a> {
             for leak in leaks.iter_mut().filter(|leak| leak.secrets[0] == secret.named) {
                 if let Some(&end) = first_on.get(&(leak.place.path.clone(), leak.place.line)) {
                     leak.way = self.lines_of(&way_to(&reached, end));
+                    continue;
+                }
+                let survey = self.program.units[leak.unit].survey;
+                let function = survey.functions_around(&leak.place);
+                let lines = first_on.values().filter_map(|&point| self.place_of(point, |_| true));
+                let mut lines: Vec<_> = lines.filter(|line| survey.functions_around(line) == function).collect();
+                if let Some(&first) = lines.first().and_then(|it| first_on.get(&(it.path.clone(), it.line))) {
+                    leak.way = self.lines_of(&way_to(&reached, first));
+                    leak.way.append(&mut lines);
+                    leak.is_moved = true;
                 }
             }
         }
@@ -265,7 +277,16 @@ impl<'a> Checker<'a> {
         };
         let at = leaks.iter().position(is_it).unwrap_or(leaks.len());
         if at == leaks.len() {
-            leaks.push(Leak { unit, symbol, place, branch, jumps: Vec::new(), secrets: Vec::new(), way });
+            leaks.push(Leak {
+                unit,
+                symbol,
+                place,
+                branch,
+                jumps: Vec::new(),
+                secrets: Vec::new(),
+                way,
+                is_moved: false,
+            });
         }
         let leak = &mut leaks[at];
         leak.jumps.extend(jump.filter(|jump| !leak.jumps.contains(jump)));
