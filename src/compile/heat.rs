@@ -13,6 +13,9 @@ use crate::target::{Architecture, Role};
 /// A program is loaded at a multiple of this.
 const PAGE: u64 = 4096;
 
+/// So many may fall anywhere, as in the code that starts a program.
+const FEW_MISSES: u64 = 50;
+
 /// What one branch costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Heat {
@@ -85,7 +88,7 @@ impl JumpCounts {
         let in_functions: u64 =
             self.by_address.iter().filter(|(at, _)| is_in_a_function(**at)).map(|(_, count)| count.misses).sum();
         let at_jumps: u64 = jumps.map(|(_, misses)| misses).sum();
-        in_functions.saturating_sub(at_jumps) + self.misplaced <= at_jumps / 10
+        in_functions.saturating_sub(at_jumps) + self.misplaced <= FEW_MISSES + at_jumps / 10
     }
 
     /// A jump that several branches share goes to its owner.

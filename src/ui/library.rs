@@ -30,6 +30,7 @@ pub static LIBRARY: &[BuiltIn] = embed![
     "8-a-hunt",
     "9-binary-search",
     "10-constant-time",
+    "11-measured",
     "example-gpu",
     "example-ir"
 ];

@@ -55,11 +55,21 @@ fn every_lesson_asks_a_question_and_its_verdicts_are_the_compilers() {
     let mut lessons: Vec<_> =
         files.filter(|path| path.file_name().unwrap().to_str().unwrap().starts_with(char::is_numeric)).collect();
     lessons.retain(|path| !project("sessions/drafts").join(path.file_name().unwrap()).exists());
+    lessons.retain(|path| !path.ends_with("11-measured.yaml"));
     assert_eq!(lessons.len(), 7);
     for path in lessons {
         assert!(std::fs::read_to_string(&path).unwrap().contains("- ask:"));
         assert!(confirm(path.file_stem().unwrap().to_str().unwrap()) >= 2, "{path:?}");
     }
+}
+
+/// It was recorded with `--run`, so it cannot be packed again.
+#[test]
+fn the_lesson_with_a_measurement_shows_it_only_after_its_question() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["replay", "11-measured", "--check", "--html", "a.html"]).ok();
+    let page = sandbox.read("a.html");
+    assert!(page.find("class=\"asked\"").unwrap() < page.find("Measured against the program as built").unwrap());
 }
 
 /// Packing holds each `expect` against a fresh compile.

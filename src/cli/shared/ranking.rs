@@ -19,6 +19,11 @@ pub struct Workload {
 
 impl Workload {
     pub fn build(folder: &Path, request: &Request, command: &[String]) -> Result<Self, Diagnostic> {
+        if !command.is_empty() && std::fs::metadata("/dev/stdin").is_ok_and(|input| input.is_file() && input.len() > 0)
+        {
+            return Err(Diagnostic::plain("the program is run many times, so it does not get this standard input")
+                .hint("Put the redirection in the command, as in -- sh -c './bench < input'."));
+        }
         let Project { jobs, failure, .. } = inputs::project(folder, request)?;
         if let Some(failure) = failure {
             return Err(failure);

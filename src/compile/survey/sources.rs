@@ -195,6 +195,12 @@ impl<'f, 's, 'a> SourceFinder<'f, 's, 'a> {
         let test_of = |jump: usize| {
             let (_, jump) = &self.code.conditionals[jump];
             let site = self.code.sited.site_of(jump.compares.first()?)?;
+            // A test with no location gets that of the whole.
+            let has_no_site =
+                |test: &&str| self.function.module.site_of(test).is_none_or(|it| !self.code.sited.sites.has_line(it));
+            if self.function.choices[origin].site == Some(site) && whole.compares.iter().any(has_no_site) {
+                return None;
+            }
             let mut tests = whole.compares.iter().filter(|test| self.function.module.site_of(test) == Some(site));
             tests.next().filter(|_| tests.next().is_none()).copied()
         };

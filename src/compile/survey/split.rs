@@ -18,8 +18,8 @@ pub fn parts_of_run(choice: &Choice<'_>, runs: &[Run], position: usize) -> Optio
         return None;
     }
     let owner = choice.deciders.first().map(|decider| decider.instance);
-    // A compare that was hoisted may get the location of the whole, which is the owner's.
-    let is_owners_alone = runs.iter().filter(|run| run.test == owner).count() == 1;
+    // A compare that was hoisted may get the location of the whole, which is the owner's. Their order says more than that.
+    let is_owners_alone = runs.len() != choice.parts.len() && runs.iter().filter(|run| run.test == owner).count() == 1;
     let certain =
         |run: &Run| run.test.filter(|&test| choice.is_decided_by(test) && (Some(test) != owner || is_owners_alone));
     let run = runs.iter().find(|run| run.position == position)?;

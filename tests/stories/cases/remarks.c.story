@@ -1,6 +1,6 @@
 $ explain --at 10 -- -O3 --target=aarch64-linux-gnu -mcpu=neoverse-v2
 remarks.c:10:20: a conditional jump (b.lo .LBB0_2) in sink
-  10 | if (tree[node] < tree[node + 1]) node++;
+  10 | if (tree[node] < tree[node + 1]) (void)node++;
      |     ^^^^^^^^^^^^^^^^^^^^^^^^^^^
   Decided by select-optimize: turned the select into a jump. LLVM says: "Profitable to convert to branch (loop
   analysis). BranchCost=7.5625, SelectCost=15.0".  [LLVM's remark]
@@ -17,7 +17,7 @@ Compiled by clang 22.1.8 -O3 --target=aarch64-linux-gnu -mcpu=neoverse-v2
 
 $ explain --at 10 -- -O3 --target=x86_64-linux-gnu -mllvm -disable-select-optimize=false
 remarks.c:10:20: a conditional jump (jae .LBB0_3) in sink
-  10 | if (tree[node] < tree[node + 1]) node++;
+  10 | if (tree[node] < tree[node + 1]) (void)node++;
      |     ^^^^^^^^^^^^^^^^^^^^^^^^^^^
   Decided by select-optimize: turned the select into a jump. LLVM says: "Profitable to convert to branch (loop
   analysis). BranchCost=10.5, SelectCost=15.0".  [LLVM's remark]
@@ -25,9 +25,7 @@ remarks.c:10:20: a conditional jump (jae .LBB0_3) in sink
     simplifycfg      select  Turned the jump into a select. The block is empty, so the branch becomes 1 select.
                              [speculate-block:sink:while.body@2]
     select-optimize  jump    Turned the select into a jump.
-  change   Write at line 10: node += tree[node] < tree[node + 1] ? 1 : 0;
-           Compiled so, it has neither a jump nor a select. In sink: instructions 12 to 10, jumps 3 to 2. No other
-           function changes. It now stores to node every time, so no other thread may use that meanwhile.
+  change   None was found. These were compiled, and did not help: __builtin_unpredictable; -disable-select-optimize.
 
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu -mllvm -disable-select-optimize=false
 
