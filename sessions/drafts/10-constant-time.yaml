@@ -1,5 +1,5 @@
 branchwise: 2
-title: "10. The constant-time mask that becomes a jump"
+title: "10. A constant-time mask meets the optimiser"
 input: {file: lookup.c, flags: [-O2, --target=x86_64-linux-gnu, -ffreestanding]}
 settings: {llvm: 22}
 steps:
@@ -28,4 +28,4 @@ steps:
   - say: "An empty asm statement that claims to change the mask does that. It gives no code."
   - rewrite: {line: 8, text: "    uint64_t mask = -(uint64_t)(i == secret); __asm__(\"\" : \"+r\"(mask));"}
   - goto: {line: 7}
-  - say: "Only the loop's own jump is left. Keep the output of branchwise branches --format json, and --baseline tells you in CI if that ever changes. It is no proof of constant time."
+  - say: "Only the loop's own jump is left. To keep it so, name the secret with branchwise branches --secret, which fails in CI if a jump ever depends on it. That is no proof of constant time."

@@ -84,6 +84,11 @@ impl<'d> SecretCheck<'d> {
         Ok(verdict)
     }
 
+    /// Those that a secret gets to.
+    pub fn compilations(&self) -> impl Iterator<Item = &Compilation> {
+        self.verdict.reached.iter().map(|&unit| &self.code[unit].compilation)
+    }
+
     pub fn compilation_of(&self, leak: &Leak) -> &Compilation {
         &self.code[leak.unit].compilation
     }

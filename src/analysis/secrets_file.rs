@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::compile::secrets::{Declarations, Named, Public};
-use crate::driver::Request;
+use crate::driver::{Compilation, Request};
 use crate::engine::parse_release;
 use crate::model::Release;
 use crate::project::has_manifest;
+use crate::syntax::Language;
 use crate::text::{Diagnostic, Source, yaml};
 
 const LEVELS: [&str; 6] = ["O0", "O1", "O2", "O3", "Os", "Oz"];
@@ -53,6 +54,27 @@ fn release_of(compiler: &str) -> Result<Option<Release>, String> {
         Some(release) => parse_release(release).map(Some),
         None if ["clang", "rustc"].contains(&compiler) || compiler.starts_with("rustc-") => Ok(None),
         None => Err(format!("`{compiler}` is not checked; write clang, clang-N, rustc or rustc-TOOLCHAIN")),
+    }
+}
+
+impl CheckedBuild {
+    /// A build command may ignore the flags that it is given, or put its own after them.
+    pub fn require_to_be_what_ran(&self, compilation: &Compilation) -> Result<(), Diagnostic> {
+        let invocation = compilation.invocation();
+        if invocation.language == Language::Rust {
+            return Ok(());
+        }
+        let last = |start: &str| invocation.flags.iter().rev().find_map(|flag| flag.strip_prefix(start));
+        let triple = self.target.as_deref().and_then(|target| target.split_whitespace().next());
+        let level = self.level.as_deref().map(|level| &level[1..]);
+        for (start, wanted) in [("--target=", triple), ("-O", level)] {
+            if let Some(wanted) = wanted.filter(|&wanted| last(start) != Some(wanted)) {
+                let cause = format!("the build does not compile it with {start}{wanted}");
+                let hint = "The build must put $CFLAGS or $CXXFLAGS after its own flags. Or list the `files` instead.";
+                return Err(Diagnostic::new(compilation.source.name(), cause).hint(hint));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -57,7 +57,10 @@ pub fn run(check: &Check, options: &Options) -> Result<Status, Diagnostic> {
     let (mut rows, mut findings) = (Vec::new(), Vec::new());
     for build in &file.builds {
         let request = file.request(build, &given).map_err(|error| error.inside(source.name(), "not checked"))?;
-        let checked = Checked::new(&file.paths, &request);
+        let checked = Checked::new(&file.paths, &request).and_then(|checked| {
+            checked.check.compilations().try_for_each(|compilation| build.require_to_be_what_ran(compilation))?;
+            Ok(checked)
+        });
         let status = checked.as_ref().map_or(Status::BadInput, Checked::exit_status);
         if check.format == Format::Json {
             rows.push(json_row(build, &checked, status));

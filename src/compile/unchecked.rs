@@ -41,6 +41,8 @@ pub enum Unseen {
     Function(String),
     /// A call that the back end has added, with its target if that is known.
     Runtime(Option<String>),
+    /// It decides how much this routine copies, fills or allocates, or where.
+    Length(String),
     CallThroughAPointer,
     InlineAssembly,
     UntiedJumps,
@@ -73,7 +75,7 @@ impl Gap {
             Self::OutsideBuild => "outside-build",
             Self::SecretReaches { unseen, .. } => match unseen {
                 Unseen::Function(_) | Unseen::CallThroughAPointer => "unseen-call",
-                Unseen::Runtime(_) => "runtime-call",
+                Unseen::Runtime(_) | Unseen::Length(_) => "runtime-call",
                 Unseen::InlineAssembly => "inline-assembly",
                 Unseen::UntiedJumps => "unowned-jumps",
                 Unseen::ChangedParameters | Unseen::InlinedCopy => "lost-secret",

@@ -167,7 +167,7 @@ pub fn chart(trials: &[TrialRow], block: char, columns: usize) -> Vec<String> {
     let same: Vec<_> =
         trials.iter().filter(|trial| matches!(trial.result, TrialResult::SameCode)).map(TrialRow::name).collect();
     if !same.is_empty() {
-        lines.push(paint(FAINT, "  These give no new code:"));
+        lines.push(paint(FAINT, "  These give the same code as a version above:"));
         lines.push(hang("    ", &printable(&same.join("; ")), columns));
     }
     lines

@@ -7,6 +7,7 @@ pub fn unseen_text(secret: &str, unseen: &Unseen) -> String {
     match unseen {
         Unseen::Function(name) => format!("`{secret}` reaches {name}, whose code is not seen; {}", trust(name)),
         Unseen::Runtime(Some(name)) => format!("`{secret}` reaches {name}, which the compiler calls; {}", trust(name)),
+        Unseen::Length(name) => format!("`{secret}` reaches a length, an address or a filler that {name} is given"),
         Unseen::Runtime(None) => format!("`{secret}` reaches a call that the compiler has added"),
         Unseen::CallThroughAPointer => {
             format!("`{secret}` reaches a call through a pointer, whose target is not known")

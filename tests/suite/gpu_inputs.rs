@@ -144,7 +144,7 @@ fn a_code_object_and_its_assembly_have_the_same_decision_with_its_source_line() 
     );
     sandbox.run(&["apply", "mask.o", "-o", "mask.o"]).refused();
     llvm("clang", 22, &["-x", "c", "-c", "-", "-o", &path("host.o")], "int x;").ok();
-    assert!(sandbox.run(&["report", "host.o"]).refused().contains("line tables"));
+    assert!(sandbox.run(&["report", "host.o"]).refused().contains("Build it with -g"));
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn a_real_triton_cache_opens_with_its_python_beside_the_instructions() {
             jumps > 0 && decisions.len() == jumps && decisions[0]["source"]["line"] == 10,
             "{input}: {decisions:?}"
         );
-        Terminal::start(&sandbox, &[input]).sees("10: values = tl.load(");
+        Terminal::start(&sandbox, &[input]).sees("values = tl.load(");
     }
     sandbox.run(&["verify", file("llir")]).ok();
     let listed = sandbox.run(&["branches", "kernels"]);
@@ -190,7 +190,7 @@ fn ir_that_goes_on_through_llc_is_followed_on_the_screen_as_it_is_compiled() {
     within(&sandbox, &[&format!("mask.ll:{line}"), "--llvm", "22", "--record", "mask.yaml"]).ok();
     within(&sandbox, &["replay", "mask.yaml", "--html", "mask.html"]).ok();
     let page = std::fs::read_to_string(sandbox.path("project/mask.html")).unwrap();
-    assert!(page.contains("Branches") && page.contains("s_cbranch_execz"), "{page}");
+    assert!(page.contains("class=\"source\"") && page.contains("s_cbranch_execz"), "{page}");
     assert!(!page.contains("what-if"), "{page}");
     within(&sandbox, &["mask.ll", "--pass", "execz", "--llvm", "22", "--record", "one_pass.yaml"]).ok();
 }

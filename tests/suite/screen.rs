@@ -156,7 +156,7 @@ fn a_knob_shows_what_else_it_flips_and_a_story_is_copied_as_markdown() {
     assert!(terminal.raw().contains("\x1b]52;c;IyMj"));
     let story = sandbox.read("story.md");
     assert!(story.starts_with("### `shade.cl:5:9` is a conditional jump") && story.contains("```diff\n--- a/shade.cl"));
-    terminal.types("x").sees("with your settings").sees("14 jump   ⇄");
+    terminal.types("x").sees("with your settings").until("both to be marked", both_are_marked);
 }
 
 #[test]
@@ -166,7 +166,11 @@ fn in_a_large_file_the_list_follows_a_knob_from_another_thread_and_the_session_r
     let sandbox = Sandbox::with("shade.cl", functions.collect::<String>());
     let mut terminal = Terminal::start(&sandbox, &["shade.cl:5", "--llvm", "22", "--record", "s.yaml"]);
     terminal.sees("1 try remedy");
-    terminal.types("x").sees("with your settings").sees("14 jump   ⇄").sees("40 decisions flipped");
+    terminal
+        .types("x")
+        .sees("with your settings")
+        .until("the others to be marked", both_are_marked)
+        .sees("40 decisions flipped");
     assert!(terminal.has_shown("deciding the rest"));
     terminal.types("v").sees("vetoed");
     assert!(terminal.types("q").ends());
@@ -209,8 +213,20 @@ fn text_output_has_a_caret_always_and_colour_only_on_a_terminal() {
 
 #[test]
 #[ignore = "needs LLVM"]
-fn a_branch_with_nothing_to_walk_shows_the_slider_that_minus_turns() {
+fn a_branch_with_nothing_to_walk_shows_its_assembly_and_tab_brings_up_the_knobs() {
     let sandbox = Sandbox::with("a.c", "int more(void);\nvoid f(void) {\n  while (more()) {}\n}\n");
     let mut terminal = open(&sandbox, "a.c");
-    terminal.sees("3 jump").sees("nothing to walk").sees("▸ llvm").sees(" 22 │").types("-").sees(" 21 │");
+    terminal
+        .sees("3 jump")
+        .sees("No remedy")
+        .sees("▸ jne")
+        .types("\t\t\t\t")
+        .sees("▸ llvm")
+        .sees(" 22 │")
+        .types("-")
+        .sees(" 21 │");
+}
+
+fn both_are_marked(terminal: &mut Terminal) -> bool {
+    terminal.screen().contents().lines().any(|line| line.contains("14 jump   y > knee") && line.contains("div⇄"))
 }

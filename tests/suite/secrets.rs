@@ -61,6 +61,21 @@ void picked(void (*one)(void), void (*other)(void), int key) { (key ? one : othe
 void halves(const unsigned char *key) { if (key[9]) act(); }
 void behind(int **slot, int *cell, int key) { *slot = cell; put(cell, key); act(); if (**slot) act(); }
 void divided(unsigned long *out, unsigned long key, unsigned long by) { *out = key / by; }
+void wiped(char *p, unsigned long key) { __builtin_memset(p, 0, key); }
+int pool[2]; struct { int *first; } holder = {pool};
+void initialised(int key) { pool[0] = key; act(); if (*holder.first) act(); }
+void merged(int tag, int want, int key) {
+  if (tag == want) return;
+  if (key & 8) return;
+  act();
+}
+int thrice(int key) { return key * 3; } int (*chosen)(int) = thrice;
+int *context(void);
+void lent(int key) { *context() = key; if (*context()) act(); }
+APART int first(const int *key) { return *key; }
+void owner(int *both) { if (both[1]) act(); both[2] = first(both); }
+void *sized(unsigned long key) { return __builtin_malloc(key); }
+__attribute__((weak)) void hook(int x) {} void hooked(int key) { hook(key); }
 ";
     let sandbox = Sandbox::with("a.c", code);
     for (secrets, expected) in [
@@ -82,11 +97,20 @@ void divided(unsigned long *out, unsigned long key, unsigned long by) { *out = k
         ("halves:*key --public=a.c:21", ""),
         ("behind:key", "22"),
         ("divided:key", "23"),
+        ("wiped:key", "runtime-call"),
+        ("initialised:key", "26"),
+        ("merged:key --secret=merged:tag --public=a.c:28", "28"),
+        ("thrice:key", "unseen-call"),
+        ("lent:key", "34"),
+        ("first:*key", "36"),
+        ("sized:key", "runtime-call"),
+        ("hooked:key", "unseen-call"),
     ] {
         let options = format!("a.c --secret={secrets} -- -O2 --target=x86_64-linux-gnu -fstack-protector-all");
         assert_eq!(findings(&sandbox, &options), expected, "{secrets}");
     }
-    let on_thumb = "a.c --secret=divided:key -- -O2 --target=thumbv6m-none-eabi";
+    sandbox.write("b.c", code.lines().find(|line| line.contains("divided")).unwrap());
+    let on_thumb = "b.c --secret=divided:key -- -O2 --target=thumbv6m-none-eabi";
     assert_eq!(findings(&sandbox, on_thumb), "runtime-call");
     assert_eq!(findings(&sandbox, &on_thumb.replace(" -- ", " --safe=__aeabi_uidiv -- ")), "");
     for wrong in ["nowhere:key", "keep:lock", "keep:*key"] {
@@ -191,4 +215,19 @@ fn a_fault_in_the_file_names_its_line_and_a_missing_compiler_is_no_pass() {
     assert!(check("secret: [mix:choice]").refused().contains("c.yaml:3"));
     let missing = check("secrets: [mix:choice]\ncompilers: [clang-19]");
     assert!(missing.code == Some(2) && missing.stdout.contains("ERROR"), "{missing:?}");
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_build_that_ignores_a_rows_flags_does_not_pass() {
+    let sandbox = Sandbox::with("project/mix.c", MIX);
+    for (flags, status) in [("$CFLAGS", 1), ("$CFLAGS -O1", 2), ("", 2)] {
+        let build = format!("{}/clang {flags} -c mix.c", llvm_folder(22));
+        sandbox.write(
+            "project/constant-time.yaml",
+            format!("check: 1\nbuild: {build}\nsecrets: [mix:choice]\nlevels: [O3]\n"),
+        );
+        let checked = within(&sandbox, &["check"]);
+        assert_eq!(checked.code, Some(status), "{checked:?}");
+    }
 }

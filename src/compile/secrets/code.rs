@@ -184,6 +184,18 @@ impl<'a> Code<'a> {
         }
     }
 
+    /// Whether it combines tests, or jumps on such a value. Those may be of several lines, and it has the location of one.
+    pub fn joins_tests(&self, instruction: Value) -> bool {
+        let (result, code) = split_result(self.texts[instruction]);
+        match self.opcode(instruction) {
+            "br" | "freeze" => {
+                self.operands[instruction].iter().any(|it| self.instructions().contains(it) && self.joins_tests(*it))
+            }
+            "and" | "or" | "xor" | "select" | "phi" => split_type(code).1 == "i1",
+            _ => result.starts_with("%or.cond"),
+        }
+    }
+
     pub fn block_of(&self, instruction: Value) -> usize {
         self.blocks.holding(self.texts[instruction])
     }
@@ -200,7 +212,13 @@ struct Reader<'r, 'a> {
 }
 
 impl<'a> Reader<'_, 'a> {
-    fn global(&mut self, name: &'a str, offsets: Interval) -> Value {
+    fn global(&mut self, mut name: &'a str, mut offsets: Interval) -> Value {
+        if let Some(alias) =
+            self.outline.get(name).filter(|item| item.text.starts_with('@') && has_word(item.text, "alias"))
+        {
+            name = references(alias.text).filter(|it| it.starts_with('@')).nth(1).unwrap_or(name);
+            offsets = if alias.text.contains("getelementptr") { Interval::ANY } else { offsets };
+        }
         self.constants.push(Operation::Global(name, offsets));
         self.first_constant + self.constants.len() - 1
     }
@@ -335,7 +353,9 @@ impl<'a> Reader<'_, 'a> {
                 Operation::Copy { to, from, is_exact }
             }
             "memset" => Operation::Store(access(0, 2)?.0, self.operand(given.get(1)?)),
-            "bzero" | "explicit_bzero" => Operation::Store(access(0, 1)?.0, self.first_constant),
+            "bzero" | "explicit_bzero" | "sodium_memzero" | "OPENSSL_cleanse" | "mbedtls_platform_zeroize" => {
+                Operation::Store(access(0, 1)?.0, self.first_constant)
+            }
             "memcmp" | "bcmp" => Operation::Compare([access(0, 2)?.0, access(1, 2)?.0]),
             "malloc" | "calloc" | "aligned_alloc" | "free" | "_Znwm" | "_Znam" | "_ZdlPv" | "_ZdaPv" | "_ZdlPvm" => {
                 Operation::Allocate

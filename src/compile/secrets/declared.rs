@@ -205,7 +205,7 @@ impl Declared {
             if is_safe || module.is_inlined_from(text, &self.safe_when_inlined) {
                 facts.safe.insert(value);
             }
-            if !self.public_lines.is_empty() && module.places(text).any(is_public_line) {
+            if !self.public_lines.is_empty() && module.places(text).any(is_public_line) && !code.joins_tests(value) {
                 facts.public.insert(value);
             }
             if let Some(callee) = code.callee(value).filter(|_| !self.public_results.is_empty())
@@ -239,7 +239,18 @@ fn has_code_on(line: &Location, front: &Outline<'_>, unit: &Unit<'_>) -> bool {
 
 /// What inlined calls of these functions compute last. A value that they go on to use is not their result.
 fn results_of_inlined(functions: &[Written], module: &IrModule<'_>, code: &Code<'_>) -> BTreeSet<Value> {
-    let inside: Vec<_> = code.instructions().filter(|&it| module.is_inlined_from(code.texts[it], functions)).collect();
+    let mut inside: BTreeSet<_> =
+        code.instructions().filter(|&it| module.is_inlined_from(code.texts[it], functions)).collect();
+    let calls: BTreeSet<_> =
+        inside.iter().flat_map(|&it| module.places(code.texts[it]).skip(1)).map(|it| (it.path, it.line)).collect();
+    // The optimiser merges a comparison of all that it has loaded with the caller's test of the result.
+    for value in code.instructions().filter(|&it| code.opcode(it) == "icmp") {
+        let is_at_a_call = module.own_place(code.texts[value]).is_none_or(|it| calls.contains(&(it.path, it.line)));
+        if is_at_a_call && code.operands[value].len() == 2 && code.operands[value].iter().all(|it| inside.contains(it))
+        {
+            inside.insert(value);
+        }
+    }
     let users = inside.iter().filter(|&&value| code.opcode(value) != "phi");
     let used: BTreeSet<_> = users.flat_map(|&value| &code.operands[value]).collect();
     let is_computed = |value: &Value| match &code.operations[*value] {

@@ -68,6 +68,8 @@ pub struct Graph<'a> {
     /// Where a node goes on in a callee: at one of its nodes, or at all of its inputs.
     pub entries: FxHashMap<Node, (FunctionId, Option<Node>)>,
     pub returned: Node,
+    /// Those of the calls whose target is not known.
+    pub calls_through_pointers: Vec<Node>,
     /// For each function that is called, the calls and their nodes. Only a recursive call has a node here.
     pub calls: FxHashMap<FunctionId, Vec<(Value, Option<Node>)>>,
 }
@@ -239,6 +241,9 @@ impl<'a> GraphBuilder<'_, 'a> {
             }
             Target::Unseen(unseen) => {
                 let node = self.add_unseen(call, arguments);
+                if unseen == Some(Unseen::CallThroughAPointer) {
+                    self.graph.calls_through_pointers.push(node);
+                }
                 if let Some(unseen) = unseen {
                     self.add_sink(node, Sink::Unseen(unseen));
                 }

@@ -1,8 +1,9 @@
 //! Where each value of a function may point, whatever the order in which its instructions run.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use super::code::{Access, Argument, Code, Operation, Value};
+use super::code::{Access, Argument, Callee, Code, Operation, Value};
 use super::interval::Interval;
 use super::memory::{Cell, Depth, Object, Root, Targets};
 
@@ -21,9 +22,13 @@ pub struct Pointers<'a> {
     /// What the function and its callees have stored, by object and bytes.
     stored: BTreeMap<Object<'a>, BTreeMap<Interval, Targets<'a>>>,
     returned: Targets<'a>,
+    initialisers: Rc<Initialisers<'a>>,
     widens: bool,
     has_changed: bool,
 }
+
+/// For each global variable, the others that it points to from the start.
+pub type Initialisers<'a> = BTreeMap<&'a str, Vec<&'a str>>;
 
 /// What is known of each function that a call may reach. None for one whose code is not followed from here.
 pub type Callees<'c, 'a> = &'c dyn Fn(Value) -> Vec<Option<&'c Pointers<'a>>>;
@@ -41,8 +46,9 @@ pub fn bytes_of(size: i64) -> Interval {
 }
 
 impl<'a> Pointers<'a> {
-    pub fn new<'c>(code: &Code<'a>, callees: Callees<'c, 'a>) -> Self {
-        let mut pointers = Self { of_values: vec![Targets::default(); code.operations.len()], ..Self::default() };
+    pub fn new<'c>(code: &Code<'a>, initialisers: Rc<Initialisers<'a>>, callees: Callees<'c, 'a>) -> Self {
+        let mut pointers =
+            Self { of_values: vec![Targets::default(); code.operations.len()], initialisers, ..Self::default() };
         let constants = code.instructions().end..code.operations.len();
         for round in 0.. {
             (pointers.widens, pointers.has_changed) = (round >= ROUNDS_BEFORE_WIDENING, false);
@@ -88,8 +94,13 @@ impl<'a> Pointers<'a> {
                 }
                 self.of_values[to.address].clone()
             }
-            Operation::Call(_, arguments) => {
+            Operation::Call(called, arguments) => {
                 let mut result = Targets::default();
+                // Code that is not seen may give the same address to anyone.
+                let is_abroad = !matches!(called, Callee::InPlace) && callees(value).iter().any(Option::is_none);
+                if is_abroad && code.is_an_address(value) && !code.texts[value].contains("call noalias ") {
+                    result = Targets::of(Root::Unknown, Interval::ANY);
+                }
                 for callee in callees(value) {
                     let returned = match callee {
                         Some(callee) => self.call(callee, value, arguments),
@@ -132,6 +143,10 @@ impl<'a> Pointers<'a> {
             let stored = self.stored.get(object).into_iter().flatten();
             for (_, targets) in stored.filter(|(written, _)| written.overlaps(*bytes)) {
                 held.add(targets, false);
+            }
+            if let Object { root: Root::Global(name), depth: Depth::None } = object {
+                let globals = self.initialisers.get(name).into_iter().flatten();
+                held.add(&Targets::anywhere_in(globals.map(|other| Object::new(Root::Global(other)))), false);
             }
             if !matches!(object.root, Root::Stack(_)) {
                 held.add(&Targets(vec![(object.behind(), Interval::point(0))]), false);

@@ -12,7 +12,7 @@ use super::graph::{Flow, FunctionId, Graph, GraphBuilder, Sink, Target};
 use super::memory::Cell;
 use super::module::{IrModule, Unit};
 use super::names::Spellings;
-use super::pointers::Pointers;
+use super::pointers::{Initialisers, Pointers};
 use super::sinks::FinalSinks;
 use super::summary::flows;
 use crate::compile::unchecked::Unseen;
@@ -37,6 +37,7 @@ pub struct Program<'a> {
     sinks: Vec<FinalSinks>,
     /// The functions that other modules can call, by their names in the IR.
     exported: FxHashMap<&'a str, Vec<FunctionId>>,
+    initialisers: Rc<Initialisers<'a>>,
     described: FxHashMap<FunctionId, Rc<Function<'a>>>,
     in_progress: FxHashSet<FunctionId>,
     callers: OnceCell<FxHashMap<FunctionId, BTreeSet<FunctionId>>>,
@@ -81,8 +82,26 @@ impl<'a> Program<'a> {
                 exported.entry(item.name).or_default().extend(local_definition(module, item.name).map(|it| (at, it)));
             }
         }
+        let mut initialisers = Initialisers::new();
+        for module in &modules {
+            let is_a_variable = |name: &&str| module.outline.get(name).is_some_and(|item| item.kind == Kind::Global);
+            for variable in module.outline.items.iter().filter(|item| item.kind == Kind::Global) {
+                let others = references(variable.text).skip(1).filter(|it| it.starts_with('@')).filter(is_a_variable);
+                initialisers.entry(variable.name).or_default().extend(others);
+            }
+        }
         let (sinks, described, in_progress, callers) = Default::default();
-        Ok(Self { units, modules, declared, sinks, exported, described, in_progress, callers })
+        Ok(Self {
+            units,
+            modules,
+            declared,
+            sinks,
+            exported,
+            initialisers: initialisers.into(),
+            described,
+            in_progress,
+            callers,
+        })
     }
 
     pub fn item(&self, (module, at): FunctionId) -> &Item<'a> {
@@ -116,6 +135,16 @@ impl<'a> Program<'a> {
         self.exported.get(name).into_iter().flatten().copied().filter(|it| triple(it.0) == triple(module)).collect()
     }
 
+    /// Whether a pointer to it may be called.
+    pub fn has_its_address_taken(&self, function: FunctionId) -> bool {
+        let name = self.item(function).name;
+        let takes_it = |text: &str| {
+            let is_taken = |(at, _): (usize, &str)| text[at + name.len()..].starts_with([',', ' ', ')', ']', '\n']);
+            text.match_indices(name).any(is_taken)
+        };
+        self.modules.iter().any(|module| takes_it(module.outline.text))
+    }
+
     pub fn callers_of(&self, callee: FunctionId) -> Vec<FunctionId> {
         let index = || {
             let mut callers = FxHashMap::<_, BTreeSet<_>>::default();
@@ -144,7 +173,8 @@ impl<'a> Program<'a> {
         let mut callees = Vec::new();
         for name in names {
             let definitions = self.definitions(module, name);
-            if definitions.is_empty() {
+            // The link may replace a weak function by any other.
+            if definitions.iter().all(|&id| self.item(id).head().starts_with("define weak ")) {
                 let symbol = symbol_of(name);
                 let is_safe = self.declared.is_safe(&Spellings::of(&symbol));
                 callees.push(Err(if is_safe { None } else { Some(Unseen::Function(demangle(&symbol).into())) }));
@@ -186,8 +216,9 @@ impl<'a> Program<'a> {
     ) -> Function<'a> {
         let (module, item) = (&self.modules[id.0], self.item(id));
         let described = |callee: &Result<FunctionId, _>| self.described.get(callee.as_ref().ok()?);
-        let pointers =
-            Pointers::new(&code, &|call| callees[&call].iter().map(|it| Some(&described(it)?.pointers)).collect());
+        let pointers = Pointers::new(&code, self.initialisers.clone(), &|call| {
+            callees[&call].iter().map(|it| Some(&described(it)?.pointers)).collect()
+        });
         let mut facts = self.declared.facts(module, item, &code);
         facts.sinks = match self.sinks.get(module.unit) {
             Some(sinks) => sinks.of(&item.symbol(), &code, self.declared),

@@ -12,6 +12,7 @@ use super::names::Spellings;
 use crate::compile::unchecked::Unseen;
 use crate::compile::{Jump, Note, RuntimeCall};
 use crate::model::Symbol;
+use crate::text::demangle;
 
 /// The jumps and the added calls of a unit's final code.
 pub struct FinalSinks {
@@ -53,11 +54,15 @@ impl FinalSinks {
         }
         for call in self.runtime_calls.get(symbol).into_iter().flatten() {
             let name = call.callee.as_deref().unwrap_or("");
-            let sources =
-                if treats_all_data_alike(name) { lengths_only(&call.sources, code) } else { call.sources.clone() };
-            if !declared.is_safe(&Spellings::of(name)) {
-                add(&sources, Sink::Unseen(Unseen::Runtime(call.callee.clone())));
+            if treats_all_data_alike(name) {
+                add(&lengths_only(&call.sources, code), Sink::Unseen(Unseen::Length(name.into())));
+            } else if !declared.is_safe(&Spellings::of(name)) {
+                add(&call.sources, Sink::Unseen(Unseen::Runtime(call.callee.clone())));
             }
+        }
+        for value in code.instructions().filter(|&value| matches!(code.operations[value], Operation::Allocate)) {
+            let name = demangle(&code.callee(value).unwrap_or_default()).into_owned();
+            add(&[(value - code.parameter_count) as u32], Sink::Unseen(Unseen::Length(name)));
         }
         if self.untied.contains(symbol) {
             add(&Vec::from_iter(0..code.instruction_count as u32), Sink::Unseen(Unseen::UntiedJumps));

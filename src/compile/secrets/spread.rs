@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::code::Operation;
 use super::declared::Entry;
 use super::graph::{FunctionId, Node, Sink};
+use super::interval::Interval;
 use super::memory::Cell;
 use super::program::{Program, Start};
 use super::summary::inputs;
@@ -31,14 +32,16 @@ pub struct Spread<'p, 'a> {
     waiting: VecDeque<(Point, Reach)>,
     written_for_callers: FxHashSet<(FunctionId, Cell<'a>)>,
     shared: FxHashSet<Cell<'a>>,
+    /// The functions that give the secret to their callers.
+    returning: FxHashSet<FunctionId>,
     /// Each with its node, by the function and the instruction that it belongs to.
     pub sinks: BTreeMap<(FunctionId, Sink, Option<usize>), Node>,
 }
 
 impl<'p, 'a> Spread<'p, 'a> {
     pub fn new(program: &'p mut Program<'a>) -> Self {
-        let (reached, order, waiting, written_for_callers, shared, sinks) = Default::default();
-        Self { program, reached, order, waiting, written_for_callers, shared, sinks }
+        let (reached, order, waiting, written_for_callers, shared, returning, sinks) = Default::default();
+        Self { program, reached, order, waiting, written_for_callers, shared, returning, sinks }
     }
 
     pub fn reach(&mut self, point: Point, reach: Reach, from: Option<Point>) {
@@ -62,7 +65,11 @@ impl<'p, 'a> Spread<'p, 'a> {
             for entry in entries.iter().flatten() {
                 match entry {
                     Entry::Value(value) => self.reach((*id, *value), reach, None),
-                    Entry::Memory(cell) => self.reach_reads(*id, *cell, reach, None),
+                    Entry::Memory(cell) => {
+                        self.reach_reads(*id, *cell, reach, None);
+                        let bytes = Interval { low: cell.bytes.low.max(0), ..cell.bytes };
+                        self.hand_on(*id, Cell { bytes, ..*cell }, reach, None);
+                    }
                 }
             }
         }
@@ -93,9 +100,13 @@ impl<'p, 'a> Spread<'p, 'a> {
             }
         }
         if let Some(&cell) = graph.written.get(&node) {
-            self.hand_on(id, cell, reach, point);
+            self.hand_on(id, cell, reach, Some(point));
+            if reach == Reach::AllCallers && cell.object.outlives_the_call() {
+                self.return_through_pointers(id, point);
+            }
         }
         if node == graph.returned && reach == Reach::AllCallers {
+            self.return_through_pointers(id, point);
             for caller in self.program.callers_of(id) {
                 for &(call, _) in self.program.function(caller).graph.calls.get(&id).into_iter().flatten() {
                     self.reach((caller, call), reach, Some(point));
@@ -104,11 +115,23 @@ impl<'p, 'a> Spread<'p, 'a> {
         }
     }
 
+    /// Any call through a pointer may be one of this function, and so get the secret back.
+    fn return_through_pointers(&mut self, id: FunctionId, from: Point) {
+        if !self.returning.insert(id) || !self.program.has_its_address_taken(id) {
+            return;
+        }
+        for caller in self.program.all_functions() {
+            for &call in &self.program.function(caller).graph.calls_through_pointers {
+                self.reach((caller, call), Reach::AllCallers, Some(from));
+            }
+        }
+    }
+
     /// For memory that a function has written, and that others can read.
-    fn hand_on(&mut self, id: FunctionId, cell: Cell<'a>, reach: Reach, from: Point) {
+    fn hand_on(&mut self, id: FunctionId, cell: Cell<'a>, reach: Reach, from: Option<Point>) {
         if cell.object.is_shared() && self.shared.insert(cell) {
             for reader in self.program.all_functions() {
-                self.reach_reads(reader, cell, Reach::AllCallers, Some(from));
+                self.reach_reads(reader, cell, Reach::AllCallers, from);
             }
         }
         if reach == Reach::ThisCall || !cell.object.outlives_the_call() || !self.written_for_callers.insert((id, cell))
@@ -120,11 +143,11 @@ impl<'p, 'a> Spread<'p, 'a> {
             for &(call, recursive) in function.graph.calls.get(&id).into_iter().flatten() {
                 let Operation::Call(_, arguments) = &function.code.operations[call] else { continue };
                 if let Some(node) = recursive {
-                    self.reach((caller, node), reach, Some(from));
+                    self.reach((caller, node), reach, from);
                     continue;
                 }
                 for cell in function.pointers.cells_in_caller(&cell, call, arguments) {
-                    self.reach_reads(caller, cell, reach, Some(from));
+                    self.reach_reads(caller, cell, reach, from);
                     self.hand_on(caller, cell, reach, from);
                 }
             }

@@ -28,6 +28,8 @@ pub struct Leak {
     pub way: Vec<Location>,
     /// Its own line does not use the secret in the source. The way then has the lines of its function that do.
     pub is_moved: bool,
+    /// Then the optimised code may have lost the bounds of a store, and no test need have been moved.
+    is_through_memory: bool,
 }
 
 #[derive(Default)]
@@ -144,12 +146,14 @@ impl<'a> Checker<'a> {
             self.add_gap(*id, None, &secret, Unseen::ChangedParameters);
         }
         for (id, sink, way) in found {
+            let is_through_memory =
+                way.iter().any(|&(id, node)| self.program.function(id).graph.written.contains_key(&node));
             let way = self.lines_of(&way);
             match sink {
                 Sink::Unseen(Unseen::UntiedJumps) => self.add_gap(id, None, &secret, Unseen::UntiedJumps),
                 Sink::Unseen(unseen) => self.add_gap(id, way.last().cloned(), &secret, unseen),
-                Sink::Jump(at) => self.add_leak(id, Some(at), &secret, way),
-                Sink::CallTarget => self.add_leak(id, None, &secret, way),
+                Sink::Jump(at) => self.add_leak(id, Some(at), &secret, way, is_through_memory),
+                Sink::CallTarget => self.add_leak(id, None, &secret, way, is_through_memory),
             }
         }
     }
@@ -192,6 +196,9 @@ impl<'a> Checker<'a> {
             for leak in leaks.iter_mut().filter(|leak| leak.secrets[0] == secret.named) {
                 if let Some(&end) = first_on.get(&(leak.place.path.clone(), leak.place.line)) {
                     leak.way = self.lines_of(&way_to(&reached, end));
+                    continue;
+                }
+                if leak.is_through_memory {
                     continue;
                 }
                 let survey = self.program.units[leak.unit].survey;
@@ -262,7 +269,14 @@ impl<'a> Checker<'a> {
         owners.into_iter().min_by_key(|owner| owner.0).map(|(_, branch, jump)| (branch, jump.clone()))
     }
 
-    fn add_leak(&mut self, id: FunctionId, jump: Option<usize>, secret: &Named, way: Vec<Location>) {
+    fn add_leak(
+        &mut self,
+        id: FunctionId,
+        jump: Option<usize>,
+        secret: &Named,
+        way: Vec<Location>,
+        is_through_memory: bool,
+    ) {
         let (unit, symbol) = (self.unit_of(id), Symbol::from(self.program.item(id).symbol()));
         let (branch, jump) = jump.and_then(|at| self.owner_of(id, at, &way)).unzip();
         let place = match branch {
@@ -286,6 +300,7 @@ impl<'a> Checker<'a> {
                 secrets: Vec::new(),
                 way,
                 is_moved: false,
+                is_through_memory,
             });
         }
         let leak = &mut leaks[at];

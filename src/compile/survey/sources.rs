@@ -164,9 +164,9 @@ impl<'f, 's, 'a> SourceFinder<'f, 's, 'a> {
             sources.extend(self.without_code.iter().map(|&choice| choices[choice].conditional.instruction));
         }
         if let [origin] = origins[..]
-            && let Some(tests) = self.tests_split_off(origin, at)
+            && let Some(test) = self.test_split_off(origin, at)
         {
-            return self.numbers(sources.into_iter().chain(tests));
+            return self.numbers(sources.into_iter().chain([test]));
         }
         for origin in origins.iter().map(|&origin| &choices[origin]) {
             sources.push(origin.conditional.instruction);
@@ -183,8 +183,8 @@ impl<'f, 's, 'a> SourceFinder<'f, 's, 'a> {
         self.numbers(sources)
     }
 
-    /// Where the back end gave each test of a condition a jump: this jump's, or else those that no other jump is seen to have.
-    fn tests_split_off(&self, origin: usize, at: usize) -> Option<Vec<&'a str>> {
+    /// This jump's test, where the back end gave each test of a condition a jump.
+    fn test_split_off(&self, origin: usize, at: usize) -> Option<&'a str> {
         let whole = &self.function.choices[origin].conditional;
         if whole.form != Form::Branch
             || whole.compares.len() < 2
@@ -206,12 +206,16 @@ impl<'f, 's, 'a> SourceFinder<'f, 's, 'a> {
         };
         let is_its_jump =
             |&other: &usize| self.origins[other] == [origin] && self.code.conditionals[other].1.form == Form::Branch;
-        let jumps: Vec<_> = (0..self.origins.len()).filter(is_its_jump).collect();
+        let mut jumps: Vec<_> = (0..self.origins.len()).filter(is_its_jump).collect();
+        jumps.sort_by_key(|&jump| self.code.ranks[self.code.conditionals[jump].0]);
         let claimed: FxHashSet<_> = jumps.iter().filter_map(|&jump| test_of(jump)).collect();
         let unclaimed: Vec<_> = whole.compares.iter().copied().filter(|test| !claimed.contains(test)).collect();
-        let has_a_jump_for_each = jumps.len() == whole.compares.len()
-            && jumps.iter().filter(|&&it| test_of(it).is_none()).count() == unclaimed.len();
-        if has_a_jump_for_each { Some(test_of(at).map_or(unclaimed, |test| vec![test])) } else { None }
+        let open: Vec<_> = jumps.iter().filter(|&&jump| test_of(jump).is_none()).collect();
+        if jumps.len() != whole.compares.len() || open.len() != unclaimed.len() {
+            return None;
+        }
+        // The back end tests the parts from left to right.
+        test_of(at).or_else(|| Some(unclaimed[open.iter().position(|&&jump| jump == at)?]))
     }
 
     /// Whether a jump tests the stack's canary, or ends the loop that probes a large frame.

@@ -88,11 +88,17 @@ impl<'a> Instruction<'a> {
             is_block_label(target) || target.starts_with(".L") || target.starts_with(|c: char| c.is_ascii_digit());
         let is_a_register = target.starts_with('*')
             || ["blr", "blx", "jalr"].iter().any(|it| self.mnemonic().starts_with(it)) && target.len() <= 3;
-        match self.control.transfer {
-            Transfer::Call | Transfer::Direct if !is_local => {
-                Some(Call { symbol: if is_a_register { None } else { Some(target) } })
-            }
-            _ => None,
+        let leaves_by_a_jump =
+            self.mnemonic().starts_with('j') && !self.mnemonic().starts_with("jr") || self.mnemonic() == "tail";
+        let is_a_call = match self.control.transfer {
+            Transfer::Call | Transfer::Direct => true,
+            Transfer::Leave => leaves_by_a_jump,
+            _ => false,
+        };
+        if is_a_call && !is_local {
+            Some(Call { symbol: if is_a_register { None } else { Some(target) } })
+        } else {
+            None
         }
     }
 

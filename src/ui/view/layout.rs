@@ -118,12 +118,12 @@ impl Canvas<'_> {
         let mut lower = Rect { y: upper.bottom() + 1, height: body.height - upper.height - 1, ..body };
         let spare = if self.app.is_editing() { 0 } else { body.width - SOURCE_COLUMNS + 1 };
         if spare >= NARROWEST_LIST + NARROWEST_ASSEMBLY + 10 && self.shows(Pane::Assembly) {
-            plan.assembly = take_right(&mut upper, (spare / 2).clamp(NARROWEST_ASSEMBLY, 60));
+            plan.assembly = take_right(&mut upper, (spare / 3).clamp(NARROWEST_ASSEMBLY, 60));
         }
         let list = match spare - plan.assembly.width {
             0 => 0,
             room if pane == Pane::List => room.max(percent(body.width, 50)),
-            room if room >= NARROWEST_LIST && self.shows(Pane::List) => room.min(64),
+            room if room >= NARROWEST_LIST && self.shows(Pane::List) => (room * 3 / 5).clamp(NARROWEST_LIST, 64),
             _ => 0,
         };
         plan.list = take_right(&mut upper, list);
