@@ -185,7 +185,7 @@ fn a_secret_is_followed_into_other_files_and_through_the_link() {
     let build = format!("{}/clang -O3 -flto -fuse-ld=lld main.c mix.c -o program", llvm_folder(22));
     let linked = || within(&sandbox, &["branches", ".", "--build", &build, "--secret=swap:key", "--no-remedies"]);
     let leaking = linked();
-    assert!(leaking.code == Some(1) && leaking.stdout.contains("depend"), "{leaking:?}");
+    assert!(leaking.code == Some(1) && leaking.stdout.contains("`swap:key`"), "{leaking:?}");
     sandbox.write("project/mix.c", MIX.replace("& 1);", "& 1); __asm__(\"\" : \"+r\"(mask));"));
     linked().ok();
 }

@@ -129,8 +129,10 @@ impl SecretPlaces {
                 _ => {}
             }
             used.retain(|&operand| !code.is_an_address(operand));
-            let shows_it_public =
-                is_known && !is_secret && !["br", "phi", "select", "freeze"].contains(&code.opcode(value));
+            let shows_it_public = is_known
+                && !is_secret
+                && !["br", "phi", "select", "freeze"].contains(&code.opcode(value))
+                && !code.joins_tests(value);
             let mut seen = BTreeSet::new();
             while let Some(operand) = used.pop() {
                 if inside.contains(&operand) || !seen.insert(operand) {
