@@ -9,6 +9,9 @@ use rustc_hash::FxHashMap;
 use super::final_code::Position;
 use crate::text::Span;
 
+/// Parts of the text, each with the call that it comes from.
+type Stretches = Vec<(Span, usize)>;
+
 const INLINED_SUBROUTINE: u64 = 0x1d;
 
 const LOW_PC: u64 = 0x11;
@@ -131,7 +134,7 @@ impl<'a> Tables<'a> {
     }
 
     /// With the stretches of text that each covers.
-    fn calls(&self) -> Option<(Vec<InlinedCall>, Vec<(Span, usize)>)> {
+    fn calls(&self) -> Option<(Vec<InlinedCall>, Stretches)> {
         let abbreviations = self.abbreviations()?;
         let mut values = self.entries.iter().copied().peekable();
         let mut calls = Vec::new();

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::modules::{Modules, UNKNOWN_LOCATIONS, files_in, module, read_bitcode};
+use super::modules::{
+    Modules, UNKNOWN_LOCATIONS, files_in, module, read_bitcode, read_bitcode_in_order, without_orders,
+};
 use crate::compile::modules::{Renaming, precompiled_part, written_part};
 use crate::compile::{LineTables, tag_all};
 use crate::driver::compiler::{CompileStep, Compiler, Goal, ModuleCommand, Start};
@@ -57,7 +59,7 @@ pub fn modules(
     let (thin, fat, optimised) = (thin?, fat?, optimised?);
     let optimised_of = |input: &Path| {
         let file = optimised.iter().find(|file| unit_of(file) == unit_of(input));
-        file.map_or(Ok(String::new()), |file| read_bitcode(file, tools, cancel))
+        file.map_or(Ok(String::new()), |file| read_bitcode_in_order(file, tools, cancel))
     };
 
     let mut units = Vec::new();
@@ -117,5 +119,8 @@ pub fn modules(
     };
     let finished = modules.par_iter().filter(|module| !module.finished.is_empty());
     let assemblies = finished.map(assembly).collect::<Result<_, Diagnostic>>()?;
+    for module in &mut modules {
+        module.optimised_ir = without_orders(&module.optimised_ir);
+    }
     Ok(Modules { tagged, modules, assemblies })
 }

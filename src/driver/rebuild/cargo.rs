@@ -20,6 +20,9 @@ const FOR_FOLLOWING: [&str; 4] =
 /// rustc spells symbols in another way once it is allowed the options above.
 const LEGACY_SYMBOLS: [&str; 2] = ["-Zunstable-options", "-Csymbol-mangling-version=legacy"];
 
+/// The back end's choices depend on the order of each value's uses, which bitcode otherwise loses. LLVM 22 has it.
+const ORDER_OF_USES: &str = "-Cllvm-args=-preserve-bc-uselistorder=true";
+
 #[derive(Clone, Copy)]
 pub enum Purpose<'h> {
     Shipping,
@@ -41,8 +44,8 @@ struct Replay<'a> {
     purpose: Purpose<'a>,
     scratch: &'a Path,
     cancel: &'a Cancel,
-    /// The flags that keep the build's own symbols.
-    mangling: &'a [&'a str],
+    /// The flags that keep the build's own symbols and code.
+    faithful: &'a [&'a str],
     /// By each crate's position.
     done: BTreeMap<usize, Outputs>,
 }
@@ -76,9 +79,8 @@ pub fn recompile(
         overlay.link_surroundings()?;
     }
     let is_following = matches!(purpose, Purpose::Following(_));
-    let mangling =
-        if is_following && has_legacy_symbols(&crates[0], scratch, cancel)? { &LEGACY_SYMBOLS[..] } else { &[] };
-    let mut replay = Replay { crates, change, purpose, scratch, cancel, mangling, done: BTreeMap::new() };
+    let faithful = &if is_following { flags_to_stay_faithful(&crates[0], scratch, cancel)? } else { Vec::new() };
+    let mut replay = Replay { crates, change, purpose, scratch, cancel, faithful, done: BTreeMap::new() };
     while replay.done.len() < crates.len() {
         let is_ready = |at: &usize| {
             !replay.done.contains_key(at) && replay.dependencies(*at).all(|other| replay.done.contains_key(&other))
@@ -91,12 +93,24 @@ pub fn recompile(
     Ok(replay.done.into_values().map(|outputs| outputs.folder).collect())
 }
 
-fn has_legacy_symbols(krate: &Crate, scratch: &Path, cancel: &Cancel) -> Result<bool, Diagnostic> {
+fn flags_to_stay_faithful(krate: &Crate, scratch: &Path, cancel: &Cancel) -> Result<Vec<&'static str>, Diagnostic> {
+    let mut flags = Vec::new();
+    if sample_ir(krate, &[], scratch, cancel)?.contains("@_ZN") {
+        flags.extend(LEGACY_SYMBOLS);
+    }
+    if !sample_ir(krate, &[ORDER_OF_USES], scratch, cancel)?.is_empty() {
+        flags.push(ORDER_OF_USES);
+    }
+    Ok(flags)
+}
+
+/// Empty if this rustc refuses the flags.
+fn sample_ir(krate: &Crate, flags: &[&str], scratch: &Path, cancel: &Cancel) -> Result<String, Diagnostic> {
     let mut command = Command::new(&krate.rustc);
     command.args(["-", "--crate-type=lib", "--emit=llvm-ir", "-o", "-"]).envs(krate.environment.iter().cloned());
     command
         .args(krate.setting("symbol-mangling-version").map(|version| format!("-Csymbol-mangling-version={version}")));
-    Ok(execute(command.current_dir(scratch), b"pub fn f() {}", cancel)?.text().contains("@_ZN"))
+    Ok(execute(command.args(flags).current_dir(scratch), b"pub fn f() {}", cancel)?.text())
 }
 
 impl Replay<'_> {
@@ -184,7 +198,7 @@ impl Replay<'_> {
             command
                 .env("RUSTC_BOOTSTRAP", "1")
                 .args(FOR_FOLLOWING)
-                .args(self.mangling)
+                .args(self.faithful)
                 .args(["-Clinker=true", "-Cstrip=none"]);
         }
         if let (true, Some(overlay)) = (self.is_patched(at), &self.change.file_overlay) {
