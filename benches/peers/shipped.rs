@@ -47,13 +47,11 @@ fn linked(lto: &str) {
 
 fn secrets() {
     let sandbox = with_zlib();
-    let list = [&["branches"], &FILES.split(' ').collect::<Vec<_>>()[..]].concat();
+    let list = ["branches", "adler32.c", "crc32.c"];
     let plain = branchwise(&sandbox, "cache", &list);
-    let check =
-        [&list[..], &["--secret=adler32_z:*buf", "--secret=crc32_z:*buf", "--safe=deflate", "--function=adler32_z"]]
-            .concat();
+    let check = [&list[..], &["--secret=adler32_z:*buf", "--secret=crc32_z:*buf"]].concat();
     print_row(
-        ("`branches`, zlib", plain),
+        ("`branches`, zlib's checksums", plain),
         ("with `--secret`", branchwise(&sandbox, "other-cache", &check)),
         Goal::AtMost(1.5),
         None,

@@ -64,7 +64,7 @@ pub fn leak(leak: &Leak, story: Option<&Story>, open: OpenFile<'_>, columns: usi
     if leak.is_moved {
         let line = leak.place.line;
         let text = format!(
-            "In the source these lines use the secret, and line {line} does not. The compiler has moved a test there."
+            "In the source these lines use the secret, and line {line} is not seen to. The compiler may have moved a test there."
         );
         passes.push(hang("  ", &text, columns));
     }

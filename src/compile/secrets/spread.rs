@@ -8,7 +8,7 @@ use super::code::Operation;
 use super::declared::Entry;
 use super::graph::{FunctionId, Node, Sink};
 use super::interval::Interval;
-use super::memory::Cell;
+use super::memory::{Cell, Root};
 use super::program::{Program, Start};
 use super::summary::inputs;
 
@@ -101,7 +101,10 @@ impl<'p, 'a> Spread<'p, 'a> {
         }
         if let Some(&cell) = graph.written.get(&node) {
             self.hand_on(id, cell, reach, Some(point));
-            if reach == Reach::AllCallers && cell.object.outlives_the_call() {
+            let gives_a_result = !self.program.item(id).result().ends_with("void ");
+            let is_handed_back =
+                matches!(cell.object.root, Root::Parameter(_)) || cell.object.outlives_the_call() && gives_a_result;
+            if reach == Reach::AllCallers && is_handed_back {
                 self.return_through_pointers(id, point);
             }
         }

@@ -147,7 +147,7 @@ impl<'a> Checker<'a> {
         }
         for (id, sink, way) in found {
             let is_through_memory =
-                way.iter().any(|&(id, node)| self.program.function(id).graph.written.contains_key(&node));
+                way.iter().skip(1).any(|&(id, node)| self.program.function(id).graph.owners[node].is_none());
             let way = self.lines_of(&way);
             match sink {
                 Sink::Unseen(Unseen::UntiedJumps) => self.add_gap(id, None, &secret, Unseen::UntiedJumps),
