@@ -76,7 +76,10 @@ impl<'a> Accounts<'_, '_, 'a> {
             let holders = self.holders(at, &runs);
             for (holder, origin) in &holders {
                 let is_whole = self.choice(*origin).is_some_and(|choice| choice.conditional.is_multiway);
-                let unit = origin.filter(|_| is_whole).map_or(Unit::Run(conditional.run), Unit::Choice);
+                let unit = match *origin {
+                    Some(choice) if is_whole => Unit::Choice(choice),
+                    _ => Unit::Run(conditional.run),
+                };
                 let index = *by_unit.entry((holder.clone(), conditional.form, unit)).or_insert(copies.len());
                 if index == copies.len() {
                     copies.push(self.new_copy(holder, at, *origin, &runs));
@@ -339,11 +342,11 @@ fn holders_of<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>) -> 
     let mut holders: Vec<_> = choice.deciders.iter().map(|it| Holder::Test(it.instance, it.sharing)).collect();
     holders.extend(choice.parts.iter().filter(|part| matches!(part, Part::Hoisted(_))).filter_map(holder_of_part));
     if holders.is_empty() {
-        let own = choice
+        let carried = choice
             .site
             .and_then(|site| Some(Origin { place: function.frames.sites.location(site)?, site: Some(site) }));
         let test = choice.conditional.compares.first().and_then(|compare| function.origin_of(compare, choice));
-        let origin = if choice.conditional.form == Form::Branch { test.or(own) } else { own.or(test) };
+        let origin = if choice.conditional.form == Form::Branch { test.or(carried) } else { carried.or(test) };
         holders.extend(origin.map(added_at));
         if let [compare] = choice.conditional.compares[..]
             && function.tests_a_mask(compare)

@@ -12,7 +12,7 @@ use crate::compile::branch::Sharing;
 use crate::compile::conditionals::{self, Conditional};
 use crate::model::{BranchId, FIRST_TAG, Form, Location, Places};
 use crate::syntax::ir::outline::{Item, references, split_result};
-use crate::syntax::ir::{Blocks, ForwardPaths};
+use crate::syntax::ir::{Blocks, ForwardPaths, last_number};
 
 /// A test with no place of its own is looked for through this many of its operands.
 const LONGEST_SEARCH: usize = 6;
@@ -81,6 +81,20 @@ pub struct Decider {
 impl Choice<'_> {
     pub fn tests(&self) -> impl Iterator<Item = Instance> {
         self.parts.iter().filter_map(|part| if let Part::Test(test) = part { Some(*test) } else { None })
+    }
+
+    /// A minimum or the like, which has no compare of its own.
+    pub fn is_intrinsic(&self) -> bool {
+        self.conditional.form == Form::Select && !split_result(self.conditional.instruction).1.starts_with("select ")
+    }
+
+    /// The constants that it compares with.
+    pub fn numbers(&self) -> impl Iterator<Item = i64> {
+        let mut tests = self.conditional.compares.clone();
+        if self.is_intrinsic() {
+            tests.extend(self.conditional.instruction.split(')').next());
+        }
+        tests.into_iter().filter_map(last_number)
     }
 
     fn has_test(&self, instance: Instance) -> bool {

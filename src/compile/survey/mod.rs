@@ -104,18 +104,18 @@ impl Survey {
         let front = &FrontModule::new(SitedModule::new(compiled.front_ir, sites, show_path), sites, places);
         let mut differing = Vec::new();
         let mut runtime_calls = Vec::new();
-        for ([followed, own], [followed_text, own_text]) in codes.iter().zip(compiled.assemblies) {
+        for ([followed, users], [followed_text, own_text]) in codes.iter().zip(compiled.assemblies) {
             let assembly = &SitedAssembly::new(followed_text, followed, sites, show_path);
             let architecture = Architecture::of(&triple);
             let functions = &followed.by_symbol();
             let sources = Sources { architecture, sites, places, front, optimised, assembly, functions, own_text };
-            let own = own.by_symbol();
+            let users = users.by_symbol();
             for function in followed.functions.iter().filter(|function| !is_kernel_body(function.symbol)) {
-                let own = own.get(function.symbol).copied();
+                let users = users.get(function.symbol).copied();
                 let ir = |symbol: &str| in_ir.get(symbol).copied();
                 let merged = function.aliases.iter().filter_map(|alias| Some((*alias, ir(alias)?)));
                 let Found { mut copies, runtime_calls: calls, is_faithful } =
-                    sources.copies_in(function, own, ir(function.symbol), merged.collect());
+                    sources.copies_in(function, users, ir(function.symbol), merged.collect());
                 runtime_calls.extend(calls);
                 if calls_only(function, &in_ir) {
                     let lost = copies.iter_mut().filter(|it| it.copy.origin.is_some() && it.copy.form == Form::None);
@@ -150,7 +150,7 @@ impl<'a> Sources<'_, 'a> {
     fn copies_in(
         &self,
         followed: &FinalFunction<'a>,
-        own: Option<&FinalFunction<'a>>,
+        users: Option<&FinalFunction<'a>>,
         ir: Option<&Item<'a>>,
         merged: Vec<(&str, &Item<'a>)>,
     ) -> Found {
@@ -158,12 +158,12 @@ impl<'a> Sources<'_, 'a> {
         let function = ir.map(|ir| self.function(ir));
         let code = &FinalFlow::new(followed, self.assembly, self.architecture);
         // Line numbers can move registers and swap neighbours.
-        let in_own = own.map(|own| conditionals_of(own, self.architecture)).unwrap_or_default();
+        let in_own = users.map(|users| conditionals_of(users, self.architecture)).unwrap_or_default();
         let [jumps, own_jumps] = [&code.conditionals, &in_own]
             .map(|all| all.iter().filter(|(_, it)| it.form == Form::Branch).collect::<Vec<_>>());
         let mnemonics = [&jumps, &own_jumps].map(|all| all.iter().map(|(_, it)| it.instruction.mnemonic()));
         let [mnemonics, own_mnemonics] = mnemonics;
-        let has_its_jumps = own.is_some() && mnemonics.eq(own_mnemonics);
+        let has_its_jumps = users.is_some() && mnemonics.eq(own_mnemonics);
         let has_its_selects = code.conditionals.len() == in_own.len();
         let own_jumps = own_jumps.iter().map(|(at, jump)| Jump {
             at: *at,

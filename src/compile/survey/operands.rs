@@ -6,7 +6,7 @@ use super::frames::{Frames, FrontSite, Instance};
 use super::function::OptimisedFunction;
 use super::sites::Site;
 use crate::syntax::ir::outline::{references, split_result};
-use crate::syntax::ir::{fields, split_metadata};
+use crate::syntax::ir::{fields, last_number};
 
 /// A test is followed back through this many values.
 const MOST_VALUES: usize = 12;
@@ -32,6 +32,10 @@ impl<'a> Operands<'a> {
     /// LLVM writes `x >= 3` as `x > 2`.
     pub fn has_a_number_of(&self, other: &Self) -> bool {
         self.numbers.iter().any(|number| other.numbers.iter().any(|it| it.abs_diff(*number) <= 1))
+    }
+
+    pub fn numbers(&self) -> &[i64] {
+        &self.numbers
     }
 
     /// `step` gives the operands to go on with, or None for a value that is not computed from others.
@@ -119,9 +123,4 @@ pub fn lost_masks<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) ->
     sites.retain(|site| !function.code_at.contains_key(site));
     sites.sort();
     sites
-}
-
-/// The constant that an instruction ends in.
-pub fn last_number(code: &str) -> Option<i64> {
-    split_metadata(code).0.rsplit([' ', '#']).next()?.parse().ok()
 }

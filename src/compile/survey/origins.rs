@@ -7,12 +7,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frames::Instance;
 use super::function::{Choice, OptimisedFunction};
-use super::operands::last_number;
 use super::sites::{Site, SitedAssembly};
 use crate::compile::conditionals::{self, Conditional};
 use crate::compile::matching::prefer;
 use crate::model::Form;
 use crate::syntax::final_code::{FinalFunction, Instruction};
+use crate::syntax::ir::last_number;
 use crate::syntax::loops::{Flow, reverse_post_order};
 use crate::target::Architecture;
 
@@ -137,6 +137,17 @@ impl Matcher<'_, '_, '_> {
             if conditional.instruction.is_inline {
                 continue;
             }
+            // A jump that stands for a select may leave its location to the compare before it.
+            if site.is_none() && conditional.form == Form::Branch {
+                let block = conditional.instruction.ir_block.and_then(|name| self.block_named.get(name));
+                let compare = conditional.compares.first().and_then(|compare| self.code.sited.site_of(compare));
+                let there = by_site.get(&compare).map_or(&[][..], Vec::as_slice);
+                let is_its_select =
+                    |&it: &usize| choices[it].conditional.form != Form::Branch && Some(&choices[it].block) == block;
+                if !there.is_empty() && there.iter().all(is_its_select) {
+                    site = compare;
+                }
+            }
             let Some(code) = site.and_then(|site| self.function.code_at.get(&site)) else {
                 unplaced.push((at, site));
                 continue;
@@ -192,16 +203,19 @@ impl Matcher<'_, '_, '_> {
         let Some(&first) = candidates.first().filter(|&&first| choices[first].conditional.form != Form::Branch) else {
             return;
         };
-        let Some(number) = jump.compares.first().and_then(|compare| last_number(compare.text)) else { return };
-        let has_it = |choice: &Choice<'_>| {
-            let mut numbers = choice.conditional.compares.iter().filter_map(|it| last_number(it));
-            numbers.any(|other| other.abs_diff(number) <= 1)
-        };
+        // A shift tests a bit, so its number is nothing that a value is compared with.
+        let compare = jump.compares.first().filter(|compare| !compare.mnemonic().starts_with("lsl"));
+        let Some(number) = compare.and_then(|compare| last_number(compare.text)) else { return };
+        let has_it = |choice: &Choice<'_>| choice.numbers().any(|other| other.abs_diff(number) <= 1);
         let is_alike =
             |choice: &Choice<'_>| choice.block == choices[first].block && choice.conditional.form != Form::Branch;
         let fitting: Vec<_> = (0..choices.len()).filter(|&at| is_alike(&choices[at]) && has_it(&choices[at])).collect();
         // Small numbers are everywhere.
-        if number.unsigned_abs() > 1 && !fitting.is_empty() && !candidates.iter().any(|it| fitting.contains(it)) {
+        if number.unsigned_abs() <= 1 || fitting.is_empty() {
+            return;
+        }
+        candidates.retain(|it| fitting.contains(it));
+        if candidates.is_empty() {
             *candidates = fitting;
         }
     }
@@ -260,9 +274,9 @@ impl Matcher<'_, '_, '_> {
             fits_the_place && (choices[*it].conditional.is_multiway || !conditional.is_multiway)
         };
         let block = conditional.instruction.ir_block.and_then(|name| self.block_named.get(name));
-        let own = block.and_then(|&block| self.function.jump_of[block]).filter(fits);
+        let last_of_block = block.and_then(|&block| self.function.jump_of[block]).filter(fits);
         // Some of the jumps that a switch is lowered to get no location.
-        if let Some(switch) = own.filter(|&own| choices[own].conditional.instruction.starts_with("switch ")) {
+        if let Some(switch) = last_of_block.filter(|&it| choices[it].conditional.instruction.starts_with("switch ")) {
             return vec![switch];
         }
         let arm = match conditional.instruction.mnemonic() {
@@ -272,7 +286,7 @@ impl Matcher<'_, '_, '_> {
         };
         let skipped = arm.map(|arm| self.guards_of(arm)).unwrap_or_default();
         let mut candidates = if skipped.is_empty() { self.headed_for(*position) } else { skipped };
-        candidates.extend(own);
+        candidates.extend(last_of_block);
         candidates.retain(fits);
         if conditional.form == Form::Select && site.is_none() {
             candidates.retain(|&it| choices[it].conditional.form != Form::Branch && !self.is_present[it]);

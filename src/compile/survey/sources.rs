@@ -201,8 +201,8 @@ impl<'f, 's, 'a> SourceFinder<'f, 's, 'a> {
             if self.function.choices[origin].site == Some(site) && whole.compares.iter().any(has_no_site) {
                 return None;
             }
-            let mut tests = whole.compares.iter().filter(|test| self.function.module.site_of(test) == Some(site));
-            tests.next().filter(|_| tests.next().is_none()).copied()
+            let tests = whole.compares.iter().filter(|test| self.function.module.site_of(test) == Some(site));
+            if let [&test] = Vec::from_iter(tests)[..] { Some(test) } else { None }
         };
         let is_its_jump =
             |&other: &usize| self.origins[other] == [origin] && self.code.conditionals[other].1.form == Form::Branch;

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constants::is_constant;
 use super::frames::{FrontSite, Instance};
-use super::function::{Choice, OptimisedFunction, Part};
+use super::function::{Choice, Decider, OptimisedFunction, Part};
 use super::operands::{as_written, in_optimised_ir};
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::{equated_constant, has_effect};
@@ -43,6 +43,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
         return;
     }
     let mut takeover = Takeover { effects: effects_in(function), function, gone };
+    takeover.reclaim_intrinsics();
     takeover.settle(Takeover::joined_to_the_test_before);
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, true));
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, false));
@@ -106,6 +107,30 @@ impl<'a> Takeover<'_, '_, 'a> {
             }
             for (choice, sharing) in shares {
                 self.function.choices[choice].share_with(test, sharing);
+            }
+        }
+    }
+
+    /// A minimum that is computed ahead of a test has that test's location. It is of a branch in one of the arms.
+    fn reclaim_intrinsics(&mut self) {
+        for at in 0..self.function.choices.len() {
+            let (choices, frames) = (&self.function.choices, &self.function.frames);
+            let choice = &choices[at];
+            let [Decider { instance: outer, .. }] = choice.deciders[..] else { continue };
+            let has_its_compare =
+                |other: &Choice<'_>| other.block == choice.block && other.tests().any(|it| it == outer);
+            if !choice.is_intrinsic() || !choices.iter().any(has_its_compare) {
+                continue;
+            }
+            let has_its_number = |test: Instance| {
+                let written = as_written(frames, test);
+                choice.numbers().all(|number| written.numbers().iter().any(|it| it.abs_diff(number) <= 1))
+            };
+            let mut tests = self.gone.clone();
+            tests.retain(|&test| has_its_number(test) && self.stands_round(outer, test));
+            if let [test] = tests[..] {
+                self.function.choices[at].deciders = vec![Decider { instance: test, sharing: None }];
+                self.gone.retain(|&other| other != test);
             }
         }
     }
