@@ -27,6 +27,6 @@ pub use hot::{CountedJob, HotBranch, Ranking};
 pub use listing::{Coverage, FileBranches, ListedBranch, merge_headers};
 pub use model_difference::ModelComparison;
 pub use race::Race;
-pub use secrets::{SecretCheck, SecretPatch};
+pub use secrets::SecretCheck;
 pub use secrets_file::{CheckedBuild, SecretsFile};
 pub use tuning::{Activity, Trial, Tuning};

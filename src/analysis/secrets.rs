@@ -1,18 +1,17 @@
 //! Whether any jump of some files depends on a secret, and what would stop that.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::listing::{CheckedCode, FileBranches};
-use crate::compile::remedy::Rewrite;
-use crate::compile::secrets::{Declarations, Leak, SecretVerdict, check};
+use crate::compile::secrets::{Declarations, Leak, PatchSearch, SecretPatch, SecretVerdict, check};
 use crate::compile::{Gap, Story, Unchecked};
 use crate::driver::{Barrier, Compilation};
 use crate::engine::Scope;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
 
-/// The search for a patch stops after this many compiles.
+/// The search for a patch stops after this many barriers for each compile with a leak.
 const MOST_TRIES: usize = 12;
 
 pub struct SecretCheck<'d> {
@@ -20,14 +19,9 @@ pub struct SecretCheck<'d> {
     /// With `--function`, only what lies in that function is reported.
     scope: &'d Scope,
     code: Vec<Arc<CheckedCode>>,
+    /// No patch changes these gaps.
+    unchecked_files: usize,
     pub verdict: SecretVerdict,
-}
-
-/// A patch that the user's own command has compiled.
-pub struct SecretPatch {
-    pub rewrite: Rewrite,
-    pub leaks_before: usize,
-    pub leaks_after: usize,
 }
 
 impl<'d> SecretCheck<'d> {
@@ -44,8 +38,8 @@ impl<'d> SecretCheck<'d> {
                 code.push(part.clone());
             }
         }
-        let mut check = Self { declarations, scope, code, verdict: SecretVerdict::default() };
-        check.verdict = check.verdict_with(None)?;
+        let mut check = Self { declarations, scope, code, unchecked_files: 0, verdict: SecretVerdict::default() };
+        check.verdict = check.verdict_with(&BTreeMap::new())?;
         let mut gaps = check.verdict.unchecked.clone();
         for file in files {
             let units: Vec<_> = (0..check.code.len())
@@ -56,6 +50,7 @@ impl<'d> SecretCheck<'d> {
                 matches!(it.gap, Gap::OtherCompiler(_) | Gap::LinkTimeOptimisation | Gap::OutsideBuild)
             };
             file.unchecked.retain(|it| is_reached && is_of_the_file(it));
+            check.unchecked_files += file.unchecked.len();
             file.unchecked.extend(gaps.extract_if(.., |(unit, _)| units.contains(unit)).map(|(_, gap)| gap));
             for copy in file.branches.iter_mut().flat_map(|it| &mut it.branch.copies) {
                 let secrets: BTreeSet<_> =
@@ -66,12 +61,12 @@ impl<'d> SecretCheck<'d> {
         Ok(check)
     }
 
-    /// With one of the compiles in place of the user's own.
-    fn verdict_with(&self, patched: Option<(usize, &Compilation)>) -> Result<SecretVerdict, Diagnostic> {
-        let mut units: Vec<_> =
-            self.code.iter().map(|it| it.compilation.for_secrets(it.only_functions.as_ref())).collect();
-        if let Some((at, compilation)) = patched {
-            units[at] = compilation.for_secrets(self.code[at].only_functions.as_ref());
+    /// With patched compiles in place of some of the user's own.
+    fn verdict_with(&self, patched: &BTreeMap<usize, Compilation>) -> Result<SecretVerdict, Diagnostic> {
+        let mut units = Vec::new();
+        for (at, code) in self.code.iter().enumerate() {
+            let compilation = patched.get(&at).unwrap_or(&code.compilation);
+            units.push(compilation.for_secrets(code.only_functions.as_ref()));
         }
         let mut verdict = check(&units, self.declarations)?;
         if self.scope.function.is_some() {
@@ -95,40 +90,66 @@ impl<'d> SecretCheck<'d> {
 
     /// Of the copies that have the leak's jumps. None for a call, and where the story would be that of a public test.
     pub fn story(&self, leak: &Leak, cancel: &Cancel) -> Result<Option<Story>, Diagnostic> {
-        let Some(branch) = leak.branch.filter(|_| !leak.is_moved) else { return Ok(None) };
+        let Some(branch) = leak.branch else { return Ok(None) };
+        if leak.is_moved {
+            return Ok(None);
+        }
         let scope = Scope { pass: None, function: Some(leak.symbol.to_string()) };
         let mut story = self.compilation_of(leak).stories(&[branch], &scope, cancel)?.remove(0);
         story.copies.retain(|it| it.copy.symbol == leak.symbol && it.copy.jumps.iter().any(|jump| leak.has_jump(jump)));
         Ok(Some(story))
     }
 
-    /// Barriers in one file, each of which takes some leak away. None if none does.
-    pub fn patch(&self, cancel: &Cancel) -> Result<Option<SecretPatch>, Diagnostic> {
-        let count = |verdict: &SecretVerdict| verdict.leaks.iter().map(|leak| leak.jumps.len().max(1)).sum::<usize>();
-        let Some(first) = self.verdict.leaks.first() else { return Ok(None) };
-        let (unit, compilation) = (first.unit, self.compilation_of(first));
+    /// Barriers in one file, each of which takes some leak away.
+    pub fn patch(&self, cancel: &Cancel) -> Result<PatchSearch, Diagnostic> {
+        let leaks_before = self.verdict.leak_count();
         let mut best: Option<(Barrier, SecretPatch)> = None;
-        let mut tries = 0;
-        for leak in self.verdict.leaks.iter().filter(|leak| leak.unit == unit) {
-            for barrier in compilation.barriers_for(leak, cancel)? {
-                let leaks = best.as_ref().map_or(count(&self.verdict), |(_, patch)| patch.leaks_after);
-                if leaks == 0 || tries == MOST_TRIES {
-                    return Ok(best.map(|(_, patch)| patch));
-                }
-                let Some(barrier) = best.as_ref().map_or(Some(barrier.clone()), |(kept, _)| kept.with(&barrier)) else {
-                    continue;
-                };
-                tries += 1;
-                let Some((patched, rewrite)) = compilation.with_barrier(&barrier, cancel)? else { continue };
-                let verdict = self.verdict_with(Some((unit, &patched)))?;
-                if count(&verdict) < leaks && verdict.unchecked.len() <= self.verdict.unchecked.len() {
-                    let patch =
-                        SecretPatch { rewrite, leaks_before: count(&self.verdict), leaks_after: count(&verdict) };
+        let mut tries = vec![0; self.code.len()];
+        for leak in &self.verdict.leaks {
+            let leaks_left = best.as_ref().map_or(leaks_before, |(_, patch)| patch.leaks_after);
+            if leaks_left == 0 || tries[leak.unit] == MOST_TRIES {
+                continue;
+            }
+            let compilation = self.compilation_of(leak);
+            let mut barriers = compilation.barriers_for(leak, cancel)?;
+            if let Some((kept, _)) = &best {
+                barriers = barriers.iter().filter_map(|barrier| kept.with(barrier)).collect();
+            }
+            for barrier in barriers.into_iter().take(MOST_TRIES - tries[leak.unit]) {
+                tries[leak.unit] += 1;
+                let Some(verdict) = self.verdict_with_barrier(&barrier, leak.unit, cancel)? else { continue };
+                if verdict.leak_count() < leaks_left && verdict.unchecked.len() <= self.verdict.unchecked.len() {
+                    let patch = SecretPatch {
+                        rewrite: compilation.rewrite_for(&barrier),
+                        leaks_before,
+                        leaks_after: verdict.leak_count(),
+                        unchecked_after: verdict.unchecked.len() + self.unchecked_files,
+                    };
                     best = Some((barrier, patch));
                     break;
                 }
             }
         }
-        Ok(best.map(|(_, patch)| patch))
+        Ok(match best {
+            Some((_, patch)) => PatchSearch::Found(patch),
+            None => PatchSearch::Failed { tries: tries.iter().sum() },
+        })
+    }
+
+    /// A patch of a header changes every compile that reads it. None if one of those does not take it.
+    fn verdict_with_barrier(
+        &self,
+        barrier: &Barrier,
+        unit: usize,
+        cancel: &Cancel,
+    ) -> Result<Option<SecretVerdict>, Diagnostic> {
+        let mut patched = BTreeMap::new();
+        for (at, code) in self.code.iter().enumerate() {
+            if at == unit || code.compilation.reads_the_file_of(barrier) {
+                let Some(compilation) = code.compilation.with_barrier(barrier, cancel)? else { return Ok(None) };
+                patched.insert(at, compilation);
+            }
+        }
+        self.verdict_with(&patched).map(Some)
     }
 }

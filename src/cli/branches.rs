@@ -12,6 +12,7 @@ use super::shared::{Format, Options, Status, inputs, output};
 use crate::analysis::{
     Baseline, BaselineChange, ChangeKind, Check, Coverage, FileBranches, Findings, ListedBranch, merge_headers,
 };
+use crate::compile::secrets::PatchSearch;
 use crate::driver::{CompileDepth, CompileJob, Project, Request};
 use crate::project::{is_same, name_of};
 use crate::render::branches::{address_lines, list_heading, tally, unchecked_line};
@@ -86,8 +87,10 @@ fn check_secrets(branches: &Branches, request: &Request) -> Result<Status, Diagn
         let story = |at: usize| explanation.stories.get(at).and_then(Option::as_ref);
         let leaks: Vec<_> =
             checked.check.verdict.leaks.iter().enumerate().map(|(at, leak)| JsonLeak::new(leak, story(at))).collect();
-        let patch = explanation.patch.as_ref().and_then(Option::as_ref);
-        let remedy = patch.map(|patch| JsonSecretPatch::new(&patch.rewrite, patch.leaks_after));
+        let remedy = match &explanation.patch {
+            Some(PatchSearch::Found(patch)) => Some(JsonSecretPatch::new(patch)),
+            Some(PatchSearch::Failed { .. }) | None => None,
+        };
         output::emit_lines([leaks::report(&files, &leaks, remedy.as_ref())])?;
     } else {
         output::emit_painted(checked.text(&explanation))?;

@@ -8,6 +8,7 @@ use super::compiler::Compiler;
 use crate::compile::remedy::{Experiment, Rewrite, barriers_at};
 use crate::compile::secrets::{Leak, Unit};
 use crate::model::Symbol;
+use crate::project::is_same;
 use crate::syntax::source::{Macros, SourceFile};
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
@@ -63,7 +64,10 @@ impl Compilation {
     pub fn barriers_for(&self, leak: &Leak, cancel: &Cancel) -> Result<Vec<Barrier>, Diagnostic> {
         let mut barriers = Vec::<Barrier>::new();
         for place in [&leak.place].into_iter().chain(leak.way.iter().rev()) {
-            let Some(file) = self.file(&place.path).filter(|_| self.paths.is_own(&place.path)) else { continue };
+            if !self.paths.is_own(&place.path) {
+                continue;
+            }
+            let Some(file) = self.file(&place.path) else { continue };
             let function = self.survey().functions_around(place).first().copied().unwrap_or(&leak.symbol);
             let home = self.compiler_of(function, &place.path, cancel)?.map(Arc::new);
             let inputs = home
@@ -86,15 +90,23 @@ impl Compilation {
         Ok(barriers)
     }
 
+    pub fn reads_the_file_of(&self, barrier: &Barrier) -> bool {
+        let path = self.paths.compiled(barrier.file.source.name());
+        self.compile_inputs.sources.iter().any(|source| is_same(source, &path))
+    }
+
+    pub fn rewrite_for(&self, barrier: &Barrier) -> Rewrite {
+        self.rewrite_of(&barrier.file.source, &barrier.experiment.edits)
+    }
+
     /// None if the compiler refuses the patch, or if it may change what the program computes.
-    pub fn with_barrier(&self, barrier: &Barrier, cancel: &Cancel) -> Result<Option<(Self, Rewrite)>, Diagnostic> {
+    pub fn with_barrier(&self, barrier: &Barrier, cancel: &Cancel) -> Result<Option<Self>, Diagnostic> {
         let Barrier { file, experiment, home } = barrier;
         let compile = || {
             if self.objection_to_the_patch(experiment, &file.source, home.as_deref(), cancel)?.is_some() {
                 return Ok(None);
             }
-            let patched = self.varied(&[], Some(self.overlay_of(&file.source, &experiment.edits)?), cancel)?;
-            Ok::<_, Diagnostic>(Some((patched, self.rewrite_of(&file.source, &experiment.edits))))
+            self.varied(&[], Some(self.overlay_of(&file.source, &experiment.edits)?), cancel).map(Some)
         };
         match compile() {
             Err(error) if error.is_of_a_tool() => Ok(None),

@@ -9,8 +9,7 @@ use super::names::{file_name, short_name};
 use super::paint::{STRONG, hang, paint, style_of};
 use super::reasons::all_reasons;
 use crate::compile::Story;
-use crate::compile::remedy::Rewrite;
-use crate::compile::secrets::Leak;
+use crate::compile::secrets::{Leak, PatchSearch, SecretPatch};
 use crate::model::{Form, Location};
 use crate::syntax::source::OpenFile;
 use crate::text::{plural, printable};
@@ -71,20 +70,32 @@ pub fn leak(leak: &Leak, story: Option<&Story>, open: OpenFile<'_>, columns: usi
     [vec![heading(leak)], way_lines(leak, open), passes].concat()
 }
 
-pub fn patch(rewrite: &Rewrite, leaks_before: usize, leaks_after: usize, columns: usize) -> Vec<String> {
+pub fn patch_search(search: &PatchSearch, columns: usize) -> Vec<String> {
+    let outcome = match search {
+        PatchSearch::Found(found) => return patch(found, columns),
+        PatchSearch::Failed { tries: 0 } => "No place for a barrier was found".into(),
+        PatchSearch::Failed { tries } => format!("Tried {}, in vain", plural(*tries, "barrier")),
+    };
+    vec![advice_line(&format!("{outcome}. Compute the value with masks, or declare what is public."), columns)]
+}
+
+fn patch(patch: &SecretPatch, columns: usize) -> Vec<String> {
+    let SecretPatch { rewrite, leaks_before, leaks_after, unchecked_after } = patch;
     let mut steps: Vec<_> =
         rewrite.lines.iter().map(|(line, text)| format!("Write at {}:{line}: {}", rewrite.path, text.trim())).collect();
-    steps.push(match leaks_after {
-        0 => "Compiled so, no jump depends on a secret.".into(),
-        _ => format!("Compiled so, {leaks_after} of the {leaks_before} leaks remain."),
+    steps.push(match (leaks_after, unchecked_after) {
+        (0, 0) => "Compiled so, no jump depends on a secret.".into(),
+        (0, _) => {
+            format!("Compiled so, no leak is left in the code that was seen; {} unchecked.", are(*unchecked_after))
+        }
+        _ => format!("Compiled so, of the {leaks_before} leaks {} left.", are(*leaks_after)),
     });
     let later = steps[1..].iter().map(|step| hang(&" ".repeat(11), &printable(step), columns));
     [advice_line(&steps[0], columns)].into_iter().chain(later).collect()
 }
 
-pub fn no_patch(columns: usize) -> String {
-    let text = "No barrier on a variable takes a leak away. Compute the value with masks, or declare what is public.";
-    advice_line(text, columns)
+fn are(count: usize) -> String {
+    if count == 1 { "1 is".into() } else { format!("{count} are") }
 }
 
 /// "1 jump depends on a secret; 9 are public; nothing is unchecked"
@@ -99,7 +110,6 @@ pub fn summary(leaks: &[Leak], all_jumps: usize, unchecked: usize) -> String {
     };
     let verb = if jumps + calls > 1 { "depend" } else { "depends" };
     let others = all_jumps.saturating_sub(jumps);
-    let are = |count: usize| if count == 1 { "1 is".to_string() } else { format!("{count} are") };
     match unchecked {
         0 => format!("{subject} {verb} on a secret; {} public; nothing is unchecked", are(others)),
         _ => format!("of the code that was seen, {subject} {verb} on a secret; {} unchecked", are(unchecked)),
@@ -143,8 +153,8 @@ pub struct JsonSecretPatch {
 }
 
 impl JsonSecretPatch {
-    pub fn new(rewrite: &Rewrite, leaks_left: usize) -> Self {
-        Self { patch: JsonPatch::new(Some(rewrite)), leaks_left }
+    pub fn new(patch: &SecretPatch) -> Self {
+        Self { patch: JsonPatch::new(Some(&patch.rewrite)), leaks_left: patch.leaks_after }
     }
 }
 

@@ -113,9 +113,56 @@ __attribute__((weak)) void hook(int x) {} void hooked(int key) { hook(key); }
     let on_thumb = "b.c --secret=divided:key -- -O2 --target=thumbv6m-none-eabi";
     assert_eq!(findings(&sandbox, on_thumb), "runtime-call");
     assert_eq!(findings(&sandbox, &on_thumb.replace(" -- ", " --safe=__aeabi_uidiv -- ")), "");
-    for wrong in ["nowhere:key", "keep:lock", "keep:*key"] {
-        check(&sandbox, &format!("a.c --secret={wrong}")).refused();
+    for (wrong, cause) in [
+        ("nowhere:key", "nowhere"),
+        ("keep:lock", "`keep` has no parameter `lock`"),
+        ("keep:*key", "`key` is no pointer"),
+        ("keep:key --public=a.c:2", "a.c:2: this line is declared public, and has no code"),
+    ] {
+        let error = check(&sandbox, &format!("a.c --secret={wrong}")).refused();
+        assert!(error.contains(cause), "{error}");
     }
+    let picked = check(&sandbox, "a.c --secret=picked:key -- -O2 --target=x86_64-linux-gnu");
+    assert!(picked.stdout.contains("the target of a call depends on the secret"), "{picked:?}");
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_search_for_a_patch_says_just_what_it_has_shown() {
+    let sandbox = Sandbox::with("mix.c", MIX);
+    sandbox.write("calls.c", "void a(void), b(void);\nvoid f(int s) {\n  if (s) a(); else b();\n  a();\n}\n");
+    sandbox.write("loaded.c", "void a(void);\nvoid f(int *s) { if (*s) a(); }\n");
+    sandbox.write("handed.c", format!("void other(unsigned);\n{}", MIX.replace("& 1);", "& 1); other(choice);")));
+    let says = |options: &str, sentence: &str| {
+        let ran = check(&sandbox, &format!("{options} -- -O3 --target=x86_64-linux-gnu"));
+        let words: Vec<_> = ran.stdout.split_whitespace().chain(ran.stderr.split_whitespace()).collect();
+        assert!(words.join(" ").contains(sentence), "{ran:?}");
+    };
+    says("loaded.c --secret=f:*s", "No place for a barrier was found.");
+    says("calls.c --secret=f:s", "Tried 1 barrier, in vain.");
+    says("calls.c mix.c --secret=f:s --secret=mix:choice", "Compiled so, of the 2 leaks 1 is left.");
+    says("handed.c --secret=mix:choice", "no leak is left in the code that was seen; 1 is unchecked.");
+    says("handed.c --secret=mix:choice", "of the code that was seen, 1 jump depends on a secret; 1 is unchecked");
+
+    sandbox.write("mix.h", format!("static inline {MIX}"));
+    for name in ["one", "two"] {
+        let code = format!("void {name}(unsigned *p, unsigned *q, int n, unsigned key) {{ mix(p, q, n, key); }}");
+        sandbox.write(&format!("{name}.c"), format!("#include \"mix.h\"\n{code}\n"));
+    }
+    says("one.c two.c --secret=one:key --secret=two:key", "Compiled so, no jump depends on a secret.");
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_secret_that_cannot_be_told_apart_in_an_inlined_copy_fails_the_check() {
+    let code = "void act(int);\nstatic void use(int key, int n) { for (int i = 0; i < n; i++) act(key ? 1 : 2); }\n\
+        void outer(int a, int n) { use(a, n); }\n";
+    let sandbox = Sandbox::with("a.c", code);
+    assert_eq!(findings(&sandbox, "a.c --secret=use:key -- -O3 --target=x86_64-linux-gnu"), "lost-secret");
+    assert_eq!(
+        findings(&sandbox, "a.c --secret=use:key --secret=outer:a --safe=act -- -O3 --target=x86_64-linux-gnu"),
+        ""
+    );
 }
 
 #[test]
@@ -200,6 +247,8 @@ fn rust_gets_a_patch_with_black_box() {
     let leaking = within(&sandbox, &["branches", "lib.rs", "--secret=mix:choice", "--", "-O"]);
     assert!(leaking.stdout.contains("let mask = core::hint::black_box((choice & 1).wrapping_neg());"), "{leaking:?}");
     assert!(leaking.stdout.contains("no jump depends on a secret"), "{leaking:?}");
+    // The jump has the place of the loop's test, which is written in the standard library.
+    assert!(leaking.stdout.starts_with("lib.rs:4:") && !leaking.stdout.contains("macros.rs"), "{leaking:?}");
     within(&sandbox, &["branches", "lib.rs", "--secret=sum:*key", "--", "-O"]).ok();
 }
 

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use super::side_by_side::side_by_side;
 use super::{Status, inputs, output};
-use crate::analysis::{Coverage, FileBranches, SecretCheck, SecretPatch};
+use crate::analysis::{Coverage, FileBranches, SecretCheck};
+use crate::compile::secrets::PatchSearch;
 use crate::compile::{Gap, Story, Unchecked};
 use crate::driver::{CompileJob, Project, Request};
 use crate::engine::Scope;
@@ -31,7 +32,7 @@ pub struct Explanation {
     /// Of the first leaks.
     pub stories: Vec<Option<Story>>,
     /// None where none was looked for.
-    pub patch: Option<Option<SecretPatch>>,
+    pub patch: Option<PatchSearch>,
 }
 
 impl<'r> Checked<'r> {
@@ -99,12 +100,8 @@ impl<'r> Checked<'r> {
                 vec![leaks::heading(leak)]
             });
         }
-        match &explanation.patch {
-            Some(Some(patch)) => {
-                lines.extend(leaks::patch(&patch.rewrite, patch.leaks_before, patch.leaks_after, columns))
-            }
-            Some(None) => lines.push(leaks::no_patch(columns)),
-            None => {}
+        if let Some(search) = &explanation.patch {
+            lines.extend(leaks::patch_search(search, columns));
         }
         lines.extend(self.unchecked().map(unchecked_line));
         lines

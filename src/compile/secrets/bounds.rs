@@ -38,7 +38,10 @@ impl<'a> Bounds<'_, 'a> {
         if let Ok(number) = value.parse() {
             return Interval::point(number);
         }
-        let Some(code) = self.code_of(value).filter(|_| depth > 0) else { return Interval::ANY };
+        if depth == 0 {
+            return Interval::ANY;
+        }
+        let Some(code) = self.code_of(value) else { return Interval::ANY };
         let (_, kind, operands) = split_type(code);
         let Some(bits) = kind.strip_prefix('i').and_then(|bits| bits.parse().ok()) else { return Interval::ANY };
         let nth = |at: usize| self.within(fields(operands).nth(at).unwrap_or(""), depth - 1);

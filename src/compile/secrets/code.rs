@@ -241,7 +241,9 @@ impl<'a> Reader<'_, 'a> {
     /// The one that a field ends in.
     fn operand(&mut self, field: &'a str) -> Value {
         let last = name_in(field);
-        if let Some(&value) = self.values.get(last).filter(|_| !last.is_empty()) {
+        if !last.is_empty()
+            && let Some(&value) = self.values.get(last)
+        {
             return value;
         }
         let Some(name) = references(last).find(|name| name.starts_with('@')) else { return self.first_constant };

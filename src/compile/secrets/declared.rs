@@ -208,7 +208,8 @@ impl Declared {
             if !self.public_lines.is_empty() && module.places(text).any(is_public_line) && !code.joins_tests(value) {
                 facts.public.insert(value);
             }
-            if let Some(callee) = code.callee(value).filter(|_| !self.public_results.is_empty())
+            if !self.public_results.is_empty()
+                && let Some(callee) = code.callee(value)
                 && has_public_result(&Spellings::of(&callee))
             {
                 facts.public_results.insert(value);

@@ -13,6 +13,7 @@ mod interval;
 mod memory;
 mod module;
 mod names;
+mod patch;
 mod pointers;
 mod program;
 mod sinks;
@@ -22,4 +23,5 @@ mod verdict;
 
 pub use declaration::{Declarations, Named, Public};
 pub use module::Unit;
+pub use patch::{PatchSearch, SecretPatch};
 pub use verdict::{Leak, SecretVerdict, check};

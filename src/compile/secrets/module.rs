@@ -56,8 +56,8 @@ impl<'a> IrModule<'a> {
     /// Its own location, and then those of the calls that inlined it.
     fn locations(&self, instruction: &str) -> impl Iterator<Item = &'a str> {
         let outline = &self.outline;
-        let own = attached_location(instruction).and_then(|reference| outline.node(reference));
-        std::iter::successors(own, move |inner| outline.linked(inner, "inlinedAt")).take(DEEPEST_INLINING)
+        let attached = attached_location(instruction).and_then(|reference| outline.node(reference));
+        std::iter::successors(attached, move |inner| outline.linked(inner, "inlinedAt")).take(DEEPEST_INLINING)
     }
 
     /// With their tags.

@@ -43,11 +43,16 @@ pub struct SecretVerdict {
 
 impl Leak {
     pub fn has_jump(&self, jump: &Jump) -> bool {
-        self.jumps.iter().any(|own| own.at == jump.at)
+        self.jumps.iter().any(|leaking| leaking.at == jump.at)
     }
 }
 
 impl SecretVerdict {
+    /// Each jump and each call counts once.
+    pub fn leak_count(&self) -> usize {
+        self.leaks.iter().map(|leak| leak.jumps.len().max(1)).sum()
+    }
+
     pub fn secrets_of(&self, unit: usize, copy: &BranchCopy) -> Vec<String> {
         let has_its_jump = |leak: &&Leak| copy.jumps.iter().any(|jump| leak.has_jump(jump));
         let leaks =
@@ -189,7 +194,7 @@ impl<'a> Checker<'a> {
             let Spread { reached, order, .. } = spread;
             let mut first_on = BTreeMap::new();
             for point in order {
-                if let Some(Location { path, line, .. }) = self.place_of(point, |_| true) {
+                if let Some(Location { path, line, .. }) = self.place_of(point) {
                     first_on.entry((path, line)).or_insert(point);
                 }
             }
@@ -203,7 +208,7 @@ impl<'a> Checker<'a> {
                 }
                 let survey = self.program.units[leak.unit].survey;
                 let function = survey.functions_around(&leak.place);
-                let lines = first_on.values().filter_map(|&point| self.place_of(point, |_| true));
+                let lines = first_on.values().filter_map(|&point| self.place_of(point));
                 let mut lines: Vec<_> = lines.filter(|line| survey.functions_around(line) == function).collect();
                 if let Some(&first) = lines.first().and_then(|it| first_on.get(&(it.path.clone(), it.line))) {
                     leak.way = self.lines_of(&way_to(&reached, first));
@@ -214,12 +219,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The innermost of its places whose file is wanted, or else the outermost.
-    fn place_of(&mut self, (id, node): Point, is_wanted: impl Fn(&str) -> bool) -> Option<Location> {
+    /// The innermost of its places in the user's own files, or else the outermost.
+    fn place_of(&mut self, (id, node): Point) -> Option<Location> {
+        let is_own = &self.program.units[self.unit_of(id)].is_own;
         let function = self.program.function(id);
         let places: Vec<_> =
             self.program.modules[id.0].places(function.code.texts[function.graph.owners[node]?]).collect();
-        let place = places.iter().find(|place| is_wanted(&place.path)).or(places.last())?;
+        let place = places.iter().find(|place| is_own(&place.path)).or(places.last())?;
         self.program.units[self.unit_of(id)].survey.untagged(&self.places[self.unit_of(id)], place.clone())
     }
 
@@ -237,10 +243,7 @@ impl<'a> Checker<'a> {
         {
             lines.push(self.start_of(id));
         }
-        for &point in way {
-            let unit = &self.program.units[self.unit_of(point.0)];
-            lines.extend(self.place_of(point, &unit.is_own));
-        }
+        lines.extend(way.iter().filter_map(|&point| self.place_of(point)));
         lines.dedup();
         lines
     }
@@ -255,18 +258,25 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A jump that several branches share stands under the one that the secret comes through.
-    fn owner_of(&self, id: FunctionId, at: usize, way: &[Location]) -> Option<(BranchId, Jump)> {
-        let (survey, symbol) = (self.program.units[self.unit_of(id)].survey, self.program.item(id).symbol());
+    /// A jump that several branches share stands under the one that the secret comes through. A library's branch stands
+    /// at the user's call.
+    fn owner_of(&self, id: FunctionId, at: usize, way: &[Location]) -> Option<(Location, (BranchId, Jump))> {
+        let (Unit { survey, is_own, .. }, symbol) =
+            (&self.program.units[self.unit_of(id)], self.program.item(id).symbol());
         let mut owners = Vec::new();
         for branch in survey.ids() {
             for copy in survey.branch(branch).copies.iter().filter(|copy| copy.symbol.as_str() == symbol) {
                 let Some(jump) = copy.jumps.iter().find(|jump| jump.at == at) else { continue };
-                let is_on_the_way = way.iter().any(|place| place.has_line_of(&survey.branch(branch).location));
-                owners.push(((!is_on_the_way, copy.sharing.is_some()), branch, jump));
+                let written = &survey.branch(branch).location;
+                let place = [written].into_iter().chain(&copy.calls).find(|it| is_own(&it.path)).unwrap_or(written);
+                let is_on_the_way = way.iter().any(|step| step.has_line_of(place));
+                owners.push(((!is_on_the_way, copy.sharing.is_some()), place, branch, jump));
             }
         }
-        owners.into_iter().min_by_key(|owner| owner.0).map(|(_, branch, jump)| (branch, jump.clone()))
+        owners
+            .into_iter()
+            .min_by_key(|owner| owner.0)
+            .map(|(_, place, branch, jump)| (place.clone(), (branch, jump.clone())))
     }
 
     fn add_leak(
@@ -278,11 +288,9 @@ impl<'a> Checker<'a> {
         is_through_memory: bool,
     ) {
         let (unit, symbol) = (self.unit_of(id), Symbol::from(self.program.item(id).symbol()));
-        let (branch, jump) = jump.and_then(|at| self.owner_of(id, at, &way)).unzip();
-        let place = match branch {
-            Some(branch) => self.program.units[unit].survey.branch(branch).location.clone(),
-            None => way.last().cloned().unwrap_or_else(|| self.start_of(id)),
-        };
+        let (place, owner) = jump.and_then(|at| self.owner_of(id, at, &way)).unzip();
+        let (branch, jump) = owner.unzip();
+        let place = place.or(way.last().cloned()).unwrap_or_else(|| self.start_of(id));
         let leaks = &mut self.verdict.leaks;
         let is_it = |leak: &Leak| {
             let has_the_jump = jump.as_ref().is_some_and(|jump| leak.jumps.contains(jump));
