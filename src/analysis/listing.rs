@@ -114,8 +114,8 @@ impl FileBranches {
             let symbols = entry.branch.defined_in.iter().chain(entry.branch.copies.iter().map(|copy| &copy.symbol));
             let mut its_homes =
                 symbols.filter_map(|symbol| homes.get(symbol.as_str()).or(homes.get(base_name(symbol))));
-            let own = units.iter().position(|unit| unit.path == entry.branch.location.path);
-            files[own.or(its_homes.next().copied()).unwrap_or(0)].branches.push(entry);
+            let written_in = units.iter().position(|unit| unit.path == entry.branch.location.path);
+            files[written_in.or(its_homes.next().copied()).unwrap_or(0)].branches.push(entry);
         }
         for gap in unchecked {
             files[units.iter().position(|unit| unit.path == gap.path).unwrap_or(0)].unchecked.push(gap);

@@ -17,8 +17,9 @@ const MOST_CANDIDATES: usize = 14;
 const PROMISING: f64 = 0.97;
 const MOST_COMBINED: usize = 4;
 
-/// A library cannot rely on flags, so a patch alone wins unless it is slower by this factor.
-const PATCHES_LEAD: f64 = 1.04;
+/// A library cannot rely on flags, so a patch alone wins unless it is slower by this factor. So do flags for the whole
+/// build over those for one file, which take more to set up.
+const LEAD: f64 = 1.04;
 
 /// Of the time that is left: the share for one stage, and the least and the most rounds that it has.
 const SCREENING: (f64, usize, usize) = (0.35, 2, 7);
@@ -53,15 +54,20 @@ impl Trial {
     }
 
     pub fn row(&self) -> TrialRow {
-        let Candidate { tweaks, caveats, build_tool, .. } = self.candidate.clone();
+        let Candidate { tweaks, caveats, build_tool, only_for, .. } = self.candidate.clone();
         let (rewrites, flags) = (self.candidate.rewrites(), self.candidate.flags());
-        TrialRow { tweaks, rewrites, flags, caveats, build_tool, result: self.result.clone() }
+        let only_for = only_for.map(|file| file.shown);
+        TrialRow { tweaks, rewrites, flags, only_for, caveats, build_tool, result: self.result.clone() }
     }
 
     /// The least is the best.
     fn score(&self) -> Option<f64> {
         let ratio = self.timing()?.ratio;
-        Some(if self.candidate.flags().is_empty() { ratio / PATCHES_LEAD } else { ratio })
+        Some(match self.candidate.only_for {
+            Some(_) => ratio * LEAD,
+            None if self.candidate.flags().is_empty() => ratio / LEAD,
+            None => ratio,
+        })
     }
 }
 
@@ -91,7 +97,9 @@ impl<'a> Tuning<'a> {
         let patches = candidates.iter().take_while(|candidate| candidate.has_a_patch()).count();
         candidates.splice(patches.min(MOST_CANDIDATES / 2)..patches.min(MOST_CANDIDATES / 2), general.clone());
         self.try_all(candidates, tools)?;
-        self.try_all(self.combinations(general.first()), tools)?;
+        let mut further = self.combinations(general.first());
+        further.extend(self.best_flags().and_then(|flags| first.analysis.compilation.for_this_file(flags)));
+        self.try_all(further, tools)?;
         self.confirm()
     }
 
@@ -103,6 +111,13 @@ impl<'a> Tuning<'a> {
             self.trials[one].score().partial_cmp(&self.trials[other].score()).expect("times are numbers")
         });
         promising
+    }
+
+    /// They may gain in the costliest branch's file, and lose as much in others.
+    fn best_flags(&self) -> Option<&Candidate> {
+        let with_flags = self.trials.iter().filter(|trial| !trial.candidate.flags().is_empty());
+        let timed = with_flags.filter_map(|trial| Some((trial.timing()?.ratio, &trial.candidate)));
+        timed.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, candidate)| candidate)
     }
 
     /// `switch` keeps the back end from undoing the select that a patch has made.

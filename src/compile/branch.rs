@@ -243,8 +243,8 @@ impl BranchCopy {
     }
 
     pub fn addresses(&self) -> impl Iterator<Item = u64> {
-        let own = if self.jumps.is_empty() { self.address } else { None };
-        self.jumps.iter().filter_map(|jump| jump.address).chain(own)
+        let of_a_select = if self.jumps.is_empty() { self.address } else { None };
+        self.jumps.iter().filter_map(|jump| jump.address).chain(of_a_select)
     }
 
     pub fn is_masked(&self) -> bool {

@@ -1,13 +1,19 @@
 //! Putting a function that was changed at some stage in the place of its namesake in a whole module.
 
-use rustc_hash::FxHashSet;
+use std::borrow::Cow;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::modules::quoted;
 use crate::syntax::debug_info::{leading_number, node_number};
-use crate::syntax::ir::outline::{Item, Kind, Outline, instructions, references, rename_references};
+use crate::syntax::ir::outline::{Item, Kind, Outline, instructions, names_a_type, references, rename_references};
 use crate::syntax::ir::{fields, inside, split_metadata, split_type};
 
 /// The optimiser gives local functions this convention, and the module that takes the graft may not have it yet.
 const FAST_CALLS: &str = "fastcc ";
+
+/// It stands between the name of a function and the number of a copy of it.
+const COPY: &str = ".reshaped.";
 
 /// The result's type and the parameters' types.
 fn types<'a>(function: &Item<'a>) -> Vec<&'a str> {
@@ -21,15 +27,39 @@ pub fn fits(module: &str, donor: &str) -> bool {
     let module = Outline::new(module);
     let donor = Outline::new(donor);
     let item_fits = |item: &Item<'_>| match (item.kind, module.get(item.name)) {
-        (Kind::Function, Some(_)) if item.is_local() && returns_nothing_useful(item) => false,
-        (Kind::Function | Kind::Declaration, Some(namesake)) if namesake.kind == Kind::Function => {
-            types(namesake) == types(item)
-        }
+        (Kind::Function | Kind::Declaration, Some(namesake)) => !is_reshaped(item, namesake),
         (Kind::Global, Some(namesake)) if item.is_local() => is_constant(item) || contents(item) == contents(namesake),
         (Kind::Global, None) => !item.is_local() || is_constant(item),
         _ => true,
     };
     donor.items.iter().all(item_fits)
+}
+
+fn is_reshaped(function: &Item<'_>, namesake: &Item<'_>) -> bool {
+    let has_lost_its_result =
+        function.kind == Kind::Function && function.is_local() && returns_nothing_useful(function);
+    has_lost_its_result || namesake.kind == Kind::Function && types(namesake) != types(function)
+}
+
+/// The part of `donor` for `symbol`, with a copy of each local function that has another shape in `module`.
+pub fn with_copies_of_callees(module: &str, donor: &str, symbol: &str) -> Option<String> {
+    let (module, reshaped) = (Outline::new(module), Outline::new(donor));
+    let mut names = FxHashMap::default();
+    for callee in reshaped.functions().filter(|callee| callee.is_local() && callee.symbol() != symbol) {
+        if module.get(callee.name).is_some_and(|namesake| is_reshaped(callee, namesake)) {
+            let mut free = (1..).map(|number| quoted(&format!("{}{COPY}{number}", callee.symbol())));
+            names.insert(callee.name, free.find(|name| module.get(name).is_none())?);
+        }
+    }
+    slice_with_copies(&rename_references(donor, |name| names.get(name).cloned()), symbol)
+}
+
+/// What a graft of `symbol` needs of `module`. None if it lacks the function.
+pub fn slice_with_copies(module: &str, symbol: &str) -> Option<String> {
+    let module = Outline::new(module);
+    let function = module.position(module.function(symbol)?.name)?;
+    let is_a_copy = |at: &usize| module.items[*at].kind == Kind::Function && module.items[*at].name.contains(COPY);
+    Some(module.slice(&(0..module.items.len()).filter(is_a_copy).chain([function]).collect(), ""))
 }
 
 /// Once the callers know a function's result, the optimiser stops it from giving one.
@@ -59,7 +89,8 @@ pub fn exported(module: &str) -> String {
 /// `module` with the body that `donor` has for `symbol`. None if either lacks the function.
 pub fn graft(module: &str, donor: &str, symbol: &str) -> Option<String> {
     let module = Outline::new(module);
-    let donor = Outline::new(donor);
+    let donor = with_types_apart(donor, &module);
+    let donor = Outline::new(&donor);
     let old = module.function(symbol)?;
     let new = donor.function(symbol)?;
     let first_node = u64::from(module.next_node_number());
@@ -100,6 +131,24 @@ pub fn graft(module: &str, donor: &str, symbol: &str) -> Option<String> {
         text += if item.name == old.name { &function } else { item.text };
     }
     Some(text + &brought)
+}
+
+/// A type with no name has a number, and that may be another type's in `module`.
+fn with_types_apart<'d>(donor: &'d str, module: &Outline<'_>) -> Cow<'d, str> {
+    let outline = Outline::new(donor);
+    let is_numbered =
+        |item: &&Item<'_>| item.kind == Kind::Type && item.name[1..].bytes().all(|it| it.is_ascii_digit());
+    let types: Vec<_> = outline.items.iter().filter(is_numbered).collect();
+    if types.iter().all(|it| module.get(it.name).is_some_and(|namesake| namesake.text.trim() == it.text.trim())) {
+        return donor.into();
+    }
+    let graft = module.next_node_number();
+    rename_references(donor, |name| {
+        if !types.iter().any(|it| it.name == name) || !names_a_type(donor, name) {
+            return None;
+        }
+        Some(format!("%graft.{graft}.{}", &name[1..]))
+    })
 }
 
 /// The parameters keep their attributes, since those that the optimiser has inferred may not hold yet.

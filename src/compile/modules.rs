@@ -122,7 +122,7 @@ impl Renaming {
 }
 
 /// As LLVM prints a reference to it.
-fn quoted(symbol: &str) -> String {
+pub(super) fn quoted(symbol: &str) -> String {
     let is_plain = symbol.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
     if is_plain { format!("@{symbol}") } else { format!("@\"{symbol}\"") }
 }

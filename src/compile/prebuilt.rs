@@ -96,7 +96,7 @@ impl Collector {
                 _ => continue,
             };
             let nearest = frames[..=at].iter().rev().chain(&frames[at..]).find(|frames| !frames.is_empty());
-            let Some([own, calls @ ..]) = nearest.map(Vec::as_slice) else { continue };
+            let Some([innermost, calls @ ..]) = nearest.map(Vec::as_slice) else { continue };
             if frames[at].is_empty() {
                 note.get_or_insert(Note::NoLine);
             }
@@ -117,7 +117,7 @@ impl Collector {
                     sources: None,
                 });
             }
-            self.add_copy(own, copy);
+            self.add_copy(innermost, copy);
         }
         self.survey.functions.push(SurveyedFunction { symbol, location, callees: Vec::new(), is_final: true });
     }

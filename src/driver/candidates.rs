@@ -11,7 +11,7 @@ use super::rebuild::{Rebuilt, as_built, disassemble, rebuild};
 use crate::compile::Story;
 use crate::compile::known_passes::{back_end_switches, switches_together};
 use crate::compile::remedy::{Aim, BuildTool, Caveat, Experiment, PatchPath, Rewrite, Tweak, edited};
-use crate::project::Program;
+use crate::project::{Program, Recipe};
 use crate::syntax::disassembly::{Disassembly, MachineFunction};
 use crate::syntax::source::SourceFile;
 use crate::target::Architecture;
@@ -24,10 +24,18 @@ pub struct Candidate {
     pub tweaks: Vec<Tweak>,
     pub caveats: Vec<Caveat>,
     pub build_tool: Option<BuildTool>,
+    /// The one file whose compile gets its flags.
+    pub only_for: Option<OneFile>,
     /// Each goes together, as `-mllvm` does with its option.
     flag_groups: Vec<Vec<String>>,
     /// By the file that the compiler reads.
     patches: BTreeMap<PathBuf, Patch>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct OneFile {
+    pub shown: String,
+    compiled: PathBuf,
 }
 
 #[derive(Clone)]
@@ -62,31 +70,34 @@ impl Candidate {
         let parts = |it: &Self| {
             let mut groups = it.flag_groups.clone();
             groups.sort();
-            (groups, it.rewrites().into_iter().map(|rewrite| rewrite.patch).collect::<Vec<_>>())
+            (groups, it.only_for.clone(), it.rewrites().into_iter().map(|rewrite| rewrite.patch).collect::<Vec<_>>())
         };
         parts(self) == parts(other)
     }
 
-    /// Both at once. None where they edit one line, or give one option two values.
+    /// Both at once. None where they edit one line, give one option two values, or have flags for different files.
     pub fn with(&self, other: &Self) -> Option<Self> {
+        if self.only_for != other.only_for {
+            return None;
+        }
         let mut both = self.clone();
         let option = |group: &[String]| {
             group.last()?.rsplit_once('=').map(|(option, _)| option.to_string()).filter(|it| it != "-Cllvm-args")
         };
         for group in other.flag_groups.iter().filter(|group| !self.flag_groups.contains(group)) {
-            if option(group).is_some() && self.flag_groups.iter().any(|own| option(own) == option(group)) {
+            if option(group).is_some() && self.flag_groups.iter().any(|known| option(known) == option(group)) {
                 return None;
             }
             both.flag_groups.push(group.clone());
         }
         for (path, patch) in &other.patches {
-            let own = both.patches.entry(path.clone()).or_insert(Patch { edits: Vec::new(), ..patch.clone() });
+            let joint = both.patches.entry(path.clone()).or_insert(Patch { edits: Vec::new(), ..patch.clone() });
             let lines = |edit: &Edit| [edit.span.start, edit.span.end].map(|at| patch.file.source.line_of(at as usize));
             let meet = |one: &Edit, other: &Edit| lines(one)[0] <= lines(other)[1] && lines(other)[0] <= lines(one)[1];
-            if own.edits.iter().any(|one| patch.edits.iter().any(|other| meet(one, other))) {
+            if joint.edits.iter().any(|one| patch.edits.iter().any(|other| meet(one, other))) {
                 return None;
             }
-            own.edits.extend(patch.edits.iter().cloned());
+            joint.edits.extend(patch.edits.iter().cloned());
         }
         both.tweaks.extend(other.tweaks.iter().filter(|it| !self.tweaks.contains(it)).cloned());
         both.caveats.extend(other.caveats.iter().filter(|it| !self.caveats.contains(it)).cloned());
@@ -98,7 +109,8 @@ impl Candidate {
             |(path, patch): (&PathBuf, &Patch)| (path.clone(), edited(&patch.file.source, &patch.edits).bytes());
         let files: Vec<_> = self.patches.iter().map(bytes).collect();
         let file_overlay = if files.is_empty() { None } else { Some(FileOverlay::of_files(&files)?) };
-        Version::new(programs, &Change { flags: self.flags(), file_overlay, objects: Vec::new() }, cancel)
+        let only_for = self.only_for.as_ref().map(|file| file.compiled.clone());
+        Version::new(programs, &Change { flags: self.flags(), only_for, file_overlay, objects: Vec::new() }, cancel)
     }
 }
 
@@ -143,6 +155,7 @@ impl Compilation {
             tweaks: experiment.tweaks.clone(),
             caveats: experiment.caveats.clone(),
             build_tool: self.build_tool(),
+            only_for: None,
             flag_groups: driver_flags.into_iter().chain(options).collect(),
             patches: BTreeMap::new(),
         }
@@ -154,6 +167,16 @@ impl Compilation {
         let alone = back_end_switches(Aim::NoJump, architecture).iter().map(|switch| switch.options).take(1);
         let options = alone.chain(switches_together(architecture));
         options.map(|options| self.candidate(&Experiment::options(Aim::NoJump, options))).collect()
+    }
+
+    /// The same flags for this compile alone. None where it is the only one, or where the link makes its code.
+    pub fn for_this_file(&self, candidate: &Candidate) -> Option<Candidate> {
+        let Recipe::Link(link) = &self.invocation().program.as_ref()?.recipe else { return None };
+        if link.objects.len() < 2 || self.compiler.route.has_modules() {
+            return None;
+        }
+        let file = OneFile { shown: self.paths.main.clone(), compiled: self.invocation().file.clone() };
+        Some(Candidate { only_for: Some(file), ..candidate.clone() })
     }
 
     /// For the stories of one condition. None changes what the program computes, or which processors it runs on.

@@ -55,6 +55,6 @@ impl Followed {
     }
 
     pub fn own_assemblies(&self) -> Vec<&str> {
-        self.assemblies().into_iter().map(|[_, own]| own).collect()
+        self.assemblies().into_iter().map(|[_, users]| users).collect()
     }
 }

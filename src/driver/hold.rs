@@ -10,7 +10,8 @@ use super::Compilation;
 use super::compiler::{CompileStep, Goal, Start};
 use super::resume::ResumeSteps;
 use crate::compile::{
-    LineTables, exported, fits, graft, splice, with_block_comments_of, with_own_lines, with_silent_lines, without_tags,
+    LineTables, exported, fits, graft, slice_with_copies, splice, with_block_comments_of, with_copies_of_callees,
+    with_own_lines, with_silent_lines, without_tags,
 };
 use crate::engine::{Document, VerdictOverride, apply_overrides};
 use crate::model::{DecisionId, Probe, Settings, is_kernel_body};
@@ -173,24 +174,38 @@ impl<'c> OverrideCompiler<'c> {
             let symbols: Vec<_> = functions.iter().map(String::as_str).collect();
             let mut stages = self.compilation.runs(&self.tagged_ir, &symbols, self.options, self.cancel)?;
             for symbol in functions {
-                match self.first_grant(stages.remove(symbol).unwrap_or_default())? {
-                    Some(stage) if !stage.section.is_late && fits(&self.tagged_ir, &stage.text) => {
-                        self.tagged_ir = self.grafted(&self.tagged_ir, &stage.text, symbol)?;
+                if let Some(stage) = self.first_grant(stages.remove(symbol).unwrap_or_default())? {
+                    if let Some(donor) = self.early_donor(symbol, &stage)? {
+                        self.tagged_ir = self.grafted(&self.tagged_ir, &donor, symbol)?;
                         self.changed_early.insert(symbol.clone());
                         continue;
                     }
-                    Some(stage) => self.finish_alone(symbol, stage)?,
-                    None => {}
+                    self.finish_alone(symbol, stage)?;
                 }
                 settled.insert(symbol.clone());
             }
         }
         let mut users_ir = self.compilation.compiler.adapter.front_ir(LineTables::AsGiven, self.cancel)?;
-        let tagged = Outline::new(&self.tagged_ir);
         for symbol in &self.changed_early {
-            users_ir = self.grafted(&users_ir, &tagged.slice_of(symbol, "").unwrap_or_default(), symbol)?;
+            let donor = slice_with_copies(&self.tagged_ir, symbol).ok_or_else(|| self.cannot_hold(symbol))?;
+            users_ir = self.grafted(&users_ir, &donor, symbol)?;
         }
         Ok(users_ir)
+    }
+
+    /// The changed function in a form that the front end's IR can take. None if there is no such form.
+    fn early_donor(&self, symbol: &str, stage: &StageText) -> Result<Option<String>, Diagnostic> {
+        if stage.section.is_late {
+            return Ok(None);
+        }
+        if fits(&self.tagged_ir, &stage.text) {
+            return Ok(Some(stage.text.clone()));
+        }
+        // The optimiser has reshaped a local function for its callers, as it does with those of a GPU's library.
+        let run = stage.section.runs[0];
+        let around = self.compilation.module_before_run(&self.tagged_ir, symbol, run, self.options, self.cancel)?;
+        let donor = with_copies_of_callees(&self.tagged_ir, &self.grafted(&around, &stage.text, symbol)?, symbol);
+        Ok(donor.filter(|donor| fits(&self.tagged_ir, donor)))
     }
 
     /// The functions with overrides left whose callees have none, since a caller takes in its callees as they then are.

@@ -36,15 +36,21 @@ impl Compilation {
             let finished = among(functions, &module.finished);
             let is_before_the_link = module.optimised_ir.is_empty();
             // An inline function is compiled with each file that uses it, and in the same way.
-            let own = among(if is_before_the_link { &unseen } else { functions }, &module.functions);
-            if own.is_empty() || !is_before_the_link && finished.is_empty() {
+            let with_bodies = among(if is_before_the_link { &unseen } else { functions }, &module.functions);
+            if with_bodies.is_empty() || !is_before_the_link && finished.is_empty() {
                 continue;
             }
             if is_before_the_link {
-                unseen.retain(|function| !own.contains(function));
+                unseen.retain(|function| !with_bodies.contains(function));
             }
             let compilation = self.of_module(number, module, cancel)?;
-            parts.push(Part { compilation, number, is_of_the_link: module.is_of_the_link, functions: own, finished });
+            parts.push(Part {
+                compilation,
+                number,
+                is_of_the_link: module.is_of_the_link,
+                functions: with_bodies,
+                finished,
+            });
         }
         Ok(parts)
     }

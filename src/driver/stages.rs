@@ -11,7 +11,9 @@ use super::corrections::corrections;
 use crate::compile::LineTables;
 use crate::engine::Document;
 use crate::model::{Decision, Pass, Settings, Symbol, is_kernel_body};
-use crate::stages::{Batch, Point, Pricing, Runs, Section, StageText, cut_machine_code, part_for, run_dump_options};
+use crate::stages::{
+    Batch, Point, Pricing, Runs, SIMPLIFYCFG, Section, StageText, cut_machine_code, part_for, run_dump_options,
+};
 use crate::syntax::Language;
 use crate::syntax::ir::outline::Outline;
 use crate::text::{Diagnostic, Source};
@@ -147,6 +149,27 @@ impl Compilation {
         let dumped =
             batches.par_iter().map(|batch| dump(Start::FrontIr(&outline.slice(&batch.items, "")), &batch.functions));
         Ok(dumped.collect::<Result<Vec<_>, Diagnostic>>()?.into_iter().flatten().collect())
+    }
+
+    /// All that bears on `function`, as it stands before one of its runs.
+    pub(super) fn module_before_run(
+        &self,
+        ir: &str,
+        function: &str,
+        run: usize,
+        options: &[String],
+        cancel: &Cancel,
+    ) -> Result<String, Diagnostic> {
+        let part = part_for(ir, std::iter::once(function)).unwrap_or_default();
+        let options = [options, &run_dump_options(&[function])].concat();
+        let step = self.compiler.following(&part, Goal::OptimisedIr, options);
+        let mut modules = Vec::new();
+        self.compiler.run_with_dumps(step, cancel, |dump| {
+            if dump.pass == SIMPLIFYCFG && self.earlier_runs + modules.len() < run {
+                modules.push(dump.text.to_string());
+            }
+        })?;
+        Ok(modules.pop().unwrap_or_default())
     }
 
     /// Gives the stages the compiler's own costs, where its `opt` is installed.

@@ -102,7 +102,7 @@ impl Unit {
 
     /// The same compile, with its addresses in another of its programs.
     pub fn in_program(&self, program: &Arc<Program>) -> Option<Self> {
-        let has_it = self.programs.iter().any(|own| Arc::ptr_eq(own, program));
+        let has_it = self.programs.iter().any(|known| Arc::ptr_eq(known, program));
         if has_it { Some(Self { programs: vec![program.clone()], ..self.clone() }) } else { None }
     }
 

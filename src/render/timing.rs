@@ -29,6 +29,8 @@ pub struct TrialRow {
     pub tweaks: Vec<Tweak>,
     pub rewrites: Vec<Rewrite>,
     pub flags: Vec<String>,
+    /// The one file whose compile gets those flags.
+    pub only_for: Option<String>,
     pub caveats: Vec<Caveat>,
     pub build_tool: Option<BuildTool>,
     pub result: TrialResult,
@@ -39,6 +41,7 @@ struct JsonTrial {
     name: String,
     patch: Option<String>,
     flags: Vec<String>,
+    only_for: Option<String>,
     link_flags: Vec<String>,
     build_lines: Vec<String>,
     caveats: Vec<String>,
@@ -87,8 +90,20 @@ impl TrialRow {
     fn name(&self) -> String {
         let first_line = |rewrite: &Rewrite| Some(format!("{}:{}", file_name(&rewrite.path), rewrite.lines.first()?.0));
         let places: Vec<_> = self.rewrites.iter().filter_map(first_line).collect();
-        let name = experiment_name(&self.tweaks);
+        let mut name = experiment_name(&self.tweaks);
+        if let Some(file) = &self.only_for {
+            name += &format!(", for {} alone", file_name(file));
+        }
         if places.is_empty() { name } else { format!("{}: {name}", places.join(", ")) }
+    }
+
+    /// Sentences without their full stops.
+    fn flag_steps(&self) -> Vec<String> {
+        if let Some(file) = &self.only_for {
+            return vec![format!("Compile only {file} with {}", self.flags.join(" "))];
+        }
+        let in_the_build = self.build_tool.and_then(|tool| build_text(tool, &self.flags));
+        flag_steps(&self.flags).into_iter().chain(in_the_build).collect()
     }
 
     fn patch(&self) -> Option<String> {
@@ -103,7 +118,11 @@ impl TrialRow {
             patch: self.patch(),
             flags,
             link_flags,
-            build_lines: self.build_tool.map(|tool| build_lines(tool, &self.flags)).unwrap_or_default(),
+            only_for: self.only_for.clone(),
+            build_lines: match self.build_tool {
+                Some(tool) if self.only_for.is_none() => build_lines(tool, &self.flags),
+                _ => Vec::new(),
+            },
             caveats: self.caveats.iter().map(caveat_text).collect(),
             result: match self.result {
                 TrialResult::Refused(_) => "refused",
@@ -188,12 +207,33 @@ pub fn conclusion(finalist: Option<&TrialRow>, columns: usize) -> Vec<String> {
     }
     let mut lines =
         vec![format!("{} {}", paint(REMEDY, "Faster:"), printable(&finalist.name())), hang("  ", &measured, columns)];
-    let in_the_build = finalist.build_tool.and_then(|tool| build_text(tool, &finalist.flags));
-    let sentences = finalist.caveats.iter().map(caveat_text).chain(flag_steps(&finalist.flags)).chain(in_the_build);
+    let sentences = finalist.caveats.iter().map(caveat_text).chain(finalist.flag_steps());
     lines.extend(sentences.map(|sentence| hang("  ", &printable(&format!("{sentence}.")), columns)));
     if let Some(patch) = finalist.patch() {
         lines.extend(["  Apply this with `patch -p1`:".into(), String::new()]);
         lines.extend(patch.lines().map(|line| line.split('\t').map(printable).collect::<Vec<_>>().join("\t")));
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn flags_for_one_file_are_never_spelt_for_the_whole_build() {
+        let timing = Timing::new(&[2.0, 2.1, 2.2, 2.3, 2.4, 2.5, 2.6], &[1.0, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6]).unwrap();
+        let row = TrialRow {
+            tweaks: Vec::new(),
+            rewrites: Vec::new(),
+            flags: vec!["-mllvm".into(), "-jump-is-expensive".into()],
+            only_for: Some("src/hot.c".into()),
+            caveats: Vec::new(),
+            build_tool: Some(BuildTool::CMake),
+            result: TrialResult::Timed(timing),
+        };
+        let said = conclusion(Some(&row), 200).concat() + &row.json();
+        assert!(said.contains("Compile only src/hot.c with -mllvm -jump-is-expensive."), "{said}");
+        assert!(!said.contains("add_compile_options"), "{said}");
+    }
 }

@@ -20,6 +20,8 @@ pub use capture::{Capture, CapturedBranch, CapturedCopy, Costs, Section, StageTe
 pub use machine::{Point, cut_machine_code, functions_that_unwind};
 pub use pipeline::Pipeline;
 pub use pricing::Pricing;
-pub use runs::{INLINER_IS_DONE, RUNS_BEFORE_THE_LINK, RunOptions, Runs, is_run_of_the_link, run_dump_options};
+pub use runs::{
+    INLINER_IS_DONE, RUNS_BEFORE_THE_LINK, RunOptions, Runs, SIMPLIFYCFG, is_run_of_the_link, run_dump_options,
+};
 pub use stage::location_near;
 pub use superseded::history_of;

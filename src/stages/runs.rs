@@ -11,6 +11,9 @@ use crate::syntax::ir::outline::{Outline, rename_references};
 /// The first pass after the last inlining.
 pub const INLINER_IS_DONE: &str = "rpo-function-attrs";
 
+/// As a dump names the pass.
+pub const SIMPLIFYCFG: &str = "SimplifyCFGPass";
+
 /// The runs of a link are counted on from here, so that none has the number of one of the compile's.
 pub const RUNS_BEFORE_THE_LINK: usize = 100;
 
@@ -122,7 +125,7 @@ impl<'a> Runs<'a> {
     }
 
     pub fn add(&mut self, dump: &Dump<'_>) {
-        if dump.pass != "SimplifyCFGPass" {
+        if dump.pass != SIMPLIFYCFG {
             self.is_late = true;
             return;
         }

@@ -42,7 +42,7 @@ struct Row(&'static str);
 
 impl Row {
     fn has(self, word: &str) -> bool {
-        self.0.split(' ').any(|own| own == word)
+        self.0.split(' ').any(|listed| listed == word)
     }
 
     fn control(self) -> Control {

@@ -194,3 +194,23 @@ fn ir_that_goes_on_through_llc_is_followed_on_the_screen_as_it_is_compiled() {
     assert!(!page.contains("what-if"), "{page}");
     within(&sandbox, &["mask.ll", "--pass", "execz", "--llvm", "22", "--record", "one_pass.yaml"]).ok();
 }
+
+#[test]
+#[ignore = "needs hipcc"]
+fn a_veto_in_a_hip_kernel_is_in_an_object_that_links_with_the_hosts_code() {
+    let code = "#include <hip/hip_runtime.h>\n__global__ void scale(float *values) {\n  \
+        float value = values[blockIdx.x * blockDim.x + threadIdx.x];\n  \
+        if (value > 0) value = value * 3 + 1; else value = value - 2;\n  values[threadIdx.x] = value;\n}\n\
+        int main() { scale<<<1, 64>>>(nullptr); }\n";
+    let sandbox = Sandbox::with("project/scale.hip", code);
+    let command = "hipcc -O2 --offload-arch=gfx90a -c scale.hip -o scale.o";
+    let entries = serde_json::json!([{"directory": sandbox.path("project"), "file": "scale.hip", "command": command}]);
+    sandbox.write("project/compile_commands.json", entries.to_string());
+    let apply = |options: &[&str]| within(&sandbox, &[&["apply", "scale.hip"], options].concat()).ok();
+    let veto = "--veto=two-entry-phi:_Z5scalePf:entry@2";
+    assert!(!apply(&["--emit=asm", "-o-"]).contains("saveexec"));
+    assert!(apply(&[veto, "--emit=asm", "-o-"]).contains("saveexec"));
+    apply(&[veto, "--emit=obj", "-oscale.o"]);
+    let mut link = Command::new("hipcc");
+    run(link.args(["--offload-arch=gfx90a", "scale.o", "-o", "scale"]).current_dir(sandbox.path("project")), "").ok();
+}

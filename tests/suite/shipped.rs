@@ -126,7 +126,8 @@ fn a_program_opens_by_its_line_tables() {
     let jumps = real_jumps(&sandbox, "program", "<main>");
     assert_eq!(listed_jumps(&files_of(within(&sandbox, &["branches", "program", "--format=json"])), "main"), jumps);
     let answer = within(&sandbox, &["explain", "program", "--pc", jumps.first().unwrap()]).ok();
-    assert!(answer.starts_with("main.c:5:"), "{answer}");
+    assert!(answer.starts_with("main.c:5:") && answer.contains("A story needs the build"), "{answer}");
+    assert!(within(&sandbox, &["apply", "program", "-o", "other"]).refused().contains("this needs the build"));
     assert!(within(&sandbox, &["branches", "bare"]).refused().contains("line tables"));
     let bytes = std::fs::read(sandbox.path("project/program")).unwrap();
     sandbox.write("project/cut", &bytes[..bytes.len() / 2]);

@@ -104,3 +104,28 @@ void device(int c) { if (c > 5) port |= 1; }
         assert_eq!(answer.to_string().contains("It now stores"), line == 3, "line {line}: {answer}");
     }
 }
+
+#[test]
+#[ignore = "needs LLVM and valgrind"]
+fn a_flag_is_also_tried_for_the_costliest_branchs_file_alone() {
+    let search = |name: &str| {
+        format!(
+            "unsigned {name}(const unsigned *all, unsigned count, unsigned key) {{\n  unsigned low = 0;\n  \
+             for (unsigned half; (half = count / 2); count -= half)\n    low = all[low + half] < key ? low + half : low;\n  \
+             return low;\n}}\n"
+        )
+    };
+    let main = "#include <stdio.h>\nunsigned hot(const unsigned *, unsigned, unsigned), all[4096];\nint main(void) {\n  \
+        unsigned sum = 0;\n  for (unsigned at = 0; at < 4096; at++) all[at] = at;\n  \
+        for (unsigned turn = 0, state = 1; turn < 50000; turn++) sum += hot(all, 4096, (state = state * 69069 + 1) >> 20);\n  \
+        printf(\"%u\\n\", sum);\n}\n";
+    let sandbox = Sandbox::with("project/main.c", main);
+    sandbox.write("project/hot.c", search("hot") + &search("beside_it"));
+    sandbox.write("project/cold.c", search("cold"));
+    let build = format!("{}/clang -O2 -gdwarf-4 main.c hot.c cold.c -o bench", llvm_folder(22));
+    let tuned =
+        json(within(&sandbox, &["tune", "--build", &build, "--budget=3", "--format=json", "--", "./bench"]).ok());
+    // One with the code of an earlier trial would not be timed.
+    let is_alone = |trial: &Value| trial["only_for"] == "hot.c" && trial["result"] == "timed";
+    assert!(tuned["trials"].as_array().unwrap().iter().any(is_alone), "{tuned}");
+}

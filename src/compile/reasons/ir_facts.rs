@@ -173,12 +173,12 @@ impl<'a> FunctionFacts<'_, 'a> {
     }
 
     pub fn facts_of(&self, id: BranchId, copy: &BranchCopy) -> IrFacts {
-        let own = self.facts(id, &Vec::from_iter(copy.origin.and_then(|origin| self.conditionals.get(origin))));
+        let of_the_copy = self.facts(id, &Vec::from_iter(copy.origin.and_then(|origin| self.conditionals.get(origin))));
         let aborts = |jump: &&Conditional<&str>| {
             let ways = &self.blocks.successors[self.blocks.holding(jump.instruction)];
             jump.instruction.starts_with("br ") && ways.iter().any(|&way| self.paths.is_dead_end[way])
         };
-        IrFacts { has_a_copy_that_aborts: self.owned_by(id).iter().any(aborts), ..own }
+        IrFacts { has_a_copy_that_aborts: self.owned_by(id).iter().any(aborts), ..of_the_copy }
     }
 
     fn facts(&self, id: BranchId, of_branch: &[&Conditional<&'a str>]) -> IrFacts {

@@ -187,7 +187,7 @@ impl Compiler {
         cancel: &Cancel,
     ) -> Result<Self, Diagnostic> {
         let invocation = Invocation { flags: [&self.invocation.flags, flags].concat(), ..self.invocation.clone() };
-        let change = Change { flags: [&self.change.flags, flags].concat(), file_overlay, objects: Vec::new() };
+        let change = Change { flags: [&self.change.flags, flags].concat(), file_overlay, ..Change::default() };
         Ok(Self {
             adapter: self.adapter.varied(invocation.clone(), change.file_overlay.clone(), cancel)?,
             route: self.route.clone(),

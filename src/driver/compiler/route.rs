@@ -23,6 +23,8 @@ pub enum Route {
 pub struct Change {
     /// After the user's own. Those that start with `-Wl,` are for the link.
     pub flags: Vec<String>,
+    /// The one source file whose compile gets those flags, where they are not for all.
+    pub only_for: Option<PathBuf>,
     pub file_overlay: Option<FileOverlay>,
     /// For some source files, the object that stands for what the compiler makes of it.
     pub objects: Vec<(PathBuf, Arc<[u8]>)>,

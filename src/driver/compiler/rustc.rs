@@ -182,6 +182,10 @@ impl CompilerAdapter for Rustc {
         let model = self.values("relocation-model").last().filter(|&model| model != "pie").unwrap_or("pic");
         let mut flags = vec![format!("-O{level}"), format!("-relocation-model={model}")];
         flags.extend(["-function-sections", "-data-sections", "-trap-unreachable"].map(String::from));
+        // rustc puts no trap after a call that never returns. An older llc cannot be told so.
+        if self.version.llvm >= 18 {
+            flags.push("-no-trap-after-noreturn".into());
+        }
         flags.extend(self.llvm_options());
         flags
     }

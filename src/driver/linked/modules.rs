@@ -42,13 +42,9 @@ pub fn files_in(folder: &Path, end: &str) -> Result<Vec<PathBuf>, Diagnostic> {
     Ok(files)
 }
 
-pub fn read_bitcode(file: &Path, tools: &Toolchain, cancel: &Cancel) -> Result<String, Diagnostic> {
-    disassemble(file, &[], tools, cancel)
-}
-
 /// For the back end. Each function says in which order its values are used.
-pub fn read_bitcode_in_order(file: &Path, tools: &Toolchain, cancel: &Cancel) -> Result<String, Diagnostic> {
-    let ir = disassemble(file, &["--preserve-ll-uselistorder"], tools, cancel)?;
+pub fn read_printed(file: &Path) -> Result<String, Diagnostic> {
+    let ir = fs::read_to_string(file).map_err(|error| failure(file, "read it", &error))?;
     // Those of the whole module would not fit a slice of it.
     Ok(ir.split_inclusive('\n').filter(|line| !line.starts_with("uselistorder")).collect())
 }
@@ -57,9 +53,9 @@ pub fn without_orders(ir: &str) -> String {
     ir.split_inclusive('\n').filter(|line| !line.trim_start_matches([' ', ';']).starts_with("uselistorder")).collect()
 }
 
-fn disassemble(file: &Path, options: &[&str], tools: &Toolchain, cancel: &Cancel) -> Result<String, Diagnostic> {
+pub fn read_bitcode(file: &Path, tools: &Toolchain, cancel: &Cancel) -> Result<String, Diagnostic> {
     let mut command = tools.command("llvm-dis")?;
-    let ir = execute(command.args(options).arg(file).args(["-o", "-"]), &[], cancel)?.succeeded()?.text();
+    let ir = execute(command.arg(file).args(["-o", "-"]), &[], cancel)?.succeeded()?.text();
     // The summary for a thin link would name functions that a slice of the module lacks.
     Ok(ir.split("\n^0 = ").next().unwrap_or(&ir).into())
 }

@@ -1,21 +1,21 @@
 //! The modules that rustc goes through: each codegen unit, and what link-time optimisation makes of them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::modules::{
-    Modules, UNKNOWN_LOCATIONS, files_in, module, read_bitcode, read_bitcode_in_order, without_orders,
-};
+use super::modules::{Modules, UNKNOWN_LOCATIONS, files_in, module, read_bitcode, read_printed, without_orders};
 use crate::compile::modules::{Renaming, precompiled_part, written_part};
 use crate::compile::{LineTables, tag_all};
 use crate::driver::compiler::{CompileStep, Compiler, Goal, ModuleCommand, Start};
 use crate::driver::followed::Module;
 use crate::driver::paths::Paths;
-use crate::driver::rebuild::{Purpose, recompile};
-use crate::project::{BuildHome, Crate};
+use crate::driver::rebuild::{PRINTED, Purpose, recompile};
+use crate::project::{BuildHome, Crate, failure};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Scratch};
 
@@ -30,6 +30,22 @@ fn unit_of(file: &Path) -> String {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     let stem = name.split(".rcgu").next().unwrap_or("");
     stem.rsplit('.').take(if stem.contains("-cgu.") { 2 } else { 1 }).collect()
+}
+
+/// By their units. There are none where rustc cannot print them, or does not optimise.
+fn printed_modules(folder: &Path) -> Result<BTreeMap<String, PathBuf>, Diagnostic> {
+    let mut printed = BTreeMap::new();
+    if !folder.exists() {
+        return Ok(printed);
+    }
+    for file in files_in(folder, ".ll")? {
+        let head = File::open(&file).and_then(|it| BufReader::new(it).lines().nth(1).transpose());
+        let head = head.map_err(|error| failure(&file, "read it", &error))?.unwrap_or_default();
+        if let Some(name) = head.strip_prefix("; ModuleID = ") {
+            printed.insert(unit_of(name.trim_matches('\'').as_ref()), file);
+        }
+    }
+    Ok(printed)
 }
 
 /// `passes` is the name of one of LLVM's pipelines.
@@ -57,9 +73,13 @@ pub fn modules(
     let last = &compiler.of_crate(last_crate)?;
     let [thin, fat, optimised] = [THIN_INPUT, FAT_INPUT, OPTIMISED].map(|end| files_in(last_folder, end));
     let (thin, fat, optimised) = (thin?, fat?, optimised?);
+    let printed = printed_modules(&last_folder.join(PRINTED))?;
     let optimised_of = |input: &Path| {
+        if let Some(file) = printed.get(&unit_of(input)) {
+            return read_printed(file);
+        }
         let file = optimised.iter().find(|file| unit_of(file) == unit_of(input));
-        file.map_or(Ok(String::new()), |file| read_bitcode_in_order(file, tools, cancel))
+        file.map_or(Ok(String::new()), |file| read_bitcode(file, tools, cancel))
     };
 
     let mut units = Vec::new();

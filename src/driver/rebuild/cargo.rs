@@ -20,8 +20,12 @@ const FOR_FOLLOWING: [&str; 4] =
 /// rustc spells symbols in another way once it is allowed the options above.
 const LEGACY_SYMBOLS: [&str; 2] = ["-Zunstable-options", "-Csymbol-mangling-version=legacy"];
 
-/// The back end's choices depend on the order of each value's uses, which bitcode otherwise loses. LLVM 22 has it.
-const ORDER_OF_USES: &str = "-Cllvm-args=-preserve-bc-uselistorder=true";
+/// The back end's choices depend on the order of each value's uses, which bitcode loses. So each module is printed with
+/// that order after the optimiser's last pass, as LLVM can from release 22 on.
+const PRINTING: &str = "-Cllvm-args=-preserve-ll-uselistorder=true -print-after=rel-lookup-table-converter";
+
+/// The folder among a crate's outputs that has those modules.
+pub const PRINTED: &str = "printed";
 
 #[derive(Clone, Copy)]
 pub enum Purpose<'h> {
@@ -38,14 +42,20 @@ struct Outputs {
     is_changed: bool,
 }
 
+/// What following depends on, of the build's rustc.
+#[derive(Default)]
+struct Abilities {
+    has_legacy_symbols: bool,
+    prints_the_order_of_uses: bool,
+}
+
 struct Replay<'a> {
     crates: &'a [Crate],
     change: &'a Change,
     purpose: Purpose<'a>,
     scratch: &'a Path,
     cancel: &'a Cancel,
-    /// The flags that keep the build's own symbols and code.
-    faithful: &'a [&'a str],
+    rustc: Abilities,
     /// By each crate's position.
     done: BTreeMap<usize, Outputs>,
 }
@@ -79,8 +89,8 @@ pub fn recompile(
         overlay.link_surroundings()?;
     }
     let is_following = matches!(purpose, Purpose::Following(_));
-    let faithful = &if is_following { flags_to_stay_faithful(&crates[0], scratch, cancel)? } else { Vec::new() };
-    let mut replay = Replay { crates, change, purpose, scratch, cancel, faithful, done: BTreeMap::new() };
+    let rustc = if is_following { abilities(&crates[0], scratch, cancel)? } else { Abilities::default() };
+    let mut replay = Replay { crates, change, purpose, scratch, cancel, rustc, done: BTreeMap::new() };
     while replay.done.len() < crates.len() {
         let is_ready = |at: &usize| {
             !replay.done.contains_key(at) && replay.dependencies(*at).all(|other| replay.done.contains_key(&other))
@@ -93,15 +103,11 @@ pub fn recompile(
     Ok(replay.done.into_values().map(|outputs| outputs.folder).collect())
 }
 
-fn flags_to_stay_faithful(krate: &Crate, scratch: &Path, cancel: &Cancel) -> Result<Vec<&'static str>, Diagnostic> {
-    let mut flags = Vec::new();
-    if sample_ir(krate, &[], scratch, cancel)?.contains("@_ZN") {
-        flags.extend(LEGACY_SYMBOLS);
-    }
-    if !sample_ir(krate, &[ORDER_OF_USES], scratch, cancel)?.is_empty() {
-        flags.push(ORDER_OF_USES);
-    }
-    Ok(flags)
+fn abilities(krate: &Crate, scratch: &Path, cancel: &Cancel) -> Result<Abilities, Diagnostic> {
+    Ok(Abilities {
+        has_legacy_symbols: sample_ir(krate, &[], scratch, cancel)?.contains("@_ZN"),
+        prints_the_order_of_uses: !sample_ir(krate, &[PRINTING], scratch, cancel)?.is_empty(),
+    })
 }
 
 /// Empty if this rustc refuses the flags.
@@ -165,6 +171,19 @@ impl Replay<'_> {
         moved().unwrap_or(given.into())
     }
 
+    fn keep_the_modules(&self, command: &mut Command, folder: &Path) {
+        // Nothing need be linked.
+        command.env("RUSTC_BOOTSTRAP", "1").args(FOR_FOLLOWING).args(["-Clinker=true", "-Cstrip=none"]);
+        if self.rustc.has_legacy_symbols {
+            command.args(LEGACY_SYMBOLS);
+        }
+        // rustc splits LLVM's options at blanks.
+        let printed = folder.join(PRINTED).display().to_string();
+        if self.rustc.prints_the_order_of_uses && !printed.contains(char::is_whitespace) {
+            command.arg(PRINTING).arg(format!("-Cllvm-args=-ir-dump-directory={printed}"));
+        }
+    }
+
     fn compile(&self, at: usize, folder: &Path) -> Result<(), Diagnostic> {
         let krate = &self.crates[at];
         let programs: Vec<_> = krate.wrappers.iter().chain([&krate.rustc]).collect();
@@ -194,12 +213,7 @@ impl Replay<'_> {
             command.arg("-Cstrip=debuginfo");
         }
         if is_following {
-            // Only the modules are wanted, so nothing need be linked.
-            command
-                .env("RUSTC_BOOTSTRAP", "1")
-                .args(FOR_FOLLOWING)
-                .args(self.faithful)
-                .args(["-Clinker=true", "-Cstrip=none"]);
+            self.keep_the_modules(&mut command, folder);
         }
         if let (true, Some(overlay)) = (self.is_patched(at), &self.change.file_overlay) {
             let root =

@@ -24,7 +24,8 @@ fn is_patched(compiler: &Compiler, change: &Change, cancel: &Cancel) -> Result<b
 
 /// The object's compiler with the change. None where the change does not bear on it.
 pub fn compiler_with(object: &Object, change: &Change, cancel: &Cancel) -> Result<Option<Compiler>, Diagnostic> {
-    let flags: Vec<_> = change.flags.iter().filter(|flag| !is_for_the_link(flag)).cloned().collect();
+    let gets_flags = change.only_for.as_ref().is_none_or(|file| is_same(file, &object.entry.file));
+    let flags: Vec<_> = change.flags.iter().filter(|flag| gets_flags && !is_for_the_link(flag)).cloned().collect();
     if flags.is_empty() && change.file_overlay.is_none() {
         return Ok(None);
     }
@@ -88,7 +89,8 @@ pub fn relink(
             }
             Argument::Archive(path, members) => {
                 let changed = |member: &Option<usize>| objects[(*member)?].as_deref();
-                let Some(own) = members.iter().find(|member| changed(member).is_some()).copied().flatten() else {
+                let Some(first_changed) = members.iter().find(|member| changed(member).is_some()).copied().flatten()
+                else {
                     linker.arg(path);
                     continue;
                 };
@@ -96,7 +98,12 @@ pub fn relink(
                 for (number, (member, (_, bytes))) in members.iter().zip(members_of(path)?).enumerate() {
                     files.push(write(format!("input{at}-{number}.o"), changed(member).unwrap_or(&bytes))?);
                 }
-                linker.arg(archive(&link.objects[own], &files, scratch.join(format!("input{at}.a")), cancel)?);
+                linker.arg(archive(
+                    &link.objects[first_changed],
+                    &files,
+                    scratch.join(format!("input{at}.a")),
+                    cancel,
+                )?);
             }
         }
     }

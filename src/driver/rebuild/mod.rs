@@ -12,7 +12,7 @@ use crate::project::{Crate, Program, Recipe, failure, name_of};
 use crate::syntax::disassembly::Disassembly;
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Scratch, Toolchain, execute};
-pub use cargo::{Purpose, recompile};
+pub use cargo::{PRINTED, Purpose, recompile};
 pub use link::{compiler_with, relink};
 
 /// A file that lasts as long as this does.

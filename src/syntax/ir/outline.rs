@@ -238,6 +238,21 @@ pub fn references(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Types and values are spelt alike. `reference` is a part of `text`.
+pub fn names_a_type(text: &str, reference: &str) -> bool {
+    const BEFORE: [&str; 11] =
+        ["getelementptr", "inbounds", "nusw", "alloca", "load", "volatile", "atomic", "phi", "x", "global", "constant"];
+    const AFTER: [&str; 9] = ["*", " addrspace", " = type ", " %", " @", " {", " undef", " poison", " zeroinitializer"];
+    let (before, after) = text.split_at(offset(text, reference));
+    let line = before.rsplit('\n').next().unwrap_or("");
+    let word = line.trim_end().rsplit(' ').next().unwrap_or("");
+    line.contains(" = type ")
+        || BEFORE.contains(&word)
+        || word == "nuw" && line.contains("getelementptr")
+        || word.ends_with('(') && !word.contains(['@', '%'])
+        || AFTER.iter().any(|start| after[reference.len()..].starts_with(start))
+}
+
 /// `text` with each reference for which `rename` has another spelling.
 pub fn rename_references<'t>(text: &'t str, mut rename: impl FnMut(&str) -> Option<String>) -> Cow<'t, str> {
     let mut renamed = String::new();

@@ -137,10 +137,11 @@ impl Canvas<'_> {
         let session = self.app.session();
         let Some((table, branch)) = session.branch_table().zip(session.open_branch()) else { return 0 };
         let rows = table.code.iter().flat_map(|listing| &listing.rows);
-        let own: Vec<_> = rows.filter(|row| row.branch == Some(branch.id)).map(|row| row.text.as_str()).collect();
+        let of_the_branch: Vec<_> =
+            rows.filter(|row| row.branch == Some(branch.id)).map(|row| row.text.as_str()).collect();
         let is_own = |line: &String| {
             line.strip_prefix('-')
-                .is_some_and(|code| own.iter().any(|own| own.split_whitespace().eq(code.split_whitespace())))
+                .is_some_and(|code| of_the_branch.iter().any(|row| row.split_whitespace().eq(code.split_whitespace())))
         };
         diff.iter().position(is_own).filter(|&at| at > 2 * LINES_OF_CONTEXT).map_or(0, |at| at - LINES_OF_CONTEXT)
     }

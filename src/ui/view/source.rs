@@ -176,7 +176,10 @@ impl<'f> Canvas<'f> {
     /// The file's name, and its lines round the cursor.
     pub fn source_rows(&self) -> Option<(String, Vec<CodeRow>)> {
         let (session, cursor) = (self.app.session(), self.app.cursor());
-        let file = session.file(&cursor.path).filter(|_| session.is_on_source())?;
+        if !session.is_on_source() {
+            return None;
+        }
+        let file = session.file(&cursor.path)?;
         let (count, linked) = (file.source.line_count(), self.app.linked_line().line);
         let top = first_line(cursor.line, linked, count, LINES_ON_A_PAGE);
         let lines = top..(top + LINES_ON_A_PAGE).min(count + 1);

@@ -131,8 +131,8 @@ impl Canvas<'_> {
 
     /// Whether the open stop has code to show, or a walk that is on its way.
     pub fn has_passage(&self) -> bool {
-        let stop = self.app.session().stop().filter(|_| !self.mask.hides_outcome());
-        stop.is_some_and(|(_, stop)| stop.is_change || stop.decision.is_some())
+        let stop = self.app.session().stop();
+        !self.mask.hides_outcome() && stop.is_some_and(|(_, stop)| stop.is_change || stop.decision.is_some())
     }
 
     pub fn passage_lines(&self, columns: u16) -> Vec<Spans> {
