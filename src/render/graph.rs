@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
+use textwrap::WordSplitter;
 
 use crate::model::{Block, Listing, Probability, RowKind, Step};
 use crate::syntax::loops::Flow;
@@ -21,10 +22,13 @@ const SMALL_FUNCTION: usize = 7;
 /// The columns that an edge takes under its box, for its line and its probability.
 const PORT: usize = 6;
 
-const BOX_ROWS: usize = 4;
+/// A box has two borders and a name, and then its content in at most so many rows.
+const FRAME_ROWS: usize = 3;
+const MOST_CONTENT_ROWS: usize = 5;
 
 /// The widest of these that fits is taken.
-const CONTENT_COLUMNS: [usize; 4] = [43, 27, 19, 11];
+const CONTENT_COLUMNS: [usize; 4] = [59, 43, 27, 19];
+const LEAST_CONTENT_COLUMNS: usize = 11;
 
 const UP: u8 = 1;
 const DOWN: u8 = 2;
@@ -48,7 +52,7 @@ struct Node {
     /// Empty for the stretch of a line that passes through a layer.
     text: String,
     /// Its source or its first instruction, under its name.
-    content: String,
+    content: Vec<String>,
     is_marked: bool,
     edges: Vec<(usize, Option<Probability>)>,
     layer: usize,
@@ -60,8 +64,8 @@ struct Node {
 impl Node {
     /// Always odd, with `x` even: lines leave on even columns and arrive on odd ones, so none overlap.
     fn width(&self) -> usize {
-        let wanted = (self.text.chars().count().max(self.content.chars().count()) + 4)
-            .max(PORT * self.edges.len().saturating_sub(1) + 5);
+        let longest = self.content.iter().chain([&self.text]).map(|row| row.chars().count()).max().unwrap_or(0);
+        let wanted = (longest + 4).max(PORT * self.edges.len().saturating_sub(1) + 5);
         if self.text.is_empty() {
             1
         } else {
@@ -132,6 +136,12 @@ fn in_cells(text: &str, columns: usize) -> String {
     shorten(&printable(text), columns).chars().map(|c| if c.is_ascii() || c == '…' { c } else { '?' }).collect()
 }
 
+fn in_rows(text: &str, columns: usize) -> Vec<String> {
+    let text = in_cells(text, columns * MOST_CONTENT_ROWS);
+    let rows = textwrap::wrap(&text, textwrap::Options::new(columns).word_splitter(WordSplitter::NoHyphenation));
+    rows.into_iter().map(String::from).collect()
+}
+
 /// A block's first line of source, or else its first instruction; and what the walk charges for the block.
 fn content_of(listing: &Listing, block: &Block, steps: &[Step]) -> (String, Option<i64>) {
     let end = listing.blocks.iter().map(|other| other.row).find(|&row| row > block.row).unwrap_or(listing.rows.len());
@@ -149,6 +159,7 @@ fn nodes(
     shown: &FxHashSet<String>,
     marked: &[String],
     steps: &[Step],
+    content_columns: usize,
 ) -> Vec<Node> {
     let blocks: Vec<_> = listing.blocks.iter().filter(|block| shown.contains(block.label.as_str())).collect();
     let place: FxHashMap<_, _> = blocks.iter().enumerate().map(|(at, block)| (block.label.as_str(), at)).collect();
@@ -166,7 +177,7 @@ fn nodes(
         text.extend(cost.map(|cost| format!(" · cost {cost}")));
         nodes.push(Node {
             text,
-            content,
+            content: in_rows(&content, content_columns),
             is_marked: marked.iter().any(|label| block.label == label),
             edges,
             ..Node::default()
@@ -325,21 +336,23 @@ impl Sheet {
         (bus + 1..bottom).for_each(|y| self.line(x, y, UP | DOWN, to));
     }
 
-    fn node(&mut self, node: &Node, y: usize, is_entered: bool) {
+    fn node(&mut self, node: &Node, y: usize, height: usize, is_entered: bool) {
         if node.text.is_empty() {
-            return if node.is_straight { [" │"; BOX_ROWS] } else { ["╭╯", "│", "│", "│"] }
-                .iter()
-                .zip(y..)
-                .for_each(|(part, y)| self.write(node.x, y, part, Ink::Line));
+            let (first, rest) = if node.is_straight { (" │", " │") } else { ("╭╯", "│") };
+            self.write(node.x, y, first, Ink::Line);
+            return (1..height).for_each(|row| self.write(node.x, y + row, rest, Ink::Line));
         }
         let (ink, signs) =
             if node.is_marked { (Ink::Marked, "┏━┓┃┗┛┯") } else { (Ink::Block, "┌─┐│└┘┬") };
         let (sign, inner): (Vec<_>, _) = (signs.chars().map(String::from).collect(), node.width() - 2);
         self.write(node.x, y, &format!("{}{}{}", sign[0], sign[1].repeat(inner), sign[2]), ink);
-        self.write(node.x, y + 1, &format!("{0}{1:^inner$}{0}", sign[3], node.text), ink);
-        self.write(node.x, y + 2, &format!("{0}{1:^inner$}{0}", sign[3], node.content), ink);
-        self.write(node.x, y + BOX_ROWS - 1, &format!("{}{}{}", sign[4], sign[1].repeat(inner), sign[5]), ink);
-        (0..node.edges.len()).for_each(|edge| self.write(node.exit(edge), y + BOX_ROWS - 1, &sign[6], ink));
+        for row in 1..height - 1 {
+            let text = if row == 1 { &node.text } else { node.content.get(row - 2).map_or("", String::as_str) };
+            self.write(node.x, y + row, &format!("{0}{text:^inner$}{0}", sign[3]), ink);
+        }
+        let bottom = y + height - 1;
+        self.write(node.x, bottom, &format!("{}{}{}", sign[4], sign[1].repeat(inner), sign[5]), ink);
+        (0..node.edges.len()).for_each(|edge| self.write(node.exit(edge), bottom, &sign[6], ink));
         if is_entered {
             self.write(node.entrance(), y, "▼", ink);
         }
@@ -356,17 +369,18 @@ pub fn draw(
     columns: usize,
 ) -> Vec<Vec<(char, Ink)>> {
     let laid_out = |content_columns: usize| {
-        let mut nodes = nodes(listing, loops, shown, marked, steps);
-        nodes.iter_mut().for_each(|node| node.content = in_cells(&node.content, content_columns));
+        let mut nodes = nodes(listing, loops, shown, marked, steps, content_columns);
         assign_layers(&mut nodes);
         (arrange(&mut nodes, columns), nodes)
     };
     let fits = |(_, nodes): &(_, Vec<Node>)| nodes.iter().all(|node| node.x + node.width() <= columns);
-    let (layers, nodes) = CONTENT_COLUMNS.into_iter().map(laid_out).find(fits).unwrap_or_else(|| laid_out(1));
+    let (layers, nodes) =
+        CONTENT_COLUMNS.into_iter().map(laid_out).find(fits).unwrap_or_else(|| laid_out(LEAST_CONTENT_COLUMNS));
     let (mut sheet, mut y) = (Sheet::default(), 0);
     let is_entered = |at: usize| nodes.iter().any(|node| node.edges.iter().any(|edge| edge.0 == at));
     for (number, layer) in layers.iter().enumerate() {
-        layer.iter().for_each(|&at| sheet.node(&nodes[at], y, is_entered(at)));
+        let height = FRAME_ROWS + layer.iter().map(|&at| nodes[at].content.len()).max().unwrap_or(0);
+        layer.iter().for_each(|&at| sheet.node(&nodes[at], y, height, is_entered(at)));
         let edges = || {
             layer
                 .iter()
@@ -377,10 +391,10 @@ pub fn draw(
                 Some((nodes[at].exit(edge), odds.filter(|&odds| odds != Probability::CERTAIN)?))
             })
         };
-        labelled().for_each(|(x, odds)| sheet.write(x + 1, y + BOX_ROWS, &percent(odds), Ink::Odds));
+        labelled().for_each(|(x, odds)| sheet.write(x + 1, y + height, &percent(odds), Ink::Odds));
         // Each target has a bus, on the first row where it overlaps no other.
         let (first_bus, mut buses) =
-            (y + BOX_ROWS + usize::from(labelled().next().is_some()), Vec::<(usize, usize, usize, usize)>::new());
+            (y + height + usize::from(labelled().next().is_some()), Vec::<(usize, usize, usize, usize)>::new());
         for &to in layers.get(number + 1).into_iter().flatten().filter(|&&to| is_entered(to)) {
             let columns = || {
                 edges()
@@ -392,10 +406,10 @@ pub fn draw(
             let row = (first_bus..).find(|&row| buses.iter().all(|bus| bus.1 != row || bus.3 < left || right < bus.2));
             buses.push((to, row.unwrap_or(first_bus), left, right));
         }
-        let next = buses.iter().map(|bus| bus.1 + 1).max().unwrap_or(y + BOX_ROWS);
+        let next = buses.iter().map(|bus| bus.1 + 1).max().unwrap_or(y + height);
         for (at, edge, to, _) in edges() {
             let bus = buses.iter().find(|bus| bus.0 == to).map_or(first_bus, |bus| bus.1);
-            sheet.edge((nodes[at].exit(edge), y + BOX_ROWS), bus, (nodes[to].entrance(), next), to);
+            sheet.edge((nodes[at].exit(edge), y + height), bus, (nodes[to].entrance(), next), to);
         }
         y = next;
     }

@@ -102,6 +102,23 @@ fn the_instruction_the_total_the_limit_and_the_verdict_are_always_in_sight() {
 }
 
 #[test]
+fn no_instruction_and_no_key_is_cut_short() {
+    for name in ["example-gpu", "example-ir", "9-binary-search"] {
+        for keys in ["c", "c C", "g", "?"] {
+            let mut app = open(name);
+            press(&mut app, keys);
+            for size in [(80, 24), (100, 30), (120, 36), (200, 50)] {
+                let shown = screen(&mut app, size);
+                let is_code = |cell: &&str| cell.contains(" = ") && cell.contains([',', '%']) && !cell.contains(';');
+                let is_help = |cell: &&str| keys == "?" && cell.len() > 60 && !cell.contains('─');
+                let mut cells = shown.split(['│', '┃', '\n']).filter(|cell| is_help(cell) || is_code(cell));
+                assert!(cells.all(|cell| !cell.contains('…')), "{name} after {keys}\n{shown}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_line_picked_in_one_pane_is_marked_in_the_others() {
     let mut app = open("9-binary-search");
     let marked = |app: &mut App, code: &str| {

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::canvas::{Canvas, Spans, centred, form_role, row, spread};
+use super::canvas::{Canvas, Spans, blanks, centred, folded, form_role, row, spread_whole};
 use crate::compile::{BranchSummary, Divergence};
 use crate::render::heat::percent;
 use crate::render::names::short_name;
@@ -44,16 +44,27 @@ impl Canvas<'_> {
         self.scrollbar(inner, top, rows.len());
         let digits =
             branch_table.branches.iter().map(|branch| branch.location.line).max().unwrap_or(0).to_string().len();
+        let mut lines = Vec::new();
+        let mut end_of_the_open = 0;
         for (index, &(at, is_heading)) in rows.iter().enumerate().skip(top).take(inner.height.into()) {
-            let place = row(inner, index - top);
-            let branch = &branch_table.branches[at];
-            self.targets.push((place, Target::Branch(at)));
-            if is_heading {
-                self.put(place, self.heading(branch));
-                continue;
+            let (branch, is_open) = (&branch_table.branches[at], Some(index) == open);
+            let columns = usize::from(inner.width);
+            let whole = if is_heading {
+                folded(self.heading(branch), columns, &blanks(3))
+            } else {
+                self.branch_rows(branch, is_open, digits, columns)
+            };
+            lines.extend(whole.into_iter().map(|line| (line, at, is_open)));
+            if is_open {
+                end_of_the_open = lines.len();
             }
-            self.put(place, self.branch_row(branch, Some(index) == open, digits, inner.width.into()));
-            if Some(index) == open {
+        }
+        let above = end_of_the_open.saturating_sub(inner.height.into());
+        for (index, (line, at, is_open)) in lines.into_iter().skip(above).take(inner.height.into()).enumerate() {
+            let place = row(inner, index);
+            self.put(place, line);
+            self.targets.push((place, Target::Branch(at)));
+            if is_open {
                 self.highlight(place);
             }
         }
@@ -65,7 +76,7 @@ impl Canvas<'_> {
         vec![self.look.span(Role::Dim, file), self.look.bold(Role::Dim, format!(" {}", short_name(&branch.function)))]
     }
 
-    fn branch_row(&self, branch: &BranchSummary, is_open: bool, digits: usize, columns: usize) -> Spans {
+    fn branch_rows(&self, branch: &BranchSummary, is_open: bool, digits: usize, columns: usize) -> Vec<Spans> {
         let look = self.look;
         let is_hidden = self.mask.hides_branch(branch.id);
         let (role, form) =
@@ -95,6 +106,6 @@ impl Canvas<'_> {
         }
         let is_flipped = self.app.flipped_branches().contains(&branch.id) && !is_hidden;
         right.push(look.bold(Role::Accent, if is_flipped { "⇄" } else { " " }));
-        spread(left, right, columns)
+        spread_whole(left, right, columns, &blanks(digits + 2))
     }
 }

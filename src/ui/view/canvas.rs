@@ -5,7 +5,9 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
-use textwrap::WordSplitter;
+use textwrap::core::break_words;
+use textwrap::{WordSeparator, WordSplitter};
+use unicode_width::UnicodeWidthStr;
 
 use super::plan::Plan;
 use crate::model::{Form, Verdict};
@@ -14,6 +16,9 @@ use crate::ui::Look;
 use crate::ui::app::App;
 use crate::ui::state::{Mask, Overlay, Pane, Target};
 use crate::ui::theme::Role;
+
+/// Text is cut where it would have less room than this in each further row.
+const NARROWEST_FOLD: usize = 8;
 
 pub type Spans = Vec<Span<'static>>;
 
@@ -64,17 +69,36 @@ pub fn fit(spans: Spans, columns: usize) -> Spans {
     kept
 }
 
-/// `spans` in rows of at most `columns`, broken after a span where that can be. Later rows are indented.
-pub fn folded(spans: Spans, columns: usize, indent: usize) -> Vec<Spans> {
-    let mut rows = vec![Vec::new()];
-    for span in spans {
-        let last = rows.len() - 1;
-        if width_of(&rows[last]) + span.width() > columns && width_of(&rows[last]) > indent {
-            rows.push(vec![Span::raw(" ".repeat(indent))]);
-        }
-        let last = rows.len() - 1;
-        rows[last].push(span);
+/// `spans` in rows of at most `columns`, broken after a word where that can be. Later rows start with `lead`.
+pub fn folded(spans: Spans, columns: usize, lead: &[Span<'static>]) -> Vec<Spans> {
+    let indent = width_of(lead);
+    if width_of(&spans) <= columns || columns < indent + NARROWEST_FOLD {
+        return vec![spans];
     }
+    let (mut rows, mut row, mut width) = (Vec::new(), Vec::new(), 0);
+    for span in &spans {
+        for word in break_words(WordSeparator::AsciiSpace.find_words(&span.content), columns - indent) {
+            if width + word.width() > columns {
+                rows.push(std::mem::replace(&mut row, lead.to_vec()));
+                width = indent;
+            }
+            let blanks = word.whitespace.len().min(columns - width - word.width());
+            row.push(Span::styled(format!("{}{}", word.word, &word.whitespace[..blanks]), span.style));
+            width += word.width() + blanks;
+        }
+    }
+    rows.push(row);
+    rows
+}
+
+pub fn blanks(columns: usize) -> Spans {
+    vec![Span::raw(" ".repeat(columns))]
+}
+
+/// As `spread`, but `left` goes on in further rows, which start with `lead`.
+pub fn spread_whole(left: Spans, right: Spans, columns: usize, lead: &[Span<'static>]) -> Vec<Spans> {
+    let mut rows = folded(left, columns.saturating_sub(width_of(&right)), lead);
+    rows[0] = spread(std::mem::take(&mut rows[0]), right, columns);
     rows
 }
 
@@ -175,7 +199,7 @@ impl<'a> Canvas<'a> {
     pub fn hanging(&self, lead: Spans, role: Role, text: &str, columns: u16) -> Vec<Spans> {
         let indent = width_of(&lead);
         let lines = self.wrapped(role, text, columns.saturating_sub(indent as u16));
-        let leads = std::iter::once(lead).chain(std::iter::repeat(vec![Span::raw(" ".repeat(indent))]));
+        let leads = std::iter::once(lead).chain(std::iter::repeat(blanks(indent)));
         leads.zip(lines).map(|(lead, line)| [lead, line].concat()).collect()
     }
 
@@ -189,6 +213,29 @@ impl<'a> Canvas<'a> {
                 Rect { x: inner.right().saturating_sub(1), y: inner.bottom().saturating_sub(1), width: 1, height: 1 };
             self.put(end.intersection(inner), vec![self.look.bold(Role::Accent, "▾")]);
         }
+    }
+
+    /// As `scrolled`, where a row may take several lines. Row `current` is in sight until the user scrolls.
+    pub fn scrolled_rows(
+        &mut self,
+        natural: usize,
+        current: usize,
+        count: usize,
+        lines_of: impl Fn(&Self, usize) -> usize,
+        inner: Rect,
+    ) -> usize {
+        let first_that_fits = |last: usize| {
+            let mut lines = 0;
+            let fitting = (0..=last).rev().take_while(|&at| {
+                lines += lines_of(self, at);
+                lines <= usize::from(inner.height)
+            });
+            fitting.last().unwrap_or(last)
+        };
+        let Some(last) = count.checked_sub(1) else { return 0 };
+        let natural = natural.max(first_that_fits((current + 1).min(last)).min(current));
+        let last_top = first_that_fits(last);
+        self.scrolled(self.scrolls(Pane::Code), natural, last_top + usize::from(inner.height), inner)
     }
 
     /// The first row to show of `count`: `natural`, moved by the user's scrolling if `follows`.

@@ -3,8 +3,9 @@
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
-use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark};
+use super::canvas::{Canvas, blanks, centred, row, spread, spread_whole, verdict_mark};
 use super::walk::mark_role;
+use crate::model::Step;
 use crate::session::{Comparison, Focus};
 use crate::ui::state::Findings;
 use crate::ui::theme::Role;
@@ -73,7 +74,7 @@ impl Canvas<'_> {
                 .take(usize::from(area.height / 2).saturating_sub(1).clamp(2, 5)),
         );
         let room = area.height.saturating_sub(lines.len() as u16);
-        let step = |(at, step): (usize, &crate::model::Step)| -> Spans {
+        let step = |(at, step): (usize, &Step)| {
             let total = if at < taken {
                 look.bold(if step.beyond { Role::Dim } else { mark_role(step.mark) }, format!(" {:>4}", step.total))
             } else {
@@ -83,11 +84,12 @@ impl Canvas<'_> {
                 vec![look.bold(Role::Accent, if at + 1 == taken { "▶" } else { " " })],
                 self.coloured(&(focus.scene.before.brief)(&step.text)),
             ];
-            spread(left.concat(), vec![total], area.width.into())
+            spread_whole(left.concat(), vec![total], area.width.into(), &blanks(3))
         };
-        lines.extend(
-            walk.steps.iter().enumerate().skip(centred(taken, walk.steps.len(), room)).take(room.into()).map(step),
-        );
+        let first = centred(taken, walk.steps.len(), room);
+        let steps: Vec<_> = walk.steps.iter().enumerate().skip(first).take(room.into()).map(step).collect();
+        let up_to_the_current: usize = steps.iter().take(taken.saturating_sub(first)).map(Vec::len).sum();
+        lines.extend(steps.into_iter().flatten().skip(up_to_the_current.saturating_sub(room.into())));
         self.put_all(area, lines);
     }
 }

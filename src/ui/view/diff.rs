@@ -3,9 +3,9 @@
 use ratatui::layout::Rect;
 use similar::ChangeTag;
 
-use super::canvas::{Canvas, Spans};
+use super::canvas::{Canvas, Spans, blanks, folded};
 use crate::model::RowKind;
-use crate::ui::state::{Findings, Pane};
+use crate::ui::state::Findings;
 use crate::ui::theme::Role;
 
 impl Canvas<'_> {
@@ -22,24 +22,26 @@ impl Canvas<'_> {
         };
         let before = &*focus.scene.before;
         let first = rows.iter().position(|row| row.is_some_and(|(tag, _)| tag != ChangeTag::Equal)).unwrap_or(0);
-        let top = self.scrolled(self.scrolls(Pane::Code), first.saturating_sub(2), rows.len(), inner);
-        let line = |row: &Option<(ChangeTag, usize)>| -> Spans {
+        let line = |canvas: &Self, row: &Option<(ChangeTag, usize)>| -> Spans {
             let (sign, role, listing, at) = match *row {
-                None => return vec![self.look.span(Role::Dim, "   …")],
+                None => return vec![canvas.look.span(Role::Dim, "   …")],
                 Some((ChangeTag::Equal, at)) => (' ', Role::Dim, before, at),
                 Some((ChangeTag::Delete, at)) => ('-', Role::Danger, before, at),
                 Some((ChangeTag::Insert, at)) => ('+', Role::Rewrite, after, at),
             };
             let indent = if listing.rows[at].kind == RowKind::Label { "" } else { "  " };
-            vec![self.look.span(
+            vec![canvas.look.span(
                 role,
                 format!(
                     " {sign} {indent}{}",
-                    self.row_text(listing, at, true).iter().map(|span| &*span.content).collect::<String>()
+                    canvas.row_text(listing, at, true).iter().map(|span| &*span.content).collect::<String>()
                 ),
             )]
         };
-        let lines: Vec<_> = rows[top..].iter().take(inner.height.into()).map(line).collect();
+        let whole = |canvas: &Self, at: usize| folded(line(canvas, &rows[at]), inner.width.into(), &blanks(7));
+        let lines_of = |canvas: &Self, at: usize| whole(canvas, at).len();
+        let top = self.scrolled_rows(first.saturating_sub(2), first, rows.len(), lines_of, inner);
+        let lines: Vec<_> = (top..rows.len()).take(inner.height.into()).flat_map(|at| whole(self, at)).collect();
         self.put_all(inner, lines);
     }
 }

@@ -3,13 +3,16 @@
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 
-use super::canvas::{Canvas, Spans, row};
+use super::canvas::{Canvas, Spans};
 use crate::render::graph::{self, Ink};
 use crate::ui::state::{Findings, Pane};
 use crate::ui::theme::Role;
 
 /// A region can hold thousands of blocks, and drawing them takes quadratic time.
 const MOST_MARKED: usize = 32;
+
+/// In a narrower pane, the graph after the rewrite stands below the one before.
+const NARROWEST_FOR_TWO: u16 = 110;
 
 impl Canvas<'_> {
     pub fn graph(&mut self, area: Rect) {
@@ -26,12 +29,11 @@ impl Canvas<'_> {
         let (before, look) = (&*focus.scene.before, self.look);
         let marked = &focus.scene.marked[..focus.scene.marked.len().min(MOST_MARKED)];
         let shown = graph::neighbourhood(before, marked);
-        let [left, rule, right] = Layout::horizontal([Fill(1), Length(1), Fill(1)]).areas(inner);
         let after = if self.mask.hides_outcome() { &None } else { after };
-        let sides = match after {
-            Some((after, loops_after)) => vec![("before", left, before, loops), ("after", right, after, loops_after)],
-            None => vec![("", inner, before, loops)],
-        };
+        let is_side_by_side = after.is_some() && inner.width >= NARROWEST_FOR_TWO;
+        let [headings, inner] = Layout::vertical([Length(is_side_by_side.into()), Fill(1)]).areas(inner);
+        let [left, rule, right] = Layout::horizontal([Fill(1), Length(1), Fill(1)]).areas(inner);
+        let columns = usize::from(if is_side_by_side { left.width.min(right.width) } else { inner.width });
         let cell = |&(sign, ink): &(char, Ink)| match ink {
             Ink::Line => look.span(Role::Dim, sign.to_string()),
             Ink::Block => look.span(Role::Text, sign.to_string()),
@@ -43,25 +45,33 @@ impl Canvas<'_> {
         let adds_up = steps.iter().filter_map(|step| step.cost).fold(0, i64::saturating_add)
             == focus.walk.total_after(steps.len());
         let steps = if adds_up && !self.mask.hides_outcome() { steps } else { &[] };
-        let drawn: Vec<_> = sides
-            .iter()
-            .zip([steps, &[]])
-            .map(|((_, place, listing, loops), steps)| {
-                graph::draw(listing, loops, &shown, marked, steps, place.width.into())
-            })
-            .collect();
-        let height = drawn.iter().map(Vec::len).max().unwrap_or(0);
-        let first_marked = drawn[0].iter().position(|row| row.iter().any(|cell| cell.1 == Ink::Marked)).unwrap_or(0);
+        let drawn = graph::draw(before, loops, &shown, marked, steps, columns);
+        let first_marked = drawn.iter().position(|row| row.iter().any(|cell| cell.1 == Ink::Marked)).unwrap_or(0);
+        let in_spans = |rows: Vec<Vec<(char, Ink)>>| -> Vec<Spans> {
+            rows.iter().map(|row| row.iter().map(cell).collect()).collect()
+        };
+        let heading = |name: &str| vec![look.bold(Role::Dim, name)];
+        let mut first = in_spans(drawn);
+        let mut second = Vec::new();
+        if let Some((listing, loops)) = after {
+            second = in_spans(graph::draw(listing, loops, &shown, marked, &[], columns));
+            if !is_side_by_side {
+                first.extend([Vec::new(), heading(" after the rewrite")]);
+                first.append(&mut second);
+            }
+        }
+        let height = first.len().max(second.len());
         let margin = usize::from(inner.height).saturating_sub(height) / 2;
         let above = if marked.len() > 1 { 0 } else { usize::from(inner.height).saturating_sub(3) / 2 };
         let top = self.scrolled(self.scrolls(Pane::Code), first_marked.saturating_sub(above), height, inner);
-        for ((name, place, ..), rows) in sides.iter().zip(&drawn) {
-            let rows = rows.iter().skip(top).map(|row| row.iter().map(cell).collect::<Spans>());
-            self.put_all(*place, std::iter::repeat_n(Vec::new(), margin).chain(rows));
-            self.put(row(*place, 0), vec![look.bold(Role::Dim, *name)]);
+        let in_sight = |rows: Vec<Spans>| std::iter::repeat_n(Vec::new(), margin).chain(rows.into_iter().skip(top));
+        if !is_side_by_side {
+            return self.put_all(inner, in_sight(first));
         }
-        if sides.len() > 1 {
-            self.put_all(rule, std::iter::repeat(vec![look.span(Role::Border, "│")]));
+        for (name, place, rows) in [("before", left, first), ("after", right, second)] {
+            self.put_all(place, in_sight(rows));
+            self.put(Rect { y: headings.y, height: headings.height, ..place }, heading(&format!(" {name}")));
         }
+        self.put_all(rule, std::iter::repeat(vec![look.span(Role::Border, "│")]));
     }
 }

@@ -123,7 +123,7 @@ impl Canvas<'_> {
         let list = match spare - plan.assembly.width {
             0 => 0,
             room if pane == Pane::List => room.max(percent(body.width, 50)),
-            room if room >= NARROWEST_LIST && self.shows(Pane::List) => (room * 3 / 5).clamp(NARROWEST_LIST, 64),
+            room if room >= NARROWEST_LIST && self.shows(Pane::List) => (room * 4 / 5).clamp(NARROWEST_LIST, 64),
             _ => 0,
         };
         plan.list = take_right(&mut upper, list);

@@ -57,7 +57,7 @@ impl Canvas<'_> {
             let left = vec![
                 look.bold(Role::Accent, if at == cursor { "▸" } else { " " }),
                 look.bold(role, format!("{mark} ")),
-                look.span(Role::Text, format!("{:7} ", self.name_of(&result.decision))),
+                look.span(Role::Text, format!("{:7} ", self.name_of(&result.decision, usize::from(list.width) / 2))),
                 look.span(Role::Dim, demangle(session.document().function_name(result.function))),
             ];
             let miss = match (result.decision.excess, result.choice) {
@@ -80,7 +80,7 @@ impl Canvas<'_> {
     }
 
     /// On source, its line and the text of its branch, or else of that line.
-    fn name_of(&self, decision: &Decision) -> String {
+    fn name_of(&self, decision: &Decision, columns: usize) -> String {
         let session = self.app.session();
         let Some(branch_table) = session.branch_table() else { return decision.site.to_string() };
         let text = match decision.branch().and_then(|id| branch_table.position(id)) {
@@ -90,7 +90,7 @@ impl Canvas<'_> {
                 file.map_or("", |file| file.source.line(decision.line).trim())
             }
         };
-        format!("{:>4} {:32}", decision.line, shorten(text, 32))
+        format!("{:>4} {:columns$}", decision.line, shorten(text, columns))
     }
 
     fn meaning(&self, group: &Group) -> String {

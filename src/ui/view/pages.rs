@@ -5,7 +5,7 @@ use ratatui::layout::{Margin, Rect};
 use super::canvas::{Canvas, Spans, centred, padded, row};
 use crate::session::Action;
 use crate::ui::glossary::{Term, terms};
-use crate::ui::keys::Section;
+use crate::ui::keys::{Binding, Section};
 use crate::ui::steps::wording;
 use crate::ui::theme::Role;
 
@@ -17,11 +17,12 @@ impl Canvas<'_> {
         let look = self.look;
         let section = |(section, title): (Section, &str)| {
             let bindings = self.app.keys.labelled(look.ascii).filter(|(binding, _)| binding.section == section);
-            let line = |(binding, keys): (&crate::ui::keys::Binding, Vec<String>)| {
-                vec![look.bold(Role::Accent, format!("{:9} ", keys.join(" "))), look.span(Role::Text, binding.help)]
+            let line = |(binding, keys): (&Binding, Vec<String>)| {
+                let keys = vec![look.bold(Role::Accent, format!("{:9} ", keys.join(" ")))];
+                self.hanging(keys, Role::Text, binding.help, HELP_COLUMN - 1)
             };
             let heading = vec![look.bold(Role::Dim, title.to_uppercase())];
-            std::iter::once(heading).chain(bindings.map(line)).chain([Vec::new()]).collect::<Vec<Spans>>()
+            std::iter::once(heading).chain(bindings.flat_map(line)).chain([Vec::new()]).collect::<Vec<Spans>>()
         };
         let count = usize::from((area.width - 4) / HELP_COLUMN).clamp(1, 3);
         let mut columns = vec![Vec::new(); count];

@@ -7,7 +7,7 @@ use ratatui::style::{Modifier, Style};
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthChar;
 
-use super::canvas::{Canvas, CodeRow, Spans, form_role, row, width_of};
+use super::canvas::{Canvas, CodeRow, Spans, blanks, folded, form_role, row, width_of};
 use crate::compile::BranchSummary;
 use crate::model::Location;
 use crate::render::heat::percent;
@@ -154,18 +154,25 @@ impl<'f> Canvas<'f> {
         let digits = count.to_string().len();
         let columns = usize::from(inner.width).saturating_sub(self.share_columns() + digits + 10);
         let page = Page::new(self, file, lines.clone(), columns);
+        let most_rows = usize::from(inner.height / 2).max(1);
         let mut shown = 0;
         for number in lines {
-            let place = row(inner, shown);
-            let mut spans = self.margin(&cursor, number, linked, digits);
-            let indent = width_of(&spans);
-            spans.extend(self.source_line(&page, number, columns));
-            self.put(place, spans);
-            self.targets.push((place, Target::Line(number)));
-            if number == cursor.line {
-                self.highlight(place);
+            let margin = self.margin(&cursor, number, linked, digits);
+            let indent = width_of(&margin);
+            // The line in question goes on in further rows, unless the user moves along it.
+            let is_whole = number == cursor.line && page.editor.is_none() && page.shift == 0;
+            let code = self.source_line(&page, number, if is_whole { columns * most_rows } else { columns });
+            let spans = [margin, code].concat();
+            let rows = if is_whole { folded(spans, inner.width.into(), &blanks(indent + 4)) } else { vec![spans] };
+            for line in rows {
+                let place = row(inner, shown);
+                self.put(place, line);
+                self.targets.push((place, Target::Line(number)));
+                if number == cursor.line {
+                    self.highlight(place);
+                }
+                shown += 1;
             }
-            shown += 1;
             for line in self.errors_at(&cursor.path, number, indent, inner.width) {
                 self.put(row(inner, shown), line);
                 shown += 1;

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::canvas::{Canvas, Spans, folded, form_role, padded, width_of};
+use super::canvas::{Canvas, Spans, blanks, folded, form_role, padded, width_of};
 use crate::compile::{BranchSummary, ExcerptLine};
 use crate::model::Form;
 use crate::render::story_view::StopView;
@@ -159,10 +159,12 @@ impl Canvas<'_> {
     }
 
     fn excerpt_rows(&self, line: &ExcerptLine, columns: u16) -> Vec<Spans> {
-        if !line.is_own {
-            return vec![self.dim(&format!("  {}", line.text))];
-        }
-        folded([vec![self.look.bold(Role::Accent, "▸ ")], self.coloured(&line.text)].concat(), columns.into(), 4)
+        let spans = if line.is_own {
+            [vec![self.look.bold(Role::Accent, "▸ ")], self.coloured(&line.text)].concat()
+        } else {
+            self.dim(&format!("  {}", line.text))
+        };
+        folded(spans, columns.into(), &blanks(4))
     }
 
     /// Says why something that only the compiler can tell is not here.

@@ -6,11 +6,11 @@ use ratatui::layout::Rect;
 use ratatui::style::Modifier;
 use rustc_hash::FxHashMap;
 
-use super::canvas::{Canvas, CodeRow, Spans, folded, row, spread, width_of};
+use super::canvas::{Canvas, CodeRow, Spans, row, spread_whole, width_of};
 use crate::model::{Listing, Mark, RowKind, Scene, Step};
 use crate::session::Focus;
 use crate::text::shorten;
-use crate::ui::state::{Pane, Target};
+use crate::ui::state::Target;
 use crate::ui::theme::Role;
 
 const MOST_ARCS: usize = 3;
@@ -106,40 +106,43 @@ impl Canvas<'_> {
         let Some((inner, focus)) = self.main_pane(area, &title, "step cost total") else { return };
         let walker = Walker::new(&focus, session.taken);
         let height = usize::from(inner.height);
-        let mut current = self.whole_row(&walker, inner.width);
-        let mut note = current.split_off(1);
-        note.extend(self.step_note(&walker, inner.width));
-        note.truncate(height.saturating_sub(1));
         let rows = focus.scene.before.rows.len();
-        let natural = walker.first_row(height - note.len());
-        let top = self.scrolled(self.scrolls(Pane::Code), natural, rows + note.len(), inner);
+        let note = self.step_note(&walker, inner.width);
+        let lines_of = |canvas: &Self, at: usize| {
+            canvas.whole_row(&walker, at, false, inner.width).len() + if at == walker.current { note.len() } else { 0 }
+        };
+        let top = self.scrolled_rows(walker.first_row(height), walker.current, rows, lines_of, inner);
         let linked = self.linked_rows(&focus.scene.before, top..rows.min(top + height));
         let mut shown = 0;
         for at in (top..rows).take(height) {
-            let place = row(inner, shown);
-            let CodeRow { lead, code, figures, .. } = self.walk_row(&walker, at, linked.contains(&at), inner.width);
-            let code = if at == walker.current { current[0][lead.len()..].to_vec() } else { code };
-            self.put(place, spread([lead, code].concat(), figures, inner.width.into()));
-            self.targets.extend(walker.step_at(at).map(|(index, _)| (place, Target::Step(index + 1))));
-            shown += 1;
+            for line in self.whole_row(&walker, at, linked.contains(&at), inner.width) {
+                let place = row(inner, shown);
+                self.put(place, line);
+                self.targets.extend(walker.step_at(at).map(|(index, _)| (place, Target::Step(index + 1))));
+                if at == walker.current {
+                    self.highlight(place);
+                }
+                shown += 1;
+            }
             if at == walker.current {
-                self.highlight(place);
-                for line in note.drain(..) {
-                    self.put(row(inner, shown), line);
+                for line in &note {
+                    self.put(row(inner, shown), line.clone());
                     shown += 1;
                 }
             }
         }
     }
 
-    /// The instruction that is being walked is never cut, and goes on in further rows.
-    fn whole_row(&self, walker: &Walker<'_>, columns: u16) -> Vec<Spans> {
-        if walker.focus.scene.before.rows.is_empty() {
-            return vec![Vec::new()];
-        }
-        let CodeRow { lead, code, figures, .. } = self.walk_row(walker, walker.current, false, columns);
-        let indent = width_of(&lead) + 2;
-        folded([lead, code].concat(), usize::from(columns).saturating_sub(width_of(&figures)), indent)
+    /// An instruction is never cut, and goes on in further lines.
+    fn whole_row(&self, walker: &Walker<'_>, at: usize, is_linked: bool, columns: u16) -> Vec<Spans> {
+        let CodeRow { lead, code, figures, .. } = self.walk_row(walker, at, is_linked, columns);
+        let goes_on =
+            |&(from, to): &(usize, usize)| if (from.min(to)..from.max(to)).contains(&at) { '│' } else { ' ' };
+        let arcs: String = walker.arcs.iter().map(goes_on).collect();
+        let is_a_label = walker.focus.scene.before.rows[at].kind == RowKind::Label;
+        let before_the_arcs = width_of(&lead) - walker.arcs.len() - if is_a_label { 1 } else { 3 };
+        let further = [self.look.span(Role::Accent, format!("{:before_the_arcs$}{arcs}     ", ""))];
+        spread_whole([lead, code].concat(), figures, columns.into(), &further)
     }
 
     /// Those round the walk.
