@@ -63,6 +63,10 @@ pub enum Note {
     NoLine,
     /// The unroller's test, which has the location of another.
     LeftOverIterations,
+    /// The back end's test before a division, which has the location of the check for zero.
+    NarrowDivision,
+    /// A GPU's jump with no line, which the code round it gives to several tests.
+    OneOfSeveral,
     /// The back end merged its jump with others that go the same ways.
     MergedTail,
     /// A GPU runs its arms under EXEC, with no jump to skip them.

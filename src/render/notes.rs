@@ -41,6 +41,8 @@ fn plain_note_text(note: &Note) -> &'static str {
         Note::InlineAssembly => "The jump is written in assembly",
         Note::NoLine => "The compiler gave this jump no line, so it is listed at the nearest line before it",
         Note::LeftOverIterations => "The loop was unrolled, and this jump tests whether any iterations are left over",
+        Note::NarrowDivision => "A wide division is slow here, and this jump tests whether a narrower one will do",
+        Note::OneOfSeveral => "This jump has no line. By the code round it, it may be this test's or another's",
         Note::MergedTail => "The back end merged its jump with another",
         Note::Masked => "Its arms run masked under EXEC, with no jump to skip them",
         Note::MergedFunction => "Its function was replaced by another that has the same code",

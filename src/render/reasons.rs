@@ -11,7 +11,7 @@ use crate::compile::reasons::{
     Obstacle, Operand, Reason, Unswitching,
 };
 use crate::compile::{CopyStory, Kind, Ways};
-use crate::model::Location;
+use crate::model::{Form, Location};
 use crate::text::plural;
 
 pub fn basis_label(basis: Basis) -> &'static str {
@@ -110,7 +110,8 @@ pub fn action_text(action: &Action) -> String {
         Action::SplitCondition(jumps) => &format!("Split its condition into {jumps} jumps"),
         Action::FoldedPart => "Folded its part of the merged condition away",
         Action::MadeTailCall => "Made a conditional tail call of it",
-        Action::LeftToAnotherJump => "Removed its own test, and left the choice to another's",
+        Action::LeftToAnother(Form::Select) => "Removed its own select, and left the choice to another test",
+        Action::LeftToAnother(_) => "Removed its own jump, and left the choice to another test",
         Action::MadeJump => "Made a jump of it",
         Action::MadeSelect => "Made a select of it",
         Action::RemovedJump => "Removed the jump",
@@ -126,10 +127,10 @@ pub fn action_text(action: &Action) -> String {
         Action::VectorisedAroundCheck => {
             "Vectorised the turns in which it cannot fail. The tests that count those turns carry its line"
         }
-        Action::LoweredToJumps(jumps) => &format!("Lowered it to {jumps} jumps"),
-        Action::CopiedJump(jumps) => &format!("Copied the jump, which makes {jumps}"),
+        Action::LoweredToJumps => "Lowered it to more jumps",
+        Action::CopiedJump => "Copied the jump",
         Action::AddedSelect => "Made a select of its test, beside the jump",
-        Action::CopiedSelect(selects) => &format!("Copied the select, which makes {selects}"),
+        Action::CopiedSelect => "Copied the select",
         Action::DroppedHint => "Dropped its hint, so the odds that it gave are lost on every later pass",
         Action::InlinedInto { symbol, through: 0 } => &format!("Inlined it into {}", short_name(symbol)),
         Action::InlinedInto { symbol, through } => {
@@ -249,6 +250,10 @@ fn blocker_text(blocker: &Blocker, quote: Option<&str>, is_in_same_file: bool) -
         Obstacle::SetsErrno(name) => {
             format!("The call of {}{at} may set errno, so it must not run when the test says no", function_name(name))
         }
+        Obstacle::PureCall(name) => guards(
+            format!("the call of {}{at}", function_name(name)),
+            "That has no effects, but LLVM does not know it to be safe for every input",
+        ),
         Obstacle::Load => guards(named("a load"), "A select would load always, and that memory may not be there"),
         Obstacle::Division => guards(named("a division"), "A select would divide always, perhaps by zero"),
         Obstacle::Store => guards(named("a store"), "A select would store always, which other code could see"),

@@ -40,6 +40,8 @@ pub enum Trait {
     ReadsValues,
     /// It adds no jump. If a branch has more after it, a jump that was there has come to test that branch's value.
     AddsNoJump,
+    /// It may make a jump, but copies none. If a branch has more after it, another jump has got that branch's location.
+    CopiesNoJump,
 }
 
 /// How to tell a pass's remarks by their first words, since llc does not name the pass.

@@ -97,6 +97,7 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
         fixtures: &["layout.c"],
         ..UNKNOWN
     },
+    KnownPass { names: &["si-lower-control-flow"], traits: &[CopiesNoJump], ..UNKNOWN },
     KnownPass {
         names: &["si-fix-sgpr-copies"],
         motives: &[(NewJump, Waterfall)],
@@ -106,7 +107,7 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
     // The back end's passes over IR.
     KnownPass {
         names: &["codegenprepare"],
-        traits: &[InBackEndIr],
+        traits: &[InBackEndIr, CopiesNoJump],
         clues: &[Clue::SunkValue],
         motives: &[
             (SelectToJump, PredictableHint),

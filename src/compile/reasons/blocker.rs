@@ -23,6 +23,8 @@ const ERRNO_SETTERS: &str = "sqrt pow exp exp2 expm1 log log2 log10 log1p sin co
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Obstacle {
     SetsErrno(String),
+    /// Of a function that writes nothing, and always returns.
+    PureCall(String),
     Load,
     Division,
     Store,
@@ -60,6 +62,16 @@ fn callee(code: &str) -> Option<&str> {
 fn opcode(instruction: &str) -> &str {
     let mut words = split_result(instruction).1.split(' ');
     words.find(|word| !word.ends_with("tail")).unwrap_or("")
+}
+
+fn has_no_effects(attributes: &str) -> bool {
+    let has = |attribute: &str| attributes.split(' ').any(|word| word == attribute);
+    let memory = attributes.split_once("memory(").and_then(|(_, rest)| rest.split(')').next());
+    let writes_nothing = match memory {
+        Some(accesses) => !accesses.contains("write"),
+        None => has("readonly") || has("readnone"),
+    };
+    writes_nothing && has("nounwind") && has("willreturn")
 }
 
 impl FunctionGraph<'_, '_> {
@@ -131,7 +143,7 @@ impl FunctionGraph<'_, '_> {
 
     /// One from a variable, from within an object that a reference leads to, or from where `head` has just been.
     fn is_a_safe_load(&self, instruction: &str, head: usize) -> bool {
-        if self.obstacle(instruction) != Some(Obstacle::Load) {
+        if opcode(instruction) != "load" || self.obstacle(instruction) != Some(Obstacle::Load) {
             return false;
         }
         let operands = |instruction| fields(split_result(instruction).1).take(2).collect::<Vec<_>>();
@@ -192,7 +204,13 @@ impl FunctionGraph<'_, '_> {
         if attributes.contains("memory(errnomem: write)") || only_writes && ERRNO_SETTERS.split(' ').any(is_of_math) {
             return Some(Obstacle::SetsErrno(symbol));
         }
-        Some(Obstacle::Call(Some(without_intrinsic_name(symbol))))
+        let name = without_intrinsic_name(symbol);
+        // The compiler writes these for a comparison, and the back end may leave no call of them.
+        Some(match name.as_str() {
+            "bcmp" | "memcmp" => Obstacle::Load,
+            _ if has_no_effects(&attributes) => Obstacle::PureCall(name),
+            _ => Obstacle::Call(Some(name)),
+        })
     }
 }
 
@@ -201,6 +219,7 @@ impl Obstacle {
     fn weight(&self) -> Self {
         match self {
             Self::SetsErrno(_) => Self::SetsErrno(String::new()),
+            Self::PureCall(_) => Self::PureCall(String::new()),
             Self::Call(_) => Self::Call(None),
             other => other.clone(),
         }

@@ -12,7 +12,7 @@ use crate::compile::{BranchCopy, ShowPath, Survey};
 use crate::model::{BranchId, Form, Location, Places};
 use crate::syntax::debug_info::{Nodes, attached_location};
 use crate::syntax::ir::outline::{Item, Outline, instructions, references, split_result};
-use crate::syntax::ir::{Blocks, ForwardPaths, fields, split_type};
+use crate::syntax::ir::{Blocks, ForwardPaths, fields, is_division, split_type};
 use crate::syntax::loops::{Flow, Loop};
 
 /// SimplifyCFG makes a table of values only for a switch whose cases fill this much of their range.
@@ -78,10 +78,6 @@ impl IrFacts {
     pub fn obstacle(&self) -> Option<&Obstacle> {
         self.blocker.as_ref().map(|blocker| &blocker.obstacle)
     }
-}
-
-fn is_division(code: &str) -> bool {
-    ["udiv ", "sdiv ", "urem ", "srem "].iter().any(|start| code.starts_with(start))
 }
 
 impl<'a> Optimised<'a> {

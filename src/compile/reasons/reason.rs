@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use super::{Blocker, HintEffect};
 use crate::compile::Kind;
 use crate::compile::known_passes::Motive;
-use crate::model::{Location, Symbol};
+use crate::model::{Form, Location, Symbol};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
@@ -79,7 +79,8 @@ pub enum Action {
     SplitCondition(usize),
     FoldedPart,
     MadeTailCall,
-    LeftToAnotherJump,
+    /// It had this form.
+    LeftToAnother(Form),
     MadeJump,
     MadeSelect,
     RemovedJump,
@@ -92,10 +93,10 @@ pub enum Action {
     SwitchToCompares(u32),
     MadeSwitch,
     VectorisedAroundCheck,
-    LoweredToJumps(u32),
-    CopiedJump(u32),
+    LoweredToJumps,
+    CopiedJump,
     AddedSelect,
-    CopiedSelect(u32),
+    CopiedSelect,
     DroppedHint,
     InlinedInto {
         symbol: Symbol,

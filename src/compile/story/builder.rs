@@ -147,8 +147,9 @@ impl<'a> StoryBuilder<'a> {
         {
             let says_it_all = self.copy.sharing.is_some()
                 || matches!(reasons[0], Reason::PassNotLogged | Reason::WrittenAsJump { .. });
-            let is_no_test_of_the_source = self.copy.note == Some(Note::LeftOverIterations);
-            if decided_by.is_none() && says_it_all || self.copy.form == Form::Unknown || is_no_test_of_the_source {
+            let may_be_another_test =
+                matches!(self.copy.note, Some(Note::LeftOverIterations | Note::NarrowDivision | Note::OneOfSeveral));
+            if decided_by.is_none() && says_it_all || self.copy.form == Form::Unknown || may_be_another_test {
                 reasons.clear();
             }
             reasons.push(Reason::Note);
@@ -256,9 +257,10 @@ impl<'a> StoryBuilder<'a> {
         let was_a_jump_in_ir = self.ir_facts.jumps > 0;
         match action {
             Action::OneJumpToSelect if event.is_in_machine_code => is_a_jump,
+            Action::JumpToSelect if event.is_in_machine_code => is_a_jump && was_a_jump_in_ir,
             Action::OneJumpToSelect => was_a_jump_in_ir,
             Action::OneSelectToJump => !is_a_jump || was_a_jump_in_ir && event.is_in_machine_code,
-            Action::AddedSelect | Action::CopiedSelect(_) => is_a_jump && was_a_jump_in_ir && event.before.jumps > 0,
+            Action::AddedSelect | Action::CopiedSelect => is_a_jump && was_a_jump_in_ir && event.before.jumps > 0,
             Action::MadeTailCall => {
                 self.copy.jumps.len() > 1 || self.copy.ways.as_ref().is_some_and(|it| it.jumps_to.is_some())
             }

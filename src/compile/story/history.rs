@@ -58,7 +58,8 @@ impl History {
         self.copier = None;
         self.maker = self.last_removal().map(|stop| {
             stop.form = form;
-            stop.explanation.action = Action::LeftToAnotherJump;
+            stop.explanation.action =
+                Action::LeftToAnother(stop.event.map_or(Form::Branch, |[before, _]| before.form()));
             stop.explanation.grounds.retain(|ground| *ground == Ground::Motive(Motive::SettledOnEachPath));
             stop.clone()
         });

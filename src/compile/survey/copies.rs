@@ -12,6 +12,8 @@ use super::ways::ways_of;
 use crate::compile::branch::{BranchCopy, Jump, Note, Sharing, Split};
 use crate::model::{BranchId, Form, Location, Symbol};
 use crate::syntax::final_code::Instruction;
+use crate::syntax::ir::is_division;
+use crate::syntax::ir::outline::split_result;
 use crate::target::Architecture;
 
 /// Whose copy it is.
@@ -150,6 +152,10 @@ impl<'a> Accounts<'_, '_, 'a> {
     fn holders(&self, at: usize, runs: &FxHashMap<usize, Vec<Run>>) -> Vec<(Holder, Option<usize>)> {
         let conditional = &self.code.conditionals[at].1;
         let site = self.code.sited.site_of(&conditional.instruction);
+        if self.shares_the_place_of_a_check(at) {
+            let place = site.and_then(|site| self.code.sited.sites.location(site));
+            return vec![(Holder::Added(Owner::Added { place, is_carried: false }, site), None)];
+        }
         let mut holders = Vec::new();
         for &origin in &self.origins[at] {
             let Some((function, choice)) = self.function.zip(self.choice(Some(origin))) else { continue };
@@ -177,6 +183,18 @@ impl<'a> Accounts<'_, '_, 'a> {
             _ if conditional.form == Form::Select && site.is_none() => Vec::new(),
             _ => vec![(self.added(at), self.origins[at].first().copied())],
         }
+    }
+
+    /// For the jump that picks a narrower division. rustc gives the division's place to its check for zero too.
+    fn shares_the_place_of_a_check(&self, at: usize) -> bool {
+        let jump = &self.code.conditionals[at].1;
+        let Some((function, site)) = self.function.zip(self.code.sited.site_of(&jump.instruction)) else {
+            return false;
+        };
+        let mut code = function.code_at.get(&site).into_iter().flatten();
+        jump.compares.first().is_some_and(|compare| compare.text.starts_with("shrq\t$32"))
+            && function.frames.instance_at(site).is_some()
+            && code.any(|(_, instruction)| is_division(split_result(instruction).1))
     }
 
     /// At its own place, or else at the nearest before it.
@@ -215,9 +233,11 @@ impl<'a> Accounts<'_, '_, 'a> {
         copy.note = match holder {
             _ if conditional.instruction.is_inline => Some(Note::InlineAssembly),
             _ if self.choice(origin).is_some_and(|choice| choice.is_of_the_unroller) => Some(Note::LeftOverIterations),
+            Holder::Added(..) if self.shares_the_place_of_a_check(at) => Some(Note::NarrowDivision),
             Holder::Added(Owner::Added { is_carried: false, .. }, _) => Some(Note::NoLine),
             Holder::Test(_, None) if self.origins[at].len() > 1 && conditional.form == Form::Branch => {
-                Some(Note::MergedTail)
+                // A GPU's jumps lose their lines without being merged.
+                Some(if self.architecture == Architecture::Amdgpu { Note::OneOfSeveral } else { Note::MergedTail })
             }
             _ => None,
         };

@@ -279,7 +279,15 @@ impl Matcher<'_, '_, '_> {
         if let Some(switch) = last_of_block.filter(|&it| choices[it].conditional.instruction.starts_with("switch ")) {
             return vec![switch];
         }
-        let arm = match conditional.instruction.mnemonic() {
+        // A GPU's uniform jump, and one that goes round a loop, end the block that they came from.
+        let goes_back = self.code.successors[*position].iter().any(|target| target <= position);
+        let mnemonic = conditional.instruction.mnemonic();
+        let ends_its_block = ["s_cbranch_vcc", "s_cbranch_scc"].iter().any(|start| mnemonic.starts_with(start))
+            || mnemonic == "s_cbranch_execnz" && goes_back;
+        if ends_its_block && let Some(jump) = last_of_block {
+            return vec![jump];
+        }
+        let arm = match mnemonic {
             "s_cbranch_execz" => Some(position + 1),
             "s_cbranch_execnz" => self.code.successors[*position].iter().copied().find(|&target| target > position + 1),
             _ => None,

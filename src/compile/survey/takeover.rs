@@ -48,6 +48,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, true));
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, false));
     takeover.settle(Takeover::same_test_elsewhere);
+    takeover.settle(Takeover::users_of_its_variable);
     takeover.settle(Takeover::setters_of_its_value);
     takeover.match_by_operands();
 }
@@ -307,6 +308,21 @@ impl<'a> Takeover<'_, '_, 'a> {
         let leads_there = front.paths().before(blocks);
         let leading = front.paths().successors[block].iter().filter(|&&way| leads_there[way]).count();
         leading > 0 && leading < front.blocks.successors[block].len()
+    }
+
+    /// A select with no line may still test the variable that the test does, whose PHI is named after it.
+    fn users_of_its_variable(&self, test: Instance) -> Shares {
+        let Some(variable) = self.function.frames.branch(test).written.tested_value else { return Vec::new() };
+        let is_the_variable = |compare: &str| {
+            let (name, code) = split_result(compare);
+            code.starts_with("phi ") && name.strip_prefix(variable).is_some_and(|rest| rest.starts_with('.'))
+        };
+        let uses_it = |choice: &Choice<'_>| {
+            let has_no_owner = choice.site.is_none() && choice.deciders.is_empty();
+            has_no_owner && matches!(choice.conditional.compares[..], [compare] if is_the_variable(compare))
+        };
+        let users = self.function.choices.iter().enumerate().filter(|(_, choice)| uses_it(choice));
+        users.map(|(at, _)| (at, Sharing::SameTest)).collect()
     }
 
     /// For a test whose arms have left nothing to go by. If a branch's arms set the value that it tests, one of them to a

@@ -12,6 +12,10 @@ const LONGEST_WAY: usize = 24;
 pub fn ways_of(code: &FinalFlow<'_, '_>, jump: usize) -> Option<Ways> {
     let site = code.sited.site_of(&code.instructions[jump])?;
     let next = *code.successors[jump].iter().find(|&&next| next == jump + 1)?;
+    // What follows it may be a jump of its own, and then neither way falls through.
+    if matches!(code.successors[next][..], [after] if after != next + 1) {
+        return None;
+    }
     let target = code.successors[jump].iter().find(|&&other| other != next);
     let falls_to = first_line(code, next, site)?;
     let jumps_to = target.and_then(|&target| first_line(code, target, site));

@@ -95,7 +95,7 @@ impl Fold {
             _ => graph[user].block == second,
         };
         let outside = graph.users(id).iter().copied().find(|&user| !is_local(user));
-        let used = |user: Id| format!("{} is used outside its block,{}", context.cite(id), context.place_of(user));
+        let used = |user: Id| format!("{} is used outside its block{}", context.cite(id), context.place_of(user));
         match (outside, context.release, graph.single_predecessor(second)) {
             (Some(_), 12, Some(_)) => {}
             (Some(user), 12, None) => trace.out_of_reach(id, &causes::LIVE_OUT, || {

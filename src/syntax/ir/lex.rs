@@ -150,6 +150,10 @@ pub fn split_metadata(text: &str) -> (&str, &str) {
     text.split_at(first.and_then(|field| text[..offset(text, field)].rfind(',')).unwrap_or(text.len()))
 }
 
+pub fn is_division(code: &str) -> bool {
+    ["udiv ", "sdiv ", "urem ", "srem "].iter().any(|start| code.starts_with(start))
+}
+
 /// The constant that an instruction ends in.
 pub fn last_number(code: &str) -> Option<i64> {
     split_metadata(code).0.rsplit([' ', '#']).next()?.parse().ok()

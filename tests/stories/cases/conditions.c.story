@@ -27,10 +27,10 @@ conditions.c:14:11: a conditional jump (bge .LBB0_2) in both
      |     ^^^^^^^
   It decides whether the call of `touch` at line 14 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
-  Besides, arm-isel lowered it to 2 jumps.  [from the code before and after]
+  Besides, arm-isel lowered it to more jumps.  [from the code before and after]
     simplifycfg  jump    Weighed it and kept the jump. The call to @touch at line 14 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:both:entry@8]
-    arm-isel     jump    Lowered it to 2 jumps.
+    arm-isel     jump    Lowered it to more jumps.
   The test `other > 9` at 14:24 has a conditional jump (bge .LBB0_2) in both
     Decided by simplifycfg: merged its test into the condition at conditions.c:14:11. Besides its condition,
     land.lhs.true has 1 bonus instruction, within the threshold of 1, so one branch tests both conditions.  [from the
@@ -138,7 +138,7 @@ conditions.c:36:3: a conditional jump (jne .LBB4_2) in until
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, x86-isel split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so gives
   each part of a condition its own.  [from the code before and after]
-    loop-rotate  jump    Copied the jump, which makes 2. The test now stands once before the loop and once at its end.
+    loop-rotate  jump    Copied the jump. The test now stands once before the loop and once at its end.
     x86-isel     jump    Split its condition into 2 jumps.
   It is also a conditional jump (jne .LBB4_5) in until
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
@@ -155,7 +155,7 @@ conditions.c:36:3: a conditional jump (b.ne .LBB4_3) in until
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, aarch64-isel split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so
   gives each part of a condition its own.  [from the code before and after]
-    loop-rotate   jump    Copied the jump, which makes 2. The test now stands once before the loop and once at its end.
+    loop-rotate   jump    Copied the jump. The test now stands once before the loop and once at its end.
     aarch64-isel  jump    Split its condition into 2 jumps.
   It is also a conditional jump (b.eq .LBB4_6) in until
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
@@ -171,10 +171,10 @@ conditions.c:43:13: a conditional jump (jg .LBB5_5) in again, 2 times
      |     ^^^^^^^^^^^^^
   It decides whether the call of `poll` at line 43 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
-  Besides, jump-threading copied the jump, which makes 2. Its block was copied into a way on which some test's outcome
-  is known.  [from the code before and after]
+  Besides, jump-threading copied the jump. Its block was copied into a way on which some test's outcome is known.  [from
+  the code before and after]
   It falls through to line 44, and jumps to line 43.  [from the compiled code]
-    jump-threading  jump    Copied the jump, which makes 2.
+    jump-threading  jump    Copied the jump.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 

@@ -1,18 +1,17 @@
 $ explain --at 65 --no-remedies --format json -- -O2 --target=riscv64-linux-gnu
 {"schema":1,"files":[
 {"path":"loops.c","target":"riscv64","notes":[],"unchecked":[],"branches":[
-{"id":"loops.c:65:16","path":"loops.c","line":65,"column":16,"function":"twice","added":false,"copies":[{"symbol":"twice","form":"branch","instruction":"blt a2, a1, .LBB9_2","jumps":[{"at":10,"instruction":"blt a2, a1, .LBB9_2","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, perhaps by zero. Copied the jump, which makes 2. The loop was unrolled or peeled","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump, which makes 2. The loop was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 may divide by zero, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]},{"symbol":"twice","form":"branch","instruction":"blt a0, a1, .LBB9_4","jumps":[{"at":15,"instruction":"blt a0, a1, .LBB9_4","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, perhaps by zero. Copied the jump, which makes 2. The loop was unrolled or peeled. It falls through to line 66, and jumps to line 67","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump, which makes 2. The loop was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 may divide by zero, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]}],"remedies":[],"tried":[]}]}]}
+{"id":"loops.c:65:16","path":"loops.c","line":65,"column":16,"function":"twice","added":false,"copies":[{"symbol":"twice","form":"branch","instruction":"blt a2, a1, .LBB9_2","jumps":[{"at":10,"instruction":"blt a2, a1, .LBB9_2","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, perhaps by zero. Copied the jump. The loop was unrolled or peeled","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump. The loop was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 may divide by zero, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]},{"symbol":"twice","form":"branch","instruction":"blt a0, a1, .LBB9_4","jumps":[{"at":15,"instruction":"blt a0, a1, .LBB9_4","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, perhaps by zero. Copied the jump. The loop was unrolled or peeled. It falls through to line 66, and jumps to line 67","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump. The loop was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 may divide by zero, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]}],"remedies":[],"tried":[]}]}]}
 
 $ explain --at 17 --no-remedies -- -O2 --target=x86_64-linux-gnu
 loops.c:17:21: a conditional jump (je .LBB0_21) in keep_large, 2 times
   17 | for (int i = 0; i < count; i++)
      |                 ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, loop-vectorize copied the jump, which makes 4. The loop was vectorised, and a plain loop stays for the turns
-  left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
-    loop-rotate     jump    Copied the jump, which makes 2. The test now stands once before the loop and once at its
-                            end.
-    loop-vectorize  jump    Copied the jump, which makes 4.
+  Besides, loop-vectorize copied the jump. The loop was vectorised, and a plain loop stays for the turns left over. LLVM
+  says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
+    loop-rotate     jump    Copied the jump. The test now stands once before the loop and once at its end.
+    loop-vectorize  jump    Copied the jump.
   It is also a conditional jump (jle .LBB0_25) in keep_large, 2 times
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
   At 17:3, the compiler added a conditional jump (jae .LBB0_3) in keep_large
@@ -25,12 +24,11 @@ $ explain --at 18 -- -O2 --target=x86_64-linux-gnu
 loops.c:18:15: a conditional jump (je .LBB0_6) in keep_large, 9 times
   18 | if (in[i] > 9) out[i] = in[i] + 1;
      |     ^^^^^^^^^
-  Decided by loop-vectorize: copied the jump, which makes 9. The loop was vectorised, but what the test guards is done
-  lane by lane, with a jump for each. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".
-  [LLVM's remark]
+  Decided by loop-vectorize: copied the jump. The loop was vectorised, but what the test guards is done lane by lane,
+  with a jump for each. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
   It decides whether a store in `out[i] = in[i] + 1` at line 18 runs. A select would store always, which other code
   could see.  [a blocker in the code]
-    loop-vectorize  jump    Copied the jump, which makes 9.
+    loop-vectorize  jump    Copied the jump.
     simplifycfg     jump    Weighed it and kept the jump. The store at line 18 writes memory, so it cannot move above
                             the branch.  [speculate-block:keep_large:vector.body@8]
   change   Compile with -mavx2
@@ -60,9 +58,9 @@ loops.c:28:21: a conditional jump (jne .LBB2_2) in each
   28 | for (int i = 0; i < count; i++) use(i);
      |                 ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, loop-rotate copied the jump, which makes 2. The test now stands once before the loop and once at its end.
-  [from the code before and after]
-    loop-rotate  jump    Copied the jump, which makes 2.
+  Besides, loop-rotate copied the jump. The test now stands once before the loop and once at its end.  [from the code
+  before and after]
+    loop-rotate  jump    Copied the jump.
   It is also a conditional jump (jle .LBB2_4) in each
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
 
@@ -73,11 +71,11 @@ loops.c:31:21: a conditional jump (jne .LBB3_3) in noisy, 3 times
   31 | for (int i = 0; i < count; i++) {
      |                 ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, loop-vectorize copied the jump, which makes 5. The loop was vectorised, and a plain loop stays for the turns
-  left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
-    simple-loop-unswitch  jump    Copied the jump, which makes 3. The loop was copied for each outcome of a test that it
-                                  does not change.
-    loop-vectorize        jump    Copied the jump, which makes 5.
+  Besides, loop-vectorize copied the jump. The loop was vectorised, and a plain loop stays for the turns left over. LLVM
+  says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
+    simple-loop-unswitch  jump    Copied the jump. The loop was copied for each outcome of a test that it does not
+                                  change.
+    loop-vectorize        jump    Copied the jump.
   It is also a conditional jump (jle .LBB3_11) in noisy, 2 times
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
   At 31:3, the compiler added a conditional jump (jae .LBB3_6) in noisy
@@ -124,9 +122,8 @@ loops.c:42:9: a conditional jump (je .LBB5_2) in thrice, 3 times
      |     ^^^^^^^^
   It decides whether the call of `use` at line 42 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
-  Besides, loop-unroll-full copied the jump, which makes 3. The loop was unrolled or peeled.  [from the code before and
-  after]
-    loop-unroll-full  jump    Copied the jump, which makes 3.
+  Besides, loop-unroll-full copied the jump. The loop was unrolled or peeled.  [from the code before and after]
+    loop-unroll-full  jump    Copied the jump.
     simplifycfg       jump    Weighed it and kept the jump. The call to @use at line 42 is not marked speculatable, so
                               it cannot move above the branch.  [speculate-block:thrice:entry@8]
 
@@ -137,10 +134,9 @@ loops.c:46:22: a conditional jump (jne .LBB6_9) in hash, 2 times
   46 | for (long i = 0; i < count; i++)
      |                  ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, loop-unroll copied the jump, which makes 4. The loop was unrolled or peeled.  [from the code before and
-  after]
-    loop-rotate  jump    Copied the jump, which makes 2. The test now stands once before the loop and once at its end.
-    loop-unroll  jump    Copied the jump, which makes 4.
+  Besides, loop-unroll copied the jump. The loop was unrolled or peeled.  [from the code before and after]
+    loop-rotate  jump    Copied the jump. The test now stands once before the loop and once at its end.
+    loop-unroll  jump    Copied the jump.
   It is also a conditional jump (jle .LBB6_1) in hash, 2 times
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
   At 46:3, the compiler added a conditional jump (jae .LBB6_8) in hash
@@ -156,7 +152,7 @@ loops.c:52:11: a select and no jump (cmovel %esi, %eax) in thrice_picked, 3 time
   Decided by simplifycfg: turned the jump into a select. The arms cost 3, within the budget of 4, so the branch becomes
   1 select.  [from the model]
     simplifycfg          select  Turned the jump into a select.  [two-entry-phi:thrice_picked:for.body@1]
-    loop-unroll-full     select  Copied the select, which makes 3.
+    loop-unroll-full     select  Copied the select.
     x86-cmov-conversion  select  Weighed it and kept the select. It is in no loop and loads nothing, so it stays a cmov.
                                  [cmov:thrice_picked:%5]
 
@@ -182,9 +178,8 @@ loops.c:65:16: a conditional jump (blt a2, a1, .LBB9_2) in twice, 2 times
      |     ^^^^^^^^^^
   It decides whether a division in `level / parts` at line 66 runs. A select would divide always, perhaps by zero.  [a
   blocker in the code]
-  Besides, loop-unroll-full copied the jump, which makes 2. The loop was unrolled or peeled.  [from the code before and
-  after]
-    loop-unroll-full  jump    Copied the jump, which makes 2.
+  Besides, loop-unroll-full copied the jump. The loop was unrolled or peeled.  [from the code before and after]
+    loop-unroll-full  jump    Copied the jump.
     simplifycfg       jump    Weighed it and kept the jump. %div.1 (sdiv) at line 66 may divide by zero, so it cannot
                               move above the branch.  [two-entry-phi:twice:entry@8]
 

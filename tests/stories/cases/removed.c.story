@@ -87,10 +87,10 @@ $ explain --at 53 --no-remedies -- -O2 --target=x86_64-linux-gnu
 removed.c:53:7: a conditional jump (jl use@PLT) in flagged
   53 | if (is_high) use(1);
      |     ^^^^^^^
-  Decided by jump-threading: removed its own test, and left the choice to another's. Each way that leads to it settles
-  the test, and now goes straight on.  [from the code before and after]
+  Decided by jump-threading: removed its own jump, and left the choice to another test. Each way that leads to it
+  settles the test, and now goes straight on.  [from the code before and after]
   The jump at removed.c:48:13 settles its test, and goes straight to the right arm.  [from the compiled code]
-    jump-threading  jump    Removed its own test, and left the choice to another's.
+    jump-threading  jump    Removed its own jump, and left the choice to another test.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 

@@ -2,10 +2,10 @@ $ explain --at 11 --no-remedies -- -O2 --target=x86_64-linux-gnu
 shared.c:11:7: a conditional jump (jb .LBB0_1) in threaded
   11 | if (found(key, &value)) note(value);
      |     ^^^^^^^^^^^^^^^^^^
-  Decided by jump-threading: removed its own test, and left the choice to another's. Each way that leads to it settles
-  the test, and now goes straight on.  [from the code before and after]
+  Decided by jump-threading: removed its own jump, and left the choice to another test. Each way that leads to it
+  settles the test, and now goes straight on.  [from the code before and after]
   The jump at shared.c:6:11 settles its test, and goes straight to the right arm.  [from the compiled code]
-    jump-threading  jump    Removed its own test, and left the choice to another's.
+    jump-threading  jump    Removed its own jump, and left the choice to another test.
   At 11:7, `found` (shared.c:6) has a conditional jump (jb .LBB0_1) in threaded
     It decides whether the call of `note` at line 11 runs. A select would run it always, and LLVM must take it to have
     effects.  [a blocker in the code]

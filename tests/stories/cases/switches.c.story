@@ -60,9 +60,9 @@ $ explain --at 44 --no-remedies -- -O2 --target=x86_64-linux-gnu
 switches.c:44:16: a conditional jump (je south@PLT) in steer
   44 | else if (key == 200) east();
      |          ^^^^^^^^^^
-  Decided by simplifycfg: removed its own test, and left the choice to another's.  [from the code before and after]
+  Decided by simplifycfg: removed its own jump, and left the choice to another test.  [from the code before and after]
   Its test became a case of the switch at switches.c:43:11.  [from the compiled code]
-    simplifycfg  jump    Removed its own test, and left the choice to another's.
+    simplifycfg  jump    Removed its own jump, and left the choice to another test.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
