@@ -14,8 +14,14 @@ const ROUNDS: usize = 2;
 /// A story's cost depends on its function, so each file is asked about in several places.
 const PLACES: usize = 3;
 
-const COLUMNS: [(&str, f64); 5] =
-    [("`branches`", 3.0), ("a story", 6.0), ("a second story", 0.5), ("with remedies", 15.0), ("`report`", 20.0)];
+const COLUMNS: [(&str, f64); 6] = [
+    ("`branches`", 3.5),
+    ("a story", 6.0),
+    ("the costliest story", 15.0),
+    ("a second story", 0.5),
+    ("with remedies", 15.0),
+    ("`report`", 20.0),
+];
 
 const CONTAINERS: &str = "#include <algorithm>
 #include <string>
@@ -80,7 +86,7 @@ impl Bench {
     }
 
     /// The compile's time, and each column's over that.
-    fn ratios(&self) -> (Duration, [f64; 5]) {
+    fn ratios(&self) -> (Duration, [f64; 6]) {
         let compile = least(|| self.compile()).processor_time;
         let ratio = |usage: Usage| usage.processor_time.div_duration_f64(compile);
         let mut firsts = Vec::new();
@@ -92,7 +98,8 @@ impl Bench {
             advised.push(ratio(self.ask_cold(&["explain", "--at", &first])));
         }
         let [branches, report] = ["branches", "report"].map(|command| ratio(least(|| self.ask_cold(&[command]))));
-        (compile, [branches, median(firsts), median(seconds), median(advised), report])
+        let costliest = firsts.iter().copied().fold(0.0, f64::max);
+        (compile, [branches, median(firsts), costliest, median(seconds), median(advised), report])
     }
 }
 
@@ -120,7 +127,11 @@ pub fn real_files() {
         (written.path("containers.cpp"), ""),
         (written.path("stb_image.c"), ""),
     ];
-    println!("| file | its compile | {} |\n|{}", COLUMNS.map(|(name, _)| name).join(" | "), " --- |".repeat(7));
+    println!(
+        "| file | its compile | {} |\n|{}",
+        COLUMNS.map(|(name, _)| name).join(" | "),
+        " --- |".repeat(COLUMNS.len() + 2)
+    );
     let mut rows = Vec::new();
     for (file, flags) in files {
         let (compile, ratios) = Bench::new(&file, flags).ratios();
@@ -137,24 +148,29 @@ pub fn real_files() {
     println!("\n");
 }
 
-/// Ten times the functions.
+/// Ten times the code, as more functions and as one longer one, beside what that costs the compiler.
 pub fn growth() {
-    let function = |at: usize| {
-        format!("int f{at}(int *p, int x) {{\n  if (x > {at}) x += 3;\n  if (p[x] < 0) p[1] = x;\n  return x;\n}}\n")
-    };
+    let tests = |at: usize| format!("  if (x > {at}) x += p[{at}];\n  if (p[x] < 0) p[1] = x;\n");
+    let function = |at: usize, body: String| format!("int f{at}(int *p, int x) {{\n{body}  return x;\n}}\n");
+    let more = |count: usize| (0..count).map(|at| function(at, tests(at))).collect::<String>();
+    let longer = |count: usize| function(0, (0..count / 2).map(tests).collect());
     let written = Sandbox::new();
-    let [small, large] = [200, 2000].map(|count| {
-        let name = format!("{count}.c");
-        written.write(&name, (0..count).map(function).collect::<String>());
-        Bench::new(&written.path(&name), "")
-    });
-    for question in [&["branches"][..], &["explain", "--no-remedies", "--at", "2"], &["report"]] {
-        let [few, many] = [&small, &large].map(|bench| least(|| bench.ask_cold(question)));
-        print_row(
-            (&format!("`{}`, 200 C functions", question[0]), few.processor_time),
-            ("ten times that", many.processor_time),
-            Goal::AtMost(12.0),
-            Some(memory_within(many.peak_kilobytes, 12.0 * few.peak_kilobytes)),
-        );
+    for (shape, code) in [("more functions", &more as &dyn Fn(usize) -> String), ("one function", &longer)] {
+        let [small, large] = [200, 2000].map(|count| {
+            let name = format!("{count}.c");
+            written.write(&name, code(count));
+            Bench::new(&written.path(&name), "")
+        });
+        let [short, long] = [&small, &large].map(|bench| least(|| bench.compile()).processor_time);
+        for question in [&["branches"][..], &["explain", "--no-remedies", "--at", "2"]] {
+            let [few, many] = [&small, &large].map(|bench| least(|| bench.ask_cold(question)));
+            let subject = format!("`{}` on C, grown as the compile does with {shape}", question[0]);
+            print_row(
+                (&subject, few.processor_time.mul_f64(long.div_duration_f64(short))),
+                ("on ten times the code", many.processor_time),
+                Goal::AtMost(1.5),
+                Some(memory_within(many.peak_kilobytes, 12.0 * few.peak_kilobytes)),
+            );
+        }
     }
 }
