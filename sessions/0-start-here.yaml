@@ -13,9 +13,8 @@ steps:
   - say: The margin beside line 2 now says select. The final code has a cmov there, and no jump.
   - chapter: What stands in the way
   - goto: {line: 4}
-  - ask: {question: "Line 4 looks much the same, but it writes through a pointer. What does that one become?", predict: form}
+  - ask: {question: "Line 4 looks much the same, but it writes through a pointer, and stays a jump. Why may the compiler not use a select there?", choices: {The comparison is too slow: "It is one instruction, just as on line 2.", A select would write to memory every time: "The source writes only sometimes. That memory might be read-only, or in use by another thread.", The compiler knows that a new best is rare: Nothing in the code tells it that.}, answer: A select would write to memory every time}
   - expect: {form: branch}
-  - ask: {question: "Why may the compiler not use a select on line 4?", choices: {The comparison is too slow: "It is one instruction, just as on line 2.", A select would write to memory every time: "The source writes only sometimes. That memory might be read-only, or in use by another thread.", The compiler knows that a new best is rare: Nothing in the code tells it that.}, answer: A select would write to memory every time}
   - chapter: Changing it
   - say: You may know that writing every time is safe here. The compiler cannot know that, so say it in the code.
   - rewrite:

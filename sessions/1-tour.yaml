@@ -31,7 +31,7 @@ steps:
   - force
   - say: "Then w writes code that LLVM compiles on, e edits the function while the verdict follows, and r saves all of this as a session like this one."
   - view: graph
-  - say: "There are other views, such as this graph. In the terminal, K explains the words on the screen, and ? lists every key. Press Enter to take over, or M for the next lesson."
+  - say: "There are other views, such as this graph. In the terminal, K explains the words on the screen, ? lists every key, Enter takes over, and M opens the next lesson."
 input:
   name: tour.mir
   text: |2

@@ -24,8 +24,8 @@ steps:
   - say: "The draft had another fault: a weight of zero makes it divide by zero. branchwise gives no verdict for that."
   - set: {branch-weights: "0:1"}
   - expect: {verdict: unknown}
-  - say: "What shipped in LLVM 18 uses the test that other rules use: an edge is likely from 99 in 100."
   - set: {llvm: 18, branch-weights: default, simplifycfg-cbranch-to-cbranch-weight-ratio: default}
+  - say: "What shipped in LLVM 18 uses the test that other rules use: an edge is likely from 99 in 100."
   - continue
   - expect: {verdict: keep, cause: predictable}
   - ask: {question: "Give weights, true:false, under which LLVM 18 would merge these two after all.", knob: branch-weights}

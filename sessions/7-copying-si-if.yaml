@@ -26,7 +26,7 @@ steps:
   - compare: 16
   - say: "The same walk, stopped at its second step. No size limit would change that."
   - view: code
-  - ask: {question: "The marks are a knob here, though no release has a flag for them. Now you try: choose a knob with ] and turn it with + until the copy is back.", goal: {verdict: rewrite}}
+  - ask: {question: "The marks are a knob here, though no release has a flag for them. Now you try: turn a knob until the copy is back.", goal: {verdict: rewrite}}
   - say: "On a file of your own, switch the marks off and press A in the terminal: your compiler finishes both versions and counts the registers."
 input:
   name: count_hits.mir

@@ -2,17 +2,20 @@
 
 use std::path::PathBuf;
 
+use serde_json::Value;
+
 use crate::corpus;
 use crate::measure::{Goal, print_row, usage};
-use crate::support::{BINARY, Sandbox, llvm_folder};
+use crate::support::{self, BINARY, Sandbox, llvm_folder};
+
+/// A story's cost depends on its function, so each program is asked about in several places.
+const PLACES: usize = 5;
 
 struct Library {
     name: &'static str,
     folder: fn() -> PathBuf,
     main: &'static str,
     files: &'static str,
-    /// A branch in a function that the program uses.
-    place: &'static str,
 }
 
 /// One file is most of this program.
@@ -27,7 +30,6 @@ int main(int count, char **words) {
 }
 ",
     files: "main.c adler32.c compress.c crc32.c deflate.c trees.c zutil.c",
-    place: "deflate.c:1543",
 };
 
 const LUA: Library = Library {
@@ -42,7 +44,6 @@ int main(int count, char **words) {
 }
 ",
     files: "*.c",
-    place: "ltable.c:747",
 };
 
 fn branchwise(sandbox: &Sandbox, cache: &str, arguments: &[&str]) -> std::time::Duration {
@@ -56,14 +57,29 @@ fn project_with(library: &Library) -> Sandbox {
     sandbox
 }
 
+/// Spread evenly over the jumps that the program has.
+fn places(sandbox: &Sandbox, build: &str) -> Vec<String> {
+    let mut command = sandbox.command(&["branches", ".", "--build", build, "--format=json"]);
+    command.current_dir(sandbox.path("project")).env("XDG_CACHE_HOME", sandbox.path("cache"));
+    let listing: Value = serde_json::from_str(&support::run(&mut command, "").ok()).unwrap();
+    let branches = listing["files"].as_array().unwrap().iter().flat_map(|file| file["branches"].as_array().unwrap());
+    let jumps: Vec<_> = branches.filter(|it| it["added"] == false && it["copies"][0]["form"] == "branch").collect();
+    let picked = (0..PLACES).map(|at| jumps[(2 * at + 1) * jumps.len() / (2 * PLACES)]);
+    picked.map(|jump| format!("{}:{}", jump["path"].as_str().unwrap(), jump["line"])).collect()
+}
+
 fn linked(library: &Library, lto: &str) {
-    let Library { name, files, place, .. } = library;
+    let Library { name, files, .. } = library;
     let sandbox = project_with(library);
     let clang = format!("{}/clang -O2 -flto={lto}", llvm_folder(22));
     let (compile, link) = (format!("{clang} -c {files}"), format!("{clang} -fuse-ld=lld *.o -lm -o program"));
     let build = format!("{compile} && {link}");
     let listing = branchwise(&sandbox, "cache", &["branches", ".", "--build", &build]);
-    let story = branchwise(&sandbox, "cache", &["explain", ".", "--build", &build, "--at", place, "--no-remedies"]);
+    let ask = |place: &String| {
+        branchwise(&sandbox, "cache", &["explain", ".", "--build", &build, "--at", place, "--no-remedies"])
+    };
+    let mut stories: Vec<_> = places(&sandbox, &build).iter().map(ask).collect();
+    stories.sort();
     let folder = sandbox.path("project").display().to_string();
     let [compile, link] =
         [compile, link].map(|command| usage(&["env", "-C", &folder, "sh", "-c", &command]).processor_time);
@@ -73,7 +89,8 @@ fn linked(library: &Library, lto: &str) {
         Goal::AtMost(3.0),
         None,
     );
-    print_row(("its link", link), ("then a story", story), Goal::AtMost(1.0), None);
+    print_row(("its link", link), ("then a story, the median", stories[PLACES / 2]), Goal::AtMost(1.0), None);
+    print_row(("its link", link), ("the costliest story", stories[PLACES - 1]), Goal::AtMost(1.0), None);
 }
 
 fn secrets() {

@@ -8,9 +8,10 @@ use super::final_listing::{Divergence, FinalListing, FinalRow};
 use super::{Branch, BranchCopy, Heat, LineQuery, Optimised, Survey};
 use crate::model::{BranchId, Form, Location, Symbol};
 use crate::syntax::source::{OpenFile, Owner, SourceFile};
+use crate::target::{form_of_opcode, split_mnemonic};
 use crate::text::{Span, shorten};
 
-const NAME_COLUMNS: usize = 80;
+const NAME_COLUMNS: usize = 200;
 
 /// Each is followed by `NAME=VALUE`, in the same word or the next.
 const DEFINERS: [&str; 4] = ["-D", "--define-macro", "--cfg", "--env-set"];
@@ -205,9 +206,28 @@ impl BranchSummary {
         let by_the_code = (!is_divergent, !is_a_select_in_a_loop, Reverse(self.depth), self.is_loop_test, self.form);
         (self.secrets.is_empty(), Reverse(permille), self.is_system, self.form == Form::None, by_the_code)
     }
+
+    /// Unless a run or a secret points elsewhere, a loop's own test comes late, since no cost model weighs it.
+    pub fn rank_for_opening(&self) -> impl Ord + use<> {
+        let has_little_to_show = self.is_system || self.form == Form::None || self.is_loop_test || self.text.is_empty();
+        let permille = self.share.map_or(0, |share| (share * 1e3) as u32);
+        (self.secrets.is_empty(), Reverse(permille), has_little_to_show, self.rank())
+    }
 }
 
 impl BranchTable {
+    /// Its first instruction of its own form, or else of any. A library's branch counts for the line that calls it.
+    pub fn row_of(&self, branch: &BranchSummary, listing: &FinalListing) -> Option<usize> {
+        let is_called_there =
+            |other: &&BranchSummary| other.calls.iter().any(|call| call.has_line_of(&branch.location));
+        let called: Vec<_> = self.branches.iter().filter(is_called_there).map(|other| other.id).collect();
+        let rank = |(at, row): (usize, &FinalRow)| {
+            let id = row.branch.filter(|id| *id == branch.id || called.contains(id))?;
+            Some((form_of_opcode(split_mnemonic(&row.text).0) != branch.form, id != branch.id, at))
+        };
+        listing.rows.iter().enumerate().filter_map(rank).min().map(|(.., at)| at)
+    }
+
     /// For sharing. A macro's value may be a key or a password, in whichever way a flag defines it.
     pub fn flags_without_values(&self) -> Vec<String> {
         let mut flags = Vec::new();

@@ -11,7 +11,7 @@ use crate::text::{Span, shorten};
 const LINES_BEFORE: usize = 4;
 const LINES_AFTER: usize = 3;
 const MOST_COPIES: usize = 2;
-const COLUMNS: usize = 120;
+const COLUMNS: usize = 400;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExcerptLine {

@@ -17,6 +17,7 @@ pub mod known_passes;
 mod lines_for_ir;
 mod matching;
 pub mod modules;
+pub mod narrowing;
 mod prebuilt;
 pub mod reasons;
 pub mod remedy;

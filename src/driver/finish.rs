@@ -81,7 +81,8 @@ impl<'a> Finish<'a> {
     ) -> Result<(), Diagnostic> {
         let symbols = overrides.iter().map(|wanted| wanted.symbol.as_str().into()).collect();
         let mut all = Held::default();
-        for part in compilation.parts_with(&symbols, self.cancel)?.iter().filter(|part| !part.finished.is_empty()) {
+        for part in compilation.whole_parts_with(&symbols, self.cancel)?.iter().filter(|part| !part.finished.is_empty())
+        {
             let is_here = |wanted: &mut VerdictOverride| {
                 let is_in_time = !part.is_of_the_link || wanted.id.run().is_none_or(is_run_of_the_link);
                 is_in_time && part.finished.contains(wanted.symbol.as_str())

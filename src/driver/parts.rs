@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::Compilation;
-use super::compiler::{Compiler, Route};
+use super::compiler::{Compiler, Goal, Route};
 use super::followed::{Followed, Module};
 use super::rebuild::compiler_with;
+use crate::compile::narrowing::{have_same_code, narrowed, with_only};
 use crate::model::Symbol;
 use crate::project::{Recipe, is_same};
 use crate::stages::RUNS_BEFORE_THE_LINK;
+use crate::syntax::ir::outline::Outline;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
 
@@ -23,13 +25,47 @@ pub(super) struct Part {
     pub finished: BTreeSet<Symbol>,
 }
 
+impl Part {
+    /// Its input and its optimised module, cut down. None where that would save little, or give other code.
+    fn narrowed(&self, cancel: &Cancel) -> Result<Option<[String; 2]>, Diagnostic> {
+        let Compilation { followed, compiler, .. } = &self.compilation;
+        let optimised = Outline::new(&followed.optimised_ir);
+        let input = narrowed(&followed.front_ir, &optimised, &self.functions);
+        if input.len() > followed.front_ir.len() / 2 {
+            return Ok(None);
+        }
+        let output = compiler.run(&compiler.following(&input, Goal::OptimisedIr, Vec::new()), cancel)?;
+        if !have_same_code([&Outline::new(&output.code), &optimised], &self.finished) {
+            return Ok(None);
+        }
+        Ok(Some([input, with_only(&optimised, &self.finished)]))
+    }
+}
+
 fn among(functions: &BTreeSet<Symbol>, symbols: &[String]) -> BTreeSet<Symbol> {
     symbols.iter().filter_map(|symbol| functions.get(symbol.as_str())).cloned().collect()
 }
 
 impl Compilation {
     /// The modules in which these functions are first compiled, and then those that finish any of them.
+    /// Each has only as much of its module as their stories need.
     pub(super) fn parts_with(&self, functions: &BTreeSet<Symbol>, cancel: &Cancel) -> Result<Vec<Part>, Diagnostic> {
+        let mut parts = self.whole_parts_with(functions, cancel)?;
+        for part in parts.iter_mut().filter(|part| part.is_of_the_link) {
+            let name = format!("narrowed to {:?}", part.functions);
+            if let Some([input, optimised]) = part.compilation.cache.get_or_make(&name, || part.narrowed(cancel))? {
+                let followed = &mut part.compilation.followed;
+                (followed.front_ir, followed.optimised_ir) = (input, optimised);
+            }
+        }
+        Ok(parts)
+    }
+
+    pub(super) fn whole_parts_with(
+        &self,
+        functions: &BTreeSet<Symbol>,
+        cancel: &Cancel,
+    ) -> Result<Vec<Part>, Diagnostic> {
         let mut parts = Vec::new();
         let mut unseen = functions.clone();
         for (number, module) in self.followed.modules.iter().enumerate() {

@@ -43,6 +43,8 @@ pub struct Step {
     /// What the other side costs after this step, where that is more than the limit itself.
     pub rival: Option<f64>,
     pub test: Option<Test>,
+    /// Replaces the walk's formula, for a test of another rule.
+    pub formula: Option<&'static str>,
     pub figures: Vec<Figure>,
     pub mark: Mark,
     /// LLVM has stopped before this step.
@@ -81,6 +83,11 @@ impl Walk {
     /// How many steps LLVM itself takes.
     pub fn steps_to_verdict(&self) -> usize {
         self.steps.iter().take_while(|step| !step.beyond).count()
+    }
+
+    /// The rule that is tested once `taken` steps are taken.
+    pub fn formula_after(&self, taken: usize) -> &'static str {
+        self.steps[..taken.min(self.steps.len())].last().and_then(|step| step.formula).unwrap_or(self.formula)
     }
 
     /// The running total once `taken` steps are taken.

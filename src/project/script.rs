@@ -70,6 +70,8 @@ pub fn build(folder: &Path, script: &str, cancel: &Cancel) -> Result<ScriptBuild
     }
     let built = ScriptBuild::new(state.jobs, copy, &home)?;
     if built.entries.is_empty() {
+        // Another compiler's objects would keep the next build from compiling anything.
+        fs::remove_file(&state_file).map_err(|error| failure(&state_file, "remove it", &error))?;
         let hint = "Make it use clang, as with --build 'make CC=clang CXX=clang++'. \
             For another compiler's code, build with -g and open the program itself.";
         return Err(

@@ -101,9 +101,7 @@ pub(super) fn copy_groups(story: &Story) -> Vec<CopyGroup<'_>> {
     for copy in &story.copies {
         // A copy that was not traced has nothing to tell but its form.
         let is_alike = |other: &CopyStory| {
-            let has_its_reason = other.decided_by == copy.decided_by
-                && other.reasons[0].is_like(&copy.reasons[0])
-                && (other.copy.calls == copy.copy.calls || other.reasons[0] == copy.reasons[0]);
+            let has_its_reason = other.decided_by == copy.decided_by && other.reasons[0] == copy.reasons[0];
             other.copy.form == copy.copy.form && (has_its_reason || !copy.is_traced)
         };
         match copy_groups.iter_mut().find(|group| is_alike(group.copies[0])) {

@@ -46,7 +46,7 @@ fn plain_note_text(note: &Note) -> &'static str {
         Note::MergedTail => "The back end merged its jump with another",
         Note::Masked => "Its arms run masked under EXEC, with no jump to skip them",
         Note::MergedFunction => "Its function was replaced by another that has the same code",
-        Note::NoCodeLeft => "No code of its function is left",
+        Note::NoCodeLeft => "No code that carries a line of its function is left",
         Note::NotFollowed => "Following the branches changes this function's jumps, so this one has no line",
         Note::FollowingChangesIt => {
             "Following it changes this function's jumps or selects, so the real ones are not known"

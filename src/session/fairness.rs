@@ -84,6 +84,7 @@ impl SpoilerCheck {
                 let asked = Asked { question, session: &session, sights: &sights, steps: &script.steps };
                 rehearsal.faults.extend(asked.fault().map(|cause| (index, cause)));
                 rehearsal.secrets.push(asked.secret());
+                rehearsal.secrets.extend(asked.remedies_to_hide());
             }
         }
         Ok(rehearsal)
@@ -135,6 +136,17 @@ impl Asked<'_> {
         };
         let steps = (0..self.sights.len()).filter(|&step| is_hidden(&self.sights[step])).collect();
         (HiddenAnswer { decision: now.decision.clone(), branch: now.branch, is_only_the_flip }, steps)
+    }
+
+    /// The right choice may be one of the remedies, unless the lesson has shown those already.
+    fn remedies_to_hide(&self) -> Option<(HiddenAnswer, Vec<usize>)> {
+        let has_shown_one = self.on_the_subject().any(|(_, sight)| sight.shows_remedy);
+        if !matches!(self.question.asks, Asks::Choice { .. }) || has_shown_one {
+            return None;
+        }
+        let hidden =
+            HiddenAnswer { decision: self.now().decision.clone(), branch: self.now().branch, is_only_the_flip: true };
+        Some((hidden, self.on_the_subject().map(|(step, _)| step).collect()))
     }
 
     fn fault(&self) -> Option<String> {

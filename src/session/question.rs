@@ -73,7 +73,7 @@ impl Question {
     pub fn hint(&self, at: usize) -> String {
         let general = match &self.asks {
             Asks::Verdict => {
-                "First ask whether it is safe to run the arm when its test fails. Then add up what it costs, and hold that against the limit."
+                "First ask whether anything forbids the rewrite, such as code that must run only when the test says so. Then hold its cost against the limit."
             }
             Asks::Form => {
                 "How the line is written does not settle it. Ask whether both sides are cheap and safe to work out, and whether a loop waits for the result."

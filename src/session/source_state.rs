@@ -190,7 +190,7 @@ impl SourceState {
     pub(super) fn locate(&mut self) -> Option<DecisionId> {
         self.branch = self.branch_table().and_then(|table| match self.selector() {
             Some(selector) => table.find(selector, self.main_path()),
-            None => (0..table.branches.len()).min_by_key(|&at| table.branches[at].rank()),
+            None => (0..table.branches.len()).min_by_key(|&at| table.branches[at].rank_for_opening()),
         });
         match &self.place.stop {
             StopSelection::Decision(id) => Some(id.clone()),

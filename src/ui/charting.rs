@@ -26,7 +26,7 @@ impl App {
         let mut scenario = Scenario::clone(&self.session().scenario);
         scenario.settings.knobs.remove(&state.name);
         if self.chart().is_none_or(|chart| chart.knob != state.name || !chart.scenario.decides_like(&scenario)) {
-            let chart = Chart::new(state, scenario);
+            let chart = Chart::new(&self.session().values_of(&state), scenario);
             if !self.hands_out_tasks(self.session()) {
                 chart.count(chart.values.len());
             }

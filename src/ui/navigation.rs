@@ -77,7 +77,7 @@ impl App {
         let Some(listing) = branch_table.listing(&branch.symbol) else {
             return if has_moved { anywhere(0) } else { None };
         };
-        let branchs_row = listing.rows.iter().position(|row| row.branch == Some(branch.id));
+        let branchs_row = branch_table.row_of(branch, listing);
         let row = branchs_row.unwrap_or(0);
         if branchs_row.is_some() && branch.is_on(&line.path, line.line) {
             return Some((listing, row));

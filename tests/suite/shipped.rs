@@ -162,3 +162,15 @@ fn a_veto_made_on_the_screen_is_in_what_cmake_builds_with_the_launcher() {
     sandbox.write("project/src/bonus.c", "int bonus(int score, int extra) { return score + extra; }\n");
     assert_ne!(build().code, Some(0));
 }
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_build_that_is_changed_to_use_clang_starts_afresh() {
+    let sandbox = Sandbox::with("project/a.c", "void g(void);\nvoid f(int x) { if (x) g(); }\n");
+    let branches = |recipe: &str| {
+        sandbox.write("project/Makefile", format!("a.o: a.c\n\t{recipe}\n"));
+        within(&sandbox, &["branches", ".", "--build", "make"])
+    };
+    assert!(branches("touch a.o").refused().contains("ran no compile of clang's"));
+    assert!(branches(&format!("{}/clang -O2 -c a.c", llvm_folder(22))).ok().contains("a.c:2:"));
+}

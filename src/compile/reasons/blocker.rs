@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::model::Location;
-use crate::syntax::ir::outline::{Outline, references, split_result, symbol_of};
+use crate::syntax::ir::outline::{Outline, opcode, references, split_result, symbol_of};
 use crate::syntax::ir::{Blocks, ForwardPaths, fields, has_word};
 use crate::syntax::loops::Loop;
 
@@ -57,11 +57,6 @@ pub struct FunctionGraph<'s, 'a> {
 
 fn callee(code: &str) -> Option<&str> {
     references(code).find(|name| code.contains(&format!("{name}("))).filter(|name| name.starts_with('@'))
-}
-
-fn opcode(instruction: &str) -> &str {
-    let mut words = split_result(instruction).1.split(' ');
-    words.find(|word| !word.ends_with("tail")).unwrap_or("")
 }
 
 fn has_no_effects(attributes: &str) -> bool {

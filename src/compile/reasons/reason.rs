@@ -1,7 +1,5 @@
 //! The reasons that a story can give.
 
-use std::mem::discriminant;
-
 use super::{Blocker, HintEffect};
 use crate::compile::Kind;
 use crate::compile::known_passes::Motive;
@@ -152,17 +150,6 @@ impl Reason {
             }
             Self::Hint(_) | Self::FoldedAfterMerge => Basis::Change,
             _ => Basis::Code,
-        }
-    }
-
-    /// Whether the two would read the same, but for their numbers and places.
-    pub fn is_like(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Pass(_, one), Self::Pass(_, other)) => discriminant(&one.action) == discriminant(&other.action),
-            (Self::Blocker { blocker: one, .. }, Self::Blocker { blocker: other, .. }) => {
-                one.obstacle == other.obstacle
-            }
-            _ => discriminant(self) == discriminant(other),
         }
     }
 

@@ -6,7 +6,7 @@ use crate::compile::Survey;
 use crate::compile::tag::{shown_location, shown_paths};
 use crate::model::{Places, Symbol};
 use crate::syntax::debug_info::{Nodes, attached_location};
-use crate::syntax::ir::outline::{Outline, instructions, references, split_result};
+use crate::syntax::ir::outline::{Outline, instructions, opcode, references, split_result};
 use crate::syntax::ir::{Blocks, fields, has_word};
 use crate::syntax::loops::Flow;
 use crate::syntax::source::SourceFile;
@@ -51,10 +51,6 @@ impl<'a> DefiningFunctions<'a> {
     }
 }
 
-fn opcode(instruction: &str) -> &str {
-    split_result(instruction).1.split(' ').next().unwrap_or("")
-}
-
 fn is_arithmetic_call(instruction: &str) -> bool {
     instruction.contains(" @llvm.fmuladd.") || instruction.contains(" @llvm.fabs.")
 }
@@ -64,7 +60,7 @@ fn is_plain(instruction: &str) -> bool {
 }
 
 fn changes_nothing(instruction: &str) -> bool {
-    let has_effects = ["store", "call", "invoke", "callbr", "tail", "atomicrmw", "cmpxchg", "va_arg"];
+    let has_effects = ["store", "call", "invoke", "callbr", "atomicrmw", "cmpxchg", "va_arg"];
     is_arithmetic_call(instruction) || is_plain(instruction) && !has_effects.contains(&opcode(instruction))
 }
 

@@ -15,6 +15,9 @@ use crate::stages::{Point, is_run_of_the_link};
 use crate::syntax::source::OpenFile;
 use crate::target::Architecture;
 
+/// It expands what instruction selection has left, and splits no condition.
+const AFTER_SELECTION: &str = "finalize-isel";
+
 /// A modelled pass's decision on a branch.
 pub struct ModelVerdict {
     pub id: DecisionId,
@@ -108,7 +111,7 @@ impl<'a> StoryBuilder<'a> {
         let selections = trace.events.iter().filter(|event| event.is_by(Trait::SelectsInstructions));
         Self {
             inputs,
-            selector: selections.filter_map(|event| event.pass.as_ref()).next(),
+            selector: selections.filter_map(|event| event.pass.as_ref()).find(|pass| *pass != AFTER_SELECTION),
             survey,
             branch: survey.branch(id),
             copy,
@@ -261,6 +264,10 @@ impl<'a> StoryBuilder<'a> {
             Action::OneJumpToSelect => was_a_jump_in_ir,
             Action::OneSelectToJump => !is_a_jump || was_a_jump_in_ir && event.is_in_machine_code,
             Action::AddedSelect | Action::CopiedSelect => is_a_jump && was_a_jump_in_ir && event.before.jumps > 0,
+            Action::CopiedJump if event.is_in_machine_code => {
+                let is_alike = |other: &&BranchCopy| other.symbol == self.copy.symbol && other.calls == self.copy.calls;
+                self.branch.copies.iter().filter(is_alike).map(|other| other.jumps.len()).sum::<usize>() < 2
+            }
             Action::MadeTailCall => {
                 self.copy.jumps.len() > 1 || self.copy.ways.as_ref().is_some_and(|it| it.jumps_to.is_some())
             }
@@ -477,7 +484,7 @@ fn without_hoisting<'e>(events: impl Iterator<Item = &'e Event>) -> Vec<&'e Even
     let mut kept = Vec::<&Event>::new();
     for event in events {
         let is_undone = |last: &&Event| {
-            (last.is_by(Trait::HoistsFromLoops) || last.is_in_machine_code)
+            (last.is_by(Trait::HoistsFromLoops) || last.is_in_machine_code || last.pass == event.pass)
                 && last.after == Tally::default()
                 && last.function == event.function
                 && last.before.form() == event.after.form()

@@ -312,6 +312,8 @@ impl<'a> Accounts<'_, '_, 'a> {
             |choice: &Choice<'a>| choice.conditional.form == Form::Branch && holders_of(function, choice).is_empty();
         let has_a_hoisted_test = self.origins.iter().flatten().any(|&origin| is_nobodys(&function.choices[origin]));
         let with_surplus_jumps = self.blocks_with_surplus_jumps(function);
+        let runs = self.runs();
+        let was_split = |origin: usize| runs.get(&origin).is_some_and(|runs| runs.len() > 1);
         let masking = self.code.instructions.iter().filter(|instruction| instruction.mnemonic().contains("saveexec"));
         let masked: FxHashSet<_> = masking.filter_map(|instruction| self.code.sited.site_of(instruction)).collect();
         let mut copies = Vec::new();
@@ -330,7 +332,8 @@ impl<'a> Accounts<'_, '_, 'a> {
                     copy.origin = Some(origin);
                     if is_a_jump && choice.site.is_some_and(|site| masked.contains(&site)) {
                         copy.note = Some(Note::Masked);
-                    } else if is_a_jump && has_unplaced_jump || !is_a_jump && with_surplus_jumps.contains(&choice.block)
+                    } else if is_a_jump && (has_unplaced_jump || was_split(origin))
+                        || !is_a_jump && with_surplus_jumps.contains(&choice.block)
                     {
                         (copy.form, copy.note) = (Form::Unknown, Some(Note::MayHaveLostItsLine));
                     } else if !self.architecture.knows_selects() {

@@ -9,7 +9,7 @@ use super::origins::FinalFlow;
 use crate::compile::branch::RuntimeCall;
 use crate::model::{Form, base_name};
 use crate::syntax::final_code::{FinalFunction, Instruction};
-use crate::syntax::ir::outline::{Item, Kind, instructions, references, split_result, symbol_of};
+use crate::syntax::ir::outline::{Item, Kind, instructions, opcode, references, symbol_of};
 
 /// The back end makes no jump and no call of these, whatever their operands.
 const PLAIN_OPCODES: [&str; 12] = [
@@ -70,12 +70,8 @@ pub struct SourceFinder<'f, 's, 'a> {
     without_code: Vec<usize>,
 }
 
-fn opcode(instruction: &str) -> &str {
-    split_result(instruction).1.split(' ').next().unwrap_or("")
-}
-
 fn is_a_call(instruction: &str) -> bool {
-    ["call", "tail", "musttail", "notail", "invoke", "callbr"].contains(&opcode(instruction))
+    ["call", "invoke", "callbr"].contains(&opcode(instruction))
 }
 
 /// An intrinsic, or a function that the back end knows as well as one.

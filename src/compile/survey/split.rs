@@ -18,6 +18,20 @@ pub fn parts_of_run(choice: &Choice<'_>, runs: &[Run], position: usize) -> Optio
         return None;
     }
     let owner = choice.deciders.first().map(|decider| decider.instance);
+    // Where its compare was the same as an earlier test's, the first part stands for both.
+    let has_only_others = choice.parts.iter().all(|part| matches!(part, Part::Test(test) if Some(*test) != owner));
+    if has_only_others {
+        let named = |run: &Run| run.test.map(Part::Test).filter(|part| choice.parts.contains(part));
+        let mut parts = Vec::from_iter(named(runs.iter().find(|run| run.position == position)?));
+        if parts.is_empty() {
+            let is_placed = |part: &&Part| runs.iter().any(|run| named(run).as_ref() == Some(part));
+            parts.extend(choice.parts.iter().filter(|part| !is_placed(part)).cloned());
+        }
+        if parts.contains(&choice.parts[0]) {
+            parts.extend(owner.map(Part::Test));
+        }
+        return if parts.is_empty() { None } else { Some(parts) };
+    }
     // A compare that was hoisted may get the location of the whole, which is the owner's. Their order says more than that.
     let is_owners_alone = runs.len() != choice.parts.len() && runs.iter().filter(|run| run.test == owner).count() == 1;
     let certain =

@@ -26,7 +26,10 @@ impl Site<'_, '_> {
         walk.limit = Some(limit);
         walk.sides = Some(["wait for the test", "guess and jump"]);
         walk.steps = self.steps_to_inputs(depths, wait, limit);
-        walk.steps.extend(self.steps_of_the_loop(depths, wait, at_line));
+        // The walk ends at the check that decides.
+        if !matches!(self.ground, Ground::EarlyCondition(_)) {
+            walk.steps.extend(self.steps_of_the_loop(depths, wait, at_line));
+        }
         let latencies = self.rule.latencies;
         walk.facts.push(format!("The latencies are LLVM {}'s for {}.", latencies.release, latencies.phrase()));
         walk.facts.push("Depths are counted over two turns of the loop, so that what one turn hands on shows.".into());
@@ -92,14 +95,28 @@ impl Site<'_, '_> {
         let figures: Vec<_> = paths.map(|(label, cycles)| Figure { label, value: cycles.to_string() }).into();
         let mut steps = Vec::new();
         for (shortfall, numbers, holds) in self.rule.loop_tests(depths) {
-            let (name, demand) = match shortfall {
-                Shortfall::Cycles => ("the gain", "The cycles that jumps save in two turns must reach the threshold"),
-                Shortfall::Share => ("its share", "They must be an eighth of the critical path"),
-                Shortfall::Growth => ("its growth", "The second turn must save half of what it adds to the path"),
+            let (name, demand, formula) = match shortfall {
+                Shortfall::Cycles => (
+                    "the gain",
+                    "The cycles that jumps save in two turns must reach the threshold",
+                    "and if the gain of two turns ≥ threshold",
+                ),
+                Shortfall::Share => {
+                    ("its share", "They must be an eighth of the critical path", "and if gain × 8 ≥ critical path")
+                }
+                Shortfall::Growth => (
+                    "its growth",
+                    "The second turn must save half of what it adds to the path",
+                    "and if (gain of two turns − of one) × 2 ≥ added path",
+                ),
             };
             let check = self.check(wait.cmov, name, format!("{demand}: {numbers}"), wait.condition);
             let mark = if holds { Mark::Passes } else { Mark::Blocks };
-            steps.push(Step { test: Some(Test { numbers, holds }), figures: figures.clone(), mark, ..check });
+            let test = Some(Test { numbers, holds });
+            steps.push(Step { test, formula: Some(formula), figures: figures.clone(), mark, ..check });
+            if !holds {
+                return steps;
+            }
         }
         if let Some(cmov) = only_an_address(self.group, self.readers) {
             let note = format!("The result of {} is only an address to load from", self.cite(cmov, at_line));

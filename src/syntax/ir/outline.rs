@@ -289,3 +289,9 @@ pub fn split_result(instruction: &str) -> (&str, &str) {
     let (result, rest) = instruction.split_at(name_end(instruction.as_bytes(), 1));
     (result, rest.trim_start_matches([' ', '=']))
 }
+
+/// That of a tail call is `call`.
+pub fn opcode(instruction: &str) -> &str {
+    let mut words = split_result(instruction).1.split(' ');
+    words.find(|word| !word.ends_with("tail")).unwrap_or("")
+}

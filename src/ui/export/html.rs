@@ -2,7 +2,7 @@
 
 use super::cells::{dwell_of, rgb};
 use super::markup::{Markup, bars, hex, text};
-use crate::model::KnobState;
+use crate::model::{KnobState, Value};
 use crate::session::{Action, Asks, Marking, Question, Script, Session};
 use crate::text::Diagnostic;
 use crate::ui::state::Overlay;
@@ -85,7 +85,10 @@ impl Page {
             Main::Nothing => String::new(),
             Main::Code(title, rows) => card("walk", &title, &markup.code(&rows)),
             Main::Prose(title, lines) => card("listing", &title, &markup.paragraphs(&lines)),
-            Main::Drawing(buffer) => format!("<article>{}</article>", markup.drawing(&buffer)),
+            Main::Drawing { wide, narrow } => {
+                let [wide, narrow] = [wide, narrow].map(|buffer| markup.drawing(&buffer));
+                format!("<article class=\"wide\">{wide}</article><article class=\"narrow\">{narrow}</article>")
+            }
         };
         let contest = contest.map(|it| card("contest", it.quantity, &(bars(&it) + &markup.paragraphs(&standing))));
         let words = [
@@ -128,6 +131,10 @@ fn knob(session: &Session) -> String {
     for (at, value) in values.iter().map(|it| it.value).enumerate() {
         let mut turned = session.clone();
         let is_turned = turned.apply(&Action::set(&state.name, value)).is_ok();
+        let value = match value {
+            Value::Probability(ratio) => ratio.probability().to_string(),
+            other => other.to_string(),
+        };
         let outcome = match turned.focus.filter(|after| is_turned && after.id == focus.id) {
             Some(after) => {
                 let contest = bars(&Contest::of(&after.walk, after.walk.steps_to_verdict()));
@@ -180,8 +187,9 @@ fn form(question: &Question, session: &Session) -> String {
     };
     let mut controls: String = answers.iter().enumerate().map(control).collect();
     if tag == "option" {
-        controls =
-            format!("<select aria-label=\"Your answer\">{controls}</select><button class=\"check\">Check</button>");
+        controls = format!(
+            "<select aria-label=\"Your answer\">{controls}</select><output></output><button class=\"check\">Check</button>"
+        );
     }
     let show = format!("<button class=\"show\" data-reason=\"{}\">Show me</button>", text(&session.truth(question)));
     format!(

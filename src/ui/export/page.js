@@ -1,7 +1,7 @@
 "use strict";
 
 /** @typedef {{ wrong: string[], ending: string | null, feedback: string }} Mark */
-/** @typedef {{ at: number, name: string, marks: Mark[] }} State */
+/** @typedef {{ at: number, name: string, restarts: number, marks: Mark[] }} State */
 
 /** @type {<T extends Element>(type: new () => T, selector: string, within?: ParentNode) => T[]} */
 const all = (type, selector, within = document) => [...within.querySelectorAll(selector)].flatMap(it => it instanceof type ? [it] : []);
@@ -19,8 +19,8 @@ const [count, score] = ["#count", "#score"].map(id => one(HTMLElement, id));
 // Another lesson, or this one rewritten, starts afresh.
 const storageKey = ["branchwise", document.title, last, ...questions.map(askedIn)].join("\n");
 /** @type {() => State} */
-const fresh = () => ({ at: 0, name: "", marks: questions.map(() => ({ wrong: [], ending: null, feedback: "" })) });
-let state = stored() ?? fresh();
+const fresh = () => ({ at: 0, name: "", restarts: 0, marks: questions.map(() => ({ wrong: [], ending: null, feedback: "" })) });
+let state = { ...fresh(), ...stored() };
 let timer = 0;
 
 /** @param {HTMLElement} frame */
@@ -101,7 +101,8 @@ function showScore() {
   const atOnce = right.filter(mark => mark.wrong.length === 0);
   const skipped = state.marks.filter(mark => mark.ending === "skipped").length;
   const owner = state.name ? ` of ${state.name}` : "";
-  const total = `Score${owner}: ${right.length} of ${questions.length} right, ${atOnce.length} at the first try${skipped ? `, ${skipped} skipped` : ""}`;
+  const remarks = (skipped ? `, ${skipped} skipped` : "") + (state.restarts ? `, in attempt ${state.restarts + 1}` : "");
+  const total = `Score${owner}: ${right.length} of ${questions.length} right, ${atOnce.length} at the first try${remarks}`;
   const lines = questions.map((frame, index) => {
     const { wrong, ending } = markOf(frame);
     const after = wrong.length ? `, after ${wrong.length} wrong answer${wrong.length === 1 ? "" : "s"}` : "";
@@ -145,6 +146,12 @@ function followAddress() {
 for (const frame of questions) {
   all(HTMLElement, ".answers button", frame).forEach(button => button.addEventListener("click", () => answer(frame, button)));
 }
+// A closed list cuts a long answer short on a phone.
+for (const list of all(HTMLSelectElement, ".answers select")) {
+  const echo = () => { one(HTMLElement, "output", list.parentElement ?? document).textContent = list.value; };
+  list.onchange = echo;
+  echo();
+}
 for (const knob of document.querySelectorAll(".knob")) {
   const slider = one(HTMLInputElement, "input", knob);
   const outcomes = all(HTMLElement, ".outcomes > div", knob);
@@ -157,7 +164,7 @@ learner.oninput = () => {
   show(state.at);
 };
 again.onclick = () => {
-  state = { ...fresh(), name: state.name };
+  state = { ...fresh(), name: state.name, restarts: state.restarts + 1 };
   show(0);
 };
 place.max = String(last);

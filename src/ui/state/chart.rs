@@ -18,9 +18,10 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub fn new(state: KnobState, scenario: Scenario) -> Self {
-        let values = state.stops();
-        Self { counts: vec![OnceLock::new(); values.len()], values, knob: state.name, fault: OnceLock::new(), scenario }
+    /// `states` are those of one knob, and there is at least one.
+    pub fn new(states: &[KnobState], scenario: Scenario) -> Self {
+        let (knob, values) = (states[0].name.clone(), states.iter().map(|state| state.value).collect());
+        Self { counts: vec![OnceLock::new(); states.len()], values, knob, fault: OnceLock::new(), scenario }
     }
 
     /// As far as they have been counted.

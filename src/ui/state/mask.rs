@@ -52,7 +52,9 @@ impl Mask<'_> {
     /// Whether the value that would change the verdict is hidden.
     pub fn hides_flip(&self) -> bool {
         let open = self.session.focus.as_ref().map(|focus| &focus.id);
-        self.hides_outcome() || self.question().is_some() || self.answers().any(|it| it.decision.as_ref() == open)
+        let branch = self.session.open_branch().map(|branch| branch.id);
+        let is_about_it = |it: &HiddenAnswer| it.decision.as_ref() == open || branch.is_some() && it.branch == branch;
+        self.hides_outcome() || self.question().is_some() || self.answers().any(is_about_it)
     }
 
     /// A remedy names the flip. Where the goal is a form, though, it is the learner's tool.

@@ -125,7 +125,7 @@ fn no_built_in_lesson_shows_an_answer_before_it_asks() {
             app.tick();
         }
     }
-    assert_eq!(asked, [("choice", 4), ("goal", 3), ("prediction", 18)].into());
+    assert_eq!(asked, [("choice", 4), ("goal", 3), ("prediction", 17)].into());
 }
 
 #[test]

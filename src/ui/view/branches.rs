@@ -85,7 +85,6 @@ impl Canvas<'_> {
             look.bold(Role::Accent, if is_open { "▸" } else { " " }),
             look.span(Role::Dim, format!("{:>digits$} ", branch.location.line)),
             look.span(role, format!("{form:6} ")),
-            look.span(Role::Dim, if branch.is_added() { "+" } else { "" }),
             if branch.text.is_empty() {
                 look.span(Role::Dim, "(its source is not at hand)")
             } else {
@@ -93,6 +92,9 @@ impl Canvas<'_> {
             },
         ];
         let mut right = Vec::new();
+        if branch.is_added() {
+            right.push(look.span(Role::Dim, " added"));
+        }
         if !branch.secrets.is_empty() && !is_hidden {
             right.push(look.bold(Role::Danger, " secret"));
         }

@@ -61,7 +61,7 @@ impl Canvas<'_> {
         self.chosen_knob(Rect { y: inner.bottom(), height: knob_rows, ..inner });
         let step = walk.steps[..session.taken].last();
         let mut lines = self.bars(walk, inner.width.into());
-        let rule = self.wrapped(Role::Dim, walk.formula, inner.width);
+        let rule = self.wrapped(Role::Dim, walk.formula_after(session.taken), inner.width);
         let sum = step.and_then(|step| step.test.as_ref()).map(|test| self.sum(test, inner.width)).unwrap_or_default();
         let mut free = usize::from(inner.height).saturating_sub(lines.len() + sum.len());
         if rule.len() <= free {
@@ -99,7 +99,8 @@ impl Canvas<'_> {
             let (role, word) = if test.holds { (Role::Rewrite, " ✓ holds") } else { (Role::Keep, " ✗ fails") };
             vec![self.look.span(Role::Text, &test.numbers), self.look.bold(role, word)]
         });
-        [self.standing(focus, u16::MAX), self.dim(focus.walk.formula)].into_iter().chain(sum).collect()
+        let formula = focus.walk.formula_after(self.app.session().taken);
+        [self.standing(focus, u16::MAX), self.dim(formula)].into_iter().chain(sum).collect()
     }
 
     fn bars(&self, walk: &Walk, columns: usize) -> Vec<Spans> {

@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Margin, Rect};
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, blanks, folded};
 use crate::model::Value;
 use crate::ui::state::Pane;
 use crate::ui::theme::Role;
@@ -31,9 +31,11 @@ impl Canvas<'_> {
             }
         };
         let mut lines = vec![vec![look.span(Role::Text, format!("Each lane enters with p = {odds}:"))]];
-        lines.extend([32, 64].map(|width| {
-            std::iter::once(look.span(Role::Dim, format!("wave{width} "))).chain((0..width).map(lane)).collect()
-        }));
+        for width in [32, 64] {
+            let name = look.span(Role::Dim, format!("wave{width} "));
+            let indent = blanks(name.width());
+            lines.extend(folded([name].into_iter().chain((0..width).map(lane)).collect(), text.width.into(), &indent));
+        }
         // Under a lesson's narration there is room for the table only without the gap.
         if text.height > 7 {
             lines.push(Vec::new());

@@ -19,6 +19,7 @@ const NARROWEST_WITH_A_LIST: u16 = 64;
 /// It holds the margin and a line of 72 characters.
 const SOURCE_COLUMNS: u16 = 90;
 const NARROWEST_LIST: u16 = 30;
+const ROOMY_LIST: u16 = 44;
 const NARROWEST_ASSEMBLY: u16 = 44;
 
 /// From this width on, a wide view leaves room for the reasons beside it.
@@ -109,7 +110,6 @@ impl Canvas<'_> {
         let (pane, has_a_walk) = (self.app.workspace.pane, self.app.session().focus.is_some());
         let share = match pane {
             _ if self.app.is_editing() => 62,
-            Pane::List => 50,
             _ if self.wants_room() => 26,
             _ => 38,
         };
@@ -121,14 +121,20 @@ impl Canvas<'_> {
             plan.assembly = take_right(&mut upper, (spare / 3).clamp(NARROWEST_ASSEMBLY, 60));
         }
         let list = match spare - plan.assembly.width {
-            0 => 0,
-            room if pane == Pane::List => room.max(percent(body.width, 50)),
             room if room >= NARROWEST_LIST && self.shows(Pane::List) => (room * 4 / 5).clamp(NARROWEST_LIST, 64),
             _ => 0,
         };
         plan.list = take_right(&mut upper, list);
         plan.source = upper;
 
+        // While it is in use, a list that would be cramped beside the source takes the place of the walk.
+        if pane == Pane::List && plan.list.width < ROOMY_LIST && !self.app.is_editing() {
+            plan.source = plan.source.union(if plan.list.is_empty() { plan.source } else { plan.list });
+            let side = take_right(&mut lower, percent(body.width, 40));
+            self.place_reasons(&mut plan, side);
+            plan.list = lower;
+            return plan;
+        }
         let has_main = has_a_walk || self.wants_room() || self.has_passage() || pane == Pane::Code;
         let is_reading = matches!(pane, Pane::Why | Pane::Knobs);
         if self.wants_room() && body.width < NARROWEST_WITH_A_VIEW_AND_WHY && !is_reading {

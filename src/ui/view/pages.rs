@@ -32,7 +32,7 @@ impl Canvas<'_> {
             "⇄ flipped   * a knob you have set",
             "↻2 two loops deep   div divergent",
             "jump+ more on this line",
-            "↳ inlined here   + added",
+            "↳ inlined here",
         ];
         let marks = std::iter::once(vec![look.bold(Role::Dim, "MARKS")])
             .chain(marks.map(|line| vec![look.span(Role::Text, line)]));

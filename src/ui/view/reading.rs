@@ -11,14 +11,15 @@ use crate::ui::app::App;
 /// No sentence is wrapped at this width.
 const UNLIMITED: u16 = 8000;
 
-/// A view that is a drawing is made at this size.
-const DRAWING: Rect = Rect { x: 0, y: 0, width: 104, height: 30 };
+/// A view that is a drawing is made at these sizes, for a laptop and for a phone.
+const WIDE: Rect = Rect::new(0, 0, 104, 40);
+const NARROW: Rect = Rect::new(0, 0, 64, 60);
 
 pub enum Main {
     Nothing,
     Code(String, Vec<CodeRow>),
     Prose(String, Vec<Spans>),
-    Drawing(Buffer),
+    Drawing { wide: Buffer, narrow: Buffer },
 }
 
 pub struct Reading {
@@ -33,11 +34,18 @@ pub struct Reading {
     pub remedies: Vec<Spans>,
 }
 
-pub fn read(app: &App) -> Reading {
-    let mut buffer = Buffer::empty(DRAWING);
-    buffer.set_style(DRAWING, app.look.base());
+fn drawing(app: &App, area: Rect) -> Buffer {
+    let mut buffer = Buffer::empty(area);
+    buffer.set_style(area, app.look.base());
     let mut canvas = Canvas::new(app, &mut buffer);
     canvas.has_tabs_in_header = true;
+    canvas.main(area);
+    buffer
+}
+
+pub fn read(app: &App) -> Reading {
+    let mut unused = Buffer::empty(Rect::ZERO);
+    let canvas = Canvas::new(app, &mut unused);
     let session = app.session();
     let main = match (session.remedy(), session.view, &session.focus) {
         (Some(remedy), ..) => Main::Prose("The remedy".into(), canvas.remedy_body(remedy, UNLIMITED)),
@@ -48,10 +56,7 @@ pub fn read(app: &App) -> Reading {
             Main::Prose("Before and after the pass".into(), canvas.passage_lines(UNLIMITED))
         }
         (None, View::Code, None) => Main::Nothing,
-        _ => {
-            canvas.main(DRAWING);
-            Main::Drawing(canvas.buffer.clone())
-        }
+        _ => Main::Drawing { wide: drawing(app, WIDE), narrow: drawing(app, NARROW) },
     };
     let has_remedies = session.advice().is_some() && session.remedy().is_none() && !canvas.mask.hides_remedies();
     Reading {

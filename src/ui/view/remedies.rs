@@ -8,6 +8,7 @@ use crate::model::Form;
 use crate::render::advice_view::RemedyView;
 use crate::render::timing::measurement;
 use crate::session::{TimedChange, View};
+use crate::target::{form_of_opcode, split_mnemonic};
 use crate::text::plural;
 use crate::ui::keys::Command;
 use crate::ui::state::Target;
@@ -51,7 +52,10 @@ impl Canvas<'_> {
             return lines;
         }
         let Some(advice) = self.app.session().advice() else { return lines };
-        let text = format!("No remedy, after {}. The Why pane lists them.", plural(advice.tried.len(), "experiment"));
+        let text = match advice.tried.len() {
+            0 => "No remedy. The Why pane says why.".into(),
+            count => format!("No remedy, after {}. The Why pane lists them.", plural(count, "experiment")),
+        };
         self.wrapped(Role::Dim, &text, columns)
     }
 
@@ -132,7 +136,7 @@ impl Canvas<'_> {
         lines
     }
 
-    /// A few lines before the one that takes away an instruction of the open branch.
+    /// A few lines before the one that takes away an instruction of the open branch, or before the select that replaces it.
     fn start_of_own_change(&self, diff: &[String]) -> usize {
         let session = self.app.session();
         let Some((table, branch)) = session.branch_table().zip(session.open_branch()) else { return 0 };
@@ -143,7 +147,13 @@ impl Canvas<'_> {
             line.strip_prefix('-')
                 .is_some_and(|code| of_the_branch.iter().any(|row| row.split_whitespace().eq(code.split_whitespace())))
         };
-        diff.iter().position(is_own).filter(|&at| at > 2 * LINES_OF_CONTEXT).map_or(0, |at| at - LINES_OF_CONTEXT)
+        let Some(removal) = diff.iter().position(is_own) else { return 0 };
+        let adds_a_select = |line: &String| {
+            line.strip_prefix('+').is_some_and(|code| form_of_opcode(split_mnemonic(code.trim()).0) == Form::Select)
+        };
+        let selects = (0..diff.len()).filter(|&at| adds_a_select(&diff[at]));
+        let start = selects.min_by_key(|at| at.abs_diff(removal)).map_or(removal, |select| select.min(removal));
+        if start > 2 * LINES_OF_CONTEXT { start - LINES_OF_CONTEXT } else { 0 }
     }
 
     /// Empty unless the change on the screen has been timed.

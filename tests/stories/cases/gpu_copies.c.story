@@ -73,7 +73,7 @@ gpu_copies.c:57:13: a masked region and no jump in masked
 Compiled by clang 22.1.8 -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
 
 $ explain --at 49 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
-gpu_copies.c:49:9: a conditional jump (s_cbranch_execz .LBB5_5) in invariant, 2 times
+gpu_copies.c:49:9: a conditional jump (s_cbranch_execz .LBB5_5) in invariant
   49 | if (is_odd)
      |     ^^^^^^
   Decided by si-pre-emit-peephole: weighed it and kept the jump. S_WAITCNT at line 50 waits for GLOBAL_LOAD_DWORD at
@@ -83,6 +83,9 @@ gpu_copies.c:49:9: a conditional jump (s_cbranch_execz .LBB5_5) in invariant, 2 
   Its loop does not change its test, but was not unswitched: LLVM copies no loop for each outcome on a GPU.  [from the
   compiled code]
     si-pre-emit-peephole  jump    Weighed it and kept the jump.  [execz:invariant:bb.2]
+  It is also a conditional jump (s_cbranch_execz .LBB5_2) in invariant
+    Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward to bb.6, and only a forward
+    branch skips a region.  [from the model]
 
 Compiled by clang 22.1.8 -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
 

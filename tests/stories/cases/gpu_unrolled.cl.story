@@ -11,7 +11,7 @@ gpu_unrolled.cl:5:22: a conditional jump (s_cbranch_vccnz .LBB0_20) in blend, 2 
 Compiled by clang 22.1.8 -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
 
 $ explain --at 10 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
-gpu_unrolled.cl:10:25: a conditional jump (s_cbranch_execz .LBB0_28) in blend, 2 times
+gpu_unrolled.cl:10:25: a conditional jump (s_cbranch_execz .LBB0_28) in blend
   10 | if (in[lane + side] <= limit)
      |     ^^^^^^^^^^^^^^^^^^^^^^^^
   Decided by si-pre-emit-peephole: weighed it and kept the jump. S_CBRANCH_VCCNZ at line 11 is a branch inside the
@@ -21,6 +21,9 @@ gpu_unrolled.cl:10:25: a conditional jump (s_cbranch_execz .LBB0_28) in blend, 2
   It falls through to line 11, and jumps to line 10.  [from the compiled code]
     loop-unroll-full      jump    Copied the jump.
     si-pre-emit-peephole  jump    Weighed it and kept the jump.  [execz:blend:bb.0]
+  It is also a conditional jump (s_cbranch_execz .LBB0_56) in blend
+    Decided by si-pre-emit-peephole: weighed it and kept the jump. S_CBRANCH_VCCNZ is a branch inside the region, which
+    LLVM must assume could loop for ever with EXEC empty.  [from the model]
 
 Compiled by clang 22.1.8 -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
 

@@ -109,7 +109,7 @@ removed.c:59:13: neither a jump nor a select in unused
   59 | if (level > 9) touch();
      |     ^^^^^^^^^
   Decided by ipsccp: removed the jump.  [from the code before and after]
-  No code of its function is left.  [from the compiled code]
+  No code that carries a line of its function is left.  [from the compiled code]
     simplifycfg  jump    Weighed it and kept the jump. The call to @touch at line 59 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:unused:entry@1]
     ipsccp       none    Removed the jump.
