@@ -159,7 +159,8 @@ pub fn written_part(optimised: &str, written: &FxHashSet<String>) -> Option<Stri
     let module = Outline::new(optimised);
     let is_written = |at: &usize| {
         let item = &module.items[*at];
-        item.kind == Kind::Function && written.contains(base_name(&item.symbol()))
+        // rustc's own `main` has no lines, and so neither has the code of the library's that is inlined there.
+        item.kind == Kind::Function && item.head().contains(" !dbg ") && written.contains(base_name(&item.symbol()))
     };
     let kept: FxHashSet<_> = (0..module.items.len()).filter(is_written).collect();
     if kept.is_empty() { None } else { Some(module.slice(&kept, "")) }

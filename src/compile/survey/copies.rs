@@ -307,7 +307,12 @@ impl<'a> Accounts<'_, '_, 'a> {
             let has_no_line = jump.instruction.position.line == 0 && !jump.instruction.is_inline;
             jump.form == Form::Branch && !jump.is_multiway && has_no_line && self.origins[at].is_empty()
         };
-        let has_unplaced_jump = (0..self.origins.len()).any(is_unplaced);
+        let unplaced: Vec<_> = (0..self.origins.len()).filter(|&at| is_unplaced(at)).collect();
+        // No jump leads from the function's start to the code that handles an exception, in the IR or in the assembly.
+        let is_a_handler = |block: usize| !function.paths.order.contains(&block);
+        let has_handlers = function.paths.order.len() < function.blocks.labels.len();
+        let is_in_a_handler = |at: usize| has_handlers && self.code.ranks[self.code.conditionals[at].0] == usize::MAX;
+        let may_be_unplaced = |block: usize| unplaced.iter().any(|&at| !is_in_a_handler(at) || is_a_handler(block));
         let is_nobodys =
             |choice: &Choice<'a>| choice.conditional.form == Form::Branch && holders_of(function, choice).is_empty();
         let has_a_hoisted_test = self.origins.iter().flatten().any(|&origin| is_nobodys(&function.choices[origin]));
@@ -332,7 +337,7 @@ impl<'a> Accounts<'_, '_, 'a> {
                     copy.origin = Some(origin);
                     if is_a_jump && choice.site.is_some_and(|site| masked.contains(&site)) {
                         copy.note = Some(Note::Masked);
-                    } else if is_a_jump && (has_unplaced_jump || was_split(origin))
+                    } else if is_a_jump && (may_be_unplaced(choice.block) || was_split(origin))
                         || !is_a_jump && with_surplus_jumps.contains(&choice.block)
                     {
                         (copy.form, copy.note) = (Form::Unknown, Some(Note::MayHaveLostItsLine));

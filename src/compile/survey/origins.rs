@@ -303,7 +303,7 @@ impl Matcher<'_, '_, '_> {
             candidates
                 .retain(|&it| choices[it].conditional.form == Form::Branch || may_be_a_select && !self.is_present[it]);
         }
-        if candidates.is_empty() && site.is_some() {
+        if candidates.is_empty() && place.is_some() {
             candidates = (0..choices.len()).filter(fits).collect();
         }
         candidates.sort_unstable();

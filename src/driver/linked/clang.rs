@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -30,6 +31,8 @@ struct Compile<'a> {
     object: &'a Object,
     /// None where the change does not bear on it.
     changed: Option<Compiler>,
+    /// The build's own, which takes a process to set up.
+    unchanged: OnceLock<Result<Option<Compiler>, Diagnostic>>,
     cancel: &'a Cancel,
 }
 
@@ -45,8 +48,9 @@ impl Compile<'_> {
             return make(compiler);
         }
         let write = |folder: &Path| {
-            let compiler = Compiler::of_object(self.object, self.cancel)?.expect("only C and C++ are followed");
-            fs::write(folder.join(what), make(&compiler)?)
+            let compiler = self.unchanged.get_or_init(|| Compiler::of_object(self.object, self.cancel));
+            let compiler = compiler.as_ref().map_err(Diagnostic::clone)?.as_ref().expect("only C and C++ are followed");
+            fs::write(folder.join(what), make(compiler)?)
                 .map_err(|error| failure(folder, "keep the cache here", &error))
         };
         let name = format!("{what} {:?} {:?}", self.object.entry.file, self.object.entry.words);
@@ -86,8 +90,15 @@ pub fn modules(
     cancel: &Cancel,
 ) -> Result<Modules, Diagnostic> {
     let mut linker = compiler.command("ld.lld")?;
-    let compile =
-        |object| Ok(Compile { program, object, changed: compiler_with(object, &compiler.change, cancel)?, cancel });
+    let compile = |object| {
+        Ok(Compile {
+            program,
+            object,
+            changed: compiler_with(object, &compiler.change, cancel)?,
+            unchanged: OnceLock::new(),
+            cancel,
+        })
+    };
     let compiles: Vec<_> = link.objects.par_iter().map(compile).collect::<Result<_, Diagnostic>>()?;
     let followed: Vec<_> = (0..compiles.len()).filter(|&at| compiles[at].is_followed()).collect();
     let fronts: Vec<_> = followed.par_iter().map(|&at| compiles[at].front_ir()).collect::<Result<_, _>>()?;

@@ -3,7 +3,7 @@
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
-use super::canvas::{Canvas, blanks, centred, row, spread, spread_whole, verdict_mark};
+use super::canvas::{Canvas, blanks, centred, row, spread_whole, verdict_mark};
 use super::walk::mark_role;
 use crate::model::Step;
 use crate::session::{Comparison, Focus};
@@ -62,11 +62,8 @@ impl Canvas<'_> {
             look.bold(role, format!("{mark} {}", decision.verdict.word())),
             look.bold(Role::Text, format!(" {name}: {}", decision.model.name)),
         ];
-        let mut lines = vec![spread(
-            heading,
-            vec![look.bold(Role::Text, format!(" {}{limit}", walk.total_after(taken)))],
-            area.width.into(),
-        )];
+        let total = vec![look.bold(Role::Text, format!(" {}{limit}", walk.total_after(taken)))];
+        let mut lines = spread_whole(heading, total, area.width.into(), &blanks(2));
         lines.extend(
             self.wrapped(Role::Dim, &format!("{}.", focus.reason), area.width)
                 .into_iter()

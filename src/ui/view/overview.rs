@@ -36,13 +36,19 @@ impl Canvas<'_> {
         let cause_columns = groups.iter().map(|group| group.cause.word.len()).fold(LEAST_CAUSE_COLUMNS, usize::max);
         let heads = Rect { height: (groups.len() as u16).min(inner.height / 2), ..inner };
         let top = centred(current, groups.len(), heads.height);
+        let fits =
+            |group: &Group| width_of(&self.group_row(group, largest, cause_columns, false)) <= inner.width.into();
+        let has_room_for_meanings = groups.iter().all(fits);
         for (index, group) in groups.iter().enumerate().skip(top).take(heads.height.into()) {
-            self.put(row(heads, index - top), self.group_row(group, largest, cause_columns, index == current));
+            let mut spans = self.group_row(group, largest, cause_columns, index == current);
+            if !has_room_for_meanings {
+                spans.pop();
+            }
+            self.put(row(heads, index - top), spans);
             self.targets.push((row(heads, index - top), Target::Entry(order[group.places.start])));
         }
         let mut between = vec![vec![look.span(Role::Border, "─".repeat(inner.width.into()))]];
-        // A row may cut its cause's meaning short, so the current one is then given in full.
-        if width_of(&self.group_row(&groups[current], largest, cause_columns, true)) > inner.width.into() {
+        if !has_room_for_meanings {
             between.extend(self.hanging(self.dim(" "), Role::Dim, &self.meaning(&groups[current]), inner.width));
         }
         let [_, rule, list] =
@@ -99,6 +105,7 @@ impl Canvas<'_> {
         pass + group.cause.meaning
     }
 
+    /// Its last span is the cause's meaning.
     fn group_row(&self, group: &Group, largest: usize, cause_columns: usize, is_current: bool) -> Spans {
         let (look, (mark, role), count) = (self.look, verdict_mark(group.verdict), group.places.len());
         vec![
