@@ -373,7 +373,7 @@ pub fn draw(
         assign_layers(&mut nodes);
         (arrange(&mut nodes, columns), nodes)
     };
-    let fits = |(_, nodes): &(_, Vec<Node>)| nodes.iter().all(|node| node.x + node.width() <= columns);
+    let fits = |(_, nodes): &(_, Vec<Node>)| nodes.iter().all(|node| node.x + node.width() < columns);
     let (layers, nodes) =
         CONTENT_COLUMNS.into_iter().map(laid_out).find(fits).unwrap_or_else(|| laid_out(LEAST_CONTENT_COLUMNS));
     let (mut sheet, mut y) = (Sheet::default(), 0);

@@ -15,8 +15,16 @@ const SHORTEST_TELLING_ANSWER: usize = 5;
 pub struct HiddenAnswer {
     pub decision: Option<DecisionId>,
     pub branch: Option<BranchId>,
+    pub extent: Extent,
+}
+
+/// How much of it is hidden.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Remedies,
     /// The verdict may be seen, but not what would change it.
-    pub is_only_the_flip: bool,
+    Flip,
+    Outcome,
 }
 
 /// What the screen holds after one step.
@@ -126,7 +134,8 @@ impl Asked<'_> {
 
     fn secret(&self) -> (HiddenAnswer, Vec<usize>) {
         let now = self.now();
-        let is_only_the_flip = matches!(self.question.asks, Asks::Value(_) | Asks::Goal(_));
+        let is_about_the_flip = matches!(self.question.asks, Asks::Value(_) | Asks::Goal(_));
+        let extent = if is_about_the_flip { Extent::Flip } else { Extent::Outcome };
         let is_out = self.earlier_question().is_some() || self.on_the_subject().any(|(_, it)| it.is_walked_out);
         let is_hidden = |sight: &Sight| match self.question.asks {
             Asks::Verdict => sight.is_judged_alike(now),
@@ -135,7 +144,7 @@ impl Asked<'_> {
             _ => sight.scenario.has_same_input(&now.scenario),
         };
         let steps = (0..self.sights.len()).filter(|&step| is_hidden(&self.sights[step])).collect();
-        (HiddenAnswer { decision: now.decision.clone(), branch: now.branch, is_only_the_flip }, steps)
+        (HiddenAnswer { decision: now.decision.clone(), branch: now.branch, extent }, steps)
     }
 
     /// The right choice may be one of the remedies, unless the lesson has shown those already.
@@ -145,7 +154,7 @@ impl Asked<'_> {
             return None;
         }
         let hidden =
-            HiddenAnswer { decision: self.now().decision.clone(), branch: self.now().branch, is_only_the_flip: true };
+            HiddenAnswer { decision: self.now().decision.clone(), branch: self.now().branch, extent: Extent::Remedies };
         Some((hidden, self.on_the_subject().map(|(step, _)| step).collect()))
     }
 

@@ -30,7 +30,7 @@ pub use branch_list::{BRANCH_TAGS, Sort, has_tag};
 pub use comparison::Comparison;
 pub use compiled::{CompileResults, Compiled, Coverage, Query, Response};
 pub use decision_list::DecisionList;
-pub use fairness::{HiddenAnswer, SpoilerCheck};
+pub use fairness::{Extent, HiddenAnswer, SpoilerCheck};
 pub use focus::Focus;
 pub use format::{Draft, Privacy, STEP_WORDS, declares_a_session, is_session, parse_step, read_steps, write_step};
 pub use listing::{ByCause, Group};

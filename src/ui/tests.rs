@@ -119,6 +119,17 @@ fn no_instruction_and_no_key_is_cut_short() {
 }
 
 #[test]
+fn the_sum_of_a_cmov_stands_under_its_own_rule_and_is_the_one_that_decides() {
+    let mut app = open("9-binary-search");
+    press(&mut app, "c");
+    let shown = screen(&mut app, (200, 50));
+    assert!(shown.contains("× 2 ≥ added path") && shown.contains("✓ holds"), "{shown}");
+    press(&mut app, "x c");
+    let shown = screen(&mut app, (200, 50));
+    assert!(shown.contains("≥ threshold") && shown.contains("✗ fails"), "{shown}");
+}
+
+#[test]
 fn a_line_picked_in_one_pane_is_marked_in_the_others() {
     let mut app = open("9-binary-search");
     let marked = |app: &mut App, code: &str| {

@@ -134,3 +134,23 @@ fn the_page_asks_marks_and_scores_and_fits_a_phone() {
     let seen = in_browser(&sandbox, "a.html", 1280, by_address);
     assert!(seen.starts_with("The pass that undoes it|#chapter-2|skipped"), "{seen}");
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn going_back_from_an_open_choice_shows_no_remedy_and_a_second_attempt_is_counted() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["replay", "10-constant-time", "--html", "a.html"]).ok();
+    let learner = r##"
+        const press = key => dispatchEvent(new KeyboardEvent("keydown", {key}));
+        location.hash = "#chapter-3";
+        dispatchEvent(new Event("hashchange"));
+        press("End");
+        const seen = [shown(".asked")[0].slice(0, 12)];
+        press("ArrowLeft");
+        press("ArrowLeft");
+        seen.push(/barrier/.test(shown("section")));
+        document.querySelector("#again").click();
+        return [...seen, document.querySelector("#score output").textContent].join("|");"##;
+    let seen = in_browser(&sandbox, "a.html", 1280, learner);
+    assert!(seen.starts_with("Which change|false|Score: 0 of 2 right, 0 at the first try, in attempt 2."), "{seen}");
+}

@@ -16,7 +16,7 @@ pub use condition::{Condition, Owner, is_truth, without_brackets};
 pub use preprocessed::{Macros, functions_in};
 pub use tokens::Token;
 
-const QUOTE_COLUMNS: usize = 44;
+const QUOTE_COLUMNS: usize = 72;
 
 /// These name a place in memory, or call one, and start with their operand.
 const ACCESSES: [&str; 6] = [

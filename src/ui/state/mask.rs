@@ -2,7 +2,7 @@
 
 use super::Player;
 use crate::model::{BranchId, DecisionId};
-use crate::session::{Asks, HiddenAnswer, Question, Session};
+use crate::session::{Asks, Extent, HiddenAnswer, Question, Session};
 
 #[derive(Clone, Copy)]
 pub struct Mask<'a> {
@@ -21,7 +21,7 @@ impl Mask<'_> {
     }
 
     fn outcomes(&self) -> impl Iterator<Item = &HiddenAnswer> {
-        self.answers().filter(|answer| !answer.is_only_the_flip)
+        self.answers().filter(|answer| answer.extent == Extent::Outcome)
     }
 
     fn hides_everything(&self) -> bool {
@@ -52,14 +52,15 @@ impl Mask<'_> {
     /// Whether the value that would change the verdict is hidden.
     pub fn hides_flip(&self) -> bool {
         let open = self.session.focus.as_ref().map(|focus| &focus.id);
-        let branch = self.session.open_branch().map(|branch| branch.id);
-        let is_about_it = |it: &HiddenAnswer| it.decision.as_ref() == open || branch.is_some() && it.branch == branch;
-        self.hides_outcome() || self.question().is_some() || self.answers().any(is_about_it)
+        let hides_it = |answer: &HiddenAnswer| answer.extent != Extent::Remedies && answer.decision.as_ref() == open;
+        self.hides_outcome() || self.question().is_some() || self.answers().any(hides_it)
     }
 
     /// A remedy names the flip. Where the goal is a form, though, it is the learner's tool.
     pub fn hides_remedies(&self) -> bool {
         let wants_a_form = |question: &Question| matches!(&question.asks, Asks::Goal(goal) if goal.form.is_some());
-        self.hides_flip() && !self.question().is_some_and(wants_a_form)
+        let open = self.session.open_branch().map(|branch| branch.id);
+        let is_a_choice = self.answers().any(|answer| answer.extent == Extent::Remedies && answer.branch == open);
+        (self.hides_flip() || is_a_choice) && !self.question().is_some_and(wants_a_form)
     }
 }

@@ -7,6 +7,7 @@ use crate::compile::{BranchTable, FinalListing};
 use crate::model::Location;
 use crate::session::View;
 use crate::text::demangle;
+use crate::text::shorten;
 use crate::ui::state::{Pane, Target};
 use crate::ui::theme::Role;
 
@@ -33,7 +34,7 @@ impl Canvas<'_> {
         while parts.len() > 1 && parts.join(" · ").chars().count() > columns.into() {
             parts.remove(0);
         }
-        crate::text::shorten(&parts.join(" · "), columns.into()).into_owned()
+        shorten(&parts.join(" · "), columns.into()).into_owned()
     }
 
     fn assembly(&mut self, inner: Rect) {
