@@ -34,7 +34,11 @@ impl Part {
         if input.len() > followed.front_ir.len() / 2 {
             return Ok(None);
         }
-        let output = compiler.run(&compiler.following(&input, Goal::OptimisedIr, Vec::new()), cancel)?;
+        let output = match compiler.run(&compiler.following(&input, Goal::OptimisedIr, Vec::new()), cancel) {
+            // The whole module will do, at a higher cost.
+            Err(error) if error.is_of_a_tool() => return Ok(None),
+            output => output?,
+        };
         if !have_same_code([&Outline::new(&output.code), &optimised], &self.finished) {
             return Ok(None);
         }

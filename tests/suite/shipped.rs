@@ -174,3 +174,30 @@ fn a_build_that_is_changed_to_use_clang_starts_afresh() {
     assert!(branches("touch a.o").refused().contains("ran no compile of clang's"));
     assert!(branches(&format!("{}/clang -O2 -c a.c", llvm_folder(22))).ok().contains("a.c:2:"));
 }
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_story_in_a_full_link_is_traced_without_the_rest_of_the_program() {
+    let sandbox = Sandbox::with(
+        "project/pick.c",
+        "long pick(long *p, long x, long y) {\n  long held = *p; return x > y ? held : y;\n}\n",
+    );
+    let others: String = (0..40)
+        .map(|at| format!("APART long f{at}(long x) {{ return x > {at} ? f{}(x / 3) : x; }}\n", at + 1))
+        .collect();
+    let declared: String = (0..=40).map(|at| format!("long f{at}(long);\n")).collect();
+    let main = format!(
+        "#define APART __attribute__((noinline))\nlong pick(long *, long, long), cell;\n{declared}{others}\
+         long f40(long x) {{ return cell = x; }}\nAPART long user(long x) {{ return pick(&cell, x, 7) + f0(x); }}\n\
+         int main(int count, char **words) {{ return user(count) + f1(words[0][0]); }}\n"
+    );
+    sandbox.write("project/main.c", main);
+    let build = format!("{}/clang -O2 -flto -fuse-ld=lld main.c pick.c -o program", llvm_folder(22));
+    let asked = within(&sandbox, &["explain", ".", "--build", &build, "--at=pick.c:2", "--no-remedies", "--verbose"]);
+    in_project(&sandbox, &build);
+    let code = disassembly(&sandbox, "program", "<user>");
+    assert!(code.iter().any(|(_, instruction)| instruction.starts_with("cmov")), "{code:?}");
+    assert!(asked.stdout.contains("a select") && asked.stdout.contains("Inlined it into user"), "{asked:?}");
+    let is_the_check = |line: &str| line.contains("opt '-passes=lto<O2>' -S -o -");
+    assert!(asked.stderr.lines().any(is_the_check), "{asked:?}");
+}
