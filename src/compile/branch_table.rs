@@ -171,8 +171,17 @@ impl TableInputs<'_> {
 /// A branch's test, or else its line.
 pub fn name_in(file: &SourceFile, place: &Location) -> String {
     let text = file.test_at(place).map_or(file.source.line(place.line), |test| file.text(test));
-    let words: Vec<_> = text.split_whitespace().take(NAME_COLUMNS).collect();
+    let words: Vec<_> = before_body(text).split_whitespace().take(NAME_COLUMNS).collect();
     shorten(&words.join(" "), NAME_COLUMNS).into_owned()
+}
+
+/// A `match` or a closure is named by its head, since its body can fill a screen.
+fn before_body(text: &str) -> &str {
+    let opening = text.lines().find(|line| line.trim_end().ends_with('{'));
+    match opening {
+        Some(line) => &text[..Span::of(text, line.trim_end()).range().end],
+        None => text,
+    }
 }
 
 /// The bytes of a branch's line that hold its test.
@@ -322,6 +331,16 @@ impl BranchTable {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_holds_a_whole_test_but_no_body() {
+        let text =
+            "fn f(a: u8) -> u8 {\n    match a {\n        0 => 1,\n        _ => g(a\n            + 2),\n    }\n}\n";
+        let file = SourceFile::by_its_name(crate::text::Source::new("a.rs", text).into());
+        let name = |line, column| name_in(&file, &Location { path: "a.rs".into(), line, column });
+        assert_eq!(name(2, 5), "match a {");
+        assert_eq!(name(4, 14), "g(a + 2)");
+    }
 
     #[test]
     fn no_spelling_of_a_definition_keeps_its_value() {
