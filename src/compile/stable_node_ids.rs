@@ -20,8 +20,38 @@ const ANCHOR: &str = "!branchwise.anchor ";
 
 pub struct StableNodeIds {
     pub ir: String,
-    /// The branch of each listed node, in order.
-    branches: Vec<BranchId>,
+    /// The branch of each listed node, in order. A call that a branch was inlined through may have none.
+    branches: Vec<Option<BranchId>>,
+}
+
+/// The nodes to list, in an order in which LLVM gives each the next number.
+#[derive(Default)]
+struct Listing<'a> {
+    /// They come before the anchor, with all that they refer to.
+    scopes: BTreeSet<&'a str>,
+    nodes: Vec<&'a str>,
+    branches: Vec<Option<BranchId>>,
+    positions: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> Listing<'a> {
+    /// LLVM numbers a node once, where it first meets it. So the calls that a location refers to go in before it.
+    fn add(&mut self, outline: &Outline<'a>, reference: &'a str, branch: BranchId) {
+        let link = |reference: &str, name: &str| references(field(outline.node(reference)?, name)?).next();
+        let mut new = Vec::new();
+        let mut next = Some(reference);
+        while let Some(node) = next.filter(|node| !self.positions.contains_key(node) && !new.contains(node)) {
+            self.scopes.extend(link(node, "scope"));
+            new.push(node);
+            next = link(node, "inlinedAt");
+        }
+        for node in new.into_iter().rev() {
+            self.positions.insert(node, self.nodes.len());
+            self.nodes.push(node);
+            self.branches.push(None);
+        }
+        self.branches[self.positions[reference]].get_or_insert(branch);
+    }
 }
 
 impl StableNodeIds {
@@ -29,10 +59,7 @@ impl StableNodeIds {
         let outline = Outline::new(tagged_ir);
         let anchor = outline.next_node_number();
         let mut edits = Vec::new();
-        let mut scopes = BTreeSet::new();
-        let mut annotations = BTreeSet::new();
-        let mut listed = Vec::new();
-        let mut branches = Vec::new();
+        let mut listing = Listing::default();
         // LLVM makes one node of those that are spelt alike.
         let mut first_spelt_so = FxHashMap::default();
         for function in outline.functions() {
@@ -49,10 +76,8 @@ impl StableNodeIds {
                 let born = annotated_location(&outline, instruction).and_then(|place| places.branch_at(&place));
                 if let Some((reference, branch)) = reference_in(instruction).zip(born)
                     && is_traced
-                    && annotations.insert(reference)
                 {
-                    listed.push(reference);
-                    branches.push(branch);
+                    listing.add(&outline, reference, branch);
                 }
                 let Some(reference) = attached_location(instruction) else { continue };
                 let may_be_inlined = (instruction.contains("call ") || instruction.contains("invoke "))
@@ -70,29 +95,28 @@ impl StableNodeIds {
                     ["scope", "inlinedAt"].map(|name| field(node, name).and_then(|link| references(link).next()));
                 let spelling = (number(node, "line"), number(node, "column"), links);
                 let first = *first_spelt_so.entry(spelling).or_insert_with(|| {
-                    scopes.extend(links.into_iter().flatten());
-                    listed.push(reference);
-                    branches.push(branch);
+                    listing.add(&outline, reference, branch);
                     reference
                 });
                 edits.push(Edit::replace(Span::of(tagged_ir, reference), first));
             }
         }
         let anchor = format!("!{anchor}");
-        let order: Vec<_> = scopes.into_iter().chain([anchor.as_str()]).chain(listed).collect();
+        let Listing { scopes, nodes, branches, .. } = listing;
+        let order: Vec<_> = scopes.into_iter().chain([anchor.as_str()]).chain(nodes).collect();
         let mut ir = apply_edits(tagged_ir, Span::new(0, tagged_ir.len()), edits);
         ir += &format!("\n!branchwise.pins = !{{{}}}\n{anchor} = distinct !{{}}\n", order.join(", "));
         Self { ir, branches }
     }
 
     /// The number that a dump gives the anchor, from a function's first line.
-    pub(super) fn anchor_in(head: &str) -> Option<u32> {
+    pub fn anchor_in(head: &str) -> Option<u32> {
         node_number(head.split_once(ANCHOR)?.1)
     }
 
-    pub(super) fn branch_of(&self, instruction: &str, anchor: u32) -> Option<BranchId> {
-        let listed = |reference: &str| self.branches.get(node_number(reference)?.checked_sub(anchor + 1)? as usize);
-        reference_in(instruction).and_then(listed).or_else(|| listed(attached_location(instruction)?)).copied()
+    pub fn branch_of(&self, instruction: &str, anchor: u32) -> Option<BranchId> {
+        let listed = |reference: &str| *self.branches.get(node_number(reference)?.checked_sub(anchor + 1)? as usize)?;
+        reference_in(instruction).and_then(listed).or_else(|| listed(attached_location(instruction)?))
     }
 }
 

@@ -231,3 +231,56 @@ impl Compilation {
         Ok(weighed.into_iter().flatten().collect())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use super::*;
+    use crate::model::{Location, Places};
+    use crate::syntax::ir::outline::instructions;
+
+    /// rustc inlines by itself, so the place of one branch can be the call that another came through.
+    const BRANCH_AT_A_CALL: &str = r#"
+define i32 @f(i1 %c) !dbg !3 {
+  %a = select i1 %c, i32 1, i32 2, !dbg !5
+  %b = select i1 %c, i32 %a, i32 3, !dbg !6
+  %d = select i1 %c, i32 %b, i32 4, !dbg !7
+  %e = select i1 %c, i32 %d, i32 5, !dbg !8
+  ret i32 %e
+}
+!llvm.dbg.cu = !{!0}
+!llvm.module.flags = !{!2}
+!0 = distinct !DICompileUnit(language: DW_LANG_Rust, file: !1, emissionKind: LineTablesOnly)
+!1 = !DIFile(filename: "a.rs", directory: "")
+!2 = !{i32 2, !"Debug Info Version", i32 3}
+!3 = distinct !DISubprogram(name: "f", file: !1, type: !10, spFlags: DISPFlagDefinition, unit: !0)
+!4 = distinct !DISubprogram(name: "g", file: !1, type: !10, spFlags: DISPFlagDefinition, unit: !0)
+!5 = !DILocation(line: 1, column: 1, scope: !4, inlinedAt: !6)
+!6 = !DILocation(line: 2, column: 1, scope: !3)
+!7 = !DILocation(line: 3, column: 1, scope: !4, inlinedAt: !9)
+!8 = !DILocation(line: 4, column: 1, scope: !3)
+!9 = !DILocation(line: 9, column: 1, scope: !3)
+!10 = !DISubroutineType(types: !{})
+"#;
+
+    #[test]
+    #[ignore = "needs LLVM"]
+    fn a_dump_names_each_branch_where_one_is_the_call_of_another() {
+        let branches = [0, 1, 2, 3].map(BranchId);
+        let mut places = Places::default();
+        for (line, branch) in (1..).zip(branches) {
+            places.insert(&Location { path: "a.rs".into(), line, column: 1 }, branch);
+        }
+        let node_ids = StableNodeIds::new(BRANCH_AT_A_CALL, &places, &BTreeSet::from(["f".into()]), true);
+        let input = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&input, &node_ids.ir).unwrap();
+        let output = Command::new("opt-22").args(["-passes=print", "-disable-output"]).arg(input.path()).output();
+        let dump = String::from_utf8(output.unwrap().stderr).unwrap();
+        let outline = Outline::new(&dump);
+        let function = outline.function("f").expect(&dump);
+        let anchor = StableNodeIds::anchor_in(function.head()).unwrap();
+        let named: Vec<_> = instructions(function.body()).filter_map(|it| node_ids.branch_of(it, anchor)).collect();
+        assert_eq!(named, branches);
+    }
+}
