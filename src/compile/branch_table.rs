@@ -220,7 +220,12 @@ impl BranchSummary {
     pub fn rank_for_opening(&self) -> impl Ord + use<> {
         let has_little_to_show = self.is_system || self.form == Form::None || self.is_loop_test || self.text.is_empty();
         let permille = self.share.map_or(0, |share| (share * 1e3) as u32);
-        (self.secrets.is_empty(), Reverse(permille), has_little_to_show, self.rank())
+        let is_divergent = self.divergence == Some(Divergence::Divergent);
+        // Only a story tells whether a jump that stayed was weighed, but a change of form was decided somewhere.
+        let was_rewritten = self.was_a_select || (self.written, self.form) == (Form::Branch, Form::Select);
+        let is_outside_loops = self.depth == 0;
+        let by_the_code = (has_little_to_show, !is_divergent, is_outside_loops, !was_rewritten);
+        (self.secrets.is_empty(), Reverse(permille), by_the_code, self.rank())
     }
 }
 
