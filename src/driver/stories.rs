@@ -239,6 +239,7 @@ mod tests {
     use super::*;
     use crate::model::{Location, Places};
     use crate::syntax::ir::outline::instructions;
+    use crate::toolchain::execute;
 
     /// rustc inlines by itself, so the place of one branch can be the call that another came through.
     const BRANCH_AT_A_CALL: &str = r#"
@@ -273,10 +274,9 @@ define i32 @f(i1 %c) !dbg !3 {
             places.insert(&Location { path: "a.rs".into(), line, column: 1 }, branch);
         }
         let node_ids = StableNodeIds::new(BRANCH_AT_A_CALL, &places, &BTreeSet::from(["f".into()]), true);
-        let input = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&input, &node_ids.ir).unwrap();
-        let output = Command::new("opt-22").args(["-passes=print", "-disable-output"]).arg(input.path()).output();
-        let dump = String::from_utf8(output.unwrap().stderr).unwrap();
+        let mut opt = Command::new("opt-22");
+        opt.args(["-passes=print", "-disable-output"]);
+        let dump = execute(&mut opt, node_ids.ir.as_bytes(), &Cancel::default()).unwrap().stderr;
         let outline = Outline::new(&dump);
         let function = outline.function("f").expect(&dump);
         let anchor = StableNodeIds::anchor_in(function.head()).unwrap();
