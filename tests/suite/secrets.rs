@@ -139,10 +139,12 @@ fn a_search_for_a_patch_says_just_what_it_has_shown() {
         assert!(words.join(" ").contains(sentence), "{ran:?}");
     };
     says("loaded.c --secret=f:*s", "No place for a barrier was found.");
-    says("calls.c --secret=f:s", "Tried 1 barrier, in vain.");
+    says("calls.c --secret=f:s", "Tried 1 barrier, in vain. Compute the value with masks, or declare what is public.");
     says("calls.c mix.c --secret=f:s --secret=mix:choice", "Compiled so, of the 2 leaks 1 is left.");
     says("handed.c --secret=mix:choice", "no leak is left in the code that was seen; 1 is unchecked.");
     says("handed.c --secret=mix:choice", "of the code that was seen, 1 jump depends on a secret; 1 is unchecked");
+    sandbox.write("fill.c", "void f(char *p, unsigned long n) { __builtin_memset(p, 0, n); }\n");
+    says("fill.c --secret=f:n", "`f:n` reaches a length, an address or a filler that memset is given");
 
     sandbox.write("mix.h", format!("static inline {MIX}"));
     for name in ["one", "two"] {
