@@ -54,10 +54,6 @@ impl PendingQuery {
         let fingerprint = session.branch_table().map(|branch_table| branch_table.fingerprint);
         Some(Self { revision: session.revision()?.clone(), query, fingerprint })
     }
-
-    pub fn next(session: &Session) -> Option<Self> {
-        Self::new(session, session.next_query()?)
-    }
 }
 
 impl AnalysisHost {

@@ -11,7 +11,7 @@ use crate::compile::remedy::Advice;
 use crate::compile::{LineQuery, Story};
 use crate::driver::{CompileDepth, CompileJob, Extent, Input};
 use crate::engine::DecisionResult;
-use crate::model::{BranchId, Candidate, DecisionId};
+use crate::model::{BranchId, Candidate, DecisionId, Form};
 use crate::project::name_of;
 use crate::render::advice_view::AdviceView;
 use crate::render::branches_json::{self, JsonBranch};
@@ -211,8 +211,20 @@ fn stories_in_json(analysis: &Analysis, found: &[BranchId], explain: &Explain) -
 fn print_stories(analysis: &Analysis, found: &[BranchId], explain: &Explain) -> Result<(), Diagnostic> {
     let compilation = &analysis.compilation;
     let survey = compilation.survey();
-    let mut told = compilation.by_weight(found);
-    let untold = told.split_off(told.len().min(MOST_TOLD_IN_TEXT));
+    let mut told = Vec::<BranchId>::new();
+    let mut untold = Vec::new();
+    for id in compilation.by_weight(found) {
+        // A macro's branches share a column, so those with no code would all read the same.
+        let reads_the_same = |&other: &BranchId| {
+            let [one, other] = [id, other].map(|id| survey.branch(id));
+            one.location == other.location && [one.form(), other.form()] == [Form::None; 2]
+        };
+        if told.len() < MOST_TOLD_IN_TEXT && !told.iter().any(reads_the_same) {
+            told.push(id);
+        } else {
+            untold.push(id);
+        }
+    }
     let stories = output::with_progress("tracing", || analysis.stories(&told, &Cancel::default()))?;
     let stories = at_the_address(stories, explain);
     let columns = output::columns();
@@ -228,7 +240,7 @@ fn print_stories(analysis: &Analysis, found: &[BranchId], explain: &Explain) -> 
     }
     if !untold.is_empty() {
         let rest = branches::tally(&untold.iter().map(|&id| survey.branch(id)).collect::<Vec<_>>());
-        output::emit_lines([format!("  This place has {rest} besides. A column picks among them.")])?;
+        output::emit_lines([format!("  Besides, this place has {rest}. A column picks among them.")])?;
     }
     let advice = advise(analysis, told[0], explain)?;
     output::emit_painted(advice.iter().flat_map(|advice| branches::advice(advice, columns)))?;

@@ -206,12 +206,12 @@ impl BranchSummary {
         self.location.line == line && self.location.path == path
     }
 
-    fn is_divergent(&self) -> bool {
+    pub fn is_divergent(&self) -> bool {
         self.divergence == Some(Divergence::Divergent)
     }
 
     /// A leak comes first, and then the greatest share of a run's mispredictions.
-    fn rank_by_findings(&self) -> impl Ord + use<> {
+    pub fn rank_by_findings(&self) -> impl Ord + use<> {
         let permille = self.share.map_or(0, |share| (share * 1e3) as u32);
         (self.secrets.is_empty(), Reverse(permille))
     }
@@ -223,16 +223,6 @@ impl BranchSummary {
         let by_the_code =
             (!self.is_divergent(), !is_a_select_in_a_loop, Reverse(self.depth), self.is_loop_test, self.form);
         (self.rank_by_findings(), self.is_system, self.form == Form::None, by_the_code)
-    }
-
-    /// Unless a run or a secret points elsewhere, a loop's own test comes late, since no cost model weighs it.
-    pub fn rank_for_opening(&self) -> impl Ord + use<> {
-        let has_little_to_show = self.is_system || self.form == Form::None || self.is_loop_test || self.text.is_empty();
-        // Only a story tells whether a jump that stayed was weighed, but a change of form was decided somewhere.
-        let was_rewritten = self.was_a_select || (self.written, self.form) == (Form::Branch, Form::Select);
-        let is_outside_loops = self.depth == 0;
-        let by_the_code = (has_little_to_show, !self.is_divergent(), is_outside_loops, !was_rewritten);
-        (self.rank_by_findings(), by_the_code, self.rank())
     }
 }
 

@@ -181,6 +181,15 @@ pub fn precompiled_part(input: &str, optimised: &str, written: &FxHashSet<String
     module.slice(&(0..module.items.len()).filter(is_wanted).collect(), "")
 }
 
+/// Each function still says in which order its values are used. The module's own orders would not fit a slice of it.
+pub fn without_orders_of_the_module(ir: &str) -> String {
+    ir.split_inclusive('\n').filter(|line| !line.starts_with("uselistorder")).collect()
+}
+
+pub fn without_orders(ir: &str) -> String {
+    ir.split_inclusive('\n').filter(|line| !line.trim_start_matches([' ', ';']).starts_with("uselistorder")).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

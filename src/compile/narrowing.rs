@@ -11,24 +11,15 @@ use crate::model::{Symbol, base_name};
 use crate::syntax::debug_info::string;
 use crate::syntax::ir::outline::{Kind, Outline, instructions, opcode, references};
 
-/// The part of `module` that defines those of `functions` which it has.
-pub fn with_only(module: &Outline<'_>, functions: &BTreeSet<Symbol>) -> String {
-    module.slice(&positions(module, functions).collect(), "")
-}
-
-fn positions(module: &Outline<'_>, functions: &BTreeSet<Symbol>) -> impl Iterator<Item = usize> {
-    functions.iter().filter_map(|symbol| module.position(module.function(symbol)?.name))
-}
-
 /// Of the optimiser's `input`: these functions, and those that are inlined in them in `optimised`.
 pub fn narrowed(input: &str, optimised: &Outline<'_>, functions: &BTreeSet<Symbol>) -> String {
-    let finished = with_only(optimised, functions);
+    let finished = optimised.with_only(functions.iter().map(Symbol::as_str));
     let subprograms = finished.lines().filter(|line| line.contains("!DISubprogram("));
     let inlined: FxHashSet<_> =
         subprograms.filter_map(|it| string(it, "linkageName").or_else(|| string(it, "name"))).collect();
     let still_used: FxHashSet<_> = references(&finished).collect();
     let input = Outline::new(input);
-    let mut waiting: Vec<_> = positions(&input, functions).collect();
+    let mut waiting: Vec<_> = input.positions_of(functions.iter().map(Symbol::as_str)).collect();
     let mut kept = FxHashSet::from_iter(waiting.iter().copied());
     while let Some(caller) = waiting.pop() {
         for at in references(input.items[caller].text).filter_map(|name| input.position(name)) {

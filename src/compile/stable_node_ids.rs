@@ -26,7 +26,7 @@ pub struct StableNodeIds {
 
 /// The nodes to list, in an order in which LLVM gives each the next number.
 #[derive(Default)]
-struct Listing<'a> {
+struct Pins<'a> {
     /// They come before the anchor, with all that they refer to.
     scopes: BTreeSet<&'a str>,
     nodes: Vec<&'a str>,
@@ -34,7 +34,7 @@ struct Listing<'a> {
     positions: FxHashMap<&'a str, usize>,
 }
 
-impl<'a> Listing<'a> {
+impl<'a> Pins<'a> {
     /// LLVM numbers a node once, where it first meets it. So the calls that a location refers to go in before it.
     fn add(&mut self, outline: &Outline<'a>, reference: &'a str, branch: BranchId) {
         let link = |reference: &str, name: &str| references(field(outline.node(reference)?, name)?).next();
@@ -59,7 +59,7 @@ impl StableNodeIds {
         let outline = Outline::new(tagged_ir);
         let anchor = outline.next_node_number();
         let mut edits = Vec::new();
-        let mut listing = Listing::default();
+        let mut pins = Pins::default();
         // LLVM makes one node of those that are spelt alike.
         let mut first_spelt_so = FxHashMap::default();
         for function in outline.functions() {
@@ -77,7 +77,7 @@ impl StableNodeIds {
                 if let Some((reference, branch)) = reference_in(instruction).zip(born)
                     && is_traced
                 {
-                    listing.add(&outline, reference, branch);
+                    pins.add(&outline, reference, branch);
                 }
                 let Some(reference) = attached_location(instruction) else { continue };
                 let may_be_inlined = (instruction.contains("call ") || instruction.contains("invoke "))
@@ -95,14 +95,14 @@ impl StableNodeIds {
                     ["scope", "inlinedAt"].map(|name| field(node, name).and_then(|link| references(link).next()));
                 let spelling = (number(node, "line"), number(node, "column"), links);
                 let first = *first_spelt_so.entry(spelling).or_insert_with(|| {
-                    listing.add(&outline, reference, branch);
+                    pins.add(&outline, reference, branch);
                     reference
                 });
                 edits.push(Edit::replace(Span::of(tagged_ir, reference), first));
             }
         }
         let anchor = format!("!{anchor}");
-        let Listing { scopes, nodes, branches, .. } = listing;
+        let Pins { scopes, nodes, branches, .. } = pins;
         let order: Vec<_> = scopes.into_iter().chain([anchor.as_str()]).chain(nodes).collect();
         let mut ir = apply_edits(tagged_ir, Span::new(0, tagged_ir.len()), edits);
         ir += &format!("\n!branchwise.pins = !{{{}}}\n{anchor} = distinct !{{}}\n", order.join(", "));

@@ -6,7 +6,7 @@ use super::Compilation;
 use super::compiler::{Compiler, Goal, Route};
 use super::followed::{Followed, Module};
 use super::rebuild::compiler_with;
-use crate::compile::narrowing::{have_same_code, narrowed, with_only};
+use crate::compile::narrowing::{have_same_code, narrowed};
 use crate::model::Symbol;
 use crate::project::{Recipe, is_same};
 use crate::stages::RUNS_BEFORE_THE_LINK;
@@ -42,7 +42,7 @@ impl Part {
         if !have_same_code([&Outline::new(&output.code), &optimised], &self.finished) {
             return Ok(None);
         }
-        Ok(Some([input, with_only(&optimised, &self.finished)]))
+        Ok(Some([input, optimised.with_only(self.finished.iter().map(Symbol::as_str))]))
     }
 }
 

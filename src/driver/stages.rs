@@ -16,6 +16,7 @@ use crate::stages::{
 };
 use crate::syntax::Language;
 use crate::syntax::ir::outline::Outline;
+use crate::target::Architecture;
 use crate::text::{Diagnostic, Source};
 use crate::toolchain::Cancel;
 
@@ -231,11 +232,21 @@ impl Compilation {
         Ok(parts.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 
+    /// None if no code is made for any of `functions`.
+    fn part_for_the_back_end(&self, functions: &FxHashSet<&str>) -> Option<String> {
+        let options = self.compiler.llvm_options();
+        let looks_at_callees = options.iter().any(|option| option.contains("enable-ipra"));
+        if looks_at_callees || !Architecture::of(&self.survey().triple).generates_functions_alone() {
+            return part_for(&self.followed.optimised_ir, functions.iter().copied());
+        }
+        let module = Outline::new(&self.followed.optimised_ir);
+        let has_any = functions.iter().any(|function| module.function(function).is_some());
+        if has_any { Some(module.with_only(functions.iter().copied())) } else { None }
+    }
+
     fn machine_code_of_part(&self, point: &Point, functions: &[&str], cancel: &Cancel) -> Result<Stages, Diagnostic> {
         let wanted: FxHashSet<_> = functions.iter().copied().filter(|function| !is_kernel_body(function)).collect();
-        let Some(part) = part_for(&self.followed.optimised_ir, wanted.iter().copied()) else {
-            return Ok(Stages::new());
-        };
+        let Some(part) = self.part_for_the_back_end(&wanted) else { return Ok(Stages::new()) };
         let start = if self.compiler.takes_ir() { Start::OptimisedIr(&part) } else { Start::Source };
         let options = vec![point.stop_option(self.release())];
         let step = CompileStep { start, goal: Goal::Assembly, lines: LineTables::ForFollowing, options };

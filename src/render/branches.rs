@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::advice_view::AdviceView;
-use super::names::{file_name, short_name};
+use super::names::{file_name, short_name, short_path};
 use super::paint::{FAINT, GUTTER, REMEDY, STRONG, hang, paint, style_of};
 use super::reasons::{action_text, basis_label, explanation_text, reason_text};
 use super::unseen::unseen_text;
@@ -40,7 +40,7 @@ pub fn tally(branches: &[&Branch]) -> String {
 
 /// "a.h:3, in b.c:9"
 pub fn inline_chain(calls: &[Location]) -> String {
-    calls.iter().map(|call| format!("{}:{}", call.path, call.line)).collect::<Vec<_>>().join(", in ")
+    calls.iter().map(|call| format!("{}:{}", short_path(&call.path), call.line)).collect::<Vec<_>>().join(", in ")
 }
 
 /// What follows a branch's place and form in a list.

@@ -4,27 +4,31 @@ use crate::text::{demangle, shorten};
 
 const NAME_COLUMNS: usize = 48;
 
-/// A long name loses its templates' arguments, then its parameters, and then its first modules.
 pub fn short_name(symbol: &str) -> String {
+    name_within(symbol, NAME_COLUMNS)
+}
+
+/// A long name loses its templates' arguments, then its parameters, and then its first modules.
+pub fn name_within(symbol: &str, columns: usize) -> String {
     let mut name = demangle(symbol).into_owned();
     // Rust names a method of a trait `<Type as Trait>::method`.
     if let Some((implementor, rest)) = name.strip_prefix('<').and_then(|name| name.split_once(" as "))
         && let Some((_, method)) = rest.rsplit_once(">::")
-        && name.len() > NAME_COLUMNS
+        && name.len() > columns
     {
         name = format!("{implementor}::{method}");
     }
     for brackets in [['<', '>'], ['(', ')']] {
-        if name.len() > NAME_COLUMNS && !name.contains("operator") {
+        if name.len() > columns && !name.contains("operator") {
             name = emptied(&name, brackets);
         }
     }
-    while name.len() > NAME_COLUMNS
+    while name.len() > columns
         && let Some((_, rest)) = name.split_once("::")
     {
         name = rest.into();
     }
-    shorten(&name, NAME_COLUMNS).into_owned()
+    shorten(&name, columns).into_owned()
 }
 
 /// With `…` for whatever stands in the brackets.
@@ -47,6 +51,12 @@ fn emptied(name: &str, [open, close]: [char; 2]) -> String {
     kept
 }
 
+/// A file of Rust's library is named from its crate on, since the rest is only the release's hash.
+pub fn short_path(path: &str) -> &str {
+    let in_library = path.strip_prefix("/rustc/").and_then(|rest| rest.split_once("/library/"));
+    in_library.map_or(path, |(_, rest)| rest)
+}
+
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
@@ -62,5 +72,12 @@ mod tests {
         assert_eq!(short_name(sort), "void std::__introsort_loop<…>(…)");
         let fold = "_ZN91_$LT$core..slice..iter..Iter$LT$T$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h0123456789abcdefE";
         assert_eq!(short_name(fold), "core::slice::iter::Iter<T>::fold");
+        assert_eq!(name_within(fold, 20), "iter::Iter<T>::fold");
+    }
+
+    #[test]
+    fn only_the_paths_of_rusts_library_are_shortened() {
+        assert_eq!(short_path("/rustc/59807616e/library/core/src/cmp.rs"), "core/src/cmp.rs");
+        assert_eq!(short_path("/opt/library/a.c"), "/opt/library/a.c");
     }
 }

@@ -76,6 +76,10 @@ impl StoryView {
         }
     }
 
+    pub fn opens_on_a_walk(&self) -> bool {
+        self.stops.get(self.deciding).is_some_and(|stop| stop.decision.is_some())
+    }
+
     /// `quote` is the branch's line.
     pub fn markdown(
         &self,

@@ -129,26 +129,29 @@ fn step_table(walk: &Walk, document: &Document) -> Vec<String> {
     lines
 }
 
-/// A build's flags can fill the screen. Of so many, only those that most shape the code are named.
-pub fn flags_in_short(flags: &[String]) -> String {
-    const MOST_COLUMNS: usize = 120;
+/// A build's flags can fill the screen. Where they do not fit, those that most shape the code are named first.
+pub fn flags_within(flags: &[String], columns: usize) -> String {
     const SHAPING: [&str; 8] = ["-O", "-march", "-mcpu", "-mtune", "--target=", "--offload", "-Copt-level", "-Ctarget"];
     let whole = flags.join(" ");
-    if whole.len() <= MOST_COLUMNS {
+    if whole.len() <= columns {
         return whole;
     }
     let is_shaping = |flag: &&str| SHAPING.iter().any(|start| flag.starts_with(start));
-    let named: Vec<_> = flags.iter().map(String::as_str).filter(is_shaping).collect();
-    format!("{} and more, which --verbose shows", named.join(" ")).trim_start().into()
+    let shaping: Vec<_> = flags.iter().map(String::as_str).filter(is_shaping).collect();
+    let with_first = |count: usize| format!("{} and more flags", shaping[..count].join(" "));
+    (1..=shaping.len()).rev().map(with_first).find(|text| text.len() <= columns).unwrap_or_default()
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn a_long_command_is_named_by_the_flags_that_shape_the_code() {
-        let mut flags = vec!["-DNDEBUG".to_string(), "-O3".into()];
-        assert_eq!(super::flags_in_short(&flags), "-DNDEBUG -O3");
-        flags.extend(vec!["-I/a/folder".to_string(); 12]);
-        assert_eq!(super::flags_in_short(&flags), "-O3 and more, which --verbose shows");
+        let flags = ["-DNDEBUG", "-O3", "-I/a/long/folder", "-march=znver4"].map(String::from);
+        assert_eq!(flags_within(&flags, 50), "-DNDEBUG -O3 -I/a/long/folder -march=znver4");
+        assert_eq!(flags_within(&flags, 40), "-O3 -march=znver4 and more flags");
+        assert_eq!(flags_within(&flags, 20), "-O3 and more flags");
+        assert_eq!(flags_within(&flags, 10), "");
     }
 }

@@ -40,7 +40,7 @@ pub struct FileChanges {
 /// Where the user is, in terms that hold before the compile is done.
 #[derive(Clone, Default)]
 pub(super) struct Place {
-    /// None stands for the branch that matters most.
+    /// None stands for the first by `BranchSummary::rank`. Stored sessions depend on that.
     selector: Option<BranchSelector>,
     stop: StopSelection,
 }
@@ -190,7 +190,7 @@ impl SourceState {
     pub(super) fn locate(&mut self) -> Option<DecisionId> {
         self.branch = self.branch_table().and_then(|table| match self.selector() {
             Some(selector) => table.find(selector, self.main_path()),
-            None => (0..table.branches.len()).min_by_key(|&at| table.branches[at].rank_for_opening()),
+            None => (0..table.branches.len()).min_by_key(|&at| table.branches[at].rank()),
         });
         match &self.place.stop {
             StopSelection::Decision(id) => Some(id.clone()),

@@ -64,7 +64,7 @@ pub fn part_for<'f>(module: &str, functions: impl Iterator<Item = &'f str>) -> O
     let module = Outline::new(module);
     let uses = Uses::new(&module);
     let mut items = FxHashSet::default();
-    for function in functions.filter_map(|symbol| module.position(module.function(symbol)?.name)) {
+    for function in module.positions_of(functions) {
         items.extend(uses.bearing_on(&module, function));
     }
     if items.is_empty() { None } else { Some(module.slice(&items, "")) }

@@ -64,7 +64,7 @@ impl Pricing {
         // A function may be declared here as an earlier stage knew it, which is all the same to a cost.
         for probe in &mut probes {
             probe.arguments.push("-disable-verify".into());
-            probe.input = with_every_value_named(&probe.input);
+            probe.input = without_numbers(&probe.input);
         }
         probes
     }
@@ -80,8 +80,8 @@ impl Pricing {
     }
 }
 
-/// To print an instruction that has a numbered value, LLVM numbers its whole function again.
-fn with_every_value_named(ir: &str) -> String {
+/// To print an instruction that has a numbered value or attribute group, LLVM numbers its whole function again.
+fn without_numbers(ir: &str) -> String {
     let module = Outline::new(ir);
     let is_a_number = |name: &str| name.starts_with('%') && name[1..].starts_with(|c: char| c.is_ascii_digit());
     if module.items.iter().any(|item| is_a_number(item.name)) {
@@ -91,7 +91,12 @@ fn with_every_value_named(ir: &str) -> String {
         let mut labels = function.body().lines().filter(|line| !line.is_empty() && !line.starts_with(' '));
         !function.body().starts_with(' ') && labels.all(|label| !label.starts_with(|c: char| c.is_ascii_digit()))
     };
-    let named = |name: &str| if is_a_number(name) { Some(format!("%branchwise.{}", &name[1..])) } else { None };
+    let named = |name: &str| match name {
+        _ if is_a_number(name) => Some(format!("%branchwise.{}", &name[1..])),
+        // No group is defined here.
+        _ if name.starts_with('#') => Some(String::new()),
+        _ => None,
+    };
     let rename =
         |function: &Item<'_>| Edit::replace(Span::of(ir, function.text), rename_references(function.text, named));
     apply_edits(ir, Span::new(0, ir.len()), module.functions().filter(has_named_blocks).map(rename).collect())

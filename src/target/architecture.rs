@@ -65,6 +65,11 @@ impl Architecture {
         matches!(self, Self::X86 | Self::AArch64 | Self::Arm | Self::RiscV | Self::Avr | Self::Amdgpu)
     }
 
+    /// Others may merge a module's variables, or keep the registers that a callee is seen to leave alone.
+    pub fn generates_functions_alone(self) -> bool {
+        self == Self::X86
+    }
+
     /// What starts a comment. So does `//`, everywhere.
     pub fn comment_sign(self, is_mach_o: bool) -> &'static str {
         match self {

@@ -167,3 +167,8 @@ pub fn is_machine_select(opcode: &str, operands: &str) -> bool {
     let is_test = opcode.contains("CMP") || opcode.contains("TERMINATOR");
     (is_predicated || PARTS.iter().any(|part| opcode.contains(part))) && !is_conversion && !is_test
 }
+
+/// How a back end asks whether a 64-bit division's operands would fit a 32-bit one. Of the processors only x86-64 does.
+pub fn tests_the_upper_half(instruction: &str) -> bool {
+    instruction.starts_with("shrq\t$32")
+}

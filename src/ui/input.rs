@@ -34,6 +34,7 @@ impl App {
     }
 
     fn key(&mut self, key: KeyEvent) {
+        self.workspace.source_cursor.is_tentative = false;
         self.message = None;
         if self.keys.command(key, false) == Some(Command::Suspend) && key.modifiers == KeyModifiers::CONTROL {
             return self.run(Command::Suspend);
@@ -112,6 +113,9 @@ impl App {
     }
 
     fn mouse(&mut self, mouse: MouseEvent) {
+        if mouse.kind != MouseEventKind::Moved {
+            self.workspace.source_cursor.is_tentative = false;
+        }
         let place = Position::new(mouse.column, mouse.row);
         let mut under = self.targets.iter().rev().filter(|(area, _)| area.contains(place)).copied();
         let pane =

@@ -7,7 +7,7 @@ use super::state::{Overlay, Pane};
 use crate::compile::{BranchSelector, FinalListing, LineEdit, RevisionKey};
 use crate::model::{Form, Location};
 use crate::render::advice_view::AdviceView;
-use crate::session::{Action, Response, Sort, SourceState, has_tag};
+use crate::session::{Action, Opening, Query, Response, Sort, SourceState, has_tag, opening_candidates};
 use crate::text::Source;
 
 fn line_in(path: &str, line: u32) -> Location {
@@ -243,6 +243,30 @@ impl App {
             self.report_error(&error);
         }
         self.open_first_branch();
+        self.settle_on_a_walk();
+    }
+
+    /// What to ask the compiler next.
+    pub fn next_query(&self) -> Option<Query> {
+        match self.opening() {
+            Some(Opening::Awaiting(branch)) => Some(Query::Story(branch)),
+            _ => self.session().next_query(),
+        }
+    }
+
+    fn opening(&self) -> Option<Opening> {
+        if !self.workspace.source_cursor.is_tentative {
+            return None;
+        }
+        Opening::of(self.session().compiled())
+    }
+
+    fn settle_on_a_walk(&mut self) {
+        let Some(Opening::Found(branch)) = self.opening() else { return };
+        self.workspace.source_cursor.is_tentative = false;
+        if self.session().branch_position() != Some(branch) {
+            self.pick(branch);
+        }
     }
 
     /// Once the file is compiled, opens the branch that was asked for, or else the one that matters most.
@@ -263,11 +287,11 @@ impl App {
         let looked_at = moved_to.as_ref().map(selector);
         let near = looked_at.as_ref().or(asked.as_ref());
         let exact = near.and_then(|selector| branch_table.find(selector, main));
-        let Some(branch) = exact.or_else(|| branch_table.nearest(near?, main)).or(session.branch_position()) else {
-            return;
-        };
+        let named = exact.or_else(|| branch_table.nearest(near?, main));
+        let Some(branch) = named.or_else(|| opening_candidates(branch_table).first().copied()) else { return };
         let pick = Action::Pick(branch_table.selector_of(branch, main));
         self.perform(pick);
+        self.workspace.source_cursor.is_tentative = named.is_none() && moved_to.is_none();
         self.workspace.source_cursor.line = moved_to;
         if let (Some(selector), None, None) = (asked, exact, looked_at) {
             self.mention(format!("Line {} has no branch, so the nearest is open", selector.line));

@@ -230,3 +230,21 @@ fn a_branch_with_nothing_to_walk_shows_its_assembly_and_tab_brings_up_the_knobs(
 fn both_are_marked(terminal: &mut Terminal) -> bool {
     terminal.screen().contents().lines().any(|line| line.contains("14 jump   y > knee") && line.contains("div⇄"))
 }
+
+/// The call makes the first a jump that no model can change, and it is the one in the deepest loop.
+#[test]
+#[ignore = "needs LLVM"]
+fn it_opens_on_a_branch_that_has_a_walk() {
+    let text = "void warn(void);
+void scan(int *p) {
+  for (int i = 0; i < 999; i++)
+    switch (p[i]) { case 1: warn(); case 7: warn(); }
+}
+int ratio(int a, int b) {
+  if (a > 3) b = b * b * b * a * a + a * 7 * b;
+  return b;
+}
+";
+    let sandbox = Sandbox::with("a.c", text);
+    open(&sandbox, "a.c").sees("a.c › ratio").sees("mul ");
+}

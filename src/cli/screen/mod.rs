@@ -158,7 +158,7 @@ impl Screen {
         loop {
             if std::mem::take(&mut is_stale) {
                 if let Some(workers) = &mut self.workers {
-                    workers.follow(self.app.session(), self.app.is_editing());
+                    workers.follow(self.app.session(), self.app.next_query(), self.app.is_editing());
                     self.app.workspace.work = workers.progress();
                 }
                 self.terminal.draw(&mut self.app)?;

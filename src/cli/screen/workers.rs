@@ -132,13 +132,13 @@ impl Workers {
     }
 
     /// Starts what the state on the screen calls for. A draft is an edit that is still being typed.
-    pub fn follow(&mut self, session: &Session, is_draft: bool) {
+    pub fn follow(&mut self, session: &Session, query: Option<Query>, is_draft: bool) {
         if self.request.toolchain == ToolchainChoice::None || self.is_timing {
             return;
         }
         if let Some(host) = self.host().cloned() {
-            let pending =
-                PendingQuery::next(session).filter(|pending| !is_draft || !matches!(pending.query, Query::Advice(_)));
+            let query = query.filter(|query| !is_draft || !matches!(query, Query::Advice(_)));
+            let pending = query.and_then(|query| PendingQuery::new(session, query));
             if pending != self.pending {
                 self.answer(host, pending, is_draft);
             }

@@ -136,9 +136,11 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
         fixtures: &["masked_load.ll"],
         ..UNKNOWN
     },
-    KnownPass { names: &["mergeicmps"], traits: &[InBackEndIr], ..UNKNOWN },
+    KnownPass { names: &["mergeicmps"], acts_on: &["phi i1 "], traits: &[InBackEndIr], ..UNKNOWN },
     KnownPass {
         names: &["expand-memcmp"],
+        // mergeicmps may make the call of a PHI's compares.
+        acts_on: &["memcmp", "bcmp", "phi i1 "],
         traits: &[InBackEndIr],
         motives: &[(NewJump, PiecewiseCompare)],
         off_switches: &[off(NoJump, "-max-loads-per-memcmp=0")],
@@ -153,7 +155,8 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
         fixtures: &["added.c"],
         ..UNKNOWN
     },
-    KnownPass { names: &["indirectbr-expand", "lower-switch", "lowerswitch"], traits: &[InBackEndIr], ..UNKNOWN },
+    KnownPass { names: &["indirectbr-expand"], acts_on: &["indirectbr "], traits: &[InBackEndIr], ..UNKNOWN },
+    KnownPass { names: &["lower-switch", "lowerswitch"], traits: &[InBackEndIr], ..UNKNOWN },
     KnownPass { names: &["flattencfg", "structurizecfg", "amdgpu-codegenprepare"], traits: &[InBackEndIr], ..UNKNOWN },
     KnownPass {
         names: &["partially-inline-libcalls"],

@@ -14,7 +14,7 @@ use crate::model::{BranchId, Form, Location, Symbol};
 use crate::syntax::final_code::Instruction;
 use crate::syntax::ir::is_division;
 use crate::syntax::ir::outline::split_result;
-use crate::target::Architecture;
+use crate::target::{Architecture, tests_the_upper_half};
 
 /// Whose copy it is.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -192,7 +192,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             return false;
         };
         let mut code = function.code_at.get(&site).into_iter().flatten();
-        jump.compares.first().is_some_and(|compare| compare.text.starts_with("shrq\t$32"))
+        jump.compares.first().is_some_and(|compare| tests_the_upper_half(compare.text))
             && function.frames.instance_at(site).is_some()
             && code.any(|(_, instruction)| is_division(split_result(instruction).1))
     }

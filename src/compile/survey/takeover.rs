@@ -127,9 +127,8 @@ impl<'a> Takeover<'_, '_, 'a> {
                 let written = as_written(frames, test);
                 choice.numbers().all(|number| written.numbers().iter().any(|it| it.abs_diff(number) <= 1))
             };
-            let mut tests = self.gone.clone();
-            tests.retain(|&test| has_its_number(test) && self.stands_round(outer, test));
-            if let [test] = tests[..] {
+            let fitting = self.gone.iter().filter(|&&test| has_its_number(test) && self.stands_round(outer, test));
+            if let [&test] = Vec::from_iter(fitting)[..] {
                 self.function.choices[at].deciders = vec![Decider { instance: test, sharing: None }];
                 self.gone.retain(|&other| other != test);
             }

@@ -40,8 +40,10 @@ pub struct CompileStep<'a> {
 }
 
 impl CompileStep<'_> {
-    pub fn filters_functions(&self) -> bool {
-        self.options.iter().any(|option| option.starts_with("-filter-print-funcs"))
+    /// The functions whose code the compiler is told to print. None where it is not told to leave any out.
+    pub fn printed_functions(&self) -> Option<Vec<&str>> {
+        let list = self.options.iter().find_map(|option| option.strip_prefix("-filter-print-funcs="))?;
+        Some(list.split(',').collect())
     }
 }
 

@@ -18,7 +18,7 @@ use crate::compile::{LineTables, knobs_among};
 use crate::engine::set_knobs;
 use crate::model::{NEWEST_RELEASE, OLDEST_RELEASE, Release, Settings};
 use crate::project::{Asked, BuildChoice, Crate, Invocation, Link, Object, Recipe, Substitution, failure};
-use crate::render::text::flags_in_short;
+use crate::render::text::flags_within;
 use crate::syntax::Language;
 use crate::syntax::debug_info::leading_number;
 use crate::syntax::dumps::{Dump, dumps};
@@ -202,7 +202,8 @@ impl Compiler {
 
     /// "clang 22.1.8 -O2"
     pub fn describe(&self) -> String {
-        format!("{} {}", self.name, flags_in_short(&self.invocation.users_flags())).trim_end().into()
+        const FLAG_COLUMNS: usize = 120;
+        format!("{} {}", self.name, flags_within(&self.invocation.users_flags(), FLAG_COLUMNS)).trim_end().into()
     }
 
     /// As a shell would take it.
@@ -275,7 +276,7 @@ impl Compiler {
         let output = self.adapter.run(step, cancel)?;
         let expected = match step.goal {
             // The filter applies to the output too, and may leave nothing of it.
-            Goal::OptimisedIr if step.filters_functions() => return Ok(output),
+            Goal::OptimisedIr if step.printed_functions().is_some() => return Ok(output),
             Goal::OptimisedIr => Expected::Ir,
             Goal::Assembly if step.options.iter().any(|option| option.starts_with("-stop-")) => Expected::MachineCode,
             Goal::Assembly => Expected::Assembly,
@@ -306,7 +307,7 @@ impl Compiler {
         let folder = scratch.path().to_string_lossy();
         // Files are written many times faster than standard error, which LLVM does not buffer.
         // LLVM 19 can write them too, but crashes at the first function that it is told to leave out.
-        let writes_files = self.release >= if step.filters_functions() { 20 } else { 19 };
+        let writes_files = self.release >= if step.printed_functions().is_some() { 20 } else { 19 };
         if writes_files && !folder.contains(char::is_whitespace) {
             step.options.push(format!("-ir-dump-directory={folder}"));
         }

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::FileOverlay;
 use super::adapter::{CompileInputs, CompileStep, CompilerAdapter, Goal, Output, Product, Start};
 use crate::compile::LineTables;
+use crate::compile::modules::without_orders_of_the_module;
 use crate::project::Invocation;
+use crate::syntax::ir::outline::Outline;
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Finished, Toolchain, execute};
 
@@ -45,6 +47,14 @@ impl ModuleTools {
         // A filter of functions would apply to text, and not to bitcode.
         command.arg(if goal == Goal::OptimisedIr { "-S" } else { "-f" });
         Self::run_tool(command, ir.as_bytes(), cancel)
+    }
+
+    /// The back end takes one function at a time, and goes through all the module's metadata to print one.
+    fn with_only(&self, functions: &[&str], bitcode: &[u8], cancel: &Cancel) -> Result<String, Diagnostic> {
+        let mut command = self.tools.command("llvm-dis")?;
+        command.arg("-preserve-ll-uselistorder");
+        let ir = without_orders_of_the_module(&Self::run_tool(command, bitcode, cancel)?.text());
+        Ok(Outline::new(&ir).with_only(functions.iter().copied()))
     }
 
     fn generate(&self, ir: &[u8], options: &[String], cancel: &Cancel) -> Result<Finished, Diagnostic> {
@@ -89,7 +99,11 @@ impl CompilerAdapter for ModuleTools {
         if step.goal == Goal::OptimisedIr {
             return Ok(optimised.into());
         }
-        let Output { code, log } = self.generate(&optimised.stdout, &step.options, cancel)?.into();
+        let ir = match step.printed_functions() {
+            Some(functions) => self.with_only(&functions, &optimised.stdout, cancel)?.into_bytes(),
+            None => optimised.stdout,
+        };
+        let Output { code, log } = self.generate(&ir, &step.options, cancel)?.into();
         Ok(Output { code, log: optimised.stderr + &log })
     }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::compile::Tagged;
-use crate::compile::modules::{defined_in, with_bodies};
+use crate::compile::modules::{defined_in, with_bodies, without_orders_of_the_module};
 use crate::driver::compiler::ModuleCommand;
 use crate::driver::followed::Module;
 use crate::project::failure;
@@ -45,12 +45,7 @@ pub fn files_in(folder: &Path, end: &str) -> Result<Vec<PathBuf>, Diagnostic> {
 /// For the back end. Each function says in which order its values are used.
 pub fn read_printed(file: &Path) -> Result<String, Diagnostic> {
     let ir = fs::read_to_string(file).map_err(|error| failure(file, "read it", &error))?;
-    // Those of the whole module would not fit a slice of it.
-    Ok(ir.split_inclusive('\n').filter(|line| !line.starts_with("uselistorder")).collect())
-}
-
-pub fn without_orders(ir: &str) -> String {
-    ir.split_inclusive('\n').filter(|line| !line.trim_start_matches([' ', ';']).starts_with("uselistorder")).collect()
+    Ok(without_orders_of_the_module(&ir))
 }
 
 pub fn read_bitcode(file: &Path, tools: &Toolchain, cancel: &Cancel) -> Result<String, Diagnostic> {

@@ -98,6 +98,15 @@ impl Outline<'_> {
         text
     }
 
+    /// A module that defines just those of these functions that this one does.
+    pub fn with_only<'s>(&self, symbols: impl Iterator<Item = &'s str>) -> String {
+        self.slice(&self.positions_of(symbols).collect(), "")
+    }
+
+    pub fn positions_of<'s>(&self, symbols: impl Iterator<Item = &'s str>) -> impl Iterator<Item = usize> {
+        symbols.filter_map(|symbol| self.position(self.function(symbol)?.name))
+    }
+
     /// A module that defines just this function.
     pub fn slice_of(&self, symbol: &str, other_text: &str) -> Option<String> {
         let function = self.position(self.function(symbol)?.name)?;

@@ -14,6 +14,8 @@ pub struct SourceCursor {
     pub way_back: Vec<Location>,
     /// What to open once the file is compiled.
     pub opening: Option<BranchSelector>,
+    /// The open branch is only the screen's first guess, and the user has not touched a key since.
+    pub is_tentative: bool,
 }
 
 impl SourceCursor {

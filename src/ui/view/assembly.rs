@@ -5,9 +5,8 @@ use ratatui::layout::Rect;
 use super::canvas::{Canvas, Spans, centred, row, spread};
 use crate::compile::{BranchTable, FinalListing};
 use crate::model::Location;
+use crate::render::names::name_within;
 use crate::session::View;
-use crate::text::demangle;
-use crate::text::shorten;
 use crate::ui::state::{Pane, Target};
 use crate::ui::theme::Role;
 
@@ -30,11 +29,11 @@ impl Canvas<'_> {
         let Some((listing, _)) = self.app.assembly_place() else { return String::new() };
         let figures = listing.figures.iter().filter(|(name, _)| name != "code bytes");
         let mut parts: Vec<_> = figures.map(|(name, value)| format!("{name} {value}")).collect();
-        parts.insert(0, demangle(&listing.symbol).into());
+        parts.insert(0, name_within(&listing.symbol, columns.into()));
         while parts.len() > 1 && parts.join(" · ").chars().count() > columns.into() {
             parts.remove(0);
         }
-        shorten(&parts.join(" · "), columns.into()).into_owned()
+        parts.join(" · ")
     }
 
     fn assembly(&mut self, inner: Rect) {

@@ -4,12 +4,15 @@ use ratatui::layout::{Margin, Rect};
 
 use super::canvas::{Canvas, Spans, fit, spread, width_of};
 use crate::model::Verdict;
-use crate::render::text::flags_in_short;
-use crate::text::{demangle, shorten};
+use crate::render::names::{file_name, name_within};
+use crate::render::text::flags_within;
 use crate::ui::keymap::Hint;
 use crate::ui::keys::Command;
 use crate::ui::state::{Overlay, Target};
 use crate::ui::theme::Role;
+
+/// The header's other parts give way before a function's name has less room than this.
+const SHORTEST_NAME: usize = 20;
 
 impl Canvas<'_> {
     pub fn too_small(&mut self, area: Rect, (columns, rows): (u16, u16)) {
@@ -38,33 +41,34 @@ impl Canvas<'_> {
             right.push(look.span(Role::Keep, " unsaved"));
         }
         right.push(look.span(Role::Text, " "));
-        self.put(area, spread(self.whereabouts(usize::from(area.width) / 2), right, area.width.into()));
+        let room = usize::from(area.width).saturating_sub(width_of(&right));
+        self.put(area, spread(self.whereabouts(room), right, area.width.into()));
     }
 
-    fn whereabouts(&self, longest: usize) -> Spans {
+    fn whereabouts(&self, columns: usize) -> Spans {
         let (session, look) = (self.app.session(), self.look);
-        let name = session.main_path().rsplit('/').next().unwrap_or("");
-        let name = self.app.workspace.lesson().map_or(name, |player| &player.timeline.script.title);
-        let mut parts = Vec::new();
-        let mut place = String::new();
-        match (session.open_branch(), &session.focus) {
-            (Some(branch), _) => parts.push(demangle(&branch.function)),
+        let name = self.app.workspace.lesson().map_or(file_name(session.main_path()), |it| &it.timeline.script.title);
+        let mut spans = vec![look.bold(Role::Accent, format!(" {name}"))];
+        let arrow = look.span(Role::Dim, " › ");
+        let mut after = Vec::new();
+        let function = match (session.open_branch(), &session.focus) {
+            (Some(branch), _) => branch.function.as_str(),
             (None, Some(focus)) => {
-                parts.push(demangle(session.document().function_name(focus.result.function)));
-                parts.push(focus.result.decision.block.as_str().into());
-                place = format!("  {}", focus.result.decision.pass.name);
+                let decision = &focus.result.decision;
+                let mut place = format!("  {}", decision.pass.name);
                 if !self.app.is_deciding() {
                     place += &format!(" · {} of {}", session.place().unwrap_or(0) + 1, session.order().len());
                 }
+                after =
+                    vec![arrow.clone(), look.bold(Role::Text, decision.block.as_str()), look.span(Role::Dim, place)];
+                session.document().function_name(focus.result.function)
             }
-            (None, None) => {}
-        }
-        let mut spans = vec![look.bold(Role::Accent, format!(" {name}"))];
-        for part in parts {
-            spans.extend([look.span(Role::Dim, " › "), look.bold(Role::Text, shorten(&part, longest))]);
-        }
-        spans.push(look.span(Role::Dim, place));
-        spans
+            (None, None) => return spans,
+        };
+        spans.push(arrow);
+        let room = columns.saturating_sub(width_of(&spans) + width_of(&after));
+        spans.push(look.bold(Role::Text, name_within(function, room.max(SHORTEST_NAME))));
+        [spans, after].concat()
     }
 
     /// On the bottom border: the compiler and the processor, and the remedies if they have no pane.
@@ -78,7 +82,7 @@ impl Canvas<'_> {
             right.push(look.bold(Role::Rewrite, words));
         }
         let room = usize::from(border.width).saturating_sub(width_of(&right) + 3).min(usize::from(border.width));
-        let mut left = self.compiler_and_target();
+        let mut left = self.compiler_and_target(room);
         if !left.is_empty() {
             left = fit(left, room);
             left.push(look.span(Role::Dim, " "));
@@ -87,7 +91,7 @@ impl Canvas<'_> {
         self.put(border, left);
     }
 
-    fn compiler_and_target(&self) -> Spans {
+    fn compiler_and_target(&self, columns: usize) -> Spans {
         let (session, look) = (self.app.session(), self.look);
         let settings = &session.scenario.settings;
         let decision = session.focus.as_ref().map(|focus| &focus.result.decision);
@@ -95,14 +99,11 @@ impl Canvas<'_> {
             Some(decision) => format!("model {}", decision.model.name),
             None => format!("LLVM {}", settings.release),
         };
-        let (words, detail) = match (session.branch_table(), &session.focus) {
+        let (words, origin) = match (session.branch_table(), &session.focus) {
             (Some(branch_table), _) => {
                 let what_if =
                     if session.scenario.is_what_if() { format!(" · what-if under {rules}") } else { String::new() };
-                (
-                    format!("{} · {}{what_if}", branch_table.compiler, branch_table.target),
-                    flags_in_short(&branch_table.flags),
-                )
+                (format!("{} · {}{what_if}", branch_table.compiler, branch_table.target), String::new())
             }
             (None, Some(focus)) => {
                 let target = session.document().program().target(focus.result.function, settings);
@@ -119,7 +120,11 @@ impl Canvas<'_> {
                 false => look.bold(Role::Danger, format!(" ✗ {tool} differs")),
             });
         }
-        spans.push(look.span(Role::Dim, format!(" {detail}")));
+        let room = columns.saturating_sub(width_of(&spans) + 1);
+        let detail = session.branch_table().map_or(origin, |table| flags_within(&table.flags, room));
+        if !detail.is_empty() && detail.chars().count() <= room {
+            spans.push(look.span(Role::Dim, format!(" {detail}")));
+        }
         spans
     }
 

@@ -5,7 +5,8 @@ use ratatui::layout::Rect;
 use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark};
 use crate::engine::{Choice, DecisionResult};
 use crate::model::Verdict;
-use crate::text::{demangle, shorten};
+use crate::render::names::name_within;
+use crate::text::shorten;
 use crate::ui::state::{Pane, Target};
 use crate::ui::theme::Role;
 
@@ -49,7 +50,8 @@ impl Canvas<'_> {
             let (place, entry) = (row(inner, index), &session.entries()[at]);
             self.targets.push((place, Target::Entry(at)));
             if is_heading {
-                let name = demangle(session.document().function_name(entry.result.function));
+                let symbol = session.document().function_name(entry.result.function);
+                let name = name_within(symbol, usize::from(inner.width).saturating_sub(1));
                 self.put(place, vec![self.look.span(Role::Dim, format!(" {name}"))]);
                 continue;
             }

@@ -3,16 +3,19 @@
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 
-use super::canvas::{Canvas, Spans, centred, row, spread, verdict_mark, width_of};
+use super::canvas::{Canvas, Spans, blanks, centred, row, spread_whole, verdict_mark, width_of};
 use super::decisions::outcome;
 use crate::model::Decision;
+use crate::render::names::name_within;
 use crate::session::{ByCause, Group, View};
-use crate::text::{demangle, shorten};
+use crate::text::shorten;
 use crate::ui::state::Target;
 use crate::ui::theme::Role;
 
 const BAR: usize = 10;
 const LEAST_CAUSE_COLUMNS: usize = 13;
+const TEXT_INDENT: usize = 8;
+const LONGEST_TEXT: usize = 200;
 
 impl Canvas<'_> {
     /// The groups stay in sight, and the current one is listed below them.
@@ -30,17 +33,15 @@ impl Canvas<'_> {
             return self.remark(inner, &self.why_no_walk());
         }
         let place = session.place().unwrap_or(0);
-        let cursor = session.cursor();
         let current = groups.partition_point(|group| group.places.end <= place);
         let largest = groups.iter().map(|group| group.places.len()).max().unwrap_or(1);
         let cause_columns = groups.iter().map(|group| group.cause.word.len()).fold(LEAST_CAUSE_COLUMNS, usize::max);
         let heads = Rect { height: (groups.len() as u16).min(inner.height / 2), ..inner };
         let top = centred(current, groups.len(), heads.height);
-        let fits =
-            |group: &Group| width_of(&self.group_row(group, largest, cause_columns, false)) <= inner.width.into();
-        let has_room_for_meanings = groups.iter().all(fits);
-        for (index, group) in groups.iter().enumerate().skip(top).take(heads.height.into()) {
-            let mut spans = self.group_row(group, largest, cause_columns, index == current);
+        let group_row = |(index, group)| self.group_row(group, largest, cause_columns, index == current);
+        let rows: Vec<_> = groups.iter().enumerate().map(group_row).collect();
+        let has_room_for_meanings = rows.iter().all(|spans| width_of(spans) <= inner.width.into());
+        for (index, (group, mut spans)) in groups.iter().zip(rows).enumerate().skip(top).take(heads.height.into()) {
             if !has_room_for_meanings {
                 spans.pop();
             }
@@ -55,37 +56,53 @@ impl Canvas<'_> {
             Layout::vertical([Length(heads.height), Length(between.len() as u16), Fill(1)]).areas(inner);
         self.put_all(rule, between);
         let members = &order[groups[current].places.clone()];
-        let top = centred(place - groups[current].places.start, members.len(), list.height);
+        self.members(list, members, place - groups[current].places.start);
+    }
+
+    /// The decisions at these positions among the session's. The one at `current` among them is kept in sight.
+    fn members(&mut self, list: Rect, members: &[usize], current: usize) {
+        let height = usize::from(list.height);
+        let mut top = centred(current, members.len(), list.height);
+        let rows_from = |top: usize| -> usize {
+            members[top..=current].iter().map(|&at| self.member_rows(at, list.width.into()).len()).sum()
+        };
+        while top < current && rows_from(top) > height {
+            top += 1;
+        }
         self.scrollbar(list, top, members.len());
-        for (index, &at) in members[top..].iter().take(list.height.into()).enumerate() {
-            let (place, result) = (row(list, index), &session.entries()[at].result);
-            let (mark, role, words) = outcome(result);
-            let left = vec![
-                look.bold(Role::Accent, if at == cursor { "▸" } else { " " }),
-                look.bold(role, format!("{mark} ")),
-                look.span(Role::Text, format!("{:7} ", self.name_of(&result.decision, usize::from(list.width) / 2))),
-                look.span(Role::Dim, demangle(session.document().function_name(result.function))),
-            ];
-            let miss = match (result.decision.excess, result.choice) {
-                (Some(excess), None) => Some(format!("over by {excess}")),
-                _ => None,
-            };
-            self.put(
-                place,
-                spread(
-                    left,
-                    vec![look.span(role, format!(" {} ", miss.as_deref().unwrap_or(words)))],
-                    list.width.into(),
-                ),
-            );
-            self.targets.push((place, Target::Entry(at)));
-            if at == cursor {
-                self.highlight(place);
+        let mut shown = 0;
+        for &at in members.iter().skip(top).take(height) {
+            for spans in self.member_rows(at, list.width.into()) {
+                let place = row(list, shown);
+                self.put(place, spans);
+                self.targets.push((place, Target::Entry(at)));
+                if at == self.app.session().cursor() {
+                    self.highlight(place);
+                }
+                shown += 1;
             }
         }
     }
 
-    /// On source, its line and the text of its branch, or else of that line.
+    fn member_rows(&self, at: usize, columns: usize) -> Vec<Spans> {
+        let (session, look) = (self.app.session(), self.look);
+        let result = &session.entries()[at].result;
+        let (mark, role, words) = outcome(result);
+        let words = match (result.decision.excess, result.choice) {
+            (Some(excess), None) => format!("over by {excess}"),
+            _ => words.into(),
+        };
+        let function = name_within(session.document().function_name(result.function), columns / 2);
+        let left = vec![
+            look.bold(Role::Accent, if at == session.cursor() { "▸" } else { " " }),
+            look.bold(role, format!("{mark} ")),
+            look.span(Role::Text, format!("{:7} ", self.name_of(&result.decision, columns * 2 / 5))),
+            look.span(Role::Dim, function),
+        ];
+        spread_whole(left, vec![look.span(role, format!(" {words} "))], columns, &blanks(TEXT_INDENT))
+    }
+
+    /// On source, its line and the text of its branch, or else of that line. The text is padded to `columns`.
     fn name_of(&self, decision: &Decision, columns: usize) -> String {
         let session = self.app.session();
         let Some(branch_table) = session.branch_table() else { return decision.site.to_string() };
@@ -96,7 +113,7 @@ impl Canvas<'_> {
                 file.map_or("", |file| file.source.line(decision.line).trim())
             }
         };
-        format!("{:>4} {:columns$}", decision.line, shorten(text, columns))
+        format!("{:>4} {:columns$}", decision.line, shorten(text, LONGEST_TEXT))
     }
 
     fn meaning(&self, group: &Group) -> String {

@@ -37,6 +37,13 @@ struct Page<'f> {
     editor: Option<&'f Editor>,
 }
 
+/// One line of the file, as it is drawn.
+struct LineRows {
+    number: u32,
+    code: Vec<Spans>,
+    errors: Vec<Spans>,
+}
+
 fn role_of(token: Token) -> Role {
     match token {
         Token::Keyword => Role::Keyword,
@@ -155,26 +162,31 @@ impl<'f> Canvas<'f> {
         let columns = usize::from(inner.width).saturating_sub(self.share_columns() + digits + 10);
         let page = Page::new(self, file, lines.clone(), columns);
         let most_rows = usize::from(inner.height / 2).max(1);
-        let mut shown = 0;
-        for number in lines {
+        // A long line goes on in further rows, unless the user moves along it.
+        let is_folded = page.editor.is_none() && page.shift == 0;
+        let rows_of = |number: u32| {
             let margin = self.margin(&cursor, number, linked, digits);
             let indent = width_of(&margin);
-            // The line in question goes on in further rows, unless the user moves along it.
-            let is_whole = number == cursor.line && page.editor.is_none() && page.shift == 0;
-            let code = self.source_line(&page, number, if is_whole { columns * most_rows } else { columns });
+            let code = self.source_line(&page, number, if is_folded { columns * most_rows } else { columns });
             let spans = [margin, code].concat();
-            let rows = if is_whole { folded(spans, inner.width.into(), &blanks(indent + 4)) } else { vec![spans] };
-            for line in rows {
+            let code = if is_folded { folded(spans, inner.width.into(), &blanks(indent + 4)) } else { vec![spans] };
+            LineRows { number, code, errors: self.errors_at(&cursor.path, number, indent, inner.width) }
+        };
+        let lines: Vec<_> = lines.map(rows_of).collect();
+        let first = first_in_sight(&lines, [cursor.line, linked], inner.height.into());
+        let mut shown = 0;
+        for LineRows { number, code, errors } in lines.into_iter().skip(first) {
+            for spans in code {
                 let place = row(inner, shown);
-                self.put(place, line);
+                self.put(place, spans);
                 self.targets.push((place, Target::Line(number)));
                 if number == cursor.line {
                     self.highlight(place);
                 }
                 shown += 1;
             }
-            for line in self.errors_at(&cursor.path, number, indent, inner.width) {
-                self.put(row(inner, shown), line);
+            for spans in errors {
+                self.put(row(inner, shown), spans);
                 shown += 1;
             }
         }
@@ -301,4 +313,14 @@ fn first_line(cursor: u32, linked: u32, count: u32, height: u32) -> u32 {
     let top = cursor.saturating_sub(height / 3).min(last_top);
     let top = top.min(linked).max(linked.saturating_add(1).saturating_sub(height));
     if count < height { 1 } else { top.max(1) }
+}
+
+/// How many of `lines` to leave out at the top, so that folded ones do not push those `wanted` out of sight.
+/// The last of those comes first, where not both fit.
+fn first_in_sight(lines: &[LineRows], wanted: [u32; 2], height: usize) -> usize {
+    let [other, foremost] = wanted.map(|number| lines.iter().position(|line| line.number == number));
+    let Some(foremost) = foremost.or(other) else { return 0 };
+    let last = foremost.max(other.unwrap_or(0));
+    let rows = |lines: &[LineRows]| lines.iter().map(|line| line.code.len() + line.errors.len()).sum::<usize>();
+    (0..foremost).find(|&first| rows(&lines[first..=last]) <= height).unwrap_or(foremost)
 }
