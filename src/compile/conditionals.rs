@@ -115,7 +115,7 @@ pub fn assign_by_block<I>(conditionals: &mut [Conditional<I>], owners_by_block: 
 fn block_of<'a>(body: &'a str, instruction: &str) -> Option<&'a str> {
     let before = &body[..Span::of(body, instruction).start as usize];
     let label = before.lines().rfind(|line| !line.is_empty() && !line.starts_with([' ', ';']))?;
-    label.split(':').next()
+    label.split(':').next().map(|name| name.trim_matches('"'))
 }
 
 /// `identify` gives the branch whose location an instruction carries.

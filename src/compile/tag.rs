@@ -182,7 +182,7 @@ impl<'a> Tagger<'a> {
                 first_goto.get_or_insert((id, written.instruction));
             }
             for instruction in std::iter::once(written.instruction).chain(written.feeders).chain(written.parts) {
-                self.add_tag(id, instruction);
+                self.add_tag(id, written.instruction, instruction);
             }
             if let Some(exits) = exits_of_diamond(written.instruction, &blocks) {
                 self.tag_exits(id, written.instruction, exits);
@@ -228,8 +228,14 @@ impl<'a> Tagger<'a> {
         id
     }
 
-    fn add_tag(&mut self, id: BranchId, instruction: &'a str) {
+    /// `instruction` is a part of `branch`, or that itself.
+    fn add_tag(&mut self, id: BranchId, branch: &'a str, instruction: &'a str) {
         if !self.writes_tags {
+            // The code of a function that rustc has inlined has one place for all its callers.
+            let call_of = |instruction| references(field(self.node_of(instruction)?, "inlinedAt")?).next();
+            if call_of(instruction) != call_of(branch) {
+                return;
+            }
             let place = self.location_of(instruction);
             let places = &mut self.known.branches[id.index()].places;
             places.extend(place.filter(|place| !places.contains(place)));
@@ -254,7 +260,7 @@ impl<'a> Tagger<'a> {
     /// of `branch`.
     fn mark_jump(&mut self, id: BranchId, branch: &'a str, jump: &'a str) {
         if attached_location(jump).is_some() {
-            self.add_tag(id, jump);
+            self.add_tag(id, branch, jump);
         } else if let Some(tag) = self.new_tag(id, branch) {
             let end = Span::of(self.outline.text, jump).end;
             self.edits.push(Edit::replace(Span { start: end, end }, format!(", !dbg {tag}")));

@@ -1,5 +1,6 @@
 //! The modules of a link, each as a compile of its own that can be traced and stopped.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::Compilation;
@@ -72,10 +73,12 @@ impl Compilation {
     ) -> Result<Vec<Part>, Diagnostic> {
         let mut parts = Vec::new();
         let mut unseen = functions.clone();
-        for (number, module) in self.followed.modules.iter().enumerate() {
+        let mut modules: Vec<_> = self.followed.modules.iter().enumerate().collect();
+        // Several may have an inline function, each with its own fate. The one that has its callers too is the one to ask.
+        modules.sort_by_cached_key(|(_, module)| Reverse(among(functions, &module.functions).len()));
+        for (number, module) in modules {
             let finished = among(functions, &module.finished);
             let is_before_the_link = module.optimised_ir.is_empty();
-            // An inline function is compiled with each file that uses it, and in the same way.
             let with_bodies = among(if is_before_the_link { &unseen } else { functions }, &module.functions);
             if with_bodies.is_empty() || !is_before_the_link && finished.is_empty() {
                 continue;
@@ -92,6 +95,7 @@ impl Compilation {
                 finished,
             });
         }
+        parts.sort_by_key(|part| part.number);
         Ok(parts)
     }
 

@@ -217,6 +217,7 @@ impl Compilation {
             Some(ModelVerdict {
                 branch,
                 calls: calls_of(decision).unwrap_or_default(),
+                block: decision.block.as_str().trim_matches('"').into(),
                 final_block: decision.origin.as_ref().and_then(|origin| origin.final_block),
                 id: document.id(result),
                 function: document.function_symbol(result.function).into(),

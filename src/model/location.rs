@@ -27,6 +27,12 @@ impl Location {
         Some(Self { path: path.into(), line: line.parse().ok()?, column: column.trim().parse().ok()? })
     }
 
+    /// A file of Rust's library is named from its crate on, since the rest is only the release's hash.
+    pub fn short_path(&self) -> &str {
+        let in_library = self.path.strip_prefix("/rustc/").and_then(|rest| rest.split_once("/library/"));
+        in_library.map_or(&self.path, |(_, rest)| rest)
+    }
+
     pub fn has_line_of(&self, other: &Self) -> bool {
         self.line == other.line && self.path == other.path
     }
@@ -64,5 +70,17 @@ impl Places {
         let exact = candidates.iter().find(|(path, _)| place.column >= FIRST_TAG || *path == place.path);
         let (_, branch) = exact.or_else(|| candidates.iter().find(|(path, _)| place.may_be_in(path)))?;
         Some(*branch)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_paths_of_rusts_library_are_shortened() {
+        let short = |path: &str| Location { path: path.into(), line: 1, column: 1 }.short_path().to_string();
+        assert_eq!(short("/rustc/59807616e/library/core/src/cmp.rs"), "core/src/cmp.rs");
+        assert_eq!(short("/opt/library/a.c"), "/opt/library/a.c");
     }
 }

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::advice_view::AdviceView;
-use super::names::{file_name, short_name, short_path};
+use super::names::{file_name, short_name};
 use super::paint::{FAINT, GUTTER, REMEDY, STRONG, hang, paint, style_of};
 use super::reasons::{action_text, basis_label, explanation_text, reason_text};
 use super::unseen::unseen_text;
@@ -40,7 +40,7 @@ pub fn tally(branches: &[&Branch]) -> String {
 
 /// "a.h:3, in b.c:9"
 pub fn inline_chain(calls: &[Location]) -> String {
-    calls.iter().map(|call| format!("{}:{}", short_path(&call.path), call.line)).collect::<Vec<_>>().join(", in ")
+    calls.iter().map(|call| format!("{}:{}", call.short_path(), call.line)).collect::<Vec<_>>().join(", in ")
 }
 
 /// What follows a branch's place and form in a list.
@@ -156,8 +156,26 @@ impl CopyGroup<'_> {
                 Some(pass) => format!("Besides, {pass} {}", lower_first(&text)),
                 None => text,
             };
+            let sentence = if self.is_true_of_all(reason) {
+                sentence
+            } else {
+                format!("Of the first: {}", lower_first(&sentence))
+            };
             format!("{}.  {}", printable(&sentence), paint(FAINT, &format!("[{}]", basis_label(reason.basis()))))
         })
+    }
+
+    fn is_true_of_all(&self, reason: &Reason) -> bool {
+        let text = reason_text(reason, self.copies[0]);
+        let has_it = |story: &&CopyStory| story.reasons.iter().any(|other| reason_text(other, story) == text);
+        self.copies.iter().filter(|story| story.is_traced == self.copies[0].is_traced).all(has_it)
+    }
+
+    fn have_one_history(&self) -> bool {
+        let deeds = |story: &CopyStory| -> Vec<_> {
+            story.history.iter().map(|stop| (stop.pass.clone(), stop.explanation.action.clone())).collect()
+        };
+        self.copies.iter().all(|story| deeds(story) == deeds(self.copies[0]))
     }
 
     fn history(&self, columns: usize) -> Vec<String> {
@@ -165,6 +183,9 @@ impl CopyGroup<'_> {
         let history = &story.history;
         let skipped = history.len().saturating_sub(MOST_STOPS);
         let mut lines = Vec::new();
+        if !history.is_empty() && !self.have_one_history() {
+            lines.push(paint(FAINT, "    The first of them:"));
+        }
         if skipped > 0 {
             lines.push(format!("    ({}; --format json has them all)", plural(skipped, "earlier change")));
         }

@@ -51,12 +51,6 @@ fn emptied(name: &str, [open, close]: [char; 2]) -> String {
     kept
 }
 
-/// A file of Rust's library is named from its crate on, since the rest is only the release's hash.
-pub fn short_path(path: &str) -> &str {
-    let in_library = path.strip_prefix("/rustc/").and_then(|rest| rest.split_once("/library/"));
-    in_library.map_or(path, |(_, rest)| rest)
-}
-
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
@@ -73,11 +67,5 @@ mod tests {
         let fold = "_ZN91_$LT$core..slice..iter..Iter$LT$T$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h0123456789abcdefE";
         assert_eq!(short_name(fold), "core::slice::iter::Iter<T>::fold");
         assert_eq!(name_within(fold, 20), "iter::Iter<T>::fold");
-    }
-
-    #[test]
-    fn only_the_paths_of_rusts_library_are_shortened() {
-        assert_eq!(short_path("/rustc/59807616e/library/core/src/cmp.rs"), "core/src/cmp.rs");
-        assert_eq!(short_path("/opt/library/a.c"), "/opt/library/a.c");
     }
 }

@@ -76,6 +76,7 @@ fn places_text(places: &[Location]) -> String {
 
 /// A library's path would fill the line.
 pub fn place_text(place: &Location) -> String {
-    let path = if place.path.starts_with('/') { file_name(&place.path) } else { &place.path };
+    let path = place.short_path();
+    let path = if path.starts_with('/') { file_name(path) } else { path };
     Location { path: path.into(), ..*place }.to_string()
 }

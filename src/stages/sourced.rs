@@ -29,7 +29,7 @@ impl SourceCandidate<'_> {
     fn at_source_line(&self, line: u32, at_line: AtLine<'_>) -> String {
         match self.location(line) {
             Some(place) if self.is_in_file(place) => at_line(place.line),
-            Some(place) => format!(" at {}:{}", place.path, place.line),
+            Some(place) => format!(" at {}:{}", place.short_path(), place.line),
             None => String::new(),
         }
     }

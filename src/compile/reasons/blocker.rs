@@ -59,6 +59,12 @@ fn callee(code: &str) -> Option<&str> {
     references(code).find(|name| code.contains(&format!("{name}("))).filter(|name| name.starts_with('@'))
 }
 
+/// For a call of `llvm.memcpy` or the like, whose last operand says whether it is volatile.
+fn has_a_fixed_length(call: &str) -> bool {
+    let length = call.split_once(", i1 false)").and_then(|(before, _)| before.rsplit(' ').next());
+    length.is_some_and(|length| length.parse::<u64>().is_ok())
+}
+
 fn has_no_effects(attributes: &str) -> bool {
     let has = |attribute: &str| attributes.split(' ').any(|word| word == attribute);
     let memory = attributes.split_once("memory(").and_then(|(_, rest)| rest.split(')').next());
@@ -200,9 +206,10 @@ impl FunctionGraph<'_, '_> {
             return Some(Obstacle::SetsErrno(symbol));
         }
         let name = without_intrinsic_name(symbol);
-        // The compiler writes these for a comparison, and the back end may leave no call of them.
+        // The compiler writes these for a comparison or an assignment, and the back end may leave no call of them.
         Some(match name.as_str() {
             "bcmp" | "memcmp" => Obstacle::Load,
+            "memcpy" | "memmove" | "memset" if has_a_fixed_length(code) => Obstacle::Store,
             _ if has_no_effects(&attributes) => Obstacle::PureCall(name),
             _ => Obstacle::Call(Some(name)),
         })
@@ -224,7 +231,9 @@ impl Obstacle {
 impl Blocker {
     pub fn is_bounds_check(&self) -> bool {
         let Obstacle::NeverReturns(symbol) = &self.obstacle else { return false };
-        symbol.contains("panic_bounds_check") || symbol.contains("slice") && symbol.contains("_fail")
+        // That of a `str` may be about where a character starts.
+        let is_of_a_slice = symbol.contains("slice") && !symbol.contains("slice_error_fail");
+        symbol.contains("panic_bounds_check") || is_of_a_slice && symbol.contains("_fail")
     }
 }
 

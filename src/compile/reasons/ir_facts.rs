@@ -54,6 +54,8 @@ pub struct IrFacts {
     pub likelier_share: Option<f64>,
     pub has_hint: bool,
     pub has_a_copy_that_aborts: bool,
+    /// The labels of the blocks that end in its other copies.
+    pub blocks_of_others: Vec<String>,
     /// Why its switch is no table of values.
     pub no_table: Option<Reason>,
     /// The back end adds its jump, for an instruction of this kind.
@@ -75,6 +77,11 @@ impl LoopDepths {
 }
 
 impl IrFacts {
+    /// None where the optimiser has left neither a jump nor a select.
+    pub fn form(&self) -> Option<Form> {
+        if self.jumps > 0 { Some(Form::Branch) } else { self.picked_type.as_ref().map(|_| Form::Select) }
+    }
+
     pub fn obstacle(&self) -> Option<&Obstacle> {
         self.blocker.as_ref().map(|blocker| &blocker.obstacle)
     }
@@ -169,12 +176,21 @@ impl<'a> FunctionFacts<'_, 'a> {
     }
 
     pub fn facts_of(&self, id: BranchId, copy: &BranchCopy) -> IrFacts {
-        let of_the_copy = self.facts(id, &Vec::from_iter(copy.origin.and_then(|origin| self.conditionals.get(origin))));
+        let origin = copy.origin.and_then(|origin| self.conditionals.get(origin));
+        let of_the_copy = self.facts(id, &Vec::from_iter(origin));
         let aborts = |jump: &&Conditional<&str>| {
             let ways = &self.blocks.successors[self.blocks.holding(jump.instruction)];
             jump.instruction.starts_with("br ") && ways.iter().any(|&way| self.paths.is_dead_end[way])
         };
-        IrFacts { has_a_copy_that_aborts: self.owned_by(id).iter().any(aborts), ..of_the_copy }
+        let all = self.owned_by(id);
+        let label_of =
+            |jump: &Conditional<&str>| self.blocks.labels[self.blocks.holding(jump.instruction)].trim_matches('"');
+        let mut blocks_of_others = Vec::new();
+        if let Some(own) = origin.filter(|origin| origin.form == Form::Branch) {
+            let others = all.iter().filter(|other| other.form == Form::Branch && other.run != own.run);
+            blocks_of_others.extend(others.map(|other| label_of(other).into()));
+        }
+        IrFacts { has_a_copy_that_aborts: all.iter().any(aborts), blocks_of_others, ..of_the_copy }
     }
 
     fn facts(&self, id: BranchId, of_branch: &[&Conditional<&'a str>]) -> IrFacts {

@@ -1,6 +1,7 @@
 //! Putting together the story of one copy of a branch.
 
 use super::copy_story::{CopyStory, FRONT_END, Stop};
+use super::events::{leading_to, without_callees_after_inlining, without_hoisting};
 use super::history::History;
 use crate::compile::CallPath;
 use crate::compile::branch::{Branch, BranchCopy, Kind, Note, Sharing, Survey};
@@ -9,7 +10,7 @@ use crate::compile::reasons::{
     Action, Blocker, Changes, Ground, IrFacts, Obstacle, Optimised, PREDICTABLE_SHARE, Reason, Unswitching,
 };
 use crate::compile::remedy::FlipSuggestion;
-use crate::compile::trace::{Event, Tally, Trace};
+use crate::compile::trace::{Event, Trace};
 use crate::model::{BranchId, DecisionId, Form, Location, Pass, Symbol, Verdict, as_written};
 use crate::stages::{Point, is_run_of_the_link};
 use crate::syntax::source::OpenFile;
@@ -24,6 +25,8 @@ pub struct ModelVerdict {
     pub function: Symbol,
     pub branch: BranchId,
     pub calls: CallPath,
+    /// The label of the block that it is about.
+    pub block: String,
     pub final_block: Option<u32>,
     pub pass: &'static Pass,
     pub verdict: Verdict,
@@ -98,7 +101,10 @@ impl<'a> StoryBuilder<'a> {
                         && (verdict.pass.leaves != Some(Form::None) || copy.jumps.is_empty())
                 }
             };
-            verdict.branch == followed && is_its_code && is_its_copy
+            let is_anothers_refusal = verdict.verdict != Verdict::Rewrite
+                && verdict.function == copy.symbol
+                && ir_facts.blocks_of_others.contains(&verdict.block);
+            verdict.branch == followed && is_its_code && is_its_copy && !is_anothers_refusal
         };
         let places = &survey.branch(followed).places;
         let is_about_it = |remark: &&Remark| {
@@ -108,6 +114,14 @@ impl<'a> StoryBuilder<'a> {
                 && (is_here || remark.is_of_a_loop())
         };
         let events = trace.events.iter().filter(|event| event.branch == followed && is_in_its_functions(event));
+        let mut events = without_hoisting(without_callees_after_inlining(events, &functions));
+        if let Some(form) = ir_facts.form()
+            && copy.form != Form::None
+            && copy.sharing.is_none()
+            && copy.split.is_none()
+        {
+            events = leading_to(form, events);
+        }
         let selections = trace.events.iter().filter(|event| event.is_by(Trait::SelectsInstructions));
         Self {
             inputs,
@@ -117,7 +131,7 @@ impl<'a> StoryBuilder<'a> {
             copy,
             ir_facts,
             open,
-            events: without_hoisting(without_callees_after_inlining(events, &functions)),
+            events,
             model_verdicts: model_verdicts.iter().filter(is_near).collect(),
             remarks: trace.remarks.iter().filter(is_about_it).collect(),
             is_linked: trace.modules.contains_key(&copy.symbol),
@@ -264,15 +278,20 @@ impl<'a> StoryBuilder<'a> {
             Action::OneJumpToSelect => was_a_jump_in_ir,
             Action::OneSelectToJump => !is_a_jump || was_a_jump_in_ir && event.is_in_machine_code,
             Action::AddedSelect | Action::CopiedSelect => is_a_jump && was_a_jump_in_ir && event.before.jumps > 0,
-            Action::CopiedJump if event.is_in_machine_code => {
-                let is_alike = |other: &&BranchCopy| other.symbol == self.copy.symbol && other.calls == self.copy.calls;
-                self.branch.copies.iter().filter(is_alike).map(|other| other.jumps.len()).sum::<usize>() < 2
-            }
+            Action::CopiedJump | Action::LoweredToJumps if event.is_in_machine_code => self.jumps_of_its_origin() < 2,
             Action::MadeTailCall => {
                 self.copy.jumps.len() > 1 || self.copy.ways.as_ref().is_some_and(|it| it.jumps_to.is_some())
             }
             _ => false,
         }
+    }
+
+    /// How many jumps the back end has made of the one instruction that the optimiser left of this copy.
+    fn jumps_of_its_origin(&self) -> usize {
+        let is_alike = |other: &&BranchCopy| {
+            (&other.symbol, &other.calls, other.origin) == (&self.copy.symbol, &self.copy.calls, self.copy.origin)
+        };
+        self.branch.copies.iter().filter(is_alike).map(|other| other.jumps.len()).sum()
     }
 
     fn inlining(&self, event: &Event) -> Option<Action> {
@@ -461,42 +480,6 @@ impl<'a> StoryBuilder<'a> {
             Reason::WrittenAsJump { kind: self.branch.kind, has_history: !stops.is_empty() }
         }
     }
-}
-
-/// The link goes on to change a function that the compile has inlined already. `functions` go from callee to caller.
-fn without_callees_after_inlining<'e>(
-    events: impl Iterator<Item = &'e Event>,
-    functions: &[&str],
-) -> impl Iterator<Item = &'e Event> {
-    let mut outermost = 0;
-    events.filter(move |event| {
-        let depth = functions.iter().position(|function| *function == event.function.as_str()).unwrap_or(usize::MAX);
-        if event.module.is_none() {
-            outermost = outermost.max(depth);
-        }
-        event.module.is_none() || depth >= outermost
-    })
-}
-
-/// A loop's dump shows only the loop, so a jump that a pass moves out of it seems to go, and then to be made anew. So does
-/// one that a GPU's machine code holds as a pseudo-instruction for a while.
-fn without_hoisting<'e>(events: impl Iterator<Item = &'e Event>) -> Vec<&'e Event> {
-    let mut kept = Vec::<&Event>::new();
-    for event in events {
-        let is_undone = |last: &&Event| {
-            (last.is_by(Trait::HoistsFromLoops) || last.is_in_machine_code || last.pass == event.pass)
-                && last.after == Tally::default()
-                && last.function == event.function
-                && last.before.form() == event.after.form()
-                && !event.is_by(Trait::Inlines)
-        };
-        if kept.last().is_some_and(is_undone) {
-            kept.pop();
-        } else {
-            kept.push(event);
-        }
-    }
-    kept
 }
 
 impl ModelVerdict {

@@ -2,6 +2,7 @@
 
 mod builder;
 mod copy_story;
+mod events;
 mod history;
 
 use std::cmp::Reverse;

@@ -10,6 +10,7 @@ use crate::model::{BranchId, Location, Places, Symbol};
 use crate::syntax::debug_info::{Nodes, attached_location, string};
 use crate::syntax::ir::outline::{Item, references, split_result};
 use crate::syntax::ir::{Blocks, ForwardPaths, fields};
+use crate::syntax::loops::{Flow, Loop};
 
 pub struct FrontModule<'a> {
     pub module: SitedModule<'a>,
@@ -34,6 +35,7 @@ pub struct FrontFunction<'a> {
     /// The calls that the front end has inlined itself, as rustc does.
     pub inlined_calls: FxHashSet<Site>,
     paths: OnceCell<ForwardPaths>,
+    loops: OnceCell<Vec<Loop>>,
     stores: OnceCell<Stores<'a>>,
     definitions: OnceCell<FxHashMap<&'a str, &'a str>>,
 }
@@ -145,6 +147,7 @@ impl<'a> FrontFunction<'a> {
             code_at,
             inlined_calls,
             paths: OnceCell::new(),
+            loops: OnceCell::new(),
             stores: OnceCell::new(),
             definitions: OnceCell::new(),
         }
@@ -172,6 +175,16 @@ impl<'a> FrontFunction<'a> {
         ways.retain(|values| !values.is_empty());
         let is_a_constant = |values: &Vec<&str>| values.iter().all(|value| !value.contains('%') && *value == values[0]);
         ways.iter().any(is_a_constant) && ways.iter().any(|values| *values != ways[0])
+    }
+
+    /// The innermost loop round a branch, if one of its ways leaves that.
+    pub fn loop_ended_by(&self, branch: usize) -> Option<&Loop> {
+        let block = self.branches[branch].block;
+        if !self.paths().leaves_a_loop[block] {
+            return None;
+        }
+        let loops = self.loops.get_or_init(|| Flow::new(&self.blocks.successors).loops());
+        loops.iter().rfind(|found| found.blocks.contains(&block))
     }
 
     /// Each with its block and its value.

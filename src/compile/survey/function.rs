@@ -307,6 +307,28 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         !choice.conditional.is_combined && test.frame == carried.frame && test.branch > carried.branch && !is_the_same
     }
 
+    /// A compare of an inlined call is a part of the test that makes the call, as that of `a == b` is in Rust.
+    pub fn name_inlined_parts(&mut self) {
+        let sites = self.frames.sites;
+        for at in 0..self.choices.len() {
+            for index in 0..self.choices[at].parts.len() {
+                let choice = &self.choices[at];
+                if choice.parts[index] != Part::Placed || choice.deciders.len() < 2 {
+                    continue;
+                }
+                let site = self.site_with_line(choice.conditional.compares[index]);
+                let calls = sites.locations(site.into_iter().flat_map(|site| sites.chain(site).skip(1)));
+                let makes_a_call = |test: &Instance| {
+                    let place = sites.location(self.frames.branch(*test).site);
+                    !choice.has_test(*test) && place.is_some_and(|place| calls.contains(&place))
+                };
+                if let Some(test) = choice.deciders.iter().map(|decider| decider.instance).find(makes_a_call) {
+                    self.choices[at].parts[index] = Part::Test(test);
+                }
+            }
+        }
+    }
+
     /// Once every written test has been looked for, a part that tests a mask and is nobody's is the compiler's own.
     pub fn mark_masks(&mut self) {
         for at in 0..self.choices.len() {

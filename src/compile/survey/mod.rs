@@ -142,6 +142,7 @@ impl<'a> Sources<'_, 'a> {
         let frames = Frames::new(self.front, self.optimised, self.sites, ir.name);
         let mut function = OptimisedFunction::new(ir, self.optimised, frames, self.places);
         takeover::find_takeovers(&mut function);
+        function.name_inlined_parts();
         function.mark_masks();
         function
     }

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constants::is_constant;
-use super::frames::{FrontSite, Instance};
+use super::frames::{FrameId, FrontSite, Instance};
 use super::function::{Choice, Decider, OptimisedFunction, Part};
 use super::operands::{as_written, in_optimised_ir};
 use crate::compile::branch::{Kind, Sharing};
@@ -44,6 +44,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     }
     let mut takeover = Takeover { effects: effects_in(function), function, gone };
     takeover.reclaim_intrinsics();
+    takeover.reclaim_last_parts();
     takeover.settle(Takeover::joined_to_the_test_before);
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, true));
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, false));
@@ -135,6 +136,28 @@ impl<'a> Takeover<'_, '_, 'a> {
         }
     }
 
+    /// Once `a` of `a && b` is hoisted out of a loop, the jump that is left has the location of `a`. Its compare may have none.
+    fn reclaim_last_parts(&mut self) {
+        // Each copy of the loop has such a jump.
+        let gone = self.gone.clone();
+        for at in 0..self.function.choices.len() {
+            let (function, choice) = (&*self.function, &self.function.choices[at]);
+            let ([Decider { instance: owner, .. }], [Part::Unknown]) = (&choice.deciders[..], &choice.parts[..]) else {
+                continue;
+            };
+            let tested = in_optimised_ir(function, choice.conditional.compares[0]);
+            let has_its_number = |test: Instance| as_written(&function.frames, test).has_a_number_of(&tested);
+            if has_its_number(*owner) || as_written(&function.frames, *owner).meets(&tested) {
+                continue;
+            }
+            let is_next = |&test: &Instance| self.test_before(test) == Some(*owner) && has_its_number(test);
+            if let Some(test) = gone.iter().copied().find(is_next) {
+                self.function.choices[at].deciders = vec![Decider { instance: test, sharing: None }];
+                self.gone.retain(|&other| other != test);
+            }
+        }
+    }
+
     /// The branch from which only code with no effect leads to this one, as `a` does to `b` in `a && b`.
     fn test_before(&self, test: Instance) -> Option<Instance> {
         let front = self.function.frames.function_of(test);
@@ -213,6 +236,8 @@ impl<'a> Takeover<'_, '_, 'a> {
                     self.room_in(choice, test)
                 } else if choice.deciders.is_empty() && self.is_anothers(choice, test) {
                     None
+                } else if self.is_outside_the_loop_of(choice, test) {
+                    self.room_in(choice, test)
                 } else {
                     Some(self.room_in(choice, test).unwrap_or(Sharing::Threaded))
                 };
@@ -242,6 +267,25 @@ impl<'a> Takeover<'_, '_, 'a> {
         }
         let site_of = |compare: &&str| self.function.module.site_of(compare);
         choice.site.is_some() && choice.conditional.compares.iter().any(|compare| site_of(compare) == choice.site)
+    }
+
+    /// A loop's test is asked in each turn, so a jump before the loop cannot settle it. It is gone if the loop was unrolled.
+    fn is_outside_the_loop_of(&self, choice: &Choice<'_>, test: Instance) -> bool {
+        let Some(ended) = self.function.frames.function_of(test).loop_ended_by(test.branch) else { return false };
+        let is_inside = |decider: &Decider| {
+            self.blocks_in(test.frame, decider.instance).iter().any(|block| ended.blocks.contains(block))
+        };
+        !choice.deciders.is_empty() && !choice.deciders.iter().any(is_inside)
+    }
+
+    /// The blocks of a frame's function that hold a test, or the call that brings it in.
+    fn blocks_in(&self, frame: FrameId, test: Instance) -> Vec<usize> {
+        let frames = &self.function.frames;
+        match frames.calls_of(test.frame).find(|call| call.frame == frame) {
+            Some(call) => frames.code_at(call).iter().map(|(block, _)| *block).collect(),
+            None if test.frame == frame => vec![frames.branch(test).block],
+            None => Vec::new(),
+        }
     }
 
     /// The default of an exhaustive `match` is a dead end with nothing in it.
@@ -297,11 +341,10 @@ impl<'a> Takeover<'_, '_, 'a> {
     /// Whether `inner` lies in just some of the arms of `outer`.
     fn stands_round(&self, outer: Instance, inner: Instance) -> bool {
         let frames = &self.function.frames;
-        let blocks = match frames.calls_of(inner.frame).find(|call| call.frame == outer.frame) {
-            Some(call) => frames.code_at(call).iter().map(|(block, _)| *block).collect(),
-            None if inner.frame == outer.frame => vec![frames.branch(inner).block],
-            None => return false,
-        };
+        let blocks = self.blocks_in(outer.frame, inner);
+        if blocks.is_empty() {
+            return false;
+        }
         let front = frames.function_of(outer);
         let block = frames.branch(outer).block;
         let leads_there = front.paths().before(blocks);

@@ -27,7 +27,14 @@ pub fn ways_of(code: &FinalFlow<'_, '_>, jump: usize) -> Option<Ways> {
 
 /// LLVM sinks earlier code into an arm, so a line that does not come before the jump's is preferred.
 fn first_line(code: &FinalFlow<'_, '_>, start: usize, jump: Site) -> Option<Location> {
-    let next = |&at: &usize| if let [next] = code.successors[at][..] { Some(next) } else { None };
+    // A call that ends its block may not return, and what follows it then belongs to something else.
+    let may_not_return = |at: usize, next: usize| {
+        code.instructions[at].call().is_some() && code.instructions[at].block != code.instructions[next].block
+    };
+    let next = |&at: &usize| match code.successors[at][..] {
+        [next] if !may_not_return(at, next) => Some(next),
+        _ => None,
+    };
     // An unconditional jump has the line of whatever the layout put before it, or of the loop that it closes.
     let is_a_jump = |at: &usize| next(at).is_some_and(|next| next != at + 1);
     let way = std::iter::successors(Some(start), next).take(LONGEST_WAY).filter(|at| !is_a_jump(at));

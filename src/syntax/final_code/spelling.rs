@@ -144,7 +144,7 @@ pub fn block_name(line: &str) -> Option<&str> {
         return None;
     }
     let (_, comment) = line.split_once(':')?;
-    comment.split_once(" %").map(|(_, name)| name)
+    comment.split_once(" %").map(|(_, name)| name.trim_matches('"'))
 }
 
 /// Whether a directive puts bytes into its section.

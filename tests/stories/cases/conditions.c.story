@@ -27,16 +27,13 @@ conditions.c:14:11: a conditional jump (bge .LBB0_2) in both
      |     ^^^^^^^
   It decides whether the call of `touch` at line 14 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
-  Besides, arm-isel lowered it to more jumps.  [from the code before and after]
     simplifycfg  jump    Weighed it and kept the jump. The call to @touch at line 14 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:both:entry@8]
-    arm-isel     jump    Lowered it to more jumps.
   The test `other > 9` at 14:24 has a conditional jump (bge .LBB0_2) in both
     Decided by simplifycfg: merged its test into the condition at conditions.c:14:11. Besides its condition,
     land.lhs.true has 1 bonus instruction, within the threshold of 1, so one branch tests both conditions.  [from the
     model]
-  change   None was found. These were compiled, and did not help: __builtin_unpredictable; `&` for `&&`;
-           -jump-is-expensive.
+  change   None was found. These were compiled, and did not help: __builtin_unpredictable; `&` for `&&`.
 
 Compiled by clang 22.1.8 -O2 --target=armv7a-none-eabi
 
@@ -173,7 +170,7 @@ conditions.c:43:13: a conditional jump (jg .LBB5_5) in again, 2 times
   effects.  [a blocker in the code]
   Besides, jump-threading copied the jump. Its block was copied into a way on which some test's outcome is known.  [from
   the code before and after]
-  It falls through to line 44, and jumps to line 43.  [from the compiled code]
+  Of the first: it falls through to line 44, and jumps to line 43.  [from the compiled code]
     jump-threading  jump    Copied the jump.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu

@@ -15,19 +15,20 @@ copies.c:9:15: a conditional jump (jge .LBB0_9) in descend
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu
 
 $ explain --at 21 --no-remedies -- -O3 --target=x86_64-linux-gnu
-copies.c:21:19: a conditional jump (jle .LBB1_10) in count, 4 times
+copies.c:21:19: a conditional jump (jle .LBB1_10) in count, 2 times
   21 | if (values[i] > sum) {
      |     ^^^^^^^^^^^^^^^
   It decides whether a store in `last[i] = sum` at line 22 runs. A select would store always, which other code could
   see.  [a blocker in the code]
-  Besides, block-placement copied the jump. Late, after registers were allocated, its block was copied onto the end of
-  those that lead to it.  [from the code before and after]
+  Besides, loop-unroll copied the jump. The loop was unrolled or peeled.  [from the code before and after]
     simple-loop-unswitch  jump    Copied the jump. The loop was copied for each outcome of a test that it does not
                                   change.
-    loop-unroll           jump    Copied the jump. The loop was unrolled or peeled.
+    loop-unroll           jump    Copied the jump.
     simplifycfg           jump    Weighed it and kept the jump. The store at line 22 writes memory, so it cannot move
                                   above the branch.  [two-entry-phi:count:for.body.us@8]
-    block-placement       jump    Copied the jump.
+  It is also a conditional jump (jle .LBB1_8) in count, 2 times
+    It decides whether a store in `last[i] = sum` at line 22 runs. A select would store always, which other code could
+    see.  [a blocker in the code]
   It is also a select and no jump (cmovlel %eax, %esi) in count, 5 times
     Decided by simplifycfg: turned a copy of the jump into a select. The arms cost 2, within the budget of 4, so the
     branch becomes 1 select.  [from the model]

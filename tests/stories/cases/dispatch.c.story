@@ -54,7 +54,7 @@ dispatch.c:37:7: a conditional jump (je .LBB2_5) in rejoined, 2 times
   effects.  [a blocker in the code]
   Besides, block-placement copied the jump. Late, after registers were allocated, its block was copied onto the end of
   those that lead to it.  [from the code before and after]
-  It falls through to line 37, and jumps to line 38.  [from the compiled code]
+  Of the first: it falls through to line 37, and jumps to line 38.  [from the compiled code]
     simplifycfg      jump    Weighed it and kept the jump. The call to @last at line 37 is not marked speculatable, so
                              it cannot move above the branch.  [speculate-block:rejoined:if.end@8]
     block-placement  jump    Copied the jump.

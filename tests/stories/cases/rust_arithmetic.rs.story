@@ -25,7 +25,7 @@ rust_arithmetic.rs:21:31: a conditional jump (ja .LBB0_1) in digits
      |            ^^^^^^^^^^^^^^^^^^^^^^^^^^^
   This line inlines it from `<char>::to_digit` (methods.rs:423).
   Decided by instcombine: removed its own select, and left the choice to another test.  [from the code before and after]
-  Its test also decides the jump that is listed at option.rs:2766:9.  [from the compiled code]
+  Its test also decides the jump that is listed at core/src/option.rs:2766:9.  [from the compiled code]
     simplifycfg  select  Turned the jump into a select. The arms cost 0, within the budget of 4, so the branch becomes 1
                          select.  [two-entry-phi:_RNvMNtNtCsgEmfK2I1SDS_4core4char7methodsc8to_digit:bb7@2]
     instcombine  jump    Removed its own select, and left the choice to another test.

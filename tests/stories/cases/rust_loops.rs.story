@@ -48,8 +48,8 @@ rust_loops.rs:28:11: a conditional jump (jne .LBB3_2) in sure
   28 | given.unwrap()
      | ^^^^^^^^^^^^^^
   This line inlines it from `core::option::Option<T>::unwrap` (option.rs:1014).
-  One way calls `core::option::unwrap_failed` at option.rs:1016, which does not return, and LLVM has not ruled that way
-  out.  [a blocker in the code]
+  One way calls `core::option::unwrap_failed` at core/src/option.rs:1016, which does not return, and LLVM has not ruled
+  that way out.  [a blocker in the code]
   change   None was tried: branchwise knows no change that could apply here and keep the meaning. The test is in a file
            that is not yours to change.
 
