@@ -59,3 +59,11 @@ fn a_session_of_format_2_replays_with_no_compiler() {
     let checked = crate::support::run(sandbox.command(&["replay", "s.yaml", "--check"]).env("PATH", ""), "");
     assert!(checked.stderr.contains("4 expectations met"), "{}", checked.stderr);
 }
+
+/// 72e28b8 opens this one on the test of its loop.
+#[test]
+fn a_session_that_names_no_first_branch_opens_on_the_one_that_it_did() {
+    let sandbox = Sandbox::with("s.yaml", stored("session-2-no-goto.yaml"));
+    let checked = crate::support::run(sandbox.command(&["replay", "s.yaml", "--check"]).env("PATH", ""), "");
+    assert!(checked.stderr.contains("1 expectation met"), "{}", checked.stderr);
+}
