@@ -29,6 +29,7 @@ const MOST_CONTENT_ROWS: usize = 5;
 /// The widest of these that fits is taken.
 const CONTENT_COLUMNS: [usize; 4] = [59, 43, 27, 19];
 const LEAST_CONTENT_COLUMNS: usize = 11;
+const LEAST_LABEL_COLUMNS: usize = 24;
 
 const UP: u8 = 1;
 const DOWN: u8 = 2;
@@ -113,6 +114,13 @@ pub fn neighbourhood(listing: &Listing, marked: &[String]) -> FxHashSet<String> 
     shown
 }
 
+/// `shown`, and the first few of the blocks that a rewrite has added.
+pub fn with_new_blocks(shown: &FxHashSet<String>, before: &Listing, after: &Listing) -> FxHashSet<String> {
+    let old: FxHashSet<_> = before.blocks.iter().map(|block| &block.label).collect();
+    let new = after.blocks.iter().filter(|block| !old.contains(&block.label)).take(SMALL_FUNCTION);
+    new.map(|block| block.label.to_string()).chain(shown.iter().cloned()).collect()
+}
+
 /// For each block in a loop: " ↻2" for one that lies two deep, and " loop ↻2" if that loop starts with it.
 pub fn loop_labels(listing: &Listing) -> LoopLabels {
     let places: FxHashMap<_, _> = listing.blocks.iter().map(|block| block.label.as_str()).zip(0..).collect();
@@ -170,7 +178,7 @@ fn nodes(
         let hidden = block.edges.len() - edges.len();
         edges.sort_by_key(|edge| edge.0);
         edges.dedup_by_key(|edge| edge.0);
-        let name = in_cells(&block.label, 14);
+        let name = in_cells(&block.label, content_columns.max(LEAST_LABEL_COLUMNS));
         let mut text = if hidden > 0 { format!("{name} +{hidden}↓") } else { name };
         text.extend(loops.get(block.label.as_str()).cloned());
         let (content, cost) = content_of(listing, block, steps);

@@ -18,6 +18,13 @@ pub fn name_within(symbol: &str, columns: usize) -> String {
     {
         name = format!("{implementor}::{method}");
     }
+    // It names one in another module `module::<impl Trait for Type>::method`.
+    if let Some((_, rest)) = name.split_once("::<impl ")
+        && let Some((head, method)) = rest.rsplit_once(">::")
+        && name.len() > columns
+    {
+        name = format!("{}::{method}", head.rsplit(" for ").next().unwrap_or(head));
+    }
     for brackets in [['<', '>'], ['(', ')']] {
         if name.len() > columns && !name.contains("operator") {
             name = emptied(&name, brackets);
@@ -67,5 +74,9 @@ mod tests {
         let fold = "_ZN91_$LT$core..slice..iter..Iter$LT$T$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h0123456789abcdefE";
         assert_eq!(short_name(fold), "core::slice::iter::Iter<T>::fold");
         assert_eq!(name_within(fold, 20), "iter::Iter<T>::fold");
+        assert_eq!(
+            short_name("semver::impls::<impl core::cmp::Ord for semver::Prerelease>::cmp"),
+            "semver::Prerelease::cmp"
+        );
     }
 }

@@ -2,8 +2,8 @@
 
 use ratatui::layout::Rect;
 
-use super::canvas::{Canvas, Spans, centred, row, spread};
-use crate::compile::{BranchTable, FinalListing};
+use super::canvas::{Canvas, Spans, blanks, folded, spread_whole};
+use crate::compile::{BranchTable, FinalListing, FinalRow};
 use crate::model::Location;
 use crate::render::names::name_within;
 use crate::session::View;
@@ -12,6 +12,8 @@ use crate::ui::theme::Role;
 
 /// From this width on, a row says which line it comes from.
 const NARROWEST_WITH_LINES: u16 = 44;
+
+const FOLD_INDENT: usize = 5;
 
 impl Canvas<'_> {
     pub fn assembly_pane(&mut self, area: Rect) {
@@ -51,30 +53,27 @@ impl Canvas<'_> {
             return self.remark(inner, &remark);
         };
         let linked = self.app.linked_line();
-        let top = centred(chosen, listing.rows.len(), inner.height);
-        self.scrollbar(inner, top, listing.rows.len());
-        for at in (top..listing.rows.len()).take(inner.height.into()) {
-            let place = row(inner, at - top);
-            self.put(place, self.assembly_row(branch_table, listing, at, &linked, inner.width));
-            self.targets.push((place, Target::AssemblyRow(at)));
-            let is_own = listing.rows[at].branch.is_some() || branch_table.is_from(&listing.rows[at], &linked);
-            if at == chosen && (is_own || self.app.workspace.pane == Pane::Assembly) {
-                self.highlight(place);
-            }
+        let entry = |canvas: &Self, at: usize| {
+            (canvas.assembly_rows(branch_table, listing, at, &linked, inner.width), Target::AssemblyRow(at))
+        };
+        let place = self.list(inner, listing.rows.len(), chosen, entry);
+        let is_own = |row: &FinalRow| row.branch.is_some() || branch_table.is_from(row, &linked);
+        if listing.rows.get(chosen).is_some_and(is_own) || self.app.workspace.pane == Pane::Assembly {
+            self.highlight(place);
         }
     }
 
-    fn assembly_row(
+    fn assembly_rows(
         &self,
         branch_table: &BranchTable,
         listing: &FinalListing,
         at: usize,
         linked: &Location,
         columns: u16,
-    ) -> Spans {
+    ) -> Vec<Spans> {
         let (look, row) = (self.look, &listing.rows[at]);
         if row.is_label() {
-            return vec![look.bold(Role::Text, format!(" {}", row.text))];
+            return folded(vec![look.bold(Role::Text, format!(" {}", row.text))], columns.into(), &blanks(FOLD_INDENT));
         }
         let is_own = row.branch.is_some() && row.branch == self.app.session().open_branch().map(|branch| branch.id);
         let mut left = vec![
@@ -90,6 +89,6 @@ impl Canvas<'_> {
                 _ => format!(" {} ", place.line),
             }));
         }
-        spread(left, self.dim(&right), columns.into())
+        spread_whole(left, self.dim(&right), columns.into(), &blanks(FOLD_INDENT))
     }
 }

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::canvas::{Canvas, Spans, blanks, centred, folded, form_role, row, spread_whole};
+use super::canvas::{Canvas, Spans, blanks, folded, form_role, spread_whole};
 use crate::compile::{BranchSummary, Divergence};
 use crate::render::heat::percent;
 use crate::render::names::short_name;
@@ -40,33 +40,22 @@ impl Canvas<'_> {
             rows.extend(function.iter().map(|&branch| (branch, false)));
         }
         let open = rows.iter().rposition(|&(branch, _)| Some(branch) == session.branch_position());
-        let top = centred(open.unwrap_or(0), rows.len(), inner.height);
-        self.scrollbar(inner, top, rows.len());
         let digits =
             branch_table.branches.iter().map(|branch| branch.location.line).max().unwrap_or(0).to_string().len();
-        let mut lines = Vec::new();
-        let mut end_of_the_open = 0;
-        for (index, &(at, is_heading)) in rows.iter().enumerate().skip(top).take(inner.height.into()) {
-            let (branch, is_open) = (&branch_table.branches[at], Some(index) == open);
-            let columns = usize::from(inner.width);
+        let columns = usize::from(inner.width);
+        let entry = |canvas: &Self, index: usize| {
+            let (at, is_heading) = rows[index];
+            let branch = &branch_table.branches[at];
             let whole = if is_heading {
-                folded(self.heading(branch), columns, &blanks(3))
+                folded(canvas.heading(branch), columns, &blanks(3))
             } else {
-                self.branch_rows(branch, is_open, digits, columns)
+                canvas.branch_rows(branch, Some(index) == open, digits, columns)
             };
-            lines.extend(whole.into_iter().map(|line| (line, at, is_open)));
-            if is_open {
-                end_of_the_open = lines.len();
-            }
-        }
-        let above = end_of_the_open.saturating_sub(inner.height.into());
-        for (index, (line, at, is_open)) in lines.into_iter().skip(above).take(inner.height.into()).enumerate() {
-            let place = row(inner, index);
-            self.put(place, line);
-            self.targets.push((place, Target::Branch(at)));
-            if is_open {
-                self.highlight(place);
-            }
+            (whole, Target::Branch(at))
+        };
+        let place = self.list(inner, rows.len(), open.unwrap_or(0), entry);
+        if open.is_some() {
+            self.highlight(place);
         }
     }
 

@@ -215,6 +215,35 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// Draws those of `count` entries that fit round the one at `current`, which is whole. Gives the area of that one.
+    pub fn list(
+        &mut self,
+        inner: Rect,
+        count: usize,
+        current: usize,
+        entry: impl Fn(&Self, usize) -> (Vec<Spans>, Target),
+    ) -> Rect {
+        let height = usize::from(inner.height);
+        let top = centred(current, count, inner.height);
+        self.scrollbar(inner, top, count);
+        let mut lines = Vec::new();
+        for at in (top..count).take(height) {
+            let (rows, target) = entry(self, at);
+            lines.extend(rows.into_iter().map(|spans| (at, spans, target)));
+        }
+        let above = lines.partition_point(|(at, ..)| *at <= current).saturating_sub(height);
+        let mut of_current = Rect::ZERO;
+        for (index, (at, spans, target)) in lines.into_iter().skip(above).take(height).enumerate() {
+            let place = row(inner, index);
+            self.put(place, spans);
+            self.targets.push((place, target));
+            if at == current {
+                of_current = if of_current.is_empty() { place } else { of_current.union(place) };
+            }
+        }
+        of_current
+    }
+
     /// As `scrolled`, where a row may take several lines. Row `current` is in sight until the user scrolls.
     pub fn scrolled_rows(
         &mut self,

@@ -4,14 +4,15 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 
 use super::canvas::{Canvas, Spans};
-use crate::render::graph::{self, Ink};
+use crate::model::Listing;
+use crate::render::graph::{self, Ink, LoopLabels};
 use crate::ui::state::{Findings, Pane};
 use crate::ui::theme::Role;
 
 /// A region can hold thousands of blocks, and drawing them takes quadratic time.
 const MOST_MARKED: usize = 32;
 
-/// In a narrower pane, the graph after the rewrite stands below the one before.
+/// In a narrower pane, or where either would be cut, the graph after the rewrite stands below the one before.
 const NARROWEST_FOR_TWO: u16 = 110;
 
 impl Canvas<'_> {
@@ -30,10 +31,6 @@ impl Canvas<'_> {
         let marked = &focus.scene.marked[..focus.scene.marked.len().min(MOST_MARKED)];
         let shown = graph::neighbourhood(before, marked);
         let after = if self.mask.hides_outcome() { &None } else { after };
-        let is_side_by_side = after.is_some() && inner.width >= NARROWEST_FOR_TWO;
-        let [headings, inner] = Layout::vertical([Length(is_side_by_side.into()), Fill(1)]).areas(inner);
-        let [left, rule, right] = Layout::horizontal([Fill(1), Length(1), Fill(1)]).areas(inner);
-        let columns = usize::from(if is_side_by_side { left.width.min(right.width) } else { inner.width });
         let cell = |&(sign, ink): &(char, Ink)| match ink {
             Ink::Line => look.span(Role::Dim, sign.to_string()),
             Ink::Block => look.span(Role::Text, sign.to_string()),
@@ -45,7 +42,21 @@ impl Canvas<'_> {
         let adds_up = steps.iter().filter_map(|step| step.cost).fold(0, i64::saturating_add)
             == focus.walk.total_after(steps.len());
         let steps = if adds_up && !self.mask.hides_outcome() { steps } else { &[] };
-        let drawn = graph::draw(before, loops, &shown, marked, steps, columns);
+        let draw_both = |columns: usize| {
+            let draw_after = |(listing, loops): &(Listing, LoopLabels)| {
+                graph::draw(listing, loops, &graph::with_new_blocks(&shown, before, listing), marked, &[], columns)
+            };
+            (graph::draw(before, loops, &shown, marked, steps, columns), after.as_ref().map(draw_after))
+        };
+        let half = usize::from(inner.width.saturating_sub(1) / 2);
+        let may_be_side_by_side = after.is_some() && inner.width >= NARROWEST_FOR_TWO;
+        let halves = if may_be_side_by_side { Some(draw_both(half)) } else { None };
+        let halves =
+            halves.filter(|(one, other)| one.iter().chain(other.iter().flatten()).all(|row| row.len() <= half));
+        let is_side_by_side = halves.is_some();
+        let (drawn, drawn_after) = halves.unwrap_or_else(|| draw_both(inner.width.into()));
+        let [headings, inner] = Layout::vertical([Length(is_side_by_side.into()), Fill(1)]).areas(inner);
+        let [left, rule, right] = Layout::horizontal([Fill(1), Length(1), Fill(1)]).areas(inner);
         let first_marked = drawn.iter().position(|row| row.iter().any(|cell| cell.1 == Ink::Marked)).unwrap_or(0);
         let in_spans = |rows: Vec<Vec<(char, Ink)>>| -> Vec<Spans> {
             rows.iter().map(|row| row.iter().map(cell).collect()).collect()
@@ -53,8 +64,8 @@ impl Canvas<'_> {
         let heading = |name: &str| vec![look.bold(Role::Dim, name)];
         let mut first = in_spans(drawn);
         let mut second = Vec::new();
-        if let Some((listing, loops)) = after {
-            second = in_spans(graph::draw(listing, loops, &shown, marked, &[], columns));
+        if let Some(drawn_after) = drawn_after {
+            second = in_spans(drawn_after);
             if !is_side_by_side {
                 first.extend([Vec::new(), heading(" after the rewrite")]);
                 first.append(&mut second);

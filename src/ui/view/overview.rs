@@ -6,7 +6,7 @@ use ratatui::layout::{Layout, Rect};
 use super::canvas::{Canvas, Spans, blanks, centred, row, spread_whole, verdict_mark, width_of};
 use super::decisions::outcome;
 use crate::model::Decision;
-use crate::render::names::name_within;
+use crate::render::names::{file_name, name_within};
 use crate::session::{ByCause, Group, View};
 use crate::text::shorten;
 use crate::ui::state::Target;
@@ -56,32 +56,11 @@ impl Canvas<'_> {
             Layout::vertical([Length(heads.height), Length(between.len() as u16), Fill(1)]).areas(inner);
         self.put_all(rule, between);
         let members = &order[groups[current].places.clone()];
-        self.members(list, members, place - groups[current].places.start);
-    }
-
-    /// The decisions at these positions among the session's. The one at `current` among them is kept in sight.
-    fn members(&mut self, list: Rect, members: &[usize], current: usize) {
-        let height = usize::from(list.height);
-        let mut top = centred(current, members.len(), list.height);
-        let rows_from = |top: usize| -> usize {
-            members[top..=current].iter().map(|&at| self.member_rows(at, list.width.into()).len()).sum()
+        let entry = |canvas: &Self, index: usize| {
+            (canvas.member_rows(members[index], list.width.into()), Target::Entry(members[index]))
         };
-        while top < current && rows_from(top) > height {
-            top += 1;
-        }
-        self.scrollbar(list, top, members.len());
-        let mut shown = 0;
-        for &at in members.iter().skip(top).take(height) {
-            for spans in self.member_rows(at, list.width.into()) {
-                let place = row(list, shown);
-                self.put(place, spans);
-                self.targets.push((place, Target::Entry(at)));
-                if at == self.app.session().cursor() {
-                    self.highlight(place);
-                }
-                shown += 1;
-            }
-        }
+        let place = self.list(list, members.len(), place - groups[current].places.start, entry);
+        self.highlight(place);
     }
 
     fn member_rows(&self, at: usize, columns: usize) -> Vec<Spans> {
@@ -113,7 +92,11 @@ impl Canvas<'_> {
                 file.map_or("", |file| file.source.line(decision.line).trim())
             }
         };
-        format!("{:>4} {:columns$}", decision.line, shorten(text, LONGEST_TEXT))
+        let text = match text {
+            "" => format!("(in {})", file_name(session.document().path_of(decision))).into(),
+            _ => shorten(text, LONGEST_TEXT),
+        };
+        format!("{:>4} {text:columns$}", decision.line)
     }
 
     fn meaning(&self, group: &Group) -> String {
