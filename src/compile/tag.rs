@@ -197,7 +197,8 @@ impl<'a> Tagger<'a> {
 
     /// A branch is shown at its compare, since a statement's jumps all have the statement's location.
     fn test_location(&self, written: &Written<'a>, statement: &Location) -> Option<Location> {
-        if written.feeders.iter().any(|feeder| split_result(feeder).1.starts_with("phi ")) {
+        let mut phis = written.feeders.iter().map(|feeder| split_result(feeder).1).filter(|it| it.starts_with("phi "));
+        if !phis.all(ends_a_condition) {
             return None;
         }
         let test = self.location_of(written.feeders.last()?)?;
@@ -293,4 +294,9 @@ impl<'a> Tagger<'a> {
         }
         apply_edits(text, Span::new(0, text.len()), edits) + "\n" + &self.new_nodes
     }
+}
+
+/// Whether a PHI gives the value of `a && b` or `a || b`. Once `a` has jumped past it, all that is left to test is `b`.
+fn ends_a_condition(phi: &str) -> bool {
+    phi.starts_with("phi i1 ") && phi.matches("[ %").count() == 1
 }

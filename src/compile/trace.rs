@@ -251,9 +251,11 @@ impl<'a> Reader<'a> {
         if let Some((_, function)) = dump.unit.split_once(" in function ") {
             self.function = function.into();
         }
-        let conditionals = self.ir_conditionals(dump.text);
+        // Which blocks are its exits may change, and their code is another's.
+        let code = dump.text.split("; Exit blocks").next().unwrap_or(dump.text);
+        let conditionals = self.ir_conditionals(code);
         let now = self.tallies(&conditionals);
-        let indexed = IndexedDump::new(dump.text, &conditionals, false);
+        let indexed = IndexedDump::new(code, &conditionals, false);
         if dump.is_before {
             self.loop_before = Some((now, indexed));
             return;

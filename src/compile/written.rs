@@ -120,7 +120,7 @@ pub fn is_a_call(instruction: &str) -> bool {
 
 /// Whether it is of a kind that LLVM leaves under the test that guards it.
 pub fn has_effect(instruction: &str) -> bool {
-    is_a_call(instruction) || instruction.starts_with("store ")
+    is_a_call(instruction) || instruction.starts_with("store ") || instruction.contains("call void @llvm.mem")
 }
 
 fn feeders<'a>(branch: &'a str, definitions: &FxHashMap<&str, &'a str>) -> Vec<&'a str> {

@@ -313,7 +313,7 @@ impl Folder {
         let programs: Vec<_> = crates.iter().filter_map(program_of).collect();
         let mut units = Vec::new();
         for krate in &crates {
-            let has_it = |program: &&Arc<Program>| matches!(&program.recipe, Recipe::Crates(all) if all.iter().any(|other| other.key() == krate.key()));
+            let has_it = |program: &&Arc<Program>| program.has_crate(krate);
             let unit =
                 Unit { built: Some(folder.into()), ..Unit::new(shown(&krate.root), Build::Crate(krate.clone())) };
             // With no program, a dependency's code is not yet known to ship.
@@ -337,8 +337,7 @@ impl Folder {
         let mut seen = BTreeSet::new();
         for entry in entries.into_iter().filter(|entry| seen.insert(entry.identity())) {
             let path = shown(&copy.original_of(&entry.file));
-            let has_it = |program: &&Arc<Program>| matches!(&program.recipe, Recipe::Link(link) if link.objects.iter().any(|it| it.entry.file == entry.file && it.entry.identity() == entry.identity()));
-            let its_programs: Vec<_> = programs.iter().filter(has_it).collect();
+            let its_programs: Vec<_> = programs.iter().filter(|program| program.has_object_of(&entry)).collect();
             if choice.target.is_some() && its_programs.is_empty() {
                 continue;
             }

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::FileStamp;
 use super::builds::BuildHome;
 use super::cargo::Crate;
+use super::database::Entry;
 use super::link::Link;
 use crate::syntax::disassembly::Disassembly;
 
@@ -38,6 +39,16 @@ impl Program {
             Recipe::Link(link) => link.optimises(),
             Recipe::Crates(crates) => crates.last().is_some_and(Crate::optimises_at_link),
         }
+    }
+
+    pub(super) fn has_crate(&self, krate: &Crate) -> bool {
+        let Recipe::Crates(crates) = &self.recipe else { return false };
+        crates.iter().any(|other| other.key() == krate.key())
+    }
+
+    pub(super) fn has_object_of(&self, entry: &Entry) -> bool {
+        let Recipe::Link(link) = &self.recipe else { return false };
+        link.objects.iter().any(|object| object.entry.file == entry.file && object.entry.identity() == entry.identity())
     }
 
     /// False for a static library.

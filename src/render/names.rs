@@ -26,7 +26,7 @@ pub fn name_within(symbol: &str, columns: usize) -> String {
         name = format!("{}::{method}", head.rsplit(" for ").next().unwrap_or(head));
     }
     for brackets in [['<', '>'], ['(', ')']] {
-        if name.len() > columns && !name.contains("operator") {
+        if name.len() > columns {
             name = emptied(&name, brackets);
         }
     }
@@ -42,20 +42,36 @@ pub fn name_within(symbol: &str, columns: usize) -> String {
 fn emptied(name: &str, [open, close]: [char; 2]) -> String {
     let mut kept = String::new();
     let mut depth = 0_usize;
-    for letter in name.chars() {
-        if letter == close {
+    for word in words(name) {
+        if word.chars().eq([close]) {
             depth = depth.saturating_sub(1);
         }
         if depth == 0 {
-            kept.push(letter);
+            kept += word;
         } else if kept.ends_with(open) {
             kept.push('…');
         }
-        if letter == open {
+        if word.chars().eq([open]) {
             depth += 1;
         }
     }
     kept
+}
+
+/// Each letter by itself, but for the signs that only look like brackets.
+fn words(mut name: &str) -> impl Iterator<Item = &str> {
+    const OPERATORS: [&str; 11] = ["<=>", "<<=", ">>=", "<<", ">>", "<=", ">=", "->", "()", "<", ">"];
+    std::iter::from_fn(move || {
+        let sign = name.strip_prefix("operator").and_then(|rest| OPERATORS.iter().find(|sign| rest.starts_with(*sign)));
+        let length = match sign {
+            Some(sign) => "operator".len() + sign.len(),
+            None if name.starts_with("->") => "->".len(),
+            None => name.chars().next()?.len_utf8(),
+        };
+        let (word, rest) = name.split_at(length);
+        name = rest;
+        Some(word)
+    })
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -71,9 +87,11 @@ mod tests {
         assert_eq!(short_name("_Z3lowii"), "low(int, int)");
         let sort = "_ZSt16__introsort_loopIN9__gnu_cxx17__normal_iteratorIPiSt6vectorIiSaIiEEEElNS0_5__ops15_Iter_less_iterEEvT_S9_T0_T1_";
         assert_eq!(short_name(sort), "void std::__introsort_loop<…>(…)");
+        let less = "bool std::operator< <std::pair<int const, V>, std::allocator<V> >(std::map<int, V> const&)";
+        assert_eq!(short_name(less), "bool std::operator< <…>(std::map<…> const&)");
         let fold = "_ZN91_$LT$core..slice..iter..Iter$LT$T$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h0123456789abcdefE";
         assert_eq!(short_name(fold), "core::slice::iter::Iter<T>::fold");
-        assert_eq!(name_within(fold, 20), "iter::Iter<T>::fold");
+        assert_eq!(name_within(fold, 20), "Iter<…>::fold");
         assert_eq!(
             short_name("semver::impls::<impl core::cmp::Ord for semver::Prerelease>::cmp"),
             "semver::Prerelease::cmp"

@@ -18,6 +18,7 @@ pub fn note_text(copy: &BranchCopy) -> Option<String> {
     let others = places_text(&copy.shared_with);
     let owner = copy.shared_with.first().map_or("another copy of it".into(), place_text);
     Some(match (&copy.note, copy.sharing) {
+        (Some(note @ Note::OneOfSeveral), _) => plain_note_text(note).into(),
         (_, Some(Sharing::Merged)) => format!("Its test is a part of the {noun} at {owner}"),
         (_, Some(Sharing::SameTest)) => format!("Its test also decides the {noun} that is listed at {owner}"),
         (_, Some(Sharing::Case)) => format!("Its test became a case of the switch at {owner}"),

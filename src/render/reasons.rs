@@ -75,11 +75,11 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
         Reason::FoldedAfterMerge => "Its test was merged into another's, and a later pass folded it away".into(),
         Reason::PassNotLogged => "The compiler's log does not show which pass gave it this form".into(),
         Reason::WrittenAsSelect => "The front end wrote it as a select, and it stayed one".into(),
-        Reason::WrittenAsJump { kind, has_history } => {
+        Reason::WrittenAsJump(kind) => {
             let written = if *kind == Kind::ComputedGoto { "a computed goto" } else { "a jump" };
-            let since = if *has_history { "it stayed one" } else { "no pass changed it" };
-            format!("It was written as {written}, and {since}")
+            format!("It was written as {written}, and it stayed one")
         }
+        Reason::SeveralJumps => "The back end made several jumps of it, and its log does not show in which pass".into(),
         Reason::NotTraced { symbol } => format!("This copy was not traced; ask for it with --function {symbol}"),
         Reason::NotReproduced => NOT_REPRODUCED.into(),
         Reason::NeedsBuild => NEEDS_BUILD.into(),
@@ -121,8 +121,7 @@ pub fn action_text(action: &Action) -> String {
         Action::OneJumpToSelect => "Turned a copy of the jump into a select",
         Action::OneSelectToJump => "Turned a copy of the select into a jump",
         Action::SwitchToJumpTable => "Lowered the switch to a jump table",
-        Action::SwitchToCompares(1) => "Lowered the switch to one compare and jump",
-        Action::SwitchToCompares(jumps) => &format!("Lowered the switch to compares and {jumps} jumps"),
+        Action::SwitchToCompares => "Lowered the switch to compares and jumps",
         Action::MadeSwitch => "Made one switch of it and the next tests of the same value",
         Action::VectorisedAroundCheck => {
             "Vectorised the turns in which it cannot fail. The tests that count those turns carry its line"
@@ -254,9 +253,13 @@ fn blocker_text(blocker: &Blocker, quote: Option<&str>, is_in_same_file: bool) -
             format!("the call of {}{at}", function_name(name)),
             "That has no effects, but LLVM does not know it to be safe for every input",
         ),
-        Obstacle::Load => guards(named("a load"), "A select would load always, and that memory may not be there"),
+        Obstacle::Load => {
+            guards(named("a load"), "A select would load always, and LLVM has not proved that to be safe")
+        }
         Obstacle::Division => guards(named("a division"), "A select would divide always, perhaps by zero"),
-        Obstacle::Store => guards(named("a store"), "A select would store always, which other code could see"),
+        Obstacle::Store => {
+            guards(named("a store"), "A select would store always, and LLVM has not proved that to be harmless")
+        }
         Obstacle::Ordered => guards(named("a volatile or atomic access"), "That must happen just as written"),
         Obstacle::Assembly => guards(format!("the `asm` statement{at}"), has_effects),
         Obstacle::Call(None) => guards(named("a call through a pointer"), has_effects),

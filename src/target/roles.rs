@@ -168,6 +168,11 @@ pub fn is_machine_select(opcode: &str, operands: &str) -> bool {
     (is_predicated || PARTS.iter().any(|part| opcode.contains(part))) && !is_conversion && !is_test
 }
 
+/// Whether it is a GPU's jump on whether any lane is left.
+pub fn tests_exec(instruction: &str) -> bool {
+    instruction.starts_with("s_cbranch_exec")
+}
+
 /// How a back end asks whether a 64-bit division's operands would fit a 32-bit one. Of the processors only x86-64 does.
 pub fn tests_the_upper_half(instruction: &str) -> bool {
     instruction.starts_with("shrq\t$32")

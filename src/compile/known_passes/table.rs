@@ -43,7 +43,7 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
         names: &["x86-isel", "aarch64-isel", "arm-isel", "riscv-isel"],
         motives: &[(NewJump, JumpsAreCheap)],
         off_switches: &[off(NoJump, "-jump-is-expensive")],
-        fixtures: &["conditions.c"],
+        fixtures: &["conditions.c", "near.cpp"],
         ..OTHER_SELECTOR
     },
     KnownPass {

@@ -41,7 +41,7 @@ impl Changes<'_> {
             _ if has_more_jumps && after.selects < before.selects => Action::OneSelectToJump,
             _ if after.switches < before.switches && event.is_in_machine_code => match event.clue {
                 Some(Clue::JumpTable) => Action::SwitchToJumpTable,
-                _ => Action::SwitchToCompares(after.jumps),
+                _ => Action::SwitchToCompares,
             },
             _ if after.switches > before.switches && !has_more_jumps => Action::MadeSwitch,
             _ if self.only_reuses_location(event) => Action::VectorisedAroundCheck,

@@ -38,10 +38,9 @@ pub enum Reason {
     FoldedAfterMerge,
     PassNotLogged,
     WrittenAsSelect,
-    WrittenAsJump {
-        kind: Kind,
-        has_history: bool,
-    },
+    WrittenAsJump(Kind),
+    /// The back end has made more of it, and they have no line by which the trace could see that.
+    SeveralJumps,
     NotTraced {
         symbol: Symbol,
     },
@@ -88,7 +87,7 @@ pub enum Action {
     OneJumpToSelect,
     OneSelectToJump,
     SwitchToJumpTable,
-    SwitchToCompares(u32),
+    SwitchToCompares,
     MadeSwitch,
     VectorisedAroundCheck,
     LoweredToJumps,
@@ -145,9 +144,11 @@ impl Reason {
         match self {
             Self::Pass(_, explanation) => explanation.basis(),
             Self::Blocker { .. } => Basis::Blocker,
-            Self::VectorisersTest | Self::PassNotLogged | Self::WrittenAsSelect | Self::WrittenAsJump { .. } => {
-                Basis::Change
-            }
+            Self::VectorisersTest
+            | Self::PassNotLogged
+            | Self::WrittenAsSelect
+            | Self::WrittenAsJump(_)
+            | Self::SeveralJumps => Basis::Change,
             Self::Hint(_) | Self::FoldedAfterMerge => Basis::Change,
             _ => Basis::Code,
         }

@@ -4,17 +4,17 @@ use super::copy_story::{CopyStory, FRONT_END, Stop};
 use super::events::{leading_to, without_callees_after_inlining, without_hoisting};
 use super::history::History;
 use crate::compile::CallPath;
-use crate::compile::branch::{Branch, BranchCopy, Kind, Note, Sharing, Survey};
+use crate::compile::branch::{Branch, BranchCopy, Jump, Kind, Note, Sharing, Survey};
 use crate::compile::known_passes::{Clue, Remark, Trait};
 use crate::compile::reasons::{
     Action, Blocker, Changes, Ground, IrFacts, Obstacle, Optimised, PREDICTABLE_SHARE, Reason, Unswitching,
 };
 use crate::compile::remedy::FlipSuggestion;
-use crate::compile::trace::{Event, Trace};
+use crate::compile::trace::{Event, Tally, Trace};
 use crate::model::{BranchId, DecisionId, Form, Location, Pass, Symbol, Verdict, as_written};
 use crate::stages::{Point, is_run_of_the_link};
 use crate::syntax::source::OpenFile;
-use crate::target::Architecture;
+use crate::target::{Architecture, tests_exec};
 
 /// It expands what instruction selection has left, and splits no condition.
 const AFTER_SELECTION: &str = "finalize-isel";
@@ -163,7 +163,7 @@ impl<'a> StoryBuilder<'a> {
             && !history.maker.as_ref().is_some_and(Stop::leaves_it_merged)
         {
             let says_it_all = self.copy.sharing.is_some()
-                || matches!(reasons[0], Reason::PassNotLogged | Reason::WrittenAsJump { .. });
+                || matches!(reasons[0], Reason::PassNotLogged | Reason::WrittenAsJump(_) | Reason::SeveralJumps);
             let may_be_another_test =
                 matches!(self.copy.note, Some(Note::LeftOverIterations | Note::NarrowDivision | Note::OneOfSeveral));
             if decided_by.is_none() && says_it_all || self.copy.form == Form::Unknown || may_be_another_test {
@@ -218,9 +218,9 @@ impl<'a> StoryBuilder<'a> {
             let [before, after] = [event.before, event.after].map(|tally| tally.count(self.copy.separate_form()));
             let is_reshaped =
                 event.after.switches != event.before.switches || event.after.tail_calls > event.before.tail_calls;
-            let is_lowered = self.copy.separate_form() == Form::Branch && is_reshaped;
+            let is_lowered = self.copy.separate_form() == Form::Branch && is_reshaped && after > 0;
             if (after > before || is_lowered)
-                && !event.is_by(Trait::Inlines)
+                && !self.is_an_inlining(event)
                 && !self.changes().only_reuses_location(event)
             {
                 let is_lost = |form: Form| event.after.count(form) < event.before.count(form);
@@ -240,13 +240,7 @@ impl<'a> StoryBuilder<'a> {
 
     /// None for a change that is no news. A verdict that explains it is taken out of `unused`.
     fn stop(&self, event: &Event, unused: &mut Vec<&ModelVerdict>) -> Option<Stop> {
-        let mut action = if event.is_by(Trait::Inlines) { self.inlining(event) } else { self.changes().action(event) }?;
-        if let Action::SwitchToCompares(jumps) = &mut action
-            && self.events.last().is_some_and(|last| std::ptr::eq(*last, event))
-        {
-            // The trace does not see those of a switch's jumps that have lost their location.
-            *jumps = (self.copy.jumps.len() as u32).max(*jumps);
-        }
+        let action = if self.is_an_inlining(event) { self.inlining(event) } else { self.changes().action(event) }?;
         if self.is_another_copys(&action, event) {
             return None;
         }
@@ -278,7 +272,9 @@ impl<'a> StoryBuilder<'a> {
             Action::OneJumpToSelect => was_a_jump_in_ir,
             Action::OneSelectToJump => !is_a_jump || was_a_jump_in_ir && event.is_in_machine_code,
             Action::AddedSelect | Action::CopiedSelect => is_a_jump && was_a_jump_in_ir && event.before.jumps > 0,
-            Action::CopiedJump | Action::LoweredToJumps if event.is_in_machine_code => self.jumps_of_its_origin() < 2,
+            Action::CopiedJump | Action::LoweredToJumps if event.is_in_machine_code => {
+                self.jumps_of_its_origin().len() < 2
+            }
             Action::MadeTailCall => {
                 self.copy.jumps.len() > 1 || self.copy.ways.as_ref().is_some_and(|it| it.jumps_to.is_some())
             }
@@ -286,12 +282,29 @@ impl<'a> StoryBuilder<'a> {
         }
     }
 
-    /// How many jumps the back end has made of the one instruction that the optimiser left of this copy.
-    fn jumps_of_its_origin(&self) -> usize {
+    /// Those that the back end has made of the one instruction which the optimiser left of this copy.
+    fn jumps_of_its_origin(&self) -> Vec<&Jump> {
         let is_alike = |other: &&BranchCopy| {
             (&other.symbol, &other.calls, other.origin) == (&self.copy.symbol, &self.copy.calls, self.copy.origin)
         };
-        self.branch.copies.iter().filter(is_alike).map(|other| other.jumps.len()).sum()
+        self.branch.copies.iter().filter(is_alike).flat_map(|other| &other.jumps).collect()
+    }
+
+    /// A GPU gives each arm a jump of its own, so what one arm holds may be nothing to this jump.
+    fn may_be_for_another_arm(&self, blocker: &Blocker) -> bool {
+        let jumps = self.jumps_of_its_origin();
+        if jumps.len() < 2 || !jumps.iter().any(|jump| tests_exec(&jump.instruction)) {
+            return false;
+        }
+        let is_the_first = jumps.iter().map(|jump| jump.at).min() == self.copy.jumps.first().map(|jump| jump.at);
+        blocker.place.is_some() || !is_the_first
+    }
+
+    /// The log does not show an inlining that changes which functions call each other in a circle.
+    fn is_an_inlining(&self, event: &Event) -> bool {
+        let is_written_elsewhere = !self.branch.is_added() && !self.branch.defined_in.contains(&event.function);
+        let arrives = event.before == Tally::default() && !event.is_late && is_written_elsewhere;
+        event.is_by(Trait::Inlines) || event.pass.is_none() && arrives
     }
 
     fn inlining(&self, event: &Event) -> Option<Action> {
@@ -384,7 +397,7 @@ impl<'a> StoryBuilder<'a> {
             reasons.splice(0..0, self.blocker());
         }
         if reasons.is_empty() {
-            reasons.push(self.undecided(&history.stops));
+            reasons.push(self.undecided());
         }
         if self.copy.separate_form() == Form::Branch && self.ir_facts.is_invariant {
             reasons.push(Reason::NotUnswitched(self.unswitching()));
@@ -452,7 +465,7 @@ impl<'a> StoryBuilder<'a> {
     }
 
     fn blocker(&self) -> Option<Reason> {
-        let blocker = self.ir_facts.blocker.clone()?;
+        let blocker = self.ir_facts.blocker.clone().filter(|blocker| !self.may_be_for_another_arm(blocker))?;
         let expression_at = |place: &Location| {
             let file = (self.open)(&place.path)?;
             Some(file.quote(file.expression_at(place)?).to_string())
@@ -471,13 +484,15 @@ impl<'a> StoryBuilder<'a> {
             && self.model_verdicts.iter().any(is_only_a_limit)
     }
 
-    fn undecided(&self, stops: &[Stop]) -> Reason {
+    fn undecided(&self) -> Reason {
         if self.copy.separate_form() != self.branch.written_form() {
             Reason::PassNotLogged
         } else if self.copy.separate_form() == Form::Select {
             Reason::WrittenAsSelect
+        } else if self.copy.sharing.is_none() && self.jumps_of_its_origin().len() > 1 {
+            Reason::SeveralJumps
         } else {
-            Reason::WrittenAsJump { kind: self.branch.kind, has_history: !stops.is_empty() }
+            Reason::WrittenAsJump(self.branch.kind)
         }
     }
 }

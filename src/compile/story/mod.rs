@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::Trace;
-use super::branch::{Branch, BranchCopy, Survey};
+use super::branch::{Branch, BranchCopy, Note, Survey};
 use super::reasons::Reason;
 use super::remedy::FlipSuggestion;
 use crate::model::{BranchId, Form, Symbol};
@@ -114,7 +114,14 @@ impl Story {
             });
         }
         copies.sort_by_key(|story| {
-            (story.copy.form, !story.is_traced, story.copy.sharing.is_some(), Reverse(story.ir_facts.depth))
+            let is_doubtful = story.copy.note == Some(Note::OneOfSeveral);
+            (
+                story.copy.form,
+                !story.is_traced,
+                is_doubtful,
+                story.copy.sharing.is_some(),
+                Reverse(story.ir_facts.depth),
+            )
         });
         let history = copies.first().map_or(&[][..], |story| &story.history);
         let mut stops: Vec<_> = history.iter().rev().collect();

@@ -79,7 +79,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             for (holder, origin) in &holders {
                 let is_whole = self.choice(*origin).is_some_and(|choice| choice.conditional.is_multiway);
                 let unit = match *origin {
-                    Some(choice) if is_whole => Unit::Choice(choice),
+                    Some(choice) if is_whole && self.origins[at].len() == 1 => Unit::Choice(choice),
                     _ => Unit::Run(conditional.run),
                 };
                 let index = *by_unit.entry((holder.clone(), conditional.form, unit)).or_insert(copies.len());
@@ -230,15 +230,17 @@ impl<'a> Accounts<'_, '_, 'a> {
         copy.position = Some(*position);
         copy.origin = origin;
         copy.was_a_select = self.choice(origin).is_some_and(|choice| choice.conditional.form == Form::Select);
+        let has_several_origins = self.origins[at].len() > 1 && conditional.form == Form::Branch;
         copy.note = match holder {
             _ if conditional.instruction.is_inline => Some(Note::InlineAssembly),
             _ if self.choice(origin).is_some_and(|choice| choice.is_of_the_unroller) => Some(Note::LeftOverIterations),
             Holder::Added(..) if self.shares_the_place_of_a_check(at) => Some(Note::NarrowDivision),
             Holder::Added(Owner::Added { is_carried: false, .. }, _) => Some(Note::NoLine),
-            Holder::Test(_, None) if self.origins[at].len() > 1 && conditional.form == Form::Branch => {
-                // A GPU's jumps lose their lines without being merged.
-                Some(if self.architecture == Architecture::Amdgpu { Note::OneOfSeveral } else { Note::MergedTail })
+            // A GPU's jumps lose their lines without being merged.
+            Holder::Test(..) if has_several_origins && self.architecture == Architecture::Amdgpu => {
+                Some(Note::OneOfSeveral)
             }
+            Holder::Test(_, None) if has_several_origins => Some(Note::MergedTail),
             _ => None,
         };
         if let Holder::Test(_, sharing) = holder {

@@ -56,7 +56,7 @@ impl<'s, 'a> Frames<'s, 'a> {
             let place = self.sites.place_of(site);
             let call = self.sites.call_of(site).map(|call| self.front_sites[&call]);
             let front_site = match call {
-                Some(call) if self.is_inlined_by_the_front_end(call) => {
+                Some(call) if self.is_inlined_by_the_front_end(call, site) => {
                     FrontSite { frame: call.frame, site: self.sites.site(place, Some(call.site)) }
                 }
                 _ => FrontSite { frame: self.frame_for(call, site), site: self.sites.site(place, None) },
@@ -65,8 +65,10 @@ impl<'s, 'a> Frames<'s, 'a> {
         }
     }
 
-    fn is_inlined_by_the_front_end(&self, call: FrontSite) -> bool {
-        self.frame(call.frame).function.is_some_and(|function| function.inlined_calls.contains(&call.site))
+    fn is_inlined_by_the_front_end(&self, call: FrontSite, inner: Site) -> bool {
+        let Some(function) = self.frame(call.frame).function else { return false };
+        !function.inlined_calls.is_empty()
+            && function.inlined_calls.contains(&(call.site, self.optimised.start_of_function_at(inner)))
     }
 
     fn frame_for(&mut self, call: Option<FrontSite>, inner: Site) -> FrameId {

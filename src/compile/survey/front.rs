@@ -32,8 +32,9 @@ pub struct FrontFunction<'a> {
     pub branch_at: FxHashMap<Site, usize>,
     /// Each with its block.
     pub code_at: FxHashMap<Site, Vec<(usize, &'a str)>>,
-    /// The calls that the front end has inlined itself, as rustc does.
-    pub inlined_calls: FxHashSet<Site>,
+    /// The calls that the front end has inlined itself, as rustc does, each with the start of its callee. In `f(x)?` the
+    /// call of `f` has the same site as that of the `?`.
+    pub inlined_calls: FxHashSet<(Site, Option<Location>)>,
     paths: OnceCell<ForwardPaths>,
     loops: OnceCell<Vec<Loop>>,
     stores: OnceCell<Stores<'a>>,
@@ -112,8 +113,8 @@ impl<'a> FrontFunction<'a> {
             for instruction in blocks.code(block) {
                 let Some(site) = module.site_of(instruction) else { continue };
                 code_at.entry(site).or_default().push((block, instruction));
-                for call in sites.chain(site).skip(1) {
-                    if !inlined_calls.insert(call) {
+                for (inner, call) in sites.chain(site).zip(sites.chain(site).skip(1)) {
+                    if !inlined_calls.insert((call, module.start_of_function_at(inner))) {
                         break;
                     }
                 }

@@ -124,6 +124,10 @@ impl<'a> SitedModule<'a> {
         shown_location(&self.outline, &self.paths, node)
     }
 
+    pub fn start_of_function_at(&self, site: Site) -> Option<Location> {
+        self.location(self.subprogram_at(site)?)
+    }
+
     pub fn subprogram_at(&self, site: Site) -> Option<&'a str> {
         self.subprograms.borrow().get(&site).copied()
     }

@@ -48,6 +48,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.settle(Takeover::joined_to_the_test_before);
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, true));
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, false));
+    takeover.settle(Takeover::switches_with_its_case);
     takeover.settle(Takeover::same_test_elsewhere);
     takeover.settle(Takeover::users_of_its_variable);
     takeover.settle(Takeover::setters_of_its_value);
@@ -205,6 +206,24 @@ impl<'a> Takeover<'_, '_, 'a> {
         let tests_the_same = |other: Instance| frames.branch(other).written.tested_value == written.tested_value;
         let is_a_range = choice.has_joined_compare() && choice.deciders.iter().any(|it| tests_the_same(it.instance));
         if is_a_range || choice.unaccounted_parts() > 0 { Some(Sharing::Merged) } else { None }
+    }
+
+    /// A switch that stands round a test may have a case which none of its known tests gave it.
+    fn switches_with_its_case(&self, test: Instance) -> Shares {
+        let frames = &self.function.frames;
+        let constant_of = |test: Instance| equated_constant(frames.branch(test).written.feeders.last()?);
+        let Some(constant) = constant_of(test) else { return Vec::new() };
+        let gave_it = |other: Instance| {
+            constant_of(other) == Some(constant) || has_case(frames.branch(other).written.instruction, constant)
+        };
+        let is_its_switch = |choice: &Choice<'_>| {
+            let deciders = || choice.deciders.iter().map(|decider| decider.instance);
+            has_case(choice.conditional.instruction, constant)
+                && !deciders().any(gave_it)
+                && deciders().any(|other| self.stands_round(other, test))
+        };
+        let switches = self.function.choices.iter().enumerate().filter(|(_, choice)| is_its_switch(choice));
+        switches.map(|(at, _)| (at, Sharing::Case)).collect()
     }
 
     /// With `is_of_its_call`, only jumps that come from the call whose result it tests.

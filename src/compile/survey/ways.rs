@@ -8,6 +8,9 @@ use crate::model::Location;
 /// A way is followed through this many instructions.
 const LONGEST_WAY: usize = 24;
 
+/// How the names start of the blocks through which a GPU's ways are led. Their lines are those of other code.
+const STRUCTURIZERS_BLOCK: &str = "Flow";
+
 /// None where the lines do not tell the ways apart.
 pub fn ways_of(code: &FinalFlow<'_, '_>, jump: usize) -> Option<Ways> {
     let site = code.sited.site_of(&code.instructions[jump])?;
@@ -27,6 +30,9 @@ pub fn ways_of(code: &FinalFlow<'_, '_>, jump: usize) -> Option<Ways> {
 
 /// LLVM sinks earlier code into an arm, so a line that does not come before the jump's is preferred.
 fn first_line(code: &FinalFlow<'_, '_>, start: usize, jump: Site) -> Option<Location> {
+    if code.instructions[start].ir_block.is_some_and(|name| name.starts_with(STRUCTURIZERS_BLOCK)) {
+        return None;
+    }
     // A call that ends its block may not return, and what follows it then belongs to something else.
     let may_not_return = |at: usize, next: usize| {
         code.instructions[at].call().is_some() && code.instructions[at].block != code.instructions[next].block

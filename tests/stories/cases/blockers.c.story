@@ -31,8 +31,8 @@ $ explain --at 23 --no-remedies -- -O2 --target=x86_64-linux-gnu
 blockers.c:23:10: a conditional jump (je .LBB1_1) in first
   23 | return items ? *items : 0;
      |        ^^^^^
-  It decides whether a load in `*items` at line 23 runs. A select would load always, and that memory may not be there.
-  [a blocker in the code]
+  It decides whether a load in `*items` at line 23 runs. A select would load always, and LLVM has not proved that to be
+  safe.  [a blocker in the code]
     simplifycfg  jump    Weighed it and kept the jump. %0 (load) at line 23 reads memory that is not known to be
                          readable, so it cannot move above the branch.  [two-entry-phi:first:entry@8]
 
@@ -53,8 +53,8 @@ $ explain --at 29 --no-remedies -- -O2 --target=x86_64-linux-gnu
 blockers.c:29:13: a conditional jump (jl .LBB3_2) in cap
   29 | if (level > 9) *out = 9;
      |     ^^^^^^^^^
-  It decides whether a store in `*out = 9` at line 29 runs. A select would store always, which other code could see.  [a
-  blocker in the code]
+  It decides whether a store in `*out = 9` at line 29 runs. A select would store always, and LLVM has not proved that to
+  be harmless.  [a blocker in the code]
   It falls through to line 29, and jumps to line 30.  [from the compiled code]
     simplifycfg  jump    Weighed it and kept the jump. The store at line 29 writes memory, so it cannot move above the
                          branch.  [speculate-block:cap:entry@8]
@@ -141,7 +141,7 @@ $ explain --at 55 --no-remedies -- -O0 --target=x86_64-linux-gnu
 blockers.c:55:13: a conditional jump (jle .LBB10_2) in plain
   55 | if (level > 9) {
      |     ^^^^^^^^^
-  It was written as a jump, and no pass changed it.  [from the code before and after]
+  It was written as a jump, and it stayed one.  [from the code before and after]
   It falls through to line 56, and jumps to line 57.  [from the compiled code]
 
 Compiled by clang 22.1.8 -O0 --target=x86_64-linux-gnu

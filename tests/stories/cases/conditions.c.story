@@ -129,36 +129,33 @@ conditions.c:32:11: a conditional jump (je .LBB3_2) in either
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 36 --no-remedies -- -O2 --target=x86_64-linux-gnu
-conditions.c:36:3: a conditional jump (jne .LBB4_2) in until
+conditions.c:36:16: a conditional jump (jge .LBB4_4) in until
   36 | while (level < most && key != 9) {
-     |        ^^^^^^^^^^^^^^^^^^^^^^^^
-  It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, x86-isel split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so gives
-  each part of a condition its own.  [from the code before and after]
-    loop-rotate  jump    Copied the jump. The test now stands once before the loop and once at its end.
-    x86-isel     jump    Split its condition into 2 jumps.
+     |        ^^^^^^^^^^^^
+  Decided by x86-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be cheap
+  here, and so gives each part of a condition its own.  [from the code before and after]
+    simplifycfg  jump    Merged its test into the condition at conditions.c:36:30. The arms cost 2, within the budget of
+                         4, so the branch becomes 1 select.  [two-entry-phi:until:while.cond@1]
+    x86-isel     jump    Split its test off again, as a jump of its own.
   It is also a conditional jump (jne .LBB4_5) in until
-    It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
-  The test `level < most` at 36:16 has a conditional jump (jge .LBB4_4) in until
-    Decided by x86-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be cheap
-    here, and so gives each part of a condition its own.  [from the code before and after]
+    Decided by simplifycfg: merged its test into the condition at conditions.c:36:30. The arms cost 2, within the budget
+    of 4, so the branch becomes 1 select.  [from the model]
+  The test `key != 9` at 36:30 has a conditional jump (jne .LBB4_2) in until
+    It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 36 --no-remedies -- -O2 --target=aarch64-linux-gnu
-conditions.c:36:3: a conditional jump (b.ne .LBB4_3) in until
+conditions.c:36:16: a conditional jump (b.ge .LBB4_5) in until, 2 times
   36 | while (level < most && key != 9) {
-     |        ^^^^^^^^^^^^^^^^^^^^^^^^
-  It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, aarch64-isel split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so
-  gives each part of a condition its own.  [from the code before and after]
-    loop-rotate   jump    Copied the jump. The test now stands once before the loop and once at its end.
-    aarch64-isel  jump    Split its condition into 2 jumps.
-  It is also a conditional jump (b.eq .LBB4_6) in until
-    It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
-  The test `level < most` at 36:16 has a conditional jump (b.ge .LBB4_5) in until, 2 times
-    Decided by aarch64-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be
-    cheap here, and so gives each part of a condition its own.  [from the code before and after]
+     |        ^^^^^^^^^^^^
+  Decided by aarch64-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be cheap
+  here, and so gives each part of a condition its own.  [from the code before and after]
+    simplifycfg   jump    Merged its test into the condition at conditions.c:36:30. The arms cost 2, within the budget
+                          of 4, so the branch becomes 1 select.  [two-entry-phi:until:while.cond@1]
+    aarch64-isel  jump    Split its test off again, as a jump of its own.
+  The test `key != 9` at 36:30 has a conditional jump (b.ne .LBB4_3) in until
+    It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
 
 Compiled by clang 22.1.8 -O2 --target=aarch64-linux-gnu
 

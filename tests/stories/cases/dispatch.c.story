@@ -30,7 +30,7 @@ $ explain --at 8 --no-remedies -- -O0 --target=x86_64-linux-gnu
 dispatch.c:8:3: an indirect jump (jmpq *%rax) in threaded
   8 | goto *steps[*code++];
     | ^
-  It was written as a computed goto, and no pass changed it.  [from the code before and after]
+  It was written as a computed goto, and it stayed one.  [from the code before and after]
 
 Compiled by clang 22.1.8 -O0 --target=x86_64-linux-gnu
 

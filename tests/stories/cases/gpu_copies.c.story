@@ -78,8 +78,6 @@ gpu_copies.c:49:9: a conditional jump (s_cbranch_execz .LBB5_5) in invariant
      |     ^^^^^^
   Decided by si-pre-emit-peephole: weighed it and kept the jump. S_WAITCNT at line 50 waits for GLOBAL_LOAD_DWORD at
   line 50, and would stall a wave that could have skipped it.  [from the model]
-  It decides whether the call of `llvm.amdgcn.s.sleep` at line 50 runs. A select would run it always, and LLVM must take
-  it to have effects.  [a blocker in the code]
   Its loop does not change its test, but was not unswitched: LLVM copies no loop for each outcome on a GPU.  [from the
   compiled code]
     si-pre-emit-peephole  jump    Weighed it and kept the jump.  [execz:invariant:bb.2]

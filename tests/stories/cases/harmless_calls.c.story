@@ -18,7 +18,7 @@ harmless_calls.c:8:15: a conditional jump (jne .LBB1_2) in is_magic
   8 | return size == 4 && __builtin_memcmp(bytes, "\177ELF", 4) == 0;
     |        ^^^^^^^^^
   It decides whether a load in `__builtin_memcmp(bytes, "\177ELF", 4)` at line 8 runs. A select would load always, and
-  that memory may not be there.  [a blocker in the code]
+  LLVM has not proved that to be safe.  [a blocker in the code]
     simplifycfg  jump    Weighed it and kept the jump. %bcmp (call to @bcmp) at line 8 is not marked speculatable, so it
                          cannot move above the branch.  [two-entry-phi:is_magic:entry@8]
 

@@ -66,9 +66,9 @@ layout.c:50:5: a conditional jump (je .LBB5_6) in cycle
      |         ^^^^^
   Some turns of its loop hand it a constant, but jump-threading does not cross a loop's header. dfa-jump-threading can,
   and is off in this compile.  [from the compiled code]
-  Besides, x86-isel lowered the switch to compares and 3 jumps.  [from the code before and after]
+  Besides, x86-isel lowered the switch to compares and jumps.  [from the code before and after]
   Its cases run code of their own, so no table of values can stand for it.  [from the compiled code]
-    x86-isel  jump    Lowered the switch to compares and 3 jumps.
+    x86-isel  jump    Lowered the switch to compares and jumps.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 

@@ -26,8 +26,8 @@ loops.c:18:15: a conditional jump (je .LBB0_6) in keep_large, 9 times
      |     ^^^^^^^^^
   Decided by loop-vectorize: copied the jump. The loop was vectorised, but what the test guards is done lane by lane,
   with a jump for each. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
-  It decides whether a store in `out[i] = in[i] + 1` at line 18 runs. A select would store always, which other code
-  could see.  [a blocker in the code]
+  It decides whether a store in `out[i] = in[i] + 1` at line 18 runs. A select would store always, and LLVM has not
+  proved that to be harmless.  [a blocker in the code]
     loop-vectorize  jump    Copied the jump.
     simplifycfg     jump    Weighed it and kept the jump. The store at line 18 writes memory, so it cannot move above
                             the branch.  [speculate-block:keep_large:vector.body@8]

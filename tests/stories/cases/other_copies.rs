@@ -1,7 +1,8 @@
-// explain --at 9 --no-remedies -- -Copt-level=3
-// explain --at 20 --no-remedies -- -Copt-level=3
-// explain --at 41 --no-remedies -- -Copt-level=3
-// explain --at 47 --no-remedies -- -Copt-level=3
+// explain --at 10 --no-remedies -- -Copt-level=3
+// explain --at 21 --no-remedies -- -Copt-level=3
+// explain --at 42 --no-remedies -- -Copt-level=3
+// explain --at 48 --no-remedies -- -Copt-level=3
+// explain --at 53:9 --no-remedies -- -Copt-level=3
 
 // The first test is hoisted, and the jump that stays in the loop has its location.
 pub fn hoisted(text: &[u8], at_end: bool, one: fn(), other: fn()) {
@@ -45,4 +46,18 @@ pub fn copy(is_wanted: bool, to: &mut [u64; 8], from: &[u64; 8], then: fn()) {
 // This check is about where a character starts, too.
 pub fn rest(text: &str, at: usize) -> &str {
     &text[at..]
+}
+
+// The call of this function has the place of the `?` that follows it, which rustc inlines by itself.
+fn number(text: &[u8], read: fn() -> Result<u8, u64>) -> Result<u8, u64> {
+    if !text.starts_with(b"encoding") {
+        return Ok(0);
+    }
+    read()?;
+    Ok(read()? + read()?)
+}
+
+pub fn declaration(text: &[u8], read: fn() -> Result<u8, u64>) -> Result<u8, u64> {
+    let first = number(text, read)?;
+    Ok(read()? + first)
 }

@@ -30,7 +30,7 @@ rust_arithmetic.rs:21:31: a conditional jump (ja .LBB0_1) in digits
                          select.  [two-entry-phi:_RNvMNtNtCsgEmfK2I1SDS_4core4char7methodsc8to_digit:bb7@2]
     instcombine  jump    Removed its own select, and left the choice to another test.
   At 21:16, `core::option::Option<T>::branch` (option.rs:2766) has a conditional jump (ja .LBB0_1) in digits
-    It was written as a jump, and no pass changed it.  [from the code before and after]
+    It was written as a jump, and it stayed one.  [from the code before and after]
 
 Compiled by rustc 1.95.0 -O --edition=2021 --crate-type=lib
 
