@@ -175,7 +175,9 @@ fn advise(analysis: &Analysis, branch: BranchId, explain: &Explain) -> Result<Op
 fn at_the_address(mut stories: Vec<Arc<Story>>, explain: &Explain) -> Vec<Arc<Story>> {
     if let Some(address) = explain.pc {
         for story in &mut stories {
-            Arc::make_mut(story).copies.retain(|story| story.copy.addresses().any(|other| other == address));
+            let copies = &mut Arc::make_mut(story).copies;
+            copies.retain(|story| story.copy.addresses().any(|other| other == address));
+            copies.iter_mut().for_each(|story| story.copy.lead_with(address));
         }
     }
     stories

@@ -246,6 +246,15 @@ impl BranchCopy {
         *self = Self { calls, functions, ..Self::new(&self.symbol, Form::Unknown, Some(note)) };
     }
 
+    /// Makes the jump at this address the one that stands for the copy.
+    pub fn lead_with(&mut self, address: u64) {
+        let Some(at @ 1..) = self.jumps.iter().position(|jump| jump.address == Some(address)) else { return };
+        self.jumps[..=at].rotate_right(1);
+        self.instruction = Some(self.jumps[0].instruction.clone());
+        // They are those of the jump that came first.
+        self.ways = None;
+    }
+
     pub fn addresses(&self) -> impl Iterator<Item = u64> {
         let of_a_select = if self.jumps.is_empty() { self.address } else { None };
         self.jumps.iter().filter_map(|jump| jump.address).chain(of_a_select)

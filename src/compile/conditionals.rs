@@ -121,8 +121,15 @@ fn block_of<'a>(body: &'a str, instruction: &str) -> Option<&'a str> {
 /// `identify` gives the branch whose location an instruction carries.
 pub fn in_ir(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Conditional<&str>> {
     let mut conditionals = with_widenings(body, identify);
-    conditionals.retain(|conditional| conditional.form != Form::None);
+    conditionals.retain(|conditional| conditional.form != Form::None && !is_a_loops_bound(conditional.instruction));
     conditionals
+}
+
+/// A loop pass names so the minimum or maximum that it computes a bound with. That has the location of the loop's test.
+pub fn is_a_loops_bound(instruction: &str) -> bool {
+    let (result, code) = split_result(instruction);
+    let name = result.split('.').next().unwrap_or(result).trim_end_matches(char::is_numeric);
+    ["%smin", "%smax", "%umin", "%umax"].contains(&name) && code.contains(" @llvm.")
 }
 
 /// Also those that make a number of a test, whose form is `None`. Some processors need a jump for that.

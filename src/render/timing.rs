@@ -221,6 +221,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_trial_that_gives_no_new_code_is_named_and_has_no_bar() {
+        let row = TrialRow {
+            tweaks: Vec::new(),
+            rewrites: Vec::new(),
+            flags: Vec::new(),
+            only_for: Some("src/hot.c".into()),
+            caveats: Vec::new(),
+            build_tool: None,
+            result: TrialResult::SameCode,
+        };
+        let said = chart(&[row], '#', 200).concat();
+        assert!(said.contains("the same code as a version above") && said.contains("for hot.c alone"), "{said}");
+        assert!(!said.contains('#'), "{said}");
+    }
+
+    #[test]
     fn flags_for_one_file_are_never_spelt_for_the_whole_build() {
         let timing = Timing::new(&[2.0, 2.1, 2.2, 2.3, 2.4, 2.5, 2.6], &[1.0, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6]).unwrap();
         let row = TrialRow {

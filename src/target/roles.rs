@@ -173,6 +173,11 @@ pub fn tests_exec(instruction: &str) -> bool {
     instruction.starts_with("s_cbranch_exec")
 }
 
+/// Whether a GPU's instruction ends the first arm of a test, and lets the lanes of the second run.
+pub fn turns_to_the_other_lanes(mnemonic: &str) -> bool {
+    ["s_andn2_saveexec", "s_and_not1_saveexec", "s_or_saveexec"].iter().any(|start| mnemonic.starts_with(start))
+}
+
 /// How a back end asks whether a 64-bit division's operands would fit a 32-bit one. Of the processors only x86-64 does.
 pub fn tests_the_upper_half(instruction: &str) -> bool {
     instruction.starts_with("shrq\t$32")

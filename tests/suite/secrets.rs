@@ -280,5 +280,7 @@ fn a_build_that_ignores_a_rows_flags_does_not_pass() {
         );
         let checked = within(&sandbox, &["check"]);
         assert_eq!(checked.code, Some(status), "{checked:?}");
+        let said = format!("{}{}", checked.stdout, checked.stderr);
+        assert_eq!(said.contains("does not compile it with -O3"), status == 2, "{checked:?}");
     }
 }

@@ -97,13 +97,8 @@ impl FunctionGraph<'_, '_> {
         if let Some(inner) = self.innermost_loop(head) {
             guarded.retain(|block| inner.blocks.contains(block) || self.paths.is_dead_end[*block]);
         }
-        let obstacles_in = |blocks: &[usize]| -> Vec<_> {
-            blocks.iter().filter_map(|&block| self.worst_in(block, head)).take(MOST_WEIGHED_BLOCKS).collect()
-        };
-        let mut nearest = obstacles_in(&self.before_another_test(targets, &guarded));
-        if nearest.is_empty() {
-            nearest = obstacles_in(&guarded);
-        }
+        let found = guarded.into_iter().filter_map(|block| self.worst_in(block, head));
+        let nearest: Vec<_> = found.take(MOST_WEIGHED_BLOCKS).collect();
         let line_of = |place: Option<Location>| place.map(|place| (place.path, place.line));
         let jump_line = line_of(self.blocks.code(head).last().and_then(self.locate));
         // As in `p && *p`: the test is there to guard it.
@@ -116,15 +111,6 @@ impl FunctionGraph<'_, '_> {
             return Some(guarded.clone());
         }
         nearest.into_iter().min_by_key(|blocker| Reverse(blocker.obstacle.weight()))
-    }
-
-    /// Those of the `guarded` blocks that follow from `targets` with no further test.
-    fn before_another_test(&self, targets: &[usize], guarded: &[usize]) -> Vec<usize> {
-        let next = |&block: &usize| if let [next] = self.blocks.successors[block][..] { Some(next) } else { None };
-        let way = |&target: &usize| std::iter::successors(Some(target), next).take(guarded.len());
-        let mut blocks: Vec<_> = targets.iter().flat_map(way).filter(|block| guarded.contains(block)).collect();
-        blocks.sort_unstable();
-        blocks
     }
 
     fn dead_end(&self, mut block: usize) -> Option<Blocker> {

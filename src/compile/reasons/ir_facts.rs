@@ -54,8 +54,8 @@ pub struct IrFacts {
     pub likelier_share: Option<f64>,
     pub has_hint: bool,
     pub has_a_copy_that_aborts: bool,
-    /// The labels of the blocks that end in its other copies.
-    pub blocks_of_others: Vec<String>,
+    /// The label of the block that its jump ends, where the function has other copies that it could be taken for.
+    pub block_among_copies: Option<String>,
     /// Why its switch is no table of values.
     pub no_table: Option<Reason>,
     /// The back end adds its jump, for an instruction of this kind.
@@ -183,14 +183,13 @@ impl<'a> FunctionFacts<'_, 'a> {
             jump.instruction.starts_with("br ") && ways.iter().any(|&way| self.paths.is_dead_end[way])
         };
         let all = self.owned_by(id);
-        let label_of =
-            |jump: &Conditional<&str>| self.blocks.labels[self.blocks.holding(jump.instruction)].trim_matches('"');
-        let mut blocks_of_others = Vec::new();
-        if let Some(own) = origin.filter(|origin| origin.form == Form::Branch) {
-            let others = all.iter().filter(|other| other.form == Form::Branch && other.run != own.run);
-            blocks_of_others.extend(others.map(|other| label_of(other).into()));
-        }
-        IrFacts { has_a_copy_that_aborts: all.iter().any(aborts), blocks_of_others, ..of_the_copy }
+        let is_a_jump = |conditional: &&Conditional<&str>| conditional.form == Form::Branch;
+        let has_others = |own: &&Conditional<&str>| all.iter().any(|other| is_a_jump(other) && other.run != own.run);
+        let label_of = |jump: &Conditional<&str>| {
+            self.blocks.labels[self.blocks.holding(jump.instruction)].trim_matches('"').into()
+        };
+        let block_among_copies = origin.filter(is_a_jump).filter(has_others).map(label_of);
+        IrFacts { has_a_copy_that_aborts: all.iter().any(aborts), block_among_copies, ..of_the_copy }
     }
 
     fn facts(&self, id: BranchId, of_branch: &[&Conditional<&'a str>]) -> IrFacts {
@@ -288,7 +287,11 @@ fn no_table(switch: &str, blocks: &Blocks<'_>) -> Option<Reason> {
         let first = blocks.code(block).next().map_or("", |instruction| split_result(instruction).1);
         first.starts_with("br label") || first.starts_with("phi ")
     };
-    if !blocks.successors[blocks.holding(switch)].iter().skip(1).all(only_gives_a_value) {
+    let arms = blocks.successors[blocks.holding(switch)].get(1..)?;
+    if arms.len() > 1 && arms.iter().all(|arm| *arm == arms[0]) {
+        return None;
+    }
+    if !arms.iter().all(only_gives_a_value) {
         return Some(Reason::CasesRunCode);
     }
     let percent = 100 * cases.len() as i128 / most.checked_sub(least)?.checked_add(1)?;

@@ -90,7 +90,6 @@ pub enum Action {
     SwitchToCompares,
     MadeSwitch,
     VectorisedAroundCheck,
-    LoweredToJumps,
     CopiedJump,
     AddedSelect,
     CopiedSelect,

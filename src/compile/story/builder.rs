@@ -5,7 +5,7 @@ use super::events::{leading_to, without_callees_after_inlining, without_hoisting
 use super::history::History;
 use crate::compile::CallPath;
 use crate::compile::branch::{Branch, BranchCopy, Jump, Kind, Note, Sharing, Survey};
-use crate::compile::known_passes::{Clue, Remark, Trait};
+use crate::compile::known_passes::{Clue, Motive, Remark, Trait};
 use crate::compile::reasons::{
     Action, Blocker, Changes, Ground, IrFacts, Obstacle, Optimised, PREDICTABLE_SHARE, Reason, Unswitching,
 };
@@ -103,7 +103,8 @@ impl<'a> StoryBuilder<'a> {
             };
             let is_anothers_refusal = verdict.verdict != Verdict::Rewrite
                 && verdict.function == copy.symbol
-                && ir_facts.blocks_of_others.contains(&verdict.block);
+                && Point::of(verdict.pass).is_none()
+                && ir_facts.block_among_copies.as_ref().is_some_and(|block| *block != verdict.block);
             verdict.branch == followed && is_its_code && is_its_copy && !is_anothers_refusal
         };
         let places = &survey.branch(followed).places;
@@ -271,9 +272,14 @@ impl<'a> StoryBuilder<'a> {
             Action::JumpToSelect if event.is_in_machine_code => is_a_jump && was_a_jump_in_ir,
             Action::OneJumpToSelect => was_a_jump_in_ir,
             Action::OneSelectToJump => !is_a_jump || was_a_jump_in_ir && event.is_in_machine_code,
+            Action::AddedSelect if event.is_in_machine_code && self.copy.was_a_select => true,
             Action::AddedSelect | Action::CopiedSelect => is_a_jump && was_a_jump_in_ir && event.before.jumps > 0,
-            Action::CopiedJump | Action::LoweredToJumps if event.is_in_machine_code => {
-                self.jumps_of_its_origin().len() < 2
+            Action::CopiedJump if event.is_in_machine_code => self.jumps_of_its_origin().len() < 2,
+            // What is done to a loop's turns leaves the jump before it alone.
+            Action::CopiedJump => {
+                let motive = self.changes().motive(event);
+                let is_of_the_turns = event.is_by(Trait::Vectorises) || motive == Some(Motive::Unrolled);
+                is_of_the_turns && self.ir_facts.obstacle() == Some(&Obstacle::GuardsLoop)
             }
             Action::MadeTailCall => {
                 self.copy.jumps.len() > 1 || self.copy.ways.as_ref().is_some_and(|it| it.jumps_to.is_some())

@@ -53,7 +53,8 @@ pub fn leading_to(form: Form, events: Vec<&Event>) -> Vec<&Event> {
             possible = [Form::Branch, Form::Select, Form::None].into();
             possible.retain(|&form| event.before.count(form) > 0);
         }
-        if fits || is_of_the_back_end || is_merged {
+        // The vectoriser lends a check's location to code of any form.
+        if fits || is_of_the_back_end || is_merged || event.is_by(Trait::Vectorises) {
             kept.push(event);
         }
     }

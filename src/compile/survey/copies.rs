@@ -10,6 +10,7 @@ use super::sites::Site;
 use super::split::{Run, parts_of_run};
 use super::ways::ways_of;
 use crate::compile::branch::{BranchCopy, Jump, Note, Sharing, Split};
+use crate::compile::conditionals::is_a_loops_bound;
 use crate::model::{BranchId, Form, Location, Symbol};
 use crate::syntax::final_code::Instruction;
 use crate::syntax::ir::is_division;
@@ -156,6 +157,10 @@ impl<'a> Accounts<'_, '_, 'a> {
             let place = site.and_then(|site| self.code.sited.sites.location(site));
             return vec![(Holder::Added(Owner::Added { place, is_carried: false }, site), None)];
         }
+        if conditional.form == Form::Select && self.origins[at].first().is_some_and(|&it| self.is_for_a_loops_bound(it))
+        {
+            return Vec::new();
+        }
         let mut holders = Vec::new();
         for &origin in &self.origins[at] {
             let Some((function, choice)) = self.function.zip(self.choice(Some(origin))) else { continue };
@@ -183,6 +188,22 @@ impl<'a> Accounts<'_, '_, 'a> {
             _ if conditional.form == Form::Select && site.is_none() => Vec::new(),
             _ => vec![(self.added(at), self.origins[at].first().copied())],
         }
+    }
+
+    /// For a select that comes of this choice. A loop's test can only be a jump, but its location also goes to the code
+    /// that computes the loop's bounds.
+    fn is_for_a_loops_bound(&self, origin: usize) -> bool {
+        let Some(function) = self.function else { return false };
+        let choice = &function.choices[origin];
+        let ends_a_loop = |other: &Choice<'_>| {
+            other.site == choice.site
+                && other.conditional.form == Form::Branch
+                && function.paths.leaves_a_loop[other.block]
+        };
+        let is_a_loops_test = choice.conditional.form == Form::Branch
+            && choice.site.is_some()
+            && function.choices.iter().any(ends_a_loop);
+        is_a_loops_test || is_a_loops_bound(choice.conditional.instruction)
     }
 
     /// For the jump that picks a narrower division. rustc gives the division's place to its check for zero too.
@@ -315,6 +336,10 @@ impl<'a> Accounts<'_, '_, 'a> {
         let has_handlers = function.paths.order.len() < function.blocks.labels.len();
         let is_in_a_handler = |at: usize| has_handlers && self.code.ranks[self.code.conditionals[at].0] == usize::MAX;
         let may_be_unplaced = |block: usize| unplaced.iter().any(|&at| !is_in_a_handler(at) || is_a_handler(block));
+        let has_an_unplaced_jump = |block: usize| {
+            let label = function.blocks.labels[block].trim_matches('"');
+            unplaced.iter().any(|&at| self.code.conditionals[at].1.instruction.ir_block == Some(label))
+        };
         let is_nobodys =
             |choice: &Choice<'a>| choice.conditional.form == Form::Branch && holders_of(function, choice).is_empty();
         let has_a_hoisted_test = self.origins.iter().flatten().any(|&origin| is_nobodys(&function.choices[origin]));
@@ -340,7 +365,8 @@ impl<'a> Accounts<'_, '_, 'a> {
                     if is_a_jump && choice.site.is_some_and(|site| masked.contains(&site)) {
                         copy.note = Some(Note::Masked);
                     } else if is_a_jump && (may_be_unplaced(choice.block) || was_split(origin))
-                        || !is_a_jump && with_surplus_jumps.contains(&choice.block)
+                        || !is_a_jump
+                            && (with_surplus_jumps.contains(&choice.block) || has_an_unplaced_jump(choice.block))
                     {
                         (copy.form, copy.note) = (Form::Unknown, Some(Note::MayHaveLostItsLine));
                     } else if !self.architecture.knows_selects() {

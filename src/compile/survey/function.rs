@@ -97,6 +97,11 @@ impl Choice<'_> {
         tests.into_iter().filter_map(last_number)
     }
 
+    /// LLVM writes `x >= 3` as `x > 2`.
+    pub fn compares_with(&self, number: i64) -> bool {
+        self.numbers().any(|other| other.abs_diff(number) <= 1)
+    }
+
     fn has_test(&self, instance: Instance) -> bool {
         self.parts.contains(&Part::Test(instance))
     }

@@ -14,7 +14,7 @@ use crate::model::Form;
 use crate::syntax::final_code::{FinalFunction, Instruction};
 use crate::syntax::ir::last_number;
 use crate::syntax::loops::{Flow, reverse_post_order};
-use crate::target::Architecture;
+use crate::target::{Architecture, tests_exec, turns_to_the_other_lanes};
 
 /// The code before a jump is followed back through this many instructions.
 const LONGEST_SEARCH: usize = 2000;
@@ -66,6 +66,13 @@ pub fn conditionals_of<'a>(
 ) -> Vec<(usize, Conditional<Instruction<'a>>)> {
     let found = conditionals::in_assembly(&function.instructions, architecture);
     found.into_iter().map(|it| (function.position_of(&it.instruction), it)).collect()
+}
+
+/// None for the small ones, which are everywhere.
+fn compared_number(jump: &Conditional<Instruction<'_>>) -> Option<i64> {
+    // A shift tests a bit, so its number is nothing that a value is compared with.
+    let compare = jump.compares.first().filter(|compare| !compare.mnemonic().starts_with("lsl"))?;
+    last_number(compare.text).filter(|number| number.unsigned_abs() > 1)
 }
 
 struct Matcher<'f, 's, 'a> {
@@ -203,15 +210,12 @@ impl Matcher<'_, '_, '_> {
         let Some(&first) = candidates.first().filter(|&&first| choices[first].conditional.form != Form::Branch) else {
             return;
         };
-        // A shift tests a bit, so its number is nothing that a value is compared with.
-        let compare = jump.compares.first().filter(|compare| !compare.mnemonic().starts_with("lsl"));
-        let Some(number) = compare.and_then(|compare| last_number(compare.text)) else { return };
-        let has_it = |choice: &Choice<'_>| choice.numbers().any(|other| other.abs_diff(number) <= 1);
+        let Some(number) = compared_number(jump) else { return };
         let is_alike =
             |choice: &Choice<'_>| choice.block == choices[first].block && choice.conditional.form != Form::Branch;
-        let fitting: Vec<_> = (0..choices.len()).filter(|&at| is_alike(&choices[at]) && has_it(&choices[at])).collect();
-        // Small numbers are everywhere.
-        if number.unsigned_abs() <= 1 || fitting.is_empty() {
+        let fitting: Vec<_> =
+            (0..choices.len()).filter(|&at| is_alike(&choices[at]) && choices[at].compares_with(number)).collect();
+        if fitting.is_empty() {
             return;
         }
         candidates.retain(|it| fitting.contains(it));
@@ -287,6 +291,9 @@ impl Matcher<'_, '_, '_> {
         if ends_its_block && let Some(jump) = last_of_block {
             return vec![jump];
         }
+        if let Some(first) = self.jump_of_the_first_arm(*position) {
+            return self.origins[first].clone();
+        }
         let arm = match mnemonic {
             "s_cbranch_execz" => Some(position + 1),
             "s_cbranch_execnz" => self.code.successors[*position].iter().copied().find(|&target| target > position + 1),
@@ -299,9 +306,14 @@ impl Matcher<'_, '_, '_> {
         if conditional.form == Form::Select && site.is_none() {
             candidates.retain(|&it| choices[it].conditional.form != Form::Branch && !self.is_present[it]);
         } else if site.is_none() {
-            let may_be_a_select = self.code.is_short(*position);
-            candidates
-                .retain(|&it| choices[it].conditional.form == Form::Branch || may_be_a_select && !self.is_present[it]);
+            let is_short = self.code.is_short(*position);
+            let number = compared_number(conditional);
+            let may_be_its_select = |select: &Choice<'_>| {
+                is_short || Some(&select.block) == block && number.is_some_and(|number| select.compares_with(number))
+            };
+            candidates.retain(|&it| {
+                choices[it].conditional.form == Form::Branch || may_be_its_select(&choices[it]) && !self.is_present[it]
+            });
         }
         if candidates.is_empty() && place.is_some() {
             candidates = (0..choices.len()).filter(fits).collect();
@@ -313,6 +325,18 @@ impl Matcher<'_, '_, '_> {
         prefer(&mut candidates, |it| !self.is_present[it]);
         prefer(&mut candidates, |it| choices[it].conditional.form == conditional.form);
         candidates
+    }
+
+    /// For a GPU's jump over a second arm: the one over the first, which leads to where the lanes are swapped.
+    fn jump_of_the_first_arm(&self, position: usize) -> Option<usize> {
+        let code = self.code.instructions;
+        let block = code[..position].iter().rposition(|it| it.block != code[position].block).map_or(0, |at| at + 1);
+        let swaps_lanes = code[block..position].iter().any(|it| turns_to_the_other_lanes(it.mnemonic()));
+        if !tests_exec(code[position].text) || !swaps_lanes {
+            return None;
+        }
+        let mut jumps = self.predecessors[block].iter().filter(|&&before| tests_exec(code[before].text));
+        jumps.find_map(|before| self.jump_at.get(before).copied()).filter(|&first| !self.origins[first].is_empty())
     }
 
     /// A GPU skips each arm with a jump of its own. These are the jumps of the IR that lead to the arm at a position.

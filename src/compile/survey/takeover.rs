@@ -49,6 +49,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, true));
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, false));
     takeover.settle(Takeover::switches_with_its_case);
+    takeover.settle(Takeover::jumps_that_imply_it);
     takeover.settle(Takeover::same_test_elsewhere);
     takeover.settle(Takeover::users_of_its_variable);
     takeover.settle(Takeover::setters_of_its_value);
@@ -199,31 +200,55 @@ impl<'a> Takeover<'_, '_, 'a> {
         let written = &frames.branch(test).written;
         let (code, _) = split_metadata(choice.conditional.instruction);
         if code.starts_with("switch ") {
-            let constant = written.feeders.last().and_then(|compare| equated_constant(compare));
-            let is_a_case = written.kind == Kind::Switch || constant.is_some_and(|it| has_case(code, it));
-            return if is_a_case { Some(Sharing::Case) } else { None };
+            let constants = self.constants_of(test);
+            let is_a_case = written.kind == Kind::Switch || constants.iter().any(|&it| has_case(code, it));
+            let adds_a_case = constants.iter().any(|&constant| !self.has_a_test_for(choice, constant));
+            return if is_a_case && adds_a_case { Some(Sharing::Case) } else { None };
         }
         let tests_the_same = |other: Instance| frames.branch(other).written.tested_value == written.tested_value;
         let is_a_range = choice.has_joined_compare() && choice.deciders.iter().any(|it| tests_the_same(it.instance));
         if is_a_range || choice.unaccounted_parts() > 0 { Some(Sharing::Merged) } else { None }
     }
 
+    /// The cases of a switch, or the one that a test for equality could be.
+    fn constants_of(&self, test: Instance) -> Vec<i64> {
+        let written = &self.function.frames.branch(test).written;
+        if written.kind != Kind::Switch {
+            return written.feeders.last().and_then(|compare| equated_constant(compare)).into_iter().collect();
+        }
+        let cases = written.instruction.lines().skip(1);
+        cases.filter_map(|case| case.split(',').next()?.rsplit(' ').next()?.parse().ok()).collect()
+    }
+
+    fn has_a_test_for(&self, switch: &Choice<'_>, constant: i64) -> bool {
+        switch.deciders.iter().any(|decider| self.constants_of(decider.instance).contains(&constant))
+    }
+
     /// A switch that stands round a test may have a case which none of its known tests gave it.
     fn switches_with_its_case(&self, test: Instance) -> Shares {
-        let frames = &self.function.frames;
-        let constant_of = |test: Instance| equated_constant(frames.branch(test).written.feeders.last()?);
-        let Some(constant) = constant_of(test) else { return Vec::new() };
-        let gave_it = |other: Instance| {
-            constant_of(other) == Some(constant) || has_case(frames.branch(other).written.instruction, constant)
-        };
+        let [constant] = self.constants_of(test)[..] else { return Vec::new() };
         let is_its_switch = |choice: &Choice<'_>| {
-            let deciders = || choice.deciders.iter().map(|decider| decider.instance);
             has_case(choice.conditional.instruction, constant)
-                && !deciders().any(gave_it)
-                && deciders().any(|other| self.stands_round(other, test))
+                && !self.has_a_test_for(choice, constant)
+                && choice.deciders.iter().any(|decider| self.stands_round(decider.instance, test))
         };
         let switches = self.function.choices.iter().enumerate().filter(|(_, choice)| is_its_switch(choice));
         switches.map(|(at, _)| (at, Sharing::Case)).collect()
+    }
+
+    /// Of `n != 0 && n > 0`, a jump is left that has the location of the one and the compare of the other.
+    fn jumps_that_imply_it(&self, test: Instance) -> Shares {
+        let (function, frames) = (&*self.function, &self.function.frames);
+        let implies_it = |choice: &Choice<'a>| {
+            let has_its_place = choice.site.and_then(|site| frames.instance_at(site)) == Some(test);
+            let tests_its_value =
+                |compare: &&'a str| as_written(frames, test).meets(&in_optimised_ir(function, compare));
+            choice.conditional.form == Form::Branch
+                && has_its_place
+                && choice.conditional.compares.iter().any(tests_its_value)
+        };
+        let jumps = function.choices.iter().enumerate().filter(|(_, choice)| implies_it(choice));
+        jumps.map(|(at, _)| (at, Sharing::Merged)).collect()
     }
 
     /// With `is_of_its_call`, only jumps that come from the call whose result it tests.

@@ -8,7 +8,7 @@ rust_loops.rs:8:20: a conditional jump (je .LBB0_10) in fill
                             line.
   It is also a conditional jump (ja .LBB0_3) in fill
     It belongs to a test of the vectoriser's, which only carries this line.  [from the code before and after]
-  It is also a select and no jump (cmovbq %rcx, %rax) in fill, 3 times
+  It is also a select and no jump (cmovneq %r9, %r10) in fill
     It belongs to a test of the vectoriser's, which only carries this line.  [from the code before and after]
 
 Compiled by rustc 1.95.0 -O --edition=2021 --crate-type=lib

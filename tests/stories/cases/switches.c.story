@@ -38,7 +38,6 @@ switches.c:36:3: a conditional jump (jne .LBB3_2) in turn
   36 | switch (key) {
      |         ^^^
   Decided by x86-isel: lowered the switch to compares and jumps.  [from the code before and after]
-  Its cases run code of their own, so no table of values can stand for it.  [from the compiled code]
   It falls through to line 38, and jumps to line 40.  [from the compiled code]
     x86-isel  jump    Lowered the switch to compares and jumps.
 

@@ -21,3 +21,11 @@ void masked_after_a_test_of_31(unsigned level, unsigned bit, unsigned step) {
   unsigned mask = -(bit & 1);
   act((total & mask) | (step & ~mask));
 }
+unsigned added_to_a_minimum(unsigned step, unsigned pick, unsigned most, unsigned more, unsigned wakes) {
+  unsigned total = pick > 187 ? step * 3 + 1 : 0;
+  if (most > 134) most = 134;
+  total += most;
+  if (more > 64) total += 7;
+  if (wakes > 48) act(step);
+  return total;
+}

@@ -29,4 +29,16 @@ thumb_selects.c:20:13: jump    in masked_after_a_test_of_31
 thumb_selects.c:22:22: jump    in masked_after_a_test_of_31, added by the compiler (2 copies: 2 jump)
   22 | act((total & mask) | (step & ~mask));
      |     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+thumb_selects.c:25:25: jump    in added_to_a_minimum (2 copies: 2 jump)
+  25 | unsigned total = pick > 187 ? step * 3 + 1 : 0;
+     |                  ^^^^^^^^^^
+thumb_selects.c:26:12: jump    in added_to_a_minimum (2 copies: 2 jump)
+  26 | if (most > 134) most = 134;
+     |     ^^^^^^^^^^
+thumb_selects.c:28:12: jump    in added_to_a_minimum (2 copies: 2 jump)
+  28 | if (more > 64) total += 7;
+     |     ^^^^^^^^^
+thumb_selects.c:29:13: jump    in added_to_a_minimum
+  29 | if (wakes > 48) act(step);
+     |     ^^^^^^^^^^
 
