@@ -47,7 +47,7 @@ pub use final_listing::{Divergence, FinalListing, FinalRow};
 pub use form_change::{FormChange, Snapshot, form_changes, with_more_jumps};
 pub use graft::{exported, fits, graft, slice_with_copies, with_copies_of_callees, with_silent_lines};
 pub use heat::{Heat, JumpCounts};
-pub use known_passes::{can_trace, pass_filter, prints_locations, trace_options};
+pub use known_passes::{can_trace, prints_locations, trace_options};
 pub use lines_for_ir::with_own_lines;
 pub use prebuilt::{Frame, Prebuilt};
 pub use reasons::Optimised;

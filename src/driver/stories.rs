@@ -11,7 +11,7 @@ use crate::compile::reasons::{HintEffect, Reason, without_hint};
 use crate::compile::remedy::{AssemblyStats, FlipSuggestion};
 use crate::compile::{
     CallPath, Compiled, ModelVerdict, StableNodeIds, Story, StoryInputs, Survey, Tagged, Trace, can_trace,
-    functions_to_trace, pass_filter, prints_locations, trace_options,
+    functions_to_trace, prints_locations, trace_options,
 };
 use crate::engine::{Choices, DecisionResult, Scope};
 use crate::model::{BranchId, Candidate, Decision, Form, Pass, Symbol};
@@ -112,8 +112,9 @@ impl Compilation {
             let Some(part) = part_for(&self.followed.front_ir, functions.iter().map(Symbol::as_str)) else {
                 return Ok(Trace { functions: functions.clone(), ..Trace::default() });
             };
-            let mut options = trace_options(&part, &self.followed.optimised_ir, &functions, self.release());
-            options.extend(self.pipeline(cancel)?.map(|pipeline| pass_filter(&pipeline.optimiser, &pipeline.back_end)));
+            let pipeline = self.pipeline(cancel)?;
+            let pipeline = pipeline.as_ref().map(|pipeline| [pipeline.optimiser.as_str(), &pipeline.back_end]);
+            let options = trace_options(&part, &self.followed.optimised_ir, &functions, self.release(), pipeline);
             let keeps_calls = prints_locations(self.release());
             let node_ids = has_node_ids.then(|| StableNodeIds::new(&part, &places, &functions, keeps_calls));
             let goal = if self.compiler.adapter.leaves_code_to_the_link() { Goal::OptimisedIr } else { Goal::Assembly };

@@ -87,19 +87,25 @@ fn without_numbers(ir: &str) -> String {
     if module.items.iter().any(|item| is_a_number(item.name)) {
         return ir.into();
     }
-    let has_named_blocks = |function: &&Item<'_>| {
-        let mut labels = function.body().lines().filter(|line| !line.is_empty() && !line.starts_with(' '));
-        !function.body().starts_with(' ') && labels.all(|label| !label.starts_with(|c: char| c.is_ascii_digit()))
-    };
+    // A first block with no label has a number that only its users show.
+    let has_a_first_label = |function: &&Item<'_>| !function.body().starts_with(' ');
     let named = |name: &str| match name {
         _ if is_a_number(name) => Some(format!("%branchwise.{}", &name[1..])),
         // No group is defined here.
         _ if name.starts_with('#') => Some(String::new()),
         _ => None,
     };
-    let rename =
-        |function: &Item<'_>| Edit::replace(Span::of(ir, function.text), rename_references(function.text, named));
-    apply_edits(ir, Span::new(0, ir.len()), module.functions().filter(has_named_blocks).map(rename).collect())
+    let rename = |function: &Item<'_>| {
+        let mut renamed = String::new();
+        for line in rename_references(function.text, named).split_inclusive('\n') {
+            if line.starts_with(|c: char| c.is_ascii_digit()) {
+                renamed += "branchwise.";
+            }
+            renamed += line;
+        }
+        Edit::replace(Span::of(ir, function.text), renamed)
+    };
+    apply_edits(ir, Span::new(0, ir.len()), module.functions().filter(has_a_first_label).map(rename).collect())
 }
 
 /// Each stage numbers its attribute groups and metadata in its own way, so `line` gets the one and loses the other.
@@ -136,4 +142,17 @@ fn without_metadata(module: &Outline<'_>, function: &Item<'_>, name: &str) -> St
         copied = span.end;
     }
     text + "\n}\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_and_blocks_get_names_and_calls_lose_their_groups() {
+        let ir = "define i32 @f() {\nentry:\n  %0 = call i32 @g() #3\n  br label %1\n1:\n  ret i32 %0\n}\n";
+        let named = "define i32 @f() {\nentry:\n  %branchwise.0 = call i32 @g() \n  br label %branchwise.1\n\
+                     branchwise.1:\n  ret i32 %branchwise.0\n}\n";
+        assert_eq!(without_numbers(ir), named);
+    }
 }

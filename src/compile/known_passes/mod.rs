@@ -12,4 +12,4 @@ pub use remark::Remark;
 #[cfg(test)]
 pub use table::KNOWN_PASSES;
 pub use table::{NO_TAIL_DUPLICATION, back_end_switches, command_line_name, known_pass, switches_together};
-pub use trace_options::{can_trace, pass_filter, prints_locations, trace_options};
+pub use trace_options::{can_trace, prints_locations, trace_options};

@@ -23,6 +23,10 @@ const IRRELEVANT_PASSES: &str = "attr annotation alignment assum coro-e dse floa
 /// to have it print the function.
 const MANY_JUMPS: usize = 500;
 
+/// These run on every loop, and so make half of all the printing. The first is named anyway if it deletes a loop. The others
+/// seldom touch a branch, and a change of theirs still shows, as that of a pass with no name.
+const UNWATCHED_IN_A_HUGE_FUNCTION: [&str; 4] = ["loop-deletion", "licm", "loop-idiom", "loop-instsimplify"];
+
 const FIRST_THAT_PRINTS_A_LOOPS_FUNCTION: Release = 20;
 
 pub fn prints_locations(release: Release) -> bool {
@@ -37,8 +41,15 @@ fn names_of(is_wanted: impl Fn(&KnownPass) -> bool) -> Vec<&'static str> {
     KNOWN_PASSES.iter().filter(|pass| is_wanted(pass)).flat_map(|pass| pass.names).copied().collect()
 }
 
-/// For compiling `ir`, which is a part of what became `optimised_ir`.
-pub fn trace_options(ir: &str, optimised_ir: &str, functions: &BTreeSet<Symbol>, release: Release) -> Vec<String> {
+/// For compiling `ir`, which is a part of what became `optimised_ir`. `pipeline` is what `-print-pipeline-passes` and
+/// `-debug-pass=Arguments` print, where the compiler can.
+pub fn trace_options(
+    ir: &str,
+    optimised_ir: &str,
+    functions: &BTreeSet<Symbol>,
+    release: Release,
+    pipeline: Option<[&str; 2]>,
+) -> Vec<String> {
     let names: Vec<_> = functions.iter().map(Symbol::as_str).collect();
     let optimised = Outline::new(optimised_ir);
     let holds = |word: &&str| names.iter().filter_map(|name| optimised.function(name)).any(|it| it.text.contains(word));
@@ -61,7 +72,8 @@ pub fn trace_options(ir: &str, optimised_ir: &str, functions: &BTreeSet<Symbol>,
     let jumps = |body: &str| instructions(body).filter(|instruction| instruction.starts_with("br ")).count();
     let has_huge_function =
         names.iter().filter_map(|name| module.function(name)).any(|function| jumps(function.body()) > MANY_JUMPS);
-    if has_huge_function && release >= FIRST_THAT_PRINTS_A_LOOPS_FUNCTION {
+    let prints_a_loops_function = has_huge_function && release >= FIRST_THAT_PRINTS_A_LOOPS_FUNCTION;
+    if prints_a_loops_function {
         // It then names each pass that deletes a loop, and need not print the function after those that do not.
         options.extend(["-print-loop-func-scope", "-print-changed"].map(String::from));
         options.push(format!("-print-after={in_back_end},{INLINER_IS_DONE}"));
@@ -69,17 +81,19 @@ pub fn trace_options(ir: &str, optimised_ir: &str, functions: &BTreeSet<Symbol>,
         options.push("-print-changed=quiet".into());
         options.push(format!("-print-after={in_back_end},{deleting_loops},{INLINER_IS_DONE}"));
     }
+    let unwatched = if prints_a_loops_function { &UNWATCHED_IN_A_HUGE_FUNCTION[..] } else { &[] };
+    options.extend(pipeline.map(|pipeline| pass_filter(pipeline, unwatched)));
     options
 }
 
-/// Limits the log to the passes that may matter. The arguments are what `-print-pipeline-passes` and
-/// `-debug-pass=Arguments` print.
-pub fn pass_filter(optimiser: &str, back_end: &str) -> String {
+/// Limits the log to the passes that may matter.
+fn pass_filter([optimiser, back_end]: [&str; 2], unwatched: &[&str]) -> String {
     let in_optimiser = optimiser.split([',', '(', ')']).filter_map(|pass| pass.split('<').next());
     let in_back_end = back_end.split_whitespace().filter_map(|word| word.strip_prefix('-'));
     // Loop passes bring it with them.
     let mut passes = BTreeSet::from(["loop-simplify"]);
     passes.extend(in_optimiser.chain(in_back_end).map(str::trim));
     passes.retain(|pass| !pass.is_empty() && !IRRELEVANT_PASSES.split_whitespace().any(|word| pass.contains(word)));
+    passes.retain(|pass| !unwatched.contains(pass));
     format!("-filter-passes={}", Vec::from_iter(passes).join(","))
 }
