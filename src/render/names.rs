@@ -3,13 +3,25 @@
 use crate::text::{demangle, shorten};
 
 const NAME_COLUMNS: usize = 48;
+const LONGEST_NAME: usize = 160;
 
+/// For text that can go on in another row. A function's own name stays whole.
 pub fn short_name(symbol: &str) -> String {
-    name_within(symbol, NAME_COLUMNS)
+    shorten(&abridged(symbol, NAME_COLUMNS), LONGEST_NAME).into_owned()
+}
+
+/// For one row. A name that is still too long loses its middle, since names mostly differ at their ends.
+pub fn name_within(symbol: &str, columns: usize) -> String {
+    let name: Vec<_> = abridged(symbol, columns).chars().collect();
+    if name.len() <= columns {
+        return name.into_iter().collect();
+    }
+    let half = columns.saturating_sub(1) / 2;
+    name[..half].iter().chain(&['…']).chain(&name[name.len() - half..]).collect()
 }
 
 /// A long name loses its templates' arguments, then its parameters, and then its first modules.
-pub fn name_within(symbol: &str, columns: usize) -> String {
+fn abridged(symbol: &str, columns: usize) -> String {
     let mut name = demangle(symbol).into_owned();
     // Rust names a method of a trait `<Type as Trait>::method`.
     if let Some((implementor, rest)) = name.strip_prefix('<').and_then(|name| name.split_once(" as "))
@@ -35,7 +47,7 @@ pub fn name_within(symbol: &str, columns: usize) -> String {
     {
         name = rest.into();
     }
-    shorten(&name, columns).into_owned()
+    name
 }
 
 /// With `…` for whatever stands in the brackets.
@@ -89,6 +101,7 @@ mod tests {
         assert_eq!(short_name(sort), "void std::__introsort_loop<…>(…)");
         let less = "bool std::operator< <std::pair<int const, V>, std::allocator<V> >(std::map<int, V> const&)";
         assert_eq!(short_name(less), "bool std::operator< <…>(std::map<…> const&)");
+        assert_eq!(name_within("decode_one_row_of_pixels", 11), "decod…ixels");
         let fold = "_ZN91_$LT$core..slice..iter..Iter$LT$T$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h0123456789abcdefE";
         assert_eq!(short_name(fold), "core::slice::iter::Iter<T>::fold");
         assert_eq!(name_within(fold, 20), "Iter<…>::fold");

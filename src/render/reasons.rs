@@ -255,7 +255,9 @@ fn blocker_text(blocker: &Blocker, quote: Option<&str>, is_in_same_file: bool) -
         Obstacle::Load => {
             guards(named("a load"), "A select would load always, and LLVM has not proved that to be safe")
         }
-        Obstacle::Division => guards(named("a division"), "A select would divide always, perhaps by zero"),
+        Obstacle::Division => {
+            guards(named("a division"), "A select would divide always, and LLVM has not proved that it cannot trap")
+        }
         Obstacle::Store => {
             guards(named("a store"), "A select would store always, and LLVM has not proved that to be harmless")
         }

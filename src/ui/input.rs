@@ -5,7 +5,7 @@ use ratatui::layout::Position;
 
 use super::app::App;
 use super::keys::Command;
-use super::state::{Confirm, Overlay, Pane, Purpose, Target};
+use super::state::{Confirm, FirstBranch, Overlay, Pane, Purpose, Target};
 use super::{Effect, LIBRARY};
 use crate::session::Action;
 
@@ -34,7 +34,7 @@ impl App {
     }
 
     fn key(&mut self, key: KeyEvent) {
-        self.workspace.source_cursor.is_tentative = false;
+        self.workspace.source_cursor.first_branch = FirstBranch::Settled;
         self.message = None;
         if self.keys.command(key, false) == Some(Command::Suspend) && key.modifiers == KeyModifiers::CONTROL {
             return self.run(Command::Suspend);
@@ -114,7 +114,7 @@ impl App {
 
     fn mouse(&mut self, mouse: MouseEvent) {
         if mouse.kind != MouseEventKind::Moved {
-            self.workspace.source_cursor.is_tentative = false;
+            self.workspace.source_cursor.first_branch = FirstBranch::Settled;
         }
         let place = Position::new(mouse.column, mouse.row);
         let mut under = self.targets.iter().rev().filter(|(area, _)| area.contains(place)).copied();

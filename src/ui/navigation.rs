@@ -3,7 +3,7 @@
 use super::Effect;
 use super::app::App;
 use super::keys::Command;
-use super::state::{Overlay, Pane};
+use super::state::{FirstBranch, Overlay, Pane};
 use crate::compile::{BranchSelector, FinalListing, LineEdit, RevisionKey};
 use crate::model::{Form, Location};
 use crate::render::advice_view::AdviceView;
@@ -255,7 +255,7 @@ impl App {
     }
 
     fn opening(&self) -> Option<Opening> {
-        if !self.workspace.source_cursor.is_tentative {
+        if self.workspace.source_cursor.first_branch != FirstBranch::Tentative {
             return None;
         }
         Opening::of(self.session().compiled())
@@ -263,7 +263,7 @@ impl App {
 
     fn settle_on_a_walk(&mut self) {
         let Some(Opening::Found(branch)) = self.opening() else { return };
-        self.workspace.source_cursor.is_tentative = false;
+        self.workspace.source_cursor.first_branch = FirstBranch::Settled;
         if self.session().branch_position() != Some(branch) {
             self.pick(branch);
         }
@@ -291,7 +291,9 @@ impl App {
         let Some(branch) = named.or_else(|| opening_candidates(branch_table).first().copied()) else { return };
         let pick = Action::Pick(branch_table.selector_of(branch, main));
         self.perform(pick);
-        self.workspace.source_cursor.is_tentative = named.is_none() && moved_to.is_none();
+        if named.is_none() && self.workspace.source_cursor.first_branch == FirstBranch::NotChosen {
+            self.workspace.source_cursor.first_branch = FirstBranch::Tentative;
+        }
         self.workspace.source_cursor.line = moved_to;
         if let (Some(selector), None, None) = (asked, exact, looked_at) {
             self.mention(format!("Line {} has no branch, so the nearest is open", selector.line));

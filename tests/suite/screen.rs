@@ -231,6 +231,13 @@ fn both_are_marked(terminal: &mut Terminal) -> bool {
     terminal.screen().contents().lines().any(|line| line.contains("14 jump   y > knee") && line.contains("div⇄"))
 }
 
+#[test]
+#[ignore = "needs LLVM"]
+fn a_long_line_is_whole_in_a_small_window() {
+    let text = format!("int f(int a, int b) {{\n  return a > b ? a * 3 : b; /* {}END */\n}}\n", "and on ".repeat(14));
+    open(&Sandbox::with("a.c", text), "a.c").sees("2 select").sees("END */");
+}
+
 /// The call makes the first a jump that no model can change, and it is the one in the deepest loop.
 #[test]
 #[ignore = "needs LLVM"]

@@ -56,7 +56,8 @@ impl Context<'_, '_> {
         // A constant may be spelt with or without its sign.
         let spare = 128 - bits.clamp(1, 128);
         match divisor.integer().map(|value| value << spare >> spare) {
-            None | Some(0) => Some("may divide by zero"),
+            None => Some("has a divisor that is no constant"),
+            Some(0) => Some("divides by zero"),
             // Up to 11 the test for -1 was made in 64 bits, and so missed narrower types.
             Some(-1) if self.graph.word(id).starts_with('s') && (self.release >= 12 || bits >= 64) => {
                 let may_overflow = dividend.integer().is_none_or(is_least);

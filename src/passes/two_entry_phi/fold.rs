@@ -139,7 +139,10 @@ impl Site for Fold {
                     format!("{} {hazard}, so it cannot move above the branch", context.cite(id))
                 }),
                 None => trace.decline(id, "", &causes::LEFT_OVER, || {
-                    format!("No PHI needs {}, and LLVM folds only arms that it can empty", context.cite(id))
+                    format!(
+                        "LLVM does not come to {} from a PHI, and folds only arms that it can empty",
+                        context.cite(id)
+                    )
                 }),
             }
         }

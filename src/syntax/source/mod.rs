@@ -19,7 +19,8 @@ pub use tokens::Token;
 const QUOTE_COLUMNS: usize = 72;
 
 /// These name a place in memory, or call one, and start with their operand.
-const ACCESSES: [&str; 6] = [
+const ACCESSES: [&str; 7] = [
+    "scoped_identifier",
     "subscript_expression",
     "index_expression",
     "field_expression",

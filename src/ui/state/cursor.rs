@@ -14,8 +14,18 @@ pub struct SourceCursor {
     pub way_back: Vec<Location>,
     /// What to open once the file is compiled.
     pub opening: Option<BranchSelector>,
-    /// The open branch is only the screen's first guess, and the user has not touched a key since.
-    pub is_tentative: bool,
+    pub first_branch: FirstBranch,
+}
+
+/// How far the screen is in choosing a branch for the user.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum FirstBranch {
+    #[default]
+    NotChosen,
+    /// It may yet move to one that has a walk.
+    Tentative,
+    /// It has chosen, or the user has touched a key.
+    Settled,
 }
 
 impl SourceCursor {

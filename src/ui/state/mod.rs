@@ -16,7 +16,7 @@ mod workspace;
 
 pub use chart::Chart;
 pub use controls::{Control, controls, tabs};
-pub use cursor::SourceCursor;
+pub use cursor::{FirstBranch, SourceCursor};
 pub use editor::{Editor, Subject};
 pub use mask::Mask;
 pub use overlay::{Confirm, Overlay};

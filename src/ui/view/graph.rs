@@ -26,7 +26,6 @@ impl Canvas<'_> {
             return self.lacking_findings(inner, "Trying the rewrite…");
         };
         let [inner, legend] = Layout::vertical([Fill(1), Length(u16::from(inner.height > 3))]).areas(inner);
-        self.put(legend, self.dim(&format!(" {caption}")));
         let (before, look) = (&*focus.scene.before, self.look);
         let marked = &focus.scene.marked[..focus.scene.marked.len().min(MOST_MARKED)];
         let shown = graph::neighbourhood(before, marked);
@@ -55,6 +54,11 @@ impl Canvas<'_> {
             halves.filter(|(one, other)| one.iter().chain(other.iter().flatten()).all(|row| row.len() <= half));
         let is_side_by_side = halves.is_some();
         let (drawn, drawn_after) = halves.unwrap_or_else(|| draw_both(inner.width.into()));
+        let is_stacked = drawn_after.is_some() && !is_side_by_side;
+        self.put(legend, self.dim(&format!(" {caption}")));
+        if is_stacked {
+            self.caption(legend, self.dim("the rewrite is below"), caption.chars().count() + 1);
+        }
         let [headings, inner] = Layout::vertical([Length(is_side_by_side.into()), Fill(1)]).areas(inner);
         let [left, rule, right] = Layout::horizontal([Fill(1), Length(1), Fill(1)]).areas(inner);
         let first_marked = drawn.iter().position(|row| row.iter().any(|cell| cell.1 == Ink::Marked)).unwrap_or(0);
@@ -67,7 +71,7 @@ impl Canvas<'_> {
         if let Some(drawn_after) = drawn_after {
             second = in_spans(drawn_after);
             if !is_side_by_side {
-                first.extend([Vec::new(), heading(" after the rewrite")]);
+                first.extend([Vec::new(), heading(" after the rewrite ↓")]);
                 first.append(&mut second);
             }
         }

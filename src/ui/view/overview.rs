@@ -6,7 +6,7 @@ use ratatui::layout::{Layout, Rect};
 use super::canvas::{Canvas, Spans, blanks, centred, row, spread_whole, verdict_mark, width_of};
 use super::decisions::outcome;
 use crate::model::Decision;
-use crate::render::names::{file_name, name_within};
+use crate::render::names::{file_name, short_name};
 use crate::session::{ByCause, Group, View};
 use crate::text::shorten;
 use crate::ui::state::Target;
@@ -44,6 +44,7 @@ impl Canvas<'_> {
         for (index, (group, mut spans)) in groups.iter().zip(rows).enumerate().skip(top).take(heads.height.into()) {
             if !has_room_for_meanings {
                 spans.pop();
+                spans.push(look.span(Role::Dim, group.pass.name));
             }
             self.put(row(heads, index - top), spans);
             self.targets.push((row(heads, index - top), Target::Entry(order[group.places.start])));
@@ -71,7 +72,7 @@ impl Canvas<'_> {
             (Some(excess), None) => format!("over by {excess}"),
             _ => words.into(),
         };
-        let function = name_within(session.document().function_name(result.function), columns / 2);
+        let function = short_name(session.document().function_name(result.function));
         let left = vec![
             look.bold(Role::Accent, if at == session.cursor() { "▸" } else { " " }),
             look.bold(role, format!("{mark} ")),

@@ -7,7 +7,7 @@ use ratatui::style::{Modifier, Style};
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthChar;
 
-use super::canvas::{Canvas, CodeRow, Spans, blanks, folded, form_role, row, width_of};
+use super::canvas::{Canvas, CodeRow, Spans, blanks, fit, folded, form_role, row, width_of};
 use crate::compile::BranchSummary;
 use crate::model::Location;
 use crate::render::heat::percent;
@@ -161,13 +161,15 @@ impl<'f> Canvas<'f> {
         let digits = count.to_string().len();
         let columns = usize::from(inner.width).saturating_sub(self.share_columns() + digits + 10);
         let page = Page::new(self, file, lines.clone(), columns);
-        let most_rows = usize::from(inner.height / 2).max(1);
+        let most_columns = columns * usize::from(inner.height);
         // A long line goes on in further rows, unless the user moves along it.
         let is_folded = page.editor.is_none() && page.shift == 0;
         let rows_of = |number: u32| {
             let margin = self.margin(&cursor, number, linked, digits);
             let indent = width_of(&margin);
-            let code = self.source_line(&page, number, if is_folded { columns * most_rows } else { columns });
+            let room = if is_folded { most_columns } else { columns };
+            let code = self.source_line(&page, number, room);
+            let code = if is_folded { fit(code, room) } else { code };
             let spans = [margin, code].concat();
             let code = if is_folded { folded(spans, inner.width.into(), &blanks(indent + 4)) } else { vec![spans] };
             LineRows { number, code, errors: self.errors_at(&cursor.path, number, indent, inner.width) }
@@ -302,6 +304,9 @@ impl<'f> Canvas<'f> {
             if column - first > columns {
                 break;
             }
+        }
+        if runs.is_empty() && !line.trim().is_empty() {
+            return self.dim("…");
         }
         runs.into_iter().map(|(style, text)| Span::styled(printable(&text).into_owned(), style)).collect()
     }

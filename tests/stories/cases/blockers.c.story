@@ -42,10 +42,10 @@ $ explain --at 26 --no-remedies -- -O2 --target=x86_64-linux-gnu
 blockers.c:26:10: a conditional jump (je .LBB2_2) in share
   26 | return wanted ? total / parts : total;
      |        ^^^^^^
-  It decides whether a division in `total / parts` at line 26 runs. A select would divide always, perhaps by zero.  [a
-  blocker in the code]
-    simplifycfg  jump    Weighed it and kept the jump. %div (sdiv) at line 26 may divide by zero, so it cannot move
-                         above the branch.  [two-entry-phi:share:entry@8]
+  It decides whether a division in `total / parts` at line 26 runs. A select would divide always, and LLVM has not
+  proved that it cannot trap.  [a blocker in the code]
+    simplifycfg  jump    Weighed it and kept the jump. %div (sdiv) at line 26 has a divisor that is no constant, so it
+                         cannot move above the branch.  [two-entry-phi:share:entry@8]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 

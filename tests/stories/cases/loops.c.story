@@ -1,7 +1,7 @@
 $ explain --at 65 --no-remedies --format json -- -O2 --target=riscv64-linux-gnu
 {"schema":1,"files":[
 {"path":"loops.c","target":"riscv64","notes":[],"unchecked":[],"branches":[
-{"id":"loops.c:65:16","path":"loops.c","line":65,"column":16,"function":"twice","added":false,"copies":[{"symbol":"twice","form":"branch","instruction":"blt a2, a1, .LBB9_2","jumps":[{"at":10,"instruction":"blt a2, a1, .LBB9_2","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, perhaps by zero. Copied the jump. The loop was unrolled or peeled","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump. The loop was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 may divide by zero, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]},{"symbol":"twice","form":"branch","instruction":"blt a0, a1, .LBB9_4","jumps":[{"at":15,"instruction":"blt a0, a1, .LBB9_4","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, perhaps by zero. Copied the jump. The loop was unrolled or peeled. It falls through to line 66, and jumps to line 67","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump. The loop was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 may divide by zero, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]}],"remedies":[],"tried":[]}]}]}
+{"id":"loops.c:65:16","path":"loops.c","line":65,"column":16,"function":"twice","added":false,"copies":[{"symbol":"twice","form":"branch","instruction":"blt a2, a1, .LBB9_2","jumps":[{"at":10,"instruction":"blt a2, a1, .LBB9_2","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, and LLVM has not proved that it cannot trap. Copied the jump. The loop was unrolled or peeled","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump. The loop was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 has a divisor that is no constant, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]},{"symbol":"twice","form":"branch","instruction":"blt a0, a1, .LBB9_4","jumps":[{"at":15,"instruction":"blt a0, a1, .LBB9_4","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, and LLVM has not proved that it cannot trap. Copied the jump. The loop was unrolled or peeled. It falls through to line 66, and jumps to line 67","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump. The loop was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 has a divisor that is no constant, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]}],"remedies":[],"tried":[]}]}]}
 
 $ explain --at 17 --no-remedies -- -O2 --target=x86_64-linux-gnu
 loops.c:17:21: a conditional jump (je .LBB0_21) in keep_large, 2 times
@@ -176,12 +176,12 @@ $ explain --at 65 --no-remedies -- -O2 --target=riscv64-linux-gnu
 loops.c:65:16: a conditional jump (blt a2, a1, .LBB9_2) in twice, 2 times
   65 | if (poll() > 3)
      |     ^^^^^^^^^^
-  It decides whether a division in `level / parts` at line 66 runs. A select would divide always, perhaps by zero.  [a
-  blocker in the code]
+  It decides whether a division in `level / parts` at line 66 runs. A select would divide always, and LLVM has not
+  proved that it cannot trap.  [a blocker in the code]
   Besides, loop-unroll-full copied the jump. The loop was unrolled or peeled.  [from the code before and after]
     loop-unroll-full  jump    Copied the jump.
-    simplifycfg       jump    Weighed it and kept the jump. %div.1 (sdiv) at line 66 may divide by zero, so it cannot
-                              move above the branch.  [two-entry-phi:twice:entry@8]
+    simplifycfg       jump    Weighed it and kept the jump. %div.1 (sdiv) at line 66 has a divisor that is no constant,
+                              so it cannot move above the branch.  [two-entry-phi:twice:entry@8]
 
 Compiled by clang 22.1.8 -O2 --target=riscv64-linux-gnu
 
