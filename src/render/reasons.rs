@@ -126,6 +126,7 @@ pub fn action_text(action: &Action) -> String {
         Action::VectorisedAroundCheck => {
             "Vectorised the turns in which it cannot fail. The tests that count those turns carry its line"
         }
+        Action::LoweredToJumps => "Lowered it to more jumps",
         Action::CopiedJump => "Copied the jump",
         Action::AddedSelect => "Made a select of its test, beside the jump",
         Action::CopiedSelect => "Copied the select",

@@ -45,8 +45,7 @@ impl Changes<'_> {
             },
             _ if after.switches > before.switches && !has_more_jumps => Action::MadeSwitch,
             _ if self.only_reuses_location(event) => Action::VectorisedAroundCheck,
-            // The survey knows better whose jumps those are, and whether a condition was split.
-            _ if has_more_jumps && event.is_by(Trait::SelectsInstructions) => return None,
+            _ if has_more_jumps && event.is_by(Trait::SelectsInstructions) => Action::LoweredToJumps,
             _ if has_more_jumps && event.is_by(Trait::CopiesNoJump) => return None,
             _ if has_more_jumps => Action::CopiedJump,
             _ if before.selects == 0 && after.selects > 0 => Action::AddedSelect,

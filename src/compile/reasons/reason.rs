@@ -90,6 +90,7 @@ pub enum Action {
     SwitchToCompares,
     MadeSwitch,
     VectorisedAroundCheck,
+    LoweredToJumps,
     CopiedJump,
     AddedSelect,
     CopiedSelect,

@@ -274,7 +274,9 @@ impl<'a> StoryBuilder<'a> {
             Action::OneSelectToJump => !is_a_jump || was_a_jump_in_ir && event.is_in_machine_code,
             Action::AddedSelect if event.is_in_machine_code && self.copy.was_a_select => true,
             Action::AddedSelect | Action::CopiedSelect => is_a_jump && was_a_jump_in_ir && event.before.jumps > 0,
-            Action::CopiedJump if event.is_in_machine_code => self.jumps_of_its_origin().len() < 2,
+            Action::CopiedJump | Action::LoweredToJumps if event.is_in_machine_code => {
+                self.jumps_of_its_origin().len() < 2
+            }
             // What is done to a loop's turns leaves the jump before it alone.
             Action::CopiedJump => {
                 let motive = self.changes().motive(event);
