@@ -235,7 +235,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A remark is printed as its pass runs, and so follows a dump of its function. rustc holds them back to the end.
+    /// A remark is printed as its pass runs, and so follows a dump of its function. rustc's come at the end.
     fn read_remarks(&mut self, text: &str) {
         let lines = text.lines().filter(|line| line.starts_with("remark: ") || line.starts_with("note: "));
         for mut remark in lines.filter_map(Remark::read) {

@@ -1,7 +1,7 @@
 //! The flags that choose what a compiler writes. They are left out, so that nothing is written into the user's tree.
 
 /// Each takes the next word as its value.
-const WITH_VALUE: [&str; 16] = [
+const WITH_VALUE: [&str; 18] = [
     "-index-store-path",
     "-o",
     "--output",
@@ -11,6 +11,8 @@ const WITH_VALUE: [&str; 16] = [
     "-MJ",
     "--emit",
     "--out-dir",
+    "--error-format",
+    "--json",
     "--serialize-diagnostics",
     "-serialize-diagnostics",
     "-gen-cdb-fragment-path",

@@ -15,6 +15,7 @@ pub mod mir;
 pub mod producer;
 pub mod profile;
 pub mod run_line;
+pub mod rustc_log;
 pub mod source;
 pub mod triple;
 

@@ -8,6 +8,7 @@ use super::adapter::{
 };
 use crate::compile::LineTables;
 use crate::project::{Invocation, failure};
+use crate::syntax::rustc_log::{MESSAGES_AS_JSON, with_messages_last};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, RustcVersion, Scratch, ToolchainChoice};
 
@@ -55,8 +56,17 @@ impl Rustc {
             // rustc keeps the names of values and blocks only if it has IR to write.
             command.arg(format!("--emit=llvm-bc={}", scratch.path().join("named").display()));
         }
+        let has_llvms_log = more.iter().any(|flag| flag.starts_with("-Cllvm-args=-print"));
+        if has_llvms_log {
+            command.arg(MESSAGES_AS_JSON);
+        }
         command.args(more).arg(format!("--emit={kind}")).arg(&self.invocation.file).arg("-o").arg(&written);
-        let log = run(command, &self.invocation, "", cancel)?.stderr;
+        let mut log = run(command, &self.invocation, "", cancel)?.stderr;
+        if has_llvms_log {
+            log = with_messages_last(&log).map_err(|error| {
+                failure(&self.invocation.file, "tell rustc's messages from LLVM's log", &error.into())
+            })?;
+        }
         // LLVM would go on with its default processor.
         if let Some(warning) = log.lines().find(|line| line.contains("is not a recognized processor")) {
             return Err(Diagnostic::new(
