@@ -163,7 +163,7 @@ impl Analysis {
         for listing in positions.iter().map(|&at| &table.code[at]) {
             let jumps = listing.rows.iter().filter(|row| row.is_a_gpus_jump());
             let branches = Vec::from_iter(jumps.filter_map(|row| row.branch).collect::<BTreeSet<_>>());
-            let scope = Scope { pass: None, function: Some(listing.symbol.to_string()) };
+            let scope = Scope { function: Some(listing.symbol.to_string()), ..Scope::default() };
             let stories =
                 if branches.is_empty() { Vec::new() } else { self.compilation.stories(&branches, &scope, cancel)? };
             kernels.push(Kernel::new(table, listing, &stories));

@@ -150,13 +150,12 @@ impl HotBranch {
     /// That of its costliest copy.
     pub fn story(&self, cancel: &Cancel) -> Result<Option<CopyStory>, Diagnostic> {
         let is_it = |copy: &BranchCopy| copy.addresses().any(|address| Some(address) == self.heat.address);
-        let function = self.branch().copies.iter().find(|copy| is_it(copy)).map(|copy| copy.symbol.to_string());
         let mut stories =
             self.analysis.stories(&[self.id], cancel)?.iter().flat_map(|it| it.copies.clone()).collect::<Vec<_>>();
         if stories.iter().any(|story| is_it(&story.copy) && !story.is_traced)
             && !self.analysis.compilation.is_prebuilt()
         {
-            let scope = Scope { pass: None, function };
+            let scope = Scope { address: self.heat.address, ..Scope::default() };
             stories = self.analysis.compilation.stories(&[self.id], &scope, cancel)?.remove(0).copies;
         }
         stories.sort_by_key(|story| !is_it(&story.copy));

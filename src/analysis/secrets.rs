@@ -94,7 +94,7 @@ impl<'d> SecretCheck<'d> {
         if leak.is_moved {
             return Ok(None);
         }
-        let scope = Scope { pass: None, function: Some(leak.symbol.to_string()) };
+        let scope = Scope { function: Some(leak.symbol.to_string()), ..Scope::default() };
         let mut story = self.compilation_of(leak).stories(&[branch], &scope, cancel)?.remove(0);
         story.copies.retain(|it| it.copy.symbol == leak.symbol && it.copy.jumps.iter().any(|jump| leak.has_jump(jump)));
         Ok(Some(story))

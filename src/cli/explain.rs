@@ -53,10 +53,9 @@ pub fn run(explain: &Explain, options: &Options) -> Result<Status, Diagnostic> {
     let query = explain.at.clone().or(explain.line.map(|line| LineQuery { path: None, line, column: None }));
     let (job, query) = match address {
         Some(address) => {
-            let inputs::AtAddress { mut job, query, function } =
-                inputs::job_at_address(&explain.file, address, &request)?;
+            let (mut job, query) = inputs::job_at_address(&explain.file, address, &request)?;
             // Only so many of a branch's copies are traced, and this one must be among them.
-            job.request.scope.function = job.request.scope.function.or(function);
+            job.request.scope.address = Some(address);
             (job, Some(query))
         }
         None => inputs::job_for(&explain.file, query, &request)?,

@@ -54,7 +54,7 @@ pub fn run(open: &Open, options: &Options) -> Result<Status, Diagnostic> {
     let script = match path.to_str().and_then(built_in) {
         Some(session) if !path.exists() => session.script()?,
         _ if open.pc.is_some() && inputs::has_programs(&path)? => {
-            let inputs::AtAddress { job, query, .. } =
+            let (job, query) =
                 inputs::job_at_address(&path, open.pc.unwrap_or(0), &options.request(CompileDepth::Usual))?;
             return Code::read(job, Some(query))?.open(Vec::new(), record, options);
         }

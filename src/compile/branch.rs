@@ -260,6 +260,11 @@ impl BranchCopy {
         self.jumps.iter().filter_map(|jump| jump.address).chain(of_a_select)
     }
 
+    /// Whether the same calls have brought both into one function.
+    pub fn has_the_calls_of(&self, other: &Self) -> bool {
+        self.symbol == other.symbol && self.calls == other.calls
+    }
+
     pub fn is_masked(&self) -> bool {
         self.note == Some(Note::Masked)
     }

@@ -26,6 +26,10 @@ impl CallPath {
         Self::new(calls.map(|call| (call.line, call.column)).collect())
     }
 
+    pub fn depth(&self) -> usize {
+        self.0.len()
+    }
+
     /// Whether one may be the other at an earlier time. A path that is not known may be any.
     pub fn may_become(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).all(|(one, other)| one == other)

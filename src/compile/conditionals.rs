@@ -3,12 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{BranchId, Form};
-use crate::syntax::debug_info::attached_location;
+use crate::syntax::debug_info::{attached_location, leading_number};
 use crate::syntax::final_code::Instruction;
-use crate::syntax::ir::fields;
 use crate::syntax::ir::outline::{instructions, references, split_result};
+use crate::syntax::ir::{fields, labels, labels_in};
 use crate::target::{Architecture, Role, is_machine_select};
-use crate::text::Span;
 
 /// Conditions are followed through this many `and`s and `or`s.
 const DEEPEST_CONDITION: usize = 12;
@@ -50,8 +49,12 @@ pub struct Conditional<I> {
     pub run: usize,
     /// The compares and other truth values in its condition, from left to right. Machine code does not have them.
     pub compares: Vec<I>,
-    /// For a switch, or a jump with no location: the name of its block, which the back end keeps.
-    pub block: Option<String>,
+    /// The name that its block has in the IR, which the back end keeps. Empty if it has none, and in assembly.
+    pub block: String,
+    /// The names of the blocks that it leads to, likewise.
+    pub targets: Vec<String>,
+    /// It is a switch, or a jump with no location, so only its block says whose it is.
+    pub is_known_by_block: bool,
 }
 
 impl<I> Conditional<I> {
@@ -66,7 +69,9 @@ impl<I> Conditional<I> {
             is_tail_call: false,
             run: 0,
             compares: Vec::new(),
-            block: None,
+            block: String::new(),
+            targets: Vec::new(),
+            is_known_by_block: false,
         }
     }
 }
@@ -97,25 +102,19 @@ pub fn owners_by_block(conditionals: &[Conditional<&str>], owners: &[Option<Bran
     conditionals
         .iter()
         .zip(owners)
-        .filter_map(|(conditional, owner)| Some((conditional.block.clone()?, (*owner)?)))
+        .filter(|(conditional, _)| conditional.is_known_by_block && !conditional.block.is_empty())
+        .filter_map(|(conditional, owner)| Some((conditional.block.clone(), (*owner)?)))
         .collect()
 }
 
 /// Gives each jump with no location the branch that its block ended in before the back end.
 pub fn assign_by_block<I>(conditionals: &mut [Conditional<I>], owners_by_block: &FxHashMap<String, BranchId>) {
-    for conditional in conditionals {
-        if let Some(&owner) = conditional.block.as_ref().and_then(|block| owners_by_block.get(block)) {
+    for conditional in conditionals.iter_mut().filter(|conditional| conditional.is_known_by_block) {
+        if let Some(&owner) = owners_by_block.get(&conditional.block) {
             conditional.carried = Some(owner);
             conditional.tests.clear();
         }
     }
-}
-
-/// The label of the block that holds `instruction`, which is a part of `body`.
-fn block_of<'a>(body: &'a str, instruction: &str) -> Option<&'a str> {
-    let before = &body[..Span::of(body, instruction).start as usize];
-    let label = before.lines().rfind(|line| !line.is_empty() && !line.starts_with([' ', ';']))?;
-    label.split(':').next().map(|name| name.trim_matches('"'))
 }
 
 /// `identify` gives the branch whose location an instruction carries.
@@ -125,22 +124,34 @@ pub fn in_ir(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Con
     conditionals
 }
 
-/// A loop pass names so the minimum or maximum that it computes a bound with. That has the location of the loop's test.
+/// A loop pass names so the minimum or maximum that it computes a bound with, and the vectoriser its count of the turns
+/// left over. Those have the location of a test in the loop.
 pub fn is_a_loops_bound(instruction: &str) -> bool {
     let (result, code) = split_result(instruction);
     let name = result.split('.').next().unwrap_or(result).trim_end_matches(char::is_numeric);
     ["%smin", "%smax", "%umin", "%umax"].contains(&name) && code.contains(" @llvm.")
+        || code.starts_with("select ") && code.contains(" %n.mod.vf")
 }
 
 /// Also those that make a number of a test, whose form is `None`. Some processors need a jump for that.
 pub fn with_widenings(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Conditional<&str>> {
     let mut definitions = FxHashMap::default();
     let mut conditionals = Vec::new();
+    let mut labels = labels(body).peekable();
+    let mut block = "";
     for instruction in instructions(body) {
         let (result, code) = split_result(instruction);
         let mut add = |form: Form, is_multiway: bool| {
+            while let Some(label) = labels.next_if(|label| label.as_ptr() < instruction.as_ptr()) {
+                block = label;
+            }
+            // Some of the jumps that a switch is lowered to get no location.
+            let has_no_location = code.starts_with("br ") && attached_location(code).is_none();
             conditionals.push(Conditional {
                 is_multiway,
+                block: block.into(),
+                targets: labels_in(code).map(String::from).collect(),
+                is_known_by_block: has_no_location || code.starts_with("switch "),
                 run: conditionals.len(),
                 ..Conditional::new(form, instruction, identify(instruction))
             });
@@ -160,13 +171,6 @@ pub fn with_widenings(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -
         if code.starts_with("br ") || code.starts_with("select ") || conditional.form == Form::None {
             read_condition(conditional, fields(code).next().unwrap_or(""), &definitions, &identify, 0);
         }
-        if conditional.form == Form::Branch && attached_location(code).is_none() {
-            conditional.block = block_of(body, code).map(String::from);
-        }
-    }
-    // Some of the jumps that a switch is lowered to get no location.
-    for switch in conditionals.iter_mut().filter(|conditional| conditional.instruction.starts_with("switch ")) {
-        switch.block = block_of(body, switch.instruction).map(String::from);
     }
     conditionals
 }
@@ -216,9 +220,12 @@ fn read_condition<'a>(
 pub fn in_machine_code(dump: &str, identify: impl Fn(&str) -> Option<BranchId>) -> Vec<Conditional<&str>> {
     let mut conditionals = Vec::new();
     let mut last_test = None;
-    for (name, block) in blocks_of(dump) {
-        let successors = block.iter().find(|line| line.starts_with("successors:"));
-        let is_fork = successors.is_some_and(|line| line.split(';').next().unwrap_or(line).contains(", %bb."));
+    let blocks = blocks_of(dump);
+    let names: FxHashMap<_, _> = blocks.iter().map(|block| (block.number, block.name)).collect();
+    for MachineBlock { name, lines: block, .. } in &blocks {
+        let successors = block.iter().find_map(|line| line.strip_prefix("successors:")?.split(';').next());
+        let successors: Vec<_> = successors.into_iter().flat_map(|line| line.split("%bb.").skip(1)).collect();
+        let is_fork = successors.len() > 1;
         let code: Vec<_> = block.iter().copied().filter_map(|line| Some((line, machine_opcode(line)?))).collect();
         let names_block =
             |(line, (opcode, _)): &(&str, (&str, &str))| line.contains("%bb.") && !opcode.ends_with("PHI");
@@ -246,11 +253,14 @@ pub fn in_machine_code(dump: &str, identify: impl Fn(&str) -> Option<BranchId>) 
                 continue;
             };
             let mut conditional = Conditional { is_tail_call, ..Conditional::new(form, line, identify(line)) };
-            if FLAG_REGISTERS.iter().any(|flags| operands.contains(flags)) {
+            if reads_flags(operands) {
                 conditional.tests.extend(last_test);
             }
-            if form == Form::Branch && !line.contains("debug-location") {
-                conditional.block = name.map(String::from);
+            conditional.block = String::from(*name);
+            if form == Form::Branch {
+                let targets = successors.iter().filter_map(|successor| names.get(&leading_number(successor)));
+                conditional.targets = targets.filter(|name| !name.is_empty()).map(|&name| name.into()).collect();
+                conditional.is_known_by_block = !line.contains("debug-location");
             }
             conditionals.push(conditional);
         }
@@ -258,18 +268,26 @@ pub fn in_machine_code(dump: &str, identify: impl Fn(&str) -> Option<BranchId>) 
     conditionals
 }
 
-/// Each block's name in the IR, and its lines without the slot numbers that some dumps start them with.
-fn blocks_of(dump: &str) -> Vec<(Option<&str>, Vec<&str>)> {
-    let mut blocks: Vec<(_, Vec<_>)> = Vec::new();
+struct MachineBlock<'a> {
+    number: Option<u32>,
+    /// That of the IR's block which it comes from, or else empty.
+    name: &'a str,
+    /// Without the slot numbers that some dumps start them with.
+    lines: Vec<&'a str>,
+}
+
+fn blocks_of(dump: &str) -> Vec<MachineBlock<'_>> {
+    let mut blocks = Vec::<MachineBlock<'_>>::new();
     for line in dump.lines() {
         let line = line.rsplit_once('\t').map_or(line, |(_, rest)| rest);
-        if line.starts_with("bb.") {
-            let label = line.split([':', ' ']).next().unwrap_or(line);
-            blocks.push((label.splitn(3, '.').nth(2), Vec::new()));
+        if let Some(title) = line.strip_prefix("bb.") {
+            let label = title.split([':', ' ']).next().unwrap_or(title);
+            let name = label.split_once('.').map_or("", |(_, name)| name);
+            blocks.push(MachineBlock { number: leading_number(label), name, lines: Vec::new() });
         } else if line.starts_with("  ")
-            && let Some((_, lines)) = blocks.last_mut()
+            && let Some(block) = blocks.last_mut()
         {
-            lines.push(line.trim_start());
+            block.lines.push(line.trim_start());
         }
     }
     blocks
@@ -293,6 +311,11 @@ fn machine_opcode(line: &str) -> Option<(&str, &str)> {
         }
         rest = after;
     }
+}
+
+fn reads_flags(operands: &str) -> bool {
+    let mut read = operands.split(", ").filter(|operand| !operand.starts_with("implicit-def "));
+    read.any(|operand| FLAG_REGISTERS.iter().any(|flags| operand.contains(flags)))
 }
 
 fn sets_flags(line: &str) -> bool {

@@ -7,27 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::conditionals::{self, Conditional};
 use super::excerpt::{ExcerptLine, IndexedDump};
-use super::known_passes::{Clue, KnownPass, PassRun, Remark, Situation, Trait, command_line_name, known_pass};
+use super::known_passes::{Clue, KnownPass, Motive, PassRun, Remark, Situation, Trait, command_line_name, known_pass};
+use super::loop_passes::steps_between;
+use super::occurrence::{Descent, Occurrence, Tally, survivors};
 use super::{CallPath, StableNodeIds};
 use crate::model::{BranchId, Form, Location, Places, Symbol};
 use crate::stages::INLINER_IS_DONE;
 use crate::syntax::dumps::{Dump, dumps};
 use crate::syntax::ir::outline::Outline;
-
-/// What there is of one branch in one function, by way of one series of calls.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally {
-    pub jumps: u32,
-    pub selects: u32,
-    /// Those of the jumps that are still switches.
-    pub switches: u32,
-    /// Those of the jumps that go to another function.
-    pub tail_calls: u32,
-    /// How many of them all carry a hint. Only IR shows that.
-    pub hints: u32,
-    /// The branch whose condition its test is a part of.
-    pub joined_to: Option<BranchId>,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Event {
@@ -38,6 +25,12 @@ pub struct Event {
     pub calls: CallPath,
     pub before: Tally,
     pub after: Tally,
+    /// The instructions that those count. Where only their names change, the tallies are the same.
+    pub descent: Descent,
+    /// Once it is narrowed to one of several copies: the blocks that this one may be in before the pass.
+    pub own_blocks: Option<Vec<String>>,
+    /// How many of the changes to these instructions that are listed before it were made after it.
+    pub seen_late_by: usize,
     /// It comes after the last inlining, and so stays within its function.
     pub is_late: bool,
     pub is_in_machine_code: bool,
@@ -49,12 +42,33 @@ pub struct Event {
 }
 
 impl Event {
+    /// As a change to just these of the instructions that there were before it.
+    pub fn narrowed(&self, [before, after]: [Tally; 2], own: &[&Occurrence], clue: Option<Clue>) -> Self {
+        let has_others = own.len() < self.descent.before.len();
+        Self {
+            function: self.function.clone(),
+            pass: self.pass.clone(),
+            calls: self.calls.clone(),
+            before,
+            after,
+            descent: Descent::default(),
+            own_blocks: has_others.then(|| own.iter().map(|occurrence| occurrence.block.clone()).collect()),
+            clue: clue.or(self.clue),
+            excerpts: self.excerpts.clone(),
+            ..*self
+        }
+    }
+
     pub fn known_pass(&self) -> &'static KnownPass {
         known_pass(self.pass.as_deref())
     }
 
     pub fn is_by(&self, kind: Trait) -> bool {
         self.known_pass().has(kind)
+    }
+
+    pub fn is_in_the_back_end(&self) -> bool {
+        self.is_in_machine_code || self.is_by(Trait::InBackEndIr)
     }
 
     pub fn situation(&self) -> Option<Situation> {
@@ -81,7 +95,7 @@ impl Event {
     }
 }
 
-/// Every change to the form or the number of a branch's copies in some functions, in the compiler's order.
+/// Every change to the form, the number or the names of a branch's copies in some functions, in the compiler's order.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Trace {
     pub functions: BTreeSet<Symbol>,
@@ -93,37 +107,25 @@ pub struct Trace {
     pub unfaithful: BTreeSet<Symbol>,
 }
 
-type Tallies = BTreeMap<(BranchId, CallPath), Tally>;
-
-impl Tally {
-    pub fn count(self, form: Form) -> u32 {
-        match form {
-            Form::Branch => self.jumps,
-            Form::Select => self.selects,
-            Form::None => u32::from(self.jumps + self.selects == 0),
-            Form::Unknown => 0,
-        }
-    }
-
-    pub fn form(self) -> Form {
-        [Form::Branch, Form::Select].into_iter().find(|&form| self.count(form) > 0).unwrap_or(Form::None)
-    }
-}
+/// By the branch, and the calls that have brought it in.
+type Occurrences = BTreeMap<(BranchId, CallPath), Vec<Occurrence>>;
 
 struct Reader<'a> {
     places: &'a Places,
     node_ids: Option<&'a StableNodeIds>,
     trace: Trace,
-    states: FxHashMap<Symbol, Tallies>,
+    states: FxHashMap<Symbol, Occurrences>,
     /// Each function's IR, as it was last dumped.
     bodies: FxHashMap<Symbol, &'a str>,
     dumps: FxHashMap<Symbol, IndexedDump<'a>>,
     /// The function that the optimiser is at, and the number of the anchor there. A loop's dump has neither.
     function: Symbol,
     anchor: u32,
-    loop_before: Option<(Tallies, IndexedDump<'a>)>,
+    loop_before: Option<(Occurrences, IndexedDump<'a>)>,
     /// The passes that have changed or deleted a loop since the last dump of the whole function.
     loop_passes: Vec<String>,
+    /// The position of the first event since that dump.
+    first_loop_event: usize,
     is_late: bool,
     machine_functions: BTreeSet<Symbol>,
     /// For each function, as its latest IR has them.
@@ -144,6 +146,7 @@ impl Trace {
             anchor: 0,
             loop_before: None,
             loop_passes: Vec::new(),
+            first_loop_event: 0,
             is_late: false,
             machine_functions: BTreeSet::new(),
             owners_by_block: FxHashMap::default(),
@@ -198,7 +201,6 @@ impl<'a> Reader<'a> {
         if !dump.text.contains("define ") {
             return;
         }
-        let loop_passes = std::mem::take(&mut self.loop_passes);
         for function in Outline::new(dump.text).functions() {
             self.function = function.symbol().into();
             if !self.trace.functions.contains(&self.function) || self.machine_functions.contains(&self.function) {
@@ -213,12 +215,11 @@ impl<'a> Reader<'a> {
             );
             let first_event = self.trace.events.len();
             self.record_function(function.body(), &conditionals, maker);
-            for event in self.trace.events[first_event..].iter_mut().filter(|event| event.pass.is_none()) {
-                event.pass = loop_pass_behind(event, &loop_passes);
-            }
             let before = self.bodies.insert(self.function.clone(), function.body());
             self.add_clues(first_event, before.unwrap_or(""), function.body());
         }
+        self.loop_passes.clear();
+        self.first_loop_event = self.trace.events.len();
     }
 
     /// For the events from `first` on, which are of one pass on one function.
@@ -254,24 +255,18 @@ impl<'a> Reader<'a> {
         // Which blocks are its exits may change, and their code is another's.
         let code = dump.text.split("; Exit blocks").next().unwrap_or(dump.text);
         let conditionals = self.ir_conditionals(code);
-        let now = self.tallies(&conditionals);
+        let now = self.occurrences(&conditionals);
         let indexed = IndexedDump::new(code, &conditionals, false);
         if dump.is_before {
+            // An earlier pass, on another loop, may have changed this one.
+            let whole = self.dumps.remove(&self.function).unwrap_or_default();
+            self.record_part(&now, now.clone(), None, [&whole, &indexed]);
+            self.dumps.insert(self.function.clone(), whole);
             self.loop_before = Some((now, indexed));
             return;
         }
         let Some((before, indexed_before)) = self.loop_before.take() else { return };
-        let Some(state) = self.states.get(&self.function) else { return };
-        let mut state = state.clone();
-        for branch in before.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
-            let [old, new] = [&before, &now].map(|tallies| tallies.get(branch).copied().unwrap_or_default());
-            let tally = state.entry(branch.clone()).or_default();
-            tally.jumps = (tally.jumps + new.jumps).saturating_sub(old.jumps);
-            tally.selects = (tally.selects + new.selects).saturating_sub(old.selects);
-            tally.switches = (tally.switches + new.switches).saturating_sub(old.switches);
-            tally.hints = (tally.hints + new.hints).saturating_sub(old.hints);
-        }
-        self.record_state(state, Some(pass.clone()), [&indexed_before, &indexed]);
+        self.record_part(&before, now, Some(&pass), [&indexed_before, &indexed]);
         // What it did outside the loop shows only in the next dump of the whole function.
         self.loop_passes.push(pass);
     }
@@ -295,53 +290,109 @@ impl<'a> Reader<'a> {
     fn record_function(&mut self, code: &'a str, conditionals: &[Conditional<&str>], pass: Option<String>) {
         let before = self.dumps.remove(&self.function).unwrap_or_default();
         let after = IndexedDump::new(code, conditionals, self.machine_functions.contains(&self.function));
-        self.record_state(self.tallies(conditionals), pass, [&before, &after]);
+        self.record_state(self.occurrences(conditionals), pass.as_deref(), [&before, &after]);
         self.dumps.insert(self.function.clone(), after);
     }
 
     /// Takes `now` as the current function's state. Its first state is no change.
-    fn record_state(&mut self, now: Tallies, pass: Option<String>, dumps: [&IndexedDump<'_>; 2]) {
+    fn record_state(&mut self, now: Occurrences, pass: Option<&str>, dumps: [&IndexedDump<'_>; 2]) {
         if let Some(state) = self.states.get(&self.function) {
-            for key @ &(branch, ref calls) in state.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
-                let [before, after] = [state, &now].map(|tallies| tallies.get(key).copied().unwrap_or_default());
-                if before != after {
-                    self.trace.events.push(Event {
-                        function: self.function.clone(),
-                        pass: pass.clone(),
-                        branch,
-                        calls: calls.clone(),
-                        before,
-                        after,
-                        is_late: self.is_late,
-                        is_in_machine_code: self.machine_functions.contains(&self.function),
-                        module: None,
-                        clue: None,
-                        excerpts: dumps.map(|indexed| indexed.excerpt(branch, calls)),
-                    });
-                }
+            for key in state.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
+                let change = [state, &now].map(|all| all.get(key).map_or(&[][..], Vec::as_slice));
+                self.trace.events.extend(self.events(key, change, pass, dumps));
             }
         }
         self.states.insert(self.function.clone(), now);
     }
 
-    fn tallies(&self, conditionals: &[Conditional<&str>]) -> Tallies {
-        let mut tallies = Tallies::new();
+    /// Puts `now` in the place of `before`, which are a part of the current function's state.
+    fn record_part(
+        &mut self,
+        before: &Occurrences,
+        now: Occurrences,
+        pass: Option<&str>,
+        dumps: [&IndexedDump<'_>; 2],
+    ) {
+        let Some(mut state) = self.states.remove(&self.function) else { return };
+        for key in before.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
+            let [known, old, new] = [&state, before, &now].map(|all| all.get(key).map_or(&[][..], Vec::as_slice));
+            let outside = known.iter().zip(survivors(old, known)).filter(|(_, same)| same.is_none());
+            let after: Vec<_> = outside.map(|(occurrence, _)| occurrence).chain(new).cloned().collect();
+            self.trace.events.extend(self.events(key, [known, &after], pass, dumps));
+            state.insert(key.clone(), after);
+        }
+        self.states.insert(self.function.clone(), state);
+    }
+
+    fn events(
+        &self,
+        key: &(BranchId, CallPath),
+        [before, after]: [&[Occurrence]; 2],
+        pass: Option<&str>,
+        dumps: [&IndexedDump<'_>; 2],
+    ) -> Vec<Event> {
+        if pass.is_some() || before == after {
+            return Vec::from_iter(self.event(key, [before, after], pass, dumps));
+        }
+        let steps = steps_between(before, after, &self.loop_passes);
+        let states = std::iter::once(before).chain(steps.iter().map(|(_, state)| state.as_slice()));
+        let mut events = Vec::new();
+        for (before, (pass, after)) in states.zip(&steps) {
+            let Some(mut event) = self.event(key, [before, after], *pass, dumps) else { continue };
+            // A loop is rotated before anything else is done to it, but its dumps do not show the jump before it.
+            if event.known_pass().copies_for(Motive::Rotated) {
+                let is_its = |other: &&Event| (other.branch, &other.calls) == (key.0, &key.1);
+                event.seen_late_by = self.trace.events[self.first_loop_event..].iter().filter(is_its).count();
+            }
+            events.push(event);
+        }
+        events
+    }
+
+    /// The names of an only occurrence are of no use, so a change to those alone is none.
+    fn event(
+        &self,
+        (branch, calls): &(BranchId, CallPath),
+        [before, after]: [&[Occurrence]; 2],
+        pass: Option<&str>,
+        dumps: [&IndexedDump<'_>; 2],
+    ) -> Option<Event> {
+        let has_its_tallies = before.iter().map(|it| it.tally).eq(after.iter().map(|it| it.tally));
+        if has_its_tallies && (before.len() < 2 || before.iter().all(|occurrence| after.contains(occurrence))) {
+            return None;
+        }
+        Some(Event {
+            function: self.function.clone(),
+            pass: pass.map(String::from),
+            branch: *branch,
+            calls: calls.clone(),
+            before: Tally::sum(before),
+            after: Tally::sum(after),
+            descent: Descent::between(before.into(), after.into(), known_pass(pass).has(Trait::Inlines)),
+            own_blocks: None,
+            seen_late_by: 0,
+            is_late: self.is_late,
+            is_in_machine_code: self.machine_functions.contains(&self.function),
+            module: None,
+            clue: None,
+            excerpts: if has_its_tallies { Default::default() } else { dumps.map(|it| it.excerpt(*branch, calls)) },
+        })
+    }
+
+    fn occurrences(&self, conditionals: &[Conditional<&str>]) -> Occurrences {
+        let mut occurrences = Occurrences::new();
         for (conditional, owner) in conditionals.iter().zip(conditionals::owners(conditionals)) {
             let Some(owner) = owner else { continue };
-            let tally = tallies.entry(self.key_of(owner, conditional)).or_default();
-            tally.jumps += u32::from(conditional.form == Form::Branch);
-            tally.selects += u32::from(conditional.form == Form::Select);
-            tally.switches += u32::from(conditional.instruction.starts_with("switch "));
-            tally.tail_calls += u32::from(conditional.is_tail_call);
-            tally.hints += u32::from(conditionals::has_hint(conditional.instruction));
-            for &test in conditional.tests.iter().filter(|&&test| test != owner && conditional.is_combined) {
-                tallies.entry(self.key_of(test, conditional)).or_default().joined_to = Some(owner);
+            let occurrence = Occurrence::new(conditional);
+            let parts = conditional.tests.iter().filter(|&&test| test != owner && conditional.is_combined);
+            for &test in BTreeSet::from_iter(parts) {
+                let mut part = occurrence.clone();
+                part.tally = Tally { joined_to: Some(owner), ..Tally::default() };
+                occurrences.entry(self.key_of(test, conditional)).or_default().push(part);
             }
+            occurrences.entry(self.key_of(owner, conditional)).or_default().push(occurrence);
         }
-        for tally in tallies.values_mut().filter(|tally| tally.form() != Form::None) {
-            tally.joined_to = None;
-        }
-        tallies
+        occurrences
     }
 
     /// An instruction that has lost the branch's location goes to the copy of it that was nearest before.
@@ -356,12 +407,4 @@ impl<'a> Reader<'a> {
         let nearest = copies.max_by_key(|(_, known)| (*known == calls, known.shared_callers(&calls)));
         nearest.cloned().unwrap_or((branch, calls))
     }
-}
-
-/// For a change outside the loops that `passes` ran on. Only a pass that is known to copy code is blamed for more of it.
-fn loop_pass_behind(event: &Event, passes: &[String]) -> Option<String> {
-    let Event { before, after, .. } = event;
-    let is_more = after.jumps > before.jumps || after.selects > before.selects;
-    let copies = |pass: &&String| known_pass(Some(pass)).motives.iter().any(|(when, _)| *when == Situation::CopiedJump);
-    passes.iter().find(|pass| !is_more || copies(pass)).cloned()
 }

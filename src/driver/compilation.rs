@@ -1,7 +1,7 @@
 //! One file under the user's command, with every branch followed to the final code.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -19,7 +19,7 @@ use super::paths::Paths;
 use super::rebuild::as_built;
 use crate::compile::remedy::AssemblyStats;
 use crate::compile::{
-    Branch, BranchTable, FinalListing, Heat, LineQuery, Revision, Shipped, Snapshot, Survey, TableInputs,
+    Branch, BranchCopy, BranchTable, FinalListing, Heat, LineQuery, Revision, Shipped, Snapshot, Survey, TableInputs,
 };
 use crate::engine::Scope;
 use crate::model::{BranchId, Release, Settings, Symbol};
@@ -266,17 +266,22 @@ impl Compilation {
 
     /// With `--function`, a branch keeps its copies in that function, or all of them if it is written there.
     pub fn survey_within(&self, scope: &Scope) -> Result<Cow<'_, Survey>, Diagnostic> {
-        if scope.function.is_none() {
+        if scope.function.is_none() && scope.address.is_none() {
             return Ok(Cow::Borrowed(self.survey()));
         }
         let functions = &self.survey().functions;
         let meant =
             scope.positions_among(functions.iter().map(|function| function.symbol.as_written()), &self.paths.main)?;
-        let is_meant = |symbol: &Symbol| meant.iter().any(|&at| functions[at].symbol == *symbol);
+        let meant: BTreeSet<_> = meant.into_iter().map(|at| &functions[at].symbol).collect();
+        let is_meant = |symbol: &Symbol| scope.function.is_none() || meant.contains(symbol);
         let mut survey = self.survey().clone();
         survey.retain_copies(|branch| {
             if branch.copies.iter().any(|copy| is_meant(&copy.symbol)) || !branch.defined_in.iter().any(is_meant) {
                 branch.copies.retain(|copy| is_meant(&copy.symbol));
+            }
+            let is_there = |copy: &&BranchCopy| copy.addresses().any(|address| Some(address) == scope.address);
+            if let Some(there) = branch.copies.iter().find(is_there).cloned() {
+                branch.copies.retain(|copy| copy.has_the_calls_of(&there));
             }
         });
         Ok(Cow::Owned(survey))

@@ -19,6 +19,7 @@ use crate::passes::{PASSES, is_no_candidate};
 use crate::stages::part_for;
 use crate::syntax::Language;
 use crate::syntax::debug_info::DebugInfo;
+use crate::syntax::ir::label_named;
 use crate::syntax::ir::outline::Outline;
 use crate::text::{Diagnostic, Source, Span};
 use crate::toolchain::Cancel;
@@ -218,7 +219,7 @@ impl Compilation {
             Some(ModelVerdict {
                 branch,
                 calls: calls_of(decision).unwrap_or_default(),
-                block: decision.block.as_str().trim_matches('"').into(),
+                block: label_named(decision.block.as_str()).into(),
                 final_block: decision.origin.as_ref().and_then(|origin| origin.final_block),
                 id: document.id(result),
                 function: document.function_symbol(result.function).into(),

@@ -10,6 +10,8 @@ pub struct Scope {
     pub pass: Option<&'static Pass>,
     /// A symbol, or a demangled name with or without its parameters.
     pub function: Option<String>,
+    /// That of a jump in a program. Of a branch that has it, only the copies that come by the same calls are meant.
+    pub address: Option<u64>,
 }
 
 impl Scope {

@@ -12,7 +12,6 @@ use crate::compile::reasons::{
 };
 use crate::compile::{CopyStory, Kind, Ways};
 use crate::model::{Form, Location};
-use crate::text::plural;
 
 pub fn basis_label(basis: Basis) -> &'static str {
     match basis {
@@ -71,16 +70,17 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
             format!("The select picks a divisor, so even the division by {divisor} is now a real division")
         }
         Reason::Note => note_text(&story.copy).unwrap_or_default(),
-        Reason::VectorisersTest => "It belongs to a test of the vectoriser's, which only carries this line".into(),
         Reason::FoldedAfterMerge => "Its test was merged into another's, and a later pass folded it away".into(),
-        Reason::PassNotLogged => "The compiler's log does not show which pass gave it this form".into(),
+        Reason::PassNotLogged => "Which pass gave it this form is not known".into(),
         Reason::WrittenAsSelect => "The front end wrote it as a select, and it stayed one".into(),
         Reason::WrittenAsJump(kind) => {
             let written = if *kind == Kind::ComputedGoto { "a computed goto" } else { "a jump" };
             format!("It was written as {written}, and it stayed one")
         }
-        Reason::SeveralJumps => "The back end made several jumps of it, and its log does not show in which pass".into(),
-        Reason::NotTraced { symbol } => format!("This copy was not traced; ask for it with --function {symbol}"),
+        Reason::SeveralJumps => "The back end made several jumps of it, in a pass that is not known".into(),
+        Reason::NotTraced { symbol } => format!(
+            "This copy is one of too many to trace. Ask at the line of a call that brings it in, or with --function {symbol}"
+        ),
         Reason::NotReproduced => NOT_REPRODUCED.into(),
         Reason::NeedsBuild => NEEDS_BUILD.into(),
         Reason::CompilerTooOld => "This compiler is too old to log what its passes change".into(),
@@ -107,6 +107,7 @@ pub fn action_text(action: &Action) -> String {
         Action::MergedInto(place) => &format!("Merged its test into the condition at {}", place_text(place)),
         Action::MadeLookupTable => "Replaced the switch by a table of its values, or by arithmetic",
         Action::SplitOff => "Split its test off again, as a jump of its own",
+        Action::CopiedPart => "Copied the merged condition, and in the copy this test has the jump to itself",
         Action::SplitCondition(jumps) => &format!("Split its condition into {jumps} jumps"),
         Action::FoldedPart => "Folded its part of the merged condition away",
         Action::MadeTailCall => "Made a conditional tail call of it",
@@ -118,22 +119,18 @@ pub fn action_text(action: &Action) -> String {
         Action::RemovedSelect => "Replaced the select by code that picks nothing, such as arithmetic",
         Action::JumpToSelect => "Turned the jump into a select",
         Action::SelectToJump => "Turned the select into a jump",
-        Action::OneJumpToSelect => "Turned a copy of the jump into a select",
-        Action::OneSelectToJump => "Turned a copy of the select into a jump",
         Action::SwitchToJumpTable => "Lowered the switch to a jump table",
         Action::SwitchToCompares => "Lowered the switch to compares and jumps",
         Action::MadeSwitch => "Made one switch of it and the next tests of the same value",
-        Action::VectorisedAroundCheck => {
-            "Vectorised the turns in which it cannot fail. The tests that count those turns carry its line"
-        }
+        Action::AddedJump => "Added this jump, which has only the line of the written test",
         Action::LoweredToJumps => "Lowered it to more jumps",
         Action::CopiedJump => "Copied the jump",
         Action::AddedSelect => "Made a select of its test, beside the jump",
         Action::CopiedSelect => "Copied the select",
         Action::DroppedHint => "Dropped its hint, so the odds that it gave are lost on every later pass",
-        Action::InlinedInto { symbol, through: 0 } => &format!("Inlined it into {}", short_name(symbol)),
-        Action::InlinedInto { symbol, through } => {
-            &format!("Inlined it into {}, by way of {}", short_name(symbol), plural(*through, "other function"))
+        Action::InlinedInto { symbol, is_direct: true } => &format!("Inlined it into {}", short_name(symbol)),
+        Action::InlinedInto { symbol, is_direct: false } => {
+            &format!("Inlined it into {}, in several steps", short_name(symbol))
         }
         Action::KeptJump => "Weighed it and kept the jump",
         Action::KeptSelect => "Weighed it and kept the select",
@@ -202,12 +199,13 @@ fn motive_text(motive: Motive, ir_facts: &IrFacts) -> String {
         Motive::PicksVectorLoop => {
             "It chooses between the vector loop and the plain loop that does the turns left over"
         }
+        Motive::EndsVectorLoop => "It decides whether the vector loop goes on",
         Motive::PicksUnrolledLoop => "It chooses between the unrolled loop and the one that does the turns left over",
         Motive::LaneByLane => {
             "The loop was vectorised, but what the test guards is done lane by lane, with a jump for each"
         }
         Motive::ScalarRemainder => "The loop was vectorised, and a plain loop stays for the turns left over",
-        Motive::Rotated => "The test now stands once before the loop and once at its end",
+        Motive::Rotated => "That put the test once before the loop and once at its end",
         Motive::Unrolled => "The loop was unrolled or peeled",
         Motive::LoopPerOutcome => "The loop was copied for each outcome of a test that it does not change",
         Motive::Threaded => "Its block was copied into a way on which some test's outcome is known",

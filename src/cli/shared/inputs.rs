@@ -78,31 +78,15 @@ fn file_in(folder: &Path, named: &str, jobs: &[CompileJob]) -> PathBuf {
     near.or_else(by_its_end).unwrap_or(named.into())
 }
 
-pub struct AtAddress {
-    pub job: CompileJob,
-    /// The place of the branch.
-    pub query: LineQuery,
-    /// The one that holds the address. None where no story can be told.
-    pub function: Option<String>,
-}
-
-/// The compile of a program or a built folder that has a jump at this address.
-pub fn job_at_address(path: &Path, address: u64, request: &Request) -> Result<AtAddress, Diagnostic> {
+/// The compile of a program or a built folder that has a jump at this address, and the place of its branch.
+pub fn job_at_address(path: &Path, address: u64, request: &Request) -> Result<(CompileJob, LineQuery), Diagnostic> {
     let mut errors = Vec::new();
     for job in project_by_device(path, request)?.jobs {
         let Some(analysis) = analyse(&job.path, &read(&job.path, &job.request)?, &job.request)? else { continue };
         match analysis.compilation.branch_at_address(address) {
             Ok(id) => {
-                let branch = analysis.compilation.survey().branch(id);
-                let Location { path, line, column } = branch.location.clone();
-                let copy = branch.copies.iter().find(|copy| copy.addresses().any(|other| other == address));
-                let is_traced = !analysis.compilation.is_prebuilt();
-                let function = if is_traced { copy.map(|copy| copy.symbol.as_written().into()) } else { None };
-                return Ok(AtAddress {
-                    job,
-                    query: LineQuery { path: Some(path), line, column: Some(column) },
-                    function,
-                });
+                let Location { path, line, column } = analysis.compilation.survey().branch(id).location.clone();
+                return Ok((job, LineQuery { path: Some(path), line, column: Some(column) }));
             }
             Err(error) => errors.push(error),
         }

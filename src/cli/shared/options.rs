@@ -159,7 +159,7 @@ impl Options {
 
     pub fn request(&self, depth: CompileDepth) -> Request {
         Request {
-            scope: Scope { pass: self.pass, function: self.function.clone() },
+            scope: Scope { pass: self.pass, function: self.function.clone(), address: None },
             release: self.llvm.last().copied(),
             preferred_release: config().map(|config| config.release),
             models: self.model.clone(),

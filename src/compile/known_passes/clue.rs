@@ -26,6 +26,29 @@ pub enum Clue {
     SunkValue,
     /// It has a jump for each lane of a vector.
     LaneJumps,
+    /// One of its ways leads to the plain loop that the vectoriser keeps.
+    PicksVectorLoop,
+    EndsVectorLoop,
+    PicksUnrolledLoop,
+}
+
+impl Clue {
+    /// That of one jump, by the names of the blocks which a pass has just made it lead to.
+    pub fn of_targets(targets: &[String], possible: &[Self]) -> Option<Self> {
+        let leads_to = |part: &str| targets.iter().any(|target| target.contains(part));
+        possible.iter().copied().find(|clue| match clue {
+            Self::LaneJumps => targets.iter().any(|target| target.starts_with("pred.")),
+            Self::PicksVectorLoop => leads_to("scalar.ph") || leads_to("vec.epilog.ph"),
+            Self::EndsVectorLoop => leads_to("middle.block") && leads_to("vector.body"),
+            Self::PicksUnrolledLoop => leads_to(".new") || leads_to(".epil.preheader") || leads_to(".prol.preheader"),
+            _ => false,
+        })
+    }
+
+    /// The jump is the pass's own, and has only the location of a written test.
+    pub fn is_of_an_added_jump(self) -> bool {
+        matches!(self, Self::PicksVectorLoop | Self::EndsVectorLoop | Self::PicksUnrolledLoop)
+    }
 }
 
 /// One function on its way through one pass.
@@ -73,7 +96,6 @@ impl PassRun<'_> {
         self.possible.iter().copied().find(|clue| match clue {
             Clue::LookupTable => TABLE_VALUES.iter().any(|name| result.starts_with(name)),
             Clue::SunkValue => jump.contains(".sink"),
-            Clue::LaneJumps => jump.contains("label %pred."),
             _ => false,
         })
     }

@@ -83,6 +83,7 @@ pub enum Motive {
     Waterfall,
     BeforePlacement,
     PicksVectorLoop,
+    EndsVectorLoop,
     PicksUnrolledLoop,
     LaneByLane,
     ScalarRemainder,
@@ -114,6 +115,10 @@ pub struct OffSwitch {
 }
 
 impl KnownPass {
+    pub fn copies_for(&self, motive: Motive) -> bool {
+        self.motives.contains(&(Situation::CopiedJump, motive))
+    }
+
     pub fn has(&self, wanted: Trait) -> bool {
         self.traits.contains(&wanted)
     }

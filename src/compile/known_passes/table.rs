@@ -194,6 +194,7 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
     },
     KnownPass {
         names: &["loop-unroll"],
+        clues: &[Clue::PicksUnrolledLoop],
         motives: &[(NewJump, PicksUnrolledLoop), (CopiedJump, Unrolled), (Removed, FullyUnrolled)],
         fixtures: &["loops.c", "removed.c"],
         ..UNKNOWN
@@ -202,15 +203,16 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
         names: &["loop-vectorize"],
         traits: &[Vectorises],
         remarks: Some(Remarks { subject: None, changes: &["vectorized", "interleaved"], refusals: &[] }),
-        clues: &[Clue::LaneJumps],
+        clues: &[Clue::LaneJumps, Clue::PicksVectorLoop, Clue::EndsVectorLoop],
         motives: &[
             (NewJump, PicksVectorLoop),
+            (NewJump, EndsVectorLoop),
             (CopiedJump, LaneByLane),
             (CopiedJump, ScalarRemainder),
             (NewSelect, MaskPicks),
         ],
         off_switches: &[off(FewerJumps, "-force-vector-width=1 -force-vector-interleave=1")],
-        fixtures: &["loops.c"],
+        fixtures: &["loops.c", "lineage.c"],
         ..UNKNOWN
     },
     KnownPass {

@@ -30,6 +30,10 @@ impl Changes<'_> {
             _ if event.clue == Some(Clue::LookupTable) && after.switches < before.switches => Action::MadeLookupTable,
             _ if after.tail_calls > before.tail_calls => Action::MadeTailCall,
             _ if has_more_jumps && event.is_by(Trait::AddsNoJump) => return None,
+            _ if event.clue.is_some_and(Clue::is_of_an_added_jump) && !self.survey.branch(event.branch).is_added() => {
+                Action::AddedJump
+            }
+            (Form::None, Form::Branch) if after.joined_to.is_some() => Action::CopiedPart,
             (Form::None, Form::Branch) if before.joined_to.is_some() => Action::SplitOff,
             (Form::None, Form::Branch) => Action::MadeJump,
             (Form::None, _) => Action::MadeSelect,
@@ -37,14 +41,18 @@ impl Changes<'_> {
             (_, Form::None) => Action::RemovedSelect,
             (Form::Branch, Form::Select) => Action::JumpToSelect,
             (Form::Select, Form::Branch) => Action::SelectToJump,
-            _ if after.jumps < before.jumps && after.selects > before.selects => Action::OneJumpToSelect,
-            _ if has_more_jumps && after.selects < before.selects => Action::OneSelectToJump,
+            // Of several instructions, some change their form. This copy is one of them if it ends in the new form.
+            _ if after.jumps < before.jumps && after.selects > before.selects => {
+                return (self.form == Form::Select).then_some(Action::JumpToSelect);
+            }
+            _ if has_more_jumps && after.selects < before.selects => {
+                return (self.form == Form::Branch).then_some(Action::SelectToJump);
+            }
             _ if after.switches < before.switches && event.is_in_machine_code => match event.clue {
                 Some(Clue::JumpTable) => Action::SwitchToJumpTable,
                 _ => Action::SwitchToCompares,
             },
             _ if after.switches > before.switches && !has_more_jumps => Action::MadeSwitch,
-            _ if self.only_reuses_location(event) => Action::VectorisedAroundCheck,
             _ if has_more_jumps && event.is_by(Trait::SelectsInstructions) => Action::LoweredToJumps,
             _ if has_more_jumps && event.is_by(Trait::CopiesNoJump) => return None,
             _ if has_more_jumps => Action::CopiedJump,
@@ -55,15 +63,7 @@ impl Changes<'_> {
         })
     }
 
-    /// The vectoriser copies no check that aborts. It gives that check's location to the tests that it adds.
-    pub fn only_reuses_location(&self, event: &Event) -> bool {
-        event.is_by(Trait::Vectorises) && self.ir_facts.has_a_copy_that_aborts
-    }
-
     pub fn motive(&self, event: &Event) -> Option<Motive> {
-        if self.only_reuses_location(event) {
-            return None;
-        }
         let situation = event.situation()?;
         let of_any_pass = [(Situation::Removed, Motive::ProvedConstant)];
         let mut motives = event.known_pass().motives.iter().chain(&of_any_pass);
@@ -81,6 +81,9 @@ impl Changes<'_> {
             Motive::MaskPicks => event.before.form() == Form::Branch,
             Motive::CostlyValue => event.clue == Some(Clue::SunkValue),
             Motive::LaneByLane => event.clue == Some(Clue::LaneJumps),
+            Motive::PicksVectorLoop => event.clue == Some(Clue::PicksVectorLoop),
+            Motive::EndsVectorLoop => event.clue == Some(Clue::EndsVectorLoop),
+            Motive::PicksUnrolledLoop => event.clue == Some(Clue::PicksUnrolledLoop),
             Motive::UsesUninitialised => event.clue == Some(Clue::Uninitialised),
             Motive::UsesNull => event.clue == Some(Clue::Null),
             Motive::Unreachable => event.clue == Some(Clue::Unreachable),

@@ -7,12 +7,13 @@ use super::blocker::{Blocker, FunctionGraph, Obstacle};
 use super::waterfall::{DivergentValue, divergent_value};
 use crate::compile::annotations::annotated_location;
 use crate::compile::conditionals::{self, Conditional};
+use crate::compile::occurrence::Occurrence;
 use crate::compile::tag::{shown_location, shown_paths};
 use crate::compile::{BranchCopy, ShowPath, Survey};
 use crate::model::{BranchId, Form, Location, Places};
 use crate::syntax::debug_info::{Nodes, attached_location};
 use crate::syntax::ir::outline::{Item, Outline, instructions, references, split_result};
-use crate::syntax::ir::{Blocks, ForwardPaths, fields, is_division, split_type};
+use crate::syntax::ir::{Blocks, ForwardPaths, fields, is_division, label_named, split_type};
 use crate::syntax::loops::{Flow, Loop};
 
 /// SimplifyCFG makes a table of values only for a switch whose cases fill this much of their range.
@@ -41,6 +42,8 @@ pub struct FunctionFacts<'s, 'a> {
 #[derive(Clone, Debug, Default)]
 pub struct IrFacts {
     pub jumps: usize,
+    /// The instruction that the copy comes from.
+    pub origin: Option<Occurrence>,
     /// How many loops stand round it.
     pub depth: usize,
     pub blocker: Option<Blocker>,
@@ -53,7 +56,6 @@ pub struct IrFacts {
     /// By its hint, how often it goes its likelier way.
     pub likelier_share: Option<f64>,
     pub has_hint: bool,
-    pub has_a_copy_that_aborts: bool,
     /// The label of the block that its jump ends, where the function has other copies that it could be taken for.
     pub block_among_copies: Option<String>,
     /// Why its switch is no table of values.
@@ -178,18 +180,14 @@ impl<'a> FunctionFacts<'_, 'a> {
     pub fn facts_of(&self, id: BranchId, copy: &BranchCopy) -> IrFacts {
         let origin = copy.origin.and_then(|origin| self.conditionals.get(origin));
         let of_the_copy = self.facts(id, &Vec::from_iter(origin));
-        let aborts = |jump: &&Conditional<&str>| {
-            let ways = &self.blocks.successors[self.blocks.holding(jump.instruction)];
-            jump.instruction.starts_with("br ") && ways.iter().any(|&way| self.paths.is_dead_end[way])
-        };
         let all = self.owned_by(id);
         let is_a_jump = |conditional: &&Conditional<&str>| conditional.form == Form::Branch;
         let has_others = |own: &&Conditional<&str>| all.iter().any(|other| is_a_jump(other) && other.run != own.run);
-        let label_of = |jump: &Conditional<&str>| {
-            self.blocks.labels[self.blocks.holding(jump.instruction)].trim_matches('"').into()
-        };
-        let block_among_copies = origin.filter(is_a_jump).filter(has_others).map(label_of);
-        IrFacts { has_a_copy_that_aborts: all.iter().any(aborts), block_among_copies, ..of_the_copy }
+        IrFacts {
+            origin: origin.map(Occurrence::new),
+            block_among_copies: origin.filter(is_a_jump).filter(has_others).map(|jump| jump.block.clone()),
+            ..of_the_copy
+        }
     }
 
     fn facts(&self, id: BranchId, of_branch: &[&Conditional<&'a str>]) -> IrFacts {
@@ -251,7 +249,8 @@ impl<'a> FunctionFacts<'_, 'a> {
             let mut code = found.blocks.iter().flat_map(|&block| self.blocks.code(block)).map(split_result);
             code.find(|(result, code)| *result == name && code.starts_with("phi ")).map(|(_, code)| code)
         };
-        let is_in_the_loop = |label: &str| found.blocks.iter().any(|&block| self.blocks.labels[block] == label);
+        let is_in_the_loop =
+            |label: &str| found.blocks.iter().any(|&block| self.blocks.labels[block] == label_named(label));
         let incoming = |phi: &'a str| {
             let entries = phi.split("[ ").skip(1).filter_map(|entry| entry.split(" ]").next()?.split_once(", %"));
             entries.filter(|(_, label)| is_in_the_loop(label)).map(|(value, _)| value).collect::<Vec<_>>()

@@ -34,7 +34,6 @@ pub enum Reason {
     PicksDivisor(i64),
     /// The survey's note on a copy that no instruction shows.
     Note,
-    VectorisersTest,
     FoldedAfterMerge,
     PassNotLogged,
     WrittenAsSelect,
@@ -73,6 +72,7 @@ pub enum Action {
     MergedInto(Location),
     MadeLookupTable,
     SplitOff,
+    CopiedPart,
     SplitCondition(usize),
     FoldedPart,
     MadeTailCall,
@@ -84,12 +84,10 @@ pub enum Action {
     RemovedSelect,
     JumpToSelect,
     SelectToJump,
-    OneJumpToSelect,
-    OneSelectToJump,
     SwitchToJumpTable,
     SwitchToCompares,
     MadeSwitch,
-    VectorisedAroundCheck,
+    AddedJump,
     LoweredToJumps,
     CopiedJump,
     AddedSelect,
@@ -97,8 +95,8 @@ pub enum Action {
     DroppedHint,
     InlinedInto {
         symbol: Symbol,
-        /// How many other functions it was inlined into on the way.
-        through: usize,
+        /// It was not seen to be inlined into another function on the way.
+        is_direct: bool,
     },
     KeptJump,
     KeptSelect,
@@ -144,11 +142,7 @@ impl Reason {
         match self {
             Self::Pass(_, explanation) => explanation.basis(),
             Self::Blocker { .. } => Basis::Blocker,
-            Self::VectorisersTest
-            | Self::PassNotLogged
-            | Self::WrittenAsSelect
-            | Self::WrittenAsJump(_)
-            | Self::SeveralJumps => Basis::Change,
+            Self::PassNotLogged | Self::WrittenAsSelect | Self::WrittenAsJump(_) => Basis::Change,
             Self::Hint(_) | Self::FoldedAfterMerge => Basis::Change,
             _ => Basis::Code,
         }

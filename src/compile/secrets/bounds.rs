@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::interval::Interval;
-use crate::syntax::ir::{Blocks, atoms, fields, has_word, inside, split_metadata, split_type};
+use crate::syntax::ir::{Blocks, atoms, fields, has_word, inside, label_named, split_metadata, split_type};
 
 /// An index is followed through this many instructions.
 const DEEPEST: usize = 6;
@@ -102,7 +102,7 @@ impl<'a> Bounds<'_, 'a> {
 
     /// The counter's greatest value, by the test at the end of the block that leads back to its `phi`.
     fn last_count(&self, phi: &str, counter: &str, next: &str, step: i64, block: &str) -> Option<i64> {
-        let latch = self.blocks.labels.iter().position(|label| Some(*label) == block.get(1..))?;
+        let latch = self.blocks.labels.iter().position(|label| *label == label_named(block))?;
         let condition = fields(self.blocks.code(latch).last()?.strip_prefix("br i1 ")?).next()?;
         let (predicate, _, operands) = split_type(self.code_of(condition)?.strip_prefix("icmp ")?);
         let (tested, limit) = operands.split_once(", ")?;

@@ -1,16 +1,18 @@
 //! Putting together the story of one copy of a branch.
 
 use super::copy_story::{CopyStory, FRONT_END, Stop};
-use super::events::{leading_to, without_callees_after_inlining, without_hoisting};
+use super::events::{by_longest_path, leading_to, may_be_on_its_way, without_callees_after_inlining, without_hoisting};
 use super::history::History;
+use super::lineage::events_of;
 use crate::compile::CallPath;
 use crate::compile::branch::{Branch, BranchCopy, Jump, Kind, Note, Sharing, Survey};
-use crate::compile::known_passes::{Clue, Motive, Remark, Trait};
+use crate::compile::known_passes::{Clue, Remark, Trait};
+use crate::compile::occurrence::Tally;
 use crate::compile::reasons::{
     Action, Blocker, Changes, Ground, IrFacts, Obstacle, Optimised, PREDICTABLE_SHARE, Reason, Unswitching,
 };
 use crate::compile::remedy::FlipSuggestion;
-use crate::compile::trace::{Event, Tally, Trace};
+use crate::compile::trace::{Event, Trace};
 use crate::model::{BranchId, DecisionId, Form, Location, Pass, Symbol, Verdict, as_written};
 use crate::stages::{Point, is_run_of_the_link};
 use crate::syntax::source::OpenFile;
@@ -62,7 +64,7 @@ pub struct StoryBuilder<'a> {
     ir_facts: &'a IrFacts,
     open: OpenFile<'a>,
     /// Those in the copy's function, and in the functions that were inlined there.
-    events: Vec<&'a Event>,
+    events: Vec<Event>,
     model_verdicts: Vec<&'a ModelVerdict>,
     remarks: Vec<&'a Remark>,
     /// A link gives the copy its code.
@@ -79,7 +81,6 @@ impl<'a> StoryBuilder<'a> {
     ) -> Self {
         let StoryInputs { survey, model_verdicts, open, .. } = *inputs;
         let followed = survey.followed(id);
-        let calls = CallPath::of(&copy.calls);
         let mut functions: Vec<_> = copy.functions.iter().map(Symbol::as_str).collect();
         if functions.is_empty() {
             functions.extend(survey.with_callees(&[&copy.symbol]));
@@ -88,7 +89,7 @@ impl<'a> StoryBuilder<'a> {
             let is_on_its_way =
                 event.function == copy.symbol || !event.is_late && functions.contains(&event.function.as_str());
             let is_in_its_module = event.module.is_none_or(|module| trace.modules.get(&copy.symbol) == Some(&module));
-            is_on_its_way && is_in_its_module && event.calls.may_become(&calls)
+            is_on_its_way && is_in_its_module && may_be_on_its_way(copy, &event.function, &event.calls)
         };
         let is_near = |verdict: &&ModelVerdict| {
             let is_on_its_way = functions.iter().any(|function| as_written(function) == verdict.function.as_str());
@@ -97,7 +98,7 @@ impl<'a> StoryBuilder<'a> {
             let is_its_copy = match verdict.final_block {
                 Some(block) => copy.jumps.iter().any(|jump| jump.block == Some(block)),
                 None => {
-                    verdict.calls.may_become(&calls)
+                    may_be_on_its_way(copy, &verdict.function, &verdict.calls)
                         && (verdict.pass.leaves != Some(Form::None) || copy.jumps.is_empty())
                 }
             };
@@ -115,7 +116,15 @@ impl<'a> StoryBuilder<'a> {
                 && (is_here || remark.is_of_a_loop())
         };
         let events = trace.events.iter().filter(|event| event.branch == followed && is_in_its_functions(event));
-        let mut events = without_hoisting(without_callees_after_inlining(events, &functions));
+        let events = by_longest_path(copy, &Vec::from_iter(events));
+        let events = without_hoisting(without_callees_after_inlining(events.into_iter(), &copy.functions));
+        let mut events = match &ir_facts.origin {
+            Some(origin) if matches!(copy.sharing, None | Some(Sharing::Merged)) => events_of(origin, &events),
+            _ => events.into_iter().cloned().collect(),
+        };
+        events.retain(|event| event.before != event.after);
+        // A test is shared before the back end starts, which only loses sight of it.
+        events.retain(|event| copy.sharing.is_none() || !event.is_in_the_back_end());
         if let Some(form) = ir_facts.form()
             && copy.form != Form::None
             && copy.sharing.is_none()
@@ -151,6 +160,10 @@ impl<'a> StoryBuilder<'a> {
         if matches!(self.copy.sharing, None | Some(Sharing::Merged)) {
             self.add_refusals(&mut history);
             self.add_refusing_remark(&mut history);
+        }
+        // A copy that a later pass has folded away is no reason for this one.
+        if self.copy.form == Form::Branch && self.alike_copies().flat_map(|copy| &copy.jumps).count() < 2 {
+            history.copier.take_if(|copier| copier.explanation.action == Action::CopiedJump);
         }
         let decider = history.maker.as_ref().or(history.copier.as_ref()).or(history.weigher.as_ref());
         let mut decided_by = decider.and_then(|stop| stop.pass.clone());
@@ -220,10 +233,7 @@ impl<'a> StoryBuilder<'a> {
             let is_reshaped =
                 event.after.switches != event.before.switches || event.after.tail_calls > event.before.tail_calls;
             let is_lowered = self.copy.separate_form() == Form::Branch && is_reshaped && after > 0;
-            if (after > before || is_lowered)
-                && !self.is_an_inlining(event)
-                && !self.changes().only_reuses_location(event)
-            {
+            if (after > before || is_lowered) && !self.is_an_inlining(event) {
                 let is_lost = |form: Form| event.after.count(form) < event.before.count(form);
                 let is_made = after > before && (before == 0 || is_lost(Form::Branch) || is_lost(Form::Select));
                 if is_made {
@@ -263,25 +273,17 @@ impl<'a> StoryBuilder<'a> {
         Some(stop)
     }
 
-    /// The copies that one call brings in have one tally, and may go different ways.
+    /// The back end may make several instructions of one, which then have one tally, and may go different ways.
     fn is_another_copys(&self, action: &Action, event: &Event) -> bool {
         let is_a_jump = self.copy.form == Form::Branch;
         let was_a_jump_in_ir = self.ir_facts.jumps > 0;
         match action {
-            Action::OneJumpToSelect if event.is_in_machine_code => is_a_jump,
             Action::JumpToSelect if event.is_in_machine_code => is_a_jump && was_a_jump_in_ir,
-            Action::OneJumpToSelect => was_a_jump_in_ir,
-            Action::OneSelectToJump => !is_a_jump || was_a_jump_in_ir && event.is_in_machine_code,
+            Action::SelectToJump if event.is_in_machine_code && event.before.jumps > 0 => was_a_jump_in_ir,
             Action::AddedSelect if event.is_in_machine_code && self.copy.was_a_select => true,
             Action::AddedSelect | Action::CopiedSelect => is_a_jump && was_a_jump_in_ir && event.before.jumps > 0,
             Action::CopiedJump | Action::LoweredToJumps if event.is_in_machine_code => {
                 self.jumps_of_its_origin().len() < 2
-            }
-            // What is done to a loop's turns leaves the jump before it alone.
-            Action::CopiedJump => {
-                let motive = self.changes().motive(event);
-                let is_of_the_turns = event.is_by(Trait::Vectorises) || motive == Some(Motive::Unrolled);
-                is_of_the_turns && self.ir_facts.obstacle() == Some(&Obstacle::GuardsLoop)
             }
             Action::MadeTailCall => {
                 self.copy.jumps.len() > 1 || self.copy.ways.as_ref().is_some_and(|it| it.jumps_to.is_some())
@@ -292,10 +294,13 @@ impl<'a> StoryBuilder<'a> {
 
     /// Those that the back end has made of the one instruction which the optimiser left of this copy.
     fn jumps_of_its_origin(&self) -> Vec<&Jump> {
-        let is_alike = |other: &&BranchCopy| {
-            (&other.symbol, &other.calls, other.origin) == (&self.copy.symbol, &self.copy.calls, self.copy.origin)
-        };
-        self.branch.copies.iter().filter(is_alike).flat_map(|other| &other.jumps).collect()
+        let of_its_origin = self.alike_copies().filter(|other| other.origin == self.copy.origin);
+        of_its_origin.flat_map(|other| &other.jumps).collect()
+    }
+
+    /// This one is among them.
+    fn alike_copies(&self) -> impl Iterator<Item = &BranchCopy> {
+        self.branch.copies.iter().filter(|other| other.has_the_calls_of(self.copy))
     }
 
     /// A GPU gives each arm a jump of its own, so what one arm holds may be nothing to this jump.
@@ -323,7 +328,7 @@ impl<'a> StoryBuilder<'a> {
             .any(|symbol| symbol.is_kernel_body() && *symbol.as_written() == *event.function);
         let is_new = event.before.form() == Form::None && event.after.form() != Form::None;
         if is_new && !is_from_twin && !event.function.is_kernel_body() {
-            Some(Action::InlinedInto { symbol: event.function.clone(), through: 0 })
+            Some(Action::InlinedInto { symbol: event.function.clone(), is_direct: true })
         } else {
             None
         }
@@ -343,10 +348,6 @@ impl<'a> StoryBuilder<'a> {
         let mut refusals = self.model_verdicts.clone();
         refusals.retain(|verdict| verdict.verdict != Verdict::Rewrite);
         refusals.retain(|verdict| verdict.pass.finds == Form::Branch || self.copy.separate_form() == Form::Select);
-        let has_left_the_others = history.stops.iter().any(|stop| stop.explanation.action == Action::OneJumpToSelect);
-        if has_left_the_others {
-            refusals.retain(|verdict| Point::of(verdict.pass).is_some());
-        }
         if refusals.iter().any(|verdict| verdict.function == self.copy.symbol) {
             refusals.retain(|verdict| verdict.function == self.copy.symbol);
         }
@@ -443,10 +444,6 @@ impl<'a> StoryBuilder<'a> {
     }
 
     fn why_it_stayed(&self, history: &History) -> Vec<Reason> {
-        let is_the_check = matches!(self.ir_facts.obstacle(), Some(Obstacle::NeverReturns(_)));
-        if !is_the_check && self.events.iter().any(|event| self.changes().only_reuses_location(event)) {
-            return vec![Reason::VectorisersTest];
-        }
         let copier = history.copier.as_ref().map(Stop::as_reason);
         if self.copy.separate_form() != Form::Branch {
             return copier.into_iter().collect();
@@ -516,6 +513,10 @@ impl ModelVerdict {
             Some(_) => after.count(self.pass.finds) < before.count(self.pass.finds),
             None => after.jumps > before.jumps,
         };
-        fits && Some(self.pass.runs_in) == event.pass.as_deref() && *self.function == *event.function.as_written()
+        let is_of_its_copy =
+            event.is_in_machine_code || event.own_blocks.as_ref().is_none_or(|own| own.contains(&self.block));
+        fits && is_of_its_copy
+            && Some(self.pass.runs_in) == event.pass.as_deref()
+            && *self.function == *event.function.as_written()
     }
 }

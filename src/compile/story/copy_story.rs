@@ -1,8 +1,8 @@
 //! The story of one copy of a branch.
 
 use crate::compile::known_passes::{Clue, KnownPass, Motive, known_pass};
+use crate::compile::occurrence::Tally;
 use crate::compile::reasons::{Action, Explanation, Ground, IrFacts, Reason};
-use crate::compile::trace::Tally;
 use crate::compile::{BranchCopy, ExcerptLine};
 use crate::model::{DecisionId, Form};
 

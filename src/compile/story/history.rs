@@ -111,12 +111,12 @@ impl History {
     /// Inlinings that follow each other become one stop.
     pub fn fold_inlining(&mut self) {
         self.stops.dedup_by(|later, earlier| {
-            let (Action::InlinedInto { symbol, .. }, Action::InlinedInto { through, .. }) =
+            let (Action::InlinedInto { symbol, .. }, Action::InlinedInto { .. }) =
                 (&later.explanation.action, &earlier.explanation.action)
             else {
                 return false;
             };
-            let action = Action::InlinedInto { symbol: symbol.clone(), through: through + 1 };
+            let action = Action::InlinedInto { symbol: symbol.clone(), is_direct: false };
             *earlier = later.clone();
             earlier.explanation.action = action;
             true

@@ -4,6 +4,7 @@ mod builder;
 mod copy_story;
 mod events;
 mod history;
+mod lineage;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;

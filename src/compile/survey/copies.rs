@@ -145,6 +145,11 @@ impl<'a> Accounts<'_, '_, 'a> {
         runs
     }
 
+    /// LLVM takes a GPU's jumps to be costly, and splits no condition there. Its second jump is that of the other arm.
+    fn may_be_split(&self, form: Form) -> bool {
+        form == Form::Branch && self.architecture != Architecture::Amdgpu
+    }
+
     fn test_before(&self, test: Option<&Instruction<'_>>) -> Option<Instance> {
         self.function?.frames.instance_at(self.code.sited.site_of(test?)?)
     }
@@ -170,11 +175,17 @@ impl<'a> Accounts<'_, '_, 'a> {
                 continue;
             }
             let split = match runs.get(&origin) {
-                Some(runs) if conditional.form == Form::Branch => parts_of_run(choice, runs, conditional.run),
+                Some(runs) if self.may_be_split(conditional.form) => parts_of_run(choice, runs, conditional.run),
                 _ => None,
             };
             let found = match split {
-                Some(parts) => parts.into_iter().filter_map(|part| holder_of_part(&part)).collect(),
+                Some(parts) => {
+                    // What the whole condition settles, each of its parts helps to settle.
+                    let threaded = choice.deciders.iter().filter(|it| it.sharing == Some(Sharing::Threaded));
+                    let threaded = threaded.filter(|it| !parts.contains(&Part::Test(it.instance)));
+                    let threaded = threaded.map(|it| Holder::Test(it.instance, it.sharing));
+                    parts.iter().filter_map(holder_of_part).chain(threaded).collect()
+                }
                 None => holders_of(function, choice),
             };
             holders.extend(found.into_iter().map(|holder| (holder, Some(origin))));
@@ -272,7 +283,8 @@ impl<'a> Accounts<'_, '_, 'a> {
         }
         if let Some((choice, runs)) = self.choice(origin).zip(origin.and_then(|origin| runs.get(&origin)))
             && choice.conditional.form == Form::Branch
-            && conditional.form == Form::Branch
+            && copy.sharing.is_none()
+            && self.may_be_split(conditional.form)
             && parts_of_run(choice, runs, conditional.run).is_some()
         {
             // Later passes may copy the jumps.
@@ -337,7 +349,7 @@ impl<'a> Accounts<'_, '_, 'a> {
         let is_in_a_handler = |at: usize| has_handlers && self.code.ranks[self.code.conditionals[at].0] == usize::MAX;
         let may_be_unplaced = |block: usize| unplaced.iter().any(|&at| !is_in_a_handler(at) || is_a_handler(block));
         let has_an_unplaced_jump = |block: usize| {
-            let label = function.blocks.labels[block].trim_matches('"');
+            let label = function.blocks.labels[block];
             unplaced.iter().any(|&at| self.code.conditionals[at].1.instruction.ir_block == Some(label))
         };
         let is_nobodys =
@@ -402,7 +414,8 @@ fn holders_of<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>) -> 
             .site
             .and_then(|site| Some(Origin { place: function.frames.sites.location(site)?, site: Some(site) }));
         let test = choice.conditional.compares.first().and_then(|compare| function.origin_of(compare, choice));
-        let origin = if choice.conditional.form == Form::Branch { test.or(carried) } else { carried.or(test) };
+        let may_be_hoisted = choice.conditional.form == Form::Branch && !function.guards_code_of_its_site(choice);
+        let origin = if may_be_hoisted { test.or(carried) } else { carried.or(test) };
         holders.extend(origin.map(added_at));
         if let [compare] = choice.conditional.compares[..]
             && function.tests_a_mask(compare)

@@ -162,6 +162,29 @@ impl<'s, 'a> Frames<'s, 'a> {
         steps
     }
 
+    /// The blocks of a frame's function that hold a test, or the call that brings it in.
+    pub fn blocks_in(&self, frame: FrameId, test: Instance) -> Vec<usize> {
+        match self.calls_of(test.frame).find(|call| call.frame == frame) {
+            Some(call) => self.code_at(call).iter().map(|(block, _)| *block).collect(),
+            None if test.frame == frame => vec![self.branch(test).block],
+            None => Vec::new(),
+        }
+    }
+
+    /// Whether one test is written before the other, and outside the innermost loop round that.
+    pub fn precedes(&self, one: Instance, other: Instance) -> bool {
+        let mut frames = std::iter::once(other.frame).chain(self.calls_of(other.frame).map(|call| call.frame));
+        let Some(common) = frames.find(|&frame| !self.blocks_in(frame, one).is_empty()) else { return false };
+        let blocks = [one, other].map(|test| self.blocks_in(common, test));
+        let (Some(function), [&[earlier], &[later]]) =
+            (self.frame(common).function, blocks.each_ref().map(Vec::as_slice))
+        else {
+            return false;
+        };
+        let shares_its_loop = function.loop_round(later).is_some_and(|found| found.blocks.contains(&earlier));
+        earlier != later && !shares_its_loop && function.paths().after([earlier])[later]
+    }
+
     pub fn id_of(&self, instance: Instance) -> BranchId {
         self.branch(instance).id
     }

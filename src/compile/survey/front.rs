@@ -181,9 +181,11 @@ impl<'a> FrontFunction<'a> {
     /// The innermost loop round a branch, if one of its ways leaves that.
     pub fn loop_ended_by(&self, branch: usize) -> Option<&Loop> {
         let block = self.branches[branch].block;
-        if !self.paths().leaves_a_loop[block] {
-            return None;
-        }
+        if self.paths().leaves_a_loop[block] { self.loop_round(block) } else { None }
+    }
+
+    /// The innermost.
+    pub fn loop_round(&self, block: usize) -> Option<&Loop> {
         let loops = self.loops.get_or_init(|| Flow::new(&self.blocks.successors).loops());
         loops.iter().rfind(|found| found.blocks.contains(&block))
     }

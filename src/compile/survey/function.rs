@@ -289,7 +289,11 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
                 let jump = &self.choices[at];
                 let is_all_hoisted =
                     !jump.parts.is_empty() && jump.parts.iter().all(|it| matches!(it, Part::Hoisted(_)));
-                if is_all_hoisted || !is_firm(jump, carried) && with_firm_jump.contains(&carried) {
+                let tests_another = !is_firm(jump, carried) && with_firm_jump.contains(&carried);
+                let is_lent = || {
+                    jump.tests().all(|test| with_firm_jump.contains(&test)) && self.tests_come_earlier(jump, carried)
+                };
+                if is_all_hoisted || tests_another && !is_lent() {
                     owner = None;
                 }
             }
@@ -302,6 +306,18 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
                 choice.share_with(instance, sharing);
             }
         }
+    }
+
+    /// A test is hoisted out of a loop that comes later. One that comes earlier has only lent its compare to this jump.
+    fn tests_come_earlier(&self, jump: &Choice<'_>, carried: Instance) -> bool {
+        !self.picks_a_loop(jump.block) && jump.tests().all(|test| self.frames.precedes(test, carried))
+    }
+
+    /// A call of a library that has no lines gives its location to all its code, and so to a jump and what that skips.
+    pub fn guards_code_of_its_site(&self, jump: &Choice<'_>) -> bool {
+        let mut code = jump.site.and_then(|site| self.code_at.get(&site)).into_iter().flatten();
+        let is_an_arm = |block: &usize| self.paths.predecessors[*block] == [jump.block];
+        code.any(|(block, instruction)| is_an_arm(block) && split_result(instruction).1.contains(" @llvm."))
     }
 
     /// What is left of `a || b` may be a jump that has the location of `a` and tests only `b`.

@@ -101,7 +101,7 @@ pub fn origins<'a>(function: &OptimisedFunction<'_, 'a>, code: &FinalFlow<'_, 'a
         code,
         predecessors,
         jump_at: jumps.map(|(at, (position, _))| (*position, at)).collect(),
-        block_named: function.blocks.labels.iter().map(|label| label.trim_matches('"')).zip(0..).collect(),
+        block_named: function.blocks.labels.iter().copied().zip(0..).collect(),
         origins: vec![Vec::new(); code.conditionals.len()],
         is_present: vec![false; function.choices.len()],
     };

@@ -4,6 +4,7 @@
 
 use super::frames::Instance;
 use super::function::{Choice, Part};
+use crate::compile::branch::Sharing;
 
 /// The jumps that act on one run of a test.
 pub struct Run {
@@ -58,7 +59,8 @@ pub fn parts_of_run(choice: &Choice<'_>, runs: &[Run], position: usize) -> Optio
 
 /// The deciders that have no compare of their own go, in order, to the compares that are nobody's.
 fn named_parts(choice: &Choice<'_>) -> Vec<Part> {
-    let tests = choice.deciders.iter().map(|decider| Part::Test(decider.instance));
+    let in_the_condition = choice.deciders.iter().filter(|decider| decider.sharing != Some(Sharing::Threaded));
+    let tests = in_the_condition.map(|decider| Part::Test(decider.instance));
     let mut spare: Vec<_> = tests.filter(|test| !choice.parts.contains(test)).collect();
     let mut parts = choice.parts.clone();
     let unnamed = parts.iter().filter(|part| matches!(part, Part::Placed | Part::Unknown)).count();

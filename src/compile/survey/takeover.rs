@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constants::is_constant;
-use super::frames::{FrameId, FrontSite, Instance};
+use super::frames::{FrontSite, Instance};
 use super::function::{Choice, Decider, OptimisedFunction, Part};
 use super::operands::{as_written, in_optimised_ir};
 use crate::compile::branch::{Kind, Sharing};
@@ -317,19 +317,13 @@ impl<'a> Takeover<'_, '_, 'a> {
     fn is_outside_the_loop_of(&self, choice: &Choice<'_>, test: Instance) -> bool {
         let Some(ended) = self.function.frames.function_of(test).loop_ended_by(test.branch) else { return false };
         let is_inside = |decider: &Decider| {
-            self.blocks_in(test.frame, decider.instance).iter().any(|block| ended.blocks.contains(block))
+            self.function
+                .frames
+                .blocks_in(test.frame, decider.instance)
+                .iter()
+                .any(|block| ended.blocks.contains(block))
         };
         !choice.deciders.is_empty() && !choice.deciders.iter().any(is_inside)
-    }
-
-    /// The blocks of a frame's function that hold a test, or the call that brings it in.
-    fn blocks_in(&self, frame: FrameId, test: Instance) -> Vec<usize> {
-        let frames = &self.function.frames;
-        match frames.calls_of(test.frame).find(|call| call.frame == frame) {
-            Some(call) => frames.code_at(call).iter().map(|(block, _)| *block).collect(),
-            None if test.frame == frame => vec![frames.branch(test).block],
-            None => Vec::new(),
-        }
     }
 
     /// The default of an exhaustive `match` is a dead end with nothing in it.
@@ -385,7 +379,7 @@ impl<'a> Takeover<'_, '_, 'a> {
     /// Whether `inner` lies in just some of the arms of `outer`.
     fn stands_round(&self, outer: Instance, inner: Instance) -> bool {
         let frames = &self.function.frames;
-        let blocks = self.blocks_in(outer.frame, inner);
+        let blocks = self.function.frames.blocks_in(outer.frame, inner);
         if blocks.is_empty() {
             return false;
         }

@@ -177,7 +177,7 @@ impl Script {
             known: known.map_err(|cause| yaml::error_at_key(source, &["compiled"], cause))?,
             input,
             settings,
-            scope: Scope { pass, function },
+            scope: Scope { pass, function, address: None },
             steps: file.steps.into_iter().map(|step| step.0).collect(),
             lines: lines.unwrap_or_default(),
             as_read: Some(source.text().into()),

@@ -9,31 +9,52 @@ pub struct Blocks<'a> {
     body: &'a str,
     /// Where each starts in the body.
     starts: Vec<usize>,
-    /// Without the `%`. The entry's may be empty.
+    /// Without the `%` and any quotes. The entry's may be empty.
     pub labels: Vec<&'a str>,
     /// The ways that exceptions take are left out.
     pub successors: Vec<Vec<usize>>,
 }
 
+/// The label of each block that has one, without its quotes.
+pub fn labels(body: &str) -> impl Iterator<Item = &str> {
+    label_lines(body).map(label_of)
+}
+
+fn label_lines(body: &str) -> impl Iterator<Item = &str> {
+    body.lines().filter(|line| !line.is_empty() && !line.starts_with([';', ' ']))
+}
+
+fn label_of(line: &str) -> &str {
+    match line.strip_prefix('"') {
+        Some(quoted) => quoted.split('"').next().unwrap_or(quoted),
+        None => line.split(':').next().unwrap_or(line),
+    }
+}
+
+/// The blocks that an instruction leads to, but for the one that an exception does.
+pub fn labels_in(instruction: &str) -> impl Iterator<Item = &str> {
+    let labelled = instruction.split("unwind label").next().unwrap_or(instruction).split("label ").skip(1);
+    labelled.filter_map(|rest| references(rest).next().map(label_named))
+}
+
+/// From a name such as `%"a b"`, with or without its `%`.
+pub fn label_named(name: &str) -> &str {
+    name.trim_start_matches('%').trim_matches('"')
+}
+
 impl<'a> Blocks<'a> {
     pub fn new(body: &'a str) -> Self {
-        let mut blocks = Self { body, starts: Vec::new(), labels: Vec::new(), successors: Vec::new() };
-        for line in body.lines().filter(|line| !line.is_empty() && !line.starts_with(';')) {
-            let is_label = !line.starts_with(' ');
-            if is_label || blocks.starts.is_empty() {
-                blocks.starts.push(offset(body, line));
-                blocks.labels.push(if is_label { line.split(':').next().unwrap_or(line) } else { "" });
-            }
-        }
-        if blocks.starts.is_empty() {
-            blocks.starts.push(0);
-            blocks.labels.push("");
+        let starts = label_lines(body).map(|line| offset(body, line)).collect();
+        let mut blocks = Self { body, starts, labels: labels(body).collect(), successors: Vec::new() };
+        let first_line = body.lines().find(|line| !line.is_empty() && !line.starts_with(';'));
+        if first_line.is_none_or(|line| line.starts_with(' ')) {
+            blocks.starts.insert(0, 0);
+            blocks.labels.insert(0, "");
         }
         let numbers: FxHashMap<_, _> = blocks.labels.iter().copied().zip(0..).collect();
         let targets = |block: usize| {
             let end = blocks.code(block).last().unwrap_or("");
-            let labelled = end.split("unwind label").next().unwrap_or(end).split("label ").skip(1);
-            labelled.filter_map(|rest| numbers.get(&references(rest).next()?[1..]).copied()).collect()
+            labels_in(end).filter_map(|label| numbers.get(label).copied()).collect()
         };
         blocks.successors = (0..blocks.starts.len()).map(targets).collect();
         blocks

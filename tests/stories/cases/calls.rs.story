@@ -29,8 +29,7 @@ calls.rs:27:121: a conditional jump (jne .LBB3_5) in total, 2 times
      |                                                               ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
   This line inlines it from `core::slice::iter::Iter<T>::fold` (macros.rs:284).
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-    The first of them:
-    inline  jump    Inlined it into total, by way of 7 other functions.
+    inline  jump    Inlined it into total, in several steps.
   At 27:121, `core::slice::iter::Iter<T>::fold` (macros.rs:25) has a conditional jump (je .LBB3_6) in total
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
 

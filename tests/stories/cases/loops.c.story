@@ -4,16 +4,17 @@ $ explain --at 65 --no-remedies --format json -- -O2 --target=riscv64-linux-gnu
 {"id":"loops.c:65:16","path":"loops.c","line":65,"column":16,"function":"twice","added":false,"copies":[{"symbol":"twice","form":"branch","instruction":"blt a2, a1, .LBB9_2","jumps":[{"at":10,"instruction":"blt a2, a1, .LBB9_2","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, and LLVM has not proved that it cannot trap. Copied the jump. The loop was unrolled or peeled","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump. The loop was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 has a divisor that is no constant, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]},{"symbol":"twice","form":"branch","instruction":"blt a0, a1, .LBB9_4","jumps":[{"at":15,"instruction":"blt a0, a1, .LBB9_4","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, and LLVM has not proved that it cannot trap. Copied the jump. The loop was unrolled or peeled. It falls through to line 66, and jumps to line 67","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump. The loop was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 has a divisor that is no constant, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]}],"remedies":[],"tried":[]}]}]}
 
 $ explain --at 17 --no-remedies -- -O2 --target=x86_64-linux-gnu
-loops.c:17:21: a conditional jump (je .LBB0_21) in keep_large, 2 times
+loops.c:17:21: a conditional jump (je .LBB0_21) in keep_large
   17 | for (int i = 0; i < count; i++)
      |                 ^^^^^^^^^
-  It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, loop-vectorize copied the jump. The loop was vectorised, and a plain loop stays for the turns left over. LLVM
-  says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
-    loop-rotate     jump    Copied the jump. The test now stands once before the loop and once at its end.
-    loop-vectorize  jump    Copied the jump.
-  It is also a conditional jump (jle .LBB0_25) in keep_large, 2 times
+  Decided by loop-vectorize: added this jump, which has only the line of the written test. It decides whether the vector
+  loop goes on. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
+    loop-vectorize  jump    Added this jump, which has only the line of the written test.
+  It is also a conditional jump (je .LBB0_25) in keep_large
+    It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
+  It is also a conditional jump (jle .LBB0_25) in keep_large
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
+  Its other copies are: 1 jump.
   At 17:3, the compiler added a conditional jump (jae .LBB0_3) in keep_large
     Decided by loop-vectorize: made a jump of it. It chooses between the vector loop and the plain loop that does the
     turns left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
@@ -21,7 +22,7 @@ loops.c:17:21: a conditional jump (je .LBB0_21) in keep_large, 2 times
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 18 -- -O2 --target=x86_64-linux-gnu
-loops.c:18:15: a conditional jump (je .LBB0_6) in keep_large, 9 times
+loops.c:18:15: a conditional jump (je .LBB0_6) in keep_large, 8 times
   18 | if (in[i] > 9) out[i] = in[i] + 1;
      |     ^^^^^^^^^
   Decided by loop-vectorize: copied the jump. The loop was vectorised, but what the test guards is done lane by lane,
@@ -31,6 +32,9 @@ loops.c:18:15: a conditional jump (je .LBB0_6) in keep_large, 9 times
     loop-vectorize  jump    Copied the jump.
     simplifycfg     jump    Weighed it and kept the jump. The store at line 18 writes memory, so it cannot move above
                             the branch.  [speculate-block:keep_large:vector.body@8]
+  It is also a conditional jump (jl .LBB0_24) in keep_large
+    It decides whether a store in `out[i] = in[i] + 1` at line 18 runs. A select would store always, and LLVM has not
+    proved that to be harmless.  [a blocker in the code]
   change   Compile with -mavx2
            Compiled so, it has 1 jump where it had 9. In keep_large: instructions 92 to 69, jumps 14 to 10. It also
            changes 1 other function: instructions -16, jumps +0. The program then needs a processor with AVX2.
@@ -58,7 +62,7 @@ loops.c:28:21: a conditional jump (jne .LBB2_2) in each
   28 | for (int i = 0; i < count; i++) use(i);
      |                 ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, loop-rotate copied the jump. The test now stands once before the loop and once at its end.  [from the code
+  Besides, loop-rotate copied the jump. That put the test once before the loop and once at its end.  [from the code
   before and after]
     loop-rotate  jump    Copied the jump.
   It is also a conditional jump (jle .LBB2_4) in each
@@ -67,17 +71,21 @@ loops.c:28:21: a conditional jump (jne .LBB2_2) in each
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 31 --no-remedies -- -O3 --target=x86_64-linux-gnu
-loops.c:31:21: a conditional jump (jne .LBB3_3) in noisy, 3 times
+loops.c:31:21: a conditional jump (jne .LBB3_3) in noisy, 2 times
   31 | for (int i = 0; i < count; i++) {
      |                 ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, loop-vectorize copied the jump. The loop was vectorised, and a plain loop stays for the turns left over. LLVM
-  says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
-    simple-loop-unswitch  jump    Copied the jump. The loop was copied for each outcome of a test that it does not
-                                  change.
-    loop-vectorize        jump    Copied the jump.
-  It is also a conditional jump (jle .LBB3_11) in noisy, 2 times
+  Besides, simple-loop-unswitch copied the jump. The loop was copied for each outcome of a test that it does not change.
+  [from the code before and after]
+    The first of them:
+    loop-rotate           jump    Copied the jump. That put the test once before the loop and once at its end.
+    simple-loop-unswitch  jump    Copied the jump.
+  It is also a conditional jump (jne .LBB3_7) in noisy
+    Decided by loop-vectorize: added this jump, which has only the line of the written test. It decides whether the
+    vector loop goes on. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
+  It is also a conditional jump (jle .LBB3_11) in noisy
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
+  Its other copies are: 1 jump.
   At 31:3, the compiler added a conditional jump (jae .LBB3_6) in noisy
     Decided by loop-vectorize: made a jump of it. It chooses between the vector loop and the plain loop that does the
     turns left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
@@ -135,10 +143,13 @@ loops.c:46:22: a conditional jump (jne .LBB6_9) in hash, 2 times
      |                  ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, loop-unroll copied the jump. The loop was unrolled or peeled.  [from the code before and after]
-    loop-rotate  jump    Copied the jump. The test now stands once before the loop and once at its end.
+    loop-rotate  jump    Copied the jump. That put the test once before the loop and once at its end.
     loop-unroll  jump    Copied the jump.
-  It is also a conditional jump (jle .LBB6_1) in hash, 2 times
+  It is also a conditional jump (jle .LBB6_1) in hash
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
+  It is also a conditional jump (je .LBB6_7) in hash
+    Decided by loop-unroll: added this jump, which has only the line of the written test. It chooses between the
+    unrolled loop and the one that does the turns left over.  [from the code before and after]
   At 46:3, the compiler added a conditional jump (jae .LBB6_8) in hash
     Decided by loop-unroll: made a jump of it. It chooses between the unrolled loop and the one that does the turns left
     over.  [from the code before and after]

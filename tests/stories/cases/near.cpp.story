@@ -3,7 +3,7 @@ near.cpp:16:13: a conditional jump (jl .LBB0_5) in Rows::both()
   16 | while (at < count) second(at++);
      |        ^^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, loop-rotate copied the jump. The test now stands once before the loop and once at its end.  [from the code
+  Besides, loop-rotate copied the jump. That put the test once before the loop and once at its end.  [from the code
   before and after]
     loop-rotate  jump    Copied the jump.
     inline       jump    Inlined it into Rows::both().

@@ -49,7 +49,7 @@ $ explain --at 54 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -n
 other_copies.c:54:7: a conditional jump (s_cbranch_execnz .LBB4_3) in either, 2 times
   54 | if (is_wanted)
      |     ^^^^^^^^^
-  The back end made several jumps of it, and its log does not show in which pass.  [from the code before and after]
+  The back end made several jumps of it, in a pass that is not known.  [from the compiled code]
   It is also a conditional jump (s_cbranch_execz .LBB4_2) in either
     Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward to bb.4, and only a forward
     branch skips a region.  [from the model]

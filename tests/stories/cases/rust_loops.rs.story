@@ -4,12 +4,9 @@ rust_loops.rs:8:20: a conditional jump (je .LBB0_10) in fill
     |            ^^^^^^^^^
   It is a bounds check, which panics when it fails, and LLVM has not proved that it always passes.  [a blocker in the
   code]
-    loop-vectorize  jump    Vectorised the turns in which it cannot fail. The tests that count those turns carry its
-                            line.
   It is also a conditional jump (ja .LBB0_3) in fill
-    It belongs to a test of the vectoriser's, which only carries this line.  [from the code before and after]
-  It is also a select and no jump (cmovneq %r9, %r10) in fill
-    It belongs to a test of the vectoriser's, which only carries this line.  [from the code before and after]
+    Decided by loop-vectorize: added this jump, which has only the line of the written test. It chooses between the
+    vector loop and the plain loop that does the turns left over.  [from the code before and after]
 
 Compiled by rustc 1.95.0 -O --edition=2021 --crate-type=lib
 

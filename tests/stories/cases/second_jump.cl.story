@@ -2,7 +2,7 @@ $ explain --at 7:20 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a 
 second_jump.cl:7:20: a conditional jump (s_cbranch_execz .LBB0_3) in fill, 2 times
   7 | if (is_masked && mask[at]) out[at] = 7.0f;
     |                  ^^^^^^^^
-  The back end made several jumps of it, and its log does not show in which pass.  [from the code before and after]
+  The back end made several jumps of it, in a pass that is not known.  [from the compiled code]
 
 Compiled by clang 22.1.8 -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
 
@@ -11,7 +11,7 @@ second_jump.cl:15:23: a conditional jump (s_cbranch_scc0 .LBB2_7) in sum
   15 | for (int at = 0; at < count; at++)
      |                  ^^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, loop-rotate copied the jump. The test now stands once before the loop and once at its end.  [from the code
+  Besides, loop-rotate copied the jump. That put the test once before the loop and once at its end.  [from the code
   before and after]
   It falls through to line 16, and jumps to line 17.  [from the compiled code]
     loop-rotate  jump    Copied the jump.

@@ -19,7 +19,7 @@ $ explain --at 17 --no-remedies -- -O2 --target=x86_64-linux-gnu
 unlogged.c:17:10: the compiler added a select and no jump (cmovsl %edi, %eax) in size
   17 | return __builtin_abs(n);
      |        ^^^^^^^^^^^^^^^^
-  The compiler's log does not show which pass gave it this form.  [from the code before and after]
+  Which pass gave it this form is not known.  [from the code before and after]
     x86-cmov-conversion  select  Weighed it and kept the select. It is in no loop and loads nothing, so it stays a cmov.
                                  [cmov:size:%2]
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::function::{Function, Instruction, without_numbers};
 use crate::syntax::ir::outline::references;
-use crate::syntax::ir::{atoms, fields, inside, split_type};
+use crate::syntax::ir::{atoms, fields, inside, label_named, split_type};
 use crate::text::Span;
 
 /// A formula any deeper than this is given up on, so that the stack holds.
@@ -125,7 +125,7 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     fn targets(&self, instruction: &Instruction<'a>) -> Result<Vec<Point<'a>>, Stuck> {
         let start = |rest: &str| {
-            let at = *self.function.block_starts.get(&references(rest).next()?[1..])?;
+            let at = *self.function.block_starts.get(label_named(references(rest).next()?))?;
             Some(Point { at, came_from: instruction.block })
         };
         instruction.text.split("label ").skip(1).map(start).collect::<Option<_>>().ok_or(Stuck::Unreadable)
@@ -278,7 +278,7 @@ fn narrowed(formula: &str, wide: &str, narrow: &str) -> Option<String> {
 fn incoming<'a>(phi: &Instruction<'a>, came_from: &str) -> Result<&'a str, Stuck> {
     let from_there = |pair: &'a str| {
         let (value, block) = inside(pair).rsplit_once(", %")?;
-        if block.trim() == came_from { Some(value.trim()) } else { None }
+        if label_named(block.trim()) == came_from { Some(value.trim()) } else { None }
     };
     atoms(phi.text).filter(|atom| atom.starts_with('[')).find_map(from_there).ok_or(Stuck::Unreadable)
 }

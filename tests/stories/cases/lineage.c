@@ -1,0 +1,46 @@
+// explain --at 13:24 --no-remedies -- -O2 --target=x86_64-linux-gnu -fno-unroll-loops
+// explain --at 15:24 --no-remedies -- -O2 --target=x86_64-linux-gnu -fno-unroll-loops
+// explain --at 20:10 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 27 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
+// explain --at 36:21 --no-remedies -- -O3 --target=x86_64-linux-gnu -fno-vectorize -fno-unroll-loops
+// explain --at 45:15 --no-remedies --format json -- -O2 --target=x86_64-linux-gnu -mllvm -force-vector-interleave=1 -mllvm -force-vector-width=2
+typedef unsigned long size_t;
+void use(size_t);
+void other(size_t); int is_busy(void);
+
+// Both loops are entered by one compare, and each has its own jump.
+void twice(size_t size) {
+  for (size_t i = 0; i < size; i++) use(i);
+  while (is_busy()) use(0);
+  for (size_t i = 0; i < size; i++) other(i);
+}
+
+size_t digits(const char *text, int length) {
+  size_t value = 0; int at = 0;
+  while (at < length && value <= 1844674407370955160) value = 10 * value + text[at++];
+  return value;
+}
+
+// The second jump is that of the other arm, and of no part of the condition.
+void arms(float *out, float *in, float limit) {
+  float value = in[0], weight = in[1];
+  if (value >= 0 && weight > limit) {
+    for (int i = 0; i < value; i++) out[i] = in[i + 5];
+  } else {
+    for (int i = 0; i < weight; i++) out[2 * i] += value;
+  }
+}
+
+// The jump before the loop is made before the loop is unswitched, and is seen only after that.
+void noisy(int *items, int count, int is_loud) {
+  for (int i = 0; i < count; i++) {
+    items[i]++;
+    if (is_loud) use(i);
+  }
+}
+
+// The plain loop keeps the written test, and each lane gets a copy.
+void keep(int *restrict out, const int *restrict in, int count) {
+  for (int i = 0; i < count; i++)
+    if (in[i] > 9) out[i] = in[i];
+}
