@@ -53,6 +53,15 @@ pub enum Sharing {
     Case,
     /// Each way out of that jump settles its test, and goes straight to the right arm.
     Threaded,
+    /// That jump guards what is left of one of its arms. It may settle the test, or the test may always go that way.
+    Guarded,
+}
+
+impl Sharing {
+    /// The jump tests something else, and it is the way that it goes which bears on this test.
+    pub fn is_by_its_ways(self) -> bool {
+        matches!(self, Self::Threaded | Self::Guarded)
+    }
 }
 
 /// What a copy's form rests on, where an instruction with its line does not show it.
@@ -67,6 +76,8 @@ pub enum Note {
     NarrowDivision,
     /// A GPU's jump with no line, which the code round it gives to several tests.
     OneOfSeveral,
+    /// The back end split a merged condition, and nothing says which of the jumps is this test's.
+    PartNotKnown,
     /// The back end merged its jump with others that go the same ways.
     MergedTail,
     /// A GPU runs its arms under EXEC, with no jump to skip them.
@@ -263,6 +274,11 @@ impl BranchCopy {
     /// Whether the same calls have brought both into one function.
     pub fn has_the_calls_of(&self, other: &Self) -> bool {
         self.symbol == other.symbol && self.calls == other.calls
+    }
+
+    /// Nothing shows that its test decides the jump which it is listed with.
+    pub fn may_be_anothers(&self) -> bool {
+        matches!(self.note, Some(Note::OneOfSeveral | Note::PartNotKnown)) || self.sharing == Some(Sharing::Guarded)
     }
 
     pub fn is_masked(&self) -> bool {

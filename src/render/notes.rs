@@ -18,12 +18,17 @@ pub fn note_text(copy: &BranchCopy) -> Option<String> {
     let others = places_text(&copy.shared_with);
     let owner = copy.shared_with.first().map_or("another copy of it".into(), place_text);
     Some(match (&copy.note, copy.sharing) {
-        (Some(note @ Note::OneOfSeveral), _) => plain_note_text(note).into(),
+        (Some(note @ (Note::OneOfSeveral | Note::PartNotKnown)), _) => plain_note_text(note).into(),
         (_, Some(Sharing::Merged)) => format!("Its test is a part of the {noun} at {owner}"),
         (_, Some(Sharing::SameTest)) => format!("Its test also decides the {noun} that is listed at {owner}"),
         (_, Some(Sharing::Case)) => format!("Its test became a case of the switch at {owner}"),
         (_, Some(Sharing::Threaded)) => {
             format!("The jump at {owner} settles its test, and goes straight to the right arm")
+        }
+        (_, Some(Sharing::Guarded)) => {
+            format!(
+                "Its own jump is gone. The jump at {owner} guards what is left of an arm, and may be what settles it"
+            )
         }
         (Some(Note::MergedTail), _) if copy.shared_with.is_empty() => {
             "Its copies end in the same code, so the back end merged their jumps into one".into()
@@ -44,6 +49,9 @@ fn plain_note_text(note: &Note) -> &'static str {
         Note::LeftOverIterations => "The loop was unrolled, and this jump tests whether any iterations are left over",
         Note::NarrowDivision => "A wide division is slow here, and this jump tests whether a narrower one will do",
         Note::OneOfSeveral => "This jump has no line. By the code round it, it may be this test's or another's",
+        Note::PartNotKnown => {
+            "The condition has several tests and several jumps, and which jump is this test's is not known"
+        }
         Note::MergedTail => "The back end merged its jump with another",
         Note::Masked => "Its arms run masked under EXEC, with no jump to skip them",
         Note::MergedFunction => "Its function was replaced by another that has the same code",

@@ -51,7 +51,7 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
                 Unswitching::Divergent => "LLVM copies no loop for each outcome on a GPU",
                 Unswitching::Refused => "even at -O3, LLVM copies a loop for each outcome only within a budget",
             };
-            format!("Its loop does not change its test, but was not unswitched: {why}")
+            format!("The loop round it does not change its test, but was not unswitched: {why}")
         }
         Reason::NotThreaded => {
             "Some turns of its loop hand it a constant, but jump-threading does not cross a loop's header. \
@@ -197,10 +197,12 @@ fn motive_text(motive: Motive, ir_facts: &IrFacts) -> String {
         }
         Motive::BeforePlacement => "It does so before blocks are placed, so no hint chooses which way falls through",
         Motive::PicksVectorLoop => {
-            "It chooses between the vector loop and the plain loop that does the turns left over"
+            "It helps to share the turns out between the vector loop and a plain loop for those left over"
         }
         Motive::EndsVectorLoop => "It decides whether the vector loop goes on",
-        Motive::PicksUnrolledLoop => "It chooses between the unrolled loop and the one that does the turns left over",
+        Motive::PicksUnrolledLoop => {
+            "It helps to share the turns out between the unrolled loop and the code for those left over"
+        }
         Motive::LaneByLane => {
             "The loop was vectorised, but what the test guards is done lane by lane, with a jump for each"
         }

@@ -3,6 +3,7 @@
 //! LLVM says which instructions jump, in `control`. It has no flag for a select or a test, so those are listed here.
 
 use super::architecture::Architecture;
+use super::split_mnemonic;
 use crate::model::Form;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,6 +172,17 @@ pub fn is_machine_select(opcode: &str, operands: &str) -> bool {
 /// Whether it is a GPU's jump on whether any lane is left.
 pub fn tests_exec(instruction: &str) -> bool {
     instruction.starts_with("s_cbranch_exec")
+}
+
+/// Whether a GPU's instruction masks lanes for an arm, and keeps the mask that there was.
+pub fn saves_exec(mnemonic: &str) -> bool {
+    mnemonic.contains("saveexec")
+}
+
+/// Whether a GPU's instruction lets the lanes that an arm had masked run again.
+pub fn restores_exec(instruction: &str) -> bool {
+    let (mnemonic, operands) = split_mnemonic(instruction);
+    mnemonic.starts_with("s_or_b") && operands.starts_with("exec")
 }
 
 /// Whether a GPU's instruction ends the first arm of a test, and lets the lanes of the second run.

@@ -97,6 +97,11 @@ impl FunctionGraph<'_, '_> {
         if let Some(inner) = self.innermost_loop(head) {
             guarded.retain(|block| inner.blocks.contains(block) || self.paths.is_dead_end[*block]);
         }
+        // What comes only before a panic is for a later check to guard.
+        let has_a_live_one = |&block: &usize| !self.paths.is_dead_end[block] && self.worst_in(block, head).is_some();
+        if guarded.iter().any(has_a_live_one) {
+            guarded.retain(|&block| !self.paths.is_dead_end[block]);
+        }
         let found = guarded.into_iter().filter_map(|block| self.worst_in(block, head));
         let nearest: Vec<_> = found.take(MOST_WEIGHED_BLOCKS).collect();
         let line_of = |place: Option<Location>| place.map(|place| (place.path, place.line));

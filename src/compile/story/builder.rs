@@ -124,7 +124,9 @@ impl<'a> StoryBuilder<'a> {
         };
         events.retain(|event| event.before != event.after);
         // A test is shared before the back end starts, which only loses sight of it.
-        events.retain(|event| copy.sharing.is_none() || !event.is_in_the_back_end());
+        if copy.sharing.is_some() || copy.note == Some(Note::PartNotKnown) {
+            events.retain(|event| !event.is_in_the_back_end());
+        }
         if let Some(form) = ir_facts.form()
             && copy.form != Form::None
             && copy.sharing.is_none()
@@ -153,6 +155,7 @@ impl<'a> StoryBuilder<'a> {
         match (&self.copy.split, self.copy.sharing) {
             (Some(split), _) => history.end_in_a_split(split, self.selector, self.branch.written_form()),
             (None, Some(Sharing::Merged)) => history.end_merged(self.copy),
+            (None, Some(Sharing::Guarded)) => {}
             (None, Some(_)) => history.end_in_a_shared_jump(self.copy.form),
             (None, None) => history.end_in(self.copy.form),
         }
@@ -172,15 +175,18 @@ impl<'a> StoryBuilder<'a> {
         {
             decided_by = Some(FRONT_END.into());
         }
-        // The note on a merged test would say the same as the pass that merged it.
-        if (self.copy.note.is_some() || self.copy.sharing.is_some())
+        if self.copy.note == Some(Note::PartNotKnown) {
+            reasons.push(Reason::Note);
+        } else if self.copy.may_be_anothers() {
+            (decided_by, reasons) = (None, vec![Reason::Note]);
+        } else if (self.copy.note.is_some() || self.copy.sharing.is_some())
+            // The note on a merged test would say the same as the pass that merged it.
             && !history.maker.as_ref().is_some_and(Stop::leaves_it_merged)
         {
             let says_it_all = self.copy.sharing.is_some()
                 || matches!(reasons[0], Reason::PassNotLogged | Reason::WrittenAsJump(_) | Reason::SeveralJumps);
-            let may_be_another_test =
-                matches!(self.copy.note, Some(Note::LeftOverIterations | Note::NarrowDivision | Note::OneOfSeveral));
-            if decided_by.is_none() && says_it_all || self.copy.form == Form::Unknown || may_be_another_test {
+            let is_of_another_test = matches!(self.copy.note, Some(Note::LeftOverIterations | Note::NarrowDivision));
+            if decided_by.is_none() && says_it_all || self.copy.form == Form::Unknown || is_of_another_test {
                 reasons.clear();
             }
             reasons.push(Reason::Note);
@@ -348,6 +354,11 @@ impl<'a> StoryBuilder<'a> {
         let mut refusals = self.model_verdicts.clone();
         refusals.retain(|verdict| verdict.verdict != Verdict::Rewrite);
         refusals.retain(|verdict| verdict.pass.finds == Form::Branch || self.copy.separate_form() == Form::Select);
+        // What was decided about the written test is nothing to a jump that has only its line.
+        if history.stops.iter().any(|stop| stop.clue.is_some_and(Clue::is_of_an_added_jump)) {
+            let own_block = self.ir_facts.origin.as_ref().map(|origin| &origin.block);
+            refusals.retain(|verdict| Point::of(verdict.pass).is_some() || Some(&verdict.block) == own_block);
+        }
         if refusals.iter().any(|verdict| verdict.function == self.copy.symbol) {
             refusals.retain(|verdict| verdict.function == self.copy.symbol);
         }
@@ -366,10 +377,13 @@ impl<'a> StoryBuilder<'a> {
             stop.decision = Some(verdict.id.clone());
             let is_in_ir = Point::of(verdict.pass).is_none();
             stop.is_at_link = if is_in_ir { verdict.id.run().is_some_and(is_run_of_the_link) } else { self.is_linked };
-            let end = match history.machine_code_starts {
+            let mut end = match history.machine_code_starts {
                 Some(start) if is_in_ir => start.min(history.stops.len()),
                 _ => history.stops.len(),
             };
+            if *verdict.function != *self.copy.symbol.as_written() {
+                end = history.stops[..end].iter().rposition(Stop::is_an_inlining).unwrap_or(end);
+            }
             let while_in_that_form = history.stops[..end].iter().rposition(|stop| stop.form == form);
             history.stops.insert(while_in_that_form.map_or(0, |at| at + 1), stop.clone());
             if self.copy.separate_form() == Form::Branch {

@@ -115,8 +115,11 @@ impl Stop {
 
     /// Inlining only brings it into another function.
     pub fn changes_form(&self) -> bool {
-        let is_inlining = matches!(self.explanation.action, Action::InlinedInto { .. });
-        !is_inlining && self.event.is_some_and(|[before, after]| before.form() != after.form())
+        !self.is_an_inlining() && self.event.is_some_and(|[before, after]| before.form() != after.form())
+    }
+
+    pub fn is_an_inlining(&self) -> bool {
+        matches!(self.explanation.action, Action::InlinedInto { .. })
     }
 
     pub fn leaves_it_merged(&self) -> bool {

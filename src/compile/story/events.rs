@@ -47,7 +47,7 @@ pub fn without_callees_after_inlining<'e>(
 }
 
 /// A loop's dump shows only the loop, so a jump that a pass moves out of it seems to go, and then to be made anew. So does
-/// one that a GPU's machine code holds as a pseudo-instruction for a while.
+/// one that the back end holds as a pseudo-instruction, or with no location, for a while.
 pub fn without_hoisting<'e>(events: impl Iterator<Item = &'e Event>) -> Vec<&'e Event> {
     let mut kept = Vec::<&Event>::new();
     for event in events {
@@ -56,7 +56,7 @@ pub fn without_hoisting<'e>(events: impl Iterator<Item = &'e Event>) -> Vec<&'e 
                 true => last.before.form() == event.after.form(),
                 false => last.before == event.after && last.after.jumps < last.before.jumps,
             };
-            (last.is_by(Trait::HoistsFromLoops) || last.is_in_machine_code || last.pass == event.pass)
+            (last.is_by(Trait::HoistsFromLoops) || last.is_in_the_back_end() || last.pass == event.pass)
                 && is_restored
                 && last.function == event.function
                 && !event.is_by(Trait::Inlines)

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::Trace;
-use super::branch::{Branch, BranchCopy, Note, Survey};
+use super::branch::{Branch, BranchCopy, Survey};
 use super::reasons::Reason;
 use super::remedy::FlipSuggestion;
 use crate::model::{BranchId, Form, Symbol};
@@ -115,11 +115,10 @@ impl Story {
             });
         }
         copies.sort_by_key(|story| {
-            let is_doubtful = story.copy.note == Some(Note::OneOfSeveral);
             (
                 story.copy.form,
                 !story.is_traced,
-                is_doubtful,
+                story.copy.may_be_anothers(),
                 story.copy.sharing.is_some(),
                 Reverse(story.ir_facts.depth),
             )

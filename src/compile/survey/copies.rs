@@ -7,7 +7,7 @@ use super::function::{Choice, OptimisedFunction, Origin, Part};
 use super::operands::lost_masks;
 use super::origins::FinalFlow;
 use super::sites::Site;
-use super::split::{Run, parts_of_run};
+use super::split::{Run, is_split, parts_of_run};
 use super::ways::ways_of;
 use crate::compile::branch::{BranchCopy, Jump, Note, Sharing, Split};
 use crate::compile::conditionals::is_a_loops_bound;
@@ -15,7 +15,7 @@ use crate::model::{BranchId, Form, Location, Symbol};
 use crate::syntax::final_code::Instruction;
 use crate::syntax::ir::is_division;
 use crate::syntax::ir::outline::split_result;
-use crate::target::{Architecture, tests_the_upper_half};
+use crate::target::{Architecture, saves_exec, tests_the_upper_half};
 
 /// Whose copy it is.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -93,7 +93,9 @@ impl<'a> Accounts<'_, '_, 'a> {
                 let found = &mut copies[index];
                 let jump = self.own_jumps.get(position).filter(|jump| !found.copy.jumps.contains(jump));
                 found.copy.jumps.extend(jump.cloned());
-                for other in holders.iter().filter_map(|(other, _)| self.branch_of(other)) {
+                let certain =
+                    holders.iter().filter(|(other, _)| !matches!(other, Holder::Test(_, Some(Sharing::Guarded))));
+                for other in certain.filter_map(|(other, _)| self.branch_of(other)) {
                     if Owner::Written(other) != found.owner && !found.shared_with.contains(&other) {
                         found.shared_with.push(other);
                     }
@@ -129,8 +131,8 @@ impl<'a> Accounts<'_, '_, 'a> {
     }
 
     /// For each choice, the runs of a test that its jumps act on, with the source test of each where that is known.
-    fn runs(&self) -> FxHashMap<usize, Vec<Run>> {
-        let mut runs = FxHashMap::<_, Vec<Run>>::default();
+    fn runs(&self) -> FxHashMap<usize, Vec<Run<'a>>> {
+        let mut runs = FxHashMap::<_, Vec<Run<'a>>>::default();
         let mut jumps: Vec<_> = self.code.conditionals.iter().zip(self.origins).collect();
         jumps.retain(|((_, conditional), _)| conditional.form == Form::Branch);
         jumps.sort_by_key(|((position, _), _)| self.code.ranks[*position]);
@@ -138,7 +140,12 @@ impl<'a> Accounts<'_, '_, 'a> {
             for &origin in origins {
                 let runs = runs.entry(origin).or_default();
                 if runs.last().is_none_or(|last| last.position != jump.run) {
-                    runs.push(Run { position: jump.run, test: self.test_before(jump.compares.first()) });
+                    let compare = jump.compares.first();
+                    runs.push(Run {
+                        position: jump.run,
+                        test: self.test_before(compare),
+                        compare: compare.map(|it| it.text),
+                    });
                 }
             }
         }
@@ -155,7 +162,7 @@ impl<'a> Accounts<'_, '_, 'a> {
     }
 
     /// Each with the choice that it decides.
-    fn holders(&self, at: usize, runs: &FxHashMap<usize, Vec<Run>>) -> Vec<(Holder, Option<usize>)> {
+    fn holders(&self, at: usize, runs: &FxHashMap<usize, Vec<Run<'a>>>) -> Vec<(Holder, Option<usize>)> {
         let conditional = &self.code.conditionals[at].1;
         let site = self.code.sited.site_of(&conditional.instruction);
         if self.shares_the_place_of_a_check(at) {
@@ -181,7 +188,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             let found = match split {
                 Some(parts) => {
                     // What the whole condition settles, each of its parts helps to settle.
-                    let threaded = choice.deciders.iter().filter(|it| it.sharing == Some(Sharing::Threaded));
+                    let threaded = choice.deciders.iter().filter(|it| !it.is_in_the_condition());
                     let threaded = threaded.filter(|it| !parts.contains(&Part::Test(it.instance)));
                     let threaded = threaded.map(|it| Holder::Test(it.instance, it.sharing));
                     parts.iter().filter_map(holder_of_part).chain(threaded).collect()
@@ -246,7 +253,7 @@ impl<'a> Accounts<'_, '_, 'a> {
         holder: &Holder,
         at: usize,
         origin: Option<usize>,
-        runs: &FxHashMap<usize, Vec<Run>>,
+        runs: &FxHashMap<usize, Vec<Run<'a>>>,
     ) -> FoundCopy {
         let (position, conditional) = &self.code.conditionals[at];
         let mut found = match holder {
@@ -272,6 +279,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             Holder::Test(..) if has_several_origins && self.architecture == Architecture::Amdgpu => {
                 Some(Note::OneOfSeveral)
             }
+            Holder::Test(..) if self.code.is_a_bare_test_of_exec(*position) => Some(Note::OneOfSeveral),
             Holder::Test(_, None) if has_several_origins => Some(Note::MergedTail),
             _ => None,
         };
@@ -283,14 +291,20 @@ impl<'a> Accounts<'_, '_, 'a> {
         }
         if let Some((choice, runs)) = self.choice(origin).zip(origin.and_then(|origin| runs.get(&origin)))
             && choice.conditional.form == Form::Branch
-            && copy.sharing.is_none()
             && self.may_be_split(conditional.form)
-            && parts_of_run(choice, runs, conditional.run).is_some()
+            && is_split(choice, runs)
         {
-            // Later passes may copy the jumps.
-            copy.split = Some(Split { whole: None, jumps: runs.len().min(choice.parts.len()) });
-            let owner = choice.deciders.first().map(|owner| Holder::Test(owner.instance, None));
-            found.split_from = owner.filter(|owner| owner != holder).and_then(|owner| self.branch_of(&owner));
+            let is_known = parts_of_run(choice, runs, conditional.run).is_some();
+            let tests = choice.deciders.iter().filter(|decider| decider.is_in_the_condition());
+            if !is_known && tests.count() > 1 && !copy.sharing.is_some_and(Sharing::is_by_its_ways) {
+                copy.note = Some(Note::PartNotKnown);
+            }
+            if copy.sharing.is_none() && (is_known || copy.note == Some(Note::PartNotKnown)) {
+                // Later passes may copy the jumps.
+                copy.split = Some(Split { whole: None, jumps: runs.len().min(choice.parts.len()) });
+                let owner = choice.deciders.first().map(|owner| Holder::Test(owner.instance, None));
+                found.split_from = owner.filter(|owner| owner != holder).and_then(|owner| self.branch_of(&owner));
+            }
         }
         found
     }
@@ -358,7 +372,7 @@ impl<'a> Accounts<'_, '_, 'a> {
         let with_surplus_jumps = self.blocks_with_surplus_jumps(function);
         let runs = self.runs();
         let was_split = |origin: usize| runs.get(&origin).is_some_and(|runs| runs.len() > 1);
-        let masking = self.code.instructions.iter().filter(|instruction| instruction.mnemonic().contains("saveexec"));
+        let masking = self.code.instructions.iter().filter(|instruction| saves_exec(instruction.mnemonic()));
         let masked: FxHashSet<_> = masking.filter_map(|instruction| self.code.sited.site_of(instruction)).collect();
         let mut copies = Vec::new();
         for instance in function.frames.instances().filter(|instance| !has_code(instance)) {

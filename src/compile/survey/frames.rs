@@ -171,18 +171,16 @@ impl<'s, 'a> Frames<'s, 'a> {
         }
     }
 
-    /// Whether one test is written before the other, and outside the innermost loop round that.
-    pub fn precedes(&self, one: Instance, other: Instance) -> bool {
-        let mut frames = std::iter::once(other.frame).chain(self.calls_of(other.frame).map(|call| call.frame));
-        let Some(common) = frames.find(|&frame| !self.blocks_in(frame, one).is_empty()) else { return false };
-        let blocks = [one, other].map(|test| self.blocks_in(common, test));
-        let (Some(function), [&[earlier], &[later]]) =
-            (self.frame(common).function, blocks.each_ref().map(Vec::as_slice))
-        else {
-            return false;
+    /// Whether `inner` is written in the innermost loop round `outer`, or in a call that this loop makes.
+    pub fn is_in_loop_of(&self, inner: Instance, outer: Instance) -> bool {
+        let mut frames = std::iter::once(outer.frame).chain(self.calls_of(outer.frame).map(|call| call.frame));
+        let loop_in = |frame: FrameId| {
+            let block = *self.blocks_in(frame, outer).first()?;
+            Some((frame, self.frame(frame).function?.loop_round(block)?))
         };
-        let shares_its_loop = function.loop_round(later).is_some_and(|found| found.blocks.contains(&earlier));
-        earlier != later && !shares_its_loop && function.paths().after([earlier])[later]
+        frames
+            .find_map(loop_in)
+            .is_some_and(|(frame, found)| self.blocks_in(frame, inner).iter().any(|block| found.blocks.contains(block)))
     }
 
     pub fn id_of(&self, instance: Instance) -> BranchId {

@@ -78,6 +78,12 @@ pub struct Decider {
     pub sharing: Option<Sharing>,
 }
 
+impl Decider {
+    pub fn is_in_the_condition(&self) -> bool {
+        !self.sharing.is_some_and(Sharing::is_by_its_ways)
+    }
+}
+
 impl Choice<'_> {
     pub fn tests(&self) -> impl Iterator<Item = Instance> {
         self.parts.iter().filter_map(|part| if let Part::Test(test) = part { Some(*test) } else { None })
@@ -290,9 +296,12 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
                 let is_all_hoisted =
                     !jump.parts.is_empty() && jump.parts.iter().all(|it| matches!(it, Part::Hoisted(_)));
                 let tests_another = !is_firm(jump, carried) && with_firm_jump.contains(&carried);
-                let is_lent = || {
-                    jump.tests().all(|test| with_firm_jump.contains(&test)) && self.tests_come_earlier(jump, carried)
+                // A test that has a jump of its own, and is outside the loop, has only lent its compare to this one.
+                let is_a_lender = |test: Instance| {
+                    with_firm_jump.contains(&test)
+                        && !(loop_tests.contains(&carried) && self.frames.is_in_loop_of(test, carried))
                 };
+                let is_lent = || jump.tests().all(is_a_lender) && !self.picks_a_loop(jump.block);
                 if is_all_hoisted || tests_another && !is_lent() {
                     owner = None;
                 }
@@ -306,11 +315,6 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
                 choice.share_with(instance, sharing);
             }
         }
-    }
-
-    /// A test is hoisted out of a loop that comes later. One that comes earlier has only lent its compare to this jump.
-    fn tests_come_earlier(&self, jump: &Choice<'_>, carried: Instance) -> bool {
-        !self.picks_a_loop(jump.block) && jump.tests().all(|test| self.frames.precedes(test, carried))
     }
 
     /// A call of a library that has no lines gives its location to all its code, and so to a jump and what that skips.

@@ -3,6 +3,8 @@
 //! Most keep their site. Where the back end merges the ends of several blocks, the one jump that is left has no line,
 //! and stands for each jump of the IR that the code before it was heading for.
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frames::Instance;
@@ -14,7 +16,7 @@ use crate::model::Form;
 use crate::syntax::final_code::{FinalFunction, Instruction};
 use crate::syntax::ir::last_number;
 use crate::syntax::loops::{Flow, reverse_post_order};
-use crate::target::{Architecture, tests_exec, turns_to_the_other_lanes};
+use crate::target::{Architecture, restores_exec, saves_exec, tests_exec, turns_to_the_other_lanes};
 
 /// The code before a jump is followed back through this many instructions.
 const LONGEST_SEARCH: usize = 2000;
@@ -46,6 +48,22 @@ impl<'s, 'a> FinalFlow<'s, 'a> {
         }
         let conditionals = conditionals_of(function, architecture);
         Self { instructions: &function.instructions, sited, conditionals, successors, ranks }
+    }
+
+    /// The instructions that run straight before one, the last first.
+    fn straight_before(&self, position: usize) -> impl Iterator<Item = usize> {
+        let is_straight = move |&at: &usize| {
+            self.instructions[at].block == self.instructions[position].block && self.successors[at] == [at + 1]
+        };
+        (0..position).rev().take_while(is_straight)
+    }
+
+    /// A GPU has such a jump where its ways are led through a common block. No lanes were masked for it, and it has no line.
+    pub fn is_a_bare_test_of_exec(&self, jump: usize) -> bool {
+        let instruction = &self.instructions[jump];
+        tests_exec(instruction.text)
+            && self.sited.site_of(instruction).is_none()
+            && !self.straight_before(jump).any(|at| self.instructions[at].text.contains("exec"))
     }
 
     /// Whether a jump skips just a few instructions, as one does that stands for a select.
@@ -85,6 +103,7 @@ struct Matcher<'f, 's, 'a> {
     origins: Vec<Vec<usize>>,
     /// The choices that some instruction has the site of.
     is_present: Vec<bool>,
+    depths: OnceCell<Vec<usize>>,
 }
 
 /// For each of the code's conditionals, positions in the function's choices. Empty for one that the back end added.
@@ -104,6 +123,7 @@ pub fn origins<'a>(function: &OptimisedFunction<'_, 'a>, code: &FinalFlow<'_, 'a
         block_named: function.blocks.labels.iter().copied().zip(0..).collect(),
         origins: vec![Vec::new(); code.conditionals.len()],
         is_present: vec![false; function.choices.len()],
+        depths: OnceCell::new(),
     };
     matcher.match_all();
     matcher.origins
@@ -154,6 +174,9 @@ impl Matcher<'_, '_, '_> {
                 if !there.is_empty() && there.iter().all(is_its_select) {
                     site = compare;
                 }
+            }
+            if site.is_none() && tests_exec(conditional.instruction.text) {
+                site = self.site_of_its_mask(*position).filter(|&site| by_site.contains_key(&Some(site)));
             }
             let Some(code) = site.and_then(|site| self.function.code_at.get(&site)) else {
                 unplaced.push((at, site));
@@ -224,6 +247,11 @@ impl Matcher<'_, '_, '_> {
         }
     }
 
+    /// How many loops stand round each instruction.
+    fn depths(&self) -> &[usize] {
+        self.depths.get_or_init(|| Flow::new(&self.code.successors).depths())
+    }
+
     fn test_before(&self, conditional: &Conditional<Instruction<'_>>) -> Option<Instance> {
         self.function.frames.instance_at(self.code.sited.site_of(conditional.compares.first()?)?)
     }
@@ -246,13 +274,12 @@ impl Matcher<'_, '_, '_> {
 
     /// Copies have one site, as a loop's test has before the loop and at its end.
     fn choose_among_copies(&mut self, ambiguous: &[usize]) {
-        let depths = Flow::new(&self.code.successors).depths();
         let mut taken = FxHashSet::default();
         for &at in ambiguous {
             let (position, conditional) = &self.code.conditionals[at];
             let mut candidates = std::mem::take(&mut self.origins[at]);
             prefer(&mut candidates, |it| {
-                self.function.paths.depths[self.function.choices[it].block] == depths[*position]
+                self.function.paths.depths[self.function.choices[it].block] == self.depths()[*position]
             });
             if candidates.len() > 1 && conditional.form == Form::Branch {
                 let headed_for = self.headed_for(*position);
@@ -303,6 +330,10 @@ impl Matcher<'_, '_, '_> {
         let mut candidates = if skipped.is_empty() { self.headed_for(*position) } else { skipped };
         candidates.extend(last_of_block);
         candidates.retain(fits);
+        // The back end does not take a GPU's jump out of its loop.
+        if tests_exec(conditional.instruction.text) {
+            candidates.retain(|&it| self.function.paths.depths[choices[it].block] <= self.depths()[*position]);
+        }
         if conditional.form == Form::Select && site.is_none() {
             candidates.retain(|&it| choices[it].conditional.form != Form::Branch && !self.is_present[it]);
         } else if site.is_none() {
@@ -327,16 +358,32 @@ impl Matcher<'_, '_, '_> {
         candidates
     }
 
+    /// A GPU's jump may lose its location, which stays on the instruction that masks the lanes of a first arm.
+    fn site_of_its_mask(&self, jump: usize) -> Option<Site> {
+        let code = self.code.instructions;
+        let mut masking = self.code.straight_before(jump).filter(|&at| saves_exec(code[at].mnemonic()));
+        let last = masking.next()?;
+        let first_arm = if turns_to_the_other_lanes(code[last].mnemonic()) { masking.next()? } else { last };
+        let is_left =
+            self.code.straight_before(jump).take_while(|&at| at > last).any(|at| restores_exec(code[at].text));
+        if is_left { None } else { self.code.sited.site_of(&code[first_arm]) }
+    }
+
     /// For a GPU's jump over a second arm: the one over the first, which leads to where the lanes are swapped.
     fn jump_of_the_first_arm(&self, position: usize) -> Option<usize> {
         let code = self.code.instructions;
-        let block = code[..position].iter().rposition(|it| it.block != code[position].block).map_or(0, |at| at + 1);
-        let swaps_lanes = code[block..position].iter().any(|it| turns_to_the_other_lanes(it.mnemonic()));
-        if !tests_exec(code[position].text) || !swaps_lanes {
+        let swap = self.code.straight_before(position).find(|&at| saves_exec(code[at].mnemonic()))?;
+        if !tests_exec(code[position].text) || !turns_to_the_other_lanes(code[swap].mnemonic()) {
             return None;
         }
-        let mut jumps = self.predecessors[block].iter().filter(|&&before| tests_exec(code[before].text));
-        jumps.find_map(|before| self.jump_at.get(before).copied()).filter(|&first| !self.origins[first].is_empty())
+        let start = self.code.straight_before(position).last()?;
+        let mut jumps = self.predecessors[start].clone();
+        jumps.retain(|&before| tests_exec(code[before].text));
+        // An inner arm may end at the same place. The first arm's own jump follows the mask that is swapped to.
+        let mask = code[swap].operands().rsplit(", ").next()?;
+        let sets_it = |at: usize| code[at].mnemonic().starts_with("s_xor_") && code[at].operands().starts_with(mask);
+        prefer(&mut jumps, |before| self.code.straight_before(before).any(sets_it));
+        self.jump_at.get(jumps.first()?).copied().filter(|&first| !self.origins[first].is_empty())
     }
 
     /// A GPU skips each arm with a jump of its own. These are the jumps of the IR that lead to the arm at a position.

@@ -4,26 +4,59 @@
 
 use super::frames::Instance;
 use super::function::{Choice, Part};
-use crate::compile::branch::Sharing;
 
 /// The jumps that act on one run of a test.
-pub struct Run {
+pub struct Run<'a> {
     pub position: usize,
     /// The branch whose location that test has.
     pub test: Option<Instance>,
+    /// None where the jump compares by itself.
+    pub compare: Option<&'a str>,
 }
 
-/// `runs` are all those of the choice, in the order in which they come. None if the condition is not split.
-pub fn parts_of_run(choice: &Choice<'_>, runs: &[Run], position: usize) -> Option<Vec<Part>> {
-    if choice.parts.len() < 2 || runs.len() < 2 {
+/// Whether the back end has given a choice jumps that test different things.
+pub fn is_split(choice: &Choice<'_>, runs: &[Run<'_>]) -> bool {
+    choice.parts.len() > 1 && originals(choice, runs).len() > 1
+}
+
+/// The back end may copy a compare and its jump into each block that leads to them. A condition has no more than a run for
+/// each part, so any beyond those are such copies.
+fn originals<'r, 'a>(choice: &Choice<'_>, runs: &'r [Run<'a>]) -> Vec<&'r Run<'a>> {
+    let mut originals = Vec::<&Run<'_>>::new();
+    for run in runs {
+        if runs.len() <= choice.parts.len() || !originals.iter().any(|original| run.is_like(original)) {
+            originals.push(run);
+        }
+    }
+    originals
+}
+
+impl Run<'_> {
+    fn is_like(&self, other: &Self) -> bool {
+        self.compare.is_some() && (self.compare, self.test) == (other.compare, other.test)
+    }
+}
+
+/// `runs` are all those of the choice, in the order in which they come. None if the condition is not split, or if it is not
+/// known how.
+pub fn parts_of_run(choice: &Choice<'_>, runs: &[Run<'_>], position: usize) -> Option<Vec<Part>> {
+    if !is_split(choice, runs) {
         return None;
     }
+    let run = runs.iter().find(|run| run.position == position)?;
+    let originals = originals(choice, runs);
+    let is_original = originals.iter().any(|original| original.position == position);
+    let original = if is_original { run } else { originals.iter().find(|original| run.is_like(original))? };
+    parts_of_original(choice, &originals, original)
+}
+
+fn parts_of_original(choice: &Choice<'_>, runs: &[&Run<'_>], run: &Run<'_>) -> Option<Vec<Part>> {
     let owner = choice.deciders.first().map(|decider| decider.instance);
     // Where its compare was the same as an earlier test's, the first part stands for both.
     let has_only_others = choice.parts.iter().all(|part| matches!(part, Part::Test(test) if Some(*test) != owner));
     if has_only_others {
-        let named = |run: &Run| run.test.map(Part::Test).filter(|part| choice.parts.contains(part));
-        let mut parts = Vec::from_iter(named(runs.iter().find(|run| run.position == position)?));
+        let named = |run: &Run<'_>| run.test.map(Part::Test).filter(|part| choice.parts.contains(part));
+        let mut parts = Vec::from_iter(named(run));
         if parts.is_empty() {
             let is_placed = |part: &&Part| runs.iter().any(|run| named(run).as_ref() == Some(part));
             parts.extend(choice.parts.iter().filter(|part| !is_placed(part)).cloned());
@@ -36,8 +69,7 @@ pub fn parts_of_run(choice: &Choice<'_>, runs: &[Run], position: usize) -> Optio
     // A compare that was hoisted may get the location of the whole, which is the owner's. Their order says more than that.
     let is_owners_alone = runs.len() != choice.parts.len() && runs.iter().filter(|run| run.test == owner).count() == 1;
     let certain =
-        |run: &Run| run.test.filter(|&test| choice.is_decided_by(test) && (Some(test) != owner || is_owners_alone));
-    let run = runs.iter().find(|run| run.position == position)?;
+        |run: &Run<'_>| run.test.filter(|&test| choice.is_decided_by(test) && (Some(test) != owner || is_owners_alone));
     if let Some(test) = certain(run) {
         return Some(vec![Part::Test(test)]);
     }
@@ -47,7 +79,7 @@ pub fn parts_of_run(choice: &Choice<'_>, runs: &[Run], position: usize) -> Optio
     open_parts.retain(|part| !matches!(part, Part::Test(test) if is_placed(*test)));
     // The back end tests the parts from left to right.
     if open_runs.len() == open_parts.len() {
-        let part = open_parts.swap_remove(open_runs.iter().position(|&other| other == position)?);
+        let part = open_parts.swap_remove(open_runs.iter().position(|&other| other == run.position)?);
         return match part {
             Part::Placed | Part::Unknown => Some(vec![Part::Test(owner?)]),
             part => Some(vec![part]),
@@ -59,7 +91,7 @@ pub fn parts_of_run(choice: &Choice<'_>, runs: &[Run], position: usize) -> Optio
 
 /// The deciders that have no compare of their own go, in order, to the compares that are nobody's.
 fn named_parts(choice: &Choice<'_>) -> Vec<Part> {
-    let in_the_condition = choice.deciders.iter().filter(|decider| decider.sharing != Some(Sharing::Threaded));
+    let in_the_condition = choice.deciders.iter().filter(|decider| decider.is_in_the_condition());
     let tests = in_the_condition.map(|decider| Part::Test(decider.instance));
     let mut spare: Vec<_> = tests.filter(|test| !choice.parts.contains(test)).collect();
     let mut parts = choice.parts.clone();

@@ -268,8 +268,12 @@ impl<'a> Takeover<'_, '_, 'a> {
         let mut shares = Shares::new();
         for way in ways {
             let arm = front.paths().arm(branch.block, way);
-            for guard in self.guards_of(&self.what_is_left(test, &arm), is_a_check) {
+            let left = self.what_is_left(test, &arm);
+            for guard in self.guards_of(&left, is_a_check) {
                 let choice = &self.function.choices[guard];
+                if !is_a_check && !front.paths().leaves_a_loop[branch.block] && self.only_delays(choice, &left) {
+                    continue;
+                }
                 let sharing = if is_of_its_call {
                     self.comes_from(choice, tested_call).then_some(Sharing::Threaded)
                 } else if choice
@@ -283,12 +287,29 @@ impl<'a> Takeover<'_, '_, 'a> {
                 } else if self.is_outside_the_loop_of(choice, test) {
                     self.room_in(choice, test)
                 } else {
-                    Some(self.room_in(choice, test).unwrap_or(Sharing::Threaded))
+                    Some(self.room_in(choice, test).unwrap_or(Sharing::Guarded))
                 };
                 shares.extend(sharing.map(|sharing| (guard, sharing)));
             }
         }
         shares
+    }
+
+    /// Whether a jump ends a loop from which every way comes to one of these blocks in the end.
+    fn only_delays(&self, jump: &Choice<'_>, targets: &[usize]) -> bool {
+        let OptimisedFunction { paths, blocks, .. } = &*self.function;
+        if !paths.leaves_a_loop[jump.block] {
+            return false;
+        }
+        let mut seen: FxHashSet<_> = targets.iter().copied().collect();
+        let mut waiting = vec![jump.block];
+        while let Some(block) = waiting.pop() {
+            if blocks.successors[block].is_empty() && !paths.is_dead_end[block] {
+                return false;
+            }
+            waiting.extend(blocks.successors[block].iter().filter(|&&next| seen.insert(next)));
+        }
+        true
     }
 
     /// For a jump that no written branch decides. It may test what is written after the test that is gone. And a pass gives

@@ -78,8 +78,8 @@ gpu_copies.c:49:9: a conditional jump (s_cbranch_execz .LBB5_5) in invariant
      |     ^^^^^^
   Decided by si-pre-emit-peephole: weighed it and kept the jump. S_WAITCNT at line 50 waits for GLOBAL_LOAD_DWORD at
   line 50, and would stall a wave that could have skipped it.  [from the model]
-  Its loop does not change its test, but was not unswitched: LLVM copies no loop for each outcome on a GPU.  [from the
-  compiled code]
+  The loop round it does not change its test, but was not unswitched: LLVM copies no loop for each outcome on a GPU.
+  [from the compiled code]
     si-pre-emit-peephole  jump    Weighed it and kept the jump.  [execz:invariant:bb.2]
   It is also a conditional jump (s_cbranch_execz .LBB5_2) in invariant
     Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward to bb.6, and only a forward

@@ -78,8 +78,8 @@ layout.c:60:9: a conditional jump (je .LBB6_4) in each
      |     ^^^^^^^
   It decides whether the call of `near` at line 61 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
-  Its loop does not change its test, but was not unswitched: even at -O3, LLVM copies a loop for each outcome only
-  within a budget.  [from the compiled code]
+  The loop round it does not change its test, but was not unswitched: even at -O3, LLVM copies a loop for each outcome
+  only within a budget.  [from the compiled code]
   It falls through to line 61, and jumps to line 63.  [from the compiled code]
 
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu -mllvm -unswitch-threshold=0

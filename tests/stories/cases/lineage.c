@@ -1,9 +1,10 @@
-// explain --at 13:24 --no-remedies -- -O2 --target=x86_64-linux-gnu -fno-unroll-loops
-// explain --at 15:24 --no-remedies -- -O2 --target=x86_64-linux-gnu -fno-unroll-loops
-// explain --at 20:10 --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 27 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
-// explain --at 36:21 --no-remedies -- -O3 --target=x86_64-linux-gnu -fno-vectorize -fno-unroll-loops
-// explain --at 45:15 --no-remedies --format json -- -O2 --target=x86_64-linux-gnu -mllvm -force-vector-interleave=1 -mllvm -force-vector-width=2
+// explain --at 14:24 --no-remedies -- -O2 --target=x86_64-linux-gnu -fno-unroll-loops
+// explain --at 16:24 --no-remedies -- -O2 --target=x86_64-linux-gnu -fno-unroll-loops
+// explain --at 21:10 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 28 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
+// explain --at 37:21 --no-remedies -- -O3 --target=x86_64-linux-gnu -fno-vectorize -fno-unroll-loops
+// explain --at 46:15 --no-remedies --format json -- -O2 --target=x86_64-linux-gnu -mllvm -force-vector-interleave=1 -mllvm -force-vector-width=2
+// explain --at 50 --function print --no-remedies -- -O2 --target=x86_64-linux-gnu
 typedef unsigned long size_t;
 void use(size_t);
 void other(size_t); int is_busy(void);
@@ -43,4 +44,13 @@ void noisy(int *items, int count, int is_loud) {
 void keep(int *restrict out, const int *restrict in, int count) {
   for (int i = 0; i < count; i++)
     if (in[i] > 9) out[i] = in[i];
+}
+
+// The test is always true here, and the loop before it only delays it.
+void report(const char *text) { if (text) use(*text); }
+static inline void wait(void) { do other(0); while (is_busy()); }
+void print(const char *text) {
+  use(text[1]);
+  wait();
+  report(text);
 }

@@ -16,8 +16,9 @@ loops.c:17:21: a conditional jump (je .LBB0_21) in keep_large
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
   Its other copies are: 1 jump.
   At 17:3, the compiler added a conditional jump (jae .LBB0_3) in keep_large
-    Decided by loop-vectorize: made a jump of it. It chooses between the vector loop and the plain loop that does the
-    turns left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
+    Decided by loop-vectorize: made a jump of it. It helps to share the turns out between the vector loop and a plain
+    loop for those left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's
+    remark]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
@@ -87,8 +88,9 @@ loops.c:31:21: a conditional jump (jne .LBB3_3) in noisy, 2 times
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
   Its other copies are: 1 jump.
   At 31:3, the compiler added a conditional jump (jae .LBB3_6) in noisy
-    Decided by loop-vectorize: made a jump of it. It chooses between the vector loop and the plain loop that does the
-    turns left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
+    Decided by loop-vectorize: made a jump of it. It helps to share the turns out between the vector loop and a plain
+    loop for those left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's
+    remark]
 
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu
 
@@ -98,8 +100,8 @@ loops.c:33:9: a conditional jump (je .LBB3_4) in noisy
      |     ^^^^^^^
   It decides whether the call of `use` at line 33 runs. A select would run it always, and LLVM must take it to have
   effects.  [a blocker in the code]
-  Its loop does not change its test, but was not unswitched: LLVM copies a loop for each outcome only at -O3.  [from the
-  compiled code]
+  The loop round it does not change its test, but was not unswitched: LLVM copies a loop for each outcome only at -O3.
+  [from the compiled code]
   It falls through to line 33, and jumps to line 31.  [from the compiled code]
     simplifycfg  jump    Weighed it and kept the jump. The call to @use at line 33 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:noisy:for.body@8]
@@ -148,11 +150,11 @@ loops.c:46:22: a conditional jump (jne .LBB6_9) in hash, 2 times
   It is also a conditional jump (jle .LBB6_1) in hash
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
   It is also a conditional jump (je .LBB6_7) in hash
-    Decided by loop-unroll: added this jump, which has only the line of the written test. It chooses between the
-    unrolled loop and the one that does the turns left over.  [from the code before and after]
+    Decided by loop-unroll: added this jump, which has only the line of the written test. It helps to share the turns
+    out between the unrolled loop and the code for those left over.  [from the code before and after]
   At 46:3, the compiler added a conditional jump (jae .LBB6_8) in hash
-    Decided by loop-unroll: made a jump of it. It chooses between the unrolled loop and the one that does the turns left
-    over.  [from the code before and after]
+    Decided by loop-unroll: made a jump of it. It helps to share the turns out between the unrolled loop and the code
+    for those left over.  [from the code before and after]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 

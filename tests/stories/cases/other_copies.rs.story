@@ -36,8 +36,8 @@ other_copies.rs:48:10: a conditional jump (je .LBB2_5) in other_copies::rest
   48 | &text[at..]
      |  ^^^^^^^^^^
   This line inlines it from `<str>::is_char_boundary` (mod.rs:382).
-  It decides whether the call of `core::str::slice_error_fail` at core/src/str/traits.rs:543 runs. A select would run it
-  always, and LLVM must take it to have effects.  [a blocker in the code]
+  It decides whether a load at core/src/str/mod.rs:398 runs. A select would load always, and LLVM has not proved that to
+  be safe.  [a blocker in the code]
     inline  jump    Inlined it into other_copies::rest.
   At 48:10, `<str>::is_char_boundary` (mod.rs:386) has a conditional jump (jbe .LBB2_2) in other_copies::rest
     It decides whether a load at core/src/str/mod.rs:398 runs. A select would load always, and LLVM has not proved that
@@ -46,8 +46,8 @@ other_copies.rs:48:10: a conditional jump (je .LBB2_5) in other_copies::rest
     One way calls `core::str::slice_error_fail` at core/src/str/traits.rs:543, which does not return, and LLVM has not
     ruled that way out.  [a blocker in the code]
   At 48:10, `core::ops::range::RangeFrom<usize>::index` (traits.rs:541) has a conditional jump (jge .LBB2_5) in other_copies::rest, 2 times
-    The jump at core/src/str/traits.rs:508:12 settles its test, and goes straight to the right arm.  [from the compiled
-    code]
+    Its own jump is gone. The jump at core/src/str/traits.rs:508:12 guards what is left of an arm, and may be what
+    settles it.  [from the compiled code]
 
 Compiled by rustc 1.95.0 -Copt-level=3 --edition=2021 --crate-type=lib
 

@@ -5,8 +5,8 @@ rust_loops.rs:8:20: a conditional jump (je .LBB0_10) in fill
   It is a bounds check, which panics when it fails, and LLVM has not proved that it always passes.  [a blocker in the
   code]
   It is also a conditional jump (ja .LBB0_3) in fill
-    Decided by loop-vectorize: added this jump, which has only the line of the written test. It chooses between the
-    vector loop and the plain loop that does the turns left over.  [from the code before and after]
+    Decided by loop-vectorize: added this jump, which has only the line of the written test. It helps to share the turns
+    out between the vector loop and a plain loop for those left over.  [from the code before and after]
 
 Compiled by rustc 1.95.0 -O --edition=2021 --crate-type=lib
 
@@ -16,8 +16,8 @@ rust_loops.rs:16:12: a conditional jump (je .LBB1_3) in noisy
      |    ^^^^^^^
   It decides whether a call through a pointer in `say(at)` at line 16 runs. A select would run it always, and LLVM must
   take it to have effects.  [a blocker in the code]
-  Its loop does not change its test, but was not unswitched: LLVM copies a loop for each outcome only at -O3.  [from the
-  compiled code]
+  The loop round it does not change its test, but was not unswitched: LLVM copies a loop for each outcome only at -O3.
+  [from the compiled code]
   It falls through to line 16, and jumps to line 14.  [from the compiled code]
     simplifycfg  jump    Weighed it and kept the jump. The call to %say at line 16 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:noisy:bb5@8]
