@@ -278,7 +278,7 @@ impl BranchCopy {
 
     /// Nothing shows that its test decides the jump which it is listed with.
     pub fn may_be_anothers(&self) -> bool {
-        matches!(self.note, Some(Note::OneOfSeveral | Note::PartNotKnown)) || self.sharing == Some(Sharing::Guarded)
+        self.note == Some(Note::OneOfSeveral) || self.sharing == Some(Sharing::Guarded)
     }
 
     pub fn is_masked(&self) -> bool {
