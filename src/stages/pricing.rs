@@ -84,28 +84,30 @@ impl Pricing {
 fn without_numbers(ir: &str) -> String {
     let module = Outline::new(ir);
     let is_a_number = |name: &str| name.starts_with('%') && name[1..].starts_with(|c: char| c.is_ascii_digit());
-    if module.items.iter().any(|item| is_a_number(item.name)) {
+    // A first block with no label has a number that only its users show.
+    let has_a_first_label = |item: &&Item<'_>| item.kind != Kind::Function || !item.body().starts_with(' ');
+    // Types and values are spelt alike, so a numbered type is renamed everywhere or nowhere.
+    let has_a_numbered_type = module.items.iter().any(|item| is_a_number(item.name));
+    if has_a_numbered_type && !module.items.iter().all(|item| has_a_first_label(&item)) {
         return ir.into();
     }
-    // A first block with no label has a number that only its users show.
-    let has_a_first_label = |function: &&Item<'_>| !function.body().starts_with(' ');
     let named = |name: &str| match name {
         _ if is_a_number(name) => Some(format!("%branchwise.{}", &name[1..])),
         // No group is defined here.
         _ if name.starts_with('#') => Some(String::new()),
         _ => None,
     };
-    let rename = |function: &Item<'_>| {
+    let rename = |item: &Item<'_>| {
         let mut renamed = String::new();
-        for line in rename_references(function.text, named).split_inclusive('\n') {
+        for line in rename_references(item.text, named).split_inclusive('\n') {
             if line.starts_with(|c: char| c.is_ascii_digit()) {
                 renamed += "branchwise.";
             }
             renamed += line;
         }
-        Edit::replace(Span::of(ir, function.text), renamed)
+        Edit::replace(Span::of(ir, item.text), renamed)
     };
-    apply_edits(ir, Span::new(0, ir.len()), module.functions().filter(has_a_first_label).map(rename).collect())
+    apply_edits(ir, Span::new(0, ir.len()), module.items.iter().filter(has_a_first_label).map(rename).collect())
 }
 
 /// Each stage numbers its attribute groups and metadata in its own way, so `line` gets the one and loses the other.
@@ -154,5 +156,11 @@ mod tests {
         let named = "define i32 @f() {\nentry:\n  %branchwise.0 = call i32 @g() \n  br label %branchwise.1\n\
                      branchwise.1:\n  ret i32 %branchwise.0\n}\n";
         assert_eq!(without_numbers(ir), named);
+    }
+
+    #[test]
+    fn a_numbered_type_gets_a_name_wherever_it_stands() {
+        let ir = "%0 = type { i32 }\ndeclare %0 @g()\ndefine void @f() {\nentry:\n  %0 = call %0 @g()\n  ret void\n}\n";
+        assert_eq!(without_numbers(ir), ir.replace("%0", "%branchwise.0"));
     }
 }

@@ -17,7 +17,9 @@ const IRRELEVANT_PASSES: &str = "attr annotation alignment assum coro-e dse floa
     -aa dead-mi opt-phis lrshrink phi-node prologepilog shrink-wrap stack localstack cfi fentry xray patchable funclet kcfi \
     statepoint sanmd latecleanup machine-cse machine-combiner machine-dom branch-prob false-deps fake-uses unpack-mi probe \
     x86-avoid x86-cf-opt x86-compress x86-domain x86-dyn x86-execution x86-fp- x86-lvi x86-optimize-leas x86-return \
-    x86-seses x86-suppress x86argument asm-printer declare-to-assign ee-instrument alloc-token div-rem-pairs";
+    x86-seses x86-suppress x86argument asm-printer declare-to-assign ee-instrument alloc-token div-rem-pairs \
+    lcssa si-shrink si-i1-copies si-fold-operands hazard bundler waitcnts memory-legalizer si-fix-vgpr amdgpu-pre-ra \
+    sgpr-spills sdwa si-load-store clauses dpp-combine";
 
 /// LLVM goes through the whole function for each block of a loop that it prints. Past this many jumps, it is quicker
 /// to have it print the function.
