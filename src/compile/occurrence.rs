@@ -42,6 +42,8 @@ pub struct Occurrence {
 pub struct Likeness {
     same_values: usize,
     is_in_same_block: bool,
+    /// It tells apart those of one block.
+    has_same_form_there: bool,
     same_targets: usize,
     /// The lengths of the earlier names that the later ones start with.
     value_prefixes: usize,
@@ -105,7 +107,7 @@ impl Occurrence {
     pub fn new(conditional: &Conditional<&str>) -> Self {
         let values = conditional.compares.iter().chain([&conditional.instruction]).map(|value| split_result(value).0);
         // What has no name has a number, which changes with the code before it.
-        let named = |name: &str| name.contains(|c: char| !c.is_ascii_digit()).then(|| String::from(name));
+        let named = |name: &str| name.starts_with(|c: char| !c.is_ascii_digit()).then(|| String::from(name));
         Self {
             tally: Tally::of(conditional),
             block: named(&conditional.block).unwrap_or_default(),
@@ -126,9 +128,11 @@ impl Occurrence {
         let prefixes = |earlier: &[String], later: &[String]| -> usize {
             earlier.iter().filter(|name| later.iter().any(|later| later.starts_with(*name))).map(String::len).sum()
         };
+        let is_in_same_block = !self.block.is_empty() && self.block == earlier.block;
         Likeness {
             same_values: same(&earlier.values, &self.values),
-            is_in_same_block: !self.block.is_empty() && self.block == earlier.block,
+            is_in_same_block,
+            has_same_form_there: is_in_same_block && self.tally.form() == earlier.tally.form(),
             same_targets: same(&earlier.targets, &self.targets),
             value_prefixes: prefixes(&earlier.values, &self.values),
             block_prefix: if self.block.starts_with(&earlier.block) { earlier.block.len() } else { 0 },
@@ -191,5 +195,21 @@ impl Descent {
     /// The positions in `after` of those that may come from this one of `before`.
     pub fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
         (0..self.after.len()).filter(move |&child| self.parents[child].contains(&parent))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn occurrences(body: &str) -> Vec<Occurrence> {
+        conditionals::in_ir(body, |_| None).iter().map(Occurrence::new).collect()
+    }
+
+    #[test]
+    fn a_jump_with_no_name_is_not_taken_for_a_select_of_its_block() {
+        let before = occurrences("a:\n  %1 = select i1 %0, i32 1, i32 2\n  br i1 %0, label %2, label %3\n");
+        let after = occurrences("a:\n  br i1 %0, label %2, label %b\nb:\n  %3 = select i1 %0, i32 1, i32 2\n");
+        assert_eq!(Descent::between(before, after, false).parents, [[1], [0]]);
     }
 }

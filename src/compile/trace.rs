@@ -361,6 +361,8 @@ impl<'a> Reader<'a> {
         if has_its_tallies && (before.len() < 2 || before.iter().all(|occurrence| after.contains(occurrence))) {
             return None;
         }
+        // The log does not show an inlining that changes which functions call each other in a circle.
+        let may_be_an_inlining = if pass.is_none() { !self.is_late } else { known_pass(pass).has(Trait::Inlines) };
         Some(Event {
             function: self.function.clone(),
             pass: pass.map(String::from),
@@ -368,7 +370,7 @@ impl<'a> Reader<'a> {
             calls: calls.clone(),
             before: Tally::sum(before),
             after: Tally::sum(after),
-            descent: Descent::between(before.into(), after.into(), known_pass(pass).has(Trait::Inlines)),
+            descent: Descent::between(before.into(), after.into(), may_be_an_inlining),
             own_blocks: None,
             seen_late_by: 0,
             is_late: self.is_late,

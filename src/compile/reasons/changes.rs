@@ -35,6 +35,8 @@ impl Changes<'_> {
             }
             (Form::None, Form::Branch) if after.joined_to.is_some() => Action::CopiedPart,
             (Form::None, Form::Branch) if before.joined_to.is_some() => Action::SplitOff,
+            // An inlining that the log does not show may have brought it in.
+            (Form::None, _) if event.pass.is_none() && !event.is_late => return None,
             (Form::None, Form::Branch) => Action::MadeJump,
             (Form::None, _) => Action::MadeSelect,
             (Form::Branch, Form::None) => Action::RemovedJump,

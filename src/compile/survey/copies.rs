@@ -65,6 +65,7 @@ pub struct Accounts<'f, 's, 'a> {
     pub code: &'f FinalFlow<'f, 'a>,
     /// As `origins` gives them.
     pub origins: &'f [Vec<usize>],
+    pub guessed: &'f FxHashSet<usize>,
     /// The user's own code for each of the code's jumps, by position.
     pub own_jumps: &'f FxHashMap<usize, Jump>,
 }
@@ -270,16 +271,16 @@ impl<'a> Accounts<'_, '_, 'a> {
         copy.origin = origin;
         copy.was_a_select = self.choice(origin).is_some_and(|choice| choice.conditional.form == Form::Select);
         let has_several_origins = self.origins[at].len() > 1 && conditional.form == Form::Branch;
+        let is_guessed = self.guessed.contains(&at) && conditional.form == Form::Branch;
         copy.note = match holder {
             _ if conditional.instruction.is_inline => Some(Note::InlineAssembly),
             _ if self.choice(origin).is_some_and(|choice| choice.is_of_the_unroller) => Some(Note::LeftOverIterations),
             Holder::Added(..) if self.shares_the_place_of_a_check(at) => Some(Note::NarrowDivision),
             Holder::Added(Owner::Added { is_carried: false, .. }, _) => Some(Note::NoLine),
-            // A GPU's jumps lose their lines without being merged.
-            Holder::Test(..) if has_several_origins && self.architecture == Architecture::Amdgpu => {
+            // A GPU's jumps lose their lines without being merged, and its ways are led through blocks that the IR lacks.
+            _ if self.architecture == Architecture::Amdgpu && (has_several_origins || is_guessed) => {
                 Some(Note::OneOfSeveral)
             }
-            Holder::Test(..) if self.code.is_a_bare_test_of_exec(*position) => Some(Note::OneOfSeveral),
             Holder::Test(_, None) if has_several_origins => Some(Note::MergedTail),
             _ => None,
         };

@@ -32,7 +32,7 @@ use copies::{Accounts, FoundCopy, Owner};
 use frames::Frames;
 use front::FrontModule;
 use function::OptimisedFunction;
-use origins::{FinalFlow, conditionals_of, origins};
+use origins::{FinalFlow, Origins, conditionals_of, origins};
 use sites::{SitedAssembly, SitedModule, Sites};
 use sources::SourceFinder;
 
@@ -178,9 +178,9 @@ impl<'a> Sources<'_, 'a> {
                 None
             },
         });
-        let origins = match &function {
+        let Origins { choices: origins, guessed } = match &function {
             Some(function) => origins(function, code),
-            None => vec![Vec::new(); code.conditionals.len()],
+            None => Origins { choices: vec![Vec::new(); code.conditionals.len()], ..Origins::default() },
         };
         let finder = function.as_ref().zip(ir).map(|(function, ir)| SourceFinder::new(function, ir, code, &origins));
         let symbols = [symbol].into_iter().chain(merged.iter().map(|(alias, _)| *alias));
@@ -196,6 +196,7 @@ impl<'a> Sources<'_, 'a> {
             function: function.as_ref(),
             code,
             origins: &origins,
+            guessed: &guessed,
             own_jumps: &jumps.iter().zip(own_jumps.clone()).map(with_sources).collect(),
         };
         let mut copies = accounts.copies();

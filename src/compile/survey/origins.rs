@@ -4,6 +4,7 @@
 //! and stands for each jump of the IR that the code before it was heading for.
 
 use std::cell::OnceCell;
+use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -58,14 +59,6 @@ impl<'s, 'a> FinalFlow<'s, 'a> {
         (0..position).rev().take_while(is_straight)
     }
 
-    /// A GPU has such a jump where its ways are led through a common block. No lanes were masked for it, and it has no line.
-    pub fn is_a_bare_test_of_exec(&self, jump: usize) -> bool {
-        let instruction = &self.instructions[jump];
-        tests_exec(instruction.text)
-            && self.sited.site_of(instruction).is_none()
-            && !self.straight_before(jump).any(|at| self.instructions[at].text.contains("exec"))
-    }
-
     /// Whether a jump skips just a few instructions, as one does that stands for a select.
     fn is_short(&self, jump: usize) -> bool {
         let straight_on = |start: usize| {
@@ -101,13 +94,21 @@ struct Matcher<'f, 's, 'a> {
     jump_at: FxHashMap<usize, usize>,
     block_named: FxHashMap<&'a str, usize>,
     origins: Vec<Vec<usize>>,
+    guessed: FxHashSet<usize>,
     /// The choices that some instruction has the site of.
     is_present: Vec<bool>,
     depths: OnceCell<Vec<usize>>,
 }
 
-/// For each of the code's conditionals, positions in the function's choices. Empty for one that the back end added.
-pub fn origins<'a>(function: &OptimisedFunction<'_, 'a>, code: &FinalFlow<'_, 'a>) -> Vec<Vec<usize>> {
+#[derive(Default)]
+pub struct Origins {
+    /// For each of the code's conditionals, positions in the function's choices. Empty for one that the back end added.
+    pub choices: Vec<Vec<usize>>,
+    /// The conditionals for which only the code round them speaks.
+    pub guessed: FxHashSet<usize>,
+}
+
+pub fn origins<'a>(function: &OptimisedFunction<'_, 'a>, code: &FinalFlow<'_, 'a>) -> Origins {
     let mut predecessors = vec![Vec::new(); code.successors.len()];
     for (from, successors) in code.successors.iter().enumerate() {
         for &to in successors {
@@ -122,11 +123,12 @@ pub fn origins<'a>(function: &OptimisedFunction<'_, 'a>, code: &FinalFlow<'_, 'a
         jump_at: jumps.map(|(at, (position, _))| (*position, at)).collect(),
         block_named: function.blocks.labels.iter().copied().zip(0..).collect(),
         origins: vec![Vec::new(); code.conditionals.len()],
+        guessed: FxHashSet::default(),
         is_present: vec![false; function.choices.len()],
         depths: OnceCell::new(),
     };
     matcher.match_all();
-    matcher.origins
+    Origins { choices: matcher.origins, guessed: matcher.guessed }
 }
 
 impl Matcher<'_, '_, '_> {
@@ -223,7 +225,13 @@ impl Matcher<'_, '_, '_> {
         }
         // A jump may be reached, round a loop, only from one that comes later.
         for &(at, site) in unplaced.iter().chain(&unplaced) {
-            self.origins[at] = self.place(at, site);
+            if let Some(origins) = self.tied_to(at, site) {
+                self.origins[at] = origins;
+                self.guessed.remove(&at);
+            } else {
+                self.origins[at] = self.place(at, site);
+                self.guessed.extend((site.is_none() && !self.is_borne_out(at)).then_some(at));
+            }
         }
     }
 
@@ -291,42 +299,66 @@ impl Matcher<'_, '_, '_> {
         }
     }
 
-    /// For one whose site the IR does not have. It may still have the line, or the place, that all of them had.
+    /// Whether a choice may be that of a conditional, which may still have the line or the place that all its origins had.
+    fn fits(&self, choice: usize, at: usize, site: Option<Site>) -> bool {
+        let (choice, sites) = (&self.function.choices[choice], self.function.frames.sites);
+        let written = choice.site.and_then(|site| sites.location(site));
+        let fits_the_place = site.and_then(|site| sites.location(site)).is_none_or(|place| {
+            written.is_some_and(|it| it.has_line_of(&place) && [0, it.column].contains(&place.column))
+        });
+        fits_the_place && (choice.conditional.is_multiway || !self.code.conditionals[at].1.is_multiway)
+    }
+
+    /// The jump that ends the block of the IR which a conditional stands in.
+    fn last_of_block(&self, at: usize, site: Option<Site>) -> Option<usize> {
+        let block = self.block_named.get(self.code.conditionals[at].1.instruction.ir_block?)?;
+        self.function.jump_of[*block].filter(|&jump| self.fits(jump, at, site))
+    }
+
+    /// For one whose site the IR does not have, where its kind leaves no doubt.
+    fn tied_to(&self, at: usize, site: Option<Site>) -> Option<Vec<usize>> {
+        let (position, conditional) = &self.code.conditionals[at];
+        let mnemonic = conditional.instruction.mnemonic();
+        // A GPU's jump on a scalar compare, and one that goes round a loop, end the block that they came from.
+        let goes_back = self.code.successors[*position].iter().any(|target| target <= position);
+        let drops_lanes =
+            || self.code.straight_before(*position).any(|at| self.code.instructions[at].operands().starts_with("exec"));
+        let ends_its_block =
+            mnemonic.starts_with("s_cbranch_scc") || mnemonic == "s_cbranch_execnz" && goes_back && drops_lanes();
+        // Some of the jumps that a switch is lowered to get no location.
+        let is_a_switch = |jump: usize| self.function.choices[jump].conditional.instruction.starts_with("switch ");
+        match self.last_of_block(at, site) {
+            Some(jump) if ends_its_block || is_a_switch(jump) => Some(vec![jump]),
+            _ => self.jump_of_the_first_arm(*position).map(|first| self.origins[first].clone()),
+        }
+    }
+
+    /// Whether its compare, or the first arm that it skips, is that of the choices which it was given.
+    fn is_borne_out(&self, at: usize) -> bool {
+        let (position, conditional) = &self.code.conditionals[at];
+        let code = self.code.instructions;
+        let masking = self.code.straight_before(*position).map(|at| code[at].mnemonic()).find(|it| saves_exec(it));
+        let masks_a_first_arm = masking.is_some_and(|mnemonic| !turns_to_the_other_lanes(mnemonic));
+        let guards = if masks_a_first_arm { self.guards_of_its_arm(*position) } else { Vec::new() };
+        let test = self.test_before(conditional);
+        let is_its = |origin: &usize| {
+            guards.contains(origin) || test.is_some_and(|test| self.function.choices[*origin].is_decided_by(test))
+        };
+        self.origins[at].iter().all(is_its)
+    }
+
+    /// For any other whose site the IR does not have, by the code round it.
     fn place(&self, at: usize, site: Option<Site>) -> Vec<usize> {
         let (position, conditional) = &self.code.conditionals[at];
         let choices = &self.function.choices;
-        let sites = self.function.frames.sites;
-        let place = site.and_then(|site| sites.location(site));
-        let fits = |it: &usize| {
-            let written = choices[*it].site.and_then(|site| sites.location(site));
-            let fits_the_place = place.as_ref().is_none_or(|place| {
-                written.is_some_and(|it| it.has_line_of(place) && [0, it.column].contains(&place.column))
-            });
-            fits_the_place && (choices[*it].conditional.is_multiway || !conditional.is_multiway)
-        };
+        let fits = |choice: &usize| self.fits(*choice, at, site);
         let block = conditional.instruction.ir_block.and_then(|name| self.block_named.get(name));
-        let last_of_block = block.and_then(|&block| self.function.jump_of[block]).filter(fits);
-        // Some of the jumps that a switch is lowered to get no location.
-        if let Some(switch) = last_of_block.filter(|&it| choices[it].conditional.instruction.starts_with("switch ")) {
-            return vec![switch];
-        }
-        // A GPU's uniform jump, and one that goes round a loop, end the block that they came from.
-        let goes_back = self.code.successors[*position].iter().any(|target| target <= position);
+        let last_of_block = self.last_of_block(at, site);
         let mnemonic = conditional.instruction.mnemonic();
-        let ends_its_block = ["s_cbranch_vcc", "s_cbranch_scc"].iter().any(|start| mnemonic.starts_with(start))
-            || mnemonic == "s_cbranch_execnz" && goes_back;
-        if ends_its_block && let Some(jump) = last_of_block {
+        if let Some(jump) = last_of_block.filter(|_| mnemonic.starts_with("s_cbranch_vcc")) {
             return vec![jump];
         }
-        if let Some(first) = self.jump_of_the_first_arm(*position) {
-            return self.origins[first].clone();
-        }
-        let arm = match mnemonic {
-            "s_cbranch_execz" => Some(position + 1),
-            "s_cbranch_execnz" => self.code.successors[*position].iter().copied().find(|&target| target > position + 1),
-            _ => None,
-        };
-        let skipped = arm.map(|arm| self.guards_of(arm)).unwrap_or_default();
+        let skipped = self.guards_of_its_arm(*position);
         let mut candidates = if skipped.is_empty() { self.headed_for(*position) } else { skipped };
         candidates.extend(last_of_block);
         candidates.retain(fits);
@@ -346,7 +378,7 @@ impl Matcher<'_, '_, '_> {
                 choices[it].conditional.form == Form::Branch || may_be_its_select(&choices[it]) && !self.is_present[it]
             });
         }
-        if candidates.is_empty() && place.is_some() {
+        if candidates.is_empty() && site.is_some() {
             candidates = (0..choices.len()).filter(fits).collect();
         }
         candidates.sort_unstable();
@@ -369,21 +401,37 @@ impl Matcher<'_, '_, '_> {
         if is_left { None } else { self.code.sited.site_of(&code[first_arm]) }
     }
 
-    /// For a GPU's jump over a second arm: the one over the first, which leads to where the lanes are swapped.
+    /// For a GPU's jump over a second arm: the one over the first.
     fn jump_of_the_first_arm(&self, position: usize) -> Option<usize> {
         let code = self.code.instructions;
         let swap = self.code.straight_before(position).find(|&at| saves_exec(code[at].mnemonic()))?;
         if !tests_exec(code[position].text) || !turns_to_the_other_lanes(code[swap].mnemonic()) {
             return None;
         }
-        let start = self.code.straight_before(position).last()?;
-        let mut jumps = self.predecessors[start].clone();
-        jumps.retain(|&before| tests_exec(code[before].text));
-        // An inner arm may end at the same place. The first arm's own jump follows the mask that is swapped to.
+        // The first arm's jump follows the instruction that leaves the other lanes in that register.
         let mask = code[swap].operands().rsplit(", ").next()?;
-        let sets_it = |at: usize| code[at].mnemonic().starts_with("s_xor_") && code[at].operands().starts_with(mask);
-        prefer(&mut jumps, |before| self.code.straight_before(before).any(sets_it));
-        self.jump_at.get(jumps.first()?).copied().filter(|&first| !self.origins[first].is_empty())
+        let mut seen = FxHashSet::default();
+        let mut waiting = VecDeque::from([swap]);
+        while let Some(here) = waiting.pop_front() {
+            let (mnemonic, operands) = (code[here].mnemonic(), code[here].operands());
+            if mnemonic.starts_with("s_xor_") && operands.starts_with(&format!("{mask}, exec")) {
+                let (first, _) =
+                    self.code.conditionals.iter().find(|(at, it)| *at > here && it.form == Form::Branch)?;
+                let is_next = *first != position && self.code.straight_before(*first).any(|at| at == here);
+                return self.jump_at.get(first).copied().filter(|&first| is_next && !self.origins[first].is_empty());
+            }
+            waiting.extend(self.predecessors[here].iter().filter(|&&before| seen.insert(before)));
+        }
+        None
+    }
+
+    fn guards_of_its_arm(&self, jump: usize) -> Vec<usize> {
+        let arm = match self.code.instructions[jump].mnemonic() {
+            "s_cbranch_execz" => Some(jump + 1),
+            "s_cbranch_execnz" => self.code.successors[jump].iter().copied().find(|&target| target > jump + 1),
+            _ => None,
+        };
+        arm.map(|arm| self.guards_of(arm)).unwrap_or_default()
     }
 
     /// A GPU skips each arm with a jump of its own. These are the jumps of the IR that lead to the arm at a position.

@@ -1,10 +1,11 @@
-// explain --at 14:24 --no-remedies -- -O2 --target=x86_64-linux-gnu -fno-unroll-loops
-// explain --at 16:24 --no-remedies -- -O2 --target=x86_64-linux-gnu -fno-unroll-loops
-// explain --at 21:10 --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 28 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
-// explain --at 37:21 --no-remedies -- -O3 --target=x86_64-linux-gnu -fno-vectorize -fno-unroll-loops
-// explain --at 46:15 --no-remedies --format json -- -O2 --target=x86_64-linux-gnu -mllvm -force-vector-interleave=1 -mllvm -force-vector-width=2
-// explain --at 50 --function print --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 15:24 --no-remedies -- -O2 --target=x86_64-linux-gnu -fno-unroll-loops
+// explain --at 17:24 --no-remedies -- -O2 --target=x86_64-linux-gnu -fno-unroll-loops
+// explain --at 22:10 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 29 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
+// explain --at 38:21 --no-remedies -- -O3 --target=x86_64-linux-gnu -fno-vectorize -fno-unroll-loops
+// explain --at 47:15 --no-remedies --format json -- -O2 --target=x86_64-linux-gnu -mllvm -force-vector-interleave=1 -mllvm -force-vector-width=2
+// explain --at 51 --function print --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 61:3 --no-remedies --format json -- -O2 --target=x86_64-linux-gnu
 typedef unsigned long size_t;
 void use(size_t);
 void other(size_t); int is_busy(void);
@@ -53,4 +54,9 @@ void print(const char *text) {
   use(text[1]);
   wait();
   report(text);
+}
+
+// The vectoriser's checks are one jump until instruction selection.
+void add(int *out, const int *one, const int *other, int count) {
+  for (int i = 0; i < count; i++) out[i] = one[i] + other[i];
 }
