@@ -26,7 +26,9 @@ const RETURNED: [&str; 2] = ["%retval", "%_0"];
 
 struct Takeover<'f, 's, 'a> {
     function: &'f mut OptimisedFunction<'s, 'a>,
+    /// Those for which nothing has been found yet.
     gone: Vec<Instance>,
+    all_gone: FxHashSet<Instance>,
     /// The blocks that hold what a site has left of calls, stores and jumps. Those stay behind their guards.
     effects: FxHashMap<FrontSite, Vec<usize>>,
 }
@@ -42,7 +44,8 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     if gone.is_empty() || function.choices.is_empty() {
         return;
     }
-    let mut takeover = Takeover { effects: effects_in(function), function, gone };
+    let mut takeover =
+        Takeover { effects: effects_in(function), function, all_gone: gone.iter().copied().collect(), gone };
     takeover.reclaim_intrinsics();
     takeover.reclaim_last_parts();
     takeover.settle(Takeover::joined_to_the_test_before);
@@ -206,7 +209,11 @@ impl<'a> Takeover<'_, '_, 'a> {
             return if is_a_case && adds_a_case { Some(Sharing::Case) } else { None };
         }
         let tests_the_same = |other: Instance| frames.branch(other).written.tested_value == written.tested_value;
-        let is_a_range = choice.has_joined_compare() && choice.deciders.iter().any(|it| tests_the_same(it.instance));
+        // Of `0 <= x && x < n`, one unsigned compare is left.
+        let is_signed = written.feeders.last().is_some_and(|compare| compare.contains("icmp s"));
+        let has_unsigned = choice.conditional.compares.iter().any(|compare| compare.contains("icmp u"));
+        let may_be_a_range = choice.has_joined_compare() || is_signed && has_unsigned;
+        let is_a_range = may_be_a_range && choice.deciders.iter().any(|it| tests_the_same(it.instance));
         if is_a_range || choice.unaccounted_parts() > 0 { Some(Sharing::Merged) } else { None }
     }
 
@@ -271,14 +278,17 @@ impl<'a> Takeover<'_, '_, 'a> {
             let left = self.what_is_left(test, &arm);
             for guard in self.guards_of(&left, is_a_check) {
                 let choice = &self.function.choices[guard];
-                if !is_a_check && !front.paths().leaves_a_loop[branch.block] && self.only_delays(choice, &left) {
+                if !front.paths().leaves_a_loop[branch.block] && self.only_delays(choice, &left) {
                     continue;
                 }
                 let sharing = if is_of_its_call {
-                    self.comes_from(choice, tested_call).then_some(Sharing::Threaded)
+                    let is_certain = || !self.has_an_inner_test(test, &arm, &left);
+                    self.comes_from(choice, tested_call)
+                        .then(|| if is_certain() { Sharing::Threaded } else { Sharing::Guarded })
                 } else if choice
                     .deciders
                     .iter()
+                    .filter(|it| it.sharing != Some(Sharing::Guarded))
                     .any(|it| self.stands_round(it.instance, test) || self.stands_round(test, it.instance))
                 {
                     self.room_in(choice, test)
@@ -295,21 +305,39 @@ impl<'a> Takeover<'_, '_, 'a> {
         shares
     }
 
-    /// Whether a jump ends a loop from which every way comes to one of these blocks in the end.
+    /// Whether what is left of an arm stands under another test that is gone, whose guard the jump may be as well.
+    fn has_an_inner_test(&self, test: Instance, arm: &[usize], left: &[usize]) -> bool {
+        let front = self.function.frames.function_of(test);
+        let first_blocks = &arm[..arm.len().min(MOST_BLOCKS)];
+        let mut inner = front.branches.iter().enumerate().filter(|(branch, other)| {
+            first_blocks.contains(&other.block) && self.all_gone.contains(&Instance { branch: *branch, ..test })
+        });
+        inner.any(|(_, other)| {
+            let mut arms = front.blocks.successors[other.block].iter().map(|&way| front.paths().arm(other.block, way));
+            arms.any(|arm| self.what_is_left(test, &arm) == left)
+        })
+    }
+
+    /// Whether a jump ends a loop that has one way on, or whose every way comes to one of these blocks in the end.
     fn only_delays(&self, jump: &Choice<'_>, targets: &[usize]) -> bool {
         let OptimisedFunction { paths, blocks, .. } = &*self.function;
         if !paths.leaves_a_loop[jump.block] {
             return false;
         }
-        let mut seen: FxHashSet<_> = targets.iter().copied().collect();
-        let mut waiting = vec![jump.block];
-        while let Some(block) = waiting.pop() {
-            if blocks.successors[block].is_empty() && !paths.is_dead_end[block] {
-                return false;
+        let ends = |is_passed: &dyn Fn(usize) -> bool| {
+            let mut seen = FxHashSet::default();
+            let mut waiting = vec![jump.block];
+            while let Some(block) = waiting.pop() {
+                waiting.extend(blocks.successors[block].iter().filter(|&&next| seen.insert(next) && is_passed(next)));
             }
-            waiting.extend(blocks.successors[block].iter().filter(|&&next| seen.insert(next)));
-        }
-        true
+            seen.retain(|&block| !is_passed(block) || blocks.successors[block].is_empty());
+            seen.retain(|block| targets.contains(block) || !paths.is_dead_end[*block]);
+            seen
+        };
+        let is_in_the_loop = |block: usize| paths.depths[block] >= paths.depths[jump.block];
+        !targets.iter().any(|&target| is_in_the_loop(target)) && ends(&is_in_the_loop).len() == 1
+            || !targets.iter().any(|&target| paths.is_dead_end[target])
+                && ends(&|block| !targets.contains(&block)).iter().all(|end| targets.contains(end))
     }
 
     /// For a jump that no written branch decides. It may test what is written after the test that is gone. And a pass gives

@@ -35,7 +35,7 @@ impl Rival {
         let cite = |id: Id| context.cite(id);
         match self {
             Self::LeadsToFault(id) => {
-                format!("one way leads to undefined behaviour in {}, so LLVM may delete it", cite(id))
+                format!("one way may lead to undefined behaviour in {}, and LLVM would then delete it", cite(id))
             }
             Self::FollowsFault(id) => {
                 format!("it comes after undefined behaviour in {}, so LLVM may delete it", cite(id))

@@ -1,11 +1,12 @@
-// explain --at 15:24 --no-remedies -- -O2 --target=x86_64-linux-gnu -fno-unroll-loops
-// explain --at 17:24 --no-remedies -- -O2 --target=x86_64-linux-gnu -fno-unroll-loops
-// explain --at 22:10 --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 29 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
-// explain --at 38:21 --no-remedies -- -O3 --target=x86_64-linux-gnu -fno-vectorize -fno-unroll-loops
-// explain --at 47:15 --no-remedies --format json -- -O2 --target=x86_64-linux-gnu -mllvm -force-vector-interleave=1 -mllvm -force-vector-width=2
-// explain --at 51 --function print --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 61:3 --no-remedies --format json -- -O2 --target=x86_64-linux-gnu
+// explain --at 16:24 --no-remedies -- -O2 --target=x86_64-linux-gnu -fno-unroll-loops
+// explain --at 18:24 --no-remedies -- -O2 --target=x86_64-linux-gnu -fno-unroll-loops
+// explain --at 23:10 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 30 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
+// explain --at 39:21 --no-remedies -- -O3 --target=x86_64-linux-gnu -fno-vectorize -fno-unroll-loops
+// explain --at 48:15 --no-remedies --format json -- -O2 --target=x86_64-linux-gnu -mllvm -force-vector-interleave=1 -mllvm -force-vector-width=2
+// explain --at 52 --function print --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 62 --no-remedies --format json -- -O2 --target=x86_64-linux-gnu -mllvm -x86-br-merging-base-cost=-1
+// branches --function inside -- -O3 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
 typedef unsigned long size_t;
 void use(size_t);
 void other(size_t); int is_busy(void);
@@ -56,7 +57,16 @@ void print(const char *text) {
   report(text);
 }
 
-// The vectoriser's checks are one jump until instruction selection.
-void add(int *out, const int *one, const int *other, int count) {
-  for (int i = 0; i < count; i++) out[i] = one[i] + other[i];
+// The vectoriser's two checks are one jump until instruction selection.
+void move(long *to, long *from, long *end) {
+  for (; from != end; ++from, ++to) *to = *from;
+}
+
+// Each pair of tests becomes one unsigned compare.
+void inside(float *out, const float *in, int x, int y) {
+#pragma unroll
+  for (int i = 0; i < 2; i++) {
+    int a = x + i, b = y - 1;
+    if (b >= 0 && a >= 0 && b < 19 && a < 19) out[i] = in[b * 19 + a]; else out[i] = 0;
+  }
 }

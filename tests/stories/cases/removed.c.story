@@ -4,9 +4,9 @@ removed.c:17:7: neither a jump nor a select in unset
      |     ^^^^^
   Decided by simplifycfg: removed the jump. One way goes on to use an uninitialised value. That is undefined behaviour,
   so LLVM assumes the other way.  [from the code before and after]
-    simplifycfg  jump    Weighed it. The model cannot tell: one way leads to undefined behaviour in the call to @use at
-                         line 21, so LLVM may delete it. By this rule alone it is keep: %0 (load) at line 18 reads
-                         memory that is not known to be readable, so it cannot move above the branch.
+    simplifycfg  jump    Weighed it. The model cannot tell: one way may lead to undefined behaviour in the call to @use
+                         at line 21, and LLVM would then delete it. By this rule alone it is keep: %0 (load) at line 18
+                         reads memory that is not known to be readable, so it cannot move above the branch.
                          [two-entry-phi:unset:entry@2]
     simplifycfg  none    Removed the jump.
   change   Compile with -ftrivial-auto-var-init=zero
@@ -21,9 +21,10 @@ removed.c:25:7: neither a jump nor a select in through_null
      |     ^^^^^^
   Decided by simplifycfg: removed the jump. One way goes on to use a null pointer. That is undefined behaviour, so LLVM
   assumes the other way.  [from the code before and after]
-    simplifycfg  jump    Weighed it. The model cannot tell: one way leads to undefined behaviour in %0 (load) at line
-                         29, so LLVM may delete it. By this rule alone it is keep: The call to @touch at line 26 is not
-                         marked speculatable, so it cannot move above the branch.  [two-entry-phi:through_null:entry@2]
+    simplifycfg  jump    Weighed it. The model cannot tell: one way may lead to undefined behaviour in %0 (load) at line
+                         29, and LLVM would then delete it. By this rule alone it is keep: The call to @touch at line 26
+                         is not marked speculatable, so it cannot move above the branch.
+                         [two-entry-phi:through_null:entry@2]
     simplifycfg  none    Removed the jump.
   change   Compile with -fno-delete-null-pointer-checks
            Compiled so, it has a conditional jump. In through_null: instructions 6 to 10, jumps 0 to 1. It also changes
