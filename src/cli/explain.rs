@@ -245,7 +245,7 @@ fn print_stories(analysis: &Analysis, found: &[BranchId], explain: &Explain) -> 
     }
     if !untold.is_empty() {
         let rest = branches::tally(&untold.iter().map(|&id| survey.branch(id)).collect::<Vec<_>>());
-        output::emit_lines([format!("  Besides, this place has {rest}. A column picks among them.")])?;
+        output::emit_lines([format!("  Besides, this place has {rest}. --format json has them all.")])?;
     }
     let advice = advise(analysis, told[0], explain)?;
     output::emit_painted(advice.iter().flat_map(|advice| branches::advice(advice, columns)))?;
