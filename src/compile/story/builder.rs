@@ -3,7 +3,7 @@
 use super::copy_story::{CopyStory, FRONT_END, Stop};
 use super::events::{by_longest_path, leading_to, may_be_on_its_way, without_callees_after_inlining, without_hoisting};
 use super::history::History;
-use super::lineage::events_of;
+use super::lineage::{blocks_of_others, events_of};
 use crate::compile::CallPath;
 use crate::compile::branch::{Branch, BranchCopy, Jump, Kind, Note, Sharing, Survey};
 use crate::compile::known_passes::{Clue, Remark, Trait};
@@ -118,8 +118,15 @@ impl<'a> StoryBuilder<'a> {
         let events = trace.events.iter().filter(|event| event.branch == followed && is_in_its_functions(event));
         let events = by_longest_path(copy, &Vec::from_iter(events));
         let events = without_hoisting(without_callees_after_inlining(events.into_iter(), &copy.functions));
+        let mut model_verdicts: Vec<_> = model_verdicts.iter().filter(is_near).collect();
         let mut events = match &ir_facts.origin {
-            Some(origin) if matches!(copy.sharing, None | Some(Sharing::Merged)) => events_of(origin, &events),
+            Some(origin) if matches!(copy.sharing, None | Some(Sharing::Merged)) => {
+                let own = events_of(origin, &events);
+                let others = blocks_of_others(origin, &own, &events);
+                model_verdicts
+                    .retain(|verdict| verdict.verdict == Verdict::Rewrite || !others.contains(&verdict.block));
+                own
+            }
             _ => events.into_iter().cloned().collect(),
         };
         events.retain(|event| event.before != event.after);
@@ -144,7 +151,7 @@ impl<'a> StoryBuilder<'a> {
             ir_facts,
             open,
             events,
-            model_verdicts: model_verdicts.iter().filter(is_near).collect(),
+            model_verdicts,
             remarks: trace.remarks.iter().filter(is_about_it).collect(),
             is_linked: trace.modules.contains_key(&copy.symbol),
         }
@@ -171,6 +178,8 @@ impl<'a> StoryBuilder<'a> {
         let decider = history.maker.as_ref().or(history.copier.as_ref()).or(history.weigher.as_ref());
         let mut decided_by = decider.and_then(|stop| stop.pass.clone());
         let mut reasons = if is_folded { vec![Reason::FoldedAfterMerge] } else { self.reasons(&history) };
+        // The answer that comes first names the pass.
+        decided_by = reasons[0].pass().map(String::from).or(decided_by);
         if decider.is_none() && self.copy.separate_form() == Form::Select && self.branch.written_form() == Form::Select
         {
             decided_by = Some(FRONT_END.into());

@@ -1,5 +1,7 @@
 //! Narrowing the changes to a branch to those of one instruction: what it came from, and what became of it.
 
+use std::collections::BTreeSet;
+
 use crate::compile::known_passes::{Clue, Trait};
 use crate::compile::occurrence::{Descent, Likeness, Occurrence, Tally, likeliest};
 use crate::compile::trace::Event;
@@ -12,6 +14,16 @@ pub fn events_of(origin: &Occurrence, events: &[&Event]) -> Vec<Event> {
     let mut own = of_ancestors(origin, in_optimiser);
     own.extend(of_descendants(origin, in_back_end));
     own
+}
+
+/// The blocks in which only other copies were seen. `own` are what `events_of` has made of `events`.
+pub fn blocks_of_others(origin: &Occurrence, own: &[Event], events: &[&Event]) -> BTreeSet<String> {
+    let among_others = events.iter().map(|event| &event.descent.before).filter(|before| before.len() > 1);
+    let mut blocks: BTreeSet<_> = among_others.flatten().map(|occurrence| occurrence.block.clone()).collect();
+    for block in own.iter().flat_map(|event| event.own_blocks.iter().flatten()).chain([&origin.block]) {
+        blocks.remove(block);
+    }
+    blocks
 }
 
 /// What one pass did to one instruction.

@@ -272,6 +272,8 @@ impl<'a> Accounts<'_, '_, 'a> {
         copy.was_a_select = self.choice(origin).is_some_and(|choice| choice.conditional.form == Form::Select);
         let has_several_origins = self.origins[at].len() > 1 && conditional.form == Form::Branch;
         let is_guessed = self.guessed.contains(&at) && conditional.form == Form::Branch;
+        let has_another_jump =
+            |origin: &usize| !conditional.is_multiway && runs.get(origin).is_some_and(|runs| runs.len() > 1);
         copy.note = match holder {
             _ if conditional.instruction.is_inline => Some(Note::InlineAssembly),
             _ if self.choice(origin).is_some_and(|choice| choice.is_of_the_unroller) => Some(Note::LeftOverIterations),
@@ -279,6 +281,10 @@ impl<'a> Accounts<'_, '_, 'a> {
             Holder::Added(Owner::Added { is_carried: false, .. }, _) => Some(Note::NoLine),
             // A GPU's jumps lose their lines without being merged, and its ways are led through blocks that the IR lacks.
             _ if self.architecture == Architecture::Amdgpu && (has_several_origins || is_guessed) => {
+                Some(Note::OneOfSeveral)
+            }
+            // Jumps that were merged leave just one. Several with no line may only be hard to tell apart.
+            Holder::Test(..) if has_several_origins && self.origins[at].iter().all(has_another_jump) => {
                 Some(Note::OneOfSeveral)
             }
             Holder::Test(_, None) if has_several_origins => Some(Note::MergedTail),

@@ -190,8 +190,12 @@ impl<'a> Takeover<'_, '_, 'a> {
             && written(test).tested_value == written(before).tested_value
             || call(test).is_some() && call(test) == call(before);
         let choices = self.function.choices.iter().enumerate().filter(|(_, choice)| choice.is_decided_by(before));
+        // A switch that takes in the test before it gets that test's location.
+        let is_a_switch = |instance| written(instance).kind == Kind::Switch;
+        let may_be_its_own =
+            |choice: &Choice<'_>| is_a_switch(test) && !choice.deciders.iter().any(|it| is_a_switch(it.instance));
         let share = |(at, choice): (usize, &Choice<'_>)| match self.room_in(choice, test)? {
-            Sharing::Case if !tests_the_same => None,
+            Sharing::Case if !tests_the_same && !may_be_its_own(choice) => None,
             sharing => Some((at, sharing)),
         };
         choices.filter_map(share).collect()
