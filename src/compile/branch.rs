@@ -74,8 +74,10 @@ pub enum Note {
     LeftOverIterations,
     /// The back end's test before a division, which has the location of the check for zero.
     NarrowDivision,
-    /// A GPU's jump with no line, which the code round it gives to several tests.
+    /// A jump whose line does not say whose it is, so that only the code round it speaks for this test.
     OneOfSeveral,
+    /// A GPU's jump on a mask that its test has set, alone or with others.
+    TestsAMask,
     /// The back end split a merged condition, and nothing says which of the jumps is this test's.
     PartNotKnown,
     /// The back end merged its jump with others that go the same ways.

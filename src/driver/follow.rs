@@ -6,6 +6,9 @@ use super::paths::Paths;
 use crate::compile::remedy::AssemblyStats;
 use crate::compile::{Compiled, LineTables, PROFILE_MARK, PROFILE_READER, Survey, Tagged, tag};
 use crate::syntax::Language;
+use crate::syntax::dumps::Dump;
+use crate::syntax::ir::outline::Outline;
+use crate::target::Architecture;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
 
@@ -31,7 +34,13 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
     let plain = plain?;
     let assemblies = &Vec::from_iter(plain.as_deref().map(|plain| [traced.code.as_str(), plain]));
     let show_path = &|path: &str| paths.typed(path);
-    let compiled = Compiled { path: &paths.main, front_ir: &front_ir, optimised_ir: &traced.optimised_ir, assemblies };
+    let compiled = Compiled {
+        path: &paths.main,
+        front_ir: &front_ir,
+        optimised_ir: &traced.optimised_ir,
+        structured_ir: &traced.structured_ir,
+        assemblies,
+    };
     let mut survey = Survey::new(tagged, &compiled, show_path);
     if front_ir.contains(PROFILE_MARK) {
         survey.count(&front_ir, 1, show_path);
@@ -76,8 +85,11 @@ pub(super) fn tagged_front(
     Ok((tagged, ir))
 }
 
+#[derive(Default)]
 pub(super) struct Traced {
     pub optimised_ir: String,
+    /// As `Compiled` has it.
+    pub structured_ir: String,
     /// The assembly, unless the link makes it.
     pub code: String,
 }
@@ -90,18 +102,27 @@ pub(super) fn compile_tagged(
 ) -> Result<Traced, Diagnostic> {
     if compiler.adapter.leaves_code_to_the_link() {
         let output = compiler.run(&compiler.following(ir, Goal::OptimisedIr, options), cancel)?;
-        return Ok(Traced { optimised_ir: output.code, code: String::new() });
+        return Ok(Traced { optimised_ir: output.code, ..Traced::default() });
     }
     // Without this, an instruction with no line would seem to have that of the one before.
     options.push("-use-unknown-locations=Enable".into());
-    if compiler.invocation.language == Language::Ir {
-        let code = compiler.run(&compiler.following(ir, Goal::Assembly, options), cancel)?.code;
-        return Ok(Traced { optimised_ir: ir.into(), code });
+    if Outline::new(ir).triple().is_some_and(|triple| Architecture::of(triple) == Architecture::Amdgpu) {
+        options.push("-print-isel-input".into());
     }
-    options.push(format!("-print-after={END_OF_OPTIMISER}"));
+    if compiler.invocation.language != Language::Ir {
+        options.push(format!("-print-after={END_OF_OPTIMISER}"));
+    }
     let mut optimised_ir = None;
+    let mut structured_ir = String::new();
+    let take = |dump: &Dump<'_>| {
+        if dump.is_before {
+            structured_ir += dump.text;
+        } else {
+            optimised_ir = Some(dump.text.to_string());
+        }
+    };
     let step = compiler.following(ir, Goal::Assembly, options);
-    let code = compiler.run_with_dumps(step, cancel, |dump| optimised_ir = Some(dump.text.to_string()))?;
+    let code = compiler.run_with_dumps(step, cancel, take)?;
     // At -O0 there is no such pass.
-    Ok(Traced { optimised_ir: optimised_ir.unwrap_or_else(|| ir.into()), code })
+    Ok(Traced { optimised_ir: optimised_ir.unwrap_or_else(|| ir.into()), structured_ir, code })
 }

@@ -340,8 +340,13 @@ impl RemedySearch<'_> {
     ) -> Result<Proof, Failure> {
         let front_ir = &tagged.ir.take().unwrap_or_default();
         let path = &self.compilation.paths.main;
-        let compiled =
-            Compiled { path, front_ir, optimised_ir: &traced.optimised_ir, assemblies: &[[&traced.code, real]] };
+        let compiled = Compiled {
+            path,
+            front_ir,
+            optimised_ir: &traced.optimised_ir,
+            structured_ir: &traced.structured_ir,
+            assemblies: &[[&traced.code, real]],
+        };
         let survey = Survey::new(tagged, &compiled, &|path| self.compilation.paths.typed(path));
         self.judge(experiment, &survey, &traced.optimised_ir, AssemblyStats::new(real, &survey), real)
     }

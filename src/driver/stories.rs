@@ -85,8 +85,13 @@ impl Compilation {
             };
             let traced = compile_tagged(&self.compiler, front_ir, Vec::new(), cancel)?;
             let assemblies = &[[traced.code.as_str(); 2]];
-            let compiled =
-                Compiled { path: &self.paths.main, front_ir, optimised_ir: &traced.optimised_ir, assemblies };
+            let compiled = Compiled {
+                path: &self.paths.main,
+                front_ir,
+                optimised_ir: &traced.optimised_ir,
+                structured_ir: &traced.structured_ir,
+                assemblies,
+            };
             let unhinted = Survey::new(Tagged::of(survey), &compiled, &|path| self.paths.typed(path));
             Ok(HintEffect::between(copy, &unhinted.branch(id).copies))
         };

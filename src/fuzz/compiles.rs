@@ -50,7 +50,7 @@ fn tags() {
         if let Some(ir) = tagged.ir.clone() {
             let survey = Survey::new(
                 tagged,
-                &Compiled { path: "", front_ir: &ir, optimised_ir: &ir, assemblies: &[] },
+                &Compiled { path: "", front_ir: &ir, optimised_ir: &ir, structured_ir: "", assemblies: &[] },
                 &file_name,
             );
             StableNodeIds::new(&ir, &survey.places(), &survey.symbols().map(Symbol::from).collect(), true);
@@ -65,13 +65,16 @@ fn surveys() {
     fuzz("surveys", 80, 45, |random| {
         let recording = pick(&*RECORDINGS, random);
         let build = pick(&recording.builds, random);
-        let [optimised_ir, followed, plain] =
-            with_one_mutated([&build.optimised_ir, &build.assembly, &build.assembly].map(String::as_str), random);
+        let [optimised_ir, structured_ir, followed, plain] = with_one_mutated(
+            [&build.optimised_ir, &build.structured_ir, &build.assembly, &build.assembly].map(String::as_str),
+            random,
+        );
         let assembly = [followed.as_str(), &plain];
         let compiled = Compiled {
             path: "",
             front_ir: recording.followed_ir(),
             optimised_ir: &optimised_ir,
+            structured_ir: &structured_ir,
             assemblies: &[assembly],
         };
         let survey = Survey::new(recording.tagged.clone(), &compiled, &file_name);

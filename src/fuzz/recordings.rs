@@ -11,6 +11,7 @@ use serde::Deserialize;
 use crate::compile::{Compiled, StableNodeIds, Survey, Tagged, Trace, tag};
 use crate::model::Symbol;
 use crate::stages::part_for;
+use crate::syntax::dumps::dumps;
 use crate::syntax::ir::outline::Outline;
 use crate::text::Source;
 
@@ -45,6 +46,7 @@ pub struct Recording {
 
 pub struct Build {
     pub optimised_ir: String,
+    pub structured_ir: String,
     pub assembly: String,
 }
 
@@ -74,7 +76,8 @@ impl Answer {
 
     fn build(&self) -> Option<Build> {
         let optimised_ir = self.files_ending("ConstantMergePass-after.ll").last()?.clone();
-        Some(Build { optimised_ir, assembly: self.output().clone() })
+        let structured_ir = dumps(&self.stderr).map(|dump| dump.text).collect();
+        Some(Build { optimised_ir, structured_ir, assembly: self.output().clone() })
     }
 }
 
@@ -108,13 +111,14 @@ impl Recording {
         let mut stages: Vec<_> = answers.iter().flat_map(|it| it.files_ending("-before.ll")).cloned().collect();
         stages.retain(|text| text.contains(&triple));
 
-        let Build { optimised_ir, assembly } = &builds[0];
+        let Build { optimised_ir, structured_ir, assembly } = &builds[0];
         let survey = Survey::new(
             tagged.clone(),
             &Compiled {
                 path: "",
                 front_ir: tagged.ir.as_ref().unwrap_or(&front_ir),
                 optimised_ir,
+                structured_ir,
                 assemblies: &[[assembly; 2].map(String::as_str)],
             },
             &file_name,

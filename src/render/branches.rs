@@ -99,10 +99,9 @@ pub(super) fn copy_groups(story: &Story) -> Vec<CopyGroup<'_>> {
     let mut copy_groups = Vec::<CopyGroup<'_>>::new();
     let names_its_call = story.copies.windows(2).any(|pair| pair[0].copy.calls.last() != pair[1].copy.calls.last());
     for copy in &story.copies {
-        // A copy that was not traced has nothing to tell but its form.
         let is_alike = |other: &CopyStory| {
             let has_its_reason = other.decided_by == copy.decided_by && other.reasons[0] == copy.reasons[0];
-            other.copy.form == copy.copy.form && (has_its_reason || !copy.is_traced)
+            other.copy.form == copy.copy.form && (has_its_reason || !copy.is_traced && !other.is_traced)
         };
         match copy_groups.iter_mut().find(|group| is_alike(group.copies[0])) {
             Some(group) => group.copies.push(copy),
@@ -131,6 +130,7 @@ impl CopyGroup<'_> {
         let times = if self.copies.len() > 1 { format!(", {} times", self.copies.len()) } else { String::new() };
         let phrase = match first.jumps.first() {
             Some(jump) if jump.is_indirect => "an indirect jump",
+            _ if first.may_be_anothers() && first.form == Form::Branch => "perhaps a conditional jump",
             _ if first.is_masked() => "a masked region and no jump",
             _ => first.form.phrase(),
         };
@@ -276,7 +276,8 @@ pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns:
     lines.extend(first.reasons().map(|reason| hang("  ", &reason, columns)));
     lines.extend(first.history(columns));
     for group in others.iter().take(MOST_EXPLAINED_GROUPS) {
-        lines.push(format!("  It is also {}", group.painted_headline()));
+        let opening = if branch.is_added() { "The compiler also added" } else { "It is also" };
+        lines.push(format!("  {opening} {}", group.painted_headline()));
         lines.extend(group.reasons().take(1).map(|reason| hang("    ", &reason, columns)));
     }
     let rest = others.iter().skip(MOST_EXPLAINED_GROUPS).flat_map(|group| &group.copies);

@@ -30,6 +30,9 @@ pub fn note_text(copy: &BranchCopy) -> Option<String> {
                 "Its own jump is gone. The jump at {owner} guards what is left of an arm, and may be what settles it"
             )
         }
+        (Some(note @ Note::TestsAMask), _) if !copy.shared_with.is_empty() => {
+            format!("{} together with {others}", plain_note_text(note))
+        }
         (Some(Note::MergedTail), _) if copy.shared_with.is_empty() => {
             "Its copies end in the same code, so the back end merged their jumps into one".into()
         }
@@ -48,7 +51,12 @@ fn plain_note_text(note: &Note) -> &'static str {
         Note::NoLine => "The compiler gave this jump no line, so it is listed at the nearest line before it",
         Note::LeftOverIterations => "The loop was unrolled, and this jump tests whether any iterations are left over",
         Note::NarrowDivision => "A wide division is slow here, and this jump tests whether a narrower one will do",
-        Note::OneOfSeveral => "This jump has no line. By the code round it, it may be this test's or another's",
+        Note::OneOfSeveral => {
+            "No line says whose this jump is. By the code round it, it may be this test's or another's"
+        }
+        Note::TestsAMask => {
+            "The back end has laid the ways one after the other, and this jump acts on a mask that its test sets"
+        }
         Note::PartNotKnown => {
             "The condition has several tests and several jumps, and which jump is this test's is not known"
         }

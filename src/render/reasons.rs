@@ -78,9 +78,10 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
             format!("It was written as {written}, and it stayed one")
         }
         Reason::SeveralJumps => "The back end made several jumps of it, in a pass that is not known".into(),
-        Reason::NotTraced { symbol } => format!(
-            "This copy is one of too many to trace. Ask at the line of a call that brings it in, or with --function {symbol}"
-        ),
+        Reason::NotTraced { function } => {
+            let option = function.as_ref().map(|symbol| format!(", or with --function {symbol}")).unwrap_or_default();
+            format!("This copy is one of too many to trace. Ask at the line of a call that brings it in{option}")
+        }
         Reason::NotReproduced => NOT_REPRODUCED.into(),
         Reason::NeedsBuild => NEEDS_BUILD.into(),
         Reason::CompilerTooOld => "This compiler is too old to log what its passes change".into(),

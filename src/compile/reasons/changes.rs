@@ -58,6 +58,10 @@ impl Changes<'_> {
             _ if has_more_jumps && event.is_by(Trait::SelectsInstructions) => Action::LoweredToJumps,
             _ if has_more_jumps && event.is_by(Trait::CopiesNoJump) => return None,
             _ if has_more_jumps => Action::CopiedJump,
+            // The code at an added jump's place may have tests of its own.
+            _ if before.selects == 0 && after.selects > 0 && self.survey.branch(event.branch).is_added() => {
+                return (self.form == Form::Select).then_some(Action::MadeSelect);
+            }
             _ if before.selects == 0 && after.selects > 0 => Action::AddedSelect,
             _ if after.selects > before.selects && !event.is_in_machine_code => Action::CopiedSelect,
             _ if event.loses_hint() && !self.ir_facts.has_hint && self.form != Form::None => Action::DroppedHint,

@@ -41,7 +41,8 @@ pub enum Reason {
     /// The back end has made more of it, and they have no line by which the trace could see that.
     SeveralJumps,
     NotTraced {
-        symbol: Symbol,
+        /// Its own, where the question is about others too.
+        function: Option<Symbol>,
     },
     CompilerTooOld,
     /// Compiled again for its trace, its function has other jumps than in the program.

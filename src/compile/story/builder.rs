@@ -121,7 +121,7 @@ impl<'a> StoryBuilder<'a> {
         let mut model_verdicts: Vec<_> = model_verdicts.iter().filter(is_near).collect();
         let mut events = match &ir_facts.origin {
             Some(origin) if matches!(copy.sharing, None | Some(Sharing::Merged)) => {
-                let own = events_of(origin, &events);
+                let own = events_of(origin, &copy.symbol, &events);
                 let others = blocks_of_others(origin, &own, &events);
                 model_verdicts
                     .retain(|verdict| verdict.verdict == Verdict::Rewrite || !others.contains(&verdict.block));
@@ -188,6 +188,9 @@ impl<'a> StoryBuilder<'a> {
             reasons.push(Reason::Note);
         } else if self.copy.may_be_anothers() {
             (decided_by, reasons) = (None, vec![Reason::Note]);
+            if self.copy.note == Some(Note::OneOfSeveral) {
+                history.stops.clear();
+            }
         } else if (self.copy.note.is_some() || self.copy.sharing.is_some())
             // The note on a merged test would say the same as the pass that merged it.
             && !history.maker.as_ref().is_some_and(Stop::leaves_it_merged)
@@ -295,7 +298,7 @@ impl<'a> StoryBuilder<'a> {
         match action {
             Action::JumpToSelect if event.is_in_machine_code => is_a_jump && was_a_jump_in_ir,
             Action::SelectToJump if event.is_in_machine_code && event.before.jumps > 0 => was_a_jump_in_ir,
-            Action::AddedSelect if event.is_in_machine_code && self.copy.was_a_select => true,
+            Action::AddedSelect if event.is_in_machine_code => is_a_jump || self.copy.was_a_select,
             Action::AddedSelect | Action::CopiedSelect => is_a_jump && was_a_jump_in_ir && event.before.jumps > 0,
             Action::CopiedJump | Action::LoweredToJumps if event.is_in_machine_code => {
                 self.jumps_of_its_origin().len() < 2
@@ -321,6 +324,9 @@ impl<'a> StoryBuilder<'a> {
 
     /// A GPU gives each arm a jump of its own, so what one arm holds may be nothing to this jump.
     fn may_be_for_another_arm(&self, blocker: &Blocker) -> bool {
+        if self.copy.note == Some(Note::TestsAMask) {
+            return true;
+        }
         let jumps = self.jumps_of_its_origin();
         if jumps.len() < 2 || !jumps.iter().any(|jump| tests_exec(&jump.instruction)) {
             return false;
@@ -392,7 +398,7 @@ impl<'a> StoryBuilder<'a> {
                 _ => history.stops.len(),
             };
             if *verdict.function != *self.copy.symbol.as_written() {
-                end = history.stops[..end].iter().rposition(Stop::is_an_inlining).unwrap_or(end);
+                end = end_of_stay(&history.stops[..end], &verdict.function);
             }
             let while_in_that_form = history.stops[..end].iter().rposition(|stop| stop.form == form);
             history.stops.insert(while_in_that_form.map_or(0, |at| at + 1), stop.clone());
@@ -524,6 +530,13 @@ impl<'a> StoryBuilder<'a> {
             Reason::WrittenAsJump(self.branch.kind)
         }
     }
+}
+
+/// The position of the inlining that takes a copy out of `function`.
+fn end_of_stay(stops: &[Stop], function: &Symbol) -> usize {
+    let arrives = |stop: &Stop| matches!(&stop.explanation.action, Action::InlinedInto { symbol, .. } if *symbol.as_written() == **function);
+    let start = stops.iter().position(arrives).map_or(0, |arrival| arrival + 1);
+    stops[start..].iter().position(Stop::is_an_inlining).map_or(stops.len(), |stay| start + stay)
 }
 
 impl ModelVerdict {

@@ -5,7 +5,7 @@
 use super::copy_story::Stop;
 use crate::compile::BranchCopy;
 use crate::compile::branch::Split;
-use crate::compile::known_passes::Motive;
+use crate::compile::known_passes::{Motive, Trait, known_pass};
 use crate::compile::reasons::{Action, Ground};
 use crate::model::{Form, Location};
 
@@ -73,6 +73,10 @@ impl History {
     fn merge_into(&mut self, owner: &Location, form: Form) -> Option<Stop> {
         if !self.stops.iter().any(Stop::leaves_it_merged) {
             let stop = self.last_removal()?;
+            if !known_pass(stop.pass.as_deref()).has(Trait::MergesTests) {
+                self.end_in_a_shared_jump(form);
+                return self.maker.clone();
+            }
             stop.explanation.action = Action::MergedInto(owner.clone());
             stop.explanation.grounds.retain(|ground| matches!(ground, Ground::Model(_)));
         }

@@ -7,11 +7,11 @@ use crate::compile::occurrence::{Descent, Likeness, Occurrence, Tally, likeliest
 use crate::compile::trace::Event;
 use crate::model::{Form, Symbol};
 
-/// `origin` is the instruction as the optimiser leaves it.
-pub fn events_of(origin: &Occurrence, events: &[&Event]) -> Vec<Event> {
+/// `origin` is the instruction as the optimiser leaves it in `function`.
+pub fn events_of(origin: &Occurrence, function: &Symbol, events: &[&Event]) -> Vec<Event> {
     let back_end = events.iter().position(|event| event.is_in_the_back_end());
     let (in_optimiser, in_back_end) = events.split_at(back_end.unwrap_or(events.len()));
-    let mut own = of_ancestors(origin, in_optimiser);
+    let mut own = of_ancestors(origin, function, in_optimiser);
     own.extend(of_descendants(origin, in_back_end));
     own
 }
@@ -37,14 +37,15 @@ struct Step<'e> {
 }
 
 /// Where names leave open which instruction it came from, a change is kept only if it is that of them all.
-fn of_ancestors(origin: &Occurrence, events: &[&Event]) -> Vec<Event> {
+fn of_ancestors(origin: &Occurrence, function: &Symbol, events: &[&Event]) -> Vec<Event> {
     let mut ancestors = vec![origin];
+    let mut seen_in = function;
     let mut not_yet_in: Option<&Symbol> = None;
     let mut own = vec![None; events.len()];
     // What befell an original after it was cloned is nothing to the clone.
     let mut since_its_making = 0..0;
     for (at, event) in events.iter().enumerate().rev() {
-        if not_yet_in == Some(&event.function) {
+        if not_yet_in == Some(&event.function) || *seen_in == event.function && is_about_others(event, &ancestors) {
             continue;
         }
         let steps = steps_to(&ancestors, event);
@@ -58,7 +59,7 @@ fn of_ancestors(origin: &Occurrence, events: &[&Event]) -> Vec<Event> {
             since_its_making = at.saturating_sub(event.seen_late_by)..at;
         }
         if !parents.is_empty() {
-            ancestors = parents;
+            (ancestors, seen_in) = (parents, &event.function);
         } else if first.clue.is_some_and(Clue::is_of_an_added_jump) {
             break;
         } else if event.is_by(Trait::Inlines) {
@@ -69,6 +70,15 @@ fn of_ancestors(origin: &Occurrence, events: &[&Event]) -> Vec<Event> {
         own[at.saturating_sub(event.seen_late_by)..=at].rotate_right(1);
     }
     own.into_iter().flatten().collect()
+}
+
+/// Where a function has several, each change of their names is traced. One that is none of them is out of the trace's sight.
+fn is_about_others(event: &Event, known: &[&Occurrence]) -> bool {
+    let Descent { before, after, .. } = &event.descent;
+    let is_among_them = |one: &&Occurrence| {
+        one.block.is_empty() || before.iter().chain(after).any(|other| one.likeness_to(other).may_be_the_same())
+    };
+    after.len() > 1 && !known.iter().any(is_among_them)
 }
 
 /// Each way in which a pass may have led to one of `later`. The trace loses sight of a test whose location is dropped, so

@@ -110,7 +110,13 @@ impl Story {
                         function.as_ref().map(|function| function.facts_of(inputs.survey.followed(id), copy));
                     StoryBuilder::new(inputs, trace, id, copy, &ir_facts.unwrap_or_default()).build()
                 }
-                Some(_) => CopyStory::untraced(copy, Reason::NotTraced { symbol: copy.symbol.clone() }),
+                Some(_) => {
+                    let is_elsewhere_too = branch.copies.iter().any(|other| other.symbol != copy.symbol);
+                    CopyStory::untraced(
+                        copy,
+                        Reason::NotTraced { function: is_elsewhere_too.then(|| copy.symbol.clone()) },
+                    )
+                }
                 None => CopyStory::untraced(copy, Reason::CompilerTooOld),
             });
         }

@@ -2,10 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::flow::FinalFlow;
 use super::frames::{FrontSite, Instance};
 use super::function::{Choice, OptimisedFunction, Origin, Part};
+use super::gpu_jumps::Lead;
 use super::operands::lost_masks;
-use super::origins::FinalFlow;
 use super::sites::Site;
 use super::split::{Run, is_split, parts_of_run};
 use super::ways::ways_of;
@@ -66,6 +67,10 @@ pub struct Accounts<'f, 's, 'a> {
     /// As `origins` gives them.
     pub origins: &'f [Vec<usize>],
     pub guessed: &'f FxHashSet<usize>,
+    /// By position.
+    pub leads: &'f FxHashMap<usize, Lead>,
+    /// Those that mask a GPU's lanes, with or without a jump.
+    pub masking_choices: &'f FxHashSet<usize>,
     /// The user's own code for each of the code's jumps, by position.
     pub own_jumps: &'f FxHashMap<usize, Jump>,
 }
@@ -108,8 +113,13 @@ impl<'a> Accounts<'_, '_, 'a> {
         for indices in forms.values().filter(|all| all.iter().any(|&at| copies[at].copy.sharing.is_none())) {
             needless.extend(indices.iter().filter(|&&at| copies[at].copy.sharing == Some(Sharing::SameTest)));
         }
+        let unlisted: FxHashSet<_> =
+            needless.iter().map(|&at| (copies[at].copy.position, copies[at].owner.clone())).collect();
         let mut copies: Vec<_> =
             copies.into_iter().enumerate().filter(|(at, _)| !needless.contains(at)).map(|(_, copy)| copy).collect();
+        for found in &mut copies {
+            found.shared_with.retain(|&other| !unlisted.contains(&(found.copy.position, Owner::Written(other))));
+        }
         if let Some(function) = self.function {
             let mut rest = self.without_code(function, |instance| forms.contains_key(instance));
             // rustc may write several branches that nothing tells apart.
@@ -164,8 +174,11 @@ impl<'a> Accounts<'_, '_, 'a> {
 
     /// Each with the choice that it decides.
     fn holders(&self, at: usize, runs: &FxHashMap<usize, Vec<Run<'a>>>) -> Vec<(Holder, Option<usize>)> {
-        let conditional = &self.code.conditionals[at].1;
-        let site = self.code.sited.site_of(&conditional.instruction);
+        let (position, conditional) = &self.code.conditionals[at];
+        let site = self.code.site_at(*position);
+        if self.origins[at].is_empty() && self.leads.contains_key(position) {
+            return vec![(self.added(at), None)];
+        }
         if self.shares_the_place_of_a_check(at) {
             let place = site.and_then(|site| self.code.sited.sites.location(site));
             return vec![(Holder::Added(Owner::Added { place, is_carried: false }, site), None)];
@@ -240,9 +253,12 @@ impl<'a> Accounts<'_, '_, 'a> {
     /// At its own place, or else at the nearest before it.
     fn added(&self, at: usize) -> Holder {
         let position = self.code.conditionals[at].0;
-        let mut before = self.code.instructions[..=position].iter().rev().map(|it| self.code.sited.site_of(it));
-        let is_carried = self.code.sited.site_of(&self.code.instructions[position]).is_some();
-        let site = before.find_map(|site| site);
+        let own = match self.leads.get(&position) {
+            Some(Lead::Site(site)) => *site,
+            _ => self.code.site_at(position),
+        };
+        let is_carried = own.is_some();
+        let site = own.or_else(|| (0..=position).rev().find_map(|at| self.code.site_at(at)));
         Holder::Added(
             Owner::Added { place: site.and_then(|site| self.code.sited.sites.location(site)), is_carried },
             site,
@@ -272,6 +288,7 @@ impl<'a> Accounts<'_, '_, 'a> {
         copy.was_a_select = self.choice(origin).is_some_and(|choice| choice.conditional.form == Form::Select);
         let has_several_origins = self.origins[at].len() > 1 && conditional.form == Form::Branch;
         let is_guessed = self.guessed.contains(&at) && conditional.form == Form::Branch;
+        let tests_a_mask = matches!(self.leads.get(position), Some(Lead::Choices { tests_a_mask: true, .. }));
         let has_another_jump =
             |origin: &usize| !conditional.is_multiway && runs.get(origin).is_some_and(|runs| runs.len() > 1);
         copy.note = match holder {
@@ -279,6 +296,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             _ if self.choice(origin).is_some_and(|choice| choice.is_of_the_unroller) => Some(Note::LeftOverIterations),
             Holder::Added(..) if self.shares_the_place_of_a_check(at) => Some(Note::NarrowDivision),
             Holder::Added(Owner::Added { is_carried: false, .. }, _) => Some(Note::NoLine),
+            _ if tests_a_mask => Some(Note::TestsAMask),
             // A GPU's jumps lose their lines without being merged, and its ways are led through blocks that the IR lacks.
             _ if self.architecture == Architecture::Amdgpu && (has_several_origins || is_guessed) => {
                 Some(Note::OneOfSeveral)
@@ -359,8 +377,10 @@ impl<'a> Accounts<'_, '_, 'a> {
             }
         }
         let is_unplaced = |at: usize| {
-            let jump = &self.code.conditionals[at].1;
-            let has_no_line = jump.instruction.position.line == 0 && !jump.instruction.is_inline;
+            let (position, jump) = &self.code.conditionals[at];
+            let has_no_line = jump.instruction.position.line == 0
+                && !jump.instruction.is_inline
+                && !self.leads.contains_key(position);
             jump.form == Form::Branch && !jump.is_multiway && has_no_line && self.origins[at].is_empty()
         };
         let unplaced: Vec<_> = (0..self.origins.len()).filter(|&at| is_unplaced(at)).collect();
@@ -395,7 +415,8 @@ impl<'a> Accounts<'_, '_, 'a> {
                     let choice = &function.choices[origin];
                     let is_a_jump = choice.conditional.form == Form::Branch;
                     copy.origin = Some(origin);
-                    if is_a_jump && choice.site.is_some_and(|site| masked.contains(&site)) {
+                    let has_a_mask = choice.site.is_some_and(|site| masked.contains(&site));
+                    if is_a_jump && (has_a_mask || self.masking_choices.contains(&origin)) {
                         copy.note = Some(Note::Masked);
                     } else if is_a_jump && (may_be_unplaced(choice.block) || was_split(origin))
                         || !is_a_jump

@@ -5,6 +5,10 @@ use rustc_hash::FxHashMap;
 use super::front::{FrontBranch, FrontFunction, FrontModule};
 use super::sites::{Site, SitedModule, Sites};
 use crate::model::{BranchId, Location, Symbol};
+use crate::syntax::ir::outline::split_result;
+
+/// So many blocks may lie between two tests of one condition.
+const LONGEST_GAP: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FrameId(usize);
@@ -181,6 +185,25 @@ impl<'s, 'a> Frames<'s, 'a> {
         frames
             .find_map(loop_in)
             .is_some_and(|(frame, found)| self.blocks_in(frame, inner).iter().any(|block| found.blocks.contains(block)))
+    }
+
+    /// The branch from which only code with no effect leads to this one, as `a` does to `b` in `a && b`.
+    pub fn test_before(&self, test: Instance) -> Option<Instance> {
+        let front = self.function_of(test);
+        // The last test of a condition that gives a value stands before the block that acts on that value.
+        let branch = &front.branches[test.branch];
+        let gives_a_value = branch.written.feeders.iter().any(|feeder| split_result(feeder).1.starts_with("phi "));
+        let compare = if gives_a_value { branch.written.feeders.last() } else { None };
+        let mut block = compare.map_or(branch.block, |compare| front.blocks.holding(compare));
+        for _ in 0..LONGEST_GAP {
+            let [before] = front.paths().predecessors[block][..] else { return None };
+            if front.blocks.successors[before].len() > 1 {
+                let branch = front.branches.iter().rposition(|branch| branch.block == before)?;
+                return Some(Instance { branch, ..test });
+            }
+            block = before;
+        }
+        None
     }
 
     pub fn id_of(&self, instance: Instance) -> BranchId {

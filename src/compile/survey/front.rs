@@ -96,7 +96,7 @@ fn subprogram<'a>(module: &SitedModule<'a>, function: &Item<'a>) -> Option<&'a s
     (&module.outline).node(attached_location(function.head())?)
 }
 
-fn callee_name(call: &str) -> Option<&str> {
+pub fn callee_name(call: &str) -> Option<&str> {
     if !is_a_call(call) {
         return None;
     }

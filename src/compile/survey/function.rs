@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constants::is_constant;
 use super::frames::{FrameId, Frames, Instance};
+use super::operands::{as_written, in_optimised_ir};
 use super::sites::{Site, SitedModule};
 use crate::compile::annotations::annotated_location;
 use crate::compile::branch::Sharing;
@@ -306,7 +307,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
                     owner = None;
                 }
             }
-            if owner.is_some_and(|carried| self.tests_a_later_branch(&self.choices[at], carried)) {
+            if owner.is_some_and(|carried| self.has_lost_its_compare(&self.choices[at], carried)) {
                 owner = None;
             }
             let choice = &mut self.choices[at];
@@ -324,12 +325,26 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         code.any(|(block, instruction)| is_an_arm(block) && split_result(instruction).1.contains(" @llvm."))
     }
 
-    /// What is left of `a || b` may be a jump that has the location of `a` and tests only `b`.
-    fn tests_a_later_branch(&self, choice: &Choice<'_>, carried: Instance) -> bool {
-        let [Part::Test(test)] = choice.parts[..] else { return false };
-        let [carrier, tested] = [carried, test].map(|instance| &self.frames.branch(instance).written);
-        let is_the_same = tested.fixed_test.is_some() && tested.fixed_test == carrier.fixed_test;
-        !choice.conditional.is_combined && test.frame == carried.frame && test.branch > carried.branch && !is_the_same
+    /// What is left of a condition keeps its location when a part is folded away, as `a` of `a || b` may be in an unrolled
+    /// loop. A compare that is still there may stand for the carrier's only if it can be the same.
+    fn has_lost_its_compare(&self, choice: &Choice<'a>, carried: Instance) -> bool {
+        let carrier = &self.frames.branch(carried).written;
+        let is_anothers = |(part, compare): (&Part, &&'a str)| {
+            let Part::Test(test) = *part else { return false };
+            let tested = &self.frames.branch(test).written;
+            let is_the_same = tested.fixed_test.is_some() && tested.fixed_test == carrier.fixed_test;
+            let may_be_fused = choice.conditional.is_combined && tested.tested_value == carrier.tested_value;
+            if test.frame != carried.frame || test == carried || is_the_same || may_be_fused {
+                return false;
+            }
+            if test.branch > carried.branch {
+                return !choice.conditional.is_combined || !compare.starts_with(JOINED);
+            }
+            self.frames.test_before(carried) == Some(test)
+                && !compare.starts_with(JOINED)
+                && !as_written(&self.frames, carried).meets(&in_optimised_ir(self, compare))
+        };
+        !choice.parts.is_empty() && choice.parts.iter().zip(&choice.conditional.compares).all(is_anothers)
     }
 
     /// A compare of an inlined call is a part of the test that makes the call, as that of `a == b` is in Rust.
@@ -347,7 +362,8 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
                     let place = sites.location(self.frames.branch(*test).site);
                     !choice.has_test(*test) && place.is_some_and(|place| calls.contains(&place))
                 };
-                if let Some(test) = choice.deciders.iter().map(|decider| decider.instance).find(makes_a_call) {
+                let tests = choice.deciders.iter().filter(|decider| decider.is_in_the_condition());
+                if let Some(test) = tests.map(|decider| decider.instance).find(makes_a_call) {
                     self.choices[at].parts[index] = Part::Test(test);
                 }
             }

@@ -5,14 +5,17 @@
 
 mod constants;
 mod copies;
+mod flow;
 mod frames;
 mod front;
 mod function;
+mod gpu_jumps;
 mod operands;
 mod origins;
 mod sites;
 mod sources;
 mod split;
+mod structured;
 mod takeover;
 mod ways;
 
@@ -25,16 +28,18 @@ use super::{ShowPath, Tagged};
 use crate::model::{BranchId, Form, Location, Places, is_kernel_body};
 use crate::syntax::debug_info::leading_number;
 use crate::syntax::final_code::{FinalCode, FinalFunction, Instruction};
-use crate::syntax::ir::outline::Item;
+use crate::syntax::ir::outline::{Item, Outline};
 use crate::target::Architecture;
 use crate::text::{Span, demangle, plural};
 use copies::{Accounts, FoundCopy, Owner};
+use flow::{FinalFlow, conditionals_of};
 use frames::Frames;
 use front::FrontModule;
 use function::OptimisedFunction;
-use origins::{FinalFlow, Origins, conditionals_of, origins};
+use origins::{Origins, origins};
 use sites::{SitedAssembly, SitedModule, Sites};
 use sources::SourceFinder;
+use structured::StructuredFunction;
 
 const LINK_DECIDES: &str = "With link-time optimisation the link makes the final code. To follow it there, name the project's folder and give --build.";
 const UNREADABLE: &str = "branchwise cannot read this target's assembly, so no form is known.";
@@ -45,6 +50,8 @@ pub struct Compiled<'a> {
     pub path: &'a str,
     pub front_ir: &'a str,
     pub optimised_ir: &'a str,
+    /// A GPU's functions as instruction selection gets them. Empty for another target.
+    pub structured_ir: &'a str,
     /// For each module: its assembly, and then that of the user's own command. Empty where a link is yet to make it.
     pub assemblies: &'a [[&'a str; 2]],
 }
@@ -56,6 +63,7 @@ struct Sources<'s, 'a> {
     places: &'s Places,
     front: &'s FrontModule<'a>,
     optimised: &'s SitedModule<'a>,
+    structured: &'s Outline<'a>,
     assembly: &'s SitedAssembly<'s>,
     /// Those of that assembly.
     functions: &'s FxHashMap<&'a str, &'s FinalFunction<'a>>,
@@ -102,13 +110,15 @@ impl Survey {
             return Self { triple, branches, functions, notes: vec![cause.into()], ..Self::default() };
         }
         let front = &FrontModule::new(SitedModule::new(compiled.front_ir, sites, show_path), sites, places);
+        let structured = &Outline::new(compiled.structured_ir);
         let mut differing = Vec::new();
         let mut runtime_calls = Vec::new();
         for ([followed, users], [followed_text, own_text]) in codes.iter().zip(compiled.assemblies) {
             let assembly = &SitedAssembly::new(followed_text, followed, sites, show_path);
             let architecture = Architecture::of(&triple);
             let functions = &followed.by_symbol();
-            let sources = Sources { architecture, sites, places, front, optimised, assembly, functions, own_text };
+            let sources =
+                Sources { architecture, sites, places, front, optimised, structured, assembly, functions, own_text };
             let users = users.by_symbol();
             for function in followed.functions.iter().filter(|function| !is_kernel_body(function.symbol)) {
                 let users = users.get(function.symbol).copied();
@@ -178,8 +188,14 @@ impl<'a> Sources<'_, 'a> {
                 None
             },
         });
+        let structured =
+            function.as_ref().and_then(|it| StructuredFunction::new(self.structured.function(symbol)?, it));
+        let leads = &match self.architecture {
+            Architecture::Amdgpu => gpu_jumps::leads(structured.as_ref(), code),
+            _ => FxHashMap::default(),
+        };
         let Origins { choices: origins, guessed } = match &function {
-            Some(function) => origins(function, code),
+            Some(function) => origins(function, code, leads),
             None => Origins { choices: vec![Vec::new(); code.conditionals.len()], ..Origins::default() },
         };
         let finder = function.as_ref().zip(ir).map(|(function, ir)| SourceFinder::new(function, ir, code, &origins));
@@ -197,6 +213,8 @@ impl<'a> Sources<'_, 'a> {
             code,
             origins: &origins,
             guessed: &guessed,
+            leads,
+            masking_choices: &structured.map(|it| it.masking_choices()).unwrap_or_default(),
             own_jumps: &jumps.iter().zip(own_jumps.clone()).map(with_sources).collect(),
         };
         let mut copies = accounts.copies();

@@ -4,80 +4,23 @@
 //! and stands for each jump of the IR that the code before it was heading for.
 
 use std::cell::OnceCell;
-use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::flow::FinalFlow;
 use super::frames::Instance;
 use super::function::{Choice, OptimisedFunction};
-use super::sites::{Site, SitedAssembly};
-use crate::compile::conditionals::{self, Conditional};
+use super::gpu_jumps::{self, Lead};
+use super::sites::Site;
+use crate::compile::conditionals::Conditional;
 use crate::compile::matching::prefer;
 use crate::model::Form;
-use crate::syntax::final_code::{FinalFunction, Instruction};
+use crate::syntax::final_code::Instruction;
 use crate::syntax::ir::last_number;
-use crate::syntax::loops::{Flow, reverse_post_order};
-use crate::target::{Architecture, restores_exec, saves_exec, tests_exec, turns_to_the_other_lanes};
+use crate::syntax::loops::Flow;
 
 /// The code before a jump is followed back through this many instructions.
 const LONGEST_SEARCH: usize = 2000;
-
-/// The two ways of a jump that stands for a select meet within this many instructions.
-const LONGEST_SELECT: usize = 8;
-
-/// A function of the assembly.
-pub struct FinalFlow<'s, 'a> {
-    pub instructions: &'s [Instruction<'a>],
-    pub sited: &'s SitedAssembly<'s>,
-    /// Each with its position.
-    pub conditionals: Vec<(usize, Conditional<Instruction<'a>>)>,
-    /// Of each instruction.
-    pub successors: Vec<Vec<usize>>,
-    /// Of each instruction, in an order in which it comes after all that lead to it.
-    pub ranks: Vec<usize>,
-}
-
-impl<'s, 'a> FinalFlow<'s, 'a> {
-    pub fn new(function: &'s FinalFunction<'a>, sited: &'s SitedAssembly<'s>, architecture: Architecture) -> Self {
-        let mut successors = function.successors();
-        for next in &mut successors {
-            next.retain(|&next| next < function.instructions.len());
-        }
-        let mut ranks = vec![usize::MAX; successors.len()];
-        for (rank, position) in reverse_post_order(&successors).into_iter().enumerate() {
-            ranks[position] = rank;
-        }
-        let conditionals = conditionals_of(function, architecture);
-        Self { instructions: &function.instructions, sited, conditionals, successors, ranks }
-    }
-
-    /// The instructions that run straight before one, the last first.
-    fn straight_before(&self, position: usize) -> impl Iterator<Item = usize> {
-        let is_straight = move |&at: &usize| {
-            self.instructions[at].block == self.instructions[position].block && self.successors[at] == [at + 1]
-        };
-        (0..position).rev().take_while(is_straight)
-    }
-
-    /// Whether a jump skips just a few instructions, as one does that stands for a select.
-    fn is_short(&self, jump: usize) -> bool {
-        let straight_on = |start: usize| {
-            let next = |&at: &usize| if let [next] = self.successors[at][..] { Some(next) } else { None };
-            std::iter::successors(Some(start), next).take(LONGEST_SELECT).collect::<Vec<_>>()
-        };
-        let [one, other] = self.successors[jump][..] else { return false };
-        let other = straight_on(other);
-        straight_on(one).iter().any(|at| other.contains(at))
-    }
-}
-
-pub fn conditionals_of<'a>(
-    function: &FinalFunction<'a>,
-    architecture: Architecture,
-) -> Vec<(usize, Conditional<Instruction<'a>>)> {
-    let found = conditionals::in_assembly(&function.instructions, architecture);
-    found.into_iter().map(|it| (function.position_of(&it.instruction), it)).collect()
-}
 
 /// None for the small ones, which are everywhere.
 fn compared_number(jump: &Conditional<Instruction<'_>>) -> Option<i64> {
@@ -94,6 +37,7 @@ struct Matcher<'f, 's, 'a> {
     jump_at: FxHashMap<usize, usize>,
     block_named: FxHashMap<&'a str, usize>,
     origins: Vec<Vec<usize>>,
+    leads: &'f FxHashMap<usize, Lead>,
     guessed: FxHashSet<usize>,
     /// The choices that some instruction has the site of.
     is_present: Vec<bool>,
@@ -108,7 +52,11 @@ pub struct Origins {
     pub guessed: FxHashSet<usize>,
 }
 
-pub fn origins<'a>(function: &OptimisedFunction<'_, 'a>, code: &FinalFlow<'_, 'a>) -> Origins {
+pub fn origins<'a>(
+    function: &OptimisedFunction<'_, 'a>,
+    code: &FinalFlow<'_, 'a>,
+    leads: &FxHashMap<usize, Lead>,
+) -> Origins {
     let mut predecessors = vec![Vec::new(); code.successors.len()];
     for (from, successors) in code.successors.iter().enumerate() {
         for &to in successors {
@@ -123,6 +71,7 @@ pub fn origins<'a>(function: &OptimisedFunction<'_, 'a>, code: &FinalFlow<'_, 'a
         jump_at: jumps.map(|(at, (position, _))| (*position, at)).collect(),
         block_named: function.blocks.labels.iter().copied().zip(0..).collect(),
         origins: vec![Vec::new(); code.conditionals.len()],
+        leads,
         guessed: FxHashSet::default(),
         is_present: vec![false; function.choices.len()],
         depths: OnceCell::new(),
@@ -155,7 +104,16 @@ impl Matcher<'_, '_, '_> {
         let mut ambiguous = Vec::new();
         let mut unplaced = Vec::new();
         for (at, (position, conditional)) in self.code.conditionals.iter().enumerate() {
-            let mut site = self.code.sited.site_of(&conditional.instruction);
+            let mut site = match self.leads.get(position) {
+                Some(Lead::Choices { choices, .. }) => {
+                    choices.iter().for_each(|&choice| self.is_present[choice] = true);
+                    self.origins[at].clone_from(choices);
+                    continue;
+                }
+                Some(Lead::Site(site)) if !site.is_some_and(|site| by_site.contains_key(&Some(site))) => continue,
+                Some(Lead::Site(site)) => *site,
+                None => self.code.site_at(*position),
+            };
             // A conditional return or tail call may have the location of what it replaces.
             if conditional.form == Form::Branch
                 && self.code.successors[*position].len() < 2
@@ -177,8 +135,8 @@ impl Matcher<'_, '_, '_> {
                     site = compare;
                 }
             }
-            if site.is_none() && tests_exec(conditional.instruction.text) {
-                site = self.site_of_its_mask(*position).filter(|&site| by_site.contains_key(&Some(site)));
+            if site.is_none() {
+                site = gpu_jumps::site_of(self.code, *position).filter(|&site| by_site.contains_key(&Some(site)));
             }
             let Some(code) = site.and_then(|site| self.function.code_at.get(&site)) else {
                 unplaced.push((at, site));
@@ -225,12 +183,13 @@ impl Matcher<'_, '_, '_> {
         }
         // A jump may be reached, round a loop, only from one that comes later.
         for &(at, site) in unplaced.iter().chain(&unplaced) {
-            if let Some(origins) = self.tied_to(at, site) {
-                self.origins[at] = origins;
-                self.guessed.remove(&at);
+            // Some of the jumps that a switch is lowered to get no location.
+            let is_a_switch = |&jump: &usize| choices[jump].conditional.instruction.starts_with("switch ");
+            if let Some(switch) = self.last_of_block(at, site).filter(is_a_switch) {
+                self.origins[at] = vec![switch];
             } else {
                 self.origins[at] = self.place(at, site);
-                self.guessed.extend((site.is_none() && !self.is_borne_out(at)).then_some(at));
+                self.guessed.extend(site.is_none().then_some(at));
             }
         }
     }
@@ -315,57 +274,15 @@ impl Matcher<'_, '_, '_> {
         self.function.jump_of[*block].filter(|&jump| self.fits(jump, at, site))
     }
 
-    /// For one whose site the IR does not have, where its kind leaves no doubt.
-    fn tied_to(&self, at: usize, site: Option<Site>) -> Option<Vec<usize>> {
-        let (position, conditional) = &self.code.conditionals[at];
-        let mnemonic = conditional.instruction.mnemonic();
-        // A GPU's jump on a scalar compare, and one that goes round a loop, end the block that they came from.
-        let goes_back = self.code.successors[*position].iter().any(|target| target <= position);
-        let drops_lanes =
-            || self.code.straight_before(*position).any(|at| self.code.instructions[at].operands().starts_with("exec"));
-        let ends_its_block =
-            mnemonic.starts_with("s_cbranch_scc") || mnemonic == "s_cbranch_execnz" && goes_back && drops_lanes();
-        // Some of the jumps that a switch is lowered to get no location.
-        let is_a_switch = |jump: usize| self.function.choices[jump].conditional.instruction.starts_with("switch ");
-        match self.last_of_block(at, site) {
-            Some(jump) if ends_its_block || is_a_switch(jump) => Some(vec![jump]),
-            _ => self.jump_of_the_first_arm(*position).map(|first| self.origins[first].clone()),
-        }
-    }
-
-    /// Whether its compare, or the first arm that it skips, is that of the choices which it was given.
-    fn is_borne_out(&self, at: usize) -> bool {
-        let (position, conditional) = &self.code.conditionals[at];
-        let code = self.code.instructions;
-        let masking = self.code.straight_before(*position).map(|at| code[at].mnemonic()).find(|it| saves_exec(it));
-        let masks_a_first_arm = masking.is_some_and(|mnemonic| !turns_to_the_other_lanes(mnemonic));
-        let guards = if masks_a_first_arm { self.guards_of_its_arm(*position) } else { Vec::new() };
-        let test = self.test_before(conditional);
-        let is_its = |origin: &usize| {
-            guards.contains(origin) || test.is_some_and(|test| self.function.choices[*origin].is_decided_by(test))
-        };
-        self.origins[at].iter().all(is_its)
-    }
-
-    /// For any other whose site the IR does not have, by the code round it.
+    /// For one whose site the IR does not have, by the code round it.
     fn place(&self, at: usize, site: Option<Site>) -> Vec<usize> {
         let (position, conditional) = &self.code.conditionals[at];
         let choices = &self.function.choices;
         let fits = |choice: &usize| self.fits(*choice, at, site);
         let block = conditional.instruction.ir_block.and_then(|name| self.block_named.get(name));
-        let last_of_block = self.last_of_block(at, site);
-        let mnemonic = conditional.instruction.mnemonic();
-        if let Some(jump) = last_of_block.filter(|_| mnemonic.starts_with("s_cbranch_vcc")) {
-            return vec![jump];
-        }
-        let skipped = self.guards_of_its_arm(*position);
-        let mut candidates = if skipped.is_empty() { self.headed_for(*position) } else { skipped };
-        candidates.extend(last_of_block);
+        let mut candidates = self.headed_for(*position);
+        candidates.extend(self.last_of_block(at, site));
         candidates.retain(fits);
-        // The back end does not take a GPU's jump out of its loop.
-        if tests_exec(conditional.instruction.text) {
-            candidates.retain(|&it| self.function.paths.depths[choices[it].block] <= self.depths()[*position]);
-        }
         if conditional.form == Form::Select && site.is_none() {
             candidates.retain(|&it| choices[it].conditional.form != Form::Branch && !self.is_present[it]);
         } else if site.is_none() {
@@ -388,70 +305,6 @@ impl Matcher<'_, '_, '_> {
         prefer(&mut candidates, |it| !self.is_present[it]);
         prefer(&mut candidates, |it| choices[it].conditional.form == conditional.form);
         candidates
-    }
-
-    /// A GPU's jump may lose its location, which stays on the instruction that masks the lanes of a first arm.
-    fn site_of_its_mask(&self, jump: usize) -> Option<Site> {
-        let code = self.code.instructions;
-        let mut masking = self.code.straight_before(jump).filter(|&at| saves_exec(code[at].mnemonic()));
-        let last = masking.next()?;
-        let first_arm = if turns_to_the_other_lanes(code[last].mnemonic()) { masking.next()? } else { last };
-        let is_left =
-            self.code.straight_before(jump).take_while(|&at| at > last).any(|at| restores_exec(code[at].text));
-        if is_left { None } else { self.code.sited.site_of(&code[first_arm]) }
-    }
-
-    /// For a GPU's jump over a second arm: the one over the first.
-    fn jump_of_the_first_arm(&self, position: usize) -> Option<usize> {
-        let code = self.code.instructions;
-        let swap = self.code.straight_before(position).find(|&at| saves_exec(code[at].mnemonic()))?;
-        if !tests_exec(code[position].text) || !turns_to_the_other_lanes(code[swap].mnemonic()) {
-            return None;
-        }
-        // The first arm's jump follows the instruction that leaves the other lanes in that register.
-        let mask = code[swap].operands().rsplit(", ").next()?;
-        let mut seen = FxHashSet::default();
-        let mut waiting = VecDeque::from([swap]);
-        while let Some(here) = waiting.pop_front() {
-            let (mnemonic, operands) = (code[here].mnemonic(), code[here].operands());
-            if mnemonic.starts_with("s_xor_") && operands.starts_with(&format!("{mask}, exec")) {
-                let (first, _) =
-                    self.code.conditionals.iter().find(|(at, it)| *at > here && it.form == Form::Branch)?;
-                let is_next = *first != position && self.code.straight_before(*first).any(|at| at == here);
-                return self.jump_at.get(first).copied().filter(|&first| is_next && !self.origins[first].is_empty());
-            }
-            waiting.extend(self.predecessors[here].iter().filter(|&&before| seen.insert(before)));
-        }
-        None
-    }
-
-    fn guards_of_its_arm(&self, jump: usize) -> Vec<usize> {
-        let arm = match self.code.instructions[jump].mnemonic() {
-            "s_cbranch_execz" => Some(jump + 1),
-            "s_cbranch_execnz" => self.code.successors[jump].iter().copied().find(|&target| target > jump + 1),
-            _ => None,
-        };
-        arm.map(|arm| self.guards_of(arm)).unwrap_or_default()
-    }
-
-    /// A GPU skips each arm with a jump of its own. These are the jumps of the IR that lead to the arm at a position.
-    fn guards_of(&self, position: usize) -> Vec<usize> {
-        let OptimisedFunction { paths, jump_of, .. } = self.function;
-        let named = |at: usize| self.block_named.get(self.code.instructions[at].ir_block?).copied();
-        let code = position..self.code.instructions.len();
-        let mut arm = code.take_while(|&at| at == position || !self.jump_at.contains_key(&(at - 1)));
-        let mut waiting = Vec::from_iter(arm.find_map(|at| named(at).or_else(|| self.only_block_of(at))));
-        let mut seen = FxHashSet::default();
-        let mut guards = Vec::new();
-        while let Some(block) = waiting.pop() {
-            for &before in paths.predecessors[block].iter().filter(|&&before| seen.insert(before)) {
-                match jump_of[before] {
-                    Some(jump) => guards.push(jump),
-                    None => waiting.push(before),
-                }
-            }
-        }
-        guards
     }
 
     /// The choices that come next in the IR, after the code that leads to an instruction.

@@ -4,8 +4,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::flow::FinalFlow;
 use super::function::OptimisedFunction;
-use super::origins::FinalFlow;
 use crate::compile::branch::RuntimeCall;
 use crate::model::{Form, base_name};
 use crate::syntax::final_code::{FinalFunction, Instruction};

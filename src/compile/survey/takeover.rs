@@ -6,7 +6,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constants::is_constant;
-use super::frames::{FrontSite, Instance};
+use super::frames::{FrameId, FrontSite, Instance};
+use super::front::callee_name;
 use super::function::{Choice, Decider, OptimisedFunction, Part};
 use super::operands::{as_written, in_optimised_ir};
 use crate::compile::branch::{Kind, Sharing};
@@ -18,7 +19,7 @@ use crate::syntax::ir::split_metadata;
 /// An arm's code is looked for in this many of its first blocks.
 const MOST_BLOCKS: usize = 24;
 
-/// So many blocks may lie between two tests of one condition, or between a test and its arm.
+/// So many blocks may lie between a test and its arm.
 const LONGEST_WAY: usize = 64;
 
 /// What clang and rustc call the variable that a function returns.
@@ -155,7 +156,8 @@ impl<'a> Takeover<'_, '_, 'a> {
             if has_its_number(*owner) || as_written(&function.frames, *owner).meets(&tested) {
                 continue;
             }
-            let is_next = |&test: &Instance| self.test_before(test) == Some(*owner) && has_its_number(test);
+            let is_next =
+                |&test: &Instance| self.function.frames.test_before(test) == Some(*owner) && has_its_number(test);
             if let Some(test) = gone.iter().copied().find(is_next) {
                 self.function.choices[at].deciders = vec![Decider { instance: test, sharing: None }];
                 self.gone.retain(|&other| other != test);
@@ -163,27 +165,8 @@ impl<'a> Takeover<'_, '_, 'a> {
         }
     }
 
-    /// The branch from which only code with no effect leads to this one, as `a` does to `b` in `a && b`.
-    fn test_before(&self, test: Instance) -> Option<Instance> {
-        let front = self.function.frames.function_of(test);
-        // The last test of a condition that gives a value stands before the block that acts on that value.
-        let branch = &front.branches[test.branch];
-        let gives_a_value = branch.written.feeders.iter().any(|feeder| split_result(feeder).1.starts_with("phi "));
-        let compare = if gives_a_value { branch.written.feeders.last() } else { None };
-        let mut block = compare.map_or(branch.block, |compare| front.blocks.holding(compare));
-        for _ in 0..LONGEST_WAY {
-            let [before] = front.paths().predecessors[block][..] else { return None };
-            if front.blocks.successors[before].len() > 1 {
-                let branch = front.branches.iter().rposition(|branch| branch.block == before)?;
-                return Some(Instance { branch, ..test });
-            }
-            block = before;
-        }
-        None
-    }
-
     fn joined_to_the_test_before(&self, test: Instance) -> Shares {
-        let Some(before) = self.test_before(test) else { return Vec::new() };
+        let Some(before) = self.function.frames.test_before(test) else { return Vec::new() };
         let written = |instance| &self.function.frames.branch(instance).written;
         let call = |instance| written(instance).tested_call.map(|call| split_metadata(split_result(call).1).0);
         let tests_the_same = written(test).tested_value.is_some()
@@ -394,10 +377,32 @@ impl<'a> Takeover<'_, '_, 'a> {
         let frames = &self.function.frames;
         let front = frames.function_of(test);
         let code = arm.iter().take(MOST_BLOCKS).flat_map(|&block| front.blocks.code(block));
-        let sites = code.filter(|it| stays_behind_its_guard(it)).filter_map(|it| frames.front.module.site_of(it));
-        let mut left = sites.filter_map(|site| Some((site, self.effects.get(&FrontSite { frame: test.frame, site })?)));
-        let found = left.find(|(site, _)| front.code_at(*site).iter().all(|(block, _)| arm.contains(block)));
-        found.map(|(_, blocks)| blocks.clone()).unwrap_or_default()
+        let effects: Vec<_> = code.filter(|it| stays_behind_its_guard(it)).collect();
+        let by_site = |effect: &&str| {
+            let site = frames.front.module.site_of(effect)?;
+            let blocks = self.effects.get(&FrontSite { frame: test.frame, site })?;
+            front.code_at(site).iter().all(|(block, _)| arm.contains(block)).then(|| blocks.clone())
+        };
+        let by_callee = |effect: &&str| self.calls_left_of(effect, test.frame, arm);
+        effects.iter().find_map(by_site).or_else(|| effects.iter().find_map(by_callee)).unwrap_or_default()
+    }
+
+    /// All the code of a macro has one site, but it may call a function in just this arm.
+    fn calls_left_of(&self, call: &str, frame: FrameId, arm: &[usize]) -> Option<Vec<usize>> {
+        let frames = &self.function.frames;
+        let at = FrontSite { frame, site: frames.front.module.site_of(call)? };
+        let callee = Some(callee_name(call)?);
+        let calls_it = |(_, instruction): &&(usize, &str)| callee_name(instruction) == callee;
+        if !frames.code_at(at).iter().filter(calls_it).all(|(block, _)| arm.contains(block)) {
+            return None;
+        }
+        let is_its = |instruction: &str| {
+            let site = self.function.module.site_of(instruction);
+            callee_name(instruction) == callee && site.and_then(|site| frames.front_site(site)) == Some(at)
+        };
+        let mut blocks = self.effects.get(&at)?.clone();
+        blocks.retain(|&block| self.function.blocks.code(block).any(is_its));
+        if blocks.is_empty() { None } else { Some(blocks) }
     }
 
     /// On each way to these blocks, the last jump that has another way, which leads to none of them.
@@ -443,19 +448,24 @@ impl<'a> Takeover<'_, '_, 'a> {
         leading > 0 && leading < front.blocks.successors[block].len()
     }
 
-    /// A select with no line may still test the variable that the test does, whose PHI is named after it.
+    /// A choice may still test the variable that the test does, whose PHI has no line but is named after it.
     fn users_of_its_variable(&self, test: Instance) -> Shares {
         let Some(variable) = self.function.frames.branch(test).written.tested_value else { return Vec::new() };
         let is_the_variable = |compare: &str| {
             let (name, code) = split_result(compare);
             code.starts_with("phi ") && name.strip_prefix(variable).is_some_and(|rest| rest.starts_with('.'))
         };
-        let uses_it = |choice: &Choice<'_>| {
-            let has_no_owner = choice.site.is_none() && choice.deciders.is_empty();
-            has_no_owner && matches!(choice.conditional.compares[..], [compare] if is_the_variable(compare))
+        let is_beside_it = |decider: &Decider| decider.instance.frame == test.frame;
+        let share = |(at, choice): (usize, &Choice<'_>)| {
+            if !choice.conditional.compares.iter().any(|compare| is_the_variable(compare)) {
+                None
+            } else if choice.conditional.is_combined {
+                choice.deciders.iter().any(is_beside_it).then_some((at, Sharing::Merged))
+            } else {
+                (choice.site.is_none() && choice.deciders.is_empty()).then_some((at, Sharing::SameTest))
+            }
         };
-        let users = self.function.choices.iter().enumerate().filter(|(_, choice)| uses_it(choice));
-        users.map(|(at, _)| (at, Sharing::SameTest)).collect()
+        self.function.choices.iter().enumerate().filter_map(share).collect()
     }
 
     /// For a test whose arms have left nothing to go by. If a branch's arms set the value that it tests, one of them to a
@@ -463,6 +473,10 @@ impl<'a> Takeover<'_, '_, 'a> {
     fn setters_of_its_value(&self, test: Instance) -> Shares {
         let frames = &self.function.frames;
         let (front, branch) = (frames.function_of(test), frames.branch(test));
+        // Only an exception leads to it, and no jump can go straight there.
+        if !front.paths().order.contains(&branch.block) {
+            return Vec::new();
+        }
         let is_silent = |&way: &usize| {
             let is_a_failure = front.paths().is_dead_end[way] && self.has_code(test, way);
             !is_a_failure && self.what_is_left(test, &front.paths().arm(branch.block, way)).is_empty()
@@ -477,7 +491,12 @@ impl<'a> Takeover<'_, '_, 'a> {
             } else {
                 return false;
             };
-            frames.function_of(other).arms_set(other.branch, variables) && !self.stands_round(other, test)
+            let setter = frames.function_of(other);
+            // Its ways go round that loop, and not to the test.
+            let is_in_an_earlier_loop = other.frame == test.frame
+                && setter.loop_ended_by(other.branch).is_none()
+                && setter.loop_round(frames.branch(other).block).is_some_and(|it| !it.blocks.contains(&branch.block));
+            setter.arms_set(other.branch, variables) && !is_in_an_earlier_loop && !self.stands_round(other, test)
         };
         let jumps = self.function.choices.iter().enumerate().filter(|(_, it)| it.conditional.form == Form::Branch);
         let setters = jumps.filter(|(_, jump)| jump.deciders.iter().any(|decider| sets_it(decider.instance)));

@@ -1,6 +1,6 @@
 //! Which line a jump falls through to, and which it jumps to.
 
-use super::origins::FinalFlow;
+use super::flow::FinalFlow;
 use super::sites::Site;
 use crate::compile::branch::Ways;
 use crate::model::Location;

@@ -38,7 +38,13 @@ pub(super) fn follow_modules(compiler: &Compiler, paths: &Paths, cancel: &Cancel
     let mut pairs: Vec<_> = assemblies.iter().map(|assembly| [assembly.as_str(); 2]).collect();
     // A crate may have no code at all.
     pairs.resize(pairs.len().max(1), [""; 2]);
-    let compiled = Compiled { path: &paths.main, front_ir: &front_ir, optimised_ir: &optimised_ir, assemblies: &pairs };
+    let compiled = Compiled {
+        path: &paths.main,
+        front_ir: &front_ir,
+        optimised_ir: &optimised_ir,
+        structured_ir: "",
+        assemblies: &pairs,
+    };
     let mut survey = Survey::new(tagged, &compiled, &|path| paths.typed(path));
     let texts: Vec<_> = assemblies.iter().map(String::as_str).collect();
     let is_its_file = &|file: &str| matches!(compiler.route, Route::Link(_)) || is_compiled_by(compiler, file);

@@ -34,13 +34,15 @@ near.cpp:37:30: a conditional jump (jne .LBB2_4) in remove(Node*, int, long)
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 45 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
-near.cpp:45:12: a conditional jump (s_cbranch_execz .LBB3_7) in widened(char*, int)
+near.cpp:45:12: a conditional jump (s_cbranch_execnz .LBB3_3) in widened(char*, int)
   45 | if (kind == 1) value = bytes[1];
      |     ^^^^^^^^^
-  This jump has no line. By the code round it, it may be this test's or another's.  [from the compiled code]
+  Decided by si-pre-emit-peephole: weighed it and kept the jump. S_CBRANCH_EXECZ is a branch inside the region, which
+  LLVM must assume could loop for ever with EXEC empty.  [from the model]
+  Besides, simplifycfg made one switch of it and the next tests of the same value.  [from the code before and after]
+  Its cases run code of their own, so no table of values can stand for it.  [from the compiled code]
     simplifycfg           jump    Made one switch of it and the next tests of the same value.
-    si-pre-emit-peephole  jump    Weighed it and kept the jump. S_CBRANCH_EXECZ is a branch inside the region, which
-                                  LLVM must assume could loop for ever with EXEC empty.  [execz:_Z7widenedPci:bb.1]
+    si-pre-emit-peephole  jump    Weighed it and kept the jump.  [execz:_Z7widenedPci:bb.1]
 
 Compiled by clang 22.1.8 -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
 

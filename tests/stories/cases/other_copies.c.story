@@ -46,10 +46,13 @@ other_copies.c:42:12: a conditional jump (je .LBB3_3) in total
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 54 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
-other_copies.c:54:7: a conditional jump (s_cbranch_execnz .LBB4_3) in either, 2 times
+other_copies.c:54:7: a conditional jump (s_cbranch_execnz .LBB4_3) in either
   54 | if (is_wanted)
      |     ^^^^^^^^^
   The back end made several jumps of it, in a pass that is not known.  [from the compiled code]
+  It is also a conditional jump (s_cbranch_execnz .LBB4_4) in either
+    The back end has laid the ways one after the other, and this jump tests a mask that is set by this test.  [from the
+    compiled code]
   It is also a conditional jump (s_cbranch_execz .LBB4_2) in either
     Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward to bb.4, and only a forward
     branch skips a region.  [from the model]

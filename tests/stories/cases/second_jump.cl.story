@@ -1,10 +1,9 @@
 $ explain --at 7:20 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
-second_jump.cl:7:20: a conditional jump (s_cbranch_execz .LBB0_3) in fill
+second_jump.cl:7:20: a conditional jump (s_cbranch_execz .LBB0_3) in fill, 2 times
   7 | if (is_masked && mask[at]) out[at] = 7.0f;
     |                  ^^^^^^^^
-  The back end made several jumps of it, in a pass that is not known.  [from the compiled code]
-  It is also a conditional jump (s_cbranch_execnz .LBB0_2) in fill
-    This jump has no line. By the code round it, it may be this test's or another's.  [from the compiled code]
+  Of the first: the back end has laid the ways one after the other, and this jump tests a mask that is set by this test.
+  [from the compiled code]
 
 Compiled by clang 22.1.8 -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
 

@@ -1,0 +1,67 @@
+//! One function of the assembly, with its jumps and selects and the ways between its instructions.
+
+use super::sites::{Site, SitedAssembly};
+use crate::compile::conditionals::{self, Conditional};
+use crate::syntax::final_code::{FinalFunction, Instruction};
+use crate::syntax::loops::reverse_post_order;
+use crate::target::Architecture;
+
+/// The two ways of a jump that stands for a select meet within this many instructions.
+const LONGEST_SELECT: usize = 8;
+
+pub struct FinalFlow<'s, 'a> {
+    pub instructions: &'s [Instruction<'a>],
+    pub sited: &'s SitedAssembly<'s>,
+    /// Each with its position.
+    pub conditionals: Vec<(usize, Conditional<Instruction<'a>>)>,
+    /// Of each instruction.
+    pub successors: Vec<Vec<usize>>,
+    /// Of each instruction, in an order in which it comes after all that lead to it.
+    pub ranks: Vec<usize>,
+}
+
+impl<'s, 'a> FinalFlow<'s, 'a> {
+    pub fn new(function: &'s FinalFunction<'a>, sited: &'s SitedAssembly<'s>, architecture: Architecture) -> Self {
+        let mut successors = function.successors();
+        for next in &mut successors {
+            next.retain(|&next| next < function.instructions.len());
+        }
+        let mut ranks = vec![usize::MAX; successors.len()];
+        for (rank, position) in reverse_post_order(&successors).into_iter().enumerate() {
+            ranks[position] = rank;
+        }
+        let conditionals = conditionals_of(function, architecture);
+        Self { instructions: &function.instructions, sited, conditionals, successors, ranks }
+    }
+
+    pub fn site_at(&self, position: usize) -> Option<Site> {
+        self.sited.site_of(&self.instructions[position])
+    }
+
+    /// The instructions that run straight before one, the last first.
+    pub fn straight_before(&self, position: usize) -> impl Iterator<Item = usize> {
+        let is_straight = move |&at: &usize| {
+            self.instructions[at].block == self.instructions[position].block && self.successors[at] == [at + 1]
+        };
+        (0..position).rev().take_while(is_straight)
+    }
+
+    /// Whether a jump skips just a few instructions, as one does that stands for a select.
+    pub fn is_short(&self, jump: usize) -> bool {
+        let straight_on = |start: usize| {
+            let next = |&at: &usize| if let [next] = self.successors[at][..] { Some(next) } else { None };
+            std::iter::successors(Some(start), next).take(LONGEST_SELECT).collect::<Vec<_>>()
+        };
+        let [one, other] = self.successors[jump][..] else { return false };
+        let other = straight_on(other);
+        straight_on(one).iter().any(|at| other.contains(at))
+    }
+}
+
+pub fn conditionals_of<'a>(
+    function: &FinalFunction<'a>,
+    architecture: Architecture,
+) -> Vec<(usize, Conditional<Instruction<'a>>)> {
+    let found = conditionals::in_assembly(&function.instructions, architecture);
+    found.into_iter().map(|it| (function.position_of(&it.instruction), it)).collect()
+}

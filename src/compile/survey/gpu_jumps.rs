@@ -1,0 +1,201 @@
+//! Which jump of the structured IR each one of a GPU's assembly comes from.
+//!
+//! Half of them have no line. The assembly names most of its blocks, though, so it can be walked beside the IR.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::flow::FinalFlow;
+use super::sites::Site;
+use super::structured::{Cause, Causes, Fork, StructuredFunction};
+use crate::model::Form;
+use crate::target::{restores_exec, saves_exec, tests_exec, turns_to_the_other_lanes};
+
+/// What a jump is known to come from.
+pub enum Lead {
+    Choices {
+        choices: Vec<usize>,
+        tests_a_mask: bool,
+    },
+    /// Code at this site, which the back end has given a jump.
+    Site(Option<Site>),
+}
+
+/// Where the IR may be when an instruction runs.
+#[derive(Clone, Default)]
+struct Progress {
+    /// One of these comes next.
+    forks: BTreeSet<Fork>,
+    /// Its lanes are masked already, and its jump may have been removed.
+    is_masked: bool,
+}
+
+/// By the positions of the jumps that anything is known of.
+pub fn leads<'a>(
+    function: Option<&StructuredFunction<'_, '_, 'a>>,
+    code: &FinalFlow<'_, 'a>,
+) -> FxHashMap<usize, Lead> {
+    let mut leads = FxHashMap::default();
+    let mut jumps = Vec::new();
+    for &(jump, _) in code.conditionals.iter().filter(|(_, it)| it.form == Form::Branch && !it.instruction.is_inline) {
+        if ends_a_waterfall_loop(code, jump) {
+            let mut loop_code = std::iter::once(jump).chain(code.straight_before(jump));
+            leads.insert(jump, Lead::Site(loop_code.find_map(|at| code.site_at(at))));
+        } else {
+            jumps.push(jump);
+        }
+    }
+    let Some(function) = function else { return leads };
+    let walk = Walk { function, code, jumps: &jumps };
+    let causes: Vec<_> = walk.forks().into_iter().filter_map(|(jump, it)| Some((jump, walk.causes(it)?))).collect();
+    // Of the jumps that one added test has, only the first may have its line.
+    let mut added_at = FxHashMap::default();
+    for (jump, causes) in causes.iter().filter(|(_, causes)| !causes.tests_a_mask) {
+        added_at.extend(causes.all.first().and_then(|cause| Some((*cause, site_of(code, *jump)?))));
+    }
+    for (jump, Causes { all, tests_a_mask }) in causes {
+        if let Some(choices) = all.iter().copied().map(Cause::choice).collect() {
+            leads.insert(jump, Lead::Choices { choices, tests_a_mask });
+        } else if all.iter().all(|cause| matches!(cause, Cause::Added(_))) {
+            leads.insert(jump, Lead::Site(all.iter().find_map(|cause| added_at.get(cause).copied())));
+        }
+    }
+    leads
+}
+
+/// A jump may lose its location, which stays on the instruction that masks the lanes of its first arm.
+pub fn site_of(code: &FinalFlow<'_, '_>, jump: usize) -> Option<Site> {
+    let of_its_mask = || {
+        let mask = last_mask(code, jump).filter(|_| tests_exec(code.instructions[jump].text))?;
+        if turns_to_the_other_lanes(code.instructions[mask].mnemonic()) { None } else { code.site_at(mask) }
+    };
+    code.site_at(jump).or_else(of_its_mask)
+}
+
+/// The instruction that has masked lanes for the code straight before a jump.
+fn last_mask(code: &FinalFlow<'_, '_>, jump: usize) -> Option<usize> {
+    let mut before = code.straight_before(jump).take_while(|&at| !restores_exec(code.instructions[at].text));
+    before.find(|&at| masks_lanes(code, at))
+}
+
+/// With -1, it lets all lanes run for a moment.
+fn masks_lanes(code: &FinalFlow<'_, '_>, at: usize) -> bool {
+    saves_exec(code.instructions[at].mnemonic()) && !code.instructions[at].operands().ends_with("-1")
+}
+
+/// Such a loop masks the lanes that have one value, runs its instruction, and takes those lanes out.
+fn ends_a_waterfall_loop(code: &FinalFlow<'_, '_>, jump: usize) -> bool {
+    let Some(mask) = last_mask(code, jump) else { return false };
+    let takes_lanes_out = |at: usize| {
+        let instruction = &code.instructions[at];
+        instruction.mnemonic().starts_with("s_xor_") && instruction.operands().starts_with("exec")
+    };
+    tests_exec(code.instructions[jump].text)
+        && !turns_to_the_other_lanes(code.instructions[mask].mnemonic())
+        && (mask..jump).any(takes_lanes_out)
+}
+
+struct Walk<'w, 'f, 's, 'a> {
+    function: &'w StructuredFunction<'f, 's, 'a>,
+    code: &'w FinalFlow<'w, 'a>,
+    /// The positions of those that the IR has too, in order.
+    jumps: &'w [usize],
+}
+
+impl Walk<'_, '_, '_, '_> {
+    /// Those that each jump may come from.
+    fn forks(&self) -> Vec<(usize, Vec<Fork>)> {
+        let code = self.code;
+        let mut order: Vec<_> = (0..code.instructions.len()).filter(|&at| code.ranks[at] != usize::MAX).collect();
+        order.sort_by_key(|&at| code.ranks[at]);
+        let mut arrived = FxHashMap::<_, Progress>::default();
+        let mut found = Vec::new();
+        for at in order {
+            let mut progress = arrived.remove(&at).unwrap_or_default();
+            if let Some(block) = self.block_started_by(at) {
+                progress = Progress::default();
+                progress.forks.extend(self.function.fork_after(block, None));
+            }
+            if self.jumps.binary_search(&at).is_ok() {
+                let forks = self.likeliest(&progress.forks, at);
+                for &next in &code.successors[at] {
+                    arrived.entry(next).or_default().forks.extend(self.forks_on_the_way(&forks, at, next));
+                }
+                found.push((at, forks));
+                continue;
+            }
+            self.pass(at, &mut progress);
+            for &next in &code.successors[at] {
+                let there = arrived.entry(next).or_default();
+                there.forks.extend(&progress.forks);
+                there.is_masked |= progress.is_masked;
+            }
+        }
+        found
+    }
+
+    /// For an instruction that is no jump of the IR.
+    fn pass(&self, at: usize, progress: &mut Progress) {
+        let text = self.code.instructions[at].text;
+        let masks = masks_lanes(self.code, at);
+        if progress.is_masked && (masks || restores_exec(text)) {
+            let after_its_arm = |fork: &Fork| {
+                self.function.fork_after(self.function.blocks.successors[fork.block][0], Some(fork.block))
+            };
+            progress.forks = progress.forks.iter().filter_map(after_its_arm).collect();
+        }
+        if masks || restores_exec(text) || tests_exec(text) {
+            progress.is_masked = masks;
+        }
+    }
+
+    /// The block of the IR, where an instruction is the first under its name.
+    fn block_started_by(&self, at: usize) -> Option<usize> {
+        let name = |at: usize| self.code.instructions[at].ir_block;
+        let is_the_first = at == 0 || name(at).map(str::as_ptr) != name(at - 1).map(str::as_ptr);
+        if is_the_first { self.function.block_named(name(at)?) } else { None }
+    }
+
+    fn leads_to(&self, way: usize, block: usize) -> bool {
+        self.function.straight_from(way).any(|next| next == block)
+    }
+
+    /// Those whose ways lead to the blocks that the jump's do. The back end may have merged such a block with another.
+    fn likeliest(&self, forks: &BTreeSet<Fork>, jump: usize) -> Vec<Fork> {
+        let targets: Vec<_> = self.code.successors[jump].iter().filter_map(|&at| self.block_started_by(at)).collect();
+        let misses = |fork: &Fork| {
+            let ways = &self.function.blocks.successors[fork.block];
+            targets.iter().filter(|&&target| !ways.iter().any(|&way| self.leads_to(way, target))).count()
+        };
+        let least = forks.iter().map(misses).min();
+        forks.iter().filter(|fork| Some(misses(fork)) == least).copied().collect()
+    }
+
+    /// What comes next where a jump goes to `next`. The name of its other way's block rules one way out.
+    fn forks_on_the_way(&self, forks: &[Fork], jump: usize, next: usize) -> Vec<Fork> {
+        let other = self.code.successors[jump].iter().find(|&&other| other != next);
+        let other = other.and_then(|&other| self.block_started_by(other));
+        let mut found = Vec::new();
+        for fork in forks {
+            let ways = &self.function.blocks.successors[fork.block];
+            let distance = |way: usize| self.function.straight_from(way).position(|block| Some(block) == other);
+            let the_others = ways.iter().filter_map(|&way| Some((distance(way)?, way))).min().map(|(_, way)| way);
+            let open = ways.iter().filter(|&&way| Some(way) != the_others);
+            found.extend(open.filter_map(|&way| self.function.fork_after(way, Some(fork.block))));
+        }
+        found
+    }
+
+    /// None unless it is known which block the jump ends.
+    fn causes(&self, forks: Vec<Fork>) -> Option<Causes> {
+        if forks.iter().any(|fork| fork.block != forks[0].block) {
+            return None;
+        }
+        let mut causes = Causes::default();
+        for fork in forks {
+            self.function.add_causes(fork, &mut causes);
+        }
+        if causes.all.is_empty() { None } else { Some(causes) }
+    }
+}
