@@ -32,6 +32,19 @@ impl<'a> Written<'a> {
         compare.or_else(condition).into_iter().chain(self.parts.iter().map(|part| split_result(part).0))
     }
 
+    /// Whether the tests of its condition first give a value, as those of a loop's `a && b` do.
+    pub fn acts_on_a_value(&self) -> bool {
+        self.feeders.iter().any(|feeder| split_result(feeder).1.starts_with("phi "))
+    }
+
+    /// Whether its outcome follows from `tested_value` alone.
+    pub fn has_one_operand(&self) -> bool {
+        let Some(compare) = self.feeders.last().map(|it| split_result(it).1).filter(|it| it.contains("cmp ")) else {
+            return true;
+        };
+        fields(compare).nth(1).and_then(local_in).is_none()
+    }
+
     /// False where the front end has settled the outcome, and for a computed goto.
     pub fn is_a_test(&self) -> bool {
         let condition = fields(split_result(self.instruction).1).next().unwrap_or("");

@@ -34,8 +34,6 @@ pub enum Trait {
     /// It may move a jump out of its loop, and so out of the loop's dump.
     HoistsFromLoops,
     Inlines,
-    /// It may make one condition of two tests.
-    MergesTests,
     SelectsInstructions,
     Vectorises,
     /// It makes a jump from what it knows of a value, so hiding that value may stop it.

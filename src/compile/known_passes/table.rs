@@ -248,7 +248,6 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
     KnownPass {
         names: &["simplifycfg"],
         class: Some("SimplifyCFGPass"),
-        traits: &[MergesTests],
         clues: &[Clue::LookupTable, Clue::Uninitialised, Clue::Null, Clue::Unreachable],
         motives: &[(Removed, UsesUninitialised), (Removed, UsesNull), (Removed, Unreachable)],
         fixtures: &["removed.c"],
@@ -274,7 +273,7 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
     KnownPass {
         names: &["instcombine"],
         class: Some("InstCombinePass"),
-        traits: &[AddsNoJump, MergesTests],
+        traits: &[AddsNoJump],
         motives: &[(NewSelect, ArithmeticPicks)],
         fixtures: &["selects.c"],
         ..UNKNOWN

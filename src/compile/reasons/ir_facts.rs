@@ -56,8 +56,8 @@ pub struct IrFacts {
     /// By its hint, how often it goes its likelier way.
     pub likelier_share: Option<f64>,
     pub has_hint: bool,
-    /// The label of the block that its jump ends, where the function has other copies that it could be taken for.
-    pub block_among_copies: Option<String>,
+    /// It is a jump, and its function has others that it could be taken for.
+    pub has_other_jumps: bool,
     /// Why its switch is no table of values.
     pub no_table: Option<Reason>,
     /// The back end adds its jump, for an instruction of this kind.
@@ -185,7 +185,7 @@ impl<'a> FunctionFacts<'_, 'a> {
         let has_others = |own: &&Conditional<&str>| all.iter().any(|other| is_a_jump(other) && other.run != own.run);
         IrFacts {
             origin: origin.map(Occurrence::new),
-            block_among_copies: origin.filter(is_a_jump).filter(has_others).map(|jump| jump.block.clone()),
+            has_other_jumps: origin.filter(is_a_jump).filter(has_others).is_some(),
             ..of_the_copy
         }
     }

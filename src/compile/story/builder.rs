@@ -1,43 +1,23 @@
 //! Putting together the story of one copy of a branch.
 
 use super::copy_story::{CopyStory, FRONT_END, Stop};
-use super::events::{by_longest_path, leading_to, may_be_on_its_way, without_callees_after_inlining, without_hoisting};
+use super::evidence::Evidence;
 use super::history::History;
-use super::lineage::{blocks_of_others, events_of};
-use crate::compile::CallPath;
+use super::model_verdict::ModelVerdict;
 use crate::compile::branch::{Branch, BranchCopy, Jump, Kind, Note, Sharing, Survey};
 use crate::compile::known_passes::{Clue, Remark, Trait};
 use crate::compile::occurrence::Tally;
 use crate::compile::reasons::{
     Action, Blocker, Changes, Ground, IrFacts, Obstacle, Optimised, PREDICTABLE_SHARE, Reason, Unswitching,
 };
-use crate::compile::remedy::FlipSuggestion;
 use crate::compile::trace::{Event, Trace};
-use crate::model::{BranchId, DecisionId, Form, Location, Pass, Symbol, Verdict, as_written};
+use crate::model::{BranchId, Form, Location, Symbol, Verdict};
 use crate::stages::{Point, is_run_of_the_link};
 use crate::syntax::source::OpenFile;
 use crate::target::{Architecture, tests_exec};
 
 /// It expands what instruction selection has left, and splits no condition.
 const AFTER_SELECTION: &str = "finalize-isel";
-
-/// A modelled pass's decision on a branch.
-pub struct ModelVerdict {
-    pub id: DecisionId,
-    pub function: Symbol,
-    pub branch: BranchId,
-    pub calls: CallPath,
-    /// The label of the block that it is about.
-    pub block: String,
-    pub final_block: Option<u32>,
-    pub pass: &'static Pass,
-    pub verdict: Verdict,
-    /// In the model's words, which are only ever shown.
-    pub reason: String,
-    /// A refusal is a matter of cost or size, and not of safety.
-    pub is_only_a_limit: bool,
-    pub suggestion: FlipSuggestion,
-}
 
 /// All that stories are made from.
 pub struct StoryInputs<'a> {
@@ -79,68 +59,8 @@ impl<'a> StoryBuilder<'a> {
         copy: &'a BranchCopy,
         ir_facts: &'a IrFacts,
     ) -> Self {
-        let StoryInputs { survey, model_verdicts, open, .. } = *inputs;
-        let followed = survey.followed(id);
-        let mut functions: Vec<_> = copy.functions.iter().map(Symbol::as_str).collect();
-        if functions.is_empty() {
-            functions.extend(survey.with_callees(&[&copy.symbol]));
-        }
-        let is_in_its_functions = |event: &Event| {
-            let is_on_its_way =
-                event.function == copy.symbol || !event.is_late && functions.contains(&event.function.as_str());
-            let is_in_its_module = event.module.is_none_or(|module| trace.modules.get(&copy.symbol) == Some(&module));
-            is_on_its_way && is_in_its_module && may_be_on_its_way(copy, &event.function, &event.calls)
-        };
-        let is_near = |verdict: &&ModelVerdict| {
-            let is_on_its_way = functions.iter().any(|function| as_written(function) == verdict.function.as_str());
-            // The back end decides for each function's own code, and not for what its callers have inlined of it.
-            let is_its_code = verdict.function == copy.symbol || is_on_its_way && Point::of(verdict.pass).is_none();
-            let is_its_copy = match verdict.final_block {
-                Some(block) => copy.jumps.iter().any(|jump| jump.block == Some(block)),
-                None => {
-                    may_be_on_its_way(copy, &verdict.function, &verdict.calls)
-                        && (verdict.pass.leaves != Some(Form::None) || copy.jumps.is_empty())
-                }
-            };
-            let is_anothers_refusal = verdict.verdict != Verdict::Rewrite
-                && verdict.function == copy.symbol
-                && Point::of(verdict.pass).is_none()
-                && ir_facts.block_among_copies.as_ref().is_some_and(|block| *block != verdict.block);
-            verdict.branch == followed && is_its_code && is_its_copy && !is_anothers_refusal
-        };
-        let places = &survey.branch(followed).places;
-        let is_about_it = |remark: &&Remark| {
-            let Remark { place, function, .. } = remark;
-            let is_here = places.iter().any(|carried| (carried.line, carried.column) == (place.line, place.column));
-            function.as_ref().is_none_or(|function| function == copy.symbol.as_str())
-                && (is_here || remark.is_of_a_loop())
-        };
-        let events = trace.events.iter().filter(|event| event.branch == followed && is_in_its_functions(event));
-        let events = by_longest_path(copy, &Vec::from_iter(events));
-        let events = without_hoisting(without_callees_after_inlining(events.into_iter(), &copy.functions));
-        let mut model_verdicts: Vec<_> = model_verdicts.iter().filter(is_near).collect();
-        let mut events = match &ir_facts.origin {
-            Some(origin) if matches!(copy.sharing, None | Some(Sharing::Merged)) => {
-                let own = events_of(origin, &copy.symbol, &events);
-                let others = blocks_of_others(origin, &own, &events);
-                model_verdicts
-                    .retain(|verdict| verdict.verdict == Verdict::Rewrite || !others.contains(&verdict.block));
-                own
-            }
-            _ => events.into_iter().cloned().collect(),
-        };
-        events.retain(|event| event.before != event.after);
-        // A test is shared before the back end starts, which only loses sight of it.
-        if copy.sharing.is_some() || copy.note == Some(Note::PartNotKnown) {
-            events.retain(|event| !event.is_in_the_back_end());
-        }
-        if let Some(form) = ir_facts.form()
-            && copy.form != Form::None
-            && copy.sharing.is_none()
-            && copy.split.is_none()
-        {
-            events = leading_to(form, events);
-        }
+        let StoryInputs { survey, open, .. } = *inputs;
+        let Evidence { events, model_verdicts, remarks } = Evidence::new(inputs, trace, id, copy, ir_facts);
         let selections = trace.events.iter().filter(|event| event.is_by(Trait::SelectsInstructions));
         Self {
             inputs,
@@ -152,7 +72,7 @@ impl<'a> StoryBuilder<'a> {
             open,
             events,
             model_verdicts,
-            remarks: trace.remarks.iter().filter(is_about_it).collect(),
+            remarks,
             is_linked: trace.modules.contains_key(&copy.symbol),
         }
     }
@@ -166,7 +86,7 @@ impl<'a> StoryBuilder<'a> {
             (None, Some(_)) => history.end_in_a_shared_jump(self.copy.form),
             (None, None) => history.end_in(self.copy.form),
         }
-        let is_folded = self.copy.form == Form::None && history.end_folded(|stop| self.is_a_merge(stop));
+        let is_folded = self.copy.form == Form::None && history.end_folded();
         if matches!(self.copy.sharing, None | Some(Sharing::Merged)) {
             self.add_refusals(&mut history);
             self.add_refusing_remark(&mut history);
@@ -228,12 +148,6 @@ impl<'a> StoryBuilder<'a> {
         }
     }
 
-    /// The trace cannot see rustc's compare once it is merged, but the model knows what the pass did.
-    fn is_a_merge(&self, stop: &Stop) -> bool {
-        let merges = |verdict: &&ModelVerdict| verdict.is_behind(stop) && verdict.pass.leaves == Some(Form::Branch);
-        stop.leaves_it_merged() || stop.event.is_some() && self.model_verdicts.iter().any(merges)
-    }
-
     fn changes(&self) -> Changes<'_> {
         Changes { survey: self.survey, ir_facts: self.ir_facts, form: self.copy.separate_form() }
     }
@@ -283,6 +197,7 @@ impl<'a> StoryBuilder<'a> {
         if let Some(at) = unused.iter().position(|verdict| verdict.explains(event)) {
             let verdict = unused.remove(at);
             grounds.push(Ground::Model(verdict.reason.clone()));
+            stop.is_a_modelled_merge = verdict.pass.leaves == Some(Form::Branch);
             stop.decision = Some(verdict.id.clone());
         } else {
             grounds.extend(self.changes().motive(event).map(Ground::Motive));
@@ -370,11 +285,6 @@ impl<'a> StoryBuilder<'a> {
         let mut refusals = self.model_verdicts.clone();
         refusals.retain(|verdict| verdict.verdict != Verdict::Rewrite);
         refusals.retain(|verdict| verdict.pass.finds == Form::Branch || self.copy.separate_form() == Form::Select);
-        // What was decided about the written test is nothing to a jump that has only its line.
-        if history.stops.iter().any(|stop| stop.clue.is_some_and(Clue::is_of_an_added_jump)) {
-            let own_block = self.ir_facts.origin.as_ref().map(|origin| &origin.block);
-            refusals.retain(|verdict| Point::of(verdict.pass).is_some() || Some(&verdict.block) == own_block);
-        }
         if refusals.iter().any(|verdict| verdict.function == self.copy.symbol) {
             refusals.retain(|verdict| verdict.function == self.copy.symbol);
         }
@@ -537,23 +447,4 @@ fn end_of_stay(stops: &[Stop], function: &Symbol) -> usize {
     let arrives = |stop: &Stop| matches!(&stop.explanation.action, Action::InlinedInto { symbol, .. } if *symbol.as_written() == **function);
     let start = stops.iter().position(arrives).map_or(0, |arrival| arrival + 1);
     stops[start..].iter().position(Stop::is_an_inlining).map_or(stops.len(), |stay| start + stay)
-}
-
-impl ModelVerdict {
-    pub fn is_behind(&self, stop: &Stop) -> bool {
-        stop.decision.as_ref() == Some(&self.id)
-    }
-
-    fn explains(&self, event: &Event) -> bool {
-        let Event { before, after, .. } = *event;
-        let fits = match self.pass.leaves {
-            Some(_) => after.count(self.pass.finds) < before.count(self.pass.finds),
-            None => after.jumps > before.jumps,
-        };
-        let is_of_its_copy =
-            event.is_in_machine_code || event.own_blocks.as_ref().is_none_or(|own| own.contains(&self.block));
-        fits && is_of_its_copy
-            && Some(self.pass.runs_in) == event.pass.as_deref()
-            && *self.function == *event.function.as_written()
-    }
 }

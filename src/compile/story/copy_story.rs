@@ -36,6 +36,8 @@ pub struct Stop {
     /// The code round the branch, before the pass and after it.
     pub excerpts: [Vec<ExcerptLine>; 2],
     pub loses_hint: bool,
+    /// A model says that the pass made one condition of this test and the one before.
+    pub is_a_modelled_merge: bool,
     pub is_at_link: bool,
 }
 
@@ -105,6 +107,7 @@ impl Stop {
             clue: None,
             excerpts,
             loses_hint: false,
+            is_a_modelled_merge: false,
             is_at_link: false,
         }
     }

@@ -52,9 +52,10 @@ pub fn without_hoisting<'e>(events: impl Iterator<Item = &'e Event>) -> Vec<&'e 
     let mut kept = Vec::<&Event>::new();
     for event in events {
         let is_undone = |last: &Event| {
-            let is_restored = match last.after == Tally::default() {
-                true => last.before.form() == event.after.form(),
-                false => last.before == event.after && last.after.jumps < last.before.jumps,
+            let is_restored = if last.after == Tally::default() {
+                last.before.form() == event.after.form()
+            } else {
+                last.before == event.after && last.after.jumps < last.before.jumps
             };
             (last.is_by(Trait::HoistsFromLoops) || last.is_in_the_back_end() || last.pass == event.pass)
                 && is_restored

@@ -5,7 +5,7 @@
 use super::copy_story::Stop;
 use crate::compile::BranchCopy;
 use crate::compile::branch::Split;
-use crate::compile::known_passes::{Motive, Trait, known_pass};
+use crate::compile::known_passes::Motive;
 use crate::compile::reasons::{Action, Ground};
 use crate::model::{Form, Location};
 
@@ -43,11 +43,11 @@ impl History {
     }
 
     /// For a copy of which nothing is left. True if a merge is the last that is known of it.
-    pub fn end_folded(&mut self, is_a_merge: impl Fn(&Stop) -> bool) -> bool {
+    pub fn end_folded(&mut self) -> bool {
         let Some(last) = self.stops.last() else { return false };
         if last.explanation.action == Action::FoldedPart {
             self.maker = Some(last.clone());
-        } else if is_a_merge(last) {
+        } else if last.leaves_it_merged() || last.is_a_modelled_merge {
             self.maker = None;
             return true;
         }
@@ -60,23 +60,28 @@ impl History {
             stop.form = form;
             stop.explanation.action =
                 Action::LeftToAnother(stop.event.map_or(Form::Branch, |[before, _]| before.form()));
-            stop.explanation.grounds.retain(|ground| *ground == Ground::Motive(Motive::SettledOnEachPath));
+            let still_holds = |ground: &Ground| match ground {
+                Ground::Model(_) => stop.is_a_modelled_merge,
+                _ => *ground == Ground::Motive(Motive::SettledOnEachPath),
+            };
+            stop.explanation.grounds.retain(still_holds);
             stop.clone()
         });
     }
 
     pub fn end_merged(&mut self, copy: &BranchCopy) {
         self.copier = None;
-        self.maker = copy.shared_with.first().and_then(|owner| self.merge_into(owner, copy.form));
+        self.maker = self.merge_into(&copy.shared_with, copy.form);
     }
 
-    fn merge_into(&mut self, owner: &Location, form: Form) -> Option<Stop> {
+    /// The trace cannot see rustc's compare once it is merged. A model knows of the merge, and `others` may say with which.
+    fn merge_into(&mut self, others: &[Location], form: Form) -> Option<Stop> {
         if !self.stops.iter().any(Stop::leaves_it_merged) {
             let stop = self.last_removal()?;
-            if !known_pass(stop.pass.as_deref()).has(Trait::MergesTests) {
+            let (true, [owner]) = (stop.is_a_modelled_merge, others) else {
                 self.end_in_a_shared_jump(form);
                 return self.maker.clone();
-            }
+            };
             stop.explanation.action = Action::MergedInto(owner.clone());
             stop.explanation.grounds.retain(|ground| matches!(ground, Ground::Model(_)));
         }
@@ -96,7 +101,7 @@ impl History {
         // The jumps all have the tag of the whole condition, so later changes to one seem to be the whole's.
         later.retain(|other| other.pass != stop.pass && other.form == Form::Branch && split.whole.is_none());
         if let Some(whole) = &split.whole {
-            self.merge_into(whole, Form::Branch);
+            self.merge_into(std::slice::from_ref(whole), Form::Branch);
         }
         // What was not written as a jump owes more to the pass that first made it one.
         let first_made =

@@ -3,8 +3,10 @@
 mod builder;
 mod copy_story;
 mod events;
+mod evidence;
 mod history;
 mod lineage;
+mod model_verdict;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -17,8 +19,9 @@ use super::reasons::Reason;
 use super::remedy::FlipSuggestion;
 use crate::model::{BranchId, Form, Symbol};
 use builder::StoryBuilder;
-pub use builder::{ModelVerdict, StoryInputs};
+pub use builder::StoryInputs;
 pub use copy_story::{CopyStory, FRONT_END, Stop};
+pub use model_verdict::ModelVerdict;
 
 /// Tracing takes time for each function, and a small helper may be inlined in hundreds.
 const MOST_FINAL_FUNCTIONS: usize = 6;

@@ -108,10 +108,15 @@ impl<'a> Accounts<'_, '_, 'a> {
                 }
             }
         }
-        // A test that has code of its own is not listed again for each other use of its compare.
+        // A test is not listed again for each other use of its compare, unless that is a jump and its own code is none.
         let mut needless = FxHashSet::<usize>::default();
-        for indices in forms.values().filter(|all| all.iter().any(|&at| copies[at].copy.sharing.is_none())) {
-            needless.extend(indices.iter().filter(|&&at| copies[at].copy.sharing == Some(Sharing::SameTest)));
+        for indices in forms.values() {
+            let all = indices.iter().map(|&at| &copies[at].copy);
+            let Some(own_form) = all.filter(|copy| copy.sharing.is_none()).map(|copy| copy.form).min() else {
+                continue;
+            };
+            let adds_nothing = |copy: &BranchCopy| copy.sharing == Some(Sharing::SameTest) && copy.form >= own_form;
+            needless.extend(indices.iter().filter(|&&at| adds_nothing(&copies[at].copy)));
         }
         let unlisted: FxHashSet<_> =
             needless.iter().map(|&at| (copies[at].copy.position, copies[at].owner.clone())).collect();

@@ -16,6 +16,7 @@ pub struct FinalFlow<'s, 'a> {
     pub conditionals: Vec<(usize, Conditional<Instruction<'a>>)>,
     /// Of each instruction.
     pub successors: Vec<Vec<usize>>,
+    pub predecessors: Vec<Vec<usize>>,
     /// Of each instruction, in an order in which it comes after all that lead to it.
     pub ranks: Vec<usize>,
 }
@@ -26,12 +27,16 @@ impl<'s, 'a> FinalFlow<'s, 'a> {
         for next in &mut successors {
             next.retain(|&next| next < function.instructions.len());
         }
+        let mut predecessors = vec![Vec::new(); successors.len()];
+        for (from, next) in successors.iter().enumerate() {
+            next.iter().for_each(|&to| predecessors[to].push(from));
+        }
         let mut ranks = vec![usize::MAX; successors.len()];
         for (rank, position) in reverse_post_order(&successors).into_iter().enumerate() {
             ranks[position] = rank;
         }
         let conditionals = conditionals_of(function, architecture);
-        Self { instructions: &function.instructions, sited, conditionals, successors, ranks }
+        Self { instructions: &function.instructions, sited, conditionals, successors, predecessors, ranks }
     }
 
     pub fn site_at(&self, position: usize) -> Option<Site> {

@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 use super::front::{FrontBranch, FrontFunction, FrontModule};
 use super::sites::{Site, SitedModule, Sites};
 use crate::model::{BranchId, Location, Symbol};
-use crate::syntax::ir::outline::split_result;
 
 /// So many blocks may lie between two tests of one condition.
 const LONGEST_GAP: usize = 64;
@@ -192,8 +191,7 @@ impl<'s, 'a> Frames<'s, 'a> {
         let front = self.function_of(test);
         // The last test of a condition that gives a value stands before the block that acts on that value.
         let branch = &front.branches[test.branch];
-        let gives_a_value = branch.written.feeders.iter().any(|feeder| split_result(feeder).1.starts_with("phi "));
-        let compare = if gives_a_value { branch.written.feeders.last() } else { None };
+        let compare = if branch.written.acts_on_a_value() { branch.written.feeders.last() } else { None };
         let mut block = compare.map_or(branch.block, |compare| front.blocks.holding(compare));
         for _ in 0..LONGEST_GAP {
             let [before] = front.paths().predecessors[block][..] else { return None };

@@ -245,6 +245,11 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         inlinings(name) == inlinings(written) + self.frames.calls_of(instance.frame).count()
     }
 
+    /// Whether a value of this name has been inlined at least as often as a frame has.
+    pub fn may_be_of(&self, name: &str, frame: FrameId) -> bool {
+        inlinings(name) >= self.frames.calls_of(frame).count()
+    }
+
     pub fn instances_of(&self, id: BranchId) -> &[Instance] {
         let by_id = self.by_id.get_or_init(|| {
             let mut by_id = FxHashMap::<_, Vec<_>>::default();
@@ -297,10 +302,13 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
                 let is_all_hoisted =
                     !jump.parts.is_empty() && jump.parts.iter().all(|it| matches!(it, Part::Hoisted(_)));
                 let tests_another = !is_firm(jump, carried) && with_firm_jump.contains(&carried);
-                // A test that has a jump of its own, and is outside the loop, has only lent its compare to this one.
+                // A test outside the loop, or one that has a jump of its own, has only lent its compare to this one.
                 let is_a_lender = |test: Instance| {
-                    with_firm_jump.contains(&test)
-                        && !(loop_tests.contains(&carried) && self.frames.is_in_loop_of(test, carried))
+                    if loop_tests.contains(&carried) {
+                        !self.frames.is_in_loop_of(test, carried)
+                    } else {
+                        with_firm_jump.contains(&test)
+                    }
                 };
                 let is_lent = || jump.tests().all(is_a_lender) && !self.picks_a_loop(jump.block);
                 if is_all_hoisted || tests_another && !is_lent() {

@@ -114,8 +114,15 @@ impl Walk<'_, '_, '_, '_> {
         for at in order {
             let mut progress = arrived.remove(&at).unwrap_or_default();
             if let Some(block) = self.block_started_by(at) {
-                progress = Progress::default();
-                progress.forks.extend(self.function.fork_after(block, None));
+                let own = self.function.fork_after(block, None);
+                // Where the other ways have their own copies of it, this one is for just the way that is left.
+                let is_own =
+                    |fork: &Fork| code.predecessors[at].len() == 1 && own.is_some_and(|own| own.block == fork.block);
+                progress.forks.retain(is_own);
+                if progress.forks.is_empty() {
+                    progress.forks.extend(own);
+                }
+                progress.is_masked = false;
             }
             if self.jumps.binary_search(&at).is_ok() {
                 let forks = self.likeliest(&progress.forks, at);

@@ -3,6 +3,7 @@
 //! The argument runs from the code to the source. `origins` ties each instruction to the optimised IR, `function` and
 //! `takeover` tie that to the tests of the source, and `copies` lists the result. Only then is a branch said to have none.
 
+mod arms;
 mod constants;
 mod copies;
 mod flow;

@@ -32,7 +32,6 @@ fn compared_number(jump: &Conditional<Instruction<'_>>) -> Option<i64> {
 struct Matcher<'f, 's, 'a> {
     function: &'f OptimisedFunction<'s, 'a>,
     code: &'f FinalFlow<'f, 'a>,
-    predecessors: Vec<Vec<usize>>,
     /// The position in `code.conditionals` of each jump, by its own.
     jump_at: FxHashMap<usize, usize>,
     block_named: FxHashMap<&'a str, usize>,
@@ -57,17 +56,10 @@ pub fn origins<'a>(
     code: &FinalFlow<'_, 'a>,
     leads: &FxHashMap<usize, Lead>,
 ) -> Origins {
-    let mut predecessors = vec![Vec::new(); code.successors.len()];
-    for (from, successors) in code.successors.iter().enumerate() {
-        for &to in successors {
-            predecessors[to].push(from);
-        }
-    }
     let jumps = code.conditionals.iter().enumerate().filter(|(_, (_, it))| it.form == Form::Branch);
     let mut matcher = Matcher {
         function,
         code,
-        predecessors,
         jump_at: jumps.map(|(at, (position, _))| (*position, at)).collect(),
         block_named: function.blocks.labels.iter().copied().zip(0..).collect(),
         origins: vec![Vec::new(); code.conditionals.len()],
@@ -302,9 +294,20 @@ impl Matcher<'_, '_, '_> {
         candidates.dedup();
         let test = self.test_before(conditional);
         prefer(&mut candidates, |it| test.is_some_and(|test| choices[it].is_decided_by(test)));
+        if self.has_one_way_in(*position) {
+            let own = self.last_of_block(at, site);
+            prefer(&mut candidates, |it| Some(it) == own || choices[it].conditional.form != Form::Branch);
+        }
         prefer(&mut candidates, |it| !self.is_present[it]);
         prefer(&mut candidates, |it| choices[it].conditional.form == conditional.form);
         candidates
+    }
+
+    /// Whether one way leads to a jump from before its named block, which is then no merged end of several.
+    fn has_one_way_in(&self, jump: usize) -> bool {
+        let name = |at: usize| self.code.instructions[at].ir_block.map(str::as_ptr);
+        let mut block = (0..=jump).rev().take_while(|&at| name(at) == name(jump));
+        block.all(|at| self.code.predecessors[at].len() == 1 && (at == jump || !self.jump_at.contains_key(&at)))
     }
 
     /// The choices that come next in the IR, after the code that leads to an instruction.
@@ -320,7 +323,7 @@ impl Matcher<'_, '_, '_> {
             if here == 0 {
                 blocks.push(0);
             }
-            for &before in self.predecessors[here].iter().filter(|&&before| seen.insert(before)) {
+            for &before in self.code.predecessors[here].iter().filter(|&&before| seen.insert(before)) {
                 let Some(&jump) = self.jump_at.get(&before) else {
                     match self.only_block_of(before) {
                         Some(block) => blocks.push(block),

@@ -3,24 +3,18 @@
 //! A test is gone if its outcome was always the same, or if another took over its work. Code that is left of just one of
 //! its arms tells which: some jump guards that code, and it is either this test's or that of a branch around it.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::arms::{Effects, MOST_BLOCKS, guards_of, only_delays};
 use super::constants::is_constant;
-use super::frames::{FrameId, FrontSite, Instance};
-use super::front::callee_name;
+use super::frames::{FrontSite, Instance};
 use super::function::{Choice, Decider, OptimisedFunction, Part};
 use super::operands::{as_written, in_optimised_ir};
 use crate::compile::branch::{Kind, Sharing};
-use crate::compile::written::{equated_constant, has_effect};
+use crate::compile::written::equated_constant;
 use crate::model::Form;
 use crate::syntax::ir::outline::split_result;
 use crate::syntax::ir::split_metadata;
-
-/// An arm's code is looked for in this many of its first blocks.
-const MOST_BLOCKS: usize = 24;
-
-/// So many blocks may lie between a test and its arm.
-const LONGEST_WAY: usize = 64;
 
 /// What clang and rustc call the variable that a function returns.
 const RETURNED: [&str; 2] = ["%retval", "%_0"];
@@ -30,8 +24,7 @@ struct Takeover<'f, 's, 'a> {
     /// Those for which nothing has been found yet.
     gone: Vec<Instance>,
     all_gone: FxHashSet<Instance>,
-    /// The blocks that hold what a site has left of calls, stores and jumps. Those stay behind their guards.
-    effects: FxHashMap<FrontSite, Vec<usize>>,
+    effects: Effects,
 }
 
 /// Adds to the deciders of the function's choices.
@@ -46,7 +39,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
         return;
     }
     let mut takeover =
-        Takeover { effects: effects_in(function), function, all_gone: gone.iter().copied().collect(), gone };
+        Takeover { effects: Effects::new(function), function, all_gone: gone.iter().copied().collect(), gone };
     takeover.reclaim_intrinsics();
     takeover.reclaim_last_parts();
     takeover.settle(Takeover::joined_to_the_test_before);
@@ -58,27 +51,6 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.settle(Takeover::users_of_its_variable);
     takeover.settle(Takeover::setters_of_its_value);
     takeover.match_by_operands();
-}
-
-fn effects_in(function: &OptimisedFunction<'_, '_>) -> FxHashMap<FrontSite, Vec<usize>> {
-    let mut effects = FxHashMap::<_, Vec<_>>::default();
-    for (&site, code) in &function.code_at {
-        let Some(at) = function.frames.front_site(site) else { continue };
-        for &(block, _) in code.iter().filter(|(_, instruction)| stays_behind_its_guard(instruction)) {
-            for at in std::iter::once(at).chain(function.frames.calls_of(at.frame)) {
-                let blocks = effects.entry(at).or_default();
-                if blocks.last() == Some(&block) {
-                    break;
-                }
-                blocks.push(block);
-            }
-        }
-    }
-    effects
-}
-
-fn stays_behind_its_guard(instruction: &str) -> bool {
-    has_effect(instruction) || instruction.starts_with("br i1 %") || instruction.starts_with("switch ")
 }
 
 /// `std::min` returns an address. The select that is made of it has the location of the load in the caller.
@@ -262,22 +234,17 @@ impl<'a> Takeover<'_, '_, 'a> {
         let mut shares = Shares::new();
         for way in ways {
             let arm = front.paths().arm(branch.block, way);
-            let left = self.what_is_left(test, &arm);
-            for guard in self.guards_of(&left, is_a_check) {
+            let left = self.effects.of_arm(self.function, test, &arm);
+            for guard in guards_of(self.function, &left, is_a_check) {
                 let choice = &self.function.choices[guard];
-                if !front.paths().leaves_a_loop[branch.block] && self.only_delays(choice, &left) {
+                if !front.paths().leaves_a_loop[branch.block] && only_delays(self.function, choice, &left) {
                     continue;
                 }
                 let sharing = if is_of_its_call {
                     let is_certain = || !self.has_an_inner_test(test, &arm, &left);
                     self.comes_from(choice, tested_call)
                         .then(|| if is_certain() { Sharing::Threaded } else { Sharing::Guarded })
-                } else if choice
-                    .deciders
-                    .iter()
-                    .filter(|it| it.sharing != Some(Sharing::Guarded))
-                    .any(|it| self.stands_round(it.instance, test) || self.stands_round(test, it.instance))
-                {
+                } else if self.is_nested_with(choice, test) {
                     self.room_in(choice, test)
                 } else if choice.deciders.is_empty() && self.is_anothers(choice, test) {
                     None
@@ -292,6 +259,16 @@ impl<'a> Takeover<'_, '_, 'a> {
         shares
     }
 
+    /// Whether a test that is known to decide a choice stands round this one, or within it.
+    fn is_nested_with(&self, choice: &Choice<'_>, test: Instance) -> bool {
+        let frames = &self.function.frames;
+        let earlier_part = if frames.branch(test).written.acts_on_a_value() { frames.test_before(test) } else { None };
+        let mut known = choice.deciders.iter().filter(|it| it.sharing != Some(Sharing::Guarded)).map(|it| it.instance);
+        known.any(|other| {
+            Some(other) == earlier_part || self.stands_round(other, test) || self.stands_round(test, other)
+        })
+    }
+
     /// Whether what is left of an arm stands under another test that is gone, whose guard the jump may be as well.
     fn has_an_inner_test(&self, test: Instance, arm: &[usize], left: &[usize]) -> bool {
         let front = self.function.frames.function_of(test);
@@ -301,30 +278,8 @@ impl<'a> Takeover<'_, '_, 'a> {
         });
         inner.any(|(_, other)| {
             let mut arms = front.blocks.successors[other.block].iter().map(|&way| front.paths().arm(other.block, way));
-            arms.any(|arm| self.what_is_left(test, &arm) == left)
+            arms.any(|arm| self.effects.of_arm(self.function, test, &arm) == left)
         })
-    }
-
-    /// Whether a jump ends a loop that has one way on, or whose every way comes to one of these blocks in the end.
-    fn only_delays(&self, jump: &Choice<'_>, targets: &[usize]) -> bool {
-        let OptimisedFunction { paths, blocks, .. } = &*self.function;
-        if !paths.leaves_a_loop[jump.block] {
-            return false;
-        }
-        let ends = |is_passed: &dyn Fn(usize) -> bool| {
-            let mut seen = FxHashSet::default();
-            let mut waiting = vec![jump.block];
-            while let Some(block) = waiting.pop() {
-                waiting.extend(blocks.successors[block].iter().filter(|&&next| seen.insert(next) && is_passed(next)));
-            }
-            seen.retain(|&block| !is_passed(block) || blocks.successors[block].is_empty());
-            seen.retain(|block| targets.contains(block) || !paths.is_dead_end[*block]);
-            seen
-        };
-        let is_in_the_loop = |block: usize| paths.depths[block] >= paths.depths[jump.block];
-        !targets.iter().any(|&target| is_in_the_loop(target)) && ends(&is_in_the_loop).len() == 1
-            || !targets.iter().any(|&target| paths.is_dead_end[target])
-                && ends(&|block| !targets.contains(&block)).iter().all(|end| targets.contains(end))
     }
 
     /// For a jump that no written branch decides. It may test what is written after the test that is gone. And a pass gives
@@ -372,68 +327,6 @@ impl<'a> Takeover<'_, '_, 'a> {
         choice.deciders.iter().any(|decider| frames.calls_of(decider.instance.frame).any(|it| Some(it) == call))
     }
 
-    /// The blocks that hold the first code which is left of an arm, and which no other part of its function has.
-    fn what_is_left(&self, test: Instance, arm: &[usize]) -> Vec<usize> {
-        let frames = &self.function.frames;
-        let front = frames.function_of(test);
-        let code = arm.iter().take(MOST_BLOCKS).flat_map(|&block| front.blocks.code(block));
-        let effects: Vec<_> = code.filter(|it| stays_behind_its_guard(it)).collect();
-        let by_site = |effect: &&str| {
-            let site = frames.front.module.site_of(effect)?;
-            let blocks = self.effects.get(&FrontSite { frame: test.frame, site })?;
-            front.code_at(site).iter().all(|(block, _)| arm.contains(block)).then(|| blocks.clone())
-        };
-        let by_callee = |effect: &&str| self.calls_left_of(effect, test.frame, arm);
-        effects.iter().find_map(by_site).or_else(|| effects.iter().find_map(by_callee)).unwrap_or_default()
-    }
-
-    /// All the code of a macro has one site, but it may call a function in just this arm.
-    fn calls_left_of(&self, call: &str, frame: FrameId, arm: &[usize]) -> Option<Vec<usize>> {
-        let frames = &self.function.frames;
-        let at = FrontSite { frame, site: frames.front.module.site_of(call)? };
-        let callee = Some(callee_name(call)?);
-        let calls_it = |(_, instruction): &&(usize, &str)| callee_name(instruction) == callee;
-        if !frames.code_at(at).iter().filter(calls_it).all(|(block, _)| arm.contains(block)) {
-            return None;
-        }
-        let is_its = |instruction: &str| {
-            let site = self.function.module.site_of(instruction);
-            callee_name(instruction) == callee && site.and_then(|site| frames.front_site(site)) == Some(at)
-        };
-        let mut blocks = self.effects.get(&at)?.clone();
-        blocks.retain(|&block| self.function.blocks.code(block).any(is_its));
-        if blocks.is_empty() { None } else { Some(blocks) }
-    }
-
-    /// On each way to these blocks, the last jump that has another way, which leads to none of them.
-    fn guards_of(&self, targets: &[usize], counts_dead_ends: bool) -> Vec<usize> {
-        if targets.is_empty() {
-            return Vec::new();
-        }
-        let OptimisedFunction { paths, blocks, jump_of, .. } = &*self.function;
-        let leads_there = paths.before(targets.iter().copied());
-        // What lies between two of them is a part of the same code.
-        let is_within = paths.after(targets.iter().flat_map(|&target| &paths.successors[target]).copied());
-        let mut guards = Vec::new();
-        let mut seen: FxHashSet<_> = targets.iter().copied().collect();
-        let mut waiting: Vec<_> = targets.iter().copied().filter(|&target| !is_within[target]).collect();
-        while let Some(block) = waiting.pop()
-            && seen.len() < targets.len() + LONGEST_WAY
-        {
-            for &before in paths.predecessors[block].iter().filter(|&&before| seen.insert(before)) {
-                let misses_them = |next: &usize| {
-                    (!leads_there[*next] || !paths.successors[before].contains(next))
-                        && (counts_dead_ends || !paths.is_dead_end[*next])
-                };
-                match jump_of[before] {
-                    Some(jump) if blocks.successors[before].iter().any(misses_them) => guards.push(jump),
-                    _ => waiting.push(before),
-                }
-            }
-        }
-        guards
-    }
-
     /// Whether `inner` lies in just some of the arms of `outer`.
     fn stands_round(&self, outer: Instance, inner: Instance) -> bool {
         let frames = &self.function.frames;
@@ -443,8 +336,16 @@ impl<'a> Takeover<'_, '_, 'a> {
         }
         let front = frames.function_of(outer);
         let block = frames.branch(outer).block;
-        let leads_there = front.paths().before(blocks);
-        let leading = front.paths().successors[block].iter().filter(|&&way| leads_there[way]).count();
+        let leads_there = front.paths().before(blocks.iter().copied());
+        let mut leading = front.paths().successors[block].iter().filter(|&&way| leads_there[way]).count();
+        // What follows a loop is reached from its body only by way of its head.
+        if leading == 0
+            && let Some(round) = front.loop_ended_by(outer.branch)
+        {
+            let is_after_it = !blocks.iter().any(|block| round.blocks.contains(block));
+            let follows = is_after_it && leads_there[round.blocks[0]];
+            leading = front.blocks.successors[block].iter().filter(|way| follows && round.blocks.contains(way)).count();
+        }
         leading > 0 && leading < front.blocks.successors[block].len()
     }
 
@@ -453,14 +354,15 @@ impl<'a> Takeover<'_, '_, 'a> {
         let Some(variable) = self.function.frames.branch(test).written.tested_value else { return Vec::new() };
         let is_the_variable = |compare: &str| {
             let (name, code) = split_result(compare);
-            code.starts_with("phi ") && name.strip_prefix(variable).is_some_and(|rest| rest.starts_with('.'))
+            code.starts_with("phi ")
+                && self.function.may_be_of(name, test.frame)
+                && name.strip_prefix(variable).is_some_and(|rest| rest.starts_with('.'))
         };
-        let is_beside_it = |decider: &Decider| decider.instance.frame == test.frame;
         let share = |(at, choice): (usize, &Choice<'_>)| {
             if !choice.conditional.compares.iter().any(|compare| is_the_variable(compare)) {
                 None
             } else if choice.conditional.is_combined {
-                choice.deciders.iter().any(is_beside_it).then_some((at, Sharing::Merged))
+                Some((at, Sharing::Merged))
             } else {
                 (choice.site.is_none() && choice.deciders.is_empty()).then_some((at, Sharing::SameTest))
             }
@@ -473,13 +375,13 @@ impl<'a> Takeover<'_, '_, 'a> {
     fn setters_of_its_value(&self, test: Instance) -> Shares {
         let frames = &self.function.frames;
         let (front, branch) = (frames.function_of(test), frames.branch(test));
-        // Only an exception leads to it, and no jump can go straight there.
-        if !front.paths().order.contains(&branch.block) {
+        // No jump goes straight to a test that only an exception leads to.
+        if !branch.written.has_one_operand() || !front.paths().order.contains(&branch.block) {
             return Vec::new();
         }
         let is_silent = |&way: &usize| {
             let is_a_failure = front.paths().is_dead_end[way] && self.has_code(test, way);
-            !is_a_failure && self.what_is_left(test, &front.paths().arm(branch.block, way)).is_empty()
+            !is_a_failure && self.effects.of_arm(self.function, test, &front.paths().arm(branch.block, way)).is_empty()
         };
         let call = branch.written.tested_call.and_then(|call| frames.front.module.site_of(call));
         let call = call.map(|site| FrontSite { frame: test.frame, site });

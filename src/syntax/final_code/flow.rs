@@ -159,6 +159,9 @@ impl<'a> Function<'_, 'a> {
                 places.push(place);
                 continue;
             }
+            if self.follows_an_epilogue(jump) {
+                continue;
+            }
             places.extend(&taken);
             for (table, user) in jump_tables.iter().zip(&users) {
                 if user.is_none_or(|naming| self.may_reuse(naming, jump)) {
@@ -204,6 +207,15 @@ impl<'a> Function<'_, 'a> {
         let run = self.run_up_to(jump);
         let adds = run.iter().any(|it| it.text.contains("add") && !it.text.contains("sp"));
         adds && run.iter().any(|it| symbols_in(it.operands()).any(|word| registers.contains(&word)))
+    }
+
+    /// Whether it comes straight after the last register is restored, as only a jump that leaves the function does.
+    fn follows_an_epilogue(&self, jump: usize) -> bool {
+        let is_a_pop = |it: &Instruction<'_>| ["pop", "popl", "popq"].contains(&it.mnemonic());
+        // Code that is built for size loads a constant by a push and a pop.
+        let run = self.run_up_to(jump);
+        let pushes = run.iter().any(|it| it.mnemonic().starts_with("push"));
+        matches!(run, [.., last, _] if is_a_pop(last)) && !pushes && !self.is_handwritten(jump)
     }
 
     /// The block whose address is worked out for `jump`, because a direct jump could not reach it.

@@ -1,11 +1,8 @@
 $ explain --at 5 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
-gpu_unrolled.cl:5:22: a conditional jump (s_cbranch_vccnz .LBB0_20) in blend, 2 times
+gpu_unrolled.cl:5:22: a conditional jump (s_cbranch_vccnz .LBB0_20) in blend, 4 times
   5 | int colours = mode == 9 ? 3 : 4, colour = in[lane + 99];
     |               ^^^^^^^^^
-  It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
-  It is also a conditional jump (s_cbranch_execnz .LBB0_22) in blend, 2 times
-    The back end has laid the ways one after the other, and this jump tests a mask that is set by this test.  [from the
-    compiled code]
+  Its test also decides the jump that is listed at gpu_unrolled.cl:11:27.  [from the compiled code]
   It is also a select and no jump (s_cselect_b32 s16, 3, 4) in blend
     The front end wrote it as a select, and it stayed one.  [from the code before and after]
 

@@ -46,7 +46,7 @@ lineage.c:30:13: a conditional jump (s_cbranch_execnz .LBB2_3) in arms
      |     ^^^^^^^^^^
   It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
   It is also a conditional jump (s_cbranch_execnz .LBB2_7) in arms
-    The back end has laid the ways one after the other, and this jump tests a mask that is set by this test, with
+    The back end has laid the ways one after the other, and this jump acts on a mask that its test sets together with
     lineage.c:30:28.  [from the compiled code]
   It is also a conditional jump (s_cbranch_execz .LBB2_2) in arms
     Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward to bb.10, and only a

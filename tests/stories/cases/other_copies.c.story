@@ -51,7 +51,7 @@ other_copies.c:54:7: a conditional jump (s_cbranch_execnz .LBB4_3) in either
      |     ^^^^^^^^^
   The back end made several jumps of it, in a pass that is not known.  [from the compiled code]
   It is also a conditional jump (s_cbranch_execnz .LBB4_4) in either
-    The back end has laid the ways one after the other, and this jump tests a mask that is set by this test.  [from the
+    The back end has laid the ways one after the other, and this jump acts on a mask that its test sets.  [from the
     compiled code]
   It is also a conditional jump (s_cbranch_execz .LBB4_2) in either
     Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward to bb.4, and only a forward

@@ -2,8 +2,8 @@ $ explain --at 7:20 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a 
 second_jump.cl:7:20: a conditional jump (s_cbranch_execz .LBB0_3) in fill, 2 times
   7 | if (is_masked && mask[at]) out[at] = 7.0f;
     |                  ^^^^^^^^
-  Of the first: the back end has laid the ways one after the other, and this jump tests a mask that is set by this test.
-  [from the compiled code]
+  The back end has laid the ways one after the other, and this jump acts on a mask that its test sets together with
+  second_jump.cl:7:7.  [from the compiled code]
 
 Compiled by clang 22.1.8 -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
 

@@ -1,0 +1,37 @@
+// branches -- -O2 --target=x86_64-linux-gnu
+// explain --at 28 --no-remedies -- -O2 --target=x86_64-linux-gnu
+
+struct Failure {
+  Failure(const char *what) : what(what) {}
+  const char *what;
+};
+#define REQUIRE(test) (void)((test) || (throw Failure(#test), 0))
+void use(int), report();
+
+// The front end's test of whether to free the exception goes with its handler.
+void checked(int *value) {
+  REQUIRE(value);
+  use(*value);
+}
+
+// The earlier tests give `width` a constant, which does not settle the last one.
+int widened(long size, int least) {
+  int width;
+  if (size < 127) { use(1); width = 1; }
+  else { report(); width = 2; }
+  if (width < least) width = least;
+  return width;
+}
+
+// Once the loop is unrolled, nothing is left of its second test.
+int first_set(const unsigned char *bytes, unsigned length) {
+  for (unsigned at = 0; at < length && at < 3; at++)
+    if (bytes[at]) { use(at); return 1; }
+  return 0;
+}
+
+// The loop's guard has the compare of the select before it.
+void grown(int *old, unsigned long size) {
+  use(size != 0 ? size * 2 : 1);
+  for (unsigned long at = 0; at < size; at++) use(old[at]);
+}
