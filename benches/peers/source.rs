@@ -85,19 +85,26 @@ impl Bench {
         picked.map(|pair| [place(&pair[0]), place(&pair[1])]).collect()
     }
 
+    /// The machine's speed drifts, so each round times the compile and the question one after the other.
+    fn ratio(&self, question: impl Fn() -> Usage) -> f64 {
+        let rounds: Vec<_> = (0..ROUNDS).map(|_| [self.compile(), question()].map(|it| it.processor_time)).collect();
+        let [compile, question] = [0, 1].map(|side| rounds.iter().map(|round| round[side]).min().unwrap());
+        question.div_duration_f64(compile)
+    }
+
     /// The compile's time, and each column's over that.
     fn ratios(&self) -> (Duration, [f64; 6]) {
         let compile = least(|| self.compile()).processor_time;
-        let ratio = |usage: Usage| usage.processor_time.div_duration_f64(compile);
+        let once = |usage: Usage| usage.processor_time.div_duration_f64(compile);
         let mut firsts = Vec::new();
         let mut seconds = Vec::new();
         let mut advised = Vec::new();
         for [first, second] in self.places() {
-            firsts.push(ratio(self.ask_cold(&["explain", "--no-remedies", "--at", &first])));
-            seconds.push(ratio(self.ask(&["explain", "--no-remedies", "--at", &second])));
-            advised.push(ratio(self.ask_cold(&["explain", "--at", &first])));
+            firsts.push(self.ratio(|| self.ask_cold(&["explain", "--no-remedies", "--at", &first])));
+            seconds.push(once(self.ask(&["explain", "--no-remedies", "--at", &second])));
+            advised.push(once(self.ask_cold(&["explain", "--at", &first])));
         }
-        let [branches, report] = ["branches", "report"].map(|command| ratio(least(|| self.ask_cold(&[command]))));
+        let [branches, report] = ["branches", "report"].map(|command| self.ratio(|| self.ask_cold(&[command])));
         let costliest = firsts.iter().copied().fold(0.0, f64::max);
         (compile, [branches, median(firsts), costliest, median(seconds), median(advised), report])
     }

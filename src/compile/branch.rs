@@ -78,6 +78,8 @@ pub enum Note {
     OneOfSeveral,
     /// A GPU's jump on a mask that its test has set, alone or with others.
     TestsAMask,
+    /// A GPU's jump that was copied onto a way on which its test's outcome is known.
+    OutcomeIsKnown,
     /// The back end split a merged condition, and nothing says which of the jumps is this test's.
     PartNotKnown,
     /// The back end merged its jump with others that go the same ways.
@@ -162,6 +164,8 @@ pub struct BranchCopy {
     pub position: Option<usize>,
     /// Of what it was in the optimised IR, among the jumps and selects of its function there.
     pub origin: Option<usize>,
+    /// Other copies there that it may come from just as well.
+    pub other_origins: Vec<usize>,
     /// That was a select.
     pub was_a_select: bool,
     pub note: Option<Note>,
@@ -246,6 +250,7 @@ impl BranchCopy {
             instruction: None,
             position: None,
             origin: None,
+            other_origins: Vec::new(),
             was_a_select: false,
             note,
             linked_as: None,
@@ -281,6 +286,11 @@ impl BranchCopy {
     /// Nothing shows that its test decides the jump which it is listed with.
     pub fn may_be_anothers(&self) -> bool {
         self.note == Some(Note::OneOfSeveral) || self.sharing == Some(Sharing::Guarded)
+    }
+
+    /// A GPU's back end has made its jump in laying the ways of a test one after the other.
+    pub fn is_of_a_later_way(&self) -> bool {
+        matches!(self.note, Some(Note::TestsAMask | Note::OutcomeIsKnown))
     }
 
     pub fn is_masked(&self) -> bool {

@@ -16,6 +16,9 @@ use crate::syntax::ir::outline::{self, Item, Outline, instructions, references, 
 use crate::syntax::ir::{Blocks, Uses};
 use crate::text::{Edit, Span, apply_edits};
 
+/// How the names start of the blocks in which clang tests the right operand of `&&` or `||`.
+const OPERAND_BLOCKS: [&str; 4] = ["land.lhs", "land.rhs", "lor.lhs", "lor.rhs"];
+
 #[derive(Clone)]
 pub struct Tagged {
     /// None for a compiler that cannot take its own IR back. Its branches go by the locations that they have.
@@ -167,7 +170,7 @@ impl<'a> Tagger<'a> {
         let blocks = Blocks::new(function.body());
         for written in written_branches(function.body()) {
             let Some(statement) = self.location_of(written.instruction) else { continue };
-            let location = self.test_location(&written, &statement).unwrap_or(statement.clone());
+            let location = self.test_location(&written, &statement, &blocks).unwrap_or(statement.clone());
             let met = met_at.entry(location.clone()).or_default();
             let id = self.branch_at(location, *met, &written);
             // Without tags, nothing tells two at one location apart.
@@ -196,12 +199,17 @@ impl<'a> Tagger<'a> {
     }
 
     /// A branch is shown at its compare, since a statement's jumps all have the statement's location.
-    fn test_location(&self, written: &Written<'a>, statement: &Location) -> Option<Location> {
+    fn test_location(&self, written: &Written<'a>, statement: &Location, blocks: &Blocks<'a>) -> Option<Location> {
         let mut phis = written.feeders.iter().map(|feeder| split_result(feeder).1).filter(|it| it.starts_with("phi "));
         if !phis.all(ends_a_condition) {
             return None;
         }
-        let test = self.location_of(written.feeders.last()?)?;
+        // A call that is one operand of `&&` or `||` has no compare, and its jump has the location of another operand.
+        let block = blocks.holding(written.instruction);
+        let mut neighbours = blocks.successors[block].iter().chain([&block]).map(|&it| blocks.labels[it]);
+        let is_an_operand = neighbours.any(|label| OPERAND_BLOCKS.iter().any(|start| label.starts_with(start)));
+        let call = if is_an_operand { written.tested_call } else { None };
+        let test = self.location_of(written.feeders.last().copied().or(call)?)?;
         if test.path == statement.path && self.writes_tags { Some(test) } else { None }
     }
 

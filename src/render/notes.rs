@@ -57,6 +57,9 @@ fn plain_note_text(note: &Note) -> &'static str {
         Note::TestsAMask => {
             "The back end has laid the ways one after the other, and this jump acts on a mask that its test sets"
         }
+        Note::OutcomeIsKnown => {
+            "This jump is left over on a way where the outcome is known, and only asks whether any lane is running"
+        }
         Note::PartNotKnown => {
             "The condition has several tests and several jumps, and which jump is this test's is not known"
         }

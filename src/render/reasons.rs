@@ -78,6 +78,9 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
             format!("It was written as {written}, and it stayed one")
         }
         Reason::SeveralJumps => "The back end made several jumps of it, in a pass that is not known".into(),
+        Reason::OneOfAlikeCopies => {
+            "The optimised code has several like it at this place, and nothing tells which of them this is".into()
+        }
         Reason::NotTraced { function } => {
             let option = function.as_ref().map(|symbol| format!(", or with --function {symbol}")).unwrap_or_default();
             format!("This copy is one of too many to trace. Ask at the line of a call that brings it in{option}")
@@ -179,6 +182,7 @@ fn motive_text(motive: Motive, ir_facts: &IrFacts) -> String {
             "It uses the square root instruction, and calls the library to set errno if the operand is negative"
         }
         Motive::NoAtomicInstruction => "This target has no such atomic instruction, so a loop tries until it succeeds",
+        Motive::OneLaneForAll => "It has one lane do the atomic operation for the whole wave",
         Motive::PiecewiseCompare => "It compares the memory piece by piece, and stops at the first difference",
         Motive::NoInstruction => {
             "This processor has no instruction for the operation, and what stands for it has a jump"
@@ -197,13 +201,12 @@ fn motive_text(motive: Motive, ir_facts: &IrFacts) -> String {
             return format!("The {operand}{from} depends on the lane's id at line {}. It {rule}", lane_id.line);
         }
         Motive::BeforePlacement => "It does so before blocks are placed, so no hint chooses which way falls through",
-        Motive::PicksVectorLoop => {
-            "It helps to share the turns out between the vector loop and a plain loop for those left over"
-        }
+        Motive::PicksVectorLoop => "It helps to decide which turns the vector loop takes, and which a plain loop does",
         Motive::EndsVectorLoop => "It decides whether the vector loop goes on",
         Motive::PicksUnrolledLoop => {
             "It helps to share the turns out between the unrolled loop and the code for those left over"
         }
+        Motive::EndsRemainderLoop => "It counts the turns that the unrolled loop leaves over",
         Motive::LaneByLane => {
             "The loop was vectorised, but what the test guards is done lane by lane, with a jump for each"
         }

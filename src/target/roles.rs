@@ -113,10 +113,12 @@ fn sets_first_condition_field(mnemonic: &str, operands: &str) -> bool {
 fn amdgpu_role(mnemonic: &str, operands: &str) -> Role {
     // These only widen a condition to a number or a mask.
     let is_conversion = operands.contains(", 0, 1, ") || operands.ends_with(", -1, 0");
+    // The maximum of a value and itself only makes a NaN quiet.
+    let is_of_one_value = matches!(Vec::from_iter(operands.split(", "))[..], [_, one, other] if one == other);
     let is = |starts: &[&str]| starts_with_any(mnemonic, starts);
     if is(&["v_cndmask", "v_dual_cndmask", "s_cselect", "s_cmov"]) && !is_conversion
         || operands.contains("v_dual_cndmask")
-        || is(&["v_min", "v_max", "s_min", "s_max", "v_med3"])
+        || is(&["v_min", "v_max", "s_min", "s_max", "v_med3"]) && !is_of_one_value
     {
         Role::Select
     } else if is(&["s_cmp", "s_bitcmp", "s_and", "s_or", "s_xor", "s_add", "s_sub", "s_lsh"]) {
@@ -167,6 +169,11 @@ pub fn is_machine_select(opcode: &str, operands: &str) -> bool {
     let is_predicated = operands.contains("/* CC::") && !operands.contains("CC::al") && operands.contains("$cpsr");
     let is_test = opcode.contains("CMP") || opcode.contains("TERMINATOR");
     (is_predicated || PARTS.iter().any(|part| opcode.contains(part))) && !is_conversion && !is_test
+}
+
+/// For a jump of x86, Arm or RISC-V.
+pub fn tests_equality(mnemonic: &str) -> bool {
+    ["je", "jne", "b.eq", "b.ne", "beq", "bne"].contains(&mnemonic)
 }
 
 /// Whether it is a GPU's jump on whether any lane is left.

@@ -30,6 +30,8 @@ pub enum Clue {
     PicksVectorLoop,
     EndsVectorLoop,
     PicksUnrolledLoop,
+    /// It counts the turns that an unrolled loop leaves over.
+    EndsRemainderLoop,
 }
 
 impl Clue {
@@ -41,13 +43,17 @@ impl Clue {
             Self::PicksVectorLoop => leads_to("scalar.ph") || leads_to("vec.epilog.ph") || leads_to("vec.epilog.iter"),
             Self::EndsVectorLoop => leads_to("middle.block") && leads_to("vector.body"),
             Self::PicksUnrolledLoop => leads_to(".new") || leads_to(".epil.preheader") || leads_to(".prol.preheader"),
+            Self::EndsRemainderLoop => {
+                let goes_round = targets.iter().any(|target| target.ends_with(".epil") || target.ends_with(".prol"));
+                goes_round && (leads_to(".epilog-lcssa") || leads_to(".prol.loopexit"))
+            }
             _ => false,
         })
     }
 
     /// The jump is the pass's own, and has only the location of a written test.
     pub fn is_of_an_added_jump(self) -> bool {
-        matches!(self, Self::PicksVectorLoop | Self::EndsVectorLoop | Self::PicksUnrolledLoop)
+        matches!(self, Self::PicksVectorLoop | Self::EndsVectorLoop | Self::PicksUnrolledLoop | Self::EndsRemainderLoop)
     }
 }
 

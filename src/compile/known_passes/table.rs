@@ -167,6 +167,14 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
         fixtures: &["added.c"],
         ..UNKNOWN
     },
+    KnownPass {
+        names: &["amdgpu-atomic-optimizer"],
+        acts_on: &["atomicrmw "],
+        traits: &[InBackEndIr],
+        motives: &[(NewJump, OneLaneForAll)],
+        fixtures: &["gpu_masks.cl"],
+        ..UNKNOWN
+    },
     KnownPass { names: &["si-annotate-control-flow"], traits: &[InBackEndIr], ..UNKNOWN },
     // The optimiser's passes over loops.
     KnownPass {
@@ -194,9 +202,14 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
     },
     KnownPass {
         names: &["loop-unroll"],
-        clues: &[Clue::PicksUnrolledLoop],
-        motives: &[(NewJump, PicksUnrolledLoop), (CopiedJump, Unrolled), (Removed, FullyUnrolled)],
-        fixtures: &["loops.c", "removed.c"],
+        clues: &[Clue::PicksUnrolledLoop, Clue::EndsRemainderLoop],
+        motives: &[
+            (NewJump, PicksUnrolledLoop),
+            (NewJump, EndsRemainderLoop),
+            (CopiedJump, Unrolled),
+            (Removed, FullyUnrolled),
+        ],
+        fixtures: &["loops.c", "removed.c", "not_its_jump.cpp"],
         ..UNKNOWN
     },
     KnownPass {

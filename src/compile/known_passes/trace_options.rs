@@ -19,15 +19,26 @@ const IRRELEVANT_PASSES: &str = "attr annotation alignment assum coro-e dse floa
     x86-avoid x86-cf-opt x86-compress x86-domain x86-dyn x86-execution x86-fp- x86-lvi x86-optimize-leas x86-return \
     x86-seses x86-suppress x86argument asm-printer declare-to-assign ee-instrument alloc-token div-rem-pairs \
     lcssa si-shrink si-i1-copies si-fold-operands hazard bundler waitcnts memory-legalizer si-fix-vgpr amdgpu-pre-ra \
-    sgpr-spills sdwa si-load-store clauses dpp-combine";
+    sgpr-spills sdwa si-load-store clauses dpp-combine called-value cg-profile globalsaa rel-lookup elim-avail \
+    speculative-execution mldst-motion";
+
+/// Each does nothing to a module that lacks the word.
+const PASSES_FOR_ONE_FEATURE: [(&str, &str); 5] = [
+    ("openmp-opt", "openmp"),
+    ("openmp-opt-cgscc", "openmp"),
+    ("coro-split", "@llvm.coro."),
+    ("coro-cleanup", "@llvm.coro."),
+    ("lower-expect", "@llvm.expect."),
+];
 
 /// LLVM goes through the whole function for each block of a loop that it prints. Past this many jumps, it is quicker
 /// to have it print the function.
 const MANY_JUMPS: usize = 500;
 
-/// These run on every loop, and so make half of all the printing. The first is named anyway if it deletes a loop. The others
+/// These run on every loop, and so make half of all the printing. The first two are named anyway if they delete a loop. The others
 /// seldom touch a branch, and a change of theirs still shows, as that of a pass with no name.
-const UNWATCHED_IN_A_HUGE_FUNCTION: [&str; 4] = ["loop-deletion", "licm", "loop-idiom", "loop-instsimplify"];
+const UNWATCHED_IN_A_HUGE_FUNCTION: [&str; 5] =
+    ["loop-deletion", "loop-simplifycfg", "licm", "loop-idiom", "loop-instsimplify"];
 
 const FIRST_THAT_PRINTS_A_LOOPS_FUNCTION: Release = 20;
 
@@ -83,8 +94,9 @@ pub fn trace_options(
         options.push("-print-changed=quiet".into());
         options.push(format!("-print-after={in_back_end},{deleting_loops},{INLINER_IS_DONE}"));
     }
-    let unwatched = if prints_a_loops_function { &UNWATCHED_IN_A_HUGE_FUNCTION[..] } else { &[] };
-    options.extend(pipeline.map(|pipeline| pass_filter(pipeline, unwatched)));
+    let mut unwatched = if prints_a_loops_function { UNWATCHED_IN_A_HUGE_FUNCTION.to_vec() } else { Vec::new() };
+    unwatched.extend(PASSES_FOR_ONE_FEATURE.iter().filter(|(_, word)| !ir.contains(word)).map(|(pass, _)| *pass));
+    options.extend(pipeline.map(|pipeline| pass_filter(pipeline, &unwatched)));
     options
 }
 

@@ -41,6 +41,8 @@ impl Changes<'_> {
             (Form::None, _) => Action::MadeSelect,
             (Form::Branch, Form::None) => Action::RemovedJump,
             (_, Form::None) => Action::RemovedSelect,
+            // The select was there already, and the jump may only have lost its location.
+            (Form::Branch, Form::Select) if event.is_in_machine_code && after.selects <= before.selects => return None,
             (Form::Branch, Form::Select) => Action::JumpToSelect,
             (Form::Select, Form::Branch) => Action::SelectToJump,
             // Of several instructions, some change their form. This copy is one of them if it ends in the new form.
@@ -90,6 +92,7 @@ impl Changes<'_> {
             Motive::PicksVectorLoop => event.clue == Some(Clue::PicksVectorLoop),
             Motive::EndsVectorLoop => event.clue == Some(Clue::EndsVectorLoop),
             Motive::PicksUnrolledLoop => event.clue == Some(Clue::PicksUnrolledLoop),
+            Motive::EndsRemainderLoop => event.clue == Some(Clue::EndsRemainderLoop),
             Motive::UsesUninitialised => event.clue == Some(Clue::Uninitialised),
             Motive::UsesNull => event.clue == Some(Clue::Null),
             Motive::Unreachable => event.clue == Some(Clue::Unreachable),

@@ -42,8 +42,8 @@ pub struct FunctionFacts<'s, 'a> {
 #[derive(Clone, Debug, Default)]
 pub struct IrFacts {
     pub jumps: usize,
-    /// The instruction that the copy comes from.
-    pub origin: Option<Occurrence>,
+    /// The instruction that the copy comes from, or each that it may come from.
+    pub origins: Vec<Occurrence>,
     /// How many loops stand round it.
     pub depth: usize,
     pub blocker: Option<Blocker>,
@@ -82,6 +82,13 @@ impl IrFacts {
     /// None where the optimiser has left neither a jump nor a select.
     pub fn form(&self) -> Option<Form> {
         if self.jumps > 0 { Some(Form::Branch) } else { self.picked_type.as_ref().map(|_| Form::Select) }
+    }
+
+    fn keep_what_holds_for(&mut self, other: &Self) {
+        self.blocker.take_if(|blocker| Some(&*blocker) != other.blocker.as_ref());
+        self.no_table.take_if(|reason| Some(&*reason) != other.no_table.as_ref());
+        self.is_invariant &= other.is_invariant;
+        self.tests_a_known_state &= other.tests_a_known_state;
     }
 
     pub fn obstacle(&self) -> Option<&Obstacle> {
@@ -179,12 +186,16 @@ impl<'a> FunctionFacts<'_, 'a> {
 
     pub fn facts_of(&self, id: BranchId, copy: &BranchCopy) -> IrFacts {
         let origin = copy.origin.and_then(|origin| self.conditionals.get(origin));
-        let of_the_copy = self.facts(id, &Vec::from_iter(origin));
+        let others: Vec<_> = copy.other_origins.iter().filter_map(|&other| self.conditionals.get(other)).collect();
+        let mut of_the_copy = self.facts(id, &Vec::from_iter(origin));
+        for &other in &others {
+            of_the_copy.keep_what_holds_for(&self.facts(id, &[other]));
+        }
         let all = self.owned_by(id);
         let is_a_jump = |conditional: &&Conditional<&str>| conditional.form == Form::Branch;
         let has_others = |own: &&Conditional<&str>| all.iter().any(|other| is_a_jump(other) && other.run != own.run);
         IrFacts {
-            origin: origin.map(Occurrence::new),
+            origins: origin.into_iter().chain(others).map(Occurrence::new).collect(),
             has_other_jumps: origin.filter(is_a_jump).filter(has_others).is_some(),
             ..of_the_copy
         }

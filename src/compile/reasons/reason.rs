@@ -40,6 +40,8 @@ pub enum Reason {
     WrittenAsJump(Kind),
     /// The back end has made more of it, and they have no line by which the trace could see that.
     SeveralJumps,
+    /// It comes from one of several instructions that have one location, and their stories differ.
+    OneOfAlikeCopies,
     NotTraced {
         /// Its own, where the question is about others too.
         function: Option<Symbol>,

@@ -117,8 +117,9 @@ impl<'a> StoryBuilder<'a> {
         {
             let says_it_all = self.copy.sharing.is_some()
                 || matches!(reasons[0], Reason::PassNotLogged | Reason::WrittenAsJump(_) | Reason::SeveralJumps);
-            let is_of_another_test = matches!(self.copy.note, Some(Note::LeftOverIterations | Note::NarrowDivision));
-            if decided_by.is_none() && says_it_all || self.copy.form == Form::Unknown || is_of_another_test {
+            let tests_something_else =
+                matches!(self.copy.note, Some(Note::LeftOverIterations | Note::NarrowDivision | Note::OutcomeIsKnown));
+            if decided_by.is_none() && says_it_all || self.copy.form == Form::Unknown || tests_something_else {
                 reasons.clear();
             }
             reasons.push(Reason::Note);
@@ -213,6 +214,7 @@ impl<'a> StoryBuilder<'a> {
         match action {
             Action::JumpToSelect if event.is_in_machine_code => is_a_jump && was_a_jump_in_ir,
             Action::SelectToJump if event.is_in_machine_code && event.before.jumps > 0 => was_a_jump_in_ir,
+            Action::MadeJump if event.is_in_machine_code => was_a_jump_in_ir,
             Action::AddedSelect if event.is_in_machine_code => is_a_jump || self.copy.was_a_select,
             Action::AddedSelect | Action::CopiedSelect => is_a_jump && was_a_jump_in_ir && event.before.jumps > 0,
             Action::CopiedJump | Action::LoweredToJumps if event.is_in_machine_code => {
@@ -239,11 +241,11 @@ impl<'a> StoryBuilder<'a> {
 
     /// A GPU gives each arm a jump of its own, so what one arm holds may be nothing to this jump.
     fn may_be_for_another_arm(&self, blocker: &Blocker) -> bool {
-        if self.copy.note == Some(Note::TestsAMask) {
+        if self.copy.is_of_a_later_way() {
             return true;
         }
         let jumps = self.jumps_of_its_origin();
-        if jumps.len() < 2 || !jumps.iter().any(|jump| tests_exec(&jump.instruction)) {
+        if jumps.len() < 2 || !self.copy.jumps.iter().any(|jump| tests_exec(&jump.instruction)) {
             return false;
         }
         let is_the_first = jumps.iter().map(|jump| jump.at).min() == self.copy.jumps.first().map(|jump| jump.at);
@@ -430,11 +432,16 @@ impl<'a> StoryBuilder<'a> {
     }
 
     fn undecided(&self) -> Reason {
-        if self.copy.separate_form() != self.branch.written_form() {
+        if self.ir_facts.origins.len() > 1 {
+            Reason::OneOfAlikeCopies
+        } else if self.copy.separate_form() != self.branch.written_form() {
             Reason::PassNotLogged
         } else if self.copy.separate_form() == Form::Select {
             Reason::WrittenAsSelect
-        } else if self.copy.sharing.is_none() && self.jumps_of_its_origin().len() > 1 {
+        } else if self.copy.sharing.is_none()
+            && self.jumps_of_its_origin().len() > 1
+            && !self.alike_copies().any(BranchCopy::is_of_a_later_way)
+        {
             Reason::SeveralJumps
         } else {
             Reason::WrittenAsJump(self.branch.kind)

@@ -34,14 +34,14 @@ impl<'a> Evidence<'a> {
         let on_its_way = events_on_its_way(trace, followed, copy, &functions);
         let mut model_verdicts: Vec<_> = inputs.model_verdicts.iter().filter(|it| it.branch == followed).collect();
         model_verdicts.retain(|verdict| is_on_its_way(verdict, copy, &functions));
-        let mut events: Vec<_> = match &ir_facts.origin {
-            Some(origin) if matches!(copy.sharing, None | Some(Sharing::Merged)) => {
-                let events = events_of(origin, &copy.symbol, &on_its_way);
-                let others = blocks_of_others(origin, &events, &on_its_way);
-                model_verdicts.retain(|it| it.verdict == Verdict::Rewrite || !others.contains(&it.block));
-                events
-            }
-            _ => on_its_way.into_iter().cloned().collect(),
+        let origins = &ir_facts.origins;
+        let mut events: Vec<_> = if !origins.is_empty() && matches!(copy.sharing, None | Some(Sharing::Merged)) {
+            let events = events_of(origins, &copy.symbol, &on_its_way);
+            let others = blocks_of_others(origins, &events, &on_its_way);
+            model_verdicts.retain(|it| it.verdict == Verdict::Rewrite || !others.contains(&it.block));
+            events
+        } else {
+            on_its_way.into_iter().cloned().collect()
         };
         let is_added = events.iter().any(|event| event.clue.is_some_and(Clue::is_of_an_added_jump));
         model_verdicts.retain(|verdict| !refuses_another_jump(verdict, copy, ir_facts, is_added));
@@ -92,11 +92,12 @@ fn is_on_its_way(verdict: &ModelVerdict, copy: &BranchCopy, functions: &[&str]) 
 /// Whether the optimiser's refusal is of a jump in another block. One that a pass has added has only the line of the written
 /// test, wherever that was weighed.
 fn refuses_another_jump(verdict: &ModelVerdict, copy: &BranchCopy, ir_facts: &IrFacts, is_added: bool) -> bool {
-    let may_be_anothers = is_added || ir_facts.has_other_jumps && verdict.function == copy.symbol;
+    let may_be_anothers =
+        is_added || ir_facts.origins.len() > 1 || ir_facts.has_other_jumps && verdict.function == copy.symbol;
     verdict.verdict != Verdict::Rewrite
         && Point::of(verdict.pass).is_none()
         && may_be_anothers
-        && ir_facts.origin.as_ref().is_none_or(|origin| origin.block != verdict.block)
+        && !matches!(&ir_facts.origins[..], [origin] if origin.block == verdict.block)
 }
 
 fn is_about(remark: &Remark, branch: &Branch, copy: &BranchCopy) -> bool {

@@ -7,20 +7,24 @@ use crate::compile::occurrence::{Descent, Likeness, Occurrence, Tally, likeliest
 use crate::compile::trace::Event;
 use crate::model::{Form, Symbol};
 
-/// `origin` is the instruction as the optimiser leaves it in `function`.
-pub fn events_of(origin: &Occurrence, function: &Symbol, events: &[&Event]) -> Vec<Event> {
+/// The instruction is one of `origins`, as the optimiser leaves them in `function`.
+pub fn events_of(origins: &[Occurrence], function: &Symbol, events: &[&Event]) -> Vec<Event> {
     let back_end = events.iter().position(|event| event.is_in_the_back_end());
     let (in_optimiser, in_back_end) = events.split_at(back_end.unwrap_or(events.len()));
-    let mut own = of_ancestors(origin, function, in_optimiser);
-    own.extend(of_descendants(origin, in_back_end));
+    let mut own = of_ancestors(origins, function, in_optimiser);
+    if origins.len() == 1 {
+        own.extend(of_descendants(origins, in_back_end));
+    }
     own
 }
 
 /// The blocks in which only other copies were seen. `own` are what `events_of` has made of `events`.
-pub fn blocks_of_others(origin: &Occurrence, own: &[Event], events: &[&Event]) -> BTreeSet<String> {
+pub fn blocks_of_others(origins: &[Occurrence], own: &[Event], events: &[&Event]) -> BTreeSet<String> {
     let among_others = events.iter().map(|event| &event.descent.before).filter(|before| before.len() > 1);
     let mut blocks: BTreeSet<_> = among_others.flatten().map(|occurrence| occurrence.block.clone()).collect();
-    for block in own.iter().flat_map(|event| event.own_blocks.iter().flatten()).chain([&origin.block]) {
+    for block in
+        own.iter().flat_map(|event| event.own_blocks.iter().flatten()).chain(origins.iter().map(|origin| &origin.block))
+    {
         blocks.remove(block);
     }
     blocks
@@ -37,8 +41,8 @@ struct Step<'e> {
 }
 
 /// Where names leave open which instruction it came from, a change is kept only if it is that of them all.
-fn of_ancestors(origin: &Occurrence, function: &Symbol, events: &[&Event]) -> Vec<Event> {
-    let mut ancestors = vec![origin];
+fn of_ancestors(origins: &[Occurrence], function: &Symbol, events: &[&Event]) -> Vec<Event> {
+    let mut ancestors = Vec::from_iter(origins);
     let mut seen_in = function;
     let mut not_yet_in: Option<&Symbol> = None;
     let mut own = vec![None; events.len()];
@@ -164,8 +168,8 @@ fn step_from(event: &Event, parent: usize, child: usize) -> Step<'_> {
 }
 
 /// Where names leave open which instruction one comes from, all that it may come from are counted.
-fn of_descendants(origin: &Occurrence, events: &[&Event]) -> Vec<Event> {
-    let mut family = vec![origin];
+fn of_descendants(origins: &[Occurrence], events: &[&Event]) -> Vec<Event> {
+    let mut family = Vec::from_iter(origins);
     let mut own = Vec::new();
     for event in events {
         let Descent { before, after, parents } = &event.descent;

@@ -67,6 +67,7 @@ pub struct Accounts<'f, 's, 'a> {
     /// As `origins` gives them.
     pub origins: &'f [Vec<usize>],
     pub guessed: &'f FxHashSet<usize>,
+    pub possible: &'f FxHashMap<usize, Vec<usize>>,
     /// By position.
     pub leads: &'f FxHashMap<usize, Lead>,
     /// Those that mask a GPU's lanes, with or without a jump.
@@ -192,6 +193,9 @@ impl<'a> Accounts<'_, '_, 'a> {
         {
             return Vec::new();
         }
+        if self.is_part_of_a_jumps_test(at, runs) {
+            return Vec::new();
+        }
         let mut holders = Vec::new();
         for &origin in &self.origins[at] {
             let Some((function, choice)) = self.function.zip(self.choice(Some(origin))) else { continue };
@@ -225,6 +229,18 @@ impl<'a> Accounts<'_, '_, 'a> {
             _ if conditional.form == Form::Select && site.is_none() => Vec::new(),
             _ => vec![(self.added(at), self.origins[at].first().copied())],
         }
+    }
+
+    /// The back end may compute a jump's `a > c || b > c` by a maximum, which has the location of a compare.
+    fn is_part_of_a_jumps_test(&self, at: usize, runs: &FxHashMap<usize, Vec<Run<'a>>>) -> bool {
+        let (position, conditional) = &self.code.conditionals[at];
+        let Some((function, site)) = self.function.zip(self.code.site_at(*position)) else { return false };
+        let is_a_jump = |origin: &usize| function.choices[*origin].conditional.form == Form::Branch;
+        let decides_a_jump =
+            |test| runs.keys().any(|origin| is_a_jump(origin) && function.choices[*origin].is_decided_by(test));
+        ["min", "max"].iter().any(|word| conditional.instruction.mnemonic().contains(word))
+            && self.origins[at].iter().all(is_a_jump)
+            && function.frames.instance_at(site).is_some_and(decides_a_jump)
     }
 
     /// For a select that comes of this choice. A loop's test can only be a jump, but its location also goes to the code
@@ -290,10 +306,15 @@ impl<'a> Accounts<'_, '_, 'a> {
         );
         copy.position = Some(*position);
         copy.origin = origin;
+        copy.other_origins = self.possible.get(&at).cloned().unwrap_or_default();
+        copy.other_origins.retain(|&other| Some(other) != origin);
         copy.was_a_select = self.choice(origin).is_some_and(|choice| choice.conditional.form == Form::Select);
         let has_several_origins = self.origins[at].len() > 1 && conditional.form == Form::Branch;
         let is_guessed = self.guessed.contains(&at) && conditional.form == Form::Branch;
-        let tests_a_mask = matches!(self.leads.get(position), Some(Lead::Choices { tests_a_mask: true, .. }));
+        let gpus_note = match self.leads.get(position) {
+            Some(Lead::Choices { note, .. }) => note.clone(),
+            _ => None,
+        };
         let has_another_jump =
             |origin: &usize| !conditional.is_multiway && runs.get(origin).is_some_and(|runs| runs.len() > 1);
         copy.note = match holder {
@@ -301,7 +322,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             _ if self.choice(origin).is_some_and(|choice| choice.is_of_the_unroller) => Some(Note::LeftOverIterations),
             Holder::Added(..) if self.shares_the_place_of_a_check(at) => Some(Note::NarrowDivision),
             Holder::Added(Owner::Added { is_carried: false, .. }, _) => Some(Note::NoLine),
-            _ if tests_a_mask => Some(Note::TestsAMask),
+            _ if gpus_note.is_some() => gpus_note,
             // A GPU's jumps lose their lines without being merged, and its ways are led through blocks that the IR lacks.
             _ if self.architecture == Architecture::Amdgpu && (has_several_origins || is_guessed) => {
                 Some(Note::OneOfSeveral)

@@ -50,6 +50,8 @@ pub struct Choice<'a> {
     pub parts: Vec<Part>,
     /// Its owner first. Empty if the compiler added it.
     pub deciders: Vec<Decider>,
+    /// How many of its parts have another test's compare, which LLVM found to be the same or has vectorised.
+    lent_parts: usize,
     /// The unroller has made it, and given it the location of a test in the loop's body.
     pub is_of_the_unroller: bool,
 }
@@ -90,6 +92,10 @@ impl Choice<'_> {
         self.parts.iter().filter_map(|part| if let Part::Test(test) = part { Some(*test) } else { None })
     }
 
+    pub fn may_take_several_jumps(&self) -> bool {
+        self.conditional.is_multiway || self.parts.len() > 1
+    }
+
     /// A minimum or the like, which has no compare of its own.
     pub fn is_intrinsic(&self) -> bool {
         self.conditional.form == Form::Select && !split_result(self.conditional.instruction).1.starts_with("select ")
@@ -109,17 +115,32 @@ impl Choice<'_> {
         self.numbers().any(|other| other.abs_diff(number) <= 1)
     }
 
+    /// A case is printed as a signed number, in a type that may be narrower than the test's.
+    pub fn has_case(&self, constant: i64) -> bool {
+        let spellings = [constant, i64::from(constant as i8), i64::from(constant as i16), i64::from(constant as i32)];
+        spellings.iter().any(|case| self.conditional.instruction.contains(&format!(" {case}, label ")))
+    }
+
     fn has_test(&self, instance: Instance) -> bool {
         self.parts.contains(&Part::Test(instance))
     }
 
     /// How many tests its condition holds, beyond those that are known to decide it.
     pub fn unaccounted_parts(&self) -> usize {
+        self.spare_parts(0)
+    }
+
+    /// Whether it may hold one more test, if need be by a compare that another has lent.
+    pub fn has_room_for_the_next_test(&self) -> bool {
+        self.spare_parts(self.lent_parts) > 0
+    }
+
+    fn spare_parts(&self, lent: usize) -> usize {
         let joined = self.conditional.compares.iter().filter(|compare| compare.starts_with(JOINED)).count();
         let unknown = self.parts.iter().filter(|part| **part == Part::Unknown).count();
         let placed = usize::from(self.parts.contains(&Part::Placed));
         let without_a_part = self.deciders.iter().filter(|decider| !self.has_test(decider.instance)).count();
-        (joined + unknown).saturating_sub(without_a_part.saturating_sub(placed))
+        (joined + unknown + lent).saturating_sub(without_a_part.saturating_sub(placed))
     }
 
     pub fn is_decided_by(&self, instance: Instance) -> bool {
@@ -171,6 +192,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             function.add_choice(conditional);
         }
         function.find_deciders();
+        function.count_lent_parts();
         function
     }
 
@@ -191,7 +213,15 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             None => Part::Unknown,
         };
         let parts = conditional.compares.iter().map(part).collect();
-        self.choices.push(Choice { conditional, block, site, parts, deciders: Vec::new(), is_of_the_unroller: false });
+        self.choices.push(Choice {
+            conditional,
+            block,
+            site,
+            parts,
+            deciders: Vec::new(),
+            lent_parts: 0,
+            is_of_the_unroller: false,
+        });
     }
 
     /// That of an instruction, or else of the nearest one in its block or the next that has a location.
@@ -323,6 +353,29 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             for instance in owner.into_iter().chain(choice.tests().collect::<Vec<_>>()) {
                 choice.share_with(instance, sharing);
             }
+        }
+    }
+
+    fn count_lent_parts(&mut self) {
+        let owner_of = |choice: &Choice<'_>| choice.deciders.first().map(|owner| self.frames.id_of(owner.instance));
+        let mut users = FxHashMap::<_, FxHashSet<_>>::default();
+        for choice in &self.choices {
+            for decider in &choice.deciders {
+                users.entry(decider.instance).or_default().insert(owner_of(choice));
+            }
+        }
+        let count = |choice: &Choice<'a>| {
+            let compares = &choice.conditional.compares;
+            let is_lent = |(at, part): &(usize, &Part)| {
+                let Part::Test(test) = **part else { return false };
+                let is_another_lane = compares[*at].contains(" x ") && compares[..*at].contains(&compares[*at]);
+                is_another_lane || choice.deciders[0].instance != test && users[&test].len() > 1
+            };
+            if choice.conditional.is_combined { choice.parts.iter().enumerate().filter(is_lent).count() } else { 0 }
+        };
+        let counts: Vec<_> = self.choices.iter().map(count).collect();
+        for (choice, count) in self.choices.iter_mut().zip(counts) {
+            choice.lent_parts = count;
         }
     }
 

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::flow::FinalFlow;
 use super::sites::Site;
 use super::structured::{Cause, Causes, Fork, StructuredFunction};
+use crate::compile::branch::Note;
 use crate::model::Form;
 use crate::target::{restores_exec, saves_exec, tests_exec, turns_to_the_other_lanes};
 
@@ -16,7 +17,8 @@ use crate::target::{restores_exec, saves_exec, tests_exec, turns_to_the_other_la
 pub enum Lead {
     Choices {
         choices: Vec<usize>,
-        tests_a_mask: bool,
+        /// For one that is not the plain jump of its choice.
+        note: Option<Note>,
     },
     /// Code at this site, which the back end has given a jump.
     Site(Option<Site>),
@@ -48,15 +50,20 @@ pub fn leads<'a>(
     }
     let Some(function) = function else { return leads };
     let walk = Walk { function, code, jumps: &jumps };
-    let causes: Vec<_> = walk.forks().into_iter().filter_map(|(jump, it)| Some((jump, walk.causes(it)?))).collect();
+    let forks = walk.forks();
+    let causes: Vec<_> =
+        forks.iter().filter_map(|(jump, forks)| Some((*jump, forks.first()?.block, walk.causes(forks)?))).collect();
     // Of the jumps that one added test has, only the first may have its line.
     let mut added_at = FxHashMap::default();
-    for (jump, causes) in causes.iter().filter(|(_, causes)| !causes.tests_a_mask) {
+    for (jump, _, causes) in causes.iter().filter(|(.., causes)| !causes.tests_a_mask) {
         added_at.extend(causes.all.first().and_then(|cause| Some((*cause, site_of(code, *jump)?))));
     }
-    for (jump, Causes { all, tests_a_mask }) in causes {
+    for (jump, block, Causes { all, tests_a_mask }) in causes {
         if let Some(choices) = all.iter().copied().map(Cause::choice).collect() {
-            leads.insert(jump, Lead::Choices { choices, tests_a_mask });
+            // Where a copy of a uniform jump has a constant condition, LLVM makes it one on EXEC.
+            let is_settled = tests_exec(code.instructions[jump].text) && function.is_uniform(block);
+            let note = if is_settled { Some(Note::OutcomeIsKnown) } else { tests_a_mask.then_some(Note::TestsAMask) };
+            leads.insert(jump, Lead::Choices { choices, note });
         } else if all.iter().all(|cause| matches!(cause, Cause::Added(_))) {
             leads.insert(jump, Lead::Site(all.iter().find_map(|cause| added_at.get(cause).copied())));
         }
@@ -195,12 +202,12 @@ impl Walk<'_, '_, '_, '_> {
     }
 
     /// None unless it is known which block the jump ends.
-    fn causes(&self, forks: Vec<Fork>) -> Option<Causes> {
+    fn causes(&self, forks: &[Fork]) -> Option<Causes> {
         if forks.iter().any(|fork| fork.block != forks[0].block) {
             return None;
         }
         let mut causes = Causes::default();
-        for fork in forks {
+        for &fork in forks {
             self.function.add_causes(fork, &mut causes);
         }
         if causes.all.is_empty() { None } else { Some(causes) }

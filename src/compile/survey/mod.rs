@@ -195,7 +195,7 @@ impl<'a> Sources<'_, 'a> {
             Architecture::Amdgpu => gpu_jumps::leads(structured.as_ref(), code),
             _ => FxHashMap::default(),
         };
-        let Origins { choices: origins, guessed } = match &function {
+        let Origins { choices: origins, guessed, possible } = match &function {
             Some(function) => origins(function, code, leads),
             None => Origins { choices: vec![Vec::new(); code.conditionals.len()], ..Origins::default() },
         };
@@ -214,6 +214,7 @@ impl<'a> Sources<'_, 'a> {
             code,
             origins: &origins,
             guessed: &guessed,
+            possible: &possible,
             leads,
             masking_choices: &structured.map(|it| it.masking_choices()).unwrap_or_default(),
             own_jumps: &jumps.iter().zip(own_jumps.clone()).map(with_sources).collect(),

@@ -18,6 +18,7 @@ use crate::model::Form;
 use crate::syntax::final_code::Instruction;
 use crate::syntax::ir::last_number;
 use crate::syntax::loops::Flow;
+use crate::target::tests_equality;
 
 /// The code before a jump is followed back through this many instructions.
 const LONGEST_SEARCH: usize = 2000;
@@ -26,7 +27,9 @@ const LONGEST_SEARCH: usize = 2000;
 fn compared_number(jump: &Conditional<Instruction<'_>>) -> Option<i64> {
     // A shift tests a bit, so its number is nothing that a value is compared with.
     let compare = jump.compares.first().filter(|compare| !compare.mnemonic().starts_with("lsl"))?;
-    last_number(compare.text).filter(|number| number.unsigned_abs() > 1)
+    let immediate = || compare.operands().strip_prefix('$')?.split(',').next()?.parse().ok();
+    let number = if compare.mnemonic().starts_with("cmp") { immediate() } else { None };
+    number.or_else(|| last_number(compare.text)).filter(|number| number.unsigned_abs() > 1)
 }
 
 struct Matcher<'f, 's, 'a> {
@@ -38,6 +41,7 @@ struct Matcher<'f, 's, 'a> {
     origins: Vec<Vec<usize>>,
     leads: &'f FxHashMap<usize, Lead>,
     guessed: FxHashSet<usize>,
+    possible: FxHashMap<usize, Vec<usize>>,
     /// The choices that some instruction has the site of.
     is_present: Vec<bool>,
     depths: OnceCell<Vec<usize>>,
@@ -49,6 +53,8 @@ pub struct Origins {
     pub choices: Vec<Vec<usize>>,
     /// The conditionals for which only the code round them speaks.
     pub guessed: FxHashSet<usize>,
+    /// For a conditional that may come from any of several copies: all of those.
+    pub possible: FxHashMap<usize, Vec<usize>>,
 }
 
 pub fn origins<'a>(
@@ -65,11 +71,12 @@ pub fn origins<'a>(
         origins: vec![Vec::new(); code.conditionals.len()],
         leads,
         guessed: FxHashSet::default(),
+        possible: FxHashMap::default(),
         is_present: vec![false; function.choices.len()],
         depths: OnceCell::new(),
     };
     matcher.match_all();
-    Origins { choices: matcher.origins, guessed: matcher.guessed }
+    Origins { choices: matcher.origins, guessed: matcher.guessed, possible: matcher.possible }
 }
 
 impl Matcher<'_, '_, '_> {
@@ -226,28 +233,60 @@ impl Matcher<'_, '_, '_> {
         prefer(candidates, |it| choice(it).conditional.form != Form::None);
         let test = conditional.compares.first().and_then(|test| self.code.sited.site_of(test));
         let has_that_test = |it: usize| {
-            test.is_some() && choice(it).conditional.compares.iter().any(|it| self.function.module.site_of(it) == test)
+            let mut sites = choice(it).conditional.compares.iter().map(|it| self.function.module.site_of(it));
+            // The compares of a switch have its own location.
+            let is_a_case = choice(it).conditional.is_multiway && choice(it).site == test;
+            test.is_some() && (is_a_case || sites.any(|site| site == test))
         };
         prefer(candidates, has_that_test);
     }
 
-    /// Copies have one site, as a loop's test has before the loop and at its end.
+    /// Copies have one site, as a loop's test has before the loop and at its end. Where only their order is left to go by, the
+    /// others stay possible.
     fn choose_among_copies(&mut self, ambiguous: &[usize]) {
+        for &at in ambiguous {
+            self.origins[at] = self.likeliest_copies(at);
+        }
+        let certain: FxHashSet<_> = self.origins.iter().filter(|it| it.len() == 1).map(|it| it[0]).collect();
+        for &at in ambiguous {
+            let mut possible = self.origins[at].clone();
+            prefer(&mut possible, |it| !certain.contains(&it) || self.function.choices[it].may_take_several_jumps());
+            self.possible.extend((possible.len() > 1).then_some((at, possible)));
+        }
         let mut taken = FxHashSet::default();
         for &at in ambiguous {
-            let (position, conditional) = &self.code.conditionals[at];
-            let mut candidates = std::mem::take(&mut self.origins[at]);
-            prefer(&mut candidates, |it| {
-                self.function.paths.depths[self.function.choices[it].block] == self.depths()[*position]
-            });
-            if candidates.len() > 1 && conditional.form == Form::Branch {
-                let headed_for = self.headed_for(*position);
-                prefer(&mut candidates, |it| headed_for.contains(&it));
-            }
+            let mut candidates = self.likeliest_copies(at);
             prefer(&mut candidates, |it| !taken.contains(&it));
             taken.insert(candidates[0]);
             self.origins[at] = vec![candidates[0]];
         }
+    }
+
+    fn likeliest_copies(&self, at: usize) -> Vec<usize> {
+        let (position, conditional) = &self.code.conditionals[at];
+        let choices = &self.function.choices;
+        let mut candidates = self.origins[at].clone();
+        if let Some(number) = compared_number(conditional).filter(|_| conditional.form == Form::Branch) {
+            prefer(&mut candidates, |it| choices[it].compares_with(number) || choices[it].has_case(number));
+            let has_just_it =
+                |it: usize| choices[it].numbers().any(|other| other == number) || choices[it].has_case(number);
+            if tests_equality(conditional.instruction.mnemonic()) {
+                prefer(&mut candidates, has_just_it);
+            }
+        }
+        // The jump through a table follows the check of its range.
+        let start = self.code.straight_before(*position).last().unwrap_or(*position);
+        if let (true, &[before]) = (conditional.is_multiway, &self.code.predecessors[start][..])
+            && let Some(&check) = self.jump_at.get(&before)
+        {
+            prefer(&mut candidates, |it| self.origins[check].contains(&it));
+        }
+        prefer(&mut candidates, |it| self.function.paths.depths[choices[it].block] == self.depths()[*position]);
+        if candidates.len() > 1 && conditional.form == Form::Branch {
+            let headed_for = self.headed_for(*position);
+            prefer(&mut candidates, |it| headed_for.contains(&it));
+        }
+        candidates
     }
 
     /// Whether a choice may be that of a conditional, which may still have the line or the place that all its origins had.
@@ -338,8 +377,7 @@ impl Matcher<'_, '_, '_> {
                         continue;
                     }
                     blocks.extend(&function.blocks.successors[choice.block]);
-                    // It may take several jumps.
-                    choices.extend((choice.conditional.is_multiway || choice.parts.len() > 1).then_some(origin));
+                    choices.extend(choice.may_take_several_jumps().then_some(origin));
                 }
                 if self.origins[jump].is_empty() {
                     waiting.push(before);

@@ -81,12 +81,18 @@ fn parts_of_original(choice: &Choice<'_>, runs: &[&Run<'_>], run: &Run<'_>) -> O
     if open_runs.len() == open_parts.len() {
         let part = open_parts.swap_remove(open_runs.iter().position(|&other| other == run.position)?);
         return match part {
+            Part::Placed | Part::Unknown if has_another_test_without_a_part(choice) => None,
             Part::Placed | Part::Unknown => Some(vec![Part::Test(owner?)]),
             part => Some(vec![part]),
         };
     }
     open_parts.retain(|part| matches!(part, Part::Test(_) | Part::Hoisted(_)));
     if open_parts.len() == 1 { Some(open_parts) } else { None }
+}
+
+fn has_another_test_without_a_part(choice: &Choice<'_>) -> bool {
+    let mut others = choice.deciders.iter().skip(1).filter(|decider| decider.is_in_the_condition());
+    others.any(|decider| !choice.parts.contains(&Part::Test(decider.instance)))
 }
 
 /// The deciders that have no compare of their own go, in order, to the compares that are nobody's.

@@ -18,6 +18,9 @@ const PASSING_ON: [&str; 5] = ["freeze ", "xor i1 ", "extractvalue { i1, i", FIR
 const FIRST_ARM: &str = "@llvm.amdgcn.if";
 const SECOND_ARM: &str = "@llvm.amdgcn.else";
 
+/// A jump on which lanes may part takes its condition from one of these.
+const LANE_TESTS: [&str; 2] = ["extractvalue { i1, i", "@llvm.amdgcn.loop"];
+
 /// Where the lanes of a test come together again.
 const END_OF_ARMS: &str = "@llvm.amdgcn.end.cf";
 
@@ -148,6 +151,12 @@ impl<'f, 's, 'a> StructuredFunction<'f, 's, 'a> {
             search.add_fork(Fork { block, from: None });
         }
         causes.all.into_iter().filter_map(Cause::choice).collect()
+    }
+
+    /// Whether all lanes take the same way out of a block.
+    pub fn is_uniform(&self, block: usize) -> bool {
+        let condition = first_value(self.end_of(block)).and_then(|name| self.definitions.get(name));
+        !condition.is_some_and(|it| LANE_TESTS.iter().any(|word| it.contains(word)))
     }
 
     fn end_of(&self, block: usize) -> &'a str {

@@ -149,7 +149,13 @@ impl<'a> Takeover<'_, '_, 'a> {
         let is_a_switch = |instance| written(instance).kind == Kind::Switch;
         let may_be_its_own =
             |choice: &Choice<'_>| is_a_switch(test) && !choice.deciders.iter().any(|it| is_a_switch(it.instance));
-        let share = |(at, choice): (usize, &Choice<'_>)| match self.room_in(choice, test)? {
+        // A loop's test is gone if the loop was unrolled, wherever that stands.
+        let ends_a_loop = self.function.frames.function_of(test).loop_ended_by(test.branch).is_some();
+        let room_in = |choice: &Choice<'_>| {
+            let may_borrow = !ends_a_loop && choice.has_room_for_the_next_test();
+            self.room_in(choice, test).or(may_borrow.then_some(Sharing::Merged))
+        };
+        let share = |(at, choice): (usize, &Choice<'_>)| match room_in(choice)? {
             Sharing::Case if !tests_the_same && !may_be_its_own(choice) => None,
             sharing => Some((at, sharing)),
         };
@@ -163,7 +169,7 @@ impl<'a> Takeover<'_, '_, 'a> {
         let (code, _) = split_metadata(choice.conditional.instruction);
         if code.starts_with("switch ") {
             let constants = self.constants_of(test);
-            let is_a_case = written.kind == Kind::Switch || constants.iter().any(|&it| has_case(code, it));
+            let is_a_case = written.kind == Kind::Switch || constants.iter().any(|&it| choice.has_case(it));
             let adds_a_case = constants.iter().any(|&constant| !self.has_a_test_for(choice, constant));
             return if is_a_case && adds_a_case { Some(Sharing::Case) } else { None };
         }
@@ -173,7 +179,14 @@ impl<'a> Takeover<'_, '_, 'a> {
         let has_unsigned = choice.conditional.compares.iter().any(|compare| compare.contains("icmp u"));
         let may_be_a_range = choice.has_joined_compare() || is_signed && has_unsigned;
         let is_a_range = may_be_a_range && choice.deciders.iter().any(|it| tests_the_same(it.instance));
-        if is_a_range || choice.unaccounted_parts() > 0 { Some(Sharing::Merged) } else { None }
+        let sets_its_variable = |part: Instance| {
+            let front = frames.function_of(test);
+            let stores = written.tested_value.map_or(&[][..], |variable| front.stores_to(variable));
+            let ways = || &front.blocks.successors[frames.branch(part).block];
+            part.frame == test.frame && matches!(stores, [(block, _)] if ways().contains(block))
+        };
+        let has_its_value = choice.conditional.is_combined && choice.tests().any(sets_its_variable);
+        if is_a_range || has_its_value || choice.unaccounted_parts() > 0 { Some(Sharing::Merged) } else { None }
     }
 
     /// The cases of a switch, or the one that a test for equality could be.
@@ -194,7 +207,7 @@ impl<'a> Takeover<'_, '_, 'a> {
     fn switches_with_its_case(&self, test: Instance) -> Shares {
         let [constant] = self.constants_of(test)[..] else { return Vec::new() };
         let is_its_switch = |choice: &Choice<'_>| {
-            has_case(choice.conditional.instruction, constant)
+            choice.has_case(constant)
                 && !self.has_a_test_for(choice, constant)
                 && choice.deciders.iter().any(|decider| self.stands_round(decider.instance, test))
         };
@@ -455,10 +468,4 @@ impl<'a> Takeover<'_, '_, 'a> {
         }
         shares
     }
-}
-
-/// A case is printed as a signed number, in a type that may be narrower than the test's.
-fn has_case(switch: &str, constant: i64) -> bool {
-    let spellings = [constant, i64::from(constant as i8), i64::from(constant as i16), i64::from(constant as i32)];
-    spellings.iter().any(|case| switch.contains(&format!(" {case}, label ")))
 }

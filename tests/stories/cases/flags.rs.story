@@ -1,5 +1,5 @@
 $ branches -- -O
-flags.rs:9:9: jump    in flags::is_plain (8 copies: 8 jump)
+flags.rs:9:9: jump    in flags::is_plain (6 copies: 6 jump)
   9 | match byte {
     | ^^^^^^^^^^^^
 flags.rs:9:9: jump    in flags::quote, added by the compiler

@@ -1,6 +1,8 @@
 // branches -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
-// explain --at 10 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
-// explain --at 29 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
+// explain --at 12 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
+// explain --at 19 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
+// explain --at 35 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
+// explain --at 31 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
 
 #define LANE __builtin_amdgcn_workitem_id_x()
 
@@ -27,3 +29,15 @@ float shaped(int shape, float x, global float *table) {
   return x;
 }
 unsigned long share(unsigned long whole, unsigned long parts) { return whole / parts; }
+
+// All lanes go one way, and the second jump is copied onto a way that settles it.
+kernel void corrected(global float *out, float a, float b, char is_corrected) {
+  if (is_corrected == 1) a = __builtin_sqrtf(a + LANE) - __builtin_sqrtf(b);
+  else a = a - b;
+  out[LANE] = a;
+}
+
+// Both compares become one maximum, which is no select.
+void far(float x, float y, float limit, global int *out) {
+  if (__builtin_fabsf(x) >= limit || __builtin_fabsf(y) >= limit) *out = 1;
+}

@@ -16,9 +16,8 @@ loops.c:17:21: a conditional jump (je .LBB0_21) in keep_large
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
   Its other copies are: 1 jump.
   At 17:3, the compiler added a conditional jump (jae .LBB0_3) in keep_large
-    Decided by loop-vectorize: made a jump of it. It helps to share the turns out between the vector loop and a plain
-    loop for those left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's
-    remark]
+    Decided by loop-vectorize: made a jump of it. It helps to decide which turns the vector loop takes, and which a
+    plain loop does. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
@@ -88,9 +87,8 @@ loops.c:31:21: a conditional jump (jne .LBB3_3) in noisy, 2 times
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
   Its other copies are: 1 jump.
   At 31:3, the compiler added a conditional jump (jae .LBB3_6) in noisy
-    Decided by loop-vectorize: made a jump of it. It helps to share the turns out between the vector loop and a plain
-    loop for those left over. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's
-    remark]
+    Decided by loop-vectorize: made a jump of it. It helps to decide which turns the vector loop takes, and which a
+    plain loop does. LLVM says: "vectorized loop (vectorization width: 4, interleaved count: 2)".  [LLVM's remark]
 
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu
 
@@ -140,18 +138,19 @@ loops.c:42:9: a conditional jump (je .LBB5_2) in thrice, 3 times
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 46 --no-remedies -- -O2 --target=x86_64-linux-gnu
-loops.c:46:22: a conditional jump (jne .LBB6_9) in hash, 2 times
+loops.c:46:22: a conditional jump (jne .LBB6_9) in hash
   46 | for (long i = 0; i < count; i++)
      |                  ^^^^^^^^^
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, loop-unroll copied the jump. The loop was unrolled or peeled.  [from the code before and after]
-    loop-rotate  jump    Copied the jump. That put the test once before the loop and once at its end.
-    loop-unroll  jump    Copied the jump.
+  Besides, loop-rotate copied the jump. That put the test once before the loop and once at its end.  [from the code
+  before and after]
+    loop-rotate  jump    Copied the jump.
+  It is also a conditional jump (jne .LBB6_6) in hash
+    Decided by loop-unroll: added this jump, which has only the line of the written test. It counts the turns that the
+    unrolled loop leaves over.  [from the code before and after]
   It is also a conditional jump (jle .LBB6_1) in hash
     It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
-  It is also a conditional jump (je .LBB6_7) in hash
-    Decided by loop-unroll: added this jump, which has only the line of the written test. It helps to share the turns
-    out between the unrolled loop and the code for those left over.  [from the code before and after]
+  Its other copies are: 1 jump.
   At 46:3, the compiler added a conditional jump (jae .LBB6_8) in hash
     Decided by loop-unroll: made a jump of it. It helps to share the turns out between the unrolled loop and the code
     for those left over.  [from the code before and after]

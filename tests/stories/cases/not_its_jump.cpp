@@ -1,5 +1,6 @@
 // branches -- -O2 --target=x86_64-linux-gnu
-// explain --at 28 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 29 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 43 --no-remedies -- -O2 --target=x86_64-linux-gnu
 
 struct Failure {
   Failure(const char *what) : what(what) {}
@@ -34,4 +35,23 @@ int first_set(const unsigned char *bytes, unsigned length) {
 void grown(int *old, unsigned long size) {
   use(size != 0 ? size * 2 : 1);
   for (unsigned long at = 0; at < size; at++) use(old[at]);
+}
+
+// The loop for the turns left over has a counter of its own.
+unsigned hashed(const unsigned char *bytes, long count) {
+  unsigned hash = 0;
+  for (long at = 0; at < count; at++) hash = hash * 33 + bytes[at];
+  return hash;
+}
+
+// Each call is shown at its own place.
+bool is_near(int), is_far(int);
+void sorted(int one, int other) {
+  if (is_near(one) || is_far(one) || is_far(other)) report();
+}
+
+// The compare of the last test is that of the first.
+void clipped(int x, int y, int width, int *out) {
+  if (x < width) report();
+  if (y > 2 && x < width) *out = y;
 }

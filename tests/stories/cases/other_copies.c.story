@@ -49,7 +49,7 @@ $ explain --at 54 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -n
 other_copies.c:54:7: a conditional jump (s_cbranch_execnz .LBB4_3) in either
   54 | if (is_wanted)
      |     ^^^^^^^^^
-  The back end made several jumps of it, in a pass that is not known.  [from the compiled code]
+  It was written as a jump, and it stayed one.  [from the code before and after]
   It is also a conditional jump (s_cbranch_execnz .LBB4_4) in either
     The back end has laid the ways one after the other, and this jump acts on a mask that its test sets.  [from the
     compiled code]

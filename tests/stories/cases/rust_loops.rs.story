@@ -5,8 +5,8 @@ rust_loops.rs:8:20: a conditional jump (je .LBB0_10) in fill
   It is a bounds check, which panics when it fails, and LLVM has not proved that it always passes.  [a blocker in the
   code]
   It is also a conditional jump (ja .LBB0_3) in fill
-    Decided by loop-vectorize: added this jump, which has only the line of the written test. It helps to share the turns
-    out between the vector loop and a plain loop for those left over.  [from the code before and after]
+    Decided by loop-vectorize: added this jump, which has only the line of the written test. It helps to decide which
+    turns the vector loop takes, and which a plain loop does.  [from the code before and after]
 
 Compiled by rustc 1.95.0 -O --edition=2021 --crate-type=lib
 
