@@ -44,10 +44,10 @@ pub struct Likeness {
     is_in_same_block: bool,
     /// It tells apart those of one block.
     has_same_form_there: bool,
-    same_targets: usize,
     /// The lengths of the earlier names that the later ones start with.
     value_prefixes: usize,
     block_prefix: usize,
+    same_targets: usize,
     target_prefixes: usize,
 }
 
@@ -129,13 +129,16 @@ impl Occurrence {
             earlier.iter().filter(|name| later.iter().any(|later| later.starts_with(*name))).map(String::len).sum()
         };
         let is_in_same_block = !self.block.is_empty() && self.block == earlier.block;
+        // LLVM adds a number to a name that is taken, so `a.us2` is a second clone of `a`, and none of `a.us`.
+        let suffix = self.block.strip_prefix(&earlier.block);
+        let is_a_sibling = !earlier.block.is_empty() && suffix.is_some_and(|it| it.starts_with(char::is_numeric));
         Likeness {
             same_values: same(&earlier.values, &self.values),
             is_in_same_block,
             has_same_form_there: is_in_same_block && self.tally.form() == earlier.tally.form(),
             same_targets: same(&earlier.targets, &self.targets),
-            value_prefixes: prefixes(&earlier.values, &self.values),
-            block_prefix: if self.block.starts_with(&earlier.block) { earlier.block.len() } else { 0 },
+            value_prefixes: if is_a_sibling { 0 } else { prefixes(&earlier.values, &self.values) },
+            block_prefix: if suffix.is_some() && !is_a_sibling { earlier.block.len() } else { 0 },
             target_prefixes: prefixes(&earlier.targets, &self.targets),
         }
     }
@@ -204,6 +207,16 @@ mod tests {
 
     fn occurrences(body: &str) -> Vec<Occurrence> {
         conditionals::in_ir(body, |_| None).iter().map(Occurrence::new).collect()
+    }
+
+    #[test]
+    fn a_second_clone_comes_from_the_original() {
+        let jump = |suffix: &str| {
+            format!("a{suffix}:\n  %c{suffix} = icmp eq i32 %x, 0\n  br i1 %c{suffix}, label %b{suffix}, label %end\n")
+        };
+        let [before, after] = [&["", ".us"][..], &["", ".us", ".us2"]]
+            .map(|all| occurrences(&String::from_iter(all.iter().copied().map(jump))));
+        assert_eq!(Descent::between(before, after, false).parents, [[0], [1], [0]]);
     }
 
     #[test]

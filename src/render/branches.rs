@@ -9,7 +9,7 @@ use super::reasons::{action_text, basis_label, explanation_text, reason_text};
 use super::unseen::unseen_text;
 use crate::compile::reasons::Reason;
 use crate::compile::remedy::Advice;
-use crate::compile::{Branch, BranchCopy, CopyStory, Gap, Story, Unchecked, test_in_line};
+use crate::compile::{Branch, BranchCopy, CopyStory, Gap, Note, Story, Unchecked, test_in_line};
 use crate::model::{Form, Location};
 use crate::syntax::source::SourceFile;
 use crate::text::{lower_first, plural, printable, shorten};
@@ -130,7 +130,9 @@ impl CopyGroup<'_> {
         let times = if self.copies.len() > 1 { format!(", {} times", self.copies.len()) } else { String::new() };
         let phrase = match first.jumps.first() {
             Some(jump) if jump.is_indirect => "an indirect jump",
-            _ if first.may_be_anothers() && first.form == Form::Branch => "perhaps a conditional jump",
+            _ if first.form == Form::Branch && (first.may_be_anothers() || first.note == Some(Note::PartNotKnown)) => {
+                "perhaps a conditional jump"
+            }
             _ if first.is_masked() => "a masked region and no jump",
             _ => first.form.phrase(),
         };

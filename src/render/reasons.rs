@@ -182,7 +182,7 @@ fn motive_text(motive: Motive, ir_facts: &IrFacts) -> String {
             "It uses the square root instruction, and calls the library to set errno if the operand is negative"
         }
         Motive::NoAtomicInstruction => "This target has no such atomic instruction, so a loop tries until it succeeds",
-        Motive::OneLaneForAll => "It has one lane do the atomic operation for the whole wave",
+        Motive::OneLaneForAll => "That is a part of having one lane do the atomic operation for the whole wave",
         Motive::PiecewiseCompare => "It compares the memory piece by piece, and stops at the first difference",
         Motive::NoInstruction => {
             "This processor has no instruction for the operation, and what stands for it has a jump"
@@ -212,7 +212,7 @@ fn motive_text(motive: Motive, ir_facts: &IrFacts) -> String {
         }
         Motive::ScalarRemainder => "The loop was vectorised, and a plain loop stays for the turns left over",
         Motive::Rotated => "That put the test once before the loop and once at its end",
-        Motive::Unrolled => "The loop was unrolled or peeled",
+        Motive::Unrolled => "A loop round it was unrolled or peeled",
         Motive::LoopPerOutcome => "The loop was copied for each outcome of a test that it does not change",
         Motive::Threaded => "Its block was copied into a way on which some test's outcome is known",
         Motive::EarlyTailCopy => "Its block was copied onto the end of those that lead to it",

@@ -209,7 +209,7 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
             (CopiedJump, Unrolled),
             (Removed, FullyUnrolled),
         ],
-        fixtures: &["loops.c", "removed.c", "not_its_jump.cpp"],
+        fixtures: &["loops.c", "removed.c", "copies.c"],
         ..UNKNOWN
     },
     KnownPass {

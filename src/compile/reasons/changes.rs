@@ -37,7 +37,7 @@ impl Changes<'_> {
             (Form::None, Form::Branch) if before.joined_to.is_some() => Action::SplitOff,
             // An inlining that the log does not show may have brought it in.
             (Form::None, _) if event.pass.is_none() && !event.is_late => return None,
-            (Form::None, Form::Branch) => Action::MadeJump,
+            (Form::None, Form::Branch) if self.form != Form::Select || after.selects == 0 => Action::MadeJump,
             (Form::None, _) => Action::MadeSelect,
             (Form::Branch, Form::None) => Action::RemovedJump,
             (_, Form::None) => Action::RemovedSelect,

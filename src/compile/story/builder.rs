@@ -287,6 +287,10 @@ impl<'a> StoryBuilder<'a> {
         let mut refusals = self.model_verdicts.clone();
         refusals.retain(|verdict| verdict.verdict != Verdict::Rewrite);
         refusals.retain(|verdict| verdict.pass.finds == Form::Branch || self.copy.separate_form() == Form::Select);
+        // No model weighs a switch, so what one refused was the jump that it was made of.
+        if history.stops.iter().any(|stop| stop.explanation.action == Action::MadeSwitch) {
+            refusals.retain(|verdict| Point::of(verdict.pass).is_some());
+        }
         if refusals.iter().any(|verdict| verdict.function == self.copy.symbol) {
             refusals.retain(|verdict| verdict.function == self.copy.symbol);
         }
@@ -415,7 +419,11 @@ impl<'a> StoryBuilder<'a> {
         let blocker = self.ir_facts.blocker.clone().filter(|blocker| !self.may_be_for_another_arm(blocker))?;
         let expression_at = |place: &Location| {
             let file = (self.open)(&place.path)?;
-            Some(file.quote(file.expression_at(place)?).to_string())
+            let expression = file.expression_at(place)?;
+            // The copy of a struct has the location of its source.
+            let is_a_store = blocker.obstacle == Obstacle::Store;
+            let assignment = expression.parent().filter(|it| is_a_store && it.kind() == "assignment_expression");
+            Some(file.quote(assignment.unwrap_or(expression)).to_string())
         };
         let quote = blocker.place.as_ref().and_then(expression_at);
         let is_in_same_file = blocker.place.as_ref().is_some_and(|place| place.path == self.branch.asked_at().path);
@@ -439,7 +447,7 @@ impl<'a> StoryBuilder<'a> {
         } else if self.copy.separate_form() == Form::Select {
             Reason::WrittenAsSelect
         } else if self.copy.sharing.is_none()
-            && self.jumps_of_its_origin().len() > 1
+            && self.alike_copies().filter(|it| it.origin == self.copy.origin && it.form == Form::Branch).count() > 1
             && !self.alike_copies().any(BranchCopy::is_of_a_later_way)
         {
             Reason::SeveralJumps

@@ -43,7 +43,8 @@ impl<'a> Evidence<'a> {
         } else {
             on_its_way.into_iter().cloned().collect()
         };
-        let is_added = events.iter().any(|event| event.clue.is_some_and(Clue::is_of_an_added_jump));
+        let is_added = inputs.survey.branch(id).is_added()
+            || events.iter().any(|event| event.clue.is_some_and(Clue::is_of_an_added_jump));
         model_verdicts.retain(|verdict| !refuses_another_jump(verdict, copy, ir_facts, is_added));
         events.retain(|event| event.before != event.after);
         // A test is shared before the back end starts, which only loses sight of it.

@@ -67,6 +67,10 @@ impl History {
             stop.explanation.grounds.retain(still_holds);
             stop.clone()
         });
+        // The test has kept an instruction of its own, and what befell that is another copy's story.
+        if self.maker.is_none() && !self.stops.iter().any(Stop::leaves_it_merged) {
+            self.stops.retain(Stop::is_an_inlining);
+        }
     }
 
     pub fn end_merged(&mut self, copy: &BranchCopy) {

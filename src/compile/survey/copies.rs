@@ -220,6 +220,11 @@ impl<'a> Accounts<'_, '_, 'a> {
             };
             holders.extend(found.into_iter().map(|holder| (holder, Some(origin))));
         }
+        // A mask that written tests set is theirs, whatever else has a part in it.
+        let is_written = |(holder, _): &(Holder, _)| matches!(holder, Holder::Test(..));
+        if self.leads.contains_key(position) && self.origins[at].len() > 1 && holders.iter().any(is_written) {
+            holders.retain(is_written);
+        }
         if !holders.is_empty() {
             return holders;
         }

@@ -172,10 +172,22 @@ impl<'a> FrontFunction<'a> {
             let values: Vec<_> = stores.iter().filter(|(it, _)| arm.contains(it)).map(|(_, value)| *value).collect();
             if values.is_empty() { Vec::from_iter(earlier) } else { values }
         };
-        let mut ways: Vec<_> = self.paths().successors[block].iter().map(values_on).collect();
-        ways.retain(|values| !values.is_empty());
-        let is_a_constant = |values: &Vec<&str>| values.iter().all(|value| !value.contains('%') && *value == values[0]);
-        ways.iter().any(is_a_constant) && ways.iter().any(|values| *values != ways[0])
+        let ways = &self.paths().successors[block];
+        // On a way that may go round a loop again, a later jump settles the value.
+        let goes_round = |way: &usize| {
+            let leads_back = |at: &usize| self.blocks.successors[*at].iter().any(|&next| before[next]);
+            self.paths().arm(block, *way).iter().any(leads_back)
+        };
+        let is_a_constant = |way: &usize| {
+            let values = values_on(way);
+            !values.is_empty()
+                && values.iter().all(|value| !value.contains('%') && *value == values[0])
+                && !goes_round(way)
+        };
+        let mut values: Vec<_> = ways.iter().map(values_on).collect();
+        values.retain(|values| !values.is_empty());
+        let ways_differ = values.iter().any(|other| *other != values[0]) || self.paths().leaves_a_loop[block];
+        ways.iter().any(is_a_constant) && ways_differ
     }
 
     /// The innermost loop round a branch, if one of its ways leaves that.

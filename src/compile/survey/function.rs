@@ -291,10 +291,22 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         by_id.get(&id).map_or(&[], Vec::as_slice)
     }
 
-    fn nearest(&self, candidates: &[Instance], compare: &str, near: Option<FrameId>) -> Option<Instance> {
+    /// Of the calls that may have brought a compare in, that of its operands counts first.
+    fn nearest(&self, candidates: &[Instance], compare: &'a str, near: Option<FrameId>) -> Option<Instance> {
+        let frame_of = |instruction: &str| Some(self.frames.front_site(self.module.site_of(instruction)?)?.frame);
+        let mut hints = Vec::new();
+        if candidates.len() > 1 {
+            let operands = std::iter::successors(Some(compare), |&it| self.operands(it).next()).take(LONGEST_SEARCH);
+            let block = self.blocks.holding(compare);
+            let earlier: Vec<_> = self.blocks.code(block).take_while(|it| it.as_ptr() != compare.as_ptr()).collect();
+            let is_a_candidates = |frame: &FrameId| candidates.iter().any(|it| it.frame == *frame);
+            hints.extend(operands.filter_map(frame_of).find(is_a_candidates));
+            hints.extend(near);
+            hints.extend(earlier.into_iter().rev().filter_map(frame_of).find(is_a_candidates));
+        }
         let remoteness = |instance: &Instance| {
-            let distance = near.map(|near| self.frames.distance(instance.frame, near));
-            (!self.has_its_depth(*instance, split_result(compare).0), distance)
+            let distances: Vec<_> = hints.iter().map(|&hint| self.frames.distance(instance.frame, hint)).collect();
+            (!self.has_its_depth(*instance, split_result(compare).0), distances)
         };
         candidates.iter().copied().min_by_key(remoteness)
     }

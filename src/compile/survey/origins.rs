@@ -191,6 +191,33 @@ impl Matcher<'_, '_, '_> {
                 self.guessed.extend(site.is_none().then_some(at));
             }
         }
+        self.add_merged_tails();
+    }
+
+    /// Where the ends of two inlined calls are merged, the jumps that are left may keep the site of one. The other's code
+    /// leads to them too.
+    fn add_merged_tails(&mut self) {
+        let (choices, sites) = (&self.function.choices, self.function.frames.sites);
+        let place_of = |choice: usize| choices[choice].site.map(|site| sites.place_of(site));
+        let with_code: FxHashSet<_> = self.origins.iter().flatten().copied().collect();
+        let is_lost = |choice: &usize| choices[*choice].conditional.form == Form::Branch && !with_code.contains(choice);
+        let lost_places: FxHashSet<_> = (0..choices.len()).filter(is_lost).filter_map(place_of).collect();
+        let mut jumps = Vec::from_iter(self.jump_at.clone());
+        jumps.retain(|(position, _)| !self.leads.contains_key(position));
+        jumps.sort_by_key(|&(position, _)| (self.code.ranks[position], position));
+        for (position, at) in jumps {
+            let Some(place) = self.origins[at].first().and_then(|&origin| place_of(origin)) else { continue };
+            if lost_places.contains(&place) {
+                let mut merged = self.headed_for(position);
+                merged.retain(|other| is_lost(other) && place_of(*other) == Some(place));
+                merged.retain(|&other| {
+                    self.origins[at].iter().all(|&origin| choices[origin].site != choices[other].site)
+                });
+                merged.sort_unstable();
+                merged.dedup();
+                self.origins[at].extend(merged);
+            }
+        }
     }
 
     /// The back end moves the locations of a block's selects about. The number that a jump's compare has may say whose it is.
@@ -244,6 +271,7 @@ impl Matcher<'_, '_, '_> {
     /// Copies have one site, as a loop's test has before the loop and at its end. Where only their order is left to go by, the
     /// others stay possible.
     fn choose_among_copies(&mut self, ambiguous: &[usize]) {
+        let all_copies: Vec<_> = ambiguous.iter().map(|&at| self.origins[at].clone()).collect();
         for &at in ambiguous {
             self.origins[at] = self.likeliest_copies(at);
         }
@@ -259,6 +287,16 @@ impl Matcher<'_, '_, '_> {
             prefer(&mut candidates, |it| !taken.contains(&it));
             taken.insert(candidates[0]);
             self.origins[at] = vec![candidates[0]];
+        }
+        // A jump of the IR that has got none of the assembly shows that the code round them has misled.
+        let paired: FxHashSet<_> = self.origins.iter().flatten().copied().collect();
+        for (&at, copies) in ambiguous.iter().zip(all_copies) {
+            let is_left_out =
+                |it: &usize| !paired.contains(it) && self.function.choices[*it].conditional.form == Form::Branch;
+            let left_out: Vec<_> = copies.into_iter().filter(is_left_out).collect();
+            if !left_out.is_empty() {
+                self.possible.entry(at).or_default().extend(left_out);
+            }
         }
     }
 

@@ -45,8 +45,10 @@ pub struct StructuredFunction<'f, 's, 'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fork {
     pub block: usize,
-    /// The block that it was entered from, where the code has a copy of it for just that way.
-    pub from: Option<usize>,
+    /// The code may have a copy of it for just the way that leads straight there from this block.
+    start: usize,
+    /// The block before that one, if it is known.
+    from: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,6 +64,13 @@ pub struct Causes {
     pub all: BTreeSet<Cause>,
     /// The jump tests a mask that earlier jumps or tests have left.
     pub tests_a_mask: bool,
+}
+
+impl Fork {
+    /// By whatever way.
+    fn at(block: usize) -> Self {
+        Self { block, start: block, from: None }
+    }
 }
 
 impl Cause {
@@ -123,15 +132,18 @@ impl<'f, 's, 'a> StructuredFunction<'f, 's, 'a> {
         std::iter::successors(Some(block), next).take(self.blocks.labels.len())
     }
 
-    /// The first that comes once `block` is entered.
-    pub fn fork_after(&self, block: usize, mut from: Option<usize>) -> Option<Fork> {
-        for block in self.straight_from(block) {
-            if self.blocks.successors[block].len() > 1 {
-                return Some(Fork { block, from });
-            }
-            from = Some(block);
+    /// The first that comes once `start` is entered.
+    pub fn fork_after(&self, start: usize, from: Option<usize>) -> Option<Fork> {
+        let block = self.straight_from(start).find(|&block| self.is_a_fork(block))?;
+        Some(Fork { block, start, from })
+    }
+
+    /// The block from which the way to a fork enters `block`.
+    fn block_before(&self, block: usize, way: Fork) -> Option<usize> {
+        if block == way.start {
+            return way.from;
         }
-        None
+        self.straight_from(way.start).find(|&before| self.blocks.successors[before] == [block])
     }
 
     pub fn add_causes(&self, fork: Fork, causes: &mut Causes) {
@@ -148,7 +160,7 @@ impl<'f, 's, 'a> StructuredFunction<'f, 's, 'a> {
                 .any(|instruction| instruction.contains(FIRST_ARM) && !instruction.contains(".break"))
         };
         for block in (0..self.blocks.labels.len()).filter(|&block| self.is_a_fork(block)).filter(masks) {
-            search.add_fork(Fork { block, from: None });
+            search.add_fork(Fork::at(block));
         }
         causes.all.into_iter().filter_map(Cause::choice).collect()
     }
@@ -263,19 +275,21 @@ impl<'a> Search<'_, '_, '_, 'a> {
         let block = function.blocks.holding(definition);
         // Lanes that have taken other ways set their bits too, unless this way skips them all.
         let joins_lanes = function.blocks.code(block).any(|it| it.contains(END_OF_ARMS) || it.contains(SECOND_ARM));
-        if let Some(from) = at.from.filter(|&from| block == at.block && (!joins_lanes || function.is_a_fork(from)))
+        if let Some(from) = function.block_before(block, at).filter(|&from| !joins_lanes || function.is_a_fork(from))
             && incoming.iter().any(|&(value, source)| source == from && value.starts_with('%'))
         {
             incoming.retain(|&(_, source)| source == from);
         }
         let is_all_one = incoming.iter().all(|(value, _)| *value == incoming[0].0);
         for &(value, source) in &incoming {
-            let source_alone = Fork { block: source, from: None };
             if value.starts_with('%') {
-                self.add_tested(value, source_alone);
+                self.add_tested(
+                    value,
+                    if incoming.len() == 1 { Fork { block: source, ..at } } else { Fork::at(source) },
+                );
             }
             if !is_all_one && function.is_a_fork(source) {
-                self.add_fork(source_alone);
+                self.add_fork(Fork::at(source));
             }
         }
     }
@@ -284,7 +298,7 @@ impl<'a> Search<'_, '_, '_, 'a> {
     fn add_first_arm(&mut self, second: &'a str) {
         let function = self.function;
         match first_value(split_result(second).1).and_then(|mask| function.definitions.get(mask)) {
-            Some(mask) => self.add_fork(Fork { block: function.blocks.holding(mask), from: None }),
+            Some(mask) => self.add_fork(Fork::at(function.blocks.holding(mask))),
             None => self.causes.all.extend([Cause::Unknown]),
         }
     }

@@ -11,7 +11,7 @@ use super::frames::{FrontSite, Instance};
 use super::function::{Choice, Decider, OptimisedFunction, Part};
 use super::operands::{as_written, in_optimised_ir};
 use crate::compile::branch::{Kind, Sharing};
-use crate::compile::written::equated_constant;
+use crate::compile::written::{equated_constant, is_a_call};
 use crate::model::Form;
 use crate::syntax::ir::outline::split_result;
 use crate::syntax::ir::split_metadata;
@@ -25,6 +25,8 @@ struct Takeover<'f, 's, 'a> {
     gone: Vec<Instance>,
     all_gone: FxHashSet<Instance>,
     effects: Effects,
+    /// Those that have brought in a jump which is still there.
+    calls_with_jumps: FxHashSet<FrontSite>,
 }
 
 /// Adds to the deciders of the function's choices.
@@ -35,14 +37,24 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     let frames = &function.frames;
     let is_gone = |it: &Instance| !present.contains(it) && !frames.is_made_up(it.frame) && !is_constant(frames, *it);
     let gone: Vec<_> = frames.instances().filter(is_gone).filter(|&it| frames.branch(it).written.is_a_test()).collect();
-    if gone.is_empty() || function.choices.is_empty() {
+    let kept: Vec<_> = frames.instances().filter(|it| present.contains(it)).collect();
+    if function.choices.is_empty() {
         return;
     }
-    let mut takeover =
-        Takeover { effects: Effects::new(function), function, all_gone: gone.iter().copied().collect(), gone };
+    let jumps = function.choices.iter().filter(|choice| choice.conditional.form == Form::Branch);
+    let calls_with_jumps =
+        jumps.flat_map(|jump| &jump.deciders).flat_map(|it| frames.calls_of(it.instance.frame)).collect();
+    let mut takeover = Takeover {
+        effects: Effects::new(function),
+        calls_with_jumps,
+        function,
+        all_gone: gone.iter().copied().collect(),
+        gone,
+    };
     takeover.reclaim_intrinsics();
     takeover.reclaim_last_parts();
     takeover.settle(Takeover::joined_to_the_test_before);
+    takeover.settle(Takeover::users_of_its_call);
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, true));
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, false));
     takeover.settle(Takeover::switches_with_its_case);
@@ -51,6 +63,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.settle(Takeover::users_of_its_variable);
     takeover.settle(Takeover::setters_of_its_value);
     takeover.match_by_operands();
+    kept.into_iter().for_each(|test| takeover.add_threaded_ways(test));
 }
 
 /// `std::min` returns an address. The select that is made of it has the location of the load in the caller.
@@ -89,6 +102,25 @@ impl<'a> Takeover<'_, '_, 'a> {
                 self.function.choices[choice].share_with(test, sharing);
             }
         }
+    }
+
+    /// A test keeps a jump of its own if just some ways out of the call that it tests settle it.
+    fn add_threaded_ways(&mut self, test: Instance) {
+        let call = self.tested_call(test);
+        if !call.is_some_and(|call| self.calls_with_jumps.contains(&call)) {
+            return;
+        }
+        for (choice, sharing) in self.guards_of_its_arms(test, true) {
+            if sharing == Sharing::Threaded {
+                self.function.choices[choice].share_with(test, sharing);
+            }
+        }
+    }
+
+    fn tested_call(&self, test: Instance) -> Option<FrontSite> {
+        let frames = &self.function.frames;
+        let site = frames.front.module.site_of(frames.branch(test).written.tested_call?)?;
+        Some(FrontSite { frame: test.frame, site })
     }
 
     /// A minimum that is computed ahead of a test has that test's location. It is of a branch in one of the arms.
@@ -203,13 +235,14 @@ impl<'a> Takeover<'_, '_, 'a> {
         switch.deciders.iter().any(|decider| self.constants_of(decider.instance).contains(&constant))
     }
 
-    /// A switch that stands round a test may have a case which none of its known tests gave it.
+    /// A switch may have a case which none of its known tests gave it. That is of a test within it, or of another switch.
     fn switches_with_its_case(&self, test: Instance) -> Shares {
-        let [constant] = self.constants_of(test)[..] else { return Vec::new() };
+        let constants = self.constants_of(test);
+        let is_a_switch = self.function.frames.branch(test).written.kind == Kind::Switch;
         let is_its_switch = |choice: &Choice<'_>| {
-            choice.has_case(constant)
-                && !self.has_a_test_for(choice, constant)
-                && choice.deciders.iter().any(|decider| self.stands_round(decider.instance, test))
+            let spare = constants.iter().filter(|&&it| choice.has_case(it) && !self.has_a_test_for(choice, it)).count();
+            is_a_switch && spare > 1
+                || spare > 0 && choice.deciders.iter().any(|decider| self.stands_round(decider.instance, test))
         };
         let switches = self.function.choices.iter().enumerate().filter(|(_, choice)| is_its_switch(choice));
         switches.map(|(at, _)| (at, Sharing::Case)).collect()
@@ -234,8 +267,7 @@ impl<'a> Takeover<'_, '_, 'a> {
     fn guards_of_its_arms(&self, test: Instance, is_of_its_call: bool) -> Shares {
         let frames = &self.function.frames;
         let branch = frames.branch(test);
-        let tested_call = branch.written.tested_call.and_then(|call| frames.front.module.site_of(call));
-        let tested_call = tested_call.map(|site| FrontSite { frame: test.frame, site });
+        let tested_call = self.tested_call(test);
         if branch.written.kind == Kind::Select || is_of_its_call && tested_call.is_none() {
             return Vec::new();
         }
@@ -362,6 +394,20 @@ impl<'a> Takeover<'_, '_, 'a> {
         leading > 0 && leading < front.blocks.successors[block].len()
     }
 
+    /// The truth value that a call returns is tested with no compare, and so has only the call's location.
+    fn users_of_its_call(&self, test: Instance) -> Shares {
+        let Some(call) = self.tested_call(test) else { return Vec::new() };
+        let is_the_call = |value: &&str| {
+            let site = self.function.module.site_of(value);
+            is_a_call(value) && site.and_then(|site| self.function.frames.front_site(site)) == Some(call)
+        };
+        let users = self.function.choices.iter().enumerate();
+        let users = users.filter(|(_, choice)| choice.conditional.compares.iter().any(is_the_call));
+        users
+            .map(|(at, it)| (at, if it.conditional.is_combined { Sharing::Merged } else { Sharing::SameTest }))
+            .collect()
+    }
+
     /// A choice may still test the variable that the test does, whose PHI has no line but is named after it.
     fn users_of_its_variable(&self, test: Instance) -> Shares {
         let Some(variable) = self.function.frames.branch(test).written.tested_value else { return Vec::new() };
@@ -396,12 +442,12 @@ impl<'a> Takeover<'_, '_, 'a> {
             let is_a_failure = front.paths().is_dead_end[way] && self.has_code(test, way);
             !is_a_failure && self.effects.of_arm(self.function, test, &front.paths().arm(branch.block, way)).is_empty()
         };
-        let call = branch.written.tested_call.and_then(|call| frames.front.module.site_of(call));
-        let call = call.map(|site| FrontSite { frame: test.frame, site });
+        let call = self.tested_call(test);
+        let leads_to_it = front.paths().before([branch.block]);
         let sets_it = |other: Instance| {
             let variables = if call.is_some() && frames.frame(other.frame).call == call {
                 &RETURNED[..]
-            } else if other.frame == test.frame && other.branch < test.branch {
+            } else if other.frame == test.frame && other != test && leads_to_it[frames.branch(other).block] {
                 branch.written.tested_value.as_slice()
             } else {
                 return false;

@@ -20,7 +20,7 @@ copies.c:21:19: a conditional jump (jle .LBB1_10) in count, 2 times
      |     ^^^^^^^^^^^^^^^
   It decides whether a store in `last[i] = sum` at line 22 runs. A select would store always, and LLVM has not proved
   that to be harmless.  [a blocker in the code]
-  Besides, loop-unroll copied the jump. The loop was unrolled or peeled.  [from the code before and after]
+  Besides, loop-unroll copied the jump. A loop round it was unrolled or peeled.  [from the code before and after]
     The first of them:
     simple-loop-unswitch  jump    Copied the jump. The loop was copied for each outcome of a test that it does not
                                   change.

@@ -14,7 +14,7 @@ flags.rs:17:8: jump    in flags::is_plain
 flags.rs:17:22: jump    in flags::is_plain
   17 | if has_break && !has_quote { 1 } else { 2 }
      |                 ^^^^^^^^^^
-flags.rs:21:5: jump    in flags::quote
+flags.rs:21:5: jump    in flags::quote (2 copies: 2 jump)
   21 | match is_plain(text) {
      | ^^^^^^^^^^^^^^^^^^^^^^
 /rustc/59807616e1fa2540724bfbac14d7976d7e4a3860/library/core/src/slice/iter/macros.rs:180:28: jump    in flags::is_plain (3 copies: 3 jump)

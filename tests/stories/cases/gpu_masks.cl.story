@@ -67,8 +67,8 @@ gpu_masks.cl:19:12: a conditional jump (s_cbranch_execz .LBB1_3) in count
   It falls through to line 19, and jumps to line 20.  [from the compiled code]
     si-pre-emit-peephole  jump    Weighed it and kept the jump.  [execz:count:bb.0]
   At 19:17, the compiler added a conditional jump (s_cbranch_execz .LBB1_3) in count
-    Decided by amdgpu-atomic-optimizer: made a jump of it. It has one lane do the atomic operation for the whole wave.
-    [from the code before and after]
+    Decided by amdgpu-atomic-optimizer: made a jump of it. That is a part of having one lane do the atomic operation for
+    the whole wave.  [from the code before and after]
 
 Compiled by clang 22.1.8 -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
 

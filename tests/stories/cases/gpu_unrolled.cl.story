@@ -15,7 +15,7 @@ gpu_unrolled.cl:10:25: a conditional jump (s_cbranch_execz .LBB0_28) in blend
   Decided by si-pre-emit-peephole: weighed it and kept the jump. S_CBRANCH_VCCNZ at line 11 is a branch inside the
   region, which LLVM must assume could loop for ever with EXEC empty.  [from the model]
   It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
-  Besides, loop-unroll-full copied the jump. The loop was unrolled or peeled.  [from the code before and after]
+  Besides, loop-unroll-full copied the jump. A loop round it was unrolled or peeled.  [from the code before and after]
   It falls through to line 11, and jumps to line 10.  [from the compiled code]
     loop-unroll-full      jump    Copied the jump.
     si-pre-emit-peephole  jump    Weighed it and kept the jump.  [execz:blend:bb.0]

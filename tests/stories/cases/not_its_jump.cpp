@@ -55,3 +55,12 @@ void clipped(int x, int y, int width, int *out) {
   if (x < width) report();
   if (y > 2 && x < width) *out = y;
 }
+
+// One way out of the call settles the test, and the other leaves it a jump of its own.
+static bool has(const int *set, unsigned size, unsigned at) {
+  if (at >= size) return false;
+  return set[at] != 0;
+}
+void missing(const int *set, unsigned size, unsigned at) {
+  if (!has(set, size, at)) report();
+}

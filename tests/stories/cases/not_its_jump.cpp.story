@@ -50,6 +50,12 @@ not_its_jump.cpp:56:9: jump    in clipped(int, int, int, int*)
 not_its_jump.cpp:56:18: jump    in clipped(int, int, int, int*)
   56 | if (y > 2 && x < width) *out = y;
      |              ^^^^^^^^^
+not_its_jump.cpp:61:10: jump    in has(int const*, unsigned int, unsigned int)
+  61 | if (at >= size) return false;
+     |     ^^^^^^^^^^
+not_its_jump.cpp:65:7: jump    in missing(int const*, unsigned int, unsigned int)
+  65 | if (!has(set, size, at)) report();
+     |     ^^^^^^^^^^^^^^^^^^^
 
 $ explain --at 29 --no-remedies -- -O2 --target=x86_64-linux-gnu
 not_its_jump.cpp:29:28: a conditional jump (je .LBB2_1) in first_set(unsigned char const*, unsigned int), 3 times

@@ -22,8 +22,8 @@ $ explain --at 42 --no-remedies -- -Copt-level=3
 other_copies.rs:42:8: a conditional jump (je .LBB1_2) in other_copies::copy
   42 | if is_wanted { *to = *from }
      |    ^^^^^^^^^
-  It decides whether a store in `*to` at line 42 runs. A select would store always, and LLVM has not proved that to be
-  harmless.  [a blocker in the code]
+  It decides whether a store in `*to = *from` at line 42 runs. A select would store always, and LLVM has not proved that
+  to be harmless.  [a blocker in the code]
   It falls through to line 42, and jumps to line 43.  [from the compiled code]
     simplifycfg  jump    Weighed it and kept the jump. The call to @llvm.memcpy.p0.p0.i64 at line 42 is not marked
                          speculatable, so it cannot move above the branch.
