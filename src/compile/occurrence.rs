@@ -123,6 +123,12 @@ impl Occurrence {
         names.filter_map(|(name, earlier)| name.strip_prefix(earlier)).collect()
     }
 
+    /// A clone leads to the blocks that its original does, or to clones of those.
+    pub fn may_be_a_clone_of(&self, earlier: &Self) -> bool {
+        let Likeness { block_prefix, target_prefixes, .. } = self.likeness_to(earlier);
+        self.targets.is_empty() || earlier.targets.is_empty() || block_prefix + target_prefixes > 0
+    }
+
     pub fn likeness_to(&self, earlier: &Self) -> Likeness {
         let same = |earlier: &[String], later: &[String]| earlier.iter().filter(|name| later.contains(name)).count();
         let prefixes = |earlier: &[String], later: &[String]| -> usize {

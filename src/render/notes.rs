@@ -48,7 +48,9 @@ pub fn note_text(copy: &BranchCopy) -> Option<String> {
 fn plain_note_text(note: &Note) -> &'static str {
     match note {
         Note::InlineAssembly => "The jump is written in assembly",
-        Note::NoLine => "The compiler gave this jump no line, so it is listed at the nearest line before it",
+        Note::NoLine => {
+            "The compiler gave this jump no line, so it is listed at the nearest line before it, or else where its function or file starts"
+        }
         Note::LeftOverIterations => "The loop was unrolled, and this jump tests whether any iterations are left over",
         Note::NarrowDivision => "A wide division is slow here, and this jump tests whether a narrower one will do",
         Note::OneOfSeveral => {

@@ -77,7 +77,6 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
             let written = if *kind == Kind::ComputedGoto { "a computed goto" } else { "a jump" };
             format!("It was written as {written}, and it stayed one")
         }
-        Reason::SeveralJumps => "The back end made several jumps of it, in a pass that is not known".into(),
         Reason::OneOfAlikeCopies => {
             "The optimised code has several like it at this place, and nothing tells which of them this is".into()
         }

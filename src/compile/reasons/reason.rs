@@ -38,8 +38,6 @@ pub enum Reason {
     PassNotLogged,
     WrittenAsSelect,
     WrittenAsJump(Kind),
-    /// The back end has made more of it, and they have no line by which the trace could see that.
-    SeveralJumps,
     /// It comes from one of several instructions that have one location, and their stories differ.
     OneOfAlikeCopies,
     NotTraced {

@@ -1,14 +1,14 @@
 //! Putting together the story of one copy of a branch.
 
 use super::copy_story::{CopyStory, FRONT_END, Stop};
-use super::evidence::Evidence;
+use super::evidence::{Evidence, StoryInputs};
 use super::history::History;
 use super::model_verdict::ModelVerdict;
 use crate::compile::branch::{Branch, BranchCopy, Jump, Kind, Note, Sharing, Survey};
 use crate::compile::known_passes::{Clue, Remark, Trait};
 use crate::compile::occurrence::Tally;
 use crate::compile::reasons::{
-    Action, Blocker, Changes, Ground, IrFacts, Obstacle, Optimised, PREDICTABLE_SHARE, Reason, Unswitching,
+    Action, Blocker, Changes, Ground, IrFacts, Obstacle, PREDICTABLE_SHARE, Reason, Unswitching,
 };
 use crate::compile::trace::{Event, Trace};
 use crate::model::{BranchId, Form, Location, Symbol, Verdict};
@@ -18,21 +18,6 @@ use crate::target::{Architecture, tests_exec};
 
 /// It expands what instruction selection has left, and splits no condition.
 const AFTER_SELECTION: &str = "finalize-isel";
-
-/// All that stories are made from.
-pub struct StoryInputs<'a> {
-    pub survey: &'a Survey,
-    /// None where the compiler cannot write one.
-    pub trace: Option<&'a Trace>,
-    pub model_verdicts: &'a [ModelVerdict],
-    pub optimised: &'a Optimised<'a>,
-    /// As `-print-pipeline-passes` gives them. Empty where no tool can.
-    pub optimisers_passes: &'a str,
-    pub llvm_options: &'a [String],
-    pub open: OpenFile<'a>,
-    /// False where the modules are only the codegen units of one crate.
-    pub has_a_link: bool,
-}
 
 pub struct StoryBuilder<'a> {
     inputs: &'a StoryInputs<'a>,
@@ -115,8 +100,8 @@ impl<'a> StoryBuilder<'a> {
             // The note on a merged test would say the same as the pass that merged it.
             && !history.maker.as_ref().is_some_and(Stop::leaves_it_merged)
         {
-            let says_it_all = self.copy.sharing.is_some()
-                || matches!(reasons[0], Reason::PassNotLogged | Reason::WrittenAsJump(_) | Reason::SeveralJumps);
+            let says_it_all =
+                self.copy.sharing.is_some() || matches!(reasons[0], Reason::PassNotLogged | Reason::WrittenAsJump(_));
             let tests_something_else =
                 matches!(self.copy.note, Some(Note::LeftOverIterations | Note::NarrowDivision | Note::OutcomeIsKnown));
             if decided_by.is_none() && says_it_all || self.copy.form == Form::Unknown || tests_something_else {
@@ -211,10 +196,13 @@ impl<'a> StoryBuilder<'a> {
     fn is_another_copys(&self, action: &Action, event: &Event) -> bool {
         let is_a_jump = self.copy.form == Form::Branch;
         let was_a_jump_in_ir = self.ir_facts.jumps > 0;
+        let is_for_a_gpu = Architecture::of(&self.survey.triple) == Architecture::Amdgpu;
         match action {
             Action::JumpToSelect if event.is_in_machine_code => is_a_jump && was_a_jump_in_ir,
             Action::SelectToJump if event.is_in_machine_code && event.before.jumps > 0 => was_a_jump_in_ir,
             Action::MadeJump if event.is_in_machine_code => was_a_jump_in_ir,
+            // A GPU's condition is never split, and its later jumps gain and lose their lines.
+            Action::LoweredToJumps if is_for_a_gpu && was_a_jump_in_ir => true,
             Action::AddedSelect if event.is_in_machine_code => is_a_jump || self.copy.was_a_select,
             Action::AddedSelect | Action::CopiedSelect => is_a_jump && was_a_jump_in_ir && event.before.jumps > 0,
             Action::CopiedJump | Action::LoweredToJumps if event.is_in_machine_code => {
@@ -446,11 +434,6 @@ impl<'a> StoryBuilder<'a> {
             Reason::PassNotLogged
         } else if self.copy.separate_form() == Form::Select {
             Reason::WrittenAsSelect
-        } else if self.copy.sharing.is_none()
-            && self.alike_copies().filter(|it| it.origin == self.copy.origin && it.form == Form::Branch).count() > 1
-            && !self.alike_copies().any(BranchCopy::is_of_a_later_way)
-        {
-            Reason::SeveralJumps
         } else {
             Reason::WrittenAsJump(self.branch.kind)
         }

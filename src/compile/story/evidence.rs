@@ -1,15 +1,30 @@
 //! What the trace, the models and LLVM's remarks have to say of one copy, and of no other.
 
-use super::builder::StoryInputs;
 use super::events::{by_longest_path, leading_to, may_be_on_its_way, without_callees_after_inlining, without_hoisting};
 use super::lineage::{blocks_of_others, events_of};
 use super::model_verdict::ModelVerdict;
-use crate::compile::branch::{Branch, BranchCopy, Note, Sharing};
+use crate::compile::branch::{Branch, BranchCopy, Note, Sharing, Survey};
 use crate::compile::known_passes::{Clue, Remark};
-use crate::compile::reasons::IrFacts;
+use crate::compile::reasons::{IrFacts, Optimised};
 use crate::compile::trace::{Event, Trace};
 use crate::model::{BranchId, Form, Symbol, Verdict, as_written};
 use crate::stages::Point;
+use crate::syntax::source::OpenFile;
+
+/// All that stories are made from.
+pub struct StoryInputs<'a> {
+    pub survey: &'a Survey,
+    /// None where the compiler cannot write one.
+    pub trace: Option<&'a Trace>,
+    pub model_verdicts: &'a [ModelVerdict],
+    pub optimised: &'a Optimised<'a>,
+    /// As `-print-pipeline-passes` gives them. Empty where no tool can.
+    pub optimisers_passes: &'a str,
+    pub llvm_options: &'a [String],
+    pub open: OpenFile<'a>,
+    /// False where the modules are only the codegen units of one crate.
+    pub has_a_link: bool,
+}
 
 pub struct Evidence<'a> {
     /// Those in the copy's function, and in the functions that were inlined there.

@@ -149,7 +149,14 @@ fn step_from(event: &Event, parent: usize, child: usize) -> Step<'_> {
     let descent = &event.descent;
     let earlier = &descent.before[parent];
     let is_a_copy = |other: &Occurrence| other.tally.form() == earlier.tally.form() && !is_added(other, event);
-    let is_counted = |&at: &usize| at == child || is_a_copy(&descent.after[at]);
+    // One that only shares a name with the parent may have been there all along, with no location.
+    let is_related = |at: usize| {
+        let other = &descent.after[at];
+        other.likeness_to(earlier).may_be_the_same()
+            || other.may_be_a_clone_of(earlier)
+            || clue_of(other, event).is_some()
+    };
+    let is_counted = |&at: &usize| at == child || is_related(child) && is_related(at) && is_a_copy(&descent.after[at]);
     let family: Vec<_> = descent.children(parent).filter(is_counted).map(|at| &descent.after[at]).collect();
     let own = descent.after[child].tally;
     let mut after = Tally::sum(family.iter().copied());

@@ -19,8 +19,8 @@ use super::reasons::Reason;
 use super::remedy::FlipSuggestion;
 use crate::model::{BranchId, Form, Symbol};
 use builder::StoryBuilder;
-pub use builder::StoryInputs;
 pub use copy_story::{CopyStory, FRONT_END, Stop};
+pub use evidence::StoryInputs;
 pub use model_verdict::ModelVerdict;
 
 /// Tracing takes time for each function, and a small helper may be inlined in hundreds.

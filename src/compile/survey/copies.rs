@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::flow::FinalFlow;
 use super::frames::{FrontSite, Instance};
 use super::function::{Choice, OptimisedFunction, Origin, Part};
-use super::gpu_jumps::Lead;
+use super::gpu_jumps::{Lead, Source};
 use super::operands::lost_masks;
 use super::sites::Site;
 use super::split::{Run, is_split, parts_of_run};
@@ -279,8 +279,8 @@ impl<'a> Accounts<'_, '_, 'a> {
     /// At its own place, or else at the nearest before it.
     fn added(&self, at: usize) -> Holder {
         let position = self.code.conditionals[at].0;
-        let own = match self.leads.get(&position) {
-            Some(Lead::Site(site)) => *site,
+        let own = match self.leads.get(&position).map(|lead| &lead.source) {
+            Some(Source::Site(site)) => *site,
             _ => self.code.site_at(position),
         };
         let is_carried = own.is_some();
@@ -316,10 +316,7 @@ impl<'a> Accounts<'_, '_, 'a> {
         copy.was_a_select = self.choice(origin).is_some_and(|choice| choice.conditional.form == Form::Select);
         let has_several_origins = self.origins[at].len() > 1 && conditional.form == Form::Branch;
         let is_guessed = self.guessed.contains(&at) && conditional.form == Form::Branch;
-        let gpus_note = match self.leads.get(position) {
-            Some(Lead::Choices { note, .. }) => note.clone(),
-            _ => None,
-        };
+        let gpus_note = self.leads.get(position).and_then(|lead| lead.note.clone());
         let has_another_jump =
             |origin: &usize| !conditional.is_multiway && runs.get(origin).is_some_and(|runs| runs.len() > 1);
         copy.note = match holder {

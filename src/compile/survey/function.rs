@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constants::is_constant;
 use super::frames::{FrameId, Frames, Instance};
-use super::operands::{as_written, in_optimised_ir};
 use super::sites::{Site, SitedModule};
 use crate::compile::annotations::annotated_location;
 use crate::compile::branch::Sharing;
@@ -413,9 +412,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             if test.branch > carried.branch {
                 return !choice.conditional.is_combined || !compare.starts_with(JOINED);
             }
-            self.frames.test_before(carried) == Some(test)
-                && !compare.starts_with(JOINED)
-                && !as_written(&self.frames, carried).meets(&in_optimised_ir(self, compare))
+            self.frames.test_before(carried) == Some(test) && !compare.starts_with(JOINED)
         };
         !choice.parts.is_empty() && choice.parts.iter().zip(&choice.conditional.compares).all(is_anothers)
     }

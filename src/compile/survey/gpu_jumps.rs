@@ -13,13 +13,15 @@ use crate::compile::branch::Note;
 use crate::model::Form;
 use crate::target::{restores_exec, saves_exec, tests_exec, turns_to_the_other_lanes};
 
-/// What a jump is known to come from.
-pub enum Lead {
-    Choices {
-        choices: Vec<usize>,
-        /// For one that is not the plain jump of its choice.
-        note: Option<Note>,
-    },
+/// What is known of a jump.
+pub struct Lead {
+    pub source: Source,
+    /// For one that is not the plain jump of its test.
+    pub note: Option<Note>,
+}
+
+pub enum Source {
+    Choices(Vec<usize>),
     /// Code at this site, which the back end has given a jump.
     Site(Option<Site>),
 }
@@ -43,7 +45,7 @@ pub fn leads<'a>(
     for &(jump, _) in code.conditionals.iter().filter(|(_, it)| it.form == Form::Branch && !it.instruction.is_inline) {
         if ends_a_waterfall_loop(code, jump) {
             let mut loop_code = std::iter::once(jump).chain(code.straight_before(jump));
-            leads.insert(jump, Lead::Site(loop_code.find_map(|at| code.site_at(at))));
+            leads.insert(jump, Lead { source: Source::Site(loop_code.find_map(|at| code.site_at(at))), note: None });
         } else {
             jumps.push(jump);
         }
@@ -59,14 +61,17 @@ pub fn leads<'a>(
         added_at.extend(causes.all.first().and_then(|cause| Some((*cause, site_of(code, *jump)?))));
     }
     for (jump, block, Causes { all, tests_a_mask }) in causes {
-        if let Some(choices) = all.iter().copied().map(Cause::choice).collect() {
-            // Where a copy of a uniform jump has a constant condition, LLVM makes it one on EXEC.
-            let is_settled = tests_exec(code.instructions[jump].text) && function.is_uniform(block);
-            let note = if is_settled { Some(Note::OutcomeIsKnown) } else { tests_a_mask.then_some(Note::TestsAMask) };
-            leads.insert(jump, Lead::Choices { choices, note });
+        let source = if let Some(choices) = all.iter().copied().map(Cause::choice).collect() {
+            Source::Choices(choices)
         } else if all.iter().all(|cause| matches!(cause, Cause::Added(_))) {
-            leads.insert(jump, Lead::Site(all.iter().find_map(|cause| added_at.get(cause).copied())));
-        }
+            Source::Site(all.iter().find_map(|cause| added_at.get(cause).copied()))
+        } else {
+            continue;
+        };
+        // Where a copy of a uniform jump has a constant condition, LLVM makes it one on EXEC.
+        let is_settled = tests_exec(code.instructions[jump].text) && function.is_uniform(block);
+        let note = if is_settled { Some(Note::OutcomeIsKnown) } else { tests_a_mask.then_some(Note::TestsAMask) };
+        leads.insert(jump, Lead { source, note });
     }
     leads
 }

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::flow::FinalFlow;
 use super::frames::Instance;
 use super::function::{Choice, OptimisedFunction};
-use super::gpu_jumps::{self, Lead};
+use super::gpu_jumps::{self, Lead, Source};
 use super::sites::Site;
 use crate::compile::conditionals::Conditional;
 use crate::compile::matching::prefer;
@@ -103,14 +103,14 @@ impl Matcher<'_, '_, '_> {
         let mut ambiguous = Vec::new();
         let mut unplaced = Vec::new();
         for (at, (position, conditional)) in self.code.conditionals.iter().enumerate() {
-            let mut site = match self.leads.get(position) {
-                Some(Lead::Choices { choices, .. }) => {
+            let mut site = match self.leads.get(position).map(|lead| &lead.source) {
+                Some(Source::Choices(choices)) => {
                     choices.iter().for_each(|&choice| self.is_present[choice] = true);
                     self.origins[at].clone_from(choices);
                     continue;
                 }
-                Some(Lead::Site(site)) if !site.is_some_and(|site| by_site.contains_key(&Some(site))) => continue,
-                Some(Lead::Site(site)) => *site,
+                Some(Source::Site(site)) if !site.is_some_and(|site| by_site.contains_key(&Some(site))) => continue,
+                Some(Source::Site(site)) => *site,
                 None => self.code.site_at(*position),
             };
             // A conditional return or tail call may have the location of what it replaces.
@@ -279,7 +279,12 @@ impl Matcher<'_, '_, '_> {
         for &at in ambiguous {
             let mut possible = self.origins[at].clone();
             prefer(&mut possible, |it| !certain.contains(&it) || self.function.choices[it].may_take_several_jumps());
-            self.possible.extend((possible.len() > 1).then_some((at, possible)));
+            // The selects of one test have one fate, where its jumps may be those of different tests.
+            if possible.len() > 1
+                && possible.iter().all(|&it| self.function.choices[it].conditional.form == Form::Branch)
+            {
+                self.possible.insert(at, possible);
+            }
         }
         let mut taken = FxHashSet::default();
         for &at in ambiguous {
@@ -294,7 +299,7 @@ impl Matcher<'_, '_, '_> {
             let is_left_out =
                 |it: &usize| !paired.contains(it) && self.function.choices[*it].conditional.form == Form::Branch;
             let left_out: Vec<_> = copies.into_iter().filter(is_left_out).collect();
-            if !left_out.is_empty() {
+            if !left_out.is_empty() && self.function.choices[self.origins[at][0]].conditional.form == Form::Branch {
                 self.possible.entry(at).or_default().extend(left_out);
             }
         }
