@@ -7,7 +7,6 @@ use crate::compile::remedy::AssemblyStats;
 use crate::compile::{Compiled, LineTables, PROFILE_MARK, PROFILE_READER, Survey, Tagged, tag};
 use crate::syntax::Language;
 use crate::syntax::dumps::Dump;
-use crate::syntax::ir::outline::Outline;
 use crate::target::Architecture;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
@@ -18,7 +17,7 @@ const END_OF_OPTIMISER: &str = "constmerge";
 pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Result<Followed, Diagnostic> {
     let with_tags = || {
         let (tagged, front_ir) = tagged_front(compiler, paths, cancel)?;
-        let traced = compile_tagged(compiler, &front_ir, Vec::new(), cancel)?;
+        let traced = compile_tagged(compiler, &front_ir, &tagged.triple, Vec::new(), cancel)?;
         Ok::<_, Diagnostic>((tagged, front_ir, traced))
     };
     let as_given = || {
@@ -97,6 +96,7 @@ pub(super) struct Traced {
 pub(super) fn compile_tagged(
     compiler: &Compiler,
     ir: &str,
+    triple: &str,
     mut options: Vec<String>,
     cancel: &Cancel,
 ) -> Result<Traced, Diagnostic> {
@@ -106,7 +106,7 @@ pub(super) fn compile_tagged(
     }
     // Without this, an instruction with no line would seem to have that of the one before.
     options.push("-use-unknown-locations=Enable".into());
-    if Outline::new(ir).triple().is_some_and(|triple| Architecture::of(triple) == Architecture::Amdgpu) {
+    if Architecture::of(triple) == Architecture::Amdgpu {
         options.push("-print-isel-input".into());
     }
     if compiler.invocation.language != Language::Ir {

@@ -326,7 +326,13 @@ impl RemedySearch<'_> {
             (Tagged::of(&followed.survey), part_for(&followed.front_ir, functions))
         };
         let Some(part) = part else { return Ok(None) };
-        let traced = compile_tagged(compiler, &part, experiment.options.clone(), self.cancel)?;
+        let traced = compile_tagged(
+            compiler,
+            &part,
+            &self.compilation.survey().triple,
+            experiment.options.clone(),
+            self.cancel,
+        )?;
         Ok(Some((Tagged { ir: Some(part), ..tagged }, traced)))
     }
 

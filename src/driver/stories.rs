@@ -83,7 +83,7 @@ impl Compilation {
             let Some(front_ir) = &part.and_then(|part| without_hint(&part, &survey.places(), id)) else {
                 return Ok(None);
             };
-            let traced = compile_tagged(&self.compiler, front_ir, Vec::new(), cancel)?;
+            let traced = compile_tagged(&self.compiler, front_ir, &survey.triple, Vec::new(), cancel)?;
             let assemblies = &[[traced.code.as_str(); 2]];
             let compiled = Compiled {
                 path: &self.paths.main,

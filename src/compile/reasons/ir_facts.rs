@@ -13,7 +13,7 @@ use crate::compile::{BranchCopy, ShowPath, Survey};
 use crate::model::{BranchId, Form, Location, Places};
 use crate::syntax::debug_info::{Nodes, attached_location};
 use crate::syntax::ir::outline::{Item, Outline, instructions, references, split_result};
-use crate::syntax::ir::{Blocks, ForwardPaths, fields, is_division, label_named, split_type};
+use crate::syntax::ir::{Blocks, ForwardPaths, fields, is_division, phi_entries, split_type};
 use crate::syntax::loops::{Flow, Loop};
 
 /// SimplifyCFG makes a table of values only for a switch whose cases fill this much of their range.
@@ -260,11 +260,9 @@ impl<'a> FunctionFacts<'_, 'a> {
             let mut code = found.blocks.iter().flat_map(|&block| self.blocks.code(block)).map(split_result);
             code.find(|(result, code)| *result == name && code.starts_with("phi ")).map(|(_, code)| code)
         };
-        let is_in_the_loop =
-            |label: &str| found.blocks.iter().any(|&block| self.blocks.labels[block] == label_named(label));
+        let is_in_the_loop = |label: &str| found.blocks.iter().any(|&block| self.blocks.labels[block] == label);
         let incoming = |phi: &'a str| {
-            let entries = phi.split("[ ").skip(1).filter_map(|entry| entry.split(" ]").next()?.split_once(", %"));
-            entries.filter(|(_, label)| is_in_the_loop(label)).map(|(value, _)| value).collect::<Vec<_>>()
+            phi_entries(phi).filter(|(_, label)| is_in_the_loop(label)).map(|(value, _)| value).collect::<Vec<_>>()
         };
         let is_constant = |value: &&str| value.parse::<i64>().is_ok();
         let states = references(switch).next().and_then(phi).map(incoming).unwrap_or_default();

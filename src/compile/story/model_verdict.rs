@@ -35,7 +35,7 @@ impl ModelVerdict {
             None => after.jumps > before.jumps,
         };
         let is_of_its_copy =
-            event.is_in_machine_code || event.own_blocks.as_ref().is_none_or(|own| own.contains(&self.block));
+            event.is_in_machine_code || event.own_blocks.as_ref().is_none_or(|blocks| blocks.contains(&self.block));
         fits && is_of_its_copy
             && Some(self.pass.runs_in) == event.pass.as_deref()
             && *self.function == *event.function.as_written()

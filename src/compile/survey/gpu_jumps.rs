@@ -78,11 +78,12 @@ pub fn leads<'a>(
 
 /// A jump may lose its location, which stays on the instruction that masks the lanes of its first arm.
 pub fn site_of(code: &FinalFlow<'_, '_>, jump: usize) -> Option<Site> {
-    let of_its_mask = || {
-        let mask = last_mask(code, jump).filter(|_| tests_exec(code.instructions[jump].text))?;
-        if turns_to_the_other_lanes(code.instructions[mask].mnemonic()) { None } else { code.site_at(mask) }
-    };
-    code.site_at(jump).or_else(of_its_mask)
+    let site = code.site_at(jump);
+    if site.is_some() || !tests_exec(code.instructions[jump].text) {
+        return site;
+    }
+    let mask = last_mask(code, jump)?;
+    if turns_to_the_other_lanes(code.instructions[mask].mnemonic()) { None } else { code.site_at(mask) }
 }
 
 /// The instruction that has masked lanes for the code straight before a jump.
@@ -126,13 +127,13 @@ impl Walk<'_, '_, '_, '_> {
         for at in order {
             let mut progress = arrived.remove(&at).unwrap_or_default();
             if let Some(block) = self.block_started_by(at) {
-                let own = self.function.fork_after(block, None);
+                let by_name = self.function.fork_after(block, None);
                 // Where the other ways have their own copies of it, this one is for just the way that is left.
-                let is_own =
-                    |fork: &Fork| code.predecessors[at].len() == 1 && own.is_some_and(|own| own.block == fork.block);
-                progress.forks.retain(is_own);
+                let is_by_its_only_way =
+                    |fork: &Fork| code.predecessors[at].len() == 1 && by_name.is_some_and(|it| it.block == fork.block);
+                progress.forks.retain(is_by_its_only_way);
                 if progress.forks.is_empty() {
-                    progress.forks.extend(own);
+                    progress.forks.extend(by_name);
                 }
                 progress.is_masked = false;
             }

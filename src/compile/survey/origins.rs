@@ -309,7 +309,9 @@ impl Matcher<'_, '_, '_> {
         let (position, conditional) = &self.code.conditionals[at];
         let choices = &self.function.choices;
         let mut candidates = self.origins[at].clone();
-        if let Some(number) = compared_number(conditional).filter(|_| conditional.form == Form::Branch) {
+        if conditional.form == Form::Branch
+            && let Some(number) = compared_number(conditional)
+        {
             prefer(&mut candidates, |it| choices[it].compares_with(number) || choices[it].has_case(number));
             let has_just_it =
                 |it: usize| choices[it].numbers().any(|other| other == number) || choices[it].has_case(number);
@@ -433,7 +435,7 @@ impl Matcher<'_, '_, '_> {
 
     /// The block of the IR that an instruction comes from, if its site tells.
     fn only_block_of(&self, position: usize) -> Option<usize> {
-        let code = self.function.code_at.get(&self.code.sited.site_of(&self.code.instructions[position])?)?;
+        let code = self.function.code_at.get(&self.code.site_at(position)?)?;
         let (block, _) = code[0];
         if code.iter().all(|(other, _)| *other == block) { Some(block) } else { None }
     }

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::function::{Choice, OptimisedFunction};
 use crate::syntax::ir::outline::{Item, opcode, references, split_result};
-use crate::syntax::ir::{Blocks, ForwardPaths, label_named};
+use crate::syntax::ir::{Blocks, ForwardPaths, label_named, phi_entries};
 
 /// These hand on the condition, or the mask, that is their first operand.
 const PASSING_ON: [&str; 5] = ["freeze ", "xor i1 ", "extractvalue { i1, i", FIRST_ARM, "@llvm.amdgcn.loop"];
@@ -306,11 +306,8 @@ impl<'a> Search<'_, '_, '_, 'a> {
 
 /// Each value that a PHI gets, with the block that gives it.
 fn incoming<'a>(phi: &'a str, function: &StructuredFunction<'_, '_, 'a>) -> Vec<(&'a str, usize)> {
-    let entry = |entry: &'a str| {
-        let (value, label) = entry.split(" ]").next()?.split_once(", %")?;
-        Some((value, function.block_named(label_named(label))?))
-    };
-    let mut entries: Vec<_> = phi.split("[ ").skip(1).filter_map(entry).collect();
+    let mut entries: Vec<_> =
+        phi_entries(phi).filter_map(|(value, label)| Some((value, function.block_named(label)?))).collect();
     entries.retain(|(value, _)| !["poison", "undef"].contains(value));
     entries
 }

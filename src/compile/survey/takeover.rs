@@ -38,12 +38,12 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     let is_gone = |it: &Instance| !present.contains(it) && !frames.is_made_up(it.frame) && !is_constant(frames, *it);
     let gone: Vec<_> = frames.instances().filter(is_gone).filter(|&it| frames.branch(it).written.is_a_test()).collect();
     let kept: Vec<_> = frames.instances().filter(|it| present.contains(it)).collect();
-    if function.choices.is_empty() {
+    let jumps = function.choices.iter().filter(|choice| choice.conditional.form == Form::Branch);
+    let calls_with_jumps: FxHashSet<_> =
+        jumps.flat_map(|jump| &jump.deciders).flat_map(|it| frames.calls_of(it.instance.frame)).collect();
+    if function.choices.is_empty() || gone.is_empty() && calls_with_jumps.is_empty() {
         return;
     }
-    let jumps = function.choices.iter().filter(|choice| choice.conditional.form == Form::Branch);
-    let calls_with_jumps =
-        jumps.flat_map(|jump| &jump.deciders).flat_map(|it| frames.calls_of(it.instance.frame)).collect();
     let mut takeover = Takeover {
         effects: Effects::new(function),
         calls_with_jumps,

@@ -13,7 +13,7 @@ const STRUCTURIZERS_BLOCK: &str = "Flow";
 
 /// None where the lines do not tell the ways apart.
 pub fn ways_of(code: &FinalFlow<'_, '_>, jump: usize) -> Option<Ways> {
-    let site = code.sited.site_of(&code.instructions[jump])?;
+    let site = code.site_at(jump)?;
     let next = *code.successors[jump].iter().find(|&&next| next == jump + 1)?;
     // What follows it may be a jump of its own, and then neither way falls through.
     if matches!(code.successors[next][..], [after] if after != next + 1) {
@@ -45,14 +45,14 @@ fn first_line(code: &FinalFlow<'_, '_>, start: usize, jump: Site) -> Option<Loca
     let is_a_jump = |at: &usize| next(at).is_some_and(|next| next != at + 1);
     let way = std::iter::successors(Some(start), next).take(LONGEST_WAY).filter(|at| !is_a_jump(at));
     // An arm whose code has no line must not be taken for what follows it, in another block or in the caller.
-    let site_at = |at: usize| code.sited.site_of(&code.instructions[at]);
-    let (skipped, first, site) = way.clone().enumerate().find_map(|(skipped, at)| Some((skipped, at, site_at(at)?)))?;
+    let (skipped, first, site) =
+        way.clone().enumerate().find_map(|(skipped, at)| Some((skipped, at, code.site_at(at)?)))?;
     let is_in_the_arm = code.instructions[first].block == code.instructions[start].block
         && code.sited.sites.chain(site).count() >= code.sited.sites.chain(jump).count();
     if skipped > 0 && !is_in_the_arm {
         return None;
     }
-    let mut partings = way.filter_map(|at| parting(code, jump, site_at(at)?)).peekable();
+    let mut partings = way.filter_map(|at| parting(code, jump, code.site_at(at)?)).peekable();
     let first = partings.peek().cloned();
     partings.find(|[from, to]| to.line >= from.line).or(first).map(|[_, to]| to)
 }

@@ -37,6 +37,12 @@ pub fn labels_in(instruction: &str) -> impl Iterator<Item = &str> {
     labelled.filter_map(|rest| references(rest).next().map(label_named))
 }
 
+/// Each value that a PHI gets, with the label of the block that gives it.
+pub fn phi_entries(phi: &str) -> impl Iterator<Item = (&str, &str)> {
+    let entries = phi.split("[ ").skip(1).filter_map(|entry| entry.split(" ]").next()?.split_once(", %"));
+    entries.map(|(value, label)| (value, label_named(label)))
+}
+
 /// From a name such as `%"a b"`, with or without its `%`.
 pub fn label_named(name: &str) -> &str {
     name.trim_start_matches('%').trim_matches('"')

@@ -26,7 +26,7 @@ mod slots;
 mod surgery;
 mod wide;
 
-pub use blocks::{Blocks, label_named, labels, labels_in};
+pub use blocks::{Blocks, label_named, labels, labels_in, phi_entries};
 pub use graph::Graph;
 pub use initialisers::without_initialisers;
 pub use lex::{atoms, fields, has_word, inside, is_division, last_number, number_after, split_metadata, split_type};
