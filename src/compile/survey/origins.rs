@@ -4,6 +4,7 @@
 //! and stands for each jump of the IR that the code before it was heading for.
 
 use std::cell::OnceCell;
+use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,7 +19,7 @@ use crate::model::Form;
 use crate::syntax::final_code::Instruction;
 use crate::syntax::ir::last_number;
 use crate::syntax::loops::Flow;
-use crate::target::tests_equality;
+use crate::target::{saves_exec, tests_equality, tests_exec, turns_to_the_other_lanes};
 
 /// The code before a jump is followed back through this many instructions.
 const LONGEST_SEARCH: usize = 2000;
@@ -186,6 +187,8 @@ impl Matcher<'_, '_, '_> {
             let is_a_switch = |&jump: &usize| choices[jump].conditional.instruction.starts_with("switch ");
             if let Some(switch) = self.last_of_block(at, site).filter(is_a_switch) {
                 self.origins[at] = vec![switch];
+            } else if let Some(first) = self.jump_of_the_first_arm(self.code.conditionals[at].0) {
+                self.origins[at] = self.origins[first].clone();
             } else {
                 self.origins[at] = self.place(at, site);
                 self.guessed.extend(site.is_none().then_some(at));
@@ -356,9 +359,14 @@ impl Matcher<'_, '_, '_> {
         let choices = &self.function.choices;
         let fits = |choice: &usize| self.fits(*choice, at, site);
         let block = conditional.instruction.ir_block.and_then(|name| self.block_named.get(name));
-        let mut candidates = self.headed_for(*position);
+        let skipped = self.guards_of_its_arm(*position);
+        let mut candidates = if skipped.is_empty() { self.headed_for(*position) } else { skipped };
         candidates.extend(self.last_of_block(at, site));
         candidates.retain(fits);
+        // The back end does not take a GPU's jump out of its loop.
+        if tests_exec(conditional.instruction.text) {
+            candidates.retain(|&it| self.function.paths.depths[choices[it].block] <= self.depths()[*position]);
+        }
         if conditional.form == Form::Select && site.is_none() {
             candidates.retain(|&it| choices[it].conditional.form != Form::Branch && !self.is_present[it]);
         } else if site.is_none() {
@@ -392,6 +400,59 @@ impl Matcher<'_, '_, '_> {
         let name = |at: usize| self.code.instructions[at].ir_block.map(str::as_ptr);
         let mut block = (0..=jump).rev().take_while(|&at| name(at) == name(jump));
         block.all(|at| self.code.predecessors[at].len() == 1 && (at == jump || !self.jump_at.contains_key(&at)))
+    }
+
+    /// For a GPU's jump over a second arm, where no block's name gives a lead: the one over the first.
+    fn jump_of_the_first_arm(&self, position: usize) -> Option<usize> {
+        let code = self.code.instructions;
+        let swap = self.code.straight_before(position).find(|&at| saves_exec(code[at].mnemonic()))?;
+        if !tests_exec(code[position].text) || !turns_to_the_other_lanes(code[swap].mnemonic()) {
+            return None;
+        }
+        // The first arm's jump follows the instruction that leaves the other lanes in that register.
+        let mask = code[swap].operands().rsplit(", ").next()?;
+        let mut seen = FxHashSet::default();
+        let mut waiting = VecDeque::from([swap]);
+        while let Some(here) = waiting.pop_front() {
+            let (mnemonic, operands) = (code[here].mnemonic(), code[here].operands());
+            if mnemonic.starts_with("s_xor_") && operands.starts_with(&format!("{mask}, exec")) {
+                let (first, _) =
+                    self.code.conditionals.iter().find(|(at, it)| *at > here && it.form == Form::Branch)?;
+                let is_next = *first != position && self.code.straight_before(*first).any(|at| at == here);
+                return self.jump_at.get(first).copied().filter(|&first| is_next && !self.origins[first].is_empty());
+            }
+            waiting.extend(self.code.predecessors[here].iter().filter(|&&before| seen.insert(before)));
+        }
+        None
+    }
+
+    fn guards_of_its_arm(&self, jump: usize) -> Vec<usize> {
+        let arm = match self.code.instructions[jump].mnemonic() {
+            "s_cbranch_execz" => Some(jump + 1),
+            "s_cbranch_execnz" => self.code.successors[jump].iter().copied().find(|&target| target > jump + 1),
+            _ => None,
+        };
+        arm.map(|arm| self.guards_of(arm)).unwrap_or_default()
+    }
+
+    /// A GPU skips each arm with a jump of its own. These are the jumps of the IR that lead to the arm at a position.
+    fn guards_of(&self, position: usize) -> Vec<usize> {
+        let OptimisedFunction { paths, jump_of, .. } = self.function;
+        let named = |at: usize| self.block_named.get(self.code.instructions[at].ir_block?).copied();
+        let code = position..self.code.instructions.len();
+        let mut arm = code.take_while(|&at| at == position || !self.jump_at.contains_key(&(at - 1)));
+        let mut waiting = Vec::from_iter(arm.find_map(|at| named(at).or_else(|| self.only_block_of(at))));
+        let mut seen = FxHashSet::default();
+        let mut guards = Vec::new();
+        while let Some(block) = waiting.pop() {
+            for &before in paths.predecessors[block].iter().filter(|&&before| seen.insert(before)) {
+                match jump_of[before] {
+                    Some(jump) => guards.push(jump),
+                    None => waiting.push(before),
+                }
+            }
+        }
+        guards
     }
 
     /// The choices that come next in the IR, after the code that leads to an instruction.
