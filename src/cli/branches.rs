@@ -123,7 +123,7 @@ fn change_line(BaselineChange { location, function, is_added, source, kind }: &B
         ChangeKind::Form { was, is } => format!("was {}, is now {}", was.plain_word(), is.plain_word()),
         ChangeKind::MoreJumps { was, is } => format!("was {}, is now {is}", plural(*was, "jump")),
     };
-    let origin = if *is_added { ", added by the compiler" } else { "" };
+    let origin = if *is_added { ", at no known branch" } else { "" };
     let line = format!("{location}: {change} in {function}{origin}  | {source}");
     printable(line.trim_end_matches([' ', '|'])).into_owned()
 }

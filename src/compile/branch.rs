@@ -19,6 +19,15 @@ pub enum Kind {
     Added,
 }
 
+/// Why a jump has no branch in the source.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Addition {
+    ByTheCompiler,
+    InAssembly,
+    /// It may be of a written test that has no line.
+    WithoutLine,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Branch {
     pub location: Location,
@@ -340,6 +349,20 @@ impl Branch {
 
     pub fn is_added(&self) -> bool {
         self.kind == Kind::Added
+    }
+
+    /// None for a branch of the source.
+    pub fn addition(&self) -> Option<Addition> {
+        let all_have = |note: Note| self.copies.iter().all(|copy| copy.note.as_ref() == Some(&note));
+        if !self.is_added() {
+            None
+        } else if all_have(Note::InlineAssembly) {
+            Some(Addition::InAssembly)
+        } else if all_have(Note::NoLine) || all_have(Note::NotFollowed) {
+            Some(Addition::WithoutLine)
+        } else {
+            Some(Addition::ByTheCompiler)
+        }
     }
 
     pub fn has_no_code_left(&self) -> bool {

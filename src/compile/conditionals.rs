@@ -171,6 +171,13 @@ pub fn with_widenings(body: &str, identify: impl Fn(&str) -> Option<BranchId>) -
         if code.starts_with("br ") || code.starts_with("select ") || conditional.form == Form::None {
             read_condition(conditional, fields(code).next().unwrap_or(""), &definitions, &identify, 0);
         }
+        // A select that is moved above a jump gets that jump's location, as its compare does. The annotation stays.
+        if let (Form::Select, &[compare], &[test]) =
+            (conditional.form, &conditional.compares[..], &conditional.tests[..])
+            && attached_location(compare).is_some_and(|place| attached_location(code) == Some(place))
+        {
+            conditional.carried = Some(test);
+        }
     }
     conditionals
 }

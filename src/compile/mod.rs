@@ -37,7 +37,7 @@ mod unchecked;
 mod written;
 
 pub use branch::{
-    Branch, BranchCopy, Jump, Kind, LineQuery, Note, RuntimeCall, Sharing, Survey, SurveyedFunction, Ways,
+    Addition, Branch, BranchCopy, Jump, Kind, LineQuery, Note, RuntimeCall, Sharing, Survey, SurveyedFunction, Ways,
 };
 pub use branch_table::{BranchSelector, BranchSummary, BranchTable, TableInputs, name_in, test_in_line};
 pub use call_path::CallPath;

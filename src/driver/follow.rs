@@ -1,6 +1,6 @@
 //! The compiles that follow every branch of a file to the final code.
 
-use super::compiler::{CompileStep, Compiler, Goal, Start};
+use super::compiler::{CompileStep, Compiler, Goal, Start, UNKNOWN_LOCATIONS};
 use super::followed::Followed;
 use super::paths::Paths;
 use crate::compile::remedy::AssemblyStats;
@@ -104,8 +104,7 @@ pub(super) fn compile_tagged(
         let output = compiler.run(&compiler.following(ir, Goal::OptimisedIr, options), cancel)?;
         return Ok(Traced { optimised_ir: output.code, ..Traced::default() });
     }
-    // Without this, an instruction with no line would seem to have that of the one before.
-    options.push("-use-unknown-locations=Enable".into());
+    options.push(UNKNOWN_LOCATIONS.into());
     if Architecture::of(triple) == Architecture::Amdgpu {
         options.push("-print-isel-input".into());
     }

@@ -9,7 +9,7 @@ use super::reasons::{action_text, basis_label, explanation_text, reason_text};
 use super::unseen::unseen_text;
 use crate::compile::reasons::Reason;
 use crate::compile::remedy::Advice;
-use crate::compile::{Branch, BranchCopy, CopyStory, Gap, Note, Story, Unchecked, test_in_line};
+use crate::compile::{Addition, Branch, BranchCopy, CopyStory, Gap, Note, Story, Unchecked, test_in_line};
 use crate::model::{Form, Location};
 use crate::syntax::source::SourceFile;
 use crate::text::{lower_first, plural, printable, shorten};
@@ -46,9 +46,12 @@ pub fn inline_chain(calls: &[Location]) -> String {
 /// What follows a branch's place and form in a list.
 fn whereabouts(branch: &Branch) -> String {
     let mut words = format!("in {}", short_name(branch.function()));
-    if branch.is_added() {
-        words += ", added by the compiler";
-    }
+    words += match branch.addition() {
+        Some(Addition::ByTheCompiler) => ", added by the compiler",
+        Some(Addition::InAssembly) => ", written in assembly",
+        Some(Addition::WithoutLine) => ", with no line of its own",
+        None => "",
+    };
     if branch.copies.len() > 1 {
         words += &format!(" ({} copies: {})", branch.copies.len(), counts(branch.copies.iter().map(|copy| copy.form)));
     }
@@ -264,7 +267,7 @@ fn origin(branch: &Branch) -> String {
 pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns: usize) -> Vec<String> {
     let copy_groups = copy_groups(story);
     let Some((first, others)) = copy_groups.split_first() else { return Vec::new() };
-    let maker = if branch.is_added() { "the compiler added " } else { "" };
+    let maker = if branch.addition() == Some(Addition::ByTheCompiler) { "the compiler added " } else { "" };
     let place = paint(STRONG, &format!("{}:", branch.asked_at()));
     let mut lines = vec![format!("{place} {maker}{}", first.painted_headline())];
     lines.extend(file.into_iter().flat_map(|file| quotation(branch, file)));
@@ -278,7 +281,8 @@ pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns:
     lines.extend(first.reasons().map(|reason| hang("  ", &reason, columns)));
     lines.extend(first.history(columns));
     for group in others.iter().take(MOST_EXPLAINED_GROUPS) {
-        let opening = if branch.is_added() { "The compiler also added" } else { "It is also" };
+        let opening =
+            if branch.addition() == Some(Addition::ByTheCompiler) { "The compiler also added" } else { "It is also" };
         lines.push(format!("  {opening} {}", group.painted_headline()));
         lines.extend(group.reasons().take(1).map(|reason| hang("    ", &reason, columns)));
     }
@@ -316,8 +320,10 @@ pub fn in_short(
     let Location { line, column, .. } = branch.asked_at();
     let subject = if branch.through.is_some() {
         format!("At {line}:{column}, {} has", origin(branch))
-    } else if branch.is_added() {
+    } else if branch.addition() == Some(Addition::ByTheCompiler) {
         format!("At {line}:{column}, the compiler added")
+    } else if branch.is_added() {
+        format!("At {line}:{column}, there is")
     } else {
         let test = file.and_then(|file| Some(format!("`{}` ", file.quote(file.test_at(&branch.location)?))));
         format!("The test {}at {line}:{column} has", test.unwrap_or_default())

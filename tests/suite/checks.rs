@@ -161,7 +161,7 @@ fn a_baseline_fails_on_any_new_jump_and_not_on_a_new_name() {
         (
             before.replace("  return b", "  __asm__(\"jz 1f; 1:\");\n  return b"),
             1,
-            "is now jump in pick, added by the compiler",
+            "is now jump in pick, at no known branch",
         ),
     ] {
         sandbox.write("project/a.c", text);

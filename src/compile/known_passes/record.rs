@@ -29,6 +29,8 @@ pub struct KnownPass {
 pub enum Trait {
     /// It is one of the back end's passes over IR, which `-print-changed` does not see.
     InBackEndIr,
+    /// It may also act on a chain of tests for equality, of which a call of `memcmp` can be made.
+    ComparesMemory,
     /// It may delete the loop that it runs on, which `-print-changed` does not see either.
     DeletesLoops,
     /// It may move a jump out of its loop, and so out of the loop's dump.

@@ -136,12 +136,16 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
         fixtures: &["masked_load.ll"],
         ..UNKNOWN
     },
-    KnownPass { names: &["mergeicmps"], acts_on: &["phi i1 "], traits: &[InBackEndIr], ..UNKNOWN },
+    KnownPass {
+        names: &["mergeicmps"],
+        acts_on: &["memcmp", "bcmp"],
+        traits: &[InBackEndIr, ComparesMemory],
+        ..UNKNOWN
+    },
     KnownPass {
         names: &["expand-memcmp"],
-        // mergeicmps may make the call of a PHI's compares.
-        acts_on: &["memcmp", "bcmp", "phi i1 "],
-        traits: &[InBackEndIr],
+        acts_on: &["memcmp", "bcmp"],
+        traits: &[InBackEndIr, ComparesMemory],
         motives: &[(NewJump, PiecewiseCompare)],
         off_switches: &[off(NoJump, "-max-loads-per-memcmp=0")],
         fixtures: &["rust_loops.rs"],

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
 use super::table::KNOWN_PASSES;
 use super::{KnownPass, Trait};
 use crate::model::{Release, Symbol};
 use crate::stages::INLINER_IS_DONE;
-use crate::syntax::ir::outline::{Outline, instructions};
+use crate::syntax::ir::outline::{Outline, instructions, references, split_result};
+use crate::syntax::ir::phi_entries;
 
 /// A pass with one of these in its name neither makes nor removes a jump or a select. LLVM prints the function twice
 /// for each pass that it watches, and most passes are analyses or deal in registers.
@@ -20,15 +23,20 @@ const IRRELEVANT_PASSES: &str = "attr annotation alignment assum coro-e dse floa
     x86-seses x86-suppress x86argument asm-printer declare-to-assign ee-instrument alloc-token div-rem-pairs \
     lcssa si-shrink si-i1-copies si-fold-operands hazard bundler waitcnts memory-legalizer si-fix-vgpr amdgpu-pre-ra \
     sgpr-spills sdwa si-load-store clauses dpp-combine called-value cg-profile globalsaa rel-lookup elim-avail \
-    speculative-execution mldst-motion";
+    speculative-execution mldst-motion deadargelim mem2reg postrapseudos unreachable-mbb";
 
-/// Each does nothing to a module that lacks the word.
-const PASSES_FOR_ONE_FEATURE: [(&str, &str); 5] = [
-    ("openmp-opt", "openmp"),
-    ("openmp-opt-cgscc", "openmp"),
-    ("coro-split", "@llvm.coro."),
-    ("coro-cleanup", "@llvm.coro."),
-    ("lower-expect", "@llvm.expect."),
+/// Each does nothing to a module that has none of the words.
+const PASSES_FOR_ONE_FEATURE: [(&str, &[&str]); 10] = [
+    ("openmp-opt", &["openmp"]),
+    ("openmp-opt-cgscc", &["openmp"]),
+    ("coro-split", &["@llvm.coro."]),
+    ("coro-cleanup", &["@llvm.coro."]),
+    ("lower-expect", &["@llvm.expect."]),
+    ("always-inline", &["alwaysinline"]),
+    ("lower-constant-intrinsics", &["@llvm.is.constant.", "@llvm.objectsize."]),
+    ("loop-distribute", &["llvm.loop.distribute"]),
+    ("x86-slh", &["speculative_load_hardening"]),
+    ("indirectbr-expand", &["+retpoline", "+lvi-cfi", "triple = \"wasm"]),
 ];
 
 /// LLVM goes through the whole function for each block of a loop that it prints. Past this many jumps, it is quicker
@@ -65,8 +73,15 @@ pub fn trace_options(
 ) -> Vec<String> {
     let names: Vec<_> = functions.iter().map(Symbol::as_str).collect();
     let optimised = Outline::new(optimised_ir);
-    let holds = |word: &&str| names.iter().filter_map(|name| optimised.function(name)).any(|it| it.text.contains(word));
-    let has_work = |pass: &KnownPass| pass.acts_on.is_empty() || pass.acts_on.iter().any(holds);
+    let bodies: Vec<_> = names.iter().filter_map(|name| optimised.function(name)).map(|it| it.body()).collect();
+    let holds = |word: &&str| bodies.iter().any(|body| body.contains(word));
+    let idle = PASSES_FOR_ONE_FEATURE.iter().filter(|(_, words)| !words.iter().any(|word| ir.contains(word)));
+    let idle: Vec<_> = idle.map(|(pass, _)| *pass).collect();
+    let has_a_chain = bodies.iter().any(|body| ends_a_chain_of_equalities(body));
+    let has_work = |pass: &KnownPass| {
+        let may_act = pass.acts_on.is_empty() || pass.acts_on.iter().any(holds);
+        (may_act || pass.has(Trait::ComparesMemory) && has_a_chain) && !idle.contains(&pass.names[0])
+    };
     let in_back_end = names_of(|pass| pass.has(Trait::InBackEndIr) && has_work(pass)).join(",");
     let deleting_loops = names_of(|pass| pass.has(Trait::DeletesLoops)).join(",");
     let with_refusals = names_of(|pass| pass.remarks.as_ref().is_some_and(|remarks| !remarks.refusals.is_empty()));
@@ -95,9 +110,20 @@ pub fn trace_options(
         options.push(format!("-print-after={in_back_end},{deleting_loops},{INLINER_IS_DONE}"));
     }
     let mut unwatched = if prints_a_loops_function { UNWATCHED_IN_A_HUGE_FUNCTION.to_vec() } else { Vec::new() };
-    unwatched.extend(PASSES_FOR_ONE_FEATURE.iter().filter(|(_, word)| !ir.contains(word)).map(|(pass, _)| *pass));
+    unwatched.extend(idle);
     options.extend(pipeline.map(|pipeline| pass_filter(pipeline, &unwatched)));
     options
+}
+
+/// Whether a PHI takes the outcome of a test that two loaded values are equal, as that of `a.x == b.x && a.y == b.y` does.
+fn ends_a_chain_of_equalities(body: &str) -> bool {
+    let definitions: FxHashMap<_, _> = instructions(body).map(split_result).collect();
+    let is_a = |name: &str, start: &str| definitions.get(name).is_some_and(|code| code.starts_with(start));
+    let equates_loads = |name: &str| {
+        is_a(name, "icmp eq ") && references(definitions[name]).filter(|operand| is_a(operand, "load ")).count() == 2
+    };
+    let phis = definitions.values().filter(|code| code.starts_with("phi i1 "));
+    phis.flat_map(|phi| phi_entries(phi)).any(|(value, _)| equates_loads(value))
 }
 
 /// Limits the log to the passes that may matter.

@@ -80,6 +80,15 @@ impl FunctionGraph<'_, '_> {
         self.loops.iter().rfind(|found| found.blocks.contains(&block))
     }
 
+    /// LLVM may make two nested loops of one that has a `continue`. It names the outer one after the inner.
+    fn written_loop(&self, block: usize) -> Option<&Loop> {
+        let label = |found: &Loop| self.blocks.labels[found.blocks[0]];
+        let inner = self.innermost_loop(block)?;
+        let outer_name = format!("{}.outer", label(inner));
+        let mut round_it = self.loops.iter().filter(|found| found.blocks.contains(&block));
+        round_it.find(|found| label(found).starts_with(&outer_name)).or(Some(inner))
+    }
+
     /// Of the jump that ends `head`.
     pub fn blocker(&self, head: usize) -> Option<Blocker> {
         let targets = &self.blocks.successors[head];
@@ -87,14 +96,14 @@ impl FunctionGraph<'_, '_> {
             return Some(blocker);
         }
         let leaves = |inner: &Loop| targets.iter().any(|target| !inner.blocks.contains(target));
-        if self.innermost_loop(head).is_some_and(leaves) {
+        if self.written_loop(head).is_some_and(leaves) {
             return Some(Blocker { obstacle: Obstacle::EndsLoop, place: None });
         }
         // What both ways lead to is run whatever the test says, or is another test's to guard.
         let mut guarded: Vec<_> = targets.iter().flat_map(|&target| self.paths.arm(head, target)).collect();
         guarded.sort_unstable();
         // The way that goes round the loop may come to what lies after it too.
-        if let Some(inner) = self.innermost_loop(head) {
+        if let Some(inner) = self.written_loop(head) {
             guarded.retain(|block| inner.blocks.contains(block) || self.paths.is_dead_end[*block]);
         }
         // What comes only before a panic is for a later check to guard.

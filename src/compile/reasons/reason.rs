@@ -36,6 +36,8 @@ pub enum Reason {
     Note,
     FoldedAfterMerge,
     PassNotLogged,
+    /// In the back end, by a pass that is not known.
+    SelectBecameAJump,
     WrittenAsSelect,
     WrittenAsJump(Kind),
     /// It comes from one of several instructions that have one location, and their stories differ.

@@ -85,6 +85,7 @@ impl<'a> StoryBuilder<'a> {
         let mut reasons = if is_folded { vec![Reason::FoldedAfterMerge] } else { self.reasons(&history) };
         // The answer that comes first names the pass.
         decided_by = reasons[0].pass().map(String::from).or(decided_by);
+        decided_by.take_if(|_| reasons[0] == Reason::SelectBecameAJump);
         if decider.is_none() && self.copy.separate_form() == Form::Select && self.branch.written_form() == Form::Select
         {
             decided_by = Some(FRONT_END.into());
@@ -328,6 +329,7 @@ impl<'a> StoryBuilder<'a> {
     /// The one that is most to the point first.
     fn reasons(&self, history: &History) -> Vec<Reason> {
         let mut reasons = match &history.maker {
+            _ if self.has_an_unseen_maker(history) => vec![Reason::SelectBecameAJump],
             Some(maker) => vec![maker.as_reason()],
             None => self.why_it_stayed(history),
         };
@@ -364,6 +366,13 @@ impl<'a> StoryBuilder<'a> {
         reasons.extend(history.stops.iter().rfind(|stop| stop.loses_hint).map(Stop::as_reason));
         reasons.dedup();
         reasons
+    }
+
+    /// The optimiser has left a select, and the trace has lost sight of it before it became this jump.
+    fn has_an_unseen_maker(&self, history: &History) -> bool {
+        let mut in_back_end = self.events.iter().filter(|event| event.is_in_the_back_end());
+        let is_seen = history.maker.as_ref().is_some_and(|maker| in_back_end.any(|event| event.pass == maker.pass));
+        self.copy.was_a_select && self.copy.separate_form() == Form::Branch && self.copy.split.is_none() && !is_seen
     }
 
     fn unswitching(&self) -> Unswitching {

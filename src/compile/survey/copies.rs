@@ -153,8 +153,14 @@ impl<'a> Accounts<'_, '_, 'a> {
         let mut jumps: Vec<_> = self.code.conditionals.iter().zip(self.origins).collect();
         jumps.retain(|((_, conditional), _)| conditional.form == Form::Branch);
         jumps.sort_by_key(|((position, _), _)| self.code.ranks[*position]);
-        for ((_, jump), origins) in jumps {
+        let mut led_to = FxHashMap::<_, FxHashSet<_>>::default();
+        for ((position, jump), origins) in jumps {
             for &origin in origins {
+                let led_to = led_to.entry(origin).or_default();
+                let follows_another = led_to.contains(position);
+                led_to.extend(
+                    self.code.successors[*position].iter().filter_map(|&way| self.code.straight_on(way).last()),
+                );
                 let runs = runs.entry(origin).or_default();
                 if runs.last().is_none_or(|last| last.position != jump.run) {
                     let compare = jump.compares.first();
@@ -162,6 +168,7 @@ impl<'a> Accounts<'_, '_, 'a> {
                         position: jump.run,
                         test: self.test_before(compare),
                         compare: compare.map(|it| it.text),
+                        follows_another,
                     });
                 }
             }

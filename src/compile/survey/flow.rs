@@ -53,13 +53,27 @@ impl<'s, 'a> FinalFlow<'s, 'a> {
 
     /// Whether a jump skips just a few instructions, as one does that stands for a select.
     pub fn is_short(&self, jump: usize) -> bool {
-        let straight_on = |start: usize| {
-            let next = |&at: &usize| if let [next] = self.successors[at][..] { Some(next) } else { None };
-            std::iter::successors(Some(start), next).take(LONGEST_SELECT).collect::<Vec<_>>()
-        };
-        let [one, other] = self.successors[jump][..] else { return false };
-        let other = straight_on(other);
-        straight_on(one).iter().any(|at| other.contains(at))
+        self.near_join(jump).is_some()
+    }
+
+    /// Whether a jump's ways meet again within its block of the IR, which the jump that ends that block cannot do.
+    pub fn stays_in_its_block(&self, jump: usize) -> bool {
+        let name = self.instructions[jump].ir_block;
+        let is_later = |join: usize| self.ranks[join] > self.ranks[jump];
+        name.is_some() && self.near_join(jump).is_some_and(|it| self.instructions[it].ir_block == name && is_later(it))
+    }
+
+    fn near_join(&self, jump: usize) -> Option<usize> {
+        let [one, other] = self.successors[jump][..] else { return None };
+        let other: Vec<_> = self.straight_on(other).take(LONGEST_SELECT).collect();
+        self.straight_on(one).take(LONGEST_SELECT).find(|at| other.contains(at))
+    }
+
+    /// The instructions that run from `start` up to the next that has a choice of ways.
+    pub fn straight_on(&self, start: usize) -> impl Iterator<Item = usize> {
+        let next = |&at: &usize| if let [next] = self.successors[at][..] { Some(next) } else { None };
+        // An endless loop has no such instruction.
+        std::iter::successors(Some(start), next).take(self.instructions.len())
     }
 }
 

@@ -131,7 +131,9 @@ impl Choice<'_> {
 
     /// Whether it may hold one more test, if need be by a compare that another has lent.
     pub fn has_room_for_the_next_test(&self) -> bool {
-        self.spare_parts(self.lent_parts) > 0
+        let is_joined = references(self.conditional.instruction).next().is_some_and(|name| name.starts_with(JOINED));
+        let known = self.deciders.iter().filter(|decider| decider.is_in_the_condition()).count();
+        self.spare_parts(self.lent_parts) > 0 || is_joined && self.conditional.form == Form::Branch && known < 2
     }
 
     fn spare_parts(&self, lent: usize) -> usize {
@@ -241,7 +243,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         }
     }
 
-    /// For a compiler whose IR cannot be annotated. LLVM only adds to a name, and `.i` each time that it inlines it.
+    /// For a compare with no line and no annotation. LLVM only adds to a name, and `.i` each time that it inlines it.
     fn test_by_name(&self, compare: &'a str, near: Option<FrameId>) -> Option<Instance> {
         if self.site_with_line(compare).is_some() {
             return None;
@@ -249,12 +251,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         let by_compare = self.by_compare.get_or_init(|| {
             let mut by_compare = FxHashMap::<_, Vec<_>>::default();
             for instance in self.frames.instances() {
-                let branch = self.frames.branch(instance);
-                let is_tagged = self.frames.sites.location(branch.site).is_some_and(|it| it.column >= FIRST_TAG);
-                if is_tagged {
-                    continue;
-                }
-                for name in branch.written.names() {
+                for name in self.frames.branch(instance).written.names() {
                     by_compare.entry(stem(name)).or_default().push(instance);
                 }
             }
@@ -266,6 +263,11 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         }
         let mut candidates = by_compare.get(stem(name))?.clone();
         candidates.retain(|instance| self.has_its_depth(*instance, name));
+        // A compare that was annotated has lost that only if a pass wrote it anew, which is done in its own frame.
+        let is_tagged = |test: Instance| {
+            self.frames.sites.location(self.frames.branch(test).site).is_some_and(|it| it.column >= FIRST_TAG)
+        };
+        candidates.retain(|&test| !is_tagged(test) || Some(test.frame) == near);
         self.nearest(&candidates, compare, near)
     }
 

@@ -131,7 +131,10 @@ impl Matcher<'_, '_, '_> {
                 let there = by_site.get(&compare).map_or(&[][..], Vec::as_slice);
                 let is_its_select =
                     |&it: &usize| choices[it].conditional.form != Form::Branch && Some(&choices[it].block) == block;
-                if !there.is_empty() && there.iter().all(is_its_select) {
+                let ending = block.and_then(|&block| self.function.jump_of[block]);
+                let may_end_its_block =
+                    ending.is_some_and(|it| choices[it].site.is_none()) && !self.code.stays_in_its_block(*position);
+                if !there.is_empty() && there.iter().all(is_its_select) && !may_end_its_block {
                     site = compare;
                 }
             }
@@ -254,12 +257,13 @@ impl Matcher<'_, '_, '_> {
 
     /// Of those with its site.
     fn keep_likeliest(&self, at: usize, candidates: &mut Vec<usize>) {
-        let conditional = &self.code.conditionals[at].1;
+        let (position, conditional) = &self.code.conditionals[at];
         let choice = |candidate: usize| &self.function.choices[candidate];
         candidates.retain(|&it| choice(it).conditional.is_multiway || !conditional.is_multiway);
         let block = conditional.instruction.ir_block.and_then(|name| self.block_named.get(name));
         prefer(candidates, |it| Some(&choice(it).block) == block);
-        prefer(candidates, |it| choice(it).conditional.form == conditional.form);
+        let form = if self.code.stays_in_its_block(*position) { Form::Select } else { conditional.form };
+        prefer(candidates, |it| choice(it).conditional.form == form);
         prefer(candidates, |it| choice(it).conditional.form != Form::None);
         let test = conditional.compares.first().and_then(|test| self.code.sited.site_of(test));
         let has_that_test = |it: usize| {

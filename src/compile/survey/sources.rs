@@ -217,8 +217,7 @@ impl<'f, 's, 'a> SourceFinder<'f, 's, 'a> {
     /// Whether a jump tests the stack's canary, or ends the loop that probes a large frame.
     fn checks_the_stack(&self, position: usize, compare: Option<&Instruction<'_>>) -> bool {
         let fails_soon = |&way: &usize| {
-            let next = |&at: &usize| if let [next] = self.code.successors[at][..] { Some(next) } else { None };
-            let mut straight = std::iter::successors(Some(way), next).take(LONGEST_WAY_TO_A_FAILURE);
+            let mut straight = self.code.straight_on(way).take(LONGEST_WAY_TO_A_FAILURE);
             let call = straight.find_map(|at| self.code.instructions[at].call());
             call.and_then(|call| call.symbol).is_some_and(|symbol| symbol.contains("stack_chk_fail"))
         };

@@ -4,6 +4,7 @@
 
 use super::frames::Instance;
 use super::function::{Choice, Part};
+use crate::model::Form;
 
 /// The jumps that act on one run of a test.
 pub struct Run<'a> {
@@ -12,6 +13,8 @@ pub struct Run<'a> {
     pub test: Option<Instance>,
     /// None where the jump compares by itself.
     pub compare: Option<&'a str>,
+    /// Another run of its choice leads straight to it.
+    pub follows_another: bool,
 }
 
 /// Whether the back end has given a choice jumps that test different things.
@@ -20,11 +23,12 @@ pub fn is_split(choice: &Choice<'_>, runs: &[Run<'_>]) -> bool {
 }
 
 /// The back end may copy a compare and its jump into each block that leads to them. A condition has no more than a run for
-/// each part, so any beyond those are such copies.
+/// each part, and those follow each other.
 fn originals<'r, 'a>(choice: &Choice<'_>, runs: &'r [Run<'a>]) -> Vec<&'r Run<'a>> {
     let mut originals = Vec::<&Run<'_>>::new();
     for run in runs {
-        if runs.len() <= choice.parts.len() || !originals.iter().any(|original| run.is_like(original)) {
+        let may_be_a_part = runs.len() <= choice.parts.len() && run.follows_another;
+        if may_be_a_part || !originals.iter().any(|original| run.is_like(original)) {
             originals.push(run);
         }
     }
@@ -77,7 +81,10 @@ fn parts_of_original(choice: &Choice<'_>, runs: &[&Run<'_>], run: &Run<'_>) -> O
     let open_runs: Vec<_> = runs.iter().filter(|run| certain(run).is_none()).map(|run| run.position).collect();
     let mut open_parts = named_parts(choice);
     open_parts.retain(|part| !matches!(part, Part::Test(test) if is_placed(*test)));
-    // The back end tests the parts from left to right.
+    // The back end tests a jump's parts from left to right. Of a select it makes nested ones, with the last part innermost.
+    if choice.conditional.form == Form::Select {
+        open_parts.reverse();
+    }
     if open_runs.len() == open_parts.len() {
         let part = open_parts.swap_remove(open_runs.iter().position(|&other| other == run.position)?);
         return match part {

@@ -19,6 +19,9 @@ use crate::syntax::ir::split_metadata;
 /// What clang and rustc call the variable that a function returns.
 const RETURNED: [&str; 2] = ["%retval", "%_0"];
 
+/// SimplifyCFG's name for the block of a switch that it has split a test off.
+const AFTER_AN_EARLY_TEST: &str = "switch.early.test";
+
 struct Takeover<'f, 's, 'a> {
     function: &'f mut OptimisedFunction<'s, 'a>,
     /// Those for which nothing has been found yet.
@@ -32,6 +35,7 @@ struct Takeover<'f, 's, 'a> {
 /// Adds to the deciders of the function's choices.
 pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     add_picking_callees(function);
+    return_early_tests(function);
     let deciders = function.choices.iter().flat_map(|choice| &choice.deciders);
     let present: FxHashSet<_> = deciders.map(|decider| decider.instance).collect();
     let frames = &function.frames;
@@ -84,6 +88,30 @@ fn add_picking_callees(function: &mut OptimisedFunction<'_, '_>) {
         if let Some((site, callee)) = front.code_at(user.site).iter().find_map(picker) {
             let frame = function.frames.of_call(FrontSite { frame: user.frame, site }, callee);
             function.choices[at].share_with(Instance { frame, branch: 0 }, Sharing::SameTest);
+        }
+    }
+}
+
+/// Of `is_letter(c) || c == '_' || c == '-'`, SimplifyCFG makes a jump and then a switch, which gets the location of the whole.
+fn return_early_tests(function: &mut OptimisedFunction<'_, '_>) {
+    for at in 0..function.choices.len() {
+        let switch = &function.choices[at];
+        let (&[Decider { instance: test, .. }], &[before]) =
+            (&switch.deciders[..], &function.paths.predecessors[switch.block][..])
+        else {
+            continue;
+        };
+        if !switch.conditional.is_multiway || !function.blocks.labels[switch.block].starts_with(AFTER_AN_EARLY_TEST) {
+            continue;
+        }
+        let written = &function.frames.branch(test).written;
+        let equates = written.feeders.last().and_then(|compare| equated_constant(compare)).is_some();
+        let has_a_case = as_written(&function.frames, test).numbers().iter().any(|&number| switch.has_case(number));
+        if let Some(early) =
+            function.jump_of[before].filter(|_| written.kind != Kind::Switch && !equates && !has_a_case)
+        {
+            function.choices[at].deciders.clear();
+            function.choices[early].share_with(test, Sharing::Merged);
         }
     }
 }
@@ -241,11 +269,20 @@ impl<'a> Takeover<'_, '_, 'a> {
         let is_a_switch = self.function.frames.branch(test).written.kind == Kind::Switch;
         let is_its_switch = |choice: &Choice<'_>| {
             let spare = constants.iter().filter(|&&it| choice.has_case(it) && !self.has_a_test_for(choice, it)).count();
+            let may_be_of_its_cases = choice.deciders.is_empty() && self.is_near(choice, test);
             is_a_switch && spare > 1
+                || spare > 0 && may_be_of_its_cases
                 || spare > 0 && choice.deciders.iter().any(|decider| self.stands_round(decider.instance, test))
         };
         let switches = self.function.choices.iter().enumerate().filter(|(_, choice)| is_its_switch(choice));
         switches.map(|(at, _)| (at, Sharing::Case)).collect()
+    }
+
+    /// Whether a choice has a location in a test's function, or in a call that this makes.
+    fn is_near(&self, choice: &Choice<'_>, test: Instance) -> bool {
+        let frames = &self.function.frames;
+        let Some(at) = choice.site.and_then(|site| frames.front_site(site)) else { return false };
+        at.frame == test.frame || frames.calls_of(at.frame).any(|call| call.frame == test.frame)
     }
 
     /// Of `n != 0 && n > 0`, a jump is left that has the location of the one and the compare of the other.

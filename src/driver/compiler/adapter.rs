@@ -9,6 +9,9 @@ use crate::project::{Invocation, paths_in};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Expected, Finished, execute};
 
+/// Without this, an instruction with no line would seem to have that of the one before.
+pub const UNKNOWN_LOCATIONS: &str = "-use-unknown-locations=Enable";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Product {
     Assembly,

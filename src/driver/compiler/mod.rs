@@ -25,7 +25,9 @@ use crate::syntax::dumps::{Dump, dumps};
 use crate::syntax::triple::{newer_architecture, with_known_triple};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Expected, Scratch, Toolchain, ToolchainChoice};
-pub use adapter::{CompileInputs, CompileStep, CompilerAdapter, DeviceCode, Goal, Output, Product, Start};
+pub use adapter::{
+    CompileInputs, CompileStep, CompilerAdapter, DeviceCode, Goal, Output, Product, Start, UNKNOWN_LOCATIONS,
+};
 pub use choose::compiler_for;
 pub use file_overlay::FileOverlay;
 pub use module::ModuleCommand;

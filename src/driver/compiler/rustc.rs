@@ -4,10 +4,12 @@ use std::process::Command;
 
 use super::FileOverlay;
 use super::adapter::{
-    CompileInputs, CompileStep, CompilerAdapter, Goal, Output, Product, Start, files_among, prerequisites, run,
+    CompileInputs, CompileStep, CompilerAdapter, Goal, Output, Product, Start, UNKNOWN_LOCATIONS, files_among,
+    prerequisites, run,
 };
 use crate::compile::LineTables;
 use crate::project::{Invocation, failure};
+use crate::syntax::final_code::{ASSEMBLY_PRINTER, with_block_names};
 use crate::syntax::rustc_log::{MESSAGES_AS_JSON, with_messages_last};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, RustcVersion, Scratch, ToolchainChoice};
@@ -84,6 +86,17 @@ impl Rustc {
         Ok(Output { code: String::from_utf8_lossy(&bytes).into_owned(), log })
     }
 
+    fn assembly(&self, step: &CompileStep<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
+        let mut flags = self.flags_for_all(&step.options);
+        if !step.options.iter().any(|option| option == UNKNOWN_LOCATIONS) {
+            return self.emit_text("asm", step.lines, &flags, cancel);
+        }
+        // An assembly that is read for its lines is read for the names of its blocks too.
+        flags.push(format!("-Cremark={ASSEMBLY_PRINTER}"));
+        let Output { code, log } = self.emit_text("asm", step.lines, &flags, cancel)?;
+        Ok(Output { code: with_block_names(&code, &log), log })
+    }
+
     fn flags_for_all(&self, options: &[String]) -> Vec<String> {
         options.iter().flat_map(|option| self.flags_for(option)).collect()
     }
@@ -132,9 +145,7 @@ impl CompilerAdapter for Rustc {
 
     fn run(&self, step: &CompileStep<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
         match (step.start, step.goal) {
-            (Start::Source, Goal::Assembly) => {
-                self.emit_text("asm", step.lines, &self.flags_for_all(&step.options), cancel)
-            }
+            (Start::Source, Goal::Assembly) => self.assembly(step, cancel),
             (Start::Source, Goal::OptimisedIr) => {
                 self.emit_text("llvm-ir", step.lines, &self.flags_for_all(&step.options), cancel)
             }

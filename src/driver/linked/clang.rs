@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::modules::{Modules, UNKNOWN_LOCATIONS, files_in, module, read_bitcode};
+use super::modules::{Modules, files_in, module, read_bitcode};
 use crate::compile::modules::{Renaming, without_promotions};
 use crate::compile::{LineTables, tag_all};
+use crate::driver::compiler::UNKNOWN_LOCATIONS;
 use crate::driver::compiler::{Compiler, ModuleCommand};
 use crate::driver::followed::Module;
 use crate::driver::paths::Paths;

@@ -11,9 +11,6 @@ use crate::project::failure;
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Toolchain, execute};
 
-/// Without it, an instruction with no line would seem to have that of the one before.
-pub const UNKNOWN_LOCATIONS: &str = "-use-unknown-locations=Enable";
-
 pub struct Modules {
     /// Its IR is that of all the front ends, joined.
     pub tagged: Tagged,

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::modules::{Modules, UNKNOWN_LOCATIONS, files_in, module, read_bitcode, read_printed};
+use super::modules::{Modules, files_in, module, read_bitcode, read_printed};
 use crate::compile::modules::{Renaming, precompiled_part, without_orders, written_part};
 use crate::compile::{LineTables, tag_all};
+use crate::driver::compiler::UNKNOWN_LOCATIONS;
 use crate::driver::compiler::{CompileStep, Compiler, Goal, ModuleCommand, Start};
 use crate::driver::followed::Module;
 use crate::driver::paths::Paths;
