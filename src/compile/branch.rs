@@ -24,6 +24,8 @@ pub enum Kind {
 pub enum Addition {
     ByTheCompiler,
     InAssembly,
+    /// It is written in a function that has no lines, as those of a GPU's library have none.
+    InACallee,
     /// It may be of a written test that has no line.
     WithoutLine,
 }
@@ -79,6 +81,8 @@ pub enum Note {
     InlineAssembly,
     /// An added jump that is listed at the nearest line before it.
     NoLine,
+    /// A test inside this function, which has no lines, so that it stands at the call.
+    InACallee(Symbol),
     /// The unroller's test, which has the location of another.
     LeftOverIterations,
     /// The back end's test before a division, which has the location of the check for zero.
@@ -177,6 +181,8 @@ pub struct BranchCopy {
     pub other_origins: Vec<usize>,
     /// That was a select.
     pub was_a_select: bool,
+    /// It is a switch whose jumps each test something else, so the back end has copied none of them.
+    pub has_only_unlike_jumps: bool,
     pub note: Option<Note>,
     /// The symbol that the linked program has for its function.
     pub linked_as: Option<String>,
@@ -261,6 +267,7 @@ impl BranchCopy {
             origin: None,
             other_origins: Vec::new(),
             was_a_select: false,
+            has_only_unlike_jumps: false,
             note,
             linked_as: None,
             address: None,
@@ -358,6 +365,8 @@ impl Branch {
             None
         } else if all_have(Note::InlineAssembly) {
             Some(Addition::InAssembly)
+        } else if self.copies.iter().any(|copy| matches!(copy.note, Some(Note::InACallee(_)))) {
+            Some(Addition::InACallee)
         } else if all_have(Note::NoLine) || all_have(Note::NotFollowed) {
             Some(Addition::WithoutLine)
         } else {

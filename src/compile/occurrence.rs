@@ -32,7 +32,7 @@ pub struct Occurrence {
     pub tally: Tally,
     pub block: String,
     /// The names of its result and of its compares.
-    values: Vec<String>,
+    pub values: Vec<String>,
     /// The blocks that it leads to.
     pub targets: Vec<String>,
 }

@@ -49,6 +49,7 @@ fn whereabouts(branch: &Branch) -> String {
     words += match branch.addition() {
         Some(Addition::ByTheCompiler) => ", added by the compiler",
         Some(Addition::InAssembly) => ", written in assembly",
+        Some(Addition::InACallee) => ", inside a function that is called here",
         Some(Addition::WithoutLine) => ", with no line of its own",
         None => "",
     };

@@ -1,6 +1,6 @@
 //! The words for what a copy's form rests on, and whom it shares its jump with.
 
-use super::names::file_name;
+use super::names::{file_name, short_name};
 use crate::compile::{BranchCopy, Note, Sharing};
 use crate::model::{Form, Location};
 
@@ -39,6 +39,9 @@ pub fn note_text(copy: &BranchCopy) -> Option<String> {
         (Some(Note::MergedTail), _) => {
             format!("It ends in the same code as {others}, so the back end merged their jumps into one")
         }
+        (Some(note @ Note::InACallee(callee)), _) => {
+            format!("{} `{}`, which has no lines", plain_note_text(note), short_name(callee))
+        }
         (Some(note), _) => plain_note_text(note).into(),
         (None, None) if copy.shared_with.is_empty() => return None,
         (None, None) => format!("It shares its {noun} with {others}"),
@@ -51,6 +54,7 @@ fn plain_note_text(note: &Note) -> &'static str {
         Note::NoLine => {
             "The compiler gave this jump no line, so it is listed at the nearest line before it, or else where its function or file starts"
         }
+        Note::InACallee(_) => "It is a test inside",
         Note::LeftOverIterations => "The loop was unrolled, and this jump tests whether any iterations are left over",
         Note::NarrowDivision => "A wide division is slow here, and this jump tests whether a narrower one will do",
         Note::OneOfSeveral => {

@@ -206,6 +206,7 @@ fn motive_text(motive: Motive, ir_facts: &IrFacts) -> String {
         Motive::PicksUnrolledLoop => {
             "It helps to share the turns out between the unrolled loop and the code for those left over"
         }
+        Motive::EndsUnrolledLoop => "It decides whether the unrolled loop goes on, by a counter of its own",
         Motive::EndsRemainderLoop => "It counts the turns that the unrolled loop leaves over",
         Motive::LaneByLane => {
             "The loop was vectorised, but what the test guards is done lane by lane, with a jump for each"

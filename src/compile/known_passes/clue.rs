@@ -30,19 +30,21 @@ pub enum Clue {
     PicksVectorLoop,
     EndsVectorLoop,
     PicksUnrolledLoop,
+    EndsUnrolledLoop,
     /// It counts the turns that an unrolled loop leaves over.
     EndsRemainderLoop,
 }
 
 impl Clue {
-    /// That of one jump, by the names of the blocks which a pass has just made it lead to.
-    pub fn of_targets(targets: &[String], possible: &[Self]) -> Option<Self> {
+    /// That of one jump, by the names of the values that a pass has just made it test, and of the blocks that it leads to.
+    pub fn of_names(values: &[String], targets: &[String], possible: &[Self]) -> Option<Self> {
         let leads_to = |part: &str| targets.iter().any(|target| target.contains(part));
         possible.iter().copied().find(|clue| match clue {
             Self::LaneJumps => targets.iter().any(|target| target.starts_with("pred.")),
             Self::PicksVectorLoop => leads_to("scalar.ph") || leads_to("vec.epilog.ph") || leads_to("vec.epilog.iter"),
             Self::EndsVectorLoop => leads_to("middle.block") && leads_to("vector.body"),
             Self::PicksUnrolledLoop => leads_to(".new") || leads_to(".epil.preheader") || leads_to(".prol.preheader"),
+            Self::EndsUnrolledLoop => values.iter().any(|value| value.starts_with("niter.ncmp")),
             Self::EndsRemainderLoop => {
                 let goes_round = targets.iter().any(|target| target.ends_with(".epil") || target.ends_with(".prol"));
                 goes_round && (leads_to(".epilog-lcssa") || leads_to(".prol.loopexit"))
@@ -53,7 +55,14 @@ impl Clue {
 
     /// The jump is the pass's own, and has only the location of a written test.
     pub fn is_of_an_added_jump(self) -> bool {
-        matches!(self, Self::PicksVectorLoop | Self::EndsVectorLoop | Self::PicksUnrolledLoop | Self::EndsRemainderLoop)
+        matches!(
+            self,
+            Self::PicksVectorLoop
+                | Self::EndsVectorLoop
+                | Self::PicksUnrolledLoop
+                | Self::EndsUnrolledLoop
+                | Self::EndsRemainderLoop
+        )
     }
 }
 

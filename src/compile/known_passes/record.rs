@@ -88,6 +88,7 @@ pub enum Motive {
     PicksVectorLoop,
     EndsVectorLoop,
     PicksUnrolledLoop,
+    EndsUnrolledLoop,
     EndsRemainderLoop,
     LaneByLane,
     ScalarRemainder,

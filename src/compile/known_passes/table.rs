@@ -206,9 +206,10 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
     },
     KnownPass {
         names: &["loop-unroll"],
-        clues: &[Clue::PicksUnrolledLoop, Clue::EndsRemainderLoop],
+        clues: &[Clue::PicksUnrolledLoop, Clue::EndsUnrolledLoop, Clue::EndsRemainderLoop],
         motives: &[
             (NewJump, PicksUnrolledLoop),
+            (NewJump, EndsUnrolledLoop),
             (NewJump, EndsRemainderLoop),
             (CopiedJump, Unrolled),
             (Removed, FullyUnrolled),

@@ -92,6 +92,7 @@ impl Changes<'_> {
             Motive::PicksVectorLoop => event.clue == Some(Clue::PicksVectorLoop),
             Motive::EndsVectorLoop => event.clue == Some(Clue::EndsVectorLoop),
             Motive::PicksUnrolledLoop => event.clue == Some(Clue::PicksUnrolledLoop),
+            Motive::EndsUnrolledLoop => event.clue == Some(Clue::EndsUnrolledLoop),
             Motive::EndsRemainderLoop => event.clue == Some(Clue::EndsRemainderLoop),
             Motive::UsesUninitialised => event.clue == Some(Clue::Uninitialised),
             Motive::UsesNull => event.clue == Some(Clue::Null),

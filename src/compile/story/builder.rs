@@ -151,7 +151,7 @@ impl<'a> StoryBuilder<'a> {
             let [before, after] = [event.before, event.after].map(|tally| tally.count(self.copy.separate_form()));
             let is_reshaped =
                 event.after.switches != event.before.switches || event.after.tail_calls > event.before.tail_calls;
-            let is_lowered = self.copy.separate_form() == Form::Branch && is_reshaped && after > 0;
+            let is_lowered = self.copy.separate_form() == Form::Branch && is_reshaped && stop.form == Form::Branch;
             if (after > before || is_lowered) && !self.is_an_inlining(event) {
                 let is_lost = |form: Form| event.after.count(form) < event.before.count(form);
                 let is_made = after > before && (before == 0 || is_lost(Form::Branch) || is_lost(Form::Select));
@@ -170,6 +170,9 @@ impl<'a> StoryBuilder<'a> {
 
     /// None for a change that is no news. A verdict that explains it is taken out of `unused`.
     fn stop(&self, event: &Event, unused: &mut Vec<&ModelVerdict>) -> Option<Stop> {
+        if let Some(action) = self.unseen_lowering(event) {
+            return Some(Stop::new(event.pass.clone(), Form::Branch, action, Vec::new()));
+        }
         let action = if self.is_an_inlining(event) { self.inlining(event) } else { self.changes().action(event) }?;
         if self.is_another_copys(&action, event) {
             return None;
@@ -193,6 +196,16 @@ impl<'a> StoryBuilder<'a> {
         Some(stop)
     }
 
+    /// The jumps that a switch is lowered to may all get another's location, so that it seems to go.
+    fn unseen_lowering(&self, event: &Event) -> Option<Action> {
+        let seems_to_go = event.is_in_machine_code && event.before.switches > 0 && event.after.form() == Form::None;
+        if !seems_to_go || self.copy.form != Form::Branch {
+            return None;
+        }
+        let has_a_table = self.jumps_of_its_origin().iter().any(|jump| jump.is_indirect);
+        Some(if has_a_table { Action::SwitchToJumpTable } else { Action::SwitchToCompares })
+    }
+
     /// The back end may make several instructions of one, which then have one tally, and may go different ways.
     fn is_another_copys(&self, action: &Action, event: &Event) -> bool {
         let is_a_jump = self.copy.form == Form::Branch;
@@ -206,6 +219,7 @@ impl<'a> StoryBuilder<'a> {
             Action::LoweredToJumps if is_for_a_gpu && was_a_jump_in_ir => true,
             Action::AddedSelect if event.is_in_machine_code => is_a_jump || self.copy.was_a_select,
             Action::AddedSelect | Action::CopiedSelect => is_a_jump && was_a_jump_in_ir && event.before.jumps > 0,
+            Action::CopiedJump if event.is_in_machine_code && self.copy.has_only_unlike_jumps => true,
             Action::CopiedJump | Action::LoweredToJumps if event.is_in_machine_code => {
                 self.jumps_of_its_origin().len() < 2
             }

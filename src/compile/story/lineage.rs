@@ -119,7 +119,7 @@ fn steps_to<'e>(later: &[&Occurrence], event: &'e Event) -> Vec<Step<'e>> {
 }
 
 fn clue_of(occurrence: &Occurrence, event: &Event) -> Option<Clue> {
-    Clue::of_targets(&occurrence.targets, event.known_pass().clues)
+    Clue::of_names(&occurrence.values, &occurrence.targets, event.known_pass().clues)
 }
 
 fn is_added(occurrence: &Occurrence, event: &Event) -> bool {

@@ -8,7 +8,7 @@ use super::function::{Choice, OptimisedFunction, Origin, Part};
 use super::gpu_jumps::{Lead, Source};
 use super::operands::lost_masks;
 use super::sites::Site;
-use super::split::{Run, is_split, parts_of_run};
+use super::split::{Run, are_all_unlike, is_split, parts_of_run};
 use super::ways::ways_of;
 use crate::compile::branch::{BranchCopy, Jump, Note, Sharing, Split};
 use crate::compile::conditionals::is_a_loops_bound;
@@ -321,16 +321,22 @@ impl<'a> Accounts<'_, '_, 'a> {
         copy.other_origins = self.possible.get(&at).cloned().unwrap_or_default();
         copy.other_origins.retain(|&other| Some(other) != origin);
         copy.was_a_select = self.choice(origin).is_some_and(|choice| choice.conditional.form == Form::Select);
+        let is_a_switch =
+            self.choice(origin).is_some_and(|choice| choice.conditional.instruction.starts_with("switch "));
+        copy.has_only_unlike_jumps =
+            is_a_switch && origin.and_then(|it| runs.get(&it)).is_some_and(|it| are_all_unlike(it));
         let has_several_origins = self.origins[at].len() > 1 && conditional.form == Form::Branch;
         let is_guessed = self.guessed.contains(&at) && conditional.form == Form::Branch;
         let gpus_note = self.leads.get(position).and_then(|lead| lead.note.clone());
         let has_another_jump =
             |origin: &usize| !conditional.is_multiway && runs.get(origin).is_some_and(|runs| runs.len() > 1);
+        let callee = if let Holder::Added(_, site) = holder { self.callee_with(*site, origin) } else { None };
         copy.note = match holder {
             _ if conditional.instruction.is_inline => Some(Note::InlineAssembly),
             _ if self.choice(origin).is_some_and(|choice| choice.is_of_the_unroller) => Some(Note::LeftOverIterations),
             Holder::Added(..) if self.shares_the_place_of_a_check(at) => Some(Note::NarrowDivision),
             Holder::Added(Owner::Added { is_carried: false, .. }, _) => Some(Note::NoLine),
+            Holder::Added(..) if callee.is_some() => callee.map(Note::InACallee),
             _ if gpus_note.is_some() => gpus_note,
             // A GPU's jumps lose their lines without being merged, and its ways are led through blocks that the IR lacks.
             _ if self.architecture == Architecture::Amdgpu && (has_several_origins || is_guessed) => {
@@ -367,6 +373,15 @@ impl<'a> Accounts<'_, '_, 'a> {
             }
         }
         found
+    }
+
+    /// The function with no lines whose inlined code has a jump at the site of its call.
+    fn callee_with(&self, site: Option<Site>, origin: Option<usize>) -> Option<Symbol> {
+        let frames = &self.function?.frames;
+        let jump = self.choice(origin).filter(|it| it.conditional.form == Form::Branch && it.site == site)?;
+        let mut calls = frames.code_at(frames.front_site(jump.site?)?).iter();
+        calls
+            .find_map(|(_, call)| Some(frames.front.callee_of(call).filter(|it| it.code_at.is_empty())?.symbol.clone()))
     }
 
     fn copy_of(&self, instance: Instance, form: Form) -> FoundCopy {

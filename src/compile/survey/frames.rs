@@ -204,6 +204,12 @@ impl<'s, 'a> Frames<'s, 'a> {
         None
     }
 
+    /// The call whose result a branch tests.
+    pub fn tested_call(&self, test: Instance) -> Option<FrontSite> {
+        let site = self.front.module.site_of(self.branch(test).written.tested_call?)?;
+        Some(FrontSite { frame: test.frame, site })
+    }
+
     pub fn id_of(&self, instance: Instance) -> BranchId {
         self.branch(instance).id
     }

@@ -305,11 +305,24 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             hints.extend(near);
             hints.extend(earlier.into_iter().rev().filter_map(frame_of).find(is_a_candidates));
         }
+        let next_tests = if candidates.len() > 1 { self.tests_after(self.blocks.holding(compare)) } else { Vec::new() };
         let remoteness = |instance: &Instance| {
+            // A test that is hoisted stands just before its loop.
+            let is_in_the_next_loop = next_tests.iter().any(|&next| self.frames.is_in_loop_of(*instance, next));
             let distances: Vec<_> = hints.iter().map(|&hint| self.frames.distance(instance.frame, hint)).collect();
-            (!self.has_its_depth(*instance, split_result(compare).0), distances)
+            (!self.has_its_depth(*instance, split_result(compare).0), distances, !is_in_the_next_loop)
         };
         candidates.iter().copied().min_by_key(remoteness)
+    }
+
+    /// Those whose locations the first jumps after a block carry.
+    fn tests_after(&self, block: usize) -> Vec<Instance> {
+        let next = |&at: &usize| if let [next] = self.paths.successors[at][..] { Some(next) } else { None };
+        let first_test = |&way: &usize| {
+            let fork = std::iter::successors(Some(way), next).last()?;
+            self.frames.instance_at(self.module.site_of(self.blocks.code(fork).last()?)?)
+        };
+        self.paths.successors[block].iter().filter_map(first_test).collect()
     }
 
     /// The test whose location an instruction carries.
@@ -344,7 +357,12 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
                 let jump = &self.choices[at];
                 let is_all_hoisted =
                     !jump.parts.is_empty() && jump.parts.iter().all(|it| matches!(it, Part::Hoisted(_)));
-                let tests_another = !is_firm(jump, carried) && with_firm_jump.contains(&carried);
+                let is_of_its_call = |test: Instance| {
+                    let call = self.frames.tested_call(carried);
+                    self.frames.calls_of(test.frame).any(|it| Some(it) == call)
+                };
+                let tests_another =
+                    !is_firm(jump, carried) && with_firm_jump.contains(&carried) && !jump.tests().all(is_of_its_call);
                 // A test outside the loop, or one that has a jump of its own, has only lent its compare to this one.
                 let is_a_lender = |test: Instance| {
                     if loop_tests.contains(&carried) {

@@ -169,6 +169,7 @@ impl Matcher<'_, '_, '_> {
             }
             if conditional.form == Form::Branch {
                 self.match_by_constant(conditional, &mut candidates);
+                self.match_by_block(*position, &mut candidates);
             }
             for &choice in &candidates {
                 self.is_present[choice] = true;
@@ -243,6 +244,24 @@ impl Matcher<'_, '_, '_> {
         candidates.retain(|it| fitting.contains(it));
         if candidates.is_empty() {
             *candidates = fitting;
+        }
+    }
+
+    /// The back end may give a jump the location of other code. A block holds only its own jump, and copies of those that
+    /// come next.
+    fn match_by_block(&self, jump: usize, candidates: &mut Vec<usize>) {
+        let OptimisedFunction { choices, blocks, jump_of, .. } = self.function;
+        let Some(&block) = self.code.instructions[jump].ir_block.and_then(|name| self.block_named.get(name)) else {
+            return;
+        };
+        let Some(own) = jump_of[block].filter(|_| self.leads.is_empty()) else { return };
+        let is_anothers = |it: &usize| *it != own && choices[*it].conditional.form == Form::Branch;
+        if candidates.is_empty() || !candidates.iter().all(is_anothers) {
+            return;
+        }
+        let next = self.next_choices(blocks.successors[block].clone());
+        if !candidates.iter().any(|it| next.contains(it)) {
+            *candidates = vec![own];
         }
     }
 

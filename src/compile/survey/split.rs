@@ -2,6 +2,8 @@
 //!
 //! Each of the jumps has the location of the whole. The compare before it may have its own, and their order tells the rest.
 
+use rustc_hash::FxHashSet;
+
 use super::frames::Instance;
 use super::function::{Choice, Part};
 use crate::model::Form;
@@ -33,6 +35,12 @@ fn originals<'r, 'a>(choice: &Choice<'_>, runs: &'r [Run<'a>]) -> Vec<&'r Run<'a
         }
     }
     originals
+}
+
+/// Whether it is known that no run is a copy of another.
+pub fn are_all_unlike(runs: &[Run<'_>]) -> bool {
+    let mut seen = FxHashSet::default();
+    runs.iter().all(|run| run.compare.is_some_and(|compare| seen.insert(compare)))
 }
 
 impl Run<'_> {

@@ -9,7 +9,7 @@ use super::arms::{Effects, MOST_BLOCKS, guards_of, only_delays};
 use super::constants::is_constant;
 use super::frames::{FrontSite, Instance};
 use super::function::{Choice, Decider, OptimisedFunction, Part};
-use super::operands::{as_written, in_optimised_ir};
+use super::operands::{as_written, in_optimised_ir, lower_bounds};
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::{equated_constant, is_a_call};
 use crate::model::Form;
@@ -21,6 +21,9 @@ const RETURNED: [&str; 2] = ["%retval", "%_0"];
 
 /// SimplifyCFG's name for the block of a switch that it has split a test off.
 const AFTER_AN_EARLY_TEST: &str = "switch.early.test";
+
+/// So far may the tests of one condition, or of one `match`, stand from each other.
+const MOST_LINES_APART: u32 = 4;
 
 struct Takeover<'f, 's, 'a> {
     function: &'f mut OptimisedFunction<'s, 'a>,
@@ -57,7 +60,9 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     };
     takeover.reclaim_intrinsics();
     takeover.reclaim_last_parts();
+    takeover.settle(Takeover::unowned_switches);
     takeover.settle(Takeover::joined_to_the_test_before);
+    takeover.match_ranges();
     takeover.settle(Takeover::users_of_its_call);
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, true));
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, false));
@@ -134,7 +139,7 @@ impl<'a> Takeover<'_, '_, 'a> {
 
     /// A test keeps a jump of its own if just some ways out of the call that it tests settle it.
     fn add_threaded_ways(&mut self, test: Instance) {
-        let call = self.tested_call(test);
+        let call = self.function.frames.tested_call(test);
         if !call.is_some_and(|call| self.calls_with_jumps.contains(&call)) {
             return;
         }
@@ -143,12 +148,6 @@ impl<'a> Takeover<'_, '_, 'a> {
                 self.function.choices[choice].share_with(test, sharing);
             }
         }
-    }
-
-    fn tested_call(&self, test: Instance) -> Option<FrontSite> {
-        let frames = &self.function.frames;
-        let site = frames.front.module.site_of(frames.branch(test).written.tested_call?)?;
-        Some(FrontSite { frame: test.frame, site })
     }
 
     /// A minimum that is computed ahead of a test has that test's location. It is of a branch in one of the arms.
@@ -193,6 +192,39 @@ impl<'a> Takeover<'_, '_, 'a> {
             if let Some(test) = gone.iter().copied().find(is_next) {
                 self.function.choices[at].deciders = vec![Decider { instance: test, sharing: None }];
                 self.gone.retain(|&other| other != test);
+            }
+        }
+    }
+
+    /// The test of a range becomes one compare, which may get any location of its condition. It still has the lower bound.
+    fn match_ranges(&mut self) {
+        for at in 0..self.function.choices.len() {
+            for index in 0..self.function.choices[at].parts.len() {
+                let (function, frames) = (&*self.function, &self.function.frames);
+                let choice = &function.choices[at];
+                let bounds = lower_bounds(function, choice.conditional.compares[index]);
+                let has_a_bound =
+                    |test: Instance| as_written(frames, test).numbers().iter().any(|number| bounds.contains(number));
+                let call_of = |test: Instance| (test.frame, frames.sites.call_of(frames.branch(test).site));
+                let is_beside_a_decider = |test: Instance| {
+                    let line =
+                        |it: Instance| frames.sites.location(frames.branch(it).site).map_or(0, |place| place.line);
+                    let mut deciders = choice.deciders.iter().map(|decider| decider.instance);
+                    deciders.any(|it| call_of(it) == call_of(test) && line(it).abs_diff(line(test)) <= MOST_LINES_APART)
+                };
+                if bounds.is_empty() {
+                    continue;
+                }
+                let mut tests = self.gone.clone();
+                tests.retain(|&test| is_beside_a_decider(test) && has_a_bound(test));
+                let Some(&first) = tests.first() else { continue };
+                if !matches!(choice.parts[index], Part::Test(test) if has_a_bound(test)) {
+                    self.function.choices[at].parts[index] = Part::Test(first);
+                }
+                for &test in &tests {
+                    self.function.choices[at].share_with(test, Sharing::Merged);
+                }
+                self.gone.retain(|test| !tests.contains(test));
             }
         }
     }
@@ -267,22 +299,40 @@ impl<'a> Takeover<'_, '_, 'a> {
     fn switches_with_its_case(&self, test: Instance) -> Shares {
         let constants = self.constants_of(test);
         let is_a_switch = self.function.frames.branch(test).written.kind == Kind::Switch;
+        let has_a_rare_case = constants.iter().any(|constant| ![0, 1].contains(constant));
         let is_its_switch = |choice: &Choice<'_>| {
             let spare = constants.iter().filter(|&&it| choice.has_case(it) && !self.has_a_test_for(choice, it)).count();
-            let may_be_of_its_cases = choice.deciders.is_empty() && self.is_near(choice, test);
-            is_a_switch && spare > 1
-                || spare > 0 && may_be_of_its_cases
-                || spare > 0 && choice.deciders.iter().any(|decider| self.stands_round(decider.instance, test))
+            let stands_round_it = |other: Instance| {
+                // Most of Rust's switches have the cases 0 and 1, so those say little.
+                if has_a_rare_case { self.stands_round(other, test) } else { self.comes_straight_after(other, test) }
+            };
+            let may_be_its_switch = choice.deciders.iter().any(|decider| stands_round_it(decider.instance));
+            is_a_switch && has_a_rare_case && spare > 1 || spare > 0 && may_be_its_switch
         };
         let switches = self.function.choices.iter().enumerate().filter(|(_, choice)| is_its_switch(choice));
         switches.map(|(at, _)| (at, Sharing::Case)).collect()
     }
 
-    /// Whether a choice has a location in a test's function, or in a call that this makes.
-    fn is_near(&self, choice: &Choice<'_>, test: Instance) -> bool {
+    /// Whether only tests that are gone lie between two.
+    fn comes_straight_after(&self, first: Instance, test: Instance) -> bool {
+        let before =
+            |&it: &Instance| self.all_gone.contains(&it).then(|| self.function.frames.test_before(it)).flatten();
+        std::iter::successors(Some(test), before).any(|it| it == first)
+    }
+
+    /// A switch that has no owner has a location in the function of its first case's test, or in a call that this makes.
+    fn unowned_switches(&self, test: Instance) -> Shares {
         let frames = &self.function.frames;
-        let Some(at) = choice.site.and_then(|site| frames.front_site(site)) else { return false };
-        at.frame == test.frame || frames.calls_of(at.frame).any(|call| call.frame == test.frame)
+        let constants = self.constants_of(test);
+        let is_near =
+            |at: FrontSite| at.frame == test.frame || frames.calls_of(at.frame).any(|it| it.frame == test.frame);
+        let is_its = |switch: &Choice<'_>| {
+            switch.deciders.is_empty()
+                && constants.iter().any(|&constant| switch.has_case(constant))
+                && switch.site.and_then(|site| frames.front_site(site)).is_some_and(is_near)
+        };
+        let switches = self.function.choices.iter().enumerate().filter(|(_, choice)| is_its(choice));
+        switches.map(|(at, _)| (at, Sharing::Case)).collect()
     }
 
     /// Of `n != 0 && n > 0`, a jump is left that has the location of the one and the compare of the other.
@@ -304,7 +354,7 @@ impl<'a> Takeover<'_, '_, 'a> {
     fn guards_of_its_arms(&self, test: Instance, is_of_its_call: bool) -> Shares {
         let frames = &self.function.frames;
         let branch = frames.branch(test);
-        let tested_call = self.tested_call(test);
+        let tested_call = self.function.frames.tested_call(test);
         if branch.written.kind == Kind::Select || is_of_its_call && tested_call.is_none() {
             return Vec::new();
         }
@@ -433,7 +483,7 @@ impl<'a> Takeover<'_, '_, 'a> {
 
     /// The truth value that a call returns is tested with no compare, and so has only the call's location.
     fn users_of_its_call(&self, test: Instance) -> Shares {
-        let Some(call) = self.tested_call(test) else { return Vec::new() };
+        let Some(call) = self.function.frames.tested_call(test) else { return Vec::new() };
         let is_the_call = |value: &&str| {
             let site = self.function.module.site_of(value);
             is_a_call(value) && site.and_then(|site| self.function.frames.front_site(site)) == Some(call)
@@ -479,7 +529,7 @@ impl<'a> Takeover<'_, '_, 'a> {
             let is_a_failure = front.paths().is_dead_end[way] && self.has_code(test, way);
             !is_a_failure && self.effects.of_arm(self.function, test, &front.paths().arm(branch.block, way)).is_empty()
         };
-        let call = self.tested_call(test);
+        let call = self.function.frames.tested_call(test);
         let leads_to_it = front.paths().before([branch.block]);
         let sets_it = |other: Instance| {
             let variables = if call.is_some() && frames.frame(other.frame).call == call {

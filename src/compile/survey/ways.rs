@@ -28,7 +28,8 @@ pub fn ways_of(code: &FinalFlow<'_, '_>, jump: usize) -> Option<Ways> {
     Some(Ways { falls_to, jumps_to })
 }
 
-/// LLVM sinks earlier code into an arm, so a line that does not come before the jump's is preferred.
+/// LLVM sinks earlier code into an arm and hoists later code into it, so the nearest line from the jump's on is taken. An
+/// earlier line counts only for a test, such as a loop's.
 fn first_line(code: &FinalFlow<'_, '_>, start: usize, jump: Site) -> Option<Location> {
     if code.instructions[start].ir_block.is_some_and(|name| name.starts_with(STRUCTURIZERS_BLOCK)) {
         return None;
@@ -52,9 +53,13 @@ fn first_line(code: &FinalFlow<'_, '_>, start: usize, jump: Site) -> Option<Loca
     if skipped > 0 && !is_in_the_arm {
         return None;
     }
-    let mut partings = way.filter_map(|at| parting(code, jump, code.site_at(at)?)).peekable();
-    let first = partings.peek().cloned();
-    partings.find(|[from, to]| to.line >= from.line).or(first).map(|[_, to]| to)
+    // Once it goes round its loop, it is past the arm.
+    let in_this_turn: Vec<_> = way.take_while(|&at| code.ranks[at] >= code.ranks[start]).collect();
+    let parting_at = |at: usize| parting(code, jump, code.site_at(at)?);
+    let partings = in_this_turn.iter().filter_map(|&at| parting_at(at));
+    let nearest = partings.filter(|[from, to]| to.line >= from.line).min_by_key(|[_, to]| to.line);
+    let test = || in_this_turn.last().filter(|&&at| code.successors[at].len() > 1).and_then(|&at| parting_at(at));
+    nearest.or_else(test).map(|[_, to]| to)
 }
 
 /// The places of two sites in the innermost call that holds both.

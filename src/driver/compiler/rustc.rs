@@ -9,10 +9,16 @@ use super::adapter::{
 };
 use crate::compile::LineTables;
 use crate::project::{Invocation, failure};
-use crate::syntax::final_code::{ASSEMBLY_PRINTER, with_block_names};
 use crate::syntax::rustc_log::{MESSAGES_AS_JSON, with_messages_last};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, RustcVersion, Scratch, ToolchainChoice};
+
+/// The variable that lets a stable rustc take unstable options.
+const UNLOCK: &str = "RUSTC_BOOTSTRAP";
+
+/// Minor versions of Rust.
+const FIRST_WITH_VERBOSE_ASSEMBLY: u32 = 81;
+const FIRST_STABLE_WITH_V0_MANGLING: u32 = 97;
 
 pub struct Rustc {
     pub invocation: Invocation,
@@ -47,6 +53,9 @@ impl Rustc {
         let written = scratch.path().join("out");
         let mut command = Command::new(&self.invocation.rustc[0]);
         command.args(&self.invocation.rustc[1..]);
+        if kind == "asm" && more.iter().any(|flag| flag.ends_with(UNKNOWN_LOCATIONS)) {
+            self.ask_for_block_names(&mut command);
+        }
         if lines == LineTables::AsGiven {
             command.args(&self.invocation.flags);
         } else {
@@ -86,15 +95,22 @@ impl Rustc {
         Ok(Output { code: String::from_utf8_lossy(&bytes).into_owned(), log })
     }
 
-    fn assembly(&self, step: &CompileStep<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
-        let mut flags = self.flags_for_all(&step.options);
-        if !step.options.iter().any(|option| option == UNKNOWN_LOCATIONS) {
-            return self.emit_text("asm", step.lines, &flags, cancel);
+    /// Has the assembly name its blocks, as clang's does. The option is unstable, and changes no instruction.
+    fn ask_for_block_names(&self, command: &mut Command) {
+        let minor = self.version.release.split('.').nth(1).and_then(|minor| minor.parse().ok()).unwrap_or(0);
+        // With either of these, it is not known which mangling the user's own compile has.
+        let has_coverage = self.invocation.flags.iter().any(|flag| flag.contains("instrument-coverage"));
+        let sets_the_lock =
+            self.invocation.environment.iter().any(|(name, _)| name == UNLOCK) || std::env::var_os(UNLOCK).is_some();
+        if minor < FIRST_WITH_VERBOSE_ASSEMBLY || has_coverage || sets_the_lock {
+            return;
         }
-        // An assembly that is read for its lines is read for the names of its blocks too.
-        flags.push(format!("-Cremark={ASSEMBLY_PRINTER}"));
-        let Output { code, log } = self.emit_text("asm", step.lines, &flags, cancel)?;
-        Ok(Output { code: with_block_names(&code, &log), log })
+        let is_unlocked = ["nightly", "dev"].iter().any(|channel| self.version.release.ends_with(channel));
+        command.env(UNLOCK, "1").arg("-Zverbose-asm");
+        // An unlocked rustc has the nightly's mangling. The user's own choice comes later, and so still counts.
+        if !is_unlocked && minor < FIRST_STABLE_WITH_V0_MANGLING {
+            command.args(["-Zunstable-options", "-Csymbol-mangling-version=legacy"]);
+        }
     }
 
     fn flags_for_all(&self, options: &[String]) -> Vec<String> {
@@ -145,7 +161,9 @@ impl CompilerAdapter for Rustc {
 
     fn run(&self, step: &CompileStep<'_>, cancel: &Cancel) -> Result<Output, Diagnostic> {
         match (step.start, step.goal) {
-            (Start::Source, Goal::Assembly) => self.assembly(step, cancel),
+            (Start::Source, Goal::Assembly) => {
+                self.emit_text("asm", step.lines, &self.flags_for_all(&step.options), cancel)
+            }
             (Start::Source, Goal::OptimisedIr) => {
                 self.emit_text("llvm-ir", step.lines, &self.flags_for_all(&step.options), cancel)
             }

@@ -1,6 +1,5 @@
 //! The assembly that a compiler writes, for any target: its functions, their instructions and their lines.
 
-mod block_names;
 mod code;
 mod flow;
 mod reader;
@@ -10,7 +9,6 @@ mod tests;
 
 use rustc_hash::FxHashMap;
 
-pub use block_names::{ASSEMBLY_PRINTER, with_block_names};
 pub use code::{FinalCode, FinalFunction, Instruction, Position};
 pub use spelling::{block_name, read_file, read_string};
 
