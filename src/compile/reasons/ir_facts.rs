@@ -56,7 +56,7 @@ pub struct IrFacts {
     /// By its hint, how often it goes its likelier way.
     pub likelier_share: Option<f64>,
     pub has_hint: bool,
-    /// It is a jump, and its function has others that it could be taken for.
+    /// Its function has jumps of the same branch that it could be taken for.
     pub has_other_jumps: bool,
     /// Why its switch is no table of values.
     pub no_table: Option<Reason>,
@@ -196,7 +196,7 @@ impl<'a> FunctionFacts<'_, 'a> {
         let has_others = |own: &&Conditional<&str>| all.iter().any(|other| is_a_jump(other) && other.run != own.run);
         IrFacts {
             origins: origin.into_iter().chain(others).map(Occurrence::new).collect(),
-            has_other_jumps: origin.filter(is_a_jump).filter(has_others).is_some(),
+            has_other_jumps: origin.filter(has_others).is_some(),
             ..of_the_copy
         }
     }

@@ -113,7 +113,7 @@ fn refuses_another_jump(verdict: &ModelVerdict, copy: &BranchCopy, ir_facts: &Ir
     verdict.verdict != Verdict::Rewrite
         && Point::of(verdict.pass).is_none()
         && may_be_anothers
-        && !matches!(&ir_facts.origins[..], [origin] if origin.block == verdict.block)
+        && !matches!(&ir_facts.origins[..], [origin] if origin.block == verdict.block && origin.tally.jumps > 0)
 }
 
 fn is_about(remark: &Remark, branch: &Branch, copy: &BranchCopy) -> bool {

@@ -81,8 +81,7 @@ impl History {
     /// The trace cannot see rustc's compare once it is merged. A model knows of the merge, and `others` may say with which.
     fn merge_into(&mut self, others: &[Location], form: Form) -> Option<Stop> {
         if !self.stops.iter().any(Stop::leaves_it_merged) {
-            let stop = self.last_removal()?;
-            let (true, [owner]) = (stop.is_a_modelled_merge, others) else {
+            let (Some(stop), [owner]) = (self.last_removal().filter(|stop| stop.is_a_modelled_merge), others) else {
                 self.end_in_a_shared_jump(form);
                 return self.maker.clone();
             };

@@ -321,8 +321,7 @@ impl<'a> Accounts<'_, '_, 'a> {
         copy.other_origins = self.possible.get(&at).cloned().unwrap_or_default();
         copy.other_origins.retain(|&other| Some(other) != origin);
         copy.was_a_select = self.choice(origin).is_some_and(|choice| choice.conditional.form == Form::Select);
-        let is_a_switch =
-            self.choice(origin).is_some_and(|choice| choice.conditional.instruction.starts_with("switch "));
+        let is_a_switch = self.choice(origin).is_some_and(Choice::is_a_switch);
         copy.has_only_unlike_jumps =
             is_a_switch && origin.and_then(|it| runs.get(&it)).is_some_and(|it| are_all_unlike(it));
         let has_several_origins = self.origins[at].len() > 1 && conditional.form == Form::Branch;

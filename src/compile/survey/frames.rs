@@ -186,6 +186,27 @@ impl<'s, 'a> Frames<'s, 'a> {
             .is_some_and(|(frame, found)| self.blocks_in(frame, inner).iter().any(|block| found.blocks.contains(block)))
     }
 
+    /// Whether `inner` lies in just some of the arms of `outer`.
+    pub fn stands_round(&self, outer: Instance, inner: Instance) -> bool {
+        let blocks = self.blocks_in(outer.frame, inner);
+        if blocks.is_empty() {
+            return false;
+        }
+        let front = self.function_of(outer);
+        let block = self.branch(outer).block;
+        let leads_there = front.paths().before(blocks.iter().copied());
+        let mut leading = front.paths().successors[block].iter().filter(|&&way| leads_there[way]).count();
+        // What follows a loop is reached from its body only by way of its head.
+        if leading == 0
+            && let Some(round) = front.loop_ended_by(outer.branch)
+        {
+            let is_after_it = !blocks.iter().any(|block| round.blocks.contains(block));
+            let follows = is_after_it && leads_there[round.blocks[0]];
+            leading = front.blocks.successors[block].iter().filter(|way| follows && round.blocks.contains(way)).count();
+        }
+        leading > 0 && leading < front.blocks.successors[block].len()
+    }
+
     /// The branch from which only code with no effect leads to this one, as `a` does to `b` in `a && b`.
     pub fn test_before(&self, test: Instance) -> Option<Instance> {
         let front = self.function_of(test);
@@ -208,6 +229,10 @@ impl<'s, 'a> Frames<'s, 'a> {
     pub fn tested_call(&self, test: Instance) -> Option<FrontSite> {
         let site = self.front.module.site_of(self.branch(test).written.tested_call?)?;
         Some(FrontSite { frame: test.frame, site })
+    }
+
+    pub fn line_of(&self, test: Instance) -> u32 {
+        self.sites.location(self.branch(test).site).map_or(0, |place| place.line)
     }
 
     pub fn id_of(&self, instance: Instance) -> BranchId {

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cases::has_case;
 use super::constants::is_constant;
 use super::frames::{FrameId, Frames, Instance};
 use super::sites::{Site, SitedModule};
@@ -66,6 +67,14 @@ pub enum Part {
     Unknown,
 }
 
+/// What is known of the jump or select that uses a compare.
+#[derive(Clone, Copy)]
+struct User {
+    frame: Option<FrameId>,
+    /// The test whose location it has.
+    carried: Option<Instance>,
+}
+
 /// Where an expression was written.
 #[derive(Clone, PartialEq)]
 pub struct Origin {
@@ -79,6 +88,9 @@ pub struct Decider {
     /// None for the owner.
     pub sharing: Option<Sharing>,
 }
+
+/// The positions of the choices that stand for a test, each with how it does.
+pub type Shares = Vec<(usize, Sharing)>;
 
 impl Decider {
     pub fn is_in_the_condition(&self) -> bool {
@@ -114,10 +126,12 @@ impl Choice<'_> {
         self.numbers().any(|other| other.abs_diff(number) <= 1)
     }
 
-    /// A case is printed as a signed number, in a type that may be narrower than the test's.
+    pub fn is_a_switch(&self) -> bool {
+        self.conditional.instruction.starts_with("switch ")
+    }
+
     pub fn has_case(&self, constant: i64) -> bool {
-        let spellings = [constant, i64::from(constant as i8), i64::from(constant as i16), i64::from(constant as i32)];
-        spellings.iter().any(|case| self.conditional.instruction.contains(&format!(" {case}, label ")))
+        has_case(self.conditional.instruction, constant)
     }
 
     fn has_test(&self, instance: Instance) -> bool {
@@ -208,7 +222,8 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         }
         let site = self.site_with_line(conditional.instruction);
         let near = self.frame_near(conditional.instruction, block);
-        let part = |compare: &&'a str| match self.test_of(compare, near) {
+        let carried = site.and_then(|site| self.frames.instance_at(site));
+        let part = |compare: &&'a str| match self.test_of(compare, User { frame: near, carried }) {
             Some(test) => Part::Test(test),
             None if self.site_with_line(compare).is_some() => Part::Placed,
             None => Part::Unknown,
@@ -233,18 +248,18 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
     }
 
     /// A compare that is hoisted loses its location, or gets another's. Its annotation and its name stay.
-    fn test_of(&self, compare: &'a str, near: Option<FrameId>) -> Option<Instance> {
+    fn test_of(&self, compare: &'a str, user: User) -> Option<Instance> {
         let located = self.module.site_of(compare).and_then(|site| self.frames.instance_at(site));
         let annotated = annotated_location(&self.module.outline, compare).and_then(|it| self.places.branch_at(&it));
         match annotated {
             Some(id) if located.is_some_and(|located| self.frames.id_of(located) == id) => located,
-            Some(id) => self.nearest(self.instances_of(id), compare, near).or(located),
-            None => located.or_else(|| self.test_by_name(compare, near)),
+            Some(id) => self.nearest(self.instances_of(id), compare, user).or(located),
+            None => located.or_else(|| self.test_by_name(compare, user)),
         }
     }
 
     /// For a compare with no line and no annotation. LLVM only adds to a name, and `.i` each time that it inlines it.
-    fn test_by_name(&self, compare: &'a str, near: Option<FrameId>) -> Option<Instance> {
+    fn test_by_name(&self, compare: &'a str, user: User) -> Option<Instance> {
         if self.site_with_line(compare).is_some() {
             return None;
         }
@@ -267,8 +282,8 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         let is_tagged = |test: Instance| {
             self.frames.sites.location(self.frames.branch(test).site).is_some_and(|it| it.column >= FIRST_TAG)
         };
-        candidates.retain(|&test| !is_tagged(test) || Some(test.frame) == near);
-        self.nearest(&candidates, compare, near)
+        candidates.retain(|&test| !is_tagged(test) || Some(test.frame) == user.frame);
+        self.nearest(&candidates, compare, user)
     }
 
     fn has_its_depth(&self, instance: Instance, name: &str) -> bool {
@@ -293,7 +308,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
     }
 
     /// Of the calls that may have brought a compare in, that of its operands counts first.
-    fn nearest(&self, candidates: &[Instance], compare: &'a str, near: Option<FrameId>) -> Option<Instance> {
+    fn nearest(&self, candidates: &[Instance], compare: &'a str, user: User) -> Option<Instance> {
         let frame_of = |instruction: &str| Some(self.frames.front_site(self.module.site_of(instruction)?)?.frame);
         let mut hints = Vec::new();
         if candidates.len() > 1 {
@@ -302,15 +317,23 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             let earlier: Vec<_> = self.blocks.code(block).take_while(|it| it.as_ptr() != compare.as_ptr()).collect();
             let is_a_candidates = |frame: &FrameId| candidates.iter().any(|it| it.frame == *frame);
             hints.extend(operands.filter_map(frame_of).find(is_a_candidates));
-            hints.extend(near);
+            hints.extend(user.frame);
             hints.extend(earlier.into_iter().rev().filter_map(frame_of).find(is_a_candidates));
         }
         let next_tests = if candidates.len() > 1 { self.tests_after(self.blocks.holding(compare)) } else { Vec::new() };
         let remoteness = |instance: &Instance| {
+            let mut condition =
+                std::iter::successors(Some(*instance), |&it| self.frames.test_before(it)).take(LONGEST_SEARCH);
+            let is_in_its_condition = candidates.len() > 1 && condition.any(|it| Some(it) == user.carried);
             // A test that is hoisted stands just before its loop.
             let is_in_the_next_loop = next_tests.iter().any(|&next| self.frames.is_in_loop_of(*instance, next));
             let distances: Vec<_> = hints.iter().map(|&hint| self.frames.distance(instance.frame, hint)).collect();
-            (!self.has_its_depth(*instance, split_result(compare).0), distances, !is_in_the_next_loop)
+            (
+                !self.has_its_depth(*instance, split_result(compare).0),
+                distances,
+                !is_in_its_condition,
+                !is_in_the_next_loop,
+            )
         };
         candidates.iter().copied().min_by_key(remoteness)
     }

@@ -4,6 +4,7 @@
 //! `takeover` tie that to the tests of the source, and `copies` lists the result. Only then is a branch said to have none.
 
 mod arms;
+mod cases;
 mod constants;
 mod copies;
 mod flow;

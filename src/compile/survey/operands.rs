@@ -47,6 +47,9 @@ impl<'a> Operands<'a> {
             if let Some(next) = step(value, &mut operands) {
                 if is_pure(value) {
                     operands.numbers.extend(last_number(value));
+                    // rustc writes a range's lower bound first.
+                    let first = fields(split_result(value).1).next().filter(|_| opcode(value) == "icmp");
+                    operands.numbers.extend(first.and_then(last_number));
                 }
                 waiting.extend(next);
             }

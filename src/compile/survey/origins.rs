@@ -188,7 +188,7 @@ impl Matcher<'_, '_, '_> {
         // A jump may be reached, round a loop, only from one that comes later.
         for &(at, site) in unplaced.iter().chain(&unplaced) {
             // Some of the jumps that a switch is lowered to get no location.
-            let is_a_switch = |&jump: &usize| choices[jump].conditional.instruction.starts_with("switch ");
+            let is_a_switch = |&jump: &usize| choices[jump].is_a_switch();
             if let Some(switch) = self.last_of_block(at, site).filter(is_a_switch) {
                 self.origins[at] = vec![switch];
             } else if let Some(first) = self.jump_of_the_first_arm(self.code.conditionals[at].0) {

@@ -12,6 +12,9 @@ use crate::syntax::final_code::{FinalCode, Instruction, Position};
 use crate::syntax::inlined_calls::InlinedCalls;
 use crate::syntax::ir::outline::Outline;
 
+/// Unswitching's name for a PHI that joins the copies of a loop. It gets the location of whatever comes after it.
+const UNSWITCHED_VALUE: &str = "%.us-phi";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Site(u32);
 
@@ -95,6 +98,9 @@ impl<'a> SitedModule<'a> {
     }
 
     pub fn site_of(&self, instruction: &str) -> Option<Site> {
+        if instruction.starts_with(UNSWITCHED_VALUE) {
+            return None;
+        }
         let outline = &self.outline;
         let mut by_node = self.by_node.borrow_mut();
         let mut unknown = Vec::new();

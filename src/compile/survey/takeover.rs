@@ -6,21 +6,19 @@
 use rustc_hash::FxHashSet;
 
 use super::arms::{Effects, MOST_BLOCKS, guards_of, only_delays};
+use super::cases::{Cases, return_early_tests};
 use super::constants::is_constant;
 use super::frames::{FrontSite, Instance};
-use super::function::{Choice, Decider, OptimisedFunction, Part};
+use super::function::{Choice, Decider, OptimisedFunction, Part, Shares};
 use super::operands::{as_written, in_optimised_ir, lower_bounds};
 use crate::compile::branch::{Kind, Sharing};
-use crate::compile::written::{equated_constant, is_a_call};
+use crate::compile::written::is_a_call;
 use crate::model::Form;
 use crate::syntax::ir::outline::split_result;
 use crate::syntax::ir::split_metadata;
 
 /// What clang and rustc call the variable that a function returns.
 const RETURNED: [&str; 2] = ["%retval", "%_0"];
-
-/// SimplifyCFG's name for the block of a switch that it has split a test off.
-const AFTER_AN_EARLY_TEST: &str = "switch.early.test";
 
 /// So far may the tests of one condition, or of one `match`, stand from each other.
 const MOST_LINES_APART: u32 = 4;
@@ -60,16 +58,16 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     };
     takeover.reclaim_intrinsics();
     takeover.reclaim_last_parts();
-    takeover.settle(Takeover::unowned_switches);
+    takeover.settle(|takeover, test| takeover.cases().unowned_switches(test));
     takeover.settle(Takeover::joined_to_the_test_before);
     takeover.match_ranges();
     takeover.settle(Takeover::users_of_its_call);
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, true));
+    takeover.settle(Takeover::users_of_its_variable);
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, false));
-    takeover.settle(Takeover::switches_with_its_case);
+    takeover.settle(|takeover, test| takeover.cases().switches_with_its_case(test));
     takeover.settle(Takeover::jumps_that_imply_it);
     takeover.settle(Takeover::same_test_elsewhere);
-    takeover.settle(Takeover::users_of_its_variable);
     takeover.settle(Takeover::setters_of_its_value);
     takeover.match_by_operands();
     kept.into_iter().for_each(|test| takeover.add_threaded_ways(test));
@@ -97,32 +95,6 @@ fn add_picking_callees(function: &mut OptimisedFunction<'_, '_>) {
     }
 }
 
-/// Of `is_letter(c) || c == '_' || c == '-'`, SimplifyCFG makes a jump and then a switch, which gets the location of the whole.
-fn return_early_tests(function: &mut OptimisedFunction<'_, '_>) {
-    for at in 0..function.choices.len() {
-        let switch = &function.choices[at];
-        let (&[Decider { instance: test, .. }], &[before]) =
-            (&switch.deciders[..], &function.paths.predecessors[switch.block][..])
-        else {
-            continue;
-        };
-        if !switch.conditional.is_multiway || !function.blocks.labels[switch.block].starts_with(AFTER_AN_EARLY_TEST) {
-            continue;
-        }
-        let written = &function.frames.branch(test).written;
-        let equates = written.feeders.last().and_then(|compare| equated_constant(compare)).is_some();
-        let has_a_case = as_written(&function.frames, test).numbers().iter().any(|&number| switch.has_case(number));
-        if let Some(early) =
-            function.jump_of[before].filter(|_| written.kind != Kind::Switch && !equates && !has_a_case)
-        {
-            function.choices[at].deciders.clear();
-            function.choices[early].share_with(test, Sharing::Merged);
-        }
-    }
-}
-
-type Shares = Vec<(usize, Sharing)>;
-
 impl<'a> Takeover<'_, '_, 'a> {
     /// `find` gives the choices that stand for a test. Each test sees what those before it were given.
     fn settle(&mut self, find: impl Fn(&Self, Instance) -> Shares) {
@@ -135,6 +107,10 @@ impl<'a> Takeover<'_, '_, 'a> {
                 self.function.choices[choice].share_with(test, sharing);
             }
         }
+    }
+
+    fn cases(&self) -> Cases<'_, '_, 'a> {
+        Cases { function: self.function, gone: &self.all_gone }
     }
 
     /// A test keeps a jump of its own if just some ways out of the call that it tests settle it.
@@ -165,7 +141,10 @@ impl<'a> Takeover<'_, '_, 'a> {
                 let written = as_written(frames, test);
                 choice.numbers().all(|number| written.numbers().iter().any(|it| it.abs_diff(number) <= 1))
             };
-            let fitting = self.gone.iter().filter(|&&test| has_its_number(test) && self.stands_round(outer, test));
+            let fitting = self
+                .gone
+                .iter()
+                .filter(|&&test| has_its_number(test) && self.function.frames.stands_round(outer, test));
             if let [&test] = Vec::from_iter(fitting)[..] {
                 self.function.choices[at].deciders = vec![Decider { instance: test, sharing: None }];
                 self.gone.retain(|&other| other != test);
@@ -207,10 +186,9 @@ impl<'a> Takeover<'_, '_, 'a> {
                     |test: Instance| as_written(frames, test).numbers().iter().any(|number| bounds.contains(number));
                 let call_of = |test: Instance| (test.frame, frames.sites.call_of(frames.branch(test).site));
                 let is_beside_a_decider = |test: Instance| {
-                    let line =
-                        |it: Instance| frames.sites.location(frames.branch(it).site).map_or(0, |place| place.line);
+                    let is_near = |it: Instance| frames.line_of(it).abs_diff(frames.line_of(test)) <= MOST_LINES_APART;
                     let mut deciders = choice.deciders.iter().map(|decider| decider.instance);
-                    deciders.any(|it| call_of(it) == call_of(test) && line(it).abs_diff(line(test)) <= MOST_LINES_APART)
+                    deciders.any(|it| call_of(it) == call_of(test) && is_near(it))
                 };
                 if bounds.is_empty() {
                     continue;
@@ -258,12 +236,8 @@ impl<'a> Takeover<'_, '_, 'a> {
     fn room_in(&self, choice: &Choice<'_>, test: Instance) -> Option<Sharing> {
         let frames = &self.function.frames;
         let written = &frames.branch(test).written;
-        let (code, _) = split_metadata(choice.conditional.instruction);
-        if code.starts_with("switch ") {
-            let constants = self.constants_of(test);
-            let is_a_case = written.kind == Kind::Switch || constants.iter().any(|&it| choice.has_case(it));
-            let adds_a_case = constants.iter().any(|&constant| !self.has_a_test_for(choice, constant));
-            return if is_a_case && adds_a_case { Some(Sharing::Case) } else { None };
+        if choice.is_a_switch() {
+            return self.cases().has_room_for(choice, test).then_some(Sharing::Case);
         }
         let tests_the_same = |other: Instance| frames.branch(other).written.tested_value == written.tested_value;
         // Of `0 <= x && x < n`, one unsigned compare is left.
@@ -279,60 +253,6 @@ impl<'a> Takeover<'_, '_, 'a> {
         };
         let has_its_value = choice.conditional.is_combined && choice.tests().any(sets_its_variable);
         if is_a_range || has_its_value || choice.unaccounted_parts() > 0 { Some(Sharing::Merged) } else { None }
-    }
-
-    /// The cases of a switch, or the one that a test for equality could be.
-    fn constants_of(&self, test: Instance) -> Vec<i64> {
-        let written = &self.function.frames.branch(test).written;
-        if written.kind != Kind::Switch {
-            return written.feeders.last().and_then(|compare| equated_constant(compare)).into_iter().collect();
-        }
-        let cases = written.instruction.lines().skip(1);
-        cases.filter_map(|case| case.split(',').next()?.rsplit(' ').next()?.parse().ok()).collect()
-    }
-
-    fn has_a_test_for(&self, switch: &Choice<'_>, constant: i64) -> bool {
-        switch.deciders.iter().any(|decider| self.constants_of(decider.instance).contains(&constant))
-    }
-
-    /// A switch may have a case which none of its known tests gave it. That is of a test within it, or of another switch.
-    fn switches_with_its_case(&self, test: Instance) -> Shares {
-        let constants = self.constants_of(test);
-        let is_a_switch = self.function.frames.branch(test).written.kind == Kind::Switch;
-        let has_a_rare_case = constants.iter().any(|constant| ![0, 1].contains(constant));
-        let is_its_switch = |choice: &Choice<'_>| {
-            let spare = constants.iter().filter(|&&it| choice.has_case(it) && !self.has_a_test_for(choice, it)).count();
-            let stands_round_it = |other: Instance| {
-                // Most of Rust's switches have the cases 0 and 1, so those say little.
-                if has_a_rare_case { self.stands_round(other, test) } else { self.comes_straight_after(other, test) }
-            };
-            let may_be_its_switch = choice.deciders.iter().any(|decider| stands_round_it(decider.instance));
-            is_a_switch && has_a_rare_case && spare > 1 || spare > 0 && may_be_its_switch
-        };
-        let switches = self.function.choices.iter().enumerate().filter(|(_, choice)| is_its_switch(choice));
-        switches.map(|(at, _)| (at, Sharing::Case)).collect()
-    }
-
-    /// Whether only tests that are gone lie between two.
-    fn comes_straight_after(&self, first: Instance, test: Instance) -> bool {
-        let before =
-            |&it: &Instance| self.all_gone.contains(&it).then(|| self.function.frames.test_before(it)).flatten();
-        std::iter::successors(Some(test), before).any(|it| it == first)
-    }
-
-    /// A switch that has no owner has a location in the function of its first case's test, or in a call that this makes.
-    fn unowned_switches(&self, test: Instance) -> Shares {
-        let frames = &self.function.frames;
-        let constants = self.constants_of(test);
-        let is_near =
-            |at: FrontSite| at.frame == test.frame || frames.calls_of(at.frame).any(|it| it.frame == test.frame);
-        let is_its = |switch: &Choice<'_>| {
-            switch.deciders.is_empty()
-                && constants.iter().any(|&constant| switch.has_case(constant))
-                && switch.site.and_then(|site| frames.front_site(site)).is_some_and(is_near)
-        };
-        let switches = self.function.choices.iter().enumerate().filter(|(_, choice)| is_its(choice));
-        switches.map(|(at, _)| (at, Sharing::Case)).collect()
     }
 
     /// Of `n != 0 && n > 0`, a jump is left that has the location of the one and the compare of the other.
@@ -397,7 +317,9 @@ impl<'a> Takeover<'_, '_, 'a> {
         let earlier_part = if frames.branch(test).written.acts_on_a_value() { frames.test_before(test) } else { None };
         let mut known = choice.deciders.iter().filter(|it| it.sharing != Some(Sharing::Guarded)).map(|it| it.instance);
         known.any(|other| {
-            Some(other) == earlier_part || self.stands_round(other, test) || self.stands_round(test, other)
+            Some(other) == earlier_part
+                || self.function.frames.stands_round(other, test)
+                || self.function.frames.stands_round(test, other)
         })
     }
 
@@ -459,28 +381,6 @@ impl<'a> Takeover<'_, '_, 'a> {
         choice.deciders.iter().any(|decider| frames.calls_of(decider.instance.frame).any(|it| Some(it) == call))
     }
 
-    /// Whether `inner` lies in just some of the arms of `outer`.
-    fn stands_round(&self, outer: Instance, inner: Instance) -> bool {
-        let frames = &self.function.frames;
-        let blocks = self.function.frames.blocks_in(outer.frame, inner);
-        if blocks.is_empty() {
-            return false;
-        }
-        let front = frames.function_of(outer);
-        let block = frames.branch(outer).block;
-        let leads_there = front.paths().before(blocks.iter().copied());
-        let mut leading = front.paths().successors[block].iter().filter(|&&way| leads_there[way]).count();
-        // What follows a loop is reached from its body only by way of its head.
-        if leading == 0
-            && let Some(round) = front.loop_ended_by(outer.branch)
-        {
-            let is_after_it = !blocks.iter().any(|block| round.blocks.contains(block));
-            let follows = is_after_it && leads_there[round.blocks[0]];
-            leading = front.blocks.successors[block].iter().filter(|way| follows && round.blocks.contains(way)).count();
-        }
-        leading > 0 && leading < front.blocks.successors[block].len()
-    }
-
     /// The truth value that a call returns is tested with no compare, and so has only the call's location.
     fn users_of_its_call(&self, test: Instance) -> Shares {
         let Some(call) = self.function.frames.tested_call(test) else { return Vec::new() };
@@ -504,8 +404,20 @@ impl<'a> Takeover<'_, '_, 'a> {
                 && self.function.may_be_of(name, test.frame)
                 && name.strip_prefix(variable).is_some_and(|rest| rest.starts_with('.'))
         };
+        let frames = &self.function.frames;
+        let tests_it = |other: &Instance| {
+            other.frame == test.frame && frames.branch(*other).written.tested_value == Some(variable)
+        };
+        // Of the tests of one variable, a condition has the one that is written nearest to its owner.
+        let is_anothers = |choice: &Choice<'_>| {
+            let Some(owner) = choice.deciders.first() else { return false };
+            let distance = |other: Instance| frames.line_of(other).abs_diff(frames.line_of(owner.instance));
+            let known = choice.deciders.iter().map(|decider| decider.instance);
+            let mut others = known.chain(self.all_gone.iter().copied()).filter(tests_it);
+            others.any(|other| distance(other) < distance(test))
+        };
         let share = |(at, choice): (usize, &Choice<'_>)| {
-            if !choice.conditional.compares.iter().any(|compare| is_the_variable(compare)) {
+            if !choice.conditional.compares.iter().any(|compare| is_the_variable(compare)) || is_anothers(choice) {
                 None
             } else if choice.conditional.is_combined {
                 Some((at, Sharing::Merged))
@@ -544,7 +456,9 @@ impl<'a> Takeover<'_, '_, 'a> {
             let is_in_an_earlier_loop = other.frame == test.frame
                 && setter.loop_ended_by(other.branch).is_none()
                 && setter.loop_round(frames.branch(other).block).is_some_and(|it| !it.blocks.contains(&branch.block));
-            setter.arms_set(other.branch, variables) && !is_in_an_earlier_loop && !self.stands_round(other, test)
+            setter.arms_set(other.branch, variables)
+                && !is_in_an_earlier_loop
+                && !self.function.frames.stands_round(other, test)
         };
         let jumps = self.function.choices.iter().enumerate().filter(|(_, it)| it.conditional.form == Form::Branch);
         let setters = jumps.filter(|(_, jump)| jump.deciders.iter().any(|decider| sets_it(decider.instance)));
@@ -593,7 +507,7 @@ impl<'a> Takeover<'_, '_, 'a> {
         let mut shares = Shares::new();
         for (at, choice) in self.function.choices.iter().enumerate() {
             for other in choice.deciders.iter().map(|decider| decider.instance).filter(|&other| is_the_same(other)) {
-                if self.stands_round(other, test) {
+                if self.function.frames.stands_round(other, test) {
                     return Vec::new();
                 }
                 shares.push((at, Sharing::SameTest));

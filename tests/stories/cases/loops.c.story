@@ -1,7 +1,7 @@
 $ explain --at 65 --no-remedies --format json -- -O2 --target=riscv64-linux-gnu
 {"schema":1,"files":[
 {"path":"loops.c","target":"riscv64","notes":[],"unchecked":[],"branches":[
-{"id":"loops.c:65:16","path":"loops.c","line":65,"column":16,"function":"twice","added":false,"copies":[{"symbol":"twice","form":"branch","instruction":"blt a2, a1, .LBB9_2","jumps":[{"at":10,"instruction":"blt a2, a1, .LBB9_2","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, and LLVM has not proved that it cannot trap. Copied the jump. A loop round it was unrolled or peeled","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump. A loop round it was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 has a divisor that is no constant, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]},{"symbol":"twice","form":"branch","instruction":"blt a0, a1, .LBB9_4","jumps":[{"at":15,"instruction":"blt a0, a1, .LBB9_4","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, and LLVM has not proved that it cannot trap. Copied the jump. A loop round it was unrolled or peeled. It falls through to line 66, and jumps to line 67","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump. A loop round it was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 has a divisor that is no constant, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]}],"remedies":[],"tried":[]}]}]}
+{"id":"loops.c:65:16","path":"loops.c","line":65,"column":16,"function":"twice","added":false,"copies":[{"symbol":"twice","form":"branch","instruction":"blt a2, a1, .LBB9_2","jumps":[{"at":10,"instruction":"blt a2, a1, .LBB9_2","address":null}],"inlined_at":[],"note":null,"decided_by":"finalize-isel","reason":"Turned the select into a jump. LLVM has no instruction on this processor that picks an integer of 32 bits by this test","basis":"before-after","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump. A loop round it was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"select","reason":"Turned the jump into a select. The block is empty, so the branch becomes 1 select","basis":"model","decision":"speculate-block:twice:entry@6"},{"pass":"finalize-isel","form":"branch","reason":"Turned the select into a jump. LLVM has no instruction on this processor that picks an integer of 32 bits by this test","basis":"before-after","decision":null}]},{"symbol":"twice","form":"branch","instruction":"blt a0, a1, .LBB9_4","jumps":[{"at":15,"instruction":"blt a0, a1, .LBB9_4","address":null}],"inlined_at":[],"note":null,"decided_by":"loop-unroll-full","reason":"It decides whether a division in `level / parts` at line 66 runs. A select would divide always, and LLVM has not proved that it cannot trap. Copied the jump. A loop round it was unrolled or peeled. It falls through to line 66, and jumps to line 67","basis":"blocker","history":[{"pass":"loop-unroll-full","form":"branch","reason":"Copied the jump. A loop round it was unrolled or peeled","basis":"before-after","decision":null},{"pass":"simplifycfg","form":"branch","reason":"Weighed it and kept the jump. %div.1 (sdiv) at line 66 has a divisor that is no constant, so it cannot move above the branch","basis":"model","decision":"two-entry-phi:twice:entry@8"}]}],"remedies":[],"tried":[]}]}]}
 
 $ explain --at 17 --no-remedies -- -O2 --target=x86_64-linux-gnu
 loops.c:17:21: a conditional jump (je .LBB0_21) in keep_large
@@ -141,10 +141,9 @@ $ explain --at 46 --no-remedies -- -O2 --target=x86_64-linux-gnu
 loops.c:46:22: a conditional jump (jne .LBB6_9) in hash
   46 | for (long i = 0; i < count; i++)
      |                  ^^^^^^^^^
-  It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, loop-rotate copied the jump. That put the test once before the loop and once at its end.  [from the code
-  before and after]
-    loop-rotate  jump    Copied the jump.
+  Decided by loop-unroll: added this jump, which has only the line of the written test. It decides whether the unrolled
+  loop goes on, by a counter of its own.  [from the code before and after]
+    loop-unroll  jump    Added this jump, which has only the line of the written test.
   It is also a conditional jump (jne .LBB6_6) in hash
     Decided by loop-unroll: added this jump, which has only the line of the written test. It counts the turns that the
     unrolled loop leaves over.  [from the code before and after]
@@ -185,15 +184,18 @@ loops.c:58:15: a conditional jump (jle .LBB8_6) in gated
 Compiled by clang 22.1.8 -O3 --target=x86_64-linux-gnu
 
 $ explain --at 65 --no-remedies -- -O2 --target=riscv64-linux-gnu
-loops.c:65:16: a conditional jump (blt a2, a1, .LBB9_2) in twice, 2 times
+loops.c:65:16: a conditional jump (blt a2, a1, .LBB9_2) in twice
   65 | if (poll() > 3)
      |     ^^^^^^^^^^
-  It decides whether a division in `level / parts` at line 66 runs. A select would divide always, and LLVM has not
-  proved that it cannot trap.  [a blocker in the code]
-  Besides, loop-unroll-full copied the jump. A loop round it was unrolled or peeled.  [from the code before and after]
-    loop-unroll-full  jump    Copied the jump.
-    simplifycfg       jump    Weighed it and kept the jump. %div.1 (sdiv) at line 66 has a divisor that is no constant,
-                              so it cannot move above the branch.  [two-entry-phi:twice:entry@8]
+  Decided by finalize-isel: turned the select into a jump. LLVM has no instruction on this processor that picks an
+  integer of 32 bits by this test.  [from the code before and after]
+    loop-unroll-full  jump    Copied the jump. A loop round it was unrolled or peeled.
+    simplifycfg       select  Turned the jump into a select. The block is empty, so the branch becomes 1 select.
+                              [speculate-block:twice:entry@6]
+    finalize-isel     jump    Turned the select into a jump.
+  It is also a conditional jump (blt a0, a1, .LBB9_4) in twice
+    It decides whether a division in `level / parts` at line 66 runs. A select would divide always, and LLVM has not
+    proved that it cannot trap.  [a blocker in the code]
 
 Compiled by clang 22.1.8 -O2 --target=riscv64-linux-gnu
 

@@ -75,10 +75,9 @@ $ explain --at 43 --no-remedies -- -O2 --target=x86_64-linux-gnu
 not_its_jump.cpp:43:24: a conditional jump (jne .LBB4_9) in hashed(unsigned char const*, long)
   43 | for (long at = 0; at < count; at++) hash = hash * 33 + bytes[at];
      |                   ^^^^^^^^^^
-  It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
-  Besides, loop-rotate copied the jump. That put the test once before the loop and once at its end.  [from the code
-  before and after]
-    loop-rotate  jump    Copied the jump.
+  Decided by loop-unroll: added this jump, which has only the line of the written test. It decides whether the unrolled
+  loop goes on, by a counter of its own.  [from the code before and after]
+    loop-unroll  jump    Added this jump, which has only the line of the written test.
   It is also a conditional jump (jne .LBB4_6) in hashed(unsigned char const*, long)
     Decided by loop-unroll: added this jump, which has only the line of the written test. It counts the turns that the
     unrolled loop leaves over.  [from the code before and after]

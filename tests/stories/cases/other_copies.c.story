@@ -17,7 +17,6 @@ other_copies.c:23:20: a conditional jump (s_cbranch_execz .LBB1_2) in picked, 4 
   It decides whether a load in `in[at * 9]` at line 24 runs. A select would load always, and LLVM has not proved that to
   be safe.  [a blocker in the code]
   Besides, loop-unroll-full copied the jump. A loop round it was unrolled or peeled.  [from the code before and after]
-  Of the first: it falls through to line 24, and jumps to line 23.  [from the compiled code]
     loop-unroll-full      jump    Copied the jump.
     si-pre-emit-peephole  jump    Weighed it and kept the jump.  [execz:picked:bb.0]
 

@@ -15,7 +15,6 @@ rust_split.rs:9:16: a conditional jump (jbe .LBB0_1) in last_link
     |    ^^^^^^^^^^^
   Decided by x86-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be cheap
   here, and so gives each part of a condition its own.  [from the code before and after]
-  It falls through to line 15, and jumps to line 6.  [from the compiled code]
     simplifycfg  jump    Merged its test into the condition at rust_split.rs:8:12. Besides its condition, bb3 has 0
                          bonus instructions, within the threshold of 1, so one branch tests both conditions.
                          [common-dest:last_link:bb3@1]

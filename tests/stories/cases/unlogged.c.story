@@ -8,7 +8,7 @@ unlogged.c:8:3: the compiler added a conditional jump (jne .LBB0_2) in guarded
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu -fstack-protector-all
 
 $ explain --at 12 --no-remedies -- -O2 --target=x86_64-linux-gnu
-unlogged.c:12:3: the compiler added a conditional jump (jne .Ltmp0) in waits
+unlogged.c:12:3: a conditional jump (jne .Ltmp0) in waits
   12 | __asm__ volatile("1: dec %0; jnz 1b" : "+r"(n));
      | ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
   The jump is written in assembly.  [from the compiled code]

@@ -1,0 +1,143 @@
+//! Which tests of the source have become cases of a switch.
+
+use rustc_hash::FxHashSet;
+
+use super::frames::{FrontSite, Instance};
+use super::function::{Choice, Decider, OptimisedFunction, Shares};
+use super::operands::as_written;
+use crate::compile::branch::{Kind, Sharing};
+use crate::compile::written::equated_constant;
+
+/// SimplifyCFG's name for the block of a switch that it has split a test off.
+const AFTER_AN_EARLY_TEST: &str = "switch.early.test";
+
+pub struct Cases<'f, 's, 'a> {
+    pub function: &'f OptimisedFunction<'s, 'a>,
+    /// The tests that no instruction of the optimised function has the location of.
+    pub gone: &'f FxHashSet<Instance>,
+}
+
+/// A case is printed as a signed number, in a type that may be narrower than the test's.
+pub fn has_case(switch: &str, constant: i64) -> bool {
+    let as_signed = |bits: u32| if constant >> (bits - 1) == 1 { constant - (1 << bits) } else { constant };
+    let is_a_case = |case: String| switch.contains(&format!(" {case}, label "));
+    is_a_case(constant.to_string()) || [8, 16, 32].iter().any(|&bits| is_a_case(format!("i{bits} {}", as_signed(bits))))
+}
+
+/// Most of Rust's switches have the cases 0 and 1, so those say little.
+fn has_a_rare_case(constants: &[i64]) -> bool {
+    constants.iter().any(|constant| ![0, 1].contains(constant))
+}
+
+/// Of `is_letter(c) || c == '_' || c == '-'`, SimplifyCFG makes a jump and then a switch, which gets the location of the whole.
+pub fn return_early_tests(function: &mut OptimisedFunction<'_, '_>) {
+    for at in 0..function.choices.len() {
+        let switch = &function.choices[at];
+        let (&[Decider { instance: test, .. }], &[before]) =
+            (&switch.deciders[..], &function.paths.predecessors[switch.block][..])
+        else {
+            continue;
+        };
+        if !switch.conditional.is_multiway || !function.blocks.labels[switch.block].starts_with(AFTER_AN_EARLY_TEST) {
+            continue;
+        }
+        let written = &function.frames.branch(test).written;
+        let equates = written.feeders.last().and_then(|compare| equated_constant(compare)).is_some();
+        let has_a_case = as_written(&function.frames, test).numbers().iter().any(|&number| switch.has_case(number));
+        if let Some(early) =
+            function.jump_of[before].filter(|_| written.kind != Kind::Switch && !equates && !has_a_case)
+        {
+            function.choices[at].deciders.clear();
+            function.choices[early].share_with(test, Sharing::Merged);
+        }
+    }
+}
+
+impl Cases<'_, '_, '_> {
+    /// Whether a test could be a case of a switch that its known tests do not account for.
+    pub fn has_room_for(&self, switch: &Choice<'_>, test: Instance) -> bool {
+        let constants = self.constants_of(test);
+        let is_a_case = if self.is_a_switch(test) {
+            let follows = |decider: &Decider| self.comes_straight_after(decider.instance, test);
+            has_a_rare_case(&constants) || switch.deciders.is_empty() || switch.deciders.iter().any(follows)
+        } else {
+            constants.iter().any(|&constant| switch.has_case(constant))
+        };
+        is_a_case && constants.iter().any(|&constant| !self.has_a_test_for(switch, constant))
+    }
+
+    /// A switch may have a case which none of its known tests gave it. That is of a test within it, or of another switch.
+    pub fn switches_with_its_case(&self, test: Instance) -> Shares {
+        let constants = self.constants_of(test);
+        let has_a_rare_case = has_a_rare_case(&constants);
+        let stands_round_it = |decider: &Decider| {
+            if has_a_rare_case {
+                self.function.frames.stands_round(decider.instance, test)
+            } else {
+                self.comes_straight_after(decider.instance, test)
+            }
+        };
+        self.switches(|switch| {
+            let spare = constants.iter().filter(|&&it| switch.has_case(it) && !self.has_a_test_for(switch, it)).count();
+            self.is_a_switch(test) && has_a_rare_case && spare > 1
+                || spare > 0 && switch.deciders.iter().any(stands_round_it)
+        })
+    }
+
+    /// A switch that has no owner has a location in the function of its first case's test, or in a call that this makes.
+    pub fn unowned_switches(&self, test: Instance) -> Shares {
+        let frames = &self.function.frames;
+        let constants = self.constants_of(test);
+        let is_near =
+            |at: FrontSite| at.frame == test.frame || frames.calls_of(at.frame).any(|it| it.frame == test.frame);
+        self.switches(|switch| {
+            switch.deciders.is_empty()
+                && constants.iter().any(|&constant| switch.has_case(constant))
+                && switch.site.and_then(|site| frames.front_site(site)).is_some_and(is_near)
+        })
+    }
+
+    fn switches(&self, is_its: impl Fn(&Choice<'_>) -> bool) -> Shares {
+        let choices = self.function.choices.iter().enumerate();
+        choices
+            .filter(|(_, choice)| choice.is_a_switch() && is_its(choice))
+            .map(|(at, _)| (at, Sharing::Case))
+            .collect()
+    }
+
+    fn is_a_switch(&self, test: Instance) -> bool {
+        self.function.frames.branch(test).written.kind == Kind::Switch
+    }
+
+    /// The cases of a switch, or the one that a test for equality could be.
+    fn constants_of(&self, test: Instance) -> Vec<i64> {
+        let written = &self.function.frames.branch(test).written;
+        if written.kind != Kind::Switch {
+            return written.feeders.last().and_then(|compare| equated_constant(compare)).into_iter().collect();
+        }
+        let cases = written.instruction.lines().skip(1);
+        cases.filter_map(|case| case.split(',').next()?.rsplit(' ').next()?.parse().ok()).collect()
+    }
+
+    fn has_a_test_for(&self, switch: &Choice<'_>, constant: i64) -> bool {
+        switch.deciders.iter().any(|decider| self.constants_of(decider.instance).contains(&constant))
+    }
+
+    /// Whether only tests that are gone lie between two.
+    fn comes_straight_after(&self, first: Instance, test: Instance) -> bool {
+        let before = |&it: &Instance| if self.gone.contains(&it) { self.function.frames.test_before(it) } else { None };
+        std::iter::successors(Some(test), before).any(|it| it == first)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_constant_is_a_narrower_case_only_if_it_fits() {
+        let switch = "switch i8 %c, label %other [\n    i8 0, label %zero\n    i8 -56, label %high\n  ]";
+        assert!([0, -56, 200].iter().all(|&constant| has_case(switch, constant)));
+        assert!([i64::MIN, 256, 456, 65480].iter().all(|&constant| !has_case(switch, constant)));
+    }
+}
