@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::choice::Choice;
 use super::frames::{FrameId, FrontSite, Instance};
 use super::front::callee_name;
-use super::function::{Choice, OptimisedFunction};
+use super::function::OptimisedFunction;
 use crate::compile::written::has_effect;
 
 /// An arm's code is looked for in this many of its first blocks.

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::choice::{Choice, Decider, Shares};
 use super::frames::{FrontSite, Instance};
-use super::function::{Choice, Decider, OptimisedFunction, Shares};
+use super::function::OptimisedFunction;
 use super::operands::as_written;
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::equated_constant;

@@ -2,32 +2,22 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::choice::{Choice, Part};
 use super::flow::FinalFlow;
 use super::frames::{FrontSite, Instance};
-use super::function::{Choice, OptimisedFunction, Origin, Part};
+use super::function::OptimisedFunction;
 use super::gpu_jumps::{Lead, Source};
-use super::operands::lost_masks;
+use super::holder::{Holder, Owner, holder_of_part, holders_of};
 use super::sites::Site;
 use super::split::{Run, are_all_unlike, is_split, parts_of_run};
 use super::ways::ways_of;
 use crate::compile::branch::{BranchCopy, Jump, Note, Sharing, Split};
 use crate::compile::conditionals::is_a_loops_bound;
-use crate::model::{BranchId, Form, Location, Symbol};
+use crate::model::{BranchId, Form, Symbol};
 use crate::syntax::final_code::Instruction;
 use crate::syntax::ir::is_division;
 use crate::syntax::ir::outline::split_result;
 use crate::target::{Architecture, saves_exec, tests_the_upper_half};
-
-/// Whose copy it is.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Owner {
-    Written(BranchId),
-    Added {
-        place: Option<Location>,
-        /// Its instructions have this place, so that it can be traced.
-        is_carried: bool,
-    },
-}
 
 pub struct FoundCopy {
     pub owner: Owner,
@@ -42,13 +32,6 @@ impl FoundCopy {
     pub fn new(owner: Owner, copy: BranchCopy) -> Self {
         Self { owner, copy, shared_with: Vec::new(), split_from: None }
     }
-}
-
-/// Whom an instruction is listed under.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Holder {
-    Test(Instance, Option<Sharing>),
-    Added(Owner, Option<Site>),
 }
 
 /// Instructions with one number are one copy.
@@ -495,37 +478,4 @@ fn may_have_been_hoisted(function: &OptimisedFunction<'_, '_>, test: Instance) -
     branch.written.fixed_test.is_some()
         && branch.written.tested_value.is_some_and(is_a_parameter)
         && (is_in_a_loop(test.frame, branch.block) || frames.calls_of(test.frame).any(is_called_in_a_loop))
-}
-
-fn holders_of<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>) -> Vec<Holder> {
-    let mut holders: Vec<_> = choice.deciders.iter().map(|it| Holder::Test(it.instance, it.sharing)).collect();
-    holders.extend(choice.parts.iter().filter(|part| matches!(part, Part::Hoisted(_))).filter_map(holder_of_part));
-    if holders.is_empty() {
-        let carried = choice
-            .site
-            .and_then(|site| Some(Origin { place: function.frames.sites.location(site)?, site: Some(site) }));
-        let test = choice.conditional.compares.first().and_then(|compare| function.origin_of(compare, choice));
-        let may_be_hoisted = choice.conditional.form == Form::Branch && !function.guards_code_of_its_site(choice);
-        let origin = if may_be_hoisted { test.or(carried) } else { carried.or(test) };
-        holders.extend(origin.map(added_at));
-        if let [compare] = choice.conditional.compares[..]
-            && function.tests_a_mask(compare)
-        {
-            let at_site = |site| Some(Origin { place: function.frames.sites.location(site)?, site: Some(site) });
-            holders.extend(lost_masks(function, compare).into_iter().filter_map(at_site).map(added_at));
-        }
-    }
-    holders
-}
-
-fn holder_of_part(part: &Part) -> Option<Holder> {
-    match part {
-        Part::Test(test) => Some(Holder::Test(*test, None)),
-        Part::Hoisted(origin) => Some(added_at(origin.clone())),
-        Part::Placed | Part::Unknown => None,
-    }
-}
-
-fn added_at(Origin { place, site }: Origin) -> Holder {
-    Holder::Added(Owner::Added { place: Some(place), is_carried: true }, site)
 }

@@ -2,9 +2,9 @@
 //!
 //! Half of them have no line. The assembly names most of its blocks, though, so it can be walked beside the IR.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::FinalFlow;
 use super::sites::Site;
@@ -218,4 +218,27 @@ impl Walk<'_, '_, '_, '_> {
         }
         if causes.all.is_empty() { None } else { Some(causes) }
     }
+}
+
+/// For a jump over a second arm: the position of the one over the first, as the saved mask shows it.
+pub fn over_the_first_arm(code: &FinalFlow<'_, '_>, jump: usize) -> Option<usize> {
+    let instructions = code.instructions;
+    let swap = code.straight_before(jump).find(|&at| saves_exec(instructions[at].mnemonic()))?;
+    if !tests_exec(instructions[jump].text) || !turns_to_the_other_lanes(instructions[swap].mnemonic()) {
+        return None;
+    }
+    // The first arm's jump follows the instruction that leaves the other lanes in that register.
+    let mask = instructions[swap].operands().rsplit(", ").next()?;
+    let mut seen = FxHashSet::default();
+    let mut waiting = VecDeque::from([swap]);
+    while let Some(here) = waiting.pop_front() {
+        let (mnemonic, operands) = (instructions[here].mnemonic(), instructions[here].operands());
+        if mnemonic.starts_with("s_xor_") && operands.starts_with(&format!("{mask}, exec")) {
+            let (first, _) = code.conditionals.iter().find(|(at, it)| *at > here && it.form == Form::Branch)?;
+            let is_next = *first != jump && code.straight_before(*first).any(|at| at == here);
+            return if is_next { Some(*first) } else { None };
+        }
+        waiting.extend(code.predecessors[here].iter().filter(|&&before| seen.insert(before)));
+    }
+    None
 }

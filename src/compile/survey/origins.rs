@@ -4,13 +4,13 @@
 //! and stands for each jump of the IR that the code before it was heading for.
 
 use std::cell::OnceCell;
-use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::choice::Choice;
 use super::flow::FinalFlow;
 use super::frames::Instance;
-use super::function::{Choice, OptimisedFunction};
+use super::function::OptimisedFunction;
 use super::gpu_jumps::{self, Lead, Source};
 use super::sites::Site;
 use crate::compile::conditionals::Conditional;
@@ -19,7 +19,7 @@ use crate::model::Form;
 use crate::syntax::final_code::Instruction;
 use crate::syntax::ir::last_number;
 use crate::syntax::loops::Flow;
-use crate::target::{saves_exec, tests_equality, tests_exec, turns_to_the_other_lanes};
+use crate::target::{tests_equality, tests_exec};
 
 /// The code before a jump is followed back through this many instructions.
 const LONGEST_SEARCH: usize = 2000;
@@ -259,7 +259,7 @@ impl Matcher<'_, '_, '_> {
         if candidates.is_empty() || !candidates.iter().all(is_anothers) {
             return;
         }
-        let next = self.next_choices(blocks.successors[block].clone());
+        let next = self.function.next_choices(blocks.successors[block].clone());
         if !candidates.iter().any(|it| next.contains(it)) {
             *candidates = vec![own];
         }
@@ -427,26 +427,8 @@ impl Matcher<'_, '_, '_> {
 
     /// For a GPU's jump over a second arm, where no block's name gives a lead: the one over the first.
     fn jump_of_the_first_arm(&self, position: usize) -> Option<usize> {
-        let code = self.code.instructions;
-        let swap = self.code.straight_before(position).find(|&at| saves_exec(code[at].mnemonic()))?;
-        if !tests_exec(code[position].text) || !turns_to_the_other_lanes(code[swap].mnemonic()) {
-            return None;
-        }
-        // The first arm's jump follows the instruction that leaves the other lanes in that register.
-        let mask = code[swap].operands().rsplit(", ").next()?;
-        let mut seen = FxHashSet::default();
-        let mut waiting = VecDeque::from([swap]);
-        while let Some(here) = waiting.pop_front() {
-            let (mnemonic, operands) = (code[here].mnemonic(), code[here].operands());
-            if mnemonic.starts_with("s_xor_") && operands.starts_with(&format!("{mask}, exec")) {
-                let (first, _) =
-                    self.code.conditionals.iter().find(|(at, it)| *at > here && it.form == Form::Branch)?;
-                let is_next = *first != position && self.code.straight_before(*first).any(|at| at == here);
-                return self.jump_at.get(first).copied().filter(|&first| is_next && !self.origins[first].is_empty());
-            }
-            waiting.extend(self.code.predecessors[here].iter().filter(|&&before| seen.insert(before)));
-        }
-        None
+        let first = *self.jump_at.get(&gpu_jumps::over_the_first_arm(self.code, position)?)?;
+        if self.origins[first].is_empty() { None } else { Some(first) }
     }
 
     fn guards_of_its_arm(&self, jump: usize) -> Vec<usize> {
@@ -513,7 +495,7 @@ impl Matcher<'_, '_, '_> {
                 }
             }
         }
-        choices.extend(self.next_choices(blocks));
+        choices.extend(self.function.next_choices(blocks));
         choices
     }
 
@@ -522,23 +504,5 @@ impl Matcher<'_, '_, '_> {
         let code = self.function.code_at.get(&self.code.site_at(position)?)?;
         let (block, _) = code[0];
         if code.iter().all(|(other, _)| *other == block) { Some(block) } else { None }
-    }
-
-    /// Those from the start of each block up to the first jump that is still one.
-    fn next_choices(&self, mut waiting: Vec<usize>) -> Vec<usize> {
-        let OptimisedFunction { choices, blocks, jump_of, .. } = self.function;
-        let mut seen = FxHashSet::default();
-        let mut found = Vec::new();
-        while let Some(block) = waiting.pop() {
-            if !seen.insert(block) {
-                continue;
-            }
-            let first = choices.partition_point(|choice| choice.block < block);
-            found.extend((first..choices.len()).take_while(|&at| choices[at].block == block));
-            if jump_of[block].is_none() {
-                waiting.extend(&blocks.successors[block]);
-            }
-        }
-        found
     }
 }

@@ -4,8 +4,8 @@
 
 use rustc_hash::FxHashSet;
 
+use super::choice::{Choice, Part};
 use super::frames::Instance;
-use super::function::{Choice, Part};
 use crate::model::Form;
 
 /// The jumps that act on one run of a test.

@@ -8,7 +8,8 @@ use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::function::{Choice, OptimisedFunction};
+use super::choice::Choice;
+use super::function::OptimisedFunction;
 use crate::syntax::ir::outline::{Item, opcode, references, split_result};
 use crate::syntax::ir::{Blocks, ForwardPaths, label_named, phi_entries};
 

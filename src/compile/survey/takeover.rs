@@ -7,9 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::arms::{Effects, MOST_BLOCKS, guards_of, only_delays};
 use super::cases::{Cases, return_early_tests};
+use super::choice::{Choice, Decider, Part, Shares};
 use super::constants::is_constant;
 use super::frames::{FrontSite, Instance};
-use super::function::{Choice, Decider, OptimisedFunction, Part, Shares};
+use super::function::OptimisedFunction;
 use super::operands::{as_written, in_optimised_ir, lower_bounds};
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::is_a_call;

@@ -1,0 +1,140 @@
+//! A jump or a select of the optimised IR, and the tests that are known to decide it.
+
+use super::cases::has_case;
+use super::frames::Instance;
+use super::sites::Site;
+use crate::compile::branch::Sharing;
+use crate::compile::conditionals::Conditional;
+use crate::model::{Form, Location};
+use crate::syntax::ir::last_number;
+use crate::syntax::ir::outline::{references, split_result};
+
+/// SimplifyCFG's name for two conditions that it joins. A compare gets it where InstCombine makes one of the two.
+pub const JOINED: &str = "%or.cond";
+
+/// A jump, a select, or a test that is widened to a number.
+pub struct Choice<'a> {
+    pub conditional: Conditional<&'a str>,
+    pub block: usize,
+    /// None if it has no line.
+    pub site: Option<Site>,
+    /// One for each compare of its condition.
+    pub parts: Vec<Part>,
+    /// Its owner first. Empty if the compiler added it.
+    pub deciders: Vec<Decider>,
+    /// How many of its parts have another test's compare, which LLVM found to be the same or has vectorised.
+    pub lent_parts: usize,
+    /// The unroller has made it, and given it the location of a test in the loop's body.
+    pub is_of_the_unroller: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Part {
+    Test(Instance),
+    /// A test that a loop pass has hoisted, and that is no written branch's.
+    Hoisted(Origin),
+    /// It has a line, which is no written branch's.
+    Placed,
+    /// It has lost its line, and may be any test.
+    Unknown,
+}
+
+/// Where an expression was written.
+#[derive(Clone, PartialEq)]
+pub struct Origin {
+    pub place: Location,
+    pub site: Option<Site>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Decider {
+    pub instance: Instance,
+    /// None for the owner.
+    pub sharing: Option<Sharing>,
+}
+
+/// The positions of the choices that stand for a test, each with how it does.
+pub type Shares = Vec<(usize, Sharing)>;
+
+impl Decider {
+    pub fn is_in_the_condition(&self) -> bool {
+        !self.sharing.is_some_and(Sharing::is_by_its_ways)
+    }
+}
+
+impl Choice<'_> {
+    pub fn tests(&self) -> impl Iterator<Item = Instance> {
+        self.parts.iter().filter_map(|part| if let Part::Test(test) = part { Some(*test) } else { None })
+    }
+
+    pub fn may_take_several_jumps(&self) -> bool {
+        self.conditional.is_multiway || self.parts.len() > 1
+    }
+
+    /// A minimum or the like, which has no compare of its own.
+    pub fn is_intrinsic(&self) -> bool {
+        self.conditional.form == Form::Select && !split_result(self.conditional.instruction).1.starts_with("select ")
+    }
+
+    /// The constants that it compares with.
+    pub fn numbers(&self) -> impl Iterator<Item = i64> {
+        let mut tests = self.conditional.compares.clone();
+        if self.is_intrinsic() {
+            tests.extend(self.conditional.instruction.split(')').next());
+        }
+        tests.into_iter().filter_map(last_number)
+    }
+
+    /// LLVM writes `x >= 3` as `x > 2`.
+    pub fn compares_with(&self, number: i64) -> bool {
+        self.numbers().any(|other| other.abs_diff(number) <= 1)
+    }
+
+    pub fn is_a_switch(&self) -> bool {
+        self.conditional.instruction.starts_with("switch ")
+    }
+
+    pub fn has_case(&self, constant: i64) -> bool {
+        has_case(self.conditional.instruction, constant)
+    }
+
+    pub fn has_test(&self, instance: Instance) -> bool {
+        self.parts.contains(&Part::Test(instance))
+    }
+
+    /// How many tests its condition holds, beyond those that are known to decide it.
+    pub fn unaccounted_parts(&self) -> usize {
+        self.spare_parts(0)
+    }
+
+    /// Whether it may hold one more test, if need be by a compare that another has lent.
+    pub fn has_room_for_the_next_test(&self) -> bool {
+        let is_joined = references(self.conditional.instruction).next().is_some_and(|name| name.starts_with(JOINED));
+        let known = self.deciders.iter().filter(|decider| decider.is_in_the_condition()).count();
+        self.spare_parts(self.lent_parts) > 0 || is_joined && self.conditional.form == Form::Branch && known < 2
+    }
+
+    fn spare_parts(&self, lent: usize) -> usize {
+        let joined = self.conditional.compares.iter().filter(|compare| compare.starts_with(JOINED)).count();
+        let unknown = self.parts.iter().filter(|part| **part == Part::Unknown).count();
+        let placed = usize::from(self.parts.contains(&Part::Placed));
+        let without_a_part = self.deciders.iter().filter(|decider| !self.has_test(decider.instance)).count();
+        (joined + unknown + lent).saturating_sub(without_a_part.saturating_sub(placed))
+    }
+
+    pub fn is_decided_by(&self, instance: Instance) -> bool {
+        self.deciders.iter().any(|decider| decider.instance == instance)
+    }
+
+    pub fn share_with(&mut self, instance: Instance, sharing: Sharing) {
+        if !self.is_decided_by(instance) {
+            let sharing = if self.deciders.is_empty() { None } else { Some(sharing) };
+            self.deciders.push(Decider { instance, sharing });
+        }
+    }
+
+    /// Whether one of its compares stands for several tests.
+    pub fn has_joined_compare(&self) -> bool {
+        self.conditional.compares.iter().any(|compare| compare.starts_with(JOINED))
+    }
+}

@@ -1,0 +1,60 @@
+//! Under which written tests, or at which place, a jump or a select is listed.
+
+use super::choice::{Choice, Origin, Part};
+use super::frames::Instance;
+use super::function::OptimisedFunction;
+use super::operands::lost_masks;
+use super::sites::Site;
+use crate::compile::branch::Sharing;
+use crate::model::{BranchId, Form, Location};
+
+/// Whose copy it is.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Written(BranchId),
+    Added {
+        place: Option<Location>,
+        /// Its instructions have this place, so that it can be traced.
+        is_carried: bool,
+    },
+}
+
+/// Whom an instruction is listed under.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Holder {
+    Test(Instance, Option<Sharing>),
+    Added(Owner, Option<Site>),
+}
+
+pub fn holders_of<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>) -> Vec<Holder> {
+    let mut holders: Vec<_> = choice.deciders.iter().map(|it| Holder::Test(it.instance, it.sharing)).collect();
+    holders.extend(choice.parts.iter().filter(|part| matches!(part, Part::Hoisted(_))).filter_map(holder_of_part));
+    if holders.is_empty() {
+        let carried = choice
+            .site
+            .and_then(|site| Some(Origin { place: function.frames.sites.location(site)?, site: Some(site) }));
+        let test = choice.conditional.compares.first().and_then(|compare| function.origin_of(compare, choice));
+        let may_be_hoisted = choice.conditional.form == Form::Branch && !function.guards_code_of_its_site(choice);
+        let origin = if may_be_hoisted { test.or(carried) } else { carried.or(test) };
+        holders.extend(origin.map(added_at));
+        if let [compare] = choice.conditional.compares[..]
+            && function.tests_a_mask(compare)
+        {
+            let at_site = |site| Some(Origin { place: function.frames.sites.location(site)?, site: Some(site) });
+            holders.extend(lost_masks(function, compare).into_iter().filter_map(at_site).map(added_at));
+        }
+    }
+    holders
+}
+
+pub fn holder_of_part(part: &Part) -> Option<Holder> {
+    match part {
+        Part::Test(test) => Some(Holder::Test(*test, None)),
+        Part::Hoisted(origin) => Some(added_at(origin.clone())),
+        Part::Placed | Part::Unknown => None,
+    }
+}
+
+fn added_at(Origin { place, site }: Origin) -> Holder {
+    Holder::Added(Owner::Added { place: Some(place), is_carried: true }, site)
+}
