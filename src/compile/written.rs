@@ -68,10 +68,12 @@ pub fn written_branches(body: &str) -> Vec<Written<'_>> {
             }
         }
         let kind = match code.split(' ').next().unwrap_or(code) {
+            // The front end's own test of whether a temporary was made is no branch of the source's.
+            "br" if code.starts_with("br i1 %cleanup.is_active") => continue,
             "br" if code.starts_with("br i1 ") => Kind::Jump,
             "br" if code.starts_with("br label %indirectgoto") => Kind::ComputedGoto,
             "select" => Kind::Select,
-            // The front end's own way of leaving a scope is no branch of the source's.
+            // Nor is its way of leaving a scope.
             "switch" if !code.contains("%cleanup.dest") => Kind::Switch,
             _ => continue,
         };

@@ -105,7 +105,10 @@ pub(super) fn copy_groups(story: &Story) -> Vec<CopyGroup<'_>> {
     for copy in &story.copies {
         let is_alike = |other: &CopyStory| {
             let has_its_reason = other.decided_by == copy.decided_by && other.reasons[0] == copy.reasons[0];
-            other.copy.form == copy.copy.form && (has_its_reason || !copy.is_traced && !other.is_traced)
+            let is_as_certain = other.copy.may_be_anothers() == copy.copy.may_be_anothers();
+            other.copy.form == copy.copy.form
+                && is_as_certain
+                && (has_its_reason || !copy.is_traced && !other.is_traced)
         };
         match copy_groups.iter_mut().find(|group| is_alike(group.copies[0])) {
             Some(group) => group.copies.push(copy),
@@ -137,6 +140,7 @@ impl CopyGroup<'_> {
             _ if first.form == Form::Branch && (first.may_be_anothers() || first.note == Some(Note::PartNotKnown)) => {
                 "perhaps a conditional jump"
             }
+            _ if self.copies[0].reasons[0] == Reason::LostAfterMerge => "perhaps neither a jump nor a select",
             _ if first.is_masked() => "a masked region and no jump",
             _ => first.form.phrase(),
         };

@@ -70,7 +70,9 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
             format!("The select picks a divisor, so even the division by {divisor} is now a real division")
         }
         Reason::Note => note_text(&story.copy).unwrap_or_default(),
-        Reason::FoldedAfterMerge => "Its test was merged into another's, and a later pass folded it away".into(),
+        Reason::LostAfterMerge => {
+            "Its test was merged into another's, and is not found in any condition that is left".into()
+        }
         Reason::PassNotLogged => "Which pass gave it this form is not known".into(),
         Reason::SelectBecameAJump => "The optimiser left it as a select, and the back end made a jump of that".into(),
         Reason::WrittenAsSelect => "The front end wrote it as a select, and it stayed one".into(),

@@ -34,7 +34,8 @@ pub enum Reason {
     PicksDivisor(i64),
     /// The survey's note on a copy that no instruction shows.
     Note,
-    FoldedAfterMerge,
+    /// No pass was seen to take it out of the merged condition, so it may still be there.
+    LostAfterMerge,
     PassNotLogged,
     /// In the back end, by a pass that is not known.
     SelectBecameAJump,
@@ -146,7 +147,7 @@ impl Reason {
             Self::Pass(_, explanation) => explanation.basis(),
             Self::Blocker { .. } => Basis::Blocker,
             Self::PassNotLogged | Self::WrittenAsSelect | Self::WrittenAsJump(_) => Basis::Change,
-            Self::Hint(_) | Self::FoldedAfterMerge => Basis::Change,
+            Self::Hint(_) | Self::LostAfterMerge => Basis::Change,
             _ => Basis::Code,
         }
     }

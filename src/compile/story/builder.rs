@@ -80,9 +80,12 @@ impl<'a> StoryBuilder<'a> {
         if self.copy.form == Form::Branch && self.alike_copies().flat_map(|copy| &copy.jumps).count() < 2 {
             history.copier.take_if(|copier| copier.explanation.action == Action::CopiedJump);
         }
+        if self.copy.is_of_a_later_way() {
+            history.copier = None;
+        }
         let decider = history.maker.as_ref().or(history.copier.as_ref()).or(history.weigher.as_ref());
         let mut decided_by = decider.and_then(|stop| stop.pass.clone());
-        let mut reasons = if is_folded { vec![Reason::FoldedAfterMerge] } else { self.reasons(&history) };
+        let mut reasons = if is_folded { vec![Reason::LostAfterMerge] } else { self.reasons(&history) };
         // The answer that comes first names the pass.
         decided_by = reasons[0].pass().map(String::from).or(decided_by);
         decided_by.take_if(|_| reasons[0] == Reason::SelectBecameAJump);

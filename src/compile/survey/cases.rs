@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::choice::{Choice, Decider, Shares};
-use super::frames::{FrontSite, Instance};
+use super::constants::equated_number;
+use super::frames::{FrontSite, Instance, MOST_LINES_APART};
 use super::function::OptimisedFunction;
 use super::operands::as_written;
 use crate::compile::branch::{Kind, Sharing};
@@ -43,6 +44,10 @@ pub fn return_early_tests(function: &mut OptimisedFunction<'_, '_>) {
             continue;
         }
         let written = &function.frames.branch(test).written;
+        // The whole condition may be what a call returns.
+        if written.tested_call.is_some() {
+            continue;
+        }
         let equates = written.feeders.last().and_then(|compare| equated_constant(compare)).is_some();
         let has_a_case = as_written(&function.frames, test).numbers().iter().any(|&number| switch.has_case(number));
         if let Some(early) =
@@ -85,6 +90,28 @@ impl Cases<'_, '_, '_> {
         })
     }
 
+    /// A switch in a helper takes in what its caller then asks of the same value, and one in a caller what a callback asks.
+    /// Of several tests for one number, that is the nearest.
+    pub fn switches_just_before(&self, test: Instance) -> Shares {
+        let frames = &self.function.frames;
+        let Some(constant) = equated_number(frames, test) else { return Vec::new() };
+        // rustc reads each `Option` of a reference by a select on 0.
+        if frames.branch(test).written.kind == Kind::Select && !has_a_rare_case(&[constant]) {
+            return Vec::new();
+        }
+        self.switches(|switch| {
+            if !switch.has_case(constant) || self.has_a_test_for(switch, constant) {
+                return false;
+            }
+            let distance = |other: Instance| {
+                let lines = switch.deciders.iter().filter_map(|decider| frames.lines_after(decider.instance, other));
+                lines.filter(|lines| (0..=MOST_LINES_APART).contains(lines)).min()
+            };
+            let rivals = self.gone.iter().filter(|&&other| equated_number(frames, other) == Some(constant));
+            distance(test).is_some() && distance(test) == rivals.filter_map(|&other| distance(other)).min()
+        })
+    }
+
     /// A switch that has no owner has a location in the function of its first case's test, or in a call that this makes.
     pub fn unowned_switches(&self, test: Instance) -> Shares {
         let frames = &self.function.frames;
@@ -114,7 +141,7 @@ impl Cases<'_, '_, '_> {
     fn constants_of(&self, test: Instance) -> Vec<i64> {
         let written = &self.function.frames.branch(test).written;
         if written.kind != Kind::Switch {
-            return written.feeders.last().and_then(|compare| equated_constant(compare)).into_iter().collect();
+            return equated_number(&self.function.frames, test).into_iter().collect();
         }
         let cases = written.instruction.lines().skip(1);
         cases.filter_map(|case| case.split(',').next()?.rsplit(' ').next()?.parse().ok()).collect()

@@ -2,7 +2,7 @@
 
 use super::frames::{FrameId, Frames, Instance};
 use super::front::FrontFunction;
-use crate::syntax::ir::outline::{references, split_result};
+use crate::syntax::ir::outline::{opcode, references, split_result};
 use crate::syntax::ir::{atoms, fields, inside, split_metadata};
 
 /// A value is followed back through this many others.
@@ -50,19 +50,52 @@ fn is_only_loaded_and_stored(function: &FrontFunction<'_>, variable: &str) -> bo
 }
 
 fn is_given_a_constant(frames: &Frames<'_, '_>, frame: FrameId, parameter: &str, depth: usize) -> bool {
-    let (Some(function), Some(call)) = (frames.frame(frame).function, frames.frame(frame).call) else { return false };
-    let Some(position) = fields(inside(function.parameters)).position(|it| it.rsplit(' ').next() == Some(parameter))
-    else {
-        return false;
-    };
+    let Some((caller, arguments)) = arguments_for(frames, frame, parameter) else { return false };
+    !arguments.is_empty() && arguments.iter().all(|argument| all_are_constant(frames, caller, argument, depth))
+}
+
+/// The calling frame, and what it passes for a parameter. A macro has all its calls at one site, so there may be several.
+fn arguments_for<'a>(frames: &Frames<'_, 'a>, frame: FrameId, parameter: &str) -> Option<(FrameId, Vec<&'a str>)> {
+    let (function, call) = (frames.frame(frame).function?, frames.frame(frame).call?);
+    let position = fields(inside(function.parameters)).position(|it| it.rsplit(' ').next() == Some(parameter))?;
     let is_its_call =
         |(_, code): &&(usize, &str)| frames.front.callee_of(code).is_some_and(|it| it.symbol == function.symbol);
-    let is_constant_there = |(_, code): &(usize, &str)| {
-        let arguments = atoms(code).skip_while(|atom| !atom.starts_with('@')).nth(1);
-        let argument = arguments.and_then(|arguments| fields(inside(arguments)).nth(position));
-        argument.is_some_and(|argument| all_are_constant(frames, call.frame, argument, depth))
+    let argument = |(_, code): &(usize, &'a str)| {
+        let arguments = atoms(code).skip_while(|atom| !atom.starts_with('@')).nth(1)?;
+        fields(inside(arguments)).nth(position)
     };
-    // A macro has all its calls at one site.
-    let mut calls = frames.code_at(call).iter().filter(is_its_call).peekable();
-    calls.peek().is_some() && calls.all(is_constant_there)
+    let arguments = frames.code_at(call).iter().filter(is_its_call).map(argument).collect::<Option<_>>()?;
+    Some((call.frame, arguments))
+}
+
+/// The number that a test for equality compares with. It may be one that the call passes.
+pub fn equated_number(frames: &Frames<'_, '_>, test: Instance) -> Option<i64> {
+    let code = split_metadata(split_result(frames.branch(test).written.feeders.last()?).1).0;
+    if !code.starts_with("icmp eq ") && !code.starts_with("icmp ne ") {
+        return None;
+    }
+    let (mut frame, mut operand) = (test.frame, code);
+    for _ in 0..DEEPEST_VALUE {
+        let value = operand.rsplit(' ').next()?;
+        if !value.starts_with('%') {
+            return value.parse().ok();
+        }
+        let function = frames.frame(frame).function?;
+        let Some(definition) = function.definitions().get(value) else {
+            let (caller, arguments) = arguments_for(frames, frame, value)?;
+            let [argument] = arguments[..] else { return None };
+            (frame, operand) = (caller, argument);
+            continue;
+        };
+        let code = split_result(definition).1;
+        operand = match opcode(definition) {
+            "zext" | "sext" => code.split(" to ").next()?,
+            "load" => {
+                let [(_, stored)] = function.stores_to(fields(code).nth(1)?.rsplit(' ').next()?) else { return None };
+                stored
+            }
+            _ => return None,
+        };
+    }
+    None
 }

@@ -9,6 +9,9 @@ use crate::model::{BranchId, Location, Symbol};
 /// So many blocks may lie between two tests of one condition.
 const LONGEST_GAP: usize = 64;
 
+/// So far may the tests of one condition, or of one `match`, stand from each other.
+pub const MOST_LINES_APART: i64 = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FrameId(usize);
 
@@ -231,8 +234,15 @@ impl<'s, 'a> Frames<'s, 'a> {
         Some(FrontSite { frame: test.frame, site })
     }
 
-    pub fn line_of(&self, test: Instance) -> u32 {
-        self.sites.location(self.branch(test).site).map_or(0, |place| place.line)
+    /// How many lines after `first` another test is written, in the innermost function that holds or calls both. None where
+    /// they part in different files.
+    pub fn lines_after(&self, first: Instance, test: Instance) -> Option<i64> {
+        let outermost_first =
+            |it: Instance| self.inlined_at(it).into_iter().rev().chain(self.sites.location(self.branch(it).site));
+        match outermost_first(first).zip(outermost_first(test)).find(|(one, other)| one != other) {
+            Some((one, other)) => (one.path == other.path).then(|| i64::from(other.line) - i64::from(one.line)),
+            None => Some(0),
+        }
     }
 
     pub fn id_of(&self, instance: Instance) -> BranchId {

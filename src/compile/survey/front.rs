@@ -5,12 +5,18 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sites::{Site, SitedModule, Sites};
-use crate::compile::written::{Written, exits_of_diamond, is_a_call, written_branches};
+use crate::compile::written::{Written, exits_of_diamond, has_effect, is_a_call, written_branches};
 use crate::model::{BranchId, Location, Places, Symbol};
 use crate::syntax::debug_info::{Nodes, attached_location, string};
 use crate::syntax::ir::outline::{Item, references, split_result};
 use crate::syntax::ir::{Blocks, ForwardPaths, fields};
 use crate::syntax::loops::{Flow, Loop};
+
+/// What clang and rustc call the variable that a function returns.
+pub const RETURNED: [&str; 2] = ["%retval", "%_0"];
+
+/// So many blocks may work out one truth value.
+const LARGEST_CONDITION: usize = 64;
 
 pub struct FrontModule<'a> {
     pub module: SitedModule<'a>,
@@ -188,6 +194,51 @@ impl<'a> FrontFunction<'a> {
         values.retain(|values| !values.is_empty());
         let ways_differ = values.iter().any(|other| *other != values[0]) || self.paths().leaves_a_loop[block];
         ways.iter().any(is_a_constant) && ways_differ
+    }
+
+    /// The blocks that pick the value of one of `variables` and do nothing else, as those of `a || b` do.
+    pub fn tests_behind(&self, variables: &[&str]) -> Vec<usize> {
+        let stores = variables.iter().flat_map(|variable| self.stores_to(variable));
+        let mut waiting: FxHashSet<_> = stores.map(|(block, _)| *block).collect();
+        let paths = self.paths();
+        if variables == RETURNED && waiting.is_empty() {
+            waiting.extend(self.block_of_returned_phi().into_iter().flat_map(|block| &paths.predecessors[block]));
+        }
+        if waiting.len() < 2 {
+            return Vec::new();
+        }
+        let mut blocks = Vec::new();
+        // Back to the block that all the ways have in common.
+        for &block in paths.order.iter().rev() {
+            if !waiting.remove(&block) {
+                continue;
+            }
+            blocks.push(block);
+            if waiting.is_empty() {
+                return blocks;
+            }
+            if blocks.len() > LARGEST_CONDITION || !self.has_only_local_effects(block) {
+                break;
+            }
+            waiting.extend(&paths.predecessors[block]);
+        }
+        Vec::new()
+    }
+
+    fn has_only_local_effects(&self, block: usize) -> bool {
+        let stores_to_a_variable = |code: &str| {
+            let address = code.strip_prefix("store ").and_then(|store| fields(store).nth(1)?.rsplit(' ').next());
+            address.and_then(|name| self.definitions().get(name)).is_some_and(|it| it.contains(" = alloca "))
+        };
+        self.blocks.code(block).all(|code| !has_effect(code) || stores_to_a_variable(code))
+    }
+
+    fn block_of_returned_phi(&self) -> Option<usize> {
+        let returns_a_phi = |&block: &usize| {
+            let code: Vec<_> = self.blocks.code(block).collect();
+            matches!(code[..], [phi, .., end] if phi.contains(" = phi i1 ") && end.starts_with("ret "))
+        };
+        self.paths().order.iter().copied().rfind(returns_a_phi)
     }
 
     /// The innermost loop round a branch, if one of its ways leaves that.

@@ -16,6 +16,7 @@ mod gpu_jumps;
 mod holder;
 mod operands;
 mod origins;
+mod ranges;
 mod sites;
 mod sources;
 mod split;

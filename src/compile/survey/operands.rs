@@ -127,16 +127,3 @@ pub fn lost_masks<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) ->
     sites.sort();
     sites
 }
-
-/// Those of the ranges that a compare tests for, as `x - 48 < 10` does. With a mask it tests for letters of both cases.
-pub fn lower_bounds<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> Vec<i64> {
-    const CASE_BIT: i64 = 32;
-    let sum = function.operands(compare).find(|operand| opcode(operand) == "add").filter(|_| opcode(compare) == "icmp");
-    let Some((sum, offset)) = sum.and_then(|sum| Some((sum, last_number(sum)?))) else { return Vec::new() };
-    if offset >= -1 {
-        return Vec::new();
-    }
-    let mask = function.operands(sum).find(|operand| opcode(operand) == "and").and_then(last_number);
-    let least = offset.saturating_neg();
-    if mask.is_some_and(|mask| mask & CASE_BIT == 0) { vec![least, least | CASE_BIT] } else { vec![least] }
-}

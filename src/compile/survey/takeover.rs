@@ -10,19 +10,15 @@ use super::cases::{Cases, return_early_tests};
 use super::choice::{Choice, Decider, Part, Shares};
 use super::constants::is_constant;
 use super::frames::{FrontSite, Instance};
+use super::front::RETURNED;
 use super::function::OptimisedFunction;
-use super::operands::{as_written, in_optimised_ir, lower_bounds};
+use super::operands::{as_written, in_optimised_ir};
+use super::ranges::tests_of_a_range;
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::is_a_call;
 use crate::model::Form;
 use crate::syntax::ir::outline::split_result;
 use crate::syntax::ir::split_metadata;
-
-/// What clang and rustc call the variable that a function returns.
-const RETURNED: [&str; 2] = ["%retval", "%_0"];
-
-/// So far may the tests of one condition, or of one `match`, stand from each other.
-const MOST_LINES_APART: u32 = 4;
 
 struct Takeover<'f, 's, 'a> {
     function: &'f mut OptimisedFunction<'s, 'a>,
@@ -67,6 +63,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.settle(Takeover::users_of_its_variable);
     takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, false));
     takeover.settle(|takeover, test| takeover.cases().switches_with_its_case(test));
+    takeover.settle(|takeover, test| takeover.cases().switches_just_before(test));
     takeover.settle(Takeover::jumps_that_imply_it);
     takeover.settle(Takeover::same_test_elsewhere);
     takeover.settle(Takeover::setters_of_its_value);
@@ -180,26 +177,12 @@ impl<'a> Takeover<'_, '_, 'a> {
     fn match_ranges(&mut self) {
         for at in 0..self.function.choices.len() {
             for index in 0..self.function.choices[at].parts.len() {
-                let (function, frames) = (&*self.function, &self.function.frames);
-                let choice = &function.choices[at];
-                let bounds = lower_bounds(function, choice.conditional.compares[index]);
-                let has_a_bound =
-                    |test: Instance| as_written(frames, test).numbers().iter().any(|number| bounds.contains(number));
-                let call_of = |test: Instance| (test.frame, frames.sites.call_of(frames.branch(test).site));
-                let is_beside_a_decider = |test: Instance| {
-                    let is_near = |it: Instance| frames.line_of(it).abs_diff(frames.line_of(test)) <= MOST_LINES_APART;
-                    let mut deciders = choice.deciders.iter().map(|decider| decider.instance);
-                    deciders.any(|it| call_of(it) == call_of(test) && is_near(it))
-                };
-                if bounds.is_empty() {
+                let Some((named, tests)) =
+                    tests_of_a_range(self.function, &self.function.choices[at], index, &self.gone)
+                else {
                     continue;
-                }
-                let mut tests = self.gone.clone();
-                tests.retain(|&test| is_beside_a_decider(test) && has_a_bound(test));
-                let Some(&first) = tests.first() else { continue };
-                if !matches!(choice.parts[index], Part::Test(test) if has_a_bound(test)) {
-                    self.function.choices[at].parts[index] = Part::Test(first);
-                }
+                };
+                self.function.choices[at].parts[index] = Part::Test(named);
                 for &test in &tests {
                     self.function.choices[at].share_with(test, Sharing::Merged);
                 }
@@ -382,15 +365,22 @@ impl<'a> Takeover<'_, '_, 'a> {
         choice.deciders.iter().any(|decider| frames.calls_of(decider.instance.frame).any(|it| Some(it) == call))
     }
 
-    /// The truth value that a call returns is tested with no compare, and so has only the call's location.
+    /// The truth value that a call returns is tested with no compare, and so has only the call's location. Where the call was
+    /// inlined, that is a compare which has a line of the callee.
     fn users_of_its_call(&self, test: Instance) -> Shares {
-        let Some(call) = self.function.frames.tested_call(test) else { return Vec::new() };
-        let is_the_call = |value: &&str| {
-            let site = self.function.module.site_of(value);
-            is_a_call(value) && site.and_then(|site| self.function.frames.front_site(site)) == Some(call)
+        let (module, frames) = (self.function.module, &self.function.frames);
+        let Some(call) = frames.tested_call(test) else { return Vec::new() };
+        let front_site = |value: &str| frames.front_site(module.site_of(value)?);
+        let is_inside = |at: FrontSite| frames.calls_of(at.frame).any(|it| it == call);
+        let is_its_result = |(value, part): (&&str, &Part)| match front_site(value) {
+            Some(at) if is_a_call(value) => at == call,
+            Some(at) => *part == Part::Placed && value.contains("cmp ") && is_inside(at),
+            None => false,
         };
-        let users = self.function.choices.iter().enumerate();
-        let users = users.filter(|(_, choice)| choice.conditional.compares.iter().any(is_the_call));
+        let users = self.function.choices.iter().enumerate().filter(|(_, choice)| {
+            let is_in_the_callee = front_site(choice.conditional.instruction).is_some_and(is_inside);
+            !is_in_the_callee && choice.conditional.compares.iter().zip(&choice.parts).any(is_its_result)
+        });
         users
             .map(|(at, it)| (at, if it.conditional.is_combined { Sharing::Merged } else { Sharing::SameTest }))
             .collect()
@@ -412,7 +402,7 @@ impl<'a> Takeover<'_, '_, 'a> {
         // Of the tests of one variable, a condition has the one that is written nearest to its owner.
         let is_anothers = |choice: &Choice<'_>| {
             let Some(owner) = choice.deciders.first() else { return false };
-            let distance = |other: Instance| frames.line_of(other).abs_diff(frames.line_of(owner.instance));
+            let distance = |other: Instance| frames.lines_after(owner.instance, other).map_or(i64::MAX, i64::abs);
             let known = choice.deciders.iter().map(|decider| decider.instance);
             let mut others = known.chain(self.all_gone.iter().copied()).filter(tests_it);
             others.any(|other| distance(other) < distance(test))
@@ -457,7 +447,8 @@ impl<'a> Takeover<'_, '_, 'a> {
             let is_in_an_earlier_loop = other.frame == test.frame
                 && setter.loop_ended_by(other.branch).is_none()
                 && setter.loop_round(frames.branch(other).block).is_some_and(|it| !it.blocks.contains(&branch.block));
-            setter.arms_set(other.branch, variables)
+            let picks_it = setter.tests_behind(variables).contains(&frames.branch(other).block);
+            (picks_it || setter.arms_set(other.branch, variables))
                 && !is_in_an_earlier_loop
                 && !self.function.frames.stands_round(other, test)
         };
