@@ -66,12 +66,18 @@ pub enum Sharing {
     Threaded,
     /// That jump guards what is left of one of its arms. It may settle the test, or the test may always go that way.
     Guarded,
+    /// That tests what its function returns. It may hold this test, or the test may always go one way.
+    Returned,
 }
 
 impl Sharing {
     /// The jump tests something else, and it is the way that it goes which bears on this test.
     pub fn is_by_its_ways(self) -> bool {
-        matches!(self, Self::Threaded | Self::Guarded)
+        matches!(self, Self::Threaded | Self::Guarded | Self::Returned)
+    }
+
+    pub fn is_in_doubt(self) -> bool {
+        matches!(self, Self::Guarded | Self::Returned)
     }
 }
 
@@ -301,7 +307,7 @@ impl BranchCopy {
 
     /// Nothing shows that its test decides the jump which it is listed with.
     pub fn may_be_anothers(&self) -> bool {
-        self.note == Some(Note::OneOfSeveral) || self.sharing == Some(Sharing::Guarded)
+        self.note == Some(Note::OneOfSeveral) || self.sharing.is_some_and(Sharing::is_in_doubt)
     }
 
     /// A GPU's back end has made its jump in laying the ways of a test one after the other.

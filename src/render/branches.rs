@@ -9,7 +9,7 @@ use super::reasons::{action_text, basis_label, explanation_text, reason_text};
 use super::unseen::unseen_text;
 use crate::compile::reasons::Reason;
 use crate::compile::remedy::Advice;
-use crate::compile::{Addition, Branch, BranchCopy, CopyStory, Gap, Note, Story, Unchecked, test_in_line};
+use crate::compile::{Addition, Branch, BranchCopy, CopyStory, Gap, Note, Sharing, Story, Unchecked, test_in_line};
 use crate::model::{Form, Location};
 use crate::syntax::source::SourceFile;
 use crate::text::{lower_first, plural, printable, shorten};
@@ -140,6 +140,7 @@ impl CopyGroup<'_> {
             _ if first.form == Form::Branch && (first.may_be_anothers() || first.note == Some(Note::PartNotKnown)) => {
                 "perhaps a conditional jump"
             }
+            _ if first.form == Form::Select && first.sharing == Some(Sharing::Returned) => "perhaps a select",
             _ if self.copies[0].reasons[0] == Reason::LostAfterMerge => "perhaps neither a jump nor a select",
             _ if first.is_masked() => "a masked region and no jump",
             _ => first.form.phrase(),

@@ -30,6 +30,11 @@ pub fn note_text(copy: &BranchCopy) -> Option<String> {
                 "Its own jump is gone. The jump at {owner} guards what is left of an arm, and may be what settles it"
             )
         }
+        (_, Some(Sharing::Returned)) => {
+            format!(
+                "It has no code of its own. The {noun} at {owner} tests what its function returns, and may hold its test"
+            )
+        }
         (Some(note @ Note::TestsAMask), _) if !copy.shared_with.is_empty() => {
             format!("{} together with {others}", plain_note_text(note))
         }

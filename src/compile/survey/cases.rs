@@ -4,9 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::choice::{Choice, Decider, Shares};
 use super::constants::equated_number;
-use super::frames::{FrontSite, Instance, MOST_LINES_APART};
+use super::frames::{Frames, FrontSite, Instance, MOST_LINES_APART};
 use super::function::OptimisedFunction;
 use super::operands::as_written;
+use super::predicates::returned_compares;
+use super::ranges::end_of_a_short_range;
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::equated_constant;
 
@@ -19,11 +21,37 @@ pub struct Cases<'f, 's, 'a> {
     pub gone: &'f FxHashSet<Instance>,
 }
 
-/// A case is printed as a signed number, in a type that may be narrower than the test's.
+/// A number is printed as a signed one, in a type that may be narrower than the test's.
+fn as_signed(constant: i64, bits: u32) -> i64 {
+    if constant >> (bits - 1) == 1 { constant - (1 << bits) } else { constant }
+}
+
+const NARROWER_TYPES: [u32; 3] = [8, 16, 32];
+
+/// Whether the optimised IR may write a test's constant as that number.
+pub fn is_written_as(constant: i64, number: i64) -> bool {
+    constant == number || NARROWER_TYPES.iter().any(|&bits| as_signed(constant, bits) == number)
+}
+
 pub fn has_case(switch: &str, constant: i64) -> bool {
-    let as_signed = |bits: u32| if constant >> (bits - 1) == 1 { constant - (1 << bits) } else { constant };
     let is_a_case = |case: String| switch.contains(&format!(" {case}, label "));
-    is_a_case(constant.to_string()) || [8, 16, 32].iter().any(|&bits| is_a_case(format!("i{bits} {}", as_signed(bits))))
+    is_a_case(constant.to_string())
+        || NARROWER_TYPES.iter().any(|&bits| is_a_case(format!("i{bits} {}", as_signed(constant, bits))))
+}
+
+/// The cases of a switch, or those that a test for equality or for a short range could be.
+pub fn constants_of(frames: &Frames<'_, '_>, test: Instance) -> Vec<i64> {
+    let written = &frames.branch(test).written;
+    if written.kind == Kind::Switch {
+        let cases = written.instruction.lines().skip(1);
+        return cases.filter_map(|case| case.split(',').next()?.rsplit(' ').next()?.parse().ok()).collect();
+    }
+    let own = written.feeders.last().map(|compare| (test.frame, *compare));
+    let compares = own.into_iter().chain(returned_compares(frames, test));
+    let constant = |(frame, compare)| {
+        equated_number(frames, frame, compare).or_else(|| end_of_a_short_range(frames.frame(frame).function?, compare))
+    };
+    compares.filter_map(constant).collect()
 }
 
 /// Most of Rust's switches have the cases 0 and 1, so those say little.
@@ -62,7 +90,7 @@ pub fn return_early_tests(function: &mut OptimisedFunction<'_, '_>) {
 impl Cases<'_, '_, '_> {
     /// Whether a test could be a case of a switch that its known tests do not account for.
     pub fn has_room_for(&self, switch: &Choice<'_>, test: Instance) -> bool {
-        let constants = self.constants_of(test);
+        let constants = constants_of(&self.function.frames, test);
         let is_a_case = if self.is_a_switch(test) {
             let follows = |decider: &Decider| self.comes_straight_after(decider.instance, test);
             has_a_rare_case(&constants) || switch.deciders.is_empty() || switch.deciders.iter().any(follows)
@@ -74,7 +102,7 @@ impl Cases<'_, '_, '_> {
 
     /// A switch may have a case which none of its known tests gave it. That is of a test within it, or of another switch.
     pub fn switches_with_its_case(&self, test: Instance) -> Shares {
-        let constants = self.constants_of(test);
+        let constants = constants_of(&self.function.frames, test);
         let has_a_rare_case = has_a_rare_case(&constants);
         let stands_round_it = |decider: &Decider| {
             if has_a_rare_case {
@@ -94,12 +122,12 @@ impl Cases<'_, '_, '_> {
     /// Of several tests for one number, that is the nearest.
     pub fn switches_just_before(&self, test: Instance) -> Shares {
         let frames = &self.function.frames;
-        let Some(constant) = equated_number(frames, test) else { return Vec::new() };
+        let constants = constants_of(frames, test);
         // rustc reads each `Option` of a reference by a select on 0.
-        if frames.branch(test).written.kind == Kind::Select && !has_a_rare_case(&[constant]) {
+        if frames.branch(test).written.kind != Kind::Jump && !has_a_rare_case(&constants) {
             return Vec::new();
         }
-        self.switches(|switch| {
+        let is_its = |switch: &Choice<'_>, constant: i64| {
             if !switch.has_case(constant) || self.has_a_test_for(switch, constant) {
                 return false;
             }
@@ -107,15 +135,16 @@ impl Cases<'_, '_, '_> {
                 let lines = switch.deciders.iter().filter_map(|decider| frames.lines_after(decider.instance, other));
                 lines.filter(|lines| (0..=MOST_LINES_APART).contains(lines)).min()
             };
-            let rivals = self.gone.iter().filter(|&&other| equated_number(frames, other) == Some(constant));
+            let rivals = self.gone.iter().filter(|&&other| constants_of(frames, other).contains(&constant));
             distance(test).is_some() && distance(test) == rivals.filter_map(|&other| distance(other)).min()
-        })
+        };
+        self.switches(|switch| constants.iter().any(|&constant| is_its(switch, constant)))
     }
 
     /// A switch that has no owner has a location in the function of its first case's test, or in a call that this makes.
     pub fn unowned_switches(&self, test: Instance) -> Shares {
         let frames = &self.function.frames;
-        let constants = self.constants_of(test);
+        let constants = constants_of(&self.function.frames, test);
         let is_near =
             |at: FrontSite| at.frame == test.frame || frames.calls_of(at.frame).any(|it| it.frame == test.frame);
         self.switches(|switch| {
@@ -137,18 +166,8 @@ impl Cases<'_, '_, '_> {
         self.function.frames.branch(test).written.kind == Kind::Switch
     }
 
-    /// The cases of a switch, or the one that a test for equality could be.
-    fn constants_of(&self, test: Instance) -> Vec<i64> {
-        let written = &self.function.frames.branch(test).written;
-        if written.kind != Kind::Switch {
-            return equated_number(&self.function.frames, test).into_iter().collect();
-        }
-        let cases = written.instruction.lines().skip(1);
-        cases.filter_map(|case| case.split(',').next()?.rsplit(' ').next()?.parse().ok()).collect()
-    }
-
     fn has_a_test_for(&self, switch: &Choice<'_>, constant: i64) -> bool {
-        switch.deciders.iter().any(|decider| self.constants_of(decider.instance).contains(&constant))
+        switch.deciders.iter().any(|decider| constants_of(&self.function.frames, decider.instance).contains(&constant))
     }
 
     /// Whether only tests that are gone lie between two.

@@ -57,6 +57,10 @@ pub struct Decider {
 pub type Shares = Vec<(usize, Sharing)>;
 
 impl Decider {
+    pub fn is_certain(&self) -> bool {
+        !self.sharing.is_some_and(Sharing::is_in_doubt)
+    }
+
     pub fn is_in_the_condition(&self) -> bool {
         !self.sharing.is_some_and(Sharing::is_by_its_ways)
     }
@@ -118,7 +122,8 @@ impl Choice<'_> {
         let joined = self.conditional.compares.iter().filter(|compare| compare.starts_with(JOINED)).count();
         let unknown = self.parts.iter().filter(|part| **part == Part::Unknown).count();
         let placed = usize::from(self.parts.contains(&Part::Placed));
-        let without_a_part = self.deciders.iter().filter(|decider| !self.has_test(decider.instance)).count();
+        let in_the_condition = self.deciders.iter().filter(|decider| decider.is_in_the_condition());
+        let without_a_part = in_the_condition.filter(|decider| !self.has_test(decider.instance)).count();
         (joined + unknown + lent).saturating_sub(without_a_part.saturating_sub(placed))
     }
 

@@ -69,12 +69,12 @@ fn arguments_for<'a>(frames: &Frames<'_, 'a>, frame: FrameId, parameter: &str) -
 }
 
 /// The number that a test for equality compares with. It may be one that the call passes.
-pub fn equated_number(frames: &Frames<'_, '_>, test: Instance) -> Option<i64> {
-    let code = split_metadata(split_result(frames.branch(test).written.feeders.last()?).1).0;
+pub fn equated_number(frames: &Frames<'_, '_>, frame: FrameId, compare: &str) -> Option<i64> {
+    let code = split_metadata(split_result(compare).1).0;
     if !code.starts_with("icmp eq ") && !code.starts_with("icmp ne ") {
         return None;
     }
-    let (mut frame, mut operand) = (test.frame, code);
+    let (mut frame, mut operand) = (frame, code);
     for _ in 0..DEEPEST_VALUE {
         let value = operand.rsplit(' ').next()?;
         if !value.starts_with('%') {

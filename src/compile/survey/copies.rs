@@ -2,12 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::choice::{Choice, Part};
+use super::choice::Choice;
 use super::flow::FinalFlow;
 use super::frames::{FrontSite, Instance};
 use super::function::OptimisedFunction;
 use super::gpu_jumps::{Lead, Source};
-use super::holder::{Holder, Owner, holder_of_part, holders_of};
+use super::holder::{Holder, Owner, holders_of, holders_of_parts};
 use super::sites::Site;
 use super::split::{Run, are_all_unlike, is_split, parts_of_run};
 use super::ways::ways_of;
@@ -83,8 +83,9 @@ impl<'a> Accounts<'_, '_, 'a> {
                 let found = &mut copies[index];
                 let jump = self.own_jumps.get(position).filter(|jump| !found.copy.jumps.contains(jump));
                 found.copy.jumps.extend(jump.cloned());
-                let certain =
-                    holders.iter().filter(|(other, _)| !matches!(other, Holder::Test(_, Some(Sharing::Guarded))));
+                let certain = holders
+                    .iter()
+                    .filter(|(other, _)| !matches!(other, Holder::Test(_, Some(sharing)) if sharing.is_in_doubt()));
                 for other in certain.filter_map(|(other, _)| self.branch_of(other)) {
                     if Owner::Written(other) != found.owner && !found.shared_with.contains(&other) {
                         found.shared_with.push(other);
@@ -199,13 +200,7 @@ impl<'a> Accounts<'_, '_, 'a> {
                 _ => None,
             };
             let found = match split {
-                Some(parts) => {
-                    // What the whole condition settles, each of its parts helps to settle.
-                    let threaded = choice.deciders.iter().filter(|it| !it.is_in_the_condition());
-                    let threaded = threaded.filter(|it| !parts.contains(&Part::Test(it.instance)));
-                    let threaded = threaded.map(|it| Holder::Test(it.instance, it.sharing));
-                    parts.iter().filter_map(holder_of_part).chain(threaded).collect()
-                }
+                Some(parts) => holders_of_parts(function, choice, &parts),
                 None => holders_of(function, choice),
             };
             holders.extend(found.into_iter().map(|holder| (holder, Some(origin))));
@@ -442,6 +437,7 @@ impl<'a> Accounts<'_, '_, 'a> {
                 None if has_a_hoisted_test && may_have_been_hoisted(function, instance) => {
                     (copy.form, copy.note) = (Form::Unknown, Some(Note::MayHaveLostItsLine));
                 }
+                None if !function.frames.frame(instance.frame).has_code => continue,
                 None => {}
                 Some(&origin) => {
                     let choice = &function.choices[origin];

@@ -20,6 +20,8 @@ pub struct Frame<'s, 'a> {
     pub function: Option<&'s FrontFunction<'a>>,
     /// None for the function itself.
     pub call: Option<FrontSite>,
+    /// Some instruction of the optimised function has one of its lines.
+    pub has_code: bool,
 }
 
 /// A site of a front end's function, in one of the frames of that function.
@@ -44,6 +46,7 @@ pub struct Frames<'s, 'a> {
     frames: Vec<Frame<'s, 'a>>,
     /// A macro has all its calls at one site, so the callee is a part of the key.
     by_call: FxHashMap<(Option<FrontSite>, Option<&'a str>), FrameId>,
+    callees: FxHashMap<FrontSite, Vec<FrameId>>,
     front_sites: FxHashMap<Site, FrontSite>,
     /// As the IR refers to the optimised function.
     name: &'a str,
@@ -51,8 +54,8 @@ pub struct Frames<'s, 'a> {
 
 impl<'s, 'a> Frames<'s, 'a> {
     pub fn new(front: &'s FrontModule<'a>, optimised: &'s SitedModule<'a>, sites: &'s Sites, name: &'a str) -> Self {
-        let (by_call, front_sites) = Default::default();
-        Self { front, optimised, sites, frames: Vec::new(), by_call, front_sites, name }
+        let (by_call, callees, front_sites) = Default::default();
+        Self { front, optimised, sites, frames: Vec::new(), by_call, callees, front_sites, name }
     }
 
     /// Makes the frames that a site of the optimised function lies in.
@@ -85,25 +88,30 @@ impl<'s, 'a> Frames<'s, 'a> {
         let calls = call.map_or(&[][..], |call| self.code_at(call));
         let described = || self.front.described_by(&self.optimised.location(subprogram?)?, subprogram?, calls);
         let by_name = if call.is_none() { self.front.named(self.name) } else { None };
-        let frame = self.push(by_name.or_else(described), call);
+        let frame = self.push(Frame { function: by_name.or_else(described), call, has_code: true });
         self.by_call.insert((call, subprogram), frame);
         frame
     }
 
-    fn push(&mut self, function: Option<&'s FrontFunction<'a>>, call: Option<FrontSite>) -> FrameId {
-        self.frames.push(Frame { function, call });
-        FrameId(self.frames.len() - 1)
+    fn push(&mut self, frame: Frame<'s, 'a>) -> FrameId {
+        let id = FrameId(self.frames.len());
+        if let Some(call) = frame.call {
+            self.callees.entry(call).or_default().push(id);
+        }
+        self.frames.push(frame);
+        id
+    }
+
+    /// The frame of a call, if there is one yet.
+    pub fn known_for(&self, call: FrontSite, callee: &FrontFunction<'a>) -> Option<FrameId> {
+        let is_it = |id: &FrameId| self.frame(*id).function.is_some_and(|it| it.symbol == callee.symbol);
+        self.callees.get(&call)?.iter().copied().find(is_it)
     }
 
     /// The frame of a call, even if no instruction is left that has its lines.
     pub fn of_call(&mut self, call: FrontSite, callee: &'s FrontFunction<'a>) -> FrameId {
-        let is_it = |frame: &Frame<'_, '_>| {
-            frame.call == Some(call) && frame.function.is_some_and(|it| it.symbol == callee.symbol)
-        };
-        match self.frames.iter().position(is_it) {
-            Some(at) => FrameId(at),
-            None => self.push(Some(callee), Some(call)),
-        }
+        let frame = Frame { function: Some(callee), call: Some(call), has_code: false };
+        self.known_for(call, callee).unwrap_or_else(|| self.push(frame))
     }
 
     /// The front end's function of the same name.

@@ -45,6 +45,7 @@ pub struct FrontFunction<'a> {
     loops: OnceCell<Vec<Loop>>,
     stores: OnceCell<Stores<'a>>,
     definitions: OnceCell<FxHashMap<&'a str, &'a str>>,
+    only_calls: OnceCell<Option<Vec<&'a str>>>,
 }
 
 /// For each variable, the block and the value of each store to it.
@@ -157,6 +158,7 @@ impl<'a> FrontFunction<'a> {
             loops: OnceCell::new(),
             stores: OnceCell::new(),
             definitions: OnceCell::new(),
+            only_calls: OnceCell::new(),
         }
     }
 
@@ -226,11 +228,26 @@ impl<'a> FrontFunction<'a> {
     }
 
     fn has_only_local_effects(&self, block: usize) -> bool {
-        let stores_to_a_variable = |code: &str| {
-            let address = code.strip_prefix("store ").and_then(|store| fields(store).nth(1)?.rsplit(' ').next());
-            address.and_then(|name| self.definitions().get(name)).is_some_and(|it| it.contains(" = alloca "))
+        self.blocks.code(block).all(|code| !self.has_an_outer_effect(code))
+    }
+
+    fn has_an_outer_effect(&self, code: &str) -> bool {
+        let address = code.strip_prefix("store ").and_then(|store| fields(store).nth(1)?.rsplit(' ').next());
+        let variable = address.and_then(|name| self.definitions().get(name));
+        has_effect(code) && !variable.is_some_and(|it| it.contains(" = alloca "))
+    }
+
+    /// Its calls, if it is small, has no loop, and does nothing else but work out a value or fail.
+    pub fn only_calls(&self) -> Option<&[&'a str]> {
+        let find = || {
+            if self.blocks.labels.len() > LARGEST_CONDITION || self.paths().depths.iter().any(|&depth| depth > 0) {
+                return None;
+            }
+            let blocks = self.paths().order.iter().filter(|&&block| !self.paths().is_dead_end[block]);
+            let code = blocks.flat_map(|&block| self.blocks.code(block));
+            code.filter(|it| self.has_an_outer_effect(it)).map(|it| is_a_call(it).then_some(it)).collect()
         };
-        self.blocks.code(block).all(|code| !has_effect(code) || stores_to_a_variable(code))
+        self.only_calls.get_or_init(find).as_deref()
     }
 
     fn block_of_returned_phi(&self) -> Option<usize> {

@@ -7,6 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::choice::{Choice, JOINED, Origin, Part};
 use super::constants::is_constant;
 use super::frames::{FrameId, Frames, Instance};
+use super::front::callee_name;
+use super::predicates;
 use super::sites::{Site, SitedModule};
 use crate::compile::annotations::annotated_location;
 use crate::compile::branch::Sharing;
@@ -50,9 +52,11 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         let blocks = Blocks::new(item.body());
         let mut code_at = FxHashMap::<_, Vec<_>>::default();
         let mut definitions = FxHashMap::default();
+        let mut callees = FxHashSet::default();
         for block in 0..blocks.labels.len() {
             for instruction in blocks.code(block) {
                 definitions.insert(split_result(instruction).0, instruction);
+                callees.extend(callee_name(instruction));
                 let Some(site) = module.site_of(instruction) else { continue };
                 frames.add(site);
                 if frames.sites.has_line(site) {
@@ -60,6 +64,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
                 }
             }
         }
+        predicates::add_frames(&mut frames, &callees);
         let mut function = Self {
             module,
             frames,

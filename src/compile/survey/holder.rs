@@ -4,6 +4,7 @@ use super::choice::{Choice, Origin, Part};
 use super::frames::Instance;
 use super::function::OptimisedFunction;
 use super::operands::lost_masks;
+use super::predicates::is_behind;
 use super::sites::Site;
 use crate::compile::branch::Sharing;
 use crate::model::{BranchId, Form, Location};
@@ -47,7 +48,23 @@ pub fn holders_of<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>)
     holders
 }
 
-pub fn holder_of_part(part: &Part) -> Option<Holder> {
+/// For the jump that tests some parts of a condition which the back end has split.
+pub fn holders_of_parts(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>, parts: &[Part]) -> Vec<Holder> {
+    let mut holders: Vec<_> = parts.iter().filter_map(holder_of_part).collect();
+    for decider in choice.deciders.iter().filter(|it| !parts.contains(&Part::Test(it.instance))) {
+        let is_of_its_predicate =
+            |part: &Part| matches!(part, Part::Test(test) if is_behind(&function.frames, *test, decider.instance));
+        if parts.iter().any(is_of_its_predicate) {
+            holders.push(Holder::Test(decider.instance, decider.sharing.filter(|it| it.is_by_its_ways())));
+        } else if !decider.is_in_the_condition() && !choice.parts.iter().any(is_of_its_predicate) {
+            // What the whole condition settles, each of its parts helps to settle.
+            holders.push(Holder::Test(decider.instance, decider.sharing));
+        }
+    }
+    holders
+}
+
+fn holder_of_part(part: &Part) -> Option<Holder> {
     match part {
         Part::Test(test) => Some(Holder::Test(*test, None)),
         Part::Hoisted(origin) => Some(added_at(origin.clone())),

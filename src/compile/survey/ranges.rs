@@ -2,17 +2,55 @@
 
 use super::choice::{Choice, Part};
 use super::frames::{Instance, MOST_LINES_APART};
+use super::front::FrontFunction;
 use super::function::OptimisedFunction;
 use super::operands::as_written;
 use crate::compile::written::equated_constant;
-use crate::syntax::ir::outline::opcode;
-use crate::syntax::ir::{last_number, split_metadata};
+use crate::syntax::ir::outline::{opcode, split_result};
+use crate::syntax::ir::{fields, last_number, split_metadata};
 
 /// Many tests compare with a small number or a character, and few with any one number above those.
 const LAST_OF_ASCII: i64 = 127;
 
 /// So many operations may join the lanes of a condition.
 const MOST_OPERATIONS: usize = 24;
+
+/// SimplifyCFG makes cases of a range that has at most so many values.
+const MOST_CASES: i64 = 8;
+
+/// The value at one end of a range.
+#[derive(Debug, PartialEq)]
+enum Bound {
+    Least(i64),
+    Greatest(i64),
+}
+
+fn bound_in(compare: &str) -> Option<Bound> {
+    let code = split_metadata(split_result(compare).1).0;
+    let predicate = code.strip_prefix("icmp ")?.split(' ').next()?.strip_prefix(['s', 'u'])?;
+    let [left, right] = fields(code).map(last_number).collect::<Vec<_>>()[..] else { return None };
+    match (predicate, left, right) {
+        ("ge", None, Some(number)) | ("le", Some(number), None) => Some(Bound::Least(number)),
+        ("gt", None, Some(number)) | ("lt", Some(number), None) => number.checked_add(1).map(Bound::Least),
+        ("le", None, Some(number)) | ("ge", Some(number), None) => Some(Bound::Greatest(number)),
+        ("lt", None, Some(number)) | ("gt", Some(number), None) => number.checked_sub(1).map(Bound::Greatest),
+        _ => None,
+    }
+}
+
+/// The value at which a compare ends a range, if the test next to it leaves so few that they could be cases of a switch.
+pub fn end_of_a_short_range(function: &FrontFunction<'_>, compare: &str) -> Option<i64> {
+    let bound = bound_in(compare)?;
+    let (block, paths) = (function.blocks.holding(compare), function.paths());
+    let neighbours = paths.successors[block].iter().chain(&paths.predecessors[block]);
+    let mut others = neighbours.flat_map(|&block| function.blocks.code(block)).filter_map(bound_in);
+    let is_short = |least: i64, greatest: i64| (1..MOST_CASES).contains(&greatest.saturating_sub(least));
+    others.find_map(|other| match (&bound, other) {
+        (&Bound::Least(least), Bound::Greatest(greatest)) if is_short(least, greatest) => Some(least),
+        (&Bound::Greatest(greatest), Bound::Least(least)) if is_short(least, greatest) => Some(greatest),
+        _ => None,
+    })
+}
 
 /// For one compare of a choice: the test to name it by, and those of `gone` that it stands for.
 pub fn tests_of_a_range<'a>(

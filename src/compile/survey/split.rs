@@ -72,6 +72,10 @@ fn parts_of_original(choice: &Choice<'_>, runs: &[&Run<'_>], run: &Run<'_>) -> O
         if parts.is_empty() {
             let is_placed = |part: &&Part| runs.iter().any(|run| named(run).as_ref() == Some(part));
             parts.extend(choice.parts.iter().filter(|part| !is_placed(part)).cloned());
+            let unnamed: Vec<_> = runs.iter().filter(|run| named(run).is_none()).collect();
+            if unnamed.len() == parts.len() && choice.conditional.form == Form::Branch {
+                parts = vec![parts.swap_remove(unnamed.iter().position(|other| other.position == run.position)?)];
+            }
         }
         if parts.contains(&choice.parts[0]) {
             parts.extend(owner.map(Part::Test));

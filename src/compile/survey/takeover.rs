@@ -12,7 +12,9 @@ use super::constants::is_constant;
 use super::frames::{FrontSite, Instance};
 use super::front::RETURNED;
 use super::function::OptimisedFunction;
+use super::numbers::test_with_its_number;
 use super::operands::{as_written, in_optimised_ir};
+use super::predicates::{choices_of_its_caller, jumps_of_its_predicate};
 use super::ranges::tests_of_a_range;
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::is_a_call;
@@ -55,6 +57,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     };
     takeover.reclaim_intrinsics();
     takeover.reclaim_last_parts();
+    takeover.match_numbers();
     takeover.settle(|takeover, test| takeover.cases().unowned_switches(test));
     takeover.settle(Takeover::joined_to_the_test_before);
     takeover.match_ranges();
@@ -67,7 +70,10 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.settle(Takeover::jumps_that_imply_it);
     takeover.settle(Takeover::same_test_elsewhere);
     takeover.settle(Takeover::setters_of_its_value);
+    takeover.settle(|takeover, test| jumps_of_its_predicate(takeover.function, test));
+    takeover.settle(Takeover::joined_to_the_test_before);
     takeover.match_by_operands();
+    takeover.settle(|takeover, test| choices_of_its_caller(takeover.function, test));
     kept.into_iter().for_each(|test| takeover.add_threaded_ways(test));
 }
 
@@ -191,6 +197,18 @@ impl<'a> Takeover<'_, '_, 'a> {
         }
     }
 
+    fn match_numbers(&mut self) {
+        for at in 0..self.function.choices.len() {
+            for index in 0..self.function.choices[at].parts.len() {
+                let choice = &self.function.choices[at];
+                let Some(test) = test_with_its_number(self.function, choice, index, &self.gone) else { continue };
+                self.function.choices[at].parts[index] = Part::Test(test);
+                self.function.choices[at].share_with(test, Sharing::Merged);
+                self.gone.retain(|&other| other != test);
+            }
+        }
+    }
+
     fn joined_to_the_test_before(&self, test: Instance) -> Shares {
         let Some(before) = self.function.frames.test_before(test) else { return Vec::new() };
         let written = |instance| &self.function.frames.branch(instance).written;
@@ -299,7 +317,7 @@ impl<'a> Takeover<'_, '_, 'a> {
     fn is_nested_with(&self, choice: &Choice<'_>, test: Instance) -> bool {
         let frames = &self.function.frames;
         let earlier_part = if frames.branch(test).written.acts_on_a_value() { frames.test_before(test) } else { None };
-        let mut known = choice.deciders.iter().filter(|it| it.sharing != Some(Sharing::Guarded)).map(|it| it.instance);
+        let mut known = choice.deciders.iter().filter(|it| it.is_certain()).map(|it| it.instance);
         known.any(|other| {
             Some(other) == earlier_part
                 || self.function.frames.stands_round(other, test)
@@ -466,6 +484,7 @@ impl<'a> Takeover<'_, '_, 'a> {
     /// may still be what a test that is gone was computed from.
     fn match_by_operands(&mut self) {
         let mut gone_operands = None;
+        let mut matched = Vec::new();
         for at in 0..self.function.choices.len() {
             let (function, choice) = (&*self.function, &self.function.choices[at]);
             let unknown =
@@ -485,8 +504,10 @@ impl<'a> Takeover<'_, '_, 'a> {
             let sharing = if choice.conditional.is_combined { Sharing::Merged } else { Sharing::SameTest };
             for test in matches {
                 self.function.choices[at].share_with(test, sharing);
+                matched.push(test);
             }
         }
+        self.gone.retain(|test| !matched.contains(test));
     }
 
     /// LLVM makes one of two equal compares, and then may thread or merge their jumps.
