@@ -1,6 +1,6 @@
 //! Under which written tests, or at which place, a jump or a select is listed.
 
-use super::choice::{Choice, Origin, Part};
+use super::choice::{Choice, Decider, Origin, Part};
 use super::frames::Instance;
 use super::function::OptimisedFunction;
 use super::operands::lost_masks;
@@ -50,15 +50,23 @@ pub fn holders_of<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>)
 
 /// For the jump that tests some parts of a condition which the back end has split.
 pub fn holders_of_parts(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>, parts: &[Part]) -> Vec<Holder> {
-    let mut holders: Vec<_> = parts.iter().filter_map(holder_of_part).collect();
-    for decider in choice.deciders.iter().filter(|it| !parts.contains(&Part::Test(it.instance))) {
-        let is_of_its_predicate =
-            |part: &Part| matches!(part, Part::Test(test) if is_behind(&function.frames, *test, decider.instance));
-        if parts.iter().any(is_of_its_predicate) {
-            holders.push(Holder::Test(decider.instance, decider.sharing.filter(|it| it.is_by_its_ways())));
-        } else if !decider.is_in_the_condition() && !choice.parts.iter().any(is_of_its_predicate) {
+    let has_a_part_behind = |parts: &[Part], caller: Instance| {
+        parts.iter().any(|part| matches!(part, Part::Test(test) if is_behind(&function.frames, *test, caller)))
+    };
+    // A test with no compare of its own goes with those of its predicate.
+    let goes_with_others = |test: Instance| !choice.has_test(test) && has_a_part_behind(&choice.parts, test);
+    let own = parts.iter().filter(|part| !matches!(part, Part::Test(test) if goes_with_others(*test)));
+    let mut holders: Vec<_> = own.filter_map(holder_of_part).collect();
+    for &Decider { instance, sharing } in &choice.deciders {
+        let sharing = sharing.filter(|it| it.is_by_its_ways());
+        let has_this_jump = if goes_with_others(instance) {
+            has_a_part_behind(parts, instance)
+        } else {
             // What the whole condition settles, each of its parts helps to settle.
-            holders.push(Holder::Test(decider.instance, decider.sharing));
+            !parts.contains(&Part::Test(instance)) && (sharing.is_some() || has_a_part_behind(parts, instance))
+        };
+        if has_this_jump {
+            holders.push(Holder::Test(instance, sharing));
         }
     }
     holders

@@ -20,7 +20,7 @@ pub fn test_with_its_number<'a>(
         return None;
     }
     let frames = &function.frames;
-    let number = number_of(function, choice.conditional.compares[index]).filter(|number| number.abs_diff(0) > 1)?;
+    let number = rare_number_of(function, choice.conditional.compares[index])?;
     let owner = choice.deciders.first()?.instance;
     let has_it = |test: &Instance| {
         frames.branch(*test).written.kind != Kind::Switch
@@ -35,8 +35,8 @@ pub fn test_with_its_number<'a>(
     }
 }
 
-/// What it tests for equality with, or else the least value of the range that it tests for.
-fn number_of<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> Option<i64> {
+/// What it tests for equality with, or else the least value of the range that it tests for. Too many tests have 0 or 1.
+pub fn rare_number_of<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> Option<i64> {
     let sum = || function.operands(compare).find(|operand| opcode(operand) == "add" && opcode(compare) == "icmp");
-    equated_constant(compare).or_else(|| last_number(sum()?)?.checked_neg())
+    equated_constant(compare).or_else(|| last_number(sum()?)?.checked_neg()).filter(|number| !(-1..=1).contains(number))
 }

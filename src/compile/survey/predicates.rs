@@ -9,14 +9,16 @@ use super::choice::{Choice, Shares};
 use super::frames::{FrameId, Frames, FrontSite, Instance};
 use super::front::{FrontFunction, callee_name};
 use super::function::OptimisedFunction;
+use super::numbers::rare_number_of;
+use super::operands::as_written;
 use crate::compile::branch::Sharing;
+use crate::compile::written::is_a_call;
 use crate::model::Form;
 use crate::syntax::ir::outline::opcode;
 
 /// A predicate is made of at most so many calls.
 const MOST_CALLS: usize = 32;
 
-/// The predicate that a test calls, and then those that this calls in turn, each with its frame if it has one yet.
 struct Call<'s, 'a> {
     /// The position of the call that makes it. None for the test's own.
     caller: Option<usize>,
@@ -24,7 +26,7 @@ struct Call<'s, 'a> {
     callee: &'s FrontFunction<'a>,
 }
 
-/// None if the test's call is no predicate's.
+/// The call that a test makes, and then those that this makes in turn. None if it is no predicate's.
 fn calls_behind<'s, 'a>(frames: &Frames<'s, 'a>, test: Instance) -> Option<Vec<Call<'s, 'a>>> {
     let call = |caller, code| Some(Call { caller, code, callee: frames.front.callee_of(code)? });
     let mut calls = vec![call(None, frames.branch(test).written.tested_call?)?];
@@ -105,6 +107,12 @@ pub fn jumps_of_its_predicate(function: &OptimisedFunction<'_, '_>, test: Instan
 /// For a test that is gone from a predicate: what its caller's test decides.
 pub fn choices_of_its_caller(function: &OptimisedFunction<'_, '_>, test: Instance) -> Shares {
     let frames = &function.frames;
+    let (front, branch) = (frames.function_of(test), frames.branch(test));
+    // A check that was still made would have left its failing arm.
+    let fails = |&way: &usize| front.paths().is_dead_end[way] && front.blocks.code(way).any(is_a_call);
+    if front.blocks.successors[branch.block].iter().any(fails) {
+        return Vec::new();
+    }
     let mut shares = Shares::new();
     for (at, choice) in function.choices.iter().enumerate() {
         if choice.deciders.iter().any(|it| is_behind(frames, test, it.instance)) {
@@ -117,10 +125,16 @@ pub fn choices_of_its_caller(function: &OptimisedFunction<'_, '_>, test: Instanc
     shares
 }
 
-fn sharing_by_numbers(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>, test: Instance) -> Option<Sharing> {
-    let constants = constants_of(&function.frames, test);
+fn sharing_by_numbers<'a>(
+    function: &OptimisedFunction<'_, 'a>,
+    choice: &Choice<'a>,
+    test: Instance,
+) -> Option<Sharing> {
+    let mut constants = constants_of(&function.frames, test);
     if choice.is_a_switch() {
         return constants.iter().any(|&constant| choice.has_case(constant)).then_some(Sharing::Case);
     }
-    choice.numbers().any(|number| constants.iter().any(|&it| is_written_as(it, number))).then_some(Sharing::Merged)
+    constants.extend(as_written(&function.frames, test).numbers());
+    let mut numbers = choice.conditional.compares.iter().filter_map(|compare| rare_number_of(function, compare));
+    numbers.any(|number| constants.iter().any(|&it| is_written_as(it, number))).then_some(Sharing::Merged)
 }
