@@ -6,6 +6,7 @@
 mod arms;
 mod cases;
 mod choice;
+mod compares;
 mod constants;
 mod copies;
 mod flow;
@@ -14,7 +15,6 @@ mod front;
 mod function;
 mod gpu_jumps;
 mod holder;
-mod numbers;
 mod operands;
 mod origins;
 mod predicates;

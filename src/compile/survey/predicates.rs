@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::cases::{constants_of, is_written_as};
 use super::choice::{Choice, Shares};
+use super::compares::rare_number_of;
 use super::frames::{FrameId, Frames, FrontSite, Instance};
 use super::front::{FrontFunction, callee_name};
 use super::function::OptimisedFunction;
-use super::numbers::rare_number_of;
 use super::operands::as_written;
 use crate::compile::branch::Sharing;
 use crate::compile::written::is_a_call;

@@ -8,11 +8,11 @@ use rustc_hash::FxHashSet;
 use super::arms::{Effects, MOST_BLOCKS, guards_of, only_delays};
 use super::cases::{Cases, return_early_tests};
 use super::choice::{Choice, Decider, Part, Shares};
+use super::compares::{test_with_its_number, test_with_its_operands};
 use super::constants::is_constant;
 use super::frames::{FrontSite, Instance};
 use super::front::RETURNED;
 use super::function::OptimisedFunction;
-use super::numbers::test_with_its_number;
 use super::operands::{as_written, in_optimised_ir};
 use super::predicates::{choices_of_its_caller, jumps_of_its_predicate};
 use super::ranges::tests_of_a_range;
@@ -57,7 +57,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     };
     takeover.reclaim_intrinsics();
     takeover.reclaim_last_parts();
-    takeover.match_numbers();
+    takeover.match_compares();
     takeover.settle(|takeover, test| takeover.cases().unowned_switches(test));
     takeover.settle(Takeover::joined_to_the_test_before);
     takeover.match_ranges();
@@ -197,11 +197,14 @@ impl<'a> Takeover<'_, '_, 'a> {
         }
     }
 
-    fn match_numbers(&mut self) {
+    fn match_compares(&mut self) {
+        let gone: Vec<_> = self.gone.iter().map(|&test| (test, as_written(&self.function.frames, test))).collect();
         for at in 0..self.function.choices.len() {
             for index in 0..self.function.choices[at].parts.len() {
                 let choice = &self.function.choices[at];
-                let Some(test) = test_with_its_number(self.function, choice, index, &self.gone) else { continue };
+                let by_operands = test_with_its_operands(self.function, choice, index, &gone);
+                let by_number = || test_with_its_number(self.function, choice, index, &self.gone);
+                let Some(test) = by_operands.or_else(by_number) else { continue };
                 self.function.choices[at].parts[index] = Part::Test(test);
                 self.function.choices[at].share_with(test, Sharing::Merged);
                 self.gone.retain(|&other| other != test);

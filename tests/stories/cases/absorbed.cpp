@@ -2,8 +2,6 @@
 
 void use(int);
 
-template <char wanted> static const char *exactly(const char *s) { return *s == wanted ? s + 1 : nullptr; }
-
 static bool is(char c, char wanted) {
   if (c == wanted) return true;
   return false;
@@ -37,4 +35,12 @@ static bool is_space(const char *s) { return *s == ' ' || *s == '\t' || *s == '\
 const char *skip(const char *s) {
   while (is_space(s)) s++;
   return s;
+}
+
+static bool is_short(unsigned char c) { return c >= 214 && c <= 217; }
+
+// Only its number says whose the second compare is.
+void either(char c, unsigned char d) {
+  if (is(c, 'v') || is_short(d)) use(1);
+  use(2);
 }

@@ -34,7 +34,7 @@ pub struct Program {
 }
 
 /// In its lines, `?A` and `?B` are tests of two parameters, and `#A` is a parameter that the line's own code tests.
-/// `=A3` asks whether it is 3. `K` is any constant.
+/// `=A3` asks whether it is 3, and `~A3` is a parameter for which a helper holds if it is 3. `K` is any constant.
 struct Idiom {
     name: &'static str,
     c: &'static str,
@@ -44,7 +44,7 @@ struct Idiom {
 /// The helpers compare with 100.
 const AROUND_HELPERS_LIMIT: [u32; 2] = [40, 160];
 
-const IDIOMS: [Idiom; 16] = [
+const IDIOMS: [Idiom; 18] = [
     Idiom { name: "guarded call", c: "if (?A)\n  emit(sum);", rust: "if ?A {\n    emit(sum);\n}" },
     Idiom { name: "guarded store", c: "if (?A)\n  cells[2] = sum;", rust: "if ?A {\n    cells[2] = sum;\n}" },
     Idiom { name: "early return", c: "if (?A)\n  return sum ^ K;", rust: "if ?A {\n    return sum ^ K;\n}" },
@@ -84,6 +84,16 @@ const IDIOMS: [Idiom; 16] = [
         c: "{\n  unsigned slot;\n  if (look_up(#A, &slot))\n    emit(slot);\n}",
         rust: "if let Some(slot) = look_up(#A) {\n    emit(slot);\n}",
     },
+    Idiom {
+        name: "ladder of predicates",
+        c: "if (is_one_or_two(~A1))\n  emit(K);\nelse if (equals(~A4, 4))\n  cells[5] = sum;\nelse if (is_six_to_eight(~A7))\n  emit(sum);",
+        rust: "if is_one_or_two(~A1) {\n    emit(K);\n} else if equals(~A4, 4) {\n    cells[5] = sum;\n} else if is_six_to_eight(~A7) {\n    emit(sum);\n}",
+    },
+    Idiom {
+        name: "either predicate",
+        c: "if (equals(~A3, 3)\n    || is_six_to_eight(~B7))\n  emit(K);",
+        rust: "if equals(~A3, 3)\n    || is_six_to_eight(~B7)\n{\n    emit(K);\n}",
+    },
     Idiom { name: "clamp", c: "sum += at_most(#A, 100);", rust: "sum += #A.min(100);" },
     Idiom { name: "default", c: "sum ^= #A < 100 ? 0 : cells[6];", rust: "sum ^= look_up(#A).unwrap_or(K);" },
     Idiom {
@@ -112,6 +122,13 @@ static int look_up(unsigned key, unsigned *slot) {
   *slot = key * 3;
   return 1;
 }
+static _Bool equals(unsigned value, unsigned other) {
+  if (value == other)
+    return 1;
+  return 0;
+}
+static _Bool is_one_or_two(unsigned value) { return value == 1 || value == 2; }
+static _Bool is_six_to_eight(unsigned value) { return value >= 6 && value <= 8; }
 ";
 
 const RUST_PRELUDE: &str = "\
@@ -125,6 +142,18 @@ fn look_up(key: u32) -> Option<u32> {
         return None;
     }
     Some(key * 3)
+}
+fn equals(value: u32, other: u32) -> bool {
+    if value == other {
+        return true;
+    }
+    false
+}
+fn is_one_or_two(value: u32) -> bool {
+    value == 1 || value == 2
+}
+fn is_six_to_eight(value: u32) -> bool {
+    value >= 6 && value <= 8
 }
 ";
 
@@ -156,6 +185,10 @@ fn fill(line: &str, first: usize, random: &mut Rng) -> (String, Option<(usize, [
         if let Some((before, after)) = line.split_once(&format!("={letter}")) {
             let constant = after[..1].parse().unwrap();
             return (format!("{before}{name} == {after}"), Some((parameter, [9, constant])));
+        }
+        if let Some((before, after)) = line.split_once(&format!("~{letter}")) {
+            let constant = after[..1].parse().unwrap();
+            return (format!("{before}{name}{}", &after[1..]), Some((parameter, [9, constant])));
         }
     }
     (line, None)

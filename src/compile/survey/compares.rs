@@ -1,0 +1,69 @@
+//! Which written test a compare with no line of its own stands for, by what it compares.
+
+use super::cases::{constants_of, is_written_as};
+use super::choice::{Choice, Decider, Part};
+use super::frames::{Instance, MOST_LINES_APART};
+use super::function::OptimisedFunction;
+use super::operands::{Operands, as_written, in_optimised_ir};
+use crate::compile::branch::Kind;
+use crate::compile::written::equated_constant;
+use crate::syntax::ir::last_number;
+use crate::syntax::ir::outline::opcode;
+
+/// For one compare of a choice: the nearest test to its owner that has its number. That is a decider, or one of `gone`.
+pub fn test_with_its_number<'a>(
+    function: &OptimisedFunction<'_, 'a>,
+    choice: &Choice<'a>,
+    index: usize,
+    gone: &[Instance],
+) -> Option<Instance> {
+    if !matches!(choice.parts[index], Part::Unknown | Part::Placed) || !choice.conditional.is_combined {
+        return None;
+    }
+    let frames = &function.frames;
+    let number = rare_number_of(function, choice.conditional.compares[index])?;
+    let owner = choice.deciders.first()?.instance;
+    let has_it = |test: &Instance| {
+        frames.branch(*test).written.kind != Kind::Switch
+            && constants_of(frames, *test).into_iter().any(|constant| is_written_as(constant, number))
+    };
+    let with_its_distance = |test: Instance| {
+        let lines = frames.lines_after(owner, test)?.abs();
+        (lines <= MOST_LINES_APART).then_some((lines, test))
+    };
+    let deciders = choice.deciders.iter().map(|decider| decider.instance);
+    let mut tests: Vec<_> = deciders.chain(gone.iter().copied()).filter(has_it).filter_map(with_its_distance).collect();
+    tests.sort();
+    match tests[..] {
+        [(nearest, _), (next, _), ..] if nearest == next => None,
+        [(_, test), ..] if !choice.has_test(test) => Some(test),
+        _ => None,
+    }
+}
+
+/// For one compare of a choice: the only test of `gone` that compares the same value with its number.
+pub fn test_with_its_operands<'a>(
+    function: &OptimisedFunction<'_, 'a>,
+    choice: &Choice<'a>,
+    index: usize,
+    gone: &[(Instance, Operands<'a>)],
+) -> Option<Instance> {
+    if !matches!(choice.parts[index], Part::Unknown | Part::Hoisted(_)) || !choice.conditional.is_combined {
+        return None;
+    }
+    let operands = in_optimised_ir(function, choice.conditional.compares[index]);
+    let may_be_its = |decider: &Decider| {
+        !choice.has_test(decider.instance) && as_written(&function.frames, decider.instance).meets(&operands)
+    };
+    let mut fitting = gone.iter().filter(|(_, written)| written.meets(&operands) && written.has_a_number_of(&operands));
+    match (fitting.next(), fitting.next()) {
+        (Some(&(test, _)), None) if !choice.deciders.iter().any(may_be_its) => Some(test),
+        _ => None,
+    }
+}
+
+/// What it tests for equality with, or else the least value of the range that it tests for. Too many tests have 0 or 1.
+pub fn rare_number_of<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> Option<i64> {
+    let sum = || function.operands(compare).find(|operand| opcode(operand) == "add" && opcode(compare) == "icmp");
+    equated_constant(compare).or_else(|| last_number(sum()?)?.checked_neg()).filter(|number| !(-1..=1).contains(number))
+}
