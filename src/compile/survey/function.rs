@@ -34,6 +34,8 @@ pub struct OptimisedFunction<'s, 'a> {
     /// Each with its block.
     pub code_at: FxHashMap<Site, Vec<(usize, &'a str)>>,
     pub definitions: FxHashMap<&'a str, &'a str>,
+    /// The names of the functions that it still calls.
+    pub callees: FxHashSet<&'a str>,
     places: &'s Places,
     by_id: OnceCell<FxHashMap<BranchId, Vec<Instance>>>,
     by_compare: OnceCell<FxHashMap<&'a str, Vec<Instance>>>,
@@ -74,6 +76,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             blocks,
             code_at,
             definitions,
+            callees,
             places,
             by_id: OnceCell::new(),
             by_compare: OnceCell::new(),

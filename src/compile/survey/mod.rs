@@ -15,6 +15,7 @@ mod front;
 mod function;
 mod gpu_jumps;
 mod holder;
+mod minimums;
 mod operands;
 mod origins;
 mod predicates;

@@ -13,6 +13,7 @@ use super::constants::is_constant;
 use super::frames::{FrontSite, Instance};
 use super::front::RETURNED;
 use super::function::OptimisedFunction;
+use super::minimums::{add_picking_callees, reclaim_intrinsics};
 use super::operands::{as_written, in_optimised_ir};
 use super::predicates::{choices_of_its_caller, jumps_of_its_predicate};
 use super::ranges::tests_of_a_range;
@@ -35,6 +36,7 @@ struct Takeover<'f, 's, 'a> {
 /// Adds to the deciders of the function's choices.
 pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     add_picking_callees(function);
+    reclaim_intrinsics(function);
     return_early_tests(function);
     let deciders = function.choices.iter().flat_map(|choice| &choice.deciders);
     let present: FxHashSet<_> = deciders.map(|decider| decider.instance).collect();
@@ -55,7 +57,6 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
         all_gone: gone.iter().copied().collect(),
         gone,
     };
-    takeover.reclaim_intrinsics();
     takeover.reclaim_last_parts();
     takeover.match_compares();
     takeover.settle(|takeover, test| takeover.cases().unowned_switches(test));
@@ -75,28 +76,6 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.match_by_operands();
     takeover.settle(|takeover, test| choices_of_its_caller(takeover.function, test));
     kept.into_iter().for_each(|test| takeover.add_threaded_ways(test));
-}
-
-/// `std::min` returns an address. The select that is made of it has the location of the load in the caller.
-fn add_picking_callees(function: &mut OptimisedFunction<'_, '_>) {
-    for at in 0..function.choices.len() {
-        let choice = &function.choices[at];
-        let Some(user) = choice.site.and_then(|site| function.frames.front_site(site)) else { continue };
-        let Some(front) = function.frames.frame(user.frame).function else { continue };
-        if choice.conditional.form != Form::Select || !choice.deciders.is_empty() {
-            continue;
-        }
-        let module = function.frames.front;
-        let picker = |(block, load): &(usize, &str)| {
-            let address = split_result(load).1.strip_prefix("load ")?.split(", ptr ").nth(1)?.split(',').next()?;
-            let call = front.blocks.code(*block).find(|it| split_result(it).0 == address)?;
-            Some((module.module.site_of(call)?, module.callee_of(call).filter(|callee| callee.branches.len() == 1)?))
-        };
-        if let Some((site, callee)) = front.code_at(user.site).iter().find_map(picker) {
-            let frame = function.frames.of_call(FrontSite { frame: user.frame, site }, callee);
-            function.choices[at].share_with(Instance { frame, branch: 0 }, Sharing::SameTest);
-        }
-    }
 }
 
 impl<'a> Takeover<'_, '_, 'a> {
@@ -126,32 +105,6 @@ impl<'a> Takeover<'_, '_, 'a> {
         for (choice, sharing) in self.guards_of_its_arms(test, true) {
             if sharing == Sharing::Threaded {
                 self.function.choices[choice].share_with(test, sharing);
-            }
-        }
-    }
-
-    /// A minimum that is computed ahead of a test has that test's location. It is of a branch in one of the arms.
-    fn reclaim_intrinsics(&mut self) {
-        for at in 0..self.function.choices.len() {
-            let (choices, frames) = (&self.function.choices, &self.function.frames);
-            let choice = &choices[at];
-            let [Decider { instance: outer, .. }] = choice.deciders[..] else { continue };
-            let has_its_compare =
-                |other: &Choice<'_>| other.block == choice.block && other.tests().any(|it| it == outer);
-            if !choice.is_intrinsic() || !choices.iter().any(has_its_compare) {
-                continue;
-            }
-            let has_its_number = |test: Instance| {
-                let written = as_written(frames, test);
-                choice.numbers().all(|number| written.numbers().iter().any(|it| it.abs_diff(number) <= 1))
-            };
-            let fitting = self
-                .gone
-                .iter()
-                .filter(|&&test| has_its_number(test) && self.function.frames.stands_round(outer, test));
-            if let [&test] = Vec::from_iter(fitting)[..] {
-                self.function.choices[at].deciders = vec![Decider { instance: test, sharing: None }];
-                self.gone.retain(|&other| other != test);
             }
         }
     }
