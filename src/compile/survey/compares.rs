@@ -51,13 +51,20 @@ pub fn test_with_its_operands<'a>(
     if !matches!(choice.parts[index], Part::Unknown | Part::Hoisted(_)) || !choice.conditional.is_combined {
         return None;
     }
-    let operands = in_optimised_ir(function, choice.conditional.compares[index]);
+    let compare = choice.conditional.compares[index];
+    let operands = in_optimised_ir(function, compare);
+    // One compare may stand for both tests of a range.
+    let is_one_test = equated_constant(compare).is_some();
     let may_be_its = |decider: &Decider| {
-        !choice.has_test(decider.instance) && as_written(&function.frames, decider.instance).meets(&operands)
+        !(is_one_test && choice.has_test(decider.instance))
+            && as_written(&function.frames, decider.instance).meets(&operands)
     };
-    let mut fitting = gone.iter().filter(|(_, written)| written.meets(&operands) && written.has_a_number_of(&operands));
+    let has_its_number = |written: &Operands<'_>| written.has_a_number_of(&operands);
+    let mut fitting = gone.iter().filter(|(_, it)| it.meets(&operands) && (has_its_number(it) || !is_one_test));
     match (fitting.next(), fitting.next()) {
-        (Some(&(test, _)), None) if !choice.deciders.iter().any(may_be_its) => Some(test),
+        (Some((test, written)), None) if has_its_number(written) && !choice.deciders.iter().any(may_be_its) => {
+            Some(*test)
+        }
         _ => None,
     }
 }

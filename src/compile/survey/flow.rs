@@ -3,6 +3,7 @@
 use super::sites::{Site, SitedAssembly};
 use crate::compile::conditionals::{self, Conditional};
 use crate::syntax::final_code::{FinalFunction, Instruction};
+use crate::syntax::ir::last_number;
 use crate::syntax::loops::reverse_post_order;
 use crate::target::Architecture;
 
@@ -49,6 +50,29 @@ impl<'s, 'a> FinalFlow<'s, 'a> {
             self.instructions[at].block == self.instructions[position].block && self.successors[at] == [at + 1]
         };
         (0..position).rev().take_while(is_straight)
+    }
+
+    /// What one of the conditionals compares with. None for the small numbers, which are everywhere.
+    pub fn compared_number(&self, at: usize) -> Option<i64> {
+        let (position, jump) = &self.conditionals[at];
+        let number = match jump.compares.first() {
+            // A shift tests a bit, so its number is nothing that a value is compared with.
+            Some(compare) if compare.mnemonic().starts_with("lsl") => None,
+            Some(compare) => {
+                let immediate = compare.operands().strip_prefix('$').filter(|_| compare.mnemonic().starts_with("cmp"));
+                immediate.and_then(|it| it.split(',').next()?.parse().ok()).or_else(|| last_number(compare.text))
+            }
+            None => self.number_in_a_register(*position),
+        };
+        number.filter(|number| number.unsigned_abs() > 1)
+    }
+
+    /// RISC-V's jumps compare two registers, so a number is first put in one.
+    fn number_in_a_register(&self, jump: usize) -> Option<i64> {
+        let registers: Vec<_> = self.instructions[jump].operands().split(", ").collect();
+        let mut before = self.straight_before(jump).map(|at| &self.instructions[at]);
+        let setter = before.find(|it| it.operands().split(", ").next().is_some_and(|it| registers.contains(&it)))?;
+        if setter.mnemonic() == "li" { last_number(setter.text) } else { None }
     }
 
     /// Whether a jump skips just a few instructions, as one does that stands for a select.

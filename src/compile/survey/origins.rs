@@ -17,21 +17,11 @@ use crate::compile::conditionals::Conditional;
 use crate::compile::matching::prefer;
 use crate::model::Form;
 use crate::syntax::final_code::Instruction;
-use crate::syntax::ir::last_number;
 use crate::syntax::loops::Flow;
 use crate::target::{tests_equality, tests_exec};
 
 /// The code before a jump is followed back through this many instructions.
 const LONGEST_SEARCH: usize = 2000;
-
-/// None for the small ones, which are everywhere.
-fn compared_number(jump: &Conditional<Instruction<'_>>) -> Option<i64> {
-    // A shift tests a bit, so its number is nothing that a value is compared with.
-    let compare = jump.compares.first().filter(|compare| !compare.mnemonic().starts_with("lsl"))?;
-    let immediate = || compare.operands().strip_prefix('$')?.split(',').next()?.parse().ok();
-    let number = if compare.mnemonic().starts_with("cmp") { immediate() } else { None };
-    number.or_else(|| last_number(compare.text)).filter(|number| number.unsigned_abs() > 1)
-}
 
 struct Matcher<'f, 's, 'a> {
     function: &'f OptimisedFunction<'s, 'a>,
@@ -167,8 +157,8 @@ impl Matcher<'_, '_, '_> {
                 candidates.clone_from(selects);
                 self.keep_likeliest(at, &mut candidates);
             }
+            self.match_by_constant(at, &mut candidates);
             if conditional.form == Form::Branch {
-                self.match_by_constant(conditional, &mut candidates);
                 self.match_by_block(*position, &mut candidates);
             }
             for &choice in &candidates {
@@ -227,15 +217,19 @@ impl Matcher<'_, '_, '_> {
         }
     }
 
-    /// The back end moves the locations of a block's selects about. The number that a jump's compare has may say whose it is.
-    fn match_by_constant(&self, jump: &Conditional<Instruction<'_>>, candidates: &mut Vec<usize>) {
+    /// The back end moves the locations of a block's selects about. The number that a compare has may say whose it is.
+    fn match_by_constant(&self, at: usize, candidates: &mut Vec<usize>) {
         let choices = &self.function.choices;
         let Some(&first) = candidates.first().filter(|&&first| choices[first].conditional.form != Form::Branch) else {
             return;
         };
-        let Some(number) = compared_number(jump) else { return };
-        let is_alike =
-            |choice: &Choice<'_>| choice.block == choices[first].block && choice.conditional.form != Form::Branch;
+        let Some(number) = self.code.compared_number(at) else { return };
+        let is_a_jump = self.code.conditionals[at].1.form == Form::Branch;
+        let is_alike = |choice: &Choice<'_>| {
+            choice.block == choices[first].block
+                && choice.conditional.form != Form::Branch
+                && (is_a_jump || choice.site == choices[first].site)
+        };
         let fitting: Vec<_> =
             (0..choices.len()).filter(|&at| is_alike(&choices[at]) && choices[at].compares_with(number)).collect();
         if fitting.is_empty() {
@@ -336,7 +330,7 @@ impl Matcher<'_, '_, '_> {
         let choices = &self.function.choices;
         let mut candidates = self.origins[at].clone();
         if conditional.form == Form::Branch
-            && let Some(number) = compared_number(conditional)
+            && let Some(number) = self.code.compared_number(at)
         {
             prefer(&mut candidates, |it| choices[it].compares_with(number) || choices[it].has_case(number));
             let has_just_it =
@@ -394,7 +388,7 @@ impl Matcher<'_, '_, '_> {
             candidates.retain(|&it| choices[it].conditional.form != Form::Branch && !self.is_present[it]);
         } else if site.is_none() {
             let is_short = self.code.is_short(*position);
-            let number = compared_number(conditional);
+            let number = self.code.compared_number(at);
             let may_be_its_select = |select: &Choice<'_>| {
                 is_short || Some(&select.block) == block && number.is_some_and(|number| select.compares_with(number))
             };

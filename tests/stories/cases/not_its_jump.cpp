@@ -9,7 +9,7 @@ struct Failure {
 #define REQUIRE(test) (void)((test) || (throw Failure(#test), 0))
 void use(int), report();
 
-// The front end's test of whether to free the exception goes with its handler.
+// The front end's test of whether to free the exception is no branch of the source's.
 void checked(int *value) {
   REQUIRE(value);
   use(*value);

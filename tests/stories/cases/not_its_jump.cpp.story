@@ -2,9 +2,6 @@ $ branches -- -O2 --target=x86_64-linux-gnu
 not_its_jump.cpp:14:3: jump    in checked(int*)
   14 | REQUIRE(value);
      | ^^^^^^^^^^^^^^
-not_its_jump.cpp:14:3: none    in checked(int*)
-  14 | REQUIRE(value);
-     | ^^^^^^^^^^^^^^
 not_its_jump.cpp:21:12: jump    in widened(long, int)
   21 | if (size < 127) { use(1); width = 1; }
      |     ^^^^^^^^^^
