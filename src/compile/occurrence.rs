@@ -195,7 +195,12 @@ impl Descent {
         let parents_of = |(occurrence, survivor): (&Occurrence, &Option<usize>)| match survivor {
             Some(same) => vec![*same],
             None if is_an_inlining => Vec::new(),
-            None => likeliest(before.iter().map(|earlier| occurrence.likeness_to(earlier)).zip(&is_gone)),
+            None => likeliest(before.iter().zip(&is_gone).map(|(earlier, &is_gone)| {
+                let likeness = occurrence.likeness_to(earlier);
+                // A jump whose block is merged into another still leads where it did.
+                let has_moved = is_gone && !earlier.targets.is_empty() && earlier.targets == occurrence.targets;
+                (likeness.same_values, has_moved, likeness, is_gone)
+            })),
         };
         let parents = after.iter().zip(&survivors).map(parents_of).collect();
         Self { before, after, parents }
@@ -223,6 +228,14 @@ mod tests {
         let [before, after] = [&["", ".us"][..], &["", ".us", ".us2"]]
             .map(|all| occurrences(&String::from_iter(all.iter().copied().map(jump))));
         assert_eq!(Descent::between(before, after, false).parents, [[0], [1], [0]]);
+    }
+
+    #[test]
+    fn a_jump_that_moves_into_the_block_of_a_select_does_not_come_from_it() {
+        let select = "a:\n  %1 = select i1 %0, i32 1, i32 2\n";
+        let jump = "  br i1 %2, label %c, label %d\n";
+        let before = occurrences(&format!("{select}  br label %b\nb:\n{jump}"));
+        assert_eq!(Descent::between(before, occurrences(&format!("{select}{jump}")), false).parents, [[0], [1]]);
     }
 
     #[test]

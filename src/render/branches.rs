@@ -106,7 +106,9 @@ pub(super) fn copy_groups(story: &Story) -> Vec<CopyGroup<'_>> {
         let is_alike = |other: &CopyStory| {
             let has_its_reason = other.decided_by == copy.decided_by && other.reasons[0] == copy.reasons[0];
             let is_as_certain = other.copy.may_be_anothers() == copy.copy.may_be_anothers();
+            let is_indirect = |story: &CopyStory| story.copy.jumps.first().is_some_and(|jump| jump.is_indirect);
             other.copy.form == copy.copy.form
+                && is_indirect(other) == is_indirect(copy)
                 && is_as_certain
                 && (has_its_reason || !copy.is_traced && !other.is_traced)
         };

@@ -130,6 +130,7 @@ pub fn action_text(action: &Action) -> String {
         Action::MadeSwitch => "Made one switch of it and the next tests of the same value",
         Action::AddedJump => "Added this jump, which has only the line of the written test",
         Action::LoweredToJumps => "Lowered it to more jumps",
+        Action::JumpBesideSwitch => "Made a plain jump beside the switch",
         Action::CopiedJump => "Copied the jump",
         Action::AddedSelect => "Made a select of its test, beside the jump",
         Action::CopiedSelect => "Copied the select",

@@ -56,7 +56,15 @@ impl Changes<'_> {
                 Some(Clue::JumpTable) => Action::SwitchToJumpTable,
                 _ => Action::SwitchToCompares,
             },
-            _ if after.switches > before.switches && !has_more_jumps => Action::MadeSwitch,
+            _ if after.switches < before.switches && event.is_in_the_back_end() => Action::SwitchToCompares,
+            _ if after.switches > before.switches && (!has_more_jumps || before.switches == 0) => Action::MadeSwitch,
+            _ if has_more_jumps
+                && before.switches == before.jumps
+                && after.switches == before.switches
+                && !event.is_in_the_back_end() =>
+            {
+                Action::JumpBesideSwitch
+            }
             _ if has_more_jumps && event.is_by(Trait::SelectsInstructions) => Action::LoweredToJumps,
             _ if has_more_jumps && event.is_by(Trait::CopiesNoJump) => return None,
             _ if has_more_jumps => Action::CopiedJump,

@@ -12,12 +12,17 @@ use crate::compile::tag::{shown_location, shown_paths};
 use crate::compile::{BranchCopy, ShowPath, Survey};
 use crate::model::{BranchId, Form, Location, Places};
 use crate::syntax::debug_info::{Nodes, attached_location};
-use crate::syntax::ir::outline::{Item, Outline, instructions, references, split_result};
+use crate::syntax::ir::outline::{Item, Outline, instructions, opcode, references, split_result};
 use crate::syntax::ir::{Blocks, ForwardPaths, fields, is_division, phi_entries, split_type};
 use crate::syntax::loops::{Flow, Loop};
 
 /// SimplifyCFG makes a table of values only for a switch whose cases fill this much of their range.
 pub const LEAST_PERCENT_FOR_A_TABLE: i128 = 40;
+
+const LEAST_CASES_FOR_A_TABLE: usize = 3;
+
+/// LLVM's name for the test that it makes of a changing one whose first outcome settles the rest.
+const FIRST_TURN: &str = ".first_iter";
 
 /// The module as the back end gets it.
 pub struct Optimised<'a> {
@@ -247,10 +252,12 @@ impl<'a> FunctionFacts<'_, 'a> {
             facts.blocker = graph.blocker(head);
         }
         let condition = references(jump).next();
-        facts.is_invariant = graph.innermost_loop(head).is_some_and(|inner| {
-            let mut code = inner.blocks.iter().flat_map(|&block| blocks.code(block));
-            !code.any(|instruction| Some(split_result(instruction).0) == condition)
-        });
+        let changes_as_written = condition.is_some_and(|name| name.contains(FIRST_TURN));
+        facts.is_invariant = !changes_as_written
+            && graph.innermost_loop(head).is_some_and(|inner| {
+                let mut code = inner.blocks.iter().flat_map(|&block| blocks.code(block));
+                !code.any(|instruction| Some(split_result(instruction).0) == condition)
+            });
         facts
     }
 
@@ -291,16 +298,22 @@ fn no_table(switch: &str, blocks: &Blocks<'_>) -> Option<Reason> {
     let case = |line: &str| line.split(',').next()?.rsplit(' ').next()?.parse::<i128>().ok();
     let cases: Vec<_> = switch.lines().skip(1).filter_map(case).collect();
     let [least, most] = [*cases.iter().min()?, *cases.iter().max()?];
-    let only_gives_a_value = |&block: &usize| {
-        let first = blocks.code(block).next().map_or("", |instruction| split_result(instruction).1);
-        first.starts_with("br label") || first.starts_with("phi ")
+    // Where an arm that only gives a value takes that.
+    let destination = |&block: &usize| match blocks.code(block).next().map(opcode) {
+        Some("br") if blocks.successors[block].len() == 1 => Some(blocks.successors[block][0]),
+        Some("phi") => Some(block),
+        _ => None,
     };
     let arms = blocks.successors[blocks.holding(switch)].get(1..)?;
     if arms.len() > 1 && arms.iter().all(|arm| *arm == arms[0]) {
         return None;
     }
-    if !arms.iter().all(only_gives_a_value) {
+    if !arms.iter().all(|arm| destination(arm).is_some()) {
         return Some(Reason::CasesRunCode);
+    }
+    // However dense it were, it would be no table.
+    if cases.len() < LEAST_CASES_FOR_A_TABLE || arms.iter().any(|arm| destination(arm) != destination(&arms[0])) {
+        return None;
     }
     let percent = 100 * cases.len() as i128 / most.checked_sub(least)?.checked_add(1)?;
     if percent >= LEAST_PERCENT_FOR_A_TABLE {

@@ -94,6 +94,7 @@ pub enum Action {
     AddedJump,
     LoweredToJumps,
     CopiedJump,
+    JumpBesideSwitch,
     AddedSelect,
     CopiedSelect,
     DroppedHint,

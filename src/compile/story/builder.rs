@@ -226,6 +226,7 @@ impl<'a> StoryBuilder<'a> {
             Action::CopiedJump | Action::LoweredToJumps if event.is_in_machine_code => {
                 self.jumps_of_its_origin().len() < 2
             }
+            Action::SwitchToJumpTable => !self.jumps_of_its_origin().iter().any(|jump| jump.is_indirect),
             Action::FoldedPart => self.copy.form != Form::None,
             Action::MadeTailCall => {
                 self.copy.jumps.len() > 1 || self.copy.ways.as_ref().is_some_and(|it| it.jumps_to.is_some())

@@ -1,7 +1,7 @@
 //! A jump or a select of the optimised IR, and the tests that are known to decide it.
 
-use super::cases::has_case;
 use super::frames::Instance;
+use super::numbers::has_case;
 use super::sites::Site;
 use crate::compile::branch::Sharing;
 use crate::compile::conditionals::Conditional;

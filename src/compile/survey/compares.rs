@@ -1,9 +1,10 @@
 //! Which written test a compare with no line of its own stands for, by what it compares.
 
-use super::cases::{constants_of, is_written_as};
+use super::cases::constants_of;
 use super::choice::{Choice, Decider, Part};
 use super::frames::{Instance, MOST_LINES_APART};
 use super::function::OptimisedFunction;
+use super::numbers::is_written_as;
 use super::operands::{Operands, as_written, in_optimised_ir};
 use crate::compile::branch::Kind;
 use crate::compile::written::equated_constant;

@@ -236,6 +236,11 @@ impl<'s, 'a> Frames<'s, 'a> {
         None
     }
 
+    pub fn is_a_check_by_compare(&self, test: Instance) -> bool {
+        let compare = self.branch(test).written.feeders.last();
+        compare.is_some_and(|it| it.contains(" = icmp ult ")) && self.function_of(test).is_a_check(test.branch)
+    }
+
     /// The call whose result a branch tests.
     pub fn tested_call(&self, test: Instance) -> Option<FrontSite> {
         let site = self.front.module.site_of(self.branch(test).written.tested_call?)?;

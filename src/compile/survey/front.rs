@@ -258,6 +258,12 @@ impl<'a> FrontFunction<'a> {
         self.paths().order.iter().copied().rfind(returns_a_phi)
     }
 
+    /// Whether one way out of a branch reports a failure, and does not return.
+    pub fn is_a_check(&self, branch: usize) -> bool {
+        let fails = |&way: &usize| self.paths().is_dead_end[way] && self.blocks.code(way).any(is_a_call);
+        self.blocks.successors[self.branches[branch].block].iter().any(fails)
+    }
+
     /// The innermost loop round a branch, if one of its ways leaves that.
     pub fn loop_ended_by(&self, branch: usize) -> Option<&Loop> {
         let block = self.branches[branch].block;

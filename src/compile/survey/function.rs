@@ -14,7 +14,7 @@ use crate::compile::annotations::annotated_location;
 use crate::compile::branch::Sharing;
 use crate::compile::conditionals::{self, Conditional};
 use crate::model::{BranchId, FIRST_TAG, Form, Location, Places};
-use crate::syntax::ir::outline::{Item, references, split_result};
+use crate::syntax::ir::outline::{Item, opcode, references, split_result};
 use crate::syntax::ir::{Blocks, ForwardPaths};
 
 /// A test with no place of its own is looked for through this many of its operands.
@@ -127,7 +127,10 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
 
     /// A compare that is hoisted loses its location, or gets another's. Its annotation and its name stay.
     fn test_of(&self, compare: &'a str, user: User) -> Option<Instance> {
-        let located = self.module.site_of(compare).and_then(|site| self.frames.instance_at(site));
+        let mut located = self.module.site_of(compare).and_then(|site| self.frames.instance_at(site));
+        // rustc gives the place of a bounds check to the element that it reads, which may be a truth value.
+        let is_read = ["load", "trunc"].contains(&opcode(compare));
+        located.take_if(|test| is_read && self.frames.is_a_check_by_compare(*test));
         let annotated = annotated_location(&self.module.outline, compare).and_then(|it| self.places.branch_at(&it));
         match annotated {
             Some(id) if located.is_some_and(|located| self.frames.id_of(located) == id) => located,

@@ -29,6 +29,8 @@ struct Matcher<'f, 's, 'a> {
     /// The position in `code.conditionals` of each jump, by its own.
     jump_at: FxHashMap<usize, usize>,
     block_named: FxHashMap<&'a str, usize>,
+    /// Those of the IR that some jump of the assembly stands in, by name.
+    blocks_with_jumps: FxHashSet<usize>,
     origins: Vec<Vec<usize>>,
     leads: &'f FxHashMap<usize, Lead>,
     guessed: FxHashSet<usize>,
@@ -54,11 +56,15 @@ pub fn origins<'a>(
     leads: &FxHashMap<usize, Lead>,
 ) -> Origins {
     let jumps = code.conditionals.iter().enumerate().filter(|(_, (_, it))| it.form == Form::Branch);
+    let block_named: FxHashMap<_, _> = function.blocks.labels.iter().copied().zip(0..).collect();
+    let blocks_with_jumps =
+        jumps.clone().filter_map(|(_, (_, it))| block_named.get(it.instruction.ir_block?)).copied().collect();
     let mut matcher = Matcher {
         function,
         code,
         jump_at: jumps.map(|(at, (position, _))| (*position, at)).collect(),
-        block_named: function.blocks.labels.iter().copied().zip(0..).collect(),
+        block_named,
+        blocks_with_jumps,
         origins: vec![Vec::new(); code.conditionals.len()],
         leads,
         guessed: FxHashSet::default(),
@@ -403,8 +409,16 @@ impl Matcher<'_, '_, '_> {
         candidates.dedup();
         let test = self.test_before(conditional);
         prefer(&mut candidates, |it| test.is_some_and(|test| choices[it].is_decided_by(test)));
+        let own = self.last_of_block(at, site);
+        if own.is_some() {
+            // One that was merged into this has no jump left in its own block.
+            prefer(&mut candidates, |it| {
+                Some(it) == own
+                    || !self.blocks_with_jumps.contains(&choices[it].block)
+                    || choices[it].conditional.form != Form::Branch
+            });
+        }
         if self.has_one_way_in(*position) {
-            let own = self.last_of_block(at, site);
             prefer(&mut candidates, |it| Some(it) == own || choices[it].conditional.form != Form::Branch);
         }
         prefer(&mut candidates, |it| !self.is_present[it]);

@@ -4,16 +4,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cases::{constants_of, is_written_as};
-use super::choice::{Choice, Shares};
-use super::compares::rare_number_of;
 use super::frames::{FrameId, Frames, FrontSite, Instance};
 use super::front::{FrontFunction, callee_name};
-use super::function::OptimisedFunction;
-use super::operands::as_written;
-use crate::compile::branch::Sharing;
-use crate::compile::written::is_a_call;
-use crate::model::Form;
 use crate::syntax::ir::outline::opcode;
 
 /// A predicate is made of at most so many calls.
@@ -54,7 +46,7 @@ pub fn add_frames(frames: &mut Frames<'_, '_>, still_called: &FxHashSet<&str>) {
 }
 
 /// The frames of the predicate that a test calls, and of those within it. `is_wanted` picks the calls to go into.
-fn frames_behind(
+pub fn frames_behind(
     frames: &Frames<'_, '_>,
     test: Instance,
     is_wanted: impl Fn(&FrontFunction<'_>, &str) -> bool,
@@ -88,53 +80,4 @@ pub fn returned_compares<'a>(frames: &Frames<'_, 'a>, test: Instance) -> Vec<(Fr
         compares.extend(code.filter(|it| opcode(it) == "icmp").filter(has_no_branch).map(|it| (frame, it)));
     }
     compares
-}
-
-/// For a test that is gone: the jumps of its predicate, which then go straight to its arms.
-pub fn jumps_of_its_predicate(function: &OptimisedFunction<'_, '_>, test: Instance) -> Shares {
-    let behind = frames_behind(&function.frames, test, |_, _| true);
-    if behind.is_empty() {
-        return Vec::new();
-    }
-    let is_of_it = |choice: &Choice<'_>| {
-        choice.conditional.form == Form::Branch
-            && choice.deciders.iter().any(|it| it.is_certain() && behind.contains(&it.instance.frame))
-    };
-    let jumps = function.choices.iter().enumerate().filter(|(_, choice)| is_of_it(choice));
-    jumps.map(|(at, _)| (at, Sharing::Threaded)).collect()
-}
-
-/// For a test that is gone from a predicate: what its caller's test decides.
-pub fn choices_of_its_caller(function: &OptimisedFunction<'_, '_>, test: Instance) -> Shares {
-    let frames = &function.frames;
-    let (front, branch) = (frames.function_of(test), frames.branch(test));
-    // A check that was still made would have left its failing arm.
-    let fails = |&way: &usize| front.paths().is_dead_end[way] && front.blocks.code(way).any(is_a_call);
-    if front.blocks.successors[branch.block].iter().any(fails) {
-        return Vec::new();
-    }
-    let mut shares = Shares::new();
-    for (at, choice) in function.choices.iter().enumerate() {
-        if choice.deciders.iter().any(|it| is_behind(frames, test, it.instance)) {
-            shares.push((at, sharing_by_numbers(function, choice, test).unwrap_or(Sharing::Returned)));
-        }
-    }
-    if shares.iter().any(|(_, sharing)| *sharing != Sharing::Returned) {
-        shares.retain(|(_, sharing)| *sharing != Sharing::Returned);
-    }
-    shares
-}
-
-fn sharing_by_numbers<'a>(
-    function: &OptimisedFunction<'_, 'a>,
-    choice: &Choice<'a>,
-    test: Instance,
-) -> Option<Sharing> {
-    let mut constants = constants_of(&function.frames, test);
-    if choice.is_a_switch() {
-        return constants.iter().any(|&constant| choice.has_case(constant)).then_some(Sharing::Case);
-    }
-    constants.extend(as_written(&function.frames, test).numbers());
-    let mut numbers = choice.conditional.compares.iter().filter_map(|compare| rare_number_of(function, compare));
-    numbers.any(|number| constants.iter().any(|&it| is_written_as(it, number))).then_some(Sharing::Merged)
 }

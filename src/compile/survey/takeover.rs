@@ -15,8 +15,9 @@ use super::front::RETURNED;
 use super::function::OptimisedFunction;
 use super::minimums::{add_picking_callees, reclaim_intrinsics};
 use super::operands::{as_written, in_optimised_ir};
-use super::predicates::{choices_of_its_caller, jumps_of_its_predicate};
+use super::predicates::is_behind;
 use super::ranges::tests_of_a_range;
+use super::results::{choices_of_its_caller, jumps_of_its_predicate};
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::is_a_call;
 use crate::model::Form;
@@ -119,7 +120,10 @@ impl<'a> Takeover<'_, '_, 'a> {
                 continue;
             };
             let tested = in_optimised_ir(function, choice.conditional.compares[0]);
-            let has_its_number = |test: Instance| as_written(&function.frames, test).has_a_number_of(&tested);
+            let has_its_number = |test: Instance| {
+                let written = as_written(&function.frames, test);
+                written.has_a_number_of(&tested) || written.numbers().is_empty() && tested.numbers().is_empty()
+            };
             if has_its_number(*owner) || as_written(&function.frames, *owner).meets(&tested) {
                 continue;
             }
@@ -210,7 +214,14 @@ impl<'a> Takeover<'_, '_, 'a> {
             part.frame == test.frame && matches!(stores, [(block, _)] if ways().contains(block))
         };
         let has_its_value = choice.conditional.is_combined && choice.tests().any(sets_its_variable);
-        if is_a_range || has_its_value || choice.unaccounted_parts() > 0 { Some(Sharing::Merged) } else { None }
+        // Only tests of one value become one compare, and another function's test is of that value only in a predicate.
+        let may_test_its_value = |other: Instance| {
+            other.frame == test.frame || is_behind(frames, test, other) || is_behind(frames, other, test)
+        };
+        let is_one_compare = choice.parts.len() == 1 && choice.has_joined_compare() && !choice.deciders.is_empty();
+        let has_room = choice.unaccounted_parts() > 0
+            && (!is_one_compare || choice.deciders.iter().any(|it| may_test_its_value(it.instance)));
+        if is_a_range || has_its_value || has_room { Some(Sharing::Merged) } else { None }
     }
 
     /// Of `n != 0 && n > 0`, a jump is left that has the location of the one and the compare of the other.
