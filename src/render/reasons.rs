@@ -80,9 +80,6 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
             let written = if *kind == Kind::ComputedGoto { "a computed goto" } else { "a jump" };
             format!("It was written as {written}, and it stayed one")
         }
-        Reason::OneOfAlikeCopies => {
-            "The optimised code has several like it at this place, and nothing tells which of them this is".into()
-        }
         Reason::NotTraced { function } => {
             let option = function.as_ref().map(|symbol| format!(", or with --function {symbol}")).unwrap_or_default();
             format!("This copy is one of too many to trace. Ask at the line of a call that brings it in{option}")

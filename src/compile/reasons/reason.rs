@@ -41,8 +41,6 @@ pub enum Reason {
     SelectBecameAJump,
     WrittenAsSelect,
     WrittenAsJump(Kind),
-    /// It comes from one of several instructions that have one location, and their stories differ.
-    OneOfAlikeCopies,
     NotTraced {
         /// Its own, where the question is about others too.
         function: Option<Symbol>,

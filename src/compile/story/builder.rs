@@ -455,9 +455,9 @@ impl<'a> StoryBuilder<'a> {
     }
 
     fn undecided(&self) -> Reason {
-        if self.ir_facts.origins.len() > 1 {
-            Reason::OneOfAlikeCopies
-        } else if self.copy.separate_form() != self.branch.written_form() {
+        // It may come from any of several instructions, whose stories differ.
+        let is_one_of_several = self.ir_facts.origins.len() > 1;
+        if is_one_of_several || self.copy.separate_form() != self.branch.written_form() {
             Reason::PassNotLogged
         } else if self.copy.separate_form() == Form::Select {
             Reason::WrittenAsSelect
