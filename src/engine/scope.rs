@@ -43,7 +43,9 @@ impl Scope {
         if found.is_empty() {
             let names: Vec<_> = symbols.map(demangle).collect();
             let names = names.iter().map(|name| &**name);
-            let with_its_path = names.clone().find(|name| name.ends_with(&format!("::{wanted}")));
+            let with_its_path = names
+                .clone()
+                .find(|name| name.split_once(&format!("::{wanted}")).is_some_and(|(_, rest)| is_a_part(rest)));
             let nearest =
                 with_its_path.or(nearest_word(wanted, names)).map(|name| format!("; the nearest is `{name}`"));
             return Err(Diagnostic::new(

@@ -42,7 +42,7 @@ impl Clue {
         possible.iter().copied().find(|clue| match clue {
             Self::LaneJumps => targets.iter().any(|target| target.starts_with("pred.")),
             Self::PicksVectorLoop => leads_to("scalar.ph") || leads_to("vec.epilog.ph") || leads_to("vec.epilog.iter"),
-            Self::EndsVectorLoop => leads_to("middle.block") && leads_to("vector.body"),
+            Self::EndsVectorLoop => (leads_to("middle.block") || leads_to("middle.split")) && leads_to("vector.body"),
             Self::PicksUnrolledLoop => leads_to(".new") || leads_to(".epil.preheader") || leads_to(".prol.preheader"),
             Self::EndsUnrolledLoop => values.iter().any(|value| value.starts_with("niter.ncmp")),
             Self::EndsRemainderLoop => {

@@ -422,7 +422,7 @@ impl<'a> StoryBuilder<'a> {
         }
         let ordered = if is_lane_by_lane || self.branch.kind != Kind::Jump {
             [copier, no_table, weigher, blocker]
-        } else if is_in_back_end {
+        } else if is_in_back_end && self.ir_facts.obstacle() != Some(&Obstacle::EndsLoop) {
             [weigher, blocker, copier, no_table]
         } else {
             [blocker, weigher, copier, no_table]

@@ -94,11 +94,15 @@ impl History {
 
     /// `selector` is the name of the target's instruction selection.
     pub fn end_in_a_split(&mut self, split: &Split, selector: Option<&String>, written: Form) {
-        let action = if split.whole.is_some() { Action::SplitOff } else { Action::SplitCondition(split.jumps) };
-        let mut stop = Stop::new(selector.cloned(), Form::Branch, action, vec![Ground::Motive(Motive::JumpsAreCheap)]);
         let start = self.machine_code_starts.unwrap_or(self.stops.len()).min(self.stops.len());
         let mut later = self.stops.split_off(start);
-        if let Some(traced) = later.iter().find(|traced| traced.pass == stop.pass) {
+        let traced = later.iter().find(|traced| traced.pass.as_ref() == selector);
+        // Later passes may have added to the jumps of the final code.
+        let seen = traced.and_then(|traced| traced.event).map(|[_, after]| after.jumps as usize);
+        let jumps = seen.filter(|seen| (2..split.jumps).contains(seen)).unwrap_or(split.jumps);
+        let action = if split.whole.is_some() { Action::SplitOff } else { Action::SplitCondition(jumps) };
+        let mut stop = Stop::new(selector.cloned(), Form::Branch, action, vec![Ground::Motive(Motive::JumpsAreCheap)]);
+        if let Some(traced) = traced {
             stop = Stop { explanation: stop.explanation, form: Form::Branch, ..traced.clone() };
         }
         // The jumps all have the tag of the whole condition, so later changes to one seem to be the whole's.

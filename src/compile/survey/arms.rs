@@ -37,17 +37,35 @@ impl Effects {
 
     /// The blocks that hold the first code which is left of an arm, and which no other part of its function has.
     pub fn of_arm(&self, function: &OptimisedFunction<'_, '_>, test: Instance, arm: &[usize]) -> Vec<usize> {
+        self.pieces(function, test, arm).next().unwrap_or_default()
+    }
+
+    /// Those of its later code too, which a jump within the arm does not guard.
+    pub fn of_whole_arm(&self, function: &OptimisedFunction<'_, '_>, test: Instance, arm: &[usize]) -> Vec<usize> {
+        let mut blocks: Vec<_> = self.pieces(function, test, arm).flatten().collect();
+        blocks.sort_unstable();
+        blocks.dedup();
+        blocks
+    }
+
+    /// For each effect of an arm that is left, the blocks that hold it.
+    fn pieces(
+        &self,
+        function: &OptimisedFunction<'_, '_>,
+        test: Instance,
+        arm: &[usize],
+    ) -> impl Iterator<Item = Vec<usize>> {
         let frames = &function.frames;
         let front = frames.function_of(test);
         let code = arm.iter().take(MOST_BLOCKS).flat_map(|&block| front.blocks.code(block));
         let effects: Vec<_> = code.filter(|it| stays_behind_its_guard(it)).collect();
-        let by_site = |effect: &&str| {
+        let by_site = move |effect: &str| {
             let site = frames.front.module.site_of(effect)?;
             let blocks = self.0.get(&FrontSite { frame: test.frame, site })?;
             front.code_at(site).iter().all(|(block, _)| arm.contains(block)).then(|| blocks.clone())
         };
-        let by_callee = |effect: &&str| self.of_call(function, effect, test.frame, arm);
-        effects.iter().find_map(by_site).or_else(|| effects.iter().find_map(by_callee)).unwrap_or_default()
+        let by_callee = move |effect: &str| self.of_call(function, effect, test.frame, arm);
+        effects.clone().into_iter().filter_map(by_site).chain(effects.into_iter().filter_map(by_callee))
     }
 
     /// All the code of a macro has one site, but it may call a function in just this arm.

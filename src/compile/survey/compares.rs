@@ -5,7 +5,8 @@ use super::choice::{Choice, Decider, Part};
 use super::frames::{Instance, MOST_LINES_APART};
 use super::function::OptimisedFunction;
 use super::numbers::is_written_as;
-use super::operands::{Operands, as_written, in_optimised_ir};
+use super::operands::{Operands, as_written, in_optimised_ir, is_a_parameter};
+use super::predicates::is_behind;
 use crate::compile::branch::Kind;
 use crate::compile::written::equated_constant;
 use crate::syntax::ir::last_number;
@@ -68,6 +69,39 @@ pub fn test_with_its_operands<'a>(
         }
         _ => None,
     }
+}
+
+/// For a part of a choice that is a truth value which the function is given: the only test round it that needs no compare.
+pub fn test_of_a_flag(
+    function: &OptimisedFunction<'_, '_>,
+    choice: &Choice<'_>,
+    index: usize,
+    gone: &[(Instance, Operands<'_>)],
+) -> Option<Instance> {
+    let is_a_flag = |compare: &&&str| is_a_parameter(compare);
+    let compares = &choice.conditional.compares;
+    if choice.parts[index] != Part::Unknown
+        || compares.iter().filter(is_a_flag).ne([&compares[index]])
+        || compares.len() < 2
+    {
+        return None;
+    }
+    let frames = &function.frames;
+    let deciders = || choice.deciders.iter().map(|decider| decider.instance);
+    let tests_a_flag = |test: &Instance| {
+        let written = &frames.branch(*test).written;
+        written.kind != Kind::Switch
+            && written.tested_call.is_none()
+            && written.feeders.last().is_none_or(|it| opcode(it) == "trunc")
+    };
+    let is_related = |test: Instance, decider: Instance| {
+        is_behind(frames, test, decider) || frames.test_before(decider) == Some(test)
+    };
+    let related = gone.iter().map(|(test, _)| *test).filter(|&test| deciders().any(|it| is_related(test, it)));
+    let mut tests: Vec<_> = deciders().chain(related).filter(tests_a_flag).collect();
+    tests.sort();
+    tests.dedup();
+    if let [test] = tests[..] { Some(test) } else { None }
 }
 
 /// What it tests for equality with, or else the least value of the range that it tests for. Too many tests have 0 or 1.

@@ -208,10 +208,13 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             let is_in_its_condition = candidates.len() > 1 && condition.any(|it| Some(it) == user.carried);
             // A test that is hoisted stands just before its loop.
             let is_in_the_next_loop = next_tests.iter().any(|&next| self.frames.is_in_loop_of(*instance, next));
+            let tested_call = user.carried.filter(|_| candidates.len() > 1).and_then(|it| self.frames.tested_call(it));
+            let is_of_its_call = self.frames.calls_of(instance.frame).any(|call| Some(call) == tested_call);
             let distances: Vec<_> = hints.iter().map(|&hint| self.frames.distance(instance.frame, hint)).collect();
             (
                 !self.has_its_depth(*instance, split_result(compare).0),
                 distances,
+                !is_of_its_call,
                 !is_in_its_condition,
                 !is_in_the_next_loop,
             )

@@ -68,7 +68,7 @@ fn values_in<'a>(code: &'a str, definitions: &FxHashMap<&str, &'a str>) -> Vec<&
     names.map(|name| definitions.get(name).copied().unwrap_or(name)).collect()
 }
 
-fn is_a_parameter(value: &str) -> bool {
+pub fn is_a_parameter(value: &str) -> bool {
     split_result(value).1.is_empty()
 }
 

@@ -1,4 +1,4 @@
-//! A predicate's tests and the test of its result decide the same jumps. Where just one side is found, this gives the other.
+//! The tests that work out a value and the test of that value decide the same jumps. Where one side is found, this gives the other.
 
 use super::cases::constants_of;
 use super::choice::{Choice, Shares};
@@ -6,7 +6,7 @@ use super::compares::rare_number_of;
 use super::frames::Instance;
 use super::function::OptimisedFunction;
 use super::numbers::is_written_as;
-use super::operands::as_written;
+use super::operands::{as_written, in_optimised_ir};
 use super::predicates::{frames_behind, is_behind};
 use crate::compile::branch::Sharing;
 use crate::model::Form;
@@ -40,6 +40,31 @@ pub fn choices_of_its_caller(function: &OptimisedFunction<'_, '_>, test: Instanc
     }
     if shares.iter().any(|(_, sharing)| *sharing != Sharing::Returned) {
         shares.retain(|(_, sharing)| *sharing != Sharing::Returned);
+    }
+    shares
+}
+
+/// For a test that is gone, and whose arm sets a variable: what a later test of that variable decides, if that is still
+/// computed from what this one tests.
+pub fn choices_on_its_flag<'a>(function: &OptimisedFunction<'_, 'a>, test: Instance) -> Shares {
+    let frames = &function.frames;
+    let front = frames.function_of(test);
+    let ways = &front.blocks.successors[frames.branch(test).block];
+    let is_set_by_it = |variable: &str| {
+        let has_one_way_in = |block: usize| front.paths().predecessors[block].len() == 1;
+        front.stores_to(variable).iter().any(|(block, _)| ways.contains(block) && has_one_way_in(*block))
+    };
+    let tests_its_flag = |other: Instance| {
+        other.frame == test.frame && frames.branch(other).written.tested_value.is_some_and(is_set_by_it)
+    };
+    let mut shares = Shares::new();
+    for (at, choice) in function.choices.iter().enumerate() {
+        let has_its_operand = |compare: &&'a str| as_written(frames, test).meets(&in_optimised_ir(function, compare));
+        if choice.deciders.iter().any(|it| tests_its_flag(it.instance))
+            && choice.conditional.compares.iter().any(has_its_operand)
+        {
+            shares.push((at, Sharing::Merged));
+        }
     }
     shares
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::arms::{Effects, MOST_BLOCKS, guards_of, only_delays};
 use super::cases::{Cases, return_early_tests};
 use super::choice::{Choice, Decider, Part, Shares};
-use super::compares::{test_with_its_number, test_with_its_operands};
+use super::compares::{test_of_a_flag, test_with_its_number, test_with_its_operands};
 use super::constants::is_constant;
 use super::frames::{FrontSite, Instance};
 use super::front::RETURNED;
@@ -17,7 +17,7 @@ use super::minimums::{add_picking_callees, reclaim_intrinsics};
 use super::operands::{as_written, in_optimised_ir};
 use super::predicates::is_behind;
 use super::ranges::tests_of_a_range;
-use super::results::{choices_of_its_caller, jumps_of_its_predicate};
+use super::results::{choices_of_its_caller, choices_on_its_flag, jumps_of_its_predicate};
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::is_a_call;
 use crate::model::Form;
@@ -75,6 +75,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.settle(|takeover, test| jumps_of_its_predicate(takeover.function, test));
     takeover.settle(Takeover::joined_to_the_test_before);
     takeover.match_by_operands();
+    takeover.settle(|takeover, test| choices_on_its_flag(takeover.function, test));
     takeover.settle(|takeover, test| choices_of_its_caller(takeover.function, test));
     kept.into_iter().for_each(|test| takeover.add_threaded_ways(test));
 }
@@ -161,7 +162,8 @@ impl<'a> Takeover<'_, '_, 'a> {
                 let choice = &self.function.choices[at];
                 let by_operands = test_with_its_operands(self.function, choice, index, &gone);
                 let by_number = || test_with_its_number(self.function, choice, index, &self.gone);
-                let Some(test) = by_operands.or_else(by_number) else { continue };
+                let by_its_kind = || test_of_a_flag(self.function, choice, index, &gone);
+                let Some(test) = by_operands.or_else(by_number).or_else(by_its_kind) else { continue };
                 self.function.choices[at].parts[index] = Part::Test(test);
                 self.function.choices[at].share_with(test, Sharing::Merged);
                 self.gone.retain(|&other| other != test);
@@ -255,14 +257,22 @@ impl<'a> Takeover<'_, '_, 'a> {
         let mut shares = Shares::new();
         for way in ways {
             let arm = front.paths().arm(branch.block, way);
-            let left = self.effects.of_arm(self.function, test, &arm);
+            let left = if is_of_its_call && !is_a_check {
+                self.effects.of_whole_arm(self.function, test, &arm)
+            } else {
+                self.effects.of_arm(self.function, test, &arm)
+            };
             for guard in guards_of(self.function, &left, is_a_check) {
                 let choice = &self.function.choices[guard];
                 if !front.paths().leaves_a_loop[branch.block] && only_delays(self.function, choice, &left) {
                     continue;
                 }
                 let sharing = if is_of_its_call {
-                    let is_certain = || !self.has_an_inner_test(test, &arm, &left);
+                    // The call gives a loop's counter only its first value.
+                    let is_a_loops_bound = front.paths().leaves_a_loop[branch.block]
+                        && !branch.written.has_one_operand()
+                        && branch.written.tested_value.is_some_and(|it| front.stores_to(it).len() > 1);
+                    let is_certain = || !is_a_loops_bound && !self.has_an_inner_test(test, &arm, &left);
                     self.comes_from(choice, tested_call)
                         .then(|| if is_certain() { Sharing::Threaded } else { Sharing::Guarded })
                 } else if self.is_nested_with(choice, test) {
@@ -301,7 +311,7 @@ impl<'a> Takeover<'_, '_, 'a> {
         });
         inner.any(|(_, other)| {
             let mut arms = front.blocks.successors[other.block].iter().map(|&way| front.paths().arm(other.block, way));
-            arms.any(|arm| self.effects.of_arm(self.function, test, &arm) == left)
+            arms.any(|arm| self.effects.of_whole_arm(self.function, test, &arm) == left)
         })
     }
 

@@ -44,7 +44,7 @@ struct Idiom {
 /// The helpers compare with 100.
 const AROUND_HELPERS_LIMIT: [u32; 2] = [40, 160];
 
-const IDIOMS: [Idiom; 18] = [
+const IDIOMS: [Idiom; 26] = [
     Idiom { name: "guarded call", c: "if (?A)\n  emit(sum);", rust: "if ?A {\n    emit(sum);\n}" },
     Idiom { name: "guarded store", c: "if (?A)\n  cells[2] = sum;", rust: "if ?A {\n    cells[2] = sum;\n}" },
     Idiom { name: "early return", c: "if (?A)\n  return sum ^ K;", rust: "if ?A {\n    return sum ^ K;\n}" },
@@ -93,6 +93,46 @@ const IDIOMS: [Idiom; 18] = [
         name: "either predicate",
         c: "if (equals(~A3, 3)\n    || is_six_to_eight(~B7))\n  emit(K);",
         rust: "if equals(~A3, 3)\n    || is_six_to_eight(~B7)\n{\n    emit(K);\n}",
+    },
+    Idiom {
+        name: "predicate that ends a loop",
+        c: "for (unsigned at = 0; at < count && !is_six_to_eight(~A7); at++)\n  emit(at);",
+        rust: "for at in 0..count {\n    if is_six_to_eight(~A7) {\n        break;\n    }\n    emit(at);\n}",
+    },
+    Idiom {
+        name: "continue",
+        c: "for (unsigned at = 0; at < count; at++) {\n  if (?A\n      && ?B)\n    continue;\n  emit(at);\n}",
+        rust: "for at in 0..count {\n    if ?A\n        && ?B\n    {\n        continue;\n    }\n    emit(at);\n}",
+    },
+    Idiom {
+        name: "flag that is set",
+        c: "{\n  int is_due = 0;\n  if (?A)\n    is_due = 1;\n  if (?B)\n    is_due = 1;\n  if (is_due)\n    emit(K);\n}",
+        rust: "let mut is_due = false;\nif ?A {\n    is_due = true;\n}\nif ?B {\n    is_due = true;\n}\nif is_due {\n    emit(K);\n}",
+    },
+    Idiom {
+        name: "choice within a choice",
+        c: "emit(?A ? K\n  : ?B ? sum : cells[7]);",
+        rust: "emit(if ?A { K }\n    else if ?B { sum } else { cells[7] });",
+    },
+    Idiom {
+        name: "switch",
+        c: "switch (~A2) {\ncase 1: emit(K); break;\ncase 2: cells[8] = sum; break;\ncase 5: sum += 9;\n}",
+        rust: "match ~A2 {\n    1 => emit(K),\n    2 => cells[8] = sum,\n    5 => sum += 9,\n    _ => {}\n}",
+    },
+    Idiom {
+        name: "clamp in an arm",
+        c: "if (?A)\n  sum += at_most(#B, 100);",
+        rust: "if ?A {\n    sum += #B.min(100);\n}",
+    },
+    Idiom {
+        name: "predicate for a value",
+        c: "sum += is_one_or_two(~A1)\n  && ?B ? K : cells[9];",
+        rust: "sum += if is_one_or_two(~A1)\n    && ?B { K } else { cells[9] };",
+    },
+    Idiom {
+        name: "helper's result and a test",
+        c: "{\n  unsigned slot;\n  if (look_up(#A, &slot)\n      && ?B)\n    emit(slot);\n}",
+        rust: "if let Some(slot) = look_up(#A) {\n    if ?B {\n        emit(slot);\n    }\n}",
     },
     Idiom { name: "clamp", c: "sum += at_most(#A, 100);", rust: "sum += #A.min(100);" },
     Idiom { name: "default", c: "sum ^= #A < 100 ? 0 : cells[6];", rust: "sum ^= look_up(#A).unwrap_or(K);" },
