@@ -7,13 +7,38 @@ use super::function::OptimisedFunction;
 use super::numbers::is_written_as;
 use super::operands::{Operands, as_written, in_optimised_ir, is_a_parameter};
 use super::predicates::is_behind;
-use crate::compile::branch::Kind;
+use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::equated_constant;
 use crate::syntax::ir::last_number;
 use crate::syntax::ir::outline::opcode;
 
+/// Names the parts of conditions, and takes the tests that are found out of `gone`.
+pub fn name_compares(function: &mut OptimisedFunction<'_, '_>, gone: &mut Vec<Instance>) {
+    let written: Vec<_> = gone.iter().map(|&test| (test, as_written(&function.frames, test))).collect();
+    for at in 0..function.choices.len() {
+        for index in 0..function.choices[at].parts.len() {
+            let choice = &function.choices[at];
+            let by_number = || test_with_its_number(function, choice, index, gone);
+            let by_kind = || test_of_a_flag(function, choice, index, &written);
+            let Some(test) =
+                test_with_its_operands(function, choice, index, &written).or_else(by_number).or_else(by_kind)
+            else {
+                continue;
+            };
+            let choice = &mut function.choices[at];
+            // The compare that a flag guards gets the flag's location when it is hoisted.
+            if is_a_parameter(choice.conditional.compares[index]) {
+                choice.parts.iter_mut().filter(|part| **part == Part::Test(test)).for_each(|part| *part = Part::Placed);
+            }
+            choice.parts[index] = Part::Test(test);
+            choice.share_with(test, Sharing::Merged);
+            gone.retain(|&other| other != test);
+        }
+    }
+}
+
 /// For one compare of a choice: the nearest test to its owner that has its number. That is a decider, or one of `gone`.
-pub fn test_with_its_number<'a>(
+fn test_with_its_number<'a>(
     function: &OptimisedFunction<'_, 'a>,
     choice: &Choice<'a>,
     index: usize,
@@ -44,7 +69,7 @@ pub fn test_with_its_number<'a>(
 }
 
 /// For one compare of a choice: the only test of `gone` that compares the same value with its number.
-pub fn test_with_its_operands<'a>(
+fn test_with_its_operands<'a>(
     function: &OptimisedFunction<'_, 'a>,
     choice: &Choice<'a>,
     index: usize,
@@ -72,7 +97,7 @@ pub fn test_with_its_operands<'a>(
 }
 
 /// For a part of a choice that is a truth value which the function is given: the only test round it that needs no compare.
-pub fn test_of_a_flag(
+fn test_of_a_flag(
     function: &OptimisedFunction<'_, '_>,
     choice: &Choice<'_>,
     index: usize,

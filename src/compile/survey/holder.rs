@@ -54,7 +54,9 @@ pub fn holders_of_parts(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_
         parts.iter().any(|part| matches!(part, Part::Test(test) if is_behind(&function.frames, *test, caller)))
     };
     // A test with no compare of its own goes with those of its predicate.
-    let goes_with_others = |test: Instance| !choice.has_test(test) && has_a_part_behind(&choice.parts, test);
+    let is_all_named = choice.parts.iter().all(|part| matches!(part, Part::Test(_) | Part::Hoisted(_)));
+    let goes_with_others =
+        |test: Instance| is_all_named && !choice.has_test(test) && has_a_part_behind(&choice.parts, test);
     let own = parts.iter().filter(|part| !matches!(part, Part::Test(test) if goes_with_others(*test)));
     let mut holders: Vec<_> = own.filter_map(holder_of_part).collect();
     for &Decider { instance, sharing } in &choice.deciders {

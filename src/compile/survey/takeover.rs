@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::arms::{Effects, MOST_BLOCKS, guards_of, only_delays};
 use super::cases::{Cases, return_early_tests};
 use super::choice::{Choice, Decider, Part, Shares};
-use super::compares::{test_of_a_flag, test_with_its_number, test_with_its_operands};
+use super::compares::name_compares;
 use super::constants::is_constant;
 use super::frames::{FrontSite, Instance};
 use super::front::RETURNED;
@@ -59,7 +59,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
         gone,
     };
     takeover.reclaim_last_parts();
-    takeover.match_compares();
+    name_compares(takeover.function, &mut takeover.gone);
     takeover.settle(|takeover, test| takeover.cases().unowned_switches(test));
     takeover.settle(Takeover::joined_to_the_test_before);
     takeover.match_ranges();
@@ -155,22 +155,6 @@ impl<'a> Takeover<'_, '_, 'a> {
         }
     }
 
-    fn match_compares(&mut self) {
-        let gone: Vec<_> = self.gone.iter().map(|&test| (test, as_written(&self.function.frames, test))).collect();
-        for at in 0..self.function.choices.len() {
-            for index in 0..self.function.choices[at].parts.len() {
-                let choice = &self.function.choices[at];
-                let by_operands = test_with_its_operands(self.function, choice, index, &gone);
-                let by_number = || test_with_its_number(self.function, choice, index, &self.gone);
-                let by_its_kind = || test_of_a_flag(self.function, choice, index, &gone);
-                let Some(test) = by_operands.or_else(by_number).or_else(by_its_kind) else { continue };
-                self.function.choices[at].parts[index] = Part::Test(test);
-                self.function.choices[at].share_with(test, Sharing::Merged);
-                self.gone.retain(|&other| other != test);
-            }
-        }
-    }
-
     fn joined_to_the_test_before(&self, test: Instance) -> Shares {
         let Some(before) = self.function.frames.test_before(test) else { return Vec::new() };
         let written = |instance| &self.function.frames.branch(instance).written;
@@ -257,14 +241,15 @@ impl<'a> Takeover<'_, '_, 'a> {
         let mut shares = Shares::new();
         for way in ways {
             let arm = front.paths().arm(branch.block, way);
+            let first = self.effects.of_arm(self.function, test, &arm);
             let left = if is_of_its_call && !is_a_check {
                 self.effects.of_whole_arm(self.function, test, &arm)
             } else {
-                self.effects.of_arm(self.function, test, &arm)
+                first.clone()
             };
             for guard in guards_of(self.function, &left, is_a_check) {
                 let choice = &self.function.choices[guard];
-                if !front.paths().leaves_a_loop[branch.block] && only_delays(self.function, choice, &left) {
+                if !front.paths().leaves_a_loop[branch.block] && only_delays(self.function, choice, &first) {
                     continue;
                 }
                 let sharing = if is_of_its_call {
