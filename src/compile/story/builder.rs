@@ -201,7 +201,7 @@ impl<'a> StoryBuilder<'a> {
 
     /// The jumps that a switch is lowered to may all get another's location, so that it seems to go.
     fn unseen_lowering(&self, event: &Event) -> Option<Action> {
-        let seems_to_go = event.is_in_machine_code && event.before.switches > 0 && event.after.form() == Form::None;
+        let seems_to_go = event.is_in_the_back_end() && event.before.switches > 0 && event.after.form() == Form::None;
         if !seems_to_go || self.copy.form != Form::Branch {
             return None;
         }
