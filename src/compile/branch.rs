@@ -68,16 +68,18 @@ pub enum Sharing {
     Guarded,
     /// That tests what its function returns. It may hold this test, or the test may always go one way.
     Returned,
+    /// That condition has a part which no test accounts for. It may be this one, or the test may always go one way.
+    Unmatched,
 }
 
 impl Sharing {
     /// The jump tests something else, and it is the way that it goes which bears on this test.
     pub fn is_by_its_ways(self) -> bool {
-        matches!(self, Self::Threaded | Self::Guarded | Self::Returned)
+        self == Self::Threaded || self.is_in_doubt()
     }
 
     pub fn is_in_doubt(self) -> bool {
-        matches!(self, Self::Guarded | Self::Returned)
+        matches!(self, Self::Guarded | Self::Returned | Self::Unmatched)
     }
 }
 
@@ -112,6 +114,8 @@ pub enum Note {
     NotFollowed,
     FollowingChangesIt,
     MayHaveLostItsLine,
+    /// Its jump is gone from the code that handles an exception, where many copies end alike.
+    MayBeMerged,
     SelectsNotKnown,
     TooManyOnItsLine,
     LinkDecides,

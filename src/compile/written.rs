@@ -42,7 +42,7 @@ impl<'a> Written<'a> {
         let Some(compare) = self.feeders.last().map(|it| split_result(it).1).filter(|it| it.contains("cmp ")) else {
             return true;
         };
-        fields(compare).nth(1).and_then(local_in).is_none()
+        fields(compare).take(2).filter_map(local_in).count() < 2
     }
 
     /// False where the front end has settled the outcome, and for a computed goto.
@@ -80,7 +80,9 @@ pub fn written_branches(body: &str) -> Vec<Written<'_>> {
         let has_condition = matches!(kind, Kind::Jump | Kind::Select);
         let feeders = if has_condition { feeders(code, &definitions) } else { Vec::new() };
         let test = feeders.last().map_or(code, |compare| split_result(compare).1);
-        let tested_value = fields(test).next().and_then(local_in).map(|name| source_of(name, &definitions));
+        // rustc writes a range's lower bound first.
+        let operands = if test.starts_with("icmp ") { 2 } else { 1 };
+        let tested_value = fields(test).take(operands).find_map(local_in).map(|name| source_of(name, &definitions));
         let stored = tested_value.and_then(|variable| *last_stored.get(variable)?);
         let value = stored.map(|value| source_of(value, &definitions)).or(tested_value);
         let tested_call = value.and_then(|value| definitions.get(value).copied()).filter(|it| is_a_call(it));

@@ -142,7 +142,7 @@ impl CopyGroup<'_> {
             _ if first.form == Form::Branch && (first.may_be_anothers() || first.note == Some(Note::PartNotKnown)) => {
                 "perhaps a conditional jump"
             }
-            _ if first.form == Form::Select && first.sharing == Some(Sharing::Returned) => "perhaps a select",
+            _ if first.form == Form::Select && first.sharing.is_some_and(Sharing::is_in_doubt) => "perhaps a select",
             _ if self.copies[0].reasons[0] == Reason::LostAfterMerge => "perhaps neither a jump nor a select",
             _ if first.is_masked() => "a masked region and no jump",
             _ => first.form.phrase(),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::model::Location;
 use crate::syntax::ir::outline::{Outline, opcode, references, split_result, symbol_of};
-use crate::syntax::ir::{Blocks, ForwardPaths, fields, has_word};
+use crate::syntax::ir::{Blocks, ForwardPaths, atoms, fields, has_word, inside, last_number};
 use crate::syntax::loops::Loop;
 
 /// Past these, an obstacle is too far from the test to be what its author has in mind.
@@ -59,10 +59,11 @@ fn callee(code: &str) -> Option<&str> {
     references(code).find(|name| code.contains(&format!("{name}("))).filter(|name| name.starts_with('@'))
 }
 
-/// For a call of `llvm.memcpy` or the like, whose last operand says whether it is volatile.
+/// For a call of `memcmp`, `llvm.memcpy` or the like. The length is the third operand, and a fourth says whether it is volatile.
 fn has_a_fixed_length(call: &str) -> bool {
-    let length = call.split_once(", i1 false)").and_then(|(before, _)| before.rsplit(' ').next());
-    length.is_some_and(|length| length.parse::<u64>().is_ok())
+    let operands = atoms(call).skip_while(|atom| !atom.starts_with('@')).nth(1).map_or("", inside);
+    let operands: Vec<_> = fields(operands).skip(2).collect();
+    matches!(operands[..], [length] | [length, "i1 false"] if last_number(length).is_some())
 }
 
 fn has_no_effects(attributes: &str) -> bool {
@@ -226,7 +227,7 @@ impl FunctionGraph<'_, '_> {
         let name = without_intrinsic_name(symbol);
         // The compiler writes these for a comparison or an assignment, and the back end may leave no call of them.
         Some(match name.as_str() {
-            "bcmp" | "memcmp" => Obstacle::Load,
+            "bcmp" | "memcmp" if has_a_fixed_length(code) => Obstacle::Load,
             "memcpy" | "memmove" | "memset" if has_a_fixed_length(code) => Obstacle::Store,
             _ if has_no_effects(&attributes) => Obstacle::PureCall(name),
             _ => Obstacle::Call(Some(name)),

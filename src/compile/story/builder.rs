@@ -67,7 +67,7 @@ impl<'a> StoryBuilder<'a> {
         match (&self.copy.split, self.copy.sharing) {
             (Some(split), _) => history.end_in_a_split(split, self.selector, self.branch.written_form()),
             (None, Some(Sharing::Merged)) => history.end_merged(self.copy),
-            (None, Some(Sharing::Guarded | Sharing::Returned)) => {}
+            (None, Some(sharing)) if sharing.is_in_doubt() => {}
             (None, Some(_)) => history.end_in_a_shared_jump(self.copy.form),
             (None, None) => history.end_in(self.copy.form),
         }

@@ -7,6 +7,7 @@ use super::function::OptimisedFunction;
 use super::numbers::is_written_as;
 use super::operands::{Operands, as_written, in_optimised_ir, is_a_parameter};
 use super::predicates::is_behind;
+use super::ranges::tests_lanes;
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::equated_constant;
 use crate::syntax::ir::last_number;
@@ -127,6 +128,22 @@ fn test_of_a_flag(
     tests.sort();
     tests.dedup();
     if let [test] = tests[..] { Some(test) } else { None }
+}
+
+/// For a test that is gone, and a condition that has room for one. The test may as well have been proved to go one way, if the
+/// condition shows neither its value nor its number.
+pub fn merged_or_in_doubt<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>, test: Instance) -> Sharing {
+    let written = as_written(&function.frames, test);
+    let shows_it = |compare: &&'a str| {
+        let operands = in_optimised_ir(function, compare);
+        operands.meets(&written) || operands.may_have_a_bound_of(&written) || tests_lanes(function, compare)
+    };
+    let has_a_rare_number = written.numbers().iter().any(|number| !(-1..=1).contains(number));
+    if has_a_rare_number && !choice.conditional.compares.iter().any(shows_it) {
+        Sharing::Unmatched
+    } else {
+        Sharing::Merged
+    }
 }
 
 /// What it tests for equality with, or else the least value of the range that it tests for. Too many tests have 0 or 1.

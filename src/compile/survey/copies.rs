@@ -423,6 +423,10 @@ impl<'a> Accounts<'_, '_, 'a> {
         let is_nobodys =
             |choice: &Choice<'a>| choice.conditional.form == Form::Branch && holders_of(function, choice).is_empty();
         let has_a_hoisted_test = self.origins.iter().flatten().any(|&origin| is_nobodys(&function.choices[origin]));
+        let place_of = |choice: &Choice<'_>| choice.site.map(|site| function.frames.sites.place_of(site));
+        let has_a_like_jump = |choice: &Choice<'_>| {
+            self.origins.iter().flatten().any(|&origin| place_of(&function.choices[origin]) == place_of(choice))
+        };
         let with_surplus_jumps = self.blocks_with_surplus_jumps(function);
         let runs = self.runs();
         let was_split = |origin: usize| runs.get(&origin).is_some_and(|runs| runs.len() > 1);
@@ -451,6 +455,8 @@ impl<'a> Accounts<'_, '_, 'a> {
                             && (with_surplus_jumps.contains(&choice.block) || has_an_unplaced_jump(choice.block))
                     {
                         (copy.form, copy.note) = (Form::Unknown, Some(Note::MayHaveLostItsLine));
+                    } else if is_a_jump && is_a_handler(choice.block) && has_a_like_jump(choice) {
+                        (copy.form, copy.note) = (Form::Unknown, Some(Note::MayBeMerged));
                     } else if !self.architecture.knows_selects() {
                         (copy.form, copy.note) = (Form::Unknown, Some(Note::SelectsNotKnown));
                     }

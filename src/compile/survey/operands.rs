@@ -34,6 +34,14 @@ impl<'a> Operands<'a> {
         self.numbers.iter().any(|number| other.numbers.iter().any(|it| it.abs_diff(*number) <= 1))
     }
 
+    /// For a compare of the optimised IR, which may be narrowed to a byte, and may test a range as `x - 48 < 10`.
+    pub fn may_have_a_bound_of(&self, written: &Self) -> bool {
+        let offsets = || std::iter::once(0).chain(self.numbers.iter().copied());
+        let mut bounds = offsets().flat_map(|size| offsets().map(move |offset| size.wrapping_sub(offset)));
+        let is_near = |bound: i64, number: i64| (-1..=1).contains(&(bound.wrapping_sub(number) as i8));
+        bounds.any(|bound| written.numbers.iter().any(|&number| is_near(bound, number)))
+    }
+
     pub fn numbers(&self) -> &[i64] {
         &self.numbers
     }

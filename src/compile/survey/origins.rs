@@ -480,6 +480,9 @@ impl Matcher<'_, '_, '_> {
         {
             if here == 0 {
                 blocks.push(0);
+            } else if self.code.predecessors[here].is_empty() {
+                // No jump leads to the code that handles an exception.
+                blocks.extend(self.code.instructions[here].ir_block.and_then(|name| self.block_named.get(name)));
             }
             for &before in self.code.predecessors[here].iter().filter(|&&before| seen.insert(before)) {
                 let Some(&jump) = self.jump_at.get(&before) else {

@@ -112,7 +112,7 @@ fn lower_bounds<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> V
 }
 
 /// The vectoriser tests several ranges at once, and then asks whether any lane holds.
-fn tests_lanes<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> bool {
+pub fn tests_lanes<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> bool {
     function.operands(compare).any(|operand| operand.contains(" = bitcast <"))
 }
 

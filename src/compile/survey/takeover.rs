@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::arms::{Effects, MOST_BLOCKS, guards_of, only_delays};
 use super::cases::{Cases, return_early_tests};
 use super::choice::{Choice, Decider, Part, Shares};
-use super::compares::name_compares;
+use super::compares::{merged_or_in_doubt, name_compares};
 use super::constants::is_constant;
 use super::frames::{FrontSite, Instance};
 use super::front::RETURNED;
@@ -156,7 +156,15 @@ impl<'a> Takeover<'_, '_, 'a> {
     }
 
     fn joined_to_the_test_before(&self, test: Instance) -> Shares {
-        let Some(before) = self.function.frames.test_before(test) else { return Vec::new() };
+        let frames = &self.function.frames;
+        let is_a_gone_check = |it: &Instance| {
+            self.all_gone.contains(it)
+                && frames.function_of(*it).is_a_check(it.branch)
+                && !self.function.choices.iter().any(|choice| choice.is_decided_by(*it))
+        };
+        let mut earlier =
+            std::iter::successors(frames.test_before(test), |&it| frames.test_before(it)).take(MOST_BLOCKS);
+        let Some(before) = earlier.find(|it| !is_a_gone_check(it)) else { return Vec::new() };
         let written = |instance| &self.function.frames.branch(instance).written;
         let call = |instance| written(instance).tested_call.map(|call| split_metadata(split_result(call).1).0);
         let tests_the_same = written(test).tested_value.is_some()
@@ -169,11 +177,12 @@ impl<'a> Takeover<'_, '_, 'a> {
             |choice: &Choice<'_>| is_a_switch(test) && !choice.deciders.iter().any(|it| is_a_switch(it.instance));
         // A loop's test is gone if the loop was unrolled, wherever that stands.
         let ends_a_loop = self.function.frames.function_of(test).loop_ended_by(test.branch).is_some();
-        let room_in = |choice: &Choice<'_>| {
-            let may_borrow = !ends_a_loop && choice.has_room_for_the_next_test();
-            self.room_in(choice, test).or(may_borrow.then_some(Sharing::Merged))
+        let is_a_check = self.function.frames.function_of(test).is_a_check(test.branch);
+        let room_in = |choice: &Choice<'a>| {
+            let may_borrow = !ends_a_loop && !is_a_check && choice.has_room_for_the_next_test();
+            self.room_in(choice, test).or_else(|| may_borrow.then(|| merged_or_in_doubt(self.function, choice, test)))
         };
-        let share = |(at, choice): (usize, &Choice<'_>)| match room_in(choice)? {
+        let share = |(at, choice): (usize, &Choice<'a>)| match room_in(choice)? {
             Sharing::Case if !tests_the_same && !may_be_its_own(choice) => None,
             sharing => Some((at, sharing)),
         };
@@ -181,9 +190,15 @@ impl<'a> Takeover<'_, '_, 'a> {
     }
 
     /// How a test could be a part of a choice whose known deciders do not account for all of its condition.
-    fn room_in(&self, choice: &Choice<'_>, test: Instance) -> Option<Sharing> {
+    fn room_in(&self, choice: &Choice<'a>, test: Instance) -> Option<Sharing> {
         let frames = &self.function.frames;
         let written = &frames.branch(test).written;
+        // A check that is still made has a way to its failure.
+        let may_fail =
+            || self.function.blocks.successors[choice.block].iter().any(|&way| self.function.paths.is_dead_end[way]);
+        if frames.function_of(test).is_a_check(test.branch) && !may_fail() {
+            return None;
+        }
         if choice.is_a_switch() {
             return self.cases().has_room_for(choice, test).then_some(Sharing::Case);
         }
@@ -207,7 +222,10 @@ impl<'a> Takeover<'_, '_, 'a> {
         let is_one_compare = choice.parts.len() == 1 && choice.has_joined_compare() && !choice.deciders.is_empty();
         let has_room = choice.unaccounted_parts() > 0
             && (!is_one_compare || choice.deciders.iter().any(|it| may_test_its_value(it.instance)));
-        if is_a_range || has_its_value || has_room { Some(Sharing::Merged) } else { None }
+        if is_a_range || has_its_value {
+            return Some(Sharing::Merged);
+        }
+        has_room.then(|| merged_or_in_doubt(self.function, choice, test))
     }
 
     /// Of `n != 0 && n > 0`, a jump is left that has the location of the one and the compare of the other.
