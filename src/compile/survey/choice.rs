@@ -61,6 +61,11 @@ impl Decider {
         !self.sharing.is_some_and(Sharing::is_in_doubt)
     }
 
+    /// It is in the condition, or the likeliest test for a part that is no other's.
+    fn takes_a_part(&self) -> bool {
+        self.is_in_the_condition() || self.sharing == Some(Sharing::Unmatched)
+    }
+
     pub fn is_in_the_condition(&self) -> bool {
         !self.sharing.is_some_and(Sharing::is_by_its_ways)
     }
@@ -114,7 +119,7 @@ impl Choice<'_> {
     /// Whether it may hold one more test, if need be by a compare that another has lent.
     pub fn has_room_for_the_next_test(&self) -> bool {
         let is_joined = references(self.conditional.instruction).next().is_some_and(|name| name.starts_with(JOINED));
-        let known = self.deciders.iter().filter(|decider| decider.is_in_the_condition()).count();
+        let known = self.deciders.iter().filter(|decider| decider.takes_a_part()).count();
         self.spare_parts(self.lent_parts) > 0 || is_joined && self.conditional.form == Form::Branch && known < 2
     }
 
@@ -122,8 +127,12 @@ impl Choice<'_> {
         let joined = self.conditional.compares.iter().filter(|compare| compare.starts_with(JOINED)).count();
         let unknown = self.parts.iter().filter(|part| **part == Part::Unknown).count();
         let placed = usize::from(self.parts.contains(&Part::Placed));
-        let in_the_condition = self.deciders.iter().filter(|decider| decider.is_in_the_condition());
-        let without_a_part = in_the_condition.filter(|decider| !self.has_test(decider.instance)).count();
+        let without_a_part = self
+            .deciders
+            .iter()
+            .filter(|decider| decider.takes_a_part())
+            .filter(|decider| !self.has_test(decider.instance))
+            .count();
         (joined + unknown + lent).saturating_sub(without_a_part.saturating_sub(placed))
     }
 

@@ -39,9 +39,10 @@ near.cpp:45:12: a conditional jump (s_cbranch_execnz .LBB3_3) in widened(char*, 
      |     ^^^^^^^^^
   Decided by si-pre-emit-peephole: weighed it and kept the jump. S_CBRANCH_EXECZ is a branch inside the region, which
   LLVM must assume could loop for ever with EXEC empty.  [from the model]
-  Besides, simplifycfg made one switch of it and the next tests of the same value.  [from the code before and after]
+  Besides, lowerswitch lowered the switch to compares and jumps.  [from the code before and after]
   Its cases run code of their own, so no table of values can stand for it.  [from the compiled code]
     simplifycfg           jump    Made one switch of it and the next tests of the same value.
+    lowerswitch           jump    Lowered the switch to compares and jumps.
     si-pre-emit-peephole  jump    Weighed it and kept the jump.  [execz:_Z7widenedPci:bb.1]
 
 Compiled by clang 22.1.8 -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
