@@ -249,8 +249,8 @@ fn rust_gets_a_patch_with_black_box() {
     let leaking = within(&sandbox, &["branches", "lib.rs", "--secret=mix:choice", "--", "-O"]);
     assert!(leaking.stdout.contains("let mask = core::hint::black_box((choice & 1).wrapping_neg());"), "{leaking:?}");
     assert!(leaking.stdout.contains("no jump depends on a secret"), "{leaking:?}");
-    // The jump has the place of the loop's test, which is written in the standard library.
-    assert!(leaking.stdout.starts_with("lib.rs:4:") && !leaking.stdout.contains("macros.rs"), "{leaking:?}");
+    // The jump has the place of the loop's test in the standard library, and is listed at the mask that it tests.
+    assert!(leaking.stdout.starts_with("lib.rs:3:16:") && !leaking.stdout.contains("macros.rs"), "{leaking:?}");
     within(&sandbox, &["branches", "lib.rs", "--secret=sum:*key", "--", "-O"]).ok();
 }
 

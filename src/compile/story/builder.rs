@@ -359,8 +359,12 @@ impl<'a> StoryBuilder<'a> {
         if is_a_check && history.maker.is_some() && self.copy.split.is_none() && self.copy.form == Form::Branch {
             reasons.splice(0..0, self.blocker());
         }
-        if reasons.is_empty() {
-            reasons.push(self.undecided());
+        // A pass that copies a jump is not why there is one. Of a computed goto, the copies are what one asks about.
+        let only_copies =
+            |stop: &Stop| stop.explanation.action == Action::CopiedJump && stop.clue != Some(Clue::LaneJumps);
+        let copier = history.copier.as_ref().filter(|stop| only_copies(stop)).map(Stop::as_reason);
+        if reasons.is_empty() || reasons.first() == copier.as_ref() && !self.branch.is_computed_goto() {
+            reasons.insert(0, self.undecided());
         }
         if self.copy.separate_form() == Form::Branch && self.ir_facts.is_invariant {
             reasons.push(Reason::NotUnswitched(self.unswitching()));

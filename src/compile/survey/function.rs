@@ -158,7 +158,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             return None;
         }
         let mut candidates = by_compare.get(stem(name))?.clone();
-        candidates.retain(|instance| self.has_its_depth(*instance, name));
+        candidates.retain(|instance| self.has_its_depth(*instance, name) && !self.frames.is_made_up(instance.frame));
         // A compare that was annotated has lost that only if a pass wrote it anew, which is done in its own frame.
         let is_tagged = |test: Instance| {
             self.frames.sites.location(self.frames.branch(test).site).is_some_and(|it| it.column >= FIRST_TAG)

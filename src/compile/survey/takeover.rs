@@ -170,7 +170,8 @@ impl<'a> Takeover<'_, '_, 'a> {
         let tests_the_same = written(test).tested_value.is_some()
             && written(test).tested_value == written(before).tested_value
             || call(test).is_some() && call(test) == call(before);
-        let choices = self.function.choices.iter().enumerate().filter(|(_, choice)| choice.is_decided_by(before));
+        let is_before = |it: &Decider| it.instance == before && it.sharing != Some(Sharing::Guarded);
+        let choices = self.function.choices.iter().enumerate().filter(|(_, it)| it.deciders.iter().any(is_before));
         // A switch that takes in the test before it gets that test's location.
         let is_a_switch = |instance| written(instance).kind == Kind::Switch;
         let may_be_its_own =
@@ -207,7 +208,8 @@ impl<'a> Takeover<'_, '_, 'a> {
         let is_signed = written.feeders.last().is_some_and(|compare| compare.contains("icmp s"));
         let has_unsigned = choice.conditional.compares.iter().any(|compare| compare.contains("icmp u"));
         let may_be_a_range = choice.has_joined_compare() || is_signed && has_unsigned;
-        let is_a_range = may_be_a_range && choice.deciders.iter().any(|it| tests_the_same(it.instance));
+        let is_a_range =
+            may_be_a_range && choice.deciders.iter().any(|it| it.is_certain() && tests_the_same(it.instance));
         let sets_its_variable = |part: Instance| {
             let front = frames.function_of(test);
             let stores = written.tested_value.map_or(&[][..], |variable| front.stores_to(variable));

@@ -47,8 +47,8 @@ impl Branch<'_> {
     pub fn refusal(&self, (cause, at): Refusal, at_line: AtLine<'_>) -> String {
         let code = self.code;
         if cause == &BACKWARD {
-            let target = code.target(at).map_or("", |block| code.label(block));
-            format!("The branch jumps backward to {target}, and only a forward branch skips a region")
+            // The pass numbers the blocks anew, so the target's name would be another block's in the assembly.
+            "The branch jumps backward, and only a forward branch skips a region".into()
         } else if cause == &TERMINATORS {
             let other = code.cite(at, at_line);
             format!("{other} shares the block's ending with the branch, so LLVM does not look at the region")

@@ -55,8 +55,8 @@ gpu_copies.c:40:13: a conditional jump (s_cbranch_execnz .LBB4_3) in out_of_line
   Decided by simplifycfg: weighed it and kept the jump. The arms cost 9, over the budget of 4.  [from the model]
     simplifycfg  jump    Weighed it and kept the jump.  [two-entry-phi:out_of_line:entry@8]
   It is also a conditional jump (s_cbranch_execz .LBB4_2) in out_of_line
-    Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward to bb.3, and only a forward
-    branch skips a region.  [from the model]
+    Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward, and only a forward branch
+    skips a region.  [from the model]
 
 Compiled by clang 22.1.8 -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
 
@@ -82,8 +82,8 @@ gpu_copies.c:49:9: a conditional jump (s_cbranch_execz .LBB5_5) in invariant
   [from the compiled code]
     si-pre-emit-peephole  jump    Weighed it and kept the jump.  [execz:invariant:bb.2]
   It is also a conditional jump (s_cbranch_execz .LBB5_2) in invariant
-    Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward to bb.6, and only a forward
-    branch skips a region.  [from the model]
+    Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward, and only a forward branch
+    skips a region.  [from the model]
 
 Compiled by clang 22.1.8 -O2 --target=amdgcn-amd-amdhsa -nogpulib -mcpu=gfx90a
 

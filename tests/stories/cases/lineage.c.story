@@ -49,8 +49,8 @@ lineage.c:30:13: a conditional jump (s_cbranch_execnz .LBB2_3) in arms
     The back end has laid the ways one after the other, and this jump acts on a mask that its test sets together with
     lineage.c:30:28.  [from the compiled code]
   It is also a conditional jump (s_cbranch_execz .LBB2_2) in arms
-    Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward to bb.10, and only a
-    forward branch skips a region.  [from the model]
+    Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward, and only a forward branch
+    skips a region.  [from the model]
   The test `weight > limit` at 30:28 has a conditional jump (s_cbranch_execnz .LBB2_3) in arms, 3 times
     Decided by simplifycfg: merged its test into the condition at lineage.c:30:13. Besides its condition, land.lhs.true
     has 0 bonus instructions, within the threshold of 1, so one branch tests both conditions.  [from the model]

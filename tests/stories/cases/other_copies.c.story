@@ -53,8 +53,8 @@ other_copies.c:54:7: a conditional jump (s_cbranch_execnz .LBB4_3) in either
     The back end has laid the ways one after the other, and this jump acts on a mask that its test sets.  [from the
     compiled code]
   It is also a conditional jump (s_cbranch_execz .LBB4_2) in either
-    Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward to bb.4, and only a forward
-    branch skips a region.  [from the model]
+    Decided by si-pre-emit-peephole: weighed it and kept the jump. The branch jumps backward, and only a forward branch
+    skips a region.  [from the model]
 
 Compiled by clang 22.1.8 -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
 
