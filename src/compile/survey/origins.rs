@@ -370,6 +370,18 @@ impl Matcher<'_, '_, '_> {
         fits_the_place && (choice.conditional.is_multiway || !self.code.conditionals[at].1.is_multiway)
     }
 
+    /// Jumps of two inlined calls that are merged get the line of the call that holds both, with no column.
+    fn is_in_a_merged_call(&self, choice: usize, at: usize, site: Option<Site>) -> bool {
+        let (choice, sites) = (&self.function.choices[choice], self.function.frames.sites);
+        let Some(place) = site.and_then(|site| sites.location(site)).filter(|place| place.column == 0) else {
+            return false;
+        };
+        let calls = sites.locations(choice.site.into_iter().flat_map(|site| sites.chain(site).skip(1)));
+        choice.conditional.form == Form::Branch
+            && self.code.conditionals[at].1.form == Form::Branch
+            && calls.iter().any(|call| call.has_line_of(&place))
+    }
+
     /// The jump that ends the block of the IR which a conditional stands in.
     fn last_of_block(&self, at: usize, site: Option<Site>) -> Option<usize> {
         let block = self.block_named.get(self.code.conditionals[at].1.instruction.ir_block?)?;
@@ -385,7 +397,7 @@ impl Matcher<'_, '_, '_> {
         let skipped = self.guards_of_its_arm(*position);
         let mut candidates = if skipped.is_empty() { self.headed_for(*position) } else { skipped };
         candidates.extend(self.last_of_block(at, site));
-        candidates.retain(fits);
+        candidates.retain(|it| fits(it) || self.is_in_a_merged_call(*it, at, site));
         // The back end does not take a GPU's jump out of its loop.
         if tests_exec(conditional.instruction.text) {
             candidates.retain(|&it| self.function.paths.depths[choices[it].block] <= self.depths()[*position]);
