@@ -165,6 +165,13 @@ impl<'a> Takeover<'_, '_, 'a> {
         let mut earlier =
             std::iter::successors(frames.test_before(test), |&it| frames.test_before(it)).take(MOST_BLOCKS);
         let Some(before) = earlier.find(|it| !is_a_gone_check(it)) else { return Vec::new() };
+        // What follows a loop is no part of that loop's condition.
+        let ended = frames.function_of(before).loop_ended_by(before.branch);
+        if ended.is_some_and(|it| !it.blocks.contains(&frames.branch(test).block))
+            && frames.branch(test).written.tested_value != frames.branch(before).written.tested_value
+        {
+            return Vec::new();
+        }
         let written = |instance| &self.function.frames.branch(instance).written;
         let call = |instance| written(instance).tested_call.map(|call| split_metadata(split_result(call).1).0);
         let tests_the_same = written(test).tested_value.is_some()
