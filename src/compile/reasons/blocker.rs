@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::model::Location;
 use crate::syntax::ir::outline::{Outline, opcode, references, split_result, symbol_of};
-use crate::syntax::ir::{Blocks, ForwardPaths, atoms, fields, has_word, inside, last_number};
+use crate::syntax::ir::{Blocks, ForwardPaths, call_arguments, fields, has_word, last_number};
 use crate::syntax::loops::Loop;
 
 /// Past these, an obstacle is too far from the test to be what its author has in mind.
@@ -61,8 +61,7 @@ fn callee(code: &str) -> Option<&str> {
 
 /// For a call of `memcmp`, `llvm.memcpy` or the like. The length is the third operand, and a fourth says whether it is volatile.
 fn has_a_fixed_length(call: &str) -> bool {
-    let operands = atoms(call).skip_while(|atom| !atom.starts_with('@')).nth(1).map_or("", inside);
-    let operands: Vec<_> = fields(operands).skip(2).collect();
+    let operands: Vec<_> = call_arguments(call).into_iter().flatten().skip(2).collect();
     matches!(operands[..], [length] | [length, "i1 false"] if last_number(length).is_some())
 }
 

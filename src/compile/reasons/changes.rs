@@ -52,11 +52,10 @@ impl Changes<'_> {
             _ if has_more_jumps && after.selects < before.selects => {
                 return (self.form == Form::Branch).then_some(Action::SelectToJump);
             }
-            _ if after.switches < before.switches && event.is_in_machine_code => match event.clue {
+            _ if after.switches < before.switches && event.is_in_the_back_end() => match event.clue {
                 Some(Clue::JumpTable) => Action::SwitchToJumpTable,
                 _ => Action::SwitchToCompares,
             },
-            _ if after.switches < before.switches && event.is_in_the_back_end() => Action::SwitchToCompares,
             _ if after.switches > before.switches && (!has_more_jumps || before.switches == 0) => Action::MadeSwitch,
             _ if has_more_jumps
                 && before.switches == before.jumps

@@ -28,8 +28,8 @@ pub fn constants_of(frames: &Frames<'_, '_>, test: Instance) -> Vec<i64> {
         let cases = written.instruction.lines().skip(1);
         return cases.filter_map(|case| case.split(',').next()?.rsplit(' ').next()?.parse().ok()).collect();
     }
-    let own = written.feeders.last().map(|compare| (test.frame, *compare));
-    let compares = own.into_iter().chain(returned_compares(frames, test));
+    let written_compare = written.feeders.last().map(|compare| (test.frame, *compare));
+    let compares = written_compare.into_iter().chain(returned_compares(frames, test));
     let constant = |(frame, compare)| {
         equated_number(frames, frame, compare).or_else(|| end_of_a_short_range(frames.frame(frame).function?, compare))
     };

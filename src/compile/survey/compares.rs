@@ -7,10 +7,9 @@ use super::function::OptimisedFunction;
 use super::numbers::is_written_as;
 use super::operands::{Operands, as_written, in_optimised_ir, is_a_parameter};
 use super::predicates::is_behind;
-use super::ranges::tests_lanes;
+use super::ranges::{compared_sum, tests_lanes};
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::equated_constant;
-use crate::syntax::ir::last_number;
 use crate::syntax::ir::outline::opcode;
 
 /// Names the parts of conditions, and takes the tests that are found out of `gone`.
@@ -148,6 +147,6 @@ pub fn merged_or_in_doubt<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Cho
 
 /// What it tests for equality with, or else the least value of the range that it tests for. Too many tests have 0 or 1.
 pub fn rare_number_of<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> Option<i64> {
-    let sum = || function.operands(compare).find(|operand| opcode(operand) == "add" && opcode(compare) == "icmp");
-    equated_constant(compare).or_else(|| last_number(sum()?)?.checked_neg()).filter(|number| !(-1..=1).contains(number))
+    let least = || compared_sum(function, compare)?.1.checked_neg();
+    equated_constant(compare).or_else(least).filter(|number| !(-1..=1).contains(number))
 }

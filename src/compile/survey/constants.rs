@@ -3,7 +3,7 @@
 use super::frames::{FrameId, Frames, Instance};
 use super::front::FrontFunction;
 use crate::syntax::ir::outline::{opcode, references, split_result};
-use crate::syntax::ir::{atoms, fields, inside, split_metadata};
+use crate::syntax::ir::{call_arguments, fields, inside, split_metadata};
 
 /// A value is followed back through this many others.
 const DEEPEST_VALUE: usize = 12;
@@ -14,6 +14,11 @@ const PURE: [&str; 14] =
 pub fn is_constant(frames: &Frames<'_, '_>, test: Instance) -> bool {
     let condition = fields(split_result(frames.branch(test).written.instruction).1).next().unwrap_or("");
     frames.branch(test).written.is_a_test() && all_are_constant(frames, test.frame, condition, DEEPEST_VALUE)
+}
+
+/// Whether a test is one that some jump or select could stand for.
+pub fn may_decide(frames: &Frames<'_, '_>, test: Instance) -> bool {
+    !frames.is_made_up(test.frame) && frames.branch(test).written.is_a_test() && !is_constant(frames, test)
 }
 
 /// Whether each value that `operands` names is. An address of a global is not known before the link.
@@ -60,10 +65,7 @@ fn arguments_for<'a>(frames: &Frames<'_, 'a>, frame: FrameId, parameter: &str) -
     let position = fields(inside(function.parameters)).position(|it| it.rsplit(' ').next() == Some(parameter))?;
     let is_its_call =
         |(_, code): &&(usize, &str)| frames.front.callee_of(code).is_some_and(|it| it.symbol == function.symbol);
-    let argument = |(_, code): &(usize, &'a str)| {
-        let arguments = atoms(code).skip_while(|atom| !atom.starts_with('@')).nth(1)?;
-        fields(inside(arguments)).nth(position)
-    };
+    let argument = |(_, code): &(usize, &'a str)| call_arguments(code)?.nth(position);
     let arguments = frames.code_at(call).iter().filter(is_its_call).map(argument).collect::<Option<_>>()?;
     Some((call.frame, arguments))
 }

@@ -58,10 +58,11 @@ impl<'s, 'a> FinalFlow<'s, 'a> {
         let number = match jump.compares.first() {
             // A shift tests a bit, so its number is nothing that a value is compared with.
             Some(compare) if compare.mnemonic().starts_with("lsl") => None,
-            Some(compare) => {
-                let immediate = compare.operands().strip_prefix('$').filter(|_| compare.mnemonic().starts_with("cmp"));
-                immediate.and_then(|it| it.split(',').next()?.parse().ok()).or_else(|| last_number(compare.text))
+            Some(compare) if compare.mnemonic().starts_with("cmp") => {
+                let immediate = || compare.operands().strip_prefix('$')?.split(',').next()?.parse().ok();
+                immediate().or_else(|| last_number(compare.text))
             }
+            Some(compare) => last_number(compare.text),
             None => self.number_in_a_register(*position),
         };
         number.filter(|number| number.unsigned_abs() > 1)

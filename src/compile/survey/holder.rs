@@ -57,8 +57,8 @@ pub fn holders_of_parts(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_
     let is_all_named = choice.parts.iter().all(|part| matches!(part, Part::Test(_) | Part::Hoisted(_)));
     let goes_with_others =
         |test: Instance| is_all_named && !choice.has_test(test) && has_a_part_behind(&choice.parts, test);
-    let own = parts.iter().filter(|part| !matches!(part, Part::Test(test) if goes_with_others(*test)));
-    let mut holders: Vec<_> = own.filter_map(holder_of_part).collect();
+    let staying = parts.iter().filter(|part| !matches!(part, Part::Test(test) if goes_with_others(*test)));
+    let mut holders: Vec<_> = staying.filter_map(holder_of_part).collect();
     for &Decider { instance, sharing } in &choice.deciders {
         let sharing = sharing.filter(|it| it.is_by_its_ways());
         let has_this_jump = if goes_with_others(instance) {

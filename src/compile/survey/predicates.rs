@@ -38,7 +38,7 @@ pub fn add_frames(frames: &mut Frames<'_, '_>, still_called: &FxHashSet<&str>) {
         let mut made = Vec::<Option<FrameId>>::new();
         for Call { caller, code, callee } in calls {
             let is_inlined = callee_name(code).is_some_and(|name| !still_called.contains(name));
-            let frame = caller.map_or(Some(test.frame), |caller| made[caller]).filter(|_| is_inlined);
+            let frame = if is_inlined { caller.map_or(Some(test.frame), |caller| made[caller]) } else { None };
             let call = frame.zip(frames.front.module.site_of(code));
             made.push(call.map(|(frame, site)| frames.of_call(FrontSite { frame, site }, callee)));
         }
@@ -54,7 +54,11 @@ pub fn frames_behind(
     let calls = calls_behind(frames, test).unwrap_or_default();
     let mut found = Vec::<Option<FrameId>>::new();
     for Call { caller, code, callee } in &calls {
-        let frame = caller.map_or(Some(test.frame), |at| found[at].filter(|_| is_wanted(calls[at].callee, code)));
+        let frame = match *caller {
+            None => Some(test.frame),
+            Some(at) if is_wanted(calls[at].callee, code) => found[at],
+            Some(_) => None,
+        };
         let call = frame.zip(frames.front.module.site_of(code));
         found.push(call.and_then(|(frame, site)| frames.known_for(FrontSite { frame, site }, callee)));
     }

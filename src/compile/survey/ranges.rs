@@ -19,7 +19,6 @@ const MOST_OPERATIONS: usize = 24;
 const MOST_CASES: i64 = 8;
 
 /// The value at one end of a range.
-#[derive(Debug, PartialEq)]
 enum Bound {
     Least(i64),
     Greatest(i64),
@@ -101,14 +100,22 @@ fn lower_bounds<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> V
     if tests_lanes(function, compare) {
         return bounds_of_lanes(function, compare);
     }
-    let sum = function.operands(compare).find(|operand| opcode(operand) == "add").filter(|_| opcode(compare) == "icmp");
-    let Some((sum, offset)) = sum.and_then(|sum| Some((sum, last_number(sum)?))) else { return Vec::new() };
+    let Some((sum, offset)) = compared_sum(function, compare) else { return Vec::new() };
     if offset >= -1 {
         return Vec::new();
     }
     let mask = function.operands(sum).find(|operand| opcode(operand) == "and").and_then(last_number);
     let least = offset.saturating_neg();
     if mask.is_some_and(|mask| mask & CASE_BIT == 0) { vec![least, least | CASE_BIT] } else { vec![least] }
+}
+
+/// The sum that a compare tests, with the number that it adds.
+pub fn compared_sum<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> Option<(&'a str, i64)> {
+    if opcode(compare) != "icmp" {
+        return None;
+    }
+    let sum = function.operands(compare).find(|operand| opcode(operand) == "add")?;
+    Some((sum, last_number(sum)?))
 }
 
 /// The vectoriser tests several ranges at once, and then asks whether any lane holds.

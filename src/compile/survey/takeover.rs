@@ -9,7 +9,7 @@ use super::arms::{Effects, MOST_BLOCKS, guards_of, only_delays};
 use super::cases::{Cases, return_early_tests};
 use super::choice::{Choice, Decider, Part, Shares};
 use super::compares::{merged_or_in_doubt, name_compares};
-use super::constants::is_constant;
+use super::constants::may_decide;
 use super::frames::{FrontSite, Instance};
 use super::front::RETURNED;
 use super::function::OptimisedFunction;
@@ -42,8 +42,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     let deciders = function.choices.iter().flat_map(|choice| &choice.deciders);
     let present: FxHashSet<_> = deciders.map(|decider| decider.instance).collect();
     let frames = &function.frames;
-    let is_gone = |it: &Instance| !present.contains(it) && !frames.is_made_up(it.frame) && !is_constant(frames, *it);
-    let gone: Vec<_> = frames.instances().filter(is_gone).filter(|&it| frames.branch(it).written.is_a_test()).collect();
+    let gone: Vec<_> = frames.instances().filter(|it| !present.contains(it) && may_decide(frames, *it)).collect();
     let kept: Vec<_> = frames.instances().filter(|it| present.contains(it)).collect();
     let jumps = function.choices.iter().filter(|choice| choice.conditional.form == Form::Branch);
     let calls_with_jumps: FxHashSet<_> =

@@ -154,6 +154,11 @@ pub fn is_division(code: &str) -> bool {
     ["udiv ", "sdiv ", "urem ", "srem "].iter().any(|start| code.starts_with(start))
 }
 
+/// The arguments of a call of a named function.
+pub fn call_arguments(call: &str) -> Option<impl Iterator<Item = &str>> {
+    Some(fields(inside(atoms(call).skip_while(|atom| !atom.starts_with('@')).nth(1)?)))
+}
+
 /// The constant that an instruction ends in.
 pub fn last_number(code: &str) -> Option<i64> {
     split_metadata(code).0.rsplit([' ', '#']).next()?.parse().ok()

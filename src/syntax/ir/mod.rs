@@ -29,7 +29,9 @@ mod wide;
 pub use blocks::{Blocks, label_named, labels, labels_in, phi_entries};
 pub use graph::Graph;
 pub use initialisers::without_initialisers;
-pub use lex::{atoms, fields, has_word, inside, is_division, last_number, number_after, split_metadata, split_type};
+pub use lex::{
+    atoms, call_arguments, fields, has_word, inside, is_division, last_number, number_after, split_metadata, split_type,
+};
 pub use module::Module;
 pub use node::{Id, Val};
 pub use op::Op;
