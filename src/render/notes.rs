@@ -32,12 +32,12 @@ pub fn note_text(copy: &BranchCopy) -> Option<String> {
         }
         (_, Some(Sharing::Returned)) => {
             format!(
-                "It has no code of its own. The {noun} at {owner} tests what its function returns, and may hold its test"
+                "No instruction is known to be its own. The {noun} at {owner} tests what its function returns, and may hold its test"
             )
         }
         (_, Some(Sharing::Unmatched)) => {
             format!(
-                "It has no code of its own. A part of the {noun} at {owner} is no known test's, and may be its test"
+                "No instruction is known to be its own. A part of the {noun} at {owner} is no known test's, and may be its test"
             )
         }
         (Some(note @ Note::TestsAMask), _) if !copy.shared_with.is_empty() => {
@@ -90,7 +90,9 @@ fn plain_note_text(note: &Note) -> &'static str {
         Note::MayHaveLostItsLine => {
             "No instruction carries its line, but a jump in this function has lost its line and could be it"
         }
-        Note::MayBeMerged => "It has no jump of its own, but the back end may have merged it with that of another copy",
+        Note::MayBeMerged => {
+            "No jump is known to be its own, but the back end may have merged one with that of another copy"
+        }
         Note::SelectsNotKnown => "It has no jump, and this target's selects are not known",
         Note::TooManyOnItsLine => "Its line has too many branches to tell apart",
         Note::LinkDecides => "The link makes the final code",

@@ -1,4 +1,5 @@
 // branches -- -O2 --target=x86_64-linux-gnu
+// explain --at 11 --no-remedies -- -O2 --target=x86_64-linux-gnu
 
 void release(char *) noexcept;
 char *copied(const char *, char *room);

@@ -21,8 +21,8 @@ $ explain --at 43 --no-remedies -- -O
 table_of_truths.rs:43:12: perhaps a conditional jump (ja .LBB0_1) in has_no_wide
   43 | if width > 3 {
      |    ^^^^^^^^^
-  It has no code of its own. A part of the jump at table_of_truths.rs:37:12 is no known test's, and may be its test.
-  [from the compiled code]
+  No instruction is known to be its own. A part of the jump at table_of_truths.rs:37:12 is no known test's, and may be
+  its test.  [from the compiled code]
     simplifycfg  none    Removed the jump. Besides its condition, bb4 has 1 bonus instruction, within the threshold of
                          1, so one branch tests both conditions.  [common-dest:has_no_wide:bb4@2]
 
