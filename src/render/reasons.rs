@@ -119,7 +119,7 @@ pub fn action_text(action: &Action) -> String {
         Action::MadeJump => "Made a jump of it",
         Action::MadeSelect => "Made a select of it",
         Action::RemovedJump => "Removed the jump",
-        Action::RemovedSelect => "Replaced the select by code that picks nothing, such as arithmetic",
+        Action::RemovedSelect => "Replaced the select by other code, such as arithmetic",
         Action::JumpToSelect => "Turned the jump into a select",
         Action::SelectToJump => "Turned the select into a jump",
         Action::SwitchToJumpTable => "Lowered the switch to a jump table",
@@ -139,6 +139,7 @@ pub fn action_text(action: &Action) -> String {
         Action::KeptJump => "Weighed it and kept the jump",
         Action::KeptSelect => "Weighed it and kept the select",
         Action::DidNotCopy => "Weighed copying it, and did not",
+        Action::DidNotMerge => "Weighed merging it with the test before, and did not",
         Action::Weighed => "Weighed it",
     };
     String::from(text)

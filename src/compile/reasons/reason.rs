@@ -104,6 +104,7 @@ pub enum Action {
     KeptJump,
     KeptSelect,
     DidNotCopy,
+    DidNotMerge,
     /// The model cannot tell what the pass decided.
     Weighed,
 }

@@ -308,6 +308,7 @@ impl<'a> StoryBuilder<'a> {
             let action = match (verdict.verdict, form) {
                 (Verdict::Keep, _) if verdict.pass.leaves.is_none() => Action::DidNotCopy,
                 (Verdict::Keep, Form::Select) => Action::KeptSelect,
+                (Verdict::Keep, _) if verdict.pass.leaves == Some(Form::Branch) => Action::DidNotMerge,
                 (Verdict::Keep, _) => Action::KeptJump,
                 _ => Action::Weighed,
             };

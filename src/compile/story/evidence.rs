@@ -5,6 +5,7 @@ use super::lineage::{blocks_of_others, events_of};
 use super::model_verdict::ModelVerdict;
 use crate::compile::branch::{Branch, BranchCopy, Note, Sharing, Survey};
 use crate::compile::known_passes::{Clue, Remark};
+use crate::compile::occurrence::Tally;
 use crate::compile::reasons::{IrFacts, Optimised};
 use crate::compile::trace::{Event, Trace};
 use crate::model::{BranchId, Form, Symbol, Verdict, as_written};
@@ -60,8 +61,11 @@ impl<'a> Evidence<'a> {
         };
         let is_added = inputs.survey.branch(id).is_added()
             || events.iter().any(|event| event.clue.is_some_and(Clue::is_of_an_added_jump));
-        model_verdicts.retain(|verdict| !refuses_another_jump(verdict, copy, ir_facts, is_added));
         events.retain(|event| event.before != event.after);
+        let last_change = events.iter().rfind(|event| !event.is_in_the_back_end());
+        let is_lost =
+            copy.separate_form() == Form::Branch && last_change.is_some_and(|it| it.after == Tally::default());
+        model_verdicts.retain(|verdict| !refuses_another_jump(verdict, copy, ir_facts, is_added || is_lost));
         // A test is shared before the back end starts, which only loses sight of it.
         if copy.sharing.is_some() || copy.note == Some(Note::PartNotKnown) {
             events.retain(|event| !event.is_in_the_back_end());
@@ -105,11 +109,11 @@ fn is_on_its_way(verdict: &ModelVerdict, copy: &BranchCopy, functions: &[&str]) 
     is_its_code && is_its_copy
 }
 
-/// Whether the optimiser's refusal is of a jump in another block. One that a pass has added has only the line of the written
-/// test, wherever that was weighed.
-fn refuses_another_jump(verdict: &ModelVerdict, copy: &BranchCopy, ir_facts: &IrFacts, is_added: bool) -> bool {
+/// Whether the optimiser's refusal is of a jump in another block. `may_be_new` is for one that a pass has added, or
+/// that outlives the jump which the trace has followed.
+fn refuses_another_jump(verdict: &ModelVerdict, copy: &BranchCopy, ir_facts: &IrFacts, may_be_new: bool) -> bool {
     let may_be_anothers =
-        is_added || ir_facts.origins.len() > 1 || ir_facts.has_other_jumps && verdict.function == copy.symbol;
+        may_be_new || ir_facts.origins.len() > 1 || ir_facts.has_other_jumps && verdict.function == copy.symbol;
     verdict.verdict != Verdict::Rewrite
         && Point::of(verdict.pass).is_none()
         && may_be_anothers

@@ -14,6 +14,10 @@ use crate::syntax::ir::outline::opcode;
 
 /// Names the parts of conditions, and takes the tests that are found out of `gone`.
 pub fn name_compares(function: &mut OptimisedFunction<'_, '_>, gone: &mut Vec<Instance>) {
+    let has_a_nameless_part = |choice: &Choice<'_>| choice.tests().count() < choice.parts.len();
+    if !function.choices.iter().any(|choice| choice.conditional.is_combined && has_a_nameless_part(choice)) {
+        return;
+    }
     let written: Vec<_> = gone.iter().map(|&test| (test, as_written(&function.frames, test))).collect();
     for at in 0..function.choices.len() {
         for index in 0..function.choices[at].parts.len() {
@@ -35,6 +39,35 @@ pub fn name_compares(function: &mut OptimisedFunction<'_, '_>, gone: &mut Vec<In
             gone.retain(|&other| other != test);
         }
     }
+}
+
+/// A compare that a pass has rewritten and hoisted has no line, no annotation and no name. What it is computed from
+/// may still be what a test that is gone was computed from.
+pub fn match_by_operands(function: &mut OptimisedFunction<'_, '_>, gone: &mut Vec<Instance>) {
+    let mut gone_operands = None;
+    let mut matched = Vec::new();
+    for at in 0..function.choices.len() {
+        let choice = &function.choices[at];
+        let unknown = choice.conditional.compares.iter().zip(&choice.parts).filter(|(_, part)| **part == Part::Unknown);
+        let mut matches = Vec::new();
+        for (compare, _) in unknown.take(choice.unaccounted_parts()) {
+            let operands = in_optimised_ir(function, compare);
+            let all = gone_operands.get_or_insert_with(|| {
+                gone.iter().map(|&test| (test, as_written(&function.frames, test))).collect::<Vec<_>>()
+            });
+            let mut tests: Vec<_> = all.iter().filter(|(_, written)| written.meets(&operands)).collect();
+            if tests.len() > 1 {
+                tests.retain(|(_, written)| written.has_a_number_of(&operands));
+            }
+            matches.extend(tests.into_iter().map(|(test, _)| *test));
+        }
+        let sharing = if choice.conditional.is_combined { Sharing::Merged } else { Sharing::SameTest };
+        for test in matches {
+            function.choices[at].share_with(test, sharing);
+            matched.push(test);
+        }
+    }
+    gone.retain(|test| !matched.contains(test));
 }
 
 /// For one compare of a choice: the nearest test to its owner that has its number. That is a decider, or one of `gone`.

@@ -264,6 +264,11 @@ impl<'a> FrontFunction<'a> {
         self.blocks.successors[self.branches[branch].block].iter().any(fails)
     }
 
+    /// The default of an exhaustive `match` is a dead end with nothing in it.
+    pub fn has_code(&self, block: usize) -> bool {
+        self.blocks.code(block).nth(1).is_some()
+    }
+
     /// The innermost loop round a branch, if one of its ways leaves that.
     pub fn loop_ended_by(&self, branch: usize) -> Option<&Loop> {
         let block = self.branches[branch].block;

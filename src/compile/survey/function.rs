@@ -1,17 +1,15 @@
-//! One function of the optimised IR, with the source tests that decide each of its jumps and selects.
+//! One function of the optimised IR, with the source test of each compare in its jumps and selects.
 
 use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::choice::{Choice, JOINED, Origin, Part};
-use super::constants::is_constant;
+use super::choice::{Choice, Origin, Part};
 use super::frames::{FrameId, Frames, Instance};
 use super::front::callee_name;
 use super::predicates;
 use super::sites::{Site, SitedModule};
 use crate::compile::annotations::annotated_location;
-use crate::compile::branch::Sharing;
 use crate::compile::conditionals::{self, Conditional};
 use crate::model::{BranchId, FIRST_TAG, Form, Location, Places};
 use crate::syntax::ir::outline::{Item, opcode, references, split_result};
@@ -19,9 +17,6 @@ use crate::syntax::ir::{Blocks, ForwardPaths};
 
 /// A test with no place of its own is looked for through this many of its operands.
 const LONGEST_SEARCH: usize = 6;
-
-/// The unroller's name for its test of whether iterations are left over.
-const LEFT_OVER: &str = "%lcmp.mod";
 
 pub struct OptimisedFunction<'s, 'a> {
     pub module: &'s SitedModule<'a>,
@@ -84,12 +79,10 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         for conditional in conditionals::with_widenings(item.body(), |_| None) {
             function.add_choice(conditional);
         }
-        function.find_deciders();
-        function.count_lent_parts();
         function
     }
 
-    fn site_with_line(&self, instruction: &str) -> Option<Site> {
+    pub fn site_with_line(&self, instruction: &str) -> Option<Site> {
         self.module.site_of(instruction).filter(|&site| self.frames.sites.has_line(site))
     }
 
@@ -127,6 +120,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
 
     /// A compare that is hoisted loses its location, or gets another's. Its annotation and its name stay.
     fn test_of(&self, compare: &'a str, user: User) -> Option<Instance> {
+        let compare = self.compare_of_lanes(compare).unwrap_or(compare);
         let mut located = self.module.site_of(compare).and_then(|site| self.frames.instance_at(site));
         // rustc gives the place of a bounds check to the element that it reads, which may be a truth value.
         let is_read = ["load", "trunc"].contains(&opcode(compare));
@@ -137,6 +131,15 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             Some(id) => self.nearest(self.instances_of(id), compare, user).or(located),
             None => located.or_else(|| self.test_by_name(compare, user)),
         }
+    }
+
+    /// A vectorised search asks whether its test holds in any lane.
+    fn compare_of_lanes(&self, any_lane: &'a str) -> Option<&'a str> {
+        let mask = self.operands(any_lane).find(|operand| operand.contains(" = bitcast <"))?;
+        let mut values = std::iter::successors(Some(mask), |&it| self.operands(it).next()).skip(1).take(LONGEST_SEARCH);
+        let compare = values.find(|it| !["freeze", "xor", "or"].contains(&opcode(it)))?;
+        let is_in_a_vector_loop = self.blocks.labels[self.blocks.holding(compare)].starts_with("vector.body");
+        (is_in_a_vector_loop && ["icmp", "fcmp"].contains(&opcode(compare))).then_some(compare)
     }
 
     /// For a compare with no line and no annotation. LLVM only adds to a name, and `.i` each time that it inlines it.
@@ -250,91 +253,6 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         found
     }
 
-    /// The test whose location an instruction carries.
-    fn carried(&self, choice: &Choice<'_>) -> Option<Instance> {
-        self.frames.instance_at(choice.site?).filter(|&test| !is_constant(&self.frames, test))
-    }
-
-    fn find_deciders(&mut self) {
-        let jumps = || self.choices.iter().filter(|choice| choice.conditional.form == Form::Branch);
-        let is_firm = |jump: &Choice<'_>, carried: Instance| jump.tests().next().is_none() || jump.has_test(carried);
-        let carriers = || jumps().filter_map(|jump| Some((jump, self.carried(jump)?)));
-        let with_firm_jump: FxHashSet<_> =
-            carriers().filter(|&(jump, it)| is_firm(jump, it)).map(|(_, it)| it).collect();
-        let loop_tests: FxHashSet<_> =
-            carriers().filter(|(jump, _)| self.paths.leaves_a_loop[jump.block]).map(|(_, it)| it).collect();
-        for at in 0..self.choices.len() {
-            let mut owner = self.carried(&self.choices[at]);
-            let choice = &mut self.choices[at];
-            if matches!(choice.conditional.compares[..], [compare] if compare.starts_with(LEFT_OVER))
-                && owner.is_some_and(|carried| !loop_tests.contains(&carried))
-            {
-                (choice.is_of_the_unroller, choice.parts) = (true, vec![Part::Placed]);
-                continue;
-            }
-            if let Some(carried) = owner
-                && self.choices[at].conditional.form == Form::Branch
-            {
-                if loop_tests.contains(&carried) {
-                    self.mark_hoisted_parts(at, carried);
-                }
-                // A jump that a loop pass makes has the loop's location, whatever it tests.
-                let jump = &self.choices[at];
-                let is_all_hoisted =
-                    !jump.parts.is_empty() && jump.parts.iter().all(|it| matches!(it, Part::Hoisted(_)));
-                let is_of_its_call = |test: Instance| {
-                    let call = self.frames.tested_call(carried);
-                    self.frames.calls_of(test.frame).any(|it| Some(it) == call)
-                };
-                let tests_another =
-                    !is_firm(jump, carried) && with_firm_jump.contains(&carried) && !jump.tests().all(is_of_its_call);
-                // A test outside the loop, or one that has a jump of its own, has only lent its compare to this one.
-                let is_a_lender = |test: Instance| {
-                    if loop_tests.contains(&carried) {
-                        !self.frames.is_in_loop_of(test, carried)
-                    } else {
-                        with_firm_jump.contains(&test)
-                    }
-                };
-                let is_lent = || jump.tests().all(is_a_lender) && !self.picks_a_loop(jump.block);
-                if is_all_hoisted || tests_another && !is_lent() {
-                    owner = None;
-                }
-            }
-            if owner.is_some_and(|carried| self.has_lost_its_compare(&self.choices[at], carried)) {
-                owner = None;
-            }
-            let choice = &mut self.choices[at];
-            let sharing = if choice.conditional.is_combined { Sharing::Merged } else { Sharing::SameTest };
-            for instance in owner.into_iter().chain(choice.tests().collect::<Vec<_>>()) {
-                choice.share_with(instance, sharing);
-            }
-        }
-    }
-
-    fn count_lent_parts(&mut self) {
-        let owner_of = |choice: &Choice<'_>| choice.deciders.first().map(|owner| self.frames.id_of(owner.instance));
-        let mut users = FxHashMap::<_, FxHashSet<_>>::default();
-        for choice in &self.choices {
-            for decider in &choice.deciders {
-                users.entry(decider.instance).or_default().insert(owner_of(choice));
-            }
-        }
-        let count = |choice: &Choice<'a>| {
-            let compares = &choice.conditional.compares;
-            let is_lent = |(at, part): &(usize, &Part)| {
-                let Part::Test(test) = **part else { return false };
-                let is_another_lane = compares[*at].contains(" x ") && compares[..*at].contains(&compares[*at]);
-                is_another_lane || choice.deciders[0].instance != test && users[&test].len() > 1
-            };
-            if choice.conditional.is_combined { choice.parts.iter().enumerate().filter(is_lent).count() } else { 0 }
-        };
-        let counts: Vec<_> = self.choices.iter().map(count).collect();
-        for (choice, count) in self.choices.iter_mut().zip(counts) {
-            choice.lent_parts = count;
-        }
-    }
-
     /// A call of a library that has no lines gives its location to all its code, and so to a jump and what that skips.
     pub fn guards_code_of_its_site(&self, jump: &Choice<'_>) -> bool {
         let mut code = jump.site.and_then(|site| self.code_at.get(&site)).into_iter().flatten();
@@ -342,111 +260,8 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         code.any(|(block, instruction)| is_an_arm(block) && split_result(instruction).1.contains(" @llvm."))
     }
 
-    /// What is left of a condition keeps its location when a part is folded away, as `a` of `a || b` may be in an unrolled
-    /// loop. A compare that is still there may stand for the carrier's only if it can be the same.
-    fn has_lost_its_compare(&self, choice: &Choice<'a>, carried: Instance) -> bool {
-        let carrier = &self.frames.branch(carried).written;
-        let is_anothers = |(part, compare): (&Part, &&'a str)| {
-            let Part::Test(test) = *part else { return false };
-            let tested = &self.frames.branch(test).written;
-            let is_the_same = tested.fixed_test.is_some() && tested.fixed_test == carrier.fixed_test;
-            let may_be_fused = choice.conditional.is_combined && tested.tested_value == carrier.tested_value;
-            if test.frame != carried.frame || test == carried || is_the_same || may_be_fused {
-                return false;
-            }
-            if test.branch > carried.branch {
-                return !choice.conditional.is_combined || !compare.starts_with(JOINED);
-            }
-            self.frames.test_before(carried) == Some(test) && !compare.starts_with(JOINED)
-        };
-        !choice.parts.is_empty() && choice.parts.iter().zip(&choice.conditional.compares).all(is_anothers)
-    }
-
-    /// A compare of an inlined call is a part of the test that makes the call, as that of `a == b` is in Rust.
-    pub fn name_inlined_parts(&mut self) {
-        let sites = self.frames.sites;
-        for at in 0..self.choices.len() {
-            for index in 0..self.choices[at].parts.len() {
-                let choice = &self.choices[at];
-                if choice.parts[index] != Part::Placed || choice.deciders.len() < 2 {
-                    continue;
-                }
-                let site = self.site_with_line(choice.conditional.compares[index]);
-                let calls = sites.locations(site.into_iter().flat_map(|site| sites.chain(site).skip(1)));
-                let makes_a_call = |test: &Instance| {
-                    let place = sites.location(self.frames.branch(*test).site);
-                    !choice.has_test(*test) && place.is_some_and(|place| calls.contains(&place))
-                };
-                let tests = choice.deciders.iter().filter(|decider| decider.is_in_the_condition());
-                if let Some(test) = tests.map(|decider| decider.instance).find(makes_a_call) {
-                    self.choices[at].parts[index] = Part::Test(test);
-                }
-            }
-        }
-    }
-
-    /// Once every written test has been looked for, a part that tests a mask and is nobody's is the compiler's own.
-    pub fn mark_masks(&mut self) {
-        for at in 0..self.choices.len() {
-            for index in 0..self.choices[at].parts.len() {
-                let choice = &self.choices[at];
-                let compare = choice.conditional.compares[index];
-                if choice.parts[index] != Part::Unknown
-                    || choice.unaccounted_parts() == 0
-                    || !self.tests_a_mask(compare)
-                {
-                    continue;
-                }
-                let sites = choice.deciders.iter().map(|decider| self.frames.branch(decider.instance).site);
-                let written: Vec<_> = sites.filter_map(|site| self.frames.sites.location(site)).collect();
-                let is_elsewhere = |origin: &Origin| !written.iter().any(|it| it.has_line_of(&origin.place));
-                if let Some(origin) = self.origin_of(compare, choice).filter(is_elsewhere) {
-                    self.choices[at].parts[index] = Part::Hoisted(origin);
-                }
-            }
-        }
-    }
-
     pub fn tests_a_mask(&self, compare: &'a str) -> bool {
         self.operands(compare).any(|operand| operand.contains(" = and "))
-    }
-
-    /// For a jump that stands before a loop and has the location of that loop's test.
-    fn mark_hoisted_parts(&mut self, at: usize, loop_test: Instance) {
-        let choice = &self.choices[at];
-        let written = self.frames.sites.location(self.frames.branch(loop_test).site);
-        if self.paths.leaves_a_loop[choice.block] && choice.has_test(loop_test) {
-            return;
-        }
-        let hoisted = |(part, compare): (&Part, &&'a str)| {
-            let is_annotated = annotated_location(&self.module.outline, compare).is_some();
-            // Only a mask is taken for certain to be no part of the loop's own test.
-            let tests_a_mask = self.tests_a_mask(compare);
-            if !matches!(part, Part::Unknown | Part::Placed) || !tests_a_mask && !is_annotated {
-                return part.clone();
-            }
-            let is_elsewhere = |origin: &Origin| written.as_ref().is_some_and(|it| !it.has_line_of(&origin.place));
-            let is_in_callee =
-                |origin: &Origin| origin.site.is_some_and(|site| self.frames.sites.call_of(site).is_some());
-            match self.origin_of(compare, choice) {
-                Some(origin) if is_elsewhere(&origin) && tests_a_mask && *part == Part::Unknown => {
-                    Part::Hoisted(origin)
-                }
-                Some(origin) if is_elsewhere(&origin) && !is_in_callee(&origin) && self.picks_a_loop(choice.block) => {
-                    Part::Hoisted(origin)
-                }
-                _ => part.clone(),
-            }
-        };
-        self.choices[at].parts = choice.parts.iter().zip(&choice.conditional.compares).map(hoisted).collect();
-    }
-
-    /// Whether the jump that ends a block leads into the copy of a loop that unswitching makes, which it names `.us`.
-    fn picks_a_loop(&self, block: usize) -> bool {
-        let copies = |block: usize| self.blocks.labels[block].matches(".us").count();
-        let mut nearby = self.paths.successors[block].clone();
-        nearby.extend(self.paths.successors[block].iter().flat_map(|&next| &self.paths.successors[next]));
-        nearby.into_iter().any(|next| copies(next) > copies(block))
     }
 
     /// Where the expression was written that one of a choice's compares tests.

@@ -1,6 +1,6 @@
 //! Accounting for every jump and select of the final code, and so finding every copy of every branch.
 //!
-//! The argument runs from the code to the source. `origins` ties each instruction to the optimised IR, `function` and
+//! The argument runs from the code to the source. `origins` ties each instruction to the optimised IR, `deciders` and
 //! `takeover` tie that to the tests of the source, and `copies` lists the result. Only then is a branch said to have none.
 
 mod arms;
@@ -9,11 +9,13 @@ mod choice;
 mod compares;
 mod constants;
 mod copies;
+mod deciders;
 mod flow;
 mod frames;
 mod front;
 mod function;
 mod gpu_jumps;
+mod guards;
 mod holder;
 mod minimums;
 mod numbers;
@@ -22,10 +24,12 @@ mod origins;
 mod predicates;
 mod ranges;
 mod results;
+mod room;
 mod sites;
 mod sources;
 mod split;
 mod structured;
+mod surroundings;
 mod takeover;
 mod ways;
 
@@ -162,9 +166,11 @@ impl<'a> Sources<'_, 'a> {
     fn function<'s>(&'s self, ir: &Item<'a>) -> OptimisedFunction<'s, 'a> {
         let frames = Frames::new(self.front, self.optimised, self.sites, ir.name);
         let mut function = OptimisedFunction::new(ir, self.optimised, frames, self.places);
+        deciders::find_deciders(&mut function);
+        deciders::count_lent_parts(&mut function);
         takeover::find_takeovers(&mut function);
-        function.name_inlined_parts();
-        function.mark_masks();
+        deciders::name_inlined_parts(&mut function);
+        deciders::mark_masks(&mut function);
         function
     }
 

@@ -13,6 +13,7 @@ use super::frames::Instance;
 use super::function::OptimisedFunction;
 use super::gpu_jumps::{self, Lead, Source};
 use super::sites::Site;
+use super::surroundings::Surroundings;
 use crate::compile::conditionals::Conditional;
 use crate::compile::matching::prefer;
 use crate::model::Form;
@@ -20,15 +21,10 @@ use crate::syntax::final_code::Instruction;
 use crate::syntax::loops::Flow;
 use crate::target::{tests_equality, tests_exec};
 
-/// The code before a jump is followed back through this many instructions.
-const LONGEST_SEARCH: usize = 2000;
-
 struct Matcher<'f, 's, 'a> {
     function: &'f OptimisedFunction<'s, 'a>,
     code: &'f FinalFlow<'f, 'a>,
-    /// The position in `code.conditionals` of each jump, by its own.
-    jump_at: FxHashMap<usize, usize>,
-    block_named: FxHashMap<&'a str, usize>,
+    around: Surroundings<'f, 's, 'a>,
     /// Those of the IR that some jump of the assembly stands in, by name.
     blocks_with_jumps: FxHashSet<usize>,
     origins: Vec<Vec<usize>>,
@@ -55,15 +51,12 @@ pub fn origins<'a>(
     code: &FinalFlow<'_, 'a>,
     leads: &FxHashMap<usize, Lead>,
 ) -> Origins {
-    let jumps = code.conditionals.iter().enumerate().filter(|(_, (_, it))| it.form == Form::Branch);
-    let block_named: FxHashMap<_, _> = function.blocks.labels.iter().copied().zip(0..).collect();
-    let blocks_with_jumps =
-        jumps.clone().filter_map(|(_, (_, it))| block_named.get(it.instruction.ir_block?)).copied().collect();
+    let around = Surroundings::new(function, code);
+    let blocks_with_jumps = around.jump_at.keys().filter_map(|&jump| around.named(jump)).collect();
     let mut matcher = Matcher {
         function,
         code,
-        jump_at: jumps.map(|(at, (position, _))| (*position, at)).collect(),
-        block_named,
+        around,
         blocks_with_jumps,
         origins: vec![Vec::new(); code.conditionals.len()],
         leads,
@@ -122,12 +115,12 @@ impl Matcher<'_, '_, '_> {
             }
             // A jump that stands for a select may leave its location to the compare before it.
             if site.is_none() && conditional.form == Form::Branch {
-                let block = conditional.instruction.ir_block.and_then(|name| self.block_named.get(name));
+                let block = self.around.named(*position);
                 let compare = conditional.compares.first().and_then(|compare| self.code.sited.site_of(compare));
                 let there = by_site.get(&compare).map_or(&[][..], Vec::as_slice);
                 let is_its_select =
-                    |&it: &usize| choices[it].conditional.form != Form::Branch && Some(&choices[it].block) == block;
-                let ending = block.and_then(|&block| self.function.jump_of[block]);
+                    |&it: &usize| choices[it].conditional.form != Form::Branch && Some(choices[it].block) == block;
+                let ending = block.and_then(|block| self.function.jump_of[block]);
                 let may_end_its_block =
                     ending.is_some_and(|it| choices[it].site.is_none()) && !self.code.stays_in_its_block(*position);
                 if !there.is_empty() && there.iter().all(is_its_select) && !may_end_its_block {
@@ -205,13 +198,13 @@ impl Matcher<'_, '_, '_> {
         let with_code: FxHashSet<_> = self.origins.iter().flatten().copied().collect();
         let is_lost = |choice: &usize| choices[*choice].conditional.form == Form::Branch && !with_code.contains(choice);
         let lost_places: FxHashSet<_> = (0..choices.len()).filter(is_lost).filter_map(place_of).collect();
-        let mut jumps = Vec::from_iter(self.jump_at.clone());
+        let mut jumps = Vec::from_iter(self.around.jump_at.clone());
         jumps.retain(|(position, _)| !self.leads.contains_key(position));
         jumps.sort_by_key(|&(position, _)| (self.code.ranks[position], position));
         for (position, at) in jumps {
             let Some(place) = self.origins[at].first().and_then(|&origin| place_of(origin)) else { continue };
             if lost_places.contains(&place) {
-                let mut merged = self.headed_for(position);
+                let mut merged = self.around.headed_for(position, &self.origins);
                 merged.retain(|other| is_lost(other) && place_of(*other) == Some(place));
                 merged.retain(|&other| {
                     self.origins[at].iter().all(|&origin| choices[origin].site != choices[other].site)
@@ -251,7 +244,7 @@ impl Matcher<'_, '_, '_> {
     /// come next.
     fn match_by_block(&self, jump: usize, candidates: &mut Vec<usize>) {
         let OptimisedFunction { choices, blocks, jump_of, .. } = self.function;
-        let Some(&block) = self.code.instructions[jump].ir_block.and_then(|name| self.block_named.get(name)) else {
+        let Some(block) = self.around.named(jump) else {
             return;
         };
         let Some(own) = jump_of[block].filter(|_| self.leads.is_empty()) else { return };
@@ -279,8 +272,8 @@ impl Matcher<'_, '_, '_> {
         let (position, conditional) = &self.code.conditionals[at];
         let choice = |candidate: usize| &self.function.choices[candidate];
         candidates.retain(|&it| choice(it).conditional.is_multiway || !conditional.is_multiway);
-        let block = conditional.instruction.ir_block.and_then(|name| self.block_named.get(name));
-        prefer(candidates, |it| Some(&choice(it).block) == block);
+        let block = self.around.named(*position);
+        prefer(candidates, |it| Some(choice(it).block) == block);
         let form = if self.code.stays_in_its_block(*position) { Form::Select } else { conditional.form };
         prefer(candidates, |it| choice(it).conditional.form == form);
         prefer(candidates, |it| choice(it).conditional.form != Form::None);
@@ -348,13 +341,13 @@ impl Matcher<'_, '_, '_> {
         // The jump through a table follows the check of its range.
         let start = self.code.straight_before(*position).last().unwrap_or(*position);
         if let (true, &[before]) = (conditional.is_multiway, &self.code.predecessors[start][..])
-            && let Some(&check) = self.jump_at.get(&before)
+            && let Some(&check) = self.around.jump_at.get(&before)
         {
             prefer(&mut candidates, |it| self.origins[check].contains(&it));
         }
         prefer(&mut candidates, |it| self.function.paths.depths[choices[it].block] == self.depths()[*position]);
         if candidates.len() > 1 && conditional.form == Form::Branch {
-            let headed_for = self.headed_for(*position);
+            let headed_for = self.around.headed_for(*position, &self.origins);
             prefer(&mut candidates, |it| headed_for.contains(&it));
         }
         candidates
@@ -384,8 +377,8 @@ impl Matcher<'_, '_, '_> {
 
     /// The jump that ends the block of the IR which a conditional stands in.
     fn last_of_block(&self, at: usize, site: Option<Site>) -> Option<usize> {
-        let block = self.block_named.get(self.code.conditionals[at].1.instruction.ir_block?)?;
-        self.function.jump_of[*block].filter(|&jump| self.fits(jump, at, site))
+        let block = self.around.named(self.code.conditionals[at].0)?;
+        self.function.jump_of[block].filter(|&jump| self.fits(jump, at, site))
     }
 
     /// For one whose site the IR does not have, by the code round it.
@@ -393,9 +386,10 @@ impl Matcher<'_, '_, '_> {
         let (position, conditional) = &self.code.conditionals[at];
         let choices = &self.function.choices;
         let fits = |choice: &usize| self.fits(*choice, at, site);
-        let block = conditional.instruction.ir_block.and_then(|name| self.block_named.get(name));
-        let skipped = self.guards_of_its_arm(*position);
-        let mut candidates = if skipped.is_empty() { self.headed_for(*position) } else { skipped };
+        let block = self.around.named(*position);
+        let skipped = self.around.guards_of_its_arm(*position);
+        let mut candidates =
+            if skipped.is_empty() { self.around.headed_for(*position, &self.origins) } else { skipped };
         candidates.extend(self.last_of_block(at, site));
         candidates.retain(|it| fits(it) || self.is_in_a_merged_call(*it, at, site));
         // The back end does not take a GPU's jump out of its loop.
@@ -408,7 +402,7 @@ impl Matcher<'_, '_, '_> {
             let is_short = self.code.is_short(*position);
             let number = self.code.compared_number(at);
             let may_be_its_select = |select: &Choice<'_>| {
-                is_short || Some(&select.block) == block && number.is_some_and(|number| select.compares_with(number))
+                is_short || Some(select.block) == block && number.is_some_and(|number| select.compares_with(number))
             };
             candidates.retain(|&it| {
                 choices[it].conditional.form == Form::Branch || may_be_its_select(&choices[it]) && !self.is_present[it]
@@ -430,7 +424,7 @@ impl Matcher<'_, '_, '_> {
                     || choices[it].conditional.form != Form::Branch
             });
         }
-        if self.has_one_way_in(*position) {
+        if self.around.has_one_way_in(*position) {
             prefer(&mut candidates, |it| Some(it) == own || choices[it].conditional.form != Form::Branch);
         }
         prefer(&mut candidates, |it| !self.is_present[it]);
@@ -438,94 +432,9 @@ impl Matcher<'_, '_, '_> {
         candidates
     }
 
-    /// Whether one way leads to a jump from before its named block, which is then no merged end of several.
-    fn has_one_way_in(&self, jump: usize) -> bool {
-        let name = |at: usize| self.code.instructions[at].ir_block.map(str::as_ptr);
-        let mut block = (0..=jump).rev().take_while(|&at| name(at) == name(jump));
-        block.all(|at| self.code.predecessors[at].len() == 1 && (at == jump || !self.jump_at.contains_key(&at)))
-    }
-
     /// For a GPU's jump over a second arm, where no block's name gives a lead: the one over the first.
     fn jump_of_the_first_arm(&self, position: usize) -> Option<usize> {
-        let first = *self.jump_at.get(&gpu_jumps::over_the_first_arm(self.code, position)?)?;
+        let first = *self.around.jump_at.get(&gpu_jumps::over_the_first_arm(self.code, position)?)?;
         if self.origins[first].is_empty() { None } else { Some(first) }
-    }
-
-    fn guards_of_its_arm(&self, jump: usize) -> Vec<usize> {
-        let arm = match self.code.instructions[jump].mnemonic() {
-            "s_cbranch_execz" => Some(jump + 1),
-            "s_cbranch_execnz" => self.code.successors[jump].iter().copied().find(|&target| target > jump + 1),
-            _ => None,
-        };
-        arm.map(|arm| self.guards_of(arm)).unwrap_or_default()
-    }
-
-    /// A GPU skips each arm with a jump of its own. These are the jumps of the IR that lead to the arm at a position.
-    fn guards_of(&self, position: usize) -> Vec<usize> {
-        let OptimisedFunction { paths, jump_of, .. } = self.function;
-        let named = |at: usize| self.block_named.get(self.code.instructions[at].ir_block?).copied();
-        let code = position..self.code.instructions.len();
-        let mut arm = code.take_while(|&at| at == position || !self.jump_at.contains_key(&(at - 1)));
-        let mut waiting = Vec::from_iter(arm.find_map(|at| named(at).or_else(|| self.only_block_of(at))));
-        let mut seen = FxHashSet::default();
-        let mut guards = Vec::new();
-        while let Some(block) = waiting.pop() {
-            for &before in paths.predecessors[block].iter().filter(|&&before| seen.insert(before)) {
-                match jump_of[before] {
-                    Some(jump) => guards.push(jump),
-                    None => waiting.push(before),
-                }
-            }
-        }
-        guards
-    }
-
-    /// The choices that come next in the IR, after the code that leads to an instruction.
-    fn headed_for(&self, position: usize) -> Vec<usize> {
-        let function = self.function;
-        let mut blocks = Vec::new();
-        let mut choices = Vec::new();
-        let mut seen = FxHashSet::default();
-        let mut waiting = vec![position];
-        while let Some(here) = waiting.pop()
-            && seen.len() < LONGEST_SEARCH
-        {
-            if here == 0 {
-                blocks.push(0);
-            } else if self.code.predecessors[here].is_empty() {
-                // No jump leads to the code that handles an exception.
-                blocks.extend(self.code.instructions[here].ir_block.and_then(|name| self.block_named.get(name)));
-            }
-            for &before in self.code.predecessors[here].iter().filter(|&&before| seen.insert(before)) {
-                let Some(&jump) = self.jump_at.get(&before) else {
-                    match self.only_block_of(before) {
-                        Some(block) => blocks.push(block),
-                        None => waiting.push(before),
-                    }
-                    continue;
-                };
-                for &origin in &self.origins[jump] {
-                    let choice = &function.choices[origin];
-                    if choice.conditional.form != Form::Branch {
-                        blocks.push(choice.block);
-                        continue;
-                    }
-                    blocks.extend(&function.blocks.successors[choice.block]);
-                    choices.extend(choice.may_take_several_jumps().then_some(origin));
-                }
-                if self.origins[jump].is_empty() {
-                    waiting.push(before);
-                }
-            }
-        }
-        choices.extend(self.function.next_choices(blocks));
-        choices
-    }
-
-    /// The block of the IR that an instruction comes from, if its site tells.
-    fn only_block_of(&self, position: usize) -> Option<usize> {
-        let code = self.function.code_at.get(&self.code.site_at(position)?)?;
-        let (block, _) = code[0];
-        if code.iter().all(|(other, _)| *other == block) { Some(block) } else { None }
     }
 }

@@ -1,23 +1,24 @@
 //! Finding the jump or select that stands for a test which is gone from the optimised IR.
 //!
-//! A test is gone if its outcome was always the same, or if another took over its work. Code that is left of just one of
-//! its arms tells which: some jump guards that code, and it is either this test's or that of a branch around it.
+//! A test is gone if its outcome was always the same, or if another took over its work. Each rule here looks for that other,
+//! and the surer rules come first.
 
 use rustc_hash::FxHashSet;
 
-use super::arms::{Effects, MOST_BLOCKS, guards_of, only_delays};
+use super::arms::{Effects, MOST_BLOCKS};
 use super::cases::{Cases, return_early_tests};
 use super::choice::{Choice, Decider, Part, Shares};
-use super::compares::{merged_or_in_doubt, name_compares};
+use super::compares::{match_by_operands, merged_or_in_doubt, name_compares};
 use super::constants::may_decide;
 use super::frames::{FrontSite, Instance};
 use super::front::RETURNED;
 use super::function::OptimisedFunction;
+use super::guards::Guards;
 use super::minimums::{add_picking_callees, reclaim_intrinsics};
 use super::operands::{as_written, in_optimised_ir};
-use super::predicates::is_behind;
 use super::ranges::tests_of_a_range;
 use super::results::{choices_of_its_caller, choices_on_its_flag, jumps_of_its_predicate};
+use super::room::room_in;
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::is_a_call;
 use crate::model::Form;
@@ -63,9 +64,9 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.settle(Takeover::joined_to_the_test_before);
     takeover.match_ranges();
     takeover.settle(Takeover::users_of_its_call);
-    takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, true));
+    takeover.settle(|takeover, test| takeover.guards().of_its_arms(test, true));
     takeover.settle(Takeover::users_of_its_variable);
-    takeover.settle(|takeover, test| takeover.guards_of_its_arms(test, false));
+    takeover.settle(|takeover, test| takeover.guards().of_its_arms(test, false));
     takeover.settle(|takeover, test| takeover.cases().switches_with_its_case(test));
     takeover.settle(|takeover, test| takeover.cases().switches_just_before(test));
     takeover.settle(Takeover::jumps_that_imply_it);
@@ -73,7 +74,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.settle(Takeover::setters_of_its_value);
     takeover.settle(|takeover, test| jumps_of_its_predicate(takeover.function, test));
     takeover.settle(Takeover::joined_to_the_test_before);
-    takeover.match_by_operands();
+    match_by_operands(takeover.function, &mut takeover.gone);
     takeover.settle(|takeover, test| choices_on_its_flag(takeover.function, test));
     takeover.settle(|takeover, test| choices_of_its_caller(takeover.function, test));
     kept.into_iter().for_each(|test| takeover.add_threaded_ways(test));
@@ -97,13 +98,17 @@ impl<'a> Takeover<'_, '_, 'a> {
         Cases { function: self.function, gone: &self.all_gone }
     }
 
+    fn guards(&self) -> Guards<'_, '_, 'a> {
+        Guards { function: self.function, gone: &self.all_gone, effects: &self.effects }
+    }
+
     /// A test keeps a jump of its own if just some ways out of the call that it tests settle it.
     fn add_threaded_ways(&mut self, test: Instance) {
         let call = self.function.frames.tested_call(test);
         if !call.is_some_and(|call| self.calls_with_jumps.contains(&call)) {
             return;
         }
-        for (choice, sharing) in self.guards_of_its_arms(test, true) {
+        for (choice, sharing) in self.guards().of_its_arms(test, true) {
             if sharing == Sharing::Threaded {
                 self.function.choices[choice].share_with(test, sharing);
             }
@@ -185,55 +190,16 @@ impl<'a> Takeover<'_, '_, 'a> {
         // A loop's test is gone if the loop was unrolled, wherever that stands.
         let ends_a_loop = self.function.frames.function_of(test).loop_ended_by(test.branch).is_some();
         let is_a_check = self.function.frames.function_of(test).is_a_check(test.branch);
-        let room_in = |choice: &Choice<'a>| {
+        let sharing_of = |choice: &Choice<'a>| {
             let may_borrow = !ends_a_loop && !is_a_check && choice.has_room_for_the_next_test();
-            self.room_in(choice, test).or_else(|| may_borrow.then(|| merged_or_in_doubt(self.function, choice, test)))
+            room_in(self.function, &self.all_gone, choice, test)
+                .or_else(|| may_borrow.then(|| merged_or_in_doubt(self.function, choice, test)))
         };
-        let share = |(at, choice): (usize, &Choice<'a>)| match room_in(choice)? {
+        let share = |(at, choice): (usize, &Choice<'a>)| match sharing_of(choice)? {
             Sharing::Case if !tests_the_same && !may_be_its_own(choice) => None,
             sharing => Some((at, sharing)),
         };
         choices.filter_map(share).collect()
-    }
-
-    /// How a test could be a part of a choice whose known deciders do not account for all of its condition.
-    fn room_in(&self, choice: &Choice<'a>, test: Instance) -> Option<Sharing> {
-        let frames = &self.function.frames;
-        let written = &frames.branch(test).written;
-        // A check that is still made has a way to its failure.
-        let may_fail =
-            || self.function.blocks.successors[choice.block].iter().any(|&way| self.function.paths.is_dead_end[way]);
-        if frames.function_of(test).is_a_check(test.branch) && !may_fail() {
-            return None;
-        }
-        if choice.is_a_switch() {
-            return self.cases().has_room_for(choice, test).then_some(Sharing::Case);
-        }
-        let tests_the_same = |other: Instance| frames.branch(other).written.tested_value == written.tested_value;
-        // Of `0 <= x && x < n`, one unsigned compare is left.
-        let is_signed = written.feeders.last().is_some_and(|compare| compare.contains("icmp s"));
-        let has_unsigned = choice.conditional.compares.iter().any(|compare| compare.contains("icmp u"));
-        let may_be_a_range = choice.has_joined_compare() || is_signed && has_unsigned;
-        let is_a_range =
-            may_be_a_range && choice.deciders.iter().any(|it| it.is_certain() && tests_the_same(it.instance));
-        let sets_its_variable = |part: Instance| {
-            let front = frames.function_of(test);
-            let stores = written.tested_value.map_or(&[][..], |variable| front.stores_to(variable));
-            let ways = || &front.blocks.successors[frames.branch(part).block];
-            part.frame == test.frame && matches!(stores, [(block, _)] if ways().contains(block))
-        };
-        let has_its_value = choice.conditional.is_combined && choice.tests().any(sets_its_variable);
-        // Only tests of one value become one compare, and another function's test is of that value only in a predicate.
-        let may_test_its_value = |other: Instance| {
-            other.frame == test.frame || is_behind(frames, test, other) || is_behind(frames, other, test)
-        };
-        let is_one_compare = choice.parts.len() == 1 && choice.has_joined_compare() && !choice.deciders.is_empty();
-        let has_room = choice.unaccounted_parts() > 0
-            && (!is_one_compare || choice.deciders.iter().any(|it| may_test_its_value(it.instance)));
-        if is_a_range || has_its_value {
-            return Some(Sharing::Merged);
-        }
-        has_room.then(|| merged_or_in_doubt(self.function, choice, test))
     }
 
     /// Of `n != 0 && n > 0`, a jump is left that has the location of the one and the compare of the other.
@@ -249,126 +215,6 @@ impl<'a> Takeover<'_, '_, 'a> {
         };
         let jumps = function.choices.iter().enumerate().filter(|(_, choice)| implies_it(choice));
         jumps.map(|(at, _)| (at, Sharing::Merged)).collect()
-    }
-
-    /// With `is_of_its_call`, only jumps that come from the call whose result it tests.
-    fn guards_of_its_arms(&self, test: Instance, is_of_its_call: bool) -> Shares {
-        let frames = &self.function.frames;
-        let branch = frames.branch(test);
-        let tested_call = self.function.frames.tested_call(test);
-        if branch.written.kind == Kind::Select || is_of_its_call && tested_call.is_none() {
-            return Vec::new();
-        }
-        let front = frames.function_of(test);
-        let mut ways = front.blocks.successors[branch.block].clone();
-        // All that follows a check is in its other arm, which is guarded by much else.
-        let is_a_check = ways.iter().any(|&way| front.paths().is_dead_end[way] && self.has_code(test, way));
-        ways.retain(|&way| front.paths().is_dead_end[way] || !is_a_check);
-        let mut shares = Shares::new();
-        for way in ways {
-            let arm = front.paths().arm(branch.block, way);
-            let first = self.effects.of_arm(self.function, test, &arm);
-            let left = if is_of_its_call && !is_a_check {
-                self.effects.of_whole_arm(self.function, test, &arm)
-            } else {
-                first.clone()
-            };
-            for guard in guards_of(self.function, &left, is_a_check) {
-                let choice = &self.function.choices[guard];
-                if !front.paths().leaves_a_loop[branch.block] && only_delays(self.function, choice, &first) {
-                    continue;
-                }
-                let sharing = if is_of_its_call {
-                    // The call gives a loop's counter only its first value.
-                    let is_a_loops_bound = front.paths().leaves_a_loop[branch.block]
-                        && !branch.written.has_one_operand()
-                        && branch.written.tested_value.is_some_and(|it| front.stores_to(it).len() > 1);
-                    let is_certain = || !is_a_loops_bound && !self.has_an_inner_test(test, &arm, &left);
-                    self.comes_from(choice, tested_call)
-                        .then(|| if is_certain() { Sharing::Threaded } else { Sharing::Guarded })
-                } else if self.is_nested_with(choice, test) {
-                    self.room_in(choice, test)
-                } else if choice.deciders.is_empty() && self.is_anothers(choice, test) {
-                    None
-                } else if self.is_outside_the_loop_of(choice, test) {
-                    self.room_in(choice, test)
-                } else {
-                    Some(self.room_in(choice, test).unwrap_or(Sharing::Guarded))
-                };
-                shares.extend(sharing.map(|sharing| (guard, sharing)));
-            }
-        }
-        shares
-    }
-
-    /// Whether a test that is known to decide a choice stands round this one, or within it.
-    fn is_nested_with(&self, choice: &Choice<'_>, test: Instance) -> bool {
-        let frames = &self.function.frames;
-        let earlier_part = if frames.branch(test).written.acts_on_a_value() { frames.test_before(test) } else { None };
-        let mut known = choice.deciders.iter().filter(|it| it.is_certain()).map(|it| it.instance);
-        known.any(|other| {
-            Some(other) == earlier_part
-                || self.function.frames.stands_round(other, test)
-                || self.function.frames.stands_round(test, other)
-        })
-    }
-
-    /// Whether what is left of an arm stands under another test that is gone, whose guard the jump may be as well.
-    fn has_an_inner_test(&self, test: Instance, arm: &[usize], left: &[usize]) -> bool {
-        let front = self.function.frames.function_of(test);
-        let first_blocks = &arm[..arm.len().min(MOST_BLOCKS)];
-        let mut inner = front.branches.iter().enumerate().filter(|(branch, other)| {
-            first_blocks.contains(&other.block) && self.all_gone.contains(&Instance { branch: *branch, ..test })
-        });
-        inner.any(|(_, other)| {
-            let mut arms = front.blocks.successors[other.block].iter().map(|&way| front.paths().arm(other.block, way));
-            arms.any(|arm| self.effects.of_whole_arm(self.function, test, &arm) == left)
-        })
-    }
-
-    /// For a jump that no written branch decides. It may test what is written after the test that is gone. And a pass gives
-    /// a new jump and its new compare one location, such as that of a loop.
-    fn is_anothers(&self, choice: &Choice<'a>, test: Instance) -> bool {
-        let frames = &self.function.frames;
-        let origins = choice.conditional.compares.iter().filter_map(|compare| self.function.origin_of(compare, choice));
-        let mut sites = origins.filter_map(|origin| frames.front_site(origin.site?));
-        let comes_after = |at: FrontSite| {
-            let common = frames.calls_of(test.frame).find(|call| call.frame == at.frame);
-            let start = common.and_then(|call| Some(frames.code_at(call).first()?.0));
-            let start = start.or((at.frame == test.frame).then(|| frames.branch(test).block));
-            start.zip(frames.code_at(at).first()).is_some_and(|(start, (block, _))| {
-                let paths = frames.frame(at.frame).function.map(|function| function.paths());
-                *block != start && paths.is_some_and(|paths| paths.after([start])[*block])
-            })
-        };
-        if sites.any(comes_after) {
-            return true;
-        }
-        let site_of = |compare: &&str| self.function.module.site_of(compare);
-        choice.site.is_some() && choice.conditional.compares.iter().any(|compare| site_of(compare) == choice.site)
-    }
-
-    /// A loop's test is asked in each turn, so a jump before the loop cannot settle it. It is gone if the loop was unrolled.
-    fn is_outside_the_loop_of(&self, choice: &Choice<'_>, test: Instance) -> bool {
-        let Some(ended) = self.function.frames.function_of(test).loop_ended_by(test.branch) else { return false };
-        let is_inside = |decider: &Decider| {
-            self.function
-                .frames
-                .blocks_in(test.frame, decider.instance)
-                .iter()
-                .any(|block| ended.blocks.contains(block))
-        };
-        !choice.deciders.is_empty() && !choice.deciders.iter().any(is_inside)
-    }
-
-    /// The default of an exhaustive `match` is a dead end with nothing in it.
-    fn has_code(&self, test: Instance, block: usize) -> bool {
-        self.function.frames.function_of(test).blocks.code(block).nth(1).is_some()
-    }
-
-    fn comes_from(&self, choice: &Choice<'_>, call: Option<FrontSite>) -> bool {
-        let frames = &self.function.frames;
-        choice.deciders.iter().any(|decider| frames.calls_of(decider.instance.frame).any(|it| Some(it) == call))
     }
 
     /// The truth value that a call returns is tested with no compare, and so has only the call's location. Where the call was
@@ -435,7 +281,7 @@ impl<'a> Takeover<'_, '_, 'a> {
             return Vec::new();
         }
         let is_silent = |&way: &usize| {
-            let is_a_failure = front.paths().is_dead_end[way] && self.has_code(test, way);
+            let is_a_failure = front.paths().is_dead_end[way] && front.has_code(way);
             !is_a_failure && self.effects.of_arm(self.function, test, &front.paths().arm(branch.block, way)).is_empty()
         };
         let call = self.function.frames.tested_call(test);
@@ -466,36 +312,6 @@ impl<'a> Takeover<'_, '_, 'a> {
         } else {
             Vec::new()
         }
-    }
-
-    /// A compare that a pass has rewritten and hoisted has no line, no annotation and no name. What it is computed from
-    /// may still be what a test that is gone was computed from.
-    fn match_by_operands(&mut self) {
-        let mut gone_operands = None;
-        let mut matched = Vec::new();
-        for at in 0..self.function.choices.len() {
-            let (function, choice) = (&*self.function, &self.function.choices[at]);
-            let unknown =
-                choice.conditional.compares.iter().zip(&choice.parts).filter(|(_, part)| **part == Part::Unknown);
-            let mut matches = Vec::new();
-            for (compare, _) in unknown.take(choice.unaccounted_parts()) {
-                let operands = in_optimised_ir(function, compare);
-                let all = gone_operands.get_or_insert_with(|| {
-                    self.gone.iter().map(|&test| (test, as_written(&function.frames, test))).collect::<Vec<_>>()
-                });
-                let mut tests: Vec<_> = all.iter().filter(|(_, written)| written.meets(&operands)).collect();
-                if tests.len() > 1 {
-                    tests.retain(|(_, written)| written.has_a_number_of(&operands));
-                }
-                matches.extend(tests.into_iter().map(|(test, _)| *test));
-            }
-            let sharing = if choice.conditional.is_combined { Sharing::Merged } else { Sharing::SameTest };
-            for test in matches {
-                self.function.choices[at].share_with(test, sharing);
-                matched.push(test);
-            }
-        }
-        self.gone.retain(|test| !matched.contains(test));
     }
 
     /// LLVM makes one of two equal compares, and then may thread or merge their jumps.

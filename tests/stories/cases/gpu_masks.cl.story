@@ -45,11 +45,11 @@ $ explain --at 12 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -n
 gpu_masks.cl:12:18: a conditional jump (s_cbranch_execz .LBB0_2) in reduced
   12 | (float)sum < (float)part)
      | ^^^^^^^^^^^^^^^^^^^^^^^^
-  Decided by simplifycfg: weighed it and kept the jump. Besides its condition, lor.lhs.false has 2 bonus instructions,
-  over the threshold of 1.  [from the model]
+  Decided by simplifycfg: weighed merging it with the test before, and did not. Besides its condition, lor.lhs.false has
+  2 bonus instructions, over the threshold of 1.  [from the model]
   The back end has laid the ways one after the other, and this jump acts on a mask that its test sets together with
   gpu_masks.cl:11:11.  [from the compiled code]
-    simplifycfg  jump    Weighed it and kept the jump.  [common-dest:reduced:lor.lhs.false@8]
+    simplifycfg  jump    Weighed merging it with the test before, and did not.  [common-dest:reduced:lor.lhs.false@8]
   At 12:7, the compiler added a select and no jump (v_min_u32_e32 v10, 32, v8) in reduced
     Decided by amdgpu-isel: made a select of it.  [from the code before and after]
   At 12:20, the compiler added a select and no jump (v_min_u32_e32 v9, 32, v9) in reduced, likewise

@@ -58,8 +58,9 @@ other_copies.rs:53:9: a conditional jump (je .LBB0_5) in other_copies::declarati
   It decides whether a call through a pointer in `read()` at line 56 runs. A select would run it always, and LLVM must
   take it to have effects.  [a blocker in the code]
     inline       jump    Inlined it into other_copies::declaration.
-    simplifycfg  jump    Weighed it and kept the jump. %bcmp.i.i.i (call to @bcmp) at library/core/src/slice/cmp.rs:154
-                         is not marked speculatable, so it cannot move above the first branch.
+    simplifycfg  jump    Weighed merging it with the test before, and did not. %bcmp.i.i.i (call to @bcmp) at
+                         library/core/src/slice/cmp.rs:154 is not marked speculatable, so it cannot move above the first
+                         branch.
                          [common-dest:_ZN12other_copies11declaration17h8c18ba70587263a3E:_ZN4core5slice29_$LT$impl$u20$$u5b$T$u5d$$GT$11starts_with17h4329b36e3a9a9070E.exit.i@8]
 
 Compiled by rustc 1.95.0 -Copt-level=3 --edition=2021 --crate-type=lib

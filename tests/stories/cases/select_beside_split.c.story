@@ -5,8 +5,9 @@ select_beside_split.c:14:14: a conditional jump (jbe .LBB0_1) in descend
   It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
   Besides, x86-isel split its condition into 2 jumps. Instruction selection takes jumps to be cheap here, and so gives
   each part of a condition its own.  [from the code before and after]
-    simplifycfg  jump    Weighed it and kept the jump. %3 (load) at line 9 reads memory that is not known to be
-                         readable, so it cannot move above the first branch.  [common-dest:descend:while.body@8]
+    simplifycfg  jump    Weighed merging it with the test before, and did not. %3 (load) at line 9 reads memory that is
+                         not known to be readable, so it cannot move above the first branch.
+                         [common-dest:descend:while.body@8]
     x86-isel     jump    Split its condition into 2 jumps.
   The test `here < to_right` at 14:32 has a conditional jump (jbe .LBB0_1) in descend
     Decided by x86-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be cheap

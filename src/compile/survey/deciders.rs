@@ -1,0 +1,198 @@
+//! Which written tests decide each jump and select of the optimised IR, by the locations that it and its compares carry.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::choice::{Choice, JOINED, Origin, Part};
+use super::constants::is_constant;
+use super::frames::Instance;
+use super::function::OptimisedFunction;
+use crate::compile::annotations::annotated_location;
+use crate::compile::branch::Sharing;
+use crate::model::Form;
+
+/// The unroller's name for its test of whether iterations are left over.
+const LEFT_OVER: &str = "%lcmp.mod";
+
+/// The test whose location an instruction carries.
+fn carried(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>) -> Option<Instance> {
+    function.frames.instance_at(choice.site?).filter(|&test| !is_constant(&function.frames, test))
+}
+
+pub fn find_deciders(function: &mut OptimisedFunction<'_, '_>) {
+    let jumps = || function.choices.iter().filter(|choice| choice.conditional.form == Form::Branch);
+    let is_firm = |jump: &Choice<'_>, carried: Instance| jump.tests().next().is_none() || jump.has_test(carried);
+    let carriers = || jumps().filter_map(|jump| Some((jump, carried(function, jump)?)));
+    let with_firm_jump: FxHashSet<_> = carriers().filter(|&(jump, it)| is_firm(jump, it)).map(|(_, it)| it).collect();
+    let loop_tests: FxHashSet<_> =
+        carriers().filter(|(jump, _)| function.paths.leaves_a_loop[jump.block]).map(|(_, it)| it).collect();
+    for at in 0..function.choices.len() {
+        let mut owner = carried(function, &function.choices[at]);
+        let choice = &mut function.choices[at];
+        if matches!(choice.conditional.compares[..], [compare] if compare.starts_with(LEFT_OVER))
+            && owner.is_some_and(|carried| !loop_tests.contains(&carried))
+        {
+            (choice.is_of_the_unroller, choice.parts) = (true, vec![Part::Placed]);
+            continue;
+        }
+        if let Some(carried) = owner
+            && function.choices[at].conditional.form == Form::Branch
+        {
+            if loop_tests.contains(&carried) {
+                mark_hoisted_parts(function, at, carried);
+            }
+            // A jump that a loop pass makes has the loop's location, whatever it tests.
+            let jump = &function.choices[at];
+            let is_all_hoisted = !jump.parts.is_empty() && jump.parts.iter().all(|it| matches!(it, Part::Hoisted(_)));
+            let is_of_its_call = |test: Instance| {
+                let call = function.frames.tested_call(carried);
+                function.frames.calls_of(test.frame).any(|it| Some(it) == call)
+            };
+            let tests_another =
+                !is_firm(jump, carried) && with_firm_jump.contains(&carried) && !jump.tests().all(is_of_its_call);
+            // A test outside the loop, or one that has a jump of its own, has only lent its compare to this one.
+            let is_a_lender = |test: Instance| {
+                if loop_tests.contains(&carried) {
+                    !function.frames.is_in_loop_of(test, carried)
+                } else {
+                    with_firm_jump.contains(&test)
+                }
+            };
+            let is_lent = || jump.tests().all(is_a_lender) && !picks_a_loop(function, jump.block);
+            if is_all_hoisted || tests_another && !is_lent() {
+                owner = None;
+            }
+        }
+        if owner.is_some_and(|carried| has_lost_its_compare(function, &function.choices[at], carried)) {
+            owner = None;
+        }
+        let choice = &mut function.choices[at];
+        let sharing = if choice.conditional.is_combined { Sharing::Merged } else { Sharing::SameTest };
+        for instance in owner.into_iter().chain(choice.tests().collect::<Vec<_>>()) {
+            choice.share_with(instance, sharing);
+        }
+    }
+}
+
+pub fn count_lent_parts<'a>(function: &mut OptimisedFunction<'_, 'a>) {
+    let owner_of = |choice: &Choice<'_>| choice.deciders.first().map(|owner| function.frames.id_of(owner.instance));
+    let mut users = FxHashMap::<_, FxHashSet<_>>::default();
+    for choice in &function.choices {
+        for decider in &choice.deciders {
+            users.entry(decider.instance).or_default().insert(owner_of(choice));
+        }
+    }
+    let count = |choice: &Choice<'a>| {
+        let compares = &choice.conditional.compares;
+        let is_lent = |(at, part): &(usize, &Part)| {
+            let Part::Test(test) = **part else { return false };
+            let is_another_lane = compares[*at].contains(" x ") && compares[..*at].contains(&compares[*at]);
+            is_another_lane || choice.deciders[0].instance != test && users[&test].len() > 1
+        };
+        if choice.conditional.is_combined { choice.parts.iter().enumerate().filter(is_lent).count() } else { 0 }
+    };
+    let counts: Vec<_> = function.choices.iter().map(count).collect();
+    for (choice, count) in function.choices.iter_mut().zip(counts) {
+        choice.lent_parts = count;
+    }
+}
+
+/// What is left of a condition keeps its location when a part is folded away, as `a` of `a || b` may be in an unrolled
+/// loop. A compare that is still there may stand for the carrier's only if it can be the same.
+fn has_lost_its_compare<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>, carried: Instance) -> bool {
+    let carrier = &function.frames.branch(carried).written;
+    let is_anothers = |(part, compare): (&Part, &&'a str)| {
+        let Part::Test(test) = *part else { return false };
+        let tested = &function.frames.branch(test).written;
+        let is_the_same = tested.fixed_test.is_some() && tested.fixed_test == carrier.fixed_test;
+        let may_be_fused = choice.conditional.is_combined && tested.tested_value == carrier.tested_value;
+        if test.frame != carried.frame || test == carried || is_the_same || may_be_fused {
+            return false;
+        }
+        if test.branch > carried.branch {
+            return !choice.conditional.is_combined || !compare.starts_with(JOINED);
+        }
+        function.frames.test_before(carried) == Some(test) && !compare.starts_with(JOINED)
+    };
+    !choice.parts.is_empty() && choice.parts.iter().zip(&choice.conditional.compares).all(is_anothers)
+}
+
+/// A compare of an inlined call is a part of the test that makes the call, as that of `a == b` is in Rust.
+pub fn name_inlined_parts(function: &mut OptimisedFunction<'_, '_>) {
+    let sites = function.frames.sites;
+    for at in 0..function.choices.len() {
+        for index in 0..function.choices[at].parts.len() {
+            let choice = &function.choices[at];
+            if choice.parts[index] != Part::Placed || choice.deciders.len() < 2 {
+                continue;
+            }
+            let site = function.site_with_line(choice.conditional.compares[index]);
+            let calls = sites.locations(site.into_iter().flat_map(|site| sites.chain(site).skip(1)));
+            let makes_a_call = |test: &Instance| {
+                let place = sites.location(function.frames.branch(*test).site);
+                !choice.has_test(*test) && place.is_some_and(|place| calls.contains(&place))
+            };
+            let tests = choice.deciders.iter().filter(|decider| decider.is_in_the_condition());
+            if let Some(test) = tests.map(|decider| decider.instance).find(makes_a_call) {
+                function.choices[at].parts[index] = Part::Test(test);
+            }
+        }
+    }
+}
+
+/// Once every written test has been looked for, a part that tests a mask and is nobody's is the compiler's own.
+pub fn mark_masks(function: &mut OptimisedFunction<'_, '_>) {
+    for at in 0..function.choices.len() {
+        for index in 0..function.choices[at].parts.len() {
+            let choice = &function.choices[at];
+            let compare = choice.conditional.compares[index];
+            if choice.parts[index] != Part::Unknown
+                || choice.unaccounted_parts() == 0
+                || !function.tests_a_mask(compare)
+            {
+                continue;
+            }
+            let sites = choice.deciders.iter().map(|decider| function.frames.branch(decider.instance).site);
+            let written: Vec<_> = sites.filter_map(|site| function.frames.sites.location(site)).collect();
+            let is_elsewhere = |origin: &Origin| !written.iter().any(|it| it.has_line_of(&origin.place));
+            if let Some(origin) = function.origin_of(compare, choice).filter(is_elsewhere) {
+                function.choices[at].parts[index] = Part::Hoisted(origin);
+            }
+        }
+    }
+}
+
+/// For a jump that stands before a loop and has the location of that loop's test.
+fn mark_hoisted_parts<'a>(function: &mut OptimisedFunction<'_, 'a>, at: usize, loop_test: Instance) {
+    let choice = &function.choices[at];
+    let written = function.frames.sites.location(function.frames.branch(loop_test).site);
+    if function.paths.leaves_a_loop[choice.block] && choice.has_test(loop_test) {
+        return;
+    }
+    let hoisted = |(part, compare): (&Part, &&'a str)| {
+        let is_annotated = annotated_location(&function.module.outline, compare).is_some();
+        // Only a mask is taken for certain to be no part of the loop's own test.
+        let tests_a_mask = function.tests_a_mask(compare);
+        if !matches!(part, Part::Unknown | Part::Placed) || !tests_a_mask && !is_annotated {
+            return part.clone();
+        }
+        let is_elsewhere = |origin: &Origin| written.as_ref().is_some_and(|it| !it.has_line_of(&origin.place));
+        let is_in_callee =
+            |origin: &Origin| origin.site.is_some_and(|site| function.frames.sites.call_of(site).is_some());
+        match function.origin_of(compare, choice) {
+            Some(origin) if is_elsewhere(&origin) && tests_a_mask && *part == Part::Unknown => Part::Hoisted(origin),
+            Some(origin) if is_elsewhere(&origin) && !is_in_callee(&origin) && picks_a_loop(function, choice.block) => {
+                Part::Hoisted(origin)
+            }
+            _ => part.clone(),
+        }
+    };
+    function.choices[at].parts = choice.parts.iter().zip(&choice.conditional.compares).map(hoisted).collect();
+}
+
+/// Whether the jump that ends a block leads into the copy of a loop that unswitching makes, which it names `.us`.
+fn picks_a_loop(function: &OptimisedFunction<'_, '_>, block: usize) -> bool {
+    let copies = |block: usize| function.blocks.labels[block].matches(".us").count();
+    let mut nearby = function.paths.successors[block].clone();
+    nearby.extend(function.paths.successors[block].iter().flat_map(|&next| &function.paths.successors[next]));
+    nearby.into_iter().any(|next| copies(next) > copies(block))
+}
