@@ -28,6 +28,8 @@ pub enum Addition {
     InACallee,
     /// It may be of a written test that has no line.
     WithoutLine,
+    /// It may be of a written test whose location the optimiser has dropped.
+    WithoutTest,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,6 +93,8 @@ pub enum Note {
     NoLine,
     /// A test inside this function, which has no lines, so that it stands at the call.
     InACallee(Symbol),
+    /// A jump of the optimised IR that has neither a written test's location nor the marks of a pass that adds jumps.
+    TestNotFound,
     /// The unroller's test, which has the location of another.
     LeftOverIterations,
     /// The back end's test before a division, which has the location of the check for zero.
@@ -193,6 +197,8 @@ pub struct BranchCopy {
     pub was_a_select: bool,
     /// It is a switch whose jumps each test something else, so the back end has copied none of them.
     pub has_only_unlike_jumps: bool,
+    /// Its jump asks whether any lane of a GPU is still in a loop.
+    pub ends_a_masked_loop: bool,
     pub note: Option<Note>,
     /// The symbol that the linked program has for its function.
     pub linked_as: Option<String>,
@@ -278,6 +284,7 @@ impl BranchCopy {
             other_origins: Vec::new(),
             was_a_select: false,
             has_only_unlike_jumps: false,
+            ends_a_masked_loop: false,
             note,
             linked_as: None,
             address: None,
@@ -377,6 +384,8 @@ impl Branch {
             Some(Addition::InAssembly)
         } else if self.copies.iter().any(|copy| matches!(copy.note, Some(Note::InACallee(_)))) {
             Some(Addition::InACallee)
+        } else if self.copies.iter().any(|copy| copy.note == Some(Note::TestNotFound)) {
+            Some(Addition::WithoutTest)
         } else if all_have(Note::NoLine) || all_have(Note::NotFollowed) {
             Some(Addition::WithoutLine)
         } else {
@@ -442,6 +451,11 @@ pub(super) fn inlined_branches(branches: &[Branch]) -> Vec<InlinedBranch> {
 }
 
 impl Survey {
+    pub fn has_a_jump_in(&self, function: &Symbol) -> bool {
+        let mut copies = self.branches.iter().flat_map(|branch| &branch.copies);
+        copies.any(|copy| copy.form == Form::Branch && copy.symbol == *function)
+    }
+
     pub fn branch(&self, id: BranchId) -> &Branch {
         let Some(at) = id.index().checked_sub(self.branches.len()) else { return &self.branches[id.index()] };
         let InlinedBranch { whole, call, branch } = &self.inlined[at];

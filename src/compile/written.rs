@@ -1,9 +1,9 @@
 //! The branches that a front end has written into a function, with the instructions that belong to each.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::branch::Kind;
-use crate::syntax::ir::outline::{instructions, references, rename_references, split_result};
+use crate::syntax::ir::outline::{instructions, opcode, references, rename_references, split_result};
 use crate::syntax::ir::{Blocks, fields, split_metadata};
 
 /// How many instructions may lie between a branch and its compare, as `__builtin_expect` puts there.
@@ -89,6 +89,9 @@ pub fn written_branches(body: &str) -> Vec<Written<'_>> {
         let parts = if has_condition { parts(test, &definitions, LONGEST_CHAIN) } else { Vec::new() };
         found.push(Written { kind, instruction, feeders, parts, tested_value, tested_call, fixed_test: None });
     }
+    let in_conditions = found.iter().flat_map(|written| &written.feeders);
+    let in_conditions: FxHashSet<_> = in_conditions.map(|feeder| feeder.as_ptr()).collect();
+    found.retain(|written| !in_conditions.contains(&written.instruction.as_ptr()));
     // A value never changes, and a variable does not if it is set once.
     let is_fixed = |name: &str| match definitions.get(name).map(|instruction| split_result(instruction).1) {
         Some(code) if code.starts_with("alloca ") => stores.get(name) == Some(&1),
@@ -121,7 +124,7 @@ fn source_of<'a>(mut name: &'a str, definitions: &FxHashMap<&str, &'a str>) -> &
         let code = definitions.get(name).map_or("", |instruction| split_result(instruction).1);
         let next = match code.split(' ').next().unwrap_or("") {
             "load" => return fields(code).nth(1).and_then(local_in).unwrap_or(name),
-            "zext" | "sext" | "trunc" | "extractvalue" => fields(code).next().and_then(local_in),
+            "zext" | "sext" | "trunc" | "ptrtoint" | "extractvalue" => fields(code).next().and_then(local_in),
             _ => None,
         };
         let Some(next) = next else { break };
@@ -145,7 +148,7 @@ fn feeders<'a>(branch: &'a str, definitions: &FxHashMap<&str, &'a str>) -> Vec<&
         let operands = if code.starts_with("phi ") { code } else { fields(code).next()? };
         references(operands).filter(|name| name.starts_with('%')).find_map(|name| definitions.get(name).copied())
     };
-    let mut chain = Vec::new();
+    let mut chain = Vec::<&str>::new();
     let mut next = first_operand(branch);
     // What follows the last compare computes its operand, and is no part of the test.
     let mut length = 0;
@@ -156,7 +159,8 @@ fn feeders<'a>(branch: &'a str, definitions: &FxHashMap<&str, &'a str>) -> Vec<&
         let is_compare = code.starts_with("icmp ") || code.starts_with("fcmp ");
         let is_truth = is_compare || ["xor i1 ", "phi i1 "].iter().any(|start| code.starts_with(start));
         let is_cast = ["zext ", "sext ", "trunc "].iter().any(|start| code.starts_with(start));
-        if !is_truth && !is_cast && !code.contains("@llvm.expect.") {
+        let reads_a_variant = is_a_discriminant(code) && chain.last().is_some_and(|user| opcode(user) == "trunc");
+        if !is_truth && !is_cast && !reads_a_variant && !code.contains("@llvm.expect.") {
             break;
         }
         chain.push(instruction);
@@ -168,6 +172,12 @@ fn feeders<'a>(branch: &'a str, definitions: &FxHashMap<&str, &'a str>) -> Vec<&
     }
     chain.truncate(length);
     chain
+}
+
+/// rustc tells the two variants of an `Option` or the like apart so, where they have no tag of their own.
+fn is_a_discriminant(code: &str) -> bool {
+    let code = split_metadata(code).0;
+    code.starts_with("select i1 ") && (code.ends_with(", i64 0, i64 1") || code.ends_with(", i64 1, i64 0"))
 }
 
 fn parts<'a>(code: &'a str, definitions: &FxHashMap<&str, &'a str>, depth: usize) -> Vec<&'a str> {

@@ -51,6 +51,7 @@ fn whereabouts(branch: &Branch) -> String {
         Some(Addition::InAssembly) => ", written in assembly",
         Some(Addition::InACallee) => ", inside a function that is called here",
         Some(Addition::WithoutLine) => ", with no line of its own",
+        Some(Addition::WithoutTest) => ", whose test is not found",
         None => "",
     };
     if branch.copies.len() > 1 {
@@ -143,7 +144,8 @@ impl CopyGroup<'_> {
                 "perhaps a conditional jump"
             }
             _ if first.form == Form::Select && first.sharing.is_some_and(Sharing::is_in_doubt) => "perhaps a select",
-            _ if self.copies[0].reasons[0] == Reason::LostAfterMerge => "perhaps neither a jump nor a select",
+            _ if self.copies.iter().any(|story| story.is_gone_without_proof()) => "no jump or select of its own",
+            _ if self.copies[0].reasons[0] == Reason::LostAfterMerge => "no jump or select of its own",
             _ if first.is_masked() => "a masked region and no jump",
             _ => first.form.phrase(),
         };

@@ -112,7 +112,7 @@ pub fn action_text(action: &Action) -> String {
         Action::SplitOff => "Split its test off again, as a jump of its own",
         Action::CopiedPart => "Copied the merged condition, and in the copy this test has the jump to itself",
         Action::SplitCondition(jumps) => &format!("Split its condition into {jumps} jumps"),
-        Action::FoldedPart => "Folded its part of the merged condition away",
+        Action::FoldedPart => "Rewrote the merged condition, and no part of that is known to be its test",
         Action::MadeTailCall => "Made a conditional tail call of it",
         Action::LeftToAnother(Form::Select) => "Removed its own select, and left the choice to another test",
         Action::LeftToAnother(_) => "Removed its own jump, and left the choice to another test",

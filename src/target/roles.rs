@@ -192,6 +192,12 @@ pub fn restores_exec(instruction: &str) -> bool {
     mnemonic.starts_with("s_or_b") && operands.starts_with("exec")
 }
 
+/// Whether a GPU's instruction masks the lanes that are done with a loop.
+pub fn ends_lanes_loop(instruction: &str) -> bool {
+    let (mnemonic, operands) = split_mnemonic(instruction);
+    ["s_andn2_b", "s_and_not1_b"].iter().any(|start| mnemonic.starts_with(start)) && operands.starts_with("exec")
+}
+
 /// Whether a GPU's instruction ends the first arm of a test, and lets the lanes of the second run.
 pub fn turns_to_the_other_lanes(mnemonic: &str) -> bool {
     ["s_andn2_saveexec", "s_and_not1_saveexec", "s_or_saveexec"].iter().any(|start| mnemonic.starts_with(start))

@@ -42,6 +42,8 @@ pub enum Trait {
     ReadsValues,
     /// It adds no jump. If a branch has more after it, a jump that was there has come to test that branch's value.
     AddsNoJump,
+    /// A test that it removes has one outcome, or is never reached.
+    OnlyFoldsConstants,
     /// It may make a jump, but copies none. If a branch has more after it, another jump has got that branch's location.
     CopiesNoJump,
 }

@@ -312,11 +312,8 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
         ..UNKNOWN
     },
     KnownPass { names: &["instsimplify"], class: Some("InstSimplifyPass"), traits: &[AddsNoJump], ..UNKNOWN },
-    KnownPass {
-        names: &["gvn", "early-cse", "reassociate", "sccp", "ipsccp", "bdce"],
-        traits: &[AddsNoJump],
-        ..UNKNOWN
-    },
+    KnownPass { names: &["sccp", "ipsccp"], traits: &[AddsNoJump, OnlyFoldsConstants], ..UNKNOWN },
+    KnownPass { names: &["gvn", "early-cse", "reassociate", "bdce"], traits: &[AddsNoJump], ..UNKNOWN },
     KnownPass { names: &["aggressive-instcombine"], class: Some("AggressiveInstCombinePass"), ..UNKNOWN },
     KnownPass {
         names: &["correlated-propagation"],

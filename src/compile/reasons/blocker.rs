@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::model::Location;
 use crate::syntax::ir::outline::{Outline, opcode, references, split_result, symbol_of};
-use crate::syntax::ir::{Blocks, ForwardPaths, call_arguments, fields, has_word, last_number};
+use crate::syntax::ir::{Blocks, ForwardPaths, call_arguments, fields, has_word, last_number, split_metadata};
 use crate::syntax::loops::Loop;
 
 /// Past these, an obstacle is too far from the test to be what its author has in mind.
@@ -150,7 +150,10 @@ impl FunctionGraph<'_, '_> {
     }
 
     fn worst_in(&self, block: usize, head: usize) -> Option<Blocker> {
-        let code = self.blocks.code(block).filter(|code| !self.is_a_safe_load(code, head));
+        let code = self
+            .blocks
+            .code(block)
+            .filter(|code| !self.is_a_safe_load(code, head) && !self.is_stored_anyway(code, head));
         let found = code.filter_map(|code| Some((self.obstacle(code)?, code)));
         // Of equals, the first.
         let worst = found.reduce(|worst, other| if other.0.weight() > worst.0.weight() { other } else { worst });
@@ -158,6 +161,32 @@ impl FunctionGraph<'_, '_> {
             return Some(Blocker { obstacle: Obstacle::GuardsLoop, place: None });
         }
         worst.map(|(obstacle, code)| Blocker { obstacle, place: (self.locate)(code) })
+    }
+
+    /// Whether each way out of `head` starts with a store to the same place.
+    fn is_stored_anyway(&self, instruction: &str, head: usize) -> bool {
+        let starts_with_a_store = |&way: &usize| self.blocks.code(way).any(|it| opcode(it) == "store");
+        if !self.blocks.successors[head].iter().all(starts_with_a_store) {
+            return false;
+        }
+        let Some(place) = self.place_stored_by(instruction) else { return false };
+        let stores_there = |&way: &usize| self.blocks.code(way).any(|it| self.place_stored_by(it) == Some(place));
+        self.blocks.successors[head].iter().all(stores_there)
+    }
+
+    /// How the address is computed, since each arm may do that for itself.
+    fn place_stored_by<'t>(&'t self, instruction: &'t str) -> Option<&'t str> {
+        if opcode(instruction) != "store" || self.obstacle(instruction) != Some(Obstacle::Store) {
+            return None;
+        }
+        let address = references(fields(instruction).nth(1)?).last()?;
+        let computed = self.definition(address).filter(|code| opcode(code) == "getelementptr");
+        Some(computed.map_or(address, |code| split_metadata(code).0))
+    }
+
+    fn definition(&self, name: &str) -> Option<&str> {
+        let mut code = (0..self.blocks.labels.len()).flat_map(|block| self.blocks.code(block)).map(split_result);
+        code.find(|(result, _)| *result == name).map(|(_, definition)| definition)
     }
 
     /// One from a variable, from within an object that a reference leads to, or from where `head` has just been.
@@ -177,8 +206,7 @@ impl FunctionGraph<'_, '_> {
 
     fn is_within_an_object(&self, operand: &str, steps: usize) -> bool {
         let Some(name) = references(operand).last() else { return false };
-        let mut code = (0..self.blocks.labels.len()).flat_map(|block| self.blocks.code(block)).map(split_result);
-        let Some((_, definition)) = code.find(|(result, _)| *result == name) else {
+        let Some(definition) = self.definition(name) else {
             let mut parameters = fields(self.parameters.trim_matches(['(', ')']));
             return parameters.any(|it| it.ends_with(name) && it.contains("dereferenceable("));
         };

@@ -34,7 +34,10 @@ impl Changes<'_> {
                 Action::AddedJump
             }
             (Form::None, Form::Branch) if after.joined_to.is_some() => Action::CopiedPart,
-            (Form::None, Form::Branch) if before.joined_to.is_some() => Action::SplitOff,
+            (Form::None, Form::Branch) if before.joined_to.is_some() => {
+                // Such a pass has only moved a compare, and with it a location.
+                return (!event.is_by(Trait::CopiesNoJump)).then_some(Action::SplitOff);
+            }
             // An inlining that the log does not show may have brought it in.
             (Form::None, _) if event.pass.is_none() && !event.is_late => return None,
             (Form::None, Form::Branch) if self.form != Form::Select || after.selects == 0 => Action::MadeJump,

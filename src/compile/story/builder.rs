@@ -95,6 +95,10 @@ impl<'a> StoryBuilder<'a> {
         }
         if self.copy.note == Some(Note::PartNotKnown) {
             reasons.push(Reason::Note);
+        } else if self.copy.note == Some(Note::TestNotFound) && history.maker.is_none() {
+            // What the trace has seen at its place is other code.
+            history.stops.clear();
+            (decided_by, reasons) = (None, [Reason::Note].into_iter().chain(self.blocker()).collect());
         } else if self.copy.may_be_anothers() {
             (decided_by, reasons) = (None, vec![Reason::Note]);
             if self.copy.note == Some(Note::OneOfSeveral) {
@@ -135,6 +139,7 @@ impl<'a> StoryBuilder<'a> {
             reasons,
             history: history.stops,
             ir_facts: self.ir_facts.clone(),
+            is_among_jumps: self.copy.form == Form::None && self.survey.has_a_jump_in(&self.copy.symbol),
         }
     }
 
@@ -413,6 +418,13 @@ impl<'a> StoryBuilder<'a> {
         let copier = history.copier.as_ref().map(Stop::as_reason);
         if self.copy.separate_form() != Form::Branch {
             return copier.into_iter().collect();
+        }
+        if self.copy.ends_a_masked_loop {
+            let blocker = Blocker { obstacle: Obstacle::EndsLoop, place: None };
+            return [Reason::Blocker { blocker, quote: None, is_in_same_file: false }]
+                .into_iter()
+                .chain(copier)
+                .collect();
         }
         let mut weigher = history.weigher.as_ref().map(Stop::as_reason);
         let verdict =

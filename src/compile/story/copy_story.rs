@@ -1,6 +1,6 @@
 //! The story of one copy of a branch.
 
-use crate::compile::known_passes::{Clue, KnownPass, Motive, known_pass};
+use crate::compile::known_passes::{Clue, KnownPass, Motive, Trait, known_pass};
 use crate::compile::occurrence::Tally;
 use crate::compile::reasons::{Action, Explanation, Ground, IrFacts, Reason};
 use crate::compile::{BranchCopy, ExcerptLine};
@@ -18,6 +18,8 @@ pub struct CopyStory {
     pub reasons: Vec<Reason>,
     pub history: Vec<Stop>,
     pub ir_facts: IrFacts,
+    /// For a copy with no form: some branch has a jump in its function.
+    pub is_among_jumps: bool,
 }
 
 /// A pass that changed the branch, or weighed doing so.
@@ -50,6 +52,7 @@ impl CopyStory {
             reasons: vec![reason],
             history: Vec::new(),
             ir_facts: IrFacts::default(),
+            is_among_jumps: true,
         }
     }
 
@@ -82,6 +85,13 @@ impl CopyStory {
 
     pub fn has_hinted_ways(&self) -> bool {
         self.ir_facts.likelier_share.is_some() && self.copy.form == Form::Branch && self.copy.sharing.is_none()
+    }
+
+    /// The optimiser has left nothing of it, and was not seen to settle its test. So another's jump may have taken that in.
+    pub fn is_gone_without_proof(&self) -> bool {
+        let BranchCopy { form, origin, note, .. } = &self.copy;
+        let is_gone = *form == Form::None && origin.is_none() && note.is_none();
+        is_gone && self.is_among_jumps && !self.history.last().is_some_and(Stop::settles_its_test)
     }
 
     pub fn was_merged(&self) -> bool {
@@ -123,6 +133,13 @@ impl Stop {
 
     pub fn is_an_inlining(&self) -> bool {
         matches!(self.explanation.action, Action::InlinedInto { .. })
+    }
+
+    fn settles_its_test(&self) -> bool {
+        let settles =
+            |ground: &Ground| matches!(ground, Ground::Motive(motive) if *motive != Motive::SettledOnEachPath);
+        let folds_constants = known_pass(self.pass.as_deref()).traits.contains(&Trait::OnlyFoldsConstants);
+        self.form == Form::None && (folds_constants || self.explanation.grounds.iter().any(settles))
     }
 
     pub fn leaves_it_merged(&self) -> bool {

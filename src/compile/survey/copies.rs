@@ -6,8 +6,8 @@ use super::choice::Choice;
 use super::flow::FinalFlow;
 use super::frames::{FrontSite, Instance};
 use super::function::OptimisedFunction;
-use super::gpu_jumps::{Lead, Source};
-use super::holder::{Holder, Owner, holders_of, holders_of_parts};
+use super::gpu_jumps::{Lead, Source, ends_a_masked_loop};
+use super::holder::{Holder, Owner, holders_of, holders_of_parts, is_of_a_loop_pass};
 use super::sites::Site;
 use super::split::{Run, are_all_unlike, is_split, parts_of_run};
 use super::ways::ways_of;
@@ -295,6 +295,7 @@ impl<'a> Accounts<'_, '_, 'a> {
                 .map_or_else(|| conditional.instruction.spelt(), |jump| jump.instruction.clone()),
         );
         copy.position = Some(*position);
+        copy.ends_a_masked_loop = ends_a_masked_loop(self.code, *position);
         copy.origin = origin;
         copy.other_origins = self.possible.get(&at).cloned().unwrap_or_default();
         copy.other_origins.retain(|&other| Some(other) != origin);
@@ -314,6 +315,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             Holder::Added(..) if self.shares_the_place_of_a_check(at) => Some(Note::NarrowDivision),
             Holder::Added(Owner::Added { is_carried: false, .. }, _) => Some(Note::NoLine),
             Holder::Added(..) if callee.is_some() => callee.map(Note::InACallee),
+            Holder::Added(..) if self.may_be_a_written_test(origin) => Some(Note::TestNotFound),
             _ if gpus_note.is_some() => gpus_note,
             // A GPU's jumps lose their lines without being merged, and its ways are led through blocks that the IR lacks.
             _ if self.architecture == Architecture::Amdgpu && (has_several_origins || is_guessed) => {
@@ -334,6 +336,7 @@ impl<'a> Accounts<'_, '_, 'a> {
         }
         if let Some((choice, runs)) = self.choice(origin).zip(origin.and_then(|origin| runs.get(&origin)))
             && choice.conditional.form == Form::Branch
+            && copy.note != Some(Note::TestNotFound)
             && self.may_be_split(conditional.form)
             && is_split(choice, runs)
         {
@@ -350,6 +353,12 @@ impl<'a> Accounts<'_, '_, 'a> {
             }
         }
         found
+    }
+
+    /// For a choice that no written test is known to decide.
+    fn may_be_a_written_test(&self, origin: Option<usize>) -> bool {
+        let Some((function, choice)) = self.function.zip(self.choice(origin)) else { return false };
+        choice.conditional.form == Form::Branch && !is_of_a_loop_pass(function, choice)
     }
 
     /// The function with no lines whose inlined code has a jump at the site of its call.

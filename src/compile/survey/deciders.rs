@@ -190,7 +190,7 @@ fn mark_hoisted_parts<'a>(function: &mut OptimisedFunction<'_, 'a>, at: usize, l
 }
 
 /// Whether the jump that ends a block leads into the copy of a loop that unswitching makes, which it names `.us`.
-fn picks_a_loop(function: &OptimisedFunction<'_, '_>, block: usize) -> bool {
+pub fn picks_a_loop(function: &OptimisedFunction<'_, '_>, block: usize) -> bool {
     let copies = |block: usize| function.blocks.labels[block].matches(".us").count();
     let mut nearby = function.paths.successors[block].clone();
     nearby.extend(function.paths.successors[block].iter().flat_map(|&next| &function.paths.successors[next]));

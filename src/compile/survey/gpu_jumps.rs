@@ -11,7 +11,7 @@ use super::sites::Site;
 use super::structured::{Cause, Causes, Fork, StructuredFunction};
 use crate::compile::branch::Note;
 use crate::model::Form;
-use crate::target::{restores_exec, saves_exec, tests_exec, turns_to_the_other_lanes};
+use crate::target::{ends_lanes_loop, restores_exec, saves_exec, tests_exec, turns_to_the_other_lanes};
 
 /// What is known of a jump.
 pub struct Lead {
@@ -84,6 +84,11 @@ pub fn site_of(code: &FinalFlow<'_, '_>, jump: usize) -> Option<Site> {
     }
     let mask = last_mask(code, jump)?;
     if turns_to_the_other_lanes(code.instructions[mask].mnemonic()) { None } else { code.site_at(mask) }
+}
+
+pub fn ends_a_masked_loop(code: &FinalFlow<'_, '_>, jump: usize) -> bool {
+    let mut before = code.straight_before(jump).take_while(|&at| !masks_lanes(code, at));
+    tests_exec(code.instructions[jump].text) && before.any(|at| ends_lanes_loop(code.instructions[at].text))
 }
 
 /// The instruction that has masked lanes for the code straight before a jump.

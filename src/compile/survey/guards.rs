@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::arms::{Effects, MOST_BLOCKS, guards_of, only_delays};
 use super::choice::{Choice, Decider, Shares};
-use super::frames::{FrontSite, Instance};
+use super::frames::{FrameId, FrontSite, Instance};
 use super::function::OptimisedFunction;
 use super::room::room_in;
 use crate::compile::branch::{Kind, Sharing};
@@ -130,6 +130,10 @@ impl<'a> Guards<'_, '_, 'a> {
 
     fn comes_from(&self, choice: &Choice<'_>, call: Option<FrontSite>) -> bool {
         let frames = &self.function.frames;
-        choice.deciders.iter().any(|decider| frames.calls_of(decider.instance.frame).any(|it| Some(it) == call))
+        let is_inside = |frame: FrameId| frames.calls_of(frame).any(|it| Some(it) == call);
+        if choice.deciders.is_empty() {
+            return choice.site.and_then(|site| frames.front_site(site)).is_some_and(|at| is_inside(at.frame));
+        }
+        choice.deciders.iter().any(|decider| is_inside(decider.instance.frame))
     }
 }

@@ -1,6 +1,7 @@
 //! Under which written tests, or at which place, a jump or a select is listed.
 
 use super::choice::{Choice, Decider, Origin, Part};
+use super::deciders::picks_a_loop;
 use super::frames::Instance;
 use super::function::OptimisedFunction;
 use super::operands::lost_masks;
@@ -8,6 +9,10 @@ use super::predicates::is_behind;
 use super::sites::Site;
 use crate::compile::branch::Sharing;
 use crate::model::{BranchId, Form, Location};
+
+/// What the vectoriser and the unroller put in the names of their blocks.
+const BLOCKS_OF_LOOP_PASSES: [&str; 10] =
+    ["vector.", "vec.epilog", "middle.", "scalar.ph", "iter.check", "pred.", ".epil", ".prol", ".new", ".lver"];
 
 /// Whose copy it is.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -72,6 +77,12 @@ pub fn holders_of_parts(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_
         }
     }
     holders
+}
+
+/// Whether the names round a jump show that a loop pass has made it.
+pub fn is_of_a_loop_pass(function: &OptimisedFunction<'_, '_>, jump: &Choice<'_>) -> bool {
+    let mut blocks = jump.conditional.targets.iter().chain([&jump.conditional.block]);
+    picks_a_loop(function, jump.block) || blocks.any(|name| BLOCKS_OF_LOOP_PASSES.iter().any(|it| name.contains(it)))
 }
 
 fn holder_of_part(part: &Part) -> Option<Holder> {

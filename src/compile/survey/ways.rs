@@ -56,17 +56,30 @@ fn first_line(code: &FinalFlow<'_, '_>, start: usize, jump: Site) -> Option<Loca
     // Once it goes round its loop, it is past the arm.
     let in_this_turn: Vec<_> = way.take_while(|&at| code.ranks[at] >= code.ranks[start]).collect();
     let parting_at = |at: usize| parting(code, jump, code.site_at(at)?);
+    // Arms that were merged have no line, and what comes after them is not where the way leads.
+    if in_this_turn.iter().take_while(|&&at| parting_at(at).is_none()).any(|&at| is_merged(code, jump, at)) {
+        return None;
+    }
     let partings = in_this_turn.iter().filter_map(|&at| parting_at(at));
     let nearest = partings.filter(|[from, to]| to.line >= from.line).min_by_key(|[_, to]| to.line);
     let test = || in_this_turn.last().filter(|&&at| code.successors[at].len() > 1).and_then(|&at| parting_at(at));
     nearest.or_else(test).map(|[_, to]| to)
 }
 
+/// Whether an instruction is of a call that has no line.
+fn is_merged(code: &FinalFlow<'_, '_>, jump: Site, at: usize) -> bool {
+    let sites = code.site_at(at).and_then(|site| parting_sites(code, jump, site));
+    sites.is_some_and(|[_, to]| !code.sited.sites.has_line(to))
+}
+
 /// The places of two sites in the innermost call that holds both.
 fn parting(code: &FinalFlow<'_, '_>, from: Site, to: Site) -> Option<[Location; 2]> {
-    let sites = code.sited.sites;
-    let [from, to] = [from, to].map(|site| sites.chain(site).collect::<Vec<_>>());
-    let (from, to) = from.into_iter().rev().zip(to.into_iter().rev()).find(|(from, to)| from != to)?;
-    let [from, to] = [sites.location(from)?, sites.location(to)?];
+    let [from, to] = parting_sites(code, from, to)?.map(|site| code.sited.sites.location(site));
+    let [from, to] = [from?, to?];
     if from.path == to.path { Some([from, to]) } else { None }
+}
+
+fn parting_sites(code: &FinalFlow<'_, '_>, from: Site, to: Site) -> Option<[Site; 2]> {
+    let [from, to] = [from, to].map(|site| code.sited.sites.chain(site).collect::<Vec<_>>());
+    from.into_iter().rev().zip(to.into_iter().rev()).find(|(from, to)| from != to).map(<[Site; 2]>::from)
 }

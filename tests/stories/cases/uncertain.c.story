@@ -2,11 +2,12 @@ $ explain --at 6 --no-remedies -- -O2 --target=x86_64-linux-gnu
 uncertain.c:6:7: neither a jump nor a select in folded
   6 | if (is_on) note(one); }
     |     ^^^^^
-  Decided by ipsccp: folded its part of the merged condition away.  [from the code before and after]
+  Decided by ipsccp: rewrote the merged condition, and no part of that is known to be its test.  [from the code before
+  and after]
     simplifycfg  none    Merged its test into the condition at uncertain.c:5:78. Besides its condition, if.then has 1
                          bonus instruction, within the threshold of 1, so one branch tests both conditions.
                          [common-dest:guarded:if.then@1]
-    ipsccp       none    Folded its part of the merged condition away.
+    ipsccp       none    Rewrote the merged condition, and no part of that is known to be its test.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
