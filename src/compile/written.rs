@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::branch::Kind;
 use crate::syntax::ir::outline::{instructions, opcode, references, rename_references, split_result};
-use crate::syntax::ir::{Blocks, fields, split_metadata};
+use crate::syntax::ir::{Blocks, call_arguments, fields, split_metadata};
 
 /// How many instructions may lie between a branch and its compare, as `__builtin_expect` puts there.
 const LONGEST_CHAIN: usize = 10;
@@ -55,6 +55,7 @@ impl<'a> Written<'a> {
 pub fn written_branches(body: &str) -> Vec<Written<'_>> {
     let mut definitions = FxHashMap::default();
     let mut last_stored = FxHashMap::default();
+    let mut last_filled = FxHashMap::default();
     let mut stores = FxHashMap::<_, usize>::default();
     let mut found = Vec::new();
     for instruction in instructions(body) {
@@ -63,9 +64,12 @@ pub fn written_branches(body: &str) -> Vec<Written<'_>> {
         if code.starts_with("store ") {
             let mut operands = fields(code).map(local_in);
             if let (Some(value), Some(Some(variable))) = (operands.next(), operands.next()) {
-                last_stored.insert(variable, value);
+                last_stored.insert(address_of(variable, &definitions), value);
                 *stores.entry(variable).or_default() += 1;
             }
+        }
+        if let Some(variable) = filled_by(instruction) {
+            last_filled.insert(variable, instruction);
         }
         let kind = match code.split(' ').next().unwrap_or(code) {
             // The front end's own test of whether a temporary was made is no branch of the source's.
@@ -83,9 +87,10 @@ pub fn written_branches(body: &str) -> Vec<Written<'_>> {
         // rustc writes a range's lower bound first.
         let operands = if test.starts_with("icmp ") { 2 } else { 1 };
         let tested_value = fields(test).take(operands).find_map(local_in).map(|name| source_of(name, &definitions));
-        let stored = tested_value.and_then(|variable| *last_stored.get(variable)?);
+        let stored = tested_value.and_then(|variable| *last_stored.get(address_of(variable, &definitions))?);
         let value = stored.map(|value| source_of(value, &definitions)).or(tested_value);
         let tested_call = value.and_then(|value| definitions.get(value).copied()).filter(|it| is_a_call(it));
+        let tested_call = tested_call.or_else(|| last_filled.get(object_of(value?, &definitions)).copied());
         let parts = if has_condition { parts(test, &definitions, LONGEST_CHAIN) } else { Vec::new() };
         found.push(Written { kind, instruction, feeders, parts, tested_value, tested_call, fixed_test: None });
     }
@@ -131,6 +136,25 @@ fn source_of<'a>(mut name: &'a str, definitions: &FxHashMap<&str, &'a str>) -> &
         name = next;
     }
     name
+}
+
+/// How a field's address is computed, since the front end does that anew for each access.
+fn address_of<'a>(name: &'a str, definitions: &FxHashMap<&str, &'a str>) -> &'a str {
+    let code = definitions.get(name).map_or("", |instruction| split_metadata(split_result(instruction).1).0);
+    if code.starts_with("getelementptr ") { code } else { name }
+}
+
+/// The variable that an address lies in.
+fn object_of<'a>(name: &'a str, definitions: &FxHashMap<&str, &'a str>) -> &'a str {
+    fields(address_of(name, definitions)).nth(1).and_then(local_in).unwrap_or(name)
+}
+
+/// A value that does not fit in registers is returned in a variable of the caller's.
+fn filled_by(instruction: &str) -> Option<&str> {
+    if !instruction.contains(" sret(") || !is_a_call(instruction) {
+        return None;
+    }
+    call_arguments(instruction)?.next().filter(|first| first.contains(" sret(")).and_then(local_in)
 }
 
 pub fn is_a_call(instruction: &str) -> bool {

@@ -15,7 +15,7 @@ pub use costs::CostColumn;
 pub use opcode_flags::Flags;
 pub use registers::{AARCH64_REGISTERS, AMDGPU_REGISTERS, RegisterClasses, X86_64_REGISTERS};
 pub use roles::{
-    Role, ends_lanes_loop, form_of_opcode, is_machine_select, restores_exec, saves_exec, tests_equality, tests_exec,
-    tests_the_upper_half, turns_to_the_other_lanes,
+    Role, ends_lanes_loop, form_of_opcode, is_machine_select, may_be_a_store, restores_exec, saves_exec,
+    tests_equality, tests_exec, tests_the_upper_half, turns_to_the_other_lanes,
 };
 pub use table::{AARCH64, AMDGPU, Facts, Opcode, Processor, Table, X86_64};

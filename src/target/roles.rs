@@ -192,6 +192,14 @@ pub fn restores_exec(instruction: &str) -> bool {
     mnemonic.starts_with("s_or_b") && operands.starts_with("exec")
 }
 
+/// By its name, or on x86 by where it moves its value to.
+pub fn may_be_a_store(instruction: &str) -> bool {
+    let (mnemonic, operands) = split_mnemonic(instruction);
+    starts_with_any(mnemonic, &["st", "global_store", "flat_store"])
+        || ["sb", "sh", "sw", "sd"].contains(&mnemonic)
+        || mnemonic.contains("mov") && operands.trim_end().ends_with(')')
+}
+
 /// Whether a GPU's instruction masks the lanes that are done with a loop.
 pub fn ends_lanes_loop(instruction: &str) -> bool {
     let (mnemonic, operands) = split_mnemonic(instruction);

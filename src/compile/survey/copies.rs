@@ -83,9 +83,12 @@ impl<'a> Accounts<'_, '_, 'a> {
                 let found = &mut copies[index];
                 let jump = self.own_jumps.get(position).filter(|jump| !found.copy.jumps.contains(jump));
                 found.copy.jumps.extend(jump.cloned());
-                let certain = holders
-                    .iter()
-                    .filter(|(other, _)| !matches!(other, Holder::Test(_, Some(sharing)) if sharing.is_in_doubt()));
+                let is_a_merged_tail = found.copy.note == Some(Note::MergedTail);
+                let is_named = |(other, _): &&(Holder, _)| match other {
+                    Holder::Test(_, Some(sharing)) => !sharing.is_in_doubt() && !is_a_merged_tail,
+                    _ => true,
+                };
+                let certain = holders.iter().filter(is_named);
                 for other in certain.filter_map(|(other, _)| self.branch_of(other)) {
                     if Owner::Written(other) != found.owner && !found.shared_with.contains(&other) {
                         found.shared_with.push(other);

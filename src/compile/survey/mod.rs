@@ -25,6 +25,7 @@ mod predicates;
 mod ranges;
 mod results;
 mod room;
+mod rows;
 mod sites;
 mod sources;
 mod split;

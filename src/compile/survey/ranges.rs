@@ -18,17 +18,13 @@ const MOST_OPERATIONS: usize = 24;
 /// SimplifyCFG makes cases of a range that has at most so many values.
 const MOST_CASES: i64 = 8;
 
-/// So many values, or all those that differ in so many bits, are taken to be tested for one by one.
-const MOST_VALUES: i64 = 32;
-const MOST_IGNORED_BITS: u32 = 2;
-
 /// The value at one end of a range.
-enum Bound {
+pub enum Bound {
     Least(i64),
     Greatest(i64),
 }
 
-fn bound_in(compare: &str) -> Option<Bound> {
+pub fn bound_in(compare: &str) -> Option<Bound> {
     let code = split_metadata(split_result(compare).1).0;
     let predicate =
         code.strip_prefix("icmp ")?.split(' ').find(|word| *word != "samesign")?.strip_prefix(['s', 'u'])?;
@@ -141,29 +137,4 @@ fn bounds_of_lanes<'a>(function: &OptimisedFunction<'_, 'a>, value: &'a str) -> 
         }
     }
     bounds
-}
-
-/// Whether a compare picks out a few values, of which this is one. LLVM makes such a compare of `x == 4 || x == 5`.
-pub fn picks_among_few<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str, value: i64) -> bool {
-    let Some(number) = last_number(compare).filter(|_| opcode(compare) == "icmp") else { return false };
-    let operation = |name: &str| function.operands(compare).find(|it| opcode(it) == name).and_then(last_number);
-    // The compare may have been narrowed to a byte.
-    let in_a_byte = |number: i64| i64::from(number as u8);
-    if equated_constant(compare).is_some() {
-        let ignores_few_bits = |bits: i64| (1..=MOST_IGNORED_BITS).contains(&in_a_byte(bits).count_ones());
-        let by_and = operation("and")
-            .is_some_and(|mask| ignores_few_bits(!mask) && in_a_byte(value & mask) == in_a_byte(number));
-        return by_and
-            || operation("or")
-                .is_some_and(|bits| ignores_few_bits(bits) && in_a_byte(value | bits) == in_a_byte(number));
-    }
-    let sum = value.wrapping_add(operation("add").unwrap_or(0));
-    let few = match bound_in(compare).filter(|_| compare.contains(" u")) {
-        Some(Bound::Greatest(last)) if last >= 0 => 0..=last,
-        Some(Bound::Least(first)) if first > 0 => 0..=first - 1,
-        Some(Bound::Greatest(last)) => last + 1..=-1,
-        Some(Bound::Least(first)) => first..=-1,
-        None => return false,
-    };
-    (1..MOST_VALUES).contains(&(few.end().saturating_sub(*few.start()))) && few.contains(&i64::from(sum as i8))
 }

@@ -9,16 +9,17 @@ use super::arms::{Effects, MOST_BLOCKS};
 use super::cases::{Cases, return_early_tests};
 use super::choice::{Choice, Decider, Part, Shares};
 use super::compares::{match_by_operands, merged_or_in_doubt, name_compares};
-use super::constants::{equated_number, may_decide};
+use super::constants::may_decide;
 use super::frames::{FrontSite, Instance};
 use super::front::RETURNED;
 use super::function::OptimisedFunction;
 use super::guards::Guards;
 use super::minimums::{add_picking_callees, reclaim_intrinsics};
 use super::operands::{as_written, in_optimised_ir};
-use super::ranges::{picks_among_few, tests_of_a_range};
+use super::ranges::tests_of_a_range;
 use super::results::{choices_of_its_caller, choices_on_its_flag, jumps_of_its_predicate};
 use super::room::room_in;
+use super::rows::compares_of_its_row;
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::is_a_call;
 use crate::model::Form;
@@ -61,7 +62,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.reclaim_last_parts();
     name_compares(takeover.function, &mut takeover.gone);
     takeover.settle(|takeover, test| takeover.cases().unowned_switches(test));
-    takeover.settle(Takeover::compares_with_its_value);
+    takeover.settle(|takeover, test| compares_of_its_row(takeover.function, &takeover.all_gone, test));
     takeover.settle(Takeover::joined_to_the_test_before);
     takeover.match_ranges();
     takeover.settle(Takeover::users_of_its_call);
@@ -158,34 +159,6 @@ impl<'a> Takeover<'_, '_, 'a> {
                 self.gone.retain(|test| !tests.contains(test));
             }
         }
-    }
-
-    /// One compare may stand for a row of tests for equality, and has the place of one of them.
-    fn compares_with_its_value(&self, test: Instance) -> Shares {
-        let (function, frames) = (&*self.function, &self.function.frames);
-        let equated = |it: Instance| equated_number(frames, it.frame, frames.branch(it).written.feeders.last()?);
-        let Some(own_value) = equated(test) else { return Vec::new() };
-        let own_row = self.row_before(test);
-        let holds_it = |choice: &Choice<'a>, compare: &'a str| {
-            let picks = |value: i64| picks_among_few(function, compare, value);
-            let is_its_neighbour = |other: Instance| {
-                other.frame == test.frame
-                    && (own_row.contains(&other) || self.row_before(other).contains(&test))
-                    && equated(other).is_some_and(|value| value != own_value && picks(value))
-            };
-            picks(own_value) && choice.deciders.iter().any(|it| it.is_certain() && is_its_neighbour(it.instance))
-        };
-        let has_it = |choice: &Choice<'a>| {
-            choice.deciders.iter().any(|it| it.instance.frame == test.frame)
-                && choice.conditional.compares.iter().any(|compare| holds_it(choice, compare))
-        };
-        function.choices.iter().enumerate().filter(|(_, it)| has_it(it)).map(|(at, _)| (at, Sharing::Merged)).collect()
-    }
-
-    /// The tests that are gone from straight before one, and the one before those.
-    fn row_before(&self, last: Instance) -> Vec<Instance> {
-        let before = |&it: &Instance| self.function.frames.test_before(it).filter(|_| self.all_gone.contains(&it));
-        std::iter::successors(self.function.frames.test_before(last), before).take(MOST_BLOCKS).collect()
     }
 
     fn joined_to_the_test_before(&self, test: Instance) -> Shares {

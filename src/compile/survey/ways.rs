@@ -4,6 +4,7 @@ use super::flow::FinalFlow;
 use super::sites::Site;
 use crate::compile::branch::Ways;
 use crate::model::Location;
+use crate::target::may_be_a_store;
 
 /// A way is followed through this many instructions.
 const LONGEST_WAY: usize = 24;
@@ -50,7 +51,9 @@ fn first_line(code: &FinalFlow<'_, '_>, start: usize, jump: Site) -> Option<Loca
         way.clone().enumerate().find_map(|(skipped, at)| Some((skipped, at, code.site_at(at)?)))?;
     let is_in_the_arm = code.instructions[first].block == code.instructions[start].block
         && code.sited.sites.chain(site).count() >= code.sited.sites.chain(jump).count();
-    if skipped > 0 && !is_in_the_arm {
+    let stores = |at: usize| may_be_a_store(code.instructions[at].text);
+    let may_be_merged_arms = code.predecessors[start].len() > 1 && way.clone().take(skipped).any(stores);
+    if skipped > 0 && (!is_in_the_arm || may_be_merged_arms) {
         return None;
     }
     // Once it goes round its loop, it is past the arm.

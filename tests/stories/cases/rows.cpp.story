@@ -31,7 +31,6 @@ rows.cpp:22:16: a conditional jump (jne .LBB2_3) in Field::set(int)
   22 | if (wanted == 1) format = 1; else format = 0;
      |     ^^^^^^^^^^^
   It was written as a jump, and it stayed one.  [from the code before and after]
-  It falls through to line 22, and jumps to line 26.  [from the compiled code]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
