@@ -68,6 +68,8 @@ pub enum Sharing {
     Threaded,
     /// That jump guards what is left of one of its arms. It may settle the test, or the test may always go that way.
     Guarded,
+    /// That jump picks the value which it tests. It may settle the test, or the test may have become arithmetic.
+    Fed,
     /// That tests what its function returns. It may hold this test, or the test may always go one way.
     Returned,
     /// That condition has a part which no test accounts for. It may be this one, or the test may always go one way.
@@ -81,7 +83,7 @@ impl Sharing {
     }
 
     pub fn is_in_doubt(self) -> bool {
-        matches!(self, Self::Guarded | Self::Returned | Self::Unmatched)
+        matches!(self, Self::Guarded | Self::Fed | Self::Returned | Self::Unmatched)
     }
 }
 

@@ -105,6 +105,8 @@ pub struct Trace {
     pub modules: BTreeMap<Symbol, usize>,
     /// The functions that came out otherwise than in the program, so that their events are not its.
     pub unfaithful: BTreeSet<Symbol>,
+    /// Its functions have too much code to be logged, so it has no events.
+    pub is_refused: bool,
 }
 
 /// By the branch, and the calls that have brought it in.
@@ -162,12 +164,14 @@ impl Trace {
     pub fn add_before_link(&mut self, other: Self) {
         self.events.extend(other.events.into_iter().map(|event| Event { is_late: false, ..event }));
         self.remarks.extend(other.remarks);
+        self.is_refused |= other.is_refused;
     }
 
     /// Goes on with the trace of a module of the link, which gives their code to the functions `defined`.
     pub fn add_module(&mut self, other: Self, module: usize, defined: impl IntoIterator<Item = Symbol>) {
         self.events.extend(other.events.into_iter().map(|event| Event { module: Some(module), ..event }));
         self.remarks.extend(other.remarks);
+        self.is_refused |= other.is_refused;
         self.unfaithful.extend(other.unfaithful);
         self.modules.extend(defined.into_iter().map(|symbol| (symbol, module)));
     }

@@ -27,6 +27,9 @@ use crate::toolchain::Cancel;
 /// How many lines from a decision's own to look for its branch.
 const NEARBY_LINES: u32 = 8;
 
+/// LLVM takes minutes to log the passes over more code than this.
+const MOST_TRACED_INSTRUCTIONS: usize = 30_000;
+
 impl Compilation {
     /// Only the copies in `scope` get a story.
     pub fn stories(&self, branches: &[BranchId], scope: &Scope, cancel: &Cancel) -> Result<Vec<Story>, Diagnostic> {
@@ -112,6 +115,9 @@ impl Compilation {
         let has_node_ids = self.compiler.takes_ir();
         if !can_trace(self.release(), has_node_ids) {
             return Ok(None);
+        }
+        if self.followed.assembly_stats.instructions_in(&functions) > MOST_TRACED_INSTRUCTIONS {
+            return Ok(Some(Trace { functions, is_refused: true, ..Trace::default() }));
         }
         let make = || {
             let places = self.survey().places();

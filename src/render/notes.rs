@@ -30,6 +30,11 @@ pub fn note_text(copy: &BranchCopy) -> Option<String> {
                 "Its own jump is gone. The jump at {owner} guards what is left of an arm, and may be what settles it"
             )
         }
+        (_, Some(Sharing::Fed)) => {
+            format!(
+                "No jump is known to be its own. The jump at {owner} picks a value that it tests, and may be what settles it"
+            )
+        }
         (_, Some(Sharing::Returned)) => {
             format!(
                 "No instruction is known to be its own. The {noun} at {owner} tests what its function returns, and may hold its test"

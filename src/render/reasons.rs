@@ -84,6 +84,9 @@ pub fn reason_text(reason: &Reason, story: &CopyStory) -> String {
             let option = function.as_ref().map(|symbol| format!(", or with --function {symbol}")).unwrap_or_default();
             format!("This copy is one of too many to trace. Ask at the line of a call that brings it in{option}")
         }
+        Reason::TooLargeToTrace => {
+            "Which passes changed it is not known, since its functions are too large to trace".into()
+        }
         Reason::NotReproduced => NOT_REPRODUCED.into(),
         Reason::NeedsBuild => NEEDS_BUILD.into(),
         Reason::CompilerTooOld => "This compiler is too old to log what its passes change".into(),

@@ -45,6 +45,7 @@ pub enum Reason {
         /// Its own, where the question is about others too.
         function: Option<Symbol>,
     },
+    TooLargeToTrace,
     CompilerTooOld,
     /// Compiled again for its trace, its function has other jumps than in the program.
     NotReproduced,

@@ -98,6 +98,10 @@ impl AssemblyStats {
         symbols.iter().map(|symbol| Some(self.0.get(symbol.as_str())?.jumps)).sum()
     }
 
+    pub fn instructions_in(&self, symbols: &BTreeSet<Symbol>) -> usize {
+        symbols.iter().filter_map(|symbol| self.0.get(symbol.as_str())).map(|stats| stats.instructions).sum()
+    }
+
     /// Each function under each of its names.
     fn with_aliases(&self) -> impl Iterator<Item = (&str, &FunctionStats)> {
         self.0.iter().flat_map(|(symbol, stats)| {

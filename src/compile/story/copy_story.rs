@@ -3,7 +3,7 @@
 use crate::compile::known_passes::{Clue, KnownPass, Motive, Trait, known_pass};
 use crate::compile::occurrence::Tally;
 use crate::compile::reasons::{Action, Explanation, Ground, IrFacts, Reason};
-use crate::compile::{BranchCopy, ExcerptLine};
+use crate::compile::{BranchCopy, ExcerptLine, Sharing};
 use crate::model::{DecisionId, Form};
 
 /// Stands for a pass, where the form is the one that the branch was born with.
@@ -56,6 +56,19 @@ impl CopyStory {
         }
     }
 
+    /// With no trace, only what the final code and the back end's models show holds.
+    pub fn without_its_history(mut self) -> Self {
+        self.history.retain(|stop| stop.decision.as_ref().is_some_and(|id| id.run().is_none()));
+        let holds = |reason: &Reason| match reason {
+            Reason::Pass(..) => self.history.iter().any(|stop| stop.as_reason() == *reason),
+            _ => matches!(reason, Reason::Blocker { .. } | Reason::Note | Reason::Layout),
+        };
+        self.reasons = self.reasons.iter().filter(|reason| holds(reason)).cloned().collect();
+        self.reasons.push(Reason::TooLargeToTrace);
+        self.decided_by = self.reasons[0].pass().map(String::from);
+        self
+    }
+
     /// The position of the reason that a stop gives, if it gives one.
     pub fn reason_of(&self, stop: &Stop) -> Option<usize> {
         let is_its =
@@ -92,6 +105,19 @@ impl CopyStory {
         let BranchCopy { form, origin, note, .. } = &self.copy;
         let is_gone = *form == Form::None && origin.is_none() && note.is_none();
         is_gone && self.is_among_jumps && !self.history.last().is_some_and(Stop::settles_its_test)
+    }
+
+    /// The survey infers whether another jump settles its test. The trace shows whether a pass has threaded it.
+    pub fn corrected_sharing(&self) -> Option<Sharing> {
+        let is_threaded = self.has_motive(Motive::SettledOnEachPath);
+        let last_action = &self.history.last()?.explanation.action;
+        match self.copy.sharing? {
+            Sharing::Fed if is_threaded => Some(Sharing::Threaded),
+            Sharing::Threaded if !is_threaded && *last_action == Action::LeftToAnother(Form::Select) => {
+                Some(Sharing::Fed)
+            }
+            _ => None,
+        }
     }
 
     pub fn was_merged(&self) -> bool {

@@ -111,7 +111,13 @@ impl Story {
                         functions.entry(&copy.symbol).or_insert_with(|| inputs.optimised.function(&copy.symbol));
                     let ir_facts =
                         function.as_ref().map(|function| function.facts_of(inputs.survey.followed(id), copy));
-                    StoryBuilder::new(inputs, trace, id, copy, &ir_facts.unwrap_or_default()).build()
+                    let ir_facts = &ir_facts.unwrap_or_default();
+                    let mut story = StoryBuilder::new(inputs, trace, id, copy, ir_facts).build();
+                    if let Some(sharing) = story.corrected_sharing() {
+                        let corrected = BranchCopy { sharing: Some(sharing), ..copy.clone() };
+                        story = StoryBuilder::new(inputs, trace, id, &corrected, ir_facts).build();
+                    }
+                    if trace.is_refused { story.without_its_history() } else { story }
                 }
                 Some(_) => {
                     let is_elsewhere_too = branch.copies.iter().any(|other| other.symbol != copy.symbol);

@@ -305,9 +305,10 @@ fn stem(name: &str) -> &str {
     name.split('.').next().unwrap_or(name)
 }
 
-/// False for a number, and for what LLVM makes of one.
+/// False for a number, for what LLVM makes of one, and for the vectoriser's test of whether turns are left over.
 fn is_given_name(name: &str) -> bool {
-    stem(name).contains(|c: char| c.is_ascii_alphabetic() || c == '_')
+    let is_of_the_vectoriser = name.strip_prefix("%cmp.n").is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
+    stem(name).contains(|c: char| c.is_ascii_alphabetic() || c == '_') && !is_of_the_vectoriser
 }
 
 fn inlinings(name: &str) -> usize {

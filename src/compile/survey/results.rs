@@ -14,7 +14,7 @@ use crate::model::Form;
 /// For a test that is gone: the jumps of its predicate, which then go straight to its arms.
 pub fn jumps_of_its_predicate(function: &OptimisedFunction<'_, '_>, test: Instance) -> Shares {
     let behind = frames_behind(&function.frames, test, |_, _| true);
-    if behind.is_empty() {
+    if behind.is_empty() || !function.frames.branch(test).written.tests_a_truth() {
         return Vec::new();
     }
     let is_of_it = |choice: &Choice<'_>| {

@@ -183,7 +183,8 @@ impl<'a> Takeover<'_, '_, 'a> {
         let tests_the_same = written(test).tested_value.is_some()
             && written(test).tested_value == written(before).tested_value
             || call(test).is_some() && call(test) == call(before);
-        let is_before = |it: &Decider| it.instance == before && it.sharing != Some(Sharing::Guarded);
+        let is_before =
+            |it: &Decider| it.instance == before && !matches!(it.sharing, Some(Sharing::Guarded | Sharing::Fed));
         let choices = self.function.choices.iter().enumerate().filter(|(_, it)| it.deciders.iter().any(is_before));
         // A switch that takes in the test before it gets that test's location.
         let is_a_switch = |instance| written(instance).kind == Kind::Switch;
@@ -274,7 +275,7 @@ impl<'a> Takeover<'_, '_, 'a> {
     }
 
     /// For a test whose arms have left nothing to go by. If a branch's arms set the value that it tests, one of them to a
-    /// constant, then each way out of that branch settles it.
+    /// constant, then the ways out of that branch may settle it.
     fn setters_of_its_value(&self, test: Instance) -> Shares {
         let frames = &self.function.frames;
         let (front, branch) = (frames.function_of(test), frames.branch(test));
@@ -301,14 +302,15 @@ impl<'a> Takeover<'_, '_, 'a> {
             let is_in_an_earlier_loop = other.frame == test.frame
                 && setter.loop_ended_by(other.branch).is_none()
                 && setter.loop_round(frames.branch(other).block).is_some_and(|it| !it.blocks.contains(&branch.block));
-            let picks_it = setter.tests_behind(variables).contains(&frames.branch(other).block);
+            let picks_it =
+                branch.written.tests_a_truth() && setter.tests_behind(variables).contains(&frames.branch(other).block);
             (picks_it || setter.arms_set(other.branch, variables))
                 && !is_in_an_earlier_loop
                 && !self.function.frames.stands_round(other, test)
         };
         let jumps = self.function.choices.iter().enumerate().filter(|(_, it)| it.conditional.form == Form::Branch);
         let setters = jumps.filter(|(_, jump)| jump.deciders.iter().any(|decider| sets_it(decider.instance)));
-        let shares: Shares = setters.map(|(at, _)| (at, Sharing::Threaded)).collect();
+        let shares: Shares = setters.map(|(at, _)| (at, Sharing::Fed)).collect();
         if !shares.is_empty() && front.blocks.successors[branch.block].iter().all(is_silent) {
             shares
         } else {
