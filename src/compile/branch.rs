@@ -74,6 +74,8 @@ pub enum Sharing {
     Returned,
     /// That condition has a part which no test accounts for. It may be this one, or the test may always go one way.
     Unmatched,
+    /// The code speaks for that jump, but the pass that removed this one's own does not.
+    Doubted,
 }
 
 impl Sharing {
@@ -83,7 +85,7 @@ impl Sharing {
     }
 
     pub fn is_in_doubt(self) -> bool {
-        matches!(self, Self::Guarded | Self::Fed | Self::Returned | Self::Unmatched)
+        matches!(self, Self::Guarded | Self::Fed | Self::Returned | Self::Unmatched | Self::Doubted)
     }
 }
 

@@ -187,9 +187,13 @@ pub fn has_hint(instruction: &str) -> bool {
     instruction.contains(", !prof !") || instruction.contains(", !unpredictable !")
 }
 
-/// A select of truth values is how IR spells `&&` and `||`.
-fn is_logic(select: &str) -> bool {
+fn picks_a_truth(select: &str) -> bool {
     fields(select).nth(1).is_some_and(|value| value.starts_with("i1 ") || value.contains(" x i1> "))
+}
+
+/// IR spells `&&` and `||` as a select of truth values, one of which is a constant.
+fn is_logic(select: &str) -> bool {
+    picks_a_truth(select) && !fields(select).skip(1).take(2).all(|value| value.starts_with("i1 %"))
 }
 
 fn read_condition<'a>(
@@ -203,7 +207,7 @@ fn read_condition<'a>(
         let definition = definitions.get(name).copied().unwrap_or(name);
         let code = split_result(definition).1;
         let opcode = code.split(' ').next().unwrap_or("");
-        let is_combining = ["and", "or"].contains(&opcode) || opcode == "select" && is_logic(code);
+        let is_combining = ["and", "or"].contains(&opcode) || opcode == "select" && picks_a_truth(code);
         let is_within_reach = depth < DEEPEST_CONDITION && conditional.compares.len() < DEEPEST_CONDITION;
         if ["icmp", "fcmp", "trunc"].contains(&opcode) {
             conditional.tests.extend(identify(definition));

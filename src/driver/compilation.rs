@@ -330,7 +330,9 @@ impl Compilation {
     pub fn path_of(&self, query: &LineQuery) -> String {
         let Some(typed) = &query.path else { return self.paths.main.clone() };
         let exact = self.paths.typed(typed);
-        let mut known = self.survey().branches.iter().map(|branch| &branch.location.path);
+        let branches = self.survey().branches.iter();
+        let calls = branches.clone().flat_map(|branch| &branch.copies).flat_map(|copy| &copy.calls);
+        let mut known = branches.map(|branch| &branch.location).chain(calls).map(|place| &place.path);
         if Path::new(typed).exists() || known.clone().any(|path| *path == exact) {
             return exact;
         }

@@ -35,6 +35,11 @@ pub fn note_text(copy: &BranchCopy) -> Option<String> {
                 "No jump is known to be its own. The jump at {owner} picks a value that it tests, and may be what settles it"
             )
         }
+        (_, Some(Sharing::Doubted)) => {
+            format!(
+                "It is listed with the {noun} at {owner}, but the pass that removed its own may have left nothing of it"
+            )
+        }
         (_, Some(Sharing::Returned)) => {
             format!(
                 "No instruction is known to be its own. The {noun} at {owner} tests what its function returns, and may hold its test"

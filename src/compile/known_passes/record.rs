@@ -42,8 +42,8 @@ pub enum Trait {
     ReadsValues,
     /// It adds no jump. If a branch has more after it, a jump that was there has come to test that branch's value.
     AddsNoJump,
-    /// A test that it removes has one outcome, or is never reached.
-    OnlyFoldsConstants,
+    /// A test that it removes has one outcome, is never reached, or guards nothing.
+    RemovesOnlyIdleTests,
     /// It may make a jump, but copies none. If a branch has more after it, another jump has got that branch's location.
     CopiesNoJump,
 }

@@ -179,7 +179,7 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
         fixtures: &["gpu_masks.cl"],
         ..UNKNOWN
     },
-    KnownPass { names: &["si-annotate-control-flow"], traits: &[InBackEndIr], ..UNKNOWN },
+    KnownPass { names: &["si-annotate-control-flow"], traits: &[InBackEndIr, AddsNoJump], ..UNKNOWN },
     // The optimiser's passes over loops.
     KnownPass {
         names: &["simple-loop-unswitch"],
@@ -312,7 +312,7 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
         ..UNKNOWN
     },
     KnownPass { names: &["instsimplify"], class: Some("InstSimplifyPass"), traits: &[AddsNoJump], ..UNKNOWN },
-    KnownPass { names: &["sccp", "ipsccp"], traits: &[AddsNoJump, OnlyFoldsConstants], ..UNKNOWN },
+    KnownPass { names: &["sccp", "ipsccp", "adce"], traits: &[AddsNoJump, RemovesOnlyIdleTests], ..UNKNOWN },
     KnownPass { names: &["gvn", "early-cse", "reassociate", "bdce"], traits: &[AddsNoJump], ..UNKNOWN },
     KnownPass { names: &["aggressive-instcombine"], class: Some("AggressiveInstCombinePass"), ..UNKNOWN },
     KnownPass {

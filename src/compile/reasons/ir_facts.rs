@@ -63,6 +63,7 @@ pub struct IrFacts {
     pub has_hint: bool,
     /// Its function has jumps of the same branch that it could be taken for.
     pub has_other_jumps: bool,
+    pub is_a_switch: bool,
     /// Why its switch is no table of values.
     pub no_table: Option<Reason>,
     /// The back end adds its jump, for an instruction of this kind.
@@ -246,6 +247,7 @@ impl<'a> FunctionFacts<'_, 'a> {
         let Some(jump) = of_form(Form::Branch).max_by_key(depth) else { return facts };
         let head = blocks.holding(jump);
         if jump.starts_with("switch ") {
+            facts.is_a_switch = true;
             facts.no_table = no_table(jump, blocks);
             facts.tests_a_known_state = self.tests_a_known_state(jump, head);
         } else if jump.starts_with("br ") {

@@ -474,7 +474,8 @@ impl<'a> StoryBuilder<'a> {
     fn undecided(&self) -> Reason {
         // It may come from any of several instructions, whose stories differ.
         let is_one_of_several = self.ir_facts.origins.len() > 1;
-        if is_one_of_several || self.copy.separate_form() != self.branch.written_form() {
+        let became_a_switch = self.ir_facts.is_a_switch && self.branch.kind != Kind::Switch;
+        if is_one_of_several || became_a_switch || self.copy.separate_form() != self.branch.written_form() {
             Reason::PassNotLogged
         } else if self.copy.separate_form() == Form::Select {
             Reason::WrittenAsSelect

@@ -107,15 +107,15 @@ impl CopyStory {
         is_gone && self.is_among_jumps && !self.history.last().is_some_and(Stop::settles_its_test)
     }
 
-    /// The survey infers whether another jump settles its test. The trace shows whether a pass has threaded it.
+    /// The survey infers how another jump stands for its test. The trace shows which pass took its own away.
     pub fn corrected_sharing(&self) -> Option<Sharing> {
         let is_threaded = self.has_motive(Motive::SettledOnEachPath);
-        let last_action = &self.history.last()?.explanation.action;
+        let last = self.history.last()?;
+        let left = |form: Form| last.explanation.action == Action::LeftToAnother(form);
         match self.copy.sharing? {
-            Sharing::Fed if is_threaded => Some(Sharing::Threaded),
-            Sharing::Threaded if !is_threaded && *last_action == Action::LeftToAnother(Form::Select) => {
-                Some(Sharing::Fed)
-            }
+            Sharing::Fed | Sharing::Case if is_threaded => Some(Sharing::Threaded),
+            Sharing::Threaded if !is_threaded && left(Form::Select) => Some(Sharing::Doubted),
+            _ if last.removes_only_idle_tests() && (left(Form::Branch) || left(Form::Select)) => Some(Sharing::Doubted),
             _ => None,
         }
     }
@@ -164,8 +164,11 @@ impl Stop {
     fn settles_its_test(&self) -> bool {
         let settles =
             |ground: &Ground| matches!(ground, Ground::Motive(motive) if *motive != Motive::SettledOnEachPath);
-        let folds_constants = known_pass(self.pass.as_deref()).traits.contains(&Trait::OnlyFoldsConstants);
-        self.form == Form::None && (folds_constants || self.explanation.grounds.iter().any(settles))
+        self.form == Form::None && (self.removes_only_idle_tests() || self.explanation.grounds.iter().any(settles))
+    }
+
+    fn removes_only_idle_tests(&self) -> bool {
+        known_pass(self.pass.as_deref()).traits.contains(&Trait::RemovesOnlyIdleTests)
     }
 
     pub fn leaves_it_merged(&self) -> bool {

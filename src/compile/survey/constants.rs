@@ -18,7 +18,10 @@ pub fn is_constant(frames: &Frames<'_, '_>, test: Instance) -> bool {
 
 /// Whether a test is one that some jump or select could stand for.
 pub fn may_decide(frames: &Frames<'_, '_>, test: Instance) -> bool {
-    !frames.is_made_up(test.frame) && frames.branch(test).written.is_a_test() && !is_constant(frames, test)
+    !frames.is_made_up(test.frame)
+        && frames.branch(test).written.is_a_test()
+        && !is_constant(frames, test)
+        && !frames.function_of(test).has_an_empty_body(test.branch)
 }
 
 /// Whether each value that `operands` names is. An address of a global is not known before the link.

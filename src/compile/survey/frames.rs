@@ -218,6 +218,12 @@ impl<'s, 'a> Frames<'s, 'a> {
         leading > 0 && leading < front.blocks.successors[block].len()
     }
 
+    /// For two tests of one frame: whether neither leads to the other.
+    pub fn exclude_each_other(&self, one: Instance, other: Instance) -> bool {
+        let (front, [one, other]) = (self.function_of(one), [one, other].map(|test| self.branch(test).block));
+        !front.leads_to(one, other) && !front.leads_to(other, one)
+    }
+
     /// The branch from which only code with no effect leads to this one, as `a` does to `b` in `a && b`.
     pub fn test_before(&self, test: Instance) -> Option<Instance> {
         let front = self.function_of(test);

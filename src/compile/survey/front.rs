@@ -264,6 +264,13 @@ impl<'a> FrontFunction<'a> {
         self.blocks.successors[self.branches[branch].block].iter().any(fails)
     }
 
+    /// As `if (x) {}` has.
+    pub fn has_an_empty_body(&self, branch: usize) -> bool {
+        let [body, after] = self.blocks.successors[self.branches[branch].block][..] else { return false };
+        let picks_a_value = self.blocks.code(after).next().is_some_and(|first| first.contains(" = phi "));
+        !self.has_code(body) && self.blocks.successors[body] == [after] && !picks_a_value
+    }
+
     /// The default of an exhaustive `match` is a dead end with nothing in it.
     pub fn has_code(&self, block: usize) -> bool {
         self.blocks.code(block).nth(1).is_some()
@@ -277,8 +284,18 @@ impl<'a> FrontFunction<'a> {
 
     /// The innermost.
     pub fn loop_round(&self, block: usize) -> Option<&Loop> {
-        let loops = self.loops.get_or_init(|| Flow::new(&self.blocks.successors).loops());
-        loops.iter().rfind(|found| found.blocks.contains(&block))
+        self.loops().iter().rfind(|found| found.blocks.contains(&block))
+    }
+
+    /// A way may go round the loops that `to` lies outside of, but round no other.
+    pub fn leads_to(&self, from: usize, to: usize) -> bool {
+        let left = self.loops().iter().find(|found| found.blocks.contains(&from) && !found.blocks.contains(&to));
+        self.paths().after([left.map_or(from, |found| found.blocks[0])])[to]
+    }
+
+    /// The outer ones first.
+    fn loops(&self) -> &[Loop] {
+        self.loops.get_or_init(|| Flow::new(&self.blocks.successors).loops())
     }
 
     /// Each with its block and its value.

@@ -55,7 +55,8 @@ pub fn choices_on_its_flag<'a>(function: &OptimisedFunction<'_, 'a>, test: Insta
         front.stores_to(variable).iter().any(|(block, _)| ways.contains(block) && has_one_way_in(*block))
     };
     let tests_its_flag = |other: Instance| {
-        other.frame == test.frame && frames.branch(other).written.tested_value.is_some_and(is_set_by_it)
+        let written = &frames.branch(other).written;
+        other.frame == test.frame && written.has_one_operand() && written.tested_value.is_some_and(is_set_by_it)
     };
     let mut shares = Shares::new();
     for (at, choice) in function.choices.iter().enumerate() {

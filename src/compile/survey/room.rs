@@ -10,6 +10,12 @@ use super::function::OptimisedFunction;
 use super::predicates::is_behind;
 use crate::compile::branch::Sharing;
 
+/// A check that is still made has a way to its failure.
+pub fn may_hold(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>, test: Instance) -> bool {
+    let may_fail = || function.blocks.successors[choice.block].iter().any(|&way| function.paths.is_dead_end[way]);
+    !function.frames.function_of(test).is_a_check(test.branch) || may_fail()
+}
+
 /// How a test could be a part of a choice whose known deciders do not account for all of its condition.
 pub fn room_in<'a>(
     function: &OptimisedFunction<'_, 'a>,
@@ -19,9 +25,7 @@ pub fn room_in<'a>(
 ) -> Option<Sharing> {
     let frames = &function.frames;
     let written = &frames.branch(test).written;
-    // A check that is still made has a way to its failure.
-    let may_fail = || function.blocks.successors[choice.block].iter().any(|&way| function.paths.is_dead_end[way]);
-    if frames.function_of(test).is_a_check(test.branch) && !may_fail() {
+    if !may_hold(function, choice, test) {
         return None;
     }
     if choice.is_a_switch() {

@@ -18,7 +18,7 @@ use super::minimums::{add_picking_callees, reclaim_intrinsics};
 use super::operands::{as_written, in_optimised_ir};
 use super::ranges::tests_of_a_range;
 use super::results::{choices_of_its_caller, choices_on_its_flag, jumps_of_its_predicate};
-use super::room::room_in;
+use super::room::{may_hold, room_in};
 use super::rows::compares_of_its_row;
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::is_a_call;
@@ -86,7 +86,10 @@ impl<'a> Takeover<'_, '_, 'a> {
     /// `find` gives the choices that stand for a test. Each test sees what those before it were given.
     fn settle(&mut self, find: impl Fn(&Self, Instance) -> Shares) {
         for test in std::mem::take(&mut self.gone) {
-            let shares = find(self, test);
+            let mut shares = find(self, test);
+            shares.retain(|&(at, sharing)| {
+                sharing.is_by_its_ways() || may_hold(self.function, &self.function.choices[at], test)
+            });
             if shares.is_empty() {
                 self.gone.push(test);
             }
@@ -323,7 +326,9 @@ impl<'a> Takeover<'_, '_, 'a> {
         let frames = &self.function.frames;
         let Some(spelling) = &frames.branch(test).written.fixed_test else { return Vec::new() };
         let is_the_same = |other: Instance| {
-            other.frame == test.frame && frames.branch(other).written.fixed_test.as_ref() == Some(spelling)
+            other.frame == test.frame
+                && frames.branch(other).written.fixed_test.as_ref() == Some(spelling)
+                && !frames.exclude_each_other(other, test)
         };
         let mut shares = Shares::new();
         for (at, choice) in self.function.choices.iter().enumerate() {

@@ -66,7 +66,10 @@ fn first_line(code: &FinalFlow<'_, '_>, start: usize, jump: Site) -> Option<Loca
     let partings = in_this_turn.iter().filter_map(|&at| parting_at(at));
     let nearest = partings.filter(|[from, to]| to.line >= from.line).min_by_key(|[_, to]| to.line);
     let test = || in_this_turn.last().filter(|&&at| code.successors[at].len() > 1).and_then(|&at| parting_at(at));
-    nearest.or_else(test).map(|[_, to]| to)
+    let is_all_there_is = |[_, test]: &[Location; 2]| {
+        in_this_turn.iter().filter_map(|&at| parting_at(at)).all(|[_, other]| other.has_line_of(test))
+    };
+    nearest.or_else(|| test().filter(is_all_there_is)).map(|[_, to]| to)
 }
 
 /// Whether an instruction is of a call that has no line.

@@ -72,8 +72,10 @@ fn wrong_stage(module: &Module) -> Option<(u32, String)> {
     if !module.is_compiled() || memmem::find(code, b" S_WAIT").is_some() {
         return None;
     }
-    let needs_a_wait =
-        ["S_LOAD_", "SI_RETURN ", "S_SETPC_B64_return"].iter().find_map(|part| memmem::find(code, part.as_bytes()));
+    let find = |part: &str| memmem::find(code, part.as_bytes());
+    // A kernel may leave the wait for its loads to a function that it calls.
+    let load = if find(" SI_CALL ").is_some() { None } else { find("S_LOAD_") };
+    let needs_a_wait = load.or_else(|| find("SI_RETURN ")).or_else(|| find("S_SETPC_B64_return"));
     let line = module.source.line_of(first.span.start as usize + needs_a_wait?);
     Some((line, "this MIR has no waits yet, so it comes from too early in the back end".into()))
 }
