@@ -105,6 +105,8 @@ pub enum Note {
     NarrowDivision,
     /// A jump whose line does not say whose it is, so that only the code round it speaks for this test.
     OneOfSeveral,
+    /// Only the code round it says that this select is the test's.
+    SelectHasNoLine,
     /// A GPU's jump on a mask that its test has set, alone or with others.
     TestsAMask,
     /// A GPU's jump that was copied onto a way on which its test's outcome is known.

@@ -81,6 +81,7 @@ fn plain_note_text(note: &Note) -> &'static str {
         Note::OneOfSeveral => {
             "No line says whose this jump is. By the code round it, it may be this test's or another's"
         }
+        Note::SelectHasNoLine => "The instruction that is named has no line, so it may be that of other code nearby",
         Note::TestsAMask => {
             "The back end has laid the ways one after the other, and this jump acts on a mask that its test sets"
         }

@@ -1,7 +1,7 @@
 //! Input that is wrong, and input that only looks it.
 
 use crate::execz::generate;
-use crate::support::{Sandbox, example_mir};
+use crate::support::{Sandbox, example_mir, llvm};
 
 #[test]
 fn a_bad_file_gets_its_line_and_what_to_do() {
@@ -33,6 +33,18 @@ fn the_wrong_stage_gets_the_command_for_the_right_one() {
             .refused()
             .contains("llc -stop-before=si-pre-emit-peephole")
     );
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn a_kernel_that_leaves_its_waits_to_a_callee_is_of_the_right_stage() {
+    let kernel = "declare hidden void @shade(i32)\ndefine amdgpu_kernel void @paint(i32 %level) {\n\
+        call void @shade(i32 0)\ncall void @shade(i32 %level)\nret void\n}\n";
+    let options = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx90a", "-stop-before=si-pre-emit-peephole"];
+    let mir = llvm("llc", 22, &options, kernel).ok();
+    assert!(mir.contains("S_LOAD_") && !mir.contains("S_WAIT"));
+    let ran = Sandbox::with("a.mir", mir).run(&["report", "a.mir"]);
+    assert!(ran.code == Some(0) && ran.stderr.contains("no decisions"), "{}", ran.stderr);
 }
 
 #[test]

@@ -124,7 +124,13 @@ impl FunctionGraph<'_, '_> {
         if let Some(guarded) = nearest.first().filter(is_what_it_guards) {
             return Some(guarded.clone());
         }
-        nearest.into_iter().min_by_key(|blocker| Reverse(blocker.obstacle.weight()))
+        let blocker = nearest.into_iter().min_by_key(|blocker| Reverse(blocker.obstacle.weight()))?;
+        // Where each arm has inlined the same code, the test only picks which copy of that runs.
+        let has_it = |&target: &usize| {
+            let mut arm = self.paths.arm(head, target).into_iter().take(MOST_WEIGHED_BLOCKS);
+            arm.any(|block| self.worst_in(block, head).as_ref() == Some(&blocker))
+        };
+        if blocker.place.is_some() && targets.iter().all(has_it) { None } else { Some(blocker) }
     }
 
     fn dead_end(&self, mut block: usize) -> Option<Blocker> {

@@ -329,6 +329,9 @@ impl<'a> Accounts<'_, '_, 'a> {
                 Some(Note::OneOfSeveral)
             }
             Holder::Test(_, None) if has_several_origins => Some(Note::MergedTail),
+            Holder::Test(_, None) if conditional.form == Form::Select && self.guessed.contains(&at) => {
+                Some(Note::SelectHasNoLine)
+            }
             _ => None,
         };
         if let Holder::Test(_, sharing) = holder {
@@ -339,13 +342,16 @@ impl<'a> Accounts<'_, '_, 'a> {
         }
         if let Some((choice, runs)) = self.choice(origin).zip(origin.and_then(|origin| runs.get(&origin)))
             && choice.conditional.form == Form::Branch
-            && copy.note != Some(Note::TestNotFound)
             && self.may_be_split(conditional.form)
             && is_split(choice, runs)
         {
             let is_known = parts_of_run(choice, runs, conditional.run).is_some();
             let tests = choice.deciders.iter().filter(|decider| decider.is_in_the_condition());
-            if !is_known && tests.count() > 1 && !copy.sharing.is_some_and(Sharing::is_by_its_ways) {
+            if !is_known
+                && tests.count() > 1
+                && copy.note != Some(Note::TestNotFound)
+                && !copy.sharing.is_some_and(Sharing::is_by_its_ways)
+            {
                 copy.note = Some(Note::PartNotKnown);
             }
             if copy.sharing.is_none() && (is_known || copy.note == Some(Note::PartNotKnown)) {
@@ -419,7 +425,8 @@ impl<'a> Accounts<'_, '_, 'a> {
             let (position, jump) = &self.code.conditionals[at];
             let has_no_line = jump.instruction.position.line == 0
                 && !jump.instruction.is_inline
-                && !self.leads.contains_key(position);
+                && !self.leads.contains_key(position)
+                && !self.code.checks_the_stack(at);
             jump.form == Form::Branch && !jump.is_multiway && has_no_line && self.origins[at].is_empty()
         };
         let unplaced: Vec<_> = (0..self.origins.len()).filter(|&at| is_unplaced(at)).collect();

@@ -37,6 +37,7 @@ pub fn find_deciders(function: &mut OptimisedFunction<'_, '_>) {
         if let Some(carried) = owner
             && function.choices[at].conditional.form == Form::Branch
         {
+            reclaim_shared_compares(function, at, carried);
             if loop_tests.contains(&carried) {
                 mark_hoisted_parts(function, at, carried);
             }
@@ -70,6 +71,17 @@ pub fn find_deciders(function: &mut OptimisedFunction<'_, '_>) {
         for instance in owner.into_iter().chain(choice.tests().collect::<Vec<_>>()) {
             choice.share_with(instance, sharing);
         }
+    }
+}
+
+/// Two arms that make the same compare share one, which stands before both. In each arm it is that arm's test.
+fn reclaim_shared_compares(function: &mut OptimisedFunction<'_, '_>, at: usize, carried: Instance) {
+    if let [Part::Test(test)] = function.choices[at].parts[..]
+        && test.frame == carried.frame
+        && test != carried
+        && function.frames.exclude_each_other(test, carried)
+    {
+        function.choices[at].parts = vec![Part::Test(carried)];
     }
 }
 

@@ -10,6 +10,9 @@ use crate::target::Architecture;
 /// The two ways of a jump that stands for a select meet within this many instructions.
 const LONGEST_SELECT: usize = 8;
 
+/// The call that ends a failed check of the stack comes within this many instructions of its jump.
+const LONGEST_WAY_TO_A_FAILURE: usize = 3;
+
 pub struct FinalFlow<'s, 'a> {
     pub instructions: &'s [Instruction<'a>],
     pub sited: &'s SitedAssembly<'s>,
@@ -50,6 +53,20 @@ impl<'s, 'a> FinalFlow<'s, 'a> {
             self.instructions[at].block == self.instructions[position].block && self.successors[at] == [at + 1]
         };
         (0..position).rev().take_while(is_straight)
+    }
+
+    /// Whether one of the conditionals tests the stack's canary, or ends the loop that probes a large frame.
+    pub fn checks_the_stack(&self, at: usize) -> bool {
+        let (position, jump) = &self.conditionals[at];
+        let fails_soon = |&way: &usize| {
+            let mut straight = self.straight_on(way).take(LONGEST_WAY_TO_A_FAILURE);
+            let call = straight.find_map(|at| self.instructions[at].call());
+            call.and_then(|call| call.symbol).is_some_and(|symbol| symbol.contains("stack_chk_fail"))
+        };
+        let is_of_the_stack_pointer =
+            |it: &Instruction<'_>| it.operands().split(", ").any(|it| ["%rsp", "sp"].contains(&it));
+        self.successors[*position].iter().any(fails_soon)
+            || jump.compares.first().is_some_and(|it| it.mnemonic().starts_with("cmp") && is_of_the_stack_pointer(it))
     }
 
     /// What one of the conditionals compares with. None for the small numbers, which are everywhere.

@@ -110,7 +110,7 @@ impl Matcher<'_, '_, '_> {
             {
                 site = None;
             }
-            if conditional.instruction.is_inline {
+            if conditional.instruction.is_inline || site.is_none() && self.code.checks_the_stack(at) {
                 continue;
             }
             // A jump that stands for a select may leave its location to the compare before it.

@@ -57,9 +57,6 @@ const HELPERS_OF_THE_FRAME: [&str; 9] = [
     "rust_probestack",
 ];
 
-/// The call that ends a failed check of the stack comes within this many instructions of its jump.
-const LONGEST_WAY_TO_A_FAILURE: usize = 3;
-
 pub struct SourceFinder<'f, 's, 'a> {
     function: &'f OptimisedFunction<'s, 'a>,
     code: &'f FinalFlow<'f, 'a>,
@@ -134,12 +131,12 @@ impl<'f, 's, 'a> SourceFinder<'f, 's, 'a> {
 
     /// For the conditional at this position among the code's.
     pub fn of_jump(&self, at: usize) -> Vec<u32> {
-        let (position, jump) = &self.code.conditionals[at];
+        let (_, jump) = &self.code.conditionals[at];
         let choices = &self.function.choices;
         if jump.instruction.is_inline {
             return self.numbers(self.near(&jump.instruction, |it| it.contains(" asm ")));
         }
-        if self.checks_the_stack(*position, jump.compares.first()) {
+        if self.code.checks_the_stack(at) {
             return self.numbers(self.instructions.iter().copied().filter(|it| opcode(it) == "alloca"));
         }
         let origins = &self.origins[at];
@@ -212,19 +209,6 @@ impl<'f, 's, 'a> SourceFinder<'f, 's, 'a> {
         }
         // The back end tests the parts from left to right.
         test_of(at).or_else(|| Some(unclaimed[open.iter().position(|&&jump| jump == at)?]))
-    }
-
-    /// Whether a jump tests the stack's canary, or ends the loop that probes a large frame.
-    fn checks_the_stack(&self, position: usize, compare: Option<&Instruction<'_>>) -> bool {
-        let fails_soon = |&way: &usize| {
-            let mut straight = self.code.straight_on(way).take(LONGEST_WAY_TO_A_FAILURE);
-            let call = straight.find_map(|at| self.code.instructions[at].call());
-            call.and_then(|call| call.symbol).is_some_and(|symbol| symbol.contains("stack_chk_fail"))
-        };
-        let is_of_the_stack_pointer =
-            |it: &Instruction<'_>| it.operands().split(", ").any(|it| ["%rsp", "sp"].contains(&it));
-        self.code.successors[position].iter().any(fails_soon)
-            || compare.is_some_and(|it| it.mnemonic().starts_with("cmp") && is_of_the_stack_pointer(it))
     }
 
     /// `all` has the module's functions, among them those that the back end has outlined from this one.

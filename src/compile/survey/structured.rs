@@ -242,7 +242,11 @@ impl<'a> Search<'_, '_, '_, 'a> {
             self.causes.all.insert(Cause::Unknown);
             return;
         };
-        if let Some(jump) = function.jump_on((name, definition), at.block) {
+        // A value leaves its loop through a PHI.
+        let is_handed_out = opcode(definition) == "phi" && phi_entries(definition).count() == 1;
+        let handed_out = || tested(split_result(definition).1, &function.definitions).filter(|_| is_handed_out);
+        let jump_on = |value| function.jump_on(value, at.block);
+        if let Some(jump) = jump_on((name, definition)).or_else(|| jump_on(handed_out()?)) {
             self.causes.all.insert(Cause::Choice(jump));
         } else if definition.contains(SECOND_ARM) || opcode(definition) == "phi" {
             self.causes.tests_a_mask = true;
