@@ -123,6 +123,12 @@ impl Occurrence {
         names.filter_map(|(name, earlier)| name.strip_prefix(earlier)).collect()
     }
 
+    /// Whether its values have given names, none of which comes from one of the earlier's.
+    pub fn tests_other_values_than(&self, earlier: &Self) -> bool {
+        let mut given = self.values.iter().filter(|name| name.starts_with(char::is_alphabetic)).peekable();
+        given.peek().is_some() && given.all(|name| !earlier.values.iter().any(|other| name.starts_with(other)))
+    }
+
     /// A clone leads to the blocks that its original does, or to clones of those.
     pub fn may_be_a_clone_of(&self, earlier: &Self) -> bool {
         let Likeness { block_prefix, target_prefixes, .. } = self.likeness_to(earlier);

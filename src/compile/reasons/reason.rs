@@ -85,6 +85,8 @@ pub enum Action {
     MadeSelect,
     RemovedJump,
     RemovedSelect,
+    /// Code that is hoisted loses its location, so it may as well be gone.
+    MovedSelect,
     JumpToSelect,
     SelectToJump,
     SwitchToJumpTable,

@@ -52,7 +52,7 @@ fn of_ancestors(origins: &[Occurrence], function: &Symbol, events: &[&Event]) ->
         if not_yet_in == Some(&event.function) || *seen_in == event.function && is_about_others(event, &ancestors) {
             continue;
         }
-        let steps = steps_to(&ancestors, event);
+        let steps = steps_to(&ancestors, origins, event);
         let Some(first) = steps.first() else { continue };
         let parents: Vec<_> = steps.iter().filter_map(|step| step.parent).collect();
         let is_certain = steps.iter().all(|step| (step.tallies, step.clue) == (first.tallies, first.clue));
@@ -87,7 +87,7 @@ fn is_about_others(event: &Event, known: &[&Occurrence]) -> bool {
 
 /// Each way in which a pass may have led to one of `later`. The trace loses sight of a test whose location is dropped, so
 /// that may be one which the pass seems to remove.
-fn steps_to<'e>(later: &[&Occurrence], event: &'e Event) -> Vec<Step<'e>> {
+fn steps_to<'e>(later: &[&Occurrence], origins: &[Occurrence], event: &'e Event) -> Vec<Step<'e>> {
     let Descent { before, after, parents } = &event.descent;
     let mut is_lost = vec![true; before.len()];
     parents.iter().flatten().for_each(|&parent| is_lost[parent] = false);
@@ -105,6 +105,9 @@ fn steps_to<'e>(later: &[&Occurrence], event: &'e Event) -> Vec<Step<'e>> {
             });
             continue;
         };
+        if is_added(candidate, event) && origins.iter().all(|origin| origin.tests_other_values_than(candidate)) {
+            continue;
+        }
         if parents.is_empty() || is_added(candidate, event) {
             steps.push(Step {
                 tallies: [Tally::default(), candidate.tally],

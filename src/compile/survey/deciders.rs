@@ -117,7 +117,16 @@ fn has_lost_its_compare<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choic
         let tested = &function.frames.branch(test).written;
         let is_the_same = tested.fixed_test.is_some() && tested.fixed_test == carrier.fixed_test;
         let may_be_fused = choice.conditional.is_combined && tested.tested_value == carrier.tested_value;
+        let is_its_own_jump = |other: &Choice<'_>| {
+            other.conditional.form == Form::Branch
+                && other.conditional.compares.contains(compare)
+                && other.site.and_then(|site| function.frames.instance_at(site)) == Some(test)
+        };
         if test.frame != carried.frame || test == carried || is_the_same || may_be_fused {
+            return false;
+        }
+        // A compare that its own jump still tests is only lent to this one.
+        if function.choices.iter().any(is_its_own_jump) {
             return false;
         }
         if test.branch > carried.branch {

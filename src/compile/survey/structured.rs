@@ -189,6 +189,18 @@ impl<'f, 's, 'a> StructuredFunction<'f, 's, 'a> {
         self.is_a_fork(block) && self.blocks.successors[block].iter().all(is_new)
     }
 
+    /// The jump that ended a block, if that still leads into an arm which only that jump led to.
+    fn unchanged_jump(&self, block: usize) -> Option<usize> {
+        let jump = self.earlier_jumps[block]?;
+        let (optimised, choice) = (self.optimised, &self.optimised.choices[jump]);
+        let arm = self.blocks.labels[*self.blocks.successors[block].first()?];
+        let is_that_arm =
+            |&way: &usize| optimised.blocks.labels[way] == arm && optimised.paths.predecessors[way] == [choice.block];
+        let ends_a_loop = optimised.paths.leaves_a_loop[choice.block];
+        (!ends_a_loop && is_named(arm) && optimised.blocks.successors[choice.block].iter().any(is_that_arm))
+            .then_some(jump)
+    }
+
     fn earlier_test(&self, jump: &Choice<'a>) -> Option<(&'a str, &'a str)> {
         tested(jump.conditional.instruction, &self.optimised.definitions)
     }
@@ -232,7 +244,10 @@ struct Search<'c, 'f, 's, 'a> {
 
 impl<'a> Search<'_, '_, '_, 'a> {
     fn add_fork(&mut self, fork: Fork) {
-        self.add_tested(self.function.end_of(fork.block), fork);
+        match self.function.unchanged_jump(fork.block) {
+            Some(jump) => self.causes.all.extend([Cause::Choice(jump)]),
+            None => self.add_tested(self.function.end_of(fork.block), fork),
+        }
     }
 
     /// The first of `operands` is used at the end of the block `at`.
@@ -242,11 +257,7 @@ impl<'a> Search<'_, '_, '_, 'a> {
             self.causes.all.insert(Cause::Unknown);
             return;
         };
-        // A value leaves its loop through a PHI.
-        let is_handed_out = opcode(definition) == "phi" && phi_entries(definition).count() == 1;
-        let handed_out = || tested(split_result(definition).1, &function.definitions).filter(|_| is_handed_out);
-        let jump_on = |value| function.jump_on(value, at.block);
-        if let Some(jump) = jump_on((name, definition)).or_else(|| jump_on(handed_out()?)) {
+        if let Some(jump) = function.jump_on((name, definition), at.block) {
             self.causes.all.insert(Cause::Choice(jump));
         } else if definition.contains(SECOND_ARM) || opcode(definition) == "phi" {
             self.causes.tests_a_mask = true;
