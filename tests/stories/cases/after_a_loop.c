@@ -1,4 +1,5 @@
 // branches -- -O3 --target=riscv32-none-elf
+// explain --at 8:32 --no-remedies -- -O3 --target=riscv32-none-elf
 
 // The loop's guard has a part that no written test accounts for. The test after the loop is not that part.
 unsigned blend(unsigned pick, unsigned level, unsigned other, unsigned count, unsigned sum, unsigned *cells) {
