@@ -144,8 +144,7 @@ impl CopyGroup<'_> {
                 "perhaps a conditional jump"
             }
             _ if first.form == Form::Select && first.sharing.is_some_and(Sharing::is_in_doubt) => "perhaps a select",
-            _ if self.copies.iter().any(|story| story.is_gone_without_proof()) => "no jump or select of its own",
-            _ if self.copies[0].reasons[0] == Reason::LostAfterMerge => "no jump or select of its own",
+            _ if self.may_be_in_another_jump() => "no jump or select of its own",
             _ if first.is_masked() => "a masked region and no jump",
             _ => first.form.phrase(),
         };
@@ -153,6 +152,11 @@ impl CopyGroup<'_> {
         let call = if is_by_one_call && self.names_its_call { first.calls.last() } else { None };
         let call = call.map(|call| format!(", inlined at {}:{}", file_name(&call.path), call.line)).unwrap_or_default();
         format!("{phrase}{instruction} in {}{call}{times}", places.join(" and "))
+    }
+
+    fn may_be_in_another_jump(&self) -> bool {
+        self.copies[0].reasons[0] == Reason::LostAfterMerge
+            || self.copies.iter().any(|story| story.is_gone_without_proof())
     }
 
     fn painted_headline(&self) -> String {

@@ -169,10 +169,10 @@ impl FunctionGraph<'_, '_> {
         worst.map(|(obstacle, code)| Blocker { obstacle, place: (self.locate)(code) })
     }
 
-    /// Whether each way out of `head` starts with a store to the same place.
+    /// Whether it is a store to a place that each way out of `head` stores to in its first block.
     fn is_stored_anyway(&self, instruction: &str, head: usize) -> bool {
-        let starts_with_a_store = |&way: &usize| self.blocks.code(way).any(|it| opcode(it) == "store");
-        if !self.blocks.successors[head].iter().all(starts_with_a_store) {
+        let has_a_store = |&way: &usize| self.blocks.code(way).any(|it| opcode(it) == "store");
+        if opcode(instruction) != "store" || !self.blocks.successors[head].iter().all(has_a_store) {
             return false;
         }
         let Some(place) = self.place_stored_by(instruction) else { return false };

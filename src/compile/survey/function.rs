@@ -133,9 +133,14 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         }
     }
 
+    /// The number that a compare tests, if that has a bit for each lane of a vector.
+    pub fn mask_of_lanes(&self, compare: &'a str) -> Option<&'a str> {
+        self.operands(compare).find(|operand| operand.contains(" = bitcast <"))
+    }
+
     /// A vectorised search asks whether its test holds in any lane.
     fn compare_of_lanes(&self, any_lane: &'a str) -> Option<&'a str> {
-        let mask = self.operands(any_lane).find(|operand| operand.contains(" = bitcast <"))?;
+        let mask = self.mask_of_lanes(any_lane)?;
         let mut values = std::iter::successors(Some(mask), |&it| self.operands(it).next()).skip(1).take(LONGEST_SEARCH);
         let compare = values.find(|it| !["freeze", "xor", "or"].contains(&opcode(it)))?;
         let is_in_a_vector_loop = self.blocks.labels[self.blocks.holding(compare)].starts_with("vector.body");

@@ -121,7 +121,7 @@ pub fn compared_sum<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) 
 
 /// The vectoriser tests several ranges at once, and then asks whether any lane holds.
 pub fn tests_lanes<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> bool {
-    function.operands(compare).any(|operand| operand.contains(" = bitcast <"))
+    function.mask_of_lanes(compare).is_some()
 }
 
 fn bounds_of_lanes<'a>(function: &OptimisedFunction<'_, 'a>, value: &'a str) -> Vec<i64> {

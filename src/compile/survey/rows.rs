@@ -33,13 +33,16 @@ pub fn compares_of_its_row<'a>(
     let holds_it = |choice: &Choice<'a>| {
         let deciders = || choice.deciders.iter().filter(|it| it.is_certain()).map(|it| it.instance);
         let neighbours: Vec<_> = deciders().filter(is_in_its_row).filter_map(equated).collect();
+        if neighbours.is_empty() {
+            return false;
+        }
         let is_spare = !(-1..=1).contains(&own_number) && !deciders().any(|it| equated(it) == Some(own_number));
         let singles_it_out = |compare: &&'a str| {
             let picks = |number: i64| picks_among_few(function, compare, number);
             let is_its_own = equated_constant(compare).is_some_and(|it| is_written_as(own_number, it));
             is_its_own && is_spare || picks(own_number) && neighbours.iter().any(|&it| it != own_number && picks(it))
         };
-        !neighbours.is_empty() && choice.conditional.compares.iter().any(singles_it_out)
+        choice.conditional.compares.iter().any(singles_it_out)
     };
     let choices = function.choices.iter().enumerate();
     choices.filter(|(_, choice)| holds_it(choice)).map(|(at, _)| (at, Sharing::Merged)).collect()
@@ -59,7 +62,11 @@ fn picks_among_few<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str, n
         let masked = operation("and").map(|mask| number & mask).or(operation("or").map(|bits| number | bits));
         return masked.is_some_and(|masked| masked as u8 == wanted as u8);
     }
-    let few = match bound_in(compare).filter(|_| compare.contains(" u")) {
+    let is_unsigned = compare.contains(" u");
+    if !is_unsigned {
+        return false;
+    }
+    let few = match bound_in(compare) {
         Some(Bound::Greatest(last)) if last >= 0 => 0..=last,
         Some(Bound::Least(first)) if first > 0 => 0..=first - 1,
         Some(Bound::Greatest(last)) => last + 1..=-1,
