@@ -74,7 +74,9 @@ fn plain_note_text(note: &Note) -> &'static str {
         Note::NoLine => {
             "The compiler gave this jump no line, so it is listed at the nearest line before it, or else where its function or file starts"
         }
-        Note::TestNotFound => "No written test is found for this jump, so it is listed at a value that it depends on",
+        Note::TestNotFound => {
+            "No written test is found for this jump, so it is listed at a value that it tests, or else at its own line"
+        }
         Note::InACallee(_) => "It is a test inside",
         Note::LeftOverIterations => "The loop was unrolled, and this jump tests whether any iterations are left over",
         Note::NarrowDivision => "A wide division is slow here, and this jump tests whether a narrower one will do",

@@ -123,7 +123,7 @@ pub fn action_text(action: &Action) -> String {
         Action::MadeSelect => "Made a select of it",
         Action::RemovedJump => "Removed the jump",
         Action::RemovedSelect => "Replaced the select by other code, such as arithmetic",
-        Action::MovedSelect => "Moved the select out of the loop or removed it, and no instruction has its line since",
+        Action::MovedSelect => "Moved the select out of the loop or removed it. Which of the two is not known",
         Action::JumpToSelect => "Turned the jump into a select",
         Action::SelectToJump => "Turned the select into a jump",
         Action::SwitchToJumpTable => "Lowered the switch to a jump table",

@@ -17,7 +17,8 @@ after_a_loop.c:8:32: a conditional jump (beqz a0, .LBB0_3) in blend
   unswitched: there is a copy for each outcome, and a jump before them picks one.  [from the code before and after]
   Besides, riscv-isel split its test off again, as a jump of its own. Instruction selection takes jumps to be cheap
   here, and so gives each part of a condition its own.  [from the code before and after]
-  No written test is found for this jump, so it is listed at a value that it depends on.  [from the compiled code]
+  No written test is found for this jump, so it is listed at a value that it tests, or else at its own line.  [from the
+  compiled code]
   It falls through to line 7, and jumps to line 12.  [from the compiled code]
     instcombine           select  Made a select of it. It saw that this arithmetic picks one of two values by a test.
     early-cse             select  Copied the select.
