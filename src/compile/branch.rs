@@ -97,12 +97,14 @@ pub enum Note {
     NoLine,
     /// A test inside this function, which has no lines, so that it stands at the call.
     InACallee(Symbol),
-    /// A jump of the optimised IR that has neither a written test's location nor the marks of a pass that adds jumps.
+    /// A jump that has neither a written test's location nor the marks of a pass that adds jumps.
     TestNotFound,
     /// The unroller's test, which has the location of another.
     LeftOverIterations,
     /// The back end's test before a division, which has the location of the check for zero.
     NarrowDivision,
+    /// The back end's test before a square root, which has the location of the code after that.
+    SquareRoot,
     /// A jump whose line does not say whose it is, so that only the code round it speaks for this test.
     OneOfSeveral,
     /// Only the code round it says that this select is the test's.
@@ -187,6 +189,8 @@ pub struct BranchCopy {
     pub functions: Vec<Symbol>,
     /// For a jump or select that another branch owns.
     pub sharing: Option<Sharing>,
+    /// Neither the instruction nor a compare in it has this test's location, so only the code round it speaks for this test.
+    pub is_inferred: bool,
     /// The other branches that decide its jumps or its select, the owner first.
     pub shared_with: Vec<Location>,
     pub split: Option<Split>,
@@ -281,6 +285,7 @@ impl BranchCopy {
             calls: Vec::new(),
             functions: Vec::new(),
             sharing: None,
+            is_inferred: false,
             shared_with: Vec::new(),
             split: None,
             ways: None,

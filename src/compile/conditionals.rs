@@ -30,6 +30,10 @@ const PASSING_ON: [&str; 5] = ["xor", "freeze", "insertelement", "shufflevector"
 
 const FLAG_REGISTERS: [&str; 5] = ["$eflags", "$nzcv", "$cpsr", "$sreg", "$scc"];
 
+/// The back end's name for the block in which it calls the library for the square root of a negative number. The jump to that has
+/// the location of whatever comes after the call.
+pub const LIBRARY_ROOT: &str = "call.sqrt";
+
 /// A jump or a select. `I` is an instruction, in whatever way its stage has one.
 #[derive(Clone, Debug)]
 pub struct Conditional<I> {
@@ -87,6 +91,7 @@ pub fn owners<I>(conditionals: &[Conditional<I>]) -> Vec<Option<BranchId>> {
     let jumps = conditionals.iter().filter(|conditional| conditional.form == Form::Branch);
     let with_firm_jump: FxHashSet<_> = jumps.filter(is_firm).filter_map(|conditional| conditional.carried).collect();
     let owner = |conditional: &Conditional<I>| match conditional.carried {
+        _ if conditional.targets.iter().any(|target| target.starts_with(LIBRARY_ROOT)) => None,
         Some(carried)
             if conditional.form != Form::Branch || is_firm(&conditional) || !with_firm_jump.contains(&carried) =>
         {

@@ -1,7 +1,7 @@
 //! Which loop pass made a change outside the loop that it ran on. Its own dump does not show that, so a later one shows
 //! the work of several passes at once.
 
-use super::known_passes::{Motive, Situation, known_pass};
+use super::known_passes::{Motive, known_pass};
 use super::occurrence::{Descent, Occurrence, Tally, survivors};
 
 /// A pass, if it is known, and the occurrences that it left.
@@ -22,8 +22,7 @@ pub fn steps_between<'p>(before: &[Occurrence], after: &[Occurrence], passes: &'
     }
     let [earlier, later] = [&state[..], after].map(Tally::sum);
     let is_more = later.jumps > earlier.jumps || later.selects > earlier.selects;
-    let copies = |pass: &&String| known_pass(Some(pass)).motives.iter().any(|(when, _)| *when == Situation::CopiedJump);
-    let pass = passes.iter().find(|pass| !is_more || copies(pass));
+    let pass = passes.iter().find(|pass| !is_more || known_pass(Some(pass)).copies_code());
     steps.push((pass.map(String::as_str), after.to_vec()));
     steps
 }

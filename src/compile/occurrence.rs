@@ -81,7 +81,7 @@ impl Tally {
             sum.switches += tally.switches;
             sum.tail_calls += tally.tail_calls;
             sum.hints += tally.hints;
-            sum.joined_to = tally.joined_to.or(sum.joined_to);
+            sum.joined_to = sum.joined_to.or(tally.joined_to);
         }
         if sum.form() != Form::None {
             sum.joined_to = None;

@@ -17,6 +17,10 @@ pub fn note_text(copy: &BranchCopy) -> Option<String> {
     let noun = if copy.form == Form::Select { "select" } else { "jump" };
     let others = places_text(&copy.shared_with);
     let owner = copy.shared_with.first().map_or("another copy of it".into(), place_text);
+    let listed_with = match copy.shared_with.first() {
+        Some(place) => format!("{noun} at {}", place_text(place)),
+        None => format!("{noun} that is named"),
+    };
     Some(match (&copy.note, copy.sharing) {
         (Some(note @ (Note::OneOfSeveral | Note::PartNotKnown)), _) => plain_note_text(note).into(),
         (_, Some(Sharing::Merged)) => format!("Its test is a part of the {noun} at {owner}"),
@@ -26,28 +30,26 @@ pub fn note_text(copy: &BranchCopy) -> Option<String> {
             format!("The jump at {owner} settles its test, and goes straight to the right arm")
         }
         (_, Some(Sharing::Guarded)) => {
-            format!(
-                "Its own jump is gone. The jump at {owner} guards what is left of an arm, and may be what settles it"
-            )
+            format!("Its own jump is gone. The {listed_with} guards what is left of an arm, and may be what settles it")
         }
         (_, Some(Sharing::Fed)) => {
             format!(
-                "No jump is known to be its own. The jump at {owner} picks a value that it tests, and may be what settles it"
+                "No jump is known to be its own. The {listed_with} picks a value that it tests, and may be what settles it"
             )
         }
         (_, Some(Sharing::Doubted)) => {
             format!(
-                "It is listed with the {noun} at {owner}, but the pass that removed its own may have left nothing of it"
+                "It is listed with the {listed_with}, but the pass that removed its own may have left nothing of it"
             )
         }
         (_, Some(Sharing::Returned)) => {
             format!(
-                "No instruction is known to be its own. The {noun} at {owner} tests what its function returns, and may hold its test"
+                "No instruction is known to be its own. The {listed_with} tests what its function returns, and may hold its test"
             )
         }
         (_, Some(Sharing::Unmatched)) => {
             format!(
-                "No instruction is known to be its own. A part of the {noun} at {owner} is no known test's, and may be its test"
+                "No instruction is known to be its own. A part of the {listed_with} is no known test's, and may be its test"
             )
         }
         (Some(note @ Note::TestsAMask), _) if !copy.shared_with.is_empty() => {
@@ -80,6 +82,7 @@ fn plain_note_text(note: &Note) -> &'static str {
         Note::InACallee(_) => "It is a test inside",
         Note::LeftOverIterations => "The loop was unrolled, and this jump tests whether any iterations are left over",
         Note::NarrowDivision => "A wide division is slow here, and this jump tests whether a narrower one will do",
+        Note::SquareRoot => "This jump picks between the square root instruction and a call of the library",
         Note::OneOfSeveral => {
             "No line says whose this jump is. By the code round it, it may be this test's or another's"
         }

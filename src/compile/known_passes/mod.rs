@@ -11,5 +11,5 @@ pub use record::{KnownPass, Motive, OffSwitch, Situation, Trait};
 pub use remark::Remark;
 #[cfg(test)]
 pub use table::KNOWN_PASSES;
-pub use table::{NO_TAIL_DUPLICATION, back_end_switches, command_line_name, known_pass, switches_together};
+pub use table::{NO_TAIL_DUPLICATION, back_end_switches, command_line_name, known_pass, pass_with, switches_together};
 pub use trace_options::{can_trace, prints_locations, trace_options};

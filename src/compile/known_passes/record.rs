@@ -126,6 +126,11 @@ impl KnownPass {
         self.motives.contains(&(Situation::CopiedJump, motive))
     }
 
+    /// Whether it copies whole blocks.
+    pub fn copies_code(&self) -> bool {
+        self.motives.iter().any(|(when, _)| *when == Situation::CopiedJump)
+    }
+
     pub fn has(&self, wanted: Trait) -> bool {
         self.traits.contains(&wanted)
     }

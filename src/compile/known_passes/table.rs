@@ -4,7 +4,7 @@ use super::Clue;
 use super::record::Motive::*;
 use super::record::Situation::*;
 use super::record::Trait::*;
-use super::record::{KnownPass, OffSwitch, Remarks};
+use super::record::{KnownPass, Motive, OffSwitch, Remarks};
 use crate::compile::remedy::Aim::{self, FewerJumps, Jump, NoJump};
 use crate::model::Form;
 use crate::target::Architecture;
@@ -339,6 +339,11 @@ pub fn known_pass(name: Option<&str>) -> &'static KnownPass {
         None if name.ends_with("isel") => &OTHER_SELECTOR,
         None => &UNKNOWN,
     }
+}
+
+/// The name of the first pass that has a motive.
+pub fn pass_with(motive: Motive) -> Option<&'static str> {
+    KNOWN_PASSES.iter().find(|pass| pass.motives.iter().any(|(_, it)| *it == motive)).map(|pass| pass.names[0])
 }
 
 /// What keeps the back end from undoing a change that met `aim` in the optimiser.

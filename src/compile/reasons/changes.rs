@@ -71,14 +71,17 @@ impl Changes<'_> {
                 Action::JumpBesideSwitch
             }
             _ if has_more_jumps && event.is_by(Trait::SelectsInstructions) => Action::LoweredToJumps,
-            _ if has_more_jumps && event.is_by(Trait::CopiesNoJump) => return None,
+            // Where no pass is seen to copy it, another jump may only have come to test its value.
+            _ if has_more_jumps && (event.is_by(Trait::CopiesNoJump) || event.pass.is_none()) => return None,
             _ if has_more_jumps => Action::CopiedJump,
             // The code at an added jump's place may have tests of its own.
             _ if before.selects == 0 && after.selects > 0 && self.survey.branch(event.branch).is_added() => {
                 return (self.form == Form::Select).then_some(Action::MadeSelect);
             }
             _ if before.selects == 0 && after.selects > 0 => Action::AddedSelect,
-            _ if after.selects > before.selects && !event.is_in_machine_code => Action::CopiedSelect,
+            _ if after.selects > before.selects && !event.is_in_machine_code && event.known_pass().copies_code() => {
+                Action::CopiedSelect
+            }
             _ if event.loses_hint() && !self.ir_facts.has_hint && self.form != Form::None => Action::DroppedHint,
             _ => return None,
         })

@@ -5,7 +5,7 @@ use super::evidence::{Evidence, StoryInputs};
 use super::history::History;
 use super::model_verdict::ModelVerdict;
 use crate::compile::branch::{Branch, BranchCopy, Jump, Kind, Note, Sharing, Survey};
-use crate::compile::known_passes::{Clue, Remark, Trait};
+use crate::compile::known_passes::{Clue, Motive, Remark, Trait};
 use crate::compile::occurrence::Tally;
 use crate::compile::reasons::{
     Action, Blocker, Changes, Ground, IrFacts, Obstacle, PREDICTABLE_SHARE, Reason, Unswitching,
@@ -104,7 +104,7 @@ impl<'a> StoryBuilder<'a> {
             if self.copy.note == Some(Note::OneOfSeveral) {
                 history.stops.clear();
             }
-        } else if (self.copy.note.is_some() || self.copy.sharing.is_some())
+        } else if (self.copy.note.as_ref().is_some_and(|note| *note != Note::SquareRoot) || self.copy.sharing.is_some())
             // The note on a merged test would say the same as the pass that merged it.
             && !history.maker.as_ref().is_some_and(Stop::leaves_it_merged)
         {
@@ -148,6 +148,9 @@ impl<'a> StoryBuilder<'a> {
     }
 
     fn follow(&self) -> History {
+        if self.copy.note == Some(Note::SquareRoot) {
+            return History::made_for(Motive::SquareRoot);
+        }
         let mut history = History::default();
         let mut unused = self.model_verdicts.clone();
         unused.retain(|verdict| verdict.verdict == Verdict::Rewrite);
@@ -261,7 +264,7 @@ impl<'a> StoryBuilder<'a> {
             return false;
         }
         let is_the_first = jumps.iter().map(|jump| jump.at).min() == self.copy.jumps.first().map(|jump| jump.at);
-        blocker.place.is_some() || !is_the_first
+        blocker.obstacle != Obstacle::EndsLoop || !is_the_first
     }
 
     /// The log does not show an inlining that changes which functions call each other in a circle.

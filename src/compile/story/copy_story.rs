@@ -110,13 +110,17 @@ impl CopyStory {
     /// The survey infers how another jump stands for its test. The trace shows which pass took its own away.
     pub fn corrected_sharing(&self) -> Option<Sharing> {
         let is_threaded = self.has_motive(Motive::SettledOnEachPath);
-        let last = self.history.last()?;
-        let left = |form: Form| last.explanation.action == Action::LeftToAnother(form);
-        match self.copy.sharing? {
-            Sharing::Fed | Sharing::Case if is_threaded => Some(Sharing::Threaded),
-            Sharing::Threaded if !is_threaded && left(Form::Select) => Some(Sharing::Doubted),
-            _ if last.removes_only_idle_tests() && (left(Form::Branch) || left(Form::Select)) => Some(Sharing::Doubted),
-            _ => None,
+        let removal = self.history.iter().rfind(|stop| stop.removes_it());
+        let is_idle = removal.is_some_and(Stop::finds_it_idle);
+        let was_a_select = removal.is_some_and(|stop| stop.explanation.action == Action::LeftToAnother(Form::Select));
+        match self.copy.sharing {
+            Some(Sharing::Fed | Sharing::Case) if is_threaded => Some(Sharing::Threaded),
+            Some(sharing) if sharing.is_in_doubt() => None,
+            Some(Sharing::Threaded) if !is_threaded && was_a_select => Some(Sharing::Doubted),
+            // The first of two equal tests settles the second.
+            Some(Sharing::SameTest) => removal.is_some_and(Stop::removes_only_idle_tests).then_some(Sharing::Doubted),
+            Some(Sharing::Merged) if self.copy.is_inferred && is_threaded => Some(Sharing::Doubted),
+            _ => (self.copy.is_inferred && is_idle).then_some(Sharing::Doubted),
         }
     }
 
@@ -165,6 +169,16 @@ impl Stop {
         let settles =
             |ground: &Ground| matches!(ground, Ground::Motive(motive) if *motive != Motive::SettledOnEachPath);
         self.form == Form::None && (self.removes_only_idle_tests() || self.explanation.grounds.iter().any(settles))
+    }
+
+    fn removes_it(&self) -> bool {
+        matches!(self.explanation.action, Action::LeftToAnother(_) | Action::RemovedJump | Action::RemovedSelect)
+    }
+
+    /// It found that the test has one outcome or guards nothing, or it unrolled the test's loop.
+    fn finds_it_idle(&self) -> bool {
+        let unrolls = known_pass(self.pass.as_deref()).copies_for(Motive::Unrolled);
+        self.removes_only_idle_tests() || self.clue == Some(Clue::Constant) || unrolls
     }
 
     fn removes_only_idle_tests(&self) -> bool {

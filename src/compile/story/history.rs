@@ -5,7 +5,7 @@
 use super::copy_story::Stop;
 use crate::compile::BranchCopy;
 use crate::compile::branch::Split;
-use crate::compile::known_passes::Motive;
+use crate::compile::known_passes::{Motive, pass_with};
 use crate::compile::reasons::{Action, Ground};
 use crate::model::{Form, Location};
 
@@ -22,6 +22,13 @@ pub struct History {
 }
 
 impl History {
+    /// For a jump that the trace cannot follow, and that just one pass makes.
+    pub fn made_for(motive: Motive) -> Self {
+        let pass = pass_with(motive).map(String::from);
+        let stop = Stop::new(pass, Form::Branch, Action::MadeJump, vec![Ground::Motive(motive)]);
+        Self { maker: Some(stop.clone()), stops: vec![stop], ..Self::default() }
+    }
+
     /// Where a jump or a select has only lost its tag, the trace takes it to be gone.
     pub fn end_in(&mut self, form: Form) {
         if matches!(form, Form::Branch | Form::Select) {

@@ -6,11 +6,13 @@ use super::choice::{Choice, Decider, Shares};
 use super::constants::equated_number;
 use super::frames::{Frames, FrontSite, Instance, MOST_LINES_APART};
 use super::function::OptimisedFunction;
+use super::numbers::is_written_as;
 use super::operands::as_written;
 use super::predicates::returned_compares;
 use super::ranges::end_of_a_short_range;
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::equated_constant;
+use crate::syntax::ir::outline::opcode;
 
 /// SimplifyCFG's name for the block of a switch that it has split a test off.
 const AFTER_AN_EARLY_TEST: &str = "switch.early.test";
@@ -94,9 +96,12 @@ impl Cases<'_, '_, '_> {
             }
         };
         self.switches(|switch| {
-            let spare = constants.iter().filter(|&&it| switch.has_case(it) && !self.has_a_test_for(switch, it)).count();
-            self.is_a_switch(test) && has_a_rare_case && spare > 1
-                || spare > 0 && switch.deciders.iter().any(stands_round_it)
+            let mut spare = constants.clone();
+            spare.retain(|&it| switch.has_case(it) && !self.has_a_test_for(switch, it));
+            self.is_a_switch(test) && spare.len() > 1 && self::has_a_rare_case(&spare)
+                || !spare.is_empty()
+                    && switch.deciders.iter().any(stands_round_it)
+                    && !self.tests_another_variable(switch, test)
         })
     }
 
@@ -120,7 +125,9 @@ impl Cases<'_, '_, '_> {
             let rivals = self.gone.iter().filter(|&&other| constants_of(frames, other).contains(&constant));
             distance(test).is_some() && distance(test) == rivals.filter_map(|&other| distance(other)).min()
         };
-        self.switches(|switch| constants.iter().any(|&constant| is_its(switch, constant)))
+        self.switches(|switch| {
+            !self.tests_another_variable(switch, test) && constants.iter().any(|&constant| is_its(switch, constant))
+        })
     }
 
     /// A switch that has no owner has a location in the function of its first case's test, or in a call that this makes.
@@ -148,8 +155,25 @@ impl Cases<'_, '_, '_> {
         self.function.frames.branch(test).written.kind == Kind::Switch
     }
 
+    /// Whether it and all the known tests of a switch stand in one function, and it alone reads its variable.
+    fn tests_another_variable(&self, switch: &Choice<'_>, test: Instance) -> bool {
+        let frames = &self.function.frames;
+        // Each use of a member computes its address anew.
+        let is_a_variable =
+            |name: &&str| frames.function_of(test).definitions().get(name).is_some_and(|code| opcode(code) == "alloca");
+        let variable = |it: Instance| {
+            frames.branch(it).written.tested_value.filter(|name| it.frame == test.frame && is_a_variable(name))
+        };
+        let is_apart = |decider: &Decider| {
+            variable(decider.instance).zip(variable(test)).is_some_and(|(theirs, its)| theirs != its)
+                && !as_written(frames, decider.instance).meets(&as_written(frames, test))
+        };
+        !switch.deciders.is_empty() && switch.deciders.iter().all(is_apart)
+    }
+
     fn has_a_test_for(&self, switch: &Choice<'_>, constant: i64) -> bool {
-        switch.deciders.iter().any(|decider| constants_of(&self.function.frames, decider.instance).contains(&constant))
+        let mut known = switch.deciders.iter().flat_map(|it| constants_of(&self.function.frames, it.instance));
+        known.any(|other| is_written_as(other, constant) || is_written_as(constant, other))
     }
 
     /// Whether only tests that are gone lie between two.

@@ -22,6 +22,8 @@ pub struct Choice<'a> {
     pub parts: Vec<Part>,
     /// Its owner first. Empty if the compiler added it.
     pub deciders: Vec<Decider>,
+    /// The tests that may decide it. They are kept apart, so that nothing is inferred from a doubt.
+    pub possible_deciders: Vec<Decider>,
     /// How many of its parts have another test's compare, which LLVM found to be the same or has vectorised.
     pub lent_parts: usize,
     /// The unroller has made it, and given it the location of a test in the loop's body.
@@ -57,15 +59,6 @@ pub struct Decider {
 pub type Shares = Vec<(usize, Sharing)>;
 
 impl Decider {
-    pub fn is_certain(&self) -> bool {
-        !self.sharing.is_some_and(Sharing::is_in_doubt)
-    }
-
-    /// It is in the condition, or the likeliest test for a part that is no other's.
-    fn takes_a_part(&self) -> bool {
-        self.is_in_the_condition() || self.sharing == Some(Sharing::Unmatched)
-    }
-
     pub fn is_in_the_condition(&self) -> bool {
         !self.sharing.is_some_and(Sharing::is_by_its_ways)
     }
@@ -119,7 +112,7 @@ impl Choice<'_> {
     /// Whether it may hold one more test, if need be by a compare that another has lent.
     pub fn has_room_for_the_next_test(&self) -> bool {
         let is_joined = references(self.conditional.instruction).next().is_some_and(|name| name.starts_with(JOINED));
-        let known = self.deciders.iter().filter(|decider| decider.takes_a_part()).count();
+        let known = self.part_takers().count();
         self.spare_parts(self.lent_parts) > 0 || is_joined && self.conditional.form == Form::Branch && known < 2
     }
 
@@ -127,13 +120,19 @@ impl Choice<'_> {
         let joined = self.conditional.compares.iter().filter(|compare| compare.starts_with(JOINED)).count();
         let unknown = self.parts.iter().filter(|part| **part == Part::Unknown).count();
         let placed = usize::from(self.parts.contains(&Part::Placed));
-        let without_a_part = self
-            .deciders
-            .iter()
-            .filter(|decider| decider.takes_a_part())
-            .filter(|decider| !self.has_test(decider.instance))
-            .count();
+        let without_a_part = self.part_takers().filter(|&test| !self.has_test(test)).count();
         (joined + unknown + lent).saturating_sub(without_a_part.saturating_sub(placed))
+    }
+
+    /// The tests in its condition, and the likeliest for each part that is no other's.
+    fn part_takers(&self) -> impl Iterator<Item = Instance> {
+        let takes_a_part = |it: &&Decider| it.is_in_the_condition() || it.sharing == Some(Sharing::Unmatched);
+        self.all_deciders().filter(takes_a_part).map(|decider| decider.instance)
+    }
+
+    /// Those in doubt come last.
+    pub fn all_deciders(&self) -> impl Iterator<Item = &Decider> {
+        self.deciders.iter().chain(&self.possible_deciders)
     }
 
     pub fn is_decided_by(&self, instance: Instance) -> bool {
@@ -141,7 +140,12 @@ impl Choice<'_> {
     }
 
     pub fn share_with(&mut self, instance: Instance, sharing: Sharing) {
-        if !self.is_decided_by(instance) {
+        if self.all_deciders().any(|decider| decider.instance == instance) {
+            return;
+        }
+        if sharing.is_in_doubt() {
+            self.possible_deciders.push(Decider { instance, sharing: Some(sharing) });
+        } else {
             let sharing = if self.deciders.is_empty() { None } else { Some(sharing) };
             self.deciders.push(Decider { instance, sharing });
         }

@@ -163,18 +163,25 @@ fn test_of_a_flag(
 }
 
 /// For a test that is gone, and a condition that has room for one. The test may as well have been proved to go one way, if the
-/// condition shows neither its value nor its number.
+/// condition shows neither its value nor its number. One with no number to show is taken in only next to a known part.
 pub fn merged_or_in_doubt<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>, test: Instance) -> Sharing {
     let written = as_written(&function.frames, test);
+    let has_a_rare_number = written.numbers().iter().any(|number| !(-1..=1).contains(number));
     let shows_it = |compare: &&'a str| {
         let operands = in_optimised_ir(function, compare);
-        operands.meets(&written) || operands.may_have_a_bound_of(&written) || tests_lanes(function, compare)
+        operands.meets(&written)
+            || has_a_rare_number && operands.may_have_a_bound_of(&written)
+            || tests_lanes(function, compare)
     };
-    let has_a_rare_number = written.numbers().iter().any(|number| !(-1..=1).contains(number));
-    if has_a_rare_number && !choice.conditional.compares.iter().any(shows_it) {
-        Sharing::Unmatched
-    } else {
+    let is_a_neighbour = |other: Instance| {
+        let follows = |first: Instance, second: Instance| function.frames.test_before(second) == Some(first);
+        follows(other, test) || follows(test, other) || is_behind(&function.frames, test, other)
+    };
+    let is_next_to_a_part = choice.deciders.iter().any(|it| it.is_in_the_condition() && is_a_neighbour(it.instance));
+    if choice.conditional.compares.iter().any(shows_it) || is_next_to_a_part && !has_a_rare_number {
         Sharing::Merged
+    } else {
+        Sharing::Unmatched
     }
 }
 

@@ -7,7 +7,8 @@ use super::flow::FinalFlow;
 use super::frames::{FrontSite, Instance};
 use super::function::OptimisedFunction;
 use super::gpu_jumps::{Lead, Source, ends_a_masked_loop};
-use super::holder::{Holder, Owner, holders_of, holders_of_parts, is_of_a_loop_pass};
+use super::holder::{Holder, Owner, holders_of, holders_of_parts};
+use super::loop_jumps::is_made_up;
 use super::sites::Site;
 use super::split::{Run, are_all_unlike, is_split, parts_of_run};
 use super::ways::ways_of;
@@ -51,6 +52,7 @@ pub struct Accounts<'f, 's, 'a> {
     pub origins: &'f [Vec<usize>],
     pub guessed: &'f FxHashSet<usize>,
     pub possible: &'f FxHashMap<usize, Vec<usize>>,
+    pub square_roots: &'f FxHashMap<usize, Option<Site>>,
     /// By position.
     pub leads: &'f FxHashMap<usize, Lead>,
     /// Those that mask a GPU's lanes, with or without a jump.
@@ -179,7 +181,8 @@ impl<'a> Accounts<'_, '_, 'a> {
         if self.origins[at].is_empty() && self.leads.contains_key(position) {
             return vec![(self.added(at), None)];
         }
-        if self.shares_the_place_of_a_check(at) {
+        if self.shares_the_place_of_a_check(at) || self.square_roots.contains_key(&at) {
+            let site = self.square_roots.get(&at).copied().flatten().or(site);
             let place = site.and_then(|site| self.code.sited.sites.location(site));
             return vec![(Holder::Added(Owner::Added { place, is_carried: false }, site), None)];
         }
@@ -316,9 +319,10 @@ impl<'a> Accounts<'_, '_, 'a> {
             _ if conditional.instruction.is_inline => Some(Note::InlineAssembly),
             _ if self.choice(origin).is_some_and(|choice| choice.is_of_the_unroller) => Some(Note::LeftOverIterations),
             Holder::Added(..) if self.shares_the_place_of_a_check(at) => Some(Note::NarrowDivision),
+            Holder::Added(..) if self.square_roots.contains_key(&at) => Some(Note::SquareRoot),
             Holder::Added(Owner::Added { is_carried: false, .. }, _) => Some(Note::NoLine),
             Holder::Added(..) if callee.is_some() => callee.map(Note::InACallee),
-            Holder::Added(..) if self.may_be_a_written_test(origin) => Some(Note::TestNotFound),
+            Holder::Added(..) if self.may_be_a_written_test(at, origin) => Some(Note::TestNotFound),
             _ if gpus_note.is_some() => gpus_note,
             // A GPU's jumps lose their lines without being merged, and its ways are led through blocks that the IR lacks.
             _ if self.architecture == Architecture::Amdgpu && (has_several_origins || is_guessed) => {
@@ -334,8 +338,10 @@ impl<'a> Accounts<'_, '_, 'a> {
             }
             _ => None,
         };
-        if let Holder::Test(_, sharing) = holder {
+        if let Holder::Test(test, sharing) = holder {
             copy.sharing = *sharing;
+            copy.is_inferred =
+                self.function.zip(self.choice(origin)).is_some_and(|(it, choice)| !it.shows(choice, *test));
         }
         if conditional.form == Form::Branch && !conditional.is_multiway {
             copy.ways = ways_of(self.code, *position);
@@ -364,10 +370,21 @@ impl<'a> Accounts<'_, '_, 'a> {
         found
     }
 
-    /// For a choice that no written test is known to decide.
-    fn may_be_a_written_test(&self, origin: Option<usize>) -> bool {
-        let Some((function, choice)) = self.function.zip(self.choice(origin)) else { return false };
-        choice.conditional.form == Form::Branch && !is_of_a_loop_pass(function, choice)
+    /// For a conditional that no written test is known to decide. The back end's own have the site of an operation in the IR.
+    fn may_be_a_written_test(&self, at: usize, origin: Option<usize>) -> bool {
+        let Some(function) = self.function else { return false };
+        if let Some(choice) = self.choice(origin) {
+            return choice.conditional.form == Form::Branch && !is_made_up(function, choice);
+        }
+        let (position, conditional) = &self.code.conditionals[at];
+        // Code that was merged has a line and no column.
+        let has_a_column = |site: &Site| self.code.sited.sites.location(*site).is_some_and(|place| place.column > 0);
+        let is_of_an_operation =
+            self.code.site_at(*position).filter(has_a_column).is_some_and(|site| function.code_at.contains_key(&site));
+        conditional.form == Form::Branch
+            && !is_of_an_operation
+            && !self.leads.contains_key(position)
+            && !self.code.is_the_back_ends_own(at)
     }
 
     /// The function with no lines whose inlined code has a jump at the site of its call.
@@ -417,7 +434,7 @@ impl<'a> Accounts<'_, '_, 'a> {
     ) -> Vec<FoundCopy> {
         let mut in_ir = FxHashMap::default();
         for (at, choice) in function.choices.iter().enumerate() {
-            for decider in &choice.deciders {
+            for decider in choice.all_deciders() {
                 in_ir.entry(decider.instance).or_insert(at);
             }
         }
@@ -426,7 +443,8 @@ impl<'a> Accounts<'_, '_, 'a> {
             let has_no_line = jump.instruction.position.line == 0
                 && !jump.instruction.is_inline
                 && !self.leads.contains_key(position)
-                && !self.code.checks_the_stack(at);
+                && !self.code.is_the_back_ends_own(at)
+                && !self.square_roots.contains_key(&at);
             jump.form == Form::Branch && !jump.is_multiway && has_no_line && self.origins[at].is_empty()
         };
         let unplaced: Vec<_> = (0..self.origins.len()).filter(|&at| is_unplaced(at)).collect();

@@ -2,12 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::choice::{Choice, JOINED, Origin, Part};
+use super::choice::{Choice, Decider, JOINED, Origin, Part};
 use super::constants::is_constant;
-use super::frames::Instance;
+use super::frames::{Frames, Instance};
 use super::function::OptimisedFunction;
+use super::loop_jumps::{has_only_loop_pass_tests, picks_a_loop};
 use crate::compile::annotations::annotated_location;
-use crate::compile::branch::Sharing;
+use crate::compile::branch::{Kind, Sharing};
 use crate::model::Form;
 
 /// The unroller's name for its test of whether iterations are left over.
@@ -32,6 +33,12 @@ pub fn find_deciders(function: &mut OptimisedFunction<'_, '_>) {
             && owner.is_some_and(|carried| !loop_tests.contains(&carried))
         {
             (choice.is_of_the_unroller, choice.parts) = (true, vec![Part::Placed]);
+            continue;
+        }
+        if has_only_loop_pass_tests(&choice.conditional) {
+            let test = choice.tests().find(|test| owner.is_none() && loop_tests.contains(test));
+            choice.parts.fill(Part::Placed);
+            owner.or(test).into_iter().for_each(|test| choice.share_with(test, Sharing::SameTest));
             continue;
         }
         if let Some(carried) = owner
@@ -67,11 +74,21 @@ pub fn find_deciders(function: &mut OptimisedFunction<'_, '_>) {
             owner = None;
         }
         let choice = &mut function.choices[at];
-        let sharing = if choice.conditional.is_combined { Sharing::Merged } else { Sharing::SameTest };
         for instance in owner.into_iter().chain(choice.tests().collect::<Vec<_>>()) {
-            choice.share_with(instance, sharing);
+            let is_lent = owner.is_some_and(|owner| is_of_an_earlier_condition(&function.frames, instance, owner));
+            let is_a_part = choice.conditional.is_combined && !is_lent;
+            choice.share_with(instance, if is_a_part { Sharing::Merged } else { Sharing::SameTest });
         }
     }
+}
+
+/// Whether another test, or code with an effect, stands between an earlier test and a condition that has its compare.
+fn is_of_an_earlier_condition(frames: &Frames<'_, '_>, test: Instance, owner: Instance) -> bool {
+    let mut condition = std::iter::successors(Some(owner), |&it| frames.test_before(it));
+    test.frame == owner.frame
+        && test.branch < owner.branch
+        && frames.branch(test).written.kind == Kind::Jump
+        && !condition.any(|it| it == test)
 }
 
 /// Two arms that make the same compare share one, which stands before both. In each arm it is that arm's test.
@@ -98,7 +115,8 @@ pub fn count_lent_parts<'a>(function: &mut OptimisedFunction<'_, 'a>) {
         let is_lent = |(at, part): &(usize, &Part)| {
             let Part::Test(test) = **part else { return false };
             let is_another_lane = compares[*at].contains(" x ") && compares[..*at].contains(&compares[*at]);
-            is_another_lane || choice.deciders[0].instance != test && users[&test].len() > 1
+            let is_of_another = choice.deciders.contains(&Decider { instance: test, sharing: Some(Sharing::SameTest) });
+            is_another_lane || is_of_another || choice.deciders[0].instance != test && users[&test].len() > 1
         };
         if choice.conditional.is_combined { choice.parts.iter().enumerate().filter(is_lent).count() } else { 0 }
     };
@@ -208,12 +226,4 @@ fn mark_hoisted_parts<'a>(function: &mut OptimisedFunction<'_, 'a>, at: usize, l
         }
     };
     function.choices[at].parts = choice.parts.iter().zip(&choice.conditional.compares).map(hoisted).collect();
-}
-
-/// Whether the jump that ends a block leads into the copy of a loop that unswitching makes, which it names `.us`.
-pub fn picks_a_loop(function: &OptimisedFunction<'_, '_>, block: usize) -> bool {
-    let copies = |block: usize| function.blocks.labels[block].matches(".us").count();
-    let mut nearby = function.paths.successors[block].clone();
-    nearby.extend(function.paths.successors[block].iter().flat_map(|&next| &function.paths.successors[next]));
-    nearby.into_iter().any(|next| copies(next) > copies(block))
 }

@@ -1,7 +1,8 @@
 //! One function of the assembly, with its jumps and selects and the ways between its instructions.
 
 use super::sites::{Site, SitedAssembly};
-use crate::compile::conditionals::{self, Conditional};
+use crate::compile::conditionals::{self, Conditional, LIBRARY_ROOT};
+use crate::model::Form;
 use crate::syntax::final_code::{FinalFunction, Instruction};
 use crate::syntax::ir::last_number;
 use crate::syntax::loops::reverse_post_order;
@@ -12,6 +13,8 @@ const LONGEST_SELECT: usize = 8;
 
 /// The call that ends a failed check of the stack comes within this many instructions of its jump.
 const LONGEST_WAY_TO_A_FAILURE: usize = 3;
+
+pub const SQUARE_ROOTS: [&str; 3] = ["sqrt", "sqrtf", "sqrtl"];
 
 pub struct FinalFlow<'s, 'a> {
     pub instructions: &'s [Instruction<'a>],
@@ -55,6 +58,34 @@ impl<'s, 'a> FinalFlow<'s, 'a> {
         (0..position).rev().take_while(is_straight)
     }
 
+    /// Whether a site is that of the function as a whole, which has no column.
+    pub fn is_the_start(&self, site: Site) -> bool {
+        self.site_at(0) == Some(site) && self.sited.sites.location(site).is_some_and(|place| place.column == 0)
+    }
+
+    /// Whether one of the conditionals is of a kind that the back end adds, and may give no line.
+    pub fn is_the_back_ends_own(&self, at: usize) -> bool {
+        self.checks_the_stack(at) || self.saves_vector_arguments(at) || self.converts_an_unsigned(at)
+    }
+
+    /// x86-64 converts only signed numbers to floating point, so it first halves one that is too large.
+    fn converts_an_unsigned(&self, at: usize) -> bool {
+        let (position, jump) = &self.conditionals[at];
+        let converts = |&way: &usize| {
+            self.straight_on(way).take(LONGEST_SELECT).any(|at| self.instructions[at].mnemonic().contains("cvtsi2s"))
+        };
+        ["js", "jns"].contains(&jump.instruction.mnemonic()) && self.successors[*position].iter().all(converts)
+    }
+
+    /// A variadic function of x86-64 is told in `%al` whether it was given any.
+    fn saves_vector_arguments(&self, at: usize) -> bool {
+        let (position, jump) = &self.conditionals[at];
+        let saves_one = |&way: &usize| self.instructions[way].spelt().starts_with("movaps %xmm");
+        jump.compares.first().is_some_and(|it| it.spelt() == "testb %al, %al")
+            && self.instructions[..*position].iter().all(|it| it.call().is_none() && it.form() != Form::Branch)
+            && self.successors[*position].iter().any(saves_one)
+    }
+
     /// Whether one of the conditionals tests the stack's canary, or ends the loop that probes a large frame.
     pub fn checks_the_stack(&self, at: usize) -> bool {
         let (position, jump) = &self.conditionals[at];
@@ -67,6 +98,15 @@ impl<'s, 'a> FinalFlow<'s, 'a> {
             |it: &Instruction<'_>| it.operands().split(", ").any(|it| ["%rsp", "sp"].contains(&it));
         self.successors[*position].iter().any(fails_soon)
             || jump.compares.first().is_some_and(|it| it.mnemonic().starts_with("cmp") && is_of_the_stack_pointer(it))
+    }
+
+    pub fn guards_a_square_root(&self, jump: usize) -> bool {
+        let is_the_call = |at: usize| self.instructions[at].ir_block.is_some_and(|it| it.starts_with(LIBRARY_ROOT));
+        let callee = self.instructions[jump].operands().split('@').next().unwrap_or("");
+        let is_a_tail_call = SQUARE_ROOTS.contains(&callee);
+        let ways = &self.successors[jump];
+        is_a_tail_call && ways.iter().any(|&way| self.instructions[way].mnemonic().contains("sqrt"))
+            || !is_the_call(jump) && ways.len() > 1 && ways.iter().copied().any(is_the_call)
     }
 
     /// What one of the conditionals compares with. None for the small numbers, which are everywhere.

@@ -7,6 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::choice::{Choice, Origin, Part};
 use super::frames::{FrameId, Frames, Instance};
 use super::front::callee_name;
+use super::loop_jumps::is_a_loop_pass_test;
+use super::operands::may_be_the_same_test;
 use super::predicates;
 use super::sites::{Site, SitedModule};
 use crate::compile::annotations::annotated_location;
@@ -106,6 +108,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             site,
             parts,
             deciders: Vec::new(),
+            possible_deciders: Vec::new(),
             lent_parts: 0,
             is_of_the_unroller: false,
         });
@@ -162,7 +165,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             by_compare
         });
         let name = split_result(compare).0;
-        if !is_given_name(name) {
+        if !is_given_name(name) || is_a_loop_pass_test(compare) {
             return None;
         }
         let mut candidates = by_compare.get(stem(name))?.clone();
@@ -172,6 +175,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             self.frames.sites.location(self.frames.branch(test).site).is_some_and(|it| it.column >= FIRST_TAG)
         };
         candidates.retain(|&test| !is_tagged(test) || Some(test.frame) == user.frame);
+        candidates.retain(|&test| may_be_the_same_test(&self.frames, test, compare));
         self.nearest(&candidates, compare, user)
     }
 
@@ -265,6 +269,11 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         code.any(|(block, instruction)| is_an_arm(block) && split_result(instruction).1.contains(" @llvm."))
     }
 
+    /// Whether a choice has a test's location, or one of its compares has.
+    pub fn shows(&self, choice: &Choice<'_>, test: Instance) -> bool {
+        choice.has_test(test) || choice.site.and_then(|site| self.frames.instance_at(site)) == Some(test)
+    }
+
     pub fn tests_a_mask(&self, compare: &'a str) -> bool {
         self.operands(compare).any(|operand| operand.contains(" = and "))
     }
@@ -310,10 +319,9 @@ fn stem(name: &str) -> &str {
     name.split('.').next().unwrap_or(name)
 }
 
-/// False for a number, for what LLVM makes of one, and for the vectoriser's test of whether turns are left over.
+/// False for a number, and for what LLVM makes of one.
 fn is_given_name(name: &str) -> bool {
-    let is_of_the_vectoriser = name.strip_prefix("%cmp.n").is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
-    stem(name).contains(|c: char| c.is_ascii_alphabetic() || c == '_') && !is_of_the_vectoriser
+    stem(name).contains(|c: char| c.is_ascii_alphabetic() || c == '_')
 }
 
 fn inlinings(name: &str) -> usize {

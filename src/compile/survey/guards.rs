@@ -72,7 +72,7 @@ impl<'a> Guards<'_, '_, 'a> {
     fn is_nested_with(&self, choice: &Choice<'_>, test: Instance) -> bool {
         let frames = &self.function.frames;
         let earlier_part = if frames.branch(test).written.acts_on_a_value() { frames.test_before(test) } else { None };
-        let mut known = choice.deciders.iter().filter(|it| it.is_certain()).map(|it| it.instance);
+        let mut known = choice.deciders.iter().map(|it| it.instance);
         known.any(|other| {
             Some(other) == earlier_part
                 || self.function.frames.stands_round(other, test)

@@ -1,18 +1,14 @@
 //! Under which written tests, or at which place, a jump or a select is listed.
 
 use super::choice::{Choice, Decider, Origin, Part};
-use super::deciders::picks_a_loop;
 use super::frames::Instance;
 use super::function::OptimisedFunction;
+use super::loop_jumps::has_only_loop_pass_tests;
 use super::operands::lost_masks;
 use super::predicates::is_behind;
 use super::sites::Site;
 use crate::compile::branch::Sharing;
 use crate::model::{BranchId, Form, Location};
-
-/// What the vectoriser and the unroller put in the names of their blocks.
-const BLOCKS_OF_LOOP_PASSES: [&str; 10] =
-    ["vector.", "vec.epilog", "middle.", "scalar.ph", "iter.check", "pred.", ".epil", ".prol", ".new", ".lver"];
 
 /// Whose copy it is.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -33,12 +29,22 @@ pub enum Holder {
 }
 
 pub fn holders_of<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>) -> Vec<Holder> {
+    let mut holders = known_holders(function, choice);
+    holders.extend(choice.possible_deciders.iter().map(|it| Holder::Test(it.instance, it.sharing)));
+    holders
+}
+
+fn known_holders<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>) -> Vec<Holder> {
     let mut holders: Vec<_> = choice.deciders.iter().map(|it| Holder::Test(it.instance, it.sharing)).collect();
     holders.extend(choice.parts.iter().filter(|part| matches!(part, Part::Hoisted(_))).filter_map(holder_of_part));
     if holders.is_empty() {
         let carried = choice
             .site
             .and_then(|site| Some(Origin { place: function.frames.sites.location(site)?, site: Some(site) }));
+        // The count that a loop pass tests may come from anywhere.
+        if has_only_loop_pass_tests(&choice.conditional) {
+            return carried.map(added_at).into_iter().collect();
+        }
         let test = choice.conditional.compares.first().and_then(|compare| function.origin_of(compare, choice));
         let may_be_hoisted = choice.conditional.form == Form::Branch && !function.guards_code_of_its_site(choice);
         let origin = if may_be_hoisted { test.or(carried) } else { carried.or(test) };
@@ -64,7 +70,7 @@ pub fn holders_of_parts(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_
         |test: Instance| is_all_named && !choice.has_test(test) && has_a_part_behind(&choice.parts, test);
     let staying = parts.iter().filter(|part| !matches!(part, Part::Test(test) if goes_with_others(*test)));
     let mut holders: Vec<_> = staying.filter_map(holder_of_part).collect();
-    for &Decider { instance, sharing } in &choice.deciders {
+    for &Decider { instance, sharing } in choice.all_deciders() {
         let sharing = sharing.filter(|it| it.is_by_its_ways());
         let has_this_jump = if goes_with_others(instance) {
             has_a_part_behind(parts, instance)
@@ -77,12 +83,6 @@ pub fn holders_of_parts(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_
         }
     }
     holders
-}
-
-/// Whether the names round a jump show that a loop pass has made it.
-pub fn is_of_a_loop_pass(function: &OptimisedFunction<'_, '_>, jump: &Choice<'_>) -> bool {
-    let mut blocks = jump.conditional.targets.iter().chain([&jump.conditional.block]);
-    picks_a_loop(function, jump.block) || blocks.any(|name| BLOCKS_OF_LOOP_PASSES.iter().any(|it| name.contains(it)))
 }
 
 fn holder_of_part(part: &Part) -> Option<Holder> {

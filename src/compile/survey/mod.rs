@@ -17,6 +17,7 @@ mod function;
 mod gpu_jumps;
 mod guards;
 mod holder;
+mod loop_jumps;
 mod minimums;
 mod numbers;
 mod operands;
@@ -212,7 +213,7 @@ impl<'a> Sources<'_, 'a> {
             Architecture::Amdgpu => gpu_jumps::leads(structured.as_ref(), code),
             _ => FxHashMap::default(),
         };
-        let Origins { choices: origins, guessed, possible } = match &function {
+        let Origins { choices: origins, guessed, possible, square_roots } = match &function {
             Some(function) => origins(function, code, leads),
             None => Origins { choices: vec![Vec::new(); code.conditionals.len()], ..Origins::default() },
         };
@@ -232,6 +233,7 @@ impl<'a> Sources<'_, 'a> {
             origins: &origins,
             guessed: &guessed,
             possible: &possible,
+            square_roots: &square_roots,
             leads,
             masking_choices: &structured.map(|it| it.masking_choices()).unwrap_or_default(),
             own_jumps: &jumps.iter().zip(own_jumps.clone()).map(with_sources).collect(),

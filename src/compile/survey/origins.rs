@@ -31,6 +31,7 @@ struct Matcher<'f, 's, 'a> {
     leads: &'f FxHashMap<usize, Lead>,
     guessed: FxHashSet<usize>,
     possible: FxHashMap<usize, Vec<usize>>,
+    square_roots: FxHashMap<usize, Option<Site>>,
     /// The choices that some instruction has the site of.
     is_present: Vec<bool>,
     depths: OnceCell<Vec<usize>>,
@@ -44,6 +45,8 @@ pub struct Origins {
     pub guessed: FxHashSet<usize>,
     /// For a conditional that may come from any of several copies: all of those.
     pub possible: FxHashMap<usize, Vec<usize>>,
+    /// The jumps that the back end has put before a square root, each with the site of that.
+    pub square_roots: FxHashMap<usize, Option<Site>>,
 }
 
 pub fn origins<'a>(
@@ -62,11 +65,13 @@ pub fn origins<'a>(
         leads,
         guessed: FxHashSet::default(),
         possible: FxHashMap::default(),
+        square_roots: FxHashMap::default(),
         is_present: vec![false; function.choices.len()],
         depths: OnceCell::new(),
     };
     matcher.match_all();
-    Origins { choices: matcher.origins, guessed: matcher.guessed, possible: matcher.possible }
+    let Matcher { origins: choices, guessed, possible, square_roots, .. } = matcher;
+    Origins { choices, guessed, possible, square_roots }
 }
 
 impl Matcher<'_, '_, '_> {
@@ -93,6 +98,10 @@ impl Matcher<'_, '_, '_> {
         let mut ambiguous = Vec::new();
         let mut unplaced = Vec::new();
         for (at, (position, conditional)) in self.code.conditionals.iter().enumerate() {
+            if self.code.guards_a_square_root(*position) {
+                self.square_roots.insert(at, self.around.square_root_at(*position));
+                continue;
+            }
             let mut site = match self.leads.get(position).map(|lead| &lead.source) {
                 Some(Source::Choices(choices)) => {
                     choices.iter().for_each(|&choice| self.is_present[choice] = true);
@@ -110,7 +119,9 @@ impl Matcher<'_, '_, '_> {
             {
                 site = None;
             }
-            if conditional.instruction.is_inline || site.is_none() && self.code.checks_the_stack(at) {
+            // The first instructions of a function get its line if they have none.
+            site.take_if(|site| self.code.is_the_start(*site) && !self.function.code_at.contains_key(site));
+            if conditional.instruction.is_inline || site.is_none() && self.code.is_the_back_ends_own(at) {
                 continue;
             }
             // A jump that stands for a select may leave its location to the compare before it.
@@ -390,7 +401,14 @@ impl Matcher<'_, '_, '_> {
         let skipped = self.around.guards_of_its_arm(*position);
         let mut candidates =
             if skipped.is_empty() { self.around.headed_for(*position, &self.origins) } else { skipped };
-        candidates.extend(self.last_of_block(at, site));
+        let test = self.test_before(conditional);
+        let has_its_test = |it: usize| test.is_some_and(|test| choices[it].is_decided_by(test));
+        let own = self.last_of_block(at, site);
+        if conditional.form == Form::Branch && own.is_none() && !candidates.iter().copied().any(has_its_test) {
+            let is_missing = |it: usize| choices[it].conditional.form == Form::Branch && !self.is_present[it];
+            candidates.extend((0..choices.len()).filter(|&it| is_missing(it) && has_its_test(it)));
+        }
+        candidates.extend(own);
         candidates.retain(|it| fits(it) || self.is_in_a_merged_call(*it, at, site));
         // The back end does not take a GPU's jump out of its loop.
         if tests_exec(conditional.instruction.text) {
@@ -413,9 +431,7 @@ impl Matcher<'_, '_, '_> {
         }
         candidates.sort_unstable();
         candidates.dedup();
-        let test = self.test_before(conditional);
-        prefer(&mut candidates, |it| test.is_some_and(|test| choices[it].is_decided_by(test)));
-        let own = self.last_of_block(at, site);
+        prefer(&mut candidates, has_its_test);
         if own.is_some() {
             // One that was merged into this has no jump left in its own block.
             prefer(&mut candidates, |it| {

@@ -18,8 +18,7 @@ pub fn jumps_of_its_predicate(function: &OptimisedFunction<'_, '_>, test: Instan
         return Vec::new();
     }
     let is_of_it = |choice: &Choice<'_>| {
-        choice.conditional.form == Form::Branch
-            && choice.deciders.iter().any(|it| it.is_certain() && behind.contains(&it.instance.frame))
+        choice.conditional.form == Form::Branch && choice.deciders.iter().any(|it| behind.contains(&it.instance.frame))
     };
     let jumps = function.choices.iter().enumerate().filter(|(_, choice)| is_of_it(choice));
     jumps.map(|(at, _)| (at, Sharing::Threaded)).collect()

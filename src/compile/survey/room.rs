@@ -36,7 +36,7 @@ pub fn room_in<'a>(
     let is_signed = written.feeders.last().is_some_and(|compare| compare.contains("icmp s"));
     let has_unsigned = choice.conditional.compares.iter().any(|compare| compare.contains("icmp u"));
     let may_be_a_range = choice.has_joined_compare() || is_signed && has_unsigned;
-    let is_a_range = may_be_a_range && choice.deciders.iter().any(|it| it.is_certain() && tests_the_same(it.instance));
+    let is_a_range = may_be_a_range && choice.deciders.iter().any(|it| tests_the_same(it.instance));
     let sets_its_variable = |part: Instance| {
         let front = frames.function_of(test);
         let stores = written.tested_value.map_or(&[][..], |variable| front.stores_to(variable));

@@ -31,7 +31,7 @@ pub fn compares_of_its_row<'a>(
         other.frame == test.frame && (own_row.contains(other) || row_before(frames, gone, *other).contains(&test))
     };
     let holds_it = |choice: &Choice<'a>| {
-        let deciders = || choice.deciders.iter().filter(|it| it.is_certain()).map(|it| it.instance);
+        let deciders = || choice.deciders.iter().map(|it| it.instance);
         let neighbours: Vec<_> = deciders().filter(is_in_its_row).filter_map(equated).collect();
         if neighbours.is_empty() {
             return false;

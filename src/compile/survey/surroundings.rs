@@ -2,8 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flow::FinalFlow;
+use super::flow::{FinalFlow, SQUARE_ROOTS};
+use super::front::callee_name;
 use super::function::OptimisedFunction;
+use super::sites::Site;
 use crate::model::Form;
 
 /// The code before a jump is followed back through this many instructions.
@@ -26,7 +28,21 @@ impl<'f, 's, 'a> Surroundings<'f, 's, 'a> {
 
     /// The block of the IR whose name an instruction stands under.
     pub fn named(&self, position: usize) -> Option<usize> {
-        self.block_named.get(self.code.instructions[position].ir_block?).copied()
+        Some(self.named_with_splits(position)?.0)
+    }
+
+    /// With how often the back end has split that block before the instruction.
+    fn named_with_splits(&self, position: usize) -> Option<(usize, usize)> {
+        let before_a_split = |name: &&'a str| name.trim_end_matches(char::is_numeric).strip_suffix(".split");
+        let mut names = std::iter::successors(self.code.instructions[position].ir_block, before_a_split).zip(0..);
+        names.find_map(|(name, splits)| Some((*self.block_named.get(name)?, splits)))
+    }
+
+    /// For a jump that guards the library's square root: the site of that call. Each such call splits its block once.
+    pub fn square_root_at(&self, jump: usize) -> Option<Site> {
+        let (block, splits) = self.named_with_splits(jump)?;
+        let is_a_root = |code: &&str| callee_name(code).is_some_and(|name| SQUARE_ROOTS.contains(&&name[1..]));
+        self.function.site_with_line(self.function.blocks.code(block).filter(is_a_root).nth(splits)?)
     }
 
     /// Whether one way leads to a jump from before its named block, which is then no merged end of several.

@@ -14,6 +14,7 @@ use super::frames::{FrontSite, Instance};
 use super::front::RETURNED;
 use super::function::OptimisedFunction;
 use super::guards::Guards;
+use super::loop_jumps::{has_only_loop_pass_tests, picks_a_loop};
 use super::minimums::{add_picking_callees, reclaim_intrinsics};
 use super::operands::{as_written, in_optimised_ir};
 use super::ranges::tests_of_a_range;
@@ -88,7 +89,9 @@ impl<'a> Takeover<'_, '_, 'a> {
         for test in std::mem::take(&mut self.gone) {
             let mut shares = find(self, test);
             shares.retain(|&(at, sharing)| {
-                sharing.is_by_its_ways() || may_hold(self.function, &self.function.choices[at], test)
+                let choice = &self.function.choices[at];
+                !has_only_loop_pass_tests(&choice.conditional)
+                    && (sharing.is_by_its_ways() || may_hold(self.function, choice, test))
             });
             if shares.is_empty() {
                 self.gone.push(test);
@@ -137,8 +140,11 @@ impl<'a> Takeover<'_, '_, 'a> {
             if has_its_number(*owner) || as_written(&function.frames, *owner).meets(&tested) {
                 continue;
             }
-            let is_next =
-                |&test: &Instance| self.function.frames.test_before(test) == Some(*owner) && has_its_number(test);
+            let is_next = |&test: &Instance| {
+                function.frames.test_before(test) == Some(*owner)
+                    && function.frames.tested_call(test).is_none()
+                    && has_its_number(test)
+            };
             if let Some(test) = gone.iter().copied().find(is_next) {
                 self.function.choices[at].deciders = vec![Decider { instance: test, sharing: None }];
                 self.gone.retain(|&other| other != test);
@@ -186,9 +192,7 @@ impl<'a> Takeover<'_, '_, 'a> {
         let tests_the_same = written(test).tested_value.is_some()
             && written(test).tested_value == written(before).tested_value
             || call(test).is_some() && call(test) == call(before);
-        let is_before =
-            |it: &Decider| it.instance == before && !matches!(it.sharing, Some(Sharing::Guarded | Sharing::Fed));
-        let choices = self.function.choices.iter().enumerate().filter(|(_, it)| it.deciders.iter().any(is_before));
+        let choices = self.function.choices.iter().enumerate().filter(|(_, it)| it.is_decided_by(before));
         // A switch that takes in the test before it gets that test's location.
         let is_a_switch = |instance| written(instance).kind == Kind::Switch;
         let may_be_its_own =
@@ -236,7 +240,9 @@ impl<'a> Takeover<'_, '_, 'a> {
             None => false,
         };
         let users = self.function.choices.iter().enumerate().filter(|(_, choice)| {
-            let is_in_the_callee = front_site(choice.conditional.instruction).is_some_and(is_inside);
+            // A jump that unswitching has hoisted has lost the line that would say so.
+            let is_in_the_callee = front_site(choice.conditional.instruction).is_some_and(is_inside)
+                || choice.site.is_none() && picks_a_loop(self.function, choice.block);
             !is_in_the_callee && choice.conditional.compares.iter().zip(&choice.parts).any(is_its_result)
         });
         users

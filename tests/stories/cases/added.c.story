@@ -24,15 +24,13 @@ added.c:14:10: the compiler added a conditional jump (beqz a0, .LBB1_2) in low_z
 Compiled by clang 22.1.8 -O2 --target=riscv64-linux-gnu
 
 $ explain --at 17 -- -O2 --target=x86_64-linux-gnu
-added.c:17:3: the compiler added a conditional jump (jb sqrt@PLT) in side
+added.c:17:10: the compiler added a conditional jump (jb sqrt@PLT) in side
   17 | return sqrt(area);
-     | ^
+     |        ^^^^^^^^^^
   Decided by partially-inline-libcalls: made a jump of it. It uses the square root instruction, and calls the library to
   set errno if the operand is negative.  [from the code before and after]
   It falls through to line 17.  [from the compiled code]
     partially-inline-libcalls  jump    Made a jump of it.
-    branch-folder              jump    Made a conditional tail call of it. It does so before blocks are placed, so no
-                                       hint chooses which way falls through.
   change   Compile with -fno-math-errno
            Compiled so, it has neither a jump nor a select. In side: instructions 5 to 2, jumps 1 to 0. No other
            function changes. This relaxes the language: the functions of <math.h> no longer set errno.

@@ -21,7 +21,6 @@ after_a_loop.c:8:32: a conditional jump (beqz a0, .LBB0_3) in blend
   compiled code]
   It falls through to line 7, and jumps to line 12.  [from the compiled code]
     instcombine           select  Made a select of it. It saw that this arithmetic picks one of two values by a test.
-    early-cse             select  Copied the select.
     simple-loop-unswitch  jump    Turned the select into a jump.
     simplifycfg           jump    Merged its test into the condition at after_a_loop.c:7:28.
     riscv-isel            jump    Split its test off again, as a jump of its own.

@@ -44,7 +44,7 @@ $ explain --at 30 --no-remedies -- -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -
 lineage.c:30:13: a conditional jump (s_cbranch_execnz .LBB2_3) in arms
   30 | if (value >= 0 && weight > limit) {
      |     ^^^^^^^^^^
-  It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
+  It was written as a jump, and it stayed one.  [from the code before and after]
   It is also a conditional jump (s_cbranch_execnz .LBB2_7) in arms
     The back end has laid the ways one after the other, and this jump acts on a mask that its test sets together with
     lineage.c:30:28.  [from the compiled code]
