@@ -370,19 +370,18 @@ impl<'a> Accounts<'_, '_, 'a> {
         found
     }
 
-    /// For a conditional that no written test is known to decide. The back end's own have the site of an operation in the IR.
+    /// For a conditional that no written test is known to decide. Jumps that the back end has merged lose their column.
     fn may_be_a_written_test(&self, at: usize, origin: Option<usize>) -> bool {
         let Some(function) = self.function else { return false };
         if let Some(choice) = self.choice(origin) {
             return choice.conditional.form == Form::Branch && !is_made_up(function, choice);
         }
         let (position, conditional) = &self.code.conditionals[at];
-        // Code that was merged has a line and no column.
         let has_a_column = |site: &Site| self.code.sited.sites.location(*site).is_some_and(|place| place.column > 0);
-        let is_of_an_operation =
-            self.code.site_at(*position).filter(has_a_column).is_some_and(|site| function.code_at.contains_key(&site));
+        let is_merged =
+            !self.code.site_at(*position).iter().any(has_a_column) && function.code_at.keys().any(has_a_column);
         conditional.form == Form::Branch
-            && !is_of_an_operation
+            && is_merged
             && !self.leads.contains_key(position)
             && !self.code.is_the_back_ends_own(at)
     }

@@ -7,11 +7,9 @@ $ explain --at 15 --no-remedies -- -O0 --target=x86_64-linux-gnu
 inlined.c:15:13: a conditional jump (jle .LBB8_2) in check
   15 | if (level > 9) {
      |     ^^^^^^^^^
-  No written test is found for this jump, so it is listed at a value that it tests, or else at its own line.  [from the
-  compiled code]
+  It was written as a jump, and it stayed one.  [from the code before and after]
   It falls through to line 16, and jumps to line 20.  [from the compiled code]
-  The test `level > 9` at 15:13 has neither a jump nor a select in warn
-    No code that carries a line of its function is left.  [from the compiled code]
+    always-inline  jump    Inlined it into check.
 
 Compiled by clang 22.1.8 -O0 --target=x86_64-linux-gnu
 
