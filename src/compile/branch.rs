@@ -462,9 +462,9 @@ pub(super) fn inlined_branches(branches: &[Branch]) -> Vec<InlinedBranch> {
 }
 
 impl Survey {
-    pub fn has_a_jump_in(&self, function: &Symbol) -> bool {
+    pub fn has_a_jump_or_select_in(&self, function: &Symbol) -> bool {
         let mut copies = self.branches.iter().flat_map(|branch| &branch.copies);
-        copies.any(|copy| copy.form == Form::Branch && copy.symbol == *function)
+        copies.any(|copy| copy.form != Form::None && copy.symbol == *function)
     }
 
     pub fn branch(&self, id: BranchId) -> &Branch {

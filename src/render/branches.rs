@@ -144,7 +144,7 @@ impl CopyGroup<'_> {
                 "perhaps a conditional jump"
             }
             _ if first.form == Form::Select && first.sharing.is_some_and(Sharing::is_in_doubt) => "perhaps a select",
-            _ if self.may_be_in_another_jump() => "no jump or select of its own",
+            _ if self.may_be_in_another_jump() => "no known jump or select",
             _ if first.is_masked() => "a masked region and no jump",
             _ => first.form.phrase(),
         };
@@ -152,6 +152,11 @@ impl CopyGroup<'_> {
         let call = if is_by_one_call && self.names_its_call { first.calls.last() } else { None };
         let call = call.map(|call| format!(", inlined at {}:{}", file_name(&call.path), call.line)).unwrap_or_default();
         format!("{phrase}{instruction} in {}{call}{times}", places.join(" and "))
+    }
+
+    /// A jump with no line may be listed at the place of one that the compiler added.
+    fn is_the_compilers(&self, branch: &Branch) -> bool {
+        branch.addition() == Some(Addition::ByTheCompiler) && self.copies[0].copy.note != Some(Note::NoLine)
     }
 
     fn may_be_in_another_jump(&self) -> bool {
@@ -281,7 +286,7 @@ fn origin(branch: &Branch) -> String {
 pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns: usize) -> Vec<String> {
     let copy_groups = copy_groups(story);
     let Some((first, others)) = copy_groups.split_first() else { return Vec::new() };
-    let maker = if branch.addition() == Some(Addition::ByTheCompiler) { "the compiler added " } else { "" };
+    let maker = if first.is_the_compilers(branch) { "the compiler added " } else { "" };
     let place = paint(STRONG, &format!("{}:", branch.asked_at()));
     let mut lines = vec![format!("{place} {maker}{}", first.painted_headline())];
     lines.extend(file.into_iter().flat_map(|file| quotation(branch, file)));
@@ -295,8 +300,7 @@ pub fn story(branch: &Branch, story: &Story, file: Option<&SourceFile>, columns:
     lines.extend(first.reasons().map(|reason| hang("  ", &reason, columns)));
     lines.extend(first.history(columns));
     for group in others.iter().take(MOST_EXPLAINED_GROUPS) {
-        let opening =
-            if branch.addition() == Some(Addition::ByTheCompiler) { "The compiler also added" } else { "It is also" };
+        let opening = if group.is_the_compilers(branch) { "The compiler also added" } else { "It is also" };
         lines.push(format!("  {opening} {}", group.painted_headline()));
         lines.extend(group.reasons().take(1).map(|reason| hang("    ", &reason, columns)));
     }
@@ -334,7 +338,7 @@ pub fn in_short(
     let Location { line, column, .. } = branch.asked_at();
     let subject = if branch.through.is_some() {
         format!("At {line}:{column}, {} has", origin(branch))
-    } else if branch.addition() == Some(Addition::ByTheCompiler) {
+    } else if group.is_the_compilers(branch) {
         format!("At {line}:{column}, the compiler added")
     } else if branch.is_added() {
         format!("At {line}:{column}, there is")

@@ -43,10 +43,11 @@ impl Changes<'_> {
             (Form::None, Form::Branch) if self.form != Form::Select || after.selects == 0 => Action::MadeJump,
             (Form::None, _) => Action::MadeSelect,
             (Form::Branch, Form::None) => Action::RemovedJump,
-            (_, Form::None) if event.is_by(Trait::HoistsFromLoops) && self.motive(event).is_none() => {
-                Action::MovedSelect
+            (_, Form::None) if self.motive(event).is_some() || event.is_by(Trait::RemovesOnlyIdleTests) => {
+                Action::RemovedSelect
             }
-            (_, Form::None) => Action::RemovedSelect,
+            (_, Form::None) if event.is_by(Trait::HoistsFromLoops) => Action::MovedSelect,
+            (_, Form::None) => Action::ReplacedSelect,
             // The select was there already, and the jump may only have lost its location.
             (Form::Branch, Form::Select) if event.is_in_machine_code && after.selects <= before.selects => return None,
             (Form::Branch, Form::Select) => Action::JumpToSelect,

@@ -85,6 +85,8 @@ pub enum Action {
     MadeSelect,
     RemovedJump,
     RemovedSelect,
+    /// The pass was not seen to settle its test, so what it picks may still be computed.
+    ReplacedSelect,
     /// Code that is hoisted loses its location, so it may as well be gone.
     MovedSelect,
     JumpToSelect,

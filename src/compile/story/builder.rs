@@ -139,7 +139,7 @@ impl<'a> StoryBuilder<'a> {
             reasons,
             history: history.stops,
             ir_facts: self.ir_facts.clone(),
-            is_among_jumps: self.copy.form == Form::None && self.survey.has_a_jump_in(&self.copy.symbol),
+            is_among_others: self.copy.form == Form::None && self.survey.has_a_jump_or_select_in(&self.copy.symbol),
         }
     }
 

@@ -18,8 +18,8 @@ pub struct CopyStory {
     pub reasons: Vec<Reason>,
     pub history: Vec<Stop>,
     pub ir_facts: IrFacts,
-    /// For a copy with no form: some branch has a jump in its function.
-    pub is_among_jumps: bool,
+    /// For a copy with no form: some branch has a jump or a select in its function.
+    pub is_among_others: bool,
 }
 
 /// A pass that changed the branch, or weighed doing so.
@@ -52,7 +52,7 @@ impl CopyStory {
             reasons: vec![reason],
             history: Vec::new(),
             ir_facts: IrFacts::default(),
-            is_among_jumps: true,
+            is_among_others: true,
         }
     }
 
@@ -104,7 +104,7 @@ impl CopyStory {
     pub fn is_gone_without_proof(&self) -> bool {
         let BranchCopy { form, origin, note, .. } = &self.copy;
         let is_gone = *form == Form::None && origin.is_none() && note.is_none();
-        is_gone && self.is_among_jumps && !self.history.last().is_some_and(Stop::settles_its_test)
+        is_gone && self.is_among_others && !self.history.last().is_some_and(Stop::settles_its_test)
     }
 
     /// The survey infers how another jump stands for its test. The trace shows which pass took its own away.
@@ -172,7 +172,8 @@ impl Stop {
     }
 
     fn removes_it(&self) -> bool {
-        matches!(self.explanation.action, Action::LeftToAnother(_) | Action::RemovedJump | Action::RemovedSelect)
+        use Action::{LeftToAnother, RemovedJump, RemovedSelect, ReplacedSelect};
+        matches!(self.explanation.action, LeftToAnother(_) | RemovedJump | RemovedSelect | ReplacedSelect)
     }
 
     /// It found that the test has one outcome or guards nothing, or it unrolled the test's loop.

@@ -18,8 +18,9 @@ added.c:14:10: the compiler added a conditional jump (beqz a0, .LBB1_2) in low_z
   Decided by codegenprepare: made a jump of it. This processor's instruction for counting zero bits is undefined for 0,
   so it tests for that first.  [from the code before and after]
     codegenprepare  jump    Made a jump of it.
-  The test `__builtin_ctzg(bits, 64)` at 14:10 has no jump or select of its own in low_zeros
-    Decided by instcombine: replaced the select by other code, such as arithmetic.  [from the code before and after]
+  The test `__builtin_ctzg(bits, 64)` at 14:10 has no known jump or select in low_zeros
+    Decided by instcombine: removed the select. Other code, such as arithmetic, may stand for it.  [from the code before
+    and after]
 
 Compiled by clang 22.1.8 -O2 --target=riscv64-linux-gnu
 

@@ -1,5 +1,5 @@
 $ explain --at 9 --no-remedies -- -O --crate-type=lib
-hoisted_select.rs:9:18: no jump or select of its own in rings
+hoisted_select.rs:9:18: no known jump or select in rings
   9 | note(row.abs() ^ column);
     |      ^^^^^^^^^
   This line inlines it from `<i32>::abs` (int_macros.rs:3608).

@@ -63,7 +63,7 @@ not_its_jump.cpp:29:28: a conditional jump (je .LBB2_1) in first_set(unsigned ch
   It falls through to line 30, and jumps to line 32.  [from the compiled code]
     simplifycfg  jump    Merged its test into the condition at not_its_jump.cpp:29:43. The arms cost 2, within the
                          budget of 4, so the branch becomes 1 select.  [two-entry-phi:_Z9first_setPKhj:for.cond@1]
-  The test `at < 3` at 29:43 has no jump or select of its own in first_set(unsigned char const*, unsigned int)
+  The test `at < 3` at 29:43 has no known jump or select in first_set(unsigned char const*, unsigned int)
     Which pass gave it this form is not known.  [from the code before and after]
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu

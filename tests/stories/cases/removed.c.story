@@ -99,8 +99,9 @@ $ explain --at 56 --no-remedies -- -O2 --target=x86_64-linux-gnu
 removed.c:56:16: neither a jump nor a select in as_number
   56 | return level > 9 ? 5 : 4;
      |        ^^^^^^^^^
-  Decided by x86-isel: replaced the select by other code, such as arithmetic.  [from the code before and after]
-    x86-isel  none    Replaced the select by other code, such as arithmetic.
+  Decided by x86-isel: removed the select. Other code, such as arithmetic, may stand for it.  [from the code before and
+  after]
+    x86-isel  none    Removed the select. Other code, such as arithmetic, may stand for it.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 

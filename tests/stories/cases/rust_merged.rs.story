@@ -9,7 +9,7 @@ rust_merged.rs:8:8: a conditional jump (je .LBB1_1) in both
 Compiled by rustc 1.95.0 -O --edition=2021 --crate-type=lib
 
 $ explain --at 11 --no-remedies -- -O
-rust_merged.rs:11:8: no jump or select of its own in always
+rust_merged.rs:11:8: no known jump or select in always
   11 | if (key | 8) > 2 { unsafe { note(one) } } } }
      |    ^^^^^^^^^^^^^
   Its test was merged into another's, and is not found in any condition that is left.  [from the code before and after]
