@@ -1,16 +1,17 @@
-//! The copies of branches in one function: each jump and select under those that decide it, and then the rest.
+//! The copies of branches in one function: each jump and select under those that decide it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choice::Choice;
 use super::flow::FinalFlow;
-use super::frames::{FrontSite, Instance};
+use super::frames::Instance;
 use super::function::OptimisedFunction;
 use super::gpu_jumps::{Lead, Source, ends_a_masked_loop};
 use super::holder::{Holder, Owner, holders_of, holders_of_parts};
 use super::loop_jumps::is_made_up;
 use super::sites::Site;
 use super::split::{Run, are_all_unlike, is_split, parts_of_run};
+use super::unlisted::Unlisted;
 use super::ways::ways_of;
 use crate::compile::branch::{BranchCopy, Jump, Note, Sharing, Split};
 use crate::compile::conditionals::is_a_loops_bound;
@@ -18,7 +19,7 @@ use crate::model::{BranchId, Form, Symbol};
 use crate::syntax::final_code::Instruction;
 use crate::syntax::ir::is_division;
 use crate::syntax::ir::outline::split_result;
-use crate::target::{Architecture, saves_exec, tests_the_upper_half};
+use crate::target::{Architecture, tests_the_upper_half};
 
 pub struct FoundCopy {
     pub owner: Owner,
@@ -108,15 +109,17 @@ impl<'a> Accounts<'_, '_, 'a> {
             let adds_nothing = |copy: &BranchCopy| copy.sharing == Some(Sharing::SameTest) && copy.form >= own_form;
             needless.extend(indices.iter().filter(|&&at| adds_nothing(&copies[at].copy)));
         }
-        let unlisted: FxHashSet<_> =
+        let dropped: FxHashSet<_> =
             needless.iter().map(|&at| (copies[at].copy.position, copies[at].owner.clone())).collect();
         let mut copies: Vec<_> =
             copies.into_iter().enumerate().filter(|(at, _)| !needless.contains(at)).map(|(_, copy)| copy).collect();
         for found in &mut copies {
-            found.shared_with.retain(|&other| !unlisted.contains(&(found.copy.position, Owner::Written(other))));
+            found.shared_with.retain(|&other| !dropped.contains(&(found.copy.position, Owner::Written(other))));
         }
         if let Some(function) = self.function {
-            let mut rest = self.without_code(function, |instance| forms.contains_key(instance));
+            let unlisted = Unlisted::new(self, function, &runs);
+            let tests = function.frames.instances().filter(|test| !forms.contains_key(test));
+            let mut rest: Vec<_> = tests.filter_map(|test| unlisted.copy_of(test)).collect();
             // rustc may write several branches that nothing tells apart.
             let mut known: FxHashSet<_> = copies.iter().map(|it| (it.owner.clone(), it.copy.calls.clone())).collect();
             rest.retain(|it| known.insert((it.owner.clone(), it.copy.calls.clone())) || it.copy.origin.is_some());
@@ -343,7 +346,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             copy.is_inferred =
                 self.function.zip(self.choice(origin)).is_some_and(|(it, choice)| !it.shows(choice, *test));
         }
-        if conditional.form == Form::Branch && !conditional.is_multiway {
+        if conditional.form == Form::Branch && !conditional.is_multiway && !self.square_roots.contains_key(&at) {
             copy.ways = ways_of(self.code, *position);
         }
         if let Some((choice, runs)) = self.choice(origin).zip(origin.and_then(|origin| runs.get(&origin)))
@@ -395,7 +398,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             .find_map(|(_, call)| Some(frames.front.callee_of(call).filter(|it| it.code_at.is_empty())?.symbol.clone()))
     }
 
-    fn copy_of(&self, instance: Instance, form: Form) -> FoundCopy {
+    pub fn copy_of(&self, instance: Instance, form: Form) -> FoundCopy {
         let frames = &self.function.expect("a test is one of a function of the IR").frames;
         let mut copy = BranchCopy::new(&self.symbol, form, None);
         copy.calls = frames.inlined_at(instance);
@@ -415,105 +418,4 @@ impl<'a> Accounts<'_, '_, 'a> {
         }
         FoundCopy::new(owner.clone(), copy)
     }
-
-    /// Those in which a select has more jumps than compares. One of them may be another select's.
-    fn blocks_with_surplus_jumps(&self, function: &OptimisedFunction<'_, 'a>) -> FxHashSet<usize> {
-        let runs = self.runs().into_iter().map(|(origin, runs)| (&function.choices[origin], runs.len()));
-        let has_too_many = |(choice, runs): &(&Choice<'_>, usize)| {
-            choice.conditional.form != Form::Branch && *runs > choice.parts.len().max(1)
-        };
-        runs.filter(has_too_many).map(|(choice, _)| choice.block).collect()
-    }
-
-    /// Every jump is listed by now, so a test that decides none of them is no jump.
-    fn without_code(
-        &self,
-        function: &OptimisedFunction<'_, 'a>,
-        has_code: impl Fn(&Instance) -> bool,
-    ) -> Vec<FoundCopy> {
-        let mut in_ir = FxHashMap::default();
-        for (at, choice) in function.choices.iter().enumerate() {
-            for decider in choice.all_deciders() {
-                in_ir.entry(decider.instance).or_insert(at);
-            }
-        }
-        let is_unplaced = |at: usize| {
-            let (position, jump) = &self.code.conditionals[at];
-            let has_no_line = jump.instruction.position.line == 0
-                && !jump.instruction.is_inline
-                && !self.leads.contains_key(position)
-                && !self.code.is_the_back_ends_own(at)
-                && !self.square_roots.contains_key(&at);
-            jump.form == Form::Branch && !jump.is_multiway && has_no_line && self.origins[at].is_empty()
-        };
-        let unplaced: Vec<_> = (0..self.origins.len()).filter(|&at| is_unplaced(at)).collect();
-        // No jump leads from the function's start to the code that handles an exception, in the IR or in the assembly.
-        let is_a_handler = |block: usize| !function.paths.order.contains(&block);
-        let has_handlers = function.paths.order.len() < function.blocks.labels.len();
-        let is_in_a_handler = |at: usize| has_handlers && self.code.ranks[self.code.conditionals[at].0] == usize::MAX;
-        let may_be_unplaced = |block: usize| unplaced.iter().any(|&at| !is_in_a_handler(at) || is_a_handler(block));
-        let has_an_unplaced_jump = |block: usize| {
-            let label = function.blocks.labels[block];
-            unplaced.iter().any(|&at| self.code.conditionals[at].1.instruction.ir_block == Some(label))
-        };
-        let is_nobodys =
-            |choice: &Choice<'a>| choice.conditional.form == Form::Branch && holders_of(function, choice).is_empty();
-        let has_a_hoisted_test = self.origins.iter().flatten().any(|&origin| is_nobodys(&function.choices[origin]));
-        let place_of = |choice: &Choice<'_>| choice.site.map(|site| function.frames.sites.place_of(site));
-        let has_a_like_jump = |choice: &Choice<'_>| {
-            self.origins.iter().flatten().any(|&origin| place_of(&function.choices[origin]) == place_of(choice))
-        };
-        let with_surplus_jumps = self.blocks_with_surplus_jumps(function);
-        let runs = self.runs();
-        let was_split = |origin: usize| runs.get(&origin).is_some_and(|runs| runs.len() > 1);
-        let masking = self.code.instructions.iter().filter(|instruction| saves_exec(instruction.mnemonic()));
-        let masked: FxHashSet<_> = masking.filter_map(|instruction| self.code.sited.site_of(instruction)).collect();
-        let mut copies = Vec::new();
-        for instance in function.frames.instances().filter(|instance| !has_code(instance)) {
-            let mut found = self.copy_of(instance, Form::None);
-            let copy = &mut found.copy;
-            match in_ir.get(&instance) {
-                None if function.frames.is_made_up(instance.frame) => continue,
-                None if has_a_hoisted_test && may_have_been_hoisted(function, instance) => {
-                    (copy.form, copy.note) = (Form::Unknown, Some(Note::MayHaveLostItsLine));
-                }
-                None if !function.frames.frame(instance.frame).has_code => continue,
-                None => {}
-                Some(&origin) => {
-                    let choice = &function.choices[origin];
-                    let is_a_jump = choice.conditional.form == Form::Branch;
-                    copy.origin = Some(origin);
-                    let has_a_mask = choice.site.is_some_and(|site| masked.contains(&site));
-                    if is_a_jump && (has_a_mask || self.masking_choices.contains(&origin)) {
-                        copy.note = Some(Note::Masked);
-                    } else if is_a_jump && (may_be_unplaced(choice.block) || was_split(origin))
-                        || !is_a_jump
-                            && (with_surplus_jumps.contains(&choice.block) || has_an_unplaced_jump(choice.block))
-                    {
-                        (copy.form, copy.note) = (Form::Unknown, Some(Note::MayHaveLostItsLine));
-                    } else if is_a_jump && is_a_handler(choice.block) && has_a_like_jump(choice) {
-                        (copy.form, copy.note) = (Form::Unknown, Some(Note::MayBeMerged));
-                    } else if !self.architecture.knows_selects() {
-                        (copy.form, copy.note) = (Form::Unknown, Some(Note::SelectsNotKnown));
-                    }
-                }
-            }
-            copies.push(found);
-        }
-        copies
-    }
-}
-
-/// Whether it stands in a loop, and tests only its function's parameters.
-fn may_have_been_hoisted(function: &OptimisedFunction<'_, '_>, test: Instance) -> bool {
-    let frames = &function.frames;
-    let is_in_a_loop =
-        |frame, block: usize| frames.frame(frame).function.is_some_and(|it| it.paths().depths[block] > 0);
-    let is_called_in_a_loop =
-        |call: FrontSite| frames.code_at(call).iter().any(|(block, _)| is_in_a_loop(call.frame, *block));
-    let (front, branch) = (frames.function_of(test), frames.branch(test));
-    let is_a_parameter = |value: &str| !front.definitions().contains_key(value) || value.ends_with(".addr");
-    branch.written.fixed_test.is_some()
-        && branch.written.tested_value.is_some_and(is_a_parameter)
-        && (is_in_a_loop(test.frame, branch.block) || frames.calls_of(test.frame).any(is_called_in_a_loop))
 }

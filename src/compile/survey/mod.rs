@@ -33,6 +33,7 @@ mod split;
 mod structured;
 mod surroundings;
 mod takeover;
+mod unlisted;
 mod ways;
 
 use rustc_hash::FxHashMap;

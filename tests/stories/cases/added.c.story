@@ -30,7 +30,6 @@ added.c:17:10: the compiler added a conditional jump (jb sqrt@PLT) in side
      |        ^^^^^^^^^^
   Decided by partially-inline-libcalls: made a jump of it. It uses the square root instruction, and calls the library to
   set errno if the operand is negative.  [from the code before and after]
-  It falls through to line 17.  [from the compiled code]
     partially-inline-libcalls  jump    Made a jump of it.
   change   Compile with -fno-math-errno
            Compiled so, it has neither a jump nor a select. In side: instructions 5 to 2, jumps 1 to 0. No other
