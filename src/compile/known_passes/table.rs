@@ -122,8 +122,17 @@ pub const KNOWN_PASSES: &[KnownPass] = &[
     KnownPass {
         names: &["select-optimize"],
         traits: &[InBackEndIr],
-        // Its refusals have no words in common, so it gets every remark that no other pass claims.
-        remarks: Some(Remarks { subject: Some(Form::Select), changes: &["Profitable", "Converted"], refusals: &[""] }),
+        remarks: Some(Remarks {
+            subject: Some(Form::Select),
+            changes: &["Profitable", "Converted"],
+            refusals: &[
+                "Not converted to",
+                "Not profitable to convert to",
+                "Select is more",
+                "No select conversion",
+                "Invalid instruction cost",
+            ],
+        }),
         off_switches: &[NO_AARCH64_SELECT_OPT, off(NoJump, "-disable-select-optimize")],
         fixtures: &["remarks.c"],
         ..UNKNOWN

@@ -224,6 +224,9 @@ impl<'a> StoryBuilder<'a> {
         let is_for_a_gpu = Architecture::of(&self.survey.triple) == Architecture::Amdgpu;
         match action {
             Action::JumpToSelect if event.is_in_machine_code => is_a_jump && was_a_jump_in_ir,
+            Action::SelectToJump if event.is_in_machine_code && self.copy.form == Form::Select => {
+                self.copy.was_a_select
+            }
             Action::SelectToJump if event.is_in_machine_code && event.before.jumps > 0 => was_a_jump_in_ir,
             Action::MadeJump if event.is_in_machine_code => was_a_jump_in_ir,
             // A GPU's condition is never split, and its later jumps gain and lose their lines.
