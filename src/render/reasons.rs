@@ -124,7 +124,10 @@ pub fn action_text(action: &Action) -> String {
         Action::RemovedJump => "Removed the jump",
         Action::RemovedSelect => "Removed the select",
         Action::ReplacedSelect => "Removed the select. Other code, such as arithmetic, may stand for it",
-        Action::MovedSelect => "Moved the select out of the loop or removed it. Which of the two is not known",
+        Action::MovedOut(Form::Select) => {
+            "Moved the select out of the loop or removed it. Which of the two is not known"
+        }
+        Action::MovedOut(_) => "Moved the jump out of the loop or removed it. Which of the two is not known",
         Action::JumpToSelect => "Turned the jump into a select",
         Action::SelectToJump => "Turned the select into a jump",
         Action::SwitchToJumpTable => "Lowered the switch to a jump table",

@@ -42,14 +42,16 @@ impl Changes<'_> {
             (Form::None, _) if event.pass.is_none() && !event.is_late => return None,
             (Form::None, Form::Branch) if self.form != Form::Select || after.selects == 0 => Action::MadeJump,
             (Form::None, _) => Action::MadeSelect,
+            (Form::Branch, Form::None) if self.may_hoist(event) => Action::MovedOut(Form::Branch),
             (Form::Branch, Form::None) => Action::RemovedJump,
+            (_, Form::None) if self.may_hoist(event) => Action::MovedOut(Form::Select),
             (_, Form::None) if self.motive(event).is_some() || event.is_by(Trait::RemovesOnlyIdleTests) => {
                 Action::RemovedSelect
             }
-            (_, Form::None) if event.is_by(Trait::HoistsFromLoops) => Action::MovedSelect,
             (_, Form::None) => Action::ReplacedSelect,
             // The select was there already, and the jump may only have lost its location.
             (Form::Branch, Form::Select) if event.is_in_machine_code && after.selects <= before.selects => return None,
+            (Form::Branch, Form::Select) if after.selects <= before.selects => Action::RemovedJump,
             (Form::Branch, Form::Select) => Action::JumpToSelect,
             (Form::Select, Form::Branch) => Action::SelectToJump,
             // Of several instructions, some change their form. This copy is one of them if it ends in the new form.
@@ -86,6 +88,12 @@ impl Changes<'_> {
             _ if event.loses_hint() && !self.ir_facts.has_hint && self.form != Form::None => Action::DroppedHint,
             _ => return None,
         })
+    }
+
+    /// Code that leaves a loop loses its location, and so seems to go.
+    fn may_hoist(&self, event: &Event) -> bool {
+        let hoists = event.is_by(Trait::HoistsFromLoops) || event.known_pass().copies_for(Motive::LoopPerOutcome);
+        hoists && self.motive(event).is_none()
     }
 
     pub fn motive(&self, event: &Event) -> Option<Motive> {

@@ -87,8 +87,8 @@ pub enum Action {
     RemovedSelect,
     /// The pass was not seen to settle its test, so what it picks may still be computed.
     ReplacedSelect,
-    /// Code that is hoisted loses its location, so it may as well be gone.
-    MovedSelect,
+    /// It had this form. Code that is hoisted loses its location, so it may as well be gone.
+    MovedOut(Form),
     JumpToSelect,
     SelectToJump,
     SwitchToJumpTable,

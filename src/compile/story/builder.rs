@@ -376,7 +376,8 @@ impl<'a> StoryBuilder<'a> {
             |stop: &Stop| stop.explanation.action == Action::CopiedJump && stop.clue != Some(Clue::LaneJumps);
         let copier = history.copier.as_ref().filter(|stop| only_copies(stop)).map(Stop::as_reason);
         if reasons.is_empty() || reasons.first() == copier.as_ref() && !self.branch.is_computed_goto() {
-            reasons.insert(0, self.undecided());
+            let lowering = history.stops.iter().rfind(|stop| stop.lowers_a_switch());
+            reasons.insert(0, lowering.map_or_else(|| self.undecided(), Stop::as_reason));
         }
         if self.copy.separate_form() == Form::Branch && self.ir_facts.is_invariant {
             reasons.push(Reason::NotUnswitched(self.unswitching()));

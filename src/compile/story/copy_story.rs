@@ -100,11 +100,12 @@ impl CopyStory {
         self.ir_facts.likelier_share.is_some() && self.copy.form == Form::Branch && self.copy.sharing.is_none()
     }
 
-    /// The optimiser has left nothing of it, and was not seen to settle its test. So another's jump may have taken that in.
+    /// No instruction of it is found, and no pass was seen to settle its test. So another's jump or select may hold that.
     pub fn is_gone_without_proof(&self) -> bool {
         let BranchCopy { form, origin, note, .. } = &self.copy;
-        let is_gone = *form == Form::None && origin.is_none() && note.is_none();
-        is_gone && self.is_among_others && !self.history.last().is_some_and(Stop::settles_its_test)
+        let went_in_the_back_end = |last: &Stop| origin.is_some() && last.form == Form::None;
+        let is_proved = self.history.last().is_some_and(|last| last.settles_its_test() || went_in_the_back_end(last));
+        *form == Form::None && note.is_none() && self.is_among_others && !is_proved
     }
 
     /// The survey infers how another jump stands for its test. The trace shows which pass took its own away.
@@ -169,6 +170,10 @@ impl Stop {
         let settles =
             |ground: &Ground| matches!(ground, Ground::Motive(motive) if *motive != Motive::SettledOnEachPath);
         self.form == Form::None && (self.removes_only_idle_tests() || self.explanation.grounds.iter().any(settles))
+    }
+
+    pub fn lowers_a_switch(&self) -> bool {
+        matches!(self.explanation.action, Action::SwitchToCompares | Action::SwitchToJumpTable)
     }
 
     fn removes_it(&self) -> bool {

@@ -101,8 +101,12 @@ impl<'a> Accounts<'_, '_, 'a> {
         }
         // A test is not listed again for each other use of its compare, unless that is a jump and its own code is none.
         let mut needless = FxHashSet::<usize>::default();
-        for indices in forms.values() {
+        let mut lenders = FxHashSet::default();
+        for (test, indices) in &forms {
             let all = indices.iter().map(|&at| &copies[at].copy);
+            if all.clone().all(|copy| copy.sharing == Some(Sharing::SameTest)) {
+                lenders.insert(*test);
+            }
             let Some(own_form) = all.filter(|copy| copy.sharing.is_none()).map(|copy| copy.form).min() else {
                 continue;
             };
@@ -120,6 +124,9 @@ impl<'a> Accounts<'_, '_, 'a> {
             let unlisted = Unlisted::new(self, function, &runs);
             let tests = function.frames.instances().filter(|test| !forms.contains_key(test));
             let mut rest: Vec<_> = tests.filter_map(|test| unlisted.copy_of(test)).collect();
+            // A masked region whose compare later jumps use again is still one.
+            let lenders = function.frames.instances().filter(|test| lenders.contains(test));
+            rest.extend(lenders.filter_map(|test| unlisted.copy_of(test)).filter(|it| it.copy.is_masked()));
             // rustc may write several branches that nothing tells apart.
             let mut known: FxHashSet<_> = copies.iter().map(|it| (it.owner.clone(), it.copy.calls.clone())).collect();
             rest.retain(|it| known.insert((it.owner.clone(), it.copy.calls.clone())) || it.copy.origin.is_some());
@@ -320,10 +327,12 @@ impl<'a> Accounts<'_, '_, 'a> {
         let callee = if let Holder::Added(_, site) = holder { self.callee_with(*site, origin) } else { None };
         copy.note = match holder {
             _ if conditional.instruction.is_inline => Some(Note::InlineAssembly),
-            _ if self.choice(origin).is_some_and(|choice| choice.is_of_the_unroller) => Some(Note::LeftOverIterations),
+            _ if gpus_note.is_none() && self.choice(origin).is_some_and(|choice| choice.is_of_the_unroller) => {
+                Some(Note::LeftOverIterations)
+            }
             Holder::Added(..) if self.shares_the_place_of_a_check(at) => Some(Note::NarrowDivision),
             Holder::Added(..) if self.square_roots.contains_key(&at) => Some(Note::SquareRoot),
-            Holder::Added(Owner::Added { is_carried: false, .. }, _) => Some(Note::NoLine),
+            Holder::Added(Owner::Added { is_carried: false, .. }, _) if gpus_note.is_none() => Some(Note::NoLine),
             Holder::Added(..) if callee.is_some() => callee.map(Note::InACallee),
             Holder::Added(..) if self.may_be_a_written_test(at, origin) => Some(Note::TestNotFound),
             _ if gpus_note.is_some() => gpus_note,

@@ -38,7 +38,7 @@ $ explain --at 23 --no-remedies -- -O2 --target=x86_64-linux-gnu
 dispatch.c:23:5: an indirect jump (jmpq *%rdx) in switched
   23 | switch (*code++) {
      |         ^^^^^^^
-  It was written as a jump, and it stayed one.  [from the code before and after]
+  Decided by x86-isel: lowered the switch to a jump table.  [from the code before and after]
   Besides, early-tailduplication copied the jump. Its block was copied onto the end of those that lead to it.  [from the
   code before and after]
   Its cases run code of their own, so no table of values can stand for it.  [from the compiled code]
