@@ -11,7 +11,7 @@ use super::holder::{Holder, Owner, holders_of, holders_of_parts};
 use super::loop_jumps::is_made_up;
 use super::sites::Site;
 use super::split::{Run, are_all_unlike, is_split, parts_of_run};
-use super::unlisted::Unlisted;
+use super::unlisted::{Absence, Listed, Unlisted};
 use super::ways::ways_of;
 use crate::compile::branch::{BranchCopy, Jump, Note, Sharing, Split};
 use crate::compile::conditionals::is_a_loops_bound;
@@ -121,18 +121,37 @@ impl<'a> Accounts<'_, '_, 'a> {
             found.shared_with.retain(|&other| !dropped.contains(&(found.copy.position, Owner::Written(other))));
         }
         if let Some(function) = self.function {
-            let unlisted = Unlisted::new(self, function, &runs);
-            let tests = function.frames.instances().filter(|test| !forms.contains_key(test));
-            let mut rest: Vec<_> = tests.filter_map(|test| unlisted.copy_of(test)).collect();
-            // A masked region whose compare later jumps use again is still one.
-            let lenders = function.frames.instances().filter(|test| lenders.contains(test));
-            rest.extend(lenders.filter_map(|test| unlisted.copy_of(test)).filter(|it| it.copy.is_masked()));
+            let Self { architecture, code, origins, masking_choices, .. } = *self;
+            let unplaced = (0..origins.len()).filter(|&at| self.is_unplaced(at)).collect();
+            let listed = Listed { architecture, function, code, origins, runs: &runs, masking_choices, unplaced };
+            let unlisted = Unlisted::new(listed);
+            let mut rest = Vec::new();
+            for test in function.frames.instances().filter(|test| !forms.contains_key(test) || lenders.contains(test)) {
+                let Some(Absence { form, origin, note }) = unlisted.absence_of(test) else { continue };
+                // A masked region whose compare later jumps use again is still one.
+                if !lenders.contains(&test) || note == Some(Note::Masked) {
+                    let mut found = self.copy_of(test, form);
+                    (found.copy.origin, found.copy.note) = (origin, note);
+                    rest.push(found);
+                }
+            }
             // rustc may write several branches that nothing tells apart.
             let mut known: FxHashSet<_> = copies.iter().map(|it| (it.owner.clone(), it.copy.calls.clone())).collect();
             rest.retain(|it| known.insert((it.owner.clone(), it.copy.calls.clone())) || it.copy.origin.is_some());
             copies.append(&mut rest);
         }
         copies
+    }
+
+    /// Whether a conditional is a jump that has neither a line nor an origin, and may be any test's.
+    fn is_unplaced(&self, at: usize) -> bool {
+        let (position, jump) = &self.code.conditionals[at];
+        let has_no_line = jump.instruction.position.line == 0
+            && !jump.instruction.is_inline
+            && !self.leads.contains_key(position)
+            && !self.code.is_the_back_ends_own(at)
+            && !self.square_roots.contains_key(&at);
+        jump.form == Form::Branch && !jump.is_multiway && has_no_line && self.origins[at].is_empty()
     }
 
     fn choice(&self, origin: Option<usize>) -> Option<&Choice<'a>> {
@@ -407,7 +426,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             .find_map(|(_, call)| Some(frames.front.callee_of(call).filter(|it| it.code_at.is_empty())?.symbol.clone()))
     }
 
-    pub fn copy_of(&self, instance: Instance, form: Form) -> FoundCopy {
+    fn copy_of(&self, instance: Instance, form: Form) -> FoundCopy {
         let frames = &self.function.expect("a test is one of a function of the IR").frames;
         let mut copy = BranchCopy::new(&self.symbol, form, None);
         copy.calls = frames.inlined_at(instance);

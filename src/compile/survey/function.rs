@@ -7,15 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::choice::{Choice, Origin, Part};
 use super::frames::{FrameId, Frames, Instance};
 use super::front::callee_name;
-use super::loop_jumps::is_a_loop_pass_test;
-use super::operands::may_be_the_same_test;
+use super::loop_pass_tests::is_a_loop_pass_test;
 use super::predicates;
 use super::sites::{Site, SitedModule};
 use crate::compile::annotations::annotated_location;
 use crate::compile::conditionals::{self, Conditional};
 use crate::model::{BranchId, FIRST_TAG, Form, Location, Places};
 use crate::syntax::ir::outline::{Item, opcode, references, split_result};
-use crate::syntax::ir::{Blocks, ForwardPaths};
+use crate::syntax::ir::{Blocks, ForwardPaths, fields};
 
 /// A test with no place of its own is looked for through this many of its operands.
 const LONGEST_SEARCH: usize = 6;
@@ -312,6 +311,17 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         let names = references(split_result(instruction).1).filter(|name| name.starts_with('%'));
         names.filter_map(|name| self.definitions.get(name).copied())
     }
+}
+
+/// rustc gives one name to values of many functions. LLVM may narrow a compare, or make an equality of an order, but one that
+/// differs in both is another's.
+fn may_be_the_same_test(frames: &Frames<'_, '_>, test: Instance, compare: &str) -> bool {
+    fn shape(compare: &str) -> Option<(bool, &str)> {
+        let left = fields(split_result(compare).1).next().filter(|_| opcode(compare) == "icmp")?;
+        Some((left.contains(" eq ") || left.contains(" ne "), left.rsplit(' ').nth(1)?))
+    }
+    let written = frames.branch(test).written.feeders.last().copied().and_then(shape);
+    written.zip(shape(compare)).is_none_or(|(written, found)| written.0 == found.0 || written.1 == found.1)
 }
 
 /// A value's name before LLVM added to it.

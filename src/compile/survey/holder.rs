@@ -3,7 +3,8 @@
 use super::choice::{Choice, Decider, Origin, Part};
 use super::frames::Instance;
 use super::function::OptimisedFunction;
-use super::loop_jumps::{has_only_loop_pass_tests, picks_a_loop, stands_in_added_blocks};
+use super::loop_jumps::{picks_a_loop, stands_in_added_blocks};
+use super::loop_pass_tests::has_only_loop_pass_tests;
 use super::operands::lost_masks;
 use super::predicates::is_behind;
 use super::sites::Site;

@@ -18,6 +18,7 @@ mod gpu_jumps;
 mod guards;
 mod holder;
 mod loop_jumps;
+mod loop_pass_tests;
 mod minimums;
 mod numbers;
 mod operands;

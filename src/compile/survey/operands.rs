@@ -118,17 +118,6 @@ pub fn as_written<'a>(frames: &Frames<'_, 'a>, test: Instance) -> Operands<'a> {
     })
 }
 
-/// rustc gives one name to values of many functions. LLVM may narrow a compare, or make an equality of an order, but one that
-/// differs in both is another's.
-pub fn may_be_the_same_test(frames: &Frames<'_, '_>, test: Instance, compare: &str) -> bool {
-    fn shape(compare: &str) -> Option<(bool, &str)> {
-        let left = fields(split_result(compare).1).next().filter(|_| opcode(compare) == "icmp")?;
-        Some((left.contains(" eq ") || left.contains(" ne "), left.rsplit(' ').nth(1)?))
-    }
-    let written = frames.branch(test).written.feeders.last().copied().and_then(shape);
-    written.zip(shape(compare)).is_none_or(|(written, found)| written.0 == found.0 || written.1 == found.1)
-}
-
 /// LLVM makes one test of two masks, which has the location of just one. These are the others that the front end wrote.
 pub fn lost_masks<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> Vec<Site> {
     let tested = in_optimised_ir(function, compare);
