@@ -172,7 +172,7 @@ impl<'a> StoryBuilder<'a> {
                     history.copier = Some(stop.clone());
                 }
             }
-            if history.stops.last().is_none_or(|last| last.pass != stop.pass || last.explanation != stop.explanation) {
+            if history.stops.last().is_none_or(|last| !stop.repeats(last)) {
                 history.stops.push(stop);
             }
         }

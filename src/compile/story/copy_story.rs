@@ -172,6 +172,12 @@ impl Stop {
         self.form == Form::None && (self.removes_only_idle_tests() || self.explanation.grounds.iter().any(settles))
     }
 
+    /// A pass that copies or rewrites a merged condition seems to merge it again.
+    pub fn repeats(&self, earlier: &Self) -> bool {
+        self.pass == earlier.pass && self.explanation == earlier.explanation
+            || self.leaves_it_merged() && self.explanation.action == earlier.explanation.action
+    }
+
     pub fn lowers_a_switch(&self) -> bool {
         matches!(self.explanation.action, Action::SwitchToCompares | Action::SwitchToJumpTable)
     }

@@ -130,6 +130,12 @@ impl Choice<'_> {
         self.all_deciders().filter(takes_a_part).map(|decider| decider.instance)
     }
 
+    /// Whether a part is the compare of an earlier condition, which stands for a test of this one.
+    pub fn is_lent(&self, part: &Part) -> bool {
+        let Part::Test(instance) = *part else { return false };
+        self.conditional.is_combined && self.deciders.contains(&Decider { instance, sharing: Some(Sharing::SameTest) })
+    }
+
     /// Those in doubt come last.
     pub fn all_deciders(&self) -> impl Iterator<Item = &Decider> {
         self.deciders.iter().chain(&self.possible_deciders)

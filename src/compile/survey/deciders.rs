@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::choice::{Choice, Decider, JOINED, Origin, Part};
+use super::choice::{Choice, JOINED, Origin, Part};
 use super::constants::is_constant;
 use super::frames::{Frames, Instance};
 use super::function::OptimisedFunction;
@@ -86,10 +86,17 @@ pub fn find_deciders(function: &mut OptimisedFunction<'_, '_>) {
 /// Whether another test, or code with an effect, stands between an earlier test and a condition that has its compare.
 fn is_of_an_earlier_condition(frames: &Frames<'_, '_>, test: Instance, owner: Instance) -> bool {
     let mut condition = std::iter::successors(Some(owner), |&it| frames.test_before(it));
+    let sets_its_flag = || {
+        let front = frames.function_of(owner);
+        let stores = frames.branch(owner).written.tested_value.map_or(&[][..], |variable| front.stores_to(variable));
+        let is_just_before = |block: usize| front.paths().predecessors[block].contains(&frames.branch(test).block);
+        stores.iter().any(|(block, _)| is_just_before(*block))
+    };
     test.frame == owner.frame
         && test.branch < owner.branch
         && frames.branch(test).written.kind == Kind::Jump
         && !condition.any(|it| it == test)
+        && !sets_its_flag()
 }
 
 /// Two arms that make the same compare share one, which stands before both. In each arm it is that arm's test.
@@ -116,8 +123,7 @@ pub fn count_lent_parts<'a>(function: &mut OptimisedFunction<'_, 'a>) {
         let is_lent = |(at, part): &(usize, &Part)| {
             let Part::Test(test) = **part else { return false };
             let is_another_lane = compares[*at].contains(" x ") && compares[..*at].contains(&compares[*at]);
-            let is_of_another = choice.deciders.contains(&Decider { instance: test, sharing: Some(Sharing::SameTest) });
-            is_another_lane || is_of_another || choice.deciders[0].instance != test && users[&test].len() > 1
+            is_another_lane || choice.is_lent(part) || choice.deciders[0].instance != test && users[&test].len() > 1
         };
         if choice.conditional.is_combined { choice.parts.iter().enumerate().filter(is_lent).count() } else { 0 }
     };

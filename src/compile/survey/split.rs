@@ -84,8 +84,10 @@ fn parts_of_original(choice: &Choice<'_>, runs: &[&Run<'_>], run: &Run<'_>) -> O
     }
     // A compare that was hoisted may get the location of the whole, which is the owner's. Their order says more than that.
     let is_owners_alone = runs.len() != choice.parts.len() && runs.iter().filter(|run| run.test == owner).count() == 1;
+    let has_a_nameless_part = choice.tests().count() < choice.parts.len();
+    let may_be_a_part = |test: Instance| choice.has_test(test) || has_a_nameless_part && choice.is_decided_by(test);
     let certain =
-        |run: &Run<'_>| run.test.filter(|&test| choice.is_decided_by(test) && (Some(test) != owner || is_owners_alone));
+        |run: &Run<'_>| run.test.filter(|&test| may_be_a_part(test) && (Some(test) != owner || is_owners_alone));
     if let Some(test) = certain(run) {
         return Some(vec![Part::Test(test)]);
     }
@@ -114,14 +116,16 @@ fn has_another_test_without_a_part(choice: &Choice<'_>) -> bool {
     others.any(|decider| !choice.parts.contains(&Part::Test(decider.instance)))
 }
 
-/// The deciders that have no compare of their own go, in order, to the compares that are nobody's.
+/// The deciders that have no compare of their own go, in order, to the compares that are nobody's, or else to those that are lent.
 fn named_parts(choice: &Choice<'_>) -> Vec<Part> {
     let in_the_condition = choice.deciders.iter().filter(|decider| decider.is_in_the_condition());
     let tests = in_the_condition.map(|decider| Part::Test(decider.instance));
     let mut spare: Vec<_> = tests.filter(|test| !choice.parts.contains(test)).collect();
     let mut parts = choice.parts.clone();
     let unnamed = parts.iter().filter(|part| matches!(part, Part::Placed | Part::Unknown)).count();
-    if spare.len() > unnamed {
+    if unnamed == 0 && spare.len() == parts.iter().filter(|part| choice.is_lent(part)).count() {
+        parts.iter_mut().filter(|part| choice.is_lent(part)).zip(spare).for_each(|(slot, test)| *slot = test);
+    } else if spare.len() > unnamed {
         parts.append(&mut spare);
     } else if spare.len() == unnamed {
         let slots = parts.iter_mut().filter(|part| matches!(part, Part::Placed | Part::Unknown));

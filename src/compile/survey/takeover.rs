@@ -66,6 +66,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.settle(|takeover, test| takeover.cases().unowned_switches(test));
     takeover.settle(|takeover, test| compares_of_its_row(takeover.function, &takeover.all_gone, test));
     takeover.settle(Takeover::joined_to_the_test_before);
+    takeover.settle(Takeover::joined_to_the_test_after);
     takeover.match_ranges();
     takeover.settle(Takeover::users_of_its_call);
     takeover.settle(|takeover, test| takeover.guards().of_its_arms(test, true));
@@ -211,6 +212,19 @@ impl<'a> Takeover<'_, '_, 'a> {
             sharing => Some((at, sharing)),
         };
         choices.filter_map(share).collect()
+    }
+
+    /// The value of `a || b` has the location of `b`, and `a` may have given way to an earlier test's compare.
+    fn joined_to_the_test_after(&self, test: Instance) -> Shares {
+        let frames = &self.function.frames;
+        let takes_it_in = |choice: &Choice<'_>| {
+            let Some(owner) = choice.deciders.first().map(|owner| owner.instance) else { return false };
+            choice.parts.iter().any(|part| choice.is_lent(part))
+                && frames.branch(owner).written.acts_on_a_value()
+                && frames.test_before(owner) == Some(test)
+        };
+        let choices = self.function.choices.iter().enumerate().filter(|(_, choice)| takes_it_in(choice));
+        choices.map(|(at, _)| (at, Sharing::Merged)).collect()
     }
 
     /// Of `n != 0 && n > 0`, a jump is left that has the location of the one and the compare of the other.
