@@ -1,8 +1,9 @@
 //! Which written test a compare with no line of its own stands for, by what it compares.
 
 use super::cases::constants_of;
+use super::checks::may_hold;
 use super::choice::{Choice, Decider, Part};
-use super::frames::{Instance, MOST_LINES_APART};
+use super::frames::{FrameId, FrontSite, Instance, MOST_LINES_APART};
 use super::function::OptimisedFunction;
 use super::numbers::is_written_as;
 use super::operands::{Operands, as_written, in_optimised_ir, is_a_parameter};
@@ -56,6 +57,7 @@ pub fn match_by_operands(function: &mut OptimisedFunction<'_, '_>, gone: &mut Ve
                 gone.iter().map(|&test| (test, as_written(&function.frames, test))).collect::<Vec<_>>()
             });
             let mut tests: Vec<_> = all.iter().filter(|(_, written)| written.meets(&operands)).collect();
+            tests.retain(|(test, _)| may_hold(function, choice, *test));
             if tests.len() > 1 {
                 tests.retain(|(_, written)| written.has_a_number_of(&operands));
             }
@@ -83,8 +85,13 @@ fn test_with_its_number<'a>(
     let frames = &function.frames;
     let number = rare_number_of(function, choice.conditional.compares[index])?;
     let owner = choice.deciders.first()?.instance;
+    let located = function.site_with_line(choice.conditional.compares[index]).and_then(|site| frames.front_site(site));
+    let is_inside = |frame: FrameId, call: FrontSite| frames.calls_of(frame).any(|it| it == call);
+    // The compare may have a line of the call that the owner tests.
+    let owners_call = frames.tested_call(owner).filter(|&call| located.is_some_and(|at| is_inside(at.frame, call)));
     let has_it = |test: &Instance| {
         frames.branch(*test).written.kind != Kind::Switch
+            && owners_call.is_none_or(|call| *test == owner || is_inside(test.frame, call))
             && constants_of(frames, *test).into_iter().any(|constant| is_written_as(constant, number))
     };
     let with_its_distance = |test: Instance| {

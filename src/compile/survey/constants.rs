@@ -41,6 +41,10 @@ fn is_a_constant(frames: &Frames<'_, '_>, frame: FrameId, name: &str, depth: usi
         let [(_, stored)] = function.stores_to(variable) else { return false };
         return all_are_constant(frames, frame, stored, depth) && is_only_loaded_and_stored(function, variable);
     }
+    // Nothing is below 0, as a range that starts there asks.
+    if code.starts_with("icmp ult ") && code.ends_with(", 0") {
+        return true;
+    }
     let is_pure = PURE.contains(&code.split(' ').next().unwrap_or(""));
     code.contains(" @llvm.is.constant.") || is_pure && all_are_constant(frames, frame, code, depth)
 }

@@ -5,6 +5,7 @@
 
 mod arms;
 mod cases;
+mod checks;
 mod choice;
 mod compares;
 mod constants;

@@ -3,18 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::cases::Cases;
+use super::checks::may_hold;
 use super::choice::Choice;
 use super::compares::merged_or_in_doubt;
 use super::frames::Instance;
 use super::function::OptimisedFunction;
 use super::predicates::is_behind;
 use crate::compile::branch::Sharing;
-
-/// A check that is still made has a way to its failure.
-pub fn may_hold(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>, test: Instance) -> bool {
-    let may_fail = || function.blocks.successors[choice.block].iter().any(|&way| function.paths.is_dead_end[way]);
-    !function.frames.function_of(test).is_a_check(test.branch) || may_fail()
-}
 
 /// How a test could be a part of a choice whose known deciders do not account for all of its condition.
 pub fn room_in<'a>(

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::arms::{Effects, MOST_BLOCKS};
 use super::cases::{Cases, return_early_tests};
+use super::checks::may_hold;
 use super::choice::{Choice, Decider, Part, Shares};
 use super::compares::{match_by_operands, merged_or_in_doubt, name_compares};
 use super::constants::may_decide;
@@ -20,7 +21,7 @@ use super::minimums::{add_picking_callees, reclaim_intrinsics};
 use super::operands::{as_written, in_optimised_ir};
 use super::ranges::tests_of_a_range;
 use super::results::{choices_of_its_caller, choices_on_its_flag, jumps_of_its_predicate};
-use super::room::{may_hold, room_in};
+use super::room::room_in;
 use super::rows::compares_of_its_row;
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::is_a_call;
