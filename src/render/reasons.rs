@@ -282,7 +282,7 @@ fn blocker_text(blocker: &Blocker, quote: Option<&str>, is_in_same_file: bool) -
         Obstacle::Call(Some(name)) => guards(format!("the call of {}{at}", function_name(name)), has_effects),
         Obstacle::GuardsLoop => "It decides whether a loop runs, and a select cannot skip a loop".into(),
         Obstacle::EndsLoop => "It decides whether the loop goes on, which only a jump can do".into(),
-        Obstacle::NeverReturns(_) if blocker.is_bounds_check() => {
+        Obstacle::BoundsCheck => {
             "It is a bounds check, which panics when it fails, and LLVM has not proved that it always passes".into()
         }
         Obstacle::NeverReturns(name) => format!(

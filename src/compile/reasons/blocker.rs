@@ -36,6 +36,7 @@ pub enum Obstacle {
     GuardsLoop,
     EndsLoop,
     NeverReturns(String),
+    BoundsCheck,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -95,7 +96,8 @@ impl FunctionGraph<'_, '_> {
         if let Some(blocker) = targets.iter().find_map(|&target| self.dead_end(target)) {
             return Some(blocker);
         }
-        let leaves = |inner: &Loop| targets.iter().any(|target| !inner.blocks.contains(target));
+        let is_a_way_out = |target: &&usize| !self.paths.is_dead_end[**target] || self.paths.is_dead_end[head];
+        let leaves = |inner: &Loop| targets.iter().filter(is_a_way_out).any(|target| !inner.blocks.contains(target));
         if self.written_loop(head).is_some_and(leaves) {
             return Some(Blocker { obstacle: Obstacle::EndsLoop, place: None });
         }
@@ -281,11 +283,18 @@ impl Obstacle {
 }
 
 impl Blocker {
-    pub fn is_bounds_check(&self) -> bool {
-        let Obstacle::NeverReturns(symbol) = &self.obstacle else { return false };
+    /// Any test may lead to the failure of a bounds check that comes after it. The check has the place of its own.
+    pub fn for_the_test_at(self, test: &Location) -> Self {
+        let Obstacle::NeverReturns(symbol) = &self.obstacle else { return self };
         // That of a `str` may be about where a character starts.
-        let is_of_a_slice = symbol.contains("slice") && !symbol.contains("slice_error_fail");
-        symbol.contains("panic_bounds_check") || is_of_a_slice && symbol.contains("_fail")
+        let is_of_a_range =
+            symbol.contains("slice") && symbol.contains("_fail") && !symbol.contains("slice_error_fail");
+        let is_its_own = match &self.place {
+            Some(place) if is_of_a_range => place.path == test.path,
+            Some(place) => symbol.contains("panic_bounds_check") && place == test,
+            None => false,
+        };
+        if is_its_own { Self { obstacle: Obstacle::BoundsCheck, ..self } } else { self }
     }
 }
 

@@ -7,6 +7,7 @@ use super::blocker::{Blocker, FunctionGraph, Obstacle};
 use super::waterfall::{DivergentValue, divergent_value};
 use crate::compile::annotations::annotated_location;
 use crate::compile::conditionals::{self, Conditional};
+use crate::compile::known_passes::{Motive, motive_of_condition};
 use crate::compile::occurrence::Occurrence;
 use crate::compile::tag::{shown_location, shown_paths};
 use crate::compile::{BranchCopy, ShowPath, Survey};
@@ -64,6 +65,8 @@ pub struct IrFacts {
     /// Its function has jumps of the same branch that it could be taken for.
     pub has_other_jumps: bool,
     pub is_a_switch: bool,
+    /// By the names of its compares: what a loop pass has made its jump for.
+    pub added_for: Option<Motive>,
     /// Why its switch is no table of values.
     pub no_table: Option<Reason>,
     /// The back end adds its jump, for an instruction of this kind.
@@ -93,6 +96,7 @@ impl IrFacts {
     fn keep_what_holds_for(&mut self, other: &Self) {
         self.blocker.take_if(|blocker| Some(&*blocker) != other.blocker.as_ref());
         self.no_table.take_if(|reason| Some(&*reason) != other.no_table.as_ref());
+        self.added_for.take_if(|motive| Some(*motive) != other.added_for);
         self.is_invariant &= other.is_invariant;
         self.tests_a_known_state &= other.tests_a_known_state;
     }
@@ -246,12 +250,14 @@ impl<'a> FunctionFacts<'_, 'a> {
         };
         let Some(jump) = of_form(Form::Branch).max_by_key(depth) else { return facts };
         let head = blocks.holding(jump);
+        let is_the_jump = |it: &&&Conditional<&str>| it.instruction.as_ptr() == jump.as_ptr();
+        facts.added_for = of_branch.iter().find(is_the_jump).and_then(|it| motive_of_condition(&it.compares));
         if jump.starts_with("switch ") {
             facts.is_a_switch = true;
             facts.no_table = no_table(jump, blocks);
             facts.tests_a_known_state = self.tests_a_known_state(jump, head);
         } else if jump.starts_with("br ") {
-            facts.blocker = graph.blocker(head);
+            facts.blocker = graph.blocker(head).map(|it| it.for_the_test_at(&optimised.survey.branch(id).location));
         }
         let condition = references(jump).next();
         let changes_as_written = condition.is_some_and(|name| name.contains(FIRST_TURN));

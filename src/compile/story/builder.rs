@@ -65,6 +65,7 @@ impl<'a> StoryBuilder<'a> {
     pub fn build(&self) -> CopyStory {
         let mut history = self.follow();
         match (&self.copy.split, self.copy.sharing) {
+            _ if self.ir_facts.added_for.is_some() => history.end_in(self.copy.form),
             (Some(split), _) => history.end_in_a_split(split, self.selector, self.branch.written_form()),
             (None, Some(Sharing::Merged)) => history.end_merged(self.copy),
             (None, Some(sharing)) if sharing.is_in_doubt() => {}
@@ -149,7 +150,7 @@ impl<'a> StoryBuilder<'a> {
 
     fn follow(&self) -> History {
         if self.copy.note == Some(Note::SquareRoot) {
-            return History::made_for(Motive::SquareRoot);
+            return History::made_for(Motive::SquareRoot, Action::MadeJump);
         }
         let mut history = History::default();
         let mut unused = self.model_verdicts.clone();
@@ -175,6 +176,15 @@ impl<'a> StoryBuilder<'a> {
             if history.stops.last().is_none_or(|last| !stop.repeats(last)) {
                 history.stops.push(stop);
             }
+        }
+        // The trace may take such a jump for a copy of the written test whose location it has.
+        if let Some(motive) = self.ir_facts.added_for.filter(|_| self.copy.form == Form::Branch)
+            && !history.stops.iter().any(|stop| stop.has_motive(motive))
+        {
+            return History::made_for(
+                motive,
+                if self.branch.is_added() { Action::MadeJump } else { Action::AddedJump },
+            );
         }
         history
     }
@@ -367,7 +377,7 @@ impl<'a> StoryBuilder<'a> {
             reasons.extend(history.copier.as_ref().map(Stop::as_reason).filter(|split| !reasons.contains(split)));
         }
         // Whichever pass shaped it, that is why it is there.
-        let is_a_check = self.ir_facts.blocker.as_ref().is_some_and(Blocker::is_bounds_check);
+        let is_a_check = self.ir_facts.obstacle() == Some(&Obstacle::BoundsCheck);
         if is_a_check && history.maker.is_some() && self.copy.split.is_none() && self.copy.form == Form::Branch {
             reasons.splice(0..0, self.blocker());
         }

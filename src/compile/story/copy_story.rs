@@ -85,7 +85,7 @@ impl CopyStory {
     }
 
     pub fn has_motive(&self, motive: Motive) -> bool {
-        self.history.iter().any(|stop| stop.explanation.grounds.contains(&Ground::Motive(motive)))
+        self.history.iter().any(|stop| stop.has_motive(motive))
     }
 
     pub fn was_decided_at_link(&self) -> bool {
@@ -93,7 +93,7 @@ impl CopyStory {
     }
 
     pub fn was_decided_for(&self, motive: Motive) -> bool {
-        self.deciding_stops().any(|stop| stop.explanation.grounds.contains(&Ground::Motive(motive)))
+        self.deciding_stops().any(|stop| stop.has_motive(motive))
     }
 
     pub fn has_hinted_ways(&self) -> bool {
@@ -176,6 +176,10 @@ impl Stop {
     pub fn repeats(&self, earlier: &Self) -> bool {
         self.pass == earlier.pass && self.explanation == earlier.explanation
             || self.leaves_it_merged() && self.explanation.action == earlier.explanation.action
+    }
+
+    pub fn has_motive(&self, motive: Motive) -> bool {
+        self.explanation.grounds.contains(&Ground::Motive(motive))
     }
 
     pub fn lowers_a_switch(&self) -> bool {

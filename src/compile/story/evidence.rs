@@ -60,6 +60,7 @@ impl<'a> Evidence<'a> {
             on_its_way.into_iter().cloned().collect()
         };
         let is_added = inputs.survey.branch(id).is_added()
+            || ir_facts.added_for.is_some()
             || events.iter().any(|event| event.clue.is_some_and(Clue::is_of_an_added_jump));
         events.retain(|event| event.before != event.after);
         let last_change = events.iter().rfind(|event| !event.is_in_the_back_end());

@@ -23,9 +23,9 @@ pub struct History {
 
 impl History {
     /// For a jump that the trace cannot follow, and that just one pass makes.
-    pub fn made_for(motive: Motive) -> Self {
+    pub fn made_for(motive: Motive, action: Action) -> Self {
         let pass = pass_with(motive).map(String::from);
-        let stop = Stop::new(pass, Form::Branch, Action::MadeJump, vec![Ground::Motive(motive)]);
+        let stop = Stop::new(pass, Form::Branch, action, vec![Ground::Motive(motive)]);
         Self { maker: Some(stop.clone()), stops: vec![stop], ..Self::default() }
     }
 

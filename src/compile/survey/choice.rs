@@ -5,6 +5,7 @@ use super::numbers::has_case;
 use super::sites::Site;
 use crate::compile::branch::Sharing;
 use crate::compile::conditionals::Conditional;
+use crate::compile::known_passes::motive_of_condition;
 use crate::model::{Form, Location};
 use crate::syntax::ir::last_number;
 use crate::syntax::ir::outline::{references, split_result};
@@ -90,6 +91,11 @@ impl Choice<'_> {
     /// LLVM writes `x >= 3` as `x > 2`.
     pub fn compares_with(&self, number: i64) -> bool {
         self.numbers().any(|other| other.abs_diff(number) <= 1)
+    }
+
+    /// It tests only what the vectoriser or the unroller has computed.
+    pub fn is_of_a_loop_pass(&self) -> bool {
+        motive_of_condition(&self.conditional.compares).is_some()
     }
 
     pub fn is_a_switch(&self) -> bool {

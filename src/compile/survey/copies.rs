@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::choice::Choice;
+use super::choice::{Choice, Decider};
 use super::flow::FinalFlow;
 use super::frames::Instance;
 use super::function::OptimisedFunction;
@@ -281,7 +281,10 @@ impl<'a> Accounts<'_, '_, 'a> {
         let is_a_loops_test = choice.conditional.form == Form::Branch
             && choice.site.is_some()
             && function.choices.iter().any(ends_a_loop);
-        is_a_loops_test || is_a_loops_bound(choice.conditional.instruction)
+        // The vectoriser gives the place of a check to the count of the turns that pass it.
+        let is_a_check = |it: &Decider| function.frames.function_of(it.instance).is_a_check(it.instance.branch);
+        let counts_safe_turns = choice.is_intrinsic() && choice.deciders.first().is_some_and(is_a_check);
+        is_a_loops_test || counts_safe_turns || is_a_loops_bound(choice.conditional.instruction)
     }
 
     /// For the jump that picks a narrower division. rustc gives the division's place to its check for zero too.

@@ -7,13 +7,10 @@ use super::constants::is_constant;
 use super::frames::{Frames, Instance};
 use super::function::OptimisedFunction;
 use super::loop_jumps::picks_a_loop;
-use super::loop_pass_tests::has_only_loop_pass_tests;
 use crate::compile::annotations::annotated_location;
 use crate::compile::branch::{Kind, Sharing};
+use crate::compile::known_passes::{Motive, motive_of_condition};
 use crate::model::Form;
-
-/// The unroller's name for its test of whether iterations are left over.
-const LEFT_OVER: &str = "%lcmp.mod";
 
 /// The test whose location an instruction carries.
 fn carried(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>) -> Option<Instance> {
@@ -30,13 +27,13 @@ pub fn find_deciders(function: &mut OptimisedFunction<'_, '_>) {
     for at in 0..function.choices.len() {
         let mut owner = carried(function, &function.choices[at]);
         let choice = &mut function.choices[at];
-        if matches!(choice.conditional.compares[..], [compare] if compare.starts_with(LEFT_OVER))
+        if motive_of_condition(&choice.conditional.compares) == Some(Motive::PicksUnrolledLoop)
             && owner.is_some_and(|carried| !loop_tests.contains(&carried))
         {
             (choice.is_of_the_unroller, choice.parts) = (true, vec![Part::Placed]);
             continue;
         }
-        if has_only_loop_pass_tests(&choice.conditional) {
+        if choice.is_of_a_loop_pass() {
             let test = choice.tests().find(|test| owner.is_none() && loop_tests.contains(test));
             choice.parts.fill(Part::Placed);
             owner.or(test).into_iter().for_each(|test| choice.share_with(test, Sharing::SameTest));
@@ -145,7 +142,10 @@ fn has_lost_its_compare<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choic
         let is_its_own_jump = |other: &Choice<'_>| {
             other.conditional.form == Form::Branch
                 && other.conditional.compares.contains(compare)
-                && other.site.and_then(|site| function.frames.instance_at(site)) == Some(test)
+                && other
+                    .site
+                    .and_then(|site| function.frames.instance_at(site))
+                    .is_some_and(|it| it == test || it != carried && function.frames.test_before(test) == Some(it))
         };
         if test.frame != carried.frame || test == carried || is_the_same || may_be_fused {
             return false;

@@ -7,11 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::choice::{Choice, Origin, Part};
 use super::frames::{FrameId, Frames, Instance};
 use super::front::callee_name;
-use super::loop_pass_tests::is_a_loop_pass_test;
 use super::predicates;
 use super::sites::{Site, SitedModule};
 use crate::compile::annotations::annotated_location;
 use crate::compile::conditionals::{self, Conditional};
+use crate::compile::known_passes::motive_of_compare;
 use crate::model::{BranchId, FIRST_TAG, Form, Location, Places};
 use crate::syntax::ir::outline::{Item, opcode, references, split_result};
 use crate::syntax::ir::{Blocks, ForwardPaths, fields};
@@ -164,7 +164,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             by_compare
         });
         let name = split_result(compare).0;
-        if !is_given_name(name) || is_a_loop_pass_test(compare) {
+        if !is_given_name(name) || motive_of_compare(compare).is_some() {
             return None;
         }
         let mut candidates = by_compare.get(stem(name))?.clone();

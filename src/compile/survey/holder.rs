@@ -4,7 +4,6 @@ use super::choice::{Choice, Decider, Origin, Part};
 use super::frames::Instance;
 use super::function::OptimisedFunction;
 use super::loop_jumps::{picks_a_loop, stands_in_added_blocks};
-use super::loop_pass_tests::has_only_loop_pass_tests;
 use super::operands::lost_masks;
 use super::predicates::is_behind;
 use super::sites::Site;
@@ -44,7 +43,7 @@ fn known_holders<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>) 
             .and_then(|site| Some(Origin { place: function.frames.sites.location(site)?, site: Some(site) }));
         // The count that a loop pass tests may come from anywhere.
         let has_lost_its_line = choice.parts == [Part::Unknown] && !picks_a_loop(function, choice.block);
-        if has_only_loop_pass_tests(&choice.conditional) || has_lost_its_line && stands_in_added_blocks(choice) {
+        if choice.is_of_a_loop_pass() || has_lost_its_line && stands_in_added_blocks(choice) {
             return carried.map(added_at).into_iter().collect();
         }
         let test = choice.conditional.compares.first().and_then(|compare| function.origin_of(compare, choice));

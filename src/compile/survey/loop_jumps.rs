@@ -2,7 +2,6 @@
 
 use super::choice::Choice;
 use super::function::OptimisedFunction;
-use super::loop_pass_tests::has_only_loop_pass_tests;
 
 /// How the names start of the blocks that the vectoriser makes.
 const OWN_BLOCKS: [&str; 6] = ["vector.", "vec.epilog.", "middle.", "scalar.ph", "iter.check", "pred."];
@@ -13,7 +12,7 @@ const OWN_SUFFIXES: [&str; 4] = ["epil", "prol", "new", "lver"];
 /// Whether the names round a jump show that a loop pass has made it up. Unswitching only moves a test, which is a written
 /// one unless LLVM has made it of a mask.
 pub fn is_made_up<'a>(function: &OptimisedFunction<'_, 'a>, jump: &Choice<'a>) -> bool {
-    if has_only_loop_pass_tests(&jump.conditional) {
+    if jump.is_of_a_loop_pass() {
         return true;
     }
     if picks_a_loop(function, jump.block) {

@@ -19,7 +19,6 @@ mod gpu_jumps;
 mod guards;
 mod holder;
 mod loop_jumps;
-mod loop_pass_tests;
 mod minimums;
 mod numbers;
 mod operands;

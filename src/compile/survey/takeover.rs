@@ -16,7 +16,6 @@ use super::front::RETURNED;
 use super::function::OptimisedFunction;
 use super::guards::Guards;
 use super::loop_jumps::picks_a_loop;
-use super::loop_pass_tests::has_only_loop_pass_tests;
 use super::minimums::{add_picking_callees, reclaim_intrinsics};
 use super::operands::{as_written, in_optimised_ir};
 use super::ranges::tests_of_a_range;
@@ -93,8 +92,7 @@ impl<'a> Takeover<'_, '_, 'a> {
             let mut shares = find(self, test);
             shares.retain(|&(at, sharing)| {
                 let choice = &self.function.choices[at];
-                !has_only_loop_pass_tests(&choice.conditional)
-                    && (sharing.is_by_its_ways() || may_hold(self.function, choice, test))
+                !choice.is_of_a_loop_pass() && (sharing.is_by_its_ways() || may_hold(self.function, choice, test))
             });
             if shares.is_empty() {
                 self.gone.push(test);
