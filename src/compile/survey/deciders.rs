@@ -64,7 +64,9 @@ pub fn find_deciders(function: &mut OptimisedFunction<'_, '_>) {
                 }
             };
             let is_lent = || jump.tests().all(is_a_lender) && !picks_a_loop(function, jump.block);
-            if is_all_hoisted || tests_another && !is_lent() {
+            let goes_round = function.paths.successors[jump.block].len() < function.blocks.successors[jump.block].len();
+            let is_a_latch = goes_round && loop_tests.contains(&carried) && !picks_a_loop(function, jump.block);
+            if is_all_hoisted || tests_another && !is_lent() && !is_a_latch {
                 owner = None;
             }
         }

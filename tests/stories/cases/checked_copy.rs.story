@@ -14,9 +14,13 @@ $ explain --at 4 --no-remedies -- --crate-type=lib -Copt-level=3 --target=x86_64
 checked_copy.rs:4:11: a conditional jump (jae .LBB0_13) in checked_copy::close_gaps
   4 | while from < end {
     |       ^^^^^^^^^^
-  It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
+  It decides whether the loop goes on, which only a jump can do.  [a blocker in the code]
+  Besides, loop-rotate copied the jump. That put the test once before the loop and once at its end.  [from the code
+  before and after]
   It falls through to line 5, and jumps to line 15.  [from the compiled code]
-    loop-rotate  jump    Copied the jump. That put the test once before the loop and once at its end.
+    loop-rotate  jump    Copied the jump.
+  It is also a conditional jump (jae .LBB0_13) in checked_copy::close_gaps
+    It decides whether a loop runs, and a select cannot skip a loop.  [a blocker in the code]
 
 Compiled by rustc 1.95.0 --crate-type=lib -Copt-level=3 --target=x86_64-unknown-linux-gnu --edition=2021 -Clink-dead-code
 
