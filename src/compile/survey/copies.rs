@@ -10,7 +10,7 @@ use super::gpu_jumps::{Lead, Source, ends_a_masked_loop};
 use super::holder::{Holder, Owner, holders_of, holders_of_parts};
 use super::loop_jumps::is_made_up;
 use super::sites::Site;
-use super::split::{Run, are_all_unlike, is_split, parts_of_run};
+use super::split::{Run, are_all_unlike, has_another_test_without_a_part, is_split, parts_of_run};
 use super::unlisted::{Absence, Listed, Unlisted};
 use super::ways::ways_of;
 use crate::compile::branch::{BranchCopy, Jump, Note, Sharing, Split};
@@ -388,7 +388,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             let is_known = parts_of_run(choice, runs, conditional.run).is_some();
             let tests = choice.deciders.iter().filter(|decider| decider.is_in_the_condition());
             if !is_known
-                && tests.count() > 1
+                && (tests.count() > 1 || has_another_test_without_a_part(choice))
                 && copy.note != Some(Note::TestNotFound)
                 && !copy.sharing.is_some_and(Sharing::is_by_its_ways)
             {
