@@ -119,8 +119,9 @@ impl Matcher<'_, '_, '_> {
             {
                 site = None;
             }
-            // The first instructions of a function get its line if they have none.
-            site.take_if(|site| self.code.is_the_start(*site) && !self.function.code_at.contains_key(site));
+            // A first jump that has lost its line gets the function's, as the jumps that set up a frame do.
+            let has_lost_its_line = self.function.jump_of[0].is_some_and(|first| choices[first].site.is_none());
+            site.take_if(|site| has_lost_its_line && self.code.is_the_start(*site));
             if conditional.instruction.is_inline || site.is_none() && self.code.is_the_back_ends_own(at) {
                 continue;
             }
