@@ -38,6 +38,8 @@ pub struct Branch {
     /// Tells apart those with one location, as a macro's are. It counts from 0.
     pub ordinal: u32,
     pub kind: Kind,
+    /// rustc has written it, to check an index, a divisor or an overflow.
+    pub is_an_assertion: bool,
     /// The functions that the front end put it in. A template's branch has several.
     pub defined_in: Vec<Symbol>,
     /// The function that it is written in, where the front end has already inlined that.
@@ -357,6 +359,7 @@ impl Branch {
             statement_line: location.line,
             location,
             ordinal: 0,
+            is_an_assertion: false,
             kind,
             defined_in: Vec::new(),
             inlined_from: None,

@@ -221,6 +221,7 @@ impl<'a> Tagger<'a> {
         }
         let mut branch = Branch::new(location, written.kind);
         branch.ordinal = ordinal;
+        branch.is_an_assertion = written.instruction.contains("label %panic");
         if let Some(node) = self.node_of(written.instruction).filter(|node| field(node, "inlinedAt").is_some()) {
             let name = |subprogram| string(subprogram, "linkageName").or_else(|| string(subprogram, "name"));
             branch.inlined_from = subprogram_of(self.outline, node).and_then(name).map(Symbol::from);

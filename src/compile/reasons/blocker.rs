@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::compile::Branch;
 use crate::model::Location;
 use crate::syntax::ir::outline::{Outline, opcode, references, split_result, symbol_of};
 use crate::syntax::ir::{Blocks, ForwardPaths, call_arguments, fields, has_word, last_number, split_metadata};
@@ -284,15 +285,16 @@ impl Obstacle {
 
 impl Blocker {
     /// Any test may lead to the failure of a bounds check that comes after it. The check has the place of its own.
-    pub fn for_the_test_at(self, test: &Location) -> Self {
+    pub fn for_the_test(self, test: &Branch) -> Self {
         let Obstacle::NeverReturns(symbol) = &self.obstacle else { return self };
         // That of a `str` may be about where a character starts.
         let is_of_a_range =
             symbol.contains("slice") && symbol.contains("_fail") && !symbol.contains("slice_error_fail");
         let is_its_own = match &self.place {
-            Some(place) if is_of_a_range => place.path == test.path,
-            Some(place) => symbol.contains("panic_bounds_check") && place == test,
-            None => false,
+            Some(place) if is_of_a_range => place.path == test.location.path,
+            Some(place) => symbol.contains("panic_bounds_check") && *place == test.location,
+            // Several checks may share one call, which then has no line.
+            None => symbol.contains("panic_bounds_check") && test.is_an_assertion,
         };
         if is_its_own { Self { obstacle: Obstacle::BoundsCheck, ..self } } else { self }
     }

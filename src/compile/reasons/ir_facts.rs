@@ -257,7 +257,7 @@ impl<'a> FunctionFacts<'_, 'a> {
             facts.no_table = no_table(jump, blocks);
             facts.tests_a_known_state = self.tests_a_known_state(jump, head);
         } else if jump.starts_with("br ") {
-            facts.blocker = graph.blocker(head).map(|it| it.for_the_test_at(&optimised.survey.branch(id).location));
+            facts.blocker = graph.blocker(head).map(|it| it.for_the_test(optimised.survey.branch(id)));
         }
         let condition = references(jump).next();
         let changes_as_written = condition.is_some_and(|name| name.contains(FIRST_TURN));

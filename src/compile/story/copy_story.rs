@@ -117,11 +117,12 @@ impl CopyStory {
         match self.copy.sharing {
             Some(Sharing::Fed | Sharing::Case) if is_threaded => Some(Sharing::Threaded),
             Some(sharing) if sharing.is_in_doubt() => None,
-            Some(Sharing::Threaded) if !is_threaded && was_a_select => Some(Sharing::Doubted),
+            Some(Sharing::Threaded) if !is_threaded && (was_a_select || removal.is_none()) => Some(Sharing::Doubted),
             // The first of two equal tests settles the second.
             Some(Sharing::SameTest) => removal.is_some_and(Stop::removes_only_idle_tests).then_some(Sharing::Doubted),
             Some(Sharing::Merged) if self.copy.is_inferred && is_threaded => Some(Sharing::Doubted),
-            _ => (self.copy.is_inferred && is_idle).then_some(Sharing::Doubted),
+            Some(_) => is_idle.then_some(Sharing::Doubted),
+            None => (self.copy.is_inferred && is_idle).then_some(Sharing::Doubted),
         }
     }
 

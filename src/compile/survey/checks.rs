@@ -1,6 +1,6 @@
 //! Whether a condition can hold a check, which is a test with a way that fails.
 
-use super::choice::Choice;
+use super::choice::{Choice, Decider};
 use super::frames::Instance;
 use super::front::callee_name;
 use super::function::OptimisedFunction;
@@ -16,6 +16,12 @@ pub fn may_hold(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>, test:
     let is_on_the_way = paths.after(failing);
     let mut code = (0..is_on_the_way.len()).filter(|&block| is_on_the_way[block]).flat_map(|block| blocks.code(block));
     code.any(|instruction| callee_name(instruction) == Some(failure))
+}
+
+/// Whether a jump only fails or goes on. It settles no test but one that fails in turn.
+pub fn is_only_a_check(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>) -> bool {
+    let is_a_check = |it: &Decider| function.frames.function_of(it.instance).is_a_check(it.instance.branch);
+    !choice.is_a_switch() && !choice.deciders.is_empty() && choice.deciders.iter().all(is_a_check)
 }
 
 /// The function that a check calls when it fails. None if LLVM may have inlined that.

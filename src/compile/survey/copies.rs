@@ -401,7 +401,23 @@ impl<'a> Accounts<'_, '_, 'a> {
                 found.split_from = owner.filter(|owner| owner != holder).and_then(|owner| self.branch_of(&owner));
             }
         }
+        if self.may_test_only_another_part(holder, at, origin) {
+            found.copy.note = Some(Note::PartNotKnown);
+        }
         found
+    }
+
+    /// The back end may split a condition, and then merge this test's jump with another, so that the split is not seen.
+    fn may_test_only_another_part(&self, holder: &Holder, at: usize, origin: Option<usize>) -> bool {
+        let (Holder::Test(test, Some(Sharing::Merged)), Some(choice)) = (holder, self.choice(origin)) else {
+            return false;
+        };
+        let jump = &self.code.conditionals[at].1;
+        let tested = self.test_before(jump.compares.first());
+        jump.form == Form::Branch
+            && choice.has_test(*test)
+            && tested.is_some_and(|other| other != *test && choice.has_test(other))
+            && self.code.has_one_compare(at)
     }
 
     /// For a conditional that no written test is known to decide. Jumps that the back end has merged lose their column.

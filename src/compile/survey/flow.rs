@@ -100,6 +100,14 @@ impl<'s, 'a> FinalFlow<'s, 'a> {
             || jump.compares.first().is_some_and(|it| it.mnemonic().starts_with("cmp") && is_of_the_stack_pointer(it))
     }
 
+    /// Whether one of the conditionals acts on a single compare of x86's, with nothing before it that joins another to that.
+    pub fn has_one_compare(&self, at: usize) -> bool {
+        let (position, jump) = &self.conditionals[at];
+        let joins = |at: usize| ["set", "cmov"].iter().any(|it| self.instructions[at].mnemonic().starts_with(it));
+        jump.compares.first().is_some_and(|it| it.mnemonic().starts_with("cmp") && it.operands().contains('%'))
+            && !self.straight_before(*position).any(joins)
+    }
+
     pub fn guards_a_square_root(&self, jump: usize) -> bool {
         let is_the_call = |at: usize| self.instructions[at].ir_block.is_some_and(|it| it.starts_with(LIBRARY_ROOT));
         let callee = self.instructions[jump].operands().split('@').next().unwrap_or("");

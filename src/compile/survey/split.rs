@@ -111,13 +111,14 @@ fn parts_of_original(choice: &Choice<'_>, runs: &[&Run<'_>], run: &Run<'_>) -> O
     if open_parts.len() == 1 { Some(open_parts) } else { None }
 }
 
-/// One that is in doubt counts if the owner has a compare already.
+/// If the owner has a compare already, one with no line is some other test's, and so may be one that a test in doubt claims.
 pub fn has_another_test_without_a_part(choice: &Choice<'_>) -> bool {
     let mut others = choice.deciders.iter().skip(1).filter(|decider| decider.is_in_the_condition());
     let owner_has_a_part = choice.deciders.first().is_some_and(|owner| choice.has_test(owner.instance));
     let has_a_nameless_part = choice.tests().count() < choice.parts.len();
+    let is_claimed = has_a_nameless_part && !choice.possible_deciders.is_empty();
     others.any(|decider| !choice.has_test(decider.instance))
-        || owner_has_a_part && has_a_nameless_part && !choice.possible_deciders.is_empty()
+        || owner_has_a_part && (is_claimed || choice.parts.contains(&Part::Unknown))
 }
 
 /// The deciders that have no compare of their own go, in order, to the compares that are nobody's, or else to those that are lent.

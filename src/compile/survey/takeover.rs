@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::arms::{Effects, MOST_BLOCKS};
 use super::cases::{Cases, return_early_tests};
-use super::checks::may_hold;
+use super::checks::{is_only_a_check, may_hold};
 use super::choice::{Choice, Decider, Part, Shares};
 use super::compares::{match_by_operands, merged_or_in_doubt, name_compares};
 use super::constants::may_decide;
@@ -90,16 +90,23 @@ impl<'a> Takeover<'_, '_, 'a> {
     fn settle(&mut self, find: impl Fn(&Self, Instance) -> Shares) {
         for test in std::mem::take(&mut self.gone) {
             let mut shares = find(self, test);
-            shares.retain(|&(at, sharing)| {
-                let choice = &self.function.choices[at];
-                !choice.is_of_a_loop_pass() && (sharing.is_by_its_ways() || may_hold(self.function, choice, test))
-            });
+            shares.retain(|&(at, sharing)| self.may_share(&self.function.choices[at], test, sharing));
             if shares.is_empty() {
                 self.gone.push(test);
             }
             for (choice, sharing) in shares {
                 self.function.choices[choice].share_with(test, sharing);
             }
+        }
+    }
+
+    fn may_share(&self, choice: &Choice<'a>, test: Instance, sharing: Sharing) -> bool {
+        if choice.is_of_a_loop_pass() {
+            false
+        } else if sharing.is_by_its_ways() {
+            self.function.frames.function_of(test).is_a_check(test.branch) || !is_only_a_check(self.function, choice)
+        } else {
+            may_hold(self.function, choice, test)
         }
     }
 
@@ -118,7 +125,7 @@ impl<'a> Takeover<'_, '_, 'a> {
             return;
         }
         for (choice, sharing) in self.guards().of_its_arms(test, true) {
-            if sharing == Sharing::Threaded {
+            if sharing == Sharing::Threaded && self.may_share(&self.function.choices[choice], test, sharing) {
                 self.function.choices[choice].share_with(test, sharing);
             }
         }
