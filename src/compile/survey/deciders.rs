@@ -91,11 +91,17 @@ fn is_of_an_earlier_condition(frames: &Frames<'_, '_>, test: Instance, owner: In
         let is_just_before = |block: usize| front.paths().predecessors[block].contains(&frames.branch(test).block);
         stores.iter().any(|(block, _)| is_just_before(*block))
     };
+    // A loop's test comes after its body too.
+    let ends_its_loop = || {
+        let ended = frames.function_of(test).loop_ended_by(test.branch);
+        ended.is_some_and(|it| it.blocks.contains(&frames.branch(owner).block))
+    };
     test.frame == owner.frame
         && test.branch < owner.branch
         && frames.branch(test).written.kind == Kind::Jump
         && !condition.any(|it| it == test)
         && !sets_its_flag()
+        && !ends_its_loop()
 }
 
 /// Two arms that make the same compare share one, which stands before both. In each arm it is that arm's test.
