@@ -10,7 +10,7 @@ use super::unseen::unseen_text;
 use crate::compile::reasons::Reason;
 use crate::compile::remedy::Advice;
 use crate::compile::{Addition, Branch, BranchCopy, CopyStory, Gap, Note, Sharing, Story, Unchecked, test_in_line};
-use crate::model::{Form, Location};
+use crate::model::{Form, Location, Symbol};
 use crate::syntax::source::SourceFile;
 use crate::text::{lower_first, plural, printable, shorten};
 
@@ -45,7 +45,10 @@ pub fn inline_chain(calls: &[Location]) -> String {
 
 /// What follows a branch's place and form in a list.
 fn whereabouts(branch: &Branch) -> String {
-    let mut words = format!("in {}", short_name(branch.function()));
+    // rustc writes a library's branch into many functions, of which the list may show just some.
+    let is_shown = |function: &&Symbol| branch.copies.iter().any(|copy| copy.functions.contains(function));
+    let function = branch.defined_in.iter().find(is_shown).map_or(branch.function(), |it| it.as_written());
+    let mut words = format!("in {}", short_name(function));
     words += match branch.addition() {
         Some(Addition::ByTheCompiler) => ", added by the compiler",
         Some(Addition::InAssembly) => ", written in assembly",

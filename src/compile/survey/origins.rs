@@ -103,6 +103,7 @@ impl Matcher<'_, '_, '_> {
                 continue;
             }
             let mut site = match self.leads.get(position).map(|lead| &lead.source) {
+                Some(Source::Choices(led_to)) if self.is_misled(*position, led_to) => self.code.site_at(*position),
                 Some(Source::Choices(choices)) => {
                     choices.iter().for_each(|&choice| self.is_present[choice] = true);
                     self.origins[at].clone_from(choices);
@@ -201,6 +202,14 @@ impl Matcher<'_, '_, '_> {
             }
         }
         self.add_merged_tails();
+    }
+
+    /// Once the back end has folded a GPU's jump away, the walk beside the IR takes the next for it. One that ends a loop shows that.
+    fn is_misled(&self, jump: usize, led_to: &[usize]) -> bool {
+        let OptimisedFunction { choices, paths, .. } = self.function;
+        self.leads[&jump].note.is_none()
+            && gpu_jumps::ends_a_masked_loop(self.code, jump)
+            && !led_to.iter().any(|&it| paths.leaves_a_loop[choices[it].block])
     }
 
     /// Where the ends of two inlined calls are merged, the jumps that are left may keep the site of one. The other's code

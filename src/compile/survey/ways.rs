@@ -26,6 +26,15 @@ pub fn ways_of(code: &FinalFlow<'_, '_>, jump: usize) -> Option<Ways> {
     if target.is_some() && jumps_to.as_ref().is_none_or(|jumps_to| jumps_to.has_line_of(&falls_to)) {
         return None;
     }
+    // Code that is sunk out of a loop keeps its line, but the way out does not lead there.
+    let is_on_that_line = |at: usize| {
+        let places = code.site_at(at).and_then(|other| parting(code, site, other));
+        places.is_some_and(|[_, place]| place.has_line_of(&falls_to))
+    };
+    let loop_start = target.filter(|&&target| target <= jump && code.ranks[target] <= code.ranks[jump]);
+    if loop_start.is_some_and(|&start| (start..jump).any(is_on_that_line)) {
+        return None;
+    }
     Some(Ways { falls_to, jumps_to })
 }
 
