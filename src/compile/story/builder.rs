@@ -178,7 +178,8 @@ impl<'a> StoryBuilder<'a> {
             }
         }
         // The trace may take such a jump for a copy of the written test whose location it has.
-        if let Some(motive) = self.ir_facts.added_for.filter(|_| self.copy.form == Form::Branch)
+        if self.copy.form == Form::Branch
+            && let Some(motive) = self.ir_facts.added_for
             && !history.stops.iter().any(|stop| stop.has_motive(motive))
         {
             return History::made_for(

@@ -7,12 +7,15 @@ use super::function::OptimisedFunction;
 
 /// A check that is still made has a way to its failure. Any other test may be in any condition.
 pub fn may_hold(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>, test: Instance) -> bool {
-    if !function.frames.function_of(test).is_a_check(test.branch) {
+    if !function.frames.is_a_check(test) {
         return true;
     }
     let OptimisedFunction { paths, blocks, .. } = function;
     let mut failing = blocks.successors[choice.block].iter().copied().filter(|&way| paths.is_dead_end[way]).peekable();
-    let Some(failure) = failure_of(function, test) else { return failing.peek().is_some() };
+    if failing.peek().is_none() {
+        return false;
+    }
+    let Some(failure) = failure_of(function, test) else { return true };
     let is_on_the_way = paths.after(failing);
     let mut code = (0..is_on_the_way.len()).filter(|&block| is_on_the_way[block]).flat_map(|block| blocks.code(block));
     code.any(|instruction| callee_name(instruction) == Some(failure))
@@ -20,7 +23,7 @@ pub fn may_hold(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>, test:
 
 /// Whether a jump only fails or goes on. It settles no test but one that fails in turn.
 pub fn is_only_a_check(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>) -> bool {
-    let is_a_check = |it: &Decider| function.frames.function_of(it.instance).is_a_check(it.instance.branch);
+    let is_a_check = |it: &Decider| function.frames.is_a_check(it.instance);
     !choice.is_a_switch() && !choice.deciders.is_empty() && choice.deciders.iter().all(is_a_check)
 }
 

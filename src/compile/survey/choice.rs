@@ -98,6 +98,10 @@ impl Choice<'_> {
         motive_of_condition(&self.conditional.compares).is_some()
     }
 
+    pub fn has_a_nameless_part(&self) -> bool {
+        self.tests().count() < self.parts.len()
+    }
+
     pub fn is_a_switch(&self) -> bool {
         self.conditional.instruction.starts_with("switch ")
     }

@@ -15,8 +15,7 @@ use crate::syntax::ir::outline::opcode;
 
 /// Names the parts of conditions, and takes the tests that are found out of `gone`.
 pub fn name_compares(function: &mut OptimisedFunction<'_, '_>, gone: &mut Vec<Instance>) {
-    let has_a_nameless_part = |choice: &Choice<'_>| choice.tests().count() < choice.parts.len();
-    if !function.choices.iter().any(|choice| choice.conditional.is_combined && has_a_nameless_part(choice)) {
+    if !function.choices.iter().any(|choice| choice.conditional.is_combined && choice.has_a_nameless_part()) {
         return;
     }
     let written: Vec<_> = gone.iter().map(|&test| (test, as_written(&function.frames, test))).collect();

@@ -282,7 +282,7 @@ impl<'a> Accounts<'_, '_, 'a> {
             && choice.site.is_some()
             && function.choices.iter().any(ends_a_loop);
         // The vectoriser gives the place of a check to the count of the turns that pass it.
-        let is_a_check = |it: &Decider| function.frames.function_of(it.instance).is_a_check(it.instance.branch);
+        let is_a_check = |it: &Decider| function.frames.is_a_check(it.instance);
         let counts_safe_turns = choice.is_intrinsic() && choice.deciders.first().is_some_and(is_a_check);
         is_a_loops_test || counts_safe_turns || is_a_loops_bound(choice.conditional.instruction)
     }

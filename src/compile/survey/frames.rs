@@ -242,9 +242,13 @@ impl<'s, 'a> Frames<'s, 'a> {
         None
     }
 
+    pub fn is_a_check(&self, test: Instance) -> bool {
+        self.function_of(test).is_a_check(test.branch)
+    }
+
     pub fn is_a_check_by_compare(&self, test: Instance) -> bool {
         let compare = self.branch(test).written.feeders.last();
-        compare.is_some_and(|it| it.contains(" = icmp ult ")) && self.function_of(test).is_a_check(test.branch)
+        compare.is_some_and(|it| it.contains(" = icmp ult ")) && self.is_a_check(test)
     }
 
     /// The call whose result a branch tests.

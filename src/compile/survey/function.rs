@@ -317,7 +317,10 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
 /// differs in both is another's.
 fn may_be_the_same_test(frames: &Frames<'_, '_>, test: Instance, compare: &str) -> bool {
     fn shape(compare: &str) -> Option<(bool, &str)> {
-        let left = fields(split_result(compare).1).next().filter(|_| opcode(compare) == "icmp")?;
+        if opcode(compare) != "icmp" {
+            return None;
+        }
+        let left = fields(split_result(compare).1).next()?;
         Some((left.contains(" eq ") || left.contains(" ne "), left.rsplit(' ').nth(1)?))
     }
     let written = frames.branch(test).written.feeders.last().copied().and_then(shape);

@@ -192,7 +192,7 @@ impl Matcher<'_, '_, '_> {
             // Some of the jumps that a switch is lowered to get no location.
             let is_a_switch = |&jump: &usize| choices[jump].is_a_switch();
             let is_a_jump = self.code.conditionals[at].1.form == Form::Branch;
-            if let Some(switch) = self.last_of_block(at, site).filter(is_a_switch).filter(|_| is_a_jump) {
+            if is_a_jump && let Some(switch) = self.last_of_block(at, site).filter(is_a_switch) {
                 self.origins[at] = vec![switch];
             } else if let Some(first) = self.jump_of_the_first_arm(self.code.conditionals[at].0) {
                 self.origins[at] = self.origins[first].clone();

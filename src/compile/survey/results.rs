@@ -28,7 +28,7 @@ pub fn jumps_of_its_predicate(function: &OptimisedFunction<'_, '_>, test: Instan
 pub fn choices_of_its_caller(function: &OptimisedFunction<'_, '_>, test: Instance) -> Shares {
     let frames = &function.frames;
     // A check that was still made would have left its failing arm.
-    if frames.function_of(test).is_a_check(test.branch) {
+    if frames.is_a_check(test) {
         return Vec::new();
     }
     let mut shares = Shares::new();

@@ -84,8 +84,8 @@ fn parts_of_original(choice: &Choice<'_>, runs: &[&Run<'_>], run: &Run<'_>) -> O
     }
     // A compare that was hoisted may get the location of the whole, which is the owner's. Their order says more than that.
     let is_owners_alone = runs.len() != choice.parts.len() && runs.iter().filter(|run| run.test == owner).count() == 1;
-    let has_a_nameless_part = choice.tests().count() < choice.parts.len();
-    let may_be_a_part = |test: Instance| choice.has_test(test) || has_a_nameless_part && choice.is_decided_by(test);
+    let may_be_a_part =
+        |test: Instance| choice.has_test(test) || choice.has_a_nameless_part() && choice.is_decided_by(test);
     let certain =
         |run: &Run<'_>| run.test.filter(|&test| may_be_a_part(test) && (Some(test) != owner || is_owners_alone));
     if let Some(test) = certain(run) {
@@ -115,8 +115,7 @@ fn parts_of_original(choice: &Choice<'_>, runs: &[&Run<'_>], run: &Run<'_>) -> O
 pub fn has_another_test_without_a_part(choice: &Choice<'_>) -> bool {
     let mut others = choice.deciders.iter().skip(1).filter(|decider| decider.is_in_the_condition());
     let owner_has_a_part = choice.deciders.first().is_some_and(|owner| choice.has_test(owner.instance));
-    let has_a_nameless_part = choice.tests().count() < choice.parts.len();
-    let is_claimed = has_a_nameless_part && !choice.possible_deciders.is_empty();
+    let is_claimed = choice.has_a_nameless_part() && !choice.possible_deciders.is_empty();
     others.any(|decider| !choice.has_test(decider.instance))
         || owner_has_a_part && (is_claimed || choice.parts.contains(&Part::Unknown))
 }

@@ -104,7 +104,7 @@ impl<'a> Takeover<'_, '_, 'a> {
         if choice.is_of_a_loop_pass() {
             false
         } else if sharing.is_by_its_ways() {
-            self.function.frames.function_of(test).is_a_check(test.branch) || !is_only_a_check(self.function, choice)
+            self.function.frames.is_a_check(test) || !is_only_a_check(self.function, choice)
         } else {
             may_hold(self.function, choice, test)
         }
@@ -182,7 +182,7 @@ impl<'a> Takeover<'_, '_, 'a> {
         let frames = &self.function.frames;
         let is_a_gone_check = |it: &Instance| {
             self.all_gone.contains(it)
-                && frames.function_of(*it).is_a_check(it.branch)
+                && frames.is_a_check(*it)
                 && !self.function.choices.iter().any(|choice| choice.is_decided_by(*it))
         };
         let mut earlier =
@@ -207,7 +207,7 @@ impl<'a> Takeover<'_, '_, 'a> {
             |choice: &Choice<'_>| is_a_switch(test) && !choice.deciders.iter().any(|it| is_a_switch(it.instance));
         // A loop's test is gone if the loop was unrolled, wherever that stands.
         let ends_a_loop = self.function.frames.function_of(test).loop_ended_by(test.branch).is_some();
-        let is_a_check = self.function.frames.function_of(test).is_a_check(test.branch);
+        let is_a_check = self.function.frames.is_a_check(test);
         let sharing_of = |choice: &Choice<'a>| {
             let may_borrow = !ends_a_loop && !is_a_check && choice.has_room_for_the_next_test();
             room_in(self.function, &self.all_gone, choice, test)
