@@ -70,13 +70,13 @@ pub enum Sharing {
     Threaded,
     /// That jump guards what is left of one of its arms. It may settle the test, or the test may always go that way.
     Guarded,
-    /// That jump picks the value which it tests. It may settle the test, or the test may have become arithmetic.
+    /// One way out of that jump settles its test. The others may give it another outcome, or the same.
     Fed,
     /// That tests what its function returns. It may hold this test, or the test may always go one way.
     Returned,
     /// That condition has a part which no test accounts for. It may be this one, or the test may always go one way.
     Unmatched,
-    /// The code speaks for that jump, but the pass that removed this one's own does not.
+    /// Some evidence speaks for that jump, and some against it.
     Doubted,
 }
 

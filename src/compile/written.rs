@@ -45,12 +45,6 @@ impl<'a> Written<'a> {
         fields(compare).take(2).filter_map(local_in).count() < 2
     }
 
-    /// Whether it tests a truth value, or one of a few that stand for outcomes. A count or a size is not settled by who gave it.
-    pub fn tests_a_truth(&self) -> bool {
-        let compare = self.feeders.last().filter(|feeder| feeder.contains("cmp "));
-        compare.is_none_or(|compare| compare.contains("icmp eq ") || compare.contains("icmp ne "))
-    }
-
     /// False where the front end has settled the outcome, and for a computed goto.
     pub fn is_a_test(&self) -> bool {
         let condition = fields(split_result(self.instruction).1).next().unwrap_or("");

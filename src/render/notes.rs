@@ -34,13 +34,11 @@ pub fn note_text(copy: &BranchCopy) -> Option<String> {
         }
         (_, Some(Sharing::Fed)) => {
             format!(
-                "No jump is known to be its own. The {listed_with} picks a value that it tests, and may be what settles it"
+                "No jump is known to be its own. One way out of the {listed_with} settles its test, but the test may always go that way"
             )
         }
         (_, Some(Sharing::Doubted)) => {
-            format!(
-                "It is listed with the {listed_with}, but the pass that removed its own may have left nothing of it"
-            )
+            format!("It is listed with the {listed_with}, but LLVM may have left nothing of its test there")
         }
         (_, Some(Sharing::Returned)) => {
             format!(

@@ -106,8 +106,12 @@ pub fn string(node: &str, name: &str) -> Option<String> {
     Some(unescape(quoted.split('"').next()?))
 }
 
-/// IR spells a byte of a string as a backslash and two hexadecimal digits.
 pub fn unescape(spelt: &str) -> String {
+    String::from_utf8_lossy(&unescape_bytes(spelt)).into_owned()
+}
+
+/// IR spells a byte of a string as a backslash and two hexadecimal digits.
+pub fn unescape_bytes(spelt: &str) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(spelt.len());
     let mut rest = spelt;
     while let Some((plain, escaped)) = rest.split_once('\\') {
@@ -121,7 +125,7 @@ pub fn unescape(spelt: &str) -> String {
         }
     }
     bytes.extend(rest.bytes());
-    String::from_utf8_lossy(&bytes).into_owned()
+    bytes
 }
 
 /// The symbol behind a function's name, in which IR spells an odd byte as `\01` and MIR as `\x01`.

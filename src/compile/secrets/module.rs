@@ -9,9 +9,8 @@ use crate::compile::Survey;
 use crate::compile::tag::{shown_location, shown_paths, subprogram_of};
 use crate::model::{Location, Symbol};
 use crate::syntax::debug_info::{Nodes, attached_location};
-use crate::syntax::ir::outline::{Item, Kind, Outline};
+use crate::syntax::ir::outline::{Kind, Outline};
 use crate::syntax::ir::{Module, has_word};
-use crate::text::{Diagnostic, Source};
 
 /// Broken input may have a circle of calls.
 const DEEPEST_INLINING: usize = 256;
@@ -41,12 +40,9 @@ pub struct IrModule<'a> {
 }
 
 impl<'a> IrModule<'a> {
-    pub fn new(ir: &'a str, at: usize, unit: &Unit<'a>) -> Result<Self, Diagnostic> {
+    pub fn new(ir: &'a str, at: usize, unit: &Unit<'a>) -> Self {
         let outline = Outline::new(ir);
-        let is_wanted = |item: &&Item<'a>| item.kind == Kind::Type || item.text.starts_with("target ");
-        let types: String = outline.items.iter().filter(is_wanted).map(|item| item.text).collect();
-        let types = Module::parse(Source::new(unit.path, types).into())?;
-        Ok(Self { unit: at, paths: shown_paths(&outline, &unit.show_path), outline, types })
+        Self { unit: at, paths: shown_paths(&outline, &unit.show_path), types: Module::of_types(&outline), outline }
     }
 
     pub fn is_constant(&self, name: &str) -> bool {

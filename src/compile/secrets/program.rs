@@ -17,7 +17,7 @@ use super::sinks::FinalSinks;
 use super::summary::flows;
 use crate::compile::unchecked::Unseen;
 use crate::syntax::ir::outline::{Item, Kind, instructions, references, symbol_of};
-use crate::text::{Diagnostic, demangle};
+use crate::text::demangle;
 
 pub struct Function<'a> {
     pub code: Code<'a>,
@@ -56,24 +56,20 @@ fn can_be_followed(function: &Item<'_>) -> bool {
 }
 
 impl<'a> Program<'a> {
-    pub fn optimised(units: &'a [Unit<'a>], declared: &'a Declared) -> Result<Self, Diagnostic> {
-        let program = Self::new(units, declared, |unit| unit.optimised.clone())?;
-        Ok(Self { sinks: units.iter().map(FinalSinks::new).collect(), ..program })
+    pub fn optimised(units: &'a [Unit<'a>], declared: &'a Declared) -> Self {
+        let program = Self::new(units, declared, |unit| unit.optimised.clone());
+        Self { sinks: units.iter().map(FinalSinks::new).collect(), ..program }
     }
 
-    pub fn of_the_front_end(units: &'a [Unit<'a>], declared: &'a Declared) -> Result<Self, Diagnostic> {
+    pub fn of_the_front_end(units: &'a [Unit<'a>], declared: &'a Declared) -> Self {
         Self::new(units, declared, |unit| vec![unit.front_ir])
     }
 
-    fn new(
-        units: &'a [Unit<'a>],
-        declared: &'a Declared,
-        texts: fn(&Unit<'a>) -> Vec<&'a str>,
-    ) -> Result<Self, Diagnostic> {
+    fn new(units: &'a [Unit<'a>], declared: &'a Declared, texts: fn(&Unit<'a>) -> Vec<&'a str>) -> Self {
         let mut modules = Vec::new();
         for (at, unit) in units.iter().enumerate() {
             for ir in texts(unit) {
-                modules.push(IrModule::new(ir, at, unit)?);
+                modules.push(IrModule::new(ir, at, unit));
             }
         }
         let mut exported = FxHashMap::<_, Vec<_>>::default();
@@ -91,7 +87,7 @@ impl<'a> Program<'a> {
             }
         }
         let (sinks, described, in_progress, callers) = Default::default();
-        Ok(Self {
+        Self {
             units,
             modules,
             declared,
@@ -101,7 +97,7 @@ impl<'a> Program<'a> {
             described,
             in_progress,
             callers,
-        })
+        }
     }
 
     pub fn item(&self, (module, at): FunctionId) -> &Item<'a> {

@@ -73,7 +73,7 @@ struct Checker<'a> {
 
 pub fn check(units: &[Unit<'_>], declarations: &Declarations) -> Result<SecretVerdict, Diagnostic> {
     let declared = &Declared::new(declarations, units)?;
-    let program = Program::optimised(units, declared)?;
+    let program = Program::optimised(units, declared);
     let mut functions = program.all_functions();
     functions.retain(|&id| {
         let only = units[program.modules[id.0].unit].only_functions;
@@ -89,10 +89,7 @@ pub fn check(units: &[Unit<'_>], declarations: &Declarations) -> Result<SecretVe
             secret.functions.iter().filter_map(|it| hosts.get(it)).flatten().copied().collect();
         let mut copies = Vec::new();
         if !its_hosts.is_empty() {
-            let front = match &mut front {
-                Some(front) => front,
-                None => front.insert(Program::of_the_front_end(units, declared)?),
-            };
+            let front = front.get_or_insert_with(|| Program::of_the_front_end(units, declared));
             let places = SecretPlaces::new(front, at);
             copies.extend(its_hosts.into_iter().map(|host| (host, places.in_copy(&mut checker.program, host, at))));
         }
@@ -107,7 +104,7 @@ pub fn check(units: &[Unit<'_>], declarations: &Declarations) -> Result<SecretVe
         }
     }
     if !checker.verdict.leaks.is_empty() {
-        let front = front.map_or_else(|| Program::of_the_front_end(units, declared), Ok)?;
+        let front = front.unwrap_or_else(|| Program::of_the_front_end(units, declared));
         Checker { program: front, places: checker.places, verdict: SecretVerdict::default() }
             .retrace(&mut checker.verdict.leaks);
     }

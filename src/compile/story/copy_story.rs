@@ -108,21 +108,17 @@ impl CopyStory {
         *form == Form::None && note.is_none() && self.is_among_others && !is_proved
     }
 
-    /// The survey infers how another jump stands for its test. The trace shows which pass took its own away.
-    pub fn corrected_sharing(&self) -> Option<Sharing> {
-        let is_threaded = self.has_motive(Motive::SettledOnEachPath);
+    /// The survey may take a test to be in another's condition. The trace shows whether the pass that took its own jump
+    /// away left nothing of it.
+    pub fn is_doubted(&self) -> bool {
         let removal = self.history.iter().rfind(|stop| stop.removes_it());
         let is_idle = removal.is_some_and(Stop::finds_it_idle);
-        let was_a_select = removal.is_some_and(|stop| stop.explanation.action == Action::LeftToAnother(Form::Select));
         match self.copy.sharing {
-            Some(Sharing::Fed | Sharing::Case) if is_threaded => Some(Sharing::Threaded),
-            Some(sharing) if sharing.is_in_doubt() => None,
-            Some(Sharing::Threaded) if !is_threaded && (was_a_select || removal.is_none()) => Some(Sharing::Doubted),
+            Some(sharing) if sharing.is_by_its_ways() => false,
             // The first of two equal tests settles the second.
-            Some(Sharing::SameTest) => removal.is_some_and(Stop::removes_only_idle_tests).then_some(Sharing::Doubted),
-            Some(Sharing::Merged) if self.copy.is_inferred && is_threaded => Some(Sharing::Doubted),
-            Some(_) => is_idle.then_some(Sharing::Doubted),
-            None => (self.copy.is_inferred && is_idle).then_some(Sharing::Doubted),
+            Some(Sharing::SameTest) => removal.is_some_and(Stop::removes_only_idle_tests),
+            Some(_) => is_idle || self.copy.is_inferred && self.has_motive(Motive::SettledOnEachPath),
+            None => self.copy.is_inferred && is_idle,
         }
     }
 

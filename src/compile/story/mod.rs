@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::Trace;
-use super::branch::{Branch, BranchCopy, Survey};
+use super::branch::{Branch, BranchCopy, Sharing, Survey};
 use super::reasons::Reason;
 use super::remedy::FlipSuggestion;
 use crate::model::{BranchId, Form, Symbol};
@@ -113,8 +113,8 @@ impl Story {
                         function.as_ref().map(|function| function.facts_of(inputs.survey.followed(id), copy));
                     let ir_facts = &ir_facts.unwrap_or_default();
                     let mut story = StoryBuilder::new(inputs, trace, id, copy, ir_facts).build();
-                    if let Some(sharing) = story.corrected_sharing() {
-                        let corrected = BranchCopy { sharing: Some(sharing), ..copy.clone() };
+                    if story.is_doubted() {
+                        let corrected = BranchCopy { sharing: Some(Sharing::Doubted), ..copy.clone() };
                         story = StoryBuilder::new(inputs, trace, id, &corrected, ir_facts).build();
                     }
                     if trace.is_refused { story.without_its_history() } else { story }

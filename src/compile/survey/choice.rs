@@ -70,6 +70,10 @@ impl Choice<'_> {
         self.parts.iter().filter_map(|part| if let Part::Test(test) = part { Some(*test) } else { None })
     }
 
+    pub fn tests_in_its_condition(&self) -> impl Iterator<Item = Instance> + Clone {
+        self.deciders.iter().filter(|decider| decider.is_in_the_condition()).map(|decider| decider.instance)
+    }
+
     pub fn may_take_several_jumps(&self) -> bool {
         self.conditional.is_multiway || self.parts.len() > 1
     }

@@ -1,7 +1,6 @@
 //! Tests that a call settles, by the constants that it passes. Such a test decides no jump, whatever has its location.
 
 use super::frames::{FrameId, Frames, Instance};
-use super::front::FrontFunction;
 use crate::syntax::ir::outline::{opcode, references, split_result};
 use crate::syntax::ir::{call_arguments, fields, inside, split_metadata};
 
@@ -39,7 +38,7 @@ fn is_a_constant(frames: &Frames<'_, '_>, frame: FrameId, name: &str, depth: usi
     if code.starts_with("load ") && !code.contains("volatile") {
         let variable = fields(code).nth(1).and_then(|address| address.rsplit(' ').next()).unwrap_or("");
         let [(_, stored)] = function.stores_to(variable) else { return false };
-        return all_are_constant(frames, frame, stored, depth) && is_only_loaded_and_stored(function, variable);
+        return all_are_constant(frames, frame, stored, depth) && function.variables().is_plain(variable);
     }
     // Nothing is below 0, as a range that starts there asks.
     if code.starts_with("icmp ult ") && code.ends_with(", 0") {
@@ -47,18 +46,6 @@ fn is_a_constant(frames: &Frames<'_, '_>, frame: FrameId, name: &str, depth: usi
     }
     let is_pure = PURE.contains(&code.split(' ').next().unwrap_or(""));
     code.contains(" @llvm.is.constant.") || is_pure && all_are_constant(frames, frame, code, depth)
-}
-
-fn is_only_loaded_and_stored(function: &FrontFunction<'_>, variable: &str) -> bool {
-    let is_harmless = |user: &str| {
-        let code = split_result(user).1;
-        let is_an_access = code.starts_with("load ")
-            || code.starts_with("store ") && !fields(code).take(1).any(|it| it.ends_with(variable));
-        is_an_access || code.starts_with("alloca ") || code.contains(" @llvm.lifetime.")
-    };
-    let code = (0..function.blocks.labels.len()).flat_map(|block| function.blocks.code(block));
-    let is_local = function.definitions().get(variable).is_some_and(|it| it.contains(" = alloca "));
-    is_local && code.filter(|it| references(it).any(|name| name == variable)).all(is_harmless)
 }
 
 fn is_given_a_constant(frames: &Frames<'_, '_>, frame: FrameId, parameter: &str, depth: usize) -> bool {

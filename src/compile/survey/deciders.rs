@@ -11,6 +11,7 @@ use crate::compile::annotations::annotated_location;
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::known_passes::{Motive, motive_of_condition};
 use crate::model::Form;
+use crate::syntax::ir::outline::opcode;
 
 /// The test whose location an instruction carries.
 fn carried(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>) -> Option<Instance> {
@@ -158,8 +159,8 @@ fn has_lost_its_compare<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choic
         if test.frame != carried.frame || test == carried || is_the_same || may_be_fused {
             return false;
         }
-        // A compare that its own jump still tests is only lent to this one.
-        if function.choices.iter().any(is_its_own_jump) {
+        // A compare that its own jump still tests is only lent to this one, as is one that a loop hands on.
+        if opcode(compare) == "phi" || function.choices.iter().any(is_its_own_jump) {
             return false;
         }
         if test.branch > carried.branch {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::front::{FrontBranch, FrontFunction, FrontModule};
 use super::sites::{Site, SitedModule, Sites};
 use crate::model::{BranchId, Location, Symbol};
+use crate::syntax::ir::outline::opcode;
 
 /// So many blocks may lie between two tests of one condition.
 const LONGEST_GAP: usize = 64;
@@ -240,6 +241,16 @@ impl<'s, 'a> Frames<'s, 'a> {
             block = before;
         }
         None
+    }
+
+    /// Whether a branch acts on the value of a condition such as `a && b`, in which `part` is `a`. It stands for `b` alone.
+    pub fn ends_the_condition_of(&self, last: Instance, part: Instance) -> bool {
+        let mut earlier = std::iter::successors(self.test_before(last), |&it| self.test_before(it));
+        let phi = self.branch(last).written.feeders.iter().find(|feeder| opcode(feeder) == "phi");
+        let (front, block) = (self.function_of(last), self.branch(part).block);
+        phi.is_some_and(|phi| {
+            earlier.any(|it| it == part) && front.blocks.successors[block].contains(&front.blocks.holding(phi))
+        })
     }
 
     pub fn is_a_check(&self, test: Instance) -> bool {

@@ -5,15 +5,14 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sites::{Site, SitedModule, Sites};
+use super::variables::Variables;
 use crate::compile::written::{Written, exits_of_diamond, has_effect, is_a_call, written_branches};
 use crate::model::{BranchId, Location, Places, Symbol};
 use crate::syntax::debug_info::{Nodes, attached_location, string};
 use crate::syntax::ir::outline::{Item, references, split_result};
-use crate::syntax::ir::{Blocks, ForwardPaths, fields};
+use crate::syntax::ir::steps::{Step, StepReader};
+use crate::syntax::ir::{Blocks, ForwardPaths, Module, fields};
 use crate::syntax::loops::{Flow, Loop};
-
-/// What clang and rustc call the variable that a function returns.
-pub const RETURNED: [&str; 2] = ["%retval", "%_0"];
 
 /// So many blocks may work out one truth value.
 const LARGEST_CONDITION: usize = 64;
@@ -26,6 +25,7 @@ pub struct FrontModule<'a> {
     /// A template's instances all start at one place.
     by_start: FxHashMap<Location, Vec<usize>>,
     by_name: FxHashMap<&'a str, usize>,
+    types: OnceCell<Module>,
 }
 
 pub struct FrontFunction<'a> {
@@ -43,13 +43,12 @@ pub struct FrontFunction<'a> {
     pub inlined_calls: FxHashSet<(Site, Option<Location>)>,
     paths: OnceCell<ForwardPaths>,
     loops: OnceCell<Vec<Loop>>,
-    stores: OnceCell<Stores<'a>>,
+    variables: OnceCell<Variables<'a>>,
+    /// For each block.
+    steps: Vec<OnceCell<Vec<Step<'a>>>>,
     definitions: OnceCell<FxHashMap<&'a str, &'a str>>,
     only_calls: OnceCell<Option<Vec<&'a str>>>,
 }
-
-/// For each variable, the block and the value of each store to it.
-type Stores<'a> = FxHashMap<&'a str, Vec<(usize, &'a str)>>;
 
 pub struct FrontBranch<'a> {
     pub id: BranchId,
@@ -69,7 +68,15 @@ impl<'a> FrontModule<'a> {
                 by_start.entry(start).or_default().push(at);
             }
         }
-        Self { module, sites, places, functions, by_start, by_name }
+        Self { module, sites, places, functions, by_start, by_name, types: OnceCell::new() }
+    }
+
+    fn types(&self) -> &Module {
+        self.types.get_or_init(|| Module::of_types(&self.module.outline))
+    }
+
+    pub fn is_little_endian(&self) -> bool {
+        !self.types().data_layout().starts_with('E')
     }
 
     fn function(&self, at: usize) -> &FrontFunction<'a> {
@@ -149,6 +156,7 @@ impl<'a> FrontFunction<'a> {
         Self {
             symbol: item.symbol().into(),
             parameters: item.signature()[1],
+            steps: blocks.labels.iter().map(|_| OnceCell::new()).collect(),
             blocks,
             branches,
             branch_at,
@@ -156,7 +164,7 @@ impl<'a> FrontFunction<'a> {
             inlined_calls,
             paths: OnceCell::new(),
             loops: OnceCell::new(),
-            stores: OnceCell::new(),
+            variables: OnceCell::new(),
             definitions: OnceCell::new(),
             only_calls: OnceCell::new(),
         }
@@ -164,71 +172,6 @@ impl<'a> FrontFunction<'a> {
 
     pub fn paths(&self) -> &ForwardPaths {
         self.paths.get_or_init(|| ForwardPaths::new(&self.blocks))
-    }
-
-    /// Whether the ways out of a branch first give one of `variables` different values, and one way a constant.
-    pub fn arms_set(&self, branch: usize, variables: &[&str]) -> bool {
-        let stores: Vec<_> = variables.iter().flat_map(|variable| self.stores_to(variable)).collect();
-        if stores.len() < 2 {
-            return false;
-        }
-        let block = self.branches[branch].block;
-        let before = self.paths().before([block]);
-        let earlier = stores.iter().rfind(|(it, _)| before[*it]).map(|(_, value)| *value);
-        let values_on = |&way: &usize| {
-            let arm = self.paths().arm(block, way);
-            let values: Vec<_> = stores.iter().filter(|(it, _)| arm.contains(it)).map(|(_, value)| *value).collect();
-            if values.is_empty() { Vec::from_iter(earlier) } else { values }
-        };
-        let ways = &self.paths().successors[block];
-        // On a way that may go round a loop again, a later jump settles the value.
-        let goes_round = |way: &usize| {
-            let leads_back = |at: &usize| self.blocks.successors[*at].iter().any(|&next| before[next]);
-            self.paths().arm(block, *way).iter().any(leads_back)
-        };
-        let is_a_constant = |way: &usize| {
-            let values = values_on(way);
-            !values.is_empty()
-                && values.iter().all(|value| !value.contains('%') && *value == values[0])
-                && !goes_round(way)
-        };
-        let mut values: Vec<_> = ways.iter().map(values_on).collect();
-        values.retain(|values| !values.is_empty());
-        let ways_differ = values.iter().any(|other| *other != values[0]) || self.paths().leaves_a_loop[block];
-        ways.iter().any(is_a_constant) && ways_differ
-    }
-
-    /// The blocks that pick the value of one of `variables` and do nothing else, as those of `a || b` do.
-    pub fn tests_behind(&self, variables: &[&str]) -> Vec<usize> {
-        let stores = variables.iter().flat_map(|variable| self.stores_to(variable));
-        let mut waiting: FxHashSet<_> = stores.map(|(block, _)| *block).collect();
-        let paths = self.paths();
-        if variables == RETURNED && waiting.is_empty() {
-            waiting.extend(self.block_of_returned_phi().into_iter().flat_map(|block| &paths.predecessors[block]));
-        }
-        if waiting.len() < 2 {
-            return Vec::new();
-        }
-        let mut blocks = Vec::new();
-        // Back to the block that all the ways have in common.
-        for &block in paths.order.iter().rev() {
-            if !waiting.remove(&block) {
-                continue;
-            }
-            blocks.push(block);
-            if waiting.is_empty() {
-                return blocks;
-            }
-            if blocks.len() > LARGEST_CONDITION || !self.has_only_local_effects(block) {
-                break;
-            }
-            waiting.extend(&paths.predecessors[block]);
-        }
-        Vec::new()
-    }
-
-    fn has_only_local_effects(&self, block: usize) -> bool {
-        self.blocks.code(block).all(|code| !self.has_an_outer_effect(code))
     }
 
     fn has_an_outer_effect(&self, code: &str) -> bool {
@@ -248,14 +191,6 @@ impl<'a> FrontFunction<'a> {
             code.filter(|it| self.has_an_outer_effect(it)).map(|it| is_a_call(it).then_some(it)).collect()
         };
         self.only_calls.get_or_init(find).as_deref()
-    }
-
-    fn block_of_returned_phi(&self) -> Option<usize> {
-        let returns_a_phi = |&block: &usize| {
-            let code: Vec<_> = self.blocks.code(block).collect();
-            matches!(code[..], [phi, .., end] if phi.contains(" = phi i1 ") && end.starts_with("ret "))
-        };
-        self.paths().order.iter().copied().rfind(returns_a_phi)
     }
 
     /// Whether one way out of a branch reports a failure, and does not return.
@@ -300,7 +235,24 @@ impl<'a> FrontFunction<'a> {
 
     /// Each with its block and its value.
     pub fn stores_to(&self, variable: &str) -> &[(usize, &'a str)] {
-        self.stores.get_or_init(|| self.find_stores()).get(variable).map_or(&[], Vec::as_slice)
+        self.variables().stores_to(variable)
+    }
+
+    pub fn variables(&self) -> &Variables<'a> {
+        self.variables.get_or_init(|| Variables::new(&self.blocks))
+    }
+
+    pub fn steps(&self, block: usize, front: &FrontModule<'a>) -> &[Step<'a>] {
+        self.steps[block].get_or_init(|| {
+            let reader = StepReader { outline: &front.module.outline, types: front.types() };
+            self.blocks.code(block).map(|instruction| reader.read(instruction)).collect()
+        })
+    }
+
+    /// None for a parameter.
+    pub fn step_named(&self, name: &str, front: &FrontModule<'a>) -> Option<&Step<'a>> {
+        let block = self.blocks.holding(self.definitions().get(name)?);
+        self.steps(block, front).iter().find(|step| step.result == name)
     }
 
     pub fn definitions(&self) -> &FxHashMap<&'a str, &'a str> {
@@ -308,19 +260,6 @@ impl<'a> FrontFunction<'a> {
             let code = (0..self.blocks.labels.len()).flat_map(|block| self.blocks.code(block));
             code.map(|instruction| (split_result(instruction).0, instruction)).collect()
         })
-    }
-
-    fn find_stores(&self) -> Stores<'a> {
-        let mut stores = Stores::default();
-        for block in 0..self.blocks.labels.len() {
-            for store in self.blocks.code(block).filter(|instruction| instruction.starts_with("store ")) {
-                let mut operands = fields(store).map(|operand| operand.rsplit(' ').next().unwrap_or(operand));
-                if let (Some(value), Some(variable)) = (operands.next(), operands.next()) {
-                    stores.entry(variable).or_default().push((block, value));
-                }
-            }
-        }
-        stores
     }
 
     pub fn code_at(&self, site: Site) -> &[(usize, &'a str)] {

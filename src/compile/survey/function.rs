@@ -8,6 +8,7 @@ use super::choice::{Choice, Origin, Part};
 use super::frames::{FrameId, Frames, Instance};
 use super::front::callee_name;
 use super::predicates;
+use super::settling::Bearings;
 use super::sites::{Site, SitedModule};
 use crate::compile::annotations::annotated_location;
 use crate::compile::conditionals::{self, Conditional};
@@ -32,6 +33,7 @@ pub struct OptimisedFunction<'s, 'a> {
     pub definitions: FxHashMap<&'a str, &'a str>,
     /// The names of the functions that it still calls.
     pub callees: FxHashSet<&'a str>,
+    pub bearings: Bearings,
     places: &'s Places,
     by_id: OnceCell<FxHashMap<BranchId, Vec<Instance>>>,
     by_compare: OnceCell<FxHashMap<&'a str, Vec<Instance>>>,
@@ -73,6 +75,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             code_at,
             definitions,
             callees,
+            bearings: Bearings::default(),
             places,
             by_id: OnceCell::new(),
             by_compare: OnceCell::new(),
@@ -81,6 +84,12 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             function.add_choice(conditional);
         }
         function
+    }
+
+    /// Runs the code from each test that has come to be in a condition.
+    pub fn find_bearings(&mut self) {
+        let present = self.choices.iter().flat_map(Choice::tests_in_its_condition).collect();
+        self.bearings.add(&mut self.frames, &self.callees, &present);
     }
 
     pub fn site_with_line(&self, instruction: &str) -> Option<Site> {
@@ -122,7 +131,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
 
     /// A compare that is hoisted loses its location, or gets another's. Its annotation and its name stay.
     fn test_of(&self, compare: &'a str, user: User) -> Option<Instance> {
-        let compare = self.compare_of_lanes(compare).unwrap_or(compare);
+        let compare = self.compare_of_lanes(compare).or_else(|| self.compare_in_the_loop(compare)).unwrap_or(compare);
         let mut located = self.module.site_of(compare).and_then(|site| self.frames.instance_at(site));
         // rustc gives the place of a bounds check to the element that it reads, which may be a truth value.
         let is_read = ["load", "trunc"].contains(&opcode(compare));
@@ -133,6 +142,12 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             Some(id) => self.nearest(self.instances_of(id), compare, user).or(located),
             None => located.or_else(|| self.test_by_name(compare, user)),
         }
+    }
+
+    /// The PHI by which a loop hands a compare on has the location of whatever comes after the loop.
+    fn compare_in_the_loop(&self, phi: &'a str) -> Option<&'a str> {
+        let is_handed_on = opcode(phi) == "phi" && split_result(phi).0.contains(".lcssa");
+        self.operands(phi).find(|operand| is_handed_on && ["icmp", "fcmp"].contains(&opcode(operand)))
     }
 
     /// The number that a compare tests, if that has a bit for each lane of a vector.
@@ -330,6 +345,11 @@ fn may_be_the_same_test(frames: &Frames<'_, '_>, test: Instance, compare: &str) 
 /// A value's name before LLVM added to it.
 fn stem(name: &str) -> &str {
     name.split('.').next().unwrap_or(name)
+}
+
+/// Whether an instruction may be the one that the front end gave a name, after what LLVM adds to that.
+pub fn has_the_name_of(instruction: &str, name: &str) -> bool {
+    is_given_name(name) && stem(split_result(instruction).0) == stem(name)
 }
 
 /// False for a number, and for what LLVM makes of one.

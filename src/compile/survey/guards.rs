@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::arms::{Effects, MOST_BLOCKS, guards_of, only_delays};
+use super::arms::{Effects, guards_of, only_delays};
 use super::choice::{Choice, Decider, Shares};
 use super::frames::{FrameId, FrontSite, Instance};
 use super::function::OptimisedFunction;
@@ -18,54 +18,58 @@ pub struct Guards<'f, 's, 'a> {
 }
 
 impl<'a> Guards<'_, '_, 'a> {
-    /// With `is_of_its_call`, only jumps that come from the call whose result it tests.
-    pub fn of_its_arms(&self, test: Instance, is_of_its_call: bool) -> Shares {
+    pub fn of_its_arms(&self, test: Instance) -> Shares {
+        let sharing_with = |choice: &Choice<'a>| {
+            let room = || room_in(self.function, self.gone, choice, test);
+            if self.is_nested_with(choice, test) {
+                room()
+            } else if choice.deciders.is_empty() && self.is_anothers(choice, test) {
+                None
+            } else if self.is_outside_the_loop_of(choice, test) {
+                room()
+            } else {
+                Some(room().unwrap_or(Sharing::Guarded))
+            }
+        };
+        let guards = self.guards(test, false).into_iter();
+        guards.filter_map(|guard| Some((guard, sharing_with(&self.function.choices[guard])?))).collect()
+    }
+
+    /// Just those that come from the call whose result it tests.
+    pub fn within_its_call(&self, test: Instance) -> Vec<usize> {
+        let Some(call) = self.function.frames.tested_call(test) else { return Vec::new() };
+        let mut guards = self.guards(test, true);
+        guards.retain(|&guard| self.comes_from(&self.function.choices[guard], call));
+        guards
+    }
+
+    /// Those of the first code that is left of each arm, or with `of_whole_arms` of all of it.
+    fn guards(&self, test: Instance, of_whole_arms: bool) -> Vec<usize> {
         let frames = &self.function.frames;
-        let branch = frames.branch(test);
-        let tested_call = self.function.frames.tested_call(test);
-        if branch.written.kind == Kind::Select || is_of_its_call && tested_call.is_none() {
+        let (front, branch) = (frames.function_of(test), frames.branch(test));
+        if branch.written.kind == Kind::Select {
             return Vec::new();
         }
-        let front = frames.function_of(test);
         let mut ways = front.blocks.successors[branch.block].clone();
         // All that follows a check is in its other arm, which is guarded by much else.
         let is_a_check = ways.iter().any(|&way| front.paths().is_dead_end[way] && front.has_code(way));
         ways.retain(|&way| front.paths().is_dead_end[way] || !is_a_check);
-        let mut shares = Shares::new();
+        let mut guards = Vec::new();
         for way in ways {
             let arm = front.paths().arm(branch.block, way);
             let first = self.effects.of_arm(self.function, test, &arm);
-            let left = if is_of_its_call && !is_a_check {
+            let left = if of_whole_arms && !is_a_check {
                 self.effects.of_whole_arm(self.function, test, &arm)
             } else {
                 first.clone()
             };
-            for guard in guards_of(self.function, &left, is_a_check) {
-                let choice = &self.function.choices[guard];
-                if !front.paths().leaves_a_loop[branch.block] && only_delays(self.function, choice, &first) {
-                    continue;
-                }
-                let sharing = if is_of_its_call {
-                    // The call gives a loop's counter only its first value.
-                    let is_a_loops_bound = front.paths().leaves_a_loop[branch.block]
-                        && !branch.written.has_one_operand()
-                        && branch.written.tested_value.is_some_and(|it| front.stores_to(it).len() > 1);
-                    let is_certain = || !is_a_loops_bound && !self.has_an_inner_test(test, &arm, &left);
-                    self.comes_from(choice, tested_call)
-                        .then(|| if is_certain() { Sharing::Threaded } else { Sharing::Guarded })
-                } else if self.is_nested_with(choice, test) {
-                    room_in(self.function, self.gone, choice, test)
-                } else if choice.deciders.is_empty() && self.is_anothers(choice, test) {
-                    None
-                } else if self.is_outside_the_loop_of(choice, test) {
-                    room_in(self.function, self.gone, choice, test)
-                } else {
-                    Some(room_in(self.function, self.gone, choice, test).unwrap_or(Sharing::Guarded))
-                };
-                shares.extend(sharing.map(|sharing| (guard, sharing)));
-            }
+            let decides = |&guard: &usize| {
+                front.paths().leaves_a_loop[branch.block]
+                    || !only_delays(self.function, &self.function.choices[guard], &first)
+            };
+            guards.extend(guards_of(self.function, &left, is_a_check).into_iter().filter(decides));
         }
-        shares
+        guards
     }
 
     /// Whether a test that is known to decide a choice stands round this one, or within it.
@@ -77,19 +81,6 @@ impl<'a> Guards<'_, '_, 'a> {
             Some(other) == earlier_part
                 || self.function.frames.stands_round(other, test)
                 || self.function.frames.stands_round(test, other)
-        })
-    }
-
-    /// Whether what is left of an arm stands under another test that is gone, whose guard the jump may be as well.
-    fn has_an_inner_test(&self, test: Instance, arm: &[usize], left: &[usize]) -> bool {
-        let front = self.function.frames.function_of(test);
-        let first_blocks = &arm[..arm.len().min(MOST_BLOCKS)];
-        let mut inner = front.branches.iter().enumerate().filter(|(branch, other)| {
-            first_blocks.contains(&other.block) && self.gone.contains(&Instance { branch: *branch, ..test })
-        });
-        inner.any(|(_, other)| {
-            let mut arms = front.blocks.successors[other.block].iter().map(|&way| front.paths().arm(other.block, way));
-            arms.any(|arm| self.effects.of_whole_arm(self.function, test, &arm) == left)
         })
     }
 
@@ -128,9 +119,9 @@ impl<'a> Guards<'_, '_, 'a> {
         !choice.deciders.is_empty() && !choice.deciders.iter().any(is_inside)
     }
 
-    fn comes_from(&self, choice: &Choice<'_>, call: Option<FrontSite>) -> bool {
+    fn comes_from(&self, choice: &Choice<'_>, call: FrontSite) -> bool {
         let frames = &self.function.frames;
-        let is_inside = |frame: FrameId| frames.calls_of(frame).any(|it| Some(it) == call);
+        let is_inside = |frame: FrameId| frames.calls_of(frame).any(|it| it == call);
         if choice.deciders.is_empty() {
             return choice.site.and_then(|site| frames.front_site(site)).is_some_and(|at| is_inside(at.frame));
         }

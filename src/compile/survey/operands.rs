@@ -82,6 +82,9 @@ pub fn is_a_parameter(value: &str) -> bool {
 
 pub fn in_optimised_ir<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> Operands<'a> {
     Operands::of(compare, |value, operands| {
+        if value.starts_with("switch ") {
+            return Some(values_in(fields(value).next()?, &function.definitions));
+        }
         if is_pure(value) {
             return Some(values_in(split_result(value).1, &function.definitions));
         }

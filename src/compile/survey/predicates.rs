@@ -46,7 +46,7 @@ pub fn add_frames(frames: &mut Frames<'_, '_>, still_called: &FxHashSet<&str>) {
 }
 
 /// The frames of the predicate that a test calls, and of those within it. `is_wanted` picks the calls to go into.
-pub fn frames_behind(
+fn frames_behind(
     frames: &Frames<'_, '_>,
     test: Instance,
     is_wanted: impl Fn(&FrontFunction<'_>, &str) -> bool,

@@ -1,5 +1,6 @@
 //! Which written tests of ranges a compare stands for, by the lower bounds that it still has.
 
+use super::checks::may_hold;
 use super::choice::{Choice, Part};
 use super::frames::{Instance, MOST_LINES_APART};
 use super::front::FrontFunction;
@@ -77,6 +78,7 @@ pub fn tests_of_a_range<'a>(
     };
     let mut fitting = gone.to_vec();
     fitting.retain(|&test| deciders().any(|it| it.frame == test.frame) && bound_of(test).is_some());
+    fitting.retain(|&test| may_hold(function, choice, test));
     let has_room = *part == Part::Unknown || tests_lanes(function, compare);
     let mut tests = fitting.clone();
     tests.retain(|&test| {

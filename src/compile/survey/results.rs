@@ -7,22 +7,8 @@ use super::frames::Instance;
 use super::function::OptimisedFunction;
 use super::numbers::is_written_as;
 use super::operands::{as_written, in_optimised_ir};
-use super::predicates::{frames_behind, is_behind};
+use super::predicates::is_behind;
 use crate::compile::branch::Sharing;
-use crate::model::Form;
-
-/// For a test that is gone: the jumps of its predicate, which then go straight to its arms.
-pub fn jumps_of_its_predicate(function: &OptimisedFunction<'_, '_>, test: Instance) -> Shares {
-    let behind = frames_behind(&function.frames, test, |_, _| true);
-    if behind.is_empty() || !function.frames.branch(test).written.tests_a_truth() {
-        return Vec::new();
-    }
-    let is_of_it = |choice: &Choice<'_>| {
-        choice.conditional.form == Form::Branch && choice.deciders.iter().any(|it| behind.contains(&it.instance.frame))
-    };
-    let jumps = function.choices.iter().enumerate().filter(|(_, choice)| is_of_it(choice));
-    jumps.map(|(at, _)| (at, Sharing::Threaded)).collect()
-}
 
 /// For a test that is gone from a predicate: what its caller's test decides.
 pub fn choices_of_its_caller(function: &OptimisedFunction<'_, '_>, test: Instance) -> Shares {

@@ -3,6 +3,8 @@
 //! A test is gone if its outcome was always the same, or if another took over its work. Each rule here looks for that other,
 //! and the surer rules come first.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::arms::{Effects, MOST_BLOCKS};
@@ -10,18 +12,19 @@ use super::cases::{Cases, return_early_tests};
 use super::checks::{is_only_a_check, may_hold};
 use super::choice::{Choice, Decider, Part, Shares};
 use super::compares::{match_by_operands, merged_or_in_doubt, name_compares};
+use super::confirmation::{doubt_unlike_compares, is_in_the_condition};
 use super::constants::may_decide;
 use super::frames::{FrontSite, Instance};
-use super::front::RETURNED;
 use super::function::OptimisedFunction;
 use super::guards::Guards;
 use super::loop_jumps::picks_a_loop;
 use super::minimums::{add_picking_callees, reclaim_intrinsics};
 use super::operands::{as_written, in_optimised_ir};
 use super::ranges::tests_of_a_range;
-use super::results::{choices_of_its_caller, choices_on_its_flag, jumps_of_its_predicate};
+use super::results::{choices_of_its_caller, choices_on_its_flag};
 use super::room::room_in;
 use super::rows::compares_of_its_row;
+use super::settling::{Bearing, Settling};
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::is_a_call;
 use crate::model::Form;
@@ -34,8 +37,6 @@ struct Takeover<'f, 's, 'a> {
     gone: Vec<Instance>,
     all_gone: FxHashSet<Instance>,
     effects: Effects,
-    /// Those that have brought in a jump which is still there.
-    calls_with_jumps: FxHashSet<FrontSite>,
 }
 
 /// Adds to the deciders of the function's choices.
@@ -48,41 +49,33 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     let frames = &function.frames;
     let gone: Vec<_> = frames.instances().filter(|it| !present.contains(it) && may_decide(frames, *it)).collect();
     let kept: Vec<_> = frames.instances().filter(|it| present.contains(it)).collect();
-    let jumps = function.choices.iter().filter(|choice| choice.conditional.form == Form::Branch);
-    let calls_with_jumps: FxHashSet<_> =
-        jumps.flat_map(|jump| &jump.deciders).flat_map(|it| frames.calls_of(it.instance.frame)).collect();
-    if function.choices.is_empty() || gone.is_empty() && calls_with_jumps.is_empty() {
-        return;
-    }
-    let mut takeover = Takeover {
-        effects: Effects::new(function),
-        calls_with_jumps,
-        function,
-        all_gone: gone.iter().copied().collect(),
-        gone,
-    };
+    function.find_bearings();
+    let mut takeover =
+        Takeover { effects: Effects::new(function), function, all_gone: gone.iter().copied().collect(), gone };
     takeover.reclaim_last_parts();
     name_compares(takeover.function, &mut takeover.gone);
     takeover.settle(|takeover, test| takeover.cases().unowned_switches(test));
-    takeover.settle(|takeover, test| compares_of_its_row(takeover.function, &takeover.all_gone, test));
+    takeover.settle_by_likeness(|takeover, test| compares_of_its_row(takeover.function, &takeover.all_gone, test));
     takeover.settle(Takeover::joined_to_the_test_before);
     takeover.settle(Takeover::joined_to_the_test_after);
     takeover.match_ranges();
     takeover.settle(Takeover::users_of_its_call);
-    takeover.settle(|takeover, test| takeover.guards().of_its_arms(test, true));
+    let mut threaded = takeover.add_settled_tests();
+    takeover.settle(Takeover::jumps_of_its_call);
     takeover.settle(Takeover::users_of_its_variable);
-    takeover.settle(|takeover, test| takeover.guards().of_its_arms(test, false));
-    takeover.settle(|takeover, test| takeover.cases().switches_with_its_case(test));
-    takeover.settle(|takeover, test| takeover.cases().switches_just_before(test));
+    takeover.settle_by_likeness(|takeover, test| takeover.guards().of_its_arms(test));
+    takeover.settle_by_likeness(|takeover, test| takeover.cases().switches_with_its_case(test));
+    takeover.settle_by_likeness(|takeover, test| takeover.cases().switches_just_before(test));
     takeover.settle(Takeover::jumps_that_imply_it);
     takeover.settle(Takeover::same_test_elsewhere);
-    takeover.settle(Takeover::setters_of_its_value);
-    takeover.settle(|takeover, test| jumps_of_its_predicate(takeover.function, test));
     takeover.settle(Takeover::joined_to_the_test_before);
     match_by_operands(takeover.function, &mut takeover.gone);
     takeover.settle(|takeover, test| choices_on_its_flag(takeover.function, test));
     takeover.settle(|takeover, test| choices_of_its_caller(takeover.function, test));
-    kept.into_iter().for_each(|test| takeover.add_threaded_ways(test));
+    threaded.append(&mut takeover.add_settled_tests());
+    takeover.settle(Takeover::jumps_that_may_settle_it);
+    kept.into_iter().chain(threaded).for_each(|test| takeover.add_threaded_ways(test));
+    doubt_unlike_compares(function);
 }
 
 impl<'a> Takeover<'_, '_, 'a> {
@@ -100,14 +93,90 @@ impl<'a> Takeover<'_, '_, 'a> {
         }
     }
 
+    /// For a rule that may take one test for another. What it finds is in doubt unless other evidence confirms it.
+    fn settle_by_likeness(&mut self, find: impl Fn(&Self, Instance) -> Shares) {
+        self.function.find_bearings();
+        self.settle(|takeover, test| {
+            let function = &*takeover.function;
+            let judged = |(at, sharing): (usize, Sharing)| {
+                let choice = &function.choices[at];
+                if !takeover.may_share(choice, test, sharing) {
+                    None
+                } else if sharing.is_by_its_ways() || is_in_the_condition(function, choice, test) {
+                    Some((at, sharing))
+                } else {
+                    (choice.is_a_switch() || choice.has_a_nameless_part()).then_some((at, Sharing::Unmatched))
+                }
+            };
+            find(takeover, test).into_iter().filter_map(judged).collect()
+        });
+    }
+
     fn may_share(&self, choice: &Choice<'a>, test: Instance, sharing: Sharing) -> bool {
-        if choice.is_of_a_loop_pass() {
+        let bearings: Vec<_> = self.bearings_on(choice, test).collect();
+        let is_never = |holds: fn(&Bearing) -> bool| !bearings.is_empty() && !bearings.iter().any(holds);
+        if choice.is_of_a_loop_pass() || is_never(|it| it.settling != Some(Settling::Constant)) {
             false
         } else if sharing.is_by_its_ways() {
             self.function.frames.is_a_check(test) || !is_only_a_check(self.function, choice)
         } else {
-            may_hold(self.function, choice, test)
+            may_hold(self.function, choice, test) && (sharing == Sharing::SameTest || !is_never(|it| it.is_open))
         }
+    }
+
+    /// What the runs from the tests in a choice's condition show of another.
+    fn bearings_on(&self, choice: &Choice<'a>, test: Instance) -> impl Iterator<Item = Bearing> {
+        choice.tests_in_its_condition().filter_map(move |start| self.function.bearings.of(start, test))
+    }
+
+    /// Gives each test that is in no condition to the jumps that are shown to settle it. The result has those tests.
+    fn add_settled_tests(&mut self) -> BTreeSet<Instance> {
+        self.function.find_bearings();
+        let function = &*self.function;
+        let in_conditions: FxHashSet<_> = function.choices.iter().flat_map(Choice::tests_in_its_condition).collect();
+        let jumps = || function.choices.iter().enumerate().filter(|(_, it)| it.conditional.form == Form::Branch);
+        let owners: FxHashSet<_> = jumps().filter_map(|(_, jump)| jump.tests_in_its_condition().next()).collect();
+        let mut settled = Vec::new();
+        for (at, jump) in jumps().filter(|(_, jump)| !jump.is_of_a_loop_pass()) {
+            // What follows a test that has a jump of its own is that jump's doing, whichever others use its compare.
+            let only_lends = |it: &Decider| it.sharing == Some(Sharing::SameTest) && owners.contains(&it.instance);
+            let is_a_start = |it: &&Decider| it.is_in_the_condition() && !only_lends(it);
+            let tests =
+                jump.deciders.iter().filter(is_a_start).flat_map(|it| function.bearings.settled_by(it.instance));
+            settled.extend(tests.filter(|test| !in_conditions.contains(test)).map(|test| (at, test)));
+        }
+        settled.retain(|&(_, test)| may_decide(&function.frames, test));
+        let tests: BTreeSet<_> = settled.iter().map(|&(_, test)| test).collect();
+        self.gone.retain(|test| !tests.contains(test));
+        for choice in &mut self.function.choices {
+            choice.possible_deciders.retain(|decider| !tests.contains(&decider.instance));
+        }
+        for (at, test) in settled {
+            self.function.choices[at].share_with(test, Sharing::Threaded);
+        }
+        tests
+    }
+
+    /// The jumps of the call that a test tests, which guard what is left of its arms. One that a run has seen settle the test
+    /// on one way is sure to be threaded.
+    fn jumps_of_its_call(&self, test: Instance) -> Shares {
+        let sharing_with = |at: usize| {
+            let settles_it = self.bearings_on(&self.function.choices[at], test).any(|it| it.settling.is_some());
+            (at, if settles_it { Sharing::Threaded } else { Sharing::Guarded })
+        };
+        self.guards().within_its_call(test).into_iter().map(sharing_with).collect()
+    }
+
+    fn jumps_that_may_settle_it(&self, test: Instance) -> Shares {
+        if !self.function.bearings.settle(test) {
+            return Vec::new();
+        }
+        let may_settle_it = |jump: &Choice<'a>| {
+            jump.conditional.form == Form::Branch
+                && self.bearings_on(jump, test).any(|it| it.settling == Some(Settling::Possible))
+        };
+        let jumps = self.function.choices.iter().enumerate().filter(|(_, choice)| may_settle_it(choice));
+        jumps.map(|(at, _)| (at, Sharing::Fed)).collect()
     }
 
     fn cases(&self) -> Cases<'_, '_, 'a> {
@@ -118,13 +187,12 @@ impl<'a> Takeover<'_, '_, 'a> {
         Guards { function: self.function, gone: &self.all_gone, effects: &self.effects }
     }
 
-    /// A test keeps a jump of its own if just some ways out of the call that it tests settle it.
+    /// For a test that some jump is known to stand for. Other ways out of the call that it tests may settle it too.
     fn add_threaded_ways(&mut self, test: Instance) {
-        let call = self.function.frames.tested_call(test);
-        if !call.is_some_and(|call| self.calls_with_jumps.contains(&call)) {
+        if !self.function.bearings.settle(test) {
             return;
         }
-        for (choice, sharing) in self.guards().of_its_arms(test, true) {
+        for (choice, sharing) in self.jumps_of_its_call(test) {
             if sharing == Sharing::Threaded && self.may_share(&self.function.choices[choice], test, sharing) {
                 self.function.choices[choice].share_with(test, sharing);
             }
@@ -302,50 +370,6 @@ impl<'a> Takeover<'_, '_, 'a> {
             }
         };
         self.function.choices.iter().enumerate().filter_map(share).collect()
-    }
-
-    /// For a test whose arms have left nothing to go by. If a branch's arms set the value that it tests, one of them to a
-    /// constant, then the ways out of that branch may settle it.
-    fn setters_of_its_value(&self, test: Instance) -> Shares {
-        let frames = &self.function.frames;
-        let (front, branch) = (frames.function_of(test), frames.branch(test));
-        // No jump goes straight to a test that only an exception leads to.
-        if !branch.written.has_one_operand() || !front.paths().order.contains(&branch.block) {
-            return Vec::new();
-        }
-        let is_silent = |&way: &usize| {
-            let is_a_failure = front.paths().is_dead_end[way] && front.has_code(way);
-            !is_a_failure && self.effects.of_arm(self.function, test, &front.paths().arm(branch.block, way)).is_empty()
-        };
-        let call = self.function.frames.tested_call(test);
-        let leads_to_it = front.paths().before([branch.block]);
-        let sets_it = |other: Instance| {
-            let variables = if call.is_some() && frames.frame(other.frame).call == call {
-                &RETURNED[..]
-            } else if other.frame == test.frame && other != test && leads_to_it[frames.branch(other).block] {
-                branch.written.tested_value.as_slice()
-            } else {
-                return false;
-            };
-            let setter = frames.function_of(other);
-            // Its ways go round that loop, and not to the test.
-            let is_in_an_earlier_loop = other.frame == test.frame
-                && setter.loop_ended_by(other.branch).is_none()
-                && setter.loop_round(frames.branch(other).block).is_some_and(|it| !it.blocks.contains(&branch.block));
-            let picks_it =
-                branch.written.tests_a_truth() && setter.tests_behind(variables).contains(&frames.branch(other).block);
-            (picks_it || setter.arms_set(other.branch, variables))
-                && !is_in_an_earlier_loop
-                && !self.function.frames.stands_round(other, test)
-        };
-        let jumps = self.function.choices.iter().enumerate().filter(|(_, it)| it.conditional.form == Form::Branch);
-        let setters = jumps.filter(|(_, jump)| jump.deciders.iter().any(|decider| sets_it(decider.instance)));
-        let shares: Shares = setters.map(|(at, _)| (at, Sharing::Fed)).collect();
-        if !shares.is_empty() && front.blocks.successors[branch.block].iter().all(is_silent) {
-            shares
-        } else {
-            Vec::new()
-        }
     }
 
     /// LLVM makes one of two equal compares, and then may thread or merge their jumps.

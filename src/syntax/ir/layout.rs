@@ -98,6 +98,12 @@ impl Module {
         if wanted == usize::MAX { Some((Extent { bytes: whole.stride(), ..whole }, "")) } else { None }
     }
 
+    /// The offset and the type of a structure's member.
+    pub fn member<'t>(&'t self, kind: &'t str, index: usize) -> Option<(u64, &'t str)> {
+        let kind = Some(self.resolved(kind)).filter(|kind| kind.starts_with('{') || kind.starts_with("<{"))?;
+        self.lay_out(kind, index, 0, &mut { MOST_TYPES }).map(|(before, member)| (before.bytes, member))
+    }
+
     /// What a `getelementptr` over `kind` adds: a constant, and the stride of each index that is not one.
     pub fn displacement<'t>(
         &'t self,

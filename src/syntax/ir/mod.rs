@@ -23,12 +23,13 @@ mod paths;
 mod print;
 mod slice;
 mod slots;
+pub mod steps;
 mod surgery;
 mod wide;
 
 pub use blocks::{Blocks, label_named, labels, labels_in, phi_entries};
 pub use graph::Graph;
-pub use initialisers::without_initialisers;
+pub use initialisers::{constant_bytes, without_initialisers};
 pub use lex::{
     atoms, call_arguments, fields, has_word, inside, is_division, last_number, number_after, split_metadata, split_type,
 };

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::data_layout::DataLayout;
 use super::lex::{atoms, fields, group_end, has_word, inside, name_end, offset, split_type};
+use super::outline::{Item, Kind, Outline};
 use crate::model::{Function, Location};
 use crate::syntax::attributes;
 use crate::syntax::debug_info::{DebugInfo, leading_number};
@@ -77,6 +78,13 @@ fn signature(text: &str) -> Option<(&str, &str)> {
 }
 
 impl Module {
+    /// One that has nothing but the data layout and the types of another.
+    pub fn of_types(outline: &Outline<'_>) -> Self {
+        let is_wanted = |item: &&Item<'_>| item.kind == Kind::Type || item.text.starts_with("target ");
+        let types: String = outline.items.iter().filter(is_wanted).map(|item| item.text).collect();
+        Self::parse(Source::new("", types).into()).expect("only a function can be unreadable")
+    }
+
     pub fn parse(source: Arc<Source>) -> Result<Self, Diagnostic> {
         let text = source.text();
         let mut module = Self {

@@ -23,7 +23,7 @@ flags_in_conditions.cpp:23:10: jump    in next_code(char const*&, char const*, i
 flags_in_conditions.cpp:25:12: jump    in next_code(char const*&, char const*, int&)
   25 | if (code < 0) { use(code); code = 63; }
      |     ^^^^^^^^
-flags_in_conditions.cpp:32:3: jump    in codes(char const*, char const*)
+flags_in_conditions.cpp:32:3: jump    in codes(char const*, char const*) (2 copies: 2 jump)
   32 | while (next_code(at, end, code)) {
      |        ^^^^^^^^^^^^^^^^^^^^^^^^
 flags_in_conditions.cpp:33:14: jump    in codes(char const*, char const*)

@@ -23,8 +23,8 @@ $ explain --at 28 --no-remedies -- -O2 --target=x86_64-linux-gnu
 idle_tests.c:28:9: perhaps a conditional jump (je .LBB2_4) in weigh
   28 | if (is_edge) sum = sum * from[at + 5] / weights[0];
      |     ^^^^^^^
-  It is listed with the jump at idle_tests.c:30:7, but the pass that removed its own may have left nothing of it.  [from
-  the compiled code]
+  It is listed with the jump at idle_tests.c:30:7, but LLVM may have left nothing of its test there.  [from the compiled
+  code]
     adce  none    Removed the jump.
 
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu

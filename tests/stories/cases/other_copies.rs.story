@@ -45,9 +45,9 @@ other_copies.rs:48:10: a conditional jump (je .LBB2_5) in other_copies::rest
   At 48:10, `core::ops::range::RangeFrom<usize>::get` (traits.rs:508) has a conditional jump (jge .LBB2_5) in other_copies::rest, 2 times
     One way calls `core::str::slice_error_fail` at core/src/str/traits.rs:543, which does not return, and LLVM has not
     ruled that way out.  [a blocker in the code]
-  At 48:10, `core::ops::range::RangeFrom<usize>::index` (traits.rs:541) has a conditional jump (jge .LBB2_5) in other_copies::rest, 2 times
-    The jump at core/src/str/traits.rs:508:12 settles its test, and goes straight to the right arm.  [from the compiled
-    code]
+  At 48:10, `core::ops::range::RangeFrom<usize>::index` (traits.rs:541) has a conditional jump (je .LBB2_5) in other_copies::rest, 3 times
+    Of the first: the jump at core/src/str/mod.rs:382:12 settles its test, and goes straight to the right arm.  [from
+    the compiled code]
 
 Compiled by rustc 1.95.0 -Copt-level=3 --edition=2021 --crate-type=lib
 

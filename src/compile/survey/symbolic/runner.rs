@@ -1,0 +1,107 @@
+//! Starting a path at a written test, and running it from one fork to the next.
+
+use rustc_hash::FxHashSet;
+
+use super::evaluator::{Evaluator, Shared};
+use super::path::{Call, Fork, Path, Way};
+use super::values::{TermId, Terms};
+use crate::compile::survey::frames::{Frames, Instance};
+use crate::compile::survey::front::callee_name;
+use crate::compile::written::is_a_call;
+use crate::syntax::ir::steps::Operation;
+
+/// A path is given up after so many instructions.
+const LONGEST_PATH: usize = 600;
+
+pub struct Runner<'r, 's, 'a>(Shared<'r, 's, 'a>);
+
+pub enum Stop<'a> {
+    Fork(Fork<'a>),
+    /// It has come to code that does not return.
+    Failure,
+    /// It has left the function, or is followed no further.
+    End,
+}
+
+impl<'r, 's, 'a> Runner<'r, 's, 'a> {
+    pub fn new(frames: &'r mut Frames<'s, 'a>, callees: &'r FxHashSet<&'a str>) -> Self {
+        Self(Shared { frames, callees, terms: Terms::default() })
+    }
+
+    pub fn frames(&self) -> &Frames<'s, 'a> {
+        self.0.frames
+    }
+
+    /// A path that has come to a test, and knows what the code just before that has done.
+    pub fn start_at(&mut self, test: Instance) -> Option<(Path<'s, 'a>, Fork<'a>)> {
+        let (function, branch) = (self.0.frames.function_of(test), self.0.frames.branch(test));
+        let steps = function.steps(branch.block, self.0.frames.front);
+        let end = steps.iter().position(|step| step.instruction.as_ptr() == branch.written.instruction.as_ptr())?;
+        let last_call = steps[..end].iter().rposition(|step| matches!(step.operation, Operation::Call { .. }));
+        let start = last_call.map_or(0, |call| call + 1);
+        let joined_at = Some(steps[start].instruction);
+        let first = Call { frame: test.frame, function, block: branch.block, next: start, came_from: None, joined_at };
+        let mut calls: Vec<_> = std::iter::successors(Some(first), |inner| self.caller_of(inner)).collect();
+        calls.reverse();
+        let (values, memory, facts) = Default::default();
+        let mut path = Path { calls, values, memory, facts, length: 0 };
+        loop {
+            let Stop::Fork(fork) = self.run(&mut path) else { return None };
+            if !fork.is_a_select || path.calls.last()?.next > end {
+                return Some((path, fork));
+            }
+        }
+    }
+
+    /// None also where a macro makes several such calls at one site.
+    fn caller_of(&self, inner: &Call<'s, 'a>) -> Option<Call<'s, 'a>> {
+        let (call, front) = (self.0.frames.frame(inner.frame).call?, self.0.frames.front);
+        let function = self.0.frames.frame(call.frame).function?;
+        let is_its_call = |(_, code): &&(usize, &str)| match callee_name(code) {
+            Some(name) => front.named(name).is_some_and(|callee| callee.symbol == inner.function.symbol),
+            None => is_a_call(code),
+        };
+        let [&(block, instruction)] = self.0.frames.code_at(call).iter().filter(is_its_call).collect::<Vec<_>>()[..]
+        else {
+            return None;
+        };
+        let at =
+            function.steps(block, front).iter().position(|step| step.instruction.as_ptr() == instruction.as_ptr())?;
+        Some(Call { frame: call.frame, function, block, next: at + 1, came_from: None, joined_at: Some(instruction) })
+    }
+
+    pub fn take(&mut self, path: &mut Path<'s, 'a>, fork: &Fork<'a>, way: &Way) {
+        path.facts.assume(&self.0.terms, &fork.tested, &way.numbers);
+        if let Some((call, block)) = path.calls.last_mut().zip(way.block) {
+            call.go_to(block);
+        }
+    }
+
+    /// The values that a fork's test is computed from.
+    pub fn inputs_of(&self, fork: &Fork<'a>) -> Vec<TermId> {
+        self.0.terms.inputs_of(&fork.tested)
+    }
+
+    /// Up to the next fork. A path goes on past a select whether or not one of its ways is taken.
+    pub fn run(&mut self, path: &mut Path<'s, 'a>) -> Stop<'a> {
+        while let Some(call) = path.calls.last_mut()
+            && path.length < LONGEST_PATH
+        {
+            let steps = call.function.steps(call.block, self.0.frames.front);
+            let Some(step) = steps.get(call.next) else {
+                match call.function.blocks.successors[call.block][..] {
+                    [next] => call.go_to(next),
+                    [] if call.function.paths().is_dead_end[call.block] => return Stop::Failure,
+                    _ => return Stop::End,
+                }
+                continue;
+            };
+            call.next += 1;
+            path.length += 1;
+            if let Some(fork) = Evaluator::new(&mut self.0, path).carry_out(step) {
+                return Stop::Fork(fork);
+            }
+        }
+        Stop::End
+    }
+}

@@ -1,0 +1,254 @@
+//! Values that are known in part, and what the tests on a path have shown of them.
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::numbers::{Numbers, mask, sign_bit};
+use crate::compile::survey::frames::FrameId;
+use crate::syntax::ir::steps::{ADDRESS_BITS, Bytes};
+
+/// A value is followed back through this many others.
+const DEEPEST_TERM: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TermId(usize);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value<'a> {
+    Number(u128),
+    Term(TermId),
+    /// With an offset in bytes.
+    Address(Object<'a>, i64),
+    /// A structure, or an integer that holds one.
+    Members(Rc<[Member<'a>]>),
+}
+
+pub type Member<'a> = (Bytes, Value<'a>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Object<'a> {
+    Local(FrameId, &'a str),
+    Global(&'a str),
+    /// What a pointer points to.
+    Behind(TermId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Relation {
+    Equal,
+    Below,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Term<'a> {
+    /// It is the same as no other, since it has its own position.
+    Input(usize),
+    /// What a variable holds where a block starts.
+    Variable(Object<'a>, usize),
+    Plus(Value<'a>, u128),
+    Arithmetic(&'a str, [Value<'a>; 2]),
+    /// With the width of its operands.
+    Compare(Relation, [Value<'a>; 2], u32),
+    /// From this width.
+    SignExtend(Value<'a>, u32),
+    Select(Value<'a>, [Value<'a>; 2]),
+}
+
+/// Each with its width. Two that are computed alike are one.
+#[derive(Default)]
+pub struct Terms<'a>(IndexSet<(Term<'a>, u32), FxBuildHasher>);
+
+#[derive(Clone, Default)]
+pub struct Facts(FxHashMap<TermId, Numbers>);
+
+impl<'a> Terms<'a> {
+    pub fn add(&mut self, term: Term<'a>, bits: u32) -> Value<'a> {
+        Value::Term(TermId(self.0.insert_full((term, bits)).0))
+    }
+
+    pub fn input(&mut self, bits: u32) -> Value<'a> {
+        self.add(Term::Input(self.0.len()), bits)
+    }
+
+    fn plus(&mut self, value: Value<'a>, number: u128, bits: u32) -> Value<'a> {
+        match value {
+            _ if number & mask(bits) == 0 => value,
+            Value::Number(other) => Value::Number(other.wrapping_add(number) & mask(bits)),
+            _ => self.add(Term::Plus(value, number & mask(bits)), bits),
+        }
+    }
+
+    pub fn arithmetic(&mut self, opcode: &'a str, operands: [Value<'a>; 2], bits: u32) -> Value<'a> {
+        match (opcode, operands) {
+            ("add", [value, Value::Number(number)] | [Value::Number(number), value]) => self.plus(value, number, bits),
+            ("sub", [value, Value::Number(number)]) => self.plus(value, number.wrapping_neg(), bits),
+            ("xor", [value, Value::Number(number)]) if bits == 1 => self.plus(value, number, bits),
+            ("and" | "mul", [Value::Number(0), _] | [_, Value::Number(0)]) => Value::Number(0),
+            ("or", [Value::Number(0), value] | [value, Value::Number(0)]) => value,
+            (_, [Value::Number(left), Value::Number(right)]) => match computed(opcode, left, right) {
+                Some(result) => Value::Number(result & mask(bits)),
+                None => self.input(bits),
+            },
+            (_, operands) => self.add(Term::Arithmetic(opcode, operands), bits),
+        }
+    }
+
+    /// Each predicate is put in terms of two relations, so that a test and its opposite have one term.
+    pub fn compare(&mut self, predicate: &str, mut operands: [Value<'a>; 2], bits: u32) -> Value<'a> {
+        if predicate.starts_with('s') {
+            operands = operands.map(|operand| self.plus(operand, sign_bit(bits), bits));
+        }
+        if predicate.ends_with("gt") || predicate.ends_with("le") {
+            operands.reverse();
+        }
+        let relation = if ["eq", "ne"].contains(&predicate) { Relation::Equal } else { Relation::Below };
+        let holds = self.add(Term::Compare(relation, operands, bits), 1);
+        self.plus(holds, predicate.ends_with('e').into(), 1)
+    }
+
+    /// The values that it is computed from, and that are not computed themselves.
+    pub fn inputs_of(&self, value: &Value<'a>) -> Vec<TermId> {
+        let mut inputs = Vec::new();
+        let mut waiting = vec![(value, DEEPEST_TERM)];
+        while let Some((value, depth)) = waiting.pop() {
+            let (Value::Term(id) | Value::Address(Object::Behind(id), _), 1..) = (value, depth) else { continue };
+            let operands = match &self.0[id.0].0 {
+                Term::Input(_) | Term::Variable(..) => {
+                    inputs.push(*id);
+                    continue;
+                }
+                Term::Plus(operand, _) | Term::SignExtend(operand, _) | Term::Select(operand, _) => {
+                    std::slice::from_ref(operand)
+                }
+                Term::Arithmetic(_, operands) | Term::Compare(_, operands, _) => operands,
+            };
+            waiting.extend(operands.iter().map(|operand| (operand, depth - 1)));
+        }
+        inputs
+    }
+}
+
+fn computed(opcode: &str, left: u128, right: u128) -> Option<u128> {
+    match opcode {
+        "sub" => Some(left.wrapping_sub(right)),
+        "mul" => Some(left.wrapping_mul(right)),
+        "and" => Some(left & right),
+        "or" => Some(left | right),
+        "xor" => Some(left ^ right),
+        "shl" => left.checked_shl(right.try_into().ok()?),
+        "lshr" => left.checked_shr(right.try_into().ok()?),
+        _ => None,
+    }
+}
+
+impl Facts {
+    /// Empty on a path that cannot be taken.
+    pub fn numbers(&self, terms: &Terms<'_>, value: &Value<'_>) -> Numbers {
+        self.numbers_within(terms, value, DEEPEST_TERM)
+    }
+
+    fn numbers_within(&self, terms: &Terms<'_>, value: &Value<'_>, depth: usize) -> Numbers {
+        let id = match value {
+            Value::Number(number) => return Numbers::only(*number),
+            Value::Address(..) => return Numbers::only(0).not(ADDRESS_BITS),
+            Value::Members(_) => return Numbers::up_to(u128::MAX),
+            Value::Term(id) => id,
+        };
+        let (term, bits) = &terms.0[id.0];
+        let computed = if depth > 0 { self.computed(terms, term, *bits, depth - 1) } else { None };
+        let computed = computed.unwrap_or_else(|| Numbers::up_to(mask(*bits)));
+        match self.0.get(id) {
+            Some(known) => known.and(&computed),
+            None => computed,
+        }
+    }
+
+    /// None where its operands say nothing of a term.
+    fn computed(&self, terms: &Terms<'_>, term: &Term<'_>, bits: u32, depth: usize) -> Option<Numbers> {
+        let numbers = |value| self.numbers_within(terms, value, depth);
+        match term {
+            Term::Input(_) | Term::Variable(..) => None,
+            Term::Plus(value, number) => Some(numbers(value).plus(*number, bits)),
+            Term::SignExtend(value, from) => Some(numbers(value).sign_extended(*from, bits)),
+            Term::Select(condition, [first, second]) => Some(match numbers(condition).only_number() {
+                Some(0) => numbers(second),
+                Some(_) => numbers(first),
+                None => numbers(first).or(&numbers(second)),
+            }),
+            Term::Compare(relation, [left, right], _) if left == right => {
+                Some(Numbers::only((*relation == Relation::Equal).into()))
+            }
+            Term::Compare(relation, [left, right], _) => {
+                holds(*relation, &numbers(left), &numbers(right)).map(|truth| Numbers::only(truth.into()))
+            }
+            Term::Arithmetic(opcode, [left, right]) => match (*opcode, numbers(left).ends()?, numbers(right).ends()?) {
+                (_, (left, left_end), (right, right_end)) if left == left_end && right == right_end => {
+                    Some(Numbers::only(computed(opcode, left, right)? & mask(bits)))
+                }
+                ("and", (_, left), (_, right)) => Some(Numbers::up_to(left.min(right))),
+                ("or", (left, _), (right, _)) => Some(Numbers::between(left.max(right), mask(bits), bits)),
+                ("lshr", (_, left), (right, _)) => Some(Numbers::up_to(computed(opcode, left, right)?)),
+                _ => None,
+            },
+        }
+    }
+
+    /// Takes a value to be one of `numbers`, with what follows for those that it is computed from.
+    pub fn assume(&mut self, terms: &Terms<'_>, value: &Value<'_>, numbers: &Numbers) {
+        self.assume_within(terms, value, numbers, DEEPEST_TERM);
+    }
+
+    fn assume_within(&mut self, terms: &Terms<'_>, value: &Value<'_>, numbers: &Numbers, depth: usize) {
+        let (Value::Term(id), 1..) = (value, depth) else { return };
+        let known = self.0.entry(*id).or_insert_with(|| numbers.clone());
+        *known = known.and(numbers);
+        let (term, bits) = &terms.0[id.0];
+        let mut follows = Vec::new();
+        match (term, known.only_number()) {
+            (Term::Plus(value, number), _) => follows.push((value, numbers.plus(number.wrapping_neg(), *bits))),
+            (Term::SignExtend(value, from), _) => follows.push((value, numbers.sign_truncated(*bits, *from))),
+            (Term::Select(condition, values), _) => {
+                let [first, second] = values.each_ref().map(|it| self.numbers(terms, it).and(numbers).is_empty());
+                if first != second {
+                    follows.push((condition, Numbers::only(second.into())));
+                    follows.push((&values[usize::from(first)], numbers.clone()));
+                }
+            }
+            (Term::Compare(relation, operands, width), Some(truth)) => {
+                for (side, operand) in operands.iter().enumerate() {
+                    let Some(other) = self.numbers(terms, &operands[1 - side]).only_number() else { continue };
+                    let passing = match (relation, side) {
+                        (Relation::Equal, _) => Numbers::only(other),
+                        (Relation::Below, 0) => Numbers::between(other, mask(*width), *width).not(*width),
+                        (Relation::Below, _) => Numbers::up_to(other).not(*width),
+                    };
+                    follows.push((operand, if truth == 0 { passing.not(*width) } else { passing }));
+                }
+            }
+            (Term::Arithmetic("or", operands), Some(0)) => {
+                follows.extend(operands.iter().map(|it| (it, Numbers::only(0))))
+            }
+            (Term::Arithmetic("and", operands), Some(1)) if *bits == 1 => {
+                follows.extend(operands.iter().map(|it| (it, Numbers::only(1))));
+            }
+            _ => {}
+        }
+        for (value, numbers) in follows {
+            self.assume_within(terms, value, &numbers, depth - 1);
+        }
+    }
+}
+
+/// None where it may hold or not.
+fn holds(relation: Relation, left: &Numbers, right: &Numbers) -> Option<bool> {
+    let ((left_least, left_most), (right_least, right_most)) = (left.ends()?, right.ends()?);
+    match relation {
+        Relation::Equal if left.and(right).is_empty() => Some(false),
+        Relation::Equal if left_least == right_most && left_most == right_least => Some(true),
+        Relation::Below if left_most < right_least => Some(true),
+        Relation::Below if left_least >= right_most => Some(false),
+        _ => None,
+    }
+}
