@@ -40,6 +40,7 @@ impl Changes<'_> {
             }
             // An inlining that the log does not show may have brought it in.
             (Form::None, _) if event.pass.is_none() && !event.is_late => return None,
+            (Form::None, Form::Branch) if self.may_only_come_into_sight(event) => return None,
             (Form::None, Form::Branch) if self.form != Form::Select || after.selects == 0 => Action::MadeJump,
             (Form::None, _) => Action::MadeSelect,
             (Form::Branch, Form::None) if self.may_hoist(event) => Action::MovedOut(Form::Branch),
@@ -88,6 +89,12 @@ impl Changes<'_> {
             _ if event.loses_hint() && !self.ir_facts.has_hint && self.form != Form::None => Action::DroppedHint,
             _ => return None,
         })
+    }
+
+    /// A jump with no location is known by its compare, which any pass may hide or lay bare. The optimiser makes a jump of
+    /// a written test that has none only for a known motive.
+    fn may_only_come_into_sight(&self, event: &Event) -> bool {
+        !event.is_in_the_back_end() && !self.survey.branch(event.branch).is_added() && self.motive(event).is_none()
     }
 
     /// Code that leaves a loop loses its location, and so seems to go.

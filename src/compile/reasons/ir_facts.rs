@@ -263,8 +263,14 @@ impl<'a> FunctionFacts<'_, 'a> {
         let changes_as_written = condition.is_some_and(|name| name.contains(FIRST_TURN));
         facts.is_invariant = !changes_as_written
             && graph.innermost_loop(head).is_some_and(|inner| {
+                // A loop that was unrolled whole has left a test of its own for each turn.
+                let is_another_turn = |other: &str| {
+                    other.starts_with("br i1 ")
+                        && attached_location(other).is_some_and(|place| attached_location(jump) == Some(place))
+                        && references(other).next() != condition
+                };
                 let mut code = inner.blocks.iter().flat_map(|&block| blocks.code(block));
-                !code.any(|instruction| Some(split_result(instruction).0) == condition)
+                !code.any(|instruction| Some(split_result(instruction).0) == condition || is_another_turn(instruction))
             });
         facts
     }

@@ -47,7 +47,7 @@ pub fn without_callees_after_inlining<'e>(
 }
 
 /// A loop's dump shows only the loop, so a jump that a pass moves out of it seems to go, and then to be made anew. So does
-/// one that the back end holds as a pseudo-instruction, or with no location, for a while.
+/// one that the back end holds as a pseudo-instruction, or any pass with no location, for a while.
 pub fn without_hoisting<'e>(events: impl Iterator<Item = &'e Event>) -> Vec<&'e Event> {
     let mut kept = Vec::<&Event>::new();
     for event in events {
@@ -57,7 +57,12 @@ pub fn without_hoisting<'e>(events: impl Iterator<Item = &'e Event>) -> Vec<&'e 
             } else {
                 last.before == event.after && last.after.jumps < last.before.jumps
             };
-            (last.is_by(Trait::HoistsFromLoops) || last.is_in_the_back_end() || last.pass == event.pass)
+            let is_a_lost_jump =
+                last.before.form() == Form::Branch && !event.is_in_the_back_end() && event.clue.is_none();
+            (last.is_by(Trait::HoistsFromLoops)
+                || last.is_in_the_back_end()
+                || last.pass == event.pass
+                || is_a_lost_jump && last.after == Tally::default())
                 && is_restored
                 && last.function == event.function
                 && !event.is_by(Trait::Inlines)
