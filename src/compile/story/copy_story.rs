@@ -114,9 +114,9 @@ impl CopyStory {
         let removal = self.history.iter().rfind(|stop| stop.removes_it());
         let is_idle = removal.is_some_and(Stop::finds_it_idle);
         match self.copy.sharing {
-            Some(sharing) if sharing.is_by_its_ways() => false,
-            // The first of two equal tests settles the second.
-            Some(Sharing::SameTest) => removal.is_some_and(Stop::removes_only_idle_tests),
+            Some(sharing) if sharing.is_in_doubt() => false,
+            // Where some ways are threaded, or the first of two equal tests is made, what is left has one outcome.
+            Some(Sharing::SameTest | Sharing::Threaded) => removal.is_some_and(Stop::removes_only_idle_tests),
             Some(_) => is_idle || self.copy.is_inferred && self.has_motive(Motive::SettledOnEachPath),
             None => self.copy.is_inferred && is_idle,
         }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::choice::{Choice, Decider, Shares};
-use super::constants::equated_number;
+use super::equated::equated_number;
 use super::frames::{Frames, FrontSite, Instance, MOST_LINES_APART};
 use super::function::OptimisedFunction;
 use super::numbers::is_written_as;

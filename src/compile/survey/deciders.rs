@@ -3,7 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choice::{Choice, JOINED, Origin, Part};
-use super::constants::is_constant;
 use super::frames::{Frames, Instance};
 use super::function::OptimisedFunction;
 use super::loop_jumps::picks_a_loop;
@@ -15,7 +14,7 @@ use crate::syntax::ir::outline::opcode;
 
 /// The test whose location an instruction carries.
 fn carried(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>) -> Option<Instance> {
-    function.frames.instance_at(choice.site?).filter(|&test| !is_constant(&function.frames, test))
+    function.frames.instance_at(choice.site?).filter(|test| !function.constant_tests.contains(test))
 }
 
 pub fn find_deciders(function: &mut OptimisedFunction<'_, '_>) {

@@ -193,6 +193,17 @@ impl<'a> FrontFunction<'a> {
         self.only_calls.get_or_init(find).as_deref()
     }
 
+    /// The front end's jumps or selects that a branch stands for. rustc gives one site to all those of a `match`.
+    pub fn instructions_of(&self, branch: usize) -> impl Iterator<Item = &'a str> {
+        let FrontBranch { site, written, .. } = &self.branches[branch];
+        let is_another_jump = |code: &&str| {
+            (code.starts_with("br i1 %") || code.starts_with("switch "))
+                && code.as_ptr() != written.instruction.as_ptr()
+        };
+        std::iter::once(written.instruction)
+            .chain(self.code_at(*site).iter().map(|(_, code)| *code).filter(is_another_jump))
+    }
+
     /// Whether one way out of a branch reports a failure, and does not return.
     pub fn is_a_check(&self, branch: usize) -> bool {
         let fails = |&way: &usize| self.paths().is_dead_end[way] && self.blocks.code(way).any(is_a_call);

@@ -8,7 +8,7 @@ use super::choice::{Choice, Origin, Part};
 use super::frames::{FrameId, Frames, Instance};
 use super::front::callee_name;
 use super::predicates;
-use super::settling::Bearings;
+use super::settling::{Bearings, constant_tests};
 use super::sites::{Site, SitedModule};
 use crate::compile::annotations::annotated_location;
 use crate::compile::conditionals::{self, Conditional};
@@ -34,6 +34,8 @@ pub struct OptimisedFunction<'s, 'a> {
     /// The names of the functions that it still calls.
     pub callees: FxHashSet<&'a str>,
     pub bearings: Bearings,
+    /// Such a test decides no jump, whatever has its location.
+    pub constant_tests: FxHashSet<Instance>,
     places: &'s Places,
     by_id: OnceCell<FxHashMap<BranchId, Vec<Instance>>>,
     by_compare: OnceCell<FxHashMap<&'a str, Vec<Instance>>>,
@@ -67,6 +69,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         predicates::add_frames(&mut frames, &callees);
         let mut function = Self {
             module,
+            constant_tests: constant_tests(&mut frames, &callees),
             frames,
             paths: ForwardPaths::new(&blocks),
             choices: Vec::new(),
@@ -90,6 +93,14 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
     pub fn find_bearings(&mut self) {
         let present = self.choices.iter().flat_map(Choice::tests_in_its_condition).collect();
         self.bearings.add(&mut self.frames, &self.callees, &present);
+    }
+
+    /// Whether a test is one that some jump or select could stand for.
+    pub fn may_decide(&self, test: Instance) -> bool {
+        !self.frames.is_made_up(test.frame)
+            && self.frames.branch(test).written.is_a_test()
+            && !self.constant_tests.contains(&test)
+            && !self.frames.function_of(test).has_an_empty_body(test.branch)
     }
 
     pub fn site_with_line(&self, instruction: &str) -> Option<Site> {

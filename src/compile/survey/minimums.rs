@@ -4,7 +4,6 @@ use rustc_hash::FxHashSet;
 
 use super::arms::MOST_BLOCKS;
 use super::choice::{Choice, Decider};
-use super::constants::may_decide;
 use super::frames::{FrontSite, Instance};
 use super::front::callee_name;
 use super::function::OptimisedFunction;
@@ -53,7 +52,7 @@ pub fn reclaim_intrinsics(function: &mut OptimisedFunction<'_, '_>) {
             let may_be_given = written.numbers().is_empty() && !frames.frame(test.frame).has_code;
             may_be_given || choice.numbers().all(|number| written.numbers().iter().any(|it| it.abs_diff(number) <= 1))
         };
-        let is_gone = |test: Instance| !present.contains(&test) && may_decide(frames, test);
+        let is_gone = |test: Instance| !present.contains(&test) && function.may_decide(test);
         let fitting =
             frames.instances().filter(|&it| frames.stands_round(outer, it) && is_gone(it) && has_its_number(it));
         if let [test] = Vec::from_iter(fitting)[..] {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::arms::MOST_BLOCKS;
 use super::choice::{Choice, Shares};
-use super::constants::equated_number;
+use super::equated::equated_number;
 use super::frames::{Frames, Instance};
 use super::function::OptimisedFunction;
 use super::numbers::is_written_as;

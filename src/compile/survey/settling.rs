@@ -74,6 +74,17 @@ struct Search<'r, 's, 'a> {
     present: &'r FxHashSet<Instance>,
 }
 
+/// The tests that go one way wherever they are made, as one on a constant that its call passes does.
+pub fn constant_tests<'a>(frames: &mut Frames<'_, 'a>, callees: &FxHashSet<&'a str>) -> FxHashSet<Instance> {
+    let tests = Vec::from_iter(frames.instances());
+    let mut runner = Runner::new(frames, callees);
+    let is_constant = |&test: &Instance| {
+        let mut instructions = runner.frames().function_of(test).instructions_of(test.branch);
+        instructions.all(|it| runner.start_at(test, it).is_some_and(|(_, fork)| fork.ways.len() < 2))
+    };
+    tests.into_iter().filter(is_constant).collect()
+}
+
 impl Bearings {
     /// `callees` are the functions that the optimised one still calls, and `present` the tests that it still makes.
     pub fn add<'a>(
@@ -160,7 +171,22 @@ impl Findings {
 impl<'s, 'a> Search<'_, 's, 'a> {
     /// For each test that the paths from this one come to.
     fn bearings_of(&mut self, test: Instance) -> BTreeMap<Instance, Bearing> {
-        let Some((path, fork)) = self.runner.start_at(test) else { return BTreeMap::new() };
+        let mut instructions = self.runner.frames().function_of(test).instructions_of(test.branch);
+        let mut bearings = instructions.next().map(|first| self.bearings_from(test, first)).unwrap_or_default();
+        // Nothing tells which of them a jump of the optimised code comes from.
+        for instruction in instructions.take(MOST_WAYS) {
+            let others = self.bearings_from(test, instruction);
+            for (later, bearing) in bearings.iter_mut().filter(|(_, it)| it.settling == Some(Settling::Shown)) {
+                if others.get(later).is_some_and(|other| matches!(other.settling, None | Some(Settling::Constant))) {
+                    bearing.settling = Some(Settling::Possible);
+                }
+            }
+        }
+        bearings
+    }
+
+    fn bearings_from(&mut self, test: Instance, instruction: &str) -> BTreeMap<Instance, Bearing> {
+        let Some((path, fork)) = self.runner.start_at(test, instruction) else { return BTreeMap::new() };
         let inputs = self.runner.inputs_of(&fork);
         let ways = self.follow_each_way(&path, &fork, &inputs, MOST_FORKS);
         let bearing = |later: &Instance| {

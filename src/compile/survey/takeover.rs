@@ -13,7 +13,6 @@ use super::checks::{is_only_a_check, may_hold};
 use super::choice::{Choice, Decider, Part, Shares};
 use super::compares::{match_by_operands, merged_or_in_doubt, name_compares};
 use super::confirmation::{doubt_unlike_compares, is_in_the_condition};
-use super::constants::may_decide;
 use super::frames::{FrontSite, Instance};
 use super::function::OptimisedFunction;
 use super::guards::Guards;
@@ -35,6 +34,7 @@ struct Takeover<'f, 's, 'a> {
     function: &'f mut OptimisedFunction<'s, 'a>,
     /// Those for which nothing has been found yet.
     gone: Vec<Instance>,
+    /// With those that have been found, and the constant ones.
     all_gone: FxHashSet<Instance>,
     effects: Effects,
 }
@@ -47,11 +47,11 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     let deciders = function.choices.iter().flat_map(|choice| &choice.deciders);
     let present: FxHashSet<_> = deciders.map(|decider| decider.instance).collect();
     let frames = &function.frames;
-    let gone: Vec<_> = frames.instances().filter(|it| !present.contains(it) && may_decide(frames, *it)).collect();
+    let gone: Vec<_> = frames.instances().filter(|it| !present.contains(it) && function.may_decide(*it)).collect();
     let kept: Vec<_> = frames.instances().filter(|it| present.contains(it)).collect();
     function.find_bearings();
-    let mut takeover =
-        Takeover { effects: Effects::new(function), function, all_gone: gone.iter().copied().collect(), gone };
+    let all_gone = gone.iter().chain(function.constant_tests.difference(&present)).copied().collect();
+    let mut takeover = Takeover { effects: Effects::new(function), function, all_gone, gone };
     takeover.reclaim_last_parts();
     name_compares(takeover.function, &mut takeover.gone);
     takeover.settle(|takeover, test| takeover.cases().unowned_switches(test));
@@ -145,7 +145,7 @@ impl<'a> Takeover<'_, '_, 'a> {
                 jump.deciders.iter().filter(is_a_start).flat_map(|it| function.bearings.settled_by(it.instance));
             settled.extend(tests.filter(|test| !in_conditions.contains(test)).map(|test| (at, test)));
         }
-        settled.retain(|&(_, test)| may_decide(&function.frames, test));
+        settled.retain(|&(_, test)| function.may_decide(test));
         let tests: BTreeSet<_> = settled.iter().map(|&(_, test)| test).collect();
         self.gone.retain(|test| !tests.contains(test));
         for choice in &mut self.function.choices {

@@ -279,6 +279,10 @@ fn call(code: &str) -> Option<Operation<'_>> {
     };
     Some(match (intrinsic.split('.').next()?, &arguments[..]) {
         ("expect", &[value, ..]) => Operation::Same(value),
+        // Both ways of such a test compute the same.
+        ("is", _) if intrinsic.starts_with("is.constant.") => {
+            Operation::Same(Typed { source: Source::Number(0), bits: 1 })
+        }
         ("assume", &[truth]) => Operation::Assume(truth),
         ("memcpy" | "memmove", &[to, from, size, ..]) => Operation::Copy { to, from: Some(from), size },
         ("memset", &[to, _, size, ..]) => Operation::Copy { to, from: None, size },

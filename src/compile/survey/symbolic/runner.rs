@@ -32,15 +32,16 @@ impl<'r, 's, 'a> Runner<'r, 's, 'a> {
         self.0.frames
     }
 
-    /// A path that has come to a test, and knows what the code just before that has done.
-    pub fn start_at(&mut self, test: Instance) -> Option<(Path<'s, 'a>, Fork<'a>)> {
-        let (function, branch) = (self.0.frames.function_of(test), self.0.frames.branch(test));
-        let steps = function.steps(branch.block, self.0.frames.front);
-        let end = steps.iter().position(|step| step.instruction.as_ptr() == branch.written.instruction.as_ptr())?;
+    /// A path that has come to one of a test's instructions, and knows what the code just before that has done.
+    pub fn start_at(&mut self, test: Instance, instruction: &str) -> Option<(Path<'s, 'a>, Fork<'a>)> {
+        let function = self.0.frames.function_of(test);
+        let block = function.blocks.holding(instruction);
+        let steps = function.steps(block, self.0.frames.front);
+        let end = steps.iter().position(|step| step.instruction.as_ptr() == instruction.as_ptr())?;
         let last_call = steps[..end].iter().rposition(|step| matches!(step.operation, Operation::Call { .. }));
         let start = last_call.map_or(0, |call| call + 1);
         let joined_at = Some(steps[start].instruction);
-        let first = Call { frame: test.frame, function, block: branch.block, next: start, came_from: None, joined_at };
+        let first = Call { frame: test.frame, function, block, next: start, came_from: None, joined_at };
         let mut calls: Vec<_> = std::iter::successors(Some(first), |inner| self.caller_of(inner)).collect();
         calls.reverse();
         let (values, memory, facts) = Default::default();
