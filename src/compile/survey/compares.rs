@@ -3,7 +3,7 @@
 use super::cases::constants_of;
 use super::checks::may_hold;
 use super::choice::{Choice, Decider, Part};
-use super::frames::{FrameId, FrontSite, Instance, MOST_LINES_APART};
+use super::frames::{Instance, MOST_LINES_APART};
 use super::function::OptimisedFunction;
 use super::numbers::is_written_as;
 use super::operands::{Operands, as_written, in_optimised_ir, is_a_parameter};
@@ -85,12 +85,11 @@ fn test_with_its_number<'a>(
     let number = rare_number_of(function, choice.conditional.compares[index])?;
     let owner = choice.deciders.first()?.instance;
     let located = function.site_with_line(choice.conditional.compares[index]).and_then(|site| frames.front_site(site));
-    let is_inside = |frame: FrameId, call: FrontSite| frames.calls_of(frame).any(|it| it == call);
     // The compare may have a line of the call that the owner tests.
-    let owners_call = frames.tested_call(owner).filter(|&call| located.is_some_and(|at| is_inside(at.frame, call)));
+    let is_of_the_owners_call = located.is_some_and(|at| frames.is_in_the_call_of(at.frame, owner));
     let has_it = |test: &Instance| {
         frames.branch(*test).written.kind != Kind::Switch
-            && owners_call.is_none_or(|call| *test == owner || is_inside(test.frame, call))
+            && (!is_of_the_owners_call || *test == owner || frames.is_in_the_call_of(test.frame, owner))
             && constants_of(frames, *test).into_iter().any(|constant| is_written_as(constant, number))
     };
     let with_its_distance = |test: Instance| {

@@ -53,9 +53,7 @@ pub fn doubt_unlike_compares<'a>(function: &mut OptimisedFunction<'_, 'a>) {
             let is_like_it =
                 |(part, compare): (&Part, &&'a str)| *part == Part::Test(test) && is_like(function, test, compare);
             let is_the_same = |bearing: Bearing| bearing.shares_a_value || bearing.settling == Some(Settling::Shown);
-            let tests_its_call = |other: Instance| {
-                function.frames.calls_of(test.frame).any(|call| Some(call) == function.frames.tested_call(other))
-            };
+            let tests_its_call = |other: Instance| function.frames.is_in_the_call_of(test.frame, other);
             decider.sharing == Some(Sharing::SameTest)
                 && !choice.tests_in_its_condition().any(tests_its_call)
                 && choice.has_test(test)

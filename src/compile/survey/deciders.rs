@@ -49,10 +49,7 @@ pub fn find_deciders(function: &mut OptimisedFunction<'_, '_>) {
             // A jump that a loop pass makes has the loop's location, whatever it tests.
             let jump = &function.choices[at];
             let is_all_hoisted = !jump.parts.is_empty() && jump.parts.iter().all(|it| matches!(it, Part::Hoisted(_)));
-            let is_of_its_call = |test: Instance| {
-                let call = function.frames.tested_call(carried);
-                function.frames.calls_of(test.frame).any(|it| Some(it) == call)
-            };
+            let is_of_its_call = |test: Instance| function.frames.is_in_the_call_of(test.frame, carried);
             let tests_another =
                 !is_firm(jump, carried) && with_firm_jump.contains(&carried) && !jump.tests().all(is_of_its_call);
             // A test outside the loop, or one that has a jump of its own, has only lent its compare to this one.

@@ -268,6 +268,11 @@ impl<'s, 'a> Frames<'s, 'a> {
         Some(FrontSite { frame: test.frame, site })
     }
 
+    /// Whether a frame lies in the call whose result a branch tests.
+    pub fn is_in_the_call_of(&self, frame: FrameId, test: Instance) -> bool {
+        self.tested_call(test).is_some_and(|tested| self.calls_of(frame).any(|call| call == tested))
+    }
+
     /// How many lines after `first` another test is written, in the innermost function that holds or calls both. None where
     /// they part in different files.
     pub fn lines_after(&self, first: Instance, test: Instance) -> Option<i64> {

@@ -239,14 +239,13 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             hints.extend(earlier.into_iter().rev().filter_map(frame_of).find(is_a_candidates));
         }
         let next_tests = if candidates.len() > 1 { self.tests_after(self.blocks.holding(compare)) } else { Vec::new() };
-        let tested_call = user.carried.and_then(|it| self.frames.tested_call(it));
         let remoteness = |instance: &Instance| {
             let mut condition =
                 std::iter::successors(Some(*instance), |&it| self.frames.test_before(it)).take(LONGEST_SEARCH);
             let is_in_its_condition = candidates.len() > 1 && condition.any(|it| Some(it) == user.carried);
             // A test that is hoisted stands just before its loop.
             let is_in_the_next_loop = next_tests.iter().any(|&next| self.frames.is_in_loop_of(*instance, next));
-            let is_of_its_call = self.frames.calls_of(instance.frame).any(|call| Some(call) == tested_call);
+            let is_of_its_call = user.carried.is_some_and(|it| self.frames.is_in_the_call_of(instance.frame, it));
             let distances: Vec<_> = hints.iter().map(|&hint| self.frames.distance(instance.frame, hint)).collect();
             (
                 !self.has_its_depth(*instance, split_result(compare).0),

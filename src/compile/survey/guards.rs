@@ -37,9 +37,11 @@ impl<'a> Guards<'_, '_, 'a> {
 
     /// Just those that come from the call whose result it tests.
     pub fn within_its_call(&self, test: Instance) -> Vec<usize> {
-        let Some(call) = self.function.frames.tested_call(test) else { return Vec::new() };
+        if self.function.frames.tested_call(test).is_none() {
+            return Vec::new();
+        }
         let mut guards = self.guards(test, true);
-        guards.retain(|&guard| self.comes_from(&self.function.choices[guard], call));
+        guards.retain(|&guard| self.comes_from_the_call_of(&self.function.choices[guard], test));
         guards
     }
 
@@ -119,9 +121,9 @@ impl<'a> Guards<'_, '_, 'a> {
         !choice.deciders.is_empty() && !choice.deciders.iter().any(is_inside)
     }
 
-    fn comes_from(&self, choice: &Choice<'_>, call: FrontSite) -> bool {
+    fn comes_from_the_call_of(&self, choice: &Choice<'_>, test: Instance) -> bool {
         let frames = &self.function.frames;
-        let is_inside = |frame: FrameId| frames.calls_of(frame).any(|it| it == call);
+        let is_inside = |frame: FrameId| frames.is_in_the_call_of(frame, test);
         if choice.deciders.is_empty() {
             return choice.site.and_then(|site| frames.front_site(site)).is_some_and(|at| is_inside(at.frame));
         }

@@ -67,8 +67,7 @@ fn frames_behind(
 
 /// Whether a test is written in the predicate that `caller` tests.
 pub fn is_behind(frames: &Frames<'_, '_>, test: Instance, caller: Instance) -> bool {
-    frames.calls_of(test.frame).any(|call| Some(call) == frames.tested_call(caller))
-        && frames_behind(frames, caller, |_, _| true).contains(&test.frame)
+    frames.is_in_the_call_of(test.frame, caller) && frames_behind(frames, caller, |_, _| true).contains(&test.frame)
 }
 
 /// The compares whose outcome a test's predicate returns, as that of `b` in `return a || b`. They have no branch but that test.

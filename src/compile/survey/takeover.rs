@@ -322,7 +322,7 @@ impl<'a> Takeover<'_, '_, 'a> {
         let (module, frames) = (self.function.module, &self.function.frames);
         let Some(call) = frames.tested_call(test) else { return Vec::new() };
         let front_site = |value: &str| frames.front_site(module.site_of(value)?);
-        let is_inside = |at: FrontSite| frames.calls_of(at.frame).any(|it| it == call);
+        let is_inside = |at: FrontSite| frames.is_in_the_call_of(at.frame, test);
         let is_its_result = |(value, part): (&&str, &Part)| match front_site(value) {
             Some(at) if is_a_call(value) => at == call,
             Some(at) => *part == Part::Placed && value.contains("cmp ") && is_inside(at),
