@@ -163,7 +163,7 @@ pub struct RuntimeCall {
     pub sources: Vec<u32>,
 }
 
-/// A condition that instruction selection gave several jumps.
+/// A condition that the back end gave several jumps.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Split {
     /// The branch that the tests were merged into. None for that branch itself.

@@ -45,6 +45,8 @@ pub struct Conditional<I> {
     pub tests: Vec<BranchId>,
     /// Its condition is made of several.
     pub is_combined: bool,
+    /// Some are joined by `and` or `or`, whose operands LLVM may swap.
+    pub may_be_reordered: bool,
     /// It is a switch or an indirect jump.
     pub is_multiway: bool,
     /// It is a jump to another function.
@@ -69,6 +71,7 @@ impl<I> Conditional<I> {
             carried,
             tests: Vec::new(),
             is_combined: false,
+            may_be_reordered: false,
             is_multiway: false,
             is_tail_call: false,
             run: 0,
@@ -219,6 +222,7 @@ fn read_condition<'a>(
             conditional.compares.push(definition);
         } else if (is_combining || PASSING_ON.contains(&opcode)) && is_within_reach {
             conditional.is_combined |= is_combining;
+            conditional.may_be_reordered |= ["and", "or"].contains(&opcode);
             // The other operands of an operation on vectors pick lanes.
             let operands = match opcode {
                 "extractelement" => fields(code).next().unwrap_or(code),

@@ -23,6 +23,7 @@ pub struct StoryBuilder<'a> {
     inputs: &'a StoryInputs<'a>,
     /// The name of this target's instruction selection.
     selector: Option<&'a String>,
+    early_splitter: Option<&'a String>,
     survey: &'a Survey,
     branch: &'a Branch,
     copy: &'a BranchCopy,
@@ -45,11 +46,13 @@ impl<'a> StoryBuilder<'a> {
         ir_facts: &'a IrFacts,
     ) -> Self {
         let StoryInputs { survey, open, .. } = *inputs;
-        let Evidence { events, model_verdicts, remarks } = Evidence::new(inputs, trace, id, copy, ir_facts);
+        let Evidence { events, model_verdicts, remarks, early_splitter } =
+            Evidence::new(inputs, trace, id, copy, ir_facts);
         let selections = trace.events.iter().filter(|event| event.is_by(Trait::SelectsInstructions));
         Self {
             inputs,
             selector: selections.filter_map(|event| event.pass.as_ref()).find(|pass| *pass != AFTER_SELECTION),
+            early_splitter,
             survey,
             branch: survey.branch(id),
             copy,
@@ -66,7 +69,9 @@ impl<'a> StoryBuilder<'a> {
         let mut history = self.follow();
         match (&self.copy.split, self.copy.sharing) {
             _ if self.ir_facts.added_for.is_some() => history.end_in(self.copy.form),
-            (Some(split), _) => history.end_in_a_split(split, self.selector, self.branch.written_form()),
+            (Some(split), _) => {
+                history.end_in_a_split(split, self.early_splitter.or(self.selector), self.branch.written_form())
+            }
             (None, Some(Sharing::Merged)) => history.end_merged(self.copy),
             (None, Some(sharing)) if sharing.is_in_doubt() => {}
             (None, Some(_)) => history.end_in_a_shared_jump(self.copy.form),

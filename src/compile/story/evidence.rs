@@ -4,7 +4,7 @@ use super::events::{by_longest_path, leading_to, may_be_on_its_way, without_call
 use super::lineage::{blocks_of_others, events_of};
 use super::model_verdict::ModelVerdict;
 use crate::compile::branch::{Branch, BranchCopy, Note, Sharing, Survey};
-use crate::compile::known_passes::{Clue, Remark};
+use crate::compile::known_passes::{Clue, Remark, Trait};
 use crate::compile::occurrence::Tally;
 use crate::compile::reasons::{IrFacts, Optimised};
 use crate::compile::trace::{Event, Trace};
@@ -32,6 +32,8 @@ pub struct Evidence<'a> {
     pub events: Vec<Event>,
     pub model_verdicts: Vec<&'a ModelVerdict>,
     pub remarks: Vec<&'a Remark>,
+    /// For a split condition: the pass that gave it more jumps before instruction selection could.
+    pub early_splitter: Option<&'a String>,
 }
 
 impl<'a> Evidence<'a> {
@@ -79,7 +81,17 @@ impl<'a> Evidence<'a> {
             events = leading_to(form, events);
         }
         let branch = inputs.survey.branch(followed);
-        Self { events, model_verdicts, remarks: trace.remarks.iter().filter(|it| is_about(it, branch, copy)).collect() }
+        let remarks = trace.remarks.iter().filter(|it| is_about(it, branch, copy)).collect();
+        let whole = copy.split.as_ref().map(|split| split.whole.as_ref().unwrap_or(&branch.location));
+        let splits_it = |event: &&Event| {
+            event.is_by(Trait::InBackEndIr)
+                && event.function == copy.symbol
+                && event.after.jumps > event.before.jumps
+                && event.after.selects >= event.before.selects
+                && whole == Some(&inputs.survey.branch(event.branch).location)
+        };
+        let early_splitter = whole.and_then(|_| trace.events.iter().find(splits_it)?.pass.as_ref());
+        Self { events, model_verdicts, remarks, early_splitter }
     }
 }
 

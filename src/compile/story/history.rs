@@ -5,7 +5,7 @@
 use super::copy_story::Stop;
 use crate::compile::BranchCopy;
 use crate::compile::branch::Split;
-use crate::compile::known_passes::{Motive, pass_with};
+use crate::compile::known_passes::{Motive, Trait, known_pass, pass_with};
 use crate::compile::reasons::{Action, Ground};
 use crate::model::{Form, Location};
 
@@ -99,16 +99,18 @@ impl History {
         self.stops.iter().rfind(|stop| stop.leaves_it_merged()).cloned()
     }
 
-    /// `selector` is the name of the target's instruction selection.
-    pub fn end_in_a_split(&mut self, split: &Split, selector: Option<&String>, written: Form) {
+    /// `splitter` is the name of the pass that split the condition.
+    pub fn end_in_a_split(&mut self, split: &Split, splitter: Option<&String>, written: Form) {
         let start = self.machine_code_starts.unwrap_or(self.stops.len()).min(self.stops.len());
         let mut later = self.stops.split_off(start);
-        let traced = later.iter().find(|traced| traced.pass.as_ref() == selector);
+        let traced = later.iter().find(|traced| traced.pass.as_ref() == splitter);
         // Later passes may have added to the jumps of the final code.
         let seen = traced.and_then(|traced| traced.event).map(|[_, after]| after.jumps as usize);
         let jumps = seen.filter(|seen| (2..split.jumps).contains(seen)).unwrap_or(split.jumps);
         let action = if split.whole.is_some() { Action::SplitOff } else { Action::SplitCondition(jumps) };
-        let mut stop = Stop::new(selector.cloned(), Form::Branch, action, vec![Ground::Motive(Motive::JumpsAreCheap)]);
+        let is_before_selection = known_pass(splitter.map(String::as_str)).has(Trait::InBackEndIr);
+        let grounds = if is_before_selection { Vec::new() } else { vec![Ground::Motive(Motive::JumpsAreCheap)] };
+        let mut stop = Stop::new(splitter.cloned(), Form::Branch, action, grounds);
         if let Some(traced) = traced {
             stop = Stop { explanation: stop.explanation, form: Form::Branch, ..traced.clone() };
         }

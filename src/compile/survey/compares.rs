@@ -41,6 +41,29 @@ pub fn name_compares(function: &mut OptimisedFunction<'_, '_>, gone: &mut Vec<In
     }
 }
 
+/// Gives a nameless part of a condition to the one decider that has no part, and that is computed from the same value.
+pub fn name_parts_of_deciders<'a>(function: &mut OptimisedFunction<'_, 'a>) {
+    for at in 0..function.choices.len() {
+        let choice = &function.choices[at];
+        let spare: Vec<_> = choice.tests_in_its_condition().filter(|&test| !choice.has_test(test)).collect();
+        if spare.len() < 2 {
+            continue;
+        }
+        let is_nameless = |index: &usize| matches!(choice.parts[*index], Part::Unknown | Part::Placed);
+        let mut pairs = Vec::new();
+        for index in (0..choice.parts.len()).filter(is_nameless) {
+            let found = in_optimised_ir(function, choice.conditional.compares[index]);
+            let alike = spare.iter().filter(|&&test| as_written(&function.frames, test).meets(&found));
+            pairs.extend(alike.map(|&test| (index, test)));
+        }
+        for &(index, test) in &pairs {
+            if pairs.iter().filter(|other| other.0 == index || other.1 == test).count() == 1 {
+                function.choices[at].parts[index] = Part::Test(test);
+            }
+        }
+    }
+}
+
 /// A compare that a pass has rewritten and hoisted has no line, no annotation and no name. What it is computed from
 /// may still be what a test that is gone was computed from.
 pub fn match_by_operands(function: &mut OptimisedFunction<'_, '_>, gone: &mut Vec<Instance>) {

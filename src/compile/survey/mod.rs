@@ -178,6 +178,7 @@ impl<'a> Sources<'_, 'a> {
         deciders::count_lent_parts(&mut function);
         takeover::find_takeovers(&mut function);
         deciders::name_inlined_parts(&mut function);
+        compares::name_parts_of_deciders(&mut function);
         deciders::mark_masks(&mut function);
         function
     }

@@ -131,7 +131,7 @@ fn named_parts(choice: &Choice<'_>) -> Vec<Part> {
         parts.iter_mut().filter(|part| choice.is_lent(part)).zip(spare).for_each(|(slot, test)| *slot = test);
     } else if spare.len() > unnamed {
         parts.append(&mut spare);
-    } else if spare.len() == unnamed {
+    } else if spare.len() == unnamed && (unnamed == 1 || !choice.conditional.may_be_reordered) {
         let slots = parts.iter_mut().filter(|part| matches!(part, Part::Placed | Part::Unknown));
         for (slot, test) in slots.zip(spare) {
             *slot = test;

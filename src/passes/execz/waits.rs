@@ -1,7 +1,7 @@
-//! Which memory operation a wait is waiting for.
+//! Which load a wait is waiting for.
 //!
 //! A wait names counters and how many operations of each may still be under way. So the newest
-//! one that it waits for is found by counting backwards.
+//! one that it waits for is found by counting backwards. A store is counted, but no instruction needs its result.
 
 use super::code::Code;
 use crate::target::Flags;
@@ -19,7 +19,7 @@ const EXPORT: u8 = 32;
 /// The kinds of operation that a counter tracks, and how many of them may be left.
 type Counter = (u8, u32);
 
-/// The newest operation that the wait at `wait` waits for, along the path that falls into it.
+/// The newest load that the wait at `wait` waits for, along the path that falls into it.
 pub fn awaited(code: Code<'_>, wait: usize, processor: Option<&str>) -> Option<usize> {
     let generation = processor.map(generation);
     let mut counters = counters(code, wait, generation);
@@ -29,13 +29,18 @@ pub fn awaited(code: Code<'_>, wait: usize, processor: Option<&str>) -> Option<u
             block -= 1;
             code.edges(block).iter().find(|(to, _)| *to == block + 1)?;
         }
-        let flags = code.latest_flags(at);
+        let (name, flags) = (code.name(at).to_ascii_uppercase(), code.latest_flags(at));
+        // A function waits for all that its caller has under way.
+        if name.starts_with("SI_CALL") || name.starts_with("S_SWAPPC") || name.starts_with("S_SWAP_PC") {
+            return None;
+        }
         if flags.has(Flags::LOAD | Flags::STORE) {
-            let kinds = kinds(&code.name(at).to_ascii_uppercase(), flags);
+            let kinds = kinds(&name, flags);
             for (_, left) in counters.iter_mut().filter(|(tracked, _)| tracked & kinds != 0) {
                 match left.checked_sub(1) {
                     Some(fewer) => *left = fewer,
-                    None => return Some(at),
+                    None if gives_a_value(&name, flags) => return Some(at),
+                    None => {}
                 }
             }
         }
@@ -55,9 +60,12 @@ pub(super) fn generation(processor: &str) -> u32 {
     major.and_then(|major| major.parse().ok()).unwrap_or(8)
 }
 
+fn gives_a_value(opcode: &str, flags: Flags) -> bool {
+    flags.has(Flags::LOAD) && (!flags.has(Flags::STORE) || opcode.contains("_RTN"))
+}
+
 fn kinds(opcode: &str, flags: Flags) -> u8 {
-    let returns = flags.has(Flags::LOAD) && (!flags.has(Flags::STORE) || opcode.contains("_RTN"));
-    let vector = if returns { VECTOR_LOAD } else { VECTOR_STORE };
+    let vector = if gives_a_value(opcode, flags) { VECTOR_LOAD } else { VECTOR_STORE };
     match opcode.split('_').next().unwrap_or_default() {
         "DS" => LDS,
         "S" if opcode.contains("LOAD") || opcode.contains("STORE") || opcode.contains("MEM") => SCALAR,
