@@ -139,7 +139,9 @@ impl CopyGroup<'_> {
             places.push(plural(symbols.len() - places.len(), "more function"));
         }
         let address = first.addresses().next().map(|address| format!(", at {address:#x}")).unwrap_or_default();
-        let instruction = first.instruction.as_ref().map(|text| format!(" ({text}{address})")).unwrap_or_default();
+        let others = if first.jumps.len() > 1 { format!(", one of {}", first.jumps.len()) } else { String::new() };
+        let instruction =
+            first.instruction.as_ref().map(|text| format!(" ({text}{address}{others})")).unwrap_or_default();
         let times = if self.copies.len() > 1 { format!(", {} times", self.copies.len()) } else { String::new() };
         let phrase = match first.jumps.first() {
             Some(jump) if jump.is_indirect => "an indirect jump",

@@ -52,6 +52,11 @@ impl<'a> Evidence<'a> {
         let on_its_way = events_on_its_way(trace, followed, copy, &functions);
         let mut model_verdicts: Vec<_> = inputs.model_verdicts.iter().filter(|it| it.branch == followed).collect();
         model_verdicts.retain(|verdict| is_on_its_way(verdict, copy, &functions));
+        // A story names the first of a copy's jumps, so what it says must be of that one.
+        let named = copy.jumps.first().and_then(|jump| jump.block);
+        if model_verdicts.iter().any(|verdict| verdict.final_block.is_some() && verdict.final_block == named) {
+            model_verdicts.retain(|verdict| verdict.final_block.is_none() || verdict.final_block == named);
+        }
         let origins = &ir_facts.origins;
         let mut events: Vec<_> = if !origins.is_empty() && matches!(copy.sharing, None | Some(Sharing::Merged)) {
             let events = events_of(origins, &copy.symbol, &on_its_way);

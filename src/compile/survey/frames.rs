@@ -245,12 +245,11 @@ impl<'s, 'a> Frames<'s, 'a> {
 
     /// Whether a branch acts on the value of a condition such as `a && b`, in which `part` is `a`. It stands for `b` alone.
     pub fn ends_the_condition_of(&self, last: Instance, part: Instance) -> bool {
-        let mut earlier = std::iter::successors(self.test_before(last), |&it| self.test_before(it));
-        let phi = self.branch(last).written.feeders.iter().find(|feeder| opcode(feeder) == "phi");
-        let (front, block) = (self.function_of(last), self.branch(part).block);
-        phi.is_some_and(|phi| {
-            earlier.any(|it| it == part) && front.blocks.successors[block].contains(&front.blocks.holding(phi))
-        })
+        let Some(phi) = self.branch(last).written.feeders.iter().find(|feeder| opcode(feeder) == "phi") else {
+            return false;
+        };
+        let blocks = &self.function_of(last).blocks;
+        part.frame == last.frame && blocks.successors[self.branch(part).block].contains(&blocks.holding(phi))
     }
 
     pub fn is_a_check(&self, test: Instance) -> bool {

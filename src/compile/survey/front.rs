@@ -260,10 +260,16 @@ impl<'a> FrontFunction<'a> {
         })
     }
 
+    /// The block of an instruction, and its position there.
+    pub fn position_of(&self, instruction: &str, front: &FrontModule<'a>) -> (usize, usize) {
+        let block = self.blocks.holding(instruction);
+        (block, self.steps(block, front).partition_point(|step| step.instruction.as_ptr() < instruction.as_ptr()))
+    }
+
     /// None for a parameter.
     pub fn step_named(&self, name: &str, front: &FrontModule<'a>) -> Option<&Step<'a>> {
-        let block = self.blocks.holding(self.definitions().get(name)?);
-        self.steps(block, front).iter().find(|step| step.result == name)
+        let (block, at) = self.position_of(self.definitions().get(name)?, front);
+        self.steps(block, front).get(at)
     }
 
     pub fn definitions(&self) -> &FxHashMap<&'a str, &'a str> {

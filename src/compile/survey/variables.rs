@@ -71,14 +71,18 @@ impl<'a> Variables<'a> {
             return None;
         }
         let stores = self.stores_to(variable);
-        let earlier = stores.iter().rfind(|(it, value)| *it == block && value.as_ptr() < instruction.as_ptr());
+        let in_block = |block: usize| {
+            &stores[stores.partition_point(|(it, _)| *it < block)..stores.partition_point(|(it, _)| *it <= block)]
+        };
+        let earlier = in_block(block).iter().rfind(|(_, value)| value.as_ptr() < instruction.as_ptr());
         if let ([(_, value)], _) | (_, Some((_, value))) = (stores, earlier) {
             return Some(Held::Stored(value));
         }
-        let last_in = |block: usize| stores.iter().rfind(|(it, _)| *it == block).map(|(_, value)| *value);
+        let last_in = |block: usize| in_block(block).last().map(|(_, value)| *value);
         let mut seen = FxHashSet::default();
         while let [before] = self.predecessors[block][..]
             && last_in(before).is_none()
+            && seen.len() < MOST_BLOCKS
             && seen.insert(before)
         {
             block = before;

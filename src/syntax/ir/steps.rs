@@ -76,10 +76,12 @@ pub enum Operation<'a> {
     Phi(Vec<(Typed<'a>, &'a str)>),
     Extract {
         whole: Typed<'a>,
+        size: i64,
         member: Bytes,
     },
     Insert {
         whole: Typed<'a>,
+        size: i64,
         value: Typed<'a>,
         member: Bytes,
     },
@@ -242,10 +244,15 @@ impl<'a> StepReader<'_, 'a> {
                 let entry = |(value, label)| (Typed { source: Source::of(value), bits }, label);
                 Operation::Phi(phi_entries(code).map(entry).collect())
             }
-            "extractvalue" => Operation::Extract { whole: operand(0)?, member: self.member(code, 1)? },
-            "insertvalue" => {
-                Operation::Insert { whole: operand(0)?, value: operand(1)?, member: self.member(code, 2)? }
+            "extractvalue" => {
+                Operation::Extract { whole: operand(0)?, size: self.size_of(code)?, member: self.member(code, 1)? }
             }
+            "insertvalue" => Operation::Insert {
+                whole: operand(0)?,
+                size: self.size_of(code)?,
+                value: operand(1)?,
+                member: self.member(code, 2)?,
+            },
             "call" | "invoke" => call(code)?,
             "br" if code.starts_with("br i1 ") => Operation::Switch { tested: operand(0)?, cases: vec![0] },
             "switch" => {
@@ -288,4 +295,39 @@ fn call(code: &str) -> Option<Operation<'_>> {
         ("memset", &[to, _, size, ..]) => Operation::Copy { to, from: None, size },
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MODULE: &str = "%pair = type { i8, i64 }\n!7 = !{i8 0, i8 3}\n";
+
+    fn read(instruction: &'static str) -> Step<'static> {
+        let outline = Outline::new(MODULE);
+        StepReader { outline: &outline, types: &Module::of_types(&outline) }.read(instruction)
+    }
+
+    #[test]
+    fn bounds_come_from_metadata_and_from_attributes() {
+        assert_eq!(read("%a = load i8, ptr %p, align 1, !range !7, !noundef !1").bounds, Some([0, 3]));
+        assert_eq!(read("%a = call noundef range(i32 1, 9) i32 @f(ptr nonnull %p)").bounds, Some([1, 9]));
+        assert_eq!(read("%a = call ptr @f(ptr nonnull %p)").bounds, None);
+    }
+
+    #[test]
+    fn an_address_has_a_distance_only_if_each_index_is_a_constant() {
+        let distance = |code| match read(code).operation {
+            Operation::Offset { bytes, .. } => bytes,
+            _ => panic!("{code} is no address"),
+        };
+        assert_eq!(distance("%a = getelementptr inbounds %pair, ptr %p, i64 -1, i32 0"), Some(-12));
+        assert_eq!(distance("%a = getelementptr inbounds nuw i8, ptr %p, i64 %n"), None);
+    }
+
+    #[test]
+    fn what_may_change_or_has_lanes_is_not_followed() {
+        let codes = ["%a = load volatile i32, ptr %p", "%a = add <2 x i8> %b, %c", "%a = icmp eq i256 %b, 0"];
+        assert!(codes.into_iter().all(|code| matches!(read(code).operation, Operation::Other)));
+    }
 }

@@ -7,7 +7,7 @@ character_tests.c:9:36: a conditional jump (jb use@PLT) in word
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 9:73 --no-remedies -- -O2 --target=x86_64-linux-gnu
-character_tests.c:9:73: a conditional jump (je use@PLT) in word
+character_tests.c:9:73: a conditional jump (je use@PLT, one of 2) in word
   9 | if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '-') use(c);
     |                                                                     ^^^^^^^^
   Decided by simplifycfg: removed its own jump, and left the choice to another test. Besides its condition,

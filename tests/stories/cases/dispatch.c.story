@@ -1,5 +1,5 @@
 $ explain --at 8 -- -O2 --target=x86_64-linux-gnu
-dispatch.c:8:3: an indirect jump (jmpq *(%rcx,%rdx,8)) in threaded
+dispatch.c:8:3: an indirect jump (jmpq *(%rcx,%rdx,8), one of 4) in threaded
   8 | goto *steps[*code++];
     | ^
   Decided by early-tailduplication: copied the jump. It has 5 instructions, within tail-dup-indirect-size=20, so it is
@@ -11,7 +11,7 @@ dispatch.c:8:3: an indirect jump (jmpq *(%rcx,%rdx,8)) in threaded
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 8 -- -O2 --target=x86_64-linux-gnu -mllvm -tail-dup-indirect-size=2
-dispatch.c:8:3: an indirect jump (jmpq *(%rcx,%rdx,8)) in threaded
+dispatch.c:8:3: an indirect jump (jmpq *(%rcx,%rdx,8), one of 4) in threaded
   8 | goto *steps[*code++];
     | ^
   Decided by tailduplication: copied the jump. Late, after registers were allocated, its block was copied onto the end
@@ -35,7 +35,7 @@ dispatch.c:8:3: an indirect jump (jmpq *%rax) in threaded
 Compiled by clang 22.1.8 -O0 --target=x86_64-linux-gnu
 
 $ explain --at 23 --no-remedies -- -O2 --target=x86_64-linux-gnu
-dispatch.c:23:5: an indirect jump (jmpq *%rdx) in switched
+dispatch.c:23:5: an indirect jump (jmpq *%rdx, one of 5) in switched
   23 | switch (*code++) {
      |         ^^^^^^^
   Decided by x86-isel: lowered the switch to a jump table.  [from the code before and after]

@@ -61,7 +61,7 @@ layout.c:43:47: a select and no jump (cmovlq %rdx, %rax) in fairly_sure
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 50 --no-remedies -- -O2 --target=x86_64-linux-gnu
-layout.c:50:5: a conditional jump (je .LBB5_6) in cycle
+layout.c:50:5: a conditional jump (je .LBB5_6, one of 3) in cycle
   50 | switch (state) {
      |         ^^^^^
   Some turns of its loop hand it a constant, but jump-threading does not cross a loop's header. dfa-jump-threading can,

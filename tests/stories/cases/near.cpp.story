@@ -34,7 +34,7 @@ near.cpp:37:30: a conditional jump (jne .LBB2_4) in remove(Node*, int, long)
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 45 --no-remedies -- -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
-near.cpp:45:12: a conditional jump (s_cbranch_execnz .LBB3_3) in widened(char*, int)
+near.cpp:45:12: a conditional jump (s_cbranch_execnz .LBB3_3, one of 8) in widened(char*, int)
   45 | if (kind == 1) value = bytes[1];
      |     ^^^^^^^^^
   Decided by si-pre-emit-peephole: weighed it and kept the jump. S_CBRANCH_EXECZ is a branch inside the region, which

@@ -23,7 +23,7 @@ other_copies.c:23:20: a conditional jump (s_cbranch_execz .LBB1_2) in picked, 4 
 Compiled by clang 22.1.8 -O3 -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib
 
 $ explain --at 30 --no-remedies -- -O2 --target=x86_64-linux-gnu
-other_copies.c:30:13: a conditional jump (je .LBB2_3) in put
+other_copies.c:30:13: a conditional jump (je .LBB2_3, one of 2) in put
   30 | if (count == 0)
      |     ^^^^^^^^^^
   Decided by simplifycfg: removed its own jump, and left the choice to another test.  [from the code before and after]
@@ -34,7 +34,7 @@ other_copies.c:30:13: a conditional jump (je .LBB2_3) in put
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 42 --no-remedies -- -O2 --target=x86_64-linux-gnu
-other_copies.c:42:12: a conditional jump (je .LBB3_3) in total
+other_copies.c:42:12: a conditional jump (je .LBB3_3, one of 2) in total
   42 | if (kind == 7)
      |     ^^^^^^^^^
   Decided by simplifycfg: removed its own jump, and left the choice to another test.  [from the code before and after]

@@ -1,5 +1,5 @@
 $ explain --at 9 --no-remedies -- -O2 --target=x86_64-linux-gnu
-other_owners.c:9:5: a conditional jump (ja .LBB0_6) in sized
+other_owners.c:9:5: a conditional jump (ja .LBB0_6, one of 2) in sized
   9 | switch (*size) {
     |         ^^^^^
   Decided by simplifycfg: removed its own jump, and left the choice to another test.  [from the code before and after]

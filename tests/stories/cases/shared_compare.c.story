@@ -1,5 +1,5 @@
 $ explain --at 5 --no-remedies -- -O2 --target=x86_64-linux-gnu
-shared_compare.c:5:11: a conditional jump (jne .LBB0_8) in step
+shared_compare.c:5:11: a conditional jump (jne .LBB0_8, one of 2) in step
   5 | if (now == before) return;
     |     ^^^^^^^^^^^^^
   Decided by x86-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be cheap
@@ -26,7 +26,7 @@ shared_compare.c:10:12: a conditional jump (jne .LBB0_7) in step, 2 times
     simplifycfg  jump    Weighed it and kept the jump. The call to @report at line 6 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:step:if.end.i@8]
     x86-isel     jump    Split its condition into 2 jumps.
-  At 10:19, `update` (shared_compare.c:5) has a conditional jump (jne .LBB0_8) in step
+  At 10:19, `update` (shared_compare.c:5) has a conditional jump (jne .LBB0_8, one of 2) in step
     Decided by x86-isel: split its test off again, as a jump of its own. Instruction selection takes jumps to be cheap
     here, and so gives each part of a condition its own.  [from the code before and after]
 

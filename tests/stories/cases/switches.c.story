@@ -13,7 +13,7 @@ switches.c:9:3: a conditional jump (ja .LBB0_2) in days
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 18 --no-remedies -- -O2 --target=x86_64-linux-gnu
-switches.c:18:3: a conditional jump (ja .LBB1_7) in walk
+switches.c:18:3: a conditional jump (ja .LBB1_7, one of 2) in walk
   18 | switch (way) {
      |         ^^^
   Decided by x86-isel: lowered the switch to a jump table.  [from the code before and after]
@@ -23,7 +23,7 @@ switches.c:18:3: a conditional jump (ja .LBB1_7) in walk
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 27 --no-remedies -- -O2 --target=x86_64-linux-gnu
-switches.c:27:3: a conditional jump (jg .LBB2_3) in price
+switches.c:27:3: a conditional jump (jg .LBB2_3, one of 5) in price
   27 | switch (code) {
      |         ^^^^
   Decided by x86-isel: lowered the switch to compares and jumps.  [from the code before and after]
@@ -44,7 +44,7 @@ switches.c:36:3: a conditional jump (jne .LBB3_2) in turn
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 43 --no-remedies -- -O2 --target=x86_64-linux-gnu
-switches.c:43:11: a conditional jump (je south@PLT) in steer
+switches.c:43:11: a conditional jump (je south@PLT, one of 3) in steer
   43 | if (key == 10) north();
      |     ^^^^^^^^^
   Decided by x86-isel: lowered the switch to compares and jumps.  [from the code before and after]
@@ -56,7 +56,7 @@ switches.c:43:11: a conditional jump (je south@PLT) in steer
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 44 --no-remedies -- -O2 --target=x86_64-linux-gnu
-switches.c:44:16: a conditional jump (je south@PLT) in steer
+switches.c:44:16: a conditional jump (je south@PLT, one of 3) in steer
   44 | else if (key == 200) east();
      |          ^^^^^^^^^^
   Decided by simplifycfg: removed its own jump, and left the choice to another test.  [from the code before and after]

@@ -12,7 +12,7 @@ uncertain.c:6:7: neither a jump nor a select in folded
 Compiled by clang 22.1.8 -O2 --target=x86_64-linux-gnu
 
 $ explain --at 16 --no-remedies -- -O2 --target=x86_64-linux-gnu
-uncertain.c:16:17: a conditional jump (je mark@PLT) in chain
+uncertain.c:16:17: a conditional jump (je mark@PLT, one of 3) in chain
   16 | else if (copy == 200) east();
      |          ^^^^^^^^^^^
   Decided by simplifycfg: removed its own jump, and left the choice to another test.  [from the code before and after]

@@ -1,5 +1,5 @@
 $ explain --at ascii.rs:72 --no-remedies -- --crate-type=lib -Copt-level=3 --target=x86_64-unknown-linux-gnu
-/rustc/59807616e1fa2540724bfbac14d7976d7e4a3860/library/core/src/slice/ascii.rs:72:16: perhaps a conditional jump (je .LBB0_10) in unit_names::seconds, 4 times
+/rustc/59807616e1fa2540724bfbac14d7976d7e4a3860/library/core/src/slice/ascii.rs:72:16: perhaps a conditional jump (je .LBB0_10, one of 3) in unit_names::seconds, 4 times
   Of the first: its own jump is gone. The jump at core/src/slice/ascii.rs:61:12 guards what is left of an arm, and may
   be what settles it.  [from the compiled code]
     simplifycfg  none    Removed the jump.

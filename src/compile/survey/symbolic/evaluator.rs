@@ -202,12 +202,12 @@ impl<'p, 'r, 's, 'a> Evaluator<'p, 'r, 's, 'a> {
                 let label = call.came_from.map(|block| call.function.blocks.labels[block]);
                 entries.iter().find(|(_, from)| Some(*from) == label).map(|(value, _)| self.value(*value))
             }
-            Operation::Extract { whole, member } => {
-                let members = members_of(self.value(whole), i64::MAX);
+            Operation::Extract { whole, size, member } => {
+                let members = members_of(self.value(whole), size);
                 read(&members, member, self.shared.frames.front.is_little_endian())
             }
-            Operation::Insert { whole, value, member } => {
-                let mut members = members_of(self.value(whole), i64::MAX);
+            Operation::Insert { whole, size, value, member } => {
+                let mut members = members_of(self.value(whole), size);
                 write(&mut members, member, Some(self.value(value)));
                 Some(Value::Members(members.into()))
             }

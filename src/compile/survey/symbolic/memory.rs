@@ -78,3 +78,19 @@ impl<'a> Memory<'a> {
         self.0.retain(|object, _| matches!(object, Object::Local(..)));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_read_across_stores_in_the_order_of_its_target() {
+        let mut members = members_of(Value::Number(0x1122), 2);
+        write(&mut members, Bytes { offset: 2, size: 2 }, Some(Value::Number(0x3344)));
+        let middle = Bytes { offset: 1, size: 2 };
+        assert_eq!(read(&members, middle, true), Some(Value::Number(0x4411)));
+        assert_eq!(read(&members, middle, false), Some(Value::Number(0x2233)));
+        write(&mut members, Bytes { offset: 3, size: 1 }, None);
+        assert_eq!(read(&members, middle, true), None);
+    }
+}

@@ -13,6 +13,9 @@ use crate::syntax::ir::steps::Operation;
 /// A path is given up after so many instructions.
 const LONGEST_PATH: usize = 600;
 
+/// A path starts up to so many instructions before its test.
+const LONGEST_LEAD: usize = 32;
+
 pub struct Runner<'r, 's, 'a>(Shared<'r, 's, 'a>);
 
 pub enum Stop<'a> {
@@ -35,11 +38,11 @@ impl<'r, 's, 'a> Runner<'r, 's, 'a> {
     /// A path that has come to one of a test's instructions, and knows what the code just before that has done.
     pub fn start_at(&mut self, test: Instance, instruction: &str) -> Option<(Path<'s, 'a>, Fork<'a>)> {
         let function = self.0.frames.function_of(test);
-        let block = function.blocks.holding(instruction);
+        let (block, end) = function.position_of(instruction, self.0.frames.front);
         let steps = function.steps(block, self.0.frames.front);
-        let end = steps.iter().position(|step| step.instruction.as_ptr() == instruction.as_ptr())?;
-        let last_call = steps[..end].iter().rposition(|step| matches!(step.operation, Operation::Call { .. }));
-        let start = last_call.map_or(0, |call| call + 1);
+        let is_a_call = |&at: &usize| matches!(steps[at].operation, Operation::Call { .. });
+        let earliest = end.saturating_sub(LONGEST_LEAD);
+        let start = (earliest..end).rfind(is_a_call).map_or(earliest, |call| call + 1);
         let joined_at = Some(steps[start].instruction);
         let first = Call { frame: test.frame, function, block, next: start, came_from: None, joined_at };
         let mut calls: Vec<_> = std::iter::successors(Some(first), |inner| self.caller_of(inner)).collect();
@@ -66,8 +69,7 @@ impl<'r, 's, 'a> Runner<'r, 's, 'a> {
         else {
             return None;
         };
-        let at =
-            function.steps(block, front).iter().position(|step| step.instruction.as_ptr() == instruction.as_ptr())?;
+        let (_, at) = function.position_of(instruction, front);
         Some(Call { frame: call.frame, function, block, next: at + 1, came_from: None, joined_at: Some(instruction) })
     }
 

@@ -252,3 +252,46 @@ fn holds(relation: Relation, left: &Numbers, right: &Numbers) -> Option<bool> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PREDICATES: [&str; 10] = ["eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"];
+
+    /// For numbers of four bits.
+    fn is_true(predicate: &str, operands: [u128; 2]) -> bool {
+        let is_negative = |number: u128| predicate.starts_with('s') && number >= 8;
+        let [left, right] = operands.map(|number| number as i32 - if is_negative(number) { 16 } else { 0 });
+        match &predicate[predicate.len() - 2..] {
+            "eq" => left == right,
+            "ne" => left != right,
+            "lt" => left < right,
+            "le" => left <= right,
+            "gt" => left > right,
+            _ => left >= right,
+        }
+    }
+
+    #[test]
+    fn an_outcome_leaves_just_the_inputs_that_give_it_and_settles_just_the_tests_that_those_agree_on() {
+        let tests = || PREDICATES.into_iter().flat_map(|predicate| (0..16).map(move |number| (predicate, number)));
+        for ((predicate, number), truth) in tests().flat_map(|test| [(test, false), (test, true)]) {
+            let (mut terms, mut facts) = (Terms::default(), Facts::default());
+            let input = terms.input(4);
+            let sum = terms.arithmetic("add", [input.clone(), Value::Number(5)], 4);
+            let test = terms.compare(predicate, [Value::Number(number), sum], 4);
+            facts.assume(&terms, &test, &Numbers::only(truth.into()));
+            let inputs: Vec<_> = (0..16).filter(|it| is_true(predicate, [number, (it + 5) % 16]) == truth).collect();
+            assert_eq!(facts.numbers(&terms, &input), Numbers::of(inputs.iter().map(|&it| (it, it))));
+            if inputs.is_empty() {
+                continue;
+            }
+            for (later, bound) in tests().step_by(7) {
+                let test = terms.compare(later, [input.clone(), Value::Number(bound)], 4);
+                let outcomes = inputs.iter().map(|&it| u128::from(is_true(later, [it, bound])));
+                assert_eq!(facts.numbers(&terms, &test), Numbers::of(outcomes.map(|it| (it, it))), "{later} {bound}");
+            }
+        }
+    }
+}
