@@ -136,6 +136,7 @@ fn undefined_path(blocks: &Blocks<'_>, head: usize) -> Option<Clue> {
     };
     blocks.successors[head].iter().find_map(|&arm| match blocks.successors[arm][..] {
         [] if blocks.code(arm).last()?.starts_with("unreachable") => Some(Clue::Unreachable),
+        _ if blocks.code(arm).any(|code| code.contains("@llvm.assume(i1 false)")) => Some(Clue::Unreachable),
         [join] => handed_on(head, arm).or_else(|| handed_on(arm, join)),
         _ => handed_on(head, arm),
     })

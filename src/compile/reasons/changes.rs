@@ -23,7 +23,9 @@ impl Changes<'_> {
         let has_more_jumps = after.jumps > before.jumps;
         Some(match (before.form(), after.form()) {
             // Such a pass has only handed a compare on to a condition that was there.
-            (Form::None, Form::None) if after.joined_to.is_some() && event.is_by(Trait::AddsNoJump) => return None,
+            (Form::None | Form::Branch, Form::None) if after.joined_to.is_some() && event.is_by(Trait::AddsNoJump) => {
+                return None;
+            }
             (_, Form::None) if after.joined_to.is_some() && before.joined_to.is_none() => {
                 Action::MergedInto(self.survey.branch(after.joined_to?).location.clone())
             }

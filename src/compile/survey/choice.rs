@@ -74,6 +74,11 @@ impl Choice<'_> {
         self.deciders.iter().filter(|decider| decider.is_in_the_condition()).map(|decider| decider.instance)
     }
 
+    /// Without those that have lent a compare which now stands for another test.
+    pub fn tests_with_a_claim(&self) -> impl Iterator<Item = Instance> {
+        self.tests_in_its_condition().filter(|&test| self.has_test(test) || !self.only_borrows_from(test))
+    }
+
     pub fn may_take_several_jumps(&self) -> bool {
         self.conditional.is_multiway || self.parts.len() > 1
     }
@@ -140,13 +145,17 @@ impl Choice<'_> {
 
     /// The tests in its condition, and the likeliest for each part that is no other's.
     fn part_takers(&self) -> impl Iterator<Item = Instance> {
-        let takes_a_part = |it: &&Decider| it.is_in_the_condition() || it.sharing == Some(Sharing::Unmatched);
-        self.all_deciders().filter(takes_a_part).map(|decider| decider.instance)
+        let unmatched = self.possible_deciders.iter().filter(|it| it.sharing == Some(Sharing::Unmatched));
+        self.tests_with_a_claim().chain(unmatched.map(|decider| decider.instance))
     }
 
     /// Whether a part is the compare of an earlier condition, which stands for a test of this one.
     pub fn is_lent(&self, part: &Part) -> bool {
-        let Part::Test(instance) = *part else { return false };
+        matches!(*part, Part::Test(instance) if self.only_borrows_from(instance))
+    }
+
+    /// Whether a test is no part of its condition, which has that test's compare all the same.
+    pub fn only_borrows_from(&self, instance: Instance) -> bool {
         self.conditional.is_combined && self.deciders.contains(&Decider { instance, sharing: Some(Sharing::SameTest) })
     }
 

@@ -45,7 +45,7 @@ pub fn name_compares(function: &mut OptimisedFunction<'_, '_>, gone: &mut Vec<In
 pub fn name_parts_of_deciders<'a>(function: &mut OptimisedFunction<'_, 'a>) {
     for at in 0..function.choices.len() {
         let choice = &function.choices[at];
-        let spare: Vec<_> = choice.tests_in_its_condition().filter(|&test| !choice.has_test(test)).collect();
+        let spare: Vec<_> = choice.tests_with_a_claim().filter(|&test| !choice.has_test(test)).collect();
         if spare.len() < 2 {
             continue;
         }

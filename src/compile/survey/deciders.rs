@@ -12,9 +12,9 @@ use crate::compile::known_passes::{Motive, motive_of_condition};
 use crate::model::Form;
 use crate::syntax::ir::outline::opcode;
 
-/// The test whose location an instruction carries.
+/// The test whose location an instruction carries. A constant one decides nothing, whatever has its location.
 fn carried(function: &OptimisedFunction<'_, '_>, choice: &Choice<'_>) -> Option<Instance> {
-    function.frames.instance_at(choice.site?).filter(|test| !function.constant_tests.contains(test))
+    function.frames.instance_at(choice.site?).filter(|test| !function.identities.constant.contains(test))
 }
 
 pub fn find_deciders(function: &mut OptimisedFunction<'_, '_>) {
@@ -70,13 +70,40 @@ pub fn find_deciders(function: &mut OptimisedFunction<'_, '_>) {
         if owner.is_some_and(|carried| has_lost_its_compare(function, &function.choices[at], carried)) {
             owner = None;
         }
+        let lenders = owner.map(|owner| reclaim_equal_compares(function, at, owner)).unwrap_or_default();
         let choice = &mut function.choices[at];
         for instance in owner.into_iter().chain(choice.tests().collect::<Vec<_>>()) {
             let is_lent = owner.is_some_and(|owner| is_of_an_earlier_condition(&function.frames, instance, owner));
             let is_a_part = choice.conditional.is_combined && !is_lent;
             choice.share_with(instance, if is_a_part { Sharing::Merged } else { Sharing::SameTest });
         }
+        lenders.into_iter().for_each(|lender| choice.share_with(lender, Sharing::SameTest));
     }
+}
+
+/// LLVM makes one compare of two that are equal. In a condition, that stands for the test which is written there. The result
+/// has the tests whose locations such compares have.
+fn reclaim_equal_compares(function: &mut OptimisedFunction<'_, '_>, at: usize, owner: Instance) -> Vec<Instance> {
+    let OptimisedFunction { frames, identities, choices, .. } = function;
+    let parts = &mut choices[at].parts;
+    let count = parts.len();
+    let leads_to = |first: Instance, last: Instance| {
+        std::iter::successors(Some(last), |&it| frames.test_before(it)).take(count).any(|it| it == first)
+    };
+    let is_in_the_condition =
+        |test: Instance| test.frame == owner.frame && (leads_to(owner, test) || leads_to(test, owner));
+    let mut lenders = Vec::new();
+    for index in 0..count {
+        let Part::Test(lender) = parts[index] else { continue };
+        if count > 1
+            && !is_in_the_condition(lender)
+            && let Some(test) = identities.same_as(lender).find(|&test| is_in_the_condition(test))
+        {
+            parts[index] = Part::Test(test);
+            lenders.push(lender);
+        }
+    }
+    lenders
 }
 
 /// Whether another test, or code with an effect, stands between an earlier test and a condition that has its compare.

@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 use super::front::{FrontBranch, FrontFunction, FrontModule};
 use super::sites::{Site, SitedModule, Sites};
 use crate::model::{BranchId, Location, Symbol};
-use crate::syntax::ir::outline::opcode;
 
 /// So many blocks may lie between two tests of one condition.
 const LONGEST_GAP: usize = 64;
@@ -241,15 +240,6 @@ impl<'s, 'a> Frames<'s, 'a> {
             block = before;
         }
         None
-    }
-
-    /// Whether a branch acts on the value of a condition such as `a && b`, in which `part` is `a`. It stands for `b` alone.
-    pub fn ends_the_condition_of(&self, last: Instance, part: Instance) -> bool {
-        let Some(phi) = self.branch(last).written.feeders.iter().find(|feeder| opcode(feeder) == "phi") else {
-            return false;
-        };
-        let blocks = &self.function_of(last).blocks;
-        part.frame == last.frame && blocks.successors[self.branch(part).block].contains(&blocks.holding(phi))
     }
 
     pub fn is_a_check(&self, test: Instance) -> bool {

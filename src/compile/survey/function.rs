@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::choice::{Choice, Origin, Part};
 use super::frames::{FrameId, Frames, Instance};
 use super::front::callee_name;
+use super::identities::Identities;
 use super::predicates;
-use super::settling::{Bearings, constant_tests};
+use super::settling::Bearings;
 use super::sites::{Site, SitedModule};
 use crate::compile::annotations::annotated_location;
 use crate::compile::conditionals::{self, Conditional};
@@ -34,8 +35,7 @@ pub struct OptimisedFunction<'s, 'a> {
     /// The names of the functions that it still calls.
     pub callees: FxHashSet<&'a str>,
     pub bearings: Bearings,
-    /// Such a test decides no jump, whatever has its location.
-    pub constant_tests: FxHashSet<Instance>,
+    pub identities: Identities,
     places: &'s Places,
     by_id: OnceCell<FxHashMap<BranchId, Vec<Instance>>>,
     by_compare: OnceCell<FxHashMap<&'a str, Vec<Instance>>>,
@@ -69,7 +69,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         predicates::add_frames(&mut frames, &callees);
         let mut function = Self {
             module,
-            constant_tests: constant_tests(&mut frames, &callees),
+            identities: Identities::new(&mut frames, &callees),
             frames,
             paths: ForwardPaths::new(&blocks),
             choices: Vec::new(),
@@ -99,7 +99,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
     pub fn may_decide(&self, test: Instance) -> bool {
         !self.frames.is_made_up(test.frame)
             && self.frames.branch(test).written.is_a_test()
-            && !self.constant_tests.contains(&test)
+            && !self.identities.constant.contains(&test)
             && !self.frames.function_of(test).has_an_empty_body(test.branch)
     }
 

@@ -19,6 +19,7 @@ mod function;
 mod gpu_jumps;
 mod guards;
 mod holder;
+mod identities;
 mod loop_jumps;
 mod minimums;
 mod numbers;

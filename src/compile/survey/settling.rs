@@ -74,17 +74,6 @@ struct Search<'r, 's, 'a> {
     present: &'r FxHashSet<Instance>,
 }
 
-/// The tests that go one way wherever they are made, as one on a constant that its call passes does.
-pub fn constant_tests<'a>(frames: &mut Frames<'_, 'a>, callees: &FxHashSet<&'a str>) -> FxHashSet<Instance> {
-    let tests = Vec::from_iter(frames.instances());
-    let mut runner = Runner::new(frames, callees);
-    let is_constant = |&test: &Instance| {
-        let mut instructions = runner.frames().function_of(test).instructions_of(test.branch);
-        instructions.all(|it| runner.start_at(test, it).is_some_and(|(_, fork)| fork.ways.len() < 2))
-    };
-    tests.into_iter().filter(is_constant).collect()
-}
-
 impl Bearings {
     /// `callees` are the functions that the optimised one still calls, and `present` the tests that it still makes.
     pub fn add<'a>(
@@ -193,9 +182,7 @@ impl<'s, 'a> Search<'_, 's, 'a> {
             let found: Vec<_> = ways.iter().filter_map(|way| way.by_test.get(later)).collect();
             let (is_open, shares_a_value) =
                 (found.iter().any(|it| it.is_open), found.iter().any(|it| it.shares_a_value));
-            let settling =
-                if self.runner.frames().ends_the_condition_of(*later, test) { None } else { settling_of(&found) };
-            (*later, Bearing { settling, is_open, shares_a_value })
+            (*later, Bearing { settling: settling_of(&found), is_open, shares_a_value })
         };
         ways.iter().flat_map(|way| way.by_test.keys()).filter(|&&later| later != test).map(bearing).collect()
     }

@@ -113,17 +113,16 @@ fn parts_of_original(choice: &Choice<'_>, runs: &[&Run<'_>], run: &Run<'_>) -> O
 
 /// If the owner has a compare already, one with no line is some other test's, and so may be one that a test in doubt claims.
 pub fn has_another_test_without_a_part(choice: &Choice<'_>) -> bool {
-    let mut others = choice.deciders.iter().skip(1).filter(|decider| decider.is_in_the_condition());
+    let mut others = choice.tests_with_a_claim().skip(1);
     let owner_has_a_part = choice.deciders.first().is_some_and(|owner| choice.has_test(owner.instance));
     let is_claimed = choice.has_a_nameless_part() && !choice.possible_deciders.is_empty();
-    others.any(|decider| !choice.has_test(decider.instance))
+    others.any(|test| !choice.has_test(test))
         || owner_has_a_part && (is_claimed || choice.parts.contains(&Part::Unknown))
 }
 
 /// The deciders that have no compare of their own go, in order, to the compares that are nobody's, or else to those that are lent.
 fn named_parts(choice: &Choice<'_>) -> Vec<Part> {
-    let in_the_condition = choice.deciders.iter().filter(|decider| decider.is_in_the_condition());
-    let tests = in_the_condition.map(|decider| Part::Test(decider.instance));
+    let tests = choice.tests_with_a_claim().map(Part::Test);
     let mut spare: Vec<_> = tests.filter(|test| !choice.parts.contains(test)).collect();
     let mut parts = choice.parts.clone();
     let unnamed = parts.iter().filter(|part| matches!(part, Part::Placed | Part::Unknown)).count();

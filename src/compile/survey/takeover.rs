@@ -50,13 +50,13 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     let gone: Vec<_> = frames.instances().filter(|it| !present.contains(it) && function.may_decide(*it)).collect();
     let kept: Vec<_> = frames.instances().filter(|it| present.contains(it)).collect();
     function.find_bearings();
-    let all_gone = gone.iter().chain(function.constant_tests.difference(&present)).copied().collect();
+    let all_gone = gone.iter().chain(function.identities.constant.difference(&present)).copied().collect();
     let mut takeover = Takeover { effects: Effects::new(function), function, all_gone, gone };
     takeover.reclaim_last_parts();
     name_compares(takeover.function, &mut takeover.gone);
     takeover.settle(|takeover, test| takeover.cases().unowned_switches(test));
     takeover.settle_by_likeness(|takeover, test| compares_of_its_row(takeover.function, &takeover.all_gone, test));
-    takeover.settle(Takeover::joined_to_the_test_before);
+    takeover.join_rows();
     takeover.settle(Takeover::joined_to_the_test_after);
     takeover.match_ranges();
     takeover.settle(Takeover::users_of_its_call);
@@ -110,6 +110,21 @@ impl<'a> Takeover<'_, '_, 'a> {
             };
             find(takeover, test).into_iter().filter_map(judged).collect()
         });
+    }
+
+    /// A test of a row is known to have the value of the one before only once a run has started from that.
+    fn join_rows(&mut self) {
+        let cases = |function: &OptimisedFunction<'_, '_>| -> usize {
+            function.choices.iter().filter(|it| it.is_a_switch()).map(|it| it.deciders.len()).sum()
+        };
+        loop {
+            let known = cases(self.function);
+            self.function.find_bearings();
+            self.settle(Self::joined_to_the_test_before);
+            if cases(self.function) == known {
+                return;
+            }
+        }
     }
 
     fn may_share(&self, choice: &Choice<'a>, test: Instance, sharing: Sharing) -> bool {
@@ -267,8 +282,14 @@ impl<'a> Takeover<'_, '_, 'a> {
         let call = |instance| written(instance).tested_call.map(|call| split_metadata(split_result(call).1).0);
         let tests_the_same = written(test).tested_value.is_some()
             && written(test).tested_value == written(before).tested_value
-            || call(test).is_some() && call(test) == call(before);
-        let choices = self.function.choices.iter().enumerate().filter(|(_, it)| it.is_decided_by(before));
+            || call(test).is_some() && call(test) == call(before)
+            || self.function.bearings.of(before, test).is_some_and(|bearing| bearing.shares_a_value);
+        let choices = self
+            .function
+            .choices
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.is_decided_by(before) && !it.only_borrows_from(before));
         // A switch that takes in the test before it gets that test's location.
         let is_a_switch = |instance| written(instance).kind == Kind::Switch;
         let may_be_its_own =

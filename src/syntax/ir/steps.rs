@@ -15,6 +15,8 @@ pub enum Source<'a> {
     Global(&'a str, i64),
     /// As it is written, so a negative one has all its upper bits set.
     Number(u128),
+    /// A floating-point constant, as it is spelt.
+    Float(&'a str),
     Other,
 }
 
@@ -61,6 +63,10 @@ pub enum Operation<'a> {
         operands: [Typed<'a>; 2],
     },
     Compare {
+        predicate: &'a str,
+        operands: [Typed<'a>; 2],
+    },
+    CompareFloats {
         predicate: &'a str,
         operands: [Typed<'a>; 2],
     },
@@ -153,6 +159,11 @@ impl<'a> Source<'a> {
         {
             return Self::Global(name, bytes as i64);
         }
+        if let Some(digits) =
+            text.rsplit(' ').next().filter(|it| it.contains("e+") || it.contains("e-") || it.starts_with("0x"))
+        {
+            return Self::Float(digits);
+        }
         number_in(last).map_or(Self::Other, Self::Number)
     }
 }
@@ -232,6 +243,13 @@ impl<'a> StepReader<'_, 'a> {
                 Operation::Arithmetic { opcode, operands: pair()? }
             }
             "icmp" => Operation::Compare { predicate: atoms(split_type(code).0).last()?, operands: pair()? },
+            "fcmp" => {
+                let predicate = atoms(split_type(code).0).last()?;
+                let (left, right) = (operand(0)?, text(1)?);
+                let right = Typed { source: Source::of(right), ..left };
+                Operation::CompareFloats { predicate, operands: [left, right] }
+            }
+            "fpext" => Operation::Same(typed(code.rsplit_once(" to ")?.0)),
             "zext" | "ptrtoint" | "inttoptr" | "addrspacecast" => Operation::Same(cast()?),
             "bitcast" if code.ends_with('*') => Operation::Same(cast()?),
             "trunc" if has_word(code, "nuw") => Operation::Same(cast()?),

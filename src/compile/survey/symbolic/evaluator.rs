@@ -66,7 +66,7 @@ impl<'p, 'r, 's, 'a> Evaluator<'p, 'r, 's, 'a> {
                 return None;
             }
             _ if step.result.is_empty() => return None,
-            _ => self.computed(step),
+            _ => self.computed(step).unwrap_or_else(|| self.shared.terms.input(step.bits)),
         };
         self.define(step.result, result, step.bounds, step.bits);
         match step.operation {
@@ -98,6 +98,7 @@ impl<'p, 'r, 's, 'a> Evaluator<'p, 'r, 's, 'a> {
         let known = match source {
             Source::Number(number) => Some(Value::Number(number & mask(bits))),
             Source::Global(name, offset) => Some(Value::Address(Object::Global(name), offset)),
+            Source::Float(digits) => Some(self.shared.terms.add(Term::Float(digits), bits)),
             Source::Local(name) => self.named(name),
             Source::Other => None,
         };
@@ -125,9 +126,9 @@ impl<'p, 'r, 's, 'a> Evaluator<'p, 'r, 's, 'a> {
                 self.held_by(variable, step.instruction, step.bits)
             }
             Operation::Phi(_) => None,
-            _ => Some(self.computed(step)),
+            _ => self.computed(step),
         };
-        let value = value.unwrap_or_else(|| self.shared.terms.input(step.bits));
+        let value = value.unwrap_or_else(|| self.earlier(name, step.bits));
         self.define(name, value, step.bounds, step.bits);
     }
 
@@ -144,8 +145,13 @@ impl<'p, 'r, 's, 'a> Evaluator<'p, 'r, 's, 'a> {
                     .value(argument),
             )
         });
-        let value = given.unwrap_or_else(|| self.shared.terms.input(bits_in(parameter)));
+        let value = given.unwrap_or_else(|| self.earlier(name, bits_in(parameter)));
         self.define(name, value, bounds_in(parameter), bits_in(parameter));
+    }
+
+    fn earlier(&mut self, name: &'a str, bits: u32) -> Value<'a> {
+        let frame = self.call_here().frame;
+        self.shared.terms.add(Term::Earlier(frame, name), bits)
     }
 
     /// That of a caller is its call.
@@ -163,10 +169,10 @@ impl<'p, 'r, 's, 'a> Evaluator<'p, 'r, 's, 'a> {
         })
     }
 
-    /// For an instruction that neither reads memory nor writes it.
-    fn computed(&mut self, step: &'s Step<'a>) -> Value<'a> {
+    /// None for an instruction whose result does not follow from its operands.
+    fn computed(&mut self, step: &'s Step<'a>) -> Option<Value<'a>> {
         let (call, bits) = (self.call_here(), step.bits);
-        let known = match step.operation {
+        match step.operation {
             Operation::Alloca => Some(Value::Address(Object::Local(call.frame, step.result), 0)),
             Operation::Offset { base, bytes } => Some(self.offset(base, bytes)),
             Operation::Arithmetic { opcode, operands } => {
@@ -176,6 +182,10 @@ impl<'p, 'r, 's, 'a> Evaluator<'p, 'r, 's, 'a> {
             Operation::Compare { predicate, operands } => {
                 let values = operands.map(|operand| self.value(operand));
                 Some(self.shared.terms.compare(predicate, values, operands[0].bits))
+            }
+            Operation::CompareFloats { predicate, operands } => {
+                let operands = operands.map(|operand| self.value(operand));
+                Some(self.shared.terms.add(Term::Arithmetic(predicate, operands), bits))
             }
             Operation::Same(operand) => Some(self.value(operand)),
             Operation::SignExtend(operand) => {
@@ -200,7 +210,9 @@ impl<'p, 'r, 's, 'a> Evaluator<'p, 'r, 's, 'a> {
             }
             Operation::Phi(ref entries) => {
                 let label = call.came_from.map(|block| call.function.blocks.labels[block]);
-                entries.iter().find(|(_, from)| Some(*from) == label).map(|(value, _)| self.value(*value))
+                let (value, _) = *entries.iter().find(|(_, from)| Some(*from) == label)?;
+                self.path.has_short_circuited |= matches!(value.source, Source::Number(_));
+                Some(self.value(value))
             }
             Operation::Extract { whole, size, member } => {
                 let members = members_of(self.value(whole), size);
@@ -212,8 +224,7 @@ impl<'p, 'r, 's, 'a> Evaluator<'p, 'r, 's, 'a> {
                 Some(Value::Members(members.into()))
             }
             _ => None,
-        };
-        known.unwrap_or_else(|| self.shared.terms.input(bits))
+        }
     }
 
     fn address(&mut self, pointer: Typed<'a>) -> Option<(Object<'a>, i64)> {
@@ -360,8 +371,13 @@ impl<'p, 'r, 's, 'a> Evaluator<'p, 'r, 's, 'a> {
         }
         let site = self.shared.frames.front.module.site_of(step.instruction);
         let branch = site.and_then(|site| function.branch_at.get(&site).copied());
+        let has_short_circuited = std::mem::take(&mut self.path.has_short_circuited);
         let is_its = |&branch: &usize| {
-            !is_a_select || function.branches[branch].written.instruction.as_ptr() == step.instruction.as_ptr()
+            let written = &function.branches[branch].written;
+            let is_another_select = is_a_select && written.instruction.as_ptr() != step.instruction.as_ptr();
+            // The branch on a condition's value stands for the last test of that.
+            let is_passed_over = has_short_circuited && written.acts_on_a_value();
+            !is_another_select && !is_passed_over
         };
         Fork { test: branch.filter(is_its).map(|branch| Instance { frame, branch }), is_a_select, ways, tested: value }
     }

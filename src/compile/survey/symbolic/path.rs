@@ -17,6 +17,8 @@ pub struct Path<'s, 'a> {
     pub(super) memory: Memory<'a>,
     pub(super) facts: Facts,
     pub(super) length: usize,
+    /// Since its last fork, it has gone past the rest of a condition, as it does past `b` of `a && b`.
+    pub(super) has_short_circuited: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -48,7 +48,7 @@ impl<'r, 's, 'a> Runner<'r, 's, 'a> {
         let mut calls: Vec<_> = std::iter::successors(Some(first), |inner| self.caller_of(inner)).collect();
         calls.reverse();
         let (values, memory, facts) = Default::default();
-        let mut path = Path { calls, values, memory, facts, length: 0 };
+        let mut path = Path { calls, values, memory, facts, length: 0, has_short_circuited: false };
         loop {
             let Stop::Fork(fork) = self.run(&mut path) else { return None };
             if !fork.is_a_select || path.calls.last()?.next > end {
@@ -78,6 +78,10 @@ impl<'r, 's, 'a> Runner<'r, 's, 'a> {
         if let Some((call, block)) = path.calls.last_mut().zip(way.block) {
             call.go_to(block);
         }
+    }
+
+    pub fn identity_of(&self, fork: &Fork<'a>) -> Option<TermId> {
+        self.0.terms.identity_of(&fork.tested)
     }
 
     /// The values that a fork's test is computed from.

@@ -45,6 +45,9 @@ pub enum Relation {
 pub enum Term<'a> {
     /// It is the same as no other, since it has its own position.
     Input(usize),
+    /// What an instruction before the path's start last gave, or a parameter.
+    Earlier(FrameId, &'a str),
+    Float(&'a str),
     /// What a variable holds where a block starts.
     Variable(Object<'a>, usize),
     Plus(Value<'a>, u128),
@@ -108,6 +111,15 @@ impl<'a> Terms<'a> {
         self.plus(holds, predicate.ends_with('e').into(), 1)
     }
 
+    /// It is the same for a test and its opposite. None for one whose outcome is known.
+    pub fn identity_of(&self, test: &Value<'a>) -> Option<TermId> {
+        let Value::Term(id) = test else { return None };
+        match &self.0[id.0] {
+            (Term::Plus(opposite, _), 1) => self.identity_of(opposite),
+            _ => Some(*id),
+        }
+    }
+
     /// The values that it is computed from, and that are not computed themselves.
     pub fn inputs_of(&self, value: &Value<'a>) -> Vec<TermId> {
         let mut inputs = Vec::new();
@@ -115,7 +127,8 @@ impl<'a> Terms<'a> {
         while let Some((value, depth)) = waiting.pop() {
             let (Value::Term(id) | Value::Address(Object::Behind(id), _), 1..) = (value, depth) else { continue };
             let operands = match &self.0[id.0].0 {
-                Term::Input(_) | Term::Variable(..) => {
+                Term::Float(_) => continue,
+                Term::Input(_) | Term::Earlier(..) | Term::Variable(..) => {
                     inputs.push(*id);
                     continue;
                 }
@@ -169,7 +182,7 @@ impl Facts {
     fn computed(&self, terms: &Terms<'_>, term: &Term<'_>, bits: u32, depth: usize) -> Option<Numbers> {
         let numbers = |value| self.numbers_within(terms, value, depth);
         match term {
-            Term::Input(_) | Term::Variable(..) => None,
+            Term::Input(_) | Term::Earlier(..) | Term::Float(_) | Term::Variable(..) => None,
             Term::Plus(value, number) => Some(numbers(value).plus(*number, bits)),
             Term::SignExtend(value, from) => Some(numbers(value).sign_extended(*from, bits)),
             Term::Select(condition, [first, second]) => Some(match numbers(condition).only_number() {
