@@ -6,7 +6,7 @@ use super::choice::{Choice, Decider, Part};
 use super::frames::{Instance, MOST_LINES_APART};
 use super::function::OptimisedFunction;
 use super::numbers::is_written_as;
-use super::operands::{Operands, as_written, in_optimised_ir, is_a_parameter};
+use super::operands::{Operands, as_written, is_a_parameter};
 use super::predicates::is_behind;
 use super::ranges::{compared_sum, tests_lanes};
 use crate::compile::branch::{Kind, Sharing};
@@ -52,7 +52,7 @@ pub fn name_parts_of_deciders<'a>(function: &mut OptimisedFunction<'_, 'a>) {
         let is_nameless = |index: &usize| matches!(choice.parts[*index], Part::Unknown | Part::Placed);
         let mut pairs = Vec::new();
         for index in (0..choice.parts.len()).filter(is_nameless) {
-            let found = in_optimised_ir(function, choice.conditional.compares[index]);
+            let found = function.operands_of(choice.conditional.compares[index]);
             let alike = spare.iter().filter(|&&test| as_written(&function.frames, test).meets(&found));
             pairs.extend(alike.map(|&test| (index, test)));
         }
@@ -74,7 +74,7 @@ pub fn match_by_operands(function: &mut OptimisedFunction<'_, '_>, gone: &mut Ve
         let unknown = choice.conditional.compares.iter().zip(&choice.parts).filter(|(_, part)| **part == Part::Unknown);
         let mut matches = Vec::new();
         for (compare, _) in unknown.take(choice.unaccounted_parts()) {
-            let operands = in_optimised_ir(function, compare);
+            let operands = function.operands_of(compare);
             let all = gone_operands.get_or_insert_with(|| {
                 gone.iter().map(|&test| (test, as_written(&function.frames, test))).collect::<Vec<_>>()
             });
@@ -140,7 +140,7 @@ fn test_with_its_operands<'a>(
         return None;
     }
     let compare = choice.conditional.compares[index];
-    let operands = in_optimised_ir(function, compare);
+    let operands = function.operands_of(compare);
     // One compare may stand for both tests of a range.
     let is_one_test = equated_constant(compare).is_some();
     let may_be_its = |decider: &Decider| {
@@ -196,7 +196,7 @@ pub fn merged_or_in_doubt<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Cho
     let written = as_written(&function.frames, test);
     let has_a_rare_number = written.numbers().iter().any(|number| !(-1..=1).contains(number));
     let shows_it = |compare: &&'a str| {
-        let operands = in_optimised_ir(function, compare);
+        let operands = function.operands_of(compare);
         operands.meets(&written)
             || has_a_rare_number && operands.may_have_a_bound_of(&written)
             || tests_lanes(function, compare)

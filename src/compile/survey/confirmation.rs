@@ -9,7 +9,7 @@ use super::choice::{Choice, Decider, Part};
 use super::frames::Instance;
 use super::front::callee_name;
 use super::function::{OptimisedFunction, has_the_name_of};
-use super::operands::{as_written, in_optimised_ir};
+use super::operands::as_written;
 use super::ranges::tests_lanes;
 use super::settling::{Bearing, Settling};
 use crate::compile::branch::Sharing;
@@ -39,7 +39,7 @@ pub fn is_in_the_condition<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Ch
     let goes_with =
         |other: Instance| is_next_to(other) && (has_room || callee(test).is_some() && callee(test) == callee(other));
     bearings_between(function, choice, test).any(|bearing| bearing.shares_a_value)
-        || tested.iter().any(|code| written.meets(&in_optimised_ir(function, code)))
+        || tested.iter().any(|code| written.meets(&function.operands_of(code)))
         || choice.tests_in_its_condition().any(goes_with)
         || constants_of(frames, test).iter().any(|number| !COMMON_NUMBERS.contains(number) && choice.has_case(*number))
 }
@@ -68,7 +68,7 @@ pub fn doubt_unlike_compares<'a>(function: &mut OptimisedFunction<'_, 'a>) {
 }
 
 fn is_like<'a>(function: &OptimisedFunction<'_, 'a>, test: Instance, compare: &'a str) -> bool {
-    let (written, found) = (as_written(&function.frames, test), in_optimised_ir(function, compare));
+    let (written, found) = (as_written(&function.frames, test), function.operands_of(compare));
     function.frames.branch(test).written.names().any(|name| has_the_name_of(compare, name))
         || written.meets(&found)
         || written.has_a_number_of(&found)

@@ -93,13 +93,13 @@ fn reclaim_equal_compares(function: &mut OptimisedFunction<'_, '_>, at: usize, o
     let is_in_the_condition =
         |test: Instance| test.frame == owner.frame && (leads_to(owner, test) || leads_to(test, owner));
     let mut lenders = Vec::new();
-    for index in 0..count {
-        let Part::Test(lender) = parts[index] else { continue };
+    for part in parts {
+        let Part::Test(lender) = *part else { continue };
         if count > 1
             && !is_in_the_condition(lender)
             && let Some(test) = identities.same_as(lender).find(|&test| is_in_the_condition(test))
         {
-            parts[index] = Part::Test(test);
+            *part = Part::Test(test);
             lenders.push(lender);
         }
     }

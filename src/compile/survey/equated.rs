@@ -2,21 +2,10 @@
 
 use super::frames::{FrameId, Frames};
 use crate::syntax::ir::outline::{opcode, split_result};
-use crate::syntax::ir::{call_arguments, fields, inside, split_metadata};
+use crate::syntax::ir::{fields, split_metadata};
 
 /// A value is followed back through this many others.
 const DEEPEST_VALUE: usize = 12;
-
-/// The calling frame, and what it passes for a parameter. A macro has all its calls at one site, so there may be several.
-fn arguments_for<'a>(frames: &Frames<'_, 'a>, frame: FrameId, parameter: &str) -> Option<(FrameId, Vec<&'a str>)> {
-    let (function, call) = (frames.frame(frame).function?, frames.frame(frame).call?);
-    let position = fields(inside(function.parameters)).position(|it| it.rsplit(' ').next() == Some(parameter))?;
-    let is_its_call =
-        |(_, code): &&(usize, &str)| frames.front.callee_of(code).is_some_and(|it| it.symbol == function.symbol);
-    let argument = |(_, code): &(usize, &'a str)| call_arguments(code)?.nth(position);
-    let arguments = frames.code_at(call).iter().filter(is_its_call).map(argument).collect::<Option<_>>()?;
-    Some((call.frame, arguments))
-}
 
 /// The number that a test for equality compares with. It may be one that the call passes.
 pub fn equated_number(frames: &Frames<'_, '_>, frame: FrameId, compare: &str) -> Option<i64> {
@@ -32,9 +21,7 @@ pub fn equated_number(frames: &Frames<'_, '_>, frame: FrameId, compare: &str) ->
         }
         let function = frames.frame(frame).function?;
         let Some(definition) = function.definitions().get(value) else {
-            let (caller, arguments) = arguments_for(frames, frame, value)?;
-            let [argument] = arguments[..] else { return None };
-            (frame, operand) = (caller, argument);
+            (frame, operand) = frames.argument_for(frame, value)?;
             continue;
         };
         let code = split_result(definition).1;

@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::front::{FrontBranch, FrontFunction, FrontModule};
+use super::front::{FrontBranch, FrontFunction, FrontModule, callee_name};
 use super::sites::{Site, SitedModule, Sites};
+use crate::compile::written::is_a_call;
 use crate::model::{BranchId, Location, Symbol};
+use crate::syntax::ir::{call_arguments, fields, inside};
 
 /// So many blocks may lie between two tests of one condition.
 const LONGEST_GAP: usize = 64;
@@ -41,7 +43,7 @@ pub struct Instance {
 
 pub struct Frames<'s, 'a> {
     pub front: &'s FrontModule<'a>,
-    optimised: &'s SitedModule<'a>,
+    pub optimised: &'s SitedModule<'a>,
     pub sites: &'s Sites,
     frames: Vec<Frame<'s, 'a>>,
     /// A macro has all its calls at one site, so the callee is a part of the key.
@@ -255,6 +257,24 @@ impl<'s, 'a> Frames<'s, 'a> {
     pub fn tested_call(&self, test: Instance) -> Option<FrontSite> {
         let site = self.front.module.site_of(self.branch(test).written.tested_call?)?;
         Some(FrontSite { frame: test.frame, site })
+    }
+
+    /// The calling frame, and what it passes for a parameter.
+    pub fn argument_for(&self, frame: FrameId, parameter: &str) -> Option<(FrameId, &'a str)> {
+        let (function, call) = (self.frame(frame).function?, self.frame(frame).call?);
+        let position = fields(inside(function.parameters)).position(|it| it.rsplit(' ').next() == Some(parameter))?;
+        Some((call.frame, call_arguments(self.call_instruction(frame)?)?.nth(position)?))
+    }
+
+    /// None also where a macro makes several such calls at one site.
+    pub fn call_instruction(&self, frame: FrameId) -> Option<&'a str> {
+        let (function, call) = (self.frame(frame).function?, self.frame(frame).call?);
+        let is_its_call = |(_, code): &&(usize, &str)| match callee_name(code) {
+            Some(name) => self.front.named(name).is_some_and(|callee| callee.symbol == function.symbol),
+            None => is_a_call(code),
+        };
+        let mut calls = self.code_at(call).iter().filter(is_its_call);
+        if let (Some((_, only)), None) = (calls.next(), calls.next()) { Some(only) } else { None }
     }
 
     /// Whether a frame lies in the call whose result a branch tests.

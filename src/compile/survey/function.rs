@@ -8,6 +8,7 @@ use super::choice::{Choice, Origin, Part};
 use super::frames::{FrameId, Frames, Instance};
 use super::front::callee_name;
 use super::identities::Identities;
+use super::operands::{Operands, as_optimised, as_written};
 use super::predicates;
 use super::settling::Bearings;
 use super::sites::{Site, SitedModule};
@@ -225,7 +226,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
         by_id.get(&id).map_or(&[], Vec::as_slice)
     }
 
-    /// Of the calls that may have brought a compare in, that of its operands counts first.
+    /// Of the calls that may have brought a compare in, one that passes its operands counts first.
     fn nearest(&self, candidates: &[Instance], compare: &'a str, user: User) -> Option<Instance> {
         let frame_of = |instruction: &str| Some(self.frames.front_site(self.module.site_of(instruction)?)?.frame);
         let mut hints = Vec::new();
@@ -239,6 +240,7 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             hints.extend(earlier.into_iter().rev().filter_map(frame_of).find(is_a_candidates));
         }
         let next_tests = if candidates.len() > 1 { self.tests_after(self.blocks.holding(compare)) } else { Vec::new() };
+        let found = (candidates.len() > 1).then(|| self.operands_of(compare));
         let remoteness = |instance: &Instance| {
             let mut condition =
                 std::iter::successors(Some(*instance), |&it| self.frames.test_before(it)).take(LONGEST_SEARCH);
@@ -247,7 +249,9 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
             let is_in_the_next_loop = next_tests.iter().any(|&next| self.frames.is_in_loop_of(*instance, next));
             let is_of_its_call = user.carried.is_some_and(|it| self.frames.is_in_the_call_of(instance.frame, it));
             let distances: Vec<_> = hints.iter().map(|&hint| self.frames.distance(instance.frame, hint)).collect();
+            let written = found.as_ref().map(|found| (as_written(&self.frames, *instance), found));
             (
+                written.map(|(written, found)| [!written.meets(found), !written.has_a_number_of(found)]),
                 !self.has_its_depth(*instance, split_result(compare).0),
                 distances,
                 !is_of_its_call,
@@ -296,6 +300,10 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
     /// Whether a choice has a test's location, or one of its compares has.
     pub fn shows(&self, choice: &Choice<'_>, test: Instance) -> bool {
         choice.has_test(test) || choice.site.and_then(|site| self.frames.instance_at(site)) == Some(test)
+    }
+
+    pub fn operands_of(&self, compare: &'a str) -> Operands<'a> {
+        as_optimised(&self.frames, &self.definitions, compare)
     }
 
     pub fn tests_a_mask(&self, compare: &'a str) -> bool {

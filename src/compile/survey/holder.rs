@@ -4,7 +4,7 @@ use super::choice::{Choice, Decider, Origin, Part};
 use super::frames::Instance;
 use super::function::OptimisedFunction;
 use super::loop_jumps::{picks_a_loop, stands_in_added_blocks};
-use super::operands::lost_masks;
+use super::operands::masks_behind;
 use super::predicates::is_behind;
 use super::sites::Site;
 use crate::compile::branch::Sharing;
@@ -54,7 +54,9 @@ fn known_holders<'a>(function: &OptimisedFunction<'_, 'a>, choice: &Choice<'a>) 
             && function.tests_a_mask(compare)
         {
             let at_site = |site| Some(Origin { place: function.frames.sites.location(site)?, site: Some(site) });
-            holders.extend(lost_masks(function, compare).into_iter().filter_map(at_site).map(added_at));
+            let mut lost = masks_behind(&function.frames, &function.operands_of(compare));
+            lost.retain(|site| !function.code_at.contains_key(site));
+            holders.extend(lost.into_iter().filter_map(at_site).map(added_at));
         }
     }
     holders

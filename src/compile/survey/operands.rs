@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::frames::{Frames, FrontSite, Instance};
-use super::function::OptimisedFunction;
+use super::frames::{FrameId, Frames, FrontSite, Instance};
 use super::sites::Site;
 use crate::syntax::ir::outline::{opcode, references, split_result};
 use crate::syntax::ir::{fields, last_number};
@@ -11,8 +10,11 @@ use crate::syntax::ir::{fields, last_number};
 /// A test is followed back through this many values.
 const MOST_VALUES: usize = 12;
 
-const PURE: [&str; 15] =
-    ["icmp", "fcmp", "and", "or", "xor", "add", "sub", "shl", "lshr", "ashr", "zext", "sext", "trunc", "freeze", "br"];
+/// The front end loads and stores each of those too.
+const MOST_WRITTEN_VALUES: usize = 2 * MOST_VALUES;
+
+const PURE: [&str; 14] =
+    ["icmp", "fcmp", "and", "or", "xor", "add", "sub", "shl", "lshr", "ashr", "zext", "sext", "trunc", "freeze"];
 
 #[derive(Default)]
 pub struct Operands<'a> {
@@ -46,23 +48,11 @@ impl<'a> Operands<'a> {
         &self.numbers
     }
 
-    /// `step` gives the operands to go on with, or None for a value that is not computed from others.
-    fn of(test: &'a str, mut step: impl FnMut(&'a str, &mut Self) -> Option<Vec<&'a str>>) -> Self {
-        let mut operands = Self::default();
-        let mut waiting = vec![test];
-        for _ in 0..MOST_VALUES {
-            let Some(value) = waiting.pop() else { break };
-            if let Some(next) = step(value, &mut operands) {
-                if is_pure(value) {
-                    operands.numbers.extend(last_number(value));
-                    // rustc writes a range's lower bound first.
-                    let first = fields(split_result(value).1).next().filter(|_| opcode(value) == "icmp");
-                    operands.numbers.extend(first.and_then(last_number));
-                }
-                waiting.extend(next);
-            }
-        }
-        operands
+    fn add_numbers_of(&mut self, instruction: &str) {
+        self.numbers.extend(last_number(instruction));
+        // rustc writes a range's lower bound first.
+        let first = fields(split_result(instruction).1).next().filter(|_| opcode(instruction) == "icmp");
+        self.numbers.extend(first.and_then(last_number));
     }
 }
 
@@ -80,51 +70,64 @@ pub fn is_a_parameter(value: &str) -> bool {
     split_result(value).1.is_empty()
 }
 
-pub fn in_optimised_ir<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> Operands<'a> {
-    Operands::of(compare, |value, operands| {
-        if value.starts_with("switch ") {
-            return Some(values_in(fields(value).next()?, &function.definitions));
-        }
-        if is_pure(value) {
-            return Some(values_in(split_result(value).1, &function.definitions));
-        }
-        if is_a_parameter(value) {
-            operands.parameters.push(value);
-        }
-        operands.sites.extend(function.module.site_of(value).and_then(|site| function.frames.front_site(site)));
-        None
-    })
-}
-
+/// A parameter of a function that was inlined stands for what its call passes.
 pub fn as_written<'a>(frames: &Frames<'_, 'a>, test: Instance) -> Operands<'a> {
-    let front = frames.function_of(test);
-    let definitions = front.definitions();
-    let instruction = frames.branch(test).written.instruction;
-    Operands::of(instruction, |value, operands| {
+    let in_frame = |frame: FrameId, code: &'a str| {
+        let values = frames.frame(frame).function.map(|function| values_in(code, function.definitions()));
+        values.into_iter().flatten().map(move |value| (frame, value))
+    };
+    let mut operands = Operands::default();
+    let condition = fields(split_result(frames.branch(test).written.instruction).1).next().unwrap_or("");
+    let mut waiting = Vec::from_iter(in_frame(test.frame, condition));
+    for _ in 0..MOST_WRITTEN_VALUES {
+        let Some((frame, value)) = waiting.pop() else { break };
         let code = split_result(value).1;
-        if value == instruction {
-            return Some(values_in(fields(code).next()?, definitions));
-        }
-        if is_pure(value) {
-            return Some(values_in(code, definitions));
-        }
-        // A variable that is set once stands for its value.
         let variable = code.strip_prefix("load ").and_then(|load| fields(load).nth(1)?.rsplit(' ').next());
-        if let Some([(_, stored)]) = variable.map(|variable| front.stores_to(variable)) {
-            return Some(values_in(stored, definitions));
-        }
-        if is_a_parameter(value) && frames.frame(test.frame).call.is_none() {
+        let stores = frames.frame(frame).function.zip(variable).map(|(function, it)| function.stores_to(it));
+        if is_pure(value) {
+            operands.add_numbers_of(value);
+            waiting.extend(in_frame(frame, code));
+        } else if let Some([(_, stored)]) = stores {
+            // A variable that is set once stands for its value.
+            waiting.extend(in_frame(frame, stored));
+        } else if !is_a_parameter(value) {
+            operands.sites.extend(frames.front.module.site_of(value).map(|site| FrontSite { frame, site }));
+        } else if let Some((caller, argument)) = frames.argument_for(frame, value) {
+            operands.numbers.extend(last_number(argument));
+            waiting.extend(in_frame(caller, argument.rsplit(' ').next().unwrap_or(argument)));
+        } else if frames.frame(frame).call.is_none() {
             operands.parameters.push(value);
         }
-        operands.sites.extend(frames.front.module.site_of(value).map(|site| FrontSite { frame: test.frame, site }));
-        None
-    })
+    }
+    operands
 }
 
-/// LLVM makes one test of two masks, which has the location of just one. These are the others that the front end wrote.
-pub fn lost_masks<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) -> Vec<Site> {
-    let tested = in_optimised_ir(function, compare);
-    let frames = &function.frames;
+/// `definitions` are those of the optimised function.
+pub fn as_optimised<'a>(
+    frames: &Frames<'_, 'a>,
+    definitions: &FxHashMap<&str, &'a str>,
+    compare: &'a str,
+) -> Operands<'a> {
+    let mut operands = Operands::default();
+    let mut waiting = vec![compare];
+    for _ in 0..MOST_VALUES {
+        let Some(value) = waiting.pop() else { break };
+        if value.starts_with("switch ") {
+            waiting.extend(values_in(fields(value).next().unwrap_or(""), definitions));
+        } else if is_pure(value) {
+            operands.add_numbers_of(value);
+            waiting.extend(values_in(split_result(value).1, definitions));
+        } else if is_a_parameter(value) {
+            operands.parameters.push(value);
+        } else {
+            operands.sites.extend(frames.optimised.site_of(value).and_then(|site| frames.front_site(site)));
+        }
+    }
+    operands
+}
+
+/// LLVM makes one test of two masks, which has the location of just one. These are all that the front end wrote.
+pub fn masks_behind<'a>(frames: &Frames<'_, 'a>, tested: &Operands<'a>) -> Vec<Site> {
     let (Some(front), [_, _, ..]) = (frames.own_function(), &tested.parameters[..]) else { return Vec::new() };
     let masks = front.definitions().values().filter(|it| it.contains(" = and ") && last_number(it).is_some());
     let is_tested = |mask: &&&'a str| {
@@ -134,7 +137,6 @@ pub fn lost_masks<'a>(function: &OptimisedFunction<'_, 'a>, compare: &'a str) ->
         operands.into_iter().any(|value| tested.parameters.contains(&parameter(value)))
     };
     let mut sites: Vec<_> = masks.filter(is_tested).filter_map(|mask| frames.front.module.site_of(mask)).collect();
-    sites.retain(|site| !function.code_at.contains_key(site));
     sites.sort();
     sites
 }

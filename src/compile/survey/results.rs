@@ -6,7 +6,7 @@ use super::compares::rare_number_of;
 use super::frames::Instance;
 use super::function::OptimisedFunction;
 use super::numbers::is_written_as;
-use super::operands::{as_written, in_optimised_ir};
+use super::operands::as_written;
 use super::predicates::is_behind;
 use crate::compile::branch::Sharing;
 
@@ -45,7 +45,7 @@ pub fn choices_on_its_flag<'a>(function: &OptimisedFunction<'_, 'a>, test: Insta
     };
     let mut shares = Shares::new();
     for (at, choice) in function.choices.iter().enumerate() {
-        let has_its_operand = |compare: &&'a str| as_written(frames, test).meets(&in_optimised_ir(function, compare));
+        let has_its_operand = |compare: &&'a str| as_written(frames, test).meets(&function.operands_of(compare));
         if choice.deciders.iter().any(|it| tests_its_flag(it.instance))
             && choice.conditional.compares.iter().any(has_its_operand)
         {

@@ -18,7 +18,7 @@ use super::function::OptimisedFunction;
 use super::guards::Guards;
 use super::loop_jumps::picks_a_loop;
 use super::minimums::{add_picking_callees, reclaim_intrinsics};
-use super::operands::{as_written, in_optimised_ir};
+use super::operands::as_written;
 use super::ranges::tests_of_a_range;
 use super::results::{choices_of_its_caller, choices_on_its_flag};
 use super::room::room_in;
@@ -223,7 +223,7 @@ impl<'a> Takeover<'_, '_, 'a> {
             let ([Decider { instance: owner, .. }], [Part::Unknown]) = (&choice.deciders[..], &choice.parts[..]) else {
                 continue;
             };
-            let tested = in_optimised_ir(function, choice.conditional.compares[0]);
+            let tested = function.operands_of(choice.conditional.compares[0]);
             let has_its_number = |test: Instance| {
                 let written = as_written(&function.frames, test);
                 written.has_a_number_of(&tested) || written.numbers().is_empty() && tested.numbers().is_empty()
@@ -235,6 +235,7 @@ impl<'a> Takeover<'_, '_, 'a> {
                 function.frames.test_before(test) == Some(*owner)
                     && function.frames.tested_call(test).is_none()
                     && has_its_number(test)
+                    && !function.frames.branch(test).written.feeders.is_empty()
             };
             if let Some(test) = gone.iter().copied().find(is_next) {
                 self.function.choices[at].deciders = vec![Decider { instance: test, sharing: None }];
@@ -327,8 +328,7 @@ impl<'a> Takeover<'_, '_, 'a> {
         let (function, frames) = (&*self.function, &self.function.frames);
         let implies_it = |choice: &Choice<'a>| {
             let has_its_place = choice.site.and_then(|site| frames.instance_at(site)) == Some(test);
-            let tests_its_value =
-                |compare: &&'a str| as_written(frames, test).meets(&in_optimised_ir(function, compare));
+            let tests_its_value = |compare: &&'a str| as_written(frames, test).meets(&function.operands_of(compare));
             choice.conditional.form == Form::Branch
                 && has_its_place
                 && choice.conditional.compares.iter().any(tests_its_value)

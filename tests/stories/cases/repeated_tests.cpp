@@ -1,6 +1,7 @@
-// explain --at 15 --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 23:34 --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 36:3 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 16 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 24:34 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 37:3 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 53:7 --no-remedies -- -O2 --target=x86_64-linux-gnu
 
 void note(int);
 
@@ -37,4 +38,17 @@ void Listener::insert(unsigned char kind) {
     case 0:
     case 1: note(kind), note(2);
   }
+}
+
+static inline bool is_above(unsigned value, unsigned limit, unsigned *excess) {
+  if (value > limit) { *excess = value * 3; return true; }
+  return false;
+}
+
+// The second call's compare is hoisted and loses its place. It is known by what that call passes.
+void report_excess(unsigned first, unsigned second, unsigned third) {
+  unsigned excess = 0;
+  if (is_above(first, 50, &excess)) note(excess);
+  if (second > 172) return;
+  if (is_above(third, 168, &excess)) note(excess + 1);
 }

@@ -6,8 +6,6 @@ use super::evaluator::{Evaluator, Shared};
 use super::path::{Call, Fork, Path, Way};
 use super::values::{TermId, Terms};
 use crate::compile::survey::frames::{Frames, Instance};
-use crate::compile::survey::front::callee_name;
-use crate::compile::written::is_a_call;
 use crate::syntax::ir::steps::Operation;
 
 /// A path is given up after so many instructions.
@@ -57,19 +55,11 @@ impl<'r, 's, 'a> Runner<'r, 's, 'a> {
         }
     }
 
-    /// None also where a macro makes several such calls at one site.
     fn caller_of(&self, inner: &Call<'s, 'a>) -> Option<Call<'s, 'a>> {
-        let (call, front) = (self.0.frames.frame(inner.frame).call?, self.0.frames.front);
-        let function = self.0.frames.frame(call.frame).function?;
-        let is_its_call = |(_, code): &&(usize, &str)| match callee_name(code) {
-            Some(name) => front.named(name).is_some_and(|callee| callee.symbol == inner.function.symbol),
-            None => is_a_call(code),
-        };
-        let [&(block, instruction)] = self.0.frames.code_at(call).iter().filter(is_its_call).collect::<Vec<_>>()[..]
-        else {
-            return None;
-        };
-        let (_, at) = function.position_of(instruction, front);
+        let frames = self.frames();
+        let (call, instruction) = (frames.frame(inner.frame).call?, frames.call_instruction(inner.frame)?);
+        let function = frames.frame(call.frame).function?;
+        let (block, at) = function.position_of(instruction, frames.front);
         Some(Call { frame: call.frame, function, block, next: at + 1, came_from: None, joined_at: Some(instruction) })
     }
 
