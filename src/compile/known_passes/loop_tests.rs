@@ -1,6 +1,7 @@
 //! The compares that the vectoriser and the unroller make, which are known by their names. No written test is a part of one.
 
 use super::Motive;
+use crate::compile::conditionals::Conditional;
 use crate::syntax::ir::outline::split_result;
 
 /// Without the numbers that LLVM adds to a name which is taken.
@@ -33,10 +34,22 @@ pub fn motive_of_compare(compare: &str) -> Option<Motive> {
     NAMES.iter().find(|(own, _)| is_named(own)).map(|(_, motive)| *motive)
 }
 
-/// For a condition that has only such compares.
-pub fn motive_of_condition(compares: &[&str]) -> Option<Motive> {
-    let motives: Option<Vec<_>> = compares.iter().map(|compare| motive_of_compare(compare)).collect();
+/// For a jump whose condition has only such compares.
+pub fn motive_of_condition(jump: &Conditional<&str>) -> Option<Motive> {
+    if tests_the_count_of_turns(jump) {
+        return Some(Motive::PicksUnrolledLoop);
+    }
+    let motives: Option<Vec<_>> = jump.compares.iter().map(|compare| motive_of_compare(compare)).collect();
     motives?.first().copied()
+}
+
+/// The unroller gives no name to its test of whether the unrolled loop runs at all, but it names the blocks round that.
+fn tests_the_count_of_turns(jump: &Conditional<&str>) -> bool {
+    let [compare] = jump.compares[..] else { return false };
+    let (name, code) = split_result(compare);
+    let ends_in = |block: &str, suffix: &str| block.trim_end_matches(char::is_numeric).ends_with(suffix);
+    let is_in_its_blocks = ends_in(&jump.block, ".prol.loopexit") || jump.targets.iter().any(|it| ends_in(it, ".new"));
+    is_in_its_blocks && name.trim_end_matches(char::is_numeric) == "%" && code.starts_with("icmp ")
 }
 
 #[cfg(test)]

@@ -251,7 +251,7 @@ impl<'a> FunctionFacts<'_, 'a> {
         let Some(jump) = of_form(Form::Branch).max_by_key(depth) else { return facts };
         let head = blocks.holding(jump);
         let is_the_jump = |it: &&&Conditional<&str>| it.instruction.as_ptr() == jump.as_ptr();
-        facts.added_for = of_branch.iter().find(is_the_jump).and_then(|it| motive_of_condition(&it.compares));
+        facts.added_for = of_branch.iter().find(is_the_jump).and_then(|it| motive_of_condition(it));
         if jump.starts_with("switch ") {
             facts.is_a_switch = true;
             facts.no_table = no_table(jump, blocks);

@@ -104,7 +104,7 @@ impl Choice<'_> {
 
     /// It tests only what the vectoriser or the unroller has computed.
     pub fn is_of_a_loop_pass(&self) -> bool {
-        motive_of_condition(&self.conditional.compares).is_some()
+        motive_of_condition(&self.conditional).is_some()
     }
 
     pub fn has_a_nameless_part(&self) -> bool {

@@ -27,7 +27,7 @@ pub fn find_deciders(function: &mut OptimisedFunction<'_, '_>) {
     for at in 0..function.choices.len() {
         let mut owner = carried(function, &function.choices[at]);
         let choice = &mut function.choices[at];
-        if motive_of_condition(&choice.conditional.compares) == Some(Motive::PicksUnrolledLoop)
+        if motive_of_condition(&choice.conditional) == Some(Motive::PicksUnrolledLoop)
             && owner.is_some_and(|carried| !loop_tests.contains(&carried))
         {
             (choice.is_of_the_unroller, choice.parts) = (true, vec![Part::Placed]);

@@ -1,8 +1,8 @@
 $ branches -- -O
-flags.rs:9:9: jump    in flags::is_plain (6 copies: 6 jump)
+flags.rs:9:9: jump    in flags::is_plain (5 copies: 5 jump)
   9 | match byte {
     | ^^^^^^^^^^^^
-flags.rs:9:9: jump    in flags::quote, added by the compiler
+flags.rs:9:9: jump    in flags::quote, added by the compiler (2 copies: 2 jump)
   9 | match byte {
     | ^^^^^^^^^^^^
 flags.rs:16:9: jump    in flags::is_plain
