@@ -196,6 +196,20 @@ fn ir_that_goes_on_through_llc_is_followed_on_the_screen_as_it_is_compiled() {
 }
 
 #[test]
+fn a_wait_is_blamed_on_a_load_that_no_call_has_waited_for() {
+    let reason_with = |between: &str| {
+        let code = format!(
+            ".amdgcn_target \"amdgcn-amd-amdhsa--gfx90a\"\nshare:\ns_load_dwordx2 s[2:3], s[4:5], 0x10\n{between}\n\
+            s_and_saveexec_b64 s[0:1], vcc\ns_cbranch_execz .LBB0_2\ns_waitcnt lgkmcnt(0)\n\
+            global_store_dword v0, v1, s[2:3]\n.LBB0_2:\ns_endpgm\n"
+        );
+        Sandbox::with("share.s", code).run(&["report", "share.s"]).ok()
+    };
+    assert!(reason_with("ds_write_b32 v1, v2").contains("waits for s_load_dwordx2 at line 3"));
+    assert!(reason_with("s_swappc_b64 s[30:31], s[6:7]").contains("waits for earlier memory operations"));
+}
+
+#[test]
 #[ignore = "needs hipcc"]
 fn a_veto_in_a_hip_kernel_is_in_an_object_that_links_with_the_hosts_code() {
     let code = "#include <hip/hip_runtime.h>\n__global__ void scale(float *values) {\n  \

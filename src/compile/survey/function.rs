@@ -10,7 +10,7 @@ use super::front::callee_name;
 use super::identities::Identities;
 use super::operands::{Operands, as_optimised, as_written};
 use super::predicates;
-use super::settling::Bearings;
+use super::settling::{Bearing, Bearings};
 use super::sites::{Site, SitedModule};
 use crate::compile::annotations::annotated_location;
 use crate::compile::conditionals::{self, Conditional};
@@ -94,6 +94,11 @@ impl<'s, 'a> OptimisedFunction<'s, 'a> {
     pub fn find_bearings(&mut self) {
         let present = self.choices.iter().flat_map(Choice::tests_in_its_condition).collect();
         self.bearings.add(&mut self.frames, &self.callees, &present);
+    }
+
+    /// What the runs from the tests in a choice's condition show of another.
+    pub fn bearings_on(&self, choice: &Choice<'a>, test: Instance) -> impl Iterator<Item = Bearing> {
+        choice.tests_in_its_condition().filter_map(move |start| self.bearings.of(start, test))
     }
 
     /// Whether a test is one that some jump or select could stand for.

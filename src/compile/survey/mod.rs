@@ -38,6 +38,7 @@ mod structured;
 mod surroundings;
 mod symbolic;
 mod takeover;
+mod threaded;
 mod unlisted;
 mod variables;
 mod ways;

@@ -97,7 +97,8 @@ impl Bearings {
         self.by_start.get(&start)?.get(&later).copied()
     }
 
-    pub fn settle(&self, test: Instance) -> bool {
+    /// Whether any way of any jump settles a test.
+    pub fn is_ever_settled(&self, test: Instance) -> bool {
         self.settled.contains(&test)
     }
 

@@ -24,6 +24,7 @@ use super::results::{choices_of_its_caller, choices_on_its_flag};
 use super::room::room_in;
 use super::rows::compares_of_its_row;
 use super::settling::{Bearing, Settling};
+use super::threaded::{jumps_of_its_call, jumps_that_may_settle, settled_tests};
 use crate::compile::branch::{Kind, Sharing};
 use crate::compile::written::is_a_call;
 use crate::model::Form;
@@ -61,7 +62,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.match_ranges();
     takeover.settle(Takeover::users_of_its_call);
     let mut threaded = takeover.add_settled_tests();
-    takeover.settle(Takeover::jumps_of_its_call);
+    takeover.settle(|takeover, test| jumps_of_its_call(&takeover.guards(), test));
     takeover.settle(Takeover::users_of_its_variable);
     takeover.settle_by_likeness(|takeover, test| takeover.guards().of_its_arms(test));
     takeover.settle_by_likeness(|takeover, test| takeover.cases().switches_with_its_case(test));
@@ -73,7 +74,7 @@ pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
     takeover.settle(|takeover, test| choices_on_its_flag(takeover.function, test));
     takeover.settle(|takeover, test| choices_of_its_caller(takeover.function, test));
     threaded.append(&mut takeover.add_settled_tests());
-    takeover.settle(Takeover::jumps_that_may_settle_it);
+    takeover.settle(|takeover, test| jumps_that_may_settle(takeover.function, test));
     kept.into_iter().chain(threaded).for_each(|test| takeover.add_threaded_ways(test));
     doubt_unlike_compares(function);
 }
@@ -128,7 +129,7 @@ impl<'a> Takeover<'_, '_, 'a> {
     }
 
     fn may_share(&self, choice: &Choice<'a>, test: Instance, sharing: Sharing) -> bool {
-        let bearings: Vec<_> = self.bearings_on(choice, test).collect();
+        let bearings: Vec<_> = self.function.bearings_on(choice, test).collect();
         let is_never = |holds: fn(&Bearing) -> bool| !bearings.is_empty() && !bearings.iter().any(holds);
         if choice.is_of_a_loop_pass() || is_never(|it| it.settling != Some(Settling::Constant)) {
             false
@@ -139,28 +140,10 @@ impl<'a> Takeover<'_, '_, 'a> {
         }
     }
 
-    /// What the runs from the tests in a choice's condition show of another.
-    fn bearings_on(&self, choice: &Choice<'a>, test: Instance) -> impl Iterator<Item = Bearing> {
-        choice.tests_in_its_condition().filter_map(move |start| self.function.bearings.of(start, test))
-    }
-
-    /// Gives each test that is in no condition to the jumps that are shown to settle it. The result has those tests.
+    /// The result has the tests that are given to a jump.
     fn add_settled_tests(&mut self) -> BTreeSet<Instance> {
         self.function.find_bearings();
-        let function = &*self.function;
-        let in_conditions: FxHashSet<_> = function.choices.iter().flat_map(Choice::tests_in_its_condition).collect();
-        let jumps = || function.choices.iter().enumerate().filter(|(_, it)| it.conditional.form == Form::Branch);
-        let owners: FxHashSet<_> = jumps().filter_map(|(_, jump)| jump.tests_in_its_condition().next()).collect();
-        let mut settled = Vec::new();
-        for (at, jump) in jumps().filter(|(_, jump)| !jump.is_of_a_loop_pass()) {
-            // What follows a test that has a jump of its own is that jump's doing, whichever others use its compare.
-            let only_lends = |it: &Decider| it.sharing == Some(Sharing::SameTest) && owners.contains(&it.instance);
-            let is_a_start = |it: &&Decider| it.is_in_the_condition() && !only_lends(it);
-            let tests =
-                jump.deciders.iter().filter(is_a_start).flat_map(|it| function.bearings.settled_by(it.instance));
-            settled.extend(tests.filter(|test| !in_conditions.contains(test)).map(|test| (at, test)));
-        }
-        settled.retain(|&(_, test)| function.may_decide(test));
+        let settled = settled_tests(self.function);
         let tests: BTreeSet<_> = settled.iter().map(|&(_, test)| test).collect();
         self.gone.retain(|test| !tests.contains(test));
         for choice in &mut self.function.choices {
@@ -170,28 +153,6 @@ impl<'a> Takeover<'_, '_, 'a> {
             self.function.choices[at].share_with(test, Sharing::Threaded);
         }
         tests
-    }
-
-    /// The jumps of the call that a test tests, which guard what is left of its arms. One that a run has seen settle the test
-    /// on one way is sure to be threaded.
-    fn jumps_of_its_call(&self, test: Instance) -> Shares {
-        let sharing_with = |at: usize| {
-            let settles_it = self.bearings_on(&self.function.choices[at], test).any(|it| it.settling.is_some());
-            (at, if settles_it { Sharing::Threaded } else { Sharing::Guarded })
-        };
-        self.guards().within_its_call(test).into_iter().map(sharing_with).collect()
-    }
-
-    fn jumps_that_may_settle_it(&self, test: Instance) -> Shares {
-        if !self.function.bearings.settle(test) {
-            return Vec::new();
-        }
-        let may_settle_it = |jump: &Choice<'a>| {
-            jump.conditional.form == Form::Branch
-                && self.bearings_on(jump, test).any(|it| it.settling == Some(Settling::Possible))
-        };
-        let jumps = self.function.choices.iter().enumerate().filter(|(_, choice)| may_settle_it(choice));
-        jumps.map(|(at, _)| (at, Sharing::Fed)).collect()
     }
 
     fn cases(&self) -> Cases<'_, '_, 'a> {
@@ -204,10 +165,10 @@ impl<'a> Takeover<'_, '_, 'a> {
 
     /// For a test that some jump is known to stand for. Other ways out of the call that it tests may settle it too.
     fn add_threaded_ways(&mut self, test: Instance) {
-        if !self.function.bearings.settle(test) {
+        if !self.function.bearings.is_ever_settled(test) {
             return;
         }
-        for (choice, sharing) in self.jumps_of_its_call(test) {
+        for (choice, sharing) in jumps_of_its_call(&self.guards(), test) {
             if sharing == Sharing::Threaded && self.may_share(&self.function.choices[choice], test, sharing) {
                 self.function.choices[choice].share_with(test, sharing);
             }

@@ -3,6 +3,7 @@
 //! That code has all the written tests, so a run shows which of them an earlier one settles, whatever LLVM has done with them.
 
 mod evaluator;
+mod facts;
 mod memory;
 mod numbers;
 mod path;

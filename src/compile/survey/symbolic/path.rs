@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::facts::Facts;
 use super::memory::Memory;
 use super::numbers::Numbers;
-use super::values::{Facts, Value};
+use super::values::Value;
 use crate::compile::survey::frames::{FrameId, Instance};
 use crate::compile::survey::front::FrontFunction;
 
