@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::conditionals::{self, Conditional};
 use super::excerpt::{ExcerptLine, IndexedDump};
-use super::known_passes::{Clue, KnownPass, Motive, PassRun, Remark, Situation, Trait, command_line_name, known_pass};
+use super::known_passes::{
+    Clue, KnownPass, Motive, PassRun, Remark, Situation, Trait, command_line_name, known_pass, pass_with,
+};
 use super::loop_passes::steps_between;
 use super::occurrence::{Descent, Occurrence, Tally, survivors};
 use super::{CallPath, StableNodeIds};
@@ -34,6 +36,8 @@ pub struct Event {
     /// It comes after the last inlining, and so stays within its function.
     pub is_late: bool,
     pub is_in_machine_code: bool,
+    /// Jumps were threaded before it. That may have led some ways past this branch, which no tally shows.
+    pub follows_threading: bool,
     /// The number of the link's module that it is in. None before the link.
     pub module: Option<usize>,
     pub clue: Option<Clue>,
@@ -129,6 +133,7 @@ struct Reader<'a> {
     /// The position of the first event since that dump.
     first_loop_event: usize,
     is_late: bool,
+    has_threaded: bool,
     machine_functions: BTreeSet<Symbol>,
     /// For each function, as its latest IR has them.
     owners_by_block: FxHashMap<Symbol, FxHashMap<String, BranchId>>,
@@ -150,6 +155,7 @@ impl Trace {
             loop_passes: Vec::new(),
             first_loop_event: 0,
             is_late: false,
+            has_threaded: false,
             machine_functions: BTreeSet::new(),
             owners_by_block: FxHashMap::default(),
         };
@@ -212,6 +218,7 @@ impl<'a> Reader<'a> {
             }
             self.anchor = StableNodeIds::anchor_in(function.head()).unwrap_or(self.anchor);
             let maker = if dump.is_before { None } else { Some(pass.clone()) };
+            self.has_threaded |= maker.as_deref() == pass_with(Motive::SettledOnEachPath);
             let conditionals = self.ir_conditionals(function.body());
             self.owners_by_block.insert(
                 self.function.clone(),
@@ -378,6 +385,7 @@ impl<'a> Reader<'a> {
             own_blocks: None,
             seen_late_by: 0,
             is_late: self.is_late,
+            follows_threading: self.has_threaded,
             is_in_machine_code: self.machine_functions.contains(&self.function),
             module: None,
             clue: None,

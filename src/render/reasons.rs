@@ -243,7 +243,7 @@ fn motive_text(motive: Motive, ir_facts: &IrFacts) -> String {
         Motive::FullyUnrolled => "The loop was unrolled, and each turn's outcome is known",
         Motive::LoopDeleted => "Its loop was deleted, since nothing needs it to go round",
         Motive::CounterRange => "The range of the loop's counter settles the test",
-        Motive::ProvedConstant => "It proved that the test always goes the same way here",
+        Motive::ProvedConstant => "It proved that the test has one outcome on all the ways that still led to it",
         Motive::SettledOnEachPath => "Each way that leads to it settles the test, and now goes straight on",
     };
     text.into()

@@ -207,6 +207,7 @@ impl<'a> StoryBuilder<'a> {
         let mut stop = Stop::new(event.pass.clone(), event.after.form(), action, Vec::new());
         stop.event = Some([event.before, event.after]);
         stop.clue = event.clue;
+        stop.follows_threading = event.follows_threading;
         stop.is_at_link = event.module.is_some();
         stop.excerpts.clone_from(&event.excerpts);
         stop.loses_hint = event.loses_hint() && event.before.form() == event.after.form() && !self.ir_facts.has_hint;

@@ -41,6 +41,8 @@ pub struct Stop {
     /// A model says that the pass made one condition of this test and the one before.
     pub is_a_modelled_merge: bool,
     pub is_at_link: bool,
+    /// Some ways may have been led past the branch before.
+    pub follows_threading: bool,
 }
 
 impl CopyStory {
@@ -147,6 +149,7 @@ impl Stop {
             loses_hint: false,
             is_a_modelled_merge: false,
             is_at_link: false,
+            follows_threading: false,
         }
     }
 
@@ -166,7 +169,9 @@ impl Stop {
     fn settles_its_test(&self) -> bool {
         let settles =
             |ground: &Ground| matches!(ground, Ground::Motive(motive) if *motive != Motive::SettledOnEachPath);
-        self.form == Form::None && (self.removes_only_idle_tests() || self.explanation.grounds.iter().any(settles))
+        self.form == Form::None
+            && !self.follows_threading
+            && (self.removes_only_idle_tests() || self.explanation.grounds.iter().any(settles))
     }
 
     /// A pass that copies or rewrites a merged condition seems to merge it again.

@@ -47,8 +47,8 @@ $ explain --at 36 -- -O2 --target=x86_64-linux-gnu
 removed.c:36:17: neither a jump nor a select in overflows
   36 | if (level + 1 < level) touch();
      |     ^^^^^^^^^^^^^^^^^
-  Decided by early-cse: removed the jump. It proved that the test always goes the same way here.  [from the code before
-  and after]
+  Decided by early-cse: removed the jump. It proved that the test has one outcome on all the ways that still led to it.
+  [from the code before and after]
     simplifycfg  jump    Weighed it and kept the jump. The call to @touch at line 36 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:overflows:entry@1]
     early-cse    none    Removed the jump.
@@ -62,8 +62,8 @@ $ explain --at 40 -- -O2 --target=x86_64-linux-gnu
 removed.c:40:8: neither a jump nor a select in too_late
   40 | if (!given) touch();
      |     ^^^^^^
-  Decided by early-cse: removed the jump. It proved that the test always goes the same way here.  [from the code before
-  and after]
+  Decided by early-cse: removed the jump. It proved that the test has one outcome on all the ways that still led to it.
+  [from the code before and after]
     simplifycfg  jump    Weighed it and kept the jump. The call to @touch at line 40 is not marked speculatable, so it
                          cannot move above the branch.  [speculate-block:too_late:entry@1]
     early-cse    none    Removed the jump.
