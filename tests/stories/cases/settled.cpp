@@ -1,6 +1,7 @@
-// explain --at 21:7 --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 40:3 --no-remedies -- -O2 --target=x86_64-linux-gnu
-// explain --at 56:7 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 22:7 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 41:3 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 57:7 --no-remedies -- -O2 --target=x86_64-linux-gnu
+// explain --at 65 --no-remedies -- -O2 --target=x86_64-linux-gnu
 
 void note(int);
 void fail();
@@ -55,4 +56,12 @@ void find(const int *keys, int count, int key) {
   }
   if (is_found) note(key);
   else fail();
+}
+
+// Jumps are threaded here before the last test is proved. Some ways might have been led past that, so it is not ruled out.
+long tripled(int count) {
+  Sum sum = sum_up_to(count);
+  if (!sum.is_valid) return 0;
+  if (sum.turns / 3 > 400) fail();
+  return sum.total * 3;
 }
