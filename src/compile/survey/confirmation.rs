@@ -18,13 +18,13 @@ use crate::compile::branch::Sharing;
 const COMMON_NUMBERS: RangeInclusive<i64> = -16..=16;
 
 /// What the runs between a test and the others in a choice's condition show, in both directions.
-fn bearings_between(
-    function: &OptimisedFunction<'_, '_>,
-    choice: &Choice<'_>,
+fn bearings_between<'a>(
+    function: &OptimisedFunction<'_, 'a>,
+    choice: &Choice<'a>,
     test: Instance,
 ) -> impl Iterator<Item = Bearing> {
-    let both_ways = move |other| [function.bearings.of(other, test), function.bearings.of(test, other)];
-    choice.tests_in_its_condition().flat_map(both_ways).flatten()
+    let from_it = choice.tests_in_its_condition().filter_map(move |other| function.bearings.of(test, other));
+    function.bearings_on(choice, test).chain(from_it)
 }
 
 /// For a test that is gone, and that may be a case of a switch or a part of a condition.

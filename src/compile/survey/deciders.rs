@@ -87,6 +87,9 @@ fn reclaim_equal_compares(function: &mut OptimisedFunction<'_, '_>, at: usize, o
     let OptimisedFunction { frames, identities, choices, .. } = function;
     let parts = &mut choices[at].parts;
     let count = parts.len();
+    if count < 2 {
+        return Vec::new();
+    }
     let leads_to = |first: Instance, last: Instance| {
         std::iter::successors(Some(last), |&it| frames.test_before(it)).take(count).any(|it| it == first)
     };
@@ -95,8 +98,7 @@ fn reclaim_equal_compares(function: &mut OptimisedFunction<'_, '_>, at: usize, o
     let mut lenders = Vec::new();
     for part in parts {
         let Part::Test(lender) = *part else { continue };
-        if count > 1
-            && !is_in_the_condition(lender)
+        if !is_in_the_condition(lender)
             && let Some(test) = identities.same_as(lender).find(|&test| is_in_the_condition(test))
         {
             *part = Part::Test(test);

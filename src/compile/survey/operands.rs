@@ -51,8 +51,9 @@ impl<'a> Operands<'a> {
     fn add_numbers_of(&mut self, instruction: &str) {
         self.numbers.extend(last_number(instruction));
         // rustc writes a range's lower bound first.
-        let first = fields(split_result(instruction).1).next().filter(|_| opcode(instruction) == "icmp");
-        self.numbers.extend(first.and_then(last_number));
+        if opcode(instruction) == "icmp" {
+            self.numbers.extend(fields(split_result(instruction).1).next().and_then(last_number));
+        }
     }
 }
 

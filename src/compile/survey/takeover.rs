@@ -42,6 +42,9 @@ struct Takeover<'f, 's, 'a> {
 
 /// Adds to the deciders of the function's choices.
 pub fn find_takeovers(function: &mut OptimisedFunction<'_, '_>) {
+    if function.choices.is_empty() {
+        return;
+    }
     add_picking_callees(function);
     reclaim_intrinsics(function);
     return_early_tests(function);
