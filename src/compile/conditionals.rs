@@ -8,6 +8,7 @@ use crate::syntax::final_code::Instruction;
 use crate::syntax::ir::outline::{instructions, references, split_result};
 use crate::syntax::ir::{fields, labels, labels_in};
 use crate::target::{Architecture, Role, is_machine_select};
+use crate::text::lines_of;
 
 /// Conditions are followed through this many `and`s and `or`s.
 const DEEPEST_CONDITION: usize = 12;
@@ -298,7 +299,7 @@ struct MachineBlock<'a> {
 
 fn blocks_of(dump: &str) -> Vec<MachineBlock<'_>> {
     let mut blocks = Vec::<MachineBlock<'_>>::new();
-    for line in dump.lines() {
+    for line in lines_of(dump) {
         let line = line.rsplit_once('\t').map_or(line, |(_, rest)| rest);
         if let Some(title) = line.strip_prefix("bb.") {
             let label = title.split([':', ' ']).next().unwrap_or(title);

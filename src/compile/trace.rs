@@ -17,6 +17,7 @@ use crate::model::{BranchId, Form, Location, Places, Symbol};
 use crate::stages::INLINER_IS_DONE;
 use crate::syntax::dumps::{Dump, dumps};
 use crate::syntax::ir::outline::Outline;
+use crate::text::lines_of;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Event {
@@ -249,7 +250,7 @@ impl<'a> Reader<'a> {
 
     /// A remark is printed as its pass runs, and so follows a dump of its function. rustc's come at the end.
     fn read_remarks(&mut self, text: &str) {
-        let lines = text.lines().filter(|line| line.starts_with("remark: ") || line.starts_with("note: "));
+        let lines = lines_of(text).filter(|line| line.starts_with("remark: ") || line.starts_with("note: "));
         for mut remark in lines.filter_map(Remark::read) {
             if self.node_ids.is_some() {
                 remark.function = Some(self.function.to_string());

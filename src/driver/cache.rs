@@ -1,7 +1,7 @@
 //! What compiles have given, kept between runs under a key that stands for all that they depend on.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -158,7 +158,9 @@ impl CacheDir {
     fn store(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
         make_private_folder(&self.folder)?;
         let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
-        draft.write_all(&serde_json::to_vec(value)?)?;
+        let mut buffered = BufWriter::new(draft.as_file_mut());
+        serde_json::to_writer(&mut buffered, value)?;
+        buffered.into_inner()?;
         draft.persist(self.path(name))?;
         Ok(())
     }
@@ -194,6 +196,7 @@ fn trim(folder: &Path, most_bytes: u64) -> io::Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
     use std::time::Duration;
 
     use super::*;

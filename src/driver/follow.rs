@@ -3,6 +3,7 @@
 use super::compiler::{CompileStep, Compiler, Goal, Start, UNKNOWN_LOCATIONS};
 use super::followed::Followed;
 use super::paths::Paths;
+use super::pipeline::{LIST_BACK_END_PASSES, back_end_passes_in, prints_its_pipeline};
 use crate::compile::remedy::AssemblyStats;
 use crate::compile::{Compiled, LineTables, PROFILE_MARK, PROFILE_READER, Survey, Tagged, tag};
 use crate::syntax::Language;
@@ -24,13 +25,13 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
         if compiler.adapter.leaves_code_to_the_link() {
             return Ok(None);
         }
-        let step =
-            CompileStep { start: Start::Source, goal: Goal::Assembly, lines: LineTables::AsGiven, options: Vec::new() };
-        compiler.run(&step, cancel).map(|output| Some(output.code))
+        let options = if prints_its_pipeline(compiler) { vec![LIST_BACK_END_PASSES.into()] } else { Vec::new() };
+        let step = CompileStep { start: Start::Source, goal: Goal::Assembly, lines: LineTables::AsGiven, options };
+        compiler.run(&step, cancel).map(Some)
     };
     let (with_tags, plain) = rayon::join(with_tags, as_given);
     let (tagged, front_ir, traced) = with_tags?;
-    let plain = plain?;
+    let (plain, back_end_passes) = plain?.map(|output| (output.code, back_end_passes_in(&output.log))).unzip();
     let assemblies = &Vec::from_iter(plain.as_deref().map(|plain| [traced.code.as_str(), plain]));
     let show_path = &|path: &str| paths.typed(path);
     let compiled = Compiled {
@@ -55,6 +56,7 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
         followed_code: traced.code,
         own_code,
         assembly_stats: assembly_stats.into(),
+        back_end_passes,
         ..Followed::default()
     })
 }

@@ -21,6 +21,8 @@ pub(super) struct Followed {
     /// Where each of those ends.
     pub code_ends: Vec<usize>,
     pub assembly_stats: Arc<AssemblyStats>,
+    /// Where the user's own command has listed them, which saves starting the compiler again.
+    pub back_end_passes: Option<String>,
     /// Those of the compiles come first. Empty for one compile.
     pub modules: Vec<Module>,
 }

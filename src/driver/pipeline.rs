@@ -1,10 +1,9 @@
 //! Asking the compiler which passes it runs.
 
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
 
 use super::Compilation;
-use super::compiler::Goal;
+use super::compiler::{Compiler, Goal, Output};
 use crate::model::{Probe, Release};
 use crate::stages::RunOptions;
 use crate::syntax::Language;
@@ -15,40 +14,47 @@ use crate::toolchain::Cancel;
 const FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE: Release = 18;
 const FIRST_OPT_THAT_PRINTS_ITS_PIPELINE: Release = 14;
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Pipeline {
-    /// As `-print-pipeline-passes` prints it.
-    pub optimiser: String,
-    /// As `-debug-pass=Arguments` does.
-    pub back_end: String,
+/// Makes LLVM log the passes of its back end.
+pub(super) const LIST_BACK_END_PASSES: &str = "-debug-pass=Arguments";
+
+/// The lines of a log that `LIST_BACK_END_PASSES` has asked for.
+pub(super) fn back_end_passes_in(log: &str) -> String {
+    log.split_inclusive('\n').filter(|line| line.starts_with("Pass Arguments:")).collect()
+}
+
+pub(super) fn prints_its_pipeline(compiler: &Compiler) -> bool {
+    let has_an_optimiser = compiler.takes_ir() && compiler.invocation.language != Language::Ir;
+    has_an_optimiser && compiler.release >= FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE
 }
 
 impl Compilation {
-    /// None for a compiler that cannot print it.
-    pub(super) fn pipeline(&self, cancel: &Cancel) -> Result<Option<Pipeline>, Diagnostic> {
-        let has_an_optimiser = self.compiler.takes_ir() && self.compiler.invocation.language != Language::Ir;
-        if !has_an_optimiser || self.release() < FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE {
+    /// The optimiser's passes and the back end's. None for a compiler that cannot print them.
+    pub(super) fn pipeline(&self, cancel: &Cancel) -> Result<Option<[String; 2]>, Diagnostic> {
+        if !prints_its_pipeline(&self.compiler) {
             return Ok(None);
         }
-        let make = || {
-            let no_code = Outline::new(&self.followed.front_ir).slice(&FxHashSet::default(), "");
-            let ask = |goal: Goal, option: &str| {
-                self.compiler.adapter.run(&self.compiler.following(&no_code, goal, vec![option.into()]), cancel)
-            };
-            Ok(Pipeline {
-                optimiser: ask(Goal::OptimisedIr, "-print-pipeline-passes")?.code.lines().next().unwrap_or("").into(),
-                back_end: ask(Goal::Assembly, "-debug-pass=Arguments")?.log,
-            })
+        let ask = || Ok(back_end_passes_in(&self.compile_no_code(Goal::Assembly, LIST_BACK_END_PASSES, cancel)?.log));
+        let back_end = match &self.followed.back_end_passes {
+            Some(passes) => passes.clone(),
+            None => self.cache.get_or_make("back end", ask)?,
         };
-        self.cache.get_or_make("pipeline", make).map(Some)
+        Ok(Some([self.optimisers_passes(cancel)?, back_end]))
+    }
+
+    fn compile_no_code(&self, goal: Goal, option: &str, cancel: &Cancel) -> Result<Output, Diagnostic> {
+        let no_code = Outline::new(&self.followed.front_ir).slice(&FxHashSet::default(), "");
+        self.compiler.adapter.run(&self.compiler.following(&no_code, goal, vec![option.into()]), cancel)
     }
 
     /// From the compiler itself, or else from the `opt` of its release.
     pub(super) fn optimisers_passes(&self, cancel: &Cancel) -> Result<String, Diagnostic> {
-        match self.pipeline(cancel)? {
-            Some(pipeline) => Ok(pipeline.optimiser),
-            None => self.cache.get_or_make("pipeline of opt", || self.pipeline_of_opt(cancel)),
-        }
+        self.cache.get_or_make("pipeline", || {
+            if !prints_its_pipeline(&self.compiler) {
+                return self.pipeline_of_opt(cancel);
+            }
+            let printed = self.compile_no_code(Goal::OptimisedIr, "-print-pipeline-passes", cancel)?.code;
+            Ok(printed.lines().next().unwrap_or("").into())
+        })
     }
 
     pub(super) fn run_options(&self, cancel: &Cancel) -> Result<RunOptions, Diagnostic> {

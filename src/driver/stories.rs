@@ -125,7 +125,7 @@ impl Compilation {
                 return Ok(Trace { functions: functions.clone(), ..Trace::default() });
             };
             let pipeline = self.pipeline(cancel)?;
-            let pipeline = pipeline.as_ref().map(|pipeline| [pipeline.optimiser.as_str(), &pipeline.back_end]);
+            let pipeline = pipeline.as_ref().map(|parts| parts.each_ref().map(String::as_str));
             let options = trace_options(&part, &self.followed.optimised_ir, &functions, self.release(), pipeline);
             let keeps_calls = prints_locations(self.release());
             let node_ids = has_node_ids.then(|| StableNodeIds::new(&part, &places, &functions, keeps_calls));

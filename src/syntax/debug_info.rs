@@ -86,7 +86,8 @@ pub fn node_number(reference: &str) -> Option<u32> {
 
 /// The reference, `!N`, in an instruction's `!dbg` attachment.
 pub fn attached_location(instruction: &str) -> Option<&str> {
-    let (_, rest) = instruction.rsplit_once("!dbg ")?;
+    let mut attachments = memchr::memrchr_iter(b'!', instruction.as_bytes());
+    let rest = attachments.find_map(|at| instruction[at..].strip_prefix("!dbg "))?;
     let digits = rest.strip_prefix('!')?.bytes().take_while(u8::is_ascii_digit).count();
     Some(&rest[..=digits])
 }

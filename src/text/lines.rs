@@ -47,6 +47,19 @@ impl<'a> Lines<'a> {
     }
 }
 
+/// As `str::lines`, which is slow on a compiler's long lines.
+pub fn lines_of(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let Some(end) = memchr::memchr(b'\n', rest.as_bytes()) else {
+            return Some(std::mem::take(&mut rest)).filter(|last| !last.is_empty());
+        };
+        let line = &rest[..end];
+        rest = &rest[end + 1..];
+        Some(line.strip_suffix('\r').unwrap_or(line))
+    })
+}
+
 impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
@@ -60,5 +73,17 @@ impl<'a> Iterator for Lines<'a> {
         self.at += length;
         self.number += 1;
         Some(line)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_of_agrees_with_the_standard_library() {
+        for text in ["", "\n", "a", "a\n", "a\r\n\r\né\rb\n\nc\r"] {
+            assert_eq!(Vec::from_iter(lines_of(text)), Vec::from_iter(text.lines()), "{text:?}");
+        }
     }
 }

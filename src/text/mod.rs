@@ -11,5 +11,5 @@ pub mod yaml;
 pub use diagnostic::{Diagnostic, choose_word, nearest_word};
 pub use display::{VERBATIM, demangle, is_unprintable, lower_first, on_one_line, plural, printable, shorten, unmarked};
 pub use edit::{Edit, Span, apply_edits};
-pub use lines::{Line, Lines};
+pub use lines::{Line, Lines, lines_of};
 pub use source::{MAX_FILE_BYTES, Source};

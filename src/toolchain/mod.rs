@@ -15,7 +15,7 @@ pub use editor::{edit, edit_file};
 pub use expected::Expected;
 pub use find::{LAUNCHERS, RustcVersion, Toolchain, ToolchainChoice, find_program, target_of};
 pub use priority::give_way;
-pub use process::{Cancel, Finished, errors_in, execute, run_in_sight};
+pub use process::{Cancel, Finished, errors_in, execute, lossy, run_in_sight};
 pub use scratch::Scratch;
 pub use signals::{Interruptible, on_signal, suspend};
 pub use stopwatch::{Run, time};

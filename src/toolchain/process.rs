@@ -88,7 +88,7 @@ pub fn errors_in(log: &str) -> String {
     said.join("\n")
 }
 
-fn lossy(bytes: Vec<u8>) -> String {
+pub fn lossy(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
@@ -150,7 +150,7 @@ fn drain(pipe: Option<impl Read>, limit: usize, overflows: &AtomicBool) -> std::
         bytes.extend(&chunk[..length]);
         // LLVM logs a word at a time, and waking for each would cost more than the compile.
         if length < 4 << 10 {
-            std::thread::sleep(Duration::from_micros(500));
+            std::thread::sleep(Duration::from_millis(2));
         }
     }
 }

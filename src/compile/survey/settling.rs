@@ -82,10 +82,10 @@ impl Bearings {
         callees: &FxHashSet<&'a str>,
         present: &FxHashSet<Instance>,
     ) {
-        let mut search = Search { runner: Runner::new(frames, callees), present };
         for &start in BTreeSet::from_iter(present) {
             self.by_start.entry(start).or_insert_with(|| {
-                let later = search.bearings_of(start);
+                // No term outlives its search, so each has a small table of its own.
+                let later = Search { runner: Runner::new(frames, callees), present }.bearings_of(start);
                 self.settled
                     .extend(later.iter().filter(|(_, bearing)| bearing.settling.is_some()).map(|(test, _)| *test));
                 later
@@ -178,7 +178,7 @@ impl<'s, 'a> Search<'_, 's, 'a> {
     fn bearings_from(&mut self, test: Instance, instruction: &str) -> BTreeMap<Instance, Bearing> {
         let Some((path, fork)) = self.runner.start_at(test, instruction) else { return BTreeMap::new() };
         let inputs = self.runner.inputs_of(&fork);
-        let ways = self.follow_each_way(&path, &fork, &inputs, MOST_FORKS);
+        let ways = self.follow_each_way(path, &fork, &inputs, MOST_FORKS);
         let bearing = |later: &Instance| {
             let found: Vec<_> = ways.iter().filter_map(|way| way.by_test.get(later)).collect();
             let (is_open, shares_a_value) =
@@ -191,17 +191,17 @@ impl<'s, 'a> Search<'_, 's, 'a> {
     /// `inputs` are those of the test that the search started from.
     fn follow_each_way(
         &mut self,
-        path: &Path<'s, 'a>,
+        path: Path<'s, 'a>,
         fork: &Fork<'a>,
         inputs: &[TermId],
         forks_left: usize,
     ) -> Vec<Findings> {
-        let follow = |way| {
-            let mut path = path.clone();
+        let paths = std::iter::repeat_n(path, fork.ways.len());
+        let follow = |(way, mut path)| {
             self.runner.take(&mut path, fork, way);
             self.follow(path, inputs, forks_left)
         };
-        fork.ways.iter().map(follow).collect()
+        fork.ways.iter().zip(paths).map(follow).collect()
     }
 
     fn follow(&mut self, mut path: Path<'s, 'a>, inputs: &[TermId], forks_left: usize) -> Findings {
@@ -235,7 +235,7 @@ impl<'s, 'a> Search<'_, 's, 'a> {
                 ways if forks_left == 0 || ways.len() > MOST_WAYS => break Findings::default(),
                 _ => {
                     let is_present = fork.test.is_some_and(|test| self.present.contains(&test));
-                    break Findings::of_ways(self.follow_each_way(&path, &fork, inputs, forks_left - 1), is_present);
+                    break Findings::of_ways(self.follow_each_way(path, &fork, inputs, forks_left - 1), is_present);
                 }
             }
         };

@@ -24,7 +24,7 @@ use crate::syntax::debug_info::leading_number;
 use crate::syntax::dumps::{Dump, dumps};
 use crate::syntax::triple::{newer_architecture, with_known_triple};
 use crate::text::Diagnostic;
-use crate::toolchain::{Cancel, Expected, Scratch, Toolchain, ToolchainChoice};
+use crate::toolchain::{Cancel, Expected, Scratch, Toolchain, ToolchainChoice, lossy};
 pub use adapter::{
     CompileInputs, CompileStep, CompilerAdapter, DeviceCode, Goal, Output, Product, Start, UNKNOWN_LOCATIONS,
 };
@@ -320,7 +320,7 @@ impl Compiler {
         files.sort_by_cached_key(|file: &std::fs::DirEntry| leading_number(&file.file_name().to_string_lossy()));
         for file in files {
             let bytes = std::fs::read(file.path()).map_err(unreadable)?;
-            dumps(&String::from_utf8_lossy(&bytes)).for_each(|dump| take(&dump));
+            dumps(&lossy(bytes)).for_each(|dump| take(&dump));
         }
         Ok(output.code)
     }

@@ -11,7 +11,7 @@ use crate::compile::LineTables;
 use crate::project::{Invocation, failure};
 use crate::syntax::rustc_log::{MESSAGES_AS_JSON, with_messages_last};
 use crate::text::Diagnostic;
-use crate::toolchain::{Cancel, RustcVersion, Scratch, ToolchainChoice};
+use crate::toolchain::{Cancel, RustcVersion, Scratch, ToolchainChoice, lossy};
 
 /// The variable that lets a stable rustc take unstable options.
 const UNLOCK: &str = "RUSTC_BOOTSTRAP";
@@ -92,7 +92,7 @@ impl Rustc {
 
     fn emit_text(&self, kind: &str, lines: LineTables, more: &[String], cancel: &Cancel) -> Result<Output, Diagnostic> {
         let (bytes, log) = self.emit(kind, lines, more, cancel)?;
-        Ok(Output { code: String::from_utf8_lossy(&bytes).into_owned(), log })
+        Ok(Output { code: lossy(bytes), log })
     }
 
     /// Has the assembly name its blocks, as clang's does. The option is unstable, and changes no instruction.

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::lex::offset;
 use super::outline::{instructions, references};
+use crate::text::lines_of;
 
 pub struct Blocks<'a> {
     body: &'a str,
@@ -21,7 +22,7 @@ pub fn labels(body: &str) -> impl Iterator<Item = &str> {
 }
 
 fn label_lines(body: &str) -> impl Iterator<Item = &str> {
-    body.lines().filter(|line| !line.is_empty() && !line.starts_with([';', ' ']))
+    lines_of(body).filter(|line| !line.is_empty() && !line.starts_with([';', ' ']))
 }
 
 fn label_of(line: &str) -> &str {
@@ -50,8 +51,8 @@ pub fn label_named(name: &str) -> &str {
 
 impl<'a> Blocks<'a> {
     pub fn new(body: &'a str) -> Self {
-        let starts = label_lines(body).map(|line| offset(body, line)).collect();
-        let mut blocks = Self { body, starts, labels: labels(body).collect(), successors: Vec::new() };
+        let (starts, labels) = label_lines(body).map(|line| (offset(body, line), label_of(line))).unzip();
+        let mut blocks = Self { body, starts, labels, successors: Vec::new() };
         let first_line = body.lines().find(|line| !line.is_empty() && !line.starts_with(';'));
         if first_line.is_none_or(|line| line.starts_with(' ')) {
             blocks.starts.insert(0, 0);

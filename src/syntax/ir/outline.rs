@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::lex::{atoms, group_end, name_end, offset, string_end};
 use crate::syntax::debug_info::{Nodes, node_number, unescape};
+use crate::text::lines_of;
 
 const LOCAL_LINKAGES: [&str; 2] = ["internal", "private"];
 const DISCARDABLE_LINKAGES: [&str; 3] = ["linkonce", "linkonce_odr", "available_externally"];
@@ -270,7 +271,7 @@ pub fn rename_references<'t>(text: &'t str, mut rename: impl FnMut(&str) -> Opti
 /// A function's instructions. One that LLVM prints on several lines is one piece.
 pub fn instructions(body: &str) -> impl Iterator<Item = &str> {
     let continues = |line: &str| line.starts_with("    ") && !line.starts_with("    #dbg") || line.starts_with("  ]");
-    let mut lines = body.lines().peekable();
+    let mut lines = lines_of(body).peekable();
     std::iter::from_fn(move || {
         let first = lines.find(|line| line.starts_with("  ") && !line.trim_start().starts_with([';', '#']))?;
         let mut last = first;

@@ -107,7 +107,10 @@ impl<'p, 'r, 's, 'a> Evaluator<'p, 'r, 's, 'a> {
 
     fn named(&mut self, name: &'a str) -> Option<Value<'a>> {
         let key = (self.call_here().frame, name);
-        if !self.path.values.contains_key(&key) && self.patience > 0 {
+        if let Some(value) = self.path.values.get(&key) {
+            return Some(value.clone());
+        }
+        if self.patience > 0 {
             self.patience -= 1;
             self.define_earlier(name);
             self.patience += 1;
