@@ -22,6 +22,7 @@ pub mod narrowing;
 mod occurrence;
 mod prebuilt;
 pub mod reasons;
+pub mod reduction;
 pub mod remedy;
 mod revision;
 pub mod rust_functions;

@@ -42,8 +42,7 @@ pub fn narrowed(input: &str, optimised: &Outline<'_>, functions: &BTreeSet<Symbo
 fn with_outside_users(part: &str, optimised: &Outline<'_>) -> String {
     let mut text = String::new();
     for item in &Outline::new(part).items {
-        let is_constant = item.kind == Kind::Global && item.head().contains(" constant ");
-        if item.is_local() && !is_constant && optimised.get(item.name).is_some() {
+        if item.is_local() && !item.is_a_constant() && optimised.get(item.name).is_some() {
             text += &item.text.replacen(" internal ", " dso_local ", 1);
         } else {
             text += item.text;

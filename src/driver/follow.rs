@@ -1,9 +1,10 @@
 //! The compiles that follow every branch of a file to the final code.
 
-use super::compiler::{CompileStep, Compiler, Goal, Start, UNKNOWN_LOCATIONS};
+use super::compiler::{CompileStep, Compiler, FIRST_THAT_DUMPS_TO_FILES, Goal, Start, UNKNOWN_LOCATIONS};
 use super::followed::Followed;
 use super::paths::Paths;
 use super::pipeline::{LIST_BACK_END_PASSES, back_end_passes_in, prints_its_pipeline};
+use crate::compile::reduction::{Fingerprints, IPSCCP};
 use crate::compile::remedy::AssemblyStats;
 use crate::compile::{Compiled, LineTables, PROFILE_MARK, PROFILE_READER, Survey, Tagged, tag};
 use crate::syntax::Language;
@@ -18,7 +19,8 @@ const END_OF_OPTIMISER: &str = "constmerge";
 pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Result<Followed, Diagnostic> {
     let with_tags = || {
         let (tagged, front_ir) = tagged_front(compiler, paths, cancel)?;
-        let traced = compile_tagged(compiler, &front_ir, &tagged.triple, Vec::new(), cancel)?;
+        let traced =
+            compile_tagged(compiler, &front_ir, &tagged.triple, checkpoint_options(compiler, &tagged.triple), cancel)?;
         Ok::<_, Diagnostic>((tagged, front_ir, traced))
     };
     let as_given = || {
@@ -57,8 +59,21 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
         own_code,
         assembly_stats: assembly_stats.into(),
         back_end_passes,
+        after_ipsccp: traced.after_ipsccp,
         ..Followed::default()
     })
+}
+
+/// Empty where no module is reduced: on a GPU a function's code depends on its callers.
+pub(super) fn checkpoint_options(compiler: &Compiler, triple: &str) -> Vec<String> {
+    let makes_the_code = prints_its_pipeline(compiler) && !compiler.adapter.leaves_code_to_the_link();
+    if !makes_the_code
+        || compiler.release < FIRST_THAT_DUMPS_TO_FILES
+        || Architecture::of(triple) == Architecture::Amdgpu
+    {
+        return Vec::new();
+    }
+    vec![format!("-print-after={}", IPSCCP[0])]
 }
 
 /// The module just after a profile that was made from IR is read into it. Empty for another kind of profile.
@@ -91,6 +106,8 @@ pub(super) struct Traced {
     pub optimised_ir: String,
     /// As `Compiled` has it.
     pub structured_ir: String,
+    /// Empty without `checkpoint_options`.
+    pub after_ipsccp: Fingerprints,
     /// The assembly, unless the link makes it.
     pub code: String,
 }
@@ -115,9 +132,12 @@ pub(super) fn compile_tagged(
     }
     let mut optimised_ir = None;
     let mut structured_ir = String::new();
+    let mut after_ipsccp = None;
     let take = |dump: &Dump<'_>| {
         if dump.is_before {
             structured_ir += dump.text;
+        } else if dump.pass == IPSCCP[1] {
+            after_ipsccp.get_or_insert_with(|| Fingerprints::of(dump.text));
         } else {
             optimised_ir = Some(dump.text.to_string());
         }
@@ -125,5 +145,6 @@ pub(super) fn compile_tagged(
     let step = compiler.following(ir, Goal::Assembly, options);
     let code = compiler.run_with_dumps(step, cancel, take)?;
     // At -O0 there is no such pass.
-    Ok(Traced { optimised_ir: optimised_ir.unwrap_or_else(|| ir.into()), structured_ir, code })
+    let optimised_ir = optimised_ir.unwrap_or_else(|| ir.into());
+    Ok(Traced { optimised_ir, structured_ir, after_ipsccp: after_ipsccp.unwrap_or_default(), code })
 }

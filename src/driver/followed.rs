@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::compiler::ModuleCommand;
 use crate::compile::Survey;
+use crate::compile::reduction::Fingerprints;
 use crate::compile::remedy::AssemblyStats;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -14,7 +15,9 @@ pub(super) struct Followed {
     /// With the tags, where the compiler takes them. That of several modules is joined, and cannot be compiled.
     pub front_ir: String,
     pub optimised_ir: String,
-    /// The assembly that comes of it. Empty where the link is yet to make the code, or where it is `own_code`.
+    /// Empty where no reduced module can stand for this one.
+    pub after_ipsccp: Fingerprints,
+    /// The assembly that comes of the optimised IR. Empty where the link is yet to make the code, or where it is `own_code`.
     pub followed_code: String,
     /// The assembly of the user's own command. That of several modules follows each other.
     pub own_code: String,

@@ -22,6 +22,7 @@ mod pipeline;
 mod profiler;
 mod project;
 mod rebuild;
+mod reduction;
 mod remedies;
 mod request;
 mod resume;

@@ -45,7 +45,7 @@ impl Compilation {
             if is_ir || passes.iter().all(|pass| Point::of(pass).is_some()) {
                 return Ok(Stages::new());
             }
-            self.kept("runs", functions, |missing| self.runs(&self.followed.front_ir, missing, &[], cancel))
+            self.kept("runs", functions, |missing| self.runs(&self.input_for(functions, cancel)?, missing, &[], cancel))
         };
         let back_end = || {
             let points = self.points().filter(|point| passes.iter().any(|pass| pass.runs_in == point.name));

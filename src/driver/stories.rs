@@ -38,8 +38,9 @@ impl Compilation {
             return Ok(branches.iter().map(|&id| Story::untold(&survey, id)).collect());
         }
         let functions = functions_to_trace(&survey, branches);
-        // Both halves need it, and would each ask the compiler.
+        // Both halves need these, and would each ask the compiler.
         self.optimisers_passes_for(&functions, cancel)?;
+        self.input_for(&functions, cancel)?;
         let (trace, model_verdicts) =
             rayon::join(|| self.trace(functions.clone(), cancel), || self.model_verdicts(&functions, branches, cancel));
         let trace = trace?;
@@ -121,7 +122,8 @@ impl Compilation {
         }
         let make = || {
             let places = self.survey().places();
-            let Some(part) = part_for(&self.followed.front_ir, functions.iter().map(Symbol::as_str)) else {
+            let Some(part) = part_for(&self.input_for(&functions, cancel)?, functions.iter().map(Symbol::as_str))
+            else {
                 return Ok(Trace { functions: functions.clone(), ..Trace::default() });
             };
             let pipeline = self.pipeline(cancel)?;

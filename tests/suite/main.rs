@@ -25,6 +25,7 @@ mod other_programs;
 mod patches;
 mod paths;
 mod projects;
+mod reduction;
 mod release;
 mod remedies;
 mod saving;

@@ -34,6 +34,8 @@ pub use module::ModuleCommand;
 pub use prebuilt::NoCompiler;
 pub use route::{Change, Route};
 
+pub const FIRST_THAT_DUMPS_TO_FILES: Release = 19;
+
 pub struct Compiler {
     pub invocation: Invocation,
     /// "clang 22.1.8"
@@ -309,7 +311,8 @@ impl Compiler {
         let folder = scratch.path().to_string_lossy();
         // Files are written many times faster than standard error, which LLVM does not buffer.
         // LLVM 19 can write them too, but crashes at the first function that it is told to leave out.
-        let writes_files = self.release >= if step.printed_functions().is_some() { 20 } else { 19 };
+        let writes_files =
+            self.release >= if step.printed_functions().is_some() { 20 } else { FIRST_THAT_DUMPS_TO_FILES };
         if writes_files && !folder.contains(char::is_whitespace) {
             step.options.push(format!("-ir-dump-directory={folder}"));
         }

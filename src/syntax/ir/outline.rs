@@ -163,6 +163,10 @@ impl<'a> Item<'a> {
         self.has_linkage(&LOCAL_LINKAGES)
     }
 
+    pub fn is_a_constant(&self) -> bool {
+        self.kind == Kind::Global && self.head().contains(" constant ")
+    }
+
     /// Whether the optimiser deletes it when nothing uses it.
     pub fn is_discardable(&self) -> bool {
         self.is_local() || self.has_linkage(&DISCARDABLE_LINKAGES)

@@ -35,6 +35,10 @@ impl Uses {
         &self.used[item]
     }
 
+    pub fn users_of(&self, item: usize) -> &[usize] {
+        &self.users[item]
+    }
+
     /// All that can sway how `function` is optimised: what it uses, and whatever else uses a local one of those.
     pub fn bearing_on(&self, outline: &Outline<'_>, function: usize) -> FxHashSet<usize> {
         let mut found = FxHashSet::default();
@@ -46,8 +50,7 @@ impl Uses {
             if found.insert(at) {
                 waiting.extend(self.used[at].iter().map(|&used| (used, false)));
             }
-            let is_constant = item.kind == Kind::Global && item.head().contains(" constant ");
-            let needs_users = if must_live { item.is_discardable() } else { item.is_local() && !is_constant };
+            let needs_users = if must_live { item.is_discardable() } else { item.is_local() && !item.is_a_constant() };
             if needs_users && kept_alive.insert(at) {
                 waiting.extend(self.users[at].iter().map(|&user| (user, true)));
             }
