@@ -1,8 +1,8 @@
 //! A module without those callers that make no difference to a few functions.
 //!
-//! One `static` helper ties all its callers together, so most of a file may bear on each function. A caller counts in two
-//! ways: IPSCCP learns from its arguments, and the inliner favours a function's last call. So a reduced module stands for
-//! the whole only if a compile of it has the same code after IPSCCP, and again at the end.
+//! One `static` helper ties all its callers together, so most of a file may bear on each function. A caller counts in three
+//! ways: IPSCCP learns from its arguments, the inliner favours a function's last call, and arguments are promoted only where
+//! all calls are known. Two compiles may end alike by different ways, so each of those is ruled out by itself.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,10 +12,14 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::Symbol;
 use crate::syntax::ir::Uses;
-use crate::syntax::ir::outline::{Item, Kind, Outline, rename_references};
+use crate::syntax::ir::outline::{Item, Kind, Outline, references, rename_references};
 
 /// On the command line, and as a dump names it.
 pub const IPSCCP: [&str; 2] = ["ipsccp", "IPSCCPPass"];
+
+pub const INLINER: [&str; 2] = ["inline", "InlinerPass"];
+
+const ARGUMENT_PROMOTION: &str = "argpromotion";
 
 /// Leaving out less code than this does not pay for the compile that checks the rest.
 const FEWEST_SAVED_BYTES: usize = 50_000;
@@ -64,11 +68,12 @@ fn hash_of_code(code: &str) -> u64 {
 }
 
 impl Checkpoints<'_> {
-    /// Of the `input` that gave these checkpoints. None if it would save little.
-    pub fn reduced(&self, input: &Outline<'_>, functions: &BTreeSet<Symbol>) -> Option<String> {
+    /// Of the `input` that gave these checkpoints under `pipeline`. None if it would save little.
+    pub fn reduced(&self, input: &Outline<'_>, pipeline: &str, functions: &BTreeSet<Symbol>) -> Option<String> {
         let uses = Uses::new(input);
         let asked: FxHashSet<_> = input.positions_of(functions.iter().map(Symbol::as_str)).collect();
         let bearing: FxHashSet<_> = asked.iter().flat_map(|&function| uses.bearing_on(input, function)).collect();
+        let promotes_arguments = pipeline.contains(ARGUMENT_PROMOTION);
         let mut kept = FxHashSet::default();
         let mut waiting = Vec::from_iter(asked.iter().copied());
         while let Some(at) = waiting.pop() {
@@ -76,7 +81,7 @@ impl Checkpoints<'_> {
                 continue;
             }
             waiting.extend(uses.used_by(at));
-            if self.needs_its_users(&input.items[at], asked.contains(&at)) {
+            if self.needs_its_users(&input.items[at], asked.contains(&at), promotes_arguments) {
                 waiting.extend(uses.users_of(at));
             }
         }
@@ -92,36 +97,56 @@ impl Checkpoints<'_> {
         Some(Outline::new(&part).items.iter().map(spelt).collect())
     }
 
-    fn needs_its_users(&self, item: &Item<'_>, is_asked: bool) -> bool {
+    fn survivor(&self, name: &str) -> Option<&Item<'_>> {
+        self.optimised.get(name).filter(|item| item.kind == Kind::Function)
+    }
+
+    fn needs_its_users(&self, item: &Item<'_>, is_asked: bool, promotes_arguments: bool) -> bool {
         if item.kind != Kind::Function {
             return item.is_local() && !item.is_a_constant();
         }
-        // If it were exported, it would go through passes that the real one does not live to see.
-        let is_deleted = item.is_discardable() && self.optimised.get(item.name).is_none();
+        let is_deleted = item.is_discardable() && self.survivor(item.name).is_none();
+        let [_, parameters, _] = item.signature();
+        let may_be_promoted_unseen = promotes_arguments && is_deleted && item.is_local() && parameters.contains("ptr ");
         let learns_from_its_callers =
             self.after_ipsccp.0.get(item.name).is_some_and(|it| it.parameters != hash_of_parameters(item));
-        is_asked && is_deleted || learns_from_its_callers
+        // If it were exported, it would go through passes that the real one does not live to see.
+        is_asked && is_deleted || may_be_promoted_unseen || learns_from_its_callers
     }
 
     /// With a linkage under which the optimiser reckons with users that it cannot see.
     fn exported(&self, item: &Item<'_>) -> String {
         match item.text.strip_prefix("define ").and_then(|rest| rest.split_once(' ')) {
             Some(("internal", rest)) => format!("define dso_local {rest}"),
-            Some(("linkonce_odr", rest)) if self.optimised.get(item.name).is_some() => {
+            Some(("linkonce_odr", rest)) if self.survivor(item.name).is_some() => {
                 format!("define weak_odr {rest}")
             }
             _ => item.text.into(),
         }
     }
 
-    /// Whether a module that was reduced for `functions` has gone the way of this one.
-    pub fn agree_with(&self, reduced: &Checkpoints<'_>, functions: &BTreeSet<Symbol>) -> bool {
-        let starts_alike = reduced.after_ipsccp.0.iter().all(|(name, its)| self.after_ipsccp.0.get(name) == Some(its));
-        let survives_alike =
-            |symbol: &Symbol| self.optimised.function(symbol).is_some() == reduced.optimised.function(symbol).is_some();
-        let ends_alike = |function: &Item<'_>| {
-            self.optimised.get(function.name).is_none_or(|real| Fingerprint::of(real) == Fingerprint::of(function))
+    /// Whether a module that was reduced for `functions` has gone the way of this one. `not_inlined` is of that module.
+    pub fn agree_with(
+        &self,
+        reduced: &Checkpoints<'_>,
+        not_inlined: &BTreeSet<String>,
+        functions: &BTreeSet<Symbol>,
+    ) -> bool {
+        let starts_alike = |(name, its): (&String, &Fingerprint)| self.after_ipsccp.0.get(name) == Some(its);
+        let ends_alike = |name: &String| match [self, reduced].map(|module| module.survivor(name)) {
+            [Some(real), Some(its)] => Fingerprint::of(real) == Fingerprint::of(its),
+            // The real one may have been inlined only for being called last.
+            [None, Some(its)] => !not_inlined.contains(name) && !functions.contains(its.symbol().as_str()),
+            [Some(_), None] => false,
+            [None, None] => true,
         };
-        starts_alike && functions.iter().all(survives_alike) && reduced.optimised.functions().all(ends_alike)
+        reduced.after_ipsccp.0.iter().all(starts_alike) && reduced.after_ipsccp.0.keys().all(ends_alike)
     }
+}
+
+/// The names that the functions of a dump still refer to, as after the inliner.
+pub fn names_used_in(dump: &str) -> Vec<String> {
+    let dump = Outline::new(dump);
+    let used = dump.functions().flat_map(|function| references(function.body()));
+    used.filter(|name| name.starts_with('@')).map(String::from).collect()
 }

@@ -1,10 +1,13 @@
 //! The compiles that follow every branch of a file to the final code.
 
-use super::compiler::{CompileStep, Compiler, FIRST_THAT_DUMPS_TO_FILES, Goal, Start, UNKNOWN_LOCATIONS};
+use std::collections::BTreeSet;
+
+use super::compiler::{
+    CompileStep, Compiler, FIRST_THAT_DUMPS_TO_FILES, Goal, LIST_BACK_END_PASSES, Start, UNKNOWN_LOCATIONS,
+};
 use super::followed::Followed;
 use super::paths::Paths;
-use super::pipeline::{LIST_BACK_END_PASSES, back_end_passes_in, prints_its_pipeline};
-use crate::compile::reduction::{Fingerprints, IPSCCP};
+use crate::compile::reduction::{Fingerprints, INLINER, IPSCCP, names_used_in};
 use crate::compile::remedy::AssemblyStats;
 use crate::compile::{Compiled, LineTables, PROFILE_MARK, PROFILE_READER, Survey, Tagged, tag};
 use crate::syntax::Language;
@@ -27,13 +30,13 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
         if compiler.adapter.leaves_code_to_the_link() {
             return Ok(None);
         }
-        let options = if prints_its_pipeline(compiler) { vec![LIST_BACK_END_PASSES.into()] } else { Vec::new() };
+        let options = if compiler.prints_its_pipeline() { vec![LIST_BACK_END_PASSES.into()] } else { Vec::new() };
         let step = CompileStep { start: Start::Source, goal: Goal::Assembly, lines: LineTables::AsGiven, options };
         compiler.run(&step, cancel).map(Some)
     };
     let (with_tags, plain) = rayon::join(with_tags, as_given);
     let (tagged, front_ir, traced) = with_tags?;
-    let (plain, back_end_passes) = plain?.map(|output| (output.code, back_end_passes_in(&output.log))).unzip();
+    let (back_end_passes, plain) = plain?.map(|output| (output.back_end_passes(), output.code)).unzip();
     let assemblies = &Vec::from_iter(plain.as_deref().map(|plain| [traced.code.as_str(), plain]));
     let show_path = &|path: &str| paths.typed(path);
     let compiled = Compiled {
@@ -66,7 +69,7 @@ pub(super) fn follow(compiler: &Compiler, paths: &Paths, cancel: &Cancel) -> Res
 
 /// Empty where no module is reduced: on a GPU a function's code depends on its callers.
 pub(super) fn checkpoint_options(compiler: &Compiler, triple: &str) -> Vec<String> {
-    let makes_the_code = prints_its_pipeline(compiler) && !compiler.adapter.leaves_code_to_the_link();
+    let makes_the_code = compiler.prints_its_pipeline() && !compiler.adapter.leaves_code_to_the_link();
     if !makes_the_code
         || compiler.release < FIRST_THAT_DUMPS_TO_FILES
         || Architecture::of(triple) == Architecture::Amdgpu
@@ -108,6 +111,8 @@ pub(super) struct Traced {
     pub structured_ir: String,
     /// Empty without `checkpoint_options`.
     pub after_ipsccp: Fingerprints,
+    /// What is still called or referred to after a run of the inliner. Empty unless those runs are printed.
+    pub not_inlined: BTreeSet<String>,
     /// The assembly, unless the link makes it.
     pub code: String,
 }
@@ -133,11 +138,14 @@ pub(super) fn compile_tagged(
     let mut optimised_ir = None;
     let mut structured_ir = String::new();
     let mut after_ipsccp = None;
+    let mut not_inlined = BTreeSet::new();
     let take = |dump: &Dump<'_>| {
         if dump.is_before {
             structured_ir += dump.text;
         } else if dump.pass == IPSCCP[1] {
             after_ipsccp.get_or_insert_with(|| Fingerprints::of(dump.text));
+        } else if dump.pass == INLINER[1] {
+            not_inlined.extend(names_used_in(dump.text));
         } else {
             optimised_ir = Some(dump.text.to_string());
         }
@@ -146,5 +154,5 @@ pub(super) fn compile_tagged(
     let code = compiler.run_with_dumps(step, cancel, take)?;
     // At -O0 there is no such pass.
     let optimised_ir = optimised_ir.unwrap_or_else(|| ir.into());
-    Ok(Traced { optimised_ir, structured_ir, after_ipsccp: after_ipsccp.unwrap_or_default(), code })
+    Ok(Traced { optimised_ir, structured_ir, after_ipsccp: after_ipsccp.unwrap_or_default(), not_inlined, code })
 }

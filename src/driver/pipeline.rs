@@ -3,37 +3,22 @@
 use rustc_hash::FxHashSet;
 
 use super::Compilation;
-use super::compiler::{Compiler, Goal, Output};
+use super::compiler::{Goal, LIST_BACK_END_PASSES, Output};
 use crate::model::{Probe, Release};
 use crate::stages::RunOptions;
-use crate::syntax::Language;
 use crate::syntax::ir::outline::Outline;
 use crate::text::Diagnostic;
 use crate::toolchain::Cancel;
 
-const FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE: Release = 18;
 const FIRST_OPT_THAT_PRINTS_ITS_PIPELINE: Release = 14;
-
-/// Makes LLVM log the passes of its back end.
-pub(super) const LIST_BACK_END_PASSES: &str = "-debug-pass=Arguments";
-
-/// The lines of a log that `LIST_BACK_END_PASSES` has asked for.
-pub(super) fn back_end_passes_in(log: &str) -> String {
-    log.split_inclusive('\n').filter(|line| line.starts_with("Pass Arguments:")).collect()
-}
-
-pub(super) fn prints_its_pipeline(compiler: &Compiler) -> bool {
-    let has_an_optimiser = compiler.takes_ir() && compiler.invocation.language != Language::Ir;
-    has_an_optimiser && compiler.release >= FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE
-}
 
 impl Compilation {
     /// The optimiser's passes and the back end's. None for a compiler that cannot print them.
     pub(super) fn pipeline(&self, cancel: &Cancel) -> Result<Option<[String; 2]>, Diagnostic> {
-        if !prints_its_pipeline(&self.compiler) {
+        if !self.compiler.prints_its_pipeline() {
             return Ok(None);
         }
-        let ask = || Ok(back_end_passes_in(&self.compile_no_code(Goal::Assembly, LIST_BACK_END_PASSES, cancel)?.log));
+        let ask = || Ok(self.compile_no_code(Goal::Assembly, LIST_BACK_END_PASSES, cancel)?.back_end_passes());
         let back_end = match &self.followed.back_end_passes {
             Some(passes) => passes.clone(),
             None => self.cache.get_or_make("back end", ask)?,
@@ -49,7 +34,7 @@ impl Compilation {
     /// From the compiler itself, or else from the `opt` of its release.
     pub(super) fn optimisers_passes(&self, cancel: &Cancel) -> Result<String, Diagnostic> {
         self.cache.get_or_make("pipeline", || {
-            if !prints_its_pipeline(&self.compiler) {
+            if !self.compiler.prints_its_pipeline() {
                 return self.pipeline_of_opt(cancel);
             }
             let printed = self.compile_no_code(Goal::OptimisedIr, "-print-pipeline-passes", cancel)?.code;

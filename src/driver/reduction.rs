@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::Compilation;
 use super::follow::{checkpoint_options, compile_tagged};
-use crate::compile::reduction::Checkpoints;
+use crate::compile::reduction::{Checkpoints, INLINER};
 use crate::compile::remedy::AssemblyStats;
 use crate::model::Symbol;
 use crate::syntax::ir::outline::Outline;
@@ -28,18 +28,22 @@ impl Compilation {
         let (followed, triple) = (&self.followed, &self.survey().triple);
         let whole =
             Checkpoints { after_ipsccp: &followed.after_ipsccp, optimised: &Outline::new(&followed.optimised_ir) };
-        let Some(input) = whole.reduced(&Outline::new(&followed.front_ir), functions) else { return Ok(None) };
-        let traced =
-            match compile_tagged(&self.compiler, &input, triple, checkpoint_options(&self.compiler, triple), cancel) {
-                // The whole module will do, at a higher cost.
-                Err(error) if error.is_of_a_tool() => return Ok(None),
-                traced => traced?,
-            };
+        let pipeline = self.optimisers_passes(cancel)?;
+        let Some(input) = whole.reduced(&Outline::new(&followed.front_ir), &pipeline, functions) else {
+            return Ok(None);
+        };
+        let mut options = checkpoint_options(&self.compiler, triple);
+        options.push(format!("-print-after={}", INLINER[0]));
+        let traced = match compile_tagged(&self.compiler, &input, triple, options, cancel) {
+            // The whole module will do, at a higher cost.
+            Err(error) if error.is_of_a_tool() => return Ok(None),
+            traced => traced?,
+        };
         let reduced =
             Checkpoints { after_ipsccp: &traced.after_ipsccp, optimised: &Outline::new(&traced.optimised_ir) };
         let size = |code: &AssemblyStats| (code.instructions_in(functions), code.jumps_in(functions));
         let has_the_same_assembly =
             size(&AssemblyStats::new(&traced.code, self.survey())) == size(&followed.assembly_stats);
-        Ok((has_the_same_assembly && whole.agree_with(&reduced, functions)).then_some(input))
+        Ok((has_the_same_assembly && whole.agree_with(&reduced, &traced.not_inlined, functions)).then_some(input))
     }
 }

@@ -163,6 +163,16 @@ impl From<Product> for Expected {
     }
 }
 
+/// Makes LLVM log the passes of its back end.
+pub const LIST_BACK_END_PASSES: &str = "-debug-pass=Arguments";
+
+impl Output {
+    /// The lines of the log that `LIST_BACK_END_PASSES` has asked for.
+    pub fn back_end_passes(&self) -> String {
+        self.log.split_inclusive('\n').filter(|line| line.starts_with("Pass Arguments:")).collect()
+    }
+}
+
 impl From<Finished> for Output {
     fn from(mut finished: Finished) -> Self {
         Self { log: std::mem::take(&mut finished.stderr), code: finished.text() }

@@ -26,7 +26,8 @@ use crate::syntax::triple::{newer_architecture, with_known_triple};
 use crate::text::Diagnostic;
 use crate::toolchain::{Cancel, Expected, Scratch, Toolchain, ToolchainChoice, lossy};
 pub use adapter::{
-    CompileInputs, CompileStep, CompilerAdapter, DeviceCode, Goal, Output, Product, Start, UNKNOWN_LOCATIONS,
+    CompileInputs, CompileStep, CompilerAdapter, DeviceCode, Goal, LIST_BACK_END_PASSES, Output, Product, Start,
+    UNKNOWN_LOCATIONS,
 };
 pub use choose::compiler_for;
 pub use file_overlay::FileOverlay;
@@ -34,6 +35,7 @@ pub use module::ModuleCommand;
 pub use prebuilt::NoCompiler;
 pub use route::{Change, Route};
 
+const FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE: Release = 18;
 pub const FIRST_THAT_DUMPS_TO_FILES: Release = 19;
 
 pub struct Compiler {
@@ -238,6 +240,11 @@ impl Compiler {
     /// Whether it compiles the IR that it wrote. Only then can branches be tagged.
     pub fn takes_ir(&self) -> bool {
         self.tools.is_some()
+    }
+
+    pub fn prints_its_pipeline(&self) -> bool {
+        let has_an_optimiser = self.takes_ir() && self.invocation.language != Language::Ir;
+        has_an_optimiser && self.release >= FIRST_CLANG_THAT_PRINTS_ITS_PIPELINE
     }
 
     /// The tools of the compiler's own release, if `tool` is installed among them.
