@@ -100,6 +100,6 @@ int asked(int *p, int a) {
 ";
     let sandbox = with_other_callers(asked, "first(p)");
     assert!(real_log(&sandbox, &["-O3", "-mllvm", "-print-after=argpromotion"]).contains("@first(i32 "));
-    let has_the_others = |level| !compiles_with_the_others(&explain_at_level(&sandbox, "3", level)).contains(&false);
-    assert!(has_the_others("-O3") && !has_the_others("-O2"));
+    let is_tried = |level| explain_at_level(&sandbox, "3", level).stderr.contains("-print-after=inline");
+    assert_eq!(["-O2", "-O3"].map(is_tried), [true, false]);
 }
